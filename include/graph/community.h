@@ -6,29 +6,55 @@
  *
  * Modularity is the sum over communities of L/m - resolution * (K/2m)^2, where m is the weight of
  * all edges, L that of the edges inside the community, and K the sum of its weighted degrees. A
- * self-loop adds its weight to m and L, and twice its weight to K. With m = 0 modularity is 0. */
+ * self-loop adds its weight to m and L, and twice its weight to K. With m = 0 modularity is 0.
+ *
+ * The constant Potts model, CPM, is the sum of L - resolution * n(n - 1)/2 over communities of n
+ * vertices. Its resolution is a density, in the units of the weights. */
 #ifndef GRAPH_COMMUNITY_H
 #define GRAPH_COMMUNITY_H
 
 #include <graph/partition.h>
 
-typedef struct graph_louvain_options {
-    uint64_t size;              /* set by graph_louvain_options_init */
+typedef enum graph_objective {
+    GRAPH_OBJECTIVE_MODULARITY = 0,
+    GRAPH_OBJECTIVE_CPM = 1
+} graph_objective;
+
+/* Effort is counted in work and never in time, so a result repeats on any machine. */
+typedef enum graph_effort {
+    GRAPH_EFFORT_DEFAULT = 0,
+    GRAPH_EFFORT_FAST = 1, /* one run, of few passes */
+    GRAPH_EFFORT_BEST = 2  /* restarts and recombination, at about 50 times the default's work */
+} graph_effort;
+
+typedef struct graph_community_options {
+    uint64_t size;              /* set by graph_community_options_init */
     double resolution;          /* 0 to 1e12; higher gives smaller communities; default 1 */
     uint64_t seed;              /* default 0 */
     const graph_array *initial; /* labels to start from; the default, NULL, is each vertex alone */
     int32_t max_levels;         /* the most levels of merging; the default, 0, is no limit */
     int32_t keep_levels;        /* not 0: the result also has each level's labels; default 0 */
-} graph_louvain_options;
+    int32_t objective;          /* a graph_objective; default modularity */
+    int32_t effort;             /* a graph_effort */
+    /* A vector of one or more resolutions to use in place of `resolution`; default NULL. Each gets
+     * the partition that it would get alone: see graph_partition_at_resolution. */
+    const graph_array *resolutions;
+} graph_community_options;
 
-/* Sets the defaults. Call it as graph_louvain_options_init(&options, sizeof options). */
-GRAPH_API void graph_louvain_options_init(graph_louvain_options *options, size_t size);
+/* Sets the defaults. Call it as graph_community_options_init(&options, sizeof options). */
+GRAPH_API void graph_community_options_init(graph_community_options *options, size_t size);
 
-/* Finds connected communities of high modularity, never lower than that of `initial`. The result
+/* Finds connected communities of high quality, never lower than that of `initial`. The result
  * depends only on the graph and the options, which may be NULL. The caller destroys `out`. Visits
  * each entry about ten times, and needs about twice the graph's memory. */
 GRAPH_CALL graph_status graph_louvain(graph_context *context, const graph_csr *graph,
-                                      const graph_louvain_options *options, graph_partition **out);
+                                      const graph_community_options *options,
+                                      graph_partition **out);
+
+/* The same by Leiden's method, which contracts well-knit parts of communities, so that whole parts
+ * can move. It finds better communities, in two to three times the time and more memory. */
+GRAPH_CALL graph_status graph_leiden(graph_context *context, const graph_csr *graph,
+                                     const graph_community_options *options, graph_partition **out);
 
 /* Scores any labels. Costs a sort of the labels and a pass over the entries. */
 GRAPH_CALL graph_status graph_modularity(graph_context *context, const graph_csr *graph,

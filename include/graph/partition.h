@@ -18,8 +18,21 @@ GRAPH_API graph_array graph_partition_labels(const graph_partition *partition);
 /* The number of groups. */
 GRAPH_API int64_t graph_partition_count(const graph_partition *partition);
 
-/* The modularity at the resolution that was asked for; NaN for connected components. */
+/* The modularity at the partition's resolution, or at 1 if the objective was CPM. This and the
+ * next two are NaN for connected components. */
 GRAPH_API double graph_partition_modularity(const graph_partition *partition);
+
+/* The value of the objective, modularity or CPM, and the resolution that was asked for. */
+GRAPH_API double graph_partition_quality(const graph_partition *partition);
+GRAPH_API double graph_partition_resolution(const graph_partition *partition);
+
+/* The number of resolutions: 1 unless a list of them was given. */
+GRAPH_API int64_t graph_partition_resolutions(const graph_partition *partition);
+
+/* The partition for one resolution of the list, or NULL if there is none such. Index 0 is
+ * `partition` itself, which owns the others. */
+GRAPH_API const graph_partition *graph_partition_at_resolution(const graph_partition *partition,
+                                                               int64_t index);
 
 /* The number of levels: 1 unless the hierarchy was asked for. Level 0 is the finest, each level's
  * groups are unions of the groups below, and the last level is the partition itself. */

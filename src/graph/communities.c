@@ -67,9 +67,9 @@ static graph_status add_lower_levels(scope *keep, const outcome *best, graph_par
     return GRAPH_OK;
 }
 
-static graph_status read_options(graph_context *context, const graph_louvain_options *given,
-                                 graph_louvain_options *options) {
-    graph_louvain_options_init(options, sizeof *options);
+static graph_status read_options(graph_context *context, const graph_community_options *given,
+                                 graph_community_options *options) {
+    graph_community_options_init(options, sizeof *options);
     TRY(sized_struct_read(context, given, options, sizeof *options));
     TRY(check_resolution(context, options->resolution));
     if (options->max_levels < 0) {
@@ -83,7 +83,7 @@ static graph_status read_options(graph_context *context, const graph_louvain_opt
 }
 
 static graph_status louvain(call *frame, const graph_csr *graph,
-                            const graph_louvain_options *options) {
+                            const graph_community_options *options) {
     level finest;
     louvain_run run = {.finest = &finest, .keep = &frame->scratch};
     TRY(read_options(frame->context, options, &run.options));
@@ -100,13 +100,13 @@ static graph_status louvain(call *frame, const graph_csr *graph,
     return context_progress(frame->context, "louvain", 1);
 }
 
-void graph_louvain_options_init(graph_louvain_options *options, size_t size) {
-    graph_louvain_options defaults = {.resolution = 1};
+void graph_community_options_init(graph_community_options *options, size_t size) {
+    graph_community_options defaults = {.resolution = 1};
     sized_struct_write(options, size, &defaults, sizeof defaults);
 }
 
 graph_status graph_louvain(graph_context *context, const graph_csr *graph,
-                           const graph_louvain_options *options, graph_partition **out) {
+                           const graph_community_options *options, graph_partition **out) {
     call frame;
     TRY(call_begin_making(context, &frame, out));
     return call_end(&frame, louvain(&frame, graph, options));

@@ -8,7 +8,7 @@
 #include <graph/community.h>
 
 typedef struct louvain_run {
-    graph_louvain_options options; /* checked, with a number in max_levels */
+    graph_community_options options; /* checked, with a number in max_levels */
     const level *finest;
     scope *keep; /* owns the arrays that the run gives back */
     /* The run is one of `attempts`, and draws its own random numbers. */

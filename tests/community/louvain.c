@@ -7,8 +7,8 @@
 
 static graph_partition *find_valid(graph_context *context, const char *name, const graph_csr *graph,
                                    double resolution, uint64_t seed) {
-    graph_louvain_options options;
-    graph_louvain_options_init(&options, sizeof options);
+    graph_community_options options;
+    graph_community_options_init(&options, sizeof options);
     options.resolution = resolution;
     options.seed = seed;
     graph_partition *found = NULL;
@@ -165,8 +165,8 @@ static void lose_patience(void *user, const char *step, double done) {
 /* Each pass reports progress, so a run that would not end is cancelled instead. */
 static void assert_ends(graph_context *context, const char *name, edge_list edges, int reports) {
     graph_csr *graph = edges_consume(context, edges);
-    graph_louvain_options options;
-    graph_louvain_options_init(&options, sizeof options);
+    graph_community_options options;
+    graph_community_options_init(&options, sizeof options);
     options.max_levels = INT32_MAX;
     patience left = {context, reports};
     ASSERT_OK(context, graph_context_set_progress(context, lose_patience, &left));
@@ -198,8 +198,8 @@ BACKEND_TEST(louvain, ends_when_gains_are_tiny_tied_or_absent) {
 static void assert_near_planted(graph_context *context, const graph_csr *graph, int64_t groups,
                                 double resolution) {
     int64_t vertices = graph_csr_rows(graph);
-    graph_louvain_options options;
-    graph_louvain_options_init(&options, sizeof options);
+    graph_community_options options;
+    graph_community_options_init(&options, sizeof options);
     options.resolution = resolution;
     graph_partition *found = NULL;
     ASSERT_OK(context, graph_louvain(context, graph, &options, &found));

@@ -8,14 +8,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-static graph_louvain_options defaults(void) {
-    graph_louvain_options options;
-    graph_louvain_options_init(&options, sizeof options);
+static graph_community_options defaults(void) {
+    graph_community_options options;
+    graph_community_options_init(&options, sizeof options);
     return options;
 }
 
 static graph_partition *find(graph_context *context, const graph_csr *graph,
-                             graph_louvain_options options) {
+                             graph_community_options options) {
     graph_partition *found = NULL;
     ASSERT_OK(context, graph_louvain(context, graph, &options, &found));
     return found;
@@ -44,7 +44,7 @@ BACKEND_TEST(louvain_options, other_seeds_give_other_partitions) {
     int32_t *first_labels = host_copy(context, graph_partition_labels(first), GRAPH_INT32);
     int repeats = 0;
     for (int bit = 0; bit < 64; bit += 7) {
-        graph_louvain_options options = defaults();
+        graph_community_options options = defaults();
         options.seed = (uint64_t)1 << bit;
         graph_partition *other = find(context, graph, options);
         int32_t *labels = host_copy(context, graph_partition_labels(other), GRAPH_INT32);
@@ -125,7 +125,7 @@ static edge_list ring_of_cliques(void) {
 
 static void assert_start_leads_to(graph_context *context, graph_array start, graph_array end) {
     graph_csr *graph = edges_consume(context, ring_of_cliques());
-    graph_louvain_options options = defaults();
+    graph_community_options options = defaults();
     options.initial = &start;
     graph_partition *found = find(context, graph, options);
     assert_numbers(context, "from a start", graph_partition_labels(found), end);
@@ -147,7 +147,7 @@ BACKEND_TEST(louvain_options, initial_labels_are_kept_mended_and_never_made_wors
     graph_partition *last = find(context, graph, defaults());
     for (uint64_t seed = 1; seed <= 5; seed++) {
         graph_array start = graph_partition_labels(last);
-        graph_louvain_options options = defaults();
+        graph_community_options options = defaults();
         options.initial = &start;
         options.seed = seed;
         graph_partition *next = find(context, graph, options);
@@ -197,7 +197,7 @@ BACKEND_TEST(louvain_options, levels_nest_and_max_levels_caps_them) {
     graph_partition *plain = find(context, graph, defaults());
     cr_assert_eq(graph_partition_levels(plain), 1);
     for (int32_t cap = 0; cap <= 2; cap++) {
-        graph_louvain_options options = defaults();
+        graph_community_options options = defaults();
         options.keep_levels = 1;
         options.max_levels = cap;
         graph_partition *found = find(context, graph, options);

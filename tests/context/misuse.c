@@ -71,12 +71,12 @@ static void check_stores(graph_context *context, const graph_csr *graph) {
 static void check_options(graph_context *context, const graph_csr *graph) {
     static const double resolutions[] = {-1, NAN, INFINITY, 2e12};
     struct {
-        graph_louvain_options known;
+        graph_community_options known;
         int64_t appended;
     } options = {0};
     graph_partition *found = NULL;
     ASSERT_REFUSED(graph_louvain(context, graph, &options.known, &found), "`size` is not set");
-    graph_louvain_options_init(&options.known, sizeof options);
+    graph_community_options_init(&options.known, sizeof options);
     for (int64_t at = 0; at < COUNT(resolutions); at++) {
         options.known.resolution = resolutions[at];
         ASSERT_REFUSED(graph_louvain(context, graph, &options.known, &found), "resolution");
@@ -89,7 +89,7 @@ static void check_options(graph_context *context, const graph_csr *graph) {
                  GRAPH_ERROR_UNSUPPORTED, "upgrade");
 
     /* An older caller's struct ends before max_levels, so what lies there is not read. */
-    options.known.size = offsetof(graph_louvain_options, max_levels);
+    options.known.size = offsetof(graph_community_options, max_levels);
     ASSERT_OK(context, graph_louvain(context, graph, &options.known, &found));
     cr_assert_eq(graph_partition_count(found), 2);
     graph_partition_destroy(found);

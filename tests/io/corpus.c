@@ -55,7 +55,7 @@ static void expect_counts(graph_context *context, const graph_table *table, cons
 }
 
 static void assert_cpu_agrees(graph_context *context, const graph_table *table, const char *file,
-                              const graph_louvain_options *options, const graph_partition *found) {
+                              const graph_community_options *options, const graph_partition *found) {
     graph_context *cpu = open_context("cpu");
     graph_csr *graph = NULL;
     graph_partition *expected = NULL;
@@ -79,8 +79,8 @@ static double check_graph(graph_context *context, const char *folder, const char
     graph_csr *graph = NULL;
     ASSERT_OK(context, graph_table_to_graph(context, table, GRAPH_MERGE_MAX, &graph));
     expect_counts(context, table, graph, expected, file);
-    graph_louvain_options options;
-    graph_louvain_options_init(&options, sizeof options);
+    graph_community_options options;
+    graph_community_options_init(&options, sizeof options);
     double sum = 0;
     for (options.seed = 0; options.seed < SEEDS; options.seed++) {
         graph_partition *communities = NULL;

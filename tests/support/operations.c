@@ -237,8 +237,8 @@ enum {
 static graph_status louvain(graph_context *context, const operands *given, int variant,
                             outcome *made) {
     graph_array labels = on_host(given->labels, given->edges->rows, GRAPH_INT32);
-    graph_louvain_options options;
-    graph_louvain_options_init(&options, sizeof options);
+    graph_community_options options;
+    graph_community_options_init(&options, sizeof options);
     options.keep_levels = 1;
     if (variant == WARM) {
         options.initial = &labels;

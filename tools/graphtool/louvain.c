@@ -22,7 +22,7 @@ enum {
 typedef struct louvain_command {
     common_options common;
     graph_input input;
-    graph_louvain_options options;
+    graph_community_options options;
     const char *initial_path;
     const char *output; /* NULL for none */
     bool validate;
@@ -102,7 +102,7 @@ static graph_status find_communities(job *run, void *state) {
     louvain_command *command = state;
     TRY(graph_input_store(run, &command->input, &command->graph));
     graph_array initial = graph_table_labels(command->initial);
-    graph_louvain_options options = command->options;
+    graph_community_options options = command->options;
     options.initial = command->initial ? &initial : NULL;
     TRY(graph_louvain(run->context, command->graph, &options, &command->communities));
     summary_count(run->summary, "communities", graph_partition_count(command->communities));
@@ -187,7 +187,7 @@ static graph_status run_louvain(job *run, louvain_command *command) {
 
 int louvain_main(int argc, char **argv) {
     louvain_command command = {0};
-    graph_louvain_options_init(&command.options, sizeof command.options);
+    graph_community_options_init(&command.options, sizeof command.options);
     if (argp_parse(&PARSER, argc, argv, 0, NULL, &command) != 0) {
         return EXIT_FAILURE;
     }
