@@ -25,6 +25,9 @@ TYPES = {
 }
 TYPE_NAMES = {number: name for name, number in TYPES.items()}
 
+# The values of graph_effort, from the least work to the most.
+EFFORTS = {"fast": 1, "default": 0, "best": 2}
+
 
 class GraphError(Exception):
     """A call failed. The text is the library's."""
@@ -45,6 +48,22 @@ class View(ctypes.Structure):
 
 
 VIEW, OUT = POINTER(View), POINTER(c_void_p)
+
+
+class CommunityOptions(ctypes.Structure):
+    """A graph_community_options."""
+
+    _fields_ = (
+        ("size", c_int64),
+        ("resolution", c_double),
+        ("seed", c_int64),
+        ("initial", VIEW),
+        ("max_levels", c_int32),
+        ("keep_levels", c_int32),
+        ("objective", c_int32),
+        ("effort", c_int32),
+        ("resolutions", VIEW),
+    )
 
 
 class SimilarityOptions(ctypes.Structure):
@@ -93,7 +112,9 @@ SIGNATURES: dict[str, tuple[Any, list[Any]]] = {
     "graph_csr_destroy": (None, [c_void_p]),
     "graph_coo_wrap": (c_int, [c_void_p, c_int64, c_int64, VIEW, VIEW, VIEW, OUT]),
     "graph_coo_destroy": (None, [c_void_p]),
+    "graph_community_options_init": (None, [c_void_p, ctypes.c_size_t]),
     "graph_louvain": (c_int, [c_void_p, c_void_p, c_void_p, OUT]),
+    "graph_leiden": (c_int, [c_void_p, c_void_p, c_void_p, OUT]),
     "graph_partition_labels": (View, [c_void_p]),
     "graph_partition_modularity": (c_double, [c_void_p]),
     "graph_table_read": (c_int, [c_void_p, c_char_p, c_void_p, OUT]),
@@ -218,9 +239,12 @@ class Context(Handle):
     def csr_from_coo(self, coo: Handle) -> Handle:
         return self.make("csr", "graph_csr_from_coo", coo.pointer)
 
-    def louvain(self, graph: Handle) -> Handle:
-        """The partition at the default options."""
-        return self.make("partition", "graph_louvain", graph.pointer, None)
+    def communities(self, method: str, graph: Handle, effort: str) -> Handle:
+        """The partition by "louvain" or "leiden", with the other options at their defaults."""
+        options = CommunityOptions()
+        self.library.graph_community_options_init(byref(options), ctypes.sizeof(options))
+        options.effort = EFFORTS[effort]
+        return self.make("partition", f"graph_{method}", graph.pointer, byref(options))
 
     def modularity_of(self, partition: Handle) -> float:
         return float(self.library.graph_partition_modularity(partition.pointer))

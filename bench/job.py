@@ -17,9 +17,10 @@ class Settings:
     devices: tuple[str, ...]  # the first is measured, and a second is compared with it
     threads: int
     repeats: int
-    peers: bool
-    peer_seconds: float  # a slower search of a peer is timed on a slice of the queries
-    igraph: bool
+    peers: bool = False
+    peer_seconds: float = 0  # a slower search of a peer is timed on a slice of the queries
+    igraph: bool = False
+    efforts: tuple[str, ...] = ("default",)  # of Louvain and Leiden
 
     def open(self, device: str) -> binding.Context:
         """A new context, so that its peak memory is that of one measurement."""

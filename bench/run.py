@@ -1,6 +1,7 @@
 """Times libgraph and its peers on one job, checks the results, and prints a Markdown table.
 
     python3 bench/run.py louvain --device cuda --compare-cpu
+    python3 bench/run.py leiden --effort fast --effort default --tsv bench/communities.tsv
     python3 bench/run.py coo-to-csr social road --device cpu --scale 0.1
     python3 bench/run.py knn cells 'gauss100-*' --no-peers
     python3 bench/run.py similarity --list
@@ -11,7 +12,6 @@ case fails; the other cases still run.
 
 import argparse
 import fnmatch
-import os
 import sys
 import traceback
 from collections.abc import Callable, Iterator
@@ -19,10 +19,12 @@ from functools import lru_cache, partial
 from pathlib import Path
 
 import binding
+import communities
 import coo_to_csr
 import devices
 import knn
-import louvain
+import options
+import results
 import similarity
 from edge_list import read_edge_list
 from job import Job, Row, Run, Settings, size_of
@@ -31,7 +33,7 @@ from timing import LONG_SECONDS
 from workloads import WORKLOADS, Workload
 
 JOBS = {
-    "louvain": louvain.JOB,
+    **communities.JOBS,
     "coo-to-csr": coo_to_csr.JOB,
     "similarity": similarity.JOB,
     "knn": knn.JOB,
@@ -54,15 +56,15 @@ def make_parser() -> argparse.ArgumentParser:
         metavar="FILE",
         help="an edge list of integers and white space, plain or gzipped; may be repeated",
     )
-    add(
-        "--device",
-        choices=("cuda", "cpu"),
-        default="cuda" if devices.HAS_GPU else "cpu",
-        help="default: cuda if CuPy finds a GPU",
-    )
+    options.add_shared(parser)
     add("--scale", type=float, default=1.0, help="the share of a workload's full size; default 1")
-    add("--threads", type=int, default=len(os.sched_getaffinity(0)), help="default: every core")
-    add("--repeats", type=int, default=3, help="warm runs, default 3; 0 times one cold run")
+    add(
+        "--effort",
+        choices=binding.EFFORTS,
+        action="append",
+        help="of Louvain and Leiden; may be repeated",
+    )
+    add("--tsv", type=Path, metavar="FILE", help="append Louvain's or Leiden's rows, for plot.py")
     add("--compare-cpu", action="store_true", help="also run on the CPU, and compare the results")
     add("--no-peers", action="store_true", help="run libgraph alone")
     add(
@@ -71,13 +73,7 @@ def make_parser() -> argparse.ArgumentParser:
         help="a peer's longer search is timed on a slice of the queries, and scaled; "
         "default 0.4 on a GPU, and 200 on the CPU, whose peers are slower on few queries",
     )
-    add("--igraph", action="store_true", help="also run igraph's Louvain, which is slow")
-    add(
-        "--library",
-        type=Path,
-        default=Path(__file__).resolve().parent.parent / "build/release/libgraph.so",
-        help="default: build/release/libgraph.so",
-    )
+    add("--igraph", action="store_true", help="also run igraph, which is slow, on any device")
     return parser
 
 
@@ -98,14 +94,18 @@ def parse_arguments() -> argparse.Namespace:
         parser.error(f"{arguments.job} takes no --graph")
     if arguments.peer_seconds is None:
         arguments.peer_seconds = 0.4 if arguments.device == "cuda" else 200
-    if not arguments.scale > 0 or arguments.threads < 1 or arguments.repeats < 0:
-        parser.error("--scale and --threads must be above 0, and --repeats at least 0")
-    if arguments.device == "cuda" and not devices.HAS_GPU:
-        parser.error("CuPy is not installed or finds no GPU; use --device cpu")
+    if (arguments.effort or arguments.tsv) and arguments.job not in communities.JOBS:
+        parser.error(f"{arguments.job} takes no --effort and no --tsv")
+    if not arguments.scale > 0:
+        parser.error("--scale must be above 0")
+    options.check_shared(parser, arguments)
     if arguments.compare_cpu and arguments.device == "cpu":
         parser.error("--compare-cpu needs --device cuda")
-    if not arguments.library.is_file():
-        parser.error(f"there is no {arguments.library}; run make, or pass --library")
+    if arguments.tsv:
+        try:
+            results.prepare(arguments.tsv)
+        except (OSError, ValueError) as error:
+            parser.error(f"--tsv: {error}")
     return arguments
 
 
@@ -127,20 +127,19 @@ def chosen_cases(
 
 def run_case(
     table: Table, settings: Settings, name: str, load: Callable[[], Workload], run: Run
-) -> bool:
-    """Prints the case's rows, and says whether all went well."""
-    right = True
+) -> Iterator[Row]:
+    """Prints and yields the case's rows."""
     try:
         workload = load()
         for row in run(settings, workload):
             table.print_row(name, size_of(workload), row)
-            right &= not row.wrong
+            yield row
     except Exception as error:  # one failure should not cost the other cases
         where = traceback.extract_tb(error.__traceback__)[-1]
         note = f"FAILED at {Path(where.filename).name}:{where.lineno}: {error!r}"
-        table.print_row(name, None, Row("libgraph", settings.devices[0], note=note))
-        return False
-    return right
+        row = Row("libgraph", settings.devices[0], note=note, wrong=True)
+        table.print_row(name, None, row)
+        yield row
 
 
 def print_title(arguments: argparse.Namespace, settings: Settings) -> None:
@@ -162,14 +161,23 @@ def main() -> int:
         peers=not arguments.no_peers,
         peer_seconds=arguments.peer_seconds,
         igraph=arguments.igraph,
+        efforts=tuple(arguments.effort or ["default"]),
     )
     print_title(arguments, settings)
     names = [*arguments.names, *(path.name for path in arguments.graph)]
     table = Table(job, max(map(len, names)))
     table.print_header()
-    right = [run_case(table, settings, *case) for case in chosen_cases(job, arguments)]
+    right = True
+    for name, load, run in chosen_cases(job, arguments):
+        # A workload at another scale is another graph.
+        scaled = name in job.cases and arguments.scale != 1
+        graph = f"{name} at {arguments.scale:g}" if scaled else name
+        for row in run_case(table, settings, name, load, run):
+            right &= not row.wrong
+            if arguments.tsv:
+                results.append(arguments.tsv, graph, row)
     print()
-    return 0 if all(right) else 1
+    return 0 if right else 1
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Louvain at its default options, on a graph that is already built and known to be symmetric."""
+"""Louvain and Leiden, on a graph that is already built and known to be symmetric."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -14,6 +14,8 @@ from workloads import Array, Workload, row_of_entry
 # The library sums weights in fixed point and the check sums them in float64; both err far less.
 MODULARITY_TOLERANCE = 1e-8
 
+METHODS = ("louvain", "leiden")
+
 
 def weights_of(graph: Workload, device: str) -> Array | None:
     return None if bool((graph["data"] == 1).all()) else place(graph["data"], device)
@@ -23,20 +25,23 @@ def score(row: Row, graph: Workload, labels: Array) -> float:
     """Fills in the row's figures from labels on the host, and returns their modularity."""
     value = modularity(graph, labels)
     communities = numpy.count_nonzero(numpy.bincount(labels))
-    row.figures = {"modularity": f"{value:.6f}", "communities": f"{communities:,}"}
+    row.figures |= {"modularity": f"{value:.6f}", "communities": f"{communities:,}"}
     return value
 
 
-def run_libgraph(settings: Settings, graph: Workload, device: str) -> tuple[Row, bytes]:
+def run_libgraph(
+    settings: Settings, graph: Workload, device: str, method: str, effort: str
+) -> tuple[Row, bytes]:
     """The row, and the bytes of the labels and of the modularity that the library reports."""
-    row = Row("libgraph", device)
+    row = Row(f"libgraph {method.title()}", device, figures={"effort": effort})
     arrays = [place(graph[part], device) for part in ("indptr", "indices")]
     arrays.append(weights_of(graph, device))
     with settings.open(device) as context, context.wrap("csr", shape_of(graph), arrays) as store:
         if not context.is_symmetric(store):
             row.wrong, row.note = True, "WRONG: a symmetric graph was found not to be"
             return row, b""
-        row.seconds, partition = measure(lambda: context.louvain(store), settings.repeats)
+        find = partial(context.communities, method, store, effort)
+        row.seconds, partition = measure(find, settings.repeats)
         row.peak_bytes = peak_with_input(context, arrays)
         with partition:
             labels = place(context.read(partition, "labels"), "cpu")
@@ -66,32 +71,56 @@ def run_networkit(settings: Settings, graph: Workload, row: Row) -> None:
     score(row, graph, numpy.array(found.getPartition().getVector(), dtype=numpy.int64))
 
 
-def run_igraph(settings: Settings, graph: Workload, row: Row) -> None:
+def run_igraph(settings: Settings, graph: Workload, method: str, row: Row) -> None:
     import igraph
 
     source, target, weights = edges_of(graph)
     theirs = igraph.Graph(n=shape_of(graph)[0], edges=numpy.column_stack((source, target)))
     listed = None if weights is None else weights.tolist()
-    row.seconds, found = measure(lambda: theirs.community_multilevel(listed), settings.repeats)
+    if method == "louvain":
+        find = partial(theirs.community_multilevel, listed)
+        row.note = "one thread"
+    else:
+        # CPM with degrees for the vertices' weights, at a resolution of 1/2m, is modularity.
+        degrees = theirs.strength(weights=listed)
+        find = partial(
+            theirs.community_leiden,
+            objective_function="CPM",
+            weights=listed,
+            node_weights=degrees,
+            resolution=1 / sum(degrees),
+            n_iterations=2,
+        )
+        row.note = "one thread, 2 iterations"
+    row.seconds, found = measure(find, settings.repeats)
     score(row, graph, numpy.array(found.membership, dtype=numpy.int64))
-    row.note = "one thread"
 
 
-def run(settings: Settings, graph: Workload) -> Iterator[Row]:
+def run_on_devices(settings: Settings, graph: Workload, method: str, effort: str) -> Iterator[Row]:
     measured, *compared = settings.devices
-    row, expected = run_libgraph(settings, graph, measured)
+    row, expected = run_libgraph(settings, graph, measured, method, effort)
     yield row
     for device in compared:
-        row, result = run_libgraph(settings, graph, device)
+        row, result = run_libgraph(settings, graph, device, method, effort)
         if not row.wrong:
             row.wrong = result != expected
             verdict = "WRONG: not the same" if row.wrong else "the same"
             row.note = f"{verdict} bytes of labels and modularity as {measured}"
         yield row
-    if "cpu" in settings.devices and settings.peers:
+
+
+def run(method: str, settings: Settings, graph: Workload) -> Iterator[Row]:
+    for effort in settings.efforts:
+        yield from run_on_devices(settings, graph, method, effort)
+    cpu_peers = "cpu" in settings.devices and settings.peers
+    if cpu_peers and method == "louvain":
         yield run_peer("NetworKit PLM", "cpu", "networkit", partial(run_networkit, settings, graph))
-    if settings.igraph:
-        yield run_peer("igraph multilevel", "cpu", "igraph", partial(run_igraph, settings, graph))
+    if settings.igraph or (cpu_peers and method == "leiden"):
+        program = f"igraph {method.title()}"
+        yield run_peer(program, "cpu", "igraph", partial(run_igraph, settings, graph, method))
 
 
-JOB = graph_job("Louvain", ("modularity", "communities"), run)
+JOBS = {
+    method: graph_job(method.title(), ("effort", "modularity", "communities"), partial(run, method))
+    for method in METHODS
+}

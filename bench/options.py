@@ -1,0 +1,34 @@
+"""The options that run.py and scaling.py share."""
+
+import argparse
+import os
+from pathlib import Path
+
+import devices
+
+
+def add_shared(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add(
+        "--device",
+        choices=("cuda", "cpu"),
+        default="cuda" if devices.HAS_GPU else "cpu",
+        help="default: cuda if CuPy finds a GPU",
+    )
+    add("--threads", type=int, default=len(os.sched_getaffinity(0)), help="default: every core")
+    add("--repeats", type=int, default=3, help="warm runs, default 3; 0 times one cold run")
+    add(
+        "--library",
+        type=Path,
+        default=Path(__file__).resolve().parent.parent / "build/release/libgraph.so",
+        help="default: build/release/libgraph.so",
+    )
+
+
+def check_shared(parser: argparse.ArgumentParser, arguments: argparse.Namespace) -> None:
+    if arguments.threads < 1 or arguments.repeats < 0:
+        parser.error("--threads must be above 0, and --repeats at least 0")
+    if arguments.device == "cuda" and not devices.HAS_GPU:
+        parser.error("CuPy is not installed or finds no GPU; use --device cpu")
+    if not arguments.library.is_file():
+        parser.error(f"there is no {arguments.library}; run make, or pass --library")

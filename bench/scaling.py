@@ -1,0 +1,109 @@
+"""Prints how the time of Louvain and Leiden changes with a graph's size, or with CPU threads.
+
+    python3 bench/scaling.py size --device cuda
+    python3 bench/scaling.py threads social road --scale 0.1
+
+`size` times each graph at --scale and at a tenth of it. The stored entries do not grow exactly ten
+times, so its last column is ten times the ratio of the times for one entry: 10 is linear.
+`threads` always runs on the CPU, on 1, 2, 4 and so on up to --threads. It exits with 1 if a result
+is wrong, or differs between two numbers of threads.
+"""
+
+import argparse
+import dataclasses
+import sys
+
+import binding
+import devices
+import options
+from communities import METHODS, run_libgraph
+from job import Settings, size_of
+from table import print_cells, print_header
+from workloads import GRAPHS, WORKLOADS, Workload
+
+NAMES = [make.__name__ for make in GRAPHS]
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    add = parser.add_argument
+    add("by", choices=("size", "threads"))
+    add("names", nargs="*", metavar="GRAPH", help=f"default: {' '.join(NAMES)}")
+    add("--scale", type=float, default=1.0, help="the share of a graph's full size; default 1")
+    add("--method", choices=METHODS, help="default: both")
+    add("--effort", choices=binding.EFFORTS, default="default")
+    options.add_shared(parser)
+    arguments = parser.parse_intermixed_args()
+    options.check_shared(parser, arguments)
+    if unknown := [name for name in arguments.names if name not in NAMES]:
+        parser.error(f"there is no graph {unknown[0]}; choose from {', '.join(NAMES)}")
+    if not arguments.scale > 0:
+        parser.error("--scale must be above 0")
+    arguments.names = arguments.names or NAMES
+    arguments.methods = [arguments.method] if arguments.method else METHODS
+    return arguments
+
+
+def time_method(settings: Settings, graph: Workload, method: str) -> tuple[float, bytes]:
+    """The milliseconds, and the bytes of the result."""
+    row, result = run_libgraph(settings, graph, settings.devices[0], method, settings.efforts[0])
+    if row.wrong or row.seconds is None:
+        sys.exit(f"{row.program}: {row.note}")
+    return 1000 * row.seconds, result
+
+
+def print_by_size(settings: Settings, arguments: argparse.Namespace) -> None:
+    scales = (arguments.scale / 10, arguments.scale)
+    figures = [f"{figure} at {scale:g}" for scale in scales for figure in ("entries", "ms")]
+    figures.append("for 10 times the entries")
+    widths = (-9, -7, *(max(len(title), 11) for title in figures))
+    print_header(("graph", "method", *figures), widths)
+    for name in arguments.names:
+        small, large = (WORKLOADS[name](scale) for scale in scales)
+        few, many = size_of(small)[1], size_of(large)[1]
+        for method in arguments.methods:
+            short, long = (time_method(settings, graph, method)[0] for graph in (small, large))
+            ratio = 10 * (long / many) / (short / few)
+            cells = (f"{few:,}", f"{short:.2f}", f"{many:,}", f"{long:.2f}", f"{ratio:.1f}")
+            print_cells((name, method.title(), *cells), widths)
+
+
+def print_by_threads(settings: Settings, arguments: argparse.Namespace) -> None:
+    counts = [1 << power for power in range(1, settings.threads.bit_length())]
+    figures = ["ms on 1 thread", *(f"speed-up on {count}" for count in counts)]
+    widths = (-9, -7, *map(len, figures))
+    print_header(("graph", "method", *figures), widths)
+    for name in arguments.names:
+        graph = WORKLOADS[name](arguments.scale)
+        for method in arguments.methods:
+            alone, expected = time_method(dataclasses.replace(settings, threads=1), graph, method)
+            cells = [name, method.title(), f"{alone:.2f}"]
+            for count in counts:
+                shared = dataclasses.replace(settings, threads=count)
+                milliseconds, result = time_method(shared, graph, method)
+                if result != expected:
+                    sys.exit(f"{method} on {name}: WRONG: {count} threads give other bytes than 1")
+                cells.append(f"{alone / milliseconds:.2f}")
+            print_cells(cells, widths)
+
+
+def main() -> None:
+    arguments = parse_arguments()
+    device = arguments.device if arguments.by == "size" else "cpu"
+    settings = Settings(
+        library=binding.load(arguments.library),
+        devices=(device,),
+        threads=arguments.threads,
+        repeats=arguments.repeats,
+        efforts=(arguments.effort,),
+    )
+    print(f"## Time by {arguments.by} on {devices.describe(device, settings.threads)}\n")
+    print(f"Effort {arguments.effort}; workloads at scale {arguments.scale:g}.\n")
+    (print_by_size if arguments.by == "size" else print_by_threads)(settings, arguments)
+    print()
+
+
+if __name__ == "__main__":
+    main()
