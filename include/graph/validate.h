@@ -38,6 +38,17 @@ GRAPH_CALL graph_status graph_validate_communities(graph_context *context, const
                                                    double resolution, double modularity,
                                                    graph_validation *report);
 
+/* The same two for CPM. Its terms may cancel, so the tolerance is 1e-9 of the weight inside the
+ * communities plus the penalty, and besides what community.h allows for sums of weights. */
+GRAPH_CALL graph_status graph_validate_cpm(graph_context *context, const graph_csr *graph,
+                                           const graph_array *labels, double resolution, double cpm,
+                                           graph_validation *report);
+GRAPH_CALL graph_status graph_validate_cpm_communities(graph_context *context,
+                                                       const graph_csr *graph,
+                                                       const graph_array *labels, int64_t count,
+                                                       double resolution, double cpm,
+                                                       graph_validation *report);
+
 /* Checks that `labels` number the `count` connected components as partition.h says. */
 GRAPH_CALL graph_status graph_validate_components(graph_context *context, const graph_csr *graph,
                                                   const graph_array *labels, int64_t count,

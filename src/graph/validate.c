@@ -92,7 +92,7 @@ static graph_status fetch_degrees(scope *scratch, request *job) {
 static graph_status fetch_claim(scope *scratch, request *job) {
     reference_claim *claim = &job->claim;
     switch (claim->topic) {
-    case REFERENCE_MODULARITY:
+    case REFERENCE_QUALITY:
     case REFERENCE_COMMUNITIES:
         return fetch_communities(scratch, job);
     case REFERENCE_COMPONENTS:
@@ -135,10 +135,9 @@ static graph_status validate(graph_context *context, request *job, graph_validat
 graph_status graph_validate_modularity(graph_context *context, const graph_csr *graph,
                                        const graph_array *labels, double resolution,
                                        double modularity, graph_validation *report) {
-    request job = {
-        .claim = {REFERENCE_MODULARITY, .resolution = resolution, .modularity = modularity},
-        .csr = graph,
-        .labels = labels};
+    request job = {.claim = {REFERENCE_QUALITY, .resolution = resolution, .quality = modularity},
+                   .csr = graph,
+                   .labels = labels};
     return validate(context, &job, report);
 }
 
@@ -146,7 +145,28 @@ graph_status graph_validate_communities(graph_context *context, const graph_csr 
                                         const graph_array *labels, int64_t count, double resolution,
                                         double modularity, graph_validation *report) {
     request job = {.claim = {REFERENCE_COMMUNITIES, .groups = count, .resolution = resolution,
-                             .modularity = modularity},
+                             .quality = modularity},
+                   .csr = graph,
+                   .labels = labels};
+    return validate(context, &job, report);
+}
+
+graph_status graph_validate_cpm(graph_context *context, const graph_csr *graph,
+                                const graph_array *labels, double resolution, double cpm,
+                                graph_validation *report) {
+    request job = {
+        .claim = {REFERENCE_QUALITY, .resolution = resolution, .quality = cpm, .is_cpm = true},
+        .csr = graph,
+        .labels = labels};
+    return validate(context, &job, report);
+}
+
+graph_status graph_validate_cpm_communities(graph_context *context, const graph_csr *graph,
+                                            const graph_array *labels, int64_t count,
+                                            double resolution, double cpm,
+                                            graph_validation *report) {
+    request job = {.claim = {REFERENCE_COMMUNITIES, .groups = count, .resolution = resolution,
+                             .quality = cpm, .is_cpm = true},
                    .csr = graph,
                    .labels = labels};
     return validate(context, &job, report);

@@ -17,8 +17,8 @@ add_library(graph_reference MODULE
     lists.c
     matrix.c
     metrics.c
-    modularity.c
     module.c
+    objectives.c
     similarity.c
     store.c
     verdict.c

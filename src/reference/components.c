@@ -175,7 +175,7 @@ GrB_Info judge_communities(workspace *work, const reference_claim *claim,
     }
     GrB_Matrix graph = NULL;
     TRY(undirected_graph(work, &claim->input, &graph));
-    TRY(compare_modularity(work, graph, claim, verdict));
+    TRY(compare_quality(work, graph, claim, verdict));
     TRY(cut_between_labels(work, graph, claim->labels, claim->input.rows));
     return compare_partition(work, graph, claim, verdict);
 }

@@ -25,7 +25,7 @@ static int start(void) {
 
 static int judge(const reference_claim *claim, reference_verdict *verdict) {
     static judge_function *const judges[] = {
-        [REFERENCE_MODULARITY] = judge_modularity,     [REFERENCE_COMMUNITIES] = judge_communities,
+        [REFERENCE_QUALITY] = judge_quality,           [REFERENCE_COMMUNITIES] = judge_communities,
         [REFERENCE_COMPONENTS] = judge_components,     [REFERENCE_CONTRACTION] = judge_contraction,
         [REFERENCE_CSR_FROM_COO] = judge_csr_from_coo, [REFERENCE_TRANSPOSE] = judge_transpose,
         [REFERENCE_SYMMETRIZE] = judge_symmetrize,     [REFERENCE_DEGREES] = judge_degrees,

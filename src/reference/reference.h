@@ -11,7 +11,7 @@
 
 /* Raised with every change to this file, so that a stale module is refused. */
 enum {
-    REFERENCE_VERSION = 2
+    REFERENCE_VERSION = 3
 };
 
 /* A CSR, a COO with no `offsets`, or a dense matrix with only `values`, row after row. */
@@ -27,7 +27,7 @@ typedef struct reference_matrix {
 } reference_matrix;
 
 typedef enum reference_topic {
-    REFERENCE_MODULARITY,
+    REFERENCE_QUALITY,
     REFERENCE_COMMUNITIES,
     REFERENCE_COMPONENTS,
     REFERENCE_CONTRACTION,
@@ -108,7 +108,8 @@ typedef struct reference_claim {
     int64_t edges;
     int64_t self_loops;
     double resolution;
-    double modularity;
+    double quality; /* the labels' modularity, or their CPM */
+    bool is_cpm;
     reference_search search;
 } reference_claim;
 

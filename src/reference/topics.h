@@ -8,7 +8,7 @@
 typedef GrB_Info judge_function(workspace *work, const reference_claim *claim,
                                 reference_verdict *verdict);
 
-judge_function judge_modularity;
+judge_function judge_quality;
 judge_function judge_communities;
 judge_function judge_components;
 judge_function judge_contraction;
@@ -30,8 +30,8 @@ GrB_Info undirected_graph(workspace *work, const reference_matrix *given, GrB_Ma
 GrB_Info group_volumes(workspace *work, GrB_Matrix graph, int64_t vertices, const int64_t *labels,
                        int64_t groups, GrB_Matrix *out);
 
-/* Expects the claim's modularity to be that of its labels on the undirected graph. */
-GrB_Info compare_modularity(workspace *work, GrB_Matrix graph, const reference_claim *claim,
-                            reference_verdict *verdict);
+/* Expects the claim's quality to be that of its labels on the undirected graph. */
+GrB_Info compare_quality(workspace *work, GrB_Matrix graph, const reference_claim *claim,
+                         reference_verdict *verdict);
 
 #endif

@@ -41,6 +41,44 @@ static void check_communities(graph_context *context, const graph_csr *graph) {
         "these labels have -0.142857");
 }
 
+/* Each triangle has 3 edges and 3 pairs, and the two together have 7 and 15. */
+static void check_cpm(graph_context *context, const graph_csr *graph) {
+    const struct {
+        graph_array labels;
+        int64_t count;
+        double resolution;
+        double cpm;
+        const char *words;
+    } cases[] = {
+        {NUMBERS(0, 0, 0, 1, 1, 1, 2), 3, 0.5, 3, NULL},
+        {NUMBERS(0, 0, 0, 1, 1, 1, 2), 3, 1, 0, NULL},
+        {NUMBERS(0, 0, 0, 1, 1, 1, 2), 3, 1e12, 6 - 6e12, NULL},
+        {NUMBERS(0, 0, 0, 0, 0, 0, 1), 2, 0.1, 5.5, NULL},
+        {NUMBERS(0, 1, 2, 3, 4, 5, 6), 7, 1e12, 0, NULL},
+        {NUMBERS(0, 1, 2, 3, 4, 5, 6), 7, 1e12, 1e-9, "the CPM is given as 1e-09"},
+        {NUMBERS(0, 0, 0, 1, 1, 1, 2), 3, 0.5, 3 + 1e-7, "these labels have 3"},
+        {NUMBERS(0, 0, 0, 1, 1, 1, 2), 3, 0.5, NAN, "CPM"},
+        {NUMBERS(0, 0, 0, 1, 1, 1, 2), 3, 0.25, 3, "these labels have 4.5"},
+        {NUMBERS(0, 0, 0, 1, 1, 1, 2), 3, 1, 5.0 / 14, "these labels have 0"},
+        {NUMBERS(0, 0, 0, 0, 1, 1, 2), 3, 0.5, 3, "these labels have 1.5"},
+        {NUMBERS(0, 0, 0, 1, 1, 1, 0), 2, 0.5, 1.5, "group 0 is not connected"},
+        {NUMBERS(1, 1, 1, 0, 0, 0, 2), 3, 0.5, 3, "0 and 1 are out of order"},
+        {NUMBERS(0, 0, 0, 1, 1, 1, 3), 4, 0.5, 3, "no vertex has the label 2"},
+    };
+    for (int64_t at = 0; at < COUNT(cases); at++) {
+        ASSERT_VERDICT(context, "CPM",
+                       graph_validate_cpm_communities(context, graph, &cases[at].labels,
+                                                      cases[at].count, cases[at].resolution,
+                                                      cases[at].cpm, &report),
+                       cases[at].words);
+    }
+    graph_array any = NUMBERS(-7, -7, -7, 90, 90, 90, -7);
+    ASSERT_VALID(context, "any labels",
+                 graph_validate_cpm(context, graph, &any, 0.5, 1.5, &report));
+    ASSERT_VERDICT(context, "any labels", graph_validate_cpm(context, graph, &any, 0.5, 3, &report),
+                   "these labels have 1.5");
+}
+
 static void check_components(graph_context *context, const graph_csr *graph) {
     const struct {
         graph_array labels;
@@ -91,7 +129,31 @@ BACKEND_TEST(community_validation, passes_right_results_and_names_the_damage_in_
     edges.cols = 7;
     graph_csr *graph = edges_consume(context, edges);
     check_communities(context, graph);
+    check_cpm(context, graph);
     check_components(context, graph);
     check_contraction(context, graph);
     graph_csr_destroy(graph);
+}
+
+/* One pair of vertices, with an edge of 3 units and a loop of 2. */
+BACKEND_TEST(community_validation, holds_cpm_to_the_scale_of_the_weights_and_counts_a_loop_once) {
+    static const double units[] = {0x1p-80, 1, 0x1p80};
+    graph_array labels = NUMBERS(0, 0);
+    graph_array offsets = NUMBERS(0, 2, 3);
+    graph_array indices = NUMBERS(0, 1, 0);
+    for (int64_t at = 0; at < COUNT(units); at++) {
+        double unit = units[at];
+        double resolution = fmin(unit, 1e12);
+        double cpm = 5 * unit - resolution;
+        graph_array values = NUMBERS(2 * unit, 3 * unit, 3 * unit);
+        graph_csr *graph = NULL;
+        ASSERT_OK(context, graph_csr_create(context, 2, 2, &offsets, &indices, &values, &graph));
+        ASSERT_VALID(context, "right",
+                     graph_validate_cpm(context, graph, &labels, resolution, cpm, &report));
+        ASSERT_VERDICT(
+            context, "nearly right",
+            graph_validate_cpm(context, graph, &labels, resolution, cpm * (1 + 1e-8), &report),
+            "CPM");
+        graph_csr_destroy(graph);
+    }
 }

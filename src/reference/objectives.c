@@ -1,0 +1,109 @@
+/* The objectives, from the graph G of the communities and the vector s of their sizes. Modularity
+ * is tr(G)/2m - resolution * |G1/2m|^2, and CPM is tr(G)/2 - resolution * s'(s - 1)/2. */
+#include "topics.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+/* Far above the rounding of float64 sums, and below one misplaced edge in a hundred million. */
+static const double TOLERANCE = 1e-9;
+
+static int compare_labels(const void *a, const void *b) {
+    int64_t left = **(const int64_t *const *)a;
+    int64_t right = **(const int64_t *const *)b;
+    return (left > right) - (left < right);
+}
+
+/* Numbers the distinct labels from 0, so that they can be a matrix's columns. */
+static GrB_Info renumber(workspace *work, const int64_t *labels, int64_t vertices,
+                         int64_t **numbers, int64_t *count) {
+    const int64_t **order = NULL;
+    TRY(NEW_ARRAY(work, &order, vertices));
+    TRY(NEW_ARRAY(work, numbers, vertices));
+    for (int64_t vertex = 0; vertex < vertices; vertex++) {
+        order[vertex] = &labels[vertex];
+    }
+    qsort((void *)order, (size_t)vertices, sizeof *order, compare_labels);
+    *count = 0;
+    for (int64_t at = 0; at < vertices; at++) {
+        *count += at == 0 || *order[at] != *order[at - 1];
+        (*numbers)[order[at] - labels] = *count - 1;
+    }
+    return GrB_SUCCESS;
+}
+
+/* What both objectives are made of. */
+typedef struct totals {
+    double volume;          /* 2m */
+    double inside;          /* tr(G) */
+    double squared_volumes; /* |G1|^2 */
+    double pairs;           /* of vertices in one community */
+} totals;
+
+static GrB_Info sum_weights(workspace *work, GrB_Matrix groups, int64_t count, totals *sums) {
+    GrB_Vector volumes = NULL;
+    TRY(new_vector(work, count, &volumes));
+    TRY(GrB_Matrix_reduce_Monoid(volumes, NULL, NULL, GrB_PLUS_MONOID_FP64, groups, NULL));
+    TRY(GrB_Vector_reduce_FP64(&sums->volume, NULL, GrB_PLUS_MONOID_FP64, volumes, NULL));
+    TRY(GrB_Vector_eWiseMult_BinaryOp(volumes, NULL, NULL, GrB_TIMES_FP64, volumes, volumes, NULL));
+    TRY(GrB_Vector_reduce_FP64(&sums->squared_volumes, NULL, GrB_PLUS_MONOID_FP64, volumes, NULL));
+    TRY(GrB_Matrix_select_INT64(groups, NULL, NULL, GrB_DIAG, groups, 0, NULL));
+    return GrB_Matrix_reduce_FP64(&sums->inside, NULL, GrB_PLUS_MONOID_FP64, groups, NULL);
+}
+
+/* Each vertex pairs with the members that came before it. */
+static GrB_Info count_pairs(workspace *work, const int64_t *numbers, int64_t vertices,
+                            int64_t count, double *out) {
+    int64_t *sizes = NULL;
+    int64_t pairs = 0;
+    TRY(NEW_ARRAY(work, &sizes, count));
+    for (int64_t vertex = 0; vertex < vertices; vertex++) {
+        pairs += sizes[numbers[vertex]]++;
+    }
+    *out = (double)pairs;
+    return GrB_SUCCESS;
+}
+
+static void compare_modularity(const reference_claim *claim, totals sums,
+                               reference_verdict *verdict) {
+    double expected = claim->resolution * sums.squared_volumes;
+    double right =
+        sums.volume == 0 ? 0 : sums.inside / sums.volume - expected / (sums.volume * sums.volume);
+    double tolerance = TOLERANCE * fmax(1, claim->resolution);
+    verdict_expect(verdict, verdict_is_close(verdict, claim->quality, right, tolerance),
+                   "the modularity is given as %.12g, but these labels have %.12g", claim->quality,
+                   right);
+}
+
+/* CPM has the scale of the weights, and its two terms may cancel, so the tolerance follows their
+ * sum. Besides, each edge may be off by 2^-60 of the graph's weight. */
+static void compare_cpm(const reference_claim *claim, totals sums, reference_verdict *verdict) {
+    double reward = sums.inside / 2;
+    double penalty = claim->resolution * sums.pairs;
+    double tolerance =
+        TOLERANCE * (reward + penalty) + (double)claim->input.entries * 0x1p-60 * sums.volume;
+    verdict_expect(verdict, verdict_is_close(verdict, claim->quality, reward - penalty, tolerance),
+                   "the CPM is given as %.12g, but these labels have %.12g", claim->quality,
+                   reward - penalty);
+}
+
+GrB_Info compare_quality(workspace *work, GrB_Matrix graph, const reference_claim *claim,
+                         reference_verdict *verdict) {
+    int64_t vertices = claim->input.rows;
+    int64_t *numbers = NULL;
+    int64_t count = 0;
+    GrB_Matrix groups = NULL;
+    totals sums = {0};
+    TRY(renumber(work, claim->labels, vertices, &numbers, &count));
+    TRY(group_volumes(work, graph, vertices, numbers, count, &groups));
+    TRY(sum_weights(work, groups, count, &sums));
+    TRY(count_pairs(work, numbers, vertices, count, &sums.pairs));
+    (claim->is_cpm ? compare_cpm : compare_modularity)(claim, sums, verdict);
+    return GrB_SUCCESS;
+}
+
+GrB_Info judge_quality(workspace *work, const reference_claim *claim, reference_verdict *verdict) {
+    GrB_Matrix graph = NULL;
+    TRY(undirected_graph(work, &claim->input, &graph));
+    return compare_quality(work, graph, claim, verdict);
+}
