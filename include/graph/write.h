@@ -49,7 +49,7 @@ GRAPH_API void graph_write_options_init(graph_write_options *options, size_t siz
 GRAPH_API const char *graph_write_format_name(int32_t index);
 
 /* Fails now if the name has no format, or there is no right to write there, so that a long job need
- * not run first. Creates nothing. */
+ * not run first. Creates nothing. A `report` gets only the name's `format`. */
 GRAPH_CALL graph_status graph_write_check_path(graph_context *context, const char *path,
                                                const graph_write_options *options);
 
@@ -61,7 +61,8 @@ GRAPH_CALL graph_status graph_table_write(graph_context *context, const char *pa
                                           const graph_write_options *options);
 
 /* Writes a store. TSV and CSV have the header `source target weight`, and a line for each stored
- * entry. Linear time, with a copy of 12 bytes an entry on the host. */
+ * entry. GraphML has each edge of an undirected store once. Linear time, with a copy of 12 bytes an
+ * entry on the host. */
 GRAPH_CALL graph_status graph_csr_write(graph_context *context, const char *path,
                                         const graph_csr *csr, const graph_write_options *options);
 

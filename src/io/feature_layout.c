@@ -291,6 +291,12 @@ static graph_status list_columns(reading *job, const feature_sample *seen, featu
         layout->features += role == GRAPH_COLUMN_FEATURE;
         TRY(reading_add_column(job, seen->names[column], role));
     }
+    int last = seen->width - 1;
+    if (layout->features == 0 && has_data &&
+        span_length(cell_text(&seen->all->rows[seen->first_data].cells, last)) == 0) {
+        return READ_FAIL(job, "column %d is empty, and no other holds numbers; fill it in",
+                         last + 1);
+    }
     if (layout->features == 0) {
         return READ_FAIL(job, "no column holds numbers; if this is an edge list, use --from edges");
     }

@@ -14,6 +14,7 @@ typedef struct graphml_writer {
     const graph_table *table;
     spelled_ids vertices;
     spelled_ids classes;
+    bool skips_upper; /* entries above the diagonal repeat those below */
 } graphml_writer;
 
 static char *spell_xml(char *at, span name, char unused) {
@@ -87,6 +88,9 @@ static char *spell_edges(const void *state, int64_t first, int64_t last, char *a
     const graphml_writer *graph = state;
     const graph_table *table = graph->table;
     for (int64_t entry = first; entry < last; entry++) {
+        if (graph->skips_upper && table->col_indices[entry] > table->row_indices[entry]) {
+            continue;
+        }
         at = spell_id(stpcpy(at, "    <edge source=\""), &graph->vertices,
                       table->row_indices[entry]);
         at = spell_id(stpcpy(at, "\" target=\""), &graph->vertices, table->col_indices[entry]);
@@ -136,7 +140,7 @@ static graph_status write_opening(writing *job) {
                       job->options.value_name ? job->options.value_name : "weight",
                       type_is_real(table->values.type) ? "double" : "long"));
     }
-    return sink_write_text(&job->sink, table->symmetry == GRAPH_SYMMETRIC
+    return sink_write_text(&job->sink, table->symmetry == GRAPH_SYMMETRIC || job->is_undirected
                                            ? "  <graph edgedefault=\"undirected\">\n"
                                            : "  <graph edgedefault=\"directed\">\n");
 }
@@ -147,7 +151,7 @@ graph_status graphml_write(writing *job) {
     bool undirected = table->symmetry == GRAPH_SYMMETRIC && !table->dense;
     TRY(undirected ? table_make_distinct(job->scratch, table)
                    : table_make_canonical(job->scratch, table));
-    graphml_writer graph = {.table = table};
+    graphml_writer graph = {.table = table, .skips_upper = job->is_undirected};
     TRY(respell(job, &table->ids, &graph.vertices));
     TRY(respell(job, &table->classes, &graph.classes));
     job->labels_written = true;

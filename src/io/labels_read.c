@@ -219,7 +219,8 @@ static graph_status refuse_unknown_ids(const label_reader *reader, int64_t line)
         }
     }
     return TEXT_FAIL(&reader->job->text, line,
-                     "'%s' does not start with an id of %s; spell the ids as they are there",
+                     "'%s' does not start with an id of %s; spell the ids as they are there, or "
+                     "put the header 'label' above labels that have spaces",
                      span_excerpt(dictionary_name(&labels->names, 0)).text, reader->graph->name);
 }
 
@@ -258,7 +259,7 @@ static graph_status read_text(label_reader *reader) {
     if (!alone) {
         return finish_matching(reader);
     }
-    TRY(reader->strict && !has_header ? refuse_unknown_ids(reader, first_line) : GRAPH_OK);
+    TRY(has_header ? GRAPH_OK : refuse_unknown_ids(reader, first_line));
     return has_header ? GRAPH_OK : drop_header(reader, first_line);
 }
 

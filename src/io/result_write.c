@@ -9,6 +9,7 @@ typedef struct compressed_rows {
     graph_array indices;
     graph_array values; /* may be empty */
     const char *value_name;
+    bool undirected;
 } compressed_rows;
 
 static graph_status view_rows(scope *scratch, const compressed_rows *rows, graph_table *view) {
@@ -39,6 +40,7 @@ static graph_status write_rows(call *frame, const char *path, const compressed_r
     writing job = {.scratch = &frame->scratch,
                    .table = {.name = "the result"},
                    .is_result = true,
+                   .is_undirected = rows->undirected,
                    .value_name = rows->value_name};
     TRY(view_rows(&frame->scratch, rows, &job.table));
     return writing_run(&job, path, options);
@@ -47,9 +49,12 @@ static graph_status write_rows(call *frame, const char *path, const compressed_r
 static graph_status write_lists(call *frame, const char *path, const graph_lists *lists,
                                 const graph_write_options *options) {
     REQUIRE(frame->context, lists);
-    compressed_rows rows = {graph_lists_cols(lists), graph_lists_offsets(lists),
-                            graph_lists_indices(lists), graph_lists_values(lists),
-                            graph_lists_hold_similarities(lists) ? "similarity" : "distance"};
+    compressed_rows rows = {graph_lists_cols(lists),
+                            graph_lists_offsets(lists),
+                            graph_lists_indices(lists),
+                            graph_lists_values(lists),
+                            graph_lists_hold_similarities(lists) ? "similarity" : "distance",
+                            false};
     return write_rows(frame, path, &rows, options);
 }
 
@@ -63,8 +68,12 @@ graph_status graph_lists_write(graph_context *context, const char *path, const g
 static graph_status write_csr(call *frame, const char *path, const graph_csr *csr,
                               const graph_write_options *options) {
     TRY(csr_check(frame->context, csr));
-    compressed_rows rows = {graph_csr_cols(csr), graph_csr_offsets(csr), graph_csr_indices(csr),
-                            graph_csr_values(csr), NULL};
+    compressed_rows rows = {graph_csr_cols(csr),
+                            graph_csr_offsets(csr),
+                            graph_csr_indices(csr),
+                            graph_csr_values(csr),
+                            NULL,
+                            csr->undirected};
     return write_rows(frame, path, &rows, options);
 }
 

@@ -86,6 +86,10 @@ static bool looks_like_features(reading *job, const row_sample *seen) {
     const cell_row *last = columns.last;
     bool two_names = !span_is_number(cell_text(last, columns.start)) &&
                      !span_is_number(cell_text(last, columns.start + 1));
+    /* An empty cell is no name, and its row is more likely a feature's than half an edge. */
+    if (job->options.expect == GRAPH_EXPECT_FEATURES && last->count > columns.start + 1) {
+        two_names = two_names && span_length(cell_text(last, columns.start + 1)) > 0;
+    }
     bool weight_leads = header_find(columns.first, MEANS_WEIGHT) == columns.start;
     if (names_a_pair(&columns) && (weight_leads || !columns.has_fractions)) {
         return job->options.expect == GRAPH_EXPECT_FEATURES && !two_names;

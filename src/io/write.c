@@ -228,6 +228,10 @@ static graph_status check_path(graph_context *context, const char *path,
     int32_t index = 0;
     TRY(sized_struct_read(context, theirs, &options, sizeof options));
     TRY(find_format(context, path, options.format, &index));
+    if (options.report) {
+        graph_write_report report = {.format = FORMATS[index].name};
+        TRY(sized_struct_reply(context, options.report, &report, sizeof report));
+    }
     return sink_check(context, path);
 }
 

@@ -41,6 +41,7 @@ struct writing {
     graph_write_options options;
     graph_table table;      /* a view (table_entries.h), with the ids and labels to write */
     bool is_result;         /* of a computation, and not a file's own matrix */
+    bool is_undirected;     /* a result that has each edge both ways */
     const char *value_name; /* of a result, unless the options have one; may be NULL */
     const output_format *format;
     char separator;      /* of delimited text; BLANKS for an edge list with no header */

@@ -63,6 +63,7 @@ Test(label_files, are_matched_by_id) {
         ",Label,Node\n0,7,10\n1,-1,20\n2,-1,30\n",
         "3.0e+01 4\n1.0e+01 5\n2.0e+01 4\n",
         "community\n5\n4\n4\n",
+        "red team\nblue team\nblue team\n",
     };
     for (size_t i = 0; i < sizeof texts / sizeof *texts; i++) {
         assert_labels(context, write_text("labels", texts[i]), graph, NUMBERS(1, 0, 0));
@@ -87,6 +88,7 @@ Test(label_files, must_label_each_vertex_once) {
         {"10 1\n20 1\n10 2\n", "labels:3: '10' has another label"},
         {"10 1\n20\n", "labels:2: the id or the label is missing"},
         {"vertex,community\n10,\n20,\n", "labels:1: below this header are ids and no labels"},
+        {"11 1\n21 1\n", "labels:1: '11 1' does not start with an id"},
         {"1\n1\n1\n", "has 3 labels for the 2 rows"},
     };
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
