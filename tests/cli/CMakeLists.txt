@@ -1,5 +1,6 @@
 target_sources(graph_tests PRIVATE
     classify.c
+    communities.c
     components.c
     convert.c
     devices.c

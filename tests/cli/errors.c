@@ -29,12 +29,23 @@ Test(cli_errors, wrong_usage_exits_with_2) {
 
 Test(cli_errors, help_has_an_example) {
     cr_assert(strstr(GRAPHTOOL("--help").out, "Example:\n  graphtool louvain"));
-    static const char *const commands[] = {"info",       "convert", "generate",
-                                           "components", "louvain", "devices"};
+    static const char *const commands[] = {"info",    "convert", "generate", "components",
+                                           "louvain", "leiden",  "devices"};
     for (size_t i = 0; i < sizeof commands / sizeof *commands; i++) {
         char example[64];
         snprintf(example, sizeof example, "Example:\n  graphtool %s", commands[i]);
         cr_assert(strstr(GRAPHTOOL(commands[i], "--help").out, example), "%s", commands[i]);
+    }
+}
+
+Test(cli_errors, help_says_what_each_command_writes) {
+    static const char *const cases[][2] = {{"leiden", "Write the labels"},
+                                           {"classify", "Write the labels"},
+                                           {"score", "Write the communities' scores"},
+                                           {"knn", "Write the result"},
+                                           {"knn", "Check a sample"}};
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        cr_assert(strstr(GRAPHTOOL(cases[i][0], "--help").out, cases[i][1]), "%s", cases[i][0]);
     }
 }
 

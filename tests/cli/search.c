@@ -102,3 +102,17 @@ Test(cli_search_cuda, gives_the_cpu_s_bytes, .fini = scratch_remove) {
         cr_assert_str_eq(gpu.out, run_line(EVERY_FORM[i], "--device cpu").out, "%s", EVERY_FORM[i]);
     }
 }
+
+Test(cli_search, a_row_that_is_no_distribution_is_named_by_its_file) {
+    const char *good = write_text("good.csv", "x,y\n0.5,1\n1.5,2\n");
+    const char *bad = write_text("bad.csv", "x,y\n0.5,1\n1.5,-2\n");
+    char words[512];
+    snprintf(words, sizeof words, "row 1 of %s, counting from 0, has a negative value", bad);
+    for (int second = 0; second < 2; second++) {
+        const char *a = second ? good : bad;
+        const char *b = second ? bad : good;
+        assert_outcome(GRAPHTOOL("similarity", a, b, "--dense", "--metric", "hellinger"), 1, words);
+        assert_outcome(GRAPHTOOL("knn", a, "--queries", b, "-k1", "--metric", "jensenshannon"), 1,
+                       words);
+    }
+}

@@ -1,6 +1,6 @@
 /* A library to preload, which damages a result on its way from libgraph to the program.
- * GRAPH_TAMPER says what: "modularity", "labels" or "search". Only a result on the host can be
- * damaged. */
+ * GRAPH_TAMPER says what: "modularity", "labels", "cpm", "contraction" or "search". Only a result
+ * on the host can be damaged. */
 #include <graph/graph.h>
 
 #include <dlfcn.h>
@@ -22,6 +22,25 @@ double graph_partition_modularity(const graph_partition *partition) {
     double (*original)(const graph_partition *) = NULL;
     find_original("graph_partition_modularity", &original);
     return original(partition) + (is_asked_for("modularity") ? 1e-6 : 0);
+}
+
+/* Only at resolution 0.25, so that a test can damage one result of a list. */
+double graph_partition_quality(const graph_partition *partition) {
+    double (*original)(const graph_partition *) = NULL;
+    find_original("graph_partition_quality", &original);
+    bool damaged = is_asked_for("cpm") && graph_partition_resolution(partition) == 0.25;
+    return original(partition) + (damaged ? 1e-5 : 0);
+}
+
+graph_status graph_contract(graph_context *context, const graph_csr *graph,
+                            const graph_array *labels, int64_t groups, graph_csr **out) {
+    __typeof__(graph_contract) *original = NULL;
+    find_original("graph_contract", &original);
+    graph_status status = original(context, graph, labels, groups, out);
+    if (is_asked_for("contraction") && status == GRAPH_OK) {
+        *(float *)graph_csr_values(*out).data += 1;
+    }
+    return status;
 }
 
 /* Moves the first vertex to another community. Components, which have no modularity, are spared. */

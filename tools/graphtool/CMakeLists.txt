@@ -4,6 +4,10 @@ pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET GLOBAL jansson)
 
 add_executable(graphtool
     classify.c
+    communities.c
+    community_graph.c
+    community_options.c
+    community_output.c
     components.c
     convert.c
     devices.c
@@ -14,13 +18,13 @@ add_executable(graphtool
     info.c
     job.c
     knn.c
-    louvain.c
     main.c
     matrix_input.c
     neighbors.c
     options.c
     output.c
     progress.c
+    result_options.c
     score.c
     search_input.c
     search_options.c

@@ -37,8 +37,6 @@ typedef struct classify_command {
 } classify_command;
 
 static const struct argp_option OPTIONS[] = {
-    {"output", 'o', "FILE", 0,
-     "Write the labels as .tsv, .csv or .npy (default: TSV on standard output)", 0},
     {"labels", KEY_LABELS, "FILE", 0,
      "The labels of X, as text or .npy, in order or by id (default: X's label column)", 0},
     {"vote", KEY_VOTE, "HOW", 0, "uniform (the default), or distance for 1 / distance", 0},
@@ -52,8 +50,8 @@ static const struct argp_option OPTIONS[] = {
 static void check_arguments(const struct argp_state *state, classify_command *command) {
     const search_options *search = &command->options.search;
     const char *shares = command->probabilities.path;
-    command->output = output_settle_path(state, &search->common, command->output);
-    if (shares && command->output && strcmp(shares, command->output) == 0) {
+    command->output = search->result.path;
+    if (output_is_same(shares, command->output)) {
         usage_error(state, "the labels go to '%s' too; give -o and --probabilities two files",
                     shares);
     }
@@ -76,9 +74,7 @@ static error_t parse_option(int key, char *argument, struct argp_state *state) {
     switch (key) {
     case ARGP_KEY_INIT:
         state->child_inputs[0] = &command->options;
-        return 0;
-    case 'o':
-        command->output = argument;
+        command->options.search.result.output_help = LABELS_OUTPUT_HELP;
         return 0;
     case KEY_LABELS:
         command->labels_path = argument;
@@ -265,11 +261,11 @@ static graph_status run_classify(job *run, classify_command *command) {
     }
     TRY(job_open_named_device(run));
     TRY(read_inputs(run, command));
-    TRY(search_compute(run, search_seconds(&command->search.input), command, classify,
-                       discard_result));
+    TRY(search_compute(run, &command->options.search, search_seconds(&command->search.input),
+                       command, classify, discard_result));
     summary_count(run->summary, "rows", graph_lists_rows(command->lists));
     TRY(command->truth ? report_accuracy(run, command) : GRAPH_OK);
-    if (command->options.search.validate) {
+    if (command->options.search.result.validate) {
         TRY(neighbors_validate(run, &command->search, command->lists));
     }
     return run->mismatched ? GRAPH_OK : write_result(run, command);

@@ -9,6 +9,7 @@ int devices_main(int argc, char **argv);
 int generate_main(int argc, char **argv);
 int info_main(int argc, char **argv);
 int knn_main(int argc, char **argv);
+int leiden_main(int argc, char **argv);
 int louvain_main(int argc, char **argv);
 int score_main(int argc, char **argv);
 int similarity_main(int argc, char **argv);

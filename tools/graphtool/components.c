@@ -2,6 +2,7 @@
 #include "commands.h"
 #include "graph_input.h"
 #include "output.h"
+#include "result_options.h"
 
 #include <stdlib.h>
 
@@ -9,56 +10,38 @@
 static const double CPU_RATE = 50e6;
 static const double GPU_RATE = 1e9;
 
-enum {
-    KEY_VALIDATE = FIRST_LONG_KEY
-};
-
 typedef struct components_command {
     common_options common;
     graph_input input;
-    const char *output; /* NULL for none */
-    bool validate;
+    result_options result;
 
     graph_csr *graph;
     graph_partition *components;
 } components_command;
 
-static const struct argp_option OPTIONS[] = {
-    {"output", 'o', "FILE", 0, LABELS_OUTPUT_HELP, 0},
-    {"validate", KEY_VALIDATE, NULL, 0, "Check the result against the GraphBLAS reference", 0},
-    {0},
-};
-
 /* NOLINTNEXTLINE(readability-non-const-parameter): argp sets the signature. */
 static error_t parse_option(int key, char *argument, struct argp_state *state) {
+    (void)argument;
     components_command *command = state->input;
-    switch (key) {
-    case ARGP_KEY_INIT:
-        state->child_inputs[0] = &command->input;
-        state->child_inputs[1] = &command->common;
-        return 0;
-    case 'o':
-        command->output = argument;
-        return 0;
-    case ARGP_KEY_SUCCESS:
-        command->output = output_settle_path(state, &command->common, command->output);
-        return 0;
-    case KEY_VALIDATE:
-        command->validate = true;
-        return 0;
-    default:
+    if (key != ARGP_KEY_INIT) {
         return ARGP_ERR_UNKNOWN;
     }
+    command->result =
+        (result_options){.common = &command->common, .output_help = LABELS_OUTPUT_HELP};
+    state->child_inputs[0] = &command->result;
+    state->child_inputs[1] = &command->input;
+    state->child_inputs[2] = &command->common;
+    return 0;
 }
 
 static const struct argp_child CHILDREN[] = {
+    {&RESULT_OPTIONS, 0, NULL, 0},
     {&GRAPH_INPUT_OPTIONS, 0, "Reading the graph:", 1},
     {&COMMON_OPTIONS, 0, "For every command:", 2},
     {0},
 };
 
 static const struct argp PARSER = {
-    .options = OPTIONS,
     .parser = parse_option,
     .children = CHILDREN,
     .doc = "Label the connected components from 0, largest first. Any weight but 0 joins two "
@@ -85,13 +68,13 @@ static graph_status write_components(job *run, const components_command *command
     graph_labels_options_init(&options, sizeof options);
     options.names = (const char *const[]){"component"};
     progress_erase(&run->bar);
-    return graph_labels_write(run->context, command->output, command->input.file.table, &labels, 1,
-                              &options);
+    return graph_labels_write(run->context, command->result.path, command->input.file.table,
+                              &labels, 1, &options);
 }
 
 static graph_status run_components(job *run, components_command *command) {
     file_input *file = &command->input.file;
-    TRY(output_check_labels(run, file->path, command->output));
+    TRY(output_check_labels(run, file->path, command->result.path));
     TRY(job_open_named_device(run));
     TRY(graph_input_read(run, &command->input));
     /* Only whether a value is zero matters, so none is ambiguous, or too small for the store. */
@@ -106,10 +89,10 @@ static graph_status run_components(job *run, components_command *command) {
                                         .state = command,
                                         .compute = find_components,
                                         .discard = discard_components}));
-    if (command->validate) {
+    if (command->result.validate) {
         TRY(graph_input_validate(run, command->graph));
     }
-    return command->output && !run->mismatched ? write_components(run, command) : GRAPH_OK;
+    return command->result.path && !run->mismatched ? write_components(run, command) : GRAPH_OK;
 }
 
 int components_main(int argc, char **argv) {

@@ -1,5 +1,6 @@
 #include "file_input.h"
 
+#include <string.h>
 #include <sys/stat.h>
 
 enum {
@@ -67,6 +68,23 @@ graph_status protect_input(job *run, const char *path, const char *output) {
         from.st_dev == to.st_dev && from.st_ino == to.st_ino) {
         return job_fail(run, GRAPH_ERROR_IO,
                         "%s: this is the input too; give the output another name", output);
+    }
+    return GRAPH_OK;
+}
+
+void check_one_standard_input(const struct argp_state *state, const char *const *paths, int count) {
+    int readers = 0;
+    for (int index = 0; index < count; index++) {
+        readers += paths[index] && strcmp(paths[index], "-") == 0;
+    }
+    if (readers > 1) {
+        usage_error(state, "only one input can be standard input; give the others files");
+    }
+}
+
+graph_status protect_inputs(job *run, const char *const *paths, int count, const char *output) {
+    for (int index = 0; index < count; index++) {
+        TRY(protect_input(run, paths[index], output));
     }
     return GRAPH_OK;
 }

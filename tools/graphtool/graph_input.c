@@ -68,20 +68,16 @@ graph_status graph_input_store(job *run, const graph_input *input, graph_csr **g
     return graph_summarize(run, *graph);
 }
 
-static int64_t reported(const job *run, const char *key) {
-    return json_integer_value(json_object_get(run->summary, key));
-}
-
 graph_status graph_input_validate(job *run, const graph_csr *graph) {
     graph_validation report = {.size = sizeof report};
-    TRY(graph_validate_edge_count(run->context, graph, reported(run, "edges"),
-                                  reported(run, "self_loops"), &report));
+    TRY(graph_validate_edge_count(run->context, graph, summary_get_count(run->summary, "edges"),
+                                  summary_get_count(run->summary, "self_loops"), &report));
     job_add_validation(run, &report);
     graph_partition *components = NULL;
     TRY(graph_components(run->context, graph, &components));
     graph_array labels = graph_partition_labels(components);
-    graph_status status = graph_validate_components(run->context, graph, &labels,
-                                                    reported(run, "components"), &report);
+    graph_status status = graph_validate_components(
+        run->context, graph, &labels, summary_get_count(run->summary, "components"), &report);
     graph_partition_destroy(components);
     TRY(status);
     job_add_validation(run, &report);

@@ -142,10 +142,9 @@ graph_status job_compute(job *run, const computation *work) {
 
 void job_add_validation(job *run, const graph_validation *report) {
     json_t *summary = run->summary;
-    summary_count(summary, "checked",
-                  json_integer_value(json_object_get(summary, "checked")) + report->checked);
+    summary_count(summary, "checked", summary_get_count(summary, "checked") + report->checked);
     summary_count(summary, "mismatches",
-                  json_integer_value(json_object_get(summary, "mismatches")) + report->mismatches);
+                  summary_get_count(summary, "mismatches") + report->mismatches);
     summary_real(summary, "max_error",
                  fmax(json_real_value(json_object_get(summary, "max_error")), report->max_error));
     if (report->mismatches > 0 && !run->mismatched) {

@@ -92,9 +92,10 @@ static graph_status run_knn(job *run, knn_command *command) {
     }
     TRY(job_open_named_device(run));
     TRY(neighbors_read(run, &command->options, &command->search));
-    TRY(search_compute(run, search_seconds(input), command, find_neighbors, discard_neighbors));
+    TRY(search_compute(run, input->options, search_seconds(input), command, find_neighbors,
+                       discard_neighbors));
     TRY(search_result_summarize(run, &command->result));
-    if (command->options.search.validate) {
+    if (command->options.search.result.validate) {
         TRY(neighbors_validate(run, &command->search, command->result.lists));
     }
     return search_result_write(run, &command->result, search_second_table(input),

@@ -18,6 +18,7 @@ static const command COMMANDS[] = {
     {"generate", "Make a random graph or clustered points", generate_main},
     {"components", "Label the connected components of a graph", components_main},
     {"louvain", "Find communities in a graph", louvain_main},
+    {"leiden", "Find better communities, in more time", leiden_main},
     {"score", "Measure how good any communities are", score_main},
     {"similarity", "Compare the rows of a matrix, or of two", similarity_main},
     {"knn", "Find each row's nearest neighbours, or make a graph of them", knn_main},

@@ -9,6 +9,9 @@
 const char *output_settle_path(const struct argp_state *state, const common_options *common,
                                const char *path);
 
+/* Whether two outputs, which may be NULL and need not exist yet, go to one place. */
+bool output_is_same(const char *first, const char *second);
+
 /* A matrix to write. It starts zeroed, or with a `path`. */
 typedef struct matrix_output {
     const char *path;

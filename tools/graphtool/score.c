@@ -1,7 +1,9 @@
 /* graphtool score: from a graph's file and labels to the quality of each community, and of all. */
 #include "commands.h"
+#include "community_options.h"
 #include "graph_input.h"
 #include "output.h"
+#include "result_options.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -10,12 +12,11 @@
 /* Stored entries a second, on one CPU thread and on a GPU. Making the store is most of the work. */
 static const double CPU_RATE = 50e6;
 static const double GPU_RATE = 1e9;
-static const double MAX_RESOLUTION = 1e12;
 
 enum {
     KEY_TRUTH = FIRST_LONG_KEY,
     KEY_RESOLUTION,
-    KEY_VALIDATE
+    INPUT_COUNT = 4
 };
 
 typedef struct score_command {
@@ -23,9 +24,9 @@ typedef struct score_command {
     graph_input input;
     const char *labels_path;
     const char *truth_path;
-    const char *output; /* NULL for none */
+    const char *inputs[INPUT_COUNT];
+    result_options result;
     double resolution;
-    bool validate;
 
     graph_table *labels;
     graph_table *truth;
@@ -34,51 +35,41 @@ typedef struct score_command {
 } score_command;
 
 static const struct argp_option OPTIONS[] = {
-    {"output", 'o', "FILE", 0,
-     "Write the communities' scores as .tsv or .csv, with .gz or .zst to compress (default: TSV on "
-     "standard output)",
-     0},
     {"truth", KEY_TRUTH, "LABELS", 0, "Compare with these labels, by ARI and NMI", 0},
     {"resolution", KEY_RESOLUTION, "R", 0, "The resolution of modularity and CPM (default: 1)", 0},
-    {"validate", KEY_VALIDATE, NULL, 0,
-     "Check the counts, modularity and coverage against the GraphBLAS reference", 0},
     {0},
 };
-
-static int is_standard_input(const char *path) {
-    return path && strcmp(path, "-") == 0;
-}
 
 static void check_arguments(const struct argp_state *state, score_command *command) {
     if (!command->labels_path) {
         usage_error(state, "no labels were given; name their file after the graph's");
     }
-    command->output = output_settle_path(state, &command->common, command->output);
-    int piped = is_standard_input(command->input.file.path) +
-                is_standard_input(command->labels_path) + is_standard_input(command->truth_path);
-    if (piped > 1) {
-        usage_error(state, "only one input can be standard input; give files for the others");
-    }
+    const char *const inputs[INPUT_COUNT] = {command->input.file.path,
+                                             command->input.file.options.ids, command->labels_path,
+                                             command->truth_path};
+    memcpy(command->inputs, inputs, sizeof inputs);
+    check_one_standard_input(state, inputs, INPUT_COUNT);
 }
 
 static error_t parse_option(int key, char *argument, struct argp_state *state) {
     score_command *command = state->input;
     switch (key) {
     case ARGP_KEY_INIT:
-        state->child_inputs[0] = &command->input;
-        state->child_inputs[1] = &command->common;
-        return 0;
-    case 'o':
-        command->output = argument;
+        command->result = (result_options){
+            .common = &command->common,
+            .output_help = "Write the communities' scores as .tsv or .csv, with .gz or .zst to "
+                           "compress (default: TSV on standard output)",
+            .validate_help =
+                "Check the counts, modularity, CPM and coverage against the GraphBLAS reference"};
+        state->child_inputs[0] = &command->result;
+        state->child_inputs[1] = &command->input;
+        state->child_inputs[2] = &command->common;
         return 0;
     case KEY_TRUTH:
         command->truth_path = argument;
         return 0;
     case KEY_RESOLUTION:
         command->resolution = parse_real(state, "--resolution", argument, 0, MAX_RESOLUTION);
-        return 0;
-    case KEY_VALIDATE:
-        command->validate = true;
         return 0;
     case ARGP_KEY_ARG:
         if (!command->input.file.path) {
@@ -101,6 +92,7 @@ static error_t parse_option(int key, char *argument, struct argp_state *state) {
 static const struct argp LABELS_USAGE = {.args_doc = "LABELS"};
 
 static const struct argp_child CHILDREN[] = {
+    {&RESULT_OPTIONS, 0, NULL, 0},
     {&GRAPH_INPUT_OPTIONS, 0, "Reading the graph:", 1},
     {&COMMON_OPTIONS, 0, "For every command:", 2},
     {&LABELS_USAGE, 0, NULL, 0},
@@ -209,21 +201,23 @@ static graph_status validate(job *run, const score_command *command) {
     TRY(graph_input_validate(run, command->graph));
     TRY(validate_modularity(run, command, command->resolution,
                             graph_scores_modularity(command->scores)));
+    graph_array labels = graph_table_labels(command->labels);
+    graph_validation report = {.size = sizeof report};
+    TRY(graph_validate_cpm(run->context, command->graph, &labels, command->resolution,
+                           graph_scores_cpm(command->scores), &report));
+    job_add_validation(run, &report);
     /* Coverage is modularity at resolution 0. */
     double coverage = graph_scores_coverage(command->scores);
     return isnan(coverage) ? GRAPH_OK : validate_modularity(run, command, 0, coverage);
 }
 
 static graph_status check_output(job *run, const score_command *command) {
-    TRY(graph_scores_check_path(run->context, command->output));
-    TRY(protect_input(run, command->input.file.path, command->output));
-    TRY(protect_input(run, command->input.file.options.ids, command->output));
-    TRY(protect_input(run, command->labels_path, command->output));
-    return protect_input(run, command->truth_path, command->output);
+    TRY(graph_scores_check_path(run->context, command->result.path));
+    return protect_inputs(run, command->inputs, INPUT_COUNT, command->result.path);
 }
 
 static graph_status run_score(job *run, score_command *command) {
-    TRY(command->output ? check_output(run, command) : GRAPH_OK);
+    TRY(command->result.path ? check_output(run, command) : GRAPH_OK);
     TRY(job_open_named_device(run));
     TRY(graph_input_read(run, &command->input));
     TRY(read_labels(run, command, command->labels_path, &command->labels));
@@ -239,12 +233,12 @@ static graph_status run_score(job *run, score_command *command) {
                                         .discard = discard_scores}));
     summarize(run->summary, command->scores);
     TRY(command->truth ? compare_with_truth(run, command) : GRAPH_OK);
-    TRY(command->validate ? validate(run, command) : GRAPH_OK);
-    if (!command->output || run->mismatched) {
+    TRY(command->result.validate ? validate(run, command) : GRAPH_OK);
+    if (!command->result.path || run->mismatched) {
         return GRAPH_OK;
     }
     progress_erase(&run->bar);
-    return graph_scores_write(run->context, command->output, command->scores, command->labels);
+    return graph_scores_write(run->context, command->result.path, command->scores, command->labels);
 }
 
 int score_main(int argc, char **argv) {

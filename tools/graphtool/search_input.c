@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* Steps a second on one CPU thread, roughly: for a column of a pair of dense rows, through a matrix
  * product or not, for two sparse entries in one column, and for a pair of rows. */
@@ -113,11 +114,31 @@ double search_seconds(const search_input *input) {
     return seconds;
 }
 
-graph_status search_compute(job *run, double seconds, void *state,
+/* The library knows a matrix only by the name of its argument. */
+static graph_status name_the_file(job *run, const search_options *options) {
+    const char *first = options->first.file.path;
+    const char *second = options->second_path ? options->second_path : first;
+    const char *const files[][2] = {
+        {"`a`", first}, {"`rows`", first}, {"`b`", second}, {"`queries`", second}};
+    const char *message = graph_context_error(run->context);
+    for (size_t index = 0; index < sizeof files / sizeof *files; index++) {
+        const char *name = strstr(message, files[index][0]);
+        const char *path = files[index][1];
+        if (name) {
+            return job_fail(run, GRAPH_ERROR_DATA, "%.*s%s%s", (int)(name - message), message,
+                            strcmp(path, "-") == 0 ? "standard input" : path,
+                            name + strlen(files[index][0]));
+        }
+    }
+    return GRAPH_ERROR_DATA;
+}
+
+graph_status search_compute(job *run, const search_options *options, double seconds, void *state,
                             graph_status (*compute)(job *run, void *state),
                             void (*discard)(void *state)) {
-    return job_compute(run,
-                       &(computation){seconds, seconds / GPU_THREADS, state, compute, discard});
+    graph_status status =
+        job_compute(run, &(computation){seconds, seconds / GPU_THREADS, state, compute, discard});
+    return status == GRAPH_ERROR_DATA && !run->error[0] ? name_the_file(run, options) : status;
 }
 
 int64_t validation_sample(const graph_table *searched) {

@@ -39,8 +39,9 @@ void search_input_free(search_input *input);
 /* Roughly how long one CPU thread takes to compare all pairs. */
 double search_seconds(const search_input *input);
 
-/* job_compute, for a search that takes one CPU thread `seconds`. */
-graph_status search_compute(job *run, double seconds, void *state,
+/* job_compute, for a search that takes one CPU thread `seconds`. An error about a matrix names its
+ * file. */
+graph_status search_compute(job *run, const search_options *options, double seconds, void *state,
                             graph_status (*compute)(job *run, void *state),
                             void (*discard)(void *state));
 

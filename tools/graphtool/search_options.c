@@ -6,8 +6,7 @@
 enum {
     KEY_METRIC = FIRST_LONG_KEY,
     KEY_P,
-    KEY_PREPARE,
-    KEY_VALIDATE
+    KEY_PREPARE
 };
 
 static const double DEFAULT_P = 2;
@@ -20,7 +19,6 @@ static const struct argp_option OPTIONS[] = {
     {"p", KEY_P, "P", 0, "minkowski's power, at least 1 (default: 2)", 0},
     {"prepare", KEY_PREPARE, "HOW", 0,
      "Change the values first: none (the default), tfidf, l2 (unit rows) or binary", 0},
-    {"validate", KEY_VALIDATE, NULL, 0, "Check a sample against the GraphBLAS reference", 0},
     {0},
 };
 
@@ -59,6 +57,9 @@ static error_t parse_option(int key, char *argument, struct argp_state *state) {
         options->first.file.options.expect = GRAPH_EXPECT_FEATURES;
         state->child_inputs[0] = &options->first;
         state->child_inputs[1] = &options->common;
+        state->child_inputs[2] = &options->result;
+        options->result.common = &options->common;
+        options->result.validate_help = "Check a sample against the GraphBLAS reference";
         return 0;
     case KEY_METRIC:
         context = parsing_context();
@@ -71,9 +72,6 @@ static error_t parse_option(int key, char *argument, struct argp_state *state) {
     case KEY_PREPARE:
         options->preparation = parse_choice(state, "--prepare", argument, "none|tfidf|l2|binary");
         return 0;
-    case KEY_VALIDATE:
-        options->validate = true;
-        return 0;
     case ARGP_KEY_END:
         check_arguments(state, options);
         return 0;
@@ -85,6 +83,7 @@ static error_t parse_option(int key, char *argument, struct argp_state *state) {
 static const struct argp_child CHILDREN[] = {
     {&MATRIX_INPUT_OPTIONS, 0, "Reading the matrices:", 1},
     {&COMMON_OPTIONS, 0, "For every command:", 2},
+    {&RESULT_OPTIONS, 0, NULL, 0},
     {0},
 };
 
@@ -96,21 +95,4 @@ int64_t parse_count(const struct argp_state *state, const char *option, const ch
         usage_error(state, "%s cannot be '%s'; give a whole number from 1 up", option, text);
     }
     return (int64_t)parse_whole(state, option, text, INT32_MAX);
-}
-
-void check_one_standard_input(const struct argp_state *state, const char *const *paths, int count) {
-    int readers = 0;
-    for (int index = 0; index < count; index++) {
-        readers += paths[index] && strcmp(paths[index], "-") == 0;
-    }
-    if (readers > 1) {
-        usage_error(state, "only one input can be standard input; give the others files");
-    }
-}
-
-graph_status protect_inputs(job *run, const char *const *paths, int count, const char *output) {
-    for (int index = 0; index < count; index++) {
-        TRY(protect_input(run, paths[index], output));
-    }
-    return GRAPH_OK;
 }

@@ -3,6 +3,7 @@
 #define GRAPHTOOL_SEARCH_OPTIONS_H
 
 #include "matrix_input.h"
+#include "result_options.h"
 
 /* The command sets the default `metric` before parsing, and takes the arguments itself. */
 typedef struct search_options {
@@ -12,21 +13,15 @@ typedef struct search_options {
     graph_metric metric;
     double p; /* 0 until the parsing ends, unless it was given */
     graph_preparation preparation;
-    bool validate;
+    result_options result;
 } search_options;
 
-/* A child parser, whose input is a search_options: --metric, --p, --prepare and --validate, then
- * the options for reading a matrix and those of every command. */
+/* A child parser, whose input is a search_options: --metric, --p, --prepare, -o and --validate,
+ * then the options for reading a matrix and those of every command. */
 extern const struct argp SEARCH_OPTIONS;
 
 /* The value of `option`, from 1 to the most rows that there can be, or a usage error. */
 int64_t parse_count(const struct argp_state *state, const char *option, const char *text);
-
-/* A usage error if more than one of the `count` paths, which may be NULL, is standard input. */
-void check_one_standard_input(const struct argp_state *state, const char *const *paths, int count);
-
-/* Fails if writing to `output` would replace one of them. */
-graph_status protect_inputs(job *run, const char *const *paths, int count, const char *output);
 
 /* For asking the library whether options make sense. `refuse_unless` destroys the context, and
  * makes a failure a usage error. */

@@ -14,8 +14,6 @@ enum {
 };
 
 static const struct argp_option OPTIONS[] = {
-    {"output", 'o', "FILE", 0,
-     "Write the result in the format of this extension (default: TSV on standard output)", 0},
     {"graph", KEY_GRAPH, "KIND", 0,
      "Turn the lists into a graph: connectivity, mutual, snn, umap, similarity or distance", 0},
     {0},
@@ -26,9 +24,6 @@ static error_t parse_option(int key, char *argument, struct argp_state *state) {
     switch (key) {
     case ARGP_KEY_INIT:
         state->child_inputs[0] = &output->file;
-        return 0;
-    case 'o':
-        output->file.path = argument;
         return 0;
     case KEY_GRAPH:
         output->makes_graph = true;
@@ -47,7 +42,7 @@ const struct argp SEARCH_OUTPUT_OPTIONS = {
 
 void search_output_settle(const struct argp_state *state, const search_options *options,
                           const char *partial, search_output *output) {
-    output->file.path = output_settle_path(state, &options->common, output->file.path);
+    output->file.path = options->result.path;
     if (!output->makes_graph) {
         return;
     }

@@ -11,10 +11,10 @@ typedef struct search_output {
     graph_kind kind;
 } search_output;
 
-/* A child parser, whose input is a search_output: -o, --to and --graph. */
+/* A child parser, whose input is a search_output: --to and --graph. */
 extern const struct argp SEARCH_OUTPUT_OPTIONS;
 
-/* Once all is parsed: settles the path, and refuses a graph that the search cannot give. `partial`
+/* Once all is parsed: takes the path, and refuses a graph that the search cannot give. `partial`
  * is the option that keeps the search from being a whole self-join, or NULL. */
 void search_output_settle(const struct argp_state *state, const search_options *options,
                           const char *partial, search_output *output);

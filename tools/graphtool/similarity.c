@@ -44,7 +44,7 @@ static graph_status compute_lists(job *run, similarity_command *command) {
     TRY(search_result_finish_lists(run, &options->output,
                                    !options->search.second_path && !options->has_range,
                                    &command->result));
-    return options->search.validate ? validate_lists(run, command) : GRAPH_OK;
+    return options->search.result.validate ? validate_lists(run, command) : GRAPH_OK;
 }
 
 static graph_status compute(job *run, void *state) {
@@ -98,7 +98,8 @@ static graph_status run_similarity(job *run, similarity_command *command) {
     TRY(search_input_read(run, &options->search, &command->input));
     TRY(options->has_range ? select_range(run, command) : GRAPH_OK);
     TRY(options->form == FORM_PAIRS ? similarity_read_pairs(run, command) : GRAPH_OK);
-    TRY(search_compute(run, estimate_seconds(command), command, compute, discard));
+    TRY(search_compute(run, &command->options.search, estimate_seconds(command), command, compute,
+                       discard));
     if (options->form == FORM_DENSE) {
         return GRAPH_OK;
     }

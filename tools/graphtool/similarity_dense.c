@@ -98,7 +98,7 @@ static graph_status stream_tiles(dense_stream *stream, similarity_command *comma
     search_input *input = &command->input;
     const similarity_options *options = &command->options;
     TRY(search_input_load(run, input, &input->second));
-    TRY(options->search.validate ? make_bands(stream, input) : GRAPH_OK);
+    TRY(options->search.result.validate ? make_bands(stream, input) : GRAPH_OK);
     TRY(options->output.file.path ? open_writer(stream, command) : GRAPH_OK);
     TRY(graph_similarity_tiles(run->context, input->first.matrix, input->second.matrix,
                                &options->library, receive_tile, stream));

@@ -108,7 +108,7 @@ static graph_status compare_pairs(job *run, similarity_command *command, pair_wo
     graph_array values = graph_array_vector(work->values, a_rows.rows, GRAPH_FLOAT32, GRAPH_HOST);
     TRY(graph_similarity_pairs(run->context, input->first.matrix, input->second.matrix, options,
                                &a_rows, &b_rows, &values));
-    if (command->options.search.validate) {
+    if (command->options.search.result.validate) {
         graph_validation report = {.size = sizeof report};
         TRY(graph_validate_similarity_pairs(run->context, input->first.matrix, input->second.matrix,
                                             options, &a_rows, &b_rows, &values, VALIDATED_PAIRS, 0,
@@ -180,7 +180,7 @@ static graph_status compare_edges(job *run, similarity_command *command, pair_wo
     }
     TRY(graph_similarity_edges(run->context, work->pattern, side->matrix, &options->library,
                                &work->valued));
-    TRY(options->search.validate ? validate_edges(run, command, work) : GRAPH_OK);
+    TRY(options->search.result.validate ? validate_edges(run, command, work) : GRAPH_OK);
     if (options->upper_edges) {
         return keep_upper(run, command, work);
     }

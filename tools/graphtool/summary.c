@@ -4,6 +4,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum {
+    COLUMN_WIDTH = 12
+};
+
 json_t *summary_string(const char *text) {
     json_t *string = json_string(text);
     char *copy = string ? NULL : strdup(text);
@@ -32,6 +36,10 @@ void summary_real(json_t *summary, const char *key, double value) {
     json_object_set_new(summary, key, real ? real : json_null());
 }
 
+int64_t summary_get_count(const json_t *summary, const char *key) {
+    return json_integer_value(json_object_get(summary, key));
+}
+
 void summary_print_json(const json_t *summary, FILE *stream) {
     json_dumpf(summary, stream, 0);
     fputc('\n', stream);
@@ -47,6 +55,29 @@ static void print_line(FILE *stream, int width, const char *key, const json_t *v
     fputc('\n', stream);
 }
 
+/* A line of an object's keys or of its numbers, in columns. */
+static void print_row(FILE *stream, int width, const char *title, json_t *row, bool keys) {
+    const char *key = NULL;
+    json_t *value = NULL;
+    fprintf(stream, "%-*s", width, title);
+    int padding = 0;
+    json_object_foreach(row, key, value) {
+        char number[32] = "";
+        json_dumpb(value, number, sizeof number - 1, JSON_ENCODE_ANY | JSON_REAL_PRECISION(6));
+        const char *cell = keys ? key : number;
+        fprintf(stream, "%*s %s", padding, "", cell);
+        padding = (int)strlen(cell) < COLUMN_WIDTH ? COLUMN_WIDTH - (int)strlen(cell) : 0;
+    }
+    fputc('\n', stream);
+}
+
+static void print_table(FILE *stream, int width, const char *key, const json_t *rows) {
+    print_row(stream, width, key, json_array_get(rows, 0), true);
+    for (size_t index = 0; index < json_array_size(rows); index++) {
+        print_row(stream, width, "", json_array_get(rows, index), false);
+    }
+}
+
 void summary_print_lines(json_t *summary, FILE *stream) {
     const char *key = NULL;
     json_t *value = NULL;
@@ -56,6 +87,10 @@ void summary_print_lines(json_t *summary, FILE *stream) {
     }
     json_object_foreach(summary, key, value) {
         if (strcmp(key, "warnings") == 0) {
+            continue;
+        }
+        if (json_is_object(json_array_get(value, 0))) {
+            print_table(stream, width, key, value);
             continue;
         }
         bool is_list = json_is_string(json_array_get(value, 0));

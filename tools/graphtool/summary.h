@@ -13,10 +13,13 @@ void summary_text(json_t *summary, const char *key, const char *text);
 void summary_count(json_t *summary, const char *key, int64_t count);
 void summary_real(json_t *summary, const char *key, double value);
 
+/* 0 if there is no such count. */
+int64_t summary_get_count(const json_t *summary, const char *key);
+
 void summary_print_json(const json_t *summary, FILE *stream);
 
-/* One line a key, or an item of a list of texts. Warnings, which were printed as they came, are
- * left out. */
+/* One line a key, or an item of a list of texts. A list of objects is a table. Warnings, which were
+ * printed as they came, are left out. */
 void summary_print_lines(json_t *summary, FILE *stream);
 
 #endif

@@ -1,0 +1,100 @@
+#include "community_output.h"
+
+#include <stdlib.h>
+
+static void summarize_one(json_t *summary, const community_options *options,
+                          const graph_partition *communities) {
+    summary_count(summary, "communities", graph_partition_count(communities));
+    summary_real(summary, "modularity", graph_partition_modularity(communities));
+    if (optimizes_cpm(options)) {
+        summary_real(summary, "cpm", graph_partition_quality(communities));
+    }
+    if (options->library.keep_levels) {
+        summary_count(summary, "levels", graph_partition_levels(communities));
+    }
+}
+
+void communities_summarize(job *run, const community_options *options,
+                           const graph_partition *communities) {
+    summarize_one(run->summary, options, communities);
+    if (options->resolutions.count == 1) {
+        return;
+    }
+    json_t *rows = json_array();
+    for (int index = 0; index < options->resolutions.count; index++) {
+        json_t *row = json_object();
+        summary_real(row, "resolution", options->resolutions.values[index]);
+        summarize_one(row, options, graph_partition_at_resolution(communities, index));
+        json_array_append_new(rows, row);
+    }
+    json_object_set_new(run->summary, "resolutions", rows);
+}
+
+typedef struct column_list {
+    int32_t count;
+    graph_array *labels;
+    char **names;
+} column_list;
+
+/* In a list, the name ends with the resolution. */
+static graph_status add_column(job *run, column_list *columns, graph_array labels, const char *stem,
+                               const resolution_list *resolutions, int index) {
+    bool listed = resolutions->count > 1;
+    char *name = NULL;
+    if (asprintf(&name, "%s%s%s", stem, listed ? "_" : "",
+                 listed ? resolutions->spellings[index] : "") < 0) {
+        return job_fail(run, GRAPH_ERROR_MEMORY, "out of memory; free some");
+    }
+    columns->labels[columns->count] = labels;
+    columns->names[columns->count++] = name;
+    return GRAPH_OK;
+}
+
+static int32_t levels_to_write(const community_options *options, const graph_partition *one) {
+    return options->library.keep_levels ? graph_partition_levels(one) : 0;
+}
+
+static graph_status list_columns(job *run, const community_options *options,
+                                 const graph_partition *communities, column_list *columns) {
+    const resolution_list *resolutions = &options->resolutions;
+    int64_t count = resolutions->count;
+    for (int index = 0; index < resolutions->count; index++) {
+        count += levels_to_write(options, graph_partition_at_resolution(communities, index));
+    }
+    TRY(JOB_NEW(run, &columns->labels, count));
+    TRY(JOB_NEW(run, &columns->names, count));
+    for (int index = 0; index < resolutions->count; index++) {
+        const graph_partition *one = graph_partition_at_resolution(communities, index);
+        TRY(add_column(run, columns, graph_partition_labels(one), "community", resolutions, index));
+    }
+    for (int index = 0; index < resolutions->count; index++) {
+        const graph_partition *one = graph_partition_at_resolution(communities, index);
+        for (int32_t level = 0; level < levels_to_write(options, one); level++) {
+            char stem[24];
+            snprintf(stem, sizeof stem, "level_%d", level);
+            TRY(add_column(run, columns, graph_partition_level_labels(one, level), stem,
+                           resolutions, index));
+        }
+    }
+    return GRAPH_OK;
+}
+
+graph_status communities_write(job *run, const community_options *options,
+                               const graph_partition *communities) {
+    column_list columns = {0};
+    graph_status status = list_columns(run, options, communities, &columns);
+    if (status == GRAPH_OK) {
+        graph_labels_options writing;
+        graph_labels_options_init(&writing, sizeof writing);
+        writing.names = (const char *const *)columns.names;
+        progress_erase(&run->bar);
+        status = graph_labels_write(run->context, options->result.path, options->input.file.table,
+                                    columns.labels, columns.count, &writing);
+    }
+    for (int32_t index = 0; index < columns.count; index++) {
+        free(columns.names[index]);
+    }
+    free((void *)columns.names);
+    free(columns.labels);
+    return status;
+}

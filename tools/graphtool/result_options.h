@@ -1,0 +1,20 @@
+/* The options of every command that computes a result: where it goes, and whether to check it. */
+#ifndef GRAPHTOOL_RESULT_OPTIONS_H
+#define GRAPHTOOL_RESULT_OPTIONS_H
+
+#include "options.h"
+
+/* The command sets the first three. A text that is NULL leaves the usual one. */
+typedef struct result_options {
+    const common_options *common;
+    const char *output_help;
+    const char *validate_help;
+
+    const char *path; /* once the arguments end, as from output_settle_path */
+    bool validate;
+} result_options;
+
+/* A child parser, whose input is a result_options: -o and --validate. */
+extern const struct argp RESULT_OPTIONS;
+
+#endif
