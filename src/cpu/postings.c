@@ -175,9 +175,17 @@ VECTORISED static uint64_t screen_run(const sparse_stage *stage, const aim *at, 
     return 0;
 }
 
-/* Lists the cells that may pass, and lowers the bound as it goes. */
+/* All that a metric of counts knows of a row. */
+typedef struct tie {
+    int32_t sum;
+    double size;
+} tie;
+
+/* Lists the cells that may pass, and lowers the bound as it goes. Around a hub most rows tie with
+ * the bound, and once one of them has lost on its index, so have the later ones. */
 static int64_t list_passing(const sparse_stage *stage, aim *at, tile_sums *own) {
-    const comparison *how = &stage->held.how;
+    bool counts = sums_counts(&stage->held.how, &stage->held.queries.stats[at->member]);
+    tie beaten = {0, -1};
     int64_t top = stage->held.wanted.top <= CPU_BOUNDED_TOP ? stage->held.wanted.top : 0;
     int64_t cells = tile_cells(stage, at);
     int64_t count = 0;
@@ -192,15 +200,23 @@ static int64_t list_passing(const sparse_stage *stage, aim *at, tile_sums *own) 
              bits != 0; bits &= bits - 1) {
             int64_t cell = first + __builtin_ctzll(bits);
             int32_t sum = own->sums[cell];
-            score_range range = range_of(how->metric, how->similarities,
-                                         estimate_cell(how->metric, stage, at, cell, sum));
+            double size = counts ? stage->held.rows.stats[at->first_row + cell].size : 0;
+            if (sum == beaten.sum && size == beaten.size) {
+                continue;
+            }
+            score_range range = range_of_cell(stage, at, cell, sum);
             if (!range_may_pass(at, range)) {
+                continue;
+            }
+            uint64_t worst = top > 0 ? worst_key(stage, at, cell, sum, range) : NO_KEY;
+            if (counts && worst > at->bound && worst != NO_KEY) {
+                beaten = (tie){sum, size};
                 continue;
             }
             own->passed[count] = (int32_t)cell;
             own->lows[count++] = range.low;
-            own->worst_keys[keys] = top > 0 ? worst_key(stage, at, cell, sum, range) : NO_KEY;
-            keys += own->worst_keys[keys] < at->bound;
+            own->worst_keys[keys] = worst;
+            keys += worst < at->bound;
             if (top > 0 && keys == 2 * top) {
                 set_bound(stage, at, cpu_select(own->worst_keys, keys, top));
                 keys = top;

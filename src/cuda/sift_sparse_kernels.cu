@@ -81,19 +81,13 @@ DEVICE screened_cells screen_groups(const sparse_stage &stage, const visit &now,
     return found;
 }
 
-DEVICE score_range range_of_cell(const sparse_stage &stage, const aim &at, int cell, int32_t sum) {
-    const comparison &how = stage.held.how;
-    return range_of(how.metric, how.similarities,
-                    estimate_cell(how.metric, &stage, &at, cell, sum));
-}
-
 /* Lowers the visit's bound to a key that the cells of `top` threads are within. */
 DEVICE void lower_visit_bound(const sparse_stage &stage, visit *now, int cell) {
     const aim &at = now->at;
     uint64_t key = NO_KEY;
     if (cell >= 0) {
         int32_t sum = tile_sums()[cell];
-        key = worst_key(&stage, &at, cell, sum, range_of_cell(stage, at, cell, sum));
+        key = worst_key(&stage, &at, cell, sum, range_of_cell(&stage, &at, cell, sum));
     }
     auto count_up_to = [&](uint64_t limit) { return __syncthreads_count(key <= limit); };
     int64_t top = stage.held.wanted.top;
@@ -107,7 +101,7 @@ DEVICE void lower_visit_bound(const sparse_stage &stage, visit *now, int cell) {
 
 static __device__ __noinline__ void offer_if_passing(const sparse_stage &stage, const aim &at,
                                                      listed_cell found) {
-    if (range_may_pass(&at, range_of_cell(stage, at, found.cell, found.sum))) {
+    if (range_may_pass(&at, range_of_cell(&stage, &at, found.cell, found.sum))) {
         offer_cell(&stage, &at, found.cell, found.sum);
     }
 }
@@ -152,7 +146,6 @@ DEVICE void list_cells(const sparse_stage &stage, visit *now) {
         screened_cells cells = {UINT64_MAX, -1};
         bool listed = least > 0 && (bounded || __syncthreads_count(groups.reaching != 0) <= crowd);
         if (!listed) {
-
             with_metric(screening_metric(&stage, &now->at), [&](auto metric) {
                 cells = screen_groups<metric.value>(stage, *now,
                                                     blind ? groups.largest : groups.reaching);

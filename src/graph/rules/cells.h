@@ -162,6 +162,13 @@ FOLDED_RULE score_range range_of(graph_metric metric, bool similarities, estimat
     return range;
 }
 
+RULE score_range range_of_cell(const sparse_stage *stage, const aim *at, int64_t cell,
+                               int32_t sum) {
+    const comparison *how = &stage->held.how;
+    return range_of(how->metric, how->similarities,
+                    estimate_cell(how->metric, stage, at, cell, sum));
+}
+
 RULE bool range_may_pass(const aim *at, score_range range) {
     return !(range.low > key_score(at->bound));
 }
