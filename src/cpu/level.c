@@ -19,10 +19,9 @@ static graph_status sum_volumes(scope *scratch, const level *graph, int64_t *tot
     return context_poll(scratch->context);
 }
 
-static graph_status score(scope *scratch, const level *graph, const clustering *state,
-                          int64_t *inside, int64_t *squares) {
+static graph_status sum_inside(scope *scratch, const level *graph, const int32_t *labels,
+                               int64_t *inside) {
     int threads = context_threads(scratch->context, graph->entries);
-    const int32_t *labels = state->labels;
     int64_t sum = 0;
 #pragma omp parallel for num_threads(threads) reduction(+ : sum) ROW_SCHEDULE(graph->vertices, threads)
     for (int64_t row = 0; row < graph->vertices; row++) {
@@ -33,9 +32,14 @@ static graph_status score(scope *scratch, const level *graph, const clustering *
         }
     }
     *inside = 2 * sum;
+    return context_poll(scratch->context);
+}
+
+static graph_status sum_squares(scope *scratch, const clustering *state, int64_t whole,
+                                int64_t *squares) {
     *squares = 0;
     for (int64_t label = 0; label < state->label_count; label++) {
-        *squares += squared_share(state->volumes[label], graph->total);
+        *squares += squared_share(state->volumes[label], whole);
     }
     return context_poll(scratch->context);
 }
@@ -57,7 +61,8 @@ static graph_status list_entries(scope *scratch, const level *coarse, const coo_
 
 const louvain_ops cpu_louvain_ops = {
     .sum_volumes = sum_volumes,
-    .score = score,
+    .sum_inside = sum_inside,
+    .sum_squares = sum_squares,
     .begin_sweep = cpu_begin_sweep,
     .run_pass = cpu_run_pass,
     .contract = cpu_contract,

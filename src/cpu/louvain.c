@@ -19,10 +19,11 @@ struct sweep {
     move *moves;      /* a chunk's list begins at the position of its first vertex */
     int32_t *lengths; /* of each chunk's list */
     label_sums *tables;
+    proposals proposed;
 };
 
 graph_status cpu_begin_sweep(scope *scratch, const level *graph, const clustering *state,
-                             sweep **out) {
+                             bool cautious, sweep **out) {
     TRY(NEW_HOST(scratch, out, 1));
     sweep *self = *out;
     int threads = context_threads(scratch->context, graph->entries);
@@ -40,6 +41,10 @@ graph_status cpu_begin_sweep(scope *scratch, const level *graph, const clusterin
     TRY(NEW_ZEROED(scratch, &self->awake, graph->vertices));
     TRY(NEW(scratch, &self->moves, graph->vertices));
     TRY(NEW_ZEROED(scratch, &self->lengths, self->chunk_count));
+    if (cautious) {
+        TRY(NEW_ZEROED(scratch, &self->proposed.inflows, state->label_count));
+        TRY(NEW(scratch, &self->proposed.leeways, graph->vertices));
+    }
     return label_sums_create(scratch, threads, longest, state->label_count, &self->tables);
 }
 
@@ -83,8 +88,8 @@ static void wake_neighbours(const sweep *self, int64_t vertex, int32_t target) {
 
 /* Empties the table. The candidates in reach are picked out first, without a branch, so that the
  * cache misses for their volumes overlap. */
-static inline choice choose(const clustering *state, const pass *step, const mover *who,
-                            const label_sums *table) {
+static inline choice choose(const level *graph, const clustering *state, const pass *step,
+                            const mover *who, const label_sums *table) {
     enum {
         BATCH = 64
     };
@@ -103,24 +108,29 @@ static inline choice choose(const clustering *state, const pass *step, const mov
         }
         for (int at = 0; at < count; at++) {
             label_sum found = choices[at];
-            best = choice_consider(best, who, step, found.label, found.sum,
-                                   state->volumes[found.label]);
+            if (choice_is_in_bounds(graph, state, step, who, found.label)) {
+                best = choice_consider(best, who, step, found.label, found.sum,
+                                       state->volumes[found.label]);
+            }
         }
     }
     return best;
 }
 
-static inline int64_t decide(const sweep *self, const pass *step, label_sums *table,
-                             move *decision) {
+static inline int64_t decide(const sweep *self, const pass *step, label_sums *table, move *decision,
+                             int64_t item) {
     const level *graph = &self->graph;
     const clustering *state = &self->state;
     int32_t vertex = decision->vertex;
+    decision->target = STAY;
     mover who = mover_load(graph, state, vertex);
+    if (!mover_may_move(state, &who)) {
+        return 0;
+    }
     label_sums_begin(table, graph->offsets[vertex + 1] - graph->offsets[vertex]);
     label_sums_add_row(table, graph, state->labels, vertex);
     mover_score_staying(&who, step, table->slots[label_sums_find(table, who.own)].sum);
-    choice best = choose(state, step, &who, table);
-    decision->target = STAY;
+    choice best = choice_or_alone(state, &who, choose(graph, state, step, &who, table));
     if (best.label == STAY) {
         return 0;
     }
@@ -132,6 +142,9 @@ static inline int64_t decide(const sweep *self, const pass *step, label_sums *ta
     }
     if (step->wake) {
         wake_neighbours(self, vertex, best.label);
+    }
+    if (step->cautious) {
+        move_propose(&self->proposed, item, &who, best);
     }
     decision->target = best.label;
     return mover_gain(&who, step, best);
@@ -168,7 +181,7 @@ static int64_t decide_chunk(const sweep *self, const pass *step, int64_t chunk) 
     for (int32_t at = 0; at < length; at++) {
         prefetch_ahead(self, list, at, length);
         move decision = list[at];
-        gain += decide(self, step, &table, &decision);
+        gain += decide(self, step, &table, &decision, chunk * self->chunk_size + movers);
         list[movers] = decision;
         movers += decision.target != STAY;
     }
@@ -176,16 +189,17 @@ static int64_t decide_chunk(const sweep *self, const pass *step, int64_t chunk) 
     return gain;
 }
 
-static void commit_chunk(const sweep *self, int64_t chunk) {
-    const move *list = self->moves + chunk * self->chunk_size;
-    int32_t *labels = self->state.labels;
-    int64_t *volumes = self->state.volumes;
-    for (int32_t at = 0; at < self->lengths[chunk]; at++) {
-        int32_t vertex = list[at].vertex;
-        int64_t volume = self->graph.volumes[vertex];
-        __atomic_fetch_sub(&volumes[labels[vertex]], volume, __ATOMIC_RELAXED);
-        __atomic_fetch_add(&volumes[list[at].target], volume, __ATOMIC_RELAXED);
-        labels[vertex] = list[at].target;
+static void review_chunk(const sweep *self, const pass *step, int64_t chunk) {
+    int64_t first = chunk * self->chunk_size;
+    for (int64_t item = first; item < first + self->lengths[chunk]; item++) {
+        move_review(&self->graph, &self->state, step, &self->proposed, item, self->moves[item]);
+    }
+}
+
+static void commit_chunk(const sweep *self, const pass *step, int64_t chunk) {
+    int64_t first = chunk * self->chunk_size;
+    for (int64_t item = first; item < first + self->lengths[chunk]; item++) {
+        move_commit(&self->graph, &self->state, step, &self->proposed, item, self->moves[item]);
     }
     self->lengths[chunk] = 0;
 }
@@ -196,7 +210,7 @@ graph_status cpu_run_pass(sweep *moves, const pass *step, int64_t *gain) {
     for (int round = 0; round <= ROUNDS; round++) {
 #pragma omp for
         for (int64_t chunk = 0; chunk < moves->chunk_count; chunk++) {
-            commit_chunk(moves, chunk);
+            commit_chunk(moves, step, chunk);
             if (round < ROUNDS) {
                 list_chunk(moves, step, round, chunk);
             }
@@ -205,6 +219,12 @@ graph_status cpu_run_pass(sweep *moves, const pass *step, int64_t *gain) {
 #pragma omp for schedule(dynamic)
             for (int64_t chunk = 0; chunk < moves->chunk_count; chunk++) {
                 sum += decide_chunk(moves, step, chunk);
+            }
+        }
+        if (round < ROUNDS && step->cautious) {
+#pragma omp for
+            for (int64_t chunk = 0; chunk < moves->chunk_count; chunk++) {
+                review_chunk(moves, step, chunk);
             }
         }
     }

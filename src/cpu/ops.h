@@ -21,7 +21,7 @@ graph_status cpu_sift_direct(graph_context *context, const dense_stage *stage);
 graph_status cpu_sift_sparse(scope *scratch, const sparse_stage *stage);
 graph_status cpu_fill_sparse(scope *scratch, const sparse_stage *stage, result_tile out);
 graph_status cpu_begin_sweep(scope *scratch, const level *graph, const clustering *state,
-                             sweep **out);
+                             bool cautious, sweep **out);
 graph_status cpu_run_pass(sweep *moves, const pass *step, int64_t *gain);
 graph_status cpu_contract(scope *scratch, scope *keep, const level *fine, const int32_t *labels,
                           level *coarse);

@@ -11,6 +11,16 @@ static graph_status look_up(graph_context *context, const int32_t *table, const 
     return GRAPH_OK;
 }
 
+/* NOLINTNEXTLINE(readability-non-const-parameter): the check does not see the builtin write. */
+static graph_status scatter(graph_context *context, int32_t *table, const int32_t *keys,
+                            int64_t count, const int32_t *values) {
+#pragma omp parallel for num_threads(context_threads(context, count))
+    for (int64_t at = 0; at < count; at++) {
+        __atomic_store_n(&table[keys[at]], values[at], __ATOMIC_RELAXED);
+    }
+    return GRAPH_OK;
+}
+
 static int32_t parent_of(const int32_t *parents, int32_t vertex) {
     return __atomic_load_n(&parents[vertex], __ATOMIC_RELAXED);
 }
@@ -127,12 +137,12 @@ static graph_status rank(scope *scratch, int32_t *labels, int64_t vertices, int6
 
 static graph_status compact(scope *scratch, int32_t *labels, int64_t vertices, int64_t *count) {
     int32_t *numbers = NULL;
-    TRY(NEW_ZEROED(scratch, &numbers, vertices));
+    TRY(NEW_ZEROED(scratch, &numbers, *count));
     for (int64_t vertex = 0; vertex < vertices; vertex++) {
         numbers[labels[vertex]] = 1;
     }
     int32_t next = 0;
-    for (int64_t label = 0; label < vertices; label++) {
+    for (int64_t label = 0; label < *count; label++) {
         next += numbers[label];
         numbers[label] = next - 1;
     }
@@ -143,7 +153,7 @@ static graph_status compact(scope *scratch, int32_t *labels, int64_t vertices, i
 static graph_status tally(graph_context *context, const int32_t *labels, const int64_t *amounts,
                           int64_t vertices, int64_t *sums) {
     for (int64_t vertex = 0; vertex < vertices; vertex++) {
-        sums[labels[vertex]] += amounts[vertex];
+        sums[labels[vertex]] += amounts ? amounts[vertex] : 1;
     }
     return context_poll(context);
 }
@@ -155,4 +165,5 @@ const partition_ops cpu_partition_ops = {
     .compact = compact,
     .tally = tally,
     .look_up = look_up,
+    .scatter = scatter,
 };

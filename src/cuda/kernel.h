@@ -44,7 +44,7 @@ typedef struct kernel {
     X(convert) X(find_bad_index) X(find_bad_value) X(find_bad_offset) X(find_untidy_row) \
     X(survey_values) X(count_asymmetry) X(count_loops) X(sum_rows) X(expand_rows) \
     X(make_keys) X(count_runs) X(merge_runs) X(find_offsets) \
-    X(look_up) X(link_entries) X(flatten_trees) X(tally) X(list_roots) X(rank_roots) \
+    X(look_up) X(scatter) X(link_entries) X(flatten_trees) X(tally) X(list_roots) X(rank_roots) \
     X(pair_labels) X(first_of_runs) X(mark_labels) X(renumber_labels) \
     X(count_occurrences) X(weigh_column) X(normalize_row) X(binarize_entry) \
     X(weigh_by_distance) X(weigh_by_similarity) X(weigh_by_umap) \
@@ -63,7 +63,7 @@ typedef struct kernel {
     X(sift_sparse) X(evaluate) X(keep_best) X(find_lists) X(rank_keys) \
     X(fill_dense) X(fill_sparse) \
     X(sum_volumes) X(sum_inside) X(sum_squares) X(list_edges) X(list_loops) \
-    X(classify_rows) X(list_all_rows) X(next_round) \
+    X(classify_rows) X(list_all_rows) X(next_round) X(review_moves) \
     BOTH_WIDTHS(X, move_thread) BOTH_WIDTHS(X, move_lanes) BOTH_WIDTHS(X, move_warp) \
     BOTH_WIDTHS(X, move_block) BOTH_WIDTHS(X, move_large) \
     BOTH_WIDTHS(X, move_hub_gather) BOTH_WIDTHS(X, move_hub_choose) X(move_hub_wake) \

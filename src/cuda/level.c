@@ -18,11 +18,17 @@ static graph_status sum_volumes(scope *scratch, const level *graph, int64_t *tot
                     total);
 }
 
-static graph_status score(scope *scratch, const level *graph, const clustering *state,
-                          int64_t *inside, int64_t *squares) {
-    level_sum_args args = {.graph = *graph, .state = *state};
-    TRY(sum_with(scratch, &sum_inside_kernel, graph->entries, args, inside));
-    return sum_with(scratch, &sum_squares_kernel, state->label_count, args, squares);
+static graph_status sum_inside(scope *scratch, const level *graph, const int32_t *labels,
+                               int64_t *inside) {
+    return sum_with(scratch, &sum_inside_kernel, graph->entries,
+                    (level_sum_args){.graph = *graph, .labels = labels}, inside);
+}
+
+static graph_status sum_squares(scope *scratch, const clustering *state, int64_t whole,
+                                int64_t *squares) {
+    level by_label = {.vertices = state->label_count, .volumes = state->volumes, .total = whole};
+    return sum_with(scratch, &sum_squares_kernel, by_label.vertices,
+                    (level_sum_args){.graph = by_label}, squares);
 }
 
 static graph_status list_entries(scope *scratch, const level *coarse, const coo_view *out) {
@@ -34,7 +40,8 @@ static graph_status list_entries(scope *scratch, const level *coarse, const coo_
 
 const louvain_ops cuda_louvain_ops = {
     .sum_volumes = sum_volumes,
-    .score = score,
+    .sum_inside = sum_inside,
+    .sum_squares = sum_squares,
     .begin_sweep = cuda_begin_sweep,
     .run_pass = cuda_run_pass,
     .contract = cuda_contract,

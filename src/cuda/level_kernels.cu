@@ -20,7 +20,7 @@ KERNEL(sum_volumes, level_sum_args) {
 /* An edge is seen from its higher end alone, and counts for both. */
 KERNEL(sum_inside, level_sum_args) {
     const level &graph = args.graph;
-    const int32_t *labels = args.state.labels;
+    const int32_t *labels = args.labels;
     int64_t inside = 0;
     for_each_entry(graph.offsets, graph.vertices, graph.entries,
                    [&](int32_t row, int64_t entry, bool valid) {
@@ -34,8 +34,8 @@ KERNEL(sum_inside, level_sum_args) {
 
 KERNEL(sum_squares, level_sum_args) {
     int64_t squares = 0;
-    FOR_EACH_ITEM(label, args.state.label_count) {
-        squares += squared_share(args.state.volumes[label], args.graph.total);
+    FOR_EACH_ITEM(label, args.graph.vertices) {
+        squares += squared_share(args.graph.volumes[label], args.graph.total);
     }
     publish_sum(args.sum, squares);
 }

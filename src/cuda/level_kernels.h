@@ -7,7 +7,7 @@
 
 typedef struct level_sum_args {
     level graph;
-    clustering state;
+    const int32_t *labels;
     int64_t *sum;
 } level_sum_args;
 

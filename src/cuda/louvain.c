@@ -24,11 +24,12 @@ struct sweep {
     const row_kernels *kernels;
     move_args args;
     row_counts totals;
+    int64_t listed;
     pass_counters *counters;
 };
 
 graph_status cuda_begin_sweep(scope *scratch, const level *graph, const clustering *state,
-                              sweep **out) {
+                              bool cautious, sweep **out) {
     TRY(NEW_HOST(scratch, out, 1));
     sweep *self = *out;
     *self = (sweep){.context = scratch->context,
@@ -38,7 +39,12 @@ graph_status cuda_begin_sweep(scope *scratch, const level *graph, const clusteri
     args->lists = (row_lists){
         .offsets = graph->offsets, .rows = graph->vertices, .label_count = state->label_count};
     TRY(rows_classify(scratch, self->kernels, &args->lists, &self->totals));
-    TRY(NEW(scratch, &args->moves, args->lists.starts[ROWS_HUB] + self->totals.rows[ROWS_HUB]));
+    self->listed = args->lists.starts[ROWS_HUB] + self->totals.rows[ROWS_HUB];
+    TRY(NEW(scratch, &args->moves, self->listed));
+    if (cautious) {
+        TRY(NEW_ZEROED(scratch, &args->proposed.inflows, state->label_count));
+        TRY(NEW(scratch, &args->proposed.leeways, self->listed));
+    }
     TRY(NEW_ZEROED(scratch, &args->awake, graph->vertices));
     TRY(NEW(scratch, &self->counters, 1));
     args->gain = &self->counters->gain;
@@ -62,7 +68,9 @@ static graph_status decide(const sweep *self) {
     int64_t chunks = self->totals.chunks;
     TRY(LAUNCH(self->context, self->kernels->by_class[ROWS_HUB], chunks, args));
     TRY(LAUNCH(self->context, self->kernels->hub_tables, chunks, args));
-    return LAUNCH(self->context, &move_hub_wake_kernel, args->step.wake ? chunks : 0, args);
+    TRY(LAUNCH(self->context, &move_hub_wake_kernel, args->step.wake ? chunks : 0, args));
+    return LAUNCH(self->context, &review_moves_kernel,
+                  args->step.cautious ? round_share(self->listed) : 0, args);
 }
 
 graph_status cuda_run_pass(sweep *moves, const pass *step, int64_t *gain) {

@@ -8,18 +8,20 @@
 #include "cuda/label_table.cuh"
 #include "cuda/rows.cuh"
 
-DEVICE void commit_moves(const move_args &args) {
+/* Calls visit(item) for each vertex that a round listed. */
+template <typename Visit>
+DEVICE void for_each_listed(const row_lists &lists, const row_counts &counts, Visit visit) {
     for (int kind = 0; kind < ROW_CLASSES; kind++) {
-        FOR_EACH_ITEM(item, args.done->rows[kind]) {
-            move made = args.moves[args.lists.starts[kind] + item];
-            if (made.target != STAY) {
-                int64_t volume = args.graph.volumes[made.vertex];
-                atomic_add(&args.state.volumes[args.state.labels[made.vertex]], -volume);
-                atomic_add(&args.state.volumes[made.target], volume);
-                args.state.labels[made.vertex] = made.target;
-            }
+        FOR_EACH_ITEM(index, counts.rows[kind]) {
+            visit(lists.starts[kind] + index);
         }
     }
+}
+
+KERNEL(review_moves, move_args) {
+    for_each_listed(args.lists, *args.lists.counts, [&](int64_t item) {
+        move_review(&args.graph, &args.state, &args.step, &args.proposed, item, args.moves[item]);
+    });
 }
 
 /* Chooses those of a group of vertices that take part in the round, and puts them to sleep. */
@@ -42,7 +44,10 @@ DEVICE uint64_t choose_for_round(const move_args &args, int64_t group) {
 
 KERNEL(next_round, move_args) {
     if (args.done) {
-        commit_moves(args);
+        for_each_listed(args.lists, *args.done, [&](int64_t item) {
+            move_commit(&args.graph, &args.state, &args.step, &args.proposed, item,
+                        args.moves[item]);
+        });
     }
     if (args.round < ROUNDS) {
         list_rows(args.lists, [&](int64_t group) { return choose_for_round(args, group); });
@@ -52,6 +57,7 @@ KERNEL(next_round, move_args) {
 /* Where the vertex goes after all. The `leader` of its team records that. */
 DEVICE int32_t conclude(const move_args &args, const mover &who, choice best, int64_t item,
                         bool leader, int64_t *gain) {
+    best = choice_or_alone(&args.state, &who, best);
     int32_t target = best.label;
     if (target != STAY && mover_must_wait(&args.graph, &args.state, &args.step, &who, target)) {
         target = STAY;
@@ -60,6 +66,9 @@ DEVICE int32_t conclude(const move_args &args, const mover &who, choice best, in
         args.moves[item] = {who.vertex, target};
         if (best.label != STAY && args.step.wake) {
             args.awake[who.vertex] = 1;
+        }
+        if (target != STAY && args.step.cautious) {
+            move_propose(&args.proposed, item, &who, best);
         }
         *gain += target != STAY ? mover_gain(&who, &args.step, best) : 0;
     }
@@ -86,14 +95,17 @@ template <int COUNT, typename Sum>
 DEVICE choice consider_all(const move_args &args, const mover &who, choice best,
                            const int32_t (&labels)[COUNT], const Sum (&sums)[COUNT]) {
     int64_t volumes[COUNT];
+    bool in_bounds[COUNT];
 #pragma unroll
     for (int index = 0; index < COUNT; index++) {
         bool wanted = labels[index] != STAY && choice_is_in_reach(best, (int64_t)sums[index]);
         volumes[index] = wanted ? __ldg(&args.state.volumes[labels[index]]) : -1;
+        in_bounds[index] = wanted && choice_is_in_bounds(&args.graph, &args.state, &args.step, &who,
+                                                         labels[index]);
     }
 #pragma unroll
     for (int index = 0; index < COUNT; index++) {
-        if (volumes[index] >= 0) {
+        if (in_bounds[index]) {
             best = choice_consider(best, &who, &args.step, labels[index], (int64_t)sums[index],
                                    volumes[index]);
         }
@@ -134,7 +146,7 @@ DEVICE void move_by_threads(const move_args &args) {
     int64_t gain = 0;
     FOR_EACH_ITEM(item, args.lists.counts->rows[ROWS_THREAD]) {
         mover who = mover_load(&args.graph, &args.state, args.lists.items[item]);
-        entry_range range = row_range(args.lists, who.vertex, true);
+        entry_range range = row_range(args.lists, who.vertex, mover_may_move(&args.state, &who));
         choice best = choose_in_registers<WIDE>(args, &who, range);
         wake_neighbours<1>(args, range, conclude(args, who, best, item, true, &gain));
     }
@@ -188,7 +200,8 @@ DEVICE void move_by_teams(const move_args &args, int slots_per_thread, row_class
     for_each_team_item<LANES>(count, [&](int64_t index, bool valid) {
         int64_t item = lists.starts[kind] + index;
         mover who = mover_load(&args.graph, &args.state, valid ? lists.items[item] : 0);
-        entry_range range = row_range(lists, who.vertex, valid);
+        entry_range range =
+            row_range(lists, who.vertex, valid && mover_may_move(&args.state, &who));
         label_table<WIDE> table = whole.fitted(range.length, lists.label_count);
         mover_score_staying(
             &who, &args.step,
@@ -210,10 +223,14 @@ DEVICE void gather_hubs(const move_args &args, int slots_per_thread, row_class) 
     label_table<WIDE> whole = team_table<LANES, WIDE>(slots_per_thread);
     for_each_team_item<LANES>(lists.counts->chunks, [&](int64_t index, bool) {
         const hub_chunk &chunk = lists.chunks[index];
+        mover who = mover_load(&args.graph, &args.state, chunk.row);
+        if (!mover_may_move(&args.state, &who)) {
+            return;
+        }
         entry_range range = chunk_range(lists, chunk);
         label_table<WIDE> table = whole.fitted(range.length, lists.label_count);
-        int64_t own_weight = (int64_t)gather_neighbours<LANES>(
-            args, chunk.row, args.state.labels[chunk.row], range, table);
+        int64_t own_weight =
+            (int64_t)gather_neighbours<LANES>(args, who.vertex, who.own, range, table);
         if (threadIdx.x == 0) {
             atomic_add(&lists.chunks[index - chunk.part].own_weight, own_weight);
         }

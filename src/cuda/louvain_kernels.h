@@ -12,6 +12,7 @@ typedef struct move_args {
     row_lists lists;        /* of this round's vertices */
     const row_counts *done; /* of the round before, or NULL */
     move *moves;            /* beside the lists' items */
+    proposals proposed;
     uint8_t *awake;
     int64_t *gain;
 } move_args;

@@ -17,7 +17,7 @@ graph_status cuda_assemble(scope *scratch, scope *keep, const coo_view *entries,
 graph_status cuda_transpose(scope *scratch, scope *keep, const csr_view *matrix, csr_view *out);
 void cuda_close_cusparse(gpu *device);
 graph_status cuda_begin_sweep(scope *scratch, const level *graph, const clustering *state,
-                              sweep **out);
+                              bool cautious, sweep **out);
 graph_status cuda_run_pass(sweep *moves, const pass *step, int64_t *gain);
 graph_status cuda_contract(scope *scratch, scope *keep, const level *fine, const int32_t *labels,
                            level *coarse);

@@ -8,6 +8,11 @@ static graph_status look_up(graph_context *context, const int32_t *table, const 
     return LAUNCH(context, &look_up_kernel, count, (&(look_up_args){table, keys, count, out}));
 }
 
+static graph_status scatter(graph_context *context, int32_t *table, const int32_t *keys,
+                            int64_t count, const int32_t *values) {
+    return LAUNCH(context, &scatter_kernel, count, (&(scatter_args){table, keys, count, values}));
+}
+
 static graph_status tally(graph_context *context, const int32_t *labels, const int64_t *amounts,
                           int64_t vertices, int64_t *sums) {
     return LAUNCH(context, &tally_kernel, vertices,
@@ -59,9 +64,9 @@ static graph_status rank(scope *scratch, int32_t *labels, int64_t vertices, int6
 static graph_status compact(scope *scratch, int32_t *labels, int64_t vertices, int64_t *count) {
     compact_args args = {.vertices = vertices};
     args.labels = labels;
-    TRY(NEW_ZEROED(scratch, &args.numbers, vertices + 1));
+    TRY(NEW_ZEROED(scratch, &args.numbers, *count + 1));
     TRY(LAUNCH(scratch->context, &mark_labels_kernel, vertices, &args));
-    TRY(gpu_sum_lengths(scratch, args.numbers, vertices, count));
+    TRY(gpu_sum_lengths(scratch, args.numbers, *count, count));
     return LAUNCH(scratch->context, &renumber_labels_kernel, vertices, &args);
 }
 
@@ -72,4 +77,5 @@ const partition_ops cuda_partition_ops = {
     .compact = compact,
     .tally = tally,
     .look_up = look_up,
+    .scatter = scatter,
 };

@@ -9,6 +9,12 @@ KERNEL(look_up, look_up_args) {
     }
 }
 
+KERNEL(scatter, scatter_args) {
+    FOR_EACH_ITEM(at, args.count) {
+        args.table[args.keys[at]] = args.values[at];
+    }
+}
+
 /* A parent is always smaller than its child, so any ancestor is a valid parent, and threads may
  * shorten paths while others walk them. */
 DEVICE int32_t find_root(volatile int32_t *parents, int32_t vertex) {

@@ -11,6 +11,13 @@ typedef struct look_up_args {
     int32_t *out;
 } look_up_args;
 
+typedef struct scatter_args {
+    int32_t *table;
+    const int32_t *keys;
+    int64_t count;
+    const int32_t *values;
+} scatter_args;
+
 typedef struct connect_args {
     csr_view graph;
     bool symmetric;

@@ -12,6 +12,7 @@ target_sources(graph_objects PRIVATE
     coo.c
     csr.c
     device.c
+    effort.c
     found.c
     knn.c
     level.c
@@ -32,6 +33,7 @@ target_sources(graph_objects PRIVATE
     snn.c
     status.c
     store_input.c
+    sweep.c
     validate.c
     validate_search.c
 )

@@ -73,14 +73,17 @@ typedef struct partition_ops {
                                int32_t *roots);
     /* Turns roots into the labels of a graph_partition, in place. */
     graph_status (*rank)(scope *scratch, int32_t *labels, int64_t vertices, int64_t *count);
-    /* Closes the gaps in labels below `vertices`, in place and keeping their order. */
+    /* Closes the gaps in labels below `*count`, in place and keeping their order. */
     graph_status (*compact)(scope *scratch, int32_t *labels, int64_t vertices, int64_t *count);
-    /* Adds each vertex's amount to the sum of its label. */
+    /* Adds each vertex's amount, or 1 if `amounts` is NULL, to the sum of its label. */
     graph_status (*tally)(graph_context *context, const int32_t *labels, const int64_t *amounts,
                           int64_t vertices, int64_t *sums);
     /* out[i] = table[keys[i]], or i if `table` is NULL. `out` may be `keys`. */
     graph_status (*look_up)(graph_context *context, const int32_t *table, const int32_t *keys,
                             int64_t count, int32_t *out);
+    /* table[keys[i]] = values[i], where equal keys have equal values. */
+    graph_status (*scatter)(graph_context *context, int32_t *table, const int32_t *keys,
+                            int64_t count, const int32_t *values);
 } partition_ops;
 
 /* The steps of preparing a matrix, of searching, of turning lists into a graph, and of voting. */
@@ -139,12 +142,15 @@ typedef struct sweep sweep;
 typedef struct louvain_ops {
     /* The sum of level_entry_volume, and each row's part of it unless `graph->volumes` is NULL. */
     graph_status (*sum_volumes)(scope *scratch, const level *graph, int64_t *total);
-    /* The sum of level_entry_volume inside communities, and that of their squared_share. */
-    graph_status (*score)(scope *scratch, const level *graph, const clustering *state,
-                          int64_t *inside, int64_t *squares);
-    /* Nobody is awake at first. */
+    /* The sum of level_entry_volume inside communities. */
+    graph_status (*sum_inside)(scope *scratch, const level *graph, const int32_t *labels,
+                               int64_t *inside);
+    /* The sum of the communities' squared_share of `whole`. */
+    graph_status (*sum_squares)(scope *scratch, const clustering *state, int64_t whole,
+                                int64_t *squares);
+    /* Nobody is awake at first. Its passes are all cautious, or none is. */
     graph_status (*begin_sweep)(scope *scratch, const level *graph, const clustering *state,
-                                sweep **out);
+                                bool cautious, sweep **out);
     /* Visiting a vertex puts it to sleep. `gain` is the sum of mover_gain. */
     graph_status (*run_pass)(sweep *moves, const pass *step, int64_t *gain);
     /* Fills the entries, offsets, indices and weights of `coarse`, whose other fields are set.

@@ -1,62 +1,70 @@
-/* From a caller's graph and options to a partition: runs Louvain, splits the communities that are
- * not connected, which cannot lower modularity, and keeps the best outcome. */
-#include "graph/louvain.h"
+/* From a caller's graph and options to a partition for each resolution. */
+#include "graph/array_transfer.h"
+#include "graph/effort.h"
 
-/* On a small graph one unlucky order of moves costs up to 0.02 of modularity, and another attempt
- * costs a millisecond. So attempts are made until they have covered this many entries. */
-enum {
-    ATTEMPT_ENTRIES = 1 << 15,
-    MAX_ATTEMPTS = 4
-};
+typedef struct request {
+    graph_community_options options;
+    bool refine;
+    double *resolutions;
+    int64_t count;
+    level by_degrees;
+    level finest; /* as the objective needs it */
+    int32_t *initial;
+} request;
 
-typedef struct outcome {
-    louvain_run run;
-    labelling communities;
-    double modularity;
-} outcome;
-
-/* Splits, numbers and scores the run's labels, and replaces `best` if they beat it. */
-static graph_status offer(const louvain_run *run, const int32_t *labels, outcome *best) {
-    outcome found = {.run = *run};
-    csr_view pattern = level_pattern(run->finest);
-    TRY(labels_connect(run->keep, &pattern, true, labels, NULL, &found.communities));
-    TRY(level_modularity(run->keep->context, run->finest, found.communities.labels,
-                         found.communities.count, run->options.resolution, &found.modularity));
-    if (found.modularity >= best->modularity) {
-        scope_free(run->keep, best->communities.labels);
-        *best = found;
+static graph_status read_options(graph_context *context, const graph_community_options *given,
+                                 graph_community_options *options) {
+    graph_community_options_init(options, sizeof *options);
+    TRY(sized_struct_read(context, given, options, sizeof *options));
+    if (options->max_levels < 0) {
+        return FAIL(context, GRAPH_ERROR_ARGUMENT,
+                    "max_levels is %d; give 1 or more, or 0 for no limit", options->max_levels);
+    }
+    if (options->max_levels == 0 || options->max_levels > MAX_LEVELS) {
+        options->max_levels = MAX_LEVELS;
+    }
+    if (options->objective < 0 || options->objective > GRAPH_OBJECTIVE_CPM) {
+        return FAIL(context, GRAPH_ERROR_ARGUMENT,
+                    "there is no objective %d; give a graph_objective", options->objective);
+    }
+    if (options->effort < 0 || options->effort > GRAPH_EFFORT_BEST) {
+        return FAIL(context, GRAPH_ERROR_ARGUMENT, "there is no effort %d; give a graph_effort",
+                    options->effort);
     }
     return GRAPH_OK;
 }
 
-static graph_status find_best(louvain_run run, outcome *best) {
-    *best = (outcome){.run = run, .modularity = -INFINITY};
-    int32_t *roots = NULL;
-    if (run.options.initial) {
-        /* Simultaneous moves can lose a little, and a warm start must never. */
-        TRY(labels_import(run.keep, run.options.initial, run.finest->vertices, "initial", &roots));
-        TRY(offer(&run, roots, best));
+static graph_status read_resolutions(scope *keep, request *asked) {
+    const graph_array *list = asked->options.resolutions;
+    asked->resolutions = &asked->options.resolution;
+    asked->count = 1;
+    if (list) {
+        TRY(array_check_vector(keep->context, list, -1, "resolutions"));
+        if (list->rows == 0) {
+            return FAIL(keep->context, GRAPH_ERROR_ARGUMENT,
+                        "`resolutions` is empty; give one or more, or NULL");
+        }
+        asked->count = list->rows;
+        TRY(NEW_HOST(keep, &asked->resolutions, asked->count));
+        graph_array ours =
+            graph_array_vector(asked->resolutions, asked->count, GRAPH_FLOAT64, GRAPH_HOST);
+        TRY(array_copy(keep->context, list, &ours, "resolutions"));
     }
-    int64_t size = run.finest->entries + run.finest->vertices + 1;
-    run.attempts = (int)max64(1, min64(MAX_ATTEMPTS, ATTEMPT_ENTRIES / size));
-    for (run.attempt = 0; run.attempt < run.attempts; run.attempt++) {
-        int32_t *labels = NULL;
-        run.merged_count = 0;
-        TRY(louvain_solve(&run, roots, &labels));
-        TRY(offer(&run, labels, best));
+    for (int64_t index = 0; index < asked->count; index++) {
+        TRY(check_resolution(keep->context, asked->resolutions[index]));
     }
     return GRAPH_OK;
 }
 
-/* The way down moves vertices out of the groups in which they went up. So that the levels nest,
- * each is cut along the final communities. A level that this makes equal to the next is dropped. */
-static graph_status add_lower_levels(scope *keep, const outcome *best, graph_partition *partition) {
-    csr_view pattern = level_pattern(best->run.finest);
-    labelling top = best->communities;
+/* Vertices later leave the groups in which they went up. So that the levels nest, each is cut
+ * along the final communities. A level that this makes equal to the next is dropped. */
+static graph_status add_lower_levels(scope *keep, const level *finest, const hierarchy *record,
+                                     labelling top, graph_partition *partition) {
+    csr_view pattern = level_pattern(finest);
     int64_t count_below = INT64_MAX;
-    for (int32_t depth = 0; depth + 1 < best->run.merged_count; depth++) {
+    for (int32_t depth = 0; depth + 1 < record->count; depth++) {
         labelling cut;
-        TRY(labels_connect(keep, &pattern, true, top.labels, best->run.merged[depth], &cut));
+        TRY(labels_connect(keep, &pattern, true, top.labels, record->merged[depth], &cut));
         if (cut.count < count_below && cut.count > top.count) {
             partition->levels[partition->level_count++] = cut;
             count_below = cut.count;
@@ -67,37 +75,61 @@ static graph_status add_lower_levels(scope *keep, const outcome *best, graph_par
     return GRAPH_OK;
 }
 
-static graph_status read_options(graph_context *context, const graph_community_options *given,
-                                 graph_community_options *options) {
-    graph_community_options_init(options, sizeof *options);
-    TRY(sized_struct_read(context, given, options, sizeof *options));
-    TRY(check_resolution(context, options->resolution));
-    if (options->max_levels < 0) {
-        return FAIL(context, GRAPH_ERROR_ARGUMENT,
-                    "max_levels is %d; give 1 or more, or 0 for no limit", options->max_levels);
+static graph_status fill_partition(scope *scratch, scope *keep, const request *asked, int64_t index,
+                                   graph_partition *partition) {
+    const graph_community_options *options = &asked->options;
+    hierarchy record = {.keep = scratch};
+    louvain_run run = {.finest = &asked->finest,
+                       .objective = (graph_objective)options->objective,
+                       .resolution = asked->resolutions[index],
+                       .refine = asked->refine,
+                       .max_levels = options->max_levels,
+                       .seed = options->seed,
+                       .record = options->keep_levels ? &record : NULL,
+                       .progress_from = (double)index / (double)asked->count,
+                       .progress_to = (double)(index + 1) / (double)asked->count};
+    outcome best;
+    TRY(effort_spend(scratch, run, (graph_effort)options->effort, asked->initial, &best));
+    TRY(add_lower_levels(keep, run.finest, &record, best.communities, partition));
+    scope_move(scratch, keep, best.communities.labels);
+    partition->levels[partition->level_count++] = best.communities;
+    partition->resolution = run.resolution;
+    partition->quality = partition->modularity = best.quality;
+    if (run.objective == GRAPH_OBJECTIVE_MODULARITY) {
+        return GRAPH_OK;
     }
-    if (options->max_levels == 0 || options->max_levels > MAX_LEVELS) {
-        options->max_levels = MAX_LEVELS;
-    }
-    return GRAPH_OK;
+    return level_quality(keep->context, &asked->by_degrees, best.communities,
+                         GRAPH_OBJECTIVE_MODULARITY, 1, &partition->modularity);
 }
 
-static graph_status louvain(call *frame, const graph_csr *graph,
-                            const graph_community_options *options) {
-    level finest;
-    louvain_run run = {.finest = &finest, .keep = &frame->scratch};
-    TRY(read_options(frame->context, options, &run.options));
-    TRY(level_from_store(run.keep, graph, &finest));
-    outcome best;
-    TRY(find_best(run, &best));
-
-    graph_partition *partition = NULL;
-    TRY(partition_new(frame, finest.vertices, &partition));
-    TRY(add_lower_levels(&frame->result, &best, partition));
-    scope_move(run.keep, &frame->result, best.communities.labels);
-    partition->levels[partition->level_count++] = best.communities;
-    partition->modularity = best.modularity;
-    return context_progress(frame->context, "louvain", 1);
+static graph_status find_communities(call *frame, const graph_csr *graph,
+                                     const graph_community_options *options, bool refine) {
+    scope *shared = &frame->scratch;
+    request asked = {.refine = refine};
+    TRY(read_options(frame->context, options, &asked.options));
+    TRY(read_resolutions(shared, &asked));
+    TRY(level_from_store(shared, graph, &asked.by_degrees));
+    asked.finest = asked.by_degrees;
+    if (asked.options.objective == GRAPH_OBJECTIVE_CPM) {
+        TRY(level_by_sizes(shared, &asked.by_degrees, &asked.finest));
+    }
+    int64_t vertices = asked.finest.vertices;
+    if (asked.options.initial) {
+        TRY(labels_import(shared, asked.options.initial, vertices, "initial", &asked.initial));
+    }
+    graph_partition *first = NULL;
+    TRY(partition_new(frame, vertices, &first));
+    TRY(NEW_HOST(&frame->result, &first->others, asked.count - 1));
+    for (int64_t index = 0; index < asked.count; index++) {
+        graph_partition *partition = index == 0 ? first : &first->others[first->other_count++];
+        if (index > 0) {
+            *partition = (graph_partition){.vertices = vertices, .device = first->device};
+        }
+        scope scratch = scope_open(frame->context);
+        TRY(scope_finish(&scratch,
+                         fill_partition(&scratch, &frame->result, &asked, index, partition)));
+    }
+    return context_progress(frame->context, refine ? "leiden" : "louvain", 1);
 }
 
 void graph_community_options_init(graph_community_options *options, size_t size) {
@@ -109,5 +141,12 @@ graph_status graph_louvain(graph_context *context, const graph_csr *graph,
                            const graph_community_options *options, graph_partition **out) {
     call frame;
     TRY(call_begin_making(context, &frame, out));
-    return call_end(&frame, louvain(&frame, graph, options));
+    return call_end(&frame, find_communities(&frame, graph, options, false));
+}
+
+graph_status graph_leiden(graph_context *context, const graph_csr *graph,
+                          const graph_community_options *options, graph_partition **out) {
+    call frame;
+    TRY(call_begin_making(context, &frame, out));
+    return call_end(&frame, find_communities(&frame, graph, options, true));
 }

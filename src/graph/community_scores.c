@@ -135,8 +135,8 @@ static graph_status score(call *frame, const graph_csr *graph, const graph_array
         TRY(weigh(scratch, &finest, state, scores));
     }
     scores->cpm -= resolution * (double)pairs_inside(scores);
-    return level_modularity(context, &finest, state.labels, state.label_count, resolution,
-                            &scores->modularity);
+    return level_quality(context, &finest, (labelling){state.labels, state.label_count},
+                         GRAPH_OBJECTIVE_MODULARITY, resolution, &scores->modularity);
 }
 
 graph_status graph_score(graph_context *context, const graph_csr *graph, const graph_array *labels,

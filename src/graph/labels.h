@@ -20,7 +20,12 @@ typedef struct labelling {
 struct graph_partition {
     scope memory;
     int64_t vertices;
+    double resolution;
     double modularity;
+    double quality;
+    /* Those of the further resolutions of a list, whose memory is the first one's. */
+    struct graph_partition *others;
+    int64_t other_count;
     int32_t device;
     int32_t level_count;
     labelling levels[MAX_LEVELS];

@@ -5,8 +5,6 @@
  * two gives the same integers, and the rounding is at most about 2^-61 of the total an entry. */
 #include "graph/level.h"
 
-#include <graph/community.h>
-
 enum {
     TOTAL_BITS = 62
 };
@@ -89,26 +87,44 @@ graph_status level_contract(scope *keep, const level *fine, const clustering *st
                                                                             state->labels, coarse));
 }
 
-static graph_status score(scope *scratch, const level *graph, clustering *state, double resolution,
-                          double *modularity) {
-    TRY(level_tally(scratch, graph, state));
-    int64_t inside = 0;
-    int64_t squares = 0;
-    TRY(scratch->context->backend->louvain->score(scratch, graph, state, &inside, &squares));
-    *modularity = (double)inside / (double)graph->total - resolution * ldexp((double)squares, -62);
+graph_status level_by_sizes(scope *keep, const level *graph, level *out) {
+    const partition_ops *ops = keep->context->backend->partition;
+    *out = *graph;
+    int32_t *vertices = NULL;
+    TRY(NEW_ZEROED(keep, &out->volumes, graph->vertices));
+    TRY(NEW(keep, &vertices, graph->vertices));
+    TRY(ops->look_up(keep->context, NULL, NULL, graph->vertices, vertices));
+    TRY(ops->tally(keep->context, vertices, NULL, graph->vertices, out->volumes));
+    scope_free(keep, vertices);
     return GRAPH_OK;
 }
 
-graph_status level_modularity(graph_context *context, const level *graph, int32_t *labels,
-                              int64_t label_count, double resolution, double *modularity) {
-    *modularity = 0;
-    if (graph->total == 0) {
+static graph_status score(scope *scratch, const level *graph, clustering state,
+                          graph_objective objective, double resolution, double *quality) {
+    const louvain_ops *ops = scratch->context->backend->louvain;
+    bool cpm = objective == GRAPH_OBJECTIVE_CPM;
+    int64_t inside = 0;
+    int64_t squares = 0;
+    TRY(level_tally(scratch, graph, &state));
+    TRY(ops->sum_inside(scratch, graph, state.labels, &inside));
+    /* A size's squared share of 2^31 is its plain square. */
+    TRY(ops->sum_squares(scratch, &state, cpm ? (int64_t)1 << 31 : graph->total, &squares));
+    *quality =
+        cpm ? (double)inside / 2 / graph->scale -
+                  resolution * ((double)(squares - graph->vertices) / 2)
+            : (double)inside / (double)graph->total - resolution * ldexp((double)squares, -62);
+    return GRAPH_OK;
+}
+
+graph_status level_quality(graph_context *context, const level *graph, labelling groups,
+                           graph_objective objective, double resolution, double *quality) {
+    *quality = 0;
+    if (graph->total == 0 && objective == GRAPH_OBJECTIVE_MODULARITY) {
         return GRAPH_OK;
     }
-    clustering state = {.label_count = label_count};
-    state.labels = labels;
+    clustering state = {.labels = groups.labels, .label_count = groups.count};
     scope scratch = scope_open(context);
-    return scope_finish(&scratch, score(&scratch, graph, &state, resolution, modularity));
+    return scope_finish(&scratch, score(&scratch, graph, state, objective, resolution, quality));
 }
 
 graph_status check_resolution(graph_context *context, double resolution) {

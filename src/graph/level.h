@@ -2,7 +2,10 @@
 #ifndef GRAPH_SRC_LEVEL_H
 #define GRAPH_SRC_LEVEL_H
 
+#include "graph/labels.h"
 #include "graph/sparse_store.h"
+
+#include <graph/community.h>
 
 /* The finest level of a caller's graph. What it does not share with the store goes in `keep`. */
 MUST_USE graph_status level_from_store(scope *keep, const graph_csr *graph, level *out);
@@ -17,9 +20,12 @@ MUST_USE graph_status level_tally(scope *keep, const level *graph, clustering *s
 MUST_USE graph_status level_contract(scope *keep, const level *fine, const clustering *state,
                                      level *coarse);
 
-/* The modularity of labels below `label_count` on the finest level. */
-MUST_USE graph_status level_modularity(graph_context *context, const level *graph, int32_t *labels,
-                                       int64_t label_count, double resolution, double *modularity);
+/* The finest level as CPM needs it, with a volume of 1 for each vertex. */
+MUST_USE graph_status level_by_sizes(scope *keep, const level *graph, level *out);
+
+/* The quality of labels, which may have gaps, on the finest level. For CPM that is by sizes. */
+MUST_USE graph_status level_quality(graph_context *context, const level *graph, labelling groups,
+                                    graph_objective objective, double resolution, double *quality);
 
 MUST_USE graph_status check_resolution(graph_context *context, double resolution);
 

@@ -1,158 +1,217 @@
-/* Louvain (Blondel et al., 2008), with vertices moved again on the way back down.
+/* Louvain (Blondel et al., 2008) and Leiden (Traag et al., 2019), with vertices moved again on the
+ * way back down.
  *
- * Going up, the vertices of a level move between communities, and the communities become the
- * vertices of the next level, until nothing merges. Going down, each level takes the labels of the
- * one above and moves its vertices again. Every step is a function of the graph, the options and
- * counter-based random numbers alone (see rules/louvain.h). A run visits each entry about ten
- * times. */
+ * Going up, the vertices of a level move between communities, and groups of them become the
+ * vertices of the next level, until nothing merges. Louvain's groups are the communities, and start
+ * the next level alone. Leiden's are connected parts of them, and start in their communities. Going
+ * down, each level takes the labels of the one above and moves its vertices again. Every step is a
+ * function of the graph, the options and counter-based random numbers alone (see rules/louvain.h).
+ * A run visits each entry about ten times, or with Leiden twenty. */
 #include "graph/louvain.h"
 
-/* More passes cost time and gain almost nothing, since the way down corrects what is left. */
-enum {
-    PASSES_UP = 6,
-    PASSES_DOWN = 6
-};
+#include "graph/knob.h"
+#include "graph/sweep.h"
 
-/* A pass that adds less modularity than this ends its level. */
+typedef enum phase {
+    RISING,
+    REFINING,
+    FALLING
+} phase;
+
 static const double PASS_TOLERANCE = 1e-5;
 
-/* Gains are summed in units of 2^-GAIN_BITS of the most that a pass could gain. */
-enum {
-    GAIN_BITS = 52
-};
+/* Refinement that makes less than this share of the possible merges would need too many levels. */
+static const double LEAST_MERGED = 0.1;
 
-static double progress_at(const louvain_run *run, int depth, bool rising, double within) {
+static double progress_at(const louvain_run *run, phase now, double depth) {
     static const double share_up = 0.7;
-    double done = rising ? share_up * (1 - exp2(-depth - within))
-                         : share_up + (1 - share_up) * exp2(within - depth - 1);
-    return (run->attempt + done) / run->attempts;
+    double done =
+        now == FALLING ? share_up + (1 - share_up) * exp2(-depth) : share_up * (1 - exp2(-depth));
+    return run->progress_from + done * (run->progress_to - run->progress_from);
 }
 
-static uint32_t pass_salt(const louvain_run *run, int depth, bool rising, int index) {
-    uint64_t counter = (uint64_t)run->attempt << 48 | (uint64_t)depth << 32 |
-                       (uint64_t)rising << 31 | (uint64_t)index;
-    return (uint32_t)mix64(mix64(run->options.seed) + counter);
-}
-
-static graph_status run_passes(scope *scratch, const louvain_run *run, const level *graph,
-                               int depth, bool rising, const clustering *state) {
-    const louvain_ops *ops = run->keep->context->backend->louvain;
-    double resolution = run->options.resolution;
-    double unit = ldexp(1, GAIN_BITS) / (1 + resolution);
-    sweep *moves = NULL;
-    TRY(ops->begin_sweep(scratch, graph, state, &moves));
-    int passes = rising ? PASSES_UP : PASSES_DOWN;
-    for (int index = 0; index < passes; index++) {
-        TRY(context_progress(run->keep->context, "louvain",
-                             progress_at(run, depth, rising, (double)index / passes)));
+static graph_status move_vertices(graph_context *context, const louvain_run *run,
+                                  const level *graph, int depth, phase now,
+                                  const clustering *state) {
+    bool cpm = run->objective == GRAPH_OBJECTIVE_CPM;
+    sweep_plan plan = {
+        .penalty = cpm ? run->resolution * graph->scale : run->resolution / (double)graph->total,
+        .cautious = cpm || (((int)knob("CAUT", 0) >> now & 1) && depth >= knob("CAUTD", 0)),
+        .passes = now == RISING    ? run->passes_up
+                  : now == FALLING ? run->passes_down
+                                   : (int)knob("REF", 2),
         /* From lone vertices nearly all move, so waking would cost much and spare nobody. */
-        int full_passes = rising ? 2 : 1;
-        pass step = {.penalty = resolution / (double)graph->total,
-                     .gain_unit = unit / (double)graph->total,
-                     .salt = pass_salt(run, depth, rising, index),
-                     .everyone = index < full_passes,
-                     .wake = index + 1 >= full_passes && index + 1 < passes};
-        int64_t gain = 0;
-        TRY(ops->run_pass(moves, &step, &gain));
-        if (2 * (double)gain < PASS_TOLERANCE * unit) {
-            break;
-        }
-    }
-    return GRAPH_OK;
+        .full_passes = state->labels_are_vertices ? (now == REFINING ? 9 : knob("FULL", 2)) : 1,
+        .tolerance = knob("TOL", PASS_TOLERANCE),
+        .seed = mix64(run->seed + (uint64_t)depth * (FALLING + 1) + now),
+        .step = run->refine ? "leiden" : "louvain",
+        .progress_from = progress_at(run, now, depth + (now != RISING)),
+        .progress_to = progress_at(run, now, depth + (now != FALLING))};
+    if (depth == 0 && now == RISING)
+        plan.passes = knob("UP0", plan.passes);
+    if (depth == 0 && now == FALLING)
+        plan.passes = knob("DOWN0", plan.passes);
+    return sweep_level(context, graph, state, &plan);
 }
 
-static graph_status move_vertices(const louvain_run *run, const level *graph, int depth,
-                                  bool rising, const clustering *state) {
-    if (graph->entries == 0) {
-        return GRAPH_OK;
-    }
-    scope scratch = scope_open(run->keep->context);
-    return scope_finish(&scratch, run_passes(&scratch, run, graph, depth, rising, state));
-}
-
-/* Puts each vertex in the community of its root, or with NULL in one of its own. */
-static graph_status start(scope *keep, const level *graph, const int32_t *roots,
-                          clustering *state) {
-    const backend *ops = keep->context->backend;
-    size_t vertices = (size_t)graph->vertices;
-    *state = (clustering){.label_count = graph->vertices, .labels_are_vertices = true};
-    TRY(NEW(keep, &state->labels, graph->vertices));
-    if (roots) {
-        TRY(ops->device->copy(keep->context, state->labels, roots, vertices * sizeof *roots));
-        return level_tally(keep, graph, state);
-    }
-    TRY(ops->partition->look_up(keep->context, NULL, NULL, graph->vertices, state->labels));
-    TRY(NEW(keep, &state->volumes, graph->vertices));
-    return ops->device->copy(keep->context, state->volumes, graph->volumes,
-                             vertices * sizeof *graph->volumes);
-}
-
-/* Renumbers the communities from 0, so that they can be a level's vertices. */
-static graph_status close_gaps(scope *keep, const level *graph, clustering *state) {
+/* Sums the volumes anew, with as many spare labels as there are others. */
+static graph_status make_room_to_leave(scope *keep, const level *graph, clustering *state) {
     scope_free(keep, state->volumes);
-    state->labels_are_vertices = false;
-    scope scratch = scope_open(keep->context);
-    TRY(scope_finish(&scratch, keep->context->backend->partition->compact(
-                                   &scratch, state->labels, graph->vertices, &state->label_count)));
+    state->spare_count = min64(state->label_count, INT32_MAX - state->label_count);
+    state->label_count += state->spare_count;
     return level_tally(keep, graph, state);
 }
 
-static graph_status remember_level(louvain_run *run, const int32_t *labels) {
-    int32_t **merged = &run->merged[run->merged_count];
-    TRY(NEW(run->keep, merged, run->finest->vertices));
-    const backend *ops = run->keep->context->backend;
-    if (run->merged_count++ == 0) {
-        return ops->device->copy(run->keep->context, *merged, labels,
-                                 (size_t)run->finest->vertices * sizeof *labels);
-    }
-    return ops->partition->look_up(run->keep->context, labels, merged[-1], run->finest->vertices,
-                                   *merged);
+static graph_status start_alone(scope *keep, const level *graph, clustering *state) {
+    const backend *ops = keep->context->backend;
+    *state = (clustering){.label_count = graph->vertices, .labels_are_vertices = true};
+    TRY(NEW(keep, &state->labels, graph->vertices));
+    TRY(ops->partition->look_up(keep->context, NULL, NULL, graph->vertices, state->labels));
+    TRY(NEW(keep, &state->volumes, graph->vertices));
+    return ops->device->copy(keep->context, state->volumes, graph->volumes,
+                             (size_t)graph->vertices * sizeof *graph->volumes);
 }
 
-static graph_status optimize(scope *keep, louvain_run *run, const level *graph, int depth,
+/* Renumbers the groups from 0, and drops their volumes. */
+static graph_status close_gaps(scope *keep, const level *graph, clustering *state) {
+    scope_free(keep, state->volumes);
+    *state = (clustering){.labels = state->labels, .label_count = state->label_count};
+    scope scratch = scope_open(keep->context);
+    return scope_finish(
+        &scratch, keep->context->backend->partition->compact(&scratch, state->labels,
+                                                             graph->vertices, &state->label_count));
+}
+
+static graph_status refine(scope *keep, const louvain_run *run, const level *graph, int depth,
+                           const clustering *communities, clustering *parts) {
+    TRY(start_alone(keep, graph, parts));
+    parts->bounds = communities->labels;
+    TRY(move_vertices(keep->context, run, graph, depth, REFINING, parts));
+    TRY(close_gaps(keep, graph, parts));
+    if ((double)(graph->vertices - parts->label_count) >=
+        LEAST_MERGED * (double)(graph->vertices - communities->label_count)) {
+        return GRAPH_OK;
+    }
+    csr_view pattern = level_pattern(graph);
+    parts->label_count = graph->vertices;
+    TRY(keep->context->backend->partition->connect(keep->context, &pattern, depth == 0,
+                                                   communities->labels, NULL, parts->labels));
+    return close_gaps(keep, graph, parts);
+}
+
+static graph_status remember_level(const louvain_run *run, const int32_t *labels) {
+    hierarchy *record = run->record;
+    if (!record) {
+        return GRAPH_OK;
+    }
+    graph_context *context = record->keep->context;
+    int32_t **merged = &record->merged[record->count];
+    int64_t vertices = run->finest->vertices;
+    TRY(NEW(record->keep, merged, vertices));
+    return record->count++ == 0 ? context->backend->device->copy(context, *merged, labels,
+                                                                 (size_t)vertices * sizeof *labels)
+                                : context->backend->partition->look_up(context, labels, merged[-1],
+                                                                       vertices, *merged);
+}
+
+static graph_status optimize(scope *keep, const louvain_run *run, const level *graph, int depth,
                              clustering *state);
 
-/* Merges the communities of `state` on the levels above. */
-static graph_status merge_above(scope *scratch, scope *keep, louvain_run *run, const level *graph,
-                                int depth, clustering *state) {
+/* Makes `groups` the vertices of the level above, which start in `communities` or with NULL alone.
+ * Gives `state` the labels that they end with. Its labels may be those of either. */
+static graph_status merge_above(scope *scratch, const louvain_run *run, const level *graph,
+                                int depth, clustering groups, const clustering *communities,
+                                clustering *state) {
+    graph_context *context = scratch->context;
+    const partition_ops *ops = context->backend->partition;
     level coarse;
-    TRY(level_contract(scratch, graph, state, &coarse));
-    clustering above;
-    TRY(start(scratch, &coarse, NULL, &above));
+    TRY(level_tally(scratch, graph, &groups));
+    TRY(level_contract(scratch, graph, &groups, &coarse));
+    clustering above = {0};
+    if (communities) {
+        above.label_count = communities->label_count;
+        TRY(NEW(scratch, &above.labels, coarse.vertices));
+        TRY(ops->scatter(context, above.labels, groups.labels, graph->vertices,
+                         communities->labels));
+    } else {
+        TRY(start_alone(scratch, &coarse, &above));
+    }
     TRY(optimize(scratch, run, &coarse, depth + 1, &above));
-    TRY(run->keep->context->backend->partition->look_up(
-        run->keep->context, above.labels, state->labels, graph->vertices, state->labels));
-    scope_free(keep, state->volumes);
-    scope_move(scratch, keep, above.volumes);
-    state->volumes = above.volumes;
+    if (above.volumes) {
+        TRY(close_gaps(scratch, &coarse, &above));
+    }
     state->label_count = above.label_count;
-    return GRAPH_OK;
+    return ops->look_up(context, above.labels, groups.labels, graph->vertices, state->labels);
+}
+
+static graph_status group_and_merge(scope *scratch, const louvain_run *run, const level *graph,
+                                    int depth, clustering *state) {
+    clustering groups = *state;
+    if (run->refine) {
+        TRY(refine(scratch, run, graph, depth, state, &groups));
+    }
+    if (groups.label_count == graph->vertices) {
+        return GRAPH_OK;
+    }
+    TRY(remember_level(run, groups.labels));
+    return depth + 1 == run->max_levels
+               ? GRAPH_OK
+               : merge_above(scratch, run, graph, depth, groups, run->refine ? state : NULL, state);
+}
+
+static graph_status move_again(scope *keep, const louvain_run *run, const level *graph, int depth,
+                               clustering *state) {
+    TRY(make_room_to_leave(keep, graph, state));
+    return move_vertices(keep->context, run, graph, depth, FALLING, state);
 }
 
 /* Improves `state`, whose arrays are in `keep`, on this level and all above it. */
-static graph_status optimize(scope *keep, louvain_run *run, const level *graph, int depth,
+static graph_status optimize(scope *keep, const louvain_run *run, const level *graph, int depth,
                              clustering *state) {
-    TRY(move_vertices(run, graph, depth, true, state));
+    /* For modularity, a vertex that has just chosen company seldom wants to be alone again. */
+    if (!state->labels_are_vertices || run->objective == GRAPH_OBJECTIVE_CPM) {
+        TRY(make_room_to_leave(keep, graph, state));
+    }
+    TRY(move_vertices(keep->context, run, graph, depth, RISING, state));
     TRY(close_gaps(keep, graph, state));
     if (state->label_count == graph->vertices) {
         return GRAPH_OK;
     }
-    if (run->options.keep_levels) {
-        TRY(remember_level(run, state->labels));
-    }
-    if (depth + 1 == run->options.max_levels) {
-        return GRAPH_OK;
-    }
-    scope scratch = scope_open(run->keep->context);
-    TRY(scope_finish(&scratch, merge_above(&scratch, keep, run, graph, depth, state)));
-    return move_vertices(run, graph, depth, false, state);
+    scope scratch = scope_open(keep->context);
+    TRY(scope_finish(&scratch, group_and_merge(&scratch, run, graph, depth, state)));
+    return depth + 1 == run->max_levels ? GRAPH_OK : move_again(keep, run, graph, depth, state);
 }
 
-graph_status louvain_solve(louvain_run *run, const int32_t *roots, int32_t **labels) {
-    clustering state;
-    TRY(start(run->keep, run->finest, roots, &state));
-    TRY(optimize(run->keep, run, run->finest, 0, &state));
-    scope_free(run->keep, state.volumes);
+static graph_status solve_from_cores(scope *keep, const louvain_run *run,
+                                     const louvain_start *start, clustering *state) {
+    clustering cores = {.labels = start->cores.labels, .label_count = start->cores.count};
+    clustering communities = {.labels = start->communities.labels,
+                              .label_count = start->communities.count};
+    TRY(NEW(keep, &state->labels, run->finest->vertices));
+    scope scratch = scope_open(keep->context);
+    TRY(scope_finish(&scratch, merge_above(&scratch, run, run->finest, 0, cores,
+                                           communities.labels ? &communities : NULL, state)));
+    return move_again(keep, run, run->finest, 0, state);
+}
+
+graph_status louvain_solve(scope *keep, const louvain_run *run, const louvain_start *start,
+                           int32_t **labels) {
+    int64_t vertices = run->finest->vertices;
+    clustering state = {.label_count = start->communities.count};
+    if (start->cores.labels) {
+        TRY(solve_from_cores(keep, run, start, &state));
+    } else {
+        if (start->communities.labels) {
+            TRY(NEW(keep, &state.labels, vertices));
+            TRY(keep->context->backend->device->copy(keep->context, state.labels,
+                                                     start->communities.labels,
+                                                     (size_t)vertices * sizeof *state.labels));
+        } else {
+            TRY(start_alone(keep, run->finest, &state));
+        }
+        TRY(optimize(keep, run, run->finest, 0, &state));
+    }
+    scope_free(keep, state.volumes);
     *labels = state.labels;
     return GRAPH_OK;
 }

@@ -1,26 +1,38 @@
-/* One run of the Louvain method over all levels. */
+/* One run of Louvain or Leiden over all levels. */
 #ifndef GRAPH_SRC_LOUVAIN_H
 #define GRAPH_SRC_LOUVAIN_H
 
-#include "graph/labels.h"
 #include "graph/level.h"
 
-#include <graph/community.h>
+/* Each vertex's group on each level of a run's way up. */
+typedef struct hierarchy {
+    scope *keep;
+    int32_t *merged[MAX_LEVELS];
+    int32_t count;
+} hierarchy;
 
 typedef struct louvain_run {
-    graph_community_options options; /* checked, with a number in max_levels */
-    const level *finest;
-    scope *keep; /* owns the arrays that the run gives back */
-    /* The run is one of `attempts`, and draws its own random numbers. */
-    int attempt;
-    int attempts;
-    /* With keep_levels: each vertex's community on each level going up. */
-    int32_t *merged[MAX_LEVELS];
-    int32_t merged_count;
+    const level *finest; /* by sizes for CPM */
+    graph_objective objective;
+    double resolution;
+    bool refine; /* Leiden */
+    int max_levels;
+    int passes_up;
+    int passes_down;
+    uint64_t seed;
+    hierarchy *record; /* may be NULL */
+    double progress_from;
+    double progress_to;
 } louvain_run;
 
-/* Starts from `roots`, each vertex's smallest fellow member, or with NULL from lone vertices. The
- * labels that it finds may have gaps, and communities that are not connected. */
-MUST_USE graph_status louvain_solve(louvain_run *run, const int32_t *roots, int32_t **labels);
+/* Labels have no gaps, or are NULL. */
+typedef struct louvain_start {
+    labelling communities; /* NULL: each vertex, or each core, is alone */
+    labelling cores;       /* groups within those, to be the first level's vertices */
+} louvain_start;
+
+/* The labels that it finds, in `keep`, may have gaps, and communities that are not connected. */
+MUST_USE graph_status louvain_solve(scope *keep, const louvain_run *run, const louvain_start *start,
+                                    int32_t **labels);
 
 #endif

@@ -6,7 +6,7 @@
 graph_status partition_new(call *frame, int64_t vertices, graph_partition **out) {
     TRY(NEW_RESULT(frame, out));
     (*out)->vertices = vertices;
-    (*out)->modularity = NAN;
+    (*out)->resolution = (*out)->modularity = (*out)->quality = NAN;
     (*out)->device = frame->context->device;
     return GRAPH_OK;
 }
@@ -90,4 +90,24 @@ int64_t graph_partition_count(const graph_partition *partition) {
 
 double graph_partition_modularity(const graph_partition *partition) {
     return partition ? partition->modularity : NAN;
+}
+
+double graph_partition_quality(const graph_partition *partition) {
+    return partition ? partition->quality : NAN;
+}
+
+double graph_partition_resolution(const graph_partition *partition) {
+    return partition ? partition->resolution : NAN;
+}
+
+int64_t graph_partition_resolutions(const graph_partition *partition) {
+    return partition ? 1 + partition->other_count : 0;
+}
+
+const graph_partition *graph_partition_at_resolution(const graph_partition *partition,
+                                                     int64_t index) {
+    if (index < 0 || index >= graph_partition_resolutions(partition)) {
+        return NULL;
+    }
+    return index == 0 ? partition : &partition->others[index - 1];
 }

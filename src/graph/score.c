@@ -14,7 +14,8 @@ static graph_status score_labels(call *frame, const graph_csr *graph, const grap
     TRY(level_from_store(&frame->scratch, graph, &finest));
     int32_t *roots = NULL;
     TRY(labels_import(&frame->scratch, labels, finest.vertices, "labels", &roots));
-    return level_modularity(context, &finest, roots, finest.vertices, resolution, modularity);
+    return level_quality(context, &finest, (labelling){roots, finest.vertices},
+                         GRAPH_OBJECTIVE_MODULARITY, resolution, modularity);
 }
 
 graph_status graph_modularity(graph_context *context, const graph_csr *graph,

@@ -15,6 +15,14 @@ RULE int64_t shared_add(int64_t *sum, int64_t amount) {
 #endif
 }
 
+RULE void shared_clear(int64_t *sum) {
+#ifdef __CUDA_ARCH__
+    *(volatile int64_t *)sum = 0;
+#else
+    __atomic_store_n(sum, 0, __ATOMIC_RELAXED);
+#endif
+}
+
 RULE void shared_raise(int64_t *most, int64_t value) {
 #ifdef __CUDA_ARCH__
     if (*(volatile int64_t *)most < value) {

@@ -1,11 +1,11 @@
-/* The levels of Louvain, and the rules by which a vertex moves.
+/* The levels of Louvain and Leiden, and the rules by which a vertex moves.
  *
  * Weights are integers, so sums do not depend on their order, and every choice is a maximum under
  * a total order, so it does not depend on the order of a row either. */
 #ifndef GRAPH_SRC_RULES_LOUVAIN_H
 #define GRAPH_SRC_RULES_LOUVAIN_H
 
-#include "graph/rules/rule.h"
+#include "graph/rules/atomic.h"
 
 #include <math.h>
 
@@ -24,9 +24,10 @@ typedef struct level {
     int64_t *offsets;
     int32_t *indices;
     void *weights;
-    int64_t *volumes; /* each vertex's weighted degree */
-    int64_t total;    /* the sum of the volumes, 2m, which is below 2^62 */
-    double scale;     /* the power of two that turns a store's value into a weight */
+    int64_t
+        *volumes;  /* each vertex's weighted degree, or for CPM the vertices that it stands for */
+    int64_t total; /* the sum of the weighted degrees, 2m, which is below 2^62 */
+    double scale;  /* the power of two that turns a store's value into a weight */
     weight_kind kind;
 } level;
 
@@ -83,7 +84,11 @@ typedef struct clustering {
     int32_t *labels;
     int64_t *volumes; /* by label */
     int64_t label_count;
-    bool labels_are_vertices; /* each community began as, or around, the vertex of its label */
+    int64_t spare_count;      /* so many of the last labels are for vertices that go off alone */
+    bool labels_are_vertices; /* each community began as the vertex of its label */
+    /* Not NULL in Leiden's refinement, where only lone vertices move, and only to a group whose
+     * vertex has the same bound. That vertex never leaves, so groups are connected. */
+    const int32_t *bounds;
 } clustering;
 
 /* One pass over a level. The vertices fall into ROUNDS random rounds. Those of a round decide from
@@ -93,11 +98,12 @@ enum {
 };
 
 typedef struct pass {
-    double penalty;   /* resolution / total */
+    double penalty;   /* for each unit of the product of two volumes */
     double gain_unit; /* turns a difference of scores into fixed point */
     uint32_t salt;
     bool everyone; /* visit all vertices, not only the woken */
     bool wake;     /* a vertex that moves wakes itself and its neighbours in other communities */
+    bool cautious; /* see move_is_admitted */
 } pass;
 
 /* A bijection, whose high bits are well mixed. */
@@ -110,8 +116,8 @@ RULE int vertex_round(uint32_t salt, int64_t vertex) {
     return (int)((uint64_t)mix32((uint32_t)vertex, salt) * ROUNDS >> 32);
 }
 
-/* A community that a vertex could be in. Up to a constant, the score is m times the modularity
- * that the graph would then have. */
+/* A community that a vertex could be in. Up to a constant, the score is the quality that the
+ * graph would then have, in units of weight. */
 typedef struct choice {
     double score;
     int32_t label; /* STAY, unless it beats the vertex's own community */
@@ -174,10 +180,34 @@ RULE bool choice_is_in_reach(choice best, int64_t weight) {
     return (double)weight >= best.score;
 }
 
+/* One that may not is taken to have no neighbours, and so stays. */
+RULE bool mover_may_move(const clustering *state, const mover *self) {
+    return !state->bounds || self->own_volume == self->volume;
+}
+
+/* In refinement, a lone vertex of the same round is out of bounds too, since it may be leaving. */
+RULE bool choice_is_in_bounds(const level *graph, const clustering *state, const pass *step,
+                              const mover *self, int32_t label) {
+    return !state->bounds ||
+           (state->bounds[label] == state->bounds[self->vertex] &&
+            (vertex_round(step->salt, label) != vertex_round(step->salt, self->vertex) ||
+             state->volumes[label] != graph->volumes[label]));
+}
+
 RULE choice choice_consider(choice best, const mover *self, const pass *step, int32_t label,
                             int64_t weight, int64_t volume) {
     choice candidate = {community_score(self->penalty, weight, volume), label};
     return choice_better(best, candidate, step->salt);
+}
+
+/* Being alone scores 0. A vertex that can do no better takes its spare label, if that is free. */
+RULE choice choice_or_alone(const clustering *state, const mover *self, choice best) {
+    if (best.score >= 0 || state->spare_count == 0) {
+        return best;
+    }
+    int64_t spare = state->label_count - 1 - self->vertex % (int32_t)state->spare_count;
+    choice alone = {0, (int32_t)spare};
+    return state->volumes[spare] == 0 ? alone : best;
 }
 
 /* Two lone vertices of one round that choose each other would only swap. So a lone vertex waits
@@ -185,12 +215,67 @@ RULE choice choice_consider(choice best, const mover *self, const pass *step, in
 RULE bool mover_must_wait(const level *graph, const clustering *state, const pass *step,
                           const mover *self, int32_t target) {
     return self->own_volume == self->volume && state->labels_are_vertices && target > self->own &&
+           target < graph->vertices &&
            vertex_round(step->salt, target) == vertex_round(step->salt, self->vertex) &&
            state->labels[target] == target && state->volumes[target] == graph->volumes[target];
 }
 
+/* Capped far above any tolerance, so that the gains of all vertices fit their sum. */
 RULE int64_t mover_gain(const mover *self, const pass *step, choice best) {
-    return (int64_t)((best.score - self->own_score) * step->gain_unit);
+    double gain = (best.score - self->own_score) * step->gain_unit;
+    return (int64_t)(gain < 0x1p31 ? gain : 0x1p31);
+}
+
+/* What a cautious pass knows of a round's proposed moves. */
+typedef struct proposals {
+    int64_t *inflows; /* by label: the volume that would come, less what would go; else 0 */
+    float *leeways;   /* beside the moves: the volume that the target may gain on the mover's own
+                         community before the move is a loss; negative once it is refused */
+} proposals;
+
+RULE void move_propose(const proposals *round, int64_t item, const mover *self, choice best) {
+    double gain = best.score - self->own_score;
+    round->leeways[item] =
+        gain < self->penalty * 0x1p100 ? (float)(gain / self->penalty) : 0x1p100F;
+    shared_add(&round->inflows[best.label], self->volume);
+    shared_add(&round->inflows[self->own], -self->volume);
+}
+
+/* Moves that each gain can lose together, as when all of a hub's leaves join it. So a mover takes
+ * a random place in the queue of the round's other moves, and goes if it would still gain there. */
+RULE bool move_is_admitted(const level *graph, const clustering *state, const pass *step,
+                           const proposals *round, int64_t item, move made) {
+    int64_t volume = graph->volumes[made.vertex];
+    double others = (double)(round->inflows[made.target] - volume) -
+                    (double)(round->inflows[state->labels[made.vertex]] + volume);
+    double place = mix32(mix32((uint32_t)made.vertex, step->salt), step->salt) * 0x1p-32;
+    return others * place <= round->leeways[item];
+}
+
+RULE void move_review(const level *graph, const clustering *state, const pass *step,
+                      const proposals *round, int64_t item, move made) {
+    if (made.target != STAY && !move_is_admitted(graph, state, step, round, item, made)) {
+        round->leeways[item] = -1;
+    }
+}
+
+RULE void move_commit(const level *graph, const clustering *state, const pass *step,
+                      const proposals *round, int64_t item, move made) {
+    if (made.target == STAY) {
+        return;
+    }
+    int32_t own = state->labels[made.vertex];
+    if (step->cautious) {
+        shared_clear(&round->inflows[own]);
+        shared_clear(&round->inflows[made.target]);
+        if (round->leeways[item] < 0) {
+            return;
+        }
+    }
+    int64_t volume = graph->volumes[made.vertex];
+    shared_add(&state->volumes[own], -volume);
+    shared_add(&state->volumes[made.target], volume);
+    state->labels[made.vertex] = made.target;
 }
 
 #endif
