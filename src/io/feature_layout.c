@@ -291,14 +291,10 @@ static graph_status list_columns(reading *job, const feature_sample *seen, featu
         layout->features += role == GRAPH_COLUMN_FEATURE;
         TRY(reading_add_column(job, seen->names[column], role));
     }
-    int last = seen->width - 1;
-    if (layout->features == 0 && has_data &&
-        span_length(cell_text(&seen->all->rows[seen->first_data].cells, last)) == 0) {
-        return READ_FAIL(job, "column %d is empty, and no other holds numbers; fill it in",
-                         last + 1);
-    }
     if (layout->features == 0) {
-        return READ_FAIL(job, "no column holds numbers; if this is an edge list, use --from edges");
+        bool has_pair = seen->all->rows[seen->all->count - 1].cells.count > 1;
+        return READ_FAIL(job, "no column holds numbers; %s",
+                         has_pair ? "if this is an edge list, use --from edges" : "fill them in");
     }
     if (unused > 0) {
         reading_warn(job, 0, "column %d does not hold numbers, and is left out (%d such in all)",

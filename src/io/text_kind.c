@@ -87,7 +87,7 @@ static bool looks_like_features(reading *job, const row_sample *seen) {
     bool two_names = !span_is_number(cell_text(last, columns.start)) &&
                      !span_is_number(cell_text(last, columns.start + 1));
     /* An empty cell is no name, and its row is more likely a feature's than half an edge. */
-    if (job->options.expect == GRAPH_EXPECT_FEATURES && last->count > columns.start + 1) {
+    if (job->options.expect == GRAPH_EXPECT_FEATURES) {
         two_names = two_names && span_length(cell_text(last, columns.start + 1)) > 0;
     }
     bool weight_leads = header_find(columns.first, MEANS_WEIGHT) == columns.start;

@@ -64,8 +64,9 @@ Test(cli_knn, takes_feature_weights_by_position_or_by_name) {
         {"1\n2\n3\n", "3 x 1 matrix, and there are 2 features"},
         {"x,z\n1,2\n", "no weight for the column 'y'"},
         {"weight,feature\n1,x\n2,x\n", "no weight for the column 'y'"},
-        {"x,\ny,\n", "weights.txt: column 2 is empty"},
-        {"feature,weight\nx,\ny,\n", "weights.txt: column 2 is empty"},
+        {"feature\tweight\nx\t\ny\t\n", "weights.txt: no column holds numbers; fill them in"},
+        {"x,\ny,\n", "weights.txt: no column holds numbers; fill them in"},
+        {"feature,weight\nx,\ny,\n", "weights.txt: no column holds numbers; fill them in"},
         {"1,-2\n", "weight"}};
     for (size_t i = 0; i < sizeof wrong / sizeof *wrong; i++) {
         assert_outcome(GRAPHTOOL("knn", rows, "-k1", "--feature-weights",
