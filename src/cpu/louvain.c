@@ -108,10 +108,7 @@ static inline choice choose(const level *graph, const clustering *state, const p
         }
         for (int at = 0; at < count; at++) {
             label_sum found = choices[at];
-            if (choice_is_in_bounds(graph, state, step, who, found.label)) {
-                best = choice_consider(best, who, step, found.label, found.sum,
-                                       state->volumes[found.label]);
-            }
+            best = choice_consider(best, graph, state, step, who, found.label, found.sum, state->volumes[found.label]);
         }
     }
     return best;
@@ -129,7 +126,7 @@ static inline int64_t decide(const sweep *self, const pass *step, label_sums *ta
     }
     label_sums_begin(table, graph->offsets[vertex + 1] - graph->offsets[vertex]);
     label_sums_add_row(table, graph, state->labels, vertex);
-    mover_score_staying(&who, step, table->slots[label_sums_find(table, who.own)].sum);
+    mover_score_staying(&who, step, table->slots[label_sums_find(table, who.own)].sum, graph->offsets[vertex + 1] - graph->offsets[vertex]);
     choice best = choice_or_alone(state, &who, choose(graph, state, step, &who, table));
     if (best.label == STAY) {
         return 0;
@@ -137,7 +134,7 @@ static inline int64_t decide(const sweep *self, const pass *step, label_sums *ta
     if (step->wake) {
         wake(self->awake, vertex);
     }
-    if (mover_must_wait(graph, state, step, &who, best.label)) {
+    if (mover_holds_back(graph, state, step, &who, best)) {
         return 0;
     }
     if (step->wake) {

@@ -69,7 +69,7 @@ DEVICE void contract_by_teams(const contract_args &args, int slots_per_thread, r
     const row_lists &lists = args.lists;
     const int32_t *first_of_group = args.members.first_of_group;
     bool writing = args.coarse.indices != nullptr;
-    label_table<WIDE> whole = team_table<LANES, WIDE>(slots_per_thread);
+    label_table<WIDE> whole = team_table<LANES, WIDE>(slots_per_thread, CONTRACTION_HASH);
     for_each_team_item<LANES>(lists.counts->rows[kind], [&](int64_t index, bool valid) {
         int32_t group = valid ? lists.items[lists.starts[kind] + index] : 0;
         entry_range range = row_range(lists, group, valid);
@@ -94,7 +94,7 @@ template <int LANES, bool WIDE>
 DEVICE void gather_hubs(const contract_args &args, int slots_per_thread, row_class) {
     const row_lists &lists = args.lists;
     const member_rows &members = args.members;
-    label_table<WIDE> whole = team_table<LANES, WIDE>(slots_per_thread);
+    label_table<WIDE> whole = team_table<LANES, WIDE>(slots_per_thread, CONTRACTION_HASH);
     for_each_team_item<LANES>(lists.counts->chunks, [&](int64_t index, bool) {
         const hub_chunk &chunk = lists.chunks[index];
         entry_range range = chunk_range(lists, chunk);
@@ -105,7 +105,7 @@ DEVICE void gather_hubs(const contract_args &args, int slots_per_thread, row_cla
         gather_members<LANES>(args, chunk.row, range, low, high, true, table);
         __syncthreads();
         publish_sum(&args.coarse.offsets[chunk.row + 1],
-                    flush_to_hub(table, hub_table<WIDE>(lists, chunk)));
+                    flush_to_hub(table, hub_table<WIDE>(lists, chunk, CONTRACTION_HASH)));
     });
 }
 

@@ -44,6 +44,13 @@ static constexpr int BATCH = 4;
     TABLE_KERNELS(name##_hub_gather, args_type, WHOLE_BLOCK, TABLE_BLOCK, WARP_SLOTS, WARP_SLOTS,  \
                   hub_body, ROWS_HUB)
 
+/* A contracted row is in the order of its table's hash. If the moves hashed its neighbours the same
+ * way, each stretch of the row would crowd into a few slots. */
+enum table_hash : uint32_t {
+    MOVE_HASH = 0x9e3779b1U,
+    CONTRACTION_HASH = 0x6a09e667U
+};
+
 /* A slot's words are its label plus 1, or 0 if it is free, and the halves of its sum. In shared
  * memory each word has an array of its own, to use all banks; in global memory a slot's words are
  * adjacent, to share a sector. */
@@ -53,6 +60,7 @@ struct label_table {
     uint32_t slots;
     uint32_t slot_step;
     uint32_t word_step;
+ uint32_t multiplier;
 
     __device__ uint32_t *word(uint32_t slot, int index) const {
         return words + (size_t)slot * slot_step + index * word_step;
@@ -61,7 +69,7 @@ struct label_table {
     /* Finds or takes the label's slot. `taken` counts the slots that this thread took. */
     __device__ uint32_t place(int32_t label, int *taken) const {
         uint32_t key = (uint32_t)label + 1;
-        for (uint32_t slot = __umulhi(key * 0x9e3779b1U, slots);;) {
+        for (uint32_t slot = __umulhi(key * multiplier, slots);;) {
             uint32_t holder = atomicCAS(word(slot, 0), 0, key);
             if (holder == 0 || holder == key) {
                 *taken += holder == 0;
@@ -104,17 +112,16 @@ struct label_table {
 
     /* Just the part that a row needs, so that reading it costs what the row did. */
     __device__ label_table fitted(int64_t length, int64_t label_count) const {
-        return {words, (uint32_t)min64(slots, 2 * min64(length, label_count)), slot_step,
-                word_step};
+        return {words, (uint32_t)min64(slots, 2 * min64(length, label_count)), slot_step, word_step, multiplier};
     }
 };
 
 /* The team's table in shared memory, empty. */
 template <int LANES, bool WIDE>
-DEVICE label_table<WIDE> team_table(int slots_per_thread) {
+DEVICE label_table<WIDE> team_table(int slots_per_thread, table_hash hash) {
     label_table<WIDE> table = {shared_words + (threadIdx.x - team_rank<LANES>()) * slots_per_thread,
                                (uint32_t)(team_size<LANES>() * slots_per_thread), 1,
-                               blockDim.x * slots_per_thread};
+                               blockDim.x * slots_per_thread, hash};
     for (uint32_t slot = team_rank<LANES>(); slot < table.slots; slot += team_size<LANES>()) {
         table.clear(slot);
     }
@@ -123,15 +130,15 @@ DEVICE label_table<WIDE> team_table(int slots_per_thread) {
 }
 
 template <bool WIDE>
-DEVICE label_table<WIDE> hub_table(const row_lists &lists, const hub_chunk &chunk) {
+DEVICE label_table<WIDE> hub_table(const row_lists &lists, const hub_chunk &chunk, table_hash hash) {
     return {lists.hub_tables + chunk.table * slot_words(WIDE), chunk.slots,
-            (uint32_t)slot_words(WIDE), 1};
+            (uint32_t)slot_words(WIDE), 1, hash};
 }
 
 /* The share of the hub's table that falls to a chunk when the table is read. */
 template <bool WIDE>
 DEVICE label_table<WIDE> hub_table_share(const row_lists &lists, const hub_chunk &chunk) {
-    label_table<WIDE> table = hub_table<WIDE>(lists, chunk);
+    label_table<WIDE> table = hub_table<WIDE>(lists, chunk, table_hash{});
     int64_t share = divide_up(chunk.slots, chunk.parts);
     int64_t begin = min64(chunk.part * share, chunk.slots);
     table.words = table.word((uint32_t)begin, 0);

@@ -3,6 +3,7 @@
 #include "cuda/louvain_kernels.h"
 #include "cuda/ops.h"
 #include "cuda/rows.h"
+#include "graph/knob.h"
 
 #define MOVE_KERNELS(width)                                                                        \
     {                                                                                              \
@@ -21,24 +22,50 @@ typedef struct pass_counters {
 
 struct sweep {
     graph_context *context;
-    const row_kernels *kernels;
+    row_kernels kernels;
+int64_t mixed_blocks; /* not 0: the kernel of ROWS_BLOCK takes the classes below it too */
     move_args args;
     row_counts totals;
     int64_t listed;
     pass_counters *counters;
 };
 
+/* The work to launch for: a round's share of all items, with room for chance. */
+static int64_t round_share(int64_t total) {
+    enum {
+        SPARE_ITEMS = 16
+    };
+    return min64(total, divide_up(total, ROUNDS - 1) + SPARE_ITEMS);
+}
+
+static graph_status share_out_blocks(sweep *self) {
+    launch_plan plan;
+    TRY(launch_prepare(self->context, self->kernels.by_class[ROWS_BLOCK], &plan));
+    const int team_sizes[ROWS_LARGE] = {1, FEW_LANES, WARP_THREADS, plan.block};
+    for (int kind = 0; kind < ROWS_LARGE; kind++) {
+        int64_t blocks = divide_up(round_share(self->totals.rows[kind]), plan.block / team_sizes[kind]);
+        self->args.crew_blocks[kind] = (uint32_t)blocks;
+        self->mixed_blocks += blocks;
+    }
+    return GRAPH_OK;
+}
+
 graph_status cuda_begin_sweep(scope *scratch, const level *graph, const clustering *state,
                               bool cautious, sweep **out) {
     TRY(NEW_HOST(scratch, out, 1));
     sweep *self = *out;
     *self = (sweep){.context = scratch->context,
-                    .kernels = &KERNELS[level_is_wide(graph)],
+                    .kernels = KERNELS[level_is_wide(graph)],
                     .args = {.graph = *graph, .state = *state}};
     move_args *args = &self->args;
     args->lists = (row_lists){
         .offsets = graph->offsets, .rows = graph->vertices, .label_count = state->label_count};
-    TRY(rows_classify(scratch, self->kernels, &args->lists, &self->totals));
+    bool mixed = graph->entries <= knob("MIX", scratch->context->tuning.mixed_entries);
+if (mixed) {
+self->kernels.by_class[ROWS_BLOCK] = self->kernels.wide ? &move_mixed_64_kernel : &move_mixed_32_kernel;
+}
+TRY(rows_classify(scratch, &self->kernels, &args->lists, &self->totals));
+if (mixed) { TRY(share_out_blocks(self)); }
     self->listed = args->lists.starts[ROWS_HUB] + self->totals.rows[ROWS_HUB];
     TRY(NEW(scratch, &args->moves, self->listed));
     if (cautious) {
@@ -51,23 +78,16 @@ graph_status cuda_begin_sweep(scope *scratch, const level *graph, const clusteri
     return GRAPH_OK;
 }
 
-/* The work to launch for: a round's share of all items, with room for chance. */
-static int64_t round_share(int64_t total) {
-    enum {
-        SPARE_ITEMS = 16
-    };
-    return min64(total, divide_up(total, ROUNDS - 1) + SPARE_ITEMS);
-}
-
 static graph_status decide(const sweep *self) {
     const move_args *args = &self->args;
-    for (int kind = 0; kind < ROWS_HUB; kind++) {
-        TRY(LAUNCH(self->context, self->kernels->by_class[kind],
+    TRY(LAUNCH(self->context, self->kernels.by_class[ROWS_BLOCK], self->mixed_blocks, args));
+for (int kind = self->mixed_blocks ? ROWS_LARGE : 0; kind < ROWS_HUB; kind++) {
+        TRY(LAUNCH(self->context, self->kernels.by_class[kind],
                    round_share(self->totals.rows[kind]), args));
     }
     int64_t chunks = self->totals.chunks;
-    TRY(LAUNCH(self->context, self->kernels->by_class[ROWS_HUB], chunks, args));
-    TRY(LAUNCH(self->context, self->kernels->hub_tables, chunks, args));
+    TRY(LAUNCH(self->context, self->kernels.by_class[ROWS_HUB], chunks, args));
+    TRY(LAUNCH(self->context, self->kernels.hub_tables, chunks, args));
     TRY(LAUNCH(self->context, &move_hub_wake_kernel, args->step.wake ? chunks : 0, args));
     return LAUNCH(self->context, &review_moves_kernel,
                   args->step.cautious ? round_share(self->listed) : 0, args);

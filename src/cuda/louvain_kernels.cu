@@ -59,7 +59,7 @@ DEVICE int32_t conclude(const move_args &args, const mover &who, choice best, in
                         bool leader, int64_t *gain) {
     best = choice_or_alone(&args.state, &who, best);
     int32_t target = best.label;
-    if (target != STAY && mover_must_wait(&args.graph, &args.state, &args.step, &who, target)) {
+    if (target != STAY && mover_holds_back(&args.graph, &args.state, &args.step, &who, best)) {
         target = STAY;
     }
     if (leader) {
@@ -95,18 +95,16 @@ template <int COUNT, typename Sum>
 DEVICE choice consider_all(const move_args &args, const mover &who, choice best,
                            const int32_t (&labels)[COUNT], const Sum (&sums)[COUNT]) {
     int64_t volumes[COUNT];
-    bool in_bounds[COUNT];
+    
 #pragma unroll
     for (int index = 0; index < COUNT; index++) {
         bool wanted = labels[index] != STAY && choice_is_in_reach(best, (int64_t)sums[index]);
         volumes[index] = wanted ? __ldg(&args.state.volumes[labels[index]]) : -1;
-        in_bounds[index] = wanted && choice_is_in_bounds(&args.graph, &args.state, &args.step, &who,
-                                                         labels[index]);
     }
 #pragma unroll
     for (int index = 0; index < COUNT; index++) {
-        if (in_bounds[index]) {
-            best = choice_consider(best, &who, &args.step, labels[index], (int64_t)sums[index],
+        if (volumes[index] >= 0) {
+best = choice_consider(best, &args.graph, &args.state, &args.step, &who, labels[index], (int64_t)sums[index],
                                    volumes[index]);
         }
     }
@@ -137,19 +135,20 @@ DEVICE choice choose_in_registers(const move_args &args, mover *who, entry_range
             sums[at] += labels[later] == labels[at] ? sums[later] : 0;
         }
     }
-    mover_score_staying(who, &args.step, (int64_t)own_weight);
-    return consider_all(args, *who, choice_stay(who), labels, sums);
+    mover_score_staying(who, &args.step, (int64_t)own_weight, range.length);
+ return consider_all(args, *who, choice_stay(who), labels, sums);
 }
 
 template <bool WIDE>
-DEVICE void move_by_threads(const move_args &args) {
+DEVICE void move_by_threads(const move_args &args, crew all = whole_grid()) {
     int64_t gain = 0;
-    FOR_EACH_ITEM(item, args.lists.counts->rows[ROWS_THREAD]) {
+    for_each_team_item<1>(args.lists.counts->rows[ROWS_THREAD], [&](int64_t item, bool valid) {
+if (!valid) { return; }
         mover who = mover_load(&args.graph, &args.state, args.lists.items[item]);
         entry_range range = row_range(args.lists, who.vertex, mover_may_move(&args.state, &who));
         choice best = choose_in_registers<WIDE>(args, &who, range);
         wake_neighbours<1>(args, range, conclude(args, who, best, item, true, &gain));
-    }
+}, all);
     publish_sum(args.gain, gain);
 }
 
@@ -189,13 +188,13 @@ DEVICE weight_sum<WIDE> gather_neighbours(const move_args &args, int32_t vertex,
 }
 
 template <int LANES, bool WIDE>
-DEVICE void move_by_teams(const move_args &args, int slots_per_thread, row_class kind) {
+DEVICE void move_by_teams(const move_args &args, int slots_per_thread, row_class kind, crew all = whole_grid()) {
     const row_lists &lists = args.lists;
     int64_t count = lists.counts->rows[kind];
-    if (!block_has_items<LANES>(count)) {
+    if (!block_has_items<LANES>(count, all)) {
         return;
     }
-    label_table<WIDE> whole = team_table<LANES, WIDE>(slots_per_thread);
+    label_table<WIDE> whole = team_table<LANES, WIDE>(slots_per_thread, MOVE_HASH);
     int64_t gain = 0;
     for_each_team_item<LANES>(count, [&](int64_t index, bool valid) {
         int64_t item = lists.starts[kind] + index;
@@ -205,12 +204,12 @@ DEVICE void move_by_teams(const move_args &args, int slots_per_thread, row_class
         label_table<WIDE> table = whole.fitted(range.length, lists.label_count);
         mover_score_staying(
             &who, &args.step,
-            (int64_t)gather_neighbours<LANES>(args, who.vertex, who.own, range, table));
-        choice best = choose_from<LANES>(args, who, table);
+            (int64_t)gather_neighbours<LANES>(args, who.vertex, who.own, range, table), range.length);
+ choice best = choose_from<LANES>(args, who, table);
         bool leader = valid && team_rank<LANES>() == 0;
         wake_neighbours<LANES>(args, range, conclude(args, who, best, item, leader, &gain));
         __syncwarp();
-    });
+}, all);
     publish_sum(args.gain, gain);
 }
 
@@ -220,7 +219,7 @@ DEVICE void gather_hubs(const move_args &args, int slots_per_thread, row_class) 
     if (!block_has_items<LANES>(lists.counts->chunks)) {
         return;
     }
-    label_table<WIDE> whole = team_table<LANES, WIDE>(slots_per_thread);
+    label_table<WIDE> whole = team_table<LANES, WIDE>(slots_per_thread, MOVE_HASH);
     for_each_team_item<LANES>(lists.counts->chunks, [&](int64_t index, bool) {
         const hub_chunk &chunk = lists.chunks[index];
         mover who = mover_load(&args.graph, &args.state, chunk.row);
@@ -234,11 +233,38 @@ DEVICE void gather_hubs(const move_args &args, int slots_per_thread, row_class) 
         if (threadIdx.x == 0) {
             atomic_add(&lists.chunks[index - chunk.part].own_weight, own_weight);
         }
-        flush_to_hub(table, hub_table<WIDE>(lists, chunk));
+        flush_to_hub(table, hub_table<WIDE>(lists, chunk, MOVE_HASH));
     });
 }
 
 ROW_KERNELS(move, move_args, move_by_teams, gather_hubs)
+
+/* On a small level each class's kernel is one short chain of loads, and takes as long as all of
+ * them side by side. Here each class has some of the blocks, the slowest first. */
+template <int LANES, bool WIDE>
+DEVICE void move_by_crews(const move_args &args, int slots_per_thread, row_class) {
+    const uint32_t *sizes = args.crew_blocks;
+    uint32_t blocks = sizes[ROWS_THREAD] + sizes[ROWS_LANES] + sizes[ROWS_WARP] + sizes[ROWS_BLOCK];
+    for (uint32_t block = blockIdx.x; block < blocks; block += gridDim.x) {
+        int kind = ROWS_BLOCK;
+        crew all = {block, sizes[kind]};
+        while (all.block >= all.blocks) {
+            all = {all.block - all.blocks, sizes[--kind]};
+        }
+        if (kind == ROWS_BLOCK) {
+            move_by_teams<WHOLE_BLOCK, WIDE>(args, slots_per_thread, ROWS_BLOCK, all);
+        } else if (kind == ROWS_WARP) {
+            move_by_teams<WARP_THREADS, WIDE>(args, WARP_SLOTS, ROWS_WARP, all);
+        } else if (kind == ROWS_LANES) {
+            move_by_teams<FEW_LANES, WIDE>(args, LANES_SLOTS, ROWS_LANES, all);
+        } else {
+            move_by_threads<WIDE>(args, all);
+        }
+        __syncthreads();
+    }
+}
+
+TABLE_KERNELS(move_mixed, move_args, WHOLE_BLOCK, TABLE_BLOCK, WARP_SLOTS, WARP_SLOTS, move_by_crews, ROWS_BLOCK)
 
 /* Publishes a chunk's best choice, and says whether it was the last of its hub to do so. */
 DEVICE bool arrives_last(hub_chunk *chunk, choice best) {
@@ -260,7 +286,7 @@ DEVICE void choose_for_hubs(const move_args &args) {
         hub_chunk *chunk = &lists.chunks[index];
         const hub_chunk *first = chunk - chunk->part;
         mover who = mover_load(&args.graph, &args.state, chunk->row);
-        mover_score_staying(&who, &args.step, first->own_weight);
+        mover_score_staying(&who, &args.step, first->own_weight, lists.offsets[chunk->row + 1] - lists.offsets[chunk->row]);
         choice best = choose_from<WHOLE_BLOCK>(args, who, hub_table_share<WIDE>(lists, *chunk));
         if (!arrives_last(chunk, best)) {
             return;

@@ -12,7 +12,8 @@ typedef struct move_args {
     row_lists lists;        /* of this round's vertices */
     const row_counts *done; /* of the round before, or NULL */
     move *moves;            /* beside the lists' items */
-    proposals proposed;
+    uint32_t crew_blocks[ROWS_LARGE]; /* of move_mixed, for each class */
+proposals proposed;
     uint8_t *awake;
     int64_t *gain;
 } move_args;

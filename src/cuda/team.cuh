@@ -4,9 +4,9 @@
 #define GRAPH_SRC_CUDA_TEAM_CUH
 
 #include "cuda/grid.cuh"
-#include "graph/rules/louvain.h"
+#include "cuda/rows_kernels.h"
 
-static constexpr int FEW_LANES = 8;
+
 
 template <int LANES>
 static constexpr int TEAM_LANES = LANES == WHOLE_BLOCK ? WARP_THREADS : LANES;
@@ -40,19 +40,29 @@ DEVICE bool team_any(bool condition) {
     }
 }
 
-/* Whether the grid reaches this block with one of `count` items. */
+/* The blocks that share a list, and which of them this is. */
+struct crew {
+    uint32_t block;
+uint32_t blocks;
+};
+
+DEVICE crew whole_grid() {
+return {blockIdx.x, gridDim.x};
+}
+
+/* Whether the crew reaches this block with one of `count` items. */
 template <int LANES>
-DEVICE bool block_has_items(int64_t count) {
-    return (int64_t)blockIdx.x * (blockDim.x / team_size<LANES>()) < count;
+DEVICE bool block_has_items(int64_t count, crew all = whole_grid()) {
+    return (int64_t)all.block * (blockDim.x / team_size<LANES>()) < count;
 }
 
 /* Calls visit(item, valid) for each item, with the teams of a warp in step. */
 template <int LANES, typename Visit>
-DEVICE void for_each_team_item(int64_t count, Visit visit) {
+DEVICE void for_each_team_item(int64_t count, Visit visit, crew all = whole_grid()) {
     constexpr int WIDTH = TEAM_LANES<LANES>;
-    int64_t item = LANES == WHOLE_BLOCK ? blockIdx.x : grid_thread() / WIDTH;
-    int64_t teams = LANES == WHOLE_BLOCK ? gridDim.x : grid_threads() / WIDTH;
-    for (; item - lane() / WIDTH < count; item += teams) {
+    int64_t in_block = LANES == WHOLE_BLOCK ? 1 : blockDim.x / WIDTH;
+    int64_t item = all.block * in_block + (LANES == WHOLE_BLOCK ? 0 : threadIdx.x / WIDTH);
+    for (; item - lane() / WIDTH < count; item += all.blocks * in_block) {
         visit(item, item < count);
     }
 }

@@ -14,6 +14,7 @@ target_sources(graph_objects PRIVATE
     device.c
     effort.c
     found.c
+    host_level.c
     knn.c
     level.c
     lists.c

@@ -1,14 +1,32 @@
+/* Spends an effort on runs, and keeps the best outcome.
+ *
+ * A line of outcomes begins with a run from lone vertices. It improves by a run from its own
+ * labels, or by crossing with another line: the cores on which the two agree become the vertices of
+ * a small graph, which is solved afresh (Ovelgönne and Geyer-Schulz, 2013). After each run,
+ * communities that are not connected are split, which cannot lower the quality. The number of runs
+ * follows from the graph's size alone. */
 #include "graph/effort.h"
 #include "graph/knob.h"
 
 enum {
-    MOST_LINES = 32
+    MOST_LINES = 16,
+    /* With its longer schedule, this makes 50 times the default's work. */
+    BEST_RUNS_FACTOR = 36,
+    /* Fewer lines soon agree, and more leave too few runs for crossing them. */
+    RUNS_PER_LINE = 9
 };
+
+/* Few passes up leave more levels to correct on the way down, which pays better. */
+static const schedule SCHEDULES[] = {
+    [GRAPH_EFFORT_FAST] = {.rising = 3, .refining = 1, .cold = 2},
+    [GRAPH_EFFORT_DEFAULT] = {.rising = 4, .refining = 2, .hot_finest = 8, .hot_above = 6, .cold = 4},
+    [GRAPH_EFFORT_BEST] = {.rising = 4, .refining = 2, .hot_finest = 16, .hot_above = 8, .cold = 6}};
 
 typedef struct budget {
     int lines;
-    int iterations;
     int crossings;
+    int follow_ups; /* runs from the labels of each line's start, and of each crossing */
+    int last_runs;  /* from the best labels */
 } budget;
 
 typedef struct campaign {
@@ -17,6 +35,35 @@ typedef struct campaign {
     int runs_made;
     int runs_planned;
 } campaign;
+
+/* On a small graph one unlucky order of moves costs up to 0.02 of modularity, and another run costs
+ * milliseconds. So runs are made until they have covered some number of entries, which is higher
+ * where they help more: for Leiden, and most for CPM. */
+static int default_runs(const louvain_run *run) {
+    bool cpm = run->objective == GRAPH_OBJECTIVE_CPM;
+    int64_t covered = (int64_t)1 << (cpm ? 23 : run->refine ? 20 : 15);
+    int64_t size = run->finest->entries + run->finest->vertices + 1;
+    return (int)max64(cpm ? 2 : 1, min64(cpm ? 8 : 6, covered / size));
+}
+
+/* A run from its own labels gives Louvain nothing new to merge, so it has more crossings. */
+static budget plan_budget(const louvain_run *run, graph_effort effort) {
+    /* Further runs would merge beyond the levels that were asked for. */
+    if (effort == GRAPH_EFFORT_FAST || run->max_levels < MAX_LEVELS) { return (budget){.lines = 1}; }
+    int runs = knob("RUNS", default_runs(run));
+    budget plan = {.lines = 1};
+    if (effort == GRAPH_EFFORT_BEST) {
+        runs *= BEST_RUNS_FACTOR;
+        plan.lines = (int)min64(MOST_LINES, runs / RUNS_PER_LINE);
+        plan.follow_ups = run->refine;
+        plan.crossings = runs / (1 + plan.follow_ups) - plan.lines;
+    } else if (runs >= (run->refine ? 4 : 3)) {
+        plan.lines = run->refine ? 2 : (runs + 1) / 2;
+        plan.crossings = run->refine ? 1 : runs - plan.lines;
+    }
+    plan.last_runs = runs - (plan.lines + plan.crossings) * (1 + plan.follow_ups);
+    return plan;
+}
 
 static graph_status settle(const campaign *self, const int32_t *labels, outcome *out) {
     const louvain_run *run = &self->run;
@@ -28,28 +75,28 @@ static graph_status settle(const campaign *self, const int32_t *labels, outcome 
 
 static graph_status make_run(campaign *self, louvain_start start, outcome *out) {
     louvain_run run = self->run;
-    double share = (run.progress_to - run.progress_from) / self->runs_planned;
-    run.progress_from += share * self->runs_made;
-    run.progress_to = run.progress_from + share;
+    double span = run.progress_to - run.progress_from;
+    run.progress_to = run.progress_from + span * (self->runs_made + 1) / self->runs_planned;
+    run.progress_from += span * self->runs_made / self->runs_planned;
     run.seed = mix64(mix64(run.seed) + (uint64_t)self->runs_made);
     run.record = self->runs_made++ == 0 ? run.record : NULL;
     int32_t *labels = NULL;
     TRY(louvain_solve(self->keep, &run, &start, &labels));
     TRY(settle(self, labels, out));
     scope_free(self->keep, labels);
-    if (knob("QTRACE", 0)) printf("%c%.5f ", start.cores.labels ? 'x' : start.communities.labels ? 'i' : 'n', out->quality);
     return GRAPH_OK;
 }
 
-/* Frees the worse of two outcomes. */
+/* Frees the worse of the two. `kept` may be empty. */
 static void keep_better(const campaign *self, outcome *kept, outcome rival) {
     bool wins = !kept->communities.labels || rival.quality >= kept->quality;
     scope_free(self->keep, wins ? kept->communities.labels : rival.communities.labels);
     *kept = wins ? rival : *kept;
 }
 
-static graph_status iterate(campaign *self, int iterations, outcome *line) {
-    for (int made = 0; made < iterations; made++) {
+/* An empty line starts from lone vertices. */
+static graph_status iterate(campaign *self, int runs, outcome *line) {
+    for (int made = 0; made < runs; made++) {
         outcome next;
         TRY(make_run(self, (louvain_start){.communities = line->communities}, &next));
         keep_better(self, line, next);
@@ -57,43 +104,43 @@ static graph_status iterate(campaign *self, int iterations, outcome *line) {
     return GRAPH_OK;
 }
 
-static graph_status cross(campaign *self, const outcome *a, const outcome *b, bool fresh, outcome *child) {
+static graph_status cross(campaign *self, const budget *plan, outcome *line, const outcome *mate) {
     csr_view pattern = level_pattern(self->run.finest);
     louvain_start start = {0};
-    if (!fresh) start.communities = (a->quality >= b->quality ? a : b)->communities;
-    TRY(labels_connect(self->keep, &pattern, true, a->communities.labels, b->communities.labels,
-                       &start.cores));
-    TRY(make_run(self, start, child));
+    TRY(labels_connect(self->keep, &pattern, true, line->communities.labels,
+                       mate->communities.labels, &start.cores));
+    outcome child;
+    TRY(make_run(self, start, &child));
     scope_free(self->keep, start.cores.labels);
+    TRY(iterate(self, plan->follow_ups, &child));
+    keep_better(self, line, child);
     return GRAPH_OK;
 }
 
 graph_status effort_spend(scope *keep, louvain_run run, graph_effort effort, const int32_t *initial,
                           outcome *best) {
-    run.passes_up = knob("UP", 6);
-    run.passes_down = knob("DOWN", 6);
-    budget plan = {knob("LINES", 1), knob("ITER", 1), knob("CROSS", 0)};
-    int polish = knob("POLISH", 1), last = knob("LAST", 0);
-    (void)effort;
-    campaign self = {keep, run, 0, plan.lines * plan.iterations + plan.crossings * (1 + polish) + last};
-    outcome lines[MOST_LINES] = {0};
-    if (initial) {
-        TRY(settle(&self, initial, &lines[0]));
-    }
+    run.passes = SCHEDULES[effort];
+    run.passes = (schedule){knob("UP", run.passes.rising), knob("REF", run.passes.refining), knob("HOT", run.passes.hot_finest), knob("HOT1", run.passes.hot_above), knob("DOWN", run.passes.cold)};
+    budget plan = plan_budget(&run, effort);
+    campaign self = {keep, run, 0,
+                     (plan.lines + plan.crossings) * (1 + plan.follow_ups) + plan.last_runs};
+    self.run.passes.probe = knob("PROBE", self.runs_planned == 1);
+outcome lines[MOST_LINES] = {0};
     for (int line = 0; line < plan.lines; line++) {
-        TRY(iterate(&self, plan.iterations, &lines[line]));
+        /* Only `best` looks away from a warm start. */
+        if (initial && (line == 0 || effort != GRAPH_EFFORT_BEST)) {
+            TRY(settle(&self, initial, &lines[line]));
+        }
+        TRY(iterate(&self, 1 + plan.follow_ups, &lines[line]));
     }
     for (int made = 0; made < plan.crossings; made++) {
-        int a = made % plan.lines;
-        int b = (a + 1 + mix64(run.seed + made) % (plan.lines - 1)) % plan.lines;
-        outcome child;
-        TRY(cross(&self, &lines[a], &lines[b], made % (int)knob("FRESH", 1) == 0 && knob("FRESH", 1) < 99, &child));
-        TRY(iterate(&self, polish, &child));
-        keep_better(&self, &lines[knob("WORSE", 0) && lines[b].quality < lines[a].quality ? b : a], child);
+        int line = made % plan.lines;
+        uint64_t ahead = 1 + mix64(run.seed + (uint64_t)made) % (uint64_t)(plan.lines - 1);
+        TRY(cross(&self, &plan, &lines[line], &lines[(line + (int)ahead) % plan.lines]));
     }
-    *best = lines[0];
-    for (int line = 1; line < plan.lines; line++) {
+    *best = (outcome){0};
+    for (int line = 0; line < plan.lines; line++) {
         keep_better(&self, best, lines[line]);
     }
-    return iterate(&self, last, best);
+    return iterate(&self, plan.last_runs, best);
 }

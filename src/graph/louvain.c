@@ -10,6 +10,7 @@
 #include "graph/louvain.h"
 
 #include "graph/knob.h"
+#include "graph/host_level.h"
 #include "graph/sweep.h"
 
 typedef enum phase {
@@ -18,7 +19,10 @@ typedef enum phase {
     FALLING
 } phase;
 
-static const double PASS_TOLERANCE = 1e-5;
+/* CPM's communities are small, so a vertex is a large share of one even if it is no hub. */
+static const pass RULES[] = {
+    [GRAPH_OBJECTIVE_MODULARITY] = {.heat = 0.75, .brittleness = 8},
+    [GRAPH_OBJECTIVE_CPM] = {.heat = 0.4, .brittleness = 1, .cautious = true}};
 
 /* Refinement that makes less than this share of the possible merges would need too many levels. */
 static const double LEAST_MERGED = 0.1;
@@ -30,27 +34,30 @@ static double progress_at(const louvain_run *run, phase now, double depth) {
     return run->progress_from + done * (run->progress_to - run->progress_from);
 }
 
+static const char *step_name(const louvain_run *run) {
+    return run->refine ? "leiden" : "louvain";
+}
+
 static graph_status move_vertices(graph_context *context, const louvain_run *run,
                                   const level *graph, int depth, phase now,
                                   const clustering *state) {
-    bool cpm = run->objective == GRAPH_OBJECTIVE_CPM;
+    const schedule *most = &run->passes;
+    const int cold_passes[] = {most->rising, most->refining, most->cold};
+    int hot_passes = depth == 0 ? most->hot_finest : most->hot_above;
     sweep_plan plan = {
-        .penalty = cpm ? run->resolution * graph->scale : run->resolution / (double)graph->total,
-        .cautious = cpm || (((int)knob("CAUT", 0) >> now & 1) && depth >= knob("CAUTD", 0)),
-        .passes = now == RISING    ? run->passes_up
-                  : now == FALLING ? run->passes_down
-                                   : (int)knob("REF", 2),
+        .rules = RULES[run->objective],
+        .probe = most->probe,
+.hot_passes = now == FALLING ? hot_passes : 0,
+        .cold_passes = cold_passes[now],
         /* From lone vertices nearly all move, so waking would cost much and spare nobody. */
-        .full_passes = state->labels_are_vertices ? (now == REFINING ? 9 : knob("FULL", 2)) : 1,
-        .tolerance = knob("TOL", PASS_TOLERANCE),
+        .full_passes = state->labels_are_vertices ? knob("FULL", 2) : 1,
         .seed = mix64(run->seed + (uint64_t)depth * (FALLING + 1) + now),
-        .step = run->refine ? "leiden" : "louvain",
+        .step = step_name(run),
         .progress_from = progress_at(run, now, depth + (now != RISING)),
         .progress_to = progress_at(run, now, depth + (now != FALLING))};
-    if (depth == 0 && now == RISING)
-        plan.passes = knob("UP0", plan.passes);
-    if (depth == 0 && now == FALLING)
-        plan.passes = knob("DOWN0", plan.passes);
+    plan.rules.penalty = run->objective == GRAPH_OBJECTIVE_CPM ? run->resolution * graph->scale : run->resolution / (double)graph->total;
+    plan.rules.heat = knob("H", plan.rules.heat);
+    if (depth == 0 && now == RISING) plan.cold_passes = knob("UP0", plan.cold_passes);
     return sweep_level(context, graph, state, &plan);
 }
 
@@ -133,13 +140,9 @@ static graph_status merge_above(scope *scratch, const louvain_run *run, const le
         TRY(NEW(scratch, &above.labels, coarse.vertices));
         TRY(ops->scatter(context, above.labels, groups.labels, graph->vertices,
                          communities->labels));
-    } else {
-        TRY(start_alone(scratch, &coarse, &above));
     }
     TRY(optimize(scratch, run, &coarse, depth + 1, &above));
-    if (above.volumes) {
-        TRY(close_gaps(scratch, &coarse, &above));
-    }
+    
     state->label_count = above.label_count;
     return ops->look_up(context, above.labels, groups.labels, graph->vertices, state->labels);
 }
@@ -162,12 +165,15 @@ static graph_status group_and_merge(scope *scratch, const louvain_run *run, cons
 static graph_status move_again(scope *keep, const louvain_run *run, const level *graph, int depth,
                                clustering *state) {
     TRY(make_room_to_leave(keep, graph, state));
-    return move_vertices(keep->context, run, graph, depth, FALLING, state);
+    TRY(move_vertices(keep->context, run, graph, depth, FALLING, state));
+return close_gaps(keep, graph, state);
 }
 
-/* Improves `state`, whose arrays are in `keep`, on this level and all above it. */
-static graph_status optimize(scope *keep, const louvain_run *run, const level *graph, int depth,
+static graph_status optimize_here(scope *keep, const louvain_run *run, const level *graph, int depth,
                              clustering *state) {
+    if (!state->labels) {
+        TRY(start_alone(keep, graph, state));
+    }
     /* For modularity, a vertex that has just chosen company seldom wants to be alone again. */
     if (!state->labels_are_vertices || run->objective == GRAPH_OBJECTIVE_CPM) {
         TRY(make_room_to_leave(keep, graph, state));
@@ -182,15 +188,30 @@ static graph_status optimize(scope *keep, const louvain_run *run, const level *g
     return depth + 1 == run->max_levels ? GRAPH_OK : move_again(keep, run, graph, depth, state);
 }
 
-static graph_status solve_from_cores(scope *keep, const louvain_run *run,
-                                     const louvain_start *start, clustering *state) {
-    clustering cores = {.labels = start->cores.labels, .label_count = start->cores.count};
-    clustering communities = {.labels = start->communities.labels,
-                              .label_count = start->communities.count};
-    TRY(NEW(keep, &state->labels, run->finest->vertices));
+static graph_status optimize_on_host(scope *keep, host_level *copy, const louvain_run *run,
+                                     const level *graph, int depth, clustering *state) {
+    TRY(context_progress(keep->context, step_name(run), progress_at(run, RISING, depth)));
+    TRY(host_level_fetch(keep->context, graph, state, copy));
+    TRY(optimize_here(&copy->memory, run, &copy->graph, depth, &copy->state));
+    return host_level_return(keep, copy, state);
+}
+
+/* Improves `state`, whose labels are in `keep` or NULL for lone vertices, on this level and all
+ * above it. It ends with labels and no volumes. */
+static graph_status optimize(scope *keep, const louvain_run *run, const level *graph, int depth,
+                             clustering *state) {
+    if (run->record || !level_suits_host(keep->context, graph)) {
+        return optimize_here(keep, run, graph, depth, state);
+    }
+    host_level copy = {0};
+    return host_level_close(keep->context, &copy, optimize_on_host(keep, &copy, run, graph, depth, state));
+}
+
+static graph_status solve_from_cores(scope *keep, const louvain_run *run, labelling cores,
+                                     clustering *state) {
+    clustering groups = {.labels = cores.labels, .label_count = cores.count};
     scope scratch = scope_open(keep->context);
-    TRY(scope_finish(&scratch, merge_above(&scratch, run, run->finest, 0, cores,
-                                           communities.labels ? &communities : NULL, state)));
+    TRY(scope_finish(&scratch, merge_above(&scratch, run, run->finest, 0, groups, NULL, state)));
     return move_again(keep, run, run->finest, 0, state);
 }
 
@@ -198,20 +219,16 @@ graph_status louvain_solve(scope *keep, const louvain_run *run, const louvain_st
                            int32_t **labels) {
     int64_t vertices = run->finest->vertices;
     clustering state = {.label_count = start->communities.count};
-    if (start->cores.labels) {
-        TRY(solve_from_cores(keep, run, start, &state));
-    } else {
-        if (start->communities.labels) {
-            TRY(NEW(keep, &state.labels, vertices));
-            TRY(keep->context->backend->device->copy(keep->context, state.labels,
-                                                     start->communities.labels,
-                                                     (size_t)vertices * sizeof *state.labels));
-        } else {
-            TRY(start_alone(keep, run->finest, &state));
-        }
-        TRY(optimize(keep, run, run->finest, 0, &state));
+    if (start->communities.labels || start->cores.labels) {
+        TRY(NEW(keep, &state.labels, vertices));
     }
-    scope_free(keep, state.volumes);
+    if (start->communities.labels) {
+        TRY(keep->context->backend->device->copy(keep->context, state.labels,
+                                                 start->communities.labels,
+                                                 (size_t)vertices * sizeof *state.labels));
+    }
+    TRY(start->cores.labels ? solve_from_cores(keep, run, start->cores, &state)
+                            : optimize(keep, run, run->finest, 0, &state));
     *labels = state.labels;
     return GRAPH_OK;
 }

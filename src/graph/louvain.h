@@ -11,27 +11,36 @@ typedef struct hierarchy {
     int32_t count;
 } hierarchy;
 
+/* The most passes over a level. */
+typedef struct schedule {
+    int rising;
+    int refining;
+    int hot_finest; /* on the way down */
+    int hot_above;
+    int cold; /* after those */
+bool probe; /* see sweep_plan */
+} schedule;
+
 typedef struct louvain_run {
     const level *finest; /* by sizes for CPM */
     graph_objective objective;
     double resolution;
     bool refine; /* Leiden */
     int max_levels;
-    int passes_up;
-    int passes_down;
+    schedule passes;
     uint64_t seed;
     hierarchy *record; /* may be NULL */
     double progress_from;
     double progress_to;
 } louvain_run;
 
-/* Labels have no gaps, or are NULL. */
+/* At most one of these has labels, with no gaps. With neither, each vertex starts alone. */
 typedef struct louvain_start {
-    labelling communities; /* NULL: each vertex, or each core, is alone */
-    labelling cores;       /* groups within those, to be the first level's vertices */
+    labelling communities;
+    labelling cores; /* groups that are merged at once, and start the next level alone */
 } louvain_start;
 
-/* The labels that it finds, in `keep`, may have gaps, and communities that are not connected. */
+/* The labels that it finds, in `keep`, may have communities that are not connected. */
 MUST_USE graph_status louvain_solve(scope *keep, const louvain_run *run, const louvain_start *start,
                                     int32_t **labels);
 

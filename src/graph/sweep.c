@@ -5,31 +5,82 @@
 /* The graph's weight in the units of a pass's gain. mover_gain's cap is 1.2e-4 of it. */
 static const double WHOLE_GAIN = 0x1p44;
 
-static graph_status run_passes(scope *scratch, const level *graph, const clustering *state,
-                               const sweep_plan *plan) {
-    const louvain_ops *ops = scratch->context->backend->louvain;
-    sweep *moves = NULL;
-    TRY(ops->begin_sweep(scratch, graph, state, plan->cautious, &moves));
-    double stride = (plan->progress_to - plan->progress_from) / plan->passes;
-    bool trace = knob("TRACE", 0);
-    if (trace) printf("\n%s n=%ld e=%ld c=%ld:", state->bounds ? "refine" : "move", graph->vertices, graph->entries, state->label_count - state->spare_count);
-    for (int index = 0; index < plan->passes; index++) {
-        TRY(context_progress(scratch->context, plan->step, plan->progress_from + index * stride));
-        pass step = {.penalty = plan->penalty,
-                     .gain_unit = 2 * WHOLE_GAIN / (double)graph->total,
-                     .salt = (uint32_t)mix64(plan->seed + (uint64_t)index),
-                     .everyone = index < plan->full_passes,
-                     .wake = index + 1 >= plan->full_passes && index + 1 < plan->passes,
-                     .cautious = plan->cautious};
-        int64_t gain = 0;
-        double t = omp_get_wtime();
-        TRY(ops->run_pass(moves, &step, &gain));
-        if (trace) { printf(" %.5f/%.2f", gain / WHOLE_GAIN, 1e3 * (omp_get_wtime() - t)); fflush(stdout); }
-        if ((double)gain < plan->tolerance * WHOLE_GAIN) {
+/* A pass that gains less than this share of the graph's weight is the last. */
+static const double TOLERANCE = 1e-5;
+
+/* Heat pays where borders are loose, which shows in a second cold pass that still gains this share
+ * of the graph's weight, and this share of the first one's gain. */
+static const double LOOSE_GAIN = 1e-4;
+static const double LOOSE_RATIO = 0.03;
+
+enum {
+    PROBES = 2
+};
+
+typedef struct sweeper {
+    graph_context *context;
+    const sweep_plan *plan;
+    sweep *moves;
+    double gain_unit;
+    int made;       /* passes */
+    double gain;    /* of the last, as a share of the graph's weight */
+    double earlier; /* of the one before */
+} sweeper;
+
+static graph_status make_pass(sweeper *self, double heat, bool everyone, bool wake) {
+    const sweep_plan *plan = self->plan;
+    double done = (double)self->made / (PROBES + plan->hot_passes + plan->cold_passes);
+    TRY(context_progress(self->context, plan->step,
+                         plan->progress_from + done * (plan->progress_to - plan->progress_from)));
+    pass step = plan->rules;
+    step.heat = heat;
+    step.gain_unit = self->gain_unit;
+    step.salt = (uint32_t)mix64(plan->seed + (uint64_t)self->made++);
+    step.everyone = everyone;
+    step.wake = wake;
+    int64_t gain = 0;
+    double t = omp_get_wtime();
+    TRY(self->context->backend->louvain->run_pass(self->moves, &step, &gain));
+    if (knob("TRACE", 0)) { printf(" %s%.5f/%.2f", heat > 0 ? "*" : "", gain / WHOLE_GAIN, 1e3 * (omp_get_wtime() - t)); fflush(stdout); }
+    self->earlier = self->gain;
+    self->gain = (double)gain / WHOLE_GAIN;
+    return GRAPH_OK;
+}
+
+/* The first `full` of them visit everyone. Unless it is the `end`, the last wakes for others. */
+static graph_status make_cold_passes(sweeper *self, int passes, int full, bool end) {
+    for (int made = 1; made <= passes; made++) {
+        TRY(make_pass(self, 0, made <= full, made >= full && (made < passes || !end)));
+        if (self->gain < TOLERANCE) {
             break;
         }
     }
     return GRAPH_OK;
+}
+
+static graph_status run_passes(scope *scratch, const level *graph, const clustering *state,
+                               const sweep_plan *plan) {
+    sweeper self = {.context = scratch->context,
+                    .plan = plan,
+                    .gain_unit = 2 * WHOLE_GAIN / (double)graph->total};
+    TRY(self.context->backend->louvain->begin_sweep(scratch, graph, state, plan->rules.cautious,
+                                                    &self.moves));
+    if (knob("TRACE", 0)) printf("\n%s n=%ld e=%ld c=%ld:", state->bounds ? "refine" : "move", graph->vertices, graph->entries, state->label_count - state->spare_count);
+    int hot = plan->hot_passes;
+    if (hot == 0) {
+        return make_cold_passes(&self, plan->cold_passes, plan->full_passes, true);
+    }
+    if (plan->probe) {
+        TRY(make_cold_passes(&self, PROBES, plan->full_passes, false));
+        if (self.gain < TOLERANCE) {
+            return GRAPH_OK;
+        }
+        hot = self.gain >= LOOSE_GAIN && self.gain >= LOOSE_RATIO * self.earlier ? hot : 0;
+    }
+    for (int made = 0; made < hot; made++) {
+        TRY(make_pass(&self, plan->rules.heat * (hot - made) / hot, made == 0, true));
+    }
+    return make_cold_passes(&self, plan->cold_passes, 0, true);
 }
 
 graph_status sweep_level(graph_context *context, const level *graph, const clustering *state,

@@ -5,11 +5,12 @@
 #include "graph/level.h"
 
 typedef struct sweep_plan {
-    double penalty; /* see pass */
-    bool cautious;
-    int passes;      /* at most */
-    int full_passes; /* the first so many visit everyone */
-    double tolerance; /* a pass that gains less than this share of the graph's weight is the last */
+    /* The penalty, the caution and the brittleness of every pass, and the heat of the first. */
+    pass rules;
+    bool probe; /* heat only if two cold passes show that it would pay */
+int hot_passes;  /* the heat falls evenly over them */
+    int cold_passes; /* at most */
+    int full_passes; /* the first so many cold ones visit everyone */
     uint64_t seed;
     /* What to report as the first pass begins, and when the last has ended. */
     const char *step;

@@ -100,8 +100,10 @@ enum {
 typedef struct pass {
     double penalty;   /* for each unit of the product of two volumes */
     double gain_unit; /* turns a difference of scores into fixed point */
-    uint32_t salt;
-    bool everyone; /* visit all vertices, not only the woken */
+    double heat;      /* 0, or see mover_daring */
+    double brittleness; /* likewise */
+ uint32_t salt;
+ bool everyone; /* visit all vertices, not only the woken */
     bool wake;     /* a vertex that moves wakes itself and its neighbours in other communities */
     bool cautious; /* see move_is_admitted */
 } pass;
@@ -138,6 +140,7 @@ typedef struct mover {
     int64_t own_volume; /* of its community, itself included */
     double penalty;     /* for each unit of a community's volume */
     double own_score;
+ double daring; /* the most that it would lose by moving */
     int32_t vertex;
     int32_t own;
 } mover;
@@ -149,18 +152,31 @@ RULE double community_score(double penalty, int64_t weight, int64_t volume) {
 /* Only loads, so that they can be under way while the row is summed. */
 RULE mover mover_load(const level *graph, const clustering *state, int32_t vertex) {
     int32_t own = state->labels[vertex];
-    mover self = {graph->volumes[vertex], state->volumes[own], 0, 0, vertex, own};
+    mover self = {graph->volumes[vertex], state->volumes[own], 0, 0, 0, vertex, own};
     return self;
 }
 
-/* `own_weight` joins the vertex to the rest of its community. */
-RULE void mover_score_staying(mover *self, const pass *step, int64_t own_weight) {
+/* In a hot pass a vertex may move at a loss, which lets borders slide out of local optima. The loss
+ * is at most a share of what holds it. That share is smaller in a long row, whose weights to two
+ * communities differ relatively less, and for a vertex whose community would break without it. */
+RULE double mover_daring(const mover *self, const pass *step, int64_t own_weight, int64_t length) {
+    enum {
+        LONG_ROW = 32
+    };
+    double lightness = 1 - step->brittleness * (double)self->volume / (double)self->own_volume;
+    double share = step->heat * lightness * sqrt(LONG_ROW / (double)(LONG_ROW + length));
+    return share > 0 ? share * (double)own_weight : 0;
+}
+
+/* `own_weight` joins the vertex to the rest of its community. Its row has `length` entries. */
+RULE void mover_score_staying(mover *self, const pass *step, int64_t own_weight, int64_t length) {
     self->penalty = step->penalty * (double)self->volume;
     self->own_score = community_score(self->penalty, own_weight, self->own_volume - self->volume);
+    self->daring = step->heat > 0 ? mover_daring(self, step, own_weight, length) : 0;
 }
 
 RULE choice choice_stay(const mover *self) {
-    choice stay = {self->own_score, STAY};
+    choice stay = {self->own_score - self->daring, STAY};
     return stay;
 }
 
@@ -194,15 +210,16 @@ RULE bool choice_is_in_bounds(const level *graph, const clustering *state, const
              state->volumes[label] != graph->volumes[label]));
 }
 
-RULE choice choice_consider(choice best, const mover *self, const pass *step, int32_t label,
+RULE choice choice_consider(choice best, const level *graph, const clustering *state, const pass *step, const mover *self, int32_t label,
                             int64_t weight, int64_t volume) {
     choice candidate = {community_score(self->penalty, weight, volume), label};
-    return choice_better(best, candidate, step->salt);
+    if (candidate.score < best.score || !choice_is_in_bounds(graph, state, step, self, label)) { return best; }
+return choice_better(best, candidate, step->salt);
 }
 
 /* Being alone scores 0. A vertex that can do no better takes its spare label, if that is free. */
 RULE choice choice_or_alone(const clustering *state, const mover *self, choice best) {
-    if (best.score >= 0 || state->spare_count == 0) {
+    if (best.score >= 0 || state->spare_count == 0 || self->own_volume == self->volume) {
         return best;
     }
     int64_t spare = state->label_count - 1 - self->vertex % (int32_t)state->spare_count;
@@ -220,10 +237,20 @@ RULE bool mover_must_wait(const level *graph, const clustering *state, const pas
            state->labels[target] == target && state->volumes[target] == graph->volumes[target];
 }
 
+/* Uniform from 0 to 1, and unrelated to the round. */
+RULE double vertex_luck(uint32_t salt, int32_t vertex) {
+    return mix32(mix32((uint32_t)vertex, salt), salt) * 0x1p-32;
+}
+
+/* Whether a vertex that found a choice stays for now. The larger a loss, the likelier that is. */
+RULE bool mover_holds_back(const level *graph, const clustering *state, const pass *step, const mover *self, choice best) {
+ return self->own_score - best.score > self->daring * vertex_luck(~step->salt, self->vertex) || mover_must_wait(graph, state, step, self, best.label);
+}
+
 /* Capped far above any tolerance, so that the gains of all vertices fit their sum. */
 RULE int64_t mover_gain(const mover *self, const pass *step, choice best) {
     double gain = (best.score - self->own_score) * step->gain_unit;
-    return (int64_t)(gain < 0x1p31 ? gain : 0x1p31);
+    return (int64_t)(gain < 0 ? 0 : gain < 0x1p31 ? gain : 0x1p31);
 }
 
 /* What a cautious pass knows of a round's proposed moves. */
@@ -234,8 +261,7 @@ typedef struct proposals {
 } proposals;
 
 RULE void move_propose(const proposals *round, int64_t item, const mover *self, choice best) {
-    double gain = best.score - self->own_score;
-    round->leeways[item] =
+    double gain = best.score - self->own_score + self->daring; round->leeways[item] =
         gain < self->penalty * 0x1p100 ? (float)(gain / self->penalty) : 0x1p100F;
     shared_add(&round->inflows[best.label], self->volume);
     shared_add(&round->inflows[self->own], -self->volume);
@@ -248,8 +274,7 @@ RULE bool move_is_admitted(const level *graph, const clustering *state, const pa
     int64_t volume = graph->volumes[made.vertex];
     double others = (double)(round->inflows[made.target] - volume) -
                     (double)(round->inflows[state->labels[made.vertex]] + volume);
-    double place = mix32(mix32((uint32_t)made.vertex, step->salt), step->salt) * 0x1p-32;
-    return others * place <= round->leeways[item];
+    return others * vertex_luck(step->salt, made.vertex) <= round->leeways[item];
 }
 
 RULE void move_review(const level *graph, const clustering *state, const pass *step,
