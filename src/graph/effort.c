@@ -120,7 +120,7 @@ static graph_status cross(campaign *self, const budget *plan, outcome *line, con
 graph_status effort_spend(scope *keep, louvain_run run, graph_effort effort, const int32_t *initial,
                           outcome *best) {
     run.passes = SCHEDULES[effort];
-    run.passes = (schedule){knob("UP", run.passes.rising), knob("REF", run.passes.refining), knob("HOT", run.passes.hot_finest), knob("HOT1", run.passes.hot_above), knob("DOWN", run.passes.cold)};
+    run.passes = (schedule){knob("UP", run.passes.rising), knob("REF", run.passes.refining), knob("HOT", run.passes.hot_finest), knob("HOT1", run.passes.hot_above), knob("DOWN", run.passes.cold), false};
     budget plan = plan_budget(&run, effort);
     campaign self = {keep, run, 0,
                      (plan.lines + plan.crossings) * (1 + plan.follow_ups) + plan.last_runs};
