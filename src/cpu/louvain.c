@@ -108,7 +108,8 @@ static inline choice choose(const level *graph, const clustering *state, const p
         }
         for (int at = 0; at < count; at++) {
             label_sum found = choices[at];
-            best = choice_consider(best, graph, state, step, who, found.label, found.sum, state->volumes[found.label]);
+            best = choice_consider(best, graph, state, step, who, found.label, found.sum,
+                                   state->volumes[found.label]);
         }
     }
     return best;
@@ -126,7 +127,8 @@ static inline int64_t decide(const sweep *self, const pass *step, label_sums *ta
     }
     label_sums_begin(table, graph->offsets[vertex + 1] - graph->offsets[vertex]);
     label_sums_add_row(table, graph, state->labels, vertex);
-    mover_score_staying(&who, step, table->slots[label_sums_find(table, who.own)].sum, graph->offsets[vertex + 1] - graph->offsets[vertex]);
+    mover_score_staying(&who, step, table->slots[label_sums_find(table, who.own)].sum,
+                        graph->offsets[vertex + 1] - graph->offsets[vertex]);
     choice best = choice_or_alone(state, &who, choose(graph, state, step, &who, table));
     if (best.label == STAY) {
         return 0;

@@ -60,7 +60,7 @@ struct label_table {
     uint32_t slots;
     uint32_t slot_step;
     uint32_t word_step;
- uint32_t multiplier;
+    uint32_t multiplier;
 
     __device__ uint32_t *word(uint32_t slot, int index) const {
         return words + (size_t)slot * slot_step + index * word_step;
@@ -112,7 +112,8 @@ struct label_table {
 
     /* Just the part that a row needs, so that reading it costs what the row did. */
     __device__ label_table fitted(int64_t length, int64_t label_count) const {
-        return {words, (uint32_t)min64(slots, 2 * min64(length, label_count)), slot_step, word_step, multiplier};
+        return {words, (uint32_t)min64(slots, 2 * min64(length, label_count)), slot_step, word_step,
+                multiplier};
     }
 };
 
@@ -130,7 +131,8 @@ DEVICE label_table<WIDE> team_table(int slots_per_thread, table_hash hash) {
 }
 
 template <bool WIDE>
-DEVICE label_table<WIDE> hub_table(const row_lists &lists, const hub_chunk &chunk, table_hash hash) {
+DEVICE label_table<WIDE> hub_table(const row_lists &lists, const hub_chunk &chunk,
+                                   table_hash hash) {
     return {lists.hub_tables + chunk.table * slot_words(WIDE), chunk.slots,
             (uint32_t)slot_words(WIDE), 1, hash};
 }

@@ -23,7 +23,7 @@ typedef struct pass_counters {
 struct sweep {
     graph_context *context;
     row_kernels kernels;
-int64_t mixed_blocks; /* not 0: the kernel of ROWS_BLOCK takes the classes below it too */
+    int64_t mixed_blocks; /* not 0: the kernel of ROWS_BLOCK takes the classes below it too */
     move_args args;
     row_counts totals;
     int64_t listed;
@@ -43,7 +43,8 @@ static graph_status share_out_blocks(sweep *self) {
     TRY(launch_prepare(self->context, self->kernels.by_class[ROWS_BLOCK], &plan));
     const int team_sizes[ROWS_LARGE] = {1, FEW_LANES, WARP_THREADS, plan.block};
     for (int kind = 0; kind < ROWS_LARGE; kind++) {
-        int64_t blocks = divide_up(round_share(self->totals.rows[kind]), plan.block / team_sizes[kind]);
+        int64_t blocks =
+            divide_up(round_share(self->totals.rows[kind]), plan.block / team_sizes[kind]);
         self->args.crew_blocks[kind] = (uint32_t)blocks;
         self->mixed_blocks += blocks;
     }
@@ -61,11 +62,14 @@ graph_status cuda_begin_sweep(scope *scratch, const level *graph, const clusteri
     args->lists = (row_lists){
         .offsets = graph->offsets, .rows = graph->vertices, .label_count = state->label_count};
     bool mixed = graph->entries <= knob("MIX", scratch->context->tuning.mixed_entries);
-if (mixed) {
-self->kernels.by_class[ROWS_BLOCK] = self->kernels.wide ? &move_mixed_64_kernel : &move_mixed_32_kernel;
-}
-TRY(rows_classify(scratch, &self->kernels, &args->lists, &self->totals));
-if (mixed) { TRY(share_out_blocks(self)); }
+    if (mixed) {
+        self->kernels.by_class[ROWS_BLOCK] =
+            self->kernels.wide ? &move_mixed_64_kernel : &move_mixed_32_kernel;
+    }
+    TRY(rows_classify(scratch, &self->kernels, &args->lists, &self->totals));
+    if (mixed) {
+        TRY(share_out_blocks(self));
+    }
     self->listed = args->lists.starts[ROWS_HUB] + self->totals.rows[ROWS_HUB];
     TRY(NEW(scratch, &args->moves, self->listed));
     if (cautious) {
@@ -81,7 +85,7 @@ if (mixed) { TRY(share_out_blocks(self)); }
 static graph_status decide(const sweep *self) {
     const move_args *args = &self->args;
     TRY(LAUNCH(self->context, self->kernels.by_class[ROWS_BLOCK], self->mixed_blocks, args));
-for (int kind = self->mixed_blocks ? ROWS_LARGE : 0; kind < ROWS_HUB; kind++) {
+    for (int kind = self->mixed_blocks ? ROWS_LARGE : 0; kind < ROWS_HUB; kind++) {
         TRY(LAUNCH(self->context, self->kernels.by_class[kind],
                    round_share(self->totals.rows[kind]), args));
     }

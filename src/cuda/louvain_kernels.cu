@@ -95,7 +95,7 @@ template <int COUNT, typename Sum>
 DEVICE choice consider_all(const move_args &args, const mover &who, choice best,
                            const int32_t (&labels)[COUNT], const Sum (&sums)[COUNT]) {
     int64_t volumes[COUNT];
-    
+
 #pragma unroll
     for (int index = 0; index < COUNT; index++) {
         bool wanted = labels[index] != STAY && choice_is_in_reach(best, (int64_t)sums[index]);
@@ -104,8 +104,8 @@ DEVICE choice consider_all(const move_args &args, const mover &who, choice best,
 #pragma unroll
     for (int index = 0; index < COUNT; index++) {
         if (volumes[index] >= 0) {
-best = choice_consider(best, &args.graph, &args.state, &args.step, &who, labels[index], (int64_t)sums[index],
-                                   volumes[index]);
+            best = choice_consider(best, &args.graph, &args.state, &args.step, &who, labels[index],
+                                   (int64_t)sums[index], volumes[index]);
         }
     }
     return best;
@@ -136,19 +136,25 @@ DEVICE choice choose_in_registers(const move_args &args, mover *who, entry_range
         }
     }
     mover_score_staying(who, &args.step, (int64_t)own_weight, range.length);
- return consider_all(args, *who, choice_stay(who), labels, sums);
+    return consider_all(args, *who, choice_stay(who), labels, sums);
 }
 
 template <bool WIDE>
 DEVICE void move_by_threads(const move_args &args, crew all = whole_grid()) {
     int64_t gain = 0;
-    for_each_team_item<1>(args.lists.counts->rows[ROWS_THREAD], [&](int64_t item, bool valid) {
-if (!valid) { return; }
-        mover who = mover_load(&args.graph, &args.state, args.lists.items[item]);
-        entry_range range = row_range(args.lists, who.vertex, mover_may_move(&args.state, &who));
-        choice best = choose_in_registers<WIDE>(args, &who, range);
-        wake_neighbours<1>(args, range, conclude(args, who, best, item, true, &gain));
-}, all);
+    for_each_team_item<1>(
+        args.lists.counts->rows[ROWS_THREAD],
+        [&](int64_t item, bool valid) {
+            if (!valid) {
+                return;
+            }
+            mover who = mover_load(&args.graph, &args.state, args.lists.items[item]);
+            entry_range range =
+                row_range(args.lists, who.vertex, mover_may_move(&args.state, &who));
+            choice best = choose_in_registers<WIDE>(args, &who, range);
+            wake_neighbours<1>(args, range, conclude(args, who, best, item, true, &gain));
+        },
+        all);
     publish_sum(args.gain, gain);
 }
 
@@ -188,7 +194,8 @@ DEVICE weight_sum<WIDE> gather_neighbours(const move_args &args, int32_t vertex,
 }
 
 template <int LANES, bool WIDE>
-DEVICE void move_by_teams(const move_args &args, int slots_per_thread, row_class kind, crew all = whole_grid()) {
+DEVICE void move_by_teams(const move_args &args, int slots_per_thread, row_class kind,
+                          crew all = whole_grid()) {
     const row_lists &lists = args.lists;
     int64_t count = lists.counts->rows[kind];
     if (!block_has_items<LANES>(count, all)) {
@@ -196,20 +203,24 @@ DEVICE void move_by_teams(const move_args &args, int slots_per_thread, row_class
     }
     label_table<WIDE> whole = team_table<LANES, WIDE>(slots_per_thread, MOVE_HASH);
     int64_t gain = 0;
-    for_each_team_item<LANES>(count, [&](int64_t index, bool valid) {
-        int64_t item = lists.starts[kind] + index;
-        mover who = mover_load(&args.graph, &args.state, valid ? lists.items[item] : 0);
-        entry_range range =
-            row_range(lists, who.vertex, valid && mover_may_move(&args.state, &who));
-        label_table<WIDE> table = whole.fitted(range.length, lists.label_count);
-        mover_score_staying(
-            &who, &args.step,
-            (int64_t)gather_neighbours<LANES>(args, who.vertex, who.own, range, table), range.length);
- choice best = choose_from<LANES>(args, who, table);
-        bool leader = valid && team_rank<LANES>() == 0;
-        wake_neighbours<LANES>(args, range, conclude(args, who, best, item, leader, &gain));
-        __syncwarp();
-}, all);
+    for_each_team_item<LANES>(
+        count,
+        [&](int64_t index, bool valid) {
+            int64_t item = lists.starts[kind] + index;
+            mover who = mover_load(&args.graph, &args.state, valid ? lists.items[item] : 0);
+            entry_range range =
+                row_range(lists, who.vertex, valid && mover_may_move(&args.state, &who));
+            label_table<WIDE> table = whole.fitted(range.length, lists.label_count);
+            mover_score_staying(
+                &who, &args.step,
+                (int64_t)gather_neighbours<LANES>(args, who.vertex, who.own, range, table),
+                range.length);
+            choice best = choose_from<LANES>(args, who, table);
+            bool leader = valid && team_rank<LANES>() == 0;
+            wake_neighbours<LANES>(args, range, conclude(args, who, best, item, leader, &gain));
+            __syncwarp();
+        },
+        all);
     publish_sum(args.gain, gain);
 }
 
@@ -264,7 +275,8 @@ DEVICE void move_by_crews(const move_args &args, int slots_per_thread, row_class
     }
 }
 
-TABLE_KERNELS(move_mixed, move_args, WHOLE_BLOCK, TABLE_BLOCK, WARP_SLOTS, WARP_SLOTS, move_by_crews, ROWS_BLOCK)
+TABLE_KERNELS(move_mixed, move_args, WHOLE_BLOCK, TABLE_BLOCK, WARP_SLOTS, WARP_SLOTS,
+              move_by_crews, ROWS_BLOCK)
 
 /* Publishes a chunk's best choice, and says whether it was the last of its hub to do so. */
 DEVICE bool arrives_last(hub_chunk *chunk, choice best) {
@@ -286,7 +298,8 @@ DEVICE void choose_for_hubs(const move_args &args) {
         hub_chunk *chunk = &lists.chunks[index];
         const hub_chunk *first = chunk - chunk->part;
         mover who = mover_load(&args.graph, &args.state, chunk->row);
-        mover_score_staying(&who, &args.step, first->own_weight, lists.offsets[chunk->row + 1] - lists.offsets[chunk->row]);
+        mover_score_staying(&who, &args.step, first->own_weight,
+                            lists.offsets[chunk->row + 1] - lists.offsets[chunk->row]);
         choice best = choose_from<WHOLE_BLOCK>(args, who, hub_table_share<WIDE>(lists, *chunk));
         if (!arrives_last(chunk, best)) {
             return;

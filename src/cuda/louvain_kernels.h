@@ -8,12 +8,12 @@ typedef struct move_args {
     level graph;
     clustering state;
     pass step;
-    int round;              /* ROUNDS: only make the last round's moves */
-    row_lists lists;        /* of this round's vertices */
-    const row_counts *done; /* of the round before, or NULL */
-    move *moves;            /* beside the lists' items */
+    int round;                        /* ROUNDS: only make the last round's moves */
+    row_lists lists;                  /* of this round's vertices */
+    const row_counts *done;           /* of the round before, or NULL */
+    move *moves;                      /* beside the lists' items */
     uint32_t crew_blocks[ROWS_LARGE]; /* of move_mixed, for each class */
-proposals proposed;
+    proposals proposed;
     uint8_t *awake;
     int64_t *gain;
 } move_args;

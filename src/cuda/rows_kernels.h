@@ -21,7 +21,7 @@ typedef enum row_class {
 enum {
     THREAD_ROW_ENTRIES = 8, /* a thread compares all pairs, which is cheap only up to here */
     FEW_LANES = 8,
- ROWS_PER_LISTER = 8     /* a listing thread reads its rows' bytes as one word */
+    ROWS_PER_LISTER = 8 /* a listing thread reads its rows' bytes as one word */
 };
 
 /* A table's slot is a label and one or two words of sum. */

@@ -6,8 +6,6 @@
 #include "cuda/grid.cuh"
 #include "cuda/rows_kernels.h"
 
-
-
 template <int LANES>
 static constexpr int TEAM_LANES = LANES == WHOLE_BLOCK ? WARP_THREADS : LANES;
 
@@ -43,11 +41,11 @@ DEVICE bool team_any(bool condition) {
 /* The blocks that share a list, and which of them this is. */
 struct crew {
     uint32_t block;
-uint32_t blocks;
+    uint32_t blocks;
 };
 
 DEVICE crew whole_grid() {
-return {blockIdx.x, gridDim.x};
+    return {blockIdx.x, gridDim.x};
 }
 
 /* Whether the crew reaches this block with one of `count` items. */

@@ -19,8 +19,10 @@ enum {
 /* Few passes up leave more levels to correct on the way down, which pays better. */
 static const schedule SCHEDULES[] = {
     [GRAPH_EFFORT_FAST] = {.rising = 3, .refining = 1, .cold = 2},
-    [GRAPH_EFFORT_DEFAULT] = {.rising = 4, .refining = 2, .hot_finest = 8, .hot_above = 6, .cold = 4},
-    [GRAPH_EFFORT_BEST] = {.rising = 4, .refining = 2, .hot_finest = 16, .hot_above = 8, .cold = 6}};
+    [GRAPH_EFFORT_DEFAULT] =
+        {.rising = 4, .refining = 2, .hot_finest = 8, .hot_above = 6, .cold = 4},
+    [GRAPH_EFFORT_BEST] = {
+        .rising = 4, .refining = 2, .hot_finest = 16, .hot_above = 8, .cold = 6}};
 
 typedef struct budget {
     int lines;
@@ -49,7 +51,9 @@ static int default_runs(const louvain_run *run) {
 /* A run from its own labels gives Louvain nothing new to merge, so it has more crossings. */
 static budget plan_budget(const louvain_run *run, graph_effort effort) {
     /* Further runs would merge beyond the levels that were asked for. */
-    if (effort == GRAPH_EFFORT_FAST || run->max_levels < MAX_LEVELS) { return (budget){.lines = 1}; }
+    if (effort == GRAPH_EFFORT_FAST || run->max_levels < MAX_LEVELS) {
+        return (budget){.lines = 1};
+    }
     int runs = knob("RUNS", default_runs(run));
     budget plan = {.lines = 1};
     if (effort == GRAPH_EFFORT_BEST) {
@@ -120,12 +124,14 @@ static graph_status cross(campaign *self, const budget *plan, outcome *line, con
 graph_status effort_spend(scope *keep, louvain_run run, graph_effort effort, const int32_t *initial,
                           outcome *best) {
     run.passes = SCHEDULES[effort];
-    run.passes = (schedule){knob("UP", run.passes.rising), knob("REF", run.passes.refining), knob("HOT", run.passes.hot_finest), knob("HOT1", run.passes.hot_above), knob("DOWN", run.passes.cold), false};
+    run.passes = (schedule){knob("UP", run.passes.rising),      knob("REF", run.passes.refining),
+                            knob("HOT", run.passes.hot_finest), knob("HOT1", run.passes.hot_above),
+                            knob("DOWN", run.passes.cold),      false};
     budget plan = plan_budget(&run, effort);
     campaign self = {keep, run, 0,
                      (plan.lines + plan.crossings) * (1 + plan.follow_ups) + plan.last_runs};
     self.run.passes.probe = knob("PROBE", self.runs_planned == 1);
-outcome lines[MOST_LINES] = {0};
+    outcome lines[MOST_LINES] = {0};
     for (int line = 0; line < plan.lines; line++) {
         /* Only `best` looks away from a warm start. */
         if (initial && (line == 0 || effort != GRAPH_EFFORT_BEST)) {

@@ -44,7 +44,8 @@ graph_status host_level_return(scope *keep, const host_level *copy, clustering *
     }
     state->label_count = copy->state.label_count;
     return keep->context->backend->device->copy(keep->context, state->labels, copy->state.labels,
-                                                (size_t)copy->graph.vertices * sizeof *state->labels);
+                                                (size_t)copy->graph.vertices *
+                                                    sizeof *state->labels);
 }
 
 graph_status host_level_close(graph_context *context, host_level *copy, graph_status status) {

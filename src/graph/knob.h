@@ -1,3 +1,6 @@
-#include <stdlib.h>
 #include <stdio.h>
-static inline double knob(const char *name, double value) { const char *t = getenv(name); return t && *t ? atof(t) : value; }
+#include <stdlib.h>
+static inline double knob(const char *name, double value) {
+    const char *t = getenv(name);
+    return t && *t ? atof(t) : value;
+}

@@ -9,8 +9,8 @@
  * A run visits each entry about ten times, or with Leiden twenty. */
 #include "graph/louvain.h"
 
-#include "graph/knob.h"
 #include "graph/host_level.h"
+#include "graph/knob.h"
 #include "graph/sweep.h"
 
 typedef enum phase {
@@ -47,7 +47,7 @@ static graph_status move_vertices(graph_context *context, const louvain_run *run
     sweep_plan plan = {
         .rules = RULES[run->objective],
         .probe = most->probe,
-.hot_passes = now == FALLING ? hot_passes : 0,
+        .hot_passes = now == FALLING ? hot_passes : 0,
         .cold_passes = cold_passes[now],
         /* From lone vertices nearly all move, so waking would cost much and spare nobody. */
         .full_passes = state->labels_are_vertices ? knob("FULL", 2) : 1,
@@ -55,9 +55,12 @@ static graph_status move_vertices(graph_context *context, const louvain_run *run
         .step = step_name(run),
         .progress_from = progress_at(run, now, depth + (now != RISING)),
         .progress_to = progress_at(run, now, depth + (now != FALLING))};
-    plan.rules.penalty = run->objective == GRAPH_OBJECTIVE_CPM ? run->resolution * graph->scale : run->resolution / (double)graph->total;
+    plan.rules.penalty = run->objective == GRAPH_OBJECTIVE_CPM
+                             ? run->resolution * graph->scale
+                             : run->resolution / (double)graph->total;
     plan.rules.heat = knob("H", plan.rules.heat);
-    if (depth == 0 && now == RISING) plan.cold_passes = knob("UP0", plan.cold_passes);
+    if (depth == 0 && now == RISING)
+        plan.cold_passes = knob("UP0", plan.cold_passes);
     return sweep_level(context, graph, state, &plan);
 }
 
@@ -142,7 +145,7 @@ static graph_status merge_above(scope *scratch, const louvain_run *run, const le
                          communities->labels));
     }
     TRY(optimize(scratch, run, &coarse, depth + 1, &above));
-    
+
     state->label_count = above.label_count;
     return ops->look_up(context, above.labels, groups.labels, graph->vertices, state->labels);
 }
@@ -166,11 +169,11 @@ static graph_status move_again(scope *keep, const louvain_run *run, const level 
                                clustering *state) {
     TRY(make_room_to_leave(keep, graph, state));
     TRY(move_vertices(keep->context, run, graph, depth, FALLING, state));
-return close_gaps(keep, graph, state);
+    return close_gaps(keep, graph, state);
 }
 
-static graph_status optimize_here(scope *keep, const louvain_run *run, const level *graph, int depth,
-                             clustering *state) {
+static graph_status optimize_here(scope *keep, const louvain_run *run, const level *graph,
+                                  int depth, clustering *state) {
     if (!state->labels) {
         TRY(start_alone(keep, graph, state));
     }
@@ -204,7 +207,8 @@ static graph_status optimize(scope *keep, const louvain_run *run, const level *g
         return optimize_here(keep, run, graph, depth, state);
     }
     host_level copy = {0};
-    return host_level_close(keep->context, &copy, optimize_on_host(keep, &copy, run, graph, depth, state));
+    return host_level_close(keep->context, &copy,
+                            optimize_on_host(keep, &copy, run, graph, depth, state));
 }
 
 static graph_status solve_from_cores(scope *keep, const louvain_run *run, labelling cores,

@@ -17,8 +17,8 @@ typedef struct schedule {
     int refining;
     int hot_finest; /* on the way down */
     int hot_above;
-    int cold; /* after those */
-bool probe; /* see sweep_plan */
+    int cold;   /* after those */
+    bool probe; /* see sweep_plan */
 } schedule;
 
 typedef struct louvain_run {

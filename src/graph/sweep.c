@@ -41,7 +41,10 @@ static graph_status make_pass(sweeper *self, double heat, bool everyone, bool wa
     int64_t gain = 0;
     double t = omp_get_wtime();
     TRY(self->context->backend->louvain->run_pass(self->moves, &step, &gain));
-    if (knob("TRACE", 0)) { printf(" %s%.5f/%.2f", heat > 0 ? "*" : "", gain / WHOLE_GAIN, 1e3 * (omp_get_wtime() - t)); fflush(stdout); }
+    if (knob("TRACE", 0)) {
+        printf(" %s%.5f/%.2f", heat > 0 ? "*" : "", gain / WHOLE_GAIN, 1e3 * (omp_get_wtime() - t));
+        fflush(stdout);
+    }
     self->earlier = self->gain;
     self->gain = (double)gain / WHOLE_GAIN;
     return GRAPH_OK;
@@ -65,7 +68,9 @@ static graph_status run_passes(scope *scratch, const level *graph, const cluster
                     .gain_unit = 2 * WHOLE_GAIN / (double)graph->total};
     TRY(self.context->backend->louvain->begin_sweep(scratch, graph, state, plan->rules.cautious,
                                                     &self.moves));
-    if (knob("TRACE", 0)) printf("\n%s n=%ld e=%ld c=%ld:", state->bounds ? "refine" : "move", graph->vertices, graph->entries, state->label_count - state->spare_count);
+    if (knob("TRACE", 0))
+        printf("\n%s n=%ld e=%ld c=%ld:", state->bounds ? "refine" : "move", graph->vertices,
+               graph->entries, state->label_count - state->spare_count);
     int hot = plan->hot_passes;
     if (hot == 0) {
         return make_cold_passes(&self, plan->cold_passes, plan->full_passes, true);

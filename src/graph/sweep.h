@@ -7,8 +7,8 @@
 typedef struct sweep_plan {
     /* The penalty, the caution and the brittleness of every pass, and the heat of the first. */
     pass rules;
-    bool probe; /* heat only if two cold passes show that it would pay */
-int hot_passes;  /* the heat falls evenly over them */
+    bool probe;      /* heat only if two cold passes show that it would pay */
+    int hot_passes;  /* the heat falls evenly over them */
     int cold_passes; /* at most */
     int full_passes; /* the first so many cold ones visit everyone */
     uint64_t seed;

@@ -25,10 +25,10 @@
     X(search_skipped_sieves, 0)                                                                    \
     /* cuSPARSE takes 32-bit offsets, so larger matrices are transposed by sorting. */             \
     X(cusparse_entries, INT32_MAX)                                                                 \
-    /* A GPU hands levels of up to so many entries and vertices to one CPU thread, which is done \
-     * before the launches would be. Up to `mixed_entries`, one kernel takes most classes. */ \
-    X(host_level, 1 << 13) \
-    X(mixed_entries, 1 << 22) \
+    /* A GPU hands levels of up to so many entries and vertices to one CPU thread, which is done   \
+     * before the launches would be. Up to `mixed_entries`, one kernel takes most classes. */      \
+    X(host_level, 1 << 13)                                                                         \
+    X(mixed_entries, 1 << 22)                                                                      \
     /* Caps on the longest row of each GPU class, which is otherwise what its kernel holds. */     \
     X(thread_row, INT32_MAX)                                                                       \
     X(lanes_row, INT32_MAX)                                                                        \

@@ -55,7 +55,8 @@ static void expect_counts(graph_context *context, const graph_table *table, cons
 }
 
 static void assert_cpu_agrees(graph_context *context, const graph_table *table, const char *file,
-                              const graph_community_options *options, const graph_partition *found) {
+                              const graph_community_options *options,
+                              const graph_partition *found) {
     graph_context *cpu = open_context("cpu");
     graph_csr *graph = NULL;
     graph_partition *expected = NULL;

@@ -98,12 +98,12 @@ enum {
 };
 
 typedef struct pass {
-    double penalty;   /* for each unit of the product of two volumes */
-    double gain_unit; /* turns a difference of scores into fixed point */
-    double heat;      /* 0, or see mover_daring */
+    double penalty;     /* for each unit of the product of two volumes */
+    double gain_unit;   /* turns a difference of scores into fixed point */
+    double heat;        /* 0, or see mover_daring */
     double brittleness; /* likewise */
- uint32_t salt;
- bool everyone; /* visit all vertices, not only the woken */
+    uint32_t salt;
+    bool everyone; /* visit all vertices, not only the woken */
     bool wake;     /* a vertex that moves wakes itself and its neighbours in other communities */
     bool cautious; /* see move_is_admitted */
 } pass;
@@ -140,7 +140,7 @@ typedef struct mover {
     int64_t own_volume; /* of its community, itself included */
     double penalty;     /* for each unit of a community's volume */
     double own_score;
- double daring; /* the most that it would lose by moving */
+    double daring; /* the most that it would lose by moving */
     int32_t vertex;
     int32_t own;
 } mover;
@@ -210,11 +210,14 @@ RULE bool choice_is_in_bounds(const level *graph, const clustering *state, const
              state->volumes[label] != graph->volumes[label]));
 }
 
-RULE choice choice_consider(choice best, const level *graph, const clustering *state, const pass *step, const mover *self, int32_t label,
-                            int64_t weight, int64_t volume) {
+RULE choice choice_consider(choice best, const level *graph, const clustering *state,
+                            const pass *step, const mover *self, int32_t label, int64_t weight,
+                            int64_t volume) {
     choice candidate = {community_score(self->penalty, weight, volume), label};
-    if (candidate.score < best.score || !choice_is_in_bounds(graph, state, step, self, label)) { return best; }
-return choice_better(best, candidate, step->salt);
+    if (candidate.score < best.score || !choice_is_in_bounds(graph, state, step, self, label)) {
+        return best;
+    }
+    return choice_better(best, candidate, step->salt);
 }
 
 /* Being alone scores 0. A vertex that can do no better takes its spare label, if that is free. */
@@ -243,8 +246,10 @@ RULE double vertex_luck(uint32_t salt, int32_t vertex) {
 }
 
 /* Whether a vertex that found a choice stays for now. The larger a loss, the likelier that is. */
-RULE bool mover_holds_back(const level *graph, const clustering *state, const pass *step, const mover *self, choice best) {
- return self->own_score - best.score > self->daring * vertex_luck(~step->salt, self->vertex) || mover_must_wait(graph, state, step, self, best.label);
+RULE bool mover_holds_back(const level *graph, const clustering *state, const pass *step,
+                           const mover *self, choice best) {
+    return self->own_score - best.score > self->daring * vertex_luck(~step->salt, self->vertex) ||
+           mover_must_wait(graph, state, step, self, best.label);
 }
 
 /* Capped far above any tolerance, so that the gains of all vertices fit their sum. */
@@ -261,7 +266,8 @@ typedef struct proposals {
 } proposals;
 
 RULE void move_propose(const proposals *round, int64_t item, const mover *self, choice best) {
-    double gain = best.score - self->own_score + self->daring; round->leeways[item] =
+    double gain = best.score - self->own_score + self->daring;
+    round->leeways[item] =
         gain < self->penalty * 0x1p100 ? (float)(gain / self->penalty) : 0x1p100F;
     shared_add(&round->inflows[best.label], self->volume);
     shared_add(&round->inflows[self->own], -self->volume);
