@@ -7,6 +7,7 @@
 #include <graph/clean.h>
 #include <graph/community.h>
 #include <graph/context.h>
+#include <graph/contrast.h>
 #include <graph/describe.h>
 #include <graph/device.h>
 #include <graph/generate.h>
@@ -18,11 +19,13 @@
 #include <graph/names.h>
 #include <graph/neighbor_graph.h>
 #include <graph/partition.h>
+#include <graph/pipeline.h>
 #include <graph/score.h>
 #include <graph/similarity.h>
 #include <graph/status.h>
 #include <graph/store.h>
 #include <graph/table.h>
+#include <graph/text_file.h>
 #include <graph/validate.h>
 #include <graph/write.h>
 

@@ -11,7 +11,13 @@ typedef enum graph_preparation {
     GRAPH_PREPARE_NONE = 0,
     GRAPH_PREPARE_TFIDF = 1, /* times ln((1 + rows) / (1 + rows with the column)) + 1, then L2 */
     GRAPH_PREPARE_L2 = 2,    /* rows of length 1; an empty row stays empty */
-    GRAPH_PREPARE_BINARY = 3 /* 1 for every value that is not 0 */
+    GRAPH_PREPARE_BINARY = 3, /* 1 for every value that is not 0 */
+    /* scanpy's: rows are scaled to the median of the totals that are not 0, and then log1p is
+     * taken. A negative value is GRAPH_ERROR_DATA. */
+    GRAPH_PREPARE_COUNTS = 4,
+    /* Each column less its mean, over its n - 1 deviation; a constant column becomes 0. The result
+     * is dense. */
+    GRAPH_PREPARE_STANDARDIZE = 5
 } graph_preparation;
 
 /* Borrows a store, which must outlive the matrix. Constant time. */
@@ -24,11 +30,21 @@ GRAPH_CALL graph_status graph_matrix_wrap_csr(graph_context *context, const grap
 GRAPH_CALL graph_status graph_matrix_wrap_array(graph_context *context, const graph_array *array,
                                                 graph_matrix **out);
 
-/* A new matrix in the device's memory, sparse if `matrix` is. What the preparation learns of the
- * columns comes from `corpus`, or with NULL from `matrix` itself. Linear time. */
+/* A new matrix in the device's memory, sparse if `matrix` is and zeros stay zeros. What the
+ * preparation learns of the columns, or of the rows' totals, comes from `corpus`, or with NULL from
+ * `matrix` itself. Linear time. */
 GRAPH_CALL graph_status graph_matrix_prepare(graph_context *context, const graph_matrix *matrix,
                                              graph_preparation preparation,
                                              const graph_matrix *corpus, graph_matrix **out);
+
+/* GRAPH_PREPARE_COUNTS, keeping only the `wanted` most variable columns, in their order. As in
+ * scanpy, that is by the logarithm of the scaled counts' variance over their mean, standardised in
+ * 20 bins of the mean. Ties go to the earlier column, and one that does not vary is never kept, so
+ * there may be fewer. `columns`, unless NULL, is the caller's, on the host, with room for that many
+ * or for all, and gets those that were kept. Linear time, and a sort of the rows' totals. */
+GRAPH_CALL graph_status graph_matrix_prepare_variable(graph_context *context,
+                                                      const graph_matrix *counts, int64_t wanted,
+                                                      int32_t *columns, graph_matrix **out);
 
 /* Takes NULL. */
 GRAPH_API void graph_matrix_destroy(graph_matrix *matrix);

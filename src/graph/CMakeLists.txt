@@ -9,6 +9,7 @@ target_sources(graph_objects PRIVATE
     community_scores.c
     comparison.c
     context.c
+    contrast.c
     coo.c
     csr.c
     device.c
@@ -25,7 +26,10 @@ target_sources(graph_objects PRIVATE
     metric.c
     neighbor_graph.c
     partition.c
+    pipeline.c
     prepare.c
+    prepare_columns.c
+    prepare_counts.c
     score.c
     search.c
     segment.c
@@ -37,4 +41,5 @@ target_sources(graph_objects PRIVATE
     sweep.c
     validate.c
     validate_search.c
+    variable_columns.c
 )

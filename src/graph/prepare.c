@@ -1,6 +1,8 @@
-/* Copies a matrix with TF-IDF weights, unit rows or ones. Linear in the entries and the columns. */
+/* Copies a matrix with TF-IDF weights, unit rows or ones, and hands on the other preparations.
+ * Linear in the entries and the columns. */
+#include "graph/prepare.h"
+
 #include "graph/array_transfer.h"
-#include "graph/matrix_state.h"
 
 enum {
     /* The dense values that are counted at a time, which bounds the copy that they may need. */
@@ -9,6 +11,26 @@ enum {
 
 static csr_view dense_view(int64_t rows, int64_t cols) {
     return (csr_view){.rows = rows, .cols = cols, .entries = rows * cols};
+}
+
+graph_status prepare_view(scope *keep, const graph_matrix *matrix, bool borrow, csr_view *view) {
+    if (matrix->csr) {
+        *view = matrix->csr->view;
+        return GRAPH_OK;
+    }
+    *view = dense_view(matrix->rows, matrix->cols);
+    return array_import(keep, &matrix->dense, GRAPH_FLOAT32, borrow, "matrix", &view->values);
+}
+
+void prepare_fill(graph_matrix *result, csr_view view) {
+    if (view.offsets) {
+        result->csr = &result->own;
+        result->own.device = result->device;
+        result->own.view = view;
+    } else {
+        result->dense =
+            graph_array_matrix(view.values, view.rows, view.cols, GRAPH_FLOAT32, result->device);
+    }
 }
 
 static graph_status count_occurrences(scope *scratch, const graph_matrix *corpus, prepare_job job) {
@@ -29,27 +51,16 @@ static graph_status count_occurrences(scope *scratch, const graph_matrix *corpus
     return GRAPH_OK;
 }
 
-/* Fills `result` with a copy of `matrix`, and points the job at it. Where the matrix has no values
- * but will need some, they are still to be written. */
-static graph_status copy_matrix(scope *keep, const graph_matrix *matrix, bool needs_values,
-                                graph_matrix *result, prepare_job *job) {
-    if (!matrix->csr) {
-        TRY(array_import(keep, &matrix->dense, GRAPH_FLOAT32, false, "matrix", &job->out));
-        job->matrix = dense_view(matrix->rows, matrix->cols);
-        job->matrix.values = job->out;
-        result->dense =
-            graph_array_matrix(job->out, matrix->rows, matrix->cols, GRAPH_FLOAT32, result->device);
-        return GRAPH_OK;
+graph_status prepare_copy(scope *keep, const graph_matrix *matrix, bool needs_values,
+                          graph_matrix *result, csr_view *source, float **out) {
+    TRY(prepare_view(keep, matrix, false, source));
+    TRY(matrix->csr ? csr_copy(keep, source) : GRAPH_OK);
+    csr_view copy = *source;
+    if (needs_values && !copy.values) {
+        TRY(NEW(keep, &copy.values, copy.entries));
     }
-    job->matrix = matrix->csr->view;
-    TRY(csr_copy(keep, &job->matrix));
-    result->csr = &result->own;
-    result->own.device = result->device;
-    result->own.view = job->matrix;
-    if (needs_values && !job->matrix.values) {
-        TRY(NEW(keep, &result->own.view.values, job->matrix.entries));
-    }
-    job->out = result->own.view.values;
+    prepare_fill(result, copy);
+    *out = copy.values;
     return GRAPH_OK;
 }
 
@@ -57,7 +68,7 @@ static graph_status check(graph_context *context, const graph_matrix *matrix,
                           graph_preparation preparation, const graph_matrix *corpus) {
     TRY(matrix_check(context, matrix, "matrix"));
     TRY(matrix_check(context, corpus, "corpus"));
-    if ((unsigned)preparation > GRAPH_PREPARE_BINARY) {
+    if ((unsigned)preparation > GRAPH_PREPARE_STANDARDIZE) {
         return FAIL(context, GRAPH_ERROR_ARGUMENT,
                     "there is no preparation %d; give a graph_preparation", (int)preparation);
     }
@@ -74,11 +85,17 @@ static graph_status prepare(call *frame, const graph_matrix *matrix, graph_prepa
     graph_context *context = frame->context;
     const step_ops *steps = context->backend->steps;
     TRY(check(context, matrix, preparation, corpus));
+    if (preparation == GRAPH_PREPARE_COUNTS) {
+        return prepare_counts(frame, matrix, corpus);
+    }
+    if (preparation == GRAPH_PREPARE_STANDARDIZE) {
+        return prepare_standardize(frame, matrix, corpus, false);
+    }
     bool normalizes = preparation == GRAPH_PREPARE_TFIDF || preparation == GRAPH_PREPARE_L2;
     graph_matrix *result = NULL;
     TRY(matrix_new(frame, matrix->rows, matrix->cols, &result));
     prepare_job job = {.corpus_rows = corpus->rows};
-    TRY(copy_matrix(&frame->result, matrix, normalizes, result, &job));
+    TRY(prepare_copy(&frame->result, matrix, normalizes, result, &job.matrix, &job.out));
     if (preparation == GRAPH_PREPARE_TFIDF) {
         TRY(NEW_ZEROED(&frame->scratch, &job.occurrences, matrix->cols));
         TRY(NEW(&frame->scratch, &job.weights, matrix->cols));

@@ -11,6 +11,11 @@
     X(fail_launch, 0)                                                                              \
     /* CPU loops with less work stay on one thread, which is cheaper than waking the others. */    \
     X(parallel_work, 8192)                                                                         \
+    /* Not 0: the columns in a slice of a chunk of rows, whose moments one item sums. */           \
+    X(moment_slice, 0)                                                                             \
+    /* For distinctive columns: the values fetched at a time, and the sums held on the host. */    \
+    X(contrast_values, 1 << 22)                                                                    \
+    X(contrast_cells, 1 << 24)                                                                     \
     /* A batch of snn: enough to fill a GPU, in 128 MiB. */                                        \
     X(snn_meetings, 1 << 23)                                                                       \
     /* The dense probabilities that are made at a time. */                                         \

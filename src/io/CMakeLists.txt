@@ -54,6 +54,7 @@ target_sources(graph_objects PRIVATE
     tenx.c
     text.c
     text_emit.c
+    text_file.c
     text_kind.c
     text_parse.c
     values.c

@@ -3,6 +3,7 @@
 #ifndef GRAPH_SRC_RULES_PREPARE_H
 #define GRAPH_SRC_RULES_PREPARE_H
 
+#include "graph/rules/atomic.h"
 #include "graph/rules/sparse.h"
 
 #include <math.h>
@@ -19,6 +20,11 @@ RULE int64_t prepare_row_begin(const csr_view *matrix, int64_t row) {
     return matrix->offsets ? matrix->offsets[row] : row * matrix->cols;
 }
 
+/* `begin` is that of the entry's row. */
+RULE int64_t entry_column(const csr_view *matrix, int64_t begin, int64_t entry) {
+    return matrix->offsets ? matrix->indices[entry] : entry - begin;
+}
+
 /* The column of an entry that counts as an occurrence, or -1. */
 RULE int64_t occurring_column(const csr_view *matrix, int64_t entry) {
     if (value_at(matrix->values, entry) == 0) {
@@ -32,7 +38,7 @@ RULE void weigh_column(const prepare_job *job, int64_t col) {
 }
 
 RULE double weighted_value(const prepare_job *job, int64_t begin, int64_t entry) {
-    int64_t col = job->matrix.offsets ? job->matrix.indices[entry] : entry - begin;
+    int64_t col = entry_column(&job->matrix, begin, entry);
     return (job->weights ? job->weights[col] : 1) * (double)value_at(job->matrix.values, entry);
 }
 
@@ -52,6 +58,103 @@ RULE void normalize_row(const prepare_job *job, int64_t row) {
 
 RULE void binarize_entry(const prepare_job *job, int64_t entry) {
     job->out[entry] = value_at(job->matrix.values, entry) != 0 ? 1.0F : 0.0F;
+}
+
+typedef struct standardize_job {
+    csr_view matrix; /* as in prepare_job */
+    const double *means;
+    const double *variances;
+    float *out; /* may be the matrix's values */
+} standardize_job;
+
+RULE float over_deviation(const standardize_job *job, int64_t col, double value) {
+    return job->variances[col] > 0 ? (float)(value / sqrt(job->variances[col])) : 0;
+}
+
+/* `out` is dense. A sparse matrix's cells are all written as zeros, ahead of standardize_row. */
+RULE void standardize_cell(const standardize_job *job, int64_t cell) {
+    int64_t col = cell % job->matrix.cols;
+    double value = job->matrix.offsets ? 0 : job->matrix.values[cell];
+    job->out[cell] = over_deviation(job, col, value - job->means[col]);
+}
+
+RULE void standardize_row(const standardize_job *job, int64_t row) {
+    const csr_view *matrix = &job->matrix;
+    for (int64_t entry = matrix->offsets[row]; entry < matrix->offsets[row + 1]; entry++) {
+        int64_t col = matrix->indices[entry];
+        job->out[row * matrix->cols + col] =
+            over_deviation(job, col, value_at(matrix->values, entry) - job->means[col]);
+    }
+}
+
+/* Without the centring, so that a sparse matrix stays so. */
+RULE void scale_entry(const standardize_job *job, int64_t entry) {
+    job->out[entry] =
+        over_deviation(job, job->matrix.indices[entry], value_at(job->matrix.values, entry));
+}
+
+typedef struct counts_survey {
+    int64_t empty_rows;
+    int64_t rows_from_negative; /* from the first row with a negative value to the end */
+} counts_survey;
+
+typedef struct counts_job {
+    csr_view matrix; /* as in prepare_job */
+    double *factors; /* each row's total, until factor_row */
+    uint64_t *keys;  /* the totals' bits, which sort as they do */
+    counts_survey *survey;
+    double target;         /* the total that rows are scaled to */
+    const int32_t *places; /* each column's in `out`, in order, or -1; NULL: all stay */
+    csr_view out;          /* of the matrix's form; with all columns, it may be the matrix */
+} counts_job;
+
+RULE void total_row(const counts_job *job, int64_t row) {
+    int64_t end = prepare_row_begin(&job->matrix, row + 1);
+    double total = 0;
+    bool negative = false;
+    for (int64_t entry = prepare_row_begin(&job->matrix, row); entry < end; entry++) {
+        float value = value_at(job->matrix.values, entry);
+        total += value;
+        negative = negative || value < 0;
+    }
+    job->factors[row] = total;
+    memcpy(&job->keys[row], &total, sizeof total);
+    if (negative) {
+        shared_raise(&job->survey->rows_from_negative, job->matrix.rows - row);
+    } else if (total == 0) {
+        shared_add(&job->survey->empty_rows, 1);
+    }
+}
+
+RULE void factor_row(const counts_job *job, int64_t row) {
+    job->factors[row] = job->factors[row] > 0 ? job->target / job->factors[row] : 0;
+}
+
+/* Of a sparse matrix: writes the row's length in `out` where its end will be. */
+RULE void count_kept(const counts_job *job, int64_t row) {
+    int64_t kept = 0;
+    for (int64_t entry = job->matrix.offsets[row]; entry < job->matrix.offsets[row + 1]; entry++) {
+        kept += !job->places || job->places[job->matrix.indices[entry]] >= 0;
+    }
+    job->out.offsets[row + 1] = kept;
+}
+
+RULE void log_row(const counts_job *job, int64_t row) {
+    int64_t begin = prepare_row_begin(&job->matrix, row);
+    int64_t end = prepare_row_begin(&job->matrix, row + 1);
+    int64_t at = prepare_row_begin(&job->out, row);
+    for (int64_t entry = begin; entry < end; entry++) {
+        int64_t col = entry_column(&job->matrix, begin, entry);
+        int64_t place = job->places ? job->places[col] : col;
+        if (place < 0) {
+            continue;
+        }
+        if (job->out.offsets) {
+            job->out.indices[at] = (int32_t)place;
+        }
+        float count = value_at(job->matrix.values, entry);
+        job->out.values[at++] = count > 0 ? (float)log1p(job->factors[row] * count) : 0;
+    }
 }
 
 #endif

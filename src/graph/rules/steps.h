@@ -7,6 +7,7 @@
 #include "graph/rules/classify.h"
 #include "graph/rules/duplicates.h"
 #include "graph/rules/found.h"
+#include "graph/rules/moments.h"
 #include "graph/rules/neighbor_graph.h"
 #include "graph/rules/prepare.h"
 #include "graph/rules/sieve.h"
@@ -23,6 +24,15 @@ enum {
     X(weigh_column, prepare_job, ENTRY_WORK)                                                       \
     X(normalize_row, prepare_job, ROW_WORK)                                                        \
     X(binarize_entry, prepare_job, ENTRY_WORK)                                                     \
+    X(sum_slice, moments_job, ROW_WORK * 64)                                                       \
+    X(fold_column, moments_job, ROW_WORK)                                                          \
+    X(standardize_cell, standardize_job, ENTRY_WORK)                                               \
+    X(standardize_row, standardize_job, ROW_WORK)                                                  \
+    X(scale_entry, standardize_job, ENTRY_WORK)                                                    \
+    X(total_row, counts_job, ROW_WORK)                                                             \
+    X(factor_row, counts_job, ENTRY_WORK)                                                          \
+    X(count_kept, counts_job, ROW_WORK)                                                            \
+    X(log_row, counts_job, ROW_WORK)                                                               \
     X(weigh_by_distance, weights_job, ENTRY_WORK)                                                  \
     X(weigh_by_similarity, weights_job, ENTRY_WORK)                                                \
     X(weigh_by_umap, weights_job, ROW_WORK)                                                        \

@@ -1,0 +1,74 @@
+/* From rows of features to their communities in one call, on the context's device throughout:
+ * preparation, PCA, nearest neighbours, a graph of them, and Leiden. Each step gives what its own
+ * call would, and the defaults are scanpy's. */
+#ifndef GRAPH_PIPELINE_H
+#define GRAPH_PIPELINE_H
+
+#include <graph/community.h>
+#include <graph/knn.h>
+#include <graph/neighbor_graph.h>
+#include <graph/pca.h>
+
+/* Every step's result. It is immutable. */
+typedef struct graph_pipeline graph_pipeline;
+
+typedef enum graph_step {
+    GRAPH_STEP_PREPARE = 0,
+    GRAPH_STEP_PCA = 1,
+    GRAPH_STEP_KNN = 2,
+    GRAPH_STEP_GRAPH = 3,
+    GRAPH_STEP_LEIDEN = 4
+} graph_step;
+
+/* The step's name, which is static, or NULL if there is no such step. A progress function is told
+ * these names, each first with 0 done and last with 1. */
+GRAPH_API const char *graph_step_name(graph_step step);
+
+/* For a count: the default, or as many as the matrix allows if that is fewer. */
+#define GRAPH_PIPELINE_DEFAULT (-1)
+
+typedef struct graph_pipeline_options {
+    uint64_t size;            /* set by graph_pipeline_options_init */
+    int32_t preparation;      /* a graph_preparation; default none */
+    int32_t kind;             /* a graph_kind other than distance; default umap */
+    int64_t variable_columns; /* that GRAPH_PREPARE_COUNTS keeps; 0 is all; default 2000 */
+    int64_t components;       /* 0 is no PCA; GRAPH_PIPELINE_DEFAULT is 50 */
+    int64_t neighbors;        /* graph_knn's k; GRAPH_PIPELINE_DEFAULT is 14, scanpy's 15 */
+    int64_t search_rows;      /* not 0: search the prepared rows, and not their scores; default 0 */
+    /* Each step's own options. NULL is its defaults, but for a recall of 0.99. */
+    const graph_pca_options *pca;
+    const graph_knn_options *knn;
+    const graph_community_options *leiden;
+} graph_pipeline_options;
+
+/* Sets the defaults. Call it as graph_pipeline_options_init(&options, sizeof options). */
+GRAPH_API void graph_pipeline_options_init(graph_pipeline_options *options, size_t size);
+
+/* Runs the steps, and fails as they do. Fewer than 2 rows, or no column that varies, is
+ * GRAPH_ERROR_DATA. A sparse matrix is never made dense, unless it is standardised and its rows are
+ * searched. `options` may be NULL. The caller destroys `out`, which does not refer to `matrix`. */
+GRAPH_CALL graph_status graph_pipeline_run(graph_context *context, const graph_matrix *matrix,
+                                           const graph_pipeline_options *options,
+                                           graph_pipeline **out);
+
+/* Takes NULL. */
+GRAPH_API void graph_pipeline_destroy(graph_pipeline *pipeline);
+
+/* What these give belongs to the pipeline, and is NULL or empty for a step that did not run. */
+
+/* The matrix that PCA was given. If it is sparse, standardising has left the centring to PCA. */
+GRAPH_API const graph_matrix *graph_pipeline_prepared(const graph_pipeline *pipeline);
+
+/* The variable columns that it has, in ascending order, as int32 on the host. */
+GRAPH_API graph_array graph_pipeline_columns(const graph_pipeline *pipeline);
+
+GRAPH_API const graph_pca *graph_pipeline_model(const graph_pipeline *pipeline);
+GRAPH_API const graph_matrix *graph_pipeline_scores(const graph_pipeline *pipeline);
+GRAPH_API const graph_lists *graph_pipeline_neighbors(const graph_pipeline *pipeline);
+GRAPH_API const graph_csr *graph_pipeline_graph(const graph_pipeline *pipeline);
+GRAPH_API const graph_partition *graph_pipeline_communities(const graph_pipeline *pipeline);
+
+/* The time that a step took, by the clock on the wall. */
+GRAPH_API double graph_pipeline_seconds(const graph_pipeline *pipeline, graph_step step);
+
+#endif

@@ -1,0 +1,202 @@
+/* Each group's most distinctive columns, by Welch's t against the other rows. The rows come to the
+ * host in pieces, and one thread sums them in order, for as many groups at a time as fit. */
+#include "graph/array_transfer.h"
+#include "graph/matrix_state.h"
+
+#include <graph/contrast.h>
+
+/* A column that is constant inside a group and outside it would score infinitely. So the squared
+ * error is at least this share of the squared difference, which caps a score at a million. */
+static const double LEAST_ERROR = 1e-12;
+
+/* Means that differ by a smaller share are equal but for rounding. */
+static const double LEAST_DIFFERENCE = 1e-10;
+
+typedef struct sums {
+    double values;
+    double squares;
+} sums;
+
+typedef struct tally {
+    const graph_matrix *matrix;
+    int64_t *labels;
+    int64_t *offsets; /* if sparse */
+    int64_t piece;    /* the room in the next two */
+    int32_t *indices;
+    float *values;
+    int64_t first_group;
+    int64_t groups;
+    sums *of_groups; /* groups by columns */
+    sums *of_all;
+} tally;
+
+static graph_status fetch(graph_context *context, graph_array from, void *to, graph_type type) {
+    graph_array here = graph_array_matrix(to, from.rows, from.cols, type, GRAPH_HOST);
+    return array_copy(context, &from, &here, "matrix");
+}
+
+static void add_value(const tally *state, int64_t row, int64_t col, double value) {
+    state->of_all[col].values += value;
+    state->of_all[col].squares += value * value;
+    int64_t label = state->labels[row];
+    if (label >= state->first_group && label < state->first_group + state->groups) {
+        sums *cell = &state->of_groups[(label - state->first_group) * state->matrix->cols + col];
+        cell->values += value;
+        cell->squares += value * value;
+    }
+}
+
+static graph_status add_dense(graph_context *context, const tally *state) {
+    const graph_matrix *matrix = state->matrix;
+    int64_t step = state->piece / matrix->cols;
+    for (int64_t first = 0; first < matrix->rows; first += step) {
+        int64_t count = min64(step, matrix->rows - first);
+        TRY(context_poll(context));
+        TRY(fetch(context, array_rows(&matrix->dense, first, count), state->values, GRAPH_FLOAT32));
+        for (int64_t row = 0; row < count; row++) {
+            for (int64_t col = 0; col < matrix->cols; col++) {
+                add_value(state, first + row, col, state->values[row * matrix->cols + col]);
+            }
+        }
+    }
+    return GRAPH_OK;
+}
+
+static graph_status add_sparse(graph_context *context, const tally *state) {
+    graph_array indices = graph_csr_indices(state->matrix->csr);
+    graph_array values = graph_csr_values(state->matrix->csr);
+    int64_t row = 0;
+    for (int64_t first = 0; first < indices.rows; first += state->piece) {
+        int64_t count = min64(state->piece, indices.rows - first);
+        TRY(context_poll(context));
+        TRY(fetch(context, array_rows(&indices, first, count), state->indices, GRAPH_INT32));
+        if (values.data) {
+            TRY(fetch(context, array_rows(&values, first, count), state->values, GRAPH_FLOAT32));
+        }
+        for (int64_t at = 0; at < count; at++) {
+            while (state->offsets[row + 1] <= first + at) {
+                row++;
+            }
+            add_value(state, row, state->indices[at], values.data ? state->values[at] : 1);
+        }
+    }
+    return GRAPH_OK;
+}
+
+/* The variance of the mean of `count` values. */
+static double squared_error(sums of, double count) {
+    double spread = fmax(0, of.squares - of.values * of.values / count);
+    return count > 1 ? spread / (count - 1) / count : 0;
+}
+
+static graph_contrast compare(int64_t col, sums inside, sums all, double size, double rows) {
+    sums outside = {all.values - inside.values, all.squares - inside.squares};
+    graph_contrast found = {col, 0, inside.values / size, outside.values / (rows - size)};
+    double difference = found.mean_inside - found.mean_outside;
+    if (fabs(difference) > LEAST_DIFFERENCE * fabs(found.mean_inside)) {
+        double error = squared_error(inside, size) + squared_error(outside, rows - size);
+        found.score = difference / sqrt(fmax(error, LEAST_ERROR * difference * difference));
+    }
+    return found;
+}
+
+/* An empty place scores 0, so a column that does too is never listed. */
+static void offer(graph_contrast *list, int64_t top, graph_contrast found) {
+    int64_t at = top;
+    for (; at > 0 && fabs(found.score) > fabs(list[at - 1].score); at--) {
+        if (at < top) {
+            list[at] = list[at - 1];
+        }
+    }
+    if (at < top) {
+        list[at] = found;
+    }
+}
+
+static void rank_columns(const tally *state, int64_t group, int64_t size, int64_t top,
+                         graph_contrast *higher, graph_contrast *lower) {
+    const graph_matrix *matrix = state->matrix;
+    const sums *inside = &state->of_groups[(group - state->first_group) * matrix->cols];
+    for (int64_t col = 0; size > 0 && size < matrix->rows && col < matrix->cols; col++) {
+        graph_contrast found =
+            compare(col, inside[col], state->of_all[col], (double)size, (double)matrix->rows);
+        offer((found.score > 0 ? higher : lower) + group * top, top, found);
+    }
+}
+
+static graph_status begin_tally(scope *scratch, const graph_array *labels, int64_t batch,
+                                tally *state) {
+    const graph_matrix *matrix = state->matrix;
+    int64_t entries = matrix->csr ? matrix->csr->view.entries : matrix->rows * matrix->cols;
+    state->piece = max64(min64(scratch->context->tuning.contrast_values, entries),
+                         matrix->csr ? 1 : matrix->cols);
+    TRY(NEW_HOST(scratch, &state->values, state->piece));
+    TRY(NEW_HOST(scratch, &state->of_groups, (batch + 1) * matrix->cols));
+    state->of_all = state->of_groups + batch * matrix->cols;
+    TRY(NEW_HOST(scratch, &state->labels, matrix->rows));
+    graph_array here = graph_array_vector(state->labels, matrix->rows, GRAPH_INT64, GRAPH_HOST);
+    TRY(array_copy(scratch->context, labels, &here, "labels"));
+    if (!matrix->csr) {
+        return GRAPH_OK;
+    }
+    TRY(NEW_HOST(scratch, &state->indices, state->piece));
+    TRY(NEW_HOST(scratch, &state->offsets, matrix->rows + 1));
+    return fetch(scratch->context, graph_csr_offsets(matrix->csr), state->offsets, GRAPH_INT64);
+}
+
+static graph_status contrast(scope *scratch, const graph_matrix *matrix, const graph_array *labels,
+                             int64_t groups, int64_t top, graph_contrast *higher,
+                             graph_contrast *lower) {
+    graph_context *context = scratch->context;
+    int64_t batch = min64(groups, divide_up(context->tuning.contrast_cells, matrix->cols));
+    tally state = {.matrix = matrix};
+    TRY(begin_tally(scratch, labels, batch, &state));
+    int64_t *sizes = NULL;
+    TRY(NEW_HOST(scratch, &sizes, groups));
+    memset(sizes, 0, (size_t)groups * sizeof *sizes);
+    for (int64_t row = 0; row < matrix->rows; row++) {
+        if (state.labels[row] >= 0 && state.labels[row] < groups) {
+            sizes[state.labels[row]]++;
+        }
+    }
+    for (; state.first_group < groups; state.first_group += batch) {
+        state.groups = min64(batch, groups - state.first_group);
+        memset(state.of_groups, 0, (size_t)((batch + 1) * matrix->cols) * sizeof(sums));
+        TRY(matrix->csr ? add_sparse(context, &state) : add_dense(context, &state));
+        for (int64_t group = state.first_group; group < state.first_group + state.groups; group++) {
+            TRY(context_poll(context));
+            rank_columns(&state, group, sizes[group], top, higher, lower);
+        }
+    }
+    return GRAPH_OK;
+}
+
+static graph_status check_and_contrast(scope *scratch, const graph_matrix *matrix,
+                                       const graph_array *labels, int64_t groups, int64_t top,
+                                       graph_contrast *higher, graph_contrast *lower) {
+    graph_context *context = scratch->context;
+    TRY(matrix_check(context, matrix, "matrix"));
+    TRY(array_check_vector(context, labels, matrix->rows, "labels"));
+    REQUIRE(context, higher);
+    REQUIRE(context, lower);
+    if (groups < 0 || groups > INT32_MAX || top < 1 || top > INT32_MAX) {
+        return FAIL(context, GRAPH_ERROR_ARGUMENT,
+                    "`groups` is %lld and `top` is %lld; give 0 or more groups and 1 or more "
+                    "columns, both below 2^31",
+                    (long long)groups, (long long)top);
+    }
+    for (int64_t at = 0; at < groups * top; at++) {
+        higher[at] = lower[at] = (graph_contrast){.column = -1};
+    }
+    return matrix->cols > 0 ? contrast(scratch, matrix, labels, groups, top, higher, lower)
+                            : GRAPH_OK;
+}
+
+graph_status graph_contrast_groups(graph_context *context, const graph_matrix *matrix,
+                                   const graph_array *labels, int64_t groups, int64_t top,
+                                   graph_contrast *higher, graph_contrast *lower) {
+    call frame;
+    TRY(call_begin(context, &frame));
+    return call_end(&frame,
+                    check_and_contrast(&frame.scratch, matrix, labels, groups, top, higher, lower));
+}

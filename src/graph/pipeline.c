@@ -1,0 +1,283 @@
+/* Chains the steps' own public calls, each of which leaves its result on the device for the next.
+ * The pipeline's frame is on the host alone, since calls on a device do not nest. */
+#include "graph/array_transfer.h"
+#include "graph/prepare.h"
+
+#include <graph/pipeline.h>
+
+#include <time.h>
+
+enum {
+    STEP_COUNT = GRAPH_STEP_LEIDEN + 1,
+    DEFAULT_COMPONENTS = 50,
+    DEFAULT_NEIGHBORS = 14
+};
+
+static const double DEFAULT_RECALL = 0.99;
+
+static const graph_pipeline_options DEFAULTS = {.size = sizeof DEFAULTS,
+                                                .kind = GRAPH_KIND_UMAP,
+                                                .variable_columns = 2000,
+                                                .components = GRAPH_PIPELINE_DEFAULT,
+                                                .neighbors = GRAPH_PIPELINE_DEFAULT};
+
+struct graph_pipeline {
+    scope memory;
+    graph_matrix *prepared;
+    int32_t *columns;
+    graph_pca *model;
+    graph_matrix *scores;
+    graph_lists *neighbors;
+    graph_csr *graph;
+    graph_partition *communities;
+    double seconds[STEP_COUNT];
+};
+
+typedef struct chain {
+    graph_context *context;
+    scope *keep;
+    graph_pipeline_options options;
+    graph_knn_options knn;
+    const graph_matrix *rows; /* the input, and then what was prepared of it */
+    graph_pipeline *made;
+
+    graph_step step;
+    graph_progress_function *progress; /* the caller's */
+    void *progress_user;
+    double done;
+} chain;
+
+static bool searches_scores(const chain *run) {
+    return run->options.components != 0 && !run->options.search_rows;
+}
+
+static graph_status keep_variable_columns(chain *run) {
+    int64_t wanted = run->options.variable_columns;
+    TRY(NEW_HOST(run->keep, &run->made->columns, min64(wanted, run->rows->cols)));
+    TRY(graph_matrix_prepare_variable(run->context, run->rows, wanted, run->made->columns,
+                                      &run->made->prepared));
+    if (run->made->prepared->cols == 0) {
+        return FAIL(run->context, GRAPH_ERROR_DATA,
+                    "no column varies once the rows are scaled to one total; give counts of "
+                    "several columns, or choose another preparation");
+    }
+    return GRAPH_OK;
+}
+
+static graph_status scale_columns(chain *run) {
+    call frame;
+    TRY(call_begin_making(run->context, &frame, &run->made->prepared));
+    return call_end(&frame, prepare_standardize(&frame, run->rows, run->rows, true));
+}
+
+static graph_status prepare_rows(chain *run) {
+    graph_preparation preparation = (graph_preparation)run->options.preparation;
+    if (preparation == GRAPH_PREPARE_NONE) {
+        return GRAPH_OK;
+    }
+    if (preparation == GRAPH_PREPARE_COUNTS && run->options.variable_columns > 0) {
+        TRY(keep_variable_columns(run));
+    } else if (preparation == GRAPH_PREPARE_STANDARDIZE && searches_scores(run)) {
+        TRY(scale_columns(run));
+    } else {
+        TRY(graph_matrix_prepare(run->context, run->rows, preparation, NULL, &run->made->prepared));
+    }
+    run->rows = run->made->prepared;
+    return GRAPH_OK;
+}
+
+static graph_status reduce_rows(chain *run) {
+    int64_t components = run->options.components;
+    if (components == 0) {
+        return GRAPH_OK;
+    }
+    if (components == GRAPH_PIPELINE_DEFAULT) {
+        components = min64(DEFAULT_COMPONENTS, min64(run->rows->rows - 1, run->rows->cols));
+    }
+    TRY(graph_pca_fit(run->context, run->rows, components, run->options.pca, &run->made->model));
+    if (graph_pca_total_variance(run->made->model) == 0) {
+        return FAIL(run->context, GRAPH_ERROR_DATA,
+                    "no column varies, so the rows have no communities; check the input, and how "
+                    "it is prepared");
+    }
+    return graph_pca_transform(run->context, run->made->model, run->rows, &run->made->scores);
+}
+
+static graph_status find_neighbors(chain *run) {
+    return graph_knn(run->context, searches_scores(run) ? run->made->scores : run->rows, NULL,
+                     run->options.neighbors, &run->knn, &run->made->neighbors);
+}
+
+static graph_status make_graph(chain *run) {
+    return graph_csr_from_lists(run->context, run->made->neighbors, (graph_kind)run->options.kind,
+                                &run->made->graph);
+}
+
+static graph_status find_communities(chain *run) {
+    return graph_leiden(run->context, run->made->graph, run->options.leiden,
+                        &run->made->communities);
+}
+
+static const struct {
+    const char *name;
+    graph_status (*take)(chain *run);
+} STEPS[STEP_COUNT] = {{"prepare", prepare_rows},
+                       {"pca", reduce_rows},
+                       {"knn", find_neighbors},
+                       {"graph", make_graph},
+                       {"leiden", find_communities}};
+
+const char *graph_step_name(graph_step step) {
+    return (unsigned)step < STEP_COUNT ? STEPS[step].name : NULL;
+}
+
+/* A step may have several parts that each count from 0 to 1. Its own count only rises. */
+static void relay_progress(void *user, const char *part, double done) {
+    (void)part;
+    chain *run = user;
+    run->done = done < 1 ? fmax(run->done, done) : run->done;
+    if (run->progress) {
+        run->progress(run->progress_user, STEPS[run->step].name, run->done);
+    }
+}
+
+static double seconds_now(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
+static graph_status take_steps(chain *run) {
+    for (run->step = GRAPH_STEP_PREPARE; (int)run->step < STEP_COUNT; run->step++) {
+        run->done = 0;
+        TRY(context_progress(run->context, "", 0));
+        double began = seconds_now();
+        TRY(STEPS[run->step].take(run));
+        run->made->seconds[run->step] = seconds_now() - began;
+        run->done = 1;
+        TRY(context_progress(run->context, "", 1));
+    }
+    return GRAPH_OK;
+}
+
+static graph_status check_counts(chain *run) {
+    graph_pipeline_options *options = &run->options;
+    int64_t rows = run->rows->rows;
+    if (rows < 2 || run->rows->cols < 1) {
+        return FAIL(run->context, GRAPH_ERROR_DATA,
+                    "the matrix has %lld rows and %lld columns; give at least 2 rows and 1 column",
+                    (long long)rows, (long long)run->rows->cols);
+    }
+    if (options->variable_columns < 0 || options->components < GRAPH_PIPELINE_DEFAULT) {
+        return FAIL(run->context, GRAPH_ERROR_ARGUMENT,
+                    "variable_columns is %lld and components is %lld; give 0 or more of each",
+                    (long long)options->variable_columns, (long long)options->components);
+    }
+    if (options->neighbors == GRAPH_PIPELINE_DEFAULT) {
+        options->neighbors = min64(DEFAULT_NEIGHBORS, rows - 1);
+    }
+    if (options->neighbors < 1 || options->neighbors > rows - (run->knn.include_self == 0)) {
+        return FAIL(run->context, GRAPH_ERROR_ARGUMENT,
+                    "%lld neighbours are asked for, and each row has %lld others; ask for 1 to that",
+                    (long long)options->neighbors, (long long)(rows - 1));
+    }
+    return GRAPH_OK;
+}
+
+/* Refuses what it can before the long steps. */
+static graph_status read_options(chain *run, const graph_pipeline_options *given) {
+    graph_context *context = run->context;
+    TRY(context_open_device(context));
+    TRY(matrix_check(context, run->rows, "matrix"));
+    TRY(sized_struct_read(context, given, &run->options, sizeof run->options));
+    graph_knn_options_init(&run->knn, sizeof run->knn);
+    run->knn.recall = DEFAULT_RECALL;
+    TRY(sized_struct_read(context, run->options.knn, &run->knn, sizeof run->knn));
+    TRY(graph_kind_check(context, (graph_kind)run->options.kind, (graph_metric)run->knn.metric));
+    if (run->options.kind == GRAPH_KIND_DISTANCE) {
+        return FAIL(context, GRAPH_ERROR_ARGUMENT,
+                    "distances are not strengths; choose the kind connectivity, mutual, snn, umap "
+                    "or similarity");
+    }
+    return check_counts(run);
+}
+
+static void destroy_results(graph_pipeline *pipeline) {
+    graph_partition_destroy(pipeline->communities);
+    graph_csr_destroy(pipeline->graph);
+    graph_lists_destroy(pipeline->neighbors);
+    graph_matrix_destroy(pipeline->scores);
+    graph_pca_destroy(pipeline->model);
+    graph_matrix_destroy(pipeline->prepared);
+}
+
+static graph_status run_chain(call *frame, const graph_matrix *matrix,
+                              const graph_pipeline_options *options) {
+    graph_context *context = frame->context;
+    chain run = {context,        &frame->result,
+                 DEFAULTS,       .rows = matrix,
+                 .progress = context->progress, .progress_user = context->progress_user};
+    TRY(read_options(&run, options));
+    TRY(NEW_RESULT(frame, &run.made));
+    context->progress = relay_progress;
+    context->progress_user = &run;
+    graph_status status = take_steps(&run);
+    context->progress = run.progress;
+    context->progress_user = run.progress_user;
+    if (status != GRAPH_OK) {
+        destroy_results(run.made);
+    }
+    return status;
+}
+
+void graph_pipeline_options_init(graph_pipeline_options *options, size_t size) {
+    sized_struct_write(options, size, &DEFAULTS, sizeof DEFAULTS);
+}
+
+graph_status graph_pipeline_run(graph_context *context, const graph_matrix *matrix,
+                                const graph_pipeline_options *options, graph_pipeline **out) {
+    call frame;
+    TRY(call_begin_making_host(context, &frame, out));
+    return call_end(&frame, run_chain(&frame, matrix, options));
+}
+
+void graph_pipeline_destroy(graph_pipeline *pipeline) {
+    if (pipeline) {
+        destroy_results(pipeline);
+        scope_close(&pipeline->memory);
+    }
+}
+
+const graph_matrix *graph_pipeline_prepared(const graph_pipeline *pipeline) {
+    return pipeline ? pipeline->prepared : NULL;
+}
+
+graph_array graph_pipeline_columns(const graph_pipeline *pipeline) {
+    return array_view(pipeline ? pipeline->columns : NULL,
+                      graph_matrix_cols(graph_pipeline_prepared(pipeline)), GRAPH_INT32,
+                      GRAPH_HOST);
+}
+
+const graph_pca *graph_pipeline_model(const graph_pipeline *pipeline) {
+    return pipeline ? pipeline->model : NULL;
+}
+
+const graph_matrix *graph_pipeline_scores(const graph_pipeline *pipeline) {
+    return pipeline ? pipeline->scores : NULL;
+}
+
+const graph_lists *graph_pipeline_neighbors(const graph_pipeline *pipeline) {
+    return pipeline ? pipeline->neighbors : NULL;
+}
+
+const graph_csr *graph_pipeline_graph(const graph_pipeline *pipeline) {
+    return pipeline ? pipeline->graph : NULL;
+}
+
+const graph_partition *graph_pipeline_communities(const graph_pipeline *pipeline) {
+    return pipeline ? pipeline->communities : NULL;
+}
+
+double graph_pipeline_seconds(const graph_pipeline *pipeline, graph_step step) {
+    return pipeline && graph_step_name(step) ? pipeline->seconds[step] : 0;
+}

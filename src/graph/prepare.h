@@ -1,0 +1,42 @@
+/* What the preparations share, and those that have files of their own. A view without offsets is of
+ * packed dense rows. */
+#ifndef GRAPH_SRC_PREPARE_H
+#define GRAPH_SRC_PREPARE_H
+
+#include "graph/matrix_state.h"
+
+/* Views a whole matrix in the back end's memory. Dense values go in `keep` unless borrowed. */
+MUST_USE graph_status prepare_view(scope *keep, const graph_matrix *matrix, bool borrow,
+                                   csr_view *view);
+
+/* Makes the view's arrays the contents of a new matrix. */
+void prepare_fill(graph_matrix *result, csr_view view);
+
+/* Fills `result` with a copy of `matrix`, to be read through `source` and written through `out`.
+ * Where the matrix has no values but will need some, they are still to be written. */
+MUST_USE graph_status prepare_copy(scope *keep, const graph_matrix *matrix, bool needs_values,
+                                   graph_matrix *result, csr_view *source, float **out);
+
+/* In the back end's memory. */
+typedef struct column_moments {
+    double *means;
+    double *variances; /* over n - 1 */
+} column_moments;
+
+/* Of the rows times their `factors`, which may be NULL. */
+MUST_USE graph_status measure_columns(scope *keep, const csr_view *matrix, const double *factors,
+                                      column_moments *moments);
+
+/* Each makes the call's result of checked matrices. With `stay_sparse`, a sparse matrix is scaled
+ * and not centred. */
+MUST_USE graph_status prepare_counts(call *frame, const graph_matrix *matrix,
+                                     const graph_matrix *corpus);
+MUST_USE graph_status prepare_standardize(call *frame, const graph_matrix *matrix,
+                                          const graph_matrix *corpus, bool stay_sparse);
+
+/* From the moments of scaled counts, on the host, gives each of the `wanted` most variable columns
+ * its place among them and each other column -1. */
+MUST_USE graph_status choose_variable_columns(scope *scratch, column_moments moments, int64_t cols,
+                                              int64_t wanted, int32_t *places, int64_t *chosen);
+
+#endif

@@ -1,0 +1,142 @@
+/* Prepares counts as scanpy does: scales the rows to their median total, chooses the variable
+ * columns, and takes log1p. Only the chosen columns are ever written. Linear in the entries, with a
+ * sort of the rows' totals. */
+#include "graph/prepare.h"
+
+static graph_status copy(graph_context *context, void *to, const void *from, int64_t count,
+                         size_t size) {
+    return count > 0 ? context->backend->device->copy(context, to, from, (size_t)count * size)
+                     : GRAPH_OK;
+}
+
+static graph_status total_rows(scope *scratch, counts_job *job, int64_t *empty_rows) {
+    graph_context *context = scratch->context;
+    int64_t rows = job->matrix.rows;
+    TRY(NEW(scratch, &job->factors, rows));
+    TRY(NEW(scratch, &job->keys, rows));
+    TRY(NEW_ZEROED(scratch, &job->survey, 1));
+    TRY(context->backend->steps->total_row(context, job, rows));
+    counts_survey survey = {0};
+    TRY(copy(context, &survey, job->survey, 1, sizeof survey));
+    if (survey.rows_from_negative > 0) {
+        return FAIL(context, GRAPH_ERROR_DATA,
+                    "row %lld has a negative value, counting from 0, so these are not counts; give "
+                    "the raw counts, or choose another preparation",
+                    (long long)(rows - survey.rows_from_negative));
+    }
+    *empty_rows = survey.empty_rows;
+    return GRAPH_OK;
+}
+
+/* Of the totals that are not 0, or 1 if there are none. */
+static graph_status find_median(scope *scratch, counts_job *job, double *median) {
+    int64_t empty_rows = 0;
+    TRY(total_rows(scratch, job, &empty_rows));
+    int64_t others = job->matrix.rows - empty_rows;
+    *median = 1;
+    if (others == 0) {
+        return GRAPH_OK;
+    }
+    segmented_keys list = {job->keys, job->matrix.rows, .bits = 63, .segments = 1};
+    TRY(scratch->context->backend->steps->sort_keys(scratch, &list));
+    double middle[2] = {0};
+    int64_t count = 2 - others % 2;
+    TRY(copy(scratch->context, middle, list.keys + empty_rows + (others - 1) / 2, count,
+             sizeof *middle));
+    *median = (middle[0] + middle[1]) / (double)count;
+    scope_free(scratch, list.keys);
+    return GRAPH_OK;
+}
+
+/* Fills the job's `factors`. */
+static graph_status scale_rows(scope *scratch, const graph_matrix *other_corpus, counts_job *job) {
+    if (other_corpus) {
+        counts_job measured = {0};
+        int64_t empty_rows = 0;
+        TRY(prepare_view(scratch, other_corpus, true, &measured.matrix));
+        TRY(find_median(scratch, &measured, &job->target));
+        TRY(total_rows(scratch, job, &empty_rows));
+    } else {
+        TRY(find_median(scratch, job, &job->target));
+    }
+    return scratch->context->backend->steps->factor_row(scratch->context, job, job->matrix.rows);
+}
+
+/* Allocates the job's `out`, of `cols` columns. */
+static graph_status lay_out(call *frame, int64_t cols, counts_job *job) {
+    const step_ops *steps = frame->context->backend->steps;
+    csr_view *out = &job->out;
+    *out = (csr_view){job->matrix.rows, cols, .entries = job->matrix.rows * cols};
+    if (job->matrix.offsets) {
+        TRY(NEW_ZEROED(&frame->result, &out->offsets, out->rows + 1));
+        TRY(steps->count_kept(frame->context, job, out->rows));
+        TRY(steps->sum_lengths(&frame->scratch, out->offsets, out->rows, &out->entries));
+        TRY(NEW(&frame->result, &out->indices, out->entries));
+    }
+    return NEW(&frame->result, &out->values, out->entries);
+}
+
+static graph_status write_result(call *frame, const counts_job *job) {
+    graph_matrix *result = NULL;
+    TRY(matrix_new(frame, job->out.rows, job->out.cols, &result));
+    prepare_fill(result, job->out);
+    return frame->context->backend->steps->log_row(frame->context, job, job->out.rows);
+}
+
+graph_status prepare_counts(call *frame, const graph_matrix *matrix, const graph_matrix *corpus) {
+    counts_job job = {0};
+    TRY(prepare_view(&frame->result, matrix, false, &job.matrix));
+    TRY(scale_rows(&frame->scratch, corpus == matrix ? NULL : corpus, &job));
+    job.out = job.matrix;
+    TRY(matrix->csr ? lay_out(frame, matrix->cols, &job) : GRAPH_OK);
+    return write_result(frame, &job);
+}
+
+/* Fills `places`, which is on the host. */
+static graph_status choose_columns(scope *scratch, const counts_job *job, int64_t wanted,
+                                   int32_t *places, int64_t *chosen) {
+    int64_t cols = job->matrix.cols;
+    column_moments there;
+    column_moments here;
+    TRY(measure_columns(scratch, &job->matrix, job->factors, &there));
+    TRY(NEW_HOST(scratch, &here.means, cols));
+    TRY(NEW_HOST(scratch, &here.variances, cols));
+    TRY(copy(scratch->context, here.means, there.means, cols, sizeof(double)));
+    TRY(copy(scratch->context, here.variances, there.variances, cols, sizeof(double)));
+    return choose_variable_columns(scratch, here, cols, wanted, places, chosen);
+}
+
+static graph_status prepare_variable(call *frame, const graph_matrix *counts, int64_t wanted,
+                                     int32_t *columns) {
+    scope *scratch = &frame->scratch;
+    TRY(matrix_check(frame->context, counts, "counts"));
+    if (wanted < 1) {
+        return FAIL(frame->context, GRAPH_ERROR_ARGUMENT,
+                    "%lld variable columns are wanted; ask for 1 or more", (long long)wanted);
+    }
+    counts_job job = {0};
+    TRY(prepare_view(scratch, counts, true, &job.matrix));
+    TRY(scale_rows(scratch, NULL, &job));
+    int32_t *places = NULL;
+    int32_t *places_there = NULL;
+    int64_t chosen = 0;
+    TRY(NEW_HOST(scratch, &places, counts->cols));
+    TRY(choose_columns(scratch, &job, wanted, places, &chosen));
+    TRY(NEW(scratch, &places_there, counts->cols));
+    TRY(copy(frame->context, places_there, places, counts->cols, sizeof *places));
+    job.places = places_there;
+    for (int64_t col = 0; columns && col < counts->cols; col++) {
+        if (places[col] >= 0) {
+            columns[places[col]] = (int32_t)col;
+        }
+    }
+    TRY(lay_out(frame, chosen, &job));
+    return write_result(frame, &job);
+}
+
+graph_status graph_matrix_prepare_variable(graph_context *context, const graph_matrix *counts,
+                                           int64_t wanted, int32_t *columns, graph_matrix **out) {
+    call frame;
+    TRY(call_begin_making(context, &frame, out));
+    return call_end(&frame, prepare_variable(&frame, counts, wanted, columns));
+}

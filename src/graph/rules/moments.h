@@ -1,0 +1,78 @@
+/* The mean and variance of each column, in two passes over the rows.
+ *
+ * A column's non-zeros are summed in float64 within a chunk of rows, and the chunks then in order.
+ * A chunk's length depends on the number of columns alone, so neither the slices that share out the
+ * columns nor the matrix's form change a bit. */
+#ifndef GRAPH_SRC_RULES_MOMENTS_H
+#define GRAPH_SRC_RULES_MOMENTS_H
+
+#include "graph/rules/prepare.h"
+
+typedef struct column_part {
+    double sum;
+    int64_t non_zeros;
+} column_part;
+
+typedef struct moments_job {
+    csr_view matrix;       /* as in prepare_job */
+    const double *factors; /* of the rows; NULL: all 1 */
+    int64_t chunk_rows;
+    int64_t chunks;
+    int64_t slice_cols;
+    int64_t slices;
+    column_part *parts; /* chunks by columns, zero before each pass */
+    double *means;
+    double *variances; /* NULL in the first pass, which finds the means */
+} moments_job;
+
+/* The parts then take about 8 to a row, however wide the matrix is. */
+RULE int64_t moments_chunk_rows(int64_t cols) {
+    return max64(256, cols / 8);
+}
+
+RULE void add_to_part(const moments_job *job, int64_t col, double value, column_part *part) {
+    double deviation = job->variances ? value - job->means[col] : 0;
+    part->sum += job->variances ? deviation * deviation : value;
+    part->non_zeros++;
+}
+
+/* An item is one slice of one chunk, whose parts no other item touches. */
+RULE void sum_slice(const moments_job *job, int64_t item) {
+    const csr_view *matrix = &job->matrix;
+    int64_t chunk = item / job->slices;
+    int64_t first_col = item % job->slices * job->slice_cols;
+    int64_t end_col = min64(matrix->cols, first_col + job->slice_cols);
+    int64_t end_row = min64(matrix->rows, (chunk + 1) * job->chunk_rows);
+    for (int64_t row = chunk * job->chunk_rows; row < end_row; row++) {
+        int64_t begin = prepare_row_begin(matrix, row);
+        int64_t end = prepare_row_begin(matrix, row + 1);
+        double factor = job->factors ? job->factors[row] : 1;
+        int64_t entry =
+            matrix->offsets ? csr_lower_bound(matrix, row, first_col) : begin + first_col;
+        for (; entry < end && entry_column(matrix, begin, entry) < end_col; entry++) {
+            int64_t col = entry_column(matrix, begin, entry);
+            float value = value_at(matrix->values, entry);
+            if (value != 0) {
+                add_to_part(job, col, factor * value, &job->parts[chunk * matrix->cols + col]);
+            }
+        }
+    }
+}
+
+RULE void fold_column(const moments_job *job, int64_t col) {
+    int64_t rows = job->matrix.rows;
+    int64_t zeros = rows;
+    double sum = 0;
+    for (int64_t chunk = 0; chunk < job->chunks; chunk++) {
+        sum += job->parts[chunk * job->matrix.cols + col].sum;
+        zeros -= job->parts[chunk * job->matrix.cols + col].non_zeros;
+    }
+    if (job->variances) {
+        double mean = job->means[col];
+        job->variances[col] = (sum + (double)zeros * mean * mean) / (double)max64(rows - 1, 1);
+    } else {
+        job->means[col] = sum / (double)max64(rows, 1);
+    }
+}
+
+#endif

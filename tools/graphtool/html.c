@@ -1,0 +1,126 @@
+#include "html.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdbool.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* The bytes of the printable UTF-8 character at `at`, or 0. */
+static int character_length(const char *text) {
+    static const uint32_t least[] = {0, 0x20, 0xa0, 0x800, 0x10000};
+    const unsigned char *at = (const unsigned char *)text;
+    int ones = 0;
+    while (ones < 8 && (*at << ones & 0x80)) {
+        ones++;
+    }
+    if (ones == 1 || ones > 4) {
+        return 0;
+    }
+    int length = ones > 0 ? ones : 1;
+    uint32_t code = *at & 0x7fU >> ones;
+    for (int index = 1; index < length; index++) {
+        if ((at[index] & 0xc0) != 0x80) {
+            return 0;
+        }
+        code = code << 6 | (at[index] & 0x3fU);
+    }
+    bool surrogate = code >= 0xd800 && code <= 0xdfff;
+    return code >= least[length] && code <= 0x10ffff && code != 0x7f && !surrogate ? length : 0;
+}
+
+void html_text(FILE *page, const char *text, int64_t most) {
+    static const char marks[] = "&<>\"'";
+    static const char *const entities[] = {"&amp;", "&lt;", "&gt;", "&quot;", "&#39;"};
+    while (*text && most > 0) {
+        int length = character_length(text);
+        const char *mark = strchr(marks, *text);
+        const char *spelling = mark ? entities[mark - marks] : "\xef\xbf\xbd";
+        bool plain = length > 0 && !mark;
+        size_t bytes = plain ? (size_t)length : strlen(spelling);
+        fwrite(plain ? text : spelling, 1, bytes, page);
+        most -= (int64_t)bytes;
+        text += length > 0 ? length : 1;
+    }
+    fputs(*text ? "&hellip;" : "", page);
+}
+
+void html_count(FILE *page, int64_t count) {
+    char digits[24];
+    int length = snprintf(digits, sizeof digits, "%" PRId64, count);
+    for (int at = 0; at < length; at++) {
+        fprintf(page, "%s%c", at > 0 && (length - at) % 3 == 0 ? "," : "", digits[at]);
+    }
+}
+
+void html_share(FILE *page, double share) {
+    if (isnan(share)) {
+        fputs("&ndash;", page);
+    } else if (share > 0 && share < 0.0005) {
+        fputs("&lt;0.1%", page);
+    } else {
+        fprintf(page, "%.1f%%", 100 * share);
+    }
+}
+
+/* After a few that are far apart, hues step by the golden angle through three lightnesses. */
+void html_colours(FILE *page, int64_t count) {
+    static const char *const first[] = {"2f6fbd", "ee8420", "2e9e62", "d6404a", "8a5fc7", "1fb0c4",
+                                        "e377b9", "8f5d3b", "b3b321", "1c3a70", "f2bc3a", "8c1f55"};
+    static const int lightnesses[] = {62, 35, 48};
+    int64_t chosen = sizeof first / sizeof *first;
+    for (int64_t index = 0; index < count; index++) {
+        if (index < chosen) {
+            fprintf(page, ".c%d{color:#%s}", (int)index, first[index]);
+        } else {
+            fprintf(page, ".c%d{color:hsl(%.0f,62%%,%d%%)}", (int)index,
+                    fmod(110 + 137.508 * (double)(index - chosen), 360), lightnesses[index % 3]);
+        }
+    }
+    fprintf(page, ".c%d{color:#b4bac3}\n", (int)count);
+}
+
+static bool is_printable(const char *text) {
+    int length = 1;
+    for (; *text && length > 0; text += length) {
+        length = character_length(text);
+    }
+    return length > 0;
+}
+
+static void spell_argument(FILE *stream, const char *argument) {
+    static const char plain[] =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=.,:/@%";
+    if (*argument && !argument[strspn(argument, plain)]) {
+        fputs(argument, stream);
+        return;
+    }
+    bool printable = is_printable(argument);
+    fputs(printable ? "'" : "$'", stream);
+    for (const char *at = argument; *at; at++) {
+        if (!printable && !strchr(plain, *at)) {
+            fprintf(stream, "\\%03o", (unsigned char)*at);
+        } else if (*at == '\'') {
+            fputs("'\\''", stream);
+        } else {
+            fputc(*at, stream);
+        }
+    }
+    fputc('\'', stream);
+}
+
+char *spell_command(int argc, char **argv) {
+    char *text = NULL;
+    size_t size = 0;
+    FILE *stream = open_memstream(&text, &size);
+    if (!stream) {
+        return NULL;
+    }
+    fputs(argv[0], stream);
+    for (int index = 1; index < argc; index++) {
+        fputc(' ', stream);
+        spell_argument(stream, argv[index]);
+    }
+    fclose(stream);
+    return text;
+}
