@@ -18,6 +18,7 @@
 #include <graph/names.h>
 #include <graph/neighbor_graph.h>
 #include <graph/partition.h>
+#include <graph/pca.h>
 #include <graph/score.h>
 #include <graph/similarity.h>
 #include <graph/status.h>
