@@ -19,6 +19,7 @@
 #include <graph/names.h>
 #include <graph/neighbor_graph.h>
 #include <graph/partition.h>
+#include <graph/pca.h>
 #include <graph/pipeline.h>
 #include <graph/score.h>
 #include <graph/similarity.h>
