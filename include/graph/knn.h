@@ -1,9 +1,9 @@
-/* Exact nearest neighbours: for each query, the k rows with the smallest (distance, index).
+/* Nearest neighbours: for each query, the k rows with the smallest (distance, index).
  *
  * With `queries` NULL the rows are their own queries, and each is left out of its list by index, so
  * that its duplicates stay. Rows and queries may each be sparse or dense. A k that is below 1, or
- * above the rows available, is GRAPH_ERROR_ARGUMENT. A search looks at every pair, most of them
- * through a fast filter that cannot change the result. The caller destroys every `out`. */
+ * above the rows available, is GRAPH_ERROR_ARGUMENT. An exact search looks at every pair, most of
+ * them through a fast filter that cannot change the result. The caller destroys every `out`. */
 #ifndef GRAPH_KNN_H
 #define GRAPH_KNN_H
 
@@ -20,6 +20,12 @@ typedef struct graph_knn_options {
     /* SciPy's `w`: a weight for each column, none negative and not all 0. dot, overlap, tanimoto,
      * hellinger and jensenshannon refuse it. The default, NULL, is all 1. */
     const graph_array *feature_weights;
+    /* From 0 to 1: the share of the listed neighbours that must be as near as the true kth. The
+     * search measures it on rows that it solves exactly, and works until it holds, or searches
+     * exactly where that is cheaper. graph_lists_recall reports it. 1 and 0, the default, are
+     * exact. */
+    double recall;
+    int64_t seed; /* of a search for a recall; default 0 */
 } graph_knn_options;
 
 /* Sets the defaults. Call it as graph_knn_options_init(&options, sizeof options). */

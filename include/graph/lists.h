@@ -27,4 +27,7 @@ GRAPH_API graph_metric graph_lists_metric(const graph_lists *lists);
 /* Whether the values are similarities, which fall along a list, or distances, which rise. */
 GRAPH_API bool graph_lists_hold_similarities(const graph_lists *lists);
 
+/* The recall that a search measured on a sample of its queries: 1 if it was exact, 0 for NULL. */
+GRAPH_API double graph_lists_recall(const graph_lists *lists);
+
 #endif

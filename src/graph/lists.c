@@ -42,3 +42,7 @@ graph_metric graph_lists_metric(const graph_lists *lists) {
 bool graph_lists_hold_similarities(const graph_lists *lists) {
     return lists && lists->similarities;
 }
+
+double graph_lists_recall(const graph_lists *lists) {
+    return lists ? 1 - lists->missed : 0;
+}
