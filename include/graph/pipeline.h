@@ -27,6 +27,8 @@ GRAPH_API const char *graph_step_name(graph_step step);
 /* For a count: the default, or as many as the matrix allows if that is fewer. */
 #define GRAPH_PIPELINE_DEFAULT (-1)
 
+#define GRAPH_PIPELINE_RECALL 0.99
+
 typedef struct graph_pipeline_options {
     uint64_t size;            /* set by graph_pipeline_options_init */
     int32_t preparation;      /* a graph_preparation; default none */
@@ -35,7 +37,7 @@ typedef struct graph_pipeline_options {
     int64_t components;       /* 0 is no PCA; GRAPH_PIPELINE_DEFAULT is 50 */
     int64_t neighbors;        /* graph_knn's k; GRAPH_PIPELINE_DEFAULT is 14, scanpy's 15 */
     int64_t search_rows;      /* not 0: search the prepared rows, and not their scores; default 0 */
-    /* Each step's own options. NULL is its defaults, but for a recall of 0.99. */
+    /* Each step's own options. NULL is its defaults, but for GRAPH_PIPELINE_RECALL. */
     const graph_pca_options *pca;
     const graph_knn_options *knn;
     const graph_community_options *leiden;

@@ -13,8 +13,6 @@ enum {
     DEFAULT_NEIGHBORS = 14
 };
 
-static const double DEFAULT_RECALL = 0.99;
-
 static const graph_pipeline_options DEFAULTS = {.size = sizeof DEFAULTS,
                                                 .kind = GRAPH_KIND_UMAP,
                                                 .variable_columns = 2000,
@@ -191,7 +189,7 @@ static graph_status read_options(chain *run, const graph_pipeline_options *given
     TRY(matrix_check(context, run->rows, "matrix"));
     TRY(sized_struct_read(context, given, &run->options, sizeof run->options));
     graph_knn_options_init(&run->knn, sizeof run->knn);
-    run->knn.recall = DEFAULT_RECALL;
+    run->knn.recall = GRAPH_PIPELINE_RECALL;
     TRY(sized_struct_read(context, run->options.knn, &run->knn, sizeof run->knn));
     TRY(graph_kind_check(context, (graph_kind)run->options.kind, (graph_metric)run->knn.metric));
     if (run->options.kind == GRAPH_KIND_DISTANCE) {

@@ -6,6 +6,7 @@ add_executable(graphtool
     classify.c
     communities.c
     community_graph.c
+    community_method.c
     community_options.c
     community_output.c
     components.c
@@ -15,6 +16,7 @@ add_executable(graphtool
     file_input.c
     generate.c
     graph_input.c
+    html.c
     info.c
     job.c
     knn.c
@@ -23,7 +25,17 @@ add_executable(graphtool
     neighbors.c
     options.c
     output.c
+    output_folder.c
+    pipeline.c
+    pipeline_options.c
+    pipeline_output.c
     progress.c
+    report.c
+    report_bars.c
+    report_facts.c
+    report_graph.c
+    report_scatter.c
+    report_table.c
     result_options.c
     score.c
     search_input.c

@@ -2,18 +2,20 @@
 #include "commands.h"
 #include "community_graph.h"
 #include "community_output.h"
+#include "html.h"
 #include "output.h"
+#include "report.h"
 
 #include <stdlib.h>
 
-/* Stored entries a second for Louvain, roughly: on one CPU thread, and on a GPU. */
-static const double CPU_RATE = 25e6;
-static const double GPU_RATE = 1e9;
-static const double BEST_EFFORT_COST = 50;
+/* The CPU threads that a GPU is worth here, roughly. */
+static const double GPU_THREADS = 40;
 
 typedef struct method {
     graph_status (*find)(graph_context *context, const graph_csr *graph,
                          const graph_community_options *options, graph_partition **out);
+    const char *name;
+    const char *step;
     double cost; /* in runs of Louvain */
     const char *help;
 } method;
@@ -21,12 +23,12 @@ typedef struct method {
 #define GRAPH_HELP "GRAPH is an edge list or a square matrix in any format; - is standard input.\v"
 
 static const method LOUVAIN = {
-    graph_louvain, 1,
+    graph_louvain, "Louvain", "louvain", 1,
     "Find connected communities of high modularity or CPM, by Louvain's method. " GRAPH_HELP
     "Example:\n  graphtool louvain datasets/lesmis.tsv --resolution 1.5 -o labels.tsv"};
 
 static const method LEIDEN = {
-    graph_leiden, 3,
+    graph_leiden, "Leiden", "leiden", LEIDEN_COST,
     "Find connected communities of high modularity or CPM, by Leiden's method, which finds better "
     "ones than louvain in more time. " GRAPH_HELP
     "Example:\n  graphtool leiden datasets/lesmis.tsv --resolution 0.5,1,2 -o labels.tsv"};
@@ -35,7 +37,8 @@ typedef struct community_command {
     const method *method;
     community_options options;
 
-    graph_table *initial;
+    char *line; /* as it was typed */
+    json_t *timings;
     graph_csr *graph;
     graph_partition *communities;
     graph_csr *contracted; /* with --community-graph */
@@ -43,16 +46,14 @@ typedef struct community_command {
 
 static graph_status find_communities(job *run, void *state) {
     community_command *command = state;
-    const community_options *options = &command->options;
+    community_options *options = &command->options;
+    double began = seconds_now();
     TRY(graph_input_store(run, &options->input, &command->graph));
-    graph_array initial = graph_table_labels(command->initial);
-    graph_array resolutions = graph_array_vector(
-        options->resolutions.values, options->resolutions.count, GRAPH_FLOAT64, GRAPH_HOST);
-    graph_community_options library = options->library;
-    library.initial = command->initial ? &initial : NULL;
-    library.resolutions = &resolutions;
-    TRY(command->method->find(run->context, command->graph, &library, &command->communities));
-    communities_summarize(run, options, command->communities);
+    began = note_seconds(command->timings, "graph", began);
+    TRY(command->method->find(run->context, command->graph, method_for_library(&options->method),
+                              &command->communities));
+    note_seconds(command->timings, command->method->step, began);
+    communities_summarize(run, &options->method, command->communities);
     if (!options->community_graph_path) {
         return GRAPH_OK;
     }
@@ -73,65 +74,18 @@ static void discard_communities(void *state) {
 
 static graph_status compute(job *run, community_command *command) {
     const community_options *options = &command->options;
-    double runs = command->method->cost * options->resolutions.count *
-                  (options->library.effort == GRAPH_EFFORT_BEST ? BEST_EFFORT_COST : 1);
     /* The store has each edge both ways. */
-    double entries = runs * 2 * (double)graph_table_entries(options->input.file.table);
-    return job_compute(run, &(computation){.cpu_seconds = entries / CPU_RATE,
-                                           .gpu_seconds = entries / GPU_RATE,
+    double entries = 2 * (double)graph_table_entries(options->input.file.table);
+    double seconds = command->method->cost * method_seconds(&options->method, entries);
+    return job_compute(run, &(computation){.cpu_seconds = seconds,
+                                           .gpu_seconds = seconds / GPU_THREADS,
                                            .state = command,
                                            .compute = find_communities,
                                            .discard = discard_communities});
 }
 
-/* Under CPM, two lone vertices join if their edge weighs more than the resolution. So if all stay
- * alone, none does; and no resolution helps if the only edges are loops. */
-static void warn_if_all_alone(job *run, const community_command *command) {
-    const resolution_list *resolutions = &command->options.resolutions;
-    if (!optimizes_cpm(&command->options) ||
-        summary_get_count(run->summary, "edges") == summary_get_count(run->summary, "self_loops")) {
-        return;
-    }
-    for (int index = 0; index < resolutions->count; index++) {
-        const graph_partition *one = graph_partition_at_resolution(command->communities, index);
-        if (graph_partition_count(one) == graph_csr_rows(command->graph)) {
-            char warning[256];
-            snprintf(warning, sizeof warning,
-                     "CPM leaves every vertex alone at resolution %.32s, since no edge weighs more "
-                     "than that; give a --resolution well below the weights, such as 0.05 where "
-                     "they are 1",
-                     resolutions->spellings[index]);
-            job_warn(run, warning);
-        }
-    }
-}
-
-static graph_status validate_resolution(job *run, const community_command *command, int index) {
-    const graph_partition *one = graph_partition_at_resolution(command->communities, index);
-    graph_array labels = graph_partition_labels(one);
-    int64_t count = graph_partition_count(one);
-    double resolution = command->options.resolutions.values[index];
-    double modularity = graph_partition_modularity(one);
-    graph_validation report = {.size = sizeof report};
-    if (optimizes_cpm(&command->options)) {
-        TRY(graph_validate_cpm_communities(run->context, command->graph, &labels, count, resolution,
-                                           graph_partition_quality(one), &report));
-        job_add_validation(run, &report);
-        TRY(graph_validate_modularity(run->context, command->graph, &labels, 1, modularity,
-                                      &report));
-    } else {
-        TRY(graph_validate_communities(run->context, command->graph, &labels, count, resolution,
-                                       modularity, &report));
-    }
-    job_add_validation(run, &report);
-    return GRAPH_OK;
-}
-
 static graph_status validate(job *run, const community_command *command) {
-    TRY(graph_input_validate(run, command->graph));
-    for (int index = 0; index < command->options.resolutions.count; index++) {
-        TRY(validate_resolution(run, command, index));
-    }
+    TRY(communities_validate(run, &command->options.method, command->graph, command->communities));
     /* Wrong labels may be out of range, and then have no contraction. */
     if (!command->contracted || run->mismatched) {
         return GRAPH_OK;
@@ -145,21 +99,38 @@ static graph_status check_outputs(job *run, const community_options *options) {
     const char *labels = options->result.path;
     TRY(output_check_labels(run, file->path, labels));
     TRY(labels ? protect_input(run, file->options.ids, labels) : GRAPH_OK);
+    if (options->report_path) {
+        TRY(protect_inputs(run, options->inputs, COMMUNITY_INPUT_COUNT, options->report_path));
+        TRY(graph_text_check_path(run->context, options->report_path));
+    }
     return options->community_graph_path ? community_graph_check_path(run, options) : GRAPH_OK;
+}
+
+static graph_status write_report(job *run, const community_command *command) {
+    const community_options *options = &command->options;
+    report_subject subject = {.method = command->method->name,
+                              .input = options->input.file.path,
+                              .command = command->line,
+                              .table = options->input.file.table,
+                              .graph = command->graph,
+                              .communities = command->communities,
+                              .timings = command->timings};
+    TRY(report_write(run, &subject, options->report_path));
+    summary_text(run->summary, "report", options->report_path);
+    return GRAPH_OK;
 }
 
 static graph_status run_method(job *run, community_command *command) {
     community_options *options = &command->options;
     TRY(check_outputs(run, options));
     TRY(job_open_named_device(run));
+    double began = seconds_now();
     TRY(graph_input_read(run, &options->input));
-    if (options->initial_path) {
-        TRY(graph_labels_read(run->context, options->initial_path, options->input.file.table,
-                              &command->initial));
-        job_warn_of_table(run, command->initial);
-    }
+    const graph_table *table = options->input.file.table;
+    TRY(method_read_initial(run, &options->method, table));
+    note_seconds(command->timings, "read", began);
     TRY(compute(run, command));
-    warn_if_all_alone(run, command);
+    communities_warn_if_all_alone(run, &options->method, command->communities);
     TRY(options->result.validate ? validate(run, command) : GRAPH_OK);
     if (run->mismatched) {
         return GRAPH_OK;
@@ -167,27 +138,31 @@ static graph_status run_method(job *run, community_command *command) {
     if (command->contracted) {
         TRY(community_graph_write(run, options->community_graph_path, command->contracted));
     }
-    return options->result.path ? communities_write(run, options, command->communities) : GRAPH_OK;
+    if (options->result.path) {
+        TRY(communities_write(run, &options->method, command->communities, table,
+                              options->result.path));
+    }
+    return options->report_path ? write_report(run, command) : GRAPH_OK;
 }
 
 static int method_main(const method *chosen, int argc, char **argv) {
     struct argp parser = COMMUNITY_OPTIONS;
     parser.doc = chosen->help;
-    community_command command = {.method = chosen};
-    if (argp_parse(&parser, argc, argv, 0, NULL, &command.options) != 0) {
-        community_options_free(&command.options);
-        return EXIT_FAILURE;
+    community_command command = {
+        .method = chosen, .line = spell_command(argc, argv), .timings = json_object()};
+    int code = EXIT_FAILURE;
+    if (argp_parse(&parser, argc, argv, 0, NULL, &command.options) == 0) {
+        job run;
+        graph_status status = job_begin(&run, &command.options.common);
+        status = status == GRAPH_OK ? run_method(&run, &command) : status;
+        discard_communities(&command);
+        graph_table_destroy(command.options.input.file.table);
+        code = job_end(&run, status);
     }
-    job run;
-    graph_status status = job_begin(&run, &command.options.common);
-    if (status == GRAPH_OK) {
-        status = run_method(&run, &command);
-    }
-    discard_communities(&command);
-    graph_table_destroy(command.initial);
-    graph_table_destroy(command.options.input.file.table);
-    community_options_free(&command.options);
-    return job_end(&run, status);
+    method_options_free(&command.options.method);
+    json_decref(command.timings);
+    free(command.line);
+    return code;
 }
 
 int louvain_main(int argc, char **argv) {

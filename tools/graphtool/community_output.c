@@ -1,8 +1,10 @@
 #include "community_output.h"
 
+#include "graph_input.h"
+
 #include <stdlib.h>
 
-static void summarize_one(json_t *summary, const community_options *options,
+static void summarize_one(json_t *summary, const method_options *options,
                           const graph_partition *communities) {
     summary_count(summary, "communities", graph_partition_count(communities));
     summary_real(summary, "modularity", graph_partition_modularity(communities));
@@ -14,7 +16,7 @@ static void summarize_one(json_t *summary, const community_options *options,
     }
 }
 
-void communities_summarize(job *run, const community_options *options,
+void communities_summarize(job *run, const method_options *options,
                            const graph_partition *communities) {
     summarize_one(run->summary, options, communities);
     if (options->resolutions.count == 1) {
@@ -28,6 +30,58 @@ void communities_summarize(job *run, const community_options *options,
         json_array_append_new(rows, row);
     }
     json_object_set_new(run->summary, "resolutions", rows);
+}
+
+/* Under CPM, two lone vertices join if their edge weighs more than the resolution. So if all stay
+ * alone, none does; and no resolution helps if the only edges are loops. */
+void communities_warn_if_all_alone(job *run, const method_options *options, const graph_partition *communities) {
+    const resolution_list *resolutions = &options->resolutions;
+    if (!optimizes_cpm(options) ||
+        summary_get_count(run->summary, "edges") == summary_get_count(run->summary, "self_loops")) {
+        return;
+    }
+    for (int index = 0; index < resolutions->count; index++) {
+        const graph_partition *one = graph_partition_at_resolution(communities, index);
+        if (graph_partition_count(one) == graph_partition_labels(one).rows) {
+            char warning[256];
+            snprintf(warning, sizeof warning,
+                     "CPM leaves every vertex alone at resolution %.32s, since no edge weighs more "
+                     "than that; give a --resolution well below the weights, such as 0.05 where "
+                     "they are 1",
+                     resolutions->spellings[index]);
+            job_warn(run, warning);
+        }
+    }
+}
+
+static graph_status validate_resolution(job *run, const method_options *options, const graph_csr *graph, const graph_partition *communities, int index) {
+    const graph_partition *one = graph_partition_at_resolution(communities, index);
+    graph_array labels = graph_partition_labels(one);
+    int64_t count = graph_partition_count(one);
+    double resolution = options->resolutions.values[index];
+    double modularity = graph_partition_modularity(one);
+    graph_validation report = {.size = sizeof report};
+    if (optimizes_cpm(options)) {
+        TRY(graph_validate_cpm_communities(run->context, graph, &labels, count, resolution,
+                                           graph_partition_quality(one), &report));
+        job_add_validation(run, &report);
+        TRY(graph_validate_modularity(run->context, graph, &labels, 1, modularity,
+                                      &report));
+    } else {
+        TRY(graph_validate_communities(run->context, graph, &labels, count, resolution,
+                                       modularity, &report));
+    }
+    job_add_validation(run, &report);
+    return GRAPH_OK;
+}
+
+graph_status communities_validate(job *run, const method_options *options, const graph_csr *graph,
+                                  const graph_partition *communities) {
+    TRY(graph_input_validate(run, graph));
+    for (int index = 0; index < options->resolutions.count; index++) {
+        TRY(validate_resolution(run, options, graph, communities, index));
+    }
+    return GRAPH_OK;
 }
 
 typedef struct column_list {
@@ -50,11 +104,11 @@ static graph_status add_column(job *run, column_list *columns, graph_array label
     return GRAPH_OK;
 }
 
-static int32_t levels_to_write(const community_options *options, const graph_partition *one) {
+static int32_t levels_to_write(const method_options *options, const graph_partition *one) {
     return options->library.keep_levels ? graph_partition_levels(one) : 0;
 }
 
-static graph_status list_columns(job *run, const community_options *options,
+static graph_status list_columns(job *run, const method_options *options,
                                  const graph_partition *communities, column_list *columns) {
     const resolution_list *resolutions = &options->resolutions;
     int64_t count = resolutions->count;
@@ -79,8 +133,8 @@ static graph_status list_columns(job *run, const community_options *options,
     return GRAPH_OK;
 }
 
-graph_status communities_write(job *run, const community_options *options,
-                               const graph_partition *communities) {
+graph_status communities_write(job *run, const method_options *options,
+                               const graph_partition *communities, const graph_table *table, const char *path) {
     column_list columns = {0};
     graph_status status = list_columns(run, options, communities, &columns);
     if (status == GRAPH_OK) {
@@ -88,7 +142,7 @@ graph_status communities_write(job *run, const community_options *options,
         graph_labels_options_init(&writing, sizeof writing);
         writing.names = (const char *const *)columns.names;
         progress_erase(&run->bar);
-        status = graph_labels_write(run->context, options->result.path, options->input.file.table,
+        status = graph_labels_write(run->context, path, table,
                                     columns.labels, columns.count, &writing);
     }
     for (int32_t index = 0; index < columns.count; index++) {

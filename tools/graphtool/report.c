@@ -65,6 +65,12 @@ static const char FIGURE_STYLE[] =
     ".network{max-width:none}.network text{stroke-width:2.5}.network circle{stroke:#fff}"
     ".links{stroke:#8791a0;stroke-opacity:.45}\n";
 
+double note_seconds(json_t *timings, const char *step, double began) {
+    double now = seconds_now();
+    summary_real(timings, step, now - began);
+    return now;
+}
+
 static void write_figure(FILE *page, const json_t *summary, const char *key, const char *name) {
     const json_t *value = json_object_get(summary, key);
     if (!json_is_number(value)) {

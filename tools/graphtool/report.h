@@ -24,6 +24,9 @@ typedef struct report_subject {
     const int32_t *columns; /* the table's column for each of the features'; NULL: the same */
 } report_subject;
 
+/* Records the time since `began` as a step's, and gives the present. */
+double note_seconds(json_t *timings, const char *step, double began);
+
 /* The page also shows the summary as it stands. The file appears only when it is whole. */
 graph_status report_write(job *run, const report_subject *subject, const char *path);
 

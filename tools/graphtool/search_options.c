@@ -18,7 +18,8 @@ static const struct argp_option OPTIONS[] = {
      0},
     {"p", KEY_P, "P", 0, "minkowski's power, at least 1 (default: 2)", 0},
     {"prepare", KEY_PREPARE, "HOW", 0,
-     "Change the values first: none (the default), tfidf, l2 (unit rows) or binary", 0},
+     "Change the values first: none, tfidf, l2 (unit rows), binary, counts (equal totals, then "
+ "log1p) or standardize (default: none, but pipeline takes a 10x folder as counts)", 0},
     {0},
 };
 
@@ -70,7 +71,7 @@ static error_t parse_option(int key, char *argument, struct argp_state *state) {
         options->p = parse_real(state, "--p", argument, 1, FLT_MAX);
         return 0;
     case KEY_PREPARE:
-        options->preparation = parse_choice(state, "--prepare", argument, "none|tfidf|l2|binary");
+        options->preparation = parse_choice(state, "--prepare", argument, PREPARATIONS);
         return 0;
     case ARGP_KEY_END:
         check_arguments(state, options);

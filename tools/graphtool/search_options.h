@@ -5,6 +5,9 @@
 #include "matrix_input.h"
 #include "result_options.h"
 
+/* In the order of graph_preparation. */
+#define PREPARATIONS "none|tfidf|l2|binary|counts|standardize"
+
 /* The command sets the default `metric` before parsing, and takes the arguments itself. */
 typedef struct search_options {
     common_options common;

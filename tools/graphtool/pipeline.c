@@ -1,0 +1,146 @@
+/* graphtool pipeline: from a matrix's file to a folder with its communities and a report. */
+#include "commands.h"
+#include "community_output.h"
+#include "html.h"
+#include "pipeline_output.h"
+#include "report.h"
+#include "search_input.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum {
+    STEP_COUNT = GRAPH_STEP_LEIDEN + 1
+};
+
+/* Roughly, on one CPU thread: multiplications a second in a matrix product, and the others that a
+ * row is compared with in a search for a recall. Then the threads that a GPU is worth. */
+static const double PRODUCT_RATE = 20e9;
+static const double COMPARED_ROWS = 30000;
+static const double GPU_THREADS = 100;
+
+typedef struct step_display {
+    job *run;
+    bool on_terminal;
+    int finished;
+    double began;
+} step_display;
+
+/* A terminal has a bar for the running step, and a log too has a line for each that ends. */
+static void show_step(void *user, const char *step, double done) {
+    step_display *display = user;
+    char title[32];
+    snprintf(title, sizeof title, "%d/%d %s", display->finished + 1, STEP_COUNT, step);
+    if (done < 1 && display->on_terminal) {
+        progress_draw(&display->run->bar, title, done);
+    } else if (done >= 1) {
+        double now = seconds_now();
+        progress_erase(&display->run->bar);
+        fprintf(stderr, "%-12s %.2f s\n", title, now - display->began);
+        display->finished++;
+        display->began = now;
+    }
+}
+
+static graph_status take_steps(job *run, void *state) {
+    pipeline_run *command = state;
+    double began = seconds_now();
+    TRY(matrix_input_store(run, &command->input, graph_table_cols(command->input.file.table)));
+    bool shown = !run->options.quiet;
+    static step_display display; /* which the context still points to after a failure */
+    display = (step_display){run, isatty(STDERR_FILENO),
+                            .began = note_seconds(command->timings, "load", began)};
+    TRY(graph_context_set_progress(run->context, shown ? show_step : NULL, &display));
+    TRY(graph_pipeline_run(run->context, command->input.matrix, &command->options.library,
+                           &command->result));
+    TRY(graph_context_set_progress(run->context,
+                                   shown && display.on_terminal ? progress_draw : NULL, &run->bar));
+    return pipeline_summarize(run, command);
+}
+
+static void discard_results(void *state) {
+    pipeline_run *command = state;
+    graph_pipeline_destroy(command->result);
+    command->result = NULL;
+    matrix_input_discard(&command->input);
+}
+
+static double cpu_seconds(const pipeline_run *command) {
+    const pipeline_options *options = &command->options;
+    const graph_table *table = command->input.file.table;
+    double rows = (double)graph_table_rows(table);
+    double cols = (double)graph_table_cols(table);
+    double entries = (double)graph_table_entries(table);
+    double width = options->library.search_rows ? entries / fmax(rows, 1) : fmin(cols, 50);
+    double compared = options->knn.recall < 1 ? fmin(rows, COMPARED_ROWS) : rows;
+    double edges = 2 * rows * fmax(14, (double)options->library.neighbors);
+    return (entries * fmin(rows, cols) + rows * compared * (width + 20)) / PRODUCT_RATE +
+           LEIDEN_COST * method_seconds(&options->method, edges);
+}
+
+static graph_status compute(job *run, pipeline_run *command) {
+    double seconds = cpu_seconds(command);
+    graph_status status = job_compute(
+        run, &(computation){seconds, seconds / GPU_THREADS, command, take_steps, discard_results});
+    if (status == GRAPH_ERROR_DATA && !run->error[0]) {
+        const char *path = command->input.file.path;
+        return job_fail(run, status, "%s: %s", strcmp(path, "-") == 0 ? "standard input" : path,
+                        graph_context_error(run->context));
+    }
+    return status;
+}
+
+static graph_status validate(job *run, const pipeline_run *command) {
+    const pipeline_options *options = &command->options;
+    const graph_pipeline *result = command->result;
+    const graph_matrix *prepared = graph_pipeline_prepared(result);
+    const graph_matrix *rows = prepared ? prepared : command->input.matrix;
+    const graph_lists *lists = graph_pipeline_neighbors(result);
+    graph_array parts[] = {graph_lists_offsets(lists), graph_lists_indices(lists),
+                           graph_lists_values(lists)};
+    graph_validation report = {.size = sizeof report};
+    TRY(graph_validate_knn(
+        run->context, options->library.search_rows ? rows : graph_pipeline_scores(result), NULL,
+        summary_get_count(run->summary, "k"), &options->knn, &parts[0], &parts[1], &parts[2],
+        validation_sample(command->input.file.table), 0, &report));
+    job_add_validation(run, &report);
+    return communities_validate(run, &options->method, graph_pipeline_graph(result),
+                                graph_pipeline_communities(result));
+}
+
+static graph_status run_pipeline(job *run, pipeline_run *command) {
+    pipeline_options *options = &command->options;
+    output_folder folder = pipeline_folder(options);
+    TRY(folder_check(run, &folder, options->inputs, PIPELINE_INPUT_COUNT));
+    TRY(job_open_named_device(run));
+    double began = seconds_now();
+    command->input = options->search.first;
+    TRY(matrix_input_read(run, &command->input));
+    TRY(method_read_initial(run, &options->method, command->input.file.table));
+    note_seconds(command->timings, "read", began);
+    pipeline_options_settle(options, command->input.file.table);
+    TRY(compute(run, command));
+    communities_warn_if_all_alone(run, &options->method,
+                                  graph_pipeline_communities(command->result));
+    TRY(options->search.result.validate ? validate(run, command) : GRAPH_OK);
+    return run->mismatched ? GRAPH_OK : pipeline_write(run, command);
+}
+
+int pipeline_main(int argc, char **argv) {
+    pipeline_run command = {.line = spell_command(argc, argv), .timings = json_object()};
+    int code = EXIT_FAILURE;
+    if (argp_parse(&PIPELINE_OPTIONS, argc, argv, 0, NULL, &command.options) == 0) {
+        job run;
+        graph_status status = job_begin(&run, &command.options.search.common);
+        status = status == GRAPH_OK ? run_pipeline(&run, &command) : status;
+        discard_results(&command);
+        graph_table_destroy(command.input.file.table);
+        code = job_end(&run, status);
+    }
+    free(command.line);
+    json_decref(command.timings);
+    method_options_free(&command.options.method);
+    return code;
+}

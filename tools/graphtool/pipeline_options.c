@@ -1,0 +1,143 @@
+#include "pipeline_options.h"
+
+#include <string.h>
+
+enum {
+    KEY_VARIABLE_COLUMNS = FIRST_LONG_KEY,
+    KEY_COMPONENTS,
+    KEY_WHITEN,
+    KEY_SEARCH,
+    KEY_RECALL,
+    KEY_GRAPH
+};
+
+static const graph_preparation UNCHOSEN = (graph_preparation)-1;
+
+static const struct argp_option OPTIONS[] = {
+    {"variable-columns", KEY_VARIABLE_COLUMNS, "N", 0,
+     "Of counts, keep the N most variable columns, or all (default: 2000)", 0},
+    {"components", KEY_COMPONENTS, "N", 0,
+     "How many principal components to keep (default: 50, or all that there are)", 0},
+    {"whiten", KEY_WHITEN, NULL, 0, "Give each component the variance 1", 0},
+    {"search", KEY_SEARCH, "WHAT", 0,
+     "Seek neighbours among the scores (the default), or among the prepared rows", 0},
+    {"neighbors", 'k', "K", 0,
+     "How many other rows each one is joined to (default: 14, which is scanpy's 15)", 0},
+    {"recall", KEY_RECALL, "R", 0,
+     "Find at least this share of the true neighbours; 1 is exact (default: 0.99)", 0},
+    {"graph", KEY_GRAPH, "KIND", 0, "umap (the default), snn, connectivity, mutual or similarity",
+     0},
+    {0},
+};
+
+static void set_defaults(pipeline_options *options) {
+    graph_pipeline_options_init(&options->library, sizeof options->library);
+    graph_pca_options_init(&options->pca, sizeof options->pca);
+    graph_knn_options_init(&options->knn, sizeof options->knn);
+    options->knn.recall = GRAPH_PIPELINE_RECALL;
+    options->search.metric = GRAPH_METRIC_EUCLIDEAN;
+    options->search.preparation = UNCHOSEN;
+    options->search.result.output_help = "The folder for the results, which is made if need be";
+}
+
+static void check_arguments(const struct argp_state *state, pipeline_options *options) {
+    search_options *search = &options->search;
+    const char *folder = search->result.path;
+    if (!folder || folder[0] == '-' || !folder[0]) {
+        usage_error(state, "the results need a folder; name one, as in -o results");
+    }
+    if (options->chose_columns && search->preparation == UNCHOSEN) {
+        search->preparation = GRAPH_PREPARE_COUNTS;
+    }
+    if (options->chose_columns && search->preparation != GRAPH_PREPARE_COUNTS) {
+        usage_error(state, "only counts have variable columns; leave out --variable-columns, or "
+                           "give --prepare counts");
+    }
+    graph_context *context = parsing_context();
+    refuse_unless(state, "--graph", context,
+                  graph_kind_check(context, (graph_kind)options->library.kind, search->metric));
+    options->inputs[0] = search->first.file.path;
+    options->inputs[1] = search->first.file.options.ids;
+    options->inputs[2] = search->first.file.options.column_ids;
+    options->inputs[3] = options->method.initial_path;
+    check_one_standard_input(state, options->inputs, PIPELINE_INPUT_COUNT);
+}
+
+static error_t parse_option(int key, char *argument, struct argp_state *state) {
+    pipeline_options *options = state->input;
+    graph_pipeline_options *library = &options->library;
+    switch (key) {
+    case ARGP_KEY_INIT:
+        set_defaults(options);
+        state->child_inputs[0] = &options->search;
+        state->child_inputs[1] = &options->method;
+        return 0;
+    case KEY_VARIABLE_COLUMNS:
+        options->chose_columns = true;
+        library->variable_columns =
+            strcmp(argument, "all") == 0 ? 0 : parse_count(state, "--variable-columns", argument);
+        return 0;
+    case KEY_COMPONENTS:
+        library->components = parse_count(state, "--components", argument);
+        return 0;
+    case KEY_WHITEN:
+        options->pca.whiten = 1;
+        return 0;
+    case KEY_SEARCH:
+        library->search_rows = parse_choice(state, "--search", argument, "scores|rows");
+        return 0;
+    case 'k':
+        library->neighbors = parse_count(state, "-k", argument);
+        return 0;
+    case KEY_RECALL:
+        options->knn.recall = parse_real(state, "--recall", argument, 0.01, 1);
+        return 0;
+    case KEY_GRAPH:
+        library->kind =
+            parse_choice(state, "--graph", argument, "connectivity|mutual|snn|umap|similarity");
+        return 0;
+    case ARGP_KEY_ARG:
+        if (options->search.first.file.path) {
+            usage_error(state, "'%s' is a second matrix; give one, and the folder to -o", argument);
+        }
+        options->search.first.file.path = argument;
+        return 0;
+    case ARGP_KEY_SUCCESS:
+        check_arguments(state, options);
+        return 0;
+    default:
+        return ARGP_ERR_UNKNOWN;
+    }
+}
+
+static const struct argp_child CHILDREN[] = {
+    {&SEARCH_OPTIONS, 0, NULL, 0},
+    {&METHOD_OPTIONS, 0, NULL, 0},
+    {0},
+};
+
+const struct argp PIPELINE_OPTIONS = {
+    .options = OPTIONS,
+    .parser = parse_option,
+    .args_doc = "X -o FOLDER",
+    .children = CHILDREN,
+    .doc = "Go from features to communities: prepare the rows, take their principal components, "
+           "join each to its nearest neighbours, and run Leiden, with scanpy's defaults. X is a "
+           "dense or sparse matrix in any format, or a 10x folder. FOLDER gets communities.tsv, "
+           "scores.npy, graph.npz, summary.json and report.html.\v"
+           "Example:\n  graphtool pipeline datasets/iris.csv --prepare standardize -o iris"};
+
+void pipeline_options_settle(pipeline_options *options, const graph_table *table) {
+    search_options *search = &options->search;
+    if (search->preparation == UNCHOSEN) {
+        bool counts = strcmp(graph_table_format(table), "10x") == 0;
+        search->preparation = counts ? GRAPH_PREPARE_COUNTS : GRAPH_PREPARE_NONE;
+    }
+    options->knn.metric = (int32_t)search->metric;
+    options->knn.p = search->p;
+    options->knn.seed = (int64_t)options->method.library.seed;
+    options->library.preparation = (int32_t)search->preparation;
+    options->library.pca = &options->pca;
+    options->library.knn = &options->knn;
+    options->library.leiden = method_for_library(&options->method);
+}

@@ -1,0 +1,29 @@
+/* The options of pipeline. */
+#ifndef GRAPHTOOL_PIPELINE_OPTIONS_H
+#define GRAPHTOOL_PIPELINE_OPTIONS_H
+
+#include "community_method.h"
+#include "search_options.h"
+
+enum {
+    PIPELINE_INPUT_COUNT = 4
+};
+
+/* It starts zeroed. */
+typedef struct pipeline_options {
+    search_options search; /* the input, the metric, and -o */
+    method_options method;
+    graph_pipeline_options library;
+    graph_pca_options pca;
+    graph_knn_options knn;
+    bool chose_columns;
+    const char *inputs[PIPELINE_INPUT_COUNT]; /* every file that is read; some may be NULL */
+} pipeline_options;
+
+/* The whole parser. Its input is a pipeline_options. */
+extern const struct argp PIPELINE_OPTIONS;
+
+/* Completes `library`, whose preparation may depend on what was read. */
+void pipeline_options_settle(pipeline_options *options, const graph_table *table);
+
+#endif

@@ -1,0 +1,159 @@
+#include "pipeline_output.h"
+
+#include "community_output.h"
+#include "graph_input.h"
+#include "report.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    COMMUNITIES_FILE,
+    SCORES_FILE,
+    GRAPH_FILE,
+    REPORT_FILE,
+    SUMMARY_FILE,
+    FILE_COUNT
+};
+
+static const char *const FILES[FILE_COUNT] = {"communities.tsv", "scores.npy", "graph.npz",
+                                              "report.html", "summary.json"};
+
+output_folder pipeline_folder(const pipeline_options *options) {
+    return (output_folder){.path = options->search.result.path, .names = FILES, .count = FILE_COUNT};
+}
+
+static void summarize_reduction(json_t *summary, const pipeline_run *done) {
+    const char *name = PREPARATIONS;
+    for (int32_t skipped = 0; skipped < done->options.library.preparation; skipped++) {
+        name += strcspn(name, "|") + 1;
+    }
+    json_object_set_new(summary, "prepare", json_stringn(name, strcspn(name, "|")));
+    if (graph_pipeline_columns(done->result).data) {
+        summary_count(summary, "variable_columns", graph_pipeline_columns(done->result).rows);
+    }
+    graph_array ratios = graph_pca_ratios(graph_pipeline_model(done->result));
+    double share = 0;
+    for (int64_t at = 0; at < ratios.rows; at++) {
+        share += ((const double *)ratios.data)[at];
+    }
+    summary_count(summary, "principal_components", ratios.rows);
+    summary_real(summary, "variance_kept", share);
+}
+
+graph_status pipeline_summarize(job *run, const pipeline_run *done) {
+    const pipeline_options *options = &done->options;
+    const graph_lists *lists = graph_pipeline_neighbors(done->result);
+    const graph_partition *communities = graph_pipeline_communities(done->result);
+    summarize_reduction(run->summary, done);
+    summary_text(run->summary, "metric", graph_metric_name(options->search.metric));
+    summary_count(run->summary, "k", graph_lists_entries(lists) / graph_lists_rows(lists));
+    summary_real(run->summary, "recall", graph_lists_recall(lists));
+    summary_text(run->summary, "graph", graph_kind_name((graph_kind)options->library.kind));
+    TRY(graph_summarize(run, graph_pipeline_graph(done->result)));
+    summary_real(run->summary, "resolution", graph_partition_resolution(communities));
+    communities_summarize(run, &options->method, communities);
+    for (graph_step step = GRAPH_STEP_PREPARE; graph_step_name(step); step++) {
+        summary_real(done->timings, graph_step_name(step),
+                     graph_pipeline_seconds(done->result, step));
+    }
+    return GRAPH_OK;
+}
+
+static graph_status write_scores(job *run, const graph_matrix *scores, const char *path) {
+    graph_array values = graph_matrix_array(scores);
+    graph_dense_writer *writer = NULL;
+    TRY(graph_dense_writer_open(run->context, path, values.rows, values.cols, NULL, &writer));
+    graph_status status = graph_dense_writer_append(writer, &values);
+    status = status == GRAPH_OK ? graph_dense_writer_finish(writer) : status;
+    graph_dense_writer_destroy(writer);
+    return status;
+}
+
+/* Standardising changes no column's rank, and the input has the user's own units. */
+static graph_status write_report(job *run, const pipeline_run *done, const char *path) {
+    const graph_matrix *prepared = graph_pipeline_prepared(done->result);
+    bool as_read = !prepared || done->options.library.preparation == GRAPH_PREPARE_STANDARDIZE;
+    report_subject subject = {.method = "Leiden",
+                              .input = done->input.file.path,
+                              .command = done->line,
+                              .table = done->input.file.table,
+                              .graph = graph_pipeline_graph(done->result),
+                              .communities = graph_pipeline_communities(done->result),
+                              .timings = done->timings,
+                              .model = graph_pipeline_model(done->result),
+                              .scores = graph_pipeline_scores(done->result),
+                              .features = as_read ? done->input.matrix : prepared,
+                              .columns = graph_pipeline_columns(done->result).data};
+    return report_write(run, &subject, path);
+}
+
+static json_t *list_reals(graph_array reals) {
+    json_t *list = json_array();
+    for (int64_t at = 0; at < reals.rows; at++) {
+        json_array_append_new(list, json_real(((const double *)reals.data)[at]));
+    }
+    return list;
+}
+
+static graph_status list_variable_columns(job *run, const pipeline_run *done, json_t *summary) {
+    graph_array columns = graph_pipeline_columns(done->result);
+    json_t *list = json_array();
+    json_object_set_new(summary, "variable_column_names", list);
+    for (int64_t at = 0; at < columns.rows; at++) {
+        int32_t col = ((const int32_t *)columns.data)[at];
+        int64_t size = graph_table_col_id(done->input.file.table, col, NULL, 0) + 1;
+        char *name = NULL;
+        TRY(JOB_NEW(run, &name, size));
+        graph_table_col_id(done->input.file.table, col, name, (size_t)size);
+        json_array_append_new(list, summary_string(name));
+        free(name);
+    }
+    return GRAPH_OK;
+}
+
+/* Adds what is too long for the lines on a terminal. */
+static graph_status write_summary(job *run, const pipeline_run *done, json_t *summary,
+                                  const char *path) {
+    const graph_pca *model = graph_pipeline_model(done->result);
+    summary_text(summary, "command", done->line ? done->line : "");
+    summary_text(summary, "version", graph_version());
+    summary_real(summary, "seconds", seconds_now() - run->started);
+    json_object_set(summary, "step_seconds", done->timings);
+    json_object_set_new(summary, "explained_variance", list_reals(graph_pca_variances(model)));
+    json_object_set_new(summary, "explained_variance_ratio", list_reals(graph_pca_ratios(model)));
+    TRY(graph_pipeline_columns(done->result).data ? list_variable_columns(run, done, summary)
+                                                  : GRAPH_OK);
+    char *object = json_dumps(summary, JSON_INDENT(2));
+    char *text = NULL;
+    bool spelled = object && asprintf(&text, "%s\n", object) >= 0;
+    free(object);
+    TRY(spelled ? GRAPH_OK : job_fail(run, GRAPH_ERROR_MEMORY, "out of memory; free some"));
+    graph_status status = graph_text_write(run->context, path, text);
+    free(text);
+    return status;
+}
+
+static graph_status write_files(job *run, const pipeline_run *done, output_folder *folder) {
+    char path[PATH_MAX];
+    TRY(folder_open(run, folder));
+    TRY(communities_write(run, &done->options.method, graph_pipeline_communities(done->result),
+                          done->input.file.table,
+                          folder_staged_path(folder, COMMUNITIES_FILE, path)));
+    TRY(write_scores(run, graph_pipeline_scores(done->result),
+                     folder_staged_path(folder, SCORES_FILE, path)));
+    TRY(graph_csr_write(run->context, folder_staged_path(folder, GRAPH_FILE, path),
+                        graph_pipeline_graph(done->result), NULL));
+    TRY(write_report(run, done, folder_staged_path(folder, REPORT_FILE, path)));
+    summary_text(run->summary, "folder", folder->path);
+    json_t *summary = run->options.json ? json_incref(run->summary) : json_copy(run->summary);
+    graph_status status =
+        write_summary(run, done, summary, folder_staged_path(folder, SUMMARY_FILE, path));
+    json_decref(summary);
+    return status;
+}
+
+graph_status pipeline_write(job *run, const pipeline_run *done) {
+    output_folder folder = pipeline_folder(&done->options);
+    return folder_close(run, &folder, write_files(run, done, &folder));
+}

@@ -1,0 +1,24 @@
+/* What pipeline says and writes of its results. */
+#ifndef GRAPHTOOL_PIPELINE_OUTPUT_H
+#define GRAPHTOOL_PIPELINE_OUTPUT_H
+
+#include "output_folder.h"
+#include "pipeline_options.h"
+
+typedef struct pipeline_run {
+    pipeline_options options;
+    char *line; /* the command, as it was typed */
+    json_t *timings;
+    matrix_input input;
+    graph_pipeline *result;
+} pipeline_run;
+
+/* The folder of -o, with the names of the five files. */
+output_folder pipeline_folder(const pipeline_options *options);
+
+/* Puts each step's settings and figures in the summary, and its time in `timings`. */
+graph_status pipeline_summarize(job *run, const pipeline_run *done);
+
+graph_status pipeline_write(job *run, const pipeline_run *done);
+
+#endif
