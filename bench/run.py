@@ -24,6 +24,7 @@ import coo_to_csr
 import devices
 import knn
 import options
+import pipeline
 import results
 import similarity
 from edge_list import read_edge_list
@@ -37,6 +38,7 @@ JOBS = {
     "coo-to-csr": coo_to_csr.JOB,
     "similarity": similarity.JOB,
     "knn": knn.JOB,
+    "pipeline": pipeline.JOB,
 }
 
 

@@ -11,6 +11,7 @@ add_executable(graph_tests
     support/neighbor_operations.c
     support/operations.c
     support/paths.c
+    support/pipeline_operations.c
     support/snapshot.c
     support/verdicts.c
 )
@@ -25,6 +26,7 @@ add_subdirectory(store)
 add_subdirectory(community)
 add_subdirectory(neighbors)
 add_subdirectory(search)
+add_subdirectory(pipeline)
 add_subdirectory(io)
 add_subdirectory(cli)
 add_subdirectory(launcher)

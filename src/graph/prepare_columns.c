@@ -10,7 +10,7 @@ enum {
 };
 
 /* On a GPU, neighbouring threads read neighbouring cells of a dense row. */
-static int64_t choose_slice(const graph_context *context, const moments_job *job) {
+static int64_t choose_slice(const graph_context *context, const column_sums_job *job) {
     bool on_gpu = context->backend->steps->row_lanes > 1;
     if (context->tuning.moment_slice > 0) {
         return context->tuning.moment_slice;
@@ -22,7 +22,7 @@ static int64_t choose_slice(const graph_context *context, const moments_job *job
     return max64(on_gpu ? 1 : CPU_LEAST_SLICE, divide_up(job->matrix.cols, slices));
 }
 
-static graph_status run_pass(scope *scratch, moments_job job) {
+static graph_status run_pass(scope *scratch, column_sums_job job) {
     graph_context *context = scratch->context;
     const step_ops *steps = context->backend->steps;
     TRY(NEW_ZEROED(scratch, &job.parts, job.chunks * job.matrix.cols));
@@ -36,7 +36,7 @@ graph_status measure_columns(scope *keep, const csr_view *matrix, const double *
                              column_moments *moments) {
     TRY(NEW(keep, &moments->means, matrix->cols));
     TRY(NEW(keep, &moments->variances, matrix->cols));
-    moments_job job = {*matrix, factors, moments_chunk_rows(matrix->cols), .means = moments->means};
+    column_sums_job job = {*matrix, factors, summed_chunk_rows(matrix->cols), .means = moments->means};
     job.chunks = divide_up(matrix->rows, job.chunk_rows);
     job.slice_cols = choose_slice(keep->context, &job);
     job.slices = divide_up(matrix->cols, job.slice_cols);

@@ -9,7 +9,9 @@ target_sources(graph_tests PRIVATE
     info.c
     knn.c
     louvain.c
+    pipeline.c
     process.c
+    report.c
     score.c
     search.c
     similarity.c

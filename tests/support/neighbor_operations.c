@@ -82,6 +82,8 @@ const operation NEIGHBOR_OPERATIONS[] = {
     {"graph_matrix_prepare to unit rows", prepare_sparse, GRAPH_PREPARE_L2},
     {"graph_matrix_prepare by TF-IDF", prepare_sparse, GRAPH_PREPARE_TFIDF},
     {"graph_matrix_prepare of dense rows", prepare_dense, GRAPH_PREPARE_TFIDF},
+    {"graph_matrix_prepare of dense counts", prepare_dense, GRAPH_PREPARE_COUNTS},
+    {"graph_matrix_prepare to standard columns", prepare_dense, GRAPH_PREPARE_STANDARDIZE},
     {"graph_csr_from_lists of connectivity", make_graph, GRAPH_KIND_CONNECTIVITY},
     {"graph_csr_from_lists of mutual", make_graph, GRAPH_KIND_MUTUAL},
     {"graph_csr_from_lists of similarity", make_graph, GRAPH_KIND_SIMILARITY},

@@ -45,5 +45,6 @@ extern const operation STORE_OPERATIONS[];
 extern const operation SEARCH_OPERATIONS[];
 extern const operation COMMUNITY_OPERATIONS[];
 extern const operation NEIGHBOR_OPERATIONS[]; /* these need operands_search */
+extern const operation PIPELINE_OPERATIONS[]; /* whose bytes may differ between back ends */
 
 #endif

@@ -1,6 +1,6 @@
 /* graphtool score: from a graph's file and labels to the quality of each community, and of all. */
 #include "commands.h"
-#include "community_options.h"
+#include "community_method.h"
 #include "graph_input.h"
 #include "output.h"
 #include "result_options.h"

@@ -7,9 +7,8 @@
 #include "graph/rules/classify.h"
 #include "graph/rules/duplicates.h"
 #include "graph/rules/found.h"
-#include "graph/rules/moments.h"
 #include "graph/rules/neighbor_graph.h"
-#include "graph/rules/prepare.h"
+#include "graph/rules/prepare_columns.h"
 #include "graph/rules/sieve.h"
 #include "graph/rules/snn.h"
 
@@ -24,8 +23,8 @@ enum {
     X(weigh_column, prepare_job, ENTRY_WORK)                                                       \
     X(normalize_row, prepare_job, ROW_WORK)                                                        \
     X(binarize_entry, prepare_job, ENTRY_WORK)                                                     \
-    X(sum_slice, moments_job, ROW_WORK * 64)                                                       \
-    X(fold_column, moments_job, ROW_WORK)                                                          \
+    X(sum_slice, column_sums_job, ROW_WORK * 64)                                                       \
+    X(fold_column, column_sums_job, ROW_WORK)                                                          \
     X(standardize_cell, standardize_job, ENTRY_WORK)                                               \
     X(standardize_row, standardize_job, ROW_WORK)                                                  \
     X(scale_entry, standardize_job, ENTRY_WORK)                                                    \

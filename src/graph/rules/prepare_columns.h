@@ -3,8 +3,8 @@
  * A column's non-zeros are summed in float64 within a chunk of rows, and the chunks then in order.
  * A chunk's length depends on the number of columns alone, so neither the slices that share out the
  * columns nor the matrix's form change a bit. */
-#ifndef GRAPH_SRC_RULES_MOMENTS_H
-#define GRAPH_SRC_RULES_MOMENTS_H
+#ifndef GRAPH_SRC_RULES_PREPARE_COLUMNS_H
+#define GRAPH_SRC_RULES_PREPARE_COLUMNS_H
 
 #include "graph/rules/prepare.h"
 
@@ -13,7 +13,7 @@ typedef struct column_part {
     int64_t non_zeros;
 } column_part;
 
-typedef struct moments_job {
+typedef struct column_sums_job {
     csr_view matrix;       /* as in prepare_job */
     const double *factors; /* of the rows; NULL: all 1 */
     int64_t chunk_rows;
@@ -23,21 +23,21 @@ typedef struct moments_job {
     column_part *parts; /* chunks by columns, zero before each pass */
     double *means;
     double *variances; /* NULL in the first pass, which finds the means */
-} moments_job;
+} column_sums_job;
 
 /* The parts then take about 8 to a row, however wide the matrix is. */
-RULE int64_t moments_chunk_rows(int64_t cols) {
+RULE int64_t summed_chunk_rows(int64_t cols) {
     return max64(256, cols / 8);
 }
 
-RULE void add_to_part(const moments_job *job, int64_t col, double value, column_part *part) {
+RULE void add_to_part(const column_sums_job *job, int64_t col, double value, column_part *part) {
     double deviation = job->variances ? value - job->means[col] : 0;
     part->sum += job->variances ? deviation * deviation : value;
     part->non_zeros++;
 }
 
 /* An item is one slice of one chunk, whose parts no other item touches. */
-RULE void sum_slice(const moments_job *job, int64_t item) {
+RULE void sum_slice(const column_sums_job *job, int64_t item) {
     const csr_view *matrix = &job->matrix;
     int64_t chunk = item / job->slices;
     int64_t first_col = item % job->slices * job->slice_cols;
@@ -59,7 +59,7 @@ RULE void sum_slice(const moments_job *job, int64_t item) {
     }
 }
 
-RULE void fold_column(const moments_job *job, int64_t col) {
+RULE void fold_column(const column_sums_job *job, int64_t col) {
     int64_t rows = job->matrix.rows;
     int64_t zeros = rows;
     double sum = 0;

@@ -1,0 +1,25 @@
+/* One matrix of float64 cells in each form that the library takes. */
+#ifndef GRAPH_TESTS_FORMS_H
+#define GRAPH_TESTS_FORMS_H
+
+#include "neighbors/points.h"
+
+typedef enum form {
+    DENSE,
+    SPARSE,
+    WITH_STORED_ZEROS
+} form;
+
+typedef struct held_matrix {
+    graph_csr *store;
+    graph_matrix *matrix;
+} held_matrix;
+
+/* A dense one borrows the cells. */
+held_matrix hold(graph_context *context, graph_array cells, form how);
+void release(held_matrix held);
+
+/* Every cell of a store or of packed dense rows. The caller frees them. */
+double *matrix_cells(graph_context *context, const graph_matrix *matrix);
+
+#endif

@@ -1,0 +1,6 @@
+target_sources(graph_tests PRIVATE
+    columns.c
+    contrast.c
+    counts.c
+    pipeline.c
+)
