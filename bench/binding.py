@@ -89,6 +89,8 @@ class KnnOptions(ctypes.Structure):
         ("include_self", c_int32),
         ("p", c_double),
         ("feature_weights", VIEW),
+        ("recall", c_double),
+        ("seed", c_int64),
     )
 
 
@@ -136,6 +138,7 @@ SIGNATURES: dict[str, tuple[Any, list[Any]]] = {
     "graph_lists_offsets": (View, [c_void_p]),
     "graph_lists_indices": (View, [c_void_p]),
     "graph_lists_values": (View, [c_void_p]),
+    "graph_lists_recall": (c_double, [c_void_p]),
     "graph_lists_destroy": (None, [c_void_p]),
     "graph_classify": (c_int, [c_void_p, c_void_p, VIEW, c_int, OUT]),
     "graph_classification_labels": (View, [c_void_p]),
@@ -287,11 +290,18 @@ class Context(Handle):
         return self.make("lists", "graph_similarity_lists", matrix.pointer, None, byref(options))
 
     def knn(
-        self, rows: Handle, queries: Handle, k: int, metric: str, weights: Array | None
+        self,
+        rows: Handle,
+        queries: Handle,
+        k: int,
+        metric: str,
+        weights: Array | None,
+        recall: float = 1,
     ) -> Handle:
         options = KnnOptions()
         self.library.graph_knn_options_init(byref(options), ctypes.sizeof(options))
         options.metric = self.metric(metric)
+        options.recall = recall
         if (viewed := view(weights)) is not None:
             options.feature_weights = ctypes.pointer(viewed)
         return self.make("lists", "graph_knn", rows.pointer, queries.pointer, k, byref(options))

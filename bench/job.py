@@ -21,6 +21,7 @@ class Settings:
     peer_seconds: float = 0  # a slower search of a peer is timed on a slice of the queries
     igraph: bool = False
     efforts: tuple[str, ...] = ("default",)  # of Louvain and Leiden
+    recall: float = 1  # of kNN
 
     def open(self, device: str) -> binding.Context:
         """A new context, so that its peak memory is that of one measurement."""

@@ -1,6 +1,7 @@
-"""Exact nearest neighbours of dense rows, with the vote where the queries have labels.
+"""Nearest neighbours of dense rows, with the vote where the queries have labels.
 
-The time includes the check of the input, the index, and the allocation of the result.
+The time includes the check of the input, the index, and the allocation of the result. With
+--recall it includes the measuring too, and the true recall comes from an exact search afterwards.
 """
 
 from collections.abc import Iterator
@@ -11,7 +12,7 @@ from itertools import product
 import numpy
 
 import knn_peers
-from binding import Handle
+from binding import Context, Handle
 from devices import place
 from job import Case, Job, Row, Settings
 from search import (
@@ -29,6 +30,9 @@ from workloads import HOSTILE, Array, Workload, uniform, xp
 
 # The check's float64 copies are of this many rows.
 CHECKED_AT_ONCE = 2**17
+
+# A recall is held to the exact lists of every query, or of so many pairs' worth if that is fewer.
+RECALL_PAIRS = 10**12
 
 
 @dataclass(frozen=True)
@@ -78,6 +82,25 @@ def nearest(task: Task, inputs: Workload, query: int) -> tuple[Array, Array]:
     return best, distances[best]
 
 
+def check_recall(
+    row: Row, context: Context, task: Task, placed: Workload, values: Array, asked: float
+) -> None:
+    """`values` are those of the lists that were timed."""
+    queries = queries_of(placed)
+    step = max(1, len(queries) * len(placed["x"]) // RECALL_PAIRS)
+    k = task.k + ("queries" not in placed)  # as a query, a row finds itself
+    chosen = queries[::step].copy()
+    with (
+        context.dense_matrix(placed["x"]) as rows,
+        context.dense_matrix(chosen) as sample,
+        context.knn(rows, sample, k, task.metric, placed.get("weights")) as lists,
+    ):
+        radii = read_lists(context, lists)[2].reshape(-1, k)[:, -1:]
+    recall = (values.reshape(-1, task.k)[::step] <= radii).mean()
+    row.wrong |= recall < asked
+    row.note = f"{'WRONG: ' if recall < asked else ''}recall {recall:.4f} of {len(radii):,} lists"
+
+
 def check_votes(row: Row, data: Workload, neighbors: Array, predicted: Array) -> None:
     labels = place(data["labels"], "cpu")
     for query in sample_of(len(predicted)):
@@ -100,14 +123,21 @@ def time_ours(
                 context.dense_matrix(placed["x"]) as rows,
                 context.dense_matrix(placed.get("queries")) as queries,
             ):
-                lists = context.knn(rows, queries, task.k, task.metric, placed.get("weights"))
+                lists = context.knn(
+                    rows, queries, task.k, task.metric, placed.get("weights"), settings.recall
+                )
             return lists, context.classify(lists, placed["labels"]) if "labels" in placed else None
 
         row.seconds, (lists, votes) = measure(search, settings.repeats)
         note_memory(row, context, list(placed.values()))
         with lists:
             found = read_lists(context, lists)
-        check_lists(row, found, partial(nearest, task, inputs))
+            reported = context.library.graph_lists_recall(lists.pointer)
+        if settings.recall < 1:
+            check_recall(row, context, task, placed, found[2], settings.recall)
+            row.note += f", {reported:.4f} reported"
+        else:
+            check_lists(row, found, partial(nearest, task, inputs))
         if votes:
             with votes:
                 found.append(place(context.read(votes, "labels"), "cpu"))
@@ -139,4 +169,4 @@ def make_cases() -> Iterator[tuple[str, str, Task]]:
 
 
 CASES = {name: Case(workload, partial(run, task)) for name, workload, task in make_cases()}
-JOB = Job("Exact kNN", CASES, COLUMNS)
+JOB = Job("kNN", CASES, COLUMNS)

@@ -64,6 +64,7 @@ def make_parser() -> argparse.ArgumentParser:
         action="append",
         help="of Louvain and Leiden; may be repeated",
     )
+    add("--recall", type=float, default=1.0, help="of kNN, held to the exact search; default 1")
     add("--tsv", type=Path, metavar="FILE", help="append Louvain's or Leiden's rows, for plot.py")
     add("--compare-cpu", action="store_true", help="also run on the CPU, and compare the results")
     add("--no-peers", action="store_true", help="run libgraph alone")
@@ -96,6 +97,8 @@ def parse_arguments() -> argparse.Namespace:
         arguments.peer_seconds = 0.4 if arguments.device == "cuda" else 200
     if (arguments.effort or arguments.tsv) and arguments.job not in communities.JOBS:
         parser.error(f"{arguments.job} takes no --effort and no --tsv")
+    if not 0 < arguments.recall <= 1 or (arguments.recall < 1 and arguments.job != "knn"):
+        parser.error("only knn takes a --recall, above 0 and up to 1")
     if not arguments.scale > 0:
         parser.error("--scale must be above 0")
     options.check_shared(parser, arguments)
@@ -162,6 +165,7 @@ def main() -> int:
         peer_seconds=arguments.peer_seconds,
         igraph=arguments.igraph,
         efforts=tuple(arguments.effort or ["default"]),
+        recall=arguments.recall,
     )
     print_title(arguments, settings)
     names = [*arguments.names, *(path.name for path in arguments.graph)]

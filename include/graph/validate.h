@@ -103,6 +103,8 @@ GRAPH_CALL graph_status graph_validate_edge_count(graph_context *context, const 
  * and correlation cost as much again for each entry of the sampled row and each row of that matrix.
  * Each call needs a copy of both matrices on the host. */
 
+/* With a `recall` in the options, lists may lack neighbours. It is then one mismatch if they lack
+ * more than that allows: in all rows, or in a sample beyond a chance of one in a million. */
 GRAPH_CALL graph_status graph_validate_knn(graph_context *context, const graph_matrix *rows,
                                            const graph_matrix *queries, int64_t k,
                                            const graph_knn_options *options,

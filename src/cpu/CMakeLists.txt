@@ -10,6 +10,7 @@ target_sources(graph_objects PRIVATE
     partition.c
     postings.c
     product.c
+    regions.c
     search.c
     sort.c
     steps.c

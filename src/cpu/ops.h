@@ -17,6 +17,8 @@ void cpu_sum_pairs(const comparison *how, row_pair *pairs, int count);
 bool cpu_has_product(void);
 graph_status cpu_pack_product(scope *keep, pack_job *job);
 graph_status cpu_sift_product(graph_context *context, const dense_stage *stage);
+graph_status cpu_sift_visits(graph_context *context, const probe_stage *stage);
+graph_status cpu_find_nearest(scope *scratch, const nearest_job *job);
 graph_status cpu_sift_direct(graph_context *context, const dense_stage *stage);
 graph_status cpu_sift_sparse(scope *scratch, const sparse_stage *stage);
 graph_status cpu_fill_sparse(scope *scratch, const sparse_stage *stage, result_tile out);

@@ -3,7 +3,8 @@
  * A row's bias is its last column, against a 1 in the queries.
  *
  * OpenBLAS is loaded on first use, since it starts threads and reserves memory as it loads. */
-#include "cpu/ops.h"
+#include "cpu/product.h"
+
 #include "graph/loading.h"
 
 #include <cblas.h>
@@ -17,9 +18,7 @@ enum {
      * is half as fast again. That kernel takes 6 queries at a time. */
     SMALL_PRODUCT = 1000000,
     KERNEL_QUERIES = 6,
-    GROUP_QUERIES = 16 * KERNEL_QUERIES,
-    /* Debian's OpenBLAS has buffers for this many callers at once. */
-    MOST_CALLERS = 64
+    GROUP_QUERIES = 16 * KERNEL_QUERIES
 };
 
 static struct {
@@ -46,7 +45,10 @@ bool cpu_has_product(void) {
     return blas.multiply != NULL;
 }
 
-static void count_sieves(int change) {
+void cpu_count_sieves(int change) {
+    if (!cpu_has_product()) {
+        return;
+    }
     pthread_mutex_lock(&blas.lock);
     if (blas.sieves == 0) {
         blas.threads_before = blas.get_threads();
@@ -54,6 +56,32 @@ static void count_sieves(int change) {
     blas.sieves += change;
     blas.set_threads(blas.sieves > 0 ? 1 : blas.threads_before);
     pthread_mutex_unlock(&blas.lock);
+}
+
+VECTORISED static void multiply_plainly(const float *query, const float *panel, int64_t width,
+                                        float *sums) {
+    float own[PANEL_ROWS] = {0};
+    for (int64_t col = 0; col < width; col++) {
+#pragma omp simd
+        for (int row = 0; row < PANEL_ROWS; row++) {
+            own[row] += query[col] * panel[col * PANEL_ROWS + row];
+        }
+    }
+    memcpy(sums, own, sizeof own);
+}
+
+void cpu_multiply(const graph_context *context, const float *queries, int64_t count,
+                  const packed_rows *rows, int64_t position, float *sums) {
+    int width = (int)rows->width;
+    const float *panel = (const float *)rows->values + position * width;
+    if (blas.multiply && context->tuning.search_skipped_sieves == 0) {
+        blas.multiply(CblasRowMajor, CblasNoTrans, CblasNoTrans, (int)count, PANEL_ROWS, width, 1,
+                      queries, width, panel, PANEL_ROWS, 0, sums, PANEL_ROWS);
+        return;
+    }
+    for (int64_t query = 0; query < count; query++) {
+        multiply_plainly(queries + query * width, panel, width, sums + query * PANEL_ROWS);
+    }
 }
 
 static void pack_point(const pack_job *job, int64_t position) {
@@ -89,23 +117,7 @@ graph_status cpu_pack_product(scope *keep, pack_job *job) {
 VECTORISED static void offer_sums(const dense_stage *stage, const float *sums, int64_t first_slot,
                                   int64_t count, int64_t position) {
     for (int64_t slot = first_slot; slot < first_slot + count; slot++, sums += PANEL_ROWS) {
-        float limit = stage->limits[slot];
-        uint32_t bits = 0;
-#pragma omp simd reduction(| : bits)
-        for (int at = 0; at < PANEL_ROWS; at++) {
-            bits |= sums[at] >= limit;
-        }
-        if (bits == 0) {
-            continue;
-        }
-        uint32_t low = 0;
-        uint32_t high = 0;
-#pragma omp simd reduction(| : low, high)
-        for (int at = 0; at < PANEL_ROWS / 2; at++) {
-            low |= (uint32_t)(sums[at] >= limit) << at;
-            high |= (uint32_t)(sums[PANEL_ROWS / 2 + at] >= limit) << at;
-        }
-        cpu_offer_panel(stage, slot, position, (uint64_t)high << 32 | low);
+        cpu_offer_panel(stage, slot, position, cpu_passing_sums(sums, stage->limits[slot]));
     }
 }
 
@@ -115,7 +127,8 @@ static int64_t group_queries(int64_t width) {
     return kernels < 2 ? GROUP_QUERIES : min64(GROUP_QUERIES, kernels * KERNEL_QUERIES);
 }
 
-static void sift_tile(const dense_stage *stage, int64_t first_slot, int64_t begin) {
+static void sift_tile(const graph_context *context, const dense_stage *stage, int64_t first_slot,
+                      int64_t begin) {
     _Alignas(64) float sums[GROUP_QUERIES * PANEL_ROWS];
     int width = (int)stage->rows.width;
     int64_t group = group_queries(width);
@@ -127,10 +140,8 @@ static void sift_tile(const dense_stage *stage, int64_t first_slot, int64_t begi
             if (!cpu_any_slot_open(&stage->held, slot, count)) {
                 continue;
             }
-            blas.multiply(CblasRowMajor, CblasNoTrans, CblasNoTrans, count, PANEL_ROWS, width, 1,
-                          (const float *)stage->queries.values + slot * width, width,
-                          (const float *)stage->rows.values + position * width, PANEL_ROWS, 0, sums,
-                          PANEL_ROWS);
+            cpu_multiply(context, (const float *)stage->queries.values + slot * width, count,
+                         &stage->rows, position, sums);
             offer_sums(stage, sums, slot, count, position);
         }
     }
@@ -142,13 +153,14 @@ graph_status cpu_sift_product(graph_context *context, const dense_stage *stage) 
     int64_t tiles = divide_up(stage->held.slots, TILE_QUERIES) * spans;
     int threads =
         (int)min64(min64(MOST_CALLERS, tiles), context_threads(context, stage->held.slots * rows));
-    count_sieves(1);
+    cpu_count_sieves(1);
 #pragma omp parallel for num_threads(threads) ROW_SCHEDULE(tiles, threads)
     for (int64_t tile = 0; tile < tiles; tile++) {
         if (!context_cancelled(context)) {
-            sift_tile(stage, tile / spans * TILE_QUERIES, stage->begin + tile % spans * TILE_ROWS);
+            sift_tile(context, stage, tile / spans * TILE_QUERIES,
+                      stage->begin + tile % spans * TILE_ROWS);
         }
     }
-    count_sieves(-1);
+    cpu_count_sieves(-1);
     return context_poll(context);
 }

@@ -53,7 +53,9 @@ static graph_status sum_lengths(scope *scratch, int64_t *offsets, int64_t count,
         sum += offsets[at];
         offsets[at] = sum;
     }
-    *total = sum;
+    if (total) {
+        *total = sum;
+    }
     return context_poll(scratch->context);
 }
 

@@ -30,6 +30,7 @@ target_sources(graph_objects PRIVATE
     louvain_kernels.cu
     partition_kernels.cu
     product_kernels.cu
+    region_kernels.cu
     rows_kernels.cu
     search_kernels.cu
     sift_sparse_kernels.cu

@@ -62,6 +62,11 @@ typedef struct kernel {
     X(sift_absolute) X(sift_largest) X(sift_canberra) X(sift_unequal) X(sift_exact) \
     X(sift_sparse) X(evaluate) X(keep_best) X(find_lists) X(rank_keys) \
     X(fill_dense) X(fill_sparse) \
+    X(copy_drawn_row) X(add_to_centre) X(move_centre) X(count_in_region) X(place_in_region) \
+    X(choose_spare) X(list_visits) X(offer_home_row) X(rank_neighbor) X(price_probe) \
+    X(count_misses) X(key_regions) X(select_regions) X(sift_visits_16) X(sift_visits_32) \
+    X(sift_visits_48) X(sift_visits_64) X(sift_visits_80) X(sift_visits_96) X(sift_visits_112) \
+    X(sift_visits_128) X(sift_visits_wide) \
     X(sum_volumes) X(sum_inside) X(sum_squares) X(list_edges) X(list_loops) \
     X(classify_rows) X(list_all_rows) X(next_round) X(review_moves) \
     BOTH_WIDTHS(X, move_thread) BOTH_WIDTHS(X, move_lanes) BOTH_WIDTHS(X, move_warp) \

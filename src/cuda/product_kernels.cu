@@ -1,25 +1,5 @@
-/* The product sieve on tensor cores.
- *
- * Points are packed as float16 in the order of the instruction's own fragments, so a lane loads its
- * part of 16 rows by 16 columns as one 16-byte word, and nothing passes through shared memory. A
- * warp holds 64 queries and streams rows past them. The warps of a block stream the same rows, so
- * that all but the first find them in the cache.
- *
- * A sum starts at minus its query's limit, and passes if it reaches half its row's square. That is
- * never negative, so the test can use the maximum of the bits as integers, three at a time. */
-#include "cuda/search_kernels.h"
-
-#include "cuda/grid.cuh"
-
-#include <cuda_fp16.h>
-
-static constexpr int PANEL_GROUPS = PANEL_ROWS / GROUP_ROWS;
-
-/* Lane 4 * line + part has four adjacent columns of two rows of a group: `line` of each half. The
- * rows are dealt so that a lane's sums belong to the four adjacent rows from 4 * part. */
-DEVICE int row_in_group(int line, int half) {
-    return line / 2 * 4 + 2 * half + line % 2;
-}
+/* The product sieve on the GPU: packing points, and sifting every row for panels of queries. */
+#include "cuda/product.cuh"
 
 DEVICE uint32_t pack_two(float first, float second, float *square) {
     __half2 both = __floats2half2_rn(first, second);
@@ -70,7 +50,7 @@ struct packing_row {
 };
 
 /* A warp packs a group. The instruction wants a query's pairs of columns in every other register,
- * and a row's together. */
+ * and a row's together. Queries that will be gathered simply lie one after another. */
 SHAPED_KERNEL(pack_product, pack_job, WARP_THREADS, ANY_BLOCK, 0) {
     int64_t steps = args.out.width / STEP_COLUMNS;
     double scale = embedding_scale(&args.space);
@@ -82,274 +62,46 @@ SHAPED_KERNEL(pack_product, pack_job, WARP_THREADS, ANY_BLOCK, 0) {
             float4 given[2] = {first.load(col), second.load(col)};
             uint2 a = first.pack(args, scale, col, given[0]);
             uint2 b = second.pack(args, scale, col, given[1]);
-            ((uint4 *)args.out.values)[(group * steps + step) * WARP_THREADS + lane()] =
-                args.of_queries ? uint4{a.x, b.x, a.y, b.y} : uint4{a.x, a.y, b.x, b.y};
+            if (args.gathered) {
+                __half *values = (__half *)args.out.values + col;
+                *(uint2 *)(values + first.position * args.out.width) = a;
+                *(uint2 *)(values + second.position * args.out.width) = b;
+            } else {
+                ((uint4 *)args.out.values)[(group * steps + step) * WARP_THREADS + lane()] =
+                    args.of_queries ? query_word(a, b) : uint4{a.x, a.y, b.x, b.y};
+            }
         }
         first.write_bias(args);
         second.write_bias(args);
     }
 }
 
-/* A lane's sums of a group of queries with half a group of rows: x and y for a query of the first
- * half, z and w for one of the second. */
-DEVICE float4 multiply_add(uint4 queries, uint32_t low, uint32_t high, float4 sums) {
-#if __CUDA_ARCH__ >= 800
-    asm("mma.sync.aligned.m16n8k16.row.col.f32.f16.f16.f32 {%0, %1, %2, %3}, {%4, %5, %6, %7}, "
-        "{%8, %9}, {%0, %1, %2, %3};"
-        : "+f"(sums.x), "+f"(sums.y), "+f"(sums.z), "+f"(sums.w)
-        : "r"(queries.x), "r"(queries.y), "r"(queries.z), "r"(queries.w), "r"(low), "r"(high));
-#else
-    asm("mma.sync.aligned.m16n8k8.row.col.f32.f16.f16.f32 {%0, %1, %2, %3}, {%4, %5}, {%8}, "
-        "{%0, %1, %2, %3};\n"
-        "mma.sync.aligned.m16n8k8.row.col.f32.f16.f16.f32 {%0, %1, %2, %3}, {%6, %7}, {%9}, "
-        "{%0, %1, %2, %3};"
-        : "+f"(sums.x), "+f"(sums.y), "+f"(sums.z), "+f"(sums.w)
-        : "r"(queries.x), "r"(queries.y), "r"(queries.z), "r"(queries.w), "r"(low), "r"(high));
-#endif
-    return sums;
-}
-
-/* A panel of queries with a group of rows. */
-struct group_sums {
-    float4 parts[PANEL_GROUPS][2];
-
-    __device__ void start(const float4 (&starts)[PANEL_GROUPS]) {
-#pragma unroll
-        for (int group = 0; group < PANEL_GROUPS; group++) {
-            parts[group][0] = parts[group][1] = starts[group];
-        }
-    }
-
-    __device__ void add(const uint4 (&queries)[PANEL_GROUPS], uint4 rows) {
-#pragma unroll
-        for (int group = 0; group < PANEL_GROUPS; group++) {
-            parts[group][0] = multiply_add(queries[group], rows.x, rows.y, parts[group][0]);
-            parts[group][1] = multiply_add(queries[group], rows.z, rows.w, parts[group][1]);
-        }
-    }
-
-    /* Of the lane's 8 queries and 4 rows. */
-    __device__ int bits(int query, int row) const {
-        float4 part = parts[query / 2][row / 2];
-        return __float_as_int(query % 2 ? (row % 2 ? part.w : part.z)
-                                        : (row % 2 ? part.y : part.x));
-    }
-};
-
-/* The slot, in its panel, of one of a lane's 8 queries. */
-DEVICE int query_in_panel(int line, int query) {
-    return query / 2 * GROUP_ROWS + row_in_group(line, query % 2);
-}
-
-/* An offer waits for an atomic, so a warp queues the sums that pass until each lane has one to
- * offer. A note is a row of the span, the lane's line, and a bit for each of its queries. */
-static constexpr int NOTES_PER_LANE = 5;
-
-/* A warp's work: a panel of queries against the positions from `begin` to `end`. */
-struct span {
-    const dense_stage *stage;
+/* The slots of one panel. */
+struct adjacent_queries {
     int64_t first_slot;
-    int64_t begin;
-    int rows;
-    int notes;
+
+    __device__ float limit(const dense_stage *stage, int at) const {
+        return stage->limits[first_slot + at];
+    }
+
+    __device__ panel_words words(const dense_stage *stage) const {
+        return {lane_words(stage->queries, first_slot)};
+    }
+
+    __device__ void offer(const dense_stage *stage, int at, int64_t position) const {
+        offer_position(stage, first_slot + at, position);
+    }
 };
 
-DEVICE uint32_t *note_queue() {
-    return shared_words + (threadIdx.x - lane()) * NOTES_PER_LANE;
-}
-
-static __device__ __noinline__ void offer_notes(span work) {
-    __syncwarp();
-    for (int at = lane(); at < work.notes; at += WARP_THREADS) {
-        uint32_t note = note_queue()[at];
-        for (uint32_t queries = note & 255; queries != 0; queries &= queries - 1) {
-            offer_position(work.stage,
-                           work.first_slot + query_in_panel(note >> 8 & 7, __ffs(queries) - 1),
-                           work.begin + (note >> 11));
-        }
-    }
-    __syncwarp();
-}
-
-/* `first` is the group's first row in the span, and `biases` are those of the lane's rows. */
-DEVICE void sift_sums(span *work, const group_sums &sums, float4 biases, int first) {
-    const int needed[4] = {__float_as_int(0 - biases.x), __float_as_int(0 - biases.y),
-                           __float_as_int(0 - biases.z), __float_as_int(0 - biases.w)};
-    bool passes[4];
-#pragma unroll
-    for (int row = 0; row < 4; row++) {
-        int most = max(sums.bits(0, row), sums.bits(1, row));
-#pragma unroll
-        for (int query = 2; query < 8; query += 2) {
-            most = __vimax3_s32(most, sums.bits(query, row), sums.bits(query + 1, row));
-        }
-        passes[row] = most >= needed[row];
-    }
-    if (!__any_sync(ALL_LANES, passes[0] | passes[1] | passes[2] | passes[3])) {
-        return;
-    }
-#pragma unroll
-    for (int row = 0; row < 4; row++) {
-        unsigned noters = __ballot_sync(ALL_LANES, passes[row]);
-        if (passes[row]) {
-            uint32_t note = (first + lane() % 4 * 4 + row) << 11 | lane() / 4 << 8;
-#pragma unroll
-            for (int query = 0; query < 8; query++) {
-                note |= (sums.bits(query, row) >= needed[row]) << query;
-            }
-            note_queue()[work->notes + count_lanes_below(noters)] = note;
-        }
-        work->notes += __popc(noters);
-    }
-    if (work->notes >= WARP_THREADS) {
-        offer_notes(*work);
-        work->notes = 0;
-    }
-}
-
-/* The lane's word of the first step of the group at `position`. */
-DEVICE const uint4 *lane_words(const packed_rows &packed, int64_t position) {
-    return (const uint4 *)((const __half *)packed.values + position * packed.width) + lane();
-}
-
-DEVICE const float4 *lane_biases(const span &work) {
-    return (const float4 *)(work.stage->rows.biases + work.begin) + lane() % 4;
-}
-
-/* A block's threads each send for a sector of the rows this far on, so that no warp waits for it.
- */
-static constexpr int FETCHED_ROWS = PANEL_ROWS;
-
-/* The queries stay in registers, and each word of rows is loaded again as soon as it is used, with
- * that of AHEAD groups on. */
 template <int STEPS>
-DEVICE void scan_narrow(span *work, const float4 (&starts)[PANEL_GROUPS]) {
-    constexpr int AHEAD = STEPS == 1 ? PANEL_GROUPS : MOST_RESIDENT_STEPS / STEPS;
-    const uint4 *query_words = lane_words(work->stage->queries, work->first_slot);
-    const uint4 *row_words = lane_words(work->stage->rows, work->begin);
-    const float4 *row_biases = lane_biases(*work);
-    const __half *fetched =
-        (const __half *)(row_words - lane()) +
-        (FETCHED_ROWS * STEPS + threadIdx.x % (AHEAD * GROUP_ROWS * STEPS)) * STEP_COLUMNS;
-    uint4 queries[STEPS][PANEL_GROUPS];
-    uint4 rows[AHEAD * STEPS];
-    float4 biases[AHEAD];
-#pragma unroll
-    for (int word = 0; word < PANEL_GROUPS * STEPS; word++) {
-        queries[word % STEPS][word / STEPS] = __ldg(query_words + word * WARP_THREADS);
-    }
-#pragma unroll
-    for (int word = 0; word < AHEAD * STEPS; word++) {
-        rows[word] = __ldg(row_words + word * WARP_THREADS);
-        biases[word / STEPS] = __ldg(row_biases + word / STEPS * 4);
-    }
-    for (int first = 0; first < work->rows; first += AHEAD * GROUP_ROWS) {
-        if (first + AHEAD * GROUP_ROWS < work->rows) {
-            row_words += AHEAD * STEPS * WARP_THREADS;
-            row_biases += AHEAD * 4;
-        }
-        if (first + FETCHED_ROWS < work->rows) {
-            asm volatile("prefetch.global.L1 [%0];"
-                         :
-                         : "l"(fetched + first * STEPS * STEP_COLUMNS));
-        }
-#pragma unroll
-        for (int group = 0; group < AHEAD; group++) {
-            group_sums sums;
-            sums.start(starts);
-#pragma unroll
-            for (int word = group * STEPS; word < (group + 1) * STEPS; word++) {
-                sums.add(queries[word % STEPS], rows[word]);
-                rows[word] = __ldg(row_words + word * WARP_THREADS);
-            }
-            sift_sums(work, sums, biases[group], first + group * GROUP_ROWS);
-            biases[group] = __ldg(row_biases + group * 4);
-        }
-    }
-}
-
-/* Queries are streamed too, against a whole panel of rows at a time. */
-DEVICE void scan_wide(span *work, const float4 (&starts)[PANEL_GROUPS]) {
-    const dense_stage &stage = *work->stage;
-    int64_t group_words = stage.rows.width / STEP_COLUMNS * WARP_THREADS;
-    const uint4 *query_words = lane_words(stage.queries, work->first_slot);
-    for (int first = 0; first < work->rows; first += PANEL_ROWS) {
-        const uint4 *row_words = lane_words(stage.rows, work->begin + first);
-        group_sums sums[PANEL_GROUPS];
-#pragma unroll
-        for (int group = 0; group < PANEL_GROUPS; group++) {
-            sums[group].start(starts);
-        }
-#pragma unroll 1
-        for (int64_t word = 0; word < group_words; word += WARP_THREADS) {
-            uint4 queries[PANEL_GROUPS];
-#pragma unroll
-            for (int group = 0; group < PANEL_GROUPS; group++) {
-                queries[group] = __ldg(query_words + group * group_words + word);
-            }
-#pragma unroll
-            for (int group = 0; group < PANEL_GROUPS; group++) {
-                sums[group].add(queries, __ldg(row_words + group * group_words + word));
-            }
-        }
-#pragma unroll
-        for (int group = 0; group < PANEL_GROUPS; group++) {
-            int row = first + group * GROUP_ROWS;
-            sift_sums(work, sums[group], __ldg(lane_biases(*work) + row / 4), row);
-        }
-    }
-}
-
-/* Each copy of a limit has a shuffle of its own. If the compiler knew two to be equal, it would
- * keep one, and copy it before every instruction. */
-DEVICE void load_starts(const float *limits, float4 (&starts)[PANEL_GROUPS]) {
-#pragma unroll
-    for (int group = 0; group < PANEL_GROUPS; group++) {
-        float start = -limits[group * GROUP_ROWS + lane() % GROUP_ROWS];
-        int first = row_in_group(lane() / 4, 0);
-        int second = row_in_group(lane() / 4, 1);
-        starts[group] = {__shfl_sync(ALL_LANES, start, first),
-                         __shfl_sync(ALL_LANES, start, first + GROUP_ROWS),
-                         __shfl_sync(ALL_LANES, start, second),
-                         __shfl_sync(ALL_LANES, start, second + GROUP_ROWS)};
-    }
-}
-
-template <typename Scan>
-DEVICE void sift_spans(const product_args &args, Scan scan) {
+DEVICE void sift_product(const product_args &args) {
     const dense_stage &stage = args.stage;
     int64_t panels = divide_up(stage.held.slots, PANEL_ROWS);
-    int64_t items = panels * divide_up(stage.end - stage.begin, args.span_rows);
-    int warp = threadIdx.x / WARP_THREADS;
-    for (int64_t item = grid_thread() / WARP_THREADS; item - warp < items;
-         item += grid_threads() / WARP_THREADS) {
-        __syncthreads(); /* only to keep the warps at the same rows */
-        if (item >= items) {
-            continue;
-        }
-        span work = {&stage, item % panels * PANEL_ROWS,
-                     stage.begin + item / panels * args.span_rows, 0, 0};
-        work.rows = (int)min64(args.span_rows, round_up(stage.end - work.begin, PANEL_ROWS));
-        float4 starts[PANEL_GROUPS];
-        load_starts(stage.limits + work.first_slot, starts);
-        scan(&work, starts);
-        offer_notes(work);
-    }
+    for_each_span(panels * divide_up(stage.end - stage.begin, args.span_rows), [&](int64_t item) {
+        int64_t begin = stage.begin + item / panels * args.span_rows;
+        int rows = (int)min64(args.span_rows, round_up(stage.end - begin, PANEL_ROWS));
+        sift_span<STEPS, adjacent_queries>({&stage, {item % panels * PANEL_ROWS}, begin, rows, 0});
+    });
 }
 
-#define PRODUCT_KERNEL(name, scan)                                                                 \
-    SHAPED_KERNEL(name, product_args, WARP_THREADS, ANY_BLOCK,                                     \
-                  NOTES_PER_LANE * sizeof(uint32_t)) {                                             \
-        sift_spans(args,                                                                           \
-                   [](span *work, const float4(&starts)[PANEL_GROUPS]) { scan(work, starts); });   \
-    }
-
-PRODUCT_KERNEL(sift_product_16, scan_narrow<1>)
-PRODUCT_KERNEL(sift_product_32, scan_narrow<2>)
-PRODUCT_KERNEL(sift_product_48, scan_narrow<3>)
-PRODUCT_KERNEL(sift_product_64, scan_narrow<4>)
-PRODUCT_KERNEL(sift_product_80, scan_narrow<5>)
-PRODUCT_KERNEL(sift_product_96, scan_narrow<6>)
-PRODUCT_KERNEL(sift_product_112, scan_narrow<7>)
-PRODUCT_KERNEL(sift_product_128, scan_narrow<8>)
-PRODUCT_KERNEL(sift_product_wide, scan_wide)
+PRODUCT_KERNELS(sift_product, product_args)

@@ -42,14 +42,34 @@ static graph_status pack_product(scope *keep, pack_job *job) {
     return LAUNCH(keep->context, &pack_product_kernel, job->positions / GROUP_ROWS, job);
 }
 
+/* A product's kernels, by the steps that rows have. */
+#define BY_WIDTH(name)                                                                             \
+    {                                                                                              \
+        &name##_16_kernel, &name##_32_kernel, &name##_48_kernel, &name##_64_kernel,                \
+            &name##_80_kernel, &name##_96_kernel, &name##_112_kernel, &name##_128_kernel,          \
+            &name##_wide_kernel                                                                    \
+    }
+
+static int64_t width_class(const packed_rows *rows) {
+    return min64(rows->width / STEP_COLUMNS - 1, MOST_RESIDENT_STEPS);
+}
+
+static graph_status sift_visits(graph_context *context, const probe_stage *stage) {
+    static const kernel *const KERNELS[] = BY_WIDTH(sift_visits);
+    return LAUNCH(context, KERNELS[width_class(&stage->dense.rows)], stage->most_visits, stage);
+}
+
+static graph_status find_nearest(scope *scratch, const nearest_job *job) {
+    nearest_args args = {.job = *job};
+    TRY(NEW(scratch, &args.keys, job->slots * job->regions));
+    TRY(LAUNCH(scratch->context, &key_regions_kernel,
+               divide_up(job->slots, PANEL_ROWS) * (job->regions / PANEL_ROWS), &args));
+    return LAUNCH(scratch->context, &select_regions_kernel, job->slots, &args);
+}
+
 static graph_status sift_product(graph_context *context, const dense_stage *stage) {
-    static const kernel *const NARROW[] = {&sift_product_16_kernel,  &sift_product_32_kernel,
-                                           &sift_product_48_kernel,  &sift_product_64_kernel,
-                                           &sift_product_80_kernel,  &sift_product_96_kernel,
-                                           &sift_product_112_kernel, &sift_product_128_kernel};
-    int64_t steps = stage->rows.width / STEP_COLUMNS;
-    const kernel *subject =
-        steps > MOST_RESIDENT_STEPS ? &sift_product_wide_kernel : NARROW[steps - 1];
+    static const kernel *const KERNELS[] = BY_WIDTH(sift_product);
+    const kernel *subject = KERNELS[width_class(&stage->rows)];
     int64_t warps = 0;
     TRY(count_warps(context, subject, &warps));
     int64_t rows = stage->end - stage->begin;
@@ -136,6 +156,8 @@ const search_ops cuda_search_ops = {
     .has_product = has_product,
     .pack_product = pack_product,
     .sift_dense = sift_dense,
+    .sift_visits = sift_visits,
+    .find_nearest = find_nearest,
     .sift_sparse = sift_sparse,
     .refine = refine,
     .order = order,

@@ -4,7 +4,7 @@
 
 #include "graph/rules/cells.h"
 #include "graph/rules/found.h"
-#include "graph/rules/sieve.h"
+#include "graph/rules/probes.h"
 
 enum {
     /* The rows and the columns that the tensor cores take at a time. */
@@ -41,6 +41,11 @@ typedef struct product_args {
     dense_stage stage;
     int64_t span_rows; /* that a warp takes with one panel of queries; whole panels */
 } product_args;
+
+typedef struct nearest_args {
+    nearest_job job;
+    uint32_t *keys; /* of each slot with each region */
+} nearest_args;
 
 typedef struct fill_sparse_args {
     sparse_stage stage;

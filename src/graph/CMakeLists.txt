@@ -12,6 +12,7 @@ target_sources(graph_objects PRIVATE
     coo.c
     csr.c
     device.c
+    draw.c
     effort.c
     found.c
     host_level.c
@@ -26,6 +27,9 @@ target_sources(graph_objects PRIVATE
     neighbor_graph.c
     partition.c
     prepare.c
+    probes.c
+    recall.c
+    regions.c
     score.c
     search.c
     segment.c

@@ -94,7 +94,8 @@ typedef struct step_ops {
     graph_status (*count_occurrences)(graph_context *context, const prepare_job *job);
     /* The keys must be in `scratch`, and may move within it. */
     graph_status (*sort_keys)(scope *scratch, segmented_keys *list);
-    /* Turns fewer than 2^31 lengths after offsets[0], which is 0, into offsets. */
+    /* Turns fewer than 2^31 lengths after offsets[0], which is 0, into offsets. With `total`
+     * NULL, it does not wait for the device. */
     graph_status (*sum_lengths)(scope *scratch, int64_t *offsets, int64_t count, int64_t *total);
     /* Each applies the rule of its name to the items from 0, in any order. */
 #define X(rule, job_type, work)                                                                    \
@@ -124,6 +125,9 @@ typedef struct search_ops {
     /* Allocates and fills the job's `out`, in the back end's own layout. */
     graph_status (*pack_product)(scope *keep, pack_job *job);
     graph_status (*sift_dense)(scope *scratch, const dense_stage *stage);
+    /* These two multiply as the product sieve does, but work without has_product too. */
+    graph_status (*sift_visits)(graph_context *context, const probe_stage *stage);
+    graph_status (*find_nearest)(scope *scratch, const nearest_job *job);
     graph_status (*sift_sparse)(scope *scratch, const sparse_stage *stage);
     /* In each slot that has not overflowed, turns offers into keys and keeps the best `top`, in any
      * order. If there are that many, the worst of them is the new bound. */

@@ -1,5 +1,5 @@
-/* Exact nearest neighbours, with and without an index. */
-#include "graph/search.h"
+/* Nearest neighbours, with and without an index. */
+#include "graph/recall.h"
 
 #include <graph/knn.h>
 
@@ -8,6 +8,8 @@ struct graph_index {
     const graph_matrix *rows;
     graph_metric metric;
     bool include_self;
+    double recall;
+    uint64_t seed;
     comparison how;
     segment whole; /* has no rows unless they all fit */
 };
@@ -26,6 +28,12 @@ static graph_status describe_index(scope *keep, const graph_matrix *rows,
     graph_knn_options options = DEFAULTS;
     TRY(sized_struct_read(context, given, &options, sizeof options));
     TRY(matrix_check(context, rows, "rows"));
+    if (!(options.recall >= 0 && options.recall <= 1)) {
+        return FAIL(context, GRAPH_ERROR_ARGUMENT,
+                    "the recall is %g; give a share from 0 to 1, such as 0.95", options.recall);
+    }
+    index->recall = options.recall;
+    index->seed = (uint64_t)options.seed;
     index->rows = rows;
     index->metric = (graph_metric)options.metric;
     index->include_self = options.include_self != 0;
@@ -71,7 +79,7 @@ static graph_status search_index(call *frame, const graph_index *index, const gr
     TRY(comparison_check_rows(context, &job.how, queries, "queries"));
     TRY(choose_prepared(context, index, &job));
     graph_lists *lists = NULL;
-    TRY(search_run(frame, &job, &lists));
+    TRY(recall_run(frame, &job, index->recall, index->seed, &lists));
     lists->k = k;
     return GRAPH_OK;
 }
@@ -95,7 +103,7 @@ graph_status graph_knn(graph_context *context, const graph_matrix *rows,
 static graph_status prepare_whole(graph_context *context, graph_index *index) {
     int64_t count = 0;
     int64_t bytes = memory_room(context, INT64_MAX) / 2;
-    TRY(segment_fit(context, &index->how, index->rows, 0, bytes, &count));
+    TRY(segment_fit(context, &index->how, index->rows, 0, bytes, false, &count));
     if (count == 0 || count < index->rows->rows) {
         return GRAPH_OK;
     }

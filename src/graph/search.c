@@ -1,4 +1,4 @@
-/* Finds each query's best rows, exactly.
+/* Finds each query's best rows, exactly, among all rows or among those of its probes.
  *
  * Rows come in segments that fit the memory, and queries in batches. A batch meets a segment in
  * stages that grow, so each stage starts from a bound that few of its rows pass: a query compares
@@ -17,7 +17,9 @@ enum {
     /* A threshold may list few pairs, however large `top` is. */
     THRESHOLD_CAPACITY = 1024,
     /* A slot's counts, bound, limit and the like. */
-    SLOT_BYTES = 128
+    SLOT_BYTES = 128,
+    /* A region's visitors fill more panels in a larger batch, and a query has far less work. */
+    PROBED_BATCHES = 4
 };
 
 typedef struct searching {
@@ -38,6 +40,7 @@ typedef struct attempt {
     int rung;
     int64_t growth;
     int64_t capacity;
+    probe_table probes; /* of all the queries */
 } attempt;
 
 static graph_status run_sparse_stages(scope *scratch, const segment *part, const candidates *held) {
@@ -92,8 +95,13 @@ static graph_status search_slots(searching *state, scope *scratch, const attempt
     TRY(NEW(scratch, &held->bounds, held->slots));
     TRY(state->context->backend->steps->open_slot(state->context, held, held->slots));
     sieve_kind kind = state->ladder.kinds[now->rung];
-    TRY(kind == SIEVE_POSTINGS ? run_sparse_stages(scratch, &state->part, held)
-                               : run_dense_stages(scratch, &state->part, held, kind, now->growth));
+    const segment *part = &state->part;
+    if (state->job->map) {
+        TRY(probes_run_stages(scratch, state->job->map, part, held, &now->probes, now->growth));
+    } else {
+        TRY(kind == SIEVE_POSTINGS ? run_sparse_stages(scratch, part, held)
+                                   : run_dense_stages(scratch, part, held, kind, now->growth));
+    }
     return findings_gather(&state->found, scratch, job, overflowed);
 }
 
@@ -104,8 +112,10 @@ static int64_t slots_at_once(const searching *state, const attempt *now) {
     double terms = kind == SIEVE_EXACT ? part->shape.exact_terms : part->shape.direct_terms;
     terms = kind == SIEVE_PRODUCT ? part->shape.product_terms : terms;
     terms *= kind == SIEVE_POSTINGS ? 4 : 1; /* only the columns that rows share cost anything */
+    terms *= state->job->map ? 2 : 1;
     double quick = fmin(terms / (double)(part->entries + part->rows.rows), INT32_MAX);
     int64_t slot_bytes = SLOT_BYTES + now->capacity * (int64_t)sizeof(uint64_t) +
+                         now->probes.count * (int64_t)sizeof(int32_t) +
                          (part->how.sparse ? 0 : part->space.width * (int64_t)sizeof(float));
     return max64(1,
                  min64(round_up((int64_t)quick + 1, PANEL_ROWS), state->batch_bytes / slot_bytes));
@@ -154,7 +164,7 @@ static graph_status plan_retry(searching *state, attempt *now) {
     bool ample =
         now->capacity >= min64(ample_capacity(state, now), state->context->tuning.search_capacity);
     bool climbs = ample && state->wanted.top > 0 && now->rung + 1 < state->ladder.count;
-    if (climbs && !part->how.sparse && !part->thinned) {
+    if ((climbs || state->job->map) && !part->how.sparse && !part->thinned) {
         TRY(segment_thin(part, state->wanted.top + 1));
         if (part->surplus) {
             return GRAPH_OK;
@@ -167,8 +177,12 @@ static graph_status plan_retry(searching *state, attempt *now) {
 
 static graph_status search_batch(searching *state, scope *batch, int64_t first, int64_t count) {
     const search *job = state->job;
-    attempt now = {.count = count};
+    attempt now = {.count = count, .probes.count = job->probes};
     TRY(block_load(batch, &job->how, job->queries, job->first_query + first, count, &now.queries));
+    if (job->map) {
+        TRY(probes_choose(batch, job->map, &now.queries, state->wanted.top, &now.probes));
+        TRY(probes_arrange_queries(batch, job->map, &now.probes, count, &now.members));
+    }
     now.growth = state->part.shape.growth * (count < FEW_QUERIES ? 2 : 1);
     now.capacity = min64(ample_capacity(state, &now), state->part.rows.rows);
     now.capacity = min64(now.capacity, isnan(job->threshold) ? INT64_MAX : THRESHOLD_CAPACITY);
@@ -182,10 +196,17 @@ static graph_status search_batch(searching *state, scope *batch, int64_t first, 
 }
 
 static int64_t batch_queries(const searching *state, const search_shape *shape) {
-    int64_t row_bytes = block_row_bytes(state->context, state->job->queries);
-    int64_t most = max64(1, min64(shape->batch_queries, state->batch_bytes / 4 / row_bytes));
+    int64_t row_bytes = block_row_bytes(state->context, state->job->queries) +
+                        state->job->probes * (int64_t)sizeof(int32_t);
+    int64_t most = shape->batch_queries * (state->job->map ? PROBED_BATCHES : 1);
+    most = max64(1, min64(most, state->batch_bytes / 4 / row_bytes));
     int64_t queries = max64(1, state->job->query_count);
     return divide_up(queries, divide_up(queries, most));
+}
+
+static graph_status report_progress(const searching *state, double done) {
+    return state->job->silent ? context_poll(state->context)
+                              : context_progress(state->context, "search", done);
 }
 
 static graph_status search_segment(searching *state, int64_t first, int64_t count) {
@@ -193,10 +214,11 @@ static graph_status search_segment(searching *state, int64_t first, int64_t coun
     if (!job->prepared) {
         TRY(segment_load(state->context, &job->how, job->rows, first, count, &state->part));
     }
+    TRY(job->map ? probes_arrange_rows(job->map, &state->part) : GRAPH_OK);
     int64_t step = batch_queries(state, &state->part.shape);
     for (int64_t query = 0; query < job->query_count; query += step) {
         double done = (double)first + (double)count * (double)query / (double)job->query_count;
-        TRY(context_progress(state->context, "search", done / (double)job->rows->rows));
+        TRY(report_progress(state, done / (double)job->rows->rows));
         scope batch = scope_open(state->context);
         TRY(scope_finish(
             &batch, search_batch(state, &batch, query, min64(step, job->query_count - query))));
@@ -210,9 +232,9 @@ static graph_status plan_segment(searching *state, int64_t first, int64_t *count
     int64_t room = memory_room(state->context, 2 * SEGMENT_BYTES);
     state->batch_bytes = room / (room < 2 * SEGMENT_BYTES ? 4 : 7);
     *count = job->rows->rows;
-    return job->prepared
-               ? GRAPH_OK
-               : segment_fit(state->context, &job->how, job->rows, first, room / 2, count);
+    return job->prepared ? GRAPH_OK
+                         : segment_fit(state->context, &job->how, job->rows, first, room / 2,
+                                       job->map != NULL, count);
 }
 
 static graph_status search_segments(searching *state) {
@@ -271,7 +293,31 @@ static graph_status make_lists(searching *state, scope *keep, csr_view *lists) {
     TRY(findings_list(&state->found, keep, &trim));
     *lists = trim.lists;
     TRY(job->include_self ? add_selves(state, lists) : GRAPH_OK);
-    return context_progress(state->context, "search", 1);
+    return report_progress(state, 1);
+}
+
+graph_status search_lists(scope *keep, const search *job, csr_view *lists) {
+    graph_context *context = keep->context;
+    float worst =
+        isnan(job->threshold) ? INFINITY : orient(job->how.similarities, (float)job->threshold);
+    searching state = {
+        .context = context,
+        .job = job,
+        .wanted = {.top = min64(job->top, max64(1, job->rows->rows)) - job->include_self,
+                   .bound = make_key(worst, UINT32_MAX),
+                   .shared_only = job->shared_only,
+                   .later_only = job->upper && job->top == 0},
+        .ladder = job->map ? (sieve_ladder){{SIEVE_PRODUCT}, 1} : list_sieves(context, &job->how),
+        .found = {.memory = scope_open(context), .pairs.lists = job->query_count}};
+    /* A list holds the best of the earlier segments, and of the last. */
+    state.found.longest = state.wanted.top > 0 ? 2 * state.wanted.top : INT64_MAX;
+    if (job->prepared) {
+        state.part = *job->prepared;
+        state.part.memory = scope_open(context);
+        state.part.how = job->how;
+        TRY(segment_shape(context, &state.part.shape));
+    }
+    return scope_finish(&state.found.memory, make_lists(&state, keep, lists));
 }
 
 graph_status search_run(call *frame, const search *job, graph_lists **out) {
@@ -285,24 +331,5 @@ graph_status search_run(call *frame, const search *job, graph_lists **out) {
     lists->include_self = job->include_self;
     lists->upper = job->upper;
     lists->first_row = job->first_query;
-    float worst =
-        isnan(job->threshold) ? INFINITY : orient(job->how.similarities, (float)job->threshold);
-    searching state = {
-        .context = context,
-        .job = job,
-        .wanted = {.top = min64(job->top, max64(1, job->rows->rows)) - job->include_self,
-                   .bound = make_key(worst, UINT32_MAX),
-                   .shared_only = job->shared_only,
-                   .later_only = job->upper && job->top == 0},
-        .ladder = list_sieves(context, &job->how),
-        .found = {.memory = scope_open(context), .pairs.lists = job->query_count}};
-    /* A list holds the best of the earlier segments, and of the last. */
-    state.found.longest = state.wanted.top > 0 ? 2 * state.wanted.top : INT64_MAX;
-    if (job->prepared) {
-        state.part = *job->prepared;
-        state.part.memory = scope_open(context);
-        state.part.how = job->how;
-        TRY(segment_shape(context, &state.part.shape));
-    }
-    return scope_finish(&state.found.memory, make_lists(&state, &frame->result, &lists->view));
+    return search_lists(&frame->result, job, &lists->view);
 }

@@ -3,7 +3,7 @@
 #define GRAPH_SRC_SEARCH_H
 
 #include "graph/lists_state.h"
-#include "graph/segment.h"
+#include "graph/probes.h"
 
 /* What a search works in beside its input and result, if the device has twice that. */
 static const int64_t SEGMENT_BYTES = (int64_t)5 << 29;
@@ -21,7 +21,15 @@ typedef struct search {
     bool shared_only;
     bool upper;
     bool include_self;
+    bool silent; /* it reports no progress */
+    /* Not NULL: a query meets only the rows of so many regions. That takes a `top`, no threshold,
+     * and nothing prepared. */
+    const region_map *map;
+    int64_t probes;
 } search;
+
+/* Makes the lists' arrays in `keep`. */
+MUST_USE graph_status search_lists(scope *keep, const search *job, csr_view *lists);
 
 /* Makes the call's result. */
 MUST_USE graph_status search_run(call *frame, const search *job, graph_lists **out);

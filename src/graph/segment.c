@@ -14,20 +14,23 @@ graph_status segment_shape(graph_context *context, search_shape *shape) {
     return GRAPH_OK;
 }
 
-/* A posting and up to two buckets for an entry, or else both packed copies of it. */
-static int64_t sieve_bytes(const comparison *how, int64_t rows, int64_t entries) {
+/* A posting and up to two buckets for an entry, or else each packed copy of it. */
+static int64_t sieve_bytes(const comparison *how, bool probed, int64_t rows, int64_t entries) {
+    if (probed) {
+        return 4 * entries + 40 * rows;
+    }
     return how->sparse ? 24 * entries + 32 * rows : 8 * entries + 96 * rows;
 }
 
 graph_status segment_fit(graph_context *context, const comparison *how, const graph_matrix *matrix,
-                         int64_t first, int64_t bytes, int64_t *count) {
+                         int64_t first, int64_t bytes, bool probed, int64_t *count) {
     int64_t left = matrix->rows - first;
     *count = min64(left, max64(1, context->tuning.search_segment));
     while (*count > 1) {
         int64_t entries = 0;
         TRY(block_count_entries(context, matrix, first, *count, &entries));
         int64_t needed =
-            sieve_bytes(how, *count, entries) + *count * block_row_bytes(context, matrix);
+            sieve_bytes(how, probed, *count, entries) + *count * block_row_bytes(context, matrix);
         double excess = fmax((double)needed / (double)max64(1, bytes),
                              how->sparse ? (double)entries / MOST_INDEXED_ENTRIES : 0);
         if (excess <= 1 || (!how->sparse && *count <= PANEL_ROWS)) {
@@ -134,16 +137,15 @@ static graph_status index_rows(segment *part) {
     return steps->weigh_indexed_row(context, &job, rows);
 }
 
-static graph_status place_embedding(segment *part) {
-    scope *keep = &part->memory;
+graph_status segment_place_embedding(scope *keep, const comparison *how, const row_block *block,
+                                     embedding *space) {
     graph_context *context = keep->context;
     const step_ops *steps = context->backend->steps;
-    sample_job job = {part->how, part->rows, part->space,
-                      .count = min64(SAMPLED_ROWS, part->rows.rows)};
+    sample_job job = {*how, *block, *space, .count = min64(SAMPLED_ROWS, block->rows)};
     int64_t values = job.count * job.space.width;
-    if (part->how.metric == GRAPH_METRIC_DOT) {
+    if (how->metric == GRAPH_METRIC_DOT) {
         TRY(NEW_ZEROED(keep, &job.space.longest, 1));
-        TRY(steps->find_longest(context, &job, part->rows.rows));
+        TRY(steps->find_longest(context, &job, block->rows));
     }
     TRY(NEW(keep, &job.space.centre, job.space.width));
     TRY(NEW_ZEROED(keep, &job.space.spread, 1));
@@ -154,13 +156,14 @@ static graph_status place_embedding(segment *part) {
     TRY(steps->measure_reach(context, &job, job.count));
     TRY(steps->elect_spread(context, &job, job.count));
     scope_free(keep, job.samples);
-    part->space = job.space;
+    *space = job.space;
     return GRAPH_OK;
 }
 
-static graph_status pack(scope *keep, pack_job *job, packed_rows *out) {
+graph_status segment_pack(scope *keep, pack_job *job, packed_rows *out) {
     graph_context *context = keep->context;
     job->positions = round_up(job->of_queries ? job->held.slots : job->held.rows.rows, PANEL_ROWS);
+    job->positions += job->order ? PANEL_ROWS : 0; /* a region's panels begin where it does */
     if (job->kind == SIEVE_PRODUCT) {
         TRY(context->backend->search->pack_product(keep, job));
     } else {
@@ -186,14 +189,15 @@ graph_status segment_prepare(segment *part, sieve_kind kind) {
         return GRAPH_OK;
     }
     if (embeds(&part->how) && !part->space.centre) {
-        TRY(place_embedding(part));
+        TRY(segment_place_embedding(&part->memory, &part->how, &part->rows, &part->space));
     }
     pack_job job = {.held = {.how = part->how, .rows = part->rows},
                     .stride = part->stride,
+                    .order = part->order,
                     .surplus = part->surplus,
                     .kind = kind,
                     .space = part->space};
-    return pack(&part->memory, &job, packed);
+    return segment_pack(&part->memory, &job, packed);
 }
 
 graph_status segment_stage(scope *keep, const segment *part, dense_stage *stage) {
@@ -204,8 +208,9 @@ graph_status segment_stage(scope *keep, const segment *part, dense_stage *stage)
     stage->space = part->space;
     stage->rows = stage->kind == SIEVE_PRODUCT ? part->product : part->direct;
     stage->rounding = part->shape.product_rounding;
-    pack_job job = {stage->held, .of_queries = true, .kind = stage->kind, .space = part->space};
-    TRY(pack(keep, &job, &stage->queries));
+    pack_job job = {stage->held, .of_queries = true, .gathered = part->order != NULL,
+                    .kind = stage->kind, .space = part->space};
+    TRY(segment_pack(keep, &job, &stage->queries));
     return NEW(keep, &stage->limits, job.positions);
 }
 
@@ -225,7 +230,7 @@ static graph_status find_surplus(scope *scratch, duplicates_job *job, int64_t *m
     return context->backend->device->copy(context, marked, job->marked, sizeof *marked);
 }
 
-static void drop_packed(scope *owner, packed_rows *packed) {
+void segment_drop_packed(scope *owner, packed_rows *packed) {
     scope_free(owner, packed->values);
     scope_free(owner, packed->biases);
     scope_free(owner, packed->weights);
@@ -241,8 +246,8 @@ graph_status segment_thin(segment *part, int64_t copies) {
     part->thinned = true;
     if (marked) {
         part->surplus = job.surplus;
-        drop_packed(&part->memory, &part->product);
-        drop_packed(&part->memory, &part->direct);
+        segment_drop_packed(&part->memory, &part->product);
+        segment_drop_packed(&part->memory, &part->direct);
     }
     return GRAPH_OK;
 }

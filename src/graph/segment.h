@@ -24,6 +24,9 @@ typedef struct segment {
     row_block rows;
     int64_t entries;
     int64_t stride;
+    /* If the rows are arranged by region: the row at each position, and each region's first. */
+    const int32_t *order;
+    const int64_t *starts;
     postings index;
     embedding space;
     packed_rows product;
@@ -35,15 +38,24 @@ typedef struct segment {
 /* The device's search_shape, under the caps of the tuning. */
 MUST_USE graph_status segment_shape(graph_context *context, search_shape *shape);
 
-/* How many rows from `first` fit `bytes`, but at least a few. */
+/* How many rows from `first` fit `bytes`, but at least a few. If `probed`, they need only the
+ * product sieve. */
 MUST_USE graph_status segment_fit(graph_context *context, const comparison *how,
                                   const graph_matrix *matrix, int64_t first, int64_t bytes,
-                                  int64_t *count);
+                                  bool probed, int64_t *count);
 
 /* The caller closes `out->memory`, even on failure. */
 MUST_USE graph_status segment_load(graph_context *context, const comparison *how,
                                    const graph_matrix *matrix, int64_t first, int64_t count,
                                    segment *out);
+
+/* Centres and scales a space, whose width and edge are set, by a sample of the block. */
+MUST_USE graph_status segment_place_embedding(scope *keep, const comparison *how,
+                                              const row_block *block, embedding *space);
+
+/* Packs the job's rows or queries for its sieve. */
+MUST_USE graph_status segment_pack(scope *keep, pack_job *job, packed_rows *out);
+void segment_drop_packed(scope *owner, packed_rows *packed);
 
 /* Makes what a sieve needs of the rows, unless it is there. */
 MUST_USE graph_status segment_prepare(segment *part, sieve_kind kind);

@@ -25,7 +25,8 @@ static graph_status hold_segment(filling *state, int64_t first) {
     scope_close(&part->memory);
     const search *job = &state->job;
     int64_t count = 0;
-    TRY(segment_fit(state->context, &job->how, job->rows, first, state->segment_bytes, &count));
+    TRY(segment_fit(state->context, &job->how, job->rows, first, state->segment_bytes, false,
+                    &count));
     TRY(segment_load(state->context, &job->how, job->rows, first, count, part));
     return segment_prepare(part, job->how.sparse ? SIEVE_POSTINGS : SIEVE_EXACT);
 }

@@ -23,6 +23,9 @@
     X(search_capacity, INT32_MAX)                                                                  \
     /* How many of a metric's sieves to pass over, from the quickest on. */                        \
     X(search_skipped_sieves, 0)                                                                    \
+    /* Not 0: a search for a recall takes probes even where the exact one is cheaper. This one     \
+     * does change the result. */                                                                  \
+    X(recall_at_any_cost, 0)                                                                       \
     /* cuSPARSE takes 32-bit offsets, so larger matrices are transposed by sorting. */             \
     X(cusparse_entries, INT32_MAX)                                                                 \
     /* A GPU hands levels of up to so many entries and vertices to one CPU thread, which is done   \

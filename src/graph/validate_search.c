@@ -151,6 +151,7 @@ static graph_status read_knn_options(scope *scratch, const request *job, referen
     TRY(read_metric(context, options.metric, options.p, search));
     search->distance = true;
     search->top = job->k;
+    search->recall = options.recall;
     search->threshold = NAN;
     search->include_self = search->self_join && options.include_self;
     int64_t available = search->b.rows - (search->self_join && !search->include_self);

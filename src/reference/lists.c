@@ -11,6 +11,8 @@
  * much as a sampled row. This many are checked for each, unless the sample is all rows. */
 static const int64_t OTHER_ROWS_CHECKED = 2;
 
+static const double FALSE_ALARM_CHANCE = 1e-6;
+
 typedef struct rank {
     float key;
     int64_t row;
@@ -30,6 +32,7 @@ typedef struct hearing {
     estimate *right;    /* of the query with each row of `b` */
     int64_t *listed_by; /* for each row of `b`, 1 + the last query whose list had it */
     rank *ranks;
+    int64_t misses; /* the listed rows that are surely past their query's true last */
 } hearing;
 
 static int compare_ranks(const void *a, const void *b) {
@@ -154,6 +157,43 @@ static rank rank_at(const hearing *check, rank (*rank_of)(const hearing *, int64
     return place < count ? check->ranks[place] : LAST_RANK;
 }
 
+static bool is_approximate(const reference_search *search) {
+    return search->recall > 0 && search->recall < 1;
+}
+
+/* Only the rows that are surely nearer than the list's last can make a miss of an entry. */
+static void count_misses(hearing *check, int64_t first, int64_t end) {
+    float last = claimed_rank(check, end - 1).key;
+    int64_t nearer = 0;
+    for (int64_t row = 0; row < check->search->b.rows; row++) {
+        if (is_candidate(check, row) && worst_rank(check, row).key < last) {
+            check->ranks[nearer++] = worst_rank(check, row);
+        }
+    }
+    if (first == end || nearer < end - first) {
+        return;
+    }
+    qsort(check->ranks, (size_t)nearer, sizeof *check->ranks, compare_ranks);
+    for (int64_t entry = first; entry < end; entry++) {
+        check->misses += claimed_rank(check, entry).key > check->ranks[end - first - 1].key;
+    }
+}
+
+/* Chernoff's bound on the chance of a sample holds however the misses gather in lists. */
+static void check_recall(const hearing *check) {
+    const reference_search *search = check->search;
+    double entries = (double)search->samples * (double)search->top;
+    double found = entries > 0 ? (entries - (double)check->misses) / entries : 1;
+    bool holds = found >= search->recall;
+    if (!holds && search->samples < search->row_count) {
+        double divergence = (1 - found) * log((1 - found) / (1 - search->recall)) +
+                            (found > 0 ? found * log(found / search->recall) : 0);
+        holds = exp(-(double)search->samples * divergence) > FALSE_ALARM_CHANCE;
+    }
+    verdict_expect(check->verdict, holds, "the recall of %lld lists is %.4f, not %g",
+                   (long long)search->samples, found, search->recall);
+}
+
 static bool list_has(const reference_matrix *lists, int64_t list, int64_t row) {
     int64_t entry = lists->offsets[list];
     while (entry < lists->offsets[list + 1] && lists->col_indices[entry] != row) {
@@ -221,7 +261,11 @@ static GrB_Info check_list(workspace *work, hearing *check, int64_t list) {
         check_own_top(check);
         return check_other_tops(work, check, first, end);
     }
-    check_nothing_lacks(check, first, end);
+    if (is_approximate(search)) {
+        count_misses(check, first + search->include_self, end);
+    } else {
+        check_nothing_lacks(check, first, end);
+    }
     return GrB_SUCCESS;
 }
 
@@ -247,6 +291,9 @@ GrB_Info judge_lists(workspace *work, const reference_claim *claim, reference_ve
     TRY(NEW_ARRAY(work, &check.ranks, search->b.rows));
     for (int64_t at = 0; at < search->samples; at++) {
         TRY(check_list(work, &check, search->sample[at]));
+    }
+    if (is_approximate(search)) {
+        check_recall(&check);
     }
     return GrB_SUCCESS;
 }

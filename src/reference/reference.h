@@ -11,7 +11,7 @@
 
 /* Raised with every change to this file, so that a stale module is refused. */
 enum {
-    REFERENCE_VERSION = 3
+    REFERENCE_VERSION = 4
 };
 
 /* A CSR, a COO with no `offsets`, or a dense matrix with only `values`, row after row. */
@@ -85,6 +85,7 @@ typedef struct reference_search {
     int64_t row_count;
     int64_t top;      /* or k; 0 is no limit */
     double threshold; /* NaN is none */
+    double recall;    /* below 1 and above 0: lists of neighbours may lack the rest */
     bool upper;
     bool include_self;
     int64_t samples;

@@ -105,3 +105,20 @@ Test(cli_knn, refuses_bad_input_and_leaves_the_old_output) {
     assert_outcome(GRAPHTOOL("knn", "absent.csv", "-k1", "-o", "out.xlsx"), 1, "'xlsx'");
     cr_assert_str_eq(read_bytes(output, NULL), "old");
 }
+
+Test(cli_knn, reports_and_validates_a_recall) {
+    const char *points = scratch_path("points.npy");
+    assert_outcome(GRAPHTOOL("generate", "points", "--rows", "40000", "--cols", "6", "-o", points),
+                   0, "");
+    outcome result = GRAPHTOOL("knn", points, "-k5", "--recall", "0.9", "--json", "--validate");
+    double recall = summary_number(result, "recall");
+    cr_assert(recall >= 0.9 && recall < 1, "the recall is %g", recall);
+    cr_assert_eq(summary_number(result, "mismatches"), 0);
+    cr_assert_neq(summary_number(
+                      GRAPHTOOL("knn", points, "-k5", "--recall=0.9", "--seed=1", "--json"), "sum"),
+                  summary_number(result, "sum"));
+    cr_assert_eq(summary_number(GRAPHTOOL("knn", IRIS, "-k5", "--recall=0.9", "--json"), "recall"),
+                 1);
+    assert_outcome(GRAPHTOOL("knn", IRIS, "-k5", "--recall", "95"), 2, "--recall");
+    assert_outcome(GRAPHTOOL("knn", IRIS, "-k5", "--recall", "0"), 2, "give a share above 0");
+}

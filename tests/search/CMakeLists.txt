@@ -8,6 +8,7 @@ target_sources(graph_tests PRIVATE
     operations.c
     paths.c
     question.c
+    recall.c
     reuse.c
     shapes.c
     trial.c

@@ -71,6 +71,10 @@ static void check_file(graph_context *context, const graph_table *table, bool tr
                                true, file);
         }
         answer_free(&found);
+        if (graph_table_is_dense(table) && asked.metric != GRAPH_METRIC_MANHATTAN) {
+            asked.recall = 0.95;
+            expect_recall(context, file, &asked, rows.matrix, NULL);
+        }
     }
     rows_release(&rows);
     rows_release(&cpu_rows);
@@ -80,6 +84,7 @@ static void check_file(graph_context *context, const graph_table *table, bool tr
 static void check_corpus(const char *device) {
     const char *folder = corpus_folder("GRAPH_FEATURE_CORPUS");
     graph_context *context = open_context(device);
+    ASSERT_OK(context, graph_testing_set(context, "recall_at_any_cost", 1));
     static sheet inputs;
     static sheet expected;
     sheet_read(folder, "inputs.tsv", &inputs);

@@ -81,6 +81,8 @@ static void arguments_fill(const question *asked, const graph_matrix *a, const g
     options->top = asked->kind == LISTS ? asked->k : 0;
     options->threshold = asked->limited ? asked->threshold : NAN;
     options->upper = asked->upper;
+    given->knn.recall = asked->recall;
+    given->knn.seed = asked->seed;
     given->knn.include_self = asked->include_self;
     if (asked->weighted) {
         choose_weights(asked, given);
@@ -99,9 +101,9 @@ static void arguments_free(arguments *given) {
 static answer answer_of_arrays(graph_context *context, csr_arrays arrays) {
     cr_assert_eq(arrays.values.rows, arrays.indices.rows);
     return (answer){arrays.offsets.rows - 1, arrays.indices.rows,
-                    host_copy(context, arrays.offsets, GRAPH_INT64),
-                    host_copy(context, arrays.indices, GRAPH_INT32),
-                    host_copy(context, arrays.values, GRAPH_FLOAT32)};
+                    .offsets = host_copy(context, arrays.offsets, GRAPH_INT64),
+                    .indices = host_copy(context, arrays.indices, GRAPH_INT32),
+                    .values = host_copy(context, arrays.values, GRAPH_FLOAT32)};
 }
 
 answer answer_of_lists(graph_context *context, const graph_lists *lists) {
@@ -136,6 +138,7 @@ static graph_status ask_lists(graph_context *context, const question *asked, con
                       graph_lists_hold_similarities(lists) == falling,
                   "%s: the lists misdescribe themselves", question_describe(asked));
         *out = answer_of_lists(context, lists);
+        out->recall = graph_lists_recall(lists);
     }
     graph_lists_destroy(lists);
     return status;
@@ -343,4 +346,27 @@ void answer_free(answer *given) {
     free(given->indices);
     free(given->values);
     *given = (answer){0};
+}
+
+double expect_recall(graph_context *context, const char *name, const question *asked,
+                     const graph_matrix *a, const graph_matrix *b) {
+    question exactly = *asked;
+    exactly.recall = 0;
+    answer truth = question_ask(context, &exactly, a, b);
+    answer found = question_ask(context, asked, a, b);
+    cr_assert_eq(found.entries, truth.entries, "%s: some list is short", name);
+    int64_t hits = 0;
+    for (int64_t entry = 0; entry < found.entries; entry++) {
+        hits += found.values[entry] <= truth.values[(entry / asked->k + 1) * asked->k - 1];
+    }
+    double recall = (double)hits / (double)found.entries;
+    /* Four standard errors of 1,000 lists that are each wholly right or wrong. */
+    double leeway = 4 * sqrt(recall * (1 - recall) / 1000);
+    cr_expect(recall >= asked->recall && found.recall >= asked->recall &&
+                  fabs(found.recall - recall) <= leeway,
+              "%s; %s: the recall is %g, with %g asked and %g reported", name,
+              question_describe(asked), recall, asked->recall, found.recall);
+    answer_free(&truth);
+    answer_free(&found);
+    return recall;
 }

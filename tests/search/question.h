@@ -34,6 +34,8 @@ typedef struct question {
     const float *weights; /* the default is eighths, of which every fifth is 0 */
     int64_t first_row;
     int64_t row_count; /* 0 is all */
+    double recall;
+    int64_t seed;
 } question;
 
 /* Lists and edges have all three arrays, and the others only values. */
@@ -43,6 +45,7 @@ typedef struct answer {
     int64_t *offsets;
     int32_t *indices;
     float *values;
+    double recall; /* of lists, as they report it */
 } answer;
 
 bool metric_takes_weights(graph_metric metric);
@@ -67,6 +70,11 @@ graph_validation question_judge(graph_context *context, const question *asked,
  * comes from a logarithm or a power may be off by its last bit. */
 void expect_same_answer(const question *asked, const answer *expected, answer actual,
                         bool across_devices, const char *circumstance);
+
+/* Expects the recall that was asked for, and about the one reported, against the exact search of
+ * every query. Gives that true recall. */
+double expect_recall(graph_context *context, const char *name, const question *asked,
+                     const graph_matrix *a, const graph_matrix *b);
 
 answer answer_of_lists(graph_context *context, const graph_lists *lists);
 void answer_free(answer *given);

@@ -66,8 +66,9 @@ static const struct argp PARSER = {
     .options = OPTIONS,
     .parser = parse_option,
     .children = CHILDREN,
-    .doc = "Find the K nearest rows of X, exactly, by euclidean distance unless --metric says "
-           "otherwise. X is a dense or sparse matrix in any format; - is standard input.\v"
+    .doc = "Find the K nearest rows of X, exactly or to a --recall, by euclidean distance unless "
+           "--metric says otherwise. X is a dense or sparse matrix in any format; - is standard "
+           "input.\v"
            "Example:\n  graphtool knn datasets/iris.csv -k 15 --graph umap -o graph.tsv"};
 
 static graph_status find_neighbors(job *run, void *state) {

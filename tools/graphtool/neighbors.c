@@ -6,7 +6,9 @@
 
 enum {
     KEY_QUERIES = FIRST_LONG_KEY,
-    KEY_FEATURE_WEIGHTS
+    KEY_FEATURE_WEIGHTS,
+    KEY_RECALL,
+    KEY_SEED
 };
 
 static const struct argp_option OPTIONS[] = {
@@ -15,6 +17,11 @@ static const struct argp_option OPTIONS[] = {
      "Search for the rows of this file (default: for each row of X, among the others)", 0},
     {"feature-weights", KEY_FEATURE_WEIGHTS, "FILE", 0,
      "A weight for each column, in their order or by their names", 0},
+    {"recall", KEY_RECALL, "R", 0,
+     "Search faster, finding at least this share of the true neighbours, such as 0.95 (default: 1)",
+     0},
+    {"seed", KEY_SEED, "N", 0,
+     "With --recall, one seed gives one result, on any device (default: 0)", 0},
     {0},
 };
 
@@ -33,6 +40,16 @@ static error_t parse_option(int key, char *argument, struct argp_state *state) {
         return 0;
     case KEY_FEATURE_WEIGHTS:
         options->weights_path = argument;
+        return 0;
+    case KEY_RECALL:
+        options->recall = parse_real(state, "--recall", argument, 0, 1);
+        if (options->recall == 0) {
+            usage_error(state, "--recall cannot be '%s'; give a share above 0, such as 0.95",
+                        argument);
+        }
+        return 0;
+    case KEY_SEED:
+        options->seed = parse_whole(state, "--seed", argument, UINT64_MAX);
         return 0;
     case ARGP_KEY_ARG:
         if (options->search.first.file.path) {
@@ -75,6 +92,8 @@ static graph_knn_options library_options(const neighbor_search *search, graph_ar
     options.p = search->options->search.p;
     options.include_self = search->options->include_self;
     options.feature_weights = search->weights ? weights : NULL;
+    options.recall = search->options->recall;
+    options.seed = (int64_t)search->options->seed;
     return options;
 }
 
@@ -83,8 +102,12 @@ graph_status neighbors_find(job *run, neighbor_search *search, graph_lists **lis
     TRY(search_input_load(run, input, &input->first));
     graph_array weights;
     graph_knn_options options = library_options(search, &weights);
-    return graph_knn(run->context, input->first.matrix, input->second.matrix, search->options->k,
-                     &options, lists);
+    TRY(graph_knn(run->context, input->first.matrix, input->second.matrix, search->options->k,
+                  &options, lists));
+    if (options.recall > 0) {
+        summary_real(run->summary, "recall", graph_lists_recall(*lists));
+    }
+    return GRAPH_OK;
 }
 
 graph_status neighbors_validate(job *run, const neighbor_search *search, const graph_lists *lists) {

@@ -7,12 +7,14 @@
 typedef struct neighbor_options {
     search_options search; /* the first matrix has the rows, and the second the queries */
     int64_t k;
+    double recall; /* 0 unless it was given */
+    uint64_t seed;
     const char *weights_path;
     bool include_self; /* for the command to set */
 } neighbor_options;
 
 /* A child parser, whose input is a zeroed neighbor_options: the argument X, -k, --queries,
- * --feature-weights, and a search's options. */
+ * --feature-weights, --recall, --seed, and a search's options. */
 extern const struct argp NEIGHBOR_OPTIONS;
 
 /* It starts zeroed. */

@@ -18,6 +18,7 @@ typedef struct embedding {
     int64_t *longest; /* for dot: the bits of the largest row_stats.size */
     double *centre;
     double *spread; /* a typical point's farthest coordinate from the centre, or 0 */
+    float edge;     /* not 0: coordinates are rounded to whole numbers up to this */
 } embedding;
 
 RULE bool embeds_on_sphere(const comparison *how) {
@@ -34,9 +35,11 @@ RULE double longest_size(const embedding *space) {
     return size;
 }
 
-/* Brings a typical coordinate to 32, which leaves float16 room on either side. */
+/* Brings a typical coordinate to 32, which leaves float16 room on either side, or else to a
+ * quarter of the edge. */
 RULE double embedding_scale(const embedding *space) {
-    return *space->spread > 0 ? 32 / *space->spread : 1;
+    double typical = space->edge > 0 ? space->edge / 4 : 32;
+    return *space->spread > 0 ? typical / *space->spread : 1;
 }
 
 typedef struct embedded_row {

@@ -55,8 +55,10 @@ RULE int64_t scattered_row(const row_block *block, int64_t stride, int64_t posit
 typedef struct pack_job {
     candidates held; /* its queries are packed, slot by slot, or else its rows */
     bool of_queries;
+    bool gathered; /* the queries will be read one by one, and not by panels */
     int64_t stride;
-    const bool *surplus; /* rows to leave out, or NULL */
+    const int32_t *order; /* the row at each position; NULL: they are scattered */
+    const bool *surplus;  /* rows to leave out, or NULL */
     sieve_kind kind;
     embedding space;
     int64_t positions; /* whole panels */
@@ -71,6 +73,7 @@ RULE embedded_row packed_row(const pack_job *job, int64_t position, bool *presen
     *present = position < (job->of_queries ? held->slots : block->rows);
     if (*present) {
         int64_t at = job->of_queries ? slot_query(held, position)
+                     : job->order    ? job->order[position]
                                      : scattered_row(block, job->stride, position);
         *present = !job->surplus || !job->surplus[at];
         row = embed_row(&held->how, &job->space, block, at, job->of_queries);
@@ -91,9 +94,10 @@ RULE float product_value(const pack_job *job, const embedded_row *row, double sc
     if (col >= job->space.width) {
         return 0;
     }
-    return clamped((embedded_value(&job->held.how, row, col, given) - job->space.centre[col]) *
-                       scale,
-                   0x1p15F);
+    double value = embedded_value(&job->held.how, row, col, given) - job->space.centre[col];
+    float edge = job->space.edge;
+    float rounded = clamped(value * scale, edge > 0 ? edge : 0x1p15F);
+    return edge > 0 ? rintf(rounded) : rounded;
 }
 
 RULE void pack_position(const pack_job *job, int64_t position) {

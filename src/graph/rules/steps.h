@@ -9,6 +9,7 @@
 #include "graph/rules/found.h"
 #include "graph/rules/neighbor_graph.h"
 #include "graph/rules/prepare.h"
+#include "graph/rules/recall.h"
 #include "graph/rules/sieve.h"
 #include "graph/rules/snn.h"
 
@@ -56,6 +57,17 @@ enum {
     X(pack_weight, pack_job, ENTRY_WORK)                                                           \
     X(set_limit, dense_stage, ENTRY_WORK)                                                          \
     X(offer_unsifted, dense_stage, ENTRY_WORK)                                                     \
+    X(copy_drawn_row, draw_job, ROW_WORK)                                                          \
+    X(add_to_centre, kmeans_job, ROW_WORK)                                                         \
+    X(move_centre, kmeans_job, ENTRY_WORK)                                                         \
+    X(count_in_region, region_lists, ENTRY_WORK)                                                   \
+    X(place_in_region, region_lists, ENTRY_WORK)                                                   \
+    X(choose_spare, spare_job, ENTRY_WORK)                                                         \
+    X(list_visits, probe_stage, ENTRY_WORK)                                                        \
+    X(offer_home_row, probe_stage, ENTRY_WORK)                                                     \
+    X(rank_neighbor, recall_job, ENTRY_WORK)                                                       \
+    X(price_probe, recall_job, ENTRY_WORK)                                                         \
+    X(count_misses, misses_job, ENTRY_WORK)                                                        \
     X(count_postings, index_job, ROW_WORK)                                                         \
     X(place_postings, index_job, ROW_WORK)                                                         \
     X(weigh_indexed_row, index_job, ROW_WORK)                                                      \

@@ -1,0 +1,39 @@
+/* The CPU's product of packed points, for the sieves and for the regions. */
+#ifndef GRAPH_SRC_CPU_PRODUCT_H
+#define GRAPH_SRC_CPU_PRODUCT_H
+
+#include "cpu/ops.h"
+
+enum {
+    /* Debian's OpenBLAS has buffers for this many callers at once. */
+    MOST_CALLERS = 64
+};
+
+/* With 1 before a loop that multiplies, and -1 after it. */
+void cpu_count_sieves(int change);
+
+/* Writes a panel of sums for each of `count` queries, with the rows from `position`. */
+void cpu_multiply(const graph_context *context, const float *queries, int64_t count,
+                  const packed_rows *rows, int64_t position, float *sums);
+
+/* A bit for each of a panel's sums that reaches the limit. */
+FOLDED_RULE uint64_t cpu_passing_sums(const float *sums, float limit) {
+    uint32_t bits = 0;
+#pragma omp simd reduction(| : bits)
+    for (int at = 0; at < PANEL_ROWS; at++) {
+        bits |= sums[at] >= limit;
+    }
+    if (bits == 0) {
+        return 0;
+    }
+    uint32_t low = 0;
+    uint32_t high = 0;
+#pragma omp simd reduction(| : low, high)
+    for (int at = 0; at < PANEL_ROWS / 2; at++) {
+        low |= (uint32_t)(sums[at] >= limit) << at;
+        high |= (uint32_t)(sums[PANEL_ROWS / 2 + at] >= limit) << at;
+    }
+    return (uint64_t)high << 32 | low;
+}
+
+#endif

@@ -1,0 +1,142 @@
+/* The CPU's products for regions: points with centres, and a region's visitors with its rows. */
+#include "cpu/product.h"
+#include "cpu/sort.h"
+
+#include <omp.h>
+
+enum {
+    /* Their keys, 192 KiB at most, stay in a core's cache. OpenBLAS takes 6 at a time. */
+    KEYED_POINTS = 24
+};
+
+VECTORISED static void key_sums(const float *sums, float bias, int64_t first, uint32_t *keys) {
+#pragma omp simd
+    for (int at = 0; at < PANEL_ROWS; at++) {
+        keys[at] = region_key(sums[at] + bias, (int)first + at);
+    }
+}
+
+/* No more than `count` of the smallest keys are needed, and each column of the panels has one up to
+ * the greatest of their minima. */
+VECTORISED static uint32_t bound_keys(const uint32_t *keys, int64_t regions, int64_t count) {
+    uint32_t least[PANEL_ROWS];
+    memcpy(least, keys, sizeof least);
+    for (int64_t first = PANEL_ROWS; first < regions; first += PANEL_ROWS) {
+#pragma omp simd
+        for (int at = 0; at < PANEL_ROWS; at++) {
+            least[at] = keys[first + at] < least[at] ? keys[first + at] : least[at];
+        }
+    }
+    uint32_t low = UINT32_MAX;
+    uint32_t high = 0;
+#pragma omp simd reduction(min : low) reduction(max : high)
+    for (int at = 0; at < PANEL_ROWS; at++) {
+        low = least[at] < low ? least[at] : low;
+        high = least[at] > high ? least[at] : high;
+    }
+    return count == 1 ? low : count <= PANEL_ROWS ? high : UINT32_MAX;
+}
+
+static void select_regions(const nearest_job *job, const uint32_t *keys, int32_t *nearest) {
+    uint32_t bound = bound_keys(keys, job->regions, job->count);
+    if (job->count == 1) {
+        *nearest = keyed_region(bound);
+        return;
+    }
+    uint64_t within[MOST_REGIONS];
+    uint64_t spare[MOST_PROBES];
+    int64_t count = 0;
+    for (int64_t region = 0; region < job->regions; region++) {
+        within[count] = keys[region];
+        count += keys[region] <= bound;
+    }
+    cpu_select(within, count, job->count);
+    cpu_sort((sort_buffer){.keys = within}, (sort_buffer){.keys = spare}, job->count);
+    for (int64_t rank = 0; rank < job->count; rank++) {
+        nearest[rank] = keyed_region(within[rank]);
+    }
+}
+
+static void find_for_points(const graph_context *context, const nearest_job *job, int64_t first,
+                            uint32_t *keys) {
+    _Alignas(64) float sums[KEYED_POINTS * PANEL_ROWS];
+    int64_t count = min64(KEYED_POINTS, job->slots - first);
+    const float *points = (const float *)job->points.values + first * job->points.width;
+    for (int64_t region = 0; region < job->regions; region += PANEL_ROWS) {
+        cpu_multiply(context, points, count, &job->centres, region, sums);
+        for (int64_t at = 0; at < count; at++) {
+            key_sums(sums + at * PANEL_ROWS, job->points.biases[first + at], region,
+                     keys + at * job->regions + region);
+        }
+    }
+    for (int64_t at = 0; at < count; at++) {
+        select_regions(job, keys + at * job->regions, job->nearest + (first + at) * job->pitch);
+    }
+}
+
+graph_status cpu_find_nearest(scope *scratch, const nearest_job *job) {
+    graph_context *context = scratch->context;
+    int threads = (int)min64(min64(MOST_CALLERS, divide_up(job->slots, KEYED_POINTS)),
+                             context_threads(context, job->slots * job->regions));
+    int64_t own_keys = KEYED_POINTS * job->regions;
+    uint32_t *keys = NULL;
+    TRY(NEW(scratch, &keys, threads * own_keys));
+    cpu_count_sieves(1);
+#pragma omp parallel for num_threads(threads) schedule(dynamic, 4)
+    for (int64_t first = 0; first < job->slots; first += KEYED_POINTS) {
+        if (!context_cancelled(context)) {
+            find_for_points(context, job, first, keys + omp_get_thread_num() * own_keys);
+        }
+    }
+    cpu_count_sieves(-1);
+    return context_poll(context);
+}
+
+VECTORISED static void offer_sums(const probe_stage *stage, const region_visit *group,
+                                  const float *sums, int64_t position) {
+    for (int at = 0; at < group->count; at++, sums += PANEL_ROWS) {
+        int32_t slot = group->slots[at];
+        for (uint64_t bits = cpu_passing_sums(sums, stage->dense.limits[slot]);
+             bits != 0 && !cpu_slot_overflowed(&stage->dense.held, slot); bits &= bits - 1) {
+            offer_visited(stage, group, at, position + __builtin_ctzll(bits));
+        }
+    }
+}
+
+static void sift_visit(const graph_context *context, const probe_stage *stage,
+                       const region_visit *group, float *queries) {
+    _Alignas(64) float sums[PANEL_ROWS * PANEL_ROWS];
+    position_range range = staged_positions(stage, group->region);
+    if (range.begin >= range.end) {
+        return;
+    }
+    int64_t width = stage->dense.queries.width;
+    for (int at = 0; at < group->count; at++) {
+        memcpy(queries + at * width,
+               (const float *)stage->dense.queries.values + group->slots[at] * width,
+               (size_t)width * sizeof *queries);
+    }
+    for (int64_t position = range.begin / PANEL_ROWS * PANEL_ROWS;
+         position < range.end && !context_cancelled(context); position += PANEL_ROWS) {
+        cpu_multiply(context, queries, group->count, &stage->dense.rows, position, sums);
+        offer_sums(stage, group, sums, position);
+    }
+}
+
+/* A thread's gathered queries are on the host's account, as its stack is. */
+graph_status cpu_sift_visits(graph_context *context, const probe_stage *stage) {
+    int64_t visits = *stage->visit_count;
+    int threads =
+        (int)min64(MOST_CALLERS, context_threads(context, visits * PANEL_ROWS * PANEL_ROWS));
+    int64_t own_values = PANEL_ROWS * stage->dense.queries.width;
+    float *queries = NULL;
+    scope scratch = scope_open(context);
+    TRY(NEW_HOST(&scratch, &queries, threads * own_values));
+    cpu_count_sieves(1);
+#pragma omp parallel for num_threads(threads) ROW_SCHEDULE(visits, threads)
+    for (int64_t at = 0; at < visits; at++) {
+        sift_visit(context, stage, &stage->visits[at], queries + omp_get_thread_num() * own_values);
+    }
+    cpu_count_sieves(-1);
+    return scope_finish(&scratch, context_poll(context));
+}

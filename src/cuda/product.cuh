@@ -1,0 +1,323 @@
+/* The one tile loop on tensor cores.
+ *
+ * Points are packed as float16 in the order of the instruction's own fragments, so a lane loads its
+ * part of 16 rows by 16 columns as one 16-byte word, and nothing passes through shared memory. A
+ * warp holds 64 queries and streams rows past them. The warps of a block stream the same rows, so
+ * that all but the first find them in the cache.
+ *
+ * A sum starts at minus its query's limit, and passes if it reaches half its row's square. That is
+ * never negative, so the test can use the maximum of the bits as integers, three at a time. */
+#ifndef GRAPH_SRC_CUDA_PRODUCT_CUH
+#define GRAPH_SRC_CUDA_PRODUCT_CUH
+
+#include "cuda/search_kernels.h"
+
+#include "cuda/grid.cuh"
+
+#include <cuda_fp16.h>
+
+static constexpr int PANEL_GROUPS = PANEL_ROWS / GROUP_ROWS;
+static constexpr int LANE_QUERIES = 2 * PANEL_GROUPS;
+
+/* Lane 4 * line + part has four adjacent columns of two rows of a group: `line` of each half. The
+ * rows are dealt so that a lane's sums belong to the four adjacent rows from 4 * part. */
+DEVICE int row_in_group(int line, int half) {
+    return line / 2 * 4 + 2 * half + line % 2;
+}
+
+/* A lane's part of a step of a group of queries, from its columns of the two. */
+DEVICE uint4 query_word(uint2 first, uint2 second) {
+    return {first.x, second.x, first.y, second.y};
+}
+
+/* A lane's sums of a group of queries with half a group of rows: x and y for a query of the first
+ * half, z and w for one of the second. */
+DEVICE float4 multiply_add(uint4 queries, uint32_t low, uint32_t high, float4 sums) {
+#if __CUDA_ARCH__ >= 800
+    asm("mma.sync.aligned.m16n8k16.row.col.f32.f16.f16.f32 {%0, %1, %2, %3}, {%4, %5, %6, %7}, "
+        "{%8, %9}, {%0, %1, %2, %3};"
+        : "+f"(sums.x), "+f"(sums.y), "+f"(sums.z), "+f"(sums.w)
+        : "r"(queries.x), "r"(queries.y), "r"(queries.z), "r"(queries.w), "r"(low), "r"(high));
+#else
+    asm("mma.sync.aligned.m16n8k8.row.col.f32.f16.f16.f32 {%0, %1, %2, %3}, {%4, %5}, {%8}, "
+        "{%0, %1, %2, %3};\n"
+        "mma.sync.aligned.m16n8k8.row.col.f32.f16.f16.f32 {%0, %1, %2, %3}, {%6, %7}, {%9}, "
+        "{%0, %1, %2, %3};"
+        : "+f"(sums.x), "+f"(sums.y), "+f"(sums.z), "+f"(sums.w)
+        : "r"(queries.x), "r"(queries.y), "r"(queries.z), "r"(queries.w), "r"(low), "r"(high));
+#endif
+    return sums;
+}
+
+/* A panel of queries with a group of rows. */
+struct group_sums {
+    float4 parts[PANEL_GROUPS][2];
+
+    __device__ void start(const float4 (&starts)[PANEL_GROUPS]) {
+#pragma unroll
+        for (int group = 0; group < PANEL_GROUPS; group++) {
+            parts[group][0] = parts[group][1] = starts[group];
+        }
+    }
+
+    __device__ void add(const uint4 (&queries)[PANEL_GROUPS], uint4 rows) {
+#pragma unroll
+        for (int group = 0; group < PANEL_GROUPS; group++) {
+            parts[group][0] = multiply_add(queries[group], rows.x, rows.y, parts[group][0]);
+            parts[group][1] = multiply_add(queries[group], rows.z, rows.w, parts[group][1]);
+        }
+    }
+
+    /* Of the lane's 8 queries and 4 rows. */
+    __device__ int bits(int query, int row) const {
+        float4 part = parts[query / 2][row / 2];
+        return __float_as_int(query % 2 ? (row % 2 ? part.w : part.z)
+                                        : (row % 2 ? part.y : part.x));
+    }
+};
+
+/* The slot, in its panel, of one of a lane's 8 queries. */
+DEVICE int query_in_panel(int line, int query) {
+    return query / 2 * GROUP_ROWS + row_in_group(line, query % 2);
+}
+
+/* An offer waits for an atomic, so a warp queues the sums that pass until each lane has one to
+ * offer. A note is a row of the span, the lane's line, and a bit for each of its queries. */
+static constexpr int NOTES_PER_LANE = 5;
+
+/* A warp's work: a panel of queries against `rows` positions from `begin`, a whole group. `Queries`
+ * gives the limit and the words of each, and takes its offers. */
+template <typename Queries>
+struct span {
+    const dense_stage *stage;
+    Queries queries;
+    int64_t begin;
+    int rows;
+    int notes;
+};
+
+DEVICE uint32_t *note_queue() {
+    return shared_words + (threadIdx.x - lane()) * NOTES_PER_LANE;
+}
+
+template <typename Queries>
+static __device__ __noinline__ void offer_notes(span<Queries> work) {
+    __syncwarp();
+    for (int at = lane(); at < work.notes; at += WARP_THREADS) {
+        uint32_t note = note_queue()[at];
+        for (uint32_t queries = note & 255; queries != 0; queries &= queries - 1) {
+            work.queries.offer(work.stage, query_in_panel(note >> 8 & 7, __ffs(queries) - 1),
+                               work.begin + (note >> 11));
+        }
+    }
+    __syncwarp();
+}
+
+/* `first` is the group's first row in the span, and `biases` are those of the lane's rows. */
+template <typename Queries>
+DEVICE void sift_sums(span<Queries> *work, const group_sums &sums, float4 biases, int first) {
+    const int needed[4] = {__float_as_int(0 - biases.x), __float_as_int(0 - biases.y),
+                           __float_as_int(0 - biases.z), __float_as_int(0 - biases.w)};
+    bool passes[4];
+#pragma unroll
+    for (int row = 0; row < 4; row++) {
+        int most = max(sums.bits(0, row), sums.bits(1, row));
+#pragma unroll
+        for (int query = 2; query < 8; query += 2) {
+            most = __vimax3_s32(most, sums.bits(query, row), sums.bits(query + 1, row));
+        }
+        passes[row] = most >= needed[row];
+    }
+    if (!__any_sync(ALL_LANES, passes[0] | passes[1] | passes[2] | passes[3])) {
+        return;
+    }
+#pragma unroll
+    for (int row = 0; row < 4; row++) {
+        unsigned noters = __ballot_sync(ALL_LANES, passes[row]);
+        if (passes[row]) {
+            uint32_t note = (first + lane() % 4 * 4 + row) << 11 | lane() / 4 << 8;
+#pragma unroll
+            for (int query = 0; query < 8; query++) {
+                note |= (sums.bits(query, row) >= needed[row]) << query;
+            }
+            note_queue()[work->notes + count_lanes_below(noters)] = note;
+        }
+        work->notes += __popc(noters);
+    }
+    if (work->notes >= WARP_THREADS) {
+        offer_notes(*work);
+        work->notes = 0;
+    }
+}
+
+/* The lane's word of the first step of the group at `position`. */
+DEVICE const uint4 *lane_words(const packed_rows &packed, int64_t position) {
+    return (const uint4 *)((const __half *)packed.values + position * packed.width) + lane();
+}
+
+/* Reads a lane's words of a packed panel. A step's are WARP_THREADS after those of the last. */
+struct panel_words {
+    const uint4 *first;
+
+    __device__ uint4 load(int group, int64_t group_words, int64_t word) const {
+        return __ldg(first + group * group_words + word);
+    }
+};
+
+template <typename Queries>
+DEVICE const float4 *lane_biases(const span<Queries> &work) {
+    return (const float4 *)(work.stage->rows.biases + work.begin) + lane() % 4;
+}
+
+/* A block's threads each send for a sector of the rows this far on, so that no warp waits for it.
+ */
+static constexpr int FETCHED_ROWS = PANEL_ROWS;
+
+/* The queries stay in registers, and each word of rows is loaded again as soon as it is used, with
+ * that of AHEAD groups on. */
+template <int STEPS, typename Queries>
+DEVICE void scan_narrow(span<Queries> *work, const float4 (&starts)[PANEL_GROUPS]) {
+    constexpr int AHEAD = STEPS == 1 ? PANEL_GROUPS : MOST_RESIDENT_STEPS / STEPS;
+    auto query_words = work->queries.words(work->stage);
+    const uint4 *row_words = lane_words(work->stage->rows, work->begin);
+    const float4 *row_biases = lane_biases(*work);
+    const __half *fetched =
+        (const __half *)(row_words - lane()) +
+        (FETCHED_ROWS * STEPS + threadIdx.x % (AHEAD * GROUP_ROWS * STEPS)) * STEP_COLUMNS;
+    uint4 queries[STEPS][PANEL_GROUPS];
+    uint4 rows[AHEAD * STEPS];
+    float4 biases[AHEAD];
+#pragma unroll
+    for (int word = 0; word < PANEL_GROUPS * STEPS; word++) {
+        queries[word % STEPS][word / STEPS] =
+            query_words.load(word / STEPS, STEPS * WARP_THREADS, word % STEPS * WARP_THREADS);
+    }
+#pragma unroll
+    for (int word = 0; word < AHEAD * STEPS; word++) {
+        rows[word] = __ldg(row_words + word * WARP_THREADS);
+        biases[word / STEPS] = __ldg(row_biases + word / STEPS * 4);
+    }
+    for (int first = 0; first < work->rows; first += AHEAD * GROUP_ROWS) {
+        if (first + AHEAD * GROUP_ROWS < work->rows) {
+            row_words += AHEAD * STEPS * WARP_THREADS;
+            row_biases += AHEAD * 4;
+        }
+        if (first + FETCHED_ROWS < work->rows) {
+            asm volatile("prefetch.global.L1 [%0];"
+                         :
+                         : "l"(fetched + first * STEPS * STEP_COLUMNS));
+        }
+#pragma unroll
+        for (int group = 0; group < AHEAD; group++) {
+            group_sums sums;
+            sums.start(starts);
+#pragma unroll
+            for (int word = group * STEPS; word < (group + 1) * STEPS; word++) {
+                sums.add(queries[word % STEPS], rows[word]);
+                rows[word] = __ldg(row_words + word * WARP_THREADS);
+            }
+            sift_sums(work, sums, biases[group], first + group * GROUP_ROWS);
+            biases[group] = __ldg(row_biases + group * 4);
+        }
+    }
+}
+
+/* Streams a panel of queries too, against the panel of rows at `position`. */
+template <typename Words>
+DEVICE void multiply_panels(const Words &query_words, const packed_rows &rows, int64_t position,
+                            const float4 (&starts)[PANEL_GROUPS],
+                            group_sums (&sums)[PANEL_GROUPS]) {
+    int64_t group_words = rows.width / STEP_COLUMNS * WARP_THREADS;
+    panel_words row_words = {lane_words(rows, position)};
+#pragma unroll
+    for (int group = 0; group < PANEL_GROUPS; group++) {
+        sums[group].start(starts);
+    }
+#pragma unroll 1
+    for (int64_t word = 0; word < group_words; word += WARP_THREADS) {
+        uint4 queries[PANEL_GROUPS];
+#pragma unroll
+        for (int group = 0; group < PANEL_GROUPS; group++) {
+            queries[group] = query_words.load(group, group_words, word);
+        }
+#pragma unroll
+        for (int group = 0; group < PANEL_GROUPS; group++) {
+            sums[group].add(queries, row_words.load(group, group_words, word));
+        }
+    }
+}
+
+template <typename Queries>
+DEVICE void scan_wide(span<Queries> *work, const float4 (&starts)[PANEL_GROUPS]) {
+    auto query_words = work->queries.words(work->stage);
+    for (int first = 0; first < work->rows; first += PANEL_ROWS) {
+        group_sums sums[PANEL_GROUPS];
+        multiply_panels(query_words, work->stage->rows, work->begin + first, starts, sums);
+#pragma unroll
+        for (int group = 0; group < PANEL_GROUPS; group++) {
+            int row = first + group * GROUP_ROWS;
+            sift_sums(work, sums[group], __ldg(lane_biases(*work) + row / 4), row);
+        }
+    }
+}
+
+/* Each copy of a limit has a shuffle of its own. If the compiler knew two to be equal, it would
+ * keep one, and copy it before every instruction. */
+template <typename Queries>
+DEVICE void load_starts(const span<Queries> &work, float4 (&starts)[PANEL_GROUPS]) {
+#pragma unroll
+    for (int group = 0; group < PANEL_GROUPS; group++) {
+        float start = -work.queries.limit(work.stage, group * GROUP_ROWS + lane() % GROUP_ROWS);
+        int first = row_in_group(lane() / 4, 0);
+        int second = row_in_group(lane() / 4, 1);
+        starts[group] = {__shfl_sync(ALL_LANES, start, first),
+                         __shfl_sync(ALL_LANES, start, first + GROUP_ROWS),
+                         __shfl_sync(ALL_LANES, start, second),
+                         __shfl_sync(ALL_LANES, start, second + GROUP_ROWS)};
+    }
+}
+
+/* Calls sift(item) for each item, on a warp. */
+template <typename Sift>
+DEVICE void for_each_span(int64_t items, Sift sift) {
+    int warp = threadIdx.x / WARP_THREADS;
+    for (int64_t item = grid_thread() / WARP_THREADS; item - warp < items;
+         item += grid_threads() / WARP_THREADS) {
+        __syncthreads(); /* only to keep the warps at the same rows */
+        if (item < items) {
+            sift(item);
+        }
+    }
+}
+
+/* STEPS is 0 for rows that are too wide for the registers. */
+template <int STEPS, typename Queries>
+DEVICE void sift_span(span<Queries> work) {
+    float4 starts[PANEL_GROUPS];
+    load_starts(work, starts);
+    if constexpr (STEPS == 0) {
+        scan_wide(&work, starts);
+    } else {
+        scan_narrow<STEPS>(&work, starts);
+    }
+    offer_notes(work);
+}
+
+/* A kernel for each width, whose body is sift<STEPS>(args). */
+#define PRODUCT_KERNEL(name, args_type, sift, steps)                                               \
+    SHAPED_KERNEL(name, args_type, WARP_THREADS, ANY_BLOCK, NOTES_PER_LANE * sizeof(uint32_t)) {   \
+        sift<steps>(args);                                                                         \
+    }
+
+#define PRODUCT_KERNELS(name, args_type)                                                           \
+    PRODUCT_KERNEL(name##_16, args_type, name, 1)                                                  \
+    PRODUCT_KERNEL(name##_32, args_type, name, 2)                                                  \
+    PRODUCT_KERNEL(name##_48, args_type, name, 3)                                                  \
+    PRODUCT_KERNEL(name##_64, args_type, name, 4)                                                  \
+    PRODUCT_KERNEL(name##_80, args_type, name, 5)                                                  \
+    PRODUCT_KERNEL(name##_96, args_type, name, 6)                                                  \
+    PRODUCT_KERNEL(name##_112, args_type, name, 7)                                                 \
+    PRODUCT_KERNEL(name##_128, args_type, name, 8)                                                 \
+    PRODUCT_KERNEL(name##_wide, args_type, name, 0)
+
+#endif

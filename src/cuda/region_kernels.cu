@@ -1,0 +1,178 @@
+/* Regions on the GPU: each point's nearest centres, and a region's visitors against its rows. */
+#include "cuda/product.cuh"
+#include "cuda/select.cuh"
+
+/* A warp takes a panel of points and a panel of centres. A lane has four adjacent centres' sums. */
+SHAPED_KERNEL(key_regions, nearest_args, WARP_THREADS, ANY_BLOCK, 0) {
+    const nearest_job &job = args.job;
+    int64_t panels = job.regions / PANEL_ROWS;
+    FOR_EACH_WARP_ITEM(item, divide_up(job.slots, PANEL_ROWS) * panels) {
+        int64_t first_slot = item / panels * PANEL_ROWS;
+        int first_region = (int)(item % panels) * PANEL_ROWS;
+        const float4 zeros[PANEL_GROUPS] = {};
+        group_sums sums[PANEL_GROUPS];
+        multiply_panels(panel_words{lane_words(job.points, first_slot)}, job.centres, first_region,
+                        zeros, sums);
+#pragma unroll
+        for (int query = 0; query < LANE_QUERIES; query++) {
+            int64_t slot = first_slot + query_in_panel(lane() / 4, query);
+            float own = __ldg(job.points.biases + slot);
+#pragma unroll
+            for (int group = 0; group < PANEL_GROUPS; group++) {
+                int region = first_region + group * GROUP_ROWS + lane() % 4 * 4;
+                float4 biases = __ldg((const float4 *)(job.centres.biases + region));
+                auto key = [&](int row, float bias) {
+                    return region_key(__int_as_float(sums[group].bits(query, row)) + bias + own,
+                                      region + row);
+                };
+                if (slot < job.slots) {
+                    *(uint4 *)(args.keys + slot * job.regions + region) = {
+                        key(0, biases.x), key(1, biases.y), key(2, biases.z), key(3, biases.w)};
+                }
+            }
+        }
+    }
+}
+
+/* A point's keys, shared among a warp's registers. Those past the last region are above all others.
+ */
+struct lane_keys {
+    static constexpr int COUNT = MOST_REGIONS / WARP_THREADS;
+    uint32_t keys[COUNT];
+
+    __device__ lane_keys(const uint32_t *all, int regions) {
+#pragma unroll
+        for (int at = 0; at < COUNT; at += 4) {
+            int region = at * WARP_THREADS + 4 * lane();
+            uint4 four = region < regions ? __ldg((const uint4 *)(all + region))
+                                          : uint4{UINT32_MAX, UINT32_MAX, UINT32_MAX, UINT32_MAX};
+            keys[at] = four.x;
+            keys[at + 1] = four.y;
+            keys[at + 2] = four.z;
+            keys[at + 3] = four.w;
+        }
+    }
+
+    /* Of the whole warp. */
+    __device__ uint32_t least() const {
+        uint32_t low = UINT32_MAX;
+#pragma unroll
+        for (int at = 0; at < COUNT; at++) {
+            low = min(low, keys[at]);
+        }
+        for (int half = WARP_THREADS / 2; half > 0; half /= 2) {
+            low = min(low, __shfl_xor_sync(ALL_LANES, low, half));
+        }
+        return low;
+    }
+
+    __device__ int count_up_to(uint32_t limit) const {
+        int below = 0;
+#pragma unroll
+        for (int at = 0; at < COUNT; at++) {
+            below += keys[at] <= limit;
+        }
+        return below;
+    }
+
+    /* The warp writes all of its keys up to `limit`, with no gaps. */
+    __device__ void write_up_to(uint32_t limit, uint32_t *out) const {
+        int own = count_up_to(limit);
+        int place = warp_prefix_sum(own) - own;
+#pragma unroll
+        for (int at = 0; at < COUNT; at++) {
+            if (keys[at] <= limit) {
+                out[place++] = keys[at];
+            }
+        }
+    }
+};
+
+static constexpr int CHOSEN_PER_LANE = MOST_PROBES / WARP_THREADS;
+
+/* A warp takes a point. The chosen keys are sorted by counting, in shared memory. */
+SHAPED_KERNEL(select_regions, nearest_args, WARP_THREADS, ANY_BLOCK,
+              CHOSEN_PER_LANE * sizeof(uint32_t)) {
+    const nearest_job &job = args.job;
+    uint32_t *chosen = shared_words + (threadIdx.x - lane()) * CHOSEN_PER_LANE;
+    int count = (int)job.count;
+    FOR_EACH_WARP_ITEM(slot, job.slots) {
+        int32_t *nearest = job.nearest + slot * job.pitch;
+        lane_keys own(args.keys + slot * job.regions, (int)job.regions);
+        uint32_t least = own.least();
+        if (count == 1) {
+            if (lane() == 0) {
+                *nearest = keyed_region(least);
+            }
+            continue;
+        }
+        uint64_t bound =
+            bisect_keys({least, UINT32_MAX, lane_keys::COUNT * WARP_THREADS}, count, count,
+                        [&](uint64_t limit) { return warp_sum(own.count_up_to((uint32_t)limit)); });
+        __syncwarp();
+        own.write_up_to((uint32_t)bound, chosen);
+        __syncwarp();
+        for (int at = lane(); at < count; at += WARP_THREADS) {
+            uint32_t key = chosen[at];
+            int rank = 0;
+            for (int other = 0; other < count; other++) {
+                rank += chosen[other] < key;
+            }
+            nearest[rank] = keyed_region(key);
+        }
+    }
+}
+
+/* Reads a lane's words of queries that lie anywhere. */
+struct gathered_words {
+    const uint2 *firsts[LANE_QUERIES];
+
+    __device__ uint4 load(int group, int64_t, int64_t word) const {
+        int64_t at = word / (WARP_THREADS / 4); /* four lanes share a query's step */
+        return query_word(__ldg(firsts[2 * group] + at), __ldg(firsts[2 * group + 1] + at));
+    }
+};
+
+/* The slots of a visit. Spare places repeat the last, with a limit that no sum reaches. */
+struct visiting_queries {
+    const region_visit *group;
+
+    __device__ float limit(const dense_stage *stage, int at) const {
+        return at < group->count ? stage->limits[group->slots[at]] : INFINITY;
+    }
+
+    __device__ gathered_words words(const dense_stage *stage) const {
+        gathered_words found;
+#pragma unroll
+        for (int query = 0; query < LANE_QUERIES; query++) {
+            int64_t slot = group->slots[min(query_in_panel(lane() / 4, query), group->count - 1)];
+            const __half *values = (const __half *)stage->queries.values;
+            found.firsts[query] =
+                (const uint2 *)(values + slot * stage->queries.width) + lane() % 4;
+        }
+        return found;
+    }
+
+    __device__ void offer(const dense_stage *stage, int at, int64_t position) const {
+        static_assert(offsetof(probe_stage, dense) == 0, "the cast needs it first");
+        offer_visited((const probe_stage *)stage, group, at, position);
+    }
+};
+
+template <int STEPS>
+DEVICE void sift_visits(const probe_stage &stage) {
+    for_each_span(*stage.visit_count, [&](int64_t item) {
+        const region_visit *group = stage.visits + item;
+        position_range range = staged_positions(&stage, group->region);
+        if (range.begin >= range.end) {
+            return;
+        }
+        for (int64_t begin = range.begin / GROUP_ROWS * GROUP_ROWS; begin < range.end;
+             begin += MOST_SPAN_ROWS) {
+            int rows = (int)min64(MOST_SPAN_ROWS, round_up(range.end - begin, PANEL_ROWS));
+            sift_span<STEPS, visiting_queries>({&stage.dense, {group}, begin, rows, 0});
+        }
+    });
+}
+
+PRODUCT_KERNELS(sift_visits, probe_stage)

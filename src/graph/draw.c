@@ -1,0 +1,59 @@
+#include "graph/draw.h"
+
+#include "graph/search.h"
+
+row_draw draw_begin(const graph_matrix *matrix, int64_t count, uint64_t seed, uint64_t purpose) {
+    return (row_draw){matrix->rows, min64(count, matrix->rows), mix64(mix64(seed) + purpose)};
+}
+
+int64_t items_at_once(graph_context *context, int64_t count, int64_t item_bytes) {
+    enum {
+        SHARE = 4
+    };
+    int64_t room = memory_room(context, min64(SEGMENT_BYTES, SHARE * count * item_bytes));
+    return max64(1, min64(room / SHARE / item_bytes, context->tuning.search_segment));
+}
+
+static graph_matrix packed_matrix(const graph_context *context, float *values, int64_t rows,
+                                  int64_t cols) {
+    return (graph_matrix){
+        .rows = rows,
+        .cols = cols,
+        .device = context->device,
+        .dense = graph_array_matrix(values, rows, cols, GRAPH_FLOAT32, context->device)};
+}
+
+static graph_status copy_from_block(scope *scratch, const graph_matrix *matrix, draw_job *job,
+                                    int64_t count) {
+    graph_context *context = scratch->context;
+    TRY(matrix_import_rows(scratch, matrix, job->from.first, job->from.rows, &job->from.values));
+    return context->backend->steps->copy_drawn_row(context, job, count * job->lanes);
+}
+
+graph_status draw_rows(scope *keep, const graph_matrix *matrix, const row_draw *sample,
+                       int64_t first, int64_t count, graph_matrix *out) {
+    graph_context *context = keep->context;
+    draw_job job = {*sample, first, .lanes = context->backend->steps->row_lanes};
+    TRY(NEW(keep, &job.to, count * matrix->cols));
+    *out = packed_matrix(context, job.to, count, matrix->cols);
+    int64_t row = stretch_start(sample, first);
+    int64_t end = stretch_start(sample, first + count);
+    int64_t step = items_at_once(context, end - row, block_row_bytes(context, matrix));
+    for (; row < end; row += step) {
+        job.from = (row_block){.first = row, .rows = min64(step, end - row), .cols = matrix->cols};
+        scope scratch = scope_open(context);
+        TRY(scope_finish(&scratch, copy_from_block(&scratch, matrix, &job, count)));
+    }
+    return GRAPH_OK;
+}
+
+graph_status draw_near(scope *keep, const graph_matrix *matrix, graph_matrix *out) {
+    graph_context *context = keep->context;
+    *out = *matrix;
+    if (items_at_once(context, matrix->rows, block_row_bytes(context, matrix)) >= matrix->rows) {
+        float *values = NULL;
+        TRY(matrix_import_rows(keep, matrix, 0, matrix->rows, &values));
+        *out = packed_matrix(context, values, matrix->rows, matrix->cols);
+    }
+    return GRAPH_OK;
+}

@@ -1,0 +1,26 @@
+/* The part of a search that differs when each query meets only the rows of its nearest regions. */
+#ifndef GRAPH_SRC_PROBES_H
+#define GRAPH_SRC_PROBES_H
+
+#include "graph/regions.h"
+#include "graph/segment.h"
+
+/* Has a segment that is not yet packed keep each region's rows together. */
+MUST_USE graph_status probes_arrange_rows(const region_map *map, segment *part);
+
+/* Fills a table whose `count` is set, for lists of `top` rows. */
+MUST_USE graph_status probes_choose(scope *keep, const region_map *map, const row_block *queries,
+                                    int64_t top, probe_table *probes);
+
+/* Lists the queries by their nearest region, so that those which read the same rows run together.
+ */
+MUST_USE graph_status probes_arrange_queries(scope *keep, const region_map *map,
+                                             const probe_table *probes, int64_t queries,
+                                             int32_t **members);
+
+/* Takes slots that have `members` through all of their probes' rows in the segment. */
+MUST_USE graph_status probes_run_stages(scope *scratch, const region_map *map, const segment *part,
+                                        const candidates *held, const probe_table *probes,
+                                        int64_t growth);
+
+#endif

@@ -1,0 +1,194 @@
+/* Finds the fewest probes that give a recall, and searches with them.
+ *
+ * A query finds a true neighbour exactly if it probes that row's region. So a sample of exactly
+ * solved queries gives the recall and the cost of every number of probes at once, and the rest are
+ * searched only once. Where the costs favour the exact search, or no number will do, that runs. */
+#include "graph/recall.h"
+
+#include "graph/draw.h"
+
+enum {
+    /* The sample grows with the queries, since a narrower margin saves each of them probes. */
+    FEWEST_SAMPLED = 1000,
+    MOST_SAMPLED = 4096,
+    QUERIES_PER_SAMPLED = 128,
+    /* A high recall needs more: enough to miss so many whole lists. */
+    MISSED_LISTS = 40,
+    /* The margin: so many standard errors, and so many wholly wrong lists that chance hid. */
+    MARGIN = 3,
+    /* A region of so many times the mean size is crowded. */
+    CROWDING = 8,
+    /* Apart from those of k-means. */
+    SAMPLE_PURPOSE = 1000
+};
+
+typedef struct trial {
+    search job;
+    double recall;
+    int64_t others; /* the rows in a list, without the query itself */
+    region_map map;
+    row_draw sample;
+    recall_job rules;
+    int32_t *ranks; /* of the whole sample, on the host */
+    float *radii;
+} trial;
+
+/* Twice the root of the rows balances the centres against the probes. The mean region, and so the
+ * largest, fills a list twice. */
+static int64_t count_regions(int64_t rows, int64_t others) {
+    int64_t count = min64((int64_t)(2 * sqrt((double)rows)), rows / (2 * (others + 1)));
+    return min64(MOST_REGIONS, count / PANEL_ROWS * PANEL_ROWS);
+}
+
+static int64_t count_sampled(int64_t queries, double recall) {
+    int64_t usual = max64(FEWEST_SAMPLED, min64(MOST_SAMPLED, queries / QUERIES_PER_SAMPLED));
+    return max64(usual, (int64_t)fmin(MISSED_LISTS / (1 - recall), (double)queries));
+}
+
+/* Under dot, a row's neighbours are the long rows, and not those of the regions near it. */
+static bool can_probe(const trial *state) {
+    const search *job = &state->job;
+    return !job->how.sparse && embeds(&job->how) && job->how.metric != GRAPH_METRIC_DOT &&
+           job->rows->cols > 0 && job->rows->cols <= MOST_LATTICE_COLUMNS && job->query_count > 0 &&
+           state->others > 0 && state->map.count > 0;
+}
+
+/* The regions and the sample may turn out to be wasted, so they get half of the exact cost. */
+static bool repays_trying(const graph_context *context, const trial *state) {
+    const search *job = &state->job;
+    int64_t rows = job->rows->rows;
+    double points = (double)(regions_points(rows, state->map.count) + job->query_count);
+    double cost = CENTRE_COST * points * (double)state->map.count +
+                  (double)state->sample.count * (double)rows;
+    return context->tuning.recall_at_any_cost || 2 * cost < (double)job->query_count * (double)rows;
+}
+
+/* In a self-join, a sampled row finds itself, so its list is one longer. */
+static graph_status try_queries(scope *scratch, const trial *state, int64_t first, int64_t count) {
+    graph_context *context = scratch->context;
+    const step_ops *steps = context->backend->steps;
+    recall_job rules = state->rules;
+    graph_matrix drawn;
+    TRY(draw_rows(scratch, state->job.queries, &state->sample, first, count, &drawn));
+    search exact = state->job;
+    exact.how.self_join = exact.include_self = false;
+    exact.queries = &drawn;
+    exact.query_count = count;
+    exact.top = rules.top;
+    exact.silent = true;
+    TRY(search_lists(scratch, &exact, &rules.truth));
+    row_block block;
+    TRY(block_load(scratch, &exact.how, &drawn, 0, count, &block));
+    TRY(probes_choose(scratch, &state->map, &block, state->others, &rules.probes));
+    TRY(NEW(scratch, &rules.ranks, count * rules.top));
+    rules.radii = state->radii + first;
+    TRY(steps->rank_neighbor(context, &rules, count * rules.top));
+    TRY(steps->price_probe(context, &rules, count * rules.probes.count));
+    return context->backend->device->copy(context, state->ranks + first * rules.top, rules.ranks,
+                                          (size_t)(count * rules.top) * sizeof *rules.ranks);
+}
+
+static graph_status try_sample(scope *keep, trial *state) {
+    graph_context *context = keep->context;
+    const region_map *map = &state->map;
+    int64_t sampled = state->sample.count;
+    recall_job *rules = &state->rules;
+    *rules = (recall_job){.top = state->others + state->job.how.self_join,
+                          .probes.count = min64(MOST_PROBES, map->count / 2),
+                          .homes = map->homes,
+                          .sizes = map->sizes,
+                          .crowded = CROWDING * state->job.rows->rows / map->count};
+    TRY(NEW_ZEROED(keep, &rules->costs, rules->probes.count));
+    TRY(NEW(keep, &state->radii, sampled));
+    TRY(NEW_HOST(keep, &state->ranks, sampled * rules->top));
+    int64_t words = state->job.rows->cols + rules->probes.count + 8 * rules->top;
+    int64_t step = items_at_once(context, sampled, words * (int64_t)sizeof(float));
+    for (int64_t first = 0; first < sampled; first += step) {
+        scope scratch = scope_open(context);
+        TRY(scope_finish(&scratch,
+                         try_queries(&scratch, state, first, min64(step, sampled - first))));
+    }
+    return GRAPH_OK;
+}
+
+/* A row that ties with a true neighbour counts too, so the recall can only be higher. */
+static bool recall_holds(const trial *state, int64_t probes) {
+    double sum = 0;
+    double squares = 0;
+    const int32_t *ranks = state->ranks;
+    for (int64_t query = 0; query < state->sample.count; query++) {
+        int64_t missed = 0;
+        for (int64_t at = 0; at < state->rules.top; at++) {
+            missed += *ranks++ >= probes;
+        }
+        double share = (double)missed / (double)state->others;
+        sum += share;
+        squares += share * share;
+    }
+    double count = (double)state->sample.count;
+    double error = sqrt(fmax(0, squares - sum * sum / count));
+    return sum + MARGIN * (error + 1) <= (1 - state->recall) * count;
+}
+
+/* Leaves `*probes` 0 if the exact search is needed, or cheaper. */
+static graph_status choose_probes(graph_context *context, const trial *state, int64_t *probes) {
+    int64_t enough = state->rules.probes.count;
+    if (!recall_holds(state, enough)) {
+        return GRAPH_OK;
+    }
+    for (int64_t too_few = 0; enough - too_few > 1;) {
+        int64_t middle = (too_few + enough) / 2;
+        *(recall_holds(state, middle) ? &enough : &too_few) = middle;
+    }
+    int64_t costs[MOST_PROBES];
+    TRY(context->backend->device->copy(context, costs, state->rules.costs,
+                                       (size_t)enough * sizeof *costs));
+    double cost = (double)(CENTRE_COST * state->map.count);
+    for (int64_t rank = 0; rank < enough; rank++) {
+        cost += (double)costs[rank] / (double)state->sample.count;
+    }
+    if (context->tuning.recall_at_any_cost || cost < (double)state->job.rows->rows) {
+        *probes = enough;
+    }
+    return GRAPH_OK;
+}
+
+static graph_status measure_recall(scope *scratch, const trial *state, graph_lists *lists) {
+    graph_context *context = scratch->context;
+    misses_job job = {state->sample, state->radii, .lists = lists->view};
+    int64_t misses = 0;
+    TRY(NEW_ZEROED(scratch, &job.misses, 1));
+    TRY(context->backend->steps->count_misses(context, &job, job.sample.count));
+    TRY(context->backend->device->copy(context, &misses, job.misses, sizeof misses));
+    lists->missed = (double)misses / (double)(job.sample.count * state->job.top);
+    return GRAPH_OK;
+}
+
+graph_status recall_run(call *frame, const search *job, double recall, uint64_t seed,
+                        graph_lists **out) {
+    if (recall == 0 || recall == 1) {
+        return search_run(frame, job, out);
+    }
+    scope *scratch = &frame->scratch;
+    trial state = {*job, recall, .others = job->top - job->include_self};
+    state.map = (region_map){job->how, .count = count_regions(job->rows->rows, state.others)};
+    state.sample =
+        draw_begin(job->queries, count_sampled(job->query_count, recall), seed, SAMPLE_PURPOSE);
+    if (!can_probe(&state) || !repays_trying(frame->context, &state)) {
+        return search_run(frame, job, out);
+    }
+    graph_matrix rows;
+    TRY(draw_near(scratch, job->rows, &rows));
+    state.job.rows = &rows;
+    state.job.queries = job->queries == job->rows ? &rows : job->queries;
+    TRY(regions_make(scratch, &rows, seed, &state.map));
+    TRY(try_sample(scratch, &state));
+    TRY(choose_probes(frame->context, &state, &state.job.probes));
+    if (state.job.probes == 0) {
+        return search_run(frame, &state.job, out);
+    }
+    state.job.map = &state.map;
+    state.job.prepared = NULL;
+    TRY(search_run(frame, &state.job, out));
+    return measure_recall(scratch, &state, *out);
+}

@@ -1,0 +1,97 @@
+/* A search in which each query meets only the rows of its probes, the regions nearest to it. */
+#ifndef GRAPH_SRC_RULES_PROBES_H
+#define GRAPH_SRC_RULES_PROBES_H
+
+#include "graph/rules/regions.h"
+
+/* For each query, `count` regions, nearest first, and then a spare. */
+typedef struct probe_table {
+    int32_t *regions;
+    int64_t count;
+} probe_table;
+
+RULE int32_t *probes_of(const probe_table *probes, int64_t query) {
+    return probes->regions + query * (probes->count + 1);
+}
+
+typedef struct spare_job {
+    probe_table probes;
+    const int64_t *sizes;
+    int32_t largest; /* a region of more than `top` rows */
+    int64_t top;
+} spare_job;
+
+/* Only a query whose probes could not fill its list has a spare. */
+RULE void choose_spare(const spare_job *job, int64_t query) {
+    int32_t *regions = probes_of(&job->probes, query);
+    int64_t rows = 0;
+    for (int64_t rank = 0; rank < job->probes.count && rows <= job->top; rank++) {
+        rows += job->sizes[regions[rank]];
+    }
+    regions[job->probes.count] = rows > job->top ? (int32_t)NO_REGION : job->largest;
+}
+
+/* Up to a panel of the slots that visit one region. */
+typedef struct region_visit {
+    const int32_t *slots;
+    int32_t count;
+    int32_t region;
+} region_visit;
+
+typedef struct probe_stage {
+    dense_stage dense; /* its `begin` and `end` count from each region's first row */
+    probe_table probes;
+    const int64_t *starts; /* each region's first position */
+    const int32_t *order;  /* the row at each position */
+    region_lists visitors;
+    region_visit *visits; /* in any order */
+    int64_t *visit_count;
+    int64_t most_visits; /* for the host, which does not wait for the count */
+} probe_stage;
+
+typedef struct position_range {
+    int64_t begin;
+    int64_t end;
+} position_range;
+
+/* Empty unless its `begin` is below its `end`. */
+RULE position_range staged_positions(const probe_stage *stage, int32_t region) {
+    int64_t start = stage->starts[region];
+    position_range range = {start + stage->dense.begin,
+                            min64(start + stage->dense.end, stage->starts[region + 1])};
+    return range;
+}
+
+RULE void list_visits(const probe_stage *stage, int64_t region) {
+    int64_t first = stage->visitors.starts[region];
+    int64_t end = stage->visitors.starts[region + 1];
+    int64_t at = shared_add(stage->visit_count, divide_up(end - first, PANEL_ROWS));
+    for (; first < end; first += PANEL_ROWS) {
+        region_visit next = {stage->visitors.listed + first,
+                             (int32_t)min64(PANEL_ROWS, end - first), (int32_t)region};
+        stage->visits[at++] = next;
+    }
+}
+
+/* Sieves take whole panels, and so see rows of the regions on either side. */
+RULE void offer_visited(const probe_stage *stage, const region_visit *group, int at,
+                        int64_t position) {
+    position_range range = staged_positions(stage, group->region);
+    if (at < group->count && position >= range.begin && position < range.end) {
+        offer_row(&stage->dense.held, group->slots[at], stage->order[position]);
+    }
+}
+
+/* For the first stage, in which no slot has a bound to sift by. */
+RULE void offer_home_row(const probe_stage *stage, int64_t item) {
+    const candidates *held = &stage->dense.held;
+    int64_t slot = item / stage->dense.end;
+    position_range range =
+        staged_positions(stage, *probes_of(&stage->probes, slot_query(held, slot)));
+    int64_t position = range.begin + item % stage->dense.end;
+    if (position < range.end) {
+        offer_row(held, slot, stage->order[position]);
+    }
+}
+
+#endif

@@ -1,0 +1,102 @@
+/* Samples of rows, and what a sample of exactly solved queries says of a search by probes. */
+#ifndef GRAPH_SRC_RULES_RECALL_H
+#define GRAPH_SRC_RULES_RECALL_H
+
+#include "graph/rules/probes.h"
+
+/* One row from each of `count` equal stretches, so that no order of the rows misleads it. */
+typedef struct row_draw {
+    int64_t rows;
+    int64_t count; /* from 1 to `rows` */
+    uint64_t seed;
+} row_draw;
+
+RULE int64_t stretch_start(const row_draw *sample, int64_t at) {
+    return at * sample->rows / sample->count;
+}
+
+RULE int64_t drawn_row(const row_draw *sample, int64_t at) {
+    int64_t start = stretch_start(sample, at);
+    uint64_t length = (uint64_t)(stretch_start(sample, at + 1) - start);
+    return start + (int64_t)(mix64(sample->seed + (uint64_t)at) % length);
+}
+
+/* Copies those of a sample's rows from `first` on that lie in a dense block. */
+typedef struct draw_job {
+    row_draw sample;
+    int64_t first;
+    row_block from;
+    float *to;
+    int lanes;
+} draw_job;
+
+RULE void copy_drawn_row(const draw_job *job, int64_t item) {
+    int64_t cols = job->from.cols;
+    int64_t at = item / job->lanes;
+    int64_t row = drawn_row(&job->sample, job->first + at) - job->from.first;
+    if (row >= 0 && row < job->from.rows) {
+        for (int64_t col = item % job->lanes; col < cols; col += job->lanes) {
+            job->to[at * cols + col] = job->from.values[row * cols + col];
+        }
+    }
+}
+
+/* Costs, in pairs of the exact search's product sieve. Every device counts alike, since the choice
+ * of a method shows in the result. */
+enum {
+    /* A key, and its part in the selection. */
+    CENTRE_COST = 8,
+    /* Queries are gathered, and panels are not full. */
+    PROBED_COST = 2,
+    /* If the lattice cannot tell a region's rows apart, the sieve may not either. */
+    CROWDED_COST = 24
+};
+
+typedef struct recall_job {
+    csr_view truth; /* the exact lists, of `top` rows each */
+    int64_t top;
+    probe_table probes;
+    const int32_t *homes;
+    const int64_t *sizes;
+    int64_t crowded; /* a size that k-means would have split if it could */
+    int32_t *ranks;  /* for each true neighbour: the probe that finds it, or the count of probes */
+    float *radii;    /* for each query: its last true distance */
+    int64_t *costs;  /* of all the queries' probes of each rank */
+} recall_job;
+
+RULE void rank_neighbor(const recall_job *job, int64_t entry) {
+    const int32_t *regions = probes_of(&job->probes, entry / job->top);
+    int32_t home = job->homes[job->truth.indices[entry]];
+    int32_t rank = 0;
+    while (rank < job->probes.count && regions[rank] != home) {
+        rank++;
+    }
+    job->ranks[entry] = rank;
+    if (entry % job->top == job->top - 1) {
+        job->radii[entry / job->top] = job->truth.values[entry];
+    }
+}
+
+RULE void price_probe(const recall_job *job, int64_t item) {
+    int64_t rank = item % job->probes.count;
+    int64_t size = job->sizes[probes_of(&job->probes, item / job->probes.count)[rank]];
+    shared_add(&job->costs[rank], size * (size > job->crowded ? CROWDED_COST : PROBED_COST));
+}
+
+typedef struct misses_job {
+    row_draw sample;
+    const float *radii;
+    csr_view lists;
+    int64_t *misses; /* the sample's listed rows that are past their query's radius */
+} misses_job;
+
+RULE void count_misses(const misses_job *job, int64_t at) {
+    const int64_t *ends = job->lists.offsets + drawn_row(&job->sample, at);
+    int64_t misses = 0;
+    for (int64_t entry = ends[0]; entry < ends[1]; entry++) {
+        misses += job->lists.values[entry] > job->radii[at];
+    }
+    shared_add(job->misses, misses);
+}
+
+#endif

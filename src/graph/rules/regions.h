@@ -1,0 +1,125 @@
+/* Regions: the clusters of k-means, of which a search for a recall visits only the nearest few.
+ *
+ * Points and centres are rounded to a lattice on which every product is exact in float32, in any
+ * order. So tensor cores and OpenBLAS give a point the same regions, with no pair function. */
+#ifndef GRAPH_SRC_RULES_REGIONS_H
+#define GRAPH_SRC_RULES_REGIONS_H
+
+#include "graph/rules/sieve.h"
+
+enum {
+    /* A warp's registers hold a key for each region. */
+    REGION_BITS = 11,
+    MOST_REGIONS = 1 << REGION_BITS,
+    MOST_PROBES = 512,
+    /* No lattice point is longer, so float16 holds it and a squared distance has 24 bits. */
+    LATTICE_RADIUS = 2047,
+    /* With more columns, that would leave each too few values. */
+    MOST_LATTICE_COLUMNS = 16384,
+    NO_REGION = -1
+};
+
+/* The top of a squared distance above the region. `sum` is the product and both biases. */
+RULE uint32_t region_key(float sum, int32_t region) {
+    float square = -2 * sum < 0x1p24F ? -2 * sum : 0x1p24F - 1;
+    return (uint32_t)(int32_t)square >> (REGION_BITS - 8) << REGION_BITS | (uint32_t)region;
+}
+
+RULE int32_t keyed_region(uint64_t key) {
+    return (int32_t)(key % MOST_REGIONS);
+}
+
+/* Lists each point's `count` regions of the smallest keys, in order. */
+typedef struct nearest_job {
+    packed_rows points; /* as queries */
+    packed_rows centres;
+    int64_t slots;
+    int64_t regions; /* whole panels */
+    int64_t count;   /* below `regions`, and at most MOST_PROBES */
+    int32_t *nearest;
+    int64_t pitch;
+} nearest_job;
+
+/* One round of k-means. */
+typedef struct kmeans_job {
+    pack_job points; /* says how its queries lie on the lattice */
+    const int32_t *homes;
+    int lanes;
+    int64_t regions;
+    int64_t *sums; /* for each region: one for each column, and the number of points */
+    float *centres;
+    bool *vacant;
+    int64_t round;
+    int64_t fewest; /* a region with fewer points is vacant, and starts again from a query */
+} kmeans_job;
+
+RULE float lattice_value(const pack_job *points, const embedded_row *row, int64_t col) {
+    return product_value(points, row, embedding_scale(&points->space), col, given_value(row, col));
+}
+
+RULE void add_to_centre(const kmeans_job *job, int64_t item) {
+    int64_t width = job->points.space.width;
+    int64_t *sums = job->sums + job->homes[item / job->lanes] * (width + 1);
+    bool present = false;
+    embedded_row row = packed_row(&job->points, item / job->lanes, &present);
+    for (int64_t col = item % job->lanes; col <= width; col += job->lanes) {
+        shared_add(&sums[col], col < width ? (int64_t)lattice_value(&job->points, &row, col) : 1);
+    }
+}
+
+RULE void move_centre(const kmeans_job *job, int64_t item) {
+    int64_t width = job->points.space.width;
+    int64_t region = item / width;
+    int64_t col = item % width;
+    const int64_t *sums = job->sums + region * (width + 1);
+    bool vacant = sums[width] < job->fewest;
+    if (vacant) {
+        bool present = false;
+        embedded_row row = packed_row(&job->points, (region + job->round) % job->regions, &present);
+        job->centres[item] = lattice_value(&job->points, &row, col);
+    } else {
+        job->centres[item] = (float)rint((double)sums[col] / (double)sums[width]);
+    }
+    if (col == 0) {
+        job->vacant[region] = vacant;
+    }
+}
+
+/* Lists, for each region, the owners that name it, in any order. Each owner has a row of a table,
+ * and names the `span` regions from `names` on. */
+typedef struct region_lists {
+    const int32_t *names;
+    int64_t pitch;
+    int64_t span;
+    int64_t owners;
+    const int32_t *table_rows; /* each owner's; NULL: its own number */
+    int64_t stride;            /* as for scattered_row */
+    int64_t *starts;           /* of each region's list, and the end of the last */
+    int32_t *listed;
+} region_lists;
+
+RULE int32_t named_region(const region_lists *job, int64_t item, int32_t *owner) {
+    int64_t at = item / job->span;
+    *owner = (int32_t)(job->stride > 1 ? at * job->stride % job->owners : at);
+    int64_t row = job->table_rows ? job->table_rows[*owner] : *owner;
+    return job->names[row * job->pitch + (item - at * job->span)];
+}
+
+/* Counts two places on, so that summing and then placing leave each start where it belongs. */
+RULE void count_in_region(const region_lists *job, int64_t item) {
+    int32_t owner = 0;
+    int32_t region = named_region(job, item, &owner);
+    if (region != NO_REGION) {
+        shared_add(&job->starts[region + 2], 1);
+    }
+}
+
+RULE void place_in_region(const region_lists *job, int64_t item) {
+    int32_t owner = 0;
+    int32_t region = named_region(job, item, &owner);
+    if (region != NO_REGION) {
+        job->listed[shared_add(&job->starts[region + 1], 1)] = owner;
+    }
+}
+
+#endif
