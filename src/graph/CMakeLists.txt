@@ -13,6 +13,7 @@ target_sources(graph_objects PRIVATE
     coo.c
     csr.c
     device.c
+    draw.c
     effort.c
     found.c
     host_level.c
@@ -30,6 +31,9 @@ target_sources(graph_objects PRIVATE
     prepare.c
     prepare_columns.c
     prepare_counts.c
+    probes.c
+    recall.c
+    regions.c
     score.c
     search.c
     segment.c
