@@ -1,5 +1,7 @@
 target_sources(graph_objects PRIVATE
+    algebra.c
     assemble.c
+    blas.c
     contract.c
     device.c
     direct.c

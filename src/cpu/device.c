@@ -110,5 +110,5 @@ static const device_ops cpu_device_ops = {
     .convert = convert,
 };
 
-const backend cpu_backend = {&cpu_device_ops, &cpu_store_ops,  &cpu_partition_ops,
-                             &cpu_step_ops,   &cpu_search_ops, &cpu_louvain_ops};
+const backend cpu_backend = {&cpu_device_ops, &cpu_store_ops,   &cpu_partition_ops, &cpu_step_ops,
+                             &cpu_search_ops, &cpu_louvain_ops, &cpu_algebra_ops};

@@ -9,6 +9,7 @@ extern const step_ops cpu_step_ops;
 extern const partition_ops cpu_partition_ops;
 extern const search_ops cpu_search_ops;
 extern const louvain_ops cpu_louvain_ops;
+extern const struct algebra_ops cpu_algebra_ops;
 
 graph_status cpu_assemble(scope *scratch, scope *keep, const coo_view *entries, assembly how,
                           csr_view *out);

@@ -1,13 +1,8 @@
 /* The product sieve on the CPU: each thread has OpenBLAS multiply a few queries by a panel of rows,
  * whose sums stay in the nearest cache. Queries lie row after row, and a panel column after column.
- * A row's bias is its last column, against a 1 in the queries.
- *
- * OpenBLAS is loaded on first use, since it starts threads and reserves memory as it loads. */
+ * A row's bias is its last column, against a 1 in the queries. */
+#include "cpu/blas.h"
 #include "cpu/ops.h"
-#include "graph/loading.h"
-
-#include <cblas.h>
-#include <pthread.h>
 
 enum {
     /* What a thread takes at a time. */
@@ -17,43 +12,11 @@ enum {
      * is half as fast again. That kernel takes 6 queries at a time. */
     SMALL_PRODUCT = 1000000,
     KERNEL_QUERIES = 6,
-    GROUP_QUERIES = 16 * KERNEL_QUERIES,
-    /* Debian's OpenBLAS has buffers for this many callers at once. */
-    MOST_CALLERS = 64
+    GROUP_QUERIES = 16 * KERNEL_QUERIES
 };
 
-static struct {
-    __typeof__(cblas_sgemm) *multiply;
-    __typeof__(openblas_get_num_threads) *get_threads;
-    __typeof__(openblas_set_num_threads) *set_threads;
-    /* Its thread count belongs to the process, so it is 1 only while some sieve runs. */
-    pthread_mutex_t lock;
-    int sieves;
-    int threads_before;
-} blas = {.lock = PTHREAD_MUTEX_INITIALIZER};
-
-static void load_blas(void) {
-    void *library = dlopen("libopenblas.so.0", RTLD_NOW | RTLD_LOCAL);
-    if (library && find_function(library, "openblas_get_num_threads", &blas.get_threads) &&
-        find_function(library, "openblas_set_num_threads", &blas.set_threads)) {
-        find_function(library, "cblas_sgemm", &blas.multiply);
-    }
-}
-
 bool cpu_has_product(void) {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, load_blas);
-    return blas.multiply != NULL;
-}
-
-static void count_sieves(int change) {
-    pthread_mutex_lock(&blas.lock);
-    if (blas.sieves == 0) {
-        blas.threads_before = blas.get_threads();
-    }
-    blas.sieves += change;
-    blas.set_threads(blas.sieves > 0 ? 1 : blas.threads_before);
-    pthread_mutex_unlock(&blas.lock);
+    return blas_load();
 }
 
 static void pack_point(const pack_job *job, int64_t position) {
@@ -127,10 +90,10 @@ static void sift_tile(const dense_stage *stage, int64_t first_slot, int64_t begi
             if (!cpu_any_slot_open(&stage->held, slot, count)) {
                 continue;
             }
-            blas.multiply(CblasRowMajor, CblasNoTrans, CblasNoTrans, count, PANEL_ROWS, width, 1,
-                          (const float *)stage->queries.values + slot * width, width,
-                          (const float *)stage->rows.values + position * width, PANEL_ROWS, 0, sums,
-                          PANEL_ROWS);
+            blas.cblas_sgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, count, PANEL_ROWS, width, 1,
+                             (const float *)stage->queries.values + slot * width, width,
+                             (const float *)stage->rows.values + position * width, PANEL_ROWS, 0,
+                             sums, PANEL_ROWS);
             offer_sums(stage, sums, slot, count, position);
         }
     }
@@ -140,15 +103,15 @@ graph_status cpu_sift_product(graph_context *context, const dense_stage *stage) 
     int64_t rows = stage->end - stage->begin;
     int64_t spans = divide_up(rows, TILE_ROWS);
     int64_t tiles = divide_up(stage->held.slots, TILE_QUERIES) * spans;
-    int threads =
-        (int)min64(min64(MOST_CALLERS, tiles), context_threads(context, stage->held.slots * rows));
-    count_sieves(1);
+    int threads = (int)min64(min64(BLAS_MOST_CALLERS, tiles),
+                             context_threads(context, stage->held.slots * rows));
+    blas_enter();
 #pragma omp parallel for num_threads(threads) ROW_SCHEDULE(tiles, threads)
     for (int64_t tile = 0; tile < tiles; tile++) {
         if (!context_cancelled(context)) {
             sift_tile(stage, tile / spans * TILE_QUERIES, stage->begin + tile % spans * TILE_ROWS);
         }
     }
-    count_sieves(-1);
+    blas_leave();
     return context_poll(context);
 }

@@ -4,6 +4,7 @@ if(NOT GRAPH_HAS_CUDA)
 endif()
 
 target_sources(graph_objects PRIVATE
+    algebra.c
     assemble.c
     contract.c
     cub_calls.cu
@@ -22,6 +23,7 @@ target_sources(graph_objects PRIVATE
     store.c
     transpose.c
 
+    algebra_kernels.cu
     assemble_kernels.cu
     contract_kernels.cu
     direct_kernels.cu

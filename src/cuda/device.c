@@ -95,6 +95,7 @@ static void close_gpu(graph_context *context) {
     if (device->stream && switch_to(device, &before) == cudaSuccess) {
         cudaStreamSynchronize(device->stream);
         cuda_close_cusparse(device);
+        cuda_close_algebra(device);
         if (device->pool) {
             cudaMemPoolDestroy(device->pool);
         }
@@ -247,4 +248,5 @@ static const device_ops cuda_device_ops = {
 };
 
 const backend cuda_backend = {&cuda_device_ops, &cuda_store_ops,  &cuda_partition_ops,
-                              &cuda_step_ops,   &cuda_search_ops, &cuda_louvain_ops};
+                              &cuda_step_ops,   &cuda_search_ops, &cuda_louvain_ops,
+                              &cuda_algebra_ops};

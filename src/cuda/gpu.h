@@ -26,6 +26,7 @@ typedef struct gpu {
     bool wait_after_launch;
     planned_kernel plans[PLAN_SLOTS]; /* hashed by the descriptor's address */
     struct cusparse_state *cusparse;
+    struct algebra_state *algebra;
 } gpu;
 
 /* Turns CUDA's error into ours. `doing` completes "cannot ...". */

@@ -62,6 +62,9 @@ typedef struct kernel {
     X(sift_absolute) X(sift_largest) X(sift_canberra) X(sift_unequal) X(sift_exact) \
     X(sift_sparse) X(evaluate) X(keep_best) X(find_lists) X(rank_keys) \
     X(fill_dense) X(fill_sparse) \
+    X(sum_column_part) X(add_column_parts) X(sum_sparse_column) X(finish_moments) X(centre_row) \
+    X(mirror_cell) X(draw_cell) X(blend_cell) X(find_residual) X(orient_axis) X(write_loading) \
+    X(round_score) X(multiply_sparse) X(scale_gram_columns) X(add_gram_pairs) X(unscale_gram) \
     X(sum_volumes) X(sum_inside) X(sum_squares) X(list_edges) X(list_loops) \
     X(classify_rows) X(list_all_rows) X(next_round) X(review_moves) \
     BOTH_WIDTHS(X, move_thread) BOTH_WIDTHS(X, move_lanes) BOTH_WIDTHS(X, move_warp) \

@@ -6,9 +6,6 @@
 #include <cusparse.h>
 #include <stdlib.h>
 
-#define TEXT_OF(number) #number
-#define LIBRARY_NAME(major) "libcusparse.so." TEXT_OF(major)
-
 #define CUSPARSE_FUNCTIONS(X)                                                                      \
     X(cusparseCreate)                                                                              \
     X(cusparseDestroy)                                                                             \
@@ -26,7 +23,7 @@ typedef struct cusparse_state {
 
 /* Leaves the state NULL if cuSPARSE cannot be had. The library stays loaded for good. */
 static void open_cusparse(gpu *device) {
-    void *library = dlopen(LIBRARY_NAME(CUSPARSE_VER_MAJOR), RTLD_NOW | RTLD_LOCAL);
+    void *library = dlopen(LIBRARY_FILE("cusparse", CUSPARSE_VER_MAJOR), RTLD_NOW | RTLD_LOCAL);
     cusparse_state *state = library ? calloc(1, sizeof *state) : NULL;
     bool ready = state != NULL;
 #define X(name) ready = ready && find_function(library, #name, &state->name);

@@ -3,6 +3,7 @@ target_sources(graph_objects PRIVATE
     array.c
     assemble.c
     call.c
+    centred.c
     claim.c
     classify.c
     communities.c
@@ -23,8 +24,11 @@ target_sources(graph_objects PRIVATE
     measure.c
     memory.c
     metric.c
+    moments.c
     neighbor_graph.c
     partition.c
+    pca.c
+    pca_model.c
     prepare.c
     score.c
     search.c
@@ -34,6 +38,7 @@ target_sources(graph_objects PRIVATE
     snn.c
     status.c
     store_input.c
+    subspace.c
     sweep.c
     validate.c
     validate_search.c

@@ -59,23 +59,34 @@ graph_status csr_copy(scope *keep, csr_view *matrix) {
     return csr_copy_entries(keep, matrix);
 }
 
+static graph_status transpose_view(scope *scratch, scope *keep, const csr_view *matrix,
+                                   csr_view *out) {
+    const store_ops *store = scratch->context->backend->store;
+    *out = (csr_view){0};
+    if (store->transpose) {
+        TRY(store->transpose(scratch, keep, matrix, out));
+    }
+    if (out->offsets) {
+        return GRAPH_OK;
+    }
+    coo_view entries;
+    TRY(csr_as_coo(scratch, matrix, &entries));
+    coo_view swapped = {entries.cols,        entries.rows,        entries.entries,
+                        entries.col_indices, entries.row_indices, entries.values};
+    return csr_assemble(keep, &swapped, (assembly){0}, out);
+}
+
+graph_status csr_transpose(scope *keep, const csr_view *matrix, csr_view *out) {
+    scope scratch = scope_open(keep->context);
+    return scope_finish(&scratch, transpose_view(&scratch, keep, matrix, out));
+}
+
 static graph_status transpose(call *frame, const graph_csr *csr) {
     TRY(csr_check(frame->context, csr));
     graph_csr *result = NULL;
     TRY(csr_new(frame, &result));
     result->holds_distances = csr->holds_distances;
-    const store_ops *store = frame->context->backend->store;
-    if (store->transpose) {
-        TRY(store->transpose(&frame->scratch, &frame->result, &csr->view, &result->view));
-    }
-    if (result->view.offsets) {
-        return GRAPH_OK;
-    }
-    coo_view entries;
-    TRY(csr_as_coo(&frame->scratch, &csr->view, &entries));
-    coo_view swapped = {entries.cols,        entries.rows,        entries.entries,
-                        entries.col_indices, entries.row_indices, entries.values};
-    return csr_assemble(&frame->result, &swapped, (assembly){0}, &result->view);
+    return csr_transpose(&frame->result, &csr->view, &result->view);
 }
 
 graph_status graph_csr_transpose(graph_context *context, const graph_csr *csr, graph_csr **out) {

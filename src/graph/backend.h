@@ -178,6 +178,7 @@ typedef struct backend {
     const step_ops *steps;
     const search_ops *search;
     const louvain_ops *louvain;
+    const struct algebra_ops *algebra; /* see algebra.h */
 } backend;
 
 /* What there is to know of GPUs and kernels. */

@@ -6,6 +6,10 @@
 #include <stdbool.h>
 #include <string.h>
 
+/* The file of a library's major version, which may be a macro. */
+#define LIBRARY_FILE(name, major) "lib" name ".so." TEXT_OF(major)
+#define TEXT_OF(number) #number
+
 /* Sets the function pointer at `pointer`, to NULL if the library has no such name. */
 static inline bool find_function(void *library, const char *name, void *pointer) {
     void *address = dlsym(library, name);

@@ -49,6 +49,8 @@ MUST_USE graph_status csr_assemble(scope *keep, const coo_view *entries, assembl
 MUST_USE graph_status csr_reassemble(scope *keep, const csr_view *matrix, assembly how,
                                      csr_view *out);
 
+MUST_USE graph_status csr_transpose(scope *keep, const csr_view *matrix, csr_view *out);
+
 /* A COO that shares the CSR's indices and values. Its rows go in `keep`. */
 MUST_USE graph_status csr_as_coo(scope *keep, const csr_view *matrix, coo_view *out);
 

@@ -23,6 +23,15 @@
     X(search_capacity, INT32_MAX)                                                                  \
     /* How many of a metric's sieves to pass over, from the quickest on. */                        \
     X(search_skipped_sieves, 0)                                                                    \
+    /* PCA's paths agree only to its tolerance. These cap the values that are centred at a time,   \
+     * the order that is solved outright, that of any Gram matrix and of a sparse one, and the     \
+     * rounds of iteration. A `pca_draft` of 0 passes over the draft in low precision. */          \
+    X(pca_panel_cells, INT32_MAX)                                                                  \
+    X(pca_direct_order, 1024)                                                                      \
+    X(pca_gram_order, 1 << 15)                                                                     \
+    X(pca_sparse_order, 4096)                                                                      \
+    X(pca_rounds, 60)                                                                              \
+    X(pca_draft, 1)                                                                                \
     /* cuSPARSE takes 32-bit offsets, so larger matrices are transposed by sorting. */             \
     X(cusparse_entries, INT32_MAX)                                                                 \
     /* A GPU hands levels of up to so many entries and vertices to one CPU thread, which is done   \

@@ -8,6 +8,7 @@
 #include "graph/rules/duplicates.h"
 #include "graph/rules/found.h"
 #include "graph/rules/neighbor_graph.h"
+#include "graph/rules/pca.h"
 #include "graph/rules/prepare.h"
 #include "graph/rules/sieve.h"
 #include "graph/rules/snn.h"
@@ -36,6 +37,7 @@ enum {
     X(cast_ballot, vote_job, ENTRY_WORK)                                                           \
     X(elect_class, vote_job, ROW_WORK)                                                             \
     X(spread_shares, spread_job, ROW_WORK)                                                         \
+    PCA_STEPS(X)                                                                                   \
     X(describe_row, stats_job, ROW_WORK)                                                           \
     X(compare_pair, pairs_job, ROW_WORK)                                                           \
     X(open_slot, candidates, ENTRY_WORK)                                                           \

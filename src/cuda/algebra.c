@@ -1,0 +1,295 @@
+/* PCA's linear algebra on the GPU. cuBLAS and cuSOLVER are loaded on first use, run on the
+ * context's stream, and work in memory that we count. Both go by columns, so each sees the
+ * transpose of our matrices, and our lower triangle is their upper one. */
+#include "graph/algebra.h"
+#include "cuda/algebra_kernels.h"
+#include "cuda/ops.h"
+#include "graph/loading.h"
+
+#include <cublas_v2.h>
+#include <cusolverDn.h>
+#include <stdlib.h>
+
+#define CUBLAS_FUNCTIONS(X)                                                                        \
+    X(cublasCreate_v2)                                                                             \
+    X(cublasDestroy_v2)                                                                            \
+    X(cublasSetStream_v2)                                                                          \
+    X(cublasSetWorkspace_v2)                                                                       \
+    X(cublasGetStatusString)                                                                       \
+    X(cublasGemmEx)                                                                                \
+    X(cublasDgemm_v2)                                                                              \
+    X(cublasDsyrk_v2)                                                                              \
+    X(cublasDtrsm_v2)
+
+#define CUSOLVER_FUNCTIONS(X)                                                                      \
+    X(cusolverDnCreate)                                                                            \
+    X(cusolverDnDestroy)                                                                           \
+    X(cusolverDnSetStream)                                                                         \
+    X(cusolverDnDsyevd_bufferSize)                                                                 \
+    X(cusolverDnDsyevd)                                                                            \
+    X(cusolverDnDpotrf_bufferSize)                                                                 \
+    X(cusolverDnDpotrf)                                                                            \
+    X(cusolverDnDgeqrf_bufferSize)                                                                 \
+    X(cusolverDnDgeqrf)                                                                            \
+    X(cusolverDnDorgqr_bufferSize)                                                                 \
+    X(cusolverDnDorgqr)
+
+enum {
+    /* Below this order a triangle has too few tiles to fill a GPU, and only the general product
+     * splits its sums. */
+    LEAST_TRIANGLE = 1024
+};
+
+typedef struct algebra_state {
+    cublasHandle_t blas;
+    cusolverDnHandle_t solver; /* NULL until a fit needs it */
+#define X(name) __typeof__(name) *(name);
+    CUBLAS_FUNCTIONS(X)
+    CUSOLVER_FUNCTIONS(X)
+#undef X
+} algebra_state;
+
+static graph_status check_blas(graph_context *context, cublasStatus_t status) {
+    if (status == CUBLAS_STATUS_SUCCESS) {
+        return GRAPH_OK;
+    }
+    cudaGetLastError(); /* so that no later call is blamed */
+    return FAIL(context,
+                status == CUBLAS_STATUS_ALLOC_FAILED ? GRAPH_ERROR_MEMORY : GRAPH_ERROR_DEVICE,
+                "cuBLAS failed: %s; free some of the GPU's memory, or use the device cpu",
+                context->gpu->algebra->cublasGetStatusString(status));
+}
+
+static graph_status check_solver(graph_context *context, cusolverStatus_t status) {
+    if (status == CUSOLVER_STATUS_SUCCESS) {
+        return GRAPH_OK;
+    }
+    cudaGetLastError();
+    return FAIL(context,
+                status == CUSOLVER_STATUS_ALLOC_FAILED ? GRAPH_ERROR_MEMORY : GRAPH_ERROR_DEVICE,
+                "cuSOLVER failed with the status %d; ask for fewer components, or use the device "
+                "cpu",
+                (int)status);
+}
+
+static graph_status cannot_load(graph_context *context) {
+    const char *cause = dlerror();
+    return FAIL(context, GRAPH_ERROR_UNSUPPORTED,
+                "PCA on a GPU needs cuBLAS and cuSOLVER (%s); put the CUDA toolkit's libraries on "
+                "LD_LIBRARY_PATH, or use the device cpu",
+                cause ? cause : "a function is missing");
+}
+
+#define FIND(name) ready = ready && find_function(library, #name, &api->name);
+
+/* The libraries stay loaded for good. */
+static graph_status open_blas(graph_context *context, algebra_state *api) {
+    void *library = dlopen(LIBRARY_FILE("cublas", CUBLAS_VER_MAJOR), RTLD_NOW | RTLD_LOCAL);
+    bool ready = library != NULL;
+    CUBLAS_FUNCTIONS(FIND)
+    cublasHandle_t handle = NULL;
+    TRY(ready ? check_blas(context, api->cublasCreate_v2(&handle)) : cannot_load(context));
+    api->blas = handle;
+    return GRAPH_OK;
+}
+
+static graph_status open_solver(graph_context *context, algebra_state *api) {
+    void *library = dlopen(LIBRARY_FILE("cusolver", CUSOLVER_VER_MAJOR), RTLD_NOW | RTLD_LOCAL);
+    bool ready = library != NULL;
+    CUSOLVER_FUNCTIONS(FIND)
+    cusolverDnHandle_t handle = NULL;
+    TRY(ready ? check_solver(context, api->cusolverDnCreate(&handle)) : cannot_load(context));
+    api->solver = handle;
+    return GRAPH_OK;
+}
+
+void cuda_close_algebra(gpu *device) {
+    algebra_state *api = device->algebra;
+    if (api && api->solver) {
+        api->cusolverDnDestroy(api->solver);
+    }
+    if (api && api->blas) {
+        api->cublasDestroy_v2(api->blas);
+    }
+    free(api);
+}
+
+/* Setting the stream also drops the last call's workspace. */
+static graph_status begin(scope *scratch, int64_t bytes) {
+    graph_context *context = scratch->context;
+    gpu *device = context->gpu;
+    device->algebra = device->algebra ? device->algebra : calloc(1, sizeof *device->algebra);
+    algebra_state *api = device->algebra;
+    if (!api) {
+        return FAIL(context, GRAPH_ERROR_MEMORY, "out of memory on the host; free some");
+    }
+    TRY(api->blas ? GRAPH_OK : open_blas(context, api));
+    TRY(check_blas(context, api->cublasSetStream_v2(api->blas, device->stream)));
+    char *work = NULL;
+    TRY(NEW(scratch, &work, bytes));
+    return check_blas(context, api->cublasSetWorkspace_v2(api->blas, work, (size_t)bytes));
+}
+
+static cublasOperation_t way_of(const graph_array *view) {
+    return lies_by_rows(view) ? CUBLAS_OP_N : CUBLAS_OP_T;
+}
+
+/* By columns, out' = right' * left'. */
+static cublasStatus_t start_product(const algebra_state *api, const matrix_product *product) {
+    const graph_array *left = &product->left;
+    const graph_array *right = &product->right;
+    const graph_array *out = &product->out;
+    int rows = (int)out->rows;
+    int cols = (int)out->cols;
+    int terms = (int)left->cols;
+    if (out->type == GRAPH_FLOAT32) {
+        float scale = (float)product->scale;
+        float kept = (float)product->kept;
+        return api->cublasGemmEx(api->blas, way_of(right), way_of(left), cols, rows, terms, &scale,
+                                 right->data, CUDA_R_16F, leading_stride(right), left->data,
+                                 CUDA_R_16F, leading_stride(left), &kept, out->data, CUDA_R_32F,
+                                 (int)out->row_stride, CUBLAS_COMPUTE_32F, CUBLAS_GEMM_DEFAULT);
+    }
+    if (product->is_gram && rows >= LEAST_TRIANGLE) {
+        return api->cublasDsyrk_v2(api->blas, CUBLAS_FILL_MODE_UPPER, way_of(right), rows, terms,
+                                   &product->scale, right->data, leading_stride(right),
+                                   &product->kept, out->data, (int)out->row_stride);
+    }
+    return api->cublasDgemm_v2(api->blas, way_of(right), way_of(left), cols, rows, terms,
+                               &product->scale, right->data, leading_stride(right), left->data,
+                               leading_stride(left), &product->kept, out->data,
+                               (int)out->row_stride);
+}
+
+static graph_status multiply(scope *scratch, const matrix_product *product) {
+    graph_context *context = scratch->context;
+    TRY(check_blas(context, start_product(context->gpu->algebra, product)));
+    return launch_check(context, "gemm", cudaSuccess);
+}
+
+/* NOLINTBEGIN(readability-non-const-parameter): the kernels write there. */
+static graph_status multiply_sparse(graph_context *context, const shifted_csr *matrix,
+                                    const double *dense, int64_t width, double *out) {
+    sparse_product_args args = {*matrix, dense, width, out};
+    return LAUNCH(context, &multiply_sparse_kernel, matrix->csr.rows * width, &args);
+}
+
+static graph_status square_sparse(scope *scratch, const shifted_csr *matrix,
+                                  const shifted_csr *transpose, double *gram) {
+    graph_context *context = scratch->context;
+    int64_t order = matrix->csr.cols;
+    sparse_gram_args args = {*matrix, *transpose, NULL, gram};
+    TRY(NEW(scratch, &args.scales, order));
+    TRY(LAUNCH(context, &scale_gram_columns_kernel, order, &args));
+    TRY(LAUNCH(context, &add_gram_pairs_kernel, matrix->csr.rows, &args));
+    return LAUNCH(context, &unscale_gram_kernel, order * order, &args);
+}
+/* NOLINTEND(readability-non-const-parameter) */
+
+/* What a call of cuSOLVER works in. */
+typedef struct solver_room {
+    int count;
+    double *work;
+    int *info;
+} solver_room;
+
+static graph_status ready_solver(graph_context *context) {
+    algebra_state *api = context->gpu->algebra;
+    TRY(api->solver ? GRAPH_OK : open_solver(context, api));
+    return check_solver(context, api->cusolverDnSetStream(api->solver, context->gpu->stream));
+}
+
+/* `asked` is the status of the query that set the room's count. */
+static graph_status make_room(scope *scratch, cusolverStatus_t asked, solver_room *room) {
+    TRY(check_solver(scratch->context, asked));
+    TRY(NEW(scratch, &room->work, room->count));
+    return NEW_ZEROED(scratch, &room->info, 1);
+}
+
+static graph_status finish_solver(scope *scratch, const char *name, cusolverStatus_t status,
+                                  const solver_room *room, bool *succeeded) {
+    graph_context *context = scratch->context;
+    TRY(check_solver(context, status));
+    TRY(launch_check(context, name, cudaSuccess));
+    int info = 0;
+    TRY(DOWNLOAD(context, &info, room->info));
+    scope_free(scratch, room->work);
+    *succeeded = info == 0;
+    return info < 0 ? check_solver(context, CUSOLVER_STATUS_INVALID_VALUE) : GRAPH_OK;
+}
+
+static graph_status diagonalize(scope *scratch, double *cells, int64_t order, double *values,
+                                bool *converged) {
+    const algebra_state *api = scratch->context->gpu->algebra;
+    solver_room room = {0};
+    TRY(ready_solver(scratch->context));
+#define ARGUMENTS                                                                                  \
+    api->solver, CUSOLVER_EIG_MODE_VECTOR, CUBLAS_FILL_MODE_UPPER, (int)order, cells, (int)order,  \
+        values
+    TRY(make_room(scratch, api->cusolverDnDsyevd_bufferSize(ARGUMENTS, &room.count), &room));
+    cusolverStatus_t status = api->cusolverDnDsyevd(ARGUMENTS, room.work, room.count, room.info);
+#undef ARGUMENTS
+    return finish_solver(scratch, "syevd", status, &room, converged);
+}
+
+static graph_status divide_by_factor(scope *scratch, double *gram, const graph_array *vectors,
+                                     bool *factored) {
+    graph_context *context = scratch->context;
+    const algebra_state *api = context->gpu->algebra;
+    int width = (int)vectors->cols;
+    solver_room room = {0};
+    TRY(ready_solver(context));
+#define ARGUMENTS api->solver, CUBLAS_FILL_MODE_UPPER, width, gram, width
+    TRY(make_room(scratch, api->cusolverDnDpotrf_bufferSize(ARGUMENTS, &room.count), &room));
+    cusolverStatus_t status = api->cusolverDnDpotrf(ARGUMENTS, room.work, room.count, room.info);
+#undef ARGUMENTS
+    TRY(finish_solver(scratch, "potrf", status, &room, factored));
+    /* A pivot that is not a number spreads to the last one, and does not always set `info`. */
+    double last_pivot = 0;
+    TRY(DOWNLOAD(context, &last_pivot, gram + vectors->cols * vectors->cols - 1));
+    *factored = *factored && isnormal(last_pivot);
+    if (!*factored) {
+        return GRAPH_OK;
+    }
+    const double one = 1;
+    TRY(check_blas(context,
+                   api->cublasDtrsm_v2(api->blas, CUBLAS_SIDE_LEFT, CUBLAS_FILL_MODE_UPPER,
+                                       CUBLAS_OP_T, CUBLAS_DIAG_NON_UNIT, width, (int)vectors->rows,
+                                       &one, gram, width, vectors->data, width)));
+    return launch_check(context, "trsm", cudaSuccess);
+}
+
+static graph_status reflect(scope *scratch, double *vectors, int64_t length, int64_t count) {
+    const algebra_state *api = scratch->context->gpu->algebra;
+    int rows = (int)length;
+    int cols = (int)count;
+    solver_room room = {0};
+    double *scales = NULL;
+    bool succeeded = false; /* only a wrong argument fails these, and that is an error already */
+    TRY(ready_solver(scratch->context));
+    TRY(NEW(scratch, &scales, count));
+#define ARGUMENTS api->solver, rows, cols, vectors, rows
+    TRY(make_room(scratch, api->cusolverDnDgeqrf_bufferSize(ARGUMENTS, &room.count), &room));
+    cusolverStatus_t status =
+        api->cusolverDnDgeqrf(ARGUMENTS, scales, room.work, room.count, room.info);
+#undef ARGUMENTS
+    TRY(finish_solver(scratch, "geqrf", status, &room, &succeeded));
+#define ARGUMENTS api->solver, rows, cols, cols, vectors, rows, scales
+    TRY(make_room(scratch, api->cusolverDnDorgqr_bufferSize(ARGUMENTS, &room.count), &room));
+    status = api->cusolverDnDorgqr(ARGUMENTS, room.work, room.count, room.info);
+#undef ARGUMENTS
+    return finish_solver(scratch, "orgqr", status, &room, &succeeded);
+}
+
+const algebra_ops cuda_algebra_ops = {
+    .panel_cells = 1 << 25,
+    .draft_type = GRAPH_FLOAT16,
+    .draft_rounding = 2e-4,
+    .begin = begin,
+    .multiply = multiply,
+    .multiply_sparse = multiply_sparse,
+    .square_sparse = square_sparse,
+    .diagonalize = diagonalize,
+    .divide_by_factor = divide_by_factor,
+    .reflect = reflect,
+};

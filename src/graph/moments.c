@@ -1,0 +1,133 @@
+/* Sets up a centred matrix: one pass over the values gives the columns' means and variances. */
+#include "graph/array_transfer.h"
+#include "graph/centred.h"
+
+enum {
+    /* A panel's value takes up to 28 bytes on its way, so panels leave over half of the room. */
+    ROOM_PER_CELL = 64,
+    /* Smaller panels would save next to nothing. cuBLAS needs as many bytes to work in. */
+    LEAST_PANEL_CELLS = 1 << 14
+};
+
+static graph_status begin(scope *keep, const graph_matrix *matrix, bool is_wide, centred *out) {
+    graph_context *context = keep->context;
+    const algebra_ops *algebra = context->backend->algebra;
+    int64_t wanted = min64(algebra->panel_cells, matrix->rows * matrix->cols);
+    int64_t cells =
+        max64(LEAST_PANEL_CELLS, memory_room(context, wanted * ROOM_PER_CELL) / ROOM_PER_CELL);
+    *out = (centred){.length = is_wide ? matrix->cols : matrix->rows,
+                     .order = is_wide ? matrix->rows : matrix->cols,
+                     .is_wide = is_wide,
+                     .is_sparse = matrix->csr != NULL,
+                     .panel_cells = max64(1, min64(cells, context->tuning.pca_panel_cells)),
+                     .dense = matrix->dense};
+    return algebra->begin(keep, cells);
+}
+
+/* `rests` is what the stored values of `rows` and `columns` still have of the means. */
+static graph_status set_sparse(scope *keep, shifted_csr rows, shifted_csr columns,
+                               const double *rests, centred *out) {
+    graph_context *context = keep->context;
+    graph_array ones;
+    TRY(new_block(keep, rows.csr.rows, 1, &ones));
+    graph_array rest = graph_array_vector(rests, rows.csr.cols, GRAPH_FLOAT64, context->device);
+    out->lines = out->is_wide ? columns : rows;
+    out->transpose = out->is_wide ? rows : columns;
+    out->along = out->is_wide ? rest : ones;
+    out->across = out->is_wide ? ones : rest;
+    blend_job fill = {.out = ones.data, .constant = 1};
+    return context->backend->steps->blend_cell(context, &fill, ones.rows);
+}
+
+graph_status centred_about(scope *keep, const graph_matrix *matrix, const double *means,
+                           centred *out) {
+    TRY(begin(keep, matrix, false, out));
+    out->means = means;
+    if (!matrix->csr) {
+        return GRAPH_OK;
+    }
+    return set_sparse(keep, (shifted_csr){.csr = matrix->csr->view}, (shifted_csr){0}, means, out);
+}
+
+static graph_status sum_sparse(scope *keep, const csr_view *rows, moments_job *job, centred *out) {
+    graph_context *context = keep->context;
+    TRY(csr_transpose(keep, rows, &job->columns));
+    TRY(context->backend->steps->sum_sparse_column(context, job, job->cols));
+    return set_sparse(keep, (shifted_csr){.csr = *rows, .col_origins = job->origins},
+                      (shifted_csr){.csr = job->columns, .row_origins = job->origins}, job->sums,
+                      out);
+}
+
+/* Rows that leave room to work in cross to the GPU once, and others on every pass. */
+static graph_status bring_over(scope *keep, centred *matrix) {
+    graph_context *context = keep->context;
+    graph_array from = matrix->dense;
+    int64_t wanted = from.rows * from.cols * (int64_t)sizeof(float) * 4;
+    if (from.device == context->device || from.rows * from.cols <= matrix->panel_cells ||
+        memory_room(context, wanted) < wanted) {
+        return GRAPH_OK;
+    }
+    graph_array to = graph_array_matrix(NULL, from.rows, from.cols, GRAPH_FLOAT32, context->device);
+    TRY(scope_new(keep, &to.data, to.rows * to.cols, sizeof(float)));
+    int64_t step = divide_up(matrix->panel_cells, from.cols);
+    for (int64_t row = 0; row < from.rows; row += step) {
+        TRY(context_poll(context));
+        graph_array source = array_rows(&from, row, min64(step, from.rows - row));
+        graph_array target = array_rows(&to, row, source.rows);
+        TRY(array_copy(context, &source, &target, "matrix"));
+    }
+    matrix->dense = to;
+    return GRAPH_OK;
+}
+
+static graph_status sum_dense(scope *keep, moments_job job, centred *matrix) {
+    graph_context *context = keep->context;
+    const step_ops *steps = context->backend->steps;
+    TRY(bring_over(keep, matrix));
+    int64_t step = min64(job.all_rows, divide_up(matrix->panel_cells, job.cols));
+    TRY(NEW(keep, &job.parts, 2 * divide_up(step, MOMENT_PART_ROWS) * job.cols));
+    for (int64_t row = 0; row < job.all_rows; row += step) {
+        TRY(context_poll(context));
+        job.rows = min64(step, job.all_rows - row);
+        job.is_first = row == 0;
+        graph_array rows = array_rows(&matrix->dense, row, job.rows);
+        TRY(array_import(keep, &rows, GRAPH_FLOAT32, true, "matrix", (void *)&job.values));
+        TRY(steps->sum_column_part(context, &job,
+                                   divide_up(job.rows, MOMENT_PART_ROWS) * job.cols));
+        TRY(steps->add_column_parts(context, &job, job.cols));
+        if (job.values != rows.data) {
+            scope_free(keep, job.values);
+        }
+    }
+    scope_free(keep, job.parts);
+    return GRAPH_OK;
+}
+
+static graph_status add_squares(scope *keep, int64_t cols, centred *matrix) {
+    graph_context *context = keep->context;
+    double *squares = NULL;
+    TRY(NEW_HOST(keep, &squares, cols));
+    TRY(context->backend->device->copy(context, squares, matrix->squares,
+                                       (size_t)cols * sizeof *squares));
+    for (int64_t col = 0; col < cols; col++) {
+        matrix->total_square += squares[col];
+        matrix->largest_square = fmax(matrix->largest_square, squares[col]);
+    }
+    scope_free(keep, squares);
+    return GRAPH_OK;
+}
+
+graph_status centred_measure(scope *keep, const graph_matrix *matrix, double *means, centred *out) {
+    graph_context *context = keep->context;
+    TRY(begin(keep, matrix, matrix->cols > matrix->rows, out));
+    moments_job job = {.all_rows = matrix->rows, .cols = matrix->cols};
+    job.means = means;
+    TRY(NEW(keep, &job.origins, job.cols));
+    TRY(NEW(keep, &job.sums, job.cols));
+    TRY(NEW(keep, &job.squares, job.cols));
+    TRY(matrix->csr ? sum_sparse(keep, &matrix->csr->view, &job, out) : sum_dense(keep, job, out));
+    TRY(context->backend->steps->finish_moments(context, &job, job.cols));
+    out->means = means;
+    out->squares = job.squares;
+    return add_squares(keep, job.cols, out);
+}

@@ -1,0 +1,189 @@
+/* Fits a PCA: the leading eigenvectors of the Gram matrix of the centred rows' shorter side.
+ *
+ * A small Gram matrix is solved outright, and a large one by iteration. A very large one is never
+ * formed, and the iteration multiplies by the rows instead. For dense rows a draft in low precision
+ * comes first, and is kept only if its vectors' residuals hold on the rows themselves in float64.
+ */
+#include "graph/array_transfer.h"
+#include "graph/pca_state.h"
+#include "graph/subspace.h"
+
+/* An eigenvalue lies within a vector's residual of its value. */
+static const double TOLERANCE = 1e-4;
+
+/* Which leaves the rest to a draft's rounding. */
+static const double ITERATION_TOLERANCE = 2.5e-5;
+
+enum {
+    /* The block has twice the wanted vectors and these, in whole tiles of a product. */
+    SPARE_VECTORS = 16,
+    WIDTH_MULTIPLE = 32,
+    /* Iteration gains nothing unless the order is this many times the block's width. */
+    LEAST_BLOCKS = 4,
+    /* Past this many times, a dense Gram matrix costs more than the products that it saves. */
+    MOST_BLOCKS = 200,
+    /* A Gram matrix and its draft take 12 bytes a cell, and should leave half of the room. */
+    ROOM_PER_GRAM_CELL = 24,
+    /* A draft that takes longer than this is drowned in its own rounding. */
+    DRAFT_ROUNDS = 8
+};
+
+void graph_pca_options_init(graph_pca_options *options, size_t size) {
+    graph_pca_options defaults = {0};
+    sized_struct_write(options, size, &defaults, sizeof defaults);
+}
+
+static bool gram_repays(graph_context *context, const centred *matrix, int64_t width) {
+    int64_t most =
+        min64(context->tuning.pca_gram_order,
+              matrix->is_sparse ? context->tuning.pca_sparse_order : MOST_BLOCKS * width);
+    if (matrix->order > most) {
+        return false;
+    }
+    int64_t bytes = matrix->order * matrix->order * ROOM_PER_GRAM_CELL;
+    return memory_room(context, bytes) == bytes;
+}
+
+/* Rounding errors average out over the lines, so this is the residual that a flat spectrum gets. */
+static bool draft_may_hold(const graph_context *context, const centred *matrix) {
+    double rounding = context->backend->algebra->draft_rounding;
+    return !matrix->is_sparse && matrix->total_square > 0 && context->tuning.pca_draft != 0 &&
+           rounding * sqrt((double)matrix->order / (double)matrix->length) <= TOLERANCE;
+}
+
+/* Leaves `space` converged, and then with only the wanted vectors, or else as a start. */
+static graph_status try_draft(scope *scratch, const covariance *source, subspace *space) {
+    graph_context *context = scratch->context;
+    TRY(centred_gram(context, source->matrix, true, source->gram));
+    TRY(subspace_iterate(context, source, ITERATION_TOLERANCE,
+                         min64(DRAFT_ROUNDS, context->tuning.pca_rounds), space));
+    if (!space->converged) {
+        return GRAPH_OK;
+    }
+    subspace leading;
+    graph_array wanted = columns_of(space->vectors, 0, space->wanted);
+    TRY(subspace_new(scratch, wanted.rows, wanted.cols, wanted.cols, &leading));
+    TRY(array_copy(context, &wanted, &leading.vectors, "matrix"));
+    TRY(subspace_iterate(context, &(covariance){.matrix = source->matrix}, TOLERANCE, 0, &leading));
+    space->converged = false;
+    *space = leading.converged ? leading : *space;
+    return GRAPH_OK;
+}
+
+static graph_status iterate(scope *scratch, covariance *source, subspace *space) {
+    graph_context *context = scratch->context;
+    const centred *matrix = source->matrix;
+    int64_t rounds = context->tuning.pca_rounds;
+    TRY(subspace_draw(context, space));
+    if (gram_repays(context, matrix, space->vectors.cols)) {
+        TRY(new_block(scratch, matrix->order, matrix->order, &source->gram));
+        TRY(draft_may_hold(context, matrix) ? try_draft(scratch, source, space) : GRAPH_OK);
+        if (space->converged) {
+            return GRAPH_OK;
+        }
+        TRY(centred_gram(context, matrix, false, source->gram));
+    }
+    TRY(subspace_iterate(context, source, ITERATION_TOLERANCE, rounds, space));
+    if (space->converged) {
+        return GRAPH_OK;
+    }
+    if (source->gram.data) {
+        return subspace_solve(context, source->gram, space);
+    }
+    return FAIL(context, GRAPH_ERROR_DATA,
+                "the components did not converge in %lld rounds; ask for fewer, or standardize the "
+                "columns",
+                (long long)rounds);
+}
+
+static graph_status find_vectors(scope *scratch, const centred *matrix, int64_t wanted,
+                                 subspace *space) {
+    graph_context *context = scratch->context;
+    int64_t order = matrix->order;
+    int64_t width = round_up(2 * wanted + SPARE_VECTORS, WIDTH_MULTIPLE);
+    covariance source = {.matrix = matrix};
+    if (order < LEAST_BLOCKS * width ||
+        (order <= context->tuning.pca_direct_order && gram_repays(context, matrix, width))) {
+        TRY(subspace_new(scratch, order, wanted, wanted, space));
+        TRY(new_block(scratch, order, order, &source.gram));
+        TRY(centred_gram(context, matrix, false, source.gram));
+        TRY(subspace_solve(context, source.gram, space));
+    } else {
+        TRY(subspace_new(scratch, order, width, wanted, space));
+        TRY(iterate(scratch, &source, space));
+    }
+    scope_free(scratch, source.gram.data);
+    return context_progress(context, "components", 1);
+}
+
+/* A wide matrix's vectors weigh its rows, and the axes are those sums of the rows. */
+static graph_status sum_rows(scope *scratch, const centred *matrix, graph_array *vectors) {
+    graph_array weights =
+        graph_array_matrix(NULL, vectors->rows, vectors->cols, GRAPH_FLOAT64, vectors->device);
+    TRY(array_import(scratch, vectors, GRAPH_FLOAT64, true, "matrix", &weights.data));
+    TRY(new_block(scratch, matrix->length, weights.cols, vectors));
+    TRY(centred_multiply(scratch->context, matrix, 0, weights, *vectors));
+    return orthonormalize(scratch->context, *vectors);
+}
+
+static graph_status fill_model(scope *scratch, const centred *matrix, const subspace *space,
+                               graph_pca *model) {
+    graph_context *context = scratch->context;
+    axes_job job = {.vectors = columns_of(space->vectors, 0, model->components),
+                    .squares = matrix->squares,
+                    .axes = model->axes};
+    double degrees = (double)(model->rows - 1);
+    for (int64_t at = 0; at < model->components; at++) {
+        bool is_real =
+            at < model->rows - 1 && space->values[at] > EIGENVALUE_FLOOR * fabs(space->values[0]);
+        model->variances[at] = is_real ? space->values[at] / degrees : 0;
+        job.rank += is_real;
+    }
+    pca_set_total(model, matrix->total_square / degrees);
+    TRY(matrix->is_wide ? sum_rows(scratch, matrix, &job.vectors) : GRAPH_OK);
+    TRY(NEW(scratch, &job.signs, model->components));
+    TRY(context->backend->steps->orient_axis(context, &job, model->components));
+    return context->backend->steps->write_loading(context, &job, model->components * model->cols);
+}
+
+static graph_status check_shape(graph_context *context, const graph_matrix *matrix,
+                                int64_t components) {
+    if (matrix->rows < 2 || matrix->cols < 1) {
+        return FAIL(context, GRAPH_ERROR_ARGUMENT,
+                    "the matrix is %lld x %lld, which has no variance; give at least 2 rows and 1 "
+                    "column",
+                    (long long)matrix->rows, (long long)matrix->cols);
+    }
+    int64_t most = min64(matrix->rows, matrix->cols);
+    if (components < 1 || components > most) {
+        return FAIL(context, GRAPH_ERROR_ARGUMENT,
+                    "cannot find %lld components of a %lld x %lld matrix; ask for 1 to %lld",
+                    (long long)components, (long long)matrix->rows, (long long)matrix->cols,
+                    (long long)most);
+    }
+    return GRAPH_OK;
+}
+
+static graph_status fit(call *frame, const graph_matrix *matrix, int64_t components,
+                        const graph_pca_options *given) {
+    graph_context *context = frame->context;
+    graph_pca_options options = {0};
+    TRY(sized_struct_read(context, given, &options, sizeof options));
+    TRY(matrix_check(context, matrix, "matrix"));
+    TRY(check_shape(context, matrix, components));
+    graph_pca *model = NULL;
+    TRY(pca_new(frame, matrix->rows, matrix->cols, components, &model));
+    model->whitens = options.whiten != 0;
+    centred rows;
+    subspace space;
+    TRY(centred_measure(&frame->scratch, matrix, model->means, &rows));
+    TRY(find_vectors(&frame->scratch, &rows, components, &space));
+    return fill_model(&frame->scratch, &rows, &space, model);
+}
+
+graph_status graph_pca_fit(graph_context *context, const graph_matrix *matrix, int64_t components,
+                           const graph_pca_options *options, graph_pca **out) {
+    call frame;
+    TRY(call_begin_making(context, &frame, out));
+    return call_end(&frame, fit(&frame, matrix, components, options));
+}

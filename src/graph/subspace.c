@@ -1,0 +1,270 @@
+/* Chebyshev-filtered subspace iteration (Zhou and Saad), in float64.
+ *
+ * A round applies a polynomial that is small on the unwanted part of the spectrum, makes the block
+ * orthonormal again, and takes its Ritz vectors. The degree is as high as the residuals ask and the
+ * block's condition allows. Leading vectors that have converged are projected out, so that a few
+ * large eigenvalues do not hold the degree down. A flat spectrum takes about 50 products. */
+#include "graph/subspace.h"
+
+#include "graph/array_transfer.h"
+
+enum {
+    /* The first round knows little of the spectrum, and later ones should learn more of it. */
+    FIRST_DEGREE = 8,
+    MOST_DEGREE = 24
+};
+
+/* A round may favour one direction over another by this much, and still tell the two apart. */
+static const double MOST_GROWTH = 1e8;
+
+/* The damped interval ends at least this far below the last wanted value, which ties would put on
+ * its edge. */
+static const double LEAST_GAP = 0.01;
+
+typedef struct iteration {
+    const covariance *source;
+    subspace *space;
+    double tolerance;
+    graph_array images; /* of the vectors */
+    double *residuals;  /* on the host: the squared length of each wanted vector's */
+} iteration;
+
+typedef struct filter {
+    int64_t locked; /* leading vectors that it leaves alone */
+    int64_t degree;
+    double cut; /* it damps from 0 to here */
+    double top; /* and is 1 here */
+} filter;
+
+graph_status subspace_new(scope *keep, int64_t order, int64_t width, int64_t wanted,
+                          subspace *out) {
+    *out = (subspace){.wanted = wanted};
+    TRY(NEW_HOST(keep, &out->values, width));
+    return new_block(keep, order, width, &out->vectors);
+}
+
+static graph_status copy_block(graph_context *context, graph_array from, graph_array to) {
+    return array_copy(context, &from, &to, "matrix");
+}
+
+static graph_status fetch_diagonal(graph_context *context, graph_array square, double *values) {
+    square.row_stride++;
+    return copy_block(context, columns_of(square, 0, 1),
+                      graph_array_vector(values, square.rows, GRAPH_FLOAT64, GRAPH_HOST));
+}
+
+/* Two rounds of Cholesky QR are enough if the second has little left to do. */
+static graph_status try_cholesky(scope *scratch, graph_array vectors, bool *done) {
+    graph_context *context = scratch->context;
+    graph_array gram;
+    double *pivots = NULL;
+    TRY(new_block(scratch, vectors.cols, vectors.cols, &gram));
+    TRY(NEW_HOST(scratch, &pivots, vectors.cols));
+    *done = true;
+    for (int round = 0; round < 2 && *done; round++) {
+        TRY(multiply_blocks(scratch, 1, transposed(vectors), vectors, 0, gram));
+        TRY(context->backend->algebra->divide_by_factor(scratch, gram.data, &vectors, done));
+    }
+    TRY(*done ? fetch_diagonal(context, gram, pivots) : GRAPH_OK);
+    for (int64_t at = 0; at < vectors.cols && *done; at++) {
+        *done = fabs(pivots[at] - 1) < 0.01;
+    }
+    return GRAPH_OK;
+}
+
+static graph_status make_orthonormal(scope *scratch, graph_array vectors) {
+    graph_context *context = scratch->context;
+    bool done = false;
+    TRY(try_cholesky(scratch, vectors, &done));
+    if (done) {
+        return GRAPH_OK;
+    }
+    graph_array rows;
+    TRY(new_block(scratch, vectors.cols, vectors.rows, &rows));
+    TRY(copy_block(context, transposed(vectors), rows));
+    TRY(context->backend->algebra->reflect(scratch, rows.data, rows.cols, rows.rows));
+    return copy_block(context, transposed(rows), vectors);
+}
+
+graph_status orthonormalize(graph_context *context, graph_array vectors) {
+    scope scratch = scope_open(context);
+    return scope_finish(&scratch, make_orthonormal(&scratch, vectors));
+}
+
+/* Solvers give rising values, so they are handed the negated matrix. */
+static graph_status diagonalize(scope *scratch, graph_array negated, subspace *space,
+                                double **negated_values) {
+    graph_context *context = scratch->context;
+    TRY(NEW(scratch, negated_values, negated.rows));
+    TRY(context->backend->algebra->diagonalize(scratch, negated.data, negated.rows, *negated_values,
+                                               &space->converged));
+    int64_t width = space->vectors.cols;
+    TRY(context->backend->device->copy(context, space->values, *negated_values,
+                                       (size_t)width * sizeof *space->values));
+    for (int64_t at = 0; at < width; at++) {
+        space->values[at] = -space->values[at];
+        space->converged = space->converged && isfinite(space->values[at]);
+    }
+    if (!space->converged) {
+        return FAIL(context, GRAPH_ERROR_DATA,
+                    "the eigensolver failed on a matrix of order %lld; standardize the columns, or "
+                    "use another device",
+                    (long long)negated.rows);
+    }
+    return GRAPH_OK;
+}
+
+static graph_status solve(scope *scratch, graph_array gram, subspace *space) {
+    graph_context *context = scratch->context;
+    blend_job negate = {.out = gram.data, .terms = {gram.data}, .weights = {-1}};
+    double *negated_values = NULL;
+    TRY(context_progress(context, "components", 0));
+    TRY(context->backend->steps->blend_cell(context, &negate, gram.rows * gram.cols));
+    TRY(diagonalize(scratch, gram, space, &negated_values));
+    return copy_block(context, transposed(array_rows(&gram, 0, space->vectors.cols)),
+                      space->vectors);
+}
+
+graph_status subspace_solve(graph_context *context, graph_array gram, subspace *space) {
+    scope scratch = scope_open(context);
+    return scope_finish(&scratch, solve(&scratch, gram, space));
+}
+
+graph_status subspace_draw(graph_context *context, subspace *space) {
+    blend_job job = {.out = space->vectors.data};
+    TRY(context->backend->steps->draw_cell(context, &job,
+                                           space->vectors.rows * space->vectors.cols));
+    return orthonormalize(context, space->vectors);
+}
+
+static graph_status apply(scope *scratch, const covariance *source, graph_array block,
+                          graph_array out) {
+    TRY(context_poll(scratch->context));
+    return source->gram.data ? multiply_blocks(scratch, 1, source->gram, block, 0, out)
+                             : centred_multiply_twice(scratch->context, source->matrix, block, out);
+}
+
+/* Turns the vectors into the Ritz vectors of their span, and finds their images and residuals. */
+static graph_status rotate(scope *scratch, const iteration *state) {
+    graph_context *context = scratch->context;
+    graph_array vectors = state->space->vectors;
+    graph_array spare;
+    graph_array small;
+    TRY(new_block(scratch, vectors.rows, vectors.cols, &spare));
+    TRY(new_block(scratch, vectors.cols, vectors.cols, &small));
+    TRY(apply(scratch, state->source, vectors, spare));
+    TRY(multiply_blocks(scratch, -1, transposed(vectors), spare, 0, small));
+    double *negated_values = NULL;
+    TRY(diagonalize(scratch, small, state->space, &negated_values));
+    TRY(multiply_blocks(scratch, 1, spare, transposed(small), 0, state->images));
+    TRY(copy_block(context, vectors, spare));
+    TRY(multiply_blocks(scratch, 1, spare, transposed(small), 0, vectors));
+
+    residual_job job = {vectors.data, state->images.data, negated_values, vectors.cols, spare.data};
+    TRY(context->backend->steps->find_residual(context, &job, vectors.rows * vectors.cols));
+    graph_array residuals = columns_of(spare, 0, state->space->wanted);
+    small = part_of(small, 0, residuals.cols, 0, residuals.cols);
+    TRY(multiply_blocks(scratch, 1, transposed(residuals), residuals, 0, small));
+    return fetch_diagonal(context, small, state->residuals);
+}
+
+/* A vector's residual, over what is allowed to the vector `like`. */
+static double excess(const iteration *state, int64_t vector, int64_t like) {
+    const double *values = state->space->values;
+    double allowed = fmax(state->tolerance * values[like], EIGENVALUE_FLOOR * fabs(values[0]));
+    return state->residuals[vector] == 0 ? 0 : sqrt(state->residuals[vector]) / allowed;
+}
+
+static double worst_excess(const iteration *state) {
+    double worst = 0;
+    for (int64_t vector = 0; vector < state->space->wanted; vector++) {
+        worst = fmax(worst, excess(state, vector, vector));
+    }
+    return worst;
+}
+
+/* The logarithm of what each degree multiplies an eigenvector of this value by. */
+static double growth_rate(double value, double cut) {
+    return acosh(fmax(1, 2 * value / cut - 1));
+}
+
+/* A vector is locked once its error is too small to disturb even the last one. */
+static filter choose_filter(const iteration *state, int64_t most_degree) {
+    const subspace *space = state->space;
+    const double *values = space->values;
+    int64_t last = space->wanted - 1;
+    filter chosen = {0};
+    while (chosen.locked < last && excess(state, chosen.locked, last) <= 1) {
+        chosen.locked++;
+    }
+    chosen.cut = fmax(fmin(values[space->vectors.cols - 1], values[last] * (1 - LEAST_GAP)),
+                      EIGENVALUE_FLOOR * fabs(values[0]));
+    chosen.top = fmax(values[chosen.locked], chosen.cut);
+    /* Aiming at half of the tolerance saves a last, short round. */
+    double needed = acosh(2 * worst_excess(state)) / growth_rate(values[last], chosen.cut);
+    double bearable = log(MOST_GROWTH) / growth_rate(chosen.top, chosen.cut);
+    chosen.degree = (int64_t)fmax(1, fmin(fmin(ceil(needed), bearable), (double)most_degree));
+    return chosen;
+}
+
+/* The three-term recurrence, scaled so that the vectors keep their size. */
+static graph_status run_filter(scope *scratch, const iteration *state, filter how) {
+    graph_context *context = scratch->context;
+    graph_array vectors = state->space->vectors;
+    graph_array locked = columns_of(vectors, 0, how.locked);
+    graph_array active = columns_of(vectors, how.locked, vectors.cols - how.locked);
+    graph_array terms[BLEND_TERMS];
+    graph_array overlaps;
+    for (int at = 0; at < BLEND_TERMS; at++) {
+        TRY(new_block(scratch, active.rows, active.cols, &terms[at]));
+    }
+    TRY(new_block(scratch, how.locked, active.cols, &overlaps));
+    TRY(copy_block(context, active, terms[0]));
+    TRY(copy_block(context, columns_of(state->images, how.locked, active.cols), terms[1]));
+    double reach = 2 * how.top / how.cut - 1;
+    double ratio = 0;
+    for (int64_t degree = 1; degree <= how.degree; degree++) {
+        graph_array next = terms[degree % BLEND_TERMS];
+        graph_array current = terms[(degree - 1) % BLEND_TERMS];
+        const double *previous = degree > 1 ? terms[(degree - 2) % BLEND_TERMS].data : NULL;
+        TRY(previous ? apply(scratch, state->source, current, next) : GRAPH_OK);
+        double next_ratio = previous ? 1 / (2 * reach - ratio) : 1 / reach;
+        double weight = previous ? 2 * next_ratio : next_ratio;
+        blend_job job = {.out = next.data,
+                         .terms = {next.data, current.data, previous},
+                         .weights = {2 * weight / how.cut, -weight, -ratio * next_ratio}};
+        TRY(context->backend->steps->blend_cell(context, &job, next.rows * next.cols));
+        ratio = next_ratio;
+        if (how.locked > 0) {
+            TRY(multiply_blocks(scratch, 1, transposed(locked), next, 0, overlaps));
+            TRY(multiply_blocks(scratch, -1, locked, overlaps, 1, next));
+        }
+    }
+    return copy_block(context, terms[how.degree % BLEND_TERMS], active);
+}
+
+static graph_status iterate(scope *scratch, iteration *state, int64_t rounds) {
+    graph_context *context = scratch->context;
+    subspace *space = state->space;
+    TRY(new_block(scratch, space->vectors.rows, space->vectors.cols, &state->images));
+    TRY(NEW_HOST(scratch, &state->residuals, space->wanted));
+    for (int64_t round = 0;; round++) {
+        scope step = scope_open(context);
+        TRY(scope_finish(&step, rotate(&step, state)));
+        space->converged = worst_excess(state) <= 1;
+        if (space->converged || round >= rounds) {
+            return GRAPH_OK;
+        }
+        TRY(context_progress(context, "components", (double)round / (double)(round + 2)));
+        filter how = choose_filter(state, round == 0 ? FIRST_DEGREE : MOST_DEGREE);
+        TRY(scope_finish(&step, run_filter(&step, state, how)));
+        TRY(orthonormalize(context, space->vectors));
+    }
+}
+
+graph_status subspace_iterate(graph_context *context, const covariance *source, double tolerance,
+                              int64_t rounds, subspace *space) {
+    iteration state = {.source = source, .space = space, .tolerance = tolerance};
+    scope scratch = scope_open(context);
+    return scope_finish(&scratch, iterate(&scratch, &state, rounds));
+}
