@@ -1,14 +1,7 @@
 /* The product sieve on the CPU: each thread has OpenBLAS multiply a few queries by a panel of rows,
  * whose sums stay in the nearest cache. Queries lie row after row, and a panel column after column.
- * A row's bias is its last column, against a 1 in the queries.
- *
- * OpenBLAS is loaded on first use, since it starts threads and reserves memory as it loads. */
+ * A row's bias is its last column, against a 1 in the queries. */
 #include "cpu/product.h"
-
-#include "graph/loading.h"
-
-#include <cblas.h>
-#include <pthread.h>
 
 enum {
     /* What a thread takes at a time. */
@@ -21,41 +14,8 @@ enum {
     GROUP_QUERIES = 16 * KERNEL_QUERIES
 };
 
-static struct {
-    __typeof__(cblas_sgemm) *multiply;
-    __typeof__(openblas_get_num_threads) *get_threads;
-    __typeof__(openblas_set_num_threads) *set_threads;
-    /* Its thread count belongs to the process, so it is 1 only while some sieve runs. */
-    pthread_mutex_t lock;
-    int sieves;
-    int threads_before;
-} blas = {.lock = PTHREAD_MUTEX_INITIALIZER};
-
-static void load_blas(void) {
-    void *library = dlopen("libopenblas.so.0", RTLD_NOW | RTLD_LOCAL);
-    if (library && find_function(library, "openblas_get_num_threads", &blas.get_threads) &&
-        find_function(library, "openblas_set_num_threads", &blas.set_threads)) {
-        find_function(library, "cblas_sgemm", &blas.multiply);
-    }
-}
-
 bool cpu_has_product(void) {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, load_blas);
-    return blas.multiply != NULL;
-}
-
-void cpu_count_sieves(int change) {
-    if (!cpu_has_product()) {
-        return;
-    }
-    pthread_mutex_lock(&blas.lock);
-    if (blas.sieves == 0) {
-        blas.threads_before = blas.get_threads();
-    }
-    blas.sieves += change;
-    blas.set_threads(blas.sieves > 0 ? 1 : blas.threads_before);
-    pthread_mutex_unlock(&blas.lock);
+    return blas_load();
 }
 
 VECTORISED static void multiply_plainly(const float *query, const float *panel, int64_t width,
@@ -74,9 +34,9 @@ void cpu_multiply(const graph_context *context, const float *queries, int64_t co
                   const packed_rows *rows, int64_t position, float *sums) {
     int width = (int)rows->width;
     const float *panel = (const float *)rows->values + position * width;
-    if (blas.multiply && context->tuning.search_skipped_sieves == 0) {
-        blas.multiply(CblasRowMajor, CblasNoTrans, CblasNoTrans, (int)count, PANEL_ROWS, width, 1,
-                      queries, width, panel, PANEL_ROWS, 0, sums, PANEL_ROWS);
+    if (blas_load() && context->tuning.search_skipped_sieves == 0) {
+        blas.cblas_sgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, (int)count, PANEL_ROWS, width,
+                         1, queries, width, panel, PANEL_ROWS, 0, sums, PANEL_ROWS);
         return;
     }
     for (int64_t query = 0; query < count; query++) {
@@ -151,9 +111,9 @@ graph_status cpu_sift_product(graph_context *context, const dense_stage *stage) 
     int64_t rows = stage->end - stage->begin;
     int64_t spans = divide_up(rows, TILE_ROWS);
     int64_t tiles = divide_up(stage->held.slots, TILE_QUERIES) * spans;
-    int threads =
-        (int)min64(min64(MOST_CALLERS, tiles), context_threads(context, stage->held.slots * rows));
-    cpu_count_sieves(1);
+    int threads = (int)min64(min64(BLAS_MOST_CALLERS, tiles),
+                             context_threads(context, stage->held.slots * rows));
+    blas_enter();
 #pragma omp parallel for num_threads(threads) ROW_SCHEDULE(tiles, threads)
     for (int64_t tile = 0; tile < tiles; tile++) {
         if (!context_cancelled(context)) {
@@ -161,6 +121,6 @@ graph_status cpu_sift_product(graph_context *context, const dense_stage *stage) 
                       stage->begin + tile % spans * TILE_ROWS);
         }
     }
-    cpu_count_sieves(-1);
+    blas_leave();
     return context_poll(context);
 }

@@ -2,15 +2,8 @@
 #ifndef GRAPH_SRC_CPU_PRODUCT_H
 #define GRAPH_SRC_CPU_PRODUCT_H
 
+#include "cpu/blas.h"
 #include "cpu/ops.h"
-
-enum {
-    /* Debian's OpenBLAS has buffers for this many callers at once. */
-    MOST_CALLERS = 64
-};
-
-/* With 1 before a loop that multiplies, and -1 after it. */
-void cpu_count_sieves(int change);
 
 /* Writes a panel of sums for each of `count` queries, with the rows from `position`. */
 void cpu_multiply(const graph_context *context, const float *queries, int64_t count,

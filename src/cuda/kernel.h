@@ -67,6 +67,9 @@ typedef struct kernel {
     X(count_misses) X(key_regions) X(select_regions) X(sift_visits_16) X(sift_visits_32) \
     X(sift_visits_48) X(sift_visits_64) X(sift_visits_80) X(sift_visits_96) X(sift_visits_112) \
     X(sift_visits_128) X(sift_visits_wide) \
+    X(sum_column_part) X(add_column_parts) X(sum_sparse_column) X(finish_moments) X(centre_row) \
+    X(mirror_cell) X(draw_cell) X(blend_cell) X(find_residual) X(orient_axis) X(write_loading) \
+    X(round_score) X(multiply_sparse) X(scale_gram_columns) X(add_gram_pairs) X(unscale_gram) \
     X(sum_volumes) X(sum_inside) X(sum_squares) X(list_edges) X(list_loops) \
     X(classify_rows) X(list_all_rows) X(next_round) X(review_moves) \
     BOTH_WIDTHS(X, move_thread) BOTH_WIDTHS(X, move_lanes) BOTH_WIDTHS(X, move_warp) \

@@ -3,6 +3,7 @@ target_sources(graph_objects PRIVATE
     array.c
     assemble.c
     call.c
+    centred.c
     claim.c
     classify.c
     communities.c
@@ -25,8 +26,11 @@ target_sources(graph_objects PRIVATE
     measure.c
     memory.c
     metric.c
+    moments.c
     neighbor_graph.c
     partition.c
+    pca.c
+    pca_model.c
     pipeline.c
     prepare.c
     prepare_columns.c
@@ -42,6 +46,7 @@ target_sources(graph_objects PRIVATE
     snn.c
     status.c
     store_input.c
+    subspace.c
     sweep.c
     validate.c
     validate_search.c

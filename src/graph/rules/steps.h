@@ -8,6 +8,7 @@
 #include "graph/rules/duplicates.h"
 #include "graph/rules/found.h"
 #include "graph/rules/neighbor_graph.h"
+#include "graph/rules/pca.h"
 #include "graph/rules/prepare_columns.h"
 #include "graph/rules/recall.h"
 #include "graph/rules/sieve.h"
@@ -24,8 +25,8 @@ enum {
     X(weigh_column, prepare_job, ENTRY_WORK)                                                       \
     X(normalize_row, prepare_job, ROW_WORK)                                                        \
     X(binarize_entry, prepare_job, ENTRY_WORK)                                                     \
-    X(sum_slice, column_sums_job, ROW_WORK * 64)                                                       \
-    X(fold_column, column_sums_job, ROW_WORK)                                                          \
+    X(sum_slice, column_sums_job, ROW_WORK * 64)                                                   \
+    X(fold_column, column_sums_job, ROW_WORK)                                                      \
     X(standardize_cell, standardize_job, ENTRY_WORK)                                               \
     X(standardize_row, standardize_job, ROW_WORK)                                                  \
     X(scale_entry, standardize_job, ENTRY_WORK)                                                    \
@@ -46,6 +47,7 @@ enum {
     X(cast_ballot, vote_job, ENTRY_WORK)                                                           \
     X(elect_class, vote_job, ROW_WORK)                                                             \
     X(spread_shares, spread_job, ROW_WORK)                                                         \
+    PCA_STEPS(X)                                                                                   \
     X(describe_row, stats_job, ROW_WORK)                                                           \
     X(compare_pair, pairs_job, ROW_WORK)                                                           \
     X(open_slot, candidates, ENTRY_WORK)                                                           \
