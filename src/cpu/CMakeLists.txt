@@ -14,4 +14,5 @@ target_sources(graph_objects PRIVATE
     sort.c
     steps.c
     store.c
+    stretch.c
 )

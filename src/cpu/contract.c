@@ -36,19 +36,19 @@ static graph_status group_members(scope *scratch, contraction *job, int64_t grou
     return GRAPH_OK;
 }
 
-static inline void sum_members(const contraction *job, int64_t group, label_sums *table) {
+INLINED void sum_members(const level *fine, const contraction *job, int64_t group, label_sums *table) {
     enum {
         BOUNDS_AHEAD = 8,
         ENTRIES_AHEAD = 4
     };
-    level fine = *job->fine;
     label_sums_begin(table, job->places[group]);
     for (int64_t at = job->first_member[group]; at < job->first_member[group + 1]; at++) {
-        if (at + BOUNDS_AHEAD < fine.vertices) {
-            __builtin_prefetch(&fine.offsets[job->members[at + BOUNDS_AHEAD]]);
-            __builtin_prefetch(&fine.indices[fine.offsets[job->members[at + ENTRIES_AHEAD]]]);
+        if (at + BOUNDS_AHEAD < fine->vertices) {
+            __builtin_prefetch(&fine->offsets[job->members[at + BOUNDS_AHEAD]]);
+            prefetch_row(fine, job->members[at + ENTRIES_AHEAD]);
         }
-        label_sums_add_row(table, &fine, job->labels, job->members[at]);
+        int32_t row = job->members[at];
+        label_sums_add_row(table, fine, job->labels, row, fine->offsets[row], (int32_t)group);
     }
 }
 
@@ -57,14 +57,12 @@ static void stage_rows(const contraction *job, int64_t begin, int64_t end, int64
                        int64_t *lengths) {
     label_sums table = job->tables[omp_get_thread_num()];
     for (int64_t group = begin; group < end; group++) {
-        sum_members(job, group, &table);
+        BY_KIND(job->fine, sum_members, job, group, &table);
         job->places[group] = place;
         for (int64_t index = 0; index < table.count; index++) {
             label_sum slot = label_sums_take(&table, index);
-            if (slot.label != group) {
-                job->staged.indices[place] = slot.label;
-                level_set_weight(&job->staged, place++, slot.sum);
-            }
+            job->staged.indices[place] = slot.label;
+            level_set_weight(&job->staged, place++, slot.sum);
         }
         lengths[group] = place - job->places[group];
     }
@@ -83,7 +81,7 @@ static graph_status stage_all(scope *scratch, contraction *job, int64_t groups, 
         longest = max64(longest, job->places[group]);
     }
     TRY(level_new_entries(scratch, &job->staged));
-    TRY(label_sums_create(scratch, job->threads, longest, groups, &job->tables));
+    TRY(label_sums_create(scratch, job->threads, job->fine, longest, groups, &job->tables));
 #pragma omp parallel for num_threads(job->threads) schedule(dynamic)
     for (int64_t begin = 0; begin < groups; begin += chunk) {
         if (!context_cancelled(job->context)) {

@@ -1,25 +1,28 @@
 #include "cpu/label_sums.h"
+#include "graph/knob.h"
 
-graph_status label_sums_create(scope *keep, int threads, int64_t longest, int64_t label_count,
+graph_status label_sums_create(scope *keep, int threads, const level *graph, int64_t longest, int64_t label_count,
                                label_sums **tables) {
     enum {
-        ROOMY_BITS = 12,   /* so small a table may as well be sparse */
-        LINE_OF_SLOTS = 32 /* keeps threads' lists off each other's cache lines */
+        ROOMY_BITS = 12, /* so small a table may as well be sparse */
+        LINE_GAP = 32    /* keeps threads' arrays off each other's cache lines */
     };
-    int64_t bits = min64(max64(bits_for(2 * longest), ROOMY_BITS), bits_for(label_count));
-    bits = max64(bits, 2);
-    int64_t slot_count = (int64_t)1 << bits;
-    int64_t used_count = min64(longest, label_count) + LINE_OF_SLOTS;
+    bool direct = !level_is_wide(graph) && label_count <= knob("DIRECT", keep->context->tuning.direct_labels);
+    int64_t most_labels = min64(longest, label_count);
+    int bits = (int)max64(bits_for(2 * most_labels), ROOMY_BITS);
+    int64_t slot_count = direct ? label_count + LINE_GAP : (int64_t)1 << bits;
+    int64_t used_count = most_labels + LINE_GAP;
+    uint32_t *by_label = NULL;
     label_slot *slots = NULL;
     uint32_t *used = NULL;
-    TRY(NEW_ZEROED(keep, &slots, threads * slot_count));
+    TRY(direct ? NEW_ZEROED(keep, &by_label, threads * slot_count) : NEW_ZEROED(keep, &slots, threads * slot_count));
     TRY(NEW(keep, &used, threads * used_count));
     TRY(NEW(keep, tables, threads));
     for (int thread = 0; thread < threads; thread++) {
-        (*tables)[thread] = (label_sums){.slots = slots + thread * slot_count,
+        (*tables)[thread] = (label_sums){.by_label = direct ? by_label + thread * slot_count : NULL,
+        .slots = direct ? NULL : slots + thread * slot_count,
                                          .used = used + thread * used_count,
-                                         .label_count = label_count,
-                                         .capacity_bits = (int)bits};
+                                         .capacity_bits = bits};
     }
     return GRAPH_OK;
 }

@@ -1,15 +1,21 @@
 /* Sums over the entries of a level on the CPU. */
 #include "cpu/ops.h"
+#include "cpu/stretch.h"
+
+INLINED int64_t row_volume(const level *graph, int64_t row) {
+    int64_t volume = 0;
+    for (int64_t entry = graph->offsets[row]; entry < graph->offsets[row + 1]; entry++) {
+        volume += level_entry_volume(graph, row, entry);
+    }
+    return volume;
+}
 
 static graph_status sum_volumes(scope *scratch, const level *graph, int64_t *total) {
     int threads = context_threads(scratch->context, graph->entries);
     int64_t sum = 0;
 #pragma omp parallel for num_threads(threads) reduction(+ : sum) ROW_SCHEDULE(graph->vertices, threads)
     for (int64_t row = 0; row < graph->vertices; row++) {
-        int64_t volume = 0;
-        for (int64_t entry = graph->offsets[row]; entry < graph->offsets[row + 1]; entry++) {
-            volume += level_entry_volume(graph, row, entry);
-        }
+        int64_t volume = BY_KIND(graph, row_volume, row);
         if (graph->volumes) {
             graph->volumes[row] = volume;
         }

@@ -45,7 +45,7 @@ graph_status cpu_begin_sweep(scope *scratch, const level *graph, const clusterin
         TRY(NEW_ZEROED(scratch, &self->proposed.inflows, state->label_count));
         TRY(NEW(scratch, &self->proposed.leeways, graph->vertices));
     }
-    return label_sums_create(scratch, threads, longest, state->label_count, &self->tables);
+    return label_sums_create(scratch, threads, graph, longest, state->label_count, &self->tables);
 }
 
 static void list_chunk(const sweep *self, const pass *step, int round, int64_t chunk) {
@@ -77,58 +77,95 @@ static inline void wake(uint8_t *awake, int64_t vertex) {
 static void wake_neighbours(const sweep *self, int64_t vertex, int32_t target) {
     const int32_t *indices = self->graph.indices;
     const int32_t *labels = self->state.labels;
-    int64_t end = self->graph.offsets[vertex + 1];
     uint8_t *awake = self->awake;
-    for (int64_t entry = self->graph.offsets[vertex]; entry < end; entry++) {
-        /* The vertex is awake anyway, and a choice of address needs no branch. */
-        int64_t outside = -(int64_t)(labels[indices[entry]] != target);
-        wake(awake, vertex ^ ((vertex ^ indices[entry]) & outside));
+    int64_t last = self->graph.offsets[vertex + 1];
+    for (int64_t begin = self->graph.offsets[vertex]; begin < last; begin += STRETCH_ENTRIES) {
+        int32_t sleepers[STRETCH_ENTRIES];
+        int64_t count = 0;
+        for (int64_t entry = begin; entry < min64(last, begin + STRETCH_ENTRIES); entry++) {
+            int32_t neighbour = indices[entry];
+            sleepers[count] = neighbour;
+            count += !__atomic_load_n(&awake[neighbour], __ATOMIC_RELAXED);
+        }
+        int64_t outside = 0;
+        for (int64_t at = 0; at < count; at++) {
+            int32_t neighbour = sleepers[at];
+            sleepers[outside] = neighbour;
+            outside += labels[neighbour] != target;
+        }
+        for (int64_t at = 0; at < outside; at++) {
+            __atomic_store_n(&awake[sleepers[at]], 1, __ATOMIC_RELAXED);
+        }
     }
 }
 
-/* Empties the table. The candidates in reach are picked out first, without a branch, so that the
- * cache misses for their volumes overlap. */
-static inline choice choose(const level *graph, const clustering *state, const pass *step,
+/* Empties the table. The scores are worked out first, without a branch, so that the cache misses
+ * for the volumes overlap. */
+INLINED choice choose(const level *graph, const clustering *state, const pass *step,
                             const mover *who, const label_sums *table) {
     enum {
-        BATCH = 64
+        BATCH = 256
     };
     choice best = choice_stay(who);
     for (int64_t index = 0; index < table->count;) {
-        label_sum choices[BATCH];
-        int count = 0;
+        label_sum found[BATCH];
+        int64_t count = 0;
+        int64_t least = (int64_t)best.score;
         for (int64_t end = min64(table->count, index + BATCH); index < end; index++) {
-            label_sum found = label_sums_take(table, index);
-            choices[count] = found;
-            count += (found.label != who->own) & choice_is_in_reach(best, found.sum);
+            label_sum taken = label_sums_take(table, index);
+            found[count] = taken;
+            count += taken.sum >= least;
         }
-        for (int at = 0; at < count; at++) {
-            /* NOLINTNEXTLINE(clang-analyzer-core.uninitialized.ArraySubscript): written above. */
-            __builtin_prefetch(&state->volumes[choices[at].label]);
+        if (state->bounds) {
+            int64_t inside = 0;
+            for (int64_t at = 0; at < count; at++) {
+                label_sum taken = found[at];
+                found[inside] = taken;
+                inside += state->bounds[taken.label] == state->bounds[who->vertex];
+            }
+            for (int64_t at = 0; at < inside; at++) {
+                best = choice_consider(best, graph, state, step, who, found[at].label, found[at].sum, state->volumes[found[at].label]);
+            }
+            continue;
         }
-        for (int at = 0; at < count; at++) {
-            label_sum found = choices[at];
-            best = choice_consider(best, graph, state, step, who, found.label, found.sum,
-                                   state->volumes[found.label]);
+        double scores[BATCH];
+        double top = best.score;
+        for (int64_t at = 0; at < count; at++) {
+            scores[at] = community_score(who->penalty, found[at].sum, state->volumes[found[at].label]);
+            top = scores[at] > top ? scores[at] : top;
+        }
+        if (top == best.score && best.label == STAY) { continue; }
+        int64_t ties = 0;
+        for (int64_t at = 0; at < count; at++) {
+            found[ties].label = found[at].label;
+            ties += scores[at] == top;
+        }
+        for (int64_t at = 0; at < ties; at++) {
+            best = choice_better(best, (choice){top, found[at].label}, step->salt);
         }
     }
     return best;
 }
 
-static inline int64_t decide(const sweep *self, const pass *step, label_sums *table, move *decision,
+INLINED int64_t decide(const level *graph, const clustering *state, const sweep *self, const pass *step, label_sums *table, move *decision,
                              int64_t item) {
-    const level *graph = &self->graph;
-    const clustering *state = &self->state;
     int32_t vertex = decision->vertex;
     decision->target = STAY;
     mover who = mover_load(graph, state, vertex);
+    int64_t begin = graph->offsets[vertex];
+    int64_t length = graph->offsets[vertex + 1] - begin;
     if (!mover_may_move(state, &who)) {
         return 0;
     }
-    label_sums_begin(table, graph->offsets[vertex + 1] - graph->offsets[vertex]);
-    label_sums_add_row(table, graph, state->labels, vertex);
-    mover_score_staying(&who, step, table->slots[label_sums_find(table, who.own)].sum,
-                        graph->offsets[vertex + 1] - graph->offsets[vertex]);
+    stretch first;
+    stretch_read(&first, graph, state->labels, vertex, begin, who.own);
+    label_sums_begin(table, length);
+    int64_t own_weight = first.own_weight + label_sums_add_row(table, graph, state->labels, vertex, begin + STRETCH_ENTRIES, who.own);
+    mover_score_staying(&who, step, own_weight, length);
+    if (table->count == 0 && !choice_is_in_reach(choice_stay(&who), first.other_weight)) {
+        return 0;
+    }
+    label_sums_add(table, &first, graph->kind);
     choice best = choice_or_alone(state, &who, choose(graph, state, step, &who, table));
     if (best.label == STAY) {
         return 0;
@@ -150,37 +187,40 @@ static inline int64_t decide(const sweep *self, const pass *step, label_sums *ta
 }
 
 /* Fetches a row's bounds, then its entries, then its neighbours' labels, as its turn nears. */
-static inline void prefetch_ahead(const sweep *self, const move *list, int32_t at, int32_t length) {
+INLINED void prefetch_ahead(const level *graph, const clustering *state, const move *list, int32_t at, int32_t length) {
+ const int32_t *labels = state->labels;
     enum {
         BOUNDS_AHEAD = 8,
         ENTRIES_AHEAD = 4,
         LABELS_AHEAD = 2,
-        MAX_LABELS = 16
+        MAX_LABELS = 32
     };
-    const level *graph = &self->graph;
     if (at + BOUNDS_AHEAD >= length) {
         return;
     }
     __builtin_prefetch(&graph->offsets[list[at + BOUNDS_AHEAD].vertex]);
-    __builtin_prefetch(&graph->indices[graph->offsets[list[at + ENTRIES_AHEAD].vertex]]);
+    __builtin_prefetch(&graph->volumes[list[at + BOUNDS_AHEAD].vertex]);
+    __builtin_prefetch(&state->volumes[labels[list[at + ENTRIES_AHEAD].vertex]]);
+    prefetch_row(graph, list[at + ENTRIES_AHEAD].vertex);
     const int64_t *bounds = &graph->offsets[list[at + LABELS_AHEAD].vertex];
-    int64_t end = min64(bounds[1], bounds[0] + MAX_LABELS);
+    int64_t end = bounds[1] - bounds[0] <= MAX_LABELS ? bounds[1] : 0;
     for (int64_t entry = bounds[0]; entry < end; entry++) {
-        __builtin_prefetch(&self->state.labels[graph->indices[entry]]);
+        __builtin_prefetch(&labels[graph->indices[entry]]);
     }
 }
 
 /* Leaves the chunk's moves in its list. */
-static int64_t decide_chunk(const sweep *self, const pass *step, int64_t chunk) {
+INLINED int64_t decide_chunk(const level *graph, const sweep *self, pass step, int64_t chunk) {
     label_sums table = self->tables[omp_get_thread_num()];
+    clustering state = self->state;
     move *list = self->moves + chunk * self->chunk_size;
     int32_t length = context_cancelled(self->context) ? 0 : self->lengths[chunk];
     int32_t movers = 0;
     int64_t gain = 0;
     for (int32_t at = 0; at < length; at++) {
-        prefetch_ahead(self, list, at, length);
+        prefetch_ahead(graph, &state, list, at, length);
         move decision = list[at];
-        gain += decide(self, step, &table, &decision, chunk * self->chunk_size + movers);
+        gain += decide(graph, &state, self, &step, &table, &decision, chunk * self->chunk_size + movers);
         list[movers] = decision;
         movers += decision.target != STAY;
     }
@@ -217,7 +257,7 @@ graph_status cpu_run_pass(sweep *moves, const pass *step, int64_t *gain) {
         if (round < ROUNDS) {
 #pragma omp for schedule(dynamic)
             for (int64_t chunk = 0; chunk < moves->chunk_count; chunk++) {
-                sum += decide_chunk(moves, step, chunk);
+                sum += BY_KIND(&moves->graph, decide_chunk, moves, *step, chunk);
             }
         }
         if (round < ROUNDS && step->cautious) {

@@ -1,0 +1,105 @@
+/* Reads a row of a level in stretches, each without the entries that have the row's own label. In a
+ * good clustering those are most, and in a table each would wait for the sum before it. */
+#ifndef GRAPH_SRC_CPU_STRETCH_H
+#define GRAPH_SRC_CPU_STRETCH_H
+
+#include "graph/rules/louvain.h"
+
+#define INLINED static inline __attribute__((always_inline))
+
+/* Calls an INLINED function(graph, ...) so that the kind of the level's weights is a constant. */
+#define BY_KIND(graph, ...)                                                                        \
+    ((graph)->kind == WEIGHTS_UNIT    ? WITH_KIND(graph, WEIGHTS_UNIT, __VA_ARGS__)                \
+     : (graph)->kind == WEIGHTS_FLOAT ? WITH_KIND(graph, WEIGHTS_FLOAT, __VA_ARGS__)               \
+     : (graph)->kind == WEIGHTS_32    ? WITH_KIND(graph, WEIGHTS_32, __VA_ARGS__)                  \
+                                      : WITH_KIND(graph, WEIGHTS_64, __VA_ARGS__))
+#define WITH_KIND(graph, kind, function, ...)                                                      \
+    function((level[]){level_of_kind(*(graph), kind)}, __VA_ARGS__)
+
+INLINED level level_of_kind(level graph, weight_kind kind) {
+    graph.kind = kind;
+    return graph;
+}
+
+enum {
+    STRETCH_ENTRIES = 512,
+    STRETCH_LANES = 16
+};
+
+typedef struct stretch {
+    int64_t own_weight; /* apart from a self-loop */
+    int64_t other_weight;
+    int64_t count;
+    int32_t labels[STRETCH_ENTRIES + STRETCH_LANES];
+    union {
+        uint32_t narrow[STRETCH_ENTRIES + STRETCH_LANES]; /* WEIGHTS_32; WEIGHTS_UNIT has none */
+        int64_t wide[STRETCH_ENTRIES];
+    };
+} stretch;
+
+INLINED int64_t stretch_weight(const stretch *part, weight_kind kind, int64_t index) {
+    return kind == WEIGHTS_UNIT ? 1 : kind == WEIGHTS_32 ? part->narrow[index] : part->wide[index];
+}
+
+/* stretch_read with AVX-512, for weights of WEIGHTS_32, or NULL for those of WEIGHTS_UNIT. */
+void stretch_read_lanes(stretch *out, const int32_t *neighbours, const uint32_t *weights,
+                        int length, const int32_t *labels, int32_t row, int32_t own);
+
+INLINED bool stretch_has_lanes(void) {
+#ifdef __x86_64__
+    return __builtin_cpu_supports("avx512f");
+#else
+    return false;
+#endif
+}
+
+/* Reads a row's entries from `begin` on, as many as fit. No branch depends on a label, so their
+ * cache misses overlap. A self-loop has the label `own`. */
+INLINED void stretch_read(stretch *out, const level *graph, const int32_t *labels, int32_t row,
+                          int64_t begin, int32_t own) {
+    int length = (int)min64(STRETCH_ENTRIES, graph->offsets[row + 1] - begin);
+    const int32_t *neighbours = graph->indices + begin;
+    weight_kind kind = graph->kind;
+    if ((kind == WEIGHTS_UNIT || kind == WEIGHTS_32) && length > STRETCH_LANES / 2 && stretch_has_lanes()) {
+        stretch_read_lanes(out, neighbours, kind == WEIGHTS_32 ? (const uint32_t *)graph->weights + begin : NULL, length, labels, row, own);
+        return;
+    }
+    int64_t count = 0;
+    int64_t total = 0;
+    int64_t other_weight = 0;
+    for (int index = 0; index < length; index++) {
+        int32_t label = labels[neighbours[index]];
+        int64_t weight = level_weight(graph, begin + index);
+        out->labels[count] = label;
+        if (kind == WEIGHTS_32) {
+            out->narrow[count] = (uint32_t)weight;
+        } else if (kind != WEIGHTS_UNIT) {
+            out->wide[count] = weight;
+        }
+        int64_t other = label != own;
+        count += other;
+        other_weight += weight & -other;
+        total += neighbours[index] != row ? weight : 0;
+    }
+    out->count = count;
+    out->other_weight = other_weight;
+    out->own_weight = total - other_weight;
+}
+
+/* Asks for the first entries of a row, after which the processor follows by itself. */
+INLINED void prefetch_row(const level *graph, int32_t row) {
+    enum {
+        LINE_ENTRIES = 16,
+        MOST_ENTRIES = 256
+    };
+    int64_t begin = graph->offsets[row];
+    int64_t end = min64(graph->offsets[row + 1], begin + MOST_ENTRIES);
+    for (int64_t entry = begin & -LINE_ENTRIES; entry < end; entry += LINE_ENTRIES) {
+        __builtin_prefetch(&graph->indices[entry]);
+        if (graph->kind != WEIGHTS_UNIT) {
+            __builtin_prefetch((char *)graph->weights + entry * (graph->kind == WEIGHTS_64 ? 8 : 4));
+        }
+    }
+}
+
+#endif
