@@ -4,23 +4,30 @@
 graph_status label_sums_create(scope *keep, int threads, const level *graph, int64_t longest, int64_t label_count,
                                label_sums **tables) {
     enum {
+        /* Among many labels, a short row is better off in the first cache, and a long one, whose
+         * hashed table would not fit there, with no hashing. */
+        LABELS_PER_ENTRY = 8192,
         ROOMY_BITS = 12, /* so small a table may as well be sparse */
         LINE_GAP = 32    /* keeps threads' arrays off each other's cache lines */
     };
-    bool direct = !level_is_wide(graph) && label_count <= knob("DIRECT", keep->context->tuning.direct_labels);
+    const tuning *limits = &keep->context->tuning;
+    bool direct = !level_is_wide(graph) && label_count <= limits->direct_labels;
     int64_t most_labels = min64(longest, label_count);
     int bits = (int)max64(bits_for(2 * most_labels), ROOMY_BITS);
-    int64_t slot_count = direct ? label_count + LINE_GAP : (int64_t)1 << bits;
+    int64_t slot_count = (int64_t)1 << bits;
+    int64_t direct_count = direct ? label_count + LINE_GAP : 0;
     int64_t used_count = most_labels + LINE_GAP;
-    uint32_t *by_label = NULL;
+    uint32_t *sums = NULL;
     label_slot *slots = NULL;
     uint32_t *used = NULL;
-    TRY(direct ? NEW_ZEROED(keep, &by_label, threads * slot_count) : NEW_ZEROED(keep, &slots, threads * slot_count));
+    TRY(NEW_ZEROED(keep, &sums, threads * direct_count));
+    TRY(NEW_ZEROED(keep, &slots, threads * slot_count));
     TRY(NEW(keep, &used, threads * used_count));
     TRY(NEW(keep, tables, threads));
     for (int thread = 0; thread < threads; thread++) {
-        (*tables)[thread] = (label_sums){.by_label = direct ? by_label + thread * slot_count : NULL,
-        .slots = direct ? NULL : slots + thread * slot_count,
+        (*tables)[thread] = (label_sums){.direct = direct ? sums + thread * direct_count : NULL,
+        .direct_length = label_count / knob("DL", LABELS_PER_ENTRY),
+        .slots = slots + thread * slot_count,
                                          .used = used + thread * used_count,
                                          .capacity_bits = bits};
     }

@@ -2,7 +2,23 @@
 #include "cpu/ops.h"
 #include "cpu/stretch.h"
 
+/* The first entry of a sorted row whose column is beyond the diagonal. */
+static inline int64_t past_diagonal(const level *graph, int64_t row) {
+    int64_t first = graph->offsets[row];
+    int64_t length = graph->offsets[row + 1] - first;
+    while (length > 0) {
+        int64_t half = length / 2;
+        first += graph->indices[first + half] <= row ? length - half : 0;
+        length = half;
+    }
+    return first;
+}
+
 INLINED int64_t row_volume(const level *graph, int64_t row) {
+    if (graph->kind == WEIGHTS_UNIT) {
+        int64_t last = past_diagonal(graph, row) - 1;
+        return graph->offsets[row + 1] - graph->offsets[row] + (last >= graph->offsets[row] && graph->indices[last] == row);
+    }
     int64_t volume = 0;
     for (int64_t entry = graph->offsets[row]; entry < graph->offsets[row + 1]; entry++) {
         volume += level_entry_volume(graph, row, entry);

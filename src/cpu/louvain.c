@@ -107,10 +107,14 @@ INLINED choice choose(const level *graph, const clustering *state, const pass *s
         BATCH = 256
     };
     choice best = choice_stay(who);
+    if (table->heaviest) {
+        int32_t label = (int32_t)(uint32_t)table->heaviest;
+        best = choice_consider(best, graph, state, step, who, label, (int64_t)(table->heaviest >> 32), state->volumes[label]);
+    }
     for (int64_t index = 0; index < table->count;) {
         label_sum found[BATCH];
         int64_t count = 0;
-        int64_t least = (int64_t)best.score;
+        int64_t least = (int64_t)best.score; least += (double)least < best.score;
         for (int64_t end = min64(table->count, index + BATCH); index < end; index++) {
             label_sum taken = label_sums_take(table, index);
             found[count] = taken;
