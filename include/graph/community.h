@@ -32,7 +32,7 @@ typedef struct graph_community_options {
     double resolution;          /* 0 to 1e12; higher gives smaller communities; default 1 */
     uint64_t seed;              /* default 0 */
     const graph_array *initial; /* labels to start from; the default, NULL, is each vertex alone */
-    int32_t max_levels;         /* not 0: one run, of at most so many levels; default 0 */
+    int32_t max_levels;         /* 1 to 63: one run, of at most so many levels; default 0 */
     int32_t keep_levels;        /* not 0: the result also has each level's labels; default 0 */
     int32_t objective;          /* a graph_objective; default modularity */
     int32_t effort;             /* a graph_effort */

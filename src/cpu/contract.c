@@ -36,7 +36,8 @@ static graph_status group_members(scope *scratch, contraction *job, int64_t grou
     return GRAPH_OK;
 }
 
-INLINED void sum_members(const level *fine, const contraction *job, int64_t group, label_sums *table) {
+INLINED void sum_members(const level *fine, const contraction *job, int64_t group,
+                         label_sums *table) {
     enum {
         BOUNDS_AHEAD = 8,
         ENTRIES_AHEAD = 4

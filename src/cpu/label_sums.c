@@ -1,12 +1,11 @@
 #include "cpu/label_sums.h"
-#include "graph/knob.h"
 
-graph_status label_sums_create(scope *keep, int threads, const level *graph, int64_t longest, int64_t label_count,
-                               label_sums **tables) {
+graph_status label_sums_create(scope *keep, int threads, const level *graph, int64_t longest,
+                               int64_t label_count, label_sums **tables) {
     enum {
         /* Among many labels, a short row is better off in the first cache, and a long one, whose
          * hashed table would not fit there, with no hashing. */
-        LABELS_PER_ENTRY = 8192,
+        LABELS_PER_ENTRY = 4096,
         ROOMY_BITS = 12, /* so small a table may as well be sparse */
         LINE_GAP = 32    /* keeps threads' arrays off each other's cache lines */
     };
@@ -26,8 +25,8 @@ graph_status label_sums_create(scope *keep, int threads, const level *graph, int
     TRY(NEW(keep, tables, threads));
     for (int thread = 0; thread < threads; thread++) {
         (*tables)[thread] = (label_sums){.direct = direct ? sums + thread * direct_count : NULL,
-        .direct_length = label_count / knob("DL", LABELS_PER_ENTRY),
-        .slots = slots + thread * slot_count,
+                                         .direct_length = label_count / LABELS_PER_ENTRY,
+                                         .slots = slots + thread * slot_count,
                                          .used = used + thread * used_count,
                                          .capacity_bits = bits};
     }

@@ -19,10 +19,9 @@ typedef struct label_sum {
 } label_sum;
 
 typedef struct label_sums {
-    uint32_t *direct; /* a sum for each label, or NULL */
+    uint32_t *direct;      /* a sum for each label, or NULL */
     int64_t direct_length; /* of the shortest row that uses them */
-    uint32_t *by_label; /* `direct`, or NULL if this row's sums are in `slots` */
-    uint64_t heaviest;
+    uint32_t *by_label;    /* `direct`, or NULL if this row's sums are in `slots` */
     label_slot *slots;
     uint32_t *used;
     int64_t count; /* of `used` */
@@ -30,9 +29,10 @@ typedef struct label_sums {
     int shift;
 } label_sums;
 
-/* A table for each thread, for up to `longest` entries of `graph` with labels below `label_count`. */
-MUST_USE graph_status label_sums_create(scope *keep, int threads, const level *graph, int64_t longest,
-                                        int64_t label_count, label_sums **tables);
+/* A table for each thread, for up to `longest` entries of `graph` with labels below `label_count`.
+ */
+MUST_USE graph_status label_sums_create(scope *keep, int threads, const level *graph,
+                                        int64_t longest, int64_t label_count, label_sums **tables);
 
 /* Sizes an empty table for a row. */
 INLINED void label_sums_begin(label_sums *table, int64_t length) {
@@ -42,7 +42,6 @@ INLINED void label_sums_begin(label_sums *table, int64_t length) {
     };
     int wanted = 64 - __builtin_clzll((uint64_t)length | 1) + SPARSENESS_BITS;
     table->count = 0;
-    table->heaviest = 0;
     table->by_label = length >= table->direct_length ? table->direct : NULL;
     table->shift = 32 - (int)min64(table->capacity_bits, max64(MIN_BITS, wanted));
 }
@@ -65,9 +64,7 @@ INLINED void label_sums_add(label_sums *table, const stretch *part, weight_kind 
         for (int64_t index = 0; index < count; index++) {
             uint32_t label = (uint32_t)part->labels[index];
             uint32_t sum = local.by_label[label];
-            uint32_t more = sum + (uint32_t)stretch_weight(part, kind, index);
- local.by_label[label] = more;
- uint64_t mark = (uint64_t)more << 32 | label; local.heaviest = mark > local.heaviest ? mark : local.heaviest;
+            local.by_label[label] = sum + (uint32_t)stretch_weight(part, kind, index);
             local.used[local.count] = label;
             local.count += sum == 0;
         }
@@ -83,7 +80,6 @@ INLINED void label_sums_add(label_sums *table, const stretch *part, weight_kind 
         }
     }
     table->count = local.count;
-    table->heaviest = local.heaviest;
 }
 
 /* Adds a row's weights from `begin` on by its neighbours' labels, and gives that of `own`. */

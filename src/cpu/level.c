@@ -17,7 +17,8 @@ static inline int64_t past_diagonal(const level *graph, int64_t row) {
 INLINED int64_t row_volume(const level *graph, int64_t row) {
     if (graph->kind == WEIGHTS_UNIT) {
         int64_t last = past_diagonal(graph, row) - 1;
-        return graph->offsets[row + 1] - graph->offsets[row] + (last >= graph->offsets[row] && graph->indices[last] == row);
+        bool loop = last >= graph->offsets[row] && graph->indices[last] == row;
+        return graph->offsets[row + 1] - graph->offsets[row] + loop;
     }
     int64_t volume = 0;
     for (int64_t entry = graph->offsets[row]; entry < graph->offsets[row + 1]; entry++) {

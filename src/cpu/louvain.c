@@ -99,60 +99,69 @@ static void wake_neighbours(const sweep *self, int64_t vertex, int32_t target) {
     }
 }
 
-/* Empties the table. The scores are worked out first, without a branch, so that the cache misses
- * for the volumes overlap. */
-INLINED choice choose(const level *graph, const clustering *state, const pass *step,
-                            const mover *who, const label_sums *table) {
-    enum {
-        BATCH = 256
-    };
-    choice best = choice_stay(who);
-    if (table->heaviest) {
-        int32_t label = (int32_t)(uint32_t)table->heaviest;
-        best = choice_consider(best, graph, state, step, who, label, (int64_t)(table->heaviest >> 32), state->volumes[label]);
+enum {
+    BATCH = 256
+};
+
+/* These two weigh a batch of sums, which they overwrite. Each first sifts it without a branch, so
+ * that the cache misses overlap. */
+INLINED choice choose_in_bounds(const level *graph, const clustering *state, const pass *step,
+                                const mover *who, label_sum *found, int64_t count, choice best) {
+    int64_t inside = 0;
+    for (int64_t at = 0; at < count; at++) {
+        label_sum taken = found[at];
+        found[inside] = taken;
+        inside += state->bounds[taken.label] == state->bounds[who->vertex];
     }
-    for (int64_t index = 0; index < table->count;) {
-        label_sum found[BATCH];
-        int64_t count = 0;
-        int64_t least = (int64_t)best.score; least += (double)least < best.score;
-        for (int64_t end = min64(table->count, index + BATCH); index < end; index++) {
-            label_sum taken = label_sums_take(table, index);
-            found[count] = taken;
-            count += taken.sum >= least;
-        }
-        if (state->bounds) {
-            int64_t inside = 0;
-            for (int64_t at = 0; at < count; at++) {
-                label_sum taken = found[at];
-                found[inside] = taken;
-                inside += state->bounds[taken.label] == state->bounds[who->vertex];
-            }
-            for (int64_t at = 0; at < inside; at++) {
-                best = choice_consider(best, graph, state, step, who, found[at].label, found[at].sum, state->volumes[found[at].label]);
-            }
-            continue;
-        }
-        double scores[BATCH];
-        double top = best.score;
-        for (int64_t at = 0; at < count; at++) {
-            scores[at] = community_score(who->penalty, found[at].sum, state->volumes[found[at].label]);
-            top = scores[at] > top ? scores[at] : top;
-        }
-        if (top == best.score && best.label == STAY) { continue; }
-        int64_t ties = 0;
-        for (int64_t at = 0; at < count; at++) {
-            found[ties].label = found[at].label;
-            ties += scores[at] == top;
-        }
-        for (int64_t at = 0; at < ties; at++) {
-            best = choice_better(best, (choice){top, found[at].label}, step->salt);
-        }
+    for (int64_t at = 0; at < inside; at++) {
+        best = choice_consider(best, graph, state, step, who, found[at].label, found[at].sum,
+                               state->volumes[found[at].label]);
     }
     return best;
 }
 
-INLINED int64_t decide(const level *graph, const clustering *state, const sweep *self, const pass *step, label_sums *table, move *decision,
-                             int64_t item) {
+INLINED choice choose_freely(const clustering *state, const pass *step, const mover *who,
+                             label_sum *found, int64_t count, choice best) {
+    double scores[BATCH];
+    double top = best.score;
+    for (int64_t at = 0; at < count; at++) {
+        scores[at] = community_score(who->penalty, found[at].sum, state->volumes[found[at].label]);
+        top = scores[at] > top ? scores[at] : top;
+    }
+    if (top == best.score && best.label == STAY) {
+        return best;
+    }
+    int64_t ties = 0;
+    for (int64_t at = 0; at < count; at++) {
+        found[ties].label = found[at].label;
+        ties += scores[at] == top;
+    }
+    for (int64_t at = 0; at < ties; at++) {
+        best = choice_better(best, (choice){top, found[at].label}, step->salt);
+    }
+    return best;
+}
+
+/* Empties the table. */
+INLINED choice choose(const level *graph, const clustering *state, const pass *step,
+                      const mover *who, const label_sums *table) {
+    choice best = choice_stay(who);
+    for (int64_t index = 0; index < table->count;) {
+        label_sum found[BATCH];
+        int64_t count = 0;
+        for (int64_t end = min64(table->count, index + BATCH); index < end; index++) {
+            label_sum taken = label_sums_take(table, index);
+            found[count] = taken;
+            count += choice_is_in_reach(best, taken.sum);
+        }
+        best = state->bounds ? choose_in_bounds(graph, state, step, who, found, count, best)
+                             : choose_freely(state, step, who, found, count, best);
+    }
+    return best;
+}
+
+INLINED int64_t decide(const level *graph, const clustering *state, const sweep *self,
+                       const pass *step, label_sums *table, move *decision, int64_t item) {
     int32_t vertex = decision->vertex;
     decision->target = STAY;
     mover who = mover_load(graph, state, vertex);
@@ -164,7 +173,8 @@ INLINED int64_t decide(const level *graph, const clustering *state, const sweep 
     stretch first;
     stretch_read(&first, graph, state->labels, vertex, begin, who.own);
     label_sums_begin(table, length);
-    int64_t own_weight = first.own_weight + label_sums_add_row(table, graph, state->labels, vertex, begin + STRETCH_ENTRIES, who.own);
+    int64_t own_weight = first.own_weight + label_sums_add_row(table, graph, state->labels, vertex,
+                                                               begin + STRETCH_ENTRIES, who.own);
     mover_score_staying(&who, step, own_weight, length);
     if (table->count == 0 && !choice_is_in_reach(choice_stay(&who), first.other_weight)) {
         return 0;
@@ -191,8 +201,9 @@ INLINED int64_t decide(const level *graph, const clustering *state, const sweep 
 }
 
 /* Fetches a row's bounds, then its entries, then its neighbours' labels, as its turn nears. */
-INLINED void prefetch_ahead(const level *graph, const clustering *state, const move *list, int32_t at, int32_t length) {
- const int32_t *labels = state->labels;
+INLINED void prefetch_ahead(const level *graph, const clustering *state, const move *list,
+                            int32_t at, int32_t length) {
+    const int32_t *labels = state->labels;
     enum {
         BOUNDS_AHEAD = 8,
         ENTRIES_AHEAD = 4,
@@ -224,7 +235,8 @@ INLINED int64_t decide_chunk(const level *graph, const sweep *self, pass step, i
     for (int32_t at = 0; at < length; at++) {
         prefetch_ahead(graph, &state, list, at, length);
         move decision = list[at];
-        gain += decide(graph, &state, self, &step, &table, &decision, chunk * self->chunk_size + movers);
+        gain += decide(graph, &state, self, &step, &table, &decision,
+                       chunk * self->chunk_size + movers);
         list[movers] = decision;
         movers += decision.target != STAY;
     }

@@ -70,10 +70,14 @@ static void connect_row(const csr_view *graph, int32_t row, bool symmetric, cons
 
 /* Joins each row to its first few neighbours, which in a dense community leaves one tree and a few
  * stragglers (Sutton et al., 2018). */
-static void connect_sample(const csr_view *graph, int32_t row, const int32_t *labels, int32_t *parents) {
-    enum { SAMPLE = 2 };
+static void connect_sample(const csr_view *graph, int32_t row, const int32_t *labels,
+                           int32_t *parents) {
+    enum {
+        SAMPLE = 2
+    };
     int left = SAMPLE;
-    for (int64_t entry = graph->offsets[row]; entry < graph->offsets[row + 1] && left > 0; entry++) {
+    for (int64_t entry = graph->offsets[row]; entry < graph->offsets[row + 1] && left > 0;
+         entry++) {
         if (entry_connects(graph, row, entry, labels, NULL)) {
             unite(parents, row, graph->indices[entry]);
             left--;
@@ -88,8 +92,9 @@ static void flatten(int32_t *parents, int64_t rows) {
 }
 
 /* An edge between two trees of a label has an end outside any one of them, so the rows of one tree
- * a label need not be read. The tree of its last row is likely to be the large one. */
-static graph_status connect_dense(scope *scratch, const csr_view *graph, const int32_t *labels, int threads, int32_t *roots) {
+ * of each label need not be read. That of any of its rows is likely to be the large one. */
+static graph_status connect_dense(scope *scratch, const csr_view *graph, const int32_t *labels,
+                                  int threads, int32_t *roots) {
     graph_context *context = scratch->context;
     int32_t *skipped = NULL;
     TRY(NEW(scratch, &skipped, graph->rows));
@@ -110,19 +115,21 @@ static graph_status connect_dense(scope *scratch, const csr_view *graph, const i
 
 static graph_status connect(graph_context *context, const csr_view *graph, bool symmetric,
                             const int32_t *labels, const int32_t *other_labels, int32_t *roots) {
-    enum { DENSE_ROW = 10 };
+    enum {
+        DENSE_ROW = 10
+    };
     TRY(look_up(context, NULL, NULL, graph->rows, roots));
     int threads = context_threads(context, graph->entries);
-if (symmetric && labels && !other_labels && graph->entries > DENSE_ROW * graph->rows) {
+    if (symmetric && labels && !other_labels && graph->entries > DENSE_ROW * graph->rows) {
         scope scratch = scope_open(context);
         TRY(scope_finish(&scratch, connect_dense(&scratch, graph, labels, threads, roots)));
     } else {
 #pragma omp parallel for num_threads(threads) ROW_SCHEDULE(graph->rows, threads)
-    for (int64_t row = 0; row < graph->rows; row++) {
-        if (!context_cancelled(context)) {
-            connect_row(graph, (int32_t)row, symmetric, labels, other_labels, roots);
+        for (int64_t row = 0; row < graph->rows; row++) {
+            if (!context_cancelled(context)) {
+                connect_row(graph, (int32_t)row, symmetric, labels, other_labels, roots);
+            }
         }
-    }
     }
     flatten(roots, graph->rows);
     return context_poll(context);

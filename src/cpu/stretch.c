@@ -23,7 +23,8 @@ __attribute__((target("avx512f"))) void stretch_read_lanes(stretch *out, const i
         _mm512_storeu_si512(out->labels + count, _mm512_mask_compress_epi32(found, others, found));
         if (weights) {
             __m512i loaded = _mm512_maskz_loadu_epi32(present, weights + first);
-            _mm512_storeu_si512(out->narrow + count, _mm512_mask_compress_epi32(loaded, others, loaded));
+            _mm512_storeu_si512(out->narrow + count,
+                                _mm512_mask_compress_epi32(loaded, others, loaded));
             own_sums = _mm512_mask_add_epi32(own_sums, (__mmask16)~others, own_sums, loaded);
             other_sums = _mm512_mask_add_epi32(other_sums, others, other_sums, loaded);
         }

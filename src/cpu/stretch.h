@@ -60,8 +60,11 @@ INLINED void stretch_read(stretch *out, const level *graph, const int32_t *label
     int length = (int)min64(STRETCH_ENTRIES, graph->offsets[row + 1] - begin);
     const int32_t *neighbours = graph->indices + begin;
     weight_kind kind = graph->kind;
-    if ((kind == WEIGHTS_UNIT || kind == WEIGHTS_32) && length > STRETCH_LANES / 2 && stretch_has_lanes()) {
-        stretch_read_lanes(out, neighbours, kind == WEIGHTS_32 ? (const uint32_t *)graph->weights + begin : NULL, length, labels, row, own);
+    if ((kind == WEIGHTS_UNIT || kind == WEIGHTS_32) && length > STRETCH_LANES / 2 &&
+        stretch_has_lanes()) {
+        stretch_read_lanes(out, neighbours,
+                           kind == WEIGHTS_32 ? (const uint32_t *)graph->weights + begin : NULL,
+                           length, labels, row, own);
         return;
     }
     int64_t count = 0;
@@ -97,7 +100,8 @@ INLINED void prefetch_row(const level *graph, int32_t row) {
     for (int64_t entry = begin & -LINE_ENTRIES; entry < end; entry += LINE_ENTRIES) {
         __builtin_prefetch(&graph->indices[entry]);
         if (graph->kind != WEIGHTS_UNIT) {
-            __builtin_prefetch((char *)graph->weights + entry * (graph->kind == WEIGHTS_64 ? 8 : 4));
+            __builtin_prefetch((char *)graph->weights +
+                               entry * (graph->kind == WEIGHTS_64 ? 8 : 4));
         }
     }
 }

@@ -3,7 +3,6 @@
 #include "cuda/louvain_kernels.h"
 #include "cuda/ops.h"
 #include "cuda/rows.h"
-#include "graph/knob.h"
 
 #define MOVE_KERNELS(width)                                                                        \
     {                                                                                              \
@@ -61,7 +60,7 @@ graph_status cuda_begin_sweep(scope *scratch, const level *graph, const clusteri
     move_args *args = &self->args;
     args->lists = (row_lists){
         .offsets = graph->offsets, .rows = graph->vertices, .label_count = state->label_count};
-    bool mixed = graph->entries <= knob("MIX", scratch->context->tuning.mixed_entries);
+    bool mixed = graph->entries <= scratch->context->tuning.mixed_entries;
     if (mixed) {
         self->kernels.by_class[ROWS_BLOCK] =
             self->kernels.wide ? &move_mixed_64_kernel : &move_mixed_32_kernel;

@@ -24,6 +24,7 @@ target_sources(graph_objects PRIVATE
     memory.c
     metric.c
     neighbor_graph.c
+    noise.c
     partition.c
     prepare.c
     score.c

@@ -65,7 +65,8 @@ typedef struct store_ops {
 /* A group's root is its smallest member. */
 typedef struct partition_ops {
     /* The roots of the components along non-zero entries whose ends agree in both label arrays.
-     * Either may be NULL, and labels are below the rows. If `symmetric`, the entries below the diagonal are enough. */
+     * Either may be NULL, and labels are below the number of rows. If `symmetric`, the entries
+     * below the diagonal are enough. */
     graph_status (*connect)(graph_context *context, const csr_view *graph, bool symmetric,
                             const int32_t *labels, const int32_t *other_labels, int32_t *roots);
     /* The roots of the groups of equal labels. */

@@ -6,7 +6,7 @@
  * communities that are not connected are split, which cannot lower the quality. The number of runs
  * follows from the graph's size alone. */
 #include "graph/effort.h"
-#include "graph/knob.h"
+#include "graph/noise.h"
 
 enum {
     MOST_LINES = 16,
@@ -18,17 +18,19 @@ enum {
 
 /* Few passes up leave more levels to correct on the way down, which pays better. */
 static const schedule SCHEDULES[] = {
-    [GRAPH_EFFORT_FAST] = {.rising = 3, .refining = 1, .cold = 2},
-    [GRAPH_EFFORT_DEFAULT] =
-        {.rising = 4, .refining = 2, .hot_finest = 8, .hot_above = 6, .cold = 4},
-    [GRAPH_EFFORT_BEST] = {
-        .rising = 4, .refining = 2, .hot_finest = 16, .hot_above = 8, .cold = 6}};
+    [GRAPH_EFFORT_FAST] = {.finest = {.rising = 3, .refining = 1, .cold = 2},
+                           .above = {.rising = 3, .refining = 1, .cold = 2}},
+    [GRAPH_EFFORT_DEFAULT] = {.finest = {.rising = 3, .refining = 2, .hot = 8, .cold = 2},
+                              .above = {.rising = 4, .refining = 2, .hot = 6, .cold = 1}},
+    [GRAPH_EFFORT_BEST] = {.finest = {.rising = 4, .refining = 2, .hot = 16, .cold = 6},
+                           .above = {.rising = 4, .refining = 2, .hot = 8, .cold = 6}}};
 
 typedef struct budget {
     int lines;
     int crossings;
     int follow_ups; /* runs from the labels of each line's start, and of each crossing */
     int last_runs;  /* from the best labels */
+    bool few_parts; /* whether to try them at the end, if the graph is like noise */
 } budget;
 
 typedef struct campaign {
@@ -54,7 +56,7 @@ static budget plan_budget(const louvain_run *run, graph_effort effort) {
     if (effort == GRAPH_EFFORT_FAST || run->max_levels < MAX_LEVELS) {
         return (budget){.lines = 1};
     }
-    int runs = knob("RUNS", default_runs(run));
+    int runs = default_runs(run);
     budget plan = {.lines = 1};
     if (effort == GRAPH_EFFORT_BEST) {
         runs *= BEST_RUNS_FACTOR;
@@ -65,6 +67,8 @@ static budget plan_budget(const louvain_run *run, graph_effort effort) {
         plan.lines = run->refine ? 2 : (runs + 1) / 2;
         plan.crossings = run->refine ? 1 : runs - plan.lines;
     }
+    plan.few_parts = (run->refine || runs > 1) && run->objective == GRAPH_OBJECTIVE_MODULARITY &&
+                     run->resolution <= 1;
     plan.last_runs = runs - (plan.lines + plan.crossings) * (1 + plan.follow_ups);
     return plan;
 }
@@ -121,16 +125,27 @@ static graph_status cross(campaign *self, const budget *plan, outcome *line, con
     return GRAPH_OK;
 }
 
+static graph_status try_few_parts(const campaign *self, outcome *best) {
+    louvain_run run = self->run;
+    run.passes.probe = false;
+    run.progress_from = run.progress_to;
+    labelling parts;
+    TRY(noise_pack(self->keep, run.finest, best->communities, &parts));
+    TRY(louvain_move_borders(self->keep, &run, parts));
+    outcome few;
+    TRY(settle(self, parts.labels, &few));
+    scope_free(self->keep, parts.labels);
+    keep_better(self, best, few);
+    return GRAPH_OK;
+}
+
 graph_status effort_spend(scope *keep, louvain_run run, graph_effort effort, const int32_t *initial,
                           outcome *best) {
     run.passes = SCHEDULES[effort];
-    run.passes = (schedule){knob("UP", run.passes.rising),      knob("REF", run.passes.refining),
-                            knob("HOT", run.passes.hot_finest), knob("HOT1", run.passes.hot_above),
-                            knob("DOWN", run.passes.cold),      false};
     budget plan = plan_budget(&run, effort);
     campaign self = {keep, run, 0,
                      (plan.lines + plan.crossings) * (1 + plan.follow_ups) + plan.last_runs};
-    self.run.passes.probe = knob("PROBE", self.runs_planned == 1);
+    self.run.passes.probe = self.runs_planned == 1;
     outcome lines[MOST_LINES] = {0};
     for (int line = 0; line < plan.lines; line++) {
         /* Only `best` looks away from a warm start. */
@@ -148,5 +163,7 @@ graph_status effort_spend(scope *keep, louvain_run run, graph_effort effort, con
     for (int line = 0; line < plan.lines; line++) {
         keep_better(&self, best, lines[line]);
     }
-    return iterate(&self, plan.last_runs, best);
+    TRY(iterate(&self, plan.last_runs, best));
+    return plan.few_parts && noise_explains(run.finest, best->quality) ? try_few_parts(&self, best)
+                                                                       : GRAPH_OK;
 }

@@ -1,9 +1,8 @@
 #include "graph/host_level.h"
-#include "graph/knob.h"
 
 bool level_suits_host(const graph_context *context, const level *graph) {
     return context->backend != &cpu_backend &&
-           graph->entries + graph->vertices <= knob("HOST", context->tuning.host_level);
+           graph->entries + graph->vertices <= context->tuning.host_level;
 }
 
 /* Replaces the pointer at `pointer`, unless it is NULL, by one to a copy on the host. */

@@ -10,7 +10,6 @@
 #include "graph/louvain.h"
 
 #include "graph/host_level.h"
-#include "graph/knob.h"
 #include "graph/sweep.h"
 
 typedef enum phase {
@@ -41,16 +40,15 @@ static const char *step_name(const louvain_run *run) {
 static graph_status move_vertices(graph_context *context, const louvain_run *run,
                                   const level *graph, int depth, phase now,
                                   const clustering *state) {
-    const schedule *most = &run->passes;
+    const level_passes *most = depth == 0 ? &run->passes.finest : &run->passes.above;
     const int cold_passes[] = {most->rising, most->refining, most->cold};
-    int hot_passes = depth == 0 ? most->hot_finest : most->hot_above;
     sweep_plan plan = {
         .rules = RULES[run->objective],
-        .probe = most->probe,
-        .hot_passes = now == FALLING ? hot_passes : 0,
+        .probe = run->passes.probe,
+        .hot_passes = now == FALLING ? most->hot : 0,
         .cold_passes = cold_passes[now],
         /* From lone vertices nearly all move, so waking would cost much and spare nobody. */
-        .full_passes = state->labels_are_vertices ? knob("FULL", 2) : 1,
+        .full_passes = state->labels_are_vertices ? 2 : 1,
         .seed = mix64(run->seed + (uint64_t)depth * (FALLING + 1) + now),
         .step = step_name(run),
         .progress_from = progress_at(run, now, depth + (now != RISING)),
@@ -58,9 +56,6 @@ static graph_status move_vertices(graph_context *context, const louvain_run *run
     plan.rules.penalty = run->objective == GRAPH_OBJECTIVE_CPM
                              ? run->resolution * graph->scale
                              : run->resolution / (double)graph->total;
-    plan.rules.heat = knob("H", plan.rules.heat);
-    if (depth == 0 && now == RISING)
-        plan.cold_passes = knob("UP0", plan.cold_passes);
     return sweep_level(context, graph, state, &plan);
 }
 
@@ -235,4 +230,9 @@ graph_status louvain_solve(scope *keep, const louvain_run *run, const louvain_st
                             : optimize(keep, run, run->finest, 0, &state));
     *labels = state.labels;
     return GRAPH_OK;
+}
+
+graph_status louvain_move_borders(scope *keep, const louvain_run *run, labelling groups) {
+    clustering state = {.labels = groups.labels, .label_count = groups.count};
+    return move_again(keep, run, run->finest, 0, &state);
 }

@@ -12,12 +12,16 @@ typedef struct hierarchy {
 } hierarchy;
 
 /* The most passes over a level. */
-typedef struct schedule {
+typedef struct level_passes {
     int rising;
     int refining;
-    int hot_finest; /* on the way down */
-    int hot_above;
-    int cold;   /* after those */
+    int hot;  /* on the way down */
+    int cold; /* after those */
+} level_passes;
+
+typedef struct schedule {
+    level_passes finest;
+    level_passes above;
     bool probe; /* see sweep_plan */
 } schedule;
 
@@ -43,5 +47,8 @@ typedef struct louvain_start {
 /* The labels that it finds, in `keep`, may have communities that are not connected. */
 MUST_USE graph_status louvain_solve(scope *keep, const louvain_run *run, const louvain_start *start,
                                     int32_t **labels);
+
+/* Only the last step of a run: moves the vertices of the finest level, whose labels change. */
+MUST_USE graph_status louvain_move_borders(scope *keep, const louvain_run *run, labelling groups);
 
 #endif

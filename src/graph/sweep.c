@@ -1,6 +1,4 @@
 #include "graph/sweep.h"
-#include "graph/knob.h"
-#include <omp.h>
 
 /* The graph's weight in the units of a pass's gain. mover_gain's cap is 1.2e-4 of it. */
 static const double WHOLE_GAIN = 0x1p44;
@@ -39,12 +37,7 @@ static graph_status make_pass(sweeper *self, double heat, bool everyone, bool wa
     step.everyone = everyone;
     step.wake = wake;
     int64_t gain = 0;
-    double t = omp_get_wtime();
     TRY(self->context->backend->louvain->run_pass(self->moves, &step, &gain));
-    if (knob("TRACE", 0)) {
-        printf(" %s%.5f/%.2f", heat > 0 ? "*" : "", gain / WHOLE_GAIN, 1e3 * (omp_get_wtime() - t));
-        fflush(stdout);
-    }
     self->earlier = self->gain;
     self->gain = (double)gain / WHOLE_GAIN;
     return GRAPH_OK;
@@ -68,9 +61,6 @@ static graph_status run_passes(scope *scratch, const level *graph, const cluster
                     .gain_unit = 2 * WHOLE_GAIN / (double)graph->total};
     TRY(self.context->backend->louvain->begin_sweep(scratch, graph, state, plan->rules.cautious,
                                                     &self.moves));
-    if (knob("TRACE", 0))
-        printf("\n%s n=%ld e=%ld c=%ld:", state->bounds ? "refine" : "move", graph->vertices,
-               graph->entries, state->label_count - state->spare_count);
     int hot = plan->hot_passes;
     if (hot == 0) {
         return make_cold_passes(&self, plan->cold_passes, plan->full_passes, true);

@@ -11,8 +11,8 @@
     X(fail_launch, 0)                                                                              \
     /* CPU loops with less work stay on one thread, which is cheaper than waking the others. */    \
     X(parallel_work, 8192)                                                                         \
-    /* Up to so many labels, a CPU thread has a sum for each, which stay in its caches. */ \
-    X(direct_labels, 1 << 21) \
+    /* Up to so many labels, a CPU thread has a sum for each, which stay in its caches. */         \
+    X(direct_labels, 1 << 21)                                                                      \
     /* A batch of snn: enough to fill a GPU, in 128 MiB. */                                        \
     X(snn_meetings, 1 << 23)                                                                       \
     /* The dense probabilities that are made at a time. */                                         \

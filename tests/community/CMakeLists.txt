@@ -1,6 +1,7 @@
 target_sources(graph_tests PRIVATE
     agreement.c
     community_scores.c
+    leiden.c
     louvain.c
     louvain_options.c
     same_bytes.c

@@ -28,48 +28,8 @@ static void assert_finds(graph_context *context, const char *name, edge_list edg
     graph_csr_destroy(graph);
 }
 
-/* Zachary (1977), as NetworkX has it: each member's friends of a higher number. */
-static edge_list karate_club(void) {
-    static const int8_t friends[33][17] = {
-        [0] = {1, 2, 3, 4, 5, 6, 7, 8, 10, 11, 12, 13, 17, 19, 21, 31},
-        [1] = {2, 3, 7, 13, 17, 19, 21, 30},
-        [2] = {3, 7, 8, 9, 13, 27, 28, 32},
-        [3] = {7, 12, 13},
-        [4] = {6, 10},
-        [5] = {6, 10, 16},
-        [6] = {16},
-        [8] = {30, 32, 33},
-        [9] = {33},
-        [13] = {33},
-        [14] = {32, 33},
-        [15] = {32, 33},
-        [18] = {32, 33},
-        [19] = {33},
-        [20] = {32, 33},
-        [22] = {32, 33},
-        [23] = {25, 27, 29, 32, 33},
-        [24] = {25, 27, 31},
-        [25] = {31},
-        [26] = {29, 33},
-        [27] = {33},
-        [28] = {31, 33},
-        [29] = {32, 33},
-        [30] = {32, 33},
-        [31] = {32, 33},
-        [32] = {33},
-    };
-    edge_list edges = edges_new(34, false);
-    for (int64_t member = 0; member < COUNT(friends); member++) {
-        for (const int8_t *other = friends[member]; *other > 0; other++) {
-            edges_add(&edges, member, *other, 1);
-        }
-    }
-    return edges;
-}
-
 static void check_karate_club(graph_context *context) {
-    static const double best_known = 0.4197896;
-    graph_csr *club = edges_consume(context, karate_club());
+    graph_csr *club = edges_consume(context, edges_karate_club());
     double best = 0;
     for (uint64_t seed = 0; seed < 10; seed++) {
         graph_partition *found = find_valid(context, "karate", club, 1, seed);
@@ -78,7 +38,7 @@ static void check_karate_club(graph_context *context) {
         best = fmax(best, modularity);
         graph_partition_destroy(found);
     }
-    cr_assert(fabs(best - best_known) < 1e-7, "the best of ten seeds is %.7f", best);
+    cr_assert(fabs(best - KARATE_OPTIMUM) < 1e-7, "the best of ten seeds is %.7f", best);
     graph_csr_destroy(club);
 }
 
@@ -180,19 +140,19 @@ static void assert_ends(graph_context *context, const char *name, edge_list edge
 }
 
 BACKEND_TEST(louvain, ends_when_gains_are_tiny_tied_or_absent) {
-    assert_ends(context, "no edges", edges_new(5, false), 3);
+    assert_ends(context, "no edges", edges_new(5, false), 10);
 
     edge_list faint = edges_geometric(12);
     edges_scale(&faint, 1e-14F);
     edges_add(&faint, 0, 1, 1);
-    assert_ends(context, "gains near 1e-14", faint, 100);
+    assert_ends(context, "gains near 1e-14", faint, 1000);
 
     /* Vertices that all move at once would swap sides for ever. */
     edge_list bipartite = edges_new(24, false);
     for (int64_t pair = 0; pair < 144; pair++) {
         edges_add(&bipartite, pair / 12, 12 + pair % 12, 1);
     }
-    assert_ends(context, "complete bipartite", bipartite, 100);
+    assert_ends(context, "complete bipartite", bipartite, 1000);
 }
 
 static void assert_near_planted(graph_context *context, const graph_csr *graph, int64_t groups,

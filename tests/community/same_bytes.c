@@ -2,24 +2,23 @@
 #include "support/arrays.h"
 #include "support/paths.h"
 
-static const path DEFAULT_PATH = {"default", 0, UNCAPPED_ROWS, UNCAPPED, UNCAPPED};
-
 static const path GPU_PATHS[] = {
-    {"default", 0, UNCAPPED_ROWS, UNCAPPED, UNCAPPED},
-    {"lanes from 1", 0, {0, UNCAPPED, UNCAPPED, UNCAPPED, UNCAPPED}, UNCAPPED, UNCAPPED},
-    {"warps from 1", 0, {0, 0, UNCAPPED, UNCAPPED, UNCAPPED}, UNCAPPED, UNCAPPED},
-    {"blocks from 1", 0, {0, 0, 0, UNCAPPED, UNCAPPED}, UNCAPPED, UNCAPPED},
-    {"large blocks from 1", 0, {0, 0, 0, 0, UNCAPPED}, UNCAPPED, UNCAPPED},
-    {"hubs from 1, in chunks of 64", 0, {0, 0, 0, 0, 0}, 64, 0},
-    {"every class, hubs in chunks of 7", 0, {2, 4, 7, 12, 20}, 7, 0},
+    {"by class", 0, UNCAPPED_ROWS, UNCAPPED, UNCAPPED, 0, 0},
+    {"mixed, and small levels on the host", 0, UNCAPPED_ROWS, UNCAPPED, UNCAPPED, 500, UNCAPPED},
+    {"lanes from 1", 0, {0, UNCAPPED, UNCAPPED, UNCAPPED, UNCAPPED}, UNCAPPED, UNCAPPED, 0, 0},
+    {"warps from 1", 0, {0, 0, UNCAPPED, UNCAPPED, UNCAPPED}, UNCAPPED, UNCAPPED, 0, 0},
+    {"blocks from 1", 0, {0, 0, 0, UNCAPPED, UNCAPPED}, UNCAPPED, UNCAPPED, 0, 0},
+    {"large blocks from 1", 0, {0, 0, 0, 0, UNCAPPED}, UNCAPPED, UNCAPPED, 0, 0},
+    {"hubs from 1, in chunks of 64", 0, {0, 0, 0, 0, 0}, 64, 0, 0, 0},
+    {"every class mixed, hubs in chunks of 7", 0, {2, 4, 7, 12, 20}, 7, 0, 0, UNCAPPED},
 };
 
 static const path CPU_PATHS[] = {
-    {"1 thread", 1, UNCAPPED_ROWS, UNCAPPED, UNCAPPED},
-    {"2 threads", 2, UNCAPPED_ROWS, UNCAPPED, UNCAPPED},
-    {"3 threads", 3, UNCAPPED_ROWS, UNCAPPED, UNCAPPED},
-    {"7 threads", 7, UNCAPPED_ROWS, UNCAPPED, UNCAPPED},
-    {"16 threads", 16, UNCAPPED_ROWS, UNCAPPED, UNCAPPED},
+    {"3 threads", 3, UNCAPPED_ROWS, UNCAPPED, UNCAPPED, 0, UNCAPPED},
+    {"2 threads, hashed", 2, UNCAPPED_ROWS, UNCAPPED, UNCAPPED, 0, 0},
+    {"1 thread, hashed", 1, UNCAPPED_ROWS, UNCAPPED, UNCAPPED, 0, 0},
+    {"7 threads", 7, UNCAPPED_ROWS, UNCAPPED, UNCAPPED, 0, UNCAPPED},
+    {"16 threads", 16, UNCAPPED_ROWS, UNCAPPED, UNCAPPED, 0, UNCAPPED},
 };
 
 static void follow_every_path(graph_context *context, const recipe *plans, int64_t count) {
@@ -54,9 +53,9 @@ BACKEND_TEST(same_bytes, on_empty_tiny_sparse_and_dense_graphs) {
         {"a star", 70, 0, UNWEIGHTED, {60}},       {"many components", 3000, 1300, UNWEIGHTED, {0}},
         {"nearly complete", 65, 9000, REALS, {0}},
     };
-    const path *way = is_on_cpu(context) ? &CPU_PATHS[2] : &DEFAULT_PATH;
+    const path *ways = is_on_cpu(context) ? CPU_PATHS : GPU_PATHS;
     for (int64_t at = 0; at < COUNT(plans); at++) {
-        expect_cpu_bytes(context, &plans[at], COMMUNITY_OPERATIONS, way, 1);
+        expect_cpu_bytes(context, &plans[at], COMMUNITY_OPERATIONS, ways, 2);
     }
 }
 
@@ -71,8 +70,8 @@ BACKEND_TEST(large_same_bytes, with_rows_in_every_degree_class) {
         {"hubs with eighths", 44000, 50000, EIGHTHS, EVERY_CLASS},
         {"hubs with reals", 44000, 50000, REALS, EVERY_CLASS},
     };
-    const path *way = is_on_cpu(context) ? &CPU_PATHS[2] : &DEFAULT_PATH;
+    const path *ways = is_on_cpu(context) ? CPU_PATHS : GPU_PATHS;
     for (int64_t at = 0; at < COUNT(plans); at++) {
-        expect_cpu_bytes(context, &plans[at], COMMUNITY_OPERATIONS, way, 1);
+        expect_cpu_bytes(context, &plans[at], COMMUNITY_OPERATIONS, ways, 2);
     }
 }

@@ -84,6 +84,12 @@ static void check_options(graph_context *context, const graph_csr *graph) {
     options.known.resolution = 1;
     options.known.max_levels = -1;
     ASSERT_REFUSED(graph_louvain(context, graph, &options.known, &found), "max_levels");
+    options.known.objective = 2;
+    options.known.max_levels = 0;
+    ASSERT_REFUSED(graph_leiden(context, graph, &options.known, &found), "objective");
+    options.known.objective = GRAPH_OBJECTIVE_CPM;
+    options.known.effort = -1;
+    ASSERT_REFUSED(graph_leiden(context, graph, &options.known, &found), "effort");
     options.appended = 1;
     ASSERT_FAILS(context, graph_louvain(context, graph, &options.known, &found),
                  GRAPH_ERROR_UNSUPPORTED, "upgrade");

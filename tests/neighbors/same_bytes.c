@@ -9,8 +9,8 @@ BACKEND_TEST(neighbors_same_bytes, on_any_threads_and_in_any_batches) {
         {"two vertices", 2, 9, EIGHTHS, {0}},
     };
     static const path paths[] = {
-        {"3 threads", 3, UNCAPPED_ROWS, UNCAPPED, UNCAPPED},
-        {"16 threads", 16, UNCAPPED_ROWS, UNCAPPED, UNCAPPED},
+        {"3 threads", 3, UNCAPPED_ROWS, UNCAPPED, UNCAPPED, 0, 0},
+        {"16 threads", 16, UNCAPPED_ROWS, UNCAPPED, UNCAPPED, 0, 0},
     };
     ASSERT_OK(context, graph_testing_set(context, "snn_meetings", 20000));
     ASSERT_OK(context, graph_testing_set(context, "probability_cells", 5000));

@@ -3,13 +3,13 @@
 #include "support/paths.h"
 
 static const path GPU_PATHS[] = {
-    {"default", 0, UNCAPPED_ROWS, UNCAPPED, UNCAPPED},
-    {"without cuSPARSE, hubs in chunks of 7", 0, {2, 4, 7, 12, 20}, 7, 0},
+    {"default", 0, UNCAPPED_ROWS, UNCAPPED, UNCAPPED, 0, 0},
+    {"without cuSPARSE, hubs in chunks of 7", 0, {2, 4, 7, 12, 20}, 7, 0, 0, 0},
 };
 
 static const path CPU_PATHS[] = {
-    {"3 threads", 3, UNCAPPED_ROWS, UNCAPPED, UNCAPPED},
-    {"16 threads", 16, UNCAPPED_ROWS, UNCAPPED, UNCAPPED},
+    {"3 threads", 3, UNCAPPED_ROWS, UNCAPPED, UNCAPPED, 0, 0},
+    {"16 threads", 16, UNCAPPED_ROWS, UNCAPPED, UNCAPPED, 0, 0},
 };
 
 static void follow_every_path(graph_context *context, const recipe *plans, int64_t count) {

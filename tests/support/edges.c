@@ -196,3 +196,42 @@ edge_list edges_two_triangles(void) {
                                  {3, 4, 1}, {4, 5, 1}, {3, 5, 1}};
     return edges_listed(6, false, edges, COUNT(edges));
 }
+
+/* Zachary (1977), as NetworkX has it: each member's friends of a higher number. */
+edge_list edges_karate_club(void) {
+    static const int8_t friends[33][17] = {
+        [0] = {1, 2, 3, 4, 5, 6, 7, 8, 10, 11, 12, 13, 17, 19, 21, 31},
+        [1] = {2, 3, 7, 13, 17, 19, 21, 30},
+        [2] = {3, 7, 8, 9, 13, 27, 28, 32},
+        [3] = {7, 12, 13},
+        [4] = {6, 10},
+        [5] = {6, 10, 16},
+        [6] = {16},
+        [8] = {30, 32, 33},
+        [9] = {33},
+        [13] = {33},
+        [14] = {32, 33},
+        [15] = {32, 33},
+        [18] = {32, 33},
+        [19] = {33},
+        [20] = {32, 33},
+        [22] = {32, 33},
+        [23] = {25, 27, 29, 32, 33},
+        [24] = {25, 27, 31},
+        [25] = {31},
+        [26] = {29, 33},
+        [27] = {33},
+        [28] = {31, 33},
+        [29] = {32, 33},
+        [30] = {32, 33},
+        [31] = {32, 33},
+        [32] = {33},
+    };
+    edge_list edges = edges_new(34, false);
+    for (int64_t member = 0; member < COUNT(friends); member++) {
+        for (const int8_t *other = friends[member]; *other > 0; other++) {
+            edges_add(&edges, member, *other, 1);
+        }
+    }
+    return edges;
+}

@@ -69,6 +69,10 @@ edge_list edges_geometric(int64_t side);
 /* Two triangles, 0 1 2 and 3 4 5, joined by the edge 2 3. */
 edge_list edges_two_triangles(void);
 
+/* Its best modularity is known (Brandes et al., 2008). */
+edge_list edges_karate_club(void);
+#define KARATE_OPTIMUM 0.4197896
+
 /* A number below `limit`, from a generator that is the same everywhere. */
 int64_t random_below(uint64_t *state, int64_t limit);
 uint64_t random_bits(uint64_t *state);

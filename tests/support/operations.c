@@ -230,22 +230,31 @@ static graph_status score(graph_context *context, const operands *given, int var
 }
 
 enum {
-    COLD,
-    WARM
+    LEIDEN = 1,
+    WARM = 2,
+    FAST = 4,
+    CPM = 8
 };
 
-static graph_status louvain(graph_context *context, const operands *given, int variant,
-                            outcome *made) {
+static graph_status find_communities(graph_context *context, const operands *given, int variant,
+                                     outcome *made) {
     graph_array labels = on_host(given->labels, given->edges->rows, GRAPH_INT32);
     graph_community_options options;
     graph_community_options_init(&options, sizeof options);
     options.keep_levels = 1;
-    if (variant == WARM) {
+    options.effort = variant & FAST ? GRAPH_EFFORT_FAST : GRAPH_EFFORT_DEFAULT;
+    if (variant & CPM) {
+        options.objective = GRAPH_OBJECTIVE_CPM;
+        options.resolution = 0.05;
+    }
+    if (variant & WARM) {
+        options.max_levels = 20;
         options.initial = &labels;
         options.resolution = 1.7;
         options.seed = 12345;
     }
-    return graph_louvain(context, given->csr, &options, &made->partition);
+    return (variant & LEIDEN ? graph_leiden : graph_louvain)(context, given->csr, &options,
+                                                             &made->partition);
 }
 
 /* The simplest come first, so that the first difference in a log points at its cause. */
@@ -254,7 +263,9 @@ const operation COMMUNITY_OPERATIONS[] = {
     {"graph_modularity", analyse, MODULARITY},
     {"graph_contract", analyse, CONTRACT},
     {"graph_score", score, 0},
-    {"graph_louvain", louvain, COLD},
-    {"graph_louvain from initial labels", louvain, WARM},
+    {"graph_louvain, fast", find_communities, FAST},
+    {"graph_louvain from initial labels", find_communities, WARM},
+    {"graph_leiden for CPM, fast", find_communities, LEIDEN | CPM | FAST},
+    {"graph_leiden", find_communities, LEIDEN},
     {0},
 };

@@ -12,6 +12,9 @@ static void take_path(graph_context *context, const path *way) {
     }
     ASSERT_OK(context, graph_testing_set(context, "hub_chunk", way->hub_chunk));
     ASSERT_OK(context, graph_testing_set(context, "cusparse_entries", way->cusparse_entries));
+    ASSERT_OK(context, graph_testing_set(context, "host_level", way->host_level));
+    ASSERT_OK(context, graph_testing_set(context, "mixed_entries", way->small));
+    ASSERT_OK(context, graph_testing_set(context, "direct_labels", way->small));
     ASSERT_OK(context, graph_context_set_threads(context, way->threads));
     if (way->threads > 0) {
         ASSERT_OK(context, graph_testing_set(context, "parallel_work", 0));

@@ -11,6 +11,8 @@ typedef struct path {
     int64_t longest_row[5]; /* of the thread, lanes, warp, block and large kernels */
     int64_t hub_chunk;
     int64_t cusparse_entries;
+    int64_t host_level;
+    int64_t small; /* the entries of a GPU's mixed kernel, and the labels of a CPU's direct sums */
 } path;
 
 #define UNCAPPED INT32_MAX
