@@ -16,6 +16,8 @@
     /* For distinctive columns: the values fetched at a time, and the sums held on the host. */    \
     X(contrast_values, 1 << 22)                                                                    \
     X(contrast_cells, 1 << 24)                                                                     \
+    /* Up to so many labels, a CPU thread has a sum for each, which stay in its caches. */         \
+    X(direct_labels, 1 << 21)                                                                      \
     /* A batch of snn: enough to fill a GPU, in 128 MiB. */                                        \
     X(snn_meetings, 1 << 23)                                                                       \
     /* The dense probabilities that are made at a time. */                                         \
