@@ -47,6 +47,8 @@ typedef struct kernel {
     X(look_up) X(scatter) X(link_entries) X(flatten_trees) X(tally) X(list_roots) X(rank_roots) \
     X(pair_labels) X(first_of_runs) X(mark_labels) X(renumber_labels) \
     X(count_occurrences) X(weigh_column) X(normalize_row) X(binarize_entry) \
+    X(sum_slice) X(fold_column) X(standardize_cell) X(standardize_row) X(scale_entry) \
+    X(total_row) X(factor_row) X(count_kept) X(log_row) \
     X(weigh_by_distance) X(weigh_by_similarity) X(weigh_by_umap) \
     X(count_meetings) X(list_meetings) X(mark_snn_edge) X(write_snn_edge) \
     X(key_label) X(mark_class) X(write_class) X(cast_ballot) X(elect_class) X(spread_shares) \
