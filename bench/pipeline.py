@@ -62,7 +62,9 @@ class Part(Handle):
         pass
 
 
-def run_pipeline(context: Context, task: Task, shape: tuple[int, int], arrays: list[Array]) -> Handle:
+def run_pipeline(
+    context: Context, task: Task, shape: tuple[int, int], arrays: list[Array]
+) -> Handle:
     options = Options()
     context.library.graph_pipeline_options_init(byref(options), ctypes.sizeof(options))
     options.preparation = PREPARATIONS[task.preparation]
@@ -81,7 +83,10 @@ def check(row: Row, context: Context, result: Handle, data: Workload) -> None:
     graph["shape"] = xp.asarray([len(labels)] * 2)
     recall = context.library.graph_lists_recall(Part(result, "neighbors", "lists").pointer)
     row.figures["recall"] = f"{recall:.4f}"
-    if not abs(score(row, graph, labels) - context.modularity_of(partition)) <= MODULARITY_TOLERANCE:
+    if (
+        not abs(score(row, graph, labels) - context.modularity_of(partition))
+        <= MODULARITY_TOLERANCE
+    ):
         row.wrong, row.note = True, "WRONG: it reports another modularity"
     elif "labels" in data:
         groups = place(data["labels"], "cpu")

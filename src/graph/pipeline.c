@@ -175,9 +175,10 @@ static graph_status check_counts(chain *run) {
         options->neighbors = min64(DEFAULT_NEIGHBORS, rows - 1);
     }
     if (options->neighbors < 1 || options->neighbors > rows - (run->knn.include_self == 0)) {
-        return FAIL(run->context, GRAPH_ERROR_ARGUMENT,
-                    "%lld neighbours are asked for, and each row has %lld others; ask for 1 to that",
-                    (long long)options->neighbors, (long long)(rows - 1));
+        return FAIL(
+            run->context, GRAPH_ERROR_ARGUMENT,
+            "%lld neighbours are asked for, and each row has %lld others; ask for 1 to that",
+            (long long)options->neighbors, (long long)(rows - 1));
     }
     return GRAPH_OK;
 }
@@ -212,9 +213,12 @@ static void destroy_results(graph_pipeline *pipeline) {
 static graph_status run_chain(call *frame, const graph_matrix *matrix,
                               const graph_pipeline_options *options) {
     graph_context *context = frame->context;
-    chain run = {context,        &frame->result,
-                 DEFAULTS,       .rows = matrix,
-                 .progress = context->progress, .progress_user = context->progress_user};
+    chain run = {context,
+                 &frame->result,
+                 DEFAULTS,
+                 .rows = matrix,
+                 .progress = context->progress,
+                 .progress_user = context->progress_user};
     TRY(read_options(&run, options));
     TRY(NEW_RESULT(frame, &run.made));
     context->progress = relay_progress;

@@ -36,7 +36,8 @@ graph_status measure_columns(scope *keep, const csr_view *matrix, const double *
                              column_moments *moments) {
     TRY(NEW(keep, &moments->means, matrix->cols));
     TRY(NEW(keep, &moments->variances, matrix->cols));
-    column_sums_job job = {*matrix, factors, summed_chunk_rows(matrix->cols), .means = moments->means};
+    column_sums_job job = {*matrix, factors, summed_chunk_rows(matrix->cols),
+                           .means = moments->means};
     job.chunks = divide_up(matrix->rows, job.chunk_rows);
     job.slice_cols = choose_slice(keep->context, &job);
     job.slices = divide_up(matrix->cols, job.slice_cols);

@@ -44,9 +44,10 @@ Test(cli_pipeline, writes_five_files_and_a_line_for_each_step) {
 
 Test(cli_pipeline, hands_each_step_its_options) {
     const char *folder = scratch_path("out");
-    outcome result = GRAPHTOOL("pipeline", IRIS, "-o", folder, "--json", "--validate",
-                               "--variable-columns", "3", "--components", "2", "--whiten", "-k", "9",
-                               "--metric", "manhattan", "--graph", "snn", "--resolution", "0.5,2");
+    outcome result =
+        GRAPHTOOL("pipeline", IRIS, "-o", folder, "--json", "--validate", "--variable-columns", "3",
+                  "--components", "2", "--whiten", "-k", "9", "--metric", "manhattan", "--graph",
+                  "snn", "--resolution", "0.5,2");
     cr_assert_eq(summary_number(result, "variable_columns"), 3);
     cr_assert_eq(summary_number(result, "principal_components"), 2);
     cr_assert_eq(summary_number(result, "k"), 9);

@@ -25,7 +25,8 @@ Test(cli_report, has_the_parts_that_apply_to_a_graph) {
 }
 
 Test(cli_report, keeps_names_as_text) {
-    const char *input = write_text("graph.tsv", "source\ttarget\n<b>&\ta\"b'\nCaf\xc3\xa9\t\xff\x01\xed\xa0\x80z\n");
+    const char *input = write_text(
+        "graph.tsv", "source\ttarget\n<b>&\ta\"b'\nCaf\xc3\xa9\t\xff\x01\xed\xa0\x80z\n");
     const char *report = scratch_path("report.html");
     assert_outcome(GRAPHTOOL("louvain", input, "--report", report), 0, "");
     const char *page = read_bytes(report, NULL);
@@ -40,7 +41,8 @@ Test(cli_report, describes_graphs_without_edges_or_vertices) {
         "%%MatrixMarket matrix coordinate pattern general\n1000 1000 0\n", NULL};
     const char *report = scratch_path("report.html");
     for (const char *const *graph = graphs; *graph; graph++) {
-        assert_outcome(GRAPHTOOL("louvain", write_text("g.mtx", *graph), "--report", report), 0, "");
+        assert_outcome(GRAPHTOOL("louvain", write_text("g.mtx", *graph), "--report", report), 0,
+                       "");
         const char *page = read_bytes(report, NULL);
         assert_has(page, "</html>");
         cr_assert(!strstr(page, "nan") && !strstr(page, "inf'"), "%s", *graph);

@@ -29,5 +29,5 @@ double *matrix_cells(graph_context *context, const graph_matrix *matrix) {
     graph_array flat =
         graph_array_vector(dense.data, dense.rows * dense.cols, dense.type, dense.device);
     return graph_matrix_csr(matrix) ? csr_cells(context, graph_matrix_csr(matrix))
-                                             : host_copy(context, flat, GRAPH_FLOAT64);
+                                    : host_copy(context, flat, GRAPH_FLOAT64);
 }

@@ -7,7 +7,8 @@ static double *prepared_cells(graph_context *context, held_matrix input,
                               graph_preparation preparation, const graph_matrix *corpus) {
     graph_matrix *result = NULL;
     ASSERT_OK(context, graph_matrix_prepare(context, input.matrix, preparation, corpus, &result));
-    cr_assert_eq(graph_matrix_csr(result) != NULL, input.store && preparation != GRAPH_PREPARE_STANDARDIZE);
+    cr_assert_eq(graph_matrix_csr(result) != NULL,
+                 input.store && preparation != GRAPH_PREPARE_STANDARDIZE);
     release(input);
     double *cells = matrix_cells(context, result);
     graph_matrix_destroy(result);
@@ -103,12 +104,14 @@ BACKEND_TEST(prepare, refuses_negative_counts_and_scores_beyond_float32) {
         held_matrix rows = hold(context, POINTS(2, 1, 1e30, 5, -1, -1, 0), how);
         held_matrix narrow = hold(context, POINTS(2, 0, 0, 1, 1e-30), how);
         graph_matrix *result = NULL;
-        ASSERT_FAILS(context,
-                     graph_matrix_prepare(context, rows.matrix, GRAPH_PREPARE_COUNTS, NULL, &result),
-                     GRAPH_ERROR_DATA, "row 1 has a negative value");
+        ASSERT_FAILS(
+            context,
+            graph_matrix_prepare(context, rows.matrix, GRAPH_PREPARE_COUNTS, NULL, &result),
+            GRAPH_ERROR_DATA, "row 1 has a negative value");
         ASSERT_FAILS(context, graph_matrix_prepare_variable(context, rows.matrix, 1, NULL, &result),
                      GRAPH_ERROR_DATA, "row 1 has a negative value");
-        ASSERT_FAILS(context, graph_matrix_prepare_variable(context, narrow.matrix, 0, NULL, &result),
+        ASSERT_FAILS(context,
+                     graph_matrix_prepare_variable(context, narrow.matrix, 0, NULL, &result),
                      GRAPH_ERROR_ARGUMENT, "ask for 1 or more");
         ASSERT_FAILS(context,
                      graph_matrix_prepare(context, rows.matrix, GRAPH_PREPARE_STANDARDIZE,

@@ -44,7 +44,8 @@ BACKEND_TEST(columns, standardise_to_the_same_bytes_in_any_form_and_slices) {
     held_matrix on_cpu = hold(cpu, counts, DENSE);
     double *first = prepare_cells(cpu, on_cpu.matrix, GRAPH_PREPARE_STANDARDIZE);
     double *plain = standardize_plainly(counts.data);
-    graph_array expected = graph_array_vector(first, (int64_t)ROWS * COLS, GRAPH_FLOAT64, GRAPH_HOST);
+    graph_array expected =
+        graph_array_vector(first, (int64_t)ROWS * COLS, GRAPH_FLOAT64, GRAPH_HOST);
     assert_near("standardised", plain, expected, 1e-6);
     for (form how = DENSE; how <= WITH_STORED_ZEROS; how++) {
         held_matrix held = hold(context, counts, how);
@@ -64,7 +65,8 @@ BACKEND_TEST(columns, standardise_to_the_same_bytes_in_any_form_and_slices) {
 }
 
 BACKEND_TEST(columns, the_variable_ones_are_scanpy_s) {
-    static const int32_t scanpys[WANTED] = {11, 16, 21, 22, 41, 52, 55, 56, 65, 71, 89, 93, 95, 98, 107, 140};
+    static const int32_t scanpys[WANTED] = {11, 16, 21, 22, 41, 52, 55,  56,
+                                            65, 71, 89, 93, 95, 98, 107, 140};
     graph_array counts = grouped_counts(ROWS, COLS);
     for (form how = DENSE; how <= WITH_STORED_ZEROS; how++) {
         held_matrix held = hold(context, counts, how);
@@ -73,8 +75,8 @@ BACKEND_TEST(columns, the_variable_ones_are_scanpy_s) {
             ASSERT_OK(context, graph_testing_set(context, "moment_slice", SLICES[at]));
             int32_t columns[WANTED];
             graph_matrix *result = NULL;
-            ASSERT_OK(context,
-                      graph_matrix_prepare_variable(context, held.matrix, WANTED, columns, &result));
+            ASSERT_OK(context, graph_matrix_prepare_variable(context, held.matrix, WANTED, columns,
+                                                             &result));
             cr_assert_arr_eq(columns, scanpys, sizeof scanpys);
             double *kept = matrix_cells(context, result);
             for (int64_t cell = 0; cell < (int64_t)ROWS * WANTED; cell++) {
@@ -104,8 +106,8 @@ BACKEND_TEST(columns, one_that_does_not_vary_is_never_kept) {
         for (form how = DENSE; how <= SPARSE; how++) {
             held_matrix held = hold(context, cases[at].cells, how);
             graph_matrix *result = NULL;
-            ASSERT_OK(context,
-                      graph_matrix_prepare_variable(context, held.matrix, INT64_MAX, NULL, &result));
+            ASSERT_OK(context, graph_matrix_prepare_variable(context, held.matrix, INT64_MAX, NULL,
+                                                             &result));
             cr_assert_eq(graph_matrix_cols(result), cases[at].kept, "case %d", (int)at);
             cr_assert_eq(graph_matrix_rows(result), cases[at].cells.rows);
             graph_matrix_destroy(result);

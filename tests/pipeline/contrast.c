@@ -7,7 +7,8 @@ enum {
 
 static void assert_listed(const graph_contrast *list, graph_array columns, graph_array scores) {
     for (int64_t at = 0; at < columns.rows; at++) {
-        cr_assert_eq(list[at].column, (int64_t)((const double *)columns.data)[at], "at %d", (int)at);
+        cr_assert_eq(list[at].column, (int64_t)((const double *)columns.data)[at], "at %d",
+                     (int)at);
         cr_assert_float_eq(list[at].score, ((const double *)scores.data)[at], 1e-6);
     }
 }

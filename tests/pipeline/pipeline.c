@@ -50,9 +50,10 @@ BACKEND_TEST(pipeline, gives_what_the_steps_own_calls_give) {
     graph_pca_options pca = {sizeof pca, .whiten = 1};
     graph_knn_options knn = knn_options(GRAPH_METRIC_COSINE, false);
     graph_community_options leiden = {sizeof leiden, .resolution = 3, .seed = 5};
-    graph_pipeline_options options = {sizeof options, GRAPH_PREPARE_COUNTS, GRAPH_KIND_SNN,
-                                      .variable_columns = 20, .components = 6, .neighbors = 9,
-                                      .pca = &pca, .knn = &knn, .leiden = &leiden};
+    graph_pipeline_options options = {
+        sizeof options,   GRAPH_PREPARE_COUNTS, GRAPH_KIND_SNN, .variable_columns = 20,
+        .components = 6,  .neighbors = 9,       .pca = &pca,    .knn = &knn,
+        .leiden = &leiden};
     graph_pipeline *result = NULL;
     ASSERT_OK(context, graph_pipeline_run(context, held.matrix, &options, &result));
     graph_matrix *prepared = NULL;
@@ -92,7 +93,8 @@ BACKEND_TEST(pipeline, standardises_sparse_rows_for_pca_or_for_a_search) {
         ASSERT_OK(context, graph_pipeline_run(context, held.matrix, &options, &result));
         cr_assert_float_eq(graph_pca_total_variance(graph_pipeline_model(result)), 15, 1e-4);
         cr_assert_eq(graph_matrix_cols(graph_pipeline_scores(result)), 16);
-        cr_assert_eq(graph_matrix_csr(graph_pipeline_prepared(result)) == NULL, options.search_rows);
+        cr_assert_eq(graph_matrix_csr(graph_pipeline_prepared(result)) == NULL,
+                     options.search_rows);
         graph_pipeline_destroy(result);
     }
     release(held);
@@ -133,8 +135,14 @@ BACKEND_TEST(pipeline, fits_its_defaults_to_two_rows_and_refuses_what_cannot_wor
     } cases[] = {
         {POINTS(2, 1, 2, 5, 3), {.components = usual, .neighbors = usual}, GRAPH_OK, ""},
         {POINTS(2, 1, 2), {.neighbors = usual}, GRAPH_ERROR_DATA, "at least 2 rows"},
-        {POINTS(1, 4, 4, 4), {.components = 1, .neighbors = 1}, GRAPH_ERROR_DATA, "no column varies"},
-        {POINTS(1, 1, 2, 3), {.preparation = GRAPH_PREPARE_COUNTS, .variable_columns = 1, .neighbors = 1}, GRAPH_ERROR_DATA, "no column varies once"},
+        {POINTS(1, 4, 4, 4),
+         {.components = 1, .neighbors = 1},
+         GRAPH_ERROR_DATA,
+         "no column varies"},
+        {POINTS(1, 1, 2, 3),
+         {.preparation = GRAPH_PREPARE_COUNTS, .variable_columns = 1, .neighbors = 1},
+         GRAPH_ERROR_DATA,
+         "no column varies once"},
         {POINTS(1, 1, 2, 3), {.neighbors = 3}, GRAPH_ERROR_ARGUMENT, "each row has 2 others"},
         {POINTS(1, 1, 2, 3), {.components = 2, .neighbors = 1}, GRAPH_ERROR_ARGUMENT, "components"},
         {POINTS(1, 1, 2, 3), {.components = -2}, GRAPH_ERROR_ARGUMENT, "0 or more"},

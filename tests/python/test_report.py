@@ -51,7 +51,7 @@ class Report(ToolTest):
         return page
 
     def test_names_stay_text_and_the_command_repeats_the_run(self) -> None:
-        names = ["<b>bold</b>", "R&D &amp; more", "it's \"so\"", "größe"]
+        names = ["<b>bold</b>", "R&D &amp; more", 'it\'s "so"', "größe"]
         table = pandas.read_csv(ROOT / "datasets/iris.csv").set_axis([*names, "label"], axis=1)
         table["label"] = "</td>" + table["label"].astype(str)
         source = "<i>a b's\t.csv"

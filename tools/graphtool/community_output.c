@@ -34,7 +34,8 @@ void communities_summarize(job *run, const method_options *options,
 
 /* Under CPM, two lone vertices join if their edge weighs more than the resolution. So if all stay
  * alone, none does; and no resolution helps if the only edges are loops. */
-void communities_warn_if_all_alone(job *run, const method_options *options, const graph_partition *communities) {
+void communities_warn_if_all_alone(job *run, const method_options *options,
+                                   const graph_partition *communities) {
     const resolution_list *resolutions = &options->resolutions;
     if (!optimizes_cpm(options) ||
         summary_get_count(run->summary, "edges") == summary_get_count(run->summary, "self_loops")) {
@@ -54,7 +55,9 @@ void communities_warn_if_all_alone(job *run, const method_options *options, cons
     }
 }
 
-static graph_status validate_resolution(job *run, const method_options *options, const graph_csr *graph, const graph_partition *communities, int index) {
+static graph_status validate_resolution(job *run, const method_options *options,
+                                        const graph_csr *graph, const graph_partition *communities,
+                                        int index) {
     const graph_partition *one = graph_partition_at_resolution(communities, index);
     graph_array labels = graph_partition_labels(one);
     int64_t count = graph_partition_count(one);
@@ -65,11 +68,10 @@ static graph_status validate_resolution(job *run, const method_options *options,
         TRY(graph_validate_cpm_communities(run->context, graph, &labels, count, resolution,
                                            graph_partition_quality(one), &report));
         job_add_validation(run, &report);
-        TRY(graph_validate_modularity(run->context, graph, &labels, 1, modularity,
-                                      &report));
+        TRY(graph_validate_modularity(run->context, graph, &labels, 1, modularity, &report));
     } else {
-        TRY(graph_validate_communities(run->context, graph, &labels, count, resolution,
-                                       modularity, &report));
+        TRY(graph_validate_communities(run->context, graph, &labels, count, resolution, modularity,
+                                       &report));
     }
     job_add_validation(run, &report);
     return GRAPH_OK;
@@ -134,7 +136,8 @@ static graph_status list_columns(job *run, const method_options *options,
 }
 
 graph_status communities_write(job *run, const method_options *options,
-                               const graph_partition *communities, const graph_table *table, const char *path) {
+                               const graph_partition *communities, const graph_table *table,
+                               const char *path) {
     column_list columns = {0};
     graph_status status = list_columns(run, options, communities, &columns);
     if (status == GRAPH_OK) {
@@ -142,8 +145,8 @@ graph_status communities_write(job *run, const method_options *options,
         graph_labels_options_init(&writing, sizeof writing);
         writing.names = (const char *const *)columns.names;
         progress_erase(&run->bar);
-        status = graph_labels_write(run->context, path, table,
-                                    columns.labels, columns.count, &writing);
+        status =
+            graph_labels_write(run->context, path, table, columns.labels, columns.count, &writing);
     }
     for (int32_t index = 0; index < columns.count; index++) {
         free(columns.names[index]);

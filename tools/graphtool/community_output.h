@@ -18,6 +18,7 @@ graph_status communities_validate(job *run, const method_options *options, const
 
 /* Writes a column for each resolution, and after those the columns of their levels. */
 graph_status communities_write(job *run, const method_options *options,
-                               const graph_partition *communities, const graph_table *table, const char *path);
+                               const graph_partition *communities, const graph_table *table,
+                               const char *path);
 
 #endif

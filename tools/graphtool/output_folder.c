@@ -55,7 +55,8 @@ graph_status folder_open(job *run, output_folder *folder) {
 
 static bool move_file(const output_folder *folder, int index, place from, place to) {
     char paths[2][PATH_MAX];
-    return rename(path_of(folder, index, from, paths[0]), path_of(folder, index, to, paths[1])) == 0;
+    return rename(path_of(folder, index, from, paths[0]), path_of(folder, index, to, paths[1])) ==
+           0;
 }
 
 static void remove_files(const output_folder *folder, int count, place where) {

@@ -51,7 +51,7 @@ static graph_status take_steps(job *run, void *state) {
     bool shown = !run->options.quiet;
     static step_display display; /* which the context still points to after a failure */
     display = (step_display){run, isatty(STDERR_FILENO),
-                            .began = note_seconds(command->timings, "load", began)};
+                             .began = note_seconds(command->timings, "load", began)};
     TRY(graph_context_set_progress(run->context, shown ? show_step : NULL, &display));
     TRY(graph_pipeline_run(run->context, command->input.matrix, &command->options.library,
                            &command->result));

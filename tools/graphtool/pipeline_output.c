@@ -20,7 +20,8 @@ static const char *const FILES[FILE_COUNT] = {"communities.tsv", "scores.npy", "
                                               "report.html", "summary.json"};
 
 output_folder pipeline_folder(const pipeline_options *options) {
-    return (output_folder){.path = options->search.result.path, .names = FILES, .count = FILE_COUNT};
+    return (output_folder){
+        .path = options->search.result.path, .names = FILES, .count = FILE_COUNT};
 }
 
 static void summarize_reduction(json_t *summary, const pipeline_run *done) {

@@ -12,11 +12,10 @@ enum {
     MOST_ITEMS = 40 /* of a list in the summary */
 };
 
-static const char HEAD[] =
-    "<!DOCTYPE html>\n<html lang='en'><head><meta charset='utf-8'>\n"
-    "<meta http-equiv='Content-Security-Policy' "
-    "content=\"default-src 'none'; style-src 'unsafe-inline'\">\n"
-    "<meta name='viewport' content='width=device-width,initial-scale=1'>\n";
+static const char HEAD[] = "<!DOCTYPE html>\n<html lang='en'><head><meta charset='utf-8'>\n"
+                           "<meta http-equiv='Content-Security-Policy' "
+                           "content=\"default-src 'none'; style-src 'unsafe-inline'\">\n"
+                           "<meta name='viewport' content='width=device-width,initial-scale=1'>\n";
 
 static const char PAGE_STYLE[] =
     "*{box-sizing:border-box}"

@@ -123,9 +123,12 @@ void draw_sizes(FILE *page, const report_facts *facts) {
 void draw_variances(FILE *page, const graph_pca *model) {
     const double *ratios = graph_pca_ratios(model).data;
     int64_t count = graph_pca_components(model);
-    bar_chart chart = {"Component", "Share of the variance",
+    bar_chart chart = {"Component",
+                       "Share of the variance",
                        count < MOST_COMPONENTS ? (int)count : MOST_COMPONENTS,
-                       .first_number = 1, .top = fmax(ratios[0], 1e-9), .percent = true};
+                       .first_number = 1,
+                       .top = fmax(ratios[0], 1e-9),
+                       .percent = true};
     open_chart(page, &chart);
     double sum = 0;
     for (int bar = 0; bar < chart.bars; bar++) {

@@ -8,8 +8,7 @@ enum {
 };
 
 /* Points `*pointer` at a copy of a vector's first `count` elements, which the caller frees. */
-#define FETCH(run, pointer, vector, count, type)                                                   \
-    fetch(run, (void **)(pointer), vector, count, type)
+#define FETCH(run, pointer, vector, count, type) fetch(run, (void **)(pointer), vector, count, type)
 static graph_status fetch(job *run, void **pointer, graph_array vector, int64_t count,
                           graph_type type) {
     TRY(job_new(run, (void *)pointer, count, graph_type_size(type)));
@@ -141,7 +140,8 @@ static void share_out_points(report_facts *facts, point_quota *quotas) {
 static void sample_row(report_facts *facts, point_quota *quotas, int64_t row, const float *scores) {
     int32_t community = facts->labels[row] < facts->shown ? facts->labels[row] : facts->shown;
     point_quota *quota = &quotas[community];
-    scatter_point *point = &facts->points[quota->first + quota->seen++ * quota->points / quota->rows];
+    scatter_point *point =
+        &facts->points[quota->first + quota->seen++ * quota->points / quota->rows];
     point->community = community;
     for (int axis = 0; axis < facts->axes; axis++) {
         point->at[axis] = scores[axis];

@@ -6,12 +6,12 @@
 #include "report.h"
 
 enum {
-    MOST_SHOWN = 400,     /* communities, which are the largest */
-    MOST_POINTS = 20000,  /* in a scatter, roughly */
-    LEAST_POINTS = 10,    /* of a community that is shown, if it has them */
+    MOST_SHOWN = 400,    /* communities, which are the largest */
+    MOST_POINTS = 20000, /* in a scatter, roughly */
+    LEAST_POINTS = 10,   /* of a community that is shown, if it has them */
     SCATTER_AXES = 4,
-    LINKS_KEPT = 4,       /* of a community: its heaviest */
-    LISTED_NAMES = 6      /* of a community's columns, or members */
+    LINKS_KEPT = 4,  /* of a community: its heaviest */
+    LISTED_NAMES = 6 /* of a community's columns, or members */
 };
 
 typedef struct community_link {
@@ -21,8 +21,8 @@ typedef struct community_link {
 
 typedef struct community_facts {
     int64_t size;
-    double inside;  /* the weight of its own edges, counted at both ends */
-    double leaving; /* and of those to other communities */
+    double inside;                        /* the weight of its own edges, counted at both ends */
+    double leaving;                       /* and of those to other communities */
     community_link links[LINKS_KEPT];     /* to those that are shown */
     community_link members[LISTED_NAMES]; /* by weighted degree, if there are no features */
     int32_t commonest_class;              /* if the table has labels */

@@ -93,7 +93,8 @@ static void apply_forces(drawing *plan, double longest_move) {
     }
 }
 
-/* Stretches the linked discs over their part, but no more than twice as far one way as the other. */
+/* Stretches the linked discs over their part, but no more than twice as far one way as the other.
+ */
 static void fit_discs(drawing *plan) {
     double low[2] = {INFINITY, INFINITY};
     double high[2] = {-INFINITY, -INFINITY};
@@ -206,7 +207,8 @@ void draw_community_graph(FILE *page, const report_facts *facts) {
     for (int index = 0; index < plan.count; index++) {
         const disc *one = &plan.discs[index];
         open_community_group(page, facts, index);
-        fprintf(page, "<circle cx='%.0f' cy='%.0f' r='%.1f'/>", one->at[0], one->at[1], one->radius);
+        fprintf(page, "<circle cx='%.0f' cy='%.0f' r='%.1f'/>", one->at[0], one->at[1],
+                one->radius);
         if (one->radius >= (index < 100 ? 7.5 : 9)) {
             fprintf(page, "<text x='%.0f' y='%.0f' font-size='%.0f'>%d</text>", one->at[0],
                     one->at[1], fmin(18, fmax(9, one->radius * 0.75)), index);

@@ -63,12 +63,13 @@ static void draw_axis(FILE *page, const report_facts *facts, const scatter_axis 
         return;
     }
     double step = tick_step(axis->high - axis->low, 6);
-    for (int64_t tick = llround(ceil(axis->low / step)); (double)tick * step <= axis->high; tick++) {
+    for (int64_t tick = llround(ceil(axis->low / step)); (double)tick * step <= axis->high;
+         tick++) {
         double value = (double)tick * step;
         int at = place(axis, value);
         if (upright) {
-            fprintf(page, "<path class='grid' d='M%d %dH%d'/><text class='end' x='%d' y='%d'>", LEFT,
-                    at, RIGHT, LEFT - 12, at);
+            fprintf(page, "<path class='grid' d='M%d %dH%d'/><text class='end' x='%d' y='%d'>",
+                    LEFT, at, RIGHT, LEFT - 12, at);
         } else {
             fprintf(page, "<path class='grid' d='M%d %dV%d'/><text x='%d' y='%d'>", at, TOP, BOTTOM,
                     at, BOTTOM + 24);

@@ -22,8 +22,8 @@ static void write_columns(FILE *page, const report_facts *facts, const graph_con
     const int32_t *columns = facts->subject->columns;
     fprintf(page, "<td class='%s'>", class_name);
     for (int at = 0; at < count && list[at].column >= 0; at++) {
-        fprintf(page, "<bdi title='mean %.4g here, %.4g elsewhere; t = %.1f'>", list[at].mean_inside,
-                list[at].mean_outside, list[at].score);
+        fprintf(page, "<bdi title='mean %.4g here, %.4g elsewhere; t = %.1f'>",
+                list[at].mean_inside, list[at].mean_outside, list[at].score);
         write_name(page, facts, graph_table_col_id,
                    columns ? columns[list[at].column] : list[at].column);
     }
@@ -60,8 +60,10 @@ static void write_row(FILE *page, const report_facts *facts, int32_t index) {
         fputs("</td>", page);
     }
     if (facts->higher) {
-        write_columns(page, facts, facts->higher + (int64_t)index * LISTED_NAMES, LISTED_NAMES, "up");
-        write_columns(page, facts, facts->lower + (int64_t)index * LISTED_NAMES, LOWER_NAMES, "down");
+        write_columns(page, facts, facts->higher + (int64_t)index * LISTED_NAMES, LISTED_NAMES,
+                      "up");
+        write_columns(page, facts, facts->lower + (int64_t)index * LISTED_NAMES, LOWER_NAMES,
+                      "down");
     } else {
         write_members(page, facts, community->members);
     }
