@@ -123,6 +123,11 @@ GRAPH_API int64_t graph_table_id(const graph_table *table, int64_t row, char *te
 GRAPH_API int64_t graph_table_col_id(const graph_table *table, int64_t col, char *text,
                                      size_t size);
 
+/* The same for what people call a column, which need not be distinct: the gene's symbol in a 10x
+ * table as it was read, and otherwise the column's id. */
+GRAPH_API int64_t graph_table_col_symbol(const graph_table *table, int64_t col, char *text,
+                                         size_t size);
+
 /* Whether the ids are names, or numbers with gaps, so that a row's position does not give them. */
 GRAPH_API bool graph_table_has_ids(const graph_table *table);
 

@@ -199,6 +199,7 @@ static graph_status take_arrays(handover to, graph_table *view) {
     TRY(take_array(&to, &view->column_names, view->column_names_bytes, 1));
     scope *result = &to.frame->result;
     TRY(ids_select(result, &view->ids, NULL, view->ids.count, &view->ids));
+    view->symbols = (id_list){0};
     TRY(ids_select(result, &view->col_ids, NULL, view->col_ids.count, &view->col_ids));
     return ids_select(result, &view->classes, NULL, view->classes.count, &view->classes);
 }

@@ -27,7 +27,8 @@ MUST_USE graph_status name_column_make_labels(reading *job, name_column *column)
 
 typedef enum names_target {
     NAMES_OF_ROWS,
-    NAMES_OF_COLUMNS
+    NAMES_OF_COLUMNS,
+    NAMES_OF_GENES /* columns, each with its symbol in a second cell, if it has one */
 } names_target;
 
 /* Names the table's rows or columns after the first cell, up to a tab, of each line of a file. */

@@ -95,6 +95,11 @@ int64_t graph_table_col_id(const graph_table *table, int64_t col, char *text, si
     return copy_id(&ids, col, text, size);
 }
 
+int64_t graph_table_col_symbol(const graph_table *table, int64_t col, char *text, size_t size) {
+    return table && table->symbols.given ? copy_id(&table->symbols, col, text, size)
+                                         : graph_table_col_id(table, col, text, size);
+}
+
 graph_type table_value_type(const graph_table *table) {
     return table->values.data ? table->values.type : GRAPH_FLOAT32;
 }

@@ -40,6 +40,7 @@ struct graph_table {
 
     id_list ids;
     id_list col_ids; /* if `given`; table_col_ids has the other cases */
+    id_list symbols; /* if `given`: of the genes that the columns are */
     int64_t base;    /* from which the file counts its columns */
     int32_t *labels;
     id_list classes;

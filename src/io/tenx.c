@@ -67,7 +67,7 @@ graph_status tenx_read_folder(reading *job, const char *folder) {
     TRY(find_file(context, folder, TENX_FEATURES, TENX_GENES, paths[2]));
     TRY(reading_run(job, paths[0], NULL, read_matrix, NULL));
     TRY(names_read_file(job, paths[1], NULL, NAMES_OF_ROWS));
-    return names_read_file(job, paths[2], NULL, NAMES_OF_COLUMNS);
+    return names_read_file(job, paths[2], NULL, NAMES_OF_GENES);
 }
 
 graph_status tenx_read(reading *job) {
@@ -83,5 +83,5 @@ graph_status tenx_read(reading *job) {
     TRY(names_read_file(job, source->path, member, NAMES_OF_ROWS));
     snprintf(member, sizeof member, "%.*s%s", prefix, matrix.at,
              source->has_genes ? TENX_GENES : TENX_FEATURES);
-    return names_read_file(job, source->path, member, NAMES_OF_COLUMNS);
+    return names_read_file(job, source->path, member, NAMES_OF_GENES);
 }

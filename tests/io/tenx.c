@@ -23,6 +23,33 @@ Test(tenx, a_folder_is_cells_by_genes) {
     close_context(context);
 }
 
+static void assert_column(graph_context *context, const graph_read_options *options, int64_t col,
+                          const char *id, const char *symbol) {
+    graph_table *table = NULL;
+    char text[16];
+    ASSERT_OK(context, graph_table_read(context, scratch_path(""), options, &table));
+    graph_table_col_id(table, col, text, sizeof text);
+    cr_assert_str_eq(text, id);
+    graph_table_col_symbol(table, col, text, sizeof text);
+    cr_assert_str_eq(text, symbol);
+    graph_table_destroy(table);
+}
+
+Test(tenx, a_gene_goes_by_its_symbol_unless_it_has_none_or_is_renamed) {
+    graph_context *context = open_context("cpu");
+    write_text(FILES[0].name, FILES[0].text);
+    write_text(FILES[1].name, "ENSG1\nENSG2\tMDM2\tGene Expression\nENSG3\tMDM2\n");
+    write_text(FILES[2].name, FILES[2].text);
+    assert_column(context, NULL, 0, "ENSG1", "ENSG1");
+    assert_column(context, NULL, 1, "ENSG2", "MDM2");
+    assert_column(context, NULL, 2, "ENSG3", "MDM2");
+    graph_read_options options;
+    graph_read_options_init(&options, sizeof options);
+    options.column_ids = write_text("names.txt", "a\tx\nb\ty\nc\tz\n");
+    assert_column(context, &options, 2, "c", "c");
+    close_context(context);
+}
+
 Test(tenx, an_archive_reads_as_its_folder) {
     graph_context *context = open_context("cpu");
     assert_reading(context, write_archive("x.tar.gz", "ustar", "gzip", FILES, 3), &CELLS_BY_GENES);

@@ -24,7 +24,7 @@ static void write_columns(FILE *page, const report_facts *facts, const graph_con
     for (int at = 0; at < count && list[at].column >= 0; at++) {
         fprintf(page, "<bdi title='mean %.4g here, %.4g elsewhere; t = %.1f'>",
                 list[at].mean_inside, list[at].mean_outside, list[at].score);
-        write_name(page, facts, graph_table_col_id,
+        write_name(page, facts, graph_table_col_symbol,
                    columns ? columns[list[at].column] : list[at].column);
     }
     fputs("</td>", page);
