@@ -10,7 +10,9 @@
 enum {
     STEP_COUNT = GRAPH_STEP_LEIDEN + 1,
     DEFAULT_COMPONENTS = 50,
-    DEFAULT_NEIGHBORS = 14
+    DEFAULT_NEIGHBORS = 14,
+    /* In bytes: a copy of the input leaves three quarters of the room to the steps. */
+    ROOM_PER_PLACED_VALUE = 4 * sizeof(float)
 };
 
 static const graph_pipeline_options DEFAULTS = {.size = sizeof DEFAULTS,
@@ -36,7 +38,8 @@ typedef struct chain {
     scope *keep;
     graph_pipeline_options options;
     graph_knn_options knn;
-    const graph_matrix *rows; /* the input, and then what was prepared of it */
+    const graph_matrix *rows; /* what the next step reads */
+    graph_matrix *placed;     /* the input on the device, if it was brought there */
     graph_pipeline *made;
 
     graph_step step;
@@ -68,10 +71,41 @@ static graph_status scale_columns(chain *run) {
     return call_end(&frame, prepare_standardize(&frame, run->rows, run->rows, true));
 }
 
+/* Makes nothing if the rows would crowd the device. The steps then stream them. */
+static graph_status place_if_room(call *frame, const graph_matrix *rows) {
+    int64_t wanted = ROOM_PER_PLACED_VALUE * rows->rows * rows->cols;
+    if (memory_room(frame->context, wanted) < wanted) {
+        return GRAPH_OK;
+    }
+    graph_matrix *result = NULL;
+    csr_view view;
+    TRY(matrix_new(frame, rows->rows, rows->cols, &result));
+    TRY(prepare_view(&frame->result, rows, true, &view));
+    prepare_fill(result, view);
+    return GRAPH_OK;
+}
+
+/* PCA reads dense rows to fit and again to project, so they cross to the device ahead of it. */
+static graph_status place_rows(chain *run) {
+    if (run->rows->csr || run->options.components == 0) {
+        return GRAPH_OK;
+    }
+    call frame;
+    TRY(call_begin_making(run->context, &frame, &run->placed));
+    TRY(call_end(&frame, place_if_room(&frame, run->rows)));
+    run->rows = run->placed ? run->placed : run->rows;
+    return GRAPH_OK;
+}
+
+static void drop_placed_rows(chain *run) {
+    graph_matrix_destroy(run->placed);
+    run->placed = NULL;
+}
+
 static graph_status prepare_rows(chain *run) {
     graph_preparation preparation = (graph_preparation)run->options.preparation;
     if (preparation == GRAPH_PREPARE_NONE) {
-        return GRAPH_OK;
+        return place_rows(run);
     }
     if (preparation == GRAPH_PREPARE_COUNTS && run->options.variable_columns > 0) {
         TRY(keep_variable_columns(run));
@@ -102,8 +136,12 @@ static graph_status reduce_rows(chain *run) {
 }
 
 static graph_status find_neighbors(chain *run) {
-    return graph_knn(run->context, searches_scores(run) ? run->made->scores : run->rows, NULL,
-                     run->options.neighbors, &run->knn, &run->made->neighbors);
+    if (searches_scores(run)) {
+        drop_placed_rows(run);
+        run->rows = run->made->scores;
+    }
+    return graph_knn(run->context, run->rows, NULL, run->options.neighbors, &run->knn,
+                     &run->made->neighbors);
 }
 
 static graph_status make_graph(chain *run) {
@@ -224,6 +262,7 @@ static graph_status run_chain(call *frame, const graph_matrix *matrix,
     context->progress = relay_progress;
     context->progress_user = &run;
     graph_status status = take_steps(&run);
+    drop_placed_rows(&run);
     context->progress = run.progress;
     context->progress_user = run.progress_user;
     if (status != GRAPH_OK) {

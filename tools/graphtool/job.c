@@ -44,6 +44,11 @@ static void replace_context(job *run, graph_context *context) {
     }
 }
 
+graph_status job_show_progress(job *run) {
+    bool shown = !run->options.quiet && isatty(STDERR_FILENO);
+    return graph_context_set_progress(run->context, shown ? progress_draw : NULL, &run->bar);
+}
+
 static graph_status make_context(job *run, const char *device) {
     graph_context *context = NULL;
     if (graph_context_create(&context) != GRAPH_OK || !run->summary) {
@@ -54,8 +59,7 @@ static graph_status make_context(job *run, const char *device) {
     TRY(graph_context_set_device(context, device));
     TRY(graph_context_set_threads(context, run->options.threads));
     TRY(graph_context_set_memory_limit(context, run->options.memory_limit));
-    bool shown = !run->options.quiet && isatty(STDERR_FILENO);
-    return graph_context_set_progress(context, shown ? progress_draw : NULL, &run->bar);
+    return job_show_progress(run);
 }
 
 graph_status job_begin(job *run, const common_options *options) {

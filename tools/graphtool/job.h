@@ -41,6 +41,9 @@ graph_status job_begin(job *run, const common_options *options);
 /* The same for a command that opens no GPU, whatever --device says. */
 graph_status job_begin_on_host(job *run, const common_options *options);
 
+/* Has the context draw the progress bar, as it does from the beginning, if one is wanted. */
+graph_status job_show_progress(job *run);
+
 /* Prints the error or the summary, frees the job, and gives the exit code. */
 int job_end(job *run, graph_status status);
 

@@ -42,11 +42,7 @@ static error_t parse_option(int key, char *argument, struct argp_state *state) {
         options->weights_path = argument;
         return 0;
     case KEY_RECALL:
-        options->recall = parse_real(state, "--recall", argument, 0, 1);
-        if (options->recall == 0) {
-            usage_error(state, "--recall cannot be '%s'; give a share above 0, such as 0.95",
-                        argument);
-        }
+        options->recall = parse_recall(state, argument);
         return 0;
     case KEY_SEED:
         options->seed = parse_whole(state, "--seed", argument, UINT64_MAX);

@@ -21,13 +21,6 @@ static const double PRODUCT_RATE = 20e9;
 static const double COMPARED_ROWS = 30000;
 static const double GPU_THREADS = 100;
 
-typedef struct step_display {
-    job *run;
-    bool on_terminal;
-    int finished;
-    double began;
-} step_display;
-
 /* A terminal has a bar for the running step, and a log too has a line for each that ends. */
 static void show_step(void *user, const char *step, double done) {
     step_display *display = user;
@@ -48,15 +41,13 @@ static graph_status take_steps(job *run, void *state) {
     pipeline_run *command = state;
     double began = seconds_now();
     TRY(matrix_input_store(run, &command->input, graph_table_cols(command->input.file.table)));
-    bool shown = !run->options.quiet;
-    static step_display display; /* which the context still points to after a failure */
-    display = (step_display){run, isatty(STDERR_FILENO),
-                             .began = note_seconds(command->timings, "load", began)};
-    TRY(graph_context_set_progress(run->context, shown ? show_step : NULL, &display));
+    command->display = (step_display){run, isatty(STDERR_FILENO),
+                                      .began = note_seconds(command->timings, "load", began)};
+    TRY(graph_context_set_progress(run->context, run->options.quiet ? NULL : show_step,
+                                   &command->display));
     TRY(graph_pipeline_run(run->context, command->input.matrix, &command->options.library,
                            &command->result));
-    TRY(graph_context_set_progress(run->context,
-                                   shown && display.on_terminal ? progress_draw : NULL, &run->bar));
+    TRY(job_show_progress(run));
     return pipeline_summarize(run, command);
 }
 

@@ -90,7 +90,7 @@ static error_t parse_option(int key, char *argument, struct argp_state *state) {
         library->neighbors = parse_count(state, "-k", argument);
         return 0;
     case KEY_RECALL:
-        options->knn.recall = parse_real(state, "--recall", argument, 0.01, 1);
+        options->knn.recall = parse_recall(state, argument);
         return 0;
     case KEY_GRAPH:
         library->kind =

@@ -5,10 +5,18 @@
 #include "output_folder.h"
 #include "pipeline_options.h"
 
+typedef struct step_display {
+    job *run;
+    bool on_terminal;
+    int finished;
+    double began;
+} step_display;
+
 typedef struct pipeline_run {
     pipeline_options options;
     char *line; /* the command, as it was typed */
     json_t *timings;
+    step_display display;
     matrix_input input;
     graph_pipeline *result;
 } pipeline_run;

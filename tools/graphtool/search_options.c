@@ -98,3 +98,11 @@ int64_t parse_count(const struct argp_state *state, const char *option, const ch
     }
     return (int64_t)parse_whole(state, option, text, INT32_MAX);
 }
+
+double parse_recall(const struct argp_state *state, const char *text) {
+    double recall = parse_real(state, "--recall", text, 0, 1);
+    if (recall == 0) {
+        usage_error(state, "--recall cannot be '%s'; give a share above 0, such as 0.95", text);
+    }
+    return recall;
+}
