@@ -38,7 +38,8 @@ Test(cli_pipeline, writes_five_files_and_a_line_for_each_step) {
     cr_assert_eq(summary_number(result, "edges"), 6);
     result = GRAPHTOOL("info", scratch_path("out/scores.npy"), "--json");
     cr_assert_eq(summary_number(result, "entries"), 12);
-    cr_assert_str_eq(GRAPHTOOL("pipeline", IRIS, "-o", folder, "--quiet").err, "");
+    cr_assert_str_eq(
+        GRAPHTOOL("pipeline", IRIS, "--label-column=last", "-o", folder, "--quiet").err, "");
     cr_assert_eq(count_files(folder), 5);
 }
 

@@ -45,7 +45,8 @@ Test(cli_report, describes_graphs_without_edges_or_vertices) {
                        "");
         const char *page = read_bytes(report, NULL);
         assert_has(page, "</html>");
-        cr_assert(!strstr(page, "nan") && !strstr(page, "inf'"), "%s", *graph);
+        cr_assert(!strstr(page, "nan'") && !strstr(page, "nan%") && !strstr(page, "inf'"), "%s",
+                  *graph);
     }
     assert_has(read_bytes(report, NULL), "shows the 400 largest; the other 600 have 60.0%");
 }

@@ -15,7 +15,8 @@ static void assert_groups_found(graph_context *context, const graph_pipeline *re
     graph_array view = graph_partition_labels(graph_pipeline_communities(result));
     int32_t *labels = host_copy(context, view, GRAPH_INT32);
     for (int64_t row = 0; row < view.rows; row++) {
-        cr_assert_eq(labels[row], row % GROUPS, "row %d", (int)row);
+        cr_assert_eq(labels[row], row % GROUPS, "row %d of %d communities", (int)row,
+                     (int)graph_partition_count(graph_pipeline_communities(result)));
     }
     free(labels);
 }

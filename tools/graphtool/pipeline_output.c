@@ -39,7 +39,7 @@ static void summarize_reduction(json_t *summary, const pipeline_run *done) {
         share += ((const double *)ratios.data)[at];
     }
     summary_count(summary, "principal_components", ratios.rows);
-    summary_real(summary, "variance_kept", share);
+    summary_real(summary, "variance_kept", share < 1 ? share : 1);
 }
 
 graph_status pipeline_summarize(job *run, const pipeline_run *done) {

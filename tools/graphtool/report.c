@@ -39,22 +39,23 @@ static const char PAGE_STYLE[] =
     "th,td{padding:5px 8px;border-bottom:1px solid #eceef1;text-align:left;vertical-align:baseline}"
     "th{font-weight:500;white-space:nowrap}.n{text-align:right;white-space:nowrap}"
     "thead th{position:sticky;top:0;background:#fff;color:#5a6473;box-shadow:0 1px #d0d4db}"
-    ".linked{color:#5a6473;white-space:nowrap}.facts td{overflow-wrap:anywhere}"
+    ".linked{color:#5a6473}.linked,.label{white-space:nowrap}"
+    ".facts td{overflow-wrap:anywhere}"
     ".facts th{width:1%;padding-right:24px;color:#5a6473}"
-    ".scroll{max-height:720px;overflow:auto}@media print{.scroll{max-height:none}}"
+    ".scroll{overflow:auto}@media screen{.long{max-height:705px}}"
     "th i{display:inline-block;width:11px;height:11px;margin-right:8px;border-radius:50%;"
     "background:currentColor}"
     "td bdi{display:inline-block;margin:1px 0;padding:0 6px;border-radius:4px;background:#eef0f3;"
     "font-size:13px}"
     ".up bdi{background:#fdeadb}.down bdi{background:#e2edfa}"
-    ".time{width:60%}.time div{height:10px;border-radius:2px;background:#5b7fae}\n";
+    ".time{width:60%}.time div{height:10px;border-radius:2px;background:#7c8aa0}\n";
 
 static const char FIGURE_STYLE[] =
     "svg{display:block;width:100%;max-width:700px;margin:auto;font-size:11px}"
     "text{fill:#5a6473;text-anchor:middle;dominant-baseline:central;pointer-events:none}"
     ".end{text-anchor:end}.name{fill:#1d2430;font-size:1.1em}"
     ".grid{stroke:#eceef1}.frame{fill:none;stroke:#d0d4db;stroke-width:2}"
-    "rect,circle{fill:currentColor}.plain{color:#5b7fae}"
+    "rect,circle{fill:currentColor}.plain{color:#7c8aa0}"
     ".scatter{font-size:22px}.scatter .grid{stroke-width:2}"
     ".points path{fill:none;stroke:currentColor;stroke-linecap:round;stroke-opacity:.8}"
     ".points:hover g:not(:hover) path{stroke-opacity:.08}"
@@ -159,6 +160,10 @@ static void write_variances(FILE *page, const graph_pca *model) {
 }
 
 static void write_communities(FILE *page, const report_facts *facts) {
+    bool all_linked = true;
+    for (int32_t index = 0; index < facts->shown; index++) {
+        all_linked = all_linked && facts->communities[index].links[0].weight > 0;
+    }
     fputs("<div class='pair'>", page);
     write_sizes(page, facts);
     if (facts->subject->model) {
@@ -166,17 +171,18 @@ static void write_communities(FILE *page, const report_facts *facts) {
     }
     fprintf(page,
             "</div><section id='graph'><h2>The graph of communities</h2><p>A disc's area is its "
-            "community's size, and a line's width grows with the weight between two. Each has its "
-            "%d heaviest links; any without one stand at the bottom.</p>",
-            LINKS_KEPT);
+            "community's size. Lines are each one's %d heaviest links, and a wider one weighs more."
+            "%s</p>",
+            LINKS_KEPT, all_linked ? "" : " Those with none stand at the bottom.");
     draw_community_graph(page, facts);
     fprintf(page,
             "</section>\n<section id='communities'><h2>%s</h2><p><em>Inside</em> is the share of "
-            "a community's edge weight that stays within it.%s</p>",
+            "a community's edge weight that stays within it.%s%s</p>",
             facts->higher ? "What sets each community apart" : "Each community",
             facts->higher ? " Columns are ranked by Welch's t against all other rows; point at one "
                             "for its means."
-                          : "");
+                          : "",
+            facts->shown > UNSCROLLED_ROWS ? " The table scrolls." : "");
     write_community_table(page, facts);
     fputs("</section>\n", page);
 }
@@ -229,8 +235,8 @@ static void write_run(FILE *page, json_t *summary, const report_subject *subject
     json_t *value = NULL;
     fputs("<div class='pair'><div>", page);
     write_timings(page, subject->timings);
-    fputs("<section id='command'><h2>Command</h2><p>From the same folder, this gives the same "
-          "communities.</p><pre>",
+    fputs("<section id='command'><h2>Command</h2><p>From the same folder and on the same device, "
+          "this repeats the run.</p><pre>",
           page);
     html_text(page, subject->command ? subject->command : "", COMMAND_BYTES);
     fputs("</pre></section></div>\n<section id='summary'><h2>Summary</h2><p>The settings and "

@@ -74,7 +74,7 @@ static void open_chart(FILE *page, bar_chart *chart) {
     for (int tick = 0; tick <= ticks; tick++) {
         draw_level(page, chart, chart->logarithmic ? pow(10, tick) : tick * step);
     }
-    int every = chart->bars <= 24 ? 1 : (int)tick_step(chart->bars, 8);
+    int every = chart->bars <= 16 ? 1 : (int)tick_step(chart->bars, 8);
     for (int bar = 0; bar < chart->bars; bar++) {
         if (bar == 0 || (bar + chart->first_number) % every == 0) {
             fprintf(page, "<text x='%.1f' y='%d'>%d</text>", centre_of(chart, bar), BOTTOM + 12,

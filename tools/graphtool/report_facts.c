@@ -17,9 +17,11 @@ static graph_status fetch(job *run, void **pointer, graph_array vector, int64_t 
     return count > 0 ? graph_array_copy(run->context, &vector, &to) : GRAPH_OK;
 }
 
+/* Of equal weights, the earlier offer stays ahead. */
 static void keep_heaviest(community_link *list, int length, community_link offered) {
+    double weight = offered.weight;
     for (int at = 0; at < length; at++) {
-        if (offered.weight > list[at].weight) {
+        if (weight > list[at].weight) {
             community_link displaced = list[at];
             list[at] = offered;
             offered = displaced;

@@ -6,9 +6,10 @@
 #include "report.h"
 
 enum {
-    MOST_SHOWN = 400,    /* communities, which are the largest */
-    MOST_POINTS = 20000, /* in a scatter, roughly */
-    LEAST_POINTS = 10,   /* of a community that is shown, if it has them */
+    MOST_SHOWN = 400,     /* communities, which are the largest */
+    MOST_POINTS = 20000,  /* in a scatter, roughly */
+    LEAST_POINTS = 10,    /* of a community that is shown, if it has them */
+    UNSCROLLED_ROWS = 20, /* of the table */
     SCATTER_AXES = 4,
     LINKS_KEPT = 4,  /* of a community: its heaviest */
     LISTED_NAMES = 6 /* of a community's columns, or members */

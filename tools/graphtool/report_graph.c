@@ -137,6 +137,21 @@ static void separate_discs(drawing *plan) {
     }
 }
 
+/* A layout that came out flat, such as a chain, needs less height than it was given. */
+static void crop_linked(drawing *plan) {
+    double top = plan->extent[1];
+    double bottom = 0;
+    for (int index = 0; index < plan->count; index++) {
+        const disc *one = &plan->discs[index];
+        top = one->linked ? fmin(top, one->at[1] - one->radius - MARGIN) : top;
+        bottom = one->linked ? fmax(bottom, one->at[1] + one->radius + MARGIN) : bottom;
+    }
+    for (int index = 0; index < plan->count; index++) {
+        plan->discs[index].at[1] -= top;
+    }
+    plan->extent[1] = bottom - top;
+}
+
 /* Gives the height of the whole drawing. */
 static double line_up_unlinked(drawing *plan) {
     double left = WIDTH;
@@ -198,6 +213,7 @@ void draw_community_graph(FILE *page, const report_facts *facts) {
         for (int round = 0; round < SPACING_ROUNDS; round++) {
             separate_discs(&plan);
         }
+        crop_linked(&plan);
     }
     fprintf(page,
             "<svg class='network' viewBox='0 0 %d %.0f' role='img' aria-label='Graph of the "

@@ -54,7 +54,7 @@ static void write_row(FILE *page, const report_facts *facts, int32_t index) {
     }
     fputs("</td>", page);
     if (community->in_commonest > 0) {
-        fputs("<td><bdi>", page);
+        fputs("<td class='label'><bdi>", page);
         write_name(page, facts, graph_table_class_name, community->commonest_class);
         html_share(page, (double)community->in_commonest / (double)community->size);
         fputs("</td>", page);
@@ -72,9 +72,10 @@ static void write_row(FILE *page, const report_facts *facts, int32_t index) {
 
 void write_community_table(FILE *page, const report_facts *facts) {
     fprintf(page,
-            "<div class='scroll'><table class='communities'><thead><tr><th>Community</th>"
+            "<div class='scroll%s'><table class='communities'><thead><tr><th>Community</th>"
             "<th class='n'>Size</th><th class='n'>Share</th><th class='n'>Inside</th>"
             "<th>Linked to</th>%s%s</tr></thead><tbody>\n",
+            facts->shown > UNSCROLLED_ROWS ? " long" : "",
             facts->communities[0].in_commonest > 0 ? "<th>Commonest label</th>" : "",
             facts->higher ? "<th>Higher columns</th><th>Lower columns</th>"
                           : "<th>Best-connected members</th>");
