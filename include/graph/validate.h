@@ -93,6 +93,21 @@ GRAPH_CALL graph_status graph_validate_edge_count(graph_context *context, const 
                                                   int64_t edges, int64_t self_loops,
                                                   graph_validation *report);
 
+/* Checks a fit of pca.h: the means, that the axes are orthonormal and rightly signed, and that each
+ * has a residual within the tolerance of its variance. Then 30 steps of the power method look for a
+ * larger variance across them. Costs two passes over the entries for each axis and each step. */
+GRAPH_CALL graph_status graph_validate_pca(graph_context *context, const graph_matrix *matrix,
+                                           const graph_array *means, const graph_array *axes,
+                                           const graph_array *variances, graph_validation *report);
+
+/* Checks every score of any rows, to its rounding. `variances` is NULL unless they are whitened. */
+GRAPH_CALL graph_status graph_validate_pca_scores(graph_context *context,
+                                                  const graph_matrix *matrix,
+                                                  const graph_array *means, const graph_array *axes,
+                                                  const graph_array *variances,
+                                                  const graph_array *scores,
+                                                  graph_validation *report);
+
 /* The rest check the results of similarity.h and knn.h, at `sample` of their rows: the last, the
  * first, and others that `seed` picks. A `sample` of 0 is every row.
  *

@@ -41,5 +41,6 @@ target_sources(graph_objects PRIVATE
     subspace.c
     sweep.c
     validate.c
+    validate_pca.c
     validate_search.c
 )

@@ -1,6 +1,7 @@
 #include "graph/claim.h"
 
 #include "graph/array_transfer.h"
+#include "graph/matrix_state.h"
 
 #include <dlfcn.h>
 #include <limits.h>
@@ -92,6 +93,20 @@ graph_status claim_fetch_csr(scope *scratch, const graph_csr *csr, reference_mat
     graph_array values = graph_csr_values(csr);
     *out = (reference_matrix){.cols = csr->view.cols, .undirected = csr->undirected};
     return claim_fetch_csr_arrays(scratch, &offsets, &indices, &values, out);
+}
+
+graph_status claim_fetch_rows(scope *scratch, const graph_matrix *matrix, const char *name,
+                              reference_matrix *out) {
+    TRY(matrix_check(scratch->context, matrix, name));
+    if (graph_matrix_csr(matrix)) {
+        return claim_fetch_csr(scratch, graph_matrix_csr(matrix), out);
+    }
+    graph_array dense = graph_matrix_array(matrix);
+    *out = (reference_matrix){dense.rows, dense.cols, .entries = dense.rows * dense.cols};
+    TRY(NEW_HOST(scratch, &out->values, out->entries));
+    graph_array host =
+        graph_array_matrix(out->values, out->rows, out->cols, GRAPH_FLOAT32, GRAPH_HOST);
+    return array_copy(scratch->context, &dense, &host, name);
 }
 
 graph_status claim_judge(graph_context *context, const reference_claim *claim,

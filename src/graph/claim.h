@@ -22,6 +22,10 @@ MUST_USE graph_status claim_fetch_csr_arrays(scope *scratch, const graph_array *
                                              reference_matrix *out);
 MUST_USE graph_status claim_fetch_csr(scope *scratch, const graph_csr *csr, reference_matrix *out);
 
+/* The same for a matrix, sparse or dense, which is the argument called `name`. */
+MUST_USE graph_status claim_fetch_rows(scope *scratch, const graph_matrix *matrix, const char *name,
+                                       reference_matrix *out);
+
 /* Runs the reference, and writes its verdict to the report. */
 MUST_USE graph_status claim_judge(graph_context *context, const reference_claim *claim,
                                   graph_validation *report);

@@ -69,32 +69,18 @@ static graph_status read_metric(graph_context *context, int32_t metric, double p
     return GRAPH_OK;
 }
 
-static graph_status fetch_rows(scope *scratch, const graph_matrix *matrix, const char *name,
-                               reference_matrix *out) {
-    TRY(matrix_check(scratch->context, matrix, name));
-    if (graph_matrix_csr(matrix)) {
-        return claim_fetch_csr(scratch, graph_matrix_csr(matrix), out);
-    }
-    graph_array dense = graph_matrix_array(matrix);
-    *out = (reference_matrix){dense.rows, dense.cols, .entries = dense.rows * dense.cols};
-    TRY(NEW_HOST(scratch, &out->values, out->entries));
-    graph_array host =
-        graph_array_matrix(out->values, out->rows, out->cols, GRAPH_FLOAT32, GRAPH_HOST);
-    return array_copy(scratch->context, &dense, &host, name);
-}
-
 static graph_status fetch_matrices(scope *scratch, const request *job, reference_search *search) {
     search->self_join = !job->b;
     if (job->graph && !job->a) {
         TRY(claim_fetch_csr(scratch, job->graph, &search->a));
     } else {
-        TRY(fetch_rows(scratch, job->a, job->topic == REFERENCE_NEIGHBORS ? "rows" : "a",
-                       &search->a));
+        TRY(claim_fetch_rows(scratch, job->a, job->topic == REFERENCE_NEIGHBORS ? "rows" : "a",
+                             &search->a));
     }
     search->b = search->a;
     search->row_count = search->a.rows;
     if (job->b) {
-        TRY(fetch_rows(scratch, job->b, "b", &search->b));
+        TRY(claim_fetch_rows(scratch, job->b, "b", &search->b));
     }
     if (search->a.cols != search->b.cols) {
         return FAIL(scratch->context, GRAPH_ERROR_ARGUMENT,

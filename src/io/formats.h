@@ -39,6 +39,15 @@ MUST_USE graph_status metis_write(writing *job);
 MUST_USE graph_status npz_write(writing *job);
 MUST_USE graph_status svmlight_write(writing *job);
 
+typedef struct npz_member {
+    const char *name; /* with .npy */
+    int dimensions;
+    graph_array values; /* on the host */
+} npz_member;
+
+/* Writes arrays to the job's open sink, or with NULL, its table. */
+MUST_USE graph_status npz_write_members(writing *job, const npz_member *members, int count);
+
 extern const tile_format FEATURE_TABLE_TILES;
 extern const tile_format FVECS_TILES;
 extern const tile_format MATRIX_MARKET_TILES;

@@ -11,6 +11,8 @@
 typedef struct zip_writer {
     struct archive *archive;
     writing *job;
+    const npz_member *members; /* to write in place of the job's table */
+    int member_count;
     graph_status status; /* of the sink */
     byte_sink member;    /* feeds the archive */
 } zip_writer;
@@ -95,17 +97,37 @@ static graph_status write_sparse(zip_writer *zip, const graph_table *table) {
     return write_array(zip, "data.npy", values, table->imaginary, 1);
 }
 
-static graph_status write_zip(zip_writer *zip) {
+static graph_status write_contents(zip_writer *zip) {
     const graph_table *table = &zip->job->table;
+    if (!zip->members) {
+        return table->dense ? write_array(zip, "arr_0.npy", table->values, table->imaginary, 2)
+                            : write_sparse(zip, table);
+    }
+    for (const npz_member *at = zip->members; at < zip->members + zip->member_count; at++) {
+        TRY(write_array(zip, at->name, at->values, (graph_array){0}, at->dimensions));
+    }
+    return GRAPH_OK;
+}
+
+static graph_status write_zip(zip_writer *zip) {
     TRY(outcome(zip, zip->archive && archive_write_set_format_zip(zip->archive) == ARCHIVE_OK &&
                          archive_write_zip_set_compression_store(zip->archive) == ARCHIVE_OK &&
                          archive_write_set_bytes_per_block(zip->archive, 0) == ARCHIVE_OK &&
                          archive_write_open(zip->archive, zip, NULL, write_to_sink, NULL) ==
                              ARCHIVE_OK));
-    TRY(table->dense ? write_array(zip, "arr_0.npy", table->values, table->imaginary, 2)
-                     : write_sparse(zip, table));
+    TRY(write_contents(zip));
     TRY(sink_flush(&zip->member));
     return outcome(zip, archive_write_close(zip->archive) == ARCHIVE_OK);
+}
+
+graph_status npz_write_members(writing *job, const npz_member *members, int count) {
+    zip_writer zip = {
+        .archive = archive_write_new(), .job = job, .members = members, .member_count = count};
+    sink_open_relay(job->scratch->context, write_to_member, &zip, &zip.member);
+    graph_status status = write_zip(&zip);
+    zip.status = status;
+    archive_write_free(zip.archive);
+    return scope_finish(&zip.member.memory, status);
 }
 
 graph_status npz_write(writing *job) {
@@ -117,10 +139,5 @@ graph_status npz_write(writing *job) {
         /* SciPy's sparse matrices have no float16. */
         TRY(elements_narrow(job->scratch, &table->values, GRAPH_FLOAT32));
     }
-    zip_writer zip = {.archive = archive_write_new(), .job = job};
-    sink_open_relay(job->scratch->context, write_to_member, &zip, &zip.member);
-    graph_status status = write_zip(&zip);
-    zip.status = status;
-    archive_write_free(zip.archive);
-    return scope_finish(&zip.member.memory, status);
+    return npz_write_members(job, NULL, 0);
 }

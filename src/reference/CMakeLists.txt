@@ -19,6 +19,7 @@ add_library(graph_reference MODULE
     metrics.c
     module.c
     objectives.c
+    pca.c
     similarity.c
     store.c
     verdict.c

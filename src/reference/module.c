@@ -25,13 +25,22 @@ static int start(void) {
 
 static int judge(const reference_claim *claim, reference_verdict *verdict) {
     static judge_function *const judges[] = {
-        [REFERENCE_QUALITY] = judge_quality,           [REFERENCE_COMMUNITIES] = judge_communities,
-        [REFERENCE_COMPONENTS] = judge_components,     [REFERENCE_CONTRACTION] = judge_contraction,
-        [REFERENCE_CSR_FROM_COO] = judge_csr_from_coo, [REFERENCE_TRANSPOSE] = judge_transpose,
-        [REFERENCE_SYMMETRIZE] = judge_symmetrize,     [REFERENCE_DEGREES] = judge_degrees,
-        [REFERENCE_EDGE_COUNT] = judge_edge_count,     [REFERENCE_NEIGHBORS] = judge_lists,
-        [REFERENCE_SIMILARITY_LISTS] = judge_lists,    [REFERENCE_SIMILARITY_DENSE] = judge_dense,
-        [REFERENCE_SIMILARITY_PAIRS] = judge_pairs,    [REFERENCE_SIMILARITY_EDGES] = judge_edges,
+        [REFERENCE_QUALITY] = judge_quality,
+        [REFERENCE_COMMUNITIES] = judge_communities,
+        [REFERENCE_COMPONENTS] = judge_components,
+        [REFERENCE_CONTRACTION] = judge_contraction,
+        [REFERENCE_CSR_FROM_COO] = judge_csr_from_coo,
+        [REFERENCE_TRANSPOSE] = judge_transpose,
+        [REFERENCE_SYMMETRIZE] = judge_symmetrize,
+        [REFERENCE_DEGREES] = judge_degrees,
+        [REFERENCE_EDGE_COUNT] = judge_edge_count,
+        [REFERENCE_NEIGHBORS] = judge_lists,
+        [REFERENCE_SIMILARITY_LISTS] = judge_lists,
+        [REFERENCE_SIMILARITY_DENSE] = judge_dense,
+        [REFERENCE_SIMILARITY_PAIRS] = judge_pairs,
+        [REFERENCE_SIMILARITY_EDGES] = judge_edges,
+        [REFERENCE_PCA] = judge_pca,
+        [REFERENCE_PCA_SCORES] = judge_pca_scores,
     };
     *verdict = (reference_verdict){0};
     workspace work = {0};

@@ -11,7 +11,7 @@
 
 /* Raised with every change to this file, so that a stale module is refused. */
 enum {
-    REFERENCE_VERSION = 3
+    REFERENCE_VERSION = 4
 };
 
 /* A CSR, a COO with no `offsets`, or a dense matrix with only `values`, row after row. */
@@ -40,7 +40,9 @@ typedef enum reference_topic {
     REFERENCE_SIMILARITY_LISTS,
     REFERENCE_SIMILARITY_DENSE,
     REFERENCE_SIMILARITY_PAIRS,
-    REFERENCE_SIMILARITY_EDGES
+    REFERENCE_SIMILARITY_EDGES,
+    REFERENCE_PCA,
+    REFERENCE_PCA_SCORES
 } reference_topic;
 
 typedef enum reference_merge {
@@ -94,6 +96,15 @@ typedef struct reference_search {
     float *values; /* of all listed pairs, or of the sampled rows of a dense result */
 } reference_search;
 
+/* A model of the input's rows, and their scores. Matrices lie row after row. */
+typedef struct reference_pca {
+    int64_t components;
+    double *means;
+    double *axes;
+    double *variances; /* for scores, NULL unless they are whitened */
+    double *scores;
+} reference_pca;
+
 /* An operation's inputs, which are valid, and its result, which may be anything. A topic uses only
  * the fields that its operation has. */
 typedef struct reference_claim {
@@ -111,6 +122,7 @@ typedef struct reference_claim {
     double quality; /* the labels' modularity, or their CPM */
     bool is_cpm;
     reference_search search;
+    reference_pca pca;
 } reference_claim;
 
 typedef struct reference_verdict {

@@ -21,6 +21,8 @@ judge_function judge_lists;
 judge_function judge_dense;
 judge_function judge_pairs;
 judge_function judge_edges;
+judge_function judge_pca;
+judge_function judge_pca_scores;
 
 /* max(A, A') over the non-zero entries of a square matrix A. */
 GrB_Info undirected_graph(workspace *work, const reference_matrix *given, GrB_Matrix *out);

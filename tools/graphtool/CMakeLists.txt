@@ -23,6 +23,7 @@ add_executable(graphtool
     neighbors.c
     options.c
     output.c
+    pca.c
     progress.c
     result_options.c
     score.c

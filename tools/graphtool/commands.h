@@ -11,6 +11,7 @@ int info_main(int argc, char **argv);
 int knn_main(int argc, char **argv);
 int leiden_main(int argc, char **argv);
 int louvain_main(int argc, char **argv);
+int pca_main(int argc, char **argv);
 int score_main(int argc, char **argv);
 int similarity_main(int argc, char **argv);
 

@@ -23,6 +23,7 @@ static const command COMMANDS[] = {
     {"similarity", "Compare the rows of a matrix, or of two", similarity_main},
     {"knn", "Find each row's nearest neighbours, or make a graph of them", knn_main},
     {"classify", "Label rows by the votes of their nearest neighbours", classify_main},
+    {"pca", "Reduce rows to their principal components", pca_main},
     {"devices", "List the CPU, the GPUs, and how kernels launch", devices_main},
 };
 

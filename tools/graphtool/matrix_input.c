@@ -71,7 +71,7 @@ graph_status matrix_input_read(job *run, matrix_input *input) {
     return GRAPH_OK;
 }
 
-static bool can_widen(const matrix_input *input) {
+bool matrix_input_can_widen(const matrix_input *input) {
     return !input->transpose && strcmp(graph_table_format(input->file.table), "svmlight") == 0;
 }
 
@@ -85,7 +85,8 @@ graph_status matrix_input_read_second(job *run, const matrix_input *first, const
     TRY(read_table(run, second));
     int64_t first_cols = graph_table_cols(first->file.table);
     *cols = graph_table_cols(second->file.table);
-    if (*cols < first_cols || (*cols > first_cols && !(can_widen(first) && can_widen(second)))) {
+    if (*cols < first_cols || (*cols > first_cols && !(matrix_input_can_widen(first) &&
+                                                       matrix_input_can_widen(second)))) {
         return job_fail(run, GRAPH_ERROR_DATA,
                         "%s: has %lld columns, and %s has %lld; give both the same features, and "
                         "check with 'graphtool info' how their columns are understood",

@@ -24,6 +24,9 @@ extern const struct argp MATRIX_INPUT_OPTIONS;
  * `rows` and `cols` in the summary. Opens no device. */
 graph_status matrix_input_read(job *run, matrix_input *input);
 
+/* Whether the file leaves the number of columns open, as svmlight does. */
+bool matrix_input_can_widen(const matrix_input *input);
+
 /* Reads the file at `path` into `second` with the options of `first`, which has been read, but for
  * those that name files. Gives the number of columns that both have: an svmlight file has as many
  * as the other, and any other difference is an error. */

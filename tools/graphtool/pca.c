@@ -1,0 +1,271 @@
+/* graphtool pca: from a matrix's file to its rows' scores, by a new fit or a saved model. */
+#include "commands.h"
+#include "matrix_input.h"
+#include "output.h"
+#include "result_options.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    KEY_COMPONENTS = FIRST_LONG_KEY,
+    KEY_WHITEN,
+    KEY_MODEL,
+    KEY_APPLY,
+    /* About how many products with the rows an iteration takes for each component. */
+    PRODUCTS_PER_COMPONENT = 200
+};
+
+/* Multiplications a second by one CPU thread, and what loading cuBLAS and cuSOLVER costs. */
+static const double DENSE_RATE = 3e10;
+static const double SPARSE_RATE = 2e9;
+static const double GPU_SPEEDUP = 100;
+static const double GPU_LOADING_SECONDS = 0.5;
+
+typedef struct pca_command {
+    common_options common;
+    result_options result;
+    matrix_input input;
+    matrix_output output;
+    int64_t components;
+    bool whiten;
+    const char *model_path;
+    const char *apply_path;
+
+    graph_pca *model;
+    graph_matrix *scores;
+} pca_command;
+
+static const struct argp_option OPTIONS[] = {
+    {"components", KEY_COMPONENTS, "N", 0, "Find the N axes of the largest variance", 0},
+    {"whiten", KEY_WHITEN, NULL, 0, "Scale each component's scores to variance 1", 0},
+    {"model", KEY_MODEL, "FILE", 0, "Save the fit as .npz", 0},
+    {"apply", KEY_APPLY, "FILE", 0, "Fit nothing, and project X with this saved model", 0},
+    {0},
+};
+
+static void check_arguments(const struct argp_state *state, pca_command *command) {
+    const char *path = command->input.file.path;
+    if (!path) {
+        usage_error(state, "no matrix was given; name its file, or - for standard input");
+    }
+    if (command->apply_path && (command->components || command->whiten || command->model_path)) {
+        usage_error(state, "--apply takes the fit as it was saved; leave out --components, "
+                           "--whiten and --model");
+    }
+    if (!command->apply_path && command->components == 0) {
+        usage_error(state, "no components were asked for; give --components N, or --apply MODEL");
+    }
+    const char *extension = command->model_path ? strrchr(command->model_path, '.') : ".npz";
+    if (!extension || strcmp(extension, ".npz") != 0) {
+        usage_error(state, "a model is saved as .npz; give --model a name that ends so");
+    }
+    command->output.path = command->result.path;
+    if (output_is_same(command->output.path, command->model_path)) {
+        usage_error(state, "the scores and the model go to one file; give each its own");
+    }
+    check_one_standard_input(state, (const char *const[]){path, command->apply_path}, 2);
+}
+
+static error_t parse_option(int key, char *argument, struct argp_state *state) {
+    pca_command *command = state->input;
+    switch (key) {
+    case ARGP_KEY_INIT:
+        command->result.common = &command->common;
+        state->child_inputs[0] = &command->result;
+        state->child_inputs[1] = &command->output;
+        state->child_inputs[2] = &command->input;
+        state->child_inputs[3] = &command->common;
+        return 0;
+    case KEY_COMPONENTS:
+        command->components = (int64_t)parse_whole(state, "--components", argument, INT32_MAX);
+        return 0;
+    case KEY_WHITEN:
+        command->whiten = true;
+        return 0;
+    case KEY_MODEL:
+        command->model_path = argument;
+        return 0;
+    case KEY_APPLY:
+        command->apply_path = argument;
+        return 0;
+    case ARGP_KEY_ARG:
+        if (command->input.file.path) {
+            usage_error(state, "'%s' is a second matrix; give one", argument);
+        }
+        command->input.file.path = argument;
+        return 0;
+    case ARGP_KEY_SUCCESS:
+        check_arguments(state, command);
+        return 0;
+    default:
+        return ARGP_ERR_UNKNOWN;
+    }
+}
+
+static const struct argp_child CHILDREN[] = {
+    {&RESULT_OPTIONS, 0, NULL, 0},
+    {&MATRIX_OUTPUT_OPTIONS, 0, NULL, 0},
+    {&MATRIX_INPUT_OPTIONS, 0, "Reading the matrix:", 1},
+    {&COMMON_OPTIONS, 0, "For every command:", 2},
+    {0},
+};
+
+static const struct argp PARSER = {
+    .options = OPTIONS,
+    .parser = parse_option,
+    .args_doc = "X",
+    .children = CHILDREN,
+    .doc = "Write each row's scores on the principal components of X, which is a dense or sparse "
+           "matrix in any format; - is standard input.\v"
+           "Example:\n  graphtool pca datasets/iris.csv --components 2 --model iris.npz -o "
+           "scores.tsv"};
+
+/* An svmlight file does not say how many columns it has. */
+static graph_status match_columns(job *run, const pca_command *command) {
+    const graph_table *table = command->input.file.table;
+    int64_t cols = graph_pca_cols(command->model);
+    if (graph_table_cols(table) == cols) {
+        return GRAPH_OK;
+    }
+    if (graph_table_cols(table) < cols && matrix_input_can_widen(&command->input)) {
+        job_warn(run, "the svmlight file has fewer columns than the model, so the last are taken "
+                      "as 0; check with 'graphtool info' that it counts them from the same base");
+        return GRAPH_OK;
+    }
+    return job_fail(run, GRAPH_ERROR_DATA,
+                    "%s: has %lld columns, and the model %s has %lld; give the same features, and "
+                    "check with 'graphtool info' how the columns are understood",
+                    command->input.file.path, (long long)graph_table_cols(table),
+                    command->apply_path, (long long)cols);
+}
+
+static graph_status find_scores(job *run, void *state) {
+    pca_command *command = state;
+    matrix_input *input = &command->input;
+    if (command->apply_path) {
+        TRY(graph_pca_read(run->context, command->apply_path, &command->model));
+        TRY(match_columns(run, command));
+        TRY(matrix_input_store(run, input, graph_pca_cols(command->model)));
+    } else {
+        graph_pca_options options;
+        graph_pca_options_init(&options, sizeof options);
+        options.whiten = command->whiten;
+        TRY(matrix_input_store(run, input, graph_table_cols(input->file.table)));
+        TRY(graph_pca_fit(run->context, input->matrix, command->components, &options,
+                          &command->model));
+    }
+    return graph_pca_transform(run->context, command->model, input->matrix, &command->scores);
+}
+
+static void discard_scores(void *state) {
+    pca_command *command = state;
+    graph_matrix_destroy(command->scores);
+    graph_pca_destroy(command->model);
+    command->scores = NULL;
+    command->model = NULL;
+    matrix_input_discard(&command->input);
+}
+
+/* Applying a model is taken as free, since the rows would take as long to reach a GPU. */
+static double cpu_seconds(const pca_command *command) {
+    const graph_table *table = command->input.file.table;
+    double order = fmin((double)graph_table_rows(table), (double)graph_table_cols(table));
+    double products = fmin(order, PRODUCTS_PER_COMPONENT * (double)command->components);
+    double rate = graph_table_is_dense(table) ? DENSE_RATE : SPARSE_RATE;
+    return (double)graph_table_entries(table) * products / rate;
+}
+
+static void summarize_reals(job *run, const char *key, graph_array values) {
+    json_t *list = json_array();
+    for (int64_t at = 0; at < values.rows; at++) {
+        json_array_append_new(list, json_real(((const double *)values.data)[at]));
+    }
+    json_object_set_new(run->summary, key, list);
+}
+
+static graph_status validate(job *run, const pca_command *command) {
+    graph_array means = graph_pca_means(command->model);
+    graph_array axes = graph_pca_axes(command->model);
+    graph_array variances = graph_pca_variances(command->model);
+    graph_array scores = graph_matrix_array(command->scores);
+    graph_validation report = {.size = sizeof report};
+    const graph_matrix *rows = command->input.matrix;
+    if (!command->apply_path) {
+        TRY(graph_validate_pca(run->context, rows, &means, &axes, &variances, &report));
+        job_add_validation(run, &report);
+    }
+    TRY(graph_validate_pca_scores(run->context, rows, &means, &axes,
+                                  graph_pca_whitens(command->model) ? &variances : NULL, &scores,
+                                  &report));
+    job_add_validation(run, &report);
+    return GRAPH_OK;
+}
+
+static graph_status write_scores(job *run, pca_command *command, graph_dense_writer **writer) {
+    matrix_output *output = &command->output;
+    graph_array scores = graph_matrix_array(command->scores);
+    output->options.rows = command->input.file.table;
+    progress_erase(&run->bar);
+    TRY(graph_dense_writer_open(run->context, output->path, scores.rows, scores.cols,
+                                &output->options, writer));
+    TRY(graph_dense_writer_append(*writer, &scores));
+    TRY(graph_dense_writer_finish(*writer));
+    matrix_output_report(run, output);
+    return GRAPH_OK;
+}
+
+static graph_status write_results(job *run, pca_command *command) {
+    if (command->model_path) {
+        TRY(graph_pca_write(run->context, command->model_path, command->model));
+    }
+    graph_dense_writer *writer = NULL;
+    graph_status status = command->output.path ? write_scores(run, command, &writer) : GRAPH_OK;
+    graph_dense_writer_destroy(writer);
+    return status;
+}
+
+static graph_status check_output(job *run, const pca_command *command, const char *path,
+                                 const graph_write_options *options) {
+    if (!path) {
+        return GRAPH_OK;
+    }
+    TRY(graph_write_check_path(run->context, path, options));
+    return protect_inputs(run, (const char *const[]){command->input.file.path, command->apply_path},
+                          2, path);
+}
+
+static graph_status run_pca(job *run, pca_command *command) {
+    TRY(check_output(run, command, command->output.path, &command->output.options));
+    TRY(check_output(run, command, command->model_path, NULL));
+    TRY(job_open_named_device(run));
+    TRY(matrix_input_read(run, &command->input));
+    double seconds = cpu_seconds(command);
+    TRY(job_compute(run, &(computation){.cpu_seconds = seconds,
+                                        .gpu_seconds = GPU_LOADING_SECONDS + seconds / GPU_SPEEDUP,
+                                        .state = command,
+                                        .compute = find_scores,
+                                        .discard = discard_scores}));
+    summary_count(run->summary, "components", graph_pca_components(command->model));
+    summarize_reals(run, "explained_variance", graph_pca_variances(command->model));
+    summarize_reals(run, "explained_variance_ratio", graph_pca_ratios(command->model));
+    summary_real(run->summary, "total_variance", graph_pca_total_variance(command->model));
+    TRY(command->result.validate ? validate(run, command) : GRAPH_OK);
+    return run->mismatched ? GRAPH_OK : write_results(run, command);
+}
+
+int pca_main(int argc, char **argv) {
+    pca_command command = {.input.file.options.expect = GRAPH_EXPECT_FEATURES};
+    if (argp_parse(&PARSER, argc, argv, 0, NULL, &command) != 0) {
+        return EXIT_FAILURE;
+    }
+    job run;
+    graph_status status = job_begin(&run, &command.common);
+    if (status == GRAPH_OK) {
+        status = run_pca(&run, &command);
+    }
+    discard_scores(&command);
+    graph_table_destroy(command.input.file.table);
+    return job_end(&run, status);
+}
