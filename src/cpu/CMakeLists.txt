@@ -16,4 +16,5 @@ target_sources(graph_objects PRIVATE
     sort.c
     steps.c
     store.c
+    stretch.c
 )

@@ -26,6 +26,7 @@ target_sources(graph_objects PRIVATE
     metric.c
     moments.c
     neighbor_graph.c
+    noise.c
     partition.c
     pca.c
     pca_model.c
