@@ -50,6 +50,7 @@ target_sources(graph_objects PRIVATE
     subspace.c
     sweep.c
     validate.c
+    validate_pca.c
     validate_search.c
     variable_columns.c
 )

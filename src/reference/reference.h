@@ -40,7 +40,9 @@ typedef enum reference_topic {
     REFERENCE_SIMILARITY_LISTS,
     REFERENCE_SIMILARITY_DENSE,
     REFERENCE_SIMILARITY_PAIRS,
-    REFERENCE_SIMILARITY_EDGES
+    REFERENCE_SIMILARITY_EDGES,
+    REFERENCE_PCA,
+    REFERENCE_PCA_SCORES
 } reference_topic;
 
 typedef enum reference_merge {
@@ -95,6 +97,15 @@ typedef struct reference_search {
     float *values; /* of all listed pairs, or of the sampled rows of a dense result */
 } reference_search;
 
+/* A model of the input's rows, and their scores. Matrices lie row after row. */
+typedef struct reference_pca {
+    int64_t components;
+    double *means;
+    double *axes;
+    double *variances; /* for scores, NULL unless they are whitened */
+    double *scores;
+} reference_pca;
+
 /* An operation's inputs, which are valid, and its result, which may be anything. A topic uses only
  * the fields that its operation has. */
 typedef struct reference_claim {
@@ -112,6 +123,7 @@ typedef struct reference_claim {
     double quality; /* the labels' modularity, or their CPM */
     bool is_cpm;
     reference_search search;
+    reference_pca pca;
 } reference_claim;
 
 typedef struct reference_verdict {

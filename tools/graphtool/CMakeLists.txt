@@ -26,6 +26,7 @@ add_executable(graphtool
     options.c
     output.c
     output_folder.c
+    pca.c
     pipeline.c
     pipeline_options.c
     pipeline_output.c
