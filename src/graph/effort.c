@@ -113,6 +113,12 @@ static graph_status iterate(campaign *self, int runs, outcome *line) {
 }
 
 static graph_status cross(campaign *self, const budget *plan, outcome *line, const outcome *mate) {
+    /* Two lines that have met would only agree, so one leaves the outcome to the other. */
+    if (line->quality == mate->quality) {
+        scope_free(self->keep, line->communities.labels);
+        *line = (outcome){0};
+        return iterate(self, 1 + plan->follow_ups, line);
+    }
     csr_view pattern = level_pattern(self->run.finest);
     louvain_start start = {0};
     TRY(labels_connect(self->keep, &pattern, true, line->communities.labels,
