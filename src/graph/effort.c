@@ -30,6 +30,7 @@ typedef struct budget {
     int crossings;
     int follow_ups; /* runs from the labels of each line's start, and of each crossing */
     int last_runs;  /* from the best labels */
+    bool restarts;  /* whether a line that has met its mate starts again from lone vertices */
     bool few_parts; /* whether to try them at the end, if the graph is like noise */
 } budget;
 
@@ -62,6 +63,7 @@ static budget plan_budget(const louvain_run *run, graph_effort effort) {
         runs *= BEST_RUNS_FACTOR;
         plan.lines = (int)min64(MOST_LINES, runs / RUNS_PER_LINE);
         plan.follow_ups = run->refine;
+        plan.restarts = true;
         plan.crossings = runs / (1 + plan.follow_ups) - plan.lines;
     } else if (runs >= (run->refine ? 4 : 3)) {
         plan.lines = run->refine ? 2 : (runs + 1) / 2;
@@ -114,7 +116,7 @@ static graph_status iterate(campaign *self, int runs, outcome *line) {
 
 static graph_status cross(campaign *self, const budget *plan, outcome *line, const outcome *mate) {
     /* Two lines that have met would only agree, so one leaves the outcome to the other. */
-    if (line->quality == mate->quality) {
+    if (plan->restarts && line->quality == mate->quality) {
         scope_free(self->keep, line->communities.labels);
         *line = (outcome){0};
         return iterate(self, 1 + plan->follow_ups, line);

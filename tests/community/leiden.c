@@ -123,7 +123,8 @@ BACKEND_TEST(leiden, more_effort_finds_better_communities) {
     graph_csr_destroy(graph);
 }
 
-/* 0.97 / sqrt(mean degree) is the estimate of the optimum by Reichardt and Bornholdt (2006). */
+/* Reichardt and Bornholdt (2006) estimate the optimum at 0.97 / sqrt(mean degree). On such a graph,
+ * igraph's Leiden converges to 0.948 / sqrt(mean degree). */
 BACKEND_TEST(leiden, cuts_a_random_graph_into_few_parts_near_the_optimum) {
     enum {
         VERTICES = 6000,
@@ -140,7 +141,7 @@ BACKEND_TEST(leiden, cuts_a_random_graph_into_few_parts_near_the_optimum) {
         find_valid(context, graph_leiden, graph,
                    options_for(GRAPH_OBJECTIVE_MODULARITY, 1, GRAPH_EFFORT_DEFAULT));
     cr_expect_leq(graph_partition_count(found), 10);
-    cr_expect_gt(graph_partition_modularity(found), 0.97 / sqrt(DEGREE));
+    cr_expect_gt(graph_partition_modularity(found), 0.95 / sqrt(DEGREE));
     graph_partition_destroy(found);
     graph_csr_destroy(graph);
 }
