@@ -126,7 +126,12 @@ SIGNATURES: dict[str, tuple[Any, list[Any]]] = {
     "graph_partition_destroy": (None, [c_void_p]),
     "graph_matrix_wrap_csr": (c_int, [c_void_p, c_void_p, OUT]),
     "graph_matrix_wrap_array": (c_int, [c_void_p, VIEW, OUT]),
+    "graph_matrix_array": (View, [c_void_p]),
     "graph_matrix_destroy": (None, [c_void_p]),
+    "graph_pca_fit": (c_int, [c_void_p, c_void_p, c_int64, c_void_p, OUT]),
+    "graph_pca_transform": (c_int, [c_void_p, c_void_p, c_void_p, OUT]),
+    "graph_pca_variances": (View, [c_void_p]),
+    "graph_pca_destroy": (None, [c_void_p]),
     "graph_metric_find": (c_int, [c_void_p, c_char_p, POINTER(c_int32)]),
     "graph_similarity_options_init": (None, [c_void_p, ctypes.c_size_t]),
     "graph_similarity_lists": (c_int, [c_void_p, c_void_p, c_void_p, c_void_p, OUT]),
@@ -219,9 +224,10 @@ class Context(Handle):
         return store
 
     def read(self, owner: Handle, part: str) -> Array:
-        """A copy, on the context's device, of the vector that graph_KIND_PART views."""
+        """A copy, on the context's device, of the array that graph_KIND_PART views."""
         source = getattr(self.library, f"graph_{owner.kind}_{part}")(owner.pointer)
-        copy = devices.empty(source.rows, TYPE_NAMES[source.type], self.device)
+        shape = (source.rows, source.cols) if source.cols > 1 else source.rows
+        copy = devices.empty(shape, TYPE_NAMES[source.type], self.device)
         self.call("graph_array_copy", source, view(copy))
         return copy
 

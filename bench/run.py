@@ -4,6 +4,7 @@
     python3 bench/run.py leiden --effort fast --effort default --tsv bench/communities.tsv
     python3 bench/run.py coo-to-csr social road --device cpu --scale 0.1
     python3 bench/run.py knn cells 'gauss100-*' --no-peers
+    python3 bench/run.py pca wide --device cpu --scale 0.2
     python3 bench/run.py similarity --list
 
 It needs NumPy, and CuPy for the GPU. It exits with 1 if a result of libgraph's is wrong or a
@@ -24,6 +25,7 @@ import coo_to_csr
 import devices
 import knn
 import options
+import pca
 import results
 import similarity
 from edge_list import read_edge_list
@@ -37,6 +39,7 @@ JOBS = {
     "coo-to-csr": coo_to_csr.JOB,
     "similarity": similarity.JOB,
     "knn": knn.JOB,
+    "pca": pca.JOB,
 }
 
 

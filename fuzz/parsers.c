@@ -73,6 +73,19 @@ static void read_labels(graph_context *context, const char *path, const char *fo
     graph_table_destroy(graph);
 }
 
+static void read_model(graph_context *context, const char *path, const char *format,
+                       unsigned choice) {
+    (void)format;
+    (void)choice;
+    graph_pca *model = NULL;
+    require(graph_context_set_device(context, "cpu") == GRAPH_OK, context, "the CPU is chosen");
+    graph_status status = graph_pca_read(context, path, &model);
+    if (status != GRAPH_OK) {
+        check_refusal(context, status);
+    }
+    graph_pca_destroy(model);
+}
+
 static int run(const uint8_t *bytes, size_t size, fuzz_step *step, const char *format) {
     graph_context *context = NULL;
     require(graph_context_create(&context) == GRAPH_OK &&
@@ -97,6 +110,7 @@ FUZZ_TARGET(fvecs, read_matrix, "fvecs")
 FUZZ_TARGET(ids, read_ids, "edges")
 FUZZ_TARGET(labels, read_labels, NULL)
 FUZZ_TARGET(metis, read_matrix, "metis")
+FUZZ_TARGET(model, read_model, NULL)
 FUZZ_TARGET(mtx, read_matrix, "mtx")
 FUZZ_TARGET(npy, read_matrix, "npy")
 FUZZ_TARGET(npz, read_matrix, "npz")

@@ -73,6 +73,19 @@ SEEDS = {
         b"3 2 111 2\n1 1 1 2 5\n1 1 1 1 5 3 7\n1 1 1 2 7\n",
         b"2 3 100\n1 2\n1\n",
     ],
+    "model": [
+        written(
+            lambda stream: np.savez(
+                stream,
+                components=[[0.6, 0.8]],
+                mean=[1, 2],
+                explained_variance=[3.0],
+                total_variance=4.0,
+                rows=5,
+                whiten=True,
+            )
+        )
+    ],
     "mtx": [
         MATRIX,
         BANNER + b"coordinate pattern symmetric\n3 3 3\n2 1\n3 3\n2 3\n",

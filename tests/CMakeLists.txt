@@ -11,6 +11,7 @@ add_executable(graph_tests
     support/neighbor_operations.c
     support/operations.c
     support/paths.c
+    support/pca_operations.c
     support/snapshot.c
     support/verdicts.c
 )
@@ -24,6 +25,7 @@ add_subdirectory(context)
 add_subdirectory(store)
 add_subdirectory(community)
 add_subdirectory(neighbors)
+add_subdirectory(pca)
 add_subdirectory(search)
 add_subdirectory(io)
 add_subdirectory(cli)

@@ -21,6 +21,10 @@ static const double MOST_GROWTH = 1e8;
  * its edge. */
 static const double LEAST_GAP = 0.01;
 
+/* Residuals fall more slowly than the Ritz values foretell. Aiming this far past the tolerance
+ * saves a last, short round, whose small eigenproblem costs a GPU as much as a dozen products. */
+static const double OVERSHOOT = 16;
+
 typedef struct iteration {
     const covariance *source;
     subspace *space;
@@ -200,8 +204,7 @@ static filter choose_filter(const iteration *state, int64_t most_degree) {
     chosen.cut = fmax(fmin(values[space->vectors.cols - 1], values[last] * (1 - LEAST_GAP)),
                       EIGENVALUE_FLOOR * fabs(values[0]));
     chosen.top = fmax(values[chosen.locked], chosen.cut);
-    /* Aiming at half of the tolerance saves a last, short round. */
-    double needed = acosh(2 * worst_excess(state)) / growth_rate(values[last], chosen.cut);
+    double needed = acosh(OVERSHOOT * worst_excess(state)) / growth_rate(values[last], chosen.cut);
     double bearable = log(MOST_GROWTH) / growth_rate(chosen.top, chosen.cut);
     chosen.degree = (int64_t)fmax(1, fmin(fmin(ceil(needed), bearable), (double)most_degree));
     return chosen;

@@ -1,4 +1,4 @@
-/* Every size threshold, and the faults that tests inject. None of them changes a result. */
+/* Every size threshold, and the faults that tests inject. None changes a result but PCA's. */
 #ifndef GRAPH_SRC_TUNING_H
 #define GRAPH_SRC_TUNING_H
 

@@ -9,6 +9,7 @@ target_sources(graph_tests PRIVATE
     info.c
     knn.c
     louvain.c
+    pca.c
     process.c
     score.c
     search.c

@@ -1,6 +1,6 @@
 /* A library to preload, which damages a result on its way from libgraph to the program.
- * GRAPH_TAMPER says what: "modularity", "labels", "cpm", "contraction" or "search". Only a result
- * on the host can be damaged. */
+ * GRAPH_TAMPER says what: "modularity", "labels", "cpm", "contraction" or "search", which is any
+ * result that holds rows of values. Only a result on the host can be damaged. */
 #include <graph/graph.h>
 
 #include <dlfcn.h>
@@ -71,6 +71,15 @@ graph_status graph_knn(graph_context *context, const graph_matrix *rows,
     find_original("graph_knn", &original);
     graph_status status = original(context, rows, queries, k, options, out);
     damage_last(graph_lists_values(*out));
+    return status;
+}
+
+graph_status graph_pca_transform(graph_context *context, const graph_pca *model,
+                                 const graph_matrix *matrix, graph_matrix **out) {
+    __typeof__(graph_pca_transform) *original = NULL;
+    find_original("graph_pca_transform", &original);
+    graph_status status = original(context, model, matrix, out);
+    damage_last(graph_matrix_array(*out));
     return status;
 }
 

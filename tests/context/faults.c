@@ -14,7 +14,7 @@ typedef int64_t trial(graph_context *context, const operation *call, const opera
 
 static void try_every_call(graph_context *context, trial *put_through) {
     const operation *const lists[] = {STORE_OPERATIONS, COMMUNITY_OPERATIONS, NEIGHBOR_OPERATIONS,
-                                      NULL};
+                                      PCA_OPERATIONS, NULL};
     edge_list edges = edges_generate(&SMALL_GRAPH);
     operands given = operands_new(context, &edges);
     operands_search(context, &given);

@@ -3,7 +3,7 @@ if(NOT GRAPH_HAS_CUDA)
 endif()
 
 # These reach inside the library, so they link its objects and not the shared library.
-add_executable(launcher_tests launch.c plan.c modelled_gpu.c ../support/harness.c)
+add_executable(launcher_tests launch.c pca_streams.c plan.c modelled_gpu.c ../support/harness.c)
 target_include_directories(launcher_tests PRIVATE ..)
 target_link_libraries(launcher_tests PRIVATE graph_objects graph_occupancy greedy_kernel
                       PkgConfig::CRITERION)

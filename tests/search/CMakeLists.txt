@@ -2,6 +2,7 @@ target_sources(graph_tests PRIVATE
     corpus.c
     dataset.c
     errors.c
+    features.c
     full_size.c
     known_values.c
     metrics.c

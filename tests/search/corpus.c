@@ -1,46 +1,12 @@
-/* Real features, from the folder that GRAPH_FEATURE_CORPUS names. Line by line, its inputs.tsv has
- * the `options` label=COLUMN, drop=COLUMN (both from 0) and transpose, and its expected.tsv has
+/* Real features, from the folder that GRAPH_FEATURE_CORPUS names. Its expected.tsv has
  * `rows`, `cols` and `knn10_METRIC`: the sum of each row's distances to its ten nearest others. */
-#include "support/corpus.h"
 #include "io/files.h"
+#include "search/features.h"
 #include "search/question.h"
 
-#include <limits.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
-
-static graph_table *read_features(graph_context *context, const char *path, const char *options) {
-    graph_read_options reading = {.size = sizeof reading, .expect = GRAPH_EXPECT_FEATURES};
-    const char *label = strstr(options, "label=");
-    const char *left_out = label ? label : strstr(options, "drop=");
-    char column[24];
-    if (left_out) {
-        snprintf(column, sizeof column, "%ld", strtol(strchr(left_out, '=') + 1, NULL, 10) + 1);
-        *(label ? &reading.label_column : &reading.id_column) = column;
-    }
-    graph_table *table = NULL;
-    ASSERT_OK(context, graph_table_read(context, path, &reading, &table));
-    return table;
-}
-
-static held_rows hold_table(graph_context *context, const graph_table *table, bool transposed) {
-    held_rows held = {0};
-    if (graph_table_is_dense(table) && !transposed) {
-        graph_array values = graph_table_values(table);
-        ASSERT_OK(context, graph_matrix_wrap_array(context, &values, &held.matrix));
-        return held;
-    }
-    ASSERT_OK(context, graph_table_to_csr(context, table, &held.store));
-    if (transposed) {
-        graph_csr *stored = held.store;
-        ASSERT_OK(context, graph_csr_transpose(context, stored, &held.store));
-        graph_csr_destroy(stored);
-    }
-    ASSERT_OK(context, graph_matrix_wrap_csr(context, held.store, &held.matrix));
-    return held;
-}
 
 static void check_file(graph_context *context, const graph_table *table, bool transposed,
                        const sheet *expected, int line) {
@@ -77,29 +43,10 @@ static void check_file(graph_context *context, const graph_table *table, bool tr
     close_context(cpu);
 }
 
-static void check_corpus(const char *device) {
-    const char *folder = corpus_folder("GRAPH_FEATURE_CORPUS");
-    graph_context *context = open_context(device);
-    static sheet inputs;
-    static sheet expected;
-    sheet_read(folder, "inputs.tsv", &inputs);
-    sheet_read(folder, "expected.tsv", &expected);
-    cr_assert(inputs.lines > 1 && inputs.lines == expected.lines, "%s: the sheets differ", folder);
-    for (int line = 1; line < inputs.lines; line++) {
-        char path[PATH_MAX];
-        snprintf(path, sizeof path, "%s/%s", folder, inputs.cells[line][0]);
-        const char *options = sheet_cell(&inputs, line, "options");
-        graph_table *table = read_features(context, path, options);
-        check_file(context, table, strstr(options, "transpose"), &expected, line);
-        graph_table_destroy(table);
-    }
-    close_context(context);
-}
-
 Test(search_corpus_cpu, has_its_sums_of_distances, .fini = scratch_remove) {
-    check_corpus("cpu");
+    check_features("cpu", check_file);
 }
 
 Test(search_corpus_cuda, has_its_sums_and_the_cpu_s_bytes, .fini = scratch_remove) {
-    check_corpus("cuda");
+    check_features("cuda", check_file);
 }

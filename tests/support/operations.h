@@ -44,6 +44,7 @@ typedef struct operation {
 extern const operation STORE_OPERATIONS[];
 extern const operation SEARCH_OPERATIONS[];
 extern const operation COMMUNITY_OPERATIONS[];
+extern const operation PCA_OPERATIONS[];
 extern const operation NEIGHBOR_OPERATIONS[]; /* these need operands_search */
 
 #endif

@@ -1,0 +1,143 @@
+/* Each way of solving, forced on small rows of each spectrum, against a float64 SVD. */
+#include "pca/fitted.h"
+#include "pca/spectrum.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    /* The least order that is iterated on is four blocks of 32 vectors, for up to 8 components. */
+    SHORT_SIDE = 131,
+    LONG_SIDE = 540,
+    COMPONENTS = 8,
+    ANY = INT32_MAX
+};
+
+typedef struct solver {
+    const char *name;
+    form kind;
+    int64_t direct_order;
+    int64_t gram_order;
+    int64_t draft;
+    int64_t rounds;
+    int64_t panel_cells;
+} solver;
+
+static const solver SOLVERS[] = {
+    {"outright", DENSE, ANY, ANY, 1, 60, ANY},
+    {"outright, in panels", DENSE_BY_COLUMNS, ANY, ANY, 1, 60, 9000},
+    {"from a draft", DENSE, 0, ANY, 1, 60, ANY},
+    {"from a draft, in panels", DENSE_ON_HOST, 0, ANY, 1, 60, 9000},
+    {"by iteration", DENSE, 0, ANY, 0, 60, ANY},
+    {"outright, after too few rounds", DENSE, 0, ANY, 1, 0, ANY},
+    {"with no Gram matrix", DENSE, 0, 0, 1, 60, 30000},
+    {"sparse, outright", SPARSE_UNTIDY, ANY, ANY, 1, 60, ANY},
+    {"sparse, by iteration", SPARSE, 0, ANY, 1, 60, 1000},
+    {"sparse, with no Gram matrix", SPARSE, 0, 0, 1, 60, ANY},
+};
+
+static void take_solver(graph_context *context, const solver *way) {
+    ASSERT_OK(context, graph_testing_set(context, "pca_direct_order", way->direct_order));
+    ASSERT_OK(context, graph_testing_set(
+                           context, way->kind == SPARSE ? "pca_sparse_order" : "pca_gram_order",
+                           way->gram_order));
+    ASSERT_OK(context,
+              graph_testing_set(context,
+                                way->kind == SPARSE ? "pca_gram_order" : "pca_sparse_order", ANY));
+    ASSERT_OK(context, graph_testing_set(context, "pca_draft", way->draft));
+    ASSERT_OK(context, graph_testing_set(context, "pca_rounds", way->rounds));
+    ASSERT_OK(context, graph_testing_set(context, "pca_panel_cells", way->panel_cells));
+}
+
+static void try_solvers(graph_context *context, int64_t rows, int64_t cols) {
+    for (spectrum shape = 0; shape < SPECTRA; shape++) {
+        dataset data = spectrum_generate(rows, cols, shape);
+        double *right = svd_variances(&data);
+        for (const solver *way = SOLVERS; way < SOLVERS + COUNT(SOLVERS); way++) {
+            char name[96];
+            snprintf(name, sizeof name, "%s, %s", spectrum_name(shape), way->name);
+            take_solver(context, way);
+            fitted result = fit_dataset(context, name, &data, way->kind, COMPONENTS);
+            expect_variances(name, &result, right);
+            fitted_free(&result);
+        }
+        free(right);
+        free(data.cells);
+    }
+}
+
+BACKEND_TEST(pca_paths, agree_with_an_svd_of_tall_rows) {
+    try_solvers(context, LONG_SIDE, SHORT_SIDE);
+}
+
+BACKEND_TEST(pca_paths, agree_with_an_svd_of_wide_rows) {
+    try_solvers(context, SHORT_SIDE, LONG_SIDE);
+}
+
+BACKEND_TEST(pca_paths, find_every_component_of_each_spectrum) {
+    for (int64_t trial = 0; trial < 2 * (int64_t)SPECTRA; trial++) {
+        spectrum shape = (spectrum)(trial / 2);
+        dataset data = spectrum_generate(trial % 2 ? 40 : 90, trial % 2 ? 90 : 40, shape);
+        double *right = svd_variances(&data);
+        for (form kind = SPARSE; kind <= DENSE; kind++) {
+            fitted result = fit_dataset(context, spectrum_name(shape), &data, kind, 40);
+            expect_variances(spectrum_name(shape), &result, right);
+            fitted_free(&result);
+        }
+        free(right);
+        free(data.cells);
+    }
+}
+
+/* The CPU cuts a product of over 512 rows or columns, or 2,048 terms, into pieces. */
+BACKEND_TEST(pca_paths, repeat_exactly_on_any_threads) {
+    static const int64_t shapes[][2] = {{2100, SHORT_SIDE}, {520, 530}};
+    ASSERT_OK(context, graph_testing_set(context, "parallel_work", 0));
+    for (int64_t trial = 0; trial < COUNT(shapes) * COUNT(SOLVERS); trial++) {
+        const int64_t *shape = shapes[trial / COUNT(SOLVERS)];
+        const solver *way = &SOLVERS[trial % COUNT(SOLVERS)];
+        dataset data = dataset_generate(shape[0], shape[1], 10, PLAIN, 3);
+        held_rows held = rows_hold(context, &data, way->kind);
+        take_solver(context, way);
+        ASSERT_OK(context, graph_context_set_threads(context, 1));
+        fitted first = fit_matrix(context, held.matrix, 2, false);
+        ASSERT_OK(context, graph_context_set_threads(context, 5));
+        fitted second = fit_matrix(context, held.matrix, 2, false);
+        cr_assert_arr_eq(first.axes, second.axes, 2 * data.cols * sizeof(double), "%s", way->name);
+        cr_assert_arr_eq(first.scores, second.scores, 2 * data.rows * sizeof(double), "%s",
+                         way->name);
+        fitted_free(&first);
+        fitted_free(&second);
+        rows_release(&held);
+        free(data.cells);
+    }
+}
+
+static void count_covariances(void *user, const char *step, double done) {
+    *(int *)user += strcmp(step, "covariance") == 0 && done == 1;
+}
+
+/* A draft that failed would be followed by a second Gram matrix, and only the time would tell. */
+BACKEND_TEST(pca_paths, keep_the_draft_of_a_flat_spectrum) {
+    dataset data = dataset_generate(18 * (int64_t)SHORT_SIDE, SHORT_SIDE, 100, PLAIN, 5);
+    int covariances = 0;
+    ASSERT_OK(context, graph_testing_set(context, "pca_direct_order", 0));
+    ASSERT_OK(context, graph_context_set_progress(context, count_covariances, &covariances));
+    fitted result = fit_dataset(context, "a draft", &data, DENSE, COMPONENTS);
+    cr_assert_eq(covariances, 1);
+    fitted_free(&result);
+    free(data.cells);
+}
+
+BACKEND_TEST(pca_paths, say_when_an_iteration_does_not_converge) {
+    dataset data = spectrum_generate(LONG_SIDE, SHORT_SIDE, THIN);
+    held_rows held = rows_hold(context, &data, SPARSE);
+    graph_pca *model = NULL;
+    take_solver(context, &(solver){"one round", SPARSE, 0, 0, 1, 1, ANY});
+    ASSERT_FAILS(context, graph_pca_fit(context, held.matrix, COMPONENTS, NULL, &model),
+                 GRAPH_ERROR_DATA, "did not converge");
+    cr_assert_null(model);
+    rows_release(&held);
+    free(data.cells);
+}
