@@ -11,6 +11,7 @@ add_executable(graph_tests
     support/neighbor_operations.c
     support/operations.c
     support/paths.c
+    support/pca_operations.c
     support/pipeline_operations.c
     support/snapshot.c
     support/verdicts.c
@@ -25,6 +26,7 @@ add_subdirectory(context)
 add_subdirectory(store)
 add_subdirectory(community)
 add_subdirectory(neighbors)
+add_subdirectory(pca)
 add_subdirectory(search)
 add_subdirectory(pipeline)
 add_subdirectory(io)
