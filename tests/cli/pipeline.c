@@ -82,6 +82,20 @@ Test(cli_pipeline, a_failure_leaves_no_folder_or_the_earlier_results) {
     cr_assert_str_eq(read_bytes(scratch_path("out/communities.tsv"), NULL), before);
 }
 
+Test(cli_pipeline, so_does_ctrl_c_among_the_files_or_a_mismatch) {
+    const char *folder = scratch_path("out");
+    assert_outcome(GRAPHTOOL("pipeline", write_text("rows.csv", ROWS), "-o", folder), 0, "");
+    const char *before = read_bytes(scratch_path("out/communities.tsv"), NULL);
+    tool_tamper("interrupt");
+    assert_outcome(GRAPHTOOL("pipeline", IRIS, "-o", folder), 130, "interrupted");
+    assert_outcome(GRAPHTOOL("pipeline", IRIS, "-o", scratch_path("new")), 130, "interrupted");
+    tool_tamper("modularity");
+    assert_outcome(GRAPHTOOL("pipeline", IRIS, "-o", folder, "--validate"), 1, "differs");
+    cr_assert_neq(access(scratch_path("new"), F_OK), 0);
+    cr_assert_eq(count_files(folder), 5);
+    cr_assert_str_eq(read_bytes(scratch_path("out/communities.tsv"), NULL), before);
+}
+
 Test(cli_pipeline, refuses_wrong_usage_and_a_folder_that_would_lose_something) {
     const char *input = write_text("rows.csv", ROWS);
     const char *folder = scratch_path("out");

@@ -5,6 +5,7 @@
 
 #include <dlfcn.h>
 #include <math.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -119,4 +120,15 @@ graph_status graph_similarity_tiles(graph_context *context, const graph_matrix *
     find_original("graph_similarity_tiles", &original);
     receiver = receive;
     return original(context, a, b, options, damage_tile, user);
+}
+
+/* "interrupt" damages nothing, and is a Ctrl-C just as a graph is to be written. */
+graph_status graph_csr_write(graph_context *context, const char *path, const graph_csr *csr,
+                             const graph_write_options *options) {
+    __typeof__(graph_csr_write) *original = NULL;
+    find_original("graph_csr_write", &original);
+    if (is_asked_for("interrupt")) {
+        raise(SIGINT);
+    }
+    return original(context, path, csr, options);
 }

@@ -23,6 +23,8 @@ static void assert_groups_found(graph_context *context, const graph_pipeline *re
 
 BACKEND_TEST(pipeline, finds_planted_groups_after_any_preparation) {
     graph_array counts = grouped_counts(90, 24);
+    /* At resolution 1, modularity may gain by cutting one of three groups in two. */
+    graph_community_options coarse = {sizeof coarse, .resolution = 0.2};
     for (form how = DENSE; how <= SPARSE; how++) {
         for (graph_preparation way = GRAPH_PREPARE_NONE; way <= GRAPH_PREPARE_STANDARDIZE; way++) {
             if (way == GRAPH_PREPARE_BINARY) {
@@ -31,6 +33,7 @@ BACKEND_TEST(pipeline, finds_planted_groups_after_any_preparation) {
             held_matrix held = hold(context, counts, how);
             graph_pipeline_options options = options_for(way);
             options.components = 5;
+            options.leiden = &coarse;
             graph_pipeline *result = NULL;
             ASSERT_OK(context, graph_pipeline_run(context, held.matrix, &options, &result));
             release(held);
@@ -98,6 +101,30 @@ BACKEND_TEST(pipeline, standardises_sparse_rows_for_pca_or_for_a_search) {
                      options.search_rows);
         graph_pipeline_destroy(result);
     }
+    release(held);
+    free(counts.data);
+}
+
+static double recall_of(graph_context *context, const graph_matrix *rows,
+                        const graph_pipeline_options *options) {
+    graph_pipeline *result = NULL;
+    ASSERT_OK(context, graph_pipeline_run(context, rows, options, &result));
+    double recall = graph_lists_recall(graph_pipeline_neighbors(result));
+    graph_pipeline_destroy(result);
+    return recall;
+}
+
+BACKEND_TEST(pipeline, searches_for_a_recall_unless_its_options_are_exact) {
+    graph_array counts = grouped_counts(6000, 24);
+    held_matrix held = hold(context, counts, DENSE);
+    ASSERT_OK(context, graph_testing_set(context, "recall_at_any_cost", 1));
+    graph_pipeline_options options = options_for(GRAPH_PREPARE_NONE);
+    options.components = 8;
+    double recall = recall_of(context, held.matrix, &options);
+    cr_expect(recall >= GRAPH_PIPELINE_RECALL && recall < 1, "the recall is %g", recall);
+    graph_knn_options exact = knn_options(GRAPH_METRIC_EUCLIDEAN, false);
+    options.knn = &exact;
+    cr_expect_eq(recall_of(context, held.matrix, &options), 1);
     release(held);
     free(counts.data);
 }

@@ -67,6 +67,8 @@ static graph_status contrast(graph_context *context, const operands *given, int 
 
 const operation PIPELINE_OPERATIONS[] = {
     {"graph_pipeline_run on dense counts", from_counts, GRAPH_PREPARE_COUNTS},
+    {"graph_pipeline_run on dense rows as they are", from_counts, GRAPH_PREPARE_NONE},
+    {"graph_pipeline_run on sparse counts", from_sparse, GRAPH_PREPARE_COUNTS},
     {"graph_pipeline_run on sparse rows", from_sparse, GRAPH_PREPARE_STANDARDIZE},
     {"graph_contrast_groups", contrast, 0},
     {0},

@@ -31,6 +31,7 @@ add_executable(graphtool
     pipeline_options.c
     pipeline_output.c
     progress.c
+    reduction.c
     report.c
     report_bars.c
     report_facts.c

@@ -3,6 +3,7 @@
 #include "community_output.h"
 #include "html.h"
 #include "pipeline_output.h"
+#include "reduction.h"
 #include "report.h"
 #include "search_input.h"
 
@@ -73,8 +74,9 @@ static double cpu_seconds(const pipeline_run *command) {
 
 static graph_status compute(job *run, pipeline_run *command) {
     double seconds = cpu_seconds(command);
-    graph_status status = job_compute(
-        run, &(computation){seconds, seconds / GPU_THREADS, command, take_steps, discard_results});
+    graph_status status =
+        job_compute(run, &(computation){seconds, GPU_LOADING_SECONDS + seconds / GPU_THREADS,
+                                        command, take_steps, discard_results});
     if (status == GRAPH_ERROR_DATA && !run->error[0]) {
         const char *path = command->input.file.path;
         return job_fail(run, status, "%s: %s", strcmp(path, "-") == 0 ? "standard input" : path,
@@ -88,6 +90,8 @@ static graph_status validate(job *run, const pipeline_run *command) {
     const graph_pipeline *result = command->result;
     const graph_matrix *prepared = graph_pipeline_prepared(result);
     const graph_matrix *rows = prepared ? prepared : command->input.matrix;
+    TRY(reduction_validate(run, rows, graph_pipeline_model(result), true,
+                           graph_pipeline_scores(result)));
     const graph_lists *lists = graph_pipeline_neighbors(result);
     graph_array parts[] = {graph_lists_offsets(lists), graph_lists_indices(lists),
                            graph_lists_values(lists)};

@@ -2,6 +2,7 @@
 
 #include "community_output.h"
 #include "graph_input.h"
+#include "reduction.h"
 #include "report.h"
 
 #include <stdlib.h>
@@ -89,14 +90,6 @@ static graph_status write_report(job *run, const pipeline_run *done, const char 
     return report_write(run, &subject, path);
 }
 
-static json_t *list_reals(graph_array reals) {
-    json_t *list = json_array();
-    for (int64_t at = 0; at < reals.rows; at++) {
-        json_array_append_new(list, json_real(((const double *)reals.data)[at]));
-    }
-    return list;
-}
-
 static graph_status list_variable_columns(job *run, const pipeline_run *done, json_t *summary) {
     graph_array columns = graph_pipeline_columns(done->result);
     json_t *list = json_array();
@@ -116,13 +109,11 @@ static graph_status list_variable_columns(job *run, const pipeline_run *done, js
 /* Adds what is too long for the lines on a terminal. */
 static graph_status write_summary(job *run, const pipeline_run *done, json_t *summary,
                                   const char *path) {
-    const graph_pca *model = graph_pipeline_model(done->result);
     summary_text(summary, "command", done->line ? done->line : "");
     summary_text(summary, "version", graph_version());
     summary_real(summary, "seconds", seconds_now() - run->started);
     json_object_set(summary, "step_seconds", done->timings);
-    json_object_set_new(summary, "explained_variance", list_reals(graph_pca_variances(model)));
-    json_object_set_new(summary, "explained_variance_ratio", list_reals(graph_pca_ratios(model)));
+    reduction_summarize(summary, graph_pipeline_model(done->result));
     TRY(graph_pipeline_columns(done->result).data ? list_variable_columns(run, done, summary)
                                                   : GRAPH_OK);
     char *object = json_dumps(summary, JSON_INDENT(2));
