@@ -2,6 +2,7 @@
 #include "commands.h"
 #include "matrix_input.h"
 #include "output.h"
+#include "reduction.h"
 #include "result_options.h"
 
 #include <math.h>
@@ -17,11 +18,10 @@ enum {
     PRODUCTS_PER_COMPONENT = 200
 };
 
-/* Multiplications a second by one CPU thread, and what loading cuBLAS and cuSOLVER costs. */
+/* Multiplications a second by one CPU thread. */
 static const double DENSE_RATE = 3e10;
 static const double SPARSE_RATE = 2e9;
 static const double GPU_SPEEDUP = 100;
-static const double GPU_LOADING_SECONDS = 0.5;
 
 typedef struct pca_command {
     common_options common;
@@ -177,32 +177,6 @@ static double cpu_seconds(const pca_command *command) {
     return (double)graph_table_entries(table) * products / rate;
 }
 
-static void summarize_reals(job *run, const char *key, graph_array values) {
-    json_t *list = json_array();
-    for (int64_t at = 0; at < values.rows; at++) {
-        json_array_append_new(list, json_real(((const double *)values.data)[at]));
-    }
-    json_object_set_new(run->summary, key, list);
-}
-
-static graph_status validate(job *run, const pca_command *command) {
-    graph_array means = graph_pca_means(command->model);
-    graph_array axes = graph_pca_axes(command->model);
-    graph_array variances = graph_pca_variances(command->model);
-    graph_array scores = graph_matrix_array(command->scores);
-    graph_validation report = {.size = sizeof report};
-    const graph_matrix *rows = command->input.matrix;
-    if (!command->apply_path) {
-        TRY(graph_validate_pca(run->context, rows, &means, &axes, &variances, &report));
-        job_add_validation(run, &report);
-    }
-    TRY(graph_validate_pca_scores(run->context, rows, &means, &axes,
-                                  graph_pca_whitens(command->model) ? &variances : NULL, &scores,
-                                  &report));
-    job_add_validation(run, &report);
-    return GRAPH_OK;
-}
-
 static graph_status write_scores(job *run, pca_command *command, graph_dense_writer **writer) {
     matrix_output *output = &command->output;
     graph_array scores = graph_matrix_array(command->scores);
@@ -248,10 +222,12 @@ static graph_status run_pca(job *run, pca_command *command) {
                                         .compute = find_scores,
                                         .discard = discard_scores}));
     summary_count(run->summary, "components", graph_pca_components(command->model));
-    summarize_reals(run, "explained_variance", graph_pca_variances(command->model));
-    summarize_reals(run, "explained_variance_ratio", graph_pca_ratios(command->model));
+    reduction_summarize(run->summary, command->model);
     summary_real(run->summary, "total_variance", graph_pca_total_variance(command->model));
-    TRY(command->result.validate ? validate(run, command) : GRAPH_OK);
+    if (command->result.validate) {
+        TRY(reduction_validate(run, command->input.matrix, command->model, !command->apply_path,
+                               command->scores));
+    }
     return run->mismatched ? GRAPH_OK : write_results(run, command);
 }
 

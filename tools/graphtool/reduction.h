@@ -10,8 +10,7 @@
 /* Adds the lists `explained_variance` and `explained_variance_ratio`. */
 void reduction_summarize(json_t *summary, const graph_pca *model);
 
-/* Checks the scores of `rows` against the reference, and the model too if it was `fitted` to them.
- */
+/* Checks the scores of `rows` against the reference, and the model if it was `fitted` to them. */
 graph_status reduction_validate(job *run, const graph_matrix *rows, const graph_pca *model,
                                 bool fitted, const graph_matrix *scores);
 
