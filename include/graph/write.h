@@ -74,7 +74,8 @@ GRAPH_CALL graph_status graph_lists_write(graph_context *context, const char *pa
 
 /* Writes a dense float32 matrix that arrives in tiles of rows, in memory for one tile: as .npy,
  * .fvecs, Matrix Market (coordinate, with every entry), or TSV or CSV with a header of the columns'
- * ids and each row's id first. A writer uses the context that opened it. */
+ * ids and each row's id first. Without `cols`, columns count from 0, even if it is square. A writer
+ * uses the context that opened it. */
 typedef struct graph_dense_writer graph_dense_writer;
 
 /* The caller destroys `out`. */

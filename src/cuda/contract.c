@@ -41,14 +41,41 @@ static graph_status join_member_rows(scope *scratch, contract_args *args) {
     return GRAPH_OK;
 }
 
-/* Launches each class's kernel, and `hubs` for the hubs. */
 static graph_status sum_groups(graph_context *context, const row_kernels *kernels,
-                               const kernel *hubs, const row_counts *totals,
-                               const contract_args *args) {
+                               const row_counts *totals, const contract_args *args) {
     for (int kind = ROWS_LANES; kind < ROWS_HUB; kind++) {
         TRY(LAUNCH(context, kernels->by_class[kind], totals->rows[kind], args));
     }
-    return LAUNCH(context, hubs, totals->chunks, args);
+    return GRAPH_OK;
+}
+
+/* All the hubs' tables could outweigh both levels, so hubs come in waves that share the room. The
+ * first wave is counted last, and its sums stay for write_hubs. */
+static graph_status count_hubs(scope *scratch, const row_kernels *kernels, const row_counts *totals,
+                               contract_args *args) {
+    graph_context *context = scratch->context;
+    int64_t longest = hub_slots(args->fine.entries, args->coarse.vertices);
+    args->wave_slots = 1 + args->fine.entries * context->tuning.hub_wave_percent / 100;
+    int64_t room = min64(totals->slots, args->wave_slots + longest);
+    args->wave_slots = room == totals->slots ? room + 1 : args->wave_slots;
+    TRY(rows_new_hub_tables(scratch, room, kernels->wide, &args->lists));
+    size_t bytes = (size_t)(room * slot_words(kernels->wide)) * sizeof *args->lists.hub_tables;
+    for (int64_t wave = divide_up(totals->slots, args->wave_slots) - 1; wave >= 0; wave--) {
+        args->lists.first_slot = wave * args->wave_slots;
+        TRY(LAUNCH(context, kernels->by_class[ROWS_HUB], totals->chunks, args));
+        TRY(wave > 0 ? gpu_fill(context, args->lists.hub_tables, 0, bytes) : GRAPH_OK);
+    }
+    return GRAPH_OK;
+}
+
+static graph_status write_hubs(graph_context *context, const row_kernels *kernels,
+                               const row_counts *totals, contract_args *args) {
+    for (int64_t first = 0; first < totals->slots; first += args->wave_slots) {
+        args->lists.first_slot = first;
+        TRY(LAUNCH(context, kernels->by_class[ROWS_HUB], first > 0 ? totals->chunks : 0, args));
+        TRY(LAUNCH(context, kernels->hub_tables, totals->chunks, args));
+    }
+    return GRAPH_OK;
 }
 
 graph_status cuda_contract(scope *scratch, scope *keep, const level *fine, const int32_t *labels,
@@ -64,9 +91,11 @@ graph_status cuda_contract(scope *scratch, scope *keep, const level *fine, const
     row_counts totals;
     TRY(rows_classify(scratch, kernels, &args.lists, &totals));
     TRY(rows_list_all(scratch, &args.lists));
-    TRY(sum_groups(context, kernels, kernels->by_class[ROWS_HUB], &totals, &args));
+    TRY(sum_groups(context, kernels, &totals, &args));
+    TRY(count_hubs(scratch, kernels, &totals, &args));
     TRY(gpu_sum_lengths(scratch, coarse->offsets, coarse->vertices, &coarse->entries));
     TRY(level_new_entries(keep, coarse));
     args.coarse = *coarse;
-    return sum_groups(context, kernels, kernels->hub_tables, &totals, &args);
+    TRY(sum_groups(context, kernels, &totals, &args));
+    return write_hubs(context, kernels, &totals, &args);
 }

@@ -89,7 +89,12 @@ DEVICE void contract_by_teams(const contract_args &args, int slots_per_thread, r
     });
 }
 
-/* Hubs are summed once only: their tables wait in global memory until there is room to write. */
+DEVICE bool is_in_wave(const contract_args &args, const hub_chunk &chunk) {
+    int64_t slot = chunk.table - args.lists.first_slot;
+    return slot >= 0 && slot < args.wave_slots;
+}
+
+/* Leaves the hubs' sums in global memory, where they wait until there is room to write. */
 template <int LANES, bool WIDE>
 DEVICE void gather_hubs(const contract_args &args, int slots_per_thread, row_class) {
     const row_lists &lists = args.lists;
@@ -97,6 +102,9 @@ DEVICE void gather_hubs(const contract_args &args, int slots_per_thread, row_cla
     label_table<WIDE> whole = team_table<LANES, WIDE>(slots_per_thread, CONTRACTION_HASH);
     for_each_team_item<LANES>(lists.counts->chunks, [&](int64_t index, bool) {
         const hub_chunk &chunk = lists.chunks[index];
+        if (!is_in_wave(args, chunk)) {
+            return;
+        }
         entry_range range = chunk_range(lists, chunk);
         int32_t high = members.first_of_group[chunk.row + 1] - 1;
         int32_t low = row_of(members.offsets, members.first_of_group[chunk.row], high, range.begin);
@@ -104,8 +112,10 @@ DEVICE void gather_hubs(const contract_args &args, int slots_per_thread, row_cla
         label_table<WIDE> table = whole.fitted(range.length, lists.label_count);
         gather_members<LANES>(args, chunk.row, range, low, high, true, table);
         __syncthreads();
-        publish_sum(&args.coarse.offsets[chunk.row + 1],
-                    flush_to_hub(table, hub_table<WIDE>(lists, chunk, CONTRACTION_HASH)));
+        int added = flush_to_hub(table, hub_table<WIDE>(lists, chunk, CONTRACTION_HASH));
+        if (!args.coarse.indices) {
+            publish_sum(&args.coarse.offsets[chunk.row + 1], added);
+        }
     });
 }
 
@@ -116,6 +126,9 @@ DEVICE void write_hubs(const contract_args &args) {
     const row_lists &lists = args.lists;
     for_each_team_item<WHOLE_BLOCK>(lists.counts->chunks, [&](int64_t index, bool) {
         hub_chunk *chunk = &lists.chunks[index];
+        if (!is_in_wave(args, *chunk)) {
+            return;
+        }
         label_table<WIDE> share = hub_table_share<WIDE>(lists, *chunk);
         int used = count_my_slots<WHOLE_BLOCK>(share);
         int through = warp_prefix_sum(used);

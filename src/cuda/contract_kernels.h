@@ -23,6 +23,7 @@ typedef struct contract_args {
     const int32_t *labels;
     member_rows members;
     row_lists lists;
+    int64_t wave_slots; /* hubs are taken if their tables start within so many of the first slot */
     level coarse; /* while it has no indices, kernels count, and write lengths after offsets[0] */
 } contract_args;
 

@@ -133,7 +133,7 @@ DEVICE label_table<WIDE> team_table(int slots_per_thread, table_hash hash) {
 template <bool WIDE>
 DEVICE label_table<WIDE> hub_table(const row_lists &lists, const hub_chunk &chunk,
                                    table_hash hash) {
-    return {lists.hub_tables + chunk.table * slot_words(WIDE), chunk.slots,
+    return {lists.hub_tables + (chunk.table - lists.first_slot) * slot_words(WIDE), chunk.slots,
             (uint32_t)slot_words(WIDE), 1, hash};
 }
 

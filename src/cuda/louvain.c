@@ -66,6 +66,7 @@ graph_status cuda_begin_sweep(scope *scratch, const level *graph, const clusteri
             self->kernels.wide ? &move_mixed_64_kernel : &move_mixed_32_kernel;
     }
     TRY(rows_classify(scratch, &self->kernels, &args->lists, &self->totals));
+    TRY(rows_new_hub_tables(scratch, self->totals.slots, self->kernels.wide, &args->lists));
     if (mixed) {
         TRY(share_out_blocks(self));
     }

@@ -41,11 +41,11 @@ graph_status rows_classify(scope *scratch, const row_kernels *kernels, row_lists
         listed += totals->rows[kind];
     }
     TRY(NEW(scratch, &lists->items, listed));
-    if (totals->chunks > 0) {
-        TRY(NEW(scratch, &lists->chunks, totals->chunks));
-        TRY(NEW_ZEROED(scratch, &lists->hub_tables, totals->slots * slot_words(kernels->wide)));
-    }
-    return GRAPH_OK;
+    return totals->chunks > 0 ? NEW(scratch, &lists->chunks, totals->chunks) : GRAPH_OK;
+}
+
+graph_status rows_new_hub_tables(scope *scratch, int64_t slots, bool wide, row_lists *lists) {
+    return slots > 0 ? NEW_ZEROED(scratch, &lists->hub_tables, slots * slot_words(wide)) : GRAPH_OK;
 }
 
 graph_status rows_list_all(scope *scratch, row_lists *lists) {

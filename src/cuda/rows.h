@@ -18,6 +18,9 @@ typedef struct row_kernels {
 MUST_USE graph_status rows_classify(scope *scratch, const row_kernels *kernels, row_lists *lists,
                                     row_counts *totals);
 
+MUST_USE graph_status rows_new_hub_tables(scope *scratch, int64_t slots, bool wide,
+                                          row_lists *lists);
+
 /* Lists every row that is not empty. */
 MUST_USE graph_status rows_list_all(scope *scratch, row_lists *lists);
 

@@ -69,6 +69,7 @@ typedef struct row_lists {
     int32_t *items;
     hub_chunk *chunks;
     uint32_t *hub_tables; /* all free between uses */
+    int64_t first_slot;   /* that `hub_tables` holds */
     row_counts *counts;   /* of what is listed */
 } row_lists;
 

@@ -35,6 +35,9 @@ static graph_status open_writer(call *frame, const char *path, int64_t rows, int
     job->is_result = true;
     table_set_dense(&job->table, graph_array_matrix(NULL, rows, cols, GRAPH_FLOAT32, GRAPH_HOST));
     TRY(writing_prepare(job, own_path, options));
+    if (!job->options.cols) {
+        job->table.cols_apart = "these are features; give their names";
+    }
     job->report.entries = job->table.entries;
     TRY(begin_output(job));
     job->scratch = &writer->memory;

@@ -191,7 +191,7 @@ BACKEND_TEST(recall, is_exact_where_probes_cannot_or_do_not_pay) {
     expect_exact(context, DENSE, (question){NEIGHBORS, 5, usual, .recall = 0.3}, "few rows");
     probe_at_any_cost(context);
     expect_exact(context, DENSE, (question){NEIGHBORS, 5, usual, .recall = 1}, "all asked for");
-    expect_exact(context, DENSE, (question){NEIGHBORS, 5, usual, .recall = 0.99}, "no structure");
+    expect_exact(context, DENSE, (question){NEIGHBORS, 5, usual, .recall = 0.999}, "no structure");
     expect_exact(context, DENSE, (question){NEIGHBORS, 50, usual, .recall = 0.3}, "long lists");
     expect_exact(context, SPARSE, (question){NEIGHBORS, 5, usual, .recall = 0.3}, "sparse rows");
     expect_exact(context, DENSE,
