@@ -12,4 +12,7 @@ GRAPH_CALL graph_status graph_testing_set(graph_context *context, const char *na
 /* The number of live allocations of the context, on the host and the device. */
 GRAPH_API int64_t graph_testing_live_allocations(const graph_context *context);
 
+/* The static name of the kernel `index` if the context has launched it, and else NULL. */
+GRAPH_API const char *graph_testing_launched_kernel(const graph_context *context, int32_t index);
+
 #endif

@@ -10,6 +10,7 @@
 typedef struct planned_kernel {
     const kernel *subject;
     launch_plan plan;
+    bool launched;
 } planned_kernel;
 
 enum {

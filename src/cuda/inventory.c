@@ -41,9 +41,15 @@ static graph_status describe_kernel(graph_context *context, int32_t index,
     return GRAPH_OK;
 }
 
+static const char *launched_kernel(const graph_context *context, int32_t index) {
+    const kernel *subject = all_kernels[index];
+    return launch_record(context->gpu, subject)->launched ? subject->name : NULL;
+}
+
 const gpu_inventory cuda_inventory = {
     .count_devices = count_devices,
     .describe_device = describe_device,
     .count_kernels = count_kernels,
     .describe_kernel = describe_kernel,
+    .launched_kernel = launched_kernel,
 };

@@ -69,17 +69,21 @@ static graph_status make_plan(graph_context *context, const kernel *subject, lau
                 "no block of the kernel %s fits this GPU; use the device cpu", subject->name);
 }
 
-graph_status launch_prepare(graph_context *context, const kernel *subject, launch_plan *plan) {
-    planned_kernel *plans = context->gpu->plans;
+planned_kernel *launch_record(gpu *device, const kernel *subject) {
     size_t at = mix64((uintptr_t)subject) % PLAN_SLOTS;
-    while (plans[at].subject && plans[at].subject != subject) {
+    while (device->plans[at].subject && device->plans[at].subject != subject) {
         at = (at + 1) % PLAN_SLOTS;
     }
-    if (!plans[at].subject) {
-        TRY(make_plan(context, subject, &plans[at].plan));
-        plans[at].subject = subject;
+    return &device->plans[at];
+}
+
+graph_status launch_prepare(graph_context *context, const kernel *subject, launch_plan *plan) {
+    planned_kernel *record = launch_record(context->gpu, subject);
+    if (!record->subject) {
+        TRY(make_plan(context, subject, &record->plan));
+        record->subject = subject;
     }
-    *plan = plans[at].plan;
+    *plan = record->plan;
     return GRAPH_OK;
 }
 
@@ -103,6 +107,7 @@ graph_status launch(graph_context *context, const kernel *subject, int64_t items
     }
     launch_plan plan;
     TRY(launch_prepare(context, subject, &plan));
+    launch_record(context->gpu, subject)->launched = true;
     dim3 grid = {(unsigned)plan_grid(subject, &plan, &context->gpu->limits, items), 1, 1};
     dim3 block = {(unsigned)plan.block, 1, 1};
     void *parameters[] = {(void *)args};

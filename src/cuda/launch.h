@@ -5,6 +5,9 @@
 
 #include "cuda/gpu.h"
 
+/* What a context knows of a kernel, which is all zeros until it is planned. */
+planned_kernel *launch_record(gpu *device, const kernel *subject);
+
 MUST_USE graph_status launch_prepare(graph_context *context, const kernel *subject,
                                      launch_plan *plan);
 

@@ -192,6 +192,7 @@ typedef struct gpu_inventory {
     graph_status (*describe_device)(graph_context *context, int32_t index, graph_device_info *info);
     int32_t (*count_kernels)(void);
     graph_status (*describe_kernel)(graph_context *context, int32_t index, graph_kernel_info *info);
+    const char *(*launched_kernel)(const graph_context *context, int32_t index);
 } gpu_inventory;
 
 extern const backend cpu_backend;

@@ -3,6 +3,8 @@
 #include "graph/backend.h"
 #include "graph/call.h"
 
+#include <graph/testing.h>
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -158,4 +160,9 @@ graph_status graph_kernel_describe(graph_context *context, int32_t index, graph_
     call frame;
     TRY(call_begin(context, &frame));
     return call_end(&frame, describe_kernel(context, index, info));
+}
+
+const char *graph_testing_launched_kernel(const graph_context *context, int32_t index) {
+    bool known = context && context->gpu && index >= 0 && index < graph_kernel_count();
+    return known ? cuda_inventory.launched_kernel(context, index) : NULL;
 }

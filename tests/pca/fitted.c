@@ -68,7 +68,7 @@ void fitted_free(fitted *result) {
 
 void expect_variances(const char *name, const fitted *result, const double *right) {
     for (int64_t at = 0; at < result->components; at++) {
-        cr_assert(fabs(result->variances[at] - right[at]) <= 1e-4 * right[at] + 1e-12 * right[0],
+        cr_expect(fabs(result->variances[at] - right[at]) <= 1e-4 * right[at] + 1e-12 * right[0],
                   "%s: variance %lld is %.9g, not %.9g", name, (long long)at, result->variances[at],
                   right[at]);
     }

@@ -21,7 +21,25 @@ graph_context *open_context(const char *device) {
     return NULL;
 }
 
+static void log_kernels(const graph_context *context, const char *path) {
+    FILE *log = fopen(path, "a");
+    cr_assert_not_null(log, "cannot append to %s", path);
+    /* Whole lines, since cases may run side by side. */
+    setlinebuf(log);
+    for (int32_t index = 0; index < graph_kernel_count(); index++) {
+        const char *name = graph_testing_launched_kernel(context, index);
+        if (name) {
+            fprintf(log, "%s\n", name);
+        }
+    }
+    cr_assert_eq(fclose(log), 0);
+}
+
 void close_context(graph_context *context) {
+    const char *log = getenv("GRAPH_KERNEL_LOG");
+    if (log) {
+        log_kernels(context, log);
+    }
     cr_assert_eq(graph_testing_live_allocations(context), 0, "%lld allocations are still live",
                  (long long)graph_testing_live_allocations(context));
     graph_context_destroy(context);
