@@ -57,6 +57,13 @@ static graph_status try_draft(scope *scratch, const covariance *source, subspace
     TRY(centred_gram(context, source->matrix, true, source->gram));
     TRY(subspace_iterate(context, source, ITERATION_TOLERANCE,
                          min64(DRAFT_ROUNDS, context->tuning.pca_rounds), space));
+    /* Small residuals show that vectors are eigenvectors, and not that they are the leading ones.
+     * Below its own rounding, a draft cannot tell which those are. */
+    double rounding = context->backend->algebra->draft_rounding;
+    if (space->values[space->wanted - 1] <= rounding * space->values[0]) {
+        space->converged = false;
+        return subspace_draw(context, space);
+    }
     if (!space->converged) {
         return GRAPH_OK;
     }
