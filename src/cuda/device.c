@@ -1,8 +1,8 @@
 /* Opens a GPU for a context, and looks after its stream and its memory. */
 #include "cuda/ops.h"
+#include "graph/letter_case.h"
 
 #include <stdlib.h>
-#include <strings.h>
 
 enum {
     MIN_CAPABILITY = 75
@@ -17,7 +17,7 @@ static graph_status read_setting(graph_context *context, const char *name, int64
     }
     char *unit = NULL;
     int64_t number = strtoll(text, &unit, 10);
-    bool kibi = strcasecmp(unit, "K") == 0 || strcasecmp(unit, "KiB") == 0;
+    bool kibi = equal_but_for_case(unit, "K") || equal_but_for_case(unit, "KiB");
     if (unit == text || number < 0 || number > INT32_MAX || (*unit && !kibi)) {
         return FAIL(context, GRAPH_ERROR_ARGUMENT,
                     "%s is '%s'; give a whole number such as 128 or 64K, or unset it", name, text);

@@ -1,8 +1,7 @@
 /* The names of the metrics. */
 #include "graph/rules/metric.h"
 #include "graph/call.h"
-
-#include <strings.h>
+#include "graph/letter_case.h"
 
 static const char *const NAMES[] = {
 #define X(metric, name, term, weighted) [metric] = (name),
@@ -32,13 +31,13 @@ static graph_status find(graph_context *context, const char *name, graph_metric 
     REQUIRE(context, name);
     REQUIRE(context, metric);
     for (size_t at = 0; at < sizeof NAMES / sizeof *NAMES; at++) {
-        if (strcasecmp(name, NAMES[at]) == 0) {
+        if (equal_but_for_case(name, NAMES[at])) {
             *metric = (graph_metric)at;
             return GRAPH_OK;
         }
     }
     for (size_t at = 0; at < sizeof ALIASES / sizeof *ALIASES; at++) {
-        if (strcasecmp(name, ALIASES[at].name) == 0) {
+        if (equal_but_for_case(name, ALIASES[at].name)) {
             *metric = ALIASES[at].metric;
             return GRAPH_OK;
         }

@@ -18,7 +18,7 @@ def rows_with(deviations: NDArray[Any], count: int) -> NDArray[Any]:
     random = numpy.random.default_rng(1)
     axes = numpy.linalg.qr(random.normal(size=(len(deviations),) * 2))[0]
     values = random.normal(size=(count, len(deviations))) * deviations @ axes + 100
-    return values.astype(numpy.float32).astype(numpy.float64)
+    return numpy.asarray(values.astype(numpy.float32), dtype=numpy.float64)
 
 
 class Fit(ToolTest):
@@ -49,7 +49,7 @@ class Fit(ToolTest):
 class ForeignModel(ToolTest):
     def setUp(self) -> None:
         super().setUp()
-        numpy.save(self.folder / "x.npy", [[1.0, 2, 3], [4, 6, 8]])
+        numpy.save(self.folder / "x.npy", numpy.array([[1, 2, 3], [4, 6, 8]], dtype=float))
         self.parts: dict[str, Any] = {
             "components": numpy.asfortranarray([[0, 1, 0], [0, 0, 1]], dtype=">f4"),
             "mean": [1, 1, 1],
