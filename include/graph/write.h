@@ -95,4 +95,8 @@ GRAPH_CALL graph_status graph_dense_writer_finish(graph_dense_writer *writer);
 /* Takes NULL. Leaves no file of a writer that did not finish. */
 GRAPH_API void graph_dense_writer_destroy(graph_dense_writer *writer);
 
+/* For a process that is about to end without waiting for its calls: removes the temporary files of
+ * up to 32 writes in progress, of any context, which then fail. Safe from a signal handler. */
+GRAPH_API void graph_remove_partial_files(void);
+
 #endif

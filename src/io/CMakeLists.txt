@@ -34,6 +34,7 @@ target_sources(graph_objects PRIVATE
     npz_read.c
     npz_write.c
     number.cpp
+    partial_files.c
     pca_file.c
     read.c
     reading.c

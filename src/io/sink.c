@@ -128,6 +128,7 @@ static graph_status create_temporary(byte_sink *sink, mode_t old_mode) {
         return cannot_write(sink);
     }
     memcpy(sink->temporary, path, strlen(path) + 1);
+    sink->listed = partial_file_list(path);
     if (old_mode) {
         /* Some file systems have no modes, and that is no reason to lose the result. */
         (void)fchmod(sink->descriptor, old_mode & ACCESSPERMS);
@@ -221,6 +222,8 @@ graph_status sink_close(byte_sink *sink, graph_status status) {
     if (status != GRAPH_OK && sink->temporary[0]) {
         unlink(sink->temporary);
     }
+    partial_file_forget(sink->listed);
+    sink->listed = NULL;
     if (sink->relay_close) {
         sink->relay_close(sink->relay_state);
     }

@@ -4,6 +4,7 @@
 #define GRAPH_SRC_IO_SINK_H
 
 #include "graph/memory.h"
+#include "io/partial_files.h"
 
 #include <graph/array.h>
 
@@ -20,6 +21,7 @@ typedef struct byte_sink {
     int descriptor;
     char target[PATH_MAX];    /* the path with its links followed */
     char temporary[PATH_MAX]; /* "" if the target is written directly */
+    partial_file *listed;
     char *buffer;
     int64_t capacity;
     int64_t buffered;

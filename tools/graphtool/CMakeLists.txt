@@ -18,6 +18,7 @@ add_executable(graphtool
     graph_input.c
     html.c
     info.c
+    interrupts.c
     job.c
     knn.c
     main.c

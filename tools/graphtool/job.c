@@ -1,47 +1,21 @@
 #include "job.h"
 
+#include "interrupts.h"
+
 #include <errno.h>
 #include <math.h>
 #include <omp.h>
-#include <signal.h>
 #include <stdarg.h>
-#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 static const double GPU_OPENING_SECONDS = 0.3;
 
-static _Atomic(graph_context *) running_context;
-static atomic_int caught_signal;
-
-static void on_signal(int number) {
-    caught_signal = number;
-    graph_context_cancel(running_context);
-}
-
-/* Stopping through the library removes the temporary file. A second signal ends the process at
- * once, and one that the parent ignores, as nohup does, stays ignored. */
-static void catch_signals(void) {
-    static const int stops[] = {SIGINT, SIGTERM, SIGHUP};
-    const struct sigaction action = {.sa_handler = on_signal, .sa_flags = SA_RESETHAND};
-    for (size_t i = 0; i < sizeof stops / sizeof *stops; i++) {
-        struct sigaction before;
-        if (sigaction(stops[i], NULL, &before) == 0 && before.sa_handler != SIG_IGN) {
-            sigaction(stops[i], &action, NULL);
-        }
-    }
-    /* A limit on file size is then an error like a full disk. */
-    signal(SIGXFSZ, SIG_IGN);
-}
-
 static void replace_context(job *run, graph_context *context) {
-    running_context = context;
+    interrupts_watch(context);
     graph_context_destroy(run->context);
     run->context = context;
-    if (caught_signal) {
-        graph_context_cancel(context);
-    }
 }
 
 graph_status job_show_progress(job *run) {
@@ -66,7 +40,7 @@ graph_status job_begin(job *run, const common_options *options) {
     double now = seconds_now();
     *run = (job){
         .options = *options, .summary = json_object(), .bar = {.drawn_at = now}, .started = now};
-    catch_signals();
+    interrupts_catch();
     return make_context(run, options->device);
 }
 
@@ -180,8 +154,7 @@ int job_end(job *run, graph_status status) {
     }
     int code = EXIT_SUCCESS;
     if (status == GRAPH_ERROR_CANCELLED) {
-        fputs("graphtool: interrupted\n", stderr);
-        code = EXIT_INTERRUPTED - SIGINT + caught_signal;
+        code = interrupts_report();
     } else if (status != GRAPH_OK || run->mismatched) {
         fprintf(stderr, "graphtool: %s\n",
                 run->error[0] ? run->error : graph_context_error(run->context));

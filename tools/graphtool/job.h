@@ -21,10 +21,6 @@
         }                                                                                          \
     } while (0)
 
-enum {
-    EXIT_INTERRUPTED = 130
-};
-
 typedef struct job {
     common_options options;
     graph_context *context;

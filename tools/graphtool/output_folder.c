@@ -1,6 +1,7 @@
 #include "output_folder.h"
 
 #include "file_input.h"
+#include "interrupts.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -41,6 +42,7 @@ graph_status folder_open(job *run, output_folder *folder) {
         errno = ENAMETOOLONG;
         return cannot_write(run, folder);
     }
+    interrupts_be_patient(true);
     folder->created = mkdir(folder->path, ACCESSPERMS) == 0;
     if (!folder->created && errno != EEXIST) {
         return cannot_write(run, folder);
@@ -97,6 +99,7 @@ static void clear_away(output_folder *folder, bool folder_too) {
     if (folder_too && folder->created) {
         rmdir(folder->path);
     }
+    interrupts_be_patient(false);
 }
 
 /* A writer's message names the hidden folder, which the user will never see. */

@@ -1,0 +1,61 @@
+/* A signal handler reads the list, so it has no lock and no allocation. */
+#include "io/partial_files.h"
+
+#include <graph/write.h>
+
+#include <limits.h>
+#include <stdatomic.h>
+#include <string.h>
+#include <unistd.h>
+
+enum {
+    MOST_FILES = 32
+};
+
+enum {
+    VACANT,
+    FILLING,
+    LISTED,
+    REMOVING,
+    REMOVED,
+    FORGOTTEN /* while it was being removed */
+};
+
+struct partial_file {
+    atomic_int state;
+    char path[PATH_MAX];
+};
+
+static partial_file files[MOST_FILES];
+
+static bool change(partial_file *file, int from, int to) {
+    return atomic_compare_exchange_strong(&file->state, &from, to);
+}
+
+partial_file *partial_file_list(const char *path) {
+    for (partial_file *file = files; file < files + MOST_FILES; file++) {
+        if (change(file, VACANT, FILLING)) {
+            memcpy(file->path, path, strlen(path) + 1);
+            file->state = LISTED;
+            return file;
+        }
+    }
+    return NULL;
+}
+
+void partial_file_forget(partial_file *file) {
+    if (file && !change(file, LISTED, VACANT) && !change(file, REMOVING, FORGOTTEN)) {
+        file->state = VACANT;
+    }
+}
+
+void graph_remove_partial_files(void) {
+    for (partial_file *file = files; file < files + MOST_FILES; file++) {
+        if (change(file, LISTED, REMOVING)) {
+            unlink(file->path);
+            if (!change(file, REMOVING, REMOVED)) {
+                file->state = VACANT;
+            }
+        }
+    }
+}
