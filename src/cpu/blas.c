@@ -1,8 +1,10 @@
 #include "cpu/blas.h"
 
+#include "graph/address_space.h"
 #include "graph/loading.h"
 
 #include <pthread.h>
+#include <sched.h>
 
 blas_functions blas;
 
@@ -13,8 +15,35 @@ static struct {
     int threads_before;
 } state = {.lock = PTHREAD_MUTEX_INITIALIZER};
 
-static void load(void) {
+/* It starts a thread with a buffer for each core that it sees. We use none of them, so where they
+ * might not fit, it sees one core. */
+static void *open_library(void) {
+    cpu_set_t allowed;
+    bool pinned = address_space_is_limited() && sched_getaffinity(0, sizeof allowed, &allowed) == 0;
+    if (pinned) {
+        cpu_set_t one;
+        CPU_ZERO(&one);
+        CPU_SET(sched_getcpu(), &one);
+        sched_setaffinity(0, sizeof one, &one);
+    }
     void *library = dlopen("libopenblas.so.0", RTLD_NOW | RTLD_LOCAL);
+    if (pinned) {
+        sched_setaffinity(0, sizeof allowed, &allowed);
+    }
+    return library;
+}
+
+static void lock_state(void) {
+    pthread_mutex_lock(&state.lock);
+}
+
+static void unlock_state(void) {
+    pthread_mutex_unlock(&state.lock);
+}
+
+static void load(void) {
+    void *library = open_library();
+    pthread_atfork(lock_state, unlock_state, unlock_state);
     bool ready = library && find_function(library, "dsyevd_", &blas.dsyevd) &&
                  find_function(library, "dpotrf_", &blas.dpotrf) &&
                  find_function(library, "dgeqrf_", &blas.dgeqrf) &&
@@ -35,13 +64,13 @@ static void count_users(int change) {
     if (!blas_load()) {
         return;
     }
-    pthread_mutex_lock(&state.lock);
+    lock_state();
     if (state.users == 0) {
         state.threads_before = blas.openblas_get_num_threads();
     }
     state.users += change;
     blas.openblas_set_num_threads(state.users > 0 ? 1 : state.threads_before);
-    pthread_mutex_unlock(&state.lock);
+    unlock_state();
 }
 
 void blas_enter(void) {

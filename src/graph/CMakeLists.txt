@@ -1,4 +1,5 @@
 target_sources(graph_objects PRIVATE
+    address_space.c
     agreement.c
     array.c
     assemble.c

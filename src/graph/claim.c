@@ -1,5 +1,6 @@
 #include "graph/claim.h"
 
+#include "graph/address_space.h"
 #include "graph/array_transfer.h"
 #include "graph/matrix_state.h"
 
@@ -24,6 +25,8 @@ static void *open_beside_library(void) {
     return dlopen(path, RTLD_NOW | RTLD_LOCAL);
 }
 
+/* GraphBLAS may take all the address space that is left, and OpenMP would then end the process
+ * for want of a thread's stack. */
 static void load_module(void) {
     void *handle = open_beside_library();
     const reference_module *module = handle ? dlsym(handle, REFERENCE_SYMBOL) : NULL;
@@ -32,7 +35,7 @@ static void load_module(void) {
         failure = dlerror();
     } else if (module->version != REFERENCE_VERSION) {
         failure = REFERENCE_FILE " is from another version of libgraph";
-    } else if (module->start() != REFERENCE_OK) {
+    } else if (module->start(address_space_is_limited()) != REFERENCE_OK) {
         failure = "GraphBLAS did not start";
     } else {
         loaded.module = module;

@@ -1,9 +1,11 @@
 /* A context's life, settings, error text and cancellation. */
+#include "graph/address_space.h"
 #include "graph/backend.h"
 
 #include <graph/testing.h>
 
 #include <omp.h>
+#include <pthread.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -12,6 +14,16 @@
 enum {
     MAX_THREADS = 1024
 };
+
+/* A forked child has none of its parent's OpenMP threads, and would wait for them for ever. They
+ * start again on both sides when they are next needed. */
+static void end_idle_threads(void) {
+    omp_pause_resource_all(omp_pause_soft);
+}
+
+static void prepare_for_forks(void) {
+    pthread_atfork(end_idle_threads, NULL, NULL);
+}
 
 graph_status graph_context_create(graph_context **out) {
     if (!out) {
@@ -22,6 +34,9 @@ graph_status graph_context_create(graph_context **out) {
     if (!context) {
         return GRAPH_ERROR_MEMORY;
     }
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, prepare_for_forks);
+    context->thread_cap = address_space_is_limited() ? address_space_threads() : 0;
     context->device = DEVICE_AUTO;
     context->references = 1;
     snprintf(context->device_name, sizeof context->device_name, "auto");
@@ -99,7 +114,8 @@ int context_threads(const graph_context *context, int64_t work) {
     if (work < context->tuning.parallel_work) {
         return 1;
     }
-    return context->threads > 0 ? context->threads : omp_get_max_threads();
+    int wanted = context->threads > 0 ? context->threads : omp_get_max_threads();
+    return context->thread_cap > 0 && context->thread_cap < wanted ? context->thread_cap : wanted;
 }
 
 graph_status graph_context_set_memory_limit(graph_context *context, int64_t bytes) {

@@ -34,6 +34,7 @@ struct graph_context {
     struct gpu *gpu;               /* the CUDA back end's state */
     int32_t device;                /* DEVICE_AUTO, GRAPH_HOST or GRAPH_CUDA(index) */
     int threads;
+    int thread_cap; /* 0 unless the address space was limited when the context was made */
     void *caller_stream;
     tuning tuning;
 

@@ -17,7 +17,7 @@ struct graph_lists {
     bool include_self; /* and begins with that row */
     bool upper;        /* each pair is listed once, under its smaller row */
     int64_t first_row;
-    int64_t k; /* the length of every list after a search for neighbours, and else 0 */
+    int64_t k;     /* the length of every list after a search for neighbours, and else 0 */
     double missed; /* 1 less the measured recall */
 };
 

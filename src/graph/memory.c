@@ -1,3 +1,4 @@
+#include "graph/address_space.h"
 #include "graph/backend.h"
 
 #include <malloc.h>
@@ -22,6 +23,22 @@ static double mebibytes(int64_t bytes) {
     return (double)bytes / (1 << 20);
 }
 
+static int64_t room_in_process(const graph_context *context) {
+    return context->thread_cap > 0 ? address_space_room(context_threads(context, INT64_MAX))
+                                   : INT64_MAX;
+}
+
+static graph_status check_process_limit(graph_context *context, int64_t bytes) {
+    int64_t room = room_in_process(context);
+    if (bytes > room) {
+        return FAIL(context, GRAPH_ERROR_MEMORY,
+                    "this needs at least %.1f MiB more memory than the process may have; raise "
+                    "its limit (ulimit -v or -d)",
+                    ceil(10 * (mebibytes(bytes) - mebibytes(room))) / 10);
+    }
+    return GRAPH_OK;
+}
+
 /* Counts an allocation, which is where a test can make it fail, and works out its size. */
 static graph_status admit(graph_context *context, int64_t count, size_t size, int64_t *bytes) {
     if (count < 0 || __builtin_mul_overflow(count, size, bytes) || *bytes > INT64_MAX / 2) {
@@ -35,7 +52,7 @@ static graph_status admit(graph_context *context, int64_t count, size_t size, in
         return FAIL(context, GRAPH_ERROR_MEMORY, "an allocation failed, as a test asked");
     }
     *bytes = *bytes > 0 ? *bytes : 1;
-    return GRAPH_OK;
+    return check_process_limit(context, *bytes);
 }
 
 static graph_status out_of_memory(graph_context *context, const char *where, int64_t bytes) {
@@ -146,6 +163,7 @@ graph_status scope_new_host(scope *owner, void *pointer, int64_t count, size_t s
 }
 
 int64_t memory_room(graph_context *context, int64_t wanted) {
+    wanted = min64(wanted, room_in_process(context));
     if (context->memory_limit > 0) {
         wanted = min64(wanted, context->memory_limit - context->memory_used);
     }
@@ -156,6 +174,7 @@ int64_t memory_room(graph_context *context, int64_t wanted) {
 graph_status memory_check_room(graph_context *context, double bytes, const char *what,
                                const char *remedy) {
     int64_t wanted = (int64_t)fmin(bytes, 0x1p62);
+    TRY(check_process_limit(context, wanted));
     int64_t room = memory_room(context, wanted);
     if (room == wanted) {
         return GRAPH_OK;

@@ -9,11 +9,14 @@ _Static_assert((int)GrB_SUCCESS == REFERENCE_OK &&
                    (int)GrB_OUT_OF_MEMORY == REFERENCE_OUT_OF_MEMORY,
                "the standard fixes these numbers");
 
-static int start(void) {
+static int start(bool one_thread) {
     GrB_Info info = GrB_init(GrB_NONBLOCKING);
     /* A second GrB_init fails so: the program started GraphBLAS, and its settings stay. */
     if (info == GrB_INVALID_VALUE) {
         return GrB_SUCCESS;
+    }
+    if (info == GrB_SUCCESS && one_thread) {
+        info = GxB_Global_Option_set_INT32(GxB_GLOBAL_NTHREADS, 1);
     }
 #if GxB_IMPLEMENTATION_MAJOR >= 8
     /* A check should not run a compiler on the user's machine. */

@@ -11,7 +11,7 @@
 
 /* Raised with every change to this file, so that a stale module is refused. */
 enum {
-    REFERENCE_VERSION = 4
+    REFERENCE_VERSION = 5
 };
 
 /* A CSR, a COO with no `offsets`, or a dense matrix with only `values`, row after row. */
@@ -141,7 +141,7 @@ enum {
 
 typedef struct reference_module {
     int version;
-    int (*start)(void); /* once, before the first `judge` */
+    int (*start)(bool one_thread); /* once, before the first `judge` */
     int (*judge)(const reference_claim *claim, reference_verdict *verdict);
 } reference_module;
 

@@ -1,0 +1,19 @@
+/* The process's limits on its address space and its data: ulimit -v and -d.
+ *
+ * OpenMP ends the process if it cannot map a thread's stack, and OpenBLAS tries for ever to map a
+ * buffer. So under a limit a context takes fewer threads, and leaves room for each of them. */
+#ifndef GRAPH_SRC_ADDRESS_SPACE_H
+#define GRAPH_SRC_ADDRESS_SPACE_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+bool address_space_is_limited(void);
+
+/* The threads that a quarter of what is left can hold, and at least 1. */
+int address_space_threads(void);
+
+/* The bytes that may still be mapped beside the needs of `threads`; it may be negative. */
+int64_t address_space_room(int threads);
+
+#endif
