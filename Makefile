@@ -4,7 +4,9 @@
 #   make demo         find the communities of a small real graph
 #   make test         run the tests
 #   make sanitize     run them under AddressSanitizer and UndefinedBehaviorSanitizer
-#   make test-python  test the downloads, and files against SciPy, NetworkX and pandas
+#   make test-python  test misuse, limits, Ctrl-C and downloads, and results against Python's
+#   make test-gpu     run every part of tests/run-on-gpu, in Release, with -G and from PTX
+#   make coverage     run both suites on the CPU, and fail below 90% of the lines
 #   make fuzz         fuzz each parser for FUZZ_SECONDS, by default 600
 #   make lint         check all source with clang-format, clang-tidy, ruff and mypy
 #   make format       format all source
@@ -14,17 +16,19 @@
 
 PRESET := release
 BUILD_PACKAGES := build-essential cmake ninja-build pkg-config zlib1g-dev libarchive-dev \
-	libzstd-dev libjansson-dev libgraphblas-dev libcriterion-dev libopenblas-dev
+	libzstd-dev libjansson-dev libgraphblas-dev libcriterion-dev libopenblas-dev locales
 # clang-tidy cannot read GCC's omp.h, so it needs LLVM's.
 LINT_PACKAGES := git clang-format clang-tidy libomp-dev python3-venv
 FUZZ_PACKAGES := clang libclang-rt-dev libomp-dev
 FUZZ_SECONDS := 600
 VENV := build/venv
+GPU_SUITE := small large-graphs large-search large-faults kernels
+GPU_SANITIZERS := memcheck racecheck initcheck synccheck
 
 # Ninja does the parallel work, and two runs of apt-get would collide.
 .NOTPARALLEL:
-.PHONY: all configure demo test test-python sanitize fuzz lint lint-c lint-python lint-packages \
-	format clean
+.PHONY: all configure demo test test-python test-gpu coverage sanitize fuzz lint lint-c \
+	lint-python lint-packages format clean
 
 all: configure
 	cmake --build --preset $(PRESET)
@@ -43,6 +47,18 @@ test: all
 
 test-python: all $(VENV)/installed
 	GRAPHTOOL=build/$(PRESET)/graphtool $(VENV)/bin/python -m unittest discover -s tests/python
+
+test-gpu:
+	@for preset in release debug ptx; do $(MAKE) --no-print-directory all PRESET=$$preset || exit; done
+	tests/run-on-gpu build/release $(GPU_SUITE) capped full-size calls $(GPU_SANITIZERS)
+	tests/run-on-gpu build/debug $(GPU_SUITE) capped full-size
+	tests/run-on-gpu build/ptx $(GPU_SUITE)
+
+coverage: $(VENV)/installed
+	@[ ! -d build/coverage ] || find build/coverage -name '*.gcda' -delete
+	$(MAKE) --no-print-directory test test-python PRESET=coverage
+	$(VENV)/bin/gcovr build/coverage --filter src/ --filter tools/ --fail-under-line 90 \
+		--merge-mode-functions merge-use-line-min --gcov-ignore-parse-errors all
 
 fuzz: $(VENV)/installed
 	@scripts/install-packages $(FUZZ_PACKAGES)

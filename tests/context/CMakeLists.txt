@@ -2,8 +2,10 @@ find_package(Threads REQUIRED)
 
 target_sources(graph_tests PRIVATE
     faults.c
+    hosts.c
     lifetime.c
     misuse.c
+    properties.c
     reference_module.c
     settings.c
 )

@@ -13,14 +13,12 @@ typedef int64_t trial(graph_context *context, const operation *call, const opera
                       const snapshot *expected);
 
 static void try_every_call(graph_context *context, trial *put_through) {
-    const operation *const lists[] = {STORE_OPERATIONS, COMMUNITY_OPERATIONS, NEIGHBOR_OPERATIONS,
-                                      PCA_OPERATIONS,   PIPELINE_OPERATIONS,  NULL};
     edge_list edges = edges_generate(&SMALL_GRAPH);
     operands given = operands_new(context, &edges);
     operands_search(context, &given);
-    for (int64_t list = 0; lists[list]; list++) {
+    for (int64_t list = 0; OPERATION_LISTS[list]; list++) {
         int64_t failures = 0;
-        for (const operation *call = lists[list]; call->name; call++) {
+        for (const operation *call = OPERATION_LISTS[list]; call->name; call++) {
             snapshot expected = snapshot_of(context, call, &given, "before any failure");
             failures += put_through(context, call, &given, &expected);
             expect_same_bytes(&expected, snapshot_of(context, call, &given, "after failures"),
@@ -78,6 +76,12 @@ static int64_t fail_allocations(graph_context *context, const operation *call,
 
 static int64_t fail_launches(graph_context *context, const operation *call, const operands *given,
                              const snapshot *expected) {
+    return fail_in_turn(context, call, given, expected, "fail_launch", GRAPH_ERROR_DEVICE,
+                        INT32_MAX);
+}
+
+static int64_t fail_first_launches(graph_context *context, const operation *call,
+                                   const operands *given, const snapshot *expected) {
     return fail_in_turn(context, call, given, expected, "fail_launch", GRAPH_ERROR_DEVICE, 48);
 }
 
@@ -86,8 +90,14 @@ BACKEND_TEST(large_faults, each_allocation_may_fail) {
     try_every_call(context, fail_allocations);
 }
 
-GPU_TEST(faults, each_of_the_first_launches_may_fail) {
+GPU_TEST(large_faults, each_launch_may_fail) {
     try_every_call(context, fail_launches);
+}
+
+/* With no level left to the host, so that the kernels of communities are among them. */
+GPU_TEST(faults, each_of_the_first_launches_may_fail) {
+    ASSERT_OK(context, graph_testing_set(context, "host_level", 0));
+    try_every_call(context, fail_first_launches);
 }
 
 static int64_t tighten_limit(graph_context *context, const operation *call, const operands *given,

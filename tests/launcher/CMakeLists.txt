@@ -3,11 +3,12 @@ if(NOT GRAPH_HAS_CUDA)
 endif()
 
 # These reach inside the library, so they link its objects and not the shared library.
-add_executable(launcher_tests launch.c pca_streams.c plan.c modelled_gpu.c ../support/harness.c)
+add_executable(launcher_tests busy_gpu.c launch.c pca_streams.c plan.c modelled_gpu.c
+               ../support/harness.c)
 target_include_directories(launcher_tests PRIVATE ..)
 target_link_libraries(launcher_tests PRIVATE graph_objects graph_occupancy greedy_kernel
                       PkgConfig::CRITERION)
-add_test(NAME launcher COMMAND launcher_tests WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+add_test(NAME launcher COMMAND launcher_tests --jobs 1 WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 
 # cuda_occupancy.h is C++, and runs on the host.
 add_library(graph_occupancy OBJECT occupancy.cpp)

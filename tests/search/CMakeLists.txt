@@ -7,6 +7,7 @@ target_sources(graph_tests PRIVATE
     known_values.c
     metrics.c
     operations.c
+    overflow.c
     paths.c
     question.c
     recall.c

@@ -70,16 +70,13 @@ static void check_partitions(graph_context *context, const cliques *graph, const
     assert_finds_the_cliques(context, "communities", graph, partition);
 }
 
-/* The graph is its own transpose, but the entries must all be sorted to find that. */
-static void check_transpose(graph_context *context, const cliques *graph, const graph_csr *csr) {
+static void assert_is_the_graph(graph_context *context, const char *name, const cliques *graph,
+                                const graph_csr *csr) {
     enum {
         SLICE = 1 << 24
     };
-    graph_csr *transposed = NULL;
-    ASSERT_OK(context, graph_context_trim(context));
-    ASSERT_OK(context, graph_csr_transpose(context, csr, &transposed));
-    assert_numbers(context, "offsets", graph_csr_offsets(transposed), graph->offsets);
-    graph_array indices = graph_csr_indices(transposed);
+    assert_numbers(context, name, graph_csr_offsets(csr), graph->offsets);
+    graph_array indices = graph_csr_indices(csr);
     cr_assert_eq(indices.rows, graph->indices.rows);
     int32_t *slice = host_new(SLICE, sizeof *slice);
     for (int64_t at = 0; at < indices.rows; at += SLICE) {
@@ -89,10 +86,39 @@ static void check_transpose(graph_context *context, const cliques *graph, const 
         graph_array to = graph_array_vector(slice, length, GRAPH_INT32, GRAPH_HOST);
         ASSERT_OK(context, graph_array_copy(context, &from, &to));
         cr_assert_eq(memcmp(slice, (int32_t *)graph->indices.data + at, length * sizeof *slice), 0,
-                     "the transpose is wrong in the %d entries from %lld", SLICE, (long long)at);
+                     "%s is wrong in the %d entries from %lld", name, SLICE, (long long)at);
     }
     free(slice);
+}
+
+/* The graph is its own transpose, but the entries must all be sorted to find that. */
+static void check_transpose(graph_context *context, const cliques *graph, const graph_csr *csr) {
+    graph_csr *transposed = NULL;
+    ASSERT_OK(context, graph_context_trim(context));
+    ASSERT_OK(context, graph_csr_transpose(context, csr, &transposed));
+    assert_is_the_graph(context, "the transpose", graph, transposed);
     graph_csr_destroy(transposed);
+}
+
+/* From entries in the order of their columns. */
+static graph_csr *assemble(graph_context *context, const cliques *graph) {
+    int64_t vertices = graph->count * graph->size;
+    int32_t *columns = host_new(graph->indices.rows, sizeof *columns);
+    for (int64_t vertex = 0, at = 0; vertex < vertices; vertex++) {
+        for (int64_t other = 1; other < graph->size; other++) {
+            columns[at++] = (int32_t)vertex;
+        }
+    }
+    graph_array cols = graph_array_vector(columns, graph->indices.rows, GRAPH_INT32, GRAPH_HOST);
+    graph_coo *coo = NULL;
+    graph_csr *csr = NULL;
+    ASSERT_OK(context,
+              graph_coo_wrap(context, vertices, vertices, &graph->indices, &cols, NULL, &coo));
+    ASSERT_OK(context, graph_csr_from_coo(context, coo, &csr));
+    graph_coo_destroy(coo);
+    free(columns);
+    assert_is_the_graph(context, "the CSR of the COO", graph, csr);
+    return csr;
 }
 
 static void check_last_entry_is_read(graph_context *context, const cliques *graph) {
@@ -110,9 +136,7 @@ static void check_last_entry_is_read(graph_context *context, const cliques *grap
 
 static void check_cliques(graph_context *context, int64_t count, int64_t size) {
     cliques graph = cliques_new(count, size);
-    graph_csr *csr = NULL;
-    ASSERT_OK(context, graph_csr_create(context, count * size, count * size, &graph.offsets,
-                                        &graph.indices, NULL, &csr));
+    graph_csr *csr = assemble(context, &graph);
     check_measures(context, &graph, csr);
     check_partitions(context, &graph, csr);
     check_transpose(context, &graph, csr);
@@ -122,7 +146,7 @@ static void check_cliques(graph_context *context, int64_t count, int64_t size) {
     free(graph.indices.data);
 }
 
-/* The last clique lies wholly past entry 2^31. Needs 9 GB on the host, and about 65 on the GPU. */
+/* The last clique lies wholly past entry 2^31. Needs 18 GB on the host, and a GPU of 80. */
 static void check_past_32_bits(graph_context *context) {
     check_cliques(context, 2052, 1024);
 }

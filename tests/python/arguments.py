@@ -1,0 +1,149 @@
+"""Valid arguments for every public call, found by each parameter's name and type."""
+
+import ctypes
+from pathlib import Path
+from typing import Any
+
+from headers import LIBRARY, PARAMETERS, STRUCTS, Variable
+
+SIZE = 12
+GROUPS = 3
+TYPES = {ctypes.c_int32: 5, ctypes.c_int64: 7, ctypes.c_float: 10, ctypes.c_double: 11}
+TILE_FUNCTION = ctypes.CFUNCTYPE(ctypes.c_int, ctypes.c_void_p, ctypes.c_int64, ctypes.c_void_p)
+RING = [
+    (row, col) for row in range(SIZE) for col in range(SIZE) if (row - col) % SIZE in (1, SIZE - 1)
+]
+NUMBERS = {
+    "rows": SIZE, "cols": SIZE, "vertices": SIZE, "groups": GROUPS, "communities": GROUPS,
+    "clusters": GROUPS, "k": 3, "top": 2, "components": 2, "wanted": 4, "count": 1, "scale": 4,
+    "edge_factor": 2, "degree": 3, "mixing": 0.2, "spread": 0.5, "resolution": 1, "preparation": 1,
+}  # fmt: skip
+PATHS = {"graph_pca": "model.npz", "graph_labels": "labels.tsv"}
+
+
+def view(kind: Any, values: Any, cols: int = 1) -> Any:
+    cells = (kind * len(values))(*values)
+    array = STRUCTS["graph_array"](
+        ctypes.addressof(cells), len(values) // cols, cols, cols, 1, TYPES[kind], 0
+    )
+    array.cells = cells
+    return array
+
+
+def zeros(rows: int, cols: int = 1) -> Any:
+    return view(ctypes.c_double, [0] * (rows * cols), cols)
+
+
+def arrays_for(call: str) -> dict[str, Any]:
+    labels = [vertex % GROUPS for vertex in range(SIZE)]
+    weights = [1 + (row + col) % 5 for row, col in RING]
+    by_row = ("labels", "truth", "columns", "a_rows", "b_rows", "from")
+    arrays = {name: view(ctypes.c_int32, labels) for name in by_row}
+    arrays |= {name: zeros(SIZE) for name in ("to", "out", "counts", "weights", "means")}
+    arrays |= {
+        "offsets": view(ctypes.c_int64, range(0, len(RING) + 1, 2)),
+        "row_indices": view(ctypes.c_int32, [row for row, _ in RING]),
+        "col_indices": view(ctypes.c_int32, [col for _, col in RING]),
+        "indices": view(ctypes.c_int32, [col for _, col in RING]),
+        "values": view(ctypes.c_float, weights),
+        "array": view(ctypes.c_float, [cell * cell % 13 for cell in range(SIZE * SIZE)], SIZE),
+        "axes": zeros(2, SIZE),
+        "variances": view(ctypes.c_double, [2, 1]),
+        "scores": zeros(SIZE, 2),
+        "tile": zeros(SIZE, SIZE),
+    }
+    special = {
+        "graph_similarity_dense": {"out": zeros(SIZE, SIZE)},
+        "graph_classification_copy_probabilities": {"out": zeros(SIZE, GROUPS)},
+        "graph_dense_writer_append": {"values": zeros(SIZE, SIZE)},
+        "graph_validate_similarity_pairs": {"values": zeros(SIZE)},
+    }
+    return arrays | special.get(call, {})
+
+
+def sized_struct(name: str) -> Any:
+    struct = STRUCTS[name]()
+    struct.size = ctypes.sizeof(struct)
+    if name.endswith("_options"):
+        getattr(LIBRARY, f"{name}_init")(ctypes.byref(struct), struct.size)
+    if name == "graph_similarity_options":
+        struct.top = 2
+    return struct
+
+
+class World:
+    """A context, one object of each type, and the files that readers need."""
+
+    def __init__(self, device: str, folder: Path) -> None:
+        self.folder = folder
+        self.objects: dict[str, Any] = {}
+        self.borrowed: list[Any] = []
+        self.make("graph_context_create")
+        self.context = self.objects["graph_context"]
+        self.require("graph_context_set_device", device=device.encode())
+
+    def fill(self) -> None:
+        for maker in ("csr_create", "coo_create", "matrix_wrap_array", "generate_planted", "knn",
+                      "index_create", "classify", "pca_fit", "score"):  # fmt: skip
+            self.make(f"graph_{maker}")
+        for writer in ("pca", "labels", "table"):
+            self.require(f"graph_{writer}_write")
+
+    def close(self) -> None:
+        for kind, made in reversed(self.objects.items()):
+            getattr(LIBRARY, f"{kind}_destroy")(made)
+
+    def error(self) -> str:
+        return str(LIBRARY.graph_context_error(self.context).decode())
+
+    def require(self, call: str, **changes: Any) -> dict[str, Any]:
+        given = self.arguments(call) | changes
+        assert invoke(call, given) == 0, f"{call}: {self.error()}"
+        return given
+
+    def make(self, call: str) -> None:
+        given = self.require(call)
+        self.borrowed.append(given)
+        self.objects[PARAMETERS[call][-1].base] = given["out"].value
+
+    def arguments(self, call: str) -> dict[str, Any]:
+        if call in ("graph_dense_writer_append", "graph_dense_writer_finish"):
+            LIBRARY.graph_dense_writer_destroy(self.objects.pop("graph_dense_writer", None))
+            self.make("graph_dense_writer_open")
+            if call.endswith("finish"):
+                rows = zeros(SIZE, SIZE)
+                writer = self.objects["graph_dense_writer"]
+                assert LIBRARY.graph_dense_writer_append(writer, ctypes.byref(rows)) == 0
+        arrays = arrays_for(call)
+        given = {it.name: self.argument(call, it, arrays) for it in PARAMETERS[call]}
+        if "options" in given and hasattr(given["options"], "top") and "lists" not in call:
+            given["options"].top = 0
+        return given
+
+    def argument(self, call: str, parameter: Variable, arrays: dict[str, Any]) -> Any:
+        base, name = parameter.base, parameter.name
+        if not parameter.stars:
+            return NUMBERS.get(name, 0)
+        if parameter.stars == 2:
+            return ctypes.c_void_p()
+        if name == "path":
+            file = PATHS.get("_".join(call.split("_")[:2]), "matrix.mtx")
+            return bytes(self.folder / ("scores.tsv" if "scores" in call else file))
+        if base == "char":
+            return b"cosine"
+        if base == "graph_array":
+            return arrays[name]
+        if base == "graph_tile_function":
+            return TILE_FUNCTION(lambda *_: 0)
+        if base in self.objects:
+            return self.objects[base]
+        if base in STRUCTS and hasattr(STRUCTS[base], "size"):
+            return sized_struct(base)
+        assert base == "graph_contrast" or not base.startswith("graph_") or base == "graph_metric"
+        return ctypes.create_string_buffer(4096)
+
+
+def invoke(call: str, given: dict[str, Any]) -> int:
+    pointed = (ctypes.Structure, ctypes.c_void_p)
+    values = [ctypes.byref(it) if isinstance(it, pointed) else it for it in given.values()]
+    return int(getattr(LIBRARY, call)(*values))
