@@ -57,7 +57,7 @@
     /* A cap on the entries of a longer row that one block takes. */                               \
     X(hub_chunk, INT32_MAX)                                                                        \
     /* The slots of the hubs' tables that a contraction holds at once, per hundred entries. */     \
-    X(hub_wave_percent, 25)
+    X(hub_wave_percent, 40)
 
 typedef struct tuning {
 #define X(name, value) int64_t name;
