@@ -80,3 +80,18 @@ Test(cli_pca, bad_input_leaves_every_file_as_it_was) {
     cr_assert_str_eq(read_bytes(out, NULL), "old");
     cr_assert_str_eq(read_bytes(model, NULL), "old");
 }
+
+Test(cli_pca, warns_of_columns_that_are_not_the_model_s) {
+    const char *model = scratch_path("model.npz");
+    const char *fitted = write_text("fitted.csv", "height,width\n1.5,2\n2.5,7\n4,1\n");
+    assert_outcome(GRAPHTOOL("pca", fitted, "--components", "1", "--model", model), 0, "");
+    cr_assert_str_eq(read_bytes(scratch_path("model.npz.columns"), NULL), "height\nwidth\n");
+    assert_outcome(
+        GRAPHTOOL("pca", write_text("new.csv", "width,height\n2,1.5\n"), "--apply", model), 0,
+        "feature 1 is 'width' here and 'height' in");
+    const char *agreeing[] = {fitted, write_text("unnamed.csv", "1.5,2\n2.5,7\n")};
+    for (size_t at = 0; at < sizeof agreeing / sizeof *agreeing; at++) {
+        outcome run = GRAPHTOOL("pca", agreeing[at], "--apply", model, "--quiet");
+        cr_assert(run.code == 0 && !run.err[0], "%s", run.err);
+    }
+}

@@ -1,6 +1,7 @@
 /* graphtool pca: from a matrix's file to its rows' scores, by a new fit or a saved model. */
 #include "commands.h"
 #include "matrix_input.h"
+#include "model_columns.h"
 #include "output.h"
 #include "reduction.h"
 #include "result_options.h"
@@ -193,6 +194,7 @@ static graph_status write_scores(job *run, pca_command *command, graph_dense_wri
 static graph_status write_results(job *run, pca_command *command) {
     if (command->model_path) {
         TRY(graph_pca_write(run->context, command->model_path, command->model));
+        TRY(model_columns_write(run, command->model_path, command->input.file.table));
     }
     graph_dense_writer *writer = NULL;
     graph_status status = command->output.path ? write_scores(run, command, &writer) : GRAPH_OK;
@@ -221,6 +223,9 @@ static graph_status run_pca(job *run, pca_command *command) {
                                         .state = command,
                                         .compute = find_scores,
                                         .discard = discard_scores}));
+    if (command->apply_path) {
+        model_columns_compare(run, command->apply_path, command->input.file.table);
+    }
     summary_count(run->summary, "components", graph_pca_components(command->model));
     reduction_summarize(run->summary, command->model);
     summary_real(run->summary, "total_variance", graph_pca_total_variance(command->model));
