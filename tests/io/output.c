@@ -94,3 +94,20 @@ Test(output, can_be_checked_before_the_work) {
     cr_assert_eq(scratch_count(), 0);
     close_context(context);
 }
+
+Test(output, in_progress_can_be_removed_by_a_process_that_is_ending) {
+    graph_context *context = open_context("cpu");
+    const char *path = write_text("matrix.npy", "old");
+    /* More than are listed at once, so each must give its place back. */
+    for (int round = 0; round < 40; round++) {
+        graph_dense_writer *writer = NULL;
+        ASSERT_OK(context, graph_dense_writer_open(context, path, 0, 1, NULL, &writer));
+        cr_assert_eq(scratch_count(), 2);
+        graph_remove_partial_files();
+        cr_assert_eq(scratch_count(), 1);
+        ASSERT_FAILS(context, graph_dense_writer_finish(writer), GRAPH_ERROR_IO, "cannot write");
+        graph_dense_writer_destroy(writer);
+    }
+    cr_assert_str_eq(read_bytes(path, NULL), "old");
+    close_context(context);
+}

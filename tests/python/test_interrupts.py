@@ -53,4 +53,7 @@ class Interrupts(ToolTest):
             ends = [it for delay in DELAYS if (it := self.interrupt(command, delay)) is not None]
             self.assertTrue(ends, command)
             slowest = max(slowest, *ends)
+        # This spends nearly all of its time in GraphBLAS, which cannot be cancelled.
+        inside = self.interrupt("components graph.mtx --validate -o out/labels.tsv", 0.8)
+        slowest = max(slowest, inside or 0)
         print(f"the slowest end after Ctrl-C took {slowest:.2f} s", file=sys.stderr)
