@@ -74,6 +74,7 @@ static inline void wake(uint8_t *awake, int64_t vertex) {
     }
 }
 
+/* NOLINTBEGIN(clang-analyzer-core.uninitialized.*): a sift keeps only items that it has written. */
 static void wake_neighbours(const sweep *self, int64_t vertex, int32_t target) {
     const int32_t *indices = self->graph.indices;
     const int32_t *labels = self->state.labels;
@@ -141,6 +142,7 @@ INLINED choice choose_freely(const clustering *state, const pass *step, const mo
     }
     return best;
 }
+/* NOLINTEND(clang-analyzer-core.uninitialized.*) */
 
 /* Empties the table. */
 INLINED choice choose(const level *graph, const clustering *state, const pass *step,

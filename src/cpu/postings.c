@@ -181,6 +181,17 @@ typedef struct tie {
     double size;
 } tie;
 
+/* Once there are `enough` keys, keeps the `top` best and bounds by them. Gives how many are left.
+ */
+static inline int64_t tighten(const sparse_stage *stage, aim *at, uint64_t *keys, int64_t count,
+                              int64_t top, int64_t enough) {
+    if (top == 0 || count < enough) {
+        return count;
+    }
+    set_bound(stage, at, cpu_select(keys, count, top));
+    return top;
+}
+
 /* Lists the cells that may pass, and lowers the bound as it goes. Around a hub most rows tie with
  * the bound, and once one of them has lost on its index, so have the later ones. */
 static int64_t list_passing(const sparse_stage *stage, aim *at, tile_sums *own) {
@@ -217,15 +228,10 @@ static int64_t list_passing(const sparse_stage *stage, aim *at, tile_sums *own) 
             own->lows[count++] = range.low;
             own->worst_keys[keys] = worst;
             keys += worst < at->bound;
-            if (top > 0 && keys == 2 * top) {
-                set_bound(stage, at, cpu_select(own->worst_keys, keys, top));
-                keys = top;
-            }
+            keys = tighten(stage, at, own->worst_keys, keys, top, 2 * top);
         }
     }
-    if (top > 0 && keys >= top) {
-        set_bound(stage, at, cpu_select(own->worst_keys, keys, top));
-    }
+    tighten(stage, at, own->worst_keys, keys, top, top);
     return count;
 }
 

@@ -162,7 +162,7 @@ graph_status effort_spend(scope *keep, louvain_run run, graph_effort effort, con
         }
         TRY(iterate(&self, 1 + plan.follow_ups, &lines[line]));
     }
-    for (int made = 0; made < plan.crossings; made++) {
+    for (int made = 0; plan.lines > 1 && made < plan.crossings; made++) {
         int line = made % plan.lines;
         uint64_t ahead = 1 + mix64(run.seed + (uint64_t)made) % (uint64_t)(plan.lines - 1);
         TRY(cross(&self, &plan, &lines[line], &lines[(line + (int)ahead) % plan.lines]));

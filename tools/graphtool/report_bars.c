@@ -108,7 +108,8 @@ void open_community_group(FILE *page, const report_facts *facts, int32_t communi
 
 void draw_sizes(FILE *page, const report_facts *facts) {
     double largest = (double)facts->communities[0].size;
-    double middle = (double)facts->communities[facts->shown / 2].size;
+    int64_t half = facts->shown / 2;
+    double middle = (double)facts->communities[half].size;
     bar_chart chart = {"Community", "Size", facts->shown, .top = largest,
                        .logarithmic = largest > WIDEST_LINEAR_SPAN * middle};
     open_chart(page, &chart);

@@ -68,6 +68,7 @@ RULE embedded_row embed_row(const comparison *how, const embedding *space, const
 
 /* Loading is apart from the rest, so that a kernel can have several loads under way. */
 RULE float given_value(const embedded_row *row, int64_t col) {
+    /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a row with columns has values. */
     return col < row->cols ? row->values[col] : 0;
 }
 

@@ -25,7 +25,7 @@ enum {
     X(weigh_column, prepare_job, ENTRY_WORK)                                                       \
     X(normalize_row, prepare_job, ROW_WORK)                                                        \
     X(binarize_entry, prepare_job, ENTRY_WORK)                                                     \
-    X(sum_slice, column_sums_job, ROW_WORK * 64)                                                   \
+    X(sum_slice, column_sums_job, ROW_WORK * 64L)                                                  \
     X(fold_column, column_sums_job, ROW_WORK)                                                      \
     X(standardize_cell, standardize_job, ENTRY_WORK)                                               \
     X(standardize_row, standardize_job, ROW_WORK)                                                  \
