@@ -53,7 +53,7 @@ static graph_status of_dense(graph_context *context, const operands *given, int 
     (void)given;
     int16_t *cells = host_new((int64_t)ORDER * LENGTH, sizeof *cells);
     for (int cell = 0; cell < ORDER * LENGTH; cell++) {
-        cells[cell] = (int16_t)(cell * cell % 7);
+        cells[cell] = (int16_t)((int64_t)cell * cell % 7);
     }
     int64_t order = variant & ITERATED ? ORDER : 8;
     graph_array array =
