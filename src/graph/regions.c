@@ -119,7 +119,7 @@ static graph_status move_centres(scope *keep, training *state) {
     TRY(context->backend->device->fill(context, job->sums, 0,
                                        (size_t)(map->count * (width + 1)) * sizeof *job->sums));
     pack_job centres = {
-        .held = {.how = {GRAPH_METRIC_EUCLIDEAN, TERM_SQUARE},
+        .held = {.how = {.metric = GRAPH_METRIC_EUCLIDEAN, .term = TERM_SQUARE},
                  .rows = {.rows = map->count, .cols = width, .values = job->centres}},
         .stride = 1,
         .surplus = last ? job->vacant : NULL,
