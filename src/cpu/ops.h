@@ -29,7 +29,8 @@ graph_status cpu_run_pass(sweep *moves, const pass *step, int64_t *gain);
 graph_status cpu_contract(scope *scratch, scope *keep, const level *fine, const int32_t *labels,
                           level *coarse);
 
-/* Compiles a function for each width of SIMD, to be chosen when the library loads. */
+/* Compiles a function for each width of SIMD, to be chosen when the library loads. Clang 14 exports
+ * the chooser even of a static function, so no two may share a name. */
 #ifdef __x86_64__
 #define VECTORISED __attribute__((target_clones("avx512f", "avx2", "default")))
 #else

@@ -92,8 +92,8 @@ graph_status cpu_find_nearest(scope *scratch, const nearest_job *job) {
     return context_poll(context);
 }
 
-VECTORISED static void offer_sums(const probe_stage *stage, const region_visit *group,
-                                  const float *sums, int64_t position) {
+VECTORISED static void offer_group_sums(const probe_stage *stage, const region_visit *group,
+                                        const float *sums, int64_t position) {
     for (int at = 0; at < group->count; at++, sums += PANEL_ROWS) {
         int32_t slot = group->slots[at];
         for (uint64_t bits = cpu_passing_sums(sums, stage->dense.limits[slot]);
@@ -119,7 +119,7 @@ static void sift_visit(const graph_context *context, const probe_stage *stage,
     for (int64_t position = range.begin / PANEL_ROWS * PANEL_ROWS;
          position < range.end && !context_cancelled(context); position += PANEL_ROWS) {
         cpu_multiply(context, queries, group->count, &stage->dense.rows, position, sums);
-        offer_sums(stage, group, sums, position);
+        offer_group_sums(stage, group, sums, position);
     }
 }
 
