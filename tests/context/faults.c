@@ -13,12 +13,19 @@ typedef int64_t trial(graph_context *context, const operation *call, const opera
                       const snapshot *expected);
 
 static void try_every_call(graph_context *context, trial *put_through) {
+    const operation *const lists[] = {STORE_OPERATIONS,
+                                      COMMUNITY_OPERATIONS,
+                                      SEARCH_OPERATIONS,
+                                      NEIGHBOR_OPERATIONS,
+                                      PCA_OPERATIONS,
+                                      PIPELINE_OPERATIONS,
+                                      NULL};
     edge_list edges = edges_generate(&SMALL_GRAPH);
     operands given = operands_new(context, &edges);
     operands_search(context, &given);
-    for (int64_t list = 0; OPERATION_LISTS[list]; list++) {
+    for (int64_t list = 0; lists[list]; list++) {
         int64_t failures = 0;
-        for (const operation *call = OPERATION_LISTS[list]; call->name; call++) {
+        for (const operation *call = lists[list]; call->name; call++) {
             snapshot expected = snapshot_of(context, call, &given, "before any failure");
             failures += put_through(context, call, &given, &expected);
             expect_same_bytes(&expected, snapshot_of(context, call, &given, "after failures"),

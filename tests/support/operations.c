@@ -269,11 +269,3 @@ const operation COMMUNITY_OPERATIONS[] = {
     {"graph_leiden", find_communities, LEIDEN},
     {0},
 };
-
-const operation *const OPERATION_LISTS[] = {STORE_OPERATIONS,
-                                            COMMUNITY_OPERATIONS,
-                                            SEARCH_OPERATIONS,
-                                            NEIGHBOR_OPERATIONS,
-                                            PCA_OPERATIONS,
-                                            PIPELINE_OPERATIONS,
-                                            NULL};

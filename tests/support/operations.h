@@ -48,7 +48,4 @@ extern const operation PCA_OPERATIONS[];
 extern const operation NEIGHBOR_OPERATIONS[]; /* these need operands_search */
 extern const operation PIPELINE_OPERATIONS[]; /* whose bytes may differ between back ends */
 
-/* All of those, and then NULL. */
-extern const operation *const OPERATION_LISTS[];
-
 #endif
