@@ -8,6 +8,7 @@
 #define GRAPH_PCA_H
 
 #include <graph/matrix.h>
+#include <graph/table.h>
 
 typedef struct graph_pca graph_pca;
 
@@ -56,10 +57,14 @@ GRAPH_API double graph_pca_total_variance(const graph_pca *model);
 GRAPH_API graph_array graph_pca_means(const graph_pca *model);
 GRAPH_API graph_array graph_pca_axes(const graph_pca *model);
 
-/* Writes a model as NumPy's .npz, which appears only when it is whole. docs/pca.md lists its
- * arrays. May fail with GRAPH_ERROR_IO. Linear time. */
+/* A column's name in the file that the model was read from, or "". */
+GRAPH_API const char *graph_pca_col_name(const graph_pca *model, int64_t col);
+
+/* Writes a model as NumPy's .npz, which appears only when it is whole. docs/formats.md lists its
+ * arrays. The columns take their names from `fitted`, or with NULL keep those that they were read
+ * with. May fail with GRAPH_ERROR_IO. Linear time. */
 GRAPH_CALL graph_status graph_pca_write(graph_context *context, const char *path,
-                                        const graph_pca *model);
+                                        const graph_pca *model, const graph_table *fitted);
 
 /* Reads such a file onto the context's device. May fail with GRAPH_ERROR_IO, or with
  * GRAPH_ERROR_DATA if it is not a model. Linear time. */

@@ -77,12 +77,18 @@ planned_kernel *launch_record(gpu *device, const kernel *subject) {
     return &device->plans[at];
 }
 
-graph_status launch_prepare(graph_context *context, const kernel *subject, launch_plan *plan) {
-    planned_kernel *record = launch_record(context->gpu, subject);
+static graph_status plan_once(graph_context *context, const kernel *subject,
+                              planned_kernel *record) {
     if (!record->subject) {
         TRY(make_plan(context, subject, &record->plan));
         record->subject = subject;
     }
+    return GRAPH_OK;
+}
+
+graph_status launch_prepare(graph_context *context, const kernel *subject, launch_plan *plan) {
+    planned_kernel *record = launch_record(context->gpu, subject);
+    TRY(plan_once(context, subject, record));
     *plan = record->plan;
     return GRAPH_OK;
 }
@@ -105,9 +111,10 @@ graph_status launch(graph_context *context, const kernel *subject, int64_t items
     if (items == 0) {
         return GRAPH_OK;
     }
-    launch_plan plan;
-    TRY(launch_prepare(context, subject, &plan));
-    launch_record(context->gpu, subject)->launched = true;
+    planned_kernel *record = launch_record(context->gpu, subject);
+    TRY(plan_once(context, subject, record));
+    record->launched = true;
+    const launch_plan plan = record->plan;
     dim3 grid = {(unsigned)plan_grid(subject, &plan, &context->gpu->limits, items), 1, 1};
     dim3 block = {(unsigned)plan.block, 1, 1};
     void *parameters[] = {(void *)args};

@@ -152,3 +152,7 @@ graph_array graph_pca_axes(const graph_pca *model) {
                                       model->device)
                  : (graph_array){0};
 }
+
+const char *graph_pca_col_name(const graph_pca *model, int64_t col) {
+    return model && model->col_names && col >= 0 && col < model->cols ? model->col_names[col] : "";
+}

@@ -18,6 +18,7 @@ struct graph_pca {
     double *ratios;
     double *means;
     double *axes;
+    const char **col_names; /* on the host, if a file gave them */
 };
 
 /* Makes the call's result, with room for its arrays. */

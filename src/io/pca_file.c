@@ -7,6 +7,7 @@
 #include "io/npy.h"
 
 #include <math.h>
+#include <string.h>
 
 enum {
     AXES,
@@ -16,6 +17,7 @@ enum {
     ROWS,
     WHITEN,
     RATIOS, /* for other programs: the rest gives them */
+    NAMES,  /* the bytes of the columns' names, each ended by a 0; may be absent */
     PART_COUNT
 };
 
@@ -30,13 +32,48 @@ static const struct {
     [ROWS] = {"rows.npy", 0},
     [WHITEN] = {"whiten.npy", 0},
     [RATIOS] = {"explained_variance_ratio.npy", 1},
+    [NAMES] = {"column_names.npy", 1},
 };
 
-static graph_status write_model(scope *scratch, const char *path, const graph_pca *model) {
+static span col_name(const graph_pca *model, const graph_table *fitted, int64_t col) {
+    char unused[NUMBER_BYTES];
+    return fitted && fitted->col_ids.offsets ? id_spelling(&fitted->col_ids, col, unused)
+                                             : span_of(graph_pca_col_name(model, col));
+}
+
+/* The array is empty if no column has a name. */
+static graph_status join_names(scope *scratch, const graph_pca *model, const graph_table *fitted,
+                               graph_array *out) {
+    if (fitted && fitted->cols != model->cols) {
+        return FAIL(scratch->context, GRAPH_ERROR_ARGUMENT,
+                    "`fitted` has %lld columns, and the model %lld; pass the table that was "
+                    "fitted, or NULL",
+                    (long long)fitted->cols, (long long)model->cols);
+    }
+    int64_t bytes = model->cols;
+    for (int64_t col = 0; col < model->cols; col++) {
+        bytes += span_length(col_name(model, fitted, col));
+    }
+    char *text = NULL;
+    TRY(NEW_HOST(scratch, &text, bytes));
+    *out = graph_array_vector(text, bytes > model->cols ? bytes : 0, GRAPH_UINT8, GRAPH_HOST);
+    for (int64_t col = 0; col < model->cols; col++) {
+        span name = col_name(model, fitted, col);
+        memcpy(text, name.at, (size_t)span_length(name));
+        text += span_length(name);
+        *text++ = '\0';
+    }
+    return GRAPH_OK;
+}
+
+static graph_status write_model(scope *scratch, const char *path, const graph_pca *model,
+                                const graph_table *fitted) {
     graph_context *context = scratch->context;
     REQUIRE(context, path);
     TRY(pca_check(context, model));
     int64_t whiten = model->whitens;
+    graph_array names;
+    TRY(join_names(scratch, model, fitted, &names));
     const graph_array arrays[PART_COUNT] = {
         [AXES] = graph_pca_axes(model),
         [MEANS] = graph_pca_means(model),
@@ -45,6 +82,7 @@ static graph_status write_model(scope *scratch, const char *path, const graph_pc
         [ROWS] = graph_array_vector(&model->rows, 1, GRAPH_INT64, GRAPH_HOST),
         [WHITEN] = graph_array_vector(&whiten, 1, GRAPH_INT64, GRAPH_HOST),
         [RATIOS] = graph_pca_ratios(model),
+        [NAMES] = names,
     };
     npz_member members[PART_COUNT];
     for (int part = 0; part < PART_COUNT; part++) {
@@ -53,14 +91,16 @@ static graph_status write_model(scope *scratch, const char *path, const graph_pc
     }
     writing job = {.scratch = scratch};
     graph_status status = sink_open(context, path, &job.sink);
+    int count = names.rows > 0 ? PART_COUNT : NAMES;
     return sink_close(&job.sink,
-                      status == GRAPH_OK ? npz_write_members(&job, members, PART_COUNT) : status);
+                      status == GRAPH_OK ? npz_write_members(&job, members, count) : status);
 }
 
-graph_status graph_pca_write(graph_context *context, const char *path, const graph_pca *model) {
+graph_status graph_pca_write(graph_context *context, const char *path, const graph_pca *model,
+                             const graph_table *fitted) {
     call frame;
     TRY(call_begin(context, &frame));
-    return call_end(&frame, write_model(&frame.scratch, path, model));
+    return call_end(&frame, write_model(&frame.scratch, path, model, fitted));
 }
 
 #define REMEDY "; give a file that 'graphtool pca --model' or graph_pca_write made"
@@ -92,6 +132,12 @@ static graph_status read_parts(reading *job, void *state) {
             TRY(span_is(name, PARTS[part].member) ? take_part(job, &array, part, &parts[part])
                                                   : GRAPH_OK);
         }
+        if (span_is(name, PARTS[NAMES].member)) {
+            if (array.header.type != GRAPH_UINT8 || array.header.dimensions != 1) {
+                return READ_FAIL(job, "must be a vector of uint8" REMEDY);
+            }
+            parts[NAMES] = array.values;
+        }
         TRY(source_next_array(&job->source));
     }
     return GRAPH_OK;
@@ -117,10 +163,32 @@ static graph_status check_parts(graph_context *context, const char *path,
     return GRAPH_OK;
 }
 
+static graph_status take_names(call *frame, const char *path, const graph_array *names,
+                               graph_pca *model) {
+    char *text = NULL;
+    TRY(NEW_HOST(&frame->result, &text, names->rows));
+    TRY(NEW_HOST(&frame->result, &model->col_names, model->cols));
+    memcpy(text, names->data, (size_t)names->rows);
+    int64_t col = 0;
+    int64_t start = 0;
+    for (int64_t at = 0; at < names->rows && col < model->cols; at++) {
+        if (text[at] == '\0') {
+            model->col_names[col++] = text + start;
+            start = at + 1;
+        }
+    }
+    if (col < model->cols || start < names->rows) {
+        return FAIL(frame->context, GRAPH_ERROR_DATA,
+                    "%s: does not have one name for each of its %lld columns" REMEDY,
+                    source_shown_path(path), (long long)model->cols);
+    }
+    return GRAPH_OK;
+}
+
 static graph_status read_model(call *frame, const char *path) {
     graph_context *context = frame->context;
     REQUIRE(context, path);
-    graph_array parts[RATIOS] = {0};
+    graph_array parts[PART_COUNT] = {0};
     reading job = {.scratch = &frame->scratch, .keep = &frame->scratch};
     TRY(reading_run(&job, path, NULL, read_parts, parts));
     TRY(check_parts(context, path, parts));
@@ -135,7 +203,7 @@ static graph_status read_model(call *frame, const char *path) {
     }
     model->whitens = scalar_of(&parts[WHITEN]) != 0;
     pca_set_total(model, scalar_of(&parts[TOTAL]));
-    return GRAPH_OK;
+    return parts[NAMES].rows > 0 ? take_names(frame, path, &parts[NAMES], model) : GRAPH_OK;
 }
 
 graph_status graph_pca_read(graph_context *context, const char *path, graph_pca **out) {

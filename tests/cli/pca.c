@@ -85,7 +85,6 @@ Test(cli_pca, warns_of_columns_that_are_not_the_model_s) {
     const char *model = scratch_path("model.npz");
     const char *fitted = write_text("fitted.csv", "height,width\n1.5,2\n2.5,7\n4,1\n");
     assert_outcome(GRAPHTOOL("pca", fitted, "--components", "1", "--model", model), 0, "");
-    cr_assert_str_eq(read_bytes(scratch_path("model.npz.columns"), NULL), "height\nwidth\n");
     assert_outcome(
         GRAPHTOOL("pca", write_text("new.csv", "width,height\n2,1.5\n"), "--apply", model), 0,
         "feature 1 is 'width' here and 'height' in");
@@ -94,4 +93,17 @@ Test(cli_pca, warns_of_columns_that_are_not_the_model_s) {
         outcome run = GRAPHTOOL("pca", agreeing[at], "--apply", model, "--quiet");
         cr_assert(run.code == 0 && !run.err[0], "%s", run.err);
     }
+    assert_outcome(GRAPHTOOL("pca", agreeing[1], "--components", "1", "--model", model), 0, "");
+    outcome unnamed = GRAPHTOOL("pca", scratch_path("new.csv"), "--apply", model, "--quiet");
+    cr_assert(unnamed.code == 0 && !unnamed.err[0], "%s", unnamed.err);
+}
+
+Test(cli_pca, a_model_keeps_names_with_tabs_and_commas) {
+    const char *model = scratch_path("model.npz");
+    const char *fitted = write_text("fitted.csv", "\"a,b\",\"=c\td\"\n1.5,2\n2.5,7\n4,1\n");
+    assert_outcome(GRAPHTOOL("pca", fitted, "--components", "1", "--model", model), 0, "");
+    outcome run = GRAPHTOOL("pca", fitted, "--apply", model, "--quiet");
+    cr_assert(run.code == 0 && !run.err[0], "%s", run.err);
+    assert_outcome(GRAPHTOOL("pca", write_text("new.csv", "\"a,b\",e\n2,1.5\n"), "--apply", model),
+                   0, "feature 2 is 'e' here and '=c");
 }

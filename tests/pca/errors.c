@@ -44,8 +44,8 @@ BACKEND_TEST(pca_errors, name_a_missing_or_mismatched_argument) {
     ASSERT_REFUSED(graph_pca_transform(context, result.model, NULL, &scores), "`matrix` is NULL");
     ASSERT_REFUSED(graph_pca_transform(context, result.model, others.matrix, &scores),
                    "has 3 columns and the model has 2");
-    ASSERT_REFUSED(graph_pca_write(context, NULL, result.model), "`path` is NULL");
-    ASSERT_REFUSED(graph_pca_write(context, "model.npz", NULL), "`model` is NULL");
+    ASSERT_REFUSED(graph_pca_write(context, NULL, result.model, NULL), "`path` is NULL");
+    ASSERT_REFUSED(graph_pca_write(context, "model.npz", NULL, NULL), "`model` is NULL");
     ASSERT_REFUSED(graph_pca_read(context, NULL, &model), "`path` is NULL");
     cr_assert_eq(graph_pca_fit(NULL, rows.matrix, 1, NULL, &model), GRAPH_ERROR_ARGUMENT);
     cr_assert(!model && !scores);

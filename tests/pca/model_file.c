@@ -14,7 +14,7 @@ static const char *save_model(graph_context *context, held_rows *rows, fitted *r
     *result = fit_matrix(context, rows->matrix, 3, true);
     free(data.cells);
     const char *path = scratch_path("model.npz");
-    ASSERT_OK(context, graph_pca_write(context, path, result->model));
+    ASSERT_OK(context, graph_pca_write(context, path, result->model, NULL));
     return path;
 }
 
@@ -34,7 +34,7 @@ BACKEND_TEST(pca_file, gives_back_the_same_scores) {
     graph_pca *model = NULL;
     ASSERT_OK(context, graph_pca_read(context, save_model(context, &rows, &saved), &model));
     expect_same_model(context, model, &rows, &saved);
-    ASSERT_FAILS(context, graph_pca_write(context, scratch_path("no/model.npz"), saved.model),
+    ASSERT_FAILS(context, graph_pca_write(context, scratch_path("no/model.npz"), saved.model, NULL),
                  GRAPH_ERROR_IO, "no/model.npz");
     cr_assert_eq(scratch_count(), 1);
     fitted_free(&saved);

@@ -21,6 +21,7 @@ MAY_BE_NULL_IN = {
     "graph_csr_degrees": {"counts", "weights"},
     "graph_labels_write": {"table"},
     "graph_matrix_prepare_variable": {"columns"},
+    "graph_pca_write": {"fitted"},
     "graph_validate_pca_scores": {"variances"},
 }
 DAMAGE = [("data", None), ("type", 0), ("type", 99), ("rows", -1), ("cols", -1), ("device", 1),

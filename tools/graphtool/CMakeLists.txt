@@ -23,7 +23,6 @@ add_executable(graphtool
     knn.c
     main.c
     matrix_input.c
-    model_columns.c
     neighbors.c
     options.c
     output.c

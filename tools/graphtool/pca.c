@@ -1,7 +1,6 @@
 /* graphtool pca: from a matrix's file to its rows' scores, by a new fit or a saved model. */
 #include "commands.h"
 #include "matrix_input.h"
-#include "model_columns.h"
 #include "output.h"
 #include "reduction.h"
 #include "result_options.h"
@@ -23,6 +22,10 @@ enum {
 static const double DENSE_RATE = 3e10;
 static const double SPARSE_RATE = 2e9;
 static const double GPU_SPEEDUP = 100;
+
+enum {
+    NAME_BYTES = 1024 /* of a column's name, that are compared */
+};
 
 typedef struct pca_command {
     common_options common;
@@ -142,6 +145,28 @@ static graph_status match_columns(job *run, const pca_command *command) {
                     command->apply_path, (long long)cols);
 }
 
+static bool is_number(const char *name) {
+    return name[strspn(name, "0123456789")] == '\0';
+}
+
+/* A column without a name is spelled as its number, and matches any. */
+static void compare_names(job *run, const pca_command *command) {
+    const graph_table *table = command->input.file.table;
+    for (int64_t col = 0; col < graph_table_cols(table); col++) {
+        char name[NAME_BYTES];
+        graph_table_col_id(table, col, name, sizeof name);
+        const char *fitted = graph_pca_col_name(command->model, col);
+        if (!is_number(name) && !is_number(fitted) && strncmp(name, fitted, sizeof name - 1) != 0) {
+            char warning[2 * NAME_BYTES];
+            snprintf(warning, sizeof warning,
+                     "feature %lld is '%.200s' here and '%.200s' in %.1024s; they go by position",
+                     (long long)col + 1, name, fitted, command->apply_path);
+            job_warn(run, warning);
+            return;
+        }
+    }
+}
+
 static graph_status find_scores(job *run, void *state) {
     pca_command *command = state;
     matrix_input *input = &command->input;
@@ -193,8 +218,8 @@ static graph_status write_scores(job *run, pca_command *command, graph_dense_wri
 
 static graph_status write_results(job *run, pca_command *command) {
     if (command->model_path) {
-        TRY(graph_pca_write(run->context, command->model_path, command->model));
-        TRY(model_columns_write(run, command->model_path, command->input.file.table));
+        TRY(graph_pca_write(run->context, command->model_path, command->model,
+                            command->input.file.table));
     }
     graph_dense_writer *writer = NULL;
     graph_status status = command->output.path ? write_scores(run, command, &writer) : GRAPH_OK;
@@ -224,7 +249,7 @@ static graph_status run_pca(job *run, pca_command *command) {
                                         .compute = find_scores,
                                         .discard = discard_scores}));
     if (command->apply_path) {
-        model_columns_compare(run, command->apply_path, command->input.file.table);
+        compare_names(run, command);
     }
     summary_count(run->summary, "components", graph_pca_components(command->model));
     reduction_summarize(run->summary, command->model);
