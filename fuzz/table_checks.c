@@ -105,7 +105,7 @@ void check_table(graph_context *context, const graph_table *table, unsigned choi
     check_indices(context, graph_table_col_indices(table), cols);
     check_indices(context, graph_table_labels(table), graph_table_class_count(table));
     char name[16];
-    require((rows == 0 || graph_table_id(table, rows - 1, name, sizeof name) >= 0) &&
+    require((rows == 0 || graph_table_row_id(table, rows - 1, name, sizeof name) >= 0) &&
                 (cols == 0 || graph_table_col_id(table, cols - 1, name, sizeof name) >= 0),
             context, "the last row and column have ids");
     graph_description about = {.size = sizeof about};

@@ -25,7 +25,7 @@ typedef struct graph_knn_options {
      * exactly where that is cheaper. graph_lists_recall reports it. 1 and 0, the default, are
      * exact. */
     double recall;
-    int64_t seed; /* of a search for a recall; default 0 */
+    uint64_t seed; /* of a search for a recall; default 0 */
 } graph_knn_options;
 
 /* Sets the defaults. Call it as graph_knn_options_init(&options, sizeof options). */

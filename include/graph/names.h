@@ -7,7 +7,7 @@
 #include <graph/table.h>
 
 typedef enum graph_axis {
-    GRAPH_AXIS_ROWS = 0,   /* as graph_table_id spells them */
+    GRAPH_AXIS_ROWS = 0,   /* as graph_table_row_id spells them */
     GRAPH_AXIS_COLS = 1,   /* graph_table_col_id */
     GRAPH_AXIS_CLASSES = 2 /* graph_table_class_name */
 } graph_axis;

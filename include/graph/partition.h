@@ -27,7 +27,7 @@ GRAPH_API double graph_partition_quality(const graph_partition *partition);
 GRAPH_API double graph_partition_resolution(const graph_partition *partition);
 
 /* The number of resolutions: 1 unless a list of them was given. */
-GRAPH_API int64_t graph_partition_resolutions(const graph_partition *partition);
+GRAPH_API int64_t graph_partition_resolution_count(const graph_partition *partition);
 
 /* The partition for one resolution of the list, or NULL if there is none such. Index 0 is
  * `partition` itself, which owns the others. */
@@ -36,11 +36,12 @@ GRAPH_API const graph_partition *graph_partition_at_resolution(const graph_parti
 
 /* The number of levels: 1 unless the hierarchy was asked for. Level 0 is the finest, each level's
  * groups are unions of the groups below, and the last level is the partition itself. */
-GRAPH_API int32_t graph_partition_levels(const graph_partition *partition);
+GRAPH_API int32_t graph_partition_level_count(const graph_partition *partition);
 
 /* One level's labels and its number of groups; an empty view and 0 if there is no such level. */
-GRAPH_API graph_array graph_partition_level_labels(const graph_partition *partition, int32_t index);
-GRAPH_API int64_t graph_partition_level_count(const graph_partition *partition, int32_t index);
+GRAPH_API graph_array graph_partition_labels_at_level(const graph_partition *partition,
+                                                      int32_t index);
+GRAPH_API int64_t graph_partition_count_at_level(const graph_partition *partition, int32_t index);
 
 /* The connected components of a square matrix, whatever the direction of its entries. The caller
  * destroys `out`. Nearly linear time. */

@@ -44,7 +44,7 @@ GRAPH_API void graph_pca_destroy(graph_pca *model);
 GRAPH_API int64_t graph_pca_rows(const graph_pca *model);
 GRAPH_API int64_t graph_pca_cols(const graph_pca *model);
 GRAPH_API int64_t graph_pca_components(const graph_pca *model);
-GRAPH_API int32_t graph_pca_whitens(const graph_pca *model);
+GRAPH_API bool graph_pca_whitens(const graph_pca *model);
 
 /* On the host: a float64 for each component, falling. Variances divide by rows - 1, and ratios are
  * their shares of the total variance. A component beyond the rank of the rows has variance 0. */

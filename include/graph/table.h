@@ -48,7 +48,7 @@ typedef enum graph_expectation {
 /* A column is given by its name in the header or its number from 1. Every default is 0 or NULL. */
 typedef struct graph_read_options {
     uint64_t size;            /* set by graph_read_options_init */
-    const char *format;       /* a graph_format_name; by default, the contents and name decide */
+    const char *format;       /* a graph_read_format_name; by default, contents and name decide */
     const char *weights;      /* "none", "abs", or a column of an edge list */
     int64_t header;           /* a graph_header */
     int64_t expect;           /* a graph_expectation */
@@ -65,7 +65,7 @@ typedef struct graph_read_options {
 GRAPH_API void graph_read_options_init(graph_read_options *options, size_t size);
 
 /* The name of each format that can be read, from index 0, and then NULL. The strings are static. */
-GRAPH_API const char *graph_format_name(int32_t index);
+GRAPH_API const char *graph_read_format_name(int32_t index);
 
 /* Reads a file, which may be compressed or in an archive, or a 10x folder; "-" is standard input.
  * Opens no device. `options` may be NULL. Fails with GRAPH_ERROR_IO, GRAPH_ERROR_UNSUPPORTED, or
@@ -117,7 +117,8 @@ GRAPH_API graph_array graph_table_imaginary(const graph_table *table);
 /* Spells a row's id as the file does. Like snprintf, writes at most `size` bytes, with a NUL, and
  * returns the whole length; -1 if there is no such row. An edge list's rows are in ascending order
  * of id, and other tables keep the file's order. */
-GRAPH_API int64_t graph_table_id(const graph_table *table, int64_t row, char *text, size_t size);
+GRAPH_API int64_t graph_table_row_id(const graph_table *table, int64_t row, char *text,
+                                     size_t size);
 
 /* The same for a column of the matrix: a feature's name, a vertex's id, or a number. */
 GRAPH_API int64_t graph_table_col_id(const graph_table *table, int64_t col, char *text,

@@ -33,7 +33,7 @@ static graph_status describe_index(scope *keep, const graph_matrix *rows,
                     "the recall is %g; give a share from 0 to 1, such as 0.95", options.recall);
     }
     index->recall = options.recall;
-    index->seed = (uint64_t)options.seed;
+    index->seed = options.seed;
     index->rows = rows;
     index->metric = (graph_metric)options.metric;
     index->include_self = options.include_self != 0;

@@ -61,7 +61,7 @@ void graph_partition_destroy(graph_partition *partition) {
     }
 }
 
-int32_t graph_partition_levels(const graph_partition *partition) {
+int32_t graph_partition_level_count(const graph_partition *partition) {
     return partition ? partition->level_count : 0;
 }
 
@@ -69,23 +69,23 @@ static bool has_level(const graph_partition *partition, int32_t index) {
     return partition && index >= 0 && index < partition->level_count;
 }
 
-graph_array graph_partition_level_labels(const graph_partition *partition, int32_t index) {
+graph_array graph_partition_labels_at_level(const graph_partition *partition, int32_t index) {
     return has_level(partition, index)
                ? array_view(partition->levels[index].labels, partition->vertices, GRAPH_INT32,
                             partition->device)
                : (graph_array){0};
 }
 
-int64_t graph_partition_level_count(const graph_partition *partition, int32_t index) {
+int64_t graph_partition_count_at_level(const graph_partition *partition, int32_t index) {
     return has_level(partition, index) ? partition->levels[index].count : 0;
 }
 
 graph_array graph_partition_labels(const graph_partition *partition) {
-    return graph_partition_level_labels(partition, graph_partition_levels(partition) - 1);
+    return graph_partition_labels_at_level(partition, graph_partition_level_count(partition) - 1);
 }
 
 int64_t graph_partition_count(const graph_partition *partition) {
-    return graph_partition_level_count(partition, graph_partition_levels(partition) - 1);
+    return graph_partition_count_at_level(partition, graph_partition_level_count(partition) - 1);
 }
 
 double graph_partition_modularity(const graph_partition *partition) {
@@ -100,13 +100,13 @@ double graph_partition_resolution(const graph_partition *partition) {
     return partition ? partition->resolution : NAN;
 }
 
-int64_t graph_partition_resolutions(const graph_partition *partition) {
+int64_t graph_partition_resolution_count(const graph_partition *partition) {
     return partition ? 1 + partition->other_count : 0;
 }
 
 const graph_partition *graph_partition_at_resolution(const graph_partition *partition,
                                                      int64_t index) {
-    if (index < 0 || index >= graph_partition_resolutions(partition)) {
+    if (index < 0 || index >= graph_partition_resolution_count(partition)) {
         return NULL;
     }
     return index == 0 ? partition : &partition->others[index - 1];

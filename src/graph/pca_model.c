@@ -124,7 +124,7 @@ int64_t graph_pca_components(const graph_pca *model) {
     return model ? model->components : 0;
 }
 
-int32_t graph_pca_whitens(const graph_pca *model) {
+bool graph_pca_whitens(const graph_pca *model) {
     return model && model->whitens;
 }
 

@@ -62,7 +62,7 @@ void graph_read_options_init(graph_read_options *options, size_t size) {
     sized_struct_write(options, size, &defaults, sizeof defaults);
 }
 
-const char *graph_format_name(int32_t index) {
+const char *graph_read_format_name(int32_t index) {
     return index >= 0 && index < FORMAT_COUNT ? FORMATS[index].name : NULL;
 }
 
@@ -133,7 +133,7 @@ static graph_status read_matrix(reading *job, const char *path) {
     const input_format *format = NULL;
     if (job->options.format) {
         int32_t index = 0;
-        TRY(format_find_named(context, job->options.format, graph_format_name, &index));
+        TRY(format_find_named(context, job->options.format, graph_read_format_name, &index));
         format = &FORMATS[index];
     }
     struct stat about;

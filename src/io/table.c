@@ -76,7 +76,7 @@ static int64_t copy_id(const id_list *ids, int64_t index, char *text, size_t siz
     return span_length(id);
 }
 
-int64_t graph_table_id(const graph_table *table, int64_t row, char *text, size_t size) {
+int64_t graph_table_row_id(const graph_table *table, int64_t row, char *text, size_t size) {
     return copy_id(&or_empty(table)->ids, row, text, size);
 }
 

@@ -155,7 +155,7 @@ BACKEND_TEST(leiden, each_resolution_of_a_list_gets_what_it_would_alone) {
     options.resolutions = &list;
     graph_partition *all = NULL;
     ASSERT_OK(context, graph_leiden(context, graph, &options, &all));
-    cr_assert_eq(graph_partition_resolutions(all), COUNT(resolutions));
+    cr_assert_eq(graph_partition_resolution_count(all), COUNT(resolutions));
     cr_expect_null(graph_partition_at_resolution(all, COUNT(resolutions)));
     for (int64_t at = 0; at < COUNT(resolutions); at++) {
         const graph_partition *listed = graph_partition_at_resolution(all, at);

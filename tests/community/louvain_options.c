@@ -162,8 +162,8 @@ BACKEND_TEST(louvain_options, initial_labels_are_kept_mended_and_never_made_wors
 
 static void assert_level_is_valid(graph_context *context, const graph_csr *graph,
                                   const graph_partition *found, int32_t level) {
-    graph_array labels = graph_partition_level_labels(found, level);
-    int64_t count = graph_partition_level_count(found, level);
+    graph_array labels = graph_partition_labels_at_level(found, level);
+    int64_t count = graph_partition_count_at_level(found, level);
     double modularity = NAN;
     ASSERT_OK(context, graph_modularity(context, graph, &labels, 1, &modularity));
     ASSERT_VALID(
@@ -173,12 +173,12 @@ static void assert_level_is_valid(graph_context *context, const graph_csr *graph
 
 static void assert_level_nests(graph_context *context, const graph_partition *found,
                                int32_t level) {
-    graph_array labels = graph_partition_level_labels(found, level);
-    int64_t count = graph_partition_level_count(found, level);
-    cr_assert_gt(count, graph_partition_level_count(found, level + 1));
+    graph_array labels = graph_partition_labels_at_level(found, level);
+    int64_t count = graph_partition_count_at_level(found, level);
+    cr_assert_gt(count, graph_partition_count_at_level(found, level + 1));
     int32_t *fine = host_copy(context, labels, GRAPH_INT32);
     int32_t *coarse =
-        host_copy(context, graph_partition_level_labels(found, level + 1), GRAPH_INT32);
+        host_copy(context, graph_partition_labels_at_level(found, level + 1), GRAPH_INT32);
     int32_t *parents = host_new(count, sizeof *parents);
     for (int64_t vertex = 0; vertex < labels.rows; vertex++) {
         parents[fine[vertex]] = coarse[vertex];
@@ -195,13 +195,13 @@ static void assert_level_nests(graph_context *context, const graph_partition *fo
 BACKEND_TEST(louvain_options, levels_nest_and_max_levels_caps_them) {
     graph_csr *graph = edges_consume(context, edges_geometric(60));
     graph_partition *plain = find(context, graph, defaults());
-    cr_assert_eq(graph_partition_levels(plain), 1);
+    cr_assert_eq(graph_partition_level_count(plain), 1);
     for (int32_t cap = 0; cap <= 2; cap++) {
         graph_community_options options = defaults();
         options.keep_levels = 1;
         options.max_levels = cap;
         graph_partition *found = find(context, graph, options);
-        int32_t levels = graph_partition_levels(found);
+        int32_t levels = graph_partition_level_count(found);
         cr_assert(cap == 0 ? levels >= 3 : levels == cap, "%d levels under the cap %d", levels,
                   cap);
         assert_valid_communities(context, "the last level", graph, found, 1);
@@ -215,8 +215,8 @@ BACKEND_TEST(louvain_options, levels_nest_and_max_levels_caps_them) {
         } else {
             cr_assert_gt(graph_partition_count(found), graph_partition_count(plain));
         }
-        cr_assert_null(graph_partition_level_labels(found, levels).data);
-        cr_assert_eq(graph_partition_level_count(found, -1), 0);
+        cr_assert_null(graph_partition_labels_at_level(found, levels).data);
+        cr_assert_eq(graph_partition_count_at_level(found, -1), 0);
         graph_partition_destroy(found);
     }
     graph_partition_destroy(plain);

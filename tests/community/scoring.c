@@ -69,7 +69,8 @@ static void check_components(graph_context *context) {
     ASSERT_OK(context, graph_components(context, graph, &components));
     assert_numbers(context, "components", graph_partition_labels(components),
                    NUMBERS(3, 1, 2, 0, 2, 0, 1, 0, 4));
-    cr_assert(graph_partition_count(components) == 5 && graph_partition_levels(components) == 1);
+    cr_assert(graph_partition_count(components) == 5 &&
+              graph_partition_level_count(components) == 1);
     cr_assert(isnan(graph_partition_modularity(components)));
     graph_partition_destroy(components);
     graph_csr_destroy(graph);

@@ -125,7 +125,7 @@ static void assert_order(graph_context *context, const char *text, const char *c
     graph_table *table = table_of(context, "graph.txt", text);
     int64_t row = 0;
     for (char id[64]; ids[row]; row++) {
-        graph_table_id(table, row, id, sizeof id);
+        graph_table_row_id(table, row, id, sizeof id);
         cr_assert_str_eq(id, ids[row], "row %d is %s, not %s", (int)row, id, ids[row]);
     }
     cr_assert_eq(graph_table_rows(table), row);
@@ -160,9 +160,9 @@ Test(edge_list, says_how_it_understood_the_columns) {
     cr_assert_str_eq(graph_table_weights(table), "column 4 (Weight)");
     cr_assert_str_eq(graph_table_format(table), "edges");
     char cut[3];
-    cr_assert_eq(graph_table_id(table, 0, cut, sizeof cut), 5);
+    cr_assert_eq(graph_table_row_id(table, 0, cut, sizeof cut), 5);
     cr_assert_str_eq(cut, "al");
-    cr_assert_eq(graph_table_id(table, 2, cut, sizeof cut), -1);
+    cr_assert_eq(graph_table_row_id(table, 2, cut, sizeof cut), -1);
     graph_table_destroy(table);
     close_context(context);
 }

@@ -48,7 +48,7 @@ Test(names, keep_their_spelling_when_selected) {
         ASSERT_OK(context,
                   graph_names_select(context, cases[at].table, cases[at].axis, 1, 1, &names));
         cr_assert_eq(graph_table_rows(names), 1);
-        graph_table_id(names, 0, id, sizeof id);
+        graph_table_row_id(names, 0, id, sizeof id);
         cr_assert_str_eq(id, cases[at].second);
         graph_table_destroy(names);
     }

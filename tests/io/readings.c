@@ -24,8 +24,8 @@ static void print_entry(FILE *stream, const graph_table *table, int64_t entry) {
         col = entry % graph_table_cols(table);
     } else {
         char ids[2][64] = {"?", "?"};
-        graph_table_id(table, ((const int32_t *)graph_table_row_indices(table).data)[entry], ids[0],
-                       sizeof *ids);
+        graph_table_row_id(table, ((const int32_t *)graph_table_row_indices(table).data)[entry],
+                           ids[0], sizeof *ids);
         graph_table_col_id(table, ((const int32_t *)graph_table_col_indices(table).data)[entry],
                            ids[1], sizeof *ids);
         fprintf(stream, "%s>%s%s", ids[0], ids[1], graph_table_values(table).data ? "=" : "");
@@ -45,7 +45,7 @@ static void assert_rows(const graph_table *table, const char *shown, const char 
     const int32_t *labels = graph_table_labels(table).data;
     for (int64_t row = 0; row < graph_table_rows(table); row++) {
         char name[64];
-        graph_table_id(table, row, name, sizeof name);
+        graph_table_row_id(table, row, name, sizeof name);
         fprintf(stream, "%s%s", row > 0 ? " " : "", name);
         if (labels) {
             graph_table_class_name(table, labels[row], name, sizeof name);

@@ -118,7 +118,7 @@ static graph_table *table_of_model(graph_context *context, const model *matrix, 
 
 static int index_of(const model *matrix, const graph_table *table, int64_t position, bool is_col) {
     char name[NAME_BYTES] = "";
-    (is_col ? graph_table_col_id : graph_table_id)(table, position, name, sizeof name);
+    (is_col ? graph_table_col_id : graph_table_row_id)(table, position, name, sizeof name);
     for (int index = 0; index < matrix->side; index++) {
         if (strcmp(name, matrix->names[index]) == 0) {
             return index;

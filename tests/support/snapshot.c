@@ -25,13 +25,13 @@ static void add(graph_context *context, snapshot *taken, const char *name, graph
 
 static void add_partition(graph_context *context, snapshot *taken,
                           const graph_partition *partition) {
-    int32_t levels = graph_partition_levels(partition);
+    int32_t levels = graph_partition_level_count(partition);
     double counts[MAX_PARTS] = {0};
     for (int32_t level = 0; level < levels; level++) {
         char name[48];
         snprintf(name, sizeof name, "labels of level %d of %d", level, levels);
-        add(context, taken, name, graph_partition_level_labels(partition, level));
-        counts[level] = (double)graph_partition_level_count(partition, level);
+        add(context, taken, name, graph_partition_labels_at_level(partition, level));
+        counts[level] = (double)graph_partition_count_at_level(partition, level);
     }
     add(context, taken, "levels' counts",
         graph_array_vector(counts, levels, GRAPH_FLOAT64, GRAPH_HOST));

@@ -12,7 +12,7 @@ static void summarize_one(json_t *summary, const method_options *options,
         summary_real(summary, "cpm", graph_partition_quality(communities));
     }
     if (options->library.keep_levels) {
-        summary_count(summary, "levels", graph_partition_levels(communities));
+        summary_count(summary, "levels", graph_partition_level_count(communities));
     }
 }
 
@@ -107,7 +107,7 @@ static graph_status add_column(job *run, column_list *columns, graph_array label
 }
 
 static int32_t levels_to_write(const method_options *options, const graph_partition *one) {
-    return options->library.keep_levels ? graph_partition_levels(one) : 0;
+    return options->library.keep_levels ? graph_partition_level_count(one) : 0;
 }
 
 static graph_status list_columns(job *run, const method_options *options,
@@ -128,7 +128,7 @@ static graph_status list_columns(job *run, const method_options *options,
         for (int32_t level = 0; level < levels_to_write(options, one); level++) {
             char stem[24];
             snprintf(stem, sizeof stem, "level_%d", level);
-            TRY(add_column(run, columns, graph_partition_level_labels(one, level), stem,
+            TRY(add_column(run, columns, graph_partition_labels_at_level(one, level), stem,
                            resolutions, index));
         }
     }

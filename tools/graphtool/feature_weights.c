@@ -16,7 +16,8 @@ typedef struct weights_reader {
 /* Whether the first name is more than the number of a position. */
 static bool is_named(const graph_table *table, graph_axis axis) {
     char name[3] = "0";
-    (axis == GRAPH_AXIS_ROWS ? graph_table_id : graph_table_col_id)(table, 0, name, sizeof name);
+    (axis == GRAPH_AXIS_ROWS ? graph_table_row_id : graph_table_col_id)(table, 0, name,
+                                                                        sizeof name);
     return name[1] || (name[0] != '0' && name[0] != '1');
 }
 

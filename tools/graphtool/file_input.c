@@ -30,7 +30,7 @@ static error_t parse_option(int key, char *argument, struct argp_state *state) {
         input->options.size = sizeof input->options;
         return 0;
     case KEY_FROM:
-        input->options.format = parse_name(state, "--from", argument, graph_format_name);
+        input->options.format = parse_name(state, "--from", argument, graph_read_format_name);
         return 0;
     case KEY_WEIGHTS:
         input->options.weights = argument;

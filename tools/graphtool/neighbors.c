@@ -89,7 +89,7 @@ static graph_knn_options library_options(const neighbor_search *search, graph_ar
     options.include_self = search->options->include_self;
     options.feature_weights = search->weights ? weights : NULL;
     options.recall = search->options->recall;
-    options.seed = (int64_t)search->options->seed;
+    options.seed = search->options->seed;
     return options;
 }
 

@@ -135,7 +135,7 @@ void pipeline_options_settle(pipeline_options *options, const graph_table *table
     }
     options->knn.metric = (int32_t)search->metric;
     options->knn.p = search->p;
-    options->knn.seed = (int64_t)options->method.library.seed;
+    options->knn.seed = options->method.library.seed;
     options->library.preparation = (int32_t)search->preparation;
     options->library.pca = &options->pca;
     options->library.knn = &options->knn;

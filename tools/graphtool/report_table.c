@@ -34,7 +34,7 @@ static void write_members(FILE *page, const report_facts *facts, const community
     fputs("<td>", page);
     for (int at = 0; at < LISTED_NAMES && members[at].weight > 0; at++) {
         fputs("<bdi>", page);
-        write_name(page, facts, graph_table_id, members[at].other);
+        write_name(page, facts, graph_table_row_id, members[at].other);
     }
     fputs("</td>", page);
 }

@@ -24,8 +24,8 @@ static graph_status find_rows(job *run, const file_input *pairs, graph_axis end,
         if (rows[pair] < 0) {
             char id[SHOWN_ID_BYTES];
             char example[SHOWN_ID_BYTES] = "";
-            (source ? graph_table_id : graph_table_col_id)(table, index, id, sizeof id);
-            graph_table_id(side->table, 0, example, sizeof example);
+            (source ? graph_table_row_id : graph_table_col_id)(table, index, id, sizeof id);
+            graph_table_row_id(side->table, 0, example, sizeof example);
             status = job_fail(run, GRAPH_ERROR_DATA,
                               "%s: '%s' is no row of %s; spell the ids as there, where the first "
                               "is '%s'",
