@@ -251,7 +251,7 @@ static graph_status run_pca(job *run, pca_command *command) {
     if (command->apply_path) {
         compare_names(run, command);
     }
-    summary_count(run->summary, "components", graph_pca_components(command->model));
+    summary_count(run->summary, "principal_components", graph_pca_components(command->model));
     reduction_summarize(run->summary, command->model);
     summary_real(run->summary, "total_variance", graph_pca_total_variance(command->model));
     if (command->result.validate) {
