@@ -1,14 +1,28 @@
-# Builds an example, and a test that runs it on a data set and looks for `output`.
-function(add_example name data_set output)
+# Builds an example, and a test that runs it with the remaining arguments and looks for `output`.
+function(add_example name output)
     add_executable(example_${name} ${name}.c)
     target_link_libraries(example_${name} PRIVATE graph)
-    add_test(NAME example_${name} COMMAND example_${name} datasets/${data_set}
-             WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+    add_test(NAME example_${name} COMMAND example_${name} ${ARGN}
+             WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}/datasets)
     set_tests_properties(example_${name} PROPERTIES PASS_REGULAR_EXPRESSION "${output}"
-                         FAIL_REGULAR_EXPRESSION "Sanitizer|runtime error")
+                         FAIL_REGULAR_EXPRESSION "Sanitizer|runtime error" SKIP_RETURN_CODE 77)
 endfunction()
 
-add_example(louvain karate.mtx "modularity 0.41")
-add_example(cluster_rows iris.csv "\n149\t[0-9]\n")
-add_example(near_duplicates notices.csv
-            "similarity\nstorm\tstorm_update\t0.9[0-9]+\nbudget\tbudget_copy\t1(.0)?\n$")
+# The figures for karate are its known optimum, and those for iris are scikit-learn's.
+add_example(choose_k "k = 1: 144 of 150\nk = 3: 144 of 150\nk = 5: 145 of 150\n" iris.csv)
+add_example(choose_resolution "\n1\t4\t0.4198\t" karate.mtx)
+add_example(cluster_rows "\n149\t[0-9]\n" iris.csv)
+add_example(components "components 1, mismatches 0" lesmis.tsv)
+add_example(convert "coordinate integer symmetric\n77 77 254\n" lesmis.tsv)
+add_example(louvain "modularity 0.41" karate.mtx)
+add_example(markers "lower: petal_(length|width) " iris.csv)
+add_example(near_duplicates
+            "similarity\nstorm\tstorm_update\t0.9[0-9]+\nbudget\tbudget_copy\t1(.0)?\n$" notices.csv)
+add_example(own_arrays "^0 0 0 1 1 1 with modularity 0.3571\n")
+add_example(pca "\n0\t-2.684[0-9]*\t0.319.*0.9246 and 0.0531" iris.csv)
+
+if(GRAPH_HAS_CUDA)
+    find_package(CUDAToolkit REQUIRED)
+    add_example(device_arrays "ARI 1.0000 against the true clusters, on cuda:0")
+    target_link_libraries(example_device_arrays PRIVATE CUDA::cudart_static)
+endif()
