@@ -25,6 +25,8 @@ add_compile_options("$<$<COMPILE_LANGUAGE:C>:-fno-math-errno;-fno-trapping-math>
 # A fused multiply-add rounds once where the other back end rounds twice.
 add_compile_options("$<$<COMPILE_LANGUAGE:C,CXX>:-Wall;-Wextra;-Wshadow;-Wvla;-ffp-contract=off>"
                     "$<$<COMPILE_LANGUAGE:C>:-Wpedantic;-Wstrict-prototypes;-Wmissing-prototypes>")
+# A "unique" symbol cannot be made local to the static library.
+add_compile_options("$<$<COMPILE_LANG_AND_ID:CXX,GNU>:-fno-gnu-unique>")
 
 if(GRAPH_SANITIZE)
     set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)

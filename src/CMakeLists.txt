@@ -13,11 +13,12 @@ add_subdirectory(io)
 
 add_library(graph SHARED)
 add_library(graph::graph ALIAS graph)
-target_include_directories(graph PUBLIC ${PROJECT_SOURCE_DIR}/include)
+target_include_directories(graph PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_link_libraries(graph PRIVATE graph_objects)
 target_link_options(graph PRIVATE
     LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map LINKER:--as-needed)
 set_target_properties(graph PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0
                       LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 
+include(${PROJECT_SOURCE_DIR}/cmake/static_library.cmake)
 add_subdirectory(reference)
