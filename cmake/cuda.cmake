@@ -46,4 +46,8 @@ add_compile_options(
     "$<$<COMPILE_LANGUAGE:CUDA>:--fmad=false;-Xcompiler=-Wall,-Wextra,-ffp-contract=off>"
     "$<$<AND:$<COMPILE_LANGUAGE:CUDA>,$<CONFIG:Debug>>:-G>"
     "$<$<AND:$<COMPILE_LANGUAGE:CUDA>,$<BOOL:${GRAPH_PTXAS_REPORT}>>:-Xptxas=-v>")
+# As for C++, in compilers.cmake.
+if(NOT CMAKE_CUDA_HOST_COMPILER MATCHES "clang")
+    add_compile_options("$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-fno-gnu-unique>")
+endif()
 set(GRAPH_HAS_CUDA ON)
