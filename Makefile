@@ -1,34 +1,47 @@
 # Short commands over CMake's presets. Each installs the Debian or Ubuntu packages that it lacks.
 #
-#   make              build the library, graphtool and the tests in build/release
-#   make demo         find the communities of a small real graph
-#   make test         run the tests
-#   make sanitize     run them under AddressSanitizer and UndefinedBehaviorSanitizer
-#   make test-python  test misuse, limits, Ctrl-C and downloads, and results against Python's
-#   make test-gpu     run every part of tests/run-on-gpu, in Release, with -G and from PTX
-#   make coverage     run both suites on the CPU, and fail below 90% of the lines
-#   make fuzz         fuzz each parser for FUZZ_SECONDS, by default 600
-#   make lint         check all source with clang-format, clang-tidy, ruff and mypy
-#   make format       format all source
-#   make clean        remove build/
+#   make               build the library, graphtool and the tests in build/release
+#   make demo          find the communities of a small real graph
+#   make packages      pack a .deb and a tarball in build/release/packages
+#   make test          run the tests and the examples
+#   make sanitize      run them under AddressSanitizer and UndefinedBehaviorSanitizer
+#   make test-python   test misuse, limits, Ctrl-C and downloads, and results against Python's
+#   make test-install  install by each route outside the checkout, and run Louvain there
+#   make test-abi      check that the ABI, the flags and the JSON keys keep the records in abi/
+#   make test-docs     run the manual's commands, and check its links and that docs/api.md is fresh
+#   make test-gpu      run every part of tests/run-on-gpu, in Release, with -G and from PTX
+#   make coverage      run both suites on the CPU, and fail below 90% of the lines
+#   make fuzz          fuzz each parser for FUZZ_SECONDS, by default 600
+#   make lint          check all source with clang-format, clang-tidy, ruff and mypy
+#   make format        format all source
+#   make records       renew the records in abi/
+#   make api           renew docs/api.md from the headers
+#   make clean         remove build/
 #
-# PRESET=debug or PRESET=cpu chooses another build for make, demo, test and test-python.
+# PRESET=debug or PRESET=cpu chooses another build for make, demo, packages, test, test-python,
+# test-install and test-docs.
 
 PRESET := release
 BUILD_PACKAGES := build-essential cmake ninja-build pkg-config zlib1g-dev libarchive-dev \
 	libzstd-dev libjansson-dev libgraphblas-dev libcriterion-dev libopenblas-dev locales
+TEST_PACKAGES := libopenmpi-dev openmpi-bin python3
+PACKING_PACKAGES := dpkg-dev file
+INSTALL_TEST_PACKAGES := $(PACKING_PACKAGES) git man-db
+ABI_PACKAGES := abigail-tools python3
 # clang-tidy cannot read GCC's omp.h, so it needs LLVM's.
-LINT_PACKAGES := git clang-format clang-tidy libomp-dev python3-venv
+LINT_PACKAGES := git clang-format clang-tidy libomp-dev libopenmpi-dev python3-venv
 FUZZ_PACKAGES := clang libclang-rt-dev libomp-dev
 FUZZ_SECONDS := 600
 VENV := build/venv
+TEST_SCRIPTS := PYTHONPATH=$(CURDIR)/scripts python3 -m unittest discover -s tests/scripts
 GPU_SUITE := small large-graphs large-search large-faults kernels
 GPU_SANITIZERS := memcheck racecheck initcheck synccheck
 
 # Ninja does the parallel work, and two runs of apt-get would collide.
 .NOTPARALLEL:
-.PHONY: all configure demo test test-python test-gpu coverage sanitize fuzz lint lint-c \
-	lint-python lint-packages format clean
+.PHONY: all configure demo packages test test-packages test-python test-install test-abi test-docs \
+	test-gpu coverage sanitize fuzz lint lint-c lint-python lint-packages format abi-build records \
+	api clean
 
 all: configure
 	cmake --build --preset $(PRESET)
@@ -41,12 +54,44 @@ demo: configure
 	cmake --build --preset $(PRESET) --target graphtool
 	build/$(PRESET)/graphtool louvain datasets/lesmis.tsv
 
+packages: configure
+	@scripts/install-packages $(PACKING_PACKAGES)
+	cmake --build --preset $(PRESET) --target graph_static graphtool_man_page
+	cpack --config build/$(PRESET)/CPackConfig.cmake
+
+test-packages:
+	@scripts/install-packages $(TEST_PACKAGES)
+
 # CTest hides the output of a test that passes, and Criterion that of a case that it skips.
-test: all
+test: test-packages all
 	CRITERION_VERBOSITY_LEVEL=1 ctest --test-dir build/$(PRESET) --verbose --no-tests=error
 
-test-python: all $(VENV)/installed
+test-python: test-packages all $(VENV)/installed
 	GRAPHTOOL=build/$(PRESET)/graphtool $(VENV)/bin/python -m unittest discover -s tests/python
+
+test-install: test-packages all
+	@scripts/install-packages $(INSTALL_TEST_PACKAGES)
+	tests/install/check build/$(PRESET)
+
+abi-build:
+	@scripts/install-packages $(ABI_PACKAGES)
+	@$(MAKE) --no-print-directory all PRESET=abi
+
+test-abi: abi-build
+	$(TEST_SCRIPTS) -p test_freeze.py
+	scripts/freeze.py build/abi
+
+records: abi-build
+	scripts/freeze.py build/abi --renew
+
+test-docs: test-packages all
+	$(TEST_SCRIPTS) -p test_run_docs.py
+	scripts/api_reference.py | diff -u docs/api.md - || \
+		{ echo "docs/api.md is stale; run make api." >&2; exit 1; }
+	scripts/run_docs.py build/$(PRESET) README.md docs/*.md datasets/README.md
+
+api:
+	scripts/api_reference.py >docs/api.md
 
 test-gpu:
 	@for preset in release debug ptx; do $(MAKE) --no-print-directory all PRESET=$$preset || exit; done
