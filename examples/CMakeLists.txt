@@ -1,7 +1,10 @@
 # Builds an example, and a test that runs it with the remaining arguments and looks for `output`.
+# A name that ends in _static links the static library.
 function(add_example name output)
-    add_executable(example_${name} ${name}.c)
-    target_link_libraries(example_${name} PRIVATE graph)
+    string(REGEX MATCH "_static$" linking ${name})
+    string(REGEX REPLACE "_static$" "" source ${name})
+    add_executable(example_${name} ${source}.c)
+    target_link_libraries(example_${name} PRIVATE graph${linking})
     add_test(NAME example_${name} COMMAND example_${name} ${ARGN}
              WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}/datasets)
     set_tests_properties(example_${name} PROPERTIES PASS_REGULAR_EXPRESSION "${output}"
@@ -23,6 +26,8 @@ add_example(pca "\n0\t-2.684[0-9]*\t0.319.*0.9246 and 0.0531" iris.csv)
 
 if(GRAPH_HAS_CUDA)
     find_package(CUDAToolkit REQUIRED)
-    add_example(device_arrays "ARI 1.0000 against the true clusters, on cuda:0")
-    target_link_libraries(example_device_arrays PRIVATE CUDA::cudart_static)
+    foreach(name device_arrays device_arrays_static)
+        add_example(${name} "ARI 1.0000 against the true clusters, on cuda:0")
+        target_link_libraries(example_${name} PRIVATE CUDA::cudart_static)
+    endforeach()
 endif()
