@@ -1,0 +1,32 @@
+# The Python package's extension. pip runs this through ../pyproject.toml.
+cmake_minimum_required(VERSION 3.26)
+project(libgraph_python LANGUAGES C CXX)
+
+add_subdirectory(.. libgraph EXCLUDE_FROM_ALL)
+
+find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module
+             ${SKBUILD_SABI_COMPONENT})
+find_package(nanobind CONFIG REQUIRED)
+
+nanobind_add_module(_core STABLE_ABI NB_SUPPRESS_WARNINGS
+    binding/community.cpp
+    binding/context.cpp
+    binding/files.cpp
+    binding/interrupt.cpp
+    binding/module.cpp
+    binding/pca.cpp
+    binding/search.cpp
+    binding/store.cpp
+    binding/view.cpp
+)
+target_compile_options(_core PRIVATE -Wall -Wextra)
+target_link_libraries(_core PRIVATE graph::graph)
+
+# The old kind of search path comes before LD_LIBRARY_PATH, so the package always gets its own copy.
+set_target_properties(_core PROPERTIES INSTALL_RPATH $ORIGIN)
+target_link_options(_core PRIVATE LINKER:--disable-new-dtags)
+
+# A wheel cannot hold links, so the library goes in once, under its soname.
+install(TARGETS _core LIBRARY DESTINATION libgraph)
+install(PROGRAMS $<TARGET_FILE:graph::graph> DESTINATION libgraph
+        RENAME $<TARGET_SONAME_FILE_NAME:graph::graph>)

@@ -1,0 +1,16 @@
+#include "topics.hpp"
+
+#include <graph/status.h>
+
+NB_MODULE(_core, module) {
+    // The interpreter need not free what is still alive when it exits.
+    nanobind::set_leak_warnings(false);
+    module.attr("version") = graph_version();
+    bind_context(module);
+    bind_view(module);
+    bind_store(module);
+    bind_community(module);
+    bind_search(module);
+    bind_pca(module);
+    bind_files(module);
+}

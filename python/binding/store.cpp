@@ -1,0 +1,82 @@
+// Binds store.h and matrix.h.
+#include "context.hpp"
+#include "topics.hpp"
+
+#include <array>
+
+namespace {
+
+// Borrows the arrays of a tidy CSR. The library refuses to borrow any other, and copies it instead.
+graph_status wrap_or_create(graph_context *context, int64_t rows, int64_t cols,
+                            const graph_array *offsets, const graph_array *indices,
+                            const graph_array *values, graph_csr **out) {
+    graph_status status = graph_csr_wrap(context, rows, cols, offsets, indices, values, out);
+    return status == GRAPH_ERROR_DATA
+               ? graph_csr_create(context, rows, cols, offsets, indices, values, out)
+               : status;
+}
+
+Csr wrap_csr(Context &context, int64_t rows, int64_t cols, const View &offsets, const View &indices,
+             const View &values) {
+    auto borrowed = std::make_shared<std::array<View, 3>>(std::array{offsets, indices, values});
+    return context.make_borrowing(borrowed, graph_csr_destroy, wrap_or_create, rows, cols,
+                                  &offsets.array, &indices.array, &values.array);
+}
+
+void bind_csr(nb::module_ &module) {
+    nb::enum_<graph_merge>(module, "Merge")
+        .value("max", GRAPH_MERGE_MAX)
+        .value("sum", GRAPH_MERGE_SUM)
+        .value("min", GRAPH_MERGE_MIN)
+        .value("mean", GRAPH_MERGE_MEAN)
+        .value("mutual", GRAPH_MERGE_MUTUAL);
+
+    nb::class_<Csr>(module, "Csr")
+        .def_prop_ro("rows", value_of(graph_csr_rows))
+        .def_prop_ro("cols", value_of(graph_csr_cols))
+        .def_prop_ro("offsets", view_of(graph_csr_offsets))
+        .def_prop_ro("indices", view_of(graph_csr_indices))
+        .def_prop_ro("values", view_of(graph_csr_values));
+
+    module.def("wrap_csr", wrap_csr);
+    module.def("symmetrize", [](Context &context, const Csr &csr, graph_merge merge) {
+        return context.make(graph_csr_destroy, graph_csr_symmetrize, csr.get(), merge);
+    });
+}
+
+void bind_matrix(nb::module_ &module) {
+    nb::enum_<graph_preparation>(module, "Preparation")
+        .value("none", GRAPH_PREPARE_NONE)
+        .value("tfidf", GRAPH_PREPARE_TFIDF)
+        .value("l2", GRAPH_PREPARE_L2)
+        .value("binary", GRAPH_PREPARE_BINARY)
+        .value("counts", GRAPH_PREPARE_COUNTS)
+        .value("standardize", GRAPH_PREPARE_STANDARDIZE);
+
+    nb::class_<Matrix>(module, "Matrix")
+        .def_prop_ro("rows", value_of(graph_matrix_rows))
+        .def_prop_ro("cols", value_of(graph_matrix_cols))
+        .def_prop_ro("csr", part_of(graph_matrix_csr))
+        .def_prop_ro("array", view_of(graph_matrix_array));
+
+    module.def("sparse_matrix", [](Context &context, const Csr &csr) {
+        return context.make_borrowing(csr.object, graph_matrix_destroy, graph_matrix_wrap_csr,
+                                      csr.get());
+    });
+    module.def("dense_matrix", [](Context &context, const View &view) {
+        return context.make_borrowing(view.owner, graph_matrix_destroy, graph_matrix_wrap_array,
+                                      &view.array);
+    });
+    module.def("prepare", [](Context &context, const Matrix &matrix, graph_preparation preparation,
+                             const std::optional<Matrix> &corpus) {
+        return context.make(graph_matrix_destroy, graph_matrix_prepare, matrix.get(), preparation,
+                            or_null(corpus));
+    });
+}
+
+} // namespace
+
+void bind_store(nb::module_ &module) {
+    bind_csr(module);
+    bind_matrix(module);
+}

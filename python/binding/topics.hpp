@@ -1,0 +1,12 @@
+// Each topic's file adds its classes and functions to the module. _core.pyi declares them.
+#pragma once
+
+#include <nanobind/nanobind.h>
+
+void bind_community(nanobind::module_ &module);
+void bind_context(nanobind::module_ &module);
+void bind_files(nanobind::module_ &module);
+void bind_pca(nanobind::module_ &module);
+void bind_search(nanobind::module_ &module);
+void bind_store(nanobind::module_ &module);
+void bind_view(nanobind::module_ &module);

@@ -1,0 +1,80 @@
+"""Graph analytics with the same results on the GPU and the CPU.
+
+Functions take the dense and sparse arrays of NumPy, SciPy, CuPy and PyTorch, and answer in kind.
+scikit-learn estimators are in `libgraph.estimators`.
+"""
+
+from . import _core
+from ._communities import (
+    CommunityOptions,
+    Components,
+    Partition,
+    components,
+    contract,
+    leiden,
+    louvain,
+    symmetrize,
+)
+from ._devices import Device, Gpu, devices, free_memory
+from ._files import Labels, Table, read_graph, read_labels, read_matrix, write_labels, write_matrix
+from ._neighbors import Classification, Index, Neighbors, classify, knn, neighbor_graph
+from ._pca import PcaModel, pca, read_pca
+from ._pipeline import PipelineResult, pipeline
+from ._prepare import prepare
+from ._scores import Agreement, Scores, compare_labels, score
+from ._similarity import (
+    Lists,
+    similarity,
+    similarity_edges,
+    similarity_lists,
+    similarity_pairs,
+    similarity_tiles,
+)
+
+__version__: str = _core.version
+METRICS: tuple[str, ...] = _core.metrics
+
+__all__ = [
+    "METRICS",
+    "Agreement",
+    "Classification",
+    "CommunityOptions",
+    "Components",
+    "Device",
+    "Gpu",
+    "Index",
+    "Labels",
+    "Lists",
+    "Neighbors",
+    "Partition",
+    "PcaModel",
+    "PipelineResult",
+    "Scores",
+    "Table",
+    "classify",
+    "compare_labels",
+    "components",
+    "contract",
+    "devices",
+    "free_memory",
+    "knn",
+    "leiden",
+    "louvain",
+    "neighbor_graph",
+    "pca",
+    "pipeline",
+    "prepare",
+    "read_graph",
+    "read_labels",
+    "read_matrix",
+    "read_pca",
+    "score",
+    "similarity",
+    "similarity_edges",
+    "similarity_lists",
+    "similarity_pairs",
+    "similarity_tiles",
+    "symmetrize",
+    "write_labels",
+    "write_matrix",
+]

@@ -1,0 +1,47 @@
+"""Turns plain arguments into what the extension takes, with errors that name them."""
+
+import enum
+import numbers
+import operator
+import os
+from typing import TypeAlias, TypeVar
+
+FilePath: TypeAlias = str | bytes | os.PathLike[str] | os.PathLike[bytes]
+Choice = TypeVar("Choice", bound=enum.Enum)
+
+
+def whole(name: str, value: int, least: int = 0, bits: int = 62) -> int:
+    try:
+        number = operator.index(value)
+    except TypeError:
+        raise TypeError(f"{name} is {value!r}; give a whole number") from None
+    if number < least:
+        raise ValueError(f"{name} is {number}; give {least} or more")
+    if number >= 1 << bits:
+        raise ValueError(f"{name} is {number}; give less than 2**{bits}")
+    return number
+
+
+def real(name: str, value: float) -> float:
+    if not isinstance(value, numbers.Real):
+        raise TypeError(f"{name} is {value!r}; give a number")
+    return float(value)
+
+
+def text(name: str, value: str) -> str:
+    if not isinstance(value, str):
+        raise TypeError(f"{name} is {value!r}; give a name")
+    return value
+
+
+def choose(name: str, value: str, choices: type[Choice]) -> Choice:
+    if text(name, value) not in choices.__members__:
+        raise ValueError(f"{name} is {value!r}; give one of {', '.join(choices.__members__)}")
+    return choices[value]
+
+
+def file_name(path: FilePath) -> bytes:
+    name = os.fsencode(path)
+    if b"\0" in name:
+        raise ValueError(f"the path {path!r} has a null byte")
+    return name

@@ -1,0 +1,215 @@
+"""What differs between NumPy, CuPy and PyTorch: how an array is lent, and how one is made.
+
+Neither CuPy nor PyTorch is imported here. Whoever passes one of their arrays has done so.
+"""
+
+import abc
+import sys
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+import numpy.typing as npt
+import scipy.sparse
+
+from . import _core
+
+# A dense or sparse array of NumPy, SciPy, CuPy or PyTorch, which share no type.
+Array: TypeAlias = Any
+Shape: TypeAlias = tuple[int, ...]
+
+# DLPack's number for CUDA's default stream. A producer makes the stream that it is given wait for
+# its own current one, and each call of the library waits for the default stream.
+DEFAULT_STREAM = 1
+
+
+class CsrArrays(NamedTuple):
+    offsets: Array
+    indices: Array
+    values: Array
+
+
+class Family(abc.ABC):
+    """The library that an array belongs to, and the place where it lies."""
+
+    gpu: int | None = None
+
+    @abc.abstractmethod
+    def is_sparse(self, array: Array) -> bool: ...
+
+    @abc.abstractmethod
+    def dense(self, array: Array) -> Array:
+        """A dense array as it is, or converted if DLPack or libgraph lacks its type."""
+
+    @abc.abstractmethod
+    def lend(self, array: Array) -> _core.View:
+        """A view of a dense array's own memory."""
+
+    @abc.abstractmethod
+    def csr_arrays(self, array: Array) -> CsrArrays:
+        """A CSR's own arrays. Any other matrix is converted."""
+
+    @abc.abstractmethod
+    def empty(self, shape: Shape, dtype: str) -> Array: ...
+
+    @abc.abstractmethod
+    def csr(self, arrays: CsrArrays, shape: Shape) -> Array: ...
+
+    @abc.abstractmethod
+    def to_numpy(self, array: Array) -> npt.NDArray[Any]: ...
+
+    @abc.abstractmethod
+    def from_numpy(self, array: npt.NDArray[Any]) -> Array: ...
+
+
+class NumPy(Family):
+    def __init__(self, *, spmatrix: bool = False) -> None:
+        self.spmatrix = spmatrix
+
+    def is_sparse(self, array: Array) -> bool:
+        return bool(scipy.sparse.issparse(array))
+
+    def dense(self, array: Array) -> Array:
+        if np.ma.is_masked(array):
+            raise ValueError("the array has masked values; fill them in")
+        array = np.asarray(array)
+        if array.dtype.kind not in "biuf":
+            raise TypeError(f"the array holds {array.dtype}; give integers or floats")
+        dtype = np.float64 if array.itemsize > 8 else array.dtype.newbyteorder("=")
+        return np.require(array, dtype, ["ALIGNED"])
+
+    def lend(self, array: Array) -> _core.View:
+        # Only DLPack 1.0 can lend a read-only array.
+        return _core.View(array.__dlpack__(max_version=(1, 0)))
+
+    def csr_arrays(self, array: Array) -> CsrArrays:
+        if self.is_sparse(array):
+            csr = array.tocsr()
+        else:
+            csr = scipy.sparse.csr_array(self.dense(array).astype(np.float32, copy=False))
+        return CsrArrays(csr.indptr, csr.indices[: csr.nnz], csr.data[: csr.nnz])
+
+    def empty(self, shape: Shape, dtype: str) -> Array:
+        return np.empty(shape, dtype)
+
+    def csr(self, arrays: CsrArrays, shape: Shape) -> Array:
+        make = scipy.sparse.csr_matrix if self.spmatrix else scipy.sparse.csr_array
+        return make(arrays[::-1], shape=shape)
+
+    def to_numpy(self, array: Array) -> npt.NDArray[Any]:
+        return np.asarray(array)
+
+    def from_numpy(self, array: npt.NDArray[Any]) -> Array:
+        return array
+
+
+class CuPy(Family):
+    def __init__(self, dense: Array, *, sparray: bool = False) -> None:
+        self.cupy = sys.modules["cupy"]
+        self.gpu = dense.device.id
+        self.sparray = sparray
+
+    def place(self) -> Array:
+        return self.cupy.cuda.Device(self.gpu)
+
+    def is_sparse(self, array: Array) -> bool:
+        return not isinstance(array, self.cupy.ndarray)
+
+    def dense(self, array: Array) -> Array:
+        if array.dtype.name != "bfloat16":
+            return array
+        with self.place():
+            return array.astype(np.float32)
+
+    def lend(self, array: Array) -> _core.View:
+        with self.place():
+            return _core.View(array.__dlpack__(stream=DEFAULT_STREAM))
+
+    def csr_arrays(self, array: Array) -> CsrArrays:
+        import cupyx.scipy.sparse
+
+        with self.place():
+            if self.is_sparse(array):
+                csr = array.tocsr()
+            elif array.dtype.kind == "c":
+                raise TypeError(f"the array holds {array.dtype}; give integers or floats")
+            else:
+                csr = cupyx.scipy.sparse.csr_matrix(array.astype(np.float32, copy=False))
+        return CsrArrays(csr.indptr, csr.indices, csr.data)
+
+    def empty(self, shape: Shape, dtype: str) -> Array:
+        with self.place():
+            return self.cupy.empty(shape, dtype)
+
+    def csr(self, arrays: CsrArrays, shape: Shape) -> Array:
+        import cupyx.scipy.sparse
+
+        make = cupyx.scipy.sparse.csr_array if self.sparray else cupyx.scipy.sparse.csr_matrix
+        with self.place():
+            csr = make(arrays[::-1], shape=shape)
+        if csr.indptr.dtype != arrays.offsets.dtype:
+            raise ValueError("the result has 2**31 entries or more; upgrade CuPy, to hold them")
+        return csr
+
+    def to_numpy(self, array: Array) -> npt.NDArray[Any]:
+        return np.asarray(array.get())
+
+    def from_numpy(self, array: npt.NDArray[Any]) -> Array:
+        with self.place():
+            return self.cupy.asarray(array)
+
+
+class PyTorch(Family):
+    def __init__(self, tensor: Array) -> None:
+        self.torch = sys.modules["torch"]
+        self.device = tensor.device
+        if self.device.type not in ("cpu", "cuda"):
+            raise ValueError(f"the tensor is on {self.device}; move it to the CPU or a CUDA GPU")
+        self.gpu = self.device.index if self.device.type == "cuda" else None
+
+    def is_sparse(self, array: Array) -> bool:
+        return bool(array.layout != self.torch.strided)
+
+    def dense(self, array: Array) -> Array:
+        array = array.detach().resolve_conj().resolve_neg()
+        is_narrow_float = array.is_floating_point() and array.element_size() < 4
+        return array.float() if is_narrow_float and array.dtype != self.torch.float16 else array
+
+    def lend(self, array: Array) -> _core.View:
+        if self.gpu is None:
+            return _core.View(array.__dlpack__())
+        with self.torch.cuda.device(self.gpu):
+            return _core.View(array.__dlpack__(stream=DEFAULT_STREAM))
+
+    def csr_arrays(self, array: Array) -> CsrArrays:
+        csr = array.detach().to_sparse_csr()
+        return CsrArrays(csr.crow_indices(), csr.col_indices(), csr.values())
+
+    def empty(self, shape: Shape, dtype: str) -> Array:
+        return self.torch.empty(shape, dtype=getattr(self.torch, dtype), device=self.device)
+
+    def csr(self, arrays: CsrArrays, shape: Shape) -> Array:
+        return self.torch.sparse_csr_tensor(
+            *arrays, size=shape, device=self.device, check_invariants=False
+        )
+
+    def to_numpy(self, array: Array) -> npt.NDArray[Any]:
+        return np.asarray(self.dense(array).cpu())
+
+    def from_numpy(self, array: npt.NDArray[Any]) -> Array:
+        return self.torch.as_tensor(array, device=self.device)
+
+
+def family_of(array: Array) -> Family:
+    """What is neither PyTorch's nor CuPy's is NumPy's, as lists and data frames are."""
+    torch, cupy, sparse = map(sys.modules.get, ("torch", "cupy", "cupyx.scipy.sparse"))
+    if torch and isinstance(array, torch.Tensor):
+        return PyTorch(array)
+    if cupy and isinstance(array, cupy.ndarray):
+        return CuPy(array)
+    if sparse and sparse.issparse(array):
+        return CuPy(array.data, sparray=not isinstance(array, sparse.spmatrix))
+    return NumPy(spmatrix=isinstance(array, scipy.sparse.spmatrix))
+
+
+def to_numpy(array: Array) -> npt.NDArray[Any]:
+    return family_of(array).to_numpy(array)

@@ -1,0 +1,170 @@
+"""Louvain, Leiden, connected components, and the graphs that come before and after them."""
+
+import dataclasses
+from collections.abc import Callable, Sequence
+from typing import TypedDict, Unpack, overload
+
+import numpy as np
+
+from . import _core
+from ._arguments import choose, real, whole
+from ._arrays import Array
+from ._devices import Device
+from ._job import Job, lend, start
+
+
+@dataclasses.dataclass(frozen=True, eq=False)
+class Partition:
+    """Communities.
+
+    labels: an int32 for each vertex, from 0 without gaps, with the largest community first.
+    count: the number of communities.
+    modularity: at `resolution`, or at 1 if the objective was CPM.
+    quality: the value of the objective.
+    levels: with `keep_levels`, the labels of each level from the finest; else only the last.
+    """
+
+    labels: Array
+    count: int
+    modularity: float
+    quality: float
+    resolution: float
+    levels: tuple[Array, ...]
+
+
+@dataclasses.dataclass(frozen=True, eq=False)
+class Components:
+    """An int32 label for each vertex, with the largest component first, and their number."""
+
+    labels: Array
+    count: int
+
+
+class CommunityOptions(TypedDict, total=False):
+    """The keywords of `louvain` and `leiden`."""
+
+    seed: int
+    objective: str
+    effort: str
+    merge: str
+    initial: Array | None
+    max_levels: int | None
+    keep_levels: bool
+    device: Device | str
+
+
+def community_options(
+    resolution: float | Sequence[float],
+    *,
+    seed: int = 0,
+    objective: str = "modularity",
+    effort: str = "default",
+    initial: Array | None = None,
+    max_levels: int | None = None,
+    keep_levels: bool = False,
+) -> _core.CommunityOptions:
+    resolutions = [real("resolution", value) for value in np.atleast_1d(resolution).tolist()]
+    return _core.CommunityOptions(
+        lend("resolution", resolutions),
+        whole("seed", seed, bits=64),
+        choose("objective", objective, _core.Objective),
+        choose("effort", effort, _core.Effort),
+        None if initial is None else lend("initial", initial),
+        0 if max_levels is None else whole("max_levels", max_levels, 1, bits=31),
+        bool(keep_levels),
+    )
+
+
+def fetch_partition(job: Job, found: _core.Partition) -> Partition:
+    levels = tuple(job.fetch_vector(level) for level in found.levels)
+    return Partition(
+        levels[-1], found.count, found.modularity, found.quality, found.resolution, levels
+    )
+
+
+def undirected(job: Job, graph: Array, merge: str) -> _core.Csr:
+    rule = choose("merge", merge, _core.Merge)
+    csr = job.csr("graph", graph)
+    # The algorithms merge by the maximum themselves, and skip that for a symmetric matrix.
+    return csr if rule is _core.Merge.max else _core.symmetrize(job.context, csr, rule)
+
+
+def detect(
+    method: Callable[[_core.Context, _core.Csr, _core.CommunityOptions], _core.Partition],
+    graph: Array,
+    resolution: float | Sequence[float],
+    options: CommunityOptions,
+) -> Partition | list[Partition]:
+    if unknown := sorted(options.keys() - CommunityOptions.__optional_keys__):
+        raise TypeError(f"{method.__name__}() got an unexpected keyword argument {unknown[0]!r}")
+    device, merge = options.pop("device", "auto"), options.pop("merge", "max")
+    settings = community_options(resolution, **options)  # type: ignore[misc]
+    with start(device, graph, options.get("initial")) as job:
+        found = method(job.context, undirected(job, graph, merge), settings)
+        partitions = [fetch_partition(job, each) for each in found.each_resolution]
+    return partitions if np.ndim(resolution) else partitions[0]
+
+
+@overload
+def louvain(
+    graph: Array, *, resolution: float = 1.0, **options: Unpack[CommunityOptions]
+) -> Partition: ...
+@overload
+def louvain(
+    graph: Array, *, resolution: Sequence[float], **options: Unpack[CommunityOptions]
+) -> list[Partition]: ...
+def louvain(
+    graph: Array, *, resolution: float | Sequence[float] = 1.0, **options: Unpack[CommunityOptions]
+) -> Partition | list[Partition]:
+    """Finds connected communities in the undirected graph of a square matrix.
+
+    resolution: higher gives smaller communities. A sequence gives a list of partitions.
+    seed: 0 by default. One seed gives one result, on any device.
+    objective: "modularity", the default, or "cpm", whose resolution is a density.
+    effort: "fast", "default" or "best".
+    merge: how a pair's two directions become one weight: "max", the default, "sum", "min", "mean"
+        or "mutual".
+    initial: labels to start from. The result is no worse.
+    max_levels: makes one run, of at most so many levels.
+    keep_levels: fills the result's `levels`.
+    device: a `Device` or its name; "auto" by default.
+    """
+    return detect(_core.louvain, graph, resolution, options)
+
+
+@overload
+def leiden(
+    graph: Array, *, resolution: float = 1.0, **options: Unpack[CommunityOptions]
+) -> Partition: ...
+@overload
+def leiden(
+    graph: Array, *, resolution: Sequence[float], **options: Unpack[CommunityOptions]
+) -> list[Partition]: ...
+def leiden(
+    graph: Array, *, resolution: float | Sequence[float] = 1.0, **options: Unpack[CommunityOptions]
+) -> Partition | list[Partition]:
+    """Finds better communities than `louvain`, with its options, in two to three times as long."""
+    return detect(_core.leiden, graph, resolution, options)
+
+
+def components(graph: Array, *, device: Device | str = "auto") -> Components:
+    """The connected components of a square matrix, whatever the direction of its entries."""
+    with start(device, graph) as job:
+        found = _core.components(job.context, job.csr("graph", graph))
+        return Components(job.fetch_vector(found.labels), found.count)
+
+
+def symmetrize(graph: Array, merge: str = "max", *, device: Device | str = "auto") -> Array:
+    """The undirected graph of a square matrix, as a CSR. A direction that is 0 takes no part."""
+    rule = choose("merge", merge, _core.Merge)
+    with start(device, graph) as job:
+        return job.fetch_csr(_core.symmetrize(job.context, job.csr("graph", graph), rule))
+
+
+def contract(graph: Array, labels: Array, groups: int, *, device: Device | str = "auto") -> Array:
+    """The graph of the groups 0 to `groups` - 1, whose self-loops hold the weight inside each."""
+    with start(device, graph, labels) as job:
+        csr = job.csr("graph", graph)
+        return job.fetch_csr(
+            _core.contract(job.context, csr, lend("labels", labels), whole("groups", groups))
+        )

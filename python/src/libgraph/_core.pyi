@@ -1,0 +1,290 @@
+"""The extension, which mirrors the C API. Its sources are in python/binding."""
+
+import enum
+from collections.abc import Callable
+from typing import Any, TypeAlias
+
+import numpy as np
+import numpy.typing as npt
+
+_Text: TypeAlias = str | None
+
+version: str
+metrics: tuple[str, ...]
+pipeline_recall: float
+
+class Context:
+    progress: Callable[[str, float], object] | None
+    on_main_thread: bool
+    interruptible: bool
+    def __init__(self, device: str, /) -> None: ...
+    @property
+    def cancelled(self) -> bool: ...
+    @property
+    def device(self) -> str: ...
+    def open(self) -> None: ...
+    def trim(self) -> None: ...
+    def set_limits(self, threads: int, memory: int, /) -> None: ...
+    def describe_gpus(self) -> list[tuple[str, int, tuple[int, int], int]]: ...
+
+class View:
+    rows: int
+    cols: int
+    type: str
+    address: int
+    def __init__(self, capsule: object, /) -> None: ...
+
+def copy(context: Context, source: View, target: View, /) -> None: ...
+
+class Merge(enum.Enum):
+    max = 0
+    sum = 1
+    min = 2
+    mean = 3
+    mutual = 4
+
+class Csr:
+    rows: int
+    cols: int
+    offsets: View
+    indices: View
+    values: View
+
+def wrap_csr(
+    context: Context, rows: int, cols: int, offsets: View, indices: View, values: View, /
+) -> Csr: ...
+def symmetrize(context: Context, csr: Csr, merge: Merge, /) -> Csr: ...
+
+class Preparation(enum.Enum):
+    none = 0
+    tfidf = 1
+    l2 = 2
+    binary = 3
+    counts = 4
+    standardize = 5
+
+class Matrix:
+    rows: int
+    cols: int
+    csr: Csr | None
+    array: View
+
+def sparse_matrix(context: Context, csr: Csr, /) -> Matrix: ...
+def dense_matrix(context: Context, view: View, /) -> Matrix: ...
+def prepare(
+    context: Context, matrix: Matrix, preparation: Preparation, corpus: Matrix | None, /
+) -> Matrix: ...
+
+class Objective(enum.Enum):
+    modularity = 0
+    cpm = 1
+
+class Effort(enum.Enum):
+    default = 0
+    fast = 1
+    best = 2
+
+class CommunityOptions:
+    def __init__(
+        self,
+        resolutions: View,
+        seed: int,
+        objective: Objective,
+        effort: Effort,
+        initial: View | None,
+        max_levels: int,
+        keep_levels: bool,
+        /,
+    ) -> None: ...
+
+class Partition:
+    labels: View
+    count: int
+    modularity: float
+    quality: float
+    resolution: float
+    each_resolution: list[Partition]
+    levels: list[View]
+
+class Scores:
+    modularity: float
+    cpm: float
+    coverage: float
+    labels: View
+    sizes: View
+    internal_weights: View
+    volumes: View
+    conductances: View
+    components: View
+
+def louvain(context: Context, graph: Csr, options: CommunityOptions, /) -> Partition: ...
+def leiden(context: Context, graph: Csr, options: CommunityOptions, /) -> Partition: ...
+def components(context: Context, graph: Csr, /) -> Partition: ...
+def contract(context: Context, graph: Csr, labels: View, groups: int, /) -> Csr: ...
+def score(context: Context, graph: Csr, labels: View, resolution: float, /) -> Scores: ...
+def compare_labels(context: Context, labels: View, truth: View, /) -> tuple[float, float]: ...
+
+class Kind(enum.Enum):
+    connectivity = 0
+    mutual = 1
+    snn = 2
+    umap = 3
+    similarity = 4
+    distance = 5
+
+class Lists:
+    rows: int
+    cols: int
+    offsets: View
+    indices: View
+    values: View
+    hold_similarities: bool
+    recall: float
+
+def check_kind(context: Context, kind: Kind, metric: str, /) -> None: ...
+def graph_of_lists(context: Context, lists: Lists, kind: Kind, /) -> Csr: ...
+
+class SimilarityOptions:
+    first_row: int
+    row_count: int
+    top: int
+    threshold: float
+    upper: int
+    def __init__(self, context: Context, metric: str, distance: bool, p: float, /) -> None: ...
+
+def similarity_lists(
+    context: Context, a: Matrix, b: Matrix | None, options: SimilarityOptions, /
+) -> Lists: ...
+def similarity_dense(
+    context: Context, a: Matrix, b: Matrix | None, options: SimilarityOptions, out: View, /
+) -> None: ...
+def similarity_tiles(
+    context: Context,
+    a: Matrix,
+    b: Matrix | None,
+    options: SimilarityOptions,
+    receive: Callable[[int, npt.NDArray[np.float32]], Any],
+    /,
+) -> None: ...
+def similarity_pairs(
+    context: Context,
+    a: Matrix,
+    b: Matrix | None,
+    options: SimilarityOptions,
+    a_rows: View,
+    b_rows: View,
+    out: View,
+    /,
+) -> None: ...
+def similarity_edges(
+    context: Context, graph: Csr, features: Matrix | None, options: SimilarityOptions, /
+) -> Csr: ...
+
+class KnnOptions:
+    def __init__(
+        self,
+        context: Context,
+        metric: str,
+        p: float,
+        feature_weights: View | None,
+        include_self: bool,
+        recall: float,
+        seed: int,
+        /,
+    ) -> None: ...
+
+class Index: ...
+
+def knn(
+    context: Context, rows: Matrix, queries: Matrix | None, k: int, options: KnnOptions, /
+) -> Lists: ...
+def make_index(context: Context, rows: Matrix, options: KnnOptions, /) -> Index: ...
+def search(context: Context, index: Index, queries: Matrix | None, k: int, /) -> Lists: ...
+
+class Vote(enum.Enum):
+    uniform = 0
+    distance = 1
+
+class Classification:
+    labels: View
+    classes: View
+
+def classify(context: Context, lists: Lists, labels: View, vote: Vote, /) -> Classification: ...
+def copy_probabilities(context: Context, votes: Classification, out: View, /) -> None: ...
+
+class Pca:
+    rows: int
+    whitens: bool
+    total_variance: float
+    variances: View
+    ratios: View
+    means: View
+    axes: View
+
+def fit_pca(context: Context, matrix: Matrix, components: int, whiten: bool, /) -> Pca: ...
+def project(context: Context, model: Pca, matrix: Matrix, /) -> Matrix: ...
+def read_pca(context: Context, path: bytes, /) -> Pca: ...
+def write_pca(context: Context, path: bytes, model: Pca, /) -> None: ...
+
+class Pipeline:
+    columns: View
+    model: Pca | None
+    scores: Matrix | None
+    neighbors: Lists
+    graph: Csr
+    communities: Partition
+    seconds: dict[str, float]
+
+def run_pipeline(
+    context: Context,
+    matrix: Matrix,
+    preparation: Preparation,
+    variable_columns: int,
+    components: int | None,
+    whiten: bool,
+    search_rows: bool,
+    neighbors: int | None,
+    knn: KnnOptions,
+    kind: Kind,
+    leiden: CommunityOptions,
+    /,
+) -> Pipeline: ...
+
+class Table:
+    format: str
+    is_dense: bool
+    values: View
+    imaginary: View
+    labels: View
+    ids: list[str]
+    classes: list[str]
+    warnings: list[str]
+
+def read_table(
+    context: Context,
+    path: bytes,
+    as_graph: bool,
+    format: _Text,
+    header: bool | None,
+    weights: _Text,
+    label_column: _Text,
+    id_column: _Text,
+    /,
+) -> Table: ...
+def row_names(context: Context, table: Table, /) -> Table: ...
+def column_names(context: Context, table: Table, /) -> Table: ...
+def table_to_graph(context: Context, table: Table, merge: Merge, /) -> Csr: ...
+def table_to_csr(context: Context, table: Table, /) -> Csr: ...
+def read_labels(context: Context, path: bytes, rows: Table, /) -> Table: ...
+def write_matrix(
+    context: Context,
+    path: bytes,
+    matrix: Matrix,
+    format: _Text,
+    rows: Table | None,
+    cols: Table | None,
+    /,
+) -> str: ...
+def write_labels(
+    context: Context, path: bytes, labels: View, format: _Text, rows: Table | None, /
+) -> None: ...

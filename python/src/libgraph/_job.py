@@ -1,0 +1,99 @@
+"""One call's traffic: the caller's arrays go in as views, and results come out as their kind.
+
+A result is copied into an array that the caller's own library allocates. So it is writable, and
+is freed in the order of that library's streams.
+"""
+
+import contextlib
+import dataclasses
+from collections.abc import Iterator
+
+from . import _core
+from ._arrays import Array, CsrArrays, Family, Shape, family_of
+from ._devices import Device, as_device, borrow_context
+
+
+def check_dimensions(name: str, array: Array, dimensions: int) -> None:
+    if array.ndim != dimensions:
+        wanted = "a vector" if dimensions == 1 else "a matrix, of 2 dimensions"
+        raise ValueError(f"{name} has the shape {tuple(array.shape)}; give {wanted}")
+
+
+def lend(name: str, array: Array, dimensions: int = 1) -> _core.View:
+    family = family_of(array)
+    if family.is_sparse(array):
+        raise TypeError(f"{name} is sparse; give a dense array")
+    array = family.dense(array)
+    check_dimensions(name, array, dimensions)
+    return family.lend(array)
+
+
+@dataclasses.dataclass(frozen=True)
+class Job:
+    context: _core.Context
+    family: Family
+
+    def csr(self, name: str, matrix: Array) -> _core.Csr:
+        family = family_of(matrix)
+        matrix = matrix if family.is_sparse(matrix) else family.dense(matrix)
+        check_dimensions(name, matrix, 2)
+        return self.wrap_csr(name, family.csr_arrays(matrix), matrix.shape)
+
+    def wrap_csr(self, name: str, arrays: CsrArrays, shape: Shape) -> _core.Csr:
+        offsets, indices, values = (lend(name, array) for array in arrays)
+        return _core.wrap_csr(self.context, shape[0], shape[1], offsets, indices, values)
+
+    def matrix(self, name: str, matrix: Array) -> _core.Matrix:
+        if family_of(matrix).is_sparse(matrix):
+            return _core.sparse_matrix(self.context, self.csr(name, matrix))
+        return _core.dense_matrix(self.context, lend(name, matrix, 2))
+
+    def optional_matrix(self, name: str, matrix: Array | None) -> _core.Matrix | None:
+        return None if matrix is None else self.matrix(name, matrix)
+
+    def new(self, shape: Shape, dtype: str) -> tuple[Array, _core.View]:
+        array = self.family.empty(shape, dtype)
+        return array, self.family.lend(array)
+
+    def fetch(self, view: _core.View, shape: Shape, dtype: str) -> Array:
+        array, target = self.new(shape, dtype)
+        _core.copy(self.context, view, target)
+        return array
+
+    def fetch_vector(self, view: _core.View) -> Array:
+        return self.fetch(view, (view.rows,), view.type)
+
+    def fetch_dense(self, view: _core.View) -> Array:
+        dtype = "float32" if view.type == "float16" else view.type
+        return self.fetch(view, (view.rows, view.cols), dtype)
+
+    def fetch_csr_arrays(self, source: _core.Csr | _core.Lists) -> CsrArrays:
+        """All three libraries want offsets and indices of one type."""
+        entries = source.indices.rows
+        index_type = "int32" if entries < 2**31 else "int64"
+        offsets = self.fetch(source.offsets, (source.rows + 1,), index_type)
+        indices = self.fetch(source.indices, (entries,), index_type)
+        if source.values.rows > 0:
+            return CsrArrays(offsets, indices, self.fetch_vector(source.values))
+        ones = self.family.empty((entries,), "float32")
+        ones[:] = 1
+        return CsrArrays(offsets, indices, ones)
+
+    def fetch_csr(self, csr: _core.Csr) -> Array:
+        return self.family.csr(self.fetch_csr_arrays(csr), (csr.rows, csr.cols))
+
+    def fetch_matrix(self, matrix: _core.Matrix) -> Array:
+        csr = matrix.csr
+        return self.fetch_dense(matrix.array) if csr is None else self.fetch_csr(csr)
+
+
+@contextlib.contextmanager
+def start(device: Device | str, *inputs: Array | None) -> Iterator[Job]:
+    """Results are of the first input's family. "auto" follows the first that lies on a GPU."""
+    settings = as_device(device)
+    families = [family_of(array) for array in inputs if array is not None]
+    gpus = [family.gpu for family in families if family.gpu is not None]
+    if gpus and settings.name == "auto":
+        settings = dataclasses.replace(settings, name=f"cuda:{gpus[0]}")
+    with borrow_context(settings) as context:
+        yield Job(context, families[0] if families else family_of(None))

@@ -1,0 +1,254 @@
+"""Nearest neighbours, the graphs that they make, and their votes."""
+
+import contextlib
+import dataclasses
+import functools
+from collections.abc import Callable
+
+from . import _core
+from ._arguments import choose, real, text, whole
+from ._arrays import Array
+from ._devices import Device, as_device
+from ._job import Job, lend, start
+
+
+@dataclasses.dataclass(frozen=True, eq=False)
+class Neighbors:
+    """A row for each query: its k nearest rows as int32, best first, and their float32 distances.
+
+    recall: as the search measured it on a sample of the queries; 1 if it was exact.
+    """
+
+    indices: Array
+    distances: Array
+    recall: float
+
+
+@dataclasses.dataclass(frozen=True, eq=False)
+class Classification:
+    """Each query's label, and the distinct labels of all rows in ascending order, as int64.
+
+    probabilities: if asked for, each class's share of each query's vote.
+    """
+
+    labels: Array
+    classes: Array
+    probabilities: Array | None
+
+
+def knn_options(
+    job: Job,
+    metric: str,
+    p: float,
+    feature_weights: Array | None,
+    include_self: bool,
+    recall: float,
+    seed: int,
+) -> _core.KnnOptions:
+    return _core.KnnOptions(
+        job.context,
+        text("metric", metric),
+        real("p", p),
+        None if feature_weights is None else lend("feature_weights", feature_weights),
+        bool(include_self),
+        real("recall", recall),
+        whole("seed", seed, bits=64),
+    )
+
+
+def fetch_neighbors(job: Job, lists: _core.Lists, k: int) -> Neighbors:
+    indices, distances = (
+        job.fetch_vector(view).reshape(lists.rows, k) for view in (lists.indices, lists.values)
+    )
+    return Neighbors(indices, distances, lists.recall)
+
+
+def check_graph_kind(job: Job, kind: str, metric: str) -> _core.Kind:
+    chosen = choose("kind", kind, _core.Kind)
+    _core.check_kind(job.context, chosen, text("metric", metric))
+    return chosen
+
+
+def lend_labels(labels: Array, rows: int) -> _core.View:
+    """The library would find a wrong length only after the search."""
+    view = lend("labels", labels)
+    if view.rows != rows:
+        raise ValueError(f"there are {view.rows} labels for {rows} rows; give one for each")
+    return view
+
+
+def count_votes(
+    job: Job, lists: _core.Lists, labels: _core.View, vote: _core.Vote, probabilities: bool
+) -> Classification:
+    votes = _core.classify(job.context, lists, labels, vote)
+    shares = None
+    if probabilities:
+        shares, target = job.new((lists.rows, votes.classes.rows), "float32")
+        _core.copy_probabilities(job.context, votes, target)
+    return Classification(job.fetch_vector(votes.labels), job.fetch_vector(votes.classes), shares)
+
+
+def knn(
+    rows: Array,
+    k: int,
+    queries: Array | None = None,
+    *,
+    metric: str = "euclidean",
+    p: float = 2.0,
+    feature_weights: Array | None = None,
+    include_self: bool = False,
+    recall: float = 1.0,
+    seed: int = 0,
+    device: Device | str = "auto",
+) -> Neighbors:
+    """The k rows that are nearest to each query, with ties going to the earlier row.
+
+    queries: by default the rows themselves, each left out of its own list.
+    metric: one of `METRICS`, as a distance. `p` is the power of "minkowski".
+    feature_weights: SciPy's `w`, a weight for each column.
+    include_self: without queries, makes each row the first of its own k.
+    recall: below 1, the share of the true neighbours that a quicker search must find.
+    seed: of that search.
+    """
+    k = whole("k", k, 1)
+    with start(device, queries, rows, feature_weights) as job:
+        options = knn_options(job, metric, p, feature_weights, include_self, recall, seed)
+        searched, sought = job.matrix("rows", rows), job.optional_matrix("queries", queries)
+        return fetch_neighbors(job, _core.knn(job.context, searched, sought, k, options), k)
+
+
+def neighbor_graph(
+    rows: Array,
+    k: int,
+    queries: Array | None = None,
+    *,
+    kind: str = "umap",
+    metric: str = "euclidean",
+    p: float = 2.0,
+    feature_weights: Array | None = None,
+    include_self: bool = False,
+    recall: float = 1.0,
+    seed: int = 0,
+    device: Device | str = "auto",
+) -> Array:
+    """What `knn` finds, as a CSR.
+
+    kind: "umap", "snn" or "mutual", which are undirected and take no queries, or "connectivity",
+        "similarity" or "distance". Distances are not strengths, so give `louvain` any but the last.
+    """
+    k = whole("k", k, 1)
+    with start(device, queries, rows, feature_weights) as job:
+        chosen = check_graph_kind(job, kind, metric)
+        options = knn_options(job, metric, p, feature_weights, include_self, recall, seed)
+        searched, sought = job.matrix("rows", rows), job.optional_matrix("queries", queries)
+        lists = _core.knn(job.context, searched, sought, k, options)
+        return job.fetch_csr(_core.graph_of_lists(job.context, lists, chosen))
+
+
+def classify(
+    rows: Array,
+    labels: Array,
+    k: int,
+    queries: Array | None = None,
+    *,
+    vote: str = "uniform",
+    probabilities: bool = False,
+    metric: str = "euclidean",
+    p: float = 2.0,
+    feature_weights: Array | None = None,
+    recall: float = 1.0,
+    seed: int = 0,
+    device: Device | str = "auto",
+) -> Classification:
+    """Lets the rows that `knn` finds vote with their labels. A tie goes to the smallest label.
+
+    labels: an integer for each row.
+    queries: by default the rows themselves, each judged by the others.
+    vote: "uniform", or "distance" for weights of 1 / distance.
+    """
+    k, rule = whole("k", k, 1), choose("vote", vote, _core.Vote)
+    with start(device, queries, rows, labels, feature_weights) as job:
+        options = knn_options(job, metric, p, feature_weights, False, recall, seed)
+        searched, sought = job.matrix("rows", rows), job.optional_matrix("queries", queries)
+        voters = lend_labels(labels, searched.rows)
+        lists = _core.knn(job.context, searched, sought, k, options)
+        return count_votes(job, lists, voters, rule, probabilities)
+
+
+class Index:
+    """Rows that are prepared once for many searches, which any threads may make at once.
+
+    The keywords are those of `knn`. The index borrows `rows`, which must not change while it lives.
+    A pickle holds the rows, and prepares them again.
+    """
+
+    def __init__(
+        self,
+        rows: Array,
+        *,
+        metric: str = "euclidean",
+        p: float = 2.0,
+        feature_weights: Array | None = None,
+        include_self: bool = False,
+        recall: float = 1.0,
+        seed: int = 0,
+        device: Device | str = "auto",
+    ) -> None:
+        self.rows = rows
+        self._metric = metric
+        self._remake = functools.partial(
+            Index,
+            metric=metric,
+            p=p,
+            feature_weights=feature_weights,
+            include_self=include_self,
+            recall=recall,
+            seed=seed,
+            device=device,
+        )
+        with start(device, rows, feature_weights) as job:
+            options = knn_options(job, metric, p, feature_weights, include_self, recall, seed)
+            self._matrix = job.matrix("rows", rows)
+            self._index = _core.make_index(job.context, self._matrix, options)
+            self._device = dataclasses.replace(as_device(device), name=job.context.device)
+
+    def __reduce__(self) -> tuple[Callable[[Array], "Index"], tuple[Array]]:
+        return self._remake, (self.rows,)
+
+    @property
+    def device(self) -> str:
+        """Where the searches run: "cpu" or "cuda:N"."""
+        return self._device.name
+
+    def search(self, k: int, queries: Array | None = None) -> Neighbors:
+        """Gives what `knn` would."""
+        with self._start(queries) as job:
+            return fetch_neighbors(job, self._search(job, k, queries), k)
+
+    def graph(self, k: int, queries: Array | None = None, *, kind: str = "umap") -> Array:
+        """Gives what `neighbor_graph` would."""
+        with self._start(queries) as job:
+            chosen = check_graph_kind(job, kind, self._metric)
+            lists = self._search(job, k, queries)
+            return job.fetch_csr(_core.graph_of_lists(job.context, lists, chosen))
+
+    def classify(
+        self,
+        labels: Array,
+        k: int,
+        queries: Array | None = None,
+        *,
+        vote: str = "uniform",
+        probabilities: bool = False,
+    ) -> Classification:
+        """Gives what `classify` would."""
+        rule, voters = choose("vote", vote, _core.Vote), lend_labels(labels, self._matrix.rows)
+        with self._start(queries) as job:
+            return count_votes(job, self._search(job, k, queries), voters, rule, probabilities)
+
+    def _start(self, queries: Array | None) -> contextlib.AbstractContextManager[Job]:
+        return start(self._device, queries, self.rows)
+
+    def _search(self, job: Job, k: int, queries: Array | None) -> _core.Lists:
+        sought = job.optional_matrix("queries", queries)
+        return _core.search(job.context, self._index, sought, whole("k", k, 1))

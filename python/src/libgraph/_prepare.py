@@ -1,0 +1,22 @@
+"""Scales and weights rows before they are compared."""
+
+from . import _core
+from ._arguments import choose
+from ._arrays import Array
+from ._devices import Device
+from ._job import start
+
+
+def prepare(
+    rows: Array, method: str, *, corpus: Array | None = None, device: Device | str = "auto"
+) -> Array:
+    """A float32 copy of the rows. Sparse ones give a CSR, unless they are standardised.
+
+    method: "tfidf" (scikit-learn's), "l2", "binary", "counts" (scanpy's scaling to the median
+        total, and log1p), "standardize" or "none".
+    corpus: the rows from which to learn the columns' statistics; by default `rows` themselves.
+    """
+    chosen = choose("method", method, _core.Preparation)
+    with start(device, rows, corpus) as job:
+        matrix, learned = job.matrix("rows", rows), job.optional_matrix("corpus", corpus)
+        return job.fetch_matrix(_core.prepare(job.context, matrix, chosen, learned))

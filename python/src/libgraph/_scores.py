@@ -1,0 +1,73 @@
+"""How good any labels are: as communities of a graph, and against other labels."""
+
+import dataclasses
+
+from . import _core
+from ._arguments import real
+from ._arrays import Array
+from ._communities import undirected
+from ._devices import Device
+from ._job import lend, start
+
+
+@dataclasses.dataclass(frozen=True, eq=False)
+class Scores:
+    """Three totals, and then vectors with an element for each community, largest first.
+
+    coverage: the share of the weight that lies inside communities.
+    labels: the caller's own.
+    volumes: the sum of the weighted degrees.
+    components: the pieces that the community's own edges join it into; 1 if it is connected.
+    """
+
+    modularity: float
+    cpm: float
+    coverage: float
+    labels: Array
+    sizes: Array
+    internal_weights: Array
+    volumes: Array
+    conductances: Array
+    components: Array
+
+
+@dataclasses.dataclass(frozen=True)
+class Agreement:
+    """The adjusted Rand index, and the mutual information over the mean of the two entropies."""
+
+    ari: float
+    nmi: float
+
+
+def score(
+    graph: Array,
+    labels: Array,
+    *,
+    resolution: float = 1.0,
+    merge: str = "max",
+    device: Device | str = "auto",
+) -> Scores:
+    """Scores any integers, one a vertex, as communities. The keywords are those of `louvain`."""
+    with start(device, graph, labels) as job:
+        csr = undirected(job, graph, merge)
+        found = _core.score(
+            job.context, csr, lend("labels", labels), real("resolution", resolution)
+        )
+        return Scores(
+            modularity=found.modularity,
+            cpm=found.cpm,
+            coverage=found.coverage,
+            labels=job.fetch_vector(found.labels),
+            sizes=job.fetch_vector(found.sizes),
+            internal_weights=job.fetch_vector(found.internal_weights),
+            volumes=job.fetch_vector(found.volumes),
+            conductances=job.fetch_vector(found.conductances),
+            components=job.fetch_vector(found.components),
+        )
+
+
+def compare_labels(labels: Array, truth: Array) -> Agreement:
+    """How well two vectors of integers agree as groupings. Both measures are 1 for equal ones."""
+    with start("auto", labels, truth) as job:
+        views = lend("labels", labels), lend("truth", truth)
+        return Agreement(*_core.compare_labels(job.context, *views))

@@ -1,0 +1,188 @@
+"""Compares the rows of `a` with those of `b`, or without `b` with each other."""
+
+import dataclasses
+import math
+from collections.abc import Callable
+
+import numpy as np
+import numpy.typing as npt
+
+from . import _core
+from ._arguments import real, text, whole
+from ._arrays import Array, CsrArrays, family_of
+from ._devices import Device
+from ._job import Job, check_dimensions, lend, start
+
+
+@dataclasses.dataclass(frozen=True, eq=False)
+class Lists:
+    """Each row's pairs, best first. Row i has those from `offsets[i]` to `offsets[i + 1]`.
+
+    hold_similarities: whether `values` are similarities, and not distances.
+    """
+
+    offsets: Array
+    indices: Array
+    values: Array
+    shape: tuple[int, int]
+    hold_similarities: bool
+
+    def to_csr(self, *, device: Device | str = "auto") -> Array:
+        """The same pairs as a sparse matrix, in the order of their columns. Zeros stay stored."""
+        arrays = CsrArrays(self.offsets, self.indices, self.values)
+        with start(device, self.values) as job:
+            return job.fetch_csr(job.wrap_csr("lists", arrays, self.shape))
+
+
+def similarity_options(
+    job: Job, metric: str, distance: bool, p: float, rows: range | None = None
+) -> _core.SimilarityOptions:
+    options = _core.SimilarityOptions(
+        job.context, text("metric", metric), bool(distance), real("p", p)
+    )
+    if rows is not None:
+        if not isinstance(rows, range) or rows.step != 1:
+            raise TypeError(f"rows is {rows!r}; give range(first, end)")
+        options.first_row = whole("the first of rows", rows.start)
+        options.row_count = len(rows)
+    return options
+
+
+def lend_output(out: Array) -> _core.View:
+    """Unlike an input, it cannot be converted, since the values would go to the copy."""
+    family = family_of(out)
+    is_float = str(getattr(out, "dtype", "")).removeprefix("torch.") in ("float32", "float64")
+    if not is_float or not hasattr(out, "__dlpack__") or family.is_sparse(out):
+        raise TypeError("out must be a dense array of float32 or float64")
+    if isinstance(out, np.ndarray) and not out.flags.writeable:
+        raise ValueError("out is read-only; give an array that can be written")
+    check_dimensions("out", out, 2)
+    return family.lend(out)
+
+
+def similarity(
+    a: Array,
+    b: Array | None = None,
+    *,
+    metric: str = "cosine",
+    distance: bool = False,
+    p: float = 2.0,
+    rows: range | None = None,
+    out: Array | None = None,
+    device: Device | str = "auto",
+) -> Array:
+    """Every pair's value, as a dense float32 matrix.
+
+    metric: one of `METRICS`. Values are similarities for the first seven, and else distances.
+    distance: gives a similarity's distance, which is 1 minus it, or for "dot" minus it.
+    p: the power of "minkowski".
+    rows: a range of the rows of `a`, which become the result's rows from 0.
+    out: a float32 or float64 matrix to fill and return. It must not overlap `a` or `b`.
+    """
+    with start(device, a, b, out) as job:
+        options = similarity_options(job, metric, distance, p, rows)
+        left, right = job.matrix("a", a), job.optional_matrix("b", b)
+        if out is None:
+            height = left.rows if rows is None else min(len(rows), left.rows)
+            out, target = job.new((height, (right or left).rows), "float32")
+        else:
+            target = lend_output(out)
+        _core.similarity_dense(job.context, left, right, options, target)
+    return out
+
+
+def similarity_tiles(
+    a: Array,
+    b: Array | None = None,
+    *,
+    receive: Callable[[int, npt.NDArray[np.float32]], object],
+    metric: str = "cosine",
+    distance: bool = False,
+    p: float = 2.0,
+    rows: range | None = None,
+    device: Device | str = "auto",
+) -> None:
+    """Streams what `similarity` would give to the host, in tiles that fit the memory limit.
+
+    receive: is called in order with a tile's first row, and its whole rows as a NumPy array, which
+        it may keep. An exception from it ends the call.
+    """
+    with start(device, a, b) as job:
+        options = similarity_options(job, metric, distance, p, rows)
+        left, right = job.matrix("a", a), job.optional_matrix("b", b)
+        _core.similarity_tiles(job.context, left, right, options, receive)
+
+
+def similarity_lists(
+    a: Array,
+    b: Array | None = None,
+    *,
+    top: int | None = None,
+    threshold: float | None = None,
+    upper: bool = False,
+    metric: str = "cosine",
+    distance: bool = False,
+    p: float = 2.0,
+    rows: range | None = None,
+    device: Device | str = "auto",
+) -> Lists:
+    """Each row's best pairs, in memory that follows the result. No row is paired with itself.
+
+    top: the most pairs for a row. A similarity then lists only rows that share a column.
+    threshold: the worst value to list. Give this, `top` or both.
+    upper: lists each pair of `a` with itself once, under its smaller row.
+    The other keywords are those of `similarity`.
+    """
+    with start(device, a, b) as job:
+        options = similarity_options(job, metric, distance, p, rows)
+        options.top = 0 if top is None else whole("top", top, 1)
+        options.upper = int(bool(upper))
+        if threshold is not None:
+            options.threshold = real("threshold", threshold)
+            if math.isnan(options.threshold):
+                raise ValueError("threshold is NaN; give a number, or None")
+        left, right = job.matrix("a", a), job.optional_matrix("b", b)
+        found = _core.similarity_lists(job.context, left, right, options)
+        shape = found.rows, found.cols
+        return Lists(*job.fetch_csr_arrays(found), shape, found.hold_similarities)
+
+
+def similarity_pairs(
+    a: Array,
+    b: Array | None = None,
+    *,
+    a_rows: Array,
+    b_rows: Array,
+    metric: str = "cosine",
+    distance: bool = False,
+    p: float = 2.0,
+    device: Device | str = "auto",
+) -> Array:
+    """A vector with the value of each pair (a_rows[i], b_rows[i]). See `similarity`."""
+    with start(device, a, b, a_rows, b_rows) as job:
+        options = similarity_options(job, metric, distance, p)
+        left, right = job.matrix("a", a), job.optional_matrix("b", b)
+        firsts, seconds = lend("a_rows", a_rows), lend("b_rows", b_rows)
+        values, target = job.new((firsts.rows,), "float32")
+        _core.similarity_pairs(job.context, left, right, options, firsts, seconds, target)
+    return values
+
+
+def similarity_edges(
+    graph: Array,
+    features: Array | None = None,
+    *,
+    metric: str = "cosine",
+    distance: bool = False,
+    p: float = 2.0,
+    device: Device | str = "auto",
+) -> Array:
+    """A CSR copy of `graph` in which each entry has the value of its two ends' rows.
+
+    The rows are those of `features`, or else of the graph itself, where "jaccard" compares
+    neighbourhoods. The keywords are those of `similarity`.
+    """
+    with start(device, graph, features) as job:
+        options = similarity_options(job, metric, distance, p)
+        csr, rows = job.csr("graph", graph), job.optional_matrix("features", features)
+        return job.fetch_csr(_core.similarity_edges(job.context, csr, rows, options))

@@ -1,0 +1,98 @@
+"""Communities as clusters."""
+
+from typing import Self
+
+from sklearn.base import ClusterMixin
+from sklearn.utils import Tags
+
+from .._arguments import whole
+from .._arrays import Array
+from .._communities import CommunityOptions, Partition, leiden, louvain
+from .._devices import Device
+from .._neighbors import neighbor_graph
+from ._base import Estimator, RandomState, seed_of
+
+
+class Communities(ClusterMixin, Estimator):
+    def __init__(
+        self,
+        resolution: float = 1.0,
+        *,
+        affinity: str = "umap",
+        n_neighbors: int = 14,
+        metric: str = "euclidean",
+        p: float = 2.0,
+        recall: float = 1.0,
+        objective: str = "modularity",
+        effort: str = "default",
+        random_state: RandomState = 0,
+        device: Device | str = "auto",
+    ) -> None:
+        self.resolution = resolution
+        self.affinity = affinity
+        self.n_neighbors = n_neighbors
+        self.metric = metric
+        self.p = p
+        self.recall = recall
+        self.objective = objective
+        self.effort = effort
+        self.random_state = random_state
+        self.device = device
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.pairwise = tags.input_tags.positive_only = self.affinity == "precomputed"
+        return tags
+
+    def fit(self, X: Array, y: object = None) -> Self:
+        seed = seed_of(self.random_state)
+        graph = self._graph(X, seed)
+        options = CommunityOptions(
+            seed=seed, objective=self.objective, effort=self.effort, device=self.device
+        )
+        found = self._detect(graph, options)
+        self.affinity_matrix_ = graph
+        self.labels_ = found.labels
+        self.n_clusters_ = found.count
+        self.modularity_ = found.modularity
+        return self
+
+    def _graph(self, X: Array, seed: int) -> Array:
+        if self.affinity == "precomputed":
+            return self._rows(X, fitting=True)
+        if self.affinity == "distance":
+            raise ValueError("distances are not strengths; give another affinity, such as 'umap'")
+        X = self._rows(X, fitting=True, least=2)
+        return neighbor_graph(
+            X,
+            min(whole("n_neighbors", self.n_neighbors, 1), X.shape[0] - 1),
+            kind=self.affinity,
+            metric=self.metric,
+            p=self.p,
+            recall=self.recall,
+            seed=seed,
+            device=self.device,
+        )
+
+    def _detect(self, graph: Array, options: CommunityOptions) -> Partition:
+        raise NotImplementedError
+
+
+class Louvain(Communities):
+    """Clusters rows by `libgraph.louvain` on their `libgraph.neighbor_graph`.
+
+    affinity: the graph's kind, or "precomputed" if X is a graph already.
+    n_neighbors: the other rows that each is joined to, or all if there are fewer.
+
+    A fit has `labels_`, `n_clusters_`, `modularity_` and the graph, `affinity_matrix_`.
+    """
+
+    def _detect(self, graph: Array, options: CommunityOptions) -> Partition:
+        return louvain(graph, resolution=float(self.resolution), **options)
+
+
+class Leiden(Communities):
+    """`Louvain` by Leiden's method, with the same parameters and attributes."""
+
+    def _detect(self, graph: Array, options: CommunityOptions) -> Partition:
+        return leiden(graph, resolution=float(self.resolution), **options)

@@ -1,0 +1,226 @@
+"""Nearest neighbours as a search, a transformer and a classifier."""
+
+from typing import Self
+
+import numpy as np
+import sklearn
+from sklearn.base import ClassifierMixin
+from sklearn.metrics import accuracy_score
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_consistent_length, check_is_fitted, column_or_1d
+
+from .._arguments import whole
+from .._arrays import Array, CsrArrays, NumPy, PyTorch, family_of, to_numpy
+from .._devices import Device
+from .._neighbors import Classification, Index, Neighbors
+from .._similarity import Lists
+from ._base import Estimator, RandomState, Transformer, seed_of
+
+
+def check_mode(mode: str) -> None:
+    if mode not in ("distance", "connectivity"):
+        raise ValueError(f"mode is {mode!r}; give 'distance' or 'connectivity'")
+
+
+def as_graph(found: Neighbors, cols: int, mode: str) -> Array:
+    """Keeps each row's entries nearest first, which scanpy and scikit-learn count on."""
+    family = family_of(found.indices)
+    rows, k = found.indices.shape
+    index_type = np.int32 if rows * k < 2**31 else np.int64
+    offsets = family.from_numpy(np.arange(0, rows * k + 1, k, dtype=index_type))
+    indices, values = found.indices.reshape(-1), found.distances.reshape(-1)
+    if mode == "connectivity":
+        values[:] = 1
+    if isinstance(family, PyTorch):
+        # Its sparse tensors must have their columns in order.
+        place = "cpu" if family.gpu is None else "auto"
+        return Lists(offsets, indices, values, (rows, cols), False).to_csr(device=place)
+    if isinstance(family, NumPy):
+        family = NumPy(spmatrix=sklearn.get_config().get("sparse_interface") != "sparray")
+    return family.csr(CsrArrays(offsets, indices, values), (rows, cols))
+
+
+class Search(Estimator):
+    def __init__(
+        self,
+        n_neighbors: int = 5,
+        *,
+        metric: str = "euclidean",
+        p: float = 2.0,
+        feature_weights: Array | None = None,
+        recall: float = 1.0,
+        random_state: RandomState = 0,
+        device: Device | str = "auto",
+    ) -> None:
+        self.n_neighbors = n_neighbors
+        self.metric = metric
+        self.p = p
+        self.feature_weights = feature_weights
+        self.recall = recall
+        self.random_state = random_state
+        self.device = device
+
+    def kneighbors(
+        self, X: Array | None = None, n_neighbors: int | None = None, return_distance: bool = True
+    ) -> Array:
+        """Distances and indices. Without X, each fitted row is sought among the others."""
+        found = self._search(X, n_neighbors)
+        return (found.distances, found.indices) if return_distance else found.indices
+
+    def kneighbors_graph(
+        self, X: Array | None = None, n_neighbors: int | None = None, mode: str = "connectivity"
+    ) -> Array:
+        """The same as a CSR of ones, or with the mode "distance" of distances."""
+        check_mode(mode)
+        return as_graph(self._search(X, n_neighbors), self.n_samples_fit_, mode)
+
+    def _fit(self, X: Array) -> None:
+        whole("n_neighbors", self.n_neighbors, 1)
+        X = self._rows(X, fitting=True)
+        self._seed = seed_of(self.random_state)
+        self.index_ = self._index(X, include_self=False)
+        self.n_samples_fit_: int = X.shape[0]
+
+    def _index(self, X: Array, *, include_self: bool) -> Index:
+        return Index(
+            X,
+            metric=self.metric,
+            p=self.p,
+            feature_weights=self.feature_weights,
+            include_self=include_self,
+            recall=self.recall,
+            seed=self._seed,
+            device=self.device,
+        )
+
+    def _queries(self, X: Array | None) -> Array | None:
+        check_is_fitted(self)
+        return None if X is None else self._rows(X, fitting=False)
+
+    def _search(self, X: Array | None, n_neighbors: int | None) -> Neighbors:
+        queries = self._queries(X)
+        return self.index_.search(self.n_neighbors if n_neighbors is None else n_neighbors, queries)
+
+
+class NearestNeighbors(Search):
+    """`libgraph.Index` under scikit-learn's names. The parameters are those of `libgraph.knn`.
+
+    A fit borrows X, and has `index_` and `n_samples_fit_`.
+    """
+
+    def fit(self, X: Array, y: object = None) -> Self:
+        self._fit(X)
+        return self
+
+
+class KNeighborsTransformer(Transformer, Search):
+    """Turns rows into a CSR of their neighbours, as for `scanpy.pp.neighbors(transformer=...)`.
+
+    mode: "distance", where a row has `n_neighbors` + 1 entries, as in scikit-learn, because a
+        fitted row is its own nearest; or "connectivity".
+    The other parameters are those of `NearestNeighbors`.
+    """
+
+    def __init__(
+        self,
+        n_neighbors: int = 5,
+        *,
+        mode: str = "distance",
+        metric: str = "euclidean",
+        p: float = 2.0,
+        feature_weights: Array | None = None,
+        recall: float = 1.0,
+        random_state: RandomState = 0,
+        device: Device | str = "auto",
+    ) -> None:
+        super().__init__(
+            n_neighbors,
+            metric=metric,
+            p=p,
+            feature_weights=feature_weights,
+            recall=recall,
+            random_state=random_state,
+            device=device,
+        )
+        self.mode = mode
+
+    def fit(self, X: Array, y: object = None) -> Self:
+        check_mode(self.mode)
+        self._fit(X)
+        self._n_features_out = self.n_samples_fit_
+        return self
+
+    def transform(self, X: Array) -> Array:
+        return self.kneighbors_graph(X, self._entries(), self.mode)
+
+    def fit_transform(self, X: Array, y: object = None) -> Array:
+        """Unlike `transform`, puts each row ahead of its own duplicates."""
+        self.fit(X)
+        found = self._index(self.index_.rows, include_self=True).search(self._entries())
+        return as_graph(found, self.n_samples_fit_, self.mode)
+
+    def _entries(self) -> int:
+        return self.n_neighbors + (self.mode == "distance")
+
+
+class KNeighborsClassifier(ClassifierMixin, Search):
+    """`libgraph.classify` for labels of any kind. A tie goes to the first of `classes_`.
+
+    weights: "uniform", or "distance" for votes of 1 / distance.
+    The other parameters are those of `NearestNeighbors`.
+    """
+
+    def __init__(
+        self,
+        n_neighbors: int = 5,
+        *,
+        weights: str = "uniform",
+        metric: str = "euclidean",
+        p: float = 2.0,
+        feature_weights: Array | None = None,
+        recall: float = 1.0,
+        random_state: RandomState = 0,
+        device: Device | str = "auto",
+    ) -> None:
+        super().__init__(
+            n_neighbors,
+            metric=metric,
+            p=p,
+            feature_weights=feature_weights,
+            recall=recall,
+            random_state=random_state,
+            device=device,
+        )
+        self.weights = weights
+
+    def fit(self, X: Array, y: Array) -> Self:
+        if y is None:
+            raise ValueError("the classifier requires y to be passed, but the target y is None")
+        if self.weights not in ("uniform", "distance"):
+            raise ValueError(f"weights is {self.weights!r}; give 'uniform' or 'distance'")
+        self._fit(X)
+        y = column_or_1d(to_numpy(y), warn=True)
+        check_consistent_length(range(self.n_samples_fit_), y)
+        check_classification_targets(y)
+        self.classes_, self._codes = np.unique(y, return_inverse=True)
+        return self
+
+    def predict(self, X: Array | None) -> Array:
+        """With None, judges each fitted row by the others. Labels that are not numbers come as a
+        NumPy array, whatever X is."""
+        codes = self._vote(X, probabilities=False).labels
+        labels = self.classes_[to_numpy(codes)]
+        return family_of(codes).from_numpy(labels) if labels.dtype.kind in "biuf" else labels
+
+    def predict_proba(self, X: Array | None) -> Array:
+        return self._vote(X, probabilities=True).probabilities
+
+    def score(self, X: Array | None, y: Array, sample_weight: Array | None = None) -> float:
+        weights = None if sample_weight is None else to_numpy(sample_weight)
+        return float(accuracy_score(to_numpy(y), to_numpy(self.predict(X)), sample_weight=weights))
+
+    def _vote(self, X: Array | None, *, probabilities: bool) -> Classification:
+        queries = self._queries(X)
+        return self.index_.classify(
+            self._codes, self.n_neighbors, queries, vote=self.weights, probabilities=probabilities
+        )
