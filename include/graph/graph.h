@@ -22,6 +22,7 @@
 #include <graph/pca.h>
 #include <graph/pipeline.h>
 #include <graph/score.h>
+#include <graph/share.h>
 #include <graph/similarity.h>
 #include <graph/status.h>
 #include <graph/store.h>

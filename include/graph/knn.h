@@ -7,8 +7,7 @@
 #ifndef GRAPH_KNN_H
 #define GRAPH_KNN_H
 
-#include <graph/lists.h>
-#include <graph/matrix.h>
+#include <graph/share.h>
 
 typedef struct graph_index graph_index;
 
@@ -25,7 +24,8 @@ typedef struct graph_knn_options {
      * exactly where that is cheaper. graph_lists_recall reports it. 1 and 0, the default, are
      * exact. */
     double recall;
-    uint64_t seed; /* of a search for a recall; default 0 */
+    uint64_t seed;            /* of a search for a recall; default 0 */
+    const graph_share *share; /* of the rows, for graph_knn alone; the default, NULL, is all */
 } graph_knn_options;
 
 /* Sets the defaults. Call it as graph_knn_options_init(&options, sizeof options). */

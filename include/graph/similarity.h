@@ -7,8 +7,7 @@
 #ifndef GRAPH_SIMILARITY_H
 #define GRAPH_SIMILARITY_H
 
-#include <graph/lists.h>
-#include <graph/matrix.h>
+#include <graph/share.h>
 
 typedef struct graph_similarity_options {
     uint64_t size;     /* set by graph_similarity_options_init */
@@ -21,6 +20,7 @@ typedef struct graph_similarity_options {
     int64_t top;      /* the most pairs for a row; the default, 0, is no limit */
     double threshold; /* the worst value to list, rounded to float32; the default, NaN, is none */
     int64_t upper;    /* not 0: a self-join lists each pair once, under its smaller row */
+    const graph_share *share; /* of the rows that are searched; the default, NULL, is all */
 } graph_similarity_options;
 
 /* Sets the defaults. Call it as graph_similarity_options_init(&options, sizeof options). */

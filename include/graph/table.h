@@ -59,6 +59,11 @@ typedef struct graph_read_options {
     /* The table that these rows will be compared with. An svmlight file then counts its columns
      * from the same base and has at least as many, and a feature table may lack the labels. */
     const graph_table *like;
+    int64_t transpose; /* not 0: the file's columns are the table's rows */
+    /* With `shares` above 1, the table has only one of so many equal runs of the rows, from 0. Of
+     * .npy no other values are ever held; any other format is read whole, and then cut. */
+    int64_t share;
+    int64_t shares;
 } graph_read_options;
 
 /* Sets the defaults. Call it as graph_read_options_init(&options, sizeof options). */
@@ -100,6 +105,11 @@ GRAPH_API int64_t graph_table_cols(const graph_table *table);
 GRAPH_API int64_t graph_table_entries(const graph_table *table);
 GRAPH_API bool graph_table_is_dense(const graph_table *table);
 GRAPH_API graph_symmetry graph_table_symmetry(const graph_table *table);
+
+/* For a share: where its rows begin among all, and a table without columns that has the ids of
+ * all, which is not to be destroyed. For any other table, 0 and itself. */
+GRAPH_API int64_t graph_table_first_row(const graph_table *table);
+GRAPH_API const graph_table *graph_table_whole(const graph_table *table);
 
 /* Whether it is square, and nothing in the file says that its columns are not its rows. */
 GRAPH_API bool graph_table_is_graph(const graph_table *table);

@@ -13,6 +13,7 @@ target_sources(graph_objects PRIVATE
     context.c
     contrast.c
     coo.c
+    corpus.c
     csr.c
     device.c
     draw.c
@@ -33,6 +34,7 @@ target_sources(graph_objects PRIVATE
     partition.c
     pca.c
     pca_model.c
+    pieces.c
     pipeline.c
     prepare.c
     prepare_columns.c
@@ -42,6 +44,7 @@ target_sources(graph_objects PRIVATE
     regions.c
     score.c
     search.c
+    search_share.c
     segment.c
     similarity.c
     similarity_dense.c

@@ -23,13 +23,13 @@ graph_status csr_check_graph(graph_context *context, const graph_csr *graph) {
     return GRAPH_OK;
 }
 
-static graph_status import_offsets(call *frame, const graph_array *offsets, bool borrow,
-                                   csr_view *matrix) {
-    graph_context *context = frame->context;
+static graph_status import_offsets(scope *keep, scope *scratch, const graph_array *offsets,
+                                   bool borrow, csr_view *matrix) {
+    graph_context *context = keep->context;
     TRY(array_check_vector(context, offsets, matrix->rows + 1, "offsets"));
-    TRY(array_import(&frame->result, offsets, GRAPH_INT64, borrow, "offsets", &matrix->offsets));
+    TRY(array_import(keep, offsets, GRAPH_INT64, borrow, "offsets", &matrix->offsets));
     int64_t first = NOWHERE;
-    TRY(context->backend->store->find_bad_offset(&frame->scratch, matrix, &first));
+    TRY(context->backend->store->find_bad_offset(scratch, matrix, &first));
     if (first != NOWHERE) {
         return FAIL(context, GRAPH_ERROR_DATA,
                     "element %lld of `offsets` is wrong; offsets start at 0, never fall, and end "
@@ -39,10 +39,10 @@ static graph_status import_offsets(call *frame, const graph_array *offsets, bool
     return GRAPH_OK;
 }
 
-static graph_status tidy_up(call *frame, bool borrow, csr_view *matrix) {
-    graph_context *context = frame->context;
+static graph_status tidy_up(scope *keep, scope *scratch, bool borrow, csr_view *matrix) {
+    graph_context *context = keep->context;
     int64_t row = NOWHERE;
-    TRY(context->backend->store->find_untidy_row(&frame->scratch, matrix, &row));
+    TRY(context->backend->store->find_untidy_row(scratch, matrix, &row));
     if (row == NOWHERE) {
         return GRAPH_OK;
     }
@@ -53,25 +53,32 @@ static graph_status tidy_up(call *frame, bool borrow, csr_view *matrix) {
             (long long)row);
     }
     csr_view untidy = *matrix;
-    TRY(csr_reassemble(&frame->result, &untidy, (assembly){0}, matrix));
-    scope_free(&frame->result, untidy.offsets);
-    scope_free(&frame->result, untidy.indices);
-    scope_free(&frame->result, untidy.values);
+    TRY(csr_reassemble(keep, &untidy, (assembly){0}, matrix));
+    scope_free(keep, untidy.offsets);
+    scope_free(keep, untidy.indices);
+    scope_free(keep, untidy.values);
     return GRAPH_OK;
+}
+
+graph_status csr_import(scope *keep, scope *scratch, const graph_array *offsets,
+                        const graph_array *indices, const graph_array *values, bool borrow,
+                        csr_view *matrix) {
+    TRY(array_check_vector(keep->context, indices, -1, "indices"));
+    matrix->entries = indices->rows;
+    TRY(import_offsets(keep, scratch, offsets, borrow, matrix));
+    TRY(store_import_indices(keep, indices, matrix->cols, borrow, "indices", &matrix->indices));
+    TRY(store_import_values(keep, values, matrix->entries, borrow, &matrix->values));
+    return tidy_up(keep, scratch, borrow, matrix);
 }
 
 static graph_status make_csr(call *frame, int64_t rows, int64_t cols, const graph_array *offsets,
                              const graph_array *indices, const graph_array *values, bool borrow) {
     TRY(store_check_shape(frame->context, rows, cols));
-    TRY(array_check_vector(frame->context, indices, -1, "indices"));
     graph_csr *csr = NULL;
     TRY(csr_new(frame, &csr));
-    csr_view *matrix = &csr->view;
-    *matrix = (csr_view){.rows = rows, .cols = cols, .entries = indices->rows};
-    TRY(import_offsets(frame, offsets, borrow, matrix));
-    TRY(store_import_indices(&frame->result, indices, cols, borrow, "indices", &matrix->indices));
-    TRY(store_import_values(&frame->result, values, matrix->entries, borrow, &matrix->values));
-    return tidy_up(frame, borrow, matrix);
+    csr->view = (csr_view){.rows = rows, .cols = cols};
+    return csr_import(&frame->result, &frame->scratch, offsets, indices, values, borrow,
+                      &csr->view);
 }
 
 graph_status graph_csr_create(graph_context *context, int64_t rows, int64_t cols,

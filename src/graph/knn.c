@@ -1,5 +1,6 @@
 /* Nearest neighbours, with and without an index. */
 #include "graph/recall.h"
+#include "graph/search_share.h"
 
 #include <graph/knn.h>
 
@@ -10,6 +11,7 @@ struct graph_index {
     bool include_self;
     double recall;
     uint64_t seed;
+    const graph_share *share; /* NULL in one that outlasts its call */
     comparison how;
     segment whole; /* has no rows unless they all fit */
 };
@@ -32,7 +34,8 @@ static graph_status describe_index(scope *keep, const graph_matrix *rows,
         return FAIL(context, GRAPH_ERROR_ARGUMENT,
                     "the recall is %g; give a share from 0 to 1, such as 0.95", options.recall);
     }
-    index->recall = options.recall;
+    index->share = options.share;
+    index->recall = options.share ? 0 : options.recall;
     index->seed = options.seed;
     index->rows = rows;
     index->metric = (graph_metric)options.metric;
@@ -69,8 +72,9 @@ static graph_status search_index(call *frame, const graph_index *index, const gr
                   .include_self = index->include_self && !queries};
     job.query_count = job.queries->rows;
     TRY(comparison_fit(context, &job.how, index->rows, queries));
+    TRY(share_take(context, index->share, &job));
     bool without_self = !queries && !job.include_self;
-    int64_t available = max64(0, index->rows->rows - without_self);
+    int64_t available = max64(0, search_all_rows(&job) - without_self);
     if (k < 1 || k > available) {
         return FAIL(context, GRAPH_ERROR_ARGUMENT,
                     "k is %lld, and there are %lld %srows to choose from; give a k from 1 to that",
@@ -80,7 +84,7 @@ static graph_status search_index(call *frame, const graph_index *index, const gr
     TRY(choose_prepared(context, index, &job));
     graph_lists *lists = NULL;
     TRY(recall_run(frame, &job, index->recall, index->seed, &lists));
-    lists->k = k;
+    lists->k = lists->view.entries == k * lists->view.rows ? k : 0;
     return GRAPH_OK;
 }
 
@@ -116,6 +120,10 @@ static graph_status create_index(call *frame, const graph_matrix *rows,
     graph_index *index = NULL;
     TRY(NEW_RESULT(frame, &index));
     TRY(describe_index(&frame->result, rows, options, index));
+    if (index->share) {
+        return FAIL(frame->context, GRAPH_ERROR_ARGUMENT,
+                    "an index takes no `share`; leave it out, or search with graph_knn");
+    }
     graph_status status = prepare_whole(frame->context, index);
     scope_move_all(&index->whole.memory, &frame->result);
     return status;

@@ -17,6 +17,8 @@ struct graph_lists {
     bool include_self; /* and begins with that row */
     bool upper;        /* each pair is listed once, under its smaller row */
     int64_t first_row;
+    int64_t top; /* as in the search */
+    double threshold;
     int64_t k;     /* the length of every list after a search for neighbours, and else 0 */
     double missed; /* 1 less the measured recall */
 };

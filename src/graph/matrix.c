@@ -69,22 +69,26 @@ static graph_status find_bad_value(scope *scratch, const graph_array *array, int
     return GRAPH_OK;
 }
 
+graph_status matrix_check_values(scope *scratch, const graph_array *array, int64_t first_row) {
+    int64_t first = NOWHERE;
+    if (array->type >= GRAPH_FLOAT16 && array->rows * array->cols > 0) {
+        TRY(find_bad_value(scratch, array, &first));
+    }
+    if (first != NOWHERE) {
+        return FAIL(scratch->context, GRAPH_ERROR_DATA,
+                    "row %lld has NaN, infinity or a value beyond float32 in column %lld, counting "
+                    "from 0; fill it in, or drop the row",
+                    (long long)(first_row + first / array->cols), (long long)(first % array->cols));
+    }
+    return GRAPH_OK;
+}
+
 static graph_status wrap_array(call *frame, const graph_array *array) {
     TRY(array_check(frame->context, array, "array"));
     graph_matrix *matrix = NULL;
     TRY(matrix_new(frame, array->rows, array->cols, &matrix));
     matrix->dense = *array;
-    int64_t first = NOWHERE;
-    if (array->type >= GRAPH_FLOAT16 && array->rows * array->cols > 0) {
-        TRY(find_bad_value(&frame->scratch, array, &first));
-    }
-    if (first != NOWHERE) {
-        return FAIL(frame->context, GRAPH_ERROR_DATA,
-                    "row %lld has NaN, infinity or a value beyond float32 in column %lld, counting "
-                    "from 0; fill it in, or drop the row",
-                    (long long)(first / array->cols), (long long)(first % array->cols));
-    }
-    return GRAPH_OK;
+    return matrix_check_values(&frame->scratch, array, 0);
 }
 
 graph_status graph_matrix_wrap_array(graph_context *context, const graph_array *array,

@@ -23,6 +23,10 @@ MUST_USE graph_status matrix_new(call *frame, int64_t rows, int64_t cols, graph_
 MUST_USE graph_status matrix_check(graph_context *context, const graph_matrix *matrix,
                                    const char *name);
 
+/* Fails unless a checked array is finite in float32. The message counts rows from `first_row`. */
+MUST_USE graph_status matrix_check_values(scope *scratch, const graph_array *array,
+                                          int64_t first_row);
+
 /* Points `*values` at `count` rows of a dense matrix from `first`, as packed float32 in the back
  * end's memory: the matrix's own if they are that already, and else a copy in `keep`. */
 MUST_USE graph_status matrix_import_rows(scope *keep, const graph_matrix *matrix, int64_t first,

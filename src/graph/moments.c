@@ -6,7 +6,9 @@ enum {
     /* A panel's value takes up to 28 bytes on its way, so panels leave over half of the room. */
     ROOM_PER_CELL = 64,
     /* Smaller panels would save next to nothing. cuBLAS needs as many bytes to work in. */
-    LEAST_PANEL_CELLS = 1 << 14
+    LEAST_PANEL_CELLS = 1 << 14,
+    /* cuSOLVER works in megabytes, however small the problem is. */
+    SOLVER_BYTES = 1 << 24
 };
 
 static graph_status begin(scope *keep, const graph_matrix *matrix, bool is_wide, centred *out) {
@@ -62,7 +64,7 @@ static graph_status sum_sparse(scope *keep, const csr_view *rows, moments_job *j
 static graph_status bring_over(scope *keep, centred *matrix) {
     graph_context *context = keep->context;
     graph_array from = matrix->dense;
-    int64_t wanted = from.rows * from.cols * (int64_t)sizeof(float) * 4;
+    int64_t wanted = from.rows * from.cols * (int64_t)sizeof(float) * 4 + SOLVER_BYTES;
     if (from.device == context->device || from.rows * from.cols <= matrix->panel_cells ||
         memory_room(context, wanted) < wanted) {
         return GRAPH_OK;

@@ -68,7 +68,8 @@ static graph_status keep_variable_columns(chain *run) {
 static graph_status scale_columns(chain *run) {
     call frame;
     TRY(call_begin_making(run->context, &frame, &run->made->prepared));
-    return call_end(&frame, prepare_standardize(&frame, run->rows, run->rows, true));
+    corpus_source source = corpus_of(run->rows);
+    return call_end(&frame, prepare_standardize(&frame, run->rows, &source, true));
 }
 
 /* Makes nothing if the rows would crowd the device. The steps then stream them. */

@@ -3,11 +3,7 @@
 #include "graph/prepare.h"
 
 #include "graph/array_transfer.h"
-
-enum {
-    /* The dense values that are counted at a time, which bounds the copy that they may need. */
-    COUNTED_AT_ONCE = 1 << 22
-};
+#include "graph/pieces.h"
 
 static csr_view dense_view(int64_t rows, int64_t cols) {
     return (csr_view){.rows = rows, .cols = cols, .entries = rows * cols};
@@ -33,22 +29,12 @@ void prepare_fill(graph_matrix *result, csr_view view) {
     }
 }
 
-static graph_status count_occurrences(scope *scratch, const graph_matrix *corpus, prepare_job job) {
-    graph_context *context = scratch->context;
-    const step_ops *steps = context->backend->steps;
-    if (corpus->csr) {
-        job.matrix = corpus->csr->view;
-        return steps->count_occurrences(context, &job);
-    }
-    int64_t step = divide_up(COUNTED_AT_ONCE, max64(corpus->cols, 1));
-    for (int64_t row = 0; row < corpus->rows; row += step) {
-        TRY(context_poll(context));
-        job.matrix = dense_view(min64(step, corpus->rows - row), corpus->cols);
-        TRY(matrix_import_rows(scratch, corpus, row, job.matrix.rows, &job.matrix.values));
-        TRY(steps->count_occurrences(context, &job));
-        scope_free(scratch, job.matrix.values);
-    }
-    return GRAPH_OK;
+static graph_status count_occurrences(scope *scratch, const csr_view *rows, int64_t first_row,
+                                      void *state) {
+    (void)first_row;
+    prepare_job job = *(const prepare_job *)state;
+    job.matrix = *rows;
+    return scratch->context->backend->steps->count_occurrences(scratch->context, &job);
 }
 
 graph_status prepare_copy(scope *keep, const graph_matrix *matrix, bool needs_values,
@@ -65,42 +51,41 @@ graph_status prepare_copy(scope *keep, const graph_matrix *matrix, bool needs_va
 }
 
 static graph_status check(graph_context *context, const graph_matrix *matrix,
-                          graph_preparation preparation, const graph_matrix *corpus) {
-    TRY(matrix_check(context, matrix, "matrix"));
-    TRY(matrix_check(context, corpus, "corpus"));
+                          graph_preparation preparation, const corpus_source *source) {
     if ((unsigned)preparation > GRAPH_PREPARE_STANDARDIZE) {
         return FAIL(context, GRAPH_ERROR_ARGUMENT,
                     "there is no preparation %d; give a graph_preparation", (int)preparation);
     }
-    if (corpus->cols != matrix->cols) {
+    if (source->cols != matrix->cols) {
         return FAIL(context, GRAPH_ERROR_ARGUMENT,
                     "the matrix has %lld columns and the corpus has %lld; give both the same",
-                    (long long)matrix->cols, (long long)corpus->cols);
+                    (long long)matrix->cols, (long long)source->cols);
     }
     return GRAPH_OK;
 }
 
 static graph_status prepare(call *frame, const graph_matrix *matrix, graph_preparation preparation,
-                            const graph_matrix *corpus) {
+                            const corpus_source *source) {
     graph_context *context = frame->context;
     const step_ops *steps = context->backend->steps;
-    TRY(check(context, matrix, preparation, corpus));
+    TRY(check(context, matrix, preparation, source));
     if (preparation == GRAPH_PREPARE_COUNTS) {
-        return prepare_counts(frame, matrix, corpus);
+        return prepare_counts(frame, matrix, source);
     }
     if (preparation == GRAPH_PREPARE_STANDARDIZE) {
-        return prepare_standardize(frame, matrix, corpus, false);
+        return prepare_standardize(frame, matrix, source, false);
     }
     bool normalizes = preparation == GRAPH_PREPARE_TFIDF || preparation == GRAPH_PREPARE_L2;
     graph_matrix *result = NULL;
     TRY(matrix_new(frame, matrix->rows, matrix->cols, &result));
-    prepare_job job = {.corpus_rows = corpus->rows};
+    prepare_job job = {.corpus_rows = source->rows};
     TRY(prepare_copy(&frame->result, matrix, normalizes, result, &job.matrix, &job.out));
     if (preparation == GRAPH_PREPARE_TFIDF) {
         TRY(NEW_ZEROED(&frame->scratch, &job.occurrences, matrix->cols));
         TRY(NEW(&frame->scratch, &job.weights, matrix->cols));
-        TRY(count_occurrences(&frame->scratch, corpus == matrix && !matrix->csr ? result : corpus,
-                              job));
+        corpus_source counted =
+            source->whole == matrix && !matrix->csr ? corpus_of(result) : *source;
+        TRY(corpus_visit(context, &counted, count_occurrences, &job));
         TRY(steps->weigh_column(context, &job, matrix->cols));
     }
     if (preparation == GRAPH_PREPARE_BINARY && job.out) {
@@ -109,10 +94,36 @@ static graph_status prepare(call *frame, const graph_matrix *matrix, graph_prepa
     return normalizes ? steps->normalize_row(context, &job, matrix->rows) : GRAPH_OK;
 }
 
+static graph_status prepare_by_matrix(call *frame, const graph_matrix *matrix,
+                                      graph_preparation preparation, const graph_matrix *whole) {
+    TRY(matrix_check(frame->context, matrix, "matrix"));
+    TRY(matrix_check(frame->context, whole, "corpus"));
+    corpus_source source = corpus_of(whole);
+    return prepare(frame, matrix, preparation, &source);
+}
+
 graph_status graph_matrix_prepare(graph_context *context, const graph_matrix *matrix,
                                   graph_preparation preparation, const graph_matrix *corpus,
                                   graph_matrix **out) {
     call frame;
     TRY(call_begin_making(context, &frame, out));
-    return call_end(&frame, prepare(&frame, matrix, preparation, corpus ? corpus : matrix));
+    return call_end(&frame,
+                    prepare_by_matrix(&frame, matrix, preparation, corpus ? corpus : matrix));
+}
+
+static graph_status prepare_by_pieces(call *frame, const graph_matrix *matrix,
+                                      graph_preparation preparation, const graph_pieces *given) {
+    graph_pieces pieces;
+    TRY(matrix_check(frame->context, matrix, "matrix"));
+    TRY(pieces_take(frame->context, given, &pieces));
+    return prepare(frame, matrix, preparation,
+                   &(corpus_source){pieces.rows, pieces.cols, NULL, &pieces});
+}
+
+graph_status graph_pieces_prepare(graph_context *context, const graph_matrix *matrix,
+                                  graph_preparation preparation, const graph_pieces *corpus,
+                                  graph_matrix **out) {
+    call frame;
+    TRY(call_begin_making(context, &frame, out));
+    return call_end(&frame, prepare_by_pieces(&frame, matrix, preparation, corpus));
 }

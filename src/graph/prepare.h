@@ -3,7 +3,7 @@
 #ifndef GRAPH_SRC_PREPARE_H
 #define GRAPH_SRC_PREPARE_H
 
-#include "graph/matrix_state.h"
+#include "graph/corpus.h"
 
 /* Views a whole matrix in the back end's memory. Dense values go in `keep` unless borrowed. */
 MUST_USE graph_status prepare_view(scope *keep, const graph_matrix *matrix, bool borrow,
@@ -24,15 +24,15 @@ typedef struct column_moments {
 } column_moments;
 
 /* Of the rows times their `factors`, which may be NULL. */
-MUST_USE graph_status measure_columns(scope *keep, const csr_view *matrix, const double *factors,
-                                      column_moments *moments);
+MUST_USE graph_status measure_columns(scope *keep, const corpus_source *source,
+                                      const double *factors, column_moments *moments);
 
 /* Each makes the call's result of checked matrices. With `stay_sparse`, a sparse matrix is scaled
  * and not centred. */
 MUST_USE graph_status prepare_counts(call *frame, const graph_matrix *matrix,
-                                     const graph_matrix *corpus);
+                                     const corpus_source *source);
 MUST_USE graph_status prepare_standardize(call *frame, const graph_matrix *matrix,
-                                          const graph_matrix *corpus, bool stay_sparse);
+                                          const corpus_source *source, bool stay_sparse);
 
 /* From the moments of scaled counts, on the host, gives each of the `wanted` most variable columns
  * its place among them and each other column -1. */

@@ -22,28 +22,54 @@ static int64_t choose_slice(const graph_context *context, const column_sums_job 
     return max64(on_gpu ? 1 : CPU_LEAST_SLICE, divide_up(job->matrix.cols, slices));
 }
 
-static graph_status run_pass(scope *scratch, column_sums_job job) {
+typedef struct column_pass {
+    column_sums_job job;
+    column_part *open; /* the parts of the chunk that the last visit ended in */
+} column_pass;
+
+static graph_status sum_rows(scope *scratch, const csr_view *rows, int64_t first_row, void *state) {
     graph_context *context = scratch->context;
-    const step_ops *steps = context->backend->steps;
-    TRY(NEW_ZEROED(scratch, &job.parts, job.chunks * job.matrix.cols));
-    TRY(steps->sum_slice(context, &job, job.chunks * job.slices));
-    TRY(steps->fold_column(context, &job, job.matrix.cols));
-    scope_free(scratch, job.parts);
+    const backend *ops = context->backend;
+    const column_pass *sums = state;
+    column_sums_job job = sums->job;
+    size_t chunk_bytes = (size_t)rows->cols * sizeof *job.parts;
+    job.matrix = *rows;
+    job.factors = job.factors ? job.factors + first_row : NULL;
+    job.rows_before = first_row % job.chunk_rows;
+    job.chunks = (job.rows_before + rows->rows) / job.chunk_rows + 1;
+    job.is_last = first_row + rows->rows == job.all_rows;
+    job.slice_cols = choose_slice(context, &job);
+    job.slices = divide_up(rows->cols, job.slice_cols);
+    TRY(NEW_ZEROED(scratch, &job.parts, job.chunks * rows->cols));
+    if (job.rows_before > 0) {
+        TRY(ops->device->copy(context, job.parts, sums->open, chunk_bytes));
+    }
+    TRY(ops->steps->sum_slice(context, &job, job.chunks * job.slices));
+    TRY(ops->steps->fold_column(context, &job, rows->cols));
+    column_part *last = job.parts + (job.chunks - 1) * rows->cols;
+    return job.is_last ? GRAPH_OK : ops->device->copy(context, sums->open, last, chunk_bytes);
+}
+
+static graph_status run_pass(scope *scratch, const corpus_source *source, column_pass sums) {
+    TRY(NEW_ZEROED(scratch, &sums.job.totals, source->cols));
+    TRY(NEW(scratch, &sums.open, source->cols));
+    TRY(corpus_visit(scratch->context, source, sum_rows, &sums));
+    scope_free(scratch, sums.job.totals);
+    scope_free(scratch, sums.open);
     return GRAPH_OK;
 }
 
-graph_status measure_columns(scope *keep, const csr_view *matrix, const double *factors,
+graph_status measure_columns(scope *keep, const corpus_source *source, const double *factors,
                              column_moments *moments) {
-    TRY(NEW(keep, &moments->means, matrix->cols));
-    TRY(NEW(keep, &moments->variances, matrix->cols));
-    column_sums_job job = {*matrix, factors, summed_chunk_rows(matrix->cols),
-                           .means = moments->means};
-    job.chunks = divide_up(matrix->rows, job.chunk_rows);
-    job.slice_cols = choose_slice(keep->context, &job);
-    job.slices = divide_up(matrix->cols, job.slice_cols);
-    TRY(run_pass(keep, job));
-    job.variances = moments->variances;
-    return run_pass(keep, job);
+    TRY(NEW(keep, &moments->means, source->cols));
+    TRY(NEW(keep, &moments->variances, source->cols));
+    column_pass sums = {.job = {.factors = factors,
+                                .all_rows = source->rows,
+                                .chunk_rows = summed_chunk_rows(source->cols),
+                                .means = moments->means}};
+    TRY(run_pass(keep, source, sums));
+    sums.job.variances = moments->variances;
+    return run_pass(keep, source, sums);
 }
 
 static graph_status make_dense(call *frame, const csr_view *sparse, graph_matrix *result,
@@ -74,7 +100,7 @@ static graph_status refuse_overflow(scope *scratch, const standardize_job *job) 
 }
 
 graph_status prepare_standardize(call *frame, const graph_matrix *matrix,
-                                 const graph_matrix *corpus, bool stay_sparse) {
+                                 const corpus_source *source, bool stay_sparse) {
     graph_context *context = frame->context;
     const step_ops *steps = context->backend->steps;
     graph_matrix *result = NULL;
@@ -86,8 +112,8 @@ graph_status prepare_standardize(call *frame, const graph_matrix *matrix,
     } else {
         TRY(prepare_copy(&frame->result, matrix, true, result, &job.matrix, &job.out));
     }
-    csr_view measured = job.matrix;
-    TRY(corpus == matrix ? GRAPH_OK : prepare_view(&frame->scratch, corpus, true, &measured));
+    bool is_own = source->whole == matrix;
+    corpus_source measured = is_own && !matrix->csr ? corpus_of(result) : *source;
     column_moments moments;
     TRY(measure_columns(&frame->scratch, &measured, NULL, &moments));
     job.means = moments.means;
@@ -97,5 +123,5 @@ graph_status prepare_standardize(call *frame, const graph_matrix *matrix,
     }
     TRY(steps->standardize_cell(context, &job, matrix->rows * matrix->cols));
     TRY(matrix->csr ? steps->standardize_row(context, &job, matrix->rows) : GRAPH_OK);
-    return corpus == matrix ? GRAPH_OK : refuse_overflow(&frame->scratch, &job);
+    return is_own ? GRAPH_OK : refuse_overflow(&frame->scratch, &job);
 }

@@ -9,11 +9,19 @@ static graph_status copy(graph_context *context, void *to, const void *from, int
                      : GRAPH_OK;
 }
 
-static graph_status total_rows(scope *scratch, counts_job *job, int64_t *empty_rows) {
+/* The totals of all rows, as keys. */
+typedef struct row_totals {
+    uint64_t *keys;
+    int64_t empty_rows;
+} row_totals;
+
+/* Leaves the rows' totals in the job's `factors`. */
+static graph_status total_rows(scope *scratch, counts_job *job, int64_t first_row,
+                               row_totals *all) {
     graph_context *context = scratch->context;
     int64_t rows = job->matrix.rows;
+    job->keys = all->keys + first_row;
     TRY(NEW(scratch, &job->factors, rows));
-    TRY(NEW(scratch, &job->keys, rows));
     TRY(NEW_ZEROED(scratch, &job->survey, 1));
     TRY(context->backend->steps->total_row(context, job, rows));
     counts_survey survey = {0};
@@ -22,26 +30,29 @@ static graph_status total_rows(scope *scratch, counts_job *job, int64_t *empty_r
         return FAIL(context, GRAPH_ERROR_DATA,
                     "row %lld has a negative value, counting from 0, so these are not counts; give "
                     "the raw counts, or choose another preparation",
-                    (long long)(rows - survey.rows_from_negative));
+                    (long long)(first_row + rows - survey.rows_from_negative));
     }
-    *empty_rows = survey.empty_rows;
+    all->empty_rows += survey.empty_rows;
     return GRAPH_OK;
 }
 
+static graph_status total_corpus_rows(scope *scratch, const csr_view *rows, int64_t first_row,
+                                      void *state) {
+    return total_rows(scratch, &(counts_job){.matrix = *rows}, first_row, state);
+}
+
 /* Of the totals that are not 0, or 1 if there are none. */
-static graph_status find_median(scope *scratch, counts_job *job, double *median) {
-    int64_t empty_rows = 0;
-    TRY(total_rows(scratch, job, &empty_rows));
-    int64_t others = job->matrix.rows - empty_rows;
+static graph_status find_median(scope *scratch, row_totals totals, int64_t rows, double *median) {
+    int64_t others = rows - totals.empty_rows;
     *median = 1;
     if (others == 0) {
         return GRAPH_OK;
     }
-    segmented_keys list = {job->keys, job->matrix.rows, .bits = 63, .segments = 1};
+    segmented_keys list = {totals.keys, rows, .bits = 63, .segments = 1};
     TRY(scratch->context->backend->steps->sort_keys(scratch, &list));
     double middle[2] = {0};
     int64_t count = 2 - others % 2;
-    TRY(copy(scratch->context, middle, list.keys + empty_rows + (others - 1) / 2, count,
+    TRY(copy(scratch->context, middle, list.keys + totals.empty_rows + (others - 1) / 2, count,
              sizeof *middle));
     *median = (middle[0] + middle[1]) / (double)count;
     scope_free(scratch, list.keys);
@@ -49,16 +60,17 @@ static graph_status find_median(scope *scratch, counts_job *job, double *median)
 }
 
 /* Fills the job's `factors`. */
-static graph_status scale_rows(scope *scratch, const graph_matrix *other_corpus, counts_job *job) {
-    if (other_corpus) {
-        counts_job measured = {0};
-        int64_t empty_rows = 0;
-        TRY(prepare_view(scratch, other_corpus, true, &measured.matrix));
-        TRY(find_median(scratch, &measured, &job->target));
-        TRY(total_rows(scratch, job, &empty_rows));
-    } else {
-        TRY(find_median(scratch, job, &job->target));
+static graph_status scale_rows(scope *scratch, const corpus_source *other, counts_job *job) {
+    if (other) {
+        row_totals theirs = {0};
+        TRY(NEW(scratch, &theirs.keys, other->rows));
+        TRY(corpus_visit(scratch->context, other, total_corpus_rows, &theirs));
+        TRY(find_median(scratch, theirs, other->rows, &job->target));
     }
+    row_totals ours = {0};
+    TRY(NEW(scratch, &ours.keys, job->matrix.rows));
+    TRY(total_rows(scratch, job, 0, &ours));
+    TRY(other ? GRAPH_OK : find_median(scratch, ours, job->matrix.rows, &job->target));
     return scratch->context->backend->steps->factor_row(scratch->context, job, job->matrix.rows);
 }
 
@@ -83,10 +95,10 @@ static graph_status write_result(call *frame, const counts_job *job) {
     return frame->context->backend->steps->log_row(frame->context, job, job->out.rows);
 }
 
-graph_status prepare_counts(call *frame, const graph_matrix *matrix, const graph_matrix *corpus) {
+graph_status prepare_counts(call *frame, const graph_matrix *matrix, const corpus_source *source) {
     counts_job job = {0};
     TRY(prepare_view(&frame->result, matrix, false, &job.matrix));
-    TRY(scale_rows(&frame->scratch, corpus == matrix ? NULL : corpus, &job));
+    TRY(scale_rows(&frame->scratch, source->whole == matrix ? NULL : source, &job));
     job.out = job.matrix;
     TRY(matrix->csr ? lay_out(frame, matrix->cols, &job) : GRAPH_OK);
     return write_result(frame, &job);
@@ -98,7 +110,11 @@ static graph_status choose_columns(scope *scratch, const counts_job *job, int64_
     int64_t cols = job->matrix.cols;
     column_moments there;
     column_moments here;
-    TRY(measure_columns(scratch, &job->matrix, job->factors, &there));
+    graph_matrix viewed = {
+        .rows = job->matrix.rows, .cols = cols, .device = scratch->context->device};
+    prepare_fill(&viewed, job->matrix);
+    corpus_source source = corpus_of(&viewed);
+    TRY(measure_columns(scratch, &source, job->factors, &there));
     TRY(NEW_HOST(scratch, &here.means, cols));
     TRY(NEW_HOST(scratch, &here.variances, cols));
     TRY(copy(scratch->context, here.means, there.means, cols, sizeof(double)));

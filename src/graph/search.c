@@ -7,7 +7,7 @@
  * for the device until a batch's last stage is queued. */
 #include "graph/search.h"
 
-#include "graph/found.h"
+#include "graph/search_share.h"
 
 enum {
     /* With fewer queries a stage's launches cost more than its offers, so stages grow faster. */
@@ -62,7 +62,7 @@ static graph_status sift_dense(scope *scratch, const dense_stage *stage) {
     graph_context *context = scratch->context;
     const step_ops *steps = context->backend->steps;
     const candidates *held = &stage->held;
-    if (stage->begin == 0 && key_score(held->wanted.bound) == INFINITY) {
+    if (stage->begin == 0 && !held->wanted.bounded && key_score(held->wanted.bound) == INFINITY) {
         return steps->offer_unsifted(context, stage, held->slots * stage->end);
     }
     if (stage->limits) {
@@ -94,6 +94,7 @@ static graph_status search_slots(searching *state, scope *scratch, const attempt
     TRY(NEW(scratch, &held->filled, held->slots));
     TRY(NEW(scratch, &held->bounds, held->slots));
     TRY(state->context->backend->steps->open_slot(state->context, held, held->slots));
+    TRY(share_bound_slots(state->context, state->job, held));
     sieve_kind kind = state->ladder.kinds[now->rung];
     const segment *part = &state->part;
     if (state->job->map) {
@@ -256,7 +257,8 @@ static graph_status search_segments(searching *state) {
 
 static graph_status compare_with_selves(scope *scratch, const search *job, int64_t first,
                                         int64_t count, const csr_view *lists) {
-    pairs_job selves = {job->how, .values = lists->values + first * job->top, .stride = job->top};
+    int64_t length = lists->entries / lists->rows;
+    pairs_job selves = {job->how, .values = lists->values + first * length, .stride = length};
     TRY(block_load(scratch, &job->how, job->rows, first, count, &selves.a));
     selves.b = selves.a;
     return scratch->context->backend->steps->compare_pair(scratch->context, &selves, count);
@@ -278,18 +280,25 @@ static graph_status add_selves(const searching *state, const csr_view *lists) {
 static graph_status make_lists(searching *state, scope *keep, csr_view *lists) {
     const search *job = state->job;
     int64_t top = state->wanted.top;
-    if (top > 0 || !job->include_self) {
+    int64_t lead = search_lead(job);
+    if (top > 0 || !lead) {
         TRY(search_segments(state));
     }
+    TRY(share_join_earlier(job, &state->found));
     bool folds = job->upper && top > 0;
     if (folds) {
         TRY(findings_trim(&state->found, top));
         TRY(findings_fold(&state->found));
     }
-    trim_job trim = {.top = top > 0 && !folds ? top : INT64_MAX,
-                     .lists = {.rows = job->query_count, .cols = job->rows->rows},
+    trim_job trim = {.top = job->top > 0 && !folds ? job->top - lead : INT64_MAX,
+                     .lists = {.rows = job->query_count, .cols = search_all_rows(job)},
                      .similarities = job->how.similarities,
-                     .lead = job->include_self};
+                     .lead = lead,
+                     .first_row = job->share.first_row};
+    if (job->share.earlier) {
+        trim.first_row = job->share.earlier->first_row;
+        trim.earlier = job->share.earlier->view;
+    }
     TRY(findings_list(&state->found, keep, &trim));
     *lists = trim.lists;
     TRY(job->include_self ? add_selves(state, lists) : GRAPH_OK);
@@ -300,15 +309,17 @@ graph_status search_lists(scope *keep, const search *job, csr_view *lists) {
     graph_context *context = keep->context;
     float worst =
         isnan(job->threshold) ? INFINITY : orient(job->how.similarities, (float)job->threshold);
-    searching state = {
-        .context = context,
-        .job = job,
-        .wanted = {.top = min64(job->top, max64(1, job->rows->rows)) - job->include_self,
-                   .bound = make_key(worst, UINT32_MAX),
-                   .shared_only = job->shared_only,
-                   .later_only = job->upper && job->top == 0},
-        .ladder = job->map ? (sieve_ladder){{SIEVE_PRODUCT}, 1} : list_sieves(context, &job->how),
-        .found = {.memory = scope_open(context), .pairs.lists = job->query_count}};
+    searching state = {.context = context,
+                       .job = job,
+                       .wanted = {.top = min64(job->top - search_lead(job),
+                                               max64(1, job->rows->rows) - job->include_self),
+                                  .bound = make_key(worst, UINT32_MAX),
+                                  .shared_only = job->shared_only,
+                                  .later_only = job->upper && job->top == 0,
+                                  .bounded = job->share.earlier && job->top > 0},
+                       .ladder = job->map ? (sieve_ladder){{SIEVE_PRODUCT}, 1}
+                                          : list_sieves(context, &job->how),
+                       .found = {.memory = scope_open(context), .pairs.lists = job->query_count}};
     /* A list holds the best of the earlier segments, and of the last. */
     state.found.longest = state.wanted.top > 0 ? 2 * state.wanted.top : INT64_MAX;
     if (job->prepared) {
@@ -327,9 +338,12 @@ graph_status search_run(call *frame, const search *job, graph_lists **out) {
     lists->device = context->device;
     lists->metric = job->metric;
     lists->similarities = job->how.similarities;
-    lists->self_join = job->how.self_join;
-    lists->include_self = job->include_self;
-    lists->upper = job->upper;
-    lists->first_row = job->first_query;
+    lists->top = job->top;
+    lists->threshold = job->threshold;
+    const graph_lists *earlier = job->share.earlier;
+    lists->self_join = earlier ? earlier->self_join : job->how.self_join;
+    lists->include_self = search_lead(job);
+    lists->upper = earlier ? earlier->upper : job->upper;
+    lists->first_row = earlier ? earlier->first_row : job->share.first_row + job->first_query;
     return search_lists(&frame->result, job, &lists->view);
 }

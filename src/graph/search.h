@@ -5,6 +5,8 @@
 #include "graph/lists_state.h"
 #include "graph/probes.h"
 
+#include <graph/share.h>
+
 /* What a search works in beside its input and result, if the device has twice that. */
 static const int64_t SEGMENT_BYTES = (int64_t)5 << 29;
 
@@ -26,7 +28,17 @@ typedef struct search {
      * and nothing prepared. */
     const region_map *map;
     int64_t probes;
+    graph_share share; /* zeroed if `rows` are all */
 } search;
+
+static inline int64_t search_all_rows(const search *job) {
+    return job->share.size > 0 ? job->share.all_rows : job->rows->rows;
+}
+
+/* 1 if each list begins with its own row, and else 0. */
+static inline int64_t search_lead(const search *job) {
+    return job->share.earlier ? job->share.earlier->include_self : job->include_self;
+}
 
 /* Makes the lists' arrays in `keep`. */
 MUST_USE graph_status search_lists(scope *keep, const search *job, csr_view *lists);

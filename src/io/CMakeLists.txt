@@ -37,6 +37,7 @@ target_sources(graph_objects PRIVATE
     partial_files.c
     pca_file.c
     read.c
+    read_share.c
     reading.c
     result_write.c
     row_sample.c
@@ -62,6 +63,7 @@ target_sources(graph_objects PRIVATE
     values.c
     values_binary.c
     write.c
+    write_pieces.c
 )
 
 # Global, because the targets that link the objects are in other folders.

@@ -219,6 +219,8 @@ static graph_status clean(call *frame, const graph_table *table,
     scope memory = view->memory;
     *view = *table;
     view->memory = memory;
+    view->first_row = 0;
+    view->whole = NULL;
     TRY(run_steps(&frame->scratch, view, &options));
     return take_arrays((handover){frame, table, options.labels ? options.labels : table}, view);
 }

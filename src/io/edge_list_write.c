@@ -26,6 +26,14 @@ static char *spell_edges(const void *state, int64_t first, int64_t last, char *a
     return at;
 }
 
+static graph_status write_edges(writing *job, const written_piece *piece, void *state) {
+    edge_writer *edges = state;
+    edges->table = piece->view;
+    return text_emit(&job->sink, piece->view->entries,
+                     edges->sources.longest + edges->targets.longest + NUMBER_BYTES + 3,
+                     spell_edges, edges);
+}
+
 static graph_status warn_of_losses(writing *job) {
     const graph_table *table = &job->table;
     if (table->rows != table->cols) {
@@ -73,7 +81,5 @@ graph_status edge_list_write(writing *job) {
         TRY(ids_respell(job->scratch, &col_ids, cell_spell, job->separator, &edges.targets));
     }
     TRY(write_header(job, edges.separator));
-    return text_emit(&job->sink, table->entries,
-                     edges.sources.longest + edges.targets.longest + NUMBER_BYTES + 3, spell_edges,
-                     &edges);
+    return writing_each_piece(job, false, write_edges, &edges);
 }

@@ -79,6 +79,13 @@ static char *spell_cells(const void *state, int64_t first, int64_t last, char *a
     return at;
 }
 
+static graph_status write_entries(writing *job, const written_piece *piece, void *state) {
+    (void)state;
+    const graph_table *view = piece->view;
+    return text_emit(&job->sink, view->entries, ENTRY_BYTES,
+                     view->dense ? spell_cells : spell_entries, view);
+}
+
 graph_status matrix_market_write(writing *job) {
     graph_table *table = &job->table;
     if (!table->dense && !table->values.data && !table->repeats_sum && !table->distinct) {
@@ -87,8 +94,7 @@ graph_status matrix_market_write(writing *job) {
                                              : table_make_distinct(job->scratch, table));
     }
     TRY(write_header(job, field_of(table), table->dense));
-    return text_emit(&job->sink, table->entries, ENTRY_BYTES,
-                     table->dense ? spell_cells : spell_entries, table);
+    return writing_each_piece(job, false, write_entries, NULL);
 }
 
 /* An array runs down the columns, so tiles of rows are written as coordinates. */

@@ -26,17 +26,22 @@ static graph_status split_complex(scope *owner, npy_array *array) {
     return scope_resize_host(owner, &array->values.data, count, size);
 }
 
-graph_status npy_array_read(reading *job, scope *owner, npy_array *array) {
+static graph_status read_header(reading *job, npy_array *array) {
     *array = (npy_array){0};
-    npy_header *header = &array->header;
-    TRY(npy_header_read(job, header));
+    const npy_header *header = &array->header;
+    TRY(npy_header_read(job, &array->header));
     /* A sparse matrix's vectors may be longer than any matrix is tall. */
-    if (header->dimensions != 1 || !job->source.is_bundle) {
-        TRY(reading_check_shape(job, 0, header->rows, header->cols));
-    }
+    bool is_vector = header->dimensions == 1 && job->source.is_bundle;
+    return is_vector ? GRAPH_OK : reading_check_shape(job, 0, header->rows, header->cols);
+}
+
+/* Reads the elements in `stripe`, which make a matrix of the header's shape. */
+static graph_status read_elements(reading *job, scope *owner, element_stripe stripe,
+                                  npy_array *array) {
+    const npy_header *header = &array->header;
     int64_t count = header->rows * header->cols;
     char *bytes = NULL;
-    TRY(reading_take(job, owner, count, (size_t)header->item_bytes, &bytes));
+    TRY(reading_take_stripe(job, owner, stripe, (size_t)header->item_bytes, &bytes));
     char extra = 0;
     int64_t extras = 0;
     TRY(source_read(&job->source, &extra, 1, &extras));
@@ -54,6 +59,12 @@ graph_status npy_array_read(reading *job, scope *owner, npy_array *array) {
         array->values.col_stride = header->rows;
     }
     return header->kind == 'c' ? split_complex(owner, array) : GRAPH_OK;
+}
+
+graph_status npy_array_read(reading *job, scope *owner, npy_array *array) {
+    TRY(read_header(job, array));
+    int64_t count = array->header.rows * array->header.cols;
+    return read_elements(job, owner, (element_stripe){1, count, 0, count}, array);
 }
 
 graph_status npy_fill_table(reading *job, const npy_array *array) {
@@ -75,10 +86,31 @@ graph_status npy_fill_table(reading *job, const npy_array *array) {
     return values_finish_binary(job);
 }
 
+/* Narrows the header to the caller's share, and says where that lies in the file. */
+static element_stripe choose_share(reading *job, npy_header *header) {
+    bool transposed = job->options.transpose != 0;
+    int64_t *shared = transposed ? &header->cols : &header->rows;
+    int64_t all = *shared;
+    int64_t across = transposed ? header->rows : header->cols;
+    row_range share = reading_share(job, all);
+    *shared = share.count;
+    job->table->first_row = transposed ? 0 : share.first;
+    if (header->by_columns == transposed || share.count == all) {
+        return (element_stripe){1, all * across, share.first * across, share.count * across};
+    }
+    return (element_stripe){across, all, share.first, share.count};
+}
+
+/* The table keeps the whole shape, which its ids must match, until it is cut to its values. */
 graph_status npy_read(reading *job) {
     npy_array array;
-    TRY(npy_array_read(job, job->keep, &array));
-    return npy_fill_table(job, &array);
+    TRY(read_header(job, &array));
+    npy_header whole = array.header;
+    TRY(read_elements(job, job->keep, choose_share(job, &array.header), &array));
+    TRY(npy_fill_table(job, &array));
+    job->table->rows = job->table->ids.count = whole.rows;
+    job->table->cols = whole.cols;
+    return GRAPH_OK;
 }
 
 static graph_status begin_tiles(writing *job) {

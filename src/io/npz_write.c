@@ -64,37 +64,63 @@ static graph_status write_array(zip_writer *zip, const char *name, graph_array v
     return sink_write_elements(&zip->member, &values, &imaginary);
 }
 
-static graph_status write_offsets(zip_writer *zip, const graph_table *table) {
-    graph_type type = table->entries > INT32_MAX ? GRAPH_INT64 : GRAPH_INT32;
-    TRY(begin_member(zip, "indptr.npy", npy_header_of(type, false, table->rows + 1, 1), 1));
+static graph_type offset_type(const graph_table *table) {
+    return table->entries > INT32_MAX ? GRAPH_INT64 : GRAPH_INT32;
+}
+
+/* In these three, `member` is the archive's sink. */
+static graph_status write_indices(writing *job, const written_piece *piece, void *member) {
+    (void)job;
+    graph_array indices = graph_table_col_indices(piece->view);
+    return sink_write_elements(member, &indices, &(graph_array){0});
+}
+
+static graph_status write_offsets(writing *job, const written_piece *piece, void *member) {
+    const graph_table *view = piece->view;
     int64_t at = 0;
-    for (int64_t row = 0; row <= table->rows; row++) {
-        while (at < table->entries && table->row_indices[at] < row) {
+    for (int64_t row = piece->first_row + (piece->first_row > 0); row <= piece->end_row; row++) {
+        while (at < view->entries && view->row_indices[at] < row) {
             at++;
         }
         /* Little-endian, so an int32 is the first half of an int64. */
-        TRY(sink_write(&zip->member, &at, (int64_t)graph_type_size(type)));
+        int64_t offset = piece->entries_before + at;
+        TRY(sink_write(member, &offset, (int64_t)graph_type_size(offset_type(&job->table))));
     }
     return GRAPH_OK;
 }
 
-static graph_status write_sparse(zip_writer *zip, const graph_table *table) {
-    static const graph_array none;
+static graph_status write_values(writing *job, const written_piece *piece, void *member) {
     static const float one = 1;
-    const int64_t shape[] = {table->rows, table->cols};
-    graph_array values = table->values;
+    (void)job;
+    graph_array values = piece->view->values;
     if (!values.data) {
-        values = graph_array_vector(&one, table->entries, GRAPH_FLOAT32, GRAPH_HOST);
+        values = graph_array_vector(&one, piece->view->entries, GRAPH_FLOAT32, GRAPH_HOST);
         values.row_stride = 0;
     }
-    TRY(write_array(zip, "indices.npy", graph_table_col_indices(table), none, 1));
-    TRY(write_offsets(zip, table));
+    return sink_write_elements(member, &values, &piece->view->imaginary);
+}
+
+static graph_status write_vector(zip_writer *zip, const char *name, npy_header header,
+                                 piece_writer *write) {
+    TRY(begin_member(zip, name, header, 1));
+    return writing_each_piece(zip->job, true, write, &zip->member);
+}
+
+static graph_status write_sparse(zip_writer *zip, const graph_table *table) {
+    const int64_t shape[] = {table->rows, table->cols};
+    TRY(write_vector(zip, "indices.npy", npy_header_of(GRAPH_INT32, false, table->entries, 1),
+                     write_indices));
+    TRY(write_vector(zip, "indptr.npy",
+                     npy_header_of(offset_type(table), false, table->rows + 1, 1), write_offsets));
     TRY(begin_member(zip, "format.npy",
                      (npy_header){.kind = 'S', .item_bytes = 3, .rows = 1, .cols = 1}, 0));
     TRY(sink_write(&zip->member, "csr", 3));
-    TRY(write_array(zip, "shape.npy", graph_array_vector(shape, 2, GRAPH_INT64, GRAPH_HOST), none,
-                    1));
-    return write_array(zip, "data.npy", values, table->imaginary, 1);
+    TRY(write_array(zip, "shape.npy", graph_array_vector(shape, 2, GRAPH_INT64, GRAPH_HOST),
+                    (graph_array){0}, 1));
+    return write_vector(
+        zip, "data.npy",
+        npy_header_of(table_value_type(table), table->imaginary.data, table->entries, 1),
+        write_values);
 }
 
 static graph_status write_contents(zip_writer *zip) {
@@ -133,7 +159,7 @@ graph_status npz_write_members(writing *job, const npz_member *members, int coun
 graph_status npz_write(writing *job) {
     graph_table *table = &job->table;
     if (!table->dense) {
-        TRY(table_make_canonical(job->scratch, table));
+        TRY(writing_make_canonical(job));
     }
     if (!table->dense && table->values.type == GRAPH_FLOAT16) {
         /* SciPy's sparse matrices have no float16. */

@@ -1,6 +1,7 @@
 /* Chooses a file's format, and runs its reader. */
 #include "io/formats.h"
 #include "io/name_column.h"
+#include "io/table_entries.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -125,6 +126,12 @@ static graph_status check_options(graph_context *context, const graph_read_optio
         return FAIL(context, GRAPH_ERROR_ARGUMENT, "`expect` is %lld; give a graph_expectation",
                     (long long)options->expect);
     }
+    if (options->shares < 0 || options->shares > INT32_MAX || options->share < 0 ||
+        options->share >= max64(1, options->shares)) {
+        return FAIL(context, GRAPH_ERROR_ARGUMENT,
+                    "there is no share %lld of %lld; count from 0, and below `shares`",
+                    (long long)options->share, (long long)options->shares);
+    }
     return GRAPH_OK;
 }
 
@@ -173,7 +180,8 @@ static graph_status read_table(call *frame, const char *path, const graph_read_o
     if (job.options.column_ids) {
         TRY(names_read_file(&job, job.options.column_ids, NULL, NAMES_OF_COLUMNS));
     }
-    return GRAPH_OK;
+    TRY(job.options.transpose ? table_transpose(job.keep, job.table) : GRAPH_OK);
+    return job.options.shares > 1 ? reading_cut_share(&job) : GRAPH_OK;
 }
 
 graph_status graph_table_read(graph_context *context, const char *path,

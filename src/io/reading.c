@@ -31,29 +31,68 @@ graph_status reading_open_text(reading *job) {
     return job->text.line > 0 ? GRAPH_OK : text_open(job->scratch, &job->source, &job->text);
 }
 
-graph_status reading_take(reading *job, scope *owner, int64_t count, size_t size, void *pointer) {
-    int64_t wanted = 0;
-    if (__builtin_mul_overflow(count, size, &wanted)) {
+/* The bytes that a header promised, and those of them that are kept. */
+typedef struct taking {
+    int64_t promised;
+    int64_t passed;
+    int64_t wanted;
+    int64_t capacity;
+    int64_t filled;
+    char *bytes;
+} taking;
+
+static graph_status count_arrivals(reading *job, taking *state, int64_t asked, int64_t arrived) {
+    state->passed += arrived;
+    if (arrived < asked) {
+        return READ_FAIL(job,
+                         "the file ends after %lld of the %lld bytes that its header promises; "
+                         "download or write it again",
+                         (long long)state->passed, (long long)state->promised);
+    }
+    return GRAPH_OK;
+}
+
+static graph_status skip_to(reading *job, taking *state, int64_t position) {
+    int64_t asked = position - state->passed;
+    int64_t arrived = 0;
+    TRY(source_skip(&job->source, asked, &arrived));
+    return count_arrivals(job, state, asked, arrived);
+}
+
+static graph_status take_bytes(reading *job, scope *owner, taking *state, int64_t count) {
+    for (int64_t end = state->filled + count; state->filled < end;) {
+        if (state->filled == state->capacity) {
+            state->capacity +=
+                min64(max64(state->filled, FIRST_PIECE_BYTES), state->wanted - state->filled);
+            TRY(RESIZE_HOST(owner, &state->bytes, state->capacity));
+        }
+        int64_t asked = min64(end, state->capacity) - state->filled;
+        int64_t arrived = 0;
+        TRY(source_read(&job->source, state->bytes + state->filled, asked, &arrived));
+        state->filled += arrived;
+        TRY(count_arrivals(job, state, asked, arrived));
+    }
+    return GRAPH_OK;
+}
+
+graph_status reading_take_stripe(reading *job, scope *owner, element_stripe stripe, size_t size,
+                                 void *pointer) {
+    taking state = {0};
+    if (__builtin_mul_overflow(stripe.lines * stripe.width, size, &state.promised)) {
         return READ_FAIL(job, "the header promises more than 2^63 bytes; write the file again");
     }
-    char *bytes = NULL;
-    int64_t filled = 0;
-    do {
-        int64_t piece = filled > FIRST_PIECE_BYTES ? filled : FIRST_PIECE_BYTES;
-        piece = piece < wanted - filled ? piece : wanted - filled;
-        int64_t arrived = 0;
-        TRY(RESIZE_HOST(owner, &bytes, filled + piece));
-        TRY(source_read(&job->source, bytes + filled, piece, &arrived));
-        filled += arrived;
-        if (arrived < piece) {
-            return READ_FAIL(job,
-                             "the file ends after %lld of the %lld bytes that its header promises; "
-                             "download or write it again",
-                             (long long)filled, (long long)wanted);
-        }
-    } while (filled < wanted);
-    memcpy(pointer, &bytes, sizeof bytes);
-    return GRAPH_OK;
+    state.wanted = stripe.lines * stripe.count * (int64_t)size;
+    TRY(RESIZE_HOST(owner, &state.bytes, 0));
+    for (int64_t line = 0; state.filled < state.wanted; line++) {
+        TRY(skip_to(job, &state, (line * stripe.width + stripe.first) * (int64_t)size));
+        TRY(take_bytes(job, owner, &state, stripe.count * (int64_t)size));
+    }
+    memcpy(pointer, &state.bytes, sizeof state.bytes);
+    return skip_to(job, &state, state.promised);
+}
+
+graph_status reading_take(reading *job, scope *owner, int64_t count, size_t size, void *pointer) {
+    return reading_take_stripe(job, owner, (element_stripe){1, count, 0, count}, size, pointer);
 }
 
 graph_status reading_check_shape(const reading *job, int64_t line, int64_t rows, int64_t cols) {

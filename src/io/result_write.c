@@ -1,60 +1,42 @@
-/* Writes a store or lists, from wherever they lie, through a view of them as a table. */
+/* Writes a store, lists or pieces, from wherever they lie, through a view of them as a table. */
 #include "io/host_arrays.h"
 #include "io/writing.h"
 
 /* What a store and lists have in common. */
 typedef struct compressed_rows {
     int64_t cols;
-    graph_array offsets;
-    graph_array indices;
-    graph_array values; /* may be empty */
+    graph_piece arrays;
     const char *value_name;
     bool undirected;
 } compressed_rows;
 
-static graph_status view_rows(scope *scratch, const compressed_rows *rows, graph_table *view) {
-    graph_array offsets;
-    graph_array indices;
-    TRY(array_fetch(scratch, &rows->offsets, GRAPH_INT64, "offsets", &offsets));
-    TRY(array_fetch(scratch, &rows->indices, GRAPH_INT32, "indices", &indices));
-    if (rows->values.data) {
-        TRY(array_fetch(scratch, &rows->values, GRAPH_FLOAT32, "values", &view->values));
-    }
-    view->rows = view->ids.count = offsets.rows - 1;
-    view->cols = rows->cols;
-    view->entries = indices.rows;
-    view->col_indices = indices.data;
-    view->distinct = true;
-    TRY(NEW_HOST(scratch, &view->row_indices, view->entries));
-    const int64_t *starts = offsets.data;
-    for (int32_t row = 0; row < view->rows; row++) {
-        for (int64_t entry = starts[row]; entry < starts[row + 1]; entry++) {
-            view->row_indices[entry] = row;
-        }
-    }
-    return GRAPH_OK;
+static writing begin_result(call *frame, int64_t rows, int64_t cols) {
+    return (writing){.scratch = &frame->scratch,
+                     .table = {.name = "the result",
+                               .rows = rows,
+                               .cols = cols,
+                               .ids.count = rows,
+                               .distinct = true},
+                     .is_result = true};
 }
 
 static graph_status write_rows(call *frame, const char *path, const compressed_rows *rows,
                                const graph_write_options *options) {
-    writing job = {.scratch = &frame->scratch,
-                   .table = {.name = "the result"},
-                   .is_result = true,
-                   .is_undirected = rows->undirected,
-                   .value_name = rows->value_name};
-    TRY(view_rows(&frame->scratch, rows, &job.table));
+    writing job = begin_result(frame, rows->arrays.offsets.rows - 1, rows->cols);
+    job.is_undirected = rows->undirected;
+    job.value_name = rows->value_name;
+    TRY(piece_view(&frame->scratch, &rows->arrays, rows->arrays.values.data, 0, &job.table));
     return writing_run(&job, path, options);
 }
 
 static graph_status write_lists(call *frame, const char *path, const graph_lists *lists,
                                 const graph_write_options *options) {
     REQUIRE(frame->context, lists);
-    compressed_rows rows = {graph_lists_cols(lists),
-                            graph_lists_offsets(lists),
-                            graph_lists_indices(lists),
-                            graph_lists_values(lists),
-                            graph_lists_hold_similarities(lists) ? "similarity" : "distance",
-                            false};
+    compressed_rows rows = {
+        graph_lists_cols(lists),
+        {graph_lists_offsets(lists), graph_lists_indices(lists), graph_lists_values(lists)},
+        graph_lists_hold_similarities(lists) ? "similarity" : "distance",
+        false};
     return write_rows(frame, path, &rows, options);
 }
 
@@ -69,9 +51,7 @@ static graph_status write_csr(call *frame, const char *path, const graph_csr *cs
                               const graph_write_options *options) {
     TRY(csr_check(frame->context, csr));
     compressed_rows rows = {graph_csr_cols(csr),
-                            graph_csr_offsets(csr),
-                            graph_csr_indices(csr),
-                            graph_csr_values(csr),
+                            {graph_csr_offsets(csr), graph_csr_indices(csr), graph_csr_values(csr)},
                             NULL,
                             csr->undirected};
     return write_rows(frame, path, &rows, options);
@@ -82,4 +62,29 @@ graph_status graph_csr_write(graph_context *context, const char *path, const gra
     call frame;
     TRY(call_begin(context, &frame));
     return call_end(&frame, write_csr(&frame, path, csr, options));
+}
+
+static graph_status write_pieces(call *frame, const char *path, const graph_pieces *given,
+                                 const graph_write_options *options) {
+    static const float some_value;
+    graph_pieces pieces;
+    TRY(pieces_take(frame->context, given, &pieces));
+    if (pieces.entries < 0 || pieces.entries > pieces.rows * pieces.cols) {
+        return FAIL(frame->context, GRAPH_ERROR_ARGUMENT,
+                    "`entries` is %lld; give those of all the pieces", (long long)pieces.entries);
+    }
+    writing job = begin_result(frame, pieces.rows, pieces.cols);
+    job.pieces = &pieces;
+    job.table.entries = pieces.entries;
+    if (!pieces.pattern) {
+        job.table.values = graph_array_vector(&some_value, 0, GRAPH_FLOAT32, GRAPH_HOST);
+    }
+    return writing_run(&job, path, options);
+}
+
+graph_status graph_pieces_write(graph_context *context, const char *path,
+                                const graph_pieces *pieces, const graph_write_options *options) {
+    call frame;
+    TRY(call_begin_host(context, &frame));
+    return call_end(&frame, write_pieces(&frame, path, pieces, options));
 }

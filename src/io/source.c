@@ -1,5 +1,7 @@
 #include "io/source.h"
 
+#include "graph/rules/rule.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <omp.h>
@@ -16,6 +18,10 @@ static const int64_t FREE_EXPANSION_BYTES = (int64_t)1 << 30;
 static const int64_t BLAME_BYTES = (int64_t)64 << 20;
 static const int64_t SLICE_BYTES = (int64_t)1 << 19;
 static const int CANCEL_POLL_MILLISECONDS = 100;
+
+enum {
+    SKIP_BYTES = 1 << 14
+};
 
 static const struct {
     int64_t offset;
@@ -257,6 +263,23 @@ graph_status source_read(byte_source *source, char *bytes, int64_t room, int64_t
     graph_status status = layer_read(&source->layers[source->depth - 1], bytes, room, count);
     source->sound = status == GRAPH_OK;
     return status;
+}
+
+graph_status source_skip(byte_source *source, int64_t wanted, int64_t *count) {
+    source_layer *file = source->layers;
+    char discarded[SKIP_BYTES];
+    *count = 0;
+    for (int64_t more = 1; *count < wanted && more > 0; *count += more) {
+        bool seeks = source->depth == 1 && file->head_used == file->head_count;
+        int64_t at = seeks ? lseek(source->descriptor, 0, SEEK_CUR) : -1;
+        more = min64(wanted - *count, source->size - at);
+        if (at >= 0 && more > 0 && lseek(source->descriptor, more, SEEK_CUR) >= 0) {
+            file->given += more;
+        } else {
+            TRY(source_read(source, discarded, min64(wanted - *count, SKIP_BYTES), &more));
+        }
+    }
+    return GRAPH_OK;
 }
 
 double source_progress(const byte_source *source) {

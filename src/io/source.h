@@ -80,6 +80,9 @@ span source_inner_name(const byte_source *source);
 /* Fills `bytes`; `*count` is less than `room` only at the end. */
 MUST_USE graph_status source_read(byte_source *source, char *bytes, int64_t room, int64_t *count);
 
+/* Passes over `wanted` bytes, without reading them if the file is plain. */
+MUST_USE graph_status source_skip(byte_source *source, int64_t wanted, int64_t *count);
+
 /* The share of the file that has been read, or 0 for a pipe. */
 double source_progress(const byte_source *source);
 

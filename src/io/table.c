@@ -36,6 +36,14 @@ bool graph_table_is_dense(const graph_table *table) {
     return or_empty(table)->dense;
 }
 
+int64_t graph_table_first_row(const graph_table *table) {
+    return or_empty(table)->first_row;
+}
+
+const graph_table *graph_table_whole(const graph_table *table) {
+    return table && table->whole ? table->whole : table;
+}
+
 bool graph_table_is_graph(const graph_table *table) {
     return table && table->rows == table->cols && !table->cols_apart;
 }

@@ -38,6 +38,9 @@ struct graph_table {
     graph_array values;
     graph_array imaginary;
 
+    int64_t first_row;  /* of a share */
+    graph_table *whole; /* the ids of all rows, if it is a share */
+
     id_list ids;
     id_list col_ids; /* if `given`; table_col_ids has the other cases */
     id_list symbols; /* if `given`: of the genes that the columns are */
@@ -93,6 +96,29 @@ MUST_USE graph_status reading_open_text(reading *job);
 /* Reads `count` elements that a header promised, into `owner`. Memory grows as they arrive. */
 MUST_USE graph_status reading_take(reading *job, scope *owner, int64_t count, size_t size,
                                    void *pointer);
+
+/* Of each of so many lines of `width` elements, the `count` from `first`. */
+typedef struct element_stripe {
+    int64_t lines;
+    int64_t width;
+    int64_t first;
+    int64_t count;
+} element_stripe;
+
+/* The same, passing over the elements beside the stripe. */
+MUST_USE graph_status reading_take_stripe(reading *job, scope *owner, element_stripe stripe,
+                                          size_t size, void *pointer);
+
+typedef struct row_range {
+    int64_t first;
+    int64_t count;
+} row_range;
+
+/* The share of so many rows that the caller asked for. */
+row_range reading_share(const reading *job, int64_t rows);
+
+/* Leaves only that share in a table that is otherwise complete. */
+MUST_USE graph_status reading_cut_share(reading *job);
 
 /* Fails unless both are at most 2^31 - 1. */
 MUST_USE graph_status reading_check_shape(const reading *job, int64_t line, int64_t rows,

@@ -33,7 +33,8 @@ static long long row_of(const graph_table *table, int64_t place) {
     if (!table->dense) {
         return table->row_indices[place];
     }
-    return table->values.col_stride == 1 ? place / table->cols : place % table->rows;
+    return table->first_row +
+           (table->values.col_stride == 1 ? place / table->cols : place % table->rows);
 }
 
 static graph_status refuse_not_finite(reading *job, binary_notes notes) {

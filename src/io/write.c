@@ -15,17 +15,17 @@ enum {
 
 /* The first two stand for one of the next two, whichever suits the matrix. */
 static const output_format FORMATS[] = {
-    [FORMAT_TSV] = {"tsv", "tsv tab txt", HOLDS_IDS, false, NULL, NULL},
-    [FORMAT_CSV] = {"csv", "csv", HOLDS_IDS, false, NULL, NULL},
-    [FORMAT_EDGES] = {"edges", "edges edgelist el", HOLDS_IDS, false, edge_list_write, NULL},
-    [FORMAT_TABLE] = {"table", "", HOLDS_IDS, false, NULL, &FEATURE_TABLE_TILES},
-    {"mtx", "mtx mm", 1, true, matrix_market_write, &MATRIX_MARKET_TILES},
-    {"metis", "graph metis", 1, false, metis_write, NULL},
-    {"npy", "npy", 0, true, NULL, &NPY_TILES},
-    {"npz", "npz", 0, true, npz_write, NULL},
-    {"svmlight", "svm svmlight libsvm", 0, false, svmlight_write, NULL},
-    {"fvecs", "fvecs", 0, false, NULL, &FVECS_TILES},
-    {"graphml", "graphml", HOLDS_IDS, false, graphml_write, NULL},
+    [FORMAT_TSV] = {"tsv", "tsv tab txt", HOLDS_IDS, false, true, NULL, NULL},
+    [FORMAT_CSV] = {"csv", "csv", HOLDS_IDS, false, true, NULL, NULL},
+    [FORMAT_EDGES] = {"edges", "edges edgelist el", HOLDS_IDS, false, true, edge_list_write, NULL},
+    [FORMAT_TABLE] = {"table", "", HOLDS_IDS, false, false, NULL, &FEATURE_TABLE_TILES},
+    {"mtx", "mtx mm", 1, true, true, matrix_market_write, &MATRIX_MARKET_TILES},
+    {"metis", "graph metis", 1, false, false, metis_write, NULL},
+    {"npy", "npy", 0, true, true, NULL, &NPY_TILES},
+    {"npz", "npz", 0, true, true, npz_write, NULL},
+    {"svmlight", "svm svmlight libsvm", 0, false, false, svmlight_write, NULL},
+    {"fvecs", "fvecs", 0, false, true, NULL, &FVECS_TILES},
+    {"graphml", "graphml", HOLDS_IDS, false, false, graphml_write, NULL},
 };
 
 enum {
@@ -138,6 +138,12 @@ graph_status writing_prepare(writing *job, const char *path, const graph_write_o
     }
     TRY(take_names(job));
     TRY(choose_format(job));
+    if (job->pieces && !job->format->takes_pieces) {
+        return FAIL(
+            context, GRAPH_ERROR_UNSUPPORTED,
+            "%s: %s cannot be written in pieces; write .npz, .mtx or .tsv, and convert that", path,
+            job->format->name);
+    }
     if (job->table.imaginary.data && !job->format->holds_complex) {
         return WRITE_FAIL(job, "cannot hold complex values; write .mtx or .npz, or choose with "
                                "--weights none|abs");
@@ -171,6 +177,19 @@ static void fill_tile(const graph_table *table, const tile *rows, int64_t *entry
     }
 }
 
+/* `state` is a tile to spread the piece in. */
+static graph_status append_piece(writing *job, const written_piece *piece, void *state) {
+    tile rows = *(const tile *)state;
+    int64_t height = rows.values.rows;
+    int64_t entry = 0;
+    for (rows.first = piece->first_row; rows.first < piece->end_row; rows.first += height) {
+        rows.values.rows = rows.imaginary.rows = min64(height, piece->end_row - rows.first);
+        fill_tile(piece->view, &rows, &entry);
+        TRY(job->format->tiles->append(job, &rows));
+    }
+    return GRAPH_OK;
+}
+
 static graph_status write_in_tiles(writing *job) {
     graph_table *table = &job->table;
     const tile_format *format = job->format->tiles;
@@ -178,19 +197,14 @@ static graph_status write_in_tiles(writing *job) {
         TRY(format->begin(job));
         return format->append(job, &(tile){0, table->values, table->imaginary});
     }
-    TRY(table_make_canonical(job->scratch, table));
+    TRY(writing_make_canonical(job));
     TRY(format->begin(job));
     int64_t height = min64(table->rows, max64(1, TILE_CELLS / max64(1, table->cols)));
     tile rows = {0};
     TRY(new_tile_array(job->scratch, table, height, &rows.values));
     TRY(table->imaginary.data ? new_tile_array(job->scratch, table, height, &rows.imaginary)
                               : GRAPH_OK);
-    for (int64_t entry = 0; rows.first < table->rows; rows.first += height) {
-        rows.values.rows = rows.imaginary.rows = min64(height, table->rows - rows.first);
-        fill_tile(table, &rows, &entry);
-        TRY(format->append(job, &rows));
-    }
-    return GRAPH_OK;
+    return writing_each_piece(job, true, append_piece, &rows);
 }
 
 graph_status writing_run(writing *job, const char *path, const graph_write_options *options) {
@@ -199,7 +213,8 @@ graph_status writing_run(writing *job, const char *path, const graph_write_optio
     if (status == GRAPH_OK) {
         status = job->format->write ? job->format->write(job) : write_in_tiles(job);
     }
-    if (status == GRAPH_OK && job->options.report) {
+    job->report.entries = job->table.entries;
+    if (status == GRAPH_OK && job->options.report && !job->pieces) {
         value_totals totals = table_totals(job->scratch->context, &job->table);
         job->report.entries = totals.entries;
         job->report.sum = totals.sum;

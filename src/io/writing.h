@@ -2,6 +2,7 @@
 #ifndef GRAPH_SRC_IO_WRITING_H
 #define GRAPH_SRC_IO_WRITING_H
 
+#include "graph/pieces.h"
 #include "io/table_state.h"
 #include "io/text_emit.h"
 
@@ -31,6 +32,7 @@ typedef struct output_format {
     const char *extensions;
     int base; /* the number of its first row, or HOLDS_IDS */
     bool holds_complex;
+    bool takes_pieces;
     graph_status (*write)(writing *job); /* NULL if it has only tiles */
     const tile_format *tiles;            /* may be NULL */
 } output_format;
@@ -39,10 +41,11 @@ struct writing {
     scope *scratch;
     const char *path;
     graph_write_options options;
-    graph_table table;      /* a view (table_entries.h), with the ids and labels to write */
-    bool is_result;         /* of a computation, and not a file's own matrix */
-    bool is_undirected;     /* a result that has each edge both ways */
-    const char *value_name; /* of a result, unless the options have one; may be NULL */
+    graph_table table;          /* a view (table_entries.h), with the ids and labels to write */
+    const graph_pieces *pieces; /* not NULL: the table has all but its entries */
+    bool is_result;             /* of a computation, and not a file's own matrix */
+    bool is_undirected;         /* a result that has each edge both ways */
+    const char *value_name;     /* of a result, unless the options have one; may be NULL */
     const output_format *format;
     char separator;      /* of delimited text; BLANKS for an edge list with no header */
     bool has_id_column;  /* of a feature table */
@@ -64,6 +67,26 @@ void writing_warn(writing *job, const char *warning);
 /* Takes the options, with their ids and labels, for the job's table, and chooses the format. */
 MUST_USE graph_status writing_prepare(writing *job, const char *path,
                                       const graph_write_options *options);
+
+/* Gives a view the entries of a sparse piece, wherever they lie, with rows from `first_row`. */
+MUST_USE graph_status piece_view(scope *scratch, const graph_piece *piece, bool has_values,
+                                 int64_t first_row, graph_table *view);
+
+/* The entries of some rows of a sparse table, in a view that has the table's shape. */
+typedef struct written_piece {
+    const graph_table *view;
+    int64_t first_row;
+    int64_t end_row;
+    int64_t entries_before;
+} written_piece;
+
+typedef graph_status piece_writer(writing *job, const written_piece *piece, void *state);
+
+/* Goes through the job's pieces, or takes its table as the only one. To have them `sorted`, as
+ * table_make_canonical does it, call writing_make_canonical once before. */
+MUST_USE graph_status writing_each_piece(writing *job, bool sorted, piece_writer *write,
+                                         void *state);
+MUST_USE graph_status writing_make_canonical(writing *job);
 
 /* Writes the side files and puts all in place if `status` is GRAPH_OK, and closes the sink. */
 MUST_USE graph_status writing_close(writing *job, graph_status status);

@@ -123,7 +123,8 @@ static int64_t tighten_limit(graph_context *context, const operation *call, cons
         graph_context_reset_memory_peak(context);
         if (fails_cleanly(context, call, given, GRAPH_ERROR_MEMORY, thirds, &made)) {
             cr_assert(strstr(graph_context_error(context), "raise the memory limit"));
-            cr_assert_lt(thirds, 3, "%s fails at the limit that was its peak", call->name);
+            cr_assert_lt(thirds, 3, "%s fails at the limit that was its peak: %s", call->name,
+                         graph_context_error(context));
             failures++;
         } else {
             expect_same_bytes(expected, snapshot_take(context, &made), call->name, "under a limit");

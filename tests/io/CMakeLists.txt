@@ -18,6 +18,7 @@ target_sources(graph_tests PRIVATE
     names.c
     numbers.c
     output.c
+    pieces.c
     readings.c
     results.c
     round_trip.c

@@ -61,6 +61,21 @@ def arrays_for(call: str) -> dict[str, Any]:
     return arrays | special.get(call, {})
 
 
+def pieces_of(arrays: dict[str, Any]) -> Any:
+    """The ring as one piece."""
+    piece = STRUCTS["graph_piece"](arrays["offsets"], arrays["indices"], arrays["values"])
+
+    def fetch(_user: int, _first_row: int, out: int) -> int:
+        ctypes.memmove(out, ctypes.byref(piece), ctypes.sizeof(piece))
+        return 0
+
+    pieces = sized_struct("graph_pieces")
+    pieces.rows, pieces.cols, pieces.entries = SIZE, SIZE, len(RING)
+    pieces.kept = (TILE_FUNCTION(fetch), arrays)
+    pieces.fetch = ctypes.cast(pieces.kept[0], ctypes.c_void_p)
+    return pieces
+
+
 def sized_struct(name: str) -> Any:
     struct = STRUCTS[name]()
     struct.size = ctypes.sizeof(struct)
@@ -135,6 +150,8 @@ class World:
             return arrays[name]
         if base == "graph_tile_function":
             return TILE_FUNCTION(lambda *_: 0)
+        if base == "graph_pieces":
+            return pieces_of(arrays)
         if base in self.objects:
             return self.objects[base]
         if base in STRUCTS and hasattr(STRUCTS[base], "size"):

@@ -16,10 +16,11 @@ OK, ARGUMENT, DATA, MEMORY, DEVICE, IO, UNSUPPORTED, CANCELLED = range(8)
 # These change the context that the others use, or describe a GPU, and the C suite has them.
 LEFT_OUT = ("graph_context_", "graph_testing_", "graph_device_", "graph_kernel_")
 TRIED = [call for call in CALLS if not call.startswith(LEFT_OUT)]
-MAY_BE_NULL = {"options", "values", "queries", "b", "corpus", "features", "classes", "user"}
+MAY_BE_NULL = {"options", "values", "queries", "b", "features", "classes", "user"}
 MAY_BE_NULL_IN = {
     "graph_csr_degrees": {"counts", "weights"},
     "graph_labels_write": {"table"},
+    "graph_matrix_prepare": {"corpus"},
     "graph_matrix_prepare_variable": {"columns"},
     "graph_pca_write": {"fitted"},
     "graph_validate_pca_scores": {"variances"},

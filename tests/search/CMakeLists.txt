@@ -13,6 +13,7 @@ target_sources(graph_tests PRIVATE
     recall.c
     reuse.c
     shapes.c
+    shares.c
     trial.c
     validation.c
 )

@@ -2,8 +2,10 @@ find_package(PkgConfig REQUIRED)
 find_package(OpenMP REQUIRED COMPONENTS C)
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET GLOBAL jansson)
 
-add_executable(graphtool
+# All but main(), for graphtool-mpi too.
+add_library(graphtool_commands STATIC
     classify.c
+    command_line.c
     communities.c
     community_graph.c
     community_method.c
@@ -21,7 +23,7 @@ add_executable(graphtool
     interrupts.c
     job.c
     knn.c
-    main.c
+    knn_options.c
     matrix_input.c
     neighbors.c
     options.c
@@ -40,6 +42,7 @@ add_executable(graphtool
     report_scatter.c
     report_table.c
     result_options.c
+    running_sum.c
     score.c
     search_input.c
     search_options.c
@@ -50,4 +53,15 @@ add_executable(graphtool
     similarity_pairs.c
     summary.c
 )
-target_link_libraries(graphtool PRIVATE graph PkgConfig::JANSSON OpenMP::OpenMP_C m)
+target_include_directories(graphtool_commands INTERFACE .)
+target_link_libraries(graphtool_commands PUBLIC graph PkgConfig::JANSSON OpenMP::OpenMP_C m)
+
+add_executable(graphtool main.c)
+target_link_libraries(graphtool PRIVATE graphtool_commands)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT GRAPH_FUZZ)
+    find_package(MPI QUIET COMPONENTS C)
+endif()
+if(MPI_C_FOUND)
+    add_subdirectory(../graphtool-mpi ${CMAKE_CURRENT_BINARY_DIR}/mpi)
+endif()

@@ -261,8 +261,8 @@ static graph_status run_classify(job *run, classify_command *command) {
     }
     TRY(job_open_named_device(run));
     TRY(read_inputs(run, command));
-    TRY(search_compute(run, &command->options.search, search_seconds(&command->search.input),
-                       command, classify, discard_result));
+    TRY(search_compute(run, &command->search.input, search_seconds(&command->search.input), command,
+                       classify, discard_result));
     summary_count(run->summary, "rows", graph_lists_rows(command->lists));
     TRY(command->truth ? report_accuracy(run, command) : GRAPH_OK);
     if (command->options.search.result.validate) {

@@ -2,6 +2,7 @@
 
 #include <signal.h>
 #include <stdatomic.h>
+#include <stdio.h>
 #include <sys/time.h>
 #include <unistd.h>
 
@@ -15,11 +16,12 @@ static _Atomic(graph_context *) watched;
 static atomic_int caught_signal;
 static atomic_bool is_patient;
 static atomic_bool reported;
+static atomic_int messages = STDERR_FILENO;
 
 int interrupts_report(void) {
     static const char words[] = "graphtool: interrupted\n";
     if (!atomic_exchange(&reported, true)) {
-        (void)!write(STDERR_FILENO, words, sizeof words - 1);
+        (void)!write(messages, words, sizeof words - 1);
     }
     return SIGNAL_EXIT_BASE + caught_signal;
 }
@@ -46,6 +48,7 @@ static void on_signal(int number) {
 void interrupts_catch(void) {
     static const int stops[] = {SIGINT, SIGTERM, SIGHUP};
     const struct sigaction action = {.sa_handler = on_signal, .sa_flags = SA_RESETHAND};
+    messages = fileno(stderr);
     for (size_t i = 0; i < sizeof stops / sizeof *stops; i++) {
         struct sigaction before;
         if (sigaction(stops[i], NULL, &before) == 0 && before.sa_handler != SIG_IGN) {

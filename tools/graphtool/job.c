@@ -23,6 +23,11 @@ graph_status job_show_progress(job *run) {
     return graph_context_set_progress(run->context, shown ? progress_draw : NULL, &run->bar);
 }
 
+void job_set_stage(job *run, int stage, int stages) {
+    run->bar.stage = stage;
+    run->bar.later_stages = stages - 1 - stage;
+}
+
 static graph_status make_context(job *run, const char *device) {
     graph_context *context = NULL;
     if (graph_context_create(&context) != GRAPH_OK || !run->summary) {
@@ -93,6 +98,14 @@ graph_status job_open_named_device(job *run) {
     return is_auto(run) ? GRAPH_OK : graph_context_open(run->context);
 }
 
+void job_summarize_device(job *run, const char *note) {
+    note = *note ? note : graph_context_device_note(run->context);
+    summary_text(run->summary, "device", graph_context_device(run->context));
+    if (*note) {
+        summary_text(run->summary, "device_note", note);
+    }
+}
+
 graph_status job_compute(job *run, const computation *work) {
     const char *note = "";
     if (is_auto(run) &&
@@ -110,11 +123,7 @@ graph_status job_compute(job *run, const computation *work) {
         note = "the job does not fit in the GPU's memory";
         status = work->compute(run, work->state);
     }
-    note = *note ? note : graph_context_device_note(run->context);
-    summary_text(run->summary, "device", graph_context_device(run->context));
-    if (*note) {
-        summary_text(run->summary, "device_note", note);
-    }
+    job_summarize_device(run, note);
     return status;
 }
 
@@ -147,6 +156,10 @@ static graph_status print_summary(job *run) {
     return GRAPH_OK;
 }
 
+const char *job_error(const job *run) {
+    return run->error[0] ? run->error : graph_context_error(run->context);
+}
+
 int job_end(job *run, graph_status status) {
     progress_erase(&run->bar);
     if (status == GRAPH_OK) {
@@ -156,8 +169,7 @@ int job_end(job *run, graph_status status) {
     if (status == GRAPH_ERROR_CANCELLED) {
         code = interrupts_report();
     } else if (status != GRAPH_OK || run->mismatched) {
-        fprintf(stderr, "graphtool: %s\n",
-                run->error[0] ? run->error : graph_context_error(run->context));
+        fprintf(stderr, "graphtool: %s\n", job_error(run));
         code = EXIT_FAILURE;
     }
     replace_context(run, NULL);

@@ -21,15 +21,19 @@
         }                                                                                          \
     } while (0)
 
+enum {
+    ERROR_BYTES = 2048
+};
+
 typedef struct job {
     common_options options;
     graph_context *context;
     json_t *summary;
     progress_bar bar;
     double started;
-    bool summary_is_result; /* so its lines go to standard output, even with --quiet */
-    bool mismatched;        /* --validate found the result wrong */
-    char error[2048];       /* the command's own; else the context has it */
+    bool summary_is_result;  /* so its lines go to standard output, even with --quiet */
+    bool mismatched;         /* --validate found the result wrong */
+    char error[ERROR_BYTES]; /* the command's own; else the context has it */
 } job;
 
 graph_status job_begin(job *run, const common_options *options);
@@ -39,6 +43,12 @@ graph_status job_begin_on_host(job *run, const common_options *options);
 
 /* Has the context draw the progress bar, as it does from the beginning, if one is wanted. */
 graph_status job_show_progress(job *run);
+
+/* What is reported from now on is one of so many equal stages of its step, from 0. */
+void job_set_stage(job *run, int stage, int stages);
+
+/* Why the job has failed. */
+const char *job_error(const job *run);
 
 /* Prints the error or the summary, frees the job, and gives the exit code. */
 int job_end(job *run, graph_status status);
@@ -72,6 +82,9 @@ graph_status job_open_named_device(job *run);
 /* Computes on the user's device. For "auto", that is the GPU if it repays opening and the job
  * fits, and else the CPU; the summary says which and why. The context may be replaced. */
 graph_status job_compute(job *run, const computation *work);
+
+/* Puts the open device in the summary, with `note`, or if that is "", the library's. */
+void job_summarize_device(job *run, const char *note);
 
 /* Adds a report to the summary's `checked`, `mismatches` and `max_error`. */
 void job_add_validation(job *run, const graph_validation *report);

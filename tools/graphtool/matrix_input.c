@@ -1,5 +1,6 @@
 #include "matrix_input.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -39,7 +40,7 @@ static error_t parse_option(int key, char *argument, struct argp_state *state) {
         input->file.options.column_ids = argument;
         return 0;
     case KEY_TRANSPOSE:
-        input->transpose = true;
+        input->file.options.transpose = 1;
         return 0;
     default:
         return ARGP_ERR_UNKNOWN;
@@ -51,19 +52,8 @@ static const struct argp_child CHILDREN[] = {{&FILE_INPUT_OPTIONS, 0, NULL, 0}, 
 const struct argp MATRIX_INPUT_OPTIONS = {
     .options = OPTIONS, .parser = parse_option, .children = CHILDREN};
 
-static graph_status read_table(job *run, matrix_input *input) {
-    TRY(file_input_read(run, &input->file));
-    if (!input->transpose) {
-        return GRAPH_OK;
-    }
-    graph_clean_options options;
-    graph_clean_options_init(&options, sizeof options);
-    options.transpose = 1;
-    return file_input_clean(run, &input->file, &options);
-}
-
 graph_status matrix_input_read(job *run, matrix_input *input) {
-    TRY(read_table(run, input));
+    TRY(file_input_read(run, &input->file));
     const graph_table *table = input->file.table;
     summary_text(run->summary, "format", graph_table_format(table));
     summary_count(run->summary, "rows", graph_table_rows(table));
@@ -72,17 +62,17 @@ graph_status matrix_input_read(job *run, matrix_input *input) {
 }
 
 bool matrix_input_can_widen(const matrix_input *input) {
-    return !input->transpose && strcmp(graph_table_format(input->file.table), "svmlight") == 0;
+    return !input->file.options.transpose &&
+           strcmp(graph_table_format(input->file.table), "svmlight") == 0;
 }
 
 graph_status matrix_input_read_second(job *run, const matrix_input *first, const char *path,
                                       matrix_input *second, int64_t *cols) {
-    *second = (matrix_input){.file = {.path = path, .options = first->file.options},
-                             .transpose = first->transpose};
+    *second = (matrix_input){.file = {.path = path, .options = first->file.options}};
     graph_read_options *options = &second->file.options;
     options->ids = options->column_ids = NULL;
-    options->like = first->transpose ? NULL : first->file.table;
-    TRY(read_table(run, second));
+    options->like = options->transpose ? NULL : first->file.table;
+    TRY(file_input_read(run, &second->file));
     int64_t first_cols = graph_table_cols(first->file.table);
     *cols = graph_table_cols(second->file.table);
     if (*cols < first_cols || (*cols > first_cols && !(matrix_input_can_widen(first) &&
@@ -115,6 +105,21 @@ graph_status matrix_input_store(job *run, matrix_input *input, int64_t cols) {
     TRY(graph_table_to_csr(run->context, table, &input->csr));
     TRY(graph_csr_cols(input->csr) < cols ? widen(run, &input->csr, cols) : GRAPH_OK);
     return graph_matrix_wrap_csr(run->context, input->csr, &input->matrix);
+}
+
+shown_error matrix_input_error(const job *run, const matrix_input *input) {
+    static const char opening[] = "row ";
+    const char *message = graph_context_error(run->context);
+    shown_error shown;
+    if (strncmp(message, opening, strlen(opening)) == 0) {
+        char *rest = NULL;
+        long long row = strtoll(message + strlen(opening), &rest, 10);
+        snprintf(shown.text, sizeof shown.text, "%s%lld%s", opening,
+                 row + graph_table_first_row(input->file.table), rest);
+    } else {
+        snprintf(shown.text, sizeof shown.text, "%s", message);
+    }
+    return shown;
 }
 
 void matrix_input_discard(matrix_input *input) {

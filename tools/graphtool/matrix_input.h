@@ -11,7 +11,6 @@
 
 typedef struct matrix_input {
     file_input file;
-    bool transpose;
     graph_csr *csr; /* of a sparse table */
     graph_matrix *matrix;
 } matrix_input;
@@ -36,6 +35,13 @@ graph_status matrix_input_read_second(job *run, const matrix_input *first, const
 /* Makes `matrix`, with `cols` columns, no fewer than the table has: a store if the table is sparse,
  * and else a view of its values. Discard it even after a failure. */
 graph_status matrix_input_store(job *run, matrix_input *input, int64_t cols);
+
+typedef struct shown_error {
+    char text[ERROR_BYTES];
+} shown_error;
+
+/* The library's last error, about this matrix. If that is a share, a row is counted among all. */
+shown_error matrix_input_error(const job *run, const matrix_input *input);
 
 /* Destroys `matrix` and `csr`, and keeps the table. */
 void matrix_input_discard(matrix_input *input);

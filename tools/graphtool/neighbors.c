@@ -93,17 +93,23 @@ static graph_knn_options library_options(const neighbor_search *search, graph_ar
     return options;
 }
 
-graph_status neighbors_find(job *run, neighbor_search *search, graph_lists **lists) {
-    search_input *input = &search->input;
-    TRY(search_input_load(run, input, &input->first));
+graph_status neighbors_search(job *run, const neighbor_search *search, const graph_matrix *rows,
+                              const graph_matrix *queries, const graph_share *share,
+                              graph_lists **lists) {
     graph_array weights;
     graph_knn_options options = library_options(search, &weights);
-    TRY(graph_knn(run->context, input->first.matrix, input->second.matrix, search->options->k,
-                  &options, lists));
+    options.share = share;
+    TRY(graph_knn(run->context, rows, queries, search->options->k, &options, lists));
     if (options.recall > 0) {
         summary_real(run->summary, "recall", graph_lists_recall(*lists));
     }
     return GRAPH_OK;
+}
+
+graph_status neighbors_find(job *run, neighbor_search *search, graph_lists **lists) {
+    search_input *input = &search->input;
+    TRY(search_input_load(run, input, &input->first));
+    return neighbors_search(run, search, input->first.matrix, input->second.matrix, NULL, lists);
 }
 
 graph_status neighbors_validate(job *run, const neighbor_search *search, const graph_lists *lists) {

@@ -21,10 +21,11 @@ void progress_draw(void *user, const char *step, double done) {
         return;
     }
     int width = sizeof FULL - 1;
-    double share = fmin(fmax(done, 0), 1);
+    double share = (bar->stage + fmin(fmax(done, 0), 1)) / (bar->stage + 1 + bar->later_stages);
     fprintf(stderr, "\r%-12s [%-*.*s] %3.0f%%%s", step, width, (int)(share * width), FULL,
             100 * share, ERASE_REST_OF_LINE);
-    *bar = (progress_bar){.drawn_at = now, .visible = true};
+    bar->drawn_at = now;
+    bar->visible = true;
 }
 
 void progress_erase(progress_bar *bar) {

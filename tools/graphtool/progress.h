@@ -7,6 +7,8 @@
 typedef struct progress_bar {
     double drawn_at; /* start it at the present, so that a quick job draws nothing */
     bool visible;
+    int stage; /* of the step, from 0 */
+    int later_stages;
 } progress_bar;
 
 /* A steady clock. */

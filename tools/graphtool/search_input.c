@@ -39,9 +39,9 @@ static graph_status load_side(job *run, matrix_input *side, int64_t cols) {
     graph_status status = matrix_input_store(run, side, cols);
     bool unplaced = status == GRAPH_ERROR_DATA && graph_table_is_dense(side->file.table) &&
                     !graph_table_imaginary(side->file.table).data;
-    return unplaced
-               ? job_fail(run, status, "%s: %s", side->file.path, graph_context_error(run->context))
-               : status;
+    return unplaced ? job_fail(run, status, "%s: %s", side->file.path,
+                               matrix_input_error(run, side).text)
+                    : status;
 }
 
 static graph_status prepare_side(job *run, graph_preparation preparation,
@@ -53,11 +53,15 @@ static graph_status prepare_side(job *run, graph_preparation preparation,
     return GRAPH_OK;
 }
 
+graph_status search_input_store(job *run, search_input *input) {
+    TRY(load_side(run, &input->first, input->cols));
+    return input->options->second_path ? load_side(run, &input->second, input->cols) : GRAPH_OK;
+}
+
 graph_status search_input_load(job *run, search_input *input, matrix_input *corpus) {
     graph_preparation preparation = input->options->preparation;
     bool self_join = !input->options->second_path;
-    TRY(load_side(run, &input->first, input->cols));
-    TRY(self_join ? GRAPH_OK : load_side(run, &input->second, input->cols));
+    TRY(search_input_store(run, input));
     if (preparation == GRAPH_PREPARE_NONE) {
         return GRAPH_OK;
     }
@@ -114,31 +118,28 @@ double search_seconds(const search_input *input) {
     return seconds;
 }
 
-/* The library knows a matrix only by the name of its argument. */
-static graph_status name_the_file(job *run, const search_options *options) {
-    const char *first = options->first.file.path;
-    const char *second = options->second_path ? options->second_path : first;
-    const char *const files[][2] = {
-        {"`a`", first}, {"`rows`", first}, {"`b`", second}, {"`queries`", second}};
-    const char *message = graph_context_error(run->context);
-    for (size_t index = 0; index < sizeof files / sizeof *files; index++) {
-        const char *name = strstr(message, files[index][0]);
-        const char *path = files[index][1];
+graph_status search_input_explain(job *run, const search_input *input, graph_status status) {
+    static const char *const arguments[] = {"`a`", "`rows`", "`b`", "`queries`"};
+    bool has_second = input->options->second_path;
+    for (int index = 0; index < 4 && status == GRAPH_ERROR_DATA && !run->error[0]; index++) {
+        const matrix_input *side = index >= 2 && has_second ? &input->second : &input->first;
+        shown_error message = matrix_input_error(run, side);
+        const char *name = strstr(message.text, arguments[index]);
+        const char *path = side->file.path;
         if (name) {
-            return job_fail(run, GRAPH_ERROR_DATA, "%.*s%s%s", (int)(name - message), message,
-                            strcmp(path, "-") == 0 ? "standard input" : path,
-                            name + strlen(files[index][0]));
+            job_fail(run, status, "%.*s%s%s", (int)(name - message.text), message.text,
+                     strcmp(path, "-") == 0 ? "standard input" : path,
+                     name + strlen(arguments[index]));
         }
     }
-    return GRAPH_ERROR_DATA;
+    return status;
 }
 
-graph_status search_compute(job *run, const search_options *options, double seconds, void *state,
+graph_status search_compute(job *run, const search_input *input, double seconds, void *state,
                             graph_status (*compute)(job *run, void *state),
                             void (*discard)(void *state)) {
-    graph_status status =
-        job_compute(run, &(computation){seconds, seconds / GPU_THREADS, state, compute, discard});
-    return status == GRAPH_ERROR_DATA && !run->error[0] ? name_the_file(run, options) : status;
+    computation work = {seconds, seconds / GPU_THREADS, state, compute, discard};
+    return search_input_explain(run, input, job_compute(run, &work));
 }
 
 int64_t validation_sample(const graph_table *searched) {

@@ -28,7 +28,10 @@ static inline const graph_table *search_second_table(const search_input *input) 
     return input->options->second_path ? input->second.file.table : search_first_table(input);
 }
 
-/* Makes the matrices, and prepares them. TF-IDF counts the columns of `corpus`, which is one of the
+/* Makes the matrices. */
+graph_status search_input_store(job *run, search_input *input);
+
+/* The same, and prepares them. TF-IDF counts the columns of `corpus`, which is one of the
  * sides; in a self-join either will do. */
 graph_status search_input_load(job *run, search_input *input, matrix_input *corpus);
 
@@ -39,9 +42,12 @@ void search_input_free(search_input *input);
 /* Roughly how long one CPU thread takes to compare all pairs. */
 double search_seconds(const search_input *input);
 
-/* job_compute, for a search that takes one CPU thread `seconds`. An error about a matrix names its
- * file. */
-graph_status search_compute(job *run, const search_options *options, double seconds, void *state,
+/* Hands on a search's status. The library knows a matrix only by the name of its argument, so an
+ * error about one gets the name of its file. */
+graph_status search_input_explain(job *run, const search_input *input, graph_status status);
+
+/* job_compute and that, for a search that takes one CPU thread `seconds`. */
+graph_status search_compute(job *run, const search_input *input, double seconds, void *state,
                             graph_status (*compute)(job *run, void *state),
                             void (*discard)(void *state));
 

@@ -9,8 +9,7 @@ enum {
 };
 
 enum {
-    SUM_PARTS = 8, /* which the compiler keeps in vector registers */
-    SUMMED_AT_ONCE = 1 << 20
+    COPIED_AT_ONCE = 1 << 20
 };
 
 static const struct argp_option OPTIONS[] = {
@@ -40,6 +39,10 @@ static const struct argp_child CHILDREN[] = {{&MATRIX_OUTPUT_OPTIONS, 0, NULL, 0
 const struct argp SEARCH_OUTPUT_OPTIONS = {
     .options = OPTIONS, .parser = parse_option, .children = CHILDREN};
 
+bool search_kind_is_undirected(graph_kind kind) {
+    return kind == GRAPH_KIND_MUTUAL || kind == GRAPH_KIND_SNN || kind == GRAPH_KIND_UMAP;
+}
+
 void search_output_settle(const struct argp_state *state, const search_options *options,
                           const char *partial, search_output *output) {
     output->file.path = options->result.path;
@@ -49,13 +52,22 @@ void search_output_settle(const struct argp_state *state, const search_options *
     graph_kind kind = output->kind;
     graph_context *context = parsing_context();
     refuse_unless(state, "--graph", context, graph_kind_check(context, kind, options->metric));
-    if (partial &&
-        (kind == GRAPH_KIND_MUTUAL || kind == GRAPH_KIND_SNN || kind == GRAPH_KIND_UMAP)) {
+    if (partial && search_kind_is_undirected(kind)) {
         usage_error(state,
                     "--graph %s needs every row's own list among the same rows; leave out %s, or "
                     "choose connectivity, similarity or distance",
                     graph_kind_name(kind), partial);
     }
+}
+
+graph_status search_output_check(job *run, const search_output *output, const char *const *inputs,
+                                 int count) {
+    const matrix_output *file = &output->file;
+    if (!file->path) {
+        return GRAPH_OK;
+    }
+    TRY(graph_write_check_path(run->context, file->path, &file->options));
+    return protect_inputs(run, inputs, count, file->path);
 }
 
 graph_status search_result_finish_lists(job *run, const search_output *output, bool among_rows,
@@ -76,32 +88,17 @@ graph_status search_result_finish_lists(job *run, const search_output *output, b
     return among_rows ? graph_summarize(run, result->store) : GRAPH_OK;
 }
 
-double sum_values(const float *values, int64_t count) {
-    double parts[SUM_PARTS] = {0};
-    int64_t at = 0;
-    for (; at + SUM_PARTS <= count; at += SUM_PARTS) {
-        for (int part = 0; part < SUM_PARTS; part++) {
-            parts[part] += values[at + part];
-        }
-    }
-    double sum = 0;
-    for (int part = 0; part < SUM_PARTS; part++) {
-        sum += parts[part] + (at + part < count ? values[at + part] : 0);
-    }
-    return sum;
-}
-
-static graph_status sum_array(job *run, graph_array values, double *sum) {
+static graph_status sum_array(job *run, graph_array values, running_sum *sum) {
     float *piece = NULL;
-    TRY(JOB_NEW(run, &piece, SUMMED_AT_ONCE));
+    TRY(JOB_NEW(run, &piece, COPIED_AT_ONCE));
     graph_status status = GRAPH_OK;
-    for (int64_t at = 0; at < values.rows && status == GRAPH_OK; at += SUMMED_AT_ONCE) {
-        int64_t count = values.rows - at < SUMMED_AT_ONCE ? values.rows - at : SUMMED_AT_ONCE;
+    for (int64_t at = 0; at < values.rows && status == GRAPH_OK; at += COPIED_AT_ONCE) {
+        int64_t count = values.rows - at < COPIED_AT_ONCE ? values.rows - at : COPIED_AT_ONCE;
         graph_array from =
             graph_array_vector((float *)values.data + at, count, GRAPH_FLOAT32, values.device);
         graph_array to = graph_array_vector(piece, count, GRAPH_FLOAT32, GRAPH_HOST);
         status = graph_array_copy(run->context, &from, &to);
-        *sum += sum_values(piece, count);
+        running_sum_add(sum, piece, count);
     }
     free(piece);
     return status;
@@ -114,16 +111,36 @@ void summarize_matrix(job *run, int64_t rows, int64_t cols, int64_t entries, dou
     summary_real(run->summary, "sum", sum);
 }
 
-graph_status search_result_summarize(job *run, const search_result *result) {
+graph_piece search_result_arrays(const search_result *result) {
     const graph_csr *store = result->store;
     const graph_lists *lists = result->lists;
-    graph_array values = store ? graph_csr_values(store) : graph_lists_values(lists);
-    int64_t entries = store ? graph_csr_entries(store) : graph_lists_entries(lists);
-    double sum = values.data ? 0 : (double)entries;
-    TRY(sum_array(run, values, &sum));
-    summarize_matrix(run, store ? graph_csr_rows(store) : graph_lists_rows(lists),
-                     store ? graph_csr_cols(store) : graph_lists_cols(lists), entries, sum);
+    if (store) {
+        return (graph_piece){graph_csr_offsets(store), graph_csr_indices(store),
+                             graph_csr_values(store)};
+    }
+    return (graph_piece){graph_lists_offsets(lists), graph_lists_indices(lists),
+                         graph_lists_values(lists)};
+}
+
+graph_status search_result_summarize(job *run, const search_result *result) {
+    graph_piece arrays = search_result_arrays(result);
+    int64_t cols = result->store ? graph_csr_cols(result->store) : graph_lists_cols(result->lists);
+    running_sum sum = {0};
+    TRY(sum_array(run, arrays.values, &sum));
+    running_sum_add(&sum, NULL, arrays.indices.rows - arrays.values.rows);
+    summarize_matrix(run, arrays.offsets.rows - 1, cols, arrays.indices.rows,
+                     running_sum_total(&sum));
     return GRAPH_OK;
+}
+
+graph_write_options search_result_options(const search_result *result, const graph_table *rows,
+                                          const graph_table *cols, const search_output *output) {
+    graph_write_options options = output->file.options;
+    const char *listed = graph_lists_hold_similarities(result->lists) ? "similarity" : "distance";
+    options.value_name = result->store ? result->value_name : listed;
+    options.rows = rows;
+    options.cols = cols;
+    return options;
 }
 
 graph_status search_result_write(job *run, const search_result *result, const graph_table *rows,
@@ -132,10 +149,7 @@ graph_status search_result_write(job *run, const search_result *result, const gr
     if (!file->path || run->mismatched) {
         return GRAPH_OK;
     }
-    graph_write_options options = file->options;
-    options.value_name = result->value_name;
-    options.rows = rows;
-    options.cols = cols;
+    graph_write_options options = search_result_options(result, rows, cols, output);
     progress_erase(&run->bar);
     if (result->store) {
         TRY(graph_csr_write(run->context, file->path, result->store, &options));

@@ -3,6 +3,7 @@
 #define GRAPHTOOL_SEARCH_OUTPUT_H
 
 #include "output.h"
+#include "running_sum.h"
 #include "search_options.h"
 
 typedef struct search_output {
@@ -14,10 +15,17 @@ typedef struct search_output {
 /* A child parser, whose input is a search_output: --to and --graph. */
 extern const struct argp SEARCH_OUTPUT_OPTIONS;
 
+/* Whether a graph of that kind needs the lists of all rows. */
+bool search_kind_is_undirected(graph_kind kind);
+
 /* Once all is parsed: takes the path, and refuses a graph that the search cannot give. `partial`
  * is the option that keeps the search from being a whole self-join, or NULL. */
 void search_output_settle(const struct argp_state *state, const search_options *options,
                           const char *partial, search_output *output);
+
+/* Fails now if the output cannot be written, or is one of the inputs, which may be NULL. */
+graph_status search_output_check(job *run, const search_output *output, const char *const *inputs,
+                                 int count);
 
 /* It starts zeroed. The result is the store if there is one, and else the lists. */
 typedef struct search_result {
@@ -31,11 +39,17 @@ typedef struct search_result {
 graph_status search_result_finish_lists(job *run, const search_output *output, bool among_rows,
                                         search_result *result);
 
+/* Views of the result, wherever it lies. */
+graph_piece search_result_arrays(const search_result *result);
+
 /* Puts the result's `rows`, `cols`, `entries` and `sum` in the summary. */
 graph_status search_result_summarize(job *run, const search_result *result);
 
-/* The ids of the two tables' rows name the result's rows and columns. Writes nothing if there is no
- * path, or --validate has failed. */
+/* For writing it. The ids of the two tables' rows name the result's rows and columns. */
+graph_write_options search_result_options(const search_result *result, const graph_table *rows,
+                                          const graph_table *cols, const search_output *output);
+
+/* Writes nothing if there is no path, or --validate has failed. */
 graph_status search_result_write(job *run, const search_result *result, const graph_table *rows,
                                  const graph_table *cols, search_output *output);
 
@@ -43,8 +57,5 @@ void search_result_free(search_result *result);
 
 /* For a result of any form. */
 void summarize_matrix(job *run, int64_t rows, int64_t cols, int64_t entries, double sum);
-
-/* In float64, and in an order that depends on `count` alone. */
-double sum_values(const float *values, int64_t count);
 
 #endif

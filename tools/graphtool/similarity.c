@@ -11,7 +11,7 @@ static const double MERGE_RATE = 2e8;
 
 static graph_status select_range(job *run, similarity_command *command) {
     graph_similarity_options *library = &command->options.library;
-    const graph_table *table = search_first_table(&command->input);
+    const graph_table *table = graph_table_whole(search_first_table(&command->input));
     int64_t rows = graph_table_rows(table);
     library->row_count = library->row_count < 0 ? rows - library->first_row : library->row_count;
     if (library->row_count < 0 || library->first_row + library->row_count > rows) {
@@ -20,6 +20,21 @@ static graph_status select_range(job *run, similarity_command *command) {
     }
     return graph_names_select(run->context, table, GRAPH_AXIS_ROWS, library->first_row,
                               library->row_count, &command->range);
+}
+
+graph_status similarity_read(job *run, similarity_command *command) {
+    const similarity_options *options = &command->options;
+    TRY(search_input_read(run, &options->search, &command->input));
+    TRY(options->has_range ? select_range(run, command) : GRAPH_OK);
+    return options->form == FORM_PAIRS ? similarity_read_pairs(run, command) : GRAPH_OK;
+}
+
+void similarity_free(similarity_command *command) {
+    search_result_free(&command->result);
+    search_input_free(&command->input);
+    graph_table_destroy(command->range);
+    free(command->listed.a_rows);
+    free(command->listed.b_rows);
 }
 
 static graph_status validate_lists(job *run, const similarity_command *command) {
@@ -89,17 +104,10 @@ static double estimate_seconds(const similarity_command *command) {
 
 static graph_status run_similarity(job *run, similarity_command *command) {
     similarity_options *options = &command->options;
-    const matrix_output *file = &options->output.file;
-    if (file->path) {
-        TRY(graph_write_check_path(run->context, file->path, &file->options));
-        TRY(protect_inputs(run, options->inputs, SIMILARITY_INPUTS, file->path));
-    }
+    TRY(search_output_check(run, &options->output, options->inputs, SIMILARITY_INPUTS));
     TRY(job_open_named_device(run));
-    TRY(search_input_read(run, &options->search, &command->input));
-    TRY(options->has_range ? select_range(run, command) : GRAPH_OK);
-    TRY(options->form == FORM_PAIRS ? similarity_read_pairs(run, command) : GRAPH_OK);
-    TRY(search_compute(run, &command->options.search, estimate_seconds(command), command, compute,
-                       discard));
+    TRY(similarity_read(run, command));
+    TRY(search_compute(run, &command->input, estimate_seconds(command), command, compute, discard));
     if (options->form == FORM_DENSE) {
         return GRAPH_OK;
     }
@@ -118,10 +126,6 @@ int similarity_main(int argc, char **argv) {
     if (status == GRAPH_OK) {
         status = run_similarity(&run, &command);
     }
-    search_result_free(&command.result);
-    search_input_free(&command.input);
-    graph_table_destroy(command.range);
-    free(command.listed.a_rows);
-    free(command.listed.b_rows);
+    similarity_free(&command);
     return job_end(&run, status);
 }

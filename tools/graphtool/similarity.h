@@ -25,6 +25,11 @@ static inline const graph_table *similarity_rows(const similarity_command *comma
     return command->range ? command->range : search_first_table(&command->input);
 }
 
+/* Reads all the files. Opens no device. */
+graph_status similarity_read(job *run, similarity_command *command);
+
+void similarity_free(similarity_command *command);
+
 /* Reads the file of --pairs into `listed`, whose arrays the caller frees. Opens no device. */
 graph_status similarity_read_pairs(job *run, similarity_command *command);
 

@@ -15,7 +15,7 @@ typedef struct dense_stream {
     int64_t rows;
     int64_t cols;
     int64_t rows_done;
-    double sum;
+    running_sum sum;
     graph_context *host; /* for the writer, since the job's context is busy */
     graph_dense_writer *writer;
     int bands;
@@ -42,7 +42,7 @@ static graph_status receive_tile(void *user, int64_t first_row, const graph_arra
     dense_stream *stream = user;
     for (int64_t row = 0; row < tile->rows; row++) {
         const float *values = (const float *)tile->data + row * stream->cols;
-        stream->sum += sum_values(values, stream->cols);
+        running_sum_add(&stream->sum, values, stream->cols);
         for (int band = 0; band < stream->bands; band++) {
             int64_t place = first_row + row - band_first_row(stream, band);
             if (place >= 0 && place < stream->band_rows) {
@@ -102,7 +102,8 @@ static graph_status stream_tiles(dense_stream *stream, similarity_command *comma
     TRY(options->output.file.path ? open_writer(stream, command) : GRAPH_OK);
     TRY(graph_similarity_tiles(run->context, input->first.matrix, input->second.matrix,
                                &options->library, receive_tile, stream));
-    summarize_matrix(run, stream->rows, stream->cols, stream->rows * stream->cols, stream->sum);
+    summarize_matrix(run, stream->rows, stream->cols, stream->rows * stream->cols,
+                     running_sum_total(&stream->sum));
     TRY(validate_bands(stream, command));
     if (stream->writer && !run->mismatched) {
         TRY(writer_status(stream, graph_dense_writer_finish(stream->writer)));

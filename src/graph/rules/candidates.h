@@ -35,6 +35,7 @@ typedef struct listing {
     uint64_t bound;
     bool shared_only; /* only rows that share a column with the query */
     bool later_only;  /* only rows after the query */
+    bool bounded;     /* slots start from bounds of their own */
 } listing;
 
 /* A slot for each query that is being searched. */

@@ -66,7 +66,9 @@ typedef struct trim_job {
     found_pairs pairs;
     csr_view lists; /* its offsets serve both */
     bool similarities;
-    int64_t lead; /* 1 if each list begins with its own row, whose value is written later */
+    int64_t lead;      /* 1 if each list begins with its own row */
+    int64_t first_row; /* the first list's own */
+    csr_view earlier;  /* has those rows' values; without offsets, they are written later */
 } trim_job;
 
 RULE bool key_is_repeated(const found_pairs *found, int64_t list, int64_t at) {
@@ -86,7 +88,9 @@ RULE void measure_list(const trim_job *job, int64_t list) {
 RULE void write_list(const trim_job *job, int64_t list) {
     int64_t to = job->lists.offsets[list];
     if (job->lead) {
-        job->lists.indices[to++] = (int32_t)list;
+        const csr_view *earlier = &job->earlier;
+        job->lists.values[to] = earlier->offsets ? earlier->values[earlier->offsets[list]] : 0;
+        job->lists.indices[to++] = (int32_t)(job->first_row + list);
     }
     for (int64_t at = job->from.offsets[list]; to < job->lists.offsets[list + 1]; at++) {
         uint64_t key = job->from.keys[at];

@@ -2,7 +2,7 @@
  *
  * A column's non-zeros are summed in float64 within a chunk of rows, and the chunks then in order.
  * A chunk's length depends on the number of columns alone, so neither the slices that share out the
- * columns nor the matrix's form change a bit. */
+ * columns, nor the matrix's form, nor the pieces in which the rows come change a bit. */
 #ifndef GRAPH_SRC_RULES_PREPARE_COLUMNS_H
 #define GRAPH_SRC_RULES_PREPARE_COLUMNS_H
 
@@ -17,10 +17,14 @@ typedef struct column_sums_job {
     csr_view matrix;       /* as in prepare_job */
     const double *factors; /* of the rows; NULL: all 1 */
     int64_t chunk_rows;
-    int64_t chunks;
+    int64_t all_rows;
+    int64_t rows_before; /* of the first chunk, which came in earlier pieces */
+    int64_t chunks;      /* the last is not full, and goes on in the next piece */
+    bool is_last;
     int64_t slice_cols;
     int64_t slices;
-    column_part *parts; /* chunks by columns, zero before each pass */
+    column_part *parts;  /* chunks by columns */
+    column_part *totals; /* of the chunks so far */
     double *means;
     double *variances; /* NULL in the first pass, which finds the means */
 } column_sums_job;
@@ -42,8 +46,8 @@ RULE void sum_slice(const column_sums_job *job, int64_t item) {
     int64_t chunk = item / job->slices;
     int64_t first_col = item % job->slices * job->slice_cols;
     int64_t end_col = min64(matrix->cols, first_col + job->slice_cols);
-    int64_t end_row = min64(matrix->rows, (chunk + 1) * job->chunk_rows);
-    for (int64_t row = chunk * job->chunk_rows; row < end_row; row++) {
+    int64_t end_row = min64(matrix->rows, (chunk + 1) * job->chunk_rows - job->rows_before);
+    for (int64_t row = max64(0, chunk * job->chunk_rows - job->rows_before); row < end_row; row++) {
         int64_t begin = prepare_row_begin(matrix, row);
         int64_t end = prepare_row_begin(matrix, row + 1);
         double factor = job->factors ? job->factors[row] : 1;
@@ -60,18 +64,19 @@ RULE void sum_slice(const column_sums_job *job, int64_t item) {
 }
 
 RULE void fold_column(const column_sums_job *job, int64_t col) {
-    int64_t rows = job->matrix.rows;
-    int64_t zeros = rows;
-    double sum = 0;
-    for (int64_t chunk = 0; chunk < job->chunks; chunk++) {
-        sum += job->parts[chunk * job->matrix.cols + col].sum;
-        zeros -= job->parts[chunk * job->matrix.cols + col].non_zeros;
+    column_part total = job->totals[col];
+    for (int64_t chunk = 0; chunk < job->chunks - !job->is_last; chunk++) {
+        total.sum += job->parts[chunk * job->matrix.cols + col].sum;
+        total.non_zeros += job->parts[chunk * job->matrix.cols + col].non_zeros;
     }
-    if (job->variances) {
+    job->totals[col] = total;
+    int64_t rows = job->all_rows;
+    if (job->is_last && job->variances) {
         double mean = job->means[col];
-        job->variances[col] = (sum + (double)zeros * mean * mean) / (double)max64(rows - 1, 1);
-    } else {
-        job->means[col] = sum / (double)max64(rows, 1);
+        double zeros = (double)(rows - total.non_zeros);
+        job->variances[col] = (total.sum + zeros * mean * mean) / (double)max64(rows - 1, 1);
+    } else if (job->is_last) {
+        job->means[col] = total.sum / (double)max64(rows, 1);
     }
 }
 

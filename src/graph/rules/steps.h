@@ -6,7 +6,7 @@
 #include "graph/rules/cells.h"
 #include "graph/rules/classify.h"
 #include "graph/rules/duplicates.h"
-#include "graph/rules/found.h"
+#include "graph/rules/earlier.h"
 #include "graph/rules/neighbor_graph.h"
 #include "graph/rules/pca.h"
 #include "graph/rules/prepare_columns.h"
@@ -54,6 +54,9 @@ enum {
     X(place_slot, gather_job, ENTRY_WORK)                                                          \
     X(gather_slot, gather_job, ENTRY_WORK)                                                         \
     X(fold_pair, found_pairs, ENTRY_WORK)                                                          \
+    X(bound_slot, bound_job, ENTRY_WORK)                                                           \
+    X(renumber_pair, carry_job, ENTRY_WORK)                                                        \
+    X(carry_list, carry_job, ROW_WORK)                                                             \
     X(measure_list, trim_job, ROW_WORK)                                                            \
     X(write_list, trim_job, ROW_WORK)                                                              \
     X(hash_row, duplicates_job, ROW_WORK)                                                          \

@@ -1,0 +1,100 @@
+"""Prints how graphtool-mpi's time and memory change with its ranks, each on one thread.
+
+    python3 bench/ranks.py cells documents --scale 0.2 --ranks 1 4 8
+
+A time is the summary's: it has the reading and the writing, and not MPI's own start. Memory is the
+most that any rank had resident. It exits with 1 if two runs write different bytes.
+"""
+
+import argparse
+import hashlib
+import json
+import os
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import numpy
+
+import devices
+from table import print_cells, print_header
+from workloads import WORKLOADS
+
+JOBS = {"cells": "knn cells.npy -k 15", "documents": "similarity documents.npz --top 10"}
+# Each rank runs under this, which is far smaller than a rank.
+WATCHER = """import os, sys
+_, status, usage = os.wait4(os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ), 0)
+print(usage.ru_maxrss, file=open("peaks", "a"))
+sys.exit(os.waitstatus_to_exitcode(status))"""
+TITLES = ("input", "ranks", "seconds", "efficiency", "peak MiB", "of the first's")
+WIDTHS = (-9, *map(len, TITLES[1:]))
+
+
+def save_input(folder: Path, name: str, scale: float) -> None:
+    arrays = {key: devices.place(array, "cpu") for key, array in WORKLOADS[name](scale).items()}
+    devices.free_pools()
+    if "x" in arrays:
+        numpy.save(folder / f"{name}.npy", arrays["x"])
+    else:
+        numpy.savez(folder / f"{name}.npz", format="csr", **arrays)
+
+
+def run_ranks(
+    folder: Path, name: str, ranks: int, arguments: argparse.Namespace
+) -> tuple[float, float, bytes]:
+    """The seconds, the peak in MiB, and a digest of the result."""
+    job = f"{JOBS[name]} --device {arguments.device} --threads 1 --json -o out.npz"
+    launch = ["mpirun", "-n", str(ranks), sys.executable, "-S", "-c", WATCHER]
+    run = subprocess.run(
+        [*launch, arguments.program.resolve(), *job.split()],
+        cwd=folder,
+        env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},
+        stdout=subprocess.PIPE,
+        check=True,
+    )
+    peak = max(map(int, (folder / "peaks").read_text().split())) / 1024
+    (folder / "peaks").unlink()
+    digest = hashlib.sha256((folder / "out.npz").read_bytes()).digest()
+    return json.loads(run.stdout)["seconds"], peak, digest
+
+
+def print_job(folder: Path, name: str, arguments: argparse.Namespace) -> None:
+    save_input(folder, name, arguments.scale)
+    first = None
+    for ranks in arguments.ranks:
+        seconds, peak, digest = run_ranks(folder, name, ranks, arguments)
+        first = first or (seconds * ranks, peak, digest)
+        if digest != first[2]:
+            sys.exit(f"{name}: WRONG: {ranks} ranks give other bytes than {arguments.ranks[0]}")
+        figures = (f"{seconds:.2f}", f"{first[0] / (seconds * ranks):.0%}", f"{peak:.0f}")
+        print_cells((name, str(ranks), *figures, f"{peak / first[1]:.0%}"), WIDTHS)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    add = parser.add_argument
+    add("names", nargs="+", choices=JOBS, metavar="INPUT", help=" or ".join(JOBS))
+    add("--scale", type=float, default=1.0, help="the share of an input's full size; default 1")
+    add("--ranks", type=int, nargs="+", default=[1, 4, 8], help="default: 1 4 8")
+    add("--device", choices=("cpu", "cuda"), default="cpu")
+    add(
+        "--program",
+        type=Path,
+        default=Path(__file__).resolve().parent.parent / "build/release/graphtool-mpi",
+        help="default: build/release/graphtool-mpi",
+    )
+    arguments = parser.parse_args()
+    print(f"## Ranks on {devices.describe(arguments.device, 1)}\n")
+    print(f"Workloads at scale {arguments.scale:g}.\n")
+    print_header(TITLES, WIDTHS)
+    with tempfile.TemporaryDirectory() as folder:
+        for name in arguments.names:
+            print_job(Path(folder), name, arguments)
+    print()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,45 @@
+#include "graph/pieces.h"
+
+#include "graph/sparse_store.h"
+
+graph_status pieces_take(graph_context *context, const graph_pieces *given, graph_pieces *pieces) {
+    *pieces = (graph_pieces){0};
+    TRY(sized_struct_read(context, given, pieces, sizeof *pieces));
+    REQUIRE(context, pieces->fetch);
+    return store_check_shape(context, pieces->rows, pieces->cols);
+}
+
+static graph_status fetch(graph_context *context, const graph_pieces *pieces, int64_t first,
+                          graph_piece *piece, int64_t *rows) {
+    TRY(context_poll(context));
+    graph_status status = pieces->fetch(pieces->user, first, piece);
+    if (status != GRAPH_OK) {
+        return FAIL(context, status, "the caller's function gave no piece at row %lld",
+                    (long long)first);
+    }
+    bool dense = piece->offsets.rows <= 0;
+    *rows = dense ? piece->values.rows : piece->offsets.rows - 1;
+    if (*rows < min64(1, pieces->rows) || *rows > pieces->rows - first ||
+        (dense && piece->values.cols != pieces->cols) || piece->offsets.device != GRAPH_HOST ||
+        piece->indices.device != GRAPH_HOST || piece->values.device != GRAPH_HOST) {
+        return FAIL(context, GRAPH_ERROR_ARGUMENT,
+                    "the piece at row %lld does not fit; give 1 to %lld rows of %lld columns, on "
+                    "the host",
+                    (long long)first, (long long)(pieces->rows - first), (long long)pieces->cols);
+    }
+    return GRAPH_OK;
+}
+
+graph_status pieces_visit(graph_context *context, const graph_pieces *pieces, piece_visitor *visit,
+                          void *state) {
+    int64_t first = 0;
+    do {
+        graph_piece piece = {0};
+        int64_t rows = 0;
+        TRY(fetch(context, pieces, first, &piece, &rows));
+        scope scratch = scope_open(context);
+        TRY(scope_finish(&scratch, visit(&scratch, &piece, first, rows, state)));
+        first += rows;
+    } while (first < pieces->rows);
+    return GRAPH_OK;
+}

@@ -1,0 +1,69 @@
+/* Makes a search one of several, each over a share of the rows. Linear in the earlier lists. */
+#include "graph/search_share.h"
+
+static graph_status check_earlier(graph_context *context, const search *job) {
+    const graph_lists *earlier = job->share.earlier;
+    TRY(store_check_device(context, earlier->device));
+    if (job->how.self_join) {
+        return FAIL(context, GRAPH_ERROR_ARGUMENT,
+                    "a self-join cannot follow other shares; search the queries' own share first");
+    }
+    bool same_threshold = earlier->threshold == job->threshold ||
+                          (isnan(earlier->threshold) && isnan(job->threshold));
+    if (earlier->view.rows != job->query_count || earlier->view.cols != job->share.all_rows ||
+        earlier->metric != job->metric || earlier->similarities != job->how.similarities ||
+        earlier->top != job->top || !same_threshold || (earlier->upper && earlier->top > 0)) {
+        return FAIL(context, GRAPH_ERROR_ARGUMENT,
+                    "`earlier` comes from another search; give the lists of the same queries, "
+                    "options and `all_rows`");
+    }
+    return GRAPH_OK;
+}
+
+graph_status share_take(graph_context *context, const graph_share *given, search *job) {
+    graph_share *share = &job->share;
+    if (!given) {
+        return GRAPH_OK;
+    }
+    TRY(sized_struct_read(context, given, share, sizeof *share));
+    if (share->all_rows < 0 || share->all_rows > INT32_MAX || share->first_row < 0 ||
+        share->first_row > share->all_rows - job->rows->rows) {
+        return FAIL(context, GRAPH_ERROR_ARGUMENT,
+                    "a share of %lld rows cannot begin at row %lld of %lld; place it within at "
+                    "most 2^31 - 1",
+                    (long long)job->rows->rows, (long long)share->first_row,
+                    (long long)share->all_rows);
+    }
+    if (job->upper && job->top > 0) {
+        return FAIL(context, GRAPH_ERROR_ARGUMENT,
+                    "`top` and `upper` together need all rows; leave out `upper`, or `share`");
+    }
+    return share->earlier ? check_earlier(context, job) : GRAPH_OK;
+}
+
+graph_status share_bound_slots(graph_context *context, const search *job, const candidates *held) {
+    if (!held->wanted.bounded) {
+        return GRAPH_OK;
+    }
+    bound_job bounds = {*held, job->share.earlier->view, job->first_query, job->top};
+    return context->backend->steps->bound_slot(context, &bounds, held->slots);
+}
+
+graph_status share_join_earlier(const search *job, findings *found) {
+    graph_context *context = found->memory.context;
+    const step_ops *steps = context->backend->steps;
+    carry_job carry = {found->pairs, .first_row = job->share.first_row, .lead = search_lead(job),
+                       .similarities = job->how.similarities};
+    TRY(carry.first_row > 0 ? steps->renumber_pair(context, &carry, found->pairs.count) : GRAPH_OK);
+    if (!job->share.earlier) {
+        return GRAPH_OK;
+    }
+    carry.earlier = job->share.earlier->view;
+    int64_t count = found->pairs.count + carry.earlier.entries - carry.lead * carry.earlier.rows;
+    TRY(findings_reserve(found, count));
+    carry.found = found->pairs;
+    TRY(steps->carry_list(context, &carry, carry.earlier.rows));
+    found->pairs.count = count;
+    found->longest += found->longest < INT64_MAX ? min64(job->top, job->share.all_rows) : 0;
+    return GRAPH_OK;
+}

@@ -1,0 +1,18 @@
+/* What a search does when its rows are a share of more. Each does nothing if they are all. */
+#ifndef GRAPH_SRC_SEARCH_SHARE_H
+#define GRAPH_SRC_SEARCH_SHARE_H
+
+#include "graph/found.h"
+#include "graph/search.h"
+
+/* Checks the caller's share, which may be NULL, against a search that is otherwise complete. */
+MUST_USE graph_status share_take(graph_context *context, const graph_share *given, search *job);
+
+/* Starts open slots from the bounds of the earlier lists. */
+MUST_USE graph_status share_bound_slots(graph_context *context, const search *job,
+                                        const candidates *held);
+
+/* Counts the rows of the pairs found among all rows, and adds the earlier pairs. */
+MUST_USE graph_status share_join_earlier(const search *job, findings *found);
+
+#endif

@@ -1,0 +1,94 @@
+/* Hands a format's writer its entries piece by piece: a caller's pieces, or a table as one. */
+#include "io/host_arrays.h"
+#include "io/table_entries.h"
+#include "io/writing.h"
+
+typedef struct piece_walk {
+    writing *job;
+    bool sorted;
+    piece_writer *write;
+    void *state;
+    int64_t entries; /* so far */
+} piece_walk;
+
+static graph_status refuse_piece(const writing *job, int64_t first_row, const char *need) {
+    return FAIL(job->scratch->context, GRAPH_ERROR_DATA, "the piece at row %lld is wrong; give %s",
+                (long long)first_row, need);
+}
+
+static graph_status check_entries(const writing *job, const graph_table *view, int64_t first_row) {
+    const float *values = view->values.data;
+    for (int64_t at = 0; at < view->entries; at++) {
+        if (view->col_indices[at] < 0 || view->col_indices[at] >= view->cols) {
+            return refuse_piece(job, first_row, "indices from 0 and below `cols`");
+        }
+        if (values && isnan(values[at])) {
+            return refuse_piece(job, first_row, "values that are numbers");
+        }
+    }
+    return GRAPH_OK;
+}
+
+graph_status piece_view(scope *scratch, const graph_piece *piece, bool has_values,
+                        int64_t first_row, graph_table *view) {
+    graph_context *context = scratch->context;
+    graph_array offsets;
+    graph_array indices;
+    TRY(array_fetch(scratch, &piece->offsets, GRAPH_INT64, "offsets", &offsets));
+    TRY(array_fetch(scratch, &piece->indices, GRAPH_INT32, "indices", &indices));
+    if (has_values) {
+        TRY(array_fetch(scratch, &piece->values, GRAPH_FLOAT32, "values", &view->values));
+    }
+    const int64_t *starts = offsets.data;
+    bool fits = offsets.rows > 0 && offsets.cols == 1 && indices.cols == 1 && starts[0] == 0 &&
+                starts[offsets.rows - 1] == indices.rows &&
+                (!has_values || (view->values.rows == indices.rows && view->values.cols == 1));
+    for (int64_t row = 1; fits && row < offsets.rows; row++) {
+        fits = starts[row] >= starts[row - 1];
+    }
+    if (!fits) {
+        return FAIL(context, GRAPH_ERROR_DATA,
+                    "the piece at row %lld is no CSR; give offsets that rise from 0 to the number "
+                    "of indices and of values",
+                    (long long)first_row);
+    }
+    view->entries = indices.rows;
+    view->col_indices = indices.data;
+    view->distinct = true;
+    TRY(NEW_HOST(scratch, &view->row_indices, view->entries));
+    for (int64_t row = 0; row < offsets.rows - 1; row++) {
+        for (int64_t entry = starts[row]; entry < starts[row + 1]; entry++) {
+            view->row_indices[entry] = (int32_t)(first_row + row);
+        }
+    }
+    return GRAPH_OK;
+}
+
+static graph_status write_piece(scope *scratch, const graph_piece *piece, int64_t first_row,
+                                int64_t rows, void *state) {
+    piece_walk *walk = state;
+    const graph_pieces *pieces = walk->job->pieces;
+    graph_table view = walk->job->table;
+    TRY(piece_view(scratch, piece, !pieces->pattern, first_row, &view));
+    TRY(check_entries(walk->job, &view, first_row));
+    TRY(walk->sorted ? table_make_canonical(scratch, &view) : GRAPH_OK);
+    written_piece part = {&view, first_row, first_row + rows, walk->entries};
+    walk->entries += view.entries;
+    if (part.end_row == pieces->rows ? walk->entries != pieces->entries
+                                     : walk->entries > pieces->entries) {
+        return refuse_piece(walk->job, first_row, "`entries` in all, with no repeats");
+    }
+    return walk->write(walk->job, &part, walk->state);
+}
+
+graph_status writing_each_piece(writing *job, bool sorted, piece_writer *write, void *state) {
+    if (job->pieces) {
+        piece_walk walk = {job, sorted, write, state, 0};
+        return pieces_visit(job->scratch->context, job->pieces, write_piece, &walk);
+    }
+    return write(job, &(written_piece){&job->table, 0, job->table.rows, 0}, state);
+}
+
+graph_status writing_make_canonical(writing *job) {
+    return job->pieces ? GRAPH_OK : table_make_canonical(job->scratch, &job->table);
+}

@@ -1,0 +1,250 @@
+"""graphtool-mpi gives graphtool's bytes on any number of ranks, and its ranks fail together."""
+
+import gzip
+import json
+import os
+import signal
+import subprocess
+import time
+import unittest
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import scipy.io
+import scipy.sparse
+
+from tool import GRAPHTOOL, ROOT, ToolTest
+
+GRAPHTOOL_MPI = GRAPHTOOL.with_name("graphtool-mpi")
+Command = list[str | Path]
+HUNG_SECONDS = 120
+METRICS = """cosine dot correlation jaccard dice overlap tanimoto euclidean sqeuclidean manhattan
+    chebyshev minkowski canberra braycurtis hamming hellinger jensenshannon""".split()  # noqa: SIM905
+ROWS = 61
+# Naming the transports saves each launch a search for networks.
+LAUNCHER = ["mpirun", "--quiet", "--oversubscribe", "--allow-run-as-root", "--bind-to", "none",
+            "--mca", "pml", "ob1", "--mca", "btl", "self,vader"]  # fmt: skip
+
+
+class Ranks(ToolTest):
+    device = "cpu"
+
+    def setUp(self) -> None:
+        if not GRAPHTOOL_MPI.exists():
+            self.skipTest("graphtool-mpi was not built, for want of MPI")
+        super().setUp()
+        random = np.random.default_rng(1)
+        # Few values, so that pairs tie across shares, and no row is empty.
+        self.rows = random.integers(0, 3, (ROWS, 6)).astype("float32")
+        self.rows[:, 0] += 1
+        self.rows[40:50] = self.rows[:10]
+        sparse = scipy.sparse.random_array((ROWS, 40), density=0.1, rng=random).tolil()
+        sparse[np.arange(ROWS), np.arange(ROWS) % 7] = 1
+        self.sparse = sparse.tocsr()
+        np.save(self.folder / "dense.npy", self.rows)
+        np.save(self.folder / "queries.npy", random.integers(0, 4, (9, 6)))
+        scipy.sparse.save_npz(self.folder / "sparse.npz", self.sparse)
+        scipy.io.mmwrite(self.folder / "sparse_queries.mtx", self.sparse[5:18] * 3)
+
+    def command(self, ranks: int, line: str) -> Command:
+        return [*LAUNCHER, "-n", str(ranks), GRAPHTOOL_MPI, *line.split(), "--device", self.device]
+
+    def launch(self, command: Command) -> subprocess.CompletedProcess[bytes]:
+        return subprocess.run(
+            command, cwd=self.folder, capture_output=True, timeout=HUNG_SECONDS, check=False
+        )
+
+    def outcome(self, command: Command) -> tuple[dict[str, Any], dict[str, bytes]]:
+        """The summary and the files of a run that must succeed."""
+        out = self.folder / "out"
+        out.mkdir()
+        run = self.launch([*command, "--json"])
+        self.assertEqual(run.returncode, 0, run.stderr)
+        files = {}
+        for path in out.iterdir():
+            files[path.name] = path.read_bytes()
+            path.unlink()
+        out.rmdir()
+        self.assertTrue(files)
+        return json.loads(run.stdout), files
+
+    def assert_same(
+        self, line: str, output: str = "lists.tsv", counts: tuple[int, ...] = (3,)
+    ) -> None:
+        line += f" -o out/{output}"
+        summary, files = self.outcome([GRAPHTOOL, *line.split(), "--device", "cpu"])
+        for ranks in counts:
+            with self.subTest(line=line, ranks=ranks):
+                our_summary, our_files = self.outcome(self.command(ranks, line))
+                self.assertEqual(our_files, files)
+                self.assertEqual(our_summary.pop("ranks"), ranks)
+                self.assertTrue(our_summary.pop("device").startswith(self.device))
+                del our_summary["seconds"]
+                self.assertLessEqual({"rows", "cols", "entries", "sum"}, our_summary.keys())
+                self.assertEqual(our_summary, {key: summary[key] for key in our_summary})
+
+    def assert_fails(self, command: Command, code: int, words: str) -> None:
+        before = set(self.folder.iterdir())
+        run = self.launch(command)
+        self.assertEqual((run.returncode, run.stderr.count(b"graphtool: ")), (code, 1), run.stderr)
+        self.assertIn(words, run.stderr.decode())
+        self.assertEqual(set(self.folder.iterdir()), before)
+
+
+class SameBytes(Ranks):
+    def test_on_any_number_of_ranks(self) -> None:
+        np.save(self.folder / "few.npy", self.rows[:3])
+        for line in (
+            "knn dense.npy -k 5",
+            f"knn dense.npy -k {ROWS - 1}",
+            "knn few.npy -k 3 --include-self",
+            "knn few.npy -k 2 --queries queries.npy",
+            "similarity sparse.npz --top 4 --prepare tfidf",
+        ):
+            self.assert_same(line, counts=(1, 2, 3, 5))
+
+    def test_in_every_metric(self) -> None:
+        for index, metric in enumerate(METRICS):
+            forms = ("dense.npy", "sparse.npz")
+            self.assert_same(f"knn {forms[index % 2]} -k 7 --metric {metric}", counts=(2,))
+            self.assert_same(
+                f"similarity {forms[1 - index % 2]} --top 7 --metric {metric}", counts=(2,)
+            )
+
+    def test_with_each_preparation(self) -> None:
+        np.save(self.folder / "tall.npy", np.random.default_rng(2).lognormal(0, 9, (900, 4)))
+        for how in ("tfidf", "l2", "binary", "counts", "standardize"):
+            self.assert_same(f"knn tall.npy -k 3 --prepare {how}")
+            self.assert_same(f"similarity sparse_queries.mtx sparse.npz --top 3 --prepare {how}")
+
+    def test_with_each_option(self) -> None:
+        (self.folder / "weights.txt").write_text("1\n0\n2\n0.5\n1\n3\n")
+        for line in (
+            "knn dense.npy -k 30 --include-self --metric dot",
+            "knn dense.npy -k 4 --queries queries.npy --feature-weights weights.txt",
+            "knn sparse.npz -k 4 --queries sparse_queries.mtx --graph distance",
+            "knn dense.npy -k 4 --graph connectivity --recall 0.9",
+            "similarity sparse.npz --threshold 0.3",
+            "similarity sparse.npz --threshold 0.3 --upper",
+            "similarity sparse.npz --threshold 0.7 --top 3 --distance --rows 17:30",
+            "similarity dense.npy --top 3 --upper",
+            "similarity dense.npy --top 3 --upper --metric manhattan",
+            "similarity dense.npy --threshold 7",
+            "similarity queries.npy dense.npy --top 3 --graph similarity --rows 4:",
+        ):
+            self.assert_same(line)
+
+    def test_from_each_layout(self) -> None:
+        np.save(self.folder / "columns.npy", np.asfortranarray(self.rows.astype(">f8")))
+        (self.folder / "packed.npy.gz").write_bytes(
+            gzip.compress((self.folder / "columns.npy").read_bytes())
+        )
+        (self.folder / "ids.txt").write_text("".join(f"row {row}\n" for row in range(ROWS)))
+        scipy.io.mmwrite(
+            self.folder / "half.mtx", self.sparse @ self.sparse.T, symmetry="symmetric"
+        )
+        for source in (
+            "columns.npy --ids ids.txt",
+            "columns.npy --transpose",
+            "dense.npy --transpose",
+            "packed.npy.gz",
+            "sparse.npz --transpose",
+            "half.mtx",
+            f"{ROOT}/datasets/iris.csv",
+            f"{ROOT}/datasets/lesmis.tsv",
+        ):
+            self.assert_same(f"knn {source} -k 3")
+
+    def test_to_each_format(self) -> None:
+        for output in ("a.npz", "a.mtx", "a.npy", "a.csv.gz"):
+            self.assert_same(f"knn {ROOT}/datasets/lesmis.tsv -k 3", output)
+        self.assert_same("knn dense.npy -k 3 --graph connectivity", "a.mtx")
+        printed = self.launch(self.command(2, "knn dense.npy -k 2")).stdout
+        self.assertEqual(printed, self.launch([GRAPHTOOL, "knn", "dense.npy", "-k", "2"]).stdout)
+
+    def test_in_several_pieces_a_rank(self) -> None:
+        np.save(self.folder / "long.npy", np.random.default_rng(3).normal(size=(3000, 400)))
+        self.assert_same("knn long.npy -k 400 --prepare standardize", "a.npz", counts=(2,))
+        self.assert_same("knn long.npy -k 2 --transpose", counts=(2,))
+
+
+class Failures(Ranks):
+    def assert_fails_as_alone(self, line: str, words: str) -> None:
+        line += " -o out.npz"
+        alone = self.launch([GRAPHTOOL, *line.split(), "--device", "cpu"]).stderr.decode()
+        self.assertIn(words, alone)
+        self.assert_fails(self.command(3, line), 1, alone)
+
+    def test_a_bad_row_is_counted_among_all(self) -> None:
+        for value, options in (
+            (np.nan, ""),
+            (1e300, ""),
+            (-1, "--metric hellinger"),
+            (-1, "--prepare counts"),
+        ):
+            bad = self.rows.astype("float64")
+            bad[[33, 50], 2] = value
+            np.save(self.folder / "bad.npy", bad)
+            self.assert_fails_as_alone(f"knn bad.npy -k 3 {options}", "row 33 ")
+            self.assert_fails_as_alone(f"knn dense.npy -k 3 --queries bad.npy {options}", "row 33 ")
+
+    def test_bad_files_and_sizes(self) -> None:
+        (self.folder / "cut.npy").write_bytes((self.folder / "dense.npy").read_bytes()[:-5])
+        self.assert_fails_as_alone("knn cut.npy -k 3", "the file ends")
+        self.assert_fails_as_alone("knn absent.npy -k 3", "No such file")
+        self.assert_fails_as_alone(f"knn dense.npy -k {ROWS}", "60 other rows")
+        self.assert_fails_as_alone("knn dense.npy -k 3 --queries sparse.npz", "40 columns")
+        self.assert_fails(self.command(3, "knn dense.npy -k 3 -o absent/a.npz"), 1, "absent/a.npz")
+        self.assert_fails(self.command(3, "knn dense.npy -k 3 -o /dev/full"), 1, "No space")
+        self.assert_fails(self.command(3, "knn dense.npy -k 3 -o a.graphml"), 1, "whole result")
+
+    def test_on_one_rank_alone(self) -> None:
+        line = "knn dense.npy -k 30 -o out.npz"
+        np.save(self.folder / "other.npy", self.rows[1:])
+        for last, words in (
+            (line.replace("dense", "absent"), "(rank 2, on "),
+            (line.replace("dense", "other"), "not the matrix that rank 0 read"),
+            (line + " --memory-limit 1K", "raise the memory limit"),
+            (line + " --memory-limit 12K", "raise the memory limit"),
+        ):
+            command = [*self.command(2, line), ":", *self.command(1, last)[len(LAUNCHER) :]]
+            self.assert_fails(command, 1, words)
+
+    def test_wrong_usage_is_reported_once(self) -> None:
+        for line, words in (
+            ("knn dense.npy", "-k is missing"),
+            ("knn - -k 3", "standard input is not shared"),
+            ("knn dense.npy -k 3 --graph snn", "--graph"),
+            ("similarity dense.npy --dense", "--dense"),
+        ):
+            self.assert_fails(self.command(2, line), 2, words)
+
+    def test_ctrl_c_leaves_no_file(self) -> None:
+        np.save(self.folder / "long.npy", np.random.default_rng(4).normal(size=(4000, 8)))
+        before = set(self.folder.iterdir())
+        command = self.command(2, "knn long.npy -k 2000 -o out.tsv.gz")
+        with subprocess.Popen(command, cwd=self.folder, stderr=subprocess.DEVNULL) as process:
+            while process.poll() is None and set(self.folder.iterdir()) == before:
+                time.sleep(0.01)
+            process.send_signal(signal.SIGTERM)
+            self.assertNotEqual(process.wait(HUNG_SECONDS), 0)
+        self.assertEqual(set(self.folder.iterdir()), before)
+
+
+@unittest.skipUnless(os.environ.get("GRAPH_REQUIRE_GPU") == "1", "GRAPH_REQUIRE_GPU is not 1")
+class OnCuda(Ranks):
+    device = "cuda"
+
+    def test_two_ranks_share_a_gpu(self) -> None:
+        random = np.random.default_rng(5)
+        np.save(self.folder / "long.npy", random.normal(size=(20000, 30)).astype("float32"))
+        words = scipy.sparse.random_array((20000, 3000), density=0.005, rng=random)
+        scipy.sparse.save_npz(self.folder / "words.npz", words)
+        for line in (
+            "knn long.npy -k 15 --prepare standardize",
+            f"knn dense.npy -k {ROWS} --include-self --graph distance",
+            "similarity words.npz --top 10 --upper --prepare l2",
+            "similarity sparse_queries.mtx sparse.npz --threshold 0.2 --metric jaccard",
+        ):
+            self.assert_same(line, "a.npz", counts=(2,))

@@ -1,0 +1,201 @@
+/* Searches and preparations of rows that come in shares, against those of the whole. */
+#include "search/question.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    ROWS = 700,
+    COLS = 24
+};
+
+/* The second share is empty, and the third is shorter than most lists. */
+static const int64_t CUTS[] = {0, 300, 300, 302, 450, ROWS};
+static const int64_t SHARES = COUNT(CUTS) - 1;
+
+static held_rows hold_share(graph_context *context, const dataset *all, int64_t share, form kind) {
+    dataset part = {CUTS[share + 1] - CUTS[share], all->cols, all->cells + CUTS[share] * all->cols};
+    return rows_hold(context, &part, kind);
+}
+
+/* `rows` is NULL for a self-join. */
+static graph_status ask(graph_context *context, const question *asked, const graph_matrix *queries,
+                        const graph_matrix *rows, const graph_share *share, graph_lists **out) {
+    if (asked->kind == NEIGHBORS) {
+        graph_knn_options options = {sizeof options, (int32_t)asked->metric, asked->include_self, 3,
+                                     .share = share};
+        return graph_knn(context, rows ? rows : queries, rows ? queries : NULL, asked->k, &options,
+                         out);
+    }
+    graph_similarity_options options = {sizeof options,
+                                        (int32_t)asked->metric,
+                                        asked->distance,
+                                        3,
+                                        0,
+                                        -1,
+                                        asked->k,
+                                        asked->limited ? asked->threshold : NAN,
+                                        .share = share};
+    return graph_similarity_lists(context, queries, rows, &options, out);
+}
+
+static answer ask_in_shares(graph_context *context, const question *asked, const held_rows *shares,
+                            int64_t own) {
+    graph_lists *lists = NULL;
+    for (int64_t step = 0; step < SHARES; step++) {
+        int64_t next = (own + step) % SHARES;
+        graph_lists *earlier = lists;
+        graph_share share = {sizeof share, CUTS[next], ROWS, earlier};
+        ASSERT_OK(context, ask(context, asked, shares[own].matrix,
+                               step > 0 ? shares[next].matrix : NULL, &share, &lists));
+        graph_lists_destroy(earlier);
+    }
+    cr_assert_eq(graph_lists_cols(lists), ROWS);
+    answer found = answer_of_lists(context, lists);
+    graph_lists_destroy(lists);
+    return found;
+}
+
+static void expect_rows_of(const question *asked, const answer *whole, int64_t own, answer found) {
+    int64_t begin = whole->offsets[CUTS[own]];
+    answer expected = {CUTS[own + 1] - CUTS[own], whole->offsets[CUTS[own + 1]] - begin,
+                       .indices = whole->indices + begin, .values = whole->values + begin};
+    expected.offsets = host_new(expected.rows + 1, sizeof *expected.offsets);
+    for (int64_t row = 0; row <= expected.rows; row++) {
+        expected.offsets[row] = whole->offsets[CUTS[own] + row] - begin;
+    }
+    expect_same_answer(asked, &expected, found, false, "in shares");
+    free(expected.offsets);
+}
+
+static void try_shares(graph_context *context, graph_metric metric, texture values, form kind) {
+    const question questions[] = {
+        {NEIGHBORS, 5, .metric = metric},
+        {NEIGHBORS, 1, metric, .include_self = true},
+        {NEIGHBORS, 330, metric, .include_self = true},
+        {LISTS, 4, .metric = metric},
+        {LISTS, 9, metric, .limited = true, .threshold = 0.6, .distance = true},
+        {LISTS, 0, metric, .limited = true, .threshold = 0.6},
+    };
+    dataset data = dataset_generate(ROWS, COLS, kind == SPARSE ? 15 : 90, values, metric);
+    dataset_add_odd_rows(&data);
+    dataset_fit_metric(&data, metric);
+    held_rows all = rows_hold(context, &data, kind);
+    held_rows shares[COUNT(CUTS)];
+    for (int64_t share = 0; share < SHARES; share++) {
+        shares[share] = hold_share(context, &data, share, kind);
+    }
+    for (int64_t index = 0; index < COUNT(questions); index++) {
+        answer whole = question_ask(context, &questions[index], all.matrix, NULL);
+        for (int64_t own = 1; own < SHARES - 1; own++) {
+            expect_rows_of(&questions[index], &whole, own,
+                           ask_in_shares(context, &questions[index], shares, own));
+        }
+        answer_free(&whole);
+    }
+    for (int64_t share = 0; share < SHARES; share++) {
+        rows_release(&shares[share]);
+    }
+    rows_release(&all);
+    free(data.cells);
+}
+
+BACKEND_TEST(large_search_same_bytes, in_shares_in_every_metric) {
+    for (int metric = 0; metric < METRICS; metric++) {
+        try_shares(context, metric, metric % 2 ? FEW_VALUES : DUPLICATES, SPARSE);
+        try_shares(context, metric, metric % 2 ? DUPLICATES : FEW_VALUES, DENSE);
+    }
+}
+
+BACKEND_TEST(shares, give_the_lists_of_the_whole_on_hostile_rows) {
+    for (int values = 0; values < TEXTURES; values++) {
+        try_shares(context, values % 2 ? GRAPH_METRIC_DOT : GRAPH_METRIC_EUCLIDEAN, values,
+                   DENSE_ON_HOST);
+    }
+    try_shares(context, GRAPH_METRIC_COSINE, FEW_VALUES, SPARSE);
+}
+
+BACKEND_TEST(shares, that_do_not_fit_are_refused) {
+    dataset data = dataset_generate(10, COLS, 90, PLAIN, 1);
+    held_rows held = rows_hold(context, &data, DENSE);
+    const graph_matrix *rows = held.matrix;
+    const question three = {NEIGHBORS, 3, .metric = GRAPH_METRIC_EUCLIDEAN};
+    graph_lists *first = NULL;
+    graph_lists *out = NULL;
+    graph_share share = {sizeof share, 11, 20, NULL};
+    ASSERT_FAILS(context, ask(context, &three, rows, NULL, &share, &out), GRAPH_ERROR_ARGUMENT,
+                 "cannot begin at row 11 of 20");
+    share.first_row = 10;
+    ASSERT_FAILS(context, ask(context, &(question){NEIGHBORS, .k = 20}, rows, NULL, &share, &out),
+                 GRAPH_ERROR_ARGUMENT, "19 other rows");
+    ASSERT_OK(context, ask(context, &three, rows, NULL, &share, &first));
+    share.earlier = first;
+    ASSERT_FAILS(context, ask(context, &three, rows, NULL, &share, &out), GRAPH_ERROR_ARGUMENT,
+                 "own share first");
+    ASSERT_FAILS(context,
+                 ask(context, &(question){NEIGHBORS, 2, .metric = GRAPH_METRIC_EUCLIDEAN}, rows,
+                     rows, &share, &out),
+                 GRAPH_ERROR_ARGUMENT, "another search");
+    graph_index *index = NULL;
+    graph_knn_options options = {sizeof options, .share = &share};
+    ASSERT_FAILS(context, graph_index_create(context, rows, &options, &index), GRAPH_ERROR_ARGUMENT,
+                 "takes no `share`");
+    graph_lists_destroy(first);
+    rows_release(&held);
+    free(data.cells);
+}
+
+static graph_status fetch_share(void *user, int64_t first_row, graph_piece *piece) {
+    const dataset *all = user;
+    int64_t share = 0;
+    while (CUTS[share + 1] <= first_row) {
+        share++;
+    }
+    piece->values =
+        graph_array_matrix(all->cells + first_row * all->cols, CUTS[share + 1] - first_row,
+                           all->cols, GRAPH_FLOAT32, GRAPH_HOST);
+    return GRAPH_OK;
+}
+
+static float *take_cells(graph_context *context, graph_matrix *matrix) {
+    graph_array from = graph_matrix_array(matrix);
+    graph_array to = graph_array_matrix(host_new(from.rows * from.cols, sizeof(float)), from.rows,
+                                        from.cols, GRAPH_FLOAT32, GRAPH_HOST);
+    ASSERT_OK(context, graph_array_copy(context, &from, &to));
+    graph_matrix_destroy(matrix);
+    return to.data;
+}
+
+/* The columns' scales make their sums depend on the order, and the cuts fall inside its chunks. */
+BACKEND_TEST(shares, are_prepared_as_the_whole_is) {
+    dataset data = dataset_generate(ROWS, COLS, 60, ROW_SCALES, 2);
+    dataset_fit_metric(&data, GRAPH_METRIC_HELLINGER);
+    held_rows all = rows_hold(context, &data, DENSE);
+    held_rows part = hold_share(context, &data, 3, DENSE);
+    graph_pieces corpus = {sizeof corpus, ROWS, COLS, .fetch = fetch_share, .user = &data};
+    graph_matrix *prepared = NULL;
+    for (int how = GRAPH_PREPARE_NONE; how <= GRAPH_PREPARE_STANDARDIZE; how++) {
+        ASSERT_OK(context, graph_matrix_prepare(context, all.matrix, how, NULL, &prepared));
+        float *expected = take_cells(context, prepared);
+        ASSERT_OK(context, graph_pieces_prepare(context, part.matrix, how, &corpus, &prepared));
+        float *actual = take_cells(context, prepared);
+        cr_assert_arr_eq(actual, expected + CUTS[3] * COLS,
+                         (size_t)(CUTS[4] - CUTS[3]) * COLS * sizeof(float), "preparation %d", how);
+        free(expected);
+        free(actual);
+    }
+    data.cells[(int64_t)451 * COLS] = NAN;
+    ASSERT_FAILS(
+        context,
+        graph_pieces_prepare(context, part.matrix, GRAPH_PREPARE_TFIDF, &corpus, &prepared),
+        GRAPH_ERROR_DATA, "row 451 has NaN");
+    corpus.rows = 301;
+    ASSERT_FAILS(
+        context,
+        graph_pieces_prepare(context, part.matrix, GRAPH_PREPARE_TFIDF, &corpus, &prepared),
+        GRAPH_ERROR_ARGUMENT, "the piece at row 300 does not fit");
+    rows_release(&part);
+    rows_release(&all);
+    free(data.cells);
+}

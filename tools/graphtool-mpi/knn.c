@@ -1,0 +1,58 @@
+/* graphtool-mpi knn. */
+#include "knn_options.h"
+#include "shared_commands.h"
+#include "shared_output.h"
+#include "shared_search.h"
+
+#include <stdlib.h>
+
+typedef struct shared_knn {
+    knn_options options;
+    neighbor_search search;
+    search_result result;
+    block lists;
+} shared_knn;
+
+static graph_status search_share(job *run, void *state, const graph_matrix *rows,
+                                 const graph_share *share, graph_lists **lists) {
+    const neighbor_search *search = state;
+    const graph_matrix *first = search->input.first.matrix;
+    const graph_matrix *queries = search->input.second.matrix ? search->input.second.matrix : first;
+    return neighbors_search(run, search, rows ? rows : first, rows ? queries : NULL, share, lists);
+}
+
+static graph_status run_knn(team *ranks, shared_knn *command) {
+    knn_options *options = &command->options;
+    search_input *input = &command->search.input;
+    TRY(shared_output_check(ranks, &options->output, options->inputs, KNN_INPUTS));
+    shared_search_choose(ranks, &options->neighbors.search);
+    TRY(neighbors_read(&ranks->run, &options->neighbors, &command->search));
+    shared_search search = {input, &input->first,
+                            input->options->second_path ? &input->second : &input->first,
+                            .search = search_share, .state = &command->search};
+    TRY(shared_search_run(ranks, &search, &command->result.lists));
+    const graph_table *queries = search_second_table(input);
+    TRY(shared_output_finish(&ranks->run, &options->output, &command->result,
+                             graph_table_first_row(queries), &command->lists));
+    return shared_output_write(ranks, &command->lists, &command->result, graph_table_whole(queries),
+                               graph_table_whole(search_first_table(input)), &options->output);
+}
+
+int shared_knn_main(int argc, char **argv) {
+    shared_knn command = {0};
+    knn_options *options = &command.options;
+    if (argp_parse(&KNN_PARSER, argc, argv, 0, NULL, options) != 0) {
+        return EXIT_FAILURE;
+    }
+    shared_search_check_usage(argv[0], &options->neighbors.search, &options->output,
+                              options->inputs, KNN_INPUTS);
+    team ranks;
+    graph_status status = team_begin(&ranks, &options->neighbors.search.common);
+    if (status == GRAPH_OK) {
+        status = run_knn(&ranks, &command);
+    }
+    block_free(&command.lists);
+    search_result_free(&command.result);
+    neighbors_free(&command.search);
+    return team_end(&ranks, status);
+}

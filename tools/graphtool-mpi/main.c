@@ -1,0 +1,23 @@
+/* graphtool-mpi: graphtool's two searches, shared among the ranks of an MPI job. */
+#include "command_line.h"
+#include "shared_commands.h"
+#include "team.h"
+
+static const subcommand COMMANDS[] = {
+    {"similarity", "List the best pairs of the rows of a matrix, or of two",
+     shared_similarity_main},
+    {"knn", "Find each row's nearest neighbours", shared_knn_main},
+    {0},
+};
+
+int main(int argc, char **argv) {
+    team_start(&argc, &argv);
+    const program tool = {
+        "graphtool-mpi", COMMANDS, "knn X -k K",
+        "Exact search on many GPUs or hosts, with the results of graphtool.\v"
+        "Example:\n  mpirun -n 2 graphtool-mpi knn datasets/iris.csv -k 15 -o graph.npz\n\n"
+        "'graphtool-mpi COMMAND --help' gives a command's options. Those that need all rows "
+        "or all lists in one place are refused: --validate, --dense, --pairs, --edges, and "
+        "--graph mutual, snn or umap."};
+    return program_run(&tool, argc, argv);
+}

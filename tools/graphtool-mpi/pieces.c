@@ -1,0 +1,119 @@
+#include "pieces.h"
+
+#include "transfer.h"
+
+#include <stdlib.h>
+
+enum {
+    /* Rows and entries: a few megabytes, which repay a round of messages. */
+    PIECE_SIZE = 1 << 19,
+    NO_MORE = -1
+};
+
+typedef struct supply {
+    team *ranks;
+    const block *own;
+    int64_t *starts;
+    block cut;
+    block received;
+} supply;
+
+static int64_t rows_of_piece(const block *own, int64_t first) {
+    const int64_t *offsets = own->arrays[BLOCK_OFFSETS];
+    int64_t end = first;
+    for (int64_t size = 0; end < own->shape.rows && size < PIECE_SIZE; end++) {
+        size += 1 + (own->shape.dense ? own->shape.cols : offsets[end + 1] - offsets[end]);
+    }
+    return end - first;
+}
+
+/* Brings the piece at `first_row` from its owner to the rank `to`, or to EVERYBODY. */
+static graph_status deliver(supply *from, int64_t first_row, int to, graph_piece *piece) {
+    team *ranks = from->ranks;
+    int owner = 0;
+    while (owner + 1 < ranks->size && from->starts[owner + 1] <= first_row) {
+        owner++;
+    }
+    block_free(&from->cut);
+    block_free(&from->received);
+    bool owns = owner == ranks->rank;
+    if (owns) {
+        int64_t first = first_row - from->starts[owner];
+        TRY(block_cut(&ranks->run, from->own, first, rows_of_piece(from->own, first), &from->cut));
+    }
+    transfer move = {EVERYBODY, owner, &from->cut, &from->received};
+    if (to != EVERYBODY) {
+        move.to = owns && owner != to ? to : NOBODY;
+        move.from = !owns && ranks->rank == to ? owner : NOBODY;
+    }
+    TRY(transfer_begin(ranks, &move));
+    transfer_finish(&move);
+    *piece = block_as_piece(owns ? &from->cut : &from->received);
+    return GRAPH_OK;
+}
+
+static graph_status describe(supply *from, graph_piece_function *fetch, graph_pieces *pieces) {
+    team *ranks = from->ranks;
+    const block_shape *own = &from->own->shape;
+    int64_t entries = own->entries;
+    int64_t valued = own->has_values;
+    TRY(team_starts(ranks, own->rows, &from->starts));
+    TRY(team_add(ranks, &entries));
+    TRY(team_add(ranks, &valued));
+    *pieces = (graph_pieces){
+        sizeof *pieces, from->starts[ranks->size], own->cols, entries, valued == 0, fetch, from};
+    return GRAPH_OK;
+}
+
+static graph_status finish(supply *from, graph_status status) {
+    free(from->starts);
+    block_free(&from->cut);
+    block_free(&from->received);
+    return status;
+}
+
+/* Every rank's library asks for the same pieces in the same order. */
+static graph_status fetch_for_all(void *user, int64_t first_row, graph_piece *piece) {
+    return deliver(user, first_row, EVERYBODY, piece);
+}
+
+graph_status pieces_prepare(team *ranks, const block *own, const graph_matrix *matrix,
+                            graph_preparation preparation, graph_matrix **out) {
+    supply from = {.ranks = ranks, .own = own};
+    graph_pieces corpus;
+    graph_status status = describe(&from, fetch_for_all, &corpus);
+    if (status == GRAPH_OK) {
+        status = graph_pieces_prepare(ranks->run.context, matrix, preparation, &corpus, out);
+    }
+    return finish(&from, status);
+}
+
+static graph_status fetch_for_writer(void *user, int64_t first_row, graph_piece *piece) {
+    supply *from = user;
+    TRY(team_broadcast(from->ranks, 0, &first_row, sizeof first_row));
+    return deliver(from, first_row, 0, piece);
+}
+
+static graph_status write_or_serve(supply *from, const char *path,
+                                   const graph_write_options *options) {
+    team *ranks = from->ranks;
+    graph_pieces pieces;
+    TRY(describe(from, fetch_for_writer, &pieces));
+    TRY(ranks->rank == 0 ? graph_pieces_write(ranks->run.context, path, &pieces, options)
+                         : GRAPH_OK);
+    for (;;) {
+        int64_t first_row = NO_MORE;
+        graph_piece unused;
+        TRY(team_broadcast(ranks, 0, &first_row, sizeof first_row));
+        if (first_row == NO_MORE) {
+            return GRAPH_OK;
+        }
+        TRY(deliver(from, first_row, 0, &unused));
+    }
+}
+
+graph_status pieces_write(team *ranks, const block *own, const char *path,
+                          const graph_write_options *options) {
+    supply from = {.ranks = ranks, .own = own};
+    return finish(&from, write_or_serve(&from, path, options));
+}

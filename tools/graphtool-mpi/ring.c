@@ -1,0 +1,74 @@
+#include "ring.h"
+
+#include "transfer.h"
+
+#include <pthread.h>
+
+enum {
+    /* Fewer ranks cut their shares, and go round more than once, so that none holds all rows. */
+    LEAST_BLOCKS = 8
+};
+
+typedef struct ring {
+    team *ranks;
+    const block *own;
+    ring_visitor *visit;
+    void *state;
+    int laps;
+    int transfers;
+    block leaving; /* a cut of `own` */
+    block present;
+    block coming;
+} ring;
+
+static void *finish_on_thread(void *move) {
+    transfer_finish(move);
+    return NULL;
+}
+
+static graph_status visit_present(ring *round, int step) {
+    job *run = &round->ranks->run;
+    job_set_stage(run, step, round->transfers + 1);
+    return round->visit(run, step == 0 ? round->own : &round->present, step == 0, round->state);
+}
+
+/* MPI moves large messages only during its calls, so a thread waits in one while we compute. */
+static graph_status take_step(ring *round, int step) {
+    team *ranks = round->ranks;
+    transfer move = {(ranks->rank + ranks->size - 1) % ranks->size, (ranks->rank + 1) % ranks->size,
+                     &round->present, &round->coming};
+    if (step % (ranks->size - 1) == 0) {
+        int64_t lap = step / (ranks->size - 1);
+        int64_t rows = round->own->shape.rows;
+        int64_t first = rows * lap / round->laps;
+        TRY(block_cut(&ranks->run, round->own, first, rows * (lap + 1) / round->laps - first,
+                      &round->leaving));
+        move.sent = &round->leaving;
+    }
+    TRY(transfer_begin(ranks, &move));
+    pthread_t mover;
+    bool overlaps = pthread_create(&mover, NULL, finish_on_thread, &move) == 0;
+    graph_status status = visit_present(round, step);
+    if (overlaps) {
+        pthread_join(mover, NULL);
+    } else {
+        transfer_finish(&move);
+    }
+    return status;
+}
+
+graph_status ring_pass(team *ranks, const block *own, ring_visitor *visit, void *state) {
+    ring round = {ranks, own, visit, state, .laps = (LEAST_BLOCKS + ranks->size - 1) / ranks->size};
+    round.transfers = round.laps * (ranks->size - 1);
+    graph_status status = GRAPH_OK;
+    for (int step = 0; step <= round.transfers && status == GRAPH_OK; step++) {
+        status = step < round.transfers ? take_step(&round, step) : visit_present(&round, step);
+        block_free(&round.leaving);
+        block_free(&round.present);
+        round.present = round.coming;
+        round.coming = (block){0};
+    }
+    block_free(&round.present);
+    job_set_stage(&ranks->run, 0, 1);
+    return status;
+}

@@ -1,0 +1,95 @@
+/* graphtool-mpi similarity. */
+#include "similarity.h"
+
+#include "fold.h"
+#include "shared_commands.h"
+#include "shared_output.h"
+#include "shared_search.h"
+
+#include <stdlib.h>
+
+typedef struct shared_similarity {
+    similarity_command alone;
+    block lists;
+    block folded;
+} shared_similarity;
+
+/* Whether a pair goes to its smaller row only once all lists are known. */
+static bool folds(const similarity_options *options) {
+    return options->library.upper && options->library.top > 0;
+}
+
+static int64_t within(const graph_table *share, int64_t row) {
+    row -= graph_table_first_row(share);
+    row = row < graph_table_rows(share) ? row : graph_table_rows(share);
+    return row > 0 ? row : 0;
+}
+
+static graph_status search_share(job *run, void *state, const graph_matrix *rows,
+                                 const graph_share *share, graph_lists **lists) {
+    const similarity_command *command = state;
+    const graph_table *queries = search_first_table(&command->input);
+    graph_similarity_options options = command->options.library;
+    if (command->options.has_range) {
+        int64_t end = within(queries, options.first_row + options.row_count);
+        options.first_row = within(queries, options.first_row);
+        options.row_count = end - options.first_row;
+    }
+    options.upper = options.upper && !rows && !folds(&command->options);
+    options.share = share;
+    return graph_similarity_lists(run->context, command->input.first.matrix, rows, &options, lists);
+}
+
+static graph_status run_similarity(team *ranks, shared_similarity *shared) {
+    job *run = &ranks->run;
+    similarity_command *command = &shared->alone;
+    similarity_options *options = &command->options;
+    search_input *input = &command->input;
+    TRY(shared_output_check(ranks, &options->output, options->inputs, SIMILARITY_INPUTS));
+    shared_search_choose(ranks, &options->search);
+    TRY(similarity_read(run, command));
+    shared_search search = {
+        input,         options->search.second_path ? &input->second : &input->first,
+        &input->first, options->library.upper && !folds(options),
+        search_share,  command};
+    TRY(shared_search_run(ranks, &search, &command->result.lists));
+    TRY(shared_output_finish(run, &options->output, &command->result,
+                             graph_table_first_row(search_first_table(input)), &shared->lists));
+    if (folds(options)) {
+        TRY(fold_lists(ranks, &shared->lists, graph_lists_hold_similarities(command->result.lists),
+                       &shared->folded));
+    }
+    return shared_output_write(ranks, folds(options) ? &shared->folded : &shared->lists,
+                               &command->result, graph_table_whole(similarity_rows(command)),
+                               graph_table_whole(search_second_table(input)), &options->output);
+}
+
+static void check_usage(const char *command, const similarity_options *options) {
+    if (options->form != FORM_LISTS) {
+        refuse_option(command, "a result of --dense, --pairs or --edges",
+                      "give --top or --threshold, or use graphtool");
+    }
+    if (folds(options) && options->output.makes_graph) {
+        refuse_option(command, "a --graph of --top and --upper", "leave out --upper");
+    }
+    shared_search_check_usage(command, &options->search, &options->output, options->inputs,
+                              SIMILARITY_INPUTS);
+}
+
+int shared_similarity_main(int argc, char **argv) {
+    shared_similarity shared = {0};
+    similarity_options *options = &shared.alone.options;
+    if (argp_parse(&SIMILARITY_PARSER, argc, argv, 0, NULL, options) != 0) {
+        return EXIT_FAILURE;
+    }
+    check_usage(argv[0], options);
+    team ranks;
+    graph_status status = team_begin(&ranks, &options->search.common);
+    if (status == GRAPH_OK) {
+        status = run_similarity(&ranks, &shared);
+    }
+    block_free(&shared.lists);
+    block_free(&shared.folded);
+    similarity_free(&shared.alone);
+    return team_end(&ranks, status);
+}

@@ -1,0 +1,100 @@
+#include "team.h"
+
+#include "placement.h"
+
+#include <mpi.h>
+#include <stdlib.h>
+
+static void finish_mpi(void) {
+    /* Once one rank has failed, the launcher ends the others without waiting. */
+    fflush(NULL);
+    MPI_Finalize();
+}
+
+void team_start(int *argc, char ***argv) {
+    int threading = 0;
+    int rank = 0;
+    MPI_Init_thread(argc, argv, MPI_THREAD_SERIALIZED, &threading);
+    atexit(finish_mpi);
+    MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+    /* The descriptors stay, for what MPI itself has to say. */
+    FILE *nowhere = rank > 0 ? fopen("/dev/null", "w") : NULL;
+    if (nowhere) {
+        stdout = stderr = nowhere;
+    }
+    if (threading < MPI_THREAD_SERIALIZED) {
+        fputs("graphtool: this MPI has no threads; use one with MPI_THREAD_SERIALIZED\n", stderr);
+        exit(EXIT_FAILURE);
+    }
+}
+
+graph_status team_begin(team *ranks, const common_options *options) {
+    *ranks = (team){0};
+    MPI_Comm_rank(MPI_COMM_WORLD, &ranks->rank);
+    MPI_Comm_size(MPI_COMM_WORLD, &ranks->size);
+    placement place = placement_on_host();
+    TRY(job_begin(&ranks->run, options));
+    summary_count(ranks->run.summary, "ranks", ranks->size);
+    return placement_apply(&ranks->run, place);
+}
+
+/* What is wrong with the data is the same anywhere, and the rest may lie with one machine. */
+static void spell_failure(team *ranks, graph_status status) {
+    job *run = &ranks->run;
+    char cause[sizeof run->error];
+    char host[MPI_MAX_PROCESSOR_NAME];
+    int length = 0;
+    snprintf(cause, sizeof cause, "%s", job_error(run));
+    MPI_Get_processor_name(host, &length);
+    if (ranks->rank == 0 || status == GRAPH_ERROR_DATA) {
+        job_fail(run, status, "%s", cause);
+    } else {
+        job_fail(run, status, "%s (rank %d, on %s)", cause, ranks->rank, host);
+    }
+}
+
+static graph_status agree(team *ranks, graph_status own) {
+    int first = own == GRAPH_OK ? ranks->size : ranks->rank;
+    MPI_Allreduce(MPI_IN_PLACE, &first, 1, MPI_INT, MPI_MIN, MPI_COMM_WORLD);
+    if (first == ranks->size) {
+        return GRAPH_OK;
+    }
+    if (first == ranks->rank) {
+        spell_failure(ranks, own);
+    }
+    int status = (int)own;
+    MPI_Bcast(&status, 1, MPI_INT, first, MPI_COMM_WORLD);
+    MPI_Bcast(ranks->run.error, sizeof ranks->run.error, MPI_CHAR, first, MPI_COMM_WORLD);
+    ranks->stopped = true;
+    return (graph_status)status;
+}
+
+graph_status team_check(team *ranks) {
+    return agree(ranks, GRAPH_OK);
+}
+
+int team_end(team *ranks, graph_status status) {
+    return job_end(&ranks->run, ranks->stopped ? status : agree(ranks, status));
+}
+
+graph_status team_broadcast(team *ranks, int root, void *bytes, int size) {
+    TRY(team_check(ranks));
+    MPI_Bcast(bytes, size, MPI_BYTE, root, MPI_COMM_WORLD);
+    return GRAPH_OK;
+}
+
+graph_status team_add(team *ranks, int64_t *count) {
+    TRY(team_check(ranks));
+    MPI_Allreduce(MPI_IN_PLACE, count, 1, MPI_INT64_T, MPI_SUM, MPI_COMM_WORLD);
+    return GRAPH_OK;
+}
+
+graph_status team_starts(team *ranks, int64_t count, int64_t **starts) {
+    TRY(JOB_NEW(&ranks->run, starts, ranks->size + 1));
+    TRY(team_check(ranks));
+    MPI_Allgather(&count, 1, MPI_INT64_T, *starts + 1, 1, MPI_INT64_T, MPI_COMM_WORLD);
+    for (int rank = 0; rank < ranks->size; rank++) {
+        (*starts)[rank + 1] += (*starts)[rank];
+    }
+    return GRAPH_OK;
+}

@@ -1,0 +1,27 @@
+/* Moves blocks between ranks. All ranks take part in each transfer, even with nothing to move. */
+#ifndef GRAPHTOOL_MPI_TRANSFER_H
+#define GRAPHTOOL_MPI_TRANSFER_H
+
+#include "block.h"
+#include "team.h"
+
+enum {
+    NOBODY = -1,
+    EVERYBODY = -2
+};
+
+/* This rank's part. To EVERYBODY, `from` is the sender on every rank, and it receives nothing. */
+typedef struct transfer {
+    int to;
+    int from;
+    const block *sent; /* zeroed if none is */
+    block *received;   /* zeroed; the caller frees it */
+} transfer;
+
+/* Exchanges the shapes, and makes room. If it succeeds, transfer_finish must follow. */
+graph_status transfer_begin(team *ranks, const transfer *move);
+
+/* Exchanges the arrays, on any thread, while no other calls MPI. */
+void transfer_finish(const transfer *move);
+
+#endif

@@ -1,0 +1,21 @@
+/* Finds a program's subcommand, and hands it the rest of the arguments. */
+#ifndef GRAPHTOOL_COMMAND_LINE_H
+#define GRAPHTOOL_COMMAND_LINE_H
+
+typedef struct subcommand {
+    const char *name;
+    const char *purpose;
+    int (*run)(int argc, char **argv); /* parses its own arguments, and gives the exit code */
+} subcommand;
+
+typedef struct program {
+    const char *name;
+    const subcommand *commands; /* ended by one with no name */
+    const char *suggestion;     /* for a user who gave none */
+    const char *help;           /* argp's `doc` */
+} program;
+
+/* Gives the exit code. */
+int program_run(const program *tool, int argc, char **argv);
+
+#endif

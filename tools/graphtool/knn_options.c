@@ -1,0 +1,57 @@
+#include "knn_options.h"
+
+enum {
+    KEY_INCLUDE_SELF = FIRST_LONG_KEY
+};
+
+static const struct argp_option OPTIONS[] = {
+    {"include-self", KEY_INCLUDE_SELF, NULL, 0, "Make each row the first of its own K", 0},
+    {0},
+};
+
+static void check_arguments(const struct argp_state *state, knn_options *options) {
+    const search_options *search = &options->neighbors.search;
+    if (options->neighbors.include_self && search->second_path) {
+        usage_error(state, "a query is not one of the rows; leave out --include-self or --queries");
+    }
+    search_output_settle(state, search, search->second_path ? "--queries" : NULL, &options->output);
+    options->inputs[0] = search->first.file.path;
+    options->inputs[1] = search->second_path;
+    options->inputs[2] = options->neighbors.weights_path;
+    check_one_standard_input(state, options->inputs, KNN_INPUTS);
+}
+
+/* NOLINTNEXTLINE(readability-non-const-parameter): argp sets the signature. */
+static error_t parse_option(int key, char *argument, struct argp_state *state) {
+    (void)argument;
+    knn_options *options = state->input;
+    switch (key) {
+    case ARGP_KEY_INIT:
+        state->child_inputs[0] = &options->neighbors;
+        state->child_inputs[1] = &options->output;
+        return 0;
+    case KEY_INCLUDE_SELF:
+        options->neighbors.include_self = true;
+        return 0;
+    case ARGP_KEY_SUCCESS:
+        check_arguments(state, options);
+        return 0;
+    default:
+        return ARGP_ERR_UNKNOWN;
+    }
+}
+
+static const struct argp_child CHILDREN[] = {
+    {&NEIGHBOR_OPTIONS, 0, NULL, 0},
+    {&SEARCH_OUTPUT_OPTIONS, 0, NULL, 0},
+    {0},
+};
+
+const struct argp KNN_PARSER = {
+    .options = OPTIONS,
+    .parser = parse_option,
+    .children = CHILDREN,
+    .doc = "Find the K nearest rows of X, exactly or to a --recall, by euclidean distance unless "
+           "--metric says otherwise. X is a dense or sparse matrix in any format; - is standard "
+           "input.\v"
+           "Example:\n  graphtool knn datasets/iris.csv -k 15 --graph umap -o graph.tsv"};

@@ -1,0 +1,21 @@
+/* The arguments of graphtool knn. */
+#ifndef GRAPHTOOL_KNN_OPTIONS_H
+#define GRAPHTOOL_KNN_OPTIONS_H
+
+#include "neighbors.h"
+#include "search_output.h"
+
+enum {
+    KNN_INPUTS = 3
+};
+
+typedef struct knn_options {
+    neighbor_options neighbors;
+    search_output output;
+    const char *inputs[KNN_INPUTS]; /* X, the queries and the weights */
+} knn_options;
+
+/* The whole parser, whose input is a zeroed knn_options. */
+extern const struct argp KNN_PARSER;
+
+#endif
