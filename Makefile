@@ -95,7 +95,7 @@ api:
 
 test-gpu:
 	@for preset in release debug ptx; do $(MAKE) --no-print-directory all PRESET=$$preset || exit; done
-	tests/run-on-gpu build/release $(GPU_SUITE) capped full-size calls $(GPU_SANITIZERS)
+	tests/run-on-gpu build/release $(GPU_SUITE) capped full-size calls ranks $(GPU_SANITIZERS)
 	tests/run-on-gpu build/debug $(GPU_SUITE) capped full-size
 	tests/run-on-gpu build/ptx $(GPU_SUITE)
 

@@ -2,6 +2,7 @@
 
 #include "transfer.h"
 
+#include <malloc.h>
 #include <pthread.h>
 
 enum {
@@ -67,6 +68,8 @@ graph_status ring_pass(team *ranks, const block *own, ring_visitor *visit, void 
         block_free(&round.present);
         round.present = round.coming;
         round.coming = (block){0};
+        /* The heap would keep what each step frees, which is a quarter of the peak. */
+        malloc_trim(0);
     }
     block_free(&round.present);
     job_set_stage(&ranks->run, 0, 1);
