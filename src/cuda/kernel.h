@@ -54,6 +54,7 @@ typedef struct kernel {
     X(key_label) X(mark_class) X(write_class) X(cast_ballot) X(elect_class) X(spread_shares) \
     X(describe_row) X(compare_pair) X(open_slot) X(place_slot) \
     X(gather_slot) X(fold_pair) X(measure_list) X(write_list) \
+    X(bound_slot) X(renumber_pair) X(carry_list) \
     X(hash_row) X(match_row) X(mark_surplus) X(find_longest) \
     X(sample_value) X(elect_centre) X(measure_reach) X(elect_spread) \
     X(pack_position) X(pack_weight) X(set_limit) X(offer_unsifted) \
