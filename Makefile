@@ -34,7 +34,7 @@ FUZZ_PACKAGES := clang libclang-rt-dev libomp-dev
 FUZZ_SECONDS := 600
 VENV := build/venv
 TEST_SCRIPTS := PYTHONPATH=$(CURDIR)/scripts python3 -m unittest discover -s tests/scripts
-GPU_SUITE := small large-graphs large-search large-faults kernels
+GPU_SUITE := small large-graphs large-search large-faults
 GPU_SANITIZERS := memcheck racecheck initcheck synccheck
 
 # Ninja does the parallel work, and two runs of apt-get would collide.

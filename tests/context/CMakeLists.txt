@@ -8,5 +8,6 @@ target_sources(graph_tests PRIVATE
     properties.c
     reference_module.c
     settings.c
+    tour.c
 )
 target_link_libraries(graph_tests PRIVATE Threads::Threads ${CMAKE_DL_LIBS})

@@ -50,8 +50,8 @@ static void take_solver(graph_context *context, const solver *way) {
     ASSERT_OK(context, graph_testing_set(context, "pca_panel_cells", way->panel_cells));
 }
 
-static void try_solvers(graph_context *context, int64_t rows, int64_t cols) {
-    for (spectrum shape = 0; shape < SPECTRA; shape++) {
+static void try_solvers(graph_context *context, int64_t rows, int64_t cols, spectrum end) {
+    for (spectrum shape = 0; shape < end; shape++) {
         dataset data = spectrum_generate(rows, cols, shape);
         double *right = svd_variances(&data);
         for (const solver *way = SOLVERS; way < SOLVERS + COUNT(SOLVERS); way++) {
@@ -68,11 +68,15 @@ static void try_solvers(graph_context *context, int64_t rows, int64_t cols) {
 }
 
 BACKEND_TEST(pca_paths, agree_with_an_svd_of_tall_rows) {
-    try_solvers(context, LONG_SIDE, SHORT_SIDE);
+    try_solvers(context, LONG_SIDE, SHORT_SIDE, SPECTRA);
 }
 
 BACKEND_TEST(pca_paths, agree_with_an_svd_of_wide_rows) {
-    try_solvers(context, SHORT_SIDE, LONG_SIDE);
+    try_solvers(context, SHORT_SIDE, LONG_SIDE, SPECTRA);
+}
+
+BACKEND_TEST(tour, of_the_solvers) {
+    try_solvers(context, LONG_SIDE, SHORT_SIDE, (spectrum)1);
 }
 
 BACKEND_TEST(pca_paths, find_every_component_of_each_spectrum) {

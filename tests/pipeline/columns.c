@@ -38,7 +38,7 @@ static double *standardize_plainly(const double *cells) {
     return out;
 }
 
-BACKEND_TEST(columns, standardise_to_the_same_bytes_in_any_form_and_slices) {
+BACKEND_TEST(tour, of_columns_that_standardise_to_the_same_bytes_in_any_form_and_slices) {
     graph_array counts = grouped_counts(ROWS, COLS);
     graph_context *cpu = open_context("cpu");
     held_matrix on_cpu = hold(cpu, counts, DENSE);
@@ -64,7 +64,7 @@ BACKEND_TEST(columns, standardise_to_the_same_bytes_in_any_form_and_slices) {
     free(counts.data);
 }
 
-BACKEND_TEST(columns, the_variable_ones_are_scanpy_s) {
+BACKEND_TEST(tour, of_variable_columns_which_are_scanpy_s) {
     static const int32_t scanpys[WANTED] = {11, 16, 21, 22, 41, 52, 55,  56,
                                             65, 71, 89, 93, 95, 98, 107, 140};
     graph_array counts = grouped_counts(ROWS, COLS);

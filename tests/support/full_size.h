@@ -7,9 +7,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Defines the test SUITE_DEVICE/NAME, which calls `body` with a context if GRAPH_FULL_SIZE=1. */
+/* Defines SUITE_DEVICE/full_size_NAME, which calls `body` with a context if GRAPH_FULL_SIZE=1. */
 #define FULL_SIZE_TEST(device, suite, name, body)                                                  \
-    Test(suite##_##device, name) {                                                                 \
+    Test(suite##_##device, full_size_##name) {                                                     \
         const char *wanted = getenv("GRAPH_FULL_SIZE");                                            \
         if (!wanted || strcmp(wanted, "1") != 0) {                                                 \
             cr_skip_test("skipped, as a full-size case; set GRAPH_FULL_SIZE=1 to run it");         \

@@ -29,7 +29,8 @@ static void log_kernels(const graph_context *context, const char *path) {
     for (int32_t index = 0; index < graph_kernel_count(); index++) {
         const char *name = graph_testing_launched_kernel(context, index);
         if (name) {
-            fprintf(log, "%s\n", name);
+            fprintf(log, "%s %s/%s\n", name, criterion_current_test->category,
+                    criterion_current_test->name);
         }
     }
     cr_assert_eq(fclose(log), 0);

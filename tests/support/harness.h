@@ -12,7 +12,8 @@
 graph_context *open_context(const char *device);
 
 /* Destroys the context, and fails the test if anything that it allocated is still live. The
- * kernels that it launched are appended to the file GRAPH_KERNEL_LOG, if that is set. */
+ * kernels that it launched are appended to the file GRAPH_KERNEL_LOG, if that is set, each with the
+ * test's name. */
 void close_context(graph_context *context);
 
 #define TEST_ON(device, suite, name)                                                               \

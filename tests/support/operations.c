@@ -269,3 +269,12 @@ const operation COMMUNITY_OPERATIONS[] = {
     {"graph_leiden", find_communities, LEIDEN},
     {0},
 };
+
+const operation QUICK_COMMUNITY_OPERATIONS[] = {
+    {"graph_components", analyse, COMPONENTS},
+    {"graph_contract", analyse, CONTRACT},
+    {"graph_score", score, 0},
+    {"graph_louvain, fast", find_communities, FAST},
+    {"graph_leiden for CPM, fast", find_communities, LEIDEN | CPM | FAST},
+    {0},
+};

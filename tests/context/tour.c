@@ -1,0 +1,128 @@
+/* A tour of every kernel and of the paths that sizes choose, in few enough launches for racecheck.
+ * tests/run-on-gpu fails if it misses a kernel. pca/paths.c and pipeline/columns.c have
+ * the rest of it. */
+#include "search/trial.h"
+#include "support/paths.h"
+#include "support/snapshot.h"
+
+#include <stdlib.h>
+
+/* The caps give each class some of a small graph's rows. */
+static const path BY_CLASS = {"every class", 2, {2, 4, 7, 12, 20}, 7, UNCAPPED, 0, 0};
+static const path MIXED = {"every class mixed", 2, {2, 4, 7, 12, 20}, 7, 0, 0, UNCAPPED};
+static const recipe NARROW_SUMS = {"small integers", 80, 220, SMALL_INTEGERS, {50, 17}};
+static const recipe WIDE_SUMS = {"reals", 80, 220, REALS, {50, 17}};
+
+BACKEND_TEST(tour, of_the_store) {
+    expect_cpu_bytes(context, &WIDE_SUMS, STORE_OPERATIONS, &BY_CLASS, 1);
+    expect_cpu_bytes(context, &NARROW_SUMS, STORE_OPERATIONS, &MIXED, 1);
+}
+
+BACKEND_TEST(tour, of_communities_by_class_in_32_bits) {
+    expect_cpu_bytes(context, &NARROW_SUMS, QUICK_COMMUNITY_OPERATIONS, &BY_CLASS, 1);
+}
+
+BACKEND_TEST(tour, of_communities_by_class_in_64_bits) {
+    expect_cpu_bytes(context, &WIDE_SUMS, QUICK_COMMUNITY_OPERATIONS, &BY_CLASS, 1);
+}
+
+BACKEND_TEST(tour, of_communities_mixed_in_32_bits) {
+    expect_cpu_bytes(context, &NARROW_SUMS, QUICK_COMMUNITY_OPERATIONS, &MIXED, 1);
+}
+
+BACKEND_TEST(tour, of_communities_mixed_in_64_bits) {
+    expect_cpu_bytes(context, &WIDE_SUMS, QUICK_COMMUNITY_OPERATIONS, &MIXED, 1);
+}
+
+BACKEND_TEST(tour, of_graphs_and_votes) {
+    ASSERT_OK(context, graph_testing_set(context, "snn_meetings", 2000));
+    ASSERT_OK(context, graph_testing_set(context, "probability_cells", 500));
+    expect_cpu_bytes(context, &WIDE_SUMS, NEIGHBOR_OPERATIONS, &BY_CLASS, 1);
+}
+
+/* PCA's bytes are the same only on one back end. */
+BACKEND_TEST(tour, of_the_pipeline) {
+    edge_list edges = edges_generate(&WIDE_SUMS);
+    operands given = operands_new(context, &edges);
+    for (const operation *call = PIPELINE_OPERATIONS; call->name; call++) {
+        snapshot first = snapshot_of(context, call, &given, "at first");
+        expect_same_bytes(&first, snapshot_of(context, call, &given, "again"), call->name, "again");
+        snapshot_free(&first);
+    }
+    operands_free(&given);
+    edges_free(&edges);
+}
+
+BACKEND_TEST(tour, of_the_calls_that_search) {
+    expect_cpu_bytes(context, &WIDE_SUMS, SEARCH_OPERATIONS, &BY_CLASS, 1);
+}
+
+typedef struct stop {
+    question asked;
+    form holding;
+    texture kind;
+    const route *way;
+} stop;
+
+static const route AS_IT_IS = {"by default", .threads = 2};
+static const route SECOND_SIEVE = {"from the second sieve", 2, {{"search_skipped_sieves", 1}}};
+static const route IN_PIECES = {
+    "in pieces", 2, {{"search_segment", 150}, {"search_batch", 5}, {"search_tile", 1}}};
+static const route LITTLE_ROOM = {"with little room", 2, {{"search_capacity", 3}}};
+static const route PROBING = {"by probes", 2, {{"recall_at_any_cost", 1}}};
+
+static void search_at(graph_context *context, const stop *place, int64_t queries, int64_t rows,
+                      int64_t cols) {
+    int percent = place->holding == SPARSE ? 30 : 100;
+    dataset a = dataset_generate(queries, cols, percent, place->kind, 41);
+    dataset b = dataset_generate(rows, cols, percent, place->kind, 41);
+    trial run = trial_begin(context, "the tour", &a, place->holding, &b, place->holding);
+    ASSERT_OK(run.cpu, graph_testing_set(run.cpu, "recall_at_any_cost", 1));
+    run.routes = place->way;
+    run.route_count = 1;
+    trial_put(&run, place->asked.metric, &place->asked, 1);
+    trial_end(&run);
+    free(a.cells);
+    free(b.cells);
+}
+
+BACKEND_TEST(tour, of_the_sieves) {
+    static const stop stops[] = {
+        {{NEIGHBORS, 3, GRAPH_METRIC_EUCLIDEAN}, DENSE, PLAIN, &SECOND_SIEVE},
+        {{NEIGHBORS, 3, GRAPH_METRIC_EUCLIDEAN, .weighted = true}, DENSE, PLAIN, &SECOND_SIEVE},
+        {{NEIGHBORS, 3, GRAPH_METRIC_EUCLIDEAN}, DENSE, DUPLICATES, &LITTLE_ROOM},
+        {{NEIGHBORS, 3, GRAPH_METRIC_DOT}, DENSE_ON_HOST, PLAIN, &IN_PIECES},
+        {{NEIGHBORS, 40, GRAPH_METRIC_MANHATTAN}, DENSE, PLAIN, &AS_IT_IS},
+        {{NEIGHBORS, 3, GRAPH_METRIC_CHEBYSHEV}, DENSE, PLAIN, &AS_IT_IS},
+        {{NEIGHBORS, 3, GRAPH_METRIC_CANBERRA}, DENSE, PLAIN, &AS_IT_IS},
+        {{NEIGHBORS, 3, GRAPH_METRIC_HAMMING}, DENSE, FEW_VALUES, &AS_IT_IS},
+        {{NEIGHBORS, 3, GRAPH_METRIC_BRAYCURTIS}, DENSE, PLAIN, &AS_IT_IS},
+        {{NEIGHBORS, 300, GRAPH_METRIC_COSINE}, DENSE, PLAIN, &AS_IT_IS},
+        {{NEIGHBORS, 3, GRAPH_METRIC_COSINE}, SPARSE, PLAIN, &IN_PIECES},
+        {{NEIGHBORS, 3, GRAPH_METRIC_JACCARD}, SPARSE, DUPLICATES, &LITTLE_ROOM},
+        {{LISTS, 0, GRAPH_METRIC_MANHATTAN, .limited = true}, SPARSE, PLAIN, &AS_IT_IS},
+        {{MATRIX, 0, GRAPH_METRIC_COSINE}, SPARSE, PLAIN, &IN_PIECES},
+    };
+    for (int64_t at = 0; at < COUNT(stops); at++) {
+        search_at(context, &stops[at], 9, 330, 19);
+    }
+}
+
+/* A product has a kernel for each 16 columns up to 128, and one for more. */
+static void search_at_every_width(graph_context *context, const stop *place, int64_t queries,
+                                  int64_t rows) {
+    for (int64_t cols = 10; cols < 150; cols += 16) {
+        search_at(context, place, queries, rows, cols);
+    }
+}
+
+BACKEND_TEST(tour, of_the_products) {
+    static const stop place = {{NEIGHBORS, 3, GRAPH_METRIC_EUCLIDEAN}, DENSE, PLAIN, &AS_IT_IS};
+    search_at_every_width(context, &place, 5, 140);
+}
+
+BACKEND_TEST(tour, of_the_probes) {
+    static const stop place = {
+        {NEIGHBORS, 4, GRAPH_METRIC_EUCLIDEAN, .recall = 0.3}, DENSE, PLAIN, &PROBING};
+    search_at_every_width(context, &place, 1100, 1100);
+}
