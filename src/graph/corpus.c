@@ -48,6 +48,7 @@ static graph_status visit_piece(scope *scratch, const graph_piece *piece, int64_
     csr_view view = {.rows = rows, .cols = walk->source->cols};
     TRY(csr_import(scratch, scratch, &piece->offsets, &piece->indices, &piece->values, true,
                    &view));
+    TRY(csr_tidy(scratch, scratch, &view));
     return walk->visit(scratch, &view, first_row, walk->state);
 }
 

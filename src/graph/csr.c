@@ -39,18 +39,23 @@ static graph_status import_offsets(scope *keep, scope *scratch, const graph_arra
     return GRAPH_OK;
 }
 
-static graph_status tidy_up(scope *keep, scope *scratch, bool borrow, csr_view *matrix) {
-    graph_context *context = keep->context;
+static graph_status refuse_untidy(scope *scratch, const csr_view *matrix) {
     int64_t row = NOWHERE;
-    TRY(context->backend->store->find_untidy_row(scratch, matrix, &row));
-    if (row == NOWHERE) {
-        return GRAPH_OK;
-    }
-    if (borrow) {
+    TRY(scratch->context->backend->store->find_untidy_row(scratch, matrix, &row));
+    if (row != NOWHERE) {
         return FAIL(
-            context, GRAPH_ERROR_DATA,
+            scratch->context, GRAPH_ERROR_DATA,
             "row %lld is unsorted or has a duplicate; graph_csr_create tidies such a matrix",
             (long long)row);
+    }
+    return GRAPH_OK;
+}
+
+graph_status csr_tidy(scope *keep, scope *scratch, csr_view *matrix) {
+    int64_t row = NOWHERE;
+    TRY(keep->context->backend->store->find_untidy_row(scratch, matrix, &row));
+    if (row == NOWHERE) {
+        return GRAPH_OK;
     }
     csr_view untidy = *matrix;
     TRY(csr_reassemble(keep, &untidy, (assembly){0}, matrix));
@@ -67,8 +72,7 @@ graph_status csr_import(scope *keep, scope *scratch, const graph_array *offsets,
     matrix->entries = indices->rows;
     TRY(import_offsets(keep, scratch, offsets, borrow, matrix));
     TRY(store_import_indices(keep, indices, matrix->cols, borrow, "indices", &matrix->indices));
-    TRY(store_import_values(keep, values, matrix->entries, borrow, &matrix->values));
-    return tidy_up(keep, scratch, borrow, matrix);
+    return store_import_values(keep, values, matrix->entries, borrow, &matrix->values);
 }
 
 static graph_status make_csr(call *frame, int64_t rows, int64_t cols, const graph_array *offsets,
@@ -77,8 +81,9 @@ static graph_status make_csr(call *frame, int64_t rows, int64_t cols, const grap
     graph_csr *csr = NULL;
     TRY(csr_new(frame, &csr));
     csr->view = (csr_view){.rows = rows, .cols = cols};
-    return csr_import(&frame->result, &frame->scratch, offsets, indices, values, borrow,
-                      &csr->view);
+    TRY(csr_import(&frame->result, &frame->scratch, offsets, indices, values, borrow, &csr->view));
+    return borrow ? refuse_untidy(&frame->scratch, &csr->view)
+                  : csr_tidy(&frame->result, &frame->scratch, &csr->view);
 }
 
 graph_status graph_csr_create(graph_context *context, int64_t rows, int64_t cols,

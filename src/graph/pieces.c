@@ -9,6 +9,14 @@ graph_status pieces_take(graph_context *context, const graph_pieces *given, grap
     return store_check_shape(context, pieces->rows, pieces->cols);
 }
 
+/* What stands for a piece that the caller left zeroed, in a matrix of no rows. */
+static graph_piece no_rows(void) {
+    static const int64_t offset = 0;
+    return (graph_piece){graph_array_vector(&offset, 1, GRAPH_INT64, GRAPH_HOST),
+                         graph_array_vector(NULL, 0, GRAPH_INT32, GRAPH_HOST),
+                         graph_array_vector(NULL, 0, GRAPH_FLOAT32, GRAPH_HOST)};
+}
+
 static graph_status fetch(graph_context *context, const graph_pieces *pieces, int64_t first,
                           graph_piece *piece, int64_t *rows) {
     TRY(context_poll(context));
@@ -16,6 +24,9 @@ static graph_status fetch(graph_context *context, const graph_pieces *pieces, in
     if (status != GRAPH_OK) {
         return FAIL(context, status, "the caller's function gave no piece at row %lld",
                     (long long)first);
+    }
+    if (pieces->rows == 0 && piece->offsets.rows == 0 && piece->values.rows == 0) {
+        *piece = no_rows();
     }
     bool dense = piece->offsets.rows <= 0;
     *rows = dense ? piece->values.rows : piece->offsets.rows - 1;

@@ -231,6 +231,10 @@ static graph_status read_options(chain *run, const graph_pipeline_options *given
     graph_knn_options_init(&run->knn, sizeof run->knn);
     run->knn.recall = GRAPH_PIPELINE_RECALL;
     TRY(sized_struct_read(context, run->options.knn, &run->knn, sizeof run->knn));
+    if (run->knn.share) {
+        return FAIL(context, GRAPH_ERROR_ARGUMENT,
+                    "the pipeline takes no `share`; leave it out, and give all rows");
+    }
     TRY(graph_kind_check(context, (graph_kind)run->options.kind, (graph_metric)run->knn.metric));
     if (run->options.kind == GRAPH_KIND_DISTANCE) {
         return FAIL(context, GRAPH_ERROR_ARGUMENT,

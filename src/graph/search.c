@@ -281,7 +281,7 @@ static graph_status make_lists(searching *state, scope *keep, csr_view *lists) {
     const search *job = state->job;
     int64_t top = state->wanted.top;
     int64_t lead = search_lead(job);
-    if (top > 0 || !lead) {
+    if ((top > 0 || !lead) && !share_is_below_diagonal(job)) {
         TRY(search_segments(state));
     }
     TRY(share_join_earlier(job, &state->found));

@@ -12,7 +12,8 @@ static graph_status check_earlier(graph_context *context, const search *job) {
                           (isnan(earlier->threshold) && isnan(job->threshold));
     if (earlier->view.rows != job->query_count || earlier->view.cols != job->share.all_rows ||
         earlier->metric != job->metric || earlier->similarities != job->how.similarities ||
-        earlier->top != job->top || !same_threshold || (earlier->upper && earlier->top > 0)) {
+        earlier->top != job->top || !same_threshold ||
+        (earlier->upper ? earlier->top > 0 : job->upper)) {
         return FAIL(context, GRAPH_ERROR_ARGUMENT,
                     "`earlier` comes from another search; give the lists of the same queries, "
                     "options and `all_rows`");
@@ -39,6 +40,11 @@ graph_status share_take(graph_context *context, const graph_share *given, search
                     "`top` and `upper` together need all rows; leave out `upper`, or `share`");
     }
     return share->earlier ? check_earlier(context, job) : GRAPH_OK;
+}
+
+bool share_is_below_diagonal(const search *job) {
+    const graph_lists *earlier = job->share.earlier;
+    return earlier && earlier->upper && job->share.first_row < earlier->first_row;
 }
 
 graph_status share_bound_slots(graph_context *context, const search *job, const candidates *held) {

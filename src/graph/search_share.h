@@ -8,6 +8,9 @@
 /* Checks the caller's share, which may be NULL, against a search that is otherwise complete. */
 MUST_USE graph_status share_take(graph_context *context, const graph_share *given, search *job);
 
+/* Whether the lists are `upper` and the share comes before the queries, and so adds nothing. */
+bool share_is_below_diagonal(const search *job);
+
 /* Starts open slots from the bounds of the earlier lists. */
 MUST_USE graph_status share_bound_slots(graph_context *context, const search *job,
                                         const candidates *held);

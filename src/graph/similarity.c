@@ -68,7 +68,7 @@ static graph_status list(call *frame, const graph_matrix *a, const graph_matrix 
                     "`top` is %lld; give a `top` above 0, a `threshold`, or both",
                     (long long)job.top);
     }
-    if (job.upper && b) {
+    if (job.upper && b && !job.share.earlier) {
         return FAIL(context, GRAPH_ERROR_ARGUMENT,
                     "`upper` is for a self-join; leave it out, or the second matrix");
     }

@@ -41,10 +41,13 @@ MUST_USE graph_status store_import_indices(scope *keep, const graph_array *array
 MUST_USE graph_status store_import_values(scope *keep, const graph_array *array, int64_t entries,
                                           bool borrow, float **values);
 
-/* All of those, for a view that has its shape. Untidy rows are tidied, or if borrowed, refused. */
+/* All of those, for a view that has its shape. Its rows may be untidy. */
 MUST_USE graph_status csr_import(scope *keep, scope *scratch, const graph_array *offsets,
                                  const graph_array *indices, const graph_array *values, bool borrow,
                                  csr_view *matrix);
+
+/* If any row is untidy, replaces the arrays by new ones in `keep`, and frees those that it owns. */
+MUST_USE graph_status csr_tidy(scope *keep, scope *scratch, csr_view *matrix);
 
 /* Sorts and merges entries into `keep`, and refuses a sum beyond float32. */
 MUST_USE graph_status csr_assemble(scope *keep, const coo_view *entries, assembly how,

@@ -130,11 +130,20 @@ static graph_status fetch_weights(scope *scratch, const graph_array *weights,
     return GRAPH_OK;
 }
 
+static graph_status refuse_share(graph_context *context, const graph_share *share) {
+    if (share) {
+        return FAIL(context, GRAPH_ERROR_ARGUMENT,
+                    "validation takes no `share`; leave it out, and give all rows");
+    }
+    return GRAPH_OK;
+}
+
 static graph_status read_knn_options(scope *scratch, const request *job, reference_search *search) {
     graph_context *context = scratch->context;
     graph_knn_options options = {.metric = GRAPH_METRIC_EUCLIDEAN, .p = 2};
     TRY(sized_struct_read(context, job->knn_options, &options, sizeof options));
     TRY(read_metric(context, options.metric, options.p, search));
+    TRY(refuse_share(context, options.share));
     search->distance = true;
     search->top = job->k;
     search->recall = options.recall;
@@ -174,6 +183,7 @@ static graph_status read_similarity_options(graph_context *context, const reques
     if (job->topic != REFERENCE_SIMILARITY_LISTS) {
         return GRAPH_OK;
     }
+    TRY(refuse_share(context, options.share));
     search->top = options.top;
     search->threshold = options.threshold;
     search->upper = options.upper != 0;

@@ -36,7 +36,8 @@ static graph_status ask(graph_context *context, const question *asked, const gra
                                         -1,
                                         asked->k,
                                         asked->limited ? asked->threshold : NAN,
-                                        .share = share};
+                                        asked->upper,
+                                        share};
     return graph_similarity_lists(context, queries, rows, &options, out);
 }
 
@@ -77,6 +78,7 @@ static void try_shares(graph_context *context, graph_metric metric, texture valu
         {LISTS, 4, .metric = metric},
         {LISTS, 9, metric, .limited = true, .threshold = 0.6, .distance = true},
         {LISTS, 0, metric, .limited = true, .threshold = 0.6},
+        {LISTS, 0, metric, .limited = true, .threshold = 0.6, .upper = true},
     };
     dataset data = dataset_generate(ROWS, COLS, kind == SPARSE ? 15 : 90, values, metric);
     dataset_add_odd_rows(&data);
@@ -137,11 +139,46 @@ BACKEND_TEST(shares, that_do_not_fit_are_refused) {
                  ask(context, &(question){NEIGHBORS, 2, .metric = GRAPH_METRIC_EUCLIDEAN}, rows,
                      rows, &share, &out),
                  GRAPH_ERROR_ARGUMENT, "another search");
-    graph_index *index = NULL;
+    graph_lists_destroy(first);
+    question near = {LISTS, .limited = true, .threshold = 0.5};
+    share.earlier = NULL;
+    ASSERT_OK(context, ask(context, &near, rows, NULL, &share, &first));
+    share = (graph_share){sizeof share, 0, 20, first};
+    near.upper = true;
+    ASSERT_FAILS(context, ask(context, &near, rows, rows, &share, &out), GRAPH_ERROR_ARGUMENT,
+                 "another search");
+    graph_lists_destroy(first);
+    rows_release(&held);
+    free(data.cells);
+}
+
+BACKEND_TEST(shares, are_refused_by_calls_that_need_all_rows) {
+    dataset data = dataset_generate(10, COLS, 90, PLAIN, 1);
+    held_rows held = rows_hold(context, &data, DENSE);
+    const graph_matrix *rows = held.matrix;
+    graph_share share = {sizeof share, 10, 20, NULL};
     graph_knn_options options = {sizeof options, .share = &share};
+    graph_index *index = NULL;
     ASSERT_FAILS(context, graph_index_create(context, rows, &options, &index), GRAPH_ERROR_ARGUMENT,
                  "takes no `share`");
-    graph_lists_destroy(first);
+
+    graph_pipeline_options steps;
+    graph_pipeline_options_init(&steps, sizeof steps);
+    steps.knn = &options;
+    graph_pipeline *pipeline = NULL;
+    ASSERT_FAILS(context, graph_pipeline_run(context, rows, &steps, &pipeline),
+                 GRAPH_ERROR_ARGUMENT, "takes no `share`");
+
+    graph_validation report = {.size = sizeof report};
+    ASSERT_FAILS(
+        context,
+        graph_validate_knn(context, rows, NULL, 3, &options, NULL, NULL, NULL, 0, 0, &report),
+        GRAPH_ERROR_ARGUMENT, "takes no `share`");
+    graph_similarity_options listing = {sizeof listing, .row_count = -1, .top = 3, .share = &share};
+    ASSERT_FAILS(context,
+                 graph_validate_similarity_lists(context, rows, NULL, &listing, NULL, NULL, NULL, 0,
+                                                 0, &report),
+                 GRAPH_ERROR_ARGUMENT, "takes no `share`");
     rows_release(&held);
     free(data.cells);
 }
@@ -198,4 +235,44 @@ BACKEND_TEST(shares, are_prepared_as_the_whole_is) {
     rows_release(&part);
     rows_release(&all);
     free(data.cells);
+}
+
+static graph_status fetch_given(void *user, int64_t first_row, graph_piece *piece) {
+    (void)first_row;
+    *piece = *(const graph_piece *)user;
+    return GRAPH_OK;
+}
+
+static void expect_prepared_pair(graph_context *context, graph_preparation how, int64_t corpus_rows,
+                                 graph_piece piece, const float given[2], const float expected[2]) {
+    graph_array cells = graph_array_matrix(given, 1, 2, GRAPH_FLOAT32, GRAPH_HOST);
+    graph_matrix *row = NULL;
+    ASSERT_OK(context, graph_matrix_wrap_array(context, &cells, &row));
+    graph_pieces corpus = {sizeof corpus, corpus_rows, 2, .fetch = fetch_given, .user = &piece};
+    graph_matrix *prepared = NULL;
+    ASSERT_OK(context, graph_pieces_prepare(context, row, how, &corpus, &prepared));
+    float *actual = take_cells(context, prepared);
+    cr_expect_float_eq(actual[0], expected[0], 1e-6);
+    cr_expect_float_eq(actual[1], expected[1], 1e-6);
+    free(actual);
+    graph_matrix_destroy(row);
+}
+
+/* The columns are 1, 2, 3 and 10, 20, 30: their means are 2 and 20, and their deviations half that.
+ */
+BACKEND_TEST(shares, are_prepared_by_pieces_whose_rows_are_unsorted) {
+    const int64_t offsets[] = {0, 2, 4, 6};
+    const int32_t indices[] = {1, 0, 0, 1, 1, 0};
+    const float values[] = {10, 1, 2, 20, 30, 3};
+    graph_piece piece = {graph_array_vector(offsets, 4, GRAPH_INT64, GRAPH_HOST),
+                         graph_array_vector(indices, 6, GRAPH_INT32, GRAPH_HOST),
+                         graph_array_vector(values, 6, GRAPH_FLOAT32, GRAPH_HOST)};
+    expect_prepared_pair(context, GRAPH_PREPARE_STANDARDIZE, 3, piece, (float[]){5, 0},
+                         (float[]){3, -2});
+}
+
+/* With no corpus, every column weighs 1. */
+BACKEND_TEST(shares, are_prepared_by_a_corpus_of_no_rows) {
+    expect_prepared_pair(context, GRAPH_PREPARE_TFIDF, 0, (graph_piece){0}, (float[]){3, 4},
+                         (float[]){0.6F, 0.8F});
 }
