@@ -88,20 +88,23 @@ static void search_at(graph_context *context, const stop *place, int64_t queries
 
 BACKEND_TEST(tour, of_the_sieves) {
     static const stop stops[] = {
-        {{NEIGHBORS, 3, GRAPH_METRIC_EUCLIDEAN}, DENSE, PLAIN, &SECOND_SIEVE},
-        {{NEIGHBORS, 3, GRAPH_METRIC_EUCLIDEAN, .weighted = true}, DENSE, PLAIN, &SECOND_SIEVE},
-        {{NEIGHBORS, 3, GRAPH_METRIC_EUCLIDEAN}, DENSE, DUPLICATES, &LITTLE_ROOM},
-        {{NEIGHBORS, 3, GRAPH_METRIC_DOT}, DENSE_ON_HOST, PLAIN, &IN_PIECES},
-        {{NEIGHBORS, 40, GRAPH_METRIC_MANHATTAN}, DENSE, PLAIN, &AS_IT_IS},
-        {{NEIGHBORS, 3, GRAPH_METRIC_CHEBYSHEV}, DENSE, PLAIN, &AS_IT_IS},
-        {{NEIGHBORS, 3, GRAPH_METRIC_CANBERRA}, DENSE, PLAIN, &AS_IT_IS},
-        {{NEIGHBORS, 3, GRAPH_METRIC_HAMMING}, DENSE, FEW_VALUES, &AS_IT_IS},
-        {{NEIGHBORS, 3, GRAPH_METRIC_BRAYCURTIS}, DENSE, PLAIN, &AS_IT_IS},
-        {{NEIGHBORS, 300, GRAPH_METRIC_COSINE}, DENSE, PLAIN, &AS_IT_IS},
-        {{NEIGHBORS, 3, GRAPH_METRIC_COSINE}, SPARSE, PLAIN, &IN_PIECES},
-        {{NEIGHBORS, 3, GRAPH_METRIC_JACCARD}, SPARSE, DUPLICATES, &LITTLE_ROOM},
-        {{LISTS, 0, GRAPH_METRIC_MANHATTAN, .limited = true}, SPARSE, PLAIN, &AS_IT_IS},
-        {{MATRIX, 0, GRAPH_METRIC_COSINE}, SPARSE, PLAIN, &IN_PIECES},
+        {{NEIGHBORS, 3, .metric = GRAPH_METRIC_EUCLIDEAN}, DENSE, PLAIN, &SECOND_SIEVE},
+        {{NEIGHBORS, 3, .metric = GRAPH_METRIC_EUCLIDEAN, .weighted = true},
+         DENSE,
+         PLAIN,
+         &SECOND_SIEVE},
+        {{NEIGHBORS, 3, .metric = GRAPH_METRIC_EUCLIDEAN}, DENSE, DUPLICATES, &LITTLE_ROOM},
+        {{NEIGHBORS, 3, .metric = GRAPH_METRIC_DOT}, DENSE_ON_HOST, PLAIN, &IN_PIECES},
+        {{NEIGHBORS, 40, .metric = GRAPH_METRIC_MANHATTAN}, DENSE, PLAIN, &AS_IT_IS},
+        {{NEIGHBORS, 3, .metric = GRAPH_METRIC_CHEBYSHEV}, DENSE, PLAIN, &AS_IT_IS},
+        {{NEIGHBORS, 3, .metric = GRAPH_METRIC_CANBERRA}, DENSE, PLAIN, &AS_IT_IS},
+        {{NEIGHBORS, 3, .metric = GRAPH_METRIC_HAMMING}, DENSE, FEW_VALUES, &AS_IT_IS},
+        {{NEIGHBORS, 3, .metric = GRAPH_METRIC_BRAYCURTIS}, DENSE, PLAIN, &AS_IT_IS},
+        {{NEIGHBORS, 300, .metric = GRAPH_METRIC_COSINE}, DENSE, PLAIN, &AS_IT_IS},
+        {{NEIGHBORS, 3, .metric = GRAPH_METRIC_COSINE}, SPARSE, PLAIN, &IN_PIECES},
+        {{NEIGHBORS, 3, .metric = GRAPH_METRIC_JACCARD}, SPARSE, DUPLICATES, &LITTLE_ROOM},
+        {{LISTS, .metric = GRAPH_METRIC_MANHATTAN, .limited = true}, SPARSE, PLAIN, &AS_IT_IS},
+        {{MATRIX, .metric = GRAPH_METRIC_COSINE}, SPARSE, PLAIN, &IN_PIECES},
     };
     for (int64_t at = 0; at < COUNT(stops); at++) {
         search_at(context, &stops[at], 9, 330, 19);
@@ -117,12 +120,13 @@ static void search_at_every_width(graph_context *context, const stop *place, int
 }
 
 BACKEND_TEST(tour, of_the_products) {
-    static const stop place = {{NEIGHBORS, 3, GRAPH_METRIC_EUCLIDEAN}, DENSE, PLAIN, &AS_IT_IS};
+    static const stop place = {
+        {NEIGHBORS, 3, .metric = GRAPH_METRIC_EUCLIDEAN}, DENSE, PLAIN, &AS_IT_IS};
     search_at_every_width(context, &place, 5, 140);
 }
 
 BACKEND_TEST(tour, of_the_probes) {
     static const stop place = {
-        {NEIGHBORS, 4, GRAPH_METRIC_EUCLIDEAN, .recall = 0.3}, DENSE, PLAIN, &PROBING};
+        {NEIGHBORS, 4, .metric = GRAPH_METRIC_EUCLIDEAN, .recall = 0.3}, DENSE, PLAIN, &PROBING};
     search_at_every_width(context, &place, 1100, 1100);
 }
