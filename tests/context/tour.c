@@ -78,6 +78,7 @@ static void search_at(graph_context *context, const stop *place, int64_t queries
     dataset b = dataset_generate(rows, cols, percent, place->kind, 41);
     trial run = trial_begin(context, "the tour", &a, place->holding, &b, place->holding);
     ASSERT_OK(run.cpu, graph_testing_set(run.cpu, "recall_at_any_cost", 1));
+    run.sample = 9;
     run.routes = place->way;
     run.route_count = 1;
     trial_put(&run, place->asked.metric, &place->asked, 1);
