@@ -3,9 +3,9 @@
 #include <stdio.h>
 
 const kernel *const all_kernels[KERNEL_COUNT] = {
-#define X(name) &name##_kernel,
-    ALL_KERNELS(X)
-#undef X
+#define EACH_KERNEL(name) &name##_kernel,
+    ALL_KERNELS
+#undef EACH_KERNEL
 };
 
 static graph_status check_for(graph_context *context, const char *verb, const char *name,

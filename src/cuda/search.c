@@ -42,13 +42,11 @@ static graph_status pack_product(scope *keep, pack_job *job) {
     return LAUNCH(keep->context, &pack_product_kernel, job->positions / GROUP_ROWS, job);
 }
 
+#define ADDRESS_OF(name) &name##_kernel,
+
 /* A product's kernels, by the steps that rows have. */
 #define BY_WIDTH(name)                                                                             \
-    {                                                                                              \
-        &name##_16_kernel, &name##_32_kernel, &name##_48_kernel, &name##_64_kernel,                \
-            &name##_80_kernel, &name##_96_kernel, &name##_112_kernel, &name##_128_kernel,          \
-            &name##_wide_kernel                                                                    \
-    }
+    { ALL_COLUMNS(ADDRESS_OF, name) }
 
 static int64_t width_class(const packed_rows *rows) {
     return min64(rows->width / STEP_COLUMNS - 1, MOST_RESIDENT_STEPS);

@@ -7,21 +7,6 @@
 
 #include <math.h>
 
-/* X(rule, the type of its job, an item's work) */
-#define PCA_STEPS(X)                                                                               \
-    X(sum_column_part, moments_job, ROW_WORK)                                                      \
-    X(add_column_parts, moments_job, ROW_WORK)                                                     \
-    X(sum_sparse_column, moments_job, ROW_WORK)                                                    \
-    X(finish_moments, moments_job, ENTRY_WORK)                                                     \
-    X(centre_row, centring_job, ROW_WORK)                                                          \
-    X(mirror_cell, mirror_job, ENTRY_WORK)                                                         \
-    X(draw_cell, blend_job, ENTRY_WORK)                                                            \
-    X(blend_cell, blend_job, ENTRY_WORK)                                                           \
-    X(find_residual, residual_job, ENTRY_WORK)                                                     \
-    X(orient_axis, axes_job, ROW_WORK)                                                             \
-    X(write_loading, axes_job, ENTRY_WORK)                                                         \
-    X(round_score, rounding_job, ENTRY_WORK)
-
 enum {
     MOMENT_PART_ROWS = 64
 };
