@@ -35,6 +35,11 @@ bool array_is_packed(const graph_array *array) {
            (array->rows <= 1 || array->row_stride == array->cols);
 }
 
+bool array_is_borrowable(const graph_context *context, const graph_array *array, graph_type type) {
+    return array->device == context->device && array->type == (int32_t)type &&
+           array_is_packed(array);
+}
+
 graph_array array_rows(const graph_array *array, int64_t first, int64_t count) {
     graph_array rows = *array;
     rows.rows = count;
@@ -163,13 +168,20 @@ graph_status array_import(scope *keep, const graph_array *array, graph_type type
     graph_context *context = keep->context;
     graph_array ours =
         graph_array_matrix(array->data, array->rows, array->cols, type, context->device);
-    if (!(borrow && array->data && array->device == ours.device && array->type == ours.type &&
-          array_is_packed(array))) {
+    if (!(borrow && array->data && array_is_borrowable(context, array, type))) {
         TRY(scope_new(keep, &ours.data, array->rows * array->cols, graph_type_size(type)));
         TRY(array_copy(context, array, &ours, name));
     }
     memcpy(pointer, &ours.data, sizeof ours.data);
     return GRAPH_OK;
+}
+
+graph_status array_export(scope *keep, const graph_array *array, graph_type type, const char *name,
+                          void *pointer) {
+    graph_array host = graph_array_matrix(NULL, array->rows, array->cols, type, GRAPH_HOST);
+    TRY(scope_new_host(keep, &host.data, host.rows * host.cols, graph_type_size(type)));
+    memcpy(pointer, &host.data, sizeof host.data);
+    return array_copy(keep->context, array, &host, name);
 }
 
 static graph_status check_and_copy(graph_context *context, const graph_array *from,

@@ -11,6 +11,9 @@
 /* Whether the elements are adjacent, row after row. */
 bool array_is_packed(const graph_array *array);
 
+/* Whether a back end can read the array as it is, as adjacent elements of `type`. */
+bool array_is_borrowable(const graph_context *context, const graph_array *array, graph_type type);
+
 /* Views `count` rows from `first`. */
 graph_array array_rows(const graph_array *array, int64_t first, int64_t count);
 
@@ -26,6 +29,11 @@ MUST_USE graph_status array_check_vector(graph_context *context, const graph_arr
  * memory: the array itself if `borrow` and it fits, and else a copy in `keep`. */
 MUST_USE graph_status array_import(scope *keep, const graph_array *array, graph_type type,
                                    bool borrow, const char *name, void *pointer);
+
+/* Points `*pointer` at a copy of a checked array's elements, adjacent and of `type`, on the host.
+ */
+MUST_USE graph_status array_export(scope *keep, const graph_array *array, graph_type type,
+                                   const char *name, void *pointer);
 
 /* A view of an array that a store or result may lack: empty if `data` is NULL. */
 static inline graph_array array_view(const void *data, int64_t count, graph_type type,

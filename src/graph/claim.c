@@ -65,10 +65,7 @@ graph_status claim_begin(graph_context *context, graph_validation *report) {
 graph_status claim_fetch(scope *scratch, const graph_array *array, int64_t count, graph_type type,
                          const char *name, void *pointer) {
     TRY(array_check_vector(scratch->context, array, count, name));
-    graph_array host = graph_array_vector(NULL, array->rows, type, GRAPH_HOST);
-    TRY(scope_new_host(scratch, &host.data, host.rows, graph_type_size(type)));
-    memcpy(pointer, &host.data, sizeof host.data);
-    return array_copy(scratch->context, array, &host, name);
+    return array_export(scratch, array, type, name, pointer);
 }
 
 graph_status claim_fetch_entries(scope *scratch, const graph_array *indices,
@@ -106,10 +103,7 @@ graph_status claim_fetch_rows(scope *scratch, const graph_matrix *matrix, const 
     }
     graph_array dense = graph_matrix_array(matrix);
     *out = (reference_matrix){dense.rows, dense.cols, .entries = dense.rows * dense.cols};
-    TRY(NEW_HOST(scratch, &out->values, out->entries));
-    graph_array host =
-        graph_array_matrix(out->values, out->rows, out->cols, GRAPH_FLOAT32, GRAPH_HOST);
-    return array_copy(scratch->context, &dense, &host, name);
+    return array_export(scratch, &dense, GRAPH_FLOAT32, name, &out->values);
 }
 
 graph_status claim_judge(graph_context *context, const reference_claim *claim,

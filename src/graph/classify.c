@@ -34,9 +34,7 @@ static graph_status find_classes(scope *scratch, scope *keep, const int64_t *lab
 static graph_status refuse_empty_lists(scope *scratch, const csr_view *lists) {
     graph_context *context = scratch->context;
     int64_t *offsets = NULL;
-    TRY(NEW_HOST(scratch, &offsets, lists->rows + 1));
-    TRY(context->backend->device->copy(context, offsets, lists->offsets,
-                                       (size_t)(lists->rows + 1) * sizeof *offsets));
+    TRY(NEW_HOST_COPY(scratch, &offsets, lists->offsets, lists->rows + 1));
     for (int64_t query = 0; query < lists->rows; query++) {
         if (offsets[query + 1] == offsets[query]) {
             return FAIL(context, GRAPH_ERROR_DATA,

@@ -45,10 +45,7 @@ static graph_status read_resolutions(scope *keep, request *asked) {
                         "`resolutions` is empty; give one or more, or NULL");
         }
         asked->count = list->rows;
-        TRY(NEW_HOST(keep, &asked->resolutions, asked->count));
-        graph_array ours =
-            graph_array_vector(asked->resolutions, asked->count, GRAPH_FLOAT64, GRAPH_HOST);
-        TRY(array_copy(keep->context, list, &ours, "resolutions"));
+        TRY(array_export(keep, list, GRAPH_FLOAT64, "resolutions", &asked->resolutions));
     }
     for (int64_t index = 0; index < asked->count; index++) {
         TRY(check_resolution(keep->context, asked->resolutions[index]));

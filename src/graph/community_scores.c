@@ -25,17 +25,6 @@ struct graph_scores {
     double *conductances;
 };
 
-/* Points `*pointer` at a copy on the host, in `owner`, of an array of the back end's. */
-#define FETCH(owner, pointer, from, count) fetch(owner, pointer, from, count, sizeof **(pointer))
-
-static graph_status fetch(scope *owner, void *pointer, const void *from, int64_t count,
-                          size_t size) {
-    void *copy = NULL;
-    TRY(scope_new_host(owner, &copy, count, size));
-    memcpy(pointer, &copy, sizeof copy);
-    return owner->context->backend->device->copy(owner->context, copy, from, (size_t)count * size);
-}
-
 static graph_status new_columns(scope *keep, graph_scores *scores) {
     TRY(NEW_HOST(keep, &scores->labels, scores->count));
     TRY(NEW_HOST(keep, &scores->sizes, scores->count));
@@ -63,11 +52,9 @@ static graph_status count_members(scope *scratch, const level *graph, const clus
     int32_t *roots = NULL;
     int32_t *groups = NULL;
     int64_t *given = NULL;
-    TRY(FETCH(scratch, &roots, device_roots, graph->vertices));
-    TRY(FETCH(scratch, &groups, state->labels, graph->vertices));
-    TRY(NEW_HOST(scratch, &given, graph->vertices));
-    graph_array wide = graph_array_vector(given, graph->vertices, scores->label_type, GRAPH_HOST);
-    TRY(array_copy(context, labels, &wide, "labels"));
+    TRY(NEW_HOST_COPY(scratch, &roots, device_roots, graph->vertices));
+    TRY(NEW_HOST_COPY(scratch, &groups, state->labels, graph->vertices));
+    TRY(array_export(scratch, labels, scores->label_type, "labels", &given));
     for (int64_t vertex = 0; vertex < graph->vertices; vertex++) {
         scores->labels[groups[vertex]] = given[vertex];
         scores->sizes[groups[vertex]]++;
@@ -87,8 +74,8 @@ static graph_status weigh(scope *scratch, const level *graph, clustering state,
     TRY(scratch->context->backend->louvain->sum_volumes(scratch, &coarse, &all_cuts));
     int64_t *volumes = NULL;
     int64_t *cuts = NULL;
-    TRY(FETCH(scratch, &volumes, state.volumes, scores->count));
-    TRY(FETCH(scratch, &cuts, coarse.volumes, scores->count));
+    TRY(NEW_HOST_COPY(scratch, &volumes, state.volumes, scores->count));
+    TRY(NEW_HOST_COPY(scratch, &cuts, coarse.volumes, scores->count));
     for (int64_t group = 0; group < scores->count; group++) {
         int64_t smaller = min64(volumes[group], graph->total - volumes[group]);
         scores->internal_weights[group] = (double)(volumes[group] - cuts[group]) / 2 / graph->scale;

@@ -16,11 +16,9 @@ static const int64_t CHECKED_BYTES = (int64_t)1 << 28;
 /* The total is summed in the order of the columns, as a pair's weights are. */
 static graph_status import_weights(scope *keep, const graph_array *weights, comparison *how) {
     graph_context *context = keep->context;
-    graph_array ours = graph_array_vector(NULL, weights->rows, GRAPH_FLOAT64, GRAPH_HOST);
     double *values = NULL;
-    TRY(NEW_HOST(keep, &values, ours.rows));
-    ours.data = values;
-    TRY(array_copy(context, weights, &ours, "feature_weights"));
+    TRY(array_export(keep, weights, GRAPH_FLOAT64, "feature_weights", &values));
+    graph_array ours = graph_array_vector(values, weights->rows, GRAPH_FLOAT64, GRAPH_HOST);
     how->total_weight = 0;
     for (int64_t col = 0; col < ours.rows; col++) {
         if (!(values[col] >= 0 && values[col] <= FLT_MAX)) {
@@ -87,8 +85,7 @@ graph_status comparison_fit(graph_context *context, comparison *how, const graph
 
 int64_t block_row_bytes(const graph_context *context, const graph_matrix *matrix) {
     const graph_array *array = &matrix->dense;
-    bool borrowed = matrix->csr || (array->device == context->device &&
-                                    array->type == GRAPH_FLOAT32 && array_is_packed(array));
+    bool borrowed = matrix->csr || array_is_borrowable(context, array, GRAPH_FLOAT32);
     /* Another type crosses to a GPU as it is, and is converted there. */
     bool staged = array->device != context->device && array->type != GRAPH_FLOAT32;
     size_t value_bytes = sizeof(float) + (staged ? graph_type_size(array->type) : 0);

@@ -133,15 +133,12 @@ static graph_status begin_tally(scope *scratch, const graph_array *labels, int64
     TRY(NEW_HOST(scratch, &state->values, state->piece));
     TRY(NEW_HOST(scratch, &state->of_groups, (batch + 1) * matrix->cols));
     state->of_all = state->of_groups + batch * matrix->cols;
-    TRY(NEW_HOST(scratch, &state->labels, matrix->rows));
-    graph_array here = graph_array_vector(state->labels, matrix->rows, GRAPH_INT64, GRAPH_HOST);
-    TRY(array_copy(scratch->context, labels, &here, "labels"));
+    TRY(array_export(scratch, labels, GRAPH_INT64, "labels", &state->labels));
     if (!matrix->csr) {
         return GRAPH_OK;
     }
     TRY(NEW_HOST(scratch, &state->indices, state->piece));
-    TRY(NEW_HOST(scratch, &state->offsets, matrix->rows + 1));
-    return fetch(scratch->context, graph_csr_offsets(matrix->csr), state->offsets, GRAPH_INT64);
+    return NEW_HOST_COPY(scratch, &state->offsets, matrix->csr->view.offsets, matrix->rows + 1);
 }
 
 static graph_status contrast(scope *scratch, const graph_matrix *matrix, const graph_array *labels,

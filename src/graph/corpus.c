@@ -23,8 +23,7 @@ static graph_status visit_array(scope *scratch, const visiting *walk, graph_arra
 
 static graph_status visit_dense(graph_context *context, const visiting *walk,
                                 const graph_array *array, int64_t first_row) {
-    bool borrowed =
-        array->device == context->device && array->type == GRAPH_FLOAT32 && array_is_packed(array);
+    bool borrowed = array_is_borrowable(context, array, GRAPH_FLOAT32);
     int64_t step = borrowed ? array->rows : divide_up(COPIED_AT_ONCE, max64(array->cols, 1));
     int64_t row = 0;
     do {

@@ -162,6 +162,16 @@ graph_status scope_new_host(scope *owner, void *pointer, int64_t count, size_t s
     return allocate(owner, pointer, bytes, false);
 }
 
+graph_status scope_new_host_copy(scope *owner, void *pointer, const void *from, int64_t count,
+                                 size_t size) {
+    void *copy = NULL;
+    TRY(scope_new_host(owner, &copy, count, size));
+    memcpy(pointer, &copy, sizeof copy);
+    return count > 0 ? owner->context->backend->device->copy(owner->context, copy, from,
+                                                             (size_t)count * size)
+                     : GRAPH_OK;
+}
+
 int64_t memory_room(graph_context *context, int64_t wanted) {
     wanted = min64(wanted, room_in_process(context));
     if (context->memory_limit > 0) {

@@ -33,6 +33,12 @@ MUST_USE graph_status scope_new(scope *owner, void *pointer, int64_t count, size
 MUST_USE graph_status scope_new_zeroed(scope *owner, void *pointer, int64_t count, size_t size);
 MUST_USE graph_status scope_new_host(scope *owner, void *pointer, int64_t count, size_t size);
 
+/* Points `*pointer` at a copy on the host of `count` elements of the open device's memory. */
+#define NEW_HOST_COPY(owner, pointer, from, count)                                                 \
+    scope_new_host_copy(owner, pointer, from, count, sizeof **(pointer))
+MUST_USE graph_status scope_new_host_copy(scope *owner, void *pointer, const void *from,
+                                          int64_t count, size_t size);
+
 /* Resizes host memory, keeping its contents. `*pointer` may be NULL, and stays on failure. */
 #define RESIZE_HOST(owner, pointer, count)                                                         \
     scope_resize_host(owner, pointer, count, sizeof **(pointer))

@@ -106,11 +106,8 @@ static graph_status sum_dense(scope *keep, moments_job job, centred *matrix) {
 }
 
 static graph_status add_squares(scope *keep, int64_t cols, centred *matrix) {
-    graph_context *context = keep->context;
     double *squares = NULL;
-    TRY(NEW_HOST(keep, &squares, cols));
-    TRY(context->backend->device->copy(context, squares, matrix->squares,
-                                       (size_t)cols * sizeof *squares));
+    TRY(NEW_HOST_COPY(keep, &squares, matrix->squares, cols));
     for (int64_t col = 0; col < cols; col++) {
         matrix->total_square += squares[col];
         matrix->largest_square = fmax(matrix->largest_square, squares[col]);

@@ -115,10 +115,8 @@ static graph_status choose_columns(scope *scratch, const counts_job *job, int64_
     prepare_fill(&viewed, job->matrix);
     corpus_source source = corpus_of(&viewed);
     TRY(measure_columns(scratch, &source, job->factors, &there));
-    TRY(NEW_HOST(scratch, &here.means, cols));
-    TRY(NEW_HOST(scratch, &here.variances, cols));
-    TRY(copy(scratch->context, here.means, there.means, cols, sizeof(double)));
-    TRY(copy(scratch->context, here.variances, there.variances, cols, sizeof(double)));
+    TRY(NEW_HOST_COPY(scratch, &here.means, there.means, cols));
+    TRY(NEW_HOST_COPY(scratch, &here.variances, there.variances, cols));
     return choose_variable_columns(scratch, here, cols, wanted, places, chosen);
 }
 

@@ -41,9 +41,7 @@ static graph_status plan_meetings(scope *scratch, snn_job *job, int64_t **on_hos
     TRY(steps->count_meetings(context, job, rows));
     int64_t total = 0;
     TRY(steps->sum_lengths(scratch, job->meetings, rows, &total));
-    TRY(NEW_HOST(scratch, on_host, rows + 1));
-    return context->backend->device->copy(context, *on_host, job->meetings,
-                                          (size_t)(rows + 1) * sizeof **on_host);
+    return NEW_HOST_COPY(scratch, on_host, job->meetings, rows + 1);
 }
 
 /* Moves `count` elements of four bytes to an array with room for `capacity`. */

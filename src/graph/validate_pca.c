@@ -22,9 +22,7 @@ static graph_status fetch_cells(scope *scratch, const graph_array *array, int64_
                     (long long)array->rows, (long long)array->cols, (long long)rows,
                     (long long)cols);
     }
-    TRY(NEW_HOST(scratch, out, rows * cols));
-    graph_array host = graph_array_matrix(*out, rows, cols, GRAPH_FLOAT64, GRAPH_HOST);
-    return array_copy(context, array, &host, name);
+    return array_export(scratch, array, GRAPH_FLOAT64, name, out);
 }
 
 static graph_status judge(scope *scratch, const pca_request *job, graph_validation *report) {
