@@ -55,13 +55,6 @@ static graph_status require_module(graph_context *context) {
     return GRAPH_OK;
 }
 
-graph_status claim_begin(graph_context *context, graph_validation *report) {
-    REQUIRE(context, report);
-    graph_validation ours = {0};
-    TRY(sized_struct_reply(context, report, &ours, sizeof ours));
-    return require_module(context);
-}
-
 graph_status claim_fetch(scope *scratch, const graph_array *array, int64_t count, graph_type type,
                          const char *name, void *pointer) {
     TRY(array_check_vector(scratch->context, array, count, name));
@@ -78,12 +71,10 @@ graph_status claim_fetch_entries(scope *scratch, const graph_array *indices,
     return claim_fetch(scratch, values, out->entries, GRAPH_FLOAT32, "values", &out->values);
 }
 
-graph_status claim_fetch_csr_arrays(scope *scratch, const graph_array *offsets,
-                                    const graph_array *indices, const graph_array *values,
-                                    reference_matrix *out) {
-    TRY(claim_fetch(scratch, offsets, -1, GRAPH_INT64, "offsets", &out->offsets));
-    out->rows = offsets->rows - 1;
-    return claim_fetch_entries(scratch, indices, values, out);
+graph_status claim_fetch_csr_arrays(scope *scratch, claimed_csr arrays, reference_matrix *out) {
+    TRY(claim_fetch(scratch, arrays.offsets, -1, GRAPH_INT64, "offsets", &out->offsets));
+    out->rows = arrays.offsets->rows - 1;
+    return claim_fetch_entries(scratch, arrays.indices, arrays.values, out);
 }
 
 graph_status claim_fetch_csr(scope *scratch, const graph_csr *csr, reference_matrix *out) {
@@ -92,7 +83,7 @@ graph_status claim_fetch_csr(scope *scratch, const graph_csr *csr, reference_mat
     graph_array indices = graph_csr_indices(csr);
     graph_array values = graph_csr_values(csr);
     *out = (reference_matrix){.cols = csr->view.cols, .undirected = csr->undirected};
-    return claim_fetch_csr_arrays(scratch, &offsets, &indices, &values, out);
+    return claim_fetch_csr_arrays(scratch, (claimed_csr){&offsets, &indices, &values}, out);
 }
 
 graph_status claim_fetch_rows(scope *scratch, const graph_matrix *matrix, const char *name,
@@ -106,8 +97,8 @@ graph_status claim_fetch_rows(scope *scratch, const graph_matrix *matrix, const 
     return array_export(scratch, &dense, GRAPH_FLOAT32, name, &out->values);
 }
 
-graph_status claim_judge(graph_context *context, const reference_claim *claim,
-                         graph_validation *report) {
+static graph_status judge(graph_context *context, const reference_claim *claim,
+                          graph_validation *report) {
     TRY(context_progress(context, "validate", 0));
     reference_verdict verdict;
     int info = loaded.module->judge(claim, &verdict);
@@ -128,4 +119,24 @@ graph_status claim_judge(graph_context *context, const reference_claim *claim,
     ours.max_error = verdict.max_error;
     snprintf(ours.first_mismatch, sizeof ours.first_mismatch, "%s", verdict.first_mismatch);
     return sized_struct_reply(context, report, &ours, sizeof ours);
+}
+
+/* The report is cleared and the module loaded first, so that neither fails after the long part. */
+static graph_status read_and_judge(scope *scratch, claim_reader *read, const void *arguments,
+                                   graph_validation *report) {
+    graph_context *context = scratch->context;
+    REQUIRE(context, report);
+    graph_validation empty = {0};
+    TRY(sized_struct_reply(context, report, &empty, sizeof empty));
+    TRY(require_module(context));
+    reference_claim claim = {0};
+    TRY(read(scratch, arguments, &claim));
+    return judge(context, &claim, report);
+}
+
+graph_status claim_validate(graph_context *context, claim_reader *read, const void *arguments,
+                            graph_validation *report) {
+    call frame;
+    TRY(call_begin(context, &frame));
+    return call_end(&frame, read_and_judge(&frame.scratch, read, arguments, report));
 }

@@ -7,8 +7,19 @@
 
 #include <graph/validate.h>
 
-/* Clears the report and loads the module, so that neither fails after the long part. */
-MUST_USE graph_status claim_begin(graph_context *context, graph_validation *report);
+/* Checks a call's arguments, and turns them into a claim whose arrays are in `scratch`. */
+typedef graph_status claim_reader(scope *scratch, const void *arguments, reference_claim *claim);
+
+/* The whole of a public call: reads the claim, and writes the reference's verdict to the report. */
+MUST_USE graph_status claim_validate(graph_context *context, claim_reader *read,
+                                     const void *arguments, graph_validation *report);
+
+/* A CSR as a caller gives it, which may be anything. */
+typedef struct claimed_csr {
+    const graph_array *offsets;
+    const graph_array *indices;
+    const graph_array *values;
+} claimed_csr;
 
 /* Points `*pointer` at a host copy of a vector, of `count` elements if that is not negative. */
 MUST_USE graph_status claim_fetch(scope *scratch, const graph_array *array, int64_t count,
@@ -17,17 +28,12 @@ MUST_USE graph_status claim_fetch(scope *scratch, const graph_array *array, int6
 /* The same for a matrix's entries, for them and its offsets, and for a whole store. */
 MUST_USE graph_status claim_fetch_entries(scope *scratch, const graph_array *indices,
                                           const graph_array *values, reference_matrix *out);
-MUST_USE graph_status claim_fetch_csr_arrays(scope *scratch, const graph_array *offsets,
-                                             const graph_array *indices, const graph_array *values,
+MUST_USE graph_status claim_fetch_csr_arrays(scope *scratch, claimed_csr arrays,
                                              reference_matrix *out);
 MUST_USE graph_status claim_fetch_csr(scope *scratch, const graph_csr *csr, reference_matrix *out);
 
 /* The same for a matrix, sparse or dense, which is the argument called `name`. */
 MUST_USE graph_status claim_fetch_rows(scope *scratch, const graph_matrix *matrix, const char *name,
                                        reference_matrix *out);
-
-/* Runs the reference, and writes its verdict to the report. */
-MUST_USE graph_status claim_judge(graph_context *context, const reference_claim *claim,
-                                  graph_validation *report);
 
 #endif

@@ -10,9 +10,7 @@ typedef struct request {
     const graph_coo *coo;
     graph_merge merge;
     const graph_array *labels;
-    const graph_array *offsets;
-    const graph_array *indices;
-    const graph_array *values;
+    claimed_csr result;
     const graph_array *counts;
     const graph_array *weights;
 } request;
@@ -28,25 +26,26 @@ static graph_status fetch_coo(scope *scratch, const graph_coo *coo, reference_ma
     return claim_fetch_entries(scratch, &cols, &values, out);
 }
 
-static graph_status fetch_graph(scope *scratch, request *job) {
+static graph_status fetch_graph(scope *scratch, const request *job, reference_claim *claim) {
     TRY(csr_check_graph(scratch->context, job->csr));
-    return claim_fetch_csr(scratch, job->csr, &job->claim.input);
+    return claim_fetch_csr(scratch, job->csr, &claim->input);
 }
 
-static graph_status fetch_labelled_graph(scope *scratch, request *job) {
-    TRY(fetch_graph(scratch, job));
-    int64_t vertices = job->claim.input.rows;
+static graph_status fetch_labelled_graph(scope *scratch, const request *job,
+                                         reference_claim *claim) {
+    TRY(fetch_graph(scratch, job, claim));
+    int64_t vertices = claim->input.rows;
     TRY(array_check_vector(scratch->context, job->labels, vertices, "labels"));
     /* Read as signed, the largest unsigned labels stay distinct, and out of any range. */
     graph_array labels = *job->labels;
     labels.type = labels.type == GRAPH_UINT64 ? GRAPH_INT64 : labels.type;
-    return claim_fetch(scratch, &labels, vertices, GRAPH_INT64, "labels", &job->claim.labels);
+    return claim_fetch(scratch, &labels, vertices, GRAPH_INT64, "labels", &claim->labels);
 }
 
-static graph_status fetch_communities(scope *scratch, request *job) {
-    TRY(check_resolution(scratch->context, job->claim.resolution));
-    TRY(fetch_labelled_graph(scratch, job));
-    const reference_matrix *graph = &job->claim.input;
+static graph_status fetch_communities(scope *scratch, const request *job, reference_claim *claim) {
+    TRY(check_resolution(scratch->context, claim->resolution));
+    TRY(fetch_labelled_graph(scratch, job, claim));
+    const reference_matrix *graph = &claim->input;
     for (int64_t entry = 0; graph->values && entry < graph->entries; entry++) {
         if (graph->values[entry] < 0) {
             return FAIL(scratch->context, GRAPH_ERROR_DATA,
@@ -58,10 +57,11 @@ static graph_status fetch_communities(scope *scratch, request *job) {
     return GRAPH_OK;
 }
 
-static graph_status fetch_grouped_graph(scope *scratch, request *job) {
-    int64_t groups = job->claim.groups;
+static graph_status fetch_grouped_graph(scope *scratch, const request *job,
+                                        reference_claim *claim) {
+    int64_t groups = claim->groups;
     TRY(store_check_shape(scratch->context, groups, groups));
-    TRY(fetch_communities(scratch, job));
+    TRY(fetch_communities(scratch, job, claim));
     int32_t *in_range = NULL;
     return store_import_indices(scratch, job->labels, groups, true, "labels", &in_range);
 }
@@ -80,8 +80,7 @@ static graph_status read_merge(graph_context *context, graph_merge merge, refere
     return GRAPH_OK;
 }
 
-static graph_status fetch_degrees(scope *scratch, request *job) {
-    reference_claim *claim = &job->claim;
+static graph_status fetch_degrees(scope *scratch, const request *job, reference_claim *claim) {
     TRY(claim_fetch_csr(scratch, job->csr, &claim->input));
     int64_t rows = claim->input.rows;
     TRY(claim_fetch(scratch, job->counts, rows, GRAPH_INT64, "counts", &claim->degrees));
@@ -89,20 +88,21 @@ static graph_status fetch_degrees(scope *scratch, request *job) {
                        &claim->weighted_degrees);
 }
 
-static graph_status fetch_claim(scope *scratch, request *job) {
-    reference_claim *claim = &job->claim;
+static graph_status read_claim(scope *scratch, const void *arguments, reference_claim *claim) {
+    const request *job = arguments;
+    *claim = job->claim;
     switch (claim->topic) {
     case REFERENCE_QUALITY:
     case REFERENCE_COMMUNITIES:
-        return fetch_communities(scratch, job);
+        return fetch_communities(scratch, job, claim);
     case REFERENCE_COMPONENTS:
-        return fetch_labelled_graph(scratch, job);
+        return fetch_labelled_graph(scratch, job, claim);
     case REFERENCE_DEGREES:
-        return fetch_degrees(scratch, job);
+        return fetch_degrees(scratch, job, claim);
     case REFERENCE_EDGE_COUNT:
-        return fetch_graph(scratch, job);
+        return fetch_graph(scratch, job, claim);
     case REFERENCE_CONTRACTION:
-        TRY(fetch_grouped_graph(scratch, job));
+        TRY(fetch_grouped_graph(scratch, job, claim));
         break;
     case REFERENCE_CSR_FROM_COO:
         TRY(fetch_coo(scratch, job->coo, &claim->input));
@@ -112,24 +112,12 @@ static graph_status fetch_claim(scope *scratch, request *job) {
         break;
     case REFERENCE_SYMMETRIZE:
         TRY(read_merge(scratch->context, job->merge, &claim->merge));
-        TRY(fetch_graph(scratch, job));
+        TRY(fetch_graph(scratch, job, claim));
         break;
     default: /* the topics of validate_search.c */
         break;
     }
-    return claim_fetch_csr_arrays(scratch, job->offsets, job->indices, job->values, &claim->result);
-}
-
-static graph_status judge(scope *scratch, request *job, graph_validation *report) {
-    TRY(claim_begin(scratch->context, report));
-    TRY(fetch_claim(scratch, job));
-    return claim_judge(scratch->context, &job->claim, report);
-}
-
-static graph_status validate(graph_context *context, request *job, graph_validation *report) {
-    call frame;
-    TRY(call_begin(context, &frame));
-    return call_end(&frame, judge(&frame.scratch, job, report));
+    return claim_fetch_csr_arrays(scratch, job->result, &claim->result);
 }
 
 graph_status graph_validate_modularity(graph_context *context, const graph_csr *graph,
@@ -138,7 +126,7 @@ graph_status graph_validate_modularity(graph_context *context, const graph_csr *
     request job = {.claim = {REFERENCE_QUALITY, .resolution = resolution, .quality = modularity},
                    .csr = graph,
                    .labels = labels};
-    return validate(context, &job, report);
+    return claim_validate(context, read_claim, &job, report);
 }
 
 graph_status graph_validate_communities(graph_context *context, const graph_csr *graph,
@@ -148,7 +136,7 @@ graph_status graph_validate_communities(graph_context *context, const graph_csr 
                              .quality = modularity},
                    .csr = graph,
                    .labels = labels};
-    return validate(context, &job, report);
+    return claim_validate(context, read_claim, &job, report);
 }
 
 graph_status graph_validate_cpm(graph_context *context, const graph_csr *graph,
@@ -158,7 +146,7 @@ graph_status graph_validate_cpm(graph_context *context, const graph_csr *graph,
         .claim = {REFERENCE_QUALITY, .resolution = resolution, .quality = cpm, .is_cpm = true},
         .csr = graph,
         .labels = labels};
-    return validate(context, &job, report);
+    return claim_validate(context, read_claim, &job, report);
 }
 
 graph_status graph_validate_cpm_communities(graph_context *context, const graph_csr *graph,
@@ -169,7 +157,7 @@ graph_status graph_validate_cpm_communities(graph_context *context, const graph_
                              .quality = cpm, .is_cpm = true},
                    .csr = graph,
                    .labels = labels};
-    return validate(context, &job, report);
+    return claim_validate(context, read_claim, &job, report);
 }
 
 graph_status graph_validate_components(graph_context *context, const graph_csr *graph,
@@ -177,7 +165,7 @@ graph_status graph_validate_components(graph_context *context, const graph_csr *
                                        graph_validation *report) {
     request job = {
         .claim = {REFERENCE_COMPONENTS, .groups = count}, .csr = graph, .labels = labels};
-    return validate(context, &job, report);
+    return claim_validate(context, read_claim, &job, report);
 }
 
 graph_status graph_validate_contraction(graph_context *context, const graph_csr *graph,
@@ -187,32 +175,24 @@ graph_status graph_validate_contraction(graph_context *context, const graph_csr 
     request job = {.claim = {REFERENCE_CONTRACTION, .groups = groups},
                    .csr = graph,
                    .labels = labels,
-                   .offsets = offsets,
-                   .indices = indices,
-                   .values = values};
-    return validate(context, &job, report);
+                   .result = {offsets, indices, values}};
+    return claim_validate(context, read_claim, &job, report);
 }
 
 graph_status graph_validate_csr_from_coo(graph_context *context, const graph_coo *coo,
                                          const graph_array *offsets, const graph_array *indices,
                                          const graph_array *values, graph_validation *report) {
-    request job = {.claim.topic = REFERENCE_CSR_FROM_COO,
-                   .coo = coo,
-                   .offsets = offsets,
-                   .indices = indices,
-                   .values = values};
-    return validate(context, &job, report);
+    request job = {
+        .claim.topic = REFERENCE_CSR_FROM_COO, .coo = coo, .result = {offsets, indices, values}};
+    return claim_validate(context, read_claim, &job, report);
 }
 
 graph_status graph_validate_transpose(graph_context *context, const graph_csr *csr,
                                       const graph_array *offsets, const graph_array *indices,
                                       const graph_array *values, graph_validation *report) {
-    request job = {.claim.topic = REFERENCE_TRANSPOSE,
-                   .csr = csr,
-                   .offsets = offsets,
-                   .indices = indices,
-                   .values = values};
-    return validate(context, &job, report);
+    request job = {
+        .claim.topic = REFERENCE_TRANSPOSE, .csr = csr, .result = {offsets, indices, values}};
+    return claim_validate(context, read_claim, &job, report);
 }
 
 graph_status graph_validate_symmetrize(graph_context *context, const graph_csr *csr,
@@ -222,10 +202,8 @@ graph_status graph_validate_symmetrize(graph_context *context, const graph_csr *
     request job = {.claim.topic = REFERENCE_SYMMETRIZE,
                    .csr = csr,
                    .merge = merge,
-                   .offsets = offsets,
-                   .indices = indices,
-                   .values = values};
-    return validate(context, &job, report);
+                   .result = {offsets, indices, values}};
+    return claim_validate(context, read_claim, &job, report);
 }
 
 graph_status graph_validate_degrees(graph_context *context, const graph_csr *csr,
@@ -233,12 +211,12 @@ graph_status graph_validate_degrees(graph_context *context, const graph_csr *csr
                                     graph_validation *report) {
     request job = {
         .claim.topic = REFERENCE_DEGREES, .csr = csr, .counts = counts, .weights = weights};
-    return validate(context, &job, report);
+    return claim_validate(context, read_claim, &job, report);
 }
 
 graph_status graph_validate_edge_count(graph_context *context, const graph_csr *csr, int64_t edges,
                                        int64_t self_loops, graph_validation *report) {
     request job = {.claim = {REFERENCE_EDGE_COUNT, .edges = edges, .self_loops = self_loops},
                    .csr = csr};
-    return validate(context, &job, report);
+    return claim_validate(context, read_claim, &job, report);
 }

@@ -20,11 +20,10 @@ typedef struct request {
     const graph_knn_options *knn_options;
     int64_t k;
     int64_t first_row;
-    const graph_array *offsets;
-    const graph_array *indices;
+    claimed_csr result;
     const graph_array *a_rows;
     const graph_array *b_rows;
-    const graph_array *values;
+    const graph_array *values; /* of a tile, or of pairs */
     int64_t sample;
     uint64_t seed;
 } request;
@@ -251,14 +250,14 @@ static graph_status fetch_result(scope *scratch, const request *job, reference_c
     default:
         TRY(pick_sample(scratch, job, claim->search.row_count, &claim->search));
     }
-    return claim_fetch_csr_arrays(scratch, job->offsets, job->indices, job->values, &claim->result);
+    return claim_fetch_csr_arrays(scratch, job->result, &claim->result);
 }
 
-static graph_status judge(scope *scratch, const request *job, graph_validation *report) {
+static graph_status read_claim(scope *scratch, const void *arguments, reference_claim *claim) {
     graph_context *context = scratch->context;
-    reference_claim claim = {.topic = job->topic};
-    reference_search *search = &claim.search;
-    TRY(claim_begin(context, report));
+    const request *job = arguments;
+    reference_search *search = &claim->search;
+    claim->topic = job->topic;
     if (job->topic == REFERENCE_SIMILARITY_EDGES) {
         TRY(csr_check_graph(context, job->graph));
     }
@@ -269,14 +268,7 @@ static graph_status judge(scope *scratch, const request *job, graph_validation *
         TRY(check_distributions(context, &search->a));
         TRY(check_distributions(context, &search->b));
     }
-    TRY(fetch_result(scratch, job, &claim));
-    return claim_judge(context, &claim, report);
-}
-
-static graph_status validate(graph_context *context, const request *job, graph_validation *report) {
-    call frame;
-    TRY(call_begin(context, &frame));
-    return call_end(&frame, judge(&frame.scratch, job, report));
+    return fetch_result(scratch, job, claim);
 }
 
 graph_status graph_validate_knn(graph_context *context, const graph_matrix *rows,
@@ -289,12 +281,10 @@ graph_status graph_validate_knn(graph_context *context, const graph_matrix *rows
                    .b = queries ? rows : NULL,
                    .knn_options = options,
                    .k = k,
-                   .offsets = offsets,
-                   .indices = indices,
-                   .values = values,
+                   .result = {offsets, indices, values},
                    .sample = sample,
                    .seed = seed};
-    return validate(context, &job, report);
+    return claim_validate(context, read_claim, &job, report);
 }
 
 graph_status graph_validate_similarity_lists(graph_context *context, const graph_matrix *a,
@@ -303,16 +293,10 @@ graph_status graph_validate_similarity_lists(graph_context *context, const graph
                                              const graph_array *offsets, const graph_array *indices,
                                              const graph_array *values, int64_t sample,
                                              uint64_t seed, graph_validation *report) {
-    request job = {REFERENCE_SIMILARITY_LISTS,
-                   .a = a,
-                   .b = b,
-                   .options = options,
-                   .offsets = offsets,
-                   .indices = indices,
-                   .values = values,
-                   .sample = sample,
-                   .seed = seed};
-    return validate(context, &job, report);
+    request job = {
+        REFERENCE_SIMILARITY_LISTS,           .a = a,           .b = b,      .options = options,
+        .result = {offsets, indices, values}, .sample = sample, .seed = seed};
+    return claim_validate(context, read_claim, &job, report);
 }
 
 graph_status graph_validate_similarity_dense(graph_context *context, const graph_matrix *a,
@@ -323,7 +307,7 @@ graph_status graph_validate_similarity_dense(graph_context *context, const graph
                                              graph_validation *report) {
     request job = {REFERENCE_SIMILARITY_DENSE, .a = a,         .b = b,           .options = options,
                    .first_row = first_row,     .values = tile, .sample = sample, .seed = seed};
-    return validate(context, &job, report);
+    return claim_validate(context, read_claim, &job, report);
 }
 
 graph_status graph_validate_similarity_pairs(graph_context *context, const graph_matrix *a,
@@ -335,7 +319,7 @@ graph_status graph_validate_similarity_pairs(graph_context *context, const graph
     request job = {REFERENCE_SIMILARITY_PAIRS, .a = a,           .b = b,
                    .options = options,         .a_rows = a_rows, .b_rows = b_rows,
                    .values = values,           .sample = sample, .seed = seed};
-    return validate(context, &job, report);
+    return claim_validate(context, read_claim, &job, report);
 }
 
 graph_status graph_validate_similarity_edges(graph_context *context, const graph_csr *graph,
@@ -344,8 +328,8 @@ graph_status graph_validate_similarity_edges(graph_context *context, const graph
                                              const graph_array *offsets, const graph_array *indices,
                                              const graph_array *values, int64_t sample,
                                              uint64_t seed, graph_validation *report) {
-    request job = {REFERENCE_SIMILARITY_EDGES, .a = features,      .graph = graph,
-                   .options = options,         .offsets = offsets, .indices = indices,
-                   .values = values,           .sample = sample,   .seed = seed};
-    return validate(context, &job, report);
+    request job = {
+        REFERENCE_SIMILARITY_EDGES,           .a = features,    .graph = graph, .options = options,
+        .result = {offsets, indices, values}, .sample = sample, .seed = seed};
+    return claim_validate(context, read_claim, &job, report);
 }
