@@ -8,9 +8,10 @@ target_sources(graph_objects PRIVATE
     claim.c
     classify.c
     communities.c
-    community_scores.c
     comparison.c
+    components.c
     context.c
+    contract.c
     contrast.c
     coo.c
     corpus.c

@@ -1,6 +1,6 @@
 #include "graph/draw.h"
 
-#include "graph/search.h"
+#include "graph/segment.h"
 
 row_draw draw_begin(const graph_matrix *matrix, int64_t count, uint64_t seed, uint64_t purpose) {
     return (row_draw){matrix->rows, min64(count, matrix->rows), mix64(mix64(seed) + purpose)};

@@ -1,7 +1,7 @@
-/* Partitions, and connected components. */
+/* Makes and shows a partition, and reads a caller's labels. */
 #include "graph/array_transfer.h"
+#include "graph/backend.h"
 #include "graph/labels.h"
-#include "graph/sparse_store.h"
 
 graph_status partition_new(call *frame, int64_t vertices, graph_partition **out) {
     TRY(NEW_RESULT(frame, out));
@@ -9,16 +9,6 @@ graph_status partition_new(call *frame, int64_t vertices, graph_partition **out)
     (*out)->resolution = (*out)->modularity = (*out)->quality = NAN;
     (*out)->device = frame->context->device;
     return GRAPH_OK;
-}
-
-graph_status labels_connect(scope *keep, const csr_view *graph, bool symmetric,
-                            const int32_t *labels, const int32_t *other_labels, labelling *out) {
-    graph_context *context = keep->context;
-    const partition_ops *ops = context->backend->partition;
-    TRY(NEW(keep, &out->labels, graph->rows));
-    TRY(ops->connect(context, graph, symmetric, labels, other_labels, out->labels));
-    scope scratch = scope_open(context);
-    return scope_finish(&scratch, ops->rank(&scratch, out->labels, graph->rows, &out->count));
 }
 
 static graph_status find_roots(scope *scratch, const graph_array *labels, const char *name,
@@ -37,22 +27,6 @@ graph_status labels_import(scope *keep, const graph_array *labels, int64_t verti
     TRY(NEW(keep, roots, vertices));
     scope scratch = scope_open(keep->context);
     return scope_finish(&scratch, find_roots(&scratch, labels, name, *roots));
-}
-
-static graph_status components(call *frame, const graph_csr *graph) {
-    TRY(csr_check_graph(frame->context, graph));
-    graph_partition *partition = NULL;
-    TRY(partition_new(frame, graph->view.rows, &partition));
-    partition->level_count = 1;
-    return labels_connect(&frame->result, &graph->view, graph->symmetry == SYMMETRY_YES, NULL, NULL,
-                          &partition->levels[0]);
-}
-
-graph_status graph_components(graph_context *context, const graph_csr *graph,
-                              graph_partition **out) {
-    call frame;
-    TRY(call_begin_making(context, &frame, out));
-    return call_end(&frame, components(&frame, graph));
 }
 
 void graph_partition_destroy(graph_partition *partition) {

@@ -1,12 +1,140 @@
-/* What can be said of a caller's labels: their modularity, and the graph of their groups. */
+/* Scores a caller's labels: their modularity, CPM and coverage, and each of their communities.
+ *
+ * Contracting the graph drops the edges inside communities, so a coarse row's sum is a community's
+ * cut, and the rest of its volume is inside. All sums are the level's integers until the host
+ * divides them, so every back end gives the same bytes. Costs a sort of the labels, and a pass over
+ * the entries each for modularity, the cuts and the components. */
 #include "graph/array_transfer.h"
 #include "graph/labels.h"
 #include "graph/level.h"
 
-#include <graph/community.h>
+#include <graph/score.h>
 
-static graph_status score_labels(call *frame, const graph_csr *graph, const graph_array *labels,
-                                 double resolution, double *modularity) {
+struct graph_scores {
+    scope memory;
+    int64_t count;
+    double modularity;
+    double cpm;
+    double coverage;
+    graph_type label_type;
+    int64_t *labels;
+    int64_t *sizes;
+    int64_t *components;
+    double *internal_weights;
+    double *volumes;
+    double *conductances;
+};
+
+static graph_status new_columns(scope *keep, graph_scores *scores) {
+    TRY(NEW_HOST(keep, &scores->labels, scores->count));
+    TRY(NEW_HOST(keep, &scores->sizes, scores->count));
+    TRY(NEW_HOST(keep, &scores->components, scores->count));
+    TRY(NEW_HOST(keep, &scores->internal_weights, scores->count));
+    TRY(NEW_HOST(keep, &scores->volumes, scores->count));
+    TRY(NEW_HOST(keep, &scores->conductances, scores->count));
+    for (int64_t group = 0; group < scores->count; group++) {
+        scores->sizes[group] = scores->components[group] = 0;
+        scores->internal_weights[group] = scores->volumes[group] = 0;
+        scores->conductances[group] = NAN;
+    }
+    return GRAPH_OK;
+}
+
+/* Fills the labels, sizes and components. */
+static graph_status count_members(scope *scratch, const level *graph, const clustering *state,
+                                  const graph_array *labels, graph_scores *scores) {
+    graph_context *context = scratch->context;
+    csr_view pattern = level_pattern(graph);
+    int32_t *device_roots = NULL;
+    TRY(NEW(scratch, &device_roots, graph->vertices));
+    TRY(context->backend->partition->connect(context, &pattern, true, state->labels, NULL,
+                                             device_roots));
+    int32_t *roots = NULL;
+    int32_t *groups = NULL;
+    int64_t *given = NULL;
+    TRY(NEW_HOST_COPY(scratch, &roots, device_roots, graph->vertices));
+    TRY(NEW_HOST_COPY(scratch, &groups, state->labels, graph->vertices));
+    TRY(array_export(scratch, labels, scores->label_type, "labels", &given));
+    for (int64_t vertex = 0; vertex < graph->vertices; vertex++) {
+        scores->labels[groups[vertex]] = given[vertex];
+        scores->sizes[groups[vertex]]++;
+        scores->components[groups[vertex]] += roots[vertex] == vertex;
+    }
+    return GRAPH_OK;
+}
+
+/* Fills the internal weights, volumes, conductances and coverage, and starts CPM. */
+static graph_status weigh(scope *scratch, const level *graph, clustering state,
+                          graph_scores *scores) {
+    level coarse;
+    TRY(level_tally(scratch, graph, &state));
+    TRY(level_contract(scratch, graph, &state, &coarse));
+    int64_t all_cuts = 0;
+    TRY(NEW(scratch, &coarse.volumes, scores->count));
+    TRY(scratch->context->backend->louvain->sum_volumes(scratch, &coarse, &all_cuts));
+    int64_t *volumes = NULL;
+    int64_t *cuts = NULL;
+    TRY(NEW_HOST_COPY(scratch, &volumes, state.volumes, scores->count));
+    TRY(NEW_HOST_COPY(scratch, &cuts, coarse.volumes, scores->count));
+    for (int64_t group = 0; group < scores->count; group++) {
+        int64_t smaller = min64(volumes[group], graph->total - volumes[group]);
+        scores->internal_weights[group] = (double)(volumes[group] - cuts[group]) / 2 / graph->scale;
+        scores->volumes[group] = (double)volumes[group] / graph->scale;
+        scores->conductances[group] = smaller > 0 ? (double)cuts[group] / (double)smaller : NAN;
+    }
+    double inside = (double)(graph->total - all_cuts);
+    scores->coverage = inside / (double)graph->total;
+    scores->cpm = inside / 2 / graph->scale;
+    return GRAPH_OK;
+}
+
+static int64_t pairs_inside(const graph_scores *scores) {
+    int64_t pairs = 0;
+    for (int64_t group = 0; group < scores->count; group++) {
+        pairs += scores->sizes[group] * (scores->sizes[group] - 1) / 2;
+    }
+    return pairs;
+}
+
+static graph_status score(call *frame, const graph_csr *graph, const graph_array *labels,
+                          double resolution) {
+    graph_context *context = frame->context;
+    scope *scratch = &frame->scratch;
+    TRY(check_resolution(context, resolution));
+    level finest;
+    TRY(level_from_store(scratch, graph, &finest));
+    clustering state = {0};
+    TRY(labels_import(scratch, labels, finest.vertices, "labels", &state.labels));
+    scope step = scope_open(context);
+    TRY(scope_finish(&step, context->backend->partition->rank(&step, state.labels, finest.vertices,
+                                                              &state.label_count)));
+    graph_scores *scores = NULL;
+    TRY(NEW_RESULT(frame, &scores));
+    scores->count = state.label_count;
+    scores->coverage = NAN;
+    scores->label_type = labels->type == GRAPH_UINT64 ? GRAPH_UINT64 : GRAPH_INT64;
+    TRY(new_columns(&frame->result, scores));
+    if (finest.vertices > 0) {
+        step = scope_open(context);
+        TRY(scope_finish(&step, count_members(&step, &finest, &state, labels, scores)));
+    }
+    if (finest.total > 0) {
+        TRY(weigh(scratch, &finest, state, scores));
+    }
+    scores->cpm -= resolution * (double)pairs_inside(scores);
+    return level_quality(context, &finest, (labelling){state.labels, state.label_count},
+                         GRAPH_OBJECTIVE_MODULARITY, resolution, &scores->modularity);
+}
+
+graph_status graph_score(graph_context *context, const graph_csr *graph, const graph_array *labels,
+                         double resolution, graph_scores **out) {
+    call frame;
+    TRY(call_begin_making(context, &frame, out));
+    return call_end(&frame, score(&frame, graph, labels, resolution));
+}
+
+static graph_status find_modularity(call *frame, const graph_csr *graph, const graph_array *labels,
+                                    double resolution, double *modularity) {
     graph_context *context = frame->context;
     REQUIRE(context, modularity);
     TRY(check_resolution(context, resolution));
@@ -22,51 +150,54 @@ graph_status graph_modularity(graph_context *context, const graph_csr *graph,
                               const graph_array *labels, double resolution, double *modularity) {
     call frame;
     TRY(call_begin(context, &frame));
-    return call_end(&frame, score_labels(&frame, graph, labels, resolution, modularity));
+    return call_end(&frame, find_modularity(&frame, graph, labels, resolution, modularity));
 }
 
-static graph_status level_to_store(call *frame, const level *coarse) {
-    graph_context *context = frame->context;
-    scope *scratch = &frame->scratch;
-    coo_view entries = {.rows = coarse->vertices,
-                        .cols = coarse->vertices,
-                        .entries = coarse->entries + coarse->vertices};
-    TRY(NEW(scratch, &entries.row_indices, entries.entries));
-    TRY(NEW(scratch, &entries.col_indices, entries.entries));
-    TRY(NEW(scratch, &entries.values, entries.entries));
-    TRY(context->backend->louvain->list_entries(scratch, coarse, &entries));
-    int64_t overflow = NOWHERE;
-    TRY(context->backend->store->find_bad_value(scratch, entries.values, entries.entries,
-                                                &overflow));
-    if (overflow != NOWHERE) {
-        return FAIL(context, GRAPH_ERROR_DATA,
-                    "a group's edges sum to more than float32 holds; scale the weights down");
+void graph_scores_destroy(graph_scores *scores) {
+    if (scores) {
+        scope_close(&scores->memory);
     }
-    graph_csr *result = NULL;
-    TRY(csr_new(frame, &result));
-    result->undirected = true;
-    result->symmetry = SYMMETRY_YES;
-    return csr_assemble(&frame->result, &entries, (assembly){.drop_zeros = true}, &result->view);
 }
 
-static graph_status contract(call *frame, const graph_csr *graph, const graph_array *labels,
-                             int64_t groups) {
-    scope *scratch = &frame->scratch;
-    TRY(store_check_shape(frame->context, groups, groups));
-    level finest;
-    TRY(level_from_store(scratch, graph, &finest));
-    clustering state = {.label_count = groups};
-    TRY(array_check_vector(frame->context, labels, finest.vertices, "labels"));
-    TRY(store_import_indices(scratch, labels, groups, true, "labels", &state.labels));
-    TRY(level_tally(scratch, &finest, &state));
-    level coarse;
-    TRY(level_contract(scratch, &finest, &state, &coarse));
-    return level_to_store(frame, &coarse);
+int64_t graph_scores_count(const graph_scores *scores) {
+    return scores ? scores->count : 0;
 }
 
-graph_status graph_contract(graph_context *context, const graph_csr *graph,
-                            const graph_array *labels, int64_t groups, graph_csr **out) {
-    call frame;
-    TRY(call_begin_making(context, &frame, out));
-    return call_end(&frame, contract(&frame, graph, labels, groups));
+double graph_scores_modularity(const graph_scores *scores) {
+    return scores ? scores->modularity : NAN;
+}
+
+double graph_scores_cpm(const graph_scores *scores) {
+    return scores ? scores->cpm : NAN;
+}
+
+double graph_scores_coverage(const graph_scores *scores) {
+    return scores ? scores->coverage : NAN;
+}
+
+#define COLUMN(scores, field, type)                                                                \
+    ((scores) ? array_view((scores)->field, (scores)->count, type, GRAPH_HOST) : (graph_array){0})
+
+graph_array graph_scores_labels(const graph_scores *scores) {
+    return COLUMN(scores, labels, scores->label_type);
+}
+
+graph_array graph_scores_sizes(const graph_scores *scores) {
+    return COLUMN(scores, sizes, GRAPH_INT64);
+}
+
+graph_array graph_scores_internal_weights(const graph_scores *scores) {
+    return COLUMN(scores, internal_weights, GRAPH_FLOAT64);
+}
+
+graph_array graph_scores_volumes(const graph_scores *scores) {
+    return COLUMN(scores, volumes, GRAPH_FLOAT64);
+}
+
+graph_array graph_scores_conductances(const graph_scores *scores) {
+    return COLUMN(scores, conductances, GRAPH_FLOAT64);
+}
+
+graph_array graph_scores_components(const graph_scores *scores) {
+    return COLUMN(scores, components, GRAPH_INT64);
 }

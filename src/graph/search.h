@@ -7,9 +7,6 @@
 
 #include <graph/share.h>
 
-/* What a search works in beside its input and result, if the device has twice that. */
-static const int64_t SEGMENT_BYTES = (int64_t)5 << 29;
-
 typedef struct search {
     comparison how;
     graph_metric metric; /* as the caller named it */

@@ -5,6 +5,9 @@
 
 #include "graph/comparison.h"
 
+/* What a search works in beside its input and result, if the device has twice that. */
+static const int64_t SEGMENT_BYTES = (int64_t)5 << 29;
+
 enum {
     MAX_SIEVES = 4
 };

@@ -1,4 +1,5 @@
-/* Every size threshold, and the faults that tests inject. None changes a result but PCA's. */
+/* Every size threshold, and the faults that tests inject. Unless it says so, none changes a
+ * result. */
 #ifndef GRAPH_SRC_TUNING_H
 #define GRAPH_SRC_TUNING_H
 
