@@ -65,6 +65,25 @@ Test(cli_errors, a_failure_exits_with_1_and_leaves_the_old_output) {
     cr_assert_str_eq(read_bytes(output, NULL), "old");
 }
 
+Test(cli_errors, no_output_replaces_a_file_of_names) {
+    const char *matrix = write_text("in.csv", "0,1.5\n1.5,0\n");
+    const char *names = write_text("names.tsv", "a\nb\n");
+    static const char *const commands[][3] = {
+        {"convert", "-q", "--ids"},        {"convert", "-q", "--column-ids"},
+        {"components", "-q", "--ids"},     {"louvain", "-q", "--ids"},
+        {"knn", "-k1", "--ids"},           {"knn", "-k1", "--column-ids"},
+        {"classify", "-k1", "--ids"},      {"similarity", "--top=1", "--ids"},
+        {"pca", "--components=1", "--ids"}};
+    for (size_t i = 0; i < sizeof commands / sizeof *commands; i++) {
+        const char *const *words = commands[i];
+        assert_outcome(GRAPHTOOL(words[0], matrix, words[1], words[2], names, "-o", names), 1,
+                       "names.tsv: this is the input too");
+        assert_outcome(GRAPHTOOL(words[0], "-", words[1], words[2], "-", "-o", names), 2,
+                       "only one input can be standard input");
+    }
+    cr_assert_str_eq(read_bytes(names, NULL), "a\nb\n");
+}
+
 Test(cli_errors, a_bad_output_is_found_before_the_input_is_read) {
     assert_outcome(GRAPHTOOL("louvain", "absent.txt", "-o", scratch_path("no/labels.tsv")), 1,
                    "labels.tsv: cannot write");

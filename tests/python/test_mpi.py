@@ -215,6 +215,7 @@ class Failures(Ranks):
         for line, words in (
             ("knn dense.npy", "-k is missing"),
             ("knn - -k 3", "standard input is not shared"),
+            ("knn dense.npy -k 3 --ids -", "standard input is not shared"),
             ("knn dense.npy -k 3 --graph snn", "--graph"),
             ("similarity dense.npy --dense", "--dense"),
         ):

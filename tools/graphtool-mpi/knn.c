@@ -24,7 +24,7 @@ static graph_status search_share(job *run, void *state, const graph_matrix *rows
 static graph_status run_knn(team *ranks, shared_knn *command) {
     knn_options *options = &command->options;
     search_input *input = &command->search.input;
-    TRY(shared_output_check(ranks, &options->output, options->inputs, KNN_INPUTS));
+    TRY(shared_output_check(ranks, &options->output, &options->inputs));
     shared_search_choose(ranks, &options->neighbors.search);
     TRY(neighbors_read(&ranks->run, &options->neighbors, &command->search));
     shared_search search = {input, &input->first,
@@ -45,7 +45,7 @@ int shared_knn_main(int argc, char **argv) {
         return EXIT_FAILURE;
     }
     shared_search_check_usage(argv[0], &options->neighbors.search, &options->output,
-                              options->inputs, KNN_INPUTS);
+                              &options->inputs);
     team ranks;
     graph_status status = team_begin(&ranks, &options->neighbors.search.common);
     if (status == GRAPH_OK) {

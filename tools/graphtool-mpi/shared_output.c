@@ -4,12 +4,11 @@
 
 #include <string.h>
 
-graph_status shared_output_check(team *ranks, search_output *output, const char *const *inputs,
-                                 int count) {
+graph_status shared_output_check(team *ranks, search_output *output, const input_list *inputs) {
     static const char *const wholes[] = {"metis", "svmlight", "graphml", "table"};
     const matrix_output *file = &output->file;
     if (ranks->rank == 0 && file->path) {
-        TRY(search_output_check(&ranks->run, output, inputs, count));
+        TRY(search_output_check(&ranks->run, output, inputs));
         for (size_t index = 0; index < sizeof wholes / sizeof *wholes; index++) {
             if (strcmp(file->report.format, wholes[index]) == 0) {
                 return job_fail(

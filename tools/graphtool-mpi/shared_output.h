@@ -7,8 +7,7 @@
 #include "team.h"
 
 /* As search_output_check, on rank 0, and refuses a format that needs the whole result. */
-graph_status shared_output_check(team *ranks, search_output *output, const char *const *inputs,
-                                 int count);
+graph_status shared_output_check(team *ranks, search_output *output, const input_list *inputs);
 
 /* Makes the graph that the lists are to become, if any, and views the result. */
 graph_status shared_output_finish(job *run, const search_output *output, search_result *result,

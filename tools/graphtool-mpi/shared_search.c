@@ -11,11 +11,9 @@ void refuse_option(const char *command, const char *option, const char *remedy) 
 }
 
 void shared_search_check_usage(const char *command, const search_options *options,
-                               const search_output *output, const char *const *inputs, int count) {
-    for (int index = 0; index < count; index++) {
-        if (inputs[index] && strcmp(inputs[index], "-") == 0) {
-            refuse_option(command, "standard input", "name a file that all can read");
-        }
+                               const search_output *output, const input_list *inputs) {
+    if (inputs_count_standard(inputs) > 0) {
+        refuse_option(command, "standard input", "name a file that all can read");
     }
     if (options->result.validate) {
         refuse_option(command, "--validate", "validate a part of the rows with graphtool");

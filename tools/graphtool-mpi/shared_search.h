@@ -19,7 +19,7 @@ typedef struct shared_search {
 
 /* A usage error for what needs all rows or all lists in one place, or reads standard input. */
 void shared_search_check_usage(const char *command, const search_options *options,
-                               const search_output *output, const char *const *inputs, int count);
+                               const search_output *output, const input_list *inputs);
 
 /* Has the options read this rank's share. */
 void shared_search_choose(const team *ranks, search_options *options);

@@ -45,7 +45,7 @@ static graph_status run_similarity(team *ranks, shared_similarity *shared) {
     similarity_command *command = &shared->alone;
     similarity_options *options = &command->options;
     search_input *input = &command->input;
-    TRY(shared_output_check(ranks, &options->output, options->inputs, SIMILARITY_INPUTS));
+    TRY(shared_output_check(ranks, &options->output, &options->inputs));
     shared_search_choose(ranks, &options->search);
     TRY(similarity_read(run, command));
     shared_search search = {
@@ -72,8 +72,7 @@ static void check_usage(const char *command, const similarity_options *options) 
     if (folds(options) && options->output.makes_graph) {
         refuse_option(command, "a --graph of --top and --upper", "leave out --upper");
     }
-    shared_search_check_usage(command, &options->search, &options->output, options->inputs,
-                              SIMILARITY_INPUTS);
+    shared_search_check_usage(command, &options->search, &options->output, &options->inputs);
 }
 
 int shared_similarity_main(int argc, char **argv) {

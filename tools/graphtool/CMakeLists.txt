@@ -20,6 +20,7 @@ add_library(graphtool_commands STATIC
     graph_input.c
     html.c
     info.c
+    input_list.c
     interrupts.c
     job.c
     knn.c
@@ -29,6 +30,7 @@ add_library(graphtool_commands STATIC
     options.c
     output.c
     output_folder.c
+    paths.c
     pca.c
     pipeline.c
     pipeline_options.c

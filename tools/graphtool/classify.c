@@ -4,7 +4,6 @@
 #include "output.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 enum {
     KEY_LABELS = FIRST_LONG_KEY,
@@ -14,7 +13,7 @@ enum {
 };
 
 enum {
-    INPUT_COUNT = 5,
+
     TILE_CELLS = 1 << 22 /* of probabilities */
 };
 
@@ -23,7 +22,7 @@ typedef struct classify_command {
     graph_vote vote;
     const char *labels_path;
     const char *truth_path;
-    const char *inputs[INPUT_COUNT];
+    input_list inputs;
     const char *output; /* NULL for none */
     matrix_output probabilities;
 
@@ -49,24 +48,16 @@ static const struct argp_option OPTIONS[] = {
 
 static void check_arguments(const struct argp_state *state, classify_command *command) {
     const search_options *search = &command->options.search;
-    const char *shares = command->probabilities.path;
+
     command->output = search->result.path;
-    if (output_is_same(shares, command->output)) {
-        usage_error(state, "the labels go to '%s' too; give -o and --probabilities two files",
-                    shares);
-    }
-    if (shares) {
-        output_settle_path(state, &search->common, shares);
-    }
+    result_check_extra(state, &search->result, "--probabilities", command->probabilities.path);
     if (command->vote == GRAPH_VOTE_DISTANCE && search->metric == GRAPH_METRIC_DOT) {
         usage_error(state, "--vote distance needs distances from 0 up, which dot does not give; "
                            "use cosine, or a uniform vote");
     }
-    const char *const inputs[INPUT_COUNT] = {search->first.file.path, search->second_path,
-                                             command->options.weights_path, command->labels_path,
-                                             command->truth_path};
-    memcpy(command->inputs, inputs, sizeof inputs);
-    check_one_standard_input(state, inputs, INPUT_COUNT);
+    command->inputs = inputs_settle(state, INPUTS_OF(search->first.file, search->second_path,
+                                                     command->options.weights_path,
+                                                     command->labels_path, command->truth_path));
 }
 
 static error_t parse_option(int key, char *argument, struct argp_state *state) {
@@ -83,10 +74,6 @@ static error_t parse_option(int key, char *argument, struct argp_state *state) {
         command->vote = parse_choice(state, "--vote", argument, "uniform|distance");
         return 0;
     case KEY_PROBABILITIES:
-        if (argument[0] == '-' && argument[1]) {
-            usage_error(state, "--probabilities needs a file, and '%s' is an option; name one",
-                        argument);
-        }
         command->probabilities.path = argument;
         return 0;
     case KEY_TRUTH:
@@ -251,13 +238,10 @@ static graph_status write_result(job *run, classify_command *command) {
 }
 
 static graph_status run_classify(job *run, classify_command *command) {
-    if (command->output) {
-        TRY(graph_labels_check_path(run->context, command->output, NULL));
-        TRY(protect_inputs(run, command->inputs, INPUT_COUNT, command->output));
-    }
+    TRY(output_check_labels(run, &command->inputs, command->output));
     if (command->probabilities.path) {
         TRY(graph_write_check_path(run->context, command->probabilities.path, NULL));
-        TRY(protect_inputs(run, command->inputs, INPUT_COUNT, command->probabilities.path));
+        TRY(inputs_protect(run, &command->inputs, command->probabilities.path));
     }
     TRY(job_open_named_device(run));
     TRY(read_inputs(run, command));

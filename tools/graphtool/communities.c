@@ -95,12 +95,9 @@ static graph_status validate(job *run, const community_command *command) {
 
 /* The labels may replace those of --initial, which they are at least as good as. */
 static graph_status check_outputs(job *run, const community_options *options) {
-    const file_input *file = &options->input.file;
-    const char *labels = options->result.path;
-    TRY(output_check_labels(run, file->path, labels));
-    TRY(labels ? protect_input(run, file->options.ids, labels) : GRAPH_OK);
+    TRY(output_check_labels(run, &INPUTS_OF(options->input.file, NULL), options->result.path));
     if (options->report_path) {
-        TRY(protect_inputs(run, options->inputs, COMMUNITY_INPUT_COUNT, options->report_path));
+        TRY(inputs_protect(run, &options->inputs, options->report_path));
         TRY(graph_text_check_path(run->context, options->report_path));
     }
     return options->community_graph_path ? community_graph_check_path(run, options) : GRAPH_OK;

@@ -6,7 +6,7 @@ graph_status community_graph_check_path(job *run, const community_options *optio
     const char *path = options->community_graph_path;
     graph_write_report report = {.size = sizeof report};
     graph_write_options writing = {.size = sizeof writing, .report = &report};
-    TRY(protect_inputs(run, options->inputs, COMMUNITY_INPUT_COUNT, path));
+    TRY(inputs_protect(run, &options->inputs, path));
     TRY(graph_write_check_path(run->context, path, &writing));
     if (strcmp(report.format, "metis") == 0) {
         return job_fail(run, GRAPH_ERROR_UNSUPPORTED,

@@ -1,6 +1,7 @@
 #include "community_options.h"
 
 #include "output.h"
+#include "paths.h"
 
 enum {
     KEY_COMMUNITY_GRAPH = FIRST_LONG_KEY,
@@ -14,29 +15,15 @@ static const struct argp_option OPTIONS[] = {
     {0},
 };
 
-/* For a file that is written beside the labels, if `path` is not NULL. */
-static void check_extra_output(const struct argp_state *state, const community_options *options,
-                               const char *option, const char *path) {
-    if (path && path[0] == '-' && path[1]) {
-        usage_error(state, "%s needs a file, and '%s' is an option; name one", option, path);
-    }
-    if (output_is_same(path, options->result.path)) {
-        usage_error(state, "the labels go to '%s' too; give -o and %s two files", path, option);
-    }
-    output_settle_path(state, &options->common, path);
-}
-
 static void check_arguments(const struct argp_state *state, community_options *options) {
-    options->inputs[0] = options->input.file.path;
-    options->inputs[1] = options->input.file.options.ids;
-    options->inputs[2] = options->method.initial_path;
-    check_one_standard_input(state, options->inputs, COMMUNITY_INPUT_COUNT);
-    check_extra_output(state, options, "--community-graph", options->community_graph_path);
-    check_extra_output(state, options, "--report", options->report_path);
+    options->inputs =
+        inputs_settle(state, INPUTS_OF(options->input.file, options->method.initial_path));
+    result_check_extra(state, &options->result, "--community-graph", options->community_graph_path);
+    result_check_extra(state, &options->result, "--report", options->report_path);
     if (options->community_graph_path && options->method.resolutions.count > 1) {
         usage_error(state, "--community-graph is the graph of one result; give one --resolution");
     }
-    if (output_is_same(options->report_path, options->community_graph_path)) {
+    if (is_same_output(options->report_path, options->community_graph_path)) {
         usage_error(state, "the community graph goes to '%s' too; give --report another file",
                     options->report_path);
     }

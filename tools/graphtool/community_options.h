@@ -4,11 +4,8 @@
 
 #include "community_method.h"
 #include "graph_input.h"
+#include "input_list.h"
 #include "result_options.h"
-
-enum {
-    COMMUNITY_INPUT_COUNT = 3
-};
 
 /* It starts zeroed. */
 typedef struct community_options {
@@ -18,7 +15,7 @@ typedef struct community_options {
     method_options method;
     const char *community_graph_path;
     const char *report_path;
-    const char *inputs[COMMUNITY_INPUT_COUNT]; /* every file that is read; some may be NULL */
+    input_list inputs;
 } community_options;
 
 /* The whole parser but for its `doc`. Its input is a community_options. */

@@ -14,6 +14,7 @@ typedef struct components_command {
     common_options common;
     graph_input input;
     result_options result;
+    input_list inputs;
 
     graph_csr *graph;
     graph_partition *components;
@@ -23,6 +24,10 @@ typedef struct components_command {
 static error_t parse_option(int key, char *argument, struct argp_state *state) {
     (void)argument;
     components_command *command = state->input;
+    if (key == ARGP_KEY_SUCCESS) {
+        command->inputs = inputs_settle(state, INPUTS_OF(command->input.file, NULL));
+        return 0;
+    }
     if (key != ARGP_KEY_INIT) {
         return ARGP_ERR_UNKNOWN;
     }
@@ -74,7 +79,7 @@ static graph_status write_components(job *run, const components_command *command
 
 static graph_status run_components(job *run, components_command *command) {
     file_input *file = &command->input.file;
-    TRY(output_check_labels(run, file->path, command->result.path));
+    TRY(output_check_labels(run, &command->inputs, command->result.path));
     TRY(job_open_named_device(run));
     TRY(graph_input_read(run, &command->input));
     /* Only whether a value is zero matters, so none is ambiguous, or too small for the store. */

@@ -3,6 +3,7 @@
 #include "graph_input.h"
 #include "matrix_input.h"
 #include "output.h"
+#include "result_options.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -21,6 +22,7 @@ typedef struct convert_command {
     matrix_output output;
     graph_clean_options cleaning;
     const char *labels_path;
+    input_list inputs;
     graph_table *labels;
 } convert_command;
 
@@ -79,6 +81,8 @@ static error_t parse_option(int key, char *argument, struct argp_state *state) {
             usage_error(state, "two files are needed; give IN and OUT, either of which may be -");
         }
         output_settle_path(state, &command->common, command->output.path);
+        command->inputs =
+            inputs_settle(state, INPUTS_OF(command->input.file, command->labels_path));
         return 0;
     default:
         return ARGP_ERR_UNKNOWN;
@@ -123,8 +127,7 @@ static graph_status read_and_clean(job *run, convert_command *command) {
 static graph_status run_convert(job *run, convert_command *command) {
     matrix_output *output = &command->output;
     TRY(graph_write_check_path(run->context, output->path, &output->options));
-    TRY(protect_input(run, command->input.file.path, output->path));
-    TRY(protect_input(run, command->labels_path, output->path));
+    TRY(inputs_protect(run, &command->inputs, output->path));
     TRY(read_and_clean(run, command));
     summary_text(run->summary, "weights", graph_table_weights(command->input.file.table));
     return matrix_output_write_table(run, output, command->input.file.table);

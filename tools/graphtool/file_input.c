@@ -1,8 +1,5 @@
 #include "file_input.h"
 
-#include <string.h>
-#include <sys/stat.h>
-
 enum {
     KEY_FROM = FIRST_LONG_KEY,
     KEY_WEIGHTS,
@@ -59,32 +56,4 @@ graph_status file_input_clean(job *run, file_input *input, const graph_clean_opt
     graph_status status = graph_table_clean(run->context, original, options, &input->table);
     graph_table_destroy(original);
     return status;
-}
-
-graph_status protect_input(job *run, const char *path, const char *output) {
-    struct stat from;
-    struct stat to;
-    if (path && stat(path, &from) == 0 && stat(output, &to) == 0 && S_ISREG(to.st_mode) &&
-        from.st_dev == to.st_dev && from.st_ino == to.st_ino) {
-        return job_fail(run, GRAPH_ERROR_IO,
-                        "%s: this is the input too; give the output another name", output);
-    }
-    return GRAPH_OK;
-}
-
-void check_one_standard_input(const struct argp_state *state, const char *const *paths, int count) {
-    int readers = 0;
-    for (int index = 0; index < count; index++) {
-        readers += paths[index] && strcmp(paths[index], "-") == 0;
-    }
-    if (readers > 1) {
-        usage_error(state, "only one input can be standard input; give the others files");
-    }
-}
-
-graph_status protect_inputs(job *run, const char *const *paths, int count, const char *output) {
-    for (int index = 0; index < count; index++) {
-        TRY(protect_input(run, paths[index], output));
-    }
-    return GRAPH_OK;
 }

@@ -19,13 +19,4 @@ graph_status file_input_read(job *run, file_input *input);
 /* Replaces `table` by a cleaned copy. */
 graph_status file_input_clean(job *run, file_input *input, const graph_clean_options *options);
 
-/* Fails if writing to `output` would replace the file at `path`, which may be NULL. */
-graph_status protect_input(job *run, const char *path, const char *output);
-
-/* The same for `count` paths. */
-graph_status protect_inputs(job *run, const char *const *paths, int count, const char *output);
-
-/* A usage error if more than one of the `count` paths, which may be NULL, is standard input. */
-void check_one_standard_input(const struct argp_state *state, const char *const *paths, int count);
-
 #endif

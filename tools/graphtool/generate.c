@@ -1,6 +1,7 @@
 /* graphtool generate: seeded random graphs and points. */
 #include "commands.h"
 #include "output.h"
+#include "result_options.h"
 
 #include <stdlib.h>
 

@@ -26,7 +26,7 @@ static void discard_neighbors(void *state) {
 
 static graph_status run_knn(job *run, knn_command *command) {
     const search_input *input = &command->search.input;
-    TRY(search_output_check(run, &command->options.output, command->options.inputs, KNN_INPUTS));
+    TRY(search_output_check(run, &command->options.output, &command->options.inputs));
     TRY(job_open_named_device(run));
     TRY(neighbors_read(run, &command->options.neighbors, &command->search));
     TRY(search_compute(run, input, search_seconds(input), command, find_neighbors,

@@ -15,10 +15,8 @@ static void check_arguments(const struct argp_state *state, knn_options *options
         usage_error(state, "a query is not one of the rows; leave out --include-self or --queries");
     }
     search_output_settle(state, search, search->second_path ? "--queries" : NULL, &options->output);
-    options->inputs[0] = search->first.file.path;
-    options->inputs[1] = search->second_path;
-    options->inputs[2] = options->neighbors.weights_path;
-    check_one_standard_input(state, options->inputs, KNN_INPUTS);
+    options->inputs = inputs_settle(
+        state, INPUTS_OF(search->first.file, search->second_path, options->neighbors.weights_path));
 }
 
 /* NOLINTNEXTLINE(readability-non-const-parameter): argp sets the signature. */

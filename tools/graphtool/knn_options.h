@@ -5,14 +5,10 @@
 #include "neighbors.h"
 #include "search_output.h"
 
-enum {
-    KNN_INPUTS = 3
-};
-
 typedef struct knn_options {
     neighbor_options neighbors;
     search_output output;
-    const char *inputs[KNN_INPUTS]; /* X, the queries and the weights */
+    input_list inputs;
 } knn_options;
 
 /* The whole parser, whose input is a zeroed knn_options. */

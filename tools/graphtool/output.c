@@ -1,54 +1,10 @@
 #include "output.h"
 
-#include "file_input.h"
-
 #include <limits.h>
-#include <string.h>
-#include <sys/stat.h>
 
 enum {
     KEY_TO = FIRST_LONG_KEY
 };
-
-static bool is_standard_output(const char *path) {
-    return strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0;
-}
-
-const char *output_settle_path(const struct argp_state *state, const common_options *common,
-                               const char *path) {
-    if (common->json && path && is_standard_output(path)) {
-        usage_error(state, "--json takes standard output; write the result to a file");
-    }
-    return path || common->json ? path : "-";
-}
-
-static bool is_one_file(const char *first, const char *second, mode_t type) {
-    struct stat one;
-    struct stat other;
-    return stat(first, &one) == 0 && stat(second, &other) == 0 && (one.st_mode & S_IFMT) == type &&
-           one.st_dev == other.st_dev && one.st_ino == other.st_ino;
-}
-
-/* Gives the last part of a path, and spells its folder in the PATH_MAX bytes of `folder`. */
-static const char *split_path(const char *path, char *folder) {
-    const char *slash = strrchr(path, '/');
-    const char *name = slash ? slash + 1 : path;
-    snprintf(folder, PATH_MAX, "%.*s.", (int)(name - path), path);
-    return name;
-}
-
-bool output_is_same(const char *first, const char *second) {
-    if (!first || !second) {
-        return false;
-    }
-    if (is_standard_output(first) || is_standard_output(second)) {
-        return is_standard_output(first) && is_standard_output(second);
-    }
-    char folders[2][PATH_MAX];
-    bool same_name = strcmp(split_path(first, folders[0]), split_path(second, folders[1])) == 0;
-    return is_one_file(first, second, S_IFREG) ||
-           (same_name && is_one_file(folders[0], folders[1], S_IFDIR));
-}
 
 static const struct argp_option OPTIONS[] = {
     {"to", KEY_TO, "FORMAT", 0,
@@ -107,10 +63,10 @@ graph_status matrix_output_write_table(job *run, matrix_output *output, const gr
     return GRAPH_OK;
 }
 
-graph_status output_check_labels(job *run, const char *input, const char *output) {
+graph_status output_check_labels(job *run, const input_list *inputs, const char *output) {
     if (!output) {
         return GRAPH_OK;
     }
     TRY(graph_labels_check_path(run->context, output, NULL));
-    return protect_input(run, input, output);
+    return inputs_protect(run, inputs, output);
 }

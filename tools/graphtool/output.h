@@ -2,15 +2,7 @@
 #ifndef GRAPHTOOL_OUTPUT_H
 #define GRAPHTOOL_OUTPUT_H
 
-#include "job.h"
-
-/* Settles where the result goes once the options are parsed: `path`, or standard output, or with
- * --json and no -o, nowhere, which is NULL. */
-const char *output_settle_path(const struct argp_state *state, const common_options *common,
-                               const char *path);
-
-/* Whether two outputs, which may be NULL and need not exist yet, go to one place. */
-bool output_is_same(const char *first, const char *second);
+#include "input_list.h"
 
 /* A matrix to write. It starts zeroed, or with a `path`. */
 typedef struct matrix_output {
@@ -32,7 +24,7 @@ graph_status matrix_output_write_table(job *run, matrix_output *output, const gr
     "Write the labels as .tsv, .csv or .npy, with .gz or .zst to compress (default: TSV on "       \
     "standard output)"
 
-/* Fails now if labels cannot be written to `output`, which may be NULL, or if that is the input. */
-graph_status output_check_labels(job *run, const char *input, const char *output);
+/* Fails now if labels cannot be written to `output`, which may be NULL, or if that is an input. */
+graph_status output_check_labels(job *run, const input_list *inputs, const char *output);
 
 #endif

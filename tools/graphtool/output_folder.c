@@ -1,6 +1,5 @@
 #include "output_folder.h"
 
-#include "file_input.h"
 #include "interrupts.h"
 
 #include <errno.h>
@@ -118,12 +117,11 @@ graph_status folder_close(job *run, output_folder *folder, graph_status status) 
     return status;
 }
 
-graph_status folder_check(job *run, output_folder *folder, const char *const *inputs,
-                          int input_count) {
+graph_status folder_check(job *run, output_folder *folder, const input_list *inputs) {
     graph_status status = folder_open(run, folder);
     for (int index = 0; index < folder->count && status == GRAPH_OK; index++) {
         char path[PATH_MAX];
-        status = protect_inputs(run, inputs, input_count, path_of(folder, index, FINAL, path));
+        status = inputs_protect(run, inputs, path_of(folder, index, FINAL, path));
         status = status == GRAPH_OK ? graph_text_check_path(run->context, path) : status;
     }
     clear_away(folder, true);

@@ -3,7 +3,7 @@
 #ifndef GRAPHTOOL_OUTPUT_FOLDER_H
 #define GRAPHTOOL_OUTPUT_FOLDER_H
 
-#include "job.h"
+#include "input_list.h"
 
 #include <limits.h>
 
@@ -17,10 +17,9 @@ typedef struct output_folder {
     char stage[PATH_MAX]; /* "" while there is none */
 } output_folder;
 
-/* Fails now if the files could not be written, or would replace one of the `input_count` inputs.
- * Leaves nothing behind. */
-graph_status folder_check(job *run, output_folder *folder, const char *const *inputs,
-                          int input_count);
+/* Fails now if the files could not be written, or would replace one of the inputs. Leaves nothing
+ * behind. */
+graph_status folder_check(job *run, output_folder *folder, const input_list *inputs);
 
 /* Makes the folder if it is missing, but not its parents. Close it even if this fails. */
 graph_status folder_open(job *run, output_folder *folder);

@@ -2,6 +2,7 @@
 #include "commands.h"
 #include "matrix_input.h"
 #include "output.h"
+#include "paths.h"
 #include "reduction.h"
 #include "result_options.h"
 
@@ -36,6 +37,7 @@ typedef struct pca_command {
     bool whiten;
     const char *model_path;
     const char *apply_path;
+    input_list inputs;
 
     graph_pca *model;
     graph_matrix *scores;
@@ -50,8 +52,7 @@ static const struct argp_option OPTIONS[] = {
 };
 
 static void check_arguments(const struct argp_state *state, pca_command *command) {
-    const char *path = command->input.file.path;
-    if (!path) {
+    if (!command->input.file.path) {
         usage_error(state, "no matrix was given; name its file, or - for standard input");
     }
     if (command->apply_path && (command->components || command->whiten || command->model_path)) {
@@ -66,10 +67,10 @@ static void check_arguments(const struct argp_state *state, pca_command *command
         usage_error(state, "a model is saved as .npz; give --model a name that ends so");
     }
     command->output.path = command->result.path;
-    if (output_is_same(command->output.path, command->model_path)) {
+    if (is_same_output(command->output.path, command->model_path)) {
         usage_error(state, "the scores and the model go to one file; give each its own");
     }
-    check_one_standard_input(state, (const char *const[]){path, command->apply_path}, 2);
+    command->inputs = inputs_settle(state, INPUTS_OF(command->input.file, command->apply_path));
 }
 
 static error_t parse_option(int key, char *argument, struct argp_state *state) {
@@ -233,8 +234,7 @@ static graph_status check_output(job *run, const pca_command *command, const cha
         return GRAPH_OK;
     }
     TRY(graph_write_check_path(run->context, path, options));
-    return protect_inputs(run, (const char *const[]){command->input.file.path, command->apply_path},
-                          2, path);
+    return inputs_protect(run, &command->inputs, path);
 }
 
 static graph_status run_pca(job *run, pca_command *command) {

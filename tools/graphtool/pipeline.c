@@ -2,6 +2,7 @@
 #include "commands.h"
 #include "community_output.h"
 #include "html.h"
+#include "paths.h"
 #include "pipeline_output.h"
 #include "reduction.h"
 #include "report.h"
@@ -9,7 +10,7 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
+
 #include <unistd.h>
 
 enum {
@@ -78,8 +79,8 @@ static graph_status compute(job *run, pipeline_run *command) {
         job_compute(run, &(computation){seconds, GPU_LOADING_SECONDS + seconds / GPU_THREADS,
                                         command, take_steps, discard_results});
     if (status == GRAPH_ERROR_DATA && !run->error[0]) {
-        const char *path = command->input.file.path;
-        return job_fail(run, status, "%s: %s", strcmp(path, "-") == 0 ? "standard input" : path,
+
+        return job_fail(run, status, "%s: %s", shown_input(command->input.file.path),
                         graph_context_error(run->context));
     }
     return status;
@@ -108,7 +109,7 @@ static graph_status validate(job *run, const pipeline_run *command) {
 static graph_status run_pipeline(job *run, pipeline_run *command) {
     pipeline_options *options = &command->options;
     output_folder folder = pipeline_folder(options);
-    TRY(folder_check(run, &folder, options->inputs, PIPELINE_INPUT_COUNT));
+    TRY(folder_check(run, &folder, &options->inputs));
     TRY(job_open_named_device(run));
     double began = seconds_now();
     command->input = options->search.first;

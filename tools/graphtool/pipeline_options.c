@@ -56,11 +56,8 @@ static void check_arguments(const struct argp_state *state, pipeline_options *op
     graph_context *context = parsing_context();
     refuse_unless(state, "--graph", context,
                   graph_kind_check(context, (graph_kind)options->library.kind, search->metric));
-    options->inputs[0] = search->first.file.path;
-    options->inputs[1] = search->first.file.options.ids;
-    options->inputs[2] = search->first.file.options.column_ids;
-    options->inputs[3] = options->method.initial_path;
-    check_one_standard_input(state, options->inputs, PIPELINE_INPUT_COUNT);
+    options->inputs =
+        inputs_settle(state, INPUTS_OF(search->first.file, options->method.initial_path));
 }
 
 static error_t parse_option(int key, char *argument, struct argp_state *state) {

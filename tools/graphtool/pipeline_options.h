@@ -3,11 +3,8 @@
 #define GRAPHTOOL_PIPELINE_OPTIONS_H
 
 #include "community_method.h"
+#include "input_list.h"
 #include "search_options.h"
-
-enum {
-    PIPELINE_INPUT_COUNT = 4
-};
 
 /* It starts zeroed. */
 typedef struct pipeline_options {
@@ -17,7 +14,7 @@ typedef struct pipeline_options {
     graph_pca_options pca;
     graph_knn_options knn;
     bool chose_columns;
-    const char *inputs[PIPELINE_INPUT_COUNT]; /* every file that is read; some may be NULL */
+    input_list inputs;
 } pipeline_options;
 
 /* The whole parser. Its input is a pipeline_options. */

@@ -1,9 +1,9 @@
 /* The report's page: its style, its headline figures, and its sections in order. */
+#include "paths.h"
 #include "report_facts.h"
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 enum {
     TITLE_BYTES = 200,
@@ -87,7 +87,7 @@ static void write_figure(FILE *page, const json_t *summary, const char *key, con
 
 static void write_header(FILE *page, const json_t *summary, const report_facts *facts) {
     const report_subject *subject = facts->subject;
-    const char *input = strcmp(subject->input, "-") == 0 ? "standard input" : subject->input;
+    const char *input = shown_input(subject->input);
     fprintf(page, "%s<title>Communities of ", HEAD);
     html_text(page, input, TITLE_BYTES);
     fprintf(page, "</title>\n<style>%s%s", PAGE_STYLE, FIGURE_STYLE);

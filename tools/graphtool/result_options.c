@@ -1,6 +1,6 @@
 #include "result_options.h"
 
-#include "output.h"
+#include "paths.h"
 
 #include <string.h>
 
@@ -14,6 +14,25 @@ static const struct argp_option OPTIONS[] = {
     {"validate", KEY_VALIDATE, NULL, 0, "Check the result against the GraphBLAS reference", 0},
     {0},
 };
+
+const char *output_settle_path(const struct argp_state *state, const common_options *common,
+                               const char *path) {
+    if (common->json && path && is_standard_output(path)) {
+        usage_error(state, "--json takes standard output; write the result to a file");
+    }
+    return path || common->json ? path : "-";
+}
+
+void result_check_extra(const struct argp_state *state, const result_options *labels,
+                        const char *option, const char *path) {
+    if (path && path[0] == '-' && path[1]) {
+        usage_error(state, "%s needs a file, and '%s' is an option; name one", option, path);
+    }
+    if (is_same_output(path, labels->path)) {
+        usage_error(state, "the labels go to '%s' too; give -o and %s two files", path, option);
+    }
+    output_settle_path(state, labels->common, path);
+}
 
 /* NOLINTNEXTLINE(readability-non-const-parameter): argp sets the signature. */
 static error_t parse_option(int key, char *argument, struct argp_state *state) {

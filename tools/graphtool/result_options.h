@@ -17,4 +17,13 @@ typedef struct result_options {
 /* A child parser, whose input is a result_options: -o and --validate. */
 extern const struct argp RESULT_OPTIONS;
 
+/* Settles where the result goes once the options are parsed: `path`, or standard output, or with
+ * --json and no -o, nowhere, which is NULL. */
+const char *output_settle_path(const struct argp_state *state, const common_options *common,
+                               const char *path);
+
+/* A usage error unless `option`'s file, which may be NULL, can be written beside the labels. */
+void result_check_extra(const struct argp_state *state, const result_options *labels,
+                        const char *option, const char *path);
+
 #endif

@@ -2,12 +2,11 @@
 #include "commands.h"
 #include "community_method.h"
 #include "graph_input.h"
-#include "output.h"
+#include "input_list.h"
 #include "result_options.h"
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 /* Stored entries a second, on one CPU thread and on a GPU. Making the store is most of the work. */
 static const double CPU_RATE = 50e6;
@@ -15,8 +14,7 @@ static const double GPU_RATE = 1e9;
 
 enum {
     KEY_TRUTH = FIRST_LONG_KEY,
-    KEY_RESOLUTION,
-    INPUT_COUNT = 4
+    KEY_RESOLUTION
 };
 
 typedef struct score_command {
@@ -24,7 +22,7 @@ typedef struct score_command {
     graph_input input;
     const char *labels_path;
     const char *truth_path;
-    const char *inputs[INPUT_COUNT];
+    input_list inputs;
     result_options result;
     double resolution;
 
@@ -44,11 +42,8 @@ static void check_arguments(const struct argp_state *state, score_command *comma
     if (!command->labels_path) {
         usage_error(state, "no labels were given; name their file after the graph's");
     }
-    const char *const inputs[INPUT_COUNT] = {command->input.file.path,
-                                             command->input.file.options.ids, command->labels_path,
-                                             command->truth_path};
-    memcpy(command->inputs, inputs, sizeof inputs);
-    check_one_standard_input(state, inputs, INPUT_COUNT);
+    command->inputs = inputs_settle(
+        state, INPUTS_OF(command->input.file, command->labels_path, command->truth_path));
 }
 
 static error_t parse_option(int key, char *argument, struct argp_state *state) {
@@ -213,7 +208,7 @@ static graph_status validate(job *run, const score_command *command) {
 
 static graph_status check_output(job *run, const score_command *command) {
     TRY(graph_scores_check_path(run->context, command->result.path));
-    return protect_inputs(run, command->inputs, INPUT_COUNT, command->result.path);
+    return inputs_protect(run, &command->inputs, command->result.path);
 }
 
 static graph_status run_score(job *run, score_command *command) {

@@ -1,5 +1,7 @@
 #include "search_input.h"
 
+#include "paths.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -39,7 +41,7 @@ static graph_status load_side(job *run, matrix_input *side, int64_t cols) {
     graph_status status = matrix_input_store(run, side, cols);
     bool unplaced = status == GRAPH_ERROR_DATA && graph_table_is_dense(side->file.table) &&
                     !graph_table_imaginary(side->file.table).data;
-    return unplaced ? job_fail(run, status, "%s: %s", side->file.path,
+    return unplaced ? job_fail(run, status, "%s: %s", shown_input(side->file.path),
                                matrix_input_error(run, side).text)
                     : status;
 }
@@ -125,11 +127,9 @@ graph_status search_input_explain(job *run, const search_input *input, graph_sta
         const matrix_input *side = index >= 2 && has_second ? &input->second : &input->first;
         shown_error message = matrix_input_error(run, side);
         const char *name = strstr(message.text, arguments[index]);
-        const char *path = side->file.path;
         if (name) {
             job_fail(run, status, "%.*s%s%s", (int)(name - message.text), message.text,
-                     strcmp(path, "-") == 0 ? "standard input" : path,
-                     name + strlen(arguments[index]));
+                     shown_input(side->file.path), name + strlen(arguments[index]));
         }
     }
     return status;

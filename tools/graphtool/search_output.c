@@ -60,14 +60,13 @@ void search_output_settle(const struct argp_state *state, const search_options *
     }
 }
 
-graph_status search_output_check(job *run, const search_output *output, const char *const *inputs,
-                                 int count) {
+graph_status search_output_check(job *run, const search_output *output, const input_list *inputs) {
     const matrix_output *file = &output->file;
     if (!file->path) {
         return GRAPH_OK;
     }
     TRY(graph_write_check_path(run->context, file->path, &file->options));
-    return protect_inputs(run, inputs, count, file->path);
+    return inputs_protect(run, inputs, file->path);
 }
 
 graph_status search_result_finish_lists(job *run, const search_output *output, bool among_rows,

@@ -23,9 +23,8 @@ bool search_kind_is_undirected(graph_kind kind);
 void search_output_settle(const struct argp_state *state, const search_options *options,
                           const char *partial, search_output *output);
 
-/* Fails now if the output cannot be written, or is one of the inputs, which may be NULL. */
-graph_status search_output_check(job *run, const search_output *output, const char *const *inputs,
-                                 int count);
+/* Fails now if the output cannot be written, or is one of the inputs. */
+graph_status search_output_check(job *run, const search_output *output, const input_list *inputs);
 
 /* It starts zeroed. The result is the store if there is one, and else the lists. */
 typedef struct search_result {

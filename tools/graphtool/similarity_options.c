@@ -94,10 +94,8 @@ static void check_arguments(const struct argp_state *state, similarity_options *
         options->upper_edges = options->library.upper;
         options->library.upper = 0;
     }
-    options->inputs[0] = search->first.file.path;
-    options->inputs[1] = search->second_path;
-    options->inputs[2] = options->pairs_path;
-    check_one_standard_input(state, options->inputs, SIMILARITY_INPUTS);
+    options->inputs = inputs_settle(
+        state, INPUTS_OF(search->first.file, search->second_path, options->pairs_path));
 }
 
 static void take_matrix(const struct argp_state *state, search_options *search, const char *path) {

@@ -12,10 +12,6 @@ typedef enum similarity_form {
     FORM_EDGES
 } similarity_form;
 
-enum {
-    SIMILARITY_INPUTS = 3
-};
-
 typedef struct similarity_options {
     search_options search;
     search_output output;
@@ -24,7 +20,7 @@ typedef struct similarity_options {
     bool has_range;
     bool upper_edges; /* the library has `upper` for lists alone */
     const char *pairs_path;
-    const char *inputs[SIMILARITY_INPUTS]; /* A, B and that */
+    input_list inputs;
 } similarity_options;
 
 /* The whole parser, whose input is a zeroed similarity_options. */

@@ -1,0 +1,18 @@
+/* What the paths on a command line stand for. */
+#ifndef GRAPHTOOL_PATHS_H
+#define GRAPHTOOL_PATHS_H
+
+#include <stdbool.h>
+
+/* An input's path as messages give it. */
+const char *shown_input(const char *path);
+
+bool is_standard_output(const char *path);
+
+/* Whether both lead to one regular file that exists. */
+bool is_same_file(const char *first, const char *second);
+
+/* Whether two outputs, which may be NULL and need not exist yet, go to one place. */
+bool is_same_output(const char *first, const char *second);
+
+#endif
