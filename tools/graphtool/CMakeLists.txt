@@ -17,6 +17,7 @@ add_library(graphtool_commands STATIC
     feature_weights.c
     file_input.c
     generate.c
+    graph_arguments.c
     graph_input.c
     html.c
     info.c
@@ -27,6 +28,7 @@ add_library(graphtool_commands STATIC
     knn_options.c
     matrix_input.c
     neighbors.c
+    option_values.c
     options.c
     output.c
     output_folder.c
@@ -54,6 +56,8 @@ add_library(graphtool_commands STATIC
     similarity_options.c
     similarity_pairs.c
     summary.c
+    typed_command.c
+    utf8.c
 )
 target_include_directories(graphtool_commands INTERFACE .)
 target_link_libraries(graphtool_commands PUBLIC graph PkgConfig::JANSSON OpenMP::OpenMP_C m)

@@ -1,6 +1,6 @@
 #include "command_line.h"
 
-#include "options.h"
+#include "option_values.h"
 
 #include <graph/graph.h>
 

@@ -2,9 +2,9 @@
 #include "commands.h"
 #include "community_graph.h"
 #include "community_output.h"
-#include "html.h"
 #include "output.h"
 #include "report.h"
+#include "typed_command.h"
 
 #include <stdlib.h>
 
@@ -48,7 +48,7 @@ static graph_status find_communities(job *run, void *state) {
     community_command *command = state;
     community_options *options = &command->options;
     double began = seconds_now();
-    TRY(graph_input_store(run, &options->input, &command->graph));
+    TRY(graph_input_store(run, &options->given.input, &command->graph));
     began = note_seconds(command->timings, "graph", began);
     TRY(command->method->find(run->context, command->graph, method_for_library(&options->method),
                               &command->communities));
@@ -75,7 +75,7 @@ static void discard_communities(void *state) {
 static graph_status compute(job *run, community_command *command) {
     const community_options *options = &command->options;
     /* The store has each edge both ways. */
-    double entries = 2 * (double)graph_table_entries(options->input.file.table);
+    double entries = 2 * (double)graph_table_entries(options->given.input.file.table);
     double seconds = command->method->cost * method_seconds(&options->method, entries);
     return job_compute(run, &(computation){.cpu_seconds = seconds,
                                            .gpu_seconds = seconds / GPU_THREADS,
@@ -95,7 +95,8 @@ static graph_status validate(job *run, const community_command *command) {
 
 /* The labels may replace those of --initial, which they are at least as good as. */
 static graph_status check_outputs(job *run, const community_options *options) {
-    TRY(output_check_labels(run, &INPUTS_OF(options->input.file, NULL), options->result.path));
+    TRY(output_check_labels(run, &INPUTS_OF(options->given.input.file, NULL),
+                            options->given.result.path));
     if (options->report_path) {
         TRY(inputs_protect(run, &options->inputs, options->report_path));
         TRY(graph_text_check_path(run->context, options->report_path));
@@ -106,9 +107,9 @@ static graph_status check_outputs(job *run, const community_options *options) {
 static graph_status write_report(job *run, const community_command *command) {
     const community_options *options = &command->options;
     report_subject subject = {.method = command->method->name,
-                              .input = options->input.file.path,
+                              .input = options->given.input.file.path,
                               .command = command->line,
-                              .table = options->input.file.table,
+                              .table = options->given.input.file.table,
                               .graph = command->graph,
                               .communities = command->communities,
                               .timings = command->timings};
@@ -122,22 +123,22 @@ static graph_status run_method(job *run, community_command *command) {
     TRY(check_outputs(run, options));
     TRY(job_open_named_device(run));
     double began = seconds_now();
-    TRY(graph_input_read(run, &options->input));
-    const graph_table *table = options->input.file.table;
+    TRY(graph_input_read(run, &options->given.input));
+    const graph_table *table = options->given.input.file.table;
     TRY(method_read_initial(run, &options->method, table));
     note_seconds(command->timings, "read", began);
     TRY(compute(run, command));
     communities_warn_if_all_alone(run, &options->method, command->communities);
-    TRY(options->result.validate ? validate(run, command) : GRAPH_OK);
+    TRY(options->given.result.validate ? validate(run, command) : GRAPH_OK);
     if (run->mismatched) {
         return GRAPH_OK;
     }
     if (command->contracted) {
         TRY(community_graph_write(run, options->community_graph_path, command->contracted));
     }
-    if (options->result.path) {
+    if (options->given.result.path) {
         TRY(communities_write(run, &options->method, command->communities, table,
-                              options->result.path));
+                              options->given.result.path));
     }
     return options->report_path ? write_report(run, command) : GRAPH_OK;
 }
@@ -150,10 +151,10 @@ static int method_main(const method *chosen, int argc, char **argv) {
     int code = EXIT_FAILURE;
     if (argp_parse(&parser, argc, argv, 0, NULL, &command.options) == 0) {
         job run;
-        graph_status status = job_begin(&run, &command.options.common);
+        graph_status status = job_begin(&run, &command.options.given.common);
         status = status == GRAPH_OK ? run_method(&run, &command) : status;
         discard_communities(&command);
-        graph_table_destroy(command.options.input.file.table);
+        graph_table_destroy(command.options.given.input.file.table);
         code = job_end(&run, status);
     }
     method_options_free(&command.options.method);

@@ -17,9 +17,10 @@ static const struct argp_option OPTIONS[] = {
 
 static void check_arguments(const struct argp_state *state, community_options *options) {
     options->inputs =
-        inputs_settle(state, INPUTS_OF(options->input.file, options->method.initial_path));
-    result_check_extra(state, &options->result, "--community-graph", options->community_graph_path);
-    result_check_extra(state, &options->result, "--report", options->report_path);
+        inputs_settle(state, INPUTS_OF(options->given.input.file, options->method.initial_path));
+    result_check_extra(state, &options->given.result, "--community-graph",
+                       options->community_graph_path);
+    result_check_extra(state, &options->given.result, "--report", options->report_path);
     if (options->community_graph_path && options->method.resolutions.count > 1) {
         usage_error(state, "--community-graph is the graph of one result; give one --resolution");
     }
@@ -34,12 +35,9 @@ static error_t parse_option(int key, char *argument, struct argp_state *state) {
     community_options *options = state->input;
     switch (key) {
     case ARGP_KEY_INIT:
-        options->result =
-            (result_options){.common = &options->common, .output_help = LABELS_OUTPUT_HELP};
-        state->child_inputs[0] = &options->result;
-        state->child_inputs[1] = &options->input;
-        state->child_inputs[2] = &options->common;
-        state->child_inputs[3] = &options->method;
+        options->given.result.output_help = LABELS_OUTPUT_HELP;
+        state->child_inputs[0] = &options->given;
+        state->child_inputs[1] = &options->method;
         return 0;
     case KEY_COMMUNITY_GRAPH:
         options->community_graph_path = argument;
@@ -56,9 +54,7 @@ static error_t parse_option(int key, char *argument, struct argp_state *state) {
 }
 
 static const struct argp_child CHILDREN[] = {
-    {&RESULT_OPTIONS, 0, NULL, 0},
-    {&GRAPH_INPUT_OPTIONS, 0, "Reading the graph:", 1},
-    {&COMMON_OPTIONS, 0, "For every command:", 2},
+    {&GRAPH_ARGUMENTS, 0, NULL, 0},
     {&METHOD_OPTIONS, 0, NULL, 0},
     {0},
 };

@@ -3,15 +3,12 @@
 #define GRAPHTOOL_COMMUNITY_OPTIONS_H
 
 #include "community_method.h"
-#include "graph_input.h"
+#include "graph_arguments.h"
 #include "input_list.h"
-#include "result_options.h"
 
 /* It starts zeroed. */
 typedef struct community_options {
-    common_options common;
-    result_options result;
-    graph_input input;
+    graph_arguments given;
     method_options method;
     const char *community_graph_path;
     const char *report_path;

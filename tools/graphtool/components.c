@@ -1,8 +1,7 @@
 /* graphtool components: from a graph's file to each vertex's connected component. */
 #include "commands.h"
-#include "graph_input.h"
+#include "graph_arguments.h"
 #include "output.h"
-#include "result_options.h"
 
 #include <stdlib.h>
 
@@ -11,9 +10,7 @@ static const double CPU_RATE = 50e6;
 static const double GPU_RATE = 1e9;
 
 typedef struct components_command {
-    common_options common;
-    graph_input input;
-    result_options result;
+    graph_arguments given;
     input_list inputs;
 
     graph_csr *graph;
@@ -24,27 +21,20 @@ typedef struct components_command {
 static error_t parse_option(int key, char *argument, struct argp_state *state) {
     (void)argument;
     components_command *command = state->input;
-    if (key == ARGP_KEY_SUCCESS) {
-        command->inputs = inputs_settle(state, INPUTS_OF(command->input.file, NULL));
+    switch (key) {
+    case ARGP_KEY_INIT:
+        command->given.result.output_help = LABELS_OUTPUT_HELP;
+        state->child_inputs[0] = &command->given;
         return 0;
-    }
-    if (key != ARGP_KEY_INIT) {
+    case ARGP_KEY_SUCCESS:
+        command->inputs = inputs_settle(state, INPUTS_OF(command->given.input.file, NULL));
+        return 0;
+    default:
         return ARGP_ERR_UNKNOWN;
     }
-    command->result =
-        (result_options){.common = &command->common, .output_help = LABELS_OUTPUT_HELP};
-    state->child_inputs[0] = &command->result;
-    state->child_inputs[1] = &command->input;
-    state->child_inputs[2] = &command->common;
-    return 0;
 }
 
-static const struct argp_child CHILDREN[] = {
-    {&RESULT_OPTIONS, 0, NULL, 0},
-    {&GRAPH_INPUT_OPTIONS, 0, "Reading the graph:", 1},
-    {&COMMON_OPTIONS, 0, "For every command:", 2},
-    {0},
-};
+static const struct argp_child CHILDREN[] = {{&GRAPH_ARGUMENTS, 0, NULL, 0}, {0}};
 
 static const struct argp PARSER = {
     .parser = parse_option,
@@ -55,7 +45,7 @@ static const struct argp PARSER = {
 
 static graph_status find_components(job *run, void *state) {
     components_command *command = state;
-    TRY(graph_input_store(run, &command->input, &command->graph));
+    TRY(graph_input_store(run, &command->given.input, &command->graph));
     return graph_components(run->context, command->graph, &command->components);
 }
 
@@ -73,15 +63,15 @@ static graph_status write_components(job *run, const components_command *command
     graph_labels_options_init(&options, sizeof options);
     options.names = (const char *const[]){"component"};
     progress_erase(&run->bar);
-    return graph_labels_write(run->context, command->result.path, command->input.file.table,
-                              &labels, 1, &options);
+    return graph_labels_write(run->context, command->given.result.path,
+                              command->given.input.file.table, &labels, 1, &options);
 }
 
 static graph_status run_components(job *run, components_command *command) {
-    file_input *file = &command->input.file;
-    TRY(output_check_labels(run, &command->inputs, command->result.path));
+    file_input *file = &command->given.input.file;
+    TRY(output_check_labels(run, &command->inputs, command->given.result.path));
     TRY(job_open_named_device(run));
-    TRY(graph_input_read(run, &command->input));
+    TRY(graph_input_read(run, &command->given.input));
     /* Only whether a value is zero matters, so none is ambiguous, or too small for the store. */
     if (graph_table_values(file->table).data) {
         TRY(file_input_clean(
@@ -94,10 +84,11 @@ static graph_status run_components(job *run, components_command *command) {
                                         .state = command,
                                         .compute = find_components,
                                         .discard = discard_components}));
-    if (command->result.validate) {
+    if (command->given.result.validate) {
         TRY(graph_input_validate(run, command->graph));
     }
-    return command->result.path && !run->mismatched ? write_components(run, command) : GRAPH_OK;
+    return command->given.result.path && !run->mismatched ? write_components(run, command)
+                                                          : GRAPH_OK;
 }
 
 int components_main(int argc, char **argv) {
@@ -106,11 +97,11 @@ int components_main(int argc, char **argv) {
         return EXIT_FAILURE;
     }
     job run;
-    graph_status status = job_begin(&run, &command.common);
+    graph_status status = job_begin(&run, &command.given.common);
     if (status == GRAPH_OK) {
         status = run_components(&run, &command);
     }
     discard_components(&command);
-    graph_table_destroy(command.input.file.table);
+    graph_table_destroy(command.given.input.file.table);
     return job_end(&run, status);
 }

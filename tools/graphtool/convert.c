@@ -92,7 +92,7 @@ static error_t parse_option(int key, char *argument, struct argp_state *state) {
 static const struct argp_child CHILDREN[] = {
     {&MATRIX_INPUT_OPTIONS, 0, "Reading:", 1},
     {&MATRIX_OUTPUT_OPTIONS, 0, "Writing:", 2},
-    {&COMMON_OPTIONS, 0, "For every command:", 3},
+    COMMON_SECTION,
     {0},
 };
 

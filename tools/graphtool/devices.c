@@ -36,7 +36,7 @@ static error_t parse_option(int key, char *argument, struct argp_state *state) {
     }
 }
 
-static const struct argp_child CHILDREN[] = {{&COMMON_OPTIONS, 0, "For every command:", 1}, {0}};
+static const struct argp_child CHILDREN[] = {COMMON_SECTION, {0}};
 
 static const struct argp PARSER = {.options = OPTIONS,
                                    .parser = parse_option,

@@ -137,7 +137,7 @@ static error_t parse_option(int key, char *argument, struct argp_state *state) {
 
 static const struct argp_child CHILDREN[] = {
     {&MATRIX_OUTPUT_OPTIONS, 0, "Writing:", 4},
-    {&COMMON_OPTIONS, 0, "For every command:", 5},
+    COMMON_SECTION,
     {0},
 };
 

@@ -1,33 +1,11 @@
 #include "html.h"
 
+#include "utf8.h"
+
 #include <inttypes.h>
 #include <math.h>
 #include <stdbool.h>
-#include <stdlib.h>
 #include <string.h>
-
-/* The bytes of the printable UTF-8 character at `at`, or 0. */
-static int character_length(const char *text) {
-    static const uint32_t least[] = {0, 0x20, 0xa0, 0x800, 0x10000};
-    const unsigned char *at = (const unsigned char *)text;
-    int ones = 0;
-    while (ones < 8 && (*at << ones & 0x80)) {
-        ones++;
-    }
-    if (ones == 1 || ones > 4) {
-        return 0;
-    }
-    int length = ones > 0 ? ones : 1;
-    uint32_t code = *at & 0x7fU >> ones;
-    for (int index = 1; index < length; index++) {
-        if ((at[index] & 0xc0) != 0x80) {
-            return 0;
-        }
-        code = code << 6 | (at[index] & 0x3fU);
-    }
-    bool surrogate = code >= 0xd800 && code <= 0xdfff;
-    return code >= least[length] && code <= 0x10ffff && code != 0x7f && !surrogate ? length : 0;
-}
 
 void html_text(FILE *page, const char *text, int64_t most) {
     static const char marks[] = "&<>\"'";
@@ -78,49 +56,4 @@ void html_colours(FILE *page, int64_t count) {
         }
     }
     fprintf(page, ".c%d{color:#b4bac3}\n", (int)count);
-}
-
-static bool is_printable(const char *text) {
-    int length = 1;
-    for (; *text && length > 0; text += length) {
-        length = character_length(text);
-    }
-    return length > 0;
-}
-
-static void spell_argument(FILE *stream, const char *argument) {
-    static const char plain[] =
-        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=.,:/@%";
-    if (*argument && !argument[strspn(argument, plain)]) {
-        fputs(argument, stream);
-        return;
-    }
-    bool printable = is_printable(argument);
-    fputs(printable ? "'" : "$'", stream);
-    for (const char *at = argument; *at; at++) {
-        if (!printable && !strchr(plain, *at)) {
-            fprintf(stream, "\\%03o", (unsigned char)*at);
-        } else if (*at == '\'') {
-            fputs("'\\''", stream);
-        } else {
-            fputc(*at, stream);
-        }
-    }
-    fputc('\'', stream);
-}
-
-char *spell_command(int argc, char **argv) {
-    char *text = NULL;
-    size_t size = 0;
-    FILE *stream = open_memstream(&text, &size);
-    if (!stream) {
-        return NULL;
-    }
-    fputs(argv[0], stream);
-    for (int index = 1; index < argc; index++) {
-        fputc(' ', stream);
-        spell_argument(stream, argv[index]);
-    }
-    fclose(stream);
-    return text;
 }

@@ -19,8 +19,4 @@ void html_share(FILE *page, double share);
  * next number is the grey of all the others. */
 void html_colours(FILE *page, int64_t count);
 
-/* The command as a shell would take it. Call it before the parsing, which reorders the arguments.
- * The caller frees it; NULL if there is no memory. */
-char *spell_command(int argc, char **argv);
-
 #endif

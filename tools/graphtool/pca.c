@@ -113,7 +113,7 @@ static const struct argp_child CHILDREN[] = {
     {&RESULT_OPTIONS, 0, NULL, 0},
     {&MATRIX_OUTPUT_OPTIONS, 0, NULL, 0},
     {&MATRIX_INPUT_OPTIONS, 0, "Reading the matrix:", 1},
-    {&COMMON_OPTIONS, 0, "For every command:", 2},
+    COMMON_SECTION,
     {0},
 };
 
@@ -204,28 +204,20 @@ static double cpu_seconds(const pca_command *command) {
     return (double)graph_table_entries(table) * products / rate;
 }
 
-static graph_status write_scores(job *run, pca_command *command, graph_dense_writer **writer) {
-    matrix_output *output = &command->output;
-    graph_array scores = graph_matrix_array(command->scores);
-    output->options.rows = command->input.file.table;
-    progress_erase(&run->bar);
-    TRY(graph_dense_writer_open(run->context, output->path, scores.rows, scores.cols,
-                                &output->options, writer));
-    TRY(graph_dense_writer_append(*writer, &scores));
-    TRY(graph_dense_writer_finish(*writer));
-    matrix_output_report(run, output);
-    return GRAPH_OK;
-}
-
 static graph_status write_results(job *run, pca_command *command) {
     if (command->model_path) {
         TRY(graph_pca_write(run->context, command->model_path, command->model,
                             command->input.file.table));
     }
-    graph_dense_writer *writer = NULL;
-    graph_status status = command->output.path ? write_scores(run, command, &writer) : GRAPH_OK;
-    graph_dense_writer_destroy(writer);
-    return status;
+    matrix_output *output = &command->output;
+    if (!output->path) {
+        return GRAPH_OK;
+    }
+    output->options.rows = command->input.file.table;
+    progress_erase(&run->bar);
+    TRY(reduction_write_scores(run, command->scores, output->path, &output->options));
+    matrix_output_report(run, output);
+    return GRAPH_OK;
 }
 
 static graph_status check_output(job *run, const pca_command *command, const char *path,

@@ -62,16 +62,6 @@ graph_status pipeline_summarize(job *run, const pipeline_run *done) {
     return GRAPH_OK;
 }
 
-static graph_status write_scores(job *run, const graph_matrix *scores, const char *path) {
-    graph_array values = graph_matrix_array(scores);
-    graph_dense_writer *writer = NULL;
-    TRY(graph_dense_writer_open(run->context, path, values.rows, values.cols, NULL, &writer));
-    graph_status status = graph_dense_writer_append(writer, &values);
-    status = status == GRAPH_OK ? graph_dense_writer_finish(writer) : status;
-    graph_dense_writer_destroy(writer);
-    return status;
-}
-
 /* Standardising changes no column's rank, and the input has the user's own units. */
 static graph_status write_report(job *run, const pipeline_run *done, const char *path) {
     const graph_matrix *prepared = graph_pipeline_prepared(done->result);
@@ -132,8 +122,8 @@ static graph_status write_files(job *run, const pipeline_run *done, output_folde
     TRY(communities_write(run, &done->options.method, graph_pipeline_communities(done->result),
                           done->input.file.table,
                           folder_staged_path(folder, COMMUNITIES_FILE, path)));
-    TRY(write_scores(run, graph_pipeline_scores(done->result),
-                     folder_staged_path(folder, SCORES_FILE, path)));
+    TRY(reduction_write_scores(run, graph_pipeline_scores(done->result),
+                               folder_staged_path(folder, SCORES_FILE, path), NULL));
     TRY(graph_csr_write(run->context, folder_staged_path(folder, GRAPH_FILE, path),
                         graph_pipeline_graph(done->result), NULL));
     TRY(write_report(run, done, folder_staged_path(folder, REPORT_FILE, path)));

@@ -29,3 +29,14 @@ graph_status reduction_validate(job *run, const graph_matrix *rows, const graph_
     job_add_validation(run, &report);
     return GRAPH_OK;
 }
+
+graph_status reduction_write_scores(job *run, const graph_matrix *scores, const char *path,
+                                    const graph_write_options *options) {
+    graph_array values = graph_matrix_array(scores);
+    graph_dense_writer *writer = NULL;
+    TRY(graph_dense_writer_open(run->context, path, values.rows, values.cols, options, &writer));
+    graph_status status = graph_dense_writer_append(writer, &values);
+    status = status == GRAPH_OK ? graph_dense_writer_finish(writer) : status;
+    graph_dense_writer_destroy(writer);
+    return status;
+}

@@ -14,4 +14,8 @@ void reduction_summarize(json_t *summary, const graph_pca *model);
 graph_status reduction_validate(job *run, const graph_matrix *rows, const graph_pca *model,
                                 bool fitted, const graph_matrix *scores);
 
+/* `options` may be NULL. */
+graph_status reduction_write_scores(job *run, const graph_matrix *scores, const char *path,
+                                    const graph_write_options *options);
+
 #endif

@@ -1,9 +1,8 @@
 /* graphtool score: from a graph's file and labels to the quality of each community, and of all. */
 #include "commands.h"
 #include "community_method.h"
-#include "graph_input.h"
+#include "graph_arguments.h"
 #include "input_list.h"
-#include "result_options.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -18,12 +17,10 @@ enum {
 };
 
 typedef struct score_command {
-    common_options common;
-    graph_input input;
+    graph_arguments given;
     const char *labels_path;
     const char *truth_path;
     input_list inputs;
-    result_options result;
     double resolution;
 
     graph_table *labels;
@@ -43,22 +40,20 @@ static void check_arguments(const struct argp_state *state, score_command *comma
         usage_error(state, "no labels were given; name their file after the graph's");
     }
     command->inputs = inputs_settle(
-        state, INPUTS_OF(command->input.file, command->labels_path, command->truth_path));
+        state, INPUTS_OF(command->given.input.file, command->labels_path, command->truth_path));
 }
 
 static error_t parse_option(int key, char *argument, struct argp_state *state) {
     score_command *command = state->input;
     switch (key) {
     case ARGP_KEY_INIT:
-        command->result = (result_options){
-            .common = &command->common,
+        command->given.result = (result_options){
+
             .output_help = "Write the communities' scores as .tsv or .csv, with .gz or .zst to "
                            "compress (default: TSV on standard output)",
             .validate_help =
                 "Check the counts, modularity, CPM and coverage against the GraphBLAS reference"};
-        state->child_inputs[0] = &command->result;
-        state->child_inputs[1] = &command->input;
-        state->child_inputs[2] = &command->common;
+        state->child_inputs[0] = &command->given;
         return 0;
     case KEY_TRUTH:
         command->truth_path = argument;
@@ -67,7 +62,7 @@ static error_t parse_option(int key, char *argument, struct argp_state *state) {
         command->resolution = parse_real(state, "--resolution", argument, 0, MAX_RESOLUTION);
         return 0;
     case ARGP_KEY_ARG:
-        if (!command->input.file.path) {
+        if (!command->given.input.file.path) {
             return ARGP_ERR_UNKNOWN;
         }
         if (command->labels_path) {
@@ -87,9 +82,7 @@ static error_t parse_option(int key, char *argument, struct argp_state *state) {
 static const struct argp LABELS_USAGE = {.args_doc = "LABELS"};
 
 static const struct argp_child CHILDREN[] = {
-    {&RESULT_OPTIONS, 0, NULL, 0},
-    {&GRAPH_INPUT_OPTIONS, 0, "Reading the graph:", 1},
-    {&COMMON_OPTIONS, 0, "For every command:", 2},
+    {&GRAPH_ARGUMENTS, 0, NULL, 0},
     {&LABELS_USAGE, 0, NULL, 0},
     {0},
 };
@@ -105,14 +98,14 @@ static const struct argp PARSER = {
 
 static graph_status read_labels(job *run, const score_command *command, const char *path,
                                 graph_table **labels) {
-    TRY(graph_labels_read_strict(run->context, path, command->input.file.table, labels));
+    TRY(graph_labels_read_strict(run->context, path, command->given.input.file.table, labels));
     job_warn_of_table(run, *labels);
     return GRAPH_OK;
 }
 
 static graph_status find_scores(job *run, void *state) {
     score_command *command = state;
-    TRY(graph_input_store(run, &command->input, &command->graph));
+    TRY(graph_input_store(run, &command->given.input, &command->graph));
     graph_array labels = graph_table_labels(command->labels);
     return graph_score(run->context, command->graph, &labels, command->resolution,
                        &command->scores);
@@ -207,20 +200,20 @@ static graph_status validate(job *run, const score_command *command) {
 }
 
 static graph_status check_output(job *run, const score_command *command) {
-    TRY(graph_scores_check_path(run->context, command->result.path));
-    return inputs_protect(run, &command->inputs, command->result.path);
+    TRY(graph_scores_check_path(run->context, command->given.result.path));
+    return inputs_protect(run, &command->inputs, command->given.result.path);
 }
 
 static graph_status run_score(job *run, score_command *command) {
-    TRY(command->result.path ? check_output(run, command) : GRAPH_OK);
+    TRY(command->given.result.path ? check_output(run, command) : GRAPH_OK);
     TRY(job_open_named_device(run));
-    TRY(graph_input_read(run, &command->input));
+    TRY(graph_input_read(run, &command->given.input));
     TRY(read_labels(run, command, command->labels_path, &command->labels));
     if (command->truth_path) {
         TRY(read_labels(run, command, command->truth_path, &command->truth));
     }
     /* The store has each edge both ways. */
-    double entries = 2 * (double)graph_table_entries(command->input.file.table);
+    double entries = 2 * (double)graph_table_entries(command->given.input.file.table);
     TRY(job_compute(run, &(computation){.cpu_seconds = entries / CPU_RATE,
                                         .gpu_seconds = entries / GPU_RATE,
                                         .state = command,
@@ -228,12 +221,13 @@ static graph_status run_score(job *run, score_command *command) {
                                         .discard = discard_scores}));
     summarize(run->summary, command->scores);
     TRY(command->truth ? compare_with_truth(run, command) : GRAPH_OK);
-    TRY(command->result.validate ? validate(run, command) : GRAPH_OK);
-    if (!command->result.path || run->mismatched) {
+    TRY(command->given.result.validate ? validate(run, command) : GRAPH_OK);
+    if (!command->given.result.path || run->mismatched) {
         return GRAPH_OK;
     }
     progress_erase(&run->bar);
-    return graph_scores_write(run->context, command->result.path, command->scores, command->labels);
+    return graph_scores_write(run->context, command->given.result.path, command->scores,
+                              command->labels);
 }
 
 int score_main(int argc, char **argv) {
@@ -242,13 +236,13 @@ int score_main(int argc, char **argv) {
         return EXIT_FAILURE;
     }
     job run;
-    graph_status status = job_begin(&run, &command.common);
+    graph_status status = job_begin(&run, &command.given.common);
     if (status == GRAPH_OK) {
         status = run_score(&run, &command);
     }
     discard_scores(&command);
     graph_table_destroy(command.truth);
     graph_table_destroy(command.labels);
-    graph_table_destroy(command.input.file.table);
+    graph_table_destroy(command.given.input.file.table);
     return job_end(&run, status);
 }

@@ -1,7 +1,6 @@
 #include "search_options.h"
 
 #include <float.h>
-#include <string.h>
 
 enum {
     KEY_METRIC = FIRST_LONG_KEY,
@@ -23,22 +22,6 @@ static const struct argp_option OPTIONS[] = {
      0},
     {0},
 };
-
-graph_context *parsing_context(void) {
-    graph_context *context = NULL;
-    return graph_context_create(&context) == GRAPH_OK ? context : NULL;
-}
-
-void refuse_unless(const struct argp_state *state, const char *option, graph_context *context,
-                   graph_status status) {
-    char reason[1024];
-    snprintf(reason, sizeof reason, "%s",
-             context ? graph_context_error(context) : "out of memory; free some");
-    graph_context_destroy(context);
-    if (status != GRAPH_OK) {
-        usage_error(state, "%s: %s", option, reason);
-    }
-}
 
 static void check_arguments(const struct argp_state *state, search_options *options) {
     if (!options->first.file.path) {
@@ -84,25 +67,10 @@ static error_t parse_option(int key, char *argument, struct argp_state *state) {
 
 static const struct argp_child CHILDREN[] = {
     {&MATRIX_INPUT_OPTIONS, 0, "Reading the matrices:", 1},
-    {&COMMON_OPTIONS, 0, "For every command:", 2},
+    COMMON_SECTION,
     {&RESULT_OPTIONS, 0, NULL, 0},
     {0},
 };
 
 const struct argp SEARCH_OPTIONS = {
     .options = OPTIONS, .parser = parse_option, .children = CHILDREN};
-
-int64_t parse_count(const struct argp_state *state, const char *option, const char *text) {
-    if (!*text || text[strspn(text, "0123456789")] || !text[strspn(text, "0")]) {
-        usage_error(state, "%s cannot be '%s'; give a whole number from 1 up", option, text);
-    }
-    return (int64_t)parse_whole(state, option, text, INT32_MAX);
-}
-
-double parse_recall(const struct argp_state *state, const char *text) {
-    double recall = parse_real(state, "--recall", text, 0, 1);
-    if (recall == 0) {
-        usage_error(state, "--recall cannot be '%s'; give a share above 0, such as 0.95", text);
-    }
-    return recall;
-}

@@ -23,16 +23,4 @@ typedef struct search_options {
  * then the options for reading a matrix and those of every command. */
 extern const struct argp SEARCH_OPTIONS;
 
-/* The value of `option`, from 1 to the most rows that there can be, or a usage error. */
-int64_t parse_count(const struct argp_state *state, const char *option, const char *text);
-
-/* The value of --recall: above 0, and at most 1. */
-double parse_recall(const struct argp_state *state, const char *text);
-
-/* For asking the library whether options make sense. `refuse_unless` destroys the context, and
- * makes a failure a usage error. */
-graph_context *parsing_context(void);
-void refuse_unless(const struct argp_state *state, const char *option, graph_context *context,
-                   graph_status status);
-
 #endif
