@@ -135,6 +135,17 @@ class SameBytes(Ranks):
         ):
             self.assert_same(line)
 
+    def test_where_shares_differ_in_kind(self) -> None:
+        """Only the last share of the pattern has a repeat, and so values; some have no pairs."""
+        cells = [f"{row + 1} {col + 1}\n" for row, col in np.argwhere(self.sparse.toarray())]
+        (self.folder / "repeat.mtx").write_text(
+            f"%%MatrixMarket matrix coordinate pattern general\n{ROWS} 40 {len(cells) + 1}\n"
+            + "".join([*cells, cells[-1]])
+        )
+        self.assert_same("knn repeat.mtx -k 2 --prepare counts")
+        self.assert_same("similarity sparse.npz --threshold 2", "a.mtx")
+        self.assert_same("similarity sparse.npz --top 2 --rows 5:5", "a.npz")
+
     def test_from_each_layout(self) -> None:
         np.save(self.folder / "columns.npy", np.asfortranarray(self.rows.astype(">f8")))
         (self.folder / "packed.npy.gz").write_bytes(
@@ -210,6 +221,19 @@ class Failures(Ranks):
         ):
             command = [*self.command(2, line), ":", *self.command(1, last)[len(LAUNCHER) :]]
             self.assert_fails(command, 1, words)
+
+    def test_ranks_with_other_arguments(self) -> None:
+        knn = "knn dense.npy -k 3 -o out.npz"
+        similarity = "similarity dense.npy --top 3 -o out.npz"
+        for first, last, code, words in (
+            (knn, knn + " --threads many", 2, "the arguments of rank 2"),
+            (knn + " --threads many", knn, 2, "--threads cannot be 'many'"),
+            (knn, knn + " --prepare standardize", 1, "not those of rank 0"),
+            (knn, knn + " -k 4", 1, "not those of rank 0"),
+            (similarity, similarity + " --upper", 1, "not those of rank 0"),
+        ):
+            command = [*self.command(2, first), ":", *self.command(1, last)[len(LAUNCHER) :]]
+            self.assert_fails(command, code, words)
 
     def test_wrong_usage_is_reported_once(self) -> None:
         for line, words in (

@@ -21,9 +21,18 @@ static graph_status search_share(job *run, void *state, const graph_matrix *rows
     return neighbors_search(run, search, rows ? rows : first, rows ? queries : NULL, share, lists);
 }
 
+static graph_status check_alike(team *ranks, const knn_options *options) {
+    const neighbor_options *neighbors = &options->neighbors;
+    char own[OWN_OPTIONS_BYTES];
+    snprintf(own, sizeof own, "knn %lld %d %d", (long long)neighbors->k, neighbors->include_self,
+             neighbors->weights_path != NULL);
+    return shared_search_check_alike(ranks, &neighbors->search, &options->output, own);
+}
+
 static graph_status run_knn(team *ranks, shared_knn *command) {
     knn_options *options = &command->options;
     search_input *input = &command->search.input;
+    TRY(check_alike(ranks, options));
     TRY(shared_output_check(ranks, &options->output, &options->inputs));
     shared_search_choose(ranks, &options->neighbors.search);
     TRY(neighbors_read(&ranks->run, &options->neighbors, &command->search));

@@ -24,6 +24,23 @@ void shared_search_check_usage(const char *command, const search_options *option
     }
 }
 
+graph_status shared_search_check_alike(team *ranks, const search_options *options,
+                                       const search_output *output, const char *own) {
+    char ours[2 * OWN_OPTIONS_BYTES] = "";
+    snprintf(ours, sizeof ours, "%s %d %a %d %d %d %d %d", own, (int)options->metric, options->p,
+             (int)options->preparation, options->second_path != NULL, output->file.path != NULL,
+             output->makes_graph, (int)output->kind);
+    char first[sizeof ours];
+    memcpy(first, ours, sizeof first);
+    TRY(team_broadcast(ranks, 0, first, sizeof first));
+    if (strcmp(ours, first) != 0) {
+        return job_fail(&ranks->run, GRAPH_ERROR_ARGUMENT,
+                        "the options are not those of rank 0; let the ranks differ only in paths, "
+                        "--device, --threads and --memory-limit");
+    }
+    return GRAPH_OK;
+}
+
 void shared_search_choose(const team *ranks, search_options *options) {
     options->first.file.options.share = ranks->rank;
     options->first.file.options.shares = ranks->size;

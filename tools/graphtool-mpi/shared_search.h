@@ -21,6 +21,15 @@ typedef struct shared_search {
 void shared_search_check_usage(const char *command, const search_options *options,
                                const search_output *output, const input_list *inputs);
 
+enum {
+    OWN_OPTIONS_BYTES = 160
+};
+
+/* A launcher can give each rank its own arguments. Fails unless all ask for one search, since they
+ * would else wait for each other for ever, or mix results. `own` spells the command's options. */
+graph_status shared_search_check_alike(team *ranks, const search_options *options,
+                                       const search_output *output, const char *own);
+
 /* Has the options read this rank's share. */
 void shared_search_choose(const team *ranks, search_options *options);
 

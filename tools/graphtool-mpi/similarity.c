@@ -40,11 +40,21 @@ static graph_status search_share(job *run, void *state, const graph_matrix *rows
     return graph_similarity_lists(run->context, command->input.first.matrix, rows, &options, lists);
 }
 
+static graph_status check_alike(team *ranks, const similarity_options *options) {
+    const graph_similarity_options *library = &options->library;
+    char own[OWN_OPTIONS_BYTES];
+    snprintf(own, sizeof own, "similarity %lld %a %d %d %lld %lld", (long long)library->top,
+             library->threshold, (int)library->upper, (int)library->distance,
+             (long long)library->first_row, (long long)library->row_count);
+    return shared_search_check_alike(ranks, &options->search, &options->output, own);
+}
+
 static graph_status run_similarity(team *ranks, shared_similarity *shared) {
     job *run = &ranks->run;
     similarity_command *command = &shared->alone;
     similarity_options *options = &command->options;
     search_input *input = &command->input;
+    TRY(check_alike(ranks, options));
     TRY(shared_output_check(ranks, &options->output, &options->inputs));
     shared_search_choose(ranks, &options->search);
     TRY(similarity_read(run, command));

@@ -2,12 +2,30 @@
 
 #include "placement.h"
 
+#include <limits.h>
 #include <mpi.h>
 #include <stdlib.h>
+
+static bool has_answered_roll;
+
+/* Every rank's first exchange, whether it goes on or ends. Gives the first that ends, or INT_MAX.
+ */
+static int call_roll(bool goes_on) {
+    int first = INT_MAX;
+    if (!goes_on) {
+        MPI_Comm_rank(MPI_COMM_WORLD, &first);
+    }
+    has_answered_roll = true;
+    MPI_Allreduce(MPI_IN_PLACE, &first, 1, MPI_INT, MPI_MIN, MPI_COMM_WORLD);
+    return first;
+}
 
 static void finish_mpi(void) {
     /* Once one rank has failed, the launcher ends the others without waiting. */
     fflush(NULL);
+    if (!has_answered_roll) {
+        call_roll(false);
+    }
     MPI_Finalize();
 }
 
@@ -29,6 +47,13 @@ void team_start(int *argc, char ***argv) {
 }
 
 graph_status team_begin(team *ranks, const common_options *options) {
+    int ended = call_roll(true);
+    if (ended != INT_MAX) {
+        fprintf(stderr,
+                "graphtool: the arguments of rank %d start no search; run it alone to see why\n",
+                ended);
+        exit(EXIT_USAGE);
+    }
     *ranks = (team){0};
     MPI_Comm_rank(MPI_COMM_WORLD, &ranks->rank);
     MPI_Comm_size(MPI_COMM_WORLD, &ranks->size);

@@ -18,7 +18,7 @@ typedef struct team {
 /* Starts MPI, which ends when the process does, and silences all ranks but the first. */
 void team_start(int *argc, char ***argv);
 
-/* As job_begin, with this rank's device and threads. */
+/* As job_begin, with this rank's device and threads. Exits if any rank has, as for wrong usage. */
 graph_status team_begin(team *ranks, const common_options *options);
 
 /* Fails, with its message, if any rank has. */
