@@ -9,13 +9,15 @@
 enum {
     GRACE_MICROSECONDS = 500000,
     RETRY_MICROSECONDS = 50000,
-    SIGNAL_EXIT_BASE = 128
+    SIGNAL_EXIT_BASE = 128,
+NOT_ENDED = -1
 };
 
 static _Atomic(graph_context *) watched;
 static atomic_int caught_signal;
 static atomic_bool is_patient;
 static atomic_bool reported;
+static atomic_int final_code = NOT_ENDED;
 static atomic_int messages = STDERR_FILENO;
 
 int interrupts_report(void) {
@@ -30,7 +32,7 @@ static void give_up(int number) {
     (void)number;
     if (!is_patient) {
         graph_remove_partial_files();
-        _exit(interrupts_report());
+        _exit(final_code == NOT_ENDED ? interrupts_report() : final_code);
     }
 }
 
@@ -68,4 +70,8 @@ void interrupts_watch(graph_context *context) {
 
 void interrupts_be_patient(bool patient) {
     is_patient = patient;
+}
+
+void interrupts_keep_code(int code) {
+    final_code = code;
 }

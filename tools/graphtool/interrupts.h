@@ -16,4 +16,8 @@ void interrupts_be_patient(bool patient);
 /* Says that the job was interrupted, and gives the exit code. */
 int interrupts_report(void);
 
+/* The job has ended, and said how. A later signal, such as an MPI launcher sends once one rank has
+ * failed, ends the process with that code and no word. */
+void interrupts_keep_code(int code);
+
 #endif

@@ -172,7 +172,8 @@ int job_end(job *run, graph_status status) {
         fprintf(stderr, "graphtool: %s\n", job_error(run));
         code = EXIT_FAILURE;
     }
-    replace_context(run, NULL);
+    interrupts_keep_code(code);
+replace_context(run, NULL);
     json_decref(run->summary);
     return code;
 }
