@@ -29,6 +29,7 @@ target_sources(graph_objects PRIVATE
     metis_write.c
     name_column.c
     names.c
+    names_file.c
     npy.c
     npy_header.c
     npz_read.c
@@ -64,6 +65,7 @@ target_sources(graph_objects PRIVATE
     values_binary.c
     write.c
     write_pieces.c
+    write_tiles.c
 )
 
 # Global, because the targets that link the objects are in other folders.

@@ -3,7 +3,7 @@
 #define GRAPH_SRC_IO_EDGE_LAYOUT_H
 
 #include "io/column_names.h"
-#include "io/table_state.h"
+#include "io/reading.h"
 
 typedef struct edge_layout {
     char separator;

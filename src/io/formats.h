@@ -2,7 +2,7 @@
 #ifndef GRAPH_SRC_IO_FORMATS_H
 #define GRAPH_SRC_IO_FORMATS_H
 
-#include "io/table_state.h"
+#include "io/reading.h"
 #include "io/writing.h"
 
 /* Finds a name among those that `name_of` lists, or fails with the list. */

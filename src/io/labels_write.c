@@ -28,8 +28,7 @@ static graph_status choose_format(graph_context *context, const char *path,
     REQUIRE(context, path);
     TRY(sized_struct_read(context, options, &output->options, sizeof output->options));
     const char *chosen = output->options.format;
-    span format = chosen ? span_of(chosen)
-                         : path_extension(path_without(span_of(path), WRITTEN_COMPRESSIONS));
+    span format = chosen ? span_of(chosen) : sink_format_extension(path);
     if (chosen ? !span_is_one_of(format, "tsv csv npy")
                : span_is_one_of(format, FOREIGN_EXTENSIONS)) {
         return FAIL(context, GRAPH_ERROR_UNSUPPORTED,

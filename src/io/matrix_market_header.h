@@ -2,7 +2,7 @@
 #ifndef GRAPH_SRC_IO_MATRIX_MARKET_HEADER_H
 #define GRAPH_SRC_IO_MATRIX_MARKET_HEADER_H
 
-#include "io/table_state.h"
+#include "io/reading.h"
 
 typedef enum matrix_field {
     FIELD_PATTERN,

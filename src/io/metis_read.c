@@ -1,7 +1,7 @@
 /* Reads METIS graphs: "VERTICES EDGES [FORMAT [WEIGHTS]]", and then each vertex's neighbours on a
  * line, which is empty if it has none. Each edge is listed at both ends, and the table keeps the
  * lower triangle. */
-#include "graph/rules/louvain.h"
+#include "graph/rules/rule.h"
 #include "io/formats.h"
 #include "io/growth.h"
 #include "io/values.h"

@@ -2,7 +2,7 @@
 #ifndef GRAPH_SRC_IO_NAME_COLUMN_H
 #define GRAPH_SRC_IO_NAME_COLUMN_H
 
-#include "io/table_state.h"
+#include "io/reading.h"
 
 /* Starts as {.names = {.memory = ...}}. */
 typedef struct name_column {
@@ -24,15 +24,5 @@ MUST_USE graph_status name_column_list(reading *job, const name_column *column, 
 /* Each uses the column up. Ids must be distinct. */
 MUST_USE graph_status name_column_make_ids(reading *job, const name_column *column);
 MUST_USE graph_status name_column_make_labels(reading *job, name_column *column);
-
-typedef enum names_target {
-    NAMES_OF_ROWS,
-    NAMES_OF_COLUMNS,
-    NAMES_OF_GENES /* columns, each with its symbol in a second cell, if it has one */
-} names_target;
-
-/* Names the table's rows or columns after the first cell, up to a tab, of each line of a file. */
-MUST_USE graph_status names_read_file(const reading *job, const char *path, const char *member,
-                                      names_target target);
 
 #endif

@@ -2,8 +2,8 @@
 #ifndef GRAPH_SRC_IO_NPY_H
 #define GRAPH_SRC_IO_NPY_H
 
+#include "io/reading.h"
 #include "io/sink.h"
-#include "io/table_state.h"
 
 enum {
     NPY_HEADER_BYTES = 128 /* the format wants a multiple of 64, and any shape fits in this one */

@@ -1,6 +1,5 @@
 /* Writes a PCA model as .npz, and reads one back. */
 #include "graph/array_transfer.h"
-#include "graph/backend.h"
 #include "graph/pca_state.h"
 #include "io/formats.h"
 #include "io/host_arrays.h"

@@ -1,6 +1,6 @@
 /* Chooses a file's format, and runs its reader. */
 #include "io/formats.h"
-#include "io/name_column.h"
+#include "io/names_file.h"
 #include "io/table_entries.h"
 
 #include <stdio.h>

@@ -1,5 +1,5 @@
 /* Cuts a table that has been read down to one share of its rows. */
-#include "io/formats.h"
+#include "io/reading.h"
 #include "io/table_entries.h"
 
 row_range reading_share(const reading *job, int64_t rows) {

@@ -1,6 +1,6 @@
-/* What every format's reader uses to fill a table. */
+#include "io/reading.h"
+
 #include "io/growth.h"
-#include "io/table_state.h"
 
 #include <stdarg.h>
 #include <stdio.h>

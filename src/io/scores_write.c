@@ -24,7 +24,7 @@ typedef struct score_output {
 
 static graph_status choose_separator(graph_context *context, const char *path, char *separator) {
     REQUIRE(context, path);
-    span format = path_extension(path_without(span_of(path), WRITTEN_COMPRESSIONS));
+    span format = sink_format_extension(path);
     if (span_is_one_of(format, "npy " FOREIGN_EXTENSIONS)) {
         return FAIL(context, GRAPH_ERROR_UNSUPPORTED,
                     "%s: scores cannot be written as '%s'; use tsv or csv", path,

@@ -1,7 +1,6 @@
 #include "io/sink.h"
 
 #include "io/number.h"
-#include "io/span.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -18,6 +17,12 @@ enum {
     CANCEL_POLL_MILLISECONDS = 100,
     NO_DESCRIPTOR = -1
 };
+
+static const char WRITTEN_COMPRESSIONS[] = "gz zst";
+
+span sink_format_extension(const char *path) {
+    return path_extension(path_without(span_of(path), WRITTEN_COMPRESSIONS));
+}
 
 static graph_status cannot_write(const byte_sink *sink) {
     int cause = errno;

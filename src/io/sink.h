@@ -5,12 +5,11 @@
 
 #include "graph/memory.h"
 #include "io/partial_files.h"
+#include "io/span.h"
 
 #include <graph/array.h>
 
 #include <limits.h>
-
-#define WRITTEN_COMPRESSIONS "gz zst"
 
 /* Takes the bytes that a sink passes on. A count of 0 marks their end. */
 typedef graph_status sink_relay(void *state, const char *bytes, int64_t count);
@@ -30,6 +29,9 @@ typedef struct byte_sink {
     void *relay_state;
     void (*relay_close)(void *state); /* may be NULL */
 } byte_sink;
+
+/* The extension that names an output's format: the one before .gz or .zst, if it has that. */
+span sink_format_extension(const char *path);
 
 /* Fails if the path plainly cannot be written. Creates nothing. */
 MUST_USE graph_status sink_check(graph_context *context, const char *path);

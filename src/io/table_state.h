@@ -1,10 +1,10 @@
-/* The inside of a table, and what a format's reader is given to fill one. */
+/* The inside of a table. */
 #ifndef GRAPH_SRC_IO_TABLE_STATE_H
 #define GRAPH_SRC_IO_TABLE_STATE_H
 
 #include "graph/call.h"
 #include "io/ids.h"
-#include "io/row_sample.h"
+#include "io/source.h"
 
 #include <graph/table.h>
 
@@ -66,74 +66,5 @@ graph_type table_value_type(const graph_table *table);
 
 /* Makes the table dense, with these values. */
 void table_set_dense(graph_table *table, graph_array values);
-
-typedef struct reading {
-    scope *scratch;
-    scope *keep; /* for what the table points to */
-    graph_table *table;
-    graph_read_options options;
-    byte_source source;
-    text_reader text;   /* opened by the formats that are text */
-    row_sample *sample; /* taken by those that are delimited */
-} reading;
-
-/* Fails with the file's name before the message. */
-#define READ_FAIL(job, ...) TEXT_FAIL(&(job)->text, 0, __VA_ARGS__)
-
-/* Makes the call's table. */
-MUST_USE graph_status reading_begin(call *frame, const char *path, reading *job);
-
-typedef graph_status file_reader(reading *job, void *state);
-
-/* Opens a file, or that `member` of an archive if it is not NULL, has `read` read it into the job's
- * table, and closes it. The job itself may have another file open. */
-MUST_USE graph_status reading_run(const reading *job, const char *path, const char *member,
-                                  file_reader *read, void *state);
-
-/* Opens `text`, unless it is open. */
-MUST_USE graph_status reading_open_text(reading *job);
-
-/* Reads `count` elements that a header promised, into `owner`. Memory grows as they arrive. */
-MUST_USE graph_status reading_take(reading *job, scope *owner, int64_t count, size_t size,
-                                   void *pointer);
-
-/* Of each of so many lines of `width` elements, the `count` from `first`. */
-typedef struct element_stripe {
-    int64_t lines;
-    int64_t width;
-    int64_t first;
-    int64_t count;
-} element_stripe;
-
-/* The same, passing over the elements beside the stripe. */
-MUST_USE graph_status reading_take_stripe(reading *job, scope *owner, element_stripe stripe,
-                                          size_t size, void *pointer);
-
-typedef struct row_range {
-    int64_t first;
-    int64_t count;
-} row_range;
-
-/* The share of so many rows that the caller asked for. */
-row_range reading_share(const reading *job, int64_t rows);
-
-/* Leaves only that share in a table that is otherwise complete. */
-MUST_USE graph_status reading_cut_share(reading *job);
-
-/* Fails unless both are at most 2^31 - 1. */
-MUST_USE graph_status reading_check_shape(const reading *job, int64_t line, int64_t rows,
-                                          int64_t cols);
-
-/* Lists a column of a text table, after those before it. */
-MUST_USE graph_status reading_add_column(reading *job, cell name, graph_column_role role);
-
-/* Adds a warning, or notes the table's first ambiguity, at a line of the text or 0 for none. */
-void reading_warn(reading *job, int64_t line, const char *format, ...)
-    __attribute__((format(printf, 3, 4)));
-void reading_doubt(reading *job, int64_t line, const char *format, ...)
-    __attribute__((format(printf, 3, 4)));
-
-/* Whether the caller's choice of weights is `word`. */
-bool reading_wants_weights(const reading *job, const char *word);
 
 #endif

@@ -2,7 +2,7 @@
  * barcodes.tsv, and features.tsv or genes.tsv. Each may be compressed, and may have a prefix, as
  * GEO gives them. The table is cells x genes. */
 #include "io/formats.h"
-#include "io/name_column.h"
+#include "io/names_file.h"
 #include "io/table_entries.h"
 
 #include <dirent.h>

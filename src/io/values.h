@@ -4,7 +4,7 @@
 #define GRAPH_SRC_IO_VALUES_H
 
 #include "io/element.h"
-#include "io/table_state.h"
+#include "io/reading.h"
 #include "io/text_parse.h"
 
 #include <float.h>

@@ -32,9 +32,6 @@ enum {
     FORMAT_COUNT = sizeof FORMATS / sizeof *FORMATS
 };
 
-/* A sparse table is made dense in tiles of about so many cells. */
-static const int64_t TILE_CELLS = (int64_t)1 << 21;
-
 void graph_write_options_init(graph_write_options *options, size_t size) {
     graph_write_options defaults = {0};
     sized_struct_write(options, size, &defaults, sizeof defaults);
@@ -63,7 +60,7 @@ void writing_warn(writing *job, const char *warning) {
 
 static graph_status find_format(graph_context *context, const char *path, const char *name,
                                 int32_t *index) {
-    span extension = path_extension(path_without(span_of(path), WRITTEN_COMPRESSIONS));
+    span extension = sink_format_extension(path);
     if (span_is_one_of(extension, "xz bz2 zip tar")) {
         return FAIL(context, GRAPH_ERROR_UNSUPPORTED,
                     "%s: .%s is only read; compress with .gz or .zst", path,
@@ -86,7 +83,7 @@ static graph_status find_format(graph_context *context, const char *path, const 
 static graph_status choose_format(writing *job) {
     int32_t index = 0;
     TRY(find_format(job->scratch->context, job->path, job->options.format, &index));
-    span extension = path_extension(path_without(span_of(job->path), WRITTEN_COMPRESSIONS));
+    span extension = sink_format_extension(job->path);
     bool commas = index == FORMAT_CSV || (index != FORMAT_TSV && span_is(extension, "csv"));
     bool bare = index == FORMAT_EDGES ? !span_is_one_of(extension, "csv tsv")
                                       : !job->options.format && span_is(extension, "txt");
@@ -151,67 +148,11 @@ graph_status writing_prepare(writing *job, const char *path, const graph_write_o
     return GRAPH_OK;
 }
 
-static graph_status new_tile_array(scope *scratch, const graph_table *table, int64_t rows,
-                                   graph_array *array) {
-    *array = graph_array_matrix(NULL, rows, table->cols, table_value_type(table), GRAPH_HOST);
-    return scope_new_host(scratch, &array->data, rows * table->cols, element_size(array));
-}
-
-/* Spreads the entries from `*entry` on that belong to the tile's rows. */
-static void fill_tile(const graph_table *table, const tile *rows, int64_t *entry) {
-    size_t bytes = (size_t)(rows->values.rows * table->cols) * element_size(&rows->values);
-    graph_table cells = {.values = rows->values, .imaginary = rows->imaginary};
-    memset(rows->values.data, 0, bytes);
-    if (rows->imaginary.data) {
-        memset(rows->imaginary.data, 0, bytes);
-    }
-    for (; *entry < table->entries && table->row_indices[*entry] < rows->first + rows->values.rows;
-         ++*entry) {
-        int64_t place = element_place(&rows->values, table->row_indices[*entry] - rows->first,
-                                      table->col_indices[*entry]);
-        if (table->values.data) {
-            entries_copy_value(&cells, place, table, *entry);
-        } else {
-            ((float *)rows->values.data)[place] = 1;
-        }
-    }
-}
-
-/* `state` is a tile to spread the piece in. */
-static graph_status append_piece(writing *job, const written_piece *piece, void *state) {
-    tile rows = *(const tile *)state;
-    int64_t height = rows.values.rows;
-    int64_t entry = 0;
-    for (rows.first = piece->first_row; rows.first < piece->end_row; rows.first += height) {
-        rows.values.rows = rows.imaginary.rows = min64(height, piece->end_row - rows.first);
-        fill_tile(piece->view, &rows, &entry);
-        TRY(job->format->tiles->append(job, &rows));
-    }
-    return GRAPH_OK;
-}
-
-static graph_status write_in_tiles(writing *job) {
-    graph_table *table = &job->table;
-    const tile_format *format = job->format->tiles;
-    if (table->dense) {
-        TRY(format->begin(job));
-        return format->append(job, &(tile){0, table->values, table->imaginary});
-    }
-    TRY(writing_make_canonical(job));
-    TRY(format->begin(job));
-    int64_t height = min64(table->rows, max64(1, TILE_CELLS / max64(1, table->cols)));
-    tile rows = {0};
-    TRY(new_tile_array(job->scratch, table, height, &rows.values));
-    TRY(table->imaginary.data ? new_tile_array(job->scratch, table, height, &rows.imaginary)
-                              : GRAPH_OK);
-    return writing_each_piece(job, true, append_piece, &rows);
-}
-
 graph_status writing_run(writing *job, const char *path, const graph_write_options *options) {
     TRY(writing_prepare(job, path, options));
     graph_status status = sink_open(job->scratch->context, path, &job->sink);
     if (status == GRAPH_OK) {
-        status = job->format->write ? job->format->write(job) : write_in_tiles(job);
+        status = job->format->write ? job->format->write(job) : writing_in_tiles(job);
     }
     job->report.entries = job->table.entries;
     if (status == GRAPH_OK && job->options.report && !job->pieces) {

@@ -88,10 +88,13 @@ MUST_USE graph_status writing_each_piece(writing *job, bool sorted, piece_writer
                                          void *state);
 MUST_USE graph_status writing_make_canonical(writing *job);
 
+/* The writer of a format that has only tiles. */
+MUST_USE graph_status writing_in_tiles(writing *job);
+
 /* Writes the side files and puts all in place if `status` is GRAPH_OK, and closes the sink. */
 MUST_USE graph_status writing_close(writing *job, graph_status status);
 
-/* All of the above, for a table that is whole. */
+/* Prepares, opens the sink, runs the format's writer, and closes. */
 MUST_USE graph_status writing_run(writing *job, const char *path,
                                   const graph_write_options *options);
 

@@ -1,0 +1,62 @@
+/* Writes a table in a format that takes dense tiles, spreading out a sparse one's entries. */
+#include "io/table_entries.h"
+#include "io/writing.h"
+
+/* A sparse table is made dense in tiles of about so many cells. */
+static const int64_t TILE_CELLS = (int64_t)1 << 21;
+
+static graph_status new_tile_array(scope *scratch, const graph_table *table, int64_t rows,
+                                   graph_array *array) {
+    *array = graph_array_matrix(NULL, rows, table->cols, table_value_type(table), GRAPH_HOST);
+    return scope_new_host(scratch, &array->data, rows * table->cols, element_size(array));
+}
+
+/* Spreads the entries from `*entry` on that belong to the tile's rows. */
+static void fill_tile(const graph_table *table, const tile *rows, int64_t *entry) {
+    size_t bytes = (size_t)(rows->values.rows * table->cols) * element_size(&rows->values);
+    graph_table cells = {.values = rows->values, .imaginary = rows->imaginary};
+    memset(rows->values.data, 0, bytes);
+    if (rows->imaginary.data) {
+        memset(rows->imaginary.data, 0, bytes);
+    }
+    for (; *entry < table->entries && table->row_indices[*entry] < rows->first + rows->values.rows;
+         ++*entry) {
+        int64_t place = element_place(&rows->values, table->row_indices[*entry] - rows->first,
+                                      table->col_indices[*entry]);
+        if (table->values.data) {
+            entries_copy_value(&cells, place, table, *entry);
+        } else {
+            ((float *)rows->values.data)[place] = 1;
+        }
+    }
+}
+
+/* `state` is a tile to spread the piece in. */
+static graph_status append_piece(writing *job, const written_piece *piece, void *state) {
+    tile rows = *(const tile *)state;
+    int64_t height = rows.values.rows;
+    int64_t entry = 0;
+    for (rows.first = piece->first_row; rows.first < piece->end_row; rows.first += height) {
+        rows.values.rows = rows.imaginary.rows = min64(height, piece->end_row - rows.first);
+        fill_tile(piece->view, &rows, &entry);
+        TRY(job->format->tiles->append(job, &rows));
+    }
+    return GRAPH_OK;
+}
+
+graph_status writing_in_tiles(writing *job) {
+    graph_table *table = &job->table;
+    const tile_format *format = job->format->tiles;
+    if (table->dense) {
+        TRY(format->begin(job));
+        return format->append(job, &(tile){0, table->values, table->imaginary});
+    }
+    TRY(writing_make_canonical(job));
+    TRY(format->begin(job));
+    int64_t height = min64(table->rows, max64(1, TILE_CELLS / max64(1, table->cols)));
+    tile rows = {0};
+    TRY(new_tile_array(job->scratch, table, height, &rows.values));
+    TRY(table->imaginary.data ? new_tile_array(job->scratch, table, height, &rows.imaginary)
+                              : GRAPH_OK);
+    return writing_each_piece(job, true, append_piece, &rows);
+}
