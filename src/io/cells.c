@@ -8,7 +8,8 @@
 #define SEPARATORS "\t;,|"
 
 enum {
-    SAMPLE_LINES = 100
+    SAMPLE_LINES = 100,
+    MAX_CELL_BREAKS = 8 /* beyond which a quote was more likely never closed */
 };
 
 /* Leading apostrophes are looked past, so that guarding can be undone for every name. */
@@ -69,6 +70,10 @@ static const char *take_plain(const char *at, const char *end, char separator, c
     return at;
 }
 
+static const char *pass_separator(const char *at, const char *end, char separator) {
+    return separator != BLANKS && at < end ? at + 1 : at;
+}
+
 bool cell_next(cell_cursor *cursor, cell *found) {
     char separator = cursor->separator;
     const char *end = cursor->rest.end;
@@ -88,7 +93,7 @@ bool cell_next(cell_cursor *cursor, cell *found) {
     if (separator == ',' && could_be_formula(found->text) && *found->text.at == '\'') {
         found->text.at++;
     }
-    cursor->rest.at = separator != BLANKS && next < end ? next + 1 : next;
+    cursor->rest.at = pass_separator(next, end, separator);
     cursor->index++;
     return true;
 }
@@ -103,6 +108,35 @@ void cells_split(span line, char separator, cell_row *row) {
         row->count = span_length(found.text) > 0 ? cursor.index : row->count;
     }
     row->open_quote = cursor.open_quote;
+}
+
+/* Takes lines off `rest` until the quote that opens at `quote` closes, and has the cursor go on
+ * from there. False if it does not close as a cell's would. */
+static bool close_quote(const char *quote, span *rest, cell_cursor *cursor) {
+    for (int breaks = 0; breaks < MAX_CELL_BREAKS && rest->at < rest->end; breaks++) {
+        const char *end = span_take_line(rest).end;
+        cell found;
+        cursor->open_quote = false;
+        const char *next = take_quoted(quote, end, cursor->separator, &found, &cursor->open_quote);
+        if (!cursor->open_quote) {
+            cursor->rest = (span){next ? pass_separator(next, end, cursor->separator) : end, end};
+            return next != NULL;
+        }
+    }
+    return false;
+}
+
+span cells_first_record(span lines, char separator) {
+    span line = span_take_line(&lines);
+    cell_cursor cursor = {.rest = line, .separator = separator};
+    const char *start = line.at;
+    for (cell found; cell_next(&cursor, &found); start = cursor.rest.at) {
+        if (cursor.open_quote &&
+            !close_quote(skip_padding(start, cursor.rest.end, separator), &lines, &cursor)) {
+            return line;
+        }
+    }
+    return (span){line.at, cursor.rest.end};
 }
 
 span cell_text(const cell_row *row, int index) {

@@ -48,6 +48,9 @@ bool cell_next(cell_cursor *cursor, cell *found);
 
 void cells_split(span line, char separator, cell_row *row);
 
+/* The first line, and the next ones too where a quoted cell goes on in them. */
+span cells_first_record(span lines, char separator);
+
 /* The text of a cell; empty if the row has no such cell. */
 span cell_text(const cell_row *row, int index);
 

@@ -298,8 +298,5 @@ graph_status edge_layout_read(reading *job, edge_layout *layout) {
     TRY(list_columns(job, &seen, layout));
     inspect_first_edge(&seen, layout);
     layout->names_surprise = !layout->named_ids || most_have_integer_ids(&seen, layout);
-    if (layout->has_header) {
-        row_sample_skip_to(text, seen.all->rows[seen.first_edge - 1].line + 1);
-    }
-    return GRAPH_OK;
+    return row_sample_skip(text, seen.all, seen.first_edge);
 }

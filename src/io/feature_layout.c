@@ -320,8 +320,5 @@ graph_status feature_layout_read(reading *job, feature_layout *layout) {
     TRY(find_named_roles(job, &seen, layout));
     place_text_columns(job, &seen, layout);
     TRY(list_columns(job, &seen, layout));
-    if (seen.first_data > 0) {
-        row_sample_skip_to(&job->text, all->rows[seen.first_data - 1].line + 1);
-    }
-    return GRAPH_OK;
+    return row_sample_skip(&job->text, all, seen.first_data);
 }

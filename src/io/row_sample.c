@@ -26,6 +26,16 @@ static graph_status read_comments(text_reader *text, row_sample *seen) {
     }
 }
 
+/* A spreadsheet keeps the line breaks that were typed into a header's cells. */
+static void join_first_row(text_reader *text, row_sample *seen) {
+    span record = cells_first_record(text->rest, seen->separator);
+    if (span_has(record, '\n')) {
+        seen->joined_line = text->line;
+        text_join_lines(text, record.end);
+        seen->separator = cells_find_separator(text->rest);
+    }
+}
+
 static void take_rows(const text_reader *text, row_sample *seen) {
     span rest = text->rest;
     for (int64_t number = text->line; seen->count < SAMPLE_ROWS && rest.at < rest.end; number++) {
@@ -59,6 +69,7 @@ graph_status row_sample_take(text_reader *text, row_sample **sample) {
     row_sample *seen = memset(*sample, 0, sizeof **sample);
     TRY(read_comments(text, seen));
     seen->separator = cells_find_separator(text->rest);
+    join_first_row(text, seen);
     take_rows(text, seen);
     seen->width = commonest_width(seen);
     if (seen->comment[0]) {
@@ -68,8 +79,17 @@ graph_status row_sample_take(text_reader *text, row_sample **sample) {
     return GRAPH_OK;
 }
 
-void row_sample_skip_to(text_reader *text, int64_t line) {
-    while (text->line < line) {
-        text_skip_line(text);
+graph_status row_sample_skip(text_reader *text, const row_sample *seen, int rows) {
+    if (rows == 0 && seen->joined_line) {
+        return TEXT_FAIL(text, seen->joined_line, OPEN_QUOTE_FAULT);
     }
+    for (const sampled_row *row = seen->rows; row < seen->rows + rows; row++) {
+        if (row->cells.open_quote) {
+            return TEXT_FAIL(text, row->line, OPEN_QUOTE_FAULT);
+        }
+        while (text->line <= row->line) {
+            text_skip_line(text);
+        }
+    }
+    return GRAPH_OK;
 }

@@ -32,6 +32,7 @@ typedef struct row_sample {
     sampled_row rows[SAMPLE_ROWS]; /* neither empty nor comments */
     char comment[COMMENT_BYTES];   /* the last leading one, in which SNAP and NumPy name columns */
     int64_t comment_line;
+    int64_t joined_line; /* where the first row begins, if it had line breaks; else 0 */
     cell_row comment_names;
     konect_mark konect;
 } row_sample;
@@ -40,7 +41,8 @@ typedef struct row_sample {
  * same `*sample`, which starts as NULL, changes nothing. */
 MUST_USE graph_status row_sample_take(text_reader *text, row_sample **sample);
 
-/* Takes the lines before `line` off the text, which must be in the sample or just after it. */
-void row_sample_skip_to(text_reader *text, int64_t line);
+/* Takes the first `rows`, which are a title and a header, off the text. Fails for a line break in a
+ * cell, unless that is in the first row, and the row is among them. */
+MUST_USE graph_status row_sample_skip(text_reader *text, const row_sample *seen, int rows);
 
 #endif

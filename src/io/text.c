@@ -148,3 +148,17 @@ void text_skip_line(text_reader *text) {
     span_take_line(&text->rest);
     text->line++;
 }
+
+void text_join_lines(text_reader *text, const char *end) {
+    char *joined = text->current.bytes + (end - text->current.bytes);
+    for (const char *at = end; at > text->rest.at;) {
+        char byte = *--at;
+        if (byte == '\n') {
+            at -= at > text->rest.at && at[-1] == '\r';
+            byte = ' ';
+            text->line++;
+        }
+        *--joined = byte;
+    }
+    text->rest.at = joined;
+}

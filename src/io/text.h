@@ -44,6 +44,10 @@ MUST_USE graph_status text_read_ahead(text_reader *text);
 MUST_USE graph_status text_peek_line(text_reader *text, span *line);
 void text_skip_line(text_reader *text);
 
+/* Makes the unread text up to `end` one line, which has the last one's number, with a space for
+ * each line break. */
+void text_join_lines(text_reader *text, const char *end);
+
 /* The first bytes of a source, without a byte-order mark. */
 span text_head(const byte_source *source);
 

@@ -115,6 +115,8 @@ Test(edge_list, refuses_bad_input_with_its_line) {
         {"1 2 nan\n", .words = ":1: the value 'nan' is not a finite"},
         {"1 2 1e999\n", .words = ":1: the value '1e999' is not a finite"},
         {"a,b\nc,\"d\ne\"\n", .words = ":2: a quote is not closed"},
+        {"a,\"b\nc\"\nd,e\n", .words = ":1: a quote is not closed"},
+        {"from,to,\"edge\nweight\"\na,b,1\nb,c,x\n", .words = ":4: the value 'x' is not a number"},
         {"source,weight\na,1\n", .words = ":1: the header does not show"},
         {"<!DOCTYPE html>\n<p>Not found</p>\n", .words = "web page"},
     };

@@ -25,6 +25,24 @@ Test(feature_table, reads_it_as_people_save_it) {
     ASSERT_READINGS("features.csv", cases);
 }
 
+Test(feature_table, a_line_break_in_the_header_is_a_space) {
+    static const char *const texts[] = {
+        "id,\"petal\nlength\",\"in\n% of \"\"all\"\"\",label\na,0.5,2,x\nb,3,4,y\n",
+        "\"id\";\"petal\r\nlength\";\"in\n%\nof \"\"all\"\"\";label\r\na;0,5;2;x\r\nb;3;4;y\r\n",
+        "# made today\nid\t\"petal\nlength\"\t\"in % "
+        "of\n\"\"all\"\"\"\tlabel\na\t.5\t2\tx\nb\t3\t4\ty",
+    };
+    graph_context *context = open_context("cpu");
+    for (size_t i = 0; i < sizeof texts / sizeof *texts; i++) {
+        graph_table *table = table_of(context, "features.csv", texts[i]);
+        assert_table(table, texts[i], &(reading_case){.entries = "0.5 2 3 4", .rows = "a[x] b[y]"});
+        cr_assert_str_eq(graph_table_column_name(table, 1), "petal length");
+        cr_assert_str_eq(graph_table_column_name(table, 2), "in % of \"all\"");
+        graph_table_destroy(table);
+    }
+    close_context(context);
+}
+
 Test(feature_table, takes_the_columns_that_the_caller_names) {
     static const char text[] = "n,u,v,k\n7,1,2,9\n5,3,4,8\n";
     static const reading_case cases[] = {
@@ -47,6 +65,10 @@ Test(feature_table, refuses_bad_input_with_its_line) {
         {"u,v\n0.5,1\n0.5,\"1,5\"\n0.5,1\n", .words = ":3: the value '1,5' has a comma"},
         {"0.5,1\n#DIV/0!,1\n0.5,1\n", .words = ":2: the value '#DIV/0!' is not a number"},
         {"u;v\n0,5;1\n1.200,5;1\n", .words = ":3: the value '1.200,5' has a thousands mark"},
+        {"\"u\nin cm\",v\n0.5,1\n0.5,\n0.5,1\n", .words = ":4: the value is missing"},
+        {"Survey\n\"u\nin cm\",v\n0.5,1\n0.5,1\n", .words = ":2: a quote is not closed"},
+        {"\"u,v\n0.5,1\n0.5,\"1\"\n0.5,1\n", .words = ":1: a quote is not closed"},
+        {"\"a\nb\",0.5,1\nc,0.5,1\nd,0.5,1\n", .words = ":1: a quote is not closed"},
         {"id,u,v\n", .words = ":1: there is a header and no data"},
         {"id,v\na,0.5\na,1.5\n", .words = ":3: the id 'a' is above too"},
         {"v,label\n0.5,a\n0.5,\n0.5,b\n", .words = ":3: the label in column 2 is missing"},
