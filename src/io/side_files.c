@@ -3,6 +3,7 @@
 #include "io/writing.h"
 
 #include <stdio.h>
+#include <unistd.h>
 
 enum {
     SIDE_COUNT = 3
@@ -55,9 +56,32 @@ static graph_status write_lines(const writing *job, graph_side_file side, byte_s
     return GRAPH_OK;
 }
 
+/* Nothing shows whether such a file is an earlier output's or the user's own, so it stays. */
+static void warn_of_strays(writing *job, const side_file *files) {
+    char strays[sizeof " .ids, .columns, .labels"] = "";
+    char *end = strays;
+    for (int side = 0; side < SIDE_COUNT; side++) {
+        if (!is_needed(job, side) && access(files[side].path, F_OK) == 0) {
+            end = stpcpy(stpcpy(end, end > strays ? ", " : ""), graph_side_file_suffix(side));
+        }
+    }
+    if (end == strays) {
+        return;
+    }
+    /* After any other warning, which must not hide this one. */
+    char *warning = job->report.warning;
+    size_t length = strlen(warning);
+    snprintf(warning + length, sizeof job->report.warning - length,
+             "%s%.200s: an older file beside it (%s) does not belong to this output; remove it, "
+             "unless it is your own",
+             length > 0 ? ". " : "", job->sink.name, strays);
+}
+
 static graph_status write_side_files(writing *job, side_file *files) {
     TRY(sink_complete(&job->sink));
     for (int side = 0; side < SIDE_COUNT; side++) {
+        side_file *file = &files[side];
+        snprintf(file->path, sizeof file->path, "%s%s", job->path, graph_side_file_suffix(side));
         if (!is_needed(job, side)) {
             continue;
         }
@@ -66,12 +90,14 @@ static graph_status write_side_files(writing *job, side_file *files) {
                               "and they go beside it");
             continue;
         }
-        side_file *file = &files[side];
-        snprintf(file->path, sizeof file->path, "%s%s", job->path, graph_side_file_suffix(side));
+
         job->report.side_files |= 1 << side;
         TRY(sink_open(job->scratch->context, file->path, &file->sink));
         TRY(write_lines(job, side, &file->sink));
         TRY(sink_complete(&file->sink));
+    }
+    if (job->sink.temporary[0]) {
+        warn_of_strays(job, files);
     }
     return GRAPH_OK;
 }

@@ -20,6 +20,26 @@ Test(cli_convert, sends_ids_beside_the_output_and_takes_them_back) {
     cr_assert_str_eq(result.out, "source,target,weight\n'=b,a,3\na,'=b,3\na,f,1\nf,a,1\n");
 }
 
+Test(cli_convert, warns_of_older_files_beside_the_output_and_keeps_them) {
+    const char *named = write_text("named.txt", "a b\n");
+    const char *matrix = scratch_path("out.mtx");
+    for (int pass = 0; pass < 2; pass++) {
+        cr_assert_str_eq(GRAPHTOOL("convert", named, matrix, "-q").err, "");
+    }
+    assert_outcome(GRAPHTOOL("convert", KARATE, matrix), 0,
+                   "out.mtx: an older file beside it (.ids) does not belong");
+    cr_assert_str_eq(read_bytes(scratch_path("out.mtx.ids"), NULL), "a\nb\n");
+
+    write_text("out.tsv.ids", "");
+    write_text("out.tsv.columns", "");
+    write_text("out.tsv.labels", "");
+    const char *isolated =
+        write_text("in.mtx", "%%MatrixMarket matrix coordinate pattern general\n3 3 1\n1 2\n");
+    outcome result = GRAPHTOOL("convert", isolated, scratch_path("out.tsv"));
+    assert_outcome(result, 0, "does not keep isolated vertices");
+    assert_outcome(result, 0, "(.ids, .columns, .labels)");
+}
+
 Test(cli_convert, transposes_and_chooses_weights) {
     const char *input = write_text("in.txt", "1 2 -5 7\n");
     cr_assert_str_eq(GRAPHTOOL("convert", input, "-", "--transpose", "--weights", "4").out,
