@@ -68,7 +68,7 @@ static graph_status close_writer(graph_dense_writer *writer, graph_status status
 static graph_status append(call *frame, graph_dense_writer *writer, const graph_array *values) {
     const graph_table *table = &writer->job.table;
     TRY(check_open(writer));
-    tile rows = {.first = writer->rows_written};
+    dense_tile rows = {.first = writer->rows_written};
     TRY(array_fetch(&frame->scratch, values, GRAPH_FLOAT32, "values", &rows.values));
     if (values->cols != table->cols || values->rows > table->rows - rows.first) {
         return FAIL(frame->context, GRAPH_ERROR_ARGUMENT,

@@ -53,12 +53,12 @@ static graph_status begin_tiles(writing *job) {
 
 typedef struct tile_writer {
     const writing *job;
-    const tile *rows;
+    const dense_tile *rows;
 } tile_writer;
 
 static char *spell_cells(const void *state, int64_t first, int64_t last, char *at) {
     const writing *job = ((const tile_writer *)state)->job;
-    const tile *rows = ((const tile_writer *)state)->rows;
+    const dense_tile *rows = ((const tile_writer *)state)->rows;
     const graph_array *values = &rows->values;
     int64_t row = first / values->cols;
     int64_t col = first % values->cols;
@@ -82,7 +82,7 @@ static char *spell_cells(const void *state, int64_t first, int64_t last, char *a
     return at;
 }
 
-static graph_status append_tile(writing *job, const tile *rows) {
+static graph_status append_tile(writing *job, const dense_tile *rows) {
     return text_emit(&job->sink, rows->values.rows * rows->values.cols,
                      job->row_ids.longest + NUMBER_BYTES + job->classes.longest + 3, spell_cells,
                      &(tile_writer){job, rows});

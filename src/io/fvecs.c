@@ -61,7 +61,7 @@ static graph_status begin_tiles(writing *job) {
                        sizeof(float) * (double)job->table.rows * (double)job->table.cols);
 }
 
-static graph_status append_tile(writing *job, const tile *rows) {
+static graph_status append_tile(writing *job, const dense_tile *rows) {
     const graph_array *values = &rows->values;
     int32_t cols = (int32_t)values->cols;
     for (int64_t row = 0; row < values->rows; row++) {

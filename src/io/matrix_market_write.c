@@ -103,7 +103,7 @@ static graph_status begin_tiles(writing *job) {
 }
 
 static char *spell_tile(const void *state, int64_t first, int64_t last, char *at) {
-    const tile *rows = state;
+    const dense_tile *rows = state;
     for (int64_t item = first; item < last; item++) {
         int64_t row = item / rows->values.cols;
         int64_t col = item % rows->values.cols;
@@ -115,7 +115,7 @@ static char *spell_tile(const void *state, int64_t first, int64_t last, char *at
     return at;
 }
 
-static graph_status append_tile(writing *job, const tile *rows) {
+static graph_status append_tile(writing *job, const dense_tile *rows) {
     return text_emit(&job->sink, rows->values.rows * rows->values.cols, ENTRY_BYTES, spell_tile,
                      rows);
 }

@@ -122,7 +122,7 @@ static graph_status begin_tiles(writing *job) {
     return npy_header_write(&job->sink, &header);
 }
 
-static graph_status append_tile(writing *job, const tile *rows) {
+static graph_status append_tile(writing *job, const dense_tile *rows) {
     return sink_write_elements(&job->sink, &rows->values, &rows->imaginary);
 }
 

@@ -12,7 +12,7 @@ static graph_status new_tile_array(scope *scratch, const graph_table *table, int
 }
 
 /* Spreads the entries from `*entry` on that belong to the tile's rows. */
-static void fill_tile(const graph_table *table, const tile *rows, int64_t *entry) {
+static void fill_tile(const graph_table *table, const dense_tile *rows, int64_t *entry) {
     size_t bytes = (size_t)(rows->values.rows * table->cols) * element_size(&rows->values);
     graph_table cells = {.values = rows->values, .imaginary = rows->imaginary};
     memset(rows->values.data, 0, bytes);
@@ -33,7 +33,7 @@ static void fill_tile(const graph_table *table, const tile *rows, int64_t *entry
 
 /* `state` is a tile to spread the piece in. */
 static graph_status append_piece(writing *job, const written_piece *piece, void *state) {
-    tile rows = *(const tile *)state;
+    dense_tile rows = *(const dense_tile *)state;
     int64_t height = rows.values.rows;
     int64_t entry = 0;
     for (rows.first = piece->first_row; rows.first < piece->end_row; rows.first += height) {
@@ -49,12 +49,12 @@ graph_status writing_in_tiles(writing *job) {
     const tile_format *format = job->format->tiles;
     if (table->dense) {
         TRY(format->begin(job));
-        return format->append(job, &(tile){0, table->values, table->imaginary});
+        return format->append(job, &(dense_tile){0, table->values, table->imaginary});
     }
     TRY(writing_make_canonical(job));
     TRY(format->begin(job));
     int64_t height = min64(table->rows, max64(1, TILE_CELLS / max64(1, table->cols)));
-    tile rows = {0};
+    dense_tile rows = {0};
     TRY(new_tile_array(job->scratch, table, height, &rows.values));
     TRY(table->imaginary.data ? new_tile_array(job->scratch, table, height, &rows.imaginary)
                               : GRAPH_OK);

@@ -11,16 +11,16 @@
 typedef struct writing writing;
 
 /* Adjacent rows of a dense matrix, on the host. */
-typedef struct tile {
+typedef struct dense_tile {
     int64_t first;
     graph_array values;
     graph_array imaginary;
-} tile;
+} dense_tile;
 
 /* A format that can be written a tile at a time. It takes the shape and type from the table. */
 typedef struct tile_format {
     graph_status (*begin)(writing *job);
-    graph_status (*append)(writing *job, const tile *rows);
+    graph_status (*append)(writing *job, const dense_tile *rows);
 } tile_format;
 
 enum {
