@@ -62,8 +62,8 @@ static graph_status write_header(writing *job, char separator) {
     TRY(sink_write_text(sink, job->separator == BLANKS ? "# " : ""));
     TRY(cell_write(sink, span_of("source"), separator, separator));
     TRY(cell_write(sink, span_of("target"), separator, (char)(weighted ? separator : '\n')));
-    const char *name = job->options.value_name ? job->options.value_name : job->value_name;
-    return weighted ? cell_write(sink, span_of(name ? name : "weight"), separator, '\n') : GRAPH_OK;
+    return weighted ? cell_write(sink, span_of(writing_value_name(job)), separator, '\n')
+                    : GRAPH_OK;
 }
 
 graph_status edge_list_write(writing *job) {

@@ -136,8 +136,7 @@ static graph_status write_opening(writing *job) {
                       are_integers(&table->classes) ? "long" : "string"));
     }
     if (table->values.data) {
-        TRY(write_key(job, "value", "edge",
-                      job->options.value_name ? job->options.value_name : "weight",
+        TRY(write_key(job, "value", "edge", writing_value_name(job),
                       type_is_real(table->values.type) ? "double" : "long"));
     }
     return sink_write_text(&job->sink, table->symmetry == GRAPH_SYMMETRIC || job->is_undirected

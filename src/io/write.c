@@ -51,6 +51,11 @@ void writing_record_error(const writing *job, const char *format, ...) {
                          strcmp(job->path, "-") == 0 ? "standard output" : job->path, message);
 }
 
+const char *writing_value_name(const writing *job) {
+    const char *name = job->options.value_name ? job->options.value_name : job->value_name;
+    return name ? name : "weight";
+}
+
 void writing_warn(writing *job, const char *warning) {
     if (!job->report.warning[0]) {
         snprintf(job->report.warning, sizeof job->report.warning, "%.200s: %s", job->sink.name,

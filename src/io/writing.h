@@ -61,6 +61,9 @@ struct writing {
 void writing_record_error(const writing *job, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 
+/* What the output calls its values. */
+const char *writing_value_name(const writing *job);
+
 /* Keeps the first warning. */
 void writing_warn(writing *job, const char *warning);
 

@@ -2,6 +2,8 @@
 #include "io/readings.h"
 #include "support/arrays.h"
 
+#include <string.h>
+
 TestSuite(results_cpu, .fini = scratch_remove);
 TestSuite(results_cuda, .fini = scratch_remove);
 
@@ -37,6 +39,19 @@ BACKEND_TEST(results, a_store_is_written_with_the_ids_of_its_tables) {
     graph_csr_destroy(csr);
     graph_table_destroy(rows);
     graph_table_destroy(cols);
+}
+
+BACKEND_TEST(results, graphml_does_not_call_distances_weights) {
+    static const float points[] = {0, 3};
+    graph_array array = graph_array_matrix(points, 2, 1, GRAPH_FLOAT32, GRAPH_HOST);
+    graph_matrix *matrix = NULL;
+    graph_lists *lists = NULL;
+    ASSERT_OK(context, graph_matrix_wrap_array(context, &array, &matrix));
+    ASSERT_OK(context, graph_knn(context, matrix, NULL, 1, NULL, &lists));
+    ASSERT_OK(context, graph_lists_write(context, scratch_path("out.graphml"), lists, NULL));
+    cr_assert(strstr(read_bytes(scratch_path("out.graphml"), NULL), "attr.name=\"distance\""));
+    graph_lists_destroy(lists);
+    graph_matrix_destroy(matrix);
 }
 
 static const float CELLS[3][2] = {{0.5F, 0}, {-1, 2}, {3, 0.25F}};
