@@ -1,4 +1,5 @@
 /* Keeps an output open while a dense matrix arrives in tiles. */
+#include "graph/sparse_store.h"
 #include "io/host_arrays.h"
 #include "io/writing.h"
 

@@ -2,7 +2,9 @@
 #ifndef GRAPH_SRC_IO_HOST_ARRAYS_H
 #define GRAPH_SRC_IO_HOST_ARRAYS_H
 
-#include "graph/sparse_store.h"
+#include "graph/call.h"
+
+#include <graph/array.h>
 
 static inline bool is_on_device(const graph_array *array) {
     return array && array->device != GRAPH_HOST;

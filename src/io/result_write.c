@@ -1,4 +1,5 @@
 /* Writes a store, lists or pieces, from wherever they lie, through a view of them as a table. */
+#include "graph/sparse_store.h"
 #include "io/host_arrays.h"
 #include "io/writing.h"
 

@@ -3,6 +3,8 @@
 #include "io/table_entries.h"
 #include "io/writing.h"
 
+#include <math.h>
+
 typedef struct piece_walk {
     writing *job;
     bool sorted;
