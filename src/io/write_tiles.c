@@ -16,7 +16,7 @@ static void fill_tile(const graph_table *table, const dense_tile *rows, int64_t 
     size_t bytes = (size_t)(rows->values.rows * table->cols) * element_size(&rows->values);
     graph_table cells = {.values = rows->values, .imaginary = rows->imaginary};
     memset(rows->values.data, 0, bytes);
-    if (rows->imaginary.data) {
+    if (table->imaginary.data) {
         memset(rows->imaginary.data, 0, bytes);
     }
     for (; *entry < table->entries && table->row_indices[*entry] < rows->first + rows->values.rows;
