@@ -202,7 +202,8 @@ static graph_status ready_solver(graph_context *context) {
 /* `asked` is the status of the query that set the room's count. */
 static graph_status make_room(scope *scratch, cusolverStatus_t asked, solver_room *room) {
     TRY(check_solver(scratch->context, asked));
-    TRY(NEW(scratch, &room->work, room->count));
+    /* syevd reads parts of its workspace before it writes them. */
+    TRY(NEW_ZEROED(scratch, &room->work, room->count));
     return NEW_ZEROED(scratch, &room->info, 1);
 }
 
