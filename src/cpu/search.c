@@ -13,8 +13,9 @@ enum {
 
 /* Operations stop by themselves on a cancellation, so none needs to be short. */
 static graph_status shape(graph_context *context, search_shape *out) {
-    (void)context;
-    *out = (search_shape){.batch_queries = 16384,
+    /* A thread alone needs no large batch, whose candidates would be most of a small job's pages.
+     */
+    *out = (search_shape){.batch_queries = context_threads(context, INT64_MAX) > 1 ? 16384 : 8192,
                           .growth = 2,
                           .tile_rows = CPU_TILE_ROWS,
                           .bounded_top = CPU_BOUNDED_TOP,

@@ -124,10 +124,11 @@ static graph_status index_rows(segment *part) {
     int64_t buckets = index->tiles << (index->column_bits - index->tag_bits);
     int64_t entries = 0;
     TRY(NEW_ZEROED(keep, &index->offsets, buckets + 2));
-    TRY(steps->count_postings(context, &job, rows * job.lanes));
+    int64_t items = divide_up(rows, rows_of_item(&job)) * job.lanes;
+    TRY(steps->count_postings(context, &job, items));
     TRY(steps->sum_lengths(keep, index->offsets, buckets + 1, &entries));
     TRY(NEW(keep, &index->entries, entries));
-    TRY(steps->place_postings(context, &job, rows * job.lanes));
+    TRY(steps->place_postings(context, &job, items));
     TRY(NEW_ZEROED(keep, &index->own_terms, round_up(rows, PANEL_ROWS)));
     if (can_skip_buckets(&part->how)) {
         TRY(NEW(keep, &index->heavy_lengths, rows * HEAVY_TIERS));

@@ -49,6 +49,20 @@ RULE bucket_address find_bucket(const postings *index, int64_t tile, int32_t col
     return found;
 }
 
+/* Has a CPU fetch the offsets of a row's buckets, if there is such a row, while it works on the one
+ * before. A tile's offsets outgrow a core's own cache. */
+RULE void foresee_buckets(const postings *index, int64_t tile, const row_block *block, int64_t at) {
+#ifndef __CUDA_ARCH__
+    if (at < block->rows) {
+        row_view row = row_at(block, at);
+        for (int64_t entry = 0; entry < row.count; entry++) {
+            __builtin_prefetch(
+                &index->offsets[find_bucket(index, tile, column_at(&row, entry)).at]);
+        }
+    }
+#endif
+}
+
 RULE bool can_skip_buckets(const comparison *how) {
     return sums_products(how) &&
            (!reads_own_terms(how->metric) || how->metric == GRAPH_METRIC_TANIMOTO);
@@ -63,6 +77,8 @@ RULE bool value_counts(const comparison *how, float value, int32_t col) {
     return value != 0 && weight_at(how, col) != 0;
 }
 
+/* With several lanes to a row, an item is a lane. With one, it is a whole tile, whose buckets no
+ * other item touches: an atomic addition would make a core wait for each cache miss in turn. */
 typedef struct index_job {
     comparison how;
     row_block block;
@@ -70,36 +86,51 @@ typedef struct index_job {
     int lanes;
 } index_job;
 
+RULE int64_t rows_of_item(const index_job *job) {
+    return job->lanes == 1 ? job->index.tile_rows : 1;
+}
+
+/* Gives the offset as it was before. */
+RULE int64_t advance_offset(const index_job *job, int64_t at) {
+    return job->lanes == 1 ? job->index.offsets[at]++ : shared_add(&job->index.offsets[at], 1);
+}
+
 /* A bucket is counted two places on. Summing then leaves its start one place on, and placing its
  * postings moves that to its end, which is where the next bucket starts. */
-RULE void count_postings(const index_job *job, int64_t item) {
-    int64_t at = item / job->lanes;
-    int64_t tile = at / job->index.tile_rows;
-    row_view row = row_at(&job->block, at);
-    for (int64_t entry = item % job->lanes; entry < row.count; entry += job->lanes) {
-        if (value_counts(&job->how, value_at(row.values, entry), column_at(&row, entry))) {
-            bucket_address found = find_bucket(&job->index, tile, column_at(&row, entry));
-            shared_add(&job->index.offsets[found.at + 2], 1);
+FOLDED_RULE void index_item(const index_job *shared, int64_t item, bool places) {
+    const index_job own = *shared, *job = &own;
+    const comparison *how = &job->how;
+    int64_t first = item / job->lanes * rows_of_item(job);
+    int64_t end = min64(job->block.rows, first + rows_of_item(job));
+    int64_t tile = first / job->index.tile_rows;
+    int64_t lane = item % job->lanes;
+    for (int64_t at = first; at < end; at++) {
+        row_view row = row_at(&job->block, at);
+        double factor = unit_factor(how, &job->block.stats[at]);
+        foresee_buckets(&job->index, tile, &job->block, at + 1);
+        for (int64_t entry = lane; entry < row.count; entry += job->lanes) {
+            int32_t col = column_at(&row, entry);
+            float value = value_at(row.values, entry);
+            if (!value_counts(how, value, col)) {
+                continue;
+            }
+            bucket_address found = find_bucket(&job->index, tile, col);
+            int64_t place = advance_offset(job, found.at + (places ? 1 : 2));
+            if (places) {
+                posting placed = {found.tag | (uint32_t)(at - tile * job->index.tile_rows),
+                                  sums_products(how) ? unit_value(how, value, col, factor) : value};
+                job->index.entries[place] = placed;
+            }
         }
     }
 }
 
+RULE void count_postings(const index_job *job, int64_t item) {
+    index_item(job, item, false);
+}
+
 RULE void place_postings(const index_job *job, int64_t item) {
-    const comparison *how = &job->how;
-    int64_t at = item / job->lanes;
-    int64_t tile = at / job->index.tile_rows;
-    row_view row = row_at(&job->block, at);
-    double factor = unit_factor(how, &job->block.stats[at]);
-    for (int64_t entry = item % job->lanes; entry < row.count; entry += job->lanes) {
-        int32_t col = column_at(&row, entry);
-        float value = value_at(row.values, entry);
-        if (value_counts(how, value, col)) {
-            bucket_address found = find_bucket(&job->index, tile, col);
-            posting placed = {found.tag | (uint32_t)(at - tile * job->index.tile_rows),
-                              sums_products(how) ? unit_value(how, value, col, factor) : value};
-            job->index.entries[shared_add(&job->index.offsets[found.at + 1], 1)] = placed;
-        }
-    }
+    index_item(job, item, true);
 }
 
 /* Adds a unit row's value to its squares over the heavy buckets of each tier. */
@@ -125,6 +156,7 @@ RULE void weigh_indexed_row(const index_job *job, int64_t at) {
     row_view row = row_at(&job->block, at);
     double factor = unit_factor(&job->how, stats);
     float squares[HEAVY_TIERS] = {0};
+    foresee_buckets(index, tile, &job->block, at + 1);
     for (int64_t entry = 0; entry < row.count; entry++) {
         int32_t col = column_at(&row, entry);
         const int64_t *ends = &index->offsets[find_bucket(index, tile, col).at];

@@ -6,7 +6,8 @@
 /* Roughly an item's work, by which the CPU decides whether threads repay waking. */
 enum {
     ENTRY_WORK = 1,
-    ROW_WORK = 64
+    ROW_WORK = 64,
+    TILE_WORK = 4096
 };
 
 /* X(rule, the type of its job, an item's work) */
@@ -82,8 +83,8 @@ enum {
     X(rank_neighbor, recall_job, ENTRY_WORK)                                                       \
     X(price_probe, recall_job, ENTRY_WORK)                                                         \
     X(count_misses, misses_job, ENTRY_WORK)                                                        \
-    X(count_postings, index_job, ROW_WORK)                                                         \
-    X(place_postings, index_job, ROW_WORK)                                                         \
+    X(count_postings, index_job, TILE_WORK)                                                        \
+    X(place_postings, index_job, TILE_WORK)                                                        \
     X(weigh_indexed_row, index_job, ROW_WORK)                                                      \
     X(describe_query, sparse_stage, ENTRY_WORK)
 
