@@ -14,7 +14,6 @@ target_sources(graph_objects PRIVATE
     product.c
     regions.c
     search.c
-    sort.c
     steps.c
     store.c
     stretch.c

@@ -3,7 +3,7 @@
  * One parallel pass deals the entries into buckets by the top bits of their keys. A bucket is then
  * small enough to sort and merge in one core's cache, and equal keys never straddle two. */
 #include "cpu/ops.h"
-#include "cpu/sort.h"
+#include "graph/host_sort.h"
 
 #include <omp.h>
 #include <stdlib.h>
@@ -89,7 +89,7 @@ static sort_buffer buffer_at(sort_buffer whole, int64_t at) {
 /* Leaves the bucket's merged entries at its front. */
 static void merge_bucket(const assembler *job, bucket *part, sort_buffer spare) {
     sort_buffer data = buffer_at((sort_buffer){job->list.keys, job->list.values}, part->begin);
-    cpu_sort(data, spare, part->count);
+    host_sort(data, spare, part->count);
     sorted_entries list = {data.keys, data.values, part->count, job->list.col_bits};
     int64_t kept = 0;
     for (int64_t at = 0, end = 0; at < list.count; at = end) {

@@ -1,6 +1,6 @@
 /* Labels on the CPU: components by lock-free union-find, and renumbering. */
 #include "cpu/ops.h"
-#include "cpu/sort.h"
+#include "graph/host_sort.h"
 
 static graph_status look_up(graph_context *context, const int32_t *table, const int32_t *keys,
                             int64_t count, int32_t *out) {
@@ -152,7 +152,7 @@ static graph_status find_roots(scope *scratch, const int64_t *labels, int64_t ve
         data.keys[vertex] = (uint64_t)labels[vertex];
         data.values[vertex] = (uint32_t)vertex;
     }
-    cpu_sort(data, spare, vertices);
+    host_sort(data, spare, vertices);
     int64_t first = 0;
     for (int64_t at = 0; at < vertices; at++) {
         first = data.keys[at] == data.keys[first] ? first : at;
@@ -177,7 +177,7 @@ static graph_status rank(scope *scratch, int32_t *labels, int64_t vertices, int6
             data.values[at++] = (uint32_t)root;
         }
     }
-    cpu_sort(data, spare, groups);
+    host_sort(data, spare, groups);
     int32_t *ranks = sizes;
     for (int64_t at = 0; at < groups; at++) {
         ranks[data.values[at]] = (int32_t)at;

@@ -1,7 +1,7 @@
 /* Sparse rows on the CPU: a thread sums one query against one tile of postings, and then reads the
  * sums in runs, passing over those that no posting reached. */
 #include "cpu/ops.h"
-#include "cpu/sort.h"
+#include "graph/host_sort.h"
 
 #include <omp.h>
 
@@ -188,7 +188,7 @@ static inline int64_t tighten(const sparse_stage *stage, aim *at, uint64_t *keys
     if (top == 0 || count < enough) {
         return count;
     }
-    set_bound(stage, at, cpu_select(keys, count, top));
+    set_bound(stage, at, host_select(keys, count, top));
     return top;
 }
 

@@ -1,6 +1,6 @@
 /* The CPU's products for regions: points with centres, and a region's visitors with its rows. */
 #include "cpu/product.h"
-#include "cpu/sort.h"
+#include "graph/host_sort.h"
 
 #include <omp.h>
 
@@ -50,8 +50,8 @@ static void select_regions(const nearest_job *job, const uint32_t *keys, int32_t
         within[count] = keys[region];
         count += keys[region] <= bound;
     }
-    cpu_select(within, count, job->count);
-    cpu_sort((sort_buffer){.keys = within}, (sort_buffer){.keys = spare}, job->count);
+    host_select(within, count, job->count);
+    host_sort((sort_buffer){.keys = within}, (sort_buffer){.keys = spare}, job->count);
     for (int64_t rank = 0; rank < job->count; rank++) {
         nearest[rank] = keyed_region(within[rank]);
     }

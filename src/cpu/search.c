@@ -1,6 +1,6 @@
 /* The CPU's exact part of a search: the pair function on offers, the selection and the order. */
 #include "cpu/ops.h"
-#include "cpu/sort.h"
+#include "graph/host_sort.h"
 
 enum {
     /* The rows that a thread compares with one query at a time. */
@@ -110,7 +110,7 @@ static void refine_slot(const candidates *held, int64_t slot) {
     }
     int64_t top = held->wanted.top;
     if (top > 0 && count >= top && count > held->kept[slot]) {
-        held->bounds[slot] = cpu_select(keys, count, top);
+        held->bounds[slot] = host_select(keys, count, top);
         count = top;
     }
     held->kept[slot] = count;

@@ -1,6 +1,6 @@
 /* The loops of the steps on the CPU, and the sorts and sums between them. */
 #include "cpu/ops.h"
-#include "cpu/sort.h"
+#include "graph/host_sort.h"
 
 #define PRAGMA(...) _Pragma(#__VA_ARGS__)
 
@@ -40,8 +40,8 @@ static graph_status sort_keys(scope *scratch, segmented_keys *list) {
 #pragma omp parallel for num_threads(threads) ROW_SCHEDULE(segments, threads)
     for (int64_t segment = 0; segment < segments; segment++) {
         int64_t begin = offsets[segment] - offsets[0];
-        cpu_sort((sort_buffer){.keys = list->keys + begin}, (sort_buffer){.keys = spare + begin},
-                 offsets[segment + 1] - offsets[segment]);
+        host_sort((sort_buffer){.keys = list->keys + begin}, (sort_buffer){.keys = spare + begin},
+                  offsets[segment + 1] - offsets[segment]);
     }
     scope_free(scratch, spare);
     return GRAPH_OK;

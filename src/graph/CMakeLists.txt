@@ -21,6 +21,7 @@ target_sources(graph_objects PRIVATE
     effort.c
     found.c
     host_level.c
+    host_sort.c
     knn.c
     level.c
     lists.c

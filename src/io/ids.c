@@ -2,7 +2,7 @@
  * through the dictionary, whose names are then sorted. */
 #include "io/ids.h"
 
-#include "cpu/sort.h"
+#include "graph/host_sort.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -272,7 +272,7 @@ static graph_status sort_names(dictionary *names, uint32_t **sorted) {
     }
     sort_buffer order = buffers[0];
     bool integers = make_sort_keys(names, order);
-    cpu_sort(order, buffers[1], names->count);
+    host_sort(order, buffers[1], names->count);
     for (int64_t start = 0, end = 0; start < names->count; start = end) {
         while (end < names->count && order.keys[end] == order.keys[start]) {
             end++;

@@ -1,7 +1,7 @@
 /* Sorts a table's entries in two steps: threads deal them into buckets by the top bits of their
  * keys, and then sort each bucket in place. Memory is one copy of the entries and a bucket for each
  * thread, however many rows the table claims. */
-#include "cpu/sort.h"
+#include "graph/host_sort.h"
 #include "io/element.h"
 #include "io/table_entries.h"
 
@@ -97,7 +97,7 @@ static graph_status sort_bucket(const sorting *sort, scope *scratch, int64_t sta
         order.keys[at] = key_of(sort, view->row_indices[start + at], view->col_indices[start + at]);
         order.values[at] = (uint32_t)at;
     }
-    cpu_sort(order, spare, count);
+    host_sort(order, spare, count);
     const graph_array arrays[] = {graph_table_row_indices(view), graph_table_col_indices(view),
                                   view->values, view->imaginary};
     for (size_t i = 0; i < sizeof arrays / sizeof *arrays; i++) {

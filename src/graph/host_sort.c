@@ -1,5 +1,5 @@
 /* A least-significant-digit radix sort, over just the bits in which the keys differ. */
-#include "cpu/sort.h"
+#include "graph/host_sort.h"
 
 #include "graph/rules/rule.h"
 
@@ -50,7 +50,7 @@ static void distribute(sort_buffer from, sort_buffer to, int64_t count, int shif
     }
 }
 
-void cpu_sort(sort_buffer data, sort_buffer spare, int64_t count) {
+void host_sort(sort_buffer data, sort_buffer spare, int64_t count) {
     uint64_t varying = 0;
     int64_t descents = 0;
     for (int64_t at = 1; at < count; at++) {
@@ -92,7 +92,7 @@ static int64_t partition_keys(uint64_t *keys, int64_t count, uint64_t pivot) {
     return below;
 }
 
-uint64_t cpu_select(uint64_t *keys, int64_t count, int64_t top) {
+uint64_t host_select(uint64_t *keys, int64_t count, int64_t top) {
     for (;;) {
         int64_t drawn = (int64_t)((mix64(keys[0]) >> 32) * (uint64_t)count >> 32);
         uint64_t pivot = keys[drawn];

@@ -1,5 +1,5 @@
-#ifndef GRAPH_SRC_CPU_SORT_H
-#define GRAPH_SRC_CPU_SORT_H
+#ifndef GRAPH_SRC_HOST_SORT_H
+#define GRAPH_SRC_HOST_SORT_H
 
 #include <stdint.h>
 
@@ -9,10 +9,10 @@ typedef struct sort_buffer {
 } sort_buffer;
 
 /* Sorts `data` stably by its keys, on the calling thread. `spare` has room for as much. */
-void cpu_sort(sort_buffer data, sort_buffer spare, int64_t count);
+void host_sort(sort_buffer data, sort_buffer spare, int64_t count);
 
 /* Moves the `top` smallest of `count` distinct keys to the front, in any order, and gives the
  * largest of them. `top` is from 1 to `count`. */
-uint64_t cpu_select(uint64_t *keys, int64_t count, int64_t top);
+uint64_t host_select(uint64_t *keys, int64_t count, int64_t top);
 
 #endif
