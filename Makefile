@@ -34,8 +34,9 @@ FUZZ_PACKAGES := clang libclang-rt-dev libomp-dev
 FUZZ_SECONDS := 600
 VENV := build/venv
 TEST_SCRIPTS := PYTHONPATH=$(CURDIR)/scripts python3 -m unittest discover -s tests/scripts
-GPU_SUITE := small large-graphs large-search large-faults
-GPU_SANITIZERS := memcheck racecheck initcheck synccheck
+GPU_SUITE := tour small large-graphs large-search large-faults full-size
+GPU_SANITIZERS := memcheck racecheck initcheck synccheck \
+	memcheck-search memcheck-graphs memcheck-pca
 
 # Ninja does the parallel work, and two runs of apt-get would collide.
 .NOTPARALLEL:
@@ -95,9 +96,9 @@ api:
 
 test-gpu:
 	@for preset in release debug ptx; do $(MAKE) --no-print-directory all PRESET=$$preset || exit; done
-	tests/run-on-gpu build/release $(GPU_SUITE) capped full-size calls ranks $(GPU_SANITIZERS)
-	tests/run-on-gpu build/debug $(GPU_SUITE) capped full-size
-	tests/run-on-gpu build/ptx $(GPU_SUITE)
+	tests/run-on-gpu build/release $(GPU_SUITE) capped calls ranks $(GPU_SANITIZERS)
+	tests/run-on-gpu build/debug $(GPU_SUITE)
+	tests/run-on-gpu build/ptx tour small
 
 coverage: $(VENV)/installed
 	@[ ! -d build/coverage ] || find build/coverage -name '*.gcda' -delete

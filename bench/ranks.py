@@ -2,14 +2,16 @@
 
     python3 bench/ranks.py cells documents --scale 0.2 --ranks 1 4 8
 
-A time is the summary's: it has the reading and the writing, and not MPI's own start. Memory is the
-most that any rank had resident. It exits with 1 if two runs write different bytes.
+A time is the summary's, in the median run: it has the reading and the writing, and not MPI's own
+start. Memory is the most that any rank had resident. It exits with 1 if two runs write different
+bytes.
 """
 
 import argparse
 import hashlib
 import json
 import os
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -63,9 +65,10 @@ def print_job(folder: Path, name: str, arguments: argparse.Namespace) -> None:
     save_input(folder, name, arguments.scale)
     first = None
     for ranks in arguments.ranks:
-        seconds, peak, digest = run_ranks(folder, name, ranks, arguments)
+        runs = [run_ranks(folder, name, ranks, arguments) for _ in range(arguments.repeats)]
+        seconds, peak, digest = statistics.median_low(runs)
         first = first or (seconds * ranks, peak, digest)
-        if digest != first[2]:
+        if any(run[2] != first[2] for run in runs):
             sys.exit(f"{name}: WRONG: {ranks} ranks give other bytes than {arguments.ranks[0]}")
         figures = (f"{seconds:.2f}", f"{first[0] / (seconds * ranks):.0%}", f"{peak:.0f}")
         print_cells((name, str(ranks), *figures, f"{peak / first[1]:.0%}"), WIDTHS)
@@ -79,6 +82,7 @@ def main() -> None:
     add("names", nargs="+", choices=JOBS, metavar="INPUT", help=" or ".join(JOBS))
     add("--scale", type=float, default=1.0, help="the share of an input's full size; default 1")
     add("--ranks", type=int, nargs="+", default=[1, 4, 8], help="default: 1 4 8")
+    add("--repeats", type=int, default=1, help="the runs on each number of ranks; default 1")
     add("--device", choices=("cpu", "cuda"), default="cpu")
     add(
         "--program",

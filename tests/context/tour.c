@@ -14,6 +14,8 @@ static const recipe NARROW_SUMS = {"small integers", 80, 220, SMALL_INTEGERS, {5
 static const recipe WIDE_SUMS = {"reals", 80, 220, REALS, {50, 17}};
 
 BACKEND_TEST(tour, of_the_store) {
+    static const recipe wide_keys = {"keys of over 32 bits", 66000, 200, REALS, {40}};
+    expect_cpu_bytes(context, &wide_keys, STORE_OPERATIONS, &MIXED, 1);
     expect_cpu_bytes(context, &WIDE_SUMS, STORE_OPERATIONS, &BY_CLASS, 1);
     expect_cpu_bytes(context, &NARROW_SUMS, STORE_OPERATIONS, &MIXED, 1);
 }
