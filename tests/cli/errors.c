@@ -82,6 +82,9 @@ Test(cli_errors, no_output_replaces_a_file_of_names) {
                        "only one input can be standard input");
     }
     cr_assert_str_eq(read_bytes(names, NULL), "a\nb\n");
+    assert_outcome(GRAPHTOOL("convert", matrix, scratch_path("out.npy"), "--column-ids",
+                             write_text("out.npy.ids", "a\nb\n")),
+                   1, "out.npy.ids: this is the input too");
 }
 
 Test(cli_errors, a_bad_output_is_found_before_the_input_is_read) {

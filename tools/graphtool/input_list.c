@@ -2,6 +2,7 @@
 
 #include "paths.h"
 
+#include <limits.h>
 #include <string.h>
 
 int inputs_count_standard(const input_list *inputs) {
@@ -19,7 +20,7 @@ input_list inputs_settle(const struct argp_state *state, input_list inputs) {
     return inputs;
 }
 
-graph_status inputs_protect(job *run, const input_list *inputs, const char *output) {
+static graph_status protect_from(job *run, const input_list *inputs, const char *output) {
     for (int index = 0; index < MOST_INPUTS; index++) {
         if (inputs->paths[index] && is_same_file(inputs->paths[index], output)) {
             return job_fail(run, GRAPH_ERROR_IO,
@@ -27,4 +28,13 @@ graph_status inputs_protect(job *run, const input_list *inputs, const char *outp
         }
     }
     return GRAPH_OK;
+}
+
+graph_status inputs_protect(job *run, const input_list *inputs, const char *output) {
+    for (int32_t side = 0; graph_side_file_suffix(side); side++) {
+        char path[2 * PATH_MAX];
+        snprintf(path, sizeof path, "%s%s", output, graph_side_file_suffix(side));
+        TRY(protect_from(run, inputs, path));
+    }
+    return protect_from(run, inputs, output);
 }

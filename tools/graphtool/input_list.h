@@ -23,7 +23,7 @@ int inputs_count_standard(const input_list *inputs);
 /* Hands the list on, or gives a usage error if more than one of them is standard input. */
 input_list inputs_settle(const struct argp_state *state, input_list inputs);
 
-/* Fails if writing to `output` would replace one of them. */
+/* Fails if writing to `output`, or to a side file of it, would replace one of them. */
 graph_status inputs_protect(job *run, const input_list *inputs, const char *output);
 
 #endif
