@@ -10,7 +10,7 @@ enum {
     GRACE_MICROSECONDS = 500000,
     RETRY_MICROSECONDS = 50000,
     SIGNAL_EXIT_BASE = 128,
-NOT_ENDED = -1
+    NOT_ENDED = -1
 };
 
 static _Atomic(graph_context *) watched;

@@ -173,7 +173,7 @@ int job_end(job *run, graph_status status) {
         code = EXIT_FAILURE;
     }
     interrupts_keep_code(code);
-replace_context(run, NULL);
+    replace_context(run, NULL);
     json_decref(run->summary);
     return code;
 }
