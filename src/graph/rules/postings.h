@@ -98,7 +98,8 @@ RULE int64_t advance_offset(const index_job *job, int64_t at) {
 /* A bucket is counted two places on. Summing then leaves its start one place on, and placing its
  * postings moves that to its end, which is where the next bucket starts. */
 FOLDED_RULE void index_item(const index_job *shared, int64_t item, bool places) {
-    const index_job own = *shared, *job = &own;
+    const index_job own = *shared; /* which no store to the offsets can change */
+    const index_job *job = &own;
     const comparison *how = &job->how;
     int64_t first = item / job->lanes * rows_of_item(job);
     int64_t end = min64(job->block.rows, first + rows_of_item(job));
