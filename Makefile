@@ -95,9 +95,10 @@ api:
 	scripts/api_reference.py >docs/api.md
 
 test-gpu:
-	@for preset in release debug ptx; do $(MAKE) --no-print-directory all PRESET=$$preset || exit; done
+	@for preset in release debug-kernels ptx; do \
+		$(MAKE) --no-print-directory all PRESET=$$preset || exit; done
 	tests/run-on-gpu build/release $(GPU_SUITE) capped calls ranks $(GPU_SANITIZERS)
-	tests/run-on-gpu build/debug $(GPU_SUITE)
+	tests/run-on-gpu build/debug-kernels $(GPU_SUITE)
 	tests/run-on-gpu build/ptx tour small
 
 coverage: $(VENV)/installed
