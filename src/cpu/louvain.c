@@ -144,6 +144,11 @@ INLINED choice choose_freely(const clustering *state, const pass *step, const mo
 }
 /* NOLINTEND(clang-analyzer-core.uninitialized.*) */
 
+/* No weight below this passes choice_is_in_reach, which would convert each to a double. */
+INLINED int64_t least_in_reach(choice best) {
+    return best.score > 0x1p52 ? (int64_t)0x1p52 : best.score > 0 ? (int64_t)best.score : 0;
+}
+
 /* Empties the table. */
 INLINED choice choose(const level *graph, const clustering *state, const pass *step,
                       const mover *who, const label_sums *table) {
@@ -151,10 +156,11 @@ INLINED choice choose(const level *graph, const clustering *state, const pass *s
     for (int64_t index = 0; index < table->count;) {
         label_sum found[BATCH];
         int64_t count = 0;
+        int64_t least = least_in_reach(best);
         for (int64_t end = min64(table->count, index + BATCH); index < end; index++) {
             label_sum taken = label_sums_take(table, index);
             found[count] = taken;
-            count += choice_is_in_reach(best, taken.sum);
+            count += taken.sum >= least;
         }
         best = state->bounds ? choose_in_bounds(graph, state, step, who, found, count, best)
                              : choose_freely(state, step, who, found, count, best);

@@ -41,16 +41,23 @@ INLINED int64_t stretch_weight(const stretch *part, weight_kind kind, int64_t in
     return kind == WEIGHTS_UNIT ? 1 : kind == WEIGHTS_32 ? part->narrow[index] : part->wide[index];
 }
 
-/* stretch_read with AVX-512, for weights of WEIGHTS_32, or NULL for those of WEIGHTS_UNIT. */
-void stretch_read_lanes(stretch *out, const int32_t *neighbours, const uint32_t *weights,
-                        int length, const int32_t *labels, int32_t row, int32_t own);
+/* stretch_read in vectors, for weights of WEIGHTS_32, or NULL for those of WEIGHTS_UNIT. */
+typedef void stretch_reader(stretch *out, const int32_t *neighbours, const uint32_t *weights,
+                            int length, const int32_t *labels, int32_t row, int32_t own);
+stretch_reader stretch_read_avx512;
+stretch_reader stretch_read_avx2;
 
-INLINED bool stretch_has_lanes(void) {
+/* NULL if the processor has none. */
+INLINED stretch_reader *stretch_widest_reader(void) {
 #ifdef __x86_64__
-    return __builtin_cpu_supports("avx512f");
-#else
-    return false;
+    if (__builtin_cpu_supports("avx512f")) {
+        return stretch_read_avx512;
+    }
+    if (__builtin_cpu_supports("avx2")) {
+        return stretch_read_avx2;
+    }
 #endif
+    return NULL;
 }
 
 /* Reads a row's entries from `begin` on, as many as fit. No branch depends on a label, so their
@@ -60,11 +67,12 @@ INLINED void stretch_read(stretch *out, const level *graph, const int32_t *label
     int length = (int)min64(STRETCH_ENTRIES, graph->offsets[row + 1] - begin);
     const int32_t *neighbours = graph->indices + begin;
     weight_kind kind = graph->kind;
-    if ((kind == WEIGHTS_UNIT || kind == WEIGHTS_32) && length > STRETCH_LANES / 2 &&
-        stretch_has_lanes()) {
-        stretch_read_lanes(out, neighbours,
-                           kind == WEIGHTS_32 ? (const uint32_t *)graph->weights + begin : NULL,
-                           length, labels, row, own);
+    bool suits_lanes = (kind == WEIGHTS_UNIT || kind == WEIGHTS_32) && length > STRETCH_LANES / 2;
+    stretch_reader *reader = suits_lanes ? stretch_widest_reader() : NULL;
+    if (reader) {
+        reader(out, neighbours,
+               kind == WEIGHTS_32 ? (const uint32_t *)graph->weights + begin : NULL, length, labels,
+               row, own);
         return;
     }
     int64_t count = 0;
