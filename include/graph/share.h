@@ -12,7 +12,8 @@
  * rows once the same queries have met every share, in any order. Until then they may be short.
  *
  * If the queries are a share themselves, begin with their self-join. Such a search is exact at any
- * `recall`, and cannot have both `top` and `upper`. The later ones skip what `earlier` beats. */
+ * `recall`, and cannot have both `top` and `upper`. The later ones skip what `earlier` beats, and
+ * after `upper`, a share that lies before the queries adds nothing. */
 typedef struct graph_share {
     uint64_t size;              /* the caller sets it to sizeof the struct */
     int64_t first_row;          /* of this share, among all */

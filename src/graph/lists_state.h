@@ -12,6 +12,8 @@ struct graph_lists {
     csr_view view; /* rows are best first, and not sorted by index */
     int32_t device;
     graph_metric metric;
+    double p; /* these two as in the comparison */
+    double total_weight;
     bool similarities;
     bool self_join;    /* list i is that of row first_row + i of the rows that were searched */
     bool include_self; /* and begins with that row */

@@ -337,6 +337,8 @@ graph_status search_run(call *frame, const search *job, graph_lists **out) {
     graph_lists *lists = *out;
     lists->device = context->device;
     lists->metric = job->metric;
+    lists->p = job->how.p;
+    lists->total_weight = job->how.total_weight;
     lists->similarities = job->how.similarities;
     lists->top = job->top;
     lists->threshold = job->threshold;

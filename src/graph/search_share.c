@@ -10,8 +10,11 @@ static graph_status check_earlier(graph_context *context, const search *job) {
     }
     bool same_threshold = earlier->threshold == job->threshold ||
                           (isnan(earlier->threshold) && isnan(job->threshold));
+    bool same_metric = earlier->metric == job->metric &&
+                       earlier->total_weight == job->how.total_weight &&
+                       (job->metric != GRAPH_METRIC_MINKOWSKI || earlier->p == job->how.p);
     if (earlier->view.rows != job->query_count || earlier->view.cols != job->share.all_rows ||
-        earlier->metric != job->metric || earlier->similarities != job->how.similarities ||
+        !same_metric || earlier->similarities != job->how.similarities ||
         earlier->top != job->top || !same_threshold ||
         (earlier->upper ? earlier->top > 0 : job->upper)) {
         return FAIL(context, GRAPH_ERROR_ARGUMENT,

@@ -276,3 +276,33 @@ BACKEND_TEST(shares, are_prepared_by_a_corpus_of_no_rows) {
     expect_prepared_pair(context, GRAPH_PREPARE_TFIDF, 0, (graph_piece){0}, (float[]){3, 4},
                          (float[]){0.6F, 0.8F});
 }
+
+BACKEND_TEST(shares, refuse_the_lists_of_another_power_or_other_weights) {
+    dataset data = dataset_generate(10, 2, 90, PLAIN, 1);
+    held_rows held = rows_hold(context, &data, DENSE);
+    const graph_matrix *rows = held.matrix;
+    graph_share share = {sizeof share, 0, 20, NULL};
+    graph_knn_options options = {.size = sizeof options,
+                                 .metric = GRAPH_METRIC_MINKOWSKI,
+                                 .p = 3,
+                                 .recall = 1,
+                                 .share = &share};
+    graph_lists *first = NULL;
+    graph_lists *out = NULL;
+    ASSERT_OK(context, graph_knn(context, rows, rows, 3, &options, &first));
+    share = (graph_share){sizeof share, 10, 20, first};
+    options.p = 4;
+    ASSERT_FAILS(context, graph_knn(context, rows, rows, 3, &options, &out), GRAPH_ERROR_ARGUMENT,
+                 "another search");
+    options.p = 3;
+    graph_array weights = graph_array_vector((float[]){1, 2}, 2, GRAPH_FLOAT32, GRAPH_HOST);
+    options.feature_weights = &weights;
+    ASSERT_FAILS(context, graph_knn(context, rows, rows, 3, &options, &out), GRAPH_ERROR_ARGUMENT,
+                 "another search");
+    options.feature_weights = NULL;
+    ASSERT_OK(context, graph_knn(context, rows, rows, 3, &options, &out));
+    graph_lists_destroy(out);
+    graph_lists_destroy(first);
+    rows_release(&held);
+    free(data.cells);
+}
