@@ -19,24 +19,33 @@ static int64_t find_entry(const graph_table *table, int32_t row, int32_t col) {
     return low;
 }
 
+typedef struct fault {
+    const char *what;
+    const char *option; /* of graphtool convert, that mends it */
+} fault;
+
+static const fault LOOP = {"is a loop, which METIS does not allow", "--drop-loops"};
+static const fault FRACTION = {"has a weight that is not a positive integer, as METIS needs",
+                               "--weights none"};
+static const fault ONE_WAY = {"is not the same both ways, as METIS needs", "--symmetrize"};
+
 /* For an entry that is not zero. */
-static const char *fault_of(const graph_table *table, int64_t entry, bool known_symmetric) {
+static const fault *fault_of(const graph_table *table, int64_t entry, bool known_symmetric) {
     int32_t row = table->row_indices[entry];
     int32_t col = table->col_indices[entry];
     double weight = element_real(&table->values, entry);
     if (row == col) {
-        return "is a loop, which METIS does not allow; use --drop-loops";
+        return &LOOP;
     }
     if (weight < 1 || weight != trunc(weight) ||
         (type_is_real(table->values.type) && weight >= 0x1p63)) {
-        return "has a weight that is not a positive integer, as METIS needs; use --weights none, "
-               "or write .mtx";
+        return &FRACTION;
     }
     int64_t mirror = known_symmetric ? 0 : find_entry(table, col, row);
     if (!known_symmetric &&
         (mirror == table->entries || table->row_indices[mirror] != col ||
          table->col_indices[mirror] != row || element_real(&table->values, mirror) != weight)) {
-        return "is not the same both ways, as METIS needs; use --symmetrize";
+        return &ONE_WAY;
     }
     return NULL;
 }
@@ -57,8 +66,10 @@ static graph_status check_entries(writing *job, bool known_symmetric, int64_t *c
     if (first_bad == INT64_MAX) {
         return GRAPH_OK;
     }
-    return WRITE_FAIL(job, "the edge %s %s", table_show_entry(table, first_bad).text,
-                      fault_of(table, first_bad, known_symmetric));
+    const fault *found = fault_of(table, first_bad, known_symmetric);
+    return WRITE_FAIL(job, "the edge %s %s; %s %s", table_show_entry(table, first_bad).text,
+                      found->what, job->is_result ? "write .mtx, and convert that with" : "use",
+                      found->option);
 }
 
 static graph_status write_neighbour(writing *job, int64_t entry, bool first) {

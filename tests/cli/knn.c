@@ -103,6 +103,8 @@ Test(cli_knn, refuses_bad_input_and_leaves_the_old_output) {
     assert_outcome(GRAPHTOOL("knn", input, "-k1", "--queries", output, "-o", output), 1,
                    "this is the input too");
     assert_outcome(GRAPHTOOL("knn", "absent.csv", "-k1", "-o", "out.xlsx"), 1, "'xlsx'");
+    assert_outcome(GRAPHTOOL("knn", IRIS, "-k1", "--to", "metis"), 1,
+                   "write .mtx, and convert that with --weights none");
     cr_assert_str_eq(read_bytes(output, NULL), "old");
 }
 
