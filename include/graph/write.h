@@ -78,6 +78,10 @@ GRAPH_CALL graph_status graph_lists_write(graph_context *context, const char *pa
  * uses the context that opened it. */
 typedef struct graph_dense_writer graph_dense_writer;
 
+/* graph_write_check_path, which also fails for a format that a dense writer lacks. */
+GRAPH_CALL graph_status graph_dense_writer_check_path(graph_context *context, const char *path,
+                                                      const graph_write_options *options);
+
 /* The caller destroys `out`. */
 GRAPH_CALL graph_status graph_dense_writer_open(graph_context *context, const char *path,
                                                 int64_t rows, int64_t cols,

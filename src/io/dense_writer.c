@@ -10,13 +10,30 @@ struct graph_dense_writer {
     bool open; /* its sink is still to be closed */
 };
 
-static graph_status begin_output(writing *job) {
+static graph_status check_format(const writing *job) {
     if (!job->format->tiles) {
         return FAIL(job->scratch->context, GRAPH_ERROR_UNSUPPORTED,
                     "%s: a dense result cannot be written as %s; use .npy, .tsv, .csv, .mtx or "
                     ".fvecs",
                     job->path, job->format->name);
     }
+    return GRAPH_OK;
+}
+
+static graph_status check_path(call *frame, const char *path, const graph_write_options *options) {
+    writing job = {.scratch = &frame->scratch, .table.dense = true, .path = path};
+    TRY(writing_check_path(&job, options));
+    return check_format(&job);
+}
+
+graph_status graph_dense_writer_check_path(graph_context *context, const char *path,
+                                           const graph_write_options *options) {
+    call frame;
+    TRY(call_begin_host(context, &frame));
+    return call_end(&frame, check_path(&frame, path, options));
+}
+
+static graph_status begin_output(writing *job) {
     graph_status status = sink_open(job->scratch->context, job->path, &job->sink);
     status = status == GRAPH_OK ? job->format->tiles->begin(job) : status;
     return status == GRAPH_OK ? GRAPH_OK : writing_close(job, status);
@@ -36,6 +53,7 @@ static graph_status open_writer(call *frame, const char *path, int64_t rows, int
     job->is_result = true;
     table_set_dense(&job->table, graph_array_matrix(NULL, rows, cols, GRAPH_FLOAT32, GRAPH_HOST));
     TRY(writing_prepare(job, own_path, options));
+    TRY(check_format(job));
     if (!job->options.cols) {
         job->table.cols_apart = "these are features; give their names";
     }

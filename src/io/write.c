@@ -182,17 +182,18 @@ graph_status graph_table_write(graph_context *context, const char *path, const g
     return call_end(&frame, write_table(&frame, path, table, options));
 }
 
-static graph_status check_path(graph_context *context, const char *path,
-                               const graph_write_options *theirs) {
+graph_status writing_check_path(writing *job, const graph_write_options *options) {
+    graph_context *context = job->scratch->context;
+    const char *path = job->path;
     REQUIRE(context, path);
-    graph_write_options options = {0};
     int32_t index = 0;
-    TRY(sized_struct_read(context, theirs, &options, sizeof options));
-    TRY(find_format(context, path, options.format, &index));
-    if (options.report) {
+    TRY(sized_struct_read(context, options, &job->options, sizeof job->options));
+    TRY(find_format(context, path, job->options.format, &index));
+    if (job->options.report) {
         graph_write_report report = {.format = FORMATS[index].name};
-        TRY(sized_struct_reply(context, options.report, &report, sizeof report));
+        TRY(sized_struct_reply(context, job->options.report, &report, sizeof report));
     }
+    TRY(choose_format(job));
     return sink_check(context, path);
 }
 
@@ -200,5 +201,6 @@ graph_status graph_write_check_path(graph_context *context, const char *path,
                                     const graph_write_options *options) {
     call frame;
     TRY(call_begin_host(context, &frame));
-    return call_end(&frame, check_path(context, path, options));
+    writing job = {.scratch = &frame.scratch, .path = path};
+    return call_end(&frame, writing_check_path(&job, options));
 }

@@ -71,6 +71,10 @@ void writing_warn(writing *job, const char *warning);
 MUST_USE graph_status writing_prepare(writing *job, const char *path,
                                       const graph_write_options *options);
 
+/* graph_write_check_path for the job's path. It chooses the format too, by whether the table is
+ * dense. */
+MUST_USE graph_status writing_check_path(writing *job, const graph_write_options *options);
+
 /* Gives a view the entries of a sparse piece, wherever they lie, with rows from `first_row`. */
 MUST_USE graph_status piece_view(scope *scratch, const graph_piece *piece, bool has_values,
                                  int64_t first_row, graph_table *view);

@@ -56,6 +56,16 @@ Test(cli_pca, wrong_usage_exits_with_2) {
     assert_outcome(GRAPHTOOL("pca", "-", "--apply", "-"), 2, "standard input");
 }
 
+/* The input does not exist, so the refusal comes before any reading. */
+Test(cli_pca, dense_results_refuse_a_sparse_format_before_any_work) {
+    const char *sparse = scratch_path("out.npz");
+    const char *refusal = "cannot be written as npz";
+    assert_outcome(GRAPHTOOL("pca", "X", "--components", "1", "-o", sparse), 1, refusal);
+    assert_outcome(GRAPHTOOL("pca", "X", "--components", "1", "--to", "npz"), 1, refusal);
+    assert_outcome(GRAPHTOOL("similarity", "X", "--dense", "-o", sparse), 1, refusal);
+    assert_outcome(GRAPHTOOL("classify", "X", "-k1", "--probabilities", sparse), 1, refusal);
+}
+
 Test(cli_pca, bad_input_leaves_every_file_as_it_was) {
     const char *out = write_text("scores.tsv", "old");
     const char *model = write_text("model.npz", "old");

@@ -91,6 +91,10 @@ Test(output, can_be_checked_before_the_work) {
                  "Is a directory");
     ASSERT_FAILS(context, graph_labels_check_path(context, scratch_path("labels.xlsx"), NULL),
                  GRAPH_ERROR_UNSUPPORTED, "use tsv, csv or npy");
+    ASSERT_OK(context, graph_write_check_path(context, scratch_path("lists.npz"), NULL));
+    ASSERT_OK(context, graph_dense_writer_check_path(context, scratch_path("scores.csv.gz"), NULL));
+    ASSERT_FAILS(context, graph_dense_writer_check_path(context, scratch_path("scores.npz"), NULL),
+                 GRAPH_ERROR_UNSUPPORTED, "use .npy");
     cr_assert_eq(scratch_count(), 0);
     close_context(context);
 }

@@ -65,6 +65,7 @@ static error_t parse_option(int key, char *argument, struct argp_state *state) {
     switch (key) {
     case ARGP_KEY_INIT:
         state->child_inputs[0] = &command->options;
+        matrix_output_init(&command->probabilities);
         command->options.search.result.output_help = LABELS_OUTPUT_HELP;
         return 0;
     case KEY_LABELS:
@@ -206,9 +207,8 @@ static graph_status write_probabilities(job *run, classify_command *command) {
     int64_t count = graph_table_class_count(command->labels);
     graph_table *classes = NULL;
     TRY(graph_names_select(run->context, command->labels, GRAPH_AXIS_CLASSES, 0, count, &classes));
-    file->report.size = sizeof file->report;
-    file->options = (graph_write_options){
-        .size = sizeof file->options, .rows = queries, .cols = classes, .report = &file->report};
+    file->options.rows = queries;
+    file->options.cols = classes;
     graph_dense_writer *writer = NULL;
     graph_status status = graph_dense_writer_open(
         run->context, file->path, graph_table_rows(queries), count, &file->options, &writer);
@@ -239,10 +239,7 @@ static graph_status write_result(job *run, classify_command *command) {
 
 static graph_status run_classify(job *run, classify_command *command) {
     TRY(output_check_labels(run, &command->inputs, command->output));
-    if (command->probabilities.path) {
-        TRY(graph_write_check_path(run->context, command->probabilities.path, NULL));
-        TRY(inputs_protect(run, &command->inputs, command->probabilities.path));
-    }
+    TRY(output_check_dense(run, &command->inputs, &command->probabilities));
     TRY(job_open_named_device(run));
     TRY(read_inputs(run, command));
     TRY(search_compute(run, &command->search.input, search_seconds(&command->search.input), command,

@@ -14,13 +14,17 @@ static const struct argp_option OPTIONS[] = {
     {0},
 };
 
+void matrix_output_init(matrix_output *output) {
+    graph_write_options_init(&output->options, sizeof output->options);
+    output->report.size = sizeof output->report;
+    output->options.report = &output->report;
+}
+
 static error_t parse_option(int key, char *argument, struct argp_state *state) {
     matrix_output *output = state->input;
     switch (key) {
     case ARGP_KEY_INIT:
-        graph_write_options_init(&output->options, sizeof output->options);
-        output->report.size = sizeof output->report;
-        output->options.report = &output->report;
+        matrix_output_init(output);
         return 0;
     case KEY_TO:
         output->options.format = parse_name(state, "--to", argument, graph_write_format_name);
@@ -61,6 +65,14 @@ graph_status matrix_output_write_table(job *run, matrix_output *output, const gr
     summary_text(run->summary, "output_format", output->report.format);
     matrix_output_report(run, output);
     return GRAPH_OK;
+}
+
+graph_status output_check_dense(job *run, const input_list *inputs, const matrix_output *output) {
+    if (!output->path) {
+        return GRAPH_OK;
+    }
+    TRY(graph_dense_writer_check_path(run->context, output->path, &output->options));
+    return inputs_protect(run, inputs, output->path);
 }
 
 graph_status output_check_labels(job *run, const input_list *inputs, const char *output) {

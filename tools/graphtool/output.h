@@ -11,6 +11,9 @@ typedef struct matrix_output {
     graph_write_report report;
 } matrix_output;
 
+/* Sets the default options, as MATRIX_OUTPUT_OPTIONS does. */
+void matrix_output_init(matrix_output *output);
+
 /* A child parser, whose input is a matrix_output: --to. */
 extern const struct argp MATRIX_OUTPUT_OPTIONS;
 
@@ -19,6 +22,10 @@ void matrix_output_report(job *run, const matrix_output *output);
 
 /* Writes a table unless `path` is NULL, and puts its shape and what was written in the summary. */
 graph_status matrix_output_write_table(job *run, matrix_output *output, const graph_table *table);
+
+/* Fails now if a dense result cannot go to the `path`, which may be NULL, or if that is an input.
+ */
+graph_status output_check_dense(job *run, const input_list *inputs, const matrix_output *output);
 
 #define LABELS_OUTPUT_HELP                                                                         \
     "Write the labels as .tsv, .csv or .npy, with .gz or .zst to compress (default: TSV on "       \

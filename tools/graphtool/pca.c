@@ -220,18 +220,12 @@ static graph_status write_results(job *run, pca_command *command) {
     return GRAPH_OK;
 }
 
-static graph_status check_output(job *run, const pca_command *command, const char *path,
-                                 const graph_write_options *options) {
-    if (!path) {
-        return GRAPH_OK;
-    }
-    TRY(graph_write_check_path(run->context, path, options));
-    return inputs_protect(run, &command->inputs, path);
-}
-
 static graph_status run_pca(job *run, pca_command *command) {
-    TRY(check_output(run, command, command->output.path, &command->output.options));
-    TRY(check_output(run, command, command->model_path, NULL));
+    TRY(output_check_dense(run, &command->inputs, &command->output));
+    if (command->model_path) {
+        TRY(graph_write_check_path(run->context, command->model_path, NULL));
+        TRY(inputs_protect(run, &command->inputs, command->model_path));
+    }
     TRY(job_open_named_device(run));
     TRY(matrix_input_read(run, &command->input));
     double seconds = cpu_seconds(command);

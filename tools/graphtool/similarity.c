@@ -104,7 +104,9 @@ static double estimate_seconds(const similarity_command *command) {
 
 static graph_status run_similarity(job *run, similarity_command *command) {
     similarity_options *options = &command->options;
-    TRY(search_output_check(run, &options->output, &options->inputs));
+    TRY(options->form == FORM_DENSE
+            ? output_check_dense(run, &options->inputs, &options->output.file)
+            : search_output_check(run, &options->output, &options->inputs));
     TRY(job_open_named_device(run));
     TRY(similarity_read(run, command));
     TRY(search_compute(run, &command->input, estimate_seconds(command), command, compute, discard));
