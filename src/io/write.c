@@ -85,9 +85,7 @@ static graph_status find_format(graph_context *context, const char *path, const 
                 path, span_excerpt(extension).text);
 }
 
-static graph_status choose_format(writing *job) {
-    int32_t index = 0;
-    TRY(find_format(job->scratch->context, job->path, job->options.format, &index));
+static void settle_format(writing *job, int32_t index) {
     span extension = sink_format_extension(job->path);
     bool commas = index == FORMAT_CSV || (index != FORMAT_TSV && span_is(extension, "csv"));
     bool bare = index == FORMAT_EDGES ? !span_is_one_of(extension, "csv tsv")
@@ -101,7 +99,6 @@ static graph_status choose_format(writing *job) {
         job->separator = BLANKS;
     }
     job->report.format = job->format->name;
-    return GRAPH_OK;
 }
 
 static graph_status check_rows(const writing *job, const graph_table *given, const char *option,
@@ -139,7 +136,9 @@ graph_status writing_prepare(writing *job, const char *path, const graph_write_o
         TRY(sized_struct_reply(context, job->options.report, &job->report, sizeof job->report));
     }
     TRY(take_names(job));
-    TRY(choose_format(job));
+    int32_t index = 0;
+    TRY(find_format(context, path, job->options.format, &index));
+    settle_format(job, index);
     if (job->pieces && !job->format->takes_pieces) {
         return FAIL(
             context, GRAPH_ERROR_UNSUPPORTED,
@@ -193,7 +192,7 @@ graph_status writing_check_path(writing *job, const graph_write_options *options
         graph_write_report report = {.format = FORMATS[index].name};
         TRY(sized_struct_reply(context, job->options.report, &report, sizeof report));
     }
-    TRY(choose_format(job));
+    settle_format(job, index);
     return sink_check(context, path);
 }
 

@@ -23,8 +23,7 @@ void matrix_output_report(job *run, const matrix_output *output);
 /* Writes a table unless `path` is NULL, and puts its shape and what was written in the summary. */
 graph_status matrix_output_write_table(job *run, matrix_output *output, const graph_table *table);
 
-/* Fails now if a dense result cannot go to the `path`, which may be NULL, or if that is an input.
- */
+/* Fails now if there is a `path`, and it cannot take a dense result or is an input. */
 graph_status output_check_dense(job *run, const input_list *inputs, const matrix_output *output);
 
 #define LABELS_OUTPUT_HELP                                                                         \
