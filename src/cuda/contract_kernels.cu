@@ -133,7 +133,7 @@ DEVICE void write_hubs(const contract_args &args) {
         int used = count_my_slots<WHOLE_BLOCK>(share);
         int through = warp_prefix_sum(used);
         int64_t place = lane() == WARP_THREADS - 1 && through > 0
-                            ? atomic_add(&chunk[-chunk->part].counter, through)
+                            ? shared_add(&chunk[-chunk->part].counter, through)
                             : 0;
         place = __shfl_sync(ALL_LANES, place, WARP_THREADS - 1) + through - used;
         write_my_slots<WHOLE_BLOCK>(args.coarse, share, args.coarse.offsets[chunk->row] + place);

@@ -4,6 +4,7 @@
 #define GRAPH_SRC_CUDA_GRID_CUH
 
 #include "cuda/kernel.h"
+#include "graph/rules/atomic.h"
 #include "graph/rules/sparse.h"
 
 #define DEVICE static inline __device__
@@ -35,10 +36,6 @@ DEVICE int64_t grid_threads() {
 #define FOR_EACH_WARP_ITEM(item, count)                                                            \
     for (int64_t item = grid_thread() / WARP_THREADS; item < (count);                              \
          item += grid_threads() / WARP_THREADS)
-
-DEVICE int64_t atomic_add(int64_t *sum, int64_t amount) {
-    return (int64_t)atomicAdd((unsigned long long *)sum, (unsigned long long)amount);
-}
 
 /* Shared memory has no 64-bit addition, and a carry is cheaper than a loop of compare-and-swap. The
  * halves agree once all threads are done. */
@@ -87,7 +84,7 @@ DEVICE int count_lanes_below(unsigned lanes) {
 DEVICE void publish_sum(int64_t *sum, int64_t amount) {
     amount = warp_sum(amount);
     if (lane() == 0 && amount != 0) {
-        atomic_add(sum, amount);
+        shared_add(sum, amount);
     }
 }
 
@@ -155,7 +152,7 @@ DEVICE void add_by_row(int64_t *sums, int32_t row, int64_t amount) {
     }
     int32_t row_above = __shfl_down_sync(ALL_LANES, row, 1);
     if ((lane() == WARP_THREADS - 1 || row_above != row) && amount != 0) {
-        atomic_add(&sums[row], amount);
+        shared_add(&sums[row], amount);
     }
 }
 

@@ -84,13 +84,13 @@ KERNEL(tally, tally_args) {
             uint32_t *halves = (uint32_t *)&cached_sums[slot];
             atomic_add_halves(&halves[0], &halves[1], amount);
         } else {
-            atomic_add(&args.sums[label], amount);
+            shared_add(&args.sums[label], amount);
         }
     }
     __syncthreads();
     for (int slot = threadIdx.x; slot < 1 << CACHE_BITS; slot += blockDim.x) {
         if (cached_labels[slot] != FREE) {
-            atomic_add(&args.sums[cached_labels[slot]], cached_sums[slot]);
+            shared_add(&args.sums[cached_labels[slot]], cached_sums[slot]);
         }
     }
 }
@@ -99,7 +99,7 @@ KERNEL(list_roots, rank_args) {
     FOR_EACH_ITEM_IN_STEP(root, args.vertices) {
         int64_t size = root < args.vertices ? args.sizes[root] : 0;
         unsigned roots = __ballot_sync(ALL_LANES, size > 0);
-        int64_t first = lane() == 0 && roots ? atomic_add(args.count, __popc(roots)) : 0;
+        int64_t first = lane() == 0 && roots ? shared_add(args.count, __popc(roots)) : 0;
         first = __shfl_sync(ALL_LANES, first, 0);
         if (size > 0) {
             args.keys[first + count_lanes_below(roots)] =

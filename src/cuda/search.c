@@ -130,7 +130,7 @@ static graph_status order(scope *scratch, found_pairs *found, int64_t longest) {
     TRY(LAUNCH(context, &find_lists_kernel, found->lists + 1, found));
     if (counted) {
         TRY(LAUNCH(context, &rank_keys_kernel, found->count,
-                   (&(rank_args){*found, buffers.spare_keys})));
+                   (&(rank_keys_args){*found, buffers.spare_keys})));
         found->keys = buffers.spare_keys;
     }
     scope_free(scratch, counted ? buffers.keys : buffers.spare_keys);

@@ -197,7 +197,7 @@ KERNEL(find_lists, found_pairs) {
     }
 }
 
-KERNEL(rank_keys, rank_args) {
+KERNEL(rank_keys, rank_keys_args) {
     const found_pairs &found = args.found;
     FOR_EACH_ITEM(at, found.count) {
         const int64_t *ends = found.offsets + found.owners[at];

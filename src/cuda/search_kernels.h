@@ -27,10 +27,10 @@ typedef struct evaluate_args {
     int64_t slices; /* the warps that share a slot */
 } evaluate_args;
 
-typedef struct rank_args {
+typedef struct rank_keys_args {
     found_pairs found;
     uint64_t *sorted;
-} rank_args;
+} rank_keys_args;
 
 typedef struct fill_dense_args {
     candidates held;
