@@ -273,3 +273,15 @@ class OnCuda(Ranks):
             "similarity sparse_queries.mtx sparse.npz --threshold 0.2 --metric jaccard",
         ):
             self.assert_same(line, "a.npz", counts=(2,))
+
+    def test_a_rank_that_finds_no_gpu_is_told_of(self) -> None:
+        line = "knn dense.npy -k 3 -o out/lists.tsv"
+        _, expected = self.outcome([GRAPHTOOL, *line.split(), "--device", "cpu"])
+        blind: Command = [":", "-n", "1", "env", "CUDA_VISIBLE_DEVICES=", GRAPHTOOL_MPI]
+        for device, count in (("auto", 1), ("cpu", 0)):
+            summary, files = self.outcome(
+                [*self.command(1, line), "--json", *blind, *line.split(), "--device", device]
+            )
+            self.assertEqual(files, expected)
+            warnings = " ".join(summary.get("warnings", []))
+            self.assertEqual(warnings.count("1 of 2 ranks opened no GPU"), count, device)

@@ -22,7 +22,7 @@ placement placement_on_host(void) {
 
 /* With no GPU to count, opening the device as it was named says why, or falls to the CPU. */
 static graph_status open_device(job *run, int rank) {
-    bool is_auto = strcmp(run->options.device, "auto") == 0;
+    bool is_auto = job_chooses_device(run);
     int32_t count = 0;
     if ((!is_auto && strcmp(run->options.device, "cuda") != 0) ||
         graph_device_count(run->context, &count) != GRAPH_OK) {

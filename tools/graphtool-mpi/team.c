@@ -46,6 +46,23 @@ void team_start(int *argc, char ***argv) {
     }
 }
 
+/* A ring runs at its slowest rank's pace, and the summary has only rank 0's device. */
+static graph_status warn_of_missed_gpus(team *ranks) {
+    job *run = &ranks->run;
+    int64_t on_gpus = job_is_on_gpu(run);
+    int64_t missed = !on_gpus && job_chooses_device(run);
+    TRY(team_add(ranks, &on_gpus));
+    TRY(team_add(ranks, &missed));
+    if (on_gpus > 0 && missed > 0) {
+        char warning[160];
+        snprintf(warning, sizeof warning,
+                 "%lld of %d ranks opened no GPU, and slow the others; --device cuda says why",
+                 (long long)missed, ranks->size);
+        job_warn(run, warning);
+    }
+    return GRAPH_OK;
+}
+
 graph_status team_begin(team *ranks, const common_options *options) {
     int ended = call_roll(true);
     if (ended != INT_MAX) {
@@ -60,7 +77,8 @@ graph_status team_begin(team *ranks, const common_options *options) {
     placement place = placement_on_host();
     TRY(job_begin(&ranks->run, options));
     summary_count(ranks->run.summary, "ranks", ranks->size);
-    return placement_apply(&ranks->run, place);
+    TRY(placement_apply(&ranks->run, place));
+    return warn_of_missed_gpus(ranks);
 }
 
 /* What is wrong with the data is the same anywhere, and the rest may lie with one machine. */

@@ -90,12 +90,16 @@ int job_threads(const job *run) {
     return run->options.threads > 0 ? run->options.threads : omp_get_max_threads();
 }
 
-static bool is_auto(const job *run) {
+bool job_chooses_device(const job *run) {
     return strcmp(run->options.device, "auto") == 0;
 }
 
+bool job_is_on_gpu(const job *run) {
+    return strcmp(graph_context_device(run->context), "cpu") != 0;
+}
+
 graph_status job_open_named_device(job *run) {
-    return is_auto(run) ? GRAPH_OK : graph_context_open(run->context);
+    return job_chooses_device(run) ? GRAPH_OK : graph_context_open(run->context);
 }
 
 void job_summarize_device(job *run, const char *note) {
@@ -108,15 +112,14 @@ void job_summarize_device(job *run, const char *note) {
 
 graph_status job_compute(job *run, const computation *work) {
     const char *note = "";
-    if (is_auto(run) &&
+    if (job_chooses_device(run) &&
         work->cpu_seconds / job_threads(run) <= GPU_OPENING_SECONDS + work->gpu_seconds) {
         TRY(graph_context_set_device(run->context, "cpu"));
         note = "the job is too small to repay opening a GPU";
     }
     TRY(graph_context_open(run->context));
     graph_status status = work->compute(run, work->state);
-    bool on_gpu = strcmp(graph_context_device(run->context), "cpu") != 0;
-    if (status == GRAPH_ERROR_MEMORY && on_gpu && is_auto(run)) {
+    if (status == GRAPH_ERROR_MEMORY && job_is_on_gpu(run) && job_chooses_device(run)) {
         work->discard(work->state);
         TRY(graph_context_trim(run->context));
         TRY(make_context(run, "cpu"));

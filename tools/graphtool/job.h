@@ -67,6 +67,10 @@ void job_warn_of_table(job *run, const graph_table *table);
 
 int job_threads(const job *run);
 
+/* Whether the device is "auto", and whether the open one is a GPU. */
+bool job_chooses_device(const job *run);
+bool job_is_on_gpu(const job *run);
+
 /* The part of a command that needs a device. */
 typedef struct computation {
     double cpu_seconds; /* an estimate, for one thread */
