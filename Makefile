@@ -97,7 +97,7 @@ api:
 test-gpu:
 	@for preset in release debug-kernels ptx; do \
 		$(MAKE) --no-print-directory all PRESET=$$preset || exit; done
-	tests/run-on-gpu build/release $(GPU_SUITE) capped calls ranks $(GPU_SANITIZERS)
+	tests/run-on-gpu build/release $(GPU_SUITE) overflow capped calls ranks $(GPU_SANITIZERS)
 	tests/run-on-gpu build/debug-kernels $(GPU_SUITE)
 	tests/run-on-gpu build/ptx tour small
 
