@@ -2,20 +2,8 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(CRITERION REQUIRED IMPORTED_TARGET criterion)
 
 # One suite for every back end. Each folder adds its own files.
-add_executable(graph_tests
-    support/arrays.c
-    support/built_files.c
-    support/corpus.c
-    support/edges.c
-    support/harness.c
-    support/neighbor_operations.c
-    support/operations.c
-    support/paths.c
-    support/pca_operations.c
-    support/pipeline_operations.c
-    support/snapshot.c
-    support/verdicts.c
-)
+file(GLOB sources CONFIGURE_DEPENDS support/*.c)
+add_executable(graph_tests ${sources})
 target_include_directories(graph_tests PRIVATE .)
 target_link_libraries(graph_tests PRIVATE graph PkgConfig::CRITERION m)
 add_test(NAME suite COMMAND graph_tests WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})

@@ -1,20 +1,2 @@
-target_sources(graph_objects PRIVATE
-    algebra.c
-    assemble.c
-    blas.c
-    contract.c
-    device.c
-    direct.c
-    label_sums.c
-    level.c
-    louvain.c
-    pairs.c
-    partition.c
-    postings.c
-    product.c
-    regions.c
-    search.c
-    steps.c
-    store.c
-    stretch.c
-)
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+target_sources(graph_objects PRIVATE ${sources})

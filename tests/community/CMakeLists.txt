@@ -1,14 +1,6 @@
-target_sources(graph_tests PRIVATE
-    agreement.c
-    community_scores.c
-    leiden.c
-    louvain.c
-    louvain_options.c
-    same_bytes.c
-    scoring.c
-    validate_flag.c
-    validation.c
-)
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+list(FILTER sources EXCLUDE REGEX "/(stretches|tampering)\\.c$")
+target_sources(graph_tests PRIVATE ${sources})
 
 # The library hides its readers of rows, so they are compiled again.
 add_library(graph_stretch_tests OBJECT stretches.c ${PROJECT_SOURCE_DIR}/src/cpu/stretch.c)

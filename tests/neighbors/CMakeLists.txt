@@ -1,9 +1,2 @@
-target_sources(graph_tests PRIVATE
-    classify.c
-    corpus.c
-    forms.c
-    graphs.c
-    points.c
-    prepare.c
-    same_bytes.c
-)
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+target_sources(graph_tests PRIVATE ${sources})

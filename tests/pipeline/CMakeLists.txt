@@ -1,6 +1,2 @@
-target_sources(graph_tests PRIVATE
-    columns.c
-    contrast.c
-    counts.c
-    pipeline.c
-)
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+target_sources(graph_tests PRIVATE ${sources})

@@ -1,8 +1,2 @@
-target_sources(graph_tests PRIVATE
-    arrays.c
-    input.c
-    operations.c
-    overflow.c
-    same_bytes.c
-    validation.c
-)
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+target_sources(graph_tests PRIVATE ${sources})
