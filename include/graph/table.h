@@ -64,6 +64,17 @@ typedef struct graph_read_options {
      * .npy no other values are ever held; any other format is read whole, and then cut. */
     int64_t share;
     int64_t shares;
+    /* Two columns of an edge list, as "SOURCE,TARGET", whose ids name one set of vertices. */
+    const char *ends;
+    /* Two or three columns, as "ROW,COLUMN[,VALUE]", that list the entries of a sparse matrix. Its
+     * rows and its columns each have ids of their own, as users and movies do. */
+    const char *triplets;
+    const char *columns;      /* of a feature table: the only features to keep, as "A,B,C" */
+    const char *drop_columns; /* likewise, the columns to leave out */
+    const char *decimal;      /* "point" or "comma"; the other mark may then group thousands */
+    /* Of a 10x folder: the types of feature to keep, with commas between them, or "all". The
+     * default is "Gene Expression". */
+    const char *feature_types;
 } graph_read_options;
 
 /* Sets the defaults. Call it as graph_read_options_init(&options, sizeof options). */

@@ -110,10 +110,7 @@ static graph_status run_reader(reading *job, void *chosen) {
     }
     memcpy(job->table->name, job->source.name, sizeof job->table->name);
     job->table->format = format->name;
-    if (format != &FORMATS[FORMAT_TABLE] && (job->options.label_column || job->options.id_column)) {
-        reading_warn(job, 0, "is read as %s, so --label-column and --id-column have no effect",
-                     format->name);
-    }
+    TRY(reading_check_column_options(job));
     return format->read(job);
 }
 

@@ -104,6 +104,15 @@ graph_status reading_check_shape(const reading *job, int64_t line, int64_t rows,
     return GRAPH_OK;
 }
 
+graph_status reading_check_column_options(reading *job) {
+    if (strcmp(job->table->format, "table") != 0 &&
+        (job->options.label_column || job->options.id_column)) {
+        reading_warn(job, 0, "is read as %s, so --label-column and --id-column have no effect",
+                     job->table->format);
+    }
+    return GRAPH_OK;
+}
+
 graph_status reading_add_column(reading *job, cell name, graph_column_role role) {
     graph_table *table = job->table;
     span text;

@@ -62,6 +62,9 @@ MUST_USE graph_status reading_cut_share(reading *job);
 MUST_USE graph_status reading_check_shape(const reading *job, int64_t line, int64_t rows,
                                           int64_t cols);
 
+/* Fails if the caller chose columns that the table's format does not have. */
+MUST_USE graph_status reading_check_column_options(reading *job);
+
 /* Lists a column of a text table, after those before it. */
 MUST_USE graph_status reading_add_column(reading *job, cell name, graph_column_role role);
 

@@ -30,6 +30,7 @@ struct graph_table {
     bool repeats_sum;       /* even with no values */
     bool distinct;          /* known to have no repeats */
     bool is_features;       /* its rows are samples, so that as text it is a table and not edges */
+    bool holds_distances;   /* a larger value is a weaker tie, so communities must refuse it */
     bool open_ended;        /* the file does not say how many columns there are */
     const char *cols_apart; /* why its columns are not its rows even if it is square, or NULL */
     graph_symmetry symmetry;
