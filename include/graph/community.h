@@ -9,7 +9,8 @@
  * self-loop adds its weight to m and L, and twice its weight to K. With m = 0 modularity is 0.
  *
  * The constant Potts model, CPM, is the sum of L - resolution * n(n - 1)/2 over communities of n
- * vertices. Its resolution is a density, in the units of the weights. */
+ * vertices. Its resolution is a density, in the units of the weights. The graph's own density is
+ * the weight of its edges, without self-loops, over its number of pairs of vertices. */
 #ifndef GRAPH_COMMUNITY_H
 #define GRAPH_COMMUNITY_H
 
@@ -27,9 +28,14 @@ typedef enum graph_effort {
     GRAPH_EFFORT_BEST = 2  /* restarts and recombination, at about 50 times the default's work */
 } graph_effort;
 
+/* In place of any resolution: 1 for modularity, and the graph's density for CPM. It is within 1e-13
+ * of 1, so that arithmetic on the default resolution of modularity needs no special case. */
+#define GRAPH_RESOLUTION_DEFAULT 1.0000000000000939
+
 typedef struct graph_community_options {
-    uint64_t size;              /* set by graph_community_options_init */
-    double resolution;          /* 0 to 1e12; higher gives smaller communities; default 1 */
+    uint64_t size; /* set by graph_community_options_init */
+    /* 0 to 1e12; higher gives smaller communities; default GRAPH_RESOLUTION_DEFAULT */
+    double resolution;
     uint64_t seed;              /* default 0 */
     const graph_array *initial; /* labels to start from; the default, NULL, is each vertex alone */
     int32_t max_levels;         /* 1 to 63: one run, of at most so many levels; default 0 */
@@ -39,9 +45,11 @@ typedef struct graph_community_options {
     /* A vector of one or more resolutions to use in place of `resolution`; default NULL. Each gets
      * the partition that it would get alone: see graph_partition_at_resolution. */
     const graph_array *resolutions;
+    uint64_t initialized; /* set by graph_community_options_init */
 } graph_community_options;
 
-/* Sets the defaults. Call it as graph_community_options_init(&options, sizeof options). */
+/* Sets the defaults. Call it as graph_community_options_init(&options, sizeof options). Without it,
+ * a resolution of 0 is taken to be an oversight, and is GRAPH_ERROR_ARGUMENT. */
 GRAPH_API void graph_community_options_init(graph_community_options *options, size_t size);
 
 /* Finds connected communities of high quality, never lower than that of `initial`. The result
@@ -62,8 +70,8 @@ GRAPH_CALL graph_status graph_modularity(graph_context *context, const graph_csr
                                          double *modularity);
 
 /* The undirected graph of the groups 0 to `groups` - 1: an edge has the weight of all edges
- * between two groups, and a self-loop that of the edges inside one. Sums are exact to 2^-60 of the
- * graph's weight for each edge in them, and are rounded to float32. A label out of range, or a sum
+ * between two groups, and a self-loop that of the edges inside one. Sums are rounded to
+ * float32. A label out of range, or a sum
  * beyond float32, is GRAPH_ERROR_DATA. The caller destroys `out`. Costs a pass over the entries
  * and a sort of the result. */
 GRAPH_CALL graph_status graph_contract(graph_context *context, const graph_csr *graph,

@@ -22,7 +22,7 @@ GRAPH_API int64_t graph_partition_count(const graph_partition *partition);
  * next two are NaN for connected components. */
 GRAPH_API double graph_partition_modularity(const graph_partition *partition);
 
-/* The value of the objective, modularity or CPM, and the resolution that was asked for. */
+/* The value of the objective, modularity or CPM, and the resolution that was used. */
 GRAPH_API double graph_partition_quality(const graph_partition *partition);
 GRAPH_API double graph_partition_resolution(const graph_partition *partition);
 

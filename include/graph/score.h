@@ -1,10 +1,11 @@
 /* How good any labels are: as communities of a graph, and against other labels.
  *
  * The graph, the labels, and m, L and K are as in community.h. Weights are the store's float32
- * values, and a sum of them is exact to 2^-60 of m for each edge in it. */
+ * values, and every sum of them is right to float32's precision or better. */
 #ifndef GRAPH_SCORE_H
 #define GRAPH_SCORE_H
 
+#include <graph/community.h>
 #include <graph/table.h>
 
 /* The totals of a labelled graph, and a row for each community: largest first, with ties going to
@@ -12,7 +13,8 @@
  * and then give 0, NaN or an empty view. */
 typedef struct graph_scores graph_scores;
 
-/* Scores any labels. `resolution`, from 0 to 1e12, is that of modularity and of CPM. A negative
+/* Scores any labels. `resolution`, from 0 to 1e12, is that of modularity and of CPM, and
+ * GRAPH_RESOLUTION_DEFAULT gives each its own default. A negative
  * weight is GRAPH_ERROR_DATA. The caller destroys `out`. Costs a sort of the labels, three passes
  * over the entries, and 16 bytes a vertex on the host. */
 GRAPH_CALL graph_status graph_score(graph_context *context, const graph_csr *graph,
@@ -29,6 +31,9 @@ GRAPH_API double graph_scores_modularity(const graph_scores *scores);
 
 /* The constant Potts model: the sum of L - resolution * n(n - 1)/2 over communities of size n. */
 GRAPH_API double graph_scores_cpm(const graph_scores *scores);
+
+/* The resolution of that number, which by default is the graph's density. */
+GRAPH_API double graph_scores_cpm_resolution(const graph_scores *scores);
 
 /* The sum of L/m; NaN if m is 0. */
 GRAPH_API double graph_scores_coverage(const graph_scores *scores);

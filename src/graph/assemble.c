@@ -96,6 +96,7 @@ graph_status graph_csr_transpose(graph_context *context, const graph_csr *csr, g
 }
 
 static graph_status symmetrize(call *frame, const graph_csr *csr, graph_merge merge) {
+    REQUIRE(frame->context, csr);
     TRY(csr_check_graph(frame->context, csr));
     if ((unsigned)merge > GRAPH_MERGE_MUTUAL) {
         return FAIL(frame->context, GRAPH_ERROR_ARGUMENT,

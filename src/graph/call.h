@@ -52,6 +52,17 @@ void sized_struct_write(void *theirs, size_t size, const void *ours, size_t our_
 MUST_USE graph_status sized_struct_read(graph_context *context, const void *theirs, void *ours,
                                         size_t our_size);
 
+/* For options of which some default is not zero. Their struct has a field `initialized`, which is 1
+ * in the defaults. Where the caller set `size` by hand it is 0, and a `field` that is zero may then
+ * have been chosen or left out. That fails, with a message that names the function `init`. */
+#define REQUIRE_CHOSEN(context, options, field, init)                                              \
+    TRY((options).initialized || (options).field != 0                                              \
+            ? GRAPH_OK                                                                             \
+            : FAIL(context, GRAPH_ERROR_ARGUMENT,                                                  \
+                   "the option `%s` is 0, which is not its default; call %s before setting any "   \
+                   "option",                                                                       \
+                   #field, #init))
+
 /* Checks the size in a struct that the caller wants filled, then fills it. */
 MUST_USE graph_status sized_struct_reply(graph_context *context, void *theirs, const void *ours,
                                          size_t our_size);

@@ -1,21 +1,26 @@
 /* From a caller's graph and options to a partition for each resolution. */
 #include "graph/array_transfer.h"
 #include "graph/effort.h"
+#include "graph/isolated.h"
+#include "graph/resolution.h"
 
 typedef struct request {
     graph_community_options options;
     bool refine;
     double *resolutions;
     int64_t count;
-    level by_degrees;
-    level finest; /* as the objective needs it */
-    int32_t *initial;
+    level whole;
+    subgraph linked;  /* in which communities are sought */
+    int32_t *initial; /* of its vertices */
 } request;
 
 static graph_status read_options(graph_context *context, const graph_community_options *given,
                                  graph_community_options *options) {
     graph_community_options_init(options, sizeof *options);
     TRY(sized_struct_read(context, given, options, sizeof *options));
+    if (!options->resolutions) {
+        REQUIRE_CHOSEN(context, *options, resolution, graph_community_options_init);
+    }
     if (options->max_levels < 0) {
         return FAIL(context, GRAPH_ERROR_ARGUMENT,
                     "max_levels is %d; give 1 or more, or 0 for no limit", options->max_levels);
@@ -72,11 +77,31 @@ static graph_status add_lower_levels(scope *keep, const level *finest, const hie
     return GRAPH_OK;
 }
 
+/* A search for CPM may have capped the weights, so the graph's own are scored again. */
+static graph_status score_partition(scope *scratch, const level *graph, const louvain_run *run,
+                                    outcome best, graph_partition *partition) {
+    partition->resolution = run->resolution;
+    partition->quality = partition->modularity = best.quality;
+    if (run->objective == GRAPH_OBJECTIVE_MODULARITY) {
+        return GRAPH_OK;
+    }
+    if (run->finest->weights != graph->weights) {
+        level by_sizes = *graph;
+        by_sizes.volumes = run->finest->volumes;
+        TRY(level_quality(scratch->context, &by_sizes, best.communities, GRAPH_OBJECTIVE_CPM,
+                          run->resolution, &partition->quality));
+    }
+    return level_quality(scratch->context, graph, best.communities, GRAPH_OBJECTIVE_MODULARITY, 1,
+                         &partition->modularity);
+}
+
 static graph_status fill_partition(scope *scratch, scope *keep, const request *asked, int64_t index,
                                    graph_partition *partition) {
     const graph_community_options *options = &asked->options;
+    const level *graph = &asked->linked.graph;
+    level finest = *graph;
     hierarchy record = {.keep = scratch};
-    louvain_run run = {.finest = &asked->finest,
+    louvain_run run = {.finest = &finest,
                        .objective = (graph_objective)options->objective,
                        .resolution = asked->resolutions[index],
                        .refine = asked->refine,
@@ -85,18 +110,20 @@ static graph_status fill_partition(scope *scratch, scope *keep, const request *a
                        .record = options->keep_levels ? &record : NULL,
                        .progress_from = (double)index / (double)asked->count,
                        .progress_to = (double)(index + 1) / (double)asked->count};
+    TRY(resolve_default(keep->context, &asked->whole, run.objective, &run.resolution));
+    if (run.objective == GRAPH_OBJECTIVE_CPM) {
+        TRY(level_for_cpm(scratch, graph, run.resolution, &finest));
+    }
     outcome best;
     TRY(effort_spend(scratch, run, (graph_effort)options->effort, asked->initial, &best));
-    TRY(add_lower_levels(keep, run.finest, &record, best.communities, partition));
+    TRY(score_partition(scratch, graph, &run, best, partition));
+    TRY(add_lower_levels(keep, graph, &record, best.communities, partition));
     scope_move(scratch, keep, best.communities.labels);
     partition->levels[partition->level_count++] = best.communities;
-    partition->resolution = run.resolution;
-    partition->quality = partition->modularity = best.quality;
-    if (run.objective == GRAPH_OBJECTIVE_MODULARITY) {
-        return GRAPH_OK;
+    for (int32_t depth = 0; depth < partition->level_count; depth++) {
+        TRY(subgraph_extend(keep, &asked->linked, &asked->whole, &partition->levels[depth]));
     }
-    return level_quality(keep->context, &asked->by_degrees, best.communities,
-                         GRAPH_OBJECTIVE_MODULARITY, 1, &partition->modularity);
+    return GRAPH_OK;
 }
 
 static graph_status find_communities(call *frame, const graph_csr *graph,
@@ -105,14 +132,12 @@ static graph_status find_communities(call *frame, const graph_csr *graph,
     request asked = {.refine = refine};
     TRY(read_options(frame->context, options, &asked.options));
     TRY(read_resolutions(shared, &asked));
-    TRY(level_from_store(shared, graph, &asked.by_degrees));
-    asked.finest = asked.by_degrees;
-    if (asked.options.objective == GRAPH_OBJECTIVE_CPM) {
-        TRY(level_by_sizes(shared, &asked.by_degrees, &asked.finest));
-    }
-    int64_t vertices = asked.finest.vertices;
+    TRY(level_from_store(shared, graph, &asked.whole));
+    TRY(drop_isolated(shared, &asked.whole, &asked.linked));
+    int64_t vertices = asked.whole.vertices;
     if (asked.options.initial) {
         TRY(labels_import(shared, asked.options.initial, vertices, "initial", &asked.initial));
+        TRY(subgraph_restrict(shared, &asked.linked, &asked.whole, &asked.initial));
     }
     graph_partition *first = NULL;
     TRY(partition_new(frame, vertices, &first));
@@ -130,7 +155,7 @@ static graph_status find_communities(call *frame, const graph_csr *graph,
 }
 
 void graph_community_options_init(graph_community_options *options, size_t size) {
-    graph_community_options defaults = {.resolution = 1};
+    graph_community_options defaults = {.resolution = GRAPH_RESOLUTION_DEFAULT, .initialized = 1};
     sized_struct_write(options, size, &defaults, sizeof defaults);
 }
 

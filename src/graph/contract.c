@@ -1,22 +1,51 @@
 /* Makes the graph of a caller's groups, in which the weight inside each is a self-loop. Costs one
  * contraction of a level, and a sort of the result's entries. */
 #include "graph/array_transfer.h"
-#include "graph/level.h"
+#include "graph/float_contraction.h"
 
 #include <graph/community.h>
 
-static graph_status level_to_store(call *frame, const level *coarse) {
+static graph_status new_entries(scope *scratch, int64_t groups, int64_t count, coo_view *entries) {
+    *entries = (coo_view){.rows = groups, .cols = groups, .entries = count};
+    TRY(NEW(scratch, &entries->row_indices, count));
+    TRY(NEW(scratch, &entries->col_indices, count));
+    return NEW(scratch, &entries->values, count);
+}
+
+/* Lists each edge both ways. */
+static graph_status sum_integers(scope *scratch, const level *finest, labelling groups,
+                                 coo_view *entries) {
+    clustering state = {.labels = groups.labels, .label_count = groups.count};
+    TRY(level_tally(scratch, finest, &state));
+    level coarse;
+    TRY(level_contract(scratch, finest, &state, &coarse));
+    TRY(new_entries(scratch, groups.count, coarse.entries + coarse.vertices, entries));
+    return scratch->context->backend->louvain->list_entries(scratch, &coarse, entries);
+}
+
+/* Lists each edge once. */
+static graph_status sum_floats(scope *scratch, const level *finest, labelling groups,
+                               coo_view *entries) {
+    graph_context *context = scratch->context;
+    group_edges edges;
+    TRY(float_contract(scratch, finest, groups, &edges));
+    float *values = NULL;
+    TRY(NEW_HOST(scratch, &values, edges.count));
+    for (int64_t at = 0; at < edges.count; at++) {
+        values[at] = (float)edges.weights[at];
+    }
+    TRY(new_entries(scratch, groups.count, edges.count, entries));
+    const device_ops *device = context->backend->device;
+    size_t count = (size_t)edges.count;
+    TRY(device->copy(context, entries->row_indices, edges.highs, count * sizeof *edges.highs));
+    TRY(device->copy(context, entries->col_indices, edges.lows, count * sizeof *edges.lows));
+    return device->copy(context, entries->values, values, count * sizeof *values);
+}
+
+static graph_status store_entries(call *frame, const coo_view *entries, bool mirror) {
     graph_context *context = frame->context;
-    scope *scratch = &frame->scratch;
-    coo_view entries = {.rows = coarse->vertices,
-                        .cols = coarse->vertices,
-                        .entries = coarse->entries + coarse->vertices};
-    TRY(NEW(scratch, &entries.row_indices, entries.entries));
-    TRY(NEW(scratch, &entries.col_indices, entries.entries));
-    TRY(NEW(scratch, &entries.values, entries.entries));
-    TRY(context->backend->louvain->list_entries(scratch, coarse, &entries));
     int64_t overflow = NOWHERE;
-    TRY(context->backend->store->find_bad_value(scratch, entries.values, entries.entries,
+    TRY(context->backend->store->find_bad_value(&frame->scratch, entries->values, entries->entries,
                                                 &overflow));
     if (overflow != NOWHERE) {
         return FAIL(context, GRAPH_ERROR_DATA,
@@ -26,7 +55,8 @@ static graph_status level_to_store(call *frame, const level *coarse) {
     TRY(csr_new(frame, &result));
     result->undirected = true;
     result->symmetry = SYMMETRY_YES;
-    return csr_assemble(&frame->result, &entries, (assembly){.drop_zeros = true}, &result->view);
+    assembly how = {.mirror = mirror, .drop_zeros = true, .merge = GRAPH_MERGE_MAX};
+    return csr_assemble(&frame->result, entries, how, &result->view);
 }
 
 static graph_status contract(call *frame, const graph_csr *graph, const graph_array *labels,
@@ -35,13 +65,15 @@ static graph_status contract(call *frame, const graph_csr *graph, const graph_ar
     TRY(store_check_shape(frame->context, groups, groups));
     level finest;
     TRY(level_from_store(scratch, graph, &finest));
-    clustering state = {.label_count = groups};
+    labelling given = {.count = groups};
     TRY(array_check_vector(frame->context, labels, finest.vertices, "labels"));
-    TRY(store_import_indices(scratch, labels, groups, true, "labels", &state.labels));
-    TRY(level_tally(scratch, &finest, &state));
-    level coarse;
-    TRY(level_contract(scratch, &finest, &state, &coarse));
-    return level_to_store(frame, &coarse);
+    TRY(store_import_indices(scratch, labels, groups, true, "labels", &given.labels));
+    bool rounded = false;
+    TRY(level_is_rounded(scratch, &finest, &rounded));
+    coo_view entries;
+    TRY(rounded ? sum_floats(scratch, &finest, given, &entries)
+                : sum_integers(scratch, &finest, given, &entries));
+    return store_entries(frame, &entries, rounded);
 }
 
 graph_status graph_contract(graph_context *context, const graph_csr *graph,

@@ -14,7 +14,8 @@ graph_status csr_check(graph_context *context, const graph_csr *csr) {
 }
 
 graph_status csr_check_graph(graph_context *context, const graph_csr *graph) {
-    TRY(csr_check(context, graph));
+    REQUIRE(context, graph);
+    TRY(store_check_device(context, graph->device));
     if (graph->view.rows != graph->view.cols) {
         return FAIL(context, GRAPH_ERROR_ARGUMENT,
                     "the matrix is %lld x %lld; a graph needs a square one",

@@ -9,8 +9,6 @@ enum {
     TOTAL_BITS = 62
 };
 
-static const double MAX_RESOLUTION = 1e12;
-
 static graph_status choose_scale(scope *scratch, value_survey survey, level *graph) {
     int exact = -survey.finest_bit;
     /* At this exponent the total fits even if every entry is the largest, and a self-loop. */
@@ -29,13 +27,29 @@ static graph_status choose_scale(scope *scratch, value_survey survey, level *gra
     return GRAPH_OK;
 }
 
+graph_status level_from_view(scope *keep, const csr_view *matrix, value_survey survey, level *out) {
+    *out = (level){.vertices = matrix->rows,
+                   .entries = matrix->entries,
+                   .offsets = matrix->offsets,
+                   .indices = matrix->indices,
+                   .weights = matrix->values,
+                   .scale = 1,
+                   .kind = matrix->values ? WEIGHTS_FLOAT : WEIGHTS_UNIT};
+    if (matrix->values && matrix->entries > 0) {
+        TRY(choose_scale(keep, survey, out));
+    }
+    TRY(NEW(keep, &out->volumes, out->vertices));
+    return keep->context->backend->louvain->sum_volumes(keep, out, &out->total);
+}
+
 graph_status level_from_store(scope *keep, const graph_csr *graph, level *out) {
     graph_context *context = keep->context;
     TRY(csr_check_graph(context, graph));
     if (graph->holds_distances) {
         return FAIL(context, GRAPH_ERROR_ARGUMENT,
                     "the graph holds distances, and communities need strengths; make a graph of "
-                    "the kind connectivity, mutual, snn, umap or similarity");
+                    "the kind connectivity, mutual, snn, umap or similarity, or count each edge as "
+                    "1 with --weights none");
     }
     value_survey survey;
     TRY(csr_survey(keep, &graph->view, &survey));
@@ -47,18 +61,29 @@ graph_status level_from_store(scope *keep, const graph_csr *graph, level *out) {
     }
     csr_view matrix;
     TRY(csr_as_undirected(keep, graph, &survey, &matrix));
-    *out = (level){.vertices = matrix.rows,
-                   .entries = matrix.entries,
-                   .offsets = matrix.offsets,
-                   .indices = matrix.indices,
-                   .weights = matrix.values,
-                   .scale = 1,
-                   .kind = matrix.values ? WEIGHTS_FLOAT : WEIGHTS_UNIT};
-    if (matrix.values && matrix.entries > 0) {
-        TRY(choose_scale(keep, survey, out));
+    return level_from_view(keep, &matrix, survey, out);
+}
+
+graph_status level_is_rounded(scope *scratch, const level *graph, bool *rounded) {
+    *rounded = false;
+    if (graph->kind != WEIGHTS_FLOAT || graph->entries == 0) {
+        return GRAPH_OK;
     }
-    TRY(NEW(keep, &out->volumes, out->vertices));
-    return context->backend->louvain->sum_volumes(keep, out, &out->total);
+    csr_view matrix = level_pattern(graph);
+    matrix.values = graph->weights;
+    value_survey survey;
+    TRY(csr_survey(scratch, &matrix, &survey));
+    *rounded = ldexp(graph->scale, survey.finest_bit) < 1;
+    return GRAPH_OK;
+}
+
+graph_status level_copy_to_host(scope *keep, const level *graph, level *out) {
+    *out = *graph;
+    TRY(NEW_HOST_COPY(keep, &out->offsets, graph->offsets, graph->vertices + 1));
+    TRY(NEW_HOST_COPY(keep, &out->indices, graph->indices, graph->entries));
+    TRY(NEW_HOST_COPY(keep, &out->volumes, graph->volumes, graph->vertices));
+    return scope_new_host_copy(keep, (void *)&out->weights, graph->weights, graph->entries,
+                               level_weight_bytes(graph));
 }
 
 csr_view level_pattern(const level *graph) {
@@ -125,12 +150,4 @@ graph_status level_quality(graph_context *context, const level *graph, labelling
     clustering state = {.labels = groups.labels, .label_count = groups.count};
     scope scratch = scope_open(context);
     return scope_finish(&scratch, score(&scratch, graph, state, objective, resolution, quality));
-}
-
-graph_status check_resolution(graph_context *context, double resolution) {
-    if (!(resolution >= 0 && resolution <= MAX_RESOLUTION)) {
-        return FAIL(context, GRAPH_ERROR_ARGUMENT,
-                    "the resolution is out of range; give a number from 0 to 1e12");
-    }
-    return GRAPH_OK;
 }

@@ -10,6 +10,16 @@
 /* The finest level of a caller's graph. What it does not share with the store goes in `keep`. */
 MUST_USE graph_status level_from_store(scope *keep, const graph_csr *graph, level *out);
 
+/* The same for a symmetric matrix of positive values, which `survey` describes. */
+MUST_USE graph_status level_from_view(scope *keep, const csr_view *matrix, value_survey survey,
+                                      level *out);
+
+/* Whether some weight of a finest level was rounded to make it an integer. */
+MUST_USE graph_status level_is_rounded(scope *scratch, const level *graph, bool *rounded);
+
+/* Copies a level that has an array of weights into host memory in `keep`. */
+MUST_USE graph_status level_copy_to_host(scope *keep, const level *graph, level *out);
+
 /* A level's entries without their weights. */
 csr_view level_pattern(const level *graph);
 
@@ -26,7 +36,5 @@ MUST_USE graph_status level_by_sizes(scope *keep, const level *graph, level *out
 /* The quality of labels, which may have gaps, on the finest level. For CPM that is by sizes. */
 MUST_USE graph_status level_quality(graph_context *context, const level *graph, labelling groups,
                                     graph_objective objective, double resolution, double *quality);
-
-MUST_USE graph_status check_resolution(graph_context *context, double resolution);
 
 #endif

@@ -72,6 +72,7 @@ graph_status graph_csr_degrees(graph_context *context, const graph_csr *csr,
 static graph_status count_edges(call *frame, const graph_csr *csr, int64_t *edges,
                                 int64_t *self_loops) {
     graph_context *context = frame->context;
+    REQUIRE(context, csr);
     TRY(csr_check_graph(context, csr));
     REQUIRE(context, edges);
     REQUIRE(context, self_loops);

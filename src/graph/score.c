@@ -2,11 +2,12 @@
  *
  * Contracting the graph drops the edges inside communities, so a coarse row's sum is a community's
  * cut, and the rest of its volume is inside. All sums are the level's integers until the host
- * divides them, so every back end gives the same bytes. Costs a sort of the labels, and a pass over
+ * divides them, so every back end gives the same bytes. Weights that the integers would round are
+ * summed in float64 on the host instead. Costs a sort of the labels, and a pass over
  * the entries each for modularity, the cuts and the components. */
 #include "graph/array_transfer.h"
-#include "graph/labels.h"
-#include "graph/level.h"
+#include "graph/float_contraction.h"
+#include "graph/resolution.h"
 
 #include <graph/score.h>
 
@@ -15,6 +16,7 @@ struct graph_scores {
     int64_t count;
     double modularity;
     double cpm;
+    double cpm_resolution;
     double coverage;
     graph_type label_type;
     int64_t *labels;
@@ -88,6 +90,41 @@ static graph_status weigh(scope *scratch, const level *graph, clustering state,
     return GRAPH_OK;
 }
 
+/* The same in float64. No sum is found by subtraction, in which a small one would be lost. */
+static graph_status weigh_in_floats(scope *scratch, const level *graph, labelling groups,
+                                    graph_scores *scores) {
+    group_edges edges;
+    TRY(float_contract(scratch, graph, groups, &edges));
+    double *cuts = NULL;
+    TRY(NEW_HOST(scratch, &cuts, groups.count));
+    memset(cuts, 0, (size_t)groups.count * sizeof *cuts);
+    for (int64_t at = 0; at < edges.count; at++) {
+        if (edges.highs[at] == edges.lows[at]) {
+            scores->internal_weights[edges.highs[at]] = edges.weights[at];
+            scores->cpm += edges.weights[at];
+        } else {
+            cuts[edges.highs[at]] += edges.weights[at];
+            cuts[edges.lows[at]] += edges.weights[at];
+        }
+    }
+    double *volumes = scores->volumes;
+    int64_t heaviest = 0;
+    for (int64_t group = 0; group < groups.count; group++) {
+        volumes[group] = 2 * scores->internal_weights[group] + cuts[group];
+        heaviest = volumes[group] > volumes[heaviest] ? group : heaviest;
+    }
+    double others = 0;
+    for (int64_t group = 0; group < groups.count; group++) {
+        others += group == heaviest ? 0 : volumes[group];
+    }
+    for (int64_t group = 0; group < groups.count; group++) {
+        double smaller = fmin(volumes[group], others);
+        scores->conductances[group] = smaller > 0 ? cuts[group] / smaller : NAN;
+    }
+    scores->coverage = 2 * scores->cpm / (volumes[heaviest] + others);
+    return GRAPH_OK;
+}
+
 static int64_t pairs_inside(const graph_scores *scores) {
     int64_t pairs = 0;
     for (int64_t group = 0; group < scores->count; group++) {
@@ -118,12 +155,19 @@ static graph_status score(call *frame, const graph_csr *graph, const graph_array
         step = scope_open(context);
         TRY(scope_finish(&step, count_members(&step, &finest, &state, labels, scores)));
     }
+    labelling groups = {state.labels, state.label_count};
+    bool rounded = false;
+    TRY(level_is_rounded(scratch, &finest, &rounded));
     if (finest.total > 0) {
-        TRY(weigh(scratch, &finest, state, scores));
+        TRY(rounded ? weigh_in_floats(scratch, &finest, groups, scores)
+                    : weigh(scratch, &finest, state, scores));
     }
-    scores->cpm -= resolution * (double)pairs_inside(scores);
-    return level_quality(context, &finest, (labelling){state.labels, state.label_count},
-                         GRAPH_OBJECTIVE_MODULARITY, resolution, &scores->modularity);
+    scores->cpm_resolution = resolution;
+    TRY(resolve_default(context, &finest, GRAPH_OBJECTIVE_CPM, &scores->cpm_resolution));
+    scores->cpm -= scores->cpm_resolution * (double)pairs_inside(scores);
+    TRY(resolve_default(context, &finest, GRAPH_OBJECTIVE_MODULARITY, &resolution));
+    return level_quality(context, &finest, groups, GRAPH_OBJECTIVE_MODULARITY, resolution,
+                         &scores->modularity);
 }
 
 graph_status graph_score(graph_context *context, const graph_csr *graph, const graph_array *labels,
@@ -140,6 +184,7 @@ static graph_status find_modularity(call *frame, const graph_csr *graph, const g
     TRY(check_resolution(context, resolution));
     level finest;
     TRY(level_from_store(&frame->scratch, graph, &finest));
+    TRY(resolve_default(context, &finest, GRAPH_OBJECTIVE_MODULARITY, &resolution));
     int32_t *roots = NULL;
     TRY(labels_import(&frame->scratch, labels, finest.vertices, "labels", &roots));
     return level_quality(context, &finest, (labelling){roots, finest.vertices},
@@ -169,6 +214,10 @@ double graph_scores_modularity(const graph_scores *scores) {
 
 double graph_scores_cpm(const graph_scores *scores) {
     return scores ? scores->cpm : NAN;
+}
+
+double graph_scores_cpm_resolution(const graph_scores *scores) {
+    return scores ? scores->cpm_resolution : NAN;
 }
 
 double graph_scores_coverage(const graph_scores *scores) {

@@ -1,7 +1,7 @@
 /* Turns claims about the store and about communities into the reference's terms. */
 #include "graph/array_transfer.h"
 #include "graph/claim.h"
-#include "graph/level.h"
+#include "graph/resolution.h"
 
 /* A call's arguments. Its numbers are in `claim` already, and its arrays are still to be read. */
 typedef struct request {
@@ -54,7 +54,13 @@ static graph_status fetch_communities(scope *scratch, const request *job, refere
                         (long long)entry);
         }
     }
-    return GRAPH_OK;
+    if (!claim->is_cpm || claim->resolution != GRAPH_RESOLUTION_DEFAULT) {
+        return resolve_default(scratch->context, NULL, GRAPH_OBJECTIVE_MODULARITY,
+                               &claim->resolution);
+    }
+    level finest;
+    TRY(level_from_store(scratch, job->csr, &finest));
+    return resolve_default(scratch->context, &finest, GRAPH_OBJECTIVE_CPM, &claim->resolution);
 }
 
 static graph_status fetch_grouped_graph(scope *scratch, const request *job,
@@ -100,6 +106,7 @@ static graph_status read_claim(scope *scratch, const void *arguments, reference_
     case REFERENCE_DEGREES:
         return fetch_degrees(scratch, job, claim);
     case REFERENCE_EDGE_COUNT:
+        TRY(csr_check(scratch->context, job->csr));
         return fetch_graph(scratch, job, claim);
     case REFERENCE_CONTRACTION:
         TRY(fetch_grouped_graph(scratch, job, claim));
@@ -112,6 +119,7 @@ static graph_status read_claim(scope *scratch, const void *arguments, reference_
         break;
     case REFERENCE_SYMMETRIZE:
         TRY(read_merge(scratch->context, job->merge, &claim->merge));
+        TRY(csr_check(scratch->context, job->csr));
         TRY(fetch_graph(scratch, job, claim));
         break;
     default: /* the topics of validate_search.c */

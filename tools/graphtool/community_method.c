@@ -21,7 +21,9 @@ static const struct argp_option OPTIONS[] = {
      "modularity (the default), or cpm, whose resolution is a density in the units of the weights",
      0},
     {"resolution", KEY_RESOLUTION, "R[,R...]", 0,
-     "Higher gives smaller communities; each one of a list gets a column (default: 1)", 0},
+     "Higher gives smaller communities; each one of a list gets a column (default: 1, or for "
+     "cpm the graph's density)",
+     0},
     {"effort", KEY_EFFORT, "LEVEL", 0, "fast, default, or best, which does about 50 times the work",
      0},
     {"seed", KEY_SEED, "N", 0, "One seed gives one result, on any device (default: 0)", 0},
@@ -83,6 +85,7 @@ static error_t parse_option(int key, char *argument, struct argp_state *state) {
     case ARGP_KEY_INIT:
         graph_community_options_init(&options->library, sizeof options->library);
         parse_resolutions(state, "1", &options->resolutions);
+        options->resolutions.values[0] = GRAPH_RESOLUTION_DEFAULT;
         return 0;
     case KEY_OBJECTIVE:
         options->library.objective = parse_choice(state, "--objective", argument, "modularity|cpm");

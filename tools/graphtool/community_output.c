@@ -20,6 +20,9 @@ void communities_summarize(job *run, const method_options *options,
                            const graph_partition *communities) {
     summarize_one(run->summary, options, communities);
     if (options->resolutions.count == 1) {
+        if (optimizes_cpm(options)) {
+            summary_real(run->summary, "resolution", graph_partition_resolution(communities));
+        }
         return;
     }
     json_t *rows = json_array();
@@ -46,10 +49,10 @@ void communities_warn_if_all_alone(job *run, const method_options *options,
         if (graph_partition_count(one) == graph_partition_labels(one).rows) {
             char warning[256];
             snprintf(warning, sizeof warning,
-                     "CPM leaves every vertex alone at resolution %.32s, since no edge weighs more "
+                     "CPM leaves every vertex alone at resolution %g, since no edge weighs more "
                      "than that; give a --resolution well below the weights, such as 0.05 where "
                      "they are 1",
-                     resolutions->spellings[index]);
+                     graph_partition_resolution(one));
             job_warn(run, warning);
         }
     }

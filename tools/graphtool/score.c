@@ -31,7 +31,10 @@ typedef struct score_command {
 
 static const struct argp_option OPTIONS[] = {
     {"truth", KEY_TRUTH, "LABELS", 0, "Compare with these labels, by ARI and NMI", 0},
-    {"resolution", KEY_RESOLUTION, "R", 0, "The resolution of modularity and CPM (default: 1)", 0},
+    {"resolution", KEY_RESOLUTION, "R", 0,
+     "The resolution of modularity and CPM (default: 1 for modularity, and the graph's density for "
+     "CPM)",
+     0},
     {0},
 };
 
@@ -159,6 +162,7 @@ static void summarize(json_t *summary, const graph_scores *scores) {
     summary_count(summary, "communities", graph_scores_count(scores));
     summary_real(summary, "modularity", graph_scores_modularity(scores));
     summary_real(summary, "cpm", graph_scores_cpm(scores));
+    summary_real(summary, "cpm_resolution", graph_scores_cpm_resolution(scores));
     summary_real(summary, "coverage", graph_scores_coverage(scores));
     summarize_conductances(summary, scores);
     summarize_members(summary, scores);
@@ -231,7 +235,7 @@ static graph_status run_score(job *run, score_command *command) {
 }
 
 int score_main(int argc, char **argv) {
-    score_command command = {.resolution = 1};
+    score_command command = {.resolution = GRAPH_RESOLUTION_DEFAULT};
     if (argp_parse(&PARSER, argc, argv, 0, NULL, &command) != 0) {
         return EXIT_FAILURE;
     }

@@ -1,0 +1,91 @@
+/* The graph is symmetric, so the vertices that have an entry are those that occur as a column.
+ * Closing the gaps in the columns numbers them. Linear in the entries and the vertices. */
+#include "graph/isolated.h"
+
+enum {
+    /* Above this size, renumbering the columns is worth its memory only in a very sparse graph. */
+    MOST_ENTRIES = 1 << 22,
+    FEW_ENTRIES_PER_VERTEX = 2
+};
+
+static graph_status gather_rows(scope *scratch, scope *keep, const level *whole, subgraph *out) {
+    graph_context *context = scratch->context;
+    const backend *ops = context->backend;
+    level *graph = &out->graph;
+    TRY(NEW(keep, &out->originals, graph->vertices));
+    TRY(NEW_ZEROED(keep, &out->numbers, whole->vertices));
+    TRY(ops->partition->scatter(context, out->originals, graph->indices, graph->entries,
+                                whole->indices));
+    TRY(ops->partition->scatter(context, out->numbers, whole->indices, graph->entries,
+                                graph->indices));
+    csr_view pattern = level_pattern(whole);
+    int64_t *lengths = NULL;
+    double *sums = NULL;
+    TRY(NEW(scratch, &lengths, whole->vertices));
+    TRY(NEW(scratch, &sums, whole->vertices));
+    TRY(ops->store->sum_rows(context, &pattern, false, lengths, sums));
+    /* The isolated vertices add nothing to the sums of vertex 0. */
+    TRY(NEW_ZEROED(keep, &graph->offsets, graph->vertices + 1));
+    TRY(NEW_ZEROED(keep, &graph->volumes, graph->vertices));
+    TRY(ops->partition->tally(context, out->numbers, lengths, whole->vertices, graph->offsets + 1));
+    TRY(ops->partition->tally(context, out->numbers, whole->volumes, whole->vertices,
+                              graph->volumes));
+    return ops->steps->sum_lengths(scratch, graph->offsets, graph->vertices, NULL);
+}
+
+static graph_status renumber(scope *scratch, scope *keep, const level *whole, subgraph *out) {
+    graph_context *context = scratch->context;
+    int32_t *indices = NULL;
+    TRY(NEW(scratch, &indices, whole->entries));
+    TRY(context->backend->device->copy(context, indices, whole->indices,
+                                       (size_t)whole->entries * sizeof *indices));
+    TRY(context->backend->partition->compact(scratch, indices, whole->entries,
+                                             &out->graph.vertices));
+    if (out->graph.vertices == whole->vertices) {
+        return GRAPH_OK;
+    }
+    scope_move(scratch, keep, indices);
+    out->graph.indices = indices;
+    return gather_rows(scratch, keep, whole, out);
+}
+
+graph_status drop_isolated(scope *keep, const level *whole, subgraph *out) {
+    *out = (subgraph){.graph = *whole};
+    if (whole->entries == 0 ||
+        whole->entries > max64(MOST_ENTRIES, FEW_ENTRIES_PER_VERTEX * whole->vertices)) {
+        return GRAPH_OK;
+    }
+    scope scratch = scope_open(keep->context);
+    return scope_finish(&scratch, renumber(&scratch, keep, whole, out));
+}
+
+graph_status subgraph_restrict(scope *keep, const subgraph *part, const level *whole,
+                               int32_t **labels) {
+    if (!part->originals) {
+        return GRAPH_OK;
+    }
+    const partition_ops *ops = keep->context->backend->partition;
+    const int32_t *given = *labels;
+    TRY(NEW(keep, labels, part->graph.vertices));
+    TRY(ops->look_up(keep->context, given, part->originals, part->graph.vertices, *labels));
+    int64_t count = whole->vertices;
+    scope scratch = scope_open(keep->context);
+    return scope_finish(&scratch, ops->compact(&scratch, *labels, part->graph.vertices, &count));
+}
+
+graph_status subgraph_extend(scope *keep, const subgraph *part, const level *whole,
+                             labelling *communities) {
+    if (!part->numbers) {
+        return GRAPH_OK;
+    }
+    int32_t *labels = NULL;
+    TRY(NEW(keep, &labels, whole->vertices));
+    TRY(keep->context->backend->partition->look_up(keep->context, communities->labels,
+                                                   part->numbers, whole->vertices, labels));
+    scope_free(keep, communities->labels);
+    /* The isolated vertices have borrowed a label, and splitting into components parts them. */
+    csr_view pattern = level_pattern(whole);
+    TRY(labels_connect(keep, &pattern, true, labels, NULL, communities));
+    scope_free(keep, labels);
+    return GRAPH_OK;
+}

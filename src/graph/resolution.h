@@ -1,0 +1,18 @@
+/* The resolution of an objective: its range, its default, and the level that CPM needs for it. */
+#ifndef GRAPH_SRC_RESOLUTION_H
+#define GRAPH_SRC_RESOLUTION_H
+
+#include "graph/level.h"
+
+MUST_USE graph_status check_resolution(graph_context *context, double resolution);
+
+/* Replaces GRAPH_RESOLUTION_DEFAULT by the objective's default. Only CPM reads `graph`, which is
+ * a finest level. */
+MUST_USE graph_status resolve_default(graph_context *context, const level *graph,
+                                      graph_objective objective, double *resolution);
+
+/* A finest level whose best partitions under CPM are those of `graph`, and whose integer weights
+ * are precise beside the resolution. Fails if there is none. Its new arrays go in `keep`. */
+MUST_USE graph_status level_for_cpm(scope *keep, const level *graph, double resolution, level *out);
+
+#endif
