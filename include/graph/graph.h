@@ -18,6 +18,7 @@
 #include <graph/metric.h>
 #include <graph/names.h>
 #include <graph/neighbor_graph.h>
+#include <graph/outputs.h>
 #include <graph/partition.h>
 #include <graph/pca.h>
 #include <graph/pipeline.h>

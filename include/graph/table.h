@@ -125,6 +125,10 @@ GRAPH_API const graph_table *graph_table_whole(const graph_table *table);
 /* Whether it is square, and nothing in the file says that its columns are not its rows. */
 GRAPH_API bool graph_table_is_graph(const graph_table *table);
 
+/* Whether the file says that its values are distances, which community detection refuses. The
+ * stores made of the table keep the mark. Reading with `weights` "none" leaves it out. */
+GRAPH_API bool graph_table_holds_distances(const graph_table *table);
+
 /* A sparse table's int32 indices, from 0, in the file's order. */
 GRAPH_API graph_array graph_table_row_indices(const graph_table *table);
 GRAPH_API graph_array graph_table_col_indices(const graph_table *table);

@@ -12,7 +12,13 @@
 #include <graph/lists.h>
 #include <graph/table.h>
 
-/* What a format has no place for goes to a text file whose name is the output's and a suffix. */
+/* graph_table_read gives back the names, labels, shape, sides and distance mark of what was
+ * written. Where the format has no place for them, they go to a file with the output's name and
+ * this suffix, which holds the output's checksum. A call's files arrive together or not at all. */
+#define GRAPH_METADATA_SUFFIX ".libgraph"
+
+/* For other programs, names and labels that a format has no place for also go to plain lists, whose
+ * names are the output's and a suffix. */
 typedef enum graph_side_file {
     GRAPH_SIDE_IDS = 0,     /* for graph_read_options.ids */
     GRAPH_SIDE_COLUMNS = 1, /* for graph_read_options.column_ids */
@@ -23,23 +29,31 @@ typedef enum graph_side_file {
 GRAPH_API const char *graph_side_file_suffix(int32_t side);
 
 typedef struct graph_write_report {
-    uint64_t size;      /* the caller sets it to sizeof the struct */
-    const char *format; /* static */
-    int64_t entries;    /* with both halves of a symmetric matrix */
-    double sum;         /* of their real parts; 0 from a dense writer */
-    int64_t side_files; /* 1 << graph_side_file for each one written */
-    char warning[512];  /* what the output does not keep, or "" */
+    uint64_t size;         /* the caller sets it to sizeof the struct */
+    const char *format;    /* static */
+    int64_t entries;       /* with both halves of a symmetric matrix */
+    double sum;            /* of their real parts; 0 from a dense writer */
+    int64_t side_files;    /* 1 << graph_side_file for each one written */
+    char warning[512];     /* what the output does not keep, or "" */
+    int64_t metadata_file; /* not 0: there is one, with GRAPH_METADATA_SUFFIX */
 } graph_write_report;
 
-/* Every default is NULL. The tables must last until the writing ends. */
+/* Every default is 0 or NULL. The tables must last until the writing ends. */
 typedef struct graph_write_options {
     uint64_t size;              /* set by graph_write_options_init */
     const char *format;         /* a graph_write_format_name, in place of the extension */
-    const char *value_name;     /* the header of an edge list's third column */
+    const char *value_name;     /* heads an edge list's values; "distance" marks any format */
     const graph_table *rows;    /* its rows' ids name our rows; by default they count from 0 */
     const graph_table *cols;    /* its rows' ids name our columns; if square, default `rows` */
     const graph_table *labels;  /* its labels are those of our rows: GraphML's communities */
     graph_write_report *report; /* filled on success */
+    /* Different tables in `rows` and `cols` are two sides, such as queries and their matches. Not
+     * 0: our rows are some of our columns, as in a part of a self-join. */
+    int64_t same_ids;
+    /* Not 0: ids that are only positions read back as they are, and not counted from where the
+     * format counts, which is 1 for Matrix Market and METIS, and otherwise 0. */
+    int64_t keep_numbering;
+    int64_t no_side_files; /* not 0: no graph_side_file is written; the metadata has the names */
 } graph_write_options;
 
 /* Sets the defaults. Call it as graph_write_options_init(&options, sizeof options). */
@@ -100,7 +114,8 @@ GRAPH_CALL graph_status graph_dense_writer_finish(graph_dense_writer *writer);
 GRAPH_API void graph_dense_writer_destroy(graph_dense_writer *writer);
 
 /* For a process that is about to end without waiting for its calls: removes the temporary files of
- * up to 32 writes in progress, of any context, which then fail. Safe from a signal handler. */
+ * up to 32 writes that are in progress or wait in a group, of any context, which then fail, and the
+ * groups' new folders. Safe from a signal handler. */
 GRAPH_API void graph_remove_partial_files(void);
 
 #endif

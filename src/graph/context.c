@@ -2,6 +2,7 @@
 #include "graph/address_space.h"
 #include "graph/backend.h"
 
+#include <graph/outputs.h>
 #include <graph/testing.h>
 
 #include <omp.h>
@@ -150,6 +151,12 @@ graph_status graph_context_set_progress(graph_context *context, graph_progress_f
     TRY(begin_setting(context));
     context->progress = progress;
     context->progress_user = user;
+    return GRAPH_OK;
+}
+
+graph_status graph_context_set_outputs(graph_context *context, graph_outputs *outputs) {
+    TRY(begin_setting(context));
+    context->outputs = outputs;
     return GRAPH_OK;
 }
 

@@ -45,6 +45,8 @@ struct graph_context {
     graph_release_function *release;
     void *allocator_user;
 
+    struct graph_outputs *outputs; /* where written files wait, or NULL; the caller owns it */
+
     graph_progress_function *progress;
     void *progress_user;
     atomic_bool cancelled;

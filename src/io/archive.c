@@ -4,6 +4,7 @@
 
 #include <archive.h>
 #include <archive_entry.h>
+#include <locale.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -11,6 +12,7 @@ typedef struct archive_reader {
     struct archive *archive;
     source_layer *below;
     graph_status below_status;
+    locale_t utf8; /* for the members' names; 0 if the system has none */
     char input[HEAD_BYTES];
 } archive_reader;
 
@@ -44,10 +46,22 @@ static bool lacks_end_mark(struct archive *archive) {
            archive_filter_bytes(archive, 0) == archive_read_header_position(archive);
 }
 
+/* libarchive converts a member's name to the thread's locale, and gives none if that cannot spell
+ * it, as the "C" locale cannot any name outside ASCII. */
+static int read_header(const archive_reader *reader, struct archive_entry **entry) {
+    locale_t before = uselocale(reader->utf8);
+    int outcome = archive_read_next_header(reader->archive, entry);
+    if ((outcome == ARCHIVE_OK || outcome == ARCHIVE_WARN) && !archive_entry_pathname(*entry)) {
+        archive_entry_copy_pathname(*entry, "a file whose name cannot be decoded");
+    }
+    uselocale(before);
+    return outcome;
+}
+
 /* `*entry` is NULL after the last member. */
 static graph_status next_member(source_layer *layer, struct archive_entry **entry) {
     const archive_reader *reader = layer->state;
-    int outcome = archive_read_next_header(reader->archive, entry);
+    int outcome = read_header(reader, entry);
     if (outcome == ARCHIVE_EOF && !lacks_end_mark(reader->archive)) {
         *entry = NULL;
     } else if (outcome != ARCHIVE_OK && outcome != ARCHIVE_WARN) {
@@ -67,6 +81,9 @@ static graph_status pass_other_members(source_layer *layer) {
 static void close_reader(source_layer *layer) {
     const archive_reader *reader = layer->state;
     archive_read_free(reader->archive);
+    if (reader->utf8) {
+        freelocale(reader->utf8);
+    }
 }
 
 typedef int support_function(struct archive *archive);
@@ -82,6 +99,7 @@ static graph_status open_reader(source_layer *layer, support_function *const *su
         return FAIL(memory->context, GRAPH_ERROR_MEMORY,
                     "libarchive cannot start; free some memory");
     }
+    reader->utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
     layer->state = reader;
     layer->read = read_member;
     layer->close = close_reader;

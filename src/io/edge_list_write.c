@@ -1,5 +1,6 @@
 /* Writes an edge list: CSV or TSV under a header, or as SNAP does, with tabs under a comment. Each
- * entry has a line, so a symmetric table has its edges both ways, and none repeats. */
+ * entry has a line, so a symmetric table has its edges both ways, and none repeats. The header
+ * `query match` says that the two columns have ids of their own. */
 #include "io/formats.h"
 #include "io/table_entries.h"
 
@@ -8,6 +9,8 @@ typedef struct edge_writer {
     spelled_ids sources;
     spelled_ids targets;
     char separator;
+    bool *seen_rows; /* which ids are on some line; NULL if some cannot be */
+    bool *seen_cols; /* the same array, if the columns are the rows */
 } edge_writer;
 
 static char *spell_edges(const void *state, int64_t first, int64_t last, char *at) {
@@ -28,40 +31,41 @@ static char *spell_edges(const void *state, int64_t first, int64_t last, char *a
 
 static graph_status write_edges(writing *job, const written_piece *piece, void *state) {
     edge_writer *edges = state;
-    edges->table = piece->view;
+    const graph_table *view = edges->table = piece->view;
+    for (int64_t entry = 0; edges->seen_rows && entry < view->entries; entry++) {
+        edges->seen_rows[view->row_indices[entry]] = true;
+        edges->seen_cols[view->col_indices[entry]] = true;
+    }
     return text_emit(&job->sink, piece->view->entries,
                      edges->sources.longest + edges->targets.longest + NUMBER_BYTES + 3,
                      spell_edges, edges);
 }
 
-static graph_status warn_of_losses(writing *job) {
+static graph_status new_marks(scope *scratch, int64_t count, bool **marks) {
+    TRY(NEW_HOST(scratch, marks, count));
+    memset(*marks, 0, (size_t)count);
+    return GRAPH_OK;
+}
+
+/* With more ids than the entries have ends, some are isolated, and no marks are needed. */
+static graph_status watch_for_isolated(const writing *job, edge_writer *edges) {
     const graph_table *table = &job->table;
-    if (table->rows != table->cols) {
-        writing_warn(job, "an edge list does not keep a matrix's shape; .mtx and .npz do");
+    if (max64(table->rows, table->cols) > 2 * table->entries) {
         return GRAPH_OK;
     }
-    int64_t unseen = table->rows;
-    if (table->rows <= 2 * table->entries) {
-        bool *seen = NULL;
-        TRY(NEW_HOST(job->scratch, &seen, table->rows));
-        memset(seen, 0, (size_t)table->rows);
-        for (int64_t entry = 0; entry < table->entries; entry++) {
-            seen[table->row_indices[entry]] = seen[table->col_indices[entry]] = true;
-        }
-        unseen = memchr(seen, false, (size_t)table->rows) != NULL;
-    }
-    if (unseen > 0) {
-        writing_warn(job, "an edge list does not keep isolated vertices; .mtx and .npz do");
-    }
-    return GRAPH_OK;
+    TRY(new_marks(job->scratch, table->rows, &edges->seen_rows));
+    edges->seen_cols = edges->seen_rows;
+    bool apart = job->two_sides || job->rows_among_columns;
+    return apart ? new_marks(job->scratch, table->cols, &edges->seen_cols) : GRAPH_OK;
 }
 
 static graph_status write_header(writing *job, char separator) {
     byte_sink *sink = &job->sink;
     bool weighted = job->table.values.data;
     TRY(sink_write_text(sink, job->separator == BLANKS ? "# " : ""));
-    TRY(cell_write(sink, span_of("source"), separator, separator));
-    TRY(cell_write(sink, span_of("target"), separator, (char)(weighted ? separator : '\n')));
+    TRY(cell_write(sink, span_of(job->two_sides ? "query" : "source"), separator, separator));
+    TRY(cell_write(sink, span_of(job->two_sides ? "match" : "target"), separator,
+                   (char)(weighted ? separator : '\n')));
     return weighted ? cell_write(sink, span_of(writing_value_name(job)), separator, '\n')
                     : GRAPH_OK;
 }
@@ -70,16 +74,20 @@ graph_status edge_list_write(writing *job) {
     graph_table *table = &job->table;
     if (!job->is_result) {
         TRY(table_make_canonical(job->scratch, table));
-        TRY(warn_of_losses(job));
     }
     edge_writer edges = {.table = table,
                          .separator = (char)(job->separator == BLANKS ? '\t' : job->separator)};
     id_list col_ids = table_col_ids(table);
+    job->two_sides |= !job->rows_among_columns && !ids_are_equal(&table->ids, &col_ids);
+    TRY(watch_for_isolated(job, &edges));
     TRY(ids_respell(job->scratch, &table->ids, cell_spell, job->separator, &edges.sources));
     edges.targets = edges.sources;
     if (!col_ids.offsets || col_ids.offsets != table->ids.offsets) {
         TRY(ids_respell(job->scratch, &col_ids, cell_spell, job->separator, &edges.targets));
     }
     TRY(write_header(job, edges.separator));
-    return writing_each_piece(job, false, write_edges, &edges);
+    TRY(writing_each_piece(job, false, write_edges, &edges));
+    job->has_isolated = !edges.seen_rows || memchr(edges.seen_cols, false, (size_t)table->cols) ||
+                        (job->two_sides && memchr(edges.seen_rows, false, (size_t)table->rows));
+    return GRAPH_OK;
 }

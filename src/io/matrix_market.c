@@ -330,12 +330,14 @@ graph_status matrix_market_read(reading *job) {
         return read_without_banner(job);
     }
     matrix_reader matrix = {0};
-    TRY(matrix_header_read(job, &matrix.header));
+    metadata found = {0};
+    TRY(matrix_header_read(job, &matrix.header, &found));
     bool has_values = matrix.header.field != FIELD_PATTERN;
     bool unweighted = reading_wants_weights(job, "none");
     TRY(has_values && reading_wants_weights(job, "3") ? GRAPH_OK : values_refuse_choice(job));
     matrix.keeps_values = has_values && (!unweighted || matrix.header.dense);
     matrix.notes.values.real = matrix.header.field != FIELD_INTEGER;
     TRY(read_entries(job, &matrix));
-    return fill_table(job, &matrix);
+    TRY(fill_table(job, &matrix));
+    return metadata_apply(job, &found);
 }

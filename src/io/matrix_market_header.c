@@ -120,7 +120,7 @@ static graph_status guess_field(text_reader *text, matrix_header *header) {
     return GRAPH_OK;
 }
 
-graph_status matrix_header_read(reading *job, matrix_header *header) {
+graph_status matrix_header_read(reading *job, matrix_header *header, metadata *found) {
     text_reader *text = &job->text;
     *header = (matrix_header){0};
     bool has_banner = false;
@@ -134,6 +134,7 @@ graph_status matrix_header_read(reading *job, matrix_header *header) {
         if (!is_comment(line)) {
             break;
         }
+        TRY(metadata_take_line(job, line, found));
         if (!has_banner && take_banner_mark(&line)) {
             TRY(read_banner(text, line, header));
             has_banner = true;

@@ -2,7 +2,7 @@
 #ifndef GRAPH_SRC_IO_MATRIX_MARKET_HEADER_H
 #define GRAPH_SRC_IO_MATRIX_MARKET_HEADER_H
 
-#include "io/reading.h"
+#include "io/metadata.h"
 
 typedef enum matrix_field {
     FIELD_PATTERN,
@@ -21,8 +21,8 @@ typedef struct matrix_header {
     int64_t size_line;
 } matrix_header;
 
-/* With no banner, takes the file as "coordinate general". */
-MUST_USE graph_status matrix_header_read(reading *job, matrix_header *header);
+/* With no banner, takes the file as "coordinate general". Adds its comments to `found`. */
+MUST_USE graph_status matrix_header_read(reading *job, matrix_header *header, metadata *found);
 
 /* The number of the first line that is not a comment, if it fits as the size line of those after
  * it, and else 0. Takes nothing from the text. */

@@ -1,6 +1,7 @@
 /* Writes Matrix Market: a sparse table as coordinates, in its own order and symmetry, and a dense
  * one as an array. */
 #include "io/formats.h"
+#include "io/metadata.h"
 #include "io/table_entries.h"
 
 #include <stdio.h>
@@ -28,11 +29,12 @@ static graph_status write_header(writing *job, const char *field, bool as_array)
     static const char *const symmetries[] = {"general", "symmetric", "skew-symmetric", "hermitian"};
     const graph_table *table = &job->table;
     char header[256];
-    snprintf(header, sizeof header,
-             as_array ? "%%%%MatrixMarket matrix array %s %s\n%lld %lld\n"
-                      : "%%%%MatrixMarket matrix coordinate %s %s\n%lld %lld %lld\n",
-             field, symmetries[table->symmetry], (long long)table->rows, (long long)table->cols,
-             (long long)table->entries);
+    snprintf(header, sizeof header, "%%%%MatrixMarket matrix %s %s %s\n",
+             as_array ? "array" : "coordinate", field, symmetries[table->symmetry]);
+    TRY(sink_write_text(&job->sink, header));
+    TRY(metadata_write_comments(job));
+    snprintf(header, sizeof header, as_array ? "%lld %lld\n" : "%lld %lld %lld\n",
+             (long long)table->rows, (long long)table->cols, (long long)table->entries);
     return sink_write_text(&job->sink, header);
 }
 

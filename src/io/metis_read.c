@@ -4,6 +4,7 @@
 #include "graph/rules/rule.h"
 #include "io/formats.h"
 #include "io/growth.h"
+#include "io/metadata.h"
 #include "io/values.h"
 
 typedef struct metis_header {
@@ -35,11 +36,12 @@ typedef struct metis_reader {
     int64_t line_count;
 } metis_reader;
 
-static graph_status read_header(reading *job, metis_header *header) {
+static graph_status read_header(reading *job, metis_header *header, metadata *found) {
     text_reader *text = &job->text;
     span line;
     TRY(text_peek_line(text, &line));
     while (span_length(line) > 0 && is_comment_mark(*line.at)) {
+        TRY(metadata_take_line(job, line, found));
         text_skip_line(text);
         TRY(text_peek_line(text, &line));
     }
@@ -231,7 +233,8 @@ graph_status metis_read(reading *job) {
     metis_reader reader = {.job = job};
     TRY(reading_open_text(job));
     TRY(values_refuse_choice(job));
-    TRY(read_header(job, &reader.header));
+    metadata found = {0};
+    TRY(read_header(job, &reader.header, &found));
     TRY(read_vertices(job, &reader));
     table->rows = table->cols = reader.header.vertices;
     table->ids = (id_list){.count = table->rows, .first = 1};
@@ -242,6 +245,7 @@ graph_status metis_read(reading *job) {
     if (reader.header.leading > 0 && !reader.header.may_be_dimacs) {
         reading_warn(job, reader.header.line, "the vertices' sizes and weights are left out");
     }
+    TRY(metadata_apply(job, &found));
     return reader.values ? values_finish(job, &reader.notes, reader.values, table->entries,
                                          "the edges' weights")
                          : GRAPH_OK;

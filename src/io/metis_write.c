@@ -1,6 +1,8 @@
 /* Writes a METIS graph. The format, and the programs that take it, want an undirected graph with no
- * loops and with whole positive weights, so any other is refused with the option that mends it. */
+ * loops and with whole positive 32-bit weights, so any other is refused with the option that mends
+ * it. */
 #include "io/formats.h"
+#include "io/metadata.h"
 #include "io/table_entries.h"
 
 #include <math.h>
@@ -27,6 +29,8 @@ typedef struct fault {
 static const fault LOOP = {"is a loop, which METIS does not allow", "--drop-loops"};
 static const fault FRACTION = {"has a weight that is not a positive integer, as METIS needs",
                                "--weights none"};
+static const fault HEAVY = {
+    "has a weight above 2^31 - 1, the most that METIS's 32-bit integers hold", "--weights none"};
 static const fault ONE_WAY = {"is not the same both ways, as METIS needs", "--symmetrize"};
 
 /* For an entry that is not zero. */
@@ -37,9 +41,11 @@ static const fault *fault_of(const graph_table *table, int64_t entry, bool known
     if (row == col) {
         return &LOOP;
     }
-    if (weight < 1 || weight != trunc(weight) ||
-        (type_is_real(table->values.type) && weight >= 0x1p63)) {
+    if (weight < 1 || weight != trunc(weight)) {
         return &FRACTION;
+    }
+    if (weight > INT32_MAX) {
+        return &HEAVY;
     }
     int64_t mirror = known_symmetric ? 0 : find_entry(table, col, row);
     if (!known_symmetric &&
@@ -80,9 +86,7 @@ static graph_status write_neighbour(writing *job, int64_t entry, bool first) {
     at = spell_integer(at + !first, (int64_t)table->col_indices[entry] + 1);
     if (table->values.data) {
         *at++ = ' ';
-        at = type_is_real(table->values.type)
-                 ? spell_integer(at, (int64_t)element_real(&table->values, entry))
-                 : element_spell(at, &table->values, entry, false);
+        at = spell_integer(at, (int64_t)element_real(&table->values, entry));
     }
     sink_advance(&job->sink, at);
     return GRAPH_OK;
@@ -98,6 +102,7 @@ graph_status metis_write(writing *job) {
     char header[3 * NUMBER_BYTES];
     snprintf(header, sizeof header, "%lld %lld%s\n", (long long)table->rows, (long long)count / 2,
              table->values.data ? " 1" : "");
+    TRY(metadata_write_comments(job));
     TRY(sink_write_text(&job->sink, header));
     for (int64_t row = 0, entry = 0; row < table->rows; row++) {
         for (bool first = true; entry < table->entries && table->row_indices[entry] == row;

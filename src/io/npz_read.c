@@ -1,6 +1,7 @@
 /* Reads .npz, a zip of .npy files: what scipy.sparse.save_npz writes for CSR, CSC and COO, or one
  * dense matrix from numpy.savez. */
 #include "io/formats.h"
+#include "io/metadata.h"
 #include "io/npy.h"
 #include "io/values.h"
 
@@ -24,10 +25,29 @@ typedef struct bundle {
     npy_array dense;             /* the last matrix, or with none, the last array */
     int64_t arrays;
     int64_t matrices;
+    metadata described;
 } bundle;
 
 bool npz_recognise(const byte_source *source) {
     return source->is_bundle;
+}
+
+static void note_array(span name, const npy_array *array, bundle *found) {
+    for (int part = 0; part < PART_COUNT; part++) {
+        found->parts[part] = span_is(name, PART_NAMES[part]) ? *array : found->parts[part];
+    }
+    bool is_matrix = array->header.dimensions >= 2;
+    found->dense = is_matrix || found->matrices == 0 ? *array : found->dense;
+    found->matrices += is_matrix;
+    found->arrays++;
+}
+
+static graph_status take_metadata(reading *job, const graph_array *bytes, metadata *described) {
+    span rest = {bytes->data, (const char *)bytes->data + bytes->rows * bytes->cols};
+    while (span_length(rest) > 0) {
+        TRY(metadata_take_line(job, span_take_line(&rest), described));
+    }
+    return GRAPH_OK;
 }
 
 static graph_status read_arrays(reading *job, bundle *found) {
@@ -35,13 +55,11 @@ static graph_status read_arrays(reading *job, bundle *found) {
         span name = path_without(path_name(span_of(job->source.member)), "npy");
         npy_array array;
         TRY(npy_array_read(job, job->scratch, &array));
-        for (int part = 0; part < PART_COUNT; part++) {
-            found->parts[part] = span_is(name, PART_NAMES[part]) ? array : found->parts[part];
+        if (span_is(name, METADATA_ARRAY) && array.header.type == GRAPH_UINT8) {
+            TRY(take_metadata(job, &array.values, &found->described));
+        } else {
+            note_array(name, &array, found);
         }
-        bool is_matrix = array.header.dimensions >= 2;
-        found->dense = is_matrix || found->matrices == 0 ? array : found->dense;
-        found->matrices += is_matrix;
-        found->arrays++;
         TRY(source_next_array(&job->source));
     }
     return GRAPH_OK;
@@ -172,6 +190,13 @@ static excerpt layout_of(reading *job, const bundle *found) {
 
 static graph_status fill_sparse(reading *job, const bundle *found) {
     graph_table *table = job->table;
+    const graph_array *shape = &found->parts[SHAPE].values;
+    if (shape->data && shape->rows * shape->cols != 2) {
+        return READ_FAIL(job,
+                         "the sparse array is %lld-D, and a matrix is 2-D; save it after "
+                         "array.reshape(array.shape[0], -1)",
+                         (long long)(shape->rows * shape->cols));
+    }
     excerpt layout = layout_of(job, found);
     if (!span_is_one_of(span_of(layout.text), "csr csc coo")) {
         return READ_FAIL(job, "the matrix is stored as '%s'; save matrix.tocsr()", layout.text);
@@ -209,5 +234,6 @@ graph_status npz_read(reading *job) {
     memcpy(job->table->name, job->source.name, sizeof job->table->name);
     bool sparse = found.parts[INDPTR].values.data || found.parts[FORMAT].values.data ||
                   (found.parts[SHAPE].values.data && found.parts[DATA].values.data);
-    return sparse ? fill_sparse(job, &found) : fill_dense(job, &found);
+    TRY(sparse ? fill_sparse(job, &found) : fill_dense(job, &found));
+    return metadata_apply(job, &found.described);
 }

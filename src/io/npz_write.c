@@ -2,6 +2,7 @@
  * deflated: this is the format for speed. */
 #include "io/element.h"
 #include "io/formats.h"
+#include "io/metadata.h"
 #include "io/npy.h"
 #include "io/table_entries.h"
 
@@ -123,11 +124,21 @@ static graph_status write_sparse(zip_writer *zip, const graph_table *table) {
         write_values);
 }
 
+/* SciPy passes over an array that it does not know. */
+static graph_status write_metadata(zip_writer *zip) {
+    span text;
+    TRY(metadata_spell(zip->job, "", &text));
+    return write_array(zip, METADATA_ARRAY ".npy",
+                       graph_array_vector(text.at, span_length(text), GRAPH_UINT8, GRAPH_HOST),
+                       (graph_array){0}, 1);
+}
+
 static graph_status write_contents(zip_writer *zip) {
     const graph_table *table = &zip->job->table;
     if (!zip->members) {
-        return table->dense ? write_array(zip, "arr_0.npy", table->values, table->imaginary, 2)
-                            : write_sparse(zip, table);
+        TRY(table->dense ? write_array(zip, "arr_0.npy", table->values, table->imaginary, 2)
+                         : write_sparse(zip, table));
+        return metadata_is_needed(zip->job) ? write_metadata(zip) : GRAPH_OK;
     }
     for (const npz_member *at = zip->members; at < zip->members + zip->member_count; at++) {
         TRY(write_array(zip, at->name, at->values, (graph_array){0}, at->dimensions));

@@ -3,6 +3,7 @@
 
 #include <graph/write.h>
 
+#include <fcntl.h>
 #include <limits.h>
 #include <stdatomic.h>
 #include <string.h>
@@ -23,6 +24,7 @@ enum {
 
 struct partial_file {
     atomic_int state;
+    _Atomic partial_kind kind;
     char path[PATH_MAX];
 };
 
@@ -32,10 +34,11 @@ static bool change(partial_file *file, int from, int to) {
     return atomic_compare_exchange_strong(&file->state, &from, to);
 }
 
-partial_file *partial_file_list(const char *path) {
+partial_file *partial_file_list(const char *path, partial_kind kind) {
     for (partial_file *file = files; file < files + MOST_FILES; file++) {
         if (change(file, VACANT, FILLING)) {
             memcpy(file->path, path, strlen(path) + 1);
+            file->kind = kind;
             file->state = LISTED;
             return file;
         }
@@ -49,13 +52,18 @@ void partial_file_forget(partial_file *file) {
     }
 }
 
-void graph_remove_partial_files(void) {
+static void remove_listed(partial_kind kind) {
     for (partial_file *file = files; file < files + MOST_FILES; file++) {
-        if (change(file, LISTED, REMOVING)) {
-            unlink(file->path);
+        if (file->kind == kind && change(file, LISTED, REMOVING)) {
+            unlinkat(AT_FDCWD, file->path, kind == PARTIAL_FOLDER ? AT_REMOVEDIR : 0);
             if (!change(file, REMOVING, REMOVED)) {
                 file->state = VACANT;
             }
         }
     }
+}
+
+void graph_remove_partial_files(void) {
+    remove_listed(PARTIAL_FILE);
+    remove_listed(PARTIAL_FOLDER);
 }

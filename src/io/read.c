@@ -1,5 +1,6 @@
 /* Chooses a file's format, and runs its reader. */
 #include "io/formats.h"
+#include "io/metadata_file.h"
 #include "io/names_file.h"
 #include "io/table_entries.h"
 
@@ -26,7 +27,7 @@ static const input_format FORMATS[] = {
     [FORMAT_TABLE] = {"table", "", NULL, feature_table_read},
     [FORMAT_TENX] = {"10x", "", tenx_recognise, tenx_read},
     {"mtx", "mtx mm", matrix_market_recognise, matrix_market_read},
-    {"metis", "graph metis", NULL, metis_read},
+    {"metis", "graph metis mgraph", NULL, metis_read},
     {"npz", "npz", npz_recognise, npz_read},
     {"npy", "npy", npy_recognise, npy_read},
     {"svmlight", "svm svmlight libsvm", svmlight_recognise, svmlight_read},
@@ -105,13 +106,20 @@ static graph_status detect(reading *job, const input_format **format) {
 
 static graph_status run_reader(reading *job, void *chosen) {
     const input_format *format = *(const input_format **)chosen;
+    metadata described = {0};
+    excerpt written_as;
+    TRY(metadata_file_read(job, &described, &written_as));
+    for (int index = 0; index < FORMAT_COUNT; index++) {
+        format = strcmp(written_as.text, FORMATS[index].name) == 0 ? &FORMATS[index] : format;
+    }
     if (!format) {
         TRY(detect(job, &format));
     }
     memcpy(job->table->name, job->source.name, sizeof job->table->name);
     job->table->format = format->name;
     TRY(reading_check_column_options(job));
-    return format->read(job);
+    TRY(format->read(job));
+    return written_as.text[0] ? metadata_apply(job, &described) : GRAPH_OK;
 }
 
 static graph_status check_options(graph_context *context, const graph_read_options *options) {

@@ -26,6 +26,7 @@ static graph_status write_rows(call *frame, const char *path, const compressed_r
     writing job = begin_result(frame, rows->arrays.offsets.rows - 1, rows->cols);
     job.is_undirected = rows->undirected;
     job.value_name = rows->value_name;
+    job.table.holds_distances = rows->value_name && strcmp(rows->value_name, "distance") == 0;
     TRY(piece_view(&frame->scratch, &rows->arrays, rows->arrays.values.data, 0, &job.table));
     return writing_run(&job, path, options);
 }
@@ -53,7 +54,7 @@ static graph_status write_csr(call *frame, const char *path, const graph_csr *cs
     TRY(csr_check(frame->context, csr));
     compressed_rows rows = {graph_csr_cols(csr),
                             {graph_csr_offsets(csr), graph_csr_indices(csr), graph_csr_values(csr)},
-                            NULL,
+                            csr->holds_distances ? "distance" : NULL,
                             csr->undirected};
     return write_rows(frame, path, &rows, options);
 }
@@ -65,19 +66,20 @@ graph_status graph_csr_write(graph_context *context, const char *path, const gra
     return call_end(&frame, write_csr(&frame, path, csr, options));
 }
 
-static graph_status write_pieces(call *frame, const char *path, const graph_pieces *given,
+static graph_status write_pieces(call *frame, const char *path, const graph_pieces *pieces,
                                  const graph_write_options *options) {
     static const float some_value;
-    graph_pieces pieces;
-    TRY(pieces_take(frame->context, given, &pieces));
-    if (pieces.entries < 0 || pieces.entries > pieces.rows * pieces.cols) {
+    REQUIRE(frame->context, pieces);
+    graph_pieces taken;
+    TRY(pieces_take(frame->context, pieces, &taken));
+    if (taken.entries < 0 || taken.entries > taken.rows * taken.cols) {
         return FAIL(frame->context, GRAPH_ERROR_ARGUMENT,
-                    "`entries` is %lld; give those of all the pieces", (long long)pieces.entries);
+                    "`entries` is %lld; give those of all the pieces", (long long)taken.entries);
     }
-    writing job = begin_result(frame, pieces.rows, pieces.cols);
-    job.pieces = &pieces;
-    job.table.entries = pieces.entries;
-    if (!pieces.pattern) {
+    writing job = begin_result(frame, taken.rows, taken.cols);
+    job.pieces = &taken;
+    job.table.entries = taken.entries;
+    if (!taken.pattern) {
         job.table.values = graph_array_vector(&some_value, 0, GRAPH_FLOAT32, GRAPH_HOST);
     }
     return writing_run(&job, path, options);

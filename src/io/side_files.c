@@ -1,16 +1,19 @@
-/* Writes the ids and labels that an output has no place for to files beside it. All are on the disk
- * before any takes its name, so that a full disk leaves the old ones matched. */
-#include "io/writing.h"
+/* Writes what an output has no place for to files beside it: plain lists of ids and labels for
+ * other programs, and the metadata for our reader. They are delivered together with the output. */
+#include "io/metadata_file.h"
 
 #include <stdio.h>
 #include <unistd.h>
 
 enum {
-    SIDE_COUNT = 3
+    SIDE_COUNT = 3,
+    METADATA_FILE = SIDE_COUNT,
+    FILE_COUNT
 };
 
 typedef struct side_file {
-    char path[PATH_MAX + sizeof ".columns"];
+    char path[PATH_MAX + sizeof GRAPH_METADATA_SUFFIX];
+    bool opened;
     byte_sink sink;
 } side_file;
 
@@ -19,17 +22,15 @@ const char *graph_side_file_suffix(int32_t side) {
     return side >= 0 && side < SIDE_COUNT ? suffixes[side] : NULL;
 }
 
-static bool are_lost(const writing *job, const id_list *ids) {
-    return job->format->base != HOLDS_IDS && ids->given && ids->count > 0 &&
-           (ids->offsets || ids->numbers || ids->first != job->format->base);
-}
-
 static bool is_needed(const writing *job, graph_side_file side) {
     const graph_table *table = &job->table;
+    if (job->options.no_side_files) {
+        return false;
+    }
     if (side == GRAPH_SIDE_LABELS) {
         return table->labels && !job->labels_written;
     }
-    return are_lost(job, side == GRAPH_SIDE_IDS ? &table->ids : &table->col_ids);
+    return writing_loses_ids(job, side == GRAPH_SIDE_IDS ? &table->ids : &table->col_ids);
 }
 
 static graph_status write_id(byte_sink *sink, const id_list *ids, int64_t index, char after) {
@@ -77,39 +78,65 @@ static void warn_of_strays(writing *job, const side_file *files) {
              length > 0 ? ". " : "", job->sink.name, strays);
 }
 
-static graph_status write_side_files(writing *job, side_file *files) {
-    TRY(sink_complete(&job->sink));
-    for (int side = 0; side < SIDE_COUNT; side++) {
-        side_file *file = &files[side];
-        snprintf(file->path, sizeof file->path, "%s%s", job->path, graph_side_file_suffix(side));
-        if (!is_needed(job, side)) {
-            continue;
-        }
-        if (!job->sink.temporary[0]) {
+static graph_status open_file(const writing *job, side_file *file) {
+    file->opened = true;
+    return sink_open(job->scratch->context, file->path, &file->sink);
+}
+
+/* Nothing can lie beside a pipe or a device. */
+static void warn_of_losses(writing *job) {
+    for (int side = 0; side < SIDE_COUNT && !job->format->holds_metadata; side++) {
+        if (is_needed(job, side)) {
             writing_warn(job, "this format has no place for the ids or labels; write to a file, "
                               "and they go beside it");
-            continue;
         }
+    }
+    if (job->has_isolated && !job->is_result) {
+        writing_warn(job, "an edge list does not keep isolated vertices; write to a file, and they "
+                          "go beside it");
+    }
+}
 
-        job->report.side_files |= 1 << side;
-        TRY(sink_open(job->scratch->context, file->path, &file->sink));
-        TRY(write_lines(job, side, &file->sink));
-        TRY(sink_complete(&file->sink));
+static graph_status write_side_files(writing *job, side_file *files) {
+    if (!job->sink.temporary[0]) {
+        warn_of_losses(job);
+        return GRAPH_OK;
     }
-    if (job->sink.temporary[0]) {
-        warn_of_strays(job, files);
+    for (int side = 0; side < FILE_COUNT; side++) {
+        snprintf(files[side].path, sizeof files[side].path, "%s%s", job->path,
+                 side == METADATA_FILE ? GRAPH_METADATA_SUFFIX : graph_side_file_suffix(side));
     }
-    return GRAPH_OK;
+    for (int side = 0; side < SIDE_COUNT; side++) {
+        if (is_needed(job, side)) {
+            job->report.side_files |= 1 << side;
+            TRY(open_file(job, &files[side]));
+            TRY(write_lines(job, side, &files[side].sink));
+        }
+    }
+    warn_of_strays(job, files);
+    job->report.metadata_file = !job->format->holds_metadata && metadata_is_needed(job);
+    if (!job->report.metadata_file) {
+        return GRAPH_OK;
+    }
+    TRY(open_file(job, &files[METADATA_FILE]));
+    return metadata_file_write(job, &files[METADATA_FILE].sink);
 }
 
 graph_status writing_close(writing *job, graph_status status) {
-    side_file files[SIDE_COUNT];
-    status = sink_close(&job->sink, status == GRAPH_OK ? write_side_files(job, files) : status);
-    for (int side = 0; side < SIDE_COUNT; side++) {
-        if (job->report.side_files >> side & 1) {
-            status = sink_close(&files[side].sink, status);
-        }
+    graph_context *context = job->scratch->context;
+    side_file files[FILE_COUNT] = {0};
+    graph_outputs group = {0};
+    status = status == GRAPH_OK ? write_side_files(job, files) : status;
+    status = sink_close_into(&job->sink, &group, status);
+    for (side_file *file = files; file < files + FILE_COUNT; file++) {
+        status = file->opened ? sink_close_into(&file->sink, &group, status) : status;
     }
+    /* Unlike the plain lists, old metadata is certainly ours. */
+    const side_file *old = &files[METADATA_FILE];
+    if (status == GRAPH_OK && !old->opened && access(old->path, F_OK) == 0) {
+        status = outputs_add_removal(context, &group, old->path, job->sink.temporary);
+    }
+    status = outputs_deliver(context, &group, status);
     TRY(status);
     return job->options.report ? sized_struct_reply(job->scratch->context, job->options.report,
                                                     &job->report, sizeof job->report)

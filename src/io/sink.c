@@ -25,12 +25,7 @@ span sink_format_extension(const char *path) {
 }
 
 static graph_status cannot_write(const byte_sink *sink) {
-    int cause = errno;
-    TRY(context_poll(sink->memory.context));
-    bool full = cause == ENOSPC || cause == EDQUOT || cause == EFBIG;
-    return FAIL(sink->memory.context, GRAPH_ERROR_IO, "%s: cannot write it: %s; %s", sink->name,
-                strerror(cause),
-                full ? "free some space, or write elsewhere" : "check the path and permissions");
+    return output_cannot_write(sink->memory.context, sink->name);
 }
 
 /* Opening such a path anew would lose the place, and the appending, that the shell set up. */
@@ -125,7 +120,7 @@ static graph_status create_temporary(byte_sink *sink, mode_t old_mode) {
         char name[64];
         snprintf(name, sizeof name, ".graph-%d-%u.part", (int)getpid(), serial++);
         if (place_beside(sink->target, name, path)) {
-            sink->descriptor = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC,
+            sink->descriptor = open(path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC,
                                     old_mode ? old_mode & ACCESSPERMS : DEFFILEMODE);
         }
     } while (sink->descriptor < 0 && errno == EEXIST);
@@ -133,7 +128,7 @@ static graph_status create_temporary(byte_sink *sink, mode_t old_mode) {
         return cannot_write(sink);
     }
     memcpy(sink->temporary, path, strlen(path) + 1);
-    sink->listed = partial_file_list(path);
+    sink->listed = partial_file_list(path, PARTIAL_FILE);
     if (old_mode) {
         /* Some file systems have no modes, and that is no reason to lose the result. */
         (void)fchmod(sink->descriptor, old_mode & ACCESSPERMS);
@@ -199,12 +194,18 @@ graph_status sink_write_descriptor(byte_sink *sink, const char *bytes, int64_t c
     return GRAPH_OK;
 }
 
+graph_status sink_end_contents(byte_sink *sink) {
+    TRY(sink_flush(sink));
+    sink_relay *relay = sink->relay;
+    sink->relay = NULL;
+    return relay ? relay(sink->relay_state, NULL, 0) : GRAPH_OK;
+}
+
 graph_status sink_complete(byte_sink *sink) {
     if (sink->descriptor == NO_DESCRIPTOR) {
         return GRAPH_OK;
     }
-    TRY(sink_flush(sink));
-    TRY(sink->relay ? sink->relay(sink->relay_state, NULL, 0) : GRAPH_OK);
+    TRY(sink_end_contents(sink));
     /* A full disk or quota may show only here, or at the close. */
     if (sink->temporary[0] && fsync(sink->descriptor) != 0 && errno != EINVAL) {
         return cannot_write(sink);
@@ -214,23 +215,30 @@ graph_status sink_complete(byte_sink *sink) {
     return closed == 0 ? context_poll(sink->memory.context) : cannot_write(sink);
 }
 
-graph_status sink_close(byte_sink *sink, graph_status status) {
+graph_status sink_close_into(byte_sink *sink, graph_outputs *group, graph_status status) {
     if (status == GRAPH_OK) {
         status = sink_complete(sink);
     }
-    if (status == GRAPH_OK && sink->temporary[0] && rename(sink->temporary, sink->target) != 0) {
-        status = cannot_write(sink);
+    if (status == GRAPH_OK && sink->temporary[0]) {
+        status = outputs_add_file(sink->memory.context, group, sink->name, sink->target,
+                                  sink->temporary, sink->listed);
     }
     if (sink->descriptor >= 0) {
         close(sink->descriptor);
     }
     if (status != GRAPH_OK && sink->temporary[0]) {
         unlink(sink->temporary);
+        partial_file_forget(sink->listed);
     }
-    partial_file_forget(sink->listed);
     sink->listed = NULL;
     if (sink->relay_close) {
         sink->relay_close(sink->relay_state);
     }
     return scope_finish(&sink->memory, status);
+}
+
+graph_status sink_close(byte_sink *sink, graph_status status) {
+    graph_outputs group = {0};
+    graph_context *context = sink->memory.context;
+    return outputs_deliver(context, &group, sink_close_into(sink, &group, status));
 }

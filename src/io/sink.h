@@ -4,7 +4,7 @@
 #define GRAPH_SRC_IO_SINK_H
 
 #include "graph/memory.h"
-#include "io/partial_files.h"
+#include "io/outputs.h"
 #include "io/span.h"
 
 #include <graph/array.h>
@@ -64,10 +64,16 @@ static inline void sink_advance(byte_sink *sink, const char *end) {
 
 MUST_USE graph_status sink_flush(byte_sink *sink);
 
+/* Passes the last bytes on to the descriptor, which stays open. Nothing may be written after. */
+MUST_USE graph_status sink_end_contents(byte_sink *sink);
+
 /* Gets all of the file onto the disk, still under its temporary name. sink_close does this too. */
 MUST_USE graph_status sink_complete(byte_sink *sink);
 
-/* Puts the file in place if `status` is GRAPH_OK, and else removes it. Hands on the outcome. */
+/* Adds the file to `group` if `status` is GRAPH_OK, and else removes it. Hands on the outcome. */
+MUST_USE graph_status sink_close_into(byte_sink *sink, graph_outputs *group, graph_status status);
+
+/* The same for a call's only file, which it then delivers. */
 MUST_USE graph_status sink_close(byte_sink *sink, graph_status status);
 
 /* For the compressors, which set the sink's relay. */

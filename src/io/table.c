@@ -48,6 +48,10 @@ bool graph_table_is_graph(const graph_table *table) {
     return table && table->rows == table->cols && !table->cols_apart;
 }
 
+bool graph_table_holds_distances(const graph_table *table) {
+    return or_empty(table)->holds_distances;
+}
+
 graph_symmetry graph_table_symmetry(const graph_table *table) {
     return or_empty(table)->symmetry;
 }
@@ -96,6 +100,22 @@ id_list table_col_ids(const graph_table *table) {
                    (table->ids.given || !table->is_features)
                ? table->ids
                : (id_list){.count = table->cols, .first = table->base};
+}
+
+bool ids_are_equal(const id_list *left, const id_list *right) {
+    if (left->count != right->count) {
+        return false;
+    }
+    if (left->offsets == right->offsets && left->numbers == right->numbers) {
+        return left->offsets || left->numbers || left->first == right->first || left->count == 0;
+    }
+    for (int64_t at = 0; at < left->count; at++) {
+        char digits[2][NUMBER_BYTES];
+        if (!span_equal(id_spelling(left, at, digits[0]), id_spelling(right, at, digits[1]))) {
+            return false;
+        }
+    }
+    return true;
 }
 
 int64_t graph_table_col_id(const graph_table *table, int64_t col, char *text, size_t size) {

@@ -62,6 +62,9 @@ struct graph_table {
 /* The ids of the columns: their own, or those of the rows if it is square, or else numbers. */
 id_list table_col_ids(const graph_table *table);
 
+/* Whether both have the same spellings in the same order. */
+bool ids_are_equal(const id_list *left, const id_list *right);
+
 /* That of its values; a pattern's ones are float32. */
 graph_type table_value_type(const graph_table *table);
 

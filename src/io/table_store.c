@@ -1,4 +1,5 @@
-/* Puts a table in the store, through the store's own public calls. */
+/* Puts a table in the store, with its mark for distances. */
+#include "graph/sparse_store.h"
 #include "io/table_entries.h"
 
 static graph_status merge_repeats(graph_context *context, const graph_table *view,
@@ -10,6 +11,9 @@ static graph_status merge_repeats(graph_context *context, const graph_table *vie
                        view->values.data ? &view->values : NULL, &coo));
     graph_status status = graph_csr_from_coo(context, coo, out);
     graph_coo_destroy(coo);
+    if (status == GRAPH_OK) {
+        (*out)->holds_distances = view->holds_distances;
+    }
     return status;
 }
 

@@ -15,17 +15,20 @@ enum {
 
 /* The first two stand for one of the next two, whichever suits the matrix. */
 static const output_format FORMATS[] = {
-    [FORMAT_TSV] = {"tsv", "tsv tab txt", HOLDS_IDS, false, true, NULL, NULL},
-    [FORMAT_CSV] = {"csv", "csv", HOLDS_IDS, false, true, NULL, NULL},
-    [FORMAT_EDGES] = {"edges", "edges edgelist el", HOLDS_IDS, false, true, edge_list_write, NULL},
-    [FORMAT_TABLE] = {"table", "", HOLDS_IDS, false, false, NULL, &FEATURE_TABLE_TILES},
-    {"mtx", "mtx mm", 1, true, true, matrix_market_write, &MATRIX_MARKET_TILES},
-    {"metis", "graph metis", 1, false, false, metis_write, NULL},
-    {"npy", "npy", 0, true, true, NULL, &NPY_TILES},
-    {"npz", "npz", 0, true, true, npz_write, NULL},
-    {"svmlight", "svm svmlight libsvm", 0, false, false, svmlight_write, NULL},
-    {"fvecs", "fvecs", 0, false, true, NULL, &FVECS_TILES},
-    {"graphml", "graphml", HOLDS_IDS, false, false, graphml_write, NULL},
+    [FORMAT_TSV] = {"tsv", "tsv tab txt", HOLDS_IDS, .takes_pieces = true},
+    [FORMAT_CSV] = {"csv", "csv", HOLDS_IDS, .takes_pieces = true},
+    [FORMAT_EDGES] = {"edges", "edges edgelist el", HOLDS_IDS, .takes_pieces = true,
+                      .write = edge_list_write},
+    [FORMAT_TABLE] = {"table", "", HOLDS_IDS, .tiles = &FEATURE_TABLE_TILES},
+    {"mtx", "mtx mm", 1, .holds_complex = true, .takes_pieces = true, .holds_metadata = true,
+     .write = matrix_market_write, .tiles = &MATRIX_MARKET_TILES},
+    {"metis", "graph metis mgraph", 1, .holds_metadata = true, .write = metis_write},
+    {"npy", "npy", 0, .holds_complex = true, .takes_pieces = true, .tiles = &NPY_TILES},
+    {"npz", "npz", 0, .holds_complex = true, .takes_pieces = true, .holds_metadata = true,
+     .write = npz_write},
+    {"svmlight", "svm svmlight libsvm", 0, .write = svmlight_write},
+    {"fvecs", "fvecs", 0, .takes_pieces = true, .tiles = &FVECS_TILES},
+    {"graphml", "graphml", HOLDS_IDS, .holds_metadata = true, .write = graphml_write},
 };
 
 enum {
@@ -53,7 +56,15 @@ void writing_record_error(const writing *job, const char *format, ...) {
 
 const char *writing_value_name(const writing *job) {
     const char *name = job->options.value_name ? job->options.value_name : job->value_name;
-    return name ? name : "weight";
+    if (name) {
+        return name;
+    }
+    return job->table.holds_distances ? "distance" : "weight";
+}
+
+bool writing_loses_ids(const writing *job, const id_list *ids) {
+    return job->format->base != HOLDS_IDS && ids->given && ids->count > 0 &&
+           (ids->offsets || ids->numbers || ids->first != job->format->base);
 }
 
 void writing_warn(writing *job, const char *warning) {
@@ -119,11 +130,16 @@ static graph_status take_names(writing *job) {
     if (options->rows) {
         table->ids = options->rows->ids;
     }
-    if (options->cols && options->cols != options->rows) {
+    if (options->cols && options->cols != options->rows &&
+        !(options->same_ids && ids_are_equal(&table->ids, &options->cols->ids))) {
+        job->rows_among_columns = options->same_ids != 0;
         table->col_ids = options->cols->ids;
-        table->cols_apart = "these come from two tables; write .tsv";
+        table->symbols = (id_list){0};
+        table->cols_apart = job->rows_among_columns ? "these are only some of the rows; write .tsv"
+                                                    : "these come from two tables; write .tsv";
         table->base = table->col_ids.first;
     }
+    job->two_sides = table->cols_apart && !job->rows_among_columns;
     return table_take_labels(job->scratch->context, table, options->labels);
 }
 
@@ -136,6 +152,7 @@ graph_status writing_prepare(writing *job, const char *path, const graph_write_o
         TRY(sized_struct_reply(context, job->options.report, &job->report, sizeof job->report));
     }
     TRY(take_names(job));
+    job->table.holds_distances |= strcmp(writing_value_name(job), "distance") == 0;
     int32_t index = 0;
     TRY(find_format(context, path, job->options.format, &index));
     settle_format(job, index);

@@ -33,6 +33,7 @@ typedef struct output_format {
     int base; /* the number of its first row, or HOLDS_IDS */
     bool holds_complex;
     bool takes_pieces;
+    bool holds_metadata;                 /* inside the file */
     graph_status (*write)(writing *job); /* NULL if it has only tiles */
     const tile_format *tiles;            /* may be NULL */
 } output_format;
@@ -46,6 +47,9 @@ struct writing {
     bool is_result;             /* of a computation, and not a file's own matrix */
     bool is_undirected;         /* a result that has each edge both ways */
     const char *value_name;     /* of a result, unless the options have one; may be NULL */
+    bool two_sides;             /* its rows and its columns are different things */
+    bool rows_among_columns;    /* it is a part of a self-join */
+    bool has_isolated;          /* an edge list's writer sets it if some id is on no line */
     const output_format *format;
     char separator;      /* of delimited text; BLANKS for an edge list with no header */
     bool has_id_column;  /* of a feature table */
@@ -63,6 +67,9 @@ void writing_record_error(const writing *job, const char *format, ...)
 
 /* What the output calls its values. */
 const char *writing_value_name(const writing *job);
+
+/* Whether these ids of the job's table are more than the positions that its format gives back. */
+bool writing_loses_ids(const writing *job, const id_list *ids);
 
 /* Keeps the first warning. */
 void writing_warn(writing *job, const char *warning);
@@ -98,7 +105,7 @@ MUST_USE graph_status writing_make_canonical(writing *job);
 /* The writer of a format that has only tiles. */
 MUST_USE graph_status writing_in_tiles(writing *job);
 
-/* Writes the side files and puts all in place if `status` is GRAPH_OK, and closes the sink. */
+/* Writes the side files and delivers all together if `status` is GRAPH_OK, and closes the sink. */
 MUST_USE graph_status writing_close(writing *job, graph_status status);
 
 /* Prepares, opens the sink, runs the format's writer, and closes. */

@@ -101,9 +101,11 @@ static const struct argp PARSER = {
     .parser = parse_option,
     .children = CHILDREN,
     .args_doc = "IN OUT",
-    .doc = "Write a graph or a matrix in the format of OUT's extension, with its value type. Ids "
-           "that the format cannot hold go to OUT.ids. No GPU is opened.\v"
-           "Example:\n  graphtool convert datasets/lesmis.tsv lesmis.mtx.gz --symmetrize"};
+    .doc =
+        "Write a graph or a matrix in the format of OUT's extension, with its value type. Names, "
+        "labels and isolated vertices read back with no option, from OUT or from OUT.libgraph "
+        "beside it. No GPU is opened.\v"
+        "Example:\n  graphtool convert datasets/lesmis.tsv lesmis.mtx.gz --symmetrize"};
 
 static graph_status read_and_clean(job *run, convert_command *command) {
     file_input *file = &command->input.file;

@@ -36,7 +36,7 @@ static void give_up(int number) {
     }
 }
 
-static void on_signal(int number) {
+static void cancel_job(int number) {
     caught_signal = number;
     graph_context_cancel(watched);
     sigaction(SIGALRM, &(struct sigaction){.sa_handler = give_up, .sa_flags = SA_RESTART}, NULL);
@@ -45,18 +45,37 @@ static void on_signal(int number) {
     setitimer(ITIMER_REAL, &grace, NULL);
 }
 
-/* A second signal ends the process at once, and one that the parent ignores, as nohup does, stays
- * ignored. */
-void interrupts_catch(void) {
-    static const int stops[] = {SIGINT, SIGTERM, SIGHUP};
-    const struct sigaction action = {.sa_handler = on_signal, .sa_flags = SA_RESETHAND};
-    messages = fileno(stderr);
-    for (size_t i = 0; i < sizeof stops / sizeof *stops; i++) {
-        struct sigaction before;
-        if (sigaction(stops[i], NULL, &before) == 0 && before.sa_handler != SIG_IGN) {
-            sigaction(stops[i], &action, NULL);
-        }
+/* Ends the process as the signal would have, but without leaving temporary files. */
+static void end_at_once(int number) {
+    if (!is_patient) {
+        graph_remove_partial_files();
+        signal(number, SIG_DFL);
+        raise(number);
     }
+}
+
+static void on_stop(int number) {
+    if (caught_signal == number) {
+        end_at_once(number);
+    } else {
+        cancel_job(number);
+    }
+}
+
+/* A signal that the parent ignores, as nohup does, stays ignored. */
+static void catch_signal(int number, void (*handler)(int)) {
+    struct sigaction before;
+    if (sigaction(number, NULL, &before) == 0 && before.sa_handler != SIG_IGN) {
+        sigaction(number, &(struct sigaction){.sa_handler = handler}, NULL);
+    }
+}
+
+void interrupts_catch(void) {
+    messages = fileno(stderr);
+    catch_signal(SIGINT, on_stop);
+    catch_signal(SIGTERM, on_stop);
+    catch_signal(SIGHUP, on_stop);
+    catch_signal(SIGPIPE, end_at_once);
     /* A limit on file size is then an error like a full disk. */
     signal(SIGXFSZ, SIG_IGN);
 }

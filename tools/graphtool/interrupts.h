@@ -1,5 +1,6 @@
 /* Ctrl-C, SIGTERM and SIGHUP. They cancel the running context. Work that cannot be cancelled, as in
- * LAPACK and GraphBLAS, gets half a second, and then the process ends without it. */
+ * LAPACK and GraphBLAS, gets half a second, and then the process ends without it. The same signal
+ * again ends it at once, as a closed pipe does. */
 #ifndef GRAPHTOOL_INTERRUPTS_H
 #define GRAPHTOOL_INTERRUPTS_H
 

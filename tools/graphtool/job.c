@@ -35,6 +35,8 @@ static graph_status make_context(job *run, const char *device) {
         return job_fail(run, GRAPH_ERROR_MEMORY, "out of memory; free some");
     }
     replace_context(run, context);
+    TRY(run->outputs ? GRAPH_OK : graph_outputs_create(context, &run->outputs));
+    TRY(graph_context_set_outputs(context, run->outputs));
     TRY(graph_context_set_device(context, device));
     TRY(graph_context_set_threads(context, run->options.threads));
     TRY(graph_context_set_memory_limit(context, run->options.memory_limit));
@@ -163,8 +165,18 @@ const char *job_error(const job *run) {
     return run->error[0] ? run->error : graph_context_error(run->context);
 }
 
+static graph_status commit_outputs(job *run) {
+    interrupts_be_patient(true);
+    graph_status status = graph_outputs_commit(run->context, run->outputs);
+    interrupts_be_patient(false);
+    return status;
+}
+
 int job_end(job *run, graph_status status) {
     progress_erase(&run->bar);
+    if (status == GRAPH_OK && !run->mismatched) {
+        status = commit_outputs(run);
+    }
     if (status == GRAPH_OK) {
         status = print_summary(run);
     }
@@ -177,6 +189,7 @@ int job_end(job *run, graph_status status) {
     }
     interrupts_keep_code(code);
     replace_context(run, NULL);
+    graph_outputs_destroy(run->outputs);
     json_decref(run->summary);
     return code;
 }

@@ -28,6 +28,7 @@ enum {
 typedef struct job {
     common_options options;
     graph_context *context;
+    graph_outputs *outputs; /* every file that the job writes waits here until job_end */
     json_t *summary;
     progress_bar bar;
     double started;
@@ -50,7 +51,8 @@ void job_set_stage(job *run, int stage, int stages);
 /* Why the job has failed. */
 const char *job_error(const job *run);
 
-/* Prints the error or the summary, frees the job, and gives the exit code. */
+/* Puts all the outputs in place, or none if the job has failed. Then prints the error or the
+ * summary, frees the job, and gives the exit code. */
 int job_end(job *run, graph_status status);
 
 /* Records "what is wrong; what to do", and gives `status`. */

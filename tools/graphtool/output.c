@@ -36,6 +36,15 @@ static error_t parse_option(int key, char *argument, struct argp_state *state) {
 
 const struct argp MATRIX_OUTPUT_OPTIONS = {.options = OPTIONS, .parser = parse_option};
 
+static void summarize_side_file(job *run, const char *kind, const char *output,
+                                const char *suffix) {
+    char key[32];
+    char path[PATH_MAX + sizeof key];
+    snprintf(key, sizeof key, "%s_file", kind);
+    snprintf(path, sizeof path, "%s%s", output, suffix);
+    summary_text(run->summary, key, path);
+}
+
 void matrix_output_report(job *run, const matrix_output *output) {
     if (output->report.warning[0]) {
         job_warn(run, output->report.warning);
@@ -43,12 +52,11 @@ void matrix_output_report(job *run, const matrix_output *output) {
     for (int32_t side = 0; graph_side_file_suffix(side); side++) {
         if (output->report.side_files >> side & 1) {
             const char *suffix = graph_side_file_suffix(side);
-            char key[32];
-            char path[PATH_MAX + sizeof key];
-            snprintf(key, sizeof key, "%s_file", suffix + 1);
-            snprintf(path, sizeof path, "%s%s", output->path, suffix);
-            summary_text(run->summary, key, path);
+            summarize_side_file(run, suffix + 1, output->path, suffix);
         }
+    }
+    if (output->report.metadata_file) {
+        summarize_side_file(run, "metadata", output->path, GRAPH_METADATA_SUFFIX);
     }
 }
 

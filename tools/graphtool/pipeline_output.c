@@ -116,26 +116,26 @@ static graph_status write_summary(job *run, const pipeline_run *done, json_t *su
     return status;
 }
 
-static graph_status write_files(job *run, const pipeline_run *done, output_folder *folder) {
+graph_status pipeline_write(job *run, const pipeline_run *done) {
+    const output_folder folder = pipeline_folder(&done->options);
     char path[PATH_MAX];
-    TRY(folder_open(run, folder));
+    graph_write_options named;
+    graph_write_options_init(&named, sizeof named);
+    named.rows = done->input.file.table;
+    named.keep_numbering = named.no_side_files = 1;
+    TRY(graph_outputs_make_folder(run->context, run->outputs, folder.path));
     TRY(communities_write(run, &done->options.method, graph_pipeline_communities(done->result),
                           done->input.file.table,
-                          folder_staged_path(folder, COMMUNITIES_FILE, path)));
+                          folder_file_path(&folder, COMMUNITIES_FILE, path)));
     TRY(reduction_write_scores(run, graph_pipeline_scores(done->result),
-                               folder_staged_path(folder, SCORES_FILE, path), NULL));
-    TRY(graph_csr_write(run->context, folder_staged_path(folder, GRAPH_FILE, path),
-                        graph_pipeline_graph(done->result), NULL));
-    TRY(write_report(run, done, folder_staged_path(folder, REPORT_FILE, path)));
-    summary_text(run->summary, "folder", folder->path);
+                               folder_file_path(&folder, SCORES_FILE, path), &named));
+    TRY(graph_csr_write(run->context, folder_file_path(&folder, GRAPH_FILE, path),
+                        graph_pipeline_graph(done->result), &named));
+    TRY(write_report(run, done, folder_file_path(&folder, REPORT_FILE, path)));
+    summary_text(run->summary, "folder", folder.path);
     json_t *summary = run->options.json ? json_incref(run->summary) : json_copy(run->summary);
     graph_status status =
-        write_summary(run, done, summary, folder_staged_path(folder, SUMMARY_FILE, path));
+        write_summary(run, done, summary, folder_file_path(&folder, SUMMARY_FILE, path));
     json_decref(summary);
     return status;
-}
-
-graph_status pipeline_write(job *run, const pipeline_run *done) {
-    output_folder folder = pipeline_folder(&done->options);
-    return folder_close(run, &folder, write_files(run, done, &folder));
 }

@@ -46,6 +46,7 @@ bool search_kind_is_undirected(graph_kind kind) {
 void search_output_settle(const struct argp_state *state, const search_options *options,
                           const char *partial, search_output *output) {
     output->file.path = options->result.path;
+    output->file.options.same_ids = !options->second_path;
     if (!output->makes_graph) {
         return;
     }

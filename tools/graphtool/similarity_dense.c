@@ -66,6 +66,7 @@ static graph_status open_writer(dense_stream *stream, const similarity_command *
     }
     TRY(writer_status(stream, graph_context_set_threads(stream->host, job_threads(stream->run))));
     graph_write_options options = file->options;
+    options.value_name = command->result.value_name;
     options.rows = similarity_rows(command);
     options.cols = search_second_table(&command->input);
     return writer_status(stream, graph_dense_writer_open(stream->host, file->path, stream->rows,

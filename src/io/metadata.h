@@ -1,0 +1,63 @@
+/* Metadata: what a matrix has beyond its entries, for the formats that have no place for it.
+ *
+ * It is ASCII text. Each line is the mark, a key and words, and readers pass over keys that they do
+ * not know. docs/formats.md lists the keys. Matrix Market and METIS hold the lines as comments, and
+ * .npz as an array of bytes. For other formats they go to a file beside the output, which begins
+ * with the output's size and checksum. */
+#ifndef GRAPH_SRC_IO_METADATA_H
+#define GRAPH_SRC_IO_METADATA_H
+
+#include "io/name_column.h"
+#include "io/writing.h"
+
+#define METADATA_MARK "libgraph:"
+#define METADATA_ARRAY "libgraph" /* its name in an .npz */
+
+/* In a word, '%' and two hexadecimal digits stand for a byte, and '%' alone is the empty word. A
+ * word that ends in METADATA_CONTINUES goes on in the next one. */
+enum {
+    METADATA_ESCAPE = '%',
+    METADATA_CONTINUES = '\\'
+};
+
+typedef enum metadata_list {
+    LIST_ROW_IDS,
+    LIST_COLUMN_IDS,
+    LIST_COLUMN_SYMBOLS,
+    LIST_LABELS,
+    LIST_COUNT
+} metadata_list;
+
+/* The key of each list. The first two have another for ids that count up: FIRST COUNT. */
+extern const char *const METADATA_LIST_KEYS[LIST_COUNT];
+extern const char *const METADATA_RANGE_KEYS[LIST_COLUMN_SYMBOLS];
+
+/* Whether the job's output would lose something without metadata. */
+bool metadata_is_needed(const writing *job);
+
+/* Spells the job's metadata in its scratch, with `prefix` before each line. */
+MUST_USE graph_status metadata_spell(writing *job, const char *prefix, span *text);
+
+/* Writes it to the job's sink as comments that start with '%', if it is needed. */
+MUST_USE graph_status metadata_write_comments(writing *job);
+
+/* What has been read so far. Starts zeroed. */
+typedef struct metadata {
+    bool holds_distances;
+    bool two_sides;
+    bool rows_among_columns;
+    bool unlabelled;
+    name_column lists[LIST_COUNT];
+    id_list ranges[LIST_COLUMN_SYMBOLS];
+    char *word; /* decoded, and perhaps still to be continued */
+    int64_t word_bytes;
+} metadata;
+
+/* Takes a line or a comment, and ignores it unless it has the mark. */
+MUST_USE graph_status metadata_take_line(reading *job, span line, metadata *found);
+
+/* Gives the job's table, whose entries have been read, what was found. An edge list gets back its
+ * isolated vertices and the order of its ids. */
+MUST_USE graph_status metadata_apply(reading *job, metadata *found);
+
+#endif

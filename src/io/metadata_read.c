@@ -1,0 +1,230 @@
+/* Parses metadata, and gives a table the names, labels and marks that it holds. */
+#include "graph/rules/rule.h"
+#include "io/metadata.h"
+
+static graph_status refuse_word(const reading *job, span word) {
+    return TEXT_FAIL(&job->text, job->text.line,
+                     "'%s' is out of place after '" METADATA_MARK
+                     "'; write the file again, or remove the lines that have that mark",
+                     span_excerpt(word).text);
+}
+
+/* -1 for any other byte. */
+static int hexadecimal_value(char digit) {
+    if (digit >= 'A' && digit <= 'F') {
+        return digit - 'A' + 10;
+    }
+    return is_digit(digit) ? digit - '0' : -1;
+}
+
+/* Adds a word's bytes to `found->word`. */
+static graph_status decode(reading *job, span word, metadata *found) {
+    TRY(RESIZE_HOST(job->scratch, &found->word, found->word_bytes + span_length(word)));
+    for (const char *at = word.at; at < word.end && !span_is(word, "%"); at++) {
+        char byte = *at;
+        if (byte == METADATA_ESCAPE) {
+            if (word.end - at < 3 || hexadecimal_value(at[1]) < 0 || hexadecimal_value(at[2]) < 0) {
+                return refuse_word(job, word);
+            }
+            byte = (char)(16 * hexadecimal_value(at[1]) + hexadecimal_value(at[2]));
+            at += 2;
+        }
+        found->word[found->word_bytes++] = byte;
+    }
+    return GRAPH_OK;
+}
+
+static graph_status take_words(reading *job, span words, name_column *list, metadata *found) {
+    list->names.memory = job->scratch;
+    while (span_length(words) > 0) {
+        span word = span_take_word(&words);
+        bool continues = span_ends_with(word, "\\");
+        word.end -= continues;
+        if (continues || found->word_bytes > 0 || span_has(word, METADATA_ESCAPE)) {
+            TRY(decode(job, word, found));
+            word = (span){found->word, found->word + found->word_bytes};
+        }
+        if (!continues) {
+            found->word_bytes = 0;
+            TRY(name_column_add(job, list, plain_cell(word), max64(job->text.line, 1)));
+        }
+    }
+    return context_poll(job->scratch->context);
+}
+
+static graph_status take_range(const reading *job, span words, id_list *range) {
+    span rest = words;
+    *range = (id_list){.given = true};
+    bool valid = span_to_count(span_take_word(&rest), &range->first) &&
+                 span_to_count(span_take_word(&rest), &range->count) && range->count <= INT32_MAX &&
+                 range->first - 1 <= INT64_MAX - range->count;
+    return valid ? GRAPH_OK : refuse_word(job, words);
+}
+
+graph_status metadata_take_line(reading *job, span line, metadata *found) {
+    line = span_trim(line);
+    line.at += span_starts_with(line, "%");
+    line = span_trim(line);
+    if (!span_is(span_take_word(&line), METADATA_MARK)) {
+        return GRAPH_OK;
+    }
+    span key = span_take_word(&line);
+    found->holds_distances |= span_is(key, "values") && span_is(line, "distances");
+    found->two_sides |= span_is(key, "sides") && span_is(line, "two");
+    found->rows_among_columns |= span_is(key, "sides") && span_is(line, "one");
+    found->unlabelled |= span_is(key, "unlabelled");
+    for (int list = 0; list < LIST_COUNT; list++) {
+        if (span_is(key, METADATA_LIST_KEYS[list])) {
+            return take_words(job, line, &found->lists[list], found);
+        }
+        if (list < LIST_COLUMN_SYMBOLS && span_is(key, METADATA_RANGE_KEYS[list])) {
+            return take_range(job, line, &found->ranges[list]);
+        }
+    }
+    return GRAPH_OK;
+}
+
+/* `ids->given` stays false if the metadata has no such list. */
+static graph_status make_ids(reading *job, const metadata *found, metadata_list list,
+                             id_list *ids) {
+    const name_column *names = &found->lists[list];
+    if (names->count == 0) {
+        *ids = list < LIST_COLUMN_SYMBOLS ? found->ranges[list] : (id_list){0};
+        return GRAPH_OK;
+    }
+    if (list == LIST_ROW_IDS && names->repeat_line) {
+        return refuse_word(job, dictionary_name(&names->names, names->repeated));
+    }
+    return name_column_list(job, names, ids);
+}
+
+static graph_status check_count(const reading *job, int64_t count, const char *what, int64_t wanted,
+                                const char *owners) {
+    if (count != wanted) {
+        return READ_FAIL(job,
+                         "its metadata has %lld %s for %lld %s; write the file again, or remove "
+                         "the lines that have '" METADATA_MARK "'",
+                         (long long)count, what, (long long)wanted, owners);
+    }
+    return GRAPH_OK;
+}
+
+/* Gives each id of `sought` its position in `within`, or -1. */
+static graph_status locate(scope *scratch, const id_list *sought, const id_list *within,
+                           int32_t **positions) {
+    char digits[NUMBER_BYTES];
+    dictionary index = {.memory = scratch};
+    int32_t *first_at = NULL;
+    bool is_range = !within->offsets && !within->numbers;
+    TRY(NEW_HOST(scratch, positions, sought->count));
+    TRY(NEW_HOST(scratch, &first_at, is_range ? 0 : within->count));
+    for (int64_t at = is_range ? -1 : within->count - 1; at >= 0; at--) {
+        int64_t number = 0;
+        TRY(context_poll(scratch->context));
+        TRY(dictionary_add(&index, id_spelling(within, at, digits), &number));
+        first_at[number] = (int32_t)at;
+    }
+    for (int64_t at = 0; at < sought->count; at++) {
+        span id = id_spelling(sought, at, digits);
+        int64_t number = is_range ? 0 : dictionary_find(&index, id);
+        if (!is_range) {
+            (*positions)[at] = number == NO_NAME ? -1 : first_at[number];
+        } else {
+            bool inside = span_to_count(id, &number) && number >= within->first &&
+                          number - within->first < within->count;
+            (*positions)[at] = inside ? (int32_t)(number - within->first) : -1;
+        }
+    }
+    return context_poll(scratch->context);
+}
+
+/* Turns the entries' indices into `old_ids` into indices into `new_ids`. */
+static graph_status renumber(reading *job, const id_list *old_ids, const id_list *new_ids,
+                             int32_t *indices) {
+    int32_t *positions = NULL;
+    TRY(locate(job->scratch, old_ids, new_ids, &positions));
+    for (int64_t entry = 0; entry < job->table->entries; entry++) {
+        if (positions[indices[entry]] < 0) {
+            char digits[NUMBER_BYTES];
+            return READ_FAIL(job,
+                             "its metadata lacks the id '%s'; write the file again, or remove the "
+                             "lines that have '" METADATA_MARK "'",
+                             span_excerpt(id_spelling(old_ids, indices[entry], digits)).text);
+        }
+        indices[entry] = positions[indices[entry]];
+    }
+    return GRAPH_OK;
+}
+
+/* Moves each entry to the place that its two ids have in these lists. Without `col_ids`, the
+ * columns are the rows. */
+static graph_status place_entries(reading *job, id_list ids, id_list col_ids) {
+    graph_table *table = job->table;
+    id_list old_cols = table_col_ids(table);
+    TRY(renumber(job, &table->ids, &ids, table->row_indices));
+    TRY(renumber(job, &old_cols, col_ids.given ? &col_ids : &ids, table->col_indices));
+    table->ids = ids;
+    table->col_ids = col_ids;
+    table->rows = ids.count;
+    table->cols = col_ids.given ? col_ids.count : ids.count;
+    table->cols_apart = NULL;
+    return GRAPH_OK;
+}
+
+static graph_status name_matrix(reading *job, const metadata *found, id_list ids, id_list col_ids) {
+    graph_table *table = job->table;
+    if (ids.given) {
+        TRY(check_count(job, ids.count, "ids", table->rows, "rows"));
+        table->ids = ids;
+    }
+    /* An svmlight file may have been widened to match another, and then goes by position. */
+    if (!col_ids.given || (table->open_ended && table->cols > col_ids.count)) {
+        return GRAPH_OK;
+    }
+    TRY(check_count(job, col_ids.count, "names", table->cols, "columns"));
+    table->col_ids = col_ids;
+    TRY(make_ids(job, found, LIST_COLUMN_SYMBOLS, &table->symbols));
+    return table->symbols.given
+               ? check_count(job, table->symbols.count, "symbols", table->cols, "columns")
+               : GRAPH_OK;
+}
+
+static graph_status restore_labels(reading *job, metadata *found) {
+    graph_table *table = job->table;
+    name_column *labels = &found->lists[LIST_LABELS];
+    if (found->unlabelled) {
+        table->labels = NULL;
+        table->classes = (id_list){0};
+    }
+    if (labels->count == 0) {
+        return GRAPH_OK;
+    }
+    TRY(check_count(job, labels->count, "labels", table->rows, "rows"));
+    return name_column_make_labels(job, labels);
+}
+
+graph_status metadata_apply(reading *job, metadata *found) {
+    graph_table *table = job->table;
+    id_list ids;
+    id_list col_ids;
+    TRY(make_ids(job, found, LIST_ROW_IDS, &ids));
+    TRY(make_ids(job, found, LIST_COLUMN_IDS, &col_ids));
+    if (strcmp(table->format, "edges") == 0 && ids.given && table->symmetry == GRAPH_GENERAL) {
+        TRY(place_entries(job, ids, col_ids));
+    } else {
+        TRY(name_matrix(job, found, ids, col_ids));
+    }
+    /* Some rows of a self-join are a graph on all of its vertices. */
+    if (found->rows_among_columns && job->options.expect == GRAPH_EXPECT_GRAPH && !table->dense &&
+        table->symmetry == GRAPH_GENERAL && table->col_ids.given && !table->open_ended) {
+        TRY(place_entries(job, table->col_ids, (id_list){0}));
+    } else {
+        TRY(restore_labels(job, found));
+    }
+    if (found->two_sides) {
+        table->cols_apart = "these are two different sets, such as queries and their matches";
+    }
+    bool as_written = !job->options.weights || reading_wants_weights(job, "abs");
+    table->holds_distances |= found->holds_distances && as_written;
+    return GRAPH_OK;
+}

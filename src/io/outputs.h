@@ -1,0 +1,35 @@
+/* The inside of a group of outputs. A call that writes gathers its files in a group of its own,
+ * which starts zeroed, and ends with outputs_deliver. */
+#ifndef GRAPH_SRC_IO_OUTPUTS_H
+#define GRAPH_SRC_IO_OUTPUTS_H
+
+#include "graph/memory.h"
+#include "io/partial_files.h"
+
+#include <graph/outputs.h>
+
+struct graph_outputs {
+    scope memory;
+    struct pending_output *first;
+    struct pending_output *last;
+};
+
+/* Fails with errno's explanation of why the file called `name` cannot be written. */
+MUST_USE graph_status output_cannot_write(graph_context *context, const char *name);
+
+/* Takes over a complete temporary file that is to become `target`, unless this fails. Messages call
+ * it `name`. */
+MUST_USE graph_status outputs_add_file(graph_context *context, graph_outputs *group,
+                                       const char *name, const char *target, const char *temporary,
+                                       partial_file *listed);
+
+/* Has the commit remove a file of an earlier run. `temporary` is that of a new file beside it. */
+MUST_USE graph_status outputs_add_removal(graph_context *context, graph_outputs *group,
+                                          const char *path, const char *temporary);
+
+/* If `status` is GRAPH_OK, passes the files on to the context's group, or commits them if it has
+ * none. Otherwise removes them. Hands on the outcome. */
+MUST_USE graph_status outputs_deliver(graph_context *context, graph_outputs *group,
+                                      graph_status status);
+
+#endif
