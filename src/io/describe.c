@@ -121,9 +121,10 @@ static graph_status sort_distinct(scope *scratch, graph_table *view, bool square
     return table_merge_repeats(scratch, view);
 }
 
-static graph_status describe(call *frame, const graph_table *table, graph_description *theirs) {
+static graph_status describe(call *frame, const graph_table *table,
+                             graph_description *description) {
     REQUIRE(frame->context, table);
-    REQUIRE(frame->context, theirs);
+    REQUIRE(frame->context, description);
     scope *scratch = &frame->scratch;
     graph_table view = *table;
     graph_description about = {.entries = table_totals(frame->context, table).entries};
@@ -132,7 +133,7 @@ static graph_status describe(call *frame, const graph_table *table, graph_descri
     describe_values(table_totals(frame->context, &view), &about);
     TRY(table->dense && square ? sort_distinct(scratch, &view, square) : GRAPH_OK);
     TRY(square ? describe_graph(scratch, &view, &about) : describe_rows(scratch, &view, &about));
-    return sized_struct_reply(frame->context, theirs, &about, sizeof about);
+    return sized_struct_reply(frame->context, description, &about, sizeof about);
 }
 
 graph_status graph_table_describe(graph_context *context, const graph_table *table,

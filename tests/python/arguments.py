@@ -99,7 +99,7 @@ class World:
 
     def fill(self) -> None:
         for maker in ("csr_create", "coo_create", "matrix_wrap_array", "generate_planted", "knn",
-                      "index_create", "classify", "pca_fit", "score"):  # fmt: skip
+                      "index_create", "classify", "pca_fit", "score", "outputs_create"):  # fmt: skip
             self.make(f"graph_{maker}")
         for writer in ("pca", "labels", "table"):
             self.require(f"graph_{writer}_write")
@@ -141,6 +141,8 @@ class World:
             return NUMBERS.get(name, 0)
         if parameter.stars == 2:
             return ctypes.c_void_p()
+        if name == "path" and call.endswith("_folder"):
+            return bytes(self.folder)
         if name == "path":
             file = PATHS.get("_".join(call.split("_")[:2]), "matrix.mtx")
             return bytes(self.folder / ("scores.tsv" if "scores" in call else file))
