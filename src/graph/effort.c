@@ -3,9 +3,16 @@
  * A line of outcomes begins with a run from lone vertices. It improves by a run from its own
  * labels, or by crossing with another line: the cores on which the two agree become the vertices of
  * a small graph, which is solved afresh (Ovelgönne and Geyer-Schulz, 2013). After each run,
- * communities that are not connected are split, which cannot lower the quality. The number of runs
- * follows from the graph's size alone. */
+ * communities that are not connected are split, and at the end they are merged until no two gain by
+ * it. Neither can lower the quality. The number of runs follows from the graph's size.
+ *
+ * An effort also computes what the efforts below it would return, and so is no worse than they are.
+ * The exception is the default on a large graph, which cannot afford a second run. It makes the
+ * fast run only if its own lost quality on the way down, where annealing can break up long and thin
+ * communities. */
 #include "graph/effort.h"
+
+#include "graph/merges.h"
 #include "graph/noise.h"
 
 enum {
@@ -13,7 +20,12 @@ enum {
     /* With its longer schedule, this makes 50 times the default's work. */
     BEST_RUNS_FACTOR = 36,
     /* Fewer lines soon agree, and more leave too few runs for crossing them. */
-    RUNS_PER_LINE = 9
+    RUNS_PER_LINE = 9,
+    /* Up to so many entries and vertices, chance can put a fast run ahead of a default one, and a
+     * run takes milliseconds. */
+    SMALL_GRAPH = 1 << 19,
+    /* Above so many, only the best effort pays for the contraction that finds the merges. */
+    LARGE_GRAPH = 1 << 22
 };
 
 /* Few passes up leave more levels to correct on the way down, which pays better. */
@@ -37,9 +49,15 @@ typedef struct budget {
 typedef struct campaign {
     scope *keep;
     louvain_run run;
+    int first_run; /* the number of the first, from which its seed comes */
     int runs_made;
     int runs_planned;
+    bool merges; /* whether each outcome's communities are merged while that gains */
 } campaign;
+
+static int64_t graph_size(const louvain_run *run) {
+    return run->finest->entries + run->finest->vertices + 1;
+}
 
 /* On a small graph one unlucky order of moves costs up to 0.02 of modularity, and another run costs
  * milliseconds. So runs are made until they have covered some number of entries, which is higher
@@ -47,8 +65,7 @@ typedef struct campaign {
 static int default_runs(const louvain_run *run) {
     bool cpm = run->objective == GRAPH_OBJECTIVE_CPM;
     int64_t covered = (int64_t)1 << (cpm ? 23 : run->refine ? 20 : 15);
-    int64_t size = run->finest->entries + run->finest->vertices + 1;
-    return (int)max64(cpm ? 2 : 1, min64(cpm ? 8 : 6, covered / size));
+    return (int)max64(cpm ? 2 : 1, min64(cpm ? 8 : 6, covered / graph_size(run)));
 }
 
 /* A run from its own labels gives Louvain nothing new to merge, so it has more crossings. */
@@ -77,6 +94,13 @@ static budget plan_budget(const louvain_run *run, graph_effort effort) {
 
 static graph_status settle(const campaign *self, const int32_t *labels, outcome *out) {
     const louvain_run *run = &self->run;
+    if (self->merges && run->finest->entries > 0) {
+        int64_t inside = 0;
+        TRY(merge_communities(self->keep, run->finest, labels, louvain_penalty(run),
+                              &out->communities, &inside));
+        return level_quality_from_inside(self->keep->context, run->finest, out->communities, inside,
+                                         run->objective, run->resolution, &out->quality);
+    }
     csr_view pattern = level_pattern(run->finest);
     TRY(labels_connect(self->keep, &pattern, true, labels, NULL, &out->communities));
     return level_quality(self->keep->context, run->finest, out->communities, run->objective,
@@ -88,8 +112,11 @@ static graph_status make_run(campaign *self, louvain_start start, outcome *out) 
     double span = run.progress_to - run.progress_from;
     run.progress_to = run.progress_from + span * (self->runs_made + 1) / self->runs_planned;
     run.progress_from += span * self->runs_made / self->runs_planned;
-    run.seed = mix64(mix64(run.seed) + (uint64_t)self->runs_made);
-    run.record = self->runs_made++ == 0 ? run.record : NULL;
+    run.seed = mix64(mix64(run.seed) + (uint64_t)(self->first_run + self->runs_made));
+    if (self->runs_made++ > 0) {
+        run.record = NULL;
+        run.top_quality = NULL;
+    }
     int32_t *labels = NULL;
     TRY(louvain_solve(self->keep, &run, &start, &labels));
     TRY(settle(self, labels, out));
@@ -98,9 +125,9 @@ static graph_status make_run(campaign *self, louvain_start start, outcome *out) 
 }
 
 /* Frees the worse of the two. `kept` may be empty. */
-static void keep_better(const campaign *self, outcome *kept, outcome rival) {
+static void keep_better(scope *keep, outcome *kept, outcome rival) {
     bool wins = !kept->communities.labels || rival.quality >= kept->quality;
-    scope_free(self->keep, wins ? kept->communities.labels : rival.communities.labels);
+    scope_free(keep, wins ? kept->communities.labels : rival.communities.labels);
     *kept = wins ? rival : *kept;
 }
 
@@ -109,7 +136,7 @@ static graph_status iterate(campaign *self, int runs, outcome *line) {
     for (int made = 0; made < runs; made++) {
         outcome next;
         TRY(make_run(self, (louvain_start){.communities = line->communities}, &next));
-        keep_better(self, line, next);
+        keep_better(self->keep, line, next);
     }
     return GRAPH_OK;
 }
@@ -129,7 +156,7 @@ static graph_status cross(campaign *self, const budget *plan, outcome *line, con
     TRY(make_run(self, start, &child));
     scope_free(self->keep, start.cores.labels);
     TRY(iterate(self, plan->follow_ups, &child));
-    keep_better(self, line, child);
+    keep_better(self->keep, line, child);
     return GRAPH_OK;
 }
 
@@ -143,35 +170,108 @@ static graph_status try_few_parts(const campaign *self, outcome *best) {
     outcome few;
     TRY(settle(self, parts.labels, &few));
     scope_free(self->keep, parts.labels);
-    keep_better(self, best, few);
+    keep_better(self->keep, best, few);
+    return GRAPH_OK;
+}
+
+static graph_status follow_plan(campaign *self, const budget *plan, graph_effort effort,
+                                const int32_t *initial, outcome *best) {
+    const louvain_run *run = &self->run;
+    outcome lines[MOST_LINES] = {0};
+    for (int line = 0; line < plan->lines; line++) {
+        /* Only `best` looks away from a warm start. */
+        if (initial && (line == 0 || effort != GRAPH_EFFORT_BEST)) {
+            TRY(settle(self, initial, &lines[line]));
+        }
+        TRY(iterate(self, 1 + plan->follow_ups, &lines[line]));
+    }
+    for (int made = 0; plan->lines > 1 && made < plan->crossings; made++) {
+        int line = made % plan->lines;
+        uint64_t ahead = 1 + mix64(run->seed + (uint64_t)made) % (uint64_t)(plan->lines - 1);
+        TRY(cross(self, plan, &lines[line], &lines[(line + (int)ahead) % plan->lines]));
+    }
+    *best = (outcome){0};
+    for (int line = 0; line < plan->lines; line++) {
+        keep_better(self->keep, best, lines[line]);
+    }
+    TRY(iterate(self, plan->last_runs, best));
+    return plan->few_parts && noise_explains(run->finest, best->quality) ? try_few_parts(self, best)
+                                                                         : GRAPH_OK;
+}
+
+/* The quality of all vertices in one community. */
+static double undivided_quality(const louvain_run *run) {
+    const level *graph = run->finest;
+    double pairs = (double)graph->vertices * (double)(graph->vertices - 1) / 2;
+    return run->objective == GRAPH_OBJECTIVE_CPM
+               ? (double)graph->total / 2 / graph->scale - run->resolution * pairs
+               : 1 - run->resolution;
+}
+
+/* Settles `labels`, or with NULL the whole graph, with merges, and keeps that if it is better. */
+static graph_status try_merged(campaign self, const int32_t *labels, outcome *best) {
+    self.merges = true;
+    outcome merged;
+    TRY(settle(&self, labels, &merged));
+    keep_better(self.keep, best, merged);
+    return GRAPH_OK;
+}
+
+/* The best outcome of one effort's own runs. */
+static graph_status run_campaign(scope *keep, louvain_run run, graph_effort effort,
+                                 const int32_t *initial, outcome *best) {
+    budget plan = plan_budget(&run, effort);
+    campaign self = {.keep = keep, .run = run};
+    self.runs_planned = (plan.lines + plan.crossings) * (1 + plan.follow_ups) + plan.last_runs;
+    self.run.passes = SCHEDULES[effort];
+    self.run.passes.probe = self.runs_planned == 1;
+    /* Merges would go beyond the levels that were asked for. */
+    if (run.max_levels < MAX_LEVELS || run.finest->entries == 0) {
+        return follow_plan(&self, &plan, effort, initial, best);
+    }
+    /* The fast run is number 0, and is a second chance only if the others have other seeds. */
+    self.first_run = graph_size(&run) <= SMALL_GRAPH && effort != GRAPH_EFFORT_FAST;
+    bool merges = graph_size(&run) <= LARGE_GRAPH || effort == GRAPH_EFFORT_BEST;
+    /* Merging as the only outcome is scored saves a pass over the entries. */
+    self.merges = merges && self.runs_planned == 1 && !initial;
+    TRY(follow_plan(&self, &plan, effort, initial, best));
+    if (!self.merges && (merges || best->quality < undivided_quality(&run))) {
+        TRY(try_merged(self, best->communities.labels, best));
+    }
+    /* Once no merge gains, only rounding can put the undivided graph ahead. */
+    return best->quality < undivided_quality(&run) ? try_merged(self, NULL, best) : GRAPH_OK;
+}
+
+/* Keeps the result of a lower effort if it is better. The progress stays at its end meanwhile. */
+static graph_status compare_with(scope *keep, louvain_run run, graph_effort lower,
+                                 const int32_t *initial, outcome *best) {
+    run.record = NULL;
+    run.progress_from = run.progress_to;
+    outcome rival;
+    TRY(effort_spend(keep, run, lower, initial, &rival));
+    keep_better(keep, best, rival);
     return GRAPH_OK;
 }
 
 graph_status effort_spend(scope *keep, louvain_run run, graph_effort effort, const int32_t *initial,
                           outcome *best) {
-    run.passes = SCHEDULES[effort];
-    budget plan = plan_budget(&run, effort);
-    campaign self = {keep, run, 0,
-                     (plan.lines + plan.crossings) * (1 + plan.follow_ups) + plan.last_runs};
-    self.run.passes.probe = self.runs_planned == 1;
-    outcome lines[MOST_LINES] = {0};
-    for (int line = 0; line < plan.lines; line++) {
-        /* Only `best` looks away from a warm start. */
-        if (initial && (line == 0 || effort != GRAPH_EFFORT_BEST)) {
-            TRY(settle(&self, initial, &lines[line]));
-        }
-        TRY(iterate(&self, 1 + plan.follow_ups, &lines[line]));
+    bool small = graph_size(&run) <= SMALL_GRAPH;
+    double top_quality = -INFINITY;
+    louvain_run own = run;
+    own.top_quality = effort == GRAPH_EFFORT_DEFAULT && !small ? &top_quality : NULL;
+    TRY(run_campaign(keep, own, effort, initial, best));
+    if (effort == GRAPH_EFFORT_FAST || run.max_levels < MAX_LEVELS || run.finest->entries == 0) {
+        return GRAPH_OK;
     }
-    for (int made = 0; plan.lines > 1 && made < plan.crossings; made++) {
-        int line = made % plan.lines;
-        uint64_t ahead = 1 + mix64(run.seed + (uint64_t)made) % (uint64_t)(plan.lines - 1);
-        TRY(cross(&self, &plan, &lines[line], &lines[(line + (int)ahead) % plan.lines]));
+    if (effort == GRAPH_EFFORT_DEFAULT) {
+        return small || best->quality < top_quality
+                   ? compare_with(keep, run, GRAPH_EFFORT_FAST, initial, best)
+                   : GRAPH_OK;
     }
-    *best = (outcome){0};
-    for (int line = 0; line < plan.lines; line++) {
-        keep_better(&self, best, lines[line]);
-    }
-    TRY(iterate(&self, plan.last_runs, best));
-    return plan.few_parts && noise_explains(run.finest, best->quality) ? try_few_parts(&self, best)
-                                                                       : GRAPH_OK;
+    TRY(compare_with(keep, run, GRAPH_EFFORT_DEFAULT, initial, best));
+    TRY(small ? GRAPH_OK : compare_with(keep, run, GRAPH_EFFORT_FAST, initial, best));
+    /* The lower efforts have not merged the communities of a large graph. */
+    return graph_size(&run) > LARGE_GRAPH
+               ? try_merged((campaign){.keep = keep, .run = run}, best->communities.labels, best)
+               : GRAPH_OK;
 }

@@ -11,8 +11,8 @@ typedef struct outcome {
 } outcome;
 
 /* The best outcome of the runs that the effort pays for, in `keep`. They are like `run`, whose
- * passes are set here, and only the first keeps a record. `initial` is NULL, or labels that the
- * outcome is at least as good as. */
+ * passes and `top_quality` are set here, and only the first keeps a record. `initial` is NULL, or
+ * labels that the outcome is at least as good as. */
 MUST_USE graph_status effort_spend(scope *keep, louvain_run run, graph_effort effort,
                                    const int32_t *initial, outcome *best);
 

@@ -2,11 +2,27 @@
  * Closing the gaps in the columns numbers them. Linear in the entries and the vertices. */
 #include "graph/isolated.h"
 
+#include "graph/array_transfer.h"
+
 enum {
-    /* Above this size, renumbering the columns is worth its memory only in a very sparse graph. */
-    MOST_ENTRIES = 1 << 22,
-    FEW_ENTRIES_PER_VERTEX = 2
+    /* Up to so many entries, the work is planned by the graph's size, so any isolated vertex
+     * counts. */
+    SMALL_ENTRIES = 1 << 19,
+    /* In a larger graph, renumbering the entries pays from one isolated vertex in so many. */
+    ENTRIES_PER_ISOLATED = 8
 };
+
+/* They are the zeros among the volumes. */
+static graph_status count_isolated(scope *scratch, const level *whole, int64_t *count) {
+    graph_array volumes =
+        graph_array_vector(whole->volumes, whole->vertices, GRAPH_INT64, scratch->context->device);
+    csr_view list = {.entries = whole->vertices};
+    TRY(array_import(scratch, &volumes, GRAPH_FLOAT32, false, "graph", &list.values));
+    value_survey survey;
+    TRY(csr_survey(scratch, &list, &survey));
+    *count = survey.zeros;
+    return GRAPH_OK;
+}
 
 static graph_status gather_rows(scope *scratch, scope *keep, const level *whole, subgraph *out) {
     graph_context *context = scratch->context;
@@ -35,27 +51,28 @@ static graph_status gather_rows(scope *scratch, scope *keep, const level *whole,
 
 static graph_status renumber(scope *scratch, scope *keep, const level *whole, subgraph *out) {
     graph_context *context = scratch->context;
-    int32_t *indices = NULL;
-    TRY(NEW(scratch, &indices, whole->entries));
-    TRY(context->backend->device->copy(context, indices, whole->indices,
-                                       (size_t)whole->entries * sizeof *indices));
-    TRY(context->backend->partition->compact(scratch, indices, whole->entries,
-                                             &out->graph.vertices));
-    if (out->graph.vertices == whole->vertices) {
-        return GRAPH_OK;
-    }
-    scope_move(scratch, keep, indices);
-    out->graph.indices = indices;
+    level *graph = &out->graph;
+    TRY(NEW(keep, &graph->indices, whole->entries));
+    TRY(context->backend->device->copy(context, graph->indices, whole->indices,
+                                       (size_t)whole->entries * sizeof *graph->indices));
+    TRY(context->backend->partition->compact(scratch, graph->indices, whole->entries,
+                                             &graph->vertices));
     return gather_rows(scratch, keep, whole, out);
 }
 
 graph_status drop_isolated(scope *keep, const level *whole, subgraph *out) {
     *out = (subgraph){.graph = *whole};
-    if (whole->entries == 0 ||
-        whole->entries > max64(MOST_ENTRIES, FEW_ENTRIES_PER_VERTEX * whole->vertices)) {
+    int64_t fewest = whole->entries <= SMALL_ENTRIES ? 1 : whole->entries / ENTRIES_PER_ISOLATED;
+    if (whole->entries == 0 || whole->vertices < fewest) {
         return GRAPH_OK;
     }
+    int64_t isolated = 0;
     scope scratch = scope_open(keep->context);
+    TRY(scope_finish(&scratch, count_isolated(&scratch, whole, &isolated)));
+    if (isolated < fewest) {
+        return GRAPH_OK;
+    }
+    scratch = scope_open(keep->context);
     return scope_finish(&scratch, renumber(&scratch, keep, whole, out));
 }
 

@@ -13,7 +13,7 @@ typedef struct subgraph {
 } subgraph;
 
 /* A finest level without its isolated vertices, with the others in their order. A large graph is
- * left whole if they cannot be much of its work. New arrays go in `keep`. */
+ * left whole if they are too few to be much of its work. New arrays go in `keep`. */
 MUST_USE graph_status drop_isolated(scope *keep, const level *whole, subgraph *out);
 
 /* Turns labels of the whole graph into labels of the subgraph, in a new array if they differ. */

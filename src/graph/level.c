@@ -124,21 +124,35 @@ graph_status level_by_sizes(scope *keep, const level *graph, level *out) {
     return GRAPH_OK;
 }
 
-static graph_status score(scope *scratch, const level *graph, clustering state,
-                          graph_objective objective, double resolution, double *quality) {
-    const louvain_ops *ops = scratch->context->backend->louvain;
+/* The volumes are those of communities that hold `vertices` of the finest level. */
+static graph_status score_sums(scope *scratch, const level *graph, const clustering *state,
+                               int64_t inside, int64_t vertices, graph_objective objective,
+                               double resolution, double *quality) {
     bool cpm = objective == GRAPH_OBJECTIVE_CPM;
-    int64_t inside = 0;
     int64_t squares = 0;
-    TRY(level_tally(scratch, graph, &state));
-    TRY(ops->sum_inside(scratch, graph, state.labels, &inside));
     /* A size's squared share of 2^31 is its plain square. */
-    TRY(ops->sum_squares(scratch, &state, cpm ? (int64_t)1 << 31 : graph->total, &squares));
+    TRY(scratch->context->backend->louvain->sum_squares(
+        scratch, state, cpm ? (int64_t)1 << 31 : graph->total, &squares));
     *quality =
-        cpm ? (double)inside / 2 / graph->scale -
-                  resolution * ((double)(squares - graph->vertices) / 2)
+        cpm ? (double)inside / 2 / graph->scale - resolution * ((double)(squares - vertices) / 2)
             : (double)inside / (double)graph->total - resolution * ldexp((double)squares, -62);
     return GRAPH_OK;
+}
+
+static graph_status score(scope *scratch, const level *graph, labelling groups, int64_t inside,
+                          graph_objective objective, double resolution, double *quality) {
+    clustering state = {.labels = groups.labels, .label_count = groups.count};
+    TRY(level_tally(scratch, graph, &state));
+    return score_sums(scratch, graph, &state, inside, graph->vertices, objective, resolution,
+                      quality);
+}
+
+graph_status level_quality_from_inside(graph_context *context, const level *graph, labelling groups,
+                                       int64_t inside, graph_objective objective, double resolution,
+                                       double *quality) {
+    scope scratch = scope_open(context);
+    return scope_finish(&scratch,
+                        score(&scratch, graph, groups, inside, objective, resolution, quality));
 }
 
 graph_status level_quality(graph_context *context, const level *graph, labelling groups,
@@ -147,7 +161,30 @@ graph_status level_quality(graph_context *context, const level *graph, labelling
     if (graph->total == 0 && objective == GRAPH_OBJECTIVE_MODULARITY) {
         return GRAPH_OK;
     }
-    clustering state = {.labels = groups.labels, .label_count = groups.count};
+    int64_t inside = 0;
     scope scratch = scope_open(context);
-    return scope_finish(&scratch, score(&scratch, graph, state, objective, resolution, quality));
+    TRY(scope_finish(
+        &scratch, context->backend->louvain->sum_inside(&scratch, graph, groups.labels, &inside)));
+    return level_quality_from_inside(context, graph, groups, inside, objective, resolution,
+                                     quality);
+}
+
+static graph_status score_contracted(scope *scratch, const level *coarse, int64_t vertices,
+                                     graph_objective objective, double resolution,
+                                     double *quality) {
+    level edges = *coarse;
+    edges.volumes = NULL;
+    int64_t between = 0;
+    TRY(scratch->context->backend->louvain->sum_volumes(scratch, &edges, &between));
+    clustering alone = {.volumes = coarse->volumes, .label_count = coarse->vertices};
+    return score_sums(scratch, coarse, &alone, coarse->total - between, vertices, objective,
+                      resolution, quality);
+}
+
+graph_status level_contracted_quality(graph_context *context, const level *coarse, int64_t vertices,
+                                      graph_objective objective, double resolution,
+                                      double *quality) {
+    scope scratch = scope_open(context);
+    return scope_finish(
+        &scratch, score_contracted(&scratch, coarse, vertices, objective, resolution, quality));
 }

@@ -37,4 +37,17 @@ MUST_USE graph_status level_by_sizes(scope *keep, const level *graph, level *out
 MUST_USE graph_status level_quality(graph_context *context, const level *graph, labelling groups,
                                     graph_objective objective, double resolution, double *quality);
 
+/* The same without a pass over the entries, where `inside`, twice the weight inside the groups, is
+ * known. The level has at least one edge. */
+MUST_USE graph_status level_quality_from_inside(graph_context *context, const level *graph,
+                                                labelling groups, int64_t inside,
+                                                graph_objective objective, double resolution,
+                                                double *quality);
+
+/* The quality of the communities that a contracted level's vertices stand for. The finest level
+ * has `vertices`, and at least one edge. */
+MUST_USE graph_status level_contracted_quality(graph_context *context, const level *coarse,
+                                               int64_t vertices, graph_objective objective,
+                                               double resolution, double *quality);
+
 #endif

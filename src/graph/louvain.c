@@ -37,6 +37,11 @@ static const char *step_name(const louvain_run *run) {
     return run->refine ? "leiden" : "louvain";
 }
 
+double louvain_penalty(const louvain_run *run) {
+    return run->objective == GRAPH_OBJECTIVE_CPM ? run->resolution * run->finest->scale
+                                                 : run->resolution / (double)run->finest->total;
+}
+
 static graph_status move_vertices(graph_context *context, const louvain_run *run,
                                   const level *graph, int depth, phase now,
                                   const clustering *state) {
@@ -53,9 +58,7 @@ static graph_status move_vertices(graph_context *context, const louvain_run *run
         .step = step_name(run),
         .progress_from = progress_at(run, now, depth + (now != RISING)),
         .progress_to = progress_at(run, now, depth + (now != FALLING))};
-    plan.rules.penalty = run->objective == GRAPH_OBJECTIVE_CPM
-                             ? run->resolution * graph->scale
-                             : run->resolution / (double)graph->total;
+    plan.rules.penalty = louvain_penalty(run);
     return sweep_level(context, graph, state, &plan);
 }
 
@@ -179,7 +182,10 @@ static graph_status optimize_here(scope *keep, const louvain_run *run, const lev
     TRY(move_vertices(keep->context, run, graph, depth, RISING, state));
     TRY(close_gaps(keep, graph, state));
     if (state->label_count == graph->vertices) {
-        return GRAPH_OK;
+        return run->top_quality && depth > 0
+                   ? level_contracted_quality(keep->context, graph, run->finest->vertices,
+                                              run->objective, run->resolution, run->top_quality)
+                   : GRAPH_OK;
     }
     scope scratch = scope_open(keep->context);
     TRY(scope_finish(&scratch, group_and_merge(&scratch, run, graph, depth, state)));

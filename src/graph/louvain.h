@@ -34,6 +34,9 @@ typedef struct louvain_run {
     schedule passes;
     uint64_t seed;
     hierarchy *record; /* may be NULL */
+    /* If not NULL, is given the quality at the top level, before the way down. It is left as it was
+     * if the way up ends on the finest level, or while vertices still share communities. */
+    double *top_quality;
     double progress_from;
     double progress_to;
 } louvain_run;
@@ -43,6 +46,10 @@ typedef struct louvain_start {
     labelling communities;
     labelling cores; /* groups that are merged at once, and start the next level alone */
 } louvain_start;
+
+/* What the objective charges for each unit of the product of two communities' volumes, in the
+ * units of the integer weights. */
+double louvain_penalty(const louvain_run *run);
 
 /* The labels that it finds, in `keep`, may have communities that are not connected. */
 MUST_USE graph_status louvain_solve(scope *keep, const louvain_run *run, const louvain_start *start,

@@ -1,7 +1,10 @@
 /* Moving single vertices leaves some communities that would gain by merging. Here the graph is
  * contracted to its communities, and on the host each in turn merges with the neighbour that gains
- * most, until a whole round merges none. Ties go to the smallest label, so the order of a row does
- * not matter. Costs one contraction, and a pass over its entries for each round. */
+ * most. Ties go to the smallest label, so the order of a row does not matter.
+ *
+ * The gain of merging with a union is the sum of the gains of merging with its parts. So a
+ * community that has found no partner will find none later, and only those that have just merged
+ * choose again. Costs one contraction, and usually little more than one pass over its entries. */
 #include "graph/merges.h"
 
 enum {
@@ -13,7 +16,9 @@ enum {
 typedef struct merger {
     level graph;
     double penalty;
+    int64_t inside; /* twice the weight inside the sets */
     int32_t *parents;
+    bool *active;        /* the roots that have yet to choose */
     int32_t *next;       /* the members of a set form a ring */
     int64_t *weights;    /* by root: from the set that is choosing, and otherwise 0 */
     int32_t *neighbours; /* the roots that have such a weight */
@@ -44,18 +49,23 @@ static int64_t weigh_neighbours(const merger *self, int32_t root) {
     return count;
 }
 
-static int32_t best_partner(const merger *self, int32_t root) {
+typedef struct partner {
+    int32_t root; /* or NONE */
+    int64_t weight;
+    double gain;
+} partner;
+
+static partner best_partner(const merger *self, int32_t root) {
     const int64_t *volumes = self->graph.volumes;
-    int32_t best = NONE;
-    double best_gain = 0;
+    double penalty = self->penalty * (double)volumes[root];
+    partner best = {.root = NONE};
     for (int64_t at = weigh_neighbours(self, root) - 1; at >= 0; at--) {
         int32_t other = self->neighbours[at];
-        double gain = community_score(self->penalty * (double)volumes[root], self->weights[other],
-                                      volumes[other]);
+        int64_t weight = self->weights[other];
+        double gain = community_score(penalty, weight, volumes[other]);
         self->weights[other] = 0;
-        if (gain > best_gain || (gain == best_gain && other < best)) {
-            best = other;
-            best_gain = gain;
+        if (gain > best.gain || (gain == best.gain && other < best.root)) {
+            best = (partner){other, weight, gain};
         }
     }
     return best;
@@ -67,18 +77,25 @@ static void unite(const merger *self, int32_t one, int32_t other) {
     int32_t root = one < other ? one : other;
     int32_t child = one < other ? other : one;
     self->parents[child] = root;
+    self->active[child] = false;
+    self->active[root] = true;
     self->graph.volumes[root] += self->graph.volumes[child];
     int32_t after_root = self->next[root];
     self->next[root] = self->next[child];
     self->next[child] = after_root;
 }
 
-static graph_status merge_round(graph_context *context, const merger *self, int64_t *merges) {
+static graph_status merge_round(graph_context *context, merger *self, int64_t *merges) {
     for (int32_t root = (int32_t)self->graph.vertices - 1; root >= 0; root--) {
         TRY(root % POLL_COMMUNITIES == 0 ? context_poll(context) : GRAPH_OK);
-        int32_t partner = self->parents[root] == root ? best_partner(self, root) : NONE;
-        if (partner != NONE) {
-            unite(self, root, partner);
+        if (!self->active[root]) {
+            continue;
+        }
+        self->active[root] = false;
+        partner best = best_partner(self, root);
+        if (best.root != NONE) {
+            unite(self, root, best.root);
+            self->inside += 2 * best.weight;
             ++*merges;
         }
     }
@@ -93,47 +110,72 @@ static graph_status begin_merger(scope *scratch, const level *graph, labelling c
     TRY(level_contract(scratch, graph, &state, &coarse));
     TRY(level_copy_to_host(scratch, &coarse, &self->graph));
     TRY(NEW_HOST(scratch, &self->parents, coarse.vertices));
+    TRY(NEW_HOST(scratch, &self->active, coarse.vertices));
     TRY(NEW_HOST(scratch, &self->next, coarse.vertices));
     TRY(NEW_HOST(scratch, &self->weights, coarse.vertices));
     TRY(NEW_HOST(scratch, &self->neighbours, coarse.vertices));
     for (int32_t vertex = 0; vertex < coarse.vertices; vertex++) {
         self->parents[vertex] = self->next[vertex] = vertex;
+        self->active[vertex] = true;
         self->weights[vertex] = 0;
+    }
+    self->inside = coarse.total;
+    for (int64_t entry = 0; entry < coarse.entries; entry++) {
+        self->inside -= level_weight(&self->graph, entry);
     }
     return GRAPH_OK;
 }
 
-static graph_status merge(scope *scratch, scope *keep, const level *graph, labelling communities,
-                          double penalty, int32_t **merged) {
+/* Numbers the merged communities. `firsts` has the smallest member of each vertex's old one. */
+static graph_status renumber(scope *scratch, const merger *self, const int32_t *firsts,
+                             int64_t vertices, labelling *communities) {
     graph_context *context = scratch->context;
+    const backend *ops = context->backend;
+    int64_t count = communities->count;
+    int32_t *table = NULL;
+    int32_t *smallest = NULL;
+    TRY(NEW(scratch, &table, count));
+    TRY(ops->partition->scatter(context, table, communities->labels, vertices, firsts));
+    TRY(NEW_HOST_COPY(scratch, &smallest, table, count));
+    for (int32_t old = 0; old < count; old++) {
+        int32_t root = find_root(self, old);
+        smallest[root] = (int32_t)min64(smallest[root], smallest[old]);
+    }
+    for (int32_t old = 0; old < count; old++) {
+        smallest[old] = smallest[find_root(self, old)];
+    }
+    TRY(ops->device->copy(context, table, smallest, (size_t)count * sizeof *table));
+    TRY(ops->partition->look_up(context, table, communities->labels, vertices,
+                                communities->labels));
+    return ops->partition->rank(scratch, communities->labels, vertices, &communities->count);
+}
+
+static graph_status merge(scope *scratch, const level *graph, const int32_t *labels, double penalty,
+                          labelling *out, int64_t *inside) {
+    graph_context *context = scratch->context;
+    const backend *ops = context->backend;
+    csr_view pattern = level_pattern(graph);
+    int32_t *firsts = NULL;
+    TRY(NEW(scratch, &firsts, graph->vertices));
+    TRY(ops->partition->connect(context, &pattern, true, labels, NULL, firsts));
+    TRY(ops->device->copy(context, out->labels, firsts, (size_t)graph->vertices * sizeof *firsts));
+    scope step = scope_open(context);
+    TRY(scope_finish(&step,
+                     ops->partition->rank(&step, out->labels, graph->vertices, &out->count)));
     merger self = {.penalty = penalty};
-    TRY(begin_merger(scratch, graph, communities, &self));
+    TRY(begin_merger(scratch, graph, *out, &self));
     int64_t merges = 0;
     for (int64_t before = -1; before < merges;) {
         before = merges;
         TRY(merge_round(context, &self, &merges));
     }
-    if (merges == 0) {
-        return GRAPH_OK;
-    }
-    for (int32_t vertex = 0; vertex < communities.count; vertex++) {
-        self.parents[vertex] = find_root(&self, vertex);
-    }
-    int32_t *roots = NULL;
-    TRY(NEW(scratch, &roots, communities.count));
-    TRY(context->backend->device->copy(context, roots, self.parents,
-                                       (size_t)communities.count * sizeof *roots));
-    TRY(NEW(keep, merged, graph->vertices));
-    return context->backend->partition->look_up(context, roots, communities.labels, graph->vertices,
-                                                *merged);
+    *inside = self.inside;
+    return merges > 0 ? renumber(scratch, &self, firsts, graph->vertices, out) : GRAPH_OK;
 }
 
-graph_status merge_communities(scope *keep, const level *graph, labelling communities,
-                               double penalty, int32_t **merged) {
-    *merged = NULL;
-    if (communities.count < 2 || graph->entries == 0) {
-        return GRAPH_OK;
-    }
+graph_status merge_communities(scope *keep, const level *graph, const int32_t *labels,
+                               double penalty, labelling *out, int64_t *inside) {
+    TRY(NEW(keep, &out->labels, graph->vertices));
     scope scratch = scope_open(keep->context);
-    return scope_finish(&scratch, merge(&scratch, keep, graph, communities, penalty, merged));
+    return scope_finish(&scratch, merge(&scratch, graph, labels, penalty, out, inside));
 }
