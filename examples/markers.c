@@ -58,6 +58,7 @@ int main(int argc, char **argv) {
     graph_read_options reading = {.size = sizeof reading, .expect = GRAPH_EXPECT_FEATURES};
     graph_pipeline_options options;
     graph_pipeline_options_init(&options, sizeof options);
+    reading.format = graph_tenx_is_matrix(argv[1]) ? "10x" : NULL;
 
     /* Success is 0, so the first failure ends the chain. */
     bool failed = graph_table_read(context, argv[1], &reading, &table);

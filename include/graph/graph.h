@@ -5,6 +5,7 @@
 #include <graph/array.h>
 #include <graph/classify.h>
 #include <graph/clean.h>
+#include <graph/columns.h>
 #include <graph/community.h>
 #include <graph/context.h>
 #include <graph/contrast.h>
@@ -28,6 +29,7 @@
 #include <graph/status.h>
 #include <graph/store.h>
 #include <graph/table.h>
+#include <graph/tenx.h>
 #include <graph/text_file.h>
 #include <graph/validate.h>
 #include <graph/write.h>

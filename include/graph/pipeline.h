@@ -24,14 +24,16 @@ typedef enum graph_step {
  * these names, each first with 0 done and last with 1. */
 GRAPH_API const char *graph_step_name(graph_step step);
 
-/* For a count: the default, or as many as the matrix allows if that is fewer. */
+/* For a count: the default, or as many as the matrix allows if that is fewer. For the preparation:
+ * GRAPH_PREPARE_COUNTS if the matrix is sparse and its values are whole numbers from 0 up, and not
+ * all 0 or 1; otherwise none. */
 #define GRAPH_PIPELINE_DEFAULT (-1)
 
 #define GRAPH_PIPELINE_RECALL 0.99
 
 typedef struct graph_pipeline_options {
     uint64_t size;            /* set by graph_pipeline_options_init */
-    int32_t preparation;      /* a graph_preparation; default none */
+    int32_t preparation;      /* a graph_preparation; default GRAPH_PIPELINE_DEFAULT */
     int32_t kind;             /* a graph_kind other than distance; default umap */
     int64_t variable_columns; /* that GRAPH_PREPARE_COUNTS keeps; 0 is all; default 2000 */
     int64_t components;       /* 0 is no PCA; GRAPH_PIPELINE_DEFAULT is 50 */
@@ -41,6 +43,7 @@ typedef struct graph_pipeline_options {
     const graph_pca_options *pca;
     const graph_knn_options *knn;
     const graph_community_options *leiden;
+    uint64_t initialized; /* set by graph_pipeline_options_init */
 } graph_pipeline_options;
 
 /* Sets the defaults. Call it as graph_pipeline_options_init(&options, sizeof options). */
@@ -55,6 +58,9 @@ GRAPH_CALL graph_status graph_pipeline_run(graph_context *context, const graph_m
 
 /* Takes NULL. */
 GRAPH_API void graph_pipeline_destroy(graph_pipeline *pipeline);
+
+/* The preparation that was used; none for NULL. */
+GRAPH_API graph_preparation graph_pipeline_preparation(const graph_pipeline *pipeline);
 
 /* What these give belongs to the pipeline, and is NULL or empty for a step that did not run. */
 

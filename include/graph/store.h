@@ -56,6 +56,10 @@ GRAPH_API int64_t graph_csr_entries(const graph_csr *csr);
  * and an undirected graph keep the mark. */
 GRAPH_API bool graph_csr_holds_distances(const graph_csr *csr);
 
+/* Gives that mark to a store made of the caller's own distances. Call it before any other thread
+ * uses the store. Takes NULL. */
+GRAPH_API void graph_csr_mark_distances(graph_csr *csr);
+
 /* Read-only views that last as long as the store. With no values, that view is empty and
  * its data is NULL. */
 GRAPH_API graph_array graph_csr_offsets(const graph_csr *csr);

@@ -11,18 +11,22 @@ enum {
     STEP_COUNT = GRAPH_STEP_LEIDEN + 1,
     DEFAULT_COMPONENTS = 50,
     DEFAULT_NEIGHBORS = 14,
+    SURVEYED_VALUES = 1 << 20, /* that come to the host at a time, to tell counts */
     /* In bytes: a copy of the input leaves three quarters of the room to the steps. */
     ROOM_PER_PLACED_VALUE = 4 * sizeof(float)
 };
 
 static const graph_pipeline_options DEFAULTS = {.size = sizeof DEFAULTS,
+                                                .preparation = GRAPH_PIPELINE_DEFAULT,
                                                 .kind = GRAPH_KIND_UMAP,
                                                 .variable_columns = 2000,
                                                 .components = GRAPH_PIPELINE_DEFAULT,
-                                                .neighbors = GRAPH_PIPELINE_DEFAULT};
+                                                .neighbors = GRAPH_PIPELINE_DEFAULT,
+                                                .initialized = 1};
 
 struct graph_pipeline {
     scope memory;
+    graph_preparation preparation;
     graph_matrix *prepared;
     int32_t *columns;
     graph_pca *model;
@@ -103,8 +107,46 @@ static void drop_placed_rows(chain *run) {
     run->placed = NULL;
 }
 
+/* Values that are all 0 or 1 only mark what is present, so they are not counts. */
+static graph_status holds_counts(call *frame, const graph_csr *csr, bool *counts) {
+    graph_array values = graph_csr_values(csr);
+    float *piece = NULL;
+    TRY(NEW_HOST(&frame->scratch, &piece, min64(values.rows, SURVEYED_VALUES)));
+    bool whole = true;
+    bool above_one = false;
+    for (int64_t first = 0; whole && first < values.rows; first += SURVEYED_VALUES) {
+        int64_t count = min64(values.rows - first, SURVEYED_VALUES);
+        graph_array from = array_rows(&values, first, count);
+        graph_array to = graph_array_vector(piece, count, GRAPH_FLOAT32, GRAPH_HOST);
+        TRY(array_copy(frame->context, &from, &to, "matrix"));
+        for (int64_t at = 0; at < count; at++) {
+            whole &= piece[at] >= 0 && piece[at] == floorf(piece[at]);
+            above_one |= piece[at] > 1;
+        }
+        TRY(context_poll(frame->context));
+    }
+    *counts = whole && above_one;
+    return GRAPH_OK;
+}
+
+static graph_status choose_preparation(chain *run) {
+    if (run->options.preparation != GRAPH_PIPELINE_DEFAULT) {
+        run->made->preparation = (graph_preparation)run->options.preparation;
+        return GRAPH_OK;
+    }
+    bool counts = false;
+    if (run->rows->csr) {
+        call frame;
+        TRY(call_begin(run->context, &frame));
+        TRY(call_end(&frame, holds_counts(&frame, run->rows->csr, &counts)));
+    }
+    run->made->preparation = counts ? GRAPH_PREPARE_COUNTS : GRAPH_PREPARE_NONE;
+    return GRAPH_OK;
+}
+
 static graph_status prepare_rows(chain *run) {
-    graph_preparation preparation = (graph_preparation)run->options.preparation;
+    TRY(choose_preparation(run));
+    graph_preparation preparation = run->made->preparation;
     if (preparation == GRAPH_PREPARE_NONE) {
         return place_rows(run);
     }
@@ -222,12 +264,25 @@ static graph_status check_counts(chain *run) {
     return GRAPH_OK;
 }
 
+static graph_status check_chosen(graph_context *context, const graph_pipeline_options *options) {
+    REQUIRE_CHOSEN(context, *options, preparation, graph_pipeline_options_init);
+    REQUIRE_CHOSEN(context, *options, kind, graph_pipeline_options_init);
+    REQUIRE_CHOSEN(context, *options, components, graph_pipeline_options_init);
+    REQUIRE_CHOSEN(context, *options, neighbors, graph_pipeline_options_init);
+    if (options->preparation == GRAPH_PREPARE_COUNTS ||
+        options->preparation == GRAPH_PIPELINE_DEFAULT) {
+        REQUIRE_CHOSEN(context, *options, variable_columns, graph_pipeline_options_init);
+    }
+    return GRAPH_OK;
+}
+
 /* Refuses what it can before the long steps. */
 static graph_status read_options(chain *run, const graph_pipeline_options *given) {
     graph_context *context = run->context;
     TRY(context_open_device(context));
     TRY(matrix_check(context, run->rows, "matrix"));
     TRY(sized_struct_read(context, given, &run->options, sizeof run->options));
+    TRY(check_chosen(context, &run->options));
     graph_knn_options_init(&run->knn, sizeof run->knn);
     run->knn.recall = GRAPH_PIPELINE_RECALL;
     TRY(sized_struct_read(context, run->options.knn, &run->knn, sizeof run->knn));
@@ -292,6 +347,10 @@ void graph_pipeline_destroy(graph_pipeline *pipeline) {
         destroy_results(pipeline);
         scope_close(&pipeline->memory);
     }
+}
+
+graph_preparation graph_pipeline_preparation(const graph_pipeline *pipeline) {
+    return pipeline ? pipeline->preparation : GRAPH_PREPARE_NONE;
 }
 
 const graph_matrix *graph_pipeline_prepared(const graph_pipeline *pipeline) {

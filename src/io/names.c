@@ -5,7 +5,6 @@
 
 static graph_status find_axis(graph_context *context, const graph_table *table, graph_axis axis,
                               id_list *names) {
-    REQUIRE(context, table);
     if ((unsigned)axis > GRAPH_AXIS_CLASSES) {
         return FAIL(context, GRAPH_ERROR_ARGUMENT, "there is no axis %d; give a graph_axis",
                     (int)axis);
@@ -17,6 +16,7 @@ static graph_status find_axis(graph_context *context, const graph_table *table, 
 
 static graph_status select_range(call *frame, const graph_table *table, graph_axis axis,
                                  int64_t first, int64_t count) {
+    REQUIRE(frame->context, table);
     id_list names;
     TRY(find_axis(frame->context, table, axis, &names));
     if (first < 0 || count < 0 || first > names.count - count) {
@@ -74,6 +74,8 @@ static graph_status match(scope *scratch, const id_list *sought, const id_list *
 static graph_status find_names(call *frame, const graph_table *sought, graph_axis sought_axis,
                                const graph_table *within, graph_axis within_axis,
                                int32_t *positions) {
+    REQUIRE(frame->context, sought);
+    REQUIRE(frame->context, within);
     id_list wanted;
     id_list known;
     TRY(find_axis(frame->context, sought, sought_axis, &wanted));

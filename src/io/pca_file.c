@@ -1,9 +1,12 @@
 /* Writes a PCA model as .npz, and reads one back. */
 #include "graph/array_transfer.h"
 #include "graph/pca_state.h"
+#include "io/column_set.h"
 #include "io/formats.h"
 #include "io/host_arrays.h"
 #include "io/npy.h"
+
+#include <graph/columns.h>
 
 #include <math.h>
 #include <string.h>
@@ -34,32 +37,57 @@ static const struct {
     [NAMES] = {"column_names.npy", 1},
 };
 
-static span col_name(const graph_pca *model, const graph_table *fitted, int64_t col) {
-    char unused[NUMBER_BYTES];
-    return fitted && fitted->col_ids.offsets ? id_spelling(&fitted->col_ids, col, unused)
-                                             : span_of(graph_pca_col_name(model, col));
+/* The columns of an svmlight file are named "1:", "2:" and so on, as the file spells them, so that
+ * the model knows whether their indices counted from 0 or from 1. */
+static span spell_index(const void *fitted, int64_t col, char *digits) {
+    char *end = spell_integer(digits, ((const graph_table *)fitted)->base + col);
+    *end++ = ':';
+    return (span){digits, end};
 }
 
-/* The array is empty if no column has a name. */
-static graph_status join_names(scope *scratch, const graph_pca *model, const graph_table *fitted,
-                               graph_array *out) {
+static span spell_stored(const void *model, int64_t col, char *digits) {
+    (void)digits;
+    return span_of(graph_pca_col_name(model, col));
+}
+
+/* The list is empty if the columns have no names. */
+static graph_status list_names(scope *scratch, const graph_pca *model, const graph_table *fitted,
+                               id_list *names) {
+    *names = (id_list){0};
     if (fitted && fitted->cols != model->cols) {
         return FAIL(scratch->context, GRAPH_ERROR_ARGUMENT,
                     "`fitted` has %lld columns, and the model %lld; pass the table that was "
                     "fitted, or NULL",
                     (long long)fitted->cols, (long long)model->cols);
     }
-    int64_t bytes = model->cols;
-    for (int64_t col = 0; col < model->cols; col++) {
-        bytes += span_length(col_name(model, fitted, col));
+    if (graph_columns_have_names(fitted)) {
+        column_set columns;
+        TRY(column_set_of(scratch, fitted, &columns));
+        *names = columns.names;
+        return GRAPH_OK;
+    }
+    if (model->col_names) {
+        return names_gather(scratch, spell_stored, model, model->cols, names);
+    }
+    return fitted && fitted->open_ended
+               ? names_gather(scratch, spell_index, fitted, model->cols, names)
+               : GRAPH_OK;
+}
+
+static graph_status join_names(scope *scratch, const graph_pca *model, const graph_table *fitted,
+                               graph_array *out) {
+    char digits[NUMBER_BYTES];
+    id_list names;
+    TRY(list_names(scratch, model, fitted, &names));
+    int64_t bytes = names.count;
+    for (int64_t col = 0; col < names.count; col++) {
+        bytes += span_length(id_spelling(&names, col, digits));
     }
     char *text = NULL;
     TRY(NEW_HOST(scratch, &text, bytes));
-    *out = graph_array_vector(text, bytes > model->cols ? bytes : 0, GRAPH_UINT8, GRAPH_HOST);
-    for (int64_t col = 0; col < model->cols; col++) {
-        span name = col_name(model, fitted, col);
-        memcpy(text, name.at, (size_t)span_length(name));
-        text += span_length(name);
+    *out = graph_array_vector(text, bytes, GRAPH_UINT8, GRAPH_HOST);
+    for (int64_t col = 0; col < names.count; col++) {
+        text = span_copy(text, id_spelling(&names, col, digits));
         *text++ = '\0';
     }
     return GRAPH_OK;

@@ -4,11 +4,15 @@
 #include "io/formats.h"
 #include "io/names_file.h"
 #include "io/table_entries.h"
+#include "io/tenx_features.h"
+
+#include <graph/tenx.h>
 
 #include <dirent.h>
 #include <errno.h>
 #include <limits.h>
 #include <stdio.h>
+#include <unistd.h>
 
 bool tenx_recognise(const byte_source *source) {
     return source->has_barcodes;
@@ -67,13 +71,60 @@ graph_status tenx_read_folder(reading *job, const char *folder) {
     TRY(find_file(context, folder, TENX_FEATURES, TENX_GENES, paths[2]));
     TRY(reading_run(job, paths[0], NULL, read_matrix, NULL));
     TRY(names_read_file(job, paths[1], NULL, NAMES_OF_ROWS));
-    return names_read_file(job, paths[2], NULL, NAMES_OF_GENES);
+    return tenx_read_features(job, paths[2], NULL);
+}
+
+/* Finds the file with the same prefix as `matrix` whose name ends in `ending`, perhaps compressed.
+ */
+static bool find_beside(const char *matrix, const char *ending, char *path) {
+    span stem = path_without(span_of(matrix), COMPRESSED_EXTENSIONS);
+    if (!span_ends_with(stem, TENX_MATRIX)) {
+        return false;
+    }
+    int prefix = (int)(span_length(stem) - (int64_t)strlen(TENX_MATRIX));
+    snprintf(path, PATH_MAX, "%.*s%s", prefix, matrix, ending);
+    span extensions = span_of(COMPRESSED_EXTENSIONS);
+    while (access(path, F_OK) != 0) {
+        span extension = span_take_word(&extensions);
+        if (span_length(extension) == 0) {
+            return false;
+        }
+        snprintf(path, PATH_MAX, "%.*s%s.%.*s", prefix, matrix, ending, (int)span_length(extension),
+                 extension.at);
+    }
+    return true;
+}
+
+/* Each path has PATH_MAX bytes. */
+static bool find_names_beside(const char *matrix, char *barcodes, char *features) {
+    return find_beside(matrix, TENX_BARCODES, barcodes) &&
+           (find_beside(matrix, TENX_FEATURES, features) ||
+            find_beside(matrix, TENX_GENES, features));
+}
+
+bool graph_tenx_is_matrix(const char *path) {
+    char barcodes[PATH_MAX];
+    char features[PATH_MAX];
+    return path && find_names_beside(path, barcodes, features);
+}
+
+/* The open file is the matrix of a folder, which may hold other samples too. */
+static graph_status read_with_files_beside(reading *job) {
+    char barcodes[PATH_MAX];
+    char features[PATH_MAX];
+    if (!find_names_beside(job->source.path, barcodes, features)) {
+        return READ_FAIL(job, "is neither a 10x folder, an archive of one, nor a matrix.mtx with "
+                              "its barcodes and features beside it; name the folder");
+    }
+    TRY(read_matrix(job, NULL));
+    TRY(names_read_file(job, barcodes, NULL, NAMES_OF_ROWS));
+    return tenx_read_features(job, features, NULL);
 }
 
 graph_status tenx_read(reading *job) {
     const byte_source *source = &job->source;
     if (!source->has_barcodes) {
-        return READ_FAIL(job, "is neither a 10x folder nor an archive of one; name the folder");
+        return read_with_files_beside(job);
     }
     TRY(read_matrix(job, NULL));
     span matrix = path_without(span_of(source->member), COMPRESSED_EXTENSIONS);
@@ -83,5 +134,5 @@ graph_status tenx_read(reading *job) {
     TRY(names_read_file(job, source->path, member, NAMES_OF_ROWS));
     snprintf(member, sizeof member, "%.*s%s", prefix, matrix.at,
              source->has_genes ? TENX_GENES : TENX_FEATURES);
-    return names_read_file(job, source->path, member, NAMES_OF_GENES);
+    return tenx_read_features(job, source->path, member);
 }

@@ -39,7 +39,7 @@ Test(cli_knn, names_queries_and_rows_as_their_own_files_do) {
     const char *wide = write_text("wide.svm", "0 3:4\n");
     cr_assert_str_eq(GRAPHTOOL("knn", narrow, "-k1", "--queries", wide).out,
                      DISTANCES "0\t0\t5.0\n");
-    assert_outcome(GRAPHTOOL("knn", rows, "-k1", "--queries", IRIS), 1, "has 4 columns");
+    assert_outcome(GRAPHTOOL("knn", rows, "-k1", "--queries", IRIS), 1, "lacks the feature 'x'");
 }
 
 Test(cli_knn, takes_feature_weights_by_position_or_by_name) {
@@ -62,8 +62,8 @@ Test(cli_knn, takes_feature_weights_by_position_or_by_name) {
     }
     static const char *const wrong[][2] = {
         {"1\n2\n3\n", "3 x 1 matrix, and there are 2 features"},
-        {"x,z\n1,2\n", "no weight for the column 'y'"},
-        {"weight,feature\n1,x\n2,x\n", "no weight for the column 'y'"},
+        {"x,z\n1,2\n", "lacks the feature 'y'"},
+        {"weight,feature\n1,x\n2,x\n", "two features called 'x'"},
         {"feature\tweight\nx\t\ny\t\n", "weights.txt: no column holds numbers; fill them in"},
         {"x,\ny,\n", "weights.txt: no column holds numbers; fill them in"},
         {"feature,weight\nx,\ny,\n", "weights.txt: no column holds numbers; fill them in"},

@@ -34,12 +34,12 @@ Test(cli_pca, applies_a_saved_model_to_the_same_and_to_new_rows) {
     assert_outcome(applied, 0, "mismatches");
     cr_assert_str_eq(applied.out, fit.out);
     const char *cross = write_text("cross.csv", CROSS);
-    assert_outcome(GRAPHTOOL("pca", cross, "--apply", model), 1, "has 2 columns, and the model");
+    assert_outcome(GRAPHTOOL("pca", cross, "--apply", model), 1, "lacks the feature");
     assert_outcome(GRAPHTOOL("pca", cross, "--components", "1", "--model", model), 0, "");
     applied = GRAPHTOOL("pca", write_text("new.csv", "id,x,y\nnew,15,4\n"), "--apply", model);
     cr_assert_str_eq(applied.out, "row\t0\nnew\t5.0\n", "%s", applied.err);
     applied = GRAPHTOOL("pca", write_text("new.svm", "1 1:12\n"), "--apply", model);
-    assert_outcome(applied, 0, "fewer columns than the model");
+    assert_outcome(applied, 0, "");
     cr_assert_not_null(strstr(applied.out, "2.0\n"), "%s", applied.out);
 }
 
@@ -91,13 +91,11 @@ Test(cli_pca, bad_input_leaves_every_file_as_it_was) {
     cr_assert_str_eq(read_bytes(model, NULL), "old");
 }
 
-Test(cli_pca, warns_of_columns_that_are_not_the_model_s) {
+Test(cli_pca, takes_columns_by_position_where_either_side_has_no_names) {
     const char *model = scratch_path("model.npz");
     const char *fitted = write_text("fitted.csv", "height,width\n1.5,2\n2.5,7\n4,1\n");
     assert_outcome(GRAPHTOOL("pca", fitted, "--components", "1", "--model", model), 0, "");
-    assert_outcome(
-        GRAPHTOOL("pca", write_text("new.csv", "width,height\n2,1.5\n"), "--apply", model), 0,
-        "feature 1 is 'width' here and 'height' in");
+    write_text("new.csv", "width,height\n2,1.5\n");
     const char *agreeing[] = {fitted, write_text("unnamed.csv", "1.5,2\n2.5,7\n")};
     for (size_t at = 0; at < sizeof agreeing / sizeof *agreeing; at++) {
         outcome run = GRAPHTOOL("pca", agreeing[at], "--apply", model, "--quiet");
@@ -115,5 +113,5 @@ Test(cli_pca, a_model_keeps_names_with_tabs_and_commas) {
     outcome run = GRAPHTOOL("pca", fitted, "--apply", model, "--quiet");
     cr_assert(run.code == 0 && !run.err[0], "%s", run.err);
     assert_outcome(GRAPHTOOL("pca", write_text("new.csv", "\"a,b\",e\n2,1.5\n"), "--apply", model),
-                   0, "feature 2 is 'e' here and '=c");
+                   1, "lacks the feature '=c");
 }

@@ -55,3 +55,59 @@ Test(tenx, an_archive_reads_as_its_folder) {
     assert_reading(context, write_archive("x.tar.gz", "ustar", "gzip", FILES, 3), &CELLS_BY_GENES);
     close_context(context);
 }
+
+static void assert_types(graph_context *context, const char *features, const char *types,
+                         reading_case expected) {
+    write_text(FILES[0].name, FILES[0].text);
+    write_text("GSM1_features.tsv", features);
+    write_text(FILES[2].name, FILES[2].text);
+    graph_read_options options;
+    graph_read_options_init(&options, sizeof options);
+    options.feature_types = types;
+    graph_table *table = NULL;
+    graph_status status = graph_table_read(context, scratch_path(""), &options, &table);
+    if (expected.entries) {
+        ASSERT_OK(context, status);
+        assert_table(table, features, &expected);
+    } else {
+        ASSERT_FAILS(context, status, GRAPH_ERROR_DATA, expected.words);
+    }
+    graph_table_destroy(table);
+}
+
+Test(tenx, only_gene_expression_is_read_unless_other_types_are_chosen) {
+    graph_context *context = open_context("cpu");
+    const char *mixed = "CD3\tCD3\tAntibody Capture\nP\tP\tPeaks\nG\tTP53\tGene Expression\n";
+    assert_types(context, mixed, NULL,
+                 (reading_case){.entries = "AAC-1>G=7", .words = "'Antibody Capture', 'Peaks'"});
+    assert_column(context, NULL, 0, "G", "TP53");
+    assert_types(context, mixed, "antibody capture", (reading_case){.entries = "AAG-1>CD3=9"});
+    const reading_case both = {.entries = "AAC-1>G=7 AAG-1>CD3=9"};
+    assert_types(context, mixed, "Gene Expression, Antibody Capture", both);
+    assert_types(context, mixed, "all", both);
+    assert_types(context, mixed, "Custom", (reading_case){.words = "of the type 'Custom'"});
+    close_context(context);
+}
+
+Test(tenx, without_genes_one_type_is_read_and_several_must_be_chosen_from) {
+    graph_context *context = open_context("cpu");
+    assert_types(context, "a\ta\tPeaks\nb\tb\tPeaks\nc\tc\tPeaks\n", NULL,
+                 (reading_case){.entries = "AAC-1>c=7 AAG-1>a=9"});
+    assert_types(context, "a\ta\tPeaks\nb\tb\tPeaks\nc\tc\tAntibody Capture\n", NULL,
+                 (reading_case){.words = "choose with --feature-types"});
+    close_context(context);
+}
+
+Test(tenx, a_matrix_may_be_read_with_the_files_of_its_own_sample) {
+    graph_context *context = open_context("cpu");
+    const char *matrix = write_text(FILES[2].name, FILES[2].text);
+    write_text(FILES[1].name, FILES[1].text);
+    write_text("GSM2_barcodes.tsv", "other\n");
+    cr_assert_not(graph_tenx_is_matrix(matrix));
+    write_archive("GSM1_barcodes.tsv.gz", "raw", "gzip", &FILES[0], 1);
+    cr_assert(graph_tenx_is_matrix(matrix));
+    reading_case expected = CELLS_BY_GENES;
+    expected.format = "10x";
+    assert_reading(context, matrix, &expected);
+    close_context(context);
+}

@@ -48,6 +48,34 @@ BACKEND_TEST(pipeline, finds_planted_groups_after_any_preparation) {
     free(counts.data);
 }
 
+static graph_preparation default_for(graph_context *context, form how, double odd_value,
+                                     double largest) {
+    graph_array counts = grouped_counts(90, 24);
+    double *values = counts.data;
+    int64_t cells = counts.rows * counts.cols;
+    for (int64_t at = 0; at < cells; at++) {
+        values[at] = values[at] < largest ? values[at] : largest;
+    }
+    values[cells - 2] = odd_value;
+    held_matrix held = hold(context, counts, how);
+    graph_pipeline *result = NULL;
+    ASSERT_OK(context, graph_pipeline_run(context, held.matrix, NULL, &result));
+    graph_preparation used = graph_pipeline_preparation(result);
+    cr_assert_eq(graph_pipeline_columns(result).rows > 0, used == GRAPH_PREPARE_COUNTS);
+    graph_pipeline_destroy(result);
+    release(held);
+    free(values);
+    return used;
+}
+
+BACKEND_TEST(pipeline, takes_sparse_whole_numbers_as_counts_by_default) {
+    cr_assert_eq(default_for(context, SPARSE, 3, 1e6), GRAPH_PREPARE_COUNTS);
+    cr_assert_eq(default_for(context, DENSE, 3, 1e6), GRAPH_PREPARE_NONE);
+    cr_assert_eq(default_for(context, SPARSE, 3.5, 1e6), GRAPH_PREPARE_NONE);
+    cr_assert_eq(default_for(context, SPARSE, -3, 1e6), GRAPH_PREPARE_NONE);
+    cr_assert_eq(default_for(context, SPARSE, 0, 1), GRAPH_PREPARE_NONE);
+}
+
 BACKEND_TEST(pipeline, gives_what_the_steps_own_calls_give) {
     graph_array counts = grouped_counts(300, 40);
     held_matrix held = hold(context, counts, SPARSE);
@@ -180,6 +208,7 @@ BACKEND_TEST(pipeline, fits_its_defaults_to_two_rows_and_refuses_what_cannot_wor
         held_matrix held = hold(context, cases[at].cells, DENSE);
         graph_pipeline_options options = cases[at].options;
         options.size = sizeof options;
+        options.initialized = 1;
         graph_pipeline *result = NULL;
         ASSERT_FAILS(context, graph_pipeline_run(context, held.matrix, &options, &result),
                      cases[at].status, cases[at].words);

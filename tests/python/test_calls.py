@@ -18,6 +18,7 @@ LEFT_OUT = ("graph_context_", "graph_testing_", "graph_device_", "graph_kernel_"
 TRIED = [call for call in CALLS if not call.startswith(LEFT_OUT)]
 MAY_BE_NULL = {"options", "values", "queries", "b", "features", "classes", "user"}
 MAY_BE_NULL_IN = {
+    "graph_columns_create": {"names"},
     "graph_csr_degrees": {"counts", "weights"},
     "graph_labels_write": {"table"},
     "graph_matrix_prepare": {"corpus"},

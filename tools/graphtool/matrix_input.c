@@ -6,6 +6,9 @@
 enum {
     KEY_LABEL_COLUMN = FIRST_LONG_KEY,
     KEY_ID_COLUMN,
+    KEY_COLUMNS,
+    KEY_DROP_COLUMNS,
+    KEY_FEATURE_TYPES,
     KEY_COLUMN_IDS,
     KEY_TRANSPOSE
 };
@@ -17,6 +20,12 @@ static const struct argp_option OPTIONS[] = {
      0},
     {"id-column", KEY_ID_COLUMN, "COLUMN", 0,
      "Its rows' ids, likewise (default: a column called id, or a first one of distinct text)", 0},
+    {"columns", KEY_COLUMNS, "A,B", 0, "Its only features, by their names or numbers from 1", 0},
+    {"drop-columns", KEY_DROP_COLUMNS, "A,B", 0, "Its columns to leave out, likewise", 0},
+    {"feature-types", KEY_FEATURE_TYPES, "A,B", 0,
+     "The types of feature to read from a 10x folder, such as 'Antibody Capture', or all (default: "
+     "Gene Expression, or the only type that it has)",
+     0},
     {"column-ids", KEY_COLUMN_IDS, "FILE", 0,
      "Name the columns after this file's lines, as in OUT.columns", 0},
     {"transpose", KEY_TRANSPOSE, NULL, 0, "Take the file's columns as the rows", 0},
@@ -35,6 +44,15 @@ static error_t parse_option(int key, char *argument, struct argp_state *state) {
         return 0;
     case KEY_ID_COLUMN:
         input->file.options.id_column = argument;
+        return 0;
+    case KEY_COLUMNS:
+        input->file.options.columns = argument;
+        return 0;
+    case KEY_DROP_COLUMNS:
+        input->file.options.drop_columns = argument;
+        return 0;
+    case KEY_FEATURE_TYPES:
+        input->file.options.feature_types = argument;
         return 0;
     case KEY_COLUMN_IDS:
         input->file.options.column_ids = argument;
@@ -61,27 +79,14 @@ graph_status matrix_input_read(job *run, matrix_input *input) {
     return GRAPH_OK;
 }
 
-bool matrix_input_can_widen(const matrix_input *input) {
-    return !input->file.options.transpose &&
-           strcmp(graph_table_format(input->file.table), "svmlight") == 0;
-}
-
 graph_status matrix_input_read_second(job *run, const matrix_input *first, const char *path,
                                       matrix_input *second, int64_t *cols) {
     *second = (matrix_input){.file = {.path = path, .options = first->file.options}};
     graph_read_options *options = &second->file.options;
     options->ids = options->column_ids = NULL;
-    options->like = options->transpose ? NULL : first->file.table;
+    options->like = first->file.table;
     TRY(file_input_read(run, &second->file));
-    int64_t first_cols = graph_table_cols(first->file.table);
     *cols = graph_table_cols(second->file.table);
-    if (*cols < first_cols || (*cols > first_cols && !(matrix_input_can_widen(first) &&
-                                                       matrix_input_can_widen(second)))) {
-        return job_fail(run, GRAPH_ERROR_DATA,
-                        "%s: has %lld columns, and %s has %lld; give both the same features, and "
-                        "check with 'graphtool info' how their columns are understood",
-                        path, (long long)*cols, first->file.path, (long long)first_cols);
-    }
     return GRAPH_OK;
 }
 

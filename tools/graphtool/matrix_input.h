@@ -16,19 +16,16 @@ typedef struct matrix_input {
 } matrix_input;
 
 /* A child parser, whose input is a matrix_input: a file's options, --label-column, --id-column,
- * --column-ids and --transpose. */
+ * --columns, --drop-columns, --feature-types, --column-ids and --transpose. */
 extern const struct argp MATRIX_INPUT_OPTIONS;
 
 /* Reads `file.table`, which the caller destroys, passes on its warnings, and puts its `format`,
  * `rows` and `cols` in the summary. Opens no device. */
 graph_status matrix_input_read(job *run, matrix_input *input);
 
-/* Whether the file leaves the number of columns open, as svmlight does. */
-bool matrix_input_can_widen(const matrix_input *input);
-
 /* Reads the file at `path` into `second` with the options of `first`, which has been read, but for
- * those that name files. Gives the number of columns that both have: an svmlight file has as many
- * as the other, and any other difference is an error. */
+ * those that name files, and brings its columns into line with the first's. Gives the number of
+ * columns that both have, which is more than the first's own if that is sparse and lacks some. */
 graph_status matrix_input_read_second(job *run, const matrix_input *first, const char *path,
                                       matrix_input *second, int64_t *cols);
 

@@ -24,10 +24,6 @@ static const double DENSE_RATE = 3e10;
 static const double SPARSE_RATE = 2e9;
 static const double GPU_SPEEDUP = 100;
 
-enum {
-    NAME_BYTES = 1024 /* of a column's name, that are compared */
-};
-
 typedef struct pca_command {
     common_options common;
     result_options result;
@@ -39,6 +35,7 @@ typedef struct pca_command {
     const char *apply_path;
     input_list inputs;
 
+    matrix_input aligned; /* with --apply: the input, with the model's columns */
     graph_pca *model;
     graph_matrix *scores;
 } pca_command;
@@ -127,59 +124,32 @@ static const struct argp PARSER = {
            "Example:\n  graphtool pca datasets/iris.csv --components 2 --model iris.npz -o "
            "scores.tsv"};
 
-/* An svmlight file does not say how many columns it has. */
-static graph_status match_columns(job *run, const pca_command *command) {
-    const graph_table *table = command->input.file.table;
-    int64_t cols = graph_pca_cols(command->model);
-    if (graph_table_cols(table) == cols) {
-        return GRAPH_OK;
-    }
-    if (graph_table_cols(table) < cols && matrix_input_can_widen(&command->input)) {
-        job_warn(run, "the svmlight file has fewer columns than the model, so the last are taken "
-                      "as 0; check with 'graphtool info' that it counts them from the same base");
-        return GRAPH_OK;
-    }
-    return job_fail(run, GRAPH_ERROR_DATA,
-                    "%s: has %lld columns, and the model %s has %lld; give the same features, and "
-                    "check with 'graphtool info' how the columns are understood",
-                    command->input.file.path, (long long)graph_table_cols(table),
-                    command->apply_path, (long long)cols);
+/* The rows that are projected. */
+static matrix_input *projected(pca_command *command) {
+    return command->apply_path ? &command->aligned : &command->input;
 }
 
-static bool is_number(const char *name) {
-    return name[strspn(name, "0123456789")] == '\0';
-}
-
-/* A column without a name is spelled as its number, and matches any. */
-static void compare_names(job *run, const pca_command *command) {
-    const graph_table *table = command->input.file.table;
-    for (int64_t col = 0; col < graph_table_cols(table); col++) {
-        char name[NAME_BYTES];
-        graph_table_col_id(table, col, name, sizeof name);
-        const char *fitted = graph_pca_col_name(command->model, col);
-        if (!is_number(name) && !is_number(fitted) && strncmp(name, fitted, sizeof name - 1) != 0) {
-            char warning[2 * NAME_BYTES];
-            snprintf(warning, sizeof warning,
-                     "feature %lld is '%.200s' here and '%.200s' in %.1024s; they go by position",
-                     (long long)col + 1, name, fitted, command->apply_path);
-            job_warn(run, warning);
-            return;
-        }
-    }
+static graph_status read_model(job *run, pca_command *command) {
+    TRY(graph_pca_read(run->context, command->apply_path, &command->model));
+    char title[ERROR_BYTES];
+    snprintf(title, sizeof title, "the model %s", shown_input(command->apply_path));
+    graph_table *columns = NULL;
+    TRY(graph_columns_of_pca(run->context, title, command->model, &columns));
+    graph_status status = graph_columns_align(run->context, columns, command->input.file.table,
+                                              &command->aligned.file.table);
+    graph_table_destroy(columns);
+    return status;
 }
 
 static graph_status find_scores(job *run, void *state) {
     pca_command *command = state;
-    matrix_input *input = &command->input;
-    if (command->apply_path) {
-        TRY(graph_pca_read(run->context, command->apply_path, &command->model));
-        TRY(match_columns(run, command));
-        TRY(matrix_input_store(run, input, graph_pca_cols(command->model)));
-    } else {
+    matrix_input *input = projected(command);
+    TRY(command->apply_path ? read_model(run, command) : GRAPH_OK);
+    TRY(matrix_input_store(run, input, graph_table_cols(input->file.table)));
+    if (!command->apply_path) {
         graph_pca_options options;
         graph_pca_options_init(&options, sizeof options);
         options.whiten = command->whiten;
-        TRY(matrix_input_store(run, input, graph_table_cols(input->file.table)));
         TRY(graph_pca_fit(run->context, input->matrix, command->components, &options,
                           &command->model));
     }
@@ -192,7 +162,9 @@ static void discard_scores(void *state) {
     graph_pca_destroy(command->model);
     command->scores = NULL;
     command->model = NULL;
-    matrix_input_discard(&command->input);
+    matrix_input_discard(projected(command));
+    graph_table_destroy(command->aligned.file.table);
+    command->aligned.file.table = NULL;
 }
 
 /* Applying a model is taken as free, since the rows would take as long to reach a GPU. */
@@ -234,15 +206,13 @@ static graph_status run_pca(job *run, pca_command *command) {
                                         .state = command,
                                         .compute = find_scores,
                                         .discard = discard_scores}));
-    if (command->apply_path) {
-        compare_names(run, command);
-    }
+    job_warn_of_table(run, command->aligned.file.table);
     summary_count(run->summary, "principal_components", graph_pca_components(command->model));
     reduction_summarize(run->summary, command->model);
     summary_real(run->summary, "total_variance", graph_pca_total_variance(command->model));
     if (command->result.validate) {
-        TRY(reduction_validate(run, command->input.matrix, command->model, !command->apply_path,
-                               command->scores));
+        TRY(reduction_validate(run, projected(command)->matrix, command->model,
+                               !command->apply_path, command->scores));
     }
     return run->mismatched ? GRAPH_OK : write_results(run, command);
 }

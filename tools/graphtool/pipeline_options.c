@@ -11,7 +11,7 @@ enum {
     KEY_GRAPH
 };
 
-static const graph_preparation UNCHOSEN = (graph_preparation)-1;
+static const graph_preparation UNCHOSEN = (graph_preparation)GRAPH_PIPELINE_DEFAULT;
 
 static const struct argp_option OPTIONS[] = {
     {"variable-columns", KEY_VARIABLE_COLUMNS, "N", 0,
@@ -40,6 +40,18 @@ static void set_defaults(pipeline_options *options) {
     options->search.result.output_help = "The folder for the results, which is made if need be";
 }
 
+/* The matrix of a 10x folder is stored as genes by cells, and it is the cells that have
+ * communities, with or without --transpose. Whoever gives a format or names has the file read as it
+ * is stored. */
+static void read_cells_as_rows(file_input *file) {
+    graph_read_options *options = &file->options;
+    if (!options->format && !options->ids && !options->column_ids &&
+        graph_tenx_is_matrix(file->path)) {
+        options->format = "10x";
+        options->transpose = 0;
+    }
+}
+
 static void check_arguments(const struct argp_state *state, pipeline_options *options) {
     search_options *search = &options->search;
     const char *folder = search->result.path;
@@ -56,6 +68,7 @@ static void check_arguments(const struct argp_state *state, pipeline_options *op
     graph_context *context = parsing_context();
     refuse_unless(state, "--graph", context,
                   graph_kind_check(context, (graph_kind)options->library.kind, search->metric));
+    read_cells_as_rows(&search->first.file);
     options->inputs =
         inputs_settle(state, INPUTS_OF(search->first.file, options->method.initial_path));
 }
@@ -126,9 +139,10 @@ const struct argp PIPELINE_OPTIONS = {
 
 void pipeline_options_settle(pipeline_options *options, const graph_table *table) {
     search_options *search = &options->search;
-    if (search->preparation == UNCHOSEN) {
-        bool counts = strcmp(graph_table_format(table), "10x") == 0;
-        search->preparation = counts ? GRAPH_PREPARE_COUNTS : GRAPH_PREPARE_NONE;
+    /* Some programs share a read among several genes, so a 10x folder's counts need not be whole.
+     */
+    if (search->preparation == UNCHOSEN && strcmp(graph_table_format(table), "10x") == 0) {
+        search->preparation = GRAPH_PREPARE_COUNTS;
     }
     options->knn.metric = (int32_t)search->metric;
     options->knn.p = search->p;

@@ -27,7 +27,8 @@ output_folder pipeline_folder(const pipeline_options *options) {
 
 static void summarize_reduction(json_t *summary, const pipeline_run *done) {
     const char *name = PREPARATIONS;
-    for (int32_t skipped = 0; skipped < done->options.library.preparation; skipped++) {
+    for (int32_t skipped = 0; skipped < (int32_t)graph_pipeline_preparation(done->result);
+         skipped++) {
         name += strcspn(name, "|") + 1;
     }
     json_object_set_new(summary, "prepare", json_stringn(name, strcspn(name, "|")));

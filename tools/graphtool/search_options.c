@@ -18,7 +18,8 @@ static const struct argp_option OPTIONS[] = {
     {"p", KEY_P, "P", 0, "minkowski's power, at least 1 (default: 2)", 0},
     {"prepare", KEY_PREPARE, "HOW", 0,
      "Change the values first: none, tfidf, l2 (unit rows), binary, counts (equal totals, then "
-     "log1p) or standardize (default: none, but pipeline takes a 10x folder as counts)",
+     "log1p) or standardize (default: none, but pipeline takes a 10x folder, or sparse whole "
+     "numbers, as counts)",
      0},
     {0},
 };

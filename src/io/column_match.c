@@ -1,0 +1,278 @@
+/* Matches the columns of two tables by name, or else by position. Linear time. */
+#include "io/column_match.h"
+
+#include "io/column_move.h"
+#include "io/column_set.h"
+#include "io/table_entries.h"
+
+#include <graph/columns.h>
+
+#include <stdio.h>
+
+enum {
+    ABSENT = -1,
+    REPEATED = -2
+};
+
+typedef struct matching {
+    column_set like;
+    column_set ours;
+    int32_t *places; /* of our columns; NULL if each stays where it is */
+    bool by_name;
+    graph_column_match result;
+} matching;
+
+static excerpt show_name(const column_set *set, int64_t col) {
+    char digits[NUMBER_BYTES];
+    return span_excerpt(id_spelling(&set->names, col, digits));
+}
+
+/* A model of svmlight rows knows from where their indices counted, and a file shows that only if it
+ * happens to use the index 0. */
+static graph_status shift_indices(scope *scratch, matching *job) {
+    const graph_table *like = job->like.table;
+    const graph_table *table = job->ours.table;
+    int64_t shift = table->base - like->base;
+    if (shift < 0) {
+        return FAIL(scratch->context, GRAPH_ERROR_DATA,
+                    "%s: has an index 0, which %s lacks, so it is unclear from where that counts; "
+                    "write both with indices from 1",
+                    table->name, like->name);
+    }
+    job->result.cols = job->like.open ? max64(like->cols, table->cols + shift) : like->cols;
+    if (shift == 0 && table->cols <= job->result.cols) {
+        return GRAPH_OK;
+    }
+    TRY(NEW_HOST(scratch, &job->places, table->cols));
+    for (int64_t col = 0; col < table->cols; col++) {
+        job->places[col] = col + shift < job->result.cols ? (int32_t)(col + shift) : DROPPED;
+    }
+    return GRAPH_OK;
+}
+
+/* An svmlight file does not say how many columns it has. */
+static graph_status match_positions(scope *scratch, matching *job) {
+    const graph_table *like = job->like.table;
+    const graph_table *table = job->ours.table;
+    if (like->open_ended && table->open_ended) {
+        return shift_indices(scratch, job);
+    }
+    const graph_table *narrower = table->cols < like->cols ? table : like;
+    if (table->cols != like->cols && !(narrower->open_ended && !narrower->dense)) {
+        return FAIL(scratch->context, GRAPH_ERROR_DATA,
+                    "%s: has %lld columns, and %s has %lld; give both the same features, and check "
+                    "with 'graphtool info' how their columns are understood",
+                    table->name, (long long)table->cols, like->name, (long long)like->cols);
+    }
+    job->result.cols = max64(like->cols, table->cols);
+    return GRAPH_OK;
+}
+
+static bool have_same_names(const column_set *left, const column_set *right) {
+    bool same = left->names.count == right->names.count;
+    for (int64_t col = 0; same && col < left->names.count; col++) {
+        char digits[2][NUMBER_BYTES];
+        same = span_equal(id_spelling(&left->names, col, digits[0]),
+                          id_spelling(&right->names, col, digits[1]));
+    }
+    return same;
+}
+
+/* Gives each of our columns the column of `like` that has its name, or ABSENT or REPEATED. */
+static graph_status look_up_names(scope *scratch, matching *job, int64_t *shared) {
+    char digits[NUMBER_BYTES];
+    dictionary index = {.memory = scratch};
+    int32_t *col_of_name = NULL;
+    TRY(NEW_HOST(scratch, &col_of_name, job->like.names.count));
+    for (int64_t col = 0; col < job->like.names.count; col++) {
+        int64_t known = index.count;
+        int64_t number = 0;
+        TRY(context_poll(scratch->context));
+        TRY(dictionary_add(&index, id_spelling(&job->like.names, col, digits), &number));
+        col_of_name[number] = number < known ? REPEATED : (int32_t)col;
+    }
+    TRY(NEW_HOST(scratch, &job->places, job->ours.names.count));
+    *shared = 0;
+    for (int64_t col = 0; col < job->ours.names.count; col++) {
+        TRY(context_poll(scratch->context));
+        int64_t number = dictionary_find(&index, id_spelling(&job->ours.names, col, digits));
+        job->places[col] = number == NO_NAME ? ABSENT : col_of_name[number];
+        *shared += number != NO_NAME;
+    }
+    return GRAPH_OK;
+}
+
+/* Fails unless each column of `like` has exactly one of ours, or may be empty. */
+static graph_status check_names(scope *scratch, const matching *job) {
+    const graph_table *like = job->like.table;
+    const graph_table *table = job->ours.table;
+    uint8_t *takers = NULL;
+    TRY(NEW_HOST(scratch, &takers, like->cols));
+    memset(takers, 0, (size_t)like->cols);
+    for (int64_t col = 0; col < table->cols; col++) {
+        int32_t place = job->places[col];
+        if (place == REPEATED || (place != ABSENT && takers[place]++ > 0)) {
+            return FAIL(scratch->context, GRAPH_ERROR_DATA,
+                        "%s: has two features called '%s', so they cannot be matched with those of "
+                        "%s; rename one, or give both the same features in the same order",
+                        (place == REPEATED ? like : table)->name, show_name(&job->ours, col).text,
+                        (place == REPEATED ? table : like)->name);
+        }
+    }
+    for (int64_t col = 0; !job->ours.open && col < like->cols; col++) {
+        if (takers[col] == 0) {
+            return FAIL(scratch->context, GRAPH_ERROR_DATA,
+                        "%s: lacks the feature '%s' of %s; add it, or spell it the same in both",
+                        table->name, show_name(&job->like, col).text, like->name);
+        }
+    }
+    return GRAPH_OK;
+}
+
+static graph_status place_extra_columns(graph_context *context, matching *job) {
+    int64_t extra = 0;
+    int64_t first = 0;
+    for (int64_t col = 0; col < job->ours.names.count; col++) {
+        if (job->places[col] == ABSENT) {
+            first = extra++ == 0 ? col : first;
+            job->places[col] = job->like.open ? (int32_t)job->result.cols++ : DROPPED;
+        }
+    }
+    if (job->result.cols > INT32_MAX) {
+        return FAIL(context, GRAPH_ERROR_DATA,
+                    "%s: has %lld columns together with %s; give at most 2^31 - 1",
+                    job->ours.table->name, (long long)job->result.cols, job->like.table->name);
+    }
+    if (extra > 0 && !job->like.open) {
+        snprintf(job->result.warning, sizeof job->result.warning,
+                 "%.160s: left out %lld of its features, which %.160s lacks, beginning with '%s'",
+                 job->ours.table->name, (long long)extra, job->like.table->name,
+                 show_name(&job->ours, first).text);
+    }
+    return GRAPH_OK;
+}
+
+static bool lists_entries(const graph_table *table) {
+    return span_is_one_of(span_of(table->format), "edges triplets");
+}
+
+static graph_status match_names(scope *scratch, matching *job) {
+    int64_t shared = 0;
+    TRY(look_up_names(scratch, job, &shared));
+    if (shared == 0 && job->like.naming != job->ours.naming) {
+        job->places = NULL;
+        return match_positions(scratch, job);
+    }
+    job->by_name = true;
+    TRY(check_names(scratch, job));
+    /* Two lists of entries may well have no column in common, but anything else is then a mistake,
+     * such as genes by their symbols in one table and by their ids in the other. */
+    if (shared == 0 && !(lists_entries(job->like.table) && lists_entries(job->ours.table))) {
+        return FAIL(scratch->context, GRAPH_ERROR_DATA,
+                    "%s: has none of the features of %s, such as '%s'; spell them the same in both",
+                    job->ours.table->name, job->like.table->name, show_name(&job->like, 0).text);
+    }
+    return place_extra_columns(scratch->context, job);
+}
+
+static graph_status match_columns(scope *scratch, const graph_table *like, const graph_table *table,
+                                  matching *job) {
+    REQUIRE(scratch->context, like);
+    REQUIRE(scratch->context, table);
+    *job = (matching){.result = {.cols = like->cols}};
+    TRY(column_set_of(scratch, like, &job->like));
+    TRY(column_set_of(scratch, table, &job->ours));
+    column_naming ours = job->ours.naming;
+    column_naming theirs = job->like.naming;
+    if (ours == COLUMNS_UNNAMED || theirs == COLUMNS_UNNAMED || like->cols == 0 ||
+        (ours == COLUMNS_COUNTED && theirs == COLUMNS_COUNTED)) {
+        return match_positions(scratch, job);
+    }
+    return have_same_names(&job->like, &job->ours) ? GRAPH_OK : match_names(scratch, job);
+}
+
+static graph_status report_match(call *frame, const graph_table *like, const graph_table *table,
+                                 int32_t *places, graph_column_match *match) {
+    REQUIRE(frame->context, places);
+    REQUIRE(frame->context, match);
+    matching job;
+    TRY(match_columns(&frame->scratch, like, table, &job));
+    for (int64_t col = 0; col < table->cols; col++) {
+        places[col] = job.places ? job.places[col] : (int32_t)col;
+    }
+    return sized_struct_reply(frame->context, match, &job.result, sizeof job.result);
+}
+
+graph_status graph_columns_match(graph_context *context, const graph_table *like,
+                                 const graph_table *table, int32_t *places,
+                                 graph_column_match *match) {
+    call frame;
+    TRY(call_begin_host(context, &frame));
+    return call_end(&frame, report_match(&frame, like, table, places, match));
+}
+
+/* The names of the common columns: those of `like`, and then our extra ones. */
+typedef struct common_names {
+    const matching *job;
+    int32_t *extra; /* our column for each */
+} common_names;
+
+static span spell_common(const void *source, int64_t index, char *digits) {
+    const common_names *names = source;
+    const id_list *like = &names->job->like.names;
+    return index < like->count
+               ? id_spelling(like, index, digits)
+               : id_spelling(&names->job->ours.names, names->extra[index - like->count], digits);
+}
+
+static graph_status name_columns(scope *owner, scope *scratch, const matching *job, id_list *out) {
+    int64_t known = job->like.names.count;
+    common_names names = {job, NULL};
+    TRY(NEW_HOST(scratch, &names.extra, job->result.cols - known));
+    for (int64_t col = 0; col < job->ours.names.count; col++) {
+        if (job->places[col] >= known) {
+            names.extra[job->places[col] - known] = (int32_t)col;
+        }
+    }
+    return names_gather(owner, spell_common, &names, job->result.cols, out);
+}
+
+graph_status table_align_columns(scope *owner, scope *scratch, graph_table *view,
+                                 const graph_table *like) {
+    if (!like) {
+        return GRAPH_OK;
+    }
+    matching job;
+    TRY(match_columns(scratch, like, view, &job));
+    if (job.result.warning[0] && view->warning_count < MAX_WARNINGS) {
+        snprintf(view->warnings[view->warning_count++], MESSAGE_BYTES, "%s", job.result.warning);
+    }
+    if (!job.places && job.result.cols == view->cols) {
+        return GRAPH_OK;
+    }
+    TRY(job.places ? table_move_columns(owner, view, job.places, job.result.cols) : GRAPH_OK);
+    view->cols = job.result.cols;
+    view->col_ids = view->symbols = (id_list){0};
+    view->base = like->open_ended ? like->base : view->base;
+    view->cols_apart = "these have been matched with the columns of another table";
+    return job.by_name ? name_columns(owner, scratch, &job, &view->col_ids) : GRAPH_OK;
+}
+
+static graph_status align_columns(call *frame, const graph_table *like, const graph_table *table) {
+    REQUIRE(frame->context, like);
+    REQUIRE(frame->context, table);
+    graph_table *result = NULL;
+    TRY(NEW_RESULT(frame, &result));
+    scope memory = result->memory;
+    *result = *table;
+    result->memory = memory;
+    result->warning_count = 0;
+    return table_align_columns(&frame->result, &frame->scratch, result, like);
+}
+
+graph_status graph_columns_align(graph_context *context, const graph_table *like,
+                                 const graph_table *table, graph_table **out) {
+    call frame;
+    TRY(call_begin_making_host(context, &frame, out));
+    return call_end(&frame, align_columns(&frame, like, table));
+}

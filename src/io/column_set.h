@@ -1,0 +1,31 @@
+/* What a table says of its columns, as far as it bears on matching them with another's. */
+#ifndef GRAPH_SRC_IO_COLUMN_SET_H
+#define GRAPH_SRC_IO_COLUMN_SET_H
+
+#include "io/table_state.h"
+
+typedef enum column_naming {
+    COLUMNS_UNNAMED,
+    COLUMNS_COUNTED, /* a header such as 0, 1, 2, which programs write for want of names */
+    COLUMNS_NAMED
+} column_naming;
+
+typedef struct column_set {
+    const graph_table *table;
+    column_naming naming;
+    id_list names; /* numbers, if the columns are unnamed */
+    bool open;     /* a column that the table does not list is empty, and not unknown */
+} column_set;
+
+/* The names point into the table, or into `scratch`. */
+MUST_USE graph_status column_set_of(scope *scratch, const graph_table *table, column_set *set);
+
+/* Gives the name at `index`. One that is a number may be spelled into `digits`, which has
+ * NUMBER_BYTES. */
+typedef span name_getter(const void *source, int64_t index, char *digits);
+
+/* Copies `count` names into `keep`. */
+MUST_USE graph_status names_gather(scope *keep, name_getter *spell, const void *source,
+                                   int64_t count, id_list *out);
+
+#endif
