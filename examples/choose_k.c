@@ -43,7 +43,9 @@ int main(int argc, char **argv) {
     graph_table *table = NULL;
     graph_matrix *rows = NULL;
     graph_index *index = NULL;
-    graph_read_options reading = {.size = sizeof reading, .expect = GRAPH_EXPECT_FEATURES};
+    graph_read_options reading;
+    graph_read_options_init(&reading, sizeof reading);
+    reading.expect = GRAPH_EXPECT_FEATURES;
 
     /* Success is 0, so the first failure ends the chain. */
     bool failed = graph_table_read(context, argv[1], &reading, &table);

@@ -28,7 +28,10 @@ int main(int argc, char **argv) {
                   graph_matrix_prepare(context, counts, GRAPH_PREPARE_TFIDF, NULL, &documents) ||
                   graph_similarity_lists(context, documents, NULL, &options, &lists) ||
                   graph_csr_from_lists(context, lists, GRAPH_KIND_SIMILARITY, &pairs);
-    graph_write_options names = {.size = sizeof names, .value_name = "similarity", .rows = table};
+    graph_write_options names;
+    graph_write_options_init(&names, sizeof names);
+    names.value_name = "similarity";
+    names.rows = table;
     failed = failed || graph_csr_write(context, "-", pairs, &names);
     if (failed) {
         fprintf(stderr, "%s\n", graph_context_error(context));

@@ -8,7 +8,9 @@ enum {
 };
 
 static bool print_scores(graph_context *context, const graph_table *table, graph_array scores) {
-    graph_write_options names = {.size = sizeof names, .rows = table};
+    graph_write_options names;
+    graph_write_options_init(&names, sizeof names);
+    names.rows = table;
     graph_dense_writer *writer = NULL;
     bool failed =
         graph_dense_writer_open(context, "-", scores.rows, scores.cols, &names, &writer) ||
@@ -27,7 +29,9 @@ int main(int argc, char **argv) {
     graph_matrix *rows = NULL;
     graph_pca *model = NULL;
     graph_matrix *scores = NULL;
-    graph_read_options reading = {.size = sizeof reading, .expect = GRAPH_EXPECT_FEATURES};
+    graph_read_options reading;
+    graph_read_options_init(&reading, sizeof reading);
+    reading.expect = GRAPH_EXPECT_FEATURES;
 
     /* Success is 0, so the first failure ends the chain. */
     bool failed = graph_table_read(context, argv[1], &reading, &table);

@@ -58,10 +58,28 @@ Test(cli_communities, cpm_is_reported_beside_the_modularity_at_resolution_1) {
     }
 }
 
+/* Seven of the fifteen pairs are edges, and each triangle gains 3 - 3 * 7/15. */
+Test(cli_communities, cpm_takes_the_density_unless_it_is_given_a_resolution) {
+    const char *input = write_text("graph.txt", TRIANGLES);
+    for (const char *const *method = METHODS; *method; method++) {
+        outcome result = GRAPHTOOL(*method, input, "--objective", "cpm", "--json", "--validate");
+        cr_assert_str_empty(result.err);
+        cr_assert_eq(summary_number(result, "communities"), 2);
+        cr_assert_float_eq(summary_number(result, "resolution"), 7.0 / 15, 1e-15);
+        cr_assert_float_eq(summary_number(result, "cpm"), 3.2, 1e-12);
+    }
+    const char *labels = write_text("labels.txt", "a 0\nb 0\nc 0\nx 1\ny 1\nz 1\n");
+    outcome result = GRAPHTOOL("score", input, labels, "--json", "--validate");
+    cr_assert_float_eq(summary_number(result, "cpm_resolution"), 7.0 / 15, 1e-15);
+    cr_assert_float_eq(summary_number(result, "cpm"), 3.2, 1e-12);
+    cr_assert_float_eq(summary_number(result, "modularity"), 5.0 / 14, 1e-15);
+}
+
 Test(cli_communities, cpm_warns_where_the_resolution_leaves_everyone_alone) {
     const char *input = write_text("graph.txt", TRIANGLES);
     for (const char *const *method = METHODS; *method; method++) {
-        outcome result = GRAPHTOOL(*method, input, "--objective", "cpm", "--json", "-q");
+        outcome result =
+            GRAPHTOOL(*method, input, "--objective", "cpm", "--resolution", "1", "--json", "-q");
         assert_outcome(result, 0, "warning: CPM leaves every vertex alone at resolution 1, ");
         assert_outcome(result, 0, "give a --resolution");
         cr_assert_eq(summary_number(result, "communities"), 6);

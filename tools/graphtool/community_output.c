@@ -47,12 +47,15 @@ void communities_warn_if_all_alone(job *run, const method_options *options,
     for (int index = 0; index < resolutions->count; index++) {
         const graph_partition *one = graph_partition_at_resolution(communities, index);
         if (graph_partition_count(one) == graph_partition_labels(one).rows) {
+            char density[32];
+            snprintf(density, sizeof density, "%g", graph_partition_resolution(one));
+            bool typed = resolutions->values[index] != GRAPH_RESOLUTION_DEFAULT;
             char warning[256];
             snprintf(warning, sizeof warning,
-                     "CPM leaves every vertex alone at resolution %g, since no edge weighs more "
+                     "CPM leaves every vertex alone at resolution %.32s, since no edge weighs more "
                      "than that; give a --resolution well below the weights, such as 0.05 where "
                      "they are 1",
-                     graph_partition_resolution(one));
+                     typed ? resolutions->spellings[index] : density);
             job_warn(run, warning);
         }
     }

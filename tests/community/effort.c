@@ -1,0 +1,130 @@
+/* More effort never gives worse communities, and no two of them gain by merging. */
+#include "support/arrays.h"
+#include "support/verdicts.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+typedef graph_status finder(graph_context *context, const graph_csr *graph,
+                            const graph_community_options *options, graph_partition **out);
+
+static finder *const METHODS[] = {graph_louvain, graph_leiden};
+static const graph_effort EFFORTS[] = {GRAPH_EFFORT_FAST, GRAPH_EFFORT_DEFAULT, GRAPH_EFFORT_BEST};
+
+static edge_list path(int64_t vertices) {
+    edge_list edges = edges_new(vertices, false);
+    for (int64_t vertex = 1; vertex < vertices; vertex++) {
+        edges_add(&edges, vertex - 1, vertex, 1);
+    }
+    return edges;
+}
+
+static edge_list cycle(int64_t vertices) {
+    edge_list edges = path(vertices);
+    edges_add(&edges, vertices - 1, 0, 1);
+    return edges;
+}
+
+/* The hub is the last vertex. */
+static edge_list wheel(int64_t vertices) {
+    int64_t rim = vertices - 1;
+    edge_list edges = edges_new(vertices, false);
+    for (int64_t vertex = 0; vertex < rim; vertex++) {
+        edges_add(&edges, vertex, (vertex + 1) % rim, 1);
+        edges_add(&edges, vertex, rim, 1);
+    }
+    return edges;
+}
+
+static graph_partition *find(graph_context *context, finder *method, const graph_csr *graph,
+                             graph_effort effort, uint64_t seed) {
+    graph_community_options options;
+    graph_community_options_init(&options, sizeof options);
+    options.effort = effort;
+    options.seed = seed;
+    graph_partition *found = NULL;
+    ASSERT_OK(context, method(context, graph, &options, &found));
+    return found;
+}
+
+/* Merging gains modularity if 2m times the edges between two communities exceeds the product of
+ * their volumes. The list has each edge once. */
+static void expect_no_merge_gains(graph_context *context, const edge_list *edges,
+                                  const graph_partition *found) {
+    int64_t count = graph_partition_count(found);
+    int32_t *labels = host_copy(context, graph_partition_labels(found), GRAPH_INT32);
+    int64_t *volumes = host_new(count, sizeof *volumes);
+    int64_t *between = host_new(count * count, sizeof *between);
+    for (int64_t at = 0; at < edges->count; at++) {
+        int32_t one = labels[edges->from[at]];
+        int32_t other = labels[edges->to[at]];
+        volumes[one]++;
+        volumes[other]++;
+        between[one * count + other]++;
+        between[other * count + one]++;
+    }
+    int64_t gaining = 0;
+    for (int64_t one = 0; one < count; one++) {
+        for (int64_t other = 0; other < one; other++) {
+            gaining +=
+                2 * edges->count * between[one * count + other] > volumes[one] * volumes[other];
+        }
+    }
+    cr_expect_eq(gaining, 0, "%lld merges gain on %lld vertices", (long long)gaining,
+                 (long long)edges->rows);
+    free(between);
+    free(volumes);
+    free(labels);
+}
+
+/* Tries the first `efforts` of them, each of which must reach `least`. Frees the list. */
+static void check_efforts(graph_context *context, edge_list edges, int efforts, double least) {
+    graph_csr *graph = edges_to_csr(context, &edges);
+    for (int64_t method = 0; method < COUNT(METHODS); method++) {
+        double before = least;
+        for (int at = 0; at < efforts; at++) {
+            graph_partition *found = find(context, METHODS[method], graph, EFFORTS[at], 0);
+            double modularity = graph_partition_modularity(found);
+            cr_expect_geq(modularity, before, "%lld vertices, method %d, effort %d: %f after %f",
+                          (long long)edges.rows, (int)method, EFFORTS[at], modularity, before);
+            assert_valid_communities(context, "an effort", graph, found, 1);
+            expect_no_merge_gains(context, &edges, found);
+            graph_partition_destroy(found);
+            before = modularity;
+        }
+    }
+    graph_csr_destroy(graph);
+    edges_free(&edges);
+}
+
+/* A cycle of n vertices in k equal arcs has the modularity 1 - k/n - 1/k, which is at most
+ * 1 - 2/sqrt(n). A path has one cut fewer. */
+BACKEND_TEST(effort, never_loses_on_paths_cycles_and_wheels) {
+    check_efforts(context, path(1000), 3, 1 - 2 / sqrt(1000));
+    check_efforts(context, cycle(2000), 3, 1 - 2 / sqrt(2000) - 0.0005);
+    check_efforts(context, wheel(300), 3, 0);
+}
+
+BACKEND_TEST(large_effort, falls_back_to_the_fast_run_where_annealing_loses) {
+    check_efforts(context, wheel(110000), 2, 0);
+}
+
+/* No partition of a complete bipartite graph has a modularity above 0, that of one community. */
+BACKEND_TEST(effort, is_never_below_one_community) {
+    enum {
+        SIDE = 70,
+        SEEDS = 5
+    };
+    edge_list edges = edges_new(2 * (int64_t)SIDE, false);
+    for (int64_t pair = 0; pair < (int64_t)SIDE * SIDE; pair++) {
+        edges_add(&edges, pair / SIDE, SIDE + pair % SIDE, 1);
+    }
+    graph_csr *graph = edges_consume(context, edges);
+    for (int trial = 0; trial < COUNT(METHODS) * SEEDS; trial++) {
+        graph_partition *found =
+            find(context, METHODS[trial / SEEDS], graph, GRAPH_EFFORT_DEFAULT, trial % SEEDS);
+        cr_expect_geq(graph_partition_modularity(found), 0);
+        graph_partition_destroy(found);
+    }
+    graph_csr_destroy(graph);
+}
