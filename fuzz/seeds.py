@@ -16,6 +16,11 @@ import scipy.sparse
 
 BANNER = b"%%MatrixMarket matrix "
 MATRIX = BANNER + b"coordinate real general\n% note\n3 3 3\n1 2 .5\n2 3 -1.5D+02\n1 2 +2\n"
+METADATA = b"".join(
+    b"% libgraph: " + line + b"\n"
+    for line in (b"values distances", b"sides one", b"row_numbers 7 1", b"column_ids a%20\\ b 7",
+                 b"column_symbols % x", b"labels y")
+)  # fmt: skip
 DENSE = np.array([[1, 0, 2], [0, -3, 0], [4, 0, 5]])
 
 
@@ -93,6 +98,7 @@ SEEDS = {
         BANNER + b"coordinate complex hermitian\n2 2 2\n1 1 1 0\n2 1 0.25 -3e-2\n",
         BANNER + b"array complex hermitian\n2 2\n1 0\n2 3\n4 0\n",
         BANNER + b"array integer general\n1 2\n7\n8\n",
+        BANNER + b"coordinate real general\n" + METADATA + b"1 2 1\n1 2 .5\n",
     ],
     "npy": [
         *(npy(DENSE.astype(kind)) for kind in ("?", "u1", ">i2", "u8", "f2", "f4", "c16")),

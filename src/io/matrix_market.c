@@ -3,6 +3,7 @@
 #include "io/formats.h"
 #include "io/matrix_market_header.h"
 #include "io/plain_line.h"
+#include "io/table_entries.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -285,6 +286,52 @@ static graph_status shape_array(reading *job, const matrix_header *header, bool 
     return GRAPH_OK;
 }
 
+static bool is_same_pair(const graph_table *table, int64_t first, int64_t second) {
+    return second < table->entries && table->row_indices[first] == table->row_indices[second] &&
+           table->col_indices[first] == table->col_indices[second];
+}
+
+static bool have_same_value(const graph_table *table, int64_t first, int64_t second) {
+    const stored_value *real = table->values.data;
+    const stored_value *imaginary = table->imaginary.data;
+    return (!real || real[first].integer == real[second].integer) &&
+           (!imaginary || imaginary[first].real == imaginary[second].real);
+}
+
+/* A symmetric file with entries in both triangles may list each pair once, on either side, or be
+ * written out in full, with each pair twice alike. Anything between has no one meaning. */
+static graph_status settle_both_triangles(reading *job, int64_t line) {
+    graph_table *table = job->table;
+    graph_table sorted = *table;
+    TRY(table_sort(job->scratch, &sorted, ORDER_BY_PAIR));
+    bool repeats = false;
+    bool in_full = true;
+    for (int64_t at = 0; at < sorted.entries; at++) {
+        if (sorted.row_indices[at] != sorted.col_indices[at]) {
+            bool twice = is_same_pair(&sorted, at, at + 1);
+            repeats = repeats || twice;
+            in_full = in_full && twice && have_same_value(&sorted, at, at + 1) &&
+                      !is_same_pair(&sorted, at, at + 2);
+            at += twice;
+        }
+    }
+    if (repeats && !in_full) {
+        return TEXT_FAIL(&job->text, line,
+                         "a symmetric matrix has entries on both sides of its diagonal, and some "
+                         "pairs more than once; call it 'general', or use --weights none");
+    }
+    int64_t kept = 0;
+    for (int64_t at = 0; repeats && at < sorted.entries; kept++) {
+        table->row_indices[kept] = sorted.row_indices[at];
+        table->col_indices[kept] = sorted.col_indices[at];
+        entries_copy_value(table, kept, &sorted, at);
+        at += sorted.row_indices[at] == sorted.col_indices[at] ? 1 : 2;
+    }
+    table_shorten(table, repeats ? kept : table->entries);
+    entries_free(job->scratch, &sorted);
+    return GRAPH_OK;
+}
+
 static graph_status fill_table(reading *job, matrix_reader *matrix) {
     graph_table *table = job->table;
     const matrix_header *header = &matrix->header;
@@ -299,10 +346,8 @@ static graph_status fill_table(reading *job, matrix_reader *matrix) {
     table->ids = (id_list){.count = header->rows, .first = 1};
     table->base = 1;
     TRY(settle_values(job, matrix));
-    if (matrix->notes.upper_line && matrix->notes.lower_line) {
-        reading_warn(job, matrix->notes.upper_line,
-                     "a symmetric matrix has entries on both sides of its diagonal, so a pair "
-                     "listed twice is summed; call it 'general' if it is written out in full");
+    if (matrix->notes.upper_line && matrix->notes.lower_line && table->repeats_sum) {
+        TRY(settle_both_triangles(job, matrix->notes.upper_line));
     }
     if (header->dense) {
         TRY(shape_array(job, header, table->symmetry == GRAPH_SKEW_SYMMETRIC, &table->values));

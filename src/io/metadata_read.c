@@ -1,6 +1,7 @@
 /* Parses metadata, and gives a table the names, labels and marks that it holds. */
 #include "graph/rules/rule.h"
 #include "io/metadata.h"
+#include "io/table_placement.h"
 
 static graph_status refuse_word(const reading *job, span word) {
     return TEXT_FAIL(&job->text, job->text.line,
@@ -109,68 +110,6 @@ static graph_status check_count(const reading *job, int64_t count, const char *w
     return GRAPH_OK;
 }
 
-/* Gives each id of `sought` its position in `within`, or -1. */
-static graph_status locate(scope *scratch, const id_list *sought, const id_list *within,
-                           int32_t **positions) {
-    char digits[NUMBER_BYTES];
-    dictionary index = {.memory = scratch};
-    int32_t *first_at = NULL;
-    bool is_range = !within->offsets && !within->numbers;
-    TRY(NEW_HOST(scratch, positions, sought->count));
-    TRY(NEW_HOST(scratch, &first_at, is_range ? 0 : within->count));
-    for (int64_t at = is_range ? -1 : within->count - 1; at >= 0; at--) {
-        int64_t number = 0;
-        TRY(context_poll(scratch->context));
-        TRY(dictionary_add(&index, id_spelling(within, at, digits), &number));
-        first_at[number] = (int32_t)at;
-    }
-    for (int64_t at = 0; at < sought->count; at++) {
-        span id = id_spelling(sought, at, digits);
-        int64_t number = is_range ? 0 : dictionary_find(&index, id);
-        if (!is_range) {
-            (*positions)[at] = number == NO_NAME ? -1 : first_at[number];
-        } else {
-            bool inside = span_to_count(id, &number) && number >= within->first &&
-                          number - within->first < within->count;
-            (*positions)[at] = inside ? (int32_t)(number - within->first) : -1;
-        }
-    }
-    return context_poll(scratch->context);
-}
-
-/* Turns the entries' indices into `old_ids` into indices into `new_ids`. */
-static graph_status renumber(reading *job, const id_list *old_ids, const id_list *new_ids,
-                             int32_t *indices) {
-    int32_t *positions = NULL;
-    TRY(locate(job->scratch, old_ids, new_ids, &positions));
-    for (int64_t entry = 0; entry < job->table->entries; entry++) {
-        if (positions[indices[entry]] < 0) {
-            char digits[NUMBER_BYTES];
-            return READ_FAIL(job,
-                             "its metadata lacks the id '%s'; write the file again, or remove the "
-                             "lines that have '" METADATA_MARK "'",
-                             span_excerpt(id_spelling(old_ids, indices[entry], digits)).text);
-        }
-        indices[entry] = positions[indices[entry]];
-    }
-    return GRAPH_OK;
-}
-
-/* Moves each entry to the place that its two ids have in these lists. Without `col_ids`, the
- * columns are the rows. */
-static graph_status place_entries(reading *job, id_list ids, id_list col_ids) {
-    graph_table *table = job->table;
-    id_list old_cols = table_col_ids(table);
-    TRY(renumber(job, &table->ids, &ids, table->row_indices));
-    TRY(renumber(job, &old_cols, col_ids.given ? &col_ids : &ids, table->col_indices));
-    table->ids = ids;
-    table->col_ids = col_ids;
-    table->rows = ids.count;
-    table->cols = col_ids.given ? col_ids.count : ids.count;
-    table->cols_apart = NULL;
-    return GRAPH_OK;
-}
-
 static graph_status name_matrix(reading *job, const metadata *found, id_list ids, id_list col_ids) {
     graph_table *table = job->table;
     if (ids.given) {
@@ -210,14 +149,14 @@ graph_status metadata_apply(reading *job, metadata *found) {
     TRY(make_ids(job, found, LIST_ROW_IDS, &ids));
     TRY(make_ids(job, found, LIST_COLUMN_IDS, &col_ids));
     if (strcmp(table->format, "edges") == 0 && ids.given && table->symmetry == GRAPH_GENERAL) {
-        TRY(place_entries(job, ids, col_ids));
+        TRY(table_place_entries(job->scratch, table, ids, col_ids));
     } else {
         TRY(name_matrix(job, found, ids, col_ids));
     }
     /* Some rows of a self-join are a graph on all of its vertices. */
     if (found->rows_among_columns && job->options.expect == GRAPH_EXPECT_GRAPH && !table->dense &&
         table->symmetry == GRAPH_GENERAL && table->col_ids.given && !table->open_ended) {
-        TRY(place_entries(job, table->col_ids, (id_list){0}));
+        TRY(table_place_entries(job->scratch, table, table->col_ids, (id_list){0}));
     } else {
         TRY(restore_labels(job, found));
     }

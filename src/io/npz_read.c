@@ -170,8 +170,8 @@ static graph_status fill_coordinates(reading *job, const bundle *found) {
                         &table->col_indices);
 }
 
-/* SciPy's three letters. A file that was saved by hand has none, and is nearly always CSR or COO.
- */
+/* SciPy's three letters. A file that was saved by hand has none, and its arrays and the table's
+ * shape tell instead. */
 static excerpt layout_of(reading *job, const bundle *found) {
     const npy_array *format = &found->parts[FORMAT];
     int64_t step = format->header.kind == 'U' ? 4 : 1;
@@ -181,11 +181,17 @@ static excerpt layout_of(reading *job, const bundle *found) {
         char letters[] = {bytes[0], bytes[step], bytes[2 * step]};
         return span_excerpt((span){letters, letters + sizeof letters});
     }
-    if (found->parts[INDPTR].values.data) {
-        reading_warn(job, 0, "has no 'format', so it is taken as CSR");
+    const graph_array *offsets = &found->parts[INDPTR].values;
+    if (!offsets->data) {
+        return (excerpt){"coo"};
+    }
+    const graph_table *table = job->table;
+    if (table->rows == table->cols) {
+        reading_warn(job, 0,
+                     "has no 'format', so it is taken as CSR; if it is CSC, use --transpose");
         return (excerpt){"csr"};
     }
-    return (excerpt){"coo"};
+    return offsets->rows * offsets->cols == table->cols + 1 ? (excerpt){"csc"} : (excerpt){"csr"};
 }
 
 static graph_status fill_sparse(reading *job, const bundle *found) {
@@ -197,20 +203,20 @@ static graph_status fill_sparse(reading *job, const bundle *found) {
                          "array.reshape(array.shape[0], -1)",
                          (long long)(shape->rows * shape->cols));
     }
-    excerpt layout = layout_of(job, found);
-    if (!span_is_one_of(span_of(layout.text), "csr csc coo")) {
-        return READ_FAIL(job, "the matrix is stored as '%s'; save matrix.tocsr()", layout.text);
-    }
     const npy_array *data = &found->parts[DATA];
     table->entries = data->values.rows * data->values.cols;
     TRY(check_part(job, found, SHAPE, 2));
-    TRY(check_part(job, found, DATA, table->entries));
     table->rows = table->ids.count = element_count(&found->parts[SHAPE].values, 0);
     table->cols = element_count(&found->parts[SHAPE].values, 1);
     if (table->rows < 0 || table->cols < 0) {
         return READ_FAIL(job, "its shape is negative or beyond 2^63; write the matrix again");
     }
     TRY(reading_check_shape(job, 0, table->rows, table->cols));
+    excerpt layout = layout_of(job, found);
+    if (!span_is_one_of(span_of(layout.text), "csr csc coo")) {
+        return READ_FAIL(job, "the matrix is stored as '%s'; save matrix.tocsr()", layout.text);
+    }
+    TRY(check_part(job, found, DATA, table->entries));
     TRY(span_is(span_of(layout.text), "coo")
             ? fill_coordinates(job, found)
             : fill_compressed(job, found, span_is(span_of(layout.text), "csr")));

@@ -15,7 +15,8 @@ Test(cli_convert, sends_ids_beside_the_output_and_takes_them_back) {
     cr_assert_eq(summary_number(result, "sum"), 8);
     cr_assert(strstr(result.out, "out.mtx.ids"));
     cr_assert_str_eq(read_bytes(matrix, NULL),
-                     "%%MatrixMarket matrix coordinate integer symmetric\n3 3 2\n2 1 3\n3 2 1\n");
+                     "%%MatrixMarket matrix coordinate integer symmetric\n"
+                     "% libgraph: row_ids =b a f\n3 3 2\n2 1 3\n3 2 1\n");
     result = GRAPHTOOL("convert", matrix, "-", "--to", "csv", "--ids", scratch_path("out.mtx.ids"));
     cr_assert_str_eq(result.out, "source,target,weight\n'=b,a,3\na,'=b,3\na,f,1\nf,a,1\n");
 }
@@ -36,8 +37,8 @@ Test(cli_convert, warns_of_older_files_beside_the_output_and_keeps_them) {
     const char *isolated =
         write_text("in.mtx", "%%MatrixMarket matrix coordinate pattern general\n3 3 1\n1 2\n");
     outcome result = GRAPHTOOL("convert", isolated, scratch_path("out.tsv"));
-    assert_outcome(result, 0, "does not keep isolated vertices");
     assert_outcome(result, 0, "(.ids, .columns, .labels)");
+    assert_outcome(GRAPHTOOL("convert", isolated, "-"), 0, "does not keep isolated vertices");
 }
 
 Test(cli_convert, transposes_and_chooses_weights) {

@@ -30,7 +30,7 @@ Test(cli_similarity, lists_by_top_or_threshold) {
     assert_printed(JACCARD("--threshold", "0.9"), SIMILARITIES);
     assert_printed(JACCARD("--top", "1", "--rows", "1:"), SIMILARITIES "b\ta\t0.75\nc\tb\t0.25\n");
     assert_printed(JACCARD("--top", "1", write_text("b.csv", "id,p,q,r,s\nz,0,0,1,1\n")),
-                   SIMILARITIES "a\tz\t0.25\nb\tz\t0.5\nc\tz\t0.5\n");
+                   "query\tmatch\tsimilarity\na\tz\t0.25\nb\tz\t0.5\nc\tz\t0.5\n");
     outcome result = JACCARD("--top", "1", "--graph", "mutual", "--json");
     cr_assert_eq(summary_number(result, "edges"), 1);
     cr_assert_eq(summary_number(result, "components"), 2);
@@ -78,7 +78,7 @@ Test(cli_similarity, compares_listed_pairs_by_their_ids) {
     assert_printed(JACCARD("--pairs", pairs), SIMILARITIES "a\ta\t1.0\na\tc\t0.0\nc\tb\t0.25\n");
     const char *other = write_text("b.csv", "id,p,q,r,s\ny,1,0,0,0\nz,0,0,1,1\n");
     assert_printed(JACCARD(other, "--distance", "--pairs", write_text("pairs.txt", "b y\na z\n")),
-                   DISTANCES "a\tz\t0.75\nb\ty\t0.75\n");
+                   "query\tmatch\tdistance\na\tz\t0.75\nb\ty\t0.75\n");
     assert_outcome(JACCARD(other, "--pairs", write_text("pairs.txt", "a b\n")), 1,
                    "'b' is no row of");
 }

@@ -56,6 +56,6 @@ Test(pieces, are_written_in_order_or_leave_no_file) {
     cr_assert_eq(scratch_count(), 0);
     ASSERT_OK(context, graph_pieces_write(context, path, &pieces, NULL));
     cr_assert_str_eq(read_bytes(path, NULL),
-                     "source\ttarget\tweight\n0\t2\t0.5\n0\t0\t4.0\n1\t2\t0.5\n1\t0\t4.0\n");
+                     "query\tmatch\tweight\n0\t2\t0.5\n0\t0\t4.0\n1\t2\t0.5\n1\t0\t4.0\n");
     close_context(context);
 }

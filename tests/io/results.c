@@ -23,12 +23,14 @@ BACKEND_TEST(results, a_store_is_written_with_the_ids_of_its_tables) {
     options.cols = cols;
     options.report = &report;
     ASSERT_OK(context, graph_csr_write(context, scratch_path("out.csv"), csr, &options));
-    assert_text(scratch_path("out.csv"), "source,target,weight\nb,q,0.1\nb,r,2.0\n'=a,p,3.0\n");
+    assert_text(scratch_path("out.csv"), "query,match,weight\nb,q,0.1\nb,r,2.0\n'=a,p,3.0\n");
     cr_assert_eq(report.side_files, 0);
 
     ASSERT_OK(context, graph_csr_write(context, scratch_path("out.mtx"), csr, &options));
     assert_text(scratch_path("out.mtx"),
-                "%%MatrixMarket matrix coordinate real general\n2 3 3\n1 2 0.1\n1 3 2\n2 1 3\n");
+                "%%MatrixMarket matrix coordinate real general\n% libgraph: sides two\n"
+                "% libgraph: row_ids b =a\n% libgraph: column_ids p q r\n"
+                "2 3 3\n1 2 0.1\n1 3 2\n2 1 3\n");
     cr_assert_eq(report.side_files, 1 << GRAPH_SIDE_IDS | 1 << GRAPH_SIDE_COLUMNS);
     assert_text(scratch_path("out.mtx.ids"), "b\n=a\n");
     assert_text(scratch_path("out.mtx.columns"), "p\nq\nr\n");

@@ -61,14 +61,14 @@ static long double make_value(uint64_t *state, value_kind kind) {
     }
 }
 
-/* A path keeps every vertex in an edge list. */
+/* Some vertices may be isolated. */
 static model make_model(uint64_t *state, value_kind kind) {
     model matrix = {.side = 2 + (int)random_below(state, MAX_SIDE - 1),
                     .symmetric = kind == WEIGHTS || random_below(state, 3) == 0};
     make_names(state, &matrix);
     for (int row = 0; row < matrix.side; row++) {
         for (int col = 0; col < (matrix.symmetric ? row + (kind != WEIGHTS) : matrix.side); col++) {
-            if (row == col + 1 || random_below(state, 3) == 0) {
+            if ((row == 1 && col == 0) || random_below(state, 3) == 0) {
                 matrix.cells[row][col] = make_value(state, kind);
                 matrix.cells[col][row] =
                     matrix.symmetric ? matrix.cells[row][col] : matrix.cells[col][row];
@@ -170,9 +170,9 @@ static void go_round(graph_context *context, const char *name, const char *forma
     graph_write_report report = {.size = sizeof report};
     graph_write_options writing = {.size = sizeof writing, .format = format, .report = &report};
     ASSERT_OK(context, graph_table_write(context, scratch_path(name), table, &writing));
-    graph_read_options reading = {.size = sizeof reading,
-                                  .format = format,
-                                  .ids = report.side_files ? scratch_path(ids) : NULL};
+    bool by_option = report.side_files && seed % 3 == 0;
+    graph_read_options reading = {
+        .size = sizeof reading, .format = format, .ids = by_option ? scratch_path(ids) : NULL};
     graph_table *again = NULL;
     cr_assert_eq(graph_table_read(context, scratch_path(name), &reading, &again), GRAPH_OK,
                  "%s: %s\n%s", shown, graph_context_error(context),

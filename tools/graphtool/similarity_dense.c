@@ -65,6 +65,7 @@ static graph_status open_writer(dense_stream *stream, const similarity_command *
         return job_fail(stream->run, GRAPH_ERROR_IO, "out of memory; free some");
     }
     TRY(writer_status(stream, graph_context_set_threads(stream->host, job_threads(stream->run))));
+    TRY(writer_status(stream, graph_context_set_outputs(stream->host, stream->run->outputs)));
     graph_write_options options = file->options;
     options.value_name = command->result.value_name;
     options.rows = similarity_rows(command);
