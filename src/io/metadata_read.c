@@ -70,6 +70,7 @@ graph_status metadata_take_line(reading *job, span line, metadata *found) {
         return GRAPH_OK;
     }
     span key = span_take_word(&line);
+    line = span_trim(line);
     found->holds_distances |= span_is(key, "values") && span_is(line, "distances");
     found->two_sides |= span_is(key, "sides") && span_is(line, "two");
     found->rows_among_columns |= span_is(key, "sides") && span_is(line, "one");

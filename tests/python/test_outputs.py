@@ -47,13 +47,13 @@ class Together(OutputTest):
             self.write(name, "old")
         before = self.files()
         for arguments in (
-            ("pca", IRIS, "--model", "old.npz", "-o", "full.npy"),
+            ("pca", IRIS, "--components=2", "--model", "old.npz", "-o", "full.npy"),
             ("louvain", KARATE, "-o", "old.tsv", "--report", "full.html"),
             ("louvain", KARATE, "-o", "full.tsv", "--report", "old.html"),
             ("leiden", KARATE, "-o", "old.tsv", "--community-graph", "full.mtx"),
             ("leiden", KARATE, "-o", "full.tsv", "--community-graph", "old.mtx"),
-            ("classify", IRIS, "-o", "old.tsv", "--probabilities", "full.npy"),
-            ("classify", IRIS, "-o", "full.tsv", "--probabilities", "old.tsv"),
+            ("classify", IRIS, "-k3", "-o", "old.tsv", "--probabilities", "full.npy"),
+            ("classify", IRIS, "-k3", "-o", "full.tsv", "--probabilities", "old.tsv"),
         ):
             with self.subTest(arguments):
                 self.assertIn("No space left", self.refusal(*arguments))
