@@ -26,6 +26,7 @@ typedef struct graph_knn_options {
     double recall;
     uint64_t seed;            /* of a search for a recall; default 0 */
     const graph_share *share; /* of the rows, for graph_knn alone; the default, NULL, is all */
+    uint64_t initialized;     /* set by graph_knn_options_init */
 } graph_knn_options;
 
 /* Sets the defaults. Call it as graph_knn_options_init(&options, sizeof options). */

@@ -1,5 +1,6 @@
 /* A matrix is rows to compare: sparse or dense, checked, and immutable. The caller destroys every
- * `out`. Values count as their nearest float32. */
+ * `out`. Sparse values are float32. Dense values keep their precision, up to that of float64, and
+ * lie within the range of float32. */
 #ifndef GRAPH_MATRIX_H
 #define GRAPH_MATRIX_H
 
@@ -26,13 +27,16 @@ GRAPH_CALL graph_status graph_matrix_wrap_csr(graph_context *context, const grap
 
 /* Borrows an array of any type and layout, on the host or on the context's GPU, which must stay
  * unchanged until the matrix is destroyed. Rows on the host go to the GPU as calls need them.
- * GRAPH_ERROR_DATA names the first row with a value that is not finite in float32. Linear time. */
+ * GRAPH_ERROR_DATA names the first row with a value that is not finite in float32, or with an
+ * integer that float64 would round. Values that are all too small for float32 are refused too.
+ * Linear time. */
 GRAPH_CALL graph_status graph_matrix_wrap_array(graph_context *context, const graph_array *array,
                                                 graph_matrix **out);
 
 /* A new matrix in the device's memory, sparse if `matrix` is and zeros stay zeros. What the
  * preparation learns of the columns, or of the rows' totals, comes from `corpus`, or with NULL from
- * `matrix` itself. Linear time. */
+ * `matrix` itself. Its values are float32, but for dense rows that float32 would round: those are
+ * float64 after NONE and L2, and so is any result of STANDARDIZE by such a corpus. Linear time. */
 GRAPH_CALL graph_status graph_matrix_prepare(graph_context *context, const graph_matrix *matrix,
                                              graph_preparation preparation,
                                              const graph_matrix *corpus, graph_matrix **out);

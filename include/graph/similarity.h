@@ -21,6 +21,7 @@ typedef struct graph_similarity_options {
     double threshold; /* the worst value to list, rounded to float32; the default, NaN, is none */
     int64_t upper;    /* not 0: a self-join lists each pair once, under its smaller row */
     const graph_share *share; /* of the rows that are searched; the default, NULL, is all */
+    uint64_t initialized;     /* set by graph_similarity_options_init */
 } graph_similarity_options;
 
 /* Sets the defaults. Call it as graph_similarity_options_init(&options, sizeof options). */

@@ -17,22 +17,27 @@ typedef struct lane_sums {
 typedef struct lane_chunk {
     int64_t first;
     int64_t count;
-    float values[CHUNK_COLUMNS][CPU_GROUP_PAIRS];
+    union {
+        float values[CHUNK_COLUMNS][CPU_GROUP_PAIRS];
+        double doubles[CHUNK_COLUMNS][CPU_GROUP_PAIRS]; /* if either side has doubles */
+    };
 } lane_chunk;
 
 /* Only a similarity asks whether dense rows share a column. */
-FOLDED_RULE void add_chunk_as(term_kind term, bool weighted, const comparison *how,
+FOLDED_RULE void add_chunk_as(term_kind term, bool weighted, bool float64, const comparison *how,
                               const row_pair *query, const lane_chunk *chunk, lane_sums *lanes) {
     bool notes_shared = term == TERM_PRODUCT || term == TERM_CENTRED;
     double total = query->a_stats.total;
     lane_sums own = *lanes;
     for (int64_t at = 0; at < chunk->count; at++) {
-        float x = query->a.values[chunk->first + at];
+        double x =
+            float64 ? entry_at(&query->a, chunk->first + at) : query->a.values[chunk->first + at];
         double weight = weighted ? how->weights[chunk->first + at] : 1;
 #pragma GCC unroll 1
         for (int lane = 0; lane < CPU_GROUP_PAIRS; lane++) {
             pair_sums sums = {own.first[lane], own.second[lane], false};
-            add_term(term, how, &sums, x, chunk->values[at][lane], weight, total, own.totals[lane]);
+            double y = float64 ? chunk->doubles[at][lane] : chunk->values[at][lane];
+            add_term(term, how, &sums, x, y, weight, total, own.totals[lane]);
             own.first[lane] = sums.first;
             own.second[lane] = sums.second;
             own.shared[lane] |= notes_shared && sums.shared;
@@ -41,16 +46,47 @@ FOLDED_RULE void add_chunk_as(term_kind term, bool weighted, const comparison *h
     *lanes = own;
 }
 
-VECTORISED static void add_chunk(const comparison *how, const row_pair *query,
-                                 const lane_chunk *chunk, lane_sums *lanes) {
+FOLDED_RULE void add_chunk(bool float64, const comparison *how, const row_pair *query,
+                           const lane_chunk *chunk, lane_sums *lanes) {
     switch (how->term) {
 #define X(term)                                                                                    \
     case term:                                                                                     \
-        how->weights ? add_chunk_as(term, true, how, query, chunk, lanes)                          \
-                     : add_chunk_as(term, false, how, query, chunk, lanes);                        \
+        how->weights ? add_chunk_as(term, true, float64, how, query, chunk, lanes)                 \
+                     : add_chunk_as(term, false, float64, how, query, chunk, lanes);               \
         break;
         ALL_TERMS(X)
 #undef X
+    }
+}
+
+VECTORISED static void add_float32_chunk(const comparison *how, const row_pair *query,
+                                         const lane_chunk *chunk, lane_sums *lanes) {
+    add_chunk(false, how, query, chunk, lanes);
+}
+
+VECTORISED static void add_float64_chunk(const comparison *how, const row_pair *query,
+                                         const lane_chunk *chunk, lane_sums *lanes) {
+    add_chunk(true, how, query, chunk, lanes);
+}
+
+static void gather_float32(const row_view *const *rows, lane_chunk *chunk) {
+    const float *values[CPU_GROUP_PAIRS];
+    for (int lane = 0; lane < CPU_GROUP_PAIRS; lane++) {
+        values[lane] = rows[lane]->values + chunk->first;
+    }
+    for (int64_t at = 0; at < chunk->count; at++) {
+        for (int lane = 0; lane < CPU_GROUP_PAIRS; lane++) {
+            chunk->values[at][lane] = values[lane][at];
+        }
+    }
+}
+
+static void gather_float64(const row_view *const *rows, lane_chunk *chunk) {
+    for (int lane = 0; lane < CPU_GROUP_PAIRS; lane++) {
+        row_view row = *rows[lane];
+        for (int64_t at = 0; at < chunk->count; at++) {
+            chunk->doubles[at][lane] = entry_at(&row, chunk->first + at);
+        }
     }
 }
 
@@ -58,20 +94,21 @@ VECTORISED static void add_chunk(const comparison *how, const row_pair *query,
 static void sum_side_by_side(const comparison *how, row_pair *pairs, int count) {
     lane_sums lanes = {0};
     lane_chunk chunk;
-    const float *rows[CPU_GROUP_PAIRS];
+    const row_view *rows[CPU_GROUP_PAIRS];
     for (int lane = 0; lane < CPU_GROUP_PAIRS; lane++) {
         const row_pair *pair = &pairs[min64(lane, count - 1)];
-        rows[lane] = pair->b.values;
+        rows[lane] = &pair->b;
         lanes.totals[lane] = pair->b_stats.total;
     }
     for (chunk.first = 0; chunk.first < pairs->a.count; chunk.first += CHUNK_COLUMNS) {
         chunk.count = min64(CHUNK_COLUMNS, pairs->a.count - chunk.first);
-        for (int64_t at = 0; at < chunk.count; at++) {
-            for (int lane = 0; lane < CPU_GROUP_PAIRS; lane++) {
-                chunk.values[at][lane] = rows[lane][chunk.first + at];
-            }
+        if (pairs->a.doubles || pairs->b.doubles) {
+            gather_float64(rows, &chunk);
+            add_float64_chunk(how, pairs, &chunk, &lanes);
+        } else {
+            gather_float32(rows, &chunk);
+            add_float32_chunk(how, pairs, &chunk, &lanes);
         }
-        add_chunk(how, pairs, &chunk, &lanes);
     }
     for (int lane = 0; lane < count; lane++) {
         pairs[lane].sums = (pair_sums){lanes.first[lane], lanes.second[lane], lanes.shared[lane]};

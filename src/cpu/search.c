@@ -89,6 +89,9 @@ static void fetch_row(const row_block *block, int64_t at) {
         __builtin_prefetch(row.values ? &row.values[entry] : NULL);
         __builtin_prefetch(row.indices ? &row.indices[entry] : NULL);
     }
+    for (int64_t entry = 0; row.doubles && entry < count; entry += LINE_VALUES / 2) {
+        __builtin_prefetch(&row.doubles[entry]);
+    }
 }
 
 static void refine_slot(const candidates *held, int64_t slot) {

@@ -10,7 +10,13 @@ DEVICE uint32_t pack_two(float first, float second, float *square) {
     return bits;
 }
 
-/* One of a lane's two rows, as it is packed. */
+template <typename Value>
+struct four_values {
+    Value at[4];
+};
+
+/* One of a lane's two rows, as it is packed. `Value` is the type of its block's values. */
+template <typename Value>
 struct packing_row {
     int64_t position;
     bool present;
@@ -21,22 +27,29 @@ struct packing_row {
     __device__ packing_row(const pack_job &job, int64_t group, int half)
         : position(group * GROUP_ROWS + row_in_group(lane() / 4, half)), square(0) {
         row = packed_row(&job, position, &present);
-        prefetch_values(row.values, row.cols, lane() % 4, 4);
+        prefetch_values(values(), row.given.count, lane() % 4, 4);
     }
 
-    __device__ float4 load(int64_t col) const {
-        return {given_value(&row, col), given_value(&row, col + 1), given_value(&row, col + 2),
-                given_value(&row, col + 3)};
+    __device__ const Value *values() const {
+        return sizeof(Value) == sizeof(double) ? (const Value *)row.given.doubles
+                                               : (const Value *)row.given.values;
+    }
+
+    __device__ four_values<Value> load(int64_t col) const {
+        auto one = [&](int at) { return col + at < row.given.count ? values()[col + at] : 0; };
+        return {{one(0), one(1), one(2), one(3)}};
     }
 
     /* Four squares are added in float32, which saves converting each. */
-    __device__ uint2 pack(const pack_job &job, double scale, int64_t col, float4 given) {
-        auto value = [&](int at, float one) {
+    __device__ uint2 pack(const pack_job &job, double scale, int64_t col,
+                          const four_values<Value> &given) {
+        auto value = [&](int at) {
+            double one =
+                sizeof(Value) == sizeof(double) ? within_float32_range(given.at[at]) : given.at[at];
             return present ? product_value(&job, &row, scale, col + at, one) : 0;
         };
         float part = 0;
-        uint2 packed = {pack_two(value(0, given.x), value(1, given.y), &part),
-                        pack_two(value(2, given.z), value(3, given.w), &part)};
+        uint2 packed = {pack_two(value(0), value(1), &part), pack_two(value(2), value(3), &part)};
         square += part;
         return packed;
     }
@@ -51,15 +64,16 @@ struct packing_row {
 
 /* A warp packs a group. The instruction wants a query's pairs of columns in every other register,
  * and a row's together. Queries that will be gathered simply lie one after another. */
-SHAPED_KERNEL(pack_product, pack_job, WARP_THREADS, ANY_BLOCK, 0) {
+template <typename Value>
+DEVICE void pack_groups(const pack_job &args) {
     int64_t steps = args.out.width / STEP_COLUMNS;
     double scale = embedding_scale(&args.space);
     FOR_EACH_WARP_ITEM(group, args.positions / GROUP_ROWS) {
-        packing_row first(args, group, 0);
-        packing_row second(args, group, 1);
+        packing_row<Value> first(args, group, 0);
+        packing_row<Value> second(args, group, 1);
         for (int64_t step = 0; step < steps; step++) {
             int64_t col = step * STEP_COLUMNS + lane() % 4 * 4;
-            float4 given[2] = {first.load(col), second.load(col)};
+            four_values<Value> given[2] = {first.load(col), second.load(col)};
             uint2 a = first.pack(args, scale, col, given[0]);
             uint2 b = second.pack(args, scale, col, given[1]);
             if (args.gathered) {
@@ -74,6 +88,14 @@ SHAPED_KERNEL(pack_product, pack_job, WARP_THREADS, ANY_BLOCK, 0) {
         first.write_bias(args);
         second.write_bias(args);
     }
+}
+
+SHAPED_KERNEL(pack_product, pack_job, WARP_THREADS, ANY_BLOCK, 0) {
+    pack_groups<float>(args);
+}
+
+SHAPED_KERNEL(pack_product_float64, pack_job, WARP_THREADS, ANY_BLOCK, 0) {
+    pack_groups<double>(args);
 }
 
 /* The slots of one panel. */

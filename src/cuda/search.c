@@ -30,6 +30,10 @@ static graph_status shape(graph_context *context, search_shape *out) {
     return GRAPH_OK;
 }
 
+/* The kernels of the pair function have a form for float64 rows, so that float32 rows pay nothing
+ * for them in registers. */
+#define PAIR_KERNEL_FOR(held, name) (holds_float64(held) ? &name##_float64_kernel : &name##_kernel)
+
 static bool has_product(void) {
     return true;
 }
@@ -39,7 +43,9 @@ static graph_status pack_product(scope *keep, pack_job *job) {
     job->out.width = steps * STEP_COLUMNS;
     TRY(scope_new(keep, &job->out.values, job->positions * job->out.width, sizeof(uint16_t)));
     TRY(NEW(keep, &job->out.biases, job->positions));
-    return LAUNCH(keep->context, &pack_product_kernel, job->positions / GROUP_ROWS, job);
+    const row_block *block = job->of_queries ? &job->held.queries : &job->held.rows;
+    const kernel *subject = block->doubles ? &pack_product_float64_kernel : &pack_product_kernel;
+    return LAUNCH(keep->context, subject, job->positions / GROUP_ROWS, job);
 }
 
 #define ADDRESS_OF(name) &name##_kernel,
@@ -91,7 +97,8 @@ static graph_status sift_dense(scope *scratch, const dense_stage *stage) {
     case SIEVE_PRODUCT:
         return sift_product(context, stage);
     case SIEVE_EXACT:
-        return LAUNCH(context, &sift_exact_kernel, slots * divide_up(rows, WARP_THREADS), stage);
+        return LAUNCH(context, PAIR_KERNEL_FOR(&stage->held, sift_exact),
+                      slots * divide_up(rows, WARP_THREADS), stage);
     default:
         return LAUNCH(context, DIRECT[stage->kind],
                       divide_up(slots, DIRECT_QUERIES) * divide_up(rows, PANEL_ROWS), stage);
@@ -108,10 +115,11 @@ static graph_status sift_sparse(scope *scratch, const sparse_stage *stage) {
 
 static graph_status refine(graph_context *context, const candidates *held) {
     int64_t warps = 0;
-    TRY(count_warps(context, &evaluate_kernel, &warps));
+    const kernel *evaluate = PAIR_KERNEL_FOR(held, evaluate);
+    TRY(count_warps(context, evaluate, &warps));
     evaluate_args args = {
         *held, min64(divide_up(warps, held->slots), divide_up(held->capacity, WARP_THREADS))};
-    TRY(LAUNCH(context, &evaluate_kernel, held->slots * args.slices, &args));
+    TRY(LAUNCH(context, evaluate, held->slots * args.slices, &args));
     return LAUNCH(context, &keep_best_kernel, held->slots, held);
 }
 
@@ -139,7 +147,7 @@ static graph_status order(scope *scratch, found_pairs *found, int64_t longest) {
 }
 
 static graph_status fill_dense(graph_context *context, const candidates *held, result_tile out) {
-    return LAUNCH(context, &fill_dense_kernel,
+    return LAUNCH(context, PAIR_KERNEL_FOR(held, fill_dense),
                   held->slots * divide_up(held->rows.rows, WARP_THREADS),
                   (&(fill_dense_args){*held, out}));
 }

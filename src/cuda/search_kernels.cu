@@ -10,11 +10,22 @@ static constexpr int STAGED_PITCH = WARP_THREADS + 1;
 static constexpr int STAGED_WORDS_PER_LANE = 35;
 static_assert(STAGED_WORDS_PER_LANE * WARP_THREADS >= STAGED_PITCH * (WARP_THREADS + 1), "too few");
 
+/* In float64 a line is half as many columns, so each half of a warp loads a row of its own. */
+static constexpr int FLOAT64_COLUMNS = WARP_THREADS / 2;
+static constexpr int FLOAT64_PITCH = FLOAT64_COLUMNS + 1;
+static constexpr int FLOAT64_VALUES_PER_LANE = 18;
+static_assert(FLOAT64_VALUES_PER_LANE * WARP_THREADS >= FLOAT64_PITCH * (WARP_THREADS + 1),
+              "too few");
+
 /* The start of each row is sent for at once, since it is then read a line at a time. */
 static constexpr int FETCHED_ENTRIES = 128;
 
 #define PAIR_KERNEL(name, args_type)                                                               \
     LEAN_KERNEL(80, name, args_type, WARP_THREADS, ANY_BLOCK, STAGED_WORDS_PER_LANE * sizeof(float))
+
+#define FLOAT64_PAIR_KERNEL(name, args_type)                                                       \
+    LEAN_KERNEL(96, name, args_type, WARP_THREADS, ANY_BLOCK,                                      \
+                FLOAT64_VALUES_PER_LANE * sizeof(double))
 
 DEVICE uint32_t *warp_words() {
     return shared_words + (threadIdx.x - lane()) * STAGED_WORDS_PER_LANE;
@@ -39,6 +50,53 @@ DEVICE void add_staged_rows(const candidates &held, row_pair *pair, int32_t row,
         if (lane() < count) {
             add_columns(&held.how, pair, query, square + lane() * STAGED_PITCH, first,
                         min64(WARP_THREADS, cols - first));
+        }
+    }
+}
+
+/* add_columns, for values that were staged as doubles. */
+DEVICE void add_float64_columns(const comparison *how, row_pair *pair, const double *x,
+                                const double *y, int64_t first, int64_t count) {
+    switch (how->term) {
+#define X(term)                                                                                    \
+    case term:                                                                                     \
+        for (int64_t at = 0; at < count; at++) {                                                   \
+            add_term(term, how, &pair->sums, x[at], y[at], weight_at(how, first + at),             \
+                     pair->a_stats.total, pair->b_stats.total);                                    \
+        }                                                                                          \
+        break;
+        ALL_TERMS(X)
+#undef X
+    }
+}
+
+/* add_staged_rows, where either side has doubles. The other may have floats. */
+DEVICE void add_staged_float64_rows(const candidates &held, row_pair *pair, int32_t row,
+                                    int count) {
+    double *square = (double *)shared_words + (threadIdx.x - lane()) * FLOAT64_VALUES_PER_LANE;
+    double *query = square + WARP_THREADS * FLOAT64_PITCH;
+    int64_t cols = held.rows.cols;
+    int half = lane() / FLOAT64_COLUMNS;
+    int place = lane() % FLOAT64_COLUMNS;
+    row_view all_rows = row_at(&held.rows, 0);
+    for (int64_t first = 0; first < cols; first += FLOAT64_COLUMNS) {
+        int64_t col = min64(first + place, cols - 1);
+        __syncwarp();
+        if (half == 0) {
+            query[place] = entry_at(&pair->a, col);
+        }
+        for (int from = 0; from < count; from += 16) {
+#pragma unroll
+            for (int step = 0; step < 8; step++) {
+                int at = from + 2 * step + half;
+                int64_t other = __shfl_sync(ALL_LANES, row, at);
+                square[at * FLOAT64_PITCH + place] = entry_at(&all_rows, other * cols + col);
+            }
+        }
+        __syncwarp();
+        if (lane() < count) {
+            add_float64_columns(&held.how, pair, query, square + lane() * FLOAT64_PITCH, first,
+                                min64(FLOAT64_COLUMNS, cols - first));
         }
     }
 }
@@ -98,19 +156,25 @@ DEVICE bool suits_whole_warp(const candidates &held, const row_pair &pair, int c
 
 /* Calls visit(at, row, summed pair) for the slot's query with row_at(at), for up to a warp of the
  * places from `begin` to `end`. */
-template <typename RowAt, typename Visit>
+template <bool FLOAT64, typename RowAt, typename Visit>
 DEVICE void sum_pairs(const candidates &held, int64_t slot, int64_t begin, int64_t end,
                       RowAt row_at_place, Visit visit) {
     int count = (int)min64(WARP_THREADS, end - begin);
     int32_t row = lane() < count ? (int32_t)row_at_place(begin + lane()) : 0;
     row_pair pair = pair_of(&held.how, &held.queries, slot_query(&held, slot), &held.rows, row);
+    if (!FLOAT64) {
+        /* They are NULL already. Saying so lets the compiler drop the code that reads them. */
+        pair.a.doubles = pair.b.doubles = nullptr;
+    }
     if (lane() < count) {
         prefetch_values(pair.b.indices, min64(pair.b.count, FETCHED_ENTRIES));
         prefetch_values(pair.b.values, min64(pair.b.count, FETCHED_ENTRIES));
+        prefetch_values(pair.b.doubles, min64(pair.b.count, FETCHED_ENTRIES));
     }
     if (!held.queries.offsets && !held.rows.offsets) {
-        add_staged_rows(held, &pair, row, count);
-    } else if (suits_whole_warp(held, pair, count)) {
+        FLOAT64 ? add_staged_float64_rows(held, &pair, row, count)
+                : add_staged_rows(held, &pair, row, count);
+    } else if (!FLOAT64 && suits_whole_warp(held, pair, count)) {
         intersect_pairs(held, &pair, count);
     } else if (lane() < count) {
         sum_pair(&held.how, &pair);
@@ -121,7 +185,8 @@ DEVICE void sum_pairs(const candidates &held, int64_t slot, int64_t begin, int64
 }
 
 /* Turns offers into keys. All first slices come first, since the later ones are mostly empty. */
-PAIR_KERNEL(evaluate, evaluate_args) {
+template <bool FLOAT64>
+DEVICE void evaluate(const evaluate_args &args) {
     const candidates &held = args.held;
     FOR_EACH_WARP_ITEM(item, held.slots * args.slices) {
         int64_t slot = item % held.slots;
@@ -129,13 +194,21 @@ PAIR_KERNEL(evaluate, evaluate_args) {
         int64_t end = slot_overflowed(&held, slot) ? 0 : held.filled[slot];
         for (int64_t begin = held.kept[slot] + item / held.slots * WARP_THREADS; begin < end;
              begin += args.slices * WARP_THREADS) {
-            sum_pairs(
+            sum_pairs<FLOAT64>(
                 held, slot, begin, end, [&](int64_t at) { return keys[at]; },
                 [&](int64_t at, int32_t row, const row_pair &pair) {
                     keys[at] = pair_key(&held, slot, row, &pair);
                 });
         }
     }
+}
+
+PAIR_KERNEL(evaluate, evaluate_args) {
+    evaluate<false>(args);
+}
+
+FLOAT64_PAIR_KERNEL(evaluate_float64, evaluate_args) {
+    evaluate<true>(args);
 }
 
 SHAPED_KERNEL(keep_best, candidates, WARP_THREADS, ANY_BLOCK, 0) {
@@ -163,11 +236,12 @@ SHAPED_KERNEL(keep_best, candidates, WARP_THREADS, ANY_BLOCK, 0) {
     }
 }
 
-PAIR_KERNEL(sift_exact, dense_stage) {
+template <bool FLOAT64>
+DEVICE void sift_exact(const dense_stage &args) {
     const candidates &held = args.held;
     FOR_EACH_WARP_ITEM(item, held.slots * divide_up(args.end - args.begin, WARP_THREADS)) {
         int64_t slot = item % held.slots;
-        sum_pairs(
+        sum_pairs<FLOAT64>(
             held, slot, args.begin + item / held.slots * WARP_THREADS, args.end,
             [&](int64_t position) { return scattered_row(&held.rows, args.stride, position); },
             [&](int64_t, int32_t row, const row_pair &pair) {
@@ -178,17 +252,34 @@ PAIR_KERNEL(sift_exact, dense_stage) {
     }
 }
 
-PAIR_KERNEL(fill_dense, fill_dense_args) {
+PAIR_KERNEL(sift_exact, dense_stage) {
+    sift_exact<false>(args);
+}
+
+FLOAT64_PAIR_KERNEL(sift_exact_float64, dense_stage) {
+    sift_exact<true>(args);
+}
+
+template <bool FLOAT64>
+DEVICE void fill_dense(const fill_dense_args &args) {
     const candidates &held = args.held;
     FOR_EACH_WARP_ITEM(item, held.slots * divide_up(held.rows.rows, WARP_THREADS)) {
         int64_t slot = item % held.slots;
-        sum_pairs(
+        sum_pairs<FLOAT64>(
             held, slot, item / held.slots * WARP_THREADS, held.rows.rows,
             [](int64_t row) { return row; },
             [&](int64_t, int32_t row, const row_pair &pair) {
                 args.out.values[slot * args.out.pitch + row] = pair_value(&held.how, &pair);
             });
     }
+}
+
+PAIR_KERNEL(fill_dense, fill_dense_args) {
+    fill_dense<false>(args);
+}
+
+FLOAT64_PAIR_KERNEL(fill_dense_float64, fill_dense_args) {
+    fill_dense<true>(args);
 }
 
 KERNEL(find_lists, found_pairs) {

@@ -44,9 +44,9 @@ static graph_status panel_load(scope *scratch, const centred *matrix, int64_t fi
                         .scale = held->scale,
                         .lanes = steps->row_lanes,
                         .out = part_of(held->room, 0, given.rows, 0, given.cols)};
-    TRY(array_import(scratch, &given, GRAPH_FLOAT32, true, "matrix", (void *)&job.values));
+    TRY(dense_import(scratch, &given, matrix->value_type, true, &job.dense));
     TRY(steps->centre_row(context, &job, given.rows * job.lanes));
-    scope_free(scratch, job.values);
+    dense_free(scratch, &job.dense);
     held->lines = matrix->is_wide ? transposed(job.out) : job.out;
     return GRAPH_OK;
 }

@@ -18,6 +18,7 @@ typedef struct centred {
     double largest_square;
 
     graph_array dense;
+    graph_type value_type; /* in which dense values are read */
 
     /* If sparse, S = lines - along * across', of which one is all ones. */
     shifted_csr lines;

@@ -94,7 +94,7 @@ graph_status claim_fetch_rows(scope *scratch, const graph_matrix *matrix, const 
     }
     graph_array dense = graph_matrix_array(matrix);
     *out = (reference_matrix){dense.rows, dense.cols, .entries = dense.rows * dense.cols};
-    return array_export(scratch, &dense, GRAPH_FLOAT32, name, &out->values);
+    return array_export(scratch, &dense, GRAPH_FLOAT64, name, &out->dense);
 }
 
 static graph_status judge(graph_context *context, const reference_claim *claim,

@@ -85,11 +85,14 @@ graph_status comparison_fit(graph_context *context, comparison *how, const graph
 
 int64_t block_row_bytes(const graph_context *context, const graph_matrix *matrix) {
     const graph_array *array = &matrix->dense;
-    bool borrowed = matrix->csr || array_is_borrowable(context, array, GRAPH_FLOAT32);
+    graph_type type = matrix_value_type(matrix);
+    bool borrowed = matrix->csr || array_is_borrowable(context, array, type);
     /* Another type crosses to a GPU as it is, and is converted there. */
-    bool staged = array->device != context->device && array->type != GRAPH_FLOAT32;
-    size_t value_bytes = sizeof(float) + (staged ? graph_type_size(array->type) : 0);
-    return (int64_t)sizeof(row_stats) + (borrowed ? 0 : matrix->cols * (int64_t)value_bytes);
+    bool staged = array->device != context->device && array->type != (int32_t)type;
+    size_t copied = graph_type_size(type) + (staged ? graph_type_size(array->type) : 0);
+    /* Float64 rows may need a float32 copy for an index of postings. */
+    size_t value_bytes = (borrowed ? 0 : copied) + (matrix->needs_float64 ? sizeof(float) : 0);
+    return (int64_t)sizeof(row_stats) + matrix->cols * (int64_t)value_bytes;
 }
 
 graph_status block_count_entries(graph_context *context, const graph_matrix *matrix, int64_t first,
@@ -106,6 +109,22 @@ graph_status block_count_entries(graph_context *context, const graph_matrix *mat
     return GRAPH_OK;
 }
 
+/* The metrics of sets ask only which values are 0, and float32 tells them that. */
+static graph_status load_dense(scope *keep, const graph_matrix *matrix, stats_job *job) {
+    row_block *block = &job->block;
+    graph_type type = job->how.term == TERM_BOTH ? GRAPH_FLOAT32 : matrix_value_type(matrix);
+    graph_array rows = array_rows(&matrix->dense, block->first, block->rows);
+    csr_view view;
+    TRY(dense_import(keep, &rows, type, true, &view));
+    block->values = view.values;
+    block->doubles = view.doubles;
+    if (!block->doubles || !job->how.sparse) {
+        return GRAPH_OK;
+    }
+    TRY(NEW(keep, &block->values, view.entries));
+    return keep->context->backend->steps->round_for_postings(keep->context, job, view.entries);
+}
+
 static graph_status load(scope *keep, const graph_matrix *matrix, int64_t first, int64_t count,
                          stats_job *job) {
     row_block *block = &job->block;
@@ -116,7 +135,7 @@ static graph_status load(scope *keep, const graph_matrix *matrix, int64_t first,
         block->indices = view->indices;
         block->values = view->values;
     } else {
-        TRY(matrix_import_rows(keep, matrix, first, count, &block->values));
+        TRY(load_dense(keep, matrix, job));
     }
     if (!needs_stats(&job->how)) {
         return GRAPH_OK;

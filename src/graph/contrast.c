@@ -23,7 +23,8 @@ typedef struct tally {
     int64_t *offsets; /* if sparse */
     int64_t piece;    /* the room in the next two */
     int32_t *indices;
-    float *values;
+    double *values;
+    double *origins; /* taken off each column: the first row if it needs float64, or else 0 */
     int64_t first_group;
     int64_t groups;
     sums *of_groups; /* groups by columns */
@@ -52,10 +53,11 @@ static graph_status add_dense(graph_context *context, const tally *state) {
     for (int64_t first = 0; first < matrix->rows; first += step) {
         int64_t count = min64(step, matrix->rows - first);
         TRY(context_poll(context));
-        TRY(fetch(context, array_rows(&matrix->dense, first, count), state->values, GRAPH_FLOAT32));
+        TRY(fetch(context, array_rows(&matrix->dense, first, count), state->values, GRAPH_FLOAT64));
         for (int64_t row = 0; row < count; row++) {
             for (int64_t col = 0; col < matrix->cols; col++) {
-                add_value(state, first + row, col, state->values[row * matrix->cols + col]);
+                double value = state->values[row * matrix->cols + col];
+                add_value(state, first + row, col, value - state->origins[col]);
             }
         }
     }
@@ -71,7 +73,7 @@ static graph_status add_sparse(graph_context *context, const tally *state) {
         TRY(context_poll(context));
         TRY(fetch(context, array_rows(&indices, first, count), state->indices, GRAPH_INT32));
         if (values.data) {
-            TRY(fetch(context, array_rows(&values, first, count), state->values, GRAPH_FLOAT32));
+            TRY(fetch(context, array_rows(&values, first, count), state->values, GRAPH_FLOAT64));
         }
         for (int64_t at = 0; at < count; at++) {
             while (state->offsets[row + 1] <= first + at) {
@@ -120,6 +122,8 @@ static void rank_columns(const tally *state, int64_t group, int64_t size, int64_
     for (int64_t col = 0; size > 0 && size < matrix->rows && col < matrix->cols; col++) {
         graph_contrast found =
             compare(col, inside[col], state->of_all[col], (double)size, (double)matrix->rows);
+        found.mean_inside += state->origins[col];
+        found.mean_outside += state->origins[col];
         offer((found.score > 0 ? higher : lower) + group * top, top, found);
     }
 }
@@ -134,6 +138,12 @@ static graph_status begin_tally(scope *scratch, const graph_array *labels, int64
     TRY(NEW_HOST(scratch, &state->of_groups, (batch + 1) * matrix->cols));
     state->of_all = state->of_groups + batch * matrix->cols;
     TRY(array_export(scratch, labels, GRAPH_INT64, "labels", &state->labels));
+    TRY(NEW_HOST(scratch, &state->origins, matrix->cols));
+    memset(state->origins, 0, (size_t)matrix->cols * sizeof *state->origins);
+    if (matrix->needs_float64 && matrix->rows > 0) {
+        TRY(fetch(scratch->context, array_rows(&matrix->dense, 0, 1), state->origins,
+                  GRAPH_FLOAT64));
+    }
     if (!matrix->csr) {
         return GRAPH_OK;
     }

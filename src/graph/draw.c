@@ -14,19 +14,19 @@ int64_t items_at_once(graph_context *context, int64_t count, int64_t item_bytes)
     return max64(1, min64(room / SHARE / item_bytes, context->tuning.search_segment));
 }
 
-static graph_matrix packed_matrix(const graph_context *context, float *values, int64_t rows,
-                                  int64_t cols) {
-    return (graph_matrix){
-        .rows = rows,
-        .cols = cols,
-        .device = context->device,
-        .dense = graph_array_matrix(values, rows, cols, GRAPH_FLOAT32, context->device)};
+static graph_matrix packed_matrix(const graph_context *context, csr_view rows) {
+    graph_matrix matrix = {.rows = rows.rows, .cols = rows.cols, .device = context->device};
+    matrix_fill(&matrix, rows);
+    return matrix;
 }
 
 static graph_status copy_from_block(scope *scratch, const graph_matrix *matrix, draw_job *job,
                                     int64_t count) {
     graph_context *context = scratch->context;
-    TRY(matrix_import_rows(scratch, matrix, job->from.first, job->from.rows, &job->from.values));
+    csr_view rows;
+    TRY(matrix_import_rows(scratch, matrix, job->from.first, job->from.rows, &rows));
+    job->from.values = rows.values;
+    job->from.doubles = rows.doubles;
     return context->backend->steps->copy_drawn_row(context, job, count * job->lanes);
 }
 
@@ -34,8 +34,8 @@ graph_status draw_rows(scope *keep, const graph_matrix *matrix, const row_draw *
                        int64_t first, int64_t count, graph_matrix *out) {
     graph_context *context = keep->context;
     draw_job job = {*sample, first, .lanes = context->backend->steps->row_lanes};
-    TRY(NEW(keep, &job.to, count * matrix->cols));
-    *out = packed_matrix(context, job.to, count, matrix->cols);
+    TRY(dense_new(keep, count, matrix->cols, matrix_value_type(matrix), &job.to));
+    *out = packed_matrix(context, job.to);
     int64_t row = stretch_start(sample, first);
     int64_t end = stretch_start(sample, first + count);
     int64_t step = items_at_once(context, end - row, block_row_bytes(context, matrix));
@@ -51,9 +51,9 @@ graph_status draw_near(scope *keep, const graph_matrix *matrix, graph_matrix *ou
     graph_context *context = keep->context;
     *out = *matrix;
     if (items_at_once(context, matrix->rows, block_row_bytes(context, matrix)) >= matrix->rows) {
-        float *values = NULL;
-        TRY(matrix_import_rows(keep, matrix, 0, matrix->rows, &values));
-        *out = packed_matrix(context, values, matrix->rows, matrix->cols);
+        csr_view rows;
+        TRY(matrix_import_rows(keep, matrix, 0, matrix->rows, &rows));
+        *out = packed_matrix(context, rows);
     }
     return GRAPH_OK;
 }

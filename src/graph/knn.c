@@ -17,7 +17,7 @@ struct graph_index {
 };
 
 static const graph_knn_options DEFAULTS = {
-    .size = sizeof DEFAULTS, .metric = GRAPH_METRIC_EUCLIDEAN, .p = 2};
+    .size = sizeof DEFAULTS, .metric = GRAPH_METRIC_EUCLIDEAN, .p = 2, .initialized = 1};
 
 void graph_knn_options_init(graph_knn_options *options, size_t size) {
     sized_struct_write(options, size, &DEFAULTS, sizeof DEFAULTS);
@@ -29,6 +29,10 @@ static graph_status describe_index(scope *keep, const graph_matrix *rows,
     graph_context *context = keep->context;
     graph_knn_options options = DEFAULTS;
     TRY(sized_struct_read(context, given, &options, sizeof options));
+    REQUIRE_CHOSEN(context, options, metric, graph_knn_options_init);
+    if (options.metric == GRAPH_METRIC_MINKOWSKI) {
+        REQUIRE_CHOSEN(context, options, p, graph_knn_options_init);
+    }
     TRY(matrix_check(context, rows, "rows"));
     if (!(options.recall >= 0 && options.recall <= 1)) {
         return FAIL(context, GRAPH_ERROR_ARGUMENT,

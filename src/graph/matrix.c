@@ -2,11 +2,6 @@
 #include "graph/array_transfer.h"
 #include "graph/matrix_state.h"
 
-enum {
-    /* The values that are checked at a time, which bounds the copy that another type needs. */
-    CHECKED_AT_ONCE = 1 << 22
-};
-
 graph_status matrix_new(call *frame, int64_t rows, int64_t cols, graph_matrix **out) {
     TRY(store_check_shape(frame->context, rows, cols));
     TRY(NEW_RESULT(frame, out));
@@ -23,10 +18,41 @@ graph_status matrix_check(graph_context *context, const graph_matrix *matrix, co
     return store_check_device(context, matrix->device);
 }
 
+graph_status dense_import(scope *keep, const graph_array *array, graph_type type, bool borrow,
+                          csr_view *out) {
+    *out = (csr_view){array->rows, array->cols, .entries = array->rows * array->cols};
+    void *pointer = type == GRAPH_FLOAT64 ? (void *)&out->doubles : (void *)&out->values;
+    return array_import(keep, array, type, borrow, "matrix", pointer);
+}
+
 graph_status matrix_import_rows(scope *keep, const graph_matrix *matrix, int64_t first,
-                                int64_t count, float **values) {
+                                int64_t count, csr_view *out) {
     graph_array rows = array_rows(&matrix->dense, first, count);
-    return array_import(keep, &rows, GRAPH_FLOAT32, true, "matrix", values);
+    return dense_import(keep, &rows, matrix_value_type(matrix), true, out);
+}
+
+graph_status dense_new(scope *keep, int64_t rows, int64_t cols, graph_type type, csr_view *out) {
+    *out = (csr_view){rows, cols, .entries = rows * cols};
+    return type == GRAPH_FLOAT64 ? NEW(keep, &out->doubles, out->entries)
+                                 : NEW(keep, &out->values, out->entries);
+}
+
+void dense_free(scope *owner, const csr_view *view) {
+    scope_free(owner, view->values);
+    scope_free(owner, view->doubles);
+}
+
+void matrix_fill(graph_matrix *matrix, csr_view view) {
+    if (view.offsets) {
+        matrix->csr = &matrix->own;
+        matrix->own.device = matrix->device;
+        matrix->own.view = view;
+        return;
+    }
+    matrix->needs_float64 = view.doubles != NULL;
+    const void *values = view.doubles ? (void *)view.doubles : (void *)view.values;
+    matrix->dense =
+        graph_array_matrix(values, view.rows, view.cols, matrix_value_type(matrix), matrix->device);
 }
 
 static graph_status wrap_csr(call *frame, const graph_csr *csr) {
@@ -44,42 +70,51 @@ graph_status graph_matrix_wrap_csr(graph_context *context, const graph_csr *csr,
     return call_end(&frame, wrap_csr(&frame, csr));
 }
 
-/* The first position whose value is not finite in float32, sought where the array lies. */
-static graph_status find_bad_value(scope *scratch, const graph_array *array, int64_t *first) {
+graph_status matrix_survey(scope *scratch, const graph_array *array, precision_survey *survey) {
+    graph_context *context = scratch->context;
+    *survey = (precision_survey){0};
+    if (array->type < GRAPH_INT32 || array->rows * array->cols == 0) {
+        return GRAPH_OK;
+    }
     bool on_host = array->device == GRAPH_HOST;
-    const backend *where = on_host ? &cpu_backend : scratch->context->backend;
+    const backend *where = on_host ? &cpu_backend : context->backend;
     if (array->type == GRAPH_FLOAT32 && array_is_packed(array)) {
-        return where->store->find_bad_value(scratch, array->data, array->rows * array->cols, first);
+        int64_t first = NOWHERE;
+        TRY(where->store->find_bad_value(scratch, array->data, array->rows * array->cols, &first));
+        survey->not_finite = INT64_MAX - first;
+        return GRAPH_OK;
     }
-    int64_t step = min64(array->rows, divide_up(CHECKED_AT_ONCE, array->cols));
-    float *values = NULL;
-    TRY((on_host ? scope_new_host : scope_new)(scratch, &values, step * array->cols,
-                                               sizeof(float)));
-    for (int64_t row = 0; row < array->rows && *first == NOWHERE; row += step) {
-        TRY(context_poll(scratch->context));
-        graph_array from = array_rows(array, row, min64(step, array->rows - row));
-        graph_array to =
-            graph_array_matrix(values, from.rows, from.cols, GRAPH_FLOAT32, from.device);
-        int64_t misfit = NOWHERE;
-        TRY(where->device->convert(scratch, &from, &to, &misfit));
-        TRY(where->store->find_bad_value(scratch, values, min64(misfit, to.rows * to.cols), first));
-        *first = min64(*first, misfit);
-        *first += *first == NOWHERE ? 0 : row * array->cols;
-    }
-    return GRAPH_OK;
+    precision_job job = {*array, where->steps->row_lanes, survey};
+    TRY(on_host ? GRAPH_OK : NEW_ZEROED(scratch, &job.survey, 1));
+    TRY(where->steps->survey_precision(context, &job, array->rows * job.lanes));
+    return on_host ? GRAPH_OK : where->device->copy(context, survey, job.survey, sizeof *survey);
 }
 
-graph_status matrix_check_values(scope *scratch, const graph_array *array, int64_t first_row) {
-    int64_t first = NOWHERE;
-    if (array->type >= GRAPH_FLOAT16 && array->rows * array->cols > 0) {
-        TRY(find_bad_value(scratch, array, &first));
-    }
-    if (first != NOWHERE) {
-        return FAIL(scratch->context, GRAPH_ERROR_DATA,
+graph_status matrix_check_values(scope *scratch, const graph_array *array, int64_t first_row,
+                                 graph_type *type) {
+    graph_context *context = scratch->context;
+    precision_survey survey;
+    TRY(matrix_survey(scratch, array, &survey));
+    if (survey.not_finite > 0) {
+        int64_t first = INT64_MAX - survey.not_finite;
+        return FAIL(context, GRAPH_ERROR_DATA,
                     "row %lld has NaN, infinity or a value beyond float32 in column %lld, counting "
                     "from 0; fill it in, or drop the row",
                     (long long)(first_row + first / array->cols), (long long)(first % array->cols));
     }
+    if (survey.long_integer > 0) {
+        int64_t first = INT64_MAX - survey.long_integer;
+        return FAIL(context, GRAPH_ERROR_DATA,
+                    "row %lld has an integer beyond 2^53 in column %lld, counting from 0, which "
+                    "float64 would round; subtract the column's least value, or use a coarser unit",
+                    (long long)(first_row + first / array->cols), (long long)(first % array->cols));
+    }
+    if (survey.needs_float64 && !survey.has_normal) {
+        return FAIL(context, GRAPH_ERROR_DATA,
+                    "every value is below 1.2e-38 in size, which is too small for float32 results; "
+                    "scale the values up");
+    }
+    *type = survey.needs_float64 ? GRAPH_FLOAT64 : GRAPH_FLOAT32;
     return GRAPH_OK;
 }
 
@@ -88,7 +123,10 @@ static graph_status wrap_array(call *frame, const graph_array *array) {
     graph_matrix *matrix = NULL;
     TRY(matrix_new(frame, array->rows, array->cols, &matrix));
     matrix->dense = *array;
-    return matrix_check_values(&frame->scratch, array, 0);
+    graph_type type = GRAPH_FLOAT32;
+    TRY(matrix_check_values(&frame->scratch, array, 0, &type));
+    matrix->needs_float64 = type == GRAPH_FLOAT64;
+    return GRAPH_OK;
 }
 
 graph_status graph_matrix_wrap_array(graph_context *context, const graph_array *array,

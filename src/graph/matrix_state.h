@@ -14,7 +14,13 @@ struct graph_matrix {
     const graph_csr *csr; /* NULL if dense; a borrowed one, or `own` */
     graph_csr own;        /* its arrays are in `memory` */
     graph_array dense;    /* finite, of any type and layout, and perhaps on the host */
+    bool needs_float64;   /* it is dense, and float32 would round some of its values */
 };
+
+/* The type in which a dense matrix's values are read. */
+static inline graph_type matrix_value_type(const graph_matrix *matrix) {
+    return matrix->needs_float64 ? GRAPH_FLOAT64 : GRAPH_FLOAT32;
+}
 
 /* Makes the call's result, whose contents are still to be filled. */
 MUST_USE graph_status matrix_new(call *frame, int64_t rows, int64_t cols, graph_matrix **out);
@@ -23,13 +29,32 @@ MUST_USE graph_status matrix_new(call *frame, int64_t rows, int64_t cols, graph_
 MUST_USE graph_status matrix_check(graph_context *context, const graph_matrix *matrix,
                                    const char *name);
 
-/* Fails unless a checked array is finite in float32. The message counts rows from `first_row`. */
-MUST_USE graph_status matrix_check_values(scope *scratch, const graph_array *array,
-                                          int64_t first_row);
+/* Reads a checked array where it lies. `has_normal` may be left 0 unless it `needs_float64`. */
+MUST_USE graph_status matrix_survey(scope *scratch, const graph_array *array,
+                                    precision_survey *survey);
 
-/* Points `*values` at `count` rows of a dense matrix from `first`, as packed float32 in the back
- * end's memory: the matrix's own if they are that already, and else a copy in `keep`. */
+/* Fails unless a checked array's values are within float32's range and exact in float64. The
+ * message counts rows from `first_row`. `*type` is the narrower of the two that holds them all. */
+MUST_USE graph_status matrix_check_values(scope *scratch, const graph_array *array,
+                                          int64_t first_row, graph_type *type);
+
+/* Views an array as packed float32 or float64 in the back end's memory: the array itself if
+ * `borrow` and it is that already, and else a copy in `keep`. */
+MUST_USE graph_status dense_import(scope *keep, const graph_array *array, graph_type type,
+                                   bool borrow, csr_view *out);
+
+/* The same for `count` rows of a dense matrix from `first`, in the matrix's value type. */
 MUST_USE graph_status matrix_import_rows(scope *keep, const graph_matrix *matrix, int64_t first,
-                                         int64_t count, float **values);
+                                         int64_t count, csr_view *out);
+
+/* Packed dense rows of float32 or float64 in the back end's memory, not yet written. */
+MUST_USE graph_status dense_new(scope *keep, int64_t rows, int64_t cols, graph_type type,
+                                csr_view *out);
+
+/* Releases the values of a dense view, unless they were borrowed. */
+void dense_free(scope *owner, const csr_view *view);
+
+/* Makes a view's arrays, sparse or dense, the contents of a matrix of the same shape. */
+void matrix_fill(graph_matrix *matrix, csr_view view);
 
 #endif

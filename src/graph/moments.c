@@ -3,7 +3,7 @@
 #include "graph/centred.h"
 
 enum {
-    /* A panel's value takes up to 28 bytes on its way, so panels leave over half of the room. */
+    /* A panel's value takes up to 32 bytes on its way, so panels leave half of the room. */
     ROOM_PER_CELL = 64,
     /* Smaller panels would save next to nothing. cuBLAS needs as many bytes to work in. */
     LEAST_PANEL_CELLS = 1 << 14,
@@ -22,7 +22,8 @@ static graph_status begin(scope *keep, const graph_matrix *matrix, bool is_wide,
                      .is_wide = is_wide,
                      .is_sparse = matrix->csr != NULL,
                      .panel_cells = max64(1, min64(cells, context->tuning.pca_panel_cells)),
-                     .dense = matrix->dense};
+                     .dense = matrix->dense,
+                     .value_type = matrix_value_type(matrix)};
     return algebra->begin(keep, cells);
 }
 
@@ -64,13 +65,15 @@ static graph_status sum_sparse(scope *keep, const csr_view *rows, moments_job *j
 static graph_status bring_over(scope *keep, centred *matrix) {
     graph_context *context = keep->context;
     graph_array from = matrix->dense;
-    int64_t wanted = from.rows * from.cols * (int64_t)sizeof(float) * 4 + SOLVER_BYTES;
+    size_t size = graph_type_size(matrix->value_type);
+    int64_t wanted = from.rows * from.cols * (int64_t)size * 4 + SOLVER_BYTES;
     if (from.device == context->device || from.rows * from.cols <= matrix->panel_cells ||
         memory_room(context, wanted) < wanted) {
         return GRAPH_OK;
     }
-    graph_array to = graph_array_matrix(NULL, from.rows, from.cols, GRAPH_FLOAT32, context->device);
-    TRY(scope_new(keep, &to.data, to.rows * to.cols, sizeof(float)));
+    graph_array to =
+        graph_array_matrix(NULL, from.rows, from.cols, matrix->value_type, context->device);
+    TRY(scope_new(keep, &to.data, to.rows * to.cols, size));
     int64_t step = divide_up(matrix->panel_cells, from.cols);
     for (int64_t row = 0; row < from.rows; row += step) {
         TRY(context_poll(context));
@@ -90,15 +93,14 @@ static graph_status sum_dense(scope *keep, moments_job job, centred *matrix) {
     TRY(NEW(keep, &job.parts, 2 * divide_up(step, MOMENT_PART_ROWS) * job.cols));
     for (int64_t row = 0; row < job.all_rows; row += step) {
         TRY(context_poll(context));
-        job.rows = min64(step, job.all_rows - row);
         job.is_first = row == 0;
-        graph_array rows = array_rows(&matrix->dense, row, job.rows);
-        TRY(array_import(keep, &rows, GRAPH_FLOAT32, true, "matrix", (void *)&job.values));
+        graph_array rows = array_rows(&matrix->dense, row, min64(step, job.all_rows - row));
+        TRY(dense_import(keep, &rows, matrix->value_type, true, &job.dense));
         TRY(steps->sum_column_part(context, &job,
-                                   divide_up(job.rows, MOMENT_PART_ROWS) * job.cols));
+                                   divide_up(rows.rows, MOMENT_PART_ROWS) * job.cols));
         TRY(steps->add_column_parts(context, &job, job.cols));
-        if (job.values != rows.data) {
-            scope_free(keep, job.values);
+        if (!array_is_borrowable(context, &rows, matrix->value_type)) {
+            dense_free(keep, &job.dense);
         }
     }
     scope_free(keep, job.parts);

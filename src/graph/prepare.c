@@ -5,28 +5,16 @@
 #include "graph/array_transfer.h"
 #include "graph/pieces.h"
 
-static csr_view dense_view(int64_t rows, int64_t cols) {
-    return (csr_view){.rows = rows, .cols = cols, .entries = rows * cols};
-}
-
 graph_status prepare_view(scope *keep, const graph_matrix *matrix, bool borrow, csr_view *view) {
     if (matrix->csr) {
         *view = matrix->csr->view;
         return GRAPH_OK;
     }
-    *view = dense_view(matrix->rows, matrix->cols);
-    return array_import(keep, &matrix->dense, GRAPH_FLOAT32, borrow, "matrix", &view->values);
+    return dense_import(keep, &matrix->dense, matrix_value_type(matrix), borrow, view);
 }
 
 void prepare_fill(graph_matrix *result, csr_view view) {
-    if (view.offsets) {
-        result->csr = &result->own;
-        result->own.device = result->device;
-        result->own.view = view;
-    } else {
-        result->dense =
-            graph_array_matrix(view.values, view.rows, view.cols, GRAPH_FLOAT32, result->device);
-    }
+    matrix_fill(result, view);
 }
 
 static graph_status count_occurrences(scope *scratch, const csr_view *rows, int64_t first_row,
@@ -37,17 +25,18 @@ static graph_status count_occurrences(scope *scratch, const csr_view *rows, int6
     return scratch->context->backend->steps->count_occurrences(scratch->context, &job);
 }
 
-graph_status prepare_copy(scope *keep, const graph_matrix *matrix, bool needs_values,
-                          graph_matrix *result, csr_view *source, float **out) {
+graph_status prepare_copy(call *frame, const graph_matrix *matrix, graph_type type,
+                          bool needs_values, csr_view *source, csr_view *out) {
+    scope *keep = &frame->result;
+    if (!matrix->csr && type != matrix_value_type(matrix)) {
+        TRY(prepare_view(&frame->scratch, matrix, true, source));
+        return dense_new(keep, matrix->rows, matrix->cols, type, out);
+    }
     TRY(prepare_view(keep, matrix, false, source));
     TRY(matrix->csr ? csr_copy(keep, source) : GRAPH_OK);
-    csr_view copy = *source;
-    if (needs_values && !copy.values) {
-        TRY(NEW(keep, &copy.values, copy.entries));
-    }
-    prepare_fill(result, copy);
-    *out = copy.values;
-    return GRAPH_OK;
+    *out = *source;
+    bool lacks_values = matrix->csr && needs_values && !out->values;
+    return lacks_values ? NEW(keep, &out->values, out->entries) : GRAPH_OK;
 }
 
 static graph_status check(graph_context *context, const graph_matrix *matrix,
@@ -79,16 +68,20 @@ static graph_status prepare(call *frame, const graph_matrix *matrix, graph_prepa
     graph_matrix *result = NULL;
     TRY(matrix_new(frame, matrix->rows, matrix->cols, &result));
     prepare_job job = {.corpus_rows = source->rows};
-    TRY(prepare_copy(&frame->result, matrix, normalizes, result, &job.matrix, &job.out));
+    /* Ones need no more than float32. Logarithms stay in it, where the devices agree on them. */
+    bool rounds = preparation == GRAPH_PREPARE_BINARY || preparation == GRAPH_PREPARE_TFIDF;
+    TRY(prepare_copy(frame, matrix, rounds ? GRAPH_FLOAT32 : matrix_value_type(matrix), normalizes,
+                     &job.matrix, &job.out));
+    matrix_fill(result, job.out);
     if (preparation == GRAPH_PREPARE_TFIDF) {
         TRY(NEW_ZEROED(&frame->scratch, &job.occurrences, matrix->cols));
         TRY(NEW(&frame->scratch, &job.weights, matrix->cols));
-        corpus_source counted =
-            source->whole == matrix && !matrix->csr ? corpus_of(result) : *source;
+        bool is_copied = source->whole == matrix && !matrix->csr && !matrix->needs_float64;
+        corpus_source counted = is_copied ? corpus_of(result) : *source;
         TRY(corpus_visit(context, &counted, count_occurrences, &job));
         TRY(steps->weigh_column(context, &job, matrix->cols));
     }
-    if (preparation == GRAPH_PREPARE_BINARY && job.out) {
+    if (preparation == GRAPH_PREPARE_BINARY && job.out.values) {
         return steps->binarize_entry(context, &job, job.matrix.entries);
     }
     return normalizes ? steps->normalize_row(context, &job, matrix->rows) : GRAPH_OK;
@@ -112,10 +105,11 @@ graph_status graph_matrix_prepare(graph_context *context, const graph_matrix *ma
 }
 
 static graph_status prepare_by_pieces(call *frame, const graph_matrix *matrix,
-                                      graph_preparation preparation, const graph_pieces *given) {
+                                      graph_preparation preparation, const graph_pieces *corpus) {
     graph_pieces pieces;
     TRY(matrix_check(frame->context, matrix, "matrix"));
-    TRY(pieces_take(frame->context, given, &pieces));
+    REQUIRE(frame->context, corpus);
+    TRY(pieces_take(frame->context, corpus, &pieces));
     return prepare(frame, matrix, preparation,
                    &(corpus_source){pieces.rows, pieces.cols, NULL, &pieces});
 }

@@ -12,15 +12,17 @@ MUST_USE graph_status prepare_view(scope *keep, const graph_matrix *matrix, bool
 /* Makes the view's arrays the contents of a new matrix. */
 void prepare_fill(graph_matrix *result, csr_view view);
 
-/* Fills `result` with a copy of `matrix`, to be read through `source` and written through `out`.
- * Where the matrix has no values but will need some, they are still to be written. */
-MUST_USE graph_status prepare_copy(scope *keep, const graph_matrix *matrix, bool needs_values,
-                                   graph_matrix *result, csr_view *source, float **out);
+/* Views `matrix` as `source`, and makes `out`, the arrays of a result of the same form. Dense
+ * values get `type`. Where that is the matrix's own, `out` is a copy and `source` is that copy too.
+ * A sparse matrix without values gets room for some if it `needs_values`. */
+MUST_USE graph_status prepare_copy(call *frame, const graph_matrix *matrix, graph_type type,
+                                   bool needs_values, csr_view *source, csr_view *out);
 
 /* In the back end's memory. */
 typedef struct column_moments {
     double *means;
-    double *variances; /* over n - 1 */
+    double *variances;  /* over n - 1 */
+    bool needs_float64; /* as some of the measured rows did */
 } column_moments;
 
 /* Of the rows times their `factors`, which may be NULL. */

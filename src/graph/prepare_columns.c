@@ -25,12 +25,14 @@ static int64_t choose_slice(const graph_context *context, const column_sums_job 
 typedef struct column_pass {
     column_sums_job job;
     column_part *open; /* the parts of the chunk that the last visit ended in */
+    bool saw_float64;
 } column_pass;
 
 static graph_status sum_rows(scope *scratch, const csr_view *rows, int64_t first_row, void *state) {
     graph_context *context = scratch->context;
     const backend *ops = context->backend;
-    const column_pass *sums = state;
+    column_pass *sums = state;
+    sums->saw_float64 |= rows->doubles != NULL;
     column_sums_job job = sums->job;
     size_t chunk_bytes = (size_t)rows->cols * sizeof *job.parts;
     job.matrix = *rows;
@@ -50,12 +52,14 @@ static graph_status sum_rows(scope *scratch, const csr_view *rows, int64_t first
     return job.is_last ? GRAPH_OK : ops->device->copy(context, sums->open, last, chunk_bytes);
 }
 
-static graph_status run_pass(scope *scratch, const corpus_source *source, column_pass sums) {
-    TRY(NEW_ZEROED(scratch, &sums.job.totals, source->cols));
-    TRY(NEW(scratch, &sums.open, source->cols));
-    TRY(corpus_visit(scratch->context, source, sum_rows, &sums));
-    scope_free(scratch, sums.job.totals);
-    scope_free(scratch, sums.open);
+static graph_status run_pass(scope *scratch, const corpus_source *source, moment_pass kind,
+                             column_pass *sums) {
+    sums->job.pass = kind;
+    TRY(NEW_ZEROED(scratch, &sums->job.totals, source->cols));
+    TRY(NEW(scratch, &sums->open, source->cols));
+    TRY(corpus_visit(scratch->context, source, sum_rows, sums));
+    scope_free(scratch, sums->job.totals);
+    scope_free(scratch, sums->open);
     return GRAPH_OK;
 }
 
@@ -66,56 +70,60 @@ graph_status measure_columns(scope *keep, const corpus_source *source, const dou
     column_pass sums = {.job = {.factors = factors,
                                 .all_rows = source->rows,
                                 .chunk_rows = summed_chunk_rows(source->cols),
-                                .means = moments->means}};
-    TRY(run_pass(keep, source, sums));
-    sums.job.variances = moments->variances;
-    return run_pass(keep, source, sums);
+                                .means = moments->means,
+                                .variances = moments->variances}};
+    TRY(run_pass(keep, source, PASS_MEANS, &sums));
+    moments->needs_float64 = sums.saw_float64;
+    TRY(sums.saw_float64 ? run_pass(keep, source, PASS_CORRECTIONS, &sums) : GRAPH_OK);
+    return run_pass(keep, source, PASS_VARIANCES, &sums);
 }
 
-static graph_status make_dense(call *frame, const csr_view *sparse, graph_matrix *result,
-                               float **out) {
-    csr_view dense = {sparse->rows, sparse->cols, .entries = sparse->rows * sparse->cols};
-    TRY(memory_check_room(frame->context, (double)dense.entries * sizeof(float),
-                          "the standardised matrix, which is dense,",
+/* Sets the job's `matrix`, and allocates its `out`. */
+static graph_status lay_out(call *frame, const graph_matrix *matrix, graph_type type,
+                            bool stay_sparse, standardize_job *job) {
+    if (!matrix->csr || stay_sparse) {
+        return prepare_copy(frame, matrix, type, true, &job->matrix, &job->out);
+    }
+    job->matrix = matrix->csr->view;
+    double bytes = (double)(matrix->rows * matrix->cols) * (double)graph_type_size(type);
+    TRY(memory_check_room(frame->context, bytes, "the standardised matrix, which is dense,",
                           "choose a preparation that keeps zeros, such as tfidf or counts"));
-    TRY(NEW(&frame->result, &dense.values, dense.entries));
-    prepare_fill(result, dense);
-    *out = dense.values;
-    return GRAPH_OK;
+    return dense_new(&frame->result, matrix->rows, matrix->cols, type, &job->out);
 }
 
 /* Only a corpus whose deviation is not the matrix's own can cause this. */
-static graph_status refuse_overflow(scope *scratch, const standardize_job *job) {
-    int64_t cols = job->matrix.cols;
-    int64_t first = NOWHERE;
-    TRY(scratch->context->backend->store->find_bad_value(scratch, job->out, job->matrix.rows * cols,
-                                                         &first));
-    if (first != NOWHERE) {
+static graph_status refuse_overflow(scope *scratch, const graph_matrix *result) {
+    precision_survey survey;
+    TRY(matrix_survey(scratch, &result->dense, &survey));
+    if (survey.not_finite > 0) {
+        int64_t first = INT64_MAX - survey.not_finite;
         return FAIL(scratch->context, GRAPH_ERROR_DATA,
                     "row %lld is more deviations from the mean of column %lld than float32 holds, "
                     "counting from 0; drop the row or the column",
-                    (long long)(first / cols), (long long)(first % cols));
+                    (long long)(first / result->cols), (long long)(first % result->cols));
     }
     return GRAPH_OK;
 }
 
+/* The result has the precision of the corpus, so that equal rows of any two matrices stay equal. */
 graph_status prepare_standardize(call *frame, const graph_matrix *matrix,
                                  const corpus_source *source, bool stay_sparse) {
     graph_context *context = frame->context;
     const step_ops *steps = context->backend->steps;
     graph_matrix *result = NULL;
     TRY(matrix_new(frame, matrix->rows, matrix->cols, &result));
-    standardize_job job = {0};
-    if (matrix->csr && !stay_sparse) {
-        job.matrix = matrix->csr->view;
-        TRY(make_dense(frame, &job.matrix, result, &job.out));
-    } else {
-        TRY(prepare_copy(&frame->result, matrix, true, result, &job.matrix, &job.out));
-    }
     bool is_own = source->whole == matrix;
-    corpus_source measured = is_own && !matrix->csr ? corpus_of(result) : *source;
-    column_moments moments;
-    TRY(measure_columns(&frame->scratch, &measured, NULL, &moments));
+    column_moments moments = {.needs_float64 = matrix->needs_float64};
+    TRY(is_own ? GRAPH_OK : measure_columns(&frame->scratch, source, NULL, &moments));
+    standardize_job job = {0};
+    TRY(lay_out(frame, matrix, moments.needs_float64 ? GRAPH_FLOAT64 : GRAPH_FLOAT32, stay_sparse,
+                &job));
+    matrix_fill(result, job.out);
+    if (is_own) {
+        /* Dense rows are measured in their copy, which is on the device already. */
+        corpus_source measured = corpus_of(matrix->csr ? matrix : result);
+        TRY(measure_columns(&frame->scratch, &measured, NULL, &moments));
+    }
     job.means = moments.means;
     job.variances = moments.variances;
     if (result->csr) {
@@ -123,5 +131,5 @@ graph_status prepare_standardize(call *frame, const graph_matrix *matrix,
     }
     TRY(steps->standardize_cell(context, &job, matrix->rows * matrix->cols));
     TRY(matrix->csr ? steps->standardize_row(context, &job, matrix->rows) : GRAPH_OK);
-    return is_own ? GRAPH_OK : refuse_overflow(&frame->scratch, &job);
+    return is_own ? GRAPH_OK : refuse_overflow(&frame->scratch, result);
 }

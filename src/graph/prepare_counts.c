@@ -91,16 +91,17 @@ static graph_status lay_out(call *frame, int64_t cols, counts_job *job) {
 static graph_status write_result(call *frame, const counts_job *job) {
     graph_matrix *result = NULL;
     TRY(matrix_new(frame, job->out.rows, job->out.cols, &result));
-    prepare_fill(result, job->out);
+    matrix_fill(result, job->out);
     return frame->context->backend->steps->log_row(frame->context, job, job->out.rows);
 }
 
 graph_status prepare_counts(call *frame, const graph_matrix *matrix, const corpus_source *source) {
     counts_job job = {0};
-    TRY(prepare_view(&frame->result, matrix, false, &job.matrix));
+    bool in_place = !matrix->csr && !matrix->needs_float64;
+    TRY(prepare_view(in_place ? &frame->result : &frame->scratch, matrix, !in_place, &job.matrix));
     TRY(scale_rows(&frame->scratch, source->whole == matrix ? NULL : source, &job));
     job.out = job.matrix;
-    TRY(matrix->csr ? lay_out(frame, matrix->cols, &job) : GRAPH_OK);
+    TRY(in_place ? GRAPH_OK : lay_out(frame, matrix->cols, &job));
     return write_result(frame, &job);
 }
 
@@ -112,7 +113,7 @@ static graph_status choose_columns(scope *scratch, const counts_job *job, int64_
     column_moments here;
     graph_matrix viewed = {
         .rows = job->matrix.rows, .cols = cols, .device = scratch->context->device};
-    prepare_fill(&viewed, job->matrix);
+    matrix_fill(&viewed, job->matrix);
     corpus_source source = corpus_of(&viewed);
     TRY(measure_columns(scratch, &source, job->factors, &there));
     TRY(NEW_HOST_COPY(scratch, &here.means, there.means, cols));

@@ -101,7 +101,8 @@ static graph_status try_sample(scope *keep, trial *state) {
     TRY(NEW_ZEROED(keep, &rules->costs, rules->probes.count));
     TRY(NEW(keep, &state->radii, sampled));
     TRY(NEW_HOST(keep, &state->ranks, sampled * rules->top));
-    int64_t words = state->job.rows->cols + rules->probes.count + 8 * rules->top;
+    int64_t row_words = state->job.rows->cols * (state->job.queries->needs_float64 ? 2 : 1);
+    int64_t words = row_words + rules->probes.count + 8 * rules->top;
     int64_t step = items_at_once(context, sampled, words * (int64_t)sizeof(float));
     for (int64_t first = 0; first < sampled; first += step) {
         scope scratch = scope_open(context);

@@ -95,7 +95,9 @@ static graph_status add_points(scope *scratch, const training *state, const row_
 
 static graph_status add_sample(graph_context *context, const training *state,
                                const row_draw *sample) {
-    int64_t row_bytes = state->rows->cols * (int64_t)sizeof(float) + 2 * (int64_t)sizeof(row_stats);
+    int64_t row_bytes =
+        state->rows->cols * (int64_t)graph_type_size(matrix_value_type(state->rows)) +
+        2 * (int64_t)sizeof(row_stats);
     int64_t step = items_at_once(context, sample->count, row_bytes);
     for (int64_t first = 0; first < sample->count; first += step) {
         scope scratch = scope_open(context);

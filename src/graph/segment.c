@@ -181,6 +181,15 @@ graph_status segment_pack(scope *keep, pack_job *job, packed_rows *out) {
     return GRAPH_OK;
 }
 
+/* The origin is the columns' medians in a sample of the rows. */
+static graph_status place_origin(segment *part) {
+    comparison unweighted = {.metric = GRAPH_METRIC_EUCLIDEAN, .term = TERM_SQUARE};
+    embedding space = {.width = part->rows.cols};
+    TRY(segment_place_embedding(&part->memory, &unweighted, &part->rows, &space));
+    part->space.origin = space.centre;
+    return GRAPH_OK;
+}
+
 graph_status segment_prepare(segment *part, sieve_kind kind) {
     if (kind == SIEVE_POSTINGS) {
         return part->index.offsets ? GRAPH_OK : index_rows(part);
@@ -191,6 +200,10 @@ graph_status segment_prepare(segment *part, sieve_kind kind) {
     }
     if (embeds(&part->how) && !part->space.centre) {
         TRY(segment_place_embedding(&part->memory, &part->how, &part->rows, &part->space));
+    }
+    if (kind != SIEVE_PRODUCT && part->rows.doubles && ignores_shifts(&part->how) &&
+        !part->space.origin) {
+        TRY(place_origin(part));
     }
     pack_job job = {.held = {.how = part->how, .rows = part->rows},
                     .stride = part->stride,

@@ -7,7 +7,8 @@ static const graph_similarity_options DEFAULTS = {.size = sizeof DEFAULTS,
                                                   .metric = GRAPH_METRIC_COSINE,
                                                   .p = 2,
                                                   .row_count = -1,
-                                                  .threshold = NAN};
+                                                  .threshold = NAN,
+                                                  .initialized = 1};
 
 void graph_similarity_options_init(graph_similarity_options *options, size_t size) {
     sized_struct_write(options, size, &DEFAULTS, sizeof DEFAULTS);
@@ -33,6 +34,11 @@ graph_status similarity_request(call *frame, const graph_matrix *a, const graph_
     graph_context *context = frame->context;
     graph_similarity_options ours = DEFAULTS;
     TRY(sized_struct_read(context, options, &ours, sizeof ours));
+    REQUIRE_CHOSEN(context, ours, row_count, graph_similarity_options_init);
+    REQUIRE_CHOSEN(context, ours, threshold, graph_similarity_options_init);
+    if (ours.metric == GRAPH_METRIC_MINKOWSKI) {
+        REQUIRE_CHOSEN(context, ours, p, graph_similarity_options_init);
+    }
     TRY(matrix_check(context, a, "a"));
     TRY(b ? matrix_check(context, b, "b") : GRAPH_OK);
     *job = (search){.metric = (graph_metric)ours.metric,

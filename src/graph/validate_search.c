@@ -68,18 +68,28 @@ static graph_status read_metric(graph_context *context, int32_t metric, double p
     return GRAPH_OK;
 }
 
+/* In a search, a value below float32's normal range counts as its nearest float32. */
+static graph_status fetch_rows(scope *scratch, const graph_matrix *matrix, const char *name,
+                               reference_matrix *out) {
+    TRY(claim_fetch_rows(scratch, matrix, name, out));
+    for (int64_t at = 0; out->dense && at < out->entries; at++) {
+        out->dense[at] = fabs(out->dense[at]) < FLT_MIN ? (float)out->dense[at] : out->dense[at];
+    }
+    return GRAPH_OK;
+}
+
 static graph_status fetch_matrices(scope *scratch, const request *job, reference_search *search) {
     search->self_join = !job->b;
     if (job->graph && !job->a) {
         TRY(claim_fetch_csr(scratch, job->graph, &search->a));
     } else {
-        TRY(claim_fetch_rows(scratch, job->a, job->topic == REFERENCE_NEIGHBORS ? "rows" : "a",
-                             &search->a));
+        TRY(fetch_rows(scratch, job->a, job->topic == REFERENCE_NEIGHBORS ? "rows" : "a",
+                       &search->a));
     }
     search->b = search->a;
     search->row_count = search->a.rows;
     if (job->b) {
-        TRY(claim_fetch_rows(scratch, job->b, "b", &search->b));
+        TRY(fetch_rows(scratch, job->b, "b", &search->b));
     }
     if (search->a.cols != search->b.cols) {
         return FAIL(scratch->context, GRAPH_ERROR_ARGUMENT,
@@ -96,8 +106,9 @@ static graph_status check_distributions(graph_context *context, const reference_
         bool positive = false;
         bool negative = false;
         for (int64_t entry = first; entry < end; entry++) {
-            positive |= !matrix->values || matrix->values[entry] > 0;
-            negative |= matrix->values && matrix->values[entry] < 0;
+            double value = matrix->dense ? matrix->dense[entry] : value_at(matrix->values, entry);
+            positive |= value > 0;
+            negative |= value < 0;
         }
         if (negative || !positive) {
             return FAIL(context, GRAPH_ERROR_DATA,

@@ -28,7 +28,7 @@ static void list_dense(const reference_matrix *given, const tuples *list) {
     for (int64_t entry = 0; entry < given->entries; entry++) {
         list->rows[entry] = (GrB_Index)(entry / given->cols);
         list->cols[entry] = (GrB_Index)(entry % given->cols);
-        list->values[entry] = given->values[entry];
+        list->values[entry] = given->dense[entry];
     }
 }
 

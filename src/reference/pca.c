@@ -24,6 +24,7 @@ typedef struct centred_rows {
     int64_t cols;
     GrB_Matrix values;
     double *rest;
+    bool is_dense;
 } centred_rows;
 
 static double dot(const double *a, const double *b, int64_t count) {
@@ -57,7 +58,8 @@ static GrB_Info sum_columns(workspace *work, const centred_rows *data, GrB_Semir
 }
 
 static GrB_Info centre(workspace *work, const reference_claim *claim, centred_rows *data) {
-    *data = (centred_rows){.rows = claim->input.rows, .cols = claim->input.cols};
+    *data = (centred_rows){
+        .rows = claim->input.rows, .cols = claim->input.cols, .is_dense = !claim->input.offsets};
     double *counts = NULL;
     double *taken = NULL;
     TRY(matrix_import(work, &claim->input, &data->values));
@@ -227,7 +229,7 @@ static GrB_Info check_scores(workspace *work, const centred_rows *data, const re
     double *scores = NULL;
     TRY(project(work, data, axis, &scores));
     double mean_size = 0;
-    for (int64_t col = 0; col < data->cols; col++) {
+    for (int64_t col = 0; !data->is_dense && col < data->cols; col++) {
         mean_size += fabs(pca->means[col] * axis[col]);
     }
     double scale = 1;

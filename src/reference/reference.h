@@ -11,10 +11,10 @@
 
 /* Raised with every change to this file, so that a stale module is refused. */
 enum {
-    REFERENCE_VERSION = 5
+    REFERENCE_VERSION = 6
 };
 
-/* A CSR, a COO with no `offsets`, or a dense matrix with only `values`, row after row. */
+/* A CSR, a COO with no `offsets`, or a dense matrix with only `dense`, row after row. */
 typedef struct reference_matrix {
     int64_t rows;
     int64_t cols;
@@ -22,7 +22,8 @@ typedef struct reference_matrix {
     int64_t *offsets;
     int32_t *row_indices;
     int32_t *col_indices;
-    float *values;   /* NULL: every entry is 1 */
+    float *values; /* NULL: every entry is 1 */
+    double *dense;
     bool undirected; /* its directions have been merged already */
 } reference_matrix;
 

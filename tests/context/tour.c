@@ -114,6 +114,31 @@ BACKEND_TEST(tour, of_the_sieves) {
     }
 }
 
+BACKEND_TEST(tour, of_float64_rows) {
+    static const stop stops[] = {
+        {{NEIGHBORS, 3, .metric = GRAPH_METRIC_EUCLIDEAN}, DENSE, .way = &AS_IT_IS},
+        {{NEIGHBORS, 3, .metric = GRAPH_METRIC_MANHATTAN}, DENSE_ON_HOST, .way = &IN_PIECES},
+        {{NEIGHBORS, 3, .metric = GRAPH_METRIC_BRAYCURTIS}, DENSE, .way = &AS_IT_IS},
+        {{MATRIX, .metric = GRAPH_METRIC_EUCLIDEAN}, DENSE, .way = &AS_IT_IS},
+        {{NEIGHBORS, 3, .metric = GRAPH_METRIC_HAMMING}, SPARSE, .way = &AS_IT_IS},
+    };
+    dataset points = dataset_generate_fine(9, 19, MAP_POINTS, 41);
+    dataset sparse = dataset_generate(9, 19, 30, PLAIN, 41);
+    dataset rows = dataset_generate_fine(330, 19, MAP_POINTS, 42);
+    for (const stop *place = stops; place < stops + COUNT(stops); place++) {
+        bool is_sparse = place->holding == SPARSE;
+        trial run = trial_begin(context, "the tour", is_sparse ? &sparse : &points, place->holding,
+                                &rows, is_sparse ? DENSE : place->holding);
+        run.routes = place->way;
+        run.route_count = 1;
+        trial_put(&run, place->asked.metric, &place->asked, 1);
+        trial_end(&run);
+    }
+    free(points.doubles);
+    free(sparse.cells);
+    free(rows.doubles);
+}
+
 /* A product has a kernel for each 16 columns up to 128, and one for more. */
 static void search_at_every_width(graph_context *context, const stop *place, int64_t queries,
                                   int64_t rows) {

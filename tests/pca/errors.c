@@ -21,7 +21,7 @@ BACKEND_TEST(pca_errors, name_a_wrong_shape_or_count) {
     float cells[15] = {0};
     for (int64_t at = 0; at < COUNT(cases); at++) {
         held_rows held =
-            rows_hold(context, &(dataset){cases[at].rows, cases[at].cols, cells}, SPARSE);
+            rows_hold(context, &(dataset){cases[at].rows, cases[at].cols, .cells = cells}, SPARSE);
         graph_pca *model = NULL;
         ASSERT_REFUSED(graph_pca_fit(context, held.matrix, cases[at].components, NULL, &model),
                        cases[at].words);
@@ -32,8 +32,8 @@ BACKEND_TEST(pca_errors, name_a_wrong_shape_or_count) {
 
 BACKEND_TEST(pca_errors, name_a_missing_or_mismatched_argument) {
     float cells[] = {1, 2, 3, 5, 8, 13};
-    held_rows rows = rows_hold(context, &(dataset){3, 2, cells}, DENSE);
-    held_rows others = rows_hold(context, &(dataset){2, 3, cells}, DENSE);
+    held_rows rows = rows_hold(context, &(dataset){3, 2, .cells = cells}, DENSE);
+    held_rows others = rows_hold(context, &(dataset){2, 3, .cells = cells}, DENSE);
     fitted result = fit_matrix(context, rows.matrix, 1, false);
     graph_pca *model = NULL;
     graph_matrix *scores = NULL;
@@ -56,7 +56,7 @@ BACKEND_TEST(pca_errors, name_a_missing_or_mismatched_argument) {
 
 BACKEND_TEST(pca_errors, name_the_row_of_a_score_beyond_float32) {
     float cells[] = {0, 0, FLT_MAX, FLT_MAX, -FLT_MAX, -FLT_MAX};
-    held_rows rows = rows_hold(context, &(dataset){3, 2, cells}, DENSE);
+    held_rows rows = rows_hold(context, &(dataset){3, 2, .cells = cells}, DENSE);
     graph_pca *model = NULL;
     graph_matrix *scores = NULL;
     ASSERT_OK(context, graph_pca_fit(context, rows.matrix, 1, NULL, &model));

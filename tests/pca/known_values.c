@@ -33,7 +33,7 @@ BACKEND_TEST(pca_values, do_not_depend_on_the_distance_from_the_origin) {
         for (int cell = 0; cell < 80; cell++) {
             cells[cell] = offsets[trial / 2] + (float)(cell / 2 % 2 == cell % 2);
         }
-        dataset data = {40, 2, cells};
+        dataset data = {40, 2, .cells = cells};
         fitted result = fit_dataset(context, "far rows", &data, trial % 2 ? SPARSE : DENSE, 2);
         cr_assert_float_eq(result.variances[0], 20.0 / 39, 1e-12);
         cr_assert_eq(result.variances[1], 0);
@@ -80,7 +80,7 @@ BACKEND_TEST(pca_values, of_new_rows_are_about_the_fitted_mean) {
     fitted result = fit_dataset(context, "four points", &data, DENSE, 1);
     float cells[] = {4, 5, 0, 0, 5, 5};
     for (int64_t trial = 0; trial < 4; trial++) {
-        dataset others = {trial < 2 ? 3 : 0, 2, cells};
+        dataset others = {trial < 2 ? 3 : 0, 2, .cells = cells};
         held_rows held = rows_hold(context, &others, trial % 2 ? SPARSE : DENSE_ON_HOST);
         double *scores = scores_of(context, result.model, held.matrix);
         const double right[] = {0, -4 * 0.652556 - 5 * 0.757740, 0.652556};

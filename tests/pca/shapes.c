@@ -70,11 +70,11 @@ BACKEND_TEST(large_pca, makes_no_square_of_200000_columns) {
         ROWS = 100,
         COLS = 200000
     };
-    dataset data = {ROWS, COLS, host_new((int64_t)ROWS * COLS, sizeof(float))};
+    dataset data = {ROWS, COLS, .cells = host_new((int64_t)ROWS * COLS, sizeof(float))};
     for (int64_t col = 0; col < COLS; col++) {
         data.cells[col % ROWS * COLS + col] = (float)(col % ROWS + 1);
     }
-    dataset period = {ROWS, ROWS, host_new((int64_t)ROWS * ROWS, sizeof(float))};
+    dataset period = {ROWS, ROWS, .cells = host_new((int64_t)ROWS * ROWS, sizeof(float))};
     for (int64_t row = 0; row < ROWS; row++) {
         period.cells[row * ROWS + row] = (float)((double)(row + 1) * sqrt((double)COLS / ROWS));
     }

@@ -29,7 +29,7 @@ BACKEND_TEST(pca_validation, finds_each_fault_of_a_fit) {
         {{10}, {1, 0, 0, 0, 0, 1}, {3.6, 0.4}, "a direction across the axes"},
     };
     for (form kind = SPARSE; kind <= DENSE; kind++) {
-        held_rows rows = rows_hold(context, &(dataset){6, 3, (float *)CROSS}, kind);
+        held_rows rows = rows_hold(context, &(dataset){6, 3, .cells = (float *)CROSS}, kind);
         for (int64_t at = 0; at < COUNT(cases); at++) {
             graph_array means = cells_of(cases[at].means, 3, 1);
             graph_array axes = cells_of(cases[at].axes, 2, 3);
@@ -44,7 +44,7 @@ BACKEND_TEST(pca_validation, finds_each_fault_of_a_fit) {
 }
 
 BACKEND_TEST(pca_validation, finds_a_wrong_score_and_refuses_wrong_shapes) {
-    held_rows rows = rows_hold(context, &(dataset){6, 3, (float *)CROSS}, DENSE);
+    held_rows rows = rows_hold(context, &(dataset){6, 3, .cells = (float *)CROSS}, DENSE);
     graph_array means = NUMBERS(10, 0, 0);
     graph_array axes = cells_of((const double[]){1, 0, 0}, 1, 3);
     graph_array variances = NUMBERS(3.6);

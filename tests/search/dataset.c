@@ -47,7 +47,7 @@ static void copy_row(dataset *data, int64_t from, int64_t to) {
 }
 
 dataset dataset_generate(int64_t rows, int64_t cols, int percent, texture kind, uint64_t seed) {
-    dataset data = {rows, cols, host_new(rows * cols, sizeof(float))};
+    dataset data = {rows, cols, .cells = host_new(rows * cols, sizeof(float))};
     for (int64_t row = 0; row < rows; row++) {
         float *cells = data.cells + row * cols;
         for (int64_t col = 0; col < cols; col++) {
@@ -66,8 +66,41 @@ dataset dataset_generate(int64_t rows, int64_t cols, int percent, texture kind, 
     return data;
 }
 
+const char *fine_texture_name(fine_texture kind) {
+    static const char *const names[] = {"full mantissas", "map points",     "Unix times",
+                                        "last bits",      "distant clouds", "vanishing values"};
+    return names[kind];
+}
+
+static double draw_fine_value(uint64_t *state, fine_texture kind, int64_t row, int64_t col) {
+    double share = ldexp((double)random_below(state, 1 << 26), -26) +
+                   ldexp((double)random_below(state, 1 << 26) + 1, -53);
+    switch (kind) {
+    case MAP_POINTS:
+        return (col % 2 == 0 ? 500000 : 5400000) + 20 * share;
+    case UNIX_TIMES:
+        return 1700000000 + 10 * floor(12 * share);
+    case LAST_BITS:
+        return 1000000.1 + ldexp(floor(50 * share), -33);
+    case DISTANT_CLOUDS:
+        return 1e9 * (double)((row + col) % 3) + share;
+    case VANISHING:
+        return col == 0 ? share : ldexp(share, -(int)random_below(state, 300));
+    default:
+        return col == 0 || random_below(state, 3) > 0 ? share : 0;
+    }
+}
+
+dataset dataset_generate_fine(int64_t rows, int64_t cols, fine_texture kind, uint64_t seed) {
+    dataset data = {rows, cols, .doubles = host_new(rows * cols, sizeof(double))};
+    for (int64_t cell = 0; cell < rows * cols; cell++) {
+        data.doubles[cell] = draw_fine_value(&seed, kind, cell / cols, cell % cols);
+    }
+    return data;
+}
+
 dataset dataset_of(int64_t rows, int64_t cols, const float *cells) {
-    dataset data = {rows, cols, host_new(rows * cols, sizeof(float))};
+    dataset data = {rows, cols, .cells = host_new(rows * cols, sizeof(float))};
     memcpy(data.cells, cells, (size_t)(rows * cols) * sizeof(float));
     return data;
 }
@@ -125,22 +158,24 @@ static graph_csr *new_store(graph_context *context, const dataset *data, form ki
 
 static graph_array new_array(graph_context *context, const dataset *data, form kind,
                              held_rows *held) {
-    graph_array array = graph_array_matrix(NULL, data->rows, data->cols, GRAPH_FLOAT32, GRAPH_HOST);
+    graph_type type = data->doubles ? GRAPH_FLOAT64 : GRAPH_FLOAT32;
+    size_t size = graph_type_size(type);
+    graph_array array = graph_array_matrix(NULL, data->rows, data->cols, type, GRAPH_HOST);
     if (kind == DENSE) {
-        device_buffer buffer = device_buffer_new(context, data->rows * data->cols * 4);
+        device_buffer buffer = device_buffer_new(context, data->rows * data->cols * (int64_t)size);
         held->buffer = buffer.owner;
         array.data = buffer.data;
         array.device = buffer.device;
     } else if (kind == DENSE_ON_HOST) {
-        array.data = held->host = host_new(data->rows * data->cols, sizeof(float));
+        array.data = held->host = host_new(data->rows * data->cols, size);
     } else {
         array.type = GRAPH_FLOAT64;
         array.row_stride = 1;
         array.col_stride = data->rows + 3;
         array.data = held->host = host_new(array.col_stride * data->cols, sizeof(double));
     }
-    graph_array cells =
-        graph_array_matrix(data->cells, data->rows, data->cols, GRAPH_FLOAT32, GRAPH_HOST);
+    const void *values = data->doubles ? (void *)data->doubles : (void *)data->cells;
+    graph_array cells = graph_array_matrix(values, data->rows, data->cols, type, GRAPH_HOST);
     ASSERT_OK(context, graph_array_copy(context, &cells, &array));
     return array;
 }

@@ -7,7 +7,8 @@
 typedef struct dataset {
     int64_t rows;
     int64_t cols;
-    float *cells; /* row after row; the caller frees them */
+    float *cells;    /* row after row; the caller frees them */
+    double *doubles; /* if not NULL, the dense forms hold these in float64, in place of the cells */
 } dataset;
 
 typedef enum texture {
@@ -32,6 +33,22 @@ const char *texture_name(texture kind);
 dataset dataset_generate(int64_t rows, int64_t cols, int percent, texture kind, uint64_t seed);
 dataset dataset_of(int64_t rows, int64_t cols, const float *cells);
 
+/* Rows that float32 cannot hold. The caller frees `doubles`, and there are no `cells`. */
+typedef enum fine_texture {
+    FULL_MANTISSAS, /* from 0 to 1, and a third are 0 */
+    MAP_POINTS,     /* within 20 of 500,000 and 5,400,000 by turns */
+    UNIX_TIMES,     /* multiples of 10 after 1,700,000,000, with ties and equal rows */
+    LAST_BITS,      /* within 50 steps of float64 of each other */
+    DISTANT_CLOUDS, /* three, a billion times as far apart as they are wide */
+    VANISHING,      /* half of the values are far below float32's range */
+    FINE_TEXTURES
+} fine_texture;
+
+const char *fine_texture_name(fine_texture kind);
+
+/* No value is negative, and no row is empty. */
+dataset dataset_generate_fine(int64_t rows, int64_t cols, fine_texture kind, uint64_t seed);
+
 /* Gives the first rows of at least 12 an empty, a full, a constant, an equal and a parallel one. */
 void dataset_add_odd_rows(dataset *data);
 
@@ -40,7 +57,7 @@ void dataset_fit_metric(dataset *data, graph_metric metric);
 
 typedef enum form {
     SPARSE,
-    DENSE, /* packed float32 in the device's memory */
+    DENSE, /* packed in the device's memory */
     DENSE_ON_HOST,
     DENSE_BY_COLUMNS, /* float64 on the host, with gaps */
     SPARSE_UNTIDY,    /* with columns in falling order, and stored zeros */

@@ -92,7 +92,8 @@ static graph_status search_shares(graph_context *context, const operands *given,
     graph_matrix *rows = NULL;
     graph_lists *lists[2] = {NULL};
     graph_share share = {sizeof share, given->edges->rows, 2 * given->edges->rows, NULL};
-    graph_knn_options options = {sizeof options, .include_self = 1, .p = 2, .share = &share};
+    graph_knn_options options = {sizeof options, .include_self = 1, .p = 2, .share = &share,
+                                 .initialized = 1};
     graph_status status = graph_matrix_wrap_csr(context, given->csr, &rows);
     for (int step = 0; step < 2 && status == GRAPH_OK; step++) {
         status = graph_knn(context, rows, step > 0 ? rows : NULL, 4, &options, &lists[step]);

@@ -15,7 +15,8 @@ static const int64_t CUTS[] = {0, 300, 300, 302, 450, ROWS};
 static const int64_t SHARES = COUNT(CUTS) - 1;
 
 static held_rows hold_share(graph_context *context, const dataset *all, int64_t share, form kind) {
-    dataset part = {CUTS[share + 1] - CUTS[share], all->cols, all->cells + CUTS[share] * all->cols};
+    dataset part = {CUTS[share + 1] - CUTS[share], all->cols,
+                    .cells = all->cells + CUTS[share] * all->cols};
     return rows_hold(context, &part, kind);
 }
 
@@ -24,7 +25,7 @@ static graph_status ask(graph_context *context, const question *asked, const gra
                         const graph_matrix *rows, const graph_share *share, graph_lists **out) {
     if (asked->kind == NEIGHBORS) {
         graph_knn_options options = {sizeof options, (int32_t)asked->metric, asked->include_self, 3,
-                                     .share = share};
+                                     .share = share, .initialized = 1};
         return graph_knn(context, rows ? rows : queries, rows ? queries : NULL, asked->k, &options,
                          out);
     }
@@ -37,7 +38,8 @@ static graph_status ask(graph_context *context, const question *asked, const gra
                                         asked->k,
                                         asked->limited ? asked->threshold : NAN,
                                         asked->upper,
-                                        share};
+                                        share,
+                                        .initialized = 1};
     return graph_similarity_lists(context, queries, rows, &options, out);
 }
 
@@ -157,7 +159,7 @@ BACKEND_TEST(shares, are_refused_by_calls_that_need_all_rows) {
     held_rows held = rows_hold(context, &data, DENSE);
     const graph_matrix *rows = held.matrix;
     graph_share share = {sizeof share, 10, 20, NULL};
-    graph_knn_options options = {sizeof options, .share = &share};
+    graph_knn_options options = {sizeof options, .share = &share, .initialized = 1};
     graph_index *index = NULL;
     ASSERT_FAILS(context, graph_index_create(context, rows, &options, &index), GRAPH_ERROR_ARGUMENT,
                  "takes no `share`");
@@ -174,7 +176,8 @@ BACKEND_TEST(shares, are_refused_by_calls_that_need_all_rows) {
         context,
         graph_validate_knn(context, rows, NULL, 3, &options, NULL, NULL, NULL, 0, 0, &report),
         GRAPH_ERROR_ARGUMENT, "takes no `share`");
-    graph_similarity_options listing = {sizeof listing, .row_count = -1, .top = 3, .share = &share};
+    graph_similarity_options listing = {sizeof listing, .row_count = -1, .top = 3, .share = &share,
+                                        .initialized = 1};
     ASSERT_FAILS(context,
                  graph_validate_similarity_lists(context, rows, NULL, &listing, NULL, NULL, NULL, 0,
                                                  0, &report),
@@ -283,6 +286,7 @@ BACKEND_TEST(shares, refuse_the_lists_of_another_power_or_other_weights) {
     const graph_matrix *rows = held.matrix;
     graph_share share = {sizeof share, 0, 20, NULL};
     graph_knn_options options = {.size = sizeof options,
+                                 .initialized = 1,
                                  .metric = GRAPH_METRIC_MINKOWSKI,
                                  .p = 3,
                                  .recall = 1,

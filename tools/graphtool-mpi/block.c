@@ -2,7 +2,10 @@
 
 #include <stdlib.h>
 
-static const graph_type TYPES[BLOCK_ARRAYS] = {GRAPH_INT64, GRAPH_INT32, GRAPH_FLOAT32};
+static graph_type type_of(const block *rows, int array) {
+    static const graph_type SPARSE_TYPES[BLOCK_ARRAYS] = {GRAPH_INT64, GRAPH_INT32, GRAPH_FLOAT32};
+    return rows->shape.dense ? (graph_type)rows->shape.dense_type : SPARSE_TYPES[array];
+}
 
 static bool has_array(const block *rows, int array) {
     return array == BLOCK_VALUES ? rows->shape.has_values : !rows->shape.dense;
@@ -14,16 +17,16 @@ static graph_array view_of(const block *rows, int array) {
         return (graph_array){0};
     }
     if (shape->dense) {
-        return graph_array_matrix(rows->arrays[array], shape->rows, shape->cols, TYPES[array],
-                                  GRAPH_HOST);
+        return graph_array_matrix(rows->arrays[array], shape->rows, shape->cols,
+                                  type_of(rows, array), GRAPH_HOST);
     }
     int64_t count = array == BLOCK_OFFSETS ? shape->rows + 1 : shape->entries;
-    return graph_array_vector(rows->arrays[array], count, TYPES[array], GRAPH_HOST);
+    return graph_array_vector(rows->arrays[array], count, type_of(rows, array), GRAPH_HOST);
 }
 
 int64_t block_bytes(const block *rows, int array) {
     graph_array view = view_of(rows, array);
-    return view.rows * view.cols * (int64_t)graph_type_size(TYPES[array]);
+    return view.rows * view.cols * (int64_t)graph_type_size(type_of(rows, array));
 }
 
 static graph_status new_array(job *run, block *rows, int array) {
@@ -54,8 +57,11 @@ graph_status block_of_piece(job *run, graph_piece piece, int64_t cols, int64_t f
                             block *out) {
     bool dense = piece.offsets.rows == 0;
     int64_t rows = dense ? piece.values.rows : piece.offsets.rows - 1;
+    /* Float16 cannot be copied to, and an empty piece may have no type. */
+    bool keeps_type = piece.values.data && piece.values.type != GRAPH_FLOAT16;
     *out = (block){.shape = {first_row, rows, cols, dense ? rows * cols : piece.indices.rows, dense,
-                             dense || piece.values.data}};
+                             dense || piece.values.data,
+                             keeps_type ? piece.values.type : GRAPH_FLOAT32}};
     const graph_array *arrays[BLOCK_ARRAYS] = {&piece.offsets, &piece.indices, &piece.values};
     for (int array = 0; array < BLOCK_ARRAYS; array++) {
         TRY(has_array(out, array) ? take_array(run, arrays[array], out, array) : GRAPH_OK);
@@ -76,9 +82,10 @@ graph_status block_cut(job *run, const block *rows, int64_t first, int64_t count
     int64_t begin = all->dense ? first * all->cols : offsets[first];
     int64_t end = all->dense ? (first + count) * all->cols : offsets[first + count];
     *out = (block){.shape = {all->first_row + first, count, all->cols, end - begin, all->dense,
-                             all->has_values}};
+                             all->has_values, all->dense_type}};
     if (all->has_values) {
-        out->arrays[BLOCK_VALUES] = (float *)rows->arrays[BLOCK_VALUES] + begin;
+        int64_t size = (int64_t)graph_type_size(type_of(rows, BLOCK_VALUES));
+        out->arrays[BLOCK_VALUES] = (char *)rows->arrays[BLOCK_VALUES] + begin * size;
     }
     if (all->dense) {
         return GRAPH_OK;

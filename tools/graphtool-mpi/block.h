@@ -11,12 +11,13 @@ typedef struct block_shape {
     int64_t entries;
     bool dense;
     bool has_values;
+    int32_t dense_type; /* a graph_type: dense rows keep their own, and so their precision */
 } block_shape;
 
 enum {
     BLOCK_OFFSETS, /* int64, from 0 */
     BLOCK_INDICES, /* int32 */
-    BLOCK_VALUES,  /* float32 */
+    BLOCK_VALUES,  /* float32, unless dense */
     BLOCK_ARRAYS
 };
 

@@ -64,6 +64,10 @@ RULE int64_t slot_query(const candidates *held, int64_t slot) {
     return held->members ? held->members[slot] : held->first_member + slot;
 }
 
+RULE bool holds_float64(const candidates *held) {
+    return held->queries.doubles || held->rows.doubles;
+}
+
 RULE bool slot_overflowed(const candidates *held, int64_t slot) {
     return held->filled[slot] > held->capacity;
 }

@@ -18,8 +18,7 @@ RULE void hash_row(const duplicates_job *job, int64_t at) {
     row_view row = row_at(&job->block, at);
     uint64_t hash = 0;
     for (int64_t col = 0; col < row.count; col++) {
-        /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a dense row has values. */
-        hash = mix64(hash + float_bits(row.values[col] + 0.0F) + (uint64_t)col);
+        hash = mix64(hash + double_bits(entry_at(&row, col) + 0.0) + (uint64_t)col);
     }
     job->keys[at] = hash << 32 | (uint64_t)at;
 }
@@ -30,8 +29,7 @@ RULE void match_row(const duplicates_job *job, int64_t at) {
         row_view row = row_at(&job->block, (uint32_t)job->keys[at]);
         row_view before = row_at(&job->block, (uint32_t)job->keys[at - 1]);
         for (int64_t col = 0; col < row.count && equal; col++) {
-            /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a dense row has values. */
-            equal = row.values[col] == before.values[col];
+            equal = entry_at(&row, col) == entry_at(&before, col);
         }
     }
     job->repeats[at] = equal;

@@ -19,6 +19,8 @@ typedef struct embedding {
     double *centre;
     double *spread; /* a typical point's farthest coordinate from the centre, or 0 */
     float edge;     /* not 0: coordinates are rounded to whole numbers up to this */
+    /* What a direct sieve takes off float64 rows before it rounds them, or NULL. */
+    double *origin;
 } embedding;
 
 RULE bool embeds_on_sphere(const comparison *how) {
@@ -43,8 +45,7 @@ RULE double embedding_scale(const embedding *space) {
 }
 
 typedef struct embedded_row {
-    const float *values;
-    int64_t cols;
+    row_view given;
     double shift;
     double factor;
     double last; /* the further column */
@@ -52,7 +53,7 @@ typedef struct embedded_row {
 
 RULE embedded_row embed_row(const comparison *how, const embedding *space, const row_block *block,
                             int64_t at, bool is_query) {
-    embedded_row row = {block->values + at * block->cols, block->cols, 0, 1, 0};
+    embedded_row row = {row_at(block, at), 0, 1, 0};
     row_stats stats = stats_at(block, at);
     if (how->metric == GRAPH_METRIC_HELLINGER) {
         row.factor = 1 / stats.total;
@@ -67,14 +68,13 @@ RULE embedded_row embed_row(const comparison *how, const embedding *space, const
 }
 
 /* Loading is apart from the rest, so that a kernel can have several loads under way. */
-RULE float given_value(const embedded_row *row, int64_t col) {
-    /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a row with columns has values. */
-    return col < row->cols ? row->values[col] : 0;
+RULE double given_value(const embedded_row *row, int64_t col) {
+    return col < row->given.count ? entry_at(&row->given, col) : 0;
 }
 
 RULE double embedded_value(const comparison *how, const embedded_row *row, int64_t col,
-                           float given) {
-    if (col >= row->cols) {
+                           double given) {
+    if (col >= row->given.count) {
         return row->last;
     }
     double value = (given - row->shift) * row->factor;

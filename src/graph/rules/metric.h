@@ -1,5 +1,5 @@
 /* What each metric adds up for a column, and how the sums become its value. All is in float64, and
- * the same whichever row comes first. */
+ * the same whichever row comes first and whichever type holds its values. */
 #ifndef GRAPH_SRC_RULES_METRIC_H
 #define GRAPH_SRC_RULES_METRIC_H
 
@@ -98,14 +98,14 @@ RULE double entropy_term(double p, double q) {
 }
 
 /* Adds a column in which the rows have x and y. One where both have 0 adds nothing. */
-FOLDED_RULE void add_term(term_kind term, const comparison *how, pair_sums *sums, float x, float y,
-                          double weight, double x_total, double y_total) {
+FOLDED_RULE void add_term(term_kind term, const comparison *how, pair_sums *sums, double x,
+                          double y, double weight, double x_total, double y_total) {
     bool both = x != 0 && y != 0 && weight != 0;
-    double gap = fabs((double)x - y);
+    double gap = fabs(x - y);
     sums->shared |= both;
     switch (term) {
     case TERM_PRODUCT:
-        sums->first += weight * ((double)x * y);
+        sums->first += weight * (x * y);
         break;
     case TERM_BOTH:
         sums->first += both ? weight : 0;
@@ -138,11 +138,11 @@ FOLDED_RULE void add_term(term_kind term, const comparison *how, pair_sums *sums
         }
         break;
     case TERM_CANBERRA:
-        sums->first += gap != 0 ? weight * (gap / (fabs((double)x) + fabs((double)y))) : 0;
+        sums->first += gap != 0 ? weight * (gap / (fabs(x) + fabs(y))) : 0;
         break;
     case TERM_BRAY:
         sums->first += weight * gap;
-        sums->second += weight * fabs((double)x + y);
+        sums->second += weight * fabs(x + y);
         break;
     case TERM_UNEQUAL:
         sums->first += x != y ? weight : 0;
@@ -211,7 +211,7 @@ RULE double similarity_value(const comparison *how, double sum, const row_stats 
         return share_value(how, sum, sqrt(a->size * b->size), false);
     case GRAPH_METRIC_CORRELATION:
         return share_value(how, sum, sqrt(a->size * b->size),
-                           both_flat && a->count > 0 && (float)a->total == (float)b->total);
+                           both_flat && a->count > 0 && a->total == b->total);
     case GRAPH_METRIC_DOT:
         return how->similarities ? sum : -sum;
     case GRAPH_METRIC_DICE:

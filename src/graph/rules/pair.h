@@ -5,6 +5,7 @@
 
 #include "graph/rules/atomic.h"
 #include "graph/rules/metric.h"
+#include "graph/rules/precision.h"
 #include "graph/rules/sparse.h"
 
 /* Consecutive rows of a matrix, in the back end's memory. */
@@ -16,27 +17,43 @@ typedef struct row_block {
     const int32_t *indices;
     float *values;
     row_stats *stats; /* NULL if the comparison needs none */
+    /* Dense rows that need float64 are here. They have `values` too only for an index of postings,
+     * whose estimates allow for the rounding. */
+    double *doubles;
 } row_block;
 
 typedef struct row_view {
     const int32_t *indices; /* NULL if dense */
     const float *values;
     int64_t count;
+    const double *doubles;
 } row_view;
 
 RULE row_view row_at(const row_block *block, int64_t row) {
     if (!block->offsets) {
-        row_view dense = {NULL, block->values + row * block->cols, block->cols};
+        int64_t start = row * block->cols;
+        row_view dense = {NULL, block->values ? block->values + start : NULL, block->cols,
+                          block->doubles ? block->doubles + start : NULL};
         return dense;
     }
     int64_t begin = block->offsets[row];
     row_view sparse = {block->indices + begin, block->values ? block->values + begin : NULL,
-                       block->offsets[row + 1] - begin};
+                       block->offsets[row + 1] - begin, NULL};
     return sparse;
 }
 
 RULE int32_t column_at(const row_view *row, int64_t entry) {
     return row->indices ? row->indices[entry] : (int32_t)entry;
+}
+
+/* A float64 below float32's normal range counts as its nearest float32. So no product of values
+ * underflows, and rounding any value to float32 changes it by at most 2^-24 of itself. */
+RULE double within_float32_range(double value) {
+    return fabs(value) < FLT_MIN ? (float)value : value;
+}
+
+RULE double entry_at(const row_view *row, int64_t entry) {
+    return row->doubles ? within_float32_range(row->doubles[entry]) : value_at(row->values, entry);
 }
 
 RULE row_stats stats_at(const row_block *block, int64_t row) {
@@ -58,14 +75,27 @@ typedef struct stats_job {
 RULE double row_size(const comparison *how, const row_view *row, double total) {
     pair_sums sums = {0, 0, false};
     for (int64_t entry = 0; entry < row->count; entry++) {
-        float value = value_at(row->values, entry);
+        double value = entry_at(row, entry);
         add_term(how->term, how, &sums, value, is_similarity(how->metric) ? value : 0,
                  weight_at(how, column_at(row, entry)), total, total);
     }
-    double size = whole_sum(how, sums, total, total);
-    /* A constant row keeps only the rounding of its mean, far below a float32's last place. */
-    bool constant = how->term == TERM_CENTRED && size <= 0x1p-84 * sums.second * (total * total);
-    return constant ? 0 : size;
+    return whole_sum(how, sums, total, total);
+}
+
+/* The one value that a row has in every column with a weight, or else 0. */
+RULE double constant_value(const comparison *how, const row_view *row) {
+    double constant = 0;
+    double covered = 0;
+    for (int64_t entry = 0; entry < row->count; entry++) {
+        double weight = weight_at(how, column_at(row, entry));
+        double value = entry_at(row, entry);
+        if (weight != 0 && covered != 0 && value != constant) {
+            return 0;
+        }
+        constant = weight != 0 ? value : constant;
+        covered += weight;
+    }
+    return covered == how->total_weight ? constant : 0;
 }
 
 RULE void describe_row(const stats_job *job, int64_t at) {
@@ -74,19 +104,29 @@ RULE void describe_row(const stats_job *job, int64_t at) {
     row_stats stats = {0, 0, 0};
     bool negative = false;
     for (int64_t entry = 0; entry < row.count; entry++) {
-        double weighted = weight_at(how, column_at(&row, entry)) * value_at(row.values, entry);
+        double weighted = weight_at(how, column_at(&row, entry)) * entry_at(&row, entry);
         stats.total += weighted;
         stats.count += weighted != 0;
         negative |= weighted < 0;
     }
     if (how->term == TERM_CENTRED && stats.count > 0) {
-        stats.total /= how->total_weight;
+        /* A rounded mean would give a constant row a variance. */
+        double constant = constant_value(how, &row);
+        stats.total = constant != 0 ? constant : stats.total / how->total_weight;
     }
     stats.size = takes_distributions(how->term) ? 1 : row_size(how, &row, stats.total);
     job->block.stats[at] = stats;
     if (job->unfit && (negative || stats.count == 0)) {
         shared_raise(job->unfit, INT64_MAX - job->block.first - at);
     }
+}
+
+/* Gives float64 rows the float32 values with which they meet sparse rows in an index of postings.
+ * No sparse value equals one that float32 would round, so for hamming that becomes NaN. */
+RULE void round_for_postings(const stats_job *job, int64_t entry) {
+    double value = within_float32_range(job->block.doubles[entry]);
+    bool equals_none = job->how.term == TERM_UNEQUAL && !fits_float32(value);
+    job->block.values[entry] = equals_none ? NAN : (float)value;
 }
 
 /* Two rows on their way through the pair function. */
@@ -134,16 +174,25 @@ RULE void add_columns(const comparison *how, row_pair *pair, const float *x, con
     }
 }
 
-/* Each column of either row, with no branch on which row has it. */
-FOLDED_RULE void merge_rows_as(term_kind term, const comparison *how, row_pair *pair) {
+/* Each column of either row, with no branch on which row has it. Only with `float64` may a row have
+ * doubles. */
+FOLDED_RULE void merge_rows_as(term_kind term, bool float64, const comparison *how,
+                               row_pair *pair) {
     const row_view *a = &pair->a;
     const row_view *b = &pair->b;
     pair_sums sums = pair->sums;
     for (int64_t i = 0, j = 0; i < a->count || j < b->count;) {
         int32_t a_col = i < a->count ? column_at(a, i) : INT32_MAX;
         int32_t b_col = j < b->count ? column_at(b, j) : INT32_MAX;
-        float x = a_col <= b_col ? value_at(a->values, i) : 0;
-        float y = b_col <= a_col ? value_at(b->values, j) : 0;
+        double x = 0;
+        double y = 0;
+        if (float64) {
+            x = a_col <= b_col ? entry_at(a, i) : 0;
+            y = b_col <= a_col ? entry_at(b, j) : 0;
+        } else {
+            x = a_col <= b_col ? value_at(a->values, i) : 0.0F;
+            y = b_col <= a_col ? value_at(b->values, j) : 0.0F;
+        }
         add_term(term, how, &sums, x, y, weight_at(how, min64(a_col, b_col)), pair->a_stats.total,
                  pair->b_stats.total);
         i += a_col <= b_col;
@@ -170,7 +219,7 @@ RULE bool sums_shared_columns(const comparison *how) {
     return how->term == TERM_PRODUCT || how->term == TERM_BOTH;
 }
 
-RULE void add_shared_term(const comparison *how, pair_sums *sums, float x, float y, int32_t col) {
+RULE void add_shared_term(const comparison *how, pair_sums *sums, double x, double y, int32_t col) {
     add_term(how->term == TERM_BOTH ? TERM_BOTH : TERM_PRODUCT, how, sums, x, y,
              weight_at(how, col), 0, 0);
 }
@@ -187,8 +236,7 @@ RULE void intersect_rows(const comparison *how, row_pair *pair) {
         }
         int32_t other = column_at(&many, j);
         if (col == other) {
-            add_shared_term(how, &pair->sums, value_at(few.values, i), value_at(many.values, j),
-                            col);
+            add_shared_term(how, &pair->sums, entry_at(&few, i), entry_at(&many, j), col);
         }
         i += col <= other;
         j += other <= col;
@@ -204,15 +252,18 @@ RULE void sum_pair(const comparison *how, row_pair *pair) {
     if (pair_is_trivial(how, pair)) {
         return;
     }
-    if (!pair->a.indices && !pair->b.indices) {
+    bool float64 = pair->a.doubles || pair->b.doubles;
+    if (!pair->a.indices && !pair->b.indices && !float64) {
         add_columns(how, pair, pair->a.values, pair->b.values, 0, pair->a.count);
     } else if (sums_shared_columns(how)) {
         intersect_rows(how, pair);
+    } else if (float64) {
+        merge_rows_as(how->term, true, how, pair);
     } else {
         switch (how->term) {
 #define X(term)                                                                                    \
     case term:                                                                                     \
-        merge_rows_as(term, how, pair);                                                            \
+        merge_rows_as(term, false, how, pair);                                                     \
         break;
             ALL_TERMS(X)
 #undef X

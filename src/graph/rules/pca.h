@@ -16,8 +16,7 @@ enum {
 typedef struct moments_job {
     int64_t all_rows;
     int64_t cols;
-    const float *values; /* some dense rows */
-    int64_t rows;
+    csr_view dense; /* some of the rows */
     bool is_first;
     double *parts;    /* a sum and a sum of squares for each column of each part of those rows */
     csr_view columns; /* or the transpose of sparse rows */
@@ -30,12 +29,12 @@ typedef struct moments_job {
 RULE void sum_column_part(const moments_job *job, int64_t item) {
     int64_t col = item % job->cols;
     int64_t first = item / job->cols * MOMENT_PART_ROWS;
-    int64_t end = min64(job->rows, first + MOMENT_PART_ROWS);
-    double origin = job->is_first ? job->values[col] : job->origins[col];
+    int64_t end = min64(job->dense.rows, first + MOMENT_PART_ROWS);
+    double origin = job->is_first ? real_at(&job->dense, col) : job->origins[col];
     double sum = 0;
     double square = 0;
     for (int64_t row = first; row < end; row++) {
-        double gap = job->values[row * job->cols + col] - origin;
+        double gap = real_at(&job->dense, row * job->cols + col) - origin;
         sum += gap;
         square += gap * gap;
     }
@@ -46,7 +45,7 @@ RULE void sum_column_part(const moments_job *job, int64_t item) {
 RULE void add_column_parts(const moments_job *job, int64_t col) {
     double sum = job->is_first ? 0 : job->sums[col];
     double square = job->is_first ? 0 : job->squares[col];
-    int64_t end = divide_up(job->rows, MOMENT_PART_ROWS) * job->cols;
+    int64_t end = divide_up(job->dense.rows, MOMENT_PART_ROWS) * job->cols;
     for (int64_t item = col; item < end; item += job->cols) {
         sum += job->parts[2 * item];
         square += job->parts[2 * item + 1];
@@ -54,7 +53,7 @@ RULE void add_column_parts(const moments_job *job, int64_t col) {
     job->sums[col] = sum;
     job->squares[col] = square;
     if (job->is_first) {
-        job->origins[col] = job->values[col];
+        job->origins[col] = real_at(&job->dense, col);
     }
 }
 
@@ -99,7 +98,7 @@ RULE double shifted_value(const shifted_csr *matrix, int64_t row, int64_t entry)
 /* Packed values less their columns' means, times `scale`, go to `out`: row after row, in float16,
  * float32 or float64. */
 typedef struct centring_job {
-    const float *values;
+    csr_view dense;
     const double *means;
     double scale;
     int64_t lanes; /* items a row */
@@ -113,12 +112,13 @@ RULE uint16_t float16_bits(float value) {
     return (uint16_t)(rounded | (float_bits(value) >> 16 & 0x8000U));
 }
 
-RULE void centre_row(const centring_job *job, int64_t item) {
+FOLDED_RULE void centre_row_as(bool float64, const centring_job *job, int64_t item) {
     int64_t row = item / job->lanes;
-    const float *values = job->values + row * job->out.cols;
     int64_t start = row * job->out.row_stride;
     for (int64_t col = item % job->lanes; col < job->out.cols; col += job->lanes) {
-        double value = (values[col] - job->means[col]) * job->scale;
+        int64_t at = row * job->out.cols + col;
+        double given = float64 ? job->dense.doubles[at] : job->dense.values[at];
+        double value = (given - job->means[col]) * job->scale;
         if (job->out.type == GRAPH_FLOAT64) {
             ((double *)job->out.data)[start + col] = value;
         } else if (job->out.type == GRAPH_FLOAT32) {
@@ -127,6 +127,10 @@ RULE void centre_row(const centring_job *job, int64_t item) {
             ((uint16_t *)job->out.data)[start + col] = float16_bits((float)value);
         }
     }
+}
+
+RULE void centre_row(const centring_job *job, int64_t item) {
+    job->dense.doubles ? centre_row_as(true, job, item) : centre_row_as(false, job, item);
 }
 
 /* Fills a symmetric matrix from its lower triangle, or from that of `draft` times `scale`. */

@@ -1,9 +1,10 @@
 /* Prepares a matrix's values. A row's length is summed in float64, column by column, so sparse and
- * dense copies of a matrix give the same values. */
+ * dense copies of a matrix give the same values. Dense float64 rows are read as they are. */
 #ifndef GRAPH_SRC_RULES_PREPARE_H
 #define GRAPH_SRC_RULES_PREPARE_H
 
 #include "graph/rules/atomic.h"
+#include "graph/rules/precision.h"
 #include "graph/rules/sparse.h"
 
 #include <math.h>
@@ -13,8 +14,16 @@ typedef struct prepare_job {
     int32_t *occurrences; /* for each column, the rows of the corpus that have it */
     int64_t corpus_rows;
     double *weights; /* of the columns; NULL: all 1 */
-    float *out;      /* may be the matrix's values */
+    csr_view out;    /* of the matrix's form, and perhaps the matrix itself */
 } prepare_job;
+
+RULE void write_value(const csr_view *out, int64_t entry, double value) {
+    if (out->doubles) {
+        out->doubles[entry] = value;
+    } else {
+        out->values[entry] = (float)value;
+    }
+}
 
 RULE int64_t prepare_row_begin(const csr_view *matrix, int64_t row) {
     return matrix->offsets ? matrix->offsets[row] : row * matrix->cols;
@@ -27,7 +36,7 @@ RULE int64_t entry_column(const csr_view *matrix, int64_t begin, int64_t entry) 
 
 /* The column of an entry that counts as an occurrence, or -1. */
 RULE int64_t occurring_column(const csr_view *matrix, int64_t entry) {
-    if (value_at(matrix->values, entry) == 0) {
+    if (real_at(matrix, entry) == 0) {
         return -1;
     }
     return matrix->offsets ? matrix->indices[entry] : entry % matrix->cols;
@@ -39,58 +48,63 @@ RULE void weigh_column(const prepare_job *job, int64_t col) {
 
 RULE double weighted_value(const prepare_job *job, int64_t begin, int64_t entry) {
     int64_t col = entry_column(&job->matrix, begin, entry);
-    return (job->weights ? job->weights[col] : 1) * (double)value_at(job->matrix.values, entry);
+    return (job->weights ? job->weights[col] : 1) * real_at(&job->matrix, entry);
 }
 
+/* A row that float32 holds gets float32 values, so that its result does not depend on the rows that
+ * share its matrix. */
 RULE void normalize_row(const prepare_job *job, int64_t row) {
     int64_t begin = prepare_row_begin(&job->matrix, row);
     int64_t end = prepare_row_begin(&job->matrix, row + 1);
     double squares = 0;
+    bool needs_float64 = false;
     for (int64_t entry = begin; entry < end; entry++) {
         double value = weighted_value(job, begin, entry);
         squares += value * value;
+        needs_float64 |= job->matrix.doubles && !fits_float32(job->matrix.doubles[entry]);
     }
     double length = squares > 0 ? sqrt(squares) : 1;
     for (int64_t entry = begin; entry < end; entry++) {
-        job->out[entry] = (float)(weighted_value(job, begin, entry) / length);
+        double value = weighted_value(job, begin, entry) / length;
+        write_value(&job->out, entry, needs_float64 ? value : (float)value);
     }
 }
 
 RULE void binarize_entry(const prepare_job *job, int64_t entry) {
-    job->out[entry] = value_at(job->matrix.values, entry) != 0 ? 1.0F : 0.0F;
+    job->out.values[entry] = real_at(&job->matrix, entry) != 0 ? 1.0F : 0.0F;
 }
 
 typedef struct standardize_job {
     csr_view matrix; /* as in prepare_job */
     const double *means;
     const double *variances;
-    float *out; /* may be the matrix's values */
+    csr_view out; /* may be the matrix itself */
 } standardize_job;
 
-RULE float over_deviation(const standardize_job *job, int64_t col, double value) {
-    return job->variances[col] > 0 ? (float)(value / sqrt(job->variances[col])) : 0;
+RULE double over_deviation(const standardize_job *job, int64_t col, double value) {
+    return job->variances[col] > 0 ? value / sqrt(job->variances[col]) : 0;
 }
 
 /* `out` is dense. A sparse matrix's cells are all written as zeros, ahead of standardize_row. */
 RULE void standardize_cell(const standardize_job *job, int64_t cell) {
     int64_t col = cell % job->matrix.cols;
-    double value = job->matrix.offsets ? 0 : job->matrix.values[cell];
-    job->out[cell] = over_deviation(job, col, value - job->means[col]);
+    double value = job->matrix.offsets ? 0 : real_at(&job->matrix, cell);
+    write_value(&job->out, cell, over_deviation(job, col, value - job->means[col]));
 }
 
 RULE void standardize_row(const standardize_job *job, int64_t row) {
     const csr_view *matrix = &job->matrix;
     for (int64_t entry = matrix->offsets[row]; entry < matrix->offsets[row + 1]; entry++) {
         int64_t col = matrix->indices[entry];
-        job->out[row * matrix->cols + col] =
-            over_deviation(job, col, value_at(matrix->values, entry) - job->means[col]);
+        write_value(&job->out, row * matrix->cols + col,
+                    over_deviation(job, col, value_at(matrix->values, entry) - job->means[col]));
     }
 }
 
 /* Without the centring, so that a sparse matrix stays so. */
 RULE void scale_entry(const standardize_job *job, int64_t entry) {
-    job->out[entry] =
-        over_deviation(job, job->matrix.indices[entry], value_at(job->matrix.values, entry));
+    job->out.values[entry] =
+        (float)over_deviation(job, job->matrix.indices[entry], value_at(job->matrix.values, entry));
 }
 
 typedef struct counts_survey {
@@ -113,7 +127,7 @@ RULE void total_row(const counts_job *job, int64_t row) {
     double total = 0;
     bool negative = false;
     for (int64_t entry = prepare_row_begin(&job->matrix, row); entry < end; entry++) {
-        float value = value_at(job->matrix.values, entry);
+        double value = real_at(&job->matrix, entry);
         total += value;
         negative = negative || value < 0;
     }
@@ -152,7 +166,7 @@ RULE void log_row(const counts_job *job, int64_t row) {
         if (job->out.offsets) {
             job->out.indices[at] = (int32_t)place;
         }
-        float count = value_at(job->matrix.values, entry);
+        double count = real_at(&job->matrix, entry);
         job->out.values[at++] = count > 0 ? (float)log1p(job->factors[row] * count) : 0;
     }
 }

@@ -1,4 +1,5 @@
-/* The mean and variance of each column, in two passes over the rows.
+/* The mean and variance of each column, in two passes over the rows. A sum of float64 values is
+ * rounded, which would give a constant column a variance, so a pass between corrects their means.
  *
  * A column's non-zeros are summed in float64 within a chunk of rows, and the chunks then in order.
  * A chunk's length depends on the number of columns alone, so neither the slices that share out the
@@ -7,6 +8,12 @@
 #define GRAPH_SRC_RULES_PREPARE_COLUMNS_H
 
 #include "graph/rules/prepare.h"
+
+typedef enum moment_pass {
+    PASS_MEANS,
+    PASS_CORRECTIONS,
+    PASS_VARIANCES
+} moment_pass;
 
 typedef struct column_part {
     double sum;
@@ -26,7 +33,8 @@ typedef struct column_sums_job {
     column_part *parts;  /* chunks by columns */
     column_part *totals; /* of the chunks so far */
     double *means;
-    double *variances; /* NULL in the first pass, which finds the means */
+    double *variances;
+    moment_pass pass;
 } column_sums_job;
 
 /* The parts then take about 8 to a row, however wide the matrix is. */
@@ -35,8 +43,8 @@ RULE int64_t summed_chunk_rows(int64_t cols) {
 }
 
 RULE void add_to_part(const column_sums_job *job, int64_t col, double value, column_part *part) {
-    double deviation = job->variances ? value - job->means[col] : 0;
-    part->sum += job->variances ? deviation * deviation : value;
+    double deviation = job->pass == PASS_MEANS ? value : value - job->means[col];
+    part->sum += job->pass == PASS_VARIANCES ? deviation * deviation : deviation;
     part->non_zeros++;
 }
 
@@ -55,7 +63,7 @@ RULE void sum_slice(const column_sums_job *job, int64_t item) {
             matrix->offsets ? csr_lower_bound(matrix, row, first_col) : begin + first_col;
         for (; entry < end && entry_column(matrix, begin, entry) < end_col; entry++) {
             int64_t col = entry_column(matrix, begin, entry);
-            float value = value_at(matrix->values, entry);
+            double value = real_at(matrix, entry);
             if (value != 0) {
                 add_to_part(job, col, factor * value, &job->parts[chunk * matrix->cols + col]);
             }
@@ -70,13 +78,18 @@ RULE void fold_column(const column_sums_job *job, int64_t col) {
         total.non_zeros += job->parts[chunk * job->matrix.cols + col].non_zeros;
     }
     job->totals[col] = total;
+    if (!job->is_last) {
+        return;
+    }
     int64_t rows = job->all_rows;
-    if (job->is_last && job->variances) {
-        double mean = job->means[col];
-        double zeros = (double)(rows - total.non_zeros);
-        job->variances[col] = (total.sum + zeros * mean * mean) / (double)max64(rows - 1, 1);
-    } else if (job->is_last) {
+    double zeros = (double)(rows - total.non_zeros);
+    if (job->pass == PASS_MEANS) {
         job->means[col] = total.sum / (double)max64(rows, 1);
+    } else if (job->pass == PASS_CORRECTIONS) {
+        job->means[col] += (total.sum - zeros * job->means[col]) / (double)max64(rows, 1);
+    } else {
+        double mean = job->means[col];
+        job->variances[col] = (total.sum + zeros * mean * mean) / (double)max64(rows - 1, 1);
     }
 }
 

@@ -26,7 +26,7 @@ typedef struct draw_job {
     row_draw sample;
     int64_t first;
     row_block from;
-    float *to;
+    csr_view to; /* dense, and of the block's type */
     int lanes;
 } draw_job;
 
@@ -36,7 +36,11 @@ RULE void copy_drawn_row(const draw_job *job, int64_t item) {
     int64_t row = drawn_row(&job->sample, job->first + at) - job->from.first;
     if (row >= 0 && row < job->from.rows) {
         for (int64_t col = item % job->lanes; col < cols; col += job->lanes) {
-            job->to[at * cols + col] = job->from.values[row * cols + col];
+            if (job->to.doubles) {
+                job->to.doubles[at * cols + col] = job->from.doubles[row * cols + col];
+            } else {
+                job->to.values[at * cols + col] = job->from.values[row * cols + col];
+            }
         }
     }
 }

@@ -56,6 +56,12 @@ RULE uint32_t float_bits(float value) {
     return bits;
 }
 
+RULE uint64_t double_bits(double value) {
+    uint64_t bits = 0;
+    memcpy(&bits, &value, sizeof bits);
+    return bits;
+}
+
 RULE float float_from_bits(uint32_t bits) {
     float value = 0;
     memcpy(&value, &bits, sizeof value);

@@ -3,7 +3,10 @@
  * The product sieve multiplies rounded points, and keeps x for q if q.x - |x|^2 / 2 reaches q's
  * limit. A direct sieve sums the metric's own terms in float32, and keeps a pair unless the sum is
  * over the limit. Both read packed copies in which the rows are scattered, so that any first part
- * is a fair sample, however the caller sorted them. */
+ * is a fair sample, however the caller sorted them.
+ *
+ * Float64 rows are centred before they are rounded wherever the metric allows, so that the rounding
+ * follows their spread and not their distance from the origin. The limits allow for it. */
 #ifndef GRAPH_SRC_RULES_SIEVE_H
 #define GRAPH_SRC_RULES_SIEVE_H
 
@@ -69,7 +72,7 @@ typedef struct pack_job {
 RULE embedded_row packed_row(const pack_job *job, int64_t position, bool *present) {
     const candidates *held = &job->held;
     const row_block *block = job->of_queries ? &held->queries : &held->rows;
-    embedded_row row = {NULL, 0, 0, 0, 0};
+    embedded_row row = {{NULL, NULL, 0, NULL}, 0, 0, 0};
     *present = position < (job->of_queries ? held->slots : block->rows);
     if (*present) {
         int64_t at = job->of_queries ? slot_query(held, position)
@@ -90,7 +93,7 @@ RULE float clamped(double value, float largest) {
 
 /* A coordinate for the product, which float16 can hold. */
 RULE float product_value(const pack_job *job, const embedded_row *row, double scale, int64_t col,
-                         float given) {
+                         double given) {
     if (col >= job->space.width) {
         return 0;
     }
@@ -100,18 +103,26 @@ RULE float product_value(const pack_job *job, const embedded_row *row, double sc
     return edge > 0 ? rintf(rounded) : rounded;
 }
 
+/* A value for a direct sieve, ahead of its rounding. Hamming asks only that equal values stay
+ * equal, and a hash keeps apart those that rounding would join. */
+RULE double direct_value(const pack_job *job, const embedded_row *row, int64_t col) {
+    double given = given_value(row, col);
+    if (job->space.origin) {
+        return given - job->space.origin[col];
+    }
+    if (job->kind == SIEVE_UNEQUAL && !fits_float32(given)) {
+        return (double)(mix64(double_bits(given)) >> 40);
+    }
+    return job->kind == SIEVE_SQUARE ? embedded_value(&job->held.how, row, col, given) : given;
+}
+
 RULE void pack_position(const pack_job *job, int64_t position) {
     bool present = false;
     embedded_row row = packed_row(job, position, &present);
     float *values = (float *)job->out.values + position / PANEL_ROWS * job->out.width * PANEL_ROWS +
                     position % PANEL_ROWS;
     for (int64_t col = 0; col < job->out.width; col++) {
-        double value = 0;
-        if (present) {
-            float given = given_value(&row, col);
-            value = job->kind == SIEVE_SQUARE ? embedded_value(&job->held.how, &row, col, given)
-                                              : given;
-        }
+        double value = present ? direct_value(job, &row, col) : 0;
         values[col * PANEL_ROWS] =
             clamped(value, job->kind == SIEVE_CANBERRA ? CANBERRA_RANGE : 0x1p125F);
     }
@@ -189,6 +200,43 @@ RULE float direct_limit(const dense_stage *stage, double sum) {
     return (float)sum;
 }
 
+/* Whether the metric is a norm of the difference of two rows, which no shift of both changes. */
+RULE bool ignores_shifts(const comparison *how) {
+    return how->term == TERM_SQUARE || how->term == TERM_ABSOLUTE || how->term == TERM_LARGEST;
+}
+
+/* The most that packing float64 values can make of a distance, in a metric that ignores shifts.
+ *
+ * With the relative error u, the gap between a query's value q and a row's x grows by at most
+ * u |q - origin| + u |x - origin|, which is at most 2u |q - origin| + u |q - x|. The triangle
+ * inequality carries that to the norm. A direct sieve rounds to float32, and may underflow. The
+ * product sieve allows for its own rounding, but weighs values in float64 before it centres them.
+ */
+RULE double packed_distance(const dense_stage *stage, int64_t slot, double distance) {
+    const comparison *how = &stage->held.how;
+    bool product = stage->kind == SIEVE_PRODUCT;
+    if (product && !how->weights) {
+        return distance;
+    }
+    const double *origin = product ? NULL : stage->space.origin;
+    double error = 1.01 * (product ? 0x1p-53 : 0x1p-24);
+    row_view query = row_at(&stage->held.queries, slot_query(&stage->held, slot));
+    pair_sums growth = {0, 0, false};
+    for (int64_t col = 0; col < query.count; col++) {
+        double size = fabs(entry_at(&query, col) - (origin ? origin[col] : 0));
+        double gap = 2 * error * size + 0x1p-149;
+        double weight = weight_at(how, col);
+        if (how->term == TERM_SQUARE) {
+            add_term(TERM_SQUARE, how, &growth, gap, 0, weight, 0, 0);
+        } else {
+            add_term(how->term == TERM_LARGEST ? TERM_LARGEST : TERM_ABSOLUTE, how, &growth, gap, 0,
+                     weight, 0, 0);
+        }
+    }
+    return distance * (1 + 0x1p-23) +
+           (how->term == TERM_SQUARE ? sqrt(growth.first) : growth.first);
+}
+
 RULE void set_limit(const dense_stage *stage, int64_t slot) {
     const candidates *held = &stage->held;
     const comparison *how = &held->how;
@@ -200,13 +248,23 @@ RULE void set_limit(const dense_stage *stage, int64_t slot) {
     /* Above every value that rounds to the bound's score, with the pair function's own error. */
     double score = fmax((double)key_score(held->bounds[slot]), -(double)FLT_MAX);
     score += fabs(score) * (0x1p-22 + 0x1p-50 * (double)stage->space.width) + 0x1p-149;
+    bool float64 = holds_float64(held);
     if (!embeds(how)) {
+        if (float64 && ignores_shifts(how)) {
+            score = packed_distance(stage, slot, score);
+        } else if (float64 && how->term == TERM_CANBERRA) {
+            /* Rounding two values changes their term, which is at most 1, by at most 2^-23. */
+            score += 0x1p-22 * how->total_weight;
+        }
         stage->limits[slot] =
             direct_limit(stage, how->term == TERM_UNEQUAL ? score * how->total_weight : score);
         return;
     }
     double size = stats_at(&held->queries, slot_query(held, slot)).size;
     double radius = embedded_radius(how, &stage->space, size, score);
+    if (float64 && ignores_shifts(how)) {
+        radius = packed_distance(stage, slot, radius);
+    }
     double reach = radius + (embeds_on_sphere(how) ? 0x1p-22 : 0);
     stage->limits[slot] =
         product ? product_limit(stage, slot, radius) : direct_limit(stage, reach * reach);

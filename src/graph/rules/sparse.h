@@ -16,6 +16,8 @@ typedef struct csr_view {
     int64_t *offsets;
     int32_t *indices;
     float *values; /* NULL: every entry is 1 */
+    /* A view without offsets is of packed dense rows, which may have these in place of `values`. */
+    double *doubles;
 } csr_view;
 
 typedef struct coo_view {
@@ -46,6 +48,11 @@ typedef struct value_survey {
 
 RULE float value_at(const float *values, int64_t entry) {
     return values ? values[entry] : 1.0F;
+}
+
+/* For a view that may be of dense float64 rows. */
+RULE double real_at(const csr_view *matrix, int64_t entry) {
+    return matrix->doubles ? matrix->doubles[entry] : value_at(matrix->values, entry);
 }
 
 RULE void coo_set(const coo_view *list, int64_t entry, int64_t row, int64_t col, float value) {

@@ -12,6 +12,7 @@ enum {
 
 /* X(rule, the type of its job, an item's work) */
 #define ALL_STEPS(X)                                                                               \
+    X(survey_precision, precision_job, ROW_WORK)                                                   \
     X(weigh_column, prepare_job, ENTRY_WORK)                                                       \
     X(normalize_row, prepare_job, ROW_WORK)                                                        \
     X(binarize_entry, prepare_job, ENTRY_WORK)                                                     \
@@ -50,6 +51,7 @@ enum {
     X(write_loading, axes_job, ENTRY_WORK)                                                         \
     X(round_score, rounding_job, ENTRY_WORK)                                                       \
     X(describe_row, stats_job, ROW_WORK)                                                           \
+    X(round_for_postings, stats_job, ENTRY_WORK)                                                   \
     X(compare_pair, pairs_job, ROW_WORK)                                                           \
     X(open_slot, candidates, ENTRY_WORK)                                                           \
     X(place_slot, gather_job, ENTRY_WORK)                                                          \

@@ -8,6 +8,7 @@
 #include "graph/rules/earlier.h"
 #include "graph/rules/neighbor_graph.h"
 #include "graph/rules/pca.h"
+#include "graph/rules/precision.h"
 #include "graph/rules/prepare_columns.h"
 #include "graph/rules/recall.h"
 #include "graph/rules/sieve.h"
