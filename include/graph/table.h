@@ -56,8 +56,9 @@ typedef struct graph_read_options {
     const char *id_column;    /* likewise */
     const char *ids;          /* a file with an id on a line for each row, such as OUT.ids */
     const char *column_ids;   /* likewise for the columns */
-    /* The table that these rows will be compared with. An svmlight file then counts its columns
-     * from the same base and has at least as many, and a feature table may lack the labels. */
+    /* The table that these rows will be compared with. The columns are brought into line with its
+     * own, as graph/columns.h describes. An svmlight file counts its columns from the same base,
+     * and a feature table may lack the labels. */
     const graph_table *like;
     int64_t transpose; /* not 0: the file's columns are the table's rows */
     /* With `shares` above 1, the table has only one of so many equal runs of the rows, from 0. Of
@@ -73,7 +74,7 @@ typedef struct graph_read_options {
     const char *drop_columns; /* likewise, the columns to leave out */
     const char *decimal;      /* "point" or "comma"; the other mark may then group thousands */
     /* Of a 10x folder: the types of feature to keep, with commas between them, or "all". The
-     * default is "Gene Expression". */
+     * default is "Gene Expression", or the only type that there is. */
     const char *feature_types;
 } graph_read_options;
 

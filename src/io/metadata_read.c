@@ -117,8 +117,7 @@ static graph_status name_matrix(reading *job, const metadata *found, id_list ids
         TRY(check_count(job, ids.count, "ids", table->rows, "rows"));
         table->ids = ids;
     }
-    /* An svmlight file may have been widened to match another, and then goes by position. */
-    if (!col_ids.given || (table->open_ended && table->cols > col_ids.count)) {
+    if (!col_ids.given) {
         return GRAPH_OK;
     }
     TRY(check_count(job, col_ids.count, "names", table->cols, "columns"));

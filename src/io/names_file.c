@@ -3,26 +3,18 @@
 #include "io/name_column.h"
 
 static graph_status read_names(reading *job, void *state) {
-    names_target target = *(const names_target *)state;
-    bool of_rows = target == NAMES_OF_ROWS;
+    bool of_rows = *(const names_target *)state == NAMES_OF_ROWS;
     graph_table *table = job->table;
     text_reader *text = &job->text;
     name_column column = {.names = {.memory = job->scratch}};
-    name_column symbols = column;
     TRY(reading_open_text(job));
     span line;
     TRY(text_peek_line(text, &line));
     while (span_length(line) > 0) {
         cell_cursor cursor = {.rest = line, .separator = '\t'};
         cell name;
-        cell symbol;
         cell_next(&cursor, &name);
-        cell_next(&cursor, &symbol);
         TRY(name_column_add(job, &column, name, text->line));
-        if (target == NAMES_OF_GENES) {
-            TRY(name_column_add(job, &symbols, span_length(symbol.text) > 0 ? symbol : name,
-                                text->line));
-        }
         text_skip_line(text);
         TRY(text_peek_line(text, &line));
     }
@@ -36,7 +28,6 @@ static graph_status read_names(reading *job, void *state) {
         return name_column_make_ids(job, &column);
     }
     table->symbols = (id_list){0};
-    TRY(target == NAMES_OF_GENES ? name_column_list(job, &symbols, &table->symbols) : GRAPH_OK);
     return name_column_list(job, &column, &table->col_ids);
 }
 

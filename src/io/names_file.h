@@ -6,8 +6,7 @@
 
 typedef enum names_target {
     NAMES_OF_ROWS,
-    NAMES_OF_COLUMNS,
-    NAMES_OF_GENES /* columns, each with its symbol in a second cell, if it has one */
+    NAMES_OF_COLUMNS
 } names_target;
 
 /* Names the table's rows or columns after the first cell, up to a tab, of each line of a file. */

@@ -1,4 +1,5 @@
 /* Chooses a file's format, and runs its reader. */
+#include "io/column_match.h"
 #include "io/formats.h"
 #include "io/metadata_file.h"
 #include "io/names_file.h"
@@ -112,6 +113,11 @@ static graph_status run_reader(reading *job, void *chosen) {
     for (int index = 0; index < FORMAT_COUNT; index++) {
         format = strcmp(written_as.text, FORMATS[index].name) == 0 ? &FORMATS[index] : format;
     }
+    /* Named columns need no help from `like` to find their base and their number. */
+    if (written_as.text[0] &&
+        (described.lists[LIST_COLUMN_IDS].count > 0 || described.ranges[LIST_COLUMN_IDS].given)) {
+        job->options.like = NULL;
+    }
     if (!format) {
         TRY(detect(job, &format));
     }
@@ -178,7 +184,16 @@ static graph_status read_table(call *frame, const char *path, const graph_read_o
     TRY(sized_struct_read(frame->context, options, &job.options, sizeof job.options));
     TRY(check_options(frame->context, &job.options));
     TRY(reading_begin(frame, path, &job));
+    /* Before a transposition, the file's columns are not those that `like` has. */
+    const graph_table *like = job.options.like;
+    job.options.like = job.options.transpose ? NULL : like;
     TRY(read_matrix(&job, path));
+    if (job.options.feature_types && !like && strcmp(job.table->format, "10x") != 0) {
+        return FAIL(frame->context, GRAPH_ERROR_DATA,
+                    "%s: is not a 10x folder, so its features have no types; leave out "
+                    "--feature-types",
+                    job.table->name);
+    }
     if (job.options.ids) {
         TRY(names_read_file(&job, job.options.ids, NULL, NAMES_OF_ROWS));
     }
@@ -186,6 +201,7 @@ static graph_status read_table(call *frame, const char *path, const graph_read_o
         TRY(names_read_file(&job, job.options.column_ids, NULL, NAMES_OF_COLUMNS));
     }
     TRY(job.options.transpose ? table_transpose(job.keep, job.table) : GRAPH_OK);
+    TRY(table_align_columns(job.keep, job.scratch, job.table, like));
     return job.options.shares > 1 ? reading_cut_share(&job) : GRAPH_OK;
 }
 

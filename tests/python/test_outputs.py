@@ -99,6 +99,17 @@ class ReadBack(OutputTest):
             check_dtype=False,
         )
 
+    def test_columns_still_meet_by_name(self) -> None:
+        self.write("rows.csv", "id,x,y\nzoe,0.5,9\nann,9,0.5\n")
+        self.write("queries.csv", "id,y,x\nq,0.5,8\n")
+        for kind in ("npy", "npz", "mtx", "svm", "fvecs"):
+            with self.subTest(kind):
+                rows, queries = (
+                    self.convert(f"{it}.csv", f"{it}.{kind}") for it in ("rows", "queries")
+                )
+                self.graphtool("knn", rows, "-k1", "--queries", queries, "-o", "out.csv")
+                self.assertEqual(self.files()["out.csv"], b"query,match,distance\nq,ann,1.0\n")
+
     def test_a_result_keeps_its_names_and_isolated_vertices(self) -> None:
         self.write("points.csv", POINTS)
         for name in ("g.mtx", "g.npz", "g.npy", "g.tsv", "g.csv.gz", "g.edges"):
