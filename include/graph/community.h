@@ -21,7 +21,8 @@ typedef enum graph_objective {
     GRAPH_OBJECTIVE_CPM = 1
 } graph_objective;
 
-/* Effort is counted in work and never in time, so a result repeats on any machine. */
+/* Effort is counted in work and never in time, so a result repeats on any machine. The best effort
+ * is never worse than the others, nor is the default worse than the fast one on a small graph. */
 typedef enum graph_effort {
     GRAPH_EFFORT_DEFAULT = 0,
     GRAPH_EFFORT_FAST = 1, /* one run, of few passes */

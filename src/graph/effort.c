@@ -49,7 +49,6 @@ typedef struct budget {
 typedef struct campaign {
     scope *keep;
     louvain_run run;
-    int first_run; /* the number of the first, from which its seed comes */
     int runs_made;
     int runs_planned;
     bool merges; /* whether each outcome's communities are merged while that gains */
@@ -112,7 +111,7 @@ static graph_status make_run(campaign *self, louvain_start start, outcome *out) 
     double span = run.progress_to - run.progress_from;
     run.progress_to = run.progress_from + span * (self->runs_made + 1) / self->runs_planned;
     run.progress_from += span * self->runs_made / self->runs_planned;
-    run.seed = mix64(mix64(run.seed) + (uint64_t)(self->first_run + self->runs_made));
+    run.seed = mix64(mix64(run.seed) + (uint64_t)self->runs_made);
     if (self->runs_made++ > 0) {
         run.record = NULL;
         run.top_quality = NULL;
@@ -229,8 +228,10 @@ static graph_status run_campaign(scope *keep, louvain_run run, graph_effort effo
     if (run.max_levels < MAX_LEVELS || run.finest->entries == 0) {
         return follow_plan(&self, &plan, effort, initial, best);
     }
-    /* The fast run is number 0, and is a second chance only if the others have other seeds. */
-    self.first_run = graph_size(&run) <= SMALL_GRAPH && effort != GRAPH_EFFORT_FAST;
+    /* The fast run is a second chance for the other efforts only with a seed of its own. */
+    if (effort == GRAPH_EFFORT_FAST && graph_size(&run) <= SMALL_GRAPH) {
+        self.run.seed = mix64(run.seed);
+    }
     bool merges = graph_size(&run) <= LARGE_GRAPH || effort == GRAPH_EFFORT_BEST;
     /* Merging as the only outcome is scored saves a pass over the entries. */
     self.merges = merges && self.runs_planned == 1 && !initial;
