@@ -166,8 +166,8 @@ Test(metadata, a_long_name_keeps_to_the_line_limit_of_matrix_market) {
     };
     char names[TEXT_BYTES] = "";
     char expected[TEXT_BYTES] = "";
-    strcpy((char *)memset(names, '%', LONG) + LONG, "\nb\nc\nd\n");
-    strcpy((char *)memset(expected, '%', LONG) + LONG, "|b|c|d|");
+    stpcpy((char *)memset(names, '%', LONG) + LONG, "\nb\nc\nd\n");
+    stpcpy((char *)memset(expected, '%', LONG) + LONG, "|b|c|d|");
     graph_context *context = open_context("cpu");
     graph_table *table = named_graph(context, names);
     graph_table *again = round_trip(context, table, "g.mtx", (graph_write_options){0});

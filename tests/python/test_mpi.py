@@ -104,6 +104,18 @@ class SameBytes(Ranks):
         ):
             self.assert_same(line, counts=(1, 2, 3, 5))
 
+    def test_with_names_sides_and_isolated_rows(self) -> None:
+        lines = [f"r{row},{x},{y}" for row, (x, y) in enumerate(self.rows[:, :2] + 0.5)]
+        (self.folder / "named.csv").write_text("\n".join(["id,x,y", *lines, "far,99,99"]))
+        self.convert("named.csv", "named.npy")
+        for line, output, words in (
+            ("knn named.npy -k 1 --queries named.csv", "lists.tsv", b"column_ids r0 r1"),
+            ("similarity named.npy --metric l1 --threshold 1 --rows 9:", "lists.mtx", b"sides one"),
+        ):
+            self.assert_same(line, output)
+            _, files = self.outcome(self.command(2, f"{line} -o out/{output}"))
+            self.assertIn(words, b"".join(files.values()))
+
     def test_in_every_metric(self) -> None:
         for index, metric in enumerate(METRICS):
             forms = ("dense.npy", "sparse.npz")
