@@ -23,7 +23,8 @@
 
 PRESET := release
 BUILD_PACKAGES := build-essential cmake ninja-build pkg-config zlib1g-dev libarchive-dev \
-	libzstd-dev libjansson-dev libgraphblas-dev libcriterion-dev libopenblas-dev locales
+	libzstd-dev libutf8proc-dev libjansson-dev libgraphblas-dev libcriterion-dev libopenblas-dev \
+	locales
 TEST_PACKAGES := libopenmpi-dev openmpi-bin python3
 PACKING_PACKAGES := dpkg-dev file
 INSTALL_TEST_PACKAGES := $(PACKING_PACKAGES) git man-db

@@ -39,4 +39,25 @@ GRAPH_CALL graph_status graph_labels_read(graph_context *context, const char *pa
 GRAPH_CALL graph_status graph_labels_read_strict(graph_context *context, const char *path,
                                                  const graph_table *table, graph_table **out);
 
+/* A column is given by its name in the header, its number from 1, or as "last". Every default is 0
+ * or NULL. */
+typedef struct graph_label_read_options {
+    uint64_t size;            /* set by graph_label_read_options_init */
+    const char *label_column; /* needed if several columns could hold the labels */
+    const char *id_column;    /* or "none", for labels in the order of the rows */
+    int64_t strict;           /* not 0: an id that the table lacks is an error */
+    /* Not 0: a row whose id the file lacks gets a class of its own, as a new vertex should in a
+     * warm start. A file that has none of the ids is still an error. */
+    int64_t new_rows_alone;
+} graph_label_read_options;
+
+/* Sets the defaults. Call it as graph_label_read_options_init(&options, sizeof options). */
+GRAPH_API void graph_label_read_options_init(graph_label_read_options *options, size_t size);
+
+/* graph_labels_read with options, which may be NULL. */
+GRAPH_CALL graph_status graph_labels_read_with(graph_context *context, const char *path,
+                                               const graph_table *table,
+                                               const graph_label_read_options *options,
+                                               graph_table **out);
+
 #endif

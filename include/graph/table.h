@@ -18,6 +18,14 @@ typedef enum graph_header {
     GRAPH_HEADER_NO = 2
 } graph_header;
 
+/* Whether the lines of a text table that start with # or % are comments. By default they are,
+ * unless they fit the data. */
+typedef enum graph_comments {
+    GRAPH_COMMENTS_AUTO = 0,
+    GRAPH_COMMENTS_YES = 1,
+    GRAPH_COMMENTS_NO = 2
+} graph_comments;
+
 /* Unless it is general, a sparse table lists only the diagonal and what lies below. */
 typedef enum graph_symmetry {
     GRAPH_GENERAL = 0,
@@ -76,6 +84,7 @@ typedef struct graph_read_options {
     /* Of a 10x folder: the types of feature to keep, with commas between them, or "all". The
      * default is "Gene Expression", or the only type that there is. */
     const char *feature_types;
+    int64_t comments; /* a graph_comments */
 } graph_read_options;
 
 /* Sets the defaults. Call it as graph_read_options_init(&options, sizeof options). */

@@ -6,4 +6,6 @@ find_package(ZLIB REQUIRED GLOBAL)
 find_package(LibArchive REQUIRED GLOBAL)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(ZSTD REQUIRED IMPORTED_TARGET GLOBAL libzstd)
-target_link_libraries(graph_objects PUBLIC ZLIB::ZLIB LibArchive::LibArchive PkgConfig::ZSTD)
+pkg_check_modules(UTF8PROC REQUIRED IMPORTED_TARGET GLOBAL libutf8proc)
+target_link_libraries(graph_objects PUBLIC
+    ZLIB::ZLIB LibArchive::LibArchive PkgConfig::ZSTD PkgConfig::UTF8PROC)

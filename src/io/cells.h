@@ -10,8 +10,10 @@ enum {
     BLANKS = ' '     /* as a separator: any run of spaces and tabs */
 };
 
-#define OPEN_QUOTE_FAULT                                                                           \
-    "a quote is not closed on this line; close it, and remove any line break inside a cell"
+/* Commas come after those that they may stand beside, in names and as decimal commas. */
+#define CELL_SEPARATORS "\t;,|"
+
+#define OPEN_QUOTE_FAULT "a quote opens a cell on this line and is not closed; close it"
 
 typedef struct cell {
     span text;    /* without its quotes, or the blanks around it */
@@ -32,9 +34,6 @@ static inline bool is_comment_mark(char byte) {
     return byte == '#' || byte == '%';
 }
 
-/* Whether a line opens with a comment mark, other than that of a spreadsheet's error. */
-bool is_comment_line(span line);
-
 /* Goes through the cells of a line of any width. Starts as {line, separator}. */
 typedef struct cell_cursor {
     span rest;
@@ -48,21 +47,18 @@ bool cell_next(cell_cursor *cursor, cell *found);
 
 void cells_split(span line, char separator, cell_row *row);
 
-/* The first line, and the next ones too where a quoted cell goes on in them. */
-span cells_first_record(span lines, char separator);
-
 /* The text of a cell; empty if the row has no such cell. */
 span cell_text(const cell_row *row, int index);
 
 /* Points `*text` at a cell's true text: in place, or if it is escaped, in a copy in `owner`. */
 MUST_USE graph_status cell_unescape(scope *owner, cell escaped, span *text);
 
-/* The separator that splits most of the first lines of `lines`, or else BLANKS. */
-char cells_find_separator(span lines);
+/* Whether a spreadsheet would run a name as a formula, were it not for apostrophes before it. */
+bool cell_is_formula(span name, char separator);
 
-/* Spells a name in at most twice its length and 3 bytes, quoted if need be. Beside commas, one that
- * a spreadsheet would run as a formula gets an apostrophe before it, which reading takes off again.
- * With BLANKS, any name that has a space is quoted. */
+/* Spells a name in at most twice its length and 3 bytes, quoted if need be. A formula gets an
+ * apostrophe before it, which reading takes off again. With BLANKS, any name that has a space is
+ * quoted. The separator '\n' is for a list of names, one on a line, which gets no apostrophes. */
 char *cell_spell(char *at, span name, char separator);
 
 #endif

@@ -1,6 +1,6 @@
 /* Reads a table of features from CSV, TSV or blank-separated text: a sample in each row, perhaps
  * with an id and a label. A record is one value, so the records are the matrix, row after row. */
-#include "io/feature_layout.h"
+#include "io/detect/spellings.h"
 #include "io/formats.h"
 #include "io/name_column.h"
 #include "io/values.h"
@@ -13,7 +13,7 @@ typedef struct row_names {
 
 typedef struct feature_reader {
     reading *job;
-    feature_layout layout;
+    text_layout layout;
     stored_value *values;
     value_notes notes;
     name_column ids;
@@ -27,7 +27,7 @@ static bool take_plain_value(const feature_reader *reader, text_chunk *chunk, ce
     const char *end = cursor->rest.end;
     const char *stop = scan_value(cursor->rest.at, end, notes->real, &value);
     if (!stop || (stop < end && *stop != cursor->separator) || !isfinite(value.real) ||
-        (cursor->separator == ';' && !value.is_integer)) {
+        (reader->layout.decimal != DECIMAL_PLAIN && !value.is_integer)) {
         return false;
     }
     values_put(notes, reader->values, chunk, value);
@@ -45,7 +45,7 @@ static bool take_value(const feature_reader *reader, text_chunk *chunk, cell_cur
         if (span_is_one_of(text, "true false")) {
             text = span_of(span_is(text, "true") ? "1" : "0");
         }
-        if (!values_put_cell(chunk->notes, reader->values, chunk, text, cursor->separator)) {
+        if (!values_put_cell(chunk->notes, reader->values, chunk, text, reader->layout.decimal)) {
             const char *name = graph_table_column_name(reader->job->table, column);
             chunk_record_fault(chunk, *name ? " (column %d, '%s')" : " (column %d%s)", column + 1,
                                span_excerpt(span_of(name)).text);
@@ -57,18 +57,10 @@ static bool take_value(const feature_reader *reader, text_chunk *chunk, cell_cur
 }
 
 static bool holds_no_data(const feature_reader *reader, span line) {
-    const graph_table *table = reader->job->table;
-    span trimmed = span_trim(line);
-    if (trimmed.at < trimmed.end && is_digit(*trimmed.at)) {
-        return false;
+    if (layout_line_kind(&reader->layout, line) != LINE_DATA) {
+        return true;
     }
     cell_cursor cursor = {.rest = line, .separator = reader->layout.separator};
-    if (is_comment_line(trimmed)) {
-        cell_row row;
-        cells_split(line, cursor.separator, &row);
-        return table->columns[0].role == GRAPH_COLUMN_FEATURE || row.count != table->column_count ||
-               span_length(trimmed) == 1 || is_blank(trimmed.at[1]);
-    }
     for (cell found; cell_next(&cursor, &found);) {
         if (span_length(found.text) > 0) {
             return false;
@@ -95,6 +87,26 @@ static bool check_row(const feature_reader *reader, text_chunk *chunk, span line
     return !chunk->fault[0];
 }
 
+/* A word vector's word is everything before its numbers. Of several fields, only the first may be a
+ * number, so that a row with a value too many is still refused. */
+static cell take_word(const feature_reader *reader, cell_cursor *cursor) {
+    span word = span_take_word(&cursor->rest);
+    for (;;) {
+        span rest = cursor->rest;
+        span next = span_take_word(&rest);
+        int left = 0;
+        for (span tail = rest; !span_is_number(next) && span_length(span_take_word(&tail)) > 0;) {
+            left++;
+        }
+        if (left < reader->layout.features.count) {
+            cursor->rest.at += cursor->rest.at < cursor->rest.end;
+            return plain_cell(word);
+        }
+        word.end = next.end;
+        cursor->rest = rest;
+    }
+}
+
 static bool take_cells(const feature_reader *reader, text_chunk *chunk, cell_cursor *cursor,
                        row_names *names) {
     const graph_table *table = reader->job->table;
@@ -108,7 +120,11 @@ static bool take_cells(const feature_reader *reader, text_chunk *chunk, cell_cur
             continue;
         }
         cell found;
-        cell_next(cursor, &found);
+        if (reader->layout.features.word_vectors) {
+            found = take_word(reader, cursor);
+        } else {
+            cell_next(cursor, &found);
+        }
         if (role == GRAPH_COLUMN_UNUSED) {
             continue;
         }
@@ -134,6 +150,9 @@ static const char *parse_row(const void *format, text_chunk *chunk, const char *
     row_names names = {.line = chunk->line};
     bool plain = take_cells(reader, chunk, &cursor, &names) && !cursor.open_quote &&
                  cursor.rest.at == line.end;
+    if (reader->layout.features.word_vectors && names.id.text.at) {
+        line.at = names.id.text.end - 1;
+    }
     if (!plain && !check_row(reader, chunk, line)) {
         return NULL;
     }
@@ -156,22 +175,25 @@ static graph_status merge_rows(void *format, text_chunk *chunk, int64_t records)
     return GRAPH_OK;
 }
 
-/* A first column of text holds ids if they are distinct. */
+/* A column that was only likely to hold the ids does so if its values are distinct. */
 static void settle_guess(reading *job, feature_reader *reader) {
-    feature_layout *layout = &reader->layout;
+    feature_layout *layout = &reader->layout.features;
+    int column = layout->id_column;
     if (!reader->ids.repeat_line) {
         return;
     }
     layout->id_column = NO_COLUMN;
-    if (layout->label_column == NO_COLUMN && !job->options.label_column) {
-        layout->label_column = 0;
+    if (layout->id_may_be_labels) {
+        layout->label_column = column;
         reader->labels = reader->ids;
-        job->table->columns[0].role = GRAPH_COLUMN_LABEL;
-        reading_warn(job, 0, "column 1 is text that repeats, so it is taken as the labels");
+        job->table->columns[column].role = GRAPH_COLUMN_LABEL;
+        reading_warn(job, 0, "column %d is text that repeats, so it is taken as the labels",
+                     column + 1);
     } else {
-        job->table->columns[0].role = GRAPH_COLUMN_UNUSED;
+        job->table->columns[column].role = GRAPH_COLUMN_UNUSED;
         reading_warn(job, reader->ids.repeat_line,
-                     "column 1 repeats here, so it cannot be the ids, and is left out");
+                     "column %d repeats here, so it cannot be the ids, and is left out",
+                     column + 1);
     }
 }
 
@@ -186,18 +208,22 @@ static bool is_default_name(span name, int64_t feature) {
 static graph_status name_features(reading *job, const feature_reader *reader) {
     graph_table *table = job->table;
     name_column names = {.names = {.memory = job->scratch}};
+    for (int64_t column = 0; column < table->column_count; column++) {
+        if (table->columns[column].role == GRAPH_COLUMN_FEATURE) {
+            span name = span_of(graph_table_column_name(table, column));
+            TRY(name_column_add(job, &names, plain_cell(name), reader->layout.name_line));
+        }
+    }
+    TRY(spellings_unguard(&names.names, reader->layout.separator));
     bool says_more = false;
     bool as_rows = reader->ids.count == table->cols && !reader->ids.repeat_line;
     bool shuffled = false;
-    for (int64_t column = 0; column < table->column_count; column++) {
-        span name = span_of(graph_table_column_name(table, column));
-        if (table->columns[column].role == GRAPH_COLUMN_FEATURE) {
-            int64_t row = dictionary_find(&reader->ids.names, name);
-            says_more = says_more || !is_default_name(name, names.count);
-            as_rows = as_rows && row == names.count;
-            shuffled = shuffled || (row != NO_NAME && row != names.count);
-            TRY(name_column_add(job, &names, plain_cell(name), reader->layout.name_line));
-        }
+    for (int64_t col = 0; col < names.count; col++) {
+        span name = dictionary_name(&names.names, ~names.keys[col]);
+        int64_t row = dictionary_find(&reader->ids.names, name);
+        says_more = says_more || !is_default_name(name, col);
+        as_rows = as_rows && row == col;
+        shuffled = shuffled || (row != NO_NAME && row != col);
     }
     if (shuffled && says_more && table->rows == table->cols) {
         table->cols_apart = "here they are in different orders; sort them alike";
@@ -205,37 +231,19 @@ static graph_status name_features(reading *job, const feature_reader *reader) {
     return says_more && !as_rows ? name_column_list(job, &names, &table->col_ids) : GRAPH_OK;
 }
 
-static void compare_names(reading *job, const graph_table *like) {
-    const id_list *ours = &job->table->col_ids;
-    for (int64_t col = 0;
-         ours->given && like->col_ids.given && ours->count == like->cols && col < ours->count;
-         col++) {
-        char digits[2][NUMBER_BYTES];
-        span name = id_spelling(ours, col, digits[0]);
-        span theirs = id_spelling(&like->col_ids, col, digits[1]);
-        if (!span_equal(name, theirs)) {
-            reading_warn(job, 0, "feature %lld is '%s' here and '%s' in %s; they go by position",
-                         (long long)col + 1, span_excerpt(name).text, span_excerpt(theirs).text,
-                         like->name);
-            return;
-        }
-    }
-}
-
 static graph_status fill_table(reading *job, feature_reader *reader, int64_t count) {
     graph_table *table = job->table;
-    const feature_layout *layout = &reader->layout;
-    int64_t rows = count / layout->features;
-    TRY(reading_check_shape(job, 0, rows, layout->features));
+    const feature_layout *layout = &reader->layout.features;
+    int64_t rows = count / layout->count;
+    TRY(reading_check_shape(job, 0, rows, layout->count));
     table->dense = table->is_features = true;
     TRY(values_finish(job, &reader->notes, reader->values, count, MATRIX_VALUES));
-    table_set_dense(table, graph_array_matrix(reader->values, rows, layout->features,
+    table_set_dense(table, graph_array_matrix(reader->values, rows, layout->count,
                                               table->values.type, GRAPH_HOST));
-    if (layout->has_names) {
+    if (reader->layout.name_line) {
+        TRY(spellings_unguard(&reader->ids.names, reader->layout.separator));
+        TRY(spellings_unguard(&reader->labels.names, reader->layout.separator));
         TRY(name_features(job, reader));
-    }
-    if (job->options.like) {
-        compare_names(job, job->options.like);
     }
     if (layout->id_is_guess) {
         settle_guess(job, reader);
@@ -249,15 +257,15 @@ graph_status feature_table_read(reading *job) {
     feature_reader reader = {.job = job,
                              .ids = {.names = {.memory = job->scratch}},
                              .labels = {.names = {.memory = job->scratch}}};
-    TRY(reading_open_text(job));
     TRY(values_refuse_choice(job));
-    TRY(feature_layout_read(job, &reader.layout));
+    TRY(detect_layout(job, TEXT_FEATURES));
+    reader.layout = *job->layout;
     text_parser parser = {.format = &reader,
                           .parse_line = parse_row,
                           .merge = merge_rows,
                           .notes_size = sizeof(value_notes),
                           .fields = {RECORD_FIELD(reader.values)},
-                          .per_line = reader.layout.features,
+                          .per_line = reader.layout.features.count,
                           .record_bytes = 2};
     int64_t count = 0;
     TRY(text_parse(&job->text, job->keep, &parser, &count));

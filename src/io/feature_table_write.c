@@ -1,6 +1,6 @@
 /* Writes a matrix as CSV or TSV under a header: the row's id if it has one, its values, and its
  * label if it has one. */
-#include "io/column_names.h"
+#include "io/detect/vocabulary.h"
 #include "io/element.h"
 #include "io/formats.h"
 

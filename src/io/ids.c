@@ -290,8 +290,7 @@ static graph_status sort_names(dictionary *names, uint32_t **sorted) {
     return GRAPH_OK;
 }
 
-static graph_status rank_names(scope *keep, dictionary *names, const key_columns *columns,
-                               ranking *ranks, id_list *ids) {
+graph_status ids_name_keys(dictionary *names, const key_columns *columns) {
     for (int column = 0; column < columns->count; column++) {
         for (int64_t start = 0; start < columns->length; start += STRIPE_KEYS) {
             int64_t left = columns->length - start;
@@ -299,6 +298,12 @@ static graph_status rank_names(scope *keep, dictionary *names, const key_columns
                              left < STRIPE_KEYS ? left : STRIPE_KEYS));
         }
     }
+    return GRAPH_OK;
+}
+
+static graph_status rank_names(scope *keep, dictionary *names, const key_columns *columns,
+                               ranking *ranks, id_list *ids) {
+    TRY(ids_name_keys(names, columns));
     uint32_t *sorted = NULL;
     TRY(sort_names(names, &sorted));
     TRY(NEW_HOST(names->memory, &ranks->of_name, names->count));

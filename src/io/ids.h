@@ -44,6 +44,9 @@ typedef struct key_columns {
     int32_t *keys[2];
 } key_columns;
 
+/* Puts the plain numbers in the dictionary too, so that every key is that of a name. */
+MUST_USE graph_status ids_name_keys(dictionary *names, const key_columns *columns);
+
 /* Lists the ids that occur, by value if all are integers and else by bytes, and turns the keys, in
  * place, into indices of that list. The list and the columns end up in `keep`. */
 MUST_USE graph_status ids_from_keys(scope *keep, dictionary *names, const key_columns *columns,

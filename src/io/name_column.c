@@ -1,5 +1,6 @@
 #include "io/name_column.h"
 
+#include "io/detect/spellings.h"
 #include "io/growth.h"
 
 graph_status name_check(const reading *job, span name, int64_t line) {
@@ -66,6 +67,7 @@ graph_status name_column_make_ids(reading *job, const name_column *column) {
 
 graph_status name_column_make_labels(reading *job, name_column *column) {
     key_columns keys = {.count = 1, .length = column->count, .keys = {column->keys}};
+    TRY(job->is_ours ? GRAPH_OK : spellings_unify(job, &column->names, &keys, "classes"));
     TRY(ids_from_keys(job->keep, &column->names, &keys, &job->table->classes));
     job->table->labels = column->keys;
     return GRAPH_OK;

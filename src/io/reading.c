@@ -105,12 +105,39 @@ graph_status reading_check_shape(const reading *job, int64_t line, int64_t rows,
 }
 
 graph_status reading_check_column_options(reading *job) {
-    if (strcmp(job->table->format, "table") != 0 &&
-        (job->options.label_column || job->options.id_column)) {
-        reading_warn(job, 0, "is read as %s, so --label-column and --id-column have no effect",
-                     job->table->format);
+    const graph_read_options *options = &job->options;
+    const char *format = job->table->format;
+    const struct {
+        const char *choice;
+        const char *option;
+        const char *format;
+    } choices[] = {
+        {options->label_column, "--label-column", "table"},
+        {options->id_column, "--id-column", "table"},
+        {options->columns, "--columns", "table"},
+        {options->drop_columns, "--drop-columns", "table"},
+        {options->ends, "--ends", "edges"},
+        {options->triplets, "--triplets", "edges"},
+    };
+    /* A second matrix is read with the options of the first, and may be in another format. */
+    for (size_t i = 0; i < sizeof choices / sizeof *choices && !options->like; i++) {
+        if (choices[i].choice && !span_is(span_of(choices[i].choice), "none") &&
+            strcmp(format, choices[i].format) != 0) {
+            return READ_FAIL(job, "is read as %s, and %s is for the format '%s'; leave it out",
+                             format, choices[i].option, choices[i].format);
+        }
     }
     return GRAPH_OK;
+}
+
+/* A spreadsheet keeps the line breaks that were typed into a header's cells. */
+static char *copy_as_one_line(char *to, span name) {
+    for (; name.at < name.end; name.at++) {
+        if (*name.at != '\r') {
+            *to++ = (char)(*name.at == '\0' ? ' ' : *name.at);
+        }
+    }
+    return to;
 }
 
 graph_status reading_add_column(reading *job, cell name, graph_column_role role) {
@@ -122,7 +149,7 @@ graph_status reading_add_column(reading *job, cell name, graph_column_role role)
     TRY(grow_to_hold(job->keep, &table->column_names, start, table->column_names_bytes, 1));
     TRY(grow_to_hold(job->keep, &table->columns, table->column_count, table->column_count + 1,
                      sizeof *table->columns));
-    *span_copy(table->column_names + start, text) = '\0';
+    *copy_as_one_line(table->column_names + start, text) = '\0';
     table->columns[table->column_count++] = (table_column){start, role};
     return GRAPH_OK;
 }
@@ -150,6 +177,20 @@ void reading_doubt(reading *job, int64_t line, const char *format, ...) {
         spell_remark(job, line, job->table->ambiguity, format, arguments);
         va_end(arguments);
     }
+}
+
+graph_status reading_doubt_column(reading *job, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    spell_remark(job, 0, job->table->ambiguity, format, arguments);
+    va_end(arguments);
+    return job->options.expect == GRAPH_EXPECT_FEATURES
+               ? FAIL(job->scratch->context, GRAPH_ERROR_DATA, "%s", job->table->ambiguity)
+               : GRAPH_OK;
+}
+
+bool reading_chose_weights(const reading *job) {
+    return job->options.weights && !span_is_one_of(span_of(job->options.weights), "none abs");
 }
 
 bool reading_wants_weights(const reading *job, const char *word) {

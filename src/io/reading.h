@@ -2,8 +2,8 @@
 #ifndef GRAPH_SRC_IO_READING_H
 #define GRAPH_SRC_IO_READING_H
 
-#include "io/row_sample.h"
 #include "io/table_state.h"
+#include "io/text.h"
 
 typedef struct reading {
     scope *scratch;
@@ -11,8 +11,9 @@ typedef struct reading {
     graph_table *table;
     graph_read_options options;
     byte_source source;
-    text_reader text;   /* opened by the formats that are text */
-    row_sample *sample; /* taken by those that are delimited */
+    text_reader text;           /* opened by the formats that are text */
+    struct text_layout *layout; /* of those that are delimited */
+    bool is_ours; /* metadata shows that we wrote the file, so its names are as they stand */
 } reading;
 
 /* Fails with the file's name before the message. */
@@ -73,6 +74,14 @@ void reading_warn(reading *job, int64_t line, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 void reading_doubt(reading *job, int64_t line, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
+
+/* For a doubt about which column holds the values. A matrix of features is refused at once, and
+ * for any other use it is the table's ambiguity, since the values may not be needed. */
+MUST_USE graph_status reading_doubt_column(reading *job, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+
+/* Whether the caller chose a column for the weights. */
+bool reading_chose_weights(const reading *job);
 
 /* Whether the caller's choice of weights is `word`. */
 bool reading_wants_weights(const reading *job, const char *word);

@@ -53,6 +53,10 @@ static bool starts_with(span text, span prefix) {
     return true;
 }
 
+bool span_equal_any_case(span left, span right) {
+    return span_length(left) == span_length(right) && starts_with(left, right);
+}
+
 bool span_starts_with(span text, const char *prefix) {
     return starts_with(text, span_of(prefix));
 }
@@ -63,13 +67,13 @@ bool span_ends_with(span text, const char *suffix) {
 }
 
 bool span_is(span text, const char *word) {
-    return span_length(text) == (int64_t)strlen(word) && span_starts_with(text, word);
+    return span_equal_any_case(text, span_of(word));
 }
 
 bool span_is_one_of(span text, const char *words) {
     for (span rest = span_of(words); rest.at < rest.end;) {
         span word = span_take_word(&rest);
-        if (span_length(word) == span_length(text) && starts_with(text, word)) {
+        if (span_equal_any_case(text, word)) {
             return true;
         }
     }

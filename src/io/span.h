@@ -42,6 +42,7 @@ bool span_has(span text, char byte);
 bool span_equal(span left, span right);
 
 /* These ignore the case of ASCII letters. `words` is a list with a space between its words. */
+bool span_equal_any_case(span left, span right);
 bool span_is(span text, const char *word);
 bool span_starts_with(span text, const char *prefix);
 bool span_ends_with(span text, const char *suffix);

@@ -1,6 +1,5 @@
 /* Reads and writes svmlight and LIBSVM text: a label, and then INDEX:VALUE pairs, on a line for
  * each row. Indices count from 1, unless a 0 occurs, as scikit-learn writes them. */
-#include "io/column_names.h"
 #include "io/formats.h"
 #include "io/name_column.h"
 #include "io/table_entries.h"
@@ -26,35 +25,6 @@ typedef struct svmlight_reader {
     name_column labels;
     int64_t unlabelled_line;
 } svmlight_reader;
-
-static bool is_pair(span word) {
-    const char *colon = memchr(word.at, ':', (size_t)span_length(word));
-    return colon && span_is_number((span){colon + 1, word.end}) &&
-           (span_is_integer((span){word.at, colon}) || span_starts_with(word, "qid:"));
-}
-
-bool svmlight_recognise(const byte_source *source) {
-    /* A few lines at most, as rows may be empty, and only their first pair, as they may be long. */
-    span rest = text_head(source);
-    for (int seen = 0; seen < SAMPLE_ROWS && rest.at < rest.end;) {
-        span line = span_take_line(&rest);
-        cell_row names;
-        cells_split(line, BLANKS, &names);
-        if (header_names_ends(&names)) {
-            return false; /* edges between ids such as 1:500 */
-        }
-        span label = span_take_word(&line);
-        span pair = span_take_word(&line);
-        if (span_length(label) == 0 || *label.at == '#') {
-            continue;
-        }
-        if (span_length(pair) > 0 && *pair.at != '#') {
-            return is_pair(pair) && (!span_has(label, ':') || is_pair(label));
-        }
-        seen++;
-    }
-    return false;
-}
 
 static const char *take_pair(const svmlight_reader *reader, text_chunk *chunk, const char *at) {
     svmlight_notes *notes = chunk->notes;
@@ -152,7 +122,8 @@ graph_status svmlight_read(reading *job) {
     TRY(settle_columns(job, &reader));
     TRY(values_finish(job, &reader.notes.values, reader.values, table->entries, MATRIX_VALUES));
     if (reader.unlabelled_line && reader.labels.names.count > 1) {
-        reading_warn(job, reader.unlabelled_line, "the row has no label, so no row's is kept");
+        return TEXT_FAIL(&job->text, reader.unlabelled_line,
+                         "the row has no label, and others have one; give it one");
     }
     return reader.unlabelled_line ? GRAPH_OK : name_column_make_labels(job, &reader.labels);
 }

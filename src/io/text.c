@@ -1,5 +1,7 @@
 #include "io/text.h"
 
+#include "io/quoted_lines.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -57,6 +59,9 @@ static graph_status read_more(text_reader *text, text_block *block) {
     memset(block->bytes + block->filled, 0, TEXT_SLACK_BYTES);
     const char *newline = memrchr(block->bytes, '\n', (size_t)block->filled);
     block->whole = newline ? newline + 1 - block->bytes : 0;
+    if (text->joins_quoted) {
+        block->whole = quoted_lines_join(block->bytes, block->whole, !block->last);
+    }
     return GRAPH_OK;
 }
 
@@ -145,20 +150,26 @@ graph_status text_peek_line(text_reader *text, span *line) {
 }
 
 void text_skip_line(text_reader *text) {
-    span_take_line(&text->rest);
-    text->line++;
+    text->line += text_lines_in(text, span_take_line(&text->rest));
 }
 
-void text_join_lines(text_reader *text, const char *end) {
-    char *joined = text->current.bytes + (end - text->current.bytes);
-    for (const char *at = end; at > text->rest.at;) {
-        char byte = *--at;
-        if (byte == '\n') {
-            at -= at > text->rest.at && at[-1] == '\r';
-            byte = ' ';
-            text->line++;
-        }
-        *--joined = byte;
-    }
-    text->rest.at = joined;
+static char *unread_bytes(text_reader *text) {
+    return text->current.bytes + (text->rest.at - text->current.bytes);
+}
+
+void text_join_quoted(text_reader *text) {
+    int64_t whole =
+        quoted_lines_join(unread_bytes(text), span_length(text->rest), !text->current.last);
+    text->joins_quoted = true;
+    text->rest.end = text->rest.at + whole;
+    text->current.whole = text->rest.end - text->current.bytes;
+}
+
+void text_unjoin_quoted(text_reader *text) {
+    quoted_lines_restore(unread_bytes(text), span_length(text->rest));
+    text->joins_quoted = false;
+}
+
+int64_t text_lines_in(const text_reader *text, span line) {
+    return 1 + (text->joins_quoted ? quoted_lines_count(line) : 0);
 }

@@ -29,6 +29,7 @@ typedef struct text_reader {
     text_block next;
     bool next_ready;
     bool bare_returns; /* lines end in a carriage return alone */
+    bool joins_quoted; /* a quoted cell may span lines, as quoted_lines.h describes */
 } text_reader;
 
 MUST_USE graph_status text_open(scope *memory, byte_source *source, text_reader *text);
@@ -44,9 +45,13 @@ MUST_USE graph_status text_read_ahead(text_reader *text);
 MUST_USE graph_status text_peek_line(text_reader *text, span *line);
 void text_skip_line(text_reader *text);
 
-/* Makes the unread text up to `end` one line, which has the last one's number, with a space for
- * each line break. */
-void text_join_lines(text_reader *text, const char *end);
+/* From now on, a record whose quoted cell spans lines is one line. Call these two before the next
+ * block is read ahead. */
+void text_join_quoted(text_reader *text);
+void text_unjoin_quoted(text_reader *text);
+
+/* How many lines of the file a line of the reader's stands for. */
+int64_t text_lines_in(const text_reader *text, span line);
 
 /* The first bytes of a source, without a byte-order mark. */
 span text_head(const byte_source *source);

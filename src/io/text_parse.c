@@ -103,7 +103,8 @@ static graph_status cut_block(parse_job *job, int threads) {
     int64_t lines[CHUNKS];
 #pragma omp parallel for num_threads(threads)
     for (int index = 0; index < CHUNKS; index++) {
-        lines[index] = count_lines(job->chunks[index].text);
+        span chunk = job->chunks[index].text;
+        lines[index] = count_lines(chunk) + text_lines_in(text, chunk) - 1;
     }
     int64_t needed = job->records;
     for (int index = 0; index < CHUNKS; index++) {
@@ -116,16 +117,19 @@ static graph_status cut_block(parse_job *job, int threads) {
 }
 
 /* Stops on the first bad line, or on the line whose record is one more than `room`. */
-static void parse_chunk(const text_parser *parser, text_chunk *chunk, int64_t room) {
+static void parse_chunk(const parse_job *job, text_chunk *chunk, int64_t room) {
+    const text_parser *parser = job->parser;
     memset(chunk->notes, 0, parser->notes_size);
-    for (const char *at = chunk->text.at; at < chunk->text.end; chunk->line++) {
+    for (const char *at = chunk->text.at; at < chunk->text.end;) {
         if (parser->parse_plain && room == INT64_MAX) {
             at = parser->parse_plain(parser->format, chunk, at);
         }
+        const char *start = at;
         at = at < chunk->text.end ? parser->parse_line(parser->format, chunk, at) : NULL;
         if (!at || chunk->count > room) {
             return;
         }
+        chunk->line += text_lines_in(job->text, (span){start, at});
     }
 }
 
@@ -136,7 +140,7 @@ static graph_status merge_chunk(parse_job *job, text_chunk *chunk, int64_t first
         /* Only now is the room known, so go over the chunk again to find the line. */
         chunk->line = first_line;
         chunk->count = 0;
-        parse_chunk(parser, chunk, room);
+        parse_chunk(job, chunk, room);
         return TEXT_FAIL(job->text, chunk->line, "%s", parser->too_many);
     }
     if (chunk->status == GRAPH_ERROR_DATA) {
@@ -168,7 +172,7 @@ static graph_status parse_block(parse_job *job) {
         status = text_read_ahead(job->text);
 #pragma omp for schedule(dynamic)
         for (int index = 0; index < CHUNKS; index++) {
-            parse_chunk(job->parser, &job->chunks[index], INT64_MAX);
+            parse_chunk(job, &job->chunks[index], INT64_MAX);
         }
     }
     for (int index = 0; index < CHUNKS; index++) {

@@ -1,5 +1,7 @@
 #include "io/values.h"
 
+#include "io/detect/review.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -48,11 +50,13 @@ void values_refuse(text_chunk *chunk, span text) {
         chunk_record_fault(chunk, "the value '%s' is not a finite float64; correct it", shown.text);
     } else if (span_is_number(text)) {
         chunk_record_fault(chunk,
-                           "the value '%s' has a comma; write it with a decimal point and no "
-                           "thousands mark",
+                           "the value '%s' has a comma; choose with --decimal comma, or with "
+                           "--decimal point if it marks thousands",
                            shown.text);
     } else if (has_thousands(text)) {
-        chunk_record_fault(chunk, "the value '%s' has a thousands mark; remove it", shown.text);
+        chunk_record_fault(
+            chunk, "the value '%s' has a thousands mark; use --decimal point or --decimal comma",
+            shown.text);
     } else {
         chunk_record_fault(chunk, "the value '%s' is not a number; correct it", shown.text);
     }
@@ -66,19 +70,49 @@ static bool point_may_mark_thousands(span text) {
            text.at[whole_digits] == '.' && span_is_integer((span){text.end - 3, text.end});
 }
 
+/* Copies a number without the marks that group its thousands, and with a decimal point. Gives NULL
+ * if a mark stands anywhere but before three digits of the whole part. */
+static span respell_number(span text, decimal_mark decimal, char *copy, size_t room) {
+    char point = decimal == DECIMAL_COMMA ? ',' : '.';
+    span marks = span_of(decimal == DECIMAL_COMMA ? ".' " : ",' ");
+    char *end = copy;
+    bool whole_part = true;
+    for (const char *at = text.at; at < text.end && span_length(text) < (int64_t)room; at++) {
+        if (!span_has(marks, *at)) {
+            *end++ = (char)(*at == point ? '.' : *at);
+            whole_part = whole_part && *at != point;
+        } else if (!whole_part || at == text.at || text.end - at < 4 || !is_digit(at[1]) ||
+                   !span_is_integer((span){at + 1, at + 4}) ||
+                   (text.end - at > 4 && is_digit(at[4]))) {
+            return (span){NULL, NULL};
+        }
+    }
+    return end > copy ? (span){copy, end} : text;
+}
+
 bool values_put_cell(value_notes *notes, stored_value *column, text_chunk *chunk, span text,
-                     char separator) {
-    scanned_value value = {0};
-    const char *stop = scan_value(text.at, text.end, notes->real, &value);
-    if (separator == ';' && span_has(text, '.')) {
+                     decimal_mark decimal) {
+    char copy[4 * NUMBER_BYTES];
+    span number = text;
+    if (decimal == DECIMAL_EITHER && span_has(text, '.')) {
         note_line(&notes->point_line, chunk->line);
         notes->point_is_decimal = notes->point_is_decimal || !point_may_mark_thousands(text);
-    } else if (separator == ';' && span_has(text, ',')) {
+    } else if (decimal == DECIMAL_EITHER && span_has(text, ',') && !span_has(text, ' ')) {
         note_line(&notes->comma_line, chunk->line);
-        value.is_integer = false;
-        stop = scan_real_with_point(text.at, text.end, ',', &value.real);
+        number = respell_number(text, DECIMAL_COMMA, copy, sizeof copy);
+    } else if (decimal == DECIMAL_POINT || decimal == DECIMAL_COMMA) {
+        number = respell_number(text, decimal, copy, sizeof copy);
     }
-    if (stop != text.end || !isfinite(value.real)) {
+    if (!number.at) {
+        chunk_record_fault(chunk,
+                           "the value '%s' does not have the decimal mark of --decimal; "
+                           "correct either",
+                           span_excerpt(text).text);
+        return false;
+    }
+    scanned_value value = {0};
+    if (scan_value(number.at, number.end, notes->real, &value) != number.end ||
+        !isfinite(value.real)) {
         values_refuse(chunk, text);
         return false;
     }
@@ -141,25 +175,10 @@ static void drop_values(reading *job, bool real, stored_value *column, int64_t c
     table->values = graph_array_vector(column, count, GRAPH_INT64, GRAPH_HOST);
 }
 
-/* Where semicolons part the cells, a point often marks thousands. */
-static graph_status check_points(reading *job, const value_notes *notes) {
-    if (notes->comma_line && notes->point_line) {
-        return TEXT_FAIL(&job->text, notes->point_line,
-                         "the value has a point, which may mark thousands, since line %lld has "
-                         "a decimal comma; write all values one way",
-                         (long long)notes->comma_line);
-    }
-    if (notes->point_line && !notes->point_is_decimal) {
-        reading_warn(job, notes->point_line,
-                     "the point is taken as a decimal one; if it marks thousands, remove it");
-    }
-    return GRAPH_OK;
-}
-
 graph_status values_finish(reading *job, value_notes *notes, stored_value *column, int64_t count,
                            const char *origin) {
     graph_table *table = job->table;
-    TRY(check_points(job, notes));
+    TRY(review_decimals(job, notes));
     if (reading_wants_weights(job, "none")) {
         drop_values(job, notes->real, column, count);
         return GRAPH_OK;
@@ -188,7 +207,7 @@ graph_status values_finish(reading *job, value_notes *notes, stored_value *colum
 }
 
 graph_status values_refuse_choice(const reading *job) {
-    if (!job->options.weights || span_is_one_of(span_of(job->options.weights), "none abs")) {
+    if (!reading_chose_weights(job)) {
         return GRAPH_OK;
     }
     return READ_FAIL(job, "the matrix has no column '%s'; use --weights none|abs",

@@ -3,8 +3,8 @@
 #ifndef GRAPH_SRC_IO_VALUES_H
 #define GRAPH_SRC_IO_VALUES_H
 
+#include "io/detect/layout.h"
 #include "io/element.h"
-#include "io/reading.h"
 #include "io/text_parse.h"
 
 #include <float.h>
@@ -88,10 +88,9 @@ static inline void values_put(value_notes *notes, stored_value *column, const te
 /* Records why `text` will not do as a value. */
 void values_refuse(text_chunk *chunk, span text);
 
-/* Stores a cell as the chunk's next value, or refuses it. Beside semicolons it may have a decimal
- * comma. */
+/* Stores a cell as the chunk's next value, or refuses it. */
 bool values_put_cell(value_notes *notes, stored_value *column, text_chunk *chunk, span text,
-                     char separator);
+                     decimal_mark decimal);
 
 /* Stores a word of a line as the chunk's next value, and takes the blanks after it too. */
 static inline const char *values_put_word(value_notes *notes, stored_value *column,

@@ -2,8 +2,6 @@
 
 TestSuite(feature_table, .fini = scratch_remove);
 
-#define FEATURES .expect = GRAPH_EXPECT_FEATURES
-
 Test(feature_table, reads_it_as_people_save_it) {
     static const char clean[] = "0.5 2 -3 4 1000 6";
     static const char named[] = "a[x] b[y] c[x]";
@@ -18,7 +16,6 @@ Test(feature_table, reads_it_as_people_save_it) {
         {"\"u\",\"v\",\"kind\"\n\"a\",\"0.5\",2,\"x\"\n\"b\",-3,4,\"y\"\n\"c\",1000,6,\"x\"\n",
          clean, "column 4 is text", .rows = named},
         {"Label,u,v,ID\nx,0.5,2,a\ny,-3,4,b\nx,1000,6,c\n", clean, "negative", .rows = named},
-        {"u;v\n7;2\n1.000;6\n", "7 2 1 6", .words = ":3: the point is taken", .format = "table"},
         {"3,2,x,y\n0.5,2,1\n-3,4,0\n1000,6,1\n", clean, "negative", .rows = "0[1] 1[0] 2[1]"},
         {"x,0.5,2\ny,-3,4\nx,1000,6\n", clean, "text that repeats", .rows = "0[x] 1[y] 2[x]"},
     };
@@ -66,9 +63,9 @@ Test(feature_table, refuses_bad_input_with_its_line) {
         {"0.5,1\n#DIV/0!,1\n0.5,1\n", .words = ":2: the value '#DIV/0!' is not a number"},
         {"u;v\n0,5;1\n1.200,5;1\n", .words = ":3: the value '1.200,5' has a thousands mark"},
         {"\"u\nin cm\",v\n0.5,1\n0.5,\n0.5,1\n", .words = ":4: the value is missing"},
-        {"Survey\n\"u\nin cm\",v\n0.5,1\n0.5,1\n", .words = ":2: a quote is not closed"},
-        {"\"u,v\n0.5,1\n0.5,\"1\"\n0.5,1\n", .words = ":1: a quote is not closed"},
-        {"\"a\nb\",0.5,1\nc,0.5,1\nd,0.5,1\n", .words = ":1: a quote is not closed"},
+        {"\"u,v\n0.5,1\n0.5,\"1\"\n0.5,1\n", .words = ":1: a quote opens a cell"},
+        {"\"a\nb\",0.5,1\nc,0.5,1\nd,0.5,1\n",
+         .words = ":1: the name 'a?b' has a NUL or a line break"},
         {"id,u,v\n", .words = ":1: there is a header and no data"},
         {"id,v\na,0.5\na,1.5\n", .words = ":3: the id 'a' is above too"},
         {"v,label\n0.5,a\n0.5,\n0.5,b\n", .words = ":3: the label in column 2 is missing"},

@@ -20,7 +20,7 @@ Test(label_files, keep_names_as_text_and_read_back) {
     graph_array labels = NUMBERS(0, 1, 2, 3, 4, 5);
     static const char *const files[][2] = {
         {"labels.tsv",
-         "vertex\tcommunity\n\"#tag\"\t0\n'=2\t1\n-7\t2\n=1+1\t3\na,b\t4\n\"c\"\"d\te\"\t5\n"},
+         "vertex\tcommunity\n\"#tag\"\t0\n''=2\t1\n-7\t2\n'=1+1\t3\na,b\t4\n\"c\"\"d\te\"\t5\n"},
         {"labels.CSV",
          "vertex,community\n\"#tag\",0\n''=2,1\n-7,2\n'=1+1,3\n\"a,b\",4\n\"c\"\"d\te\",5\n"},
         {"labels.tsv.gz", "\x1F\x8B\x08"},
@@ -97,6 +97,66 @@ Test(label_files, must_label_each_vertex_once) {
                      graph_labels_read(context, write_text("labels", cases[i][0]), graph, &labels),
                      GRAPH_ERROR_DATA, cases[i][1]);
     }
+    graph_table_destroy(graph);
+    close_context(context);
+}
+
+static graph_status read_with(graph_context *context, const char *text, const graph_table *graph,
+                              graph_label_read_options options, graph_array expected) {
+    graph_table *labels = NULL;
+    options.size = sizeof options;
+    graph_status status =
+        graph_labels_read_with(context, write_text("labels", text), graph, &options, &labels);
+    if (status == GRAPH_OK) {
+        assert_numbers(context, text, graph_table_labels(labels), expected);
+    }
+    graph_table_destroy(labels);
+    return status;
+}
+
+Test(label_files, need_a_choice_among_several_columns) {
+    static const char people[] = "id,age,team\n10,31,red\n20,45,blue\n30,52,blue\n";
+    graph_context *context = open_context("cpu");
+    graph_table *graph = table_of(context, "graph.txt", "10 20\n20 30\n");
+    graph_array teams = NUMBERS(1, 0, 0);
+    graph_label_read_options none = {0};
+    graph_label_read_options team = {.label_column = "Team"};
+    ASSERT_FAILS(context, read_with(context, people, graph, none, teams), GRAPH_ERROR_DATA,
+                 "--label-column");
+    ASSERT_FAILS(context, read_with(context, "10 31 1\n20 45 0\n30 52 0\n", graph, none, teams),
+                 GRAPH_ERROR_DATA, "--label-column");
+    ASSERT_OK(context, read_with(context, people, graph, team, teams));
+    ASSERT_OK(context,
+              read_with(context, "age,team\n31,red\n45,blue\n52,blue\n", graph, team, teams));
+    static const char *const clear[] = {
+        "id,age,class\n10,31,red\n20,45,blue\n30,52,blue\n",
+        "team,person\nblue,30\nred,10\nblue,20\n",
+        "Teams of 2020\n\nperson,team\n30,blue\n10,red\n20,blue\n",
+        "vertex\tcommunity_0.5\tcommunity_1\n10\t1\t0\n20\t0\t1\n30\t0\t2\n",
+        "10 1.0\n20 0\n30 0.0\n",
+    };
+    for (size_t i = 0; i < sizeof clear / sizeof *clear; i++) {
+        ASSERT_OK(context, read_with(context, clear[i], graph, none, teams));
+    }
+    graph_table_destroy(graph);
+    close_context(context);
+}
+
+Test(label_files, let_new_vertices_start_alone) {
+    graph_context *context = open_context("cpu");
+    graph_table *graph = table_of(context, "graph.txt", "10 20\n20 30\n30 40\n");
+    graph_label_read_options start = {.new_rows_alone = 1};
+    ASSERT_OK(context, read_with(context, "10 5\n30 5\n", graph, start, NUMBERS(0, 1, 0, 2)));
+    ASSERT_FAILS(context, read_with(context, "7,5\n8,5\n", graph, start, NUMBERS(0)),
+                 GRAPH_ERROR_DATA, "there is no label for '10'");
+    graph_table_destroy(graph);
+    close_context(context);
+}
+
+Test(label_files, match_a_name_however_its_accents_are_composed) {
+    graph_context *context = open_context("cpu");
+    graph_table *graph = table_of(context, "graph.txt", "Al Zo\xC3\xAB\n");
+    assert_labels(context, write_text("labels", "Zoe\xCC\x88,0\nAl,1\n"), graph, NUMBERS(1, 0));
     graph_table_destroy(graph);
     close_context(context);
 }

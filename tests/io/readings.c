@@ -56,6 +56,18 @@ static void assert_rows(const graph_table *table, const char *shown, const char 
     cr_expect_str_eq(text, expected, "%s\nhas the rows: %s", shown, text);
 }
 
+static void assert_cols(const graph_table *table, const char *shown, const char *expected) {
+    char text[4096] = "";
+    FILE *stream = fmemopen(text, sizeof text - 1, "w");
+    for (int64_t col = 0; col < graph_table_cols(table); col++) {
+        char name[64];
+        graph_table_col_id(table, col, name, sizeof name);
+        fprintf(stream, "%s%s", col > 0 ? " " : "", name);
+    }
+    fclose(stream);
+    cr_expect_str_eq(text, expected, "%s\nhas the columns: %s", shown, text);
+}
+
 void assert_table(const graph_table *table, const char *shown, const reading_case *expected) {
     char text[4096] = "";
     FILE *stream = fmemopen(text, sizeof text - 1, "w");
@@ -67,6 +79,9 @@ void assert_table(const graph_table *table, const char *shown, const reading_cas
     cr_expect_str_eq(text, expected->entries, "%s\ngave: %s", shown, text);
     if (expected->rows) {
         assert_rows(table, shown, expected->rows);
+    }
+    if (expected->cols) {
+        assert_cols(table, shown, expected->cols);
     }
 
     stream = fmemopen(text, sizeof text - 1, "w");
@@ -89,6 +104,12 @@ void assert_reading(graph_context *context, const char *path, const reading_case
     options.expect = expected->expect;
     options.label_column = expected->label_column;
     options.id_column = expected->id_column;
+    options.ends = expected->ends;
+    options.triplets = expected->triplets;
+    options.columns = expected->columns;
+    options.drop_columns = expected->drop_columns;
+    options.decimal = expected->decimal;
+    options.comments = expected->comments;
     const char *shown = expected->text ? expected->text : path;
     graph_table *table = NULL;
     graph_status status = graph_table_read(context, path, &options, &table);

@@ -17,8 +17,18 @@ typedef struct reading_case {
     graph_expectation expect;
     const char *label_column;
     const char *id_column;
+    const char *ends;
+    const char *triplets;
+    const char *columns;
+    const char *drop_columns;
+    const char *decimal;
+    graph_comments comments;
+    const char *cols; /* the columns' ids, with spaces between; NULL for any */
     const char *rows; /* "ID" or "ID[LABEL]" for each, with spaces between; NULL for any */
 } reading_case;
+
+#define GRAPH .expect = GRAPH_EXPECT_GRAPH
+#define FEATURES .expect = GRAPH_EXPECT_FEATURES
 
 #define ASSERT_READINGS(name, cases) assert_readings(name, cases, sizeof(cases) / sizeof *(cases))
 

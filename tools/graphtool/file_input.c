@@ -4,6 +4,10 @@ enum {
     KEY_FROM = FIRST_LONG_KEY,
     KEY_WEIGHTS,
     KEY_HEADER,
+    KEY_COMMENTS,
+    KEY_DECIMAL,
+    KEY_ENDS,
+    KEY_TRIPLETS,
     KEY_IDS
 };
 
@@ -16,6 +20,16 @@ static const struct argp_option OPTIONS[] = {
      "none, abs, or a column's name or number from 1 (default: the file's own)", 0},
     {"header", KEY_HEADER, "ANSWER", 0,
      "Whether a text's first row names its columns: auto (the default), yes or no", 0},
+    {"comments", KEY_COMMENTS, "ANSWER", 0,
+     "Whether lines that start with # or % are comments: auto (the default), yes or no", 0},
+    {"decimal", KEY_DECIMAL, "MARK", 0,
+     "point or comma; the other may then mark thousands (default: by the values)", 0},
+    {"ends", KEY_ENDS, "SOURCE,TARGET", 0,
+     "An edge list's two columns, whose ids name one set of vertices", 0},
+    {"triplets", KEY_TRIPLETS, "ROW,COLUMN[,VALUE]", 0,
+     "The columns that list a sparse matrix whose rows and columns have ids of their own, as users "
+     "and movies do",
+     0},
     {"ids", KEY_IDS, "FILE", 0, "Name the rows after this file's lines, as in OUT.ids", 0},
     {0},
 };
@@ -34,6 +48,19 @@ static error_t parse_option(int key, char *argument, struct argp_state *state) {
         return 0;
     case KEY_HEADER:
         input->options.header = parse_choice(state, "--header", argument, "auto|yes|no");
+        return 0;
+    case KEY_COMMENTS:
+        input->options.comments = parse_choice(state, "--comments", argument, "auto|yes|no");
+        return 0;
+    case KEY_DECIMAL:
+        parse_choice(state, "--decimal", argument, "point|comma");
+        input->options.decimal = argument;
+        return 0;
+    case KEY_ENDS:
+        input->options.ends = argument;
+        return 0;
+    case KEY_TRIPLETS:
+        input->options.triplets = argument;
         return 0;
     case KEY_IDS:
         input->options.ids = argument;

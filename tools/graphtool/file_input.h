@@ -10,7 +10,8 @@ typedef struct file_input {
     graph_table *table;
 } file_input;
 
-/* A child parser, whose input is a file_input: --from, --weights, --header and --ids. */
+/* A child parser, whose input is a file_input: --from, and the options of reading that every
+ * command has. */
 extern const struct argp FILE_INPUT_OPTIONS;
 
 /* Reads `table`, which the caller destroys, and passes on its warnings. Opens no device. */

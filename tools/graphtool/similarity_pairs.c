@@ -57,6 +57,7 @@ graph_status similarity_read_pairs(job *run, similarity_command *command) {
     graph_read_options_init(&file.options, sizeof file.options);
     file.options.expect = GRAPH_EXPECT_GRAPH;
     file.options.weights = "none";
+    file.options.like = command->input.first.file.table;
     graph_status status = read_pairs(run, &command->input, &file, &command->listed);
     graph_table_destroy(file.table);
     return status;

@@ -1,0 +1,281 @@
+/* Finds an edge list's two columns of ids, and its weights. */
+#include "io/detect/detection.h"
+#include "io/formats.h"
+
+#include <string.h>
+
+#define CHOOSE_WEIGHTS "choose with --weights COLUMN or --weights none"
+
+/* Finds the columns of a list such as "user,movie,rating", and gives their number. */
+static graph_status find_listed(const detection *found, const char *option, const char *list,
+                                int most, int *columns, int *count) {
+    cell_row choices;
+    cells_split(span_of(list), ',', &choices);
+    *count = choices.count;
+    if (choices.count < 2 || choices.count > most) {
+        return READ_FAIL(found->job, "%s needs two columns%s with a comma between them", option,
+                         most > 2 ? " or three," : "");
+    }
+    for (int index = 0; index < choices.count; index++) {
+        span choice = cell_text(&choices, index);
+        columns[index] = column_find_chosen(found->names, found->width, choice);
+        if (columns[index] == NO_COLUMN || columns[index] >= MAX_CELLS ||
+            (index > 0 && (columns[index] == columns[0] || columns[index] == columns[index - 1]))) {
+            return READ_FAIL(found->job,
+                             "'%s' is not another of its %d columns; give %s names from the "
+                             "header, or numbers from 1",
+                             span_excerpt(choice).text, found->width, option);
+        }
+    }
+    return GRAPH_OK;
+}
+
+static graph_status find_chosen_ends(const detection *found, edge_layout *edges) {
+    const graph_read_options *options = &found->job->options;
+    if (options->ends && options->triplets) {
+        return READ_FAIL(found->job, "--ends and --triplets say different things; give one");
+    }
+    int columns[3] = {NO_COLUMN, NO_COLUMN, NO_COLUMN};
+    int count = 0;
+    TRY(options->ends ? find_listed(found, "--ends", options->ends, 2, columns, &count)
+                      : find_listed(found, "--triplets", options->triplets, 3, columns, &count));
+    memcpy(edges->ends, columns, sizeof edges->ends);
+    edges->weight = columns[2];
+    edges->weight_is_certain = count == 3;
+    edges->ends_are_certain = true;
+    edges->sides = options->ends ? PAIR_SOURCE_TARGET : PAIR_TWO_SETS;
+    return GRAPH_OK;
+}
+
+static graph_status find_ends(const detection *found, edge_layout *edges) {
+    reading *job = found->job;
+    if (job->options.ends || job->options.triplets) {
+        return find_chosen_ends(found, edges);
+    }
+    edges->sides = columns_find_pair(found->names, found->width, edges->ends);
+    for (int end = 0; end < 2 && edges->sides == PAIR_NONE; end++) {
+        edges->ends[end] = found->start + end;
+        if (header_meaning(column_name(found, edges->ends[end])) == MEANS_WEIGHT) {
+            return TEXT_FAIL(&job->text, found->layout->name_line,
+                             "the header does not show which two columns are the vertices; name "
+                             "them with --ends SOURCE,TARGET");
+        }
+    }
+    if (found->sample->konect.present) {
+        edges->sides = found->sample->konect.bipartite ? PAIR_TWO_SETS : PAIR_SOURCE_TARGET;
+    }
+    return GRAPH_OK;
+}
+
+static bool is_end(const edge_layout *edges, int column) {
+    return column == edges->ends[0] || column == edges->ends[1];
+}
+
+static graph_status find_chosen_weight(const detection *found, edge_layout *edges) {
+    span choice = span_of(found->job->options.weights);
+    edges->weight = column_find_chosen(found->names, found->width, choice);
+    edges->weight_is_certain = true;
+    if (edges->weight == NO_COLUMN || edges->weight >= MAX_CELLS || is_end(edges, edges->weight)) {
+        return READ_FAIL(found->job,
+                         "of its %d columns, '%s' is not one that could hold weights; give "
+                         "--weights none, abs, a name from the header, or a number from 1",
+                         found->width, span_excerpt(choice).text);
+    }
+    return GRAPH_OK;
+}
+
+/* The next column after `column` that has numbers and that meaning, or NO_COLUMN. */
+static int find_values(const detection *found, const edge_layout *edges, int column,
+                       column_meaning meaning) {
+    while (++column < found->width && column < MAX_CELLS) {
+        if (!is_end(edges, column) && header_meaning(column_name(found, column)) == meaning &&
+            column_has_any(found, column, span_is_number)) {
+            return column;
+        }
+    }
+    return NO_COLUMN;
+}
+
+/* pandas calls a column that has no name 2, and R calls it V3 or X3. */
+static bool is_unnamed(span name) {
+    name.at += span_length(name) > 1 && span_has(span_of("VXvx"), *name.at);
+    return span_length(name) == 0 || span_is_integer(name);
+}
+
+/* NetworkX writes a weight as "{'weight': 4}". */
+static bool could_be_weight(span value) {
+    return is_meant_as_number(value) || span_starts_with(value, "{");
+}
+
+/* Without names the third column is the weight, unless a later one could be too. */
+static graph_status find_unnamed_weight(const detection *found, edge_layout *edges, int third) {
+    const konect_mark *konect = &found->sample->konect;
+    /* Between blanks, a third word more likely belongs to a name, and is refused as a weight. */
+    bool is_attribute = found->sample->separator != BLANKS && holds_text(found, third) &&
+                        !column_has_any(found, third, could_be_weight);
+    if (third >= found->width || konect->unweighted || is_attribute) {
+        return GRAPH_OK;
+    }
+    edges->weight = third;
+    edges->weight_is_certain = konect->present;
+    for (int column = third + 1; column < found->width && !konect->present; column++) {
+        if (holds_numbers(found, column) && !column_has_only(found, column, is_unix_time)) {
+            return reading_doubt_column(
+                found->job,
+                "has no names for its columns, and %d or %d may be the weight; " CHOOSE_WEIGHTS,
+                third + 1, column + 1);
+        }
+    }
+    return GRAPH_OK;
+}
+
+/* A graph takes no weights from lengths, and any other reader gets them, marked as such. */
+static void find_length(const detection *found, edge_layout *edges) {
+    int length = find_values(found, edges, NO_COLUMN, MEANS_LENGTH);
+    if (length != NO_COLUMN && found->job->options.expect != GRAPH_EXPECT_GRAPH &&
+        column_has_only(found, length, span_is_number)) {
+        edges->weight = length;
+        edges->weight_is_length = edges->weight_is_certain = true;
+    }
+}
+
+static graph_status find_named_weight(const detection *found, edge_layout *edges, int third) {
+    int named = column_meaning_find(found, MEANS_WEIGHT);
+    if (named != NO_COLUMN && !is_end(edges, named)) {
+        edges->weight = named;
+        edges->weight_is_certain = true;
+        return GRAPH_OK;
+    }
+    edges->weight = find_values(found, edges, NO_COLUMN, MEANS_AMOUNT);
+    if (edges->weight != NO_COLUMN) {
+        int rival = find_values(found, edges, edges->weight, MEANS_AMOUNT);
+        return rival == NO_COLUMN
+                   ? GRAPH_OK
+                   : reading_doubt_column(found->job,
+                                          "'%s' or '%s' may be the weight; " CHOOSE_WEIGHTS,
+                                          span_excerpt(column_name(found, edges->weight)).text,
+                                          span_excerpt(column_name(found, rival)).text);
+    }
+    span name = column_name(found, third);
+    column_meaning meaning = header_meaning(name);
+    if (!column_has_any(found, third, span_is_number) || meaning == MEANS_LENGTH ||
+        meaning == MEANS_ATTRIBUTE) {
+        find_length(found, edges);
+        return GRAPH_OK;
+    }
+    if (is_unnamed(name)) {
+        return find_unnamed_weight(found, edges, third);
+    }
+    edges->weight = third;
+    return meaning == MEANS_QUANTITY
+               ? GRAPH_OK
+               : reading_doubt_column(found->job,
+                                      "column %d, '%s', may be a weight, a length or neither; "
+                                      "choose with --weights %d or --weights none",
+                                      third + 1, span_excerpt(name).text, third + 1);
+}
+
+static graph_status find_weight(const detection *found, edge_layout *edges) {
+    reading *job = found->job;
+    int third = (edges->ends[0] > edges->ends[1] ? edges->ends[0] : edges->ends[1]) + 1;
+    /* Which edges are removed counts even if the caller wants no weights. */
+    if (found->sample->konect.dynamic) {
+        return find_unnamed_weight(found, edges, third);
+    }
+    if (reading_wants_weights(job, "none")) {
+        edges->weight = NO_COLUMN;
+        return GRAPH_OK;
+    }
+    if (reading_chose_weights(job)) {
+        return find_chosen_weight(found, edges);
+    }
+    if (edges->weight != NO_COLUMN) {
+        return GRAPH_OK;
+    }
+    return found->layout->name_line ? find_named_weight(found, edges, third)
+                                    : find_unnamed_weight(found, edges, third);
+}
+
+/* A code, such as P53 or a single letter, is an id and not a column's name. */
+static bool is_code(span name) {
+    bool has_digit = false;
+    for (const char *at = name.at; at < name.end; at++) {
+        has_digit = has_digit || is_digit(*at);
+    }
+    return has_digit || span_length(name) == 1;
+}
+
+/* A first row with no number in it may be a header whose words we do not know. */
+static bool could_be_header(const detection *found, const edge_layout *edges) {
+    const cell_row *first = &found->sample->rows[0].cells;
+    for (int column = 0; column < first->count; column++) {
+        if (span_is_number(cell_text(first, column)) ||
+            span_starts_with(cell_text(first, column), "{")) {
+            return false;
+        }
+    }
+    bool among_codes = column_has_only(found, edges->ends[0], is_code) &&
+                       span_length(header_shared_stem(cell_text(first, edges->ends[0]),
+                                                      cell_text(first, edges->ends[1]))) == 0;
+    return !among_codes && !has_comment_mark(found->sample->rows[0].text);
+}
+
+static void inspect_ids(const detection *found, edge_layout *edges) {
+    const text_sample *sample = found->sample;
+    const graph_read_options *options = &found->job->options;
+    int votes = 0;
+    for (int row = found->first_data; row < sample->count; row++) {
+        int64_t whole = 0;
+        bool integers = span_to_whole(sample_field(sample, row, edges->ends[0]), &whole) &&
+                        span_to_whole(sample_field(sample, row, edges->ends[1]), &whole);
+        votes += integers ? 1 : -1;
+    }
+    edges->integer_ids = sample->count > found->first_data && votes >= 0;
+    if (options->header == GRAPH_HEADER_AUTO && !options->like && !found->layout->name_line &&
+        sample->count > 0 && could_be_header(found, edges)) {
+        edges->doubtful_line = sample->rows[0].line;
+    }
+}
+
+/* A comment names an edge list's columns only if it names the ends, and without a header no line
+ * is passed over but the size line below a Matrix Market banner. */
+static graph_status settle_top_rows(detection *found) {
+    const text_sample *sample = found->sample;
+    int ends[2];
+    int named = found->width;
+    if (found->header != NO_ROW) {
+        return GRAPH_OK;
+    }
+    found->first_data = sample->count > 0 && matrix_market_recognise(&found->job->source);
+    if (found->first_data < sample->count && sample->rows[found->first_data].cells.count > 1) {
+        found->width = sample->rows[found->first_data].cells.count;
+    }
+    TRY(columns_vote(found, found->first_data));
+    if (columns_find_pair(found->names, named, ends) != PAIR_NONE && named == found->width) {
+        return GRAPH_OK;
+    }
+    found->layout->name_line = 0;
+    TRY(NEW_HOST(found->job->scratch, &found->names, found->width));
+    for (int column = 0; column < found->width; column++) {
+        found->names[column] = plain_cell(span_of(""));
+    }
+    return GRAPH_OK;
+}
+
+graph_status detect_edge_columns(detection *found) {
+    edge_layout *edges = &found->layout->edges;
+    edges->weight = NO_COLUMN;
+    TRY(settle_top_rows(found));
+    TRY(find_ends(found, edges));
+    TRY(find_weight(found, edges));
+    inspect_ids(found, edges);
+    for (int column = 0; column < found->width && column < MAX_CELLS; column++) {
+        graph_column_role role =
+            column == edges->weight ? GRAPH_COLUMN_WEIGHT : GRAPH_COLUMN_UNUSED;
+        if (is_end(edges, column)) {
+            role = column == edges->ends[0] ? GRAPH_COLUMN_SOURCE : GRAPH_COLUMN_TARGET;
+        }
+        TRY(reading_add_column(found->job, found->names[column], role));
+    }
+    return GRAPH_OK;
+}

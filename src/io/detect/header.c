@@ -1,0 +1,363 @@
+/* Finds the header. A column holds numbers or text, by a vote of the sample's lower half. A row is
+ * the header if it names a pair of ids, or has words where the numbers belong, or only numbers the
+ * columns. A row whose names occur again below it is data. Rows above the header are a title. */
+#include "io/detect/detection.h"
+#include "io/detect/separator.h"
+
+enum {
+    MAX_TITLE_ROWS = 20, /* above a header that is known only by its names */
+    LONG_NUMBERING = 16, /* so many numbers in sequence are no row of data */
+    FIRST_YEAR = 1900,
+    LAST_YEAR = 2100
+};
+
+/* Whether either of two fields of a row is in one of those columns further down. A copy of the
+ * whole row does not count, since joined files repeat their header. */
+static bool names_recur(const text_sample *sample, int row, const int *columns) {
+    for (int below = row + 1; below < sample->count; below++) {
+        if (span_equal(span_trim(sample->rows[below].text), span_trim(sample->rows[row].text))) {
+            continue;
+        }
+        for (int pair = 0; pair < 4; pair++) {
+            span name = sample_field(sample, row, columns[pair / 2]);
+            if (!is_missing_mark(name) && !span_is_number(name) &&
+                span_equal(name, sample_field(sample, below, columns[pair % 2]))) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+static bool has_same_shape(const cell_row *row, const cell_row *other) {
+    for (int index = 0; index < row->count; index++) {
+        if (span_length(cell_text(row, index)) == 0 ||
+            span_is_number(cell_text(row, index)) != span_is_number(cell_text(other, index))) {
+            return false;
+        }
+    }
+    return row->count == other->count;
+}
+
+/* "v1,v2" is an edge among others such as "v3,v4". */
+static bool stem_recurs(const text_sample *sample, int row, const int *ends) {
+    span stem =
+        header_shared_stem(sample_field(sample, row, ends[0]), sample_field(sample, row, ends[1]));
+    for (int below = row + 1; below < sample->count && span_length(stem) > 0; below++) {
+        span id = sample_field(sample, below, ends[0]);
+        if (span_length(id) > span_length(stem) && is_digit(id.at[span_length(stem)]) &&
+            span_equal((span){id.at, id.at + span_length(stem)}, stem) &&
+            !span_equal(id, sample_field(sample, row, ends[0]))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool names_pair(const text_sample *sample, int row) {
+    const cell_row *cells = &sample->rows[row].cells;
+    int ends[2];
+    pair_meaning pair = columns_find_pair(cells->cells, cells->count, ends);
+    if (pair == PAIR_NONE) {
+        return false;
+    }
+    /* A flow network has vertices of these two names, and "from" and "to" are common words. */
+    if (pair == PAIR_SOURCE_TARGET && span_is(cell_text(cells, ends[0]), "source")) {
+        return true;
+    }
+    for (int column = ends[0] + 2; column < cells->count && pair != PAIR_SOURCE_TARGET; column++) {
+        if (span_is_number(cell_text(cells, column))) {
+            return false;
+        }
+    }
+    return !names_recur(sample, row, ends) && !stem_recurs(sample, row, ends) &&
+           (pair != PAIR_NUMBERED || row + 1 < sample->count || cells->count > 2);
+}
+
+/* Below the first row, "from to" may be an edge between words. The rows above are then edges too,
+ * and not a title. */
+static int find_pair_header(const text_sample *sample) {
+    for (int row = 0; row < sample->count && row <= MAX_TITLE_ROWS; row++) {
+        if (!names_pair(sample, row)) {
+            continue;
+        }
+        const cell_row *edge = &sample->rows[row + 1 < sample->count ? row + 1 : row].cells;
+        bool set_apart = row == 1 && sample->rows[1].line > sample->rows[0].line + 1;
+        for (int above = 0; above < row && !set_apart; above++) {
+            if (has_same_shape(&sample->rows[above].cells, edge)) {
+                return NO_ROW;
+            }
+        }
+        return row;
+    }
+    return NO_ROW;
+}
+
+/* A row's numbers and words in the columns that hold numbers. */
+static column_votes vote_of_row(const detection *found, int row) {
+    cell_cursor cursor = sample_cursor(found->sample, row);
+    column_votes votes = {0};
+    for (cell field; cursor.index < found->width && cell_next(&cursor, &field);) {
+        bool unnamed_index = cursor.index == 1 && span_length(field.text) == 0;
+        if (holds_numbers(found, cursor.index - 1) && !unnamed_index) {
+            bool number = is_meant_as_number(field.text) || is_missing_mark(field.text);
+            votes.numbers += number;
+            votes.words += !number;
+        }
+    }
+    return votes;
+}
+
+/* A word vector whose word has spaces in it, such as ". . .", is wider than the others. */
+static bool is_vector_of_phrase(const detection *found, int row) {
+    int count = found->sample->rows[row].cells.count;
+    cell_cursor cursor = sample_cursor(found->sample, row);
+    bool fits = cursor.separator == BLANKS && found->width > 2 && count > found->width;
+    for (cell field; fits && cell_next(&cursor, &field);) {
+        fits = cursor.index <= count - found->width + 1 || span_is_number(field.text);
+    }
+    return fits;
+}
+
+/* word2vec opens with the numbers of rows and features. */
+static bool is_shape(const detection *found, const cell_row *cells) {
+    int64_t features = 0;
+    return cells->count == 2 && span_to_count(cell_text(cells, 1), &features) &&
+           features == found->width - 1 && !holds_numbers(found, 0);
+}
+
+/* A row with one bad value is data, which will be refused with its line. */
+static bool is_data(const detection *found, int row) {
+    const cell_row *cells = &found->sample->rows[row].cells;
+    column_votes votes = vote_of_row(found, row);
+    if (cells->count == found->width) {
+        bool could_be_ends = holds_numbers(found, 0) == holds_numbers(found, 1);
+        return (votes.numbers >= votes.words && votes.numbers > 0) ||
+               (could_be_ends && names_recur(found->sample, row, (const int[]){0, 1}));
+    }
+    return is_vector_of_phrase(found, row) ||
+           (votes.words == 0 && votes.numbers > 0 && !is_shape(found, cells) &&
+            (cells->count > 1 || span_is_number(cell_text(cells, 0))));
+}
+
+/* The first row above the data that is as wide. Else it is the last, if that is wider or lacks a
+ * name for the ids, as R's does. */
+static int choose_among_words(const detection *found, int first_data) {
+    const text_sample *sample = found->sample;
+    for (int row = 0; row < first_data; row++) {
+        if (sample->rows[row].cells.count == found->width) {
+            return row;
+        }
+    }
+    int last = first_data - 1;
+    int count = last >= 0 && !is_shape(found, &sample->rows[last].cells)
+                    ? sample->rows[last].cells.count
+                    : 0;
+    bool lacks_one = count == found->width - 1 && (count > 1 || *sample->rows[0].text.at == '"');
+    return last >= 0 && (lacks_one || (count > found->width && sample->separator != BLANKS))
+               ? last
+               : NO_ROW;
+}
+
+/* The run of evenly rising whole numbers that a row has after at most one other field. */
+typedef struct numbering {
+    int first_column;
+    int length;
+    int64_t first;
+    int64_t step;
+    bool is_broken; /* another number follows */
+} numbering;
+
+static numbering find_numbering(const detection *found, int row) {
+    cell_cursor cursor = sample_cursor(found->sample, row);
+    numbering run = {.first_column = !span_is_integer(sample_field(found->sample, row, 0))};
+    int64_t last = 0;
+    for (cell field; cell_next(&cursor, &field) && !run.is_broken;) {
+        int64_t number = 0;
+        if (cursor.index - 1 == run.first_column + run.length &&
+            span_to_count(field.text, &number)) {
+            run.first = run.length == 0 ? number : run.first;
+            run.step = run.length == 1 ? number - last : run.step;
+            run.is_broken = run.length > 0 && (number <= last || number - last != run.step);
+            run.length++;
+            last = number;
+        } else {
+            run.is_broken = cursor.index > run.first_column && span_is_number(field.text);
+        }
+    }
+    return run;
+}
+
+/* Whether the values below are plainly of another sort than a numbering: names, or all reals. */
+static bool differs_below(const detection *found, int row, numbering run) {
+    const text_sample *sample = found->sample;
+    bool differs = row + 1 < sample->count;
+    for (int column = run.first_column; column < run.first_column + 2 && differs; column++) {
+        for (int below = row + 1; below < sample->count && differs; below++) {
+            differs = !span_is_integer(sample_field(sample, below, column));
+        }
+    }
+    return differs;
+}
+
+/* "id,2019,2020", and pandas' ",0,1,2" and "0,1,2". */
+static bool is_header_of_numbers(detection *found, int row) {
+    const text_sample *sample = found->sample;
+    const cell_row *cells = &sample->rows[row].cells;
+    span first = cell_text(cells, 0);
+    int last = cells->count - 1;
+    if (span_length(first) == 0 && !holds_numbers(found, 0) && !holds_text(found, 0)) {
+        return false;
+    }
+    if ((header_means_id(first) && !holds_text(found, 1) &&
+         (span_length(first) > 0 || holds_text(found, 0)) &&
+         !names_recur(sample, row, (const int[]){0, 0})) ||
+        (last > 1 && header_means_label(cell_text(cells, last)) &&
+         (holds_numbers(found, last) || find_numbering(found, row).length == last) &&
+         !names_recur(sample, row, (const int[]){last, last}))) {
+        return true;
+    }
+    numbering run = find_numbering(found, row);
+    bool from_zero = run.first == 0 && run.step == 1;
+    if (run.is_broken || run.length < 2) {
+        return span_length(first) == 0 && run.length == 1 && run.first == 0 && !run.is_broken;
+    }
+    if (span_length(first) == 0) {
+        return run.first <= 1 && run.step == 1;
+    }
+    if (!from_zero && (run.first < FIRST_YEAR || run.first > LAST_YEAR)) {
+        return false;
+    }
+    found->may_be_numbered = !differs_below(found, row, run) && run.length < LONG_NUMBERING;
+    bool is_header = !found->may_be_numbered;
+    found->may_be_numbered = found->may_be_numbered && run.length > 2 && row + 1 < sample->count;
+    return is_header;
+}
+
+static bool declares_last_label(const text_sample *sample) {
+    int64_t count = 0;
+    return sample->count > 1 && span_is_number(sample_field(sample, 1, 2)) &&
+           sample->rows[0].cells.count > 2 && span_to_count(sample_field(sample, 0, 0), &count) &&
+           span_to_count(sample_field(sample, 0, 1), &count) && count == sample->width - 1 &&
+           !span_is_number(sample_field(sample, 0, 2));
+}
+
+static bool has_numeric_column(const detection *found) {
+    for (int column = 0; column < found->width; column++) {
+        if (holds_numbers(found, column)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Where every column is text, a header shows only by the name that it leaves out for an index. */
+static int find_header_of_text(const detection *found) {
+    const text_sample *sample = found->sample;
+    const cell_row *first = &sample->rows[0].cells;
+    bool lacks_one = first->count == found->width - 1 && *sample->rows[0].text.at == '"';
+    bool indexed = span_length(cell_text(first, 0)) == 0 && holds_text(found, 0) &&
+                   first->count > 2 && !names_recur(sample, 0, (const int[]){1, 2});
+    numbering run = find_numbering(found, 0);
+    bool numbered = run.length == first->count && run.length > 1 && run.first == 0 &&
+                    run.step == 1 && !run.is_broken && differs_below(found, 0, run);
+    bool forced = found->job->options.header == GRAPH_HEADER_YES;
+    return lacks_one || indexed || numbered || forced ? 0 : NO_ROW;
+}
+
+/* Sets `header`, and `first_data` to the first row below the title and the header. */
+static void find_header(detection *found) {
+    const text_sample *sample = found->sample;
+    found->header = find_pair_header(sample);
+    if (found->header == NO_ROW && !has_numeric_column(found)) {
+        found->header = find_header_of_text(found);
+    } else if (found->header == NO_ROW) {
+        int row = 0;
+        while (row < sample->count && !is_data(found, row)) {
+            row++;
+        }
+        found->first_data = row < sample->count ? row : 0;
+        found->header = choose_among_words(found, found->first_data);
+        if (found->header == NO_ROW && (found->job->options.header == GRAPH_HEADER_YES ||
+                                        is_header_of_numbers(found, found->first_data))) {
+            found->header = found->first_data;
+        }
+    }
+    found->first_data = found->header != NO_ROW ? found->header + 1 : found->first_data;
+}
+
+/* SNAP and NumPy name the columns in the last comment above the data. */
+static cell_cursor names_in_comment(const detection *found) {
+    span comment = found->sample->comment;
+    cell_row row;
+    cell_cursor cursor = {.rest = comment, .separator = detect_separator(&comment, 1)};
+    cells_split(comment, cursor.separator, &row);
+    int ends[2];
+    bool fits = cursor.separator == found->sample->separator ||
+                columns_find_pair(row.cells, row.count, ends) != PAIR_NONE;
+    if (!fits || row.count != found->width || row.count < 2 || span_is_number(cell_text(&row, 1))) {
+        cursor.rest = span_of("");
+    }
+    return cursor;
+}
+
+static graph_status read_names(detection *found) {
+    const text_sample *sample = found->sample;
+    cell_cursor cursor = names_in_comment(found);
+    found->layout->name_line = span_length(cursor.rest) > 0 ? sample->comment_line : 0;
+    if (found->header != NO_ROW) {
+        int count = sample->rows[found->header].cells.count;
+        cursor = sample_cursor(sample, found->header);
+        found->layout->name_line = sample->rows[found->header].line;
+        if (sample->rows[found->header].cells.open_quote) {
+            return TEXT_FAIL(&found->job->text, found->layout->name_line, OPEN_QUOTE_FAULT);
+        }
+        /* Below the names of two ends, a longer row more likely has a decimal comma. */
+        bool is_exact = names_pair(sample, found->header) && *cursor.rest.at != '"';
+        found->lacks_first_name = !is_exact && count == found->width - 1 &&
+                                  span_trim(cursor.rest).end[-1] != sample->separator;
+        found->width = count > found->width || is_exact ? count : found->width;
+    }
+    TRY(NEW_HOST(found->job->scratch, &found->names, found->width));
+    for (int column = 0; column < found->width; column++) {
+        found->names[column] = plain_cell(span_of(""));
+        if (column >= found->lacks_first_name) {
+            cell_next(&cursor, &found->names[column]);
+        }
+    }
+    return GRAPH_OK;
+}
+
+static bool is_filled(span value) {
+    return span_length(value) > 0;
+}
+
+/* Passes over empty columns, as of a table that begins in a sheet's column B, and an index. */
+static void find_start(detection *found) {
+    while (found->start + 1 < found->width && found->first_data < found->sample->count &&
+           !is_filled(column_name(found, found->start)) &&
+           !column_has_any(found, found->start, is_filled)) {
+        found->start++;
+    }
+    found->first_filled = found->start;
+    found->start += found->header != NO_ROW && found->width - found->start > 2 &&
+                    header_meaning(column_name(found, found->start)) == MEANS_ROW_NAME;
+}
+
+graph_status detect_header(detection *found) {
+    const text_sample *sample = found->sample;
+    found->width = sample->count > 0 ? sample->width : 2;
+    found->header = NO_ROW;
+    TRY(columns_vote(found, sample->count / 2));
+    if (sample->count > 0 && found->job->options.header != GRAPH_HEADER_NO) {
+        found->declares_last_label = declares_last_label(sample);
+        found->first_data = found->declares_last_label;
+        if (!found->declares_last_label) {
+            find_header(found);
+        }
+    }
+    TRY(read_names(found));
+    TRY(columns_vote(found, found->first_data));
+    find_start(found);
+    return GRAPH_OK;
+}

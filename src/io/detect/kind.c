@@ -1,0 +1,220 @@
+/* Tells a feature table from an edge list, which share their extensions and their syntax. The
+ * options decide, then what the file declares, and then what its first two columns hold: ids are
+ * names or whole numbers, and they recur. */
+#include "io/detect/detection.h"
+
+enum {
+    WIDEST_EDGE = 4 /* of a collection's files: two ids, a weight and a time */
+};
+
+#define CHOOSE_KIND "choose with --from edges or --from table"
+
+static int data_rows(const detection *found) {
+    return found->sample->count - found->first_data;
+}
+
+static bool ids_recur(const detection *found) {
+    int repeats = column_repeats(found, found->start, found->start + 1);
+    return repeats > 0 && 3 * repeats >= data_rows(found);
+}
+
+static bool has_two_names(const detection *found) {
+    return holds_text(found, found->start) && holds_text(found, found->start + 1);
+}
+
+static bool has_fractions(const detection *found, int column) {
+    return holds_numbers(found, column) && column_has_any(found, column, is_fraction);
+}
+
+static bool has_weight_name(const detection *found) {
+    return column_meaning_find(found, MEANS_WEIGHT) != NO_COLUMN ||
+           column_meaning_find(found, MEANS_AMOUNT) != NO_COLUMN;
+}
+
+static double sample_number(const detection *found, int row, int column) {
+    span text = sample_field(found->sample, found->first_data + row, column);
+    double value = -1;
+    (void)scan_real_with_point(text.at, text.end, ',', &value);
+    return value;
+}
+
+typedef enum square_kind {
+    SQUARE_NOT,
+    SQUARE_DOUBTFUL,
+    SQUARE_MATRIX
+} square_kind;
+
+/* A few rows of as many numbers may be an adjacency matrix. Its diagonal is constant, and it is
+ * symmetric or has only zeros and ones. */
+static square_kind inspect_square(const detection *found) {
+    int first = found->first_filled + holds_text(found, found->first_filled);
+    int size = found->width - first;
+    if (size < 3 || size > WIDEST_EDGE || size != data_rows(found)) {
+        return SQUARE_NOT;
+    }
+    bool symmetric = true;
+    bool binary = true;
+    bool even_diagonal = true;
+    double corner = sample_number(found, 0, first);
+    for (int row = 0; row < size; row++) {
+        for (int col = 0; col < size; col++) {
+            double value = sample_number(found, row, first + col);
+            symmetric = symmetric && value == sample_number(found, col, first + row);
+            binary = binary && (value == 0 || value == 1);
+            even_diagonal = even_diagonal && holds_numbers(found, first + col) &&
+                            (row != col || value == corner);
+        }
+    }
+    if (binary || (even_diagonal && symmetric && corner == 0)) {
+        return SQUARE_MATRIX;
+    }
+    return even_diagonal && (symmetric || corner == 0) ? SQUARE_DOUBTFUL : SQUARE_NOT;
+}
+
+static bool names_features(const detection *found) {
+    span first = column_name(found, found->first_filled);
+    bool has_label = false;
+    for (int column = 0; column < found->width; column++) {
+        has_label = has_label || span_is_one_of(column_name(found, column), "label class");
+    }
+    bool names_rows = found->start > found->first_filled ? holds_text(found, found->first_filled)
+                                                         : span_is_one_of(first, "id row");
+    bool has_number =
+        holds_numbers(found, found->first_filled) || holds_numbers(found, found->first_filled + 1);
+    return found->header != NO_ROW && has_number &&
+           (has_label || names_rows || span_is(first, FIRST_FEATURE_NAME));
+}
+
+/* Ids that are numbers are whole, and unlike coordinates they do not all lie far from 0. */
+static bool could_be_ids(const detection *found, int column) {
+    double least = sample_number(found, 0, column);
+    double most = least;
+    for (int row = 1; row < data_rows(found); row++) {
+        double value = sample_number(found, row, column);
+        least = value < least ? value : least;
+        most = value > most ? value : most;
+    }
+    return holds_text(found, column) ||
+           (!has_fractions(found, column) && least >= 0 && (least <= most / 2 || least <= 1));
+}
+
+/* A list of entries has no zeros, and a short list of edges has no loops. Points often do. */
+static bool has_telling_point(const detection *found) {
+    bool is_short = found->sample->count < SAMPLE_ROWS;
+    for (int row = 0; row < data_rows(found); row++) {
+        if (found->width - found->start > 2
+                ? sample_number(found, row, found->start + 2) == 0
+                : is_short && sample_number(found, row, found->start) ==
+                                  sample_number(found, row, found->start + 1)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Whether narrow rows of numbers may as well list the entries of a sparse matrix. */
+static bool could_list_entries(const detection *found) {
+    int width = found->width - found->start;
+    bool timed = width == WIDEST_EDGE && column_has_only(found, found->width - 1, is_unix_time);
+    bool is_long = found->sample->count == SAMPLE_ROWS && !holds_text(found, found->start);
+    bool suggested = found->header == NO_ROW
+                         ? ids_recur(found) || is_long || timed
+                         : width > 2 && has_weight_name(found) && ids_recur(found);
+    return (width == 2 ? !holds_text(found, found->start) && !holds_text(found, found->start + 1)
+                       : (width == 3 || timed) && holds_numbers(found, found->start + 2)) &&
+           suggested && could_be_ids(found, found->start) &&
+           (could_be_ids(found, found->start + 1) || found->sample->count < SAMPLE_ROWS) &&
+           !has_fractions(found, found->start + 1) && !has_telling_point(found);
+}
+
+static graph_status choose_for_features(detection *found, text_kind *kind) {
+    bool is_narrow = found->width - found->start <= 3;
+    if (has_two_names(found)) {
+        *kind = is_narrow ? TEXT_EDGES : TEXT_FEATURES;
+        return GRAPH_OK;
+    }
+    *kind = TEXT_FEATURES;
+    if (!found->job->options.like && could_list_entries(found)) {
+        return READ_FAIL(found->job,
+                         "each line may be a row of features, or an entry of a sparse matrix; "
+                         "choose with --from table, --from edges, or --triplets ROW,COLUMN,VALUE "
+                         "if rows and columns have ids of their own");
+    }
+    return GRAPH_OK;
+}
+
+/* Whether the header's first two names, which are a pair, make it an edge list. */
+static bool pair_means_edges(const detection *found, pair_meaning pair, const int *ends) {
+    if (pair == PAIR_NONE || has_fractions(found, ends[0]) || has_fractions(found, ends[1])) {
+        return false;
+    }
+    bool wants_features = found->job->options.expect == GRAPH_EXPECT_FEATURES;
+    if (pair == PAIR_NUMBERED) {
+        bool is_word = span_length(column_name(found, ends[0])) > 2;
+        return has_two_names(found) || (is_word && !wants_features);
+    }
+    return !wants_features || found->width - found->start == 2 || has_weight_name(found) ||
+           column_meaning_find(found, MEANS_LENGTH) == found->start + 2 ||
+           column_repeats(found, ends[0], ends[0]) > 0;
+}
+
+static graph_status choose_by_values(detection *found, text_kind *kind) {
+    reading *job = found->job;
+    int width = found->width - found->start;
+    bool fractions = has_fractions(found, found->start) || has_fractions(found, found->start + 1);
+    square_kind square = inspect_square(found);
+    *kind = TEXT_FEATURES;
+    if (square == SQUARE_MATRIX || names_features(found) ||
+        (width > WIDEST_EDGE && !has_two_names(found)) ||
+        (fractions && job->options.expect != GRAPH_EXPECT_GRAPH)) {
+        return GRAPH_OK;
+    }
+    if (job->options.expect == GRAPH_EXPECT_FEATURES) {
+        return choose_for_features(found, kind);
+    }
+    if (square == SQUARE_DOUBTFUL) {
+        return READ_FAIL(job, "this may be an adjacency matrix or an edge list; " CHOOSE_KIND);
+    }
+    if (fractions && !job->options.like && !ids_recur(found)) {
+        return READ_FAIL(job, "the first two columns have fractions, as features do and ids seldom "
+                              "do; if they are ids, use --from edges");
+    }
+    bool is_vector = width == 1 && found->sample->rows[found->first_data].cells.count == 1 &&
+                     holds_numbers(found, found->start);
+    *kind = is_vector && job->options.expect == GRAPH_EXPECT_ANY ? TEXT_FEATURES : TEXT_EDGES;
+    return GRAPH_OK;
+}
+
+/* Two words could be an edge, but a third would have to be its weight. */
+static bool is_lone_header(const text_sample *sample) {
+    const cell_row *row = &sample->rows[0].cells;
+    bool words = sample->count == 1 && row->count > 2 && !span_starts_with(cell_text(row, 2), "{");
+    for (int index = 0; words && index < row->count; index++) {
+        words = !span_is_number(cell_text(row, index));
+    }
+    return words;
+}
+
+graph_status detect_kind(detection *found) {
+    reading *job = found->job;
+    const graph_read_options *options = &job->options;
+    text_kind *kind = &found->layout->kind;
+    if (options->label_column || options->id_column || options->columns || options->drop_columns) {
+        *kind = TEXT_FEATURES;
+        return GRAPH_OK;
+    }
+    int ends[2];
+    pair_meaning pair = columns_find_pair(found->names, found->width, ends);
+    if (options->ends || options->triplets || reading_chose_weights(job) ||
+        found->sample->count == 0 || found->sample->konect.present || pair == PAIR_SOURCE_TARGET ||
+        pair_means_edges(found, pair, ends)) {
+        *kind = TEXT_EDGES;
+        return GRAPH_OK;
+    }
+    if (!options->weights && is_lone_header(found->sample)) {
+        return TEXT_FAIL(
+            &job->text, found->sample->rows[0].line,
+            "there is a header and no data; check the export or download that made it");
+    }
+    return choose_by_values(found, kind);
+}

@@ -1,0 +1,114 @@
+#include "io/detect/detection.h"
+#include "io/formats.h"
+
+static graph_status choose_decimal(const reading *job, text_layout *layout) {
+    const char *choice = job->options.decimal;
+    if (!choice) {
+        layout->decimal = layout->separator == ';' ? DECIMAL_EITHER : DECIMAL_PLAIN;
+        return GRAPH_OK;
+    }
+    if (!span_is_one_of(span_of(choice), "point comma")) {
+        return FAIL(job->scratch->context, GRAPH_ERROR_ARGUMENT,
+                    "`decimal` is '%s'; give point or comma", span_excerpt(span_of(choice)).text);
+    }
+    layout->decimal = span_is(span_of(choice), "comma") ? DECIMAL_COMMA : DECIMAL_POINT;
+    return GRAPH_OK;
+}
+
+/* Copies what the reader needs out of the sample, which does not last. */
+static graph_status describe(const detection *found) {
+    const text_sample *sample = found->sample;
+    text_layout *layout = found->layout;
+    scope *scratch = found->job->scratch;
+    layout->columns = found->width;
+    layout->konect = sample->konect;
+    layout->marks_start_names = sample->marks_start_names || found->header != NO_ROW;
+    TRY(NEW_HOST(scratch, &layout->holds_numbers, found->width));
+    for (int column = 0; column < found->width; column++) {
+        layout->holds_numbers[column] = holds_numbers(found, column);
+    }
+    span header =
+        found->header != NO_ROW ? span_trim(sample->rows[found->header].text) : span_of("");
+    /* A header that only numbers the columns may well equal a row of data. */
+    if (span_is_number(sample_field(sample, found->header != NO_ROW ? found->header : 0, 1))) {
+        header = span_of("");
+    }
+    char *copy = NULL;
+    TRY(NEW_HOST(scratch, &copy, span_length(header)));
+    layout->header = (span){copy, span_copy(copy, header)};
+    return GRAPH_OK;
+}
+
+static void warn_of_title(const detection *found) {
+    int skipped = found->first_data - (found->header != NO_ROW) - found->declares_last_label;
+    if (skipped > 0) {
+        reading_warn(found->job, found->sample->rows[found->header == 0].line,
+                     "skipped as a title, like any other line above the data but the header");
+    }
+}
+
+graph_status detect_layout(reading *job, text_kind kind) {
+    if (job->layout) {
+        return GRAPH_OK;
+    }
+    if (job->options.comments < GRAPH_COMMENTS_AUTO || job->options.comments > GRAPH_COMMENTS_NO) {
+        return FAIL(job->scratch->context, GRAPH_ERROR_ARGUMENT,
+                    "`comments` is %lld; give a graph_comments", (long long)job->options.comments);
+    }
+    graph_comments comments = (graph_comments)job->options.comments;
+    text_sample *sample = NULL;
+    TRY(reading_open_text(job));
+    TRY(sample_take(&job->text, comments, &sample));
+    TRY(NEW_HOST(job->scratch, &job->layout, 1));
+    *job->layout =
+        (text_layout){.kind = kind, .separator = sample->separator, .comments = comments};
+    detection found = {.job = job, .sample = sample, .layout = job->layout};
+    TRY(choose_decimal(job, job->layout));
+    TRY(detect_header(&found));
+    TRY(kind == TEXT_UNKNOWN ? detect_kind(&found) : GRAPH_OK);
+    TRY(job->layout->kind == TEXT_EDGES ? detect_edge_columns(&found)
+                                        : detect_feature_columns(&found));
+    TRY(describe(&found));
+    warn_of_title(&found);
+    return sample_skip(&job->text, sample, found.first_data);
+}
+
+graph_status text_holds_features(reading *job, bool *features) {
+    TRY(detect_layout(job, TEXT_UNKNOWN));
+    *features = job->layout->kind == TEXT_FEATURES;
+    return GRAPH_OK;
+}
+
+/* Whether a line has the width of the data, and its numbers where the data has them. */
+static bool fits_data(const text_layout *layout, span line) {
+    cell_cursor cursor = {.rest = line, .separator = layout->separator};
+    int filled = 0;
+    for (cell field; cell_next(&cursor, &field);) {
+        int column = cursor.index - 1;
+        bool is_id = layout->kind == TEXT_EDGES && column == layout->edges.ends[1];
+        if (column < layout->columns && layout->holds_numbers[column] && !is_id &&
+            !is_meant_as_number(field.text)) {
+            return false;
+        }
+        if (column == 0 && span_length(field.text) > 1 && !is_marked_name(field.text)) {
+            return false;
+        }
+        filled = span_length(field.text) > 0 ? cursor.index : filled;
+    }
+    return filled == layout->columns;
+}
+
+line_kind layout_line_kind(const text_layout *layout, span line) {
+    line = span_trim(line);
+    if (layout->comments == GRAPH_COMMENTS_NO || !has_comment_mark(line)) {
+        return span_equal(line, layout->header) ? LINE_SKIPPED : LINE_DATA;
+    }
+    if (layout->comments == GRAPH_COMMENTS_YES || layout->holds_numbers[0] ||
+        !fits_data(layout, line)) {
+        return LINE_SKIPPED;
+    }
+    /* The numbers of a feature table vouch for the line, and the two names of an edge do not. */
+    return layout->kind == TEXT_FEATURES || (layout->marks_start_names && is_marked_name(line))
+               ? LINE_DATA
+               : LINE_DOUBTFUL;
+}

@@ -1,0 +1,82 @@
+/* All guessing about delimited text is in this folder. It gives a reader one description of the
+ * file, and the reader only parses.
+ *
+ * The description is worked out from the first rows, in this order: the separator and the comments
+ * (sample.c), which columns hold numbers and which row is the header (header.c), whether it is an
+ * edge list or a feature table (kind.c), and each column's role (edge_columns.c, feature_columns.c
+ * and label_columns.c). What only the whole file can show is settled after it is parsed (review.h
+ * and spellings.h). An option of the caller's always decides. Where there is none and two readings
+ * are likely, the file is refused with the name of that option. */
+#ifndef GRAPH_SRC_IO_DETECT_LAYOUT_H
+#define GRAPH_SRC_IO_DETECT_LAYOUT_H
+
+#include "io/detect/sample.h"
+#include "io/detect/vocabulary.h"
+#include "io/reading.h"
+
+enum {
+    NO_COLUMN = -1
+};
+
+typedef enum text_kind {
+    TEXT_UNKNOWN,
+    TEXT_EDGES,
+    TEXT_FEATURES
+} text_kind;
+
+typedef enum decimal_mark {
+    DECIMAL_PLAIN,  /* a point, and nothing marks thousands */
+    DECIMAL_EITHER, /* beside semicolons: whichever mark all the values use */
+    DECIMAL_POINT,  /* by the caller's choice; the other mark may then group thousands */
+    DECIMAL_COMMA
+} decimal_mark;
+
+typedef struct edge_layout {
+    int ends[2]; /* the columns of the source and the target */
+    int weight;  /* may be NO_COLUMN */
+    bool weight_is_certain;
+    bool weight_is_length;
+    bool ends_are_certain; /* the caller chose them, so their ids are taken as they stand */
+    bool integer_ids;      /* most of the first edges join two integers */
+    pair_meaning sides;
+    int64_t doubtful_line; /* of a first row that is a header if its names never recur, or 0 */
+} edge_layout;
+
+typedef struct feature_layout {
+    int count;
+    int id_column; /* either may be NO_COLUMN */
+    int label_column;
+    bool id_is_guess;      /* the column is not the ids after all if a value repeats */
+    bool id_may_be_labels; /* and is then the labels */
+    bool word_vectors;     /* an id is whatever stands before the numbers, quotes and spaces too */
+} feature_layout;
+
+typedef struct text_layout {
+    text_kind kind;
+    char separator;
+    decimal_mark decimal;
+    graph_comments comments;
+    bool marks_start_names; /* a line such as "#tag,#other" is data if it fits */
+    int columns;
+    bool *holds_numbers; /* for each column */
+    int64_t name_line;   /* of the header or the comment that names the columns, or 0 */
+    span header;         /* a copy, since joined files repeat it; empty if there is none */
+    konect_mark konect;
+    edge_layout edges;
+    feature_layout features;
+} text_layout;
+
+/* Sets the job's `layout`, lists the table's columns, and takes the title and the header off the
+ * text. With TEXT_UNKNOWN it chooses the kind too. A second call changes nothing. */
+MUST_USE graph_status detect_layout(reading *job, text_kind kind);
+
+typedef enum line_kind {
+    LINE_DATA,
+    LINE_SKIPPED, /* a comment, or the header again */
+    LINE_DOUBTFUL /* an edge between names, or else a comment */
+} line_kind;
+
+/* Any thread may ask. */
+line_kind layout_line_kind(const text_layout *layout, span line);
+
+#endif

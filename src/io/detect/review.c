@@ -1,0 +1,169 @@
+#include "io/detect/review.h"
+
+enum {
+    MAX_STRAYS = 3 /* more names than this among integers are ids in their own right */
+};
+
+/* How a vertex occurs. */
+enum {
+    AS_SOURCE = 1,
+    AS_TARGET = 2,
+    AGAIN = 4
+};
+
+static graph_status list_occurrences(reading *job, uint8_t **occurrences) {
+    const graph_table *table = job->table;
+    if (*occurrences) {
+        return GRAPH_OK;
+    }
+    TRY(NEW_HOST(job->scratch, occurrences, table->rows));
+    uint8_t *seen = memset(*occurrences, 0, (size_t)table->rows);
+    for (int64_t entry = 0; entry < table->entries; entry++) {
+        uint8_t *source = &seen[table->row_indices[entry]];
+        *source |= AS_SOURCE | (*source ? AGAIN : 0);
+        uint8_t *target = &seen[table->col_indices[entry]];
+        *target |= AS_TARGET | (*target ? AGAIN : 0);
+    }
+    return context_poll(job->scratch->context);
+}
+
+static graph_status review_comments(reading *job, const dictionary *names,
+                                    const doubtful_lines *doubtful) {
+    static const char remedy[] = "choose with --comments yes or --comments no";
+    if (doubtful->name_line) {
+        return TEXT_FAIL(&job->text, doubtful->name_line, "this may be a comment or an edge; %s",
+                         remedy);
+    }
+    for (int64_t number = 0; number < doubtful->targets.count; number++) {
+        span target = dictionary_name(&doubtful->targets, number);
+        if (dictionary_find(names, target) != NO_NAME) {
+            return READ_FAIL(job,
+                             "a line with # or %% and then '%s' may be a comment or an edge; %s",
+                             span_excerpt(target).text, remedy);
+        }
+    }
+    return GRAPH_OK;
+}
+
+static graph_status review_first_row(reading *job, uint8_t **occurrences) {
+    const graph_table *table = job->table;
+    int64_t line = job->layout->edges.doubtful_line;
+    if (!line || table->entries < 2) {
+        return GRAPH_OK;
+    }
+    TRY(list_occurrences(job, occurrences));
+    if (((*occurrences)[table->row_indices[0]] | (*occurrences)[table->col_indices[0]]) & AGAIN) {
+        return GRAPH_OK;
+    }
+    return TEXT_FAIL(&job->text, line,
+                     "these names occur nowhere else, so this may be a header or an edge; choose "
+                     "with --header yes or --header no");
+}
+
+/* A few words among integers are a title, a total or a missing value if they do not recur. */
+static graph_status review_strays(reading *job, uint8_t **occurrences) {
+    const id_list *ids = &job->table->ids;
+    const edge_layout *edges = &job->layout->edges;
+    if (!edges->integer_ids || edges->ends_are_certain || job->options.like || job->is_ours ||
+        !ids->offsets) {
+        return GRAPH_OK;
+    }
+    TRY(list_occurrences(job, occurrences));
+    int64_t words = 0;
+    span stray = {0};
+    bool missing = false;
+    for (int64_t vertex = 0; vertex < ids->count && !missing; vertex++) {
+        span id = id_spelling(ids, vertex, NULL);
+        missing = is_missing_mark(id) || (*id.at == '#' && !has_comment_mark(id));
+        if (missing || !span_is_number(id)) {
+            words++;
+            stray = missing || !((*occurrences)[vertex] & AGAIN) ? id : stray;
+        }
+    }
+    if (!missing && (!stray.at || words > MAX_STRAYS)) {
+        return GRAPH_OK;
+    }
+    return READ_FAIL(job,
+                     "the ids are integers, and '%s' is not; correct or remove its line, or if it "
+                     "is a vertex, use --ends %d,%d",
+                     span_excerpt(stray).text, edges->ends[0] + 1, edges->ends[1] + 1);
+}
+
+/* Where the header leaves it open, ids that are names are one set if some are in both columns. A
+ * matrix of features has two sets otherwise. A graph is the same either way unless the columns
+ * share an id. */
+static graph_status review_sides(reading *job, uint8_t **occurrences, bool *two_sides) {
+    const edge_layout *edges = &job->layout->edges;
+    bool wants_features = job->options.expect == GRAPH_EXPECT_FEATURES;
+    bool is_open = edges->sides == PAIR_UNSURE ||
+                   (wants_features && (edges->sides == PAIR_INDICES || edges->sides == PAIR_NONE));
+    *two_sides = edges->sides == PAIR_TWO_SETS;
+    if (!is_open || (job->options.like && !wants_features)) {
+        return GRAPH_OK;
+    }
+    TRY(list_occurrences(job, occurrences));
+    bool shared = false;
+    for (int64_t vertex = 0; vertex < job->table->rows; vertex++) {
+        shared =
+            shared || ((*occurrences)[vertex] & (AS_SOURCE | AS_TARGET)) == (AS_SOURCE | AS_TARGET);
+    }
+    if (wants_features) {
+        *two_sides = !shared || (edges->integer_ids && edges->sides != PAIR_NONE);
+        return GRAPH_OK;
+    }
+    if (!shared || !edges->integer_ids) {
+        return GRAPH_OK;
+    }
+    int source = edges->ends[0] + 1;
+    int target = edges->ends[1] + 1;
+    return READ_FAIL(job,
+                     "the same number in '%s' and in '%s' may be one vertex or two; choose with "
+                     "--ends %d,%d for one, or --triplets %d,%d for two",
+                     span_excerpt(span_of(graph_table_column_name(job->table, source - 1))).text,
+                     span_excerpt(span_of(graph_table_column_name(job->table, target - 1))).text,
+                     source, target, source, target);
+}
+
+graph_status review_edges(reading *job, const dictionary *names, const doubtful_lines *doubtful,
+                          bool *two_sides) {
+    uint8_t *occurrences = NULL;
+    TRY(review_comments(job, names, doubtful));
+    TRY(review_first_row(job, &occurrences));
+    TRY(review_strays(job, &occurrences));
+    return review_sides(job, &occurrences, two_sides);
+}
+
+bool are_unix_times(double least, double most) {
+    static const double units[] = {1, 1e3, 1e6, 1e9};
+    for (size_t i = 0; i < sizeof units / sizeof *units; i++) {
+        if (least >= 315532800 * units[i] && most <= 4102444800 * units[i]) {
+            return true;
+        }
+    }
+    return false;
+}
+
+void review_weights(reading *job, const value_notes *notes) {
+    const edge_layout *edges = &job->layout->edges;
+    if (!edges->weight_is_certain && are_unix_times(notes->least, notes->most)) {
+        reading_doubt(job, notes->first_line,
+                      "column %d looks like Unix times, not weights; choose with --weights "
+                      "none|abs|COLUMN, such as --weights none or --weights %d",
+                      edges->weight + 1, edges->weight + 1);
+    }
+}
+
+graph_status review_decimals(reading *job, const value_notes *notes) {
+    if (notes->comma_line && notes->point_line) {
+        return TEXT_FAIL(&job->text, notes->point_line,
+                         "the value has a point, and line %lld has a decimal comma; if points mark "
+                         "thousands, use --decimal comma",
+                         (long long)notes->comma_line);
+    }
+    if (notes->point_line && !notes->point_is_decimal) {
+        return TEXT_FAIL(&job->text, notes->point_line,
+                         "the point may be a decimal one or mark thousands; choose with --decimal "
+                         "point or --decimal comma");
+    }
+    return GRAPH_OK;
+}

@@ -1,0 +1,28 @@
+/* What only the whole of a text can show. Each check runs after it is parsed. */
+#ifndef GRAPH_SRC_IO_DETECT_REVIEW_H
+#define GRAPH_SRC_IO_DETECT_REVIEW_H
+
+#include "io/detect/layout.h"
+#include "io/values.h"
+
+/* The lines that were passed over as LINE_DOUBTFUL. */
+typedef struct doubtful_lines {
+    int64_t name_line;  /* the first that is like "#tag other", or 0 */
+    dictionary targets; /* the second fields of those like "# other" */
+} doubtful_lines;
+
+/* For a table that holds an edge list with one set of ids. Refuses one whose header, comments or
+ * ids were likely misread, and says whether its two columns have ids of their own after all. */
+MUST_USE graph_status review_edges(reading *job, const dictionary *names,
+                                   const doubtful_lines *doubtful, bool *two_sides);
+
+/* Notes an ambiguity if a column that nothing declares to be the weights holds only times. */
+void review_weights(reading *job, const value_notes *notes);
+
+/* Refuses values beside semicolons whose points may mark thousands. */
+MUST_USE graph_status review_decimals(reading *job, const value_notes *notes);
+
+/* Whether a range lies between 1980 and 2100, in seconds or in milli-, micro- or nanoseconds. */
+bool are_unix_times(double least, double most);
+
+#endif

@@ -1,0 +1,62 @@
+/* The first rows of a delimited text, from which its layout is worked out. */
+#ifndef GRAPH_SRC_IO_DETECT_SAMPLE_H
+#define GRAPH_SRC_IO_DETECT_SAMPLE_H
+
+#include "io/cells.h"
+#include "io/text.h"
+
+#include <graph/table.h>
+
+enum {
+    SAMPLE_ROWS = 64,
+    NO_ROW = -1
+};
+
+typedef struct sampled_row {
+    span text;
+    int64_t line;
+    cell_row cells;
+} sampled_row;
+
+/* How KONECT's first line, "% sym|asym|bip KIND", describes the file. */
+typedef struct konect_mark {
+    bool present;
+    bool undirected;
+    bool bipartite;
+    bool unweighted;
+    bool dynamic; /* the third column is +1 where an edge is added, and -1 where it is removed */
+} konect_mark;
+
+/* Its spans last until the text reader moves on. */
+typedef struct text_sample {
+    char separator;
+    int width; /* the commonest number of fields; in a tie, that of the later row */
+    int count;
+    sampled_row rows[SAMPLE_ROWS]; /* neither empty nor comments */
+    span comment;                  /* the last one above the rows, without its mark */
+    int64_t comment_line;
+    bool marks_start_names; /* names such as "#tag" occur where no comment can begin */
+    konect_mark konect;
+} text_sample;
+
+/* Samples the unread text, which stays unread. */
+MUST_USE graph_status sample_take(text_reader *text, graph_comments comments, text_sample **out);
+
+/* Takes the first `rows`, which are a title and a header, off the text. */
+MUST_USE graph_status sample_skip(text_reader *text, const text_sample *sample, int rows);
+
+static inline span sample_field(const text_sample *sample, int row, int column) {
+    return cell_text(&sample->rows[row].cells, column);
+}
+
+static inline cell_cursor sample_cursor(const text_sample *sample, int row) {
+    return (cell_cursor){.rest = sample->rows[row].text, .separator = sample->separator};
+}
+
+/* Whether the text starts with # or %, other than as a spreadsheet's error does. */
+bool has_comment_mark(span text);
+
+/* Whether it also goes on at once, as "#tag" does and "# note" does not. */
+bool is_marked_name(span text);
+
+#endif

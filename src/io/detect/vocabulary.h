@@ -1,0 +1,62 @@
+/* What the names in a header mean. Case and punctuation do not count, and a name such as
+ * "travelTime" or "customer_id" is taken word by word. */
+#ifndef GRAPH_SRC_IO_DETECT_VOCABULARY_H
+#define GRAPH_SRC_IO_DETECT_VOCABULARY_H
+
+#include "io/span.h"
+
+/* We write features that have no names as x0, x1 and so on. */
+#define FEATURE_STEM "x"
+#define FIRST_FEATURE_NAME FEATURE_STEM "0"
+
+/* What a column of an edge list holds. */
+typedef enum column_meaning {
+    MEANS_UNKNOWN,
+    MEANS_SOURCE,
+    MEANS_TARGET,
+    MEANS_WEIGHT,
+    MEANS_AMOUNT,    /* "count" or "rating": the weight if no column is called that */
+    MEANS_QUANTITY,  /* "calls" or "total_count": the weight if it follows the two ids */
+    MEANS_LENGTH,    /* "distance" or "cost": a larger value is a weaker tie */
+    MEANS_ROW_NAME,  /* the index that pandas and R write */
+    MEANS_ATTRIBUTE, /* a time or a kind: known to be neither a weight nor a length */
+} column_meaning;
+
+column_meaning header_meaning(span name);
+
+/* What two adjacent names say about the ids below them. */
+typedef enum pair_meaning {
+    PAIR_NONE,          /* nothing: they need not be ids */
+    PAIR_NUMBERED,      /* "v1,v2" or "geneA,geneB": one set of ids, or else two features */
+    PAIR_SOURCE_TARGET, /* one set of ids, wherever the two columns stand */
+    PAIR_ONE_SET,       /* "follower,followee" or "node1,node2" */
+    PAIR_INDICES,       /* "row,col": one set if the matrix is a graph's */
+    PAIR_UNSURE,        /* "user_id,anime_id": ids of two things that may be of one kind */
+    PAIR_TWO_SETS       /* "userId,movieId" */
+} pair_meaning;
+
+pair_meaning header_pair_meaning(span first, span second);
+
+/* The part that "gene1" and "gene2" share, or nothing if the names are not numbered so. */
+span header_shared_stem(span first, span second);
+
+/* Whether a name is one that tables give to their rows' ids, such as "id" or "barcode", or none. */
+bool header_means_id(span name);
+
+/* Whether a name ends in the word "id", as "customer_id" and "PassengerId" do. */
+bool header_ends_in_id(span name);
+
+/* Whether a name, such as "patient" or "order_no", would suit ids if the values do. */
+bool header_suits_ids(span name);
+
+/* Whether a name is that of an axis, such as "x" or "year", whose values may well count up. */
+bool header_means_axis(span name);
+
+/* Whether a name is one that tables give to their rows' labels, or starts with such a word. */
+bool header_means_label(span name);
+bool header_starts_as_label(span name);
+
+/* Whether a value is one of the usual marks for a missing one, or is empty. */
+bool is_missing_mark(span value);
+
+#endif

@@ -1,0 +1,45 @@
+#include "io/konect.h"
+
+#include "io/table_entries.h"
+
+#include <stdio.h>
+
+static void keep_lower_half(graph_table *table) {
+    for (int64_t entry = 0; entry < table->entries; entry++) {
+        int32_t row = table->row_indices[entry];
+        if (row < table->col_indices[entry]) {
+            table->row_indices[entry] = table->col_indices[entry];
+            table->col_indices[entry] = row;
+        }
+    }
+    table->symmetry = GRAPH_SYMMETRIC;
+}
+
+static graph_status apply_removals(reading *job) {
+    graph_table *table = job->table;
+    TRY(table_make_distinct(job->keep, table));
+    int64_t kept = 0;
+    for (int64_t entry = 0; entry < table->entries; entry++) {
+        if (element_real(&table->values, entry) > 0) {
+            table->row_indices[kept] = table->row_indices[entry];
+            table->col_indices[kept++] = table->col_indices[entry];
+        }
+    }
+    table_shorten(table, kept);
+    scope_free(job->keep, table->values.data);
+    table->values = (graph_array){0};
+    snprintf(table->weights, sizeof table->weights, "none");
+    return GRAPH_OK;
+}
+
+graph_status konect_apply(reading *job, const konect_mark *mark) {
+    graph_table *table = job->table;
+    if (mark->undirected && !table->cols_apart) {
+        keep_lower_half(table);
+    }
+    if (mark->dynamic && table->values.data) {
+        return apply_removals(job);
+    }
+    table->repeats_sum = !mark->unweighted && !reading_wants_weights(job, "none");
+    return GRAPH_OK;
+}

@@ -1,0 +1,75 @@
+#include "io/quoted_lines.h"
+
+#include "io/cells.h"
+
+/* Beyond this, a quote was more likely never closed. */
+static const int64_t MAX_CELL_BYTES = (int64_t)1 << 20;
+
+static char *find_byte(char *at, const char *end, char byte) {
+    return at < end ? memchr(at, byte, (size_t)(end - at)) : NULL;
+}
+
+static bool bounds_cell(char byte) {
+    return byte == '\n' || byte == '\r' || span_has(span_of(CELL_SEPARATORS), byte);
+}
+
+static bool opens_cell(const char *start, const char *quote) {
+    while (quote > start && quote[-1] == ' ') {
+        quote--;
+    }
+    return quote == start || bounds_cell(quote[-1]);
+}
+
+/* The next quote that is not doubled. A newline ends the text, so a byte follows every quote. */
+static char *find_closing(char *opening, const char *end) {
+    char *quote = find_byte(opening + 1, end, '"');
+    while (quote && quote[1] == '"') {
+        quote = find_byte(quote + 2, end, '"');
+    }
+    return quote;
+}
+
+/* Programs that write TSV often leave quotes as they are. Two stray ones then seem to enclose the
+ * lines between them, whose tabs give them away. */
+static bool is_one_cell(const char *opening, const char *closing) {
+    return bounds_cell(closing[1]) && closing - opening <= MAX_CELL_BYTES &&
+           !span_has((span){opening, closing}, '\t');
+}
+
+static void replace_bytes(char *at, const char *end, char from, char to) {
+    while ((at = find_byte(at, end, from))) {
+        *at++ = to;
+    }
+}
+
+int64_t quoted_lines_join(char *bytes, int64_t count, bool more_follows) {
+    const char *end = bytes + count;
+    for (char *at = bytes; (at = find_byte(at, end, '"')); at++) {
+        if (!opens_cell(bytes, at)) {
+            continue;
+        }
+        char *closing = find_closing(at, end);
+        if (!closing && more_follows && end - at <= MAX_CELL_BYTES) {
+            const char *newline = memrchr(bytes, '\n', (size_t)(at - bytes));
+            return newline ? newline + 1 - bytes : 0;
+        }
+        if (closing && (!find_byte(at, closing, '\n') || is_one_cell(at, closing))) {
+            replace_bytes(at, closing, '\n', '\0');
+            at = closing;
+        }
+    }
+    return count;
+}
+
+void quoted_lines_restore(char *bytes, int64_t count) {
+    replace_bytes(bytes, bytes + count, '\0', '\n');
+}
+
+int64_t quoted_lines_count(span text) {
+    int64_t breaks = 0;
+    while (text.at < text.end && (text.at = memchr(text.at, '\0', (size_t)span_length(text)))) {
+        breaks++;
+        text.at++;
+    }
+    return breaks;
+}
