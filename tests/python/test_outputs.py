@@ -25,7 +25,7 @@ class OutputTest(ToolTest):
         return name
 
     def refusal(self, *arguments: object) -> str:
-        command = [GRAPHTOOL, *map(str, arguments)]
+        command = list(map(str, (GRAPHTOOL, *arguments)))
         run = subprocess.run(command, cwd=self.folder, capture_output=True, text=True, check=False)
         self.assertEqual(run.returncode, 1, run.stderr)
         return run.stderr
@@ -61,7 +61,7 @@ class Together(OutputTest):
 
     def test_a_closed_pipe_leaves_no_file(self) -> None:
         numpy.save(self.folder / "in.npy", numpy.random.default_rng(1).random((20_000, 4)))
-        command = [GRAPHTOOL, "pca", "in.npy", "--model", "model.npz", "-o", "-"]
+        command = [str(GRAPHTOOL), "pca", "in.npy", "--model", "model.npz", "-o", "-"]
         with subprocess.Popen(command, cwd=self.folder, stdout=subprocess.PIPE) as run:
             assert run.stdout
             run.stdout.read(1)
@@ -73,7 +73,7 @@ class Together(OutputTest):
         for run in "12":
             self.write(f"{run}.csv", f"source,target,weight\na{run},b{run},{run}\n")
         for _ in range(30):
-            commands = [[GRAPHTOOL, "convert", f"{run}.csv", "g.mtx", "-q"] for run in "12"]
+            commands = [[str(GRAPHTOOL), "convert", f"{run}.csv", "g.mtx", "-q"] for run in "12"]
             runs = [subprocess.Popen(command, cwd=self.folder) for command in commands]
             self.assertEqual([run.wait() for run in runs], [0, 0])
             winner = int(scipy.io.mmread(self.folder / "g.mtx").sum())
