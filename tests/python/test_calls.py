@@ -84,6 +84,8 @@ class OnCpu(ToolTest):
                     status = self.attempt(call, self.world.arguments(call) | {name: None})
                     allowed = name in MAY_BE_NULL | MAY_BE_NULL_IN.get(call, set())
                     self.assertIn(status, (OK, ARGUMENT) if allowed else (ARGUMENT,), self.label)
+                    if not allowed and name != PARAMETERS[call][0].name:
+                        self.assertIn(f"`{name}`", self.world.error(), self.label)
 
     def test_a_damaged_array_is_refused(self) -> None:
         for call in self.each_call():
