@@ -85,6 +85,8 @@ typedef struct graph_read_options {
      * default is "Gene Expression", or the only type that there is. */
     const char *feature_types;
     int64_t comments; /* a graph_comments */
+    /* Not 0: an edge list's column of distances is read even where a graph is expected. */
+    int64_t keep_distances;
 } graph_read_options;
 
 /* Sets the defaults. Call it as graph_read_options_init(&options, sizeof options). */
@@ -136,7 +138,8 @@ GRAPH_API const graph_table *graph_table_whole(const graph_table *table);
 GRAPH_API bool graph_table_is_graph(const graph_table *table);
 
 /* Whether the file says that its values are distances, which community detection refuses. The
- * stores made of the table keep the mark. Reading with `weights` "none" leaves it out. */
+ * stores made of the table keep the mark, but the graph of an edge list leaves them out. Reading
+ * with `weights` "none" leaves it out. */
 GRAPH_API bool graph_table_holds_distances(const graph_table *table);
 
 /* A sparse table's int32 indices, from 0, in the file's order. */

@@ -133,7 +133,7 @@ static graph_status drop_values(scope *owner, graph_table *view) {
     }
     entries_free(owner, &old);
     view->symmetry = view->symmetry == GRAPH_GENERAL ? GRAPH_GENERAL : GRAPH_SYMMETRIC;
-    view->holds_distances = false;
+    view->holds_distances = view->weights_in_doubt = false;
     view->ambiguity[0] = '\0';
     snprintf(view->weights, sizeof view->weights, "none");
     return GRAPH_OK;

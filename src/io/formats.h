@@ -29,9 +29,6 @@ MUST_USE graph_status svmlight_read(reading *job);
 MUST_USE graph_status tenx_read(reading *job);
 MUST_USE graph_status tenx_read_folder(reading *job, const char *folder);
 
-/* Whether an open text is better taken as a feature table than as an edge list. */
-MUST_USE graph_status text_holds_features(reading *job, bool *features);
-
 MUST_USE graph_status edge_list_write(writing *job);
 MUST_USE graph_status graphml_write(writing *job);
 MUST_USE graph_status matrix_market_write(writing *job);

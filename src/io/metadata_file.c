@@ -121,17 +121,6 @@ static bool find_file(const char *matrix_path, char *path, size_t size) {
     return access(path, F_OK) == 0;
 }
 
-/* Whether the caller wants the file read in another way than it was written. */
-static bool is_read_otherwise(const graph_read_options *options, span format) {
-    if (options->format && !span_is(format, options->format)) {
-        return true;
-    }
-    bool chooses_columns = options->header == GRAPH_HEADER_NO || options->ends ||
-                           options->triplets || options->id_column || options->label_column ||
-                           options->columns || options->drop_columns;
-    return chooses_columns && span_is_one_of(format, "edges table");
-}
-
 graph_status metadata_file_read(reading *job, metadata *found, excerpt *format) {
     const byte_source *source = &job->source;
     char path[PATH_MAX + sizeof GRAPH_METADATA_SUFFIX];
@@ -140,9 +129,5 @@ graph_status metadata_file_read(reading *job, metadata *found, excerpt *format) 
         !find_file(source->path, path, sizeof path)) {
         return GRAPH_OK;
     }
-    TRY(reading_run(job, path, NULL, read_lines, &(metadata_request){job, found, format}));
-    if (is_read_otherwise(&job->options, span_of(format->text))) {
-        *format = (excerpt){""};
-    }
-    return GRAPH_OK;
+    return reading_run(job, path, NULL, read_lines, &(metadata_request){job, found, format});
 }

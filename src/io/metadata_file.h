@@ -9,7 +9,7 @@
 MUST_USE graph_status metadata_file_write(writing *job, byte_sink *sink);
 
 /* Reads the metadata beside the job's open source. `format` gets the name of the format that was
- * written, or "" if there is no metadata, or it does not apply to this reading. */
+ * written, or "" if there is no metadata, or it is for other contents. */
 MUST_USE graph_status metadata_file_read(reading *job, metadata *found, excerpt *format);
 
 #endif

@@ -1,6 +1,8 @@
 /* Parses metadata, and gives a table the names, labels and marks that it holds. */
 #include "graph/rules/rule.h"
 #include "io/metadata.h"
+#include "io/sides.h"
+#include "io/table_entries.h"
 #include "io/table_placement.h"
 
 static graph_status refuse_word(const reading *job, span word) {
@@ -139,7 +141,24 @@ static graph_status restore_labels(reading *job, metadata *found) {
         return GRAPH_OK;
     }
     TRY(check_count(job, labels->count, "labels", table->rows, "rows"));
+    job->is_ours = true;
     return name_column_make_labels(job, labels);
+}
+
+/* Rows that are among the columns, as those of a part of a self-join are, make a graph on all of
+ * the columns. */
+static graph_status settle_one_side(reading *job) {
+    graph_table *table = job->table;
+    if (job->options.expect != GRAPH_EXPECT_GRAPH || job->options.shares > 1 ||
+        !table->col_ids.given) {
+        table->cols_apart =
+            "these are a part of them, or in another order; read the file as a graph";
+        return GRAPH_OK;
+    }
+    TRY(table_make_canonical(job->keep, table));
+    table->labels = NULL;
+    table->classes = table->symbols = (id_list){0};
+    return table_place_entries(job->scratch, table, table->col_ids, (id_list){0});
 }
 
 graph_status metadata_apply(reading *job, metadata *found) {
@@ -153,17 +172,12 @@ graph_status metadata_apply(reading *job, metadata *found) {
     } else {
         TRY(name_matrix(job, found, ids, col_ids));
     }
-    /* Some rows of a self-join are a graph on all of its vertices. */
-    if (found->rows_among_columns && job->options.expect == GRAPH_EXPECT_GRAPH && !table->dense &&
-        table->symmetry == GRAPH_GENERAL && table->col_ids.given && !table->open_ended) {
-        TRY(table_place_entries(job->scratch, table, table->col_ids, (id_list){0}));
-    } else {
-        TRY(restore_labels(job, found));
-    }
+    TRY(restore_labels(job, found));
+    TRY(found->rows_among_columns ? settle_one_side(job) : GRAPH_OK);
     if (found->two_sides) {
-        table->cols_apart = "these are two different sets, such as queries and their matches";
+        table->cols_apart = TWO_SIDES;
     }
     bool as_written = !job->options.weights || reading_wants_weights(job, "abs");
-    table->holds_distances |= found->holds_distances && as_written;
+    table->holds_distances |= found->holds_distances && as_written && table->values.data;
     return GRAPH_OK;
 }

@@ -1,8 +1,10 @@
 /* Chooses a file's format, and runs its reader. */
 #include "io/column_match.h"
+#include "io/detect/layout.h"
 #include "io/formats.h"
 #include "io/metadata_file.h"
 #include "io/names_file.h"
+#include "io/sides.h"
 #include "io/table_entries.h"
 
 #include <stdio.h>
@@ -84,6 +86,27 @@ static graph_status refuse_foreign(graph_context *context, const char *shown, sp
     return GRAPH_OK;
 }
 
+/* NULL if no format has that extension. */
+static const input_format *find_by_extension(span extension) {
+    for (const input_format *format = FORMATS; format < FORMATS + FORMAT_COUNT; format++) {
+        if (span_is_one_of(extension, format->extensions)) {
+            return format;
+        }
+    }
+    return NULL;
+}
+
+static bool chooses_columns(const graph_read_options *options) {
+    return options->ends || options->triplets || options->id_column || options->label_column ||
+           options->columns || options->drop_columns;
+}
+
+/* Whether any delimited text may come under its extensions, so that an option outweighs them. */
+static bool is_often_misnamed(const input_format *format) {
+    return format->read == edge_list_read || format->read == metis_read ||
+           format->read == matrix_market_read;
+}
+
 static graph_status detect(reading *job, const input_format **format) {
     const byte_source *source = &job->source;
     span name = source_inner_name(source);
@@ -93,16 +116,22 @@ static graph_status detect(reading *job, const input_format **format) {
             return GRAPH_OK;
         }
     }
-    for (*format = FORMATS; *format < FORMATS + FORMAT_COUNT; ++*format) {
-        if (span_is_one_of(path_extension(name), (*format)->extensions)) {
-            return GRAPH_OK;
-        }
+    *format = find_by_extension(path_extension(name));
+    if (*format && !(chooses_columns(&job->options) && is_often_misnamed(*format))) {
+        return GRAPH_OK;
     }
-    bool features = false;
-    TRY(reading_open_text(job));
-    TRY(text_holds_features(job, &features));
-    *format = &FORMATS[features ? FORMAT_TABLE : FORMAT_EDGES];
+    TRY(detect_layout(job, TEXT_UNKNOWN));
+    *format = &FORMATS[job->layout->kind == TEXT_FEATURES ? FORMAT_TABLE : FORMAT_EDGES];
     return GRAPH_OK;
+}
+
+/* Whether the caller wants a file of ours read in another way than it was written. */
+static bool is_read_otherwise(const graph_read_options *options, const char *format) {
+    if (options->format && !span_is(span_of(options->format), format)) {
+        return true;
+    }
+    return (options->header == GRAPH_HEADER_NO || chooses_columns(options)) &&
+           span_is_one_of(span_of(format), "edges table");
 }
 
 static graph_status run_reader(reading *job, void *chosen) {
@@ -110,11 +139,12 @@ static graph_status run_reader(reading *job, void *chosen) {
     metadata described = {0};
     excerpt written_as;
     TRY(metadata_file_read(job, &described, &written_as));
-    for (int index = 0; index < FORMAT_COUNT; index++) {
+    job->is_ours = written_as.text[0] && !is_read_otherwise(&job->options, written_as.text);
+    for (int index = 0; job->is_ours && index < FORMAT_COUNT; index++) {
         format = strcmp(written_as.text, FORMATS[index].name) == 0 ? &FORMATS[index] : format;
     }
     /* Named columns need no help from `like` to find their base and their number. */
-    if (written_as.text[0] &&
+    if (job->is_ours &&
         (described.lists[LIST_COLUMN_IDS].count > 0 || described.ranges[LIST_COLUMN_IDS].given)) {
         job->options.like = NULL;
     }
@@ -125,7 +155,7 @@ static graph_status run_reader(reading *job, void *chosen) {
     job->table->format = format->name;
     TRY(reading_check_column_options(job));
     TRY(format->read(job));
-    return written_as.text[0] ? metadata_apply(job, &described) : GRAPH_OK;
+    return job->is_ours ? metadata_apply(job, &described) : GRAPH_OK;
 }
 
 static graph_status check_options(graph_context *context, const graph_read_options *options) {
@@ -179,6 +209,17 @@ graph_status format_find_named(graph_context *context, const char *name,
                 span_excerpt(span_of(name)).text, known);
 }
 
+/* A graph that is read with `like` lists pairs of that table's rows, and stays as it is. */
+static graph_status settle_sides(reading *job, const graph_table *like) {
+    if (job->options.expect != GRAPH_EXPECT_GRAPH) {
+        return table_align_columns(job->keep, job->scratch, job->table, like);
+    }
+    /* The file is closed, and messages still need its name. */
+    memcpy(job->source.name, job->table->name, sizeof job->source.name);
+    job->text = (text_reader){.memory = job->scratch, .source = &job->source};
+    return like ? GRAPH_OK : table_join_sides(job);
+}
+
 static graph_status read_table(call *frame, const char *path, const graph_read_options *options) {
     reading job = {0};
     TRY(sized_struct_read(frame->context, options, &job.options, sizeof job.options));
@@ -201,7 +242,7 @@ static graph_status read_table(call *frame, const char *path, const graph_read_o
         TRY(names_read_file(&job, job.options.column_ids, NULL, NAMES_OF_COLUMNS));
     }
     TRY(job.options.transpose ? table_transpose(job.keep, job.table) : GRAPH_OK);
-    TRY(table_align_columns(job.keep, job.scratch, job.table, like));
+    TRY(settle_sides(&job, like));
     return job.options.shares > 1 ? reading_cut_share(&job) : GRAPH_OK;
 }
 

@@ -33,9 +33,11 @@ static bool is_needed(const writing *job, graph_side_file side) {
     return writing_loses_ids(job, side == GRAPH_SIDE_IDS ? &table->ids : &table->col_ids);
 }
 
-static graph_status write_id(byte_sink *sink, const id_list *ids, int64_t index, char after) {
+/* With a newline as the separator, a formula gets no apostrophe before it. */
+static graph_status write_id(byte_sink *sink, const id_list *ids, int64_t index, char separator,
+                             char after) {
     char digits[NUMBER_BYTES];
-    return cell_write(sink, id_spelling(ids, index, digits), '\t', after);
+    return cell_write(sink, id_spelling(ids, index, digits), separator, after);
 }
 
 static graph_status write_lines(const writing *job, graph_side_file side, byte_sink *sink) {
@@ -43,7 +45,7 @@ static graph_status write_lines(const writing *job, graph_side_file side, byte_s
     if (side != GRAPH_SIDE_LABELS) {
         const id_list *ids = side == GRAPH_SIDE_IDS ? &table->ids : &table->col_ids;
         for (int64_t index = 0; index < ids->count; index++) {
-            TRY(write_id(sink, ids, index, '\n'));
+            TRY(write_id(sink, ids, index, '\n', '\n'));
         }
         return GRAPH_OK;
     }
@@ -51,8 +53,8 @@ static graph_status write_lines(const writing *job, graph_side_file side, byte_s
     bool with_ids = job->format->base == HOLDS_IDS;
     TRY(sink_write_text(sink, with_ids ? "vertex\tlabel\n" : "label\n"));
     for (int64_t row = 0; row < table->rows; row++) {
-        TRY(with_ids ? write_id(sink, &table->ids, row, '\t') : GRAPH_OK);
-        TRY(write_id(sink, &table->classes, table->labels[row], '\n'));
+        TRY(with_ids ? write_id(sink, &table->ids, row, '\t', '\t') : GRAPH_OK);
+        TRY(write_id(sink, &table->classes, table->labels[row], '\t', '\n'));
     }
     return GRAPH_OK;
 }

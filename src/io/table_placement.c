@@ -76,3 +76,17 @@ graph_status table_place_entries(scope *scratch, graph_table *table, id_list ids
     table->cols_apart = NULL;
     return GRAPH_OK;
 }
+
+graph_status table_has_shuffled_columns(scope *scratch, const graph_table *table, bool *shuffled) {
+    *shuffled = table->rows == table->cols && table->ids.given && table->col_ids.given &&
+                !ids_are_equal(&table->ids, &table->col_ids);
+    if (!*shuffled) {
+        return GRAPH_OK;
+    }
+    id_index index;
+    TRY(make_index(scratch, &table->col_ids, &index));
+    for (int64_t row = 0; *shuffled && row < table->rows; row++) {
+        *shuffled = find_position(&index, &table->ids, row) != MISSING;
+    }
+    return GRAPH_OK;
+}

@@ -10,4 +10,8 @@
 MUST_USE graph_status table_place_entries(scope *scratch, graph_table *table, id_list ids,
                                           id_list col_ids);
 
+/* Whether the columns have the ids of the rows, but in another order. */
+MUST_USE graph_status table_has_shuffled_columns(scope *scratch, const graph_table *table,
+                                                 bool *shuffled);
+
 #endif

@@ -59,6 +59,11 @@ static graph_status make_graph(call *frame, const graph_table *table, graph_merg
         return FAIL(context, GRAPH_ERROR_DATA, "%s", table->ambiguity);
     }
     graph_table view = *table;
+    /* An edge list says which vertices are joined, whatever lengths stand beside them. */
+    if (view.holds_distances && strcmp(view.format, "edges") == 0) {
+        view.values = (graph_array){0};
+        view.holds_distances = view.repeats_sum = false;
+    }
     graph_csr *directed = NULL;
     TRY(store_entries(&frame->scratch, &view, &directed));
     graph_status status = graph_csr_symmetrize(

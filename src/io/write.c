@@ -1,6 +1,8 @@
 /* Chooses an output's format, and runs its writer. */
 #include "io/formats.h"
+#include "io/sides.h"
 #include "io/table_entries.h"
+#include "io/table_placement.h"
 #include "io/table_totals.h"
 
 #include <stdarg.h>
@@ -138,6 +140,8 @@ static graph_status take_names(writing *job) {
         table->cols_apart = job->rows_among_columns ? "these are only some of the rows; write .tsv"
                                                     : "these come from two tables; write .tsv";
         table->base = table->col_ids.first;
+    } else if (table->cols_apart != TWO_SIDES) {
+        TRY(table_has_shuffled_columns(job->scratch, table, &job->rows_among_columns));
     }
     job->two_sides = table->cols_apart && !job->rows_among_columns;
     return table_take_labels(job->scratch->context, table, options->labels);
@@ -187,6 +191,10 @@ graph_status writing_run(writing *job, const char *path, const graph_write_optio
 static graph_status write_table(call *frame, const char *path, const graph_table *table,
                                 const graph_write_options *options) {
     REQUIRE(frame->context, table);
+    /* In the output, a column that may not be the weights would pass for them. */
+    if (table->weights_in_doubt) {
+        return FAIL(frame->context, GRAPH_ERROR_DATA, "%s", table->ambiguity);
+    }
     writing job = {.scratch = &frame->scratch, .table = *table};
     return writing_run(&job, path, options);
 }

@@ -48,7 +48,7 @@ struct writing {
     bool is_undirected;         /* a result that has each edge both ways */
     const char *value_name;     /* of a result, unless the options have one; may be NULL */
     bool two_sides;             /* its rows and its columns are different things */
-    bool rows_among_columns;    /* it is a part of a self-join */
+    bool rows_among_columns;    /* as in a part of a self-join, or in another order */
     bool has_isolated;          /* an edge list's writer sets it if some id is on no line */
     const output_format *format;
     char separator;      /* of delimited text; BLANKS for an edge list with no header */

@@ -47,7 +47,7 @@ Test(cli_convert, transposes_and_chooses_weights) {
                      "source\ttarget\tweight\n2\t1\t7\n");
     cr_assert_str_eq(GRAPHTOOL("convert", input, "-", "--weights", "none").out,
                      "source\ttarget\n1\t2\n");
-    assert_outcome(GRAPHTOOL("convert", write_text("in.txt", "1 2 1700000000\n"), "-"), 0,
+    assert_outcome(GRAPHTOOL("convert", write_text("in.txt", "1 2 1700000000\n"), "-"), 1,
                    "looks like Unix times");
 }
 

@@ -34,7 +34,7 @@ Test(clean, steps_keep_ids_and_exact_values) {
          {.entries = "2>1=-5 1>2=5", .words = "negative"}},
         {"id,u,v\nx,1,2\n", {.transpose = 1}, {.entries = "1 2", .rows = "u v"}},
         {"id,u,v\nx,1,2\n", {.drop_loops = 1}, {.words = "is 1 x 2; a graph needs a square"}},
-        {"% bip unweighted\n1 1\n", {MERGE(MAX)}, {.words = "this one is bipartite"}},
+        {"% bip unweighted\n1 1\n", {MERGE(MAX)}, {.words = "two different sets"}},
     };
     graph_context *context = open_context("cpu");
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {

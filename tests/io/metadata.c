@@ -105,6 +105,7 @@ Test(metadata, distances_stay_marked_until_the_values_are_left_out) {
                   name);
         assert_one_edge(context, converted, true);
         assert_one_edge(context, plain, false);
+        assert_one_edge(context, marked, strcmp(graph_table_format(marked), "edges") != 0);
         for (int drops = 0; drops < 2; drops++) {
             graph_clean_options options = {
                 .size = sizeof options, .transpose = 1, .symmetrize = 1, .drop_values = drops};

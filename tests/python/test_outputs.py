@@ -128,12 +128,19 @@ class ReadBack(OutputTest):
         for name in ("d.mtx", "d.npz", "d.tsv"):
             self.graphtool("knn", "points.csv", "-k1", "-o", name)
         self.convert("d.tsv", "turned.npz", "--transpose", "--symmetrize")
-        for name in ("all.tsv", "all.npy", "d.mtx", "d.npz", "d.tsv", "turned.npz"):
+        for name in ("all.tsv", "all.npy", "d.mtx", "d.npz", "turned.npz"):
             with self.subTest(name):
                 self.assertRegex(self.refusal("louvain", name), "distances.*--weights none")
                 self.assertEqual(self.graphtool("leiden", name, "--weights=none")["vertices"], 5)
                 self.graphtool("components", name)
                 self.graphtool("info", name)
+
+    def test_an_adjacency_table_in_two_orders_has_one_set_of_ids(self) -> None:
+        self.write("in.csv", "id,c,a,b\na,0,0,1\nb,0,1,0\nc,1,0,0\n")
+        for name in ("g.tsv", "g.mtx", "g.npy"):
+            with self.subTest(name):
+                self.convert("in.csv", name, *(["--to=edges"] if name == "g.tsv" else []))
+                self.assertEqual(self.components(name), [["a", "b"], ["c"]])
 
     def test_the_two_sides_of_a_result_stay_apart(self) -> None:
         self.write("p.csv", "id,x\n1,0.5\n2,10.5\n")
@@ -141,7 +148,8 @@ class ReadBack(OutputTest):
         for name in ("m.tsv", "m.edges", "m.mtx", "m.npz"):
             with self.subTest(name):
                 self.graphtool("similarity", "p.csv", "q.csv", "--metric=l1", "--top=1", "-o", name)
-                parts = [["match:1", "query:2"], ["match:2", "query:1"]]
+                row, col = ("row", "column") if name in ("m.mtx", "m.npz") else ("query", "match")
+                parts = [[f"{col}:1", f"{row}:2"], [f"{col}:2", f"{row}:1"]]
                 self.assertEqual(self.components(name), parts)
                 again = self.graphtool(
                     "similarity", "p.csv", "q.csv", "--metric=l1", "--pairs", name

@@ -112,14 +112,19 @@ static graph_status read_and_clean(job *run, convert_command *command) {
     graph_clean_options *cleaning = &command->cleaning;
     bool cleans = cleaning->symmetrize || cleaning->drop_loops || cleaning->largest_component;
     file->options.expect = cleans ? GRAPH_EXPECT_GRAPH : GRAPH_EXPECT_ANY;
-    TRY(matrix_input_read(run, &command->input));
-    /* The output would call a column its weights that the input may not have meant so. */
-    if (strcmp(graph_table_format(file->table), "edges") == 0 &&
-        graph_table_ambiguity(file->table)[0]) {
-        job_warn(run, graph_table_ambiguity(file->table));
+    file->options.keep_distances = 1;
+    graph_label_read_options labelling;
+    graph_label_read_options_init(&labelling, sizeof labelling);
+    /* "none" still means that the matrix has no labels of its own. */
+    const char *column = file->options.label_column;
+    if (command->labels_path && column && strcmp(column, "none") != 0) {
+        labelling.label_column = file->options.label_column;
+        file->options.label_column = NULL;
     }
+    TRY(matrix_input_read(run, &command->input));
     if (command->labels_path) {
-        TRY(graph_labels_read(run->context, command->labels_path, file->table, &command->labels));
+        TRY(graph_labels_read_with(run->context, command->labels_path, file->table, &labelling,
+                                   &command->labels));
         job_warn_of_table(run, command->labels);
     }
     *(cleans ? &cleaning->labels : &command->output.options.labels) = command->labels;

@@ -73,12 +73,6 @@ graph_status detect_layout(reading *job, text_kind kind) {
     return sample_skip(&job->text, sample, found.first_data);
 }
 
-graph_status text_holds_features(reading *job, bool *features) {
-    TRY(detect_layout(job, TEXT_UNKNOWN));
-    *features = job->layout->kind == TEXT_FEATURES;
-    return GRAPH_OK;
-}
-
 /* Whether a line has the width of the data, and its numbers where the data has them. */
 static bool fits_data(const text_layout *layout, span line) {
     cell_cursor cursor = {.rest = line, .separator = layout->separator};
