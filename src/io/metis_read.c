@@ -245,8 +245,8 @@ graph_status metis_read(reading *job) {
     if (reader.header.leading > 0 && !reader.header.may_be_dimacs) {
         reading_warn(job, reader.header.line, "the vertices' sizes and weights are left out");
     }
-    TRY(metadata_apply(job, &found));
-    return reader.values ? values_finish(job, &reader.notes, reader.values, table->entries,
-                                         "the edges' weights")
-                         : GRAPH_OK;
+    if (reader.values) {
+        TRY(values_finish(job, &reader.notes, reader.values, table->entries, "the edges' weights"));
+    }
+    return metadata_apply(job, &found);
 }
