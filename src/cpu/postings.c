@@ -297,13 +297,14 @@ static void fill_tile(const sparse_stage *stage, int64_t slot, int64_t tile, til
         }
         for (int64_t cell = first; cell < first + count; cell++) {
             if (isnan(values[cell])) {
-                values[cell] = exact_cell(held, at.member, at.first_row + cell, own->sums[cell]);
+                values[cell] =
+                    exact_cell(true, held, at.member, at.first_row + cell, own->sums[cell]);
             }
         }
     }
     int64_t self = own_cell(stage, &at);
     if (self >= 0) {
-        values[self] = exact_cell(held, at.member, at.first_row + self, own->sums[self]);
+        values[self] = exact_cell(true, held, at.member, at.first_row + self, own->sums[self]);
     }
     clear_sums(own);
 }

@@ -119,6 +119,7 @@ DEVICE exact_cells write_estimates(const sparse_stage &stage, const aim &at, con
     return exact;
 }
 
+template <bool FLOAT64>
 DEVICE void write_exact(const sparse_stage &stage, const aim &at, const tile_row &row,
                         exact_cells exact) {
     while (exact.in_runs != 0 || exact.loose != 0) {
@@ -132,11 +133,12 @@ DEVICE void write_exact(const sparse_stage &stage, const aim &at, const tile_row
             exact.in_runs &= exact.in_runs - 1;
         }
         row.values[cell] =
-            exact_cell(&stage.held, at.member, at.first_row + cell, tile_sums()[cell]);
+            exact_cell(FLOAT64, &stage.held, at.member, at.first_row + cell, tile_sums()[cell]);
         tile_sums()[cell] = 0;
     }
 }
 
+template <bool FLOAT64>
 DEVICE void write_tile(const sparse_stage &stage, const visit &now, result_tile out) {
     float *values = out.values + now.at.slot * out.pitch + now.at.first_row;
     int head = min(now.cells, (int)(-(uintptr_t)values / sizeof *values % WARP_THREADS));
@@ -145,11 +147,20 @@ DEVICE void write_tile(const sparse_stage &stage, const visit &now, result_tile 
     exact_cells exact = {0, 0};
     with_metric(stage.held.how.metric,
                 [&](auto metric) { exact = write_estimates<metric.value>(stage, now.at, row); });
-    write_exact(stage, now.at, row, exact);
+    write_exact<FLOAT64>(stage, now.at, row, exact);
+}
+
+template <bool FLOAT64>
+DEVICE void fill_sparse(const fill_sparse_args &args) {
+    visit_tiles(
+        args.stage, [&](visit *now) { write_tile<FLOAT64>(args.stage, *now, args.out); },
+        [](const visit &) {});
 }
 
 TILE_KERNEL(fill_sparse, fill_sparse_args) {
-    visit_tiles(
-        args.stage, [&](visit *now) { write_tile(args.stage, *now, args.out); },
-        [](const visit &) {});
+    fill_sparse<false>(args);
+}
+
+TILE_KERNEL(fill_sparse_float64, fill_sparse_args) {
+    fill_sparse<true>(args);
 }

@@ -59,6 +59,7 @@ typedef struct kernel {
     X(sift_sparse) X(evaluate) X(keep_best) X(find_lists) X(rank_keys) \
     X(fill_dense) X(fill_sparse) \
     X(pack_product_float64) X(sift_exact_float64) X(evaluate_float64) X(fill_dense_float64) \
+    X(fill_sparse_float64) \
     X(key_regions) X(select_regions) ALL_COLUMNS(X, sift_visits) \
     X(multiply_sparse) X(scale_gram_columns) X(add_gram_pairs) X(unscale_gram) \
     X(sum_volumes) X(sum_inside) X(sum_squares) X(list_edges) X(list_loops) \

@@ -16,13 +16,16 @@ static graph_status count_warps(graph_context *context, const kernel *subject, i
 static graph_status shape(graph_context *context, search_shape *out) {
     launch_plan sift;
     launch_plan fill;
+    launch_plan fill_float64;
     TRY(launch_prepare(context, &sift_sparse_kernel, &sift));
     TRY(launch_prepare(context, &fill_sparse_kernel, &fill));
+    TRY(launch_prepare(context, &fill_sparse_float64_kernel, &fill_float64));
+    int64_t block = min64(sift.block, min64(fill.block, fill_float64.block));
     double multiprocessors = context->gpu->limits.multiprocessors;
     *out = (search_shape){.batch_queries = 1 << 17,
                           .growth = 4,
-                          .tile_rows = THREAD_CELLS * min64(sift.block, fill.block),
-                          .bounded_top = min64(sift.block, fill.block) * 3 / 4,
+                          .tile_rows = THREAD_CELLS * block,
+                          .bounded_top = block * 3 / 4,
                           .product_terms = 4e11 * multiprocessors,
                           .direct_terms = 1e10 * multiprocessors,
                           .exact_terms = 2e9 * multiprocessors,
@@ -153,7 +156,7 @@ static graph_status fill_dense(graph_context *context, const candidates *held, r
 }
 
 static graph_status fill_sparse(scope *scratch, const sparse_stage *stage, result_tile out) {
-    return LAUNCH(scratch->context, &fill_sparse_kernel, count_tiles(stage),
+    return LAUNCH(scratch->context, PAIR_KERNEL_FOR(&stage->held, fill_sparse), count_tiles(stage),
                   (&(fill_sparse_args){*stage, out}));
 }
 

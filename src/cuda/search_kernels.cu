@@ -161,11 +161,8 @@ DEVICE void sum_pairs(const candidates &held, int64_t slot, int64_t begin, int64
                       RowAt row_at_place, Visit visit) {
     int count = (int)min64(WARP_THREADS, end - begin);
     int32_t row = lane() < count ? (int32_t)row_at_place(begin + lane()) : 0;
-    row_pair pair = pair_of(&held.how, &held.queries, slot_query(&held, slot), &held.rows, row);
-    if (!FLOAT64) {
-        /* They are NULL already. Saying so lets the compiler drop the code that reads them. */
-        pair.a.doubles = pair.b.doubles = nullptr;
-    }
+    row_pair pair = pair_as(
+        FLOAT64, pair_of(&held.how, &held.queries, slot_query(&held, slot), &held.rows, row));
     if (lane() < count) {
         prefetch_values(pair.b.indices, min64(pair.b.count, FETCHED_ENTRIES));
         prefetch_values(pair.b.values, min64(pair.b.count, FETCHED_ENTRIES));

@@ -152,6 +152,12 @@ graph_status block_load(scope *keep, const comparison *how, const graph_matrix *
     return GRAPH_OK;
 }
 
+graph_status block_compare_pairs(graph_context *context, const pairs_job *pairs, int64_t count) {
+    const step_ops *steps = context->backend->steps;
+    bool float64 = pairs->a.doubles || pairs->b.doubles;
+    return (float64 ? steps->compare_float64_pair : steps->compare_pair)(context, pairs, count);
+}
+
 static graph_status find_unfit_row(scope *scratch, const comparison *how,
                                    const graph_matrix *matrix, int64_t *row) {
     graph_context *context = scratch->context;

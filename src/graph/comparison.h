@@ -29,4 +29,8 @@ MUST_USE graph_status block_count_entries(graph_context *context, const graph_ma
 MUST_USE graph_status block_load(scope *keep, const comparison *how, const graph_matrix *matrix,
                                  int64_t first, int64_t count, row_block *out);
 
+/* Runs the pair function on `count` pairs of loaded rows. */
+MUST_USE graph_status block_compare_pairs(graph_context *context, const pairs_job *pairs,
+                                          int64_t count);
+
 #endif

@@ -261,7 +261,7 @@ static graph_status compare_with_selves(scope *scratch, const search *job, int64
     pairs_job selves = {job->how, .values = lists->values + first * length, .stride = length};
     TRY(block_load(scratch, &job->how, job->rows, first, count, &selves.a));
     selves.b = selves.a;
-    return scratch->context->backend->steps->compare_pair(scratch->context, &selves, count);
+    return block_compare_pairs(scratch->context, &selves, count);
 }
 
 /* Writes the value with which each list begins. */

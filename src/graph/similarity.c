@@ -104,7 +104,7 @@ static graph_status compare_pairs(scope *scratch, const search *job, pairs_job *
     if (job->rows != job->queries) {
         TRY(block_load(scratch, &job->how, job->rows, 0, job->rows->rows, &pairs->b));
     }
-    return context->backend->steps->compare_pair(context, pairs, count);
+    return block_compare_pairs(context, pairs, count);
 }
 
 static graph_status write_pairs(call *frame, const search *job, const graph_array *a_rows,

@@ -121,6 +121,8 @@ BACKEND_TEST(tour, of_float64_rows) {
         {{NEIGHBORS, 3, .metric = GRAPH_METRIC_BRAYCURTIS}, DENSE, .way = &AS_IT_IS},
         {{MATRIX, .metric = GRAPH_METRIC_EUCLIDEAN}, DENSE, .way = &AS_IT_IS},
         {{NEIGHBORS, 3, .metric = GRAPH_METRIC_HAMMING}, SPARSE, .way = &AS_IT_IS},
+        {{MATRIX, .metric = GRAPH_METRIC_CHEBYSHEV}, SPARSE, .way = &AS_IT_IS},
+        {{PAIRS, .metric = GRAPH_METRIC_EUCLIDEAN}, DENSE, .way = &AS_IT_IS},
     };
     dataset points = dataset_generate_fine(9, 19, MAP_POINTS, 41);
     dataset sparse = dataset_generate(9, 19, 30, PLAIN, 41);

@@ -230,11 +230,12 @@ RULE int64_t own_cell(const sparse_stage *stage, const aim *at) {
 }
 
 /* A dense result's value where the estimate is not trusted, and for a row with itself. */
-RULE float exact_cell(const candidates *held, int64_t member, int64_t row, int32_t sum) {
+FOLDED_RULE float exact_cell(bool float64, const candidates *held, int64_t member, int64_t row,
+                             int32_t sum) {
     if (may_list(held, member, row) && sum_settles(&held->how, &held->queries.stats[member], sum)) {
         return settled_value(&held->how, &held->queries.stats[member], &held->rows.stats[row], sum);
     }
-    return compare_rows(&held->how, &held->queries, member, &held->rows, row);
+    return compare_rows(float64, &held->how, &held->queries, member, &held->rows, row);
 }
 
 #endif

@@ -282,9 +282,18 @@ RULE float pair_value(const comparison *how, const row_pair *pair) {
                        &pair->a_stats, &pair->b_stats);
 }
 
-RULE float compare_rows(const comparison *how, const row_block *a, int64_t a_row,
-                        const row_block *b, int64_t b_row) {
-    row_pair pair = pair_of(how, a, a_row, b, b_row);
+/* Where the caller knows that neither row has doubles, saying so lets the compiler drop the code
+ * that reads them, which would cost a kernel registers. */
+FOLDED_RULE row_pair pair_as(bool float64, row_pair pair) {
+    if (!float64) {
+        pair.a.doubles = pair.b.doubles = NULL;
+    }
+    return pair;
+}
+
+FOLDED_RULE float compare_rows(bool float64, const comparison *how, const row_block *a,
+                               int64_t a_row, const row_block *b, int64_t b_row) {
+    row_pair pair = pair_as(float64, pair_of(how, a, a_row, b, b_row));
     sum_pair(how, &pair);
     return pair_value(how, &pair);
 }
@@ -299,10 +308,18 @@ typedef struct pairs_job {
     int64_t stride; /* between two values */
 } pairs_job;
 
-RULE void compare_pair(const pairs_job *job, int64_t at) {
+FOLDED_RULE void compare_pair_as(bool float64, const pairs_job *job, int64_t at) {
     job->values[at * job->stride] =
-        compare_rows(&job->how, &job->a, job->a_rows ? job->a_rows[at] : at, &job->b,
+        compare_rows(float64, &job->how, &job->a, job->a_rows ? job->a_rows[at] : at, &job->b,
                      job->b_rows ? job->b_rows[at] : at);
+}
+
+RULE void compare_pair(const pairs_job *job, int64_t at) {
+    compare_pair_as(false, job, at);
+}
+
+RULE void compare_float64_pair(const pairs_job *job, int64_t at) {
+    compare_pair_as(true, job, at);
 }
 
 #endif

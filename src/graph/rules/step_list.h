@@ -53,6 +53,7 @@ enum {
     X(describe_row, stats_job, ROW_WORK)                                                           \
     X(round_for_postings, stats_job, ENTRY_WORK)                                                   \
     X(compare_pair, pairs_job, ROW_WORK)                                                           \
+    X(compare_float64_pair, pairs_job, ROW_WORK)                                                   \
     X(open_slot, candidates, ENTRY_WORK)                                                           \
     X(place_slot, gather_job, ENTRY_WORK)                                                          \
     X(gather_slot, gather_job, ENTRY_WORK)                                                         \
