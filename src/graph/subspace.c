@@ -3,7 +3,11 @@
  * A round applies a polynomial that is small on the unwanted part of the spectrum, makes the block
  * orthonormal again, and takes its Ritz vectors. The degree is as high as the residuals ask and the
  * block's condition allows. Leading vectors that have converged are projected out, so that a few
- * large eigenvalues do not hold the degree down. A flat spectrum takes about 50 products. */
+ * large eigenvalues do not hold the degree down. A flat spectrum takes about 50 products.
+ *
+ * Where more eigenvalues crowd around the wanted ones than the block holds, as a long path's do,
+ * only a polynomial that turns within the tolerance of them helps, and its degree is about the
+ * inverse root of that. So once the usual rounds have passed, each may double the degree. */
 #include "graph/subspace.h"
 
 #include "graph/array_transfer.h"
@@ -11,14 +15,18 @@
 enum {
     /* The first round knows little of the spectrum, and later ones should learn more of it. */
     FIRST_DEGREE = 8,
-    MOST_DEGREE = 24
+    USUAL_DEGREE = 24,
+    USUAL_ROUNDS = 8,
+    /* Five doublings bring the least gap to 1e-5, which is within the tolerance. */
+    MOST_DOUBLINGS = 5
 };
 
 /* A round may favour one direction over another by this much, and still tell the two apart. */
 static const double MOST_GROWTH = 1e8;
 
 /* The damped interval ends at least this far below the last wanted value, which ties would put on
- * its edge. */
+ * its edge. That is at the usual degree; the gap that a polynomial resolves falls with its square.
+ */
 static const double LEAST_GAP = 0.01;
 
 /* Residuals fall more slowly than the Ritz values foretell. Aiming this far past the tolerance
@@ -193,7 +201,10 @@ static double growth_rate(double value, double cut) {
 }
 
 /* A vector is locked once its error is too small to disturb even the last one. */
-static filter choose_filter(const iteration *state, int64_t most_degree) {
+static filter choose_filter(const iteration *state, int64_t round) {
+    int doublings = (int)min64(MOST_DOUBLINGS, max64(0, round + 1 - USUAL_ROUNDS));
+    int64_t most_degree = round == 0 ? FIRST_DEGREE : USUAL_DEGREE << doublings;
+    double least_gap = ldexp(LEAST_GAP, -2 * doublings);
     const subspace *space = state->space;
     const double *values = space->values;
     int64_t last = space->wanted - 1;
@@ -201,7 +212,7 @@ static filter choose_filter(const iteration *state, int64_t most_degree) {
     while (chosen.locked < last && excess(state, chosen.locked, last) <= 1) {
         chosen.locked++;
     }
-    chosen.cut = fmax(fmin(values[space->vectors.cols - 1], values[last] * (1 - LEAST_GAP)),
+    chosen.cut = fmax(fmin(values[space->vectors.cols - 1], values[last] * (1 - least_gap)),
                       EIGENVALUE_FLOOR * fabs(values[0]));
     chosen.top = fmax(values[chosen.locked], chosen.cut);
     double needed = acosh(OVERSHOOT * worst_excess(state)) / growth_rate(values[last], chosen.cut);
@@ -259,7 +270,7 @@ static graph_status iterate(scope *scratch, iteration *state, int64_t rounds) {
             return GRAPH_OK;
         }
         TRY(context_progress(context, "components", (double)round / (double)(round + 2)));
-        filter how = choose_filter(state, round == 0 ? FIRST_DEGREE : MOST_DEGREE);
+        filter how = choose_filter(state, round);
         TRY(scope_finish(&step, run_filter(&step, state, how)));
         TRY(orthonormalize(context, space->vectors));
     }
