@@ -28,7 +28,7 @@ static graph_status begin(scope *scratch, int64_t bytes) {
 
 static int blas_threads(const graph_context *context, int64_t pieces, double terms) {
     int threads = context_threads(context, (int64_t)fmin(terms / TERMS_PER_ITEM, INT32_MAX));
-    return (int)min64(min64(BLAS_MOST_CALLERS, pieces), threads);
+    return (int)min64(min64(blas_most_callers(), pieces), threads);
 }
 
 static enum CBLAS_TRANSPOSE way_of(const graph_array *view) {

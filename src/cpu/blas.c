@@ -6,10 +6,16 @@
 #include <pthread.h>
 #include <sched.h>
 
+enum {
+    /* Debian's threaded OpenBLAS has buffers for this many callers at once. */
+    MOST_CALLERS = 64
+};
+
 blas_functions blas;
 
 static struct {
     bool loaded;
+    bool is_serial;
     pthread_mutex_t lock;
     int users;
     int threads_before;
@@ -52,6 +58,7 @@ static void load(void) {
     CBLAS_FUNCTIONS(X)
 #undef X
     state.loaded = ready;
+    state.is_serial = ready && blas.openblas_get_parallel() == OPENBLAS_SEQUENTIAL;
 }
 
 bool blas_load(void) {
@@ -60,10 +67,11 @@ bool blas_load(void) {
     return state.loaded;
 }
 
+int blas_most_callers(void) {
+    return state.is_serial ? 1 : MOST_CALLERS;
+}
+
 static void count_users(int change) {
-    if (!blas_load()) {
-        return;
-    }
     lock_state();
     if (state.users == 0) {
         state.threads_before = blas.openblas_get_num_threads();
@@ -74,9 +82,9 @@ static void count_users(int change) {
 }
 
 void blas_enter(void) {
-    count_users(1);
+    state.is_serial ? lock_state() : count_users(1);
 }
 
 void blas_leave(void) {
-    count_users(-1);
+    state.is_serial ? unlock_state() : count_users(-1);
 }

@@ -7,17 +7,13 @@
 #include <cblas.h>
 #include <stdbool.h>
 
-enum {
-    /* Debian's OpenBLAS has buffers for this many callers at once. */
-    BLAS_MOST_CALLERS = 64
-};
-
 #define CBLAS_FUNCTIONS(X)                                                                         \
     X(cblas_sgemm)                                                                                 \
     X(cblas_dgemm)                                                                                 \
     X(cblas_ssyrk)                                                                                 \
     X(cblas_dsyrk)                                                                                 \
     X(cblas_dtrsm)                                                                                 \
+    X(openblas_get_parallel)                                                                       \
     X(openblas_get_num_threads)                                                                    \
     X(openblas_set_num_threads)
 
@@ -43,7 +39,12 @@ extern blas_functions blas;
 
 bool blas_load(void);
 
-/* Its thread count belongs to the process, so it is 1 only between these two. */
+/* How many of our threads may call the loaded library at once. That is 1 for its serial build,
+ * which hands out its buffers without a lock. */
+int blas_most_callers(void);
+
+/* Calls of the loaded library go between these two. Its thread count belongs to the process, so it
+ * is 1 only there. With the serial build, other contexts wait meanwhile. */
 void blas_enter(void);
 void blas_leave(void);
 

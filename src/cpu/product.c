@@ -14,8 +14,23 @@ enum {
     GROUP_QUERIES = 16 * KERNEL_QUERIES
 };
 
+/* Our own loops on every thread are quicker than a serial OpenBLAS on one. */
 bool cpu_has_product(void) {
-    return blas_load();
+    return blas_load() && blas_most_callers() > 1;
+}
+
+int cpu_multiply_begin(int64_t threads) {
+    if (!cpu_has_product()) {
+        return (int)threads;
+    }
+    blas_enter();
+    return (int)min64(threads, blas_most_callers());
+}
+
+void cpu_multiply_end(void) {
+    if (cpu_has_product()) {
+        blas_leave();
+    }
 }
 
 VECTORISED static void multiply_plainly(const float *query, const float *panel, int64_t width,
@@ -34,7 +49,7 @@ void cpu_multiply(const graph_context *context, const float *queries, int64_t co
                   const packed_rows *rows, int64_t position, float *sums) {
     int width = (int)rows->width;
     const float *panel = (const float *)rows->values + position * width;
-    if (blas_load() && context->tuning.search_skipped_sieves == 0) {
+    if (cpu_has_product() && context->tuning.search_skipped_sieves == 0) {
         blas.cblas_sgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, (int)count, PANEL_ROWS, width,
                          1, queries, width, panel, PANEL_ROWS, 0, sums, PANEL_ROWS);
         return;
@@ -111,9 +126,8 @@ graph_status cpu_sift_product(graph_context *context, const dense_stage *stage) 
     int64_t rows = stage->end - stage->begin;
     int64_t spans = divide_up(rows, TILE_ROWS);
     int64_t tiles = divide_up(stage->held.slots, TILE_QUERIES) * spans;
-    int threads = (int)min64(min64(BLAS_MOST_CALLERS, tiles),
-                             context_threads(context, stage->held.slots * rows));
-    blas_enter();
+    int threads =
+        cpu_multiply_begin(min64(tiles, context_threads(context, stage->held.slots * rows)));
 #pragma omp parallel for num_threads(threads) ROW_SCHEDULE(tiles, threads)
     for (int64_t tile = 0; tile < tiles; tile++) {
         if (!context_cancelled(context)) {
@@ -121,6 +135,6 @@ graph_status cpu_sift_product(graph_context *context, const dense_stage *stage) 
                       stage->begin + tile % spans * TILE_ROWS);
         }
     }
-    blas_leave();
+    cpu_multiply_end();
     return context_poll(context);
 }

@@ -5,6 +5,11 @@
 #include "cpu/blas.h"
 #include "cpu/ops.h"
 
+/* Calls of cpu_multiply go between these two. The first gives how many of `threads` may make them.
+ */
+int cpu_multiply_begin(int64_t threads);
+void cpu_multiply_end(void);
+
 /* Writes a panel of sums for each of `count` queries, with the rows from `position`. */
 void cpu_multiply(const graph_context *context, const float *queries, int64_t count,
                   const packed_rows *rows, int64_t position, float *sums);

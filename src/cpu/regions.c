@@ -76,19 +76,19 @@ static void find_for_points(const graph_context *context, const nearest_job *job
 
 graph_status cpu_find_nearest(scope *scratch, const nearest_job *job) {
     graph_context *context = scratch->context;
-    int threads = (int)min64(min64(BLAS_MOST_CALLERS, divide_up(job->slots, KEYED_POINTS)),
+    int threads = (int)min64(divide_up(job->slots, KEYED_POINTS),
                              context_threads(context, job->slots * job->regions));
     int64_t own_keys = KEYED_POINTS * job->regions;
     uint32_t *keys = NULL;
     TRY(NEW(scratch, &keys, threads * own_keys));
-    blas_enter();
+    threads = cpu_multiply_begin(threads);
 #pragma omp parallel for num_threads(threads) schedule(dynamic, 4)
     for (int64_t first = 0; first < job->slots; first += KEYED_POINTS) {
         if (!context_cancelled(context)) {
             find_for_points(context, job, first, keys + omp_get_thread_num() * own_keys);
         }
     }
-    blas_leave();
+    cpu_multiply_end();
     return context_poll(context);
 }
 
@@ -126,17 +126,16 @@ static void sift_visit(const graph_context *context, const probe_stage *stage,
 /* A thread's gathered queries are on the host's account, as its stack is. */
 graph_status cpu_sift_visits(graph_context *context, const probe_stage *stage) {
     int64_t visits = *stage->visit_count;
-    int threads =
-        (int)min64(BLAS_MOST_CALLERS, context_threads(context, visits * PANEL_ROWS * PANEL_ROWS));
+    int threads = context_threads(context, visits * PANEL_ROWS * PANEL_ROWS);
     int64_t own_values = PANEL_ROWS * stage->dense.queries.width;
     float *queries = NULL;
     scope scratch = scope_open(context);
     TRY(NEW_HOST(&scratch, &queries, threads * own_values));
-    blas_enter();
+    threads = cpu_multiply_begin(threads);
 #pragma omp parallel for num_threads(threads) ROW_SCHEDULE(visits, threads)
     for (int64_t at = 0; at < visits; at++) {
         sift_visit(context, stage, &stage->visits[at], queries + omp_get_thread_num() * own_values);
     }
-    blas_leave();
+    cpu_multiply_end();
     return scope_finish(&scratch, context_poll(context));
 }
