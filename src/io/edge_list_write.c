@@ -1,6 +1,7 @@
 /* Writes an edge list: CSV or TSV under a header, or as SNAP does, with tabs under a comment. Each
  * entry has a line, so a symmetric table has its edges both ways, and none repeats. The header
  * `query match` says that the two columns have ids of their own. */
+#include "io/detect/spellings.h"
 #include "io/formats.h"
 #include "io/table_entries.h"
 
@@ -59,6 +60,34 @@ static graph_status watch_for_isolated(const writing *job, edge_writer *edges) {
     return apart ? new_marks(job->scratch, table->cols, &edges->seen_cols) : GRAPH_OK;
 }
 
+static bool is_ascii(span name) {
+    while (name.at < name.end && (unsigned char)*name.at <= INT8_MAX) {
+        name.at++;
+    }
+    return name.at == name.end;
+}
+
+/* The reader merges or questions numbers that stand among other ids, such as 1 beside 1.0 or X, and
+ * merges names that Unicode calls equivalent. Metadata has it take them as they are. */
+static graph_status note_doubtful_ids(writing *job, const id_list *ids) {
+    dictionary canonical = {.memory = job->scratch};
+    int64_t accented = 0;
+    bool any_number = false;
+    bool all_integers = true;
+    for (int64_t index = 0; ids->offsets && index < ids->count; index++) {
+        span name = id_spelling(ids, index, NULL);
+        any_number = any_number || span_is_number(name);
+        all_integers = all_integers && span_is_integer(name) && *name.at != '+';
+        if (!is_ascii(name)) {
+            int64_t number = 0;
+            TRY(spellings_add_canonical(&canonical, name, &number));
+            accented++;
+        }
+    }
+    job->has_doubtful_ids |= (any_number && !all_integers) || canonical.count < accented;
+    return context_poll(job->scratch->context);
+}
+
 static graph_status write_header(writing *job, char separator) {
     byte_sink *sink = &job->sink;
     bool weighted = job->table.values.data;
@@ -81,8 +110,10 @@ graph_status edge_list_write(writing *job) {
     job->two_sides |= !job->rows_among_columns && !ids_are_equal(&table->ids, &col_ids);
     TRY(watch_for_isolated(job, &edges));
     TRY(ids_respell(job->scratch, &table->ids, cell_spell, job->separator, &edges.sources));
+    TRY(note_doubtful_ids(job, &table->ids));
     edges.targets = edges.sources;
     if (!col_ids.offsets || col_ids.offsets != table->ids.offsets) {
+        TRY(note_doubtful_ids(job, &col_ids));
         TRY(ids_respell(job->scratch, &col_ids, cell_spell, job->separator, &edges.targets));
     }
     TRY(write_header(job, edges.separator));

@@ -99,7 +99,7 @@ bool metadata_is_needed(const writing *job) {
         return true;
     }
     if (job->format->write == edge_list_write) {
-        return job->has_isolated ||
+        return job->has_isolated || job->has_doubtful_ids ||
                (table->holds_distances && strcmp(writing_value_name(job), "distance") != 0);
     }
     if (job->format->holds_metadata) {

@@ -50,6 +50,7 @@ struct writing {
     bool two_sides;             /* its rows and its columns are different things */
     bool rows_among_columns;    /* as in a part of a self-join, or in another order */
     bool has_isolated;          /* an edge list's writer sets it if some id is on no line */
+    bool has_doubtful_ids;      /* and this if the reader would not take the ids as they are */
     const output_format *format;
     char separator;      /* of delimited text; BLANKS for an edge list with no header */
     bool has_id_column;  /* of a feature table */

@@ -161,6 +161,25 @@ Test(metadata, two_sides_with_the_same_ids_stay_apart) {
     close_context(context);
 }
 
+Test(metadata, ids_that_look_alike_stay_apart_in_an_edge_list) {
+    static const char *const cases[][2] = {
+        {"1\n1.0\n+1\n2\n", "1|1.0|+1|2|"},
+        {"1\n2\n3\nX\n", "1|2|3|X|"},
+        {"Zo\xC3\xAB\nZoe\xCC\x88\na\nb\n", "Zo\xC3\xAB|Zoe\xCC\x88|a|b|"},
+    };
+    graph_context *context = open_context("cpu");
+    write_text("in", PATTERN "4 4 4\n1 2\n2 3\n1 3\n3 4\n");
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        graph_table *table =
+            read_back(context, "in", (graph_read_options){.ids = write_text("names", cases[i][0])});
+        graph_table *again = round_trip(context, table, "g.tsv", (graph_write_options){0});
+        assert_names(again, graph_table_row_id, cases[i][1]);
+        graph_table_destroy(again);
+        graph_table_destroy(table);
+    }
+    close_context(context);
+}
+
 Test(metadata, a_long_name_keeps_to_the_line_limit_of_matrix_market) {
     enum {
         LONG = 3000
