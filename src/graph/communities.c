@@ -12,6 +12,7 @@ typedef struct request {
     level whole;
     subgraph linked;  /* in which communities are sought */
     int32_t *initial; /* of its vertices */
+    bool has_hub;
 } request;
 
 static graph_status read_options(graph_context *context, const graph_community_options *given,
@@ -56,6 +57,31 @@ static graph_status read_resolutions(scope *keep, request *asked) {
         TRY(check_resolution(keep->context, asked->resolutions[index]));
     }
     return GRAPH_OK;
+}
+
+/* The volumes show the isolated vertices, and whether there is a hub. Only a small or a sparse
+ * graph pays for this pass: a denser one cannot have enough isolated vertices to matter. */
+static graph_status survey_volumes(scope *scratch, const level *whole, value_survey *survey) {
+    *survey = value_survey_empty();
+    if (whole->vertices < fewest_worth_dropping(whole)) {
+        return GRAPH_OK;
+    }
+    graph_array volumes =
+        graph_array_vector(whole->volumes, whole->vertices, GRAPH_INT64, scratch->context->device);
+    csr_view list = {.entries = whole->vertices};
+    TRY(array_import(scratch, &volumes, GRAPH_FLOAT32, false, "graph", &list.values));
+    return csr_survey(scratch, &list, survey);
+}
+
+static graph_status read_graph(scope *keep, const graph_csr *graph, request *asked) {
+    /* The share of all volume from which one vertex counts as a hub. */
+    static const double hub_share = 1.0 / 32;
+    TRY(level_from_store(keep, graph, &asked->whole));
+    value_survey survey;
+    scope scratch = scope_open(keep->context);
+    TRY(scope_finish(&scratch, survey_volumes(&scratch, &asked->whole, &survey)));
+    asked->has_hub = float_from_bits(survey.largest) > hub_share * (double)asked->whole.total;
+    return drop_isolated(keep, &asked->whole, survey.zeros, &asked->linked);
 }
 
 /* Vertices later leave the groups in which they went up. So that the levels nest, each is cut
@@ -105,6 +131,7 @@ static graph_status fill_partition(scope *scratch, scope *keep, const request *a
                        .objective = (graph_objective)options->objective,
                        .resolution = asked->resolutions[index],
                        .refine = asked->refine,
+                       .has_hub = asked->has_hub,
                        .max_levels = options->max_levels,
                        .seed = options->seed,
                        .record = options->keep_levels ? &record : NULL,
@@ -132,8 +159,7 @@ static graph_status find_communities(call *frame, const graph_csr *graph,
     request asked = {.refine = refine};
     TRY(read_options(frame->context, options, &asked.options));
     TRY(read_resolutions(shared, &asked));
-    TRY(level_from_store(shared, graph, &asked.whole));
-    TRY(drop_isolated(shared, &asked.whole, &asked.linked));
+    TRY(read_graph(shared, graph, &asked));
     int64_t vertices = asked.whole.vertices;
     if (asked.options.initial) {
         TRY(labels_import(shared, asked.options.initial, vertices, "initial", &asked.initial));

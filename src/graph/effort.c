@@ -58,6 +58,15 @@ static int64_t graph_size(const louvain_run *run) {
     return run->finest->entries + run->finest->vertices + 1;
 }
 
+/* Chance averages out over a large graph, unless the choices of one hub decide much of it. */
+static bool depends_on_chance(const louvain_run *run) {
+    return graph_size(run) <= SMALL_GRAPH || run->has_hub;
+}
+
+static bool every_effort_merges(const louvain_run *run) {
+    return graph_size(run) <= LARGE_GRAPH || run->has_hub;
+}
+
 /* On a small graph one unlucky order of moves costs up to 0.02 of modularity, and another run costs
  * milliseconds. So runs are made until they have covered some number of entries, which is higher
  * where they help more: for Leiden, and most for CPM. */
@@ -228,11 +237,11 @@ static graph_status run_campaign(scope *keep, louvain_run run, graph_effort effo
     if (run.max_levels < MAX_LEVELS || run.finest->entries == 0) {
         return follow_plan(&self, &plan, effort, initial, best);
     }
-    /* The fast run is a second chance for the other efforts only with a seed of its own. */
-    if (effort == GRAPH_EFFORT_FAST && graph_size(&run) <= SMALL_GRAPH) {
+    /* Beside a single default run, the fast one is a second chance only with a seed of its own. */
+    if (effort == GRAPH_EFFORT_FAST && depends_on_chance(&run) && default_runs(&run) == 1) {
         self.run.seed = mix64(run.seed);
     }
-    bool merges = graph_size(&run) <= LARGE_GRAPH || effort == GRAPH_EFFORT_BEST;
+    bool merges = every_effort_merges(&run) || effort == GRAPH_EFFORT_BEST;
     /* Merging as the only outcome is scored saves a pass over the entries. */
     self.merges = merges && self.runs_planned == 1 && !initial;
     TRY(follow_plan(&self, &plan, effort, initial, best));
@@ -256,23 +265,23 @@ static graph_status compare_with(scope *keep, louvain_run run, graph_effort lowe
 
 graph_status effort_spend(scope *keep, louvain_run run, graph_effort effort, const int32_t *initial,
                           outcome *best) {
-    bool small = graph_size(&run) <= SMALL_GRAPH;
+    bool always_fast = depends_on_chance(&run);
     double top_quality = -INFINITY;
     louvain_run own = run;
-    own.top_quality = effort == GRAPH_EFFORT_DEFAULT && !small ? &top_quality : NULL;
+    own.top_quality = effort == GRAPH_EFFORT_DEFAULT && !always_fast ? &top_quality : NULL;
     TRY(run_campaign(keep, own, effort, initial, best));
     if (effort == GRAPH_EFFORT_FAST || run.max_levels < MAX_LEVELS || run.finest->entries == 0) {
         return GRAPH_OK;
     }
     if (effort == GRAPH_EFFORT_DEFAULT) {
-        return small || best->quality < top_quality
+        return always_fast || best->quality < top_quality
                    ? compare_with(keep, run, GRAPH_EFFORT_FAST, initial, best)
                    : GRAPH_OK;
     }
     TRY(compare_with(keep, run, GRAPH_EFFORT_DEFAULT, initial, best));
-    TRY(small ? GRAPH_OK : compare_with(keep, run, GRAPH_EFFORT_FAST, initial, best));
+    TRY(always_fast ? GRAPH_OK : compare_with(keep, run, GRAPH_EFFORT_FAST, initial, best));
     /* The lower efforts have not merged the communities of a large graph. */
-    return graph_size(&run) > LARGE_GRAPH
-               ? try_merged((campaign){.keep = keep, .run = run}, best->communities.labels, best)
-               : GRAPH_OK;
+    return every_effort_merges(&run)
+               ? GRAPH_OK
+               : try_merged((campaign){.keep = keep, .run = run}, best->communities.labels, best);
 }

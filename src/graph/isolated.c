@@ -2,8 +2,6 @@
  * Closing the gaps in the columns numbers them. Linear in the entries and the vertices. */
 #include "graph/isolated.h"
 
-#include "graph/array_transfer.h"
-
 enum {
     /* Up to so many entries, the work is planned by the graph's size, so any isolated vertex
      * counts. */
@@ -12,16 +10,8 @@ enum {
     ENTRIES_PER_ISOLATED = 8
 };
 
-/* They are the zeros among the volumes. */
-static graph_status count_isolated(scope *scratch, const level *whole, int64_t *count) {
-    graph_array volumes =
-        graph_array_vector(whole->volumes, whole->vertices, GRAPH_INT64, scratch->context->device);
-    csr_view list = {.entries = whole->vertices};
-    TRY(array_import(scratch, &volumes, GRAPH_FLOAT32, false, "graph", &list.values));
-    value_survey survey;
-    TRY(csr_survey(scratch, &list, &survey));
-    *count = survey.zeros;
-    return GRAPH_OK;
+int64_t fewest_worth_dropping(const level *whole) {
+    return whole->entries <= SMALL_ENTRIES ? 1 : whole->entries / ENTRIES_PER_ISOLATED;
 }
 
 static graph_status gather_rows(scope *scratch, scope *keep, const level *whole, subgraph *out) {
@@ -60,19 +50,12 @@ static graph_status renumber(scope *scratch, scope *keep, const level *whole, su
     return gather_rows(scratch, keep, whole, out);
 }
 
-graph_status drop_isolated(scope *keep, const level *whole, subgraph *out) {
+graph_status drop_isolated(scope *keep, const level *whole, int64_t isolated, subgraph *out) {
     *out = (subgraph){.graph = *whole};
-    int64_t fewest = whole->entries <= SMALL_ENTRIES ? 1 : whole->entries / ENTRIES_PER_ISOLATED;
-    if (whole->entries == 0 || whole->vertices < fewest) {
+    if (whole->entries == 0 || isolated < fewest_worth_dropping(whole)) {
         return GRAPH_OK;
     }
-    int64_t isolated = 0;
     scope scratch = scope_open(keep->context);
-    TRY(scope_finish(&scratch, count_isolated(&scratch, whole, &isolated)));
-    if (isolated < fewest) {
-        return GRAPH_OK;
-    }
-    scratch = scope_open(keep->context);
     return scope_finish(&scratch, renumber(&scratch, keep, whole, out));
 }
 

@@ -12,9 +12,13 @@ typedef struct subgraph {
     int32_t *numbers;   /* each vertex of the whole graph in it, or 0 for an isolated one */
 } subgraph;
 
-/* A finest level without its isolated vertices, with the others in their order. A large graph is
- * left whole if they are too few to be much of its work. New arrays go in `keep`. */
-MUST_USE graph_status drop_isolated(scope *keep, const level *whole, subgraph *out);
+/* The fewest isolated vertices that repay a copy of the graph's indices. */
+int64_t fewest_worth_dropping(const level *whole);
+
+/* A finest level without its `isolated` vertices, with the others in their order, or the whole
+ * level if they are fewer than that. New arrays go in `keep`. */
+MUST_USE graph_status drop_isolated(scope *keep, const level *whole, int64_t isolated,
+                                    subgraph *out);
 
 /* Turns labels of the whole graph into labels of the subgraph, in a new array if they differ. */
 MUST_USE graph_status subgraph_restrict(scope *keep, const subgraph *part, const level *whole,

@@ -29,7 +29,8 @@ typedef struct louvain_run {
     const level *finest; /* by sizes for CPM */
     graph_objective objective;
     double resolution;
-    bool refine; /* Leiden */
+    bool refine;  /* Leiden */
+    bool has_hub; /* one vertex has a large share of all weight */
     int max_levels;
     schedule passes;
     uint64_t seed;

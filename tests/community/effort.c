@@ -25,13 +25,13 @@ static edge_list cycle(int64_t vertices) {
     return edges;
 }
 
-/* The hub is the last vertex. */
-static edge_list wheel(int64_t vertices) {
-    int64_t rim = vertices - 1;
-    edge_list edges = edges_new(vertices, false);
+/* Each vertex of a cycle also has an edge to one of the hubs, which are the last vertices. */
+static edge_list wheel(int64_t rim, int64_t hubs) {
+    edge_list edges = edges_new(rim + hubs, false);
+    uint64_t state = 1;
     for (int64_t vertex = 0; vertex < rim; vertex++) {
         edges_add(&edges, vertex, (vertex + 1) % rim, 1);
-        edges_add(&edges, vertex, rim, 1);
+        edges_add(&edges, vertex, rim + random_below(&state, hubs), 1);
     }
     return edges;
 }
@@ -102,11 +102,13 @@ static void check_efforts(graph_context *context, edge_list edges, int efforts, 
 BACKEND_TEST(effort, never_loses_on_paths_cycles_and_wheels) {
     check_efforts(context, path(1000), 3, 1 - 2 / sqrt(1000));
     check_efforts(context, cycle(2000), 3, 1 - 2 / sqrt(2000) - 0.0005);
-    check_efforts(context, wheel(300), 3, 0);
+    check_efforts(context, wheel(300, 1), 3, 0);
 }
 
 BACKEND_TEST(large_effort, falls_back_to_the_fast_run_where_annealing_loses) {
-    check_efforts(context, wheel(110000), 2, 0);
+    check_efforts(context, wheel(110000, 1), 2, 0);
+    /* No one hub dominates here, so only the loss itself calls for the fast run. */
+    check_efforts(context, wheel(110000, 64), 2, 0);
 }
 
 /* No partition of a complete bipartite graph has a modularity above 0, that of one community. */
