@@ -55,9 +55,11 @@ int main(int argc, char **argv) {
     graph_csr *store = NULL;
     graph_matrix *rows = NULL;
     graph_pipeline *result = NULL;
-    graph_read_options reading = {.size = sizeof reading, .expect = GRAPH_EXPECT_FEATURES};
     graph_pipeline_options options;
     graph_pipeline_options_init(&options, sizeof options);
+    graph_read_options reading;
+    graph_read_options_init(&reading, sizeof reading);
+    reading.expect = GRAPH_EXPECT_FEATURES;
     reading.format = graph_tenx_is_matrix(argv[1]) ? "10x" : NULL;
 
     /* Success is 0, so the first failure ends the chain. */

@@ -16,6 +16,7 @@
 #include <graph/label_file.h>
 #include <graph/lists.h>
 #include <graph/matrix.h>
+#include <graph/matrix_file.h>
 #include <graph/metric.h>
 #include <graph/names.h>
 #include <graph/neighbor_graph.h>

@@ -12,8 +12,8 @@ enum {
     DEFAULT_COMPONENTS = 50,
     DEFAULT_NEIGHBORS = 14,
     SURVEYED_VALUES = 1 << 20, /* that come to the host at a time, to tell counts */
-    /* In bytes: a copy of the input leaves three quarters of the room to the steps. */
-    ROOM_PER_PLACED_VALUE = 4 * sizeof(float)
+    /* A copy of the input must leave three quarters of the room to the steps. */
+    ROOM_PER_PLACED_BYTE = 4
 };
 
 static const graph_pipeline_options DEFAULTS = {.size = sizeof DEFAULTS,
@@ -78,7 +78,8 @@ static graph_status scale_columns(chain *run) {
 
 /* Makes nothing if the rows would crowd the device. The steps then stream them. */
 static graph_status place_if_room(call *frame, const graph_matrix *rows) {
-    int64_t wanted = ROOM_PER_PLACED_VALUE * rows->rows * rows->cols;
+    int64_t size = (int64_t)graph_type_size(matrix_value_type(rows));
+    int64_t wanted = ROOM_PER_PLACED_BYTE * size * rows->rows * rows->cols;
     if (memory_room(frame->context, wanted) < wanted) {
         return GRAPH_OK;
     }
@@ -86,7 +87,7 @@ static graph_status place_if_room(call *frame, const graph_matrix *rows) {
     csr_view view;
     TRY(matrix_new(frame, rows->rows, rows->cols, &result));
     TRY(prepare_view(&frame->result, rows, true, &view));
-    prepare_fill(result, view);
+    matrix_fill(result, view);
     return GRAPH_OK;
 }
 

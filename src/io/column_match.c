@@ -3,6 +3,7 @@
 
 #include "io/column_move.h"
 #include "io/column_set.h"
+#include "io/detect/spellings.h"
 #include "io/table_entries.h"
 
 #include <graph/columns.h>
@@ -78,7 +79,8 @@ static bool have_same_names(const column_set *left, const column_set *right) {
     return same;
 }
 
-/* Gives each of our columns the column of `like` that has its name, or ABSENT or REPEATED. */
+/* Gives each of our columns the column of `like` that has its name, in any equivalent spelling, or
+ * ABSENT or REPEATED. */
 static graph_status look_up_names(scope *scratch, matching *job, int64_t *shared) {
     char digits[NUMBER_BYTES];
     dictionary index = {.memory = scratch};
@@ -88,16 +90,18 @@ static graph_status look_up_names(scope *scratch, matching *job, int64_t *shared
         int64_t known = index.count;
         int64_t number = 0;
         TRY(context_poll(scratch->context));
-        TRY(dictionary_add(&index, id_spelling(&job->like.names, col, digits), &number));
+        TRY(spellings_add_canonical(&index, id_spelling(&job->like.names, col, digits), &number));
         col_of_name[number] = number < known ? REPEATED : (int32_t)col;
     }
     TRY(NEW_HOST(scratch, &job->places, job->ours.names.count));
+    int64_t listed = index.count;
     *shared = 0;
     for (int64_t col = 0; col < job->ours.names.count; col++) {
         TRY(context_poll(scratch->context));
-        int64_t number = dictionary_find(&index, id_spelling(&job->ours.names, col, digits));
-        job->places[col] = number == NO_NAME ? ABSENT : col_of_name[number];
-        *shared += number != NO_NAME;
+        int64_t number = 0;
+        TRY(spellings_add_canonical(&index, id_spelling(&job->ours.names, col, digits), &number));
+        job->places[col] = number < listed ? col_of_name[number] : ABSENT;
+        *shared += number < listed;
     }
     return GRAPH_OK;
 }
@@ -153,7 +157,7 @@ static graph_status place_extra_columns(graph_context *context, matching *job) {
 }
 
 static bool lists_entries(const graph_table *table) {
-    return span_is_one_of(span_of(table->format), "edges triplets");
+    return strcmp(table->format, "edges") == 0;
 }
 
 static graph_status match_names(scope *scratch, matching *job) {

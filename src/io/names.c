@@ -1,4 +1,5 @@
 /* Selects a table's names, and matches them with another's by their spelling. */
+#include "io/detect/spellings.h"
 #include "io/table_state.h"
 
 #include <graph/names.h>
@@ -34,7 +35,14 @@ static graph_status select_range(call *frame, const graph_table *table, graph_ax
     memcpy(result->name, table->name, sizeof result->name);
     result->format = "names";
     result->rows = count;
-    return ids_select(&frame->result, &names, positions, count, &result->ids);
+    TRY(ids_select(&frame->result, &names, positions, count, &result->ids));
+    if (axis != GRAPH_AXIS_ROWS || !table->labels) {
+        return GRAPH_OK;
+    }
+    TRY(NEW_HOST(&frame->result, &result->labels, count));
+    memcpy(result->labels, table->labels + first, (size_t)count * sizeof *result->labels);
+    return ids_select(&frame->result, &table->classes, NULL, table->classes.count,
+                      &result->classes);
 }
 
 graph_status graph_names_select(graph_context *context, const graph_table *table, graph_axis axis,
@@ -44,29 +52,30 @@ graph_status graph_names_select(graph_context *context, const graph_table *table
     return call_end(&frame, select_range(&frame, table, axis, first, count));
 }
 
-/* Only the sought names are indexed, since they are usually the fewer. */
-static graph_status match(scope *scratch, const id_list *sought, const id_list *within,
-                          int32_t *positions) {
+typedef graph_status name_adder(dictionary *index, span name, int64_t *number);
+
+/* Gives the names that have no position yet the first one that `add` takes for the same name. */
+static graph_status match(scope *scratch, name_adder *add, const id_list *sought,
+                          const id_list *within, int32_t *positions, int64_t *missing) {
     char digits[NUMBER_BYTES];
     dictionary index = {.memory = scratch};
-    int32_t *found = NULL;
-    TRY(NEW_HOST(scratch, &found, sought->count));
-    for (int64_t at = 0; at < sought->count; at++) {
+    int32_t *first_position = NULL;
+    TRY(NEW_HOST(scratch, &first_position, within->count));
+    for (int64_t at = within->count - 1; at >= 0; at--) {
         int64_t number = 0;
         TRY(context_poll(scratch->context));
-        TRY(dictionary_add(&index, id_spelling(sought, at, digits), &number));
-        positions[at] = (int32_t)number;
-        found[number] = -1;
+        TRY(add(&index, id_spelling(within, at, digits), &number));
+        first_position[number] = (int32_t)at;
     }
-    for (int64_t at = within->count - 1; at >= 0; at--) {
-        TRY(context_poll(scratch->context));
-        int64_t number = dictionary_find(&index, id_spelling(within, at, digits));
-        if (number != NO_NAME) {
-            found[number] = (int32_t)at;
-        }
-    }
+    int64_t listed = index.count;
     for (int64_t at = 0; at < sought->count; at++) {
-        positions[at] = found[positions[at]];
+        int64_t number = listed;
+        TRY(context_poll(scratch->context));
+        TRY(positions[at] < 0 ? add(&index, id_spelling(sought, at, digits), &number) : GRAPH_OK);
+        if (number < listed) {
+            positions[at] = first_position[number];
+            --*missing;
+        }
     }
     return GRAPH_OK;
 }
@@ -81,7 +90,14 @@ static graph_status find_names(call *frame, const graph_table *sought, graph_axi
     TRY(find_axis(frame->context, sought, sought_axis, &wanted));
     TRY(find_axis(frame->context, within, within_axis, &known));
     REQUIRE(frame->context, positions);
-    return match(&frame->scratch, &wanted, &known, positions);
+    int64_t missing = wanted.count;
+    for (int64_t at = 0; at < wanted.count; at++) {
+        positions[at] = -1;
+    }
+    TRY(match(&frame->scratch, dictionary_add, &wanted, &known, positions, &missing));
+    return missing > 0 ? match(&frame->scratch, spellings_add_canonical, &wanted, &known, positions,
+                               &missing)
+                       : GRAPH_OK;
 }
 
 graph_status graph_names_find(graph_context *context, const graph_table *sought,

@@ -5,6 +5,7 @@
 TestSuite(cli_knn, .fini = scratch_remove);
 
 #define DISTANCES "source\ttarget\tdistance\n"
+#define MATCHES "query\tmatch\tdistance\n"
 
 static const char CORNERS[] = "id,x,y\norigin,0,0\n\"far, up\",3,4\nright,3,0\n";
 
@@ -34,11 +35,10 @@ Test(cli_knn, names_queries_and_rows_as_their_own_files_do) {
     const char *queries =
         write_text("q.mtx", "%%MatrixMarket matrix coordinate real general\n2 2 2\n2 1 3\n2 2 3\n");
     cr_assert_str_eq(GRAPHTOOL("knn", rows, "-k1", "--queries", queries).out,
-                     DISTANCES "1\torigin\t0.0\n2\tfar, up\t1.0\n");
+                     MATCHES "1\torigin\t0.0\n2\tfar, up\t1.0\n");
     const char *narrow = write_text("narrow.svm", "0 1:3\n");
     const char *wide = write_text("wide.svm", "0 3:4\n");
-    cr_assert_str_eq(GRAPHTOOL("knn", narrow, "-k1", "--queries", wide).out,
-                     DISTANCES "0\t0\t5.0\n");
+    cr_assert_str_eq(GRAPHTOOL("knn", narrow, "-k1", "--queries", wide).out, MATCHES "0\t0\t5.0\n");
     assert_outcome(GRAPHTOOL("knn", rows, "-k1", "--queries", IRIS), 1, "lacks the feature 'x'");
 }
 
@@ -57,16 +57,16 @@ Test(cli_knn, takes_feature_weights_by_position_or_by_name) {
         outcome result =
             GRAPHTOOL("knn", rows, "-k2", "--queries", queries, "--metric", "manhattan",
                       "--validate", "--feature-weights", write_text("weights.txt", forms[i]));
-        cr_assert_str_eq(result.out, DISTANCES "0\t0\t7.0\n0\t1\t16.0\n", "%s: %s%s", forms[i],
+        cr_assert_str_eq(result.out, MATCHES "0\t0\t7.0\n0\t1\t16.0\n", "%s: %s%s", forms[i],
                          result.out, result.err);
     }
     static const char *const wrong[][2] = {
         {"1\n2\n3\n", "3 x 1 matrix, and there are 2 features"},
         {"x,z\n1,2\n", "lacks the feature 'y'"},
         {"weight,feature\n1,x\n2,x\n", "two features called 'x'"},
-        {"feature\tweight\nx\t\ny\t\n", "weights.txt: no column holds numbers; fill them in"},
-        {"x,\ny,\n", "weights.txt: no column holds numbers; fill them in"},
-        {"feature,weight\nx,\ny,\n", "weights.txt: no column holds numbers; fill them in"},
+        {"feature\tweight\nx\t\ny\t\n", "weights.txt: no column holds numbers"},
+        {"x,\ny,\n", "weights.txt: no column holds numbers"},
+        {"feature,weight\nx,\ny,\n", "weights.txt: no column holds numbers"},
         {"1,-2\n", "weight"}};
     for (size_t i = 0; i < sizeof wrong / sizeof *wrong; i++) {
         assert_outcome(GRAPHTOOL("knn", rows, "-k1", "--feature-weights",

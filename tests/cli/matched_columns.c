@@ -66,6 +66,18 @@ Test(cli_columns, a_second_matrix_and_the_classifier_follow_the_names) {
     assert_has(GRAPHTOOL("classify", rows, "-k1", "--queries", queries), "q\twide\n");
 }
 
+/* Ann and Cy differ by 1 on movie 20, by Ann's 4 on movie 10, and by Cy's 3 on movie 5. */
+static const char RATINGS[] = "userId,movieId,rating\nann,10,4\nann,20,2\nbob,30,5\nbob,10,1\n";
+static const char NEW_RATINGS[] = "userId,movieId,rating\ncy,20,1\ncy,5,3\n";
+
+Test(cli_columns, a_movie_that_one_file_lacks_is_an_empty_column) {
+    assert_has(distances(RATINGS, NEW_RATINGS), "cy\tann\t8.0\ncy\tbob\t10.0\n");
+    const char *weights = write_text("weights.tsv", "id\tweight\n30\t1\n5\t2\n10\t1\n20\t10\n");
+    assert_has(GRAPHTOOL("knn", scratch_path("rows.csv"), "-k2", "--metric", "manhattan",
+                         "--queries", scratch_path("queries.csv"), "--feature-weights", weights),
+               "cy\tann\t20.0\ncy\tbob\t22.0\n");
+}
+
 Test(cli_columns, two_graphs_meet_by_the_names_of_their_vertices) {
     assert_has(GRAPHTOOL("similarity", write_text("old.edges", "a b\na c\n"),
                          write_text("new.edges", "d c\nd e\n"), "--metric", "dot", "--top", "1"),
@@ -110,7 +122,29 @@ Test(cli_columns, a_model_takes_its_columns_by_name) {
     assert_outcome(apply(model, "new.csv", "id,z,x\nq,4,15\n"), 1, "lacks the feature 'y'");
 }
 
+Test(cli_columns, a_model_of_ratings_takes_any_movies) {
+    const char *model = fit("old.csv", "userId,movieId,rating\ne,1,13\nw,1,7\nn,1,10\nn,2,1\n"
+                                       "s,1,10\ns,2,-1\n");
+    assert_has(apply(model, "new.csv", "userId,movieId,rating\nq,0,9\nq,1,15\n"), "q\t5.0\n");
+}
+
 Test(cli_columns, a_model_knows_from_where_svmlight_indices_count) {
     const char *model = fit("cross.svm", "1 1:13\n1 1:7\n1 0:1 1:10\n1 0:-1 1:10\n");
     assert_has(apply(model, "new.svm", "1 1:15 7:3\n"), "\t5.0\n");
+}
+
+Test(cli_columns, a_name_may_be_spelled_in_an_equivalent_way) {
+    assert_has(distances("id,x,Zo\xC3\xAB\nnear,3,0\nfar,0,12\n", "id,Zoe\xCC\x88,x\nq,1,4\n"),
+               "q\tnear\t2.0\nq\tfar\t15.0\n");
+}
+
+Test(cli_columns, options_choose_the_features_of_both_files) {
+    const char *rows = write_text("rows.csv", "id,x,z,y\nnear,3,9,0\nfar,0,9,12\n");
+    const char *queries = write_text("queries.csv", "id,y,x\nq,1,4\n");
+    static const char *const choices[] = {"--columns=y,x", "--drop-columns=z"};
+    for (size_t at = 0; at < sizeof choices / sizeof *choices; at++) {
+        assert_has(
+            GRAPHTOOL("knn", rows, "-k2", "--metric=manhattan", "--queries", queries, choices[at]),
+            "q\tnear\t2.0\nq\tfar\t15.0\n");
+    }
 }

@@ -22,13 +22,13 @@ static int count_files(const char *folder) {
     return count;
 }
 
-Test(cli_pipeline, writes_five_files_and_a_line_for_each_step) {
+Test(cli_pipeline, writes_its_files_and_a_line_for_each_step) {
     const char *folder = scratch_path("out");
     outcome result = GRAPHTOOL("pipeline", write_text("rows.csv", ROWS), "-k2", "-o", folder);
     assert_outcome(result, 0, "1/5 prepare");
     assert_outcome(result, 0, "5/5 leiden");
     cr_assert_str_eq(result.out, "");
-    cr_assert_eq(count_files(folder), 5);
+    cr_assert_eq(count_files(folder), 6);
     cr_assert_str_eq(read_bytes(scratch_path("out/communities.tsv"), NULL),
                      "vertex\tcommunity\nant\t0\nbee\t0\ncat\t0\ndog\t1\neel\t1\nfox\t1\n");
     result.out = read_bytes(scratch_path("out/summary.json"), NULL);
@@ -78,7 +78,7 @@ Test(cli_pipeline, a_failure_leaves_no_folder_or_the_earlier_results) {
     assert_outcome(over_old, 1, "out/graph.npz: cannot write it");
     assert_outcome(afresh, 1, "new/graph.npz: cannot write it");
     cr_assert_neq(access(scratch_path("new"), F_OK), 0);
-    cr_assert_eq(count_files(folder), 6);
+    cr_assert_eq(count_files(folder), 7);
     cr_assert_str_eq(read_bytes(scratch_path("out/communities.tsv"), NULL), before);
 }
 
@@ -92,7 +92,7 @@ Test(cli_pipeline, so_does_ctrl_c_among_the_files_or_a_mismatch) {
     tool_tamper("modularity");
     assert_outcome(GRAPHTOOL("pipeline", IRIS, "-o", folder, "--validate"), 1, "differs");
     cr_assert_neq(access(scratch_path("new"), F_OK), 0);
-    cr_assert_eq(count_files(folder), 5);
+    cr_assert_eq(count_files(folder), 6);
     cr_assert_str_eq(read_bytes(scratch_path("out/communities.tsv"), NULL), before);
 }
 
@@ -114,5 +114,5 @@ Test(cli_pipeline, refuses_wrong_usage_and_a_folder_that_would_lose_something) {
     cr_assert_eq(unlink(scratch_path("out/report.html")), 0);
     cr_assert_eq(mkdir(scratch_path("out/report.html"), 0700), 0);
     assert_outcome(GRAPHTOOL("pipeline", input, "-o", folder), 1, "Is a directory");
-    cr_assert_eq(count_files(folder), 5);
+    cr_assert_eq(count_files(folder), 6);
 }

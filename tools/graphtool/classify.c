@@ -1,6 +1,6 @@
 /* graphtool classify: labels each query by the votes of its nearest rows. */
+#include "classify_input.h"
 #include "commands.h"
-#include "neighbors.h"
 #include "output.h"
 
 #include <stdlib.h>
@@ -13,31 +13,25 @@ enum {
 };
 
 enum {
-
     TILE_CELLS = 1 << 22 /* of probabilities */
 };
 
 typedef struct classify_command {
-    neighbor_options options;
+    classify_input input;
     graph_vote vote;
-    const char *labels_path;
-    const char *truth_path;
     input_list inputs;
     const char *output; /* NULL for none */
     matrix_output probabilities;
 
-    neighbor_search search;
-    graph_table *labels_file;
-    graph_table *truth_file;
-    const graph_table *labels; /* of the rows: that file, or their own table */
-    const graph_table *truth;  /* of the queries, likewise; may be NULL */
     graph_lists *lists;
     graph_classification *result;
 } classify_command;
 
 static const struct argp_option OPTIONS[] = {
     {"labels", KEY_LABELS, "FILE", 0,
-     "The labels of X, as text or .npy, in order or by id (default: X's label column)", 0},
+     "The labels of X, as text or .npy, in order or by id (default: X's label column). "
+     "--label-column chooses among its columns",
+     0},
     {"vote", KEY_VOTE, "HOW", 0, "uniform (the default), or distance for 1 / distance", 0},
     {"probabilities", KEY_PROBABILITIES, "FILE", 0,
      "Also write each class's share of each vote, as .tsv, .csv, .npy or .mtx", 0},
@@ -47,7 +41,7 @@ static const struct argp_option OPTIONS[] = {
 };
 
 static void check_arguments(const struct argp_state *state, classify_command *command) {
-    const search_options *search = &command->options.search;
+    const search_options *search = &command->input.options.search;
 
     command->output = search->result.path;
     result_check_extra(state, &search->result, "--probabilities", command->probabilities.path);
@@ -55,21 +49,22 @@ static void check_arguments(const struct argp_state *state, classify_command *co
         usage_error(state, "--vote distance needs distances from 0 up, which dot does not give; "
                            "use cosine, or a uniform vote");
     }
-    command->inputs = inputs_settle(state, INPUTS_OF(search->first.file, search->second_path,
-                                                     command->options.weights_path,
-                                                     command->labels_path, command->truth_path));
+    command->inputs =
+        inputs_settle(state, INPUTS_OF(search->first.file, search->second_path,
+                                       command->input.options.weights_path,
+                                       command->input.labels_path, command->input.truth_path));
 }
 
 static error_t parse_option(int key, char *argument, struct argp_state *state) {
     classify_command *command = state->input;
     switch (key) {
     case ARGP_KEY_INIT:
-        state->child_inputs[0] = &command->options;
+        state->child_inputs[0] = &command->input.options;
         matrix_output_init(&command->probabilities);
-        command->options.search.result.output_help = LABELS_OUTPUT_HELP;
+        command->input.options.search.result.output_help = LABELS_OUTPUT_HELP;
         return 0;
     case KEY_LABELS:
-        command->labels_path = argument;
+        command->input.labels_path = argument;
         return 0;
     case KEY_VOTE:
         command->vote = parse_choice(state, "--vote", argument, "uniform|distance");
@@ -78,7 +73,7 @@ static error_t parse_option(int key, char *argument, struct argp_state *state) {
         command->probabilities.path = argument;
         return 0;
     case KEY_TRUTH:
-        command->truth_path = argument;
+        command->input.truth_path = argument;
         return 0;
     case ARGP_KEY_SUCCESS:
         check_arguments(state, command);
@@ -98,42 +93,11 @@ static const struct argp PARSER = {
            "--metric says otherwise. Without --queries, each row is labelled by the others.\v"
            "Example:\n  graphtool classify datasets/iris.csv -k 5 --vote distance -o labels.tsv"};
 
-/* Points `*labels` at a table with labels for the rows of `table`, or at NULL if there are none. */
-static graph_status read_labels(job *run, const char *path, const graph_table *table,
-                                graph_table **file, const graph_table **labels) {
-    *labels = graph_table_labels(table).data ? table : NULL;
-    if (path) {
-        TRY(graph_labels_read(run->context, path, table, file));
-        job_warn_of_table(run, *file);
-        *labels = *file;
-    }
-    return GRAPH_OK;
-}
-
-static graph_status read_inputs(job *run, classify_command *command) {
-    const search_input *input = &command->search.input;
-    TRY(neighbors_read(run, &command->options, &command->search));
-    TRY(read_labels(run, command->labels_path, search_first_table(input), &command->labels_file,
-                    &command->labels));
-    if (!command->labels) {
-        return job_fail(run, GRAPH_ERROR_DATA,
-                        "%s: has no labels; give --labels FILE, or --label-column",
-                        input->options->first.file.path);
-    }
-    summary_count(run->summary, "classes", graph_table_class_count(command->labels));
-    if (!command->truth_path && !input->options->second_path) {
-        command->truth = command->labels;
-        return GRAPH_OK;
-    }
-    return read_labels(run, command->truth_path, search_second_table(input), &command->truth_file,
-                       &command->truth);
-}
-
 /* A table numbers its classes in ascending order, so ties go to the smallest name. */
 static graph_status classify(job *run, void *state) {
     classify_command *command = state;
-    TRY(neighbors_find(run, &command->search, &command->lists));
-    graph_array labels = graph_table_labels(command->labels);
+    TRY(neighbors_find(run, &command->input.search, &command->lists));
+    graph_array labels = graph_table_labels(command->input.labels);
     return graph_classify(run->context, command->lists, &labels, command->vote, &command->result);
 }
 
@@ -143,7 +107,7 @@ static void discard_result(void *state) {
     graph_lists_destroy(command->lists);
     command->result = NULL;
     command->lists = NULL;
-    search_input_unload(&command->search.input);
+    search_input_unload(&command->input.search.input);
 }
 
 /* `ours` has room for a number for each class of the truth, and `chosen` for each query. */
@@ -152,9 +116,9 @@ static graph_status count_correct(job *run, const classify_command *command, int
     graph_array labels = graph_classification_labels(command->result);
     graph_array on_host = graph_array_vector(chosen, labels.rows, GRAPH_INT32, GRAPH_HOST);
     TRY(graph_array_copy(run->context, &labels, &on_host));
-    TRY(graph_names_find(run->context, command->truth, GRAPH_AXIS_CLASSES, command->labels,
-                         GRAPH_AXIS_CLASSES, ours));
-    const int32_t *truth = graph_table_labels(command->truth).data;
+    TRY(graph_names_find(run->context, command->input.truth, GRAPH_AXIS_CLASSES,
+                         command->input.labels, GRAPH_AXIS_CLASSES, ours));
+    const int32_t *truth = graph_table_labels(command->input.truth).data;
     int64_t correct = 0;
     int64_t unknown = 0;
     for (int64_t query = 0; query < labels.rows; query++) {
@@ -175,7 +139,7 @@ static graph_status count_correct(job *run, const classify_command *command, int
 }
 
 static graph_status report_accuracy(job *run, const classify_command *command) {
-    int64_t classes = graph_table_class_count(command->truth);
+    int64_t classes = graph_table_class_count(command->input.truth);
     int32_t *numbers = NULL;
     TRY(JOB_NEW(run, &numbers, classes + graph_lists_rows(command->lists)));
     graph_status status = count_correct(run, command, numbers, numbers + classes);
@@ -203,10 +167,11 @@ static graph_status append_probabilities(job *run, const graph_classification *r
 
 static graph_status write_probabilities(job *run, classify_command *command) {
     matrix_output *file = &command->probabilities;
-    const graph_table *queries = search_second_table(&command->search.input);
-    int64_t count = graph_table_class_count(command->labels);
+    const graph_table *queries = search_second_table(&command->input.search.input);
+    int64_t count = graph_table_class_count(command->input.labels);
     graph_table *classes = NULL;
-    TRY(graph_names_select(run->context, command->labels, GRAPH_AXIS_CLASSES, 0, count, &classes));
+    TRY(graph_names_select(run->context, command->input.labels, GRAPH_AXIS_CLASSES, 0, count,
+                           &classes));
     file->options.rows = queries;
     file->options.cols = classes;
     graph_dense_writer *writer = NULL;
@@ -231,23 +196,25 @@ static graph_status write_result(job *run, classify_command *command) {
     graph_labels_options_init(&options, sizeof options);
     options.id_name = "row";
     options.names = (const char *const[]){"label"};
-    options.classes = command->labels;
+    options.classes = command->input.labels;
     graph_array labels = graph_classification_labels(command->result);
     return graph_labels_write(run->context, command->output,
-                              search_second_table(&command->search.input), &labels, 1, &options);
+                              search_second_table(&command->input.search.input), &labels, 1,
+                              &options);
 }
 
 static graph_status run_classify(job *run, classify_command *command) {
     TRY(output_check_labels(run, &command->inputs, command->output));
     TRY(output_check_dense(run, &command->inputs, &command->probabilities));
     TRY(job_open_named_device(run));
-    TRY(read_inputs(run, command));
-    TRY(search_compute(run, &command->search.input, search_seconds(&command->search.input), command,
-                       classify, discard_result));
+    TRY(classify_input_read(run, &command->input));
+    TRY(search_compute(run, &command->input.search.input,
+                       search_seconds(&command->input.search.input), command, classify,
+                       discard_result));
     summary_count(run->summary, "rows", graph_lists_rows(command->lists));
-    TRY(command->truth ? report_accuracy(run, command) : GRAPH_OK);
-    if (command->options.search.result.validate) {
-        TRY(neighbors_validate(run, &command->search, command->lists));
+    TRY(command->input.truth ? report_accuracy(run, command) : GRAPH_OK);
+    if (command->input.options.search.result.validate) {
+        TRY(neighbors_validate(run, &command->input.search, command->lists));
     }
     return run->mismatched ? GRAPH_OK : write_result(run, command);
 }
@@ -258,13 +225,11 @@ int classify_main(int argc, char **argv) {
         return EXIT_FAILURE;
     }
     job run;
-    graph_status status = job_begin(&run, &command.options.search.common);
+    graph_status status = job_begin(&run, &command.input.options.search.common);
     if (status == GRAPH_OK) {
         status = run_classify(&run, &command);
     }
     discard_result(&command);
-    graph_table_destroy(command.labels_file);
-    graph_table_destroy(command.truth_file);
-    neighbors_free(&command.search);
+    classify_input_free(&command.input);
     return job_end(&run, status);
 }
