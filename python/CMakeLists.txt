@@ -9,11 +9,13 @@ find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module
 find_package(nanobind CONFIG REQUIRED)
 
 nanobind_add_module(_core STABLE_ABI NB_SUPPRESS_WARNINGS
+    binding/columns.cpp
     binding/community.cpp
     binding/context.cpp
     binding/files.cpp
     binding/interrupt.cpp
     binding/module.cpp
+    binding/outputs.cpp
     binding/pca.cpp
     binding/search.cpp
     binding/store.cpp

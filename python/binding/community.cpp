@@ -44,6 +44,7 @@ auto detector(decltype(graph_louvain) *method) {
 }
 
 void bind_detection(nb::module_ &module) {
+    module.attr("default_resolution") = GRAPH_RESOLUTION_DEFAULT;
     nb::enum_<graph_objective>(module, "Objective")
         .value("modularity", GRAPH_OBJECTIVE_MODULARITY)
         .value("cpm", GRAPH_OBJECTIVE_CPM);
@@ -77,6 +78,7 @@ void bind_scores(nb::module_ &module) {
     nb::class_<Scores>(module, "Scores")
         .def_prop_ro("modularity", value_of(graph_scores_modularity))
         .def_prop_ro("cpm", value_of(graph_scores_cpm))
+        .def_prop_ro("cpm_resolution", value_of(graph_scores_cpm_resolution))
         .def_prop_ro("coverage", value_of(graph_scores_coverage))
         .def_prop_ro("labels", view_of(graph_scores_labels))
         .def_prop_ro("sizes", view_of(graph_scores_sizes))

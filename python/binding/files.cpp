@@ -1,4 +1,5 @@
-// Binds table.h, names.h, write.h and label_file.h. Paths are bytes, as the system spells them.
+// Binds table.h, tenx.h, names.h, matrix_file.h and label_file.h. Paths are bytes, as the system
+// spells them.
 #include "context.hpp"
 #include "topics.hpp"
 
@@ -35,17 +36,52 @@ nb::list warnings_of(const Table &table) {
     return warnings;
 }
 
-Table read_table(Context &context, const nb::bytes &path, bool as_graph, Text format,
-                 std::optional<bool> header, Text weights, Text label_column, Text id_column) {
+// The options that are text, by the keys that Python gives them.
+constexpr struct {
+    const char *key;
+    const char *graph_read_options::*field;
+} CHOICES[] = {
+    {"format", &graph_read_options::format},
+    {"weights", &graph_read_options::weights},
+    {"label_column", &graph_read_options::label_column},
+    {"id_column", &graph_read_options::id_column},
+    {"ends", &graph_read_options::ends},
+    {"triplets", &graph_read_options::triplets},
+    {"columns", &graph_read_options::columns},
+    {"drop_columns", &graph_read_options::drop_columns},
+    {"decimal", &graph_read_options::decimal},
+    {"feature_types", &graph_read_options::feature_types},
+};
+
+Table read_table(Context &context, const nb::bytes &path, bool as_graph, std::optional<bool> header,
+                 std::optional<bool> comments, bool transpose, const nb::dict &choices) {
     graph_read_options options;
     graph_read_options_init(&options, sizeof options);
     options.expect = as_graph ? GRAPH_EXPECT_GRAPH : GRAPH_EXPECT_FEATURES;
-    options.format = or_null(format);
     options.header = !header ? GRAPH_HEADER_AUTO : *header ? GRAPH_HEADER_YES : GRAPH_HEADER_NO;
-    options.weights = or_null(weights);
-    options.label_column = or_null(label_column);
-    options.id_column = or_null(id_column);
+    options.comments = !comments   ? GRAPH_COMMENTS_AUTO
+                       : *comments ? GRAPH_COMMENTS_YES
+                                   : GRAPH_COMMENTS_NO;
+    options.transpose = transpose;
+    for (const auto &[key, field] : CHOICES) {
+        if (choices.contains(key)) {
+            options.*field = nb::cast<nb::bytes>(choices[key]).c_str();
+        }
+    }
     return context.make(graph_table_destroy, graph_table_read, path.c_str(), &options);
+}
+
+Table read_labels(Context &context, const nb::bytes &path, const Table &rows,
+                  const std::optional<nb::bytes> &label_column,
+                  const std::optional<nb::bytes> &id_column, bool strict, bool new_rows_alone) {
+    graph_label_read_options options;
+    graph_label_read_options_init(&options, sizeof options);
+    options.label_column = label_column ? label_column->c_str() : nullptr;
+    options.id_column = id_column ? id_column->c_str() : nullptr;
+    options.strict = strict;
+    options.new_rows_alone = new_rows_alone;
+    return context.make(graph_table_destroy, graph_labels_read_with, path.c_str(), rows.get(),
+                        &options);
 }
 
 auto selector(graph_axis axis, int64_t (*count)(const graph_table *)) {
@@ -58,15 +94,23 @@ auto selector(graph_axis axis, int64_t (*count)(const graph_table *)) {
 void bind_reading(nb::module_ &module) {
     nb::class_<Table>(module, "Table")
         .def_prop_ro("format", value_of(graph_table_format))
+        .def_prop_ro("cols", value_of(graph_table_cols))
         .def_prop_ro("is_dense", value_of(graph_table_is_dense))
+        .def_prop_ro("is_graph", value_of(graph_table_is_graph))
+        .def_prop_ro("has_ids", value_of(graph_table_has_ids))
+        .def_prop_ro("names_columns", value_of(graph_columns_have_names))
+        .def_prop_ro("holds_distances", value_of(graph_table_holds_distances))
         .def_prop_ro("values", view_of(graph_table_values))
         .def_prop_ro("imaginary", view_of(graph_table_imaginary))
         .def_prop_ro("labels", view_of(graph_table_labels))
         .def_prop_ro("ids", names_of(graph_table_rows, graph_table_row_id))
+        .def_prop_ro("column_ids", names_of(graph_table_cols, graph_table_col_id))
         .def_prop_ro("classes", names_of(graph_table_class_count, graph_table_class_name))
         .def_prop_ro("warnings", warnings_of);
 
     module.def("read_table", read_table);
+    module.def("is_tenx_matrix",
+               [](const nb::bytes &path) { return graph_tenx_is_matrix(path.c_str()); });
     module.def("row_names", selector(GRAPH_AXIS_ROWS, graph_table_rows));
     module.def("column_names", selector(GRAPH_AXIS_COLS, graph_table_cols));
     module.def("table_to_graph", [](Context &context, const Table &table, graph_merge merge) {
@@ -75,25 +119,12 @@ void bind_reading(nb::module_ &module) {
     module.def("table_to_csr", [](Context &context, const Table &table) {
         return context.make(graph_csr_destroy, graph_table_to_csr, table.get());
     });
-    module.def("read_labels", [](Context &context, const nb::bytes &path, const Table &rows) {
-        return context.make(graph_table_destroy, graph_labels_read, path.c_str(), rows.get());
-    });
-}
-
-graph_status write_dense(graph_context *context, const char *path, const graph_array *values,
-                         const graph_write_options *options) {
-    graph_dense_writer *writer = nullptr;
-    graph_status status =
-        graph_dense_writer_open(context, path, values->rows, values->cols, options, &writer);
-    status = status == GRAPH_OK ? graph_dense_writer_append(writer, values) : status;
-    status = status == GRAPH_OK ? graph_dense_writer_finish(writer) : status;
-    graph_dense_writer_destroy(writer);
-    return status;
+    module.def("read_labels", read_labels);
 }
 
 // Gives the writer's warning, or "".
 nb::str write_matrix(Context &context, const nb::bytes &path, const Matrix &matrix, Text format,
-                     Names rows, Names cols) {
+                     Names rows, Names cols, Names labels, bool distances) {
     graph_write_report report{};
     report.size = sizeof report;
     graph_write_options options;
@@ -101,13 +132,11 @@ nb::str write_matrix(Context &context, const nb::bytes &path, const Matrix &matr
     options.format = or_null(format);
     options.rows = or_null(rows);
     options.cols = or_null(cols);
+    options.labels = or_null(labels);
+    options.value_name = distances ? "distance" : nullptr;
+    options.keep_numbering = rows.has_value();
     options.report = &report;
-    if (const graph_csr *csr = graph_matrix_csr(matrix.get())) {
-        context.call(graph_csr_write, path.c_str(), csr, &options);
-    } else {
-        graph_array values = graph_matrix_array(matrix.get());
-        context.call(write_dense, path.c_str(), &values, &options);
-    }
+    context.call(graph_matrix_write, path.c_str(), matrix.get(), &options);
     return message(report.warning);
 }
 

@@ -13,4 +13,6 @@ NB_MODULE(_core, module) {
     bind_search(module);
     bind_pca(module);
     bind_files(module);
+    bind_outputs(module);
+    bind_columns(module);
 }

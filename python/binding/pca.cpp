@@ -2,6 +2,8 @@
 #include "context.hpp"
 #include "topics.hpp"
 
+#include <cstring>
+
 namespace {
 
 using Pca = Handle<graph_pca>;
@@ -14,6 +16,15 @@ graph_pca_options pca_options(bool whiten) {
     return options;
 }
 
+nb::list column_names(const Pca &model) {
+    nb::list names;
+    for (int64_t col = 0; col < graph_pca_cols(model.get()); col++) {
+        const char *name = graph_pca_col_name(model.get(), col);
+        names.append(decode(name, strlen(name), "surrogateescape"));
+    }
+    return names;
+}
+
 void bind_model(nb::module_ &module) {
     nb::class_<Pca>(module, "Pca")
         .def_prop_ro("rows", value_of(graph_pca_rows))
@@ -22,7 +33,8 @@ void bind_model(nb::module_ &module) {
         .def_prop_ro("variances", view_of(graph_pca_variances))
         .def_prop_ro("ratios", view_of(graph_pca_ratios))
         .def_prop_ro("means", view_of(graph_pca_means))
-        .def_prop_ro("axes", view_of(graph_pca_axes));
+        .def_prop_ro("axes", view_of(graph_pca_axes))
+        .def_prop_ro("column_names", column_names);
 
     module.def("fit_pca", [](Context &context, const Matrix &matrix, int64_t components,
                              bool whiten) {
@@ -35,19 +47,21 @@ void bind_model(nb::module_ &module) {
     module.def("read_pca", [](Context &context, const nb::bytes &path) {
         return context.make(graph_pca_destroy, graph_pca_read, path.c_str());
     });
-    module.def("write_pca", [](Context &context, const nb::bytes &path, const Pca &model) {
-        context.call(graph_pca_write, path.c_str(), model.get(), nullptr);
+    module.def("write_pca", [](Context &context, const nb::bytes &path, const Pca &model,
+                               const std::optional<Table> &fitted) {
+        context.call(graph_pca_write, path.c_str(), model.get(), or_null(fitted));
     });
 }
 
-Pipeline run_pipeline(Context &context, const Matrix &matrix, graph_preparation preparation,
-                      int64_t variable_columns, std::optional<int64_t> components, bool whiten,
-                      bool search_rows, std::optional<int64_t> neighbors, const KnnOptions &knn,
-                      graph_kind kind, const CommunityOptions &leiden) {
+Pipeline run_pipeline(Context &context, const Matrix &matrix,
+                      std::optional<graph_preparation> preparation, int64_t variable_columns,
+                      std::optional<int64_t> components, bool whiten, bool search_rows,
+                      std::optional<int64_t> neighbors, const KnnOptions &knn, graph_kind kind,
+                      const CommunityOptions &leiden) {
     graph_pca_options pca = pca_options(whiten);
     graph_pipeline_options options;
     graph_pipeline_options_init(&options, sizeof options);
-    options.preparation = preparation;
+    options.preparation = preparation ? static_cast<int32_t>(*preparation) : GRAPH_PIPELINE_DEFAULT;
     options.variable_columns = variable_columns;
     options.components = components.value_or(GRAPH_PIPELINE_DEFAULT);
     options.pca = &pca;
@@ -71,6 +85,7 @@ nb::dict seconds_of_steps(const Pipeline &pipeline) {
 void bind_pipeline(nb::module_ &module) {
     module.attr("pipeline_recall") = GRAPH_PIPELINE_RECALL;
     nb::class_<Pipeline>(module, "Pipeline")
+        .def_prop_ro("preparation", value_of(graph_pipeline_preparation))
         .def_prop_ro("columns", view_of(graph_pipeline_columns))
         .def_prop_ro("model", part_of(graph_pipeline_model))
         .def_prop_ro("scores", part_of(graph_pipeline_scores))

@@ -9,18 +9,22 @@ namespace {
 // Borrows the arrays of a tidy CSR. The library refuses to borrow any other, and copies it instead.
 graph_status wrap_or_create(graph_context *context, int64_t rows, int64_t cols,
                             const graph_array *offsets, const graph_array *indices,
-                            const graph_array *values, graph_csr **out) {
+                            const graph_array *values, bool distances, graph_csr **out) {
     graph_status status = graph_csr_wrap(context, rows, cols, offsets, indices, values, out);
-    return status == GRAPH_ERROR_DATA
-               ? graph_csr_create(context, rows, cols, offsets, indices, values, out)
-               : status;
+    if (status == GRAPH_ERROR_DATA) {
+        status = graph_csr_create(context, rows, cols, offsets, indices, values, out);
+    }
+    if (status == GRAPH_OK && distances) {
+        graph_csr_mark_distances(*out);
+    }
+    return status;
 }
 
 Csr wrap_csr(Context &context, int64_t rows, int64_t cols, const View &offsets, const View &indices,
-             const View &values) {
+             const View &values, bool distances) {
     auto borrowed = std::make_shared<std::array<View, 3>>(std::array{offsets, indices, values});
     return context.make_borrowing(borrowed, graph_csr_destroy, wrap_or_create, rows, cols,
-                                  &offsets.array, &indices.array, &values.array);
+                                  &offsets.array, &indices.array, &values.array, distances);
 }
 
 void bind_csr(nb::module_ &module) {
@@ -36,7 +40,8 @@ void bind_csr(nb::module_ &module) {
         .def_prop_ro("cols", value_of(graph_csr_cols))
         .def_prop_ro("offsets", view_of(graph_csr_offsets))
         .def_prop_ro("indices", view_of(graph_csr_indices))
-        .def_prop_ro("values", view_of(graph_csr_values));
+        .def_prop_ro("values", view_of(graph_csr_values))
+        .def_prop_ro("holds_distances", value_of(graph_csr_holds_distances));
 
     module.def("wrap_csr", wrap_csr);
     module.def("symmetrize", [](Context &context, const Csr &csr, graph_merge merge) {

@@ -6,6 +6,7 @@ import sklearn.metrics
 from numpy.testing import assert_allclose, assert_array_equal
 
 import libgraph
+import libgraph.estimators
 
 from .kinds import Array, Host, Kind
 
@@ -109,3 +110,17 @@ def test_agreement_is_that_of_scikit_learn(kind: Kind) -> None:
     found = libgraph.compare_labels(kind.dense(labels), truth)
     assert found.ari == pytest.approx(sklearn.metrics.adjusted_rand_score(truth, labels))
     assert found.nmi == pytest.approx(sklearn.metrics.normalized_mutual_info_score(truth, labels))
+
+
+def test_cpm_is_at_the_density_of_the_graph_by_default(karate: Array) -> None:
+    density = 78 / (34 * 33 / 2)
+    for detect in (libgraph.louvain, libgraph.leiden):
+        found = detect(karate, objective="cpm")
+        assert found.resolution == pytest.approx(density)
+        assert 2 <= found.count <= 10
+        assert detect(karate).resolution == 1
+        assert detect(karate, objective="cpm", resolution=1).resolution == 1
+    scores = libgraph.score(karate, found.labels)
+    assert (scores.cpm, scores.cpm_resolution) == pytest.approx((found.quality, density))
+    clusters = libgraph.estimators.Leiden(affinity="precomputed", objective="cpm").fit(karate)
+    assert_array_equal(clusters.labels_, found.labels)

@@ -22,7 +22,7 @@ CASES: list[tuple[type[Exception], str, Callable[[], object]]] = [
     (ValueError, "k is 10{30}", lambda: knn(EYE, 10**30)),
     (ValueError, "seed is -1", lambda: louvain(EYE, seed=-1)),
     (ValueError, "recall is 2", lambda: knn(EYE, 1, recall=2)),
-    (TypeError, "p is None", lambda: knn(EYE, 1, p=None)),  # type: ignore[arg-type]
+    (TypeError, "p is 'two'", lambda: knn(EYE, 1, p="two")),  # type: ignore[arg-type]
     (ValueError, "cosine.*jaccard", lambda: knn(EYE, 1, metric="near")),
     (TypeError, "metric is <built-in", lambda: knn(EYE, 1, metric=max)),  # type: ignore[arg-type]
     (ValueError, "fast, default, best", lambda: louvain(EYE, effort="most")),

@@ -1,3 +1,5 @@
+from typing import Any
+
 import numpy as np
 import pytest
 import sklearn.base
@@ -7,6 +9,7 @@ import sklearn.pipeline
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.utils.estimator_checks import check_estimator
 
+import libgraph
 from libgraph import Device, estimators
 
 from .kinds import Array, Host, Kind
@@ -117,3 +120,72 @@ def test_a_clone_keeps_its_device(name: str, points: Host) -> None:
     clone = sklearn.base.clone(getattr(estimators, name)(device=Device("cpu", threads=5000)))
     with pytest.raises(ValueError, match="5000 threads"):
         clone.fit(points, np.arange(120) % 3)
+
+
+@pytest.mark.parametrize(
+    "parameters",
+    [
+        {"p": 1},
+        {"p": 3},
+        {"p": np.inf},
+        {"p": 1, "metric": "euclidean"},
+        {"p": None, "metric_params": {"p": 1}},
+        {"p": 3, "metric_params": {"w": np.arange(7.0)}, "algorithm": "brute"},
+        {"metric_params": {"w": np.arange(7.0)}, "algorithm": "brute"},
+        {"algorithm": "kd_tree", "leaf_size": 5, "n_jobs": -1},
+        *({"metric": name} for name in ["l1", "l2", "cityblock", "infinity", "p", "cosine"]),
+        *({"metric": name} for name in ["correlation", "canberra", "sqeuclidean", "chebyshev"]),
+    ],
+)
+def test_parameters_mean_what_they_do_in_scikit_learn(
+    points: Host, parameters: dict[str, Any]
+) -> None:
+    rows, queries, labels = points[:100].astype(float), points[100:], np.arange(100) % 3
+    peer = sklearn.neighbors.NearestNeighbors(**parameters).fit(rows)
+    for name in ("NearestNeighbors", "KNeighborsTransformer", "KNeighborsClassifier"):
+        ours = getattr(estimators, name)(**parameters, random_state=None).fit(rows, labels)
+        assert_allclose(
+            ours.kneighbors(queries)[0], peer.kneighbors(queries)[0], rtol=1e-4, atol=1e-6
+        )
+
+
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.DataConversionWarning")
+@pytest.mark.parametrize("metric", ["jaccard", "dice", "hamming", "braycurtis"])
+def test_metrics_of_counts_are_those_of_scikit_learn(metric: str) -> None:
+    rows = np.random.default_rng(0).poisson(1, (40, 12)).astype(float)
+    peer = sklearn.neighbors.NearestNeighbors(metric=metric, algorithm="brute").fit(rows)
+    ours = estimators.NearestNeighbors(metric=metric).fit(rows)
+    assert_allclose(ours.kneighbors()[0], peer.kneighbors()[0], atol=1e-6)
+
+
+def test_a_power_alone_means_minkowski(points: Host) -> None:
+    peer = sklearn.neighbors.NearestNeighbors(n_neighbors=3, p=1).fit(points)
+    assert_array_equal(libgraph.knn(points, 3, p=1).indices, peer.kneighbors()[1])
+    clusters = estimators.Leiden(affinity="connectivity", n_neighbors=3, p=1, n_jobs=1).fit(points)
+    assert_array_equal(clusters.affinity_matrix_.toarray(), peer.kneighbors_graph().toarray())
+    assert libgraph.similarity([[0, 0]], [[3, 4]], p=3) == pytest.approx(91 ** (1 / 3))
+
+
+@pytest.mark.parametrize(
+    ("parameters", "words"),
+    [
+        ({"n_jobs": 5000}, "5000 threads"),
+        ({"algorithm": "quick"}, "algorithm"),
+        ({"metric_params": {"V": 1}}, "'V'"),
+        ({"metric": "precomputed"}, "precomputed"),
+        ({"p": 0.5}, "0.5"),
+    ],
+)
+def test_what_cannot_be_honoured_is_refused(
+    points: Host, parameters: dict[str, Any], words: str
+) -> None:
+    with pytest.raises(ValueError, match=words):
+        estimators.NearestNeighbors(**parameters).fit(points)
+
+
+@pytest.mark.parametrize("share", [0.5, 0.9, 0.99])
+def test_pca_keeps_a_share_of_the_variance(kind: Kind, points: Host, share: float) -> None:
+    parameters: dict[str, Any] = {"svd_solver": "full", "random_state": 3, "whiten": True}
+    expected = sklearn.decomposition.PCA(share, **parameters).fit_transform(points.astype(float))
+    found = estimators.PCA(share, **parameters).fit_transform(kind.dense(points))
+    assert_allclose(kind.host(found), expected, atol=1e-3)

@@ -102,3 +102,48 @@ def test_ids_go_from_a_file_to_its_results_and_back(kind: Kind, tmp_path: Path) 
     (tmp_path / "truth.tsv").write_text("c\tred\na\tred\nb\tblue\n")
     truth = libgraph.read_labels(tmp_path / "truth.tsv", table)
     assert (truth.labels.tolist(), truth.classes) == ([1, 0, 1], ["blue", "red"])
+
+
+def test_lists_of_columns_choose_what_is_read(tmp_path: Path) -> None:
+    path = tmp_path / "people.csv"
+    path.write_text('name,age,"income, net",height\nann,30,1.5,170\nbob,41,2.5,180\n')
+    table = libgraph.read_matrix(path, columns=["age", "income, net"])
+    assert (table.column_ids, table.matrix.tolist()) == (
+        ["age", "income, net"],
+        [[30, 1.5], [41, 2.5]],
+    )
+    assert libgraph.read_matrix(path, drop_columns=[2, "height"]).column_ids == ["income, net"]
+    path.write_text("when,who,whom,stars\n5,ann,bob,4\n6,bob,cy,2\n")
+    graph = libgraph.read_graph(path, ends=("who", "whom"), weights="stars")
+    assert (graph.ids, graph.matrix[1].toarray().tolist()) == (["ann", "bob", "cy"], [4, 0, 2])
+    ratings = libgraph.read_matrix(path, triplets="who,when,stars", transpose=True)
+    assert (ratings.ids, ratings.column_ids) == (["5", "6"], ["ann", "bob"])
+    assert ratings.matrix.toarray().tolist() == [[4, 0], [0, 2]]
+
+
+def test_options_settle_what_a_text_leaves_open(tmp_path: Path) -> None:
+    path = tmp_path / "edges.csv"
+    path.write_text("source;target;weight\na;b;1.234\nb;c;987\n")
+    with pytest.raises(ValueError, match="decimal"):
+        libgraph.read_graph(path)
+    assert libgraph.read_graph(path, decimal="comma").matrix[0, 1] == 1234
+    path.write_text("#cats #dogs\nann bob\nbob cy\n")
+    assert len(libgraph.read_graph(path, comments=True).ids) == 3
+    assert len(libgraph.read_graph(path, comments=False, header=False).ids) == 5
+
+
+def test_labels_come_from_a_chosen_column_and_may_lack_new_vertices(tmp_path: Path) -> None:
+    (tmp_path / "grown.csv").write_text("source,target\na,b\nc,d\nd,new\n")
+    graph = libgraph.read_graph(tmp_path / "grown.csv")
+    path = tmp_path / "people.csv"
+    path.write_text("id,age,team\na,30,red\nb,41,red\nc,30,blue\nd,41,blue\n")
+    with pytest.raises(ValueError, match="label-column"):
+        libgraph.read_labels(path, graph, new_rows_alone=True)
+    with pytest.raises(ValueError, match="new"):
+        libgraph.read_labels(path, graph, label_column="team")
+    start = libgraph.read_labels(path, graph, label_column="team", new_rows_alone=True)
+    assert libgraph.compare_labels(start.labels, [0, 0, 1, 1, 2]).ari == 1
+    assert libgraph.leiden(graph, initial=start.labels).labels.tolist() == [1, 1, 0, 0, 0]
+    path.write_text("team,who\nred,a\nred,b\nblue,c\nblue,d\nblue,new\nred,gone\n")
+    with pytest.raises(ValueError, match="gone"):
+        libgraph.read_labels(path, graph, label_column=1, id_column="who", strict=True)

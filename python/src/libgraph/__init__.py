@@ -16,8 +16,9 @@ from ._communities import (
     symmetrize,
 )
 from ._devices import Device, Gpu, devices, free_memory
-from ._files import Labels, Table, read_graph, read_labels, read_matrix, write_labels, write_matrix
+from ._files import read_graph, read_labels, read_matrix, write_labels, write_matrix
 from ._neighbors import Classification, Index, Neighbors, classify, knn, neighbor_graph
+from ._outputs import outputs_together
 from ._pca import PcaModel, pca, read_pca
 from ._pipeline import PipelineResult, pipeline
 from ._prepare import prepare
@@ -30,6 +31,7 @@ from ._similarity import (
     similarity_pairs,
     similarity_tiles,
 )
+from ._table import Labels, Table
 
 __version__: str = _core.version
 METRICS: tuple[str, ...] = _core.metrics
@@ -61,6 +63,7 @@ __all__ = [
     "leiden",
     "louvain",
     "neighbor_graph",
+    "outputs_together",
     "pca",
     "pipeline",
     "prepare",

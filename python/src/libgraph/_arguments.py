@@ -4,6 +4,9 @@ import enum
 import numbers
 import operator
 import os
+import sys
+import warnings
+from collections.abc import Sequence
 from typing import TypeAlias, TypeVar
 
 FilePath: TypeAlias = str | bytes | os.PathLike[str] | os.PathLike[bytes]
@@ -45,3 +48,20 @@ def file_name(path: FilePath) -> bytes:
     if b"\0" in name:
         raise ValueError(f"the path {path!r} has a null byte")
     return name
+
+
+def join_names(title: str, names: Sequence[str]) -> bytes:
+    """Each name with a NUL after it, in the bytes that a file would have given it."""
+    for name in names:
+        if "\0" in name:
+            raise ValueError(f"{title} has the name {name!r}; remove its null character")
+    return "".join(f"{name}\0" for name in names).encode(errors="surrogateescape")
+
+
+def warn_caller(*messages: str) -> None:
+    """Warns at the line that called into the package."""
+    for message in filter(None, messages):
+        frame, level = sys._getframe(), 1
+        while frame.f_back and frame.f_globals.get("__name__", "").startswith("libgraph."):
+            frame, level = frame.f_back, level + 1
+        warnings.warn(message, stacklevel=level)

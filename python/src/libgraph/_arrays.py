@@ -12,6 +12,7 @@ import numpy.typing as npt
 import scipy.sparse
 
 from . import _core
+from ._frames import frame_values, is_frame
 
 # A dense or sparse array of NumPy, SciPy, CuPy or PyTorch, which share no type.
 Array: TypeAlias = Any
@@ -46,7 +47,11 @@ class Family(abc.ABC):
 
     @abc.abstractmethod
     def csr_arrays(self, array: Array) -> CsrArrays:
-        """A CSR's own arrays. Any other matrix is converted."""
+        """A CSR's own arrays. Any other matrix is converted, with its repeats summed in float64."""
+
+    @abc.abstractmethod
+    def checksum(self, csr: Array) -> int | None:
+        """The sum of the bits of a CSR's values, whatever their order; None unless float32."""
 
     @abc.abstractmethod
     def empty(self, shape: Shape, dtype: str) -> Array: ...
@@ -61,6 +66,22 @@ class Family(abc.ABC):
     def from_numpy(self, array: npt.NDArray[Any]) -> Array: ...
 
 
+def scipy_to_csr(matrix: Array) -> Array:
+    """SciPy sums a COO's repeats in the type of its values, where 200 + 100 may be 44, and so does
+    its `astype`. The values are therefore widened apart from the matrix."""
+    if matrix.format not in ("coo", "csc") or matrix.dtype.kind not in "biuf":
+        return matrix.tocsr()
+    is_matrix = isinstance(matrix, scipy.sparse.spmatrix)
+    if matrix.format == "coo":
+        make = scipy.sparse.coo_matrix if is_matrix else scipy.sparse.coo_array
+        arrays = matrix.data.astype(np.float64), matrix.coords
+        return make(arrays, shape=matrix.shape).tocsr()
+    # This conversion keeps repeats, but SciPy's kernels have no float16.
+    make = scipy.sparse.csc_matrix if is_matrix else scipy.sparse.csc_array
+    values = matrix.data.astype(np.float32) if matrix.dtype == np.float16 else matrix.data
+    return make((values, matrix.indices, matrix.indptr), shape=matrix.shape).tocsr()
+
+
 class NumPy(Family):
     def __init__(self, *, spmatrix: bool = False) -> None:
         self.spmatrix = spmatrix
@@ -71,7 +92,7 @@ class NumPy(Family):
     def dense(self, array: Array) -> Array:
         if np.ma.is_masked(array):
             raise ValueError("the array has masked values; fill them in")
-        array = np.asarray(array)
+        array = frame_values(array) if is_frame(array) else np.asarray(array)
         if array.dtype.kind not in "biuf":
             raise TypeError(f"the array holds {array.dtype}; give integers or floats")
         dtype = np.float64 if array.itemsize > 8 else array.dtype.newbyteorder("=")
@@ -83,10 +104,14 @@ class NumPy(Family):
 
     def csr_arrays(self, array: Array) -> CsrArrays:
         if self.is_sparse(array):
-            csr = array.tocsr()
+            csr = scipy_to_csr(array)
         else:
             csr = scipy.sparse.csr_array(self.dense(array).astype(np.float32, copy=False))
         return CsrArrays(csr.indptr, csr.indices[: csr.nnz], csr.data[: csr.nnz])
+
+    def checksum(self, csr: Array) -> int | None:
+        values = csr.data[: csr.nnz]
+        return int(values.view(np.int32).sum(dtype=np.int64)) if values.dtype == "float32" else None
 
     def empty(self, shape: Shape, dtype: str) -> Array:
         return np.empty(shape, dtype)
@@ -128,13 +153,22 @@ class CuPy(Family):
         import cupyx.scipy.sparse
 
         with self.place():
-            if self.is_sparse(array):
+            if self.is_sparse(array) and array.format == "coo" and array.dtype.kind != "c":
+                entries = array.data.astype(np.float64), (array.row, array.col)
+                csr = cupyx.scipy.sparse.coo_matrix(entries, shape=array.shape).tocsr()
+            elif self.is_sparse(array):
                 csr = array.tocsr()
             elif array.dtype.kind == "c":
                 raise TypeError(f"the array holds {array.dtype}; give integers or floats")
             else:
                 csr = cupyx.scipy.sparse.csr_matrix(array.astype(np.float32, copy=False))
         return CsrArrays(csr.indptr, csr.indices, csr.data)
+
+    def checksum(self, csr: Array) -> int | None:
+        if csr.data.dtype != np.float32:
+            return None
+        with self.place():
+            return int(csr.data.view(np.int32).sum(dtype=np.int64))
 
     def empty(self, shape: Shape, dtype: str) -> Array:
         with self.place():
@@ -181,8 +215,15 @@ class PyTorch(Family):
             return _core.View(array.__dlpack__(stream=DEFAULT_STREAM))
 
     def csr_arrays(self, array: Array) -> CsrArrays:
-        csr = array.detach().to_sparse_csr()
+        array = array.detach()
+        has_repeats = array.layout == self.torch.sparse_coo and not array.is_coalesced()
+        csr = (array.double() if has_repeats and not array.is_complex() else array).to_sparse_csr()
         return CsrArrays(csr.crow_indices(), csr.col_indices(), csr.values())
+
+    def checksum(self, csr: Array) -> int | None:
+        if csr.dtype != self.torch.float32:
+            return None
+        return int(csr.detach().values().view(self.torch.int32).sum(dtype=self.torch.int64))
 
     def empty(self, shape: Shape, dtype: str) -> Array:
         return self.torch.empty(shape, dtype=getattr(self.torch, dtype), device=self.device)

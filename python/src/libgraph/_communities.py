@@ -53,8 +53,12 @@ class CommunityOptions(TypedDict, total=False):
     device: Device | str
 
 
+def resolution_or_default(resolution: float | None) -> float:
+    return _core.default_resolution if resolution is None else real("resolution", resolution)
+
+
 def community_options(
-    resolution: float | Sequence[float],
+    resolution: float | Sequence[float] | None,
     *,
     seed: int = 0,
     objective: str = "modularity",
@@ -63,7 +67,9 @@ def community_options(
     max_levels: int | None = None,
     keep_levels: bool = False,
 ) -> _core.CommunityOptions:
-    resolutions = [real("resolution", value) for value in np.atleast_1d(resolution).tolist()]
+    resolutions = [
+        resolution_or_default(it) for it in np.atleast_1d(np.asarray(resolution)).tolist()
+    ]
     return _core.CommunityOptions(
         lend("resolution", resolutions),
         whole("seed", seed, bits=64),
@@ -92,7 +98,7 @@ def undirected(job: Job, graph: Array, merge: str) -> _core.Csr:
 def detect(
     method: Callable[[_core.Context, _core.Csr, _core.CommunityOptions], _core.Partition],
     graph: Array,
-    resolution: float | Sequence[float],
+    resolution: float | Sequence[float] | None,
     options: CommunityOptions,
 ) -> Partition | list[Partition]:
     if unknown := sorted(options.keys() - CommunityOptions.__optional_keys__):
@@ -102,29 +108,34 @@ def detect(
     with start(device, graph, options.get("initial")) as job:
         found = method(job.context, undirected(job, graph, merge), settings)
         partitions = [fetch_partition(job, each) for each in found.each_resolution]
-    return partitions if np.ndim(resolution) else partitions[0]
+    return partitions if resolution is not None and np.ndim(resolution) else partitions[0]
 
 
 @overload
 def louvain(
-    graph: Array, *, resolution: float = 1.0, **options: Unpack[CommunityOptions]
+    graph: Array, *, resolution: float | None = None, **options: Unpack[CommunityOptions]
 ) -> Partition: ...
 @overload
 def louvain(
     graph: Array, *, resolution: Sequence[float], **options: Unpack[CommunityOptions]
 ) -> list[Partition]: ...
 def louvain(
-    graph: Array, *, resolution: float | Sequence[float] = 1.0, **options: Unpack[CommunityOptions]
+    graph: Array,
+    *,
+    resolution: float | Sequence[float] | None = None,
+    **options: Unpack[CommunityOptions],
 ) -> Partition | list[Partition]:
     """Finds connected communities in the undirected graph of a square matrix.
 
-    resolution: higher gives smaller communities. A sequence gives a list of partitions.
+    resolution: higher gives smaller communities. A sequence gives a list of partitions. The
+        default is 1 for modularity, and the graph's weighted density for CPM.
     seed: 0 by default. One seed gives one result, on any device.
     objective: "modularity", the default, or "cpm", whose resolution is a density.
     effort: "fast", "default" or "best".
     merge: how a pair's two directions become one weight: "max", the default, "sum", "min", "mean"
         or "mutual".
-    initial: labels to start from. The result is no worse.
+    initial: labels to start from, such as those of `read_labels(..., new_rows_alone=True)`. The
+        result is no worse.
     max_levels: makes one run, of at most so many levels.
     keep_levels: fills the result's `levels`.
     device: a `Device` or its name; "auto" by default.
@@ -134,14 +145,17 @@ def louvain(
 
 @overload
 def leiden(
-    graph: Array, *, resolution: float = 1.0, **options: Unpack[CommunityOptions]
+    graph: Array, *, resolution: float | None = None, **options: Unpack[CommunityOptions]
 ) -> Partition: ...
 @overload
 def leiden(
     graph: Array, *, resolution: Sequence[float], **options: Unpack[CommunityOptions]
 ) -> list[Partition]: ...
 def leiden(
-    graph: Array, *, resolution: float | Sequence[float] = 1.0, **options: Unpack[CommunityOptions]
+    graph: Array,
+    *,
+    resolution: float | Sequence[float] | None = None,
+    **options: Unpack[CommunityOptions],
 ) -> Partition | list[Partition]:
     """Finds better communities than `louvain`, with its options, in two to three times as long."""
     return detect(_core.leiden, graph, resolution, options)

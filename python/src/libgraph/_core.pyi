@@ -12,6 +12,7 @@ _Text: TypeAlias = str | None
 version: str
 metrics: tuple[str, ...]
 pipeline_recall: float
+default_resolution: float
 
 class Context:
     progress: Callable[[str, float], object] | None
@@ -49,9 +50,17 @@ class Csr:
     offsets: View
     indices: View
     values: View
+    holds_distances: bool
 
 def wrap_csr(
-    context: Context, rows: int, cols: int, offsets: View, indices: View, values: View, /
+    context: Context,
+    rows: int,
+    cols: int,
+    offsets: View,
+    indices: View,
+    values: View,
+    distances: bool,
+    /,
 ) -> Csr: ...
 def symmetrize(context: Context, csr: Csr, merge: Merge, /) -> Csr: ...
 
@@ -109,6 +118,7 @@ class Partition:
 class Scores:
     modularity: float
     cpm: float
+    cpm_resolution: float
     coverage: float
     labels: View
     sizes: View
@@ -220,11 +230,12 @@ class Pca:
     ratios: View
     means: View
     axes: View
+    column_names: list[str]
 
 def fit_pca(context: Context, matrix: Matrix, components: int, whiten: bool, /) -> Pca: ...
 def project(context: Context, model: Pca, matrix: Matrix, /) -> Matrix: ...
 def read_pca(context: Context, path: bytes, /) -> Pca: ...
-def write_pca(context: Context, path: bytes, model: Pca, /) -> None: ...
+def write_pca(context: Context, path: bytes, model: Pca, fitted: Table | None, /) -> None: ...
 
 class Pipeline:
     columns: View
@@ -234,11 +245,12 @@ class Pipeline:
     graph: Csr
     communities: Partition
     seconds: dict[str, float]
+    preparation: Preparation
 
 def run_pipeline(
     context: Context,
     matrix: Matrix,
-    preparation: Preparation,
+    preparation: Preparation | None,
     variable_columns: int,
     components: int | None,
     whiten: bool,
@@ -252,11 +264,17 @@ def run_pipeline(
 
 class Table:
     format: str
+    cols: int
     is_dense: bool
+    is_graph: bool
+    has_ids: bool
+    names_columns: bool
+    holds_distances: bool
     values: View
     imaginary: View
     labels: View
     ids: list[str]
+    column_ids: list[str]
     classes: list[str]
     warnings: list[str]
 
@@ -264,18 +282,27 @@ def read_table(
     context: Context,
     path: bytes,
     as_graph: bool,
-    format: _Text,
     header: bool | None,
-    weights: _Text,
-    label_column: _Text,
-    id_column: _Text,
+    comments: bool | None,
+    transpose: bool,
+    choices: dict[str, bytes],
     /,
 ) -> Table: ...
+def is_tenx_matrix(path: bytes, /) -> bool: ...
 def row_names(context: Context, table: Table, /) -> Table: ...
 def column_names(context: Context, table: Table, /) -> Table: ...
 def table_to_graph(context: Context, table: Table, merge: Merge, /) -> Csr: ...
 def table_to_csr(context: Context, table: Table, /) -> Csr: ...
-def read_labels(context: Context, path: bytes, rows: Table, /) -> Table: ...
+def read_labels(
+    context: Context,
+    path: bytes,
+    rows: Table,
+    label_column: bytes | None,
+    id_column: bytes | None,
+    strict: bool,
+    new_rows_alone: bool,
+    /,
+) -> Table: ...
 def write_matrix(
     context: Context,
     path: bytes,
@@ -283,8 +310,22 @@ def write_matrix(
     format: _Text,
     rows: Table | None,
     cols: Table | None,
+    labels: Table | None,
+    distances: bool,
     /,
 ) -> str: ...
 def write_labels(
     context: Context, path: bytes, labels: View, format: _Text, rows: Table | None, /
 ) -> None: ...
+
+class Outputs:
+    def __init__(self, context: Context, /) -> None: ...
+    def discard(self) -> None: ...
+
+def set_outputs(context: Context, outputs: Outputs | None, /) -> None: ...
+def commit_outputs(context: Context, outputs: Outputs, /) -> None: ...
+def create_columns(context: Context, title: bytes, names: bytes | None, count: int, /) -> Table: ...
+def select_columns(context: Context, table: Table, /) -> Table: ...
+def match_columns(
+    context: Context, like: Table, table: Table, places: View, /
+) -> tuple[int, str]: ...

@@ -1,71 +1,71 @@
 """Reads and writes the formats that graphtool does. Reading gives NumPy and SciPy arrays."""
 
-import dataclasses
-import functools
 import os
-import warnings
-
-import numpy as np
-import numpy.typing as npt
+from collections.abc import Iterable, Sequence
+from typing import TypeAlias
 
 from . import _core
-from ._arguments import FilePath, choose, file_name
+from ._arguments import FilePath, choose, file_name, warn_caller
 from ._arrays import Array, family_of
+from ._columns import Columns
 from ._devices import Device
+from ._distance_mark import holds_distances
+from ._frames import column_names, is_frame, row_names
 from ._job import Job, lend, start
+from ._outputs import grouped
+from ._table import Labels, Table
+
+# A column by its name or its number from 1, and a list of them. One string is the command's own
+# spelling of a list, with commas between the columns.
+Column: TypeAlias = str | int
+ColumnList: TypeAlias = str | Sequence[Column]
+Names: TypeAlias = Table | Iterable[object]
 
 
-@dataclasses.dataclass(frozen=True, eq=False)
-class Table:
-    """What a file holds.
-
-    matrix: a float32 CSR, or if the file is dense an array of its own type.
-    labels: each row's class as an index into `classes`, or None if the file has no labels.
-    """
-
-    matrix: Array
-    format: str
-    labels: npt.NDArray[np.int32] | None
-    classes: list[str] = dataclasses.field(repr=False)
-    _row_names: _core.Table = dataclasses.field(repr=False)
-    _column_names: _core.Table = dataclasses.field(repr=False)
-
-    @functools.cached_property
-    def ids(self) -> list[str]:
-        """Each row's id, spelled as in the file."""
-        return self._row_names.ids
-
-    @functools.cached_property
-    def column_ids(self) -> list[str]:
-        """The same for each column: a feature's name, a vertex's id, or a number."""
-        return self._column_names.ids
+def spell_item(item: Column) -> str:
+    """Quotes a name as CSV does, if it has a comma or a quote."""
+    text = str(item)
+    return '"' + text.replace('"', '""') + '"' if "," in text or '"' in text else text
 
 
-@dataclasses.dataclass(frozen=True, eq=False)
-class Labels:
-    """Each row's class as an index into `classes`, which are in ascending order."""
-
-    labels: npt.NDArray[np.int32]
-    classes: list[str]
-
-
-def warn_caller(*messages: str) -> None:
-    for message in filter(None, messages):
-        warnings.warn(message, stacklevel=3)
+def spell_choice(name: str, choice: Column | ColumnList) -> bytes:
+    is_list = isinstance(choice, Iterable) and not isinstance(choice, str)
+    text = ",".join(map(spell_item, choice)) if is_list else str(choice)  # type: ignore[arg-type]
+    if "\0" in text:
+        raise ValueError(f"{name} is {choice!r}; remove its null character")
+    return text.encode(errors="surrogateescape")
 
 
-def column(choice: str | int | None) -> str | None:
-    return None if choice is None else str(choice)
+def read_table(
+    job: Job,
+    path: FilePath,
+    *,
+    as_graph: bool,
+    header: bool | None,
+    comments: bool | None,
+    transpose: bool = False,
+    **choices: Column | ColumnList | None,
+) -> _core.Table:
+    spelled = {name: spell_choice(name, it) for name, it in choices.items() if it is not None}
+    table = _core.read_table(
+        job.context, file_name(path), as_graph, header, comments, transpose, spelled
+    )
+    warn_caller(*table.warnings)
+    return table
 
 
-def fetch_table(job: Job, table: _core.Table, matrix: Array) -> Table:
+def fetch_table(job: Job, table: _core.Table, matrix: Array, is_bare_10x: bool = False) -> Table:
     return Table(
         matrix,
         table.format,
         job.fetch_vector(table.labels) if table.labels.rows > 0 else None,
         table.classes,
+        table.holds_distances,
+        table.is_graph,
         _core.row_names(job.context, table),
         _core.column_names(job.context, table),
+        _core.select_columns(job.context, table),
+        is_bare_10x,
     )
 
 
@@ -74,7 +74,10 @@ def read_graph(
     *,
     format: str | None = None,
     header: bool | None = None,
-    weights: str | int | None = None,
+    comments: bool | None = None,
+    weights: Column | None = None,
+    ends: ColumnList | None = None,
+    decimal: str | None = None,
     merge: str = "max",
     threads: int | None = None,
 ) -> Table:
@@ -82,15 +85,26 @@ def read_graph(
 
     format: by default the contents and the name decide.
     header: whether the first line of text names the columns; by default the contents decide.
+    comments: whether lines that start with # or % are comments. By default they are, unless they
+        fit the data.
     weights: "none", "abs", or an edge list's column by its name or its number from 1.
+    ends: an edge list's two columns of vertices, such as ["follower", "followee"].
+    decimal: "point" or "comma", where the text leaves that open.
     merge: as for `louvain`.
     """
     rule = choose("merge", merge, _core.Merge)
     with start(Device("cpu", threads)) as job:
-        table = _core.read_table(
-            job.context, file_name(path), True, format, header, column(weights), None, None
+        table = read_table(
+            job,
+            path,
+            as_graph=True,
+            header=header,
+            comments=comments,
+            format=format,
+            weights=weights,
+            ends=ends,
+            decimal=decimal,
         )
-        warn_caller(*table.warnings)
         graph = job.fetch_csr(_core.table_to_graph(job.context, table, rule))
         return fetch_table(job, table, graph)
 
@@ -100,38 +114,118 @@ def read_matrix(
     *,
     format: str | None = None,
     header: bool | None = None,
-    weights: str | int | None = None,
-    label_column: str | int | None = None,
-    id_column: str | int | None = None,
+    comments: bool | None = None,
+    weights: Column | None = None,
+    ends: ColumnList | None = None,
+    decimal: str | None = None,
+    label_column: Column | None = None,
+    id_column: Column | None = None,
+    columns: ColumnList | None = None,
+    drop_columns: ColumnList | None = None,
+    triplets: ColumnList | None = None,
+    feature_types: str | Sequence[str] | None = None,
+    transpose: bool = False,
     threads: int | None = None,
 ) -> Table:
     """Reads any matrix as it stands. Text that could be an edge list is taken for features.
 
     label_column, id_column: a feature table's column by its name or its number from 1, "last" or
         "none"; by default the contents decide.
+    columns, drop_columns: a feature table's only features, or its columns to leave out.
+    triplets: the columns that hold each entry's row, its column and perhaps its value, such as
+        ["userId", "movieId", "rating"].
+    feature_types: those to read from a 10x folder, or "all"; by default "Gene Expression".
+    transpose: takes the file's columns as the rows.
     The other keywords are those of `read_graph`.
     """
-    columns = column(weights), column(label_column), column(id_column)
     with start(Device("cpu", threads)) as job:
-        table = _core.read_table(job.context, file_name(path), False, format, header, *columns)
-        warn_caller(*table.warnings)
+        table = read_table(
+            job,
+            path,
+            as_graph=False,
+            header=header,
+            comments=comments,
+            transpose=bool(transpose),
+            format=format,
+            weights=weights,
+            ends=ends,
+            decimal=decimal,
+            label_column=label_column,
+            id_column=id_column,
+            columns=columns,
+            drop_columns=drop_columns,
+            triplets=triplets,
+            feature_types=feature_types,
+        )
         if table.imaginary.rows > 0:
             raise ValueError(f"{os.fsdecode(path)}: the values are complex; give weights='abs'")
         if table.is_dense:
             return fetch_table(job, table, job.fetch_dense(table.values))
-        return fetch_table(job, table, job.fetch_csr(_core.table_to_csr(job.context, table)))
+        matrix = job.fetch_csr(_core.table_to_csr(job.context, table))
+        is_bare_10x = format is None and _core.is_tenx_matrix(file_name(path))
+        return fetch_table(job, table, matrix, is_bare_10x)
 
 
-def read_labels(path: FilePath, table: Table) -> Labels:
-    """Reads a label for each of the table's rows: beside its id, or alone and in their order."""
+def read_labels(
+    path: FilePath,
+    table: Table,
+    *,
+    label_column: Column | None = None,
+    id_column: Column | None = None,
+    strict: bool = False,
+    new_rows_alone: bool = False,
+) -> Labels:
+    """Reads a label for each of the table's rows: beside its id, or alone and in their order.
+
+    label_column, id_column: a column by its name, its number from 1 or "last", where the file
+        leaves that open. The id column may be "none".
+    strict: makes an id that the table lacks an error, and not a warning.
+    new_rows_alone: gives each row that the file lacks a class of its own, as `initial` needs for a
+        graph that has grown.
+    """
+    columns = {"label_column": label_column, "id_column": id_column}
+    spelled = [None if it is None else spell_choice(name, it) for name, it in columns.items()]
     with start("cpu") as job:
-        found = _core.read_labels(job.context, file_name(path), table._row_names)
+        found = _core.read_labels(
+            job.context,
+            file_name(path),
+            table._row_names,
+            spelled[0],
+            spelled[1],
+            bool(strict),
+            bool(new_rows_alone),
+        )
         warn_caller(*found.warnings)
         return Labels(job.fetch_vector(found.labels), found.classes)
 
 
-def names_of(table: Table | None) -> _core.Table | None:
-    return None if table is None else table._row_names
+def names_of(job: Job, title: str, given: Names | None) -> _core.Table | None:
+    if given is None or isinstance(given, Table):
+        return None if given is None else given._row_names
+    if isinstance(given, str | bytes):
+        raise TypeError(f"{title} is {given!r}; give a table, or a name for each")
+    names = [str(name) for name in given]
+    for name in names:
+        if "\n" in name or "\r" in name:
+            raise ValueError(f"{title} has the name {name!r}; remove its line break")
+    if title == "rows" and len(set(names)) < len(names):
+        raise ValueError("two rows have the same name; give each its own")
+    return _core.column_names(job.context, Columns(title, names).table(job.context))
+
+
+def own_names(job: Job, matrix: Array) -> tuple[_core.Table | None, _core.Table | None]:
+    """The names that a table or a data frame gives its rows, and those of its columns."""
+    if is_frame(matrix):
+        index = row_names(matrix)
+        are_ids = index is not None and len(set(index)) == len(index)
+        rows = names_of(job, "rows", index if are_ids else None)
+        return rows, names_of(job, "cols", column_names(matrix))
+    if not isinstance(matrix, Table):
+        return None, None
+    is_sparse = family_of(matrix.matrix).is_sparse(matrix.matrix)
+    has_own = not matrix._is_graph if is_sparse else matrix._columns.names_columns
+    is_named_apart = matrix._columns.names_columns and matrix.column_ids != matrix.ids
+    return matrix._row_names, matrix._column_names if has_own or is_named_apart else None
 
 
 def place_of(array: Array) -> str:
@@ -144,27 +238,44 @@ def write_matrix(
     matrix: Array,
     *,
     format: str | None = None,
-    rows: Table | None = None,
-    cols: Table | None = None,
+    rows: Names | None = None,
+    cols: Names | None = None,
 ) -> None:
-    """Writes a sparse or dense matrix as float32. The file appears only when it is whole.
+    """Writes a matrix, with the names and labels that it has if it is a table or a data frame.
+
+    Values are float32, or float64 for a dense matrix that needs it. The file appears only when it
+    is whole.
 
     format: by default the extension decides, and .gz or .zst after it compresses.
-    rows, cols: tables whose rows' ids name the matrix's rows and columns, in place of numbers. For
-        a square sparse matrix, `cols` is `rows` by default.
+    rows, cols: names for the rows and the columns, or tables whose rows' ids are those names. For a
+        square sparse matrix, `cols` is `rows` by default.
     """
-    row_names, col_names = names_of(rows), names_of(cols)
-    with start(place_of(matrix), matrix) as job:
+    if isinstance(rows, Table) and matrix is rows.matrix:
+        matrix = rows
+    with start(place_of(matrix), matrix) as job, grouped(job.context):
+        own_rows, own_cols = own_names(job, matrix)
+        row_ids = names_of(job, "rows", rows) or own_rows
+        same_side = cols is not None and cols is rows
+        col_ids = row_ids if same_side else names_of(job, "cols", cols) or own_cols
+        labels = own_rows if isinstance(matrix, Table) and matrix.labels is not None else None
         written = job.matrix("matrix", matrix)
-        warn_caller(
-            _core.write_matrix(job.context, file_name(path), written, format, row_names, col_names)
+        warning = _core.write_matrix(
+            job.context,
+            file_name(path),
+            written,
+            format,
+            row_ids,
+            col_ids,
+            labels,
+            holds_distances(matrix),
         )
+    warn_caller(warning)
 
 
 def write_labels(
-    path: FilePath, labels: Array, *, format: str | None = None, rows: Table | None = None
+    path: FilePath, labels: Array, *, format: str | None = None, rows: Names | None = None
 ) -> None:
     """Writes a vector of integers as "tsv", "csv" or "npy", beside the ids of `rows` or from 0."""
-    row_names = names_of(rows)
-    with start(place_of(labels), labels) as job:
-        _core.write_labels(job.context, file_name(path), lend("labels", labels), format, row_names)
+    with start(place_of(labels), labels) as job, grouped(job.context):
+        ids = names_of(job, "rows", rows)
+        _core.write_labels(job.context, file_name(path), lend("labels", labels), format, ids)

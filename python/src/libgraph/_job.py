@@ -10,7 +10,11 @@ from collections.abc import Iterator
 
 from . import _core
 from ._arrays import Array, CsrArrays, Family, Shape, family_of
+from ._columns import adjacency_values
 from ._devices import Device, as_device, borrow_context
+from ._distance_mark import holds_distances, mark_distances
+from ._frames import is_frame, row_names
+from ._table import matrix_of
 
 
 def check_dimensions(name: str, array: Array, dimensions: int) -> None:
@@ -33,17 +37,19 @@ class Job:
     context: _core.Context
     family: Family
 
-    def csr(self, name: str, matrix: Array) -> _core.Csr:
+    def csr(self, name: str, given: Array) -> _core.Csr:
+        matrix = adjacency_values(given, row_names(given)) if is_frame(given) else matrix_of(given)
         family = family_of(matrix)
         matrix = matrix if family.is_sparse(matrix) else family.dense(matrix)
         check_dimensions(name, matrix, 2)
-        return self.wrap_csr(name, family.csr_arrays(matrix), matrix.shape)
+        return self.wrap_csr(name, family.csr_arrays(matrix), matrix.shape, holds_distances(given))
 
-    def wrap_csr(self, name: str, arrays: CsrArrays, shape: Shape) -> _core.Csr:
+    def wrap_csr(self, name: str, arrays: CsrArrays, shape: Shape, distances: bool) -> _core.Csr:
         offsets, indices, values = (lend(name, array) for array in arrays)
-        return _core.wrap_csr(self.context, shape[0], shape[1], offsets, indices, values)
+        return _core.wrap_csr(self.context, shape[0], shape[1], offsets, indices, values, distances)
 
-    def matrix(self, name: str, matrix: Array) -> _core.Matrix:
+    def matrix(self, name: str, given: Array) -> _core.Matrix:
+        matrix = matrix_of(given)
         if family_of(matrix).is_sparse(matrix):
             return _core.sparse_matrix(self.context, self.csr(name, matrix))
         return _core.dense_matrix(self.context, lend(name, matrix, 2))
@@ -80,7 +86,8 @@ class Job:
         return CsrArrays(offsets, indices, ones)
 
     def fetch_csr(self, csr: _core.Csr) -> Array:
-        return self.family.csr(self.fetch_csr_arrays(csr), (csr.rows, csr.cols))
+        matrix = self.family.csr(self.fetch_csr_arrays(csr), (csr.rows, csr.cols))
+        return mark_distances(matrix) if csr.holds_distances else matrix
 
     def fetch_matrix(self, matrix: _core.Matrix) -> Array:
         csr = matrix.csr

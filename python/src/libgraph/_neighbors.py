@@ -6,10 +6,13 @@ import functools
 from collections.abc import Callable
 
 from . import _core
-from ._arguments import choose, real, text, whole
+from ._arguments import choose, real, whole
 from ._arrays import Array
+from ._columns import Columns, follow_columns, line_up, order_weights
 from ._devices import Device, as_device
 from ._job import Job, lend, start
+from ._metrics import settle_metric
+from ._table import Table
 
 
 @dataclasses.dataclass(frozen=True, eq=False)
@@ -38,8 +41,8 @@ class Classification:
 
 def knn_options(
     job: Job,
-    metric: str,
-    p: float,
+    metric: str | None,
+    p: float | None,
     feature_weights: Array | None,
     include_self: bool,
     recall: float,
@@ -47,13 +50,19 @@ def knn_options(
 ) -> _core.KnnOptions:
     return _core.KnnOptions(
         job.context,
-        text("metric", metric),
-        real("p", p),
+        *settle_metric(metric, p, "euclidean"),
         None if feature_weights is None else lend("feature_weights", feature_weights),
         bool(include_self),
         real("recall", recall),
         whole("seed", seed, bits=64),
     )
+
+
+def line_up_search(
+    rows: Array, queries: Array | None, feature_weights: Array | None
+) -> tuple[Array, Array | None, Array | None]:
+    pair = line_up("rows", rows, "queries", queries)
+    return pair.first, pair.second, order_weights(pair.columns, feature_weights)
 
 
 def fetch_neighbors(job: Job, lists: _core.Lists, k: int) -> Neighbors:
@@ -63,9 +72,9 @@ def fetch_neighbors(job: Job, lists: _core.Lists, k: int) -> Neighbors:
     return Neighbors(indices, distances, lists.recall)
 
 
-def check_graph_kind(job: Job, kind: str, metric: str) -> _core.Kind:
+def check_graph_kind(job: Job, kind: str, metric: str | None, p: float | None) -> _core.Kind:
     chosen = choose("kind", kind, _core.Kind)
-    _core.check_kind(job.context, chosen, text("metric", metric))
+    _core.check_kind(job.context, chosen, settle_metric(metric, p, "euclidean")[0])
     return chosen
 
 
@@ -93,8 +102,8 @@ def knn(
     k: int,
     queries: Array | None = None,
     *,
-    metric: str = "euclidean",
-    p: float = 2.0,
+    metric: str | None = None,
+    p: float | None = None,
     feature_weights: Array | None = None,
     include_self: bool = False,
     recall: float = 1.0,
@@ -104,13 +113,16 @@ def knn(
     """The k rows that are nearest to each query, with ties going to the earlier row.
 
     queries: by default the rows themselves, each left out of its own list.
-    metric: one of `METRICS`, as a distance. `p` is the power of "minkowski".
-    feature_weights: SciPy's `w`, a weight for each column.
+    metric: one of `METRICS`, as a distance. The default is "euclidean", or "minkowski" if its
+        power `p` is given.
+    feature_weights: SciPy's `w`, a weight for each column: in order, or by name as a mapping or a
+        pandas Series.
     include_self: without queries, makes each row the first of its own k.
     recall: below 1, the share of the true neighbours that a quicker search must find.
     seed: of that search.
     """
     k = whole("k", k, 1)
+    rows, queries, feature_weights = line_up_search(rows, queries, feature_weights)
     with start(device, queries, rows, feature_weights) as job:
         options = knn_options(job, metric, p, feature_weights, include_self, recall, seed)
         searched, sought = job.matrix("rows", rows), job.optional_matrix("queries", queries)
@@ -123,8 +135,8 @@ def neighbor_graph(
     queries: Array | None = None,
     *,
     kind: str = "umap",
-    metric: str = "euclidean",
-    p: float = 2.0,
+    metric: str | None = None,
+    p: float | None = None,
     feature_weights: Array | None = None,
     include_self: bool = False,
     recall: float = 1.0,
@@ -134,11 +146,12 @@ def neighbor_graph(
     """What `knn` finds, as a CSR.
 
     kind: "umap", "snn" or "mutual", which are undirected and take no queries, or "connectivity",
-        "similarity" or "distance". Distances are not strengths, so give `louvain` any but the last.
+        "similarity" or "distance". Distances are not strengths, so `louvain` refuses the last.
     """
     k = whole("k", k, 1)
+    rows, queries, feature_weights = line_up_search(rows, queries, feature_weights)
     with start(device, queries, rows, feature_weights) as job:
-        chosen = check_graph_kind(job, kind, metric)
+        chosen = check_graph_kind(job, kind, metric, p)
         options = knn_options(job, metric, p, feature_weights, include_self, recall, seed)
         searched, sought = job.matrix("rows", rows), job.optional_matrix("queries", queries)
         lists = _core.knn(job.context, searched, sought, k, options)
@@ -153,8 +166,8 @@ def classify(
     *,
     vote: str = "uniform",
     probabilities: bool = False,
-    metric: str = "euclidean",
-    p: float = 2.0,
+    metric: str | None = None,
+    p: float | None = None,
     feature_weights: Array | None = None,
     recall: float = 1.0,
     seed: int = 0,
@@ -167,6 +180,7 @@ def classify(
     vote: "uniform", or "distance" for weights of 1 / distance.
     """
     k, rule = whole("k", k, 1), choose("vote", vote, _core.Vote)
+    rows, queries, feature_weights = line_up_search(rows, queries, feature_weights)
     with start(device, queries, rows, labels, feature_weights) as job:
         options = knn_options(job, metric, p, feature_weights, False, recall, seed)
         searched, sought = job.matrix("rows", rows), job.optional_matrix("queries", queries)
@@ -186,8 +200,8 @@ class Index:
         self,
         rows: Array,
         *,
-        metric: str = "euclidean",
-        p: float = 2.0,
+        metric: str | None = None,
+        p: float | None = None,
         feature_weights: Array | None = None,
         include_self: bool = False,
         recall: float = 1.0,
@@ -195,7 +209,8 @@ class Index:
         device: Device | str = "auto",
     ) -> None:
         self.rows = rows
-        self._metric = metric
+        self._metric = metric, p
+        self._columns = Columns.of("rows", rows)
         self._remake = functools.partial(
             Index,
             metric=metric,
@@ -206,6 +221,7 @@ class Index:
             seed=seed,
             device=device,
         )
+        feature_weights = order_weights(self._columns, feature_weights)
         with start(device, rows, feature_weights) as job:
             options = knn_options(job, metric, p, feature_weights, include_self, recall, seed)
             self._matrix = job.matrix("rows", rows)
@@ -228,7 +244,7 @@ class Index:
     def graph(self, k: int, queries: Array | None = None, *, kind: str = "umap") -> Array:
         """Gives what `neighbor_graph` would."""
         with self._start(queries) as job:
-            chosen = check_graph_kind(job, kind, self._metric)
+            chosen = check_graph_kind(job, kind, *self._metric)
             lists = self._search(job, k, queries)
             return job.fetch_csr(_core.graph_of_lists(job.context, lists, chosen))
 
@@ -250,5 +266,14 @@ class Index:
         return start(self._device, queries, self.rows)
 
     def _search(self, job: Job, k: int, queries: Array | None) -> _core.Lists:
-        sought = job.optional_matrix("queries", queries)
+        lined_up = follow_columns(self._columns, "queries", queries)
+        if (
+            isinstance(queries, Table)
+            and lined_up is not queries
+            and lined_up.shape[1] > self._matrix.cols
+        ):
+            raise ValueError(
+                "queries has columns that the index lacks; use knn, which adds them to the rows"
+            )
+        sought = job.optional_matrix("queries", lined_up)
         return _core.search(job.context, self._index, sought, whole("k", k, 1))

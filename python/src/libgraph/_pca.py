@@ -10,8 +10,10 @@ import numpy as np
 from . import _core
 from ._arguments import FilePath, file_name, whole
 from ._arrays import Array, to_numpy
+from ._columns import Columns, follow_columns
 from ._devices import Device
 from ._job import Job, start
+from ._outputs import grouped
 
 
 @dataclasses.dataclass(frozen=True, eq=False)
@@ -22,6 +24,7 @@ class PcaModel:
     explained_variance: falling, and divided by `rows` - 1.
     rows: the number that were fitted.
     whiten: whether scores are divided by their standard deviation.
+    column_names: those of the data frame or the table that was fitted, or None.
     """
 
     components: Array
@@ -31,6 +34,7 @@ class PcaModel:
     total_variance: float
     rows: int
     whiten: bool
+    column_names: list[str] | None = dataclasses.field(default=None, repr=False)
     _on_device: dict[str, _core.Pca] = dataclasses.field(
         default_factory=dict, init=False, repr=False
     )
@@ -40,6 +44,7 @@ class PcaModel:
 
     def transform(self, rows: Array, *, device: Device | str = "auto") -> Array:
         """The scores of rows that have the model's columns, as a dense float32 matrix."""
+        rows = follow_columns(self._columns(), "rows", rows)
         with start(device, rows) as job:
             matrix = job.matrix("rows", rows)
             return job.fetch_matrix(_core.project(job.context, self._model(job), matrix))
@@ -47,7 +52,13 @@ class PcaModel:
     def write(self, path: FilePath) -> None:
         """Writes an .npz that `read_pca`, `graphtool pca --apply` and `numpy.load` read."""
         with start("cpu") as job:
-            _core.write_pca(job.context, file_name(path), self._model(job))
+            columns = self._columns()
+            fitted = None if columns is None else columns.table(job.context)
+            with grouped(job.context):
+                _core.write_pca(job.context, file_name(path), self._model(job), fitted)
+
+    def _columns(self) -> Columns | None:
+        return None if self.column_names is None else Columns("the model", self.column_names)
 
     def _model(self, job: Job) -> _core.Pca:
         """The library takes a model's arrays only from a file, so a move goes through one."""
@@ -55,7 +66,9 @@ class PcaModel:
         device = job.context.device
         if device not in self._on_device:
             arrays: dict[str, Any] = {
-                name: to_numpy(value) for name, value in vars(self).items() if name[0] != "_"
+                name: to_numpy(value)
+                for name, value in vars(self).items()
+                if name not in ("column_names", "_on_device")
             }
             arrays["whiten"] = int(self.whiten)
             with tempfile.TemporaryDirectory() as folder:
@@ -65,7 +78,7 @@ class PcaModel:
         return self._on_device[device]
 
 
-def fetch_model(job: Job, fitted: _core.Pca) -> PcaModel:
+def fetch_model(job: Job, fitted: _core.Pca, column_names: list[str] | None) -> PcaModel:
     model = PcaModel(
         components=job.fetch_dense(fitted.axes),
         mean=job.fetch_vector(fitted.means),
@@ -74,9 +87,15 @@ def fetch_model(job: Job, fitted: _core.Pca) -> PcaModel:
         total_variance=fitted.total_variance,
         rows=fitted.rows,
         whiten=fitted.whitens,
+        column_names=column_names,
     )
     model._on_device[job.context.device] = fitted
     return model
+
+
+def names_of_columns(rows: Array) -> list[str] | None:
+    columns = Columns.of("rows", rows)
+    return None if columns is None else columns.names
 
 
 def pca(
@@ -86,10 +105,12 @@ def pca(
     count = whole("components", components, 1)
     with start(device, rows) as job:
         matrix = job.matrix("rows", rows)
-        return fetch_model(job, _core.fit_pca(job.context, matrix, count, bool(whiten)))
+        fitted = _core.fit_pca(job.context, matrix, count, bool(whiten))
+        return fetch_model(job, fitted, names_of_columns(rows))
 
 
 def read_pca(path: FilePath) -> PcaModel:
     """Reads what `PcaModel.write` or `graphtool pca --model` wrote, into NumPy arrays."""
     with start("cpu") as job:
-        return fetch_model(job, _core.read_pca(job.context, file_name(path)))
+        stored = _core.read_pca(job.context, file_name(path))
+        return fetch_model(job, stored, stored.column_names if any(stored.column_names) else None)

@@ -3,13 +3,14 @@
 import dataclasses
 
 from . import _core
-from ._arguments import choose, real, whole
+from ._arguments import choose, whole
 from ._arrays import Array
-from ._communities import Partition, community_options, fetch_partition
+from ._communities import Partition, community_options, fetch_partition, resolution_or_default
 from ._devices import Device
 from ._job import Job, start
 from ._neighbors import Neighbors, fetch_neighbors, knn_options
-from ._pca import PcaModel, fetch_model
+from ._pca import PcaModel, fetch_model, names_of_columns
+from ._table import Table
 
 
 @dataclasses.dataclass(frozen=True, eq=False)
@@ -18,6 +19,7 @@ class PipelineResult:
 
     columns: the variable columns that "counts" kept, in ascending order. The model has just those.
     seconds: the time of each step, by its name.
+    prepare: the preparation that was used.
     """
 
     columns: Array | None
@@ -27,35 +29,39 @@ class PipelineResult:
     graph: Array
     communities: Partition
     seconds: dict[str, float]
+    prepare: str
 
 
-def fetch_result(job: Job, run: _core.Pipeline) -> PipelineResult:
+def fetch_result(job: Job, run: _core.Pipeline, rows: Array) -> PipelineResult:
+    # A model of prepared rows must not pick the columns of the same names out of raw ones.
+    names = names_of_columns(rows) if run.preparation is _core.Preparation.none else None
     model, scores, lists = run.model, run.scores, run.neighbors
     return PipelineResult(
         columns=job.fetch_vector(run.columns) if run.columns.rows > 0 else None,
-        model=None if model is None else fetch_model(job, model),
+        model=None if model is None else fetch_model(job, model, names),
         scores=None if scores is None else job.fetch_matrix(scores),
         neighbors=fetch_neighbors(job, lists, lists.indices.rows // lists.rows),
         graph=job.fetch_csr(run.graph),
         communities=fetch_partition(job, run.communities),
         seconds=run.seconds,
+        prepare=run.preparation.name,
     )
 
 
 def pipeline(
     rows: Array,
     *,
-    prepare: str = "none",
+    prepare: str | None = None,
     variable_columns: int = 2000,
     components: int | None = None,
     whiten: bool = False,
     search_rows: bool = False,
     k: int | None = None,
-    metric: str = "euclidean",
-    p: float = 2.0,
+    metric: str | None = None,
+    p: float | None = None,
     recall: float = _core.pipeline_recall,
     kind: str = "umap",
-    resolution: float = 1.0,
+    resolution: float | None = None,
     objective: str = "modularity",
     effort: str = "default",
     seed: int = 0,
@@ -63,21 +69,29 @@ def pipeline(
 ) -> PipelineResult:
     """Runs `prepare`, `pca`, `neighbor_graph` and `leiden` on one device, with scanpy's defaults.
 
-    prepare: a method of `prepare`. Give "counts" for single cells.
+    prepare: a method of `prepare`. The default is "counts" for a 10x table, and for a sparse matrix
+        of whole numbers from 0 up that are not all 0 or 1. Otherwise it is "none".
     variable_columns: the number that "counts" keeps; 0 keeps all.
     components: by default 50, or as many as there are; 0 skips PCA.
     search_rows: searches the prepared rows, and not their scores.
     k: by default 14, or as many as there are. scanpy's 15 count the row itself.
     The other keywords go to their steps.
     """
+    if isinstance(rows, Table) and rows._is_bare_10x:
+        raise ValueError(
+            "rows is the matrix.mtx of a 10x folder, which is stored as genes by cells; read it "
+            "with format='10x' for the cells, or with format='mtx' to take it as it is"
+        )
+    if prepare is None and isinstance(rows, Table) and rows.format == "10x":
+        prepare = "counts"
     leiden = community_options(
-        real("resolution", resolution), seed=seed, objective=objective, effort=effort
+        resolution_or_default(resolution), seed=seed, objective=objective, effort=effort
     )
     with start(device, rows) as job:
         run = _core.run_pipeline(
             job.context,
             job.matrix("rows", rows),
-            choose("prepare", prepare, _core.Preparation),
+            None if prepare is None else choose("prepare", prepare, _core.Preparation),
             whole("variable_columns", variable_columns),
             None if components is None else whole("components", components),
             bool(whiten),
@@ -87,4 +101,4 @@ def pipeline(
             choose("kind", kind, _core.Kind),
             leiden,
         )
-        return fetch_result(job, run)
+        return fetch_result(job, run, rows)

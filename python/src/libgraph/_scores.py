@@ -3,9 +3,8 @@
 import dataclasses
 
 from . import _core
-from ._arguments import real
 from ._arrays import Array
-from ._communities import undirected
+from ._communities import resolution_or_default, undirected
 from ._devices import Device
 from ._job import lend, start
 
@@ -15,6 +14,7 @@ class Scores:
     """Three totals, and then vectors with an element for each community, largest first.
 
     coverage: the share of the weight that lies inside communities.
+    cpm_resolution: the resolution at which `cpm` was taken.
     labels: the caller's own.
     volumes: the sum of the weighted degrees.
     components: the pieces that the community's own edges join it into; 1 if it is connected.
@@ -29,6 +29,7 @@ class Scores:
     volumes: Array
     conductances: Array
     components: Array
+    cpm_resolution: float
 
 
 @dataclasses.dataclass(frozen=True)
@@ -43,7 +44,7 @@ def score(
     graph: Array,
     labels: Array,
     *,
-    resolution: float = 1.0,
+    resolution: float | None = None,
     merge: str = "max",
     device: Device | str = "auto",
 ) -> Scores:
@@ -51,7 +52,7 @@ def score(
     with start(device, graph, labels) as job:
         csr = undirected(job, graph, merge)
         found = _core.score(
-            job.context, csr, lend("labels", labels), real("resolution", resolution)
+            job.context, csr, lend("labels", labels), resolution_or_default(resolution)
         )
         return Scores(
             modularity=found.modularity,
@@ -63,6 +64,7 @@ def score(
             volumes=job.fetch_vector(found.volumes),
             conductances=job.fetch_vector(found.conductances),
             components=job.fetch_vector(found.components),
+            cpm_resolution=found.cpm_resolution,
         )
 
 

@@ -8,10 +8,13 @@ import numpy as np
 import numpy.typing as npt
 
 from . import _core
-from ._arguments import real, text, whole
+from ._arguments import real, whole
 from ._arrays import Array, CsrArrays, family_of
+from ._columns import line_up
 from ._devices import Device
 from ._job import Job, check_dimensions, lend, start
+from ._metrics import settle_metric
+from ._table import Table
 
 
 @dataclasses.dataclass(frozen=True, eq=False)
@@ -31,21 +34,27 @@ class Lists:
         """The same pairs as a sparse matrix, in the order of their columns. Zeros stay stored."""
         arrays = CsrArrays(self.offsets, self.indices, self.values)
         with start(device, self.values) as job:
-            return job.fetch_csr(job.wrap_csr("lists", arrays, self.shape))
+            return job.fetch_csr(
+                job.wrap_csr("lists", arrays, self.shape, not self.hold_similarities)
+            )
 
 
 def similarity_options(
-    job: Job, metric: str, distance: bool, p: float, rows: range | None = None
+    job: Job, metric: str | None, distance: bool, p: float | None, rows: range | None = None
 ) -> _core.SimilarityOptions:
-    options = _core.SimilarityOptions(
-        job.context, text("metric", metric), bool(distance), real("p", p)
-    )
+    name, power = settle_metric(metric, p, "cosine")
+    options = _core.SimilarityOptions(job.context, name, bool(distance), power)
     if rows is not None:
         if not isinstance(rows, range) or rows.step != 1:
             raise TypeError(f"rows is {rows!r}; give range(first, end)")
         options.first_row = whole("the first of rows", rows.start)
         options.row_count = len(rows)
     return options
+
+
+def matrices(job: Job, a: Array, b: Array | None) -> tuple[_core.Matrix, _core.Matrix | None]:
+    pair = line_up("a", a, "b", b)
+    return job.matrix("a", pair.first), job.optional_matrix("b", pair.second)
 
 
 def lend_output(out: Array) -> _core.View:
@@ -64,24 +73,25 @@ def similarity(
     a: Array,
     b: Array | None = None,
     *,
-    metric: str = "cosine",
+    metric: str | None = None,
     distance: bool = False,
-    p: float = 2.0,
+    p: float | None = None,
     rows: range | None = None,
     out: Array | None = None,
     device: Device | str = "auto",
 ) -> Array:
     """Every pair's value, as a dense float32 matrix.
 
-    metric: one of `METRICS`. Values are similarities for the first seven, and else distances.
+    metric: one of `METRICS`. Values are similarities for the first seven, and else distances. The
+        default is "cosine", or "minkowski" if `p` is given.
     distance: gives a similarity's distance, which is 1 minus it, or for "dot" minus it.
-    p: the power of "minkowski".
+    p: the power of "minkowski"; 2 by default.
     rows: a range of the rows of `a`, which become the result's rows from 0.
     out: a float32 or float64 matrix to fill and return. It must not overlap `a` or `b`.
     """
     with start(device, a, b, out) as job:
         options = similarity_options(job, metric, distance, p, rows)
-        left, right = job.matrix("a", a), job.optional_matrix("b", b)
+        left, right = matrices(job, a, b)
         if out is None:
             height = left.rows if rows is None else min(len(rows), left.rows)
             out, target = job.new((height, (right or left).rows), "float32")
@@ -96,9 +106,9 @@ def similarity_tiles(
     b: Array | None = None,
     *,
     receive: Callable[[int, npt.NDArray[np.float32]], object],
-    metric: str = "cosine",
+    metric: str | None = None,
     distance: bool = False,
-    p: float = 2.0,
+    p: float | None = None,
     rows: range | None = None,
     device: Device | str = "auto",
 ) -> None:
@@ -109,7 +119,7 @@ def similarity_tiles(
     """
     with start(device, a, b) as job:
         options = similarity_options(job, metric, distance, p, rows)
-        left, right = job.matrix("a", a), job.optional_matrix("b", b)
+        left, right = matrices(job, a, b)
         _core.similarity_tiles(job.context, left, right, options, receive)
 
 
@@ -120,9 +130,9 @@ def similarity_lists(
     top: int | None = None,
     threshold: float | None = None,
     upper: bool = False,
-    metric: str = "cosine",
+    metric: str | None = None,
     distance: bool = False,
-    p: float = 2.0,
+    p: float | None = None,
     rows: range | None = None,
     device: Device | str = "auto",
 ) -> Lists:
@@ -141,7 +151,7 @@ def similarity_lists(
             options.threshold = real("threshold", threshold)
             if math.isnan(options.threshold):
                 raise ValueError("threshold is NaN; give a number, or None")
-        left, right = job.matrix("a", a), job.optional_matrix("b", b)
+        left, right = matrices(job, a, b)
         found = _core.similarity_lists(job.context, left, right, options)
         shape = found.rows, found.cols
         return Lists(*job.fetch_csr_arrays(found), shape, found.hold_similarities)
@@ -153,28 +163,36 @@ def similarity_pairs(
     *,
     a_rows: Array,
     b_rows: Array,
-    metric: str = "cosine",
+    metric: str | None = None,
     distance: bool = False,
-    p: float = 2.0,
+    p: float | None = None,
     device: Device | str = "auto",
 ) -> Array:
     """A vector with the value of each pair (a_rows[i], b_rows[i]). See `similarity`."""
     with start(device, a, b, a_rows, b_rows) as job:
         options = similarity_options(job, metric, distance, p)
-        left, right = job.matrix("a", a), job.optional_matrix("b", b)
+        left, right = matrices(job, a, b)
         firsts, seconds = lend("a_rows", a_rows), lend("b_rows", b_rows)
         values, target = job.new((firsts.rows,), "float32")
         _core.similarity_pairs(job.context, left, right, options, firsts, seconds, target)
     return values
 
 
+def check_same_rows(graph: Array, features: Array | None) -> None:
+    named = [it.ids for it in (graph, features) if isinstance(it, Table) and it._row_names.has_ids]
+    if len(named) == 2 and named[0] != named[1]:
+        raise ValueError(
+            "the ids of features are not those of graph; give a row for each vertex, in order"
+        )
+
+
 def similarity_edges(
     graph: Array,
     features: Array | None = None,
     *,
-    metric: str = "cosine",
+    metric: str | None = None,
     distance: bool = False,
-    p: float = 2.0,
+    p: float | None = None,
     device: Device | str = "auto",
 ) -> Array:
     """A CSR copy of `graph` in which each entry has the value of its two ends' rows.
@@ -182,6 +200,7 @@ def similarity_edges(
     The rows are those of `features`, or else of the graph itself, where "jaccard" compares
     neighbourhoods. The keywords are those of `similarity`.
     """
+    check_same_rows(graph, features)
     with start(device, graph, features) as job:
         options = similarity_options(job, metric, distance, p)
         csr, rows = job.csr("graph", graph), job.optional_matrix("features", features)

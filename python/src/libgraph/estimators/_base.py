@@ -1,15 +1,31 @@
 """What every estimator does with its input."""
 
+import dataclasses
 import numbers
 
+import joblib
 import numpy as np
+import scipy.sparse
 from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin
-from sklearn.utils import Tags, check_random_state
+from sklearn.utils import Tags, check_array, check_random_state
 from sklearn.utils.validation import validate_data
 
-from .._arrays import Array, NumPy, family_of
+from .._arrays import Array, NumPy, family_of, scipy_to_csr
+from .._columns import Columns, follow_columns
+from .._devices import Device, as_device
+from .._frames import frame_values, is_frame
+from .._metrics import settle_metric
 
 RandomState = int | np.random.RandomState | None
+
+# scikit-learn's other names for our metrics.
+ALIASES = {
+    "cityblock": "manhattan",
+    "l1": "manhattan",
+    "l2": "euclidean",
+    "infinity": "chebyshev",
+    "p": "minkowski",
+}
 
 
 class Estimator(BaseEstimator):
@@ -21,11 +37,22 @@ class Estimator(BaseEstimator):
     def _rows(self, X: Array, *, fitting: bool, least: int = 1) -> Array:
         """scikit-learn would bring CuPy's and PyTorch's arrays to NumPy, so it only counts their
         columns. The library checks the rest."""
+        if fitting:
+            self._columns = Columns.of("the fit", X) if is_frame(X) else None
+        if is_frame(X):
+            return check_array(self._frame(X, fitting), ensure_min_samples=least, estimator=self)
         if isinstance(family_of(X), NumPy):
+            X = scipy_to_csr(X) if scipy.sparse.issparse(X) else X
             return validate_data(
                 self, X, reset=fitting, accept_sparse="csr", ensure_min_samples=least
             )
         return validate_data(self, X, reset=fitting, skip_check_array=True)
+
+    def _frame(self, X: Array, fitting: bool) -> Array:
+        """The columns of a later data frame go by name, where scikit-learn insists on one order."""
+        if self._columns is not None and not fitting:
+            return follow_columns(self._columns, "X", X)
+        return frame_values(validate_data(self, X, reset=fitting, skip_check_array=True))
 
 
 class Transformer(ClassNamePrefixFeaturesOutMixin, TransformerMixin):
@@ -33,6 +60,21 @@ class Transformer(ClassNamePrefixFeaturesOutMixin, TransformerMixin):
         tags = super().__sklearn_tags__()
         tags.transformer_tags.preserves_dtype = ["float32"]
         return tags
+
+
+def metric_of(metric: str, p: float | None) -> tuple[str, float]:
+    """As in scikit-learn, only "minkowski" has a power."""
+    name = ALIASES.get(metric, metric) if isinstance(metric, str) else metric
+    if name == "minkowski":
+        return settle_metric(None, p, "euclidean")
+    return settle_metric(name, None, "euclidean")
+
+
+def device_of(device: Device | str, n_jobs: int | None) -> Device | str:
+    """`n_jobs` counts the CPU's threads as joblib does, so -1 is all of them."""
+    if n_jobs is None:
+        return device
+    return dataclasses.replace(as_device(device), threads=joblib.effective_n_jobs(n_jobs))
 
 
 def seed_of(random_state: RandomState) -> int:

@@ -7,25 +7,28 @@ from sklearn.utils import Tags
 
 from .._arguments import whole
 from .._arrays import Array
-from .._communities import CommunityOptions, Partition, leiden, louvain
+from .._communities import CommunityOptions, Partition, leiden, louvain, resolution_or_default
 from .._devices import Device
+from .._distance_mark import holds_distances
+from .._frames import is_frame
 from .._neighbors import neighbor_graph
-from ._base import Estimator, RandomState, seed_of
+from ._base import Estimator, RandomState, device_of, metric_of, seed_of
 
 
 class Communities(ClusterMixin, Estimator):
     def __init__(
         self,
-        resolution: float = 1.0,
+        resolution: float | None = None,
         *,
         affinity: str = "umap",
         n_neighbors: int = 14,
-        metric: str = "euclidean",
+        metric: str = "minkowski",
         p: float = 2.0,
         recall: float = 1.0,
         objective: str = "modularity",
         effort: str = "default",
         random_state: RandomState = 0,
+        n_jobs: int | None = None,
         device: Device | str = "auto",
     ) -> None:
         self.resolution = resolution
@@ -37,6 +40,7 @@ class Communities(ClusterMixin, Estimator):
         self.objective = objective
         self.effort = effort
         self.random_state = random_state
+        self.n_jobs = n_jobs
         self.device = device
 
     def __sklearn_tags__(self) -> Tags:
@@ -48,7 +52,10 @@ class Communities(ClusterMixin, Estimator):
         seed = seed_of(self.random_state)
         graph = self._graph(X, seed)
         options = CommunityOptions(
-            seed=seed, objective=self.objective, effort=self.effort, device=self.device
+            seed=seed,
+            objective=self.objective,
+            effort=self.effort,
+            device=device_of(self.device, self.n_jobs),
         )
         found = self._detect(graph, options)
         self.affinity_matrix_ = graph
@@ -59,19 +66,22 @@ class Communities(ClusterMixin, Estimator):
 
     def _graph(self, X: Array, seed: int) -> Array:
         if self.affinity == "precomputed":
-            return self._rows(X, fitting=True)
+            graph = self._rows(X, fitting=True)
+            # Validation may give a copy, without the mark of distances or a frame's index.
+            return X if holds_distances(X) or is_frame(X) else graph
         if self.affinity == "distance":
             raise ValueError("distances are not strengths; give another affinity, such as 'umap'")
         X = self._rows(X, fitting=True, least=2)
+        metric, p = metric_of(self.metric, self.p)
         return neighbor_graph(
             X,
             min(whole("n_neighbors", self.n_neighbors, 1), X.shape[0] - 1),
             kind=self.affinity,
-            metric=self.metric,
-            p=self.p,
+            metric=metric,
+            p=p,
             recall=self.recall,
             seed=seed,
-            device=self.device,
+            device=device_of(self.device, self.n_jobs),
         )
 
     def _detect(self, graph: Array, options: CommunityOptions) -> Partition:
@@ -81,6 +91,7 @@ class Communities(ClusterMixin, Estimator):
 class Louvain(Communities):
     """Clusters rows by `libgraph.louvain` on their `libgraph.neighbor_graph`.
 
+    resolution: by default 1 for modularity, and the graph's weighted density for CPM.
     affinity: the graph's kind, or "precomputed" if X is a graph already.
     n_neighbors: the other rows that each is joined to, or all if there are fewer.
 
@@ -88,11 +99,11 @@ class Louvain(Communities):
     """
 
     def _detect(self, graph: Array, options: CommunityOptions) -> Partition:
-        return louvain(graph, resolution=float(self.resolution), **options)
+        return louvain(graph, resolution=resolution_or_default(self.resolution), **options)
 
 
 class Leiden(Communities):
     """`Louvain` by Leiden's method, with the same parameters and attributes."""
 
     def _detect(self, graph: Array, options: CommunityOptions) -> Partition:
-        return leiden(graph, resolution=float(self.resolution), **options)
+        return leiden(graph, resolution=resolution_or_default(self.resolution), **options)

@@ -1,6 +1,6 @@
 """Nearest neighbours as a search, a transformer and a classifier."""
 
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 import sklearn
@@ -11,10 +11,14 @@ from sklearn.utils.validation import check_consistent_length, check_is_fitted, c
 
 from .._arguments import whole
 from .._arrays import Array, CsrArrays, NumPy, PyTorch, family_of, to_numpy
+from .._columns import order_weights
 from .._devices import Device
+from .._distance_mark import mark_distances
 from .._neighbors import Classification, Index, Neighbors
 from .._similarity import Lists
-from ._base import Estimator, RandomState, Transformer, seed_of
+from ._base import Estimator, RandomState, Transformer, device_of, metric_of, seed_of
+
+ALGORITHMS = ("auto", "ball_tree", "kd_tree", "brute")
 
 
 def check_mode(mode: str) -> None:
@@ -34,10 +38,13 @@ def as_graph(found: Neighbors, cols: int, mode: str) -> Array:
     if isinstance(family, PyTorch):
         # Its sparse tensors must have their columns in order.
         place = "cpu" if family.gpu is None else "auto"
-        return Lists(offsets, indices, values, (rows, cols), False).to_csr(device=place)
+        return Lists(offsets, indices, values, (rows, cols), mode == "connectivity").to_csr(
+            device=place
+        )
     if isinstance(family, NumPy):
         family = NumPy(spmatrix=sklearn.get_config().get("sparse_interface") != "sparray")
-    return family.csr(CsrArrays(offsets, indices, values), (rows, cols))
+    graph = family.csr(CsrArrays(offsets, indices, values), (rows, cols))
+    return mark_distances(graph) if mode == "distance" else graph
 
 
 class Search(Estimator):
@@ -45,16 +52,24 @@ class Search(Estimator):
         self,
         n_neighbors: int = 5,
         *,
-        metric: str = "euclidean",
-        p: float = 2.0,
+        algorithm: str = "auto",
+        leaf_size: int = 30,
+        metric: str = "minkowski",
+        p: float | None = 2,
+        metric_params: dict[str, Any] | None = None,
+        n_jobs: int | None = None,
         feature_weights: Array | None = None,
         recall: float = 1.0,
         random_state: RandomState = 0,
         device: Device | str = "auto",
     ) -> None:
         self.n_neighbors = n_neighbors
+        self.algorithm = algorithm
+        self.leaf_size = leaf_size
         self.metric = metric
         self.p = p
+        self.metric_params = metric_params
+        self.n_jobs = n_jobs
         self.feature_weights = feature_weights
         self.recall = recall
         self.random_state = random_state
@@ -76,21 +91,34 @@ class Search(Estimator):
 
     def _fit(self, X: Array) -> None:
         whole("n_neighbors", self.n_neighbors, 1)
+        whole("leaf_size", self.leaf_size, 1)
+        if self.algorithm not in ALGORITHMS:
+            raise ValueError(
+                f"algorithm is {self.algorithm!r}; give one of {', '.join(ALGORITHMS)}"
+            )
         X = self._rows(X, fitting=True)
         self._seed = seed_of(self.random_state)
         self.index_ = self._index(X, include_self=False)
         self.n_samples_fit_: int = X.shape[0]
 
     def _index(self, X: Array, *, include_self: bool) -> Index:
+        given = self.metric_params or {}
+        if unknown := sorted(given.keys() - {"p", "w"}):
+            raise ValueError(f"metric_params has {unknown[0]!r}; give only 'p' and 'w'")
+        if given.get("w") is not None and self.feature_weights is not None:
+            raise ValueError("metric_params has 'w', which is feature_weights; give one of them")
+        weights = given.get("w") if self.feature_weights is None else self.feature_weights
+        metric, p = metric_of(self.metric, given.get("p", self.p))
+        self.effective_metric_ = metric
         return Index(
             X,
-            metric=self.metric,
-            p=self.p,
-            feature_weights=self.feature_weights,
+            metric=metric,
+            p=p,
+            feature_weights=order_weights(self._columns, weights),
             include_self=include_self,
             recall=self.recall,
             seed=self._seed,
-            device=self.device,
+            device=device_of(self.device, self.n_jobs),
         )
 
     def _queries(self, X: Array | None) -> Array | None:
@@ -103,9 +131,14 @@ class Search(Estimator):
 
 
 class NearestNeighbors(Search):
-    """`libgraph.Index` under scikit-learn's names. The parameters are those of `libgraph.knn`.
+    """`libgraph.Index` under scikit-learn's names. The parameters are scikit-learn's, and
+    those of `libgraph.knn`.
 
-    A fit borrows X, and has `index_` and `n_samples_fit_`.
+    algorithm, leaf_size: never change scikit-learn's result, and here the library picks the method.
+    metric_params: may have "p", and "w" for `feature_weights`.
+    n_jobs: the CPU's threads, where -1 is all; by default those of `device`.
+
+    A fit borrows X, and has `index_`, `effective_metric_` and `n_samples_fit_`.
     """
 
     def fit(self, X: Array, y: object = None) -> Self:
@@ -126,8 +159,12 @@ class KNeighborsTransformer(Transformer, Search):
         n_neighbors: int = 5,
         *,
         mode: str = "distance",
-        metric: str = "euclidean",
-        p: float = 2.0,
+        algorithm: str = "auto",
+        leaf_size: int = 30,
+        metric: str = "minkowski",
+        p: float | None = 2,
+        metric_params: dict[str, Any] | None = None,
+        n_jobs: int | None = None,
         feature_weights: Array | None = None,
         recall: float = 1.0,
         random_state: RandomState = 0,
@@ -135,8 +172,12 @@ class KNeighborsTransformer(Transformer, Search):
     ) -> None:
         super().__init__(
             n_neighbors,
+            algorithm=algorithm,
+            leaf_size=leaf_size,
             metric=metric,
             p=p,
+            metric_params=metric_params,
+            n_jobs=n_jobs,
             feature_weights=feature_weights,
             recall=recall,
             random_state=random_state,
@@ -174,9 +215,13 @@ class KNeighborsClassifier(ClassifierMixin, Search):
         self,
         n_neighbors: int = 5,
         *,
-        weights: str = "uniform",
-        metric: str = "euclidean",
-        p: float = 2.0,
+        weights: str | None = "uniform",
+        algorithm: str = "auto",
+        leaf_size: int = 30,
+        metric: str = "minkowski",
+        p: float | None = 2,
+        metric_params: dict[str, Any] | None = None,
+        n_jobs: int | None = None,
         feature_weights: Array | None = None,
         recall: float = 1.0,
         random_state: RandomState = 0,
@@ -184,8 +229,12 @@ class KNeighborsClassifier(ClassifierMixin, Search):
     ) -> None:
         super().__init__(
             n_neighbors,
+            algorithm=algorithm,
+            leaf_size=leaf_size,
             metric=metric,
             p=p,
+            metric_params=metric_params,
+            n_jobs=n_jobs,
             feature_weights=feature_weights,
             recall=recall,
             random_state=random_state,
@@ -196,7 +245,7 @@ class KNeighborsClassifier(ClassifierMixin, Search):
     def fit(self, X: Array, y: Array) -> Self:
         if y is None:
             raise ValueError("the classifier requires y to be passed, but the target y is None")
-        if self.weights not in ("uniform", "distance"):
+        if self.weights not in (None, "uniform", "distance"):
             raise ValueError(f"weights is {self.weights!r}; give 'uniform' or 'distance'")
         self._fit(X)
         y = column_or_1d(to_numpy(y), warn=True)
@@ -222,5 +271,9 @@ class KNeighborsClassifier(ClassifierMixin, Search):
     def _vote(self, X: Array | None, *, probabilities: bool) -> Classification:
         queries = self._queries(X)
         return self.index_.classify(
-            self._codes, self.n_neighbors, queries, vote=self.weights, probabilities=probabilities
+            self._codes,
+            self.n_neighbors,
+            queries,
+            vote=self.weights or "uniform",
+            probabilities=probabilities,
         )

@@ -1,0 +1,54 @@
+"""What the readers give."""
+
+import dataclasses
+import functools
+
+import numpy as np
+import numpy.typing as npt
+
+from . import _core
+from ._arrays import Array
+
+
+@dataclasses.dataclass(frozen=True, eq=False)
+class Table:
+    """What a file holds. Any function takes it in place of its matrix, and then uses its names.
+
+    matrix: a float32 CSR, or if the file is dense an array of its own type.
+    labels: each row's class as an index into `classes`, or None if the file has no labels.
+    holds_distances: whether the file says that its values are distances.
+    """
+
+    matrix: Array
+    format: str
+    labels: npt.NDArray[np.int32] | None
+    classes: list[str] = dataclasses.field(repr=False)
+    holds_distances: bool = dataclasses.field(repr=False)
+    _is_graph: bool = dataclasses.field(repr=False)
+    _row_names: _core.Table = dataclasses.field(repr=False)
+    _column_names: _core.Table = dataclasses.field(repr=False)
+    _columns: _core.Table = dataclasses.field(repr=False)
+    # It is the matrix.mtx of a 10x folder, which was read alone although no format was given.
+    _is_bare_10x: bool = dataclasses.field(default=False, repr=False)
+
+    @functools.cached_property
+    def ids(self) -> list[str]:
+        """Each row's id, spelled as in the file."""
+        return self._row_names.ids
+
+    @functools.cached_property
+    def column_ids(self) -> list[str]:
+        """The same for each column: a feature's name, a vertex's id, or a number."""
+        return self._column_names.ids
+
+
+@dataclasses.dataclass(frozen=True, eq=False)
+class Labels:
+    """Each row's class as an index into `classes`, which are in ascending order."""
+
+    labels: npt.NDArray[np.int32]
+    classes: list[str]
+
+
+def matrix_of(given: Array) -> Array:
+    return given.matrix if isinstance(given, Table) else given
