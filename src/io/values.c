@@ -70,43 +70,73 @@ static bool point_may_mark_thousands(span text) {
            text.at[whole_digits] == '.' && span_is_integer((span){text.end - 3, text.end});
 }
 
-/* Copies a number without the marks that group its thousands, and with a decimal point. Gives NULL
- * if a mark stands anywhere but before three digits of the whole part. */
-static span respell_number(span text, decimal_mark decimal, char *copy, size_t room) {
-    char point = decimal == DECIMAL_COMMA ? ',' : '.';
-    span marks = span_of(decimal == DECIMAL_COMMA ? ".' " : ",' ");
-    char *end = copy;
-    bool whole_part = true;
-    for (const char *at = text.at; at < text.end && span_length(text) < (int64_t)room; at++) {
-        if (!span_has(marks, *at)) {
-            *end++ = (char)(*at == point ? '.' : *at);
-            whole_part = whole_part && *at != point;
-        } else if (!whole_part || at == text.at || text.end - at < 4 || !is_digit(at[1]) ||
-                   !span_is_integer((span){at + 1, at + 4}) ||
-                   (text.end - at > 4 && is_digit(at[4]))) {
-            return (span){NULL, NULL};
+/* The length of the mark for thousands at the start of the text, or 0. */
+static int64_t thousands_mark_length(span text, decimal_mark decimal) {
+    const char *marks[] = {decimal == DECIMAL_COMMA ? "." : ",", "'", " ", "\xC2\xA0",
+                           "\xE2\x80\xAF"};
+    for (size_t i = 0; i < sizeof marks / sizeof *marks; i++) {
+        if (span_starts_with(text, marks[i])) {
+            return (int64_t)strlen(marks[i]);
         }
     }
-    return end > copy ? (span){copy, end} : text;
+    return 0;
+}
+
+static bool starts_with_three_digits(span text) {
+    int64_t value = 0;
+    return scan_digits(text.at, text.end, &value) == text.at + 3;
+}
+
+/* Copies a number without the marks that group its thousands, and with a decimal point. Fails if a
+ * mark stands anywhere but before three digits of the whole part. */
+static bool respell_number(span *text, decimal_mark decimal, char *copy) {
+    char point = decimal == DECIMAL_COMMA ? ',' : '.';
+    char *end = copy;
+    bool whole_part = true;
+    for (span rest = *text; rest.at < rest.end;) {
+        int64_t mark = thousands_mark_length(rest, decimal);
+        if (mark == 0) {
+            whole_part = whole_part && *rest.at != point;
+            *end++ = (char)(*rest.at == point ? '.' : *rest.at);
+        } else if (!whole_part || end == copy ||
+                   !starts_with_three_digits((span){rest.at + mark, rest.end})) {
+            return false;
+        }
+        rest.at += mark > 0 ? mark : 1;
+    }
+    *text = (span){copy, end};
+    return true;
+}
+
+/* Without the caller's choice, a value with both marks has the decimal one last. Beside semicolons
+ * one mark alone is taken as decimal, and review_decimals judges that by all the values. */
+static decimal_mark choose_mark(value_notes *notes, int64_t line, span text, decimal_mark decimal) {
+    const char *point = memrchr(text.at, '.', (size_t)span_length(text));
+    const char *comma = memrchr(text.at, ',', (size_t)span_length(text));
+    if (decimal == DECIMAL_POINT || decimal == DECIMAL_COMMA) {
+        return decimal;
+    }
+    if (comma && (point ? comma > point : decimal == DECIMAL_EITHER)) {
+        note_line(&notes->comma_line, line);
+        return decimal == DECIMAL_EITHER ? DECIMAL_COMMA : DECIMAL_PLAIN;
+    }
+    if (point && decimal == DECIMAL_EITHER) {
+        note_line(&notes->point_line, line);
+        notes->point_is_decimal = notes->point_is_decimal || !point_may_mark_thousands(text);
+    }
+    return point && comma ? DECIMAL_POINT : DECIMAL_PLAIN;
 }
 
 bool values_put_cell(value_notes *notes, stored_value *column, text_chunk *chunk, span text,
                      decimal_mark decimal) {
     char copy[4 * NUMBER_BYTES];
     span number = text;
-    if (decimal == DECIMAL_EITHER && span_has(text, '.')) {
-        note_line(&notes->point_line, chunk->line);
-        notes->point_is_decimal = notes->point_is_decimal || !point_may_mark_thousands(text);
-    } else if (decimal == DECIMAL_EITHER && span_has(text, ',') && !span_has(text, ' ')) {
-        note_line(&notes->comma_line, chunk->line);
-        number = respell_number(text, DECIMAL_COMMA, copy, sizeof copy);
-    } else if (decimal == DECIMAL_POINT || decimal == DECIMAL_COMMA) {
-        number = respell_number(text, decimal, copy, sizeof copy);
-    }
-    if (!number.at) {
+    decimal_mark mark = choose_mark(notes, chunk->line, text, decimal);
+    if (mark != DECIMAL_PLAIN && span_length(text) <= (int64_t)sizeof copy &&
+        !respell_number(&number, mark, copy) && mark == decimal) {
         chunk_record_fault(chunk,
-                           "the value '%s' does not have the decimal mark of --decimal; "
-                           "correct either",
+                           "the value '%s' does not have the decimal mark of --decimal; correct "
+                           "either",
                            span_excerpt(text).text);
         return false;
     }

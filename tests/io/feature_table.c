@@ -61,7 +61,7 @@ Test(feature_table, refuses_bad_input_with_its_line) {
         {"u,v\n0.5,1\n0.5,1,5\n0.5,1\n", .words = ":3: there are 3 columns here and 2"},
         {"u,v\n0.5,1\n0.5,\"1,5\"\n0.5,1\n", .words = ":3: the value '1,5' has a comma"},
         {"0.5,1\n#DIV/0!,1\n0.5,1\n", .words = ":2: the value '#DIV/0!' is not a number"},
-        {"u;v\n0,5;1\n1.200,5;1\n", .words = ":3: the value '1.200,5' has a thousands mark"},
+        {"u\tv\n0.5\t1\n1.200,5\t1\n", .words = ":3: the value '1.200,5' has a thousands mark"},
         {"\"u\nin cm\",v\n0.5,1\n0.5,\n0.5,1\n", .words = ":4: the value is missing"},
         {"\"u,v\n0.5,1\n0.5,\"1\"\n0.5,1\n", .words = ":1: a quote opens a cell"},
         {"\"a\nb\",0.5,1\nc,0.5,1\nd,0.5,1\n",

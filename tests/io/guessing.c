@@ -82,6 +82,7 @@ Test(guessing, spellings_of_one_name_are_one_vertex) {
         {"007 7\n", "007>7", .words = "'007' and '7' are two vertices"},
         {"Ann ann\n", "Ann>ann", .words = "'Ann' and 'ann' are two vertices"},
         {"\xC3\x89LISE \xC3\xA9lise\n", "\xC3\x89LISE>\xC3\xA9lise", .words = "are two vertices"},
+        {"Dee Dee.\n", "Dee>Dee.", .words = "are two vertices"},
         {"from,to\n1.1,1.10\n", .entries = "1.1>1.10"},
         {"from,to\n1.23457E+17,5\n", .words = "has lost its last digits"},
         {"+1 1:1\n1 1:2\n1.0 1:3\n-1 1:4\n", "0>1=1 1>1=2 2>1=3 3>1=4",
@@ -98,6 +99,7 @@ Test(guessing, a_word_among_integers_is_asked_about) {
         {"Survey 2020\n2 3\n3 4\n", .words = "'Survey' is not"},
         {"source,target\n1,2\n2,3\n3,1\nNA,3\nNA,1\n", .words = "'NA' is not"},
         {"1,2\n2,3\n#N/A,3\n", .words = "'#N/A' is not"},
+        {"Our ties\n\n1\t2\n2\t3\n", "1>2 2>3", .words = "skipped as a title"},
         {"1 2\n2 3\n3 1\nroot 1\nroot 2\n", .entries = "1>2 2>3 3>1 root>1 root>2"},
     };
     ASSERT_READINGS("graph.csv", cases);
@@ -110,8 +112,12 @@ Test(guessing, a_point_that_may_mark_thousands_is_asked_about) {
         {text, "a>b=1234 b>c=987 c>a=12500", .decimal = "comma"},
         {text, "a>b=1.234 b>c=987 c>a=12.5", .decimal = "point"},
         {"u;v\n7;2\n1.000;6\n", .words = "--decimal point or --decimal comma", .format = "table"},
+        {"1;2;1.200,5\n2;3;1\xC2\xA0"
+         "300,5\n",
+         .entries = "1>2=1200.5 2>3=1300.5"},
+        {"1,2,\"1,200.5\"\n", .entries = "1>2=1200.5"},
         {"1\t2\t1.200,5\n", "1>2=1200.5", .decimal = "comma"},
-        {"1,2,\"1,200.5\"\n", "1>2=1200.5", .decimal = "point"},
+        {"1,2,\"1,200\"\n", "1>2=1200", .decimal = "point"},
         {"1\t2\t0.5\n", .words = "does not have the decimal mark", .decimal = "comma"},
         {"1 2 3\n", .words = "give point or comma", .decimal = "dot"},
     };
@@ -161,6 +167,8 @@ Test(guessing, ids_are_no_features) {
         {"customer_id,age,income\n71,30,5\n19,40,6\n", values, FEATURES, .rows = "71 19"},
         {"PassengerId,age,fare\n1,30,5\n2,40,6\n", values, FEATURES, .rows = "1 2"},
         {"age,income,CUSTOMERID\n30,5,71\n40,6,19\n", values, FEATURES, .rows = "71 19"},
+        {"kind,age,income,customer_id\na,30,5,71\na,40,6,19\n", values, "column 1 is text",
+         .rows = "71[a] 19[a]"},
         {"order no,age,income\n71,30,5\n19,40,6\n", values, FEATURES, .rows = "71 19"},
         {"id,age,income,shop_id\n71,30,5,3\n19,40,6,3\n", values, "column 4 holds no measurements",
          FEATURES, .rows = "71 19"},

@@ -13,6 +13,7 @@ Test(two_sides, ratings_are_users_by_movies) {
         {movielens, entries, .format = "edges", .rows = "1 2", .cols = "1 20"},
         {"User-ID;ISBN;Book-Rating\n1;1;4\n1;20;3,5\n2;1;5\n", entries, FEATURES, .cols = "1 20"},
         {"user_id,anime_id,rating\n1,1,4\n1,20,3.5\n2,1,5\n", entries, FEATURES, .cols = "1 20"},
+        {"time,rating,movieId,userId\n9,4,1,1\n9,3.5,20,1\n9,5,1,2\n", entries, FEATURES},
         {"row,col,value\n1,1,4\n1,20,3.5\n2,1,5\n", entries, FEATURES, .cols = "1 20"},
         {",customer,product,quantity\n0,1,1,4\n1,1,20,3.5\n2,2,1,5\n", entries, FEATURES},
         {"t,stars,what,who\n9,4,1,1\n9,3.5,20,1\n9,5,1,2\n", entries, FEATURES,

@@ -105,19 +105,23 @@ pair_meaning columns_find_pair(const cell *names, int count, int *ends) {
     if (ends[0] != NO_COLUMN && ends[1] != NO_COLUMN) {
         return PAIR_SOURCE_TARGET;
     }
-    /* A pair further right, as in "u,v,score1,score2", is more likely two values. */
-    int first = 0;
-    while (first + 2 < count && first + 2 < MAX_CELLS &&
-           (header_meaning(names[first].text) == MEANS_ROW_NAME ||
-            header_meaning(names[first].text) == MEANS_WEIGHT)) {
-        first++;
+    /* The pair is the first two columns that are not known to hold something else. One further
+     * right, as in "u,v,score1,score2", is more likely two values. */
+    int found = 0;
+    for (int column = 0; column < count && column < MAX_CELLS && found < 2; column++) {
+        span name = names[column].text;
+        if (header_meaning(name) == MEANS_UNKNOWN || header_could_name_ids(name)) {
+            ends[found++] = column;
+        }
     }
-    if (count < 2 || is_series(names, count, first)) {
+    if (found < 2 || is_series(names, count, ends[0])) {
         return PAIR_NONE;
     }
-    bool reversed = span_length(header_shared_stem(names[first + 1].text, names[first].text)) > 0;
-    ends[0] = first + reversed;
-    ends[1] = first + !reversed;
+    if (header_pair_is_reversed(names[ends[0]].text, names[ends[1]].text)) {
+        int first = ends[1];
+        ends[1] = ends[0];
+        ends[0] = first;
+    }
     return header_pair_meaning(names[ends[0]].text, names[ends[1]].text);
 }
 

@@ -232,13 +232,13 @@ static void inspect_ids(const detection *found, edge_layout *edges) {
     }
     edges->integer_ids = sample->count > found->first_data && votes >= 0;
     if (options->header == GRAPH_HEADER_AUTO && !options->like && !found->layout->name_line &&
-        sample->count > 0 && could_be_header(found, edges)) {
+        found->first_data == 0 && sample->count > 0 && could_be_header(found, edges)) {
         edges->doubtful_line = sample->rows[0].line;
     }
 }
 
-/* A comment names an edge list's columns only if it names the ends, and without a header no line
- * is passed over but the size line below a Matrix Market banner. */
+/* A comment names an edge list's columns only if it names the ends. Without a header, a row is
+ * passed over only as a title above ids that are numbers, or as Matrix Market's size line. */
 static graph_status settle_top_rows(detection *found) {
     const text_sample *sample = found->sample;
     int ends[2];
@@ -246,7 +246,11 @@ static graph_status settle_top_rows(detection *found) {
     if (found->header != NO_ROW) {
         return GRAPH_OK;
     }
-    found->first_data = sample->count > 0 && matrix_market_recognise(&found->job->source);
+    if (sample->count > 0 && matrix_market_recognise(&found->job->source)) {
+        found->first_data = 1;
+    } else if (!holds_numbers(found, found->start) || !holds_numbers(found, found->start + 1)) {
+        found->first_data = 0;
+    }
     if (found->first_data < sample->count && sample->rows[found->first_data].cells.count > 1) {
         found->width = sample->rows[found->first_data].cells.count;
     }

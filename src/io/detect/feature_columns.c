@@ -4,7 +4,8 @@
 #include "io/detect/detection.h"
 
 enum {
-    LONG_COUNT = 16 /* a column that counts up for so many rows is seldom a measurement */
+    LONG_COUNT = 16, /* a column that counts up for so many rows is seldom a measurement */
+    MOST_COORDINATES = 3
 };
 
 /* A role that no rule has given yet. */
@@ -106,10 +107,12 @@ static graph_status copy_roles(const role_search *search, const graph_table *lik
         TRY(dictionary_add(&names, span_of(graph_table_column_name(like, column)), &number));
         roles[number] = like->columns[column].role;
     }
+    bool by_position = !found->layout->name_line && found->width == like->column_count;
     for (int column = 0; column < found->width; column++) {
         span name = column_name(found, column);
         int64_t number = span_length(name) > 0 ? dictionary_find(&names, name) : NO_NAME;
         graph_column_role role = number != NO_NAME ? roles[number] : UNDECIDED;
+        role = by_position ? like->columns[column].role : role;
         bool is_free = role == GRAPH_COLUMN_FEATURE || role == GRAPH_COLUMN_UNUSED ||
                        (role == GRAPH_COLUMN_ID && seeks_ids(search)) ||
                        (role == GRAPH_COLUMN_LABEL && seeks_labels(search));
@@ -142,6 +145,11 @@ static bool is_named_id(const detection *found, int column) {
     return header_ends_in_id(column_name(found, column)) && is_whole_or_text(found, column);
 }
 
+static void guess_ids(const role_search *search, int column) {
+    search->roles[column] = GRAPH_COLUMN_ID;
+    search->layout->id_is_guess = true;
+}
+
 static void find_ids(const role_search *search) {
     const detection *found = search->found;
     int first = found->first_filled;
@@ -154,16 +162,16 @@ static void find_ids(const role_search *search) {
         }
     }
     for (int column = first; column < found->width && seeks_ids(search); column++) {
-        bool distinct = column_repeats(found, column, column) == 0;
-        bool suits = column == first &&
-                     (holds_text(found, column) ||
-                      (header_suits_ids(column_name(found, column)) &&
-                       is_whole_or_text(found, column) && distinct && found->width - first > 1));
-        if (search->roles[column] == UNDECIDED &&
-            (suits || (is_named_id(found, column) && distinct))) {
-            search->roles[column] = GRAPH_COLUMN_ID;
-            search->layout->id_is_guess = true;
+        if (search->roles[column] == UNDECIDED && is_named_id(found, column) &&
+            column_repeats(found, column, column) == 0) {
+            guess_ids(search, column);
         }
+    }
+    bool suits = header_suits_ids(column_name(found, first)) && is_whole_or_text(found, first) &&
+                 column_repeats(found, first, first) == 0 && found->width - first > 1;
+    if (seeks_ids(search) && search->roles[first] == UNDECIDED &&
+        (suits || holds_text(found, first))) {
+        guess_ids(search, first);
     }
 }
 
@@ -242,7 +250,22 @@ static void settle_the_rest(const role_search *search) {
     }
 }
 
-/* Refuses numbers that may be the rows' ids, and would then decide every distance. */
+/* A column that counts the rows is their ids, unless the table is so narrow that it may be one
+ * coordinate of points. */
+static graph_status take_counter(const role_search *search, int column) {
+    const detection *found = search->found;
+    if (found->width - found->first_filled <= MOST_COORDINATES) {
+        return READ_FAIL(found->job,
+                         "column %d counts up by one, as ids do; choose with --id-column %d, or "
+                         "--id-column none if it is a feature",
+                         column + 1, column + 1);
+    }
+    guess_ids(search, column);
+    reading_warn(found->job, 0, "column %d counts the rows, so it is taken as the ids", column + 1);
+    return GRAPH_OK;
+}
+
+/* Looks for ids that have no name to show it, and as a feature would decide every distance. */
 static graph_status check_for_ids(const role_search *search) {
     const detection *found = search->found;
     if (search->options->id_column || search->options->columns || search->options->like ||
@@ -262,10 +285,7 @@ static graph_status check_for_ids(const role_search *search) {
     for (size_t i = 0; i < sizeof outer / sizeof *outer; i++) {
         if (search->roles[outer[i]] == GRAPH_COLUMN_FEATURE && counts_up(found, outer[i]) &&
             !header_means_axis(column_name(found, outer[i]))) {
-            return READ_FAIL(found->job,
-                             "column %d counts up by one, as ids do; choose with --id-column %d, "
-                             "or --id-column none if it is a feature",
-                             outer[i] + 1, outer[i] + 1);
+            return take_counter(search, outer[i]);
         }
     }
     return GRAPH_OK;

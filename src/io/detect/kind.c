@@ -154,7 +154,8 @@ static bool pair_means_edges(const detection *found, pair_meaning pair, const in
         return has_two_names(found) || (is_word && !wants_features);
     }
     return !wants_features || found->width - found->start == 2 || has_weight_name(found) ||
-           column_meaning_find(found, MEANS_LENGTH) == found->start + 2 ||
+           (found->width - found->start == 3 &&
+            column_meaning_find(found, MEANS_LENGTH) != NO_COLUMN) ||
            column_repeats(found, ends[0], ends[0]) > 0;
 }
 

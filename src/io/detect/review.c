@@ -75,7 +75,8 @@ static graph_status review_strays(reading *job, uint8_t **occurrences) {
     for (int64_t vertex = 0; vertex < ids->count && !missing; vertex++) {
         span id = id_spelling(ids, vertex, NULL);
         missing = is_missing_mark(id) || (*id.at == '#' && !has_comment_mark(id));
-        if (missing || !span_is_number(id)) {
+        int64_t whole = 0;
+        if (!span_is_integer(id) && !span_to_whole(id, &whole)) {
             words++;
             stray = missing || !((*occurrences)[vertex] & AGAIN) ? id : stray;
         }

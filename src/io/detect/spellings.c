@@ -90,6 +90,7 @@ typedef struct name_survey {
     bool odd_numbers; /* such as 1.0 and +1 */
     bool leading_zeros;
     bool unicode;
+    bool final_points;
     bool upper_case;
     bool lower_case;
 } name_survey;
@@ -104,6 +105,7 @@ static name_survey survey_names(const dictionary *names) {
             survey.all_numbers &&
             (survey.odd_numbers || !span_equal(plain_spelling(name, digits), name));
         survey.leading_zeros = survey.leading_zeros || has_leading_zero(name);
+        survey.final_points = survey.final_points || span_ends_with(name, ".");
         for (const char *at = name.at; at < name.end; at++) {
             survey.unicode |= (unsigned char)*at >= 0x80;
             survey.upper_case |= *at >= 'A' && *at <= 'Z';
@@ -141,11 +143,12 @@ static graph_status merge_equivalents(dictionary *names, const key_columns *colu
     return GRAPH_OK;
 }
 
-/* Adds a name in lower case, or an integer without its leading zeros. */
+/* Adds a name in lower case and plain letters, without a final point or leading zeros. */
 static graph_status add_folded(dictionary *folded, span name, int64_t *number) {
     char lower[4 * NUMBER_BYTES];
+    name.end -= span_length(name) > 1 && name.end[-1] == '.';
     if (!is_ascii(name) || span_length(name) > (int64_t)sizeof lower) {
-        return add_mapped(folded, name, UTF8PROC_CASEFOLD, number);
+        return add_mapped(folded, name, UTF8PROC_CASEFOLD | UTF8PROC_COMPAT, number);
     }
     while (span_is_integer(name) && *name.at == '0' && span_length(name) > 1) {
         name.at++;
@@ -178,7 +181,8 @@ graph_status spellings_unify(reading *job, dictionary *names, const key_columns 
                              const char *things) {
     name_survey survey = survey_names(names);
     bool may_merge = survey.odd_numbers || survey.unicode;
-    if (!may_merge && !survey.leading_zeros && !(survey.upper_case && survey.lower_case)) {
+    if (!may_merge && !survey.leading_zeros && !survey.final_points &&
+        !(survey.upper_case && survey.lower_case)) {
         return GRAPH_OK;
     }
     TRY(ids_name_keys(names, columns));

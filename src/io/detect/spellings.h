@@ -14,8 +14,8 @@ MUST_USE graph_status spellings_add_canonical(dictionary *canonical, span name, 
 MUST_USE graph_status spellings_unguard(dictionary *names, char separator);
 
 /* Merges the names that are equivalent, and renumbers the keys. If none are, all keep the file's
- * spelling. Warns of two names that differ only in case or in leading zeros; `things` says what
- * they name. */
+ * spelling. Warns of two names that differ only in case, in the width of their letters, in leading
+ * zeros or in a final point; `things` says what they name. */
 MUST_USE graph_status spellings_unify(reading *job, dictionary *names, const key_columns *columns,
                                       const char *things);
 

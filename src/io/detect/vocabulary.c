@@ -194,6 +194,18 @@ pair_meaning header_pair_meaning(span first, span second) {
     return both_ids && !header_means_id(first) ? PAIR_UNSURE : PAIR_NONE;
 }
 
+bool header_pair_is_reversed(span first, span second) {
+    bool rated_by_second = span_starts_with(second, "user") || span_starts_with(second, "customer");
+    return span_length(header_shared_stem(second, first)) > 0 ||
+           (rated_by_second && header_pair_meaning(first, second) == PAIR_TWO_SETS);
+}
+
+bool header_could_name_ids(span name) {
+    bool numbered = span_length(name) > 1 && span_has(span_of("12"), name.end[-1]);
+    return header_meaning(name) != MEANS_ROW_NAME &&
+           (numbered || kind_of(name) != NO_KIND || header_ends_in_id(name));
+}
+
 bool header_means_id(span name) {
     name_words words = split_words(name);
     return span_length(name) == 0 ||

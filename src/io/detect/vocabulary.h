@@ -37,6 +37,12 @@ typedef enum pair_meaning {
 
 pair_meaning header_pair_meaning(span first, span second);
 
+/* Whether the second name is that of the rows, as in "id_2,id_1" and "movieId,userId". */
+bool header_pair_is_reversed(span first, span second);
+
+/* Whether a name could be one of a pair, as "movieId" and "id_1" could, and "timestamp" not. */
+bool header_could_name_ids(span name);
+
 /* The part that "gene1" and "gene2" share, or nothing if the names are not numbered so. */
 span header_shared_stem(span first, span second);
 
