@@ -43,7 +43,7 @@ GRAPH_CALL graph_status graph_labels_read_strict(graph_context *context, const c
  * or NULL. */
 typedef struct graph_label_read_options {
     uint64_t size;            /* set by graph_label_read_options_init */
-    const char *label_column; /* needed if several columns could hold the labels */
+    const char *label_column; /* for a file in which several columns could hold the labels */
     const char *id_column;    /* or "none", for labels in the order of the rows */
     int64_t strict;           /* not 0: an id that the table lacks is an error */
     /* Not 0: a row whose id the file lacks gets a class of its own, as a new vertex should in a

@@ -1,5 +1,6 @@
 /* Reads a table of features from CSV, TSV or blank-separated text: a sample in each row, perhaps
  * with an id and a label. A record is one value, so the records are the matrix, row after row. */
+#include "io/detect/review.h"
 #include "io/detect/spellings.h"
 #include "io/formats.h"
 #include "io/name_column.h"
@@ -249,6 +250,7 @@ static graph_status fill_table(reading *job, feature_reader *reader, int64_t cou
         settle_guess(job, reader);
     }
     TRY(layout->id_column == NO_COLUMN ? GRAPH_OK : name_column_make_ids(job, &reader->ids));
+    TRY(review_last_row(job));
     return layout->label_column == NO_COLUMN ? GRAPH_OK
                                              : name_column_make_labels(job, &reader->labels);
 }

@@ -184,6 +184,7 @@ graph_status reading_doubt_column(reading *job, const char *format, ...) {
     va_start(arguments, format);
     spell_remark(job, 0, job->table->ambiguity, format, arguments);
     va_end(arguments);
+    job->table->weights_in_doubt = true;
     return job->options.expect == GRAPH_EXPECT_FEATURES
                ? FAIL(job->scratch->context, GRAPH_ERROR_DATA, "%s", job->table->ambiguity)
                : GRAPH_OK;

@@ -124,7 +124,8 @@ static decimal_mark choose_mark(value_notes *notes, int64_t line, span text, dec
         note_line(&notes->point_line, line);
         notes->point_is_decimal = notes->point_is_decimal || !point_may_mark_thousands(text);
     }
-    return point && comma ? DECIMAL_POINT : DECIMAL_PLAIN;
+    bool has_wide_space = span_has(text, '\xC2') || span_has(text, '\xE2');
+    return (point && comma) || has_wide_space ? DECIMAL_POINT : DECIMAL_PLAIN;
 }
 
 bool values_put_cell(value_notes *notes, stored_value *column, text_chunk *chunk, span text,
@@ -205,6 +206,18 @@ static void drop_values(reading *job, bool real, stored_value *column, int64_t c
     table->values = graph_array_vector(column, count, GRAPH_INT64, GRAPH_HOST);
 }
 
+graph_status values_judge_tiny(reading *job, int64_t line, double largest) {
+    static const char fault[] = "a value is too small for float32; scale the values up";
+    if (job->options.expect == GRAPH_EXPECT_FEATURES) {
+        /* Sparse rows are float32, and a metric such as cosine heeds a row however short. */
+        return job->table->dense ? GRAPH_OK : TEXT_FAIL(&job->text, line, "%s", fault);
+    }
+    if (largest < FLT_MIN / FLT_EPSILON) {
+        reading_doubt(job, line, "%s, or use --weights none", fault);
+    }
+    return GRAPH_OK;
+}
+
 graph_status values_finish(reading *job, value_notes *notes, stored_value *column, int64_t count,
                            const char *origin) {
     graph_table *table = job->table;
@@ -226,9 +239,7 @@ graph_status values_finish(reading *job, value_notes *notes, stored_value *colum
         reading_doubt(job, notes->huge_line, BEYOND_FLOAT32);
     }
     if (notes->tiny_line) {
-        reading_warn(job, notes->tiny_line,
-                     "the value is too small for float32, so algorithms take it as 0; scale the "
-                     "values up if it matters");
+        TRY(values_judge_tiny(job, notes->tiny_line, fmax(notes->most, -notes->least)));
     }
     snprintf(table->weights, sizeof table->weights, "%s%s", origin, absolute ? ", absolute" : "");
     table->values =

@@ -115,7 +115,11 @@ void values_merge(value_notes *all, const value_notes *notes, stored_value *colu
 MUST_USE graph_status values_finish(reading *job, value_notes *notes, stored_value *column,
                                     int64_t count, const char *origin);
 
-/* The same for the values of a binary file, which are in the table already. */
+/* For a table with a value that is 0 in float32. As a weight it counts for nothing beside one that
+ * float32 holds well, and any other use is refused. */
+MUST_USE graph_status values_judge_tiny(reading *job, int64_t line, double largest);
+
+/* values_finish for the values of a binary file, which are in the table already. */
 MUST_USE graph_status values_finish_binary(reading *job);
 
 /* Fails if the caller chose a column for the weights, in a format that has none to choose from. */

@@ -8,6 +8,8 @@ typedef struct binary_notes {
     int64_t not_finite;
     int64_t negative;
     int64_t huge;
+    bool has_tiny; /* a value that is 0 only in float32 */
+    double largest;
 } binary_notes;
 
 static binary_notes survey(graph_context *context, const graph_array *values) {
@@ -15,18 +17,24 @@ static binary_notes survey(graph_context *context, const graph_array *values) {
     int64_t not_finite = INT64_MAX;
     int64_t negative = INT64_MAX;
     int64_t huge = INT64_MAX;
+    bool has_tiny = false;
+    double largest = 0;
 #pragma omp parallel for num_threads(context_threads(context, count))                              \
     reduction(min                                                                                  \
-              : not_finite, negative, huge)
+              : not_finite, negative, huge) reduction(||                                           \
+                                                      : has_tiny) reduction(max                    \
+                                                                            : largest)
     for (int64_t at = 0; at < count; at++) {
         double value = element_real(values, at);
         negative = min64(negative, value < 0 ? at : INT64_MAX);
+        has_tiny = has_tiny || is_tiny(value);
+        largest = fabs(value) > largest ? fabs(value) : largest;
         if (!(fabs(value) <= FLT_MAX)) {
             huge = min64(huge, at);
             not_finite = min64(not_finite, isfinite(value) ? INT64_MAX : at);
         }
     }
-    return (binary_notes){not_finite, negative, huge};
+    return (binary_notes){not_finite, negative, huge, has_tiny, largest};
 }
 
 static long long row_of(const graph_table *table, int64_t place) {
@@ -99,6 +107,7 @@ graph_status values_finish_binary(reading *job) {
     if (notes.huge != INT64_MAX) {
         reading_doubt(job, 0, "row %lld (from 0): " BEYOND_FLOAT32, row_of(table, notes.huge));
     }
+    TRY(notes.has_tiny ? values_judge_tiny(job, 0, notes.largest) : GRAPH_OK);
     snprintf(table->weights, sizeof table->weights, MATRIX_VALUES "%s",
              absolute ? ", absolute" : "");
     return GRAPH_OK;

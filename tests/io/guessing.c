@@ -172,6 +172,9 @@ Test(guessing, ids_are_no_features) {
         {"order no,age,income\n71,30,5\n19,40,6\n", values, FEATURES, .rows = "71 19"},
         {"id,age,income,shop_id\n71,30,5,3\n19,40,6,3\n", values, "column 4 holds no measurements",
          FEATURES, .rows = "71 19"},
+        {"customer_id,age,count\n71,30,5\n19,40,6\n", values, .rows = "71 19"},
+        {"age,income,name\n30,5,ann\n40,6,bob\n", values, FEATURES, .rows = "ann bob"},
+        {"name,age\nann,30\nbob,40\nTotal,70\n", .words = "seems to sum up the others", FEATURES},
         {"lipid,acid\n0.5,5\n1.5,6\n", "0.5 5 1.5 6", FEATURES},
         {"zip,age,income\n71,30,5\n19,40,6\n", values, .drop_columns = "zip", .cols = "age income"},
         {"zip,age,x,income\n71,30,1,5\n19,40,2,6\n", values, .columns = "age, 4"},
@@ -182,13 +185,23 @@ Test(guessing, ids_are_no_features) {
     ASSERT_READINGS("people.csv", cases);
 }
 
-Test(guessing, a_column_that_counts_the_rows_is_asked_about) {
+Test(guessing, a_column_that_counts_the_rows_is_no_feature) {
     char text[512] = "";
     for (int row = 1; row <= 20; row++) {
         snprintf(text + strlen(text), sizeof text - strlen(text), "0.5,1.5,%d\n", 1000 + row);
     }
     const reading_case cases[] = {{text, .words = "--id-column 3, or --id-column none"}};
     ASSERT_READINGS("rows.csv", cases);
+    text[0] = '\0';
+    for (int row = 1; row <= 20; row++) {
+        snprintf(text + strlen(text), sizeof text - strlen(text), "0.5,1.5,2.5,%d\n", 1000 + row);
+    }
+    graph_context *context = open_context("cpu");
+    graph_table *table = table_of(context, "rows.csv", text);
+    cr_assert_eq(graph_table_cols(table), 3);
+    cr_assert_eq(graph_table_column_role(table, 3), GRAPH_COLUMN_ID);
+    graph_table_destroy(table);
+    close_context(context);
 }
 
 Test(guessing, empty_columns_and_unused_line_breaks_change_nothing) {

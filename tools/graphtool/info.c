@@ -61,6 +61,9 @@ static void add_values(json_t *summary, const graph_table *table, const graph_de
     if (graph_table_is_graph(table) && graph_table_ambiguity(table)[0]) {
         summary_text(summary, "ambiguity", graph_table_ambiguity(table));
     }
+    if (graph_table_holds_distances(table)) {
+        summary_text(summary, "values", "distances");
+    }
     if (about->entries > 0) {
         summary_real(summary, "value_min", about->least);
         summary_real(summary, "value_mean",

@@ -131,8 +131,9 @@ static graph_status find_unnamed_weight(const detection *found, edge_layout *edg
 
 /* A graph takes no weights from lengths, and any other reader gets them, marked as such. */
 static void find_length(const detection *found, edge_layout *edges) {
+    const graph_read_options *options = &found->job->options;
     int length = find_values(found, edges, NO_COLUMN, MEANS_LENGTH);
-    if (length != NO_COLUMN && found->job->options.expect != GRAPH_EXPECT_GRAPH &&
+    if (length != NO_COLUMN && (options->expect != GRAPH_EXPECT_GRAPH || options->keep_distances) &&
         column_has_only(found, length, span_is_number)) {
         edges->weight = length;
         edges->weight_is_length = edges->weight_is_certain = true;

@@ -162,7 +162,8 @@ static void find_ids(const role_search *search) {
         }
     }
     for (int column = first; column < found->width && seeks_ids(search); column++) {
-        if (search->roles[column] == UNDECIDED && is_named_id(found, column) &&
+        bool is_name = span_is(column_name(found, column), "name") && holds_text(found, column);
+        if (search->roles[column] == UNDECIDED && (is_name || is_named_id(found, column)) &&
             column_repeats(found, column, column) == 0) {
             guess_ids(search, column);
         }

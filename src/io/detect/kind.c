@@ -85,6 +85,18 @@ static bool names_features(const detection *found) {
            (has_label || names_rows || span_is(first, FIRST_FEATURE_NAME));
 }
 
+/* A header whose third name is none that an edge list has, above rows whose ids would not recur, or
+ * with a name for the ids of the rows. */
+static bool names_measurements(const detection *found) {
+    span third = column_name(found, found->start + 2);
+    bool is_unknown =
+        span_length(third) > 0 && !span_is_number(third) && header_meaning(third) == MEANS_UNKNOWN;
+    bool has_row_ids = header_ends_in_id(column_name(found, found->start)) &&
+                       column_repeats(found, found->start, found->start + 1) == 0;
+    return !has_two_names(found) && found->width - found->start > 2 &&
+           (has_row_ids || (is_unknown && (!ids_recur(found) || holds_text(found, found->start))));
+}
+
 /* Ids that are numbers are whole, and unlike coordinates they do not all lie far from 0. */
 static bool could_be_ids(const detection *found, int column) {
     double least = sample_number(found, 0, column);
@@ -172,6 +184,9 @@ static graph_status choose_by_values(detection *found, text_kind *kind) {
     }
     if (job->options.expect == GRAPH_EXPECT_FEATURES) {
         return choose_for_features(found, kind);
+    }
+    if (job->options.expect == GRAPH_EXPECT_ANY && names_measurements(found)) {
+        return GRAPH_OK;
     }
     if (square == SQUARE_DOUBTFUL) {
         return READ_FAIL(job, "this may be an adjacency matrix or an edge list; " CHOOSE_KIND);

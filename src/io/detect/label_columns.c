@@ -51,15 +51,19 @@ static graph_status find_known_ids(const label_search *search, int columns, int 
     return GRAPH_OK;
 }
 
+static int find_among(const cell_row *row, const char *choice) {
+    return column_find_chosen(row->cells, row->count < MAX_CELLS ? row->count : MAX_CELLS,
+                              span_of(choice));
+}
+
 static graph_status find_chosen(const label_search *search, const char *option, const char *choice,
                                 int *column) {
-    int count = search->top->count < MAX_CELLS ? search->top->count : MAX_CELLS;
-    *column = column_find_chosen(search->top->cells, count, span_of(choice));
+    *column = find_among(search->top, choice);
     if (*column == NO_COLUMN) {
         return READ_FAIL(search->job,
                          "none of its %d columns is '%s'; give %s a name from the header, a number "
                          "from 1, or last",
-                         count, span_excerpt(span_of(choice)).text, option);
+                         search->top->count, span_excerpt(span_of(choice)).text, option);
     }
     return GRAPH_OK;
 }
@@ -97,10 +101,9 @@ static graph_status find_header(const label_search *search, label_layout *layout
     bool names_labels = find_named(top, header_means_label, &count) != NO_COLUMN;
     if (layout->id_column == NO_COLUMN) {
         const char *choice = search->options->label_column;
-        int64_t number = 0;
+        int column = choice ? find_among(top, choice) : NO_COLUMN;
         layout->has_header = (names_labels && (top->count == 1 || layout->separator != BLANKS)) ||
-                             (choice && !span_to_count(span_of(choice), &number) &&
-                              !span_is(span_of(choice), "last"));
+                             (column != NO_COLUMN && span_is(cell_text(top, column), choice));
         return GRAPH_OK;
     }
     span id = cell_text(top, layout->id_column);
@@ -116,9 +119,12 @@ static graph_status find_header(const label_search *search, label_layout *layout
  * write for several resolutions, such as community_0.5, it is the first. */
 static graph_status find_label_column(const label_search *search, label_layout *layout) {
     const cell_row *top = search->top;
-    if (search->options->label_column) {
-        TRY(find_chosen(search, "--label-column", search->options->label_column,
-                        &layout->label_column));
+    const char *choice = search->options->label_column;
+    /* One choice serves all the label files of a command, and a file may offer nothing to choose.
+     */
+    bool has_one = layout->columns - (layout->id_column != NO_COLUMN) == 1;
+    if (choice && !has_one) {
+        TRY(find_chosen(search, "--label-column", choice, &layout->label_column));
         return layout->label_column != layout->id_column
                    ? GRAPH_OK
                    : READ_FAIL(search->job, "column %d has the ids; give --label-column another",
@@ -188,10 +194,12 @@ graph_status detect_label_layout(reading *job, const graph_label_read_options *o
     search.top = &sample->rows[search.top_row].cells;
     layout->first_line = sample->rows[search.top_row].line;
     layout->columns = search.top->count > sample->width ? search.top->count : sample->width;
+    bool is_chosen =
+        options->label_column && find_among(search.top, options->label_column) != NO_COLUMN;
     TRY(find_id_column(&search, layout));
     TRY(find_header(&search, layout));
-    if (layout->id_column == NO_COLUMN && !options->label_column &&
-        (layout->separator == BLANKS || sample->width == 1)) {
+    if (layout->id_column == NO_COLUMN &&
+        (sample->width == 1 || (layout->separator == BLANKS && !is_chosen))) {
         layout->separator = '\n';
     } else {
         TRY(find_label_column(&search, layout));

@@ -1,10 +1,23 @@
 #include "io/detect/detection.h"
 #include "io/formats.h"
 
-static graph_status choose_decimal(const reading *job, text_layout *layout) {
+/* As 1,5 has, where 1,500 might mark thousands. */
+static bool has_decimal_comma(span value) {
+    return span_has(value, ',') && span_is_number(value) &&
+           (span_length(value) < 5 || value.end[-4] != ',');
+}
+
+static graph_status choose_decimal(const detection *found) {
+    const reading *job = found->job;
+    text_layout *layout = found->layout;
     const char *choice = job->options.decimal;
     if (!choice) {
-        layout->decimal = layout->separator == ';' ? DECIMAL_EITHER : DECIMAL_PLAIN;
+        bool commas = layout->separator == ';';
+        for (int column = 0; column < found->width && layout->separator == '\t'; column++) {
+            commas = commas || (column < MAX_CELLS && holds_numbers(found, column) &&
+                                column_has_any(found, column, has_decimal_comma));
+        }
+        layout->decimal = commas ? DECIMAL_EITHER : DECIMAL_PLAIN;
         return GRAPH_OK;
     }
     if (!span_is_one_of(span_of(choice), "point comma")) {
@@ -63,8 +76,8 @@ graph_status detect_layout(reading *job, text_kind kind) {
     *job->layout =
         (text_layout){.kind = kind, .separator = sample->separator, .comments = comments};
     detection found = {.job = job, .sample = sample, .layout = job->layout};
-    TRY(choose_decimal(job, job->layout));
     TRY(detect_header(&found));
+    TRY(choose_decimal(&found));
     TRY(kind == TEXT_UNKNOWN ? detect_kind(&found) : GRAPH_OK);
     TRY(job->layout->kind == TEXT_EDGES ? detect_edge_columns(&found)
                                         : detect_feature_columns(&found));

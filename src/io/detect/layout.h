@@ -26,7 +26,7 @@ typedef enum text_kind {
 
 typedef enum decimal_mark {
     DECIMAL_PLAIN,  /* a point, and nothing marks thousands */
-    DECIMAL_EITHER, /* beside semicolons: whichever mark all the values use */
+    DECIMAL_EITHER, /* where commas may be decimal: whichever mark all the values use */
     DECIMAL_POINT,  /* by the caller's choice; the other mark may then group thousands */
     DECIMAL_COMMA
 } decimal_mark;

@@ -134,6 +134,22 @@ graph_status review_edges(reading *job, const dictionary *names, const doubtful_
     return review_sides(job, &occurrences, two_sides);
 }
 
+graph_status review_last_row(reading *job) {
+    const graph_table *table = job->table;
+    if (table->rows < 3 || !table->ids.offsets || !job->layout->name_line || job->is_ours ||
+        job->options.id_column) {
+        return GRAPH_OK;
+    }
+    span id = id_spelling(&table->ids, table->rows - 1, NULL);
+    if (!name_means_total(id)) {
+        return GRAPH_OK;
+    }
+    return READ_FAIL(job,
+                     "the last row, '%s', seems to sum up the others; remove it, or if it is a "
+                     "sample, use --id-column %d",
+                     span_excerpt(id).text, job->layout->features.id_column + 1);
+}
+
 bool are_unix_times(double least, double most) {
     static const double units[] = {1, 1e3, 1e6, 1e9};
     for (size_t i = 0; i < sizeof units / sizeof *units; i++) {
@@ -147,6 +163,7 @@ bool are_unix_times(double least, double most) {
 void review_weights(reading *job, const value_notes *notes) {
     const edge_layout *edges = &job->layout->edges;
     if (!edges->weight_is_certain && are_unix_times(notes->least, notes->most)) {
+        job->table->weights_in_doubt = true;
         reading_doubt(job, notes->first_line,
                       "column %d looks like Unix times, not weights; choose with --weights "
                       "none|abs|COLUMN, such as --weights none or --weights %d",

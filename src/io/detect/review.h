@@ -16,6 +16,9 @@ typedef struct doubtful_lines {
 MUST_USE graph_status review_edges(reading *job, const dictionary *names,
                                    const doubtful_lines *doubtful, bool *two_sides);
 
+/* Refuses a feature table that ends with a spreadsheet's row of totals. */
+MUST_USE graph_status review_last_row(reading *job);
+
 /* Notes an ambiguity if a column that nothing declares to be the weights holds only times. */
 void review_weights(reading *job, const value_notes *notes);
 

@@ -245,6 +245,11 @@ bool header_starts_as_label(span name) {
     return span_is_one_of(words_between(&words, 0, 1), LABEL_WORDS);
 }
 
+bool name_means_total(span name) {
+    name_words words = split_words(name);
+    return span_is_one_of(all_words(&words), "total totals grandtotal sum mean average");
+}
+
 bool is_missing_mark(span value) {
     return span_length(value) == 0 ||
            span_is_one_of(value, "na n/a #n/a <na> nan null \\N none ? -");

@@ -62,6 +62,9 @@ bool header_means_axis(span name);
 bool header_means_label(span name);
 bool header_starts_as_label(span name);
 
+/* Whether a row of this name sums the others up, as "Total" does. */
+bool name_means_total(span name);
+
 /* Whether a value is one of the usual marks for a missing one, or is empty. */
 bool is_missing_mark(span value);
 
