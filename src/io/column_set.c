@@ -24,6 +24,7 @@ graph_status names_gather(scope *keep, name_getter *spell, const void *source, i
     return context_poll(keep->context);
 }
 
+/* NOLINTNEXTLINE(readability-non-const-parameter): name_getter sets the signature. */
 static span spell_listed(const void *names, int64_t index, char *digits) {
     (void)digits;
     return span_of(((const char *const *)names)[index]);

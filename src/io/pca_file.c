@@ -45,6 +45,7 @@ static span spell_index(const void *fitted, int64_t col, char *digits) {
     return (span){digits, end};
 }
 
+/* NOLINTNEXTLINE(readability-non-const-parameter): name_getter sets the signature. */
 static span spell_stored(const void *model, int64_t col, char *digits) {
     (void)digits;
     return span_of(graph_pca_col_name(model, col));

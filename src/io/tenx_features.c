@@ -126,7 +126,7 @@ static graph_status keep_chosen_types(reading *job, const name_column *types) {
     TRY(NEW_HOST(job->scratch, &kept, table->cols));
     TRY(choose_types(job, &types->names, chosen));
     int32_t count = 0;
-    for (int32_t col = 0; col < table->cols; col++) {
+    for (int32_t col = 0; col < types->count; col++) {
         kept[count] = col;
         places[col] = chosen[~types->keys[col]] ? count++ : DROPPED;
     }
