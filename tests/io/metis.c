@@ -34,8 +34,9 @@ Test(metis, refuses_to_write_what_it_cannot_hold) {
     static const char *const cases[][2] = {
         {"a b\n", "(a, b) is not the same both ways, as METIS needs; use --symmetrize"},
         {"a a\n", "use --drop-loops"},
-        {"a b 3000000000\nb a 3000000000\n", "(a, b) has a weight above 2^31 - 1"},
-        {"a b 2147483647\nb a 2147483647\nb a 1\na b 1\n", "has a weight above 2^31 - 1"},
+        {"from to weight\na b 3000000000\nb a 3000000000\n", "(a, b) has a weight above 2^31 - 1"},
+        {"from to weight\na b 2147483647\nb a 2147483647\nb a 1\na b 1\n",
+         "has a weight above 2^31 - 1"},
         {"a b 0.5\nb a 0.5\n", "not a positive integer"},
     };
     graph_context *context = open_context("cpu");
