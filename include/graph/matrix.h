@@ -13,8 +13,9 @@ typedef enum graph_preparation {
     GRAPH_PREPARE_TFIDF = 1,  /* times ln((1 + rows) / (1 + rows with the column)) + 1, then L2 */
     GRAPH_PREPARE_L2 = 2,     /* rows of length 1; an empty row stays empty */
     GRAPH_PREPARE_BINARY = 3, /* 1 for every value that is not 0 */
-    /* scanpy's: rows are scaled to the median of the totals that are not 0, and then log1p is
-     * taken. A negative value is GRAPH_ERROR_DATA. */
+    /* Rows are scaled to the median of the totals that are not 0, and then log1p is taken. That is
+     * scanpy's recipe, whose median counts empty rows too if the matrix is sparse. A negative value
+     * is GRAPH_ERROR_DATA. */
     GRAPH_PREPARE_COUNTS = 4,
     /* Each column less its mean, over its n - 1 deviation; a constant column becomes 0. The result
      * is dense. */

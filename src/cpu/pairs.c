@@ -69,46 +69,49 @@ VECTORISED static void add_float64_chunk(const comparison *how, const row_pair *
     add_chunk(true, how, query, chunk, lanes);
 }
 
-static void gather_float32(const row_view *const *rows, lane_chunk *chunk) {
-    const float *values[CPU_GROUP_PAIRS];
-    for (int lane = 0; lane < CPU_GROUP_PAIRS; lane++) {
-        values[lane] = rows[lane]->values + chunk->first;
-    }
-    for (int64_t at = 0; at < chunk->count; at++) {
-        for (int lane = 0; lane < CPU_GROUP_PAIRS; lane++) {
-            chunk->values[at][lane] = values[lane][at];
-        }
-    }
-}
-
-static void gather_float64(const row_view *const *rows, lane_chunk *chunk) {
-    for (int lane = 0; lane < CPU_GROUP_PAIRS; lane++) {
-        row_view row = *rows[lane];
-        for (int64_t at = 0; at < chunk->count; at++) {
-            chunk->doubles[at][lane] = entry_at(&row, chunk->first + at);
-        }
-    }
-}
-
-/* Spare lanes repeat the last row. */
-static void sum_side_by_side(const comparison *how, row_pair *pairs, int count) {
-    lane_sums lanes = {0};
+/* In both of these, spare lanes repeat the last row. */
+static void add_float32_rows(const comparison *how, const row_pair *pairs, int count,
+                             lane_sums *lanes) {
     lane_chunk chunk;
-    const row_view *rows[CPU_GROUP_PAIRS];
+    const float *rows[CPU_GROUP_PAIRS];
     for (int lane = 0; lane < CPU_GROUP_PAIRS; lane++) {
-        const row_pair *pair = &pairs[min64(lane, count - 1)];
-        rows[lane] = &pair->b;
-        lanes.totals[lane] = pair->b_stats.total;
+        rows[lane] = pairs[min64(lane, count - 1)].b.values;
     }
     for (chunk.first = 0; chunk.first < pairs->a.count; chunk.first += CHUNK_COLUMNS) {
         chunk.count = min64(CHUNK_COLUMNS, pairs->a.count - chunk.first);
-        if (pairs->a.doubles || pairs->b.doubles) {
-            gather_float64(rows, &chunk);
-            add_float64_chunk(how, pairs, &chunk, &lanes);
-        } else {
-            gather_float32(rows, &chunk);
-            add_float32_chunk(how, pairs, &chunk, &lanes);
+        for (int64_t at = 0; at < chunk.count; at++) {
+            for (int lane = 0; lane < CPU_GROUP_PAIRS; lane++) {
+                chunk.values[at][lane] = rows[lane][chunk.first + at];
+            }
         }
+        add_float32_chunk(how, pairs, &chunk, lanes);
+    }
+}
+
+static void add_float64_rows(const comparison *how, const row_pair *pairs, int count,
+                             lane_sums *lanes) {
+    lane_chunk chunk;
+    for (chunk.first = 0; chunk.first < pairs->a.count; chunk.first += CHUNK_COLUMNS) {
+        chunk.count = min64(CHUNK_COLUMNS, pairs->a.count - chunk.first);
+        for (int lane = 0; lane < CPU_GROUP_PAIRS; lane++) {
+            row_view row = pairs[min64(lane, count - 1)].b;
+            for (int64_t at = 0; at < chunk.count; at++) {
+                chunk.doubles[at][lane] = entry_at(&row, chunk.first + at);
+            }
+        }
+        add_float64_chunk(how, pairs, &chunk, lanes);
+    }
+}
+
+static void sum_side_by_side(const comparison *how, row_pair *pairs, int count) {
+    lane_sums lanes = {0};
+    for (int lane = 0; lane < count; lane++) {
+        lanes.totals[lane] = pairs[lane].b_stats.total;
+    }
+    if (pairs->a.doubles || pairs->b.doubles) {
+        add_float64_rows(how, pairs, count, &lanes);
+    } else {
+        add_float32_rows(how, pairs, count, &lanes);
     }
     for (int lane = 0; lane < count; lane++) {
         pairs[lane].sums = (pair_sums){lanes.first[lane], lanes.second[lane], lanes.shared[lane]};

@@ -26,15 +26,24 @@ static graph_status shape(graph_context *context, search_shape *out) {
     return GRAPH_OK;
 }
 
+/* Pairs a query with up to a group of rows, and sums each pair. */
+static inline void sum_group(const candidates *held, int64_t query, const uint64_t *rows, int count,
+                             row_pair *pairs) {
+    /* The stores to `pairs` cannot change these copies, so the query's part is worked out once. */
+    const comparison how = held->how;
+    const row_block queries = held->queries;
+    const row_block block = held->rows;
+    for (int at = 0; at < count; at++) {
+        pairs[at] = pair_of(&how, &queries, query, &block, (int64_t)rows[at]);
+    }
+    cpu_sum_pairs(&held->how, pairs, count);
+}
+
 /* Turns up to a group of rows into their keys. */
 static void compute_keys(const candidates *held, int64_t slot, const uint64_t *rows, int count,
                          uint64_t *keys) {
     row_pair pairs[CPU_GROUP_PAIRS];
-    for (int at = 0; at < count; at++) {
-        pairs[at] = pair_of(&held->how, &held->queries, slot_query(held, slot), &held->rows,
-                            (int64_t)rows[at]);
-    }
-    cpu_sum_pairs(&held->how, pairs, count);
+    sum_group(held, slot_query(held, slot), rows, count, pairs);
     for (int at = 0; at < count; at++) {
         keys[at] = pair_key(held, slot, (int64_t)rows[at], &pairs[at]);
     }
