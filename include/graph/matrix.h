@@ -1,6 +1,7 @@
 /* A matrix is rows to compare: sparse or dense, checked, and immutable. The caller destroys every
  * `out`. Sparse values are float32. Dense values keep their precision, up to that of float64, and
- * lie within the range of float32. */
+ * lie within the range of float32: where all are below it, calls that would lose them give
+ * GRAPH_ERROR_DATA. */
 #ifndef GRAPH_MATRIX_H
 #define GRAPH_MATRIX_H
 
@@ -29,8 +30,7 @@ GRAPH_CALL graph_status graph_matrix_wrap_csr(graph_context *context, const grap
 /* Borrows an array of any type and layout, on the host or on the context's GPU, which must stay
  * unchanged until the matrix is destroyed. Rows on the host go to the GPU as calls need them.
  * GRAPH_ERROR_DATA names the first row with a value that is not finite in float32, or with an
- * integer that float64 would round. Values that are all too small for float32 are refused too.
- * Linear time. */
+ * integer that float64 would round. Linear time. */
 GRAPH_CALL graph_status graph_matrix_wrap_array(graph_context *context, const graph_array *array,
                                                 graph_matrix **out);
 

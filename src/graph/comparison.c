@@ -78,6 +78,11 @@ graph_status comparison_fit(graph_context *context, comparison *how, const graph
                     "one matrix has %lld columns and the other %lld; give both the same columns",
                     (long long)a->cols, (long long)b->cols);
     }
+    /* A tiny row's difference from a row of the other matrix has the size of that one. */
+    if (!b || !ignores_shifts(how) || (a->is_tiny && b->is_tiny)) {
+        TRY(matrix_check_scale(context, a));
+        TRY(b ? matrix_check_scale(context, b) : GRAPH_OK);
+    }
     how->self_join = !b;
     how->sparse = a->csr || (b && b->csr) || how->term == TERM_BOTH;
     return GRAPH_OK;

@@ -9,8 +9,8 @@
 MUST_USE graph_status comparison_begin(scope *keep, graph_metric metric, double p,
                                        const graph_array *weights, int64_t cols, comparison *out);
 
-/* Fits it to two checked matrices, or with `b` NULL to a self-join. Fails if their columns differ.
- */
+/* Fits it to two checked matrices, or with `b` NULL to a self-join. Fails if their columns differ,
+ * or their values are too small to compare. */
 MUST_USE graph_status comparison_fit(graph_context *context, comparison *how, const graph_matrix *a,
                                      const graph_matrix *b);
 

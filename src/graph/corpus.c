@@ -41,8 +41,9 @@ static graph_status visit_piece(scope *scratch, const graph_piece *piece, int64_
     const visiting *walk = state;
     if (piece->offsets.rows <= 0) {
         TRY(array_check(scratch->context, &piece->values, "values"));
-        graph_type type = GRAPH_FLOAT32;
-        TRY(matrix_check_values(scratch, &piece->values, first_row, &type));
+        precision_survey survey;
+        TRY(matrix_check_values(scratch, &piece->values, first_row, &survey));
+        graph_type type = survey.needs_float64 ? GRAPH_FLOAT64 : GRAPH_FLOAT32;
         return visit_dense(scratch->context, walk, &piece->values, type, first_row);
     }
     csr_view view = {.rows = rows, .cols = walk->source->cols};

@@ -91,30 +91,32 @@ graph_status matrix_survey(scope *scratch, const graph_array *array, precision_s
 }
 
 graph_status matrix_check_values(scope *scratch, const graph_array *array, int64_t first_row,
-                                 graph_type *type) {
+                                 precision_survey *survey) {
     graph_context *context = scratch->context;
-    precision_survey survey;
-    TRY(matrix_survey(scratch, array, &survey));
-    if (survey.not_finite > 0) {
-        int64_t first = INT64_MAX - survey.not_finite;
+    TRY(matrix_survey(scratch, array, survey));
+    if (survey->not_finite > 0) {
+        int64_t first = INT64_MAX - survey->not_finite;
         return FAIL(context, GRAPH_ERROR_DATA,
                     "row %lld has NaN, infinity or a value beyond float32 in column %lld, counting "
                     "from 0; fill it in, or drop the row",
                     (long long)(first_row + first / array->cols), (long long)(first % array->cols));
     }
-    if (survey.long_integer > 0) {
-        int64_t first = INT64_MAX - survey.long_integer;
+    if (survey->long_integer > 0) {
+        int64_t first = INT64_MAX - survey->long_integer;
         return FAIL(context, GRAPH_ERROR_DATA,
                     "row %lld has an integer beyond 2^53 in column %lld, counting from 0, which "
                     "float64 would round; subtract the column's least value, or use a coarser unit",
                     (long long)(first_row + first / array->cols), (long long)(first % array->cols));
     }
-    if (survey.needs_float64 && !survey.has_normal) {
+    return GRAPH_OK;
+}
+
+graph_status matrix_check_scale(graph_context *context, const graph_matrix *matrix) {
+    if (matrix->is_tiny) {
         return FAIL(context, GRAPH_ERROR_DATA,
                     "every value is below 1.2e-38 in size, which is too small for float32 results; "
                     "scale the values up");
     }
-    *type = survey.needs_float64 ? GRAPH_FLOAT64 : GRAPH_FLOAT32;
     return GRAPH_OK;
 }
 
@@ -123,9 +125,10 @@ static graph_status wrap_array(call *frame, const graph_array *array) {
     graph_matrix *matrix = NULL;
     TRY(matrix_new(frame, array->rows, array->cols, &matrix));
     matrix->dense = *array;
-    graph_type type = GRAPH_FLOAT32;
-    TRY(matrix_check_values(&frame->scratch, array, 0, &type));
-    matrix->needs_float64 = type == GRAPH_FLOAT64;
+    precision_survey survey;
+    TRY(matrix_check_values(&frame->scratch, array, 0, &survey));
+    matrix->needs_float64 = survey.needs_float64;
+    matrix->is_tiny = survey.needs_float64 && !survey.has_normal;
     return GRAPH_OK;
 }
 

@@ -15,6 +15,7 @@ struct graph_matrix {
     graph_csr own;        /* its arrays are in `memory` */
     graph_array dense;    /* finite, of any type and layout, and perhaps on the host */
     bool needs_float64;   /* it is dense, and float32 would round some of its values */
+    bool is_tiny;         /* and all of them are below float32's normal range */
 };
 
 /* The type in which a dense matrix's values are read. */
@@ -34,9 +35,12 @@ MUST_USE graph_status matrix_survey(scope *scratch, const graph_array *array,
                                     precision_survey *survey);
 
 /* Fails unless a checked array's values are within float32's range and exact in float64. The
- * message counts rows from `first_row`. `*type` is the narrower of the two that holds them all. */
+ * message counts rows from `first_row`. */
 MUST_USE graph_status matrix_check_values(scope *scratch, const graph_array *array,
-                                          int64_t first_row, graph_type *type);
+                                          int64_t first_row, precision_survey *survey);
+
+/* Fails if the matrix `is_tiny`, so that results of its own scale would be lost. */
+MUST_USE graph_status matrix_check_scale(graph_context *context, const graph_matrix *matrix);
 
 /* Views an array as packed float32 or float64 in the back end's memory: the array itself if
  * `borrow` and it is that already, and else a copy in `keep`. */

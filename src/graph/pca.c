@@ -178,6 +178,7 @@ static graph_status fit(call *frame, const graph_matrix *matrix, int64_t compone
     TRY(sized_struct_read(context, given, &options, sizeof options));
     TRY(matrix_check(context, matrix, "matrix"));
     TRY(check_shape(context, matrix, components));
+    TRY(matrix_check_scale(context, matrix));
     graph_pca *model = NULL;
     TRY(pca_new(frame, matrix->rows, matrix->cols, components, &model));
     model->whitens = options.whiten != 0;

@@ -13,10 +13,6 @@ graph_status prepare_view(scope *keep, const graph_matrix *matrix, bool borrow, 
     return dense_import(keep, &matrix->dense, matrix_value_type(matrix), borrow, view);
 }
 
-void prepare_fill(graph_matrix *result, csr_view view) {
-    matrix_fill(result, view);
-}
-
 static graph_status count_occurrences(scope *scratch, const csr_view *rows, int64_t first_row,
                                       void *state) {
     (void)first_row;
@@ -44,6 +40,9 @@ static graph_status check(graph_context *context, const graph_matrix *matrix,
     if ((unsigned)preparation > GRAPH_PREPARE_STANDARDIZE) {
         return FAIL(context, GRAPH_ERROR_ARGUMENT,
                     "there is no preparation %d; give a graph_preparation", (int)preparation);
+    }
+    if (preparation != GRAPH_PREPARE_BINARY) {
+        TRY(matrix_check_scale(context, matrix));
     }
     if (source->cols != matrix->cols) {
         return FAIL(context, GRAPH_ERROR_ARGUMENT,

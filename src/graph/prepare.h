@@ -9,9 +9,6 @@
 MUST_USE graph_status prepare_view(scope *keep, const graph_matrix *matrix, bool borrow,
                                    csr_view *view);
 
-/* Makes the view's arrays the contents of a new matrix. */
-void prepare_fill(graph_matrix *result, csr_view view);
-
 /* Views `matrix` as `source`, and makes `out`, the arrays of a result of the same form. Dense
  * values get `type`. Where that is the matrix's own, `out` is a copy and `source` is that copy too.
  * A sparse matrix without values gets room for some if it `needs_values`. */

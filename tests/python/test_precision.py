@@ -64,5 +64,11 @@ class Precision(ToolTest):
         ):
             line = f"knn {file} -k 1 --prepare {preparation} --device cpu -o out.tsv"
             command = [*test_mpi.LAUNCHER, "-n", "3", str(test_mpi.GRAPHTOOL_MPI), *line.split()]
-            subprocess.run(command, cwd=self.folder, timeout=test_mpi.HUNG_SECONDS, check=True)
+            subprocess.run(
+                command,
+                cwd=self.folder,
+                capture_output=True,
+                timeout=test_mpi.HUNG_SECONDS,
+                check=True,
+            )
             self.assert_nearest(rows)

@@ -181,7 +181,6 @@ BACKEND_TEST(float64, values_that_would_lose_their_differences_are_refused) {
     expect_refusal(context, HOST_VECTOR(nanoseconds, GRAPH_INT64), "row 2 has an integer beyond");
     expect_refusal(context, HOST_VECTOR(largest, GRAPH_INT64), "row 1 has an integer beyond");
     expect_refusal(context, HOST_VECTOR(unsigned_largest, GRAPH_UINT64), "row 0 has an integer");
-    expect_refusal(context, NUMBERS(1e-60, 0, 3e-60), "scale the values up");
     expect_refusal(context, NUMBERS(0.1, 1e60), "row 1 has NaN, infinity or a value beyond");
 
     /* Whole seconds are multiples of 512 nanoseconds, which float64 holds. */
@@ -191,4 +190,29 @@ BACKEND_TEST(float64, values_that_would_lose_their_differences_are_refused) {
     cr_expect_eq(found.values[0], 1e10F);
     answer_free(&found);
     graph_matrix_destroy(rows);
+}
+
+BACKEND_TEST(float64, tiny_values_are_refused_where_they_would_decide) {
+    static const double tiny_values[] = {1e-60, 0, 3e-60};
+    static const double usual_values[] = {5, 2};
+    graph_matrix *tiny = wrap(context, tiny_values, 3, 1, GRAPH_FLOAT64);
+    graph_matrix *usual = wrap(context, usual_values, 2, 1, GRAPH_FLOAT64);
+    question asked = {NEIGHBORS, 1, .metric = GRAPH_METRIC_EUCLIDEAN};
+    answer found = question_ask(context, &asked, tiny, usual);
+    cr_expect_arr_eq(found.values, ((float[]){2, 2, 2}), 3 * sizeof(float));
+    answer_free(&found);
+
+    const char *words = "scale the values up";
+    ASSERT_FAILS(context, question_try(context, &asked, tiny, NULL, &found), GRAPH_ERROR_DATA,
+                 words);
+    asked.metric = GRAPH_METRIC_COSINE;
+    ASSERT_FAILS(context, question_try(context, &asked, tiny, usual, &found), GRAPH_ERROR_DATA,
+                 words);
+    graph_pca *model = NULL;
+    ASSERT_FAILS(context, graph_pca_fit(context, tiny, 1, NULL, &model), GRAPH_ERROR_DATA, words);
+    graph_matrix *prepared = NULL;
+    ASSERT_FAILS(context, graph_matrix_prepare(context, tiny, GRAPH_PREPARE_L2, NULL, &prepared),
+                 GRAPH_ERROR_DATA, words);
+    graph_matrix_destroy(usual);
+    graph_matrix_destroy(tiny);
 }
