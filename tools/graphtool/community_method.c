@@ -27,7 +27,8 @@ static const struct argp_option OPTIONS[] = {
     {"effort", KEY_EFFORT, "LEVEL", 0, "fast, default, or best, which does about 50 times the work",
      0},
     {"seed", KEY_SEED, "N", 0, "One seed gives one result, on any device (default: 0)", 0},
-    {"initial", KEY_INITIAL, "FILE", 0, "Start from these labels, matched by id", 0},
+    {"initial", KEY_INITIAL, "FILE", 0,
+     "Start from these labels, matched by id; new vertices start alone", 0},
     {"levels", KEY_LEVELS, NULL, 0, "Add a column for each level, from the finest", 0},
     {0},
 };
@@ -114,7 +115,10 @@ const struct argp METHOD_OPTIONS = {.options = OPTIONS, .parser = parse_option};
 
 graph_status method_read_initial(job *run, method_options *options, const graph_table *table) {
     if (options->initial_path) {
-        TRY(graph_labels_read(run->context, options->initial_path, table, &options->initial));
+        graph_label_read_options reading = {
+            .size = sizeof reading, .label_column = options->initial_column, .new_rows_alone = 1};
+        TRY(graph_labels_read_with(run->context, options->initial_path, table, &reading,
+                                   &options->initial));
         job_warn_of_table(run, options->initial);
     }
     return GRAPH_OK;

@@ -23,6 +23,7 @@ typedef struct method_options {
     graph_community_options library; /* whole only as method_for_library gives it */
     resolution_list resolutions;
     const char *initial_path;
+    const char *initial_column; /* --label-column, which the command sets */
     graph_table *initial;
     graph_array views[2]; /* of the initial labels and the resolutions */
 } method_options;
@@ -30,7 +31,8 @@ typedef struct method_options {
 /* A child parser, whose input is a method_options. */
 extern const struct argp METHOD_OPTIONS;
 
-/* Reads the labels of --initial, if it was given, for the rows of `table`. */
+/* Reads the labels of --initial, if it was given, for the rows of `table`. A row that the file
+ * lacks starts alone. */
 graph_status method_read_initial(job *run, method_options *options, const graph_table *table);
 
 const graph_community_options *method_for_library(method_options *options);

@@ -11,6 +11,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include <string.h>
 #include <unistd.h>
 
 enum {
@@ -106,14 +107,28 @@ static graph_status validate(job *run, const pipeline_run *command) {
                                 graph_pipeline_communities(result));
 }
 
+/* --label-column is for the file of --initial if the rows cannot be read with it. */
+static graph_status read_rows(job *run, pipeline_run *command) {
+    method_options *method = &command->options.method;
+    file_input *file = &command->input.file;
+    command->input = command->options.search.first;
+    graph_status status = matrix_input_read(run, &command->input);
+    if (status != GRAPH_ERROR_DATA || !method->initial_path || !file->options.label_column ||
+        strcmp(file->path, "-") == 0) {
+        return status;
+    }
+    method->initial_column = file->options.label_column;
+    file->options.label_column = NULL;
+    return matrix_input_read(run, &command->input);
+}
+
 static graph_status run_pipeline(job *run, pipeline_run *command) {
     pipeline_options *options = &command->options;
     output_folder folder = pipeline_folder(options);
     TRY(folder_check(run, &folder, &options->inputs));
     TRY(job_open_named_device(run));
     double began = seconds_now();
-    command->input = options->search.first;
-    TRY(matrix_input_read(run, &command->input));
+    TRY(read_rows(run, command));
     TRY(method_read_initial(run, &options->method, command->input.file.table));
     note_seconds(command->timings, "read", began);
     pipeline_options_settle(options, command->input.file.table);

@@ -13,6 +13,7 @@ static const double GPU_RATE = 1e9;
 
 enum {
     KEY_TRUTH = FIRST_LONG_KEY,
+    KEY_LABEL_COLUMN,
     KEY_RESOLUTION
 };
 
@@ -20,6 +21,7 @@ typedef struct score_command {
     graph_arguments given;
     const char *labels_path;
     const char *truth_path;
+    const char *label_column;
     input_list inputs;
     double resolution;
 
@@ -31,6 +33,8 @@ typedef struct score_command {
 
 static const struct argp_option OPTIONS[] = {
     {"truth", KEY_TRUTH, "LABELS", 0, "Compare with these labels, by ARI and NMI", 0},
+    {"label-column", KEY_LABEL_COLUMN, "COLUMN", 0,
+     "The column to read where a file of labels has several: a name, a number from 1, or last", 0},
     {"resolution", KEY_RESOLUTION, "R", 0,
      "The resolution of modularity and CPM (default: 1 for modularity, and the graph's density for "
      "CPM)",
@@ -51,7 +55,6 @@ static error_t parse_option(int key, char *argument, struct argp_state *state) {
     switch (key) {
     case ARGP_KEY_INIT:
         command->given.result = (result_options){
-
             .output_help = "Write the communities' scores as .tsv or .csv, with .gz or .zst to "
                            "compress (default: TSV on standard output)",
             .validate_help =
@@ -60,6 +63,9 @@ static error_t parse_option(int key, char *argument, struct argp_state *state) {
         return 0;
     case KEY_TRUTH:
         command->truth_path = argument;
+        return 0;
+    case KEY_LABEL_COLUMN:
+        command->label_column = argument;
         return 0;
     case KEY_RESOLUTION:
         command->resolution = parse_real(state, "--resolution", argument, 0, MAX_RESOLUTION);
@@ -101,7 +107,10 @@ static const struct argp PARSER = {
 
 static graph_status read_labels(job *run, const score_command *command, const char *path,
                                 graph_table **labels) {
-    TRY(graph_labels_read_strict(run->context, path, command->given.input.file.table, labels));
+    graph_label_read_options options = {
+        .size = sizeof options, .label_column = command->label_column, .strict = 1};
+    TRY(graph_labels_read_with(run->context, path, command->given.input.file.table, &options,
+                               labels));
     job_warn_of_table(run, *labels);
     return GRAPH_OK;
 }

@@ -300,11 +300,20 @@ static graph_status apply_options(const role_search *search) {
     TRY(choose_list(search, "--drop-columns", options->drop_columns, GRAPH_COLUMN_UNUSED));
     bool has_ids = find_role(search, GRAPH_COLUMN_ID) != NO_COLUMN ||
                    (found->layout->name_line && header_means_id(column_name(found, 0)));
-    /* A column's number means another column in queries that have only the features. */
-    if (options->like && found->width - has_ids == options->like->cols) {
+    /* A column's number may mean another column in queries, which can lack the labels or have them
+     * elsewhere. */
+    const graph_table *like = options->like;
+    if (like && found->width - has_ids == like->cols) {
         return GRAPH_OK;
     }
-    return choose_one(search, "--label-column", options->label_column, GRAPH_COLUMN_LABEL);
+    const char *choice = options->label_column;
+    for (int64_t column = 0; choice && like && column < like->column_count; column++) {
+        const char *name = graph_table_column_name(like, column);
+        if (like->columns[column].role == GRAPH_COLUMN_LABEL && *name && found->layout->name_line) {
+            choice = name;
+        }
+    }
+    return choose_one(search, "--label-column", choice, GRAPH_COLUMN_LABEL);
 }
 
 /* A second header, such as a row of units, has no number in it. */
