@@ -76,7 +76,7 @@ Test(numbers, of_every_length_are_ids_and_integers) {
          .entries = "0>12345678=123456789 2147483647>2147483648=1234567890123456 "
                     "2147483648>008=12345678901234567 7>1234567890123456789=9223372036854775807"},
         {"1 2 3\n1 2 3.\n1 2 -.5e+1\n1 2 1e-50\n", "1>2=3 1>2=3 1>2=-5 1>2=1e-50",
-         .words = ":4: the value is too small"},
+         .words = ":3: the weight is negative"},
         {"1 2 3\n1 2 1e\n", .words = ":2: the value '1e' is not a number"},
         {"1 2 3\n1 2 1.2.3\n", .words = ":2: the value '1.2.3' is not a number"},
         {"1 2 3\n1 2 --1\n", .words = ":2: the value '--1' is not a number"},
