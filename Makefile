@@ -90,7 +90,7 @@ test-docs: test-packages all
 	$(TEST_SCRIPTS) -p test_run_docs.py
 	scripts/api_reference.py | diff -u docs/api.md - || \
 		{ echo "docs/api.md is stale; run make api." >&2; exit 1; }
-	scripts/run_docs.py build/$(PRESET) README.md docs/*.md datasets/README.md
+	scripts/run_docs.py build/$(PRESET) README.md CHANGELOG.md docs/*.md datasets/README.md
 
 api:
 	scripts/api_reference.py >docs/api.md
