@@ -15,7 +15,7 @@ include(cmake/cuda.cmake)
 
 add_subdirectory(src)
 if(GRAPH_TOOL OR GRAPH_TESTS)
-    add_subdirectory(tools/graphtool)
+    add_subdirectory(tools)
 endif()
 if(GRAPH_FUZZ OR GRAPH_TESTS)
     add_subdirectory(fuzz)

@@ -10,8 +10,10 @@ add_test(NAME suite COMMAND graph_tests WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 # Cases run side by side, where OpenMP threads that spin while they wait starve each other.
 set_tests_properties(suite PROPERTIES ENVIRONMENT OMP_WAIT_POLICY=passive)
 
-add_subdirectory(context)
-add_subdirectory(store)
+add_subdirectory(runtime)
+add_subdirectory(sparse)
+add_subdirectory(components)
+add_subdirectory(preprocess)
 add_subdirectory(community)
 add_subdirectory(neighbors)
 add_subdirectory(pca)

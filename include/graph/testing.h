@@ -5,8 +5,9 @@
 
 #include <graph/context.h>
 
-/* Sets a field of the context's `tuning` (src/graph/tuning.h) by its name. Thresholds choose
- * between paths that give the same bytes, so that small data can reach each of them. */
+/* Sets a threshold by its name (src/graph/all_thresholds.h). Thresholds choose between paths that
+ * give the same bytes, so that small data can reach each of them. With "fail_allocation" or
+ * "fail_launch", the allocation or launch that is `value` from now fails, once. */
 GRAPH_CALL graph_status graph_testing_set(graph_context *context, const char *name, int64_t value);
 
 /* The number of live allocations of the context, on the host and the device. */

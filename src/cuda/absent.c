@@ -1,5 +1,5 @@
 /* The CUDA back end of a build without CUDA: it finds no device, and says why. */
-#include "graph/backend.h"
+#include "graph/runtime/backend.h"
 
 static graph_status refuse(graph_context *context) {
     return FAIL(context, GRAPH_ERROR_DEVICE,

@@ -10,22 +10,10 @@ if(NOT GRAPHBLAS_INCLUDE_DIR OR NOT GRAPHBLAS_LIBRARY)
     return()
 endif()
 
-add_library(graph_reference MODULE
-    comparison.c
-    components.c
-    contraction.c
-    lists.c
-    matrix.c
-    metrics.c
-    module.c
-    objectives.c
-    pca.c
-    similarity.c
-    store.c
-    verdict.c
-    workspace.c
-)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+add_library(graph_reference MODULE ${sources})
 # Neither src/ nor include/ is on the include path, so no product code can find its way in.
+target_include_directories(graph_reference PRIVATE .)
 target_include_directories(graph_reference SYSTEM PRIVATE ${GRAPHBLAS_INCLUDE_DIR})
 target_link_libraries(graph_reference PRIVATE ${GRAPHBLAS_LIBRARY} m)
 target_link_options(graph_reference PRIVATE LINKER:--as-needed)

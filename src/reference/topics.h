@@ -2,8 +2,8 @@
 #ifndef GRAPH_SRC_REFERENCE_TOPICS_H
 #define GRAPH_SRC_REFERENCE_TOPICS_H
 
-#include "matrix.h"
-#include "verdict.h"
+#include "runtime/verdict.h"
+#include "sparse/matrix.h"
 
 typedef GrB_Info judge_function(workspace *work, const reference_claim *claim,
                                 reference_verdict *verdict);

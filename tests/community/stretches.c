@@ -1,5 +1,5 @@
 /* A processor takes only its widest reader of rows, so each one that it has is tried here. */
-#include "cpu/stretch.h"
+#include "cpu/community/stretch.h"
 
 #include <criterion/criterion.h>
 

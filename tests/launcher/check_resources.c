@@ -5,19 +5,21 @@
  */
 #include "modelled_gpu.h"
 
+#include <graph/device.h>
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-static variant_needs reported[KERNEL_COUNT][MAX_VARIANTS];
+static variant_needs reported[MAX_KERNELS][MAX_VARIANTS];
 
 /* The variant that a line such as "Compiling entry function 'NAME' for 'sm_75'" names. */
 static variant_needs *find_variant(const char *line, int capability) {
-    for (int index = 0; index < KERNEL_COUNT; index++) {
-        for (int variant = 0; variant < all_kernels[index]->variant_count; variant++) {
+    for (int index = 0; kernel_at(index); index++) {
+        for (int variant = 0; variant < kernel_at(index)->variant_count; variant++) {
             char wanted[256];
             snprintf(wanted, sizeof wanted, "'%s' for 'sm_%d'",
-                     all_kernels[index]->variants[variant].symbol, capability);
+                     kernel_at(index)->variants[variant].symbol, capability);
             if (strstr(line, wanted)) {
                 return &reported[index][variant];
             }
@@ -60,19 +62,19 @@ int main(int argc, char **argv) {
     read_report(gpu->capability);
     int failures = 0;
     int most_registers = 0;
-    for (int index = 0; index < KERNEL_COUNT; index++) {
+    for (int index = 0; kernel_at(index); index++) {
         launch_plan plan;
-        if (!plan_choose(all_kernels[index], reported[index], &gpu->limits, modelled_occupancy, gpu,
+        if (!plan_choose(kernel_at(index), reported[index], &gpu->limits, modelled_occupancy, gpu,
                          &plan) ||
             plan.needs.registers == 0) {
             printf("sm_%d: %s is not in the report, or has no plan\n", gpu->capability,
-                   all_kernels[index]->name);
+                   kernel_at(index)->name);
             failures++;
         } else if (plan.needs.registers > most_registers) {
             most_registers = plan.needs.registers;
         }
     }
     printf("sm_%d: %d of %d kernels have a plan; the most registers are %d\n", gpu->capability,
-           KERNEL_COUNT - failures, KERNEL_COUNT, most_registers);
+           graph_kernel_count() - failures, graph_kernel_count(), most_registers);
     return failures > 0;
 }

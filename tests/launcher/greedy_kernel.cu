@@ -1,6 +1,6 @@
 #include "greedy_kernel.h"
 
-#include "cuda/grid.cuh"
+#include "cuda/runtime/grid.cuh"
 
 static __global__ void greedy(greedy_args args) {
     FOR_EACH_ITEM(item, args.count) {

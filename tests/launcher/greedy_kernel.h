@@ -2,8 +2,8 @@
 #ifndef GRAPH_TESTS_GREEDY_KERNEL_H
 #define GRAPH_TESTS_GREEDY_KERNEL_H
 
-#include "cuda/kernel.h"
-#include "graph/rules/rule.h"
+#include "cuda/runtime/kernel.h"
+#include "graph/runtime/rules/rule.h"
 
 typedef struct greedy_args {
     int64_t count;

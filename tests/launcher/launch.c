@@ -1,5 +1,5 @@
 /* The launcher on a GPU, and what only a caller that links CUDA can do. */
-#include "cuda/launch.h"
+#include "cuda/runtime/launch.h"
 #include "greedy_kernel.h"
 #include "support/harness.h"
 
@@ -38,8 +38,8 @@ Test(launcher_cuda, every_kernel_has_a_plan_within_the_caps) {
     setenv("GRAPH_MAX_BLOCK", "96", 1);
     setenv("GRAPH_MAX_SHARED", "16K", 1);
     graph_context *context = open_context("cuda");
-    cr_assert_eq(graph_kernel_count(), KERNEL_COUNT);
-    for (int32_t index = 0; index < KERNEL_COUNT; index++) {
+    cr_assert_leq(graph_kernel_count(), MAX_KERNELS);
+    for (int32_t index = 0; index < graph_kernel_count(); index++) {
         graph_kernel_info info = {.size = sizeof info};
         ASSERT_OK(context, graph_kernel_describe(context, index, &info));
         cr_expect(info.block >= 32 && info.block <= 96, "%s has %d", info.name, info.block);

@@ -2,7 +2,7 @@
 #ifndef GRAPH_TESTS_MODELLED_GPU_H
 #define GRAPH_TESTS_MODELLED_GPU_H
 
-#include "cuda/plan.h"
+#include "cuda/runtime/plan.h"
 
 typedef struct modelled_gpu {
     int capability; /* 75 for sm_75 */

@@ -1,4 +1,4 @@
-#include "pipeline/counts.h"
+#include "preprocess/counts.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,5 +1,5 @@
 /* The columns' moments and the variable columns, over several chunks of rows and in any slices. */
-#include "pipeline/counts.h"
+#include "preprocess/counts.h"
 
 #include <math.h>
 #include <stdlib.h>

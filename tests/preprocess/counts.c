@@ -1,4 +1,4 @@
-#include "pipeline/counts.h"
+#include "preprocess/counts.h"
 
 graph_array grouped_counts(int64_t rows, int64_t cols) {
     double *cells = host_new(rows * cols, sizeof *cells);

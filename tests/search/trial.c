@@ -1,6 +1,6 @@
 #include "search/trial.h"
 
-#include "graph/tuning.h"
+#include "graph/all_thresholds.h"
 
 #include <stdio.h>
 
@@ -27,7 +27,7 @@ void trial_end(trial *run) {
 
 static void take_route(graph_context *context, const route *way) {
 #define X(name, value) ASSERT_OK(context, graph_testing_set(context, #name, value));
-    TUNING_FIELDS(X)
+    ALL_THRESHOLDS(X)
 #undef X
     ASSERT_OK(context, graph_context_set_threads(context, way->threads));
     if (way->threads > 0) {

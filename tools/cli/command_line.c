@@ -1,6 +1,6 @@
-#include "command_line.h"
+#include "cli/command_line.h"
 
-#include "option_values.h"
+#include "cli/option_values.h"
 
 #include <graph/graph.h>
 

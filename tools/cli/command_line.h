@@ -1,6 +1,6 @@
 /* Finds a program's subcommand, and hands it the rest of the arguments. */
-#ifndef GRAPHTOOL_COMMAND_LINE_H
-#define GRAPHTOOL_COMMAND_LINE_H
+#ifndef GRAPH_TOOLS_CLI_COMMAND_LINE_H
+#define GRAPH_TOOLS_CLI_COMMAND_LINE_H
 
 typedef struct subcommand {
     const char *name;

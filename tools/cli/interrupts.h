@@ -1,8 +1,8 @@
 /* Ctrl-C, SIGTERM and SIGHUP. They cancel the running context. Work that cannot be cancelled, as in
  * LAPACK and GraphBLAS, gets half a second, and then the process ends without it. The same signal
  * again ends it at once, as a closed pipe does. */
-#ifndef GRAPHTOOL_INTERRUPTS_H
-#define GRAPHTOOL_INTERRUPTS_H
+#ifndef GRAPH_TOOLS_CLI_INTERRUPTS_H
+#define GRAPH_TOOLS_CLI_INTERRUPTS_H
 
 #include <graph/graph.h>
 

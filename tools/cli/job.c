@@ -1,6 +1,6 @@
-#include "job.h"
+#include "cli/job.h"
 
-#include "interrupts.h"
+#include "cli/interrupts.h"
 
 #include <errno.h>
 #include <math.h>

@@ -4,12 +4,12 @@
  *     graph_status status = job_begin(&run, &options);
  *     return job_end(&run, status == GRAPH_OK ? work(&run) : status);
  */
-#ifndef GRAPHTOOL_JOB_H
-#define GRAPHTOOL_JOB_H
+#ifndef GRAPH_TOOLS_CLI_JOB_H
+#define GRAPH_TOOLS_CLI_JOB_H
 
-#include "options.h"
-#include "progress.h"
-#include "summary.h"
+#include "cli/options.h"
+#include "cli/progress.h"
+#include "cli/summary.h"
 
 #include <graph/graph.h>
 

@@ -1,6 +1,6 @@
 /* The parsing of options' values, and the error for wrong usage. */
-#ifndef GRAPHTOOL_OPTION_VALUES_H
-#define GRAPHTOOL_OPTION_VALUES_H
+#ifndef GRAPH_TOOLS_CLI_OPTION_VALUES_H
+#define GRAPH_TOOLS_CLI_OPTION_VALUES_H
 
 #include <graph/graph.h>
 

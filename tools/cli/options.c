@@ -1,4 +1,4 @@
-#include "options.h"
+#include "cli/options.h"
 
 enum {
     KEY_DEVICE = FIRST_LONG_KEY,

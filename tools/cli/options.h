@@ -1,8 +1,8 @@
 /* The options that every command takes. */
-#ifndef GRAPHTOOL_OPTIONS_H
-#define GRAPHTOOL_OPTIONS_H
+#ifndef GRAPH_TOOLS_CLI_OPTIONS_H
+#define GRAPH_TOOLS_CLI_OPTIONS_H
 
-#include "option_values.h"
+#include "cli/option_values.h"
 
 typedef struct common_options {
     const char *device;

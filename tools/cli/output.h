@@ -1,8 +1,8 @@
 /* What the commands that write a result share. */
-#ifndef GRAPHTOOL_OUTPUT_H
-#define GRAPHTOOL_OUTPUT_H
+#ifndef GRAPH_TOOLS_CLI_OUTPUT_H
+#define GRAPH_TOOLS_CLI_OUTPUT_H
 
-#include "input_list.h"
+#include "cli/input/input_list.h"
 
 /* A matrix to write. It starts zeroed, or with a `path`. */
 typedef struct matrix_output {

@@ -1,4 +1,4 @@
-#include "output_folder.h"
+#include "cli/output_folder.h"
 
 #include <errno.h>
 #include <string.h>

@@ -1,8 +1,8 @@
 /* A folder that receives some of a job's outputs. Other files there are left alone. */
-#ifndef GRAPHTOOL_OUTPUT_FOLDER_H
-#define GRAPHTOOL_OUTPUT_FOLDER_H
+#ifndef GRAPH_TOOLS_CLI_OUTPUT_FOLDER_H
+#define GRAPH_TOOLS_CLI_OUTPUT_FOLDER_H
 
-#include "input_list.h"
+#include "cli/input/input_list.h"
 
 #include <limits.h>
 

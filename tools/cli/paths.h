@@ -1,6 +1,6 @@
 /* What the paths on a command line stand for. */
-#ifndef GRAPHTOOL_PATHS_H
-#define GRAPHTOOL_PATHS_H
+#ifndef GRAPH_TOOLS_CLI_PATHS_H
+#define GRAPH_TOOLS_CLI_PATHS_H
 
 #include <stdbool.h>
 

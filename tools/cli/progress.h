@@ -1,6 +1,6 @@
 /* A progress bar on standard error, for terminals. */
-#ifndef GRAPHTOOL_PROGRESS_H
-#define GRAPHTOOL_PROGRESS_H
+#ifndef GRAPH_TOOLS_CLI_PROGRESS_H
+#define GRAPH_TOOLS_CLI_PROGRESS_H
 
 #include <stdbool.h>
 

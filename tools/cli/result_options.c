@@ -1,6 +1,6 @@
-#include "result_options.h"
+#include "cli/result_options.h"
 
-#include "paths.h"
+#include "cli/paths.h"
 
 #include <string.h>
 

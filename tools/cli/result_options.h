@@ -1,8 +1,8 @@
 /* The options of every command that computes a result: where it goes, and whether to check it. */
-#ifndef GRAPHTOOL_RESULT_OPTIONS_H
-#define GRAPHTOOL_RESULT_OPTIONS_H
+#ifndef GRAPH_TOOLS_CLI_RESULT_OPTIONS_H
+#define GRAPH_TOOLS_CLI_RESULT_OPTIONS_H
 
-#include "options.h"
+#include "cli/options.h"
 
 /* The command sets the first three. A text that is NULL leaves the usual one. */
 typedef struct result_options {

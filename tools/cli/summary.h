@@ -1,6 +1,6 @@
 /* A command's summary is a JSON object, which is also shown as lines for people. */
-#ifndef GRAPHTOOL_SUMMARY_H
-#define GRAPHTOOL_SUMMARY_H
+#ifndef GRAPH_TOOLS_CLI_SUMMARY_H
+#define GRAPH_TOOLS_CLI_SUMMARY_H
 
 #include <jansson.h>
 #include <stdint.h>

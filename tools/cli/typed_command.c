@@ -1,6 +1,6 @@
-#include "typed_command.h"
+#include "cli/typed_command.h"
 
-#include "utf8.h"
+#include "cli/utf8.h"
 
 #include <stdbool.h>
 #include <stdio.h>

@@ -1,6 +1,6 @@
 /* The command line, spelled so that the run can be repeated. */
-#ifndef GRAPHTOOL_TYPED_COMMAND_H
-#define GRAPHTOOL_TYPED_COMMAND_H
+#ifndef GRAPH_TOOLS_CLI_TYPED_COMMAND_H
+#define GRAPH_TOOLS_CLI_TYPED_COMMAND_H
 
 /* The command as a shell would take it. Call it before the parsing, which reorders the arguments.
  * The caller frees it; NULL if there is no memory. */

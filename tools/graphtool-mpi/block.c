@@ -1,4 +1,4 @@
-#include "block.h"
+#include "graphtool-mpi/block.h"
 
 #include <stdlib.h>
 

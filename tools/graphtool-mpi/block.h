@@ -2,7 +2,7 @@
 #ifndef GRAPHTOOL_MPI_BLOCK_H
 #define GRAPHTOOL_MPI_BLOCK_H
 
-#include "job.h"
+#include "cli/job.h"
 
 typedef struct block_shape {
     int64_t first_row; /* among all */

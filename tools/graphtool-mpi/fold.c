@@ -1,6 +1,6 @@
-#include "fold.h"
+#include "graphtool-mpi/fold.h"
 
-#include "ring.h"
+#include "graphtool-mpi/ring.h"
 
 #include <stdlib.h>
 

@@ -1,8 +1,8 @@
 /* graphtool-mpi knn. */
-#include "knn_options.h"
-#include "shared_commands.h"
-#include "shared_output.h"
-#include "shared_search.h"
+#include "cli/search/knn_options.h"
+#include "graphtool-mpi/shared_commands.h"
+#include "graphtool-mpi/shared_output.h"
+#include "graphtool-mpi/shared_search.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,7 @@
 /* graphtool-mpi: graphtool's two searches, shared among the ranks of an MPI job. */
-#include "command_line.h"
-#include "shared_commands.h"
-#include "team.h"
+#include "cli/command_line.h"
+#include "graphtool-mpi/shared_commands.h"
+#include "graphtool-mpi/team.h"
 
 static const subcommand COMMANDS[] = {
     {"similarity", "List the best pairs of the rows of a matrix, or of two",

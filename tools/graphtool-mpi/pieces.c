@@ -1,6 +1,6 @@
-#include "pieces.h"
+#include "graphtool-mpi/pieces.h"
 
-#include "transfer.h"
+#include "graphtool-mpi/transfer.h"
 
 #include <stdlib.h>
 

@@ -2,8 +2,8 @@
 #ifndef GRAPHTOOL_MPI_PIECES_H
 #define GRAPHTOOL_MPI_PIECES_H
 
-#include "block.h"
-#include "team.h"
+#include "graphtool-mpi/block.h"
+#include "graphtool-mpi/team.h"
 
 /* All ranks call each of these together. */
 

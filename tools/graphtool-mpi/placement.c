@@ -1,4 +1,4 @@
-#include "placement.h"
+#include "graphtool-mpi/placement.h"
 
 #include <mpi.h>
 #include <sched.h>

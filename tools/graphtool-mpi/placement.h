@@ -2,7 +2,7 @@
 #ifndef GRAPHTOOL_MPI_PLACEMENT_H
 #define GRAPHTOOL_MPI_PLACEMENT_H
 
-#include "job.h"
+#include "cli/job.h"
 
 typedef struct placement {
     int rank;  /* among those on this host */

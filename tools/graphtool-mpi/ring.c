@@ -1,6 +1,6 @@
-#include "ring.h"
+#include "graphtool-mpi/ring.h"
 
-#include "transfer.h"
+#include "graphtool-mpi/transfer.h"
 
 #include <malloc.h>
 #include <pthread.h>

@@ -2,8 +2,8 @@
 #ifndef GRAPHTOOL_MPI_RING_H
 #define GRAPHTOOL_MPI_RING_H
 
-#include "block.h"
-#include "team.h"
+#include "graphtool-mpi/block.h"
+#include "graphtool-mpi/team.h"
 
 /* It must not call MPI, which is moving the next block meanwhile. */
 typedef graph_status ring_visitor(job *run, const block *rows, bool is_own, void *state);

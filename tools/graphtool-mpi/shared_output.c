@@ -1,6 +1,6 @@
-#include "shared_output.h"
+#include "graphtool-mpi/shared_output.h"
 
-#include "pieces.h"
+#include "graphtool-mpi/pieces.h"
 
 #include <string.h>
 

@@ -2,9 +2,9 @@
 #ifndef GRAPHTOOL_MPI_SHARED_OUTPUT_H
 #define GRAPHTOOL_MPI_SHARED_OUTPUT_H
 
-#include "block.h"
-#include "search_output.h"
-#include "team.h"
+#include "cli/search/search_output.h"
+#include "graphtool-mpi/block.h"
+#include "graphtool-mpi/team.h"
 
 /* As search_output_check, on rank 0, and refuses a format that needs the whole result. */
 graph_status shared_output_check(team *ranks, search_output *output, const input_list *inputs);

@@ -1,7 +1,7 @@
-#include "shared_search.h"
+#include "graphtool-mpi/shared_search.h"
 
-#include "pieces.h"
-#include "ring.h"
+#include "graphtool-mpi/pieces.h"
+#include "graphtool-mpi/ring.h"
 
 #include <string.h>
 

@@ -2,9 +2,9 @@
 #ifndef GRAPHTOOL_MPI_SHARED_SEARCH_H
 #define GRAPHTOOL_MPI_SHARED_SEARCH_H
 
-#include "search_input.h"
-#include "search_output.h"
-#include "team.h"
+#include "cli/search/search_input.h"
+#include "cli/search/search_output.h"
+#include "graphtool-mpi/team.h"
 
 typedef struct shared_search {
     search_input *input;

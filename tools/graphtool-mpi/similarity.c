@@ -1,10 +1,10 @@
 /* graphtool-mpi similarity. */
-#include "similarity.h"
+#include "cli/search/similarity.h"
 
-#include "fold.h"
-#include "shared_commands.h"
-#include "shared_output.h"
-#include "shared_search.h"
+#include "graphtool-mpi/fold.h"
+#include "graphtool-mpi/shared_commands.h"
+#include "graphtool-mpi/shared_output.h"
+#include "graphtool-mpi/shared_search.h"
 
 #include <stdlib.h>
 

@@ -1,6 +1,6 @@
-#include "team.h"
+#include "graphtool-mpi/team.h"
 
-#include "placement.h"
+#include "graphtool-mpi/placement.h"
 
 #include <limits.h>
 #include <mpi.h>

@@ -6,7 +6,7 @@
 #ifndef GRAPHTOOL_MPI_TEAM_H
 #define GRAPHTOOL_MPI_TEAM_H
 
-#include "job.h"
+#include "cli/job.h"
 
 typedef struct team {
     job run; /* only rank 0's messages and summary are shown */

@@ -1,4 +1,4 @@
-#include "transfer.h"
+#include "graphtool-mpi/transfer.h"
 
 #include <mpi.h>
 

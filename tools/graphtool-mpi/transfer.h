@@ -2,8 +2,8 @@
 #ifndef GRAPHTOOL_MPI_TRANSFER_H
 #define GRAPHTOOL_MPI_TRANSFER_H
 
-#include "block.h"
-#include "team.h"
+#include "graphtool-mpi/block.h"
+#include "graphtool-mpi/team.h"
 
 enum {
     NOBODY = -1,

@@ -1,6 +1,6 @@
 /* graphtool's subcommands. */
-#include "command_line.h"
-#include "commands.h"
+#include "cli/command_line.h"
+#include "graphtool/commands/commands.h"
 
 static const subcommand COMMANDS[] = {
     {"info", "Describe a graph's or a matrix's file", info_main},

@@ -1,7 +1,7 @@
 /* Contracts a level on the CPU. A thread sums the rows of one group's members by label, and appends
  * the coarse row to a staging area; once the lengths are known, the rows are copied into place. */
-#include "cpu/label_sums.h"
-#include "cpu/ops.h"
+#include "cpu/community/label_sums.h"
+#include "cpu/community/ops.h"
 
 #include <omp.h>
 

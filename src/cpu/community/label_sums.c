@@ -1,4 +1,6 @@
-#include "cpu/label_sums.h"
+#include "cpu/community/label_sums.h"
+
+#include "graph/community/thresholds.h"
 
 graph_status label_sums_create(scope *keep, int threads, const level *graph, int64_t longest,
                                int64_t label_count, label_sums **tables) {
@@ -9,8 +11,7 @@ graph_status label_sums_create(scope *keep, int threads, const level *graph, int
         ROOMY_BITS = 12, /* so small a table may as well be sparse */
         LINE_GAP = 32    /* keeps threads' arrays off each other's cache lines */
     };
-    const tuning *limits = &keep->context->tuning;
-    bool direct = !level_is_wide(graph) && label_count <= limits->direct_labels;
+    bool direct = !level_is_wide(graph) && label_count <= THRESHOLD(keep->context, direct_labels);
     int64_t most_labels = min64(longest, label_count);
     int bits = (int)max64(bits_for(2 * most_labels), ROOMY_BITS);
     int64_t slot_count = (int64_t)1 << bits;

@@ -2,11 +2,11 @@
  *
  * Where labels are few, each has a slot of its own. Otherwise the table is hashed, with open
  * addressing, and sized to the row so that it stays in the first cache. */
-#ifndef GRAPH_SRC_CPU_LABEL_SUMS_H
-#define GRAPH_SRC_CPU_LABEL_SUMS_H
+#ifndef GRAPH_SRC_CPU_COMMUNITY_LABEL_SUMS_H
+#define GRAPH_SRC_CPU_COMMUNITY_LABEL_SUMS_H
 
-#include "cpu/stretch.h"
-#include "graph/memory.h"
+#include "cpu/community/stretch.h"
+#include "graph/runtime/memory.h"
 
 typedef struct label_slot {
     int64_t sum;

@@ -1,6 +1,6 @@
 /* Sums over the entries of a level on the CPU. */
-#include "cpu/ops.h"
-#include "cpu/stretch.h"
+#include "cpu/community/ops.h"
+#include "cpu/community/stretch.h"
 
 /* The first entry of a sorted row whose column is beyond the diagonal. */
 static inline int64_t past_diagonal(const level *graph, int64_t row) {
@@ -82,7 +82,7 @@ static graph_status list_entries(scope *scratch, const level *coarse, const coo_
     return GRAPH_OK;
 }
 
-const louvain_ops cpu_louvain_ops = {
+const community_ops cpu_community_ops = {
     .sum_volumes = sum_volumes,
     .sum_inside = sum_inside,
     .sum_squares = sum_squares,

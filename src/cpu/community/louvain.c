@@ -3,8 +3,8 @@
  * A round has three steps, with barriers between: each chunk of vertices lists those that take
  * part; the listed vertices decide from the frozen labels; and their moves are made. Knowing the
  * list ahead lets a thread fetch a vertex's neighbours while it decides for an earlier one. */
-#include "cpu/label_sums.h"
-#include "cpu/ops.h"
+#include "cpu/community/label_sums.h"
+#include "cpu/community/ops.h"
 
 #include <omp.h>
 

@@ -1,6 +1,6 @@
 /* Compilers do not vectorise a loop that drops items, so stretch_read's is written out here. No sum
  * passes 32 bits, since the total of a level of WEIGHTS_32 does not. */
-#include "cpu/stretch.h"
+#include "cpu/community/stretch.h"
 
 #ifdef __x86_64__
 #include <immintrin.h>

@@ -1,9 +1,9 @@
 /* Reads a row of a level in stretches, each without the entries that have the row's own label. In a
  * good clustering those are most, and in a table each would wait for the sum before it. */
-#ifndef GRAPH_SRC_CPU_STRETCH_H
-#define GRAPH_SRC_CPU_STRETCH_H
+#ifndef GRAPH_SRC_CPU_COMMUNITY_STRETCH_H
+#define GRAPH_SRC_CPU_COMMUNITY_STRETCH_H
 
-#include "graph/rules/louvain.h"
+#include "graph/community/rules/louvain.h"
 
 #define INLINED static inline __attribute__((always_inline))
 

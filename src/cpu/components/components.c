@@ -1,25 +1,8 @@
 /* Labels on the CPU: components by lock-free union-find, and renumbering. */
-#include "cpu/ops.h"
-#include "graph/host_sort.h"
-
-static graph_status look_up(graph_context *context, const int32_t *table, const int32_t *keys,
-                            int64_t count, int32_t *out) {
-#pragma omp parallel for num_threads(context_threads(context, count))
-    for (int64_t at = 0; at < count; at++) {
-        out[at] = table ? table[keys[at]] : (int32_t)at;
-    }
-    return GRAPH_OK;
-}
-
-/* NOLINTNEXTLINE(readability-non-const-parameter): the check does not see the builtin write. */
-static graph_status scatter(graph_context *context, int32_t *table, const int32_t *keys,
-                            int64_t count, const int32_t *values) {
-#pragma omp parallel for num_threads(context_threads(context, count))
-    for (int64_t at = 0; at < count; at++) {
-        __atomic_store_n(&table[keys[at]], values[at], __ATOMIC_RELAXED);
-    }
-    return GRAPH_OK;
-}
+#include "cpu/runtime/loops.h"
+#include "graph/components/ops.h"
+#include "graph/primitives/host_sort.h"
+#include "graph/primitives/ops.h"
 
 static int32_t parent_of(const int32_t *parents, int32_t vertex) {
     return __atomic_load_n(&parents[vertex], __ATOMIC_RELAXED);
@@ -103,7 +86,7 @@ static graph_status connect_dense(scope *scratch, const csr_view *graph, const i
         connect_sample(graph, (int32_t)row, labels, roots);
     }
     flatten(roots, graph->rows);
-    TRY(scatter(context, skipped, labels, graph->rows, roots));
+    TRY(cpu_backend.primitives->scatter(context, skipped, labels, graph->rows, roots));
 #pragma omp parallel for num_threads(threads) ROW_SCHEDULE(graph->rows, threads)
     for (int64_t row = 0; row < graph->rows; row++) {
         if (parent_of(roots, (int32_t)row) != skipped[labels[row]] && !context_cancelled(context)) {
@@ -118,7 +101,7 @@ static graph_status connect(graph_context *context, const csr_view *graph, bool 
     enum {
         DENSE_ROW = 10
     };
-    TRY(look_up(context, NULL, NULL, graph->rows, roots));
+    TRY(cpu_backend.primitives->look_up(context, NULL, NULL, graph->rows, roots));
     int threads = context_threads(context, graph->entries);
     if (symmetric && labels && !other_labels && graph->entries > DENSE_ROW * graph->rows) {
         scope scratch = scope_open(context);
@@ -183,7 +166,7 @@ static graph_status rank(scope *scratch, int32_t *labels, int64_t vertices, int6
         ranks[data.values[at]] = (int32_t)at;
     }
     *count = groups;
-    return look_up(scratch->context, ranks, labels, vertices, labels);
+    return cpu_backend.primitives->look_up(scratch->context, ranks, labels, vertices, labels);
 }
 
 static graph_status compact(scope *scratch, int32_t *labels, int64_t vertices, int64_t *count) {
@@ -198,23 +181,12 @@ static graph_status compact(scope *scratch, int32_t *labels, int64_t vertices, i
         numbers[label] = next - 1;
     }
     *count = next;
-    return look_up(scratch->context, numbers, labels, vertices, labels);
+    return cpu_backend.primitives->look_up(scratch->context, numbers, labels, vertices, labels);
 }
 
-static graph_status tally(graph_context *context, const int32_t *labels, const int64_t *amounts,
-                          int64_t vertices, int64_t *sums) {
-    for (int64_t vertex = 0; vertex < vertices; vertex++) {
-        sums[labels[vertex]] += amounts ? amounts[vertex] : 1;
-    }
-    return context_poll(context);
-}
-
-const partition_ops cpu_partition_ops = {
+const components_ops cpu_components_ops = {
     .connect = connect,
     .find_roots = find_roots,
     .rank = rank,
     .compact = compact,
-    .tally = tally,
-    .look_up = look_up,
-    .scatter = scatter,
 };

@@ -1,8 +1,8 @@
 /* PCA's linear algebra on the CPU. A product is cut into pieces by its shape alone, and each piece
  * is one call of OpenBLAS on one thread, so the bits do not depend on the threads. */
-#include "graph/algebra.h"
-#include "cpu/blas.h"
-#include "cpu/ops.h"
+#include "cpu/primitives/blas.h"
+#include "cpu/runtime/loops.h"
+#include "graph/pca/ops.h"
 
 enum {
     /* OpenBLAS copies both factors of a piece, which at this size is a few percent of its time. */
@@ -66,7 +66,7 @@ typedef struct tiling {
 
 /* Where piece `at` of `pieces` nearly equal ones begins: at a multiple of a SIMD register. */
 static int64_t piece_start(int64_t count, int64_t pieces, int64_t at) {
-    return min64(count, round_up(count * at / pieces, CPU_GROUP_PAIRS));
+    return min64(count, round_up(count * at / pieces, SIMD_DOUBLES));
 }
 
 static void multiply_tile(const matrix_product *whole, const tiling *cut, int64_t index) {
@@ -256,15 +256,16 @@ static graph_status reflect(scope *scratch, double *vectors, int64_t length, int
     return context_poll(scratch->context);
 }
 
-const algebra_ops cpu_algebra_ops = {
-    .panel_cells = 1 << 23,
-    .draft_type = GRAPH_FLOAT32,
-    .draft_rounding = 3e-8,
-    .begin = begin,
-    .multiply = multiply,
-    .multiply_sparse = multiply_sparse,
-    .square_sparse = square_sparse,
-    .diagonalize = diagonalize,
-    .divide_by_factor = divide_by_factor,
-    .reflect = reflect,
-};
+PCA_STEPS(CPU_STEP)
+
+const pca_ops cpu_pca_ops = {.panel_cells = 1 << 23,
+                             .draft_type = GRAPH_FLOAT32,
+                             .draft_rounding = 3e-8,
+                             .begin = begin,
+                             .multiply = multiply,
+                             .multiply_sparse = multiply_sparse,
+                             .square_sparse = square_sparse,
+                             .diagonalize = diagonalize,
+                             .divide_by_factor = divide_by_factor,
+                             .reflect = reflect,
+                             PCA_STEPS(STEP_ENTRY)};

@@ -1,7 +1,7 @@
-#include "cpu/blas.h"
+#include "cpu/primitives/blas.h"
 
-#include "graph/address_space.h"
-#include "graph/loading.h"
+#include "graph/runtime/address_space.h"
+#include "graph/runtime/loading.h"
 
 #include <pthread.h>
 #include <sched.h>

@@ -1,8 +1,8 @@
 /* OpenBLAS, which is loaded on first use, since it starts threads and reserves memory as it loads.
  * Its bits vary with its thread count, so each of our threads calls it for a piece of fixed size.
  */
-#ifndef GRAPH_SRC_CPU_BLAS_H
-#define GRAPH_SRC_CPU_BLAS_H
+#ifndef GRAPH_SRC_CPU_PRIMITIVES_BLAS_H
+#define GRAPH_SRC_CPU_PRIMITIVES_BLAS_H
 
 #include <cblas.h>
 #include <stdbool.h>

@@ -1,34 +1,7 @@
-/* The loops of the steps on the CPU, and the sorts and sums between them. */
-#include "cpu/ops.h"
-#include "graph/host_sort.h"
-
-#define PRAGMA(...) _Pragma(#__VA_ARGS__)
-
-/* clang-format off */
-#define X(rule, job_type, work)                                                                    \
-    static graph_status run_##rule(graph_context *context, const job_type *job, int64_t items) {   \
-        int threads = context_threads(context, items * (work));                                    \
-        int64_t chunk = cpu_chunk_rows(items, threads);                                            \
-        PRAGMA(omp parallel for num_threads(threads) schedule(dynamic, chunk))                     \
-        for (int64_t item = 0; item < items; item++) {                                             \
-            rule(job, item);                                                                       \
-        }                                                                                          \
-        return context_poll(context);                                                              \
-    }
-ALL_STEPS(X)
-#undef X
-/* clang-format on */
-
-/* On one thread: the commonest columns would make several queue up. */
-static graph_status count_occurrences(graph_context *context, const prepare_job *job) {
-    for (int64_t entry = 0; entry < job->matrix.entries; entry++) {
-        int64_t col = occurring_column(&job->matrix, entry);
-        if (col >= 0) {
-            job->occurrences[col]++;
-        }
-    }
-    return context_poll(context);
-}
+/* Sorts, prefix sums, gathers and scatters on the CPU. */
+#include "cpu/runtime/loops.h"
+#include "graph/primitives/host_sort.h"
+#include "graph/primitives/ops.h"
 
 static graph_status sort_keys(scope *scratch, segmented_keys *list) {
     const int64_t whole[] = {0, list->count};
@@ -59,10 +32,37 @@ static graph_status sum_lengths(scope *scratch, int64_t *offsets, int64_t count,
     return context_poll(scratch->context);
 }
 
-#define X(rule, job_type, work) .rule = run_##rule,
-const step_ops cpu_step_ops = {.row_lanes = 1,
-                               .count_occurrences = count_occurrences,
-                               .sort_keys = sort_keys,
-                               .sum_lengths = sum_lengths,
-                               ALL_STEPS(X)};
-#undef X
+static graph_status look_up(graph_context *context, const int32_t *table, const int32_t *keys,
+                            int64_t count, int32_t *out) {
+#pragma omp parallel for num_threads(context_threads(context, count))
+    for (int64_t at = 0; at < count; at++) {
+        out[at] = table ? table[keys[at]] : (int32_t)at;
+    }
+    return GRAPH_OK;
+}
+
+/* NOLINTNEXTLINE(readability-non-const-parameter): the check does not see the builtin write. */
+static graph_status scatter(graph_context *context, int32_t *table, const int32_t *keys,
+                            int64_t count, const int32_t *values) {
+#pragma omp parallel for num_threads(context_threads(context, count))
+    for (int64_t at = 0; at < count; at++) {
+        __atomic_store_n(&table[keys[at]], values[at], __ATOMIC_RELAXED);
+    }
+    return GRAPH_OK;
+}
+
+static graph_status tally(graph_context *context, const int32_t *labels, const int64_t *amounts,
+                          int64_t vertices, int64_t *sums) {
+    for (int64_t vertex = 0; vertex < vertices; vertex++) {
+        sums[labels[vertex]] += amounts ? amounts[vertex] : 1;
+    }
+    return context_poll(context);
+}
+
+const primitives_ops cpu_primitives_ops = {
+    .sort_keys = sort_keys,
+    .sum_lengths = sum_lengths,
+    .tally = tally,
+    .look_up = look_up,
+    .scatter = scatter,
+};

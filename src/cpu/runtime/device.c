@@ -1,6 +1,6 @@
 /* The CPU as a device: its memory is the host's, and its work is done when a function returns. */
-#include "cpu/ops.h"
-#include "graph/rules/convert.h"
+#include "cpu/runtime/loops.h"
+#include "graph/runtime/rules/convert.h"
 
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -94,7 +94,8 @@ static graph_status convert(scope *scratch, const graph_array *from, const graph
     return GRAPH_OK;
 }
 
-static const device_ops cpu_device_ops = {
+const device_ops cpu_device_ops = {
+    .row_lanes = 1,
     .open = open_cpu,
     .close = close_cpu,
     .enter = nothing_to_do,
@@ -109,6 +110,3 @@ static const device_ops cpu_device_ops = {
     .check_location = check_location,
     .convert = convert,
 };
-
-const backend cpu_backend = {&cpu_device_ops, &cpu_store_ops,   &cpu_partition_ops, &cpu_step_ops,
-                             &cpu_search_ops, &cpu_louvain_ops, &cpu_algebra_ops};

@@ -1,33 +1,10 @@
-/* The CPU's operations, by topic. backend.h says what each does. */
-#ifndef GRAPH_SRC_CPU_OPS_H
-#define GRAPH_SRC_CPU_OPS_H
+/* What the CPU's loops share: SIMD, the schedule over rows, and the loop of a step. */
+#ifndef GRAPH_SRC_CPU_RUNTIME_LOOPS_H
+#define GRAPH_SRC_CPU_RUNTIME_LOOPS_H
 
-#include "graph/backend.h"
+#include "graph/runtime/backend.h"
 
-extern const store_ops cpu_store_ops;
-extern const step_ops cpu_step_ops;
-extern const partition_ops cpu_partition_ops;
-extern const search_ops cpu_search_ops;
-extern const louvain_ops cpu_louvain_ops;
-extern const struct algebra_ops cpu_algebra_ops;
-
-graph_status cpu_assemble(scope *scratch, scope *keep, const coo_view *entries, assembly how,
-                          csr_view *out);
-/* sum_pair for up to CPU_GROUP_PAIRS pairs that have the same first row. */
-void cpu_sum_pairs(const comparison *how, row_pair *pairs, int count);
-bool cpu_has_product(void);
-graph_status cpu_pack_product(scope *keep, pack_job *job);
-graph_status cpu_sift_product(graph_context *context, const dense_stage *stage);
-graph_status cpu_sift_visits(graph_context *context, const probe_stage *stage);
-graph_status cpu_find_nearest(scope *scratch, const nearest_job *job);
-graph_status cpu_sift_direct(graph_context *context, const dense_stage *stage);
-graph_status cpu_sift_sparse(scope *scratch, const sparse_stage *stage);
-graph_status cpu_fill_sparse(scope *scratch, const sparse_stage *stage, result_tile out);
-graph_status cpu_begin_sweep(scope *scratch, const level *graph, const clustering *state,
-                             bool cautious, sweep **out);
-graph_status cpu_run_pass(sweep *moves, const pass *step, int64_t *gain);
-graph_status cpu_contract(scope *scratch, scope *keep, const level *fine, const int32_t *labels,
-                          level *coarse);
+extern const device_ops cpu_device_ops;
 
 /* Compiles a function for each width of SIMD, to be chosen when the library loads. Clang 14 exports
  * the chooser even of a static function, so no two may share a name. */
@@ -38,32 +15,8 @@ graph_status cpu_contract(scope *scratch, scope *keep, const level *fine, const 
 #endif
 
 enum {
-    /* A tile's sums take 32 KiB, which stay in the nearest cache. */
-    CPU_TILE_ROWS = 8192,
-    CPU_BOUNDED_TOP = 1024,
-    /* The float64 values in the widest SIMD register. */
-    CPU_GROUP_PAIRS = 8
+    SIMD_DOUBLES = 8 /* the float64 values in the widest SIMD register */
 };
-
-/* slot_overflowed, while other threads may be offering to the slot. */
-static inline bool cpu_slot_overflowed(const candidates *held, int64_t slot) {
-    return __atomic_load_n(&held->filled[slot], __ATOMIC_RELAXED) > held->capacity;
-}
-
-static inline bool cpu_any_slot_open(const candidates *held, int64_t first, int64_t count) {
-    while (count > 0 && cpu_slot_overflowed(held, first + count - 1)) {
-        count--;
-    }
-    return count > 0;
-}
-
-/* Offers the positions of a panel whose bits are set. */
-static inline void cpu_offer_panel(const dense_stage *stage, int64_t slot, int64_t position,
-                                   uint64_t bits) {
-    for (; bits != 0 && !cpu_slot_overflowed(&stage->held, slot); bits &= bits - 1) {
-        offer_position(stage, slot, position + __builtin_ctzll(bits));
-    }
-}
 
 /* The rows that a thread takes at a time, where rows differ in length: enough pieces to even out
  * hubs, and few enough that taking one costs nothing. */
@@ -77,5 +30,21 @@ static inline int64_t cpu_chunk_rows(int64_t rows, int threads) {
 
 /* The OpenMP clause for a loop over such rows. */
 #define ROW_SCHEDULE(rows, threads) schedule(dynamic, cpu_chunk_rows(rows, threads))
+
+/* For a topic's list of steps: defines the loop of each. */
+#define PRAGMA(...) _Pragma(#__VA_ARGS__)
+
+/* clang-format off */
+#define CPU_STEP(rule, job_type, work)                                                                    \
+    static graph_status run_##rule(graph_context *context, const job_type *job, int64_t items) {   \
+        int threads = context_threads(context, items * (work));                                    \
+        int64_t chunk = cpu_chunk_rows(items, threads);                                            \
+        PRAGMA(omp parallel for num_threads(threads) schedule(dynamic, chunk))                     \
+        for (int64_t item = 0; item < items; item++) {                                             \
+            rule(job, item);                                                                       \
+        }                                                                                          \
+        return context_poll(context);                                                              \
+    }
+/* clang-format on */
 
 #endif

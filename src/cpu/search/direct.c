@@ -1,5 +1,5 @@
 /* The direct sieves on the CPU: a few queries against a panel of rows, summed in registers. */
-#include "cpu/ops.h"
+#include "cpu/search/ops.h"
 
 enum {
     GROUP_QUERIES = 4,

@@ -1,6 +1,6 @@
 /* The pair function for one query and a group of rows. A pair's sum must keep its order, so dense
  * rows go side by side, one to each SIMD lane. */
-#include "cpu/ops.h"
+#include "cpu/search/ops.h"
 
 enum {
     /* The columns of a group that are transposed at a time. */

@@ -1,7 +1,7 @@
 /* Sparse rows on the CPU: a thread sums one query against one tile of postings, and then reads the
  * sums in runs, passing over those that no posting reached. */
-#include "cpu/ops.h"
-#include "graph/host_sort.h"
+#include "cpu/search/ops.h"
+#include "graph/primitives/host_sort.h"
 
 #include <omp.h>
 

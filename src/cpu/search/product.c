@@ -1,7 +1,9 @@
 /* The product sieve on the CPU: each thread has OpenBLAS multiply a few queries by a panel of rows,
  * whose sums stay in the nearest cache. Queries lie row after row, and a panel column after column.
  * A row's bias is its last column, against a 1 in the queries. */
-#include "cpu/product.h"
+#include "cpu/search/product.h"
+
+#include "graph/search/thresholds.h"
 
 enum {
     /* What a thread takes at a time. */
@@ -49,7 +51,7 @@ void cpu_multiply(const graph_context *context, const float *queries, int64_t co
                   const packed_rows *rows, int64_t position, float *sums) {
     int width = (int)rows->width;
     const float *panel = (const float *)rows->values + position * width;
-    if (cpu_has_product() && context->tuning.search_skipped_sieves == 0) {
+    if (cpu_has_product() && THRESHOLD(context, search_skipped_sieves) == 0) {
         blas.cblas_sgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, (int)count, PANEL_ROWS, width,
                          1, queries, width, panel, PANEL_ROWS, 0, sums, PANEL_ROWS);
         return;

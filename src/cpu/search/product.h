@@ -1,9 +1,9 @@
 /* The CPU's product of packed points, for the sieves and for the regions. */
-#ifndef GRAPH_SRC_CPU_PRODUCT_H
-#define GRAPH_SRC_CPU_PRODUCT_H
+#ifndef GRAPH_SRC_CPU_SEARCH_PRODUCT_H
+#define GRAPH_SRC_CPU_SEARCH_PRODUCT_H
 
-#include "cpu/blas.h"
-#include "cpu/ops.h"
+#include "cpu/primitives/blas.h"
+#include "cpu/search/ops.h"
 
 /* Calls of cpu_multiply go between these two. The first gives how many of `threads` may make them.
  */

@@ -1,6 +1,6 @@
 /* The CPU's products for regions: points with centres, and a region's visitors with its rows. */
-#include "cpu/product.h"
-#include "graph/host_sort.h"
+#include "cpu/search/product.h"
+#include "graph/primitives/host_sort.h"
 
 #include <omp.h>
 

@@ -1,6 +1,7 @@
 /* The CPU's exact part of a search: the pair function on offers, the selection and the order. */
-#include "cpu/ops.h"
-#include "graph/host_sort.h"
+#include "cpu/search/ops.h"
+#include "graph/primitives/host_sort.h"
+#include "graph/primitives/ops.h"
 
 enum {
     /* The rows that a thread compares with one query at a time. */
@@ -156,7 +157,7 @@ static graph_status order(scope *scratch, found_pairs *found, int64_t longest) {
     }
     scope_free(scratch, found->keys);
     segmented_keys lists = {grouped, found->count, 64, found->lists, offsets};
-    TRY(cpu_step_ops.sort_keys(scratch, &lists));
+    TRY(cpu_backend.primitives->sort_keys(scratch, &lists));
     found->keys = lists.keys;
     return GRAPH_OK;
 }
@@ -189,16 +190,17 @@ static graph_status fill_dense(graph_context *context, const candidates *held, r
     return context_poll(context);
 }
 
-const search_ops cpu_search_ops = {
-    .shape = shape,
-    .has_product = cpu_has_product,
-    .pack_product = cpu_pack_product,
-    .sift_dense = sift_dense,
-    .sift_visits = cpu_sift_visits,
-    .find_nearest = cpu_find_nearest,
-    .sift_sparse = cpu_sift_sparse,
-    .refine = refine,
-    .order = order,
-    .fill_dense = fill_dense,
-    .fill_sparse = cpu_fill_sparse,
-};
+SEARCH_STEPS(CPU_STEP)
+
+const search_ops cpu_search_ops = {.shape = shape,
+                                   .has_product = cpu_has_product,
+                                   .pack_product = cpu_pack_product,
+                                   .sift_dense = sift_dense,
+                                   .sift_visits = cpu_sift_visits,
+                                   .find_nearest = cpu_find_nearest,
+                                   .sift_sparse = cpu_sift_sparse,
+                                   .refine = refine,
+                                   .order = order,
+                                   .fill_dense = fill_dense,
+                                   .fill_sparse = cpu_fill_sparse,
+                                   SEARCH_STEPS(STEP_ENTRY)};

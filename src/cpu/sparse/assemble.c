@@ -2,8 +2,8 @@
  *
  * One parallel pass deals the entries into buckets by the top bits of their keys. A bucket is then
  * small enough to sort and merge in one core's cache, and equal keys never straddle two. */
-#include "cpu/ops.h"
-#include "graph/host_sort.h"
+#include "cpu/sparse/ops.h"
+#include "graph/primitives/host_sort.h"
 
 #include <omp.h>
 #include <stdlib.h>

@@ -1,5 +1,5 @@
 /* Checks and measures sparse matrices on the CPU. */
-#include "cpu/ops.h"
+#include "cpu/sparse/ops.h"
 
 static graph_status find_bad_index(scope *scratch, const int32_t *indices, int64_t count,
                                    int64_t limit, int64_t *first) {
@@ -163,15 +163,16 @@ static graph_status expand_rows(graph_context *context, const csr_view *matrix, 
     return GRAPH_OK;
 }
 
-const store_ops cpu_store_ops = {
-    .find_bad_index = find_bad_index,
-    .find_bad_value = find_bad_value,
-    .find_bad_offset = find_bad_offset,
-    .find_untidy_row = find_untidy_row,
-    .survey_values = survey_values,
-    .is_symmetric = is_symmetric,
-    .count_loops = count_loops,
-    .sum_rows = sum_rows,
-    .expand_rows = expand_rows,
-    .assemble = cpu_assemble,
-};
+SPARSE_STEPS(CPU_STEP)
+
+const sparse_ops cpu_sparse_ops = {.find_bad_index = find_bad_index,
+                                   .find_bad_value = find_bad_value,
+                                   .find_bad_offset = find_bad_offset,
+                                   .find_untidy_row = find_untidy_row,
+                                   .survey_values = survey_values,
+                                   .is_symmetric = is_symmetric,
+                                   .count_loops = count_loops,
+                                   .sum_rows = sum_rows,
+                                   .expand_rows = expand_rows,
+                                   .assemble = cpu_assemble,
+                                   SPARSE_STEPS(STEP_ENTRY)};

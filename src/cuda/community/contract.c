@@ -1,8 +1,9 @@
 /* Contracts a level on the GPU. Only the vertices are sorted, never the entries. */
-#include "cuda/contract_kernels.h"
-#include "cuda/ops.h"
-#include "cuda/primitives.h"
-#include "cuda/rows.h"
+#include "cuda/community/contract_kernels.h"
+#include "cuda/community/ops.h"
+#include "cuda/community/rows.h"
+#include "cuda/primitives/primitives.h"
+#include "graph/community/thresholds.h"
 
 #define CONTRACT_KERNELS(width)                                                                    \
     {                                                                                              \
@@ -55,7 +56,7 @@ static graph_status count_hubs(scope *scratch, const row_kernels *kernels, const
                                contract_args *args) {
     graph_context *context = scratch->context;
     int64_t longest = hub_slots(args->fine.entries, args->coarse.vertices);
-    args->wave_slots = 1 + args->fine.entries * context->tuning.hub_wave_percent / 100;
+    args->wave_slots = 1 + args->fine.entries * THRESHOLD(context, hub_wave_percent) / 100;
     int64_t room = min64(totals->slots, args->wave_slots + longest);
     args->wave_slots = room == totals->slots ? room + 1 : args->wave_slots;
     TRY(rows_new_hub_tables(scratch, room, kernels->wide, &args->lists));

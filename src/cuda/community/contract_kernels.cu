@@ -1,8 +1,9 @@
 /* Contracts a level on the GPU: a team sums the joined rows of one group's members by label. It
  * does so twice, to count and then to write, so that no more memory is taken than the result. */
-#include "cuda/contract_kernels.h"
+#include "cuda/community/contract_kernels.h"
 
-#include "cuda/label_table.cuh"
+#include "cuda/community/label_table.cuh"
+#include "graph/sparse/rules/sparse.h"
 
 KERNEL(key_members, contract_args) {
     FOR_EACH_ITEM(vertex, args.fine.vertices) {

@@ -1,8 +1,9 @@
 /* The arguments of the kernels that contract a level. */
-#ifndef GRAPH_SRC_CUDA_CONTRACT_KERNELS_H
-#define GRAPH_SRC_CUDA_CONTRACT_KERNELS_H
+#ifndef GRAPH_SRC_CUDA_COMMUNITY_CONTRACT_KERNELS_H
+#define GRAPH_SRC_CUDA_COMMUNITY_CONTRACT_KERNELS_H
 
-#include "cuda/rows_kernels.h"
+#include "cuda/community/kernels.h"
+#include "cuda/community/rows_kernels.h"
 
 /* The fine vertices in order of their groups, with their rows laid end to end. A group's joined
  * row is then one range of positions. */

@@ -1,9 +1,9 @@
 /* A hash table of weight by label that many threads fill at once, in shared or global memory. */
-#ifndef GRAPH_SRC_CUDA_LABEL_TABLE_CUH
-#define GRAPH_SRC_CUDA_LABEL_TABLE_CUH
+#ifndef GRAPH_SRC_CUDA_COMMUNITY_LABEL_TABLE_CUH
+#define GRAPH_SRC_CUDA_COMMUNITY_LABEL_TABLE_CUH
 
-#include "cuda/rows_kernels.h"
-#include "cuda/team.cuh"
+#include "cuda/community/rows_kernels.h"
+#include "cuda/community/team.cuh"
 
 #include <type_traits>
 

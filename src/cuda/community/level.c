@@ -1,6 +1,6 @@
 /* Sums over the entries of a level on the GPU. */
-#include "cuda/level_kernels.h"
-#include "cuda/ops.h"
+#include "cuda/community/level_kernels.h"
+#include "cuda/community/ops.h"
 
 static graph_status sum_with(scope *scratch, const kernel *subject, int64_t items,
                              level_sum_args args, int64_t *sum) {
@@ -38,7 +38,7 @@ static graph_status list_entries(scope *scratch, const level *coarse, const coo_
     return LAUNCH(scratch->context, &list_loops_kernel, coarse->vertices, &args);
 }
 
-const louvain_ops cuda_louvain_ops = {
+const community_ops cuda_community_ops = {
     .sum_volumes = sum_volumes,
     .sum_inside = sum_inside,
     .sum_squares = sum_squares,
@@ -47,3 +47,5 @@ const louvain_ops cuda_louvain_ops = {
     .contract = cuda_contract,
     .list_entries = list_entries,
 };
+
+const kernel *const community_kernels[] = {COMMUNITY_KERNELS(KERNEL_ENTRY) NULL};

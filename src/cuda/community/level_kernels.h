@@ -1,9 +1,10 @@
 /* The arguments of the kernels that sum over a level. */
-#ifndef GRAPH_SRC_CUDA_LEVEL_KERNELS_H
-#define GRAPH_SRC_CUDA_LEVEL_KERNELS_H
+#ifndef GRAPH_SRC_CUDA_COMMUNITY_LEVEL_KERNELS_H
+#define GRAPH_SRC_CUDA_COMMUNITY_LEVEL_KERNELS_H
 
-#include "graph/rules/louvain.h"
-#include "graph/rules/sparse.h"
+#include "cuda/community/kernels.h"
+#include "graph/community/rules/louvain.h"
+#include "graph/sparse/rules/sparse.h"
 
 typedef struct level_sum_args {
     level graph;

@@ -1,8 +1,9 @@
 /* Queues the rounds of a pass on the GPU. The lists' lengths stay on the device, so the host waits
  * only once a pass, for the gain. */
-#include "cuda/louvain_kernels.h"
-#include "cuda/ops.h"
-#include "cuda/rows.h"
+#include "cuda/community/louvain_kernels.h"
+#include "cuda/community/ops.h"
+#include "cuda/community/rows.h"
+#include "graph/community/thresholds.h"
 
 #define MOVE_KERNELS(width)                                                                        \
     {                                                                                              \
@@ -60,7 +61,7 @@ graph_status cuda_begin_sweep(scope *scratch, const level *graph, const clusteri
     move_args *args = &self->args;
     args->lists = (row_lists){
         .offsets = graph->offsets, .rows = graph->vertices, .label_count = state->label_count};
-    bool mixed = graph->entries <= scratch->context->tuning.mixed_entries;
+    bool mixed = graph->entries <= THRESHOLD(scratch->context, mixed_entries);
     if (mixed) {
         self->kernels.by_class[ROWS_BLOCK] =
             self->kernels.wide ? &move_mixed_64_kernel : &move_mixed_32_kernel;

@@ -3,10 +3,10 @@
  * A round is next_round, which makes the moves of the round before and lists this one's vertices,
  * and then a kernel for each class of rows, which decides. Deciding only reads labels and volumes,
  * and only sets `awake`; next_round is the opposite. So no order of threads changes a result. */
-#include "cuda/louvain_kernels.h"
+#include "cuda/community/louvain_kernels.h"
 
-#include "cuda/label_table.cuh"
-#include "cuda/rows.cuh"
+#include "cuda/community/label_table.cuh"
+#include "cuda/community/rows.cuh"
 
 /* Calls visit(item) for each vertex that a round listed. */
 template <typename Visit>

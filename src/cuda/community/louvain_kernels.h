@@ -1,8 +1,9 @@
 /* The arguments of the kernels that move vertices. */
-#ifndef GRAPH_SRC_CUDA_LOUVAIN_KERNELS_H
-#define GRAPH_SRC_CUDA_LOUVAIN_KERNELS_H
+#ifndef GRAPH_SRC_CUDA_COMMUNITY_LOUVAIN_KERNELS_H
+#define GRAPH_SRC_CUDA_COMMUNITY_LOUVAIN_KERNELS_H
 
-#include "cuda/rows_kernels.h"
+#include "cuda/community/kernels.h"
+#include "cuda/community/rows_kernels.h"
 
 typedef struct move_args {
     level graph;

@@ -1,4 +1,6 @@
-#include "cuda/rows.h"
+#include "cuda/community/rows.h"
+
+#include "graph/community/thresholds.h"
 
 /* The longest row that a kernel's table holds under its plan. */
 static graph_status table_capacity(graph_context *context, const kernel *subject, bool wide,
@@ -13,9 +15,10 @@ static graph_status table_capacity(graph_context *context, const kernel *subject
 
 static graph_status set_bounds(graph_context *context, const row_kernels *kernels,
                                row_lists *lists) {
-    const tuning *caps = &context->tuning;
-    int64_t cap[ROW_CLASSES] = {caps->thread_row, caps->lanes_row, caps->warp_row,
-                                caps->block_row,  caps->large_row, max64(1, caps->hub_chunk)};
+    int64_t cap[ROW_CLASSES] = {
+        THRESHOLD(context, thread_row), THRESHOLD(context, lanes_row),
+        THRESHOLD(context, warp_row),   THRESHOLD(context, block_row),
+        THRESHOLD(context, large_row),  max64(1, THRESHOLD(context, hub_chunk))};
     lists->longest[ROWS_THREAD] =
         kernels->by_class[ROWS_THREAD] ? min64(THREAD_ROW_ENTRIES, cap[ROWS_THREAD]) : 0;
     for (int kind = ROWS_LANES; kind < ROW_CLASSES; kind++) {

@@ -1,9 +1,9 @@
 /* Lists rows by class. */
-#ifndef GRAPH_SRC_CUDA_ROWS_CUH
-#define GRAPH_SRC_CUDA_ROWS_CUH
+#ifndef GRAPH_SRC_CUDA_COMMUNITY_ROWS_CUH
+#define GRAPH_SRC_CUDA_COMMUNITY_ROWS_CUH
 
-#include "cuda/grid.cuh"
-#include "cuda/rows_kernels.h"
+#include "cuda/community/rows_kernels.h"
+#include "cuda/runtime/grid.cuh"
 
 /* One word holds a count for each class, with room for all the rows of a warp. */
 static constexpr int COUNT_BITS = 10;

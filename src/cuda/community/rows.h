@@ -1,9 +1,9 @@
 /* Sorts rows into classes, whose bounds come from the plans of the kernels that will take them. */
-#ifndef GRAPH_SRC_CUDA_ROWS_H
-#define GRAPH_SRC_CUDA_ROWS_H
+#ifndef GRAPH_SRC_CUDA_COMMUNITY_ROWS_H
+#define GRAPH_SRC_CUDA_COMMUNITY_ROWS_H
 
-#include "cuda/launch.h"
-#include "cuda/rows_kernels.h"
+#include "cuda/community/rows_kernels.h"
+#include "cuda/runtime/launch.h"
 
 /* A kernel for each class, which for hubs is the one that sums their chunks, and then one that
  * reads the hubs' tables. ROWS_THREAD may have none, and then stays empty. */

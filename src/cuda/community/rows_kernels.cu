@@ -1,5 +1,5 @@
 /* Sorts rows into classes by their length. */
-#include "cuda/rows.cuh"
+#include "cuda/community/rows.cuh"
 
 DEVICE int class_of(const row_lists &lists, int64_t length) {
     int kind = 0;

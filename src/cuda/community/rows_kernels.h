@@ -3,10 +3,11 @@
  * A row goes to the smallest team that has room for its labels: a thread with registers, or a few
  * lanes, a warp or a block with a table in shared memory. A longer row is a hub: blocks sum its
  * chunks in shared memory, and add those sums to the hub's table in global memory. */
-#ifndef GRAPH_SRC_CUDA_ROWS_KERNELS_H
-#define GRAPH_SRC_CUDA_ROWS_KERNELS_H
+#ifndef GRAPH_SRC_CUDA_COMMUNITY_ROWS_KERNELS_H
+#define GRAPH_SRC_CUDA_COMMUNITY_ROWS_KERNELS_H
 
-#include "graph/rules/louvain.h"
+#include "cuda/community/kernels.h"
+#include "graph/community/rules/louvain.h"
 
 typedef enum row_class {
     ROWS_THREAD,

@@ -1,10 +1,10 @@
 /* The threads that share a row: LANES lanes of a warp, or with WHOLE_BLOCK, a block. The teams of
  * one warp keep in step, so every lane of the warp must call a function that combines values. */
-#ifndef GRAPH_SRC_CUDA_TEAM_CUH
-#define GRAPH_SRC_CUDA_TEAM_CUH
+#ifndef GRAPH_SRC_CUDA_COMMUNITY_TEAM_CUH
+#define GRAPH_SRC_CUDA_COMMUNITY_TEAM_CUH
 
-#include "cuda/grid.cuh"
-#include "cuda/rows_kernels.h"
+#include "cuda/community/rows_kernels.h"
+#include "cuda/runtime/grid.cuh"
 
 template <int LANES>
 static constexpr int TEAM_LANES = LANES == WHOLE_BLOCK ? WARP_THREADS : LANES;

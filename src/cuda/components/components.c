@@ -1,28 +1,14 @@
 /* Labels on the GPU. */
-#include "cuda/ops.h"
-#include "cuda/partition_kernels.h"
-#include "cuda/primitives.h"
-
-static graph_status look_up(graph_context *context, const int32_t *table, const int32_t *keys,
-                            int64_t count, int32_t *out) {
-    return LAUNCH(context, &look_up_kernel, count, (&(look_up_args){table, keys, count, out}));
-}
-
-static graph_status scatter(graph_context *context, int32_t *table, const int32_t *keys,
-                            int64_t count, const int32_t *values) {
-    return LAUNCH(context, &scatter_kernel, count, (&(scatter_args){table, keys, count, values}));
-}
-
-static graph_status tally(graph_context *context, const int32_t *labels, const int64_t *amounts,
-                          int64_t vertices, int64_t *sums) {
-    return LAUNCH(context, &tally_kernel, vertices,
-                  (&(tally_args){labels, amounts, vertices, sums}));
-}
+#include "cuda/components/components_kernels.h"
+#include "cuda/primitives/primitives.h"
+#include "cuda/runtime/launch.h"
+#include "graph/components/ops.h"
+#include "graph/primitives/ops.h"
 
 static graph_status connect(graph_context *context, const csr_view *graph, bool symmetric,
                             const int32_t *labels, const int32_t *other_labels, int32_t *roots) {
     connect_args args = {*graph, symmetric, labels, other_labels, roots};
-    TRY(look_up(context, NULL, NULL, graph->rows, roots));
+    TRY(cuda_backend.primitives->look_up(context, NULL, NULL, graph->rows, roots));
     TRY(LAUNCH(context, &link_entries_kernel, graph->entries, &args));
     return LAUNCH(context, &flatten_trees_kernel, graph->rows, &args);
 }
@@ -44,7 +30,7 @@ static graph_status rank(scope *scratch, int32_t *labels, int64_t vertices, int6
     graph_context *context = scratch->context;
     int64_t *sizes = NULL;
     TRY(NEW_ZEROED(scratch, &sizes, vertices + 1));
-    TRY(tally(context, labels, NULL, vertices, sizes));
+    TRY(cuda_backend.primitives->tally(context, labels, NULL, vertices, sizes));
     rank_args args = {.vertices = vertices,
                       .root_bits = bits_for(vertices),
                       .sizes = sizes,
@@ -58,7 +44,7 @@ static graph_status rank(scope *scratch, int32_t *labels, int64_t vertices, int6
     args.keys = roots.keys;
     TRY(NEW(scratch, &args.ranks, vertices));
     TRY(LAUNCH(context, &rank_roots_kernel, *count, &args));
-    return look_up(context, args.ranks, labels, vertices, labels);
+    return cuda_backend.primitives->look_up(context, args.ranks, labels, vertices, labels);
 }
 
 static graph_status compact(scope *scratch, int32_t *labels, int64_t vertices, int64_t *count) {
@@ -70,12 +56,11 @@ static graph_status compact(scope *scratch, int32_t *labels, int64_t vertices, i
     return LAUNCH(scratch->context, &renumber_labels_kernel, vertices, &args);
 }
 
-const partition_ops cuda_partition_ops = {
+const components_ops cuda_components_ops = {
     .connect = connect,
     .find_roots = find_roots,
     .rank = rank,
     .compact = compact,
-    .tally = tally,
-    .look_up = look_up,
-    .scatter = scatter,
 };
+
+const kernel *const components_kernels[] = {COMPONENTS_KERNELS(KERNEL_ENTRY) NULL};

@@ -1,22 +1,9 @@
 /* The arguments of the kernels that work on labels. */
-#ifndef GRAPH_SRC_CUDA_PARTITION_KERNELS_H
-#define GRAPH_SRC_CUDA_PARTITION_KERNELS_H
+#ifndef GRAPH_SRC_CUDA_COMPONENTS_COMPONENTS_KERNELS_H
+#define GRAPH_SRC_CUDA_COMPONENTS_COMPONENTS_KERNELS_H
 
-#include "graph/rules/sparse.h"
-
-typedef struct look_up_args {
-    const int32_t *table;
-    const int32_t *keys;
-    int64_t count;
-    int32_t *out;
-} look_up_args;
-
-typedef struct scatter_args {
-    int32_t *table;
-    const int32_t *keys;
-    int64_t count;
-    const int32_t *values;
-} scatter_args;
+#include "cuda/components/kernels.h"
+#include "graph/sparse/rules/sparse.h"
 
 typedef struct connect_args {
     csr_view graph;
@@ -25,13 +12,6 @@ typedef struct connect_args {
     const int32_t *other_labels;
     int32_t *parents;
 } connect_args;
-
-typedef struct tally_args {
-    const int32_t *labels;
-    const int64_t *amounts; /* NULL: 1 for each vertex */
-    int64_t vertices;
-    int64_t *sums;
-} tally_args;
 
 typedef struct rank_args {
     int64_t vertices;

@@ -1,10 +1,10 @@
 /* PCA's linear algebra on the GPU. cuBLAS and cuSOLVER are loaded on first use, run on the
  * context's stream, and work in memory that we count. Both go by columns, so each sees the
  * transpose of our matrices, and our lower triangle is their upper one. */
-#include "graph/algebra.h"
-#include "cuda/algebra_kernels.h"
-#include "cuda/ops.h"
-#include "graph/loading.h"
+#include "cuda/pca/pca_kernels.h"
+#include "cuda/runtime/launch.h"
+#include "graph/pca/ops.h"
+#include "graph/runtime/loading.h"
 
 #include <cublas_v2.h>
 #include <cusolverDn.h>
@@ -103,7 +103,7 @@ static graph_status open_solver(graph_context *context, algebra_state *api) {
     return GRAPH_OK;
 }
 
-void cuda_close_algebra(gpu *device) {
+static void close_algebra(gpu *device) {
     algebra_state *api = device->algebra;
     if (api && api->solver) {
         api->cusolverDnDestroy(api->solver);
@@ -118,6 +118,7 @@ void cuda_close_algebra(gpu *device) {
 static graph_status begin(scope *scratch, int64_t bytes) {
     graph_context *context = scratch->context;
     gpu *device = context->gpu;
+    device->close_algebra = close_algebra;
     device->algebra = device->algebra ? device->algebra : calloc(1, sizeof *device->algebra);
     algebra_state *api = device->algebra;
     if (!api) {
@@ -282,15 +283,18 @@ static graph_status reflect(scope *scratch, double *vectors, int64_t length, int
     return finish_solver(scratch, "orgqr", status, &room, &succeeded);
 }
 
-const algebra_ops cuda_algebra_ops = {
-    .panel_cells = 1 << 25,
-    .draft_type = GRAPH_FLOAT16,
-    .draft_rounding = 2e-4,
-    .begin = begin,
-    .multiply = multiply,
-    .multiply_sparse = multiply_sparse,
-    .square_sparse = square_sparse,
-    .diagonalize = diagonalize,
-    .divide_by_factor = divide_by_factor,
-    .reflect = reflect,
-};
+PCA_STEPS(CUDA_STEP)
+
+const pca_ops cuda_pca_ops = {.panel_cells = 1 << 25,
+                              .draft_type = GRAPH_FLOAT16,
+                              .draft_rounding = 2e-4,
+                              .begin = begin,
+                              .multiply = multiply,
+                              .multiply_sparse = multiply_sparse,
+                              .square_sparse = square_sparse,
+                              .diagonalize = diagonalize,
+                              .divide_by_factor = divide_by_factor,
+                              .reflect = reflect,
+                              PCA_STEPS(STEP_ENTRY)};
+
+const kernel *const pca_kernels[] = {PCA_KERNELS(KERNEL_ENTRY) PCA_STEPS(STEP_KERNEL_ENTRY) NULL};

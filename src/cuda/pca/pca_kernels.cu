@@ -1,9 +1,9 @@
 /* Products of sparse rows that repeat exactly. A Gram matrix is summed in 64-bit fixed point, with
  * each column scaled to a length just below 2^31: no sum can overflow, and order does not matter.
  */
-#include "cuda/algebra_kernels.h"
+#include "cuda/pca/pca_kernels.h"
 
-#include "cuda/grid.cuh"
+#include "cuda/runtime/grid.cuh"
 
 /* A thread a cell of the result, so that adjacent lanes read adjacent values of a dense row. */
 KERNEL(multiply_sparse, sparse_product_args) {

@@ -1,8 +1,9 @@
 /* The arguments of the kernels that multiply sparse rows in float64. */
-#ifndef GRAPH_SRC_CUDA_ALGEBRA_KERNELS_H
-#define GRAPH_SRC_CUDA_ALGEBRA_KERNELS_H
+#ifndef GRAPH_SRC_CUDA_PCA_PCA_KERNELS_H
+#define GRAPH_SRC_CUDA_PCA_PCA_KERNELS_H
 
-#include "graph/rules/pca.h"
+#include "cuda/pca/kernels.h"
+#include "graph/pca/rules/pca.h"
 
 typedef struct sparse_product_args {
     shifted_csr matrix;

@@ -1,16 +1,8 @@
-/* The loops of the steps on the GPU: a thread an item. */
-#include "cuda/steps_kernels.h"
+/* The kernels that prepare matrices. */
+#include "cuda/preprocess/kernels.h"
+#include "cuda/runtime/grid.cuh"
 
-#include "cuda/grid.cuh"
-
-#define X(rule, job_type, work)                                                                    \
-    KERNEL(rule, rule##_args) {                                                                    \
-        FOR_EACH_ITEM(item, args.items) {                                                          \
-            rule(&args.job, item);                                                                 \
-        }                                                                                          \
-    }
-ALL_STEPS(X)
-#undef X
+PREPROCESS_STEPS(STEP_KERNEL)
 
 KERNEL(count_occurrences, prepare_job) {
     FOR_EACH_ITEM(entry, args.matrix.entries) {

@@ -1,5 +1,5 @@
 /* All of CUB's instantiations are in this file, since each is slow to compile. */
-#include "cuda/cub_calls.h"
+#include "cuda/primitives/cub_calls.h"
 
 #include <cub/device/device_radix_sort.cuh>
 #include <cub/device/device_scan.cuh>

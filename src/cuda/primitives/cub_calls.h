@@ -1,6 +1,6 @@
 /* CUB's device-wide calls, for C. With `work` NULL, each only sets `work_bytes`. */
-#ifndef GRAPH_SRC_CUDA_CUB_CALLS_H
-#define GRAPH_SRC_CUDA_CUB_CALLS_H
+#ifndef GRAPH_SRC_CUDA_PRIMITIVES_CUB_CALLS_H
+#define GRAPH_SRC_CUDA_PRIMITIVES_CUB_CALLS_H
 
 #include <cuda_runtime_api.h>
 #include <stdbool.h>

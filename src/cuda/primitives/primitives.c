@@ -1,4 +1,7 @@
-#include "cuda/primitives.h"
+#include "cuda/primitives/primitives.h"
+
+#include "cuda/primitives/kernels.h"
+#include "graph/primitives/ops.h"
 
 graph_status gpu_sort_buffers(scope *scratch, int64_t count, bool with_values, sort_buffers *out) {
     *out = (sort_buffers){0};
@@ -41,3 +44,39 @@ graph_status gpu_sum_lengths(scope *scratch, int64_t *offsets, int64_t count, in
     }
     return total ? DOWNLOAD(context, total, offsets + count) : GRAPH_OK;
 }
+
+/* One sort of all segments is quicker than one for each. */
+static graph_status sort_keys(scope *scratch, segmented_keys *list) {
+    sort_buffers buffers = {.keys = list->keys};
+    TRY(NEW(scratch, &buffers.spare_keys, list->count));
+    TRY(gpu_sort(scratch, &buffers, list->count, (sort_order){.end_bit = list->bits}));
+    list->keys = buffers.keys;
+    scope_free(scratch, buffers.spare_keys);
+    return GRAPH_OK;
+}
+
+static graph_status look_up(graph_context *context, const int32_t *table, const int32_t *keys,
+                            int64_t count, int32_t *out) {
+    return LAUNCH(context, &look_up_kernel, count, (&(look_up_args){table, keys, count, out}));
+}
+
+static graph_status scatter(graph_context *context, int32_t *table, const int32_t *keys,
+                            int64_t count, const int32_t *values) {
+    return LAUNCH(context, &scatter_kernel, count, (&(scatter_args){table, keys, count, values}));
+}
+
+static graph_status tally(graph_context *context, const int32_t *labels, const int64_t *amounts,
+                          int64_t vertices, int64_t *sums) {
+    return LAUNCH(context, &tally_kernel, vertices,
+                  (&(tally_args){labels, amounts, vertices, sums}));
+}
+
+const primitives_ops cuda_primitives_ops = {
+    .sort_keys = sort_keys,
+    .sum_lengths = gpu_sum_lengths,
+    .tally = tally,
+    .look_up = look_up,
+    .scatter = scatter,
+};
+
+const kernel *const primitives_kernels[] = {PRIMITIVES_KERNELS(KERNEL_ENTRY) NULL};

@@ -1,9 +1,9 @@
 /* Sorts and prefix sums on a context's stream, with counted memory. */
-#ifndef GRAPH_SRC_CUDA_PRIMITIVES_H
-#define GRAPH_SRC_CUDA_PRIMITIVES_H
+#ifndef GRAPH_SRC_CUDA_PRIMITIVES_PRIMITIVES_H
+#define GRAPH_SRC_CUDA_PRIMITIVES_PRIMITIVES_H
 
-#include "cuda/cub_calls.h"
-#include "cuda/launch.h"
+#include "cuda/primitives/cub_calls.h"
+#include "cuda/runtime/launch.h"
 
 MUST_USE graph_status gpu_sort_buffers(scope *scratch, int64_t count, bool with_values,
                                        sort_buffers *out);

@@ -1,6 +1,7 @@
 /* Opens a GPU for a context, and looks after its stream and its memory. */
-#include "cuda/ops.h"
-#include "graph/letter_case.h"
+#include "cuda/runtime/convert.h"
+#include "cuda/runtime/launch.h"
+#include "graph/runtime/letter_case.h"
 
 #include <stdlib.h>
 
@@ -86,7 +87,7 @@ static graph_status create_resources(graph_context *context) {
         "set up a memory pool"));
     /* A build that has no code for this GPU is found out here, and not in the middle of a job. */
     launch_plan probe;
-    return launch_prepare(context, &look_up_kernel, &probe);
+    return launch_prepare(context, &convert_kernel, &probe);
 }
 
 static void close_gpu(graph_context *context) {
@@ -94,8 +95,12 @@ static void close_gpu(graph_context *context) {
     int before = 0;
     if (device->stream && switch_to(device, &before) == cudaSuccess) {
         cudaStreamSynchronize(device->stream);
-        cuda_close_cusparse(device);
-        cuda_close_algebra(device);
+        if (device->close_cusparse) {
+            device->close_cusparse(device);
+        }
+        if (device->close_algebra) {
+            device->close_algebra(device);
+        }
         if (device->pool) {
             cudaMemPoolDestroy(device->pool);
         }
@@ -213,6 +218,15 @@ graph_status gpu_upload(scope *scratch, void *pointer, const void *from, size_t 
     return gpu_copy(scratch->context, data, from, bytes);
 }
 
+graph_status cuda_convert(scope *scratch, const graph_array *from, const graph_array *to,
+                          int64_t *misfit) {
+    convert_args args = {.from = *from, .to = *to};
+    *misfit = NOWHERE;
+    TRY(UPLOAD(scratch, &args.misfit, misfit));
+    TRY(LAUNCH(scratch->context, &convert_kernel, from->rows * from->cols, &args));
+    return DOWNLOAD(scratch->context, misfit, args.misfit);
+}
+
 static graph_status check_location(graph_context *context, const graph_array *array,
                                    const char *name) {
     struct cudaPointerAttributes found;
@@ -231,7 +245,8 @@ static graph_status check_location(graph_context *context, const graph_array *ar
     return GRAPH_OK;
 }
 
-static const device_ops cuda_device_ops = {
+const device_ops cuda_device_ops = {
+    .row_lanes = WARP_THREADS,
     .open = open_gpu,
     .close = close_gpu,
     .enter = enter,
@@ -246,7 +261,3 @@ static const device_ops cuda_device_ops = {
     .check_location = check_location,
     .convert = cuda_convert,
 };
-
-const backend cuda_backend = {&cuda_device_ops, &cuda_store_ops,  &cuda_partition_ops,
-                              &cuda_step_ops,   &cuda_search_ops, &cuda_louvain_ops,
-                              &cuda_algebra_ops};

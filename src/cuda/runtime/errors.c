@@ -1,5 +1,5 @@
 /* Says what a CUDA error means for the caller. */
-#include "cuda/gpu.h"
+#include "cuda/runtime/gpu.h"
 
 static const char *remedy(cudaError_t error) {
     switch (error) {

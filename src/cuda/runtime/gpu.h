@@ -1,9 +1,9 @@
 /* A context's state on its GPU. */
-#ifndef GRAPH_SRC_CUDA_GPU_H
-#define GRAPH_SRC_CUDA_GPU_H
+#ifndef GRAPH_SRC_CUDA_RUNTIME_GPU_H
+#define GRAPH_SRC_CUDA_RUNTIME_GPU_H
 
-#include "cuda/plan.h"
-#include "graph/backend.h"
+#include "cuda/runtime/plan.h"
+#include "graph/runtime/backend.h"
 
 #include <cuda_runtime_api.h>
 
@@ -14,7 +14,7 @@ typedef struct planned_kernel {
 } planned_kernel;
 
 enum {
-    PLAN_SLOTS = 2 * KERNEL_COUNT
+    PLAN_SLOTS = 2 * MAX_KERNELS
 };
 
 typedef struct gpu {
@@ -26,9 +26,18 @@ typedef struct gpu {
     device_limits limits;
     bool wait_after_launch;
     planned_kernel plans[PLAN_SLOTS]; /* hashed by the descriptor's address */
+    /* The vendor's libraries, which a topic loads on first use, and how to close each. */
     struct cusparse_state *cusparse;
     struct algebra_state *algebra;
+    void (*close_cusparse)(struct gpu *device);
+    void (*close_algebra)(struct gpu *device);
 } gpu;
+
+extern const device_ops cuda_device_ops;
+
+/* device_ops.convert. */
+graph_status cuda_convert(scope *scratch, const graph_array *from, const graph_array *to,
+                          int64_t *misfit);
 
 /* Turns CUDA's error into ours. `doing` completes "cannot ...". */
 MUST_USE graph_status cuda_check(graph_context *context, cudaError_t error, const char *doing);

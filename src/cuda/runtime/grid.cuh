@@ -1,11 +1,10 @@
 /* Loops over a grid, and sums over a warp. Blocks are whole warps, and a function here that
  * shuffles must be called by all lanes. */
-#ifndef GRAPH_SRC_CUDA_GRID_CUH
-#define GRAPH_SRC_CUDA_GRID_CUH
+#ifndef GRAPH_SRC_CUDA_RUNTIME_GRID_CUH
+#define GRAPH_SRC_CUDA_RUNTIME_GRID_CUH
 
-#include "cuda/kernel.h"
-#include "graph/rules/atomic.h"
-#include "graph/rules/sparse.h"
+#include "cuda/runtime/kernel.h"
+#include "graph/runtime/rules/atomic.h"
 
 #define DEVICE static inline __device__
 
@@ -28,6 +27,14 @@ DEVICE int64_t grid_threads() {
 
 #define FOR_EACH_ITEM(item, count)                                                                 \
     for (int64_t item = grid_thread(); item < (count); item += grid_threads())
+
+/* Defines the kernel of a step, in which a thread takes an item. */
+#define STEP_KERNEL(rule, job_type, work)                                                          \
+    KERNEL(rule, rule##_args) {                                                                    \
+        FOR_EACH_ITEM(item, args.items) {                                                          \
+            rule(&args.job, item);                                                                 \
+        }                                                                                          \
+    }
 
 /* The lanes of a warp leave this loop together, so `item` may be past the end. */
 #define FOR_EACH_ITEM_IN_STEP(item, count)                                                         \
@@ -93,6 +100,16 @@ DEVICE void publish_first(int64_t *first, int64_t position) {
     if (position != NOWHERE) {
         atomicMin((long long *)first, (long long)position);
     }
+}
+
+/* Publishes the first of `count` positions at which `is_wrong` holds. */
+template <typename Test>
+DEVICE void find_first(int64_t *result, int64_t count, Test is_wrong) {
+    int64_t first = NOWHERE;
+    FOR_EACH_ITEM(at, count) {
+        first = is_wrong(at) ? min64(first, at) : first;
+    }
+    publish_first(result, first);
 }
 
 /* The first position in sorted[0..count) whose key is not below `key`. */

@@ -1,5 +1,5 @@
 /* Describes the GPUs, and each kernel's plan. */
-#include "cuda/launch.h"
+#include "cuda/runtime/launch.h"
 
 #include <stdio.h>
 
@@ -22,14 +22,18 @@ static graph_status describe_device(graph_context *context, int32_t index,
 }
 
 static int32_t count_kernels(void) {
-    return KERNEL_COUNT;
+    int32_t count = 0;
+    while (kernel_at(count)) {
+        count++;
+    }
+    return count;
 }
 
 static graph_status describe_kernel(graph_context *context, int32_t index,
                                     graph_kernel_info *info) {
     launch_plan plan;
-    TRY(launch_prepare(context, all_kernels[index], &plan));
-    info->name = all_kernels[index]->name;
+    TRY(launch_prepare(context, kernel_at(index), &plan));
+    info->name = kernel_at(index)->name;
     info->shared_bytes = plan.needs.static_shared + plan.dynamic_shared;
     info->local_bytes = plan.needs.local_bytes;
     info->occupancy =
@@ -42,7 +46,7 @@ static graph_status describe_kernel(graph_context *context, int32_t index,
 }
 
 static const char *launched_kernel(const graph_context *context, int32_t index) {
-    const kernel *subject = all_kernels[index];
+    const kernel *subject = kernel_at(index);
     return launch_record(context->gpu, subject)->launched ? subject->name : NULL;
 }
 

@@ -1,25 +1,21 @@
-/* What the launcher knows of a kernel, and the list of all of them. C and CUDA both read this.
+/* What the launcher knows of a kernel. C and CUDA both read this. Each topic lists its
+ * kernels in its kernels.h.
  *
  * A kernel takes one struct by value and loops over its work with a stride, so that it is right
  * for any grid and any block of whole warps. */
-#ifndef GRAPH_SRC_CUDA_KERNEL_H
-#define GRAPH_SRC_CUDA_KERNEL_H
-
-#include "graph/rules/step_list.h"
+#ifndef GRAPH_SRC_CUDA_RUNTIME_KERNEL_H
+#define GRAPH_SRC_CUDA_RUNTIME_KERNEL_H
 
 #include <stddef.h>
 #include <stdint.h>
-
-#ifdef __cplusplus
-extern "C" {
-#endif
 
 enum {
     WARP_THREADS = 32,
     MAX_BLOCK_THREADS = 1024,
     WHOLE_BLOCK = 0, /* as threads_per_item */
     ANY_BLOCK = 0,   /* as a variant's block, or the preferred one */
-    MAX_VARIANTS = 4
+    MAX_VARIANTS = 4,
+    MAX_KERNELS = 512
 };
 
 typedef struct kernel_variant {
@@ -38,67 +34,31 @@ typedef struct kernel {
     kernel_variant variants[MAX_VARIANTS];
 } kernel;
 
-/* clang-format off */
-/* A kernel that sums weights comes with 32-bit and with 64-bit sums. */
-#define BOTH_WIDTHS(X, name) X(name##_32) X(name##_64)
-
-/* A product has a kernel for each number of columns that stays in registers, and one for more. */
-#define ALL_COLUMNS(X, name) \
-    X(name##_16) X(name##_32) X(name##_48) X(name##_64) X(name##_80) X(name##_96) X(name##_112) \
-    X(name##_128) X(name##_wide)
-
-/* The kernels that are written out. Each of ALL_STEPS has one besides. */
-#define OPERATION_KERNELS(X) \
-    X(convert) X(find_bad_index) X(find_bad_value) X(find_bad_offset) X(find_untidy_row) \
-    X(survey_values) X(count_asymmetry) X(count_loops) X(sum_rows) X(expand_rows) \
-    X(make_keys) X(count_runs) X(merge_runs) X(find_offsets) \
-    X(look_up) X(scatter) X(link_entries) X(flatten_trees) X(tally) X(list_roots) X(rank_roots) \
-    X(pair_labels) X(first_of_runs) X(mark_labels) X(renumber_labels) X(count_occurrences) \
-    X(pack_product) ALL_COLUMNS(X, sift_product) X(sift_square) X(sift_weighted_square) \
-    X(sift_absolute) X(sift_largest) X(sift_canberra) X(sift_unequal) X(sift_exact) \
-    X(sift_sparse) X(evaluate) X(keep_best) X(find_lists) X(rank_keys) \
-    X(fill_dense) X(fill_sparse) \
-    X(pack_product_float64) X(sift_exact_float64) X(evaluate_float64) X(fill_dense_float64) \
-    X(fill_sparse_float64) \
-    X(key_regions) X(select_regions) ALL_COLUMNS(X, sift_visits) \
-    X(multiply_sparse) X(scale_gram_columns) X(add_gram_pairs) X(unscale_gram) \
-    X(sum_volumes) X(sum_inside) X(sum_squares) X(list_edges) X(list_loops) \
-    X(classify_rows) X(list_all_rows) X(next_round) X(review_moves) \
-    BOTH_WIDTHS(X, move_thread) BOTH_WIDTHS(X, move_lanes) BOTH_WIDTHS(X, move_warp) \
-    BOTH_WIDTHS(X, move_block) BOTH_WIDTHS(X, move_large) BOTH_WIDTHS(X, move_mixed) \
-    BOTH_WIDTHS(X, move_hub_gather) BOTH_WIDTHS(X, move_hub_choose) X(move_hub_wake) \
-    X(key_members) X(measure_members) X(measure_groups) \
-    BOTH_WIDTHS(X, contract_lanes) BOTH_WIDTHS(X, contract_warp) \
-    BOTH_WIDTHS(X, contract_block) BOTH_WIDTHS(X, contract_large) \
-    BOTH_WIDTHS(X, contract_hub_gather) BOTH_WIDTHS(X, contract_hub_write)
-/* clang-format on */
-
-/* Expands EACH_KERNEL(name), which its user defines, for every kernel. */
-#define ALL_KERNELS OPERATION_KERNELS(EACH_KERNEL) ALL_STEPS(KERNEL_OF_STEP)
-#define KERNEL_OF_STEP(rule, job_type, work) EACH_KERNEL(rule)
-
-#define EACH_KERNEL(name) extern const kernel name##_kernel;
-ALL_KERNELS
-#undef EACH_KERNEL
-
-enum {
-#define EACH_KERNEL(name) KERNEL_INDEX_##name,
-    ALL_KERNELS
-#undef EACH_KERNEL
-        KERNEL_COUNT
-};
-
-extern const kernel *const all_kernels[KERNEL_COUNT];
-
 #ifdef __cplusplus
-}
+#define DECLARE_KERNEL(name) extern "C" const kernel name##_kernel;
+#else
+#define DECLARE_KERNEL(name) extern const kernel name##_kernel;
 #endif
+
+#define DECLARE_STEP_KERNEL(rule, job_type, work)                                                  \
+    typedef struct rule##_args {                                                                   \
+        job_type job;                                                                              \
+        int64_t items;                                                                             \
+    } rule##_args;                                                                                 \
+    DECLARE_KERNEL(rule)
+
+/* For a topic's array of its kernels, such as search_kernels, which ends in NULL. */
+#define KERNEL_ENTRY(name) &name##_kernel,
+#define STEP_KERNEL_ENTRY(rule, job_type, work) KERNEL_ENTRY(rule)
+
+/* The kernel of that index among those of all topics, or NULL if there is none. */
+const kernel *kernel_at(int index);
 
 #ifdef __CUDACC__
 /* Defines a kernel that takes any block, and its descriptor. The body that follows has `args`. */
 #define DEFINE_KERNEL(name, args_type, threads_per_item, preferred_block, shared_per_thread,       \
                       bounds)                                                                      \
-    static_assert(KERNEL_INDEX_##name >= 0, "OPERATION_KERNELS must list it");                     \
+    static_assert(sizeof name##_kernel > 0, "its topic's kernels.h must list it");                 \
     extern "C" __global__ void bounds kernel_##name(const __grid_constant__ args_type args);       \
     const kernel name##_kernel = {#name,                                                           \
                                   sizeof(args_type),                                               \

@@ -1,12 +1,6 @@
-#include "cuda/launch.h"
+#include "cuda/runtime/launch.h"
 
 #include <stdio.h>
-
-const kernel *const all_kernels[KERNEL_COUNT] = {
-#define EACH_KERNEL(name) &name##_kernel,
-    ALL_KERNELS
-#undef EACH_KERNEL
-};
 
 static graph_status check_for(graph_context *context, const char *verb, const char *name,
                               cudaError_t error) {
@@ -95,7 +89,7 @@ graph_status launch_prepare(graph_context *context, const kernel *subject, launc
 
 graph_status launch_check(graph_context *context, const char *name, cudaError_t error) {
     TRY(check_for(context, "launch", name, error));
-    if (context->tuning.fail_launch > 0 && --context->tuning.fail_launch == 0) {
+    if (context->fail_launch > 0 && --context->fail_launch == 0) {
         return check_for(context, "launch", name, cudaErrorLaunchOutOfResources);
     }
     return context->gpu->wait_after_launch

@@ -1,6 +1,6 @@
-#include "cuda/plan.h"
+#include "cuda/runtime/plan.h"
 
-#include "graph/rules/rule.h"
+#include "graph/runtime/rules/rule.h"
 
 #include <stdlib.h>
 

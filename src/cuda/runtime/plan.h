@@ -1,9 +1,9 @@
 /* Chooses how a kernel launches. These are pure functions of what the device and the compiled
  * kernel report, so they can be tested with no GPU. */
-#ifndef GRAPH_SRC_CUDA_PLAN_H
-#define GRAPH_SRC_CUDA_PLAN_H
+#ifndef GRAPH_SRC_CUDA_RUNTIME_PLAN_H
+#define GRAPH_SRC_CUDA_RUNTIME_PLAN_H
 
-#include "cuda/kernel.h"
+#include "cuda/runtime/kernel.h"
 
 #include <stdbool.h>
 

@@ -1,8 +1,8 @@
 /* The direct sieves on the GPU. A warp takes 32 queries and a panel of rows, and each lane sums 8
  * by 8 of their pairs in registers, so a column costs it four loads for 64 terms. */
-#include "cuda/search_kernels.h"
+#include "cuda/search/search_kernels.h"
 
-#include "cuda/grid.cuh"
+#include "cuda/runtime/grid.cuh"
 
 static constexpr int SIDE = 8;
 

@@ -1,6 +1,6 @@
 /* A dense result of sparse rows on the GPU. A block finishes the metric from a tile's sums and
  * writes each value once, so the work is bound by the rate of writing. */
-#include "cuda/tile_sums.cuh"
+#include "cuda/search/tile_sums.cuh"
 
 /* A warp has a run of so many lines of the result under way. */
 static constexpr int RUN_LINES = 16;

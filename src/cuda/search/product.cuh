@@ -7,12 +7,12 @@
  *
  * A sum starts at minus its query's limit, and passes if it reaches half its row's square. That is
  * never negative, so the test can use the maximum of the bits as integers, three at a time. */
-#ifndef GRAPH_SRC_CUDA_PRODUCT_CUH
-#define GRAPH_SRC_CUDA_PRODUCT_CUH
+#ifndef GRAPH_SRC_CUDA_SEARCH_PRODUCT_CUH
+#define GRAPH_SRC_CUDA_SEARCH_PRODUCT_CUH
 
-#include "cuda/search_kernels.h"
+#include "cuda/search/search_kernels.h"
 
-#include "cuda/grid.cuh"
+#include "cuda/runtime/grid.cuh"
 
 #include <cuda_fp16.h>
 

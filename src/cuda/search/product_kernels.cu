@@ -1,5 +1,5 @@
 /* The product sieve on the GPU: packing points, and sifting every row for panels of queries. */
-#include "cuda/product.cuh"
+#include "cuda/search/product.cuh"
 
 DEVICE uint32_t pack_two(float first, float second, float *square) {
     __half2 both = __floats2half2_rn(first, second);

@@ -1,6 +1,6 @@
 /* Regions on the GPU: each point's nearest centres, and a region's visitors against its rows. */
-#include "cuda/product.cuh"
-#include "cuda/select.cuh"
+#include "cuda/search/product.cuh"
+#include "cuda/search/select.cuh"
 
 /* A warp takes a panel of points and a panel of centres. A lane has four adjacent centres' sums. */
 SHAPED_KERNEL(key_regions, nearest_args, WARP_THREADS, ANY_BLOCK, 0) {

@@ -1,7 +1,8 @@
 /* Launches the search's sieves and its selection, in sizes that follow the kernels' plans. */
-#include "cuda/ops.h"
-#include "cuda/primitives.h"
-#include "cuda/search_kernels.h"
+#include "cuda/primitives/primitives.h"
+#include "cuda/runtime/launch.h"
+#include "cuda/search/search_kernels.h"
+#include "graph/search/ops.h"
 
 /* The warps of a kernel's largest grid. */
 static graph_status count_warps(graph_context *context, const kernel *subject, int64_t *warps) {
@@ -160,16 +161,20 @@ static graph_status fill_sparse(scope *scratch, const sparse_stage *stage, resul
                   (&(fill_sparse_args){*stage, out}));
 }
 
-const search_ops cuda_search_ops = {
-    .shape = shape,
-    .has_product = has_product,
-    .pack_product = pack_product,
-    .sift_dense = sift_dense,
-    .sift_visits = sift_visits,
-    .find_nearest = find_nearest,
-    .sift_sparse = sift_sparse,
-    .refine = refine,
-    .order = order,
-    .fill_dense = fill_dense,
-    .fill_sparse = fill_sparse,
-};
+SEARCH_STEPS(CUDA_STEP)
+
+const search_ops cuda_search_ops = {.shape = shape,
+                                    .has_product = has_product,
+                                    .pack_product = pack_product,
+                                    .sift_dense = sift_dense,
+                                    .sift_visits = sift_visits,
+                                    .find_nearest = find_nearest,
+                                    .sift_sparse = sift_sparse,
+                                    .refine = refine,
+                                    .order = order,
+                                    .fill_dense = fill_dense,
+                                    .fill_sparse = fill_sparse,
+                                    SEARCH_STEPS(STEP_ENTRY)};
+
+const kernel *const search_kernels[] = {SEARCH_KERNELS(KERNEL_ENTRY) SEARCH_STEPS(STEP_KERNEL_ENTRY)
+                                            NULL};

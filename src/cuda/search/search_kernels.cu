@@ -1,7 +1,7 @@
 /* The exact part of a search on the GPU: the pair function, a pair to a lane, and the selection. */
-#include "cuda/search_kernels.h"
+#include "cuda/search/search_kernels.h"
 
-#include "cuda/select.cuh"
+#include "cuda/search/select.cuh"
 
 /* A pair is summed in the order of its columns, so one lane must do it. Dense rows reach the lanes
  * through shared memory, a square at a time, so that they are still read in whole lines. The last

@@ -1,10 +1,11 @@
 /* The arguments of the search's kernels, and the shapes that their launches depend on. */
-#ifndef GRAPH_SRC_CUDA_SEARCH_KERNELS_H
-#define GRAPH_SRC_CUDA_SEARCH_KERNELS_H
+#ifndef GRAPH_SRC_CUDA_SEARCH_SEARCH_KERNELS_H
+#define GRAPH_SRC_CUDA_SEARCH_SEARCH_KERNELS_H
 
-#include "graph/rules/cells.h"
-#include "graph/rules/found.h"
-#include "graph/rules/probes.h"
+#include "cuda/search/kernels.h"
+#include "graph/search/rules/cells.h"
+#include "graph/search/rules/found.h"
+#include "graph/search/rules/probes.h"
 
 enum {
     /* The rows and the columns that the tensor cores take at a time. */

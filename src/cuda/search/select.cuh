@@ -1,9 +1,9 @@
 /* The one selection on the GPU: bisecting the range of some keys until `top` lie below. */
-#ifndef GRAPH_SRC_CUDA_SELECT_CUH
-#define GRAPH_SRC_CUDA_SELECT_CUH
+#ifndef GRAPH_SRC_CUDA_SEARCH_SELECT_CUH
+#define GRAPH_SRC_CUDA_SEARCH_SELECT_CUH
 
-#include "cuda/grid.cuh"
-#include "graph/rules/candidates.h"
+#include "cuda/runtime/grid.cuh"
+#include "graph/search/rules/candidates.h"
 
 struct key_range {
     uint64_t low;

@@ -1,7 +1,7 @@
 /* The sieve of sparse rows on the GPU. A block screens a tile's sums and lists the few cells that
  * may pass, and the warp that prepared the visit estimates and offers them. */
-#include "cuda/select.cuh"
-#include "cuda/tile_sums.cuh"
+#include "cuda/search/select.cuh"
+#include "cuda/search/tile_sums.cuh"
 
 static constexpr int THREAD_GROUPS = THREAD_CELLS / 4;
 

@@ -3,11 +3,11 @@
  * Finding a query's buckets is a chain of loads that one warp can follow as fast as eight. So a
  * block takes as many visits as it has warps, each warp prepares one, and then the whole block sums
  * them in turn, a warp to each piece of a bucket. */
-#ifndef GRAPH_SRC_CUDA_TILE_SUMS_CUH
-#define GRAPH_SRC_CUDA_TILE_SUMS_CUH
+#ifndef GRAPH_SRC_CUDA_SEARCH_TILE_SUMS_CUH
+#define GRAPH_SRC_CUDA_SEARCH_TILE_SUMS_CUH
 
-#include "cuda/grid.cuh"
-#include "cuda/search_kernels.h"
+#include "cuda/runtime/grid.cuh"
+#include "cuda/search/search_kernels.h"
 
 #include <type_traits>
 

@@ -1,8 +1,8 @@
 /* Sorts and merges entries into a CSR on the GPU: one radix sort over the bits that rows and
  * columns use, a count of the runs of equal keys, and a pass that merges them. */
-#include "cuda/ops.h"
-#include "cuda/primitives.h"
-#include "cuda/store_kernels.h"
+#include "cuda/primitives/primitives.h"
+#include "cuda/sparse/ops.h"
+#include "cuda/sparse/sparse_kernels.h"
 
 /* Sorts by key, and works out where each tile's merged entries go. */
 static graph_status sort_and_count(scope *scratch, assemble_args *args, sort_buffers *buffers,

@@ -1,15 +1,6 @@
 /* Checks and measures sparse matrices on the GPU. */
-#include "cuda/ops.h"
-#include "cuda/store_kernels.h"
-
-graph_status cuda_convert(scope *scratch, const graph_array *from, const graph_array *to,
-                          int64_t *misfit) {
-    convert_args args = {.from = *from, .to = *to};
-    *misfit = NOWHERE;
-    TRY(UPLOAD(scratch, &args.misfit, misfit));
-    TRY(LAUNCH(scratch->context, &convert_kernel, from->rows * from->cols, &args));
-    return DOWNLOAD(scratch->context, misfit, args.misfit);
-}
+#include "cuda/sparse/ops.h"
+#include "cuda/sparse/sparse_kernels.h"
 
 static graph_status probe(scope *scratch, const kernel *subject, int64_t items,
                           const csr_view *matrix, int64_t initial, int64_t *result) {
@@ -67,16 +58,20 @@ static graph_status expand_rows(graph_context *context, const csr_view *matrix, 
     return LAUNCH(context, &expand_rows_kernel, matrix->entries, (&(expand_args){*matrix, rows}));
 }
 
-const store_ops cuda_store_ops = {
-    .find_bad_index = find_bad_index,
-    .find_bad_value = find_bad_value,
-    .find_bad_offset = find_bad_offset,
-    .find_untidy_row = find_untidy_row,
-    .survey_values = survey_values,
-    .is_symmetric = is_symmetric,
-    .count_loops = count_loops,
-    .sum_rows = sum_rows,
-    .expand_rows = expand_rows,
-    .assemble = cuda_assemble,
-    .transpose = cuda_transpose,
-};
+SPARSE_STEPS(CUDA_STEP)
+
+const sparse_ops cuda_sparse_ops = {.find_bad_index = find_bad_index,
+                                    .find_bad_value = find_bad_value,
+                                    .find_bad_offset = find_bad_offset,
+                                    .find_untidy_row = find_untidy_row,
+                                    .survey_values = survey_values,
+                                    .is_symmetric = is_symmetric,
+                                    .count_loops = count_loops,
+                                    .sum_rows = sum_rows,
+                                    .expand_rows = expand_rows,
+                                    .assemble = cuda_assemble,
+                                    .transpose = cuda_transpose,
+                                    SPARSE_STEPS(STEP_ENTRY)};
+
+const kernel *const sparse_kernels[] = {SPARSE_KERNELS(KERNEL_ENTRY) SPARSE_STEPS(STEP_KERNEL_ENTRY)
+                                            NULL};

@@ -1,23 +1,7 @@
 /* Checks and measures sparse matrices on the GPU. */
-#include "cuda/store_kernels.h"
+#include "cuda/sparse/sparse_kernels.h"
 
-#include "cuda/grid.cuh"
-#include "graph/rules/convert.h"
-
-/* Publishes the first of `count` positions at which `is_wrong` holds. */
-template <typename Test>
-DEVICE void find_first(int64_t *result, int64_t count, Test is_wrong) {
-    int64_t first = NOWHERE;
-    FOR_EACH_ITEM(at, count) {
-        first = is_wrong(at) ? min64(first, at) : first;
-    }
-    publish_first(result, first);
-}
-
-KERNEL(convert, convert_args) {
-    find_first(args.misfit, args.from.rows * args.from.cols,
-               [&](int64_t at) { return !convert_element(&args.from, &args.to, at); });
-}
+#include "cuda/runtime/grid.cuh"
 
 KERNEL(find_bad_index, probe_args) {
     find_first(args.result, args.matrix.entries, [&](int64_t at) {

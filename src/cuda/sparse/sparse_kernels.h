@@ -1,14 +1,9 @@
 /* The arguments of the kernels that check, measure and assemble sparse matrices. */
-#ifndef GRAPH_SRC_CUDA_STORE_KERNELS_H
-#define GRAPH_SRC_CUDA_STORE_KERNELS_H
+#ifndef GRAPH_SRC_CUDA_SPARSE_SPARSE_KERNELS_H
+#define GRAPH_SRC_CUDA_SPARSE_SPARSE_KERNELS_H
 
-#include "graph/rules/sparse.h"
-
-typedef struct convert_args {
-    graph_array from;
-    graph_array to;
-    int64_t *misfit;
-} convert_args;
+#include "cuda/sparse/kernels.h"
+#include "graph/sparse/rules/sparse.h"
 
 /* For the kernels that find a position, or count. */
 typedef struct probe_args {

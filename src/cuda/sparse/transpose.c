@@ -1,7 +1,8 @@
 /* Transposes with cuSPARSE. It is loaded on first use, since linking it would cost every process
  * its start-up time and memory. Where it is absent, the driver sorts instead. */
-#include "cuda/ops.h"
-#include "graph/loading.h"
+#include "cuda/sparse/ops.h"
+#include "graph/runtime/loading.h"
+#include "graph/sparse/thresholds.h"
 
 #include <cusparse.h>
 #include <stdlib.h>
@@ -22,6 +23,11 @@ typedef struct cusparse_state {
 } cusparse_state;
 
 /* Leaves the state NULL if cuSPARSE cannot be had. The library stays loaded for good. */
+static void close_cusparse(gpu *device) {
+    device->cusparse->cusparseDestroy(device->cusparse->handle);
+    free(device->cusparse);
+}
+
 static void open_cusparse(gpu *device) {
     void *library = dlopen(LIBRARY_FILE("cusparse", CUSPARSE_VER_MAJOR), RTLD_NOW | RTLD_LOCAL);
     cusparse_state *state = library ? calloc(1, sizeof *state) : NULL;
@@ -31,15 +37,9 @@ static void open_cusparse(gpu *device) {
 #undef X
     if (ready && state->cusparseCreate(&state->handle) == CUSPARSE_STATUS_SUCCESS) {
         device->cusparse = state;
+        device->close_cusparse = close_cusparse;
     } else {
         free(state);
-    }
-}
-
-void cuda_close_cusparse(gpu *device) {
-    if (device->cusparse) {
-        device->cusparse->cusparseDestroy(device->cusparse->handle);
-        free(device->cusparse);
     }
 }
 
@@ -85,7 +85,7 @@ static graph_status run_cusparse(scope *scratch, const csr_view *matrix, const i
 graph_status cuda_transpose(scope *scratch, scope *keep, const csr_view *matrix, csr_view *out) {
     graph_context *context = scratch->context;
     int64_t largest = max64(matrix->entries, max64(matrix->rows, matrix->cols) + 1);
-    if (matrix->entries == 0 || largest > context->tuning.cusparse_entries) {
+    if (matrix->entries == 0 || largest > THRESHOLD(context, cusparse_entries)) {
         return GRAPH_OK;
     }
     if (!context->gpu->cusparse) {

@@ -1,8 +1,8 @@
 /* From a caller's graph and options to a partition for each resolution. */
-#include "graph/array_transfer.h"
-#include "graph/effort.h"
-#include "graph/isolated.h"
-#include "graph/resolution.h"
+#include "graph/community/effort.h"
+#include "graph/community/isolated.h"
+#include "graph/community/resolution.h"
+#include "graph/runtime/array_transfer.h"
 
 typedef struct request {
     graph_community_options options;

@@ -1,7 +1,8 @@
 /* Makes the graph of a caller's groups, in which the weight inside each is a self-loop. Costs one
  * contraction of a level, and a sort of the result's entries. */
-#include "graph/array_transfer.h"
-#include "graph/float_contraction.h"
+#include "graph/community/float_contraction.h"
+#include "graph/runtime/array_transfer.h"
+#include "graph/sparse/ops.h"
 
 #include <graph/community.h>
 
@@ -20,7 +21,7 @@ static graph_status sum_integers(scope *scratch, const level *finest, labelling 
     level coarse;
     TRY(level_contract(scratch, finest, &state, &coarse));
     TRY(new_entries(scratch, groups.count, coarse.entries + coarse.vertices, entries));
-    return scratch->context->backend->louvain->list_entries(scratch, &coarse, entries);
+    return scratch->context->backend->community->list_entries(scratch, &coarse, entries);
 }
 
 /* Lists each edge once. */
@@ -45,8 +46,8 @@ static graph_status sum_floats(scope *scratch, const level *finest, labelling gr
 static graph_status store_entries(call *frame, const coo_view *entries, bool mirror) {
     graph_context *context = frame->context;
     int64_t overflow = NOWHERE;
-    TRY(context->backend->store->find_bad_value(&frame->scratch, entries->values, entries->entries,
-                                                &overflow));
+    TRY(context->backend->sparse->find_bad_value(&frame->scratch, entries->values, entries->entries,
+                                                 &overflow));
     if (overflow != NOWHERE) {
         return FAIL(context, GRAPH_ERROR_DATA,
                     "a group's edges sum to more than float32 holds; scale the weights down");

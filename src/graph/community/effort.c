@@ -10,10 +10,10 @@
  * The exception is the default on a large graph, which cannot afford a second run. It makes the
  * fast run only if its own lost quality on the way down, where annealing can break up long and thin
  * communities. */
-#include "graph/effort.h"
+#include "graph/community/effort.h"
 
-#include "graph/merges.h"
-#include "graph/noise.h"
+#include "graph/community/merges.h"
+#include "graph/community/noise.h"
 
 enum {
     MOST_LINES = 16,

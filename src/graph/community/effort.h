@@ -1,8 +1,8 @@
 /* How many runs a search for communities makes, and what each starts from. */
-#ifndef GRAPH_SRC_EFFORT_H
-#define GRAPH_SRC_EFFORT_H
+#ifndef GRAPH_SRC_COMMUNITY_EFFORT_H
+#define GRAPH_SRC_COMMUNITY_EFFORT_H
 
-#include "graph/louvain.h"
+#include "graph/community/louvain.h"
 
 /* Connected communities, numbered as in a graph_partition. */
 typedef struct outcome {

@@ -1,4 +1,4 @@
-#include "graph/float_contraction.h"
+#include "graph/community/float_contraction.h"
 
 enum {
     NO_MEMBER = -1,

@@ -1,9 +1,9 @@
 /* The weights between groups of vertices, for a graph whose weights do not all fit the integers of
  * a level. They are summed in float64 on the host, in a fixed order. */
-#ifndef GRAPH_SRC_FLOAT_CONTRACTION_H
-#define GRAPH_SRC_FLOAT_CONTRACTION_H
+#ifndef GRAPH_SRC_COMMUNITY_FLOAT_CONTRACTION_H
+#define GRAPH_SRC_COMMUNITY_FLOAT_CONTRACTION_H
 
-#include "graph/level.h"
+#include "graph/community/level.h"
 
 /* Each pair of groups that an edge joins, once. A group paired with itself has the weight inside
  * it. The arrays are on the host. */

@@ -1,8 +1,10 @@
-#include "graph/host_level.h"
+#include "graph/community/host_level.h"
+
+#include "graph/community/thresholds.h"
 
 bool level_suits_host(const graph_context *context, const level *graph) {
     return context->backend != &cpu_backend &&
-           graph->entries + graph->vertices <= context->tuning.host_level;
+           graph->entries + graph->vertices <= THRESHOLD(context, host_level);
 }
 
 /* Replaces the pointer at `pointer`, unless it is NULL, by one to a copy on the host. */

@@ -1,9 +1,9 @@
 /* A GPU's small level, copied to a CPU context of its own. Both back ends give the same bytes, so
  * the result does not show where a level was solved. */
-#ifndef GRAPH_SRC_HOST_LEVEL_H
-#define GRAPH_SRC_HOST_LEVEL_H
+#ifndef GRAPH_SRC_COMMUNITY_HOST_LEVEL_H
+#define GRAPH_SRC_COMMUNITY_HOST_LEVEL_H
 
-#include "graph/level.h"
+#include "graph/community/level.h"
 
 typedef struct host_level {
     scope memory; /* whose context is the CPU's */

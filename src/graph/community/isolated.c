@@ -1,6 +1,10 @@
 /* The graph is symmetric, so the vertices that have an entry are those that occur as a column.
  * Closing the gaps in the columns numbers them. Linear in the entries and the vertices. */
-#include "graph/isolated.h"
+#include "graph/community/isolated.h"
+
+#include "graph/components/ops.h"
+#include "graph/primitives/ops.h"
+#include "graph/sparse/ops.h"
 
 enum {
     /* Up to so many entries, the work is planned by the graph's size, so any isolated vertex
@@ -20,23 +24,24 @@ static graph_status gather_rows(scope *scratch, scope *keep, const level *whole,
     level *graph = &out->graph;
     TRY(NEW(keep, &out->originals, graph->vertices));
     TRY(NEW_ZEROED(keep, &out->numbers, whole->vertices));
-    TRY(ops->partition->scatter(context, out->originals, graph->indices, graph->entries,
-                                whole->indices));
-    TRY(ops->partition->scatter(context, out->numbers, whole->indices, graph->entries,
-                                graph->indices));
+    TRY(ops->primitives->scatter(context, out->originals, graph->indices, graph->entries,
+                                 whole->indices));
+    TRY(ops->primitives->scatter(context, out->numbers, whole->indices, graph->entries,
+                                 graph->indices));
     csr_view pattern = level_pattern(whole);
     int64_t *lengths = NULL;
     double *sums = NULL;
     TRY(NEW(scratch, &lengths, whole->vertices));
     TRY(NEW(scratch, &sums, whole->vertices));
-    TRY(ops->store->sum_rows(context, &pattern, false, lengths, sums));
+    TRY(ops->sparse->sum_rows(context, &pattern, false, lengths, sums));
     /* The isolated vertices add nothing to the sums of vertex 0. */
     TRY(NEW_ZEROED(keep, &graph->offsets, graph->vertices + 1));
     TRY(NEW_ZEROED(keep, &graph->volumes, graph->vertices));
-    TRY(ops->partition->tally(context, out->numbers, lengths, whole->vertices, graph->offsets + 1));
-    TRY(ops->partition->tally(context, out->numbers, whole->volumes, whole->vertices,
-                              graph->volumes));
-    return ops->steps->sum_lengths(scratch, graph->offsets, graph->vertices, NULL);
+    TRY(ops->primitives->tally(context, out->numbers, lengths, whole->vertices,
+                               graph->offsets + 1));
+    TRY(ops->primitives->tally(context, out->numbers, whole->volumes, whole->vertices,
+                               graph->volumes));
+    return ops->primitives->sum_lengths(scratch, graph->offsets, graph->vertices, NULL);
 }
 
 static graph_status renumber(scope *scratch, scope *keep, const level *whole, subgraph *out) {
@@ -45,8 +50,8 @@ static graph_status renumber(scope *scratch, scope *keep, const level *whole, su
     TRY(NEW(keep, &graph->indices, whole->entries));
     TRY(context->backend->device->copy(context, graph->indices, whole->indices,
                                        (size_t)whole->entries * sizeof *graph->indices));
-    TRY(context->backend->partition->compact(scratch, graph->indices, whole->entries,
-                                             &graph->vertices));
+    TRY(context->backend->components->compact(scratch, graph->indices, whole->entries,
+                                              &graph->vertices));
     return gather_rows(scratch, keep, whole, out);
 }
 
@@ -64,10 +69,11 @@ graph_status subgraph_restrict(scope *keep, const subgraph *part, const level *w
     if (!part->originals) {
         return GRAPH_OK;
     }
-    const partition_ops *ops = keep->context->backend->partition;
+    const components_ops *ops = keep->context->backend->components;
     const int32_t *given = *labels;
     TRY(NEW(keep, labels, part->graph.vertices));
-    TRY(ops->look_up(keep->context, given, part->originals, part->graph.vertices, *labels));
+    TRY(keep->context->backend->primitives->look_up(keep->context, given, part->originals,
+                                                    part->graph.vertices, *labels));
     int64_t count = whole->vertices;
     scope scratch = scope_open(keep->context);
     return scope_finish(&scratch, ops->compact(&scratch, *labels, part->graph.vertices, &count));
@@ -80,8 +86,8 @@ graph_status subgraph_extend(scope *keep, const subgraph *part, const level *who
     }
     int32_t *labels = NULL;
     TRY(NEW(keep, &labels, whole->vertices));
-    TRY(keep->context->backend->partition->look_up(keep->context, communities->labels,
-                                                   part->numbers, whole->vertices, labels));
+    TRY(keep->context->backend->primitives->look_up(keep->context, communities->labels,
+                                                    part->numbers, whole->vertices, labels));
     scope_free(keep, communities->labels);
     /* The isolated vertices have borrowed a label, and splitting into components parts them. */
     csr_view pattern = level_pattern(whole);

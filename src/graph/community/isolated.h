@@ -1,9 +1,9 @@
 /* Sets a graph's isolated vertices aside, so that they change neither the communities of the others
  * nor the work of finding them. */
-#ifndef GRAPH_SRC_ISOLATED_H
-#define GRAPH_SRC_ISOLATED_H
+#ifndef GRAPH_SRC_COMMUNITY_ISOLATED_H
+#define GRAPH_SRC_COMMUNITY_ISOLATED_H
 
-#include "graph/level.h"
+#include "graph/community/level.h"
 
 typedef struct subgraph {
     level graph;

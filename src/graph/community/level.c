@@ -3,7 +3,10 @@
  * Weights are multiplied by one power of two: the smallest that makes them all whole, or if their
  * total would then reach 2^62, the largest that keeps it below. So scaling a graph by a power of
  * two gives the same integers, and the rounding is at most about 2^-61 of the total an entry. */
-#include "graph/level.h"
+#include "graph/community/level.h"
+
+#include "graph/components/ops.h"
+#include "graph/primitives/ops.h"
 
 enum {
     TOTAL_BITS = 62
@@ -17,7 +20,7 @@ static graph_status choose_scale(scope *scratch, value_survey survey, level *gra
     if (safe < exact) {
         graph->scale = ldexp(1, safe);
         int64_t total = 0;
-        TRY(scratch->context->backend->louvain->sum_volumes(scratch, graph, &total));
+        TRY(scratch->context->backend->community->sum_volumes(scratch, graph, &total));
         safe += TOTAL_BITS - bits_for(total + 1);
     }
     graph->scale = ldexp(1, safe < exact ? safe : exact);
@@ -39,7 +42,7 @@ graph_status level_from_view(scope *keep, const csr_view *matrix, value_survey s
         TRY(choose_scale(keep, survey, out));
     }
     TRY(NEW(keep, &out->volumes, out->vertices));
-    return keep->context->backend->louvain->sum_volumes(keep, out, &out->total);
+    return keep->context->backend->community->sum_volumes(keep, out, &out->total);
 }
 
 graph_status level_from_store(scope *keep, const graph_csr *graph, level *out) {
@@ -96,8 +99,8 @@ csr_view level_pattern(const level *graph) {
 
 graph_status level_tally(scope *keep, const level *graph, clustering *state) {
     TRY(NEW_ZEROED(keep, &state->volumes, state->label_count));
-    return keep->context->backend->partition->tally(keep->context, state->labels, graph->volumes,
-                                                    graph->vertices, state->volumes);
+    return keep->context->backend->primitives->tally(keep->context, state->labels, graph->volumes,
+                                                     graph->vertices, state->volumes);
 }
 
 graph_status level_contract(scope *keep, const level *fine, const clustering *state,
@@ -108,18 +111,19 @@ graph_status level_contract(scope *keep, const level *fine, const clustering *st
                       .scale = fine->scale,
                       .kind = level_is_wide(fine) ? WEIGHTS_64 : WEIGHTS_32};
     scope scratch = scope_open(keep->context);
-    return scope_finish(&scratch, keep->context->backend->louvain->contract(&scratch, keep, fine,
-                                                                            state->labels, coarse));
+    return scope_finish(&scratch, keep->context->backend->community->contract(
+                                      &scratch, keep, fine, state->labels, coarse));
 }
 
 graph_status level_by_sizes(scope *keep, const level *graph, level *out) {
-    const partition_ops *ops = keep->context->backend->partition;
     *out = *graph;
     int32_t *vertices = NULL;
     TRY(NEW_ZEROED(keep, &out->volumes, graph->vertices));
     TRY(NEW(keep, &vertices, graph->vertices));
-    TRY(ops->look_up(keep->context, NULL, NULL, graph->vertices, vertices));
-    TRY(ops->tally(keep->context, vertices, NULL, graph->vertices, out->volumes));
+    TRY(keep->context->backend->primitives->look_up(keep->context, NULL, NULL, graph->vertices,
+                                                    vertices));
+    TRY(keep->context->backend->primitives->tally(keep->context, vertices, NULL, graph->vertices,
+                                                  out->volumes));
     scope_free(keep, vertices);
     return GRAPH_OK;
 }
@@ -131,7 +135,7 @@ static graph_status score_sums(scope *scratch, const level *graph, const cluster
     bool cpm = objective == GRAPH_OBJECTIVE_CPM;
     int64_t squares = 0;
     /* A size's squared share of 2^31 is its plain square. */
-    TRY(scratch->context->backend->louvain->sum_squares(
+    TRY(scratch->context->backend->community->sum_squares(
         scratch, state, cpm ? (int64_t)1 << 31 : graph->total, &squares));
     *quality =
         cpm ? (double)inside / 2 / graph->scale - resolution * ((double)(squares - vertices) / 2)
@@ -163,8 +167,8 @@ graph_status level_quality(graph_context *context, const level *graph, labelling
     }
     int64_t inside = 0;
     scope scratch = scope_open(context);
-    TRY(scope_finish(
-        &scratch, context->backend->louvain->sum_inside(&scratch, graph, groups.labels, &inside)));
+    TRY(scope_finish(&scratch, context->backend->community->sum_inside(&scratch, graph,
+                                                                       groups.labels, &inside)));
     return level_quality_from_inside(context, graph, groups, inside, objective, resolution,
                                      quality);
 }
@@ -175,7 +179,7 @@ static graph_status score_contracted(scope *scratch, const level *coarse, int64_
     level edges = *coarse;
     edges.volumes = NULL;
     int64_t between = 0;
-    TRY(scratch->context->backend->louvain->sum_volumes(scratch, &edges, &between));
+    TRY(scratch->context->backend->community->sum_volumes(scratch, &edges, &between));
     clustering alone = {.volumes = coarse->volumes, .label_count = coarse->vertices};
     return score_sums(scratch, coarse, &alone, coarse->total - between, vertices, objective,
                       resolution, quality);

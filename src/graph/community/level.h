@@ -1,9 +1,10 @@
 /* The steps on integer-weighted levels that community detection and scoring share. */
-#ifndef GRAPH_SRC_LEVEL_H
-#define GRAPH_SRC_LEVEL_H
+#ifndef GRAPH_SRC_COMMUNITY_LEVEL_H
+#define GRAPH_SRC_COMMUNITY_LEVEL_H
 
-#include "graph/labels.h"
-#include "graph/sparse_store.h"
+#include "graph/community/ops.h"
+#include "graph/components/labels.h"
+#include "graph/sparse/sparse_store.h"
 
 #include <graph/community.h>
 

@@ -7,10 +7,12 @@
  * down, each level takes the labels of the one above and moves its vertices again. Every step is a
  * function of the graph, the options and counter-based random numbers alone (see rules/louvain.h).
  * A run visits each entry about ten times, or with Leiden twenty. */
-#include "graph/louvain.h"
+#include "graph/community/louvain.h"
 
-#include "graph/host_level.h"
-#include "graph/sweep.h"
+#include "graph/community/host_level.h"
+#include "graph/community/sweep.h"
+#include "graph/components/ops.h"
+#include "graph/primitives/ops.h"
 
 typedef enum phase {
     RISING,
@@ -74,7 +76,7 @@ static graph_status start_alone(scope *keep, const level *graph, clustering *sta
     const backend *ops = keep->context->backend;
     *state = (clustering){.label_count = graph->vertices, .labels_are_vertices = true};
     TRY(NEW(keep, &state->labels, graph->vertices));
-    TRY(ops->partition->look_up(keep->context, NULL, NULL, graph->vertices, state->labels));
+    TRY(ops->primitives->look_up(keep->context, NULL, NULL, graph->vertices, state->labels));
     TRY(NEW(keep, &state->volumes, graph->vertices));
     return ops->device->copy(keep->context, state->volumes, graph->volumes,
                              (size_t)graph->vertices * sizeof *graph->volumes);
@@ -85,9 +87,9 @@ static graph_status close_gaps(scope *keep, const level *graph, clustering *stat
     scope_free(keep, state->volumes);
     *state = (clustering){.labels = state->labels, .label_count = state->label_count};
     scope scratch = scope_open(keep->context);
-    return scope_finish(
-        &scratch, keep->context->backend->partition->compact(&scratch, state->labels,
-                                                             graph->vertices, &state->label_count));
+    return scope_finish(&scratch,
+                        keep->context->backend->components->compact(
+                            &scratch, state->labels, graph->vertices, &state->label_count));
 }
 
 static graph_status refine(scope *keep, const louvain_run *run, const level *graph, int depth,
@@ -102,8 +104,8 @@ static graph_status refine(scope *keep, const louvain_run *run, const level *gra
     }
     csr_view pattern = level_pattern(graph);
     parts->label_count = graph->vertices;
-    TRY(keep->context->backend->partition->connect(keep->context, &pattern, depth == 0,
-                                                   communities->labels, NULL, parts->labels));
+    TRY(keep->context->backend->components->connect(keep->context, &pattern, depth == 0,
+                                                    communities->labels, NULL, parts->labels));
     return close_gaps(keep, graph, parts);
 }
 
@@ -118,8 +120,8 @@ static graph_status remember_level(const louvain_run *run, const int32_t *labels
     TRY(NEW(record->keep, merged, vertices));
     return record->count++ == 0 ? context->backend->device->copy(context, *merged, labels,
                                                                  (size_t)vertices * sizeof *labels)
-                                : context->backend->partition->look_up(context, labels, merged[-1],
-                                                                       vertices, *merged);
+                                : context->backend->primitives->look_up(context, labels, merged[-1],
+                                                                        vertices, *merged);
 }
 
 static graph_status optimize(scope *keep, const louvain_run *run, const level *graph, int depth,
@@ -131,7 +133,6 @@ static graph_status merge_above(scope *scratch, const louvain_run *run, const le
                                 int depth, clustering groups, const clustering *communities,
                                 clustering *state) {
     graph_context *context = scratch->context;
-    const partition_ops *ops = context->backend->partition;
     level coarse;
     TRY(level_tally(scratch, graph, &groups));
     TRY(level_contract(scratch, graph, &groups, &coarse));
@@ -139,13 +140,14 @@ static graph_status merge_above(scope *scratch, const louvain_run *run, const le
     if (communities) {
         above.label_count = communities->label_count;
         TRY(NEW(scratch, &above.labels, coarse.vertices));
-        TRY(ops->scatter(context, above.labels, groups.labels, graph->vertices,
-                         communities->labels));
+        TRY(context->backend->primitives->scatter(context, above.labels, groups.labels,
+                                                  graph->vertices, communities->labels));
     }
     TRY(optimize(scratch, run, &coarse, depth + 1, &above));
 
     state->label_count = above.label_count;
-    return ops->look_up(context, above.labels, groups.labels, graph->vertices, state->labels);
+    return context->backend->primitives->look_up(context, above.labels, groups.labels,
+                                                 graph->vertices, state->labels);
 }
 
 static graph_status group_and_merge(scope *scratch, const louvain_run *run, const level *graph,

@@ -1,8 +1,8 @@
 /* One run of Louvain or Leiden over all levels. */
-#ifndef GRAPH_SRC_LOUVAIN_H
-#define GRAPH_SRC_LOUVAIN_H
+#ifndef GRAPH_SRC_COMMUNITY_LOUVAIN_H
+#define GRAPH_SRC_COMMUNITY_LOUVAIN_H
 
-#include "graph/level.h"
+#include "graph/community/level.h"
 
 /* Each vertex's group on each level of a run's way up. */
 typedef struct hierarchy {

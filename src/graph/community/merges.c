@@ -5,7 +5,10 @@
  * The gain of merging with a union is the sum of the gains of merging with its parts. So a
  * community that has found no partner will find none later, and only those that have just merged
  * choose again. Costs one contraction, and usually little more than one pass over its entries. */
-#include "graph/merges.h"
+#include "graph/community/merges.h"
+
+#include "graph/components/ops.h"
+#include "graph/primitives/ops.h"
 
 enum {
     NONE = -1,
@@ -135,7 +138,7 @@ static graph_status renumber(scope *scratch, const merger *self, const int32_t *
     int32_t *table = NULL;
     int32_t *smallest = NULL;
     TRY(NEW(scratch, &table, count));
-    TRY(ops->partition->scatter(context, table, communities->labels, vertices, firsts));
+    TRY(ops->primitives->scatter(context, table, communities->labels, vertices, firsts));
     TRY(NEW_HOST_COPY(scratch, &smallest, table, count));
     for (int32_t old = 0; old < count; old++) {
         int32_t root = find_root(self, old);
@@ -145,9 +148,9 @@ static graph_status renumber(scope *scratch, const merger *self, const int32_t *
         smallest[old] = smallest[find_root(self, old)];
     }
     TRY(ops->device->copy(context, table, smallest, (size_t)count * sizeof *table));
-    TRY(ops->partition->look_up(context, table, communities->labels, vertices,
-                                communities->labels));
-    return ops->partition->rank(scratch, communities->labels, vertices, &communities->count);
+    TRY(ops->primitives->look_up(context, table, communities->labels, vertices,
+                                 communities->labels));
+    return ops->components->rank(scratch, communities->labels, vertices, &communities->count);
 }
 
 static graph_status merge(scope *scratch, const level *graph, const int32_t *labels, double penalty,
@@ -157,11 +160,11 @@ static graph_status merge(scope *scratch, const level *graph, const int32_t *lab
     csr_view pattern = level_pattern(graph);
     int32_t *firsts = NULL;
     TRY(NEW(scratch, &firsts, graph->vertices));
-    TRY(ops->partition->connect(context, &pattern, true, labels, NULL, firsts));
+    TRY(ops->components->connect(context, &pattern, true, labels, NULL, firsts));
     TRY(ops->device->copy(context, out->labels, firsts, (size_t)graph->vertices * sizeof *firsts));
     scope step = scope_open(context);
     TRY(scope_finish(&step,
-                     ops->partition->rank(&step, out->labels, graph->vertices, &out->count)));
+                     ops->components->rank(&step, out->labels, graph->vertices, &out->count)));
     merger self = {.penalty = penalty};
     TRY(begin_merger(scratch, graph, *out, &self));
     int64_t merges = 0;

@@ -1,8 +1,8 @@
 /* Merges communities until no two of them gain by it. */
-#ifndef GRAPH_SRC_MERGES_H
-#define GRAPH_SRC_MERGES_H
+#ifndef GRAPH_SRC_COMMUNITY_MERGES_H
+#define GRAPH_SRC_COMMUNITY_MERGES_H
 
-#include "graph/level.h"
+#include "graph/community/level.h"
 
 /* Splits the groups of `labels` into connected communities, and merges those. A merge gains the
  * weight between two communities, less `penalty` times the product of their volumes. The result, in

@@ -1,4 +1,6 @@
-#include "graph/noise.h"
+#include "graph/community/noise.h"
+
+#include "graph/primitives/ops.h"
 
 enum {
     /* The modularity of a random graph hardly differs from 7 parts to 9, and is lower with 12. */
@@ -40,9 +42,9 @@ static graph_status pack(scope *scratch, const level *graph, labelling communiti
     assign_parts(volumes, count, parts);
     int32_t *table = NULL;
     TRY(NEW(scratch, &table, communities.count));
-    TRY(ops->partition->look_up(context, NULL, NULL, communities.count, table));
+    TRY(ops->primitives->look_up(context, NULL, NULL, communities.count, table));
     TRY(ops->device->copy(context, table, parts, (size_t)count * sizeof *parts));
-    return ops->partition->look_up(context, table, communities.labels, graph->vertices, labels);
+    return ops->primitives->look_up(context, table, communities.labels, graph->vertices, labels);
 }
 
 graph_status noise_pack(scope *keep, const level *graph, labelling communities, labelling *packed) {

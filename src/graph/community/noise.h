@@ -2,10 +2,10 @@
  *
  * Noise is cut best into a few equal parts, but a run stops at many unequal ones, since each merge
  * is a loss until the borders have moved. */
-#ifndef GRAPH_SRC_NOISE_H
-#define GRAPH_SRC_NOISE_H
+#ifndef GRAPH_SRC_COMMUNITY_NOISE_H
+#define GRAPH_SRC_COMMUNITY_NOISE_H
 
-#include "graph/level.h"
+#include "graph/community/level.h"
 
 bool noise_explains(const level *graph, double modularity);
 

@@ -1,6 +1,7 @@
-#include "graph/resolution.h"
+#include "graph/community/resolution.h"
 
-#include "graph/float_contraction.h"
+#include "graph/community/float_contraction.h"
+#include "graph/primitives/ops.h"
 
 #include <float.h>
 
@@ -23,9 +24,9 @@ static graph_status weigh_edges(scope *scratch, const level *graph, double *weig
     const backend *ops = scratch->context->backend;
     labelling alone = {.count = graph->vertices};
     TRY(NEW(scratch, &alone.labels, graph->vertices));
-    TRY(ops->partition->look_up(scratch->context, NULL, NULL, graph->vertices, alone.labels));
+    TRY(ops->primitives->look_up(scratch->context, NULL, NULL, graph->vertices, alone.labels));
     int64_t loops = 0;
-    TRY(ops->louvain->sum_inside(scratch, graph, alone.labels, &loops));
+    TRY(ops->community->sum_inside(scratch, graph, alone.labels, &loops));
     *weight = (double)(graph->total - loops) / 2 / graph->scale;
     bool rounded = false;
     TRY(loops > graph->total / 2 ? level_is_rounded(scratch, graph, &rounded) : GRAPH_OK);

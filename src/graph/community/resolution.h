@@ -1,8 +1,8 @@
 /* The resolution of an objective: its range, its default, and the level that CPM needs for it. */
-#ifndef GRAPH_SRC_RESOLUTION_H
-#define GRAPH_SRC_RESOLUTION_H
+#ifndef GRAPH_SRC_COMMUNITY_RESOLUTION_H
+#define GRAPH_SRC_COMMUNITY_RESOLUTION_H
 
-#include "graph/level.h"
+#include "graph/community/level.h"
 
 MUST_USE graph_status check_resolution(graph_context *context, double resolution);
 

@@ -5,9 +5,10 @@
  * divides them, so every back end gives the same bytes. Weights that the integers would round are
  * summed in float64 on the host instead. Costs a sort of the labels, and a pass over
  * the entries each for modularity, the cuts and the components. */
-#include "graph/array_transfer.h"
-#include "graph/float_contraction.h"
-#include "graph/resolution.h"
+#include "graph/community/float_contraction.h"
+#include "graph/community/resolution.h"
+#include "graph/components/ops.h"
+#include "graph/runtime/array_transfer.h"
 
 #include <graph/score.h>
 
@@ -49,8 +50,8 @@ static graph_status count_members(scope *scratch, const level *graph, const clus
     csr_view pattern = level_pattern(graph);
     int32_t *device_roots = NULL;
     TRY(NEW(scratch, &device_roots, graph->vertices));
-    TRY(context->backend->partition->connect(context, &pattern, true, state->labels, NULL,
-                                             device_roots));
+    TRY(context->backend->components->connect(context, &pattern, true, state->labels, NULL,
+                                              device_roots));
     int32_t *roots = NULL;
     int32_t *groups = NULL;
     int64_t *given = NULL;
@@ -73,7 +74,7 @@ static graph_status weigh(scope *scratch, const level *graph, clustering state,
     TRY(level_contract(scratch, graph, &state, &coarse));
     int64_t all_cuts = 0;
     TRY(NEW(scratch, &coarse.volumes, scores->count));
-    TRY(scratch->context->backend->louvain->sum_volumes(scratch, &coarse, &all_cuts));
+    TRY(scratch->context->backend->community->sum_volumes(scratch, &coarse, &all_cuts));
     int64_t *volumes = NULL;
     int64_t *cuts = NULL;
     TRY(NEW_HOST_COPY(scratch, &volumes, state.volumes, scores->count));
@@ -143,8 +144,8 @@ static graph_status score(call *frame, const graph_csr *graph, const graph_array
     clustering state = {0};
     TRY(labels_import(scratch, labels, finest.vertices, "labels", &state.labels));
     scope step = scope_open(context);
-    TRY(scope_finish(&step, context->backend->partition->rank(&step, state.labels, finest.vertices,
-                                                              &state.label_count)));
+    TRY(scope_finish(&step, context->backend->components->rank(&step, state.labels, finest.vertices,
+                                                               &state.label_count)));
     graph_scores *scores = NULL;
     TRY(NEW_RESULT(frame, &scores));
     scores->count = state.label_count;

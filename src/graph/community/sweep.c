@@ -1,4 +1,4 @@
-#include "graph/sweep.h"
+#include "graph/community/sweep.h"
 
 /* The graph's weight in the units of a pass's gain. mover_gain's cap is 1.2e-4 of it. */
 static const double WHOLE_GAIN = 0x1p44;
@@ -37,7 +37,7 @@ static graph_status make_pass(sweeper *self, double heat, bool everyone, bool wa
     step.everyone = everyone;
     step.wake = wake;
     int64_t gain = 0;
-    TRY(self->context->backend->louvain->run_pass(self->moves, &step, &gain));
+    TRY(self->context->backend->community->run_pass(self->moves, &step, &gain));
     self->earlier = self->gain;
     self->gain = (double)gain / WHOLE_GAIN;
     return GRAPH_OK;
@@ -59,8 +59,8 @@ static graph_status run_passes(scope *scratch, const level *graph, const cluster
     sweeper self = {.context = scratch->context,
                     .plan = plan,
                     .gain_unit = 2 * WHOLE_GAIN / (double)graph->total};
-    TRY(self.context->backend->louvain->begin_sweep(scratch, graph, state, plan->rules.cautious,
-                                                    &self.moves));
+    TRY(self.context->backend->community->begin_sweep(scratch, graph, state, plan->rules.cautious,
+                                                      &self.moves));
     int hot = plan->hot_passes;
     if (hot == 0) {
         return make_cold_passes(&self, plan->cold_passes, plan->full_passes, true);

@@ -1,8 +1,8 @@
 /* The passes in which the vertices of one level move. */
-#ifndef GRAPH_SRC_SWEEP_H
-#define GRAPH_SRC_SWEEP_H
+#ifndef GRAPH_SRC_COMMUNITY_SWEEP_H
+#define GRAPH_SRC_COMMUNITY_SWEEP_H
 
-#include "graph/level.h"
+#include "graph/community/level.h"
 
 typedef struct sweep_plan {
     /* The penalty, the caution and the brittleness of every pass, and the heat of the first. */

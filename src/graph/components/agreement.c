@@ -3,12 +3,13 @@
  *
  * Both follow from the sizes of the groups of each, and of their intersections. Sorting the items
  * by both labels makes those sizes runs, so the contingency table is never built. */
-#include "graph/array_transfer.h"
-#include "graph/call.h"
-#include "graph/sparse_store.h"
+#include "graph/runtime/array_transfer.h"
+#include "graph/runtime/call.h"
+#include "graph/sparse/sparse_store.h"
 
 #include <graph/score.h>
 
+#include <math.h>
 #include <stdlib.h>
 
 typedef struct item {

@@ -1,12 +1,13 @@
 /* Connected components, by the back end's union-find. A tree's root is its smallest member, so no
  * order of threads changes a label. Nearly linear in the entries, with a sort of the components. */
-#include "graph/labels.h"
-#include "graph/sparse_store.h"
+#include "graph/components/labels.h"
+#include "graph/components/ops.h"
+#include "graph/sparse/sparse_store.h"
 
 graph_status labels_connect(scope *keep, const csr_view *graph, bool symmetric,
                             const int32_t *labels, const int32_t *other_labels, labelling *out) {
     graph_context *context = keep->context;
-    const partition_ops *ops = context->backend->partition;
+    const components_ops *ops = context->backend->components;
     TRY(NEW(keep, &out->labels, graph->rows));
     TRY(ops->connect(context, graph, symmetric, labels, other_labels, out->labels));
     scope scratch = scope_open(context);

@@ -1,9 +1,9 @@
 /* The inside of a partition, and the labels that callers give. */
-#ifndef GRAPH_SRC_LABELS_H
-#define GRAPH_SRC_LABELS_H
+#ifndef GRAPH_SRC_COMPONENTS_LABELS_H
+#define GRAPH_SRC_COMPONENTS_LABELS_H
 
-#include "graph/call.h"
-#include "graph/rules/sparse.h"
+#include "graph/runtime/call.h"
+#include "graph/sparse/rules/sparse.h"
 
 #include <graph/partition.h>
 
@@ -34,7 +34,7 @@ struct graph_partition {
 /* Makes the call's result, with no levels yet. */
 MUST_USE graph_status partition_new(call *frame, int64_t vertices, graph_partition **out);
 
-/* Labels the components of `graph` as partition_ops.connect finds them, in a new array in `keep`.
+/* Labels the components of `graph` as components_ops.connect finds them, in a new array in `keep`.
  */
 MUST_USE graph_status labels_connect(scope *keep, const csr_view *graph, bool symmetric,
                                      const int32_t *labels, const int32_t *other_labels,

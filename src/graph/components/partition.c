@@ -1,7 +1,10 @@
 /* Makes and shows a partition, and reads a caller's labels. */
-#include "graph/array_transfer.h"
-#include "graph/backend.h"
-#include "graph/labels.h"
+#include "graph/components/labels.h"
+#include "graph/components/ops.h"
+#include "graph/runtime/array_transfer.h"
+#include "graph/runtime/backend.h"
+
+#include <math.h>
 
 graph_status partition_new(call *frame, int64_t vertices, graph_partition **out) {
     TRY(NEW_RESULT(frame, out));
@@ -18,7 +21,7 @@ static graph_status find_roots(scope *scratch, const graph_array *labels, const 
     given.type = given.type == GRAPH_UINT64 ? GRAPH_INT64 : given.type;
     int64_t *wide = NULL;
     TRY(array_import(scratch, &given, GRAPH_INT64, true, name, &wide));
-    return scratch->context->backend->partition->find_roots(scratch, wide, given.rows, roots);
+    return scratch->context->backend->components->find_roots(scratch, wide, given.rows, roots);
 }
 
 graph_status labels_import(scope *keep, const graph_array *labels, int64_t vertices,

@@ -1,8 +1,11 @@
 /* Classifies by the votes of lists. Each listed pair is a ballot (query, class, weight), and
  * assembling them as a sparse matrix sums them in a fixed order, for any k and any classes. */
-#include "graph/array_transfer.h"
-#include "graph/lists_state.h"
-#include "graph/sparse_store.h"
+#include "graph/neighbors/ops.h"
+#include "graph/neighbors/thresholds.h"
+#include "graph/neighbors/valued_lists.h"
+#include "graph/primitives/ops.h"
+#include "graph/runtime/array_transfer.h"
+#include "graph/sparse/sparse_store.h"
 
 #include <graph/classify.h>
 
@@ -16,16 +19,16 @@ struct graph_classification {
 static graph_status find_classes(scope *scratch, scope *keep, const int64_t *labels, int64_t rows,
                                  int64_t **classes, int64_t *count) {
     graph_context *context = scratch->context;
-    const step_ops *steps = context->backend->steps;
+    const neighbors_ops *steps = context->backend->neighbors;
     classes_job job = {.labels = labels};
     TRY(NEW(scratch, &job.keys, rows));
     TRY(steps->key_label(context, &job, rows));
     segmented_keys all = {.keys = job.keys, .count = rows, .bits = 64, .segments = 1};
-    TRY(steps->sort_keys(scratch, &all));
+    TRY(context->backend->primitives->sort_keys(scratch, &all));
     job.keys = all.keys;
     TRY(NEW_ZEROED(scratch, &job.places, rows + 1));
     TRY(steps->mark_class(context, &job, rows));
-    TRY(steps->sum_lengths(scratch, job.places, rows, count));
+    TRY(context->backend->primitives->sum_lengths(scratch, job.places, rows, count));
     TRY(NEW(keep, classes, *count));
     job.classes = *classes;
     return steps->write_class(context, &job, rows);
@@ -71,7 +74,7 @@ static graph_status check(scope *scratch, const graph_lists *lists, const graph_
 
 static graph_status count_votes(call *frame, vote_job *job, int64_t class_count) {
     graph_context *context = frame->context;
-    const step_ops *steps = context->backend->steps;
+    const neighbors_ops *steps = context->backend->neighbors;
     coo_view *ballots = &job->ballots;
     TRY(csr_as_coo(&frame->scratch, &job->lists.view, ballots));
     ballots->cols = class_count;
@@ -148,13 +151,13 @@ static graph_status copy_probabilities(call *frame, const graph_classification *
                     (long long)out->rows, (long long)out->cols, (long long)first_query,
                     (long long)job.shares.rows, (long long)cols);
     }
-    int64_t step = divide_up(context->tuning.probability_cells, max64(cols, 1));
+    int64_t step = divide_up(THRESHOLD(context, probability_cells), max64(cols, 1));
     for (int64_t row = 0; row < out->rows; row += step) {
         TRY(context_poll(context));
         graph_array to = array_rows(out, row, min64(step, out->rows - row));
         job.first_row = first_query + row;
         TRY(NEW_ZEROED(&frame->scratch, &job.tile, to.rows * cols));
-        TRY(context->backend->steps->spread_shares(context, &job, to.rows));
+        TRY(context->backend->neighbors->spread_shares(context, &job, to.rows));
         graph_array tile =
             graph_array_matrix(job.tile, to.rows, cols, GRAPH_FLOAT32, context->device);
         TRY(array_copy(context, &tile, &to, "probabilities"));

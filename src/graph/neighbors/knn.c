@@ -1,6 +1,6 @@
 /* Nearest neighbours, with and without an index. */
-#include "graph/recall.h"
-#include "graph/search_share.h"
+#include "graph/search/ivf/recall.h"
+#include "graph/search/search_share.h"
 
 #include <graph/knn.h>
 

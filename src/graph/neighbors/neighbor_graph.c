@@ -1,6 +1,8 @@
 /* Turns lists into a graph: weighs the listed pairs as the kind says, and assembles them. */
-#include "graph/lists_state.h"
-#include "graph/snn.h"
+#include "graph/neighbors/ops.h"
+#include "graph/neighbors/snn.h"
+#include "graph/neighbors/valued_lists.h"
+#include "graph/sparse/ops.h"
 
 #include <graph/neighbor_graph.h>
 
@@ -69,13 +71,13 @@ static graph_status weigh(scope *scratch, const graph_lists *lists, graph_kind k
         return GRAPH_OK;
     }
     int64_t infinite = NOWHERE;
-    TRY(context->backend->store->find_bad_value(scratch, view->values, view->entries, &infinite));
+    TRY(context->backend->sparse->find_bad_value(scratch, view->values, view->entries, &infinite));
     if (infinite != NOWHERE) {
         return FAIL(context, GRAPH_ERROR_DATA,
                     "a listed value is more than float32 holds; scale the rows down");
     }
     TRY(NEW(scratch, weights, view->entries));
-    const step_ops *steps = context->backend->steps;
+    const neighbors_ops *steps = context->backend->neighbors;
     weights_job job = {lists_valued(lists), *weights};
     if (kind == GRAPH_KIND_UMAP) {
         return steps->weigh_by_umap(context, &job, view->rows);

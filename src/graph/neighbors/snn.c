@@ -2,7 +2,12 @@
  *
  * A neighbour that h rows list makes h (h - 1) / 2 meetings, and most give no edge. So the rows go
  * in batches of a bounded number of meetings, and only the edges are kept. */
-#include "graph/snn.h"
+#include "graph/neighbors/snn.h"
+
+#include "graph/neighbors/ops.h"
+#include "graph/neighbors/thresholds.h"
+#include "graph/primitives/ops.h"
+#include "graph/sparse/ops.h"
 
 enum {
     /* A meeting takes 16 bytes, and under a memory limit a batch leaves room for the edges. */
@@ -18,10 +23,10 @@ static graph_status make_sets(scope *scratch, const csr_view *lists, snn_job *jo
     int32_t *cols = NULL;
     TRY(NEW(scratch, &rows, count));
     TRY(NEW(scratch, &cols, count));
-    TRY(ops->store->expand_rows(context, lists, rows));
+    TRY(ops->sparse->expand_rows(context, lists, rows));
     TRY(ops->device->copy(context, cols, lists->indices, (size_t)lists->entries * sizeof *cols));
-    TRY(ops->partition->look_up(context, NULL, NULL, lists->rows, rows + lists->entries));
-    TRY(ops->partition->look_up(context, NULL, NULL, lists->rows, cols + lists->entries));
+    TRY(ops->primitives->look_up(context, NULL, NULL, lists->rows, rows + lists->entries));
+    TRY(ops->primitives->look_up(context, NULL, NULL, lists->rows, cols + lists->entries));
     coo_view pairs = {lists->rows, lists->rows, count, rows, cols, NULL};
     coo_view swapped = {lists->rows, lists->rows, count, cols, rows, NULL};
     TRY(csr_assemble(scratch, &pairs, (assembly){0}, &job->sets));
@@ -34,13 +39,13 @@ static graph_status make_sets(scope *scratch, const csr_view *lists, snn_job *jo
 /* Counts every row's meetings, and gives their offsets on the host too. */
 static graph_status plan_meetings(scope *scratch, snn_job *job, int64_t **on_host) {
     graph_context *context = scratch->context;
-    const step_ops *steps = context->backend->steps;
+    const neighbors_ops *steps = context->backend->neighbors;
     int64_t rows = job->sets.rows;
     TRY(NEW(scratch, &job->earlier, job->sets.entries));
     TRY(NEW_ZEROED(scratch, &job->meetings, rows + 1));
     TRY(steps->count_meetings(context, job, rows));
     int64_t total = 0;
-    TRY(steps->sum_lengths(scratch, job->meetings, rows, &total));
+    TRY(context->backend->primitives->sum_lengths(scratch, job->meetings, rows, &total));
     return NEW_HOST_COPY(scratch, on_host, job->meetings, rows + 1);
 }
 
@@ -78,7 +83,7 @@ static graph_status make_room(snn_run *run, int64_t more) {
 
 static graph_status run_batch(scope *scratch, snn_run *run, int64_t rows, int64_t meetings) {
     graph_context *context = scratch->context;
-    const step_ops *steps = context->backend->steps;
+    const neighbors_ops *steps = context->backend->neighbors;
     snn_job *job = &run->job;
     if (meetings > INT32_MAX) {
         return FAIL(context, GRAPH_ERROR_MEMORY,
@@ -90,12 +95,12 @@ static graph_status run_batch(scope *scratch, snn_run *run, int64_t rows, int64_
     TRY(steps->list_meetings(context, job, rows * job->lanes));
     segmented_keys by_row = {job->list.keys, meetings, bits_for(rows) + job->list.col_bits, rows,
                              job->meetings + job->first_row};
-    TRY(steps->sort_keys(scratch, &by_row));
+    TRY(context->backend->primitives->sort_keys(scratch, &by_row));
     job->list.keys = by_row.keys;
     TRY(NEW_ZEROED(scratch, &job->places, meetings + 1));
     TRY(steps->mark_snn_edge(context, job, meetings));
     int64_t found = 0;
-    TRY(steps->sum_lengths(scratch, job->places, meetings, &found));
+    TRY(context->backend->primitives->sum_lengths(scratch, job->places, meetings, &found));
     TRY(make_room(run, found));
     TRY(steps->write_snn_edge(context, job, meetings));
     job->edges.entries += found;
@@ -104,8 +109,8 @@ static graph_status run_batch(scope *scratch, snn_run *run, int64_t rows, int64_
 
 static int64_t batch_meetings(const graph_context *context) {
     int64_t room = (context->memory_limit - context->memory_used) / LIMIT_BYTES_PER_MEETING;
-    return context->memory_limit > 0 ? min64(room, context->tuning.snn_meetings)
-                                     : context->tuning.snn_meetings;
+    return context->memory_limit > 0 ? min64(room, THRESHOLD(context, snn_meetings))
+                                     : THRESHOLD(context, snn_meetings);
 }
 
 static graph_status find_edges(scope *scratch, const csr_view *lists, snn_run *run) {
@@ -131,7 +136,7 @@ static graph_status find_edges(scope *scratch, const csr_view *lists, snn_run *r
 }
 
 graph_status snn_build(scope *scratch, scope *keep, const csr_view *lists, csr_view *out) {
-    snn_run run = {.job = {.lanes = scratch->context->backend->steps->row_lanes,
+    snn_run run = {.job = {.lanes = scratch->context->backend->device->row_lanes,
                            .list = {.col_bits = bits_for(lists->rows)},
                            .edges = {.rows = lists->rows, .cols = lists->rows}},
                    .keep = scratch};

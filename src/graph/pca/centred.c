@@ -1,8 +1,8 @@
 /* Products with a centred matrix. Dense lines are centred before they are multiplied, a panel at a
  * time. Sparse lines are multiplied as they are, and the means' part is taken off in float64. */
-#include "graph/centred.h"
+#include "graph/pca/centred.h"
 
-#include "graph/array_transfer.h"
+#include "graph/runtime/array_transfer.h"
 
 enum {
     /* Tensor cores want each row to start at a multiple of 16 bytes. */
@@ -35,14 +35,14 @@ static graph_status panel_open(scope *scratch, const centred *matrix, graph_type
 static graph_status panel_load(scope *scratch, const centred *matrix, int64_t first, int64_t end,
                                panel *held) {
     graph_context *context = scratch->context;
-    const step_ops *steps = context->backend->steps;
+    const pca_ops *steps = context->backend->pca;
     TRY(context_poll(context));
     int64_t count = min64(held->capacity, end - first);
     graph_array given = matrix->is_wide ? columns_of(matrix->dense, first, count)
                                         : array_rows(&matrix->dense, first, count);
     centring_job job = {.means = matrix->means + (matrix->is_wide ? first : 0),
                         .scale = held->scale,
-                        .lanes = steps->row_lanes,
+                        .lanes = context->backend->device->row_lanes,
                         .out = part_of(held->room, 0, given.rows, 0, given.cols)};
     TRY(dense_import(scratch, &given, matrix->value_type, true, &job.dense));
     TRY(steps->centre_row(context, &job, given.rows * job.lanes));
@@ -58,8 +58,7 @@ static graph_status multiply_sparse(scope *scratch, const shifted_csr *sparse, g
     graph_array sums;
     TRY(context_poll(context));
     TRY(new_block(scratch, 1, block.cols, &sums));
-    TRY(context->backend->algebra->multiply_sparse(context, sparse, block.data, block.cols,
-                                                   out.data));
+    TRY(context->backend->pca->multiply_sparse(context, sparse, block.data, block.cols, out.data));
     TRY(multiply_blocks(scratch, 1, transposed(across), block, 0, sums));
     return multiply_blocks(scratch, -1, along, sums, 1, out);
 }
@@ -120,7 +119,7 @@ graph_status centred_multiply_twice(graph_context *context, const centred *matri
 /* With S = L - u v' and w = L' u, S' S = L' L - w v' - v (w - v u' u)'. */
 static graph_status square_sparse(scope *scratch, const centred *matrix, graph_array gram) {
     graph_context *context = scratch->context;
-    const algebra_ops *algebra = context->backend->algebra;
+    const pca_ops *algebra = context->backend->pca;
     size_t bytes = (size_t)(gram.rows * gram.cols) * sizeof(double);
     TRY(context->backend->device->fill(context, gram.data, 0, bytes));
     TRY(algebra->square_sparse(scratch, &matrix->lines, &matrix->transpose, gram.data));
@@ -145,7 +144,7 @@ static graph_status square_dense(scope *scratch, const centred *matrix, graph_ty
         TRY(context_progress(context, "covariance", (double)first / (double)matrix->length));
         TRY(panel_load(scratch, matrix, first, matrix->length, &held));
         matrix_product product = {transposed(held.lines), held.lines, gram, 1, first > 0, true};
-        TRY(context->backend->algebra->multiply(scratch, &product));
+        TRY(context->backend->pca->multiply(scratch, &product));
     }
     return GRAPH_OK;
 }
@@ -160,7 +159,7 @@ static graph_status square_draft(scope *scratch, const centred *matrix, mirror_j
                                            context->device);
     TRY(scope_new(scratch, &draft.data, draft.rows * draft.cols, sizeof(float)));
     mirror->draft = draft.data;
-    return square_dense(scratch, matrix, context->backend->algebra->draft_type, scale,
+    return square_dense(scratch, matrix, context->backend->pca->draft_type, scale,
                         columns_of(draft, 0, matrix->order));
 }
 
@@ -174,7 +173,7 @@ static graph_status square(scope *scratch, const centred *matrix, bool is_draft,
     } else {
         TRY(square_dense(scratch, matrix, GRAPH_FLOAT64, 1, gram));
     }
-    TRY(context->backend->steps->mirror_cell(context, &mirror, gram.rows * gram.cols));
+    TRY(context->backend->pca->mirror_cell(context, &mirror, gram.rows * gram.cols));
     return context_progress(context, "covariance", 1);
 }
 

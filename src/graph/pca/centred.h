@@ -1,10 +1,10 @@
 /* A matrix less its columns' means, as an operator S that is never formed. S has `length` lines of
  * `order` values: the matrix's rows, or if it is wide, its columns. Blocks are packed float64. */
-#ifndef GRAPH_SRC_CENTRED_H
-#define GRAPH_SRC_CENTRED_H
+#ifndef GRAPH_SRC_PCA_CENTRED_H
+#define GRAPH_SRC_PCA_CENTRED_H
 
-#include "graph/algebra.h"
-#include "graph/matrix_state.h"
+#include "graph/pca/ops.h"
+#include "graph/sparse/matrix_state.h"
 
 typedef struct centred {
     int64_t length;

@@ -1,6 +1,7 @@
 /* Sets up a centred matrix: one pass over the values gives the columns' means and variances. */
-#include "graph/array_transfer.h"
-#include "graph/centred.h"
+#include "graph/pca/centred.h"
+#include "graph/pca/thresholds.h"
+#include "graph/runtime/array_transfer.h"
 
 enum {
     /* A panel's value takes up to 32 bytes on its way, so panels leave half of the room. */
@@ -13,7 +14,7 @@ enum {
 
 static graph_status begin(scope *keep, const graph_matrix *matrix, bool is_wide, centred *out) {
     graph_context *context = keep->context;
-    const algebra_ops *algebra = context->backend->algebra;
+    const pca_ops *algebra = context->backend->pca;
     int64_t wanted = min64(algebra->panel_cells, matrix->rows * matrix->cols);
     int64_t cells =
         max64(LEAST_PANEL_CELLS, memory_room(context, wanted * ROOM_PER_CELL) / ROOM_PER_CELL);
@@ -21,7 +22,7 @@ static graph_status begin(scope *keep, const graph_matrix *matrix, bool is_wide,
                      .order = is_wide ? matrix->rows : matrix->cols,
                      .is_wide = is_wide,
                      .is_sparse = matrix->csr != NULL,
-                     .panel_cells = max64(1, min64(cells, context->tuning.pca_panel_cells)),
+                     .panel_cells = max64(1, min64(cells, THRESHOLD(context, pca_panel_cells))),
                      .dense = matrix->dense,
                      .value_type = matrix_value_type(matrix)};
     return algebra->begin(keep, cells);
@@ -39,7 +40,7 @@ static graph_status set_sparse(scope *keep, shifted_csr rows, shifted_csr column
     out->along = out->is_wide ? rest : ones;
     out->across = out->is_wide ? ones : rest;
     blend_job fill = {.out = ones.data, .constant = 1};
-    return context->backend->steps->blend_cell(context, &fill, ones.rows);
+    return context->backend->pca->blend_cell(context, &fill, ones.rows);
 }
 
 graph_status centred_about(scope *keep, const graph_matrix *matrix, const double *means,
@@ -55,7 +56,7 @@ graph_status centred_about(scope *keep, const graph_matrix *matrix, const double
 static graph_status sum_sparse(scope *keep, const csr_view *rows, moments_job *job, centred *out) {
     graph_context *context = keep->context;
     TRY(csr_transpose(keep, rows, &job->columns));
-    TRY(context->backend->steps->sum_sparse_column(context, job, job->cols));
+    TRY(context->backend->pca->sum_sparse_column(context, job, job->cols));
     return set_sparse(keep, (shifted_csr){.csr = *rows, .col_origins = job->origins},
                       (shifted_csr){.csr = job->columns, .row_origins = job->origins}, job->sums,
                       out);
@@ -87,7 +88,7 @@ static graph_status bring_over(scope *keep, centred *matrix) {
 
 static graph_status sum_dense(scope *keep, moments_job job, centred *matrix) {
     graph_context *context = keep->context;
-    const step_ops *steps = context->backend->steps;
+    const pca_ops *steps = context->backend->pca;
     TRY(bring_over(keep, matrix));
     int64_t step = min64(job.all_rows, divide_up(matrix->panel_cells, job.cols));
     TRY(NEW(keep, &job.parts, 2 * divide_up(step, MOMENT_PART_ROWS) * job.cols));
@@ -127,7 +128,7 @@ graph_status centred_measure(scope *keep, const graph_matrix *matrix, double *me
     TRY(NEW(keep, &job.sums, job.cols));
     TRY(NEW(keep, &job.squares, job.cols));
     TRY(matrix->csr ? sum_sparse(keep, &matrix->csr->view, &job, out) : sum_dense(keep, job, out));
-    TRY(context->backend->steps->finish_moments(context, &job, job.cols));
+    TRY(context->backend->pca->finish_moments(context, &job, job.cols));
     out->means = means;
     out->squares = job.squares;
     return add_squares(keep, job.cols, out);

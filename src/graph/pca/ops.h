@@ -2,10 +2,11 @@
  *
  * Unlike the other operations, these agree between back ends only to rounding. Each repeats exactly
  * on one machine, at any thread count. No matrix is empty. */
-#ifndef GRAPH_SRC_ALGEBRA_H
-#define GRAPH_SRC_ALGEBRA_H
+#ifndef GRAPH_SRC_PCA_OPS_H
+#define GRAPH_SRC_PCA_OPS_H
 
-#include "graph/backend.h"
+#include "graph/pca/rules/steps.h"
+#include "graph/runtime/backend.h"
 
 /* out = scale * left * right + kept * out. The factors lie by rows or by columns, and `out` by
  * rows. All are float64, or the factors are of the draft type and `out` is float32. */
@@ -18,7 +19,7 @@ typedef struct matrix_product {
     bool is_gram; /* `left` is the transpose of `right`, and the lower triangle is enough */
 } matrix_product;
 
-typedef struct algebra_ops {
+typedef struct pca_ops {
     /* The values that are centred at a time, at most. */
     int64_t panel_cells;
     /* The type whose products are quickest, and the usual relative error of rounding to it. */
@@ -43,7 +44,8 @@ typedef struct algebra_ops {
                                      bool *factored);
     /* Makes `count` vectors, each of `length` adjacent values, orthonormal by reflections. */
     graph_status (*reflect)(scope *scratch, double *vectors, int64_t length, int64_t count);
-} algebra_ops;
+    PCA_STEPS(STEP_OPERATION)
+} pca_ops;
 
 static inline graph_array transposed(graph_array view) {
     return (graph_array){view.data,       view.cols, view.rows,  view.col_stride,
@@ -82,7 +84,7 @@ static inline graph_status new_block(scope *keep, int64_t rows, int64_t cols, gr
 static inline graph_status multiply_blocks(scope *scratch, double scale, graph_array left,
                                            graph_array right, double kept, graph_array out) {
     matrix_product product = {left, right, out, scale, kept, false};
-    return scratch->context->backend->algebra->multiply(scratch, &product);
+    return scratch->context->backend->pca->multiply(scratch, &product);
 }
 
 #endif

@@ -4,9 +4,10 @@
  * formed, and the iteration multiplies by the rows instead. For dense rows a draft in low precision
  * comes first, and is kept only if its vectors' residuals hold on the rows themselves in float64.
  */
-#include "graph/array_transfer.h"
-#include "graph/pca_state.h"
-#include "graph/subspace.h"
+#include "graph/pca/pca_state.h"
+#include "graph/pca/subspace.h"
+#include "graph/pca/thresholds.h"
+#include "graph/runtime/array_transfer.h"
 
 /* An eigenvalue lies within a vector's residual of its value. */
 static const double TOLERANCE = 1e-4;
@@ -35,8 +36,8 @@ void graph_pca_options_init(graph_pca_options *options, size_t size) {
 
 static bool gram_repays(graph_context *context, const centred *matrix, int64_t width) {
     int64_t most =
-        min64(context->tuning.pca_gram_order,
-              matrix->is_sparse ? context->tuning.pca_sparse_order : MOST_BLOCKS * width);
+        min64(THRESHOLD(context, pca_gram_order),
+              matrix->is_sparse ? THRESHOLD(context, pca_sparse_order) : MOST_BLOCKS * width);
     if (matrix->order > most) {
         return false;
     }
@@ -46,8 +47,8 @@ static bool gram_repays(graph_context *context, const centred *matrix, int64_t w
 
 /* Rounding errors average out over the lines, so this is the residual that a flat spectrum gets. */
 static bool draft_may_hold(const graph_context *context, const centred *matrix) {
-    double rounding = context->backend->algebra->draft_rounding;
-    return !matrix->is_sparse && matrix->total_square > 0 && context->tuning.pca_draft != 0 &&
+    double rounding = context->backend->pca->draft_rounding;
+    return !matrix->is_sparse && matrix->total_square > 0 && THRESHOLD(context, pca_draft) != 0 &&
            rounding * sqrt((double)matrix->order / (double)matrix->length) <= TOLERANCE;
 }
 
@@ -56,10 +57,10 @@ static graph_status try_draft(scope *scratch, const covariance *source, subspace
     graph_context *context = scratch->context;
     TRY(centred_gram(context, source->matrix, true, source->gram));
     TRY(subspace_iterate(context, source, ITERATION_TOLERANCE,
-                         min64(DRAFT_ROUNDS, context->tuning.pca_rounds), space));
+                         min64(DRAFT_ROUNDS, THRESHOLD(context, pca_rounds)), space));
     /* Small residuals show that vectors are eigenvectors, and not that they are the leading ones.
      * Below its own rounding, a draft cannot tell which those are. */
-    double rounding = context->backend->algebra->draft_rounding;
+    double rounding = context->backend->pca->draft_rounding;
     if (space->values[space->wanted - 1] <= rounding * space->values[0]) {
         space->converged = false;
         return subspace_draw(context, space);
@@ -80,7 +81,7 @@ static graph_status try_draft(scope *scratch, const covariance *source, subspace
 static graph_status iterate(scope *scratch, covariance *source, subspace *space) {
     graph_context *context = scratch->context;
     const centred *matrix = source->matrix;
-    int64_t rounds = context->tuning.pca_rounds;
+    int64_t rounds = THRESHOLD(context, pca_rounds);
     TRY(subspace_draw(context, space));
     if (gram_repays(context, matrix, space->vectors.cols)) {
         TRY(new_block(scratch, matrix->order, matrix->order, &source->gram));
@@ -110,7 +111,7 @@ static graph_status find_vectors(scope *scratch, const centred *matrix, int64_t 
     int64_t width = round_up(2 * wanted + SPARE_VECTORS, WIDTH_MULTIPLE);
     covariance source = {.matrix = matrix};
     if (order < LEAST_BLOCKS * width ||
-        (order <= context->tuning.pca_direct_order && gram_repays(context, matrix, width))) {
+        (order <= THRESHOLD(context, pca_direct_order) && gram_repays(context, matrix, width))) {
         TRY(subspace_new(scratch, order, wanted, wanted, space));
         TRY(new_block(scratch, order, order, &source.gram));
         TRY(centred_gram(context, matrix, false, source.gram));
@@ -149,8 +150,8 @@ static graph_status fill_model(scope *scratch, const centred *matrix, const subs
     pca_set_total(model, matrix->total_square / degrees);
     TRY(matrix->is_wide ? sum_rows(scratch, matrix, &job.vectors) : GRAPH_OK);
     TRY(NEW(scratch, &job.signs, model->components));
-    TRY(context->backend->steps->orient_axis(context, &job, model->components));
-    return context->backend->steps->write_loading(context, &job, model->components * model->cols);
+    TRY(context->backend->pca->orient_axis(context, &job, model->components));
+    return context->backend->pca->write_loading(context, &job, model->components * model->cols);
 }
 
 static graph_status check_shape(graph_context *context, const graph_matrix *matrix,

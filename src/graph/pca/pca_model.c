@@ -1,8 +1,9 @@
 /* A PCA model: its parts, and the scores that it gives rows, which are float64 sums rounded once.
  */
-#include "graph/array_transfer.h"
-#include "graph/centred.h"
-#include "graph/pca_state.h"
+#include "graph/pca/centred.h"
+#include "graph/pca/pca_state.h"
+#include "graph/runtime/array_transfer.h"
+#include "graph/sparse/ops.h"
 
 graph_status pca_new(call *frame, int64_t rows, int64_t cols, int64_t components, graph_pca **out) {
     TRY(NEW_RESULT(frame, out));
@@ -62,7 +63,7 @@ static graph_status project(scope *scratch, const graph_pca *model, const graph_
         scores.rows = min64(step, matrix->rows - first);
         job.out = out + first * components;
         TRY(centred_multiply(context, &rows, first, axes, scores));
-        TRY(context->backend->steps->round_score(context, &job, scores.rows * components));
+        TRY(context->backend->pca->round_score(context, &job, scores.rows * components));
     }
     return context_progress(context, "scores", 1);
 }
@@ -89,7 +90,7 @@ static graph_status transform(call *frame, const graph_pca *model, const graph_m
     }
     TRY(project(&frame->scratch, model, matrix, scores));
     int64_t first = NOWHERE;
-    TRY(context->backend->store->find_bad_value(&frame->scratch, scores, cells, &first));
+    TRY(context->backend->sparse->find_bad_value(&frame->scratch, scores, cells, &first));
     if (first != NOWHERE) {
         return FAIL(
             context, GRAPH_ERROR_DATA,

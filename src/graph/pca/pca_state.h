@@ -1,8 +1,8 @@
 /* The inside of a PCA model. */
-#ifndef GRAPH_SRC_PCA_STATE_H
-#define GRAPH_SRC_PCA_STATE_H
+#ifndef GRAPH_SRC_PCA_PCA_STATE_H
+#define GRAPH_SRC_PCA_PCA_STATE_H
 
-#include "graph/call.h"
+#include "graph/runtime/call.h"
 
 #include <graph/pca.h>
 

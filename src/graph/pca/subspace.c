@@ -8,9 +8,9 @@
  * Where more eigenvalues crowd around the wanted ones than the block holds, as a long path's do,
  * only a polynomial that turns within the tolerance of them helps, and its degree is about the
  * inverse root of that. So once the usual rounds have passed, each may double the degree. */
-#include "graph/subspace.h"
+#include "graph/pca/subspace.h"
 
-#include "graph/array_transfer.h"
+#include "graph/runtime/array_transfer.h"
 
 enum {
     /* The first round knows little of the spectrum, and later ones should learn more of it. */
@@ -75,7 +75,7 @@ static graph_status try_cholesky(scope *scratch, graph_array vectors, bool *done
     *done = true;
     for (int round = 0; round < 2 && *done; round++) {
         TRY(multiply_blocks(scratch, 1, transposed(vectors), vectors, 0, gram));
-        TRY(context->backend->algebra->divide_by_factor(scratch, gram.data, &vectors, done));
+        TRY(context->backend->pca->divide_by_factor(scratch, gram.data, &vectors, done));
     }
     TRY(*done ? fetch_diagonal(context, gram, pivots) : GRAPH_OK);
     for (int64_t at = 0; at < vectors.cols && *done; at++) {
@@ -94,7 +94,7 @@ static graph_status make_orthonormal(scope *scratch, graph_array vectors) {
     graph_array rows;
     TRY(new_block(scratch, vectors.cols, vectors.rows, &rows));
     TRY(copy_block(context, transposed(vectors), rows));
-    TRY(context->backend->algebra->reflect(scratch, rows.data, rows.cols, rows.rows));
+    TRY(context->backend->pca->reflect(scratch, rows.data, rows.cols, rows.rows));
     return copy_block(context, transposed(rows), vectors);
 }
 
@@ -108,8 +108,8 @@ static graph_status diagonalize(scope *scratch, graph_array negated, subspace *s
                                 double **negated_values) {
     graph_context *context = scratch->context;
     TRY(NEW(scratch, negated_values, negated.rows));
-    TRY(context->backend->algebra->diagonalize(scratch, negated.data, negated.rows, *negated_values,
-                                               &space->converged));
+    TRY(context->backend->pca->diagonalize(scratch, negated.data, negated.rows, *negated_values,
+                                           &space->converged));
     int64_t width = space->vectors.cols;
     TRY(context->backend->device->copy(context, space->values, *negated_values,
                                        (size_t)width * sizeof *space->values));
@@ -131,7 +131,7 @@ static graph_status solve(scope *scratch, graph_array gram, subspace *space) {
     blend_job negate = {.out = gram.data, .terms = {gram.data}, .weights = {-1}};
     double *negated_values = NULL;
     TRY(context_progress(context, "components", 0));
-    TRY(context->backend->steps->blend_cell(context, &negate, gram.rows * gram.cols));
+    TRY(context->backend->pca->blend_cell(context, &negate, gram.rows * gram.cols));
     TRY(diagonalize(scratch, gram, space, &negated_values));
     return copy_block(context, transposed(array_rows(&gram, 0, space->vectors.cols)),
                       space->vectors);
@@ -144,8 +144,7 @@ graph_status subspace_solve(graph_context *context, graph_array gram, subspace *
 
 graph_status subspace_draw(graph_context *context, subspace *space) {
     blend_job job = {.out = space->vectors.data};
-    TRY(context->backend->steps->draw_cell(context, &job,
-                                           space->vectors.rows * space->vectors.cols));
+    TRY(context->backend->pca->draw_cell(context, &job, space->vectors.rows * space->vectors.cols));
     return orthonormalize(context, space->vectors);
 }
 
@@ -173,7 +172,7 @@ static graph_status rotate(scope *scratch, const iteration *state) {
     TRY(multiply_blocks(scratch, 1, spare, transposed(small), 0, vectors));
 
     residual_job job = {vectors.data, state->images.data, negated_values, vectors.cols, spare.data};
-    TRY(context->backend->steps->find_residual(context, &job, vectors.rows * vectors.cols));
+    TRY(context->backend->pca->find_residual(context, &job, vectors.rows * vectors.cols));
     graph_array residuals = columns_of(spare, 0, state->space->wanted);
     small = part_of(small, 0, residuals.cols, 0, residuals.cols);
     TRY(multiply_blocks(scratch, 1, transposed(residuals), residuals, 0, small));
@@ -247,7 +246,7 @@ static graph_status run_filter(scope *scratch, const iteration *state, filter ho
         blend_job job = {.out = next.data,
                          .terms = {next.data, current.data, previous},
                          .weights = {2 * weight / how.cut, -weight, -ratio * next_ratio}};
-        TRY(context->backend->steps->blend_cell(context, &job, next.rows * next.cols));
+        TRY(context->backend->pca->blend_cell(context, &job, next.rows * next.cols));
         ratio = next_ratio;
         if (how.locked > 0) {
             TRY(multiply_blocks(scratch, 1, transposed(locked), next, 0, overlaps));

@@ -1,8 +1,8 @@
 /* The leading eigenvectors of S' S, for a centred matrix S. */
-#ifndef GRAPH_SRC_SUBSPACE_H
-#define GRAPH_SRC_SUBSPACE_H
+#ifndef GRAPH_SRC_PCA_SUBSPACE_H
+#define GRAPH_SRC_PCA_SUBSPACE_H
 
-#include "graph/centred.h"
+#include "graph/pca/centred.h"
 
 /* Below this share of the largest eigenvalue, float64 sums have only their rounding to show. */
 #define EIGENVALUE_FLOOR 5e-13

@@ -1,7 +1,7 @@
 /* Chains the steps' own public calls, each of which leaves its result on the device for the next.
  * The pipeline's frame is on the host alone, since calls on a device do not nest. */
-#include "graph/array_transfer.h"
-#include "graph/prepare.h"
+#include "graph/preprocess/prepare.h"
+#include "graph/runtime/array_transfer.h"
 
 #include <graph/pipeline.h>
 

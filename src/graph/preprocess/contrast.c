@@ -1,9 +1,12 @@
 /* Each group's most distinctive columns, by Welch's t against the other rows. The rows come to the
  * host in pieces, and one thread sums them in order, for as many groups at a time as fit. */
-#include "graph/array_transfer.h"
-#include "graph/matrix_state.h"
+#include "graph/preprocess/thresholds.h"
+#include "graph/runtime/array_transfer.h"
+#include "graph/sparse/matrix_state.h"
 
 #include <graph/contrast.h>
+
+#include <math.h>
 
 /* A column that is constant inside a group and outside it would score infinitely. So the squared
  * error is at least this share of the squared difference, which caps a score at a million. */
@@ -132,7 +135,7 @@ static graph_status begin_tally(scope *scratch, const graph_array *labels, int64
                                 tally *state) {
     const graph_matrix *matrix = state->matrix;
     int64_t entries = matrix->csr ? matrix->csr->view.entries : matrix->rows * matrix->cols;
-    state->piece = max64(min64(scratch->context->tuning.contrast_values, entries),
+    state->piece = max64(min64(THRESHOLD(scratch->context, contrast_values), entries),
                          matrix->csr ? 1 : matrix->cols);
     TRY(NEW_HOST(scratch, &state->values, state->piece));
     TRY(NEW_HOST(scratch, &state->of_groups, (batch + 1) * matrix->cols));
@@ -155,7 +158,7 @@ static graph_status contrast(scope *scratch, const graph_matrix *matrix, const g
                              int64_t groups, int64_t top, graph_contrast *higher,
                              graph_contrast *lower) {
     graph_context *context = scratch->context;
-    int64_t batch = min64(groups, divide_up(context->tuning.contrast_cells, matrix->cols));
+    int64_t batch = min64(groups, divide_up(THRESHOLD(context, contrast_cells), matrix->cols));
     tally state = {.matrix = matrix};
     TRY(begin_tally(scratch, labels, batch, &state));
     int64_t *sizes = NULL;

@@ -1,7 +1,7 @@
-#include "graph/corpus.h"
+#include "graph/preprocess/corpus.h"
 
-#include "graph/array_transfer.h"
-#include "graph/pieces.h"
+#include "graph/runtime/array_transfer.h"
+#include "graph/sparse/pieces.h"
 
 enum {
     /* The dense values of one visit, if they need a copy. */

@@ -1,8 +1,8 @@
 /* The rows from which a preparation learns: one matrix, or pieces. */
-#ifndef GRAPH_SRC_CORPUS_H
-#define GRAPH_SRC_CORPUS_H
+#ifndef GRAPH_SRC_PREPROCESS_CORPUS_H
+#define GRAPH_SRC_PREPROCESS_CORPUS_H
 
-#include "graph/matrix_state.h"
+#include "graph/sparse/matrix_state.h"
 
 #include <graph/share.h>
 

@@ -1,9 +1,9 @@
 /* Copies a matrix with TF-IDF weights, unit rows or ones, and hands on the other preparations.
  * Linear in the entries and the columns. */
-#include "graph/prepare.h"
+#include "graph/preprocess/prepare.h"
 
-#include "graph/array_transfer.h"
-#include "graph/pieces.h"
+#include "graph/runtime/array_transfer.h"
+#include "graph/sparse/pieces.h"
 
 graph_status prepare_view(scope *keep, const graph_matrix *matrix, bool borrow, csr_view *view) {
     if (matrix->csr) {
@@ -18,7 +18,7 @@ static graph_status count_occurrences(scope *scratch, const csr_view *rows, int6
     (void)first_row;
     prepare_job job = *(const prepare_job *)state;
     job.matrix = *rows;
-    return scratch->context->backend->steps->count_occurrences(scratch->context, &job);
+    return scratch->context->backend->preprocess->count_occurrences(scratch->context, &job);
 }
 
 graph_status prepare_copy(call *frame, const graph_matrix *matrix, graph_type type,
@@ -55,7 +55,7 @@ static graph_status check(graph_context *context, const graph_matrix *matrix,
 static graph_status prepare(call *frame, const graph_matrix *matrix, graph_preparation preparation,
                             const corpus_source *source) {
     graph_context *context = frame->context;
-    const step_ops *steps = context->backend->steps;
+    const preprocess_ops *steps = context->backend->preprocess;
     TRY(check(context, matrix, preparation, source));
     if (preparation == GRAPH_PREPARE_COUNTS) {
         return prepare_counts(frame, matrix, source);

@@ -1,9 +1,10 @@
 /* What the preparations share, and those that have files of their own. A view without offsets is of
  * packed dense rows. */
-#ifndef GRAPH_SRC_PREPARE_H
-#define GRAPH_SRC_PREPARE_H
+#ifndef GRAPH_SRC_PREPROCESS_PREPARE_H
+#define GRAPH_SRC_PREPROCESS_PREPARE_H
 
-#include "graph/corpus.h"
+#include "graph/preprocess/corpus.h"
+#include "graph/preprocess/ops.h"
 
 /* Views a whole matrix in the back end's memory. Dense values go in `keep` unless borrowed. */
 MUST_USE graph_status prepare_view(scope *keep, const graph_matrix *matrix, bool borrow,

@@ -1,5 +1,6 @@
 /* Measures a matrix's columns, and standardises them. Linear in the entries and the result. */
-#include "graph/prepare.h"
+#include "graph/preprocess/prepare.h"
+#include "graph/preprocess/thresholds.h"
 
 enum {
     /* The items that keep a CPU's threads, or a GPU's, busy. */
@@ -11,9 +12,9 @@ enum {
 
 /* On a GPU, neighbouring threads read neighbouring cells of a dense row. */
 static int64_t choose_slice(const graph_context *context, const column_sums_job *job) {
-    bool on_gpu = context->backend->steps->row_lanes > 1;
-    if (context->tuning.moment_slice > 0) {
-        return context->tuning.moment_slice;
+    bool on_gpu = context->backend->device->row_lanes > 1;
+    if (THRESHOLD(context, moment_slice) > 0) {
+        return THRESHOLD(context, moment_slice);
     }
     if (on_gpu && !job->matrix.offsets) {
         return 1;
@@ -46,8 +47,8 @@ static graph_status sum_rows(scope *scratch, const csr_view *rows, int64_t first
     if (job.rows_before > 0) {
         TRY(ops->device->copy(context, job.parts, sums->open, chunk_bytes));
     }
-    TRY(ops->steps->sum_slice(context, &job, job.chunks * job.slices));
-    TRY(ops->steps->fold_column(context, &job, rows->cols));
+    TRY(ops->preprocess->sum_slice(context, &job, job.chunks * job.slices));
+    TRY(ops->preprocess->fold_column(context, &job, rows->cols));
     column_part *last = job.parts + (job.chunks - 1) * rows->cols;
     return job.is_last ? GRAPH_OK : ops->device->copy(context, sums->open, last, chunk_bytes);
 }
@@ -109,7 +110,7 @@ static graph_status refuse_overflow(scope *scratch, const graph_matrix *result) 
 graph_status prepare_standardize(call *frame, const graph_matrix *matrix,
                                  const corpus_source *source, bool stay_sparse) {
     graph_context *context = frame->context;
-    const step_ops *steps = context->backend->steps;
+    const preprocess_ops *steps = context->backend->preprocess;
     graph_matrix *result = NULL;
     TRY(matrix_new(frame, matrix->rows, matrix->cols, &result));
     bool is_own = source->whole == matrix;

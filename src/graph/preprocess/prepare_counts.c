@@ -1,7 +1,8 @@
 /* Prepares counts as scanpy does: scales the rows to their median total, chooses the variable
  * columns, and takes log1p. Only the chosen columns are ever written. Linear in the entries, with a
  * sort of the rows' totals. */
-#include "graph/prepare.h"
+#include "graph/preprocess/prepare.h"
+#include "graph/primitives/ops.h"
 
 static graph_status copy(graph_context *context, void *to, const void *from, int64_t count,
                          size_t size) {
@@ -23,7 +24,7 @@ static graph_status total_rows(scope *scratch, counts_job *job, int64_t first_ro
     job->keys = all->keys + first_row;
     TRY(NEW(scratch, &job->factors, rows));
     TRY(NEW_ZEROED(scratch, &job->survey, 1));
-    TRY(context->backend->steps->total_row(context, job, rows));
+    TRY(context->backend->preprocess->total_row(context, job, rows));
     counts_survey survey = {0};
     TRY(copy(context, &survey, job->survey, 1, sizeof survey));
     if (survey.rows_from_negative > 0) {
@@ -49,7 +50,7 @@ static graph_status find_median(scope *scratch, row_totals totals, int64_t rows,
         return GRAPH_OK;
     }
     segmented_keys list = {totals.keys, rows, .bits = 63, .segments = 1};
-    TRY(scratch->context->backend->steps->sort_keys(scratch, &list));
+    TRY(scratch->context->backend->primitives->sort_keys(scratch, &list));
     double middle[2] = {0};
     int64_t count = 2 - others % 2;
     TRY(copy(scratch->context, middle, list.keys + totals.empty_rows + (others - 1) / 2, count,
@@ -71,18 +72,20 @@ static graph_status scale_rows(scope *scratch, const corpus_source *other, count
     TRY(NEW(scratch, &ours.keys, job->matrix.rows));
     TRY(total_rows(scratch, job, 0, &ours));
     TRY(other ? GRAPH_OK : find_median(scratch, ours, job->matrix.rows, &job->target));
-    return scratch->context->backend->steps->factor_row(scratch->context, job, job->matrix.rows);
+    return scratch->context->backend->preprocess->factor_row(scratch->context, job,
+                                                             job->matrix.rows);
 }
 
 /* Allocates the job's `out`, of `cols` columns. */
 static graph_status lay_out(call *frame, int64_t cols, counts_job *job) {
-    const step_ops *steps = frame->context->backend->steps;
+    const preprocess_ops *steps = frame->context->backend->preprocess;
     csr_view *out = &job->out;
     *out = (csr_view){job->matrix.rows, cols, .entries = job->matrix.rows * cols};
     if (job->matrix.offsets) {
         TRY(NEW_ZEROED(&frame->result, &out->offsets, out->rows + 1));
         TRY(steps->count_kept(frame->context, job, out->rows));
-        TRY(steps->sum_lengths(&frame->scratch, out->offsets, out->rows, &out->entries));
+        TRY(frame->context->backend->primitives->sum_lengths(&frame->scratch, out->offsets,
+                                                             out->rows, &out->entries));
         TRY(NEW(&frame->result, &out->indices, out->entries));
     }
     return NEW(&frame->result, &out->values, out->entries);
@@ -92,7 +95,7 @@ static graph_status write_result(call *frame, const counts_job *job) {
     graph_matrix *result = NULL;
     TRY(matrix_new(frame, job->out.rows, job->out.cols, &result));
     matrix_fill(result, job->out);
-    return frame->context->backend->steps->log_row(frame->context, job, job->out.rows);
+    return frame->context->backend->preprocess->log_row(frame->context, job, job->out.rows);
 }
 
 graph_status prepare_counts(call *frame, const graph_matrix *matrix, const corpus_source *source) {

@@ -1,7 +1,7 @@
 /* Chooses the variable columns of counts, on the host, by the method that scanpy calls "seurat"
  * (Satija and others, 2015). Dispersion rises with the mean, so a column is compared only with
  * those of a like mean. Costs a sort of the columns. */
-#include "graph/prepare.h"
+#include "graph/preprocess/prepare.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,7 @@
 /* A least-significant-digit radix sort, over just the bits in which the keys differ. */
-#include "graph/host_sort.h"
+#include "graph/primitives/host_sort.h"
 
-#include "graph/rules/rule.h"
+#include "graph/runtime/rules/rule.h"
 
 #include <string.h>
 

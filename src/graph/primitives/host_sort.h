@@ -1,5 +1,5 @@
-#ifndef GRAPH_SRC_HOST_SORT_H
-#define GRAPH_SRC_HOST_SORT_H
+#ifndef GRAPH_SRC_PRIMITIVES_HOST_SORT_H
+#define GRAPH_SRC_PRIMITIVES_HOST_SORT_H
 
 #include <stdint.h>
 

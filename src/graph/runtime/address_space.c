@@ -1,6 +1,6 @@
-#include "graph/address_space.h"
+#include "graph/runtime/address_space.h"
 
-#include "graph/rules/rule.h"
+#include "graph/runtime/rules/rule.h"
 
 #include <fcntl.h>
 #include <limits.h>

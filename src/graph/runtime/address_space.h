@@ -2,8 +2,8 @@
  *
  * OpenMP ends the process if it cannot map a thread's stack, and OpenBLAS tries for ever to map a
  * buffer. So under a limit a context takes fewer threads, and leaves room for each of them. */
-#ifndef GRAPH_SRC_ADDRESS_SPACE_H
-#define GRAPH_SRC_ADDRESS_SPACE_H
+#ifndef GRAPH_SRC_RUNTIME_ADDRESS_SPACE_H
+#define GRAPH_SRC_RUNTIME_ADDRESS_SPACE_H
 
 #include <stdbool.h>
 #include <stdint.h>

@@ -1,7 +1,7 @@
-#include "graph/array_transfer.h"
+#include "graph/runtime/array_transfer.h"
 
-#include "graph/backend.h"
-#include "graph/call.h"
+#include "graph/runtime/backend.h"
+#include "graph/runtime/call.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
 /* Checks callers' arrays, and moves them into and out of the back end's memory. */
-#ifndef GRAPH_SRC_ARRAY_TRANSFER_H
-#define GRAPH_SRC_ARRAY_TRANSFER_H
+#ifndef GRAPH_SRC_RUNTIME_ARRAY_TRANSFER_H
+#define GRAPH_SRC_RUNTIME_ARRAY_TRANSFER_H
 
-#include "graph/memory.h"
+#include "graph/runtime/memory.h"
 
 #include <graph/array.h>
 

@@ -1,6 +1,6 @@
-#include "graph/call.h"
+#include "graph/runtime/call.h"
 
-#include "graph/backend.h"
+#include "graph/runtime/backend.h"
 
 #include <string.h>
 

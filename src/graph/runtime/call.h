@@ -4,10 +4,10 @@
  *     TRY(call_begin(context, &frame));
  *     return call_end(&frame, worker(&frame, ...));
  */
-#ifndef GRAPH_SRC_CALL_H
-#define GRAPH_SRC_CALL_H
+#ifndef GRAPH_SRC_RUNTIME_CALL_H
+#define GRAPH_SRC_RUNTIME_CALL_H
 
-#include "graph/memory.h"
+#include "graph/runtime/memory.h"
 
 typedef struct call {
     graph_context *context;

@@ -1,9 +1,8 @@
 /* A context's life, settings, error text and cancellation. */
-#include "graph/address_space.h"
-#include "graph/backend.h"
+#include "graph/runtime/address_space.h"
+#include "graph/runtime/backend.h"
 
 #include <graph/outputs.h>
-#include <graph/testing.h>
 
 #include <omp.h>
 #include <pthread.h>
@@ -41,9 +40,6 @@ graph_status graph_context_create(graph_context **out) {
     context->device = DEVICE_AUTO;
     context->references = 1;
     snprintf(context->device_name, sizeof context->device_name, "auto");
-#define X(name, value) context->tuning.name = (value);
-    TUNING_FIELDS(X)
-#undef X
     return GRAPH_OK;
 }
 
@@ -112,7 +108,7 @@ graph_status graph_context_set_threads(graph_context *context, int threads) {
 }
 
 int context_threads(const graph_context *context, int64_t work) {
-    if (work < context->tuning.parallel_work) {
+    if (work < THRESHOLD(context, parallel_work)) {
         return 1;
     }
     int wanted = context->threads > 0 ? context->threads : omp_get_max_threads();
@@ -182,26 +178,11 @@ graph_status context_progress(graph_context *context, const char *step, double d
     return context_poll(context);
 }
 
-graph_status graph_testing_set(graph_context *context, const char *name, int64_t value) {
-    TRY(begin_setting(context));
-    const struct {
-        const char *name;
-        int64_t *value;
-    } fields[] = {
-#define X(field, initial) {#field, &context->tuning.field},
-        TUNING_FIELDS(X)
-#undef X
-    };
-    for (size_t i = 0; name && value >= 0 && i < sizeof fields / sizeof *fields; i++) {
-        if (strcmp(name, fields[i].name) == 0) {
-            *fields[i].value = value;
-            return GRAPH_OK;
+int64_t context_threshold(const graph_context *context, const char *name, int64_t default_value) {
+    for (int index = 0; index < context->override_count; index++) {
+        if (strcmp(context->overrides[index].name, name) == 0) {
+            return context->overrides[index].value;
         }
     }
-    return FAIL(context, GRAPH_ERROR_ARGUMENT,
-                "cannot set that; give a field of tuning.h and a value of 0 or more");
-}
-
-int64_t graph_testing_live_allocations(const graph_context *context) {
-    return context ? context->references - 1 : 0;
+    return default_value;
 }

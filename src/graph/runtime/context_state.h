@@ -1,8 +1,8 @@
 /* The inside of a context. */
-#ifndef GRAPH_SRC_CONTEXT_STATE_H
-#define GRAPH_SRC_CONTEXT_STATE_H
+#ifndef GRAPH_SRC_RUNTIME_CONTEXT_STATE_H
+#define GRAPH_SRC_RUNTIME_CONTEXT_STATE_H
 
-#include "graph/tuning.h"
+#include "graph/runtime/thresholds.h"
 
 #include <graph/context.h>
 
@@ -36,7 +36,12 @@ struct graph_context {
     int threads;
     int thread_cap; /* 0 unless the address space was limited when the context was made */
     void *caller_stream;
-    tuning tuning;
+
+    /* For tests: the nth allocation or launch from now fails, once; 0 is none. */
+    int64_t fail_allocation;
+    int64_t fail_launch;
+    threshold_override overrides[MAX_OVERRIDES];
+    int override_count;
 
     int64_t memory_limit;
     _Atomic int64_t memory_used;

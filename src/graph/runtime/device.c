@@ -1,7 +1,7 @@
 /* Chooses a context's back end, and describes the GPUs. */
 
-#include "graph/backend.h"
-#include "graph/call.h"
+#include "graph/runtime/backend.h"
+#include "graph/runtime/call.h"
 
 #include <graph/testing.h>
 

@@ -1,5 +1,5 @@
-#ifndef GRAPH_SRC_LETTER_CASE_H
-#define GRAPH_SRC_LETTER_CASE_H
+#ifndef GRAPH_SRC_RUNTIME_LETTER_CASE_H
+#define GRAPH_SRC_RUNTIME_LETTER_CASE_H
 
 #include <locale.h>
 #include <stdbool.h>

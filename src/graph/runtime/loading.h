@@ -1,6 +1,6 @@
 /* For libraries that are loaded on first use. */
-#ifndef GRAPH_SRC_LOADING_H
-#define GRAPH_SRC_LOADING_H
+#ifndef GRAPH_SRC_RUNTIME_LOADING_H
+#define GRAPH_SRC_RUNTIME_LOADING_H
 
 #include <dlfcn.h>
 #include <stdbool.h>

@@ -1,7 +1,8 @@
-#include "graph/address_space.h"
-#include "graph/backend.h"
+#include "graph/runtime/address_space.h"
+#include "graph/runtime/backend.h"
 
 #include <malloc.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -46,7 +47,7 @@ static graph_status admit(graph_context *context, int64_t count, size_t size, in
                     "cannot allocate %lld items of %zu bytes; use a smaller input",
                     (long long)count, size);
     }
-    int64_t *countdown = &context->tuning.fail_allocation;
+    int64_t *countdown = &context->fail_allocation;
     if (__atomic_load_n(countdown, __ATOMIC_RELAXED) > 0 &&
         __atomic_sub_fetch(countdown, 1, __ATOMIC_RELAXED) == 0) {
         return FAIL(context, GRAPH_ERROR_MEMORY, "an allocation failed, as a test asked");

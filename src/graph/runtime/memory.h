@@ -3,10 +3,10 @@
  * A function opens a scope, calls a worker that may return early, and closes the scope. What must
  * live longer is allocated in a scope that the caller passes, or moved there. A scope is for one
  * thread at a time; worker threads may each open their own. */
-#ifndef GRAPH_SRC_MEMORY_H
-#define GRAPH_SRC_MEMORY_H
+#ifndef GRAPH_SRC_RUNTIME_MEMORY_H
+#define GRAPH_SRC_RUNTIME_MEMORY_H
 
-#include "graph/context_state.h"
+#include "graph/runtime/context_state.h"
 
 typedef struct scope {
     graph_context *context;

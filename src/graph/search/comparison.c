@@ -1,6 +1,6 @@
-#include "graph/comparison.h"
+#include "graph/search/comparison.h"
 
-#include "graph/array_transfer.h"
+#include "graph/runtime/array_transfer.h"
 
 static const struct {
     term_kind term;
@@ -127,7 +127,7 @@ static graph_status load_dense(scope *keep, const graph_matrix *matrix, stats_jo
         return GRAPH_OK;
     }
     TRY(NEW(keep, &block->values, view.entries));
-    return keep->context->backend->steps->round_for_postings(keep->context, job, view.entries);
+    return keep->context->backend->search->round_for_postings(keep->context, job, view.entries);
 }
 
 static graph_status load(scope *keep, const graph_matrix *matrix, int64_t first, int64_t count,
@@ -146,7 +146,7 @@ static graph_status load(scope *keep, const graph_matrix *matrix, int64_t first,
         return GRAPH_OK;
     }
     TRY(NEW(keep, &block->stats, count));
-    return keep->context->backend->steps->describe_row(keep->context, job, count);
+    return keep->context->backend->search->describe_row(keep->context, job, count);
 }
 
 graph_status block_load(scope *keep, const comparison *how, const graph_matrix *matrix,
@@ -158,7 +158,7 @@ graph_status block_load(scope *keep, const comparison *how, const graph_matrix *
 }
 
 graph_status block_compare_pairs(graph_context *context, const pairs_job *pairs, int64_t count) {
-    const step_ops *steps = context->backend->steps;
+    const search_ops *steps = context->backend->search;
     bool float64 = pairs->a.doubles || pairs->b.doubles;
     return (float64 ? steps->compare_float64_pair : steps->compare_pair)(context, pairs, count);
 }

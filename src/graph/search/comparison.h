@@ -1,8 +1,9 @@
 /* Checks what a caller asks to compare, and loads rows for it. */
-#ifndef GRAPH_SRC_COMPARISON_H
-#define GRAPH_SRC_COMPARISON_H
+#ifndef GRAPH_SRC_SEARCH_COMPARISON_H
+#define GRAPH_SRC_SEARCH_COMPARISON_H
 
-#include "graph/matrix_state.h"
+#include "graph/search/ops.h"
+#include "graph/sparse/matrix_state.h"
 
 /* Sets up distances by a metric for rows of `cols` columns. `weights` may be NULL, and their copy
  * goes in `keep`. A minkowski that is another metric becomes that one. */

@@ -1,4 +1,6 @@
-#include "graph/found.h"
+#include "graph/search/found.h"
+
+#include "graph/primitives/ops.h"
 
 enum {
     PAIR_BYTES = sizeof(uint64_t) + sizeof(uint32_t)
@@ -41,7 +43,7 @@ graph_status findings_reserve(findings *found, int64_t count) {
 graph_status findings_gather(findings *found, scope *scratch, gather_job *job,
                              int64_t *overflowed) {
     graph_context *context = scratch->context;
-    const step_ops *steps = context->backend->steps;
+    const search_ops *steps = context->backend->search;
     gather_counts counts;
     TRY(NEW_ZEROED(scratch, &job->counts, 1));
     TRY(NEW(scratch, &job->starts, job->held.slots));
@@ -49,7 +51,7 @@ graph_status findings_gather(findings *found, scope *scratch, gather_job *job,
     TRY(context->backend->device->copy(context, &counts, job->counts, sizeof counts));
     TRY(findings_reserve(found, found->pairs.count + counts.pairs));
     job->found = found->pairs;
-    job->lanes = steps->row_lanes;
+    job->lanes = context->backend->device->row_lanes;
     TRY(steps->gather_slot(context, job, job->held.slots * job->lanes));
     found->pairs.count += counts.pairs;
     *overflowed = counts.overflowed;
@@ -59,14 +61,15 @@ graph_status findings_gather(findings *found, scope *scratch, gather_job *job,
 /* Orders the pairs, and works out the offsets of the trimmed lists in `keep`. */
 static graph_status measure(findings *found, scope *keep, trim_job *job) {
     graph_context *context = keep->context;
-    const step_ops *steps = context->backend->steps;
+    const search_ops *steps = context->backend->search;
     int64_t lists = found->pairs.lists;
     TRY(NEW_ZEROED(&found->memory, &found->pairs.offsets, lists + 1));
     TRY(context->backend->search->order(&found->memory, &found->pairs, found->longest));
     job->from = found->pairs;
     TRY(NEW_ZEROED(keep, &job->lists.offsets, lists + 1));
     TRY(steps->measure_list(context, job, lists));
-    return steps->sum_lengths(&found->memory, job->lists.offsets, lists, &job->lists.entries);
+    return context->backend->primitives->sum_lengths(&found->memory, job->lists.offsets, lists,
+                                                     &job->lists.entries);
 }
 
 graph_status findings_trim(findings *found, int64_t top) {
@@ -75,7 +78,7 @@ graph_status findings_trim(findings *found, int64_t top) {
     TRY(measure(found, &found->memory, &job));
     job.pairs.count = job.lists.entries;
     TRY(new_pairs(&found->memory, found->pairs.count, &job.pairs));
-    TRY(context->backend->steps->write_list(context, &job, job.pairs.lists));
+    TRY(context->backend->search->write_list(context, &job, job.pairs.lists));
     scope_free(&found->memory, job.lists.offsets);
     replace_pairs(found, &job.pairs, found->pairs.count);
     return GRAPH_OK;
@@ -84,12 +87,12 @@ graph_status findings_trim(findings *found, int64_t top) {
 graph_status findings_fold(findings *found) {
     graph_context *context = found->memory.context;
     found->longest = INT64_MAX;
-    return context->backend->steps->fold_pair(context, &found->pairs, found->pairs.count);
+    return context->backend->search->fold_pair(context, &found->pairs, found->pairs.count);
 }
 
 graph_status findings_list(findings *found, scope *keep, trim_job *job) {
     TRY(measure(found, keep, job));
     TRY(NEW(keep, &job->lists.indices, job->lists.entries));
     TRY(NEW(keep, &job->lists.values, job->lists.entries));
-    return keep->context->backend->steps->write_list(keep->context, job, found->pairs.lists);
+    return keep->context->backend->search->write_list(keep->context, job, found->pairs.lists);
 }

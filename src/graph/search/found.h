@@ -1,8 +1,8 @@
 /* Keeps the pairs that a search finds, and turns them into lists. */
-#ifndef GRAPH_SRC_FOUND_H
-#define GRAPH_SRC_FOUND_H
+#ifndef GRAPH_SRC_SEARCH_FOUND_H
+#define GRAPH_SRC_SEARCH_FOUND_H
 
-#include "graph/backend.h"
+#include "graph/search/ops.h"
 
 typedef struct findings {
     scope memory;

@@ -1,6 +1,6 @@
 /* Shows a search's lists. */
-#include "graph/array_transfer.h"
-#include "graph/lists_state.h"
+#include "graph/runtime/array_transfer.h"
+#include "graph/search/lists_state.h"
 
 void graph_lists_destroy(graph_lists *lists) {
     if (lists) {

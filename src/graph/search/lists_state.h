@@ -1,9 +1,9 @@
 /* The inside of a search's lists. */
-#ifndef GRAPH_SRC_LISTS_STATE_H
-#define GRAPH_SRC_LISTS_STATE_H
+#ifndef GRAPH_SRC_SEARCH_LISTS_STATE_H
+#define GRAPH_SRC_SEARCH_LISTS_STATE_H
 
-#include "graph/call.h"
-#include "graph/rules/neighbor_graph.h"
+#include "graph/runtime/call.h"
+#include "graph/sparse/rules/sparse.h"
 
 #include <graph/lists.h>
 
@@ -24,9 +24,5 @@ struct graph_lists {
     int64_t k;     /* the length of every list after a search for neighbours, and else 0 */
     double missed; /* 1 less the measured recall */
 };
-
-static inline valued_lists lists_valued(const graph_lists *lists) {
-    return (valued_lists){lists->view, lists->similarities, lists->metric == GRAPH_METRIC_DOT};
-}
 
 #endif

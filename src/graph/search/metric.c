@@ -1,7 +1,7 @@
 /* The names of the metrics. */
-#include "graph/rules/metric.h"
-#include "graph/call.h"
-#include "graph/letter_case.h"
+#include "graph/search/rules/metric.h"
+#include "graph/runtime/call.h"
+#include "graph/runtime/letter_case.h"
 
 static const char *const NAMES[] = {
 #define X(metric, name, term, weighted) [metric] = (name),

@@ -5,9 +5,10 @@
  * about top x log(rows) of them in full, and a sieve turns away the rest. A query whose sieve
  * offers more than it has room for starts again, with more room and a finer sieve. Nothing waits
  * for the device until a batch's last stage is queued. */
-#include "graph/search.h"
+#include "graph/search/search.h"
 
-#include "graph/search_share.h"
+#include "graph/search/search_share.h"
+#include "graph/search/thresholds.h"
 
 enum {
     /* With fewer queries a stage's launches cost more than its offers, so stages grow faster. */
@@ -47,7 +48,7 @@ static graph_status run_sparse_stages(scope *scratch, const segment *part, const
     graph_context *context = scratch->context;
     sparse_stage stage = {*held, .index = part->index};
     TRY(NEW(scratch, &stage.queries, held->slots));
-    TRY(context->backend->steps->describe_query(context, &stage, held->slots));
+    TRY(context->backend->search->describe_query(context, &stage, held->slots));
     int64_t tiles = part->index.tiles;
     /* Doubling is slow growth, but a tighter bound skips more buckets. */
     for (stage.end = held->wanted.top > 0 ? 1 : tiles; stage.begin < tiles;
@@ -60,7 +61,7 @@ static graph_status run_sparse_stages(scope *scratch, const segment *part, const
 
 static graph_status sift_dense(scope *scratch, const dense_stage *stage) {
     graph_context *context = scratch->context;
-    const step_ops *steps = context->backend->steps;
+    const search_ops *steps = context->backend->search;
     const candidates *held = &stage->held;
     if (stage->begin == 0 && !held->wanted.bounded && key_score(held->wanted.bound) == INFINITY) {
         return steps->offer_unsifted(context, stage, held->slots * stage->end);
@@ -93,7 +94,7 @@ static graph_status search_slots(searching *state, scope *scratch, const attempt
     TRY(NEW(scratch, &held->kept, held->slots));
     TRY(NEW(scratch, &held->filled, held->slots));
     TRY(NEW(scratch, &held->bounds, held->slots));
-    TRY(state->context->backend->steps->open_slot(state->context, held, held->slots));
+    TRY(state->context->backend->search->open_slot(state->context, held, held->slots));
     TRY(share_bound_slots(state->context, state->job, held));
     sieve_kind kind = state->ladder.kinds[now->rung];
     const segment *part = &state->part;
@@ -162,8 +163,8 @@ static int64_t ample_capacity(const searching *state, const attempt *now) {
 /* With room for every row nothing overflows, so the attempts come to an end. */
 static graph_status plan_retry(searching *state, attempt *now) {
     segment *part = &state->part;
-    bool ample =
-        now->capacity >= min64(ample_capacity(state, now), state->context->tuning.search_capacity);
+    bool ample = now->capacity >=
+                 min64(ample_capacity(state, now), THRESHOLD(state->context, search_capacity));
     bool climbs = ample && state->wanted.top > 0 && now->rung + 1 < state->ladder.count;
     if ((climbs || state->job->map) && !part->how.sparse && !part->thinned) {
         TRY(segment_thin(part, state->wanted.top + 1));
@@ -187,7 +188,7 @@ static graph_status search_batch(searching *state, scope *batch, int64_t first, 
     now.growth = state->part.shape.growth * (count < FEW_QUERIES ? 2 : 1);
     now.capacity = min64(ample_capacity(state, &now), state->part.rows.rows);
     now.capacity = min64(now.capacity, isnan(job->threshold) ? INT64_MAX : THRESHOLD_CAPACITY);
-    now.capacity = max64(1, min64(now.capacity, state->context->tuning.search_capacity));
+    now.capacity = max64(1, min64(now.capacity, THRESHOLD(state->context, search_capacity)));
     TRY(run_attempt(state, batch, &now));
     while (now.count > 0) {
         TRY(plan_retry(state, &now));

@@ -1,9 +1,9 @@
 /* The one search behind similarity's lists and the nearest neighbours. */
-#ifndef GRAPH_SRC_SEARCH_H
-#define GRAPH_SRC_SEARCH_H
+#ifndef GRAPH_SRC_SEARCH_SEARCH_H
+#define GRAPH_SRC_SEARCH_SEARCH_H
 
-#include "graph/lists_state.h"
-#include "graph/probes.h"
+#include "graph/search/ivf/probes.h"
+#include "graph/search/lists_state.h"
 
 #include <graph/share.h>
 

@@ -1,5 +1,5 @@
 /* Makes a search one of several, each over a share of the rows. Linear in the earlier lists. */
-#include "graph/search_share.h"
+#include "graph/search/search_share.h"
 
 static graph_status check_earlier(graph_context *context, const search *job) {
     const graph_lists *earlier = job->share.earlier;
@@ -55,12 +55,12 @@ graph_status share_bound_slots(graph_context *context, const search *job, const 
         return GRAPH_OK;
     }
     bound_job bounds = {*held, job->share.earlier->view, job->first_query, job->top};
-    return context->backend->steps->bound_slot(context, &bounds, held->slots);
+    return context->backend->search->bound_slot(context, &bounds, held->slots);
 }
 
 graph_status share_join_earlier(const search *job, findings *found) {
     graph_context *context = found->memory.context;
-    const step_ops *steps = context->backend->steps;
+    const search_ops *steps = context->backend->search;
     carry_job carry = {found->pairs, .first_row = job->share.first_row, .lead = search_lead(job),
                        .similarities = job->how.similarities};
     TRY(carry.first_row > 0 ? steps->renumber_pair(context, &carry, found->pairs.count) : GRAPH_OK);

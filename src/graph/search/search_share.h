@@ -1,9 +1,9 @@
 /* What a search does when its rows are a share of more. Each does nothing if they are all. */
-#ifndef GRAPH_SRC_SEARCH_SHARE_H
-#define GRAPH_SRC_SEARCH_SHARE_H
+#ifndef GRAPH_SRC_SEARCH_SEARCH_SHARE_H
+#define GRAPH_SRC_SEARCH_SEARCH_SHARE_H
 
-#include "graph/found.h"
-#include "graph/search.h"
+#include "graph/search/found.h"
+#include "graph/search/search.h"
 
 /* Checks the caller's share, which may be NULL, against a search that is otherwise complete. */
 MUST_USE graph_status share_take(graph_context *context, const graph_share *given, search *job);

@@ -1,4 +1,7 @@
-#include "graph/segment.h"
+#include "graph/search/segment.h"
+
+#include "graph/primitives/ops.h"
+#include "graph/search/thresholds.h"
 
 enum {
     /* With these two, a segment has fewer than 2^31 buckets. */
@@ -8,8 +11,8 @@ enum {
 
 graph_status segment_shape(graph_context *context, search_shape *shape) {
     TRY(context->backend->search->shape(context, shape));
-    shape->batch_queries = max64(1, min64(shape->batch_queries, context->tuning.search_batch));
-    int64_t tile_rows = round_up(max64(1, context->tuning.search_tile), PANEL_ROWS);
+    shape->batch_queries = max64(1, min64(shape->batch_queries, THRESHOLD(context, search_batch)));
+    int64_t tile_rows = round_up(max64(1, THRESHOLD(context, search_tile)), PANEL_ROWS);
     shape->tile_rows = min64(shape->tile_rows, tile_rows);
     return GRAPH_OK;
 }
@@ -25,7 +28,7 @@ static int64_t sieve_bytes(const comparison *how, bool probed, int64_t rows, int
 graph_status segment_fit(graph_context *context, const comparison *how, const graph_matrix *matrix,
                          int64_t first, int64_t bytes, bool probed, int64_t *count) {
     int64_t left = matrix->rows - first;
-    *count = min64(left, max64(1, context->tuning.search_segment));
+    *count = min64(left, max64(1, THRESHOLD(context, search_segment)));
     while (*count > 1) {
         int64_t entries = 0;
         TRY(block_count_entries(context, matrix, first, *count, &entries));
@@ -72,7 +75,7 @@ sieve_ladder list_sieves(const graph_context *context, const comparison *how) {
     if (!how->sparse && direct_sieve(how) != SIEVE_EXACT) {
         all[count++] = direct_sieve(how);
     }
-    for (int64_t at = max64(0, context->tuning.search_skipped_sieves); at < count; at++) {
+    for (int64_t at = max64(0, THRESHOLD(context, search_skipped_sieves)); at < count; at++) {
         if (all[at] != SIEVE_PRODUCT || context->backend->search->has_product()) {
             ladder.kinds[ladder.count++] = all[at];
         }
@@ -112,9 +115,9 @@ graph_status segment_load(graph_context *context, const comparison *how, const g
 static graph_status index_rows(segment *part) {
     scope *keep = &part->memory;
     graph_context *context = keep->context;
-    const step_ops *steps = context->backend->steps;
+    const search_ops *steps = context->backend->search;
     int64_t rows = part->rows.rows;
-    index_job job = {part->how, part->rows, .lanes = steps->row_lanes};
+    index_job job = {part->how, part->rows, .lanes = context->backend->device->row_lanes};
     postings *index = &job.index;
     index->tile_rows = part->shape.tile_rows;
     index->tiles = divide_up(rows, index->tile_rows);
@@ -126,7 +129,7 @@ static graph_status index_rows(segment *part) {
     TRY(NEW_ZEROED(keep, &index->offsets, buckets + 2));
     int64_t items = divide_up(rows, rows_of_item(&job)) * job.lanes;
     TRY(steps->count_postings(context, &job, items));
-    TRY(steps->sum_lengths(keep, index->offsets, buckets + 1, &entries));
+    TRY(context->backend->primitives->sum_lengths(keep, index->offsets, buckets + 1, &entries));
     TRY(NEW(keep, &index->entries, entries));
     TRY(steps->place_postings(context, &job, items));
     TRY(NEW_ZEROED(keep, &index->own_terms, round_up(rows, PANEL_ROWS)));
@@ -141,7 +144,7 @@ static graph_status index_rows(segment *part) {
 graph_status segment_place_embedding(scope *keep, const comparison *how, const row_block *block,
                                      embedding *space) {
     graph_context *context = keep->context;
-    const step_ops *steps = context->backend->steps;
+    const search_ops *steps = context->backend->search;
     sample_job job = {*how, *block, *space, .count = min64(SAMPLED_ROWS, block->rows)};
     int64_t values = job.count * job.space.width;
     if (how->metric == GRAPH_METRIC_DOT) {
@@ -171,11 +174,11 @@ graph_status segment_pack(scope *keep, pack_job *job, packed_rows *out) {
         job->out.width = job->space.width;
         TRY(scope_new(keep, &job->out.values, job->positions * job->out.width, sizeof(float)));
         TRY(NEW(keep, &job->out.biases, job->positions));
-        TRY(context->backend->steps->pack_position(context, job, job->positions));
+        TRY(context->backend->search->pack_position(context, job, job->positions));
     }
     if (job->kind != SIEVE_PRODUCT && !job->of_queries) {
         TRY(NEW(keep, &job->out.weights, job->out.width));
-        TRY(context->backend->steps->pack_weight(context, job, job->out.width));
+        TRY(context->backend->search->pack_weight(context, job, job->out.width));
     }
     *out = job->out;
     return GRAPH_OK;
@@ -230,14 +233,14 @@ graph_status segment_stage(scope *keep, const segment *part, dense_stage *stage)
 
 static graph_status find_surplus(scope *scratch, duplicates_job *job, int64_t *marked) {
     graph_context *context = scratch->context;
-    const step_ops *steps = context->backend->steps;
+    const search_ops *steps = context->backend->search;
     int64_t rows = job->block.rows;
     TRY(NEW(scratch, &job->keys, rows));
     TRY(NEW(scratch, &job->repeats, rows));
     TRY(NEW_ZEROED(scratch, &job->marked, 1));
     TRY(steps->hash_row(context, job, rows));
     segmented_keys list = {.keys = job->keys, .count = rows, .bits = 64};
-    TRY(steps->sort_keys(scratch, &list));
+    TRY(context->backend->primitives->sort_keys(scratch, &list));
     job->keys = list.keys;
     TRY(steps->match_row(context, job, rows));
     TRY(steps->mark_surplus(context, job, rows));

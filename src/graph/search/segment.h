@@ -1,9 +1,9 @@
 /* As many of the searched rows as fit at once, with what the sieves need of them. Each sieve's part
  * is made on first use, since most searches need only the quickest. */
-#ifndef GRAPH_SRC_SEGMENT_H
-#define GRAPH_SRC_SEGMENT_H
+#ifndef GRAPH_SRC_SEARCH_SEGMENT_H
+#define GRAPH_SRC_SEARCH_SEGMENT_H
 
-#include "graph/comparison.h"
+#include "graph/search/comparison.h"
 
 /* What a search works in beside its input and result, if the device has twice that. */
 static const int64_t SEGMENT_BYTES = (int64_t)5 << 29;

@@ -1,7 +1,7 @@
 /* Similarity's options, its lists, and its values of given pairs. */
-#include "graph/array_transfer.h"
-#include "graph/search_share.h"
-#include "graph/similarity_request.h"
+#include "graph/runtime/array_transfer.h"
+#include "graph/search/search_share.h"
+#include "graph/search/similarity_request.h"
 
 static const graph_similarity_options DEFAULTS = {.size = sizeof DEFAULTS,
                                                   .metric = GRAPH_METRIC_COSINE,

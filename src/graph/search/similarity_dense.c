@@ -1,7 +1,7 @@
 /* Every pair's value: in place where the caller's matrix allows, and else in tiles of whole rows.
  */
-#include "graph/array_transfer.h"
-#include "graph/similarity_request.h"
+#include "graph/runtime/array_transfer.h"
+#include "graph/search/similarity_request.h"
 
 /* Large enough to fill a GPU, and small enough to keep a file's writer fed. */
 static const int64_t TILE_BYTES = (int64_t)1 << 27;
@@ -41,7 +41,7 @@ static graph_status fill_tile(filling *state, scope *scratch, int64_t first, int
                    &held->queries));
     if (job->how.sparse) {
         TRY(NEW(scratch, &stage.queries, count));
-        TRY(context->backend->steps->describe_query(context, &stage, count));
+        TRY(context->backend->search->describe_query(context, &stage, count));
     }
     for (int64_t row = 0; row < job->rows->rows; row += held->rows.rows) {
         TRY(hold_segment(state, row));

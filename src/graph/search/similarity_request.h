@@ -1,8 +1,8 @@
 /* Reads the arguments that all of similarity's calls have. */
-#ifndef GRAPH_SRC_SIMILARITY_REQUEST_H
-#define GRAPH_SRC_SIMILARITY_REQUEST_H
+#ifndef GRAPH_SRC_SEARCH_SIMILARITY_REQUEST_H
+#define GRAPH_SRC_SEARCH_SIMILARITY_REQUEST_H
 
-#include "graph/search.h"
+#include "graph/search/search.h"
 
 #include <graph/similarity.h>
 

@@ -1,11 +1,12 @@
 /* Builds a CSR out of entries. Tidying, transposing and symmetrising are all one sort and merge. */
-#include "graph/array_transfer.h"
-#include "graph/sparse_store.h"
+#include "graph/runtime/array_transfer.h"
+#include "graph/sparse/ops.h"
+#include "graph/sparse/sparse_store.h"
 
 static graph_status assemble(scope *scratch, scope *keep, const coo_view *entries, assembly how,
                              csr_view *out) {
     graph_context *context = scratch->context;
-    const store_ops *store = context->backend->store;
+    const sparse_ops *store = context->backend->sparse;
     TRY(store->assemble(scratch, keep, entries, how, out));
     int64_t overflow = NOWHERE;
     if (out->values &&
@@ -31,7 +32,7 @@ graph_status csr_as_coo(scope *keep, const csr_view *matrix, coo_view *out) {
                       .col_indices = matrix->indices,
                       .values = matrix->values};
     TRY(NEW(keep, &out->row_indices, matrix->entries));
-    return keep->context->backend->store->expand_rows(keep->context, matrix, out->row_indices);
+    return keep->context->backend->sparse->expand_rows(keep->context, matrix, out->row_indices);
 }
 
 graph_status csr_reassemble(scope *keep, const csr_view *matrix, assembly how, csr_view *out) {
@@ -61,7 +62,7 @@ graph_status csr_copy(scope *keep, csr_view *matrix) {
 
 static graph_status transpose_view(scope *scratch, scope *keep, const csr_view *matrix,
                                    csr_view *out) {
-    const store_ops *store = scratch->context->backend->store;
+    const sparse_ops *store = scratch->context->backend->sparse;
     *out = (csr_view){0};
     if (store->transpose) {
         TRY(store->transpose(scratch, keep, matrix, out));

@@ -1,6 +1,6 @@
 /* Makes a COO, shows it, and turns it into a CSR and back. */
-#include "graph/array_transfer.h"
-#include "graph/sparse_store.h"
+#include "graph/runtime/array_transfer.h"
+#include "graph/sparse/sparse_store.h"
 
 static graph_status coo_new(call *frame, graph_coo **out) {
     TRY(NEW_RESULT(frame, out));

@@ -1,6 +1,7 @@
 /* Makes a CSR from a caller's arrays, and shows it. */
-#include "graph/array_transfer.h"
-#include "graph/sparse_store.h"
+#include "graph/runtime/array_transfer.h"
+#include "graph/sparse/ops.h"
+#include "graph/sparse/sparse_store.h"
 
 graph_status csr_new(call *frame, graph_csr **out) {
     TRY(NEW_RESULT(frame, out));
@@ -30,7 +31,7 @@ static graph_status import_offsets(scope *keep, scope *scratch, const graph_arra
     TRY(array_check_vector(context, offsets, matrix->rows + 1, "offsets"));
     TRY(array_import(keep, offsets, GRAPH_INT64, borrow, "offsets", &matrix->offsets));
     int64_t first = NOWHERE;
-    TRY(context->backend->store->find_bad_offset(scratch, matrix, &first));
+    TRY(context->backend->sparse->find_bad_offset(scratch, matrix, &first));
     if (first != NOWHERE) {
         return FAIL(context, GRAPH_ERROR_DATA,
                     "element %lld of `offsets` is wrong; offsets start at 0, never fall, and end "
@@ -42,7 +43,7 @@ static graph_status import_offsets(scope *keep, scope *scratch, const graph_arra
 
 static graph_status refuse_untidy(scope *scratch, const csr_view *matrix) {
     int64_t row = NOWHERE;
-    TRY(scratch->context->backend->store->find_untidy_row(scratch, matrix, &row));
+    TRY(scratch->context->backend->sparse->find_untidy_row(scratch, matrix, &row));
     if (row != NOWHERE) {
         return FAIL(
             scratch->context, GRAPH_ERROR_DATA,
@@ -54,7 +55,7 @@ static graph_status refuse_untidy(scope *scratch, const csr_view *matrix) {
 
 graph_status csr_tidy(scope *keep, scope *scratch, csr_view *matrix) {
     int64_t row = NOWHERE;
-    TRY(keep->context->backend->store->find_untidy_row(scratch, matrix, &row));
+    TRY(keep->context->backend->sparse->find_untidy_row(scratch, matrix, &row));
     if (row == NOWHERE) {
         return GRAPH_OK;
     }

@@ -1,6 +1,7 @@
 /* Makes a matrix of a caller's store or array, and shows it. */
-#include "graph/array_transfer.h"
-#include "graph/matrix_state.h"
+#include "graph/runtime/array_transfer.h"
+#include "graph/sparse/matrix_state.h"
+#include "graph/sparse/ops.h"
 
 graph_status matrix_new(call *frame, int64_t rows, int64_t cols, graph_matrix **out) {
     TRY(store_check_shape(frame->context, rows, cols));
@@ -80,13 +81,13 @@ graph_status matrix_survey(scope *scratch, const graph_array *array, precision_s
     const backend *where = on_host ? &cpu_backend : context->backend;
     if (array->type == GRAPH_FLOAT32 && array_is_packed(array)) {
         int64_t first = NOWHERE;
-        TRY(where->store->find_bad_value(scratch, array->data, array->rows * array->cols, &first));
+        TRY(where->sparse->find_bad_value(scratch, array->data, array->rows * array->cols, &first));
         survey->not_finite = INT64_MAX - first;
         return GRAPH_OK;
     }
-    precision_job job = {*array, where->steps->row_lanes, survey};
+    precision_job job = {*array, where->device->row_lanes, survey};
     TRY(on_host ? GRAPH_OK : NEW_ZEROED(scratch, &job.survey, 1));
-    TRY(where->steps->survey_precision(context, &job, array->rows * job.lanes));
+    TRY(where->sparse->survey_precision(context, &job, array->rows * job.lanes));
     return on_host ? GRAPH_OK : where->device->copy(context, survey, job.survey, sizeof *survey);
 }
 

@@ -1,8 +1,9 @@
 /* The inside of a matrix. */
-#ifndef GRAPH_SRC_MATRIX_STATE_H
-#define GRAPH_SRC_MATRIX_STATE_H
+#ifndef GRAPH_SRC_SPARSE_MATRIX_STATE_H
+#define GRAPH_SRC_SPARSE_MATRIX_STATE_H
 
-#include "graph/sparse_store.h"
+#include "graph/sparse/rules/precision.h"
+#include "graph/sparse/sparse_store.h"
 
 #include <graph/matrix.h>
 

@@ -1,6 +1,7 @@
 /* What can be read off a CSR: symmetry, degrees and the number of edges. */
-#include "graph/array_transfer.h"
-#include "graph/sparse_store.h"
+#include "graph/runtime/array_transfer.h"
+#include "graph/sparse/ops.h"
+#include "graph/sparse/sparse_store.h"
 
 graph_status csr_survey(scope *scratch, const csr_view *matrix, value_survey *survey) {
     *survey = value_survey_empty();
@@ -8,14 +9,14 @@ graph_status csr_survey(scope *scratch, const csr_view *matrix, value_survey *su
         value_survey_add(survey, 0, 1.0F);
         return GRAPH_OK;
     }
-    return scratch->context->backend->store->survey_values(scratch, matrix, survey);
+    return scratch->context->backend->sparse->survey_values(scratch, matrix, survey);
 }
 
 graph_status csr_is_symmetric(scope *scratch, const graph_csr *csr, bool *symmetric) {
     if (csr->symmetry == SYMMETRY_UNKNOWN) {
         bool found = false;
         if (csr->view.rows == csr->view.cols) {
-            TRY(scratch->context->backend->store->is_symmetric(scratch, &csr->view, &found));
+            TRY(scratch->context->backend->sparse->is_symmetric(scratch, &csr->view, &found));
         }
         /* Readers that race here all write the same answer. */
         ((graph_csr *)csr)->symmetry = found ? SYMMETRY_YES : SYMMETRY_NO;
@@ -56,8 +57,8 @@ static graph_status degrees(call *frame, const graph_csr *csr, const graph_array
     double *row_sums = NULL;
     TRY(NEW(&frame->scratch, &row_counts, rows));
     TRY(NEW(&frame->scratch, &row_sums, rows));
-    TRY(context->backend->store->sum_rows(context, &csr->view, csr->undirected, row_counts,
-                                          row_sums));
+    TRY(context->backend->sparse->sum_rows(context, &csr->view, csr->undirected, row_counts,
+                                           row_sums));
     TRY(deliver(context, row_counts, rows, GRAPH_INT64, counts, "counts"));
     return deliver(context, row_sums, rows, GRAPH_FLOAT64, weights, "weights");
 }
@@ -80,7 +81,7 @@ static graph_status count_edges(call *frame, const graph_csr *csr, int64_t *edge
     TRY(csr_survey(&frame->scratch, &csr->view, &survey));
     csr_view undirected;
     TRY(csr_as_undirected(&frame->scratch, csr, &survey, &undirected));
-    TRY(context->backend->store->count_loops(&frame->scratch, &undirected, self_loops));
+    TRY(context->backend->sparse->count_loops(&frame->scratch, &undirected, self_loops));
     *edges = (undirected.entries + *self_loops) / 2;
     return GRAPH_OK;
 }

@@ -1,6 +1,6 @@
-#include "graph/pieces.h"
+#include "graph/sparse/pieces.h"
 
-#include "graph/sparse_store.h"
+#include "graph/sparse/sparse_store.h"
 
 graph_status pieces_take(graph_context *context, const graph_pieces *given, graph_pieces *pieces) {
     *pieces = (graph_pieces){0};

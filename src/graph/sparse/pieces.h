@@ -1,8 +1,8 @@
 /* Goes through a matrix that a caller hands over in pieces. */
-#ifndef GRAPH_SRC_PIECES_H
-#define GRAPH_SRC_PIECES_H
+#ifndef GRAPH_SRC_SPARSE_PIECES_H
+#define GRAPH_SRC_SPARSE_PIECES_H
 
-#include "graph/call.h"
+#include "graph/runtime/call.h"
 
 #include <graph/share.h>
 

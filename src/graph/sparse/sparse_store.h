@@ -1,9 +1,10 @@
 /* The inside of the store, and the steps that drivers share on it. */
-#ifndef GRAPH_SRC_SPARSE_STORE_H
-#define GRAPH_SRC_SPARSE_STORE_H
+#ifndef GRAPH_SRC_SPARSE_SPARSE_STORE_H
+#define GRAPH_SRC_SPARSE_SPARSE_STORE_H
 
-#include "graph/backend.h"
-#include "graph/call.h"
+#include "graph/runtime/backend.h"
+#include "graph/runtime/call.h"
+#include "graph/sparse/rules/sparse.h"
 
 typedef enum symmetry {
     SYMMETRY_UNKNOWN,

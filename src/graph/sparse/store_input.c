@@ -1,6 +1,7 @@
 /* Checks the arrays from which a store is made. */
-#include "graph/array_transfer.h"
-#include "graph/sparse_store.h"
+#include "graph/runtime/array_transfer.h"
+#include "graph/sparse/ops.h"
+#include "graph/sparse/sparse_store.h"
 
 graph_status store_check_device(graph_context *context, int32_t device) {
     if (device != context->device) {
@@ -25,7 +26,7 @@ static graph_status check_indices(scope *scratch, const int32_t *indices, int64_
                                   int64_t limit, const char *name) {
     graph_context *context = scratch->context;
     int64_t first = NOWHERE;
-    TRY(context->backend->store->find_bad_index(scratch, indices, count, limit, &first));
+    TRY(context->backend->sparse->find_bad_index(scratch, indices, count, limit, &first));
     if (first == NOWHERE) {
         return GRAPH_OK;
     }
@@ -56,7 +57,7 @@ graph_status store_import_values(scope *keep, const graph_array *array, int64_t 
     int64_t first = NOWHERE;
     scope scratch = scope_open(context);
     TRY(scope_finish(&scratch,
-                     context->backend->store->find_bad_value(&scratch, *values, entries, &first)));
+                     context->backend->sparse->find_bad_value(&scratch, *values, entries, &first)));
     if (first != NOWHERE) {
         return FAIL(context, GRAPH_ERROR_DATA,
                     "element %lld of `values` is NaN or infinite; give finite values",

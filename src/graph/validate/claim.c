@@ -1,8 +1,8 @@
-#include "graph/claim.h"
+#include "graph/validate/claim.h"
 
-#include "graph/address_space.h"
-#include "graph/array_transfer.h"
-#include "graph/matrix_state.h"
+#include "graph/runtime/address_space.h"
+#include "graph/runtime/array_transfer.h"
+#include "graph/sparse/matrix_state.h"
 
 #include <dlfcn.h>
 #include <limits.h>

@@ -1,8 +1,8 @@
 /* Loads the reference module, and hands it a claim as arrays on the host. */
-#ifndef GRAPH_SRC_CLAIM_H
-#define GRAPH_SRC_CLAIM_H
+#ifndef GRAPH_SRC_VALIDATE_CLAIM_H
+#define GRAPH_SRC_VALIDATE_CLAIM_H
 
-#include "graph/sparse_store.h"
+#include "graph/sparse/sparse_store.h"
 #include "reference/reference.h"
 
 #include <graph/validate.h>

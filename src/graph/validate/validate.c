@@ -1,7 +1,7 @@
 /* Turns claims about the store and about communities into the reference's terms. */
-#include "graph/array_transfer.h"
-#include "graph/claim.h"
-#include "graph/resolution.h"
+#include "graph/community/resolution.h"
+#include "graph/runtime/array_transfer.h"
+#include "graph/validate/claim.h"
 
 /* A call's arguments. Its numbers are in `claim` already, and its arrays are still to be read. */
 typedef struct request {

@@ -1,6 +1,6 @@
 /* Turns claims about a PCA into the reference's terms. */
-#include "graph/array_transfer.h"
-#include "graph/claim.h"
+#include "graph/runtime/array_transfer.h"
+#include "graph/validate/claim.h"
 
 typedef struct pca_request {
     reference_topic topic;

@@ -1,9 +1,10 @@
 /* Turns claims about similarity and neighbours into the reference's terms, and picks the sample.
  * It reads the options itself, so that a search that misreads one is caught. */
-#include "graph/array_transfer.h"
-#include "graph/claim.h"
-#include "graph/matrix_state.h"
+#include "graph/runtime/array_transfer.h"
+#include "graph/sparse/matrix_state.h"
+#include "graph/validate/claim.h"
 
+#include <float.h>
 #include <math.h>
 
 _Static_assert((int)GRAPH_METRIC_TANIMOTO == REFERENCE_TANIMOTO &&

@@ -1,6 +1,6 @@
 /* Finds an edge list's two columns of ids, and its weights. */
 #include "io/detect/detection.h"
-#include "io/formats.h"
+#include "io/formats/formats.h"
 
 #include <string.h>
 

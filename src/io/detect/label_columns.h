@@ -3,8 +3,8 @@
 #define GRAPH_SRC_IO_DETECT_LABEL_COLUMNS_H
 
 #include "io/detect/layout.h"
-#include "io/id_index.h"
-#include "io/name_column.h"
+#include "io/read/name_column.h"
+#include "io/table/id_index.h"
 
 #include <graph/label_file.h>
 

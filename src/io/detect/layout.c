@@ -1,5 +1,5 @@
 #include "io/detect/detection.h"
-#include "io/formats.h"
+#include "io/formats/formats.h"
 
 /* As 1,5 has, where 1,500 might mark thousands. */
 static bool has_decimal_comma(span value) {

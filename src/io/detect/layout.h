@@ -12,7 +12,7 @@
 
 #include "io/detect/sample.h"
 #include "io/detect/vocabulary.h"
-#include "io/reading.h"
+#include "io/read/reading.h"
 
 enum {
     NO_COLUMN = -1

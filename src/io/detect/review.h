@@ -3,7 +3,7 @@
 #define GRAPH_SRC_IO_DETECT_REVIEW_H
 
 #include "io/detect/layout.h"
-#include "io/values.h"
+#include "io/read/values.h"
 
 /* The lines that were passed over as LINE_DOUBTFUL. */
 typedef struct doubtful_lines {

@@ -2,8 +2,8 @@
 #ifndef GRAPH_SRC_IO_DETECT_SAMPLE_H
 #define GRAPH_SRC_IO_DETECT_SAMPLE_H
 
-#include "io/cells.h"
-#include "io/text.h"
+#include "io/text/cells.h"
+#include "io/text/text.h"
 
 #include <graph/table.h>
 

@@ -4,7 +4,7 @@
 #ifndef GRAPH_SRC_IO_DETECT_SPELLINGS_H
 #define GRAPH_SRC_IO_DETECT_SPELLINGS_H
 
-#include "io/reading.h"
+#include "io/read/reading.h"
 
 /* Adds the spelling that all equivalents of a name share, and gives its number. */
 MUST_USE graph_status spellings_add_canonical(dictionary *canonical, span name, int64_t *number);

@@ -1,6 +1,6 @@
 /* Tells svmlight from other text, since its files have no usual extension. */
 #include "io/detect/detection.h"
-#include "io/formats.h"
+#include "io/formats/formats.h"
 
 static bool is_pair(span word) {
     const char *colon = memchr(word.at, ':', (size_t)span_length(word));

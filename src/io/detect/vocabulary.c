@@ -1,6 +1,6 @@
 #include "io/detect/vocabulary.h"
 
-#include "io/number.h"
+#include "io/text/number.h"
 
 enum {
     NAME_BYTES = 64, /* longer than any name that we know */

@@ -3,7 +3,7 @@
 #ifndef GRAPH_SRC_IO_DETECT_VOCABULARY_H
 #define GRAPH_SRC_IO_DETECT_VOCABULARY_H
 
-#include "io/span.h"
+#include "io/text/span.h"
 
 /* We write features that have no names as x0, x1 and so on. */
 #define FEATURE_STEM "x"

@@ -4,10 +4,10 @@
  * to. After the first blocks nearly every name is known, so little is left for one thread. */
 #include "io/detect/review.h"
 #include "io/detect/spellings.h"
-#include "io/formats.h"
-#include "io/konect.h"
-#include "io/plain_line.h"
-#include "io/sides.h"
+#include "io/formats/formats.h"
+#include "io/formats/konect.h"
+#include "io/read/sides.h"
+#include "io/text/plain_line.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -2,8 +2,8 @@
  * entry has a line, so a symmetric table has its edges both ways, and none repeats. The header
  * `query match` says that the two columns have ids of their own. */
 #include "io/detect/spellings.h"
-#include "io/formats.h"
-#include "io/table_entries.h"
+#include "io/formats/formats.h"
+#include "io/table/table_entries.h"
 
 typedef struct edge_writer {
     const graph_table *table;

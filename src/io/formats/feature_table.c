@@ -2,9 +2,9 @@
  * with an id and a label. A record is one value, so the records are the matrix, row after row. */
 #include "io/detect/review.h"
 #include "io/detect/spellings.h"
-#include "io/formats.h"
-#include "io/name_column.h"
-#include "io/values.h"
+#include "io/formats/formats.h"
+#include "io/read/name_column.h"
+#include "io/read/values.h"
 
 typedef struct row_names {
     cell id;

@@ -1,8 +1,8 @@
 /* Writes a matrix as CSV or TSV under a header: the row's id if it has one, its values, and its
  * label if it has one. */
 #include "io/detect/vocabulary.h"
-#include "io/element.h"
-#include "io/formats.h"
+#include "io/formats/formats.h"
+#include "io/table/element.h"
 
 #include <stdio.h>
 

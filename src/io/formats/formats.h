@@ -1,9 +1,9 @@
 /* Each format's entry points, which the tables in read.c and write.c list. */
-#ifndef GRAPH_SRC_IO_FORMATS_H
-#define GRAPH_SRC_IO_FORMATS_H
+#ifndef GRAPH_SRC_IO_FORMATS_FORMATS_H
+#define GRAPH_SRC_IO_FORMATS_FORMATS_H
 
-#include "io/reading.h"
-#include "io/writing.h"
+#include "io/read/reading.h"
+#include "io/results/writing.h"
 
 /* Finds a name among those that `name_of` lists, or fails with the list. */
 MUST_USE graph_status format_find_named(graph_context *context, const char *name,

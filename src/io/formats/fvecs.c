@@ -1,6 +1,6 @@
 /* Reads and writes .fvecs (TEXMEX): each row is an int32 length, and then so many float32. */
-#include "io/formats.h"
-#include "io/values.h"
+#include "io/formats/formats.h"
+#include "io/read/values.h"
 
 static const int64_t PIECE_BYTES = (int64_t)1 << 22;
 

@@ -1,7 +1,7 @@
 /* Writes GraphML, for Gephi, Cytoscape and NetworkX: undirected if the table is symmetric, with
  * each edge's weight and each vertex's community if there are those. */
-#include "io/formats.h"
-#include "io/table_entries.h"
+#include "io/formats/formats.h"
+#include "io/table/table_entries.h"
 
 #include <iconv.h>
 #include <stdio.h>

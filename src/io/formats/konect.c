@@ -1,6 +1,6 @@
-#include "io/konect.h"
+#include "io/formats/konect.h"
 
-#include "io/table_entries.h"
+#include "io/table/table_entries.h"
 
 #include <stdio.h>
 

@@ -1,6 +1,6 @@
 /* What the first line of a KONECT file means for the entries that were read from it. */
-#ifndef GRAPH_SRC_IO_KONECT_H
-#define GRAPH_SRC_IO_KONECT_H
+#ifndef GRAPH_SRC_IO_FORMATS_KONECT_H
+#define GRAPH_SRC_IO_FORMATS_KONECT_H
 
 #include "io/detect/layout.h"
 

@@ -1,9 +1,9 @@
 /* Reads Matrix Market (Boisvert, Pozo and Remington, 1996): coordinate and array, with every field
  * and symmetry. Memory grows with the entries that are there, never with those declared. */
-#include "io/formats.h"
-#include "io/matrix_market_header.h"
-#include "io/plain_line.h"
-#include "io/table_entries.h"
+#include "io/formats/formats.h"
+#include "io/formats/matrix_market_header.h"
+#include "io/table/table_entries.h"
+#include "io/text/plain_line.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -1,6 +1,6 @@
-#include "io/matrix_market_header.h"
+#include "io/formats/matrix_market_header.h"
 
-#include "io/formats.h"
+#include "io/formats/formats.h"
 
 /* Network Repository writes one percent sign, and others indent the line or change its case. */
 static bool take_banner_mark(span *line) {

@@ -1,8 +1,8 @@
 /* The banner and the size line of a Matrix Market file. */
-#ifndef GRAPH_SRC_IO_MATRIX_MARKET_HEADER_H
-#define GRAPH_SRC_IO_MATRIX_MARKET_HEADER_H
+#ifndef GRAPH_SRC_IO_FORMATS_MATRIX_MARKET_HEADER_H
+#define GRAPH_SRC_IO_FORMATS_MATRIX_MARKET_HEADER_H
 
-#include "io/metadata.h"
+#include "io/metadata/metadata.h"
 
 typedef enum matrix_field {
     FIELD_PATTERN,

@@ -1,8 +1,8 @@
 /* Writes Matrix Market: a sparse table as coordinates, in its own order and symmetry, and a dense
  * one as an array. */
-#include "io/formats.h"
-#include "io/metadata.h"
-#include "io/table_entries.h"
+#include "io/formats/formats.h"
+#include "io/metadata/metadata.h"
+#include "io/table/table_entries.h"
 
 #include <stdio.h>
 

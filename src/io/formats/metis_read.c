@@ -1,11 +1,11 @@
 /* Reads METIS graphs: "VERTICES EDGES [FORMAT [WEIGHTS]]", and then each vertex's neighbours on a
  * line, which is empty if it has none. Each edge is listed at both ends, and the table keeps the
  * lower triangle. */
-#include "graph/rules/rule.h"
-#include "io/formats.h"
-#include "io/growth.h"
-#include "io/metadata.h"
-#include "io/values.h"
+#include "graph/runtime/rules/rule.h"
+#include "io/formats/formats.h"
+#include "io/metadata/metadata.h"
+#include "io/read/values.h"
+#include "io/table/growth.h"
 
 typedef struct metis_header {
     int64_t vertices;

@@ -1,9 +1,9 @@
 /* Writes a METIS graph. The format, and the programs that take it, want an undirected graph with no
  * loops and with whole positive 32-bit weights, so any other is refused with the option that mends
  * it. */
-#include "io/formats.h"
-#include "io/metadata.h"
-#include "io/table_entries.h"
+#include "io/formats/formats.h"
+#include "io/metadata/metadata.h"
+#include "io/table/table_entries.h"
 
 #include <math.h>
 #include <stdio.h>

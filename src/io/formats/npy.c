@@ -1,8 +1,8 @@
 /* Reads and writes NumPy's .npy: a header, and then the elements as they lie in memory. */
-#include "io/npy.h"
+#include "io/formats/npy.h"
 
-#include "io/formats.h"
-#include "io/values.h"
+#include "io/formats/formats.h"
+#include "io/read/values.h"
 
 static void swap_bytes(char *bytes, int64_t total, int64_t size) {
     for (char *item = bytes; item < bytes + total; item += size) {

@@ -1,9 +1,9 @@
 /* The arrays of NumPy's .npy, alone or in an .npz. */
-#ifndef GRAPH_SRC_IO_NPY_H
-#define GRAPH_SRC_IO_NPY_H
+#ifndef GRAPH_SRC_IO_FORMATS_NPY_H
+#define GRAPH_SRC_IO_FORMATS_NPY_H
 
-#include "io/reading.h"
-#include "io/sink.h"
+#include "io/read/reading.h"
+#include "io/stream/sink.h"
 
 enum {
     NPY_HEADER_BYTES = 128 /* the format wants a multiple of 64, and any shape fits in this one */

@@ -1,9 +1,9 @@
 /* The header of an .npy, versions 1 to 3: a Python dictionary of 'descr', 'fortran_order' and
  * 'shape'. */
-#include "io/npy.h"
+#include "io/formats/npy.h"
 
-#include "io/element.h"
-#include "io/formats.h"
+#include "io/formats/formats.h"
+#include "io/table/element.h"
 
 #include <stdio.h>
 

@@ -1,9 +1,9 @@
 /* Reads .npz, a zip of .npy files: what scipy.sparse.save_npz writes for CSR, CSC and COO, or one
  * dense matrix from numpy.savez. */
-#include "io/formats.h"
-#include "io/metadata.h"
-#include "io/npy.h"
-#include "io/values.h"
+#include "io/formats/formats.h"
+#include "io/formats/npy.h"
+#include "io/metadata/metadata.h"
+#include "io/read/values.h"
 
 enum {
     DATA,

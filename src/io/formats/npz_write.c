@@ -1,10 +1,10 @@
 /* Writes .npz as SciPy's CSR, or as numpy.savez would a dense matrix. The members are stored, not
  * deflated: this is the format for speed. */
-#include "io/element.h"
-#include "io/formats.h"
-#include "io/metadata.h"
-#include "io/npy.h"
-#include "io/table_entries.h"
+#include "io/formats/formats.h"
+#include "io/formats/npy.h"
+#include "io/metadata/metadata.h"
+#include "io/table/element.h"
+#include "io/table/table_entries.h"
 
 #include <archive.h>
 #include <archive_entry.h>

@@ -1,10 +1,10 @@
 /* Writes a PCA model as .npz, and reads one back. */
-#include "graph/array_transfer.h"
-#include "graph/pca_state.h"
-#include "io/column_set.h"
-#include "io/formats.h"
-#include "io/host_arrays.h"
-#include "io/npy.h"
+#include "graph/pca/pca_state.h"
+#include "graph/runtime/array_transfer.h"
+#include "io/formats/formats.h"
+#include "io/formats/npy.h"
+#include "io/table/column_set.h"
+#include "io/table/host_arrays.h"
 
 #include <graph/columns.h>
 

@@ -1,9 +1,9 @@
 /* Reads and writes svmlight and LIBSVM text: a label, and then INDEX:VALUE pairs, on a line for
  * each row. Indices count from 1, unless a 0 occurs, as scikit-learn writes them. */
-#include "io/formats.h"
-#include "io/name_column.h"
-#include "io/table_entries.h"
-#include "io/values.h"
+#include "io/formats/formats.h"
+#include "io/read/name_column.h"
+#include "io/read/values.h"
+#include "io/table/table_entries.h"
 
 typedef struct labelled_row {
     span label; /* empty if the line has none */

@@ -1,10 +1,10 @@
 /* Reads a folder of 10x Genomics' Cell Ranger, or an archive of one: matrix.mtx of genes x cells,
  * barcodes.tsv, and features.tsv or genes.tsv. Each may be compressed, and may have a prefix, as
  * GEO gives them. The table is cells x genes. */
-#include "io/formats.h"
-#include "io/names_file.h"
-#include "io/table_entries.h"
-#include "io/tenx_features.h"
+#include "io/formats/formats.h"
+#include "io/formats/tenx_features.h"
+#include "io/read/names_file.h"
+#include "io/table/table_entries.h"
 
 #include <graph/tenx.h>
 

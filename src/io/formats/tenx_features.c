@@ -1,8 +1,8 @@
-#include "io/tenx_features.h"
+#include "io/formats/tenx_features.h"
 
-#include "io/column_move.h"
-#include "io/name_column.h"
-#include "io/table_entries.h"
+#include "io/read/name_column.h"
+#include "io/table/column_move.h"
+#include "io/table/table_entries.h"
 
 #include <stdio.h>
 

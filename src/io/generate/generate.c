@@ -1,8 +1,8 @@
 /* Each random number is a hash of the seed, the item and the draw, so that items are independent,
  * and threads may take them in any order. R-MAT is that of Chakrabarti, Zhan and Faloutsos (2004).
  */
-#include "graph/rules/rule.h"
-#include "io/table_entries.h"
+#include "graph/runtime/rules/rule.h"
+#include "io/table/table_entries.h"
 
 #include <graph/generate.h>
 

@@ -4,11 +4,11 @@
  * not know. docs/formats.md lists the keys. Matrix Market and METIS hold the lines as comments, and
  * .npz as an array of bytes. For other formats they go to a file beside the output, which begins
  * with the output's size and checksum. */
-#ifndef GRAPH_SRC_IO_METADATA_H
-#define GRAPH_SRC_IO_METADATA_H
+#ifndef GRAPH_SRC_IO_METADATA_METADATA_H
+#define GRAPH_SRC_IO_METADATA_METADATA_H
 
-#include "io/name_column.h"
-#include "io/writing.h"
+#include "io/read/name_column.h"
+#include "io/results/writing.h"
 
 #define METADATA_MARK "libgraph:"
 #define METADATA_ARRAY "libgraph" /* its name in an .npz */

@@ -1,6 +1,6 @@
-#include "io/metadata_file.h"
+#include "io/metadata/metadata_file.h"
 
-#include "graph/rules/rule.h"
+#include "graph/runtime/rules/rule.h"
 
 #include <omp.h>
 #include <stdio.h>

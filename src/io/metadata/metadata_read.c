@@ -1,9 +1,9 @@
 /* Parses metadata, and gives a table the names, labels and marks that it holds. */
-#include "graph/rules/rule.h"
-#include "io/metadata.h"
-#include "io/sides.h"
-#include "io/table_entries.h"
-#include "io/table_placement.h"
+#include "graph/runtime/rules/rule.h"
+#include "io/metadata/metadata.h"
+#include "io/read/sides.h"
+#include "io/table/table_entries.h"
+#include "io/table/table_placement.h"
 
 static graph_status refuse_word(const reading *job, span word) {
     return TEXT_FAIL(&job->text, job->text.line,

@@ -1,7 +1,7 @@
 /* Decides whether an output needs metadata, and spells it. */
-#include "io/formats.h"
-#include "io/growth.h"
-#include "io/metadata.h"
+#include "io/formats/formats.h"
+#include "io/metadata/metadata.h"
+#include "io/table/growth.h"
 
 #include <stdio.h>
 

@@ -2,10 +2,10 @@
  * text or .npy with labels alone, in the order of the rows. */
 #include "io/detect/label_columns.h"
 #include "io/detect/spellings.h"
-#include "io/element.h"
-#include "io/formats.h"
-#include "io/growth.h"
-#include "io/npy.h"
+#include "io/formats/formats.h"
+#include "io/formats/npy.h"
+#include "io/table/element.h"
+#include "io/table/growth.h"
 
 #include <iconv.h>
 #include <math.h>

@@ -1,7 +1,7 @@
-#include "io/name_column.h"
+#include "io/read/name_column.h"
 
 #include "io/detect/spellings.h"
-#include "io/growth.h"
+#include "io/table/growth.h"
 
 graph_status name_check(const reading *job, span name, int64_t line) {
     if (span_has(name, '\0') || span_has(name, '\r') || span_has(name, '\n')) {

@@ -1,8 +1,8 @@
 /* A name for each row, gathered in order, which becomes the rows' ids or their labels. */
-#ifndef GRAPH_SRC_IO_NAME_COLUMN_H
-#define GRAPH_SRC_IO_NAME_COLUMN_H
+#ifndef GRAPH_SRC_IO_READ_NAME_COLUMN_H
+#define GRAPH_SRC_IO_READ_NAME_COLUMN_H
 
-#include "io/reading.h"
+#include "io/read/reading.h"
 
 /* Starts as {.names = {.memory = ...}}. */
 typedef struct name_column {

@@ -1,6 +1,6 @@
-#include "io/names_file.h"
+#include "io/read/names_file.h"
 
-#include "io/name_column.h"
+#include "io/read/name_column.h"
 
 static graph_status read_names(reading *job, void *state) {
     bool of_rows = *(const names_target *)state == NAMES_OF_ROWS;

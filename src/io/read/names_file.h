@@ -1,8 +1,8 @@
 /* A file of names, one on a line: that of --ids or --column-ids, or of a 10x folder. */
-#ifndef GRAPH_SRC_IO_NAMES_FILE_H
-#define GRAPH_SRC_IO_NAMES_FILE_H
+#ifndef GRAPH_SRC_IO_READ_NAMES_FILE_H
+#define GRAPH_SRC_IO_READ_NAMES_FILE_H
 
-#include "io/reading.h"
+#include "io/read/reading.h"
 
 typedef enum names_target {
     NAMES_OF_ROWS,

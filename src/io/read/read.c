@@ -1,11 +1,11 @@
 /* Chooses a file's format, and runs its reader. */
-#include "io/column_match.h"
 #include "io/detect/layout.h"
-#include "io/formats.h"
-#include "io/metadata_file.h"
-#include "io/names_file.h"
-#include "io/sides.h"
-#include "io/table_entries.h"
+#include "io/formats/formats.h"
+#include "io/metadata/metadata_file.h"
+#include "io/read/names_file.h"
+#include "io/read/sides.h"
+#include "io/table/column_match.h"
+#include "io/table/table_entries.h"
 
 #include <stdio.h>
 #include <string.h>

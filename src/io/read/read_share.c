@@ -1,6 +1,6 @@
 /* Cuts a table that has been read down to one share of its rows. */
-#include "io/reading.h"
-#include "io/table_entries.h"
+#include "io/read/reading.h"
+#include "io/table/table_entries.h"
 
 row_range reading_share(const reading *job, int64_t rows) {
     int64_t shares = max64(1, job->options.shares);

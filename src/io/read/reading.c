@@ -1,6 +1,6 @@
-#include "io/reading.h"
+#include "io/read/reading.h"
 
-#include "io/growth.h"
+#include "io/table/growth.h"
 
 #include <stdarg.h>
 #include <stdio.h>

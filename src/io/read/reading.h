@@ -1,9 +1,9 @@
 /* What a format's reader is given to fill a table. */
-#ifndef GRAPH_SRC_IO_READING_H
-#define GRAPH_SRC_IO_READING_H
+#ifndef GRAPH_SRC_IO_READ_READING_H
+#define GRAPH_SRC_IO_READ_READING_H
 
-#include "io/table_state.h"
-#include "io/text.h"
+#include "io/table/table_state.h"
+#include "io/text/text.h"
 
 typedef struct reading {
     scope *scratch;

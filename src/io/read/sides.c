@@ -1,6 +1,6 @@
-#include "io/sides.h"
+#include "io/read/sides.h"
 
-#include "io/table_entries.h"
+#include "io/table/table_entries.h"
 
 const char TWO_SIDES[] = "these are two different sets, such as users and movies; read the file as "
                          "a graph for the bipartite graph of them";

@@ -1,8 +1,8 @@
 /* Tables whose rows and columns are two different sets of things, such as users and movies. */
-#ifndef GRAPH_SRC_IO_SIDES_H
-#define GRAPH_SRC_IO_SIDES_H
+#ifndef GRAPH_SRC_IO_READ_SIDES_H
+#define GRAPH_SRC_IO_READ_SIDES_H
 
-#include "io/reading.h"
+#include "io/read/reading.h"
 
 /* Such a table's `cols_apart`. */
 extern const char TWO_SIDES[];

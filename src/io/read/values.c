@@ -1,4 +1,4 @@
-#include "io/values.h"
+#include "io/read/values.h"
 
 #include "io/detect/review.h"
 

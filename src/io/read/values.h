@@ -1,11 +1,11 @@
 /* A column of values read from text. It stays int64 until a value needs float64, so that both are
  * kept exactly, and its notes say where it would fail as a graph's weights. */
-#ifndef GRAPH_SRC_IO_VALUES_H
-#define GRAPH_SRC_IO_VALUES_H
+#ifndef GRAPH_SRC_IO_READ_VALUES_H
+#define GRAPH_SRC_IO_READ_VALUES_H
 
 #include "io/detect/layout.h"
-#include "io/element.h"
-#include "io/text_parse.h"
+#include "io/table/element.h"
+#include "io/text/text_parse.h"
 
 #include <float.h>
 #include <math.h>

@@ -1,5 +1,5 @@
 /* Checks the values of a binary file as values.c does those of a text, and keeps their type. */
-#include "io/values.h"
+#include "io/read/values.h"
 
 #include <stdio.h>
 

@@ -1,7 +1,7 @@
 /* Keeps an output open while a dense matrix arrives in tiles. */
-#include "graph/sparse_store.h"
-#include "io/host_arrays.h"
-#include "io/writing.h"
+#include "graph/sparse/sparse_store.h"
+#include "io/results/writing.h"
+#include "io/table/host_arrays.h"
 
 struct graph_dense_writer {
     scope memory;

@@ -1,10 +1,10 @@
 /* Writes labels as delimited text or .npy. */
-#include "graph/array_transfer.h"
-#include "io/element.h"
-#include "io/foreign_extensions.h"
-#include "io/host_arrays.h"
-#include "io/npy.h"
-#include "io/text_emit.h"
+#include "graph/runtime/array_transfer.h"
+#include "io/formats/npy.h"
+#include "io/stream/foreign_extensions.h"
+#include "io/table/element.h"
+#include "io/table/host_arrays.h"
+#include "io/text/text_emit.h"
 
 #include <graph/label_file.h>
 

@@ -1,7 +1,7 @@
 /* Writes a matrix in the narrowest float type that keeps its values. */
-#include "graph/matrix_state.h"
-#include "io/host_arrays.h"
-#include "io/writing.h"
+#include "graph/sparse/matrix_state.h"
+#include "io/results/writing.h"
+#include "io/table/host_arrays.h"
 
 #include <graph/matrix_file.h>
 

@@ -1,7 +1,7 @@
 /* Writes a store, lists or pieces, from wherever they lie, through a view of them as a table. */
-#include "graph/sparse_store.h"
-#include "io/host_arrays.h"
-#include "io/writing.h"
+#include "graph/sparse/sparse_store.h"
+#include "io/results/writing.h"
+#include "io/table/host_arrays.h"
 
 /* What a store and lists have in common. */
 typedef struct compressed_rows {

@@ -1,8 +1,8 @@
 /* Writes the scores of communities as delimited text, a row for each. */
-#include "io/element.h"
-#include "io/foreign_extensions.h"
-#include "io/table_state.h"
-#include "io/text_emit.h"
+#include "io/stream/foreign_extensions.h"
+#include "io/table/element.h"
+#include "io/table/table_state.h"
+#include "io/text/text_emit.h"
 
 #include <graph/score.h>
 

@@ -1,6 +1,6 @@
 /* Writes what an output has no place for to files beside it: plain lists of ids and labels for
  * other programs, and the metadata for our reader. They are delivered together with the output. */
-#include "io/metadata_file.h"
+#include "io/metadata/metadata_file.h"
 
 #include <stdio.h>
 #include <unistd.h>

@@ -1,9 +1,9 @@
 /* Chooses an output's format, and runs its writer. */
-#include "io/formats.h"
-#include "io/sides.h"
-#include "io/table_entries.h"
-#include "io/table_placement.h"
-#include "io/table_totals.h"
+#include "io/formats/formats.h"
+#include "io/read/sides.h"
+#include "io/table/table_entries.h"
+#include "io/table/table_placement.h"
+#include "io/table/table_totals.h"
 
 #include <stdarg.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
 /* Hands a format's writer its entries piece by piece: a caller's pieces, or a table as one. */
-#include "io/host_arrays.h"
-#include "io/table_entries.h"
-#include "io/writing.h"
+#include "io/results/writing.h"
+#include "io/table/host_arrays.h"
+#include "io/table/table_entries.h"
 
 #include <math.h>
 

@@ -1,6 +1,6 @@
 /* Writes a table in a format that takes dense tiles, spreading out a sparse one's entries. */
-#include "io/table_entries.h"
-#include "io/writing.h"
+#include "io/results/writing.h"
+#include "io/table/table_entries.h"
 
 /* A sparse table is made dense in tiles of about so many cells. */
 static const int64_t TILE_CELLS = (int64_t)1 << 21;

@@ -1,10 +1,10 @@
 /* What a format's writer is given, and the steps around it that every way of writing shares. */
-#ifndef GRAPH_SRC_IO_WRITING_H
-#define GRAPH_SRC_IO_WRITING_H
+#ifndef GRAPH_SRC_IO_RESULTS_WRITING_H
+#define GRAPH_SRC_IO_RESULTS_WRITING_H
 
-#include "graph/pieces.h"
-#include "io/table_state.h"
-#include "io/text_emit.h"
+#include "graph/sparse/pieces.h"
+#include "io/table/table_state.h"
+#include "io/text/text_emit.h"
 
 #include <graph/write.h>
 

@@ -1,6 +1,6 @@
 /* The layers that libarchive reads: tar and zip, and every compression but gzip. Members are
  * streamed, never extracted. */
-#include "io/source.h"
+#include "io/stream/source.h"
 
 #include <archive.h>
 #include <archive_entry.h>

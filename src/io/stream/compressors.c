@@ -1,7 +1,7 @@
 /* Compresses a sink's bytes as gzip or zstd. Each writes one member or frame with a checksum, so
  * that a cut file never passes for a shorter one. */
-#include "io/gzip.h"
-#include "io/sink.h"
+#include "io/stream/gzip.h"
+#include "io/stream/sink.h"
 
 #include <zstd.h>
 

@@ -1,7 +1,7 @@
 /* Reads gzip through zlib, because libarchive 3.6 does not check its CRC. */
-#include "io/gzip.h"
+#include "io/stream/gzip.h"
 
-#include "io/source.h"
+#include "io/stream/source.h"
 
 enum {
     INPUT_BYTES = 1 << 17,

@@ -1,8 +1,8 @@
 /* What reading and writing gzip share. */
-#ifndef GRAPH_SRC_IO_GZIP_H
-#define GRAPH_SRC_IO_GZIP_H
+#ifndef GRAPH_SRC_IO_STREAM_GZIP_H
+#define GRAPH_SRC_IO_STREAM_GZIP_H
 
-#include "graph/memory.h"
+#include "graph/runtime/memory.h"
 
 #define ZLIB_CONST
 #include <zlib.h>

@@ -3,10 +3,10 @@
  * The old files are first set aside under hidden names, and then the new ones are renamed into
  * place. If a rename fails, the old files come back. No new file arrives while another old one is
  * still in place, so even a crash does not leave the files of two runs side by side. */
-#include "io/outputs.h"
+#include "io/stream/outputs.h"
 
-#include "graph/call.h"
-#include "io/span.h"
+#include "graph/runtime/call.h"
+#include "io/text/span.h"
 
 #include <errno.h>
 #include <fcntl.h>

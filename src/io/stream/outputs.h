@@ -1,10 +1,10 @@
 /* The inside of a group of outputs. A call that writes gathers its files in a group of its own,
  * which starts zeroed, and ends with outputs_deliver. */
-#ifndef GRAPH_SRC_IO_OUTPUTS_H
-#define GRAPH_SRC_IO_OUTPUTS_H
+#ifndef GRAPH_SRC_IO_STREAM_OUTPUTS_H
+#define GRAPH_SRC_IO_STREAM_OUTPUTS_H
 
-#include "graph/memory.h"
-#include "io/partial_files.h"
+#include "graph/runtime/memory.h"
+#include "io/stream/partial_files.h"
 
 #include <graph/outputs.h>
 

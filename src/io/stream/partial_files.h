@@ -1,6 +1,6 @@
 /* The temporary files and new folders that are not committed, for graph_remove_partial_files. */
-#ifndef GRAPH_SRC_IO_PARTIAL_FILES_H
-#define GRAPH_SRC_IO_PARTIAL_FILES_H
+#ifndef GRAPH_SRC_IO_STREAM_PARTIAL_FILES_H
+#define GRAPH_SRC_IO_STREAM_PARTIAL_FILES_H
 
 typedef struct partial_file partial_file;
 

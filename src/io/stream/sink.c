@@ -1,6 +1,6 @@
-#include "io/sink.h"
+#include "io/stream/sink.h"
 
-#include "io/number.h"
+#include "io/text/number.h"
 
 #include <errno.h>
 #include <fcntl.h>

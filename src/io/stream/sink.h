@@ -1,11 +1,11 @@
 /* Where an output's bytes go. A file is written under a temporary name and renamed when whole;
  * pipes, devices and the process's own descriptors are written directly. */
-#ifndef GRAPH_SRC_IO_SINK_H
-#define GRAPH_SRC_IO_SINK_H
+#ifndef GRAPH_SRC_IO_STREAM_SINK_H
+#define GRAPH_SRC_IO_STREAM_SINK_H
 
-#include "graph/memory.h"
-#include "io/outputs.h"
-#include "io/span.h"
+#include "graph/runtime/memory.h"
+#include "io/stream/outputs.h"
+#include "io/text/span.h"
 
 #include <graph/array.h>
 

@@ -1,6 +1,6 @@
 /* The buffer in front of a sink's file or relay. */
-#include "io/element.h"
-#include "io/sink.h"
+#include "io/stream/sink.h"
+#include "io/table/element.h"
 
 static const int64_t BUFFER_BYTES = (int64_t)1 << 18;
 

@@ -1,6 +1,6 @@
-#include "io/source.h"
+#include "io/stream/source.h"
 
-#include "graph/rules/rule.h"
+#include "graph/runtime/rules/rule.h"
 
 #include <errno.h>
 #include <fcntl.h>

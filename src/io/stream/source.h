@@ -1,10 +1,10 @@
 /* The bytes of an input. Compression and archives are known by their first bytes, and come off in
  * layers, so that a format's reader sees only its own file. */
-#ifndef GRAPH_SRC_IO_SOURCE_H
-#define GRAPH_SRC_IO_SOURCE_H
+#ifndef GRAPH_SRC_IO_STREAM_SOURCE_H
+#define GRAPH_SRC_IO_STREAM_SOURCE_H
 
-#include "graph/memory.h"
-#include "io/span.h"
+#include "graph/runtime/memory.h"
+#include "io/text/span.h"
 
 #define COMPRESSED_EXTENSIONS "gz bz2 xz zst"
 

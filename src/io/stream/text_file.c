@@ -1,5 +1,5 @@
-#include "graph/call.h"
-#include "io/sink.h"
+#include "graph/runtime/call.h"
+#include "io/stream/sink.h"
 
 #include <graph/text_file.h>
 

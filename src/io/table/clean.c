@@ -1,7 +1,7 @@
 /* The steps of graph_table_clean. Each changes a view, and the last makes the view own its arrays.
  */
-#include "io/table_components.h"
-#include "io/table_entries.h"
+#include "io/table/table_components.h"
+#include "io/table/table_entries.h"
 
 #include <graph/clean.h>
 

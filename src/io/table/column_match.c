@@ -1,10 +1,10 @@
 /* Matches the columns of two tables by name, or else by position. Linear time. */
-#include "io/column_match.h"
+#include "io/table/column_match.h"
 
-#include "io/column_move.h"
-#include "io/column_set.h"
 #include "io/detect/spellings.h"
-#include "io/table_entries.h"
+#include "io/table/column_move.h"
+#include "io/table/column_set.h"
+#include "io/table/table_entries.h"
 
 #include <graph/columns.h>
 

@@ -1,6 +1,6 @@
-#include "io/column_move.h"
+#include "io/table/column_move.h"
 
-#include "io/table_entries.h"
+#include "io/table/table_entries.h"
 
 static graph_status move_dense(scope *owner, graph_array *array, const int32_t *places,
                                int64_t cols) {

@@ -1,8 +1,8 @@
 /* Reorders and drops a table's columns. */
-#ifndef GRAPH_SRC_IO_COLUMN_MOVE_H
-#define GRAPH_SRC_IO_COLUMN_MOVE_H
+#ifndef GRAPH_SRC_IO_TABLE_COLUMN_MOVE_H
+#define GRAPH_SRC_IO_TABLE_COLUMN_MOVE_H
 
-#include "io/table_state.h"
+#include "io/table/table_state.h"
 
 /* Moves each column to its place among `cols`, and drops those whose place is DROPPED. In a dense
  * table every place must be taken. It changes the view as the functions of table_entries.h do, and

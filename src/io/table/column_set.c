@@ -1,7 +1,7 @@
 /* Finds the names by which a table's columns meet another's, and makes tables of columns alone. */
-#include "io/column_set.h"
+#include "io/table/column_set.h"
 
-#include "graph/pca_state.h"
+#include "graph/pca/pca_state.h"
 
 #include <graph/columns.h>
 

@@ -1,8 +1,8 @@
 /* What a table says of its columns, as far as it bears on matching them with another's. */
-#ifndef GRAPH_SRC_IO_COLUMN_SET_H
-#define GRAPH_SRC_IO_COLUMN_SET_H
+#ifndef GRAPH_SRC_IO_TABLE_COLUMN_SET_H
+#define GRAPH_SRC_IO_TABLE_COLUMN_SET_H
 
-#include "io/table_state.h"
+#include "io/table/table_state.h"
 
 typedef enum column_naming {
     COLUMNS_UNNAMED,

@@ -1,7 +1,7 @@
-#include "io/element.h"
+#include "io/table/element.h"
 
-#include "graph/rules/convert.h"
-#include "io/number.h"
+#include "graph/runtime/rules/convert.h"
+#include "io/text/number.h"
 
 double element_convert(const graph_array *array, int64_t at) {
     return number_load(array->data, array->type, at).real;

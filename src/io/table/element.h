@@ -1,9 +1,9 @@
 /* The elements of a table's values, whatever their type. */
-#ifndef GRAPH_SRC_IO_ELEMENT_H
-#define GRAPH_SRC_IO_ELEMENT_H
+#ifndef GRAPH_SRC_IO_TABLE_ELEMENT_H
+#define GRAPH_SRC_IO_TABLE_ELEMENT_H
 
-#include "graph/memory.h"
-#include "graph/rules/rule.h"
+#include "graph/runtime/memory.h"
+#include "graph/runtime/rules/rule.h"
 
 #include <graph/array.h>
 

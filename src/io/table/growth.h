@@ -1,9 +1,9 @@
 /* Host arrays that grow by doubling, and need not remember their capacity. */
-#ifndef GRAPH_SRC_IO_GROWTH_H
-#define GRAPH_SRC_IO_GROWTH_H
+#ifndef GRAPH_SRC_IO_TABLE_GROWTH_H
+#define GRAPH_SRC_IO_TABLE_GROWTH_H
 
-#include "graph/memory.h"
-#include "graph/rules/rule.h"
+#include "graph/runtime/memory.h"
+#include "graph/runtime/rules/rule.h"
 
 /* Makes room for `wanted` elements in an array that only this function has sized, for `held`. */
 static inline MUST_USE graph_status grow_to_hold(scope *owner, void *pointer, int64_t held,

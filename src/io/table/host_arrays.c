@@ -1,7 +1,7 @@
-#include "io/host_arrays.h"
+#include "io/table/host_arrays.h"
 
-#include "graph/array_transfer.h"
-#include "graph/sparse_store.h"
+#include "graph/runtime/array_transfer.h"
+#include "graph/sparse/sparse_store.h"
 
 graph_status call_begin_for(graph_context *context, call *frame, bool needs_device) {
     return needs_device || (context && context->backend) ? call_begin(context, frame)

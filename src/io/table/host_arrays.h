@@ -1,8 +1,8 @@
 /* Brings a caller's arrays to the host, for calls that open a device only if the arrays need it. */
-#ifndef GRAPH_SRC_IO_HOST_ARRAYS_H
-#define GRAPH_SRC_IO_HOST_ARRAYS_H
+#ifndef GRAPH_SRC_IO_TABLE_HOST_ARRAYS_H
+#define GRAPH_SRC_IO_TABLE_HOST_ARRAYS_H
 
-#include "graph/call.h"
+#include "graph/runtime/call.h"
 
 #include <graph/array.h>
 

@@ -1,4 +1,4 @@
-#include "io/id_index.h"
+#include "io/table/id_index.h"
 
 #include "io/detect/spellings.h"
 

@@ -1,8 +1,8 @@
 /* Finds a table's rows by their ids, in the table's own spelling or an equivalent one. */
-#ifndef GRAPH_SRC_IO_ID_INDEX_H
-#define GRAPH_SRC_IO_ID_INDEX_H
+#ifndef GRAPH_SRC_IO_TABLE_ID_INDEX_H
+#define GRAPH_SRC_IO_TABLE_ID_INDEX_H
 
-#include "io/table_state.h"
+#include "io/table/table_state.h"
 
 typedef struct id_index {
     const graph_table *table;

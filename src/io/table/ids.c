@@ -1,8 +1,8 @@
 /* Numbers that lie close together are ranked in a bitmap, in linear time. Anything else goes
  * through the dictionary, whose names are then sorted. */
-#include "io/ids.h"
+#include "io/table/ids.h"
 
-#include "graph/host_sort.h"
+#include "graph/primitives/host_sort.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -2,11 +2,11 @@
  *
  * While a file is read, an id is a *key*: a plain number below 2^31 is its own key, and any other
  * id has the complement of its number in a dictionary. */
-#ifndef GRAPH_SRC_IO_IDS_H
-#define GRAPH_SRC_IO_IDS_H
+#ifndef GRAPH_SRC_IO_TABLE_IDS_H
+#define GRAPH_SRC_IO_TABLE_IDS_H
 
-#include "io/dictionary.h"
-#include "io/number.h"
+#include "io/text/dictionary.h"
+#include "io/text/number.h"
 
 /* Names if there are `offsets`, else `numbers` if there are those, and else the
  * numbers from `first` on. */

@@ -1,6 +1,6 @@
 /* Selects a table's names, and matches them with another's by their spelling. */
 #include "io/detect/spellings.h"
-#include "io/table_state.h"
+#include "io/table/table_state.h"
 
 #include <graph/names.h>
 

@@ -1,6 +1,6 @@
 /* Shows a table. */
-#include "graph/array_transfer.h"
-#include "io/table_state.h"
+#include "graph/runtime/array_transfer.h"
+#include "io/table/table_state.h"
 
 #include <string.h>
 

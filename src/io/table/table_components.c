@@ -1,7 +1,7 @@
 /* Union-find with path halving, in which the smaller root wins. */
-#include "io/table_components.h"
+#include "io/table/table_components.h"
 
-#include "io/table_entries.h"
+#include "io/table/table_entries.h"
 
 static const int64_t FREE_VERTICES = (int64_t)1 << 20;
 static const int64_t POLL_ENTRIES = (int64_t)1 << 22;

@@ -1,8 +1,8 @@
 /* A table's connected components, on the host, so that no device is opened and no value rounded. */
-#ifndef GRAPH_SRC_IO_TABLE_COMPONENTS_H
-#define GRAPH_SRC_IO_TABLE_COMPONENTS_H
+#ifndef GRAPH_SRC_IO_TABLE_TABLE_COMPONENTS_H
+#define GRAPH_SRC_IO_TABLE_TABLE_COMPONENTS_H
 
-#include "io/table_state.h"
+#include "io/table/table_state.h"
 
 /* If a square sparse view claims far more vertices than it has entries, leaves only those that
  * occur, and the first, so that arrays by vertex stay in proportion to the file. `positions`

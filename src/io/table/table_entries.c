@@ -1,4 +1,4 @@
-#include "io/table_entries.h"
+#include "io/table/table_entries.h"
 
 #include <math.h>
 #include <stdio.h>

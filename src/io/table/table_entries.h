@@ -3,11 +3,11 @@
  * Each function changes a *view*, which is a copy of the table's struct. It never writes to the
  * arrays that the view came with: it points the view at new ones in `owner`, and frees the old ones
  * if they are there too. */
-#ifndef GRAPH_SRC_IO_TABLE_ENTRIES_H
-#define GRAPH_SRC_IO_TABLE_ENTRIES_H
+#ifndef GRAPH_SRC_IO_TABLE_TABLE_ENTRIES_H
+#define GRAPH_SRC_IO_TABLE_TABLE_ENTRIES_H
 
-#include "io/element.h"
-#include "io/table_state.h"
+#include "io/table/element.h"
+#include "io/table/table_state.h"
 
 /* For an entry, or a place in a dense table. */
 static inline bool table_is_zero(const graph_table *table, int64_t place) {

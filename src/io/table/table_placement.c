@@ -1,4 +1,4 @@
-#include "io/table_placement.h"
+#include "io/table/table_placement.h"
 
 enum {
     MISSING = -1

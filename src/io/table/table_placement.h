@@ -1,8 +1,8 @@
 /* Puts a sparse table's entries among other, longer lists of ids. */
-#ifndef GRAPH_SRC_IO_TABLE_PLACEMENT_H
-#define GRAPH_SRC_IO_TABLE_PLACEMENT_H
+#ifndef GRAPH_SRC_IO_TABLE_TABLE_PLACEMENT_H
+#define GRAPH_SRC_IO_TABLE_TABLE_PLACEMENT_H
 
-#include "io/table_state.h"
+#include "io/table/table_state.h"
 
 /* Gives a general table these ids, and moves each entry, in the table's own arrays, to where its
  * two ids are spelled in them. Unless `col_ids` is `given`, the columns are the rows. An id that is

@@ -1,9 +1,9 @@
 /* Sorts a table's entries in two steps: threads deal them into buckets by the top bits of their
  * keys, and then sort each bucket in place. Memory is one copy of the entries and a bucket for each
  * thread, however many rows the table claims. */
-#include "graph/host_sort.h"
-#include "io/element.h"
-#include "io/table_entries.h"
+#include "graph/primitives/host_sort.h"
+#include "io/table/element.h"
+#include "io/table/table_entries.h"
 
 enum {
     MAX_BUCKET_BITS = 11, /* dealing to more places than this leaves the caches */

@@ -1,10 +1,10 @@
 /* The inside of a table. */
-#ifndef GRAPH_SRC_IO_TABLE_STATE_H
-#define GRAPH_SRC_IO_TABLE_STATE_H
+#ifndef GRAPH_SRC_IO_TABLE_TABLE_STATE_H
+#define GRAPH_SRC_IO_TABLE_TABLE_STATE_H
 
-#include "graph/call.h"
-#include "io/ids.h"
-#include "io/source.h"
+#include "graph/runtime/call.h"
+#include "io/stream/source.h"
+#include "io/table/ids.h"
 
 #include <graph/table.h>
 

@@ -1,6 +1,6 @@
 /* Puts a table in the store, with its mark for distances. */
-#include "graph/sparse_store.h"
-#include "io/table_entries.h"
+#include "graph/sparse/sparse_store.h"
+#include "io/table/table_entries.h"
 
 static graph_status merge_repeats(graph_context *context, const graph_table *view,
                                   graph_csr **out) {

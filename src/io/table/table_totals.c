@@ -1,7 +1,7 @@
 /* Totals the values in a fixed number of parts, so that the sums do not depend on the threads. */
-#include "io/table_totals.h"
+#include "io/table/table_totals.h"
 
-#include "io/element.h"
+#include "io/table/element.h"
 
 #include <math.h>
 

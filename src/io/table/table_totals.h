@@ -1,9 +1,9 @@
 /* The totals of a table's entries as they are listed, and of the mirrors that a symmetry implies.
  */
-#ifndef GRAPH_SRC_IO_TABLE_TOTALS_H
-#define GRAPH_SRC_IO_TABLE_TOTALS_H
+#ifndef GRAPH_SRC_IO_TABLE_TABLE_TOTALS_H
+#define GRAPH_SRC_IO_TABLE_TABLE_TOTALS_H
 
-#include "io/table_state.h"
+#include "io/table/table_state.h"
 
 typedef struct value_totals {
     int64_t entries;

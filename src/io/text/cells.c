@@ -1,6 +1,6 @@
-#include "io/cells.h"
+#include "io/text/cells.h"
 
-#include "io/number.h"
+#include "io/text/number.h"
 
 #include <string.h>
 

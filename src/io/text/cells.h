@@ -1,9 +1,9 @@
 /* Cells of delimited text, read and written. */
-#ifndef GRAPH_SRC_IO_CELLS_H
-#define GRAPH_SRC_IO_CELLS_H
+#ifndef GRAPH_SRC_IO_TEXT_CELLS_H
+#define GRAPH_SRC_IO_TEXT_CELLS_H
 
-#include "graph/memory.h"
-#include "io/span.h"
+#include "graph/runtime/memory.h"
+#include "io/text/span.h"
 
 enum {
     MAX_CELLS = 256, /* later cells of a row are counted, but cannot be used */

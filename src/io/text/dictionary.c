@@ -1,5 +1,5 @@
 /* Open addressing with linear probing, at most half full. */
-#include "io/dictionary.h"
+#include "io/text/dictionary.h"
 
 #include <string.h>
 

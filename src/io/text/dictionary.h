@@ -1,8 +1,8 @@
 /* Numbers distinct names from 0, in the order that they are added. */
-#ifndef GRAPH_SRC_IO_DICTIONARY_H
-#define GRAPH_SRC_IO_DICTIONARY_H
+#ifndef GRAPH_SRC_IO_TEXT_DICTIONARY_H
+#define GRAPH_SRC_IO_TEXT_DICTIONARY_H
 
-#include "io/cells.h"
+#include "io/text/cells.h"
 
 enum {
     NO_NAME = -1

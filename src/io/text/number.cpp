@@ -1,5 +1,5 @@
 /* The one use of C++ on the host: <charconv> is several times as fast as strtod and snprintf. */
-#include "io/number.h"
+#include "io/text/number.h"
 
 #include <algorithm>
 #include <charconv>

@@ -1,7 +1,7 @@
 /* Numbers in text, whatever the locale. A scan reads a prefix of [at, end) and returns where the
  * number stops, or NULL if there is none. */
-#ifndef GRAPH_SRC_IO_NUMBER_H
-#define GRAPH_SRC_IO_NUMBER_H
+#ifndef GRAPH_SRC_IO_TEXT_NUMBER_H
+#define GRAPH_SRC_IO_TEXT_NUMBER_H
 
 #include <stdbool.h>
 #include <stddef.h>

@@ -3,11 +3,11 @@
  * One look at a line's first bytes finds all that are not digits. Each field's place then comes
  * from that mask, and its digits are converted eight at a time, with no branch on their count. A
  * line that is not plain is left to the format's own parser, which also has the messages. */
-#ifndef GRAPH_SRC_IO_PLAIN_LINE_H
-#define GRAPH_SRC_IO_PLAIN_LINE_H
+#ifndef GRAPH_SRC_IO_TEXT_PLAIN_LINE_H
+#define GRAPH_SRC_IO_TEXT_PLAIN_LINE_H
 
-#include "io/text.h"
-#include "io/values.h"
+#include "io/read/values.h"
+#include "io/text/text.h"
 
 #ifdef __SSE2__
 #include <emmintrin.h>

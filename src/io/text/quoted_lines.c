@@ -1,6 +1,6 @@
-#include "io/quoted_lines.h"
+#include "io/text/quoted_lines.h"
 
-#include "io/cells.h"
+#include "io/text/cells.h"
 
 /* Beyond this, a quote was more likely never closed. */
 static const int64_t MAX_CELL_BYTES = (int64_t)1 << 20;

@@ -1,9 +1,9 @@
 /* Quoted cells that go on over several lines. Each line break inside one is replaced by a NUL, so
  * that a record is one line again, and threads can still start at any newline. */
-#ifndef GRAPH_SRC_IO_QUOTED_LINES_H
-#define GRAPH_SRC_IO_QUOTED_LINES_H
+#ifndef GRAPH_SRC_IO_TEXT_QUOTED_LINES_H
+#define GRAPH_SRC_IO_TEXT_QUOTED_LINES_H
 
-#include "io/span.h"
+#include "io/text/span.h"
 
 /* Joins the records among `count` bytes of whole lines. Returns how many bytes are whole records:
  * fewer than all if `more_follows` and a quoted cell may go on beyond them. */

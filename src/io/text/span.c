@@ -1,6 +1,6 @@
-#include "io/span.h"
+#include "io/text/span.h"
 
-#include "io/number.h"
+#include "io/text/number.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 /* A run of bytes inside a buffer that something else owns. */
-#ifndef GRAPH_SRC_IO_SPAN_H
-#define GRAPH_SRC_IO_SPAN_H
+#ifndef GRAPH_SRC_IO_TEXT_SPAN_H
+#define GRAPH_SRC_IO_TEXT_SPAN_H
 
 #include <stdbool.h>
 #include <stdint.h>

@@ -1,6 +1,6 @@
-#include "io/text.h"
+#include "io/text/text.h"
 
-#include "io/quoted_lines.h"
+#include "io/text/quoted_lines.h"
 
 #include <stdarg.h>
 #include <stdio.h>

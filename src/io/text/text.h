@@ -1,9 +1,9 @@
 /* Reads text in blocks of whole lines. A format takes its header line by line, and then has the
  * rest parsed in parallel (text_parse.h). A byte-order mark is dropped; nothing is decoded. */
-#ifndef GRAPH_SRC_IO_TEXT_H
-#define GRAPH_SRC_IO_TEXT_H
+#ifndef GRAPH_SRC_IO_TEXT_TEXT_H
+#define GRAPH_SRC_IO_TEXT_TEXT_H
 
-#include "io/source.h"
+#include "io/stream/source.h"
 
 /* Fails with "FILE:LINE: " before the message, or "FILE: " if the line is 0. */
 #define TEXT_FAIL(text, line, ...) (text_record_error(text, line, __VA_ARGS__), GRAPH_ERROR_DATA)

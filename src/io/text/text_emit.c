@@ -1,6 +1,6 @@
-#include "io/text_emit.h"
+#include "io/text/text_emit.h"
 
-#include "graph/rules/rule.h"
+#include "graph/runtime/rules/rule.h"
 
 #include <omp.h>
 

@@ -1,9 +1,9 @@
 /* Writes text in parallel: threads spell batches of items, and write them in order. */
-#ifndef GRAPH_SRC_IO_TEXT_EMIT_H
-#define GRAPH_SRC_IO_TEXT_EMIT_H
+#ifndef GRAPH_SRC_IO_TEXT_TEXT_EMIT_H
+#define GRAPH_SRC_IO_TEXT_TEXT_EMIT_H
 
-#include "io/ids.h"
-#include "io/sink.h"
+#include "io/stream/sink.h"
+#include "io/table/ids.h"
 
 /* Runs on any thread. Spells the items from `first` to before `last`, and returns the end. */
 typedef char *item_speller(const void *state, int64_t first, int64_t last, char *at);

@@ -1,4 +1,4 @@
-#include "io/text_parse.h"
+#include "io/text/text_parse.h"
 
 #include <math.h>
 #include <stdarg.h>

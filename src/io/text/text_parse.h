@@ -3,11 +3,11 @@
  * Each block is cut into chunks at newlines. Counting a chunk's lines first gives it its line
  * number, and a place in the output, so threads write records where they will stay. Chunks are
  * then merged in order, and so the error reported is that of the first bad line. */
-#ifndef GRAPH_SRC_IO_TEXT_PARSE_H
-#define GRAPH_SRC_IO_TEXT_PARSE_H
+#ifndef GRAPH_SRC_IO_TEXT_TEXT_PARSE_H
+#define GRAPH_SRC_IO_TEXT_TEXT_PARSE_H
 
-#include "io/number.h"
-#include "io/text.h"
+#include "io/text/number.h"
+#include "io/text/text.h"
 
 enum {
     MAX_RECORD_FIELDS = 4,

@@ -1,6 +1,6 @@
-#include "verdict.h"
+#include "runtime/verdict.h"
 
-#include "matrix.h"
+#include "sparse/matrix.h"
 
 #include <math.h>
 #include <stdarg.h>

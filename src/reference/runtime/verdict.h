@@ -1,9 +1,9 @@
 /* Compares what is claimed with what the reference found, and keeps the score. */
-#ifndef GRAPH_SRC_REFERENCE_VERDICT_H
-#define GRAPH_SRC_REFERENCE_VERDICT_H
+#ifndef GRAPH_SRC_REFERENCE_RUNTIME_VERDICT_H
+#define GRAPH_SRC_REFERENCE_RUNTIME_VERDICT_H
 
 #include "reference.h"
-#include "workspace.h"
+#include "runtime/workspace.h"
 
 /* Counts one comparison and returns `holds`. The words describe its failure. */
 bool verdict_expect(reference_verdict *verdict, bool holds, const char *format, ...)

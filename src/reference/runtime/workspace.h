@@ -1,6 +1,6 @@
 /* Owns the GraphBLAS objects and the arrays of one check, so that any step may return early. */
-#ifndef GRAPH_SRC_REFERENCE_WORKSPACE_H
-#define GRAPH_SRC_REFERENCE_WORKSPACE_H
+#ifndef GRAPH_SRC_REFERENCE_RUNTIME_WORKSPACE_H
+#define GRAPH_SRC_REFERENCE_RUNTIME_WORKSPACE_H
 
 #include <GraphBLAS.h>
 

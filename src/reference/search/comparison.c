@@ -1,7 +1,7 @@
-#include "comparison.h"
+#include "search/comparison.h"
 
-#include "matrix.h"
-#include "verdict.h"
+#include "runtime/verdict.h"
+#include "sparse/matrix.h"
 
 #include <math.h>
 

@@ -1,8 +1,8 @@
 /* Measures pairs of rows in batches of bounded size, and holds claimed values to the outcome. */
-#ifndef GRAPH_SRC_REFERENCE_COMPARISON_H
-#define GRAPH_SRC_REFERENCE_COMPARISON_H
+#ifndef GRAPH_SRC_REFERENCE_SEARCH_COMPARISON_H
+#define GRAPH_SRC_REFERENCE_SEARCH_COMPARISON_H
 
-#include "metrics.h"
+#include "search/metrics.h"
 
 typedef struct comparison {
     measure how;

@@ -1,7 +1,7 @@
 /* Lists of best pairs. A list is right if its values are, if they are in order, and if no pair that
  * it lacks is surely better than its last. A pair's rank is its value, turned so that less is
  * better, and then its row. */
-#include "comparison.h"
+#include "search/comparison.h"
 #include "topics.h"
 
 #include <math.h>

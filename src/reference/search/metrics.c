@@ -1,8 +1,8 @@
 /* With weights w, a similarity comes from (X .* Y) w and the rows' own sums, and a distance from
  * term(X, Y) w over the union of the entries. No sum is taken from another, so none cancels. */
-#include "metrics.h"
+#include "search/metrics.h"
 
-#include "matrix.h"
+#include "sparse/matrix.h"
 
 #include <float.h>
 #include <math.h>

@@ -1,9 +1,9 @@
 /* The metrics, stated on two matrices X and Y of one shape: pair i is row i of each. */
-#ifndef GRAPH_SRC_REFERENCE_METRICS_H
-#define GRAPH_SRC_REFERENCE_METRICS_H
+#ifndef GRAPH_SRC_REFERENCE_SEARCH_METRICS_H
+#define GRAPH_SRC_REFERENCE_SEARCH_METRICS_H
 
 #include "reference.h"
-#include "workspace.h"
+#include "runtime/workspace.h"
 
 typedef struct measure {
     const reference_search *search;

@@ -1,5 +1,5 @@
 /* The results that have a value for each of some given pairs: dense rows, pairs and edges. */
-#include "comparison.h"
+#include "search/comparison.h"
 #include "topics.h"
 
 #include <string.h>

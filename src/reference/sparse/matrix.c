@@ -1,4 +1,4 @@
-#include "matrix.h"
+#include "sparse/matrix.h"
 
 #include <stdlib.h>
 

@@ -1,9 +1,9 @@
 /* Moves data between plain arrays and GraphBLAS, and reads rows off a matrix. */
-#ifndef GRAPH_SRC_REFERENCE_MATRIX_H
-#define GRAPH_SRC_REFERENCE_MATRIX_H
+#ifndef GRAPH_SRC_REFERENCE_SPARSE_MATRIX_H
+#define GRAPH_SRC_REFERENCE_SPARSE_MATRIX_H
 
 #include "reference.h"
-#include "workspace.h"
+#include "runtime/workspace.h"
 
 /* Duplicates are summed in ascending order, or count once if there are no values. */
 GrB_Info matrix_import(workspace *work, const reference_matrix *given, GrB_Matrix *out);

@@ -1,6 +1,6 @@
 /* Stands in for OpenBLAS's serial build. It says that it is that build, hands the work to the
  * installed library, and counts the products that ran while another did. */
-#include "graph/loading.h"
+#include "graph/runtime/loading.h"
 
 #include <cblas.h>
 #include <stdatomic.h>

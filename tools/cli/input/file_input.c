@@ -1,4 +1,4 @@
-#include "file_input.h"
+#include "cli/input/file_input.h"
 
 enum {
     KEY_FROM = FIRST_LONG_KEY,

@@ -1,8 +1,8 @@
 /* A file that a command reads into a table, and the options that say how. */
-#ifndef GRAPHTOOL_FILE_INPUT_H
-#define GRAPHTOOL_FILE_INPUT_H
+#ifndef GRAPH_TOOLS_CLI_INPUT_FILE_INPUT_H
+#define GRAPH_TOOLS_CLI_INPUT_FILE_INPUT_H
 
-#include "job.h"
+#include "cli/job.h"
 
 typedef struct file_input {
     const char *path; /* the command sets it */

@@ -1,4 +1,4 @@
-#include "graph_arguments.h"
+#include "cli/input/graph_arguments.h"
 
 /* NOLINTNEXTLINE(readability-non-const-parameter): argp sets the signature. */
 static error_t parse_option(int key, char *argument, struct argp_state *state) {

@@ -1,9 +1,9 @@
 /* The options of every command that computes on a graph. */
-#ifndef GRAPHTOOL_GRAPH_ARGUMENTS_H
-#define GRAPHTOOL_GRAPH_ARGUMENTS_H
+#ifndef GRAPH_TOOLS_CLI_INPUT_GRAPH_ARGUMENTS_H
+#define GRAPH_TOOLS_CLI_INPUT_GRAPH_ARGUMENTS_H
 
-#include "graph_input.h"
-#include "result_options.h"
+#include "cli/input/graph_input.h"
+#include "cli/result_options.h"
 
 /* It starts zeroed. The command may set the texts of `result`. */
 typedef struct graph_arguments {

@@ -1,4 +1,4 @@
-#include "graph_input.h"
+#include "cli/input/graph_input.h"
 
 enum {
     KEY_MERGE = FIRST_LONG_KEY

@@ -1,8 +1,8 @@
 /* What the commands that read a graph share: its argument and options, and its summary. */
-#ifndef GRAPHTOOL_GRAPH_INPUT_H
-#define GRAPHTOOL_GRAPH_INPUT_H
+#ifndef GRAPH_TOOLS_CLI_INPUT_GRAPH_INPUT_H
+#define GRAPH_TOOLS_CLI_INPUT_GRAPH_INPUT_H
 
-#include "file_input.h"
+#include "cli/input/file_input.h"
 
 typedef struct graph_input {
     file_input file;

@@ -1,6 +1,6 @@
-#include "input_list.h"
+#include "cli/input/input_list.h"
 
-#include "paths.h"
+#include "cli/paths.h"
 
 #include <limits.h>
 #include <string.h>

@@ -1,8 +1,8 @@
 /* Every file that a command reads, so that no output replaces one. */
-#ifndef GRAPHTOOL_INPUT_LIST_H
-#define GRAPHTOOL_INPUT_LIST_H
+#ifndef GRAPH_TOOLS_CLI_INPUT_INPUT_LIST_H
+#define GRAPH_TOOLS_CLI_INPUT_INPUT_LIST_H
 
-#include "job.h"
+#include "cli/job.h"
 
 enum {
     MOST_INPUTS = 8

@@ -1,4 +1,4 @@
-#include "matrix_input.h"
+#include "cli/input/matrix_input.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -4,10 +4,10 @@
  *     matrix_input input = {.file.options.expect = GRAPH_EXPECT_FEATURES};
  *
  * The command takes the arguments itself, and sets `file.path`. */
-#ifndef GRAPHTOOL_MATRIX_INPUT_H
-#define GRAPHTOOL_MATRIX_INPUT_H
+#ifndef GRAPH_TOOLS_CLI_INPUT_MATRIX_INPUT_H
+#define GRAPH_TOOLS_CLI_INPUT_MATRIX_INPUT_H
 
-#include "file_input.h"
+#include "cli/input/file_input.h"
 
 typedef struct matrix_input {
     file_input file;

@@ -1,6 +1,6 @@
-#include "feature_weights.h"
+#include "cli/search/feature_weights.h"
 
-#include "paths.h"
+#include "cli/paths.h"
 
 #include <stdlib.h>
 

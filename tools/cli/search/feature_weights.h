@@ -1,8 +1,8 @@
 /* The file of --feature-weights. */
-#ifndef GRAPHTOOL_FEATURE_WEIGHTS_H
-#define GRAPHTOOL_FEATURE_WEIGHTS_H
+#ifndef GRAPH_TOOLS_CLI_SEARCH_FEATURE_WEIGHTS_H
+#define GRAPH_TOOLS_CLI_SEARCH_FEATURE_WEIGHTS_H
 
-#include "search_input.h"
+#include "cli/search/search_input.h"
 
 /* Reads one row or one column of numbers, in any dense format, into `weights`, which has room for
  * each column of `input`. Where the file and the matrix both name the columns, the names decide the

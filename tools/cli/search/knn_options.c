@@ -1,4 +1,4 @@
-#include "knn_options.h"
+#include "cli/search/knn_options.h"
 
 enum {
     KEY_INCLUDE_SELF = FIRST_LONG_KEY

@@ -1,9 +1,9 @@
 /* The arguments of graphtool knn. */
-#ifndef GRAPHTOOL_KNN_OPTIONS_H
-#define GRAPHTOOL_KNN_OPTIONS_H
+#ifndef GRAPH_TOOLS_CLI_SEARCH_KNN_OPTIONS_H
+#define GRAPH_TOOLS_CLI_SEARCH_KNN_OPTIONS_H
 
-#include "neighbors.h"
-#include "search_output.h"
+#include "cli/search/neighbors.h"
+#include "cli/search/search_output.h"
 
 typedef struct knn_options {
     neighbor_options neighbors;

@@ -1,6 +1,6 @@
-#include "neighbors.h"
+#include "cli/search/neighbors.h"
 
-#include "feature_weights.h"
+#include "cli/search/feature_weights.h"
 
 #include <stdlib.h>
 

@@ -1,8 +1,8 @@
 /* The search for the k nearest rows, which knn and classify share. */
-#ifndef GRAPHTOOL_NEIGHBORS_H
-#define GRAPHTOOL_NEIGHBORS_H
+#ifndef GRAPH_TOOLS_CLI_SEARCH_NEIGHBORS_H
+#define GRAPH_TOOLS_CLI_SEARCH_NEIGHBORS_H
 
-#include "search_input.h"
+#include "cli/search/search_input.h"
 
 typedef struct neighbor_options {
     search_options search; /* the first matrix has the rows, and the second the queries */

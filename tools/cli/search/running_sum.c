@@ -1,4 +1,4 @@
-#include "running_sum.h"
+#include "cli/search/running_sum.h"
 
 void running_sum_add(running_sum *sum, const float *values, int64_t count) {
     if (!values) {

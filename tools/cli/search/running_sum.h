@@ -1,6 +1,6 @@
 /* A summary's `sum`: in float64, and in an order that does not depend on how the values arrive. */
-#ifndef GRAPHTOOL_RUNNING_SUM_H
-#define GRAPHTOOL_RUNNING_SUM_H
+#ifndef GRAPH_TOOLS_CLI_SEARCH_RUNNING_SUM_H
+#define GRAPH_TOOLS_CLI_SEARCH_RUNNING_SUM_H
 
 #include <stdint.h>
 

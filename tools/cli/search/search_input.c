@@ -1,6 +1,6 @@
-#include "search_input.h"
+#include "cli/search/search_input.h"
 
-#include "paths.h"
+#include "cli/paths.h"
 
 #include <math.h>
 #include <stdlib.h>

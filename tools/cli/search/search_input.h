@@ -1,8 +1,8 @@
 /* The one or two matrices of a search, from their files to the device. */
-#ifndef GRAPHTOOL_SEARCH_INPUT_H
-#define GRAPHTOOL_SEARCH_INPUT_H
+#ifndef GRAPH_TOOLS_CLI_SEARCH_SEARCH_INPUT_H
+#define GRAPH_TOOLS_CLI_SEARCH_SEARCH_INPUT_H
 
-#include "search_options.h"
+#include "cli/search/search_options.h"
 
 enum {
     SHOWN_ID_BYTES = 128 /* of an id in a message */

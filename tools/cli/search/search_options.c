@@ -1,4 +1,4 @@
-#include "search_options.h"
+#include "cli/search/search_options.h"
 
 #include <float.h>
 

@@ -1,9 +1,9 @@
 /* The options of every command that compares rows. */
-#ifndef GRAPHTOOL_SEARCH_OPTIONS_H
-#define GRAPHTOOL_SEARCH_OPTIONS_H
+#ifndef GRAPH_TOOLS_CLI_SEARCH_SEARCH_OPTIONS_H
+#define GRAPH_TOOLS_CLI_SEARCH_SEARCH_OPTIONS_H
 
-#include "matrix_input.h"
-#include "result_options.h"
+#include "cli/input/matrix_input.h"
+#include "cli/result_options.h"
 
 /* In the order of graph_preparation. */
 #define PREPARATIONS "none|tfidf|l2|binary|counts|standardize"

@@ -1,6 +1,6 @@
-#include "search_output.h"
+#include "cli/search/search_output.h"
 
-#include "graph_input.h"
+#include "cli/input/graph_input.h"
 
 #include <stdlib.h>
 

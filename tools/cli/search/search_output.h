@@ -1,10 +1,10 @@
 /* The pairs that a search gives: where they go, their summary, and their writing. */
-#ifndef GRAPHTOOL_SEARCH_OUTPUT_H
-#define GRAPHTOOL_SEARCH_OUTPUT_H
+#ifndef GRAPH_TOOLS_CLI_SEARCH_SEARCH_OUTPUT_H
+#define GRAPH_TOOLS_CLI_SEARCH_SEARCH_OUTPUT_H
 
-#include "output.h"
-#include "running_sum.h"
-#include "search_options.h"
+#include "cli/output.h"
+#include "cli/search/running_sum.h"
+#include "cli/search/search_options.h"
 
 typedef struct search_output {
     matrix_output file;

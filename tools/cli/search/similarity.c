@@ -1,7 +1,7 @@
 /* graphtool similarity: from one or two matrices' files to the values of pairs of their rows. */
-#include "similarity.h"
+#include "cli/search/similarity.h"
 
-#include "commands.h"
+#include "graphtool/commands/commands.h"
 
 #include <math.h>
 #include <stdlib.h>

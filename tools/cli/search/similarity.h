@@ -1,9 +1,9 @@
 /* A run of graphtool similarity, and the forms that its result takes. */
-#ifndef GRAPHTOOL_SIMILARITY_H
-#define GRAPHTOOL_SIMILARITY_H
+#ifndef GRAPH_TOOLS_CLI_SEARCH_SIMILARITY_H
+#define GRAPH_TOOLS_CLI_SEARCH_SIMILARITY_H
 
-#include "search_input.h"
-#include "similarity_options.h"
+#include "cli/search/search_input.h"
+#include "cli/search/similarity_options.h"
 
 /* Pairs of rows on the host. */
 typedef struct row_pairs {

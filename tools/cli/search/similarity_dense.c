@@ -1,5 +1,5 @@
 /* graphtool similarity --dense: sums and writes the tiles of the result as they arrive. */
-#include "similarity.h"
+#include "cli/search/similarity.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,8 +1,8 @@
 /* The arguments of graphtool similarity. */
-#ifndef GRAPHTOOL_SIMILARITY_OPTIONS_H
-#define GRAPHTOOL_SIMILARITY_OPTIONS_H
+#ifndef GRAPH_TOOLS_CLI_SEARCH_SIMILARITY_OPTIONS_H
+#define GRAPH_TOOLS_CLI_SEARCH_SIMILARITY_OPTIONS_H
 
-#include "search_output.h"
+#include "cli/search/search_output.h"
 
 typedef enum similarity_form {
     FORM_NONE,

@@ -1,6 +1,6 @@
 /* graphtool similarity --pairs and --edges: the values of given pairs, as a sparse matrix. */
-#include "graph_input.h"
-#include "similarity.h"
+#include "cli/input/graph_input.h"
+#include "cli/search/similarity.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,7 @@
 /* graphtool classify: labels each query by the votes of its nearest rows. */
-#include "classify_input.h"
-#include "commands.h"
-#include "output.h"
+#include "cli/output.h"
+#include "graphtool/commands/classify_input.h"
+#include "graphtool/commands/commands.h"
 
 #include <stdlib.h>
 

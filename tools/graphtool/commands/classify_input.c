@@ -1,4 +1,4 @@
-#include "classify_input.h"
+#include "graphtool/commands/classify_input.h"
 
 #include <string.h>
 #include <sys/stat.h>

@@ -3,10 +3,10 @@
  * --label-column serves the files of --labels and --truth as well as the matrix. A name chooses
  * that column wherever there is one. A number chooses the column of a file of labels that would
  * otherwise leave the choice open, and else that of the matrix. */
-#ifndef GRAPHTOOL_CLASSIFY_INPUT_H
-#define GRAPHTOOL_CLASSIFY_INPUT_H
+#ifndef GRAPH_TOOLS_COMMANDS_CLASSIFY_INPUT_H
+#define GRAPH_TOOLS_COMMANDS_CLASSIFY_INPUT_H
 
-#include "neighbors.h"
+#include "cli/search/neighbors.h"
 
 /* It starts zeroed. The command sets the first three fields. */
 typedef struct classify_input {

@@ -1,6 +1,6 @@
 /* The subcommands. Each parses its own arguments, and returns the exit code. */
-#ifndef GRAPHTOOL_COMMANDS_H
-#define GRAPHTOOL_COMMANDS_H
+#ifndef GRAPH_TOOLS_COMMANDS_COMMANDS_H
+#define GRAPH_TOOLS_COMMANDS_COMMANDS_H
 
 int classify_main(int argc, char **argv);
 int components_main(int argc, char **argv);

@@ -1,10 +1,10 @@
 /* graphtool louvain and graphtool leiden: from a graph's file to each vertex's community. */
-#include "commands.h"
-#include "community_graph.h"
-#include "community_output.h"
-#include "output.h"
-#include "report.h"
-#include "typed_command.h"
+#include "cli/output.h"
+#include "cli/typed_command.h"
+#include "graphtool/commands/commands.h"
+#include "graphtool/commands/community_graph.h"
+#include "graphtool/commands/community_output.h"
+#include "graphtool/report/report.h"
 
 #include <stdlib.h>
 

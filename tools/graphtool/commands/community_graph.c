@@ -1,4 +1,4 @@
-#include "community_graph.h"
+#include "graphtool/commands/community_graph.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
 /* --community-graph: the graph that has a vertex for each community. */
-#ifndef GRAPHTOOL_COMMUNITY_GRAPH_H
-#define GRAPHTOOL_COMMUNITY_GRAPH_H
+#ifndef GRAPH_TOOLS_COMMANDS_COMMUNITY_GRAPH_H
+#define GRAPH_TOOLS_COMMANDS_COMMUNITY_GRAPH_H
 
-#include "community_options.h"
+#include "graphtool/commands/community_options.h"
 
 /* Fails now if it cannot be written to its path, or if that is an input. */
 graph_status community_graph_check_path(job *run, const community_options *options);

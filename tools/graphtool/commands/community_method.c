@@ -1,4 +1,4 @@
-#include "community_method.h"
+#include "graphtool/commands/community_method.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,8 +1,8 @@
 /* The options that steer Louvain and Leiden, in any command that runs them. */
-#ifndef GRAPHTOOL_COMMUNITY_METHOD_H
-#define GRAPHTOOL_COMMUNITY_METHOD_H
+#ifndef GRAPH_TOOLS_COMMANDS_COMMUNITY_METHOD_H
+#define GRAPH_TOOLS_COMMANDS_COMMUNITY_METHOD_H
 
-#include "job.h"
+#include "cli/job.h"
 
 #define MAX_RESOLUTION 1e12
 

@@ -1,7 +1,7 @@
-#include "community_options.h"
+#include "graphtool/commands/community_options.h"
 
-#include "output.h"
-#include "paths.h"
+#include "cli/output.h"
+#include "cli/paths.h"
 
 enum {
     KEY_COMMUNITY_GRAPH = FIRST_LONG_KEY,

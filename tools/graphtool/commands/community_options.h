@@ -1,10 +1,10 @@
 /* The options of louvain and leiden. */
-#ifndef GRAPHTOOL_COMMUNITY_OPTIONS_H
-#define GRAPHTOOL_COMMUNITY_OPTIONS_H
+#ifndef GRAPH_TOOLS_COMMANDS_COMMUNITY_OPTIONS_H
+#define GRAPH_TOOLS_COMMANDS_COMMUNITY_OPTIONS_H
 
-#include "community_method.h"
-#include "graph_arguments.h"
-#include "input_list.h"
+#include "cli/input/graph_arguments.h"
+#include "cli/input/input_list.h"
+#include "graphtool/commands/community_method.h"
 
 /* It starts zeroed. */
 typedef struct community_options {

@@ -1,6 +1,6 @@
-#include "community_output.h"
+#include "graphtool/commands/community_output.h"
 
-#include "graph_input.h"
+#include "cli/input/graph_input.h"
 
 #include <stdlib.h>
 

@@ -1,8 +1,8 @@
 /* What a command says of its communities: the summary, their check, and the table of labels. */
-#ifndef GRAPHTOOL_COMMUNITY_OUTPUT_H
-#define GRAPHTOOL_COMMUNITY_OUTPUT_H
+#ifndef GRAPH_TOOLS_COMMANDS_COMMUNITY_OUTPUT_H
+#define GRAPH_TOOLS_COMMANDS_COMMUNITY_OUTPUT_H
 
-#include "community_method.h"
+#include "graphtool/commands/community_method.h"
 
 /* Adds the first resolution's figures, and for a list each one's under `resolutions`. */
 void communities_summarize(job *run, const method_options *options,

@@ -1,7 +1,7 @@
 /* graphtool components: from a graph's file to each vertex's connected component. */
-#include "commands.h"
-#include "graph_arguments.h"
-#include "output.h"
+#include "cli/input/graph_arguments.h"
+#include "cli/output.h"
+#include "graphtool/commands/commands.h"
 
 #include <stdlib.h>
 

@@ -1,9 +1,9 @@
 /* graphtool convert: from one format to another, cleaned on request, all on the host. */
-#include "commands.h"
-#include "graph_input.h"
-#include "matrix_input.h"
-#include "output.h"
-#include "result_options.h"
+#include "cli/input/graph_input.h"
+#include "cli/input/matrix_input.h"
+#include "cli/output.h"
+#include "cli/result_options.h"
+#include "graphtool/commands/commands.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 /* graphtool devices: the CPU, the GPUs, and the launcher's plan for each kernel. */
-#include "commands.h"
-#include "job.h"
+#include "cli/job.h"
+#include "graphtool/commands/commands.h"
 
 #include <stdlib.h>
 #include <string.h>

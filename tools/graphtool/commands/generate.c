@@ -1,7 +1,7 @@
 /* graphtool generate: seeded random graphs and points. */
-#include "commands.h"
-#include "output.h"
-#include "result_options.h"
+#include "cli/output.h"
+#include "cli/result_options.h"
+#include "graphtool/commands/commands.h"
 
 #include <stdlib.h>
 

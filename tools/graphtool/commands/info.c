@@ -1,6 +1,6 @@
 /* graphtool info: what a file holds, and how it was understood. */
-#include "commands.h"
-#include "matrix_input.h"
+#include "cli/input/matrix_input.h"
+#include "graphtool/commands/commands.h"
 
 #include <stdlib.h>
 

@@ -1,6 +1,6 @@
 /* graphtool knn: from a matrix's file to each row's nearest neighbours, or a graph of them. */
-#include "commands.h"
-#include "knn_options.h"
+#include "cli/search/knn_options.h"
+#include "graphtool/commands/commands.h"
 
 #include <stdlib.h>
 

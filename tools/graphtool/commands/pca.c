@@ -1,10 +1,10 @@
 /* graphtool pca: from a matrix's file to its rows' scores, by a new fit or a saved model. */
-#include "commands.h"
-#include "matrix_input.h"
-#include "output.h"
-#include "paths.h"
-#include "reduction.h"
-#include "result_options.h"
+#include "cli/input/matrix_input.h"
+#include "cli/output.h"
+#include "cli/paths.h"
+#include "cli/result_options.h"
+#include "graphtool/commands/commands.h"
+#include "graphtool/commands/reduction.h"
 
 #include <math.h>
 #include <stdlib.h>

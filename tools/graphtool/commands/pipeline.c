@@ -1,12 +1,12 @@
 /* graphtool pipeline: from a matrix's file to a folder with its communities and a report. */
-#include "commands.h"
-#include "community_output.h"
-#include "paths.h"
-#include "pipeline_output.h"
-#include "reduction.h"
-#include "report.h"
-#include "search_input.h"
-#include "typed_command.h"
+#include "cli/paths.h"
+#include "cli/search/search_input.h"
+#include "cli/typed_command.h"
+#include "graphtool/commands/commands.h"
+#include "graphtool/commands/community_output.h"
+#include "graphtool/commands/pipeline_output.h"
+#include "graphtool/commands/reduction.h"
+#include "graphtool/report/report.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,4 +1,4 @@
-#include "pipeline_options.h"
+#include "graphtool/commands/pipeline_options.h"
 
 #include <string.h>
 

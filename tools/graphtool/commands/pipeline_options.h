@@ -1,10 +1,10 @@
 /* The options of pipeline. */
-#ifndef GRAPHTOOL_PIPELINE_OPTIONS_H
-#define GRAPHTOOL_PIPELINE_OPTIONS_H
+#ifndef GRAPH_TOOLS_COMMANDS_PIPELINE_OPTIONS_H
+#define GRAPH_TOOLS_COMMANDS_PIPELINE_OPTIONS_H
 
-#include "community_method.h"
-#include "input_list.h"
-#include "search_options.h"
+#include "cli/input/input_list.h"
+#include "cli/search/search_options.h"
+#include "graphtool/commands/community_method.h"
 
 /* It starts zeroed. */
 typedef struct pipeline_options {

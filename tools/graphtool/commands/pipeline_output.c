@@ -1,9 +1,9 @@
-#include "pipeline_output.h"
+#include "graphtool/commands/pipeline_output.h"
 
-#include "community_output.h"
-#include "graph_input.h"
-#include "reduction.h"
-#include "report.h"
+#include "cli/input/graph_input.h"
+#include "graphtool/commands/community_output.h"
+#include "graphtool/commands/reduction.h"
+#include "graphtool/report/report.h"
 
 #include <stdlib.h>
 #include <string.h>

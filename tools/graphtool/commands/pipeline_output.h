@@ -1,9 +1,9 @@
 /* What pipeline says and writes of its results. */
-#ifndef GRAPHTOOL_PIPELINE_OUTPUT_H
-#define GRAPHTOOL_PIPELINE_OUTPUT_H
+#ifndef GRAPH_TOOLS_COMMANDS_PIPELINE_OUTPUT_H
+#define GRAPH_TOOLS_COMMANDS_PIPELINE_OUTPUT_H
 
-#include "output_folder.h"
-#include "pipeline_options.h"
+#include "cli/output_folder.h"
+#include "graphtool/commands/pipeline_options.h"
 
 typedef struct step_display {
     job *run;

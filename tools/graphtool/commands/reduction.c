@@ -1,4 +1,4 @@
-#include "reduction.h"
+#include "graphtool/commands/reduction.h"
 
 static void summarize_reals(json_t *summary, const char *key, graph_array values) {
     json_t *list = json_array();

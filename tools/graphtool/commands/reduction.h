@@ -1,8 +1,8 @@
 /* What the commands that run PCA share. */
-#ifndef GRAPHTOOL_REDUCTION_H
-#define GRAPHTOOL_REDUCTION_H
+#ifndef GRAPH_TOOLS_COMMANDS_REDUCTION_H
+#define GRAPH_TOOLS_COMMANDS_REDUCTION_H
 
-#include "job.h"
+#include "cli/job.h"
 
 /* What loading cuBLAS and cuSOLVER costs. */
 #define GPU_LOADING_SECONDS 0.5

@@ -1,8 +1,8 @@
 /* graphtool score: from a graph's file and labels to the quality of each community, and of all. */
-#include "commands.h"
-#include "community_method.h"
-#include "graph_arguments.h"
-#include "input_list.h"
+#include "cli/input/graph_arguments.h"
+#include "cli/input/input_list.h"
+#include "graphtool/commands/commands.h"
+#include "graphtool/commands/community_method.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
-#include "html.h"
+#include "graphtool/report/html.h"
 
-#include "utf8.h"
+#include "cli/utf8.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -1,6 +1,6 @@
 /* Spelling for a page of HTML and SVG: users' text, numbers, and the communities' colours. */
-#ifndef GRAPHTOOL_HTML_H
-#define GRAPHTOOL_HTML_H
+#ifndef GRAPH_TOOLS_REPORT_HTML_H
+#define GRAPH_TOOLS_REPORT_HTML_H
 
 #include <stdint.h>
 #include <stdio.h>

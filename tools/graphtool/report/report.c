@@ -1,6 +1,6 @@
 /* The report's page: its style, its headline figures, and its sections in order. */
-#include "paths.h"
-#include "report_facts.h"
+#include "cli/paths.h"
+#include "graphtool/report/report_facts.h"
 
 #include <math.h>
 #include <stdlib.h>

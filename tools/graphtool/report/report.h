@@ -2,10 +2,10 @@
  *
  * Everything in it is capped, so that it stays under 2 MB: the communities that are shown, the
  * points, the edges, and the bytes of each text that a user gave. */
-#ifndef GRAPHTOOL_REPORT_H
-#define GRAPHTOOL_REPORT_H
+#ifndef GRAPH_TOOLS_REPORT_REPORT_H
+#define GRAPH_TOOLS_REPORT_REPORT_H
 
-#include "job.h"
+#include "cli/job.h"
 
 /* What a report is about. */
 typedef struct report_subject {

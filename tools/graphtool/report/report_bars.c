@@ -1,5 +1,5 @@
 /* The report's bar charts: the communities' sizes, and the variance that components explain. */
-#include "report_facts.h"
+#include "graphtool/report/report_facts.h"
 
 #include <math.h>
 

@@ -1,4 +1,4 @@
-#include "report_facts.h"
+#include "graphtool/report/report_facts.h"
 
 #include <math.h>
 #include <stdlib.h>

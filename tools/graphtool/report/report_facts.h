@@ -1,9 +1,9 @@
 /* What a report shows, gathered on the host, and the parts of the page that show it. */
-#ifndef GRAPHTOOL_REPORT_FACTS_H
-#define GRAPHTOOL_REPORT_FACTS_H
+#ifndef GRAPH_TOOLS_REPORT_REPORT_FACTS_H
+#define GRAPH_TOOLS_REPORT_REPORT_FACTS_H
 
-#include "html.h"
-#include "report.h"
+#include "graphtool/report/html.h"
+#include "graphtool/report/report.h"
 
 enum {
     MOST_SHOWN = 400,     /* communities, which are the largest */

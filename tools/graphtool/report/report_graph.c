@@ -1,7 +1,7 @@
 /* The report's graph of the communities. A disc's area follows its community's size, and each has
  * its heaviest links. Linked discs are laid out by Fruchterman and Reingold's forces and then moved
  * apart until none overlap; the others stand in rows below. */
-#include "report_facts.h"
+#include "graphtool/report/report_facts.h"
 
 #include <math.h>
 

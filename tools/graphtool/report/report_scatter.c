@@ -1,6 +1,6 @@
 /* The report's scatter of two components. Its units are half pixels, so that whole numbers do, and
  * a point is a stroke of no length with round ends. */
-#include "report_facts.h"
+#include "graphtool/report/report_facts.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,5 +1,5 @@
 /* The report's table, with a row for each community that is shown. */
-#include "report_facts.h"
+#include "graphtool/report/report_facts.h"
 
 #include <math.h>
 

@@ -2,10 +2,10 @@
  *
  * Weights are integers, so sums do not depend on their order, and every choice is a maximum under
  * a total order, so it does not depend on the order of a row either. */
-#ifndef GRAPH_SRC_RULES_LOUVAIN_H
-#define GRAPH_SRC_RULES_LOUVAIN_H
+#ifndef GRAPH_SRC_COMMUNITY_RULES_LOUVAIN_H
+#define GRAPH_SRC_COMMUNITY_RULES_LOUVAIN_H
 
-#include "graph/rules/atomic.h"
+#include "graph/runtime/rules/atomic.h"
 
 #include <math.h>
 

@@ -1,8 +1,8 @@
 /* Finds the classes among labels, and weighs and counts votes. */
-#ifndef GRAPH_SRC_RULES_CLASSIFY_H
-#define GRAPH_SRC_RULES_CLASSIFY_H
+#ifndef GRAPH_SRC_NEIGHBORS_RULES_CLASSIFY_H
+#define GRAPH_SRC_NEIGHBORS_RULES_CLASSIFY_H
 
-#include "graph/rules/neighbor_graph.h"
+#include "graph/neighbors/rules/neighbor_graph.h"
 
 typedef struct classes_job {
     const int64_t *labels;

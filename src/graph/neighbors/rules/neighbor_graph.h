@@ -1,8 +1,8 @@
 /* Turns the values of a search's lists into the weights of a graph. */
-#ifndef GRAPH_SRC_RULES_NEIGHBOR_GRAPH_H
-#define GRAPH_SRC_RULES_NEIGHBOR_GRAPH_H
+#ifndef GRAPH_SRC_NEIGHBORS_RULES_NEIGHBOR_GRAPH_H
+#define GRAPH_SRC_NEIGHBORS_RULES_NEIGHBOR_GRAPH_H
 
-#include "graph/rules/sparse.h"
+#include "graph/sparse/rules/sparse.h"
 
 #include <math.h>
 

@@ -1,9 +1,9 @@
 /* Counts the neighbours that rows share. Two rows meet once in each neighbour that both list, so
  * among the sorted meetings, the length of a pair's run is its count. */
-#ifndef GRAPH_SRC_RULES_SNN_H
-#define GRAPH_SRC_RULES_SNN_H
+#ifndef GRAPH_SRC_NEIGHBORS_RULES_SNN_H
+#define GRAPH_SRC_NEIGHBORS_RULES_SNN_H
 
-#include "graph/rules/sparse.h"
+#include "graph/sparse/rules/sparse.h"
 
 enum {
     SNN_WEAKEST = 15 /* Seurat drops weights below 1 over this */

@@ -1,9 +1,9 @@
 /* The steps of PCA that lie between its matrix products. Each sum is taken by one item, in float64
  * and in a fixed order. */
-#ifndef GRAPH_SRC_RULES_PCA_H
-#define GRAPH_SRC_RULES_PCA_H
+#ifndef GRAPH_SRC_PCA_RULES_PCA_H
+#define GRAPH_SRC_PCA_RULES_PCA_H
 
-#include "graph/rules/sparse.h"
+#include "graph/sparse/rules/sparse.h"
 
 #include <math.h>
 

@@ -1,11 +1,11 @@
 /* Prepares a matrix's values. A row's length is summed in float64, column by column, so sparse and
  * dense copies of a matrix give the same values. Dense float64 rows are read as they are. */
-#ifndef GRAPH_SRC_RULES_PREPARE_H
-#define GRAPH_SRC_RULES_PREPARE_H
+#ifndef GRAPH_SRC_PREPROCESS_RULES_PREPARE_H
+#define GRAPH_SRC_PREPROCESS_RULES_PREPARE_H
 
-#include "graph/rules/atomic.h"
-#include "graph/rules/precision.h"
-#include "graph/rules/sparse.h"
+#include "graph/runtime/rules/atomic.h"
+#include "graph/sparse/rules/precision.h"
+#include "graph/sparse/rules/sparse.h"
 
 #include <math.h>
 

@@ -4,10 +4,10 @@
  * A column's non-zeros are summed in float64 within a chunk of rows, and the chunks then in order.
  * A chunk's length depends on the number of columns alone, so neither the slices that share out the
  * columns, nor the matrix's form, nor the pieces in which the rows come change a bit. */
-#ifndef GRAPH_SRC_RULES_PREPARE_COLUMNS_H
-#define GRAPH_SRC_RULES_PREPARE_COLUMNS_H
+#ifndef GRAPH_SRC_PREPROCESS_RULES_PREPARE_COLUMNS_H
+#define GRAPH_SRC_PREPROCESS_RULES_PREPARE_COLUMNS_H
 
-#include "graph/rules/prepare.h"
+#include "graph/preprocess/rules/prepare.h"
 
 typedef enum moment_pass {
     PASS_MEANS,

@@ -1,8 +1,8 @@
 /* Updates of a number that many items share. Their order never reaches a result. */
-#ifndef GRAPH_SRC_RULES_ATOMIC_H
-#define GRAPH_SRC_RULES_ATOMIC_H
+#ifndef GRAPH_SRC_RUNTIME_RULES_ATOMIC_H
+#define GRAPH_SRC_RUNTIME_RULES_ATOMIC_H
 
-#include "graph/rules/rule.h"
+#include "graph/runtime/rules/rule.h"
 
 /* NOLINTBEGIN(readability-non-const-parameter): the check does not see the builtins write. */
 

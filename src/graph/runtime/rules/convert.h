@@ -1,8 +1,8 @@
 /* Converts one element of an array to another type. */
-#ifndef GRAPH_SRC_RULES_CONVERT_H
-#define GRAPH_SRC_RULES_CONVERT_H
+#ifndef GRAPH_SRC_RUNTIME_RULES_CONVERT_H
+#define GRAPH_SRC_RUNTIME_RULES_CONVERT_H
 
-#include "graph/rules/rule.h"
+#include "graph/runtime/rules/rule.h"
 
 #include <graph/array.h>
 

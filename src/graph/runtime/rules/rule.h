@@ -1,8 +1,8 @@
-/* The headers of this folder hold the scalar rules that decide a result's bytes. The C compiler
- * and nvcc both read them, neither may fuse a multiplication with an addition, and so the back
- * ends agree. */
-#ifndef GRAPH_SRC_RULES_RULE_H
-#define GRAPH_SRC_RULES_RULE_H
+/* The headers in the `rules` folders hold the scalar rules that decide a result's bytes. The C
+ * compiler and nvcc both read them, neither may fuse a multiplication with an addition, and so the
+ * back ends agree. */
+#ifndef GRAPH_SRC_RUNTIME_RULES_RULE_H
+#define GRAPH_SRC_RUNTIME_RULES_RULE_H
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -16,6 +16,9 @@
 
 /* For a rule whose first argument is a constant at each call, so that its switch goes away. */
 #define FOLDED_RULE RULE __attribute__((always_inline))
+
+/* Stands for "no position" where the smallest position of a fault is sought. */
+#define NOWHERE INT64_MAX
 
 RULE int64_t min64(int64_t a, int64_t b) {
     return a < b ? a : b;

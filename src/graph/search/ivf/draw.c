@@ -1,6 +1,8 @@
-#include "graph/draw.h"
+#include "graph/search/ivf/draw.h"
 
-#include "graph/segment.h"
+#include "graph/search/ops.h"
+#include "graph/search/segment.h"
+#include "graph/search/thresholds.h"
 
 row_draw draw_begin(const graph_matrix *matrix, int64_t count, uint64_t seed, uint64_t purpose) {
     return (row_draw){matrix->rows, min64(count, matrix->rows), mix64(mix64(seed) + purpose)};
@@ -11,7 +13,7 @@ int64_t items_at_once(graph_context *context, int64_t count, int64_t item_bytes)
         SHARE = 4
     };
     int64_t room = memory_room(context, min64(SEGMENT_BYTES, SHARE * count * item_bytes));
-    return max64(1, min64(room / SHARE / item_bytes, context->tuning.search_segment));
+    return max64(1, min64(room / SHARE / item_bytes, THRESHOLD(context, search_segment)));
 }
 
 static graph_matrix packed_matrix(const graph_context *context, csr_view rows) {
@@ -27,13 +29,13 @@ static graph_status copy_from_block(scope *scratch, const graph_matrix *matrix, 
     TRY(matrix_import_rows(scratch, matrix, job->from.first, job->from.rows, &rows));
     job->from.values = rows.values;
     job->from.doubles = rows.doubles;
-    return context->backend->steps->copy_drawn_row(context, job, count * job->lanes);
+    return context->backend->search->copy_drawn_row(context, job, count * job->lanes);
 }
 
 graph_status draw_rows(scope *keep, const graph_matrix *matrix, const row_draw *sample,
                        int64_t first, int64_t count, graph_matrix *out) {
     graph_context *context = keep->context;
-    draw_job job = {*sample, first, .lanes = context->backend->steps->row_lanes};
+    draw_job job = {*sample, first, .lanes = context->backend->device->row_lanes};
     TRY(dense_new(keep, count, matrix->cols, matrix_value_type(matrix), &job.to));
     *out = packed_matrix(context, job.to);
     int64_t row = stretch_start(sample, first);

@@ -1,8 +1,8 @@
 /* Copies samples of a dense matrix's rows, wherever it lies. */
-#ifndef GRAPH_SRC_DRAW_H
-#define GRAPH_SRC_DRAW_H
+#ifndef GRAPH_SRC_SEARCH_IVF_DRAW_H
+#define GRAPH_SRC_SEARCH_IVF_DRAW_H
 
-#include "graph/comparison.h"
+#include "graph/search/comparison.h"
 
 /* Each `purpose` gives another sample. It has `count` rows, or all if there are fewer. */
 row_draw draw_begin(const graph_matrix *matrix, int64_t count, uint64_t seed, uint64_t purpose);

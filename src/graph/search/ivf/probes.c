@@ -2,7 +2,9 @@
  *
  * Stages grow as in any search: first through the query's nearest region, and then through more and
  * more of the others. In each, the slots that visit a region meet its rows a panel at a time. */
-#include "graph/probes.h"
+#include "graph/search/ivf/probes.h"
+
+#include "graph/search/ops.h"
 
 enum {
     /* The pairs that a GPU values together. */
@@ -28,7 +30,7 @@ graph_status probes_choose(scope *keep, const region_map *map, const row_block *
     TRY(NEW(keep, &probes->regions, queries->rows * pitch));
     TRY(regions_find_nearest(context, map, queries, probes->count, probes->regions, pitch));
     spare_job job = {*probes, map->sizes, map->largest, top};
-    return context->backend->steps->choose_spare(context, &job, queries->rows);
+    return context->backend->search->choose_spare(context, &job, queries->rows);
 }
 
 graph_status probes_arrange_queries(scope *keep, const region_map *map, const probe_table *probes,
@@ -55,12 +57,12 @@ static graph_status plan_visits(scope *keep, const region_map *map, int64_t firs
     stage->most_visits = pairs / PANEL_ROWS + min64(pairs, map->count);
     TRY(NEW(keep, &stage->visits, stage->most_visits));
     TRY(NEW_ZEROED(keep, &stage->visit_count, 1));
-    return context->backend->steps->list_visits(context, stage, map->count);
+    return context->backend->search->list_visits(context, stage, map->count);
 }
 
 static graph_status run_stage(graph_context *context, const probe_stage *stage) {
     const candidates *held = &stage->dense.held;
-    TRY(context->backend->steps->set_limit(context, &stage->dense, held->slots));
+    TRY(context->backend->search->set_limit(context, &stage->dense, held->slots));
     TRY(context->backend->search->sift_visits(context, stage));
     return context->backend->search->refine(context, held);
 }
@@ -70,7 +72,7 @@ static graph_status visit_homes(scope *scratch, const region_map *map, probe_sta
     graph_context *context = scratch->context;
     dense_stage *dense = &stage.dense;
     dense->end = round_up(2 * dense->held.wanted.top, FIRST_ROWS);
-    TRY(context->backend->steps->offer_home_row(context, &stage, dense->held.slots * dense->end));
+    TRY(context->backend->search->offer_home_row(context, &stage, dense->held.slots * dense->end));
     TRY(context->backend->search->refine(context, &dense->held));
     TRY(plan_visits(scratch, map, 0, 1, &stage));
     while (dense->end < min64(map->largest_size, dense->held.rows.rows)) {

@@ -1,9 +1,9 @@
 /* The part of a search that differs when each query meets only the rows of its nearest regions. */
-#ifndef GRAPH_SRC_PROBES_H
-#define GRAPH_SRC_PROBES_H
+#ifndef GRAPH_SRC_SEARCH_IVF_PROBES_H
+#define GRAPH_SRC_SEARCH_IVF_PROBES_H
 
-#include "graph/regions.h"
-#include "graph/segment.h"
+#include "graph/search/ivf/regions.h"
+#include "graph/search/segment.h"
 
 /* Has a segment that is not yet packed keep each region's rows together. */
 MUST_USE graph_status probes_arrange_rows(const region_map *map, segment *part);

@@ -3,9 +3,11 @@
  * A query finds a true neighbour exactly if it probes that row's region. So a sample of exactly
  * solved queries gives the recall and the cost of every number of probes at once, and the rest are
  * searched only once. Where the costs favour the exact search, or no number will do, that runs. */
-#include "graph/recall.h"
+#include "graph/search/ivf/recall.h"
 
-#include "graph/draw.h"
+#include "graph/search/ivf/draw.h"
+#include "graph/search/ops.h"
+#include "graph/search/thresholds.h"
 
 enum {
     /* The sample grows with the queries, since a narrower margin saves each of them probes. */
@@ -60,13 +62,14 @@ static bool repays_trying(const graph_context *context, const trial *state) {
     double points = (double)(regions_points(rows, state->map.count) + job->query_count);
     double cost = CENTRE_COST * points * (double)state->map.count +
                   (double)state->sample.count * (double)rows;
-    return context->tuning.recall_at_any_cost || 2 * cost < (double)job->query_count * (double)rows;
+    return THRESHOLD(context, recall_at_any_cost) ||
+           2 * cost < (double)job->query_count * (double)rows;
 }
 
 /* In a self-join, a sampled row finds itself, so its list is one longer. */
 static graph_status try_queries(scope *scratch, const trial *state, int64_t first, int64_t count) {
     graph_context *context = scratch->context;
-    const step_ops *steps = context->backend->steps;
+    const search_ops *steps = context->backend->search;
     recall_job rules = state->rules;
     graph_matrix drawn;
     TRY(draw_rows(scratch, state->job.queries, &state->sample, first, count, &drawn));
@@ -148,7 +151,7 @@ static graph_status choose_probes(graph_context *context, const trial *state, in
     for (int64_t rank = 0; rank < enough; rank++) {
         cost += (double)costs[rank] / (double)state->sample.count;
     }
-    if (context->tuning.recall_at_any_cost || cost < (double)state->job.rows->rows) {
+    if (THRESHOLD(context, recall_at_any_cost) || cost < (double)state->job.rows->rows) {
         *probes = enough;
     }
     return GRAPH_OK;
@@ -159,7 +162,7 @@ static graph_status measure_recall(scope *scratch, const trial *state, graph_lis
     misses_job job = {state->sample, state->radii, .lists = lists->view};
     int64_t misses = 0;
     TRY(NEW_ZEROED(scratch, &job.misses, 1));
-    TRY(context->backend->steps->count_misses(context, &job, job.sample.count));
+    TRY(context->backend->search->count_misses(context, &job, job.sample.count));
     TRY(context->backend->device->copy(context, &misses, job.misses, sizeof misses));
     lists->missed = (double)misses / (double)(job.sample.count * state->job.top);
     return GRAPH_OK;

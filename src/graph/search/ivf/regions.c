@@ -1,10 +1,12 @@
 /* k-means on the lattice of rules/regions.h. Each round takes a fresh sample, and its sums are
  * integers. It costs regions_points x regions products, and waits for the device only at the end.
  */
-#include "graph/regions.h"
+#include "graph/search/ivf/regions.h"
 
-#include "graph/draw.h"
-#include "graph/segment.h"
+#include "graph/primitives/ops.h"
+#include "graph/search/ivf/draw.h"
+#include "graph/search/ops.h"
+#include "graph/search/segment.h"
 
 enum {
     /* Overlapping groups take this long to attract a centre each: with 4 rounds, 1,000 such groups
@@ -68,12 +70,12 @@ graph_status regions_find_nearest(graph_context *context, const region_map *map,
 
 graph_status regions_group(scope *keep, const region_map *map, region_lists *job) {
     graph_context *context = keep->context;
-    const step_ops *steps = context->backend->steps;
+    const search_ops *steps = context->backend->search;
     int64_t items = job->owners * job->span;
     TRY(NEW_ZEROED(keep, &job->starts, map->count + 2));
     TRY(NEW(keep, &job->listed, items));
     TRY(steps->count_in_region(context, job, items));
-    TRY(steps->sum_lengths(keep, job->starts, map->count + 1, NULL));
+    TRY(context->backend->primitives->sum_lengths(keep, job->starts, map->count + 1, NULL));
     return steps->place_in_region(context, job, items);
 }
 
@@ -90,7 +92,7 @@ static graph_status add_points(scope *scratch, const training *state, const row_
     kmeans_job job = state->job;
     job.points = lattice_points(state->map, &block);
     job.homes = homes;
-    return context->backend->steps->add_to_centre(context, &job, count * job.lanes);
+    return context->backend->search->add_to_centre(context, &job, count * job.lanes);
 }
 
 static graph_status add_sample(graph_context *context, const training *state,
@@ -117,7 +119,7 @@ static graph_status move_centres(scope *keep, training *state) {
     bool last = job->round == KMEANS_ROUNDS;
     job->points = lattice_points(map, &state->seeds);
     job->fewest = last ? 1 : 2;
-    TRY(context->backend->steps->move_centre(context, job, map->count * width));
+    TRY(context->backend->search->move_centre(context, job, map->count * width));
     TRY(context->backend->device->fill(context, job->sums, 0,
                                        (size_t)(map->count * (width + 1)) * sizeof *job->sums));
     pack_job centres = {
@@ -145,7 +147,7 @@ static graph_status begin_training(scope *scratch, scope *keep, uint64_t seed, t
     TRY(NEW_ZEROED(scratch, &state->unchanged.centre, width));
     TRY(NEW_ZEROED(scratch, &state->unchanged.spread, 1));
     state->job =
-        (kmeans_job){.lanes = keep->context->backend->steps->row_lanes, .regions = map->count};
+        (kmeans_job){.lanes = keep->context->backend->device->row_lanes, .regions = map->count};
     TRY(NEW_ZEROED(scratch, &state->job.sums, map->count * (width + 1)));
     TRY(NEW(scratch, &state->job.centres, map->count * width));
     return NEW(scratch, &state->job.vacant, map->count);
@@ -176,7 +178,7 @@ static graph_status measure_regions(scope *keep, int64_t rows, region_map *map) 
     graph_context *context = keep->context;
     int64_t sizes[MOST_REGIONS];
     TRY(NEW_ZEROED(keep, &map->sizes, map->count));
-    TRY(context->backend->partition->tally(context, map->homes, NULL, rows, map->sizes));
+    TRY(context->backend->primitives->tally(context, map->homes, NULL, rows, map->sizes));
     TRY(context->backend->device->copy(context, sizes, map->sizes,
                                        (size_t)map->count * sizeof *sizes));
     for (int32_t region = 0; region < map->count; region++) {

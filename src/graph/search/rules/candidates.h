@@ -4,10 +4,10 @@
  * the smaller row. A query's bound is the worst key that may still be listed. A sieve offers every
  * row that it cannot prove to be past the bound, and refining turns offers into keys, keeps the
  * best and lowers the bound. */
-#ifndef GRAPH_SRC_RULES_CANDIDATES_H
-#define GRAPH_SRC_RULES_CANDIDATES_H
+#ifndef GRAPH_SRC_SEARCH_RULES_CANDIDATES_H
+#define GRAPH_SRC_SEARCH_RULES_CANDIDATES_H
 
-#include "graph/rules/pair.h"
+#include "graph/search/rules/pair.h"
 
 /* Above every key and every bound. */
 #define NO_KEY UINT64_MAX

@@ -1,9 +1,9 @@
 /* What a query makes of a tile's cells, each of which holds its sum with one row. */
-#ifndef GRAPH_SRC_RULES_CELLS_H
-#define GRAPH_SRC_RULES_CELLS_H
+#ifndef GRAPH_SRC_SEARCH_RULES_CELLS_H
+#define GRAPH_SRC_SEARCH_RULES_CELLS_H
 
-#include "graph/rules/candidates.h"
-#include "graph/rules/postings.h"
+#include "graph/search/rules/candidates.h"
+#include "graph/search/rules/postings.h"
 
 /* What is worked out once for each query. */
 typedef struct sparse_query {

@@ -1,9 +1,9 @@
 /* Finds the dense rows that no list can hold, because enough equal rows come before them. No sieve
  * can tell equal rows apart, so without this each would be compared in full. */
-#ifndef GRAPH_SRC_RULES_DUPLICATES_H
-#define GRAPH_SRC_RULES_DUPLICATES_H
+#ifndef GRAPH_SRC_SEARCH_RULES_DUPLICATES_H
+#define GRAPH_SRC_SEARCH_RULES_DUPLICATES_H
 
-#include "graph/rules/pair.h"
+#include "graph/search/rules/pair.h"
 
 typedef struct duplicates_job {
     row_block block;

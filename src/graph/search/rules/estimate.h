@@ -4,10 +4,10 @@
  * order, so the estimate is the same on every device. The sum is 0 only if nothing is shared: a
  * positive term is even and at least 2, and any other sets bit 0. An error that is NaN or infinite
  * sends a pair to the pair function. */
-#ifndef GRAPH_SRC_RULES_ESTIMATE_H
-#define GRAPH_SRC_RULES_ESTIMATE_H
+#ifndef GRAPH_SRC_SEARCH_RULES_ESTIMATE_H
+#define GRAPH_SRC_SEARCH_RULES_ESTIMATE_H
 
-#include "graph/rules/pair.h"
+#include "graph/search/rules/pair.h"
 
 /* The largest sum, before rounding. */
 #define FULL_SUM 0x1p30F

@@ -1,9 +1,9 @@
 /* The pairs that a search has found, from its slots to its lists. They are gathered in any order,
  * and sorted at the end. */
-#ifndef GRAPH_SRC_RULES_FOUND_H
-#define GRAPH_SRC_RULES_FOUND_H
+#ifndef GRAPH_SRC_SEARCH_RULES_FOUND_H
+#define GRAPH_SRC_SEARCH_RULES_FOUND_H
 
-#include "graph/rules/candidates.h"
+#include "graph/search/rules/candidates.h"
 
 typedef struct found_pairs {
     int64_t lists;

@@ -1,9 +1,9 @@
 /* What each metric adds up for a column, and how the sums become its value. All is in float64, and
  * the same whichever row comes first and whichever type holds its values. */
-#ifndef GRAPH_SRC_RULES_METRIC_H
-#define GRAPH_SRC_RULES_METRIC_H
+#ifndef GRAPH_SRC_SEARCH_RULES_METRIC_H
+#define GRAPH_SRC_SEARCH_RULES_METRIC_H
 
-#include "graph/rules/rule.h"
+#include "graph/runtime/rules/rule.h"
 
 #include <graph/metric.h>
 

@@ -1,12 +1,12 @@
 /* The pair function: the one value of two rows, sparse or dense, summed column by column. Every
  * rank and every threshold uses it, so no filter before it can change a result. */
-#ifndef GRAPH_SRC_RULES_PAIR_H
-#define GRAPH_SRC_RULES_PAIR_H
+#ifndef GRAPH_SRC_SEARCH_RULES_PAIR_H
+#define GRAPH_SRC_SEARCH_RULES_PAIR_H
 
-#include "graph/rules/atomic.h"
-#include "graph/rules/metric.h"
-#include "graph/rules/precision.h"
-#include "graph/rules/sparse.h"
+#include "graph/runtime/rules/atomic.h"
+#include "graph/search/rules/metric.h"
+#include "graph/sparse/rules/precision.h"
+#include "graph/sparse/rules/sparse.h"
 
 /* Consecutive rows of a matrix, in the back end's memory. */
 typedef struct row_block {

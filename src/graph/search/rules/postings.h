@@ -4,10 +4,10 @@
  * and not the number of columns. A bucket is heavy at a tier if it holds a large share of the
  * tile's rows. Where the bound on a product of unit rows allows, a query skips the heavy buckets,
  * which hold most of the work, and their part is bounded by the rows' lengths over them. */
-#ifndef GRAPH_SRC_RULES_POSTINGS_H
-#define GRAPH_SRC_RULES_POSTINGS_H
+#ifndef GRAPH_SRC_SEARCH_RULES_POSTINGS_H
+#define GRAPH_SRC_SEARCH_RULES_POSTINGS_H
 
-#include "graph/rules/estimate.h"
+#include "graph/search/rules/estimate.h"
 
 enum {
     CELL_BITS = 14,

@@ -1,27 +1,61 @@
-/* The list of steps, with all the rules and jobs that it names. */
-#ifndef GRAPH_SRC_RULES_STEPS_H
-#define GRAPH_SRC_RULES_STEPS_H
+/* The steps of this topic. runtime/rules/step.h says what a step is. */
+#ifndef GRAPH_SRC_SEARCH_RULES_STEPS_H
+#define GRAPH_SRC_SEARCH_RULES_STEPS_H
 
-#include "graph/rules/cells.h"
-#include "graph/rules/classify.h"
-#include "graph/rules/duplicates.h"
-#include "graph/rules/earlier.h"
-#include "graph/rules/neighbor_graph.h"
-#include "graph/rules/pca.h"
-#include "graph/rules/precision.h"
-#include "graph/rules/prepare_columns.h"
-#include "graph/rules/recall.h"
-#include "graph/rules/sieve.h"
-#include "graph/rules/snn.h"
-#include "graph/rules/step_list.h"
+#include "graph/runtime/rules/step.h"
+#include "graph/search/rules/candidates.h"
+#include "graph/search/rules/cells.h"
+#include "graph/search/rules/duplicates.h"
+#include "graph/search/rules/earlier.h"
+#include "graph/search/rules/embedding.h"
+#include "graph/search/rules/found.h"
+#include "graph/search/rules/pair.h"
+#include "graph/search/rules/postings.h"
+#include "graph/search/rules/probes.h"
+#include "graph/search/rules/recall.h"
+#include "graph/search/rules/regions.h"
+#include "graph/search/rules/sieve.h"
 
-/* Keys in segments, each of whose keys are all below those of the next. */
-typedef struct segmented_keys {
-    uint64_t *keys;
-    int64_t count;
-    int bits; /* that the keys use */
-    int64_t segments;
-    const int64_t *offsets; /* counted from offsets[0]; NULL if there is one segment */
-} segmented_keys;
+#define SEARCH_STEPS(X)                                                                            \
+    X(describe_row, stats_job, ROW_WORK)                                                           \
+    X(round_for_postings, stats_job, ENTRY_WORK)                                                   \
+    X(compare_pair, pairs_job, ROW_WORK)                                                           \
+    X(compare_float64_pair, pairs_job, ROW_WORK)                                                   \
+    X(open_slot, candidates, ENTRY_WORK)                                                           \
+    X(place_slot, gather_job, ENTRY_WORK)                                                          \
+    X(gather_slot, gather_job, ENTRY_WORK)                                                         \
+    X(fold_pair, found_pairs, ENTRY_WORK)                                                          \
+    X(bound_slot, bound_job, ENTRY_WORK)                                                           \
+    X(renumber_pair, carry_job, ENTRY_WORK)                                                        \
+    X(carry_list, carry_job, ROW_WORK)                                                             \
+    X(measure_list, trim_job, ROW_WORK)                                                            \
+    X(write_list, trim_job, ROW_WORK)                                                              \
+    X(hash_row, duplicates_job, ROW_WORK)                                                          \
+    X(match_row, duplicates_job, ROW_WORK)                                                         \
+    X(mark_surplus, duplicates_job, ENTRY_WORK)                                                    \
+    X(find_longest, sample_job, ENTRY_WORK)                                                        \
+    X(sample_value, sample_job, ENTRY_WORK)                                                        \
+    X(elect_centre, sample_job, ENTRY_WORK)                                                        \
+    X(measure_reach, sample_job, ROW_WORK)                                                         \
+    X(elect_spread, sample_job, ENTRY_WORK)                                                        \
+    X(pack_position, pack_job, ROW_WORK)                                                           \
+    X(pack_weight, pack_job, ENTRY_WORK)                                                           \
+    X(set_limit, dense_stage, ENTRY_WORK)                                                          \
+    X(offer_unsifted, dense_stage, ENTRY_WORK)                                                     \
+    X(copy_drawn_row, draw_job, ROW_WORK)                                                          \
+    X(add_to_centre, kmeans_job, ROW_WORK)                                                         \
+    X(move_centre, kmeans_job, ENTRY_WORK)                                                         \
+    X(count_in_region, region_lists, ENTRY_WORK)                                                   \
+    X(place_in_region, region_lists, ENTRY_WORK)                                                   \
+    X(choose_spare, spare_job, ENTRY_WORK)                                                         \
+    X(list_visits, probe_stage, ENTRY_WORK)                                                        \
+    X(offer_home_row, probe_stage, ENTRY_WORK)                                                     \
+    X(rank_neighbor, recall_job, ENTRY_WORK)                                                       \
+    X(price_probe, recall_job, ENTRY_WORK)                                                         \
+    X(count_misses, misses_job, ENTRY_WORK)                                                        \
+    X(count_postings, index_job, TILE_WORK)                                                        \
+    X(place_postings, index_job, TILE_WORK)                                                        \
+    X(weigh_indexed_row, index_job, ROW_WORK)                                                      \
+    X(describe_query, sparse_stage, ENTRY_WORK)
 
 #endif

@@ -1,8 +1,8 @@
 /* Finds the precision that an array's values need, and the values that no matrix can hold. */
-#ifndef GRAPH_SRC_RULES_PRECISION_H
-#define GRAPH_SRC_RULES_PRECISION_H
+#ifndef GRAPH_SRC_SPARSE_RULES_PRECISION_H
+#define GRAPH_SRC_SPARSE_RULES_PRECISION_H
 
-#include "graph/rules/atomic.h"
+#include "graph/runtime/rules/atomic.h"
 
 #include <graph/array.h>
 

@@ -1,13 +1,10 @@
 /* Sparse matrices as the back ends see them, and the rules for merging and checking entries. */
-#ifndef GRAPH_SRC_RULES_SPARSE_H
-#define GRAPH_SRC_RULES_SPARSE_H
+#ifndef GRAPH_SRC_SPARSE_RULES_SPARSE_H
+#define GRAPH_SRC_SPARSE_RULES_SPARSE_H
 
-#include "graph/rules/rule.h"
+#include "graph/runtime/rules/rule.h"
 
 #include <graph/store.h>
-
-/* Stands for "no position" where the smallest position of a fault is sought. */
-#define NOWHERE INT64_MAX
 
 typedef struct csr_view {
     int64_t rows;

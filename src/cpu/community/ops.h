@@ -1,0 +1,14 @@
+/* What the CPU's files of this topic share. graph/community/ops.h says what each operation does. */
+#ifndef GRAPH_SRC_CPU_COMMUNITY_OPS_H
+#define GRAPH_SRC_CPU_COMMUNITY_OPS_H
+
+#include "cpu/runtime/loops.h"
+#include "graph/community/ops.h"
+
+graph_status cpu_begin_sweep(scope *scratch, const level *graph, const clustering *state,
+                             bool cautious, sweep **out);
+graph_status cpu_run_pass(sweep *moves, const pass *step, int64_t *gain);
+graph_status cpu_contract(scope *scratch, scope *keep, const level *fine, const int32_t *labels,
+                          level *coarse);
+
+#endif

@@ -1,0 +1,19 @@
+/* Prepares matrices on the CPU. */
+#include "cpu/runtime/loops.h"
+#include "graph/preprocess/ops.h"
+
+/* On one thread: the commonest columns would make several queue up. */
+static graph_status count_occurrences(graph_context *context, const prepare_job *job) {
+    for (int64_t entry = 0; entry < job->matrix.entries; entry++) {
+        int64_t col = occurring_column(&job->matrix, entry);
+        if (col >= 0) {
+            job->occurrences[col]++;
+        }
+    }
+    return context_poll(context);
+}
+
+PREPROCESS_STEPS(CPU_STEP)
+
+const preprocess_ops cpu_preprocess_ops = {.count_occurrences = count_occurrences,
+                                           PREPROCESS_STEPS(STEP_ENTRY)};

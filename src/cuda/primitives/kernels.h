@@ -1,0 +1,35 @@
+/* The kernels of this topic. */
+#ifndef GRAPH_SRC_CUDA_PRIMITIVES_KERNELS_H
+#define GRAPH_SRC_CUDA_PRIMITIVES_KERNELS_H
+
+#include "cuda/runtime/kernel.h"
+
+typedef struct look_up_args {
+    const int32_t *table;
+    const int32_t *keys;
+    int64_t count;
+    int32_t *out;
+} look_up_args;
+
+typedef struct scatter_args {
+    int32_t *table;
+    const int32_t *keys;
+    int64_t count;
+    const int32_t *values;
+} scatter_args;
+
+typedef struct tally_args {
+    const int32_t *labels;
+    const int64_t *amounts; /* NULL: 1 for each vertex */
+    int64_t vertices;
+    int64_t *sums;
+} tally_args;
+
+/* clang-format off */
+#define PRIMITIVES_KERNELS(X) \
+    X(look_up) X(scatter) X(tally)
+/* clang-format on */
+
+PRIMITIVES_KERNELS(DECLARE_KERNEL)
+
+#endif

@@ -1,0 +1,47 @@
+/* Gathers, scatters and sums by label on the GPU. */
+#include "cuda/primitives/kernels.h"
+#include "cuda/runtime/grid.cuh"
+
+KERNEL(look_up, look_up_args) {
+    FOR_EACH_ITEM(at, args.count) {
+        args.out[at] = args.table ? args.table[args.keys[at]] : (int32_t)at;
+    }
+}
+
+KERNEL(scatter, scatter_args) {
+    FOR_EACH_ITEM(at, args.count) {
+        args.table[args.keys[at]] = args.values[at];
+    }
+}
+
+/* Atomics on a few large groups would queue up. So each block keeps sums for the first labels that
+ * it meets, among which the large groups are sure to be. */
+KERNEL(tally, tally_args) {
+    constexpr int CACHE_BITS = 9;
+    constexpr int32_t FREE = -1;
+    __shared__ int32_t cached_labels[1 << CACHE_BITS];
+    __shared__ int64_t cached_sums[1 << CACHE_BITS];
+    for (int slot = threadIdx.x; slot < 1 << CACHE_BITS; slot += blockDim.x) {
+        cached_labels[slot] = FREE;
+        cached_sums[slot] = 0;
+    }
+    __syncthreads();
+    FOR_EACH_ITEM(vertex, args.vertices) {
+        int32_t label = args.labels[vertex];
+        int64_t amount = args.amounts ? args.amounts[vertex] : 1;
+        uint32_t slot = (uint32_t)label * 0x9e3779b1U >> (32 - CACHE_BITS);
+        int32_t holder = atomicCAS(&cached_labels[slot], FREE, label);
+        if (holder == FREE || holder == label) {
+            uint32_t *halves = (uint32_t *)&cached_sums[slot];
+            atomic_add_halves(&halves[0], &halves[1], amount);
+        } else {
+            shared_add(&args.sums[label], amount);
+        }
+    }
+    __syncthreads();
+    for (int slot = threadIdx.x; slot < 1 << CACHE_BITS; slot += blockDim.x) {
+        if (cached_labels[slot] != FREE) {
+            shared_add(&args.sums[cached_labels[slot]], cached_sums[slot]);
+        }
+    }
+}

@@ -1,0 +1,17 @@
+/* The size thresholds of this topic, as X(name, default). See runtime/thresholds.h. */
+#ifndef GRAPH_SRC_NEIGHBORS_THRESHOLDS_H
+#define GRAPH_SRC_NEIGHBORS_THRESHOLDS_H
+
+#include "graph/runtime/thresholds.h"
+
+#define NEIGHBORS_THRESHOLDS(X)                                                                    \
+    /* A batch of snn: enough to fill a GPU, in 128 MiB. */                                        \
+    X(snn_meetings, 1 << 23)                                                                       \
+    /* The dense probabilities that are made at a time. */                                         \
+    X(probability_cells, 1 << 22)
+
+enum {
+    NEIGHBORS_THRESHOLDS(THRESHOLD_DEFAULT)
+};
+
+#endif

@@ -1,0 +1,22 @@
+/* The steps of this topic. runtime/rules/step.h says what a step is. */
+#ifndef GRAPH_SRC_PCA_RULES_STEPS_H
+#define GRAPH_SRC_PCA_RULES_STEPS_H
+
+#include "graph/pca/rules/pca.h"
+#include "graph/runtime/rules/step.h"
+
+#define PCA_STEPS(X)                                                                               \
+    X(sum_column_part, moments_job, ROW_WORK)                                                      \
+    X(add_column_parts, moments_job, ROW_WORK)                                                     \
+    X(sum_sparse_column, moments_job, ROW_WORK)                                                    \
+    X(finish_moments, moments_job, ENTRY_WORK)                                                     \
+    X(centre_row, centring_job, ROW_WORK)                                                          \
+    X(mirror_cell, mirror_job, ENTRY_WORK)                                                         \
+    X(draw_cell, blend_job, ENTRY_WORK)                                                            \
+    X(blend_cell, blend_job, ENTRY_WORK)                                                           \
+    X(find_residual, residual_job, ENTRY_WORK)                                                     \
+    X(orient_axis, axes_job, ROW_WORK)                                                             \
+    X(write_loading, axes_job, ENTRY_WORK)                                                         \
+    X(round_score, rounding_job, ENTRY_WORK)
+
+#endif

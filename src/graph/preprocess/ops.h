@@ -1,0 +1,14 @@
+/* The operations that preparing a matrix asks of a back end. */
+#ifndef GRAPH_SRC_PREPROCESS_OPS_H
+#define GRAPH_SRC_PREPROCESS_OPS_H
+
+#include "graph/preprocess/rules/steps.h"
+#include "graph/runtime/backend.h"
+
+typedef struct preprocess_ops {
+    /* Adds 1 to the job's `occurrences` at each occurring_column. */
+    graph_status (*count_occurrences)(graph_context *context, const prepare_job *job);
+    PREPROCESS_STEPS(STEP_OPERATION)
+} preprocess_ops;
+
+#endif

@@ -1,0 +1,23 @@
+/* The steps of this topic. runtime/rules/step.h says what a step is. */
+#ifndef GRAPH_SRC_PREPROCESS_RULES_STEPS_H
+#define GRAPH_SRC_PREPROCESS_RULES_STEPS_H
+
+#include "graph/preprocess/rules/prepare.h"
+#include "graph/preprocess/rules/prepare_columns.h"
+#include "graph/runtime/rules/step.h"
+
+#define PREPROCESS_STEPS(X)                                                                        \
+    X(weigh_column, prepare_job, ENTRY_WORK)                                                       \
+    X(normalize_row, prepare_job, ROW_WORK)                                                        \
+    X(binarize_entry, prepare_job, ENTRY_WORK)                                                     \
+    X(sum_slice, column_sums_job, ROW_WORK * 64L)                                                  \
+    X(fold_column, column_sums_job, ROW_WORK)                                                      \
+    X(standardize_cell, standardize_job, ENTRY_WORK)                                               \
+    X(standardize_row, standardize_job, ROW_WORK)                                                  \
+    X(scale_entry, standardize_job, ENTRY_WORK)                                                    \
+    X(total_row, counts_job, ROW_WORK)                                                             \
+    X(factor_row, counts_job, ENTRY_WORK)                                                          \
+    X(count_kept, counts_job, ROW_WORK)                                                            \
+    X(log_row, counts_job, ROW_WORK)
+
+#endif

@@ -1,0 +1,33 @@
+/* Sorts, prefix sums, gathers and scatters, as the drivers ask them of a back end. */
+#ifndef GRAPH_SRC_PRIMITIVES_OPS_H
+#define GRAPH_SRC_PRIMITIVES_OPS_H
+
+#include "graph/runtime/backend.h"
+
+/* Keys in segments, each of whose keys are all below those of the next. */
+typedef struct segmented_keys {
+    uint64_t *keys;
+    int64_t count;
+    int bits; /* that the keys use */
+    int64_t segments;
+    const int64_t *offsets; /* counted from offsets[0]; NULL if there is one segment */
+} segmented_keys;
+
+typedef struct primitives_ops {
+    /* The keys must be in `scratch`, and may move within it. */
+    graph_status (*sort_keys)(scope *scratch, segmented_keys *list);
+    /* Turns fewer than 2^31 lengths after offsets[0], which is 0, into offsets. With `total`
+     * NULL, it does not wait for the device. */
+    graph_status (*sum_lengths)(scope *scratch, int64_t *offsets, int64_t count, int64_t *total);
+    /* Adds each vertex's amount, or 1 if `amounts` is NULL, to the sum of its label. */
+    graph_status (*tally)(graph_context *context, const int32_t *labels, const int64_t *amounts,
+                          int64_t vertices, int64_t *sums);
+    /* out[i] = table[keys[i]], or i if `table` is NULL. `out` may be `keys`. */
+    graph_status (*look_up)(graph_context *context, const int32_t *table, const int32_t *keys,
+                            int64_t count, int32_t *out);
+    /* table[keys[i]] = values[i], where equal keys have equal values. */
+    graph_status (*scatter)(graph_context *context, int32_t *table, const int32_t *keys,
+                            int64_t count, const int32_t *values);
+} primitives_ops;
+
+#endif
