@@ -16,7 +16,7 @@ add_example(choose_k "k = 1: 144 of 150\nk = 3: 144 of 150\nk = 5: 145 of 150\n"
 add_example(choose_resolution "\n1\t4\t0.4198\t" karate.mtx)
 add_example(cluster_rows "\n149\t[0-9]\n" iris.csv)
 add_example(components "components 1, mismatches 0" lesmis.tsv)
-add_example(convert "coordinate integer symmetric\n77 77 254\n" lesmis.tsv)
+add_example(convert "coordinate integer symmetric\n(%[^\n]*\n)*77 77 254\n" lesmis.tsv)
 add_example(louvain "modularity 0.41" karate.mtx)
 add_example(markers "lower: petal_(length|width) " iris.csv)
 add_example(near_duplicates
