@@ -8,7 +8,7 @@ static const float POINTS[] = {1, 2, 3, 3, 5, 8, 7, 7};
 
 BACKEND_TEST(pca_values, of_four_points_in_each_form) {
     dataset data = dataset_of(4, 2, POINTS);
-    for (form kind = SPARSE; kind <= SPARSE_UNTIDY; kind++) {
+    for (form kind = SPARSE; kind <= SPARSE_NONCANONICAL; kind++) {
         fitted result = fit_dataset(context, form_name(kind), &data, kind, 2);
         cr_assert_float_eq(result.variances[0], 14.407916, 1e-6);
         cr_assert_float_eq(result.variances[1], 0.925417, 1e-6);

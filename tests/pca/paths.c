@@ -32,7 +32,7 @@ static const solver SOLVERS[] = {
     {"by iteration", DENSE, 0, ANY, 0, 60, ANY},
     {"outright, after too few rounds", DENSE, 0, ANY, 1, 0, ANY},
     {"with no Gram matrix", DENSE, 0, 0, 1, 60, 30000},
-    {"sparse, outright", SPARSE_UNTIDY, ANY, ANY, 1, 60, ANY},
+    {"sparse, outright", SPARSE_NONCANONICAL, ANY, ANY, 1, 60, ANY},
     {"sparse, by iteration", SPARSE, 0, ANY, 1, 60, 1000},
     {"sparse, with no Gram matrix", SPARSE, 0, 0, 1, 60, ANY},
 };

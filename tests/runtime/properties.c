@@ -128,8 +128,8 @@ static void put_random_questions(graph_context *context, const char *name, uint6
         way.thresholds[at].name = caps[at];
         way.thresholds[at].value = 32 + random_size(state, 9);
     }
-    trial run =
-        trial_begin(context, name, &data, random_below(state, SPARSE_UNTIDY + 1), NULL, SPARSE);
+    trial run = trial_begin(context, name, &data, random_below(state, SPARSE_NONCANONICAL + 1),
+                            NULL, SPARSE);
     run.sample = 8;
     run.routes = &way;
     run.route_count = 1;

@@ -137,10 +137,11 @@ static graph_csr *new_store(graph_context *context, const dataset *data, form ki
     int64_t entries = 0;
     for (int64_t row = 0; row < data->rows; row++) {
         for (int64_t at = 0; at < data->cols; at++) {
-            int64_t col = kind == SPARSE_UNTIDY ? data->cols - 1 - at : at;
+            int64_t col = kind == SPARSE_NONCANONICAL ? data->cols - 1 - at : at;
             values[entries] = data->cells[row * data->cols + col];
             indices[entries] = (int32_t)col;
-            entries += values[entries] != 0 || (kind == SPARSE_UNTIDY && (row + col) % 3 == 0);
+            entries +=
+                values[entries] != 0 || (kind == SPARSE_NONCANONICAL && (row + col) % 3 == 0);
         }
         offsets[row + 1] = entries;
     }
@@ -182,7 +183,7 @@ static graph_array new_array(graph_context *context, const dataset *data, form k
 
 held_rows rows_hold(graph_context *context, const dataset *data, form kind) {
     held_rows held = {0};
-    if (data && (kind == SPARSE || kind >= SPARSE_UNTIDY)) {
+    if (data && (kind == SPARSE || kind >= SPARSE_NONCANONICAL)) {
         held.store = new_store(context, data, kind);
         ASSERT_OK(context, graph_matrix_wrap_csr(context, held.store, &held.matrix));
     } else if (data) {

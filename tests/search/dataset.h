@@ -59,9 +59,9 @@ typedef enum form {
     SPARSE,
     DENSE, /* packed in the device's memory */
     DENSE_ON_HOST,
-    DENSE_BY_COLUMNS, /* float64 on the host, with gaps */
-    SPARSE_UNTIDY,    /* with columns in falling order, and stored zeros */
-    SPARSE_PATTERN    /* with no values, for data of 0 and 1 */
+    DENSE_BY_COLUMNS,    /* float64 on the host, with gaps */
+    SPARSE_NONCANONICAL, /* with columns in falling order, and stored zeros */
+    SPARSE_PATTERN       /* with no values, for data of 0 and 1 */
 } form;
 
 const char *form_name(form kind);

@@ -143,7 +143,7 @@ static void compare_forms(graph_context *context, form plain, form other) {
 
 BACKEND_TEST(search, takes_rows_in_any_form_and_none_at_all) {
     compare_forms(context, SPARSE, DENSE);
-    compare_forms(context, SPARSE, SPARSE_UNTIDY);
+    compare_forms(context, SPARSE, SPARSE_NONCANONICAL);
     compare_forms(context, SPARSE, SPARSE_PATTERN);
     compare_forms(context, DENSE, DENSE_ON_HOST);
     compare_forms(context, DENSE, DENSE_BY_COLUMNS);

@@ -101,7 +101,7 @@ static graph_status connect(graph_context *context, const csr_view *graph, bool 
     enum {
         DENSE_ROW = 10
     };
-    TRY(cpu_backend.primitives->look_up(context, NULL, NULL, graph->rows, roots));
+    TRY(cpu_backend.primitives->gather(context, NULL, NULL, graph->rows, roots));
     int threads = context_threads(context, graph->entries);
     if (symmetric && labels && !other_labels && graph->entries > DENSE_ROW * graph->rows) {
         scope scratch = scope_open(context);
@@ -166,7 +166,7 @@ static graph_status rank(scope *scratch, int32_t *labels, int64_t vertices, int6
         ranks[data.values[at]] = (int32_t)at;
     }
     *count = groups;
-    return cpu_backend.primitives->look_up(scratch->context, ranks, labels, vertices, labels);
+    return cpu_backend.primitives->gather(scratch->context, ranks, labels, vertices, labels);
 }
 
 static graph_status compact(scope *scratch, int32_t *labels, int64_t vertices, int64_t *count) {
@@ -181,7 +181,7 @@ static graph_status compact(scope *scratch, int32_t *labels, int64_t vertices, i
         numbers[label] = next - 1;
     }
     *count = next;
-    return cpu_backend.primitives->look_up(scratch->context, numbers, labels, vertices, labels);
+    return cpu_backend.primitives->gather(scratch->context, numbers, labels, vertices, labels);
 }
 
 const components_ops cpu_components_ops = {

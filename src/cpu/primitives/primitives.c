@@ -32,8 +32,8 @@ static graph_status sum_lengths(scope *scratch, int64_t *offsets, int64_t count,
     return context_poll(scratch->context);
 }
 
-static graph_status look_up(graph_context *context, const int32_t *table, const int32_t *keys,
-                            int64_t count, int32_t *out) {
+static graph_status gather(graph_context *context, const int32_t *table, const int32_t *keys,
+                           int64_t count, int32_t *out) {
 #pragma omp parallel for num_threads(context_threads(context, count))
     for (int64_t at = 0; at < count; at++) {
         out[at] = table ? table[keys[at]] : (int32_t)at;
@@ -51,8 +51,8 @@ static graph_status scatter(graph_context *context, int32_t *table, const int32_
     return GRAPH_OK;
 }
 
-static graph_status tally(graph_context *context, const int32_t *labels, const int64_t *amounts,
-                          int64_t vertices, int64_t *sums) {
+static graph_status sum_by_label(graph_context *context, const int32_t *labels,
+                                 const int64_t *amounts, int64_t vertices, int64_t *sums) {
     for (int64_t vertex = 0; vertex < vertices; vertex++) {
         sums[labels[vertex]] += amounts ? amounts[vertex] : 1;
     }
@@ -62,7 +62,7 @@ static graph_status tally(graph_context *context, const int32_t *labels, const i
 const primitives_ops cpu_primitives_ops = {
     .sort_keys = sort_keys,
     .sum_lengths = sum_lengths,
-    .tally = tally,
-    .look_up = look_up,
+    .sum_by_label = sum_by_label,
+    .gather = gather,
     .scatter = scatter,
 };

@@ -38,7 +38,7 @@ static graph_status find_bad_offset(scope *scratch, const csr_view *matrix, int6
     return GRAPH_OK;
 }
 
-static graph_status find_untidy_row(scope *scratch, const csr_view *matrix, int64_t *first) {
+static graph_status find_noncanonical_row(scope *scratch, const csr_view *matrix, int64_t *first) {
     int threads = context_threads(scratch->context, matrix->entries);
     int64_t found = NOWHERE;
 #pragma omp parallel for num_threads(threads) reduction(min                                        \
@@ -168,7 +168,7 @@ SPARSE_STEPS(CPU_STEP)
 const sparse_ops cpu_sparse_ops = {.find_bad_index = find_bad_index,
                                    .find_bad_value = find_bad_value,
                                    .find_bad_offset = find_bad_offset,
-                                   .find_untidy_row = find_untidy_row,
+                                   .find_noncanonical_row = find_noncanonical_row,
                                    .survey_values = survey_values,
                                    .is_symmetric = is_symmetric,
                                    .count_loops = count_loops,

@@ -1,6 +1,7 @@
 /* Contracts a level on the GPU: a team sums the joined rows of one group's members by label. It
  * does so twice, to count and then to write, so that no more memory is taken than the result. */
 #include "cuda/community/contract_kernels.h"
+#include "cuda/sparse/csr_entries.cuh"
 
 #include "cuda/community/label_table.cuh"
 #include "graph/sparse/rules/sparse.h"
@@ -134,7 +135,7 @@ DEVICE void write_hubs(const contract_args &args) {
         int used = count_my_slots<WHOLE_BLOCK>(share);
         int through = warp_prefix_sum(used);
         int64_t place = lane() == WARP_THREADS - 1 && through > 0
-                            ? shared_add(&chunk[-chunk->part].counter, through)
+                            ? atomic_add64(&chunk[-chunk->part].counter, through)
                             : 0;
         place = __shfl_sync(ALL_LANES, place, WARP_THREADS - 1) + through - used;
         write_my_slots<WHOLE_BLOCK>(args.coarse, share, args.coarse.offsets[chunk->row] + place);

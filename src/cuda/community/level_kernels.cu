@@ -1,7 +1,7 @@
 /* Sums over the entries of a level on the GPU. */
 #include "cuda/community/level_kernels.h"
 
-#include "cuda/runtime/grid.cuh"
+#include "cuda/sparse/csr_entries.cuh"
 
 KERNEL(sum_volumes, level_sum_args) {
     const level &graph = args.graph;

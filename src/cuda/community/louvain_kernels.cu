@@ -242,7 +242,7 @@ DEVICE void gather_hubs(const move_args &args, int slots_per_thread, row_class) 
         int64_t own_weight =
             (int64_t)gather_neighbours<LANES>(args, who.vertex, who.own, range, table);
         if (threadIdx.x == 0) {
-            shared_add(&lists.chunks[index - chunk.part].own_weight, own_weight);
+            atomic_add64(&lists.chunks[index - chunk.part].own_weight, own_weight);
         }
         flush_to_hub(table, hub_table<WIDE>(lists, chunk, MOVE_HASH));
     });
@@ -284,7 +284,7 @@ DEVICE bool arrives_last(hub_chunk *chunk, choice best) {
     if (threadIdx.x == 0) {
         chunk->best = best;
         __threadfence();
-        last = shared_add(&chunk[-chunk->part].counter, 1) + 1 == chunk->parts;
+        last = atomic_add64(&chunk[-chunk->part].counter, 1) + 1 == chunk->parts;
         __threadfence();
     }
     return __syncthreads_or(last);

@@ -29,8 +29,8 @@ DEVICE void list_hub(const row_lists &lists, int32_t row, int64_t item) {
     chunk.item = item;
     chunk.row = row;
     chunk.slots = (uint32_t)hub_slots(length, lists.label_count);
-    chunk.table = shared_add(&lists.counts->slots, chunk.slots);
-    hub_chunk *chunks = lists.chunks + shared_add(&lists.counts->chunks, chunk.parts);
+    chunk.table = atomic_add64(&lists.counts->slots, chunk.slots);
+    hub_chunk *chunks = lists.chunks + atomic_add64(&lists.counts->chunks, chunk.parts);
     for (; chunk.part < chunk.parts; chunk.part++) {
         chunks[chunk.part] = chunk;
     }
@@ -53,7 +53,7 @@ DEVICE int64_t reserve_places(const row_lists &lists, uint64_t through) {
     if (threadIdx.x < ROW_CLASSES) {
         int count = block_counts[kind];
         block_places[kind] =
-            lists.starts[kind] + (count > 0 ? shared_add(&lists.counts->rows[kind], count) : 0);
+            lists.starts[kind] + (count > 0 ? atomic_add64(&lists.counts->rows[kind], count) : 0);
     }
     __syncthreads();
     return kind < ROW_CLASSES ? block_places[kind] + in_block : 0;

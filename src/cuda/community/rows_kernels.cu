@@ -19,8 +19,8 @@ KERNEL(classify_rows, row_lists) {
             counts[counted] += kind == counted;
         }
         if (kind == ROWS_HUB) {
-            shared_add(&args.counts->chunks, divide_up(length, args.chunk_entries));
-            shared_add(&args.counts->slots, hub_slots(length, args.label_count));
+            atomic_add64(&args.counts->chunks, divide_up(length, args.chunk_entries));
+            atomic_add64(&args.counts->slots, hub_slots(length, args.label_count));
         }
     }
     for (int kind = 0; kind < ROW_CLASSES; kind++) {

@@ -8,7 +8,7 @@
 static graph_status connect(graph_context *context, const csr_view *graph, bool symmetric,
                             const int32_t *labels, const int32_t *other_labels, int32_t *roots) {
     connect_args args = {*graph, symmetric, labels, other_labels, roots};
-    TRY(cuda_backend.primitives->look_up(context, NULL, NULL, graph->rows, roots));
+    TRY(cuda_backend.primitives->gather(context, NULL, NULL, graph->rows, roots));
     TRY(LAUNCH(context, &link_entries_kernel, graph->entries, &args));
     return LAUNCH(context, &flatten_trees_kernel, graph->rows, &args);
 }
@@ -30,7 +30,7 @@ static graph_status rank(scope *scratch, int32_t *labels, int64_t vertices, int6
     graph_context *context = scratch->context;
     int64_t *sizes = NULL;
     TRY(NEW_ZEROED(scratch, &sizes, vertices + 1));
-    TRY(cuda_backend.primitives->tally(context, labels, NULL, vertices, sizes));
+    TRY(cuda_backend.primitives->sum_by_label(context, labels, NULL, vertices, sizes));
     rank_args args = {.vertices = vertices,
                       .root_bits = bits_for(vertices),
                       .sizes = sizes,
@@ -44,7 +44,7 @@ static graph_status rank(scope *scratch, int32_t *labels, int64_t vertices, int6
     args.keys = roots.keys;
     TRY(NEW(scratch, &args.ranks, vertices));
     TRY(LAUNCH(context, &rank_roots_kernel, *count, &args));
-    return cuda_backend.primitives->look_up(context, args.ranks, labels, vertices, labels);
+    return cuda_backend.primitives->gather(context, args.ranks, labels, vertices, labels);
 }
 
 static graph_status compact(scope *scratch, int32_t *labels, int64_t vertices, int64_t *count) {

@@ -1,7 +1,7 @@
 /* Labels on the GPU: components by lock-free union-find, and renumbering. */
 #include "cuda/components/components_kernels.h"
 
-#include "cuda/runtime/grid.cuh"
+#include "cuda/sparse/csr_entries.cuh"
 
 /* A parent is always smaller than its child, so any ancestor is a valid parent, and threads may
  * shorten paths while others walk them. */
@@ -52,10 +52,10 @@ KERNEL(flatten_trees, connect_args) {
 }
 
 KERNEL(list_roots, rank_args) {
-    FOR_EACH_ITEM_IN_STEP(root, args.vertices) {
+    FOR_EACH_ITEM_IN_LOCKSTEP(root, args.vertices) {
         int64_t size = root < args.vertices ? args.sizes[root] : 0;
         unsigned roots = __ballot_sync(ALL_LANES, size > 0);
-        int64_t first = lane() == 0 && roots ? shared_add(args.count, __popc(roots)) : 0;
+        int64_t first = lane() == 0 && roots ? atomic_add64(args.count, __popc(roots)) : 0;
         first = __shfl_sync(ALL_LANES, first, 0);
         if (size > 0) {
             args.keys[first + count_lanes_below(roots)] =

@@ -53,8 +53,8 @@ SHAPED_KERNEL(add_gram_pairs, sparse_gram_args, WARP_THREADS, ANY_BLOCK, 0) {
             int64_t col = rows.indices[own];
             for (int64_t other = own - lane(); other < end; other++) {
                 if (other >= own) {
-                    shared_add(&sums[rows.indices[other] * rows.cols + col],
-                               llrint(value * scaled_value(args, row, other)));
+                    atomic_add64(&sums[rows.indices[other] * rows.cols + col],
+                                 llrint(value * scaled_value(args, row, other)));
                 }
             }
         }

@@ -4,12 +4,12 @@
 
 #include "cuda/runtime/kernel.h"
 
-typedef struct look_up_args {
+typedef struct gather_args {
     const int32_t *table;
     const int32_t *keys;
     int64_t count;
     int32_t *out;
-} look_up_args;
+} gather_args;
 
 typedef struct scatter_args {
     int32_t *table;
@@ -18,16 +18,16 @@ typedef struct scatter_args {
     const int32_t *values;
 } scatter_args;
 
-typedef struct tally_args {
+typedef struct sum_by_label_args {
     const int32_t *labels;
     const int64_t *amounts; /* NULL: 1 for each vertex */
     int64_t vertices;
     int64_t *sums;
-} tally_args;
+} sum_by_label_args;
 
 /* clang-format off */
 #define PRIMITIVES_KERNELS(X) \
-    X(look_up) X(scatter) X(tally)
+    X(gather) X(scatter) X(sum_by_label)
 /* clang-format on */
 
 PRIMITIVES_KERNELS(DECLARE_KERNEL)

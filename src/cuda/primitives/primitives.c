@@ -55,9 +55,9 @@ static graph_status sort_keys(scope *scratch, segmented_keys *list) {
     return GRAPH_OK;
 }
 
-static graph_status look_up(graph_context *context, const int32_t *table, const int32_t *keys,
-                            int64_t count, int32_t *out) {
-    return LAUNCH(context, &look_up_kernel, count, (&(look_up_args){table, keys, count, out}));
+static graph_status gather(graph_context *context, const int32_t *table, const int32_t *keys,
+                           int64_t count, int32_t *out) {
+    return LAUNCH(context, &gather_kernel, count, (&(gather_args){table, keys, count, out}));
 }
 
 static graph_status scatter(graph_context *context, int32_t *table, const int32_t *keys,
@@ -65,17 +65,17 @@ static graph_status scatter(graph_context *context, int32_t *table, const int32_
     return LAUNCH(context, &scatter_kernel, count, (&(scatter_args){table, keys, count, values}));
 }
 
-static graph_status tally(graph_context *context, const int32_t *labels, const int64_t *amounts,
-                          int64_t vertices, int64_t *sums) {
-    return LAUNCH(context, &tally_kernel, vertices,
-                  (&(tally_args){labels, amounts, vertices, sums}));
+static graph_status sum_by_label(graph_context *context, const int32_t *labels,
+                                 const int64_t *amounts, int64_t vertices, int64_t *sums) {
+    return LAUNCH(context, &sum_by_label_kernel, vertices,
+                  (&(sum_by_label_args){labels, amounts, vertices, sums}));
 }
 
 const primitives_ops cuda_primitives_ops = {
     .sort_keys = sort_keys,
     .sum_lengths = gpu_sum_lengths,
-    .tally = tally,
-    .look_up = look_up,
+    .sum_by_label = sum_by_label,
+    .gather = gather,
     .scatter = scatter,
 };
 

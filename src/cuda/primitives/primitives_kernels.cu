@@ -2,7 +2,7 @@
 #include "cuda/primitives/kernels.h"
 #include "cuda/runtime/grid.cuh"
 
-KERNEL(look_up, look_up_args) {
+KERNEL(gather, gather_args) {
     FOR_EACH_ITEM(at, args.count) {
         args.out[at] = args.table ? args.table[args.keys[at]] : (int32_t)at;
     }
@@ -16,7 +16,7 @@ KERNEL(scatter, scatter_args) {
 
 /* Atomics on a few large groups would queue up. So each block keeps sums for the first labels that
  * it meets, among which the large groups are sure to be. */
-KERNEL(tally, tally_args) {
+KERNEL(sum_by_label, sum_by_label_args) {
     constexpr int CACHE_BITS = 9;
     constexpr int32_t FREE = -1;
     __shared__ int32_t cached_labels[1 << CACHE_BITS];
@@ -35,13 +35,13 @@ KERNEL(tally, tally_args) {
             uint32_t *halves = (uint32_t *)&cached_sums[slot];
             atomic_add_halves(&halves[0], &halves[1], amount);
         } else {
-            shared_add(&args.sums[label], amount);
+            atomic_add64(&args.sums[label], amount);
         }
     }
     __syncthreads();
     for (int slot = threadIdx.x; slot < 1 << CACHE_BITS; slot += blockDim.x) {
         if (cached_labels[slot] != FREE) {
-            shared_add(&args.sums[cached_labels[slot]], cached_sums[slot]);
+            atomic_add64(&args.sums[cached_labels[slot]], cached_sums[slot]);
         }
     }
 }

@@ -37,7 +37,7 @@ DEVICE int64_t grid_threads() {
     }
 
 /* The lanes of a warp leave this loop together, so `item` may be past the end. */
-#define FOR_EACH_ITEM_IN_STEP(item, count)                                                         \
+#define FOR_EACH_ITEM_IN_LOCKSTEP(item, count)                                                     \
     for (int64_t item = grid_thread(); item - lane() < (count); item += grid_threads())
 
 #define FOR_EACH_WARP_ITEM(item, count)                                                            \
@@ -91,7 +91,7 @@ DEVICE int count_lanes_below(unsigned lanes) {
 DEVICE void publish_sum(int64_t *sum, int64_t amount) {
     amount = warp_sum(amount);
     if (lane() == 0 && amount != 0) {
-        shared_add(sum, amount);
+        atomic_add64(sum, amount);
     }
 }
 
@@ -125,52 +125,6 @@ DEVICE int64_t lower_bound(const Key *sorted, int64_t count, Key key) {
         }
     }
     return low;
-}
-
-/* The row that holds an entry, known to be from `low` to `high` inclusive. */
-DEVICE int32_t row_of(const int64_t *offsets, int32_t low, int32_t high, int64_t entry) {
-    while (low < high) {
-        int32_t middle = high - (high - low) / 2;
-        if (offsets[middle] <= entry) {
-            low = middle;
-        } else {
-            high = middle - 1;
-        }
-    }
-    return low;
-}
-
-/* Calls visit(row, entry, valid) for every entry of a CSR, with all lanes in step and on adjacent
- * entries, however the rows' lengths vary. A warp takes a span of up to 31 steps. Its lanes first
- * find the rows at which the steps begin, all at once, which leaves each entry a short search. */
-template <typename Visit>
-DEVICE void for_each_entry(const int64_t *offsets, int64_t rows, int64_t entries, Visit visit) {
-    int steps = (int)min64(WARP_THREADS - 1, divide_up(entries, grid_threads()));
-    int64_t span_entries = steps * WARP_THREADS;
-    FOR_EACH_WARP_ITEM(span, divide_up(entries, span_entries)) {
-        int64_t begin = span * span_entries;
-        int64_t step_begin = min64(begin + min(lane(), steps) * WARP_THREADS, entries - 1);
-        int32_t step_row = row_of(offsets, 0, (int32_t)(rows - 1), step_begin);
-        for (int step = 0; step < steps; step++) {
-            int64_t entry = begin + step * WARP_THREADS + lane();
-            int32_t low = __shfl_sync(ALL_LANES, step_row, step);
-            int32_t high = __shfl_sync(ALL_LANES, step_row, step + 1);
-            visit(row_of(offsets, low, high, entry), entry, entry < entries);
-        }
-    }
-}
-
-/* Adds each lane's amount to sums[row], with one atomic for each row. Rows rise with the lane. */
-DEVICE void add_by_row(int64_t *sums, int32_t row, int64_t amount) {
-    for (int distance = 1; distance < WARP_THREADS; distance *= 2) {
-        int64_t amount_below = __shfl_up_sync(ALL_LANES, amount, distance);
-        int32_t row_below = __shfl_up_sync(ALL_LANES, row, distance);
-        amount += lane() >= distance && row_below == row ? amount_below : 0;
-    }
-    int32_t row_above = __shfl_down_sync(ALL_LANES, row, 1);
-    if ((lane() == WARP_THREADS - 1 || row_above != row) && amount != 0) {
-        shared_add(&sums[row], amount);
-    }
 }
 
 #endif

@@ -26,8 +26,8 @@ static graph_status find_bad_offset(scope *scratch, const csr_view *matrix, int6
     return probe(scratch, &find_bad_offset_kernel, matrix->rows + 1, matrix, NOWHERE, first);
 }
 
-static graph_status find_untidy_row(scope *scratch, const csr_view *matrix, int64_t *first) {
-    return probe(scratch, &find_untidy_row_kernel, matrix->entries, matrix, NOWHERE, first);
+static graph_status find_noncanonical_row(scope *scratch, const csr_view *matrix, int64_t *first) {
+    return probe(scratch, &find_noncanonical_row_kernel, matrix->entries, matrix, NOWHERE, first);
 }
 
 static graph_status is_symmetric(scope *scratch, const csr_view *matrix, bool *symmetric) {
@@ -63,7 +63,7 @@ SPARSE_STEPS(CUDA_STEP)
 const sparse_ops cuda_sparse_ops = {.find_bad_index = find_bad_index,
                                     .find_bad_value = find_bad_value,
                                     .find_bad_offset = find_bad_offset,
-                                    .find_untidy_row = find_untidy_row,
+                                    .find_noncanonical_row = find_noncanonical_row,
                                     .survey_values = survey_values,
                                     .is_symmetric = is_symmetric,
                                     .count_loops = count_loops,

@@ -1,7 +1,7 @@
 /* Checks and measures sparse matrices on the GPU. */
 #include "cuda/sparse/sparse_kernels.h"
 
-#include "cuda/runtime/grid.cuh"
+#include "cuda/sparse/csr_entries.cuh"
 
 KERNEL(find_bad_index, probe_args) {
     find_first(args.result, args.matrix.entries, [&](int64_t at) {
@@ -19,7 +19,7 @@ KERNEL(find_bad_offset, probe_args) {
                [&](int64_t at) { return csr_offset_is_wrong(&args.matrix, at); });
 }
 
-KERNEL(find_untidy_row, probe_args) {
+KERNEL(find_noncanonical_row, probe_args) {
     const csr_view &matrix = args.matrix;
     int64_t first = NOWHERE;
     for_each_entry(matrix.offsets, matrix.rows, matrix.entries,

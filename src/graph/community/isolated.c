@@ -37,10 +37,10 @@ static graph_status gather_rows(scope *scratch, scope *keep, const level *whole,
     /* The isolated vertices add nothing to the sums of vertex 0. */
     TRY(NEW_ZEROED(keep, &graph->offsets, graph->vertices + 1));
     TRY(NEW_ZEROED(keep, &graph->volumes, graph->vertices));
-    TRY(ops->primitives->tally(context, out->numbers, lengths, whole->vertices,
-                               graph->offsets + 1));
-    TRY(ops->primitives->tally(context, out->numbers, whole->volumes, whole->vertices,
-                               graph->volumes));
+    TRY(ops->primitives->sum_by_label(context, out->numbers, lengths, whole->vertices,
+                                      graph->offsets + 1));
+    TRY(ops->primitives->sum_by_label(context, out->numbers, whole->volumes, whole->vertices,
+                                      graph->volumes));
     return ops->primitives->sum_lengths(scratch, graph->offsets, graph->vertices, NULL);
 }
 
@@ -72,8 +72,8 @@ graph_status subgraph_restrict(scope *keep, const subgraph *part, const level *w
     const components_ops *ops = keep->context->backend->components;
     const int32_t *given = *labels;
     TRY(NEW(keep, labels, part->graph.vertices));
-    TRY(keep->context->backend->primitives->look_up(keep->context, given, part->originals,
-                                                    part->graph.vertices, *labels));
+    TRY(keep->context->backend->primitives->gather(keep->context, given, part->originals,
+                                                   part->graph.vertices, *labels));
     int64_t count = whole->vertices;
     scope scratch = scope_open(keep->context);
     return scope_finish(&scratch, ops->compact(&scratch, *labels, part->graph.vertices, &count));
@@ -86,8 +86,8 @@ graph_status subgraph_extend(scope *keep, const subgraph *part, const level *who
     }
     int32_t *labels = NULL;
     TRY(NEW(keep, &labels, whole->vertices));
-    TRY(keep->context->backend->primitives->look_up(keep->context, communities->labels,
-                                                    part->numbers, whole->vertices, labels));
+    TRY(keep->context->backend->primitives->gather(keep->context, communities->labels,
+                                                   part->numbers, whole->vertices, labels));
     scope_free(keep, communities->labels);
     /* The isolated vertices have borrowed a label, and splitting into components parts them. */
     csr_view pattern = level_pattern(whole);

@@ -99,8 +99,8 @@ csr_view level_pattern(const level *graph) {
 
 graph_status level_tally(scope *keep, const level *graph, clustering *state) {
     TRY(NEW_ZEROED(keep, &state->volumes, state->label_count));
-    return keep->context->backend->primitives->tally(keep->context, state->labels, graph->volumes,
-                                                     graph->vertices, state->volumes);
+    return keep->context->backend->primitives->sum_by_label(
+        keep->context, state->labels, graph->volumes, graph->vertices, state->volumes);
 }
 
 graph_status level_contract(scope *keep, const level *fine, const clustering *state,
@@ -120,10 +120,10 @@ graph_status level_by_sizes(scope *keep, const level *graph, level *out) {
     int32_t *vertices = NULL;
     TRY(NEW_ZEROED(keep, &out->volumes, graph->vertices));
     TRY(NEW(keep, &vertices, graph->vertices));
-    TRY(keep->context->backend->primitives->look_up(keep->context, NULL, NULL, graph->vertices,
-                                                    vertices));
-    TRY(keep->context->backend->primitives->tally(keep->context, vertices, NULL, graph->vertices,
-                                                  out->volumes));
+    TRY(keep->context->backend->primitives->gather(keep->context, NULL, NULL, graph->vertices,
+                                                   vertices));
+    TRY(keep->context->backend->primitives->sum_by_label(keep->context, vertices, NULL,
+                                                         graph->vertices, out->volumes));
     scope_free(keep, vertices);
     return GRAPH_OK;
 }

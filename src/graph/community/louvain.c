@@ -76,7 +76,7 @@ static graph_status start_alone(scope *keep, const level *graph, clustering *sta
     const backend *ops = keep->context->backend;
     *state = (clustering){.label_count = graph->vertices, .labels_are_vertices = true};
     TRY(NEW(keep, &state->labels, graph->vertices));
-    TRY(ops->primitives->look_up(keep->context, NULL, NULL, graph->vertices, state->labels));
+    TRY(ops->primitives->gather(keep->context, NULL, NULL, graph->vertices, state->labels));
     TRY(NEW(keep, &state->volumes, graph->vertices));
     return ops->device->copy(keep->context, state->volumes, graph->volumes,
                              (size_t)graph->vertices * sizeof *graph->volumes);
@@ -120,8 +120,8 @@ static graph_status remember_level(const louvain_run *run, const int32_t *labels
     TRY(NEW(record->keep, merged, vertices));
     return record->count++ == 0 ? context->backend->device->copy(context, *merged, labels,
                                                                  (size_t)vertices * sizeof *labels)
-                                : context->backend->primitives->look_up(context, labels, merged[-1],
-                                                                        vertices, *merged);
+                                : context->backend->primitives->gather(context, labels, merged[-1],
+                                                                       vertices, *merged);
 }
 
 static graph_status optimize(scope *keep, const louvain_run *run, const level *graph, int depth,
@@ -146,8 +146,8 @@ static graph_status merge_above(scope *scratch, const louvain_run *run, const le
     TRY(optimize(scratch, run, &coarse, depth + 1, &above));
 
     state->label_count = above.label_count;
-    return context->backend->primitives->look_up(context, above.labels, groups.labels,
-                                                 graph->vertices, state->labels);
+    return context->backend->primitives->gather(context, above.labels, groups.labels,
+                                                graph->vertices, state->labels);
 }
 
 static graph_status group_and_merge(scope *scratch, const louvain_run *run, const level *graph,

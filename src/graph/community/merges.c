@@ -148,8 +148,8 @@ static graph_status renumber(scope *scratch, const merger *self, const int32_t *
         smallest[old] = smallest[find_root(self, old)];
     }
     TRY(ops->device->copy(context, table, smallest, (size_t)count * sizeof *table));
-    TRY(ops->primitives->look_up(context, table, communities->labels, vertices,
-                                 communities->labels));
+    TRY(ops->primitives->gather(context, table, communities->labels, vertices,
+                                communities->labels));
     return ops->components->rank(scratch, communities->labels, vertices, &communities->count);
 }
 

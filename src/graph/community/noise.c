@@ -42,9 +42,9 @@ static graph_status pack(scope *scratch, const level *graph, labelling communiti
     assign_parts(volumes, count, parts);
     int32_t *table = NULL;
     TRY(NEW(scratch, &table, communities.count));
-    TRY(ops->primitives->look_up(context, NULL, NULL, communities.count, table));
+    TRY(ops->primitives->gather(context, NULL, NULL, communities.count, table));
     TRY(ops->device->copy(context, table, parts, (size_t)count * sizeof *parts));
-    return ops->primitives->look_up(context, table, communities.labels, graph->vertices, labels);
+    return ops->primitives->gather(context, table, communities.labels, graph->vertices, labels);
 }
 
 graph_status noise_pack(scope *keep, const level *graph, labelling communities, labelling *packed) {

@@ -24,7 +24,7 @@ static graph_status weigh_edges(scope *scratch, const level *graph, double *weig
     const backend *ops = scratch->context->backend;
     labelling alone = {.count = graph->vertices};
     TRY(NEW(scratch, &alone.labels, graph->vertices));
-    TRY(ops->primitives->look_up(scratch->context, NULL, NULL, graph->vertices, alone.labels));
+    TRY(ops->primitives->gather(scratch->context, NULL, NULL, graph->vertices, alone.labels));
     int64_t loops = 0;
     TRY(ops->community->sum_inside(scratch, graph, alone.labels, &loops));
     *weight = (double)(graph->total - loops) / 2 / graph->scale;

@@ -25,8 +25,8 @@ static graph_status make_sets(scope *scratch, const csr_view *lists, snn_job *jo
     TRY(NEW(scratch, &cols, count));
     TRY(ops->sparse->expand_rows(context, lists, rows));
     TRY(ops->device->copy(context, cols, lists->indices, (size_t)lists->entries * sizeof *cols));
-    TRY(ops->primitives->look_up(context, NULL, NULL, lists->rows, rows + lists->entries));
-    TRY(ops->primitives->look_up(context, NULL, NULL, lists->rows, cols + lists->entries));
+    TRY(ops->primitives->gather(context, NULL, NULL, lists->rows, rows + lists->entries));
+    TRY(ops->primitives->gather(context, NULL, NULL, lists->rows, cols + lists->entries));
     coo_view pairs = {lists->rows, lists->rows, count, rows, cols, NULL};
     coo_view swapped = {lists->rows, lists->rows, count, cols, rows, NULL};
     TRY(csr_assemble(scratch, &pairs, (assembly){0}, &job->sets));

@@ -1,7 +1,7 @@
 #include "graph/preprocess/corpus.h"
 
 #include "graph/runtime/array_transfer.h"
-#include "graph/sparse/pieces.h"
+#include "graph/sparse/chunks.h"
 
 enum {
     /* The dense values of one visit, if they need a copy. */
@@ -49,7 +49,7 @@ static graph_status visit_piece(scope *scratch, const graph_piece *piece, int64_
     csr_view view = {.rows = rows, .cols = walk->source->cols};
     TRY(csr_import(scratch, scratch, &piece->offsets, &piece->indices, &piece->values, true,
                    &view));
-    TRY(csr_tidy(scratch, scratch, &view));
+    TRY(csr_canonicalize(scratch, scratch, &view));
     return walk->visit(scratch, &view, first_row, walk->state);
 }
 
@@ -57,7 +57,7 @@ graph_status corpus_visit(graph_context *context, const corpus_source *source,
                           corpus_visitor *visit, void *state) {
     visiting walk = {source, visit, state};
     if (!source->whole) {
-        return pieces_visit(context, source->pieces, visit_piece, &walk);
+        return chunks_visit(context, source->pieces, visit_piece, &walk);
     }
     if (!source->whole->csr) {
         return visit_dense(context, &walk, &source->whole->dense, matrix_value_type(source->whole),

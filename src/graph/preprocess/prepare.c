@@ -3,7 +3,7 @@
 #include "graph/preprocess/prepare.h"
 
 #include "graph/runtime/array_transfer.h"
-#include "graph/sparse/pieces.h"
+#include "graph/sparse/chunks.h"
 
 graph_status prepare_view(scope *keep, const graph_matrix *matrix, bool borrow, csr_view *view) {
     if (matrix->csr) {
@@ -108,7 +108,7 @@ static graph_status prepare_by_pieces(call *frame, const graph_matrix *matrix,
     graph_pieces pieces;
     TRY(matrix_check(frame->context, matrix, "matrix"));
     REQUIRE(frame->context, corpus);
-    TRY(pieces_take(frame->context, corpus, &pieces));
+    TRY(chunks_import(frame->context, corpus, &pieces));
     return prepare(frame, matrix, preparation,
                    &(corpus_source){pieces.rows, pieces.cols, NULL, &pieces});
 }

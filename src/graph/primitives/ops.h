@@ -20,11 +20,11 @@ typedef struct primitives_ops {
      * NULL, it does not wait for the device. */
     graph_status (*sum_lengths)(scope *scratch, int64_t *offsets, int64_t count, int64_t *total);
     /* Adds each vertex's amount, or 1 if `amounts` is NULL, to the sum of its label. */
-    graph_status (*tally)(graph_context *context, const int32_t *labels, const int64_t *amounts,
-                          int64_t vertices, int64_t *sums);
+    graph_status (*sum_by_label)(graph_context *context, const int32_t *labels,
+                                 const int64_t *amounts, int64_t vertices, int64_t *sums);
     /* out[i] = table[keys[i]], or i if `table` is NULL. `out` may be `keys`. */
-    graph_status (*look_up)(graph_context *context, const int32_t *table, const int32_t *keys,
-                            int64_t count, int32_t *out);
+    graph_status (*gather)(graph_context *context, const int32_t *table, const int32_t *keys,
+                           int64_t count, int32_t *out);
     /* table[keys[i]] = values[i], where equal keys have equal values. */
     graph_status (*scatter)(graph_context *context, int32_t *table, const int32_t *keys,
                             int64_t count, const int32_t *values);

@@ -1,8 +1,9 @@
-#include "graph/sparse/pieces.h"
+#include "graph/sparse/chunks.h"
 
 #include "graph/sparse/sparse_store.h"
 
-graph_status pieces_take(graph_context *context, const graph_pieces *given, graph_pieces *pieces) {
+graph_status chunks_import(graph_context *context, const graph_pieces *given,
+                           graph_pieces *pieces) {
     *pieces = (graph_pieces){0};
     TRY(sized_struct_read(context, given, pieces, sizeof *pieces));
     REQUIRE(context, pieces->fetch);
@@ -41,7 +42,7 @@ static graph_status fetch(graph_context *context, const graph_pieces *pieces, in
     return GRAPH_OK;
 }
 
-graph_status pieces_visit(graph_context *context, const graph_pieces *pieces, piece_visitor *visit,
+graph_status chunks_visit(graph_context *context, const graph_pieces *pieces, chunk_visitor *visit,
                           void *state) {
     int64_t first = 0;
     do {

@@ -43,7 +43,7 @@ static graph_status import_offsets(scope *keep, scope *scratch, const graph_arra
 
 static graph_status refuse_untidy(scope *scratch, const csr_view *matrix) {
     int64_t row = NOWHERE;
-    TRY(scratch->context->backend->sparse->find_untidy_row(scratch, matrix, &row));
+    TRY(scratch->context->backend->sparse->find_noncanonical_row(scratch, matrix, &row));
     if (row != NOWHERE) {
         return FAIL(
             scratch->context, GRAPH_ERROR_DATA,
@@ -53,9 +53,9 @@ static graph_status refuse_untidy(scope *scratch, const csr_view *matrix) {
     return GRAPH_OK;
 }
 
-graph_status csr_tidy(scope *keep, scope *scratch, csr_view *matrix) {
+graph_status csr_canonicalize(scope *keep, scope *scratch, csr_view *matrix) {
     int64_t row = NOWHERE;
-    TRY(keep->context->backend->sparse->find_untidy_row(scratch, matrix, &row));
+    TRY(keep->context->backend->sparse->find_noncanonical_row(scratch, matrix, &row));
     if (row == NOWHERE) {
         return GRAPH_OK;
     }
@@ -85,7 +85,7 @@ static graph_status make_csr(call *frame, int64_t rows, int64_t cols, const grap
     csr->view = (csr_view){.rows = rows, .cols = cols};
     TRY(csr_import(&frame->result, &frame->scratch, offsets, indices, values, borrow, &csr->view));
     return borrow ? refuse_untidy(&frame->scratch, &csr->view)
-                  : csr_tidy(&frame->result, &frame->scratch, &csr->view);
+                  : csr_canonicalize(&frame->result, &frame->scratch, &csr->view);
 }
 
 graph_status graph_csr_create(graph_context *context, int64_t rows, int64_t cols,

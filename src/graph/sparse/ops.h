@@ -13,7 +13,7 @@ typedef struct sparse_ops {
     graph_status (*find_bad_value)(scope *scratch, const float *values, int64_t count,
                                    int64_t *first);
     graph_status (*find_bad_offset)(scope *scratch, const csr_view *matrix, int64_t *first);
-    graph_status (*find_untidy_row)(scope *scratch, const csr_view *matrix, int64_t *first);
+    graph_status (*find_noncanonical_row)(scope *scratch, const csr_view *matrix, int64_t *first);
 
     graph_status (*survey_values)(scope *scratch, const csr_view *matrix, value_survey *survey);
     /* These two take square matrices. The count is of the rows where csr_has_loop. */

@@ -48,7 +48,7 @@ MUST_USE graph_status csr_import(scope *keep, scope *scratch, const graph_array 
                                  csr_view *matrix);
 
 /* If any row is untidy, replaces the arrays by new ones in `keep`, and frees those that it owns. */
-MUST_USE graph_status csr_tidy(scope *keep, scope *scratch, csr_view *matrix);
+MUST_USE graph_status csr_canonicalize(scope *keep, scope *scratch, csr_view *matrix);
 
 /* Sorts and merges entries into `keep`, and refuses a sum beyond float32. */
 MUST_USE graph_status csr_assemble(scope *keep, const coo_view *entries, assembly how,

@@ -71,7 +71,7 @@ static graph_status write_pieces(call *frame, const char *path, const graph_piec
     static const float some_value;
     REQUIRE(frame->context, pieces);
     graph_pieces taken;
-    TRY(pieces_take(frame->context, pieces, &taken));
+    TRY(chunks_import(frame->context, pieces, &taken));
     if (taken.entries < 0 || taken.entries > taken.rows * taken.cols) {
         return FAIL(frame->context, GRAPH_ERROR_ARGUMENT,
                     "`entries` is %lld; give those of all the pieces", (long long)taken.entries);

@@ -86,7 +86,7 @@ static graph_status write_piece(scope *scratch, const graph_piece *piece, int64_
 graph_status writing_each_piece(writing *job, bool sorted, piece_writer *write, void *state) {
     if (job->pieces) {
         piece_walk walk = {job, sorted, write, state, 0};
-        return pieces_visit(job->scratch->context, job->pieces, write_piece, &walk);
+        return chunks_visit(job->scratch->context, job->pieces, write_piece, &walk);
     }
     return write(job, &(written_piece){&job->table, 0, job->table.rows, 0}, state);
 }

@@ -2,7 +2,7 @@
 #ifndef GRAPH_SRC_IO_RESULTS_WRITING_H
 #define GRAPH_SRC_IO_RESULTS_WRITING_H
 
-#include "graph/sparse/pieces.h"
+#include "graph/sparse/chunks.h"
 #include "io/table/table_state.h"
 #include "io/text/text_emit.h"
 

@@ -269,8 +269,8 @@ RULE void move_propose(const proposals *round, int64_t item, const mover *self, 
     double gain = best.score - self->own_score + self->daring;
     round->leeways[item] =
         gain < self->penalty * 0x1p100 ? (float)(gain / self->penalty) : 0x1p100F;
-    shared_add(&round->inflows[best.label], self->volume);
-    shared_add(&round->inflows[self->own], -self->volume);
+    atomic_add64(&round->inflows[best.label], self->volume);
+    atomic_add64(&round->inflows[self->own], -self->volume);
 }
 
 /* Moves that each gain can lose together, as when all of a hub's leaves join it. So a mover takes
@@ -297,15 +297,15 @@ RULE void move_commit(const level *graph, const clustering *state, const pass *s
     }
     int32_t own = state->labels[made.vertex];
     if (step->cautious) {
-        shared_clear(&round->inflows[own]);
-        shared_clear(&round->inflows[made.target]);
+        atomic_clear64(&round->inflows[own]);
+        atomic_clear64(&round->inflows[made.target]);
         if (round->leeways[item] < 0) {
             return;
         }
     }
     int64_t volume = graph->volumes[made.vertex];
-    shared_add(&state->volumes[own], -volume);
-    shared_add(&state->volumes[made.target], volume);
+    atomic_add64(&state->volumes[own], -volume);
+    atomic_add64(&state->volumes[made.target], volume);
     state->labels[made.vertex] = made.target;
 }
 

@@ -134,9 +134,9 @@ RULE void total_row(const counts_job *job, int64_t row) {
     job->factors[row] = total;
     memcpy(&job->keys[row], &total, sizeof total);
     if (negative) {
-        shared_raise(&job->survey->rows_from_negative, job->matrix.rows - row);
+        atomic_max64(&job->survey->rows_from_negative, job->matrix.rows - row);
     } else if (total == 0) {
-        shared_add(&job->survey->empty_rows, 1);
+        atomic_add64(&job->survey->empty_rows, 1);
     }
 }
 

@@ -7,7 +7,7 @@
 /* NOLINTBEGIN(readability-non-const-parameter): the check does not see the builtins write. */
 
 /* Gives the number as it was before. */
-RULE int64_t shared_add(int64_t *sum, int64_t amount) {
+RULE int64_t atomic_add64(int64_t *sum, int64_t amount) {
 #ifdef __CUDA_ARCH__
     return (int64_t)atomicAdd((unsigned long long *)sum, (unsigned long long)amount);
 #else
@@ -15,7 +15,7 @@ RULE int64_t shared_add(int64_t *sum, int64_t amount) {
 #endif
 }
 
-RULE void shared_clear(int64_t *sum) {
+RULE void atomic_clear64(int64_t *sum) {
 #ifdef __CUDA_ARCH__
     *(volatile int64_t *)sum = 0;
 #else
@@ -23,7 +23,7 @@ RULE void shared_clear(int64_t *sum) {
 #endif
 }
 
-RULE void shared_raise(int64_t *most, int64_t value) {
+RULE void atomic_max64(int64_t *most, int64_t value) {
 #ifdef __CUDA_ARCH__
     if (*(volatile int64_t *)most < value) {
         atomicMax((long long *)most, (long long)value);

@@ -178,7 +178,7 @@ static graph_status measure_regions(scope *keep, int64_t rows, region_map *map) 
     graph_context *context = keep->context;
     int64_t sizes[MOST_REGIONS];
     TRY(NEW_ZEROED(keep, &map->sizes, map->count));
-    TRY(context->backend->primitives->tally(context, map->homes, NULL, rows, map->sizes));
+    TRY(context->backend->primitives->sum_by_label(context, map->homes, NULL, rows, map->sizes));
     TRY(context->backend->device->copy(context, sizes, map->sizes,
                                        (size_t)map->count * sizeof *sizes));
     for (int32_t region = 0; region < map->count; region++) {

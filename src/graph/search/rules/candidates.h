@@ -86,7 +86,7 @@ RULE bool may_list(const candidates *held, int64_t query, int64_t row) {
 /* Any number of items may offer to one slot at once. */
 RULE void offer_row(const candidates *held, int64_t slot, int64_t row) {
     if (may_list(held, slot_query(held, slot), row)) {
-        int64_t at = shared_add(&held->filled[slot], 1);
+        int64_t at = atomic_add64(&held->filled[slot], 1);
         if (at < held->capacity) {
             held->keys[slot * held->capacity + at] = (uint64_t)row;
         }

@@ -41,7 +41,7 @@ RULE void mark_surplus(const duplicates_job *job, int64_t at) {
         earlier++;
     }
     job->surplus[(uint32_t)job->keys[at]] = earlier == job->copies;
-    shared_raise(job->marked, earlier == job->copies);
+    atomic_max64(job->marked, earlier == job->copies);
 }
 
 #endif

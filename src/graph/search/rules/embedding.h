@@ -114,7 +114,7 @@ typedef struct sample_job {
 RULE void find_longest(const sample_job *job, int64_t row) {
     int64_t bits = 0;
     memcpy(&bits, &job->block.stats[row].size, sizeof bits);
-    shared_raise(job->space.longest, bits);
+    atomic_max64(job->space.longest, bits);
 }
 
 RULE void sample_value(const sample_job *job, int64_t item) {

@@ -31,10 +31,10 @@ typedef struct gather_job {
 RULE void place_slot(const gather_job *job, int64_t slot) {
     if (slot_overflowed(&job->held, slot)) {
         job->held.kept[slot] = 0;
-        job->overflowed[shared_add(&job->counts->overflowed, 1)] =
+        job->overflowed[atomic_add64(&job->counts->overflowed, 1)] =
             (int32_t)slot_query(&job->held, slot);
     } else if (job->held.kept[slot] > 0) {
-        job->starts[slot] = shared_add(&job->counts->pairs, job->held.kept[slot]);
+        job->starts[slot] = atomic_add64(&job->counts->pairs, job->held.kept[slot]);
     }
 }
 

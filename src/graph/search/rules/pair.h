@@ -117,7 +117,7 @@ RULE void describe_row(const stats_job *job, int64_t at) {
     stats.size = takes_distributions(how->term) ? 1 : row_size(how, &row, stats.total);
     job->block.stats[at] = stats;
     if (job->unfit && (negative || stats.count == 0)) {
-        shared_raise(job->unfit, INT64_MAX - job->block.first - at);
+        atomic_max64(job->unfit, INT64_MAX - job->block.first - at);
     }
 }
 

@@ -92,7 +92,7 @@ RULE int64_t rows_of_item(const index_job *job) {
 
 /* Gives the offset as it was before. */
 RULE int64_t advance_offset(const index_job *job, int64_t at) {
-    return job->lanes == 1 ? job->index.offsets[at]++ : shared_add(&job->index.offsets[at], 1);
+    return job->lanes == 1 ? job->index.offsets[at]++ : atomic_add64(&job->index.offsets[at], 1);
 }
 
 /* A bucket is counted two places on. Summing then leaves its start one place on, and placing its
@@ -167,7 +167,7 @@ RULE void weigh_indexed_row(const index_job *job, int64_t at) {
     for (int tier = 0; tier < HEAVY_TIERS; tier++) {
         float length = heavy_length(squares[tier], stats->count);
         index->heavy_lengths[at * HEAVY_TIERS + tier] = length;
-        shared_raise(&index->heaviest[tile * HEAVY_TIERS + tier], float_bits(length));
+        atomic_max64(&index->heaviest[tile * HEAVY_TIERS + tier], float_bits(length));
     }
 }
 

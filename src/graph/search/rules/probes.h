@@ -65,7 +65,7 @@ RULE position_range staged_positions(const probe_stage *stage, int32_t region) {
 RULE void list_visits(const probe_stage *stage, int64_t region) {
     int64_t first = stage->visitors.starts[region];
     int64_t end = stage->visitors.starts[region + 1];
-    int64_t at = shared_add(stage->visit_count, divide_up(end - first, PANEL_ROWS));
+    int64_t at = atomic_add64(stage->visit_count, divide_up(end - first, PANEL_ROWS));
     for (; first < end; first += PANEL_ROWS) {
         region_visit next = {stage->visitors.listed + first,
                              (int32_t)min64(PANEL_ROWS, end - first), (int32_t)region};

@@ -84,7 +84,7 @@ RULE void rank_neighbor(const recall_job *job, int64_t entry) {
 RULE void price_probe(const recall_job *job, int64_t item) {
     int64_t rank = item % job->probes.count;
     int64_t size = job->sizes[probes_of(&job->probes, item / job->probes.count)[rank]];
-    shared_add(&job->costs[rank], size * (size > job->crowded ? CROWDED_COST : PROBED_COST));
+    atomic_add64(&job->costs[rank], size * (size > job->crowded ? CROWDED_COST : PROBED_COST));
 }
 
 typedef struct misses_job {
@@ -100,7 +100,7 @@ RULE void count_misses(const misses_job *job, int64_t at) {
     for (int64_t entry = ends[0]; entry < ends[1]; entry++) {
         misses += job->lists.values[entry] > job->radii[at];
     }
-    shared_add(job->misses, misses);
+    atomic_add64(job->misses, misses);
 }
 
 #endif

@@ -63,7 +63,7 @@ RULE void add_to_centre(const kmeans_job *job, int64_t item) {
     bool present = false;
     embedded_row row = packed_row(&job->points, item / job->lanes, &present);
     for (int64_t col = item % job->lanes; col <= width; col += job->lanes) {
-        shared_add(&sums[col], col < width ? (int64_t)lattice_value(&job->points, &row, col) : 1);
+        atomic_add64(&sums[col], col < width ? (int64_t)lattice_value(&job->points, &row, col) : 1);
     }
 }
 
@@ -110,7 +110,7 @@ RULE void count_in_region(const region_lists *job, int64_t item) {
     int32_t owner = 0;
     int32_t region = named_region(job, item, &owner);
     if (region != NO_REGION) {
-        shared_add(&job->starts[region + 2], 1);
+        atomic_add64(&job->starts[region + 2], 1);
     }
 }
 
@@ -118,7 +118,7 @@ RULE void place_in_region(const region_lists *job, int64_t item) {
     int32_t owner = 0;
     int32_t region = named_region(job, item, &owner);
     if (region != NO_REGION) {
-        job->listed[shared_add(&job->starts[region + 1], 1)] = owner;
+        job->listed[atomic_add64(&job->starts[region + 1], 1)] = owner;
     }
 }
 

@@ -66,16 +66,16 @@ RULE void survey_precision(const precision_job *job, int64_t item) {
         bool is_exact = true;
         double value = surveyed_value(array, at, &is_exact);
         if (!is_exact) {
-            shared_raise(&job->survey->long_integer, position);
+            atomic_max64(&job->survey->long_integer, position);
         }
         if (!float_is_finite((float)value)) {
-            shared_raise(&job->survey->not_finite, position);
+            atomic_max64(&job->survey->not_finite, position);
         }
         needs_float64 |= !fits_float32(value);
         has_normal |= fabs(value) >= FLT_MIN;
     }
-    shared_raise(&job->survey->needs_float64, needs_float64);
-    shared_raise(&job->survey->has_normal, has_normal);
+    atomic_max64(&job->survey->needs_float64, needs_float64);
+    atomic_max64(&job->survey->has_normal, has_normal);
 }
 
 #endif
