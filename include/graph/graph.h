@@ -16,7 +16,6 @@
 #include <graph/label_file.h>
 #include <graph/lists.h>
 #include <graph/matrix.h>
-#include <graph/matrix_file.h>
 #include <graph/metric.h>
 #include <graph/names.h>
 #include <graph/neighbor_graph.h>

@@ -10,6 +10,7 @@
 #define GRAPH_WRITE_H
 
 #include <graph/lists.h>
+#include <graph/matrix.h>
 #include <graph/table.h>
 
 /* graph_table_read gives back the names, labels, shape, sides and distance mark of what was
@@ -85,6 +86,13 @@ GRAPH_CALL graph_status graph_csr_write(graph_context *context, const char *path
 GRAPH_CALL graph_status graph_lists_write(graph_context *context, const char *path,
                                           const graph_lists *lists,
                                           const graph_write_options *options);
+
+/* Writes a sparse matrix as graph_csr_write does, and a dense one as a dense writer does, but in
+ * float64 if float32 would round any of its values. Linear time, with a copy on the host unless the
+ * values lie there packed and in that type. */
+GRAPH_CALL graph_status graph_matrix_write(graph_context *context, const char *path,
+                                           const graph_matrix *matrix,
+                                           const graph_write_options *options);
 
 /* Writes a dense float32 matrix that arrives in tiles of rows, in memory for one tile: as .npy,
  * .fvecs, Matrix Market (coordinate, with every entry), or TSV or CSV with a header of the columns'

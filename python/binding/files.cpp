@@ -1,4 +1,4 @@
-// Binds table.h, tenx.h, names.h, matrix_file.h and label_file.h. Paths are bytes, as the system
+// Binds table.h, tenx.h, names.h, write.h and label_file.h. Paths are bytes, as the system
 // spells them.
 #include "context.hpp"
 #include "topics.hpp"

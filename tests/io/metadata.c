@@ -31,7 +31,7 @@ static void assert_names(const graph_table *table, speller *spell, const char *e
     cr_assert_str_eq(text, expected, "%s: %s", graph_table_format(table), text);
 }
 
-static int64_t spell_label(const graph_table *table, int64_t row, char *text, size_t size) {
+static int64_t format_label(const graph_table *table, int64_t row, char *text, size_t size) {
     graph_array labels = graph_table_labels(table);
     return row < labels.rows
                ? graph_table_class_name(table, ((int32_t *)labels.data)[row], text, size)
@@ -83,7 +83,7 @@ Test(metadata, a_graph_keeps_its_names_labels_and_isolated_vertices) {
             round_trip(context, table, GRAPH_FILES[index], (graph_write_options){.labels = labels});
         assert_names(again, graph_table_row_id, "zoe|100% \\ é|007|ann|");
         assert_names(again, graph_table_col_id, "zoe|100% \\ é|007|ann|");
-        assert_names(again, spell_label, "b|a b|b|c|");
+        assert_names(again, format_label, "b|a b|b|c|");
         assert_one_edge(context, again, false);
         graph_table_destroy(again);
     }
@@ -131,7 +131,7 @@ Test(metadata, features_keep_their_names_and_shape) {
         graph_table *again = round_trip(context, table, names[i], (graph_write_options){0});
         assert_names(again, graph_table_row_id, "bob|ann|");
         assert_names(again, graph_table_col_id, "width|net weight|age|");
-        assert_names(again, spell_label, "");
+        assert_names(again, format_label, "");
         graph_table_destroy(again);
     }
     graph_table_destroy(table);

@@ -21,8 +21,8 @@ graph_status columns_vote(detection *found, int first_row) {
     TRY(RESIZE_HOST(found->job->scratch, &found->votes, found->width));
     memset(found->votes, 0, (size_t)found->width * sizeof *found->votes);
     for (int row = first_row; row < found->sample->count; row++) {
-        cell_cursor cursor = sample_cursor(found->sample, row);
-        for (cell field; cursor.index < found->width && cell_next(&cursor, &field);) {
+        field_cursor cursor = sample_cursor(found->sample, row);
+        for (text_field field; cursor.index < found->width && field_next(&cursor, &field);) {
             column_votes *votes = &found->votes[cursor.index - 1];
             bool number = is_meant_as_number(field.text);
             votes->numbers += number;
@@ -78,8 +78,8 @@ int column_repeats(const detection *found, int column, int other) {
     return repeats;
 }
 
-static int find_meaning(const cell *names, int count, column_meaning meaning) {
-    for (int column = 0; column < count && column < MAX_CELLS; column++) {
+static int find_meaning(const text_field *names, int count, column_meaning meaning) {
+    for (int column = 0; column < count && column < MAX_FIELDS; column++) {
         if (header_meaning(names[column].text) == meaning) {
             return column;
         }
@@ -92,14 +92,14 @@ int column_meaning_find(const detection *found, column_meaning meaning) {
 }
 
 /* "gene1,gene2,score" opens with a pair, and "PC1,PC2,PC3" with a series. */
-static bool is_series(const cell *names, int count, int first) {
+static bool is_series(const text_field *names, int count, int first) {
     span stem = header_shared_stem(names[first].text, names[first + 1].text);
     span third = first + 2 < count ? names[first + 2].text : span_of("");
     return span_length(stem) > 0 && span_length(third) == span_length(stem) + 1 &&
            span_equal((span){third.at, third.end - 1}, stem);
 }
 
-pair_meaning columns_find_pair(const cell *names, int count, int *ends) {
+pair_meaning columns_find_pair(const text_field *names, int count, int *ends) {
     ends[0] = find_meaning(names, count, MEANS_SOURCE);
     ends[1] = find_meaning(names, count, MEANS_TARGET);
     if (ends[0] != NO_COLUMN && ends[1] != NO_COLUMN) {
@@ -108,7 +108,7 @@ pair_meaning columns_find_pair(const cell *names, int count, int *ends) {
     /* The pair is the first two columns that are not known to hold something else. One further
      * right, as in "u,v,score1,score2", is more likely two values. */
     int found = 0;
-    for (int column = 0; column < count && column < MAX_CELLS && found < 2; column++) {
+    for (int column = 0; column < count && column < MAX_FIELDS && found < 2; column++) {
         span name = names[column].text;
         if (header_meaning(name) == MEANS_UNKNOWN || header_could_name_ids(name)) {
             ends[found++] = column;
@@ -125,7 +125,7 @@ pair_meaning columns_find_pair(const cell *names, int count, int *ends) {
     return header_pair_meaning(names[ends[0]].text, names[ends[1]].text);
 }
 
-int column_find_chosen(const cell *names, int count, span choice) {
+int column_find_chosen(const text_field *names, int count, span choice) {
     choice = span_trim(choice);
     int64_t number = 0;
     if (span_length(choice) == 0) {

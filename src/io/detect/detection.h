@@ -15,7 +15,7 @@ typedef struct detection {
     text_layout *layout;
     int width;
     column_votes *votes;      /* for each column, over the sample's data */
-    cell *names;              /* for each column; empty where it has none */
+    text_field *names;        /* for each column; empty where it has none */
     int header;               /* a row of the sample, or NO_ROW */
     int first_data;           /* a row of the sample, or the count of them */
     int first_filled;         /* the first column that is not empty */
@@ -66,9 +66,9 @@ int column_repeats(const detection *found, int column, int other);
 int column_meaning_find(const detection *found, column_meaning meaning);
 
 /* Finds two adjacent columns among the first whose names are a pair, and says of what kind. */
-pair_meaning columns_find_pair(const cell *names, int count, int *ends);
+pair_meaning columns_find_pair(const text_field *names, int count, int *ends);
 
 /* Finds the column that an option gives by its name, by its number from 1 or as "last". */
-int column_find_chosen(const cell *names, int count, span choice);
+int column_find_chosen(const text_field *names, int count, span choice);
 
 #endif

@@ -9,17 +9,17 @@
 /* Finds the columns of a list such as "user,movie,rating", and gives their number. */
 static graph_status find_listed(const detection *found, const char *option, const char *list,
                                 int most, int *columns, int *count) {
-    cell_row choices;
-    cells_split(span_of(list), ',', &choices);
+    field_row choices;
+    fields_split(span_of(list), ',', &choices);
     *count = choices.count;
     if (choices.count < 2 || choices.count > most) {
         return READ_FAIL(found->job, "%s needs two columns%s with a comma between them", option,
                          most > 2 ? " or three," : "");
     }
     for (int index = 0; index < choices.count; index++) {
-        span choice = cell_text(&choices, index);
+        span choice = field_text(&choices, index);
         columns[index] = column_find_chosen(found->names, found->width, choice);
-        if (columns[index] == NO_COLUMN || columns[index] >= MAX_CELLS ||
+        if (columns[index] == NO_COLUMN || columns[index] >= MAX_FIELDS ||
             (index > 0 && (columns[index] == columns[0] || columns[index] == columns[index - 1]))) {
             return READ_FAIL(found->job,
                              "'%s' is not another of its %d columns; give %s names from the "
@@ -75,7 +75,7 @@ static graph_status find_chosen_weight(const detection *found, edge_layout *edge
     span choice = span_of(found->job->options.weights);
     edges->weight = column_find_chosen(found->names, found->width, choice);
     edges->weight_is_certain = true;
-    if (edges->weight == NO_COLUMN || edges->weight >= MAX_CELLS || is_end(edges, edges->weight)) {
+    if (edges->weight == NO_COLUMN || edges->weight >= MAX_FIELDS || is_end(edges, edges->weight)) {
         return READ_FAIL(found->job,
                          "of its %d columns, '%s' is not one that could hold weights; give "
                          "--weights none, abs, a name from the header, or a number from 1",
@@ -87,7 +87,7 @@ static graph_status find_chosen_weight(const detection *found, edge_layout *edge
 /* The next column after `column` that has numbers and that meaning, or NO_COLUMN. */
 static int find_values(const detection *found, const edge_layout *edges, int column,
                        column_meaning meaning) {
-    while (++column < found->width && column < MAX_CELLS) {
+    while (++column < found->width && column < MAX_FIELDS) {
         if (!is_end(edges, column) && header_meaning(column_name(found, column)) == meaning &&
             column_has_any(found, column, span_is_number)) {
             return column;
@@ -120,7 +120,7 @@ static graph_status find_unnamed_weight(const detection *found, edge_layout *edg
     edges->weight_is_certain = konect->present;
     for (int column = third + 1; column < found->width && !konect->present; column++) {
         if (holds_numbers(found, column) && !column_has_only(found, column, is_unix_time)) {
-            return reading_doubt_column(
+            return reading_note_ambiguous_column(
                 found->job,
                 "has no names for its columns, and %d or %d may be the weight; " CHOOSE_WEIGHTS,
                 third + 1, column + 1);
@@ -152,10 +152,10 @@ static graph_status find_named_weight(const detection *found, edge_layout *edges
         int rival = find_values(found, edges, edges->weight, MEANS_AMOUNT);
         return rival == NO_COLUMN
                    ? GRAPH_OK
-                   : reading_doubt_column(found->job,
-                                          "'%s' or '%s' may be the weight; " CHOOSE_WEIGHTS,
-                                          span_excerpt(column_name(found, edges->weight)).text,
-                                          span_excerpt(column_name(found, rival)).text);
+                   : reading_note_ambiguous_column(
+                         found->job, "'%s' or '%s' may be the weight; " CHOOSE_WEIGHTS,
+                         span_excerpt(column_name(found, edges->weight)).text,
+                         span_excerpt(column_name(found, rival)).text);
     }
     span name = column_name(found, third);
     column_meaning meaning = header_meaning(name);
@@ -168,12 +168,12 @@ static graph_status find_named_weight(const detection *found, edge_layout *edges
         return find_unnamed_weight(found, edges, third);
     }
     edges->weight = third;
-    return meaning == MEANS_QUANTITY
-               ? GRAPH_OK
-               : reading_doubt_column(found->job,
-                                      "column %d, '%s', may be a weight, a length or neither; "
-                                      "choose with --weights %d or --weights none",
-                                      third + 1, span_excerpt(name).text, third + 1);
+    return meaning == MEANS_QUANTITY ? GRAPH_OK
+                                     : reading_note_ambiguous_column(
+                                           found->job,
+                                           "column %d, '%s', may be a weight, a length or neither; "
+                                           "choose with --weights %d or --weights none",
+                                           third + 1, span_excerpt(name).text, third + 1);
 }
 
 static graph_status find_weight(const detection *found, edge_layout *edges) {
@@ -208,16 +208,16 @@ static bool is_code(span name) {
 
 /* A first row with no number in it may be a header whose words we do not know. */
 static bool could_be_header(const detection *found, const edge_layout *edges) {
-    const cell_row *first = &found->sample->rows[0].cells;
+    const field_row *first = &found->sample->rows[0].fields;
     for (int column = 0; column < first->count; column++) {
-        if (span_is_number(cell_text(first, column)) ||
-            span_starts_with(cell_text(first, column), "{")) {
+        if (span_is_number(field_text(first, column)) ||
+            span_starts_with(field_text(first, column), "{")) {
             return false;
         }
     }
     bool among_codes = column_has_only(found, edges->ends[0], is_code) &&
-                       span_length(header_shared_stem(cell_text(first, edges->ends[0]),
-                                                      cell_text(first, edges->ends[1]))) == 0;
+                       span_length(header_shared_stem(field_text(first, edges->ends[0]),
+                                                      field_text(first, edges->ends[1]))) == 0;
     return !among_codes && !has_comment_mark(found->sample->rows[0].text);
 }
 
@@ -234,7 +234,7 @@ static void inspect_ids(const detection *found, edge_layout *edges) {
     edges->integer_ids = sample->count > found->first_data && votes >= 0;
     if (options->header == GRAPH_HEADER_AUTO && !options->like && !found->layout->name_line &&
         found->first_data == 0 && sample->count > 0 && could_be_header(found, edges)) {
-        edges->doubtful_line = sample->rows[0].line;
+        edges->ambiguous_line = sample->rows[0].line;
     }
 }
 
@@ -252,8 +252,8 @@ static graph_status settle_top_rows(detection *found) {
     } else if (!holds_numbers(found, found->start) || !holds_numbers(found, found->start + 1)) {
         found->first_data = 0;
     }
-    if (found->first_data < sample->count && sample->rows[found->first_data].cells.count > 1) {
-        found->width = sample->rows[found->first_data].cells.count;
+    if (found->first_data < sample->count && sample->rows[found->first_data].fields.count > 1) {
+        found->width = sample->rows[found->first_data].fields.count;
     }
     TRY(columns_vote(found, found->first_data));
     if (columns_find_pair(found->names, named, ends) != PAIR_NONE && named == found->width) {
@@ -262,7 +262,7 @@ static graph_status settle_top_rows(detection *found) {
     found->layout->name_line = 0;
     TRY(NEW_HOST(found->job->scratch, &found->names, found->width));
     for (int column = 0; column < found->width; column++) {
-        found->names[column] = plain_cell(span_of(""));
+        found->names[column] = plain_field(span_of(""));
     }
     return GRAPH_OK;
 }
@@ -274,7 +274,7 @@ graph_status detect_edge_columns(detection *found) {
     TRY(find_ends(found, edges));
     TRY(find_weight(found, edges));
     inspect_ids(found, edges);
-    for (int column = 0; column < found->width && column < MAX_CELLS; column++) {
+    for (int column = 0; column < found->width && column < MAX_FIELDS; column++) {
         graph_column_role role =
             column == edges->weight ? GRAPH_COLUMN_WEIGHT : GRAPH_COLUMN_UNUSED;
         if (is_end(edges, column)) {

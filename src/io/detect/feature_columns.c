@@ -55,8 +55,8 @@ static graph_status choose_one(const role_search *search, const char *option, co
 static graph_status choose_list(const role_search *search, const char *option, const char *list,
                                 graph_column_role role) {
     const detection *found = search->found;
-    cell_cursor cursor = {.rest = span_of(list ? list : ""), .separator = ','};
-    for (cell choice; cell_next(&cursor, &choice);) {
+    field_cursor cursor = {.rest = span_of(list ? list : ""), .separator = ','};
+    for (text_field choice; field_next(&cursor, &choice);) {
         int column = column_find_chosen(found->names, found->width, choice.text);
         if (column != NO_COLUMN) {
             TRY(give_role(search, column, role));
@@ -320,9 +320,9 @@ static graph_status apply_options(const role_search *search) {
 static void skip_subtitles(detection *found) {
     for (bool skips = found->header != NO_ROW;
          skips && found->first_data + 1 < found->sample->count; found->first_data += skips) {
-        cell_cursor cursor = sample_cursor(found->sample, found->first_data);
+        field_cursor cursor = sample_cursor(found->sample, found->first_data);
         int words = 0;
-        for (cell field; skips && cell_next(&cursor, &field);) {
+        for (text_field field; skips && field_next(&cursor, &field);) {
             skips = !is_meant_as_number(field.text);
             words += holds_numbers(found, cursor.index - 1) && !is_missing_mark(field.text);
         }

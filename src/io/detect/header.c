@@ -29,10 +29,10 @@ static bool names_recur(const text_sample *sample, int row, const int *columns) 
     return false;
 }
 
-static bool has_same_shape(const cell_row *row, const cell_row *other) {
+static bool has_same_shape(const field_row *row, const field_row *other) {
     for (int index = 0; index < row->count; index++) {
-        if (span_length(cell_text(row, index)) == 0 ||
-            span_is_number(cell_text(row, index)) != span_is_number(cell_text(other, index))) {
+        if (span_length(field_text(row, index)) == 0 ||
+            span_is_number(field_text(row, index)) != span_is_number(field_text(other, index))) {
             return false;
         }
     }
@@ -55,23 +55,23 @@ static bool stem_recurs(const text_sample *sample, int row, const int *ends) {
 }
 
 static bool names_pair(const text_sample *sample, int row) {
-    const cell_row *cells = &sample->rows[row].cells;
+    const field_row *fields = &sample->rows[row].fields;
     int ends[2];
-    pair_meaning pair = columns_find_pair(cells->cells, cells->count, ends);
+    pair_meaning pair = columns_find_pair(fields->fields, fields->count, ends);
     if (pair == PAIR_NONE) {
         return false;
     }
     /* A flow network has vertices of these two names, and "from" and "to" are common words. */
-    if (pair == PAIR_SOURCE_TARGET && span_is(cell_text(cells, ends[0]), "source")) {
+    if (pair == PAIR_SOURCE_TARGET && span_is(field_text(fields, ends[0]), "source")) {
         return true;
     }
-    for (int column = ends[0] + 2; column < cells->count && pair != PAIR_SOURCE_TARGET; column++) {
-        if (span_is_number(cell_text(cells, column))) {
+    for (int column = ends[0] + 2; column < fields->count && pair != PAIR_SOURCE_TARGET; column++) {
+        if (span_is_number(field_text(fields, column))) {
             return false;
         }
     }
     return !names_recur(sample, row, ends) && !stem_recurs(sample, row, ends) &&
-           (pair != PAIR_NUMBERED || row + 1 < sample->count || cells->count > 2);
+           (pair != PAIR_NUMBERED || row + 1 < sample->count || fields->count > 2);
 }
 
 /* Below the first row, "from to" may be an edge between words. The rows above are then edges too,
@@ -81,10 +81,10 @@ static int find_pair_header(const text_sample *sample) {
         if (!names_pair(sample, row)) {
             continue;
         }
-        const cell_row *edge = &sample->rows[row + 1 < sample->count ? row + 1 : row].cells;
+        const field_row *edge = &sample->rows[row + 1 < sample->count ? row + 1 : row].fields;
         bool set_apart = row == 1 && sample->rows[1].line > sample->rows[0].line + 1;
         for (int above = 0; above < row && !set_apart; above++) {
-            if (has_same_shape(&sample->rows[above].cells, edge)) {
+            if (has_same_shape(&sample->rows[above].fields, edge)) {
                 return NO_ROW;
             }
         }
@@ -95,9 +95,9 @@ static int find_pair_header(const text_sample *sample) {
 
 /* A row's numbers and words in the columns that hold numbers. */
 static column_votes vote_of_row(const detection *found, int row) {
-    cell_cursor cursor = sample_cursor(found->sample, row);
+    field_cursor cursor = sample_cursor(found->sample, row);
     column_votes votes = {0};
-    for (cell field; cursor.index < found->width && cell_next(&cursor, &field);) {
+    for (text_field field; cursor.index < found->width && field_next(&cursor, &field);) {
         bool unnamed_index = cursor.index == 1 && span_length(field.text) == 0;
         if (holds_numbers(found, cursor.index - 1) && !unnamed_index) {
             bool number = is_meant_as_number(field.text) || is_missing_mark(field.text);
@@ -110,34 +110,34 @@ static column_votes vote_of_row(const detection *found, int row) {
 
 /* A word vector whose word has spaces in it, such as ". . .", is wider than the others. */
 static bool is_vector_of_phrase(const detection *found, int row) {
-    int count = found->sample->rows[row].cells.count;
-    cell_cursor cursor = sample_cursor(found->sample, row);
+    int count = found->sample->rows[row].fields.count;
+    field_cursor cursor = sample_cursor(found->sample, row);
     bool fits = cursor.separator == BLANKS && found->width > 2 && count > found->width;
-    for (cell field; fits && cell_next(&cursor, &field);) {
+    for (text_field field; fits && field_next(&cursor, &field);) {
         fits = cursor.index <= count - found->width + 1 || span_is_number(field.text);
     }
     return fits;
 }
 
 /* word2vec opens with the numbers of rows and features. */
-static bool is_shape(const detection *found, const cell_row *cells) {
+static bool is_shape(const detection *found, const field_row *fields) {
     int64_t features = 0;
-    return cells->count == 2 && span_to_count(cell_text(cells, 1), &features) &&
+    return fields->count == 2 && span_to_count(field_text(fields, 1), &features) &&
            features == found->width - 1 && !holds_numbers(found, 0);
 }
 
 /* A row with one bad value is data, which will be refused with its line. */
 static bool is_data(const detection *found, int row) {
-    const cell_row *cells = &found->sample->rows[row].cells;
+    const field_row *fields = &found->sample->rows[row].fields;
     column_votes votes = vote_of_row(found, row);
-    if (cells->count == found->width) {
+    if (fields->count == found->width) {
         bool could_be_ends = holds_numbers(found, 0) == holds_numbers(found, 1);
         return (votes.numbers >= votes.words && votes.numbers > 0) ||
                (could_be_ends && names_recur(found->sample, row, (const int[]){0, 1}));
     }
     return is_vector_of_phrase(found, row) ||
-           (votes.words == 0 && votes.numbers > 0 && !is_shape(found, cells) &&
-            (cells->count > 1 || span_is_number(cell_text(cells, 0))));
+           (votes.words == 0 && votes.numbers > 0 && !is_shape(found, fields) &&
+            (fields->count > 1 || span_is_number(field_text(fields, 0))));
 }
 
 /* The first row above the data that is as wide. Else it is the last, if that is wider or lacks a
@@ -145,13 +145,13 @@ static bool is_data(const detection *found, int row) {
 static int choose_among_words(const detection *found, int first_data) {
     const text_sample *sample = found->sample;
     for (int row = 0; row < first_data; row++) {
-        if (sample->rows[row].cells.count == found->width) {
+        if (sample->rows[row].fields.count == found->width) {
             return row;
         }
     }
     int last = first_data - 1;
-    int count = last >= 0 && !is_shape(found, &sample->rows[last].cells)
-                    ? sample->rows[last].cells.count
+    int count = last >= 0 && !is_shape(found, &sample->rows[last].fields)
+                    ? sample->rows[last].fields.count
                     : 0;
     bool lacks_one = count == found->width - 1 && (count > 1 || *sample->rows[0].text.at == '"');
     return last >= 0 && (lacks_one || (count > found->width && sample->separator != BLANKS))
@@ -169,10 +169,10 @@ typedef struct numbering {
 } numbering;
 
 static numbering find_numbering(const detection *found, int row) {
-    cell_cursor cursor = sample_cursor(found->sample, row);
+    field_cursor cursor = sample_cursor(found->sample, row);
     numbering run = {.first_column = !span_is_integer(sample_field(found->sample, row, 0))};
     int64_t last = 0;
-    for (cell field; cell_next(&cursor, &field) && !run.is_broken;) {
+    for (text_field field; field_next(&cursor, &field) && !run.is_broken;) {
         int64_t number = 0;
         if (cursor.index - 1 == run.first_column + run.length &&
             span_to_count(field.text, &number)) {
@@ -203,16 +203,16 @@ static bool differs_below(const detection *found, int row, numbering run) {
 /* "id,2019,2020", and pandas' ",0,1,2" and "0,1,2". */
 static bool is_header_of_numbers(detection *found, int row) {
     const text_sample *sample = found->sample;
-    const cell_row *cells = &sample->rows[row].cells;
-    span first = cell_text(cells, 0);
-    int last = cells->count - 1;
+    const field_row *fields = &sample->rows[row].fields;
+    span first = field_text(fields, 0);
+    int last = fields->count - 1;
     if (span_length(first) == 0 && !holds_numbers(found, 0) && !holds_text(found, 0)) {
         return false;
     }
     if ((header_means_id(first) && !holds_text(found, 1) &&
          (span_length(first) > 0 || holds_text(found, 0)) &&
          !names_recur(sample, row, (const int[]){0, 0})) ||
-        (last > 1 && header_means_label(cell_text(cells, last)) &&
+        (last > 1 && header_means_label(field_text(fields, last)) &&
          (holds_numbers(found, last) || find_numbering(found, row).length == last) &&
          !names_recur(sample, row, (const int[]){last, last}))) {
         return true;
@@ -237,7 +237,7 @@ static bool is_header_of_numbers(detection *found, int row) {
 static bool declares_last_label(const text_sample *sample) {
     int64_t count = 0;
     return sample->count > 1 && span_is_number(sample_field(sample, 1, 2)) &&
-           sample->rows[0].cells.count > 2 && span_to_count(sample_field(sample, 0, 0), &count) &&
+           sample->rows[0].fields.count > 2 && span_to_count(sample_field(sample, 0, 0), &count) &&
            span_to_count(sample_field(sample, 0, 1), &count) && count == sample->width - 1 &&
            !span_is_number(sample_field(sample, 0, 2));
 }
@@ -254,9 +254,9 @@ static bool has_numeric_column(const detection *found) {
 /* Where every column is text, a header shows only by the name that it leaves out for an index. */
 static int find_header_of_text(const detection *found) {
     const text_sample *sample = found->sample;
-    const cell_row *first = &sample->rows[0].cells;
+    const field_row *first = &sample->rows[0].fields;
     bool lacks_one = first->count == found->width - 1 && *sample->rows[0].text.at == '"';
-    bool indexed = span_length(cell_text(first, 0)) == 0 && holds_text(found, 0) &&
+    bool indexed = span_length(field_text(first, 0)) == 0 && holds_text(found, 0) &&
                    first->count > 2 && !names_recur(sample, 0, (const int[]){1, 2});
     numbering run = find_numbering(found, 0);
     bool numbered = run.length == first->count && run.length > 1 && run.first == 0 &&
@@ -287,15 +287,16 @@ static void find_header(detection *found) {
 }
 
 /* SNAP and NumPy name the columns in the last comment above the data. */
-static cell_cursor names_in_comment(const detection *found) {
+static field_cursor names_in_comment(const detection *found) {
     span comment = found->sample->comment;
-    cell_row row;
-    cell_cursor cursor = {.rest = comment, .separator = detect_separator(&comment, 1)};
-    cells_split(comment, cursor.separator, &row);
+    field_row row;
+    field_cursor cursor = {.rest = comment, .separator = detect_separator(&comment, 1)};
+    fields_split(comment, cursor.separator, &row);
     int ends[2];
     bool fits = cursor.separator == found->sample->separator ||
-                columns_find_pair(row.cells, row.count, ends) != PAIR_NONE;
-    if (!fits || row.count != found->width || row.count < 2 || span_is_number(cell_text(&row, 1))) {
+                columns_find_pair(row.fields, row.count, ends) != PAIR_NONE;
+    if (!fits || row.count != found->width || row.count < 2 ||
+        span_is_number(field_text(&row, 1))) {
         cursor.rest = span_of("");
     }
     return cursor;
@@ -303,13 +304,13 @@ static cell_cursor names_in_comment(const detection *found) {
 
 static graph_status read_names(detection *found) {
     const text_sample *sample = found->sample;
-    cell_cursor cursor = names_in_comment(found);
+    field_cursor cursor = names_in_comment(found);
     found->layout->name_line = span_length(cursor.rest) > 0 ? sample->comment_line : 0;
     if (found->header != NO_ROW) {
-        int count = sample->rows[found->header].cells.count;
+        int count = sample->rows[found->header].fields.count;
         cursor = sample_cursor(sample, found->header);
         found->layout->name_line = sample->rows[found->header].line;
-        if (sample->rows[found->header].cells.open_quote) {
+        if (sample->rows[found->header].fields.open_quote) {
             return TEXT_FAIL(&found->job->text, found->layout->name_line, OPEN_QUOTE_FAULT);
         }
         /* Below the names of two ends, a longer row more likely has a decimal comma. */
@@ -320,9 +321,9 @@ static graph_status read_names(detection *found) {
     }
     TRY(NEW_HOST(found->job->scratch, &found->names, found->width));
     for (int column = 0; column < found->width; column++) {
-        found->names[column] = plain_cell(span_of(""));
+        found->names[column] = plain_field(span_of(""));
         if (column >= found->lacks_first_name) {
-            cell_next(&cursor, &found->names[column]);
+            field_next(&cursor, &found->names[column]);
         }
     }
     return GRAPH_OK;

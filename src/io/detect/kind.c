@@ -40,7 +40,7 @@ static double sample_number(const detection *found, int row, int column) {
 
 typedef enum square_kind {
     SQUARE_NOT,
-    SQUARE_DOUBTFUL,
+    SQUARE_AMBIGUOUS,
     SQUARE_MATRIX
 } square_kind;
 
@@ -68,7 +68,7 @@ static square_kind inspect_square(const detection *found) {
     if (binary || (even_diagonal && symmetric && corner == 0)) {
         return SQUARE_MATRIX;
     }
-    return even_diagonal && (symmetric || corner == 0) ? SQUARE_DOUBTFUL : SQUARE_NOT;
+    return even_diagonal && (symmetric || corner == 0) ? SQUARE_AMBIGUOUS : SQUARE_NOT;
 }
 
 static bool names_features(const detection *found) {
@@ -188,14 +188,14 @@ static graph_status choose_by_values(detection *found, text_kind *kind) {
     if (job->options.expect == GRAPH_EXPECT_ANY && names_measurements(found)) {
         return GRAPH_OK;
     }
-    if (square == SQUARE_DOUBTFUL) {
+    if (square == SQUARE_AMBIGUOUS) {
         return READ_FAIL(job, "this may be an adjacency matrix or an edge list; " CHOOSE_KIND);
     }
     if (fractions && !job->options.like && !ids_recur(found)) {
         return READ_FAIL(job, "the first two columns have fractions, as features do and ids seldom "
                               "do; if they are ids, use --from edges");
     }
-    bool is_vector = width == 1 && found->sample->rows[found->first_data].cells.count == 1 &&
+    bool is_vector = width == 1 && found->sample->rows[found->first_data].fields.count == 1 &&
                      holds_numbers(found, found->start);
     *kind = is_vector && job->options.expect == GRAPH_EXPECT_ANY ? TEXT_FEATURES : TEXT_EDGES;
     return GRAPH_OK;
@@ -203,10 +203,10 @@ static graph_status choose_by_values(detection *found, text_kind *kind) {
 
 /* Two words could be an edge, but a third would have to be its weight. */
 static bool is_lone_header(const text_sample *sample) {
-    const cell_row *row = &sample->rows[0].cells;
-    bool words = sample->count == 1 && row->count > 2 && !span_starts_with(cell_text(row, 2), "{");
+    const field_row *row = &sample->rows[0].fields;
+    bool words = sample->count == 1 && row->count > 2 && !span_starts_with(field_text(row, 2), "{");
     for (int index = 0; words && index < row->count; index++) {
-        words = !span_is_number(cell_text(row, index));
+        words = !span_is_number(field_text(row, index));
     }
     return words;
 }

@@ -8,16 +8,16 @@ typedef struct label_search {
     const graph_label_read_options *options;
     const text_sample *sample;
     id_index *rows;
-    const cell_row *top; /* the first row that is no title */
+    const field_row *top; /* the first row that is no title */
     int top_row;
 } label_search;
 
 /* The first column with such a name; `*count` gets how many have one. */
-static int find_named(const cell_row *row, bool (*means)(span name), int *count) {
+static int find_named(const field_row *row, bool (*means)(span name), int *count) {
     int first = NO_COLUMN;
     *count = 0;
-    for (int column = 0; column < row->count && column < MAX_CELLS; column++) {
-        if (span_length(cell_text(row, column)) > 0 && means(cell_text(row, column))) {
+    for (int column = 0; column < row->count && column < MAX_FIELDS; column++) {
+        if (span_length(field_text(row, column)) > 0 && means(field_text(row, column))) {
             first = (*count)++ ? first : column;
         }
     }
@@ -35,12 +35,12 @@ static graph_status is_known(const label_search *search, int row, int column, bo
 static graph_status find_known_ids(const label_search *search, int columns, int *best) {
     detection rows = {.sample = search->sample, .first_data = search->top_row};
     *best = NO_COLUMN;
-    for (int column = 0, most = 0; column < columns && column < MAX_CELLS; column++) {
+    for (int column = 0, most = 0; column < columns && column < MAX_FIELDS; column++) {
         int count = -column_repeats(&rows, column, column);
         for (int row = search->top_row; row < search->sample->count; row++) {
             bool known = false;
             TRY(is_known(search, row, column, &known));
-            count += known && search->sample->rows[row].cells.count > 1;
+            count += known && search->sample->rows[row].fields.count > 1;
         }
         /* Labels that are numbers may be ids too, so a later column must do much better. */
         if (count > 2 * most) {
@@ -51,8 +51,8 @@ static graph_status find_known_ids(const label_search *search, int columns, int 
     return GRAPH_OK;
 }
 
-static int find_among(const cell_row *row, const char *choice) {
-    return column_find_chosen(row->cells, row->count < MAX_CELLS ? row->count : MAX_CELLS,
+static int find_among(const field_row *row, const char *choice) {
+    return column_find_chosen(row->fields, row->count < MAX_FIELDS ? row->count : MAX_FIELDS,
                               span_of(choice));
 }
 
@@ -89,27 +89,27 @@ static graph_status find_id_column(const label_search *search, label_layout *lay
     /* With blanks between them, words may be one label, unless the first is an id. */
     TRY(find_known_ids(search, has_blanks ? 1 : search->top->count, &layout->id_column));
     if (layout->id_column == NO_COLUMN && !has_blanks && !search->options->label_column &&
-        !header_means_label(cell_text(search->top, 0))) {
+        !header_means_label(field_text(search->top, 0))) {
         layout->id_column = 0;
     }
     return GRAPH_OK;
 }
 
 static graph_status find_header(const label_search *search, label_layout *layout) {
-    const cell_row *top = search->top;
+    const field_row *top = search->top;
     int count = 0;
     bool names_labels = find_named(top, header_means_label, &count) != NO_COLUMN;
     if (layout->id_column == NO_COLUMN) {
         const char *choice = search->options->label_column;
         int column = choice ? find_among(top, choice) : NO_COLUMN;
         layout->has_header = (names_labels && (top->count == 1 || layout->separator != BLANKS)) ||
-                             (column != NO_COLUMN && span_is(cell_text(top, column), choice));
+                             (column != NO_COLUMN && span_is(field_text(top, column), choice));
         return GRAPH_OK;
     }
-    span id = cell_text(top, layout->id_column);
+    span id = field_text(top, layout->id_column);
     bool known = false;
     TRY(is_known(search, search->top_row, layout->id_column, &known));
-    bool numbered = span_is_number(cell_text(top, layout->id_column == 0));
+    bool numbered = span_is_number(field_text(top, layout->id_column == 0));
     layout->has_header = (header_means_id(id) && (names_labels || !known)) ||
                          (!known && !span_is_integer(id) && !numbered);
     return GRAPH_OK;
@@ -118,7 +118,7 @@ static graph_status find_header(const label_search *search, label_layout *layout
 /* The column that is named for labels, or else the only one beside the ids. Of the columns that we
  * write for several resolutions, such as community_0.5, it is the first. */
 static graph_status find_label_column(const label_search *search, label_layout *layout) {
-    const cell_row *top = search->top;
+    const field_row *top = search->top;
     const char *choice = search->options->label_column;
     /* One choice serves all the label files of a command, and a file may offer nothing to choose.
      */
@@ -134,7 +134,7 @@ static graph_status find_label_column(const label_search *search, label_layout *
     layout->label_column = find_named(top, header_means_label, &count);
     if (layout->has_header && count == 0) {
         layout->label_column = find_named(top, header_starts_as_label, &count);
-        span name = cell_text(top, layout->label_column);
+        span name = field_text(top, layout->label_column);
         count = count > 0 && is_digit(name.end[-1]) ? 1 : count;
     }
     if (layout->has_header && count == 1) {
@@ -145,7 +145,7 @@ static graph_status find_label_column(const label_search *search, label_layout *
     int width = layout->has_header ? top->count : search->sample->width;
     for (int column = 0; column < width; column++) {
         bool is_index =
-            column < layout->id_column && header_meaning(cell_text(top, column)) == MEANS_ROW_NAME;
+            column < layout->id_column && header_meaning(field_text(top, column)) == MEANS_ROW_NAME;
         if (column != layout->id_column && !is_index) {
             layout->label_column = count++ ? layout->label_column : column;
         }
@@ -161,14 +161,14 @@ static graph_status find_label_column(const label_search *search, label_layout *
 static int count_title_rows(const text_sample *sample) {
     int row = 0;
     while (sample->separator != BLANKS && row + 1 < sample->count &&
-           sample->rows[row].cells.count == 1 && sample->width > 1) {
+           sample->rows[row].fields.count == 1 && sample->width > 1) {
         row++;
     }
     for (int header = row; header < row + 3 && header < sample->count; header++) {
         int ids = 0;
         int labels = 0;
-        find_named(&sample->rows[header].cells, header_means_id, &ids);
-        find_named(&sample->rows[header].cells, header_means_label, &labels);
+        find_named(&sample->rows[header].fields, header_means_id, &ids);
+        find_named(&sample->rows[header].fields, header_means_label, &labels);
         if (ids > 0 && labels > 0 && span_is_one_of(sample_field(sample, header, 0), "vertex id")) {
             return header;
         }
@@ -180,18 +180,18 @@ graph_status detect_label_layout(reading *job, const graph_label_read_options *o
                                  id_index *rows, label_layout *layout) {
     text_sample *sample = NULL;
     TRY(reading_open_text(job));
-    TRY(sample_take(&job->text, GRAPH_COMMENTS_AUTO, &sample));
+    TRY(sample_read(&job->text, GRAPH_COMMENTS_AUTO, &sample));
     *layout = (label_layout){.separator = sample->separator, .id_column = NO_COLUMN};
     if (sample->count == 0) {
         /* Every line has a comment mark, so only those of ids such as #tag will count. */
         span first = job->text.rest;
-        first = span_take_line(&first);
+        first = span_next_line(&first);
         *layout = (label_layout){
             .separator = detect_separator(&first, 1), .label_column = 1, .columns = 2};
         return GRAPH_OK;
     }
     label_search search = {job, options, sample, rows, .top_row = count_title_rows(sample)};
-    search.top = &sample->rows[search.top_row].cells;
+    search.top = &sample->rows[search.top_row].fields;
     layout->first_line = sample->rows[search.top_row].line;
     layout->columns = search.top->count > sample->width ? search.top->count : sample->width;
     bool is_chosen =
@@ -205,10 +205,10 @@ graph_status detect_label_layout(reading *job, const graph_label_read_options *o
         TRY(find_label_column(&search, layout));
     }
     if (layout->has_header && options->strict && layout->id_column != NO_COLUMN &&
-        !header_means_id(cell_text(search.top, layout->id_column)) &&
-        !header_means_label(cell_text(search.top, layout->label_column))) {
+        !header_means_id(field_text(search.top, layout->id_column)) &&
+        !header_means_label(field_text(search.top, layout->label_column))) {
         reading_warn(job, layout->first_line, "taken as a header, since '%s' is not an id in %s",
-                     span_excerpt(cell_text(search.top, layout->id_column)).text,
+                     span_excerpt(field_text(search.top, layout->id_column)).text,
                      rows->table->name);
     }
     return sample_skip(&job->text, sample, search.top_row + layout->has_header);
@@ -256,7 +256,7 @@ graph_status review_bare_labels(reading *job, const label_layout *layout, const 
     name_column rest = {.names = {.memory = job->scratch}};
     for (int64_t row = 1; row < labels->count; row++) {
         span name = dictionary_name(&labels->names, ~labels->keys[row]);
-        TRY(name_column_add(job, &rest, plain_cell(name), 0));
+        TRY(name_column_add(job, &rest, plain_field(name), 0));
     }
     *labels = rest;
     return GRAPH_OK;

@@ -14,7 +14,7 @@ static graph_status choose_decimal(const detection *found) {
     if (!choice) {
         bool commas = layout->separator == ';';
         for (int column = 0; column < found->width && layout->separator == '\t'; column++) {
-            commas = commas || (column < MAX_CELLS && holds_numbers(found, column) &&
+            commas = commas || (column < MAX_FIELDS && holds_numbers(found, column) &&
                                 column_has_any(found, column, has_decimal_comma));
         }
         layout->decimal = commas ? DECIMAL_EITHER : DECIMAL_PLAIN;
@@ -71,7 +71,7 @@ graph_status detect_layout(reading *job, text_kind kind) {
     graph_comments comments = (graph_comments)job->options.comments;
     text_sample *sample = NULL;
     TRY(reading_open_text(job));
-    TRY(sample_take(&job->text, comments, &sample));
+    TRY(sample_read(&job->text, comments, &sample));
     TRY(NEW_HOST(job->scratch, &job->layout, 1));
     *job->layout =
         (text_layout){.kind = kind, .separator = sample->separator, .comments = comments};
@@ -88,9 +88,9 @@ graph_status detect_layout(reading *job, text_kind kind) {
 
 /* Whether a line has the width of the data, and its numbers where the data has them. */
 static bool fits_data(const text_layout *layout, span line) {
-    cell_cursor cursor = {.rest = line, .separator = layout->separator};
+    field_cursor cursor = {.rest = line, .separator = layout->separator};
     int filled = 0;
-    for (cell field; cell_next(&cursor, &field);) {
+    for (text_field field; field_next(&cursor, &field);) {
         int column = cursor.index - 1;
         bool is_id = layout->kind == TEXT_EDGES && column == layout->edges.ends[1];
         if (column < layout->columns && layout->holds_numbers[column] && !is_id &&
@@ -117,5 +117,5 @@ line_kind layout_line_kind(const text_layout *layout, span line) {
     /* The numbers of a feature table vouch for the line, and the two names of an edge do not. */
     return layout->kind == TEXT_FEATURES || (layout->marks_start_names && is_marked_name(line))
                ? LINE_DATA
-               : LINE_DOUBTFUL;
+               : LINE_AMBIGUOUS;
 }

@@ -39,7 +39,7 @@ typedef struct edge_layout {
     bool ends_are_certain; /* the caller chose them, so their ids are taken as they stand */
     bool integer_ids;      /* most of the first edges join two integers */
     pair_meaning sides;
-    int64_t doubtful_line; /* of a first row that is a header if its names never recur, or 0 */
+    int64_t ambiguous_line; /* of a first row that is a header if its names never recur, or 0 */
 } edge_layout;
 
 typedef struct feature_layout {
@@ -72,8 +72,8 @@ MUST_USE graph_status detect_layout(reading *job, text_kind kind);
 
 typedef enum line_kind {
     LINE_DATA,
-    LINE_SKIPPED, /* a comment, or the header again */
-    LINE_DOUBTFUL /* an edge between names, or else a comment */
+    LINE_SKIPPED,  /* a comment, or the header again */
+    LINE_AMBIGUOUS /* an edge between names, or else a comment */
 } line_kind;
 
 /* Any thread may ask. */

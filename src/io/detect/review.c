@@ -28,14 +28,14 @@ static graph_status list_occurrences(reading *job, uint8_t **occurrences) {
 }
 
 static graph_status review_comments(reading *job, const dictionary *names,
-                                    const doubtful_lines *doubtful) {
+                                    const ambiguous_lines *ambiguous) {
     static const char remedy[] = "choose with --comments yes or --comments no";
-    if (doubtful->name_line) {
-        return TEXT_FAIL(&job->text, doubtful->name_line, "this may be a comment or an edge; %s",
+    if (ambiguous->name_line) {
+        return TEXT_FAIL(&job->text, ambiguous->name_line, "this may be a comment or an edge; %s",
                          remedy);
     }
-    for (int64_t number = 0; number < doubtful->targets.count; number++) {
-        span target = dictionary_name(&doubtful->targets, number);
+    for (int64_t number = 0; number < ambiguous->targets.count; number++) {
+        span target = dictionary_name(&ambiguous->targets, number);
         if (dictionary_find(names, target) != NO_NAME) {
             return READ_FAIL(job,
                              "a line with # or %% and then '%s' may be a comment or an edge; %s",
@@ -47,7 +47,7 @@ static graph_status review_comments(reading *job, const dictionary *names,
 
 static graph_status review_first_row(reading *job, uint8_t **occurrences) {
     const graph_table *table = job->table;
-    int64_t line = job->layout->edges.doubtful_line;
+    int64_t line = job->layout->edges.ambiguous_line;
     if (!line || table->entries < 2) {
         return GRAPH_OK;
     }
@@ -73,7 +73,7 @@ static graph_status review_strays(reading *job, uint8_t **occurrences) {
     span stray = {0};
     bool missing = false;
     for (int64_t vertex = 0; vertex < ids->count && !missing; vertex++) {
-        span id = id_spelling(ids, vertex, NULL);
+        span id = id_text(ids, vertex, NULL);
         missing = is_missing_mark(id) || (*id.at == '#' && !has_comment_mark(id));
         int64_t whole = 0;
         if (!span_is_integer(id) && !span_to_whole(id, &whole)) {
@@ -125,10 +125,10 @@ static graph_status review_sides(reading *job, uint8_t **occurrences, bool *two_
                      source, target, source, target);
 }
 
-graph_status review_edges(reading *job, const dictionary *names, const doubtful_lines *doubtful,
+graph_status review_edges(reading *job, const dictionary *names, const ambiguous_lines *ambiguous,
                           bool *two_sides) {
     uint8_t *occurrences = NULL;
-    TRY(review_comments(job, names, doubtful));
+    TRY(review_comments(job, names, ambiguous));
     TRY(review_first_row(job, &occurrences));
     TRY(review_strays(job, &occurrences));
     return review_sides(job, &occurrences, two_sides);
@@ -140,7 +140,7 @@ graph_status review_last_row(reading *job) {
         job->options.id_column) {
         return GRAPH_OK;
     }
-    span id = id_spelling(&table->ids, table->rows - 1, NULL);
+    span id = id_text(&table->ids, table->rows - 1, NULL);
     if (!name_means_total(id)) {
         return GRAPH_OK;
     }
@@ -163,11 +163,12 @@ bool are_unix_times(double least, double most) {
 void review_weights(reading *job, const value_notes *notes) {
     const edge_layout *edges = &job->layout->edges;
     if (!edges->weight_is_certain && are_unix_times(notes->least, notes->most)) {
-        job->table->weights_in_doubt = true;
-        reading_doubt(job, notes->first_line,
-                      "column %d looks like Unix times, not weights; choose with --weights "
-                      "none|abs|COLUMN, such as --weights none or --weights %d",
-                      edges->weight + 1, edges->weight + 1);
+        job->table->weights_ambiguous = true;
+        reading_note_ambiguity(
+            job, notes->first_line,
+            "column %d looks like Unix times, not weights; choose with --weights "
+            "none|abs|COLUMN, such as --weights none or --weights %d",
+            edges->weight + 1, edges->weight + 1);
     }
 }
 

@@ -5,16 +5,16 @@
 #include "io/detect/layout.h"
 #include "io/read/values.h"
 
-/* The lines that were passed over as LINE_DOUBTFUL. */
-typedef struct doubtful_lines {
+/* The lines that were passed over as LINE_AMBIGUOUS. */
+typedef struct ambiguous_lines {
     int64_t name_line;  /* the first that is like "#tag other", or 0 */
     dictionary targets; /* the second fields of those like "# other" */
-} doubtful_lines;
+} ambiguous_lines;
 
 /* For a table that holds an edge list with one set of ids. Refuses one whose header, comments or
  * ids were likely misread, and says whether its two columns have ids of their own after all. */
 MUST_USE graph_status review_edges(reading *job, const dictionary *names,
-                                   const doubtful_lines *doubtful, bool *two_sides);
+                                   const ambiguous_lines *ambiguous, bool *two_sides);
 
 /* Refuses a feature table that ends with a spreadsheet's row of totals. */
 MUST_USE graph_status review_last_row(reading *job);

@@ -37,7 +37,7 @@ static char find_separator(span rest, marked_lines marked) {
     span lines[2 * SAMPLE_ROWS];
     int count = 0;
     while (count < 2 * SAMPLE_ROWS && rest.at < rest.end) {
-        lines[count] = span_take_line(&rest);
+        lines[count] = span_next_line(&rest);
         count += is_row(lines[count], marked);
     }
     return detect_separator(lines, count);
@@ -47,8 +47,8 @@ static void note_comment(span line, int64_t number, text_sample *sample) {
     line = span_trim(line);
     span rest = sample->comment = span_trim((span){line.at + 1, line.end});
     sample->comment_line = number;
-    span structure = span_take_word(&rest);
-    span kind = span_take_word(&rest);
+    span structure = span_next_word(&rest);
+    span kind = span_next_word(&rest);
     if (*line.at == '%' && span_is_one_of(structure, "sym asym bip")) {
         sample->konect = (konect_mark){.present = true,
                                        .undirected = span_is(structure, "sym"),
@@ -64,9 +64,9 @@ static int commonest_width(const text_sample *sample) {
     for (int index = 0; index < sample->count; index++) {
         int alike = 0;
         for (int other = 0; other < sample->count; other++) {
-            alike += sample->rows[other].cells.count == sample->rows[index].cells.count;
+            alike += sample->rows[other].fields.count == sample->rows[index].fields.count;
         }
-        width = alike >= most ? sample->rows[index].cells.count : width;
+        width = alike >= most ? sample->rows[index].fields.count : width;
         most = alike >= most ? alike : most;
     }
     return width;
@@ -79,14 +79,14 @@ static void take_rows(const text_reader *text, marked_lines marked, text_sample 
     sample->comment = span_of("");
     for (int64_t number = text->line; sample->count < SAMPLE_ROWS && rest.at < rest.end;) {
         sampled_row *row = &sample->rows[sample->count];
-        row->text = span_take_line(&rest);
+        row->text = span_next_line(&rest);
         row->line = number;
         number += text_lines_in(text, row->text);
         if (is_row(row->text, marked)) {
-            cells_split(row->text, sample->separator, &row->cells);
+            fields_split(row->text, sample->separator, &row->fields);
             bool misfit = marked == MARKED_NAMES && has_comment_mark(row->text) &&
-                          sample->width > 0 && row->cells.count != sample->width;
-            sample->count += row->cells.count > 0 && !misfit;
+                          sample->width > 0 && row->fields.count != sample->width;
+            sample->count += row->fields.count > 0 && !misfit;
         } else if (sample->count == 0 && has_comment_mark(row->text)) {
             note_comment(row->text, row->line, sample);
         }
@@ -97,7 +97,7 @@ static void take_rows(const text_reader *text, marked_lines marked, text_sample 
 /* A comment starts a line, so "#tag" as the second field shows that names have such marks. */
 static bool has_marked_targets(const text_sample *sample) {
     for (int row = 0; row < sample->count; row++) {
-        if (sample->rows[row].cells.count == sample->width &&
+        if (sample->rows[row].fields.count == sample->width &&
             is_marked_name(sample_field(sample, row, 1))) {
             return true;
         }
@@ -116,7 +116,7 @@ static void take_sample(const text_reader *text, graph_comments comments, text_s
     }
 }
 
-graph_status sample_take(text_reader *text, graph_comments comments, text_sample **out) {
+graph_status sample_read(text_reader *text, graph_comments comments, text_sample **out) {
     TRY(NEW_HOST(text->memory, out, 1));
     text_sample *sample = memset(*out, 0, sizeof **out);
     text_join_quoted(text);
@@ -138,7 +138,7 @@ graph_status sample_take(text_reader *text, graph_comments comments, text_sample
 
 graph_status sample_skip(text_reader *text, const text_sample *sample, int rows) {
     for (const sampled_row *row = sample->rows; row < sample->rows + rows; row++) {
-        if (row->cells.open_quote) {
+        if (row->fields.open_quote) {
             return TEXT_FAIL(text, row->line, OPEN_QUOTE_FAULT);
         }
         while (text->line <= row->line) {

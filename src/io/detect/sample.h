@@ -2,7 +2,7 @@
 #ifndef GRAPH_SRC_IO_DETECT_SAMPLE_H
 #define GRAPH_SRC_IO_DETECT_SAMPLE_H
 
-#include "io/text/cells.h"
+#include "io/text/fields.h"
 #include "io/text/text.h"
 
 #include <graph/table.h>
@@ -15,7 +15,7 @@ enum {
 typedef struct sampled_row {
     span text;
     int64_t line;
-    cell_row cells;
+    field_row fields;
 } sampled_row;
 
 /* How KONECT's first line, "% sym|asym|bip KIND", describes the file. */
@@ -40,17 +40,17 @@ typedef struct text_sample {
 } text_sample;
 
 /* Samples the unread text, which stays unread. */
-MUST_USE graph_status sample_take(text_reader *text, graph_comments comments, text_sample **out);
+MUST_USE graph_status sample_read(text_reader *text, graph_comments comments, text_sample **out);
 
 /* Takes the first `rows`, which are a title and a header, off the text. */
 MUST_USE graph_status sample_skip(text_reader *text, const text_sample *sample, int rows);
 
 static inline span sample_field(const text_sample *sample, int row, int column) {
-    return cell_text(&sample->rows[row].cells, column);
+    return field_text(&sample->rows[row].fields, column);
 }
 
-static inline cell_cursor sample_cursor(const text_sample *sample, int row) {
-    return (cell_cursor){.rest = sample->rows[row].text, .separator = sample->separator};
+static inline field_cursor sample_cursor(const text_sample *sample, int row) {
+    return (field_cursor){.rest = sample->rows[row].text, .separator = sample->separator};
 }
 
 /* Whether the text starts with # or %, other than as a spreadsheet's error does. */

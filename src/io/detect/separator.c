@@ -2,25 +2,25 @@
 
 /* Whether blanks separate the line's columns although it has the separator too, as in "1 2\t3",
  * "a b 1,5" and "a b {'x': 1, 'y': 2}". */
-static bool is_separated_by_blanks(span line, const cell_row *row, char separator) {
+static bool is_separated_by_blanks(span line, const field_row *row, char separator) {
     if (span_has(line, '"')) {
         return false;
     }
     for (int index = 0; index < 2; index++) {
-        span rest = cell_text(row, index);
-        if (span_is_integer(span_take_word(&rest)) && span_is_number(span_take_word(&rest))) {
+        span rest = field_text(row, index);
+        if (span_is_integer(span_next_word(&rest)) && span_is_number(span_next_word(&rest))) {
             return true;
         }
     }
     span rest = line;
-    span_take_word(&rest);
-    span_take_word(&rest);
-    span third = span_take_word(&rest);
+    span_next_word(&rest);
+    span_next_word(&rest);
+    span third = span_next_word(&rest);
     return !span_has((span){line.at, third.at}, separator) &&
            (span_is_number(third) || span_starts_with(third, "{"));
 }
 
-/* The separator is not known yet, so a quote opens a cell after any of them. */
+/* The separator is not known yet, so a quote opens a field after any of them. */
 static bool has_outside_quotes(span line, char separator) {
     bool quoted = false;
     for (const char *at = line.at; at < line.end; at++) {
@@ -28,7 +28,8 @@ static bool has_outside_quotes(span line, char separator) {
             return true;
         }
         if (*at == '"') {
-            quoted = !quoted && (at == line.at || span_has(span_of(CELL_SEPARATORS " \""), at[-1]));
+            quoted =
+                !quoted && (at == line.at || span_has(span_of(FIELD_SEPARATORS " \""), at[-1]));
         }
     }
     return false;
@@ -40,8 +41,8 @@ static bool splits_lines(const span *lines, int count, char separator) {
     int votes = 0;
     int first_count = 0;
     for (int index = 0; index < count; index++) {
-        cell_row row;
-        cells_split(lines[index], separator, &row);
+        field_row row;
+        fields_split(lines[index], separator, &row);
         if (row.count == 0) {
             continue;
         }
@@ -56,7 +57,7 @@ static bool splits_lines(const span *lines, int count, char separator) {
 }
 
 char detect_separator(const span *lines, int count) {
-    for (const char *separator = CELL_SEPARATORS; *separator; separator++) {
+    for (const char *separator = FIELD_SEPARATORS; *separator; separator++) {
         if (splits_lines(lines, count, *separator)) {
             return *separator;
         }

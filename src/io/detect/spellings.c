@@ -40,7 +40,7 @@ static span plain_spelling(span name, char *digits) {
         return (span){name.at + (*name.at == '+'), name.end};
     }
     return !has_leading_zero(name) && span_to_whole(name, &whole)
-               ? (span){digits, spell_integer(digits, whole)}
+               ? (span){digits, format_integer(digits, whole)}
                : name;
 }
 
@@ -65,7 +65,7 @@ graph_status spellings_unguard(dictionary *names, char separator) {
     bool guarded = false;
     for (int64_t number = 0; number < names->count; number++) {
         span name = dictionary_name(names, number);
-        if (cell_is_formula(name, separator)) {
+        if (field_is_formula(name, separator)) {
             if (*name.at != '\'') {
                 return GRAPH_OK;
             }
@@ -78,7 +78,7 @@ graph_status spellings_unguard(dictionary *names, char separator) {
     dictionary old = take_names(names);
     for (int64_t number = 0, added = 0; number < old.count; number++) {
         span name = dictionary_name(&old, number);
-        name.at += cell_is_formula(name, separator);
+        name.at += field_is_formula(name, separator);
         TRY(dictionary_add(names, name, &added));
     }
     return GRAPH_OK;

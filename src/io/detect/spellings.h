@@ -9,7 +9,7 @@
 /* Adds the spelling that all equivalents of a name share, and gives its number. */
 MUST_USE graph_status spellings_add_canonical(dictionary *canonical, span name, int64_t *number);
 
-/* Takes off the apostrophes that cell_spell puts before formulas, unless a formula without one
+/* Takes off the apostrophes that format_field puts before formulas, unless a formula without one
  * shows that they are part of the names. The names keep their numbers. */
 MUST_USE graph_status spellings_unguard(dictionary *names, char separator);
 

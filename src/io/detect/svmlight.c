@@ -12,15 +12,15 @@ bool svmlight_recognise(const byte_source *source) {
     /* A few lines at most, as rows may be empty, and only their first pair, as they may be long. */
     span rest = text_head(source);
     for (int seen = 0; seen < SAMPLE_ROWS && rest.at < rest.end;) {
-        span line = span_take_line(&rest);
-        cell_row names;
-        cells_split(line, BLANKS, &names);
+        span line = span_next_line(&rest);
+        field_row names;
+        fields_split(line, BLANKS, &names);
         int ends[2];
-        if (columns_find_pair(names.cells, names.count, ends) == PAIR_SOURCE_TARGET) {
+        if (columns_find_pair(names.fields, names.count, ends) == PAIR_SOURCE_TARGET) {
             return false; /* edges between ids such as 1:500 */
         }
-        span label = span_take_word(&line);
-        span pair = span_take_word(&line);
+        span label = span_next_word(&line);
+        span pair = span_next_word(&line);
         if (span_length(label) == 0 || *label.at == '#') {
             continue;
         }

@@ -14,12 +14,12 @@
 
 typedef struct new_name {
     int32_t *key; /* NULL for the target on a doubtful line */
-    cell name;
+    text_field name;
 } new_name;
 
 typedef struct edge_notes {
     value_notes values;
-    int64_t doubtful_line; /* the first that is like "#tag other", or 0 */
+    int64_t ambiguous_line; /* the first that is like "#tag other", or 0 */
 } edge_notes;
 
 typedef struct edge_reader {
@@ -28,13 +28,13 @@ typedef struct edge_reader {
     key_columns ends;
     stored_value *weights;
     value_notes notes;
-    doubtful_lines doubtful;
+    ambiguous_lines ambiguous;
 } edge_reader;
 
 /* Takes an id of digits. One that is too large to be its own key must be in the dictionary. */
-HOT bool take_plain_id(const edge_reader *edges, plain_line *line, int32_t *key) {
+HOT bool parse_plain_id(const edge_reader *edges, plain_line *line, int32_t *key) {
     span digits;
-    int64_t number = plain_take_count(line, &digits);
+    int64_t number = plain_parse_count(line, &digits);
     if (number > INT32_MAX || (*digits.at == '0' && span_length(digits) > 1)) {
         number = dictionary_find(&edges->names, digits);
         *key = (int32_t)~number;
@@ -44,8 +44,8 @@ HOT bool take_plain_id(const edge_reader *edges, plain_line *line, int32_t *key)
     return true;
 }
 
-HOT const char *take_plain_edges(const edge_reader *edges, text_chunk *chunk, const char *at,
-                                 int columns, int weight_column) {
+HOT const char *parse_plain_edges(const edge_reader *edges, text_chunk *chunk, const char *at,
+                                  int columns, int weight_column) {
     char separator = edges->layout.separator;
     char other = (char)(separator == BLANKS ? '\t' : separator);
     value_notes *notes = &((edge_notes *)chunk->notes)->values;
@@ -56,13 +56,13 @@ HOT const char *take_plain_edges(const edge_reader *edges, text_chunk *chunk, co
     int64_t first_line = chunk->line - count;
     for (const char *next = NULL, *end = chunk->text.end; at < end; at = next, count++) {
         plain_line line = plain_line_at(at);
-        bool plain = take_plain_id(edges, &line, &sources[count]) &&
+        bool plain = parse_plain_id(edges, &line, &sources[count]) &&
                      (line.stop == separator || line.stop == other) &&
-                     take_plain_id(edges, &line, &targets[count]);
+                     parse_plain_id(edges, &line, &targets[count]);
         scanned_value weight = {0};
         for (int column = 2; column < columns && plain; column++) {
             plain = line.stop == separator || line.stop == other;
-            scanned_value value = plain_take_value(&line, notes->real && column == weight_column);
+            scanned_value value = plain_parse_value(&line, notes->real && column == weight_column);
             weight = column == weight_column ? value : weight;
         }
         next = plain_line_end(&line);
@@ -82,18 +82,18 @@ HOT const char *take_plain_edges(const edge_reader *edges, text_chunk *chunk, co
 static const char *parse_plain(const void *format, text_chunk *chunk, const char *at) {
     const edge_reader *edges = format;
     if (edges->layout.columns == 2) {
-        return take_plain_edges(edges, chunk, at, 2, NO_COLUMN);
+        return parse_plain_edges(edges, chunk, at, 2, NO_COLUMN);
     }
     if (edges->layout.columns == 3 && edges->layout.edges.weight == 2) {
-        return take_plain_edges(edges, chunk, at, 3, 2);
+        return parse_plain_edges(edges, chunk, at, 3, 2);
     }
-    return take_plain_edges(edges, chunk, at, edges->layout.columns, edges->layout.edges.weight);
+    return parse_plain_edges(edges, chunk, at, edges->layout.columns, edges->layout.edges.weight);
 }
 
-static bool take_id(const edge_reader *edges, text_chunk *chunk, const cell_row *row, int end) {
+static bool parse_id(const edge_reader *edges, text_chunk *chunk, const field_row *row, int end) {
     int column = edges->layout.edges.ends[end];
     int32_t *key = &edges->ends.keys[end][chunk->first + chunk->count];
-    span id = cell_text(row, column);
+    span id = field_text(row, column);
     if (span_length(id) == 0) {
         chunk_record_fault(chunk,
                            "an edge needs two ids, and column %d has none; complete the line, or "
@@ -106,7 +106,7 @@ static bool take_id(const edge_reader *edges, text_chunk *chunk, const cell_row 
         *key = (int32_t)number;
         return true;
     }
-    int64_t known = row->cells[column].escaped ? NO_NAME : dictionary_find(&edges->names, id);
+    int64_t known = row->fields[column].escaped ? NO_NAME : dictionary_find(&edges->names, id);
     *key = (int32_t)~known;
     if (known == NO_NAME && (span_has(id, '\0') || span_has(id, '\r'))) {
         chunk_record_fault(chunk, "the id '%s' has a NUL or a line break; remove it",
@@ -114,7 +114,7 @@ static bool take_id(const edge_reader *edges, text_chunk *chunk, const cell_row 
         return false;
     }
     return known != NO_NAME ||
-           chunk_append(chunk, &(new_name){key, row->cells[column]}, sizeof(new_name));
+           chunk_append(chunk, &(new_name){key, row->fields[column]}, sizeof(new_name));
 }
 
 /* The weight in NetworkX's "{'weight': 4}", which is 1 if there is none. */
@@ -131,12 +131,12 @@ static span weight_attribute(span attributes) {
     return span_trim(value);
 }
 
-static bool take_weight(const edge_reader *edges, text_chunk *chunk, span text) {
+static bool parse_weight(const edge_reader *edges, text_chunk *chunk, span text) {
     edge_notes *notes = chunk->notes;
     if (span_starts_with(text, "{")) {
         text = weight_attribute(text);
     }
-    if (!values_put_cell(&notes->values, edges->weights, chunk, text, edges->layout.decimal)) {
+    if (!values_put_field(&notes->values, edges->weights, chunk, text, edges->layout.decimal)) {
         chunk_record_fault(chunk, ", or if column %d is not the weight, use --weights none|COLUMN",
                            edges->layout.edges.weight + 1);
         return false;
@@ -144,27 +144,27 @@ static bool take_weight(const edge_reader *edges, text_chunk *chunk, span text) 
     return true;
 }
 
-static bool note_doubtful(const edge_reader *edges, text_chunk *chunk, span line,
-                          const cell_row *row) {
+static bool note_ambiguous(const edge_reader *edges, text_chunk *chunk, span line,
+                           const field_row *row) {
     if (is_marked_name(line)) {
-        note_line(&((edge_notes *)chunk->notes)->doubtful_line, chunk->line);
+        note_line(&((edge_notes *)chunk->notes)->ambiguous_line, chunk->line);
         return true;
     }
-    new_name target = {.name = plain_cell(cell_text(row, edges->layout.edges.ends[1]))};
+    new_name target = {.name = plain_field(field_text(row, edges->layout.edges.ends[1]))};
     return chunk_append(chunk, &target, sizeof target);
 }
 
-static bool parse_cells(const edge_reader *edges, text_chunk *chunk, span line) {
+static bool parse_fields(const edge_reader *edges, text_chunk *chunk, span line) {
     const text_layout *layout = &edges->layout;
     line_kind kind = layout_line_kind(layout, line);
-    cell_row row;
-    cells_split(line, layout->separator, &row);
+    field_row row;
+    fields_split(line, layout->separator, &row);
     if (row.count == 0 || kind != LINE_DATA) {
-        return kind != LINE_DOUBTFUL || note_doubtful(edges, chunk, line, &row);
+        return kind != LINE_AMBIGUOUS || note_ambiguous(edges, chunk, line, &row);
     }
     if (row.count == 1 && layout->separator == '\t' && layout->edges.integer_ids) {
         /* A line typed by hand into a file of numbers and tabs. */
-        cells_split(line, BLANKS, &row);
+        fields_split(line, BLANKS, &row);
     }
     if (row.open_quote) {
         chunk_record_fault(chunk, OPEN_QUOTE_FAULT);
@@ -177,9 +177,9 @@ static bool parse_cells(const edge_reader *edges, text_chunk *chunk, span line) 
                            row.count, layout->columns);
         return false;
     }
-    if (!take_id(edges, chunk, &row, 0) || !take_id(edges, chunk, &row, 1) ||
+    if (!parse_id(edges, chunk, &row, 0) || !parse_id(edges, chunk, &row, 1) ||
         (layout->edges.weight != NO_COLUMN &&
-         !take_weight(edges, chunk, cell_text(&row, layout->edges.weight)))) {
+         !parse_weight(edges, chunk, field_text(&row, layout->edges.weight)))) {
         return false;
     }
     chunk->count++;
@@ -188,7 +188,7 @@ static bool parse_cells(const edge_reader *edges, text_chunk *chunk, span line) 
 
 static const char *parse_edge(const void *format, text_chunk *chunk, const char *at) {
     span rest = {at, chunk->text.end};
-    return parse_cells(format, chunk, span_take_line(&rest)) ? rest.at : NULL;
+    return parse_fields(format, chunk, span_next_line(&rest)) ? rest.at : NULL;
 }
 
 static graph_status merge_edges(void *format, text_chunk *chunk, int64_t records) {
@@ -198,8 +198,8 @@ static graph_status merge_edges(void *format, text_chunk *chunk, int64_t records
     for (int64_t index = 0; index < chunk->list.count; index++) {
         int64_t number = 0;
         int32_t *key = new_names[index].key;
-        TRY(dictionary_add_cell(key ? &edges->names : &edges->doubtful.targets,
-                                new_names[index].name, &number));
+        TRY(dictionary_add_field(key ? &edges->names : &edges->ambiguous.targets,
+                                 new_names[index].name, &number));
         if (key) {
             *key = (int32_t)~number;
         }
@@ -207,7 +207,7 @@ static graph_status merge_edges(void *format, text_chunk *chunk, int64_t records
     if (edges->layout.edges.weight != NO_COLUMN) {
         values_merge(&edges->notes, &notes->values, edges->weights, chunk, records);
     }
-    note_line(&edges->doubtful.name_line, notes->doubtful_line);
+    note_line(&edges->ambiguous.name_line, notes->ambiguous_line);
     return GRAPH_OK;
 }
 
@@ -265,9 +265,9 @@ static graph_status parse_edges(reading *job, edge_reader *edges) {
                           .parse_plain = may_be_plain ? parse_plain : NULL,
                           .merge = merge_edges,
                           .notes_size = sizeof(edge_notes),
-                          .fields = {RECORD_FIELD(edges->ends.keys[0]),
-                                     RECORD_FIELD(edges->ends.keys[1]),
-                                     weighted ? RECORD_FIELD(edges->weights) : (record_field){0}}};
+                          .arrays = {RECORD_ARRAY(edges->ends.keys[0]),
+                                     RECORD_ARRAY(edges->ends.keys[1]),
+                                     weighted ? RECORD_ARRAY(edges->weights) : (record_array){0}}};
     return text_parse(&job->text, job->scratch, &parser, &edges->ends.length);
 }
 
@@ -276,12 +276,12 @@ graph_status edge_list_read(reading *job) {
     edge_reader edges = {.layout = *job->layout,
                          .names = {.memory = job->scratch},
                          .ends = {.count = 2},
-                         .doubtful = {.targets = {.memory = job->scratch}}};
+                         .ambiguous = {.targets = {.memory = job->scratch}}};
     TRY(parse_edges(job, &edges));
     TRY(settle_weights(job, &edges));
     TRY(number_vertices(job, &edges));
     bool two_sides = false;
-    TRY(review_edges(job, &edges.names, &edges.doubtful, &two_sides));
+    TRY(review_edges(job, &edges.names, &edges.ambiguous, &two_sides));
     TRY(two_sides ? table_split_sides(job->keep, job->table) : GRAPH_OK);
     if (job->table->entries == 0) {
         reading_warn(job, 0, "has no edges");

@@ -7,39 +7,39 @@
 
 typedef struct edge_writer {
     const graph_table *table;
-    spelled_ids sources;
-    spelled_ids targets;
+    escaped_ids sources;
+    escaped_ids targets;
     char separator;
     bool *seen_rows; /* which ids are on some line; NULL if some cannot be */
     bool *seen_cols; /* the same array, if the columns are the rows */
 } edge_writer;
 
-static char *spell_edges(const void *state, int64_t first, int64_t last, char *at) {
+static char *format_edges(const void *state, int64_t first, int64_t last, char *at) {
     const edge_writer *edges = state;
     const graph_table *table = edges->table;
     for (int64_t entry = first; entry < last; entry++) {
-        at = spell_id(at, &edges->sources, table->row_indices[entry]);
+        at = format_id(at, &edges->sources, table->row_indices[entry]);
         *at++ = edges->separator;
-        at = spell_id(at, &edges->targets, table->col_indices[entry]);
+        at = format_id(at, &edges->targets, table->col_indices[entry]);
         if (table->values.data) {
             *at++ = edges->separator;
-            at = element_spell(at, &table->values, entry, true);
+            at = format_element(at, &table->values, entry, true);
         }
         *at++ = '\n';
     }
     return at;
 }
 
-static graph_status write_edges(writing *job, const written_piece *piece, void *state) {
+static graph_status write_edges(writing *job, const row_chunk *chunk, void *state) {
     edge_writer *edges = state;
-    const graph_table *view = edges->table = piece->view;
+    const graph_table *view = edges->table = chunk->view;
     for (int64_t entry = 0; edges->seen_rows && entry < view->entries; entry++) {
         edges->seen_rows[view->row_indices[entry]] = true;
         edges->seen_cols[view->col_indices[entry]] = true;
     }
-    return text_emit(&job->sink, piece->view->entries,
+    return text_emit(&job->sink, chunk->view->entries,
                      edges->sources.longest + edges->targets.longest + NUMBER_BYTES + 3,
-                     spell_edges, edges);
+                     format_edges, edges);
 }
 
 static graph_status new_marks(scope *scratch, int64_t count, bool **marks) {
@@ -69,13 +69,13 @@ static bool is_ascii(span name) {
 
 /* The reader merges or questions numbers that stand among other ids, such as 1 beside 1.0 or X, and
  * merges names that Unicode calls equivalent. Metadata has it take them as they are. */
-static graph_status note_doubtful_ids(writing *job, const id_list *ids) {
+static graph_status note_ambiguous_ids(writing *job, const id_list *ids) {
     dictionary canonical = {.memory = job->scratch};
     int64_t accented = 0;
     bool any_number = false;
     bool all_integers = true;
     for (int64_t index = 0; ids->offsets && index < ids->count; index++) {
-        span name = id_spelling(ids, index, NULL);
+        span name = id_text(ids, index, NULL);
         any_number = any_number || span_is_number(name);
         all_integers = all_integers && span_is_integer(name) && *name.at != '+';
         if (!is_ascii(name)) {
@@ -84,7 +84,7 @@ static graph_status note_doubtful_ids(writing *job, const id_list *ids) {
             accented++;
         }
     }
-    job->has_doubtful_ids |= (any_number && !all_integers) || canonical.count < accented;
+    job->has_ambiguous_ids |= (any_number && !all_integers) || canonical.count < accented;
     return context_poll(job->scratch->context);
 }
 
@@ -92,10 +92,10 @@ static graph_status write_header(writing *job, char separator) {
     byte_sink *sink = &job->sink;
     bool weighted = job->table.values.data;
     TRY(sink_write_text(sink, job->separator == BLANKS ? "# " : ""));
-    TRY(cell_write(sink, span_of(job->two_sides ? "query" : "source"), separator, separator));
-    TRY(cell_write(sink, span_of(job->two_sides ? "match" : "target"), separator,
-                   (char)(weighted ? separator : '\n')));
-    return weighted ? cell_write(sink, span_of(writing_value_name(job)), separator, '\n')
+    TRY(field_write(sink, span_of(job->two_sides ? "query" : "source"), separator, separator));
+    TRY(field_write(sink, span_of(job->two_sides ? "match" : "target"), separator,
+                    (char)(weighted ? separator : '\n')));
+    return weighted ? field_write(sink, span_of(writing_value_name(job)), separator, '\n')
                     : GRAPH_OK;
 }
 
@@ -109,15 +109,15 @@ graph_status edge_list_write(writing *job) {
     id_list col_ids = table_col_ids(table);
     job->two_sides |= !job->rows_among_columns && !ids_are_equal(&table->ids, &col_ids);
     TRY(watch_for_isolated(job, &edges));
-    TRY(ids_respell(job->scratch, &table->ids, cell_spell, job->separator, &edges.sources));
-    TRY(note_doubtful_ids(job, &table->ids));
+    TRY(ids_escape(job->scratch, &table->ids, format_field, job->separator, &edges.sources));
+    TRY(note_ambiguous_ids(job, &table->ids));
     edges.targets = edges.sources;
     if (!col_ids.offsets || col_ids.offsets != table->ids.offsets) {
-        TRY(note_doubtful_ids(job, &col_ids));
-        TRY(ids_respell(job->scratch, &col_ids, cell_spell, job->separator, &edges.targets));
+        TRY(note_ambiguous_ids(job, &col_ids));
+        TRY(ids_escape(job->scratch, &col_ids, format_field, job->separator, &edges.targets));
     }
     TRY(write_header(job, edges.separator));
-    TRY(writing_each_piece(job, false, write_edges, &edges));
+    TRY(writing_each_chunk(job, false, write_edges, &edges));
     job->has_isolated = !edges.seen_rows || memchr(edges.seen_cols, false, (size_t)table->cols) ||
                         (job->two_sides && memchr(edges.seen_rows, false, (size_t)table->rows));
     return GRAPH_OK;

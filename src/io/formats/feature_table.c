@@ -7,8 +7,8 @@
 #include "io/read/values.h"
 
 typedef struct row_names {
-    cell id;
-    cell label;
+    text_field id;
+    text_field label;
     int64_t line;
 } row_names;
 
@@ -22,7 +22,8 @@ typedef struct feature_reader {
 } feature_reader;
 
 /* Takes a number that is followed at once by the separator or the end of the line, as most are. */
-static bool take_plain_value(const feature_reader *reader, text_chunk *chunk, cell_cursor *cursor) {
+static bool parse_plain_value(const feature_reader *reader, text_chunk *chunk,
+                              field_cursor *cursor) {
     value_notes *notes = chunk->notes;
     scanned_value value = {0};
     const char *end = cursor->rest.end;
@@ -37,16 +38,16 @@ static bool take_plain_value(const feature_reader *reader, text_chunk *chunk, ce
     return true;
 }
 
-static bool take_value(const feature_reader *reader, text_chunk *chunk, cell_cursor *cursor) {
+static bool parse_value(const feature_reader *reader, text_chunk *chunk, field_cursor *cursor) {
     int column = cursor->index;
-    if (!take_plain_value(reader, chunk, cursor)) {
-        cell found;
-        cell_next(cursor, &found);
+    if (!parse_plain_value(reader, chunk, cursor)) {
+        text_field found;
+        field_next(cursor, &found);
         span text = found.text;
         if (span_is_one_of(text, "true false")) {
             text = span_of(span_is(text, "true") ? "1" : "0");
         }
-        if (!values_put_cell(chunk->notes, reader->values, chunk, text, reader->layout.decimal)) {
+        if (!values_put_field(chunk->notes, reader->values, chunk, text, reader->layout.decimal)) {
             const char *name = graph_table_column_name(reader->job->table, column);
             chunk_record_fault(chunk, *name ? " (column %d, '%s')" : " (column %d%s)", column + 1,
                                span_excerpt(span_of(name)).text);
@@ -61,8 +62,8 @@ static bool holds_no_data(const feature_reader *reader, span line) {
     if (layout_line_kind(&reader->layout, line) != LINE_DATA) {
         return true;
     }
-    cell_cursor cursor = {.rest = line, .separator = reader->layout.separator};
-    for (cell found; cell_next(&cursor, &found);) {
+    field_cursor cursor = {.rest = line, .separator = reader->layout.separator};
+    for (text_field found; field_next(&cursor, &found);) {
         if (span_length(found.text) > 0) {
             return false;
         }
@@ -73,8 +74,8 @@ static bool holds_no_data(const feature_reader *reader, span line) {
 /* The true cause of a fault in a row is often its width or an open quote. */
 static bool check_row(const feature_reader *reader, text_chunk *chunk, span line) {
     int64_t width = reader->job->table->column_count;
-    cell_row row;
-    cells_split(line, reader->layout.separator, &row);
+    field_row row;
+    fields_split(line, reader->layout.separator, &row);
     if (row.open_quote) {
         chunk->fault[0] = '\0';
         chunk_record_fault(chunk, OPEN_QUOTE_FAULT);
@@ -90,41 +91,41 @@ static bool check_row(const feature_reader *reader, text_chunk *chunk, span line
 
 /* A word vector's word is everything before its numbers. Of several fields, only the first may be a
  * number, so that a row with a value too many is still refused. */
-static cell take_word(const feature_reader *reader, cell_cursor *cursor) {
-    span word = span_take_word(&cursor->rest);
+static text_field parse_word(const feature_reader *reader, field_cursor *cursor) {
+    span word = span_next_word(&cursor->rest);
     for (;;) {
         span rest = cursor->rest;
-        span next = span_take_word(&rest);
+        span next = span_next_word(&rest);
         int left = 0;
-        for (span tail = rest; !span_is_number(next) && span_length(span_take_word(&tail)) > 0;) {
+        for (span tail = rest; !span_is_number(next) && span_length(span_next_word(&tail)) > 0;) {
             left++;
         }
         if (left < reader->layout.features.count) {
             cursor->rest.at += cursor->rest.at < cursor->rest.end;
-            return plain_cell(word);
+            return plain_field(word);
         }
         word.end = next.end;
         cursor->rest = rest;
     }
 }
 
-static bool take_cells(const feature_reader *reader, text_chunk *chunk, cell_cursor *cursor,
-                       row_names *names) {
+static bool parse_fields(const feature_reader *reader, text_chunk *chunk, field_cursor *cursor,
+                         row_names *names) {
     const graph_table *table = reader->job->table;
     for (int column = 0; column < table->column_count; column++) {
         graph_column_role role = table->columns[column].role;
         cursor->index = column;
         if (role == GRAPH_COLUMN_FEATURE) {
-            if (!take_value(reader, chunk, cursor)) {
+            if (!parse_value(reader, chunk, cursor)) {
                 return false;
             }
             continue;
         }
-        cell found;
+        text_field found;
         if (reader->layout.features.word_vectors) {
-            found = take_word(reader, cursor);
+            found = parse_word(reader, cursor);
         } else {
-            cell_next(cursor, &found);
+            field_next(cursor, &found);
         }
         if (role == GRAPH_COLUMN_UNUSED) {
             continue;
@@ -142,14 +143,14 @@ static bool take_cells(const feature_reader *reader, text_chunk *chunk, cell_cur
 static const char *parse_row(const void *format, text_chunk *chunk, const char *at) {
     const feature_reader *reader = format;
     span rest = {at, chunk->text.end};
-    span line = span_take_line(&rest);
+    span line = span_next_line(&rest);
     line.end -= line.end > line.at && line.end[-1] == '\r';
     if (holds_no_data(reader, line)) {
         return rest.at;
     }
-    cell_cursor cursor = {.rest = line, .separator = reader->layout.separator};
+    field_cursor cursor = {.rest = line, .separator = reader->layout.separator};
     row_names names = {.line = chunk->line};
-    bool plain = take_cells(reader, chunk, &cursor, &names) && !cursor.open_quote &&
+    bool plain = parse_fields(reader, chunk, &cursor, &names) && !cursor.open_quote &&
                  cursor.rest.at == line.end;
     if (reader->layout.features.word_vectors && names.id.text.at) {
         line.at = names.id.text.end - 1;
@@ -212,7 +213,7 @@ static graph_status name_features(reading *job, const feature_reader *reader) {
     for (int64_t column = 0; column < table->column_count; column++) {
         if (table->columns[column].role == GRAPH_COLUMN_FEATURE) {
             span name = span_of(graph_table_column_name(table, column));
-            TRY(name_column_add(job, &names, plain_cell(name), reader->layout.name_line));
+            TRY(name_column_add(job, &names, plain_field(name), reader->layout.name_line));
         }
     }
     TRY(spellings_unguard(&names.names, reader->layout.separator));
@@ -266,7 +267,7 @@ graph_status feature_table_read(reading *job) {
                           .parse_line = parse_row,
                           .merge = merge_rows,
                           .notes_size = sizeof(value_notes),
-                          .fields = {RECORD_FIELD(reader.values)},
+                          .arrays = {RECORD_ARRAY(reader.values)},
                           .per_line = reader.layout.features.count,
                           .record_bytes = 2};
     int64_t count = 0;

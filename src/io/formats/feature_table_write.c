@@ -10,10 +10,10 @@ static graph_status write_names(writing *job, const id_list *names, bool spelled
     const graph_table *table = &job->table;
     for (int64_t col = 0; col < table->cols; col++) {
         char digits[sizeof FEATURE_STEM + NUMBER_BYTES];
-        span name = spelled_out ? id_spelling(names, col, digits)
-                                : (span){digits, spell_integer(stpcpy(digits, FEATURE_STEM), col)};
+        span name = spelled_out ? id_text(names, col, digits)
+                                : (span){digits, format_integer(stpcpy(digits, FEATURE_STEM), col)};
         bool last = col == table->cols - 1 && !table->labels;
-        TRY(cell_write(&job->sink, name, job->separator, (char)(last ? '\n' : job->separator)));
+        TRY(field_write(&job->sink, name, job->separator, (char)(last ? '\n' : job->separator)));
     }
     return table->labels ? sink_write_text(&job->sink, "label\n") : GRAPH_OK;
 }
@@ -23,7 +23,7 @@ static graph_status write_names(writing *job, const id_list *names, bool spelled
 static bool could_mislead(const id_list *names) {
     for (int64_t col = 0; col < names->count; col++) {
         char digits[NUMBER_BYTES];
-        span name = id_spelling(names, col, digits);
+        span name = id_text(names, col, digits);
         if (span_is_number(name) || (col == 0 && header_means_id(name))) {
             return true;
         }
@@ -42,11 +42,11 @@ static graph_status begin_tiles(writing *job) {
     job->has_id_column =
         table->ids.given || job->is_result || (names.given && could_mislead(&names));
     job->labels_written = true;
-    TRY(ids_respell(job->scratch, &table->ids, cell_spell, job->separator, &job->row_ids));
-    TRY(ids_respell(job->scratch, &table->classes, cell_spell, job->separator, &job->classes));
+    TRY(ids_escape(job->scratch, &table->ids, format_field, job->separator, &job->row_ids));
+    TRY(ids_escape(job->scratch, &table->classes, format_field, job->separator, &job->classes));
     if (job->has_id_column) {
-        TRY(cell_write(&job->sink, span_of(job->is_result ? "row" : "id"), job->separator,
-                       job->separator));
+        TRY(field_write(&job->sink, span_of(job->is_result ? "row" : "id"), job->separator,
+                        job->separator));
     }
     return write_names(job, &names, spelled_out);
 }
@@ -56,7 +56,7 @@ typedef struct tile_writer {
     const dense_tile *rows;
 } tile_writer;
 
-static char *spell_cells(const void *state, int64_t first, int64_t last, char *at) {
+static char *format_elements(const void *state, int64_t first, int64_t last, char *at) {
     const writing *job = ((const tile_writer *)state)->job;
     const dense_tile *rows = ((const tile_writer *)state)->rows;
     const graph_array *values = &rows->values;
@@ -64,16 +64,16 @@ static char *spell_cells(const void *state, int64_t first, int64_t last, char *a
     int64_t col = first % values->cols;
     for (int64_t item = first; item < last; item++) {
         if (col == 0 && job->has_id_column) {
-            at = spell_id(at, &job->row_ids, rows->first + row);
+            at = format_id(at, &job->row_ids, rows->first + row);
             *at++ = job->separator;
         }
-        at = element_spell(at, values, element_place(values, row, col), true);
+        at = format_element(at, values, element_place(values, row, col), true);
         *at++ = job->separator;
         if (++col < values->cols) {
             continue;
         }
         if (job->table.labels) {
-            at = spell_id(at, &job->classes, job->table.labels[rows->first + row]) + 1;
+            at = format_id(at, &job->classes, job->table.labels[rows->first + row]) + 1;
         }
         at[-1] = '\n';
         col = 0;
@@ -84,8 +84,8 @@ static char *spell_cells(const void *state, int64_t first, int64_t last, char *a
 
 static graph_status append_tile(writing *job, const dense_tile *rows) {
     return text_emit(&job->sink, rows->values.rows * rows->values.cols,
-                     job->row_ids.longest + NUMBER_BYTES + job->classes.longest + 3, spell_cells,
-                     &(tile_writer){job, rows});
+                     job->row_ids.longest + NUMBER_BYTES + job->classes.longest + 3,
+                     format_elements, &(tile_writer){job, rows});
 }
 
 const tile_format FEATURE_TABLE_TILES = {begin_tiles, append_tile};

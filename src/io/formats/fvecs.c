@@ -2,13 +2,13 @@
 #include "io/formats/formats.h"
 #include "io/read/values.h"
 
-static const int64_t PIECE_BYTES = (int64_t)1 << 22;
+static const int64_t CHUNK_BYTES = (int64_t)1 << 22;
 
 /* The file has no header, so it is read whole. */
 static graph_status read_all(reading *job, char **bytes, int64_t *count) {
     int64_t capacity = 0;
     for (*count = 0; *count == capacity;) {
-        capacity += max64(PIECE_BYTES, capacity / 2);
+        capacity += max64(CHUNK_BYTES, capacity / 2);
         int64_t arrived = 0;
         TRY(RESIZE_HOST(job->keep, bytes, capacity));
         TRY(source_read(&job->source, *bytes + *count, capacity - *count, &arrived));

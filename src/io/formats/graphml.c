@@ -12,12 +12,12 @@ enum {
 
 typedef struct graphml_writer {
     const graph_table *table;
-    spelled_ids vertices;
-    spelled_ids classes;
+    escaped_ids vertices;
+    escaped_ids classes;
     bool skips_upper; /* entries above the diagonal repeat those below */
 } graphml_writer;
 
-static char *spell_xml(char *at, span name, char unused) {
+static char *escape_xml(char *at, span name, char unused) {
     static const char *const escapes[] = {
         ['\t'] = "&#9;", ['"'] = "&quot;", ['&'] = "&amp;", ['<'] = "&lt;", ['>'] = "&gt;"};
     (void)unused;
@@ -48,15 +48,14 @@ static bool is_xml_text(iconv_t decoder, span name) {
     return true;
 }
 
-static graph_status respell(writing *job, const id_list *ids, spelled_ids *out) {
+static graph_status escape_ids(writing *job, const id_list *ids, escaped_ids *out) {
     iconv_t decoder = iconv_open("UCS-4LE", "UTF-8");
     if ((intptr_t)decoder == -1) {
         return FAIL(job->scratch->context, GRAPH_ERROR_MEMORY,
                     "iconv cannot start; free some memory");
     }
     int64_t index = 0;
-    while (ids->offsets && index < ids->count &&
-           is_xml_text(decoder, id_spelling(ids, index, NULL))) {
+    while (ids->offsets && index < ids->count && is_xml_text(decoder, id_text(ids, index, NULL))) {
         index++;
     }
     iconv_close(decoder);
@@ -64,18 +63,18 @@ static graph_status respell(writing *job, const id_list *ids, spelled_ids *out) 
         return WRITE_FAIL(job,
                           "the name '%s' is not UTF-8 or has a control character, which XML cannot "
                           "hold; save the input as UTF-8, or write .csv",
-                          span_excerpt(id_spelling(ids, index, NULL)).text);
+                          span_excerpt(id_text(ids, index, NULL)).text);
     }
-    return ids_respell(job->scratch, ids, spell_xml, 0, out);
+    return ids_escape(job->scratch, ids, escape_xml, 0, out);
 }
 
-static char *spell_nodes(const void *state, int64_t first, int64_t last, char *at) {
+static char *format_nodes(const void *state, int64_t first, int64_t last, char *at) {
     const graphml_writer *graph = state;
     for (int64_t vertex = first; vertex < last; vertex++) {
-        at = spell_id(stpcpy(at, "    <node id=\""), &graph->vertices, vertex);
+        at = format_id(stpcpy(at, "    <node id=\""), &graph->vertices, vertex);
         if (graph->table->labels) {
             at = stpcpy(at, "\"><data key=\"community\">");
-            at = stpcpy(spell_id(at, &graph->classes, graph->table->labels[vertex]),
+            at = stpcpy(format_id(at, &graph->classes, graph->table->labels[vertex]),
                         "</data></node>\n");
         } else {
             at = stpcpy(at, "\"/>\n");
@@ -84,18 +83,18 @@ static char *spell_nodes(const void *state, int64_t first, int64_t last, char *a
     return at;
 }
 
-static char *spell_edges(const void *state, int64_t first, int64_t last, char *at) {
+static char *format_edges(const void *state, int64_t first, int64_t last, char *at) {
     const graphml_writer *graph = state;
     const graph_table *table = graph->table;
     for (int64_t entry = first; entry < last; entry++) {
         if (graph->skips_upper && table->col_indices[entry] > table->row_indices[entry]) {
             continue;
         }
-        at = spell_id(stpcpy(at, "    <edge source=\""), &graph->vertices,
-                      table->row_indices[entry]);
-        at = spell_id(stpcpy(at, "\" target=\""), &graph->vertices, table->col_indices[entry]);
+        at = format_id(stpcpy(at, "    <edge source=\""), &graph->vertices,
+                       table->row_indices[entry]);
+        at = format_id(stpcpy(at, "\" target=\""), &graph->vertices, table->col_indices[entry]);
         if (table->values.data) {
-            at = element_spell(stpcpy(at, "\"><data key=\"value\">"), &table->values, entry, true);
+            at = format_element(stpcpy(at, "\"><data key=\"value\">"), &table->values, entry, true);
             at = stpcpy(at, "</data></edge>\n");
         } else {
             at = stpcpy(at, "\"/>\n");
@@ -106,7 +105,7 @@ static char *spell_edges(const void *state, int64_t first, int64_t last, char *a
 
 static bool are_integers(const id_list *ids) {
     for (int64_t index = 0; ids->offsets && index < ids->count; index++) {
-        span name = id_spelling(ids, index, NULL);
+        span name = id_text(ids, index, NULL);
         int64_t value = 0;
         name.at += span_starts_with(name, "-") && !span_is(name, "-0");
         if (scan_plain_number(name.at, name.end, &value) != name.end) {
@@ -122,7 +121,7 @@ static graph_status write_key(writing *job, const char *id, const char *owner, c
     TRY(sink_room(&job->sink, 2 * (int64_t)MARKUP_BYTES + MAX_ESCAPE_BYTES * (int64_t)strlen(name),
                   &at));
     at += sprintf(at, "  <key id=\"%s\" for=\"%s\" attr.name=\"", id, owner);
-    at = spell_xml(at, span_of(name), 0);
+    at = escape_xml(at, span_of(name), 0);
     sink_advance(&job->sink, at + sprintf(at, "\" attr.type=\"%s\"/>\n", type));
     return GRAPH_OK;
 }
@@ -151,14 +150,14 @@ graph_status graphml_write(writing *job) {
     TRY(undirected ? table_make_distinct(job->scratch, table)
                    : table_make_canonical(job->scratch, table));
     graphml_writer graph = {.table = table, .skips_upper = job->is_undirected};
-    TRY(respell(job, &table->ids, &graph.vertices));
-    TRY(respell(job, &table->classes, &graph.classes));
+    TRY(escape_ids(job, &table->ids, &graph.vertices));
+    TRY(escape_ids(job, &table->classes, &graph.classes));
     job->labels_written = true;
     TRY(write_opening(job));
     TRY(text_emit(&job->sink, table->rows,
-                  MARKUP_BYTES + graph.vertices.longest + graph.classes.longest, spell_nodes,
+                  MARKUP_BYTES + graph.vertices.longest + graph.classes.longest, format_nodes,
                   &graph));
     TRY(text_emit(&job->sink, table->entries,
-                  MARKUP_BYTES + 2 * graph.vertices.longest + NUMBER_BYTES, spell_edges, &graph));
+                  MARKUP_BYTES + 2 * graph.vertices.longest + NUMBER_BYTES, format_edges, &graph));
     return sink_write_text(&job->sink, "  </graph>\n</graphml>\n");
 }

@@ -25,8 +25,8 @@ typedef struct matrix_reader {
 } matrix_reader;
 
 /* Takes a word and the blanks after it. */
-static const char *take_value(const matrix_reader *matrix, text_chunk *chunk, const char *at,
-                              scanned_value *value) {
+static const char *parse_value(const matrix_reader *matrix, text_chunk *chunk, const char *at,
+                               scanned_value *value) {
     bool integers = matrix->header.field == FIELD_INTEGER;
     const char *stop = scan_value(at, chunk->text.end, !integers, value);
     if (!ends_word(stop) || (matrix->keeps_values && !isfinite(value->real))) {
@@ -78,15 +78,16 @@ static const char *parse_entry(const void *format, text_chunk *chunk, const char
     }
     int64_t record = chunk->first + chunk->count;
     if (!header->dense) {
-        at = chunk_take_index(chunk, at, header->rows, "row", &matrix->rows[record]);
-        at = at ? chunk_take_index(chunk, at, header->cols, "column", &matrix->cols[record]) : NULL;
+        at = chunk_parse_index(chunk, at, header->rows, "row", &matrix->rows[record]);
+        at =
+            at ? chunk_parse_index(chunk, at, header->cols, "column", &matrix->cols[record]) : NULL;
     }
     scanned_value parts[2] = {{0}};
     if (at && header->field != FIELD_PATTERN) {
-        at = take_value(matrix, chunk, at, &parts[0]);
+        at = parse_value(matrix, chunk, at, &parts[0]);
     }
     if (at && header->field == FIELD_COMPLEX) {
-        at = take_value(matrix, chunk, at, &parts[1]);
+        at = parse_value(matrix, chunk, at, &parts[1]);
     }
     if (!at) {
         return NULL;
@@ -109,8 +110,8 @@ static const char *parse_entry(const void *format, text_chunk *chunk, const char
 }
 
 /* An entry that needs a note, or a move across the diagonal, is not plain. */
-HOT const char *take_plain_entries(const matrix_reader *matrix, text_chunk *chunk, const char *at,
-                                   matrix_field field) {
+HOT const char *parse_plain_entries(const matrix_reader *matrix, text_chunk *chunk, const char *at,
+                                    matrix_field field) {
     const matrix_header header = matrix->header;
     matrix_notes *notes = chunk->notes;
     int32_t *rows = matrix->rows + chunk->first;
@@ -122,13 +123,13 @@ HOT const char *take_plain_entries(const matrix_reader *matrix, text_chunk *chun
     for (const char *next = NULL, *end = chunk->text.end; at < end; at = next, count++) {
         plain_line line = plain_line_at(at);
         span digits;
-        uint64_t row = (uint64_t)plain_take_count(&line, &digits) - 1;
+        uint64_t row = (uint64_t)plain_parse_count(&line, &digits) - 1;
         bool plain = is_blank(line.stop);
-        uint64_t col = (uint64_t)plain_take_count(&line, &digits) - 1;
+        uint64_t col = (uint64_t)plain_parse_count(&line, &digits) - 1;
         scanned_value value = {0};
         if (field != FIELD_PATTERN) {
             plain = plain && is_blank(line.stop);
-            value = plain_take_value(&line, field == FIELD_REAL);
+            value = plain_parse_value(&line, field == FIELD_REAL);
         }
         next = plain_line_end(&line);
         if (!plain || !next || row >= (uint64_t)header.rows || col >= (uint64_t)header.cols ||
@@ -151,11 +152,11 @@ static const char *parse_plain(const void *format, text_chunk *chunk, const char
     const matrix_reader *matrix = format;
     switch (matrix->header.field) {
     case FIELD_PATTERN:
-        return take_plain_entries(matrix, chunk, at, FIELD_PATTERN);
+        return parse_plain_entries(matrix, chunk, at, FIELD_PATTERN);
     case FIELD_INTEGER:
-        return take_plain_entries(matrix, chunk, at, FIELD_INTEGER);
+        return parse_plain_entries(matrix, chunk, at, FIELD_INTEGER);
     case FIELD_REAL:
-        return take_plain_entries(matrix, chunk, at, FIELD_REAL);
+        return parse_plain_entries(matrix, chunk, at, FIELD_REAL);
     default:
         return at;
     }
@@ -186,14 +187,14 @@ static graph_status read_entries(reading *job, matrix_reader *matrix) {
                           .too_many = too_many};
     if (!header->dense) {
         parser.parse_plain = parse_plain;
-        parser.fields[0] = RECORD_FIELD(matrix->rows);
-        parser.fields[1] = RECORD_FIELD(matrix->cols);
+        parser.arrays[0] = RECORD_ARRAY(matrix->rows);
+        parser.arrays[1] = RECORD_ARRAY(matrix->cols);
     }
     if (matrix->keeps_values) {
-        parser.fields[2] = RECORD_FIELD(matrix->values);
+        parser.arrays[2] = RECORD_ARRAY(matrix->values);
     }
     if (matrix->keeps_values && header->field == FIELD_COMPLEX) {
-        parser.fields[3] = RECORD_FIELD(matrix->imaginary);
+        parser.arrays[3] = RECORD_ARRAY(matrix->imaginary);
     }
     int64_t entries = 0;
     TRY(text_parse(&job->text, job->keep, &parser, &entries));
@@ -227,10 +228,10 @@ static graph_status settle_values(reading *job, matrix_reader *matrix) {
             drop_imaginary(job, matrix);
         }
     } else if (header->field == FIELD_COMPLEX || header->symmetry == GRAPH_SKEW_SYMMETRIC) {
-        reading_doubt(job, 0, "%s, which leaves their meaning open; choose with --weights none|abs",
-                      header->field == FIELD_COMPLEX
-                          ? "the weights are complex"
-                          : "a skew-symmetric matrix has negative weights");
+        reading_note_ambiguity(
+            job, 0, "%s, which leaves their meaning open; choose with --weights none|abs",
+            header->field == FIELD_COMPLEX ? "the weights are complex"
+                                           : "a skew-symmetric matrix has negative weights");
     }
     if (!matrix->keeps_values) {
         return GRAPH_OK;

@@ -3,7 +3,7 @@
 #include "io/formats/formats.h"
 
 /* Network Repository writes one percent sign, and others indent the line or change its case. */
-static bool take_banner_mark(span *line) {
+static bool skip_banner_mark(span *line) {
     *line = span_trim(*line);
     if (!span_starts_with(*line, "%")) {
         return false;
@@ -11,7 +11,7 @@ static bool take_banner_mark(span *line) {
     while (span_starts_with(*line, "%")) {
         line->at++;
     }
-    return span_is(span_take_word(line), "MatrixMarket");
+    return span_is(span_next_word(line), "MatrixMarket");
 }
 
 static bool is_comment(span line) {
@@ -21,11 +21,11 @@ static bool is_comment(span line) {
 
 bool matrix_market_recognise(const byte_source *source) {
     for (span rest = text_head(source); rest.at < rest.end;) {
-        span line = span_take_line(&rest);
+        span line = span_next_line(&rest);
         if (!is_comment(line)) {
             return false;
         }
-        if (take_banner_mark(&line)) {
+        if (skip_banner_mark(&line)) {
             return true;
         }
     }
@@ -33,12 +33,12 @@ bool matrix_market_recognise(const byte_source *source) {
 }
 
 /* Takes the banner's next word, and gives its place among `choices`. */
-static graph_status take_choice(const text_reader *text, span *banner, const char *choices,
-                                int *chosen) {
-    span word = span_take_word(banner);
+static graph_status parse_choice(const text_reader *text, span *banner, const char *choices,
+                                 int *chosen) {
+    span word = span_next_word(banner);
     span rest = span_of(choices);
     for (*chosen = 0; rest.at < rest.end; ++*chosen) {
-        if (span_is(word, span_excerpt(span_take_word(&rest)).text)) {
+        if (span_is(word, span_excerpt(span_next_word(&rest)).text)) {
             return GRAPH_OK;
         }
     }
@@ -51,10 +51,11 @@ static graph_status read_banner(const text_reader *text, span banner, matrix_hea
     int layout = 0;
     int field = 0;
     int symmetry = 0;
-    TRY(take_choice(text, &banner, "matrix", &object));
-    TRY(take_choice(text, &banner, "coordinate array", &layout));
-    TRY(take_choice(text, &banner, "pattern integer real complex double unsigned-integer", &field));
-    TRY(take_choice(text, &banner, "general symmetric skew-symmetric hermitian", &symmetry));
+    TRY(parse_choice(text, &banner, "matrix", &object));
+    TRY(parse_choice(text, &banner, "coordinate array", &layout));
+    TRY(parse_choice(text, &banner, "pattern integer real complex double unsigned-integer",
+                     &field));
+    TRY(parse_choice(text, &banner, "general symmetric skew-symmetric hermitian", &symmetry));
     static const matrix_field fields[] = {FIELD_PATTERN, FIELD_INTEGER, FIELD_REAL,
                                           FIELD_COMPLEX, FIELD_REAL,    FIELD_INTEGER};
     header->dense = layout == 1;
@@ -72,9 +73,9 @@ static graph_status read_banner(const text_reader *text, span banner, matrix_hea
 }
 
 /* Takes `count` numbers, none negative, off the line. */
-static bool take_counts(span *line, int count, int64_t *numbers) {
+static bool parse_counts(span *line, int count, int64_t *numbers) {
     for (int index = 0; index < count; index++) {
-        if (!span_to_count(span_take_word(line), &numbers[index])) {
+        if (!span_to_count(span_next_word(line), &numbers[index])) {
             return false;
         }
     }
@@ -85,7 +86,7 @@ static graph_status read_sizes(const reading *job, span line, matrix_header *hea
     const text_reader *text = &job->text;
     int64_t sizes[3] = {0};
     span rest = line;
-    if (!take_counts(&rest, header->dense ? 2 : 3, sizes) || span_length(rest) > 0) {
+    if (!parse_counts(&rest, header->dense ? 2 : 3, sizes) || span_length(rest) > 0) {
         return TEXT_FAIL(text, text->line,
                          "the size line is '%s'; give %s as whole numbers from 0 to 2^63 - 1",
                          span_excerpt(line).text,
@@ -114,8 +115,8 @@ static graph_status read_sizes(const reading *job, span line, matrix_header *hea
 static graph_status guess_field(text_reader *text, matrix_header *header) {
     span line;
     TRY(text_peek_line(text, &line));
-    span_take_word(&line);
-    span_take_word(&line);
+    span_next_word(&line);
+    span_next_word(&line);
     header->field = span_length(line) > 0 ? FIELD_REAL : FIELD_PATTERN;
     return GRAPH_OK;
 }
@@ -134,8 +135,8 @@ graph_status matrix_header_read(reading *job, matrix_header *header, metadata *f
         if (!is_comment(line)) {
             break;
         }
-        TRY(metadata_take_line(job, line, found));
-        if (!has_banner && take_banner_mark(&line)) {
+        TRY(metadata_parse_line(job, line, found));
+        if (!has_banner && skip_banner_mark(&line)) {
             TRY(read_banner(text, line, header));
             has_banner = true;
         }
@@ -157,19 +158,19 @@ int64_t matrix_header_find_size_line(const text_reader *text) {
     int64_t found = 0;
     span rest = text->rest;
     for (int64_t number = text->line; rest.at < rest.end; number++) {
-        span line = span_trim(span_take_line(&rest));
+        span line = span_trim(span_next_line(&rest));
         int64_t indices[2] = {0};
         if (is_comment(line)) {
             continue;
         }
         if (!found) {
-            if (!take_counts(&line, 3, sizes) || span_length(line) > 0) {
+            if (!parse_counts(&line, 3, sizes) || span_length(line) > 0) {
                 return 0;
             }
             found = number;
         } else if (number > found + SAMPLE_LINES) {
             break;
-        } else if (take_counts(&line, 2, indices) &&
+        } else if (parse_counts(&line, 2, indices) &&
                    (indices[0] > sizes[0] || indices[1] > sizes[1])) {
             return 0;
         }

@@ -38,28 +38,28 @@ static graph_status write_header(writing *job, const char *field, bool as_array)
     return sink_write_text(&job->sink, header);
 }
 
-static char *spell_position(char *at, int64_t row, int64_t col) {
-    at = spell_integer(at, row + 1);
+static char *format_position(char *at, int64_t row, int64_t col) {
+    at = format_integer(at, row + 1);
     *at++ = ' ';
-    return spell_integer(at, col + 1);
+    return format_integer(at, col + 1);
 }
 
-static char *spell_value(char *at, const graph_table *table, int64_t place) {
-    at = element_spell(at, &table->values, place, false);
+static char *format_value(char *at, const graph_table *table, int64_t place) {
+    at = format_element(at, &table->values, place, false);
     if (table->imaginary.data) {
         *at++ = ' ';
-        at = element_spell(at, &table->imaginary, place, false);
+        at = format_element(at, &table->imaginary, place, false);
     }
     return at;
 }
 
-static char *spell_entries(const void *state, int64_t first, int64_t last, char *at) {
+static char *format_entries(const void *state, int64_t first, int64_t last, char *at) {
     const graph_table *table = state;
     for (int64_t entry = first; entry < last; entry++) {
-        at = spell_position(at, table->row_indices[entry], table->col_indices[entry]);
+        at = format_position(at, table->row_indices[entry], table->col_indices[entry]);
         if (table->values.data) {
             *at++ = ' ';
-            at = spell_value(at, table, entry);
+            at = format_value(at, table, entry);
         }
         *at++ = '\n';
     }
@@ -67,25 +67,25 @@ static char *spell_entries(const void *state, int64_t first, int64_t last, char 
 }
 
 /* Items run down the columns, and those that a symmetry implies are left out. */
-static char *spell_cells(const void *state, int64_t first, int64_t last, char *at) {
+static char *format_elements(const void *state, int64_t first, int64_t last, char *at) {
     const graph_table *table = state;
     for (int64_t item = first; item < last; item++) {
         int64_t row = item % table->rows;
         int64_t col = item / table->rows;
         if (table->symmetry == GRAPH_GENERAL ||
             row >= col + (table->symmetry == GRAPH_SKEW_SYMMETRIC)) {
-            at = spell_value(at, table, element_place(&table->values, row, col));
+            at = format_value(at, table, element_place(&table->values, row, col));
             *at++ = '\n';
         }
     }
     return at;
 }
 
-static graph_status write_entries(writing *job, const written_piece *piece, void *state) {
+static graph_status write_entries(writing *job, const row_chunk *chunk, void *state) {
     (void)state;
-    const graph_table *view = piece->view;
+    const graph_table *view = chunk->view;
     return text_emit(&job->sink, view->entries, ENTRY_BYTES,
-                     view->dense ? spell_cells : spell_entries, view);
+                     view->dense ? format_elements : format_entries, view);
 }
 
 graph_status matrix_market_write(writing *job) {
@@ -96,7 +96,7 @@ graph_status matrix_market_write(writing *job) {
                                              : table_make_distinct(job->scratch, table));
     }
     TRY(write_header(job, field_of(table), table->dense));
-    return writing_each_piece(job, false, write_entries, NULL);
+    return writing_each_chunk(job, false, write_entries, NULL);
 }
 
 /* An array runs down the columns, so tiles of rows are written as coordinates. */
@@ -104,21 +104,21 @@ static graph_status begin_tiles(writing *job) {
     return write_header(job, "real", false);
 }
 
-static char *spell_tile(const void *state, int64_t first, int64_t last, char *at) {
+static char *format_tile(const void *state, int64_t first, int64_t last, char *at) {
     const dense_tile *rows = state;
     for (int64_t item = first; item < last; item++) {
         int64_t row = item / rows->values.cols;
         int64_t col = item % rows->values.cols;
-        at = spell_position(at, rows->first + row, col);
+        at = format_position(at, rows->first + row, col);
         *at++ = ' ';
-        at = element_spell(at, &rows->values, element_place(&rows->values, row, col), false);
+        at = format_element(at, &rows->values, element_place(&rows->values, row, col), false);
         *at++ = '\n';
     }
     return at;
 }
 
 static graph_status append_tile(writing *job, const dense_tile *rows) {
-    return text_emit(&job->sink, rows->values.rows * rows->values.cols, ENTRY_BYTES, spell_tile,
+    return text_emit(&job->sink, rows->values.rows * rows->values.cols, ENTRY_BYTES, format_tile,
                      rows);
 }
 

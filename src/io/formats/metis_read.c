@@ -41,7 +41,7 @@ static graph_status read_header(reading *job, metis_header *header, metadata *fo
     span line;
     TRY(text_peek_line(text, &line));
     while (span_length(line) > 0 && is_comment_mark(*line.at)) {
-        TRY(metadata_take_line(job, line, found));
+        TRY(metadata_parse_line(job, line, found));
         text_skip_line(text);
         TRY(text_peek_line(text, &line));
     }
@@ -49,7 +49,7 @@ static graph_status read_header(reading *job, metis_header *header, metadata *fo
     int count = 0;
     bool valid = true;
     for (span rest = line; valid && span_length(rest) > 0; count++) {
-        valid = count < 4 && span_to_count(span_take_word(&rest), &numbers[count]);
+        valid = count < 4 && span_to_count(span_next_word(&rest), &numbers[count]);
     }
     int64_t format = numbers[2];
     if (!valid || count < 2 || format % 10 > 1 || format / 10 % 10 > 1 || format > 111 ||
@@ -69,8 +69,8 @@ static graph_status read_header(reading *job, metis_header *header, metadata *fo
     return reading_check_shape(job, header->line, header->vertices, header->vertices);
 }
 
-static const char *take_leading(const metis_header *header, text_chunk *chunk, const char *at,
-                                vertex_line *vertex) {
+static const char *parse_leading(const metis_header *header, text_chunk *chunk, const char *at,
+                                 vertex_line *vertex) {
     for (int64_t index = 0; index < header->leading && !vertex->empty; index++) {
         int64_t word = 0;
         if (!span_to_count(word_at(at), &word)) {
@@ -91,10 +91,10 @@ static const char *parse_vertex(const void *format, text_chunk *chunk, const cha
         return (const char *)rawmemchr(at, '\n') + 1;
     }
     vertex_line vertex = {chunk->line, NO_WORD, *at == '\n'};
-    for (at = take_leading(header, chunk, at, &vertex); at && *at != '\n'; chunk->count++) {
+    for (at = parse_leading(header, chunk, at, &vertex); at && *at != '\n'; chunk->count++) {
         int64_t record = chunk->first + chunk->count;
         reader->rows[record] = (int32_t)chunk->list.count;
-        at = chunk_take_index(chunk, at, header->vertices, "neighbour", &reader->cols[record]);
+        at = chunk_parse_index(chunk, at, header->vertices, "neighbour", &reader->cols[record]);
         if (at && header->weighted) {
             at = values_put_word(chunk->notes, reader->values, chunk, at);
         }
@@ -210,8 +210,8 @@ static graph_status read_vertices(reading *job, metis_reader *reader) {
         .parse_line = parse_vertex,
         .merge = merge_vertices,
         .notes_size = sizeof(value_notes),
-        .fields = {RECORD_FIELD(reader->rows), RECORD_FIELD(reader->cols),
-                   header->weighted ? RECORD_FIELD(reader->values) : (record_field){0}},
+        .arrays = {RECORD_ARRAY(reader->rows), RECORD_ARRAY(reader->cols),
+                   header->weighted ? RECORD_ARRAY(reader->values) : (record_array){0}},
         .per_line = INT64_MAX,
         .record_bytes = header->weighted ? sizeof "1 1" : sizeof "1"};
     int64_t entries = 0;

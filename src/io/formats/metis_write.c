@@ -83,10 +83,10 @@ static graph_status write_neighbour(writing *job, int64_t entry, bool first) {
     char *at = NULL;
     TRY(sink_room(&job->sink, 2 * NUMBER_BYTES + 2, &at));
     *at = ' ';
-    at = spell_integer(at + !first, (int64_t)table->col_indices[entry] + 1);
+    at = format_integer(at + !first, (int64_t)table->col_indices[entry] + 1);
     if (table->values.data) {
         *at++ = ' ';
-        at = spell_integer(at, (int64_t)element_real(&table->values, entry));
+        at = format_integer(at, (int64_t)element_real(&table->values, entry));
     }
     sink_advance(&job->sink, at);
     return GRAPH_OK;

@@ -41,7 +41,7 @@ static graph_status read_elements(reading *job, scope *owner, element_stripe str
     const npy_header *header = &array->header;
     int64_t count = header->rows * header->cols;
     char *bytes = NULL;
-    TRY(reading_take_stripe(job, owner, stripe, (size_t)header->item_bytes, &bytes));
+    TRY(reading_load_stripe(job, owner, stripe, (size_t)header->item_bytes, &bytes));
     char extra = 0;
     int64_t extras = 0;
     TRY(source_read(&job->source, &extra, 1, &extras));
@@ -86,19 +86,19 @@ graph_status npy_fill_table(reading *job, const npy_array *array) {
     return values_finish_binary(job);
 }
 
-/* Narrows the header to the caller's share, and says where that lies in the file. */
-static element_stripe choose_share(reading *job, npy_header *header) {
+/* Narrows the header to the caller's shard, and says where that lies in the file. */
+static element_stripe choose_shard(reading *job, npy_header *header) {
     bool transposed = job->options.transpose != 0;
     int64_t *shared = transposed ? &header->cols : &header->rows;
     int64_t all = *shared;
     int64_t across = transposed ? header->rows : header->cols;
-    row_range share = reading_share(job, all);
-    *shared = share.count;
-    job->table->first_row = transposed ? 0 : share.first;
-    if (header->by_columns == transposed || share.count == all) {
-        return (element_stripe){1, all * across, share.first * across, share.count * across};
+    row_range shard = reading_shard(job, all);
+    *shared = shard.count;
+    job->table->first_row = transposed ? 0 : shard.first;
+    if (header->by_columns == transposed || shard.count == all) {
+        return (element_stripe){1, all * across, shard.first * across, shard.count * across};
     }
-    return (element_stripe){across, all, share.first, share.count};
+    return (element_stripe){across, all, shard.first, shard.count};
 }
 
 /* The table keeps the whole shape, which its ids must match, until it is cut to its values. */
@@ -106,7 +106,7 @@ graph_status npy_read(reading *job) {
     npy_array array;
     TRY(read_header(job, &array));
     npy_header whole = array.header;
-    TRY(read_elements(job, job->keep, choose_share(job, &array.header), &array));
+    TRY(read_elements(job, job->keep, choose_shard(job, &array.header), &array));
     TRY(npy_fill_table(job, &array));
     job->table->rows = job->table->ids.count = whole.rows;
     job->table->cols = whole.cols;

@@ -81,16 +81,16 @@ static bool read_shape(span text, npy_header *header) {
     return true;
 }
 
-static graph_status take_dictionary(reading *job, span *text) {
+static graph_status parse_dictionary(reading *job, span *text) {
     if (!npy_recognise(&job->source)) {
         return READ_FAIL(job, "does not begin as a NumPy file does; write it with numpy.save");
     }
     unsigned char *bytes = NULL;
-    TRY(reading_take(job, job->scratch, MAGIC_BYTES + 2, 1, &bytes));
+    TRY(reading_load(job, job->scratch, MAGIC_BYTES + 2, 1, &bytes));
     int version = bytes[MAGIC_BYTES];
     uint32_t length = 0;
     size_t length_bytes = version == 1 ? 2 : 4;
-    TRY(reading_take(job, job->scratch, 1, length_bytes, &bytes));
+    TRY(reading_load(job, job->scratch, 1, length_bytes, &bytes));
     memcpy(&length, bytes, length_bytes);
     if (version < 1 || version > 3 || length > MAX_HEADER_BYTES) {
         return READ_FAIL(job,
@@ -98,14 +98,14 @@ static graph_status take_dictionary(reading *job, span *text) {
                          "write it with numpy.save",
                          version, length);
     }
-    TRY(reading_take(job, job->scratch, length, 1, &text->at));
+    TRY(reading_load(job, job->scratch, length, 1, &text->at));
     text->end = text->at + length;
     return GRAPH_OK;
 }
 
 graph_status npy_header_read(reading *job, npy_header *header) {
     span text;
-    TRY(take_dictionary(job, &text));
+    TRY(parse_dictionary(job, &text));
     *header = (npy_header){0};
     span type = value_of(text, "descr");
     span order = value_of(text, "fortran_order");
@@ -118,7 +118,7 @@ graph_status npy_header_read(reading *job, npy_header *header) {
         return READ_FAIL(job,
                          "its type, %s, is not a plain number; save array.astype('float64'), or "
                          "use scipy.sparse.save_npz for a sparse matrix",
-                         span_excerpt(span_take_word(&type)).text);
+                         span_excerpt(span_next_word(&type)).text);
     }
     return GRAPH_OK;
 }

@@ -42,10 +42,10 @@ static void note_array(span name, const npy_array *array, bundle *found) {
     found->arrays++;
 }
 
-static graph_status take_metadata(reading *job, const graph_array *bytes, metadata *described) {
+static graph_status load_metadata(reading *job, const graph_array *bytes, metadata *described) {
     span rest = {bytes->data, (const char *)bytes->data + bytes->rows * bytes->cols};
     while (span_length(rest) > 0) {
-        TRY(metadata_take_line(job, span_take_line(&rest), described));
+        TRY(metadata_parse_line(job, span_next_line(&rest), described));
     }
     return GRAPH_OK;
 }
@@ -56,7 +56,7 @@ static graph_status read_arrays(reading *job, bundle *found) {
         npy_array array;
         TRY(npy_array_read(job, job->scratch, &array));
         if (span_is(name, METADATA_ARRAY) && array.header.type == GRAPH_UINT8) {
-            TRY(take_metadata(job, &array.values, &found->described));
+            TRY(load_metadata(job, &array.values, &found->described));
         } else {
             note_array(name, &array, found);
         }
@@ -99,7 +99,7 @@ static graph_status check_part(const reading *job, const bundle *found, int part
 }
 
 /* Takes a vector, or row `which` of the two in 'coords'. */
-static graph_status take_indices(reading *job, const graph_array *array, int which, int64_t limit,
+static graph_status load_indices(reading *job, const graph_array *array, int which, int64_t limit,
                                  int32_t **indices) {
     int64_t count = job->table->entries;
     bool paired = array->rows * array->cols != count;
@@ -153,7 +153,7 @@ static graph_status fill_compressed(reading *job, const bundle *found, bool by_r
     graph_table *table = job->table;
     TRY(check_part(job, found, INDICES, table->entries));
     TRY(check_part(job, found, INDPTR, (by_rows ? table->rows : table->cols) + 1));
-    TRY(take_indices(job, &found->parts[INDICES].values, 0, by_rows ? table->cols : table->rows,
+    TRY(load_indices(job, &found->parts[INDICES].values, 0, by_rows ? table->cols : table->rows,
                      by_rows ? &table->col_indices : &table->row_indices));
     return expand_offsets(job, &found->parts[INDPTR].values,
                           by_rows ? &table->row_indices : &table->col_indices);
@@ -164,9 +164,9 @@ static graph_status fill_coordinates(reading *job, const bundle *found) {
     bool paired = found->parts[COORDS].values.data && found->parts[COORDS].values.rows == 2;
     TRY(check_part(job, found, paired ? COORDS : ROW, (1 + paired) * table->entries));
     TRY(paired ? GRAPH_OK : check_part(job, found, COL, table->entries));
-    TRY(take_indices(job, &found->parts[paired ? COORDS : ROW].values, 0, table->rows,
+    TRY(load_indices(job, &found->parts[paired ? COORDS : ROW].values, 0, table->rows,
                      &table->row_indices));
-    return take_indices(job, &found->parts[paired ? COORDS : COL].values, 1, table->cols,
+    return load_indices(job, &found->parts[paired ? COORDS : COL].values, 1, table->cols,
                         &table->col_indices);
 }
 

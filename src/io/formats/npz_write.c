@@ -70,41 +70,41 @@ static graph_type offset_type(const graph_table *table) {
 }
 
 /* In these three, `member` is the archive's sink. */
-static graph_status write_indices(writing *job, const written_piece *piece, void *member) {
+static graph_status write_indices(writing *job, const row_chunk *chunk, void *member) {
     (void)job;
-    graph_array indices = graph_table_col_indices(piece->view);
+    graph_array indices = graph_table_col_indices(chunk->view);
     return sink_write_elements(member, &indices, &(graph_array){0});
 }
 
-static graph_status write_offsets(writing *job, const written_piece *piece, void *member) {
-    const graph_table *view = piece->view;
+static graph_status write_offsets(writing *job, const row_chunk *chunk, void *member) {
+    const graph_table *view = chunk->view;
     int64_t at = 0;
-    for (int64_t row = piece->first_row + (piece->first_row > 0); row <= piece->end_row; row++) {
+    for (int64_t row = chunk->first_row + (chunk->first_row > 0); row <= chunk->end_row; row++) {
         while (at < view->entries && view->row_indices[at] < row) {
             at++;
         }
         /* Little-endian, so an int32 is the first half of an int64. */
-        int64_t offset = piece->entries_before + at;
+        int64_t offset = chunk->entries_before + at;
         TRY(sink_write(member, &offset, (int64_t)graph_type_size(offset_type(&job->table))));
     }
     return GRAPH_OK;
 }
 
-static graph_status write_values(writing *job, const written_piece *piece, void *member) {
+static graph_status write_values(writing *job, const row_chunk *chunk, void *member) {
     static const float one = 1;
     (void)job;
-    graph_array values = piece->view->values;
+    graph_array values = chunk->view->values;
     if (!values.data) {
-        values = graph_array_vector(&one, piece->view->entries, GRAPH_FLOAT32, GRAPH_HOST);
+        values = graph_array_vector(&one, chunk->view->entries, GRAPH_FLOAT32, GRAPH_HOST);
         values.row_stride = 0;
     }
-    return sink_write_elements(member, &values, &piece->view->imaginary);
+    return sink_write_elements(member, &values, &chunk->view->imaginary);
 }
 
 static graph_status write_vector(zip_writer *zip, const char *name, npy_header header,
-                                 piece_writer *write) {
+                                 chunk_writer *write) {
     TRY(begin_member(zip, name, header, 1));
-    return writing_each_piece(zip->job, true, write, &zip->member);
+    return writing_each_chunk(zip->job, true, write, &zip->member);
 }
 
 static graph_status write_sparse(zip_writer *zip, const graph_table *table) {
@@ -127,7 +127,7 @@ static graph_status write_sparse(zip_writer *zip, const graph_table *table) {
 /* SciPy passes over an array that it does not know. */
 static graph_status write_metadata(zip_writer *zip) {
     span text;
-    TRY(metadata_spell(zip->job, "", &text));
+    TRY(metadata_format(zip->job, "", &text));
     return write_array(zip, METADATA_ARRAY ".npy",
                        graph_array_vector(text.at, span_length(text), GRAPH_UINT8, GRAPH_HOST),
                        (graph_array){0}, 1);

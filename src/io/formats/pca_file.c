@@ -40,7 +40,7 @@ static const struct {
 /* The columns of an svmlight file are named "1:", "2:" and so on, as the file spells them, so that
  * the model knows whether their indices counted from 0 or from 1. */
 static span spell_index(const void *fitted, int64_t col, char *digits) {
-    char *end = spell_integer(digits, ((const graph_table *)fitted)->base + col);
+    char *end = format_integer(digits, ((const graph_table *)fitted)->base + col);
     *end++ = ':';
     return (span){digits, end};
 }
@@ -82,13 +82,13 @@ static graph_status join_names(scope *scratch, const graph_pca *model, const gra
     TRY(list_names(scratch, model, fitted, &names));
     int64_t bytes = names.count;
     for (int64_t col = 0; col < names.count; col++) {
-        bytes += span_length(id_spelling(&names, col, digits));
+        bytes += span_length(id_text(&names, col, digits));
     }
     char *text = NULL;
     TRY(NEW_HOST(scratch, &text, bytes));
     *out = graph_array_vector(text, bytes, GRAPH_UINT8, GRAPH_HOST);
     for (int64_t col = 0; col < names.count; col++) {
-        text = span_copy(text, id_spelling(&names, col, digits));
+        text = span_copy(text, id_text(&names, col, digits));
         *text++ = '\0';
     }
     return GRAPH_OK;

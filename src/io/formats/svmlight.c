@@ -26,7 +26,7 @@ typedef struct svmlight_reader {
     int64_t unlabelled_line;
 } svmlight_reader;
 
-static const char *take_pair(const svmlight_reader *reader, text_chunk *chunk, const char *at) {
+static const char *parse_pair(const svmlight_reader *reader, text_chunk *chunk, const char *at) {
     svmlight_notes *notes = chunk->notes;
     int64_t index = 0;
     const char *colon = scan_digits(at, chunk->text.end, &index);
@@ -54,7 +54,7 @@ static const char *parse_row(const void *format, text_chunk *chunk, const char *
         labelled_row row = {word_at(at), chunk->line};
         row.label.end = span_has(row.label, ':') ? at : row.label.end;
         for (at = skip_blanks(row.label.end); at && *at != '\n' && *at != '#';) {
-            at = take_pair(format, chunk, at);
+            at = parse_pair(format, chunk, at);
         }
         if (!at || !chunk_append(chunk, &row, sizeof row)) {
             return NULL;
@@ -70,7 +70,7 @@ static graph_status merge_rows(void *format, text_chunk *chunk, int64_t records)
     int64_t first_row = reader->labels.count;
     for (int64_t row = 0; row < chunk->list.count; row++) {
         note_line(&reader->unlabelled_line, span_length(rows[row].label) == 0 ? rows[row].line : 0);
-        TRY(name_column_add(reader->job, &reader->labels, plain_cell(rows[row].label),
+        TRY(name_column_add(reader->job, &reader->labels, plain_field(rows[row].label),
                             rows[row].line));
     }
     for (int64_t at = chunk->first; at < chunk->first + chunk->count; at++) {
@@ -110,8 +110,8 @@ graph_status svmlight_read(reading *job) {
                           .parse_line = parse_row,
                           .merge = merge_rows,
                           .notes_size = sizeof(svmlight_notes),
-                          .fields = {RECORD_FIELD(reader.rows), RECORD_FIELD(reader.cols),
-                                     RECORD_FIELD(reader.values)},
+                          .arrays = {RECORD_ARRAY(reader.rows), RECORD_ARRAY(reader.cols),
+                                     RECORD_ARRAY(reader.values)},
                           .per_line = INT64_MAX,
                           .record_bytes = sizeof "1:1"};
     TRY(text_parse(&job->text, job->keep, &parser, &table->entries));
@@ -132,7 +132,7 @@ graph_status svmlight_read(reading *job) {
 static bool can_hold_labels(const graph_table *table) {
     for (int64_t index = 0; index < table->classes.count; index++) {
         char digits[NUMBER_BYTES];
-        span name = id_spelling(&table->classes, index, digits);
+        span name = id_text(&table->classes, index, digits);
         if (!span_is_number(name) || span_length(name) > NUMBER_BYTES) {
             return false;
         }
@@ -140,11 +140,11 @@ static bool can_hold_labels(const graph_table *table) {
     return true;
 }
 
-static char *spell_label(char *at, const graph_table *table, int64_t row, bool by_name) {
+static char *format_label(char *at, const graph_table *table, int64_t row, bool by_name) {
     char digits[NUMBER_BYTES];
     int32_t label = table->labels ? table->labels[row] : 0;
-    return table->labels && by_name ? span_copy(at, id_spelling(&table->classes, label, digits))
-                                    : spell_integer(at, label);
+    return table->labels && by_name ? span_copy(at, id_text(&table->classes, label, digits))
+                                    : format_integer(at, label);
 }
 
 static graph_status write_pair(writing *job, int64_t col, const graph_array *values,
@@ -152,10 +152,10 @@ static graph_status write_pair(writing *job, int64_t col, const graph_array *val
     char *at = NULL;
     TRY(sink_room(&job->sink, 2 * NUMBER_BYTES + 2, &at));
     *at++ = ' ';
-    at = spell_integer(at, col + 1);
+    at = format_integer(at, col + 1);
     *at++ = ':';
     sink_advance(&job->sink,
-                 values->data ? element_spell(at, values, place, true) : spell_integer(at, 1));
+                 values->data ? format_element(at, values, place, true) : format_integer(at, 1));
     return GRAPH_OK;
 }
 
@@ -174,7 +174,7 @@ graph_status svmlight_write(writing *job) {
     for (int64_t row = 0, entry = 0; row < table->rows; row++) {
         char label[NUMBER_BYTES];
         TRY(sink_write(&job->sink, label,
-                       spell_label(label, table, row, job->labels_written) - label));
+                       format_label(label, table, row, job->labels_written) - label));
         for (; entry < table->entries && table->row_indices[entry] == row; entry++) {
             TRY(write_pair(job, table->col_indices[entry], &table->values, entry));
         }

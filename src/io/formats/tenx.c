@@ -85,7 +85,7 @@ static bool find_beside(const char *matrix, const char *ending, char *path) {
     snprintf(path, PATH_MAX, "%.*s%s", prefix, matrix, ending);
     span extensions = span_of(COMPRESSED_EXTENSIONS);
     while (access(path, F_OK) != 0) {
-        span extension = span_take_word(&extensions);
+        span extension = span_next_word(&extensions);
         if (span_length(extension) == 0) {
             return false;
         }

@@ -16,15 +16,15 @@ typedef struct feature_list {
 } feature_list;
 
 static graph_status read_line(reading *job, span line, feature_list *features) {
-    cell_cursor cursor = {.rest = line, .separator = '\t'};
-    cell id;
-    cell symbol;
-    cell type;
-    cell_next(&cursor, &id);
-    cell_next(&cursor, &symbol);
-    cell_next(&cursor, &type);
+    field_cursor cursor = {.rest = line, .separator = '\t'};
+    text_field id;
+    text_field symbol;
+    text_field type;
+    field_next(&cursor, &id);
+    field_next(&cursor, &symbol);
+    field_next(&cursor, &type);
     symbol = span_length(symbol.text) > 0 ? symbol : id;
-    type = span_length(type.text) > 0 ? type : plain_cell(span_of(GENE_EXPRESSION));
+    type = span_length(type.text) > 0 ? type : plain_field(span_of(GENE_EXPRESSION));
     TRY(name_column_add(job, &features->ids, id, job->text.line));
     TRY(name_column_add(job, &features->symbols, symbol, job->text.line));
     return name_column_add(job, &features->types, type, job->text.line);

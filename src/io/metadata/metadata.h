@@ -36,7 +36,7 @@ extern const char *const METADATA_RANGE_KEYS[LIST_COLUMN_SYMBOLS];
 bool metadata_is_needed(const writing *job);
 
 /* Spells the job's metadata in its scratch, with `prefix` before each line. */
-MUST_USE graph_status metadata_spell(writing *job, const char *prefix, span *text);
+MUST_USE graph_status metadata_format(writing *job, const char *prefix, span *text);
 
 /* Writes it to the job's sink as comments that start with '%', if it is needed. */
 MUST_USE graph_status metadata_write_comments(writing *job);
@@ -54,7 +54,7 @@ typedef struct metadata {
 } metadata;
 
 /* Takes a line or a comment, and ignores it unless it has the mark. */
-MUST_USE graph_status metadata_take_line(reading *job, span line, metadata *found);
+MUST_USE graph_status metadata_parse_line(reading *job, span line, metadata *found);
 
 /* Gives the job's table, whose entries have been read, what was found. An edge list gets back its
  * isolated vertices and the order of its ids. */

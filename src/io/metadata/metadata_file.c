@@ -60,7 +60,7 @@ graph_status metadata_file_write(writing *job, byte_sink *sink) {
              (long long)output->written, (unsigned long)crc);
     TRY(sink_write_text(sink, first_line));
     span text;
-    TRY(metadata_spell(job, "", &text));
+    TRY(metadata_format(job, "", &text));
     return sink_write(sink, text.at, span_length(text));
 }
 
@@ -75,12 +75,12 @@ static graph_status check_first_line(const metadata_request *request, span line)
     const reading *matrix = request->matrix;
     const byte_source *source = &matrix->source;
     bool marked =
-        span_is(span_take_word(&line), METADATA_MARK) && span_is(span_take_word(&line), "file");
-    span format = span_take_word(&line);
+        span_is(span_next_word(&line), METADATA_MARK) && span_is(span_next_word(&line), "file");
+    span format = span_next_word(&line);
     int64_t size = 0;
     int64_t stated_crc = 0;
-    if (!marked || !span_to_count(span_take_word(&line), &size) ||
-        !span_to_count(span_take_word(&line), &stated_crc) || size != source->size) {
+    if (!marked || !span_to_count(span_next_word(&line), &size) ||
+        !span_to_count(span_next_word(&line), &stated_crc) || size != source->size) {
         return GRAPH_OK;
     }
     uint32_t crc = 0;
@@ -104,7 +104,7 @@ static graph_status read_lines(reading *job, void *state) {
         return GRAPH_OK;
     }
     while (span_length(line) > 0) {
-        TRY(metadata_take_line(job, line, request->found));
+        TRY(metadata_parse_line(job, line, request->found));
         text_skip_line(text);
         TRY(text_peek_line(text, &line));
     }

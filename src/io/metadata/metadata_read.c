@@ -37,10 +37,10 @@ static graph_status decode(reading *job, span word, metadata *found) {
     return GRAPH_OK;
 }
 
-static graph_status take_words(reading *job, span words, name_column *list, metadata *found) {
+static graph_status parse_words(reading *job, span words, name_column *list, metadata *found) {
     list->names.memory = job->scratch;
     while (span_length(words) > 0) {
-        span word = span_take_word(&words);
+        span word = span_next_word(&words);
         bool continues = span_ends_with(word, "\\");
         word.end -= continues;
         if (continues || found->word_bytes > 0 || span_has(word, METADATA_ESCAPE)) {
@@ -49,29 +49,29 @@ static graph_status take_words(reading *job, span words, name_column *list, meta
         }
         if (!continues) {
             found->word_bytes = 0;
-            TRY(name_column_add(job, list, plain_cell(word), max64(job->text.line, 1)));
+            TRY(name_column_add(job, list, plain_field(word), max64(job->text.line, 1)));
         }
     }
     return context_poll(job->scratch->context);
 }
 
-static graph_status take_range(const reading *job, span words, id_list *range) {
+static graph_status parse_range(const reading *job, span words, id_list *range) {
     span rest = words;
     *range = (id_list){.given = true};
-    bool valid = span_to_count(span_take_word(&rest), &range->first) &&
-                 span_to_count(span_take_word(&rest), &range->count) && range->count <= INT32_MAX &&
+    bool valid = span_to_count(span_next_word(&rest), &range->first) &&
+                 span_to_count(span_next_word(&rest), &range->count) && range->count <= INT32_MAX &&
                  range->first - 1 <= INT64_MAX - range->count;
     return valid ? GRAPH_OK : refuse_word(job, words);
 }
 
-graph_status metadata_take_line(reading *job, span line, metadata *found) {
+graph_status metadata_parse_line(reading *job, span line, metadata *found) {
     line = span_trim(line);
     line.at += span_starts_with(line, "%");
     line = span_trim(line);
-    if (!span_is(span_take_word(&line), METADATA_MARK)) {
+    if (!span_is(span_next_word(&line), METADATA_MARK)) {
         return GRAPH_OK;
     }
-    span key = span_take_word(&line);
+    span key = span_next_word(&line);
     line = span_trim(line);
     found->holds_distances |= span_is(key, "values") && span_is(line, "distances");
     found->two_sides |= span_is(key, "sides") && span_is(line, "two");
@@ -79,10 +79,10 @@ graph_status metadata_take_line(reading *job, span line, metadata *found) {
     found->unlabelled |= span_is(key, "unlabelled");
     for (int list = 0; list < LIST_COUNT; list++) {
         if (span_is(key, METADATA_LIST_KEYS[list])) {
-            return take_words(job, line, &found->lists[list], found);
+            return parse_words(job, line, &found->lists[list], found);
         }
         if (list < LIST_COLUMN_SYMBOLS && span_is(key, METADATA_RANGE_KEYS[list])) {
-            return take_range(job, line, &found->ranges[list]);
+            return parse_range(job, line, &found->ranges[list]);
         }
     }
     return GRAPH_OK;

@@ -72,7 +72,7 @@ static graph_status put_list(metadata_text *text, metadata_list list, const id_l
     TRY(begin_line(text, key));
     for (int64_t at = 0; at < count; at++) {
         char digits[NUMBER_BYTES];
-        TRY(put_word(text, key, id_spelling(names, positions ? positions[at] : at, digits)));
+        TRY(put_word(text, key, id_text(names, positions ? positions[at] : at, digits)));
     }
     return GRAPH_OK;
 }
@@ -99,7 +99,7 @@ bool metadata_is_needed(const writing *job) {
         return true;
     }
     if (job->format->write == edge_list_write) {
-        return job->has_isolated || job->has_doubtful_ids ||
+        return job->has_isolated || job->has_ambiguous_ids ||
                (table->holds_distances && strcmp(writing_value_name(job), "distance") != 0);
     }
     if (job->format->holds_metadata) {
@@ -148,7 +148,7 @@ static graph_status put_names(metadata_text *text, const writing *job) {
     return has_filler ? begin_line(text, "unlabelled") : GRAPH_OK;
 }
 
-graph_status metadata_spell(writing *job, const char *prefix, span *spelled) {
+graph_status metadata_format(writing *job, const char *prefix, span *spelled) {
     metadata_text text = {.memory = job->scratch, .prefix = prefix};
     TRY(job->table.holds_distances ? begin_line(&text, "values distances") : GRAPH_OK);
     TRY(job->two_sides ? begin_line(&text, "sides two") : GRAPH_OK);
@@ -163,6 +163,6 @@ graph_status metadata_write_comments(writing *job) {
         return GRAPH_OK;
     }
     span text;
-    TRY(metadata_spell(job, "% ", &text));
+    TRY(metadata_format(job, "% ", &text));
     return sink_write(&job->sink, text.at, span_length(text));
 }

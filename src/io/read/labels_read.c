@@ -23,35 +23,35 @@ typedef struct label_reader {
     int64_t *lines; /* of each id */
 } label_reader;
 
-static graph_status take_record(label_reader *reader, const cell_row *cells) {
+static graph_status add_record(label_reader *reader, const field_row *fields) {
     reading *job = reader->job;
     const label_layout *layout = &reader->layout;
     int64_t line = job->text.line;
     bool has_id = layout->id_column != NO_COLUMN;
-    if (cells->open_quote) {
+    if (fields->open_quote) {
         return TEXT_FAIL(&job->text, line, OPEN_QUOTE_FAULT);
     }
-    if (span_length(cell_text(cells, layout->label_column)) == 0 ||
-        (has_id && span_length(cell_text(cells, layout->id_column)) == 0)) {
+    if (span_length(field_text(fields, layout->label_column)) == 0 ||
+        (has_id && span_length(field_text(fields, layout->id_column)) == 0)) {
         return TEXT_FAIL(&job->text, line, "the id or the label is missing; fill it in");
     }
-    if (cells->count > layout->columns) {
+    if (fields->count > layout->columns) {
         return TEXT_FAIL(&job->text, line,
                          "there are %d columns here and %d above; make them agree, and quote a "
                          "label that has the separator in it",
-                         cells->count, layout->columns);
+                         fields->count, layout->columns);
     }
     if (has_id) {
         int64_t count = reader->ids.count;
         TRY(grow_to_hold(job->scratch, &reader->lines, count, count + 1, sizeof *reader->lines));
         reader->lines[count] = line;
-        TRY(name_column_add(job, &reader->ids, cells->cells[layout->id_column], line));
+        TRY(name_column_add(job, &reader->ids, fields->fields[layout->id_column], line));
     }
-    return name_column_add(job, &reader->labels, cells->cells[layout->label_column], line);
+    return name_column_add(job, &reader->labels, fields->fields[layout->label_column], line);
 }
 
 /* A line with a comment mark is a record if it starts with an id of the table, such as #tag. */
-static graph_status take_records(label_reader *reader) {
+static graph_status read_records(label_reader *reader) {
     text_reader *text = &reader->job->text;
     for (;; text_skip_line(text)) {
         span line;
@@ -59,13 +59,13 @@ static graph_status take_records(label_reader *reader) {
         if (span_length(line) == 0) {
             return GRAPH_OK;
         }
-        cell_row cells;
+        field_row fields;
         int64_t row = 0;
-        /* Untrimmed, since a leading tab is an empty cell. */
-        cells_split((span){text->rest.at, line.end}, reader->layout.separator, &cells);
-        TRY(has_comment_mark(line) ? id_index_find(&reader->rows, cell_text(&cells, 0), &row)
+        /* Untrimmed, since a leading tab is an empty field. */
+        fields_split((span){text->rest.at, line.end}, reader->layout.separator, &fields);
+        TRY(has_comment_mark(line) ? id_index_find(&reader->rows, field_text(&fields, 0), &row)
                                    : GRAPH_OK);
-        TRY(cells.count > 0 && row != NO_NAME ? take_record(reader, &cells) : GRAPH_OK);
+        TRY(fields.count > 0 && row != NO_NAME ? add_record(reader, &fields) : GRAPH_OK);
     }
 }
 
@@ -120,11 +120,11 @@ static graph_status order_by_row(label_reader *reader) {
         if (keys[row] == UNLABELLED && !reader->options.new_rows_alone) {
             return READ_FAIL(job,
                              "there is no label for '%s'; give one for each id, spelled as in %s",
-                             span_excerpt(id_spelling(&graph->ids, row, text)).text, graph->name);
+                             span_excerpt(id_text(&graph->ids, row, text)).text, graph->name);
         }
-        span name = keys[row] == UNLABELLED ? (span){text, spell_integer(stpcpy(text, alone), row)}
+        span name = keys[row] == UNLABELLED ? (span){text, format_integer(stpcpy(text, alone), row)}
                                             : dictionary_name(&names, ~keys[row]);
-        TRY(name_column_add(job, &reader->labels, plain_cell(name), 0));
+        TRY(name_column_add(job, &reader->labels, plain_field(name), 0));
     }
     return GRAPH_OK;
 }
@@ -134,7 +134,7 @@ static graph_status read_text(label_reader *reader) {
     const label_layout *layout = &reader->layout;
     TRY(id_index_make(job->scratch, reader->graph, &reader->rows));
     TRY(detect_label_layout(job, &reader->options, &reader->rows, &reader->layout));
-    TRY(take_records(reader));
+    TRY(read_records(reader));
     if (layout->has_header) {
         TRY(spellings_unguard(&reader->ids.names, layout->separator));
         TRY(spellings_unguard(&reader->labels.names, layout->separator));
@@ -169,11 +169,11 @@ static graph_status decode_string(const reading *job, const npy_header *header, 
 }
 
 /* A whole real is the same class as that integer. */
-static span spell_number(const graph_array *values, int64_t row, char *digits) {
+static span format_number(const graph_array *values, int64_t row, char *digits) {
     double value = element_real(values, row);
     bool whole = type_is_real(values->type) && value == trunc(value) && fabs(value) < 0x1p63;
-    return (span){digits, whole ? spell_integer(digits, (int64_t)value)
-                                : element_spell(digits, values, row, false)};
+    return (span){digits, whole ? format_integer(digits, (int64_t)value)
+                                : format_element(digits, values, row, false)};
 }
 
 static graph_status read_array(label_reader *reader) {
@@ -192,11 +192,11 @@ static graph_status read_array(label_reader *reader) {
             char *item = (char *)array.values.data + row * header->item_bytes;
             TRY(decode_string(job, header, item, name, &text));
         } else if (isfinite(element_real(&array.values, row))) {
-            text = spell_number(&array.values, row, name);
+            text = format_number(&array.values, row, name);
         } else {
             return READ_FAIL(job, "label %lld (from 0) is not finite; fill it in", (long long)row);
         }
-        TRY(name_column_add(job, &reader->labels, plain_cell(text), 0));
+        TRY(name_column_add(job, &reader->labels, plain_field(text), 0));
     }
     return GRAPH_OK;
 }

@@ -11,7 +11,8 @@ graph_status name_check(const reading *job, span name, int64_t line) {
     return GRAPH_OK;
 }
 
-graph_status name_column_add(const reading *job, name_column *column, cell name, int64_t line) {
+graph_status name_column_add(const reading *job, name_column *column, text_field name,
+                             int64_t line) {
     dictionary *names = &column->names;
     TRY(name_check(job, name.text, line));
     TRY(reading_check_shape(job, line, column->count + 1, 1));
@@ -19,7 +20,7 @@ graph_status name_column_add(const reading *job, name_column *column, cell name,
                      sizeof *column->keys));
     int64_t known = names->count;
     int64_t number = 0;
-    TRY(dictionary_add_cell(names, name, &number));
+    TRY(dictionary_add_field(names, name, &number));
     if (number < known && !column->repeat_line) {
         column->repeat_line = line;
         column->repeated = number;

@@ -15,7 +15,7 @@ typedef struct name_column {
 
 /* Fails for a name with a NUL or a line break, as adding one does. */
 MUST_USE graph_status name_check(const reading *job, span name, int64_t line);
-MUST_USE graph_status name_column_add(const reading *job, name_column *column, cell name,
+MUST_USE graph_status name_column_add(const reading *job, name_column *column, text_field name,
                                       int64_t line);
 
 /* The names as they came, in the table's memory. */

@@ -11,9 +11,9 @@ static graph_status read_names(reading *job, void *state) {
     span line;
     TRY(text_peek_line(text, &line));
     while (span_length(line) > 0) {
-        cell_cursor cursor = {.rest = line, .separator = '\t'};
-        cell name;
-        cell_next(&cursor, &name);
+        field_cursor cursor = {.rest = line, .separator = '\t'};
+        text_field name;
+        field_next(&cursor, &name);
         TRY(name_column_add(job, &column, name, text->line));
         text_skip_line(text);
         TRY(text_peek_line(text, &line));

@@ -9,7 +9,7 @@ typedef enum names_target {
     NAMES_OF_COLUMNS
 } names_target;
 
-/* Names the table's rows or columns after the first cell, up to a tab, of each line of a file. */
+/* Names the table's rows or columns after the first field, up to a tab, of each line of a file. */
 MUST_USE graph_status names_read_file(const reading *job, const char *path, const char *member,
                                       names_target target);
 

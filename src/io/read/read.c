@@ -243,7 +243,7 @@ static graph_status read_table(call *frame, const char *path, const graph_read_o
     }
     TRY(job.options.transpose ? table_transpose(job.keep, job.table) : GRAPH_OK);
     TRY(settle_sides(&job, like));
-    return job.options.shares > 1 ? reading_cut_share(&job) : GRAPH_OK;
+    return job.options.shares > 1 ? reading_keep_shard(&job) : GRAPH_OK;
 }
 
 graph_status graph_table_read(graph_context *context, const char *path,

@@ -1,49 +1,49 @@
-/* Cuts a table that has been read down to one share of its rows. */
+/* Cuts a table that has been read down to one shard of its rows. */
 #include "io/read/reading.h"
 #include "io/table/table_entries.h"
 
-row_range reading_share(const reading *job, int64_t rows) {
+row_range reading_shard(const reading *job, int64_t rows) {
     int64_t shares = max64(1, job->options.shares);
     int64_t first = rows * job->options.share / shares;
     return (row_range){first, rows * (job->options.share + 1) / shares - first};
 }
 
-static graph_status cut_array(scope *keep, row_range share, graph_array *array) {
-    /* The reader of .npy has taken no more than the share. */
-    if (!array->data || array->rows == share.count) {
+static graph_status cut_array(scope *keep, row_range shard, graph_array *array) {
+    /* The reader of .npy has taken no more than the shard. */
+    if (!array->data || array->rows == shard.count) {
         return GRAPH_OK;
     }
     graph_array all = *array;
     size_t size = element_size(&all);
-    *array = graph_array_matrix(NULL, share.count, all.cols, all.type, GRAPH_HOST);
-    TRY(scope_new_host(keep, &array->data, share.count * all.cols, size));
-    for (int64_t row = 0; row < share.count; row++) {
+    *array = graph_array_matrix(NULL, shard.count, all.cols, all.type, GRAPH_HOST);
+    TRY(scope_new_host(keep, &array->data, shard.count * all.cols, size));
+    for (int64_t row = 0; row < shard.count; row++) {
         for (int64_t col = 0; col < all.cols; col++) {
             element_copy(array->data, row * all.cols + col, all.data,
-                         element_place(&all, share.first + row, col), size);
+                         element_place(&all, shard.first + row, col), size);
         }
     }
     scope_free(keep, all.data);
     return context_poll(keep->context);
 }
 
-static bool is_within(row_range share, int64_t row) {
-    return row >= share.first && row < share.first + share.count;
+static bool is_within(row_range shard, int64_t row) {
+    return row >= shard.first && row < shard.first + shard.count;
 }
 
-static graph_status cut_entries(scope *keep, row_range share, graph_table *table) {
+static graph_status cut_entries(scope *keep, row_range shard, graph_table *table) {
     if (table->symmetry != GRAPH_GENERAL) {
         TRY(table_sort(keep, table, ORDER_BY_ROW));
     }
     int64_t count = 0;
     for (int64_t at = 0; at < table->entries; at++) {
-        count += is_within(share, table->row_indices[at]);
+        count += is_within(shard, table->row_indices[at]);
     }
     graph_table all;
     TRY(entries_renew(keep, table, count, &all));
     for (int64_t at = 0, kept = 0; kept < count; at++) {
-        if (is_within(share, all.row_indices[at])) {
-            table->row_indices[kept] = (int32_t)(all.row_indices[at] - share.first);
+        if (is_within(shard, all.row_indices[at])) {
+            table->row_indices[kept] = (int32_t)(all.row_indices[at] - shard.first);
             table->col_indices[kept] = all.col_indices[at];
             entries_copy_value(table, kept++, &all, at);
         }
@@ -52,34 +52,34 @@ static graph_status cut_entries(scope *keep, row_range share, graph_table *table
     return context_poll(keep->context);
 }
 
-/* The share's ids and labels point into those of all rows. */
-static graph_status cut_names(scope *keep, row_range share, graph_table *table) {
+/* The shard's ids and labels point into those of all rows. */
+static graph_status cut_names(scope *keep, row_range shard, graph_table *table) {
     TRY(NEW_HOST(keep, &table->whole, 1));
     *table->whole = (graph_table){.format = "names", .rows = table->rows, .ids = table->ids};
     memcpy(table->whole->name, table->name, sizeof table->name);
     table->col_ids = table_col_ids(table);
     table->base = table->col_ids.given ? table->base : table->col_ids.first;
     table->cols_apart = "this is only a share of its rows";
-    table->first_row = share.first;
+    table->first_row = shard.first;
     id_list *ids = &table->ids;
-    table->rows = ids->count = share.count;
-    ids->first += share.first;
-    ids->numbers = ids->numbers ? ids->numbers + share.first : NULL;
-    ids->offsets = ids->offsets ? ids->offsets + share.first : NULL;
-    table->labels = table->labels ? table->labels + share.first : NULL;
+    table->rows = ids->count = shard.count;
+    ids->first += shard.first;
+    ids->numbers = ids->numbers ? ids->numbers + shard.first : NULL;
+    ids->offsets = ids->offsets ? ids->offsets + shard.first : NULL;
+    table->labels = table->labels ? table->labels + shard.first : NULL;
     return GRAPH_OK;
 }
 
-graph_status reading_cut_share(reading *job) {
+graph_status reading_keep_shard(reading *job) {
     graph_table *table = job->table;
-    row_range share = reading_share(job, table->rows);
+    row_range shard = reading_shard(job, table->rows);
     if (table->dense) {
-        TRY(cut_array(job->keep, share, &table->values));
-        TRY(cut_array(job->keep, share, &table->imaginary));
-        table->entries = share.count * table->cols;
+        TRY(cut_array(job->keep, shard, &table->values));
+        TRY(cut_array(job->keep, shard, &table->imaginary));
+        table->entries = shard.count * table->cols;
         table->symmetry = GRAPH_GENERAL;
     } else {
-        TRY(cut_entries(job->keep, share, table));
+        TRY(cut_entries(job->keep, shard, table));
     }
-    return cut_names(job->keep, share, table);
+    return cut_names(job->keep, shard, table);
 }

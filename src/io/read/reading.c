@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <string.h>
 
-static const int64_t FIRST_PIECE_BYTES = (int64_t)1 << 20;
+static const int64_t FIRST_CHUNK_BYTES = (int64_t)1 << 20;
 
 graph_status reading_begin(call *frame, const char *path, reading *job) {
     REQUIRE(frame->context, path);
@@ -59,11 +59,11 @@ static graph_status skip_to(reading *job, taking *state, int64_t position) {
     return count_arrivals(job, state, asked, arrived);
 }
 
-static graph_status take_bytes(reading *job, scope *owner, taking *state, int64_t count) {
+static graph_status load_bytes(reading *job, scope *owner, taking *state, int64_t count) {
     for (int64_t end = state->filled + count; state->filled < end;) {
         if (state->filled == state->capacity) {
             state->capacity +=
-                min64(max64(state->filled, FIRST_PIECE_BYTES), state->wanted - state->filled);
+                min64(max64(state->filled, FIRST_CHUNK_BYTES), state->wanted - state->filled);
             TRY(RESIZE_HOST(owner, &state->bytes, state->capacity));
         }
         int64_t asked = min64(end, state->capacity) - state->filled;
@@ -75,7 +75,7 @@ static graph_status take_bytes(reading *job, scope *owner, taking *state, int64_
     return GRAPH_OK;
 }
 
-graph_status reading_take_stripe(reading *job, scope *owner, element_stripe stripe, size_t size,
+graph_status reading_load_stripe(reading *job, scope *owner, element_stripe stripe, size_t size,
                                  void *pointer) {
     taking state = {0};
     if (__builtin_mul_overflow(stripe.lines * stripe.width, size, &state.promised)) {
@@ -85,14 +85,14 @@ graph_status reading_take_stripe(reading *job, scope *owner, element_stripe stri
     TRY(RESIZE_HOST(owner, &state.bytes, 0));
     for (int64_t line = 0; state.filled < state.wanted; line++) {
         TRY(skip_to(job, &state, (line * stripe.width + stripe.first) * (int64_t)size));
-        TRY(take_bytes(job, owner, &state, stripe.count * (int64_t)size));
+        TRY(load_bytes(job, owner, &state, stripe.count * (int64_t)size));
     }
     memcpy(pointer, &state.bytes, sizeof state.bytes);
     return skip_to(job, &state, state.promised);
 }
 
-graph_status reading_take(reading *job, scope *owner, int64_t count, size_t size, void *pointer) {
-    return reading_take_stripe(job, owner, (element_stripe){1, count, 0, count}, size, pointer);
+graph_status reading_load(reading *job, scope *owner, int64_t count, size_t size, void *pointer) {
+    return reading_load_stripe(job, owner, (element_stripe){1, count, 0, count}, size, pointer);
 }
 
 graph_status reading_check_shape(const reading *job, int64_t line, int64_t rows, int64_t cols) {
@@ -130,7 +130,7 @@ graph_status reading_check_column_options(reading *job) {
     return GRAPH_OK;
 }
 
-/* A spreadsheet keeps the line breaks that were typed into a header's cells. */
+/* A spreadsheet keeps the line breaks that were typed into a header's fields. */
 static char *copy_as_one_line(char *to, span name) {
     for (; name.at < name.end; name.at++) {
         if (*name.at != '\r') {
@@ -140,10 +140,10 @@ static char *copy_as_one_line(char *to, span name) {
     return to;
 }
 
-graph_status reading_add_column(reading *job, cell name, graph_column_role role) {
+graph_status reading_add_column(reading *job, text_field name, graph_column_role role) {
     graph_table *table = job->table;
     span text;
-    TRY(cell_unescape(job->scratch, name, &text));
+    TRY(field_unescape(job->scratch, name, &text));
     int64_t start = table->column_names_bytes;
     table->column_names_bytes += span_length(text) + 1;
     TRY(grow_to_hold(job->keep, &table->column_names, start, table->column_names_bytes, 1));
@@ -154,9 +154,9 @@ graph_status reading_add_column(reading *job, cell name, graph_column_role role)
     return GRAPH_OK;
 }
 
-static void spell_remark(const reading *job, int64_t line, char *message, const char *format,
-                         va_list arguments) {
-    size_t length = text_spell_place(&job->text, line, message);
+static void format_message(const reading *job, int64_t line, char *message, const char *format,
+                           va_list arguments) {
+    size_t length = text_format_location(&job->text, line, message);
     vsnprintf(message + length, MESSAGE_BYTES - length, format, arguments);
 }
 
@@ -165,26 +165,26 @@ void reading_warn(reading *job, int64_t line, const char *format, ...) {
     if (table->warning_count < MAX_WARNINGS) {
         va_list arguments;
         va_start(arguments, format);
-        spell_remark(job, line, table->warnings[table->warning_count++], format, arguments);
+        format_message(job, line, table->warnings[table->warning_count++], format, arguments);
         va_end(arguments);
     }
 }
 
-void reading_doubt(reading *job, int64_t line, const char *format, ...) {
+void reading_note_ambiguity(reading *job, int64_t line, const char *format, ...) {
     if (!job->table->ambiguity[0]) {
         va_list arguments;
         va_start(arguments, format);
-        spell_remark(job, line, job->table->ambiguity, format, arguments);
+        format_message(job, line, job->table->ambiguity, format, arguments);
         va_end(arguments);
     }
 }
 
-graph_status reading_doubt_column(reading *job, const char *format, ...) {
+graph_status reading_note_ambiguous_column(reading *job, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    spell_remark(job, 0, job->table->ambiguity, format, arguments);
+    format_message(job, 0, job->table->ambiguity, format, arguments);
     va_end(arguments);
-    job->table->weights_in_doubt = true;
+    job->table->weights_ambiguous = true;
     return job->options.expect == GRAPH_EXPECT_FEATURES
                ? FAIL(job->scratch->context, GRAPH_ERROR_DATA, "%s", job->table->ambiguity)
                : GRAPH_OK;

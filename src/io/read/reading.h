@@ -33,7 +33,7 @@ MUST_USE graph_status reading_run(const reading *job, const char *path, const ch
 MUST_USE graph_status reading_open_text(reading *job);
 
 /* Reads `count` elements that a header promised, into `owner`. Memory grows as they arrive. */
-MUST_USE graph_status reading_take(reading *job, scope *owner, int64_t count, size_t size,
+MUST_USE graph_status reading_load(reading *job, scope *owner, int64_t count, size_t size,
                                    void *pointer);
 
 /* Of each of so many lines of `width` elements, the `count` from `first`. */
@@ -45,7 +45,7 @@ typedef struct element_stripe {
 } element_stripe;
 
 /* The same, passing over the elements beside the stripe. */
-MUST_USE graph_status reading_take_stripe(reading *job, scope *owner, element_stripe stripe,
+MUST_USE graph_status reading_load_stripe(reading *job, scope *owner, element_stripe stripe,
                                           size_t size, void *pointer);
 
 typedef struct row_range {
@@ -54,10 +54,10 @@ typedef struct row_range {
 } row_range;
 
 /* The share of so many rows that the caller asked for. */
-row_range reading_share(const reading *job, int64_t rows);
+row_range reading_shard(const reading *job, int64_t rows);
 
 /* Leaves only that share in a table that is otherwise complete. */
-MUST_USE graph_status reading_cut_share(reading *job);
+MUST_USE graph_status reading_keep_shard(reading *job);
 
 /* Fails unless both are at most 2^31 - 1. */
 MUST_USE graph_status reading_check_shape(const reading *job, int64_t line, int64_t rows,
@@ -67,17 +67,17 @@ MUST_USE graph_status reading_check_shape(const reading *job, int64_t line, int6
 MUST_USE graph_status reading_check_column_options(reading *job);
 
 /* Lists a column of a text table, after those before it. */
-MUST_USE graph_status reading_add_column(reading *job, cell name, graph_column_role role);
+MUST_USE graph_status reading_add_column(reading *job, text_field name, graph_column_role role);
 
 /* Adds a warning, or notes the table's first ambiguity, at a line of the text or 0 for none. */
 void reading_warn(reading *job, int64_t line, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
-void reading_doubt(reading *job, int64_t line, const char *format, ...)
+void reading_note_ambiguity(reading *job, int64_t line, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 
 /* For a doubt about which column holds the values. A matrix of features is refused at once, and
  * for any other use it is the table's ambiguity, since the values may not be needed. */
-MUST_USE graph_status reading_doubt_column(reading *job, const char *format, ...)
+MUST_USE graph_status reading_note_ambiguous_column(reading *job, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 
 /* Whether the caller chose a column for the weights. */

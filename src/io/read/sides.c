@@ -36,7 +36,7 @@ static graph_status add_side(dictionary *vertices, const id_list *ids, span side
     char *spelled = NULL;
     for (int64_t index = 0, capacity = 0, number = 0; index < ids->count; index++) {
         char digits[NUMBER_BYTES];
-        span id = id_spelling(ids, index, digits);
+        span id = id_text(ids, index, digits);
         if (span_length(side) > 0) {
             if (span_length(side) + span_length(id) >= capacity) {
                 capacity = 2 * (span_length(side) + span_length(id));

@@ -89,7 +89,7 @@ static bool starts_with_three_digits(span text) {
 
 /* Copies a number without the marks that group its thousands, and with a decimal point. Fails if a
  * mark stands anywhere but before three digits of the whole part. */
-static bool respell_number(span *text, decimal_mark decimal, char *copy) {
+static bool normalize_number(span *text, decimal_mark decimal, char *copy) {
     char point = decimal == DECIMAL_COMMA ? ',' : '.';
     char *end = copy;
     bool whole_part = true;
@@ -128,13 +128,13 @@ static decimal_mark choose_mark(value_notes *notes, int64_t line, span text, dec
     return (point && comma) || has_wide_space ? DECIMAL_POINT : DECIMAL_PLAIN;
 }
 
-bool values_put_cell(value_notes *notes, stored_value *column, text_chunk *chunk, span text,
-                     decimal_mark decimal) {
+bool values_put_field(value_notes *notes, stored_value *column, text_chunk *chunk, span text,
+                      decimal_mark decimal) {
     char copy[4 * NUMBER_BYTES];
     span number = text;
     decimal_mark mark = choose_mark(notes, chunk->line, text, decimal);
     if (mark != DECIMAL_PLAIN && span_length(text) <= (int64_t)sizeof copy &&
-        !respell_number(&number, mark, copy) && mark == decimal) {
+        !normalize_number(&number, mark, copy) && mark == decimal) {
         chunk_record_fault(chunk,
                            "the value '%s' does not have the decimal mark of --decimal; correct "
                            "either",
@@ -213,7 +213,7 @@ graph_status values_judge_tiny(reading *job, int64_t line, double largest) {
         return job->table->dense ? GRAPH_OK : TEXT_FAIL(&job->text, line, "%s", fault);
     }
     if (largest < FLT_MIN / FLT_EPSILON) {
-        reading_doubt(job, line, "%s, or use --weights none", fault);
+        reading_note_ambiguity(job, line, "%s, or use --weights none", fault);
     }
     return GRAPH_OK;
 }
@@ -230,13 +230,13 @@ graph_status values_finish(reading *job, value_notes *notes, stored_value *colum
     if (notes->negative_line && absolute) {
         notes->real = values_make_absolute(column, count, notes->real);
     } else if (notes->negative_line) {
-        reading_doubt(job, notes->negative_line,
-                      "the weight is negative, which leaves its meaning open; choose with "
-                      "--weights none|abs%s",
-                      table->column_count > 0 && !table->dense ? "|COLUMN" : "");
+        reading_note_ambiguity(job, notes->negative_line,
+                               "the weight is negative, which leaves its meaning open; choose with "
+                               "--weights none|abs%s",
+                               table->column_count > 0 && !table->dense ? "|COLUMN" : "");
     }
     if (notes->huge_line) {
-        reading_doubt(job, notes->huge_line, BEYOND_FLOAT32);
+        reading_note_ambiguity(job, notes->huge_line, BEYOND_FLOAT32);
     }
     if (notes->tiny_line) {
         TRY(values_judge_tiny(job, notes->tiny_line, fmax(notes->most, -notes->least)));

@@ -88,9 +88,9 @@ static inline void values_put(value_notes *notes, stored_value *column, const te
 /* Records why `text` will not do as a value. */
 void values_refuse(text_chunk *chunk, span text);
 
-/* Stores a cell as the chunk's next value, or refuses it. */
-bool values_put_cell(value_notes *notes, stored_value *column, text_chunk *chunk, span text,
-                     decimal_mark decimal);
+/* Stores a field as the chunk's next value, or refuses it. */
+bool values_put_field(value_notes *notes, stored_value *column, text_chunk *chunk, span text,
+                      decimal_mark decimal);
 
 /* Stores a word of a line as the chunk's next value, and takes the blanks after it too. */
 static inline const char *values_put_word(value_notes *notes, stored_value *column,

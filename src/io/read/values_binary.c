@@ -99,13 +99,14 @@ graph_status values_finish_binary(reading *job) {
     if (is_signed && absolute) {
         TRY(flatten(job, false));
     } else if (is_signed) {
-        reading_doubt(job, 0,
-                      "there are %s weights, which leaves their meaning open; choose with "
-                      "--weights none|abs",
-                      table->imaginary.data ? "complex" : "negative");
+        reading_note_ambiguity(job, 0,
+                               "there are %s weights, which leaves their meaning open; choose with "
+                               "--weights none|abs",
+                               table->imaginary.data ? "complex" : "negative");
     }
     if (notes.huge != INT64_MAX) {
-        reading_doubt(job, 0, "row %lld (from 0): " BEYOND_FLOAT32, row_of(table, notes.huge));
+        reading_note_ambiguity(job, 0, "row %lld (from 0): " BEYOND_FLOAT32,
+                               row_of(table, notes.huge));
     }
     TRY(notes.has_tiny ? values_judge_tiny(job, 0, notes.largest) : GRAPH_OK);
     snprintf(table->weights, sizeof table->weights, MATRIX_VALUES "%s",

@@ -13,8 +13,8 @@
 typedef struct label_output {
     graph_labels_options options;
     char separator; /* 0 for .npy */
-    spelled_ids ids;
-    spelled_ids classes;
+    escaped_ids ids;
+    escaped_ids classes;
     graph_array labels; /* on the host, packed, int32 or int64 */
 } label_output;
 
@@ -65,27 +65,27 @@ static graph_status gather_columns(scope *scratch, const graph_array *columns, i
 static graph_status write_header(byte_sink *sink, const label_output *output) {
     const graph_labels_options *options = &output->options;
     char separator = output->separator;
-    TRY(cell_write(sink, span_of(options->id_name ? options->id_name : "vertex"), separator,
-                   separator));
+    TRY(field_write(sink, span_of(options->id_name ? options->id_name : "vertex"), separator,
+                    separator));
     for (int64_t col = 0; col < output->labels.cols; col++) {
         const char *name = options->names ? options->names[col] : "community";
         REQUIRE(sink->memory.context, name);
-        TRY(cell_write(sink, span_of(name), separator,
-                       (char)(col + 1 < output->labels.cols ? separator : '\n')));
+        TRY(field_write(sink, span_of(name), separator,
+                        (char)(col + 1 < output->labels.cols ? separator : '\n')));
     }
     return GRAPH_OK;
 }
 
-static char *spell_rows(const void *state, int64_t first, int64_t last, char *at) {
+static char *format_rows(const void *state, int64_t first, int64_t last, char *at) {
     const label_output *output = state;
     const graph_array *labels = &output->labels;
     for (int64_t row = first; row < last; row++) {
-        at = spell_id(at, &output->ids, row);
+        at = format_id(at, &output->ids, row);
         for (int64_t place = row * labels->cols; place < (row + 1) * labels->cols; place++) {
             *at++ = output->separator;
             at = output->options.classes
-                     ? spell_id(at, &output->classes, (int64_t)element_real(labels, place))
-                     : element_spell(at, labels, place, false);
+                     ? format_id(at, &output->classes, (int64_t)element_real(labels, place))
+                     : format_element(at, labels, place, false);
         }
         *at++ = '\n';
     }
@@ -97,7 +97,7 @@ static graph_status write_text(byte_sink *sink, const label_output *output) {
     TRY(write_header(sink, output));
     return text_emit(sink, labels->rows,
                      output->ids.longest + 1 + labels->cols * (output->classes.longest + 1),
-                     spell_rows, output);
+                     format_rows, output);
 }
 
 /* One column is written as a vector. */
@@ -120,7 +120,7 @@ static graph_status take_classes(scope *scratch, label_output *output) {
                         (long long)(at / labels->cols), (long long)classes.count);
         }
     }
-    TRY(ids_respell(scratch, &classes, cell_spell, output->separator, &output->classes));
+    TRY(ids_escape(scratch, &classes, format_field, output->separator, &output->classes));
     if (!table || output->separator) {
         return GRAPH_OK;
     }
@@ -128,7 +128,7 @@ static graph_status take_classes(scope *scratch, label_output *output) {
     for (int64_t at = 0; at < labels->rows * labels->cols; at++) {
         char digits[NUMBER_BYTES];
         int64_t *label = (int64_t *)labels->data + at;
-        span name = id_spelling(&classes, *label, digits);
+        span name = id_text(&classes, *label, digits);
         if (scan_integer(name.at, name.end, label) != name.end) {
             return FAIL(scratch->context, GRAPH_ERROR_DATA,
                         "the class '%s' is not an integer, as labels in .npy are; write .tsv",
@@ -150,7 +150,7 @@ static graph_status write_labels(call *frame, const char *path, const graph_tabl
                     "cannot write %d columns; give one, or more with their `names`", count);
     }
     id_list ids = table ? table->ids : (id_list){.count = columns[0].rows};
-    TRY(ids_respell(&frame->scratch, &ids, cell_spell, output.separator, &output.ids));
+    TRY(ids_escape(&frame->scratch, &ids, format_field, output.separator, &output.ids));
     TRY(gather_columns(&frame->scratch, columns, count, &output));
     TRY(take_classes(&frame->scratch, &output));
     byte_sink sink;

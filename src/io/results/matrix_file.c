@@ -3,8 +3,6 @@
 #include "io/results/writing.h"
 #include "io/table/host_arrays.h"
 
-#include <graph/matrix_file.h>
-
 static graph_status write_dense(call *frame, const char *path, const graph_matrix *matrix,
                                 const graph_write_options *options) {
     REQUIRE(frame->context, matrix);

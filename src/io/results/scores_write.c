@@ -19,7 +19,7 @@ typedef struct score_output {
     const graph_scores *scores;
     char separator;
     bool has_classes;
-    spelled_ids classes;
+    escaped_ids classes;
 } score_output;
 
 static graph_status choose_separator(graph_context *context, const char *path, char *separator) {
@@ -47,19 +47,19 @@ static graph_status take_classes(scope *scratch, const graph_table *table, score
         }
     }
     output->has_classes = table != NULL;
-    return ids_respell(scratch, &classes, cell_spell, output->separator, &output->classes);
+    return ids_escape(scratch, &classes, format_field, output->separator, &output->classes);
 }
 
 /* Most weights are counts of edges, whose shortest spelling may be one such as 1e+05. */
-static char *spell_real(char *at, double value) {
+static char *format_real(char *at, double value) {
     if (isnan(value)) {
         return span_copy(at, span_of("nan"));
     }
     bool whole = value == trunc(value) && value < 0x1p53;
-    return whole ? spell_integer(at, (int64_t)value) : spell_double(at, value);
+    return whole ? format_integer(at, (int64_t)value) : format_double(at, value);
 }
 
-static char *spell_rows(const void *state, int64_t first, int64_t last, char *at) {
+static char *format_rows(const void *state, int64_t first, int64_t last, char *at) {
     const score_output *output = state;
     const graph_scores *scores = output->scores;
     graph_array labels = graph_scores_labels(scores);
@@ -69,13 +69,13 @@ static char *spell_rows(const void *state, int64_t first, int64_t last, char *at
                              graph_scores_volumes(scores).data,
                              graph_scores_conductances(scores).data};
     for (int64_t row = first; row < last; row++) {
-        at = output->has_classes ? spell_id(at, &output->classes, element_count(&labels, row))
-                                 : element_spell(at, &labels, row, false);
+        at = output->has_classes ? format_id(at, &output->classes, element_count(&labels, row))
+                                 : format_element(at, &labels, row, false);
         *at++ = output->separator;
-        at = spell_integer(at, sizes[row]);
+        at = format_integer(at, sizes[row]);
         for (size_t col = 0; col < sizeof reals / sizeof *reals; col++) {
             *at++ = output->separator;
-            at = spell_real(at, reals[col][row]);
+            at = format_real(at, reals[col][row]);
         }
         *at++ = output->separator;
         at = span_copy(at, span_of(components[row] == 1 ? "true\n" : "false\n"));
@@ -86,11 +86,11 @@ static char *spell_rows(const void *state, int64_t first, int64_t last, char *at
 static graph_status write_text(byte_sink *sink, const score_output *output) {
     char separator = output->separator;
     for (int col = 0; col < COLUMNS; col++) {
-        TRY(cell_write(sink, span_of(HEADER[col]), separator,
-                       (char)(col + 1 < COLUMNS ? separator : '\n')));
+        TRY(field_write(sink, span_of(HEADER[col]), separator,
+                        (char)(col + 1 < COLUMNS ? separator : '\n')));
     }
     return text_emit(sink, graph_scores_count(output->scores),
-                     output->classes.longest + (int64_t)COLUMNS * (NUMBER_BYTES + 1), spell_rows,
+                     output->classes.longest + (int64_t)COLUMNS * (NUMBER_BYTES + 1), format_rows,
                      output);
 }
 

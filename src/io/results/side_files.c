@@ -37,7 +37,7 @@ static bool is_needed(const writing *job, graph_side_file side) {
 static graph_status write_id(byte_sink *sink, const id_list *ids, int64_t index, char separator,
                              char after) {
     char digits[NUMBER_BYTES];
-    return cell_write(sink, id_spelling(ids, index, digits), separator, after);
+    return field_write(sink, id_text(ids, index, digits), separator, after);
 }
 
 static graph_status write_lines(const writing *job, graph_side_file side, byte_sink *sink) {

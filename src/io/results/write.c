@@ -17,19 +17,19 @@ enum {
 
 /* The first two stand for one of the next two, whichever suits the matrix. */
 static const output_format FORMATS[] = {
-    [FORMAT_TSV] = {"tsv", "tsv tab txt", HOLDS_IDS, .takes_pieces = true},
-    [FORMAT_CSV] = {"csv", "csv", HOLDS_IDS, .takes_pieces = true},
-    [FORMAT_EDGES] = {"edges", "edges edgelist el", HOLDS_IDS, .takes_pieces = true,
+    [FORMAT_TSV] = {"tsv", "tsv tab txt", HOLDS_IDS, .accepts_chunks = true},
+    [FORMAT_CSV] = {"csv", "csv", HOLDS_IDS, .accepts_chunks = true},
+    [FORMAT_EDGES] = {"edges", "edges edgelist el", HOLDS_IDS, .accepts_chunks = true,
                       .write = edge_list_write},
     [FORMAT_TABLE] = {"table", "", HOLDS_IDS, .tiles = &FEATURE_TABLE_TILES},
-    {"mtx", "mtx mm", 1, .holds_complex = true, .takes_pieces = true, .holds_metadata = true,
+    {"mtx", "mtx mm", 1, .holds_complex = true, .accepts_chunks = true, .holds_metadata = true,
      .write = matrix_market_write, .tiles = &MATRIX_MARKET_TILES},
     {"metis", "graph metis mgraph", 1, .holds_metadata = true, .write = metis_write},
-    {"npy", "npy", 0, .holds_complex = true, .takes_pieces = true, .tiles = &NPY_TILES},
-    {"npz", "npz", 0, .holds_complex = true, .takes_pieces = true, .holds_metadata = true,
+    {"npy", "npy", 0, .holds_complex = true, .accepts_chunks = true, .tiles = &NPY_TILES},
+    {"npz", "npz", 0, .holds_complex = true, .accepts_chunks = true, .holds_metadata = true,
      .write = npz_write},
     {"svmlight", "svm svmlight libsvm", 0, .write = svmlight_write},
-    {"fvecs", "fvecs", 0, .takes_pieces = true, .tiles = &FVECS_TILES},
+    {"fvecs", "fvecs", 0, .accepts_chunks = true, .tiles = &FVECS_TILES},
     {"graphml", "graphml", HOLDS_IDS, .holds_metadata = true, .write = graphml_write},
 };
 
@@ -144,7 +144,7 @@ static graph_status take_names(writing *job) {
         TRY(table_has_shuffled_columns(job->scratch, table, &job->rows_among_columns));
     }
     job->two_sides = table->cols_apart && !job->rows_among_columns;
-    return table_take_labels(job->scratch->context, table, options->labels);
+    return table_set_labels(job->scratch->context, table, options->labels);
 }
 
 graph_status writing_prepare(writing *job, const char *path, const graph_write_options *options) {
@@ -160,7 +160,7 @@ graph_status writing_prepare(writing *job, const char *path, const graph_write_o
     int32_t index = 0;
     TRY(find_format(context, path, job->options.format, &index));
     settle_format(job, index);
-    if (job->pieces && !job->format->takes_pieces) {
+    if (job->pieces && !job->format->accepts_chunks) {
         return FAIL(
             context, GRAPH_ERROR_UNSUPPORTED,
             "%s: %s cannot be written in pieces; write .npz, .mtx or .tsv, and convert that", path,
@@ -192,7 +192,7 @@ static graph_status write_table(call *frame, const char *path, const graph_table
                                 const graph_write_options *options) {
     REQUIRE(frame->context, table);
     /* In the output, a column that may not be the weights would pass for them. */
-    if (table->weights_in_doubt) {
+    if (table->weights_ambiguous) {
         return FAIL(frame->context, GRAPH_ERROR_DATA, "%s", table->ambiguity);
     }
     writing job = {.scratch = &frame->scratch, .table = *table};

@@ -5,13 +5,13 @@
 
 #include <math.h>
 
-typedef struct piece_walk {
+typedef struct chunk_walk {
     writing *job;
     bool sorted;
-    piece_writer *write;
+    chunk_writer *write;
     void *state;
     int64_t entries; /* so far */
-} piece_walk;
+} chunk_walk;
 
 static graph_status refuse_piece(const writing *job, int64_t first_row, const char *need) {
     return FAIL(job->scratch->context, GRAPH_ERROR_DATA, "the piece at row %lld is wrong; give %s",
@@ -66,15 +66,15 @@ graph_status piece_view(scope *scratch, const graph_piece *piece, bool has_value
     return GRAPH_OK;
 }
 
-static graph_status write_piece(scope *scratch, const graph_piece *piece, int64_t first_row,
+static graph_status write_chunk(scope *scratch, const graph_piece *piece, int64_t first_row,
                                 int64_t rows, void *state) {
-    piece_walk *walk = state;
+    chunk_walk *walk = state;
     const graph_pieces *pieces = walk->job->pieces;
     graph_table view = walk->job->table;
     TRY(piece_view(scratch, piece, !pieces->pattern, first_row, &view));
     TRY(check_entries(walk->job, &view, first_row));
     TRY(walk->sorted ? table_make_canonical(scratch, &view) : GRAPH_OK);
-    written_piece part = {&view, first_row, first_row + rows, walk->entries};
+    row_chunk part = {&view, first_row, first_row + rows, walk->entries};
     walk->entries += view.entries;
     if (part.end_row == pieces->rows ? walk->entries != pieces->entries
                                      : walk->entries > pieces->entries) {
@@ -83,12 +83,12 @@ static graph_status write_piece(scope *scratch, const graph_piece *piece, int64_
     return walk->write(walk->job, &part, walk->state);
 }
 
-graph_status writing_each_piece(writing *job, bool sorted, piece_writer *write, void *state) {
+graph_status writing_each_chunk(writing *job, bool sorted, chunk_writer *write, void *state) {
     if (job->pieces) {
-        piece_walk walk = {job, sorted, write, state, 0};
-        return chunks_visit(job->scratch->context, job->pieces, write_piece, &walk);
+        chunk_walk walk = {job, sorted, write, state, 0};
+        return chunks_visit(job->scratch->context, job->pieces, write_chunk, &walk);
     }
-    return write(job, &(written_piece){&job->table, 0, job->table.rows, 0}, state);
+    return write(job, &(row_chunk){&job->table, 0, job->table.rows, 0}, state);
 }
 
 graph_status writing_make_canonical(writing *job) {

@@ -2,8 +2,8 @@
 #include "io/results/writing.h"
 #include "io/table/table_entries.h"
 
-/* A sparse table is made dense in tiles of about so many cells. */
-static const int64_t TILE_CELLS = (int64_t)1 << 21;
+/* A sparse table is made dense in tiles of about so many elements. */
+static const int64_t TILE_ELEMENTS = (int64_t)1 << 21;
 
 static graph_status new_tile_array(scope *scratch, const graph_table *table, int64_t rows,
                                    graph_array *array) {
@@ -14,7 +14,7 @@ static graph_status new_tile_array(scope *scratch, const graph_table *table, int
 /* Spreads the entries from `*entry` on that belong to the tile's rows. */
 static void fill_tile(const graph_table *table, const dense_tile *rows, int64_t *entry) {
     size_t bytes = (size_t)(rows->values.rows * table->cols) * element_size(&rows->values);
-    graph_table cells = {.values = rows->values, .imaginary = rows->imaginary};
+    graph_table tile = {.values = rows->values, .imaginary = rows->imaginary};
     memset(rows->values.data, 0, bytes);
     if (table->imaginary.data) {
         memset(rows->imaginary.data, 0, bytes);
@@ -24,7 +24,7 @@ static void fill_tile(const graph_table *table, const dense_tile *rows, int64_t 
         int64_t place = element_place(&rows->values, table->row_indices[*entry] - rows->first,
                                       table->col_indices[*entry]);
         if (table->values.data) {
-            entries_copy_value(&cells, place, table, *entry);
+            entries_copy_value(&tile, place, table, *entry);
         } else {
             ((float *)rows->values.data)[place] = 1;
         }
@@ -32,13 +32,13 @@ static void fill_tile(const graph_table *table, const dense_tile *rows, int64_t 
 }
 
 /* `state` is a tile to spread the piece in. */
-static graph_status append_piece(writing *job, const written_piece *piece, void *state) {
+static graph_status append_chunk(writing *job, const row_chunk *chunk, void *state) {
     dense_tile rows = *(const dense_tile *)state;
     int64_t height = rows.values.rows;
     int64_t entry = 0;
-    for (rows.first = piece->first_row; rows.first < piece->end_row; rows.first += height) {
-        rows.values.rows = rows.imaginary.rows = min64(height, piece->end_row - rows.first);
-        fill_tile(piece->view, &rows, &entry);
+    for (rows.first = chunk->first_row; rows.first < chunk->end_row; rows.first += height) {
+        rows.values.rows = rows.imaginary.rows = min64(height, chunk->end_row - rows.first);
+        fill_tile(chunk->view, &rows, &entry);
         TRY(job->format->tiles->append(job, &rows));
     }
     return GRAPH_OK;
@@ -53,10 +53,10 @@ graph_status writing_in_tiles(writing *job) {
     }
     TRY(writing_make_canonical(job));
     TRY(format->begin(job));
-    int64_t height = min64(table->rows, max64(1, TILE_CELLS / max64(1, table->cols)));
+    int64_t height = min64(table->rows, max64(1, TILE_ELEMENTS / max64(1, table->cols)));
     dense_tile rows = {0};
     TRY(new_tile_array(job->scratch, table, height, &rows.values));
     TRY(table->imaginary.data ? new_tile_array(job->scratch, table, height, &rows.imaginary)
                               : GRAPH_OK);
-    return writing_each_piece(job, true, append_piece, &rows);
+    return writing_each_chunk(job, true, append_chunk, &rows);
 }

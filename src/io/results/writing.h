@@ -32,7 +32,7 @@ typedef struct output_format {
     const char *extensions;
     int base; /* the number of its first row, or HOLDS_IDS */
     bool holds_complex;
-    bool takes_pieces;
+    bool accepts_chunks;
     bool holds_metadata;                 /* inside the file */
     graph_status (*write)(writing *job); /* NULL if it has only tiles */
     const tile_format *tiles;            /* may be NULL */
@@ -50,13 +50,13 @@ struct writing {
     bool two_sides;             /* its rows and its columns are different things */
     bool rows_among_columns;    /* as in a part of a self-join, or in another order */
     bool has_isolated;          /* an edge list's writer sets it if some id is on no line */
-    bool has_doubtful_ids;      /* and this if the reader would not take the ids as they are */
+    bool has_ambiguous_ids;     /* and this if the reader would not take the ids as they are */
     const output_format *format;
     char separator;      /* of delimited text; BLANKS for an edge list with no header */
     bool has_id_column;  /* of a feature table */
     bool labels_written; /* a writer sets it if the output has them */
-    spelled_ids row_ids;
-    spelled_ids classes;
+    escaped_ids row_ids;
+    escaped_ids classes;
     byte_sink sink;
     graph_write_report report;
 };
@@ -88,18 +88,18 @@ MUST_USE graph_status piece_view(scope *scratch, const graph_piece *piece, bool 
                                  int64_t first_row, graph_table *view);
 
 /* The entries of some rows of a sparse table, in a view that has the table's shape. */
-typedef struct written_piece {
+typedef struct row_chunk {
     const graph_table *view;
     int64_t first_row;
     int64_t end_row;
     int64_t entries_before;
-} written_piece;
+} row_chunk;
 
-typedef graph_status piece_writer(writing *job, const written_piece *piece, void *state);
+typedef graph_status chunk_writer(writing *job, const row_chunk *piece, void *state);
 
 /* Goes through the job's pieces, or takes its table as the only one. To have them `sorted`, as
  * table_make_canonical does it, call writing_make_canonical once before. */
-MUST_USE graph_status writing_each_piece(writing *job, bool sorted, piece_writer *write,
+MUST_USE graph_status writing_each_chunk(writing *job, bool sorted, chunk_writer *write,
                                          void *state);
 MUST_USE graph_status writing_make_canonical(writing *job);
 

@@ -110,7 +110,7 @@ static graph_status keep_largest_component(scope *owner, graph_table *view) {
         if (renumbered[vertex] != DROPPED) {
             char digits[NUMBER_BYTES];
             int64_t position = 0;
-            span_to_count(id_spelling(&were, vertex, digits), &position);
+            span_to_count(id_text(&were, vertex, digits), &position);
             positions[kept - 1] = (int32_t)position;
         }
     }
@@ -133,7 +133,7 @@ static graph_status drop_values(scope *owner, graph_table *view) {
     }
     entries_free(owner, &old);
     view->symmetry = view->symmetry == GRAPH_GENERAL ? GRAPH_GENERAL : GRAPH_SYMMETRIC;
-    view->holds_distances = view->weights_in_doubt = false;
+    view->holds_distances = view->weights_ambiguous = false;
     view->ambiguity[0] = '\0';
     snprintf(view->weights, sizeof view->weights, "none");
     return GRAPH_OK;
@@ -143,7 +143,7 @@ static graph_status run_steps(scope *owner, graph_table *view, const graph_clean
     if (options->transpose) {
         TRY(table_transpose(owner, view));
     }
-    TRY(table_take_labels(owner->context, view, options->labels));
+    TRY(table_set_labels(owner->context, view, options->labels));
     if (options->drop_values || options->drop_loops || options->symmetrize ||
         options->largest_component) {
         TRY(table_check_square(owner->context, view, "a graph"));
@@ -168,7 +168,7 @@ typedef struct handover {
 } handover;
 
 /* Moves an array into the result if a step made it, and else copies it from the original. */
-static graph_status take_array(const handover *to, void *pointer, int64_t count, size_t size) {
+static graph_status copy_array(const handover *to, void *pointer, int64_t count, size_t size) {
     const graph_table *original = to->original;
     const void *const borrowed[] = {original->row_indices, original->col_indices,
                                     original->values.data, original->imaginary.data,
@@ -189,15 +189,15 @@ static graph_status take_array(const handover *to, void *pointer, int64_t count,
     return GRAPH_OK;
 }
 
-static graph_status take_arrays(handover to, graph_table *view) {
+static graph_status copy_arrays(handover to, graph_table *view) {
     size_t size = graph_type_size(view->values.type);
-    TRY(take_array(&to, &view->row_indices, view->entries, sizeof *view->row_indices));
-    TRY(take_array(&to, &view->col_indices, view->entries, sizeof *view->col_indices));
-    TRY(take_array(&to, &view->values.data, view->entries, size));
-    TRY(take_array(&to, &view->imaginary.data, view->entries, size));
-    TRY(take_array(&to, &view->labels, view->rows, sizeof *view->labels));
-    TRY(take_array(&to, &view->columns, view->column_count, sizeof *view->columns));
-    TRY(take_array(&to, &view->column_names, view->column_names_bytes, 1));
+    TRY(copy_array(&to, &view->row_indices, view->entries, sizeof *view->row_indices));
+    TRY(copy_array(&to, &view->col_indices, view->entries, sizeof *view->col_indices));
+    TRY(copy_array(&to, &view->values.data, view->entries, size));
+    TRY(copy_array(&to, &view->imaginary.data, view->entries, size));
+    TRY(copy_array(&to, &view->labels, view->rows, sizeof *view->labels));
+    TRY(copy_array(&to, &view->columns, view->column_count, sizeof *view->columns));
+    TRY(copy_array(&to, &view->column_names, view->column_names_bytes, 1));
     scope *result = &to.frame->result;
     TRY(ids_select(result, &view->ids, NULL, view->ids.count, &view->ids));
     view->symbols = (id_list){0};
@@ -223,7 +223,7 @@ static graph_status clean(call *frame, const graph_table *table,
     view->first_row = 0;
     view->whole = NULL;
     TRY(run_steps(&frame->scratch, view, &options));
-    return take_arrays((handover){frame, table, options.labels ? options.labels : table}, view);
+    return copy_arrays((handover){frame, table, options.labels ? options.labels : table}, view);
 }
 
 graph_status graph_table_clean(graph_context *context, const graph_table *table,

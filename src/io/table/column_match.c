@@ -25,7 +25,7 @@ typedef struct matching {
 
 static excerpt show_name(const column_set *set, int64_t col) {
     char digits[NUMBER_BYTES];
-    return span_excerpt(id_spelling(&set->names, col, digits));
+    return span_excerpt(id_text(&set->names, col, digits));
 }
 
 /* A model of svmlight rows knows from where their indices counted, and a file shows that only if it
@@ -73,8 +73,8 @@ static bool have_same_names(const column_set *left, const column_set *right) {
     bool same = left->names.count == right->names.count;
     for (int64_t col = 0; same && col < left->names.count; col++) {
         char digits[2][NUMBER_BYTES];
-        same = span_equal(id_spelling(&left->names, col, digits[0]),
-                          id_spelling(&right->names, col, digits[1]));
+        same = span_equal(id_text(&left->names, col, digits[0]),
+                          id_text(&right->names, col, digits[1]));
     }
     return same;
 }
@@ -90,7 +90,7 @@ static graph_status look_up_names(scope *scratch, matching *job, int64_t *shared
         int64_t known = index.count;
         int64_t number = 0;
         TRY(context_poll(scratch->context));
-        TRY(spellings_add_canonical(&index, id_spelling(&job->like.names, col, digits), &number));
+        TRY(spellings_add_canonical(&index, id_text(&job->like.names, col, digits), &number));
         col_of_name[number] = number < known ? REPEATED : (int32_t)col;
     }
     TRY(NEW_HOST(scratch, &job->places, job->ours.names.count));
@@ -99,7 +99,7 @@ static graph_status look_up_names(scope *scratch, matching *job, int64_t *shared
     for (int64_t col = 0; col < job->ours.names.count; col++) {
         TRY(context_poll(scratch->context));
         int64_t number = 0;
-        TRY(spellings_add_canonical(&index, id_spelling(&job->ours.names, col, digits), &number));
+        TRY(spellings_add_canonical(&index, id_text(&job->ours.names, col, digits), &number));
         job->places[col] = number < listed ? col_of_name[number] : ABSENT;
         *shared += number < listed;
     }
@@ -221,12 +221,12 @@ typedef struct common_names {
     int32_t *extra; /* our column for each */
 } common_names;
 
-static span spell_common(const void *source, int64_t index, char *digits) {
+static span format_common(const void *source, int64_t index, char *digits) {
     const common_names *names = source;
     const id_list *like = &names->job->like.names;
     return index < like->count
-               ? id_spelling(like, index, digits)
-               : id_spelling(&names->job->ours.names, names->extra[index - like->count], digits);
+               ? id_text(like, index, digits)
+               : id_text(&names->job->ours.names, names->extra[index - like->count], digits);
 }
 
 static graph_status name_columns(scope *owner, scope *scratch, const matching *job, id_list *out) {
@@ -238,7 +238,7 @@ static graph_status name_columns(scope *owner, scope *scratch, const matching *j
             names.extra[job->places[col] - known] = (int32_t)col;
         }
     }
-    return names_gather(owner, spell_common, &names, job->result.cols, out);
+    return names_gather(owner, format_common, &names, job->result.cols, out);
 }
 
 graph_status table_align_columns(scope *owner, scope *scratch, graph_table *view,

@@ -77,8 +77,8 @@ static bool count_from(const id_list *names, const char *before, int64_t first, 
         char digits[NUMBER_BYTES];
         char expected[2 * NUMBER_BYTES];
         span counted = {expected,
-                        stpcpy(spell_integer(stpcpy(expected, before), first + at), after)};
-        if (!span_equal(id_spelling(names, at, digits), counted)) {
+                        stpcpy(format_integer(stpcpy(expected, before), first + at), after)};
+        if (!span_equal(id_text(names, at, digits), counted)) {
             return false;
         }
     }

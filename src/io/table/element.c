@@ -12,22 +12,22 @@ int64_t element_count(const graph_array *array, int64_t at) {
     return value.negative || value.magnitude > INT64_MAX ? -1 : (int64_t)value.magnitude;
 }
 
-char *element_spell(char *at, const graph_array *array, int64_t place, bool typed) {
+char *format_element(char *at, const graph_array *array, int64_t place, bool typed) {
     char *end = at;
     switch (array->type) {
     case GRAPH_INT64:
-        return spell_integer(at, ((const int64_t *)array->data)[place]);
+        return format_integer(at, ((const int64_t *)array->data)[place]);
     case GRAPH_UINT64:
-        return spell_unsigned(at, ((const uint64_t *)array->data)[place]);
+        return format_unsigned(at, ((const uint64_t *)array->data)[place]);
     case GRAPH_FLOAT64:
-        end = spell_double(at, ((const double *)array->data)[place]);
+        end = format_double(at, ((const double *)array->data)[place]);
         break;
     case GRAPH_FLOAT16:
     case GRAPH_FLOAT32:
-        end = spell_float(at, (float)element_real(array, place));
+        end = format_float(at, (float)element_real(array, place));
         break;
     default:
-        return spell_integer(at, (int64_t)element_real(array, place));
+        return format_integer(at, (int64_t)element_real(array, place));
     }
     if (!typed) {
         return end;

@@ -66,7 +66,7 @@ static inline void element_copy(void *to, int64_t to_at, const void *from, int64
 
 /* Spells an element in at most NUMBER_BYTES. With `typed`, a whole real gets ".0", so that a
  * format with no header for it keeps the type. */
-char *element_spell(char *at, const graph_array *array, int64_t place, bool typed);
+char *format_element(char *at, const graph_array *array, int64_t place, bool typed);
 
 /* Each replaces an array that has no gaps by one in `owner`, and frees the old one if that is
  * there too. */

@@ -7,7 +7,7 @@ graph_status id_index_make(scope *owner, const graph_table *table, id_index *ind
     for (int64_t row = 0, number = 0; row < table->ids.count; row++) {
         char digits[NUMBER_BYTES];
         TRY(context_poll(owner->context));
-        TRY(dictionary_add(&index->exact, id_spelling(&table->ids, row, digits), &number));
+        TRY(dictionary_add(&index->exact, id_text(&table->ids, row, digits), &number));
     }
     return GRAPH_OK;
 }

@@ -17,12 +17,12 @@ static span id_name(const id_list *ids, int64_t index) {
     return (span){ids->text + ids->offsets[index], ids->text + ids->offsets[index + 1]};
 }
 
-span id_spelling(const id_list *ids, int64_t index, char *digits) {
+span id_text(const id_list *ids, int64_t index, char *digits) {
     if (ids->offsets) {
         return id_name(ids, index);
     }
     return (span){digits,
-                  spell_integer(digits, ids->numbers ? ids->numbers[index] : ids->first + index)};
+                  format_integer(digits, ids->numbers ? ids->numbers[index] : ids->first + index)};
 }
 
 static graph_status select_names(scope *keep, const id_list *ids, const int32_t *positions,
@@ -170,7 +170,8 @@ static graph_status name_numbers(dictionary *names, int32_t *keys, int64_t count
     for (int64_t at = 0; at < count; at++) {
         if (keys[at] >= 0) {
             char digits[NUMBER_BYTES];
-            int64_t found = dictionary_find(names, (span){digits, spell_integer(digits, keys[at])});
+            int64_t found =
+                dictionary_find(names, (span){digits, format_integer(digits, keys[at])});
             keys[at] = found == NO_NAME ? keys[at] : (int32_t)~found;
         }
     }
@@ -178,7 +179,7 @@ static graph_status name_numbers(dictionary *names, int32_t *keys, int64_t count
         if (keys[at] >= 0) {
             char digits[NUMBER_BYTES];
             int64_t number = 0;
-            TRY(dictionary_add(names, (span){digits, spell_integer(digits, keys[at])}, &number));
+            TRY(dictionary_add(names, (span){digits, format_integer(digits, keys[at])}, &number));
             keys[at] = (int32_t)~number;
         }
     }

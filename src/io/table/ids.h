@@ -20,7 +20,7 @@ typedef struct id_list {
 } id_list;
 
 /* An id's text. A number is spelled into `digits`, which has NUMBER_BYTES. */
-span id_spelling(const id_list *ids, int64_t index, char *digits);
+span id_text(const id_list *ids, int64_t index, char *digits);
 
 /* Copies the ids at `count` positions into `keep`; with NULL for `positions`, the first ones.
  * The positions rise, unless the ids are names. */

@@ -64,14 +64,14 @@ static graph_status match(scope *scratch, name_adder *add, const id_list *sought
     for (int64_t at = within->count - 1; at >= 0; at--) {
         int64_t number = 0;
         TRY(context_poll(scratch->context));
-        TRY(add(&index, id_spelling(within, at, digits), &number));
+        TRY(add(&index, id_text(within, at, digits), &number));
         first_position[number] = (int32_t)at;
     }
     int64_t listed = index.count;
     for (int64_t at = 0; at < sought->count; at++) {
         int64_t number = listed;
         TRY(context_poll(scratch->context));
-        TRY(positions[at] < 0 ? add(&index, id_spelling(sought, at, digits), &number) : GRAPH_OK);
+        TRY(positions[at] < 0 ? add(&index, id_text(sought, at, digits), &number) : GRAPH_OK);
         if (number < listed) {
             positions[at] = first_position[number];
             --*missing;

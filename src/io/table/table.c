@@ -79,7 +79,7 @@ static int64_t copy_id(const id_list *ids, int64_t index, char *text, size_t siz
         return -1;
     }
     char digits[NUMBER_BYTES];
-    span id = id_spelling(ids, index, digits);
+    span id = id_text(ids, index, digits);
     if (text && size > 0) {
         size_t length = (size_t)span_length(id) < size ? (size_t)span_length(id) : size - 1;
         memcpy(text, id.at, length);
@@ -111,7 +111,7 @@ bool ids_are_equal(const id_list *left, const id_list *right) {
     }
     for (int64_t at = 0; at < left->count; at++) {
         char digits[2][NUMBER_BYTES];
-        if (!span_equal(id_spelling(left, at, digits[0]), id_spelling(right, at, digits[1]))) {
+        if (!span_equal(id_text(left, at, digits[0]), id_text(right, at, digits[1]))) {
             return false;
         }
     }

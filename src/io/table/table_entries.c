@@ -133,8 +133,8 @@ shown_entry table_show_entry(const graph_table *table, int64_t entry) {
     id_list cols = table_col_ids(table);
     shown_entry shown;
     snprintf(shown.text, sizeof shown.text, "(%s, %s)",
-             span_excerpt(id_spelling(&table->ids, table->row_indices[entry], digits[0])).text,
-             span_excerpt(id_spelling(&cols, table->col_indices[entry], digits[1])).text);
+             span_excerpt(id_text(&table->ids, table->row_indices[entry], digits[0])).text,
+             span_excerpt(id_text(&cols, table->col_indices[entry], digits[1])).text);
     return shown;
 }
 
@@ -243,8 +243,8 @@ graph_status table_transpose(scope *owner, graph_table *view) {
     return GRAPH_OK;
 }
 
-graph_status table_take_labels(graph_context *context, graph_table *view,
-                               const graph_table *labelled) {
+graph_status table_set_labels(graph_context *context, graph_table *view,
+                              const graph_table *labelled) {
     if (!labelled) {
         return GRAPH_OK;
     }

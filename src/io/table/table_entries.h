@@ -90,8 +90,8 @@ MUST_USE graph_status table_make_distinct(scope *owner, graph_table *view);
 MUST_USE graph_status table_transpose(scope *owner, graph_table *view);
 
 /* Gives the view the labels of another table with as many rows; NULL changes nothing. */
-MUST_USE graph_status table_take_labels(graph_context *context, graph_table *view,
-                                        const graph_table *labelled);
+MUST_USE graph_status table_set_labels(graph_context *context, graph_table *view,
+                                       const graph_table *labelled);
 
 /* Fails unless it is square; `need` is what needs that, such as "a graph". */
 MUST_USE graph_status table_check_square(graph_context *context, const graph_table *table,

@@ -21,7 +21,7 @@ static graph_status make_index(scope *scratch, const id_list *ids, id_index *ind
         char digits[NUMBER_BYTES];
         int64_t number = 0;
         TRY(context_poll(scratch->context));
-        TRY(dictionary_add(&index->names, id_spelling(ids, at, digits), &number));
+        TRY(dictionary_add(&index->names, id_text(ids, at, digits), &number));
         index->positions[number] = (int32_t)at;
     }
     return GRAPH_OK;
@@ -29,7 +29,7 @@ static graph_status make_index(scope *scratch, const id_list *ids, id_index *ind
 
 static int32_t find_position(const id_index *index, const id_list *ids, int64_t at) {
     char digits[NUMBER_BYTES];
-    span id = id_spelling(ids, at, digits);
+    span id = id_text(ids, at, digits);
     if (index->positions) {
         int64_t number = dictionary_find(&index->names, id);
         return number == NO_NAME ? MISSING : index->positions[number];
@@ -56,7 +56,7 @@ static graph_status renumber(scope *scratch, const graph_table *table, const id_
             return FAIL(scratch->context, GRAPH_ERROR_DATA,
                         "%s: its metadata lacks the id '%s'; write the file again, or remove the "
                         "metadata",
-                        table->name, span_excerpt(id_spelling(old_ids, old, digits)).text);
+                        table->name, span_excerpt(id_text(old_ids, old, digits)).text);
         }
     }
     return context_poll(scratch->context);

@@ -31,7 +31,7 @@ struct graph_table {
     bool distinct;          /* known to have no repeats */
     bool is_features;       /* its rows are samples, so that as text it is a table and not edges */
     bool holds_distances;   /* a larger value is a weaker tie, so communities must refuse it */
-    bool weights_in_doubt;  /* `ambiguity` is about whether the column is the weights at all */
+    bool weights_ambiguous; /* `ambiguity` is about whether the column is the weights at all */
     bool open_ended;        /* the file does not say how many columns there are */
     const char *cols_apart; /* why its columns are not its rows even if it is square, or NULL */
     graph_symmetry symmetry;

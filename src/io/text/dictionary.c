@@ -97,10 +97,10 @@ graph_status dictionary_add(dictionary *names, span name, int64_t *number) {
     return GRAPH_OK;
 }
 
-graph_status dictionary_add_cell(dictionary *names, cell name, int64_t *number) {
+graph_status dictionary_add_field(dictionary *names, text_field name, int64_t *number) {
     scope scratch = scope_open(names->memory->context);
     span text;
-    graph_status status = cell_unescape(&scratch, name, &text);
+    graph_status status = field_unescape(&scratch, name, &text);
     return scope_finish(&scratch,
                         status == GRAPH_OK ? dictionary_add(names, text, number) : status);
 }

@@ -2,7 +2,7 @@
 #ifndef GRAPH_SRC_IO_TEXT_DICTIONARY_H
 #define GRAPH_SRC_IO_TEXT_DICTIONARY_H
 
-#include "io/text/cells.h"
+#include "io/text/fields.h"
 
 enum {
     NO_NAME = -1
@@ -25,8 +25,8 @@ int64_t dictionary_find(const dictionary *names, span name);
 /* Gives a name's number, after copying the name in if it is new. */
 MUST_USE graph_status dictionary_add(dictionary *names, span name, int64_t *number);
 
-/* The same for the true text of a cell. */
-MUST_USE graph_status dictionary_add_cell(dictionary *names, cell name, int64_t *number);
+/* The same for the true text of a field. */
+MUST_USE graph_status dictionary_add_field(dictionary *names, text_field name, int64_t *number);
 
 static inline span dictionary_name(const dictionary *names, int64_t number) {
     return (span){names->text + names->offsets[number], names->text + names->offsets[number + 1]};

@@ -1,10 +1,10 @@
-#include "io/text/cells.h"
+#include "io/text/fields.h"
 
 #include "io/text/number.h"
 
 #include <string.h>
 
-static bool ends_cell(char byte, char separator) {
+static bool ends_field(char byte, char separator) {
     return separator == BLANKS ? is_blank(byte) : byte == separator;
 }
 
@@ -15,10 +15,10 @@ static const char *skip_padding(const char *at, const char *end, char separator)
     return at;
 }
 
-/* Returns the end of the quoted cell that opens at `at`, or NULL if it is not one after all. */
-static const char *take_quoted(const char *at, const char *end, char separator, cell *found,
+/* Returns the end of the quoted field that opens at `at`, or NULL if it is not one after all. */
+static const char *scan_quoted(const char *at, const char *end, char separator, text_field *found,
                                bool *open_quote) {
-    *found = (cell){.text = {at + 1, end}};
+    *found = (text_field){.text = {at + 1, end}};
     for (at++; at < end; at++) {
         if (*at == '"' && at + 1 < end && at[1] == '"') {
             found->escaped = true;
@@ -30,17 +30,18 @@ static const char *take_quoted(const char *at, const char *end, char separator, 
             return ended ? next : NULL;
         }
     }
-    /* Between blanks no cell spans lines, so a lone quote is text, as in a list of words. */
+    /* Between blanks no field spans lines, so a lone quote is text, as in a list of words. */
     *open_quote = *open_quote || separator != BLANKS;
     return separator != BLANKS ? end : NULL;
 }
 
-static const char *take_plain(const char *at, const char *end, char separator, cell *found) {
+static const char *scan_unquoted(const char *at, const char *end, char separator,
+                                 text_field *found) {
     const char *start = at;
-    while (at < end && !ends_cell(*at, separator)) {
+    while (at < end && !ends_field(*at, separator)) {
         at++;
     }
-    *found = (cell){.text = span_trim((span){start, at})};
+    *found = (text_field){.text = span_trim((span){start, at})};
     return at;
 }
 
@@ -48,45 +49,45 @@ static const char *pass_separator(const char *at, const char *end, char separato
     return separator != BLANKS && at < end ? at + 1 : at;
 }
 
-bool cell_next(cell_cursor *cursor, cell *found) {
+bool field_next(field_cursor *cursor, text_field *found) {
     char separator = cursor->separator;
     const char *end = cursor->rest.end;
     const char *at = skip_padding(cursor->rest.at, end, separator);
     bool after_ids = separator == BLANKS && cursor->index >= 2;
     if (at == end || (after_ids && *at == '#')) {
-        *found = (cell){.text = {end, end}};
+        *found = (text_field){.text = {end, end}};
         return false;
     }
     const char *next =
-        *at == '"' ? take_quoted(at, end, separator, found, &cursor->open_quote) : NULL;
+        *at == '"' ? scan_quoted(at, end, separator, found, &cursor->open_quote) : NULL;
     if (!next) {
         /* NetworkX ends a line with a dictionary, spaces and all. */
-        next = after_ids && *at == '{' ? take_plain(at, end, '\n', found)
-                                       : take_plain(at, end, separator, found);
+        next = after_ids && *at == '{' ? scan_unquoted(at, end, '\n', found)
+                                       : scan_unquoted(at, end, separator, found);
     }
     cursor->rest.at = pass_separator(next, end, separator);
     cursor->index++;
     return true;
 }
 
-void cells_split(span line, char separator, cell_row *row) {
-    cell_cursor cursor = {.rest = line, .separator = separator};
+void fields_split(span line, char separator, field_row *row) {
+    field_cursor cursor = {.rest = line, .separator = separator};
     row->count = 0;
-    for (cell found; cell_next(&cursor, &found);) {
-        if (cursor.index <= MAX_CELLS) {
-            row->cells[cursor.index - 1] = found;
+    for (text_field found; field_next(&cursor, &found);) {
+        if (cursor.index <= MAX_FIELDS) {
+            row->fields[cursor.index - 1] = found;
         }
         row->count = span_length(found.text) > 0 ? cursor.index : row->count;
     }
     row->open_quote = cursor.open_quote;
 }
 
-span cell_text(const cell_row *row, int index) {
-    return index >= 0 && index < row->count && index < MAX_CELLS ? row->cells[index].text
-                                                                 : span_of("");
+span field_text(const field_row *row, int index) {
+    return index >= 0 && index < row->count && index < MAX_FIELDS ? row->fields[index].text
+                                                                  : span_of("");
 }
 
-graph_status cell_unescape(scope *owner, cell escaped, span *text) {
+graph_status field_unescape(scope *owner, text_field escaped, span *text) {
     *text = escaped.text;
     if (!escaped.escaped) {
         return GRAPH_OK;
@@ -101,7 +102,7 @@ graph_status cell_unescape(scope *owner, cell escaped, span *text) {
     return GRAPH_OK;
 }
 
-bool cell_is_formula(span name, char separator) {
+bool field_is_formula(span name, char separator) {
     /* Leading apostrophes are looked past, so that guarding can be undone for every name. */
     while (name.at < name.end && *name.at == '\'') {
         name.at++;
@@ -132,12 +133,12 @@ static bool needs_quotes(span name, char separator) {
     return false;
 }
 
-char *cell_spell(char *at, span name, char separator) {
+char *format_field(char *at, span name, char separator) {
     bool quoted = needs_quotes(name, separator);
     if (quoted) {
         *at++ = '"';
     }
-    if (separator != '\n' && cell_is_formula(name, separator)) {
+    if (separator != '\n' && field_is_formula(name, separator)) {
         *at++ = '\'';
     }
     for (; name.at < name.end; name.at++) {

@@ -8,7 +8,7 @@
 namespace {
 
 /* A number that must be respelled for from_chars is copied, up to this length. */
-constexpr ptrdiff_t RESPELLED_BYTES = 128;
+constexpr ptrdiff_t COPY_BYTES = 128;
 
 const char *skip_plus(const char *at, const char *end) {
     return end - at > 1 && at[0] == '+' && at[1] != '-' ? at + 1 : at;
@@ -67,8 +67,8 @@ const char *scan_integer(const char *at, const char *end, int64_t *value) {
 }
 
 const char *scan_real_with_point(const char *at, const char *end, char point, double *value) {
-    char copy[RESPELLED_BYTES];
-    ptrdiff_t length = std::min(end - at, RESPELLED_BYTES);
+    char copy[COPY_BYTES];
+    ptrdiff_t length = std::min(end - at, COPY_BYTES);
     std::transform(at, at + length, copy, [point](char byte) {
         if (byte == 'd' || byte == 'D') {
             return 'e';
@@ -87,18 +87,18 @@ const char *scan_real(const char *at, const char *end, double *value) {
     return stop;
 }
 
-char *spell_integer(char *at, int64_t value) {
+char *format_integer(char *at, int64_t value) {
     return std::to_chars(at, at + NUMBER_BYTES, value).ptr;
 }
 
-char *spell_unsigned(char *at, uint64_t value) {
+char *format_unsigned(char *at, uint64_t value) {
     return std::to_chars(at, at + NUMBER_BYTES, value).ptr;
 }
 
-char *spell_float(char *at, float value) {
+char *format_float(char *at, float value) {
     return std::to_chars(at, at + NUMBER_BYTES, value).ptr;
 }
 
-char *spell_double(char *at, double value) {
+char *format_double(char *at, double value) {
     return std::to_chars(at, at + NUMBER_BYTES, value).ptr;
 }

@@ -42,12 +42,12 @@ const char *scan_real(const char *at, const char *end, double *value);
 const char *scan_real_with_point(const char *at, const char *end, char point, double *value);
 
 /* Writes at most NUMBER_BYTES, with no NUL, and returns the end. */
-char *spell_integer(char *at, int64_t value);
-char *spell_unsigned(char *at, uint64_t value);
+char *format_integer(char *at, int64_t value);
+char *format_unsigned(char *at, uint64_t value);
 
 /* With the fewest digits that give the value back. */
-char *spell_float(char *at, float value);
-char *spell_double(char *at, double value);
+char *format_float(char *at, float value);
+char *format_double(char *at, double value);
 
 static inline bool is_digit(char byte) {
     return (unsigned char)(byte - '0') < 10;

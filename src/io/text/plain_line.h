@@ -50,7 +50,7 @@ HOT plain_line plain_line_at(const char *start) {
 }
 
 /* Takes the next digits, of which there may be none, and the byte after them. */
-HOT span plain_take_digits(plain_line *line) {
+HOT span plain_next_digits(plain_line *line) {
     const char *first = line->start + line->next;
     if (!line->stops) {
         line->stop = 0;
@@ -92,8 +92,8 @@ HOT uint64_t digits_value(span digits) {
 }
 
 /* Takes 1 to SAFE_DIGITS digits, and gives their value; else the line is not plain. */
-HOT int64_t plain_take_count(plain_line *line, span *digits) {
-    *digits = plain_take_digits(line);
+HOT int64_t plain_parse_count(plain_line *line, span *digits) {
+    *digits = plain_next_digits(line);
     if ((uint64_t)span_length(*digits) - 1 >= SAFE_DIGITS) {
         line->stop = 0;
         return 0;
@@ -102,11 +102,11 @@ HOT int64_t plain_take_count(plain_line *line, span *digits) {
 }
 
 /* The same where one digit is common, as before a point and in an exponent. */
-HOT int64_t plain_take_short_count(plain_line *line, span *digits) {
+HOT int64_t plain_parse_short_count(plain_line *line, span *digits) {
     if ((line->stops & -line->stops) >> 1 != (uint64_t)1 << (line->next & 63)) {
-        return plain_take_count(line, digits);
+        return plain_parse_count(line, digits);
     }
-    *digits = plain_take_digits(line);
+    *digits = plain_next_digits(line);
     return *digits->at - '0';
 }
 
@@ -143,22 +143,22 @@ HOT bool decimal_to_real(uint64_t mantissa, int64_t exponent, bool negative, dou
     return true;
 }
 
-HOT int64_t plain_take_exponent(plain_line *line) {
+HOT int64_t plain_parse_exponent(plain_line *line) {
     char sign = line->start[line->next];
     span digits;
     plain_skip_sign(line, sign == '-' || sign == '+');
-    int64_t size = plain_take_short_count(line, &digits);
+    int64_t size = plain_parse_short_count(line, &digits);
     return sign == '-' ? -size : size;
 }
 
 /* Takes a finite number. Unless it is to be `real`, one that is only digits is an integer. */
-HOT scanned_value plain_take_value(plain_line *line, bool real) {
+HOT scanned_value plain_parse_value(plain_line *line, bool real) {
     const char *first = line->start + line->next;
     bool negative = *first == '-';
     plain_skip_sign(line, negative);
     span whole;
     uint64_t mantissa =
-        (uint64_t)(real ? plain_take_short_count(line, &whole) : plain_take_count(line, &whole));
+        (uint64_t)(real ? plain_parse_short_count(line, &whole) : plain_parse_count(line, &whole));
     if (!real && line->stop != '.' && (line->stop | ' ') != 'e') {
         int64_t integer = negative ? -(int64_t)mantissa : (int64_t)mantissa;
         return (scanned_value){.is_integer = true, .integer = integer, .real = (double)integer};
@@ -166,13 +166,13 @@ HOT scanned_value plain_take_value(plain_line *line, bool real) {
     int64_t exponent = 0;
     bool fits = true;
     if (line->stop == '.') {
-        span fraction = plain_take_digits(line);
+        span fraction = plain_next_digits(line);
         exponent = -span_length(fraction);
         fits = exponent < 0 && span_length(whole) - exponent <= MANTISSA_DIGITS;
         mantissa = fits ? mantissa * WHOLE_TEN_POWERS.of[-exponent] + digits_value(fraction) : 0;
     }
     if ((line->stop | ' ') == 'e') {
-        exponent += plain_take_exponent(line);
+        exponent += plain_parse_exponent(line);
     }
     scanned_value value = {0};
     if (line->stop && !(fits && decimal_to_real(mantissa, exponent, negative, &value.real))) {

@@ -1,23 +1,23 @@
 #include "io/text/quoted_lines.h"
 
-#include "io/text/cells.h"
+#include "io/text/fields.h"
 
 /* Beyond this, a quote was more likely never closed. */
-static const int64_t MAX_CELL_BYTES = (int64_t)1 << 20;
+static const int64_t MAX_FIELD_BYTES = (int64_t)1 << 20;
 
 static char *find_byte(char *at, const char *end, char byte) {
     return at < end ? memchr(at, byte, (size_t)(end - at)) : NULL;
 }
 
-static bool bounds_cell(char byte) {
-    return byte == '\n' || byte == '\r' || span_has(span_of(CELL_SEPARATORS), byte);
+static bool bounds_field(char byte) {
+    return byte == '\n' || byte == '\r' || span_has(span_of(FIELD_SEPARATORS), byte);
 }
 
-static bool opens_cell(const char *start, const char *quote) {
+static bool opens_field(const char *start, const char *quote) {
     while (quote > start && quote[-1] == ' ') {
         quote--;
     }
-    return quote == start || bounds_cell(quote[-1]);
+    return quote == start || bounds_field(quote[-1]);
 }
 
 /* The next quote that is not doubled. A newline ends the text, so a byte follows every quote. */
@@ -31,8 +31,8 @@ static char *find_closing(char *opening, const char *end) {
 
 /* Programs that write TSV often leave quotes as they are. Two stray ones then seem to enclose the
  * lines between them, whose tabs give them away. */
-static bool is_one_cell(const char *opening, const char *closing) {
-    return bounds_cell(closing[1]) && closing - opening <= MAX_CELL_BYTES &&
+static bool is_one_field(const char *opening, const char *closing) {
+    return bounds_field(closing[1]) && closing - opening <= MAX_FIELD_BYTES &&
            !span_has((span){opening, closing}, '\t');
 }
 
@@ -45,15 +45,15 @@ static void replace_bytes(char *at, const char *end, char from, char to) {
 int64_t quoted_lines_join(char *bytes, int64_t count, bool more_follows) {
     const char *end = bytes + count;
     for (char *at = bytes; (at = find_byte(at, end, '"')); at++) {
-        if (!opens_cell(bytes, at)) {
+        if (!opens_field(bytes, at)) {
             continue;
         }
         char *closing = find_closing(at, end);
-        if (!closing && more_follows && end - at <= MAX_CELL_BYTES) {
+        if (!closing && more_follows && end - at <= MAX_FIELD_BYTES) {
             const char *newline = memrchr(bytes, '\n', (size_t)(at - bytes));
             return newline ? newline + 1 - bytes : 0;
         }
-        if (closing && (!find_byte(at, closing, '\n') || is_one_cell(at, closing))) {
+        if (closing && (!find_byte(at, closing, '\n') || is_one_field(at, closing))) {
             replace_bytes(at, closing, '\n', '\0');
             at = closing;
         }

@@ -1,4 +1,4 @@
-/* Quoted cells that go on over several lines. Each line break inside one is replaced by a NUL, so
+/* Quoted fields that go on over several lines. Each line break inside one is replaced by a NUL, so
  * that a record is one line again, and threads can still start at any newline. */
 #ifndef GRAPH_SRC_IO_TEXT_QUOTED_LINES_H
 #define GRAPH_SRC_IO_TEXT_QUOTED_LINES_H
@@ -6,7 +6,7 @@
 #include "io/text/span.h"
 
 /* Joins the records among `count` bytes of whole lines. Returns how many bytes are whole records:
- * fewer than all if `more_follows` and a quoted cell may go on beyond them. */
+ * fewer than all if `more_follows` and a quoted field may go on beyond them. */
 int64_t quoted_lines_join(char *bytes, int64_t count, bool more_follows);
 
 /* Puts the line breaks back. */

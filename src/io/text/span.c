@@ -72,7 +72,7 @@ bool span_is(span text, const char *word) {
 
 bool span_is_one_of(span text, const char *words) {
     for (span rest = span_of(words); rest.at < rest.end;) {
-        span word = span_take_word(&rest);
+        span word = span_next_word(&rest);
         if (span_equal_any_case(text, word)) {
             return true;
         }
@@ -109,14 +109,14 @@ bool span_to_whole(span text, int64_t *whole) {
     return found;
 }
 
-span span_take_line(span *rest) {
+span span_next_line(span *rest) {
     const char *newline = memchr(rest->at, '\n', (size_t)span_length(*rest));
     span line = {rest->at, newline ? newline : rest->end};
     rest->at = newline ? newline + 1 : rest->end;
     return line;
 }
 
-span span_take_word(span *rest) {
+span span_next_word(span *rest) {
     while (rest->at < rest->end && is_blank(*rest->at)) {
         rest->at++;
     }

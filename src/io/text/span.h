@@ -66,8 +66,8 @@ static inline char *span_copy(char *at, span text) {
 }
 
 /* Take the first line, without its newline, or the first word off `rest`. */
-span span_take_line(span *rest);
-span span_take_word(span *rest);
+span span_next_line(span *rest);
+span span_next_word(span *rest);
 
 /* What follows a path's last slash, and what follows that name's last dot. */
 span path_name(span path);

@@ -10,7 +10,7 @@
 static const int64_t BLOCK_BYTES = (int64_t)8 << 20;
 static const int64_t MAX_LINE_BYTES = (int64_t)256 << 20;
 
-size_t text_spell_place(const text_reader *text, int64_t line, char *message) {
+size_t text_format_location(const text_reader *text, int64_t line, char *message) {
     const char *name = text->source->name;
     return (size_t)(line > 0 ? snprintf(message, MESSAGE_BYTES, "%s:%lld: ", name, (long long)line)
                              : snprintf(message, MESSAGE_BYTES, "%s: ", name));
@@ -18,7 +18,7 @@ size_t text_spell_place(const text_reader *text, int64_t line, char *message) {
 
 void text_record_error(const text_reader *text, int64_t line, const char *format, ...) {
     char message[MESSAGE_BYTES];
-    size_t length = text_spell_place(text, line, message);
+    size_t length = text_format_location(text, line, message);
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(message + length, sizeof message - length, format, arguments);
@@ -107,7 +107,7 @@ graph_status text_refill(text_reader *text) {
 
 static graph_status check_is_text(const text_reader *text, span head) {
     for (int64_t number = 1; head.at < head.end; number++) {
-        span line = span_trim(span_take_line(&head));
+        span line = span_trim(span_next_line(&head));
         if (span_has(line, '\0')) {
             return TEXT_FAIL(
                 text, number,
@@ -142,7 +142,7 @@ graph_status text_peek_line(text_reader *text, span *line) {
     for (;; text_skip_line(text)) {
         TRY(text_refill(text));
         span rest = text->rest;
-        *line = span_trim(span_take_line(&rest));
+        *line = span_trim(span_next_line(&rest));
         if (span_length(*line) > 0 || span_length(text->rest) == 0) {
             return GRAPH_OK;
         }
@@ -150,7 +150,7 @@ graph_status text_peek_line(text_reader *text, span *line) {
 }
 
 void text_skip_line(text_reader *text) {
-    text->line += text_lines_in(text, span_take_line(&text->rest));
+    text->line += text_lines_in(text, span_next_line(&text->rest));
 }
 
 static char *unread_bytes(text_reader *text) {

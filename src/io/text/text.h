@@ -29,7 +29,7 @@ typedef struct text_reader {
     text_block next;
     bool next_ready;
     bool bare_returns; /* lines end in a carriage return alone */
-    bool joins_quoted; /* a quoted cell may span lines, as quoted_lines.h describes */
+    bool joins_quoted; /* a quoted field may span lines, as quoted_lines.h describes */
 } text_reader;
 
 MUST_USE graph_status text_open(scope *memory, byte_source *source, text_reader *text);
@@ -45,7 +45,7 @@ MUST_USE graph_status text_read_ahead(text_reader *text);
 MUST_USE graph_status text_peek_line(text_reader *text, span *line);
 void text_skip_line(text_reader *text);
 
-/* From now on, a record whose quoted cell spans lines is one line. Call these two before the next
+/* From now on, a record whose quoted field spans lines is one line. Call these two before the next
  * block is read ahead. */
 void text_join_quoted(text_reader *text);
 void text_unjoin_quoted(text_reader *text);
@@ -60,6 +60,6 @@ void text_record_error(const text_reader *text, int64_t line, const char *format
     __attribute__((format(printf, 3, 4)));
 
 /* Writes "FILE:LINE: " or "FILE: " into MESSAGE_BYTES of room, and returns its length. */
-size_t text_spell_place(const text_reader *text, int64_t line, char *message);
+size_t text_format_location(const text_reader *text, int64_t line, char *message);
 
 #endif

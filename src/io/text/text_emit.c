@@ -14,7 +14,7 @@ static graph_status write_batch(byte_sink *sink, const char *start, const char *
     return reports ? context_progress(sink->memory.context, "write", done) : GRAPH_OK;
 }
 
-graph_status text_emit(byte_sink *sink, int64_t count, int64_t item_bytes, item_speller *spell,
+graph_status text_emit(byte_sink *sink, int64_t count, int64_t item_bytes, item_formatter *spell,
                        const void *state) {
     int64_t batch = max64(1, min64(count, BATCH_BYTES / item_bytes));
     int64_t batches = divide_up(count, batch);
@@ -36,9 +36,9 @@ graph_status text_emit(byte_sink *sink, int64_t count, int64_t item_bytes, item_
     return status;
 }
 
-graph_status ids_respell(scope *owner, const id_list *ids, name_speller *spell, char separator,
-                         spelled_ids *out) {
-    *out = (spelled_ids){.ids = *ids, .longest = NUMBER_BYTES};
+graph_status ids_escape(scope *owner, const id_list *ids, name_escaper *spell, char separator,
+                        escaped_ids *out) {
+    *out = (escaped_ids){.ids = *ids, .longest = NUMBER_BYTES};
     if (!ids->offsets) {
         return GRAPH_OK;
     }
@@ -47,7 +47,7 @@ graph_status ids_respell(scope *owner, const id_list *ids, name_speller *spell, 
     TRY(NEW_HOST(owner, &spelled->offsets, ids->count + 1));
     spelled->offsets[0] = 0;
     for (int64_t index = 0, capacity = 0; index < ids->count; index++) {
-        span name = id_spelling(ids, index, NULL);
+        span name = id_text(ids, index, NULL);
         int64_t start = spelled->offsets[index];
         int64_t needed = start + MAX_ESCAPE_BYTES * (span_length(name) + 1);
         if (needed > capacity) {
@@ -60,10 +60,10 @@ graph_status ids_respell(scope *owner, const id_list *ids, name_speller *spell, 
     return context_poll(owner->context);
 }
 
-graph_status cell_write(byte_sink *sink, span name, char separator, char after) {
+graph_status field_write(byte_sink *sink, span name, char separator, char after) {
     char *at = NULL;
     TRY(sink_room(sink, MAX_ESCAPE_BYTES * (span_length(name) + 1), &at));
-    at = cell_spell(at, name, separator);
+    at = format_field(at, name, separator);
     *at++ = after;
     sink_advance(sink, at);
     return GRAPH_OK;

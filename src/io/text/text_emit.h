@@ -6,38 +6,38 @@
 #include "io/table/ids.h"
 
 /* Runs on any thread. Spells the items from `first` to before `last`, and returns the end. */
-typedef char *item_speller(const void *state, int64_t first, int64_t last, char *at);
+typedef char *item_formatter(const void *state, int64_t first, int64_t last, char *at);
 
 /* No item may take more than `item_bytes`. */
 MUST_USE graph_status text_emit(byte_sink *sink, int64_t count, int64_t item_bytes,
-                                item_speller *spell, const void *state);
+                                item_formatter *spell, const void *state);
 
 /* Ids as a format writes them: quoted or escaped once, however often they occur. */
-typedef struct spelled_ids {
+typedef struct escaped_ids {
     id_list ids;
     int64_t longest;
-} spelled_ids;
+} escaped_ids;
 
 enum {
     MAX_ESCAPE_BYTES = 6 /* for one byte of a name, as in &quot; */
 };
 
 /* Spells a name in at most MAX_ESCAPE_BYTES for each of its bytes and one more. */
-typedef char *name_speller(char *at, span name, char separator);
+typedef char *name_escaper(char *at, span name, char separator);
 
-MUST_USE graph_status ids_respell(scope *owner, const id_list *ids, name_speller *spell,
-                                  char separator, spelled_ids *out);
+MUST_USE graph_status ids_escape(scope *owner, const id_list *ids, name_escaper *spell,
+                                 char separator, escaped_ids *out);
 
-static inline char *spell_id(char *at, const spelled_ids *spelled, int64_t index) {
+static inline char *format_id(char *at, const escaped_ids *spelled, int64_t index) {
     const id_list *ids = &spelled->ids;
     if (ids->offsets) {
         return span_copy(
             at, (span){ids->text + ids->offsets[index], ids->text + ids->offsets[index + 1]});
     }
-    return spell_integer(at, ids->numbers ? ids->numbers[index] : ids->first + index);
+    return format_integer(at, ids->numbers ? ids->numbers[index] : ids->first + index);
 }
 
-/* Writes one cell, and then the byte `after`. */
-MUST_USE graph_status cell_write(byte_sink *sink, span name, char separator, char after);
+/* Writes one field, and then the byte `after`. */
+MUST_USE graph_status field_write(byte_sink *sink, span name, char separator, char after);
 
 #endif

@@ -60,9 +60,9 @@ static int64_t count_lines(span text) {
     return lines;
 }
 
-static graph_status resize_fields(parse_job *job, int64_t capacity) {
-    for (int index = 0; index < MAX_RECORD_FIELDS; index++) {
-        record_field field = job->parser->fields[index];
+static graph_status resize_arrays(parse_job *job, int64_t capacity) {
+    for (int index = 0; index < MAX_RECORD_ARRAYS; index++) {
+        record_array field = job->parser->arrays[index];
         if (field.pointer) {
             TRY(scope_resize_host(job->keep, field.pointer, capacity, field.size));
         }
@@ -95,7 +95,7 @@ static graph_status cut_block(parse_job *job, int threads) {
     for (int index = 0; index < CHUNKS; index++) {
         const char *start = text->rest.at;
         text->rest.at += share < span_length(text->rest) ? share : span_length(text->rest);
-        span_take_line(&text->rest);
+        span_next_line(&text->rest);
         job->chunks[index] = (text_chunk){.text = {start, text->rest.at},
                                           .notes = job->notes + index * job->notes_stride,
                                           .memory = scope_open(job->keep->context)};
@@ -113,7 +113,7 @@ static graph_status cut_block(parse_job *job, int threads) {
         text->line += lines[index];
         needed += most_records(job->parser, job->chunks[index].text, lines[index]);
     }
-    return needed > job->capacity ? resize_fields(job, foresee(text->source, needed)) : GRAPH_OK;
+    return needed > job->capacity ? resize_arrays(job, foresee(text->source, needed)) : GRAPH_OK;
 }
 
 /* Stops on the first bad line, or on the line whose record is one more than `room`. */
@@ -148,8 +148,8 @@ static graph_status merge_chunk(parse_job *job, text_chunk *chunk, int64_t first
     }
     TRY(chunk->status);
     TRY(parser->merge(parser->format, chunk, job->records));
-    for (int index = 0; index < MAX_RECORD_FIELDS && chunk->first > job->records; index++) {
-        record_field field = parser->fields[index];
+    for (int index = 0; index < MAX_RECORD_ARRAYS && chunk->first > job->records; index++) {
+        record_array field = parser->arrays[index];
         if (field.pointer) {
             char *array = NULL;
             memcpy(&array, field.pointer, sizeof array);
@@ -198,5 +198,5 @@ graph_status text_parse(text_reader *text, scope *keep, const text_parser *parse
         TRY(text_refill(text));
     }
     *records = job.records;
-    return resize_fields(&job, job.records);
+    return resize_arrays(&job, job.records);
 }

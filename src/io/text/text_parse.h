@@ -10,7 +10,7 @@
 #include "io/text/text.h"
 
 enum {
-    MAX_RECORD_FIELDS = 4,
+    MAX_RECORD_ARRAYS = 4,
     FAULT_BYTES = 400
 };
 
@@ -34,12 +34,12 @@ typedef struct text_chunk {
 } text_chunk;
 
 /* An array with an element for each record. */
-typedef struct record_field {
+typedef struct record_array {
     void *pointer; /* to the array's pointer; NULL if the field is unused */
     size_t size;
-} record_field;
+} record_array;
 
-#define RECORD_FIELD(array) ((record_field){&(array), sizeof *(array)})
+#define RECORD_ARRAY(array) ((record_array){&(array), sizeof *(array)})
 
 typedef struct text_parser {
     void *format;
@@ -52,7 +52,7 @@ typedef struct text_parser {
     /* Runs on the calling thread, in order, before the records move down to follow `records`. */
     graph_status (*merge)(void *format, text_chunk *chunk, int64_t records);
     size_t notes_size;
-    record_field fields[MAX_RECORD_FIELDS];
+    record_array arrays[MAX_RECORD_ARRAYS];
     /* A line has at most one record, unless `per_line` says more: then each must be backed by
      * `record_bytes` of the text, so that the room made for them follows the file's size. */
     int64_t per_line;
@@ -77,8 +77,8 @@ void chunk_record_fault(text_chunk *chunk, const char *format, ...)
 bool chunk_append(text_chunk *chunk, const void *item, size_t size);
 
 /* Takes a number from 1 to `limit`, and the blanks after it, as an index from 0. */
-static inline const char *chunk_take_index(text_chunk *chunk, const char *at, int64_t limit,
-                                           const char *name, int32_t *index) {
+static inline const char *chunk_parse_index(text_chunk *chunk, const char *at, int64_t limit,
+                                            const char *name, int32_t *index) {
     int64_t number = 0;
     const char *stop = scan_digits(at, chunk->text.end, &number);
     stop = stop ? stop : scan_integer(at, chunk->text.end, &number);
