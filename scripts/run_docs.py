@@ -1,9 +1,12 @@
 #!/usr/bin/env python3
-"""Runs the commands that Markdown pages show, and checks their links to files and headings.
+"""Runs the commands in Markdown pages, and checks the output that they show and their links.
 
-A block is run if it is indented, or fenced with no language or as sh. A page's blocks run in order
-in one shell, in a new folder that is also its home and that has the data sets, the examples and the
-build, as build/release. To leave out the next block, or all that follow, put a line before it:
+A block is run if it is indented, or fenced with no language, as sh or as console. In a console
+block, each command follows "$ ", and must print exactly the lines below it, on standard output and
+standard error together. A line of "..." stands for any number of lines.
+
+A page's blocks run in order in one shell. Its folder and home is a new folder that has datasets,
+examples and build/release. To leave out the next block, or all that follow, put a line before it:
 
     <!-- not run: why -->
     <!-- not run from here on: why -->
@@ -27,12 +30,16 @@ PIECE = re.compile(
     r"|(?<=\n\n)(?P<indented>(?:    .*\n)+)",
     re.MULTILINE,
 )
+PROMPT = re.compile(r"^\$ (?P<command>(?:.*\\\n)*.*\n)(?P<shown>(?:(?!\$ ).*\n)*)", re.MULTILINE)
+# The shell prints this before each block, so that its output can be split by block.
+SEPARATOR = "\x1e"
 
 
 @dataclass(frozen=True)
 class Block:
     line: int
     commands: str
+    shown: str | None = None
 
 
 def blocks_to_run(text: str) -> list[Block]:
@@ -42,15 +49,27 @@ def blocks_to_run(text: str) -> list[Block]:
         commands = piece["fenced"] or piece["indented"]
         if piece["onward"]:
             break
-        if commands and not marked and piece["language"] in (None, "", "sh"):
-            blocks.append(Block(text.count("\n", 0, piece.start()) + 1, textwrap.dedent(commands)))
+        if commands and not marked:
+            line = text.count("\n", 0, piece.start()) + 1
+            commands = textwrap.dedent(commands)
+            if piece["language"] in (None, "", "sh"):
+                blocks.append(Block(line, commands))
+            elif piece["language"] == "console":
+                blocks += [Block(line, *prompt) for prompt in PROMPT.findall(commands)]
         marked = piece[0].startswith("<!--")
     return blocks
 
 
+def is_shown(output: str, shown: str) -> bool:
+    lines = (
+        r"(?:.*\n)*" if line == "..." else re.escape(line + "\n") for line in shown.splitlines()
+    )
+    return re.fullmatch("".join(lines), output) is not None
+
+
 def run_blocks(page: Path, blocks: list[Block], build: Path) -> list[str]:
-    """The failure, if there is one."""
-    script = "".join(f"block={block.line}\n{block.commands}" for block in blocks)
+    """Returns a message for the command that failed, or else one for each wrong output."""
+    script = "".join(f"block={each.line}; printf {SEPARATOR}\n{each.commands}" for each in blocks)
     report = f"""trap 'echo "{page}:$block: this failed: $BASH_COMMAND"' ERR\n"""
     with tempfile.TemporaryDirectory() as home:
         Path(home, "build").mkdir()
@@ -68,7 +87,14 @@ def run_blocks(page: Path, blocks: list[Block], build: Path) -> list[str]:
             timeout=PAGE_SECONDS,
             check=False,
         )
-    return ["\n".join(run.stdout.splitlines()[-10:])] if run.returncode != 0 else []
+    outputs = run.stdout.split(SEPARATOR)[1:]
+    if run.returncode != 0:
+        return ["\n".join("".join(outputs).splitlines()[-10:])]
+    return [
+        f"{page}:{block.line}: the page does not show what this printed: {block.commands}{output}"
+        for block, output in zip(blocks, outputs, strict=True)
+        if block.shown is not None and not is_shown(output, block.shown)
+    ]
 
 
 def anchor(heading: str) -> str:

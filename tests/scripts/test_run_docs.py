@@ -14,6 +14,8 @@ PASSING = {
     "a marked fence": "<!-- not run: it fails -->\n```\nfalse\n```\n",
     "a marked indent": "<!-- not run: it fails -->\n\n    false\n",
     "a marked rest": "<!-- not run from here on: they fail -->\n\n    false\n\n```\nfalse\n```\n",
+    "shown output": "```console\n$ true\n$ echo a; \\\n  echo b >&2\na\nb\n```\n",
+    "lines left out": "```console\n$ seq 9\n...\n3\n...\n9\n...\n```\n",
     "links": "# A `b`, c\n[here](#a-b-c) [page](page.md#a-b-c) [site](https://example.com/a)\n",
 }
 FAILING = {
@@ -21,6 +23,10 @@ FAILING = {
     "```sh\nfalse | cat\n```\n": "page.md:1: this failed",
     "<!-- not run: it fails -->\n```\nexit 1\n```\n\n```\nfalse\n```\n": "page.md:6: this failed",
     "<!-- not run: -->\n```\nfalse\n```\n": "page.md:2: this failed",
+    "```console\n$ false\n```\n": "page.md:1: this failed: false",
+    "```console\n$ echo 105\n1.5\n```\n": "page.md:1: the page does not show what this printed",
+    "```console\n$ seq 2\n1\n```\n": "this printed: seq 2\n1\n2\n",
+    "```console\n$ echo 12\n...\n2\n```\n": "this printed: echo 12",
     "[gone](gone.md)\n": "there is no file gone.md",
     "# Here\n[gone](#there)\n": "there is no heading #there",
 }
