@@ -135,7 +135,7 @@ BACKEND_TEST(classify, copies_any_rows_of_the_probabilities) {
     graph_lists *lists = search_points(context, POINTS(1, 0, 1, 3, 7, 15), NULL, 2, NULL);
     graph_classification *result =
         vote_on(context, lists, NUMBERS(1, 1, 2, 3, 4), GRAPH_VOTE_UNIFORM);
-    ASSERT_OK(context, graph_testing_set(context, "probability_cells", 8));
+    ASSERT_OK(context, graph_testing_set(context, "probability_elements", 8));
     double cells[12] = {9, 9, 9, 9, 9, 9, 9, 9, 9, 9, 9, 9};
     graph_array out = graph_array_matrix(cells, 3, 4, GRAPH_FLOAT64, GRAPH_HOST);
     ASSERT_OK(context, graph_classification_copy_probabilities(context, result, 2, &out));

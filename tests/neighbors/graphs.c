@@ -174,7 +174,7 @@ BACKEND_TEST(neighbor_graphs, snn_and_umap_follow_their_definitions) {
         umap_by_definition(ROWS, k, indices, distances, cells);
         assert_graph(context, lists, GRAPH_KIND_UMAP, expected, 1e-5);
         snn_by_definition(ROWS, k, indices, cells);
-        ASSERT_OK(context, graph_testing_set(context, "snn_meetings", cases[at].batch));
+        ASSERT_OK(context, graph_testing_set(context, "snn_wedges", cases[at].batch));
         assert_graph(context, lists, GRAPH_KIND_SNN, expected, 1e-7);
         free(cells);
         free(distances);

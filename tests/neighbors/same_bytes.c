@@ -12,8 +12,8 @@ BACKEND_TEST(neighbors_same_bytes, on_any_threads_and_in_any_batches) {
         {"3 threads", 3, UNCAPPED_ROWS, UNCAPPED, UNCAPPED, 0, 0},
         {"16 threads", 16, UNCAPPED_ROWS, UNCAPPED, UNCAPPED, 0, 0},
     };
-    ASSERT_OK(context, graph_testing_set(context, "snn_meetings", 20000));
-    ASSERT_OK(context, graph_testing_set(context, "probability_cells", 5000));
+    ASSERT_OK(context, graph_testing_set(context, "snn_wedges", 20000));
+    ASSERT_OK(context, graph_testing_set(context, "probability_elements", 5000));
     for (int64_t at = 0; at < COUNT(plans); at++) {
         expect_cpu_bytes(context, &plans[at], NEIGHBOR_OPERATIONS, paths,
                          is_on_cpu(context) ? COUNT(paths) : 1);

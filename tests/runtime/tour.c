@@ -37,8 +37,8 @@ BACKEND_TEST(tour, of_communities_mixed_in_64_bits) {
 }
 
 BACKEND_TEST(tour, of_graphs_and_votes) {
-    ASSERT_OK(context, graph_testing_set(context, "snn_meetings", 2000));
-    ASSERT_OK(context, graph_testing_set(context, "probability_cells", 500));
+    ASSERT_OK(context, graph_testing_set(context, "snn_wedges", 2000));
+    ASSERT_OK(context, graph_testing_set(context, "probability_elements", 500));
     expect_cpu_bytes(context, &WIDE_SUMS, NEIGHBOR_OPERATIONS, &BY_CLASS, 1);
 }
 
@@ -67,7 +67,7 @@ typedef struct stop {
 } stop;
 
 static const route AS_IT_IS = {"by default", .threads = 2};
-static const route SECOND_SIEVE = {"from the second sieve", 2, {{"search_skipped_sieves", 1}}};
+static const route SECOND_SIEVE = {"from the second sieve", 2, {{"search_skipped_filters", 1}}};
 static const route IN_PIECES = {
     "in pieces", 2, {{"search_segment", 150}, {"search_batch", 5}, {"search_tile", 1}}};
 static const route LITTLE_ROOM = {"with little room", 2, {{"search_capacity", 3}}};

@@ -6,8 +6,8 @@
 
 static const route ROUTES[] = {
     {"by default", .threads = 2},
-    {"from the second sieve", 2, {{"search_skipped_sieves", 1}}},
-    {"by the pair function alone", 2, {{"search_skipped_sieves", 4}}},
+    {"from the second sieve", 2, {{"search_skipped_filters", 1}}},
+    {"by the pair function alone", 2, {{"search_skipped_filters", 4}}},
     {"in pieces with little room",
      2,
      {{"search_segment", 70}, {"search_batch", 50}, {"search_tile", 1}, {"search_capacity", 3}}},

@@ -9,10 +9,10 @@ static const route ROUTES[] = {
      3,
      {{"search_segment", 130}, {"search_batch", 97}, {"search_tile", 1}}},
     {"with little room", 7, {{"search_capacity", 3}}},
-    {"from the second sieve", 16, {{"search_skipped_sieves", 1}}},
+    {"from the second sieve", 16, {{"search_skipped_filters", 1}}},
     /* The rest are for the long case. */
-    {"from the third sieve", 2, {{"search_skipped_sieves", 2}}},
-    {"with no sieve", 3, {{"search_skipped_sieves", 9}}},
+    {"from the third sieve", 2, {{"search_skipped_filters", 2}}},
+    {"with no sieve", 3, {{"search_skipped_filters", 9}}},
     {"in segments with little room",
      2,
      {{"search_segment", 70}, {"search_capacity", 1}, {"search_tile", 1}}},
@@ -79,7 +79,7 @@ BACKEND_TEST(large_search_same_bytes, on_many_hostile_rows) {
     static const question questions[] = {
         {NEIGHBORS, .k = 15}, {NEIGHBORS, 4, .weighted = true}, {LISTS, 40, .limited = true}};
     static const route routes[] = {{"in small tiles", 0, {{"search_tile", 256}}},
-                                   {"with no sieve", 0, {{"search_skipped_sieves", 9}}}};
+                                   {"with no sieve", 0, {{"search_skipped_filters", 9}}}};
     for (texture kind = PLAIN; kind < TEXTURES; kind++) {
         for (form holding = SPARSE; holding <= DENSE; holding++) {
             dataset rows = dataset_generate(1500, 24, holding == SPARSE ? 35 : 100, kind, 24);

@@ -82,7 +82,7 @@ static const route ROUTES[] = {
      3,
      {{"recall_at_any_cost", 1}, {"search_segment", 700}, {"search_batch", 97}}},
     {"with little room", 5, {{"recall_at_any_cost", 1}, {"search_capacity", 3}}},
-    {"without OpenBLAS", 2, {{"recall_at_any_cost", 1}, {"search_skipped_sieves", 1}}},
+    {"without OpenBLAS", 2, {{"recall_at_any_cost", 1}, {"search_skipped_filters", 1}}},
 };
 
 /* Frees the data. */

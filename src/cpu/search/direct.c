@@ -1,4 +1,4 @@
-/* The direct sieves on the CPU: a few queries against a panel of rows, summed in registers. */
+/* The direct filters on the CPU: a few queries against a panel of rows, summed in registers. */
 #include "cpu/search/ops.h"
 
 enum {
@@ -6,13 +6,13 @@ enum {
     SPAN_ROWS = 16 * PANEL_ROWS
 };
 
-/* Four queries against a panel, from `slot` and `position`. */
-FOLDED_RULE void sift_group(sieve_kind kind, const dense_stage *stage, int64_t slot,
-                            int64_t position) {
+/* Four queries against a panel, from `buffer` and `position`. */
+FOLDED_RULE void filter_group(filter_kind kind, const dense_stage *stage, int64_t buffer,
+                              int64_t position) {
     int64_t width = stage->rows.width;
     const float *rows = (const float *)stage->rows.values + position * width;
     const float *queries = (const float *)stage->queries.values +
-                           slot / PANEL_ROWS * PANEL_ROWS * width + slot % PANEL_ROWS;
+                           buffer / PANEL_ROWS * PANEL_ROWS * width + buffer % PANEL_ROWS;
     float sums[GROUP_QUERIES][PANEL_ROWS];
     for (int query = 0; query < GROUP_QUERIES; query++) {
         memcpy(sums[query], stage->rows.biases + position, sizeof sums[query]);
@@ -29,7 +29,7 @@ FOLDED_RULE void sift_group(sieve_kind kind, const dense_stage *stage, int64_t s
         }
     }
     for (int query = 0; query < GROUP_QUERIES; query++) {
-        float limit = stage->limits[slot + query];
+        float limit = stage->limits[buffer + query];
         uint32_t low = 0;
         uint32_t high = 0;
 #pragma omp simd reduction(| : low, high)
@@ -37,22 +37,23 @@ FOLDED_RULE void sift_group(sieve_kind kind, const dense_stage *stage, int64_t s
             low |= (uint32_t) !(sums[query][row] > limit) << row;
             high |= (uint32_t) !(sums[query][PANEL_ROWS / 2 + row] > limit) << row;
         }
-        if (slot + query < stage->held.slots) {
-            cpu_offer_panel(stage, slot + query, position, (uint64_t)high << 32 | low);
+        if (buffer + query < stage->held.buffers) {
+            cpu_emit_panel(stage, buffer + query, position, (uint64_t)high << 32 | low);
         }
     }
 }
 
 /* A panel of queries against a panel of rows. */
-VECTORISED static void sift_panels(const dense_stage *stage, int64_t first_slot, int64_t position) {
-    int64_t end = min64(stage->held.slots, first_slot + PANEL_ROWS);
-    for (int64_t slot = first_slot; slot < end; slot += GROUP_QUERIES) {
+VECTORISED static void filter_panels(const dense_stage *stage, int64_t first_buffer,
+                                     int64_t position) {
+    int64_t end = min64(stage->held.buffers, first_buffer + PANEL_ROWS);
+    for (int64_t buffer = first_buffer; buffer < end; buffer += GROUP_QUERIES) {
         switch (stage->kind) {
 #define X(kind)                                                                                    \
     case kind:                                                                                     \
-        sift_group(kind, stage, slot, position);                                                   \
+        filter_group(kind, stage, buffer, position);                                               \
         break;
-            DIRECT_SIEVES(X)
+            DIRECT_FILTERS(X)
 #undef X
         default:
             break;
@@ -60,16 +61,16 @@ VECTORISED static void sift_panels(const dense_stage *stage, int64_t first_slot,
     }
 }
 
-graph_status cpu_sift_direct(graph_context *context, const dense_stage *stage) {
+graph_status cpu_filter_direct(graph_context *context, const dense_stage *stage) {
     int64_t rows = stage->end - stage->begin;
-    int64_t panels = divide_up(stage->held.slots, PANEL_ROWS);
-    int threads = context_threads(context, stage->held.slots * rows);
+    int64_t panels = divide_up(stage->held.buffers, PANEL_ROWS);
+    int threads = context_threads(context, stage->held.buffers * rows);
 #pragma omp parallel for num_threads(threads) schedule(dynamic)
     for (int64_t item = 0; item < panels * divide_up(rows, SPAN_ROWS); item++) {
         int64_t begin = stage->begin + item / panels * SPAN_ROWS;
         int64_t end = context_cancelled(context) ? begin : min64(stage->end, begin + SPAN_ROWS);
         for (int64_t position = begin; position < end; position += PANEL_ROWS) {
-            sift_panels(stage, item % panels * PANEL_ROWS, position);
+            filter_panels(stage, item % panels * PANEL_ROWS, position);
         }
     }
     return context_poll(context);

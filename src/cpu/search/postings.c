@@ -6,39 +6,40 @@
 #include <omp.h>
 
 enum {
-    RUN_CELLS = PANEL_ROWS,
-    TILE_RUNS = CPU_TILE_ROWS / RUN_CELLS,
+    RUN_ACCUMULATORS = PANEL_ROWS,
+    TILE_RUNS = CPU_TILE_ROWS / RUN_ACCUMULATORS,
     /* The queries that a thread takes at a time, which keeps a tile's postings in its cache. */
     CHUNK_QUERIES = 32,
     /* The buckets that are looked up together, so that their cache misses overlap. */
-    GROUP_MEETINGS = 32,
+    GROUP_POSTING_LISTS = 32,
     /* A bucket this long repays SIMD, and reaches too many runs for marking each to be of use. */
     LONG_BUCKET = TILE_RUNS / 4,
     GROUP_POSTINGS = 256,
     /* One value that is not trusted has so many of a dense result's read again. */
-    WRITTEN_CELLS = 512
+    WRITTEN_ACCUMULATORS = 512
 };
 
 /* A thread's own. The sums are all 0 between tiles. */
 typedef struct tile_sums {
     int32_t sums[CPU_TILE_ROWS];
     bool reached[TILE_RUNS];
-    /* The cells that passed the bound of their time. */
+    /* The accumulators that passed the bound of their time. */
     int32_t passed[CPU_TILE_ROWS];
     float lows[CPU_TILE_ROWS];
     uint64_t worst_keys[2 * CPU_BOUNDED_TOP];
 } tile_sums;
 
-static void add_steps(tile_sums *own, uint32_t cell, int32_t steps) {
-    own->sums[cell] = (int32_t)((uint32_t)own->sums[cell] + (uint32_t)steps) | (steps <= 0);
-    own->reached[cell / RUN_CELLS] = true;
+static void add_steps(tile_sums *own, uint32_t accumulator, int32_t steps) {
+    own->sums[accumulator] =
+        (int32_t)((uint32_t)own->sums[accumulator] + (uint32_t)steps) | (steps <= 0);
+    own->reached[accumulator / RUN_ACCUMULATORS] = true;
 }
 
 /* Works out a group's steps in SIMD, which leaves only the additions to be scattered. A posting of
  * another column adds 0. */
 VECTORISED static void add_products(const posting *entries, int count, uint32_t tag, float value,
                                     int32_t *sums) {
-    uint32_t cells[GROUP_POSTINGS];
+    uint32_t accumulators[GROUP_POSTINGS];
     int32_t steps[GROUP_POSTINGS];
     int unusual = 0;
 #pragma omp simd reduction(| : unusual)
@@ -46,7 +47,7 @@ VECTORISED static void add_products(const posting *entries, int count, uint32_t 
         uint32_t place = entries[at].place;
         int32_t step = product_steps(value, entries[at].value);
         bool ours = (place ^ tag) < MOST_TILE_ROWS;
-        cells[at] = place % MOST_TILE_ROWS;
+        accumulators[at] = place % MOST_TILE_ROWS;
         steps[at] = ours ? step | (step <= 0) : 0;
         unusual |= steps[at];
     }
@@ -54,27 +55,27 @@ VECTORISED static void add_products(const posting *entries, int count, uint32_t 
     if (unusual & 1) {
         for (int at = 0; at < count; at++) {
             uint32_t step = (uint32_t)steps[at];
-            wrapping[cells[at]] = (wrapping[cells[at]] + (step & ~1U)) | (step & 1);
+            wrapping[accumulators[at]] = (wrapping[accumulators[at]] + (step & ~1U)) | (step & 1);
         }
         return;
     }
 #pragma GCC unroll 4
     for (int at = 0; at < count; at++) {
-        wrapping[cells[at]] += (uint32_t)steps[at];
+        wrapping[accumulators[at]] += (uint32_t)steps[at];
     }
 }
 
-static void add_meeting(const sparse_stage *stage, const aim *at, const meeting *met,
-                        tile_sums *own) {
+static void add_posting_list(const sparse_stage *stage, const tile_query *at,
+                             const posting_list *matched, tile_sums *own) {
     const comparison *how = &stage->held.how;
-    const posting *entries = stage->index.entries + met->begin;
-    const posting *end = entries + met->length;
-    uint32_t tag = met->tag;
-    float value = met->value;
-    if (sums_products(how) && met->length >= LONG_BUCKET) {
+    const posting *entries = stage->index.entries + matched->begin;
+    const posting *end = entries + matched->length;
+    uint32_t tag = matched->tag;
+    float value = matched->value;
+    if (sums_products(how) && matched->length >= LONG_BUCKET) {
         memset(own->reached, true, sizeof own->reached);
-        for (int64_t first = 0; first < met->length; first += GROUP_POSTINGS) {
-            add_products(entries + first, (int)min64(GROUP_POSTINGS, met->length - first), tag,
+        for (int64_t first = 0; first < matched->length; first += GROUP_POSTINGS) {
+            add_products(entries + first, (int)min64(GROUP_POSTINGS, matched->length - first), tag,
                          value, own->sums);
         }
         return;
@@ -87,7 +88,7 @@ static void add_meeting(const sparse_stage *stage, const aim *at, const meeting 
         }
         return;
     }
-    double scale = weight_at(how, met->col) * at->query.terms.factor;
+    double scale = weight_at(how, matched->col) * at->query.terms.factor;
     for (; entries < end; entries++) {
         if ((entries->place ^ tag) < MOST_TILE_ROWS) {
             add_steps(own, entries->place ^ tag,
@@ -96,35 +97,37 @@ static void add_meeting(const sparse_stage *stage, const aim *at, const meeting 
     }
 }
 
-static meeting meet(const sparse_stage *stage, const aim *at, const row_view *query, int64_t tile,
-                    int64_t entry) {
-    return meet_entry(&stage->held.how, &stage->index, tile, query, at->query.terms.factor, entry);
+static posting_list find_postings(const sparse_stage *stage, const tile_query *at,
+                                  const row_view *query, int64_t tile, int64_t entry) {
+    return find_posting_list(&stage->held.how, &stage->index, tile, query, at->query.terms.factor,
+                             entry);
 }
 
-static void choose_skipped(const sparse_stage *stage, aim *at, int64_t tile) {
+static void choose_skipped(const sparse_stage *stage, tile_query *at, int64_t tile) {
     row_view query = row_at(&stage->held.queries, at->member);
     float squares[HEAVY_TIERS] = {0};
     for (int64_t entry = 0; entry < query.count; entry++) {
-        meeting met = meet(stage, at, &query, tile, entry);
-        __builtin_prefetch(stage->index.entries + met.begin);
-        add_heavy(&stage->index, met.length, met.value, squares);
+        posting_list matched = find_postings(stage, at, &query, tile, entry);
+        __builtin_prefetch(stage->index.entries + matched.begin);
+        add_heavy(&stage->index, matched.length, matched.value, squares);
     }
     skip_heavy(stage, at, tile, squares, query.count);
 }
 
-static void sum_tile(const sparse_stage *stage, const aim *at, int64_t tile, tile_sums *own) {
+static void sum_tile(const sparse_stage *stage, const tile_query *at, int64_t tile,
+                     tile_sums *own) {
     row_view query = row_at(&stage->held.queries, at->member);
     int64_t skipped = skipped_length(stage, at);
     for (int64_t entry = 0; entry < query.count;) {
-        meeting group[GROUP_MEETINGS];
+        posting_list group[GROUP_POSTING_LISTS];
         int count = 0;
-        for (; entry < query.count && count < GROUP_MEETINGS; entry++) {
-            group[count] = meet(stage, at, &query, tile, entry);
+        for (; entry < query.count && count < GROUP_POSTING_LISTS; entry++) {
+            group[count] = find_postings(stage, at, &query, tile, entry);
             __builtin_prefetch(stage->index.entries + group[count].begin);
             count += (group[count].length > 0) & (group[count].length < skipped);
         }
         for (int member = 0; member < count; member++) {
-            add_meeting(stage, at, &group[member], own);
+            add_posting_list(stage, at, &group[member], own);
         }
     }
 }
@@ -137,7 +140,7 @@ static void clear_sums(tile_sums *own) {
     }
     for (int64_t run = 0; run < TILE_RUNS; run++) {
         if (own->reached[run]) {
-            memset(own->sums + run * RUN_CELLS, 0, RUN_CELLS * sizeof *own->sums);
+            memset(own->sums + run * RUN_ACCUMULATORS, 0, RUN_ACCUMULATORS * sizeof *own->sums);
             own->reached[run] = false;
         }
     }
@@ -146,25 +149,28 @@ static void clear_sums(tile_sums *own) {
 /* The two loops over estimates have no `omp simd`, under which GCC keeps structs in memory and
  * leaves the loop scalar. */
 
-/* A bit for each of a run's `count` cells that may pass, by its sum and its row's own term. */
-FOLDED_RULE uint64_t screen_run_as(graph_metric metric, const sparse_stage *stage, const aim *at,
-                                   const int32_t *sums, const float *terms, int count) {
-    const aim fixed = *at;
+/* A bit for each of a run's `count` accumulators that may pass, by its sum and its row's own term.
+ */
+FOLDED_RULE uint64_t screen_run_as(graph_metric metric, const sparse_stage *stage,
+                                   const tile_query *at, const int32_t *sums, const float *terms,
+                                   int count) {
+    const tile_query fixed = *at;
     bool similarities = stage->held.how.similarities;
     uint32_t halves[2] = {0, 0};
     for (int half = 0; half * 32 < count; half++, sums += 32, terms += 32) {
         uint32_t passed = 0;
-        for (int cell = 0; cell < 32; cell++) {
-            bool passes = cell_may_pass(metric, similarities, &fixed, sums[cell], terms[cell]);
-            passed |= (uint32_t)passes << cell;
+        for (int accumulator = 0; accumulator < 32; accumulator++) {
+            bool passes = accumulator_may_pass(metric, similarities, &fixed, sums[accumulator],
+                                               terms[accumulator]);
+            passed |= (uint32_t)passes << accumulator;
         }
         halves[half] = passed;
     }
-    return ((uint64_t)halves[1] << 32 | halves[0]) & UINT64_MAX >> (RUN_CELLS - count);
+    return ((uint64_t)halves[1] << 32 | halves[0]) & UINT64_MAX >> (RUN_ACCUMULATORS - count);
 }
 
-VECTORISED static uint64_t screen_run(const sparse_stage *stage, const aim *at, const int32_t *sums,
-                                      const float *terms, int count) {
+VECTORISED static uint64_t screen_run(const sparse_stage *stage, const tile_query *at,
+                                      const int32_t *sums, const float *terms, int count) {
     switch (screening_metric(stage, at)) {
 #define X(metric, name, term, weighted)                                                            \
     case metric:                                                                                   \
@@ -183,8 +189,8 @@ typedef struct tie {
 
 /* Once there are `enough` keys, keeps the `top` best and bounds by them. Gives how many are left.
  */
-static inline int64_t tighten(const sparse_stage *stage, aim *at, uint64_t *keys, int64_t count,
-                              int64_t top, int64_t enough) {
+static inline int64_t tighten(const sparse_stage *stage, tile_query *at, uint64_t *keys,
+                              int64_t count, int64_t top, int64_t enough) {
     if (top == 0 || count < enough) {
         return count;
     }
@@ -192,39 +198,39 @@ static inline int64_t tighten(const sparse_stage *stage, aim *at, uint64_t *keys
     return top;
 }
 
-/* Lists the cells that may pass, and lowers the bound as it goes. Around a hub most rows tie with
- * the bound, and once one of them has lost on its index, so have the later ones. */
-static int64_t list_passing(const sparse_stage *stage, aim *at, tile_sums *own) {
+/* Lists the accumulators that may pass, and lowers the bound as it goes. Around a hub most rows tie
+ * with the bound, and once one of them has lost on its index, so have the later ones. */
+static int64_t list_passing(const sparse_stage *stage, tile_query *at, tile_sums *own) {
     bool counts = sums_counts(&stage->held.how, &stage->held.queries.stats[at->member]);
     tie beaten = {0, -1};
     int64_t top = stage->held.wanted.top <= CPU_BOUNDED_TOP ? stage->held.wanted.top : 0;
-    int64_t cells = tile_cells(stage, at);
+    int64_t accumulators = tile_accumulators(stage, at);
     int64_t count = 0;
     int64_t keys = 0;
-    for (int64_t first = 0; first < cells; first += RUN_CELLS) {
-        if (!own->reached[first / RUN_CELLS] && !sum_may_pass(at, 0)) {
+    for (int64_t first = 0; first < accumulators; first += RUN_ACCUMULATORS) {
+        if (!own->reached[first / RUN_ACCUMULATORS] && !sum_may_pass(at, 0)) {
             continue;
         }
         for (uint64_t bits = screen_run(stage, at, own->sums + first,
                                         stage->index.own_terms + at->first_row + first,
-                                        (int)min64(RUN_CELLS, cells - first));
+                                        (int)min64(RUN_ACCUMULATORS, accumulators - first));
              bits != 0; bits &= bits - 1) {
-            int64_t cell = first + __builtin_ctzll(bits);
-            int32_t sum = own->sums[cell];
-            double size = counts ? stage->held.rows.stats[at->first_row + cell].size : 0;
+            int64_t accumulator = first + __builtin_ctzll(bits);
+            int32_t sum = own->sums[accumulator];
+            double size = counts ? stage->held.rows.stats[at->first_row + accumulator].size : 0;
             if (sum == beaten.sum && size == beaten.size) {
                 continue;
             }
-            score_range range = range_of_cell(stage, at, cell, sum);
+            score_range range = range_of_accumulator(stage, at, accumulator, sum);
             if (!range_may_pass(at, range)) {
                 continue;
             }
-            uint64_t worst = top > 0 ? worst_key(stage, at, cell, sum, range) : NO_KEY;
+            uint64_t worst = top > 0 ? worst_key(stage, at, accumulator, sum, range) : NO_KEY;
             if (counts && worst > at->bound && worst != NO_KEY) {
                 beaten = (tie){sum, size};
                 continue;
             }
-            own->passed[count] = (int32_t)cell;
+            own->passed[count] = (int32_t)accumulator;
             own->lows[count++] = range.low;
             own->worst_keys[keys] = worst;
             keys += worst < at->bound;
@@ -235,12 +241,12 @@ static int64_t list_passing(const sparse_stage *stage, aim *at, tile_sums *own) 
     return count;
 }
 
-static void sift_tile(const sparse_stage *stage, int64_t slot, int64_t tile, tile_sums *own) {
-    aim at = take_aim(stage, slot, tile);
+static void filter_tile(const sparse_stage *stage, int64_t buffer, int64_t tile, tile_sums *own) {
+    tile_query at = begin_tile_query(stage, buffer, tile);
     if (!tile_is_wanted(stage, &at)) {
         return;
     }
-    set_bound(stage, &at, stage->held.bounds[slot]);
+    set_bound(stage, &at, stage->held.bounds[buffer]);
     if (may_skip(stage, &at)) {
         choose_skipped(stage, &at, tile);
     }
@@ -248,30 +254,32 @@ static void sift_tile(const sparse_stage *stage, int64_t slot, int64_t tile, til
     int64_t count = list_passing(stage, &at, own);
     for (int64_t item = 0; item < count; item++) {
         if (range_may_pass(&at, (score_range){own->lows[item], NAN})) {
-            offer_cell(stage, &at, own->passed[item], own->sums[own->passed[item]]);
+            emit_accumulator(stage, &at, own->passed[item], own->sums[own->passed[item]]);
         }
     }
     clear_sums(own);
 }
 
-/* Whether every value of `count` cells is trusted. */
-FOLDED_RULE bool write_values_as(graph_metric metric, const sparse_stage *stage, const aim *at,
-                                 const int32_t *sums, const float *terms, int count,
-                                 float *restrict values) {
+/* Whether every value of `count` accumulators is trusted. */
+FOLDED_RULE bool write_values_as(graph_metric metric, const sparse_stage *stage,
+                                 const tile_query *at, const int32_t *sums, const float *terms,
+                                 int count, float *restrict values) {
     const query_terms query = at->query.terms;
     bool similarities = stage->held.how.similarities;
     int untrusted = 0;
-    for (int cell = 0; cell < count; cell++) {
-        estimate guess = estimate_pair(metric, &query, query.slack, sums[cell], terms[cell]);
+    for (int accumulator = 0; accumulator < count; accumulator++) {
+        estimate guess =
+            estimate_pair(metric, &query, query.slack, sums[accumulator], terms[accumulator]);
         float value = trusted_value(metric, similarities, guess);
-        values[cell] = value;
+        values[accumulator] = value;
         untrusted |= isnan(value);
     }
     return !untrusted;
 }
 
-VECTORISED static bool write_values(const sparse_stage *stage, const aim *at, const int32_t *sums,
-                                    const float *terms, int count, float *values) {
+VECTORISED static bool write_values(const sparse_stage *stage, const tile_query *at,
+                                    const int32_t *sums, const float *terms, int count,
+                                    float *values) {
     switch (stage->held.how.metric) {
 #define X(metric, name, term, weighted)                                                            \
     case metric:                                                                                   \
@@ -282,40 +290,40 @@ VECTORISED static bool write_values(const sparse_stage *stage, const aim *at, co
     return false;
 }
 
-static void fill_tile(const sparse_stage *stage, int64_t slot, int64_t tile, tile_sums *own,
+static void fill_tile(const sparse_stage *stage, int64_t buffer, int64_t tile, tile_sums *own,
                       const result_tile *out) {
     const candidates *held = &stage->held;
-    aim at = take_aim(stage, slot, tile);
+    tile_query at = begin_tile_query(stage, buffer, tile);
     sum_tile(stage, &at, tile, own);
-    float *values = out->values + slot * out->pitch + at.first_row;
+    float *values = out->values + buffer * out->pitch + at.first_row;
     const float *terms = stage->index.own_terms + at.first_row;
-    int64_t cells = tile_cells(stage, &at);
-    for (int64_t first = 0; first < cells; first += WRITTEN_CELLS) {
-        int count = (int)min64(WRITTEN_CELLS, cells - first);
+    int64_t accumulators = tile_accumulators(stage, &at);
+    for (int64_t first = 0; first < accumulators; first += WRITTEN_ACCUMULATORS) {
+        int count = (int)min64(WRITTEN_ACCUMULATORS, accumulators - first);
         if (write_values(stage, &at, own->sums + first, terms + first, count, values + first)) {
             continue;
         }
-        for (int64_t cell = first; cell < first + count; cell++) {
-            if (isnan(values[cell])) {
-                values[cell] =
-                    exact_cell(true, held, at.member, at.first_row + cell, own->sums[cell]);
+        for (int64_t accumulator = first; accumulator < first + count; accumulator++) {
+            if (isnan(values[accumulator])) {
+                values[accumulator] = exact_element(
+                    true, held, at.member, at.first_row + accumulator, own->sums[accumulator]);
             }
         }
     }
-    int64_t self = own_cell(stage, &at);
+    int64_t self = own_accumulator(stage, &at);
     if (self >= 0) {
-        values[self] = exact_cell(true, held, at.member, at.first_row + self, own->sums[self]);
+        values[self] = exact_element(true, held, at.member, at.first_row + self, own->sums[self]);
     }
     clear_sums(own);
 }
 
-/* Sifts each tile for each slot, or else fills `out`. */
+/* Filters each tile for each buffer, or else fills `out`. */
 static graph_status visit_tiles(scope *scratch, const sparse_stage *stage, const result_tile *out) {
     graph_context *context = scratch->context;
-    int64_t slots = stage->held.slots;
+    int64_t buffers = stage->held.buffers;
     int64_t tiles = stage->end - stage->begin;
-    int64_t items = slots * tiles;
-    int threads = context_threads(context, items * RUN_CELLS);
+    int64_t items = buffers * tiles;
+    int threads = context_threads(context, items * RUN_ACCUMULATORS);
     tile_sums *all = NULL;
     TRY(NEW_HOST(scratch, &all, threads));
 #pragma omp parallel num_threads(threads)
@@ -332,7 +340,7 @@ static graph_status visit_tiles(scope *scratch, const sparse_stage *stage, const
                 /* In the result's order, while a page that was just cleared is in the cache. */
                 fill_tile(stage, item / tiles, stage->begin + item % tiles, own, out);
             } else {
-                sift_tile(stage, item % slots, stage->begin + item / slots, own);
+                filter_tile(stage, item % buffers, stage->begin + item / buffers, own);
             }
         }
     }
@@ -340,7 +348,7 @@ static graph_status visit_tiles(scope *scratch, const sparse_stage *stage, const
     return context_poll(context);
 }
 
-graph_status cpu_sift_sparse(scope *scratch, const sparse_stage *stage) {
+graph_status cpu_filter_sparse(scope *scratch, const sparse_stage *stage) {
     return visit_tiles(scratch, stage, NULL);
 }
 

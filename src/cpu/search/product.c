@@ -1,6 +1,6 @@
-/* The product sieve on the CPU: each thread has OpenBLAS multiply a few queries by a panel of rows,
- * whose sums stay in the nearest cache. Queries lie row after row, and a panel column after column.
- * A row's bias is its last column, against a 1 in the queries. */
+/* The product filter on the CPU: each thread has OpenBLAS multiply a few queries by a panel of
+ * rows, whose sums stay in the nearest cache. Queries lie row after row, and a panel column after
+ * column. A row's bias is its last column, against a 1 in the queries. */
 #include "cpu/search/product.h"
 
 #include "graph/search/thresholds.h"
@@ -51,7 +51,7 @@ void cpu_multiply(const graph_context *context, const float *queries, int64_t co
                   const packed_rows *rows, int64_t position, float *sums) {
     int width = (int)rows->width;
     const float *panel = (const float *)rows->values + position * width;
-    if (cpu_has_product() && THRESHOLD(context, search_skipped_sieves) == 0) {
+    if (cpu_has_product() && THRESHOLD(context, search_skipped_filters) == 0) {
         blas.cblas_sgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, (int)count, PANEL_ROWS, width,
                          1, queries, width, panel, PANEL_ROWS, 0, sums, PANEL_ROWS);
         return;
@@ -66,8 +66,8 @@ static void pack_point(const pack_job *job, int64_t position) {
     float *values =
         (float *)job->out.values + (position - position % step) * job->out.width + position % step;
     bool present = false;
-    embedded_row row = packed_row(job, position, &present);
-    double scale = embedding_scale(&job->space);
+    transformed_row row = packed_row(job, position, &present);
+    double scale = transform_scale(&job->space);
     double square = 0;
     for (int64_t col = 0; col < job->space.width; col++) {
         float value = present ? product_value(job, &row, scale, col, given_value(&row, col)) : 0;
@@ -90,11 +90,12 @@ graph_status cpu_pack_product(scope *keep, pack_job *job) {
     return context_poll(keep->context);
 }
 
-/* There is a panel of sums for each of `count` slots. */
-VECTORISED static void offer_sums(const dense_stage *stage, const float *sums, int64_t first_slot,
-                                  int64_t count, int64_t position) {
-    for (int64_t slot = first_slot; slot < first_slot + count; slot++, sums += PANEL_ROWS) {
-        cpu_offer_panel(stage, slot, position, cpu_passing_sums(sums, stage->limits[slot]));
+/* There is a panel of sums for each of `count` buffers. */
+VECTORISED static void emit_sums(const dense_stage *stage, const float *sums, int64_t first_buffer,
+                                 int64_t count, int64_t position) {
+    for (int64_t buffer = first_buffer; buffer < first_buffer + count;
+         buffer++, sums += PANEL_ROWS) {
+        cpu_emit_panel(stage, buffer, position, cpu_passing_sums(sums, stage->limits[buffer]));
     }
 }
 
@@ -104,37 +105,37 @@ static int64_t group_queries(int64_t width) {
     return kernels < 2 ? GROUP_QUERIES : min64(GROUP_QUERIES, kernels * KERNEL_QUERIES);
 }
 
-static void sift_tile(const graph_context *context, const dense_stage *stage, int64_t first_slot,
-                      int64_t begin) {
+static void filter_tile(const graph_context *context, const dense_stage *stage,
+                        int64_t first_buffer, int64_t begin) {
     _Alignas(64) float sums[GROUP_QUERIES * PANEL_ROWS];
     int width = (int)stage->rows.width;
     int64_t group = group_queries(width);
-    int64_t end_slot = min64(stage->held.slots, first_slot + TILE_QUERIES);
+    int64_t end_buffer = min64(stage->held.buffers, first_buffer + TILE_QUERIES);
     int64_t end = min64(stage->end, begin + TILE_ROWS);
     for (int64_t position = begin; position < end; position += PANEL_ROWS) {
-        for (int64_t slot = first_slot; slot < end_slot; slot += group) {
-            int count = (int)min64(group, end_slot - slot);
-            if (!cpu_any_slot_open(&stage->held, slot, count)) {
+        for (int64_t buffer = first_buffer; buffer < end_buffer; buffer += group) {
+            int count = (int)min64(group, end_buffer - buffer);
+            if (!cpu_any_buffer_open(&stage->held, buffer, count)) {
                 continue;
             }
-            cpu_multiply(context, (const float *)stage->queries.values + slot * width, count,
+            cpu_multiply(context, (const float *)stage->queries.values + buffer * width, count,
                          &stage->rows, position, sums);
-            offer_sums(stage, sums, slot, count, position);
+            emit_sums(stage, sums, buffer, count, position);
         }
     }
 }
 
-graph_status cpu_sift_product(graph_context *context, const dense_stage *stage) {
+graph_status cpu_filter_product(graph_context *context, const dense_stage *stage) {
     int64_t rows = stage->end - stage->begin;
     int64_t spans = divide_up(rows, TILE_ROWS);
-    int64_t tiles = divide_up(stage->held.slots, TILE_QUERIES) * spans;
+    int64_t tiles = divide_up(stage->held.buffers, TILE_QUERIES) * spans;
     int threads =
-        cpu_multiply_begin(min64(tiles, context_threads(context, stage->held.slots * rows)));
+        cpu_multiply_begin(min64(tiles, context_threads(context, stage->held.buffers * rows)));
 #pragma omp parallel for num_threads(threads) ROW_SCHEDULE(tiles, threads)
     for (int64_t tile = 0; tile < tiles; tile++) {
         if (!context_cancelled(context)) {
-            sift_tile(context, stage, tile / spans * TILE_QUERIES,
-                      stage->begin + tile % spans * TILE_ROWS);
+            filter_tile(context, stage, tile / spans * TILE_QUERIES,
+                        stage->begin + tile % spans * TILE_ROWS);
         }
     }
     cpu_multiply_end();

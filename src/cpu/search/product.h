@@ -1,4 +1,4 @@
-/* The CPU's product of packed points, for the sieves and for the regions. */
+/* The CPU's product of packed points, for the filters and for the IVF lists. */
 #ifndef GRAPH_SRC_CPU_SEARCH_PRODUCT_H
 #define GRAPH_SRC_CPU_SEARCH_PRODUCT_H
 

@@ -1,4 +1,5 @@
-/* The CPU's products for regions: points with centres, and a region's visitors with its rows. */
+/* The CPU's products for IVF lists: points with centres, and a IVF list's visitors with its rows.
+ */
 #include "cpu/search/product.h"
 #include "graph/primitives/host_sort.h"
 
@@ -12,16 +13,16 @@ enum {
 VECTORISED static void key_sums(const float *sums, float bias, int64_t first, uint32_t *keys) {
 #pragma omp simd
     for (int at = 0; at < PANEL_ROWS; at++) {
-        keys[at] = region_key(sums[at] + bias, (int)first + at);
+        keys[at] = ivf_list_key(sums[at] + bias, (int)first + at);
     }
 }
 
 /* No more than `count` of the smallest keys are needed, and each column of the panels has one up to
  * the greatest of their minima. */
-VECTORISED static uint32_t bound_keys(const uint32_t *keys, int64_t regions, int64_t count) {
+VECTORISED static uint32_t bound_keys(const uint32_t *keys, int64_t ivf_lists, int64_t count) {
     uint32_t least[PANEL_ROWS];
     memcpy(least, keys, sizeof least);
-    for (int64_t first = PANEL_ROWS; first < regions; first += PANEL_ROWS) {
+    for (int64_t first = PANEL_ROWS; first < ivf_lists; first += PANEL_ROWS) {
 #pragma omp simd
         for (int at = 0; at < PANEL_ROWS; at++) {
             least[at] = keys[first + at] < least[at] ? keys[first + at] : least[at];
@@ -37,53 +38,53 @@ VECTORISED static uint32_t bound_keys(const uint32_t *keys, int64_t regions, int
     return count == 1 ? low : count <= PANEL_ROWS ? high : UINT32_MAX;
 }
 
-static void select_regions(const nearest_job *job, const uint32_t *keys, int32_t *nearest) {
-    uint32_t bound = bound_keys(keys, job->regions, job->count);
+static void select_ivf_lists(const nearest_job *job, const uint32_t *keys, int32_t *nearest) {
+    uint32_t bound = bound_keys(keys, job->ivf_lists, job->count);
     if (job->count == 1) {
-        *nearest = keyed_region(bound);
+        *nearest = keyed_ivf_list(bound);
         return;
     }
-    uint64_t within[MOST_REGIONS];
+    uint64_t within[MOST_IVF_LISTS];
     uint64_t spare[MOST_PROBES];
     int64_t count = 0;
-    for (int64_t region = 0; region < job->regions; region++) {
-        within[count] = keys[region];
-        count += keys[region] <= bound;
+    for (int64_t ivf_list = 0; ivf_list < job->ivf_lists; ivf_list++) {
+        within[count] = keys[ivf_list];
+        count += keys[ivf_list] <= bound;
     }
     host_select(within, count, job->count);
     host_sort((sort_buffer){.keys = within}, (sort_buffer){.keys = spare}, job->count);
     for (int64_t rank = 0; rank < job->count; rank++) {
-        nearest[rank] = keyed_region(within[rank]);
+        nearest[rank] = keyed_ivf_list(within[rank]);
     }
 }
 
 static void find_for_points(const graph_context *context, const nearest_job *job, int64_t first,
                             uint32_t *keys) {
     _Alignas(64) float sums[KEYED_POINTS * PANEL_ROWS];
-    int64_t count = min64(KEYED_POINTS, job->slots - first);
+    int64_t count = min64(KEYED_POINTS, job->buffers - first);
     const float *points = (const float *)job->points.values + first * job->points.width;
-    for (int64_t region = 0; region < job->regions; region += PANEL_ROWS) {
-        cpu_multiply(context, points, count, &job->centres, region, sums);
+    for (int64_t ivf_list = 0; ivf_list < job->ivf_lists; ivf_list += PANEL_ROWS) {
+        cpu_multiply(context, points, count, &job->centres, ivf_list, sums);
         for (int64_t at = 0; at < count; at++) {
-            key_sums(sums + at * PANEL_ROWS, job->points.biases[first + at], region,
-                     keys + at * job->regions + region);
+            key_sums(sums + at * PANEL_ROWS, job->points.biases[first + at], ivf_list,
+                     keys + at * job->ivf_lists + ivf_list);
         }
     }
     for (int64_t at = 0; at < count; at++) {
-        select_regions(job, keys + at * job->regions, job->nearest + (first + at) * job->pitch);
+        select_ivf_lists(job, keys + at * job->ivf_lists, job->nearest + (first + at) * job->pitch);
     }
 }
 
 graph_status cpu_find_nearest(scope *scratch, const nearest_job *job) {
     graph_context *context = scratch->context;
-    int threads = (int)min64(divide_up(job->slots, KEYED_POINTS),
-                             context_threads(context, job->slots * job->regions));
-    int64_t own_keys = KEYED_POINTS * job->regions;
+    int threads = (int)min64(divide_up(job->buffers, KEYED_POINTS),
+                             context_threads(context, job->buffers * job->ivf_lists));
+    int64_t own_keys = KEYED_POINTS * job->ivf_lists;
     uint32_t *keys = NULL;
     TRY(NEW(scratch, &keys, threads * own_keys));
     threads = cpu_multiply_begin(threads);
 #pragma omp parallel for num_threads(threads) schedule(dynamic, 4)
-    for (int64_t first = 0; first < job->slots; first += KEYED_POINTS) {
+    for (int64_t first = 0; first < job->buffers; first += KEYED_POINTS) {
         if (!context_cancelled(context)) {
             find_for_points(context, job, first, keys + omp_get_thread_num() * own_keys);
         }
@@ -92,39 +93,39 @@ graph_status cpu_find_nearest(scope *scratch, const nearest_job *job) {
     return context_poll(context);
 }
 
-VECTORISED static void offer_group_sums(const probe_stage *stage, const region_visit *group,
-                                        const float *sums, int64_t position) {
+VECTORISED static void emit_group_sums(const probe_stage *stage, const ivf_visit *group,
+                                       const float *sums, int64_t position) {
     for (int at = 0; at < group->count; at++, sums += PANEL_ROWS) {
-        int32_t slot = group->slots[at];
-        for (uint64_t bits = cpu_passing_sums(sums, stage->dense.limits[slot]);
-             bits != 0 && !cpu_slot_overflowed(&stage->dense.held, slot); bits &= bits - 1) {
-            offer_visited(stage, group, at, position + __builtin_ctzll(bits));
+        int32_t buffer = group->buffers[at];
+        for (uint64_t bits = cpu_passing_sums(sums, stage->dense.limits[buffer]);
+             bits != 0 && !cpu_buffer_overflowed(&stage->dense.held, buffer); bits &= bits - 1) {
+            emit_visited(stage, group, at, position + __builtin_ctzll(bits));
         }
     }
 }
 
-static void sift_visit(const graph_context *context, const probe_stage *stage,
-                       const region_visit *group, float *queries) {
+static void filter_visit(const graph_context *context, const probe_stage *stage,
+                         const ivf_visit *group, float *queries) {
     _Alignas(64) float sums[PANEL_ROWS * PANEL_ROWS];
-    position_range range = staged_positions(stage, group->region);
+    position_range range = staged_positions(stage, group->ivf_list);
     if (range.begin >= range.end) {
         return;
     }
     int64_t width = stage->dense.queries.width;
     for (int at = 0; at < group->count; at++) {
         memcpy(queries + at * width,
-               (const float *)stage->dense.queries.values + group->slots[at] * width,
+               (const float *)stage->dense.queries.values + group->buffers[at] * width,
                (size_t)width * sizeof *queries);
     }
     for (int64_t position = range.begin / PANEL_ROWS * PANEL_ROWS;
          position < range.end && !context_cancelled(context); position += PANEL_ROWS) {
         cpu_multiply(context, queries, group->count, &stage->dense.rows, position, sums);
-        offer_group_sums(stage, group, sums, position);
+        emit_group_sums(stage, group, sums, position);
     }
 }
 
 /* A thread's gathered queries are on the host's account, as its stack is. */
-graph_status cpu_sift_visits(graph_context *context, const probe_stage *stage) {
+graph_status cpu_filter_visits(graph_context *context, const probe_stage *stage) {
     int64_t visits = *stage->visit_count;
     int threads = context_threads(context, visits * PANEL_ROWS * PANEL_ROWS);
     int64_t own_values = PANEL_ROWS * stage->dense.queries.width;
@@ -134,7 +135,8 @@ graph_status cpu_sift_visits(graph_context *context, const probe_stage *stage) {
     threads = cpu_multiply_begin(threads);
 #pragma omp parallel for num_threads(threads) ROW_SCHEDULE(visits, threads)
     for (int64_t at = 0; at < visits; at++) {
-        sift_visit(context, stage, &stage->visits[at], queries + omp_get_thread_num() * own_values);
+        filter_visit(context, stage, &stage->visits[at],
+                     queries + omp_get_thread_num() * own_values);
     }
     cpu_multiply_end();
     return scope_finish(&scratch, context_poll(context));

@@ -41,16 +41,16 @@ static inline void sum_group(const candidates *held, int64_t query, const uint64
 }
 
 /* Turns up to a group of rows into their keys. */
-static void compute_keys(const candidates *held, int64_t slot, const uint64_t *rows, int count,
+static void compute_keys(const candidates *held, int64_t buffer, const uint64_t *rows, int count,
                          uint64_t *keys) {
     row_pair pairs[CPU_GROUP_PAIRS];
-    sum_group(held, slot_query(held, slot), rows, count, pairs);
+    sum_group(held, buffer_query(held, buffer), rows, count, pairs);
     for (int at = 0; at < count; at++) {
-        keys[at] = pair_key(held, slot, (int64_t)rows[at], &pairs[at]);
+        keys[at] = pair_key(held, buffer, (int64_t)rows[at], &pairs[at]);
     }
 }
 
-static void sift_span(const dense_stage *stage, int64_t slot, int64_t begin, int64_t end) {
+static void filter_span(const dense_stage *stage, int64_t buffer, int64_t begin, int64_t end) {
     const candidates *held = &stage->held;
     int64_t row = scattered_row(&held->rows, stage->stride, begin);
     for (int64_t position = begin; position < end; position += CPU_GROUP_PAIRS) {
@@ -61,35 +61,36 @@ static void sift_span(const dense_stage *stage, int64_t slot, int64_t begin, int
             rows[at] = (uint64_t)row;
             row += stage->stride - (row + stage->stride < held->rows.rows ? 0 : held->rows.rows);
         }
-        compute_keys(held, slot, rows, count, keys);
+        compute_keys(held, buffer, rows, count, keys);
         for (int at = 0; at < count; at++) {
             if (keys[at] != NO_KEY) {
-                offer_row(held, slot, (int64_t)rows[at]);
+                emit_candidate(held, buffer, (int64_t)rows[at]);
             }
         }
     }
 }
 
-static graph_status sift_exact(graph_context *context, const dense_stage *stage) {
+static graph_status filter_exact(graph_context *context, const dense_stage *stage) {
     const candidates *held = &stage->held;
     int64_t spans = divide_up(stage->end - stage->begin, SPAN_ROWS);
-    int threads = context_threads(context, held->slots * (stage->end - stage->begin));
+    int threads = context_threads(context, held->buffers * (stage->end - stage->begin));
 #pragma omp parallel for num_threads(threads) schedule(dynamic)
-    for (int64_t item = 0; item < spans * held->slots; item++) {
-        int64_t slot = item % held->slots;
-        int64_t begin = stage->begin + item / held->slots * SPAN_ROWS;
-        if (!context_cancelled(context) && !cpu_slot_overflowed(held, slot)) {
-            sift_span(stage, slot, begin, min64(stage->end, begin + SPAN_ROWS));
+    for (int64_t item = 0; item < spans * held->buffers; item++) {
+        int64_t buffer = item % held->buffers;
+        int64_t begin = stage->begin + item / held->buffers * SPAN_ROWS;
+        if (!context_cancelled(context) && !cpu_buffer_overflowed(held, buffer)) {
+            filter_span(stage, buffer, begin, min64(stage->end, begin + SPAN_ROWS));
         }
     }
     return context_poll(context);
 }
 
-static graph_status sift_dense(scope *scratch, const dense_stage *stage) {
-    if (stage->kind == SIEVE_PRODUCT) {
-        return cpu_sift_product(scratch->context, stage);
+static graph_status filter_dense(scope *scratch, const dense_stage *stage) {
+    if (stage->kind == FILTER_PRODUCT) {
+        return cpu_filter_product(scratch->context, stage);
     }
-    return (stage->kind == SIEVE_EXACT ? sift_exact : cpu_sift_direct)(scratch->context, stage);
+    return (stage->kind == FILTER_EXACT ? filter_exact : cpu_filter_direct)(scratch->context,
+                                                                            stage);
 }
 
 static void fetch_row(const row_block *block, int64_t at) {
@@ -104,10 +105,10 @@ static void fetch_row(const row_block *block, int64_t at) {
     }
 }
 
-static void refine_slot(const candidates *held, int64_t slot) {
-    uint64_t *keys = held->keys + slot * held->capacity;
-    int64_t count = held->kept[slot];
-    int64_t filled = held->filled[slot];
+static void refine_buffer(const candidates *held, int64_t buffer) {
+    uint64_t *keys = held->keys + buffer * held->capacity;
+    int64_t count = held->kept[buffer];
+    int64_t filled = held->filled[buffer];
     int64_t fetched = count;
     for (int64_t first = count; first < filled; first += CPU_GROUP_PAIRS) {
         for (; fetched < min64(filled, first + FETCHED_AHEAD); fetched++) {
@@ -115,60 +116,60 @@ static void refine_slot(const candidates *held, int64_t slot) {
         }
         int size = (int)min64(CPU_GROUP_PAIRS, filled - first);
         uint64_t group[CPU_GROUP_PAIRS];
-        compute_keys(held, slot, keys + first, size, group);
+        compute_keys(held, buffer, keys + first, size, group);
         for (int at = 0; at < size; at++) {
             keys[count] = group[at];
             count += group[at] != NO_KEY;
         }
     }
     int64_t top = held->wanted.top;
-    if (top > 0 && count >= top && count > held->kept[slot]) {
-        held->bounds[slot] = host_select(keys, count, top);
+    if (top > 0 && count >= top && count > held->kept[buffer]) {
+        held->bounds[buffer] = host_select(keys, count, top);
         count = top;
     }
-    held->kept[slot] = count;
-    held->filled[slot] = count;
+    held->kept[buffer] = count;
+    held->filled[buffer] = count;
 }
 
 static graph_status refine(graph_context *context, const candidates *held) {
-    int threads = context_threads(context, held->slots * held->capacity);
-#pragma omp parallel for num_threads(threads) ROW_SCHEDULE(held->slots, threads)
-    for (int64_t slot = 0; slot < held->slots; slot++) {
-        if (!slot_overflowed(held, slot) && !context_cancelled(context)) {
-            refine_slot(held, slot);
+    int threads = context_threads(context, held->buffers * held->capacity);
+#pragma omp parallel for num_threads(threads) ROW_SCHEDULE(held->buffers, threads)
+    for (int64_t buffer = 0; buffer < held->buffers; buffer++) {
+        if (!buffer_overflowed(held, buffer) && !context_cancelled(context)) {
+            refine_buffer(held, buffer);
         }
     }
     return context_poll(context);
 }
 
-static graph_status order(scope *scratch, found_pairs *found, int64_t longest) {
+static graph_status order(scope *scratch, result_pairs *results, int64_t longest) {
     (void)longest;
-    int64_t *offsets = found->offsets;
+    int64_t *offsets = results->offsets;
     uint64_t *grouped = NULL;
-    TRY(NEW(scratch, &grouped, found->count));
-    for (int64_t at = 0; at < found->count; at++) {
-        offsets[found->owners[at]]++;
+    TRY(NEW(scratch, &grouped, results->count));
+    for (int64_t at = 0; at < results->count; at++) {
+        offsets[results->owners[at]]++;
     }
-    for (int64_t list = 0; list < found->lists; list++) {
+    for (int64_t list = 0; list < results->lists; list++) {
         offsets[list + 1] += offsets[list];
     }
-    for (int64_t at = 0; at < found->count; at++) {
-        grouped[--offsets[found->owners[at]]] = found->keys[at];
+    for (int64_t at = 0; at < results->count; at++) {
+        grouped[--offsets[results->owners[at]]] = results->keys[at];
     }
-    scope_free(scratch, found->keys);
-    segmented_keys lists = {grouped, found->count, 64, found->lists, offsets};
+    scope_free(scratch, results->keys);
+    segmented_keys lists = {grouped, results->count, 64, results->lists, offsets};
     TRY(cpu_backend.primitives->sort_keys(scratch, &lists));
-    found->keys = lists.keys;
+    results->keys = lists.keys;
     return GRAPH_OK;
 }
 
-static void fill_span(const candidates *held, int64_t slot, int64_t begin, int64_t end,
+static void fill_span(const candidates *held, int64_t buffer, int64_t begin, int64_t end,
                       float *values) {
     for (int64_t first = begin; first < end; first += CPU_GROUP_PAIRS) {
         int count = (int)min64(CPU_GROUP_PAIRS, end - first);
         row_pair pairs[CPU_GROUP_PAIRS];
         for (int at = 0; at < count; at++) {
-            pairs[at] = pair_of(&held->how, &held->queries, slot, &held->rows, first + at);
+            pairs[at] = pair_of(&held->how, &held->queries, buffer, &held->rows, first + at);
         }
         cpu_sum_pairs(&held->how, pairs, count);
         for (int at = 0; at < count; at++) {
@@ -179,13 +180,13 @@ static void fill_span(const candidates *held, int64_t slot, int64_t begin, int64
 
 static graph_status fill_dense(graph_context *context, const candidates *held, result_tile out) {
     int64_t rows = held->rows.rows;
-    int threads = context_threads(context, held->slots * rows);
+    int threads = context_threads(context, held->buffers * rows);
 #pragma omp parallel for num_threads(threads) schedule(dynamic, 4)
-    for (int64_t item = 0; item < divide_up(rows, SPAN_ROWS) * held->slots; item++) {
-        int64_t slot = item % held->slots;
-        int64_t begin = item / held->slots * SPAN_ROWS;
+    for (int64_t item = 0; item < divide_up(rows, SPAN_ROWS) * held->buffers; item++) {
+        int64_t buffer = item % held->buffers;
+        int64_t begin = item / held->buffers * SPAN_ROWS;
         int64_t end = context_cancelled(context) ? begin : min64(rows, begin + SPAN_ROWS);
-        fill_span(held, slot, begin, end, out.values + slot * out.pitch);
+        fill_span(held, buffer, begin, end, out.values + buffer * out.pitch);
     }
     return context_poll(context);
 }
@@ -195,10 +196,10 @@ SEARCH_STEPS(CPU_STEP)
 const search_ops cpu_search_ops = {.shape = shape,
                                    .has_product = cpu_has_product,
                                    .pack_product = cpu_pack_product,
-                                   .sift_dense = sift_dense,
-                                   .sift_visits = cpu_sift_visits,
+                                   .filter_dense = filter_dense,
+                                   .filter_visits = cpu_filter_visits,
                                    .find_nearest = cpu_find_nearest,
-                                   .sift_sparse = cpu_sift_sparse,
+                                   .filter_sparse = cpu_filter_sparse,
                                    .refine = refine,
                                    .order = order,
                                    .fill_dense = fill_dense,

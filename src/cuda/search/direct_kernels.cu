@@ -1,4 +1,4 @@
-/* The direct sieves on the GPU. A warp takes 32 queries and a panel of rows, and each lane sums 8
+/* The direct filters on the GPU. A warp takes 32 queries and a panel of rows, and each lane sums 8
  * by 8 of their pairs in registers, so a column costs it four loads for 64 terms. */
 #include "cuda/search/search_kernels.h"
 
@@ -11,9 +11,9 @@ struct eight {
 };
 
 /* Four adjacent values, and the four that lie `apart` from them. */
-DEVICE eight load_eight(const float *first, int apart) {
+DEVICE eight load_eight(const float *first, int disjoint) {
     float4 a = *(const float4 *)first;
-    float4 b = *(const float4 *)(first + apart);
+    float4 b = *(const float4 *)(first + disjoint);
     return {{a.x, a.y, a.z, a.w, b.x, b.y, b.z, b.w}};
 }
 
@@ -72,9 +72,9 @@ DEVICE int first_row() {
 
 /* Adds a column to the sums of a query with two rows. Reciprocals are the GPU's slowest arithmetic,
  * so canberra's two terms share one. */
-template <sieve_kind KIND>
+template <filter_kind KIND>
 DEVICE void add_two(float *sums, float x, const float *y, float weight) {
-    if constexpr (KIND == SIEVE_CANBERRA) {
+    if constexpr (KIND == FILTER_CANBERRA) {
         float first = canberra_divisor(x, y[0]);
         float second = canberra_divisor(x, y[1]);
         float inverse = 0;
@@ -87,7 +87,7 @@ DEVICE void add_two(float *sums, float x, const float *y, float weight) {
     }
 }
 
-template <sieve_kind KIND>
+template <filter_kind KIND>
 DEVICE void add_slab(const slab &held, int columns, eight (&sums)[SIDE]) {
 #pragma unroll 2
     for (int col = 0; col < columns; col++) {
@@ -101,14 +101,15 @@ DEVICE void add_slab(const slab &held, int columns, eight (&sums)[SIDE]) {
     }
 }
 
-template <sieve_kind KIND>
-DEVICE void sum_columns(const dense_stage &stage, int64_t slot, int64_t position,
+template <filter_kind KIND>
+DEVICE void sum_columns(const dense_stage &stage, int64_t buffer, int64_t position,
                         eight (&sums)[SIDE]) {
     slab &held = ((slab *)shared_words)[threadIdx.x / WARP_THREADS];
     int64_t width = stage.rows.width;
     slab_part<PANEL_ROWS> rows((const float *)stage.rows.values + position * width);
     slab_part<DIRECT_QUERIES> queries((const float *)stage.queries.values +
-                                      slot / PANEL_ROWS * PANEL_ROWS * width + slot % PANEL_ROWS);
+                                      buffer / PANEL_ROWS * PANEL_ROWS * width +
+                                      buffer % PANEL_ROWS);
     for (int64_t left = width, columns = 0;; left -= SLAB_COLUMNS) {
         int next = (int)min64(SLAB_COLUMNS, left);
         rows.load(next);
@@ -128,16 +129,16 @@ DEVICE void sum_columns(const dense_stage &stage, int64_t slot, int64_t position
 }
 
 /* A bit for each of the lane's pairs that may pass. */
-template <sieve_kind KIND>
-DEVICE uint64_t sift_pairs(const dense_stage &stage, int64_t slot, int64_t position) {
+template <filter_kind KIND>
+DEVICE uint64_t filter_pairs(const dense_stage &stage, int64_t buffer, int64_t position) {
     eight sums[SIDE];
     sums[0] = load_eight(stage.rows.biases + position + first_row(), PANEL_ROWS / 2);
 #pragma unroll
     for (int query = 1; query < SIDE; query++) {
         sums[query] = sums[0];
     }
-    sum_columns<KIND>(stage, slot, position, sums);
-    eight limits = load_eight(stage.limits + slot + first_query(), 4);
+    sum_columns<KIND>(stage, buffer, position, sums);
+    eight limits = load_eight(stage.limits + buffer + first_query(), 4);
     uint32_t passed[2] = {0, 0};
 #pragma unroll
     for (int pair = 0; pair < SIDE * SIDE; pair++) {
@@ -148,29 +149,29 @@ DEVICE uint64_t sift_pairs(const dense_stage &stage, int64_t slot, int64_t posit
     return (uint64_t)passed[1] << 32 | passed[0];
 }
 
-template <sieve_kind KIND>
-DEVICE void sift_direct(const dense_stage &stage) {
-    int64_t teams = divide_up(stage.held.slots, DIRECT_QUERIES);
+template <filter_kind KIND>
+DEVICE void filter_direct(const dense_stage &stage) {
+    int64_t teams = divide_up(stage.held.buffers, DIRECT_QUERIES);
     FOR_EACH_WARP_ITEM(item, teams * divide_up(stage.end - stage.begin, PANEL_ROWS)) {
-        int64_t slot = item % teams * DIRECT_QUERIES;
+        int64_t buffer = item % teams * DIRECT_QUERIES;
         int64_t position = stage.begin + item / teams * PANEL_ROWS;
-        for (uint64_t passed = sift_pairs<KIND>(stage, slot, position); passed != 0;
+        for (uint64_t passed = filter_pairs<KIND>(stage, buffer, position); passed != 0;
              passed &= passed - 1) {
             int pair = __ffsll(passed) - 1;
-            offer_position(&stage, slot + first_query() + pair / SIDE,
-                           position + first_row() + pair % SIDE / 4 * (PANEL_ROWS / 2) + pair % 4);
+            emit_position(&stage, buffer + first_query() + pair / SIDE,
+                          position + first_row() + pair % SIDE / 4 * (PANEL_ROWS / 2) + pair % 4);
         }
     }
 }
 
 #define DIRECT_KERNEL(name, kind)                                                                  \
     LEAN_KERNEL(168, name, dense_stage, WARP_THREADS, ANY_BLOCK, sizeof(slab) / WARP_THREADS) {    \
-        sift_direct<kind>(args);                                                                   \
+        filter_direct<kind>(args);                                                                 \
     }
 
-DIRECT_KERNEL(sift_square, SIEVE_SQUARE)
-DIRECT_KERNEL(sift_weighted_square, SIEVE_WEIGHTED_SQUARE)
-DIRECT_KERNEL(sift_absolute, SIEVE_ABSOLUTE)
-DIRECT_KERNEL(sift_largest, SIEVE_LARGEST)
-DIRECT_KERNEL(sift_canberra, SIEVE_CANBERRA)
-DIRECT_KERNEL(sift_unequal, SIEVE_UNEQUAL)
+DIRECT_KERNEL(filter_square, FILTER_SQUARE)
+DIRECT_KERNEL(filter_weighted_square, FILTER_WEIGHTED_SQUARE)
+DIRECT_KERNEL(filter_absolute, FILTER_ABSOLUTE)
+DIRECT_KERNEL(filter_largest, FILTER_LARGEST)
+DIRECT_KERNEL(filter_canberra, FILTER_CANBERRA)
+DIRECT_KERNEL(filter_unequal, FILTER_UNEQUAL)

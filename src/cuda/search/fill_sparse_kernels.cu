@@ -4,40 +4,40 @@
 
 /* A warp has a run of so many lines of the result under way. */
 static constexpr int RUN_LINES = 16;
-static constexpr int RUN_CELLS = RUN_LINES * WARP_THREADS;
+static constexpr int RUN_ACCUMULATORS = RUN_LINES * WARP_THREADS;
 
 /* A tile's part of a row of the result. Runs begin at a whole line of memory, whatever the pitch,
- * and the loose cells before and after them are written one to a thread. */
+ * and the loose accumulators before and after them are written one to a thread. */
 struct tile_row {
     float *values;
     int head;
     int in_runs;
     int loose;
-    int own; /* the query's own cell */
+    int own; /* the query's own accumulator */
 
-    /* The first of the lane's cells in the warp's run of that number. */
-    __device__ int run_cell(int run) const {
+    /* The first of the lane's accumulators in the warp's run of that number. */
+    __device__ int run_accumulator(int run) const {
         return head + (run * blockDim.x + threadIdx.x - lane()) * RUN_LINES + lane();
     }
 
     __device__ bool has_run(int run) const {
-        return run_cell(run) < head + in_runs;
+        return run_accumulator(run) < head + in_runs;
     }
 
-    __device__ int loose_cell(int turn) const {
+    __device__ int loose_accumulator(int turn) const {
         int at = turn * blockDim.x + threadIdx.x;
         return at < head ? at : in_runs + at;
     }
 };
 
-/* The own terms of the rows of a lane's cells, which are a line apart. */
+/* The own terms of the rows of a lane's accumulators, which are a line apart. */
 template <int LINES>
 struct line_terms {
     float values[LINES];
 };
 
 template <graph_metric METRIC, int LINES>
-DEVICE line_terms<LINES> load_terms(const sparse_stage &stage, const aim &at, int first,
+DEVICE line_terms<LINES> load_terms(const sparse_stage &stage, const tile_query &at, int first,
                                     bool wanted) {
     const float *own_terms = stage.index.own_terms + at.first_row + first;
     line_terms<LINES> terms;
@@ -49,11 +49,11 @@ DEVICE line_terms<LINES> load_terms(const sparse_stage &stage, const aim &at, in
     return terms;
 }
 
-/* Writes and clears the lane's cells from `first`. It gives the bits of those that need the pair
- * function, and leaves their sums. One total finds whether there are any, since a test for each
- * cell would cost more than its store. */
+/* Writes and clears the lane's accumulators from `first`. It gives the bits of those that need the
+ * pair function, and leaves their sums. One total finds whether there are any, since a test for
+ * each accumulator would cost more than its store. */
 template <graph_metric METRIC, int LINES>
-DEVICE uint32_t write_lines(const sparse_stage &stage, const aim &at, const tile_row &row,
+DEVICE uint32_t write_lines(const sparse_stage &stage, const tile_query &at, const tile_row &row,
                             int first, line_terms<LINES> terms) {
     float held[LINES];
     const query_terms query = at.query.terms;
@@ -89,62 +89,65 @@ DEVICE uint32_t write_lines(const sparse_stage &stage, const aim &at, const tile
     return 0;
 }
 
-/* A bit for each of a thread's cells that needs the pair function. */
-struct exact_cells {
+/* A bit for each of a thread's accumulators that needs the pair function. */
+struct exact_elements {
     uint64_t in_runs;
     uint32_t loose;
 };
 
 template <graph_metric METRIC>
-DEVICE exact_cells write_estimates(const sparse_stage &stage, const aim &at, const tile_row &row) {
-    exact_cells exact = {0, 0};
+DEVICE exact_elements write_estimates(const sparse_stage &stage, const tile_query &at,
+                                      const tile_row &row) {
+    exact_elements exact = {0, 0};
     auto load_run = [&](int run) {
-        return load_terms<METRIC, RUN_LINES>(stage, at, row.run_cell(run), row.has_run(run));
+        return load_terms<METRIC, RUN_LINES>(stage, at, row.run_accumulator(run), row.has_run(run));
     };
     line_terms<RUN_LINES> next = load_run(0);
 #pragma unroll 1
     for (int run = 0; row.has_run(run); run++) {
         line_terms<RUN_LINES> terms = next;
         next = load_run(run + 1);
-        exact.in_runs |= (uint64_t)write_lines<METRIC>(stage, at, row, row.run_cell(run), terms)
-                         << run * RUN_LINES;
+        exact.in_runs |=
+            (uint64_t)write_lines<METRIC>(stage, at, row, row.run_accumulator(run), terms)
+            << run * RUN_LINES;
     }
 #pragma unroll 1
     for (int turn = 0; (int)(turn * blockDim.x + threadIdx.x) < row.loose; turn++) {
-        int cell = row.loose_cell(turn);
-        exact.loose |=
-            write_lines<METRIC>(stage, at, row, cell, load_terms<METRIC, 1>(stage, at, cell, true))
-            << turn;
+        int accumulator = row.loose_accumulator(turn);
+        exact.loose |= write_lines<METRIC>(stage, at, row, accumulator,
+                                           load_terms<METRIC, 1>(stage, at, accumulator, true))
+                       << turn;
     }
     return exact;
 }
 
 template <bool FLOAT64>
-DEVICE void write_exact(const sparse_stage &stage, const aim &at, const tile_row &row,
-                        exact_cells exact) {
+DEVICE void write_exact(const sparse_stage &stage, const tile_query &at, const tile_row &row,
+                        exact_elements exact) {
     while (exact.in_runs != 0 || exact.loose != 0) {
-        int cell = 0;
+        int accumulator = 0;
         if (exact.loose != 0) {
-            cell = row.loose_cell(__ffs(exact.loose) - 1);
+            accumulator = row.loose_accumulator(__ffs(exact.loose) - 1);
             exact.loose &= exact.loose - 1;
         } else {
             int bit = __ffsll(exact.in_runs) - 1;
-            cell = row.run_cell(bit / RUN_LINES) + bit % RUN_LINES * WARP_THREADS;
+            accumulator = row.run_accumulator(bit / RUN_LINES) + bit % RUN_LINES * WARP_THREADS;
             exact.in_runs &= exact.in_runs - 1;
         }
-        row.values[cell] =
-            exact_cell(FLOAT64, &stage.held, at.member, at.first_row + cell, tile_sums()[cell]);
-        tile_sums()[cell] = 0;
+        row.values[accumulator] = exact_element(
+            FLOAT64, &stage.held, at.member, at.first_row + accumulator, tile_sums()[accumulator]);
+        tile_sums()[accumulator] = 0;
     }
 }
 
 template <bool FLOAT64>
 DEVICE void write_tile(const sparse_stage &stage, const visit &now, result_tile out) {
-    float *values = out.values + now.at.slot * out.pitch + now.at.first_row;
-    int head = min(now.cells, (int)(-(uintptr_t)values / sizeof *values % WARP_THREADS));
-    int in_runs = (now.cells - head) / RUN_CELLS * RUN_CELLS;
-    tile_row row = {values, head, in_runs, now.cells - in_runs, (int)own_cell(&stage, &now.at)};
-    exact_cells exact = {0, 0};
+    float *values = out.values + now.at.buffer * out.pitch + now.at.first_row;
+    int head = min(now.accumulators, (int)(-(uintptr_t)values / sizeof *values % WARP_THREADS));
+    int in_runs = (now.accumulators - head) / RUN_ACCUMULATORS * RUN_ACCUMULATORS;
+    tile_row row = {values, head, in_runs, now.accumulators - in_runs,
+                    (int)own_accumulator(&stage, &now.at)};
+    exact_elements exact = {0, 0};
     with_metric(stage.held.how.metric,
                 [&](auto metric) { exact = write_estimates<metric.value>(stage, now.at, row); });
     write_exact<FLOAT64>(stage, now.at, row, exact);

@@ -12,13 +12,13 @@
     X(name##_128) X(name##_wide)
 
 #define SEARCH_KERNELS(X) \
-    X(pack_product) ALL_COLUMNS(X, sift_product) X(sift_square) X(sift_weighted_square) \
-    X(sift_absolute) X(sift_largest) X(sift_canberra) X(sift_unequal) X(sift_exact) \
-    X(sift_sparse) X(evaluate) X(keep_best) X(find_lists) X(rank_keys) \
+    X(pack_product) ALL_COLUMNS(X, filter_product) X(filter_square) X(filter_weighted_square) \
+    X(filter_absolute) X(filter_largest) X(filter_canberra) X(filter_unequal) X(filter_exact) \
+    X(filter_sparse) X(evaluate) X(keep_best) X(find_lists) X(rank_keys) \
     X(fill_dense) X(fill_sparse) \
-    X(pack_product_float64) X(sift_exact_float64) X(evaluate_float64) X(fill_dense_float64) \
+    X(pack_product_float64) X(filter_exact_float64) X(evaluate_float64) X(fill_dense_float64) \
     X(fill_sparse_float64) \
-    X(key_regions) X(select_regions) ALL_COLUMNS(X, sift_visits)
+    X(key_ivf_lists) X(select_ivf_lists) ALL_COLUMNS(X, filter_visits)
 /* clang-format on */
 
 SEARCH_KERNELS(DECLARE_KERNEL)

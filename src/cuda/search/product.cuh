@@ -76,7 +76,7 @@ struct group_sums {
     }
 };
 
-/* The slot, in its panel, of one of a lane's 8 queries. */
+/* The buffer, in its panel, of one of a lane's 8 queries. */
 DEVICE int query_in_panel(int line, int query) {
     return query / 2 * GROUP_ROWS + row_in_group(line, query % 2);
 }
@@ -101,13 +101,13 @@ DEVICE uint32_t *note_queue() {
 }
 
 template <typename Queries>
-static __device__ __noinline__ void offer_notes(span<Queries> work) {
+static __device__ __noinline__ void emit_notes(span<Queries> work) {
     __syncwarp();
     for (int at = lane(); at < work.notes; at += WARP_THREADS) {
         uint32_t note = note_queue()[at];
         for (uint32_t queries = note & 255; queries != 0; queries &= queries - 1) {
-            work.queries.offer(work.stage, query_in_panel(note >> 8 & 7, __ffs(queries) - 1),
-                               work.begin + (note >> 11));
+            work.queries.emit(work.stage, query_in_panel(note >> 8 & 7, __ffs(queries) - 1),
+                              work.begin + (note >> 11));
         }
     }
     __syncwarp();
@@ -115,7 +115,7 @@ static __device__ __noinline__ void offer_notes(span<Queries> work) {
 
 /* `first` is the group's first row in the span, and `biases` are those of the lane's rows. */
 template <typename Queries>
-DEVICE void sift_sums(span<Queries> *work, const group_sums &sums, float4 biases, int first) {
+DEVICE void filter_sums(span<Queries> *work, const group_sums &sums, float4 biases, int first) {
     const int needed[4] = {__float_as_int(0 - biases.x), __float_as_int(0 - biases.y),
                            __float_as_int(0 - biases.z), __float_as_int(0 - biases.w)};
     bool passes[4];
@@ -145,7 +145,7 @@ DEVICE void sift_sums(span<Queries> *work, const group_sums &sums, float4 biases
         work->notes += __popc(noters);
     }
     if (work->notes >= WARP_THREADS) {
-        offer_notes(*work);
+        emit_notes(*work);
         work->notes = 0;
     }
 }
@@ -216,7 +216,7 @@ DEVICE void scan_narrow(span<Queries> *work, const float4 (&starts)[PANEL_GROUPS
                 sums.add(queries[word % STEPS], rows[word]);
                 rows[word] = __ldg(row_words + word * WARP_THREADS);
             }
-            sift_sums(work, sums, biases[group], first + group * GROUP_ROWS);
+            filter_sums(work, sums, biases[group], first + group * GROUP_ROWS);
             biases[group] = __ldg(row_biases + group * 4);
         }
     }
@@ -256,7 +256,7 @@ DEVICE void scan_wide(span<Queries> *work, const float4 (&starts)[PANEL_GROUPS])
 #pragma unroll
         for (int group = 0; group < PANEL_GROUPS; group++) {
             int row = first + group * GROUP_ROWS;
-            sift_sums(work, sums[group], __ldg(lane_biases(*work) + row / 4), row);
+            filter_sums(work, sums[group], __ldg(lane_biases(*work) + row / 4), row);
         }
     }
 }
@@ -277,22 +277,22 @@ DEVICE void load_starts(const span<Queries> &work, float4 (&starts)[PANEL_GROUPS
     }
 }
 
-/* Calls sift(item) for each item, on a warp. */
-template <typename Sift>
-DEVICE void for_each_span(int64_t items, Sift sift) {
+/* Calls filter(item) for each item, on a warp. */
+template <typename Filter>
+DEVICE void for_each_span(int64_t items, Filter filter) {
     int warp = threadIdx.x / WARP_THREADS;
     for (int64_t item = grid_thread() / WARP_THREADS; item - warp < items;
          item += grid_threads() / WARP_THREADS) {
         __syncthreads(); /* only to keep the warps at the same rows */
         if (item < items) {
-            sift(item);
+            filter(item);
         }
     }
 }
 
 /* STEPS is 0 for rows that are too wide for the registers. */
 template <int STEPS, typename Queries>
-DEVICE void sift_span(span<Queries> work) {
+DEVICE void filter_span(span<Queries> work) {
     float4 starts[PANEL_GROUPS];
     load_starts(work, starts);
     if constexpr (STEPS == 0) {
@@ -300,13 +300,13 @@ DEVICE void sift_span(span<Queries> work) {
     } else {
         scan_narrow<STEPS>(&work, starts);
     }
-    offer_notes(work);
+    emit_notes(work);
 }
 
-/* A kernel for each width, whose body is sift<STEPS>(args). */
-#define PRODUCT_KERNEL(name, args_type, sift, steps)                                               \
+/* A kernel for each width, whose body is filter<STEPS>(args). */
+#define PRODUCT_KERNEL(name, args_type, filter, steps)                                             \
     SHAPED_KERNEL(name, args_type, WARP_THREADS, ANY_BLOCK, NOTES_PER_LANE * sizeof(uint32_t)) {   \
-        sift<steps>(args);                                                                         \
+        filter<steps>(args);                                                                       \
     }
 
 #define PRODUCT_KERNELS(name, args_type)                                                           \

@@ -1,4 +1,4 @@
-/* The product sieve on the GPU: packing points, and sifting every row for panels of queries. */
+/* The product filter on the GPU: packing points, and sifting every row for panels of queries. */
 #include "cuda/search/product.cuh"
 
 DEVICE uint32_t pack_two(float first, float second, float *square) {
@@ -20,7 +20,7 @@ template <typename Value>
 struct packing_row {
     int64_t position;
     bool present;
-    embedded_row row;
+    transformed_row row;
     double square;
 
     /* Its steps depend on each other, so its lines are all sent for at the start. */
@@ -67,7 +67,7 @@ struct packing_row {
 template <typename Value>
 DEVICE void pack_groups(const pack_job &args) {
     int64_t steps = args.out.width / STEP_COLUMNS;
-    double scale = embedding_scale(&args.space);
+    double scale = transform_scale(&args.space);
     FOR_EACH_WARP_ITEM(group, args.positions / GROUP_ROWS) {
         packing_row<Value> first(args, group, 0);
         packing_row<Value> second(args, group, 1);
@@ -98,32 +98,33 @@ SHAPED_KERNEL(pack_product_float64, pack_job, WARP_THREADS, ANY_BLOCK, 0) {
     pack_groups<double>(args);
 }
 
-/* The slots of one panel. */
+/* The buffers of one panel. */
 struct adjacent_queries {
-    int64_t first_slot;
+    int64_t first_buffer;
 
     __device__ float limit(const dense_stage *stage, int at) const {
-        return stage->limits[first_slot + at];
+        return stage->limits[first_buffer + at];
     }
 
     __device__ panel_words words(const dense_stage *stage) const {
-        return {lane_words(stage->queries, first_slot)};
+        return {lane_words(stage->queries, first_buffer)};
     }
 
-    __device__ void offer(const dense_stage *stage, int at, int64_t position) const {
-        offer_position(stage, first_slot + at, position);
+    __device__ void emit(const dense_stage *stage, int at, int64_t position) const {
+        emit_position(stage, first_buffer + at, position);
     }
 };
 
 template <int STEPS>
-DEVICE void sift_product(const product_args &args) {
+DEVICE void filter_product(const product_args &args) {
     const dense_stage &stage = args.stage;
-    int64_t panels = divide_up(stage.held.slots, PANEL_ROWS);
+    int64_t panels = divide_up(stage.held.buffers, PANEL_ROWS);
     for_each_span(panels * divide_up(stage.end - stage.begin, args.span_rows), [&](int64_t item) {
         int64_t begin = stage.begin + item / panels * args.span_rows;
         int rows = (int)min64(args.span_rows, round_up(stage.end - begin, PANEL_ROWS));
-        sift_span<STEPS, adjacent_queries>({&stage, {item % panels * PANEL_ROWS}, begin, rows, 0});
+        filter_span<STEPS, adjacent_queries>(
+            {&stage, {item % panels * PANEL_ROWS}, begin, rows, 0});
     });
 }
 
-PRODUCT_KERNELS(sift_product, product_args)
+PRODUCT_KERNELS(filter_product, product_args)

@@ -1,32 +1,33 @@
-/* Regions on the GPU: each point's nearest centres, and a region's visitors against its rows. */
+/* IVF lists on the GPU: each point's nearest centres, and a IVF list's visitors against its rows.
+ */
 #include "cuda/search/product.cuh"
 #include "cuda/search/select.cuh"
 
 /* A warp takes a panel of points and a panel of centres. A lane has four adjacent centres' sums. */
-SHAPED_KERNEL(key_regions, nearest_args, WARP_THREADS, ANY_BLOCK, 0) {
+SHAPED_KERNEL(key_ivf_lists, nearest_args, WARP_THREADS, ANY_BLOCK, 0) {
     const nearest_job &job = args.job;
-    int64_t panels = job.regions / PANEL_ROWS;
-    FOR_EACH_WARP_ITEM(item, divide_up(job.slots, PANEL_ROWS) * panels) {
-        int64_t first_slot = item / panels * PANEL_ROWS;
-        int first_region = (int)(item % panels) * PANEL_ROWS;
+    int64_t panels = job.ivf_lists / PANEL_ROWS;
+    FOR_EACH_WARP_ITEM(item, divide_up(job.buffers, PANEL_ROWS) * panels) {
+        int64_t first_buffer = item / panels * PANEL_ROWS;
+        int first_ivf_list = (int)(item % panels) * PANEL_ROWS;
         const float4 zeros[PANEL_GROUPS] = {};
         group_sums sums[PANEL_GROUPS];
-        multiply_panels(panel_words{lane_words(job.points, first_slot)}, job.centres, first_region,
-                        zeros, sums);
+        multiply_panels(panel_words{lane_words(job.points, first_buffer)}, job.centres,
+                        first_ivf_list, zeros, sums);
 #pragma unroll
         for (int query = 0; query < LANE_QUERIES; query++) {
-            int64_t slot = first_slot + query_in_panel(lane() / 4, query);
-            float own = __ldg(job.points.biases + slot);
+            int64_t buffer = first_buffer + query_in_panel(lane() / 4, query);
+            float own = __ldg(job.points.biases + buffer);
 #pragma unroll
             for (int group = 0; group < PANEL_GROUPS; group++) {
-                int region = first_region + group * GROUP_ROWS + lane() % 4 * 4;
-                float4 biases = __ldg((const float4 *)(job.centres.biases + region));
+                int ivf_list = first_ivf_list + group * GROUP_ROWS + lane() % 4 * 4;
+                float4 biases = __ldg((const float4 *)(job.centres.biases + ivf_list));
                 auto key = [&](int row, float bias) {
-                    return region_key(__int_as_float(sums[group].bits(query, row)) + bias + own,
-                                      region + row);
+                    return ivf_list_key(__int_as_float(sums[group].bits(query, row)) + bias + own,
+                                        ivf_list + row);
                 };
-                if (slot < job.slots) {
-                    *(uint4 *)(args.keys + slot * job.regions + region) = {
+                if (buffer < job.buffers) {
+                    *(uint4 *)(args.keys + buffer * job.ivf_lists + ivf_list) = {
                         key(0, biases.x), key(1, biases.y), key(2, biases.z), key(3, biases.w)};
                 }
             }
@@ -34,18 +35,20 @@ SHAPED_KERNEL(key_regions, nearest_args, WARP_THREADS, ANY_BLOCK, 0) {
     }
 }
 
-/* A point's keys, shared among a warp's registers. Those past the last region are above all others.
+/* A point's keys, shared among a warp's registers. Those past the last IVF list are above all
+ * others.
  */
 struct lane_keys {
-    static constexpr int COUNT = MOST_REGIONS / WARP_THREADS;
+    static constexpr int COUNT = MOST_IVF_LISTS / WARP_THREADS;
     uint32_t keys[COUNT];
 
-    __device__ lane_keys(const uint32_t *all, int regions) {
+    __device__ lane_keys(const uint32_t *all, int ivf_lists) {
 #pragma unroll
         for (int at = 0; at < COUNT; at += 4) {
-            int region = at * WARP_THREADS + 4 * lane();
-            uint4 four = region < regions ? __ldg((const uint4 *)(all + region))
-                                          : uint4{UINT32_MAX, UINT32_MAX, UINT32_MAX, UINT32_MAX};
+            int ivf_list = at * WARP_THREADS + 4 * lane();
+            uint4 four = ivf_list < ivf_lists
+                             ? __ldg((const uint4 *)(all + ivf_list))
+                             : uint4{UINT32_MAX, UINT32_MAX, UINT32_MAX, UINT32_MAX};
             keys[at] = four.x;
             keys[at + 1] = four.y;
             keys[at + 2] = four.z;
@@ -91,18 +94,18 @@ struct lane_keys {
 static constexpr int CHOSEN_PER_LANE = MOST_PROBES / WARP_THREADS;
 
 /* A warp takes a point. The chosen keys are sorted by counting, in shared memory. */
-SHAPED_KERNEL(select_regions, nearest_args, WARP_THREADS, ANY_BLOCK,
+SHAPED_KERNEL(select_ivf_lists, nearest_args, WARP_THREADS, ANY_BLOCK,
               CHOSEN_PER_LANE * sizeof(uint32_t)) {
     const nearest_job &job = args.job;
     uint32_t *chosen = shared_words + (threadIdx.x - lane()) * CHOSEN_PER_LANE;
     int count = (int)job.count;
-    FOR_EACH_WARP_ITEM(slot, job.slots) {
-        int32_t *nearest = job.nearest + slot * job.pitch;
-        lane_keys own(args.keys + slot * job.regions, (int)job.regions);
+    FOR_EACH_WARP_ITEM(buffer, job.buffers) {
+        int32_t *nearest = job.nearest + buffer * job.pitch;
+        lane_keys own(args.keys + buffer * job.ivf_lists, (int)job.ivf_lists);
         uint32_t least = own.least();
         if (count == 1) {
             if (lane() == 0) {
-                *nearest = keyed_region(least);
+                *nearest = keyed_ivf_list(least);
             }
             continue;
         }
@@ -118,7 +121,7 @@ SHAPED_KERNEL(select_regions, nearest_args, WARP_THREADS, ANY_BLOCK,
             for (int other = 0; other < count; other++) {
                 rank += chosen[other] < key;
             }
-            nearest[rank] = keyed_region(key);
+            nearest[rank] = keyed_ivf_list(key);
         }
     }
 }
@@ -133,46 +136,47 @@ struct gathered_words {
     }
 };
 
-/* The slots of a visit. Spare places repeat the last, with a limit that no sum reaches. */
+/* The buffers of a visit. Spare places repeat the last, with a limit that no sum reaches. */
 struct visiting_queries {
-    const region_visit *group;
+    const ivf_visit *group;
 
     __device__ float limit(const dense_stage *stage, int at) const {
-        return at < group->count ? stage->limits[group->slots[at]] : INFINITY;
+        return at < group->count ? stage->limits[group->buffers[at]] : INFINITY;
     }
 
     __device__ gathered_words words(const dense_stage *stage) const {
-        gathered_words found;
+        gathered_words results;
 #pragma unroll
         for (int query = 0; query < LANE_QUERIES; query++) {
-            int64_t slot = group->slots[min(query_in_panel(lane() / 4, query), group->count - 1)];
+            int64_t buffer =
+                group->buffers[min(query_in_panel(lane() / 4, query), group->count - 1)];
             const __half *values = (const __half *)stage->queries.values;
-            found.firsts[query] =
-                (const uint2 *)(values + slot * stage->queries.width) + lane() % 4;
+            results.firsts[query] =
+                (const uint2 *)(values + buffer * stage->queries.width) + lane() % 4;
         }
-        return found;
+        return results;
     }
 
-    __device__ void offer(const dense_stage *stage, int at, int64_t position) const {
+    __device__ void emit(const dense_stage *stage, int at, int64_t position) const {
         static_assert(offsetof(probe_stage, dense) == 0, "the cast needs it first");
-        offer_visited((const probe_stage *)stage, group, at, position);
+        emit_visited((const probe_stage *)stage, group, at, position);
     }
 };
 
 template <int STEPS>
-DEVICE void sift_visits(const probe_stage &stage) {
+DEVICE void filter_visits(const probe_stage &stage) {
     for_each_span(*stage.visit_count, [&](int64_t item) {
-        const region_visit *group = stage.visits + item;
-        position_range range = staged_positions(&stage, group->region);
+        const ivf_visit *group = stage.visits + item;
+        position_range range = staged_positions(&stage, group->ivf_list);
         if (range.begin >= range.end) {
             return;
         }
         for (int64_t begin = range.begin / GROUP_ROWS * GROUP_ROWS; begin < range.end;
              begin += MOST_SPAN_ROWS) {
             int rows = (int)min64(MOST_SPAN_ROWS, round_up(range.end - begin, PANEL_ROWS));
-            sift_span<STEPS, visiting_queries>({&stage.dense, {group}, begin, rows, 0});
+            filter_span<STEPS, visiting_queries>({&stage.dense, {group}, begin, rows, 0});
         }
     });
 }
 
-PRODUCT_KERNELS(sift_visits, probe_stage)
+PRODUCT_KERNELS(filter_visits, probe_stage)

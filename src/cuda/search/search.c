@@ -1,4 +1,4 @@
-/* Launches the search's sieves and its selection, in sizes that follow the kernels' plans. */
+/* Launches the search's filters and its selection, in sizes that follow the kernels' plans. */
 #include "cuda/primitives/primitives.h"
 #include "cuda/runtime/launch.h"
 #include "cuda/search/search_kernels.h"
@@ -15,17 +15,17 @@ static graph_status count_warps(graph_context *context, const kernel *subject, i
 
 /* The rates are about a quarter of a second's work for a multiprocessor of an H100. */
 static graph_status shape(graph_context *context, search_shape *out) {
-    launch_plan sift;
+    launch_plan filter;
     launch_plan fill;
     launch_plan fill_float64;
-    TRY(launch_prepare(context, &sift_sparse_kernel, &sift));
+    TRY(launch_prepare(context, &filter_sparse_kernel, &filter));
     TRY(launch_prepare(context, &fill_sparse_kernel, &fill));
     TRY(launch_prepare(context, &fill_sparse_float64_kernel, &fill_float64));
-    int64_t block = min64(sift.block, min64(fill.block, fill_float64.block));
+    int64_t block = min64(filter.block, min64(fill.block, fill_float64.block));
     double multiprocessors = context->gpu->limits.multiprocessors;
     *out = (search_shape){.batch_queries = 1 << 17,
                           .growth = 4,
-                          .tile_rows = THREAD_CELLS * block,
+                          .tile_rows = THREAD_ACCUMULATORS * block,
                           .bounded_top = block * 3 / 4,
                           .product_terms = 4e11 * multiprocessors,
                           .direct_terms = 1e10 * multiprocessors,
@@ -62,59 +62,60 @@ static int64_t width_class(const packed_rows *rows) {
     return min64(rows->width / STEP_COLUMNS - 1, MOST_RESIDENT_STEPS);
 }
 
-static graph_status sift_visits(graph_context *context, const probe_stage *stage) {
-    static const kernel *const KERNELS[] = BY_WIDTH(sift_visits);
+static graph_status filter_visits(graph_context *context, const probe_stage *stage) {
+    static const kernel *const KERNELS[] = BY_WIDTH(filter_visits);
     return LAUNCH(context, KERNELS[width_class(&stage->dense.rows)], stage->most_visits, stage);
 }
 
 static graph_status find_nearest(scope *scratch, const nearest_job *job) {
     nearest_args args = {.job = *job};
-    TRY(NEW(scratch, &args.keys, job->slots * job->regions));
-    TRY(LAUNCH(scratch->context, &key_regions_kernel,
-               divide_up(job->slots, PANEL_ROWS) * (job->regions / PANEL_ROWS), &args));
-    return LAUNCH(scratch->context, &select_regions_kernel, job->slots, &args);
+    TRY(NEW(scratch, &args.keys, job->buffers * job->ivf_lists));
+    TRY(LAUNCH(scratch->context, &key_ivf_lists_kernel,
+               divide_up(job->buffers, PANEL_ROWS) * (job->ivf_lists / PANEL_ROWS), &args));
+    return LAUNCH(scratch->context, &select_ivf_lists_kernel, job->buffers, &args);
 }
 
-static graph_status sift_product(graph_context *context, const dense_stage *stage) {
-    static const kernel *const KERNELS[] = BY_WIDTH(sift_product);
+static graph_status filter_product(graph_context *context, const dense_stage *stage) {
+    static const kernel *const KERNELS[] = BY_WIDTH(filter_product);
     const kernel *subject = KERNELS[width_class(&stage->rows)];
     int64_t warps = 0;
     TRY(count_warps(context, subject, &warps));
     int64_t rows = stage->end - stage->begin;
-    int64_t panels = divide_up(stage->held.slots, PANEL_ROWS);
+    int64_t panels = divide_up(stage->held.buffers, PANEL_ROWS);
     int64_t spans = max64(divide_up(rows, MOST_SPAN_ROWS), warps / panels);
     product_args args = {*stage, round_up(divide_up(rows, spans), PANEL_ROWS)};
     return LAUNCH(context, subject, panels * divide_up(rows, args.span_rows), &args);
 }
 
-static graph_status sift_dense(scope *scratch, const dense_stage *stage) {
-    static const kernel *const DIRECT[] = {[SIEVE_SQUARE] = &sift_square_kernel,
-                                           [SIEVE_WEIGHTED_SQUARE] = &sift_weighted_square_kernel,
-                                           [SIEVE_ABSOLUTE] = &sift_absolute_kernel,
-                                           [SIEVE_LARGEST] = &sift_largest_kernel,
-                                           [SIEVE_CANBERRA] = &sift_canberra_kernel,
-                                           [SIEVE_UNEQUAL] = &sift_unequal_kernel};
+static graph_status filter_dense(scope *scratch, const dense_stage *stage) {
+    static const kernel *const DIRECT[] = {[FILTER_SQUARE] = &filter_square_kernel,
+                                           [FILTER_WEIGHTED_SQUARE] =
+                                               &filter_weighted_square_kernel,
+                                           [FILTER_ABSOLUTE] = &filter_absolute_kernel,
+                                           [FILTER_LARGEST] = &filter_largest_kernel,
+                                           [FILTER_CANBERRA] = &filter_canberra_kernel,
+                                           [FILTER_UNEQUAL] = &filter_unequal_kernel};
     graph_context *context = scratch->context;
-    int64_t slots = stage->held.slots;
+    int64_t buffers = stage->held.buffers;
     int64_t rows = stage->end - stage->begin;
     switch (stage->kind) {
-    case SIEVE_PRODUCT:
-        return sift_product(context, stage);
-    case SIEVE_EXACT:
-        return LAUNCH(context, PAIR_KERNEL_FOR(&stage->held, sift_exact),
-                      slots * divide_up(rows, WARP_THREADS), stage);
+    case FILTER_PRODUCT:
+        return filter_product(context, stage);
+    case FILTER_EXACT:
+        return LAUNCH(context, PAIR_KERNEL_FOR(&stage->held, filter_exact),
+                      buffers * divide_up(rows, WARP_THREADS), stage);
     default:
         return LAUNCH(context, DIRECT[stage->kind],
-                      divide_up(slots, DIRECT_QUERIES) * divide_up(rows, PANEL_ROWS), stage);
+                      divide_up(buffers, DIRECT_QUERIES) * divide_up(rows, PANEL_ROWS), stage);
     }
 }
 
 static int64_t count_tiles(const sparse_stage *stage) {
-    return stage->held.slots * (stage->end - stage->begin);
+    return stage->held.buffers * (stage->end - stage->begin);
 }
 
-static graph_status sift_sparse(scope *scratch, const sparse_stage *stage) {
-    return LAUNCH(scratch->context, &sift_sparse_kernel, count_tiles(stage), stage);
+static graph_status filter_sparse(scope *scratch, const sparse_stage *stage) {
+    return LAUNCH(scratch->context, &filter_sparse_kernel, count_tiles(stage), stage);
 }
 
 static graph_status refine(graph_context *context, const candidates *held) {
@@ -122,28 +123,28 @@ static graph_status refine(graph_context *context, const candidates *held) {
     const kernel *evaluate = PAIR_KERNEL_FOR(held, evaluate);
     TRY(count_warps(context, evaluate, &warps));
     evaluate_args args = {
-        *held, min64(divide_up(warps, held->slots), divide_up(held->capacity, WARP_THREADS))};
-    TRY(LAUNCH(context, evaluate, held->slots * args.slices, &args));
-    return LAUNCH(context, &keep_best_kernel, held->slots, held);
+        *held, min64(divide_up(warps, held->buffers), divide_up(held->capacity, WARP_THREADS))};
+    TRY(LAUNCH(context, evaluate, held->buffers * args.slices, &args));
+    return LAUNCH(context, &keep_best_kernel, held->buffers, held);
 }
 
 /* Short lists are sorted by counting, which spares a radix sort of all 64 bits. */
-static graph_status order(scope *scratch, found_pairs *found, int64_t longest) {
+static graph_status order(scope *scratch, result_pairs *results, int64_t longest) {
     graph_context *context = scratch->context;
-    sort_buffers buffers = {.keys = found->keys, .values = found->owners};
-    TRY(NEW(scratch, &buffers.spare_keys, found->count));
-    TRY(NEW(scratch, &buffers.spare_values, found->count));
+    sort_buffers buffers = {.keys = results->keys, .values = results->owners};
+    TRY(NEW(scratch, &buffers.spare_keys, results->count));
+    TRY(NEW(scratch, &buffers.spare_values, results->count));
     bool counted = longest <= MOST_COUNTED_KEYS;
-    TRY(gpu_sort(scratch, &buffers, found->count, (sort_order){.end_bit = counted ? 0 : 64}));
-    TRY(gpu_sort(scratch, &buffers, found->count,
-                 (sort_order){.by_values = true, .end_bit = bits_for(found->lists)}));
-    found->keys = buffers.keys;
-    found->owners = buffers.values;
-    TRY(LAUNCH(context, &find_lists_kernel, found->lists + 1, found));
+    TRY(gpu_sort(scratch, &buffers, results->count, (sort_order){.end_bit = counted ? 0 : 64}));
+    TRY(gpu_sort(scratch, &buffers, results->count,
+                 (sort_order){.by_values = true, .end_bit = bits_for(results->lists)}));
+    results->keys = buffers.keys;
+    results->owners = buffers.values;
+    TRY(LAUNCH(context, &find_lists_kernel, results->lists + 1, results));
     if (counted) {
-        TRY(LAUNCH(context, &rank_keys_kernel, found->count,
-                   (&(rank_keys_args){*found, buffers.spare_keys})));
-        found->keys = buffers.spare_keys;
+        TRY(LAUNCH(context, &rank_keys_kernel, results->count,
+                   (&(rank_keys_args){*results, buffers.spare_keys})));
+        results->keys = buffers.spare_keys;
     }
     scope_free(scratch, counted ? buffers.keys : buffers.spare_keys);
     scope_free(scratch, buffers.spare_values);
@@ -152,7 +153,7 @@ static graph_status order(scope *scratch, found_pairs *found, int64_t longest) {
 
 static graph_status fill_dense(graph_context *context, const candidates *held, result_tile out) {
     return LAUNCH(context, PAIR_KERNEL_FOR(held, fill_dense),
-                  held->slots * divide_up(held->rows.rows, WARP_THREADS),
+                  held->buffers * divide_up(held->rows.rows, WARP_THREADS),
                   (&(fill_dense_args){*held, out}));
 }
 
@@ -166,10 +167,10 @@ SEARCH_STEPS(CUDA_STEP)
 const search_ops cuda_search_ops = {.shape = shape,
                                     .has_product = has_product,
                                     .pack_product = pack_product,
-                                    .sift_dense = sift_dense,
-                                    .sift_visits = sift_visits,
+                                    .filter_dense = filter_dense,
+                                    .filter_visits = filter_visits,
                                     .find_nearest = find_nearest,
-                                    .sift_sparse = sift_sparse,
+                                    .filter_sparse = filter_sparse,
                                     .refine = refine,
                                     .order = order,
                                     .fill_dense = fill_dense,

@@ -105,13 +105,13 @@ DEVICE void add_staged_float64_rows(const candidates &held, row_pair *pair, int3
 DEVICE void add_shared(const comparison &how, const row_view &query, int32_t col, float value,
                        pair_sums *total) {
     const int32_t *columns = (const int32_t *)warp_words();
-    int found = 0;
+    int results = 0;
     for (int left = (int)query.count; left > 1; left -= left / 2) {
-        found += columns[found + left / 2] <= col ? left / 2 : 0;
+        results += columns[results + left / 2] <= col ? left / 2 : 0;
     }
     pair_sums term = {0, 0, false};
-    if (columns[found] == col) {
-        add_shared_term(&how, &term, value_at(query.values, found), value, col);
+    if (columns[results] == col) {
+        add_shared_term(&how, &term, value_at(query.values, results), value, col);
     }
     for (unsigned lanes = __ballot_sync(ALL_LANES, term.shared); lanes != 0; lanes &= lanes - 1) {
         total->first += __shfl_sync(ALL_LANES, term.first, __ffs(lanes) - 1);
@@ -154,15 +154,15 @@ DEVICE bool suits_whole_warp(const candidates &held, const row_pair &pair, int c
            !__any_sync(ALL_LANES, lane() < count && pair.b.count > HUB_RATIO * pair.a.count);
 }
 
-/* Calls visit(at, row, summed pair) for the slot's query with row_at(at), for up to a warp of the
+/* Calls visit(at, row, summed pair) for the buffer's query with row_at(at), for up to a warp of the
  * places from `begin` to `end`. */
 template <bool FLOAT64, typename RowAt, typename Visit>
-DEVICE void sum_pairs(const candidates &held, int64_t slot, int64_t begin, int64_t end,
+DEVICE void sum_pairs(const candidates &held, int64_t buffer, int64_t begin, int64_t end,
                       RowAt row_at_place, Visit visit) {
     int count = (int)min64(WARP_THREADS, end - begin);
     int32_t row = lane() < count ? (int32_t)row_at_place(begin + lane()) : 0;
     row_pair pair = pair_as(
-        FLOAT64, pair_of(&held.how, &held.queries, slot_query(&held, slot), &held.rows, row));
+        FLOAT64, pair_of(&held.how, &held.queries, buffer_query(&held, buffer), &held.rows, row));
     if (lane() < count) {
         prefetch_values(pair.b.indices, min64(pair.b.count, FETCHED_ENTRIES));
         prefetch_values(pair.b.values, min64(pair.b.count, FETCHED_ENTRIES));
@@ -185,16 +185,16 @@ DEVICE void sum_pairs(const candidates &held, int64_t slot, int64_t begin, int64
 template <bool FLOAT64>
 DEVICE void evaluate(const evaluate_args &args) {
     const candidates &held = args.held;
-    FOR_EACH_WARP_ITEM(item, held.slots * args.slices) {
-        int64_t slot = item % held.slots;
-        uint64_t *keys = held.keys + slot * held.capacity;
-        int64_t end = slot_overflowed(&held, slot) ? 0 : held.filled[slot];
-        for (int64_t begin = held.kept[slot] + item / held.slots * WARP_THREADS; begin < end;
+    FOR_EACH_WARP_ITEM(item, held.buffers * args.slices) {
+        int64_t buffer = item % held.buffers;
+        uint64_t *keys = held.keys + buffer * held.capacity;
+        int64_t end = buffer_overflowed(&held, buffer) ? 0 : held.filled[buffer];
+        for (int64_t begin = held.kept[buffer] + item / held.buffers * WARP_THREADS; begin < end;
              begin += args.slices * WARP_THREADS) {
             sum_pairs<FLOAT64>(
-                held, slot, begin, end, [&](int64_t at) { return keys[at]; },
+                held, buffer, begin, end, [&](int64_t at) { return keys[at]; },
                 [&](int64_t at, int32_t row, const row_pair &pair) {
-                    keys[at] = pair_key(&held, slot, row, &pair);
+                    keys[at] = pair_key(&held, buffer, row, &pair);
                 });
         }
     }
@@ -209,13 +209,13 @@ FLOAT64_PAIR_KERNEL(evaluate_float64, evaluate_args) {
 }
 
 SHAPED_KERNEL(keep_best, candidates, WARP_THREADS, ANY_BLOCK, 0) {
-    FOR_EACH_WARP_ITEM(slot, args.slots) {
-        int64_t filled = args.filled[slot];
-        if (filled > args.capacity || filled == args.kept[slot]) {
+    FOR_EACH_WARP_ITEM(buffer, args.buffers) {
+        int64_t filled = args.filled[buffer];
+        if (filled > args.capacity || filled == args.kept[buffer]) {
             continue;
         }
-        uint64_t *keys = args.keys + slot * args.capacity;
-        uint64_t bound = min(args.bounds[slot], warp_select(keys, filled, args.wanted.top));
+        uint64_t *keys = args.keys + buffer * args.capacity;
+        uint64_t bound = min(args.bounds[buffer], warp_select(keys, filled, args.wanted.top));
         int64_t kept = 0;
         for (int64_t at = lane(); at - lane() < filled; at += WARP_THREADS) {
             uint64_t key = at < filled ? keys[at] : NO_KEY;
@@ -227,46 +227,46 @@ SHAPED_KERNEL(keep_best, candidates, WARP_THREADS, ANY_BLOCK, 0) {
             kept += __popc(keepers);
         }
         if (lane() == 0) {
-            args.bounds[slot] = bound;
-            args.kept[slot] = args.filled[slot] = kept;
+            args.bounds[buffer] = bound;
+            args.kept[buffer] = args.filled[buffer] = kept;
         }
     }
 }
 
 template <bool FLOAT64>
-DEVICE void sift_exact(const dense_stage &args) {
+DEVICE void filter_exact(const dense_stage &args) {
     const candidates &held = args.held;
-    FOR_EACH_WARP_ITEM(item, held.slots * divide_up(args.end - args.begin, WARP_THREADS)) {
-        int64_t slot = item % held.slots;
+    FOR_EACH_WARP_ITEM(item, held.buffers * divide_up(args.end - args.begin, WARP_THREADS)) {
+        int64_t buffer = item % held.buffers;
         sum_pairs<FLOAT64>(
-            held, slot, args.begin + item / held.slots * WARP_THREADS, args.end,
+            held, buffer, args.begin + item / held.buffers * WARP_THREADS, args.end,
             [&](int64_t position) { return scattered_row(&held.rows, args.stride, position); },
             [&](int64_t, int32_t row, const row_pair &pair) {
-                if (pair_key(&held, slot, row, &pair) != NO_KEY) {
-                    offer_row(&held, slot, row);
+                if (pair_key(&held, buffer, row, &pair) != NO_KEY) {
+                    emit_candidate(&held, buffer, row);
                 }
             });
     }
 }
 
-PAIR_KERNEL(sift_exact, dense_stage) {
-    sift_exact<false>(args);
+PAIR_KERNEL(filter_exact, dense_stage) {
+    filter_exact<false>(args);
 }
 
-FLOAT64_PAIR_KERNEL(sift_exact_float64, dense_stage) {
-    sift_exact<true>(args);
+FLOAT64_PAIR_KERNEL(filter_exact_float64, dense_stage) {
+    filter_exact<true>(args);
 }
 
 template <bool FLOAT64>
 DEVICE void fill_dense(const fill_dense_args &args) {
     const candidates &held = args.held;
-    FOR_EACH_WARP_ITEM(item, held.slots * divide_up(held.rows.rows, WARP_THREADS)) {
-        int64_t slot = item % held.slots;
+    FOR_EACH_WARP_ITEM(item, held.buffers * divide_up(held.rows.rows, WARP_THREADS)) {
+        int64_t buffer = item % held.buffers;
         sum_pairs<FLOAT64>(
-            held, slot, item / held.slots * WARP_THREADS, held.rows.rows,
+            held, buffer, item / held.buffers * WARP_THREADS, held.rows.rows,
             [](int64_t row) { return row; },
             [&](int64_t, int32_t row, const row_pair &pair) {
-                args.out.values[slot * args.out.pitch + row] = pair_value(&held.how, &pair);
+                args.out.values[buffer * args.out.pitch + row] = pair_value(&held.how, &pair);
             });
     }
 }
@@ -279,20 +279,20 @@ FLOAT64_PAIR_KERNEL(fill_dense_float64, fill_dense_args) {
     fill_dense<true>(args);
 }
 
-KERNEL(find_lists, found_pairs) {
+KERNEL(find_lists, result_pairs) {
     FOR_EACH_ITEM(list, args.lists + 1) {
         args.offsets[list] = lower_bound(args.owners, args.count, (uint32_t)list);
     }
 }
 
 KERNEL(rank_keys, rank_keys_args) {
-    const found_pairs &found = args.found;
-    FOR_EACH_ITEM(at, found.count) {
-        const int64_t *ends = found.offsets + found.owners[at];
-        uint64_t key = found.keys[at];
+    const result_pairs &results = args.results;
+    FOR_EACH_ITEM(at, results.count) {
+        const int64_t *ends = results.offsets + results.owners[at];
+        uint64_t key = results.keys[at];
         int64_t place = ends[0];
         for (int64_t other = ends[0]; other < ends[1]; other++) {
-            place += found.keys[other] < key || (found.keys[other] == key && other < at);
+            place += results.keys[other] < key || (results.keys[other] == key && other < at);
         }
         args.sorted[place] = key;
     }

@@ -15,21 +15,21 @@ enum {
     MOST_RESIDENT_STEPS = 8,
     /* Long enough to repay loading the queries, and short enough to share out evenly. */
     MOST_SPAN_ROWS = 8192,
-    /* The queries that a warp of a direct sieve takes against a panel of rows. */
+    /* The queries that a warp of a direct filter takes against a panel of rows. */
     DIRECT_QUERIES = 32,
-    /* The cells of a tile of postings for each thread: a bit each in one word. */
-    THREAD_CELLS = 64,
+    /* The accumulators of a tile of postings for each thread: a bit each in one word. */
+    THREAD_ACCUMULATORS = 64,
     /* In a longer list, comparing each key with all the others costs more than a sort. */
     MOST_COUNTED_KEYS = 128
 };
 
 typedef struct evaluate_args {
     candidates held;
-    int64_t slices; /* the warps that share a slot */
+    int64_t slices; /* the warps that share a buffer */
 } evaluate_args;
 
 typedef struct rank_keys_args {
-    found_pairs found;
+    result_pairs results;
     uint64_t *sorted;
 } rank_keys_args;
 
@@ -45,7 +45,7 @@ typedef struct product_args {
 
 typedef struct nearest_args {
     nearest_job job;
-    uint32_t *keys; /* of each slot with each region */
+    uint32_t *keys; /* of each buffer with each IVF list */
 } nearest_args;
 
 typedef struct fill_sparse_args {

@@ -120,17 +120,17 @@ void graph_classification_destroy(graph_classification *classification) {
 }
 
 graph_array graph_classification_labels(const graph_classification *classification) {
-    const graph_csr *shares = graph_classification_probabilities(classification);
-    return shares
-               ? array_view(classification->labels, shares->view.rows, GRAPH_INT64, shares->device)
-               : (graph_array){0};
+    const graph_csr *probabilities = graph_classification_probabilities(classification);
+    return probabilities ? array_view(classification->labels, probabilities->view.rows, GRAPH_INT64,
+                                      probabilities->device)
+                         : (graph_array){0};
 }
 
 graph_array graph_classification_classes(const graph_classification *classification) {
-    const graph_csr *shares = graph_classification_probabilities(classification);
-    return shares
-               ? array_view(classification->classes, shares->view.cols, GRAPH_INT64, shares->device)
-               : (graph_array){0};
+    const graph_csr *probabilities = graph_classification_probabilities(classification);
+    return probabilities ? array_view(classification->classes, probabilities->view.cols,
+                                      GRAPH_INT64, probabilities->device)
+                         : (graph_array){0};
 }
 
 const graph_csr *graph_classification_probabilities(const graph_classification *classification) {
@@ -143,21 +143,21 @@ static graph_status copy_probabilities(call *frame, const graph_classification *
     REQUIRE(context, classification);
     TRY(csr_check(context, &classification->probabilities));
     TRY(array_check(context, out, "out"));
-    spread_job job = {.shares = classification->probabilities.view};
-    int64_t cols = job.shares.cols;
-    if (out->cols != cols || first_query < 0 || first_query > job.shares.rows - out->rows) {
+    spread_job job = {.probabilities = classification->probabilities.view};
+    int64_t cols = job.probabilities.cols;
+    if (out->cols != cols || first_query < 0 || first_query > job.probabilities.rows - out->rows) {
         return FAIL(context, GRAPH_ERROR_ARGUMENT,
                     "`out` is %lld x %lld from query %lld; there are %lld queries and %lld classes",
                     (long long)out->rows, (long long)out->cols, (long long)first_query,
-                    (long long)job.shares.rows, (long long)cols);
+                    (long long)job.probabilities.rows, (long long)cols);
     }
-    int64_t step = divide_up(THRESHOLD(context, probability_cells), max64(cols, 1));
+    int64_t step = divide_up(THRESHOLD(context, probability_elements), max64(cols, 1));
     for (int64_t row = 0; row < out->rows; row += step) {
         TRY(context_poll(context));
         graph_array to = array_rows(out, row, min64(step, out->rows - row));
         job.first_row = first_query + row;
         TRY(NEW_ZEROED(&frame->scratch, &job.tile, to.rows * cols));
-        TRY(context->backend->neighbors->spread_shares(context, &job, to.rows));
+        TRY(context->backend->neighbors->spread_probabilities(context, &job, to.rows));
         graph_array tile =
             graph_array_matrix(job.tile, to.rows, cols, GRAPH_FLOAT32, context->device);
         TRY(array_copy(context, &tile, &to, "probabilities"));

@@ -76,7 +76,7 @@ static graph_status search_index(call *frame, const graph_index *index, const gr
                   .include_self = index->include_self && !queries};
     job.query_count = job.queries->rows;
     TRY(comparison_fit(context, &job.how, index->rows, queries));
-    TRY(share_take(context, index->share, &job));
+    TRY(shard_take(context, index->share, &job));
     bool without_self = !queries && !job.include_self;
     int64_t available = max64(0, search_all_rows(&job) - without_self);
     if (k < 1 || k > available) {
@@ -116,7 +116,7 @@ static graph_status prepare_whole(graph_context *context, graph_index *index) {
         return GRAPH_OK;
     }
     TRY(segment_load(context, &index->how, index->rows, 0, count, &index->whole));
-    return segment_prepare(&index->whole, list_sieves(context, &index->how).kinds[0]);
+    return segment_prepare(&index->whole, list_filters(context, &index->how).kinds[0]);
 }
 
 static graph_status create_index(call *frame, const graph_matrix *rows,

@@ -11,7 +11,7 @@
 
 enum {
     /* A meeting takes 16 bytes, and under a memory limit a batch leaves room for the edges. */
-    LIMIT_BYTES_PER_MEETING = 128
+    LIMIT_BYTES_PER_WEDGE = 128
 };
 
 /* Assembles the lists, each with its own row once, and their transpose. */
@@ -37,16 +37,16 @@ static graph_status make_sets(scope *scratch, const csr_view *lists, snn_job *jo
 }
 
 /* Counts every row's meetings, and gives their offsets on the host too. */
-static graph_status plan_meetings(scope *scratch, snn_job *job, int64_t **on_host) {
+static graph_status plan_wedges(scope *scratch, snn_job *job, int64_t **on_host) {
     graph_context *context = scratch->context;
     const neighbors_ops *steps = context->backend->neighbors;
     int64_t rows = job->sets.rows;
     TRY(NEW(scratch, &job->earlier, job->sets.entries));
-    TRY(NEW_ZEROED(scratch, &job->meetings, rows + 1));
-    TRY(steps->count_meetings(context, job, rows));
+    TRY(NEW_ZEROED(scratch, &job->wedges, rows + 1));
+    TRY(steps->count_wedges(context, job, rows));
     int64_t total = 0;
-    TRY(context->backend->primitives->sum_lengths(scratch, job->meetings, rows, &total));
-    return NEW_HOST_COPY(scratch, on_host, job->meetings, rows + 1);
+    TRY(context->backend->primitives->sum_lengths(scratch, job->wedges, rows, &total));
+    return NEW_HOST_COPY(scratch, on_host, job->wedges, rows + 1);
 }
 
 /* Moves `count` elements of four bytes to an array with room for `capacity`. */
@@ -81,36 +81,36 @@ static graph_status make_room(snn_run *run, int64_t more) {
     return enlarge(run->keep, &edges->values, edges->entries, run->capacity);
 }
 
-static graph_status run_batch(scope *scratch, snn_run *run, int64_t rows, int64_t meetings) {
+static graph_status run_batch(scope *scratch, snn_run *run, int64_t rows, int64_t wedges) {
     graph_context *context = scratch->context;
     const neighbors_ops *steps = context->backend->neighbors;
     snn_job *job = &run->job;
-    if (meetings > INT32_MAX) {
+    if (wedges > INT32_MAX) {
         return FAIL(context, GRAPH_ERROR_MEMORY,
                     "row %lld shares neighbours 2^31 times or more; use shorter lists for snn",
                     (long long)job->first_row);
     }
-    job->list.count = meetings;
-    TRY(NEW(scratch, &job->list.keys, meetings));
-    TRY(steps->list_meetings(context, job, rows * job->lanes));
-    segmented_keys by_row = {job->list.keys, meetings, bits_for(rows) + job->list.col_bits, rows,
-                             job->meetings + job->first_row};
+    job->list.count = wedges;
+    TRY(NEW(scratch, &job->list.keys, wedges));
+    TRY(steps->list_wedges(context, job, rows * job->lanes));
+    segmented_keys by_row = {job->list.keys, wedges, bits_for(rows) + job->list.col_bits, rows,
+                             job->wedges + job->first_row};
     TRY(context->backend->primitives->sort_keys(scratch, &by_row));
     job->list.keys = by_row.keys;
-    TRY(NEW_ZEROED(scratch, &job->places, meetings + 1));
-    TRY(steps->mark_snn_edge(context, job, meetings));
+    TRY(NEW_ZEROED(scratch, &job->places, wedges + 1));
+    TRY(steps->mark_snn_edge(context, job, wedges));
     int64_t found = 0;
-    TRY(context->backend->primitives->sum_lengths(scratch, job->places, meetings, &found));
+    TRY(context->backend->primitives->sum_lengths(scratch, job->places, wedges, &found));
     TRY(make_room(run, found));
-    TRY(steps->write_snn_edge(context, job, meetings));
+    TRY(steps->write_snn_edge(context, job, wedges));
     job->edges.entries += found;
     return GRAPH_OK;
 }
 
-static int64_t batch_meetings(const graph_context *context) {
-    int64_t room = (context->memory_limit - context->memory_used) / LIMIT_BYTES_PER_MEETING;
-    return context->memory_limit > 0 ? min64(room, THRESHOLD(context, snn_meetings))
-                                     : THRESHOLD(context, snn_meetings);
+static int64_t batch_wedges(const graph_context *context) {
+    int64_t room = (context->memory_limit - context->memory_used) / LIMIT_BYTES_PER_WEDGE;
+    return context->memory_limit > 0 ? min64(room, THRESHOLD(context, snn_wedges))
+                                     : THRESHOLD(context, snn_wedges);
 }
 
 static graph_status find_edges(scope *scratch, const csr_view *lists, snn_run *run) {
@@ -118,10 +118,10 @@ static graph_status find_edges(scope *scratch, const csr_view *lists, snn_run *r
     snn_job *job = &run->job;
     int64_t *offsets = NULL;
     TRY(make_sets(scratch, lists, job));
-    TRY(plan_meetings(scratch, job, &offsets));
+    TRY(plan_wedges(scratch, job, &offsets));
     TRY(make_room(run, 0));
     for (int64_t first = 0, end = 0; first < lists->rows; first = end) {
-        int64_t last_offset = offsets[first] + batch_meetings(context);
+        int64_t last_offset = offsets[first] + batch_wedges(context);
         do {
             end++;
         } while (end < lists->rows && offsets[end + 1] <= last_offset);

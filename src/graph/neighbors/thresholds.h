@@ -6,9 +6,9 @@
 
 #define NEIGHBORS_THRESHOLDS(X)                                                                    \
     /* A batch of snn: enough to fill a GPU, in 128 MiB. */                                        \
-    X(snn_meetings, 1 << 23)                                                                       \
+    X(snn_wedges, 1 << 23)                                                                         \
     /* The dense probabilities that are made at a time. */                                         \
-    X(probability_cells, 1 << 22)
+    X(probability_elements, 1 << 22)
 
 enum {
     NEIGHBORS_THRESHOLDS(THRESHOLD_DEFAULT)

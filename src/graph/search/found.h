@@ -4,27 +4,27 @@
 
 #include "graph/search/ops.h"
 
-typedef struct findings {
+typedef struct search_results {
     scope memory;
-    found_pairs pairs;
+    result_pairs pairs;
     int64_t capacity;
     int64_t longest; /* that a list can be */
-} findings;
+} search_results;
 
 /* Makes room for `count` pairs in all. Fails at once if so many could not be sorted. */
-MUST_USE graph_status findings_reserve(findings *found, int64_t count);
+MUST_USE graph_status results_reserve(search_results *results, int64_t count);
 
 /* Takes the keys of the slots, and lists the queries of those that overflowed. */
-MUST_USE graph_status findings_gather(findings *found, scope *scratch, gather_job *job,
-                                      int64_t *overflowed);
+MUST_USE graph_status results_gather(search_results *results, scope *scratch, gather_job *job,
+                                     int64_t *overflowed);
 
 /* Keeps the best `top` pairs of each list. */
-MUST_USE graph_status findings_trim(findings *found, int64_t top);
+MUST_USE graph_status results_trim(search_results *results, int64_t top);
 
 /* Hands each pair of a self-join to the smaller of its rows. */
-MUST_USE graph_status findings_fold(findings *found);
+MUST_USE graph_status results_fold(search_results *results);
 
 /* Makes the job's `lists`, in `keep`, of the best `top` distinct pairs of each. */
-MUST_USE graph_status findings_list(findings *found, scope *keep, trim_job *job);
+MUST_USE graph_status results_list(search_results *results, scope *keep, trim_job *job);
 
 #endif

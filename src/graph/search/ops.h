@@ -25,18 +25,18 @@ typedef struct search_ops {
     bool (*has_product)(void);
     /* Allocates and fills the job's `out`, in the back end's own layout. */
     graph_status (*pack_product)(scope *keep, pack_job *job);
-    graph_status (*sift_dense)(scope *scratch, const dense_stage *stage);
+    graph_status (*filter_dense)(scope *scratch, const dense_stage *stage);
     /* These two multiply as the product sieve does, but work without has_product too. */
-    graph_status (*sift_visits)(graph_context *context, const probe_stage *stage);
+    graph_status (*filter_visits)(graph_context *context, const probe_stage *stage);
     graph_status (*find_nearest)(scope *scratch, const nearest_job *job);
-    graph_status (*sift_sparse)(scope *scratch, const sparse_stage *stage);
+    graph_status (*filter_sparse)(scope *scratch, const sparse_stage *stage);
     /* In each slot that has not overflowed, turns offers into keys and keeps the best `top`, in any
      * order. If there are that many, the worst of them is the new bound. */
     graph_status (*refine)(graph_context *context, const candidates *held);
     /* Groups the keys by list, sorts each list and fills the offsets. The arrays must be in
      * `scratch`, and may move within it. The owners are not kept. No list is longer than `longest`.
      */
-    graph_status (*order)(scope *scratch, found_pairs *found, int64_t longest);
+    graph_status (*order)(scope *scratch, result_pairs *results, int64_t longest);
     graph_status (*fill_dense)(graph_context *context, const candidates *held, result_tile out);
     graph_status (*fill_sparse)(scope *scratch, const sparse_stage *stage, result_tile out);
     SEARCH_STEPS(STEP_OPERATION)

@@ -18,27 +18,27 @@ enum {
     /* A threshold may list few pairs, however large `top` is. */
     THRESHOLD_CAPACITY = 1024,
     /* A slot's counts, bound, limit and the like. */
-    SLOT_BYTES = 128,
+    BUFFER_BYTES = 128,
     /* A region's visitors fill more panels in a larger batch, and a query has far less work. */
     PROBED_BATCHES = 4
 };
 
-typedef struct searching {
+typedef struct search_state {
     graph_context *context;
     const search *job;
     listing wanted;
-    sieve_ladder ladder;
+    filter_chain filters;
     int64_t batch_bytes;
-    findings found;
+    search_results results;
     segment part;
-} searching;
+} search_state;
 
 /* The queries of a batch that have no list yet, and how to search for them next. */
 typedef struct attempt {
     row_block queries;
     int32_t *members; /* NULL: all */
     int64_t count;
-    int rung;
+    int fallback;
     int64_t growth;
     int64_t capacity;
     probe_table probes; /* of all the queries */
@@ -47,33 +47,33 @@ typedef struct attempt {
 static graph_status run_sparse_stages(scope *scratch, const segment *part, const candidates *held) {
     graph_context *context = scratch->context;
     sparse_stage stage = {*held, .index = part->index};
-    TRY(NEW(scratch, &stage.queries, held->slots));
-    TRY(context->backend->search->describe_query(context, &stage, held->slots));
+    TRY(NEW(scratch, &stage.queries, held->buffers));
+    TRY(context->backend->search->describe_query(context, &stage, held->buffers));
     int64_t tiles = part->index.tiles;
     /* Doubling is slow growth, but a tighter bound skips more buckets. */
     for (stage.end = held->wanted.top > 0 ? 1 : tiles; stage.begin < tiles;
          stage.begin = stage.end, stage.end = min64(tiles, 2 * stage.end)) {
-        TRY(context->backend->search->sift_sparse(scratch, &stage));
+        TRY(context->backend->search->filter_sparse(scratch, &stage));
         TRY(context->backend->search->refine(context, held));
     }
     return GRAPH_OK;
 }
 
-static graph_status sift_dense(scope *scratch, const dense_stage *stage) {
+static graph_status filter_dense(scope *scratch, const dense_stage *stage) {
     graph_context *context = scratch->context;
     const search_ops *steps = context->backend->search;
     const candidates *held = &stage->held;
     if (stage->begin == 0 && !held->wanted.bounded && key_score(held->wanted.bound) == INFINITY) {
-        return steps->offer_unsifted(context, stage, held->slots * stage->end);
+        return steps->emit_unfiltered(context, stage, held->buffers * stage->end);
     }
     if (stage->limits) {
-        TRY(steps->set_limit(context, stage, round_up(held->slots, PANEL_ROWS)));
+        TRY(steps->set_limit(context, stage, round_up(held->buffers, PANEL_ROWS)));
     }
-    return context->backend->search->sift_dense(scratch, stage);
+    return context->backend->search->filter_dense(scratch, stage);
 }
 
 static graph_status run_dense_stages(scope *scratch, const segment *part, const candidates *held,
-                                     sieve_kind kind, int64_t growth) {
+                                     filter_kind kind, int64_t growth) {
     graph_context *context = scratch->context;
     dense_stage stage = {*held, .kind = kind};
     TRY(segment_stage(scratch, part, &stage));
@@ -81,65 +81,65 @@ static graph_status run_dense_stages(scope *scratch, const segment *part, const 
     int64_t first = held->wanted.top > 0 ? round_up(2 * held->wanted.top + 1, PANEL_ROWS) : rows;
     for (stage.end = min64(rows, first); stage.begin < rows;
          stage.begin = stage.end, stage.end = min64(rows, growth * stage.end)) {
-        TRY(sift_dense(scratch, &stage));
+        TRY(filter_dense(scratch, &stage));
         TRY(context->backend->search->refine(context, held));
     }
     return GRAPH_OK;
 }
 
-static graph_status search_slots(searching *state, scope *scratch, const attempt *now,
-                                 gather_job *job, int64_t *overflowed) {
+static graph_status search_buffers(search_state *state, scope *scratch, const attempt *now,
+                                   gather_job *job, int64_t *overflowed) {
     candidates *held = &job->held;
-    TRY(NEW(scratch, &held->keys, held->slots * held->capacity));
-    TRY(NEW(scratch, &held->kept, held->slots));
-    TRY(NEW(scratch, &held->filled, held->slots));
-    TRY(NEW(scratch, &held->bounds, held->slots));
-    TRY(state->context->backend->search->open_slot(state->context, held, held->slots));
-    TRY(share_bound_slots(state->context, state->job, held));
-    sieve_kind kind = state->ladder.kinds[now->rung];
+    TRY(NEW(scratch, &held->keys, held->buffers * held->capacity));
+    TRY(NEW(scratch, &held->kept, held->buffers));
+    TRY(NEW(scratch, &held->filled, held->buffers));
+    TRY(NEW(scratch, &held->bounds, held->buffers));
+    TRY(state->context->backend->search->open_buffer(state->context, held, held->buffers));
+    TRY(shard_bound_buffers(state->context, state->job, held));
+    filter_kind kind = state->filters.kinds[now->fallback];
     const segment *part = &state->part;
-    if (state->job->map) {
-        TRY(probes_run_stages(scratch, state->job->map, part, held, &now->probes, now->growth));
+    if (state->job->ivf) {
+        TRY(probes_run_stages(scratch, state->job->ivf, part, held, &now->probes, now->growth));
     } else {
-        TRY(kind == SIEVE_POSTINGS ? run_sparse_stages(scratch, part, held)
-                                   : run_dense_stages(scratch, part, held, kind, now->growth));
+        TRY(kind == FILTER_POSTINGS ? run_sparse_stages(scratch, part, held)
+                                    : run_dense_stages(scratch, part, held, kind, now->growth));
     }
-    return findings_gather(&state->found, scratch, job, overflowed);
+    return results_gather(&state->results, scratch, job, overflowed);
 }
 
 /* As many as fit the memory, and leave a cancellation little to wait for. */
-static int64_t slots_at_once(const searching *state, const attempt *now) {
+static int64_t buffers_at_once(const search_state *state, const attempt *now) {
     const segment *part = &state->part;
-    sieve_kind kind = state->ladder.kinds[now->rung];
-    double terms = kind == SIEVE_EXACT ? part->shape.exact_terms : part->shape.direct_terms;
-    terms = kind == SIEVE_PRODUCT ? part->shape.product_terms : terms;
-    terms *= kind == SIEVE_POSTINGS ? 4 : 1; /* only the columns that rows share cost anything */
-    terms *= state->job->map ? 2 : 1;
+    filter_kind kind = state->filters.kinds[now->fallback];
+    double terms = kind == FILTER_EXACT ? part->shape.exact_terms : part->shape.direct_terms;
+    terms = kind == FILTER_PRODUCT ? part->shape.product_terms : terms;
+    terms *= kind == FILTER_POSTINGS ? 4 : 1; /* only the columns that rows share cost anything */
+    terms *= state->job->ivf ? 2 : 1;
     double quick = fmin(terms / (double)(part->entries + part->rows.rows), INT32_MAX);
-    int64_t slot_bytes = SLOT_BYTES + now->capacity * (int64_t)sizeof(uint64_t) +
-                         now->probes.count * (int64_t)sizeof(int32_t) +
-                         (part->how.sparse ? 0 : part->space.width * (int64_t)sizeof(float));
-    return max64(1,
-                 min64(round_up((int64_t)quick + 1, PANEL_ROWS), state->batch_bytes / slot_bytes));
+    int64_t buffer_bytes = BUFFER_BYTES + now->capacity * (int64_t)sizeof(uint64_t) +
+                           now->probes.count * (int64_t)sizeof(int32_t) +
+                           (part->how.sparse ? 0 : part->space.width * (int64_t)sizeof(float));
+    return max64(
+        1, min64(round_up((int64_t)quick + 1, PANEL_ROWS), state->batch_bytes / buffer_bytes));
 }
 
 /* Leaves the queries that overflowed as the attempt's members. */
-static graph_status run_attempt(searching *state, scope *batch, attempt *now) {
-    TRY(segment_prepare(&state->part, state->ladder.kinds[now->rung]));
+static graph_status run_attempt(search_state *state, scope *batch, attempt *now) {
+    TRY(segment_prepare(&state->part, state->filters.kinds[now->fallback]));
     int32_t *next = NULL;
     int64_t next_count = 0;
     TRY(NEW(batch, &next, now->count));
-    int64_t step = slots_at_once(state, now);
+    int64_t step = buffers_at_once(state, now);
     for (int64_t first = 0; first < now->count; first += step) {
         gather_job job = {.held = {state->part.how, state->wanted, now->queries, state->part.rows,
-                                   .slots = min64(step, now->count - first),
+                                   .buffers = min64(step, now->count - first),
                                    .members = now->members ? now->members + first : NULL,
                                    .first_member = first, .capacity = now->capacity},
                           .overflowed = next + next_count,
                           .first_query = state->job->first_query};
         int64_t overflowed = 0;
         scope scratch = scope_open(state->context);
-        TRY(scope_finish(&scratch, search_slots(state, &scratch, now, &job, &overflowed)));
+        TRY(scope_finish(&scratch, search_buffers(state, &scratch, now, &job, &overflowed)));
         TRY(context_poll(state->context));
         next_count += overflowed;
     }
@@ -150,7 +150,7 @@ static graph_status run_attempt(searching *state, scope *batch, attempt *now) {
 }
 
 /* The room at which an overflow is the sieve's fault, and not the list's length. */
-static int64_t ample_capacity(const searching *state, const attempt *now) {
+static int64_t ample_capacity(const search_state *state, const attempt *now) {
     const search_shape *shape = &state->part.shape;
     int64_t top = state->wanted.top;
     if (top == 0) {
@@ -161,29 +161,29 @@ static int64_t ample_capacity(const searching *state, const attempt *now) {
 }
 
 /* With room for every row nothing overflows, so the attempts come to an end. */
-static graph_status plan_retry(searching *state, attempt *now) {
+static graph_status plan_retry(search_state *state, attempt *now) {
     segment *part = &state->part;
     bool ample = now->capacity >=
                  min64(ample_capacity(state, now), THRESHOLD(state->context, search_capacity));
-    bool climbs = ample && state->wanted.top > 0 && now->rung + 1 < state->ladder.count;
-    if ((climbs || state->job->map) && !part->how.sparse && !part->thinned) {
-        TRY(segment_thin(part, state->wanted.top + 1));
-        if (part->surplus) {
+    bool climbs = ample && state->wanted.top > 0 && now->fallback + 1 < state->filters.count;
+    if ((climbs || state->job->ivf) && !part->how.sparse && !part->deduplicated) {
+        TRY(segment_drop_duplicates(part, state->wanted.top + 1));
+        if (part->redundant) {
             return GRAPH_OK;
         }
     }
-    now->rung += climbs;
+    now->fallback += climbs;
     now->capacity = min64(part->rows.rows, now->capacity * (climbs && !part->how.sparse ? 2 : 8));
     return GRAPH_OK;
 }
 
-static graph_status search_batch(searching *state, scope *batch, int64_t first, int64_t count) {
+static graph_status search_batch(search_state *state, scope *batch, int64_t first, int64_t count) {
     const search *job = state->job;
     attempt now = {.count = count, .probes.count = job->probes};
     TRY(block_load(batch, &job->how, job->queries, job->first_query + first, count, &now.queries));
-    if (job->map) {
-        TRY(probes_choose(batch, job->map, &now.queries, state->wanted.top, &now.probes));
-        TRY(probes_arrange_queries(batch, job->map, &now.probes, count, &now.members));
+    if (job->ivf) {
+        TRY(probes_choose(batch, job->ivf, &now.queries, state->wanted.top, &now.probes));
+        TRY(probes_arrange_queries(batch, job->ivf, &now.probes, count, &now.members));
     }
     now.growth = state->part.shape.growth * (count < FEW_QUERIES ? 2 : 1);
     now.capacity = min64(ample_capacity(state, &now), state->part.rows.rows);
@@ -197,26 +197,26 @@ static graph_status search_batch(searching *state, scope *batch, int64_t first, 
     return GRAPH_OK;
 }
 
-static int64_t batch_queries(const searching *state, const search_shape *shape) {
+static int64_t batch_queries(const search_state *state, const search_shape *shape) {
     int64_t row_bytes = block_row_bytes(state->context, state->job->queries) +
                         state->job->probes * (int64_t)sizeof(int32_t);
-    int64_t most = shape->batch_queries * (state->job->map ? PROBED_BATCHES : 1);
+    int64_t most = shape->batch_queries * (state->job->ivf ? PROBED_BATCHES : 1);
     most = max64(1, min64(most, state->batch_bytes / 4 / row_bytes));
     int64_t queries = max64(1, state->job->query_count);
     return divide_up(queries, divide_up(queries, most));
 }
 
-static graph_status report_progress(const searching *state, double done) {
+static graph_status report_progress(const search_state *state, double done) {
     return state->job->silent ? context_poll(state->context)
                               : context_progress(state->context, "search", done);
 }
 
-static graph_status search_segment(searching *state, int64_t first, int64_t count) {
+static graph_status search_segment(search_state *state, int64_t first, int64_t count) {
     const search *job = state->job;
     if (!job->prepared) {
         TRY(segment_load(state->context, &job->how, job->rows, first, count, &state->part));
     }
-    TRY(job->map ? probes_arrange_rows(job->map, &state->part) : GRAPH_OK);
+    TRY(job->ivf ? probes_arrange_rows(job->ivf, &state->part) : GRAPH_OK);
     int64_t step = batch_queries(state, &state->part.shape);
     for (int64_t query = 0; query < job->query_count; query += step) {
         double done = (double)first + (double)count * (double)query / (double)job->query_count;
@@ -229,27 +229,27 @@ static graph_status search_segment(searching *state, int64_t first, int64_t coun
 }
 
 /* Shares out the memory that the pairs found leave, and says how many rows that holds. */
-static graph_status plan_segment(searching *state, int64_t first, int64_t *count) {
+static graph_status plan_segment(search_state *state, int64_t first, int64_t *count) {
     const search *job = state->job;
     int64_t room = memory_room(state->context, 2 * SEGMENT_BYTES);
     state->batch_bytes = room / (room < 2 * SEGMENT_BYTES ? 4 : 7);
     *count = job->rows->rows;
     return job->prepared ? GRAPH_OK
                          : segment_fit(state->context, &job->how, job->rows, first, room / 2,
-                                       job->map != NULL, count);
+                                       job->ivf != NULL, count);
 }
 
-static graph_status search_segments(searching *state) {
+static graph_status search_segments(search_state *state) {
     const search *job = state->job;
     int64_t rows = job->rows->rows;
     int64_t top = state->wanted.top;
     bool full_lists = isnan(job->threshold) && !job->shared_only;
     for (int64_t first = 0, count = 0; first < rows && job->query_count > 0; first += count) {
         if (first > 0 && top > 0) {
-            TRY(findings_trim(&state->found, top));
+            TRY(results_trim(&state->results, top));
         }
         int64_t expected = full_lists ? job->query_count * min64(top, rows - first) : 0;
-        TRY(findings_reserve(&state->found, state->found.pairs.count + expected));
+        TRY(results_reserve(&state->results, state->results.pairs.count + expected));
         TRY(plan_segment(state, first, &count));
         TRY(scope_finish(&state->part.memory, search_segment(state, first, count)));
     }
@@ -266,7 +266,7 @@ static graph_status compare_with_selves(scope *scratch, const search *job, int64
 }
 
 /* Writes the value with which each list begins. */
-static graph_status add_selves(const searching *state, const csr_view *lists) {
+static graph_status add_selves(const search_state *state, const csr_view *lists) {
     graph_context *context = state->context;
     int64_t row_bytes = block_row_bytes(context, state->job->rows);
     int64_t step = max64(1, memory_room(context, SEGMENT_BYTES) / 2 / row_bytes);
@@ -278,29 +278,29 @@ static graph_status add_selves(const searching *state, const csr_view *lists) {
     return GRAPH_OK;
 }
 
-static graph_status make_lists(searching *state, scope *keep, csr_view *lists) {
+static graph_status make_lists(search_state *state, scope *keep, csr_view *lists) {
     const search *job = state->job;
     int64_t top = state->wanted.top;
     int64_t lead = search_lead(job);
-    if ((top > 0 || !lead) && !share_is_below_diagonal(job)) {
+    if ((top > 0 || !lead) && !shard_is_below_diagonal(job)) {
         TRY(search_segments(state));
     }
-    TRY(share_join_earlier(job, &state->found));
+    TRY(shard_join_earlier(job, &state->results));
     bool folds = job->upper && top > 0;
     if (folds) {
-        TRY(findings_trim(&state->found, top));
-        TRY(findings_fold(&state->found));
+        TRY(results_trim(&state->results, top));
+        TRY(results_fold(&state->results));
     }
     trim_job trim = {.top = job->top > 0 && !folds ? job->top - lead : INT64_MAX,
                      .lists = {.rows = job->query_count, .cols = search_all_rows(job)},
                      .similarities = job->how.similarities,
                      .lead = lead,
-                     .first_row = job->share.first_row};
-    if (job->share.earlier) {
-        trim.first_row = job->share.earlier->first_row;
-        trim.earlier = job->share.earlier->view;
+                     .first_row = job->shard.first_row};
+    if (job->shard.earlier) {
+        trim.first_row = job->shard.earlier->first_row;
+        trim.earlier = job->shard.earlier->view;
     }
-    TRY(findings_list(&state->found, keep, &trim));
+    TRY(results_list(&state->results, keep, &trim));
     *lists = trim.lists;
     TRY(job->include_self ? add_selves(state, lists) : GRAPH_OK);
     return report_progress(state, 1);
@@ -310,26 +310,27 @@ graph_status search_lists(scope *keep, const search *job, csr_view *lists) {
     graph_context *context = keep->context;
     float worst =
         isnan(job->threshold) ? INFINITY : orient(job->how.similarities, (float)job->threshold);
-    searching state = {.context = context,
-                       .job = job,
-                       .wanted = {.top = min64(job->top - search_lead(job),
-                                               max64(1, job->rows->rows) - job->include_self),
-                                  .bound = make_key(worst, UINT32_MAX),
-                                  .shared_only = job->shared_only,
-                                  .later_only = job->upper && job->top == 0,
-                                  .bounded = job->share.earlier && job->top > 0},
-                       .ladder = job->map ? (sieve_ladder){{SIEVE_PRODUCT}, 1}
-                                          : list_sieves(context, &job->how),
-                       .found = {.memory = scope_open(context), .pairs.lists = job->query_count}};
+    search_state state = {
+        .context = context,
+        .job = job,
+        .wanted = {.top = min64(job->top - search_lead(job),
+                                max64(1, job->rows->rows) - job->include_self),
+                   .bound = make_key(worst, UINT32_MAX),
+                   .shared_only = job->shared_only,
+                   .later_only = job->upper && job->top == 0,
+                   .bounded = job->shard.earlier && job->top > 0},
+        .filters =
+            job->ivf ? (filter_chain){{FILTER_PRODUCT}, 1} : list_filters(context, &job->how),
+        .results = {.memory = scope_open(context), .pairs.lists = job->query_count}};
     /* A list holds the best of the earlier segments, and of the last. */
-    state.found.longest = state.wanted.top > 0 ? 2 * state.wanted.top : INT64_MAX;
+    state.results.longest = state.wanted.top > 0 ? 2 * state.wanted.top : INT64_MAX;
     if (job->prepared) {
         state.part = *job->prepared;
         state.part.memory = scope_open(context);
         state.part.how = job->how;
         TRY(segment_shape(context, &state.part.shape));
     }
-    return scope_finish(&state.found.memory, make_lists(&state, keep, lists));
+    return scope_finish(&state.results.memory, make_lists(&state, keep, lists));
 }
 
 graph_status search_run(call *frame, const search *job, graph_lists **out) {
@@ -343,10 +344,10 @@ graph_status search_run(call *frame, const search *job, graph_lists **out) {
     lists->similarities = job->how.similarities;
     lists->top = job->top;
     lists->threshold = job->threshold;
-    const graph_lists *earlier = job->share.earlier;
+    const graph_lists *earlier = job->shard.earlier;
     lists->self_join = earlier ? earlier->self_join : job->how.self_join;
     lists->include_self = search_lead(job);
     lists->upper = earlier ? earlier->upper : job->upper;
-    lists->first_row = earlier ? earlier->first_row : job->share.first_row + job->first_query;
+    lists->first_row = earlier ? earlier->first_row : job->shard.first_row + job->first_query;
     return search_lists(&frame->result, job, &lists->view);
 }

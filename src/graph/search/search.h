@@ -23,18 +23,18 @@ typedef struct search {
     bool silent; /* it reports no progress */
     /* Not NULL: a query meets only the rows of so many regions. That takes a `top`, no threshold,
      * and nothing prepared. */
-    const region_map *map;
+    const ivf_index *ivf;
     int64_t probes;
-    graph_share share; /* zeroed if `rows` are all */
+    graph_share shard; /* zeroed if `rows` are all */
 } search;
 
 static inline int64_t search_all_rows(const search *job) {
-    return job->share.size > 0 ? job->share.all_rows : job->rows->rows;
+    return job->shard.size > 0 ? job->shard.all_rows : job->rows->rows;
 }
 
 /* 1 if each list begins with its own row, and else 0. */
 static inline int64_t search_lead(const search *job) {
-    return job->share.earlier ? job->share.earlier->include_self : job->include_self;
+    return job->shard.earlier ? job->shard.earlier->include_self : job->include_self;
 }
 
 /* Makes the lists' arrays in `keep`. */

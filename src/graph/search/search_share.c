@@ -2,7 +2,7 @@
 #include "graph/search/search_share.h"
 
 static graph_status check_earlier(graph_context *context, const search *job) {
-    const graph_lists *earlier = job->share.earlier;
+    const graph_lists *earlier = job->shard.earlier;
     TRY(store_check_device(context, earlier->device));
     if (job->how.self_join) {
         return FAIL(context, GRAPH_ERROR_ARGUMENT,
@@ -13,7 +13,7 @@ static graph_status check_earlier(graph_context *context, const search *job) {
     bool same_metric = earlier->metric == job->metric &&
                        earlier->total_weight == job->how.total_weight &&
                        (job->metric != GRAPH_METRIC_MINKOWSKI || earlier->p == job->how.p);
-    if (earlier->view.rows != job->query_count || earlier->view.cols != job->share.all_rows ||
+    if (earlier->view.rows != job->query_count || earlier->view.cols != job->shard.all_rows ||
         !same_metric || earlier->similarities != job->how.similarities ||
         earlier->top != job->top || !same_threshold ||
         (earlier->upper ? earlier->top > 0 : job->upper)) {
@@ -24,8 +24,8 @@ static graph_status check_earlier(graph_context *context, const search *job) {
     return GRAPH_OK;
 }
 
-graph_status share_take(graph_context *context, const graph_share *given, search *job) {
-    graph_share *share = &job->share;
+graph_status shard_take(graph_context *context, const graph_share *given, search *job) {
+    graph_share *share = &job->shard;
     if (!given) {
         return GRAPH_OK;
     }
@@ -45,34 +45,36 @@ graph_status share_take(graph_context *context, const graph_share *given, search
     return share->earlier ? check_earlier(context, job) : GRAPH_OK;
 }
 
-bool share_is_below_diagonal(const search *job) {
-    const graph_lists *earlier = job->share.earlier;
-    return earlier && earlier->upper && job->share.first_row < earlier->first_row;
+bool shard_is_below_diagonal(const search *job) {
+    const graph_lists *earlier = job->shard.earlier;
+    return earlier && earlier->upper && job->shard.first_row < earlier->first_row;
 }
 
-graph_status share_bound_slots(graph_context *context, const search *job, const candidates *held) {
+graph_status shard_bound_buffers(graph_context *context, const search *job,
+                                 const candidates *held) {
     if (!held->wanted.bounded) {
         return GRAPH_OK;
     }
-    bound_job bounds = {*held, job->share.earlier->view, job->first_query, job->top};
-    return context->backend->search->bound_slot(context, &bounds, held->slots);
+    bound_job bounds = {*held, job->shard.earlier->view, job->first_query, job->top};
+    return context->backend->search->bound_buffer(context, &bounds, held->buffers);
 }
 
-graph_status share_join_earlier(const search *job, findings *found) {
-    graph_context *context = found->memory.context;
+graph_status shard_join_earlier(const search *job, search_results *results) {
+    graph_context *context = results->memory.context;
     const search_ops *steps = context->backend->search;
-    carry_job carry = {found->pairs, .first_row = job->share.first_row, .lead = search_lead(job),
+    carry_job carry = {results->pairs, .first_row = job->shard.first_row, .lead = search_lead(job),
                        .similarities = job->how.similarities};
-    TRY(carry.first_row > 0 ? steps->renumber_pair(context, &carry, found->pairs.count) : GRAPH_OK);
-    if (!job->share.earlier) {
+    TRY(carry.first_row > 0 ? steps->renumber_pair(context, &carry, results->pairs.count)
+                            : GRAPH_OK);
+    if (!job->shard.earlier) {
         return GRAPH_OK;
     }
-    carry.earlier = job->share.earlier->view;
-    int64_t count = found->pairs.count + carry.earlier.entries - carry.lead * carry.earlier.rows;
-    TRY(findings_reserve(found, count));
-    carry.found = found->pairs;
+    carry.earlier = job->shard.earlier->view;
+    int64_t count = results->pairs.count + carry.earlier.entries - carry.lead * carry.earlier.rows;
+    TRY(results_reserve(results, count));
+    carry.results = results->pairs;
     TRY(steps->carry_list(context, &carry, carry.earlier.rows));
-    found->pairs.count = count;
-    found->longest += found->longest < INT64_MAX ? min64(job->top, job->share.all_rows) : 0;
+    results->pairs.count = count;
+    results->longest += results->longest < INT64_MAX ? min64(job->top, job->shard.all_rows) : 0;
     return GRAPH_OK;
 }

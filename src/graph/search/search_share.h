@@ -6,16 +6,16 @@
 #include "graph/search/search.h"
 
 /* Checks the caller's share, which may be NULL, against a search that is otherwise complete. */
-MUST_USE graph_status share_take(graph_context *context, const graph_share *given, search *job);
+MUST_USE graph_status shard_take(graph_context *context, const graph_share *given, search *job);
 
 /* Whether the lists are `upper` and the share comes before the queries, and so adds nothing. */
-bool share_is_below_diagonal(const search *job);
+bool shard_is_below_diagonal(const search *job);
 
 /* Starts open slots from the bounds of the earlier lists. */
-MUST_USE graph_status share_bound_slots(graph_context *context, const search *job,
-                                        const candidates *held);
+MUST_USE graph_status shard_bound_buffers(graph_context *context, const search *job,
+                                          const candidates *held);
 
 /* Counts the rows of the pairs found among all rows, and adds the earlier pairs. */
-MUST_USE graph_status share_join_earlier(const search *job, findings *found);
+MUST_USE graph_status shard_join_earlier(const search *job, search_results *results);
 
 #endif

@@ -18,7 +18,7 @@ graph_status segment_shape(graph_context *context, search_shape *shape) {
 }
 
 /* A posting and up to two buckets for an entry, or else each packed copy of it. */
-static int64_t sieve_bytes(const comparison *how, bool probed, int64_t rows, int64_t entries) {
+static int64_t filter_bytes(const comparison *how, bool probed, int64_t rows, int64_t entries) {
     if (probed) {
         return 4 * entries + 40 * rows;
     }
@@ -33,7 +33,7 @@ graph_status segment_fit(graph_context *context, const comparison *how, const gr
         int64_t entries = 0;
         TRY(block_count_entries(context, matrix, first, *count, &entries));
         int64_t needed =
-            sieve_bytes(how, probed, *count, entries) + *count * block_row_bytes(context, matrix);
+            filter_bytes(how, probed, *count, entries) + *count * block_row_bytes(context, matrix);
         double excess = fmax((double)needed / (double)max64(1, bytes),
                              how->sparse ? (double)entries / MOST_INDEXED_ENTRIES : 0);
         if (excess <= 1 || (!how->sparse && *count <= PANEL_ROWS)) {
@@ -44,44 +44,44 @@ graph_status segment_fit(graph_context *context, const comparison *how, const gr
     return GRAPH_OK;
 }
 
-static sieve_kind direct_sieve(const comparison *how) {
+static filter_kind direct_filter(const comparison *how) {
     switch (how->term) {
     case TERM_SQUARE:
-        return how->weights ? SIEVE_WEIGHTED_SQUARE : SIEVE_SQUARE;
+        return how->weights ? FILTER_WEIGHTED_SQUARE : FILTER_SQUARE;
     case TERM_ABSOLUTE:
-        return SIEVE_ABSOLUTE;
+        return FILTER_ABSOLUTE;
     case TERM_LARGEST:
-        return SIEVE_LARGEST;
+        return FILTER_LARGEST;
     case TERM_CANBERRA:
-        return SIEVE_CANBERRA;
+        return FILTER_CANBERRA;
     case TERM_UNEQUAL:
-        return SIEVE_UNEQUAL;
+        return FILTER_UNEQUAL;
     default:
-        return embeds(how) ? SIEVE_SQUARE : SIEVE_EXACT;
+        return has_transform(how) ? FILTER_SQUARE : FILTER_EXACT;
     }
 }
 
 /* Postings are tried again with more room, since the pair function is so much slower. */
-sieve_ladder list_sieves(const graph_context *context, const comparison *how) {
-    sieve_ladder ladder = {.count = 0};
-    sieve_kind all[MAX_SIEVES];
+filter_chain list_filters(const graph_context *context, const comparison *how) {
+    filter_chain filters = {.count = 0};
+    filter_kind all[MAX_FILTERS];
     int count = 0;
-    while (how->sparse && count < MAX_SIEVES - 1) {
-        all[count++] = SIEVE_POSTINGS;
+    while (how->sparse && count < MAX_FILTERS - 1) {
+        all[count++] = FILTER_POSTINGS;
     }
-    if (!how->sparse && embeds(how)) {
-        all[count++] = SIEVE_PRODUCT;
+    if (!how->sparse && has_transform(how)) {
+        all[count++] = FILTER_PRODUCT;
     }
-    if (!how->sparse && direct_sieve(how) != SIEVE_EXACT) {
-        all[count++] = direct_sieve(how);
+    if (!how->sparse && direct_filter(how) != FILTER_EXACT) {
+        all[count++] = direct_filter(how);
     }
-    for (int64_t at = max64(0, THRESHOLD(context, search_skipped_sieves)); at < count; at++) {
-        if (all[at] != SIEVE_PRODUCT || context->backend->search->has_product()) {
-            ladder.kinds[ladder.count++] = all[at];
+    for (int64_t at = max64(0, THRESHOLD(context, search_skipped_filters)); at < count; at++) {
+        if (all[at] != FILTER_PRODUCT || context->backend->search->has_product()) {
+            filters.kinds[filters.count++] = all[at];
         }
     }
-    ladder.kinds[ladder.count++] = SIEVE_EXACT;
-    return ladder;
+    filters.kinds[filters.count++] = FILTER_EXACT;
+    return filters;
 }
 
 static int64_t common_factor(int64_t a, int64_t b) {
@@ -141,8 +141,8 @@ static graph_status index_rows(segment *part) {
     return steps->weigh_indexed_row(context, &job, rows);
 }
 
-graph_status segment_place_embedding(scope *keep, const comparison *how, const row_block *block,
-                                     embedding *space) {
+graph_status segment_fit_transform(scope *keep, const comparison *how, const row_block *block,
+                                   transform *space) {
     graph_context *context = keep->context;
     const search_ops *steps = context->backend->search;
     sample_job job = {*how, *block, *space, .count = min64(SAMPLED_ROWS, block->rows)};
@@ -156,9 +156,9 @@ graph_status segment_place_embedding(scope *keep, const comparison *how, const r
     TRY(NEW(keep, &job.samples, values + job.count));
     job.reaches = job.samples + values;
     TRY(steps->sample_value(context, &job, values));
-    TRY(steps->elect_centre(context, &job, values));
+    TRY(steps->select_centre(context, &job, values));
     TRY(steps->measure_reach(context, &job, job.count));
-    TRY(steps->elect_spread(context, &job, job.count));
+    TRY(steps->select_spread(context, &job, job.count));
     scope_free(keep, job.samples);
     *space = job.space;
     return GRAPH_OK;
@@ -166,9 +166,10 @@ graph_status segment_place_embedding(scope *keep, const comparison *how, const r
 
 graph_status segment_pack(scope *keep, pack_job *job, packed_rows *out) {
     graph_context *context = keep->context;
-    job->positions = round_up(job->of_queries ? job->held.slots : job->held.rows.rows, PANEL_ROWS);
+    job->positions =
+        round_up(job->of_queries ? job->held.buffers : job->held.rows.rows, PANEL_ROWS);
     job->positions += job->order ? PANEL_ROWS : 0; /* a region's panels begin where it does */
-    if (job->kind == SIEVE_PRODUCT) {
+    if (job->kind == FILTER_PRODUCT) {
         TRY(context->backend->search->pack_product(keep, job));
     } else {
         job->out.width = job->space.width;
@@ -176,7 +177,7 @@ graph_status segment_pack(scope *keep, pack_job *job, packed_rows *out) {
         TRY(NEW(keep, &job->out.biases, job->positions));
         TRY(context->backend->search->pack_position(context, job, job->positions));
     }
-    if (job->kind != SIEVE_PRODUCT && !job->of_queries) {
+    if (job->kind != FILTER_PRODUCT && !job->of_queries) {
         TRY(NEW(keep, &job->out.weights, job->out.width));
         TRY(context->backend->search->pack_weight(context, job, job->out.width));
     }
@@ -187,31 +188,31 @@ graph_status segment_pack(scope *keep, pack_job *job, packed_rows *out) {
 /* The origin is the columns' medians in a sample of the rows. */
 static graph_status place_origin(segment *part) {
     comparison unweighted = {.metric = GRAPH_METRIC_EUCLIDEAN, .term = TERM_SQUARE};
-    embedding space = {.width = part->rows.cols};
-    TRY(segment_place_embedding(&part->memory, &unweighted, &part->rows, &space));
+    transform space = {.width = part->rows.cols};
+    TRY(segment_fit_transform(&part->memory, &unweighted, &part->rows, &space));
     part->space.origin = space.centre;
     return GRAPH_OK;
 }
 
-graph_status segment_prepare(segment *part, sieve_kind kind) {
-    if (kind == SIEVE_POSTINGS) {
+graph_status segment_prepare(segment *part, filter_kind kind) {
+    if (kind == FILTER_POSTINGS) {
         return part->index.offsets ? GRAPH_OK : index_rows(part);
     }
-    packed_rows *packed = kind == SIEVE_PRODUCT ? &part->product : &part->direct;
-    if (kind == SIEVE_EXACT || packed->values) {
+    packed_rows *packed = kind == FILTER_PRODUCT ? &part->product : &part->direct;
+    if (kind == FILTER_EXACT || packed->values) {
         return GRAPH_OK;
     }
-    if (embeds(&part->how) && !part->space.centre) {
-        TRY(segment_place_embedding(&part->memory, &part->how, &part->rows, &part->space));
+    if (has_transform(&part->how) && !part->space.centre) {
+        TRY(segment_fit_transform(&part->memory, &part->how, &part->rows, &part->space));
     }
-    if (kind != SIEVE_PRODUCT && part->rows.doubles && ignores_shifts(&part->how) &&
+    if (kind != FILTER_PRODUCT && part->rows.doubles && ignores_shifts(&part->how) &&
         !part->space.origin) {
         TRY(place_origin(part));
     }
     pack_job job = {.held = {.how = part->how, .rows = part->rows},
                     .stride = part->stride,
                     .order = part->order,
-                    .surplus = part->surplus,
+                    .redundant = part->redundant,
                     .kind = kind,
                     .space = part->space};
     return segment_pack(&part->memory, &job, packed);
@@ -219,11 +220,11 @@ graph_status segment_prepare(segment *part, sieve_kind kind) {
 
 graph_status segment_stage(scope *keep, const segment *part, dense_stage *stage) {
     stage->stride = part->stride;
-    if (stage->kind == SIEVE_EXACT) {
+    if (stage->kind == FILTER_EXACT) {
         return GRAPH_OK;
     }
     stage->space = part->space;
-    stage->rows = stage->kind == SIEVE_PRODUCT ? part->product : part->direct;
+    stage->rows = stage->kind == FILTER_PRODUCT ? part->product : part->direct;
     stage->rounding = part->shape.product_rounding;
     pack_job job = {stage->held, .of_queries = true, .gathered = part->order != NULL,
                     .kind = stage->kind, .space = part->space};
@@ -231,7 +232,7 @@ graph_status segment_stage(scope *keep, const segment *part, dense_stage *stage)
     return NEW(keep, &stage->limits, job.positions);
 }
 
-static graph_status find_surplus(scope *scratch, duplicates_job *job, int64_t *marked) {
+static graph_status find_redundant(scope *scratch, duplicates_job *job, int64_t *marked) {
     graph_context *context = scratch->context;
     const search_ops *steps = context->backend->search;
     int64_t rows = job->block.rows;
@@ -243,7 +244,7 @@ static graph_status find_surplus(scope *scratch, duplicates_job *job, int64_t *m
     TRY(context->backend->primitives->sort_keys(scratch, &list));
     job->keys = list.keys;
     TRY(steps->match_row(context, job, rows));
-    TRY(steps->mark_surplus(context, job, rows));
+    TRY(steps->mark_redundant(context, job, rows));
     return context->backend->device->copy(context, marked, job->marked, sizeof *marked);
 }
 
@@ -254,15 +255,15 @@ void segment_drop_packed(scope *owner, packed_rows *packed) {
     *packed = (packed_rows){0};
 }
 
-graph_status segment_thin(segment *part, int64_t copies) {
+graph_status segment_drop_duplicates(segment *part, int64_t copies) {
     duplicates_job job = {part->rows, .copies = copies};
-    TRY(NEW(&part->memory, &job.surplus, part->rows.rows));
+    TRY(NEW(&part->memory, &job.redundant, part->rows.rows));
     int64_t marked = 0;
     scope scratch = scope_open(part->memory.context);
-    TRY(scope_finish(&scratch, find_surplus(&scratch, &job, &marked)));
-    part->thinned = true;
+    TRY(scope_finish(&scratch, find_redundant(&scratch, &job, &marked)));
+    part->deduplicated = true;
     if (marked) {
-        part->surplus = job.surplus;
+        part->redundant = job.redundant;
         segment_drop_packed(&part->memory, &part->product);
         segment_drop_packed(&part->memory, &part->direct);
     }

@@ -9,16 +9,16 @@
 static const int64_t SEGMENT_BYTES = (int64_t)5 << 29;
 
 enum {
-    MAX_SIEVES = 4
+    MAX_FILTERS = 4
 };
 
 /* What to try for a query, each if the one before offered too much. The last is SIEVE_EXACT. */
-typedef struct sieve_ladder {
-    sieve_kind kinds[MAX_SIEVES];
+typedef struct filter_chain {
+    filter_kind kinds[MAX_FILTERS];
     int count;
-} sieve_ladder;
+} filter_chain;
 
-sieve_ladder list_sieves(const graph_context *context, const comparison *how);
+filter_chain list_filters(const graph_context *context, const comparison *how);
 
 typedef struct segment {
     scope memory;
@@ -31,11 +31,11 @@ typedef struct segment {
     const int32_t *order;
     const int64_t *starts;
     postings index;
-    embedding space;
+    transform space;
     packed_rows product;
     packed_rows direct;
-    bool thinned;
-    bool *surplus; /* NULL unless thinning found some */
+    bool deduplicated;
+    bool *redundant; /* NULL unless thinning found some */
 } segment;
 
 /* The device's search_shape, under the caps of the tuning. */
@@ -53,20 +53,20 @@ MUST_USE graph_status segment_load(graph_context *context, const comparison *how
                                    segment *out);
 
 /* Centres and scales a space, whose width and edge are set, by a sample of the block. */
-MUST_USE graph_status segment_place_embedding(scope *keep, const comparison *how,
-                                              const row_block *block, embedding *space);
+MUST_USE graph_status segment_fit_transform(scope *keep, const comparison *how,
+                                            const row_block *block, transform *space);
 
 /* Packs the job's rows or queries for its sieve. */
 MUST_USE graph_status segment_pack(scope *keep, pack_job *job, packed_rows *out);
 void segment_drop_packed(scope *owner, packed_rows *packed);
 
 /* Makes what a sieve needs of the rows, unless it is there. */
-MUST_USE graph_status segment_prepare(segment *part, sieve_kind kind);
+MUST_USE graph_status segment_prepare(segment *part, filter_kind kind);
 
 /* Packs the queries of a stage whose `held` and `kind` are set, and fills in the rows' part. */
 MUST_USE graph_status segment_stage(scope *keep, const segment *part, dense_stage *stage);
 
 /* Leaves out of the dense sieves each row that has `copies` equal ones before it. */
-MUST_USE graph_status segment_thin(segment *part, int64_t copies);
+MUST_USE graph_status segment_drop_duplicates(segment *part, int64_t copies);
 
 #endif

@@ -52,7 +52,7 @@ graph_status similarity_request(call *frame, const graph_matrix *a, const graph_
     job->how.similarities = is_similarity(job->metric) && !ours.distance;
     job->shared_only = is_similarity(job->metric) && job->top > 0;
     TRY(take_range(context, &ours, job));
-    TRY(share_take(context, ours.share, job));
+    TRY(shard_take(context, ours.share, job));
     TRY(comparison_check_rows(context, &job->how, a, "a"));
     return comparison_check_rows(context, &job->how, b, "b");
 }

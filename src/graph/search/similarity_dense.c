@@ -6,7 +6,7 @@
 /* Large enough to fill a GPU, and small enough to keep a file's writer fed. */
 static const int64_t TILE_BYTES = (int64_t)1 << 27;
 
-typedef struct filling {
+typedef struct dense_state {
     graph_context *context;
     search job;
     int64_t segment_bytes;
@@ -15,9 +15,9 @@ typedef struct filling {
     const graph_array *out;
     graph_tile_function *receive;
     void *user;
-} filling;
+} dense_state;
 
-static graph_status hold_segment(filling *state, int64_t first) {
+static graph_status hold_segment(dense_state *state, int64_t first) {
     segment *part = &state->part;
     if (part->rows.rows > 0 && part->rows.first == first) {
         return GRAPH_OK;
@@ -28,14 +28,14 @@ static graph_status hold_segment(filling *state, int64_t first) {
     TRY(segment_fit(state->context, &job->how, job->rows, first, state->segment_bytes, false,
                     &count));
     TRY(segment_load(state->context, &job->how, job->rows, first, count, part));
-    return segment_prepare(part, job->how.sparse ? SIEVE_POSTINGS : SIEVE_EXACT);
+    return segment_prepare(part, job->how.sparse ? FILTER_POSTINGS : FILTER_EXACT);
 }
 
-static graph_status fill_tile(filling *state, scope *scratch, int64_t first, int64_t count,
+static graph_status fill_tile(dense_state *state, scope *scratch, int64_t first, int64_t count,
                               result_tile tile) {
     graph_context *context = state->context;
     const search *job = &state->job;
-    sparse_stage stage = {.held = {job->how, .slots = count}};
+    sparse_stage stage = {.held = {job->how, .buffers = count}};
     candidates *held = &stage.held;
     TRY(block_load(scratch, &job->how, job->queries, job->first_query + first, count,
                    &held->queries));
@@ -55,7 +55,7 @@ static graph_status fill_tile(filling *state, scope *scratch, int64_t first, int
     return GRAPH_OK;
 }
 
-static graph_status hand_over(const filling *state, int64_t first, const graph_array *tile,
+static graph_status hand_over(const dense_state *state, int64_t first, const graph_array *tile,
                               void *on_host) {
     graph_context *context = state->context;
     if (state->out) {
@@ -75,14 +75,14 @@ static graph_status hand_over(const filling *state, int64_t first, const graph_a
     return GRAPH_OK;
 }
 
-static bool writes_in_place(const filling *state) {
+static bool writes_in_place(const dense_state *state) {
     const graph_array *out = state->out;
     return out && out->device == state->context->device && out->type == GRAPH_FLOAT32 &&
            (out->col_stride == 1 || out->cols <= 1);
 }
 
 /* The rows of a tile, and the bytes that they leave to a segment. */
-static graph_status plan_tiles(filling *state, int64_t *step) {
+static graph_status plan_tiles(dense_state *state, int64_t *step) {
     graph_context *context = state->context;
     const search *job = &state->job;
     search_shape shape;
@@ -95,7 +95,7 @@ static graph_status plan_tiles(filling *state, int64_t *step) {
     return GRAPH_OK;
 }
 
-static graph_status fill_tiles(filling *state, scope *scratch) {
+static graph_status fill_tiles(dense_state *state, scope *scratch) {
     graph_context *context = state->context;
     int64_t rows = state->job.query_count;
     int64_t cols = state->job.rows->rows;
@@ -134,7 +134,7 @@ static graph_status check_out(graph_context *context, const search *job, const g
 }
 
 static graph_status fill(call *frame, const graph_matrix *a, const graph_matrix *b,
-                         const graph_similarity_options *options, filling *state) {
+                         const graph_similarity_options *options, dense_state *state) {
     if (!state->out && !state->receive) {
         return FAIL(frame->context, GRAPH_ERROR_ARGUMENT,
                     "`out` or `receive` is NULL; say where the result goes");
@@ -149,7 +149,7 @@ graph_status graph_similarity_dense(graph_context *context, const graph_matrix *
                                     const graph_array *out) {
     call frame;
     TRY(call_begin(context, &frame));
-    return call_end(&frame, fill(&frame, a, b, options, &(filling){context, .out = out}));
+    return call_end(&frame, fill(&frame, a, b, options, &(dense_state){context, .out = out}));
 }
 
 graph_status graph_similarity_tiles(graph_context *context, const graph_matrix *a,
@@ -157,6 +157,6 @@ graph_status graph_similarity_tiles(graph_context *context, const graph_matrix *
                                     graph_tile_function *receive, void *user) {
     call frame;
     TRY(call_begin(context, &frame));
-    filling state = {context, .receive = receive, .user = user};
+    dense_state state = {context, .receive = receive, .user = user};
     return call_end(&frame, fill(&frame, a, b, options, &state));
 }

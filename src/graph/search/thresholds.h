@@ -12,7 +12,7 @@
     X(search_tile, INT32_MAX)                                                                      \
     X(search_capacity, INT32_MAX)                                                                  \
     /* How many of a metric's sieves to pass over, from the quickest on. */                        \
-    X(search_skipped_sieves, 0)                                                                    \
+    X(search_skipped_filters, 0)                                                                   \
     /* Not 0: a search for a recall takes probes even where the exact one is cheaper. This one     \
      * does change the result. */                                                                  \
     X(recall_at_any_cost, 0)

@@ -75,16 +75,16 @@ RULE void elect_class(const vote_job *job, int64_t query) {
 }
 
 typedef struct spread_job {
-    csr_view shares;
+    csr_view probabilities;
     int64_t first_row;
     float *tile; /* of zeros */
 } spread_job;
 
-RULE void spread_shares(const spread_job *job, int64_t tile_row) {
-    const int64_t *offsets = job->shares.offsets + job->first_row + tile_row;
+RULE void spread_probabilities(const spread_job *job, int64_t tile_row) {
+    const int64_t *offsets = job->probabilities.offsets + job->first_row + tile_row;
     for (int64_t entry = offsets[0]; entry < offsets[1]; entry++) {
-        job->tile[tile_row * job->shares.cols + job->shares.indices[entry]] =
-            job->shares.values[entry];
+        job->tile[tile_row * job->probabilities.cols + job->probabilities.indices[entry]] =
+            job->probabilities.values[entry];
     }
 }
 

@@ -10,10 +10,10 @@ enum {
 };
 
 typedef struct snn_job {
-    csr_view sets;     /* each row's neighbours, and itself */
-    csr_view holders;  /* the transpose: the rows whose sets hold each neighbour */
-    int32_t *earlier;  /* for an entry of `sets`, the neighbour's holders before the entry's row */
-    int64_t *meetings; /* offsets of each row's meetings with earlier rows */
+    csr_view sets;    /* each row's neighbours, and itself */
+    csr_view holders; /* the transpose: the rows whose sets hold each neighbour */
+    int32_t *earlier; /* for an entry of `sets`, the neighbour's holders before the entry's row */
+    int64_t *wedges;  /* offsets of each row's meetings with earlier rows */
     /* One batch of rows. */
     int64_t first_row;
     int lanes;           /* the items that share a row's meetings */
@@ -22,7 +22,7 @@ typedef struct snn_job {
     coo_view edges;      /* where the batch's edges go */
 } snn_job;
 
-RULE void count_meetings(const snn_job *job, int64_t row) {
+RULE void count_wedges(const snn_job *job, int64_t row) {
     int64_t total = 0;
     for (int64_t entry = job->sets.offsets[row]; entry < job->sets.offsets[row + 1]; entry++) {
         int32_t neighbour = job->sets.indices[entry];
@@ -31,13 +31,13 @@ RULE void count_meetings(const snn_job *job, int64_t row) {
         job->earlier[entry] = (int32_t)earlier;
         total += earlier;
     }
-    job->meetings[row + 1] = total;
+    job->wedges[row + 1] = total;
 }
 
-RULE void list_meetings(const snn_job *job, int64_t item) {
+RULE void list_wedges(const snn_job *job, int64_t item) {
     int32_t batch_row = (int32_t)(item / job->lanes);
     int64_t row = job->first_row + batch_row;
-    uint64_t *keys = job->list.keys + (job->meetings[row] - job->meetings[job->first_row]);
+    uint64_t *keys = job->list.keys + (job->wedges[row] - job->wedges[job->first_row]);
     for (int64_t entry = job->sets.offsets[row]; entry < job->sets.offsets[row + 1]; entry++) {
         const int32_t *others =
             job->holders.indices + job->holders.offsets[job->sets.indices[entry]];

@@ -11,8 +11,8 @@
     X(weigh_by_distance, weights_job, ENTRY_WORK)                                                  \
     X(weigh_by_similarity, weights_job, ENTRY_WORK)                                                \
     X(weigh_by_umap, weights_job, ROW_WORK)                                                        \
-    X(count_meetings, snn_job, ROW_WORK)                                                           \
-    X(list_meetings, snn_job, ROW_WORK)                                                            \
+    X(count_wedges, snn_job, ROW_WORK)                                                             \
+    X(list_wedges, snn_job, ROW_WORK)                                                              \
     X(mark_snn_edge, snn_job, ENTRY_WORK)                                                          \
     X(write_snn_edge, snn_job, ENTRY_WORK)                                                         \
     X(key_label, classes_job, ENTRY_WORK)                                                          \
@@ -20,6 +20,6 @@
     X(write_class, classes_job, ENTRY_WORK)                                                        \
     X(cast_ballot, vote_job, ENTRY_WORK)                                                           \
     X(elect_class, vote_job, ROW_WORK)                                                             \
-    X(spread_shares, spread_job, ROW_WORK)
+    X(spread_probabilities, spread_job, ROW_WORK)
 
 #endif

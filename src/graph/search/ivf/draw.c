@@ -4,8 +4,9 @@
 #include "graph/search/segment.h"
 #include "graph/search/thresholds.h"
 
-row_draw draw_begin(const graph_matrix *matrix, int64_t count, uint64_t seed, uint64_t purpose) {
-    return (row_draw){matrix->rows, min64(count, matrix->rows), mix64(mix64(seed) + purpose)};
+row_sample sample_begin(const graph_matrix *matrix, int64_t count, uint64_t seed,
+                        uint64_t purpose) {
+    return (row_sample){matrix->rows, min64(count, matrix->rows), mix64(mix64(seed) + purpose)};
 }
 
 int64_t items_at_once(graph_context *context, int64_t count, int64_t item_bytes) {
@@ -22,24 +23,24 @@ static graph_matrix packed_matrix(const graph_context *context, csr_view rows) {
     return matrix;
 }
 
-static graph_status copy_from_block(scope *scratch, const graph_matrix *matrix, draw_job *job,
-                                    int64_t count) {
+static graph_status copy_from_block(scope *scratch, const graph_matrix *matrix,
+                                    sample_copy_job *job, int64_t count) {
     graph_context *context = scratch->context;
     csr_view rows;
     TRY(matrix_import_rows(scratch, matrix, job->from.first, job->from.rows, &rows));
     job->from.values = rows.values;
     job->from.doubles = rows.doubles;
-    return context->backend->search->copy_drawn_row(context, job, count * job->lanes);
+    return context->backend->search->copy_sampled_row(context, job, count * job->lanes);
 }
 
-graph_status draw_rows(scope *keep, const graph_matrix *matrix, const row_draw *sample,
-                       int64_t first, int64_t count, graph_matrix *out) {
+graph_status sample_copy_rows(scope *keep, const graph_matrix *matrix, const row_sample *sample,
+                              int64_t first, int64_t count, graph_matrix *out) {
     graph_context *context = keep->context;
-    draw_job job = {*sample, first, .lanes = context->backend->device->row_lanes};
+    sample_copy_job job = {*sample, first, .lanes = context->backend->device->row_lanes};
     TRY(dense_new(keep, count, matrix->cols, matrix_value_type(matrix), &job.to));
     *out = packed_matrix(context, job.to);
-    int64_t row = stretch_start(sample, first);
-    int64_t end = stretch_start(sample, first + count);
+    int64_t row = stratum_start(sample, first);
+    int64_t end = stratum_start(sample, first + count);
     int64_t step = items_at_once(context, end - row, block_row_bytes(context, matrix));
     for (; row < end; row += step) {
         job.from = (row_block){.first = row, .rows = min64(step, end - row), .cols = matrix->cols};
@@ -49,7 +50,7 @@ graph_status draw_rows(scope *keep, const graph_matrix *matrix, const row_draw *
     return GRAPH_OK;
 }
 
-graph_status draw_near(scope *keep, const graph_matrix *matrix, graph_matrix *out) {
+graph_status matrix_make_resident(scope *keep, const graph_matrix *matrix, graph_matrix *out) {
     graph_context *context = keep->context;
     *out = *matrix;
     if (items_at_once(context, matrix->rows, block_row_bytes(context, matrix)) >= matrix->rows) {

@@ -6,20 +6,20 @@
 #include "graph/search/segment.h"
 
 /* Has a segment that is not yet packed keep each region's rows together. */
-MUST_USE graph_status probes_arrange_rows(const region_map *map, segment *part);
+MUST_USE graph_status probes_arrange_rows(const ivf_index *ivf, segment *part);
 
 /* Fills a table whose `count` is set, for lists of `top` rows. */
-MUST_USE graph_status probes_choose(scope *keep, const region_map *map, const row_block *queries,
+MUST_USE graph_status probes_choose(scope *keep, const ivf_index *ivf, const row_block *queries,
                                     int64_t top, probe_table *probes);
 
 /* Lists the queries by their nearest region, so that those which read the same rows run together.
  */
-MUST_USE graph_status probes_arrange_queries(scope *keep, const region_map *map,
+MUST_USE graph_status probes_arrange_queries(scope *keep, const ivf_index *ivf,
                                              const probe_table *probes, int64_t queries,
                                              int32_t **members);
 
 /* Takes slots that have `members` through all of their probes' rows in the segment. */
-MUST_USE graph_status probes_run_stages(scope *scratch, const region_map *map, const segment *part,
+MUST_USE graph_status probes_run_stages(scope *scratch, const ivf_index *ivf, const segment *part,
                                         const candidates *held, const probe_table *probes,
                                         int64_t growth);
 

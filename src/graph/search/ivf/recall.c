@@ -28,8 +28,8 @@ typedef struct trial {
     search job;
     double recall;
     int64_t others; /* the rows in a list, without the query itself */
-    region_map map;
-    row_draw sample;
+    ivf_index ivf;
+    row_sample sample;
     recall_job rules;
     int32_t *ranks; /* of the whole sample, on the host */
     float *radii;
@@ -37,9 +37,9 @@ typedef struct trial {
 
 /* Twice the root of the rows balances the centres against the probes. The mean region, and so the
  * largest, fills a list twice. */
-static int64_t count_regions(int64_t rows, int64_t others) {
+static int64_t count_ivf_lists(int64_t rows, int64_t others) {
     int64_t count = min64((int64_t)(2 * sqrt((double)rows)), rows / (2 * (others + 1)));
-    return min64(MOST_REGIONS, count / PANEL_ROWS * PANEL_ROWS);
+    return min64(MOST_IVF_LISTS, count / PANEL_ROWS * PANEL_ROWS);
 }
 
 static int64_t count_sampled(int64_t queries, double recall) {
@@ -50,17 +50,17 @@ static int64_t count_sampled(int64_t queries, double recall) {
 /* Under dot, a row's neighbours are the long rows, and not those of the regions near it. */
 static bool can_probe(const trial *state) {
     const search *job = &state->job;
-    return !job->how.sparse && embeds(&job->how) && job->how.metric != GRAPH_METRIC_DOT &&
+    return !job->how.sparse && has_transform(&job->how) && job->how.metric != GRAPH_METRIC_DOT &&
            job->rows->cols > 0 && job->rows->cols <= MOST_LATTICE_COLUMNS && job->query_count > 0 &&
-           state->others > 0 && state->map.count > 0;
+           state->others > 0 && state->ivf.count > 0;
 }
 
 /* The regions and the sample may turn out to be wasted, so they get half of the exact cost. */
 static bool repays_trying(const graph_context *context, const trial *state) {
     const search *job = &state->job;
     int64_t rows = job->rows->rows;
-    double points = (double)(regions_points(rows, state->map.count) + job->query_count);
-    double cost = CENTRE_COST * points * (double)state->map.count +
+    double points = (double)(ivf_build_points(rows, state->ivf.count) + job->query_count);
+    double cost = CENTRE_COST * points * (double)state->ivf.count +
                   (double)state->sample.count * (double)rows;
     return THRESHOLD(context, recall_at_any_cost) ||
            2 * cost < (double)job->query_count * (double)rows;
@@ -71,18 +71,18 @@ static graph_status try_queries(scope *scratch, const trial *state, int64_t firs
     graph_context *context = scratch->context;
     const search_ops *steps = context->backend->search;
     recall_job rules = state->rules;
-    graph_matrix drawn;
-    TRY(draw_rows(scratch, state->job.queries, &state->sample, first, count, &drawn));
+    graph_matrix sampled;
+    TRY(sample_copy_rows(scratch, state->job.queries, &state->sample, first, count, &sampled));
     search exact = state->job;
     exact.how.self_join = exact.include_self = false;
-    exact.queries = &drawn;
+    exact.queries = &sampled;
     exact.query_count = count;
     exact.top = rules.top;
     exact.silent = true;
     TRY(search_lists(scratch, &exact, &rules.truth));
     row_block block;
-    TRY(block_load(scratch, &exact.how, &drawn, 0, count, &block));
-    TRY(probes_choose(scratch, &state->map, &block, state->others, &rules.probes));
+    TRY(block_load(scratch, &exact.how, &sampled, 0, count, &block));
+    TRY(probes_choose(scratch, &state->ivf, &block, state->others, &rules.probes));
     TRY(NEW(scratch, &rules.ranks, count * rules.top));
     rules.radii = state->radii + first;
     TRY(steps->rank_neighbor(context, &rules, count * rules.top));
@@ -93,14 +93,14 @@ static graph_status try_queries(scope *scratch, const trial *state, int64_t firs
 
 static graph_status try_sample(scope *keep, trial *state) {
     graph_context *context = keep->context;
-    const region_map *map = &state->map;
+    const ivf_index *ivf = &state->ivf;
     int64_t sampled = state->sample.count;
     recall_job *rules = &state->rules;
     *rules = (recall_job){.top = state->others + state->job.how.self_join,
-                          .probes.count = min64(MOST_PROBES, map->count / 2),
-                          .homes = map->homes,
-                          .sizes = map->sizes,
-                          .crowded = CROWDING * state->job.rows->rows / map->count};
+                          .probes.count = min64(MOST_PROBES, ivf->count / 2),
+                          .assignments = ivf->assignments,
+                          .sizes = ivf->sizes,
+                          .crowded = CROWDING * state->job.rows->rows / ivf->count};
     TRY(NEW_ZEROED(keep, &rules->costs, rules->probes.count));
     TRY(NEW(keep, &state->radii, sampled));
     TRY(NEW_HOST(keep, &state->ranks, sampled * rules->top));
@@ -147,7 +147,7 @@ static graph_status choose_probes(graph_context *context, const trial *state, in
     int64_t costs[MOST_PROBES];
     TRY(context->backend->device->copy(context, costs, state->rules.costs,
                                        (size_t)enough * sizeof *costs));
-    double cost = (double)(CENTRE_COST * state->map.count);
+    double cost = (double)(CENTRE_COST * state->ivf.count);
     for (int64_t rank = 0; rank < enough; rank++) {
         cost += (double)costs[rank] / (double)state->sample.count;
     }
@@ -175,23 +175,23 @@ graph_status recall_run(call *frame, const search *job, double recall, uint64_t 
     }
     scope *scratch = &frame->scratch;
     trial state = {*job, recall, .others = job->top - job->include_self};
-    state.map = (region_map){job->how, .count = count_regions(job->rows->rows, state.others)};
+    state.ivf = (ivf_index){job->how, .count = count_ivf_lists(job->rows->rows, state.others)};
     state.sample =
-        draw_begin(job->queries, count_sampled(job->query_count, recall), seed, SAMPLE_PURPOSE);
+        sample_begin(job->queries, count_sampled(job->query_count, recall), seed, SAMPLE_PURPOSE);
     if (!can_probe(&state) || !repays_trying(frame->context, &state)) {
         return search_run(frame, job, out);
     }
     graph_matrix rows;
-    TRY(draw_near(scratch, job->rows, &rows));
+    TRY(matrix_make_resident(scratch, job->rows, &rows));
     state.job.rows = &rows;
     state.job.queries = job->queries == job->rows ? &rows : job->queries;
-    TRY(regions_make(scratch, &rows, seed, &state.map));
+    TRY(ivf_build(scratch, &rows, seed, &state.ivf));
     TRY(try_sample(scratch, &state));
     TRY(choose_probes(frame->context, &state, &state.job.probes));
     if (state.job.probes == 0) {
         return search_run(frame, &state.job, out);
     }
-    state.job.map = &state.map;
+    state.job.ivf = &state.ivf;
     state.job.prepared = NULL;
     TRY(search_run(frame, &state.job, out));
     return measure_recall(scratch, &state, *out);

@@ -19,84 +19,83 @@ enum {
 
 typedef struct training {
     const graph_matrix *rows;
-    region_map *map;
+    ivf_index *ivf;
     row_block seeds; /* a row for each region */
     kmeans_job job;
-    embedding unchanged; /* for the centres, which are on the lattice already */
+    transform unchanged; /* for the centres, which are on the lattice already */
 } training;
 
-static int64_t round_points(int64_t rows, int64_t regions) {
-    return min64(POINTS_PER_CENTRE * regions, divide_up(rows, ROWS_PER_POINT));
+static int64_t round_points(int64_t rows, int64_t ivf_lists) {
+    return min64(POINTS_PER_CENTRE * ivf_lists, divide_up(rows, ROWS_PER_POINT));
 }
 
-int64_t regions_points(int64_t rows, int64_t regions) {
-    return KMEANS_ROUNDS * round_points(rows, regions) + rows;
+int64_t ivf_build_points(int64_t rows, int64_t ivf_lists) {
+    return KMEANS_ROUNDS * round_points(rows, ivf_lists) + rows;
 }
 
-static pack_job lattice_points(const region_map *map, const row_block *block) {
-    return (pack_job){.held = {.how = map->how, .queries = *block, .slots = block->rows},
+static pack_job lattice_points(const ivf_index *ivf, const row_block *block) {
+    return (pack_job){.held = {.how = ivf->how, .queries = *block, .buffers = block->rows},
                       .of_queries = true,
-                      .kind = SIEVE_PRODUCT,
-                      .space = map->lattice};
+                      .kind = FILTER_PRODUCT,
+                      .space = ivf->lattice};
 }
 
-static graph_status find_for_slots(scope *scratch, pack_job points, nearest_job job) {
+static graph_status find_for_buffers(scope *scratch, pack_job points, nearest_job job) {
     TRY(segment_pack(scratch, &points, &job.points));
     return scratch->context->backend->search->find_nearest(scratch, &job);
 }
 
 /* NOLINTBEGIN(readability-non-const-parameter): the job writes through `nearest`. */
-graph_status regions_find_nearest(graph_context *context, const region_map *map,
-                                  const row_block *block, int64_t count, int32_t *nearest,
-                                  int64_t pitch) {
-    pack_job points = lattice_points(map, block);
-    int64_t slot_bytes = (block->cols + PANEL_ROWS + map->count) * (int64_t)sizeof(float);
-    int64_t step = items_at_once(context, block->rows, slot_bytes);
+graph_status ivf_find_nearest(graph_context *context, const ivf_index *ivf, const row_block *block,
+                              int64_t count, int32_t *nearest, int64_t pitch) {
+    pack_job points = lattice_points(ivf, block);
+    int64_t buffer_bytes = (block->cols + PANEL_ROWS + ivf->count) * (int64_t)sizeof(float);
+    int64_t step = items_at_once(context, block->rows, buffer_bytes);
     for (int64_t first = 0; first < block->rows; first += step) {
         points.held.first_member = first;
-        points.held.slots = min64(step, block->rows - first);
-        nearest_job job = {.centres = map->centres,
-                           .slots = points.held.slots,
-                           .regions = map->count,
+        points.held.buffers = min64(step, block->rows - first);
+        nearest_job job = {.centres = ivf->centres,
+                           .buffers = points.held.buffers,
+                           .ivf_lists = ivf->count,
                            .count = count,
                            .nearest = nearest + first * pitch,
                            .pitch = pitch};
         scope scratch = scope_open(context);
-        TRY(scope_finish(&scratch, find_for_slots(&scratch, points, job)));
+        TRY(scope_finish(&scratch, find_for_buffers(&scratch, points, job)));
     }
     return context_poll(context);
 }
 /* NOLINTEND(readability-non-const-parameter) */
 
-graph_status regions_group(scope *keep, const region_map *map, region_lists *job) {
+graph_status ivf_group(scope *keep, const ivf_index *ivf, ivf_grouping *job) {
     graph_context *context = keep->context;
     const search_ops *steps = context->backend->search;
     int64_t items = job->owners * job->span;
-    TRY(NEW_ZEROED(keep, &job->starts, map->count + 2));
+    TRY(NEW_ZEROED(keep, &job->starts, ivf->count + 2));
     TRY(NEW(keep, &job->listed, items));
-    TRY(steps->count_in_region(context, job, items));
-    TRY(context->backend->primitives->sum_lengths(keep, job->starts, map->count + 1, NULL));
-    return steps->place_in_region(context, job, items);
+    TRY(steps->count_in_ivf_list(context, job, items));
+    TRY(context->backend->primitives->sum_lengths(keep, job->starts, ivf->count + 1, NULL));
+    return steps->place_in_ivf_list(context, job, items);
 }
 
-static graph_status add_points(scope *scratch, const training *state, const row_draw *sample,
+static graph_status add_points(scope *scratch, const training *state, const row_sample *sample,
                                int64_t first, int64_t count) {
     graph_context *context = scratch->context;
-    graph_matrix drawn;
+    graph_matrix sampled;
     row_block block;
-    int32_t *homes = NULL;
-    TRY(draw_rows(scratch, state->rows, sample, first, count, &drawn));
-    TRY(block_load(scratch, &state->map->how, &drawn, 0, count, &block));
-    TRY(NEW(scratch, &homes, count));
-    TRY(regions_find_nearest(context, state->map, &block, 1, homes, 1));
+    int32_t *assignments = NULL;
+    TRY(sample_copy_rows(scratch, state->rows, sample, first, count, &sampled));
+    TRY(block_load(scratch, &state->ivf->how, &sampled, 0, count, &block));
+    TRY(NEW(scratch, &assignments, count));
+    TRY(ivf_find_nearest(context, state->ivf, &block, 1, assignments, 1));
     kmeans_job job = state->job;
-    job.points = lattice_points(state->map, &block);
-    job.homes = homes;
+    job.points = lattice_points(state->ivf, &block);
+    job.assignments = assignments;
     return context->backend->search->add_to_centre(context, &job, count * job.lanes);
 }
 
 static graph_status add_sample(graph_context *context, const training *state,
-                               const row_draw *sample) {
+                               const row_sample *sample) {
     int64_t row_bytes =
         state->rows->cols * (int64_t)graph_type_size(matrix_value_type(state->rows)) +
         2 * (int64_t)sizeof(row_stats);
@@ -113,53 +112,53 @@ static graph_status add_sample(graph_context *context, const training *state,
  * that none chose is left out. */
 static graph_status move_centres(scope *keep, training *state) {
     graph_context *context = keep->context;
-    region_map *map = state->map;
+    ivf_index *ivf = state->ivf;
     kmeans_job *job = &state->job;
-    int64_t width = map->lattice.width;
+    int64_t width = ivf->lattice.width;
     bool last = job->round == KMEANS_ROUNDS;
-    job->points = lattice_points(map, &state->seeds);
+    job->points = lattice_points(ivf, &state->seeds);
     job->fewest = last ? 1 : 2;
-    TRY(context->backend->search->move_centre(context, job, map->count * width));
+    TRY(context->backend->search->move_centre(context, job, ivf->count * width));
     TRY(context->backend->device->fill(context, job->sums, 0,
-                                       (size_t)(map->count * (width + 1)) * sizeof *job->sums));
+                                       (size_t)(ivf->count * (width + 1)) * sizeof *job->sums));
     pack_job centres = {
         .held = {.how = {.metric = GRAPH_METRIC_EUCLIDEAN, .term = TERM_SQUARE},
-                 .rows = {.rows = map->count, .cols = width, .values = job->centres}},
+                 .rows = {.rows = ivf->count, .cols = width, .values = job->centres}},
         .stride = 1,
-        .surplus = last ? job->vacant : NULL,
-        .kind = SIEVE_PRODUCT,
+        .redundant = last ? job->vacant : NULL,
+        .kind = FILTER_PRODUCT,
         .space = state->unchanged};
-    segment_drop_packed(keep, &map->centres);
-    return segment_pack(keep, &centres, &map->centres);
+    segment_drop_packed(keep, &ivf->centres);
+    return segment_pack(keep, &centres, &ivf->centres);
 }
 
 static graph_status begin_training(scope *scratch, scope *keep, uint64_t seed, training *state) {
-    region_map *map = state->map;
+    ivf_index *ivf = state->ivf;
     int64_t width = state->rows->cols;
-    row_draw sample = draw_begin(state->rows, map->count, seed, 0);
+    row_sample sample = sample_begin(state->rows, ivf->count, seed, 0);
     graph_matrix seeds;
-    TRY(draw_rows(scratch, state->rows, &sample, 0, map->count, &seeds));
-    TRY(block_load(scratch, &map->how, &seeds, 0, map->count, &state->seeds));
-    map->lattice =
-        (embedding){.width = width, .edge = (float)floor(LATTICE_RADIUS / sqrt((double)width))};
-    TRY(segment_place_embedding(keep, &map->how, &state->seeds, &map->lattice));
+    TRY(sample_copy_rows(scratch, state->rows, &sample, 0, ivf->count, &seeds));
+    TRY(block_load(scratch, &ivf->how, &seeds, 0, ivf->count, &state->seeds));
+    ivf->lattice =
+        (transform){.width = width, .edge = (float)floor(LATTICE_RADIUS / sqrt((double)width))};
+    TRY(segment_fit_transform(keep, &ivf->how, &state->seeds, &ivf->lattice));
     state->unchanged.width = width;
     TRY(NEW_ZEROED(scratch, &state->unchanged.centre, width));
     TRY(NEW_ZEROED(scratch, &state->unchanged.spread, 1));
     state->job =
-        (kmeans_job){.lanes = keep->context->backend->device->row_lanes, .regions = map->count};
-    TRY(NEW_ZEROED(scratch, &state->job.sums, map->count * (width + 1)));
-    TRY(NEW(scratch, &state->job.centres, map->count * width));
-    return NEW(scratch, &state->job.vacant, map->count);
+        (kmeans_job){.lanes = keep->context->backend->device->row_lanes, .ivf_lists = ivf->count};
+    TRY(NEW_ZEROED(scratch, &state->job.sums, ivf->count * (width + 1)));
+    TRY(NEW(scratch, &state->job.centres, ivf->count * width));
+    return NEW(scratch, &state->job.vacant, ivf->count);
 }
 
 static graph_status train(scope *scratch, scope *keep, uint64_t seed, training *state) {
-    int64_t points = round_points(state->rows->rows, state->map->count);
+    int64_t points = round_points(state->rows->rows, state->ivf->count);
     TRY(begin_training(scratch, keep, seed, state));
     TRY(move_centres(keep, state));
     for (int round = 1; round <= KMEANS_ROUNDS; round++) {
         TRY(context_progress(keep->context, "k-means", (double)(round - 1) / KMEANS_ROUNDS));
-        row_draw sample = draw_begin(state->rows, points, seed, (uint64_t)round);
+        row_sample sample = sample_begin(state->rows, points, seed, (uint64_t)round);
         TRY(add_sample(keep->context, state, &sample));
         state->job.round = round;
         TRY(move_centres(keep, state));
@@ -167,41 +166,42 @@ static graph_status train(scope *scratch, scope *keep, uint64_t seed, training *
     return GRAPH_OK;
 }
 
-static graph_status find_homes(scope *scratch, const graph_matrix *rows, int64_t first,
-                               int64_t count, const region_map *map) {
+static graph_status assign_rows(scope *scratch, const graph_matrix *rows, int64_t first,
+                                int64_t count, const ivf_index *ivf) {
     row_block block;
-    TRY(block_load(scratch, &map->how, rows, first, count, &block));
-    return regions_find_nearest(scratch->context, map, &block, 1, map->homes + first, 1);
+    TRY(block_load(scratch, &ivf->how, rows, first, count, &block));
+    return ivf_find_nearest(scratch->context, ivf, &block, 1, ivf->assignments + first, 1);
 }
 
-static graph_status measure_regions(scope *keep, int64_t rows, region_map *map) {
+static graph_status measure_ivf_lists(scope *keep, int64_t rows, ivf_index *ivf) {
     graph_context *context = keep->context;
-    int64_t sizes[MOST_REGIONS];
-    TRY(NEW_ZEROED(keep, &map->sizes, map->count));
-    TRY(context->backend->primitives->sum_by_label(context, map->homes, NULL, rows, map->sizes));
-    TRY(context->backend->device->copy(context, sizes, map->sizes,
-                                       (size_t)map->count * sizeof *sizes));
-    for (int32_t region = 0; region < map->count; region++) {
-        if (sizes[region] > map->largest_size) {
-            map->largest = region;
-            map->largest_size = sizes[region];
+    int64_t sizes[MOST_IVF_LISTS];
+    TRY(NEW_ZEROED(keep, &ivf->sizes, ivf->count));
+    TRY(context->backend->primitives->sum_by_label(context, ivf->assignments, NULL, rows,
+                                                   ivf->sizes));
+    TRY(context->backend->device->copy(context, sizes, ivf->sizes,
+                                       (size_t)ivf->count * sizeof *sizes));
+    for (int32_t ivf_list = 0; ivf_list < ivf->count; ivf_list++) {
+        if (sizes[ivf_list] > ivf->largest_size) {
+            ivf->largest = ivf_list;
+            ivf->largest_size = sizes[ivf_list];
         }
     }
     return GRAPH_OK;
 }
 
-graph_status regions_make(scope *keep, const graph_matrix *rows, uint64_t seed, region_map *map) {
+graph_status ivf_build(scope *keep, const graph_matrix *rows, uint64_t seed, ivf_index *ivf) {
     graph_context *context = keep->context;
-    training state = {.rows = rows, .map = map};
+    training state = {.rows = rows, .ivf = ivf};
     scope scratch = scope_open(context);
     TRY(scope_finish(&scratch, train(&scratch, keep, seed, &state)));
-    TRY(NEW(keep, &map->homes, rows->rows));
+    TRY(NEW(keep, &ivf->assignments, rows->rows));
     int64_t step = items_at_once(context, rows->rows, block_row_bytes(context, rows));
     for (int64_t first = 0; first < rows->rows; first += step) {
         scratch = scope_open(context);
         TRY(scope_finish(&scratch,
-                         find_homes(&scratch, rows, first, min64(step, rows->rows - first), map)));
+                         assign_rows(&scratch, rows, first, min64(step, rows->rows - first), ivf)));
     }
-    TRY(measure_regions(keep, rows->rows, map));
+    TRY(measure_ivf_lists(keep, rows->rows, ivf));
     return context_progress(context, "k-means", 1);
 }

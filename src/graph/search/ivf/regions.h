@@ -5,30 +5,30 @@
 
 #include "graph/search/comparison.h"
 
-typedef struct region_map {
+typedef struct ivf_index {
     comparison how;
     int64_t count; /* whole panels, up to MOST_REGIONS and to the number of rows */
-    embedding lattice;
+    transform lattice;
     packed_rows centres;
-    int32_t *homes; /* each row's nearest region */
+    int32_t *assignments; /* each row's nearest region */
     int64_t *sizes;
     int32_t largest;
     int64_t largest_size;
-} region_map;
+} ivf_index;
 
 /* The points that regions_make compares with every centre. */
-int64_t regions_points(int64_t rows, int64_t regions);
+int64_t ivf_build_points(int64_t rows, int64_t ivf_lists);
 
 /* Fills a map whose `how` and `count` are set. */
-MUST_USE graph_status regions_make(scope *keep, const graph_matrix *rows, uint64_t seed,
-                                   region_map *map);
+MUST_USE graph_status ivf_build(scope *keep, const graph_matrix *rows, uint64_t seed,
+                                ivf_index *ivf);
 
 /* Writes each row's `count` nearest regions, in order, `pitch` apart. */
-MUST_USE graph_status regions_find_nearest(graph_context *context, const region_map *map,
-                                           const row_block *block, int64_t count, int32_t *nearest,
-                                           int64_t pitch);
+MUST_USE graph_status ivf_find_nearest(graph_context *context, const ivf_index *ivf,
+                                       const row_block *block, int64_t count, int32_t *nearest,
+                                       int64_t pitch);
 
 /* Makes the job's `starts` and `listed`. It does not wait for the device. */
-MUST_USE graph_status regions_group(scope *keep, const region_map *map, region_lists *job);
+MUST_USE graph_status ivf_group(scope *keep, const ivf_index *ivf, ivf_grouping *job);
 
 #endif

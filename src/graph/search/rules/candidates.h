@@ -44,7 +44,7 @@ typedef struct candidates {
     listing wanted;
     row_block queries;
     row_block rows;
-    int64_t slots;
+    int64_t buffers;
     const int32_t *members; /* each slot's row of `queries`; NULL: first_member + slot */
     int64_t first_member;
     int64_t capacity;
@@ -60,22 +60,22 @@ typedef struct result_tile {
     int64_t pitch;
 } result_tile;
 
-RULE int64_t slot_query(const candidates *held, int64_t slot) {
-    return held->members ? held->members[slot] : held->first_member + slot;
+RULE int64_t buffer_query(const candidates *held, int64_t buffer) {
+    return held->members ? held->members[buffer] : held->first_member + buffer;
 }
 
 RULE bool holds_float64(const candidates *held) {
     return held->queries.doubles || held->rows.doubles;
 }
 
-RULE bool slot_overflowed(const candidates *held, int64_t slot) {
-    return held->filled[slot] > held->capacity;
+RULE bool buffer_overflowed(const candidates *held, int64_t buffer) {
+    return held->filled[buffer] > held->capacity;
 }
 
-RULE void open_slot(const candidates *held, int64_t slot) {
-    held->kept[slot] = 0;
-    held->filled[slot] = 0;
-    held->bounds[slot] = held->wanted.bound;
+RULE void open_buffer(const candidates *held, int64_t buffer) {
+    held->kept[buffer] = 0;
+    held->filled[buffer] = 0;
+    held->bounds[buffer] = held->wanted.bound;
 }
 
 RULE bool may_list(const candidates *held, int64_t query, int64_t row) {
@@ -84,20 +84,20 @@ RULE bool may_list(const candidates *held, int64_t query, int64_t row) {
 }
 
 /* Any number of items may offer to one slot at once. */
-RULE void offer_row(const candidates *held, int64_t slot, int64_t row) {
-    if (may_list(held, slot_query(held, slot), row)) {
-        int64_t at = atomic_add64(&held->filled[slot], 1);
+RULE void emit_candidate(const candidates *held, int64_t buffer, int64_t row) {
+    if (may_list(held, buffer_query(held, buffer), row)) {
+        int64_t at = atomic_add64(&held->filled[buffer], 1);
         if (at < held->capacity) {
-            held->keys[slot * held->capacity + at] = (uint64_t)row;
+            held->keys[buffer * held->capacity + at] = (uint64_t)row;
         }
     }
 }
 
 /* The key of a summed pair, or NO_KEY if it is not to be listed. */
-RULE uint64_t pair_key(const candidates *held, int64_t slot, int64_t row, const row_pair *pair) {
+RULE uint64_t pair_key(const candidates *held, int64_t buffer, int64_t row, const row_pair *pair) {
     float score = orient(held->how.similarities, pair_value(&held->how, pair));
     uint64_t key = make_key(score, held->rows.first + row);
-    bool listed = key <= held->bounds[slot] && (pair->sums.shared || !held->wanted.shared_only);
+    bool listed = key <= held->bounds[buffer] && (pair->sums.shared || !held->wanted.shared_only);
     return listed ? key : NO_KEY;
 }
 

@@ -10,7 +10,7 @@ typedef struct duplicates_job {
     int64_t copies;  /* that a list may need of one row */
     uint64_t *keys;  /* a hash above each row; sorted after the first step */
     bool *repeats;   /* by key: its row equals that of the key before */
-    bool *surplus;   /* by row */
+    bool *redundant; /* by row */
     int64_t *marked; /* 1 if there is any surplus */
 } duplicates_job;
 
@@ -35,12 +35,12 @@ RULE void match_row(const duplicates_job *job, int64_t at) {
     job->repeats[at] = equal;
 }
 
-RULE void mark_surplus(const duplicates_job *job, int64_t at) {
+RULE void mark_redundant(const duplicates_job *job, int64_t at) {
     int64_t earlier = 0;
     while (earlier < job->copies && job->repeats[at - earlier]) {
         earlier++;
     }
-    job->surplus[(uint32_t)job->keys[at]] = earlier == job->copies;
+    job->redundant[(uint32_t)job->keys[at]] = earlier == job->copies;
     atomic_max64(job->marked, earlier == job->copies);
 }
 

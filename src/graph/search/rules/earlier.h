@@ -12,18 +12,18 @@ typedef struct bound_job {
 } bound_job;
 
 /* A tie with the last of a full list stays in, since its row may be the smaller. */
-RULE void bound_slot(const bound_job *job, int64_t slot) {
+RULE void bound_buffer(const bound_job *job, int64_t buffer) {
     const candidates *held = &job->held;
-    int64_t list = held->queries.first + slot_query(held, slot) - job->first_query;
+    int64_t list = held->queries.first + buffer_query(held, buffer) - job->first_query;
     int64_t end = job->earlier.offsets[list + 1];
     if (end - job->earlier.offsets[list] == job->full) {
         float last = orient(held->how.similarities, job->earlier.values[end - 1]);
-        held->bounds[slot] = make_key(last, UINT32_MAX);
+        held->bounds[buffer] = make_key(last, UINT32_MAX);
     }
 }
 
 typedef struct carry_job {
-    found_pairs found; /* with room for the earlier pairs after its own */
+    result_pairs results; /* with room for the earlier pairs after its own */
     csr_view earlier;
     int64_t first_row; /* of the share */
     int64_t lead;      /* as in trim_job */
@@ -31,16 +31,16 @@ typedef struct carry_job {
 } carry_job;
 
 RULE void renumber_pair(const carry_job *job, int64_t at) {
-    job->found.keys[at] += (uint64_t)job->first_row;
+    job->results.keys[at] += (uint64_t)job->first_row;
 }
 
 RULE void carry_list(const carry_job *job, int64_t list) {
     const csr_view *earlier = &job->earlier;
     for (int64_t at = earlier->offsets[list] + job->lead; at < earlier->offsets[list + 1]; at++) {
-        int64_t to = job->found.count + at - job->lead * (list + 1);
+        int64_t to = job->results.count + at - job->lead * (list + 1);
         float score = orient(job->similarities, earlier->values[at]);
-        job->found.keys[to] = make_key(score, earlier->indices[at]);
-        job->found.owners[to] = (uint32_t)list;
+        job->results.keys[to] = make_key(score, earlier->indices[at]);
+        job->results.owners[to] = (uint32_t)list;
     }
 }
 

@@ -13,7 +13,7 @@ enum {
     SAMPLED_ROWS = 63
 };
 
-typedef struct embedding {
+typedef struct transform {
     int64_t width;
     int64_t *longest; /* for dot: the bits of the largest row_stats.size */
     double *centre;
@@ -21,17 +21,17 @@ typedef struct embedding {
     float edge;     /* not 0: coordinates are rounded to whole numbers up to this */
     /* What a direct sieve takes off float64 rows before it rounds them, or NULL. */
     double *origin;
-} embedding;
+} transform;
 
-RULE bool embeds_on_sphere(const comparison *how) {
+RULE bool transforms_to_sphere(const comparison *how) {
     return how->metric <= GRAPH_METRIC_CORRELATION || how->metric == GRAPH_METRIC_HELLINGER;
 }
 
-RULE bool embeds(const comparison *how) {
-    return embeds_on_sphere(how) || how->term == TERM_SQUARE;
+RULE bool has_transform(const comparison *how) {
+    return transforms_to_sphere(how) || how->term == TERM_SQUARE;
 }
 
-RULE double longest_size(const embedding *space) {
+RULE double longest_size(const transform *space) {
     double size = 0;
     memcpy(&size, space->longest, sizeof size);
     return size;
@@ -39,25 +39,25 @@ RULE double longest_size(const embedding *space) {
 
 /* Brings a typical coordinate to 32, which leaves float16 room on either side, or else to a
  * quarter of the edge. */
-RULE double embedding_scale(const embedding *space) {
+RULE double transform_scale(const transform *space) {
     double typical = space->edge > 0 ? space->edge / 4 : 32;
     return *space->spread > 0 ? typical / *space->spread : 1;
 }
 
-typedef struct embedded_row {
+typedef struct transformed_row {
     row_view given;
     double shift;
     double factor;
     double last; /* the further column */
-} embedded_row;
+} transformed_row;
 
-RULE embedded_row embed_row(const comparison *how, const embedding *space, const row_block *block,
-                            int64_t at, bool is_query) {
-    embedded_row row = {row_at(block, at), 0, 1, 0};
+RULE transformed_row transform_row(const comparison *how, const transform *space,
+                                   const row_block *block, int64_t at, bool is_query) {
+    transformed_row row = {row_at(block, at), 0, 1, 0};
     row_stats stats = stats_at(block, at);
     if (how->metric == GRAPH_METRIC_HELLINGER) {
         row.factor = 1 / stats.total;
-    } else if (embeds_on_sphere(how)) {
+    } else if (transforms_to_sphere(how)) {
         bool lifted = how->metric == GRAPH_METRIC_DOT && !is_query;
         double size = lifted ? longest_size(space) : stats.size;
         row.shift = how->term == TERM_CENTRED ? stats.total : 0;
@@ -68,12 +68,12 @@ RULE embedded_row embed_row(const comparison *how, const embedding *space, const
 }
 
 /* Loading is apart from the rest, so that a kernel can have several loads under way. */
-RULE double given_value(const embedded_row *row, int64_t col) {
+RULE double given_value(const transformed_row *row, int64_t col) {
     return col < row->given.count ? entry_at(&row->given, col) : 0;
 }
 
-RULE double embedded_value(const comparison *how, const embedded_row *row, int64_t col,
-                           double given) {
+RULE double transformed_value(const comparison *how, const transformed_row *row, int64_t col,
+                              double given) {
     if (col >= row->given.count) {
         return row->last;
     }
@@ -86,9 +86,9 @@ RULE double embedded_value(const comparison *how, const embedded_row *row, int64
 
 /* A distance between points that no pair with a score up to `score` exceeds. `size` is the
  * query's. */
-RULE double embedded_radius(const comparison *how, const embedding *space, double size,
-                            double score) {
-    if (!embeds_on_sphere(how)) {
+RULE double transformed_radius(const comparison *how, const transform *space, double size,
+                               double score) {
+    if (!transforms_to_sphere(how)) {
         return how->metric == GRAPH_METRIC_EUCLIDEAN ? score : sqrt(fmax(score, 0.0));
     }
     double half_square = score + how->similarities;
@@ -105,7 +105,7 @@ RULE double embedded_radius(const comparison *how, const embedding *space, doubl
 typedef struct sample_job {
     comparison how;
     row_block block;
-    embedding space;
+    transform space;
     int64_t count;
     double *samples; /* column after column */
     double *reaches; /* each sample's farthest coordinate from the centre, or NaN for 0 */
@@ -119,13 +119,13 @@ RULE void find_longest(const sample_job *job, int64_t row) {
 
 RULE void sample_value(const sample_job *job, int64_t item) {
     int64_t at = item % job->count * job->block.rows / job->count;
-    embedded_row row = embed_row(&job->how, &job->space, &job->block, at, false);
+    transformed_row row = transform_row(&job->how, &job->space, &job->block, at, false);
     int64_t col = item / job->count;
-    job->samples[item] = embedded_value(&job->how, &row, col, given_value(&row, col));
+    job->samples[item] = transformed_value(&job->how, &row, col, given_value(&row, col));
 }
 
 /* Writes values[at] to `median` if it is the middle one of those that are numbers. */
-RULE void elect_median(const double *values, int64_t count, int64_t at, double *median) {
+RULE void select_median(const double *values, int64_t count, int64_t at, double *median) {
     int64_t numbers = 0;
     int64_t below = 0;
     for (int64_t other = 0; other < count; other++) {
@@ -137,10 +137,10 @@ RULE void elect_median(const double *values, int64_t count, int64_t at, double *
     }
 }
 
-RULE void elect_centre(const sample_job *job, int64_t item) {
+RULE void select_centre(const sample_job *job, int64_t item) {
     int64_t col = item / job->count;
-    elect_median(job->samples + col * job->count, job->count, item % job->count,
-                 &job->space.centre[col]);
+    select_median(job->samples + col * job->count, job->count, item % job->count,
+                  &job->space.centre[col]);
 }
 
 RULE void measure_reach(const sample_job *job, int64_t at) {
@@ -151,8 +151,8 @@ RULE void measure_reach(const sample_job *job, int64_t at) {
     job->reaches[at] = reach > 0 ? reach : NAN;
 }
 
-RULE void elect_spread(const sample_job *job, int64_t at) {
-    elect_median(job->reaches, job->count, at, job->space.spread);
+RULE void select_spread(const sample_job *job, int64_t at) {
+    select_median(job->reaches, job->count, at, job->space.spread);
 }
 
 #endif

@@ -118,7 +118,7 @@ RULE estimate root_of(float square, float error) {
 }
 
 FOLDED_RULE estimate estimate_products(graph_metric metric, float cosine, float slack, float a,
-                                       float b, bool apart) {
+                                       float b, bool disjoint) {
     estimate result = {cosine, slack, 1};
     float squares = a * a + b * b;
     switch (metric) {
@@ -149,8 +149,8 @@ FOLDED_RULE estimate estimate_products(graph_metric metric, float cosine, float 
     case GRAPH_METRIC_JENSENSHANNON:
         /* It lies between hellinger and sqrt(ln 2) times that, where rows that are apart are. */
         result = root_of(1 - cosine, slack);
-        result.error += apart ? 0 : 0.084F * result.value;
-        result.value *= apart ? 0.83255461F : 0.9163F;
+        result.error += disjoint ? 0 : 0.084F * result.value;
+        result.value *= disjoint ? 0.83255461F : 0.9163F;
         result.scale = 1;
         break;
     default:

@@ -5,13 +5,13 @@
 
 #include "graph/search/rules/candidates.h"
 
-typedef struct found_pairs {
+typedef struct result_pairs {
     int64_t lists;
     int64_t count;
     uint64_t *keys;
     uint32_t *owners; /* the list of each key */
     int64_t *offsets; /* of the lists, once the keys are in order */
-} found_pairs;
+} result_pairs;
 
 typedef struct gather_counts {
     int64_t pairs;
@@ -23,47 +23,47 @@ typedef struct gather_job {
     gather_counts *counts;
     int64_t *starts;     /* where each slot's keys go */
     int32_t *overflowed; /* the queries to search again, in any order */
-    found_pairs found;
+    result_pairs results;
     int64_t first_query; /* the row of the queries' matrix that owns list 0 */
     int lanes;
 } gather_job;
 
-RULE void place_slot(const gather_job *job, int64_t slot) {
-    if (slot_overflowed(&job->held, slot)) {
-        job->held.kept[slot] = 0;
+RULE void place_buffer(const gather_job *job, int64_t buffer) {
+    if (buffer_overflowed(&job->held, buffer)) {
+        job->held.kept[buffer] = 0;
         job->overflowed[atomic_add64(&job->counts->overflowed, 1)] =
-            (int32_t)slot_query(&job->held, slot);
-    } else if (job->held.kept[slot] > 0) {
-        job->starts[slot] = atomic_add64(&job->counts->pairs, job->held.kept[slot]);
+            (int32_t)buffer_query(&job->held, buffer);
+    } else if (job->held.kept[buffer] > 0) {
+        job->starts[buffer] = atomic_add64(&job->counts->pairs, job->held.kept[buffer]);
     }
 }
 
-RULE void gather_slot(const gather_job *job, int64_t item) {
+RULE void gather_buffer(const gather_job *job, int64_t item) {
     const candidates *held = &job->held;
-    int64_t slot = item / job->lanes;
-    int64_t owner = held->queries.first + slot_query(held, slot) - job->first_query;
-    for (int64_t at = item % job->lanes; at < held->kept[slot]; at += job->lanes) {
-        int64_t to = job->found.count + job->starts[slot] + at;
-        job->found.keys[to] = held->keys[slot * held->capacity + at];
-        job->found.owners[to] = (uint32_t)owner;
+    int64_t buffer = item / job->lanes;
+    int64_t owner = held->queries.first + buffer_query(held, buffer) - job->first_query;
+    for (int64_t at = item % job->lanes; at < held->kept[buffer]; at += job->lanes) {
+        int64_t to = job->results.count + job->starts[buffer] + at;
+        job->results.keys[to] = held->keys[buffer * held->capacity + at];
+        job->results.owners[to] = (uint32_t)owner;
     }
 }
 
 /* Hands a pair of a self-join to the smaller of its rows. */
-RULE void fold_pair(const found_pairs *found, int64_t at) {
-    uint64_t key = found->keys[at];
-    uint32_t owner = found->owners[at];
+RULE void fold_pair(const result_pairs *results, int64_t at) {
+    uint64_t key = results->keys[at];
+    uint32_t owner = results->owners[at];
     if ((uint32_t)listed_row(key) < owner) {
-        found->keys[at] = make_key(key_score(key), owner);
-        found->owners[at] = (uint32_t)listed_row(key);
+        results->keys[at] = make_key(key_score(key), owner);
+        results->owners[at] = (uint32_t)listed_row(key);
     }
 }
 
 /* Copies the first `top` distinct keys of each ordered list to other pairs, or else to lists. */
 typedef struct trim_job {
-    found_pairs from;
+    result_pairs from;
     int64_t top;
-    found_pairs pairs;
+    result_pairs pairs;
     csr_view lists; /* its offsets serve both */
     bool similarities;
     int64_t lead;      /* 1 if each list begins with its own row */
@@ -71,12 +71,12 @@ typedef struct trim_job {
     csr_view earlier;  /* has those rows' values; without offsets, they are written later */
 } trim_job;
 
-RULE bool key_is_repeated(const found_pairs *found, int64_t list, int64_t at) {
-    return at > found->offsets[list] && found->keys[at] == found->keys[at - 1];
+RULE bool key_is_repeated(const result_pairs *results, int64_t list, int64_t at) {
+    return at > results->offsets[list] && results->keys[at] == results->keys[at - 1];
 }
 
 RULE void measure_list(const trim_job *job, int64_t list) {
-    const found_pairs *from = &job->from;
+    const result_pairs *from = &job->from;
     int64_t length = 0;
     for (int64_t at = from->offsets[list]; at < from->offsets[list + 1] && length < job->top;
          at++) {

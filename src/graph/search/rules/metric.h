@@ -191,7 +191,7 @@ RULE double whole_sum(const comparison *how, pair_sums sums, double a_total, dou
 }
 
 /* part / whole as a similarity or as its distance. `otherwise` is the similarity of 0 / 0. */
-RULE double share_value(const comparison *how, double part, double whole, bool otherwise) {
+RULE double ratio_value(const comparison *how, double part, double whole, bool otherwise) {
     if (whole == 0) {
         return how->similarities == otherwise;
     }
@@ -208,18 +208,18 @@ RULE double similarity_value(const comparison *how, double sum, const row_stats 
     bool both_flat = a->size == 0 && b->size == 0;
     switch (how->metric) {
     case GRAPH_METRIC_COSINE:
-        return share_value(how, sum, sqrt(a->size * b->size), false);
+        return ratio_value(how, sum, sqrt(a->size * b->size), false);
     case GRAPH_METRIC_CORRELATION:
-        return share_value(how, sum, sqrt(a->size * b->size),
+        return ratio_value(how, sum, sqrt(a->size * b->size),
                            both_flat && a->count > 0 && a->total == b->total);
     case GRAPH_METRIC_DOT:
         return how->similarities ? sum : -sum;
     case GRAPH_METRIC_DICE:
-        return share_value(how, 2 * sum, a->size + b->size, true);
+        return ratio_value(how, 2 * sum, a->size + b->size, true);
     case GRAPH_METRIC_OVERLAP:
-        return share_value(how, sum, fmin(a->size, b->size), both_flat);
+        return ratio_value(how, sum, fmin(a->size, b->size), both_flat);
     default:
-        return share_value(how, sum, a->size + b->size - sum, true);
+        return ratio_value(how, sum, a->size + b->size - sum, true);
     }
 }
 

@@ -277,8 +277,9 @@ RULE float pair_value(const comparison *how, const row_pair *pair) {
     if (pair_is_trivial(how, pair)) {
         return how->similarities ? 1.0F : 0.0F;
     }
-    bool apart = how->sparse && !pair->sums.shared;
-    return finish_pair(how, apart ? disjoint_sums(how, &pair->a_stats, &pair->b_stats) : pair->sums,
+    bool disjoint = how->sparse && !pair->sums.shared;
+    return finish_pair(how,
+                       disjoint ? disjoint_sums(how, &pair->a_stats, &pair->b_stats) : pair->sums,
                        &pair->a_stats, &pair->b_stats);
 }
 

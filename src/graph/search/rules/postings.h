@@ -10,9 +10,9 @@
 #include "graph/search/rules/estimate.h"
 
 enum {
-    CELL_BITS = 14,
-    MOST_TILE_ROWS = 1 << CELL_BITS,
-    TAG_BITS = 32 - CELL_BITS,
+    ACCUMULATOR_BITS = 14,
+    MOST_TILE_ROWS = 1 << ACCUMULATOR_BITS,
+    TAG_BITS = 32 - ACCUMULATOR_BITS,
     /* Tier 0 is 1/16 of the rows, and each further one half of that. */
     HEAVY_TIERS = 4,
     HEAVIEST_SHIFT = 4
@@ -43,15 +43,16 @@ typedef struct bucket_address {
 
 RULE bucket_address find_bucket(const postings *index, int64_t tile, int32_t col) {
     uint32_t hashed = (uint32_t)col * 0x9e3779b1U & ((1U << index->column_bits) - 1);
-    bucket_address found = {(tile << (index->column_bits - index->tag_bits)) +
-                                (hashed >> index->tag_bits),
-                            (hashed & ((1U << index->tag_bits) - 1)) << CELL_BITS};
-    return found;
+    bucket_address bucket = {(tile << (index->column_bits - index->tag_bits)) +
+                                 (hashed >> index->tag_bits),
+                             (hashed & ((1U << index->tag_bits) - 1)) << ACCUMULATOR_BITS};
+    return bucket;
 }
 
 /* Has a CPU fetch the offsets of a row's buckets, if there is such a row, while it works on the one
  * before. A tile's offsets outgrow a core's own cache. */
-RULE void foresee_buckets(const postings *index, int64_t tile, const row_block *block, int64_t at) {
+RULE void prefetch_buckets(const postings *index, int64_t tile, const row_block *block,
+                           int64_t at) {
 #ifndef __CUDA_ARCH__
     if (at < block->rows) {
         row_view row = row_at(block, at);
@@ -108,17 +109,17 @@ FOLDED_RULE void index_item(const index_job *shared, int64_t item, bool places) 
     for (int64_t at = first; at < end; at++) {
         row_view row = row_at(&job->block, at);
         double factor = unit_factor(how, &job->block.stats[at]);
-        foresee_buckets(&job->index, tile, &job->block, at + 1);
+        prefetch_buckets(&job->index, tile, &job->block, at + 1);
         for (int64_t entry = lane; entry < row.count; entry += job->lanes) {
             int32_t col = column_at(&row, entry);
             float value = value_at(row.values, entry);
             if (!value_counts(how, value, col)) {
                 continue;
             }
-            bucket_address found = find_bucket(&job->index, tile, col);
-            int64_t place = advance_offset(job, found.at + (places ? 1 : 2));
+            bucket_address bucket = find_bucket(&job->index, tile, col);
+            int64_t place = advance_offset(job, bucket.at + (places ? 1 : 2));
             if (places) {
-                posting placed = {found.tag | (uint32_t)(at - tile * job->index.tile_rows),
+                posting placed = {bucket.tag | (uint32_t)(at - tile * job->index.tile_rows),
                                   sums_products(how) ? unit_value(how, value, col, factor) : value};
                 job->index.entries[place] = placed;
             }
@@ -157,7 +158,7 @@ RULE void weigh_indexed_row(const index_job *job, int64_t at) {
     row_view row = row_at(&job->block, at);
     double factor = unit_factor(&job->how, stats);
     float squares[HEAVY_TIERS] = {0};
-    foresee_buckets(index, tile, &job->block, at + 1);
+    prefetch_buckets(index, tile, &job->block, at + 1);
     for (int64_t entry = 0; entry < row.count; entry++) {
         int32_t col = column_at(&row, entry);
         const int64_t *ends = &index->offsets[find_bucket(index, tile, col).at];
@@ -172,28 +173,29 @@ RULE void weigh_indexed_row(const index_job *job, int64_t at) {
 }
 
 /* The postings that one entry of a query meets in a tile: those of `begin` on with its tag. */
-typedef struct meeting {
+typedef struct posting_list {
     int64_t begin;
     int64_t length;
     uint32_t tag;
     int32_t col;
     float value; /* in steps if sums_products */
-} meeting;
+} posting_list;
 
-RULE meeting meet_entry(const comparison *how, const postings *index, int64_t tile,
-                        const row_view *query, double factor, int64_t entry) {
-    meeting met = {0, 0, 0, 0, 0};
+RULE posting_list find_posting_list(const comparison *how, const postings *index, int64_t tile,
+                                    const row_view *query, double factor, int64_t entry) {
+    posting_list matched = {0, 0, 0, 0, 0};
     if (entry < query->count) {
-        met.col = column_at(query, entry);
-        met.value = value_at(query->values, entry);
-        bucket_address found = find_bucket(index, tile, met.col);
-        met.begin = index->offsets[found.at];
-        met.length = index->offsets[found.at + 1] - met.begin;
-        met.length = value_counts(how, met.value, met.col) ? met.length : 0;
-        met.tag = found.tag;
-        met.value = sums_products(how) ? unit_value(how, met.value, met.col, factor) : met.value;
+        matched.col = column_at(query, entry);
+        matched.value = value_at(query->values, entry);
+        bucket_address bucket = find_bucket(index, tile, matched.col);
+        matched.begin = index->offsets[bucket.at];
+        matched.length = index->offsets[bucket.at + 1] - matched.begin;
+        matched.length = value_counts(how, matched.value, matched.col) ? matched.length : 0;
+        matched.tag = bucket.tag;
+        matched.value = sums_products(how) ? unit_value(how, matched.value, matched.col, factor)
+                                           : matched.value;
     }
-    return met;
+    return matched;
 }
 
 #endif

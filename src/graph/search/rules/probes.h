@@ -6,12 +6,12 @@
 
 /* For each query, `count` regions, nearest first, and then a spare. */
 typedef struct probe_table {
-    int32_t *regions;
+    int32_t *ivf_lists;
     int64_t count;
 } probe_table;
 
 RULE int32_t *probes_of(const probe_table *probes, int64_t query) {
-    return probes->regions + query * (probes->count + 1);
+    return probes->ivf_lists + query * (probes->count + 1);
 }
 
 typedef struct spare_job {
@@ -23,28 +23,28 @@ typedef struct spare_job {
 
 /* Only a query whose probes could not fill its list has a spare. */
 RULE void choose_spare(const spare_job *job, int64_t query) {
-    int32_t *regions = probes_of(&job->probes, query);
+    int32_t *ivf_lists = probes_of(&job->probes, query);
     int64_t rows = 0;
     for (int64_t rank = 0; rank < job->probes.count && rows <= job->top; rank++) {
-        rows += job->sizes[regions[rank]];
+        rows += job->sizes[ivf_lists[rank]];
     }
-    regions[job->probes.count] = rows > job->top ? (int32_t)NO_REGION : job->largest;
+    ivf_lists[job->probes.count] = rows > job->top ? (int32_t)NO_IVF_LIST : job->largest;
 }
 
 /* Up to a panel of the slots that visit one region. */
-typedef struct region_visit {
-    const int32_t *slots;
+typedef struct ivf_visit {
+    const int32_t *buffers;
     int32_t count;
-    int32_t region;
-} region_visit;
+    int32_t ivf_list;
+} ivf_visit;
 
 typedef struct probe_stage {
     dense_stage dense; /* its `begin` and `end` count from each region's first row */
     probe_table probes;
     const int64_t *starts; /* each region's first position */
     const int32_t *order;  /* the row at each position */
-    region_lists visitors;
-    region_visit *visits; /* in any order */
+    ivf_grouping visitors;
+    ivf_visit *visits; /* in any order */
     int64_t *visit_count;
     int64_t most_visits; /* for the host, which does not wait for the count */
 } probe_stage;
@@ -55,42 +55,41 @@ typedef struct position_range {
 } position_range;
 
 /* Empty unless its `begin` is below its `end`. */
-RULE position_range staged_positions(const probe_stage *stage, int32_t region) {
-    int64_t start = stage->starts[region];
+RULE position_range staged_positions(const probe_stage *stage, int32_t ivf_list) {
+    int64_t start = stage->starts[ivf_list];
     position_range range = {start + stage->dense.begin,
-                            min64(start + stage->dense.end, stage->starts[region + 1])};
+                            min64(start + stage->dense.end, stage->starts[ivf_list + 1])};
     return range;
 }
 
-RULE void list_visits(const probe_stage *stage, int64_t region) {
-    int64_t first = stage->visitors.starts[region];
-    int64_t end = stage->visitors.starts[region + 1];
+RULE void list_visits(const probe_stage *stage, int64_t ivf_list) {
+    int64_t first = stage->visitors.starts[ivf_list];
+    int64_t end = stage->visitors.starts[ivf_list + 1];
     int64_t at = atomic_add64(stage->visit_count, divide_up(end - first, PANEL_ROWS));
     for (; first < end; first += PANEL_ROWS) {
-        region_visit next = {stage->visitors.listed + first,
-                             (int32_t)min64(PANEL_ROWS, end - first), (int32_t)region};
+        ivf_visit next = {stage->visitors.listed + first, (int32_t)min64(PANEL_ROWS, end - first),
+                          (int32_t)ivf_list};
         stage->visits[at++] = next;
     }
 }
 
 /* Sieves take whole panels, and so see rows of the regions on either side. */
-RULE void offer_visited(const probe_stage *stage, const region_visit *group, int at,
-                        int64_t position) {
-    position_range range = staged_positions(stage, group->region);
+RULE void emit_visited(const probe_stage *stage, const ivf_visit *group, int at, int64_t position) {
+    position_range range = staged_positions(stage, group->ivf_list);
     if (at < group->count && position >= range.begin && position < range.end) {
-        offer_row(&stage->dense.held, group->slots[at], stage->order[position]);
+        emit_candidate(&stage->dense.held, group->buffers[at], stage->order[position]);
     }
 }
 
 /* For the first stage, in which no slot has a bound to sift by. */
-RULE void offer_home_row(const probe_stage *stage, int64_t item) {
+RULE void emit_nearest_list_row(const probe_stage *stage, int64_t item) {
     const candidates *held = &stage->dense.held;
-    int64_t slot = item / stage->dense.end;
+    int64_t buffer = item / stage->dense.end;
     position_range range =
-        staged_positions(stage, *probes_of(&stage->probes, slot_query(held, slot)));
+        staged_positions(stage, *probes_of(&stage->probes, buffer_query(held, buffer)));
     int64_t position = range.begin + item % stage->dense.end;
     if (position < range.end) {
-        offer_row(held, slot, stage->order[position]);
+        emit_candidate(held, buffer, stage->order[position]);
     }
 }
 

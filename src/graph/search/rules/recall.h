@@ -5,35 +5,35 @@
 #include "graph/search/rules/probes.h"
 
 /* One row from each of `count` equal stretches, so that no order of the rows misleads it. */
-typedef struct row_draw {
+typedef struct row_sample {
     int64_t rows;
     int64_t count; /* from 1 to `rows` */
     uint64_t seed;
-} row_draw;
+} row_sample;
 
-RULE int64_t stretch_start(const row_draw *sample, int64_t at) {
+RULE int64_t stratum_start(const row_sample *sample, int64_t at) {
     return at * sample->rows / sample->count;
 }
 
-RULE int64_t drawn_row(const row_draw *sample, int64_t at) {
-    int64_t start = stretch_start(sample, at);
-    uint64_t length = (uint64_t)(stretch_start(sample, at + 1) - start);
+RULE int64_t sampled_row(const row_sample *sample, int64_t at) {
+    int64_t start = stratum_start(sample, at);
+    uint64_t length = (uint64_t)(stratum_start(sample, at + 1) - start);
     return start + (int64_t)(mix64(sample->seed + (uint64_t)at) % length);
 }
 
 /* Copies those of a sample's rows from `first` on that lie in a dense block. */
-typedef struct draw_job {
-    row_draw sample;
+typedef struct sample_copy_job {
+    row_sample sample;
     int64_t first;
     row_block from;
     csr_view to; /* dense, and of the block's type */
     int lanes;
-} draw_job;
+} sample_copy_job;
 
-RULE void copy_drawn_row(const draw_job *job, int64_t item) {
+RULE void copy_sampled_row(const sample_copy_job *job, int64_t item) {
     int64_t cols = job->from.cols;
     int64_t at = item / job->lanes;
-    int64_t row = drawn_row(&job->sample, job->first + at) - job->from.first;
+    int64_t row = sampled_row(&job->sample, job->first + at) - job->from.first;
     if (row >= 0 && row < job->from.rows) {
         for (int64_t col = item % job->lanes; col < cols; col += job->lanes) {
             if (job->to.doubles) {
@@ -60,7 +60,7 @@ typedef struct recall_job {
     csr_view truth; /* the exact lists, of `top` rows each */
     int64_t top;
     probe_table probes;
-    const int32_t *homes;
+    const int32_t *assignments;
     const int64_t *sizes;
     int64_t crowded; /* a size that k-means would have split if it could */
     int32_t *ranks;  /* for each true neighbour: the probe that finds it, or the count of probes */
@@ -69,10 +69,10 @@ typedef struct recall_job {
 } recall_job;
 
 RULE void rank_neighbor(const recall_job *job, int64_t entry) {
-    const int32_t *regions = probes_of(&job->probes, entry / job->top);
-    int32_t home = job->homes[job->truth.indices[entry]];
+    const int32_t *ivf_lists = probes_of(&job->probes, entry / job->top);
+    int32_t assignment = job->assignments[job->truth.indices[entry]];
     int32_t rank = 0;
-    while (rank < job->probes.count && regions[rank] != home) {
+    while (rank < job->probes.count && ivf_lists[rank] != assignment) {
         rank++;
     }
     job->ranks[entry] = rank;
@@ -88,14 +88,14 @@ RULE void price_probe(const recall_job *job, int64_t item) {
 }
 
 typedef struct misses_job {
-    row_draw sample;
+    row_sample sample;
     const float *radii;
     csr_view lists;
     int64_t *misses; /* the sample's listed rows that are past their query's radius */
 } misses_job;
 
 RULE void count_misses(const misses_job *job, int64_t at) {
-    const int64_t *ends = job->lists.offsets + drawn_row(&job->sample, at);
+    const int64_t *ends = job->lists.offsets + sampled_row(&job->sample, at);
     int64_t misses = 0;
     for (int64_t entry = ends[0]; entry < ends[1]; entry++) {
         misses += job->lists.values[entry] > job->radii[at];

@@ -9,33 +9,33 @@
 
 enum {
     /* A warp's registers hold a key for each region. */
-    REGION_BITS = 11,
-    MOST_REGIONS = 1 << REGION_BITS,
+    IVF_LIST_BITS = 11,
+    MOST_IVF_LISTS = 1 << IVF_LIST_BITS,
     MOST_PROBES = 512,
     /* No lattice point is longer, so float16 holds it and a squared distance has 24 bits. */
     LATTICE_RADIUS = 2047,
     /* With more columns, that would leave each too few values. */
     MOST_LATTICE_COLUMNS = 16384,
-    NO_REGION = -1
+    NO_IVF_LIST = -1
 };
 
 /* The top of a squared distance above the region. `sum` is the product and both biases. */
-RULE uint32_t region_key(float sum, int32_t region) {
+RULE uint32_t ivf_list_key(float sum, int32_t ivf_list) {
     float square = -2 * sum < 0x1p24F ? -2 * sum : 0x1p24F - 1;
-    return (uint32_t)(int32_t)square >> (REGION_BITS - 8) << REGION_BITS | (uint32_t)region;
+    return (uint32_t)(int32_t)square >> (IVF_LIST_BITS - 8) << IVF_LIST_BITS | (uint32_t)ivf_list;
 }
 
-RULE int32_t keyed_region(uint64_t key) {
-    return (int32_t)(key % MOST_REGIONS);
+RULE int32_t keyed_ivf_list(uint64_t key) {
+    return (int32_t)(key % MOST_IVF_LISTS);
 }
 
 /* Lists each point's `count` regions of the smallest keys, in order. */
 typedef struct nearest_job {
     packed_rows points; /* as queries */
     packed_rows centres;
-    int64_t slots;
-    int64_t regions; /* whole panels */
-    int64_t count;   /* below `regions`, and at most MOST_PROBES */
+    int64_t buffers;
+    int64_t ivf_lists; /* whole panels */
+    int64_t count;     /* below `regions`, and at most MOST_PROBES */
     int32_t *nearest;
     int64_t pitch;
 } nearest_job;
@@ -43,9 +43,9 @@ typedef struct nearest_job {
 /* One round of k-means. */
 typedef struct kmeans_job {
     pack_job points; /* says how its queries lie on the lattice */
-    const int32_t *homes;
+    const int32_t *assignments;
     int lanes;
-    int64_t regions;
+    int64_t ivf_lists;
     int64_t *sums; /* for each region: one for each column, and the number of points */
     float *centres;
     bool *vacant;
@@ -53,15 +53,15 @@ typedef struct kmeans_job {
     int64_t fewest; /* a region with fewer points is vacant, and starts again from a query */
 } kmeans_job;
 
-RULE float lattice_value(const pack_job *points, const embedded_row *row, int64_t col) {
-    return product_value(points, row, embedding_scale(&points->space), col, given_value(row, col));
+RULE float lattice_value(const pack_job *points, const transformed_row *row, int64_t col) {
+    return product_value(points, row, transform_scale(&points->space), col, given_value(row, col));
 }
 
 RULE void add_to_centre(const kmeans_job *job, int64_t item) {
     int64_t width = job->points.space.width;
-    int64_t *sums = job->sums + job->homes[item / job->lanes] * (width + 1);
+    int64_t *sums = job->sums + job->assignments[item / job->lanes] * (width + 1);
     bool present = false;
-    embedded_row row = packed_row(&job->points, item / job->lanes, &present);
+    transformed_row row = packed_row(&job->points, item / job->lanes, &present);
     for (int64_t col = item % job->lanes; col <= width; col += job->lanes) {
         atomic_add64(&sums[col], col < width ? (int64_t)lattice_value(&job->points, &row, col) : 1);
     }
@@ -69,25 +69,26 @@ RULE void add_to_centre(const kmeans_job *job, int64_t item) {
 
 RULE void move_centre(const kmeans_job *job, int64_t item) {
     int64_t width = job->points.space.width;
-    int64_t region = item / width;
+    int64_t ivf_list = item / width;
     int64_t col = item % width;
-    const int64_t *sums = job->sums + region * (width + 1);
+    const int64_t *sums = job->sums + ivf_list * (width + 1);
     bool vacant = sums[width] < job->fewest;
     if (vacant) {
         bool present = false;
-        embedded_row row = packed_row(&job->points, (region + job->round) % job->regions, &present);
+        transformed_row row =
+            packed_row(&job->points, (ivf_list + job->round) % job->ivf_lists, &present);
         job->centres[item] = lattice_value(&job->points, &row, col);
     } else {
         job->centres[item] = (float)rint((double)sums[col] / (double)sums[width]);
     }
     if (col == 0) {
-        job->vacant[region] = vacant;
+        job->vacant[ivf_list] = vacant;
     }
 }
 
 /* Lists, for each region, the owners that name it, in any order. Each owner has a row of a table,
  * and names the `span` regions from `names` on. */
-typedef struct region_lists {
+typedef struct ivf_grouping {
     const int32_t *names;
     int64_t pitch;
     int64_t span;
@@ -96,9 +97,9 @@ typedef struct region_lists {
     int64_t stride;            /* as for scattered_row */
     int64_t *starts;           /* of each region's list, and the end of the last */
     int32_t *listed;
-} region_lists;
+} ivf_grouping;
 
-RULE int32_t named_region(const region_lists *job, int64_t item, int32_t *owner) {
+RULE int32_t named_ivf_list(const ivf_grouping *job, int64_t item, int32_t *owner) {
     int64_t at = item / job->span;
     *owner = (int32_t)(job->stride > 1 ? at * job->stride % job->owners : at);
     int64_t row = job->table_rows ? job->table_rows[*owner] : *owner;
@@ -106,19 +107,19 @@ RULE int32_t named_region(const region_lists *job, int64_t item, int32_t *owner)
 }
 
 /* Counts two places on, so that summing and then placing leave each start where it belongs. */
-RULE void count_in_region(const region_lists *job, int64_t item) {
+RULE void count_in_ivf_list(const ivf_grouping *job, int64_t item) {
     int32_t owner = 0;
-    int32_t region = named_region(job, item, &owner);
-    if (region != NO_REGION) {
-        atomic_add64(&job->starts[region + 2], 1);
+    int32_t ivf_list = named_ivf_list(job, item, &owner);
+    if (ivf_list != NO_IVF_LIST) {
+        atomic_add64(&job->starts[ivf_list + 2], 1);
     }
 }
 
-RULE void place_in_region(const region_lists *job, int64_t item) {
+RULE void place_in_ivf_list(const ivf_grouping *job, int64_t item) {
     int32_t owner = 0;
-    int32_t region = named_region(job, item, &owner);
-    if (region != NO_REGION) {
-        job->listed[atomic_add64(&job->starts[region + 1], 1)] = owner;
+    int32_t ivf_list = named_ivf_list(job, item, &owner);
+    if (ivf_list != NO_IVF_LIST) {
+        job->listed[atomic_add64(&job->starts[ivf_list + 1], 1)] = owner;
     }
 }
 

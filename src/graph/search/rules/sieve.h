@@ -16,19 +16,19 @@
 #include <float.h>
 
 /* clang-format off */
-#define DIRECT_SIEVES(X) \
-    X(SIEVE_SQUARE) X(SIEVE_WEIGHTED_SQUARE) X(SIEVE_ABSOLUTE) X(SIEVE_LARGEST) \
-    X(SIEVE_CANBERRA) X(SIEVE_UNEQUAL)
+#define DIRECT_FILTERS(X) \
+    X(FILTER_SQUARE) X(FILTER_WEIGHTED_SQUARE) X(FILTER_ABSOLUTE) X(FILTER_LARGEST) \
+    X(FILTER_CANBERRA) X(FILTER_UNEQUAL)
 /* clang-format on */
 
-typedef enum sieve_kind {
-    SIEVE_EXACT, /* the pair function itself */
-    SIEVE_POSTINGS,
-    SIEVE_PRODUCT,
+typedef enum filter_kind {
+    FILTER_EXACT, /* the pair function itself */
+    FILTER_POSTINGS,
+    FILTER_PRODUCT,
 #define X(kind) kind,
-    DIRECT_SIEVES(X)
+    DIRECT_FILTERS(X)
 #undef X
-} sieve_kind;
+} filter_kind;
 
 enum {
     /* Packed rows come in panels of this many. A direct sieve's lie column after column. */
@@ -60,26 +60,26 @@ typedef struct pack_job {
     bool of_queries;
     bool gathered; /* the queries will be read one by one, and not by panels */
     int64_t stride;
-    const int32_t *order; /* the row at each position; NULL: they are scattered */
-    const bool *surplus;  /* rows to leave out, or NULL */
-    sieve_kind kind;
-    embedding space;
+    const int32_t *order;  /* the row at each position; NULL: they are scattered */
+    const bool *redundant; /* rows to leave out, or NULL */
+    filter_kind kind;
+    transform space;
     int64_t positions; /* whole panels */
     packed_rows out;
 } pack_job;
 
 /* The row to pack at a position, or one with no columns. */
-RULE embedded_row packed_row(const pack_job *job, int64_t position, bool *present) {
+RULE transformed_row packed_row(const pack_job *job, int64_t position, bool *present) {
     const candidates *held = &job->held;
     const row_block *block = job->of_queries ? &held->queries : &held->rows;
-    embedded_row row = {{NULL, NULL, 0, NULL}, 0, 0, 0};
-    *present = position < (job->of_queries ? held->slots : block->rows);
+    transformed_row row = {{NULL, NULL, 0, NULL}, 0, 0, 0};
+    *present = position < (job->of_queries ? held->buffers : block->rows);
     if (*present) {
-        int64_t at = job->of_queries ? slot_query(held, position)
+        int64_t at = job->of_queries ? buffer_query(held, position)
                      : job->order    ? job->order[position]
                                      : scattered_row(block, job->stride, position);
-        *present = !job->surplus || !job->surplus[at];
-        row = embed_row(&held->how, &job->space, block, at, job->of_queries);
+        *present = !job->redundant || !job->redundant[at];
+        row = transform_row(&held->how, &job->space, block, at, job->of_queries);
     }
     return row;
 }
@@ -92,12 +92,12 @@ RULE float clamped(double value, float largest) {
 }
 
 /* A coordinate for the product, which float16 can hold. */
-RULE float product_value(const pack_job *job, const embedded_row *row, double scale, int64_t col,
+RULE float product_value(const pack_job *job, const transformed_row *row, double scale, int64_t col,
                          double given) {
     if (col >= job->space.width) {
         return 0;
     }
-    double value = embedded_value(&job->held.how, row, col, given) - job->space.centre[col];
+    double value = transformed_value(&job->held.how, row, col, given) - job->space.centre[col];
     float edge = job->space.edge;
     float rounded = clamped(value * scale, edge > 0 ? edge : 0x1p15F);
     return edge > 0 ? rintf(rounded) : rounded;
@@ -105,33 +105,33 @@ RULE float product_value(const pack_job *job, const embedded_row *row, double sc
 
 /* A value for a direct sieve, ahead of its rounding. Hamming asks only that equal values stay
  * equal, and a hash keeps apart those that rounding would join. */
-RULE double direct_value(const pack_job *job, const embedded_row *row, int64_t col) {
+RULE double direct_value(const pack_job *job, const transformed_row *row, int64_t col) {
     double given = given_value(row, col);
     if (job->space.origin) {
         return given - job->space.origin[col];
     }
-    if (job->kind == SIEVE_UNEQUAL && !fits_float32(given)) {
+    if (job->kind == FILTER_UNEQUAL && !fits_float32(given)) {
         return (double)(mix64(double_bits(given)) >> 40);
     }
-    return job->kind == SIEVE_SQUARE ? embedded_value(&job->held.how, row, col, given) : given;
+    return job->kind == FILTER_SQUARE ? transformed_value(&job->held.how, row, col, given) : given;
 }
 
 RULE void pack_position(const pack_job *job, int64_t position) {
     bool present = false;
-    embedded_row row = packed_row(job, position, &present);
+    transformed_row row = packed_row(job, position, &present);
     float *values = (float *)job->out.values + position / PANEL_ROWS * job->out.width * PANEL_ROWS +
                     position % PANEL_ROWS;
     for (int64_t col = 0; col < job->out.width; col++) {
         double value = present ? direct_value(job, &row, col) : 0;
         values[col * PANEL_ROWS] =
-            clamped(value, job->kind == SIEVE_CANBERRA ? CANBERRA_RANGE : 0x1p125F);
+            clamped(value, job->kind == FILTER_CANBERRA ? CANBERRA_RANGE : 0x1p125F);
     }
     job->out.biases[position] = present ? 0 : INFINITY;
 }
 
 RULE void pack_weight(const pack_job *job, int64_t col) {
-    double weight = job->kind == SIEVE_SQUARE ? 1 : weight_at(&job->held.how, col);
-    if (job->kind == SIEVE_LARGEST) {
+    double weight = job->kind == FILTER_SQUARE ? 1 : weight_at(&job->held.how, col);
+    if (job->kind == FILTER_LARGEST) {
         weight = weight > 0;
     }
     job->out.weights[col] = weight < FLT_MIN ? 0 : (float)weight;
@@ -150,18 +150,18 @@ RULE float canberra_divisor(float x, float y) {
     return fabsf(x) + 1 / CANBERRA_RANGE + fabsf(y);
 }
 
-FOLDED_RULE float add_direct(sieve_kind kind, float sum, float x, float y, float weight) {
+FOLDED_RULE float add_direct(filter_kind kind, float sum, float x, float y, float weight) {
     float gap = fabsf(x - y);
     switch (kind) {
-    case SIEVE_SQUARE:
+    case FILTER_SQUARE:
         return quick_multiply_add(gap, gap, sum);
-    case SIEVE_WEIGHTED_SQUARE:
+    case FILTER_WEIGHTED_SQUARE:
         return quick_multiply_add(weight * gap, gap, sum);
-    case SIEVE_ABSOLUTE:
+    case FILTER_ABSOLUTE:
         return quick_multiply_add(weight, gap, sum);
-    case SIEVE_LARGEST:
+    case FILTER_LARGEST:
         return weight * gap > sum ? weight * gap : sum;
-    case SIEVE_CANBERRA:
+    case FILTER_CANBERRA:
         return quick_multiply_add(weight, gap / canberra_divisor(x, y), sum);
     default:
         return x != y ? sum + weight : sum;
@@ -171,9 +171,9 @@ FOLDED_RULE float add_direct(sieve_kind kind, float sum, float x, float y, float
 /* One stage of a search of dense rows: the positions from `begin`, a whole panel, to `end`. */
 typedef struct dense_stage {
     candidates held;
-    sieve_kind kind;
+    filter_kind kind;
     int64_t stride;
-    embedding space;
+    transform space;
     packed_rows rows;
     packed_rows queries;
     double rounding; /* the relative error of a coordinate of the product */
@@ -184,11 +184,11 @@ typedef struct dense_stage {
 
 /* A neighbour is at most `radius` farther from the centre than the query is, which bounds its
  * rounding too, and so one limit serves all rows. The sums may truncate, as tensor cores do. */
-RULE float product_limit(const dense_stage *stage, int64_t slot, double radius) {
+RULE float product_limit(const dense_stage *stage, int64_t buffer, double radius) {
     double width = (double)stage->space.width;
-    double square = -2.0 * stage->queries.biases[slot];
+    double square = -2.0 * stage->queries.biases[buffer];
     double length = sqrt(square);
-    radius *= embedding_scale(&stage->space);
+    radius *= transform_scale(&stage->space);
     double reach = radius + 1.01 * stage->rounding * (2 * length + radius) + 0x1p-23 * sqrt(width);
     double sums = (1.25 * width + 16) * 0x1p-23 * (square + (length + reach) * (length + reach));
     return (float)fmax((square - reach * reach - sums) / 2, (double)LOWEST_LIMIT);
@@ -212,15 +212,15 @@ RULE bool ignores_shifts(const comparison *how) {
  * inequality carries that to the norm. A direct sieve rounds to float32, and may underflow. The
  * product sieve allows for its own rounding, but weighs values in float64 before it centres them.
  */
-RULE double packed_distance(const dense_stage *stage, int64_t slot, double distance) {
+RULE double packed_distance(const dense_stage *stage, int64_t buffer, double distance) {
     const comparison *how = &stage->held.how;
-    bool product = stage->kind == SIEVE_PRODUCT;
+    bool product = stage->kind == FILTER_PRODUCT;
     if (product && !how->weights) {
         return distance;
     }
     const double *origin = product ? NULL : stage->space.origin;
     double error = 1.01 * (product ? 0x1p-53 : 0x1p-24);
-    row_view query = row_at(&stage->held.queries, slot_query(&stage->held, slot));
+    row_view query = row_at(&stage->held.queries, buffer_query(&stage->held, buffer));
     pair_sums growth = {0, 0, false};
     for (int64_t col = 0; col < query.count; col++) {
         double size = fabs(entry_at(&query, col) - (origin ? origin[col] : 0));
@@ -237,48 +237,49 @@ RULE double packed_distance(const dense_stage *stage, int64_t slot, double dista
            (how->term == TERM_SQUARE ? sqrt(growth.first) : growth.first);
 }
 
-RULE void set_limit(const dense_stage *stage, int64_t slot) {
+RULE void set_limit(const dense_stage *stage, int64_t buffer) {
     const candidates *held = &stage->held;
     const comparison *how = &held->how;
-    bool product = stage->kind == SIEVE_PRODUCT;
-    if (slot >= held->slots || slot_overflowed(held, slot)) {
-        stage->limits[slot] = product ? INFINITY : -1;
+    bool product = stage->kind == FILTER_PRODUCT;
+    if (buffer >= held->buffers || buffer_overflowed(held, buffer)) {
+        stage->limits[buffer] = product ? INFINITY : -1;
         return;
     }
     /* Above every value that rounds to the bound's score, with the pair function's own error. */
-    double score = fmax((double)key_score(held->bounds[slot]), -(double)FLT_MAX);
+    double score = fmax((double)key_score(held->bounds[buffer]), -(double)FLT_MAX);
     score += fabs(score) * (0x1p-22 + 0x1p-50 * (double)stage->space.width) + 0x1p-149;
     bool float64 = holds_float64(held);
-    if (!embeds(how)) {
+    if (!has_transform(how)) {
         if (float64 && ignores_shifts(how)) {
-            score = packed_distance(stage, slot, score);
+            score = packed_distance(stage, buffer, score);
         } else if (float64 && how->term == TERM_CANBERRA) {
             /* Rounding two values changes their term, which is at most 1, by at most 2^-23. */
             score += 0x1p-22 * how->total_weight;
         }
-        stage->limits[slot] =
+        stage->limits[buffer] =
             direct_limit(stage, how->term == TERM_UNEQUAL ? score * how->total_weight : score);
         return;
     }
-    double size = stats_at(&held->queries, slot_query(held, slot)).size;
-    double radius = embedded_radius(how, &stage->space, size, score);
+    double size = stats_at(&held->queries, buffer_query(held, buffer)).size;
+    double radius = transformed_radius(how, &stage->space, size, score);
     if (float64 && ignores_shifts(how)) {
-        radius = packed_distance(stage, slot, radius);
+        radius = packed_distance(stage, buffer, radius);
     }
-    double reach = radius + (embeds_on_sphere(how) ? 0x1p-22 : 0);
-    stage->limits[slot] =
-        product ? product_limit(stage, slot, radius) : direct_limit(stage, reach * reach);
+    double reach = radius + (transforms_to_sphere(how) ? 0x1p-22 : 0);
+    stage->limits[buffer] =
+        product ? product_limit(stage, buffer, radius) : direct_limit(stage, reach * reach);
 }
 
-RULE void offer_position(const dense_stage *stage, int64_t slot, int64_t position) {
-    if (slot < stage->held.slots && position < stage->end) {
-        offer_row(&stage->held, slot, scattered_row(&stage->held.rows, stage->stride, position));
+RULE void emit_position(const dense_stage *stage, int64_t buffer, int64_t position) {
+    if (buffer < stage->held.buffers && position < stage->end) {
+        emit_candidate(&stage->held, buffer,
+                       scattered_row(&stage->held.rows, stage->stride, position));
     }
 }
 
 /* For a first stage, in which no slot has a bound to sift by. */
-RULE void offer_unsifted(const dense_stage *stage, int64_t item) {
-    offer_position(stage, item / stage->end, item % stage->end);
+RULE void emit_unfiltered(const dense_stage *stage, int64_t item) {
+    emit_position(stage, item / stage->end, item % stage->end);
 }
 
 #endif

@@ -21,35 +21,35 @@
     X(round_for_postings, stats_job, ENTRY_WORK)                                                   \
     X(compare_pair, pairs_job, ROW_WORK)                                                           \
     X(compare_float64_pair, pairs_job, ROW_WORK)                                                   \
-    X(open_slot, candidates, ENTRY_WORK)                                                           \
-    X(place_slot, gather_job, ENTRY_WORK)                                                          \
-    X(gather_slot, gather_job, ENTRY_WORK)                                                         \
-    X(fold_pair, found_pairs, ENTRY_WORK)                                                          \
-    X(bound_slot, bound_job, ENTRY_WORK)                                                           \
+    X(open_buffer, candidates, ENTRY_WORK)                                                         \
+    X(place_buffer, gather_job, ENTRY_WORK)                                                        \
+    X(gather_buffer, gather_job, ENTRY_WORK)                                                       \
+    X(fold_pair, result_pairs, ENTRY_WORK)                                                         \
+    X(bound_buffer, bound_job, ENTRY_WORK)                                                         \
     X(renumber_pair, carry_job, ENTRY_WORK)                                                        \
     X(carry_list, carry_job, ROW_WORK)                                                             \
     X(measure_list, trim_job, ROW_WORK)                                                            \
     X(write_list, trim_job, ROW_WORK)                                                              \
     X(hash_row, duplicates_job, ROW_WORK)                                                          \
     X(match_row, duplicates_job, ROW_WORK)                                                         \
-    X(mark_surplus, duplicates_job, ENTRY_WORK)                                                    \
+    X(mark_redundant, duplicates_job, ENTRY_WORK)                                                  \
     X(find_longest, sample_job, ENTRY_WORK)                                                        \
     X(sample_value, sample_job, ENTRY_WORK)                                                        \
-    X(elect_centre, sample_job, ENTRY_WORK)                                                        \
+    X(select_centre, sample_job, ENTRY_WORK)                                                       \
     X(measure_reach, sample_job, ROW_WORK)                                                         \
-    X(elect_spread, sample_job, ENTRY_WORK)                                                        \
+    X(select_spread, sample_job, ENTRY_WORK)                                                       \
     X(pack_position, pack_job, ROW_WORK)                                                           \
     X(pack_weight, pack_job, ENTRY_WORK)                                                           \
     X(set_limit, dense_stage, ENTRY_WORK)                                                          \
-    X(offer_unsifted, dense_stage, ENTRY_WORK)                                                     \
-    X(copy_drawn_row, draw_job, ROW_WORK)                                                          \
+    X(emit_unfiltered, dense_stage, ENTRY_WORK)                                                    \
+    X(copy_sampled_row, sample_copy_job, ROW_WORK)                                                 \
     X(add_to_centre, kmeans_job, ROW_WORK)                                                         \
     X(move_centre, kmeans_job, ENTRY_WORK)                                                         \
-    X(count_in_region, region_lists, ENTRY_WORK)                                                   \
-    X(place_in_region, region_lists, ENTRY_WORK)                                                   \
+    X(count_in_ivf_list, ivf_grouping, ENTRY_WORK)                                                 \
+    X(place_in_ivf_list, ivf_grouping, ENTRY_WORK)                                                 \
     X(choose_spare, spare_job, ENTRY_WORK)                                                         \
     X(list_visits, probe_stage, ENTRY_WORK)                                                        \
-    X(offer_home_row, probe_stage, ENTRY_WORK)                                                     \
+    X(emit_nearest_list_row, probe_stage, ENTRY_WORK)                                              \
     X(rank_neighbor, recall_job, ENTRY_WORK)                                                       \
     X(price_probe, recall_job, ENTRY_WORK)                                                         \
     X(count_misses, misses_job, ENTRY_WORK)                                                        \
