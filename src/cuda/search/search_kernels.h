@@ -3,9 +3,9 @@
 #define GRAPH_SRC_CUDA_SEARCH_SEARCH_KERNELS_H
 
 #include "cuda/search/kernels.h"
-#include "graph/search/rules/cells.h"
-#include "graph/search/rules/found.h"
-#include "graph/search/rules/probes.h"
+#include "graph/search/rules/ivf/probes.h"
+#include "graph/search/rules/results.h"
+#include "graph/search/rules/sparse_filter.h"
 
 enum {
     /* The rows and the columns that the tensor cores take at a time. */

@@ -1,6 +1,6 @@
 /* Nearest neighbours, with and without an index. */
 #include "graph/search/ivf/recall.h"
-#include "graph/search/search_share.h"
+#include "graph/search/shard.h"
 
 #include <graph/knn.h>
 

@@ -1,4 +1,4 @@
-#include "graph/search/found.h"
+#include "graph/search/results.h"
 
 #include "graph/primitives/ops.h"
 

@@ -1,6 +1,6 @@
 /* Keeps the pairs that a search finds, and turns them into lists. */
-#ifndef GRAPH_SRC_SEARCH_FOUND_H
-#define GRAPH_SRC_SEARCH_FOUND_H
+#ifndef GRAPH_SRC_SEARCH_RESULTS_H
+#define GRAPH_SRC_SEARCH_RESULTS_H
 
 #include "graph/search/ops.h"
 

@@ -7,7 +7,7 @@
  * for the device until a batch's last stage is queued. */
 #include "graph/search/search.h"
 
-#include "graph/search/search_share.h"
+#include "graph/search/shard.h"
 #include "graph/search/thresholds.h"
 
 enum {

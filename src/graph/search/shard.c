@@ -1,5 +1,5 @@
 /* Makes a search one of several, each over a share of the rows. Linear in the earlier lists. */
-#include "graph/search/search_share.h"
+#include "graph/search/shard.h"
 
 static graph_status check_earlier(graph_context *context, const search *job) {
     const graph_lists *earlier = job->shard.earlier;

@@ -1,8 +1,8 @@
 /* What a search does when its rows are a share of more. Each does nothing if they are all. */
-#ifndef GRAPH_SRC_SEARCH_SEARCH_SHARE_H
-#define GRAPH_SRC_SEARCH_SEARCH_SHARE_H
+#ifndef GRAPH_SRC_SEARCH_SHARD_H
+#define GRAPH_SRC_SEARCH_SHARD_H
 
-#include "graph/search/found.h"
+#include "graph/search/results.h"
 #include "graph/search/search.h"
 
 /* Checks the caller's share, which may be NULL, against a search that is otherwise complete. */

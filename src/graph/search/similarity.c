@@ -1,6 +1,6 @@
 /* Similarity's options, its lists, and its values of given pairs. */
 #include "graph/runtime/array_transfer.h"
-#include "graph/search/search_share.h"
+#include "graph/search/shard.h"
 #include "graph/search/similarity_request.h"
 
 static const graph_similarity_options DEFAULTS = {.size = sizeof DEFAULTS,
@@ -74,7 +74,7 @@ static graph_status list(call *frame, const graph_matrix *a, const graph_matrix 
                     "`top` is %lld; give a `top` above 0, a `threshold`, or both",
                     (long long)job.top);
     }
-    if (job.upper && b && !job.share.earlier) {
+    if (job.upper && b && !job.shard.earlier) {
         return FAIL(context, GRAPH_ERROR_ARGUMENT,
                     "`upper` is for a self-join; leave it out, or the second matrix");
     }

@@ -1,10 +1,10 @@
 /* k-means on the lattice of rules/regions.h. Each round takes a fresh sample, and its sums are
  * integers. It costs regions_points x regions products, and waits for the device only at the end.
  */
-#include "graph/search/ivf/regions.h"
+#include "graph/search/ivf/kmeans.h"
 
 #include "graph/primitives/ops.h"
-#include "graph/search/ivf/draw.h"
+#include "graph/search/ivf/sample.h"
 #include "graph/search/ops.h"
 #include "graph/search/segment.h"
 

@@ -1,7 +1,7 @@
 /* Divides dense rows into regions, by k-means. The result depends on the rows, the metric and the
  * seed, and on no device or memory limit. */
-#ifndef GRAPH_SRC_SEARCH_IVF_REGIONS_H
-#define GRAPH_SRC_SEARCH_IVF_REGIONS_H
+#ifndef GRAPH_SRC_SEARCH_IVF_KMEANS_H
+#define GRAPH_SRC_SEARCH_IVF_KMEANS_H
 
 #include "graph/search/comparison.h"
 

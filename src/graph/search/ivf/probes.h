@@ -2,7 +2,7 @@
 #ifndef GRAPH_SRC_SEARCH_IVF_PROBES_H
 #define GRAPH_SRC_SEARCH_IVF_PROBES_H
 
-#include "graph/search/ivf/regions.h"
+#include "graph/search/ivf/kmeans.h"
 #include "graph/search/segment.h"
 
 /* Has a segment that is not yet packed keep each region's rows together. */

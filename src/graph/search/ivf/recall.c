@@ -5,7 +5,7 @@
  * searched only once. Where the costs favour the exact search, or no number will do, that runs. */
 #include "graph/search/ivf/recall.h"
 
-#include "graph/search/ivf/draw.h"
+#include "graph/search/ivf/sample.h"
 #include "graph/search/ops.h"
 #include "graph/search/thresholds.h"
 

@@ -1,4 +1,4 @@
-#include "graph/search/ivf/draw.h"
+#include "graph/search/ivf/sample.h"
 
 #include "graph/search/ops.h"
 #include "graph/search/segment.h"

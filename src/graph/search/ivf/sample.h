@@ -1,6 +1,6 @@
 /* Copies samples of a dense matrix's rows, wherever it lies. */
-#ifndef GRAPH_SRC_SEARCH_IVF_DRAW_H
-#define GRAPH_SRC_SEARCH_IVF_DRAW_H
+#ifndef GRAPH_SRC_SEARCH_IVF_SAMPLE_H
+#define GRAPH_SRC_SEARCH_IVF_SAMPLE_H
 
 #include "graph/search/comparison.h"
 

@@ -7,11 +7,11 @@
  *
  * Float64 rows are centred before they are rounded wherever the metric allows, so that the rounding
  * follows their spread and not their distance from the origin. The limits allow for it. */
-#ifndef GRAPH_SRC_SEARCH_RULES_SIEVE_H
-#define GRAPH_SRC_SEARCH_RULES_SIEVE_H
+#ifndef GRAPH_SRC_SEARCH_RULES_DENSE_FILTER_H
+#define GRAPH_SRC_SEARCH_RULES_DENSE_FILTER_H
 
 #include "graph/search/rules/candidates.h"
-#include "graph/search/rules/embedding.h"
+#include "graph/search/rules/transform.h"
 
 #include <float.h>
 

@@ -1,7 +1,7 @@
 /* The pairs that a search has found, from its slots to its lists. They are gathered in any order,
  * and sorted at the end. */
-#ifndef GRAPH_SRC_SEARCH_RULES_FOUND_H
-#define GRAPH_SRC_SEARCH_RULES_FOUND_H
+#ifndef GRAPH_SRC_SEARCH_RULES_RESULTS_H
+#define GRAPH_SRC_SEARCH_RULES_RESULTS_H
 
 #include "graph/search/rules/candidates.h"
 

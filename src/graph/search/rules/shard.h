@@ -1,8 +1,8 @@
 /* Carries the lists of earlier shares of the rows into the search of one more. */
-#ifndef GRAPH_SRC_SEARCH_RULES_EARLIER_H
-#define GRAPH_SRC_SEARCH_RULES_EARLIER_H
+#ifndef GRAPH_SRC_SEARCH_RULES_SHARD_H
+#define GRAPH_SRC_SEARCH_RULES_SHARD_H
 
-#include "graph/search/rules/found.h"
+#include "graph/search/rules/results.h"
 
 typedef struct bound_job {
     candidates held;

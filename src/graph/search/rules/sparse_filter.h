@@ -1,6 +1,6 @@
 /* What a query makes of a tile's cells, each of which holds its sum with one row. */
-#ifndef GRAPH_SRC_SEARCH_RULES_CELLS_H
-#define GRAPH_SRC_SEARCH_RULES_CELLS_H
+#ifndef GRAPH_SRC_SEARCH_RULES_SPARSE_FILTER_H
+#define GRAPH_SRC_SEARCH_RULES_SPARSE_FILTER_H
 
 #include "graph/search/rules/candidates.h"
 #include "graph/search/rules/postings.h"

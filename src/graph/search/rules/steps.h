@@ -4,17 +4,17 @@
 
 #include "graph/runtime/rules/step.h"
 #include "graph/search/rules/candidates.h"
-#include "graph/search/rules/cells.h"
+#include "graph/search/rules/dense_filter.h"
 #include "graph/search/rules/duplicates.h"
-#include "graph/search/rules/earlier.h"
-#include "graph/search/rules/embedding.h"
-#include "graph/search/rules/found.h"
+#include "graph/search/rules/ivf/kmeans.h"
+#include "graph/search/rules/ivf/probes.h"
+#include "graph/search/rules/ivf/recall.h"
 #include "graph/search/rules/pair.h"
 #include "graph/search/rules/postings.h"
-#include "graph/search/rules/probes.h"
-#include "graph/search/rules/recall.h"
-#include "graph/search/rules/regions.h"
-#include "graph/search/rules/sieve.h"
+#include "graph/search/rules/results.h"
+#include "graph/search/rules/shard.h"
+#include "graph/search/rules/sparse_filter.h"
+#include "graph/search/rules/transform.h"
 
 #define SEARCH_STEPS(X)                                                                            \
     X(describe_row, stats_job, ROW_WORK)                                                           \

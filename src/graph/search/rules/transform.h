@@ -4,8 +4,8 @@
  * Cosine, correlation and hellinger put rows on the unit sphere. So does dot: rows are divided by
  * the longest, and a further column makes up their length. For the product, points are centred and
  * scaled by medians of a sample, which outliers do not move. */
-#ifndef GRAPH_SRC_SEARCH_RULES_EMBEDDING_H
-#define GRAPH_SRC_SEARCH_RULES_EMBEDDING_H
+#ifndef GRAPH_SRC_SEARCH_RULES_TRANSFORM_H
+#define GRAPH_SRC_SEARCH_RULES_TRANSFORM_H
 
 #include "graph/search/rules/pair.h"
 

@@ -2,10 +2,10 @@
  *
  * Points and centres are rounded to a lattice on which every product is exact in float32, in any
  * order. So tensor cores and OpenBLAS give a point the same regions, with no pair function. */
-#ifndef GRAPH_SRC_SEARCH_RULES_REGIONS_H
-#define GRAPH_SRC_SEARCH_RULES_REGIONS_H
+#ifndef GRAPH_SRC_SEARCH_RULES_IVF_KMEANS_H
+#define GRAPH_SRC_SEARCH_RULES_IVF_KMEANS_H
 
-#include "graph/search/rules/sieve.h"
+#include "graph/search/rules/dense_filter.h"
 
 enum {
     /* A warp's registers hold a key for each region. */

@@ -1,8 +1,8 @@
 /* A search in which each query meets only the rows of its probes, the regions nearest to it. */
-#ifndef GRAPH_SRC_SEARCH_RULES_PROBES_H
-#define GRAPH_SRC_SEARCH_RULES_PROBES_H
+#ifndef GRAPH_SRC_SEARCH_RULES_IVF_PROBES_H
+#define GRAPH_SRC_SEARCH_RULES_IVF_PROBES_H
 
-#include "graph/search/rules/regions.h"
+#include "graph/search/rules/ivf/kmeans.h"
 
 /* For each query, `count` regions, nearest first, and then a spare. */
 typedef struct probe_table {

@@ -1,8 +1,8 @@
 /* Samples of rows, and what a sample of exactly solved queries says of a search by probes. */
-#ifndef GRAPH_SRC_SEARCH_RULES_RECALL_H
-#define GRAPH_SRC_SEARCH_RULES_RECALL_H
+#ifndef GRAPH_SRC_SEARCH_RULES_IVF_RECALL_H
+#define GRAPH_SRC_SEARCH_RULES_IVF_RECALL_H
 
-#include "graph/search/rules/probes.h"
+#include "graph/search/rules/ivf/probes.h"
 
 /* One row from each of `count` equal stretches, so that no order of the rows misleads it. */
 typedef struct row_sample {
