@@ -1,40 +1,16 @@
-/* Labels on the CPU: components by lock-free union-find, and renumbering. */
+/* Connected components and the renumbering of labels, on the CPU. Components come from a lock-free
+ * union-find, in nearly linear time. A dense graph that is split by labels first samples a few
+ * edges of each vertex, as in Afforest (Sutton, Ben-Nun and Barak, 2018). */
 #include "cpu/runtime/loops.h"
 #include "graph/components/ops.h"
 #include "graph/primitives/host_sort.h"
 #include "graph/primitives/ops.h"
+#include "graph/primitives/union_find.h"
 
-static int32_t parent_of(const int32_t *parents, int32_t vertex) {
-    return __atomic_load_n(&parents[vertex], __ATOMIC_RELAXED);
-}
-
-/* A parent is always smaller than its child, so any ancestor is a valid parent, and threads may
- * shorten paths while others walk them. */
-static int32_t find_root(int32_t *parents, int32_t vertex) {
-    for (;;) {
-        int32_t parent = parent_of(parents, vertex);
-        int32_t above = parent_of(parents, parent);
-        if (above == parent) {
-            return parent;
-        }
-        __atomic_store_n(&parents[vertex], above, __ATOMIC_RELAXED);
-        vertex = above;
-    }
-}
-
-/* Returns a root that the joined tree had. */
-static int32_t unite(int32_t *parents, int32_t a, int32_t b) {
-    for (;;) {
-        a = find_root(parents, a);
-        b = find_root(parents, b);
-        int32_t low = a < b ? a : b;
-        int32_t high = a < b ? b : a;
-        if (a == b || __atomic_compare_exchange_n(&parents[high], &high, low, false,
-                                                  __ATOMIC_RELAXED, __ATOMIC_RELAXED)) {
-            return low;
-        }
-    }
-}
+enum {
+    SAMPLED_EDGES = 2, /* of each vertex, which is enough to join most of a dense community */
+    DENSE_ROW = 10     /* sampling is used if the mean row is longer than this */
+};
 
 static void connect_row(const csr_view *graph, int32_t row, bool symmetric, const int32_t *labels,
                         const int32_t *other_labels, int32_t *parents) {
@@ -45,37 +21,28 @@ static void connect_row(const csr_view *graph, int32_t row, bool symmetric, cons
             break;
         }
         if (entry_connects(graph, row, entry, labels, other_labels) &&
-            parent_of(parents, col) != root) {
-            root = unite(parents, root, col);
+            union_find_parent(parents, col) != root) {
+            root = union_find_join(parents, root, col);
         }
     }
 }
 
-/* Joins each row to its first few neighbours, which in a dense community leaves one tree and a few
- * stragglers (Sutton et al., 2018). */
+/* Joins a row to its first few neighbours that have the same label. */
 static void connect_sample(const csr_view *graph, int32_t row, const int32_t *labels,
                            int32_t *parents) {
-    enum {
-        SAMPLE = 2
-    };
-    int left = SAMPLE;
+    int left = SAMPLED_EDGES;
     for (int64_t entry = graph->offsets[row]; entry < graph->offsets[row + 1] && left > 0;
          entry++) {
         if (entry_connects(graph, row, entry, labels, NULL)) {
-            unite(parents, row, graph->indices[entry]);
+            union_find_join(parents, row, graph->indices[entry]);
             left--;
         }
     }
 }
 
-static void flatten(int32_t *parents, int64_t rows) {
-    for (int64_t row = 0; row < rows; row++) {
-        parents[row] = parents[parents[row]];
-    }
-}
-
-/* An edge between two trees of a label has an end outside any one of them, so the rows of one tree
- * of each label need not be read. That of any of its rows is likely to be the large one. */
+/* After sampling, most vertices of a label are in one large tree. An edge between two trees is
+ * stored at both of its ends, so the rows of one tree of each label can be skipped. The tree of an
+ * arbitrary member is chosen, since that is probably the large one. */
 static graph_status connect_dense(scope *scratch, const csr_view *graph, const int32_t *labels,
                                   int threads, int32_t *roots) {
     graph_context *context = scratch->context;
@@ -85,11 +52,12 @@ static graph_status connect_dense(scope *scratch, const csr_view *graph, const i
     for (int64_t row = 0; row < graph->rows; row++) {
         connect_sample(graph, (int32_t)row, labels, roots);
     }
-    flatten(roots, graph->rows);
+    union_find_flatten(roots, graph->rows);
     TRY(cpu_backend.primitives->scatter(context, skipped, labels, graph->rows, roots));
 #pragma omp parallel for num_threads(threads) ROW_SCHEDULE(graph->rows, threads)
     for (int64_t row = 0; row < graph->rows; row++) {
-        if (parent_of(roots, (int32_t)row) != skipped[labels[row]] && !context_cancelled(context)) {
+        if (union_find_parent(roots, (int32_t)row) != skipped[labels[row]] &&
+            !context_cancelled(context)) {
             connect_row(graph, (int32_t)row, false, labels, NULL, roots);
         }
     }
@@ -98,9 +66,6 @@ static graph_status connect_dense(scope *scratch, const csr_view *graph, const i
 
 static graph_status connect(graph_context *context, const csr_view *graph, bool symmetric,
                             const int32_t *labels, const int32_t *other_labels, int32_t *roots) {
-    enum {
-        DENSE_ROW = 10
-    };
     TRY(cpu_backend.primitives->gather(context, NULL, NULL, graph->rows, roots));
     int threads = context_threads(context, graph->entries);
     if (symmetric && labels && !other_labels && graph->entries > DENSE_ROW * graph->rows) {
@@ -114,7 +79,7 @@ static graph_status connect(graph_context *context, const csr_view *graph, bool 
             }
         }
     }
-    flatten(roots, graph->rows);
+    union_find_flatten(roots, graph->rows);
     return context_poll(context);
 }
 

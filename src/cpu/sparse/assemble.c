@@ -1,23 +1,18 @@
-/* Sorts and merges entries into a CSR on the CPU.
- *
- * One parallel pass deals the entries into buckets by the top bits of their keys. A bucket is then
- * small enough to sort and merge in one core's cache, and equal keys never straddle two. */
+/* Sorts entries and merges their duplicates into a CSR on the CPU, by a radix sort in linear time.
+ * One parallel pass groups the entries into buckets by the top bits of their keys. Equal keys share
+ * a bucket, so each bucket is then sorted and merged alone, in one core's cache. */
 #include "cpu/sparse/ops.h"
+#include "graph/primitives/buckets.h"
 #include "graph/primitives/host_sort.h"
 
 #include <omp.h>
 #include <stdlib.h>
 
-enum {
-    MAX_BUCKET_BITS = 11, /* each thread writes to this many places at once */
-    BUCKET_ENTRIES = 4096 /* fewer do not repay a bucket */
-};
-
 typedef struct bucket {
     int64_t begin;
     int64_t count;
-    int64_t kept;      /* entries after merging */
-    int64_t output;    /* where they go */
+    int64_t kept;      /* the number of entries after merging */
+    int64_t output;    /* their position in the CSR */
     int64_t first_row; /* the first row whose offset no earlier bucket writes */
 } bucket;
 
@@ -26,55 +21,28 @@ typedef struct assembler {
     const coo_view *entries;
     assembly how;
     sorted_entries list;
-    int threads;
-    int shift; /* from a key to its bucket */
-    int64_t bucket_count;
+    bucket_pass pass;
     bucket *buckets;
 } assembler;
 
-/* Counts one slice's entries by bucket, or with `place`, writes each at its bucket's counter. */
-static inline void deal_slice(const assembler *job, int slice, int64_t *counters, bool place) {
-    const coo_view *entries = job->entries;
-    int64_t length = divide_up(entries->entries, job->threads);
-    int64_t end = min64(entries->entries, length * (slice + 1));
-    for (int64_t entry = length * slice; entry < end; entry++) {
-        int32_t ends[2] = {entries->row_indices[entry], entries->col_indices[entry]};
-        for (int side = 0; side <= job->how.mirror; side++) {
-            uint64_t key = entry_key(job->list.col_bits, ends[side], ends[!side]);
-            int64_t at = counters[key >> job->shift]++;
-            if (place) {
-                job->list.keys[at] = key;
+/* A bucket_visitor. With `mirror`, an entry has a key for each direction. */
+static void visit_entries(const void *state, int64_t begin, int64_t end, int64_t *cursors,
+                          bool placing) {
+    const assembler job = *(const assembler *)state; /* a local copy can stay in registers */
+    const coo_view entries = *job.entries;
+    for (int64_t entry = begin; entry < end; entry++) {
+        int32_t ends[2] = {entries.row_indices[entry], entries.col_indices[entry]};
+        for (int side = 0; side <= job.how.mirror; side++) {
+            uint64_t key = entry_key(job.list.col_bits, ends[side], ends[!side]);
+            int64_t at = cursors[key >> job.pass.shift]++;
+            if (placing) {
+                job.list.keys[at] = key;
             }
-            if (place && job->list.values) {
-                job->list.values[at] = float_to_ordered(value_at(entries->values, entry));
+            if (placing && job.list.values) {
+                job.list.values[at] = float_to_ordered(value_at(entries.values, entry));
             }
         }
     }
-}
-
-static graph_status deal(scope *scratch, assembler *job) {
-    int64_t *counters = NULL;
-    TRY(NEW_ZEROED(scratch, &counters, job->threads * job->bucket_count));
-#pragma omp parallel for num_threads(job->threads)
-    for (int slice = 0; slice < job->threads; slice++) {
-        deal_slice(job, slice, counters + slice * job->bucket_count, false);
-    }
-    int64_t next = 0;
-    for (int64_t index = 0; index < job->bucket_count; index++) {
-        int64_t begin = next;
-        for (int slice = 0; slice < job->threads; slice++) {
-            int64_t *counter = &counters[slice * job->bucket_count + index];
-            next += *counter;
-            *counter = next - *counter;
-        }
-        job->buckets[index] = (bucket){.begin = begin, .count = next - begin};
-    }
-    TRY(context_poll(job->context));
-#pragma omp parallel for num_threads(job->threads)
-    for (int slice = 0; slice < job->threads; slice++) {
-        deal_slice(job, slice, counters + slice * job->bucket_count, true);
-    }
-    return GRAPH_OK;
 }
 
 static int compare_ordered(const void *a, const void *b) {
@@ -86,7 +54,7 @@ static sort_buffer buffer_at(sort_buffer whole, int64_t at) {
     return (sort_buffer){whole.keys + at, whole.values ? whole.values + at : NULL};
 }
 
-/* Leaves the bucket's merged entries at its front. */
+/* Sorts a bucket and merges its equal keys, leaving the result at the bucket's front. */
 static void merge_bucket(const assembler *job, bucket *part, sort_buffer spare) {
     sort_buffer data = buffer_at((sort_buffer){job->list.keys, job->list.values}, part->begin);
     host_sort(data, spare, part->count);
@@ -113,19 +81,23 @@ static void merge_bucket(const assembler *job, bucket *part, sort_buffer spare) 
 
 static graph_status merge_buckets(scope *scratch, const assembler *job) {
     int64_t largest = 0;
-    for (int64_t index = 0; index < job->bucket_count; index++) {
+    for (int64_t index = 0; index < job->pass.count; index++) {
+        int64_t begin = bucket_begin(&job->pass, index);
+        job->buckets[index] =
+            (bucket){.begin = begin, .count = bucket_begin(&job->pass, index + 1) - begin};
         largest = max64(largest, job->buckets[index].count);
     }
-    /* Spare room is by thread, unless one bucket is so large that by bucket is less. */
-    bool by_thread = largest * job->threads < job->list.count;
-    int64_t room = by_thread ? largest * job->threads : job->list.count;
+    /* Each thread gets a spare buffer that fits the largest bucket, unless a buffer for each bucket
+     * takes less memory. */
+    bool by_thread = largest * job->pass.threads < job->list.count;
+    int64_t room = by_thread ? largest * job->pass.threads : job->list.count;
     sort_buffer spare = {0};
     TRY(NEW(scratch, &spare.keys, room));
     if (job->list.values) {
         TRY(NEW(scratch, &spare.values, room));
     }
-#pragma omp parallel for num_threads(job->threads) schedule(dynamic)
-    for (int64_t index = 0; index < job->bucket_count; index++) {
+#pragma omp parallel for num_threads(job->pass.threads) schedule(dynamic)
+    for (int64_t index = 0; index < job->pass.count; index++) {
         bucket *part = &job->buckets[index];
         if (!context_cancelled(job->context)) {
             merge_bucket(
@@ -155,7 +127,7 @@ static void write_bucket(const assembler *job, const bucket *part, const csr_vie
 static graph_status write_matrix(scope *keep, const assembler *job, csr_view *out) {
     *out = (csr_view){.rows = job->entries->rows, .cols = job->entries->cols};
     int64_t row = 0;
-    for (int64_t index = 0; index < job->bucket_count; index++) {
+    for (int64_t index = 0; index < job->pass.count; index++) {
         bucket *part = &job->buckets[index];
         part->output = out->entries;
         part->first_row = row;
@@ -169,8 +141,8 @@ static graph_status write_matrix(scope *keep, const assembler *job, csr_view *ou
     if (job->list.values) {
         TRY(NEW(keep, &out->values, out->entries));
     }
-#pragma omp parallel for num_threads(job->threads) schedule(dynamic)
-    for (int64_t index = 0; index < job->bucket_count; index++) {
+#pragma omp parallel for num_threads(job->pass.threads) schedule(dynamic)
+    for (int64_t index = 0; index < job->pass.count; index++) {
         write_bucket(job, &job->buckets[index], out);
     }
     for (; row <= out->rows; row++) {
@@ -184,21 +156,20 @@ graph_status cpu_assemble(scope *scratch, scope *keep, const coo_view *entries, 
     int64_t count = entries->entries * (how.mirror ? 2 : 1);
     int col_bits = bits_for(entries->cols);
     int key_bits = bits_for(entries->rows) + col_bits;
-    int bucket_bits =
-        (int)min64(min64(MAX_BUCKET_BITS, key_bits), bits_for(count / BUCKET_ENTRIES));
     assembler job = {.context = scratch->context,
                      .entries = entries,
                      .how = how,
                      .list = {.count = count, .col_bits = col_bits},
-                     .threads = context_threads(scratch->context, count),
-                     .shift = key_bits - bucket_bits,
-                     .bucket_count = (int64_t)1 << bucket_bits};
-    TRY(NEW(scratch, &job.buckets, job.bucket_count));
+                     .pass = buckets_plan(scratch->context, count, key_bits)};
+    TRY(NEW(scratch, &job.buckets, job.pass.count));
     TRY(NEW(scratch, &job.list.keys, count));
     if (entries->values || assembly_makes_values(how)) {
         TRY(NEW(scratch, &job.list.values, count));
     }
-    TRY(deal(scratch, &job));
+    TRY(NEW(scratch, &job.pass.cursors, job.pass.threads * job.pass.count));
+    buckets_count(&job.pass, entries->entries, visit_entries, &job);
+    TRY(context_poll(job.context));
+    buckets_place(&job.pass, entries->entries, visit_entries, &job);
     TRY(merge_buckets(scratch, &job));
     return write_matrix(keep, &job, out);
 }
