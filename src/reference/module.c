@@ -26,7 +26,7 @@ static int start(bool one_thread) {
     return info;
 }
 
-static int judge(const reference_claim *claim, reference_verdict *verdict) {
+static int judge(const reference_request *request, reference_verdict *verdict) {
     static judge_function *const judges[] = {
         [REFERENCE_QUALITY] = judge_quality,
         [REFERENCE_COMMUNITIES] = judge_communities,
@@ -47,7 +47,7 @@ static int judge(const reference_claim *claim, reference_verdict *verdict) {
     };
     *verdict = (reference_verdict){0};
     workspace work = {0};
-    return workspace_finish(&work, judges[claim->topic](&work, claim, verdict));
+    return workspace_finish(&work, judges[request->topic](&work, request, verdict));
 }
 
 __attribute__((visibility("default")))

@@ -109,7 +109,7 @@ typedef struct reference_pca {
 
 /* An operation's inputs, which are valid, and its result, which may be anything. A topic uses only
  * the fields that its operation has. */
-typedef struct reference_claim {
+typedef struct reference_request {
     reference_topic topic;
     reference_merge merge;
     reference_matrix input;
@@ -125,7 +125,7 @@ typedef struct reference_claim {
     bool is_cpm;
     reference_search search;
     reference_pca pca;
-} reference_claim;
+} reference_request;
 
 typedef struct reference_verdict {
     int64_t checked;
@@ -143,7 +143,7 @@ enum {
 typedef struct reference_module {
     int version;
     int (*start)(bool one_thread); /* once, before the first `judge` */
-    int (*judge)(const reference_claim *claim, reference_verdict *verdict);
+    int (*judge)(const reference_request *request, reference_verdict *verdict);
 } reference_module;
 
 #endif

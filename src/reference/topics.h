@@ -5,7 +5,7 @@
 #include "runtime/verdict.h"
 #include "sparse/matrix.h"
 
-typedef GrB_Info judge_function(workspace *work, const reference_claim *claim,
+typedef GrB_Info judge_function(workspace *work, const reference_request *request,
                                 reference_verdict *verdict);
 
 judge_function judge_quality;
@@ -32,8 +32,8 @@ GrB_Info undirected_graph(workspace *work, const reference_matrix *given, GrB_Ma
 GrB_Info group_volumes(workspace *work, GrB_Matrix graph, int64_t vertices, const int64_t *labels,
                        int64_t groups, GrB_Matrix *out);
 
-/* Expects the claim's quality to be that of its labels on the undirected graph. */
-GrB_Info compare_quality(workspace *work, GrB_Matrix graph, const reference_claim *claim,
+/* Expects the request's quality to be that of its labels on the undirected graph. */
+GrB_Info compare_quality(workspace *work, GrB_Matrix graph, const reference_request *request,
                          reference_verdict *verdict);
 
 #endif

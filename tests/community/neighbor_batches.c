@@ -1,5 +1,5 @@
 /* A processor takes only its widest reader of rows, so each one that it has is tried here. */
-#include "cpu/community/stretch.h"
+#include "cpu/community/neighbor_batch.h"
 
 #include <criterion/criterion.h>
 
@@ -10,9 +10,9 @@ enum {
     LABELS = 3
 };
 
-static void check_row(stretch_reader *reader, const int32_t *neighbours, const uint32_t *weights,
+static void check_row(batch_reader *reader, const int32_t *neighbours, const uint32_t *weights,
                       int length, const int32_t *labels) {
-    stretch got;
+    neighbor_batch got;
     reader(&got, neighbours, weights, length, labels, ROW, labels[ROW]);
     int64_t count = 0;
     int64_t own_weight = 0;
@@ -35,35 +35,35 @@ static void check_row(stretch_reader *reader, const int32_t *neighbours, const u
 }
 
 /* A quarter of the entries are self-loops, and the weights of the longest rows pass 2^31. */
-static void check_every_length(stretch_reader *reader) {
+static void check_every_length(batch_reader *reader) {
     int32_t labels[VERTICES];
     for (int vertex = 0; vertex < VERTICES; vertex++) {
         labels[vertex] = (int32_t)(mix64((uint64_t)vertex) % LABELS);
     }
-    int32_t neighbours[STRETCH_ENTRIES];
-    uint32_t weights[STRETCH_ENTRIES];
-    for (int length = 0; length <= STRETCH_ENTRIES; length++) {
-        for (int at = 0; at < STRETCH_ENTRIES; at++) {
-            uint64_t bits = mix64((uint64_t)length * STRETCH_ENTRIES + (uint64_t)at);
+    int32_t neighbours[BATCH_ENTRIES];
+    uint32_t weights[BATCH_ENTRIES];
+    for (int length = 0; length <= BATCH_ENTRIES; length++) {
+        for (int at = 0; at < BATCH_ENTRIES; at++) {
+            uint64_t bits = mix64((uint64_t)length * BATCH_ENTRIES + (uint64_t)at);
             neighbours[at] = bits >> 62 == 0 ? ROW : (int32_t)(bits % VERTICES);
-            weights[at] = UINT32_MAX / STRETCH_ENTRIES - (uint16_t)(bits >> 32);
+            weights[at] = UINT32_MAX / BATCH_ENTRIES - (uint16_t)(bits >> 32);
         }
         check_row(reader, neighbours, NULL, length, labels);
         check_row(reader, neighbours, weights, length, labels);
     }
 }
 
-Test(stretches, keep_the_other_labels_in_order_with_avx2) {
+Test(neighbor_batches, keep_the_other_labels_in_order_with_avx2) {
     if (!__builtin_cpu_supports("avx2")) {
         cr_skip_test("this processor has no AVX2");
     }
-    check_every_length(stretch_read_avx2);
+    check_every_length(neighbor_batch_read_avx2);
 }
 
-Test(stretches, keep_the_other_labels_in_order_with_avx512) {
+Test(neighbor_batches, keep_the_other_labels_in_order_with_avx512) {
     if (!__builtin_cpu_supports("avx512f")) {
         cr_skip_test("this processor has no AVX-512");
     }
-    check_every_length(stretch_read_avx512);
+    check_every_length(neighbor_batch_read_avx512);
 }
 #endif

@@ -5,7 +5,7 @@
 #ifndef GRAPH_SRC_CPU_COMMUNITY_LABEL_SUMS_H
 #define GRAPH_SRC_CPU_COMMUNITY_LABEL_SUMS_H
 
-#include "cpu/community/stretch.h"
+#include "cpu/community/neighbor_batch.h"
 #include "graph/runtime/memory.h"
 
 typedef struct label_slot {
@@ -57,26 +57,26 @@ INLINED uint32_t label_sums_find(const label_sums *table, uint32_t key) {
     return at;
 }
 
-INLINED void label_sums_add(label_sums *table, const stretch *part, weight_kind kind) {
+INLINED void label_sums_add(label_sums *table, const neighbor_batch *batch, weight_kind kind) {
     label_sums local = *table;
-    int64_t count = part->count;
+    int64_t count = batch->count;
     if (local.by_label) {
         for (int64_t index = 0; index < count; index++) {
-            uint32_t label = (uint32_t)part->labels[index];
+            uint32_t label = (uint32_t)batch->labels[index];
             uint32_t sum = local.by_label[label];
-            local.by_label[label] = sum + (uint32_t)stretch_weight(part, kind, index);
+            local.by_label[label] = sum + (uint32_t)neighbor_batch_weight(batch, kind, index);
             local.used[local.count] = label;
             local.count += sum == 0;
         }
     } else {
         for (int64_t index = 0; index < count; index++) {
-            uint32_t key = (uint32_t)part->labels[index] + 1;
+            uint32_t key = (uint32_t)batch->labels[index] + 1;
             uint32_t at = label_sums_find(&local, key);
             label_slot *slot = &local.slots[at];
             local.used[local.count] = at;
             local.count += slot->key == 0;
             slot->key = key;
-            slot->sum += stretch_weight(part, kind, index);
+            slot->sum += neighbor_batch_weight(batch, kind, index);
         }
     }
     table->count = local.count;
@@ -86,11 +86,11 @@ INLINED void label_sums_add(label_sums *table, const stretch *part, weight_kind 
 INLINED int64_t label_sums_add_row(label_sums *table, const level *graph, const int32_t *labels,
                                    int32_t row, int64_t begin, int32_t own) {
     int64_t own_weight = 0;
-    for (; begin < graph->offsets[row + 1]; begin += STRETCH_ENTRIES) {
-        stretch part;
-        stretch_read(&part, graph, labels, row, begin, own);
-        label_sums_add(table, &part, graph->kind);
-        own_weight += part.own_weight;
+    for (; begin < graph->offsets[row + 1]; begin += BATCH_ENTRIES) {
+        neighbor_batch batch;
+        neighbor_batch_read(&batch, graph, labels, row, begin, own);
+        label_sums_add(table, &batch, graph->kind);
+        own_weight += batch.own_weight;
     }
     return own_weight;
 }

@@ -1,6 +1,6 @@
 /* Sums over the entries of a level on the CPU. */
+#include "cpu/community/neighbor_batch.h"
 #include "cpu/community/ops.h"
-#include "cpu/community/stretch.h"
 
 /* The first entry of a sorted row whose column is beyond the diagonal. */
 static inline int64_t past_diagonal(const level *graph, int64_t row) {

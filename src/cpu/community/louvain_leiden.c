@@ -15,7 +15,7 @@ struct sweep {
     int threads;
     int64_t chunk_size;
     int64_t chunk_count;
-    uint8_t *awake;
+    uint8_t *active;
     move *moves;      /* a chunk's list begins at the position of its first vertex */
     int32_t *lengths; /* of each chunk's list */
     label_sums *tables;
@@ -23,7 +23,7 @@ struct sweep {
 };
 
 graph_status cpu_begin_sweep(scope *scratch, const level *graph, const clustering *state,
-                             bool cautious, sweep **out) {
+                             bool review_moves, sweep **out) {
     TRY(NEW_HOST(scratch, out, 1));
     sweep *self = *out;
     int threads = context_threads(scratch->context, graph->entries);
@@ -38,12 +38,12 @@ graph_status cpu_begin_sweep(scope *scratch, const level *graph, const clusterin
     for (int64_t vertex = 0; vertex < graph->vertices; vertex++) {
         longest = max64(longest, graph->offsets[vertex + 1] - graph->offsets[vertex]);
     }
-    TRY(NEW_ZEROED(scratch, &self->awake, graph->vertices));
+    TRY(NEW_ZEROED(scratch, &self->active, graph->vertices));
     TRY(NEW(scratch, &self->moves, graph->vertices));
     TRY(NEW_ZEROED(scratch, &self->lengths, self->chunk_count));
-    if (cautious) {
+    if (review_moves) {
         TRY(NEW_ZEROED(scratch, &self->proposed.inflows, state->label_count));
-        TRY(NEW(scratch, &self->proposed.leeways, graph->vertices));
+        TRY(NEW(scratch, &self->proposed.slack, graph->vertices));
     }
     return label_sums_create(scratch, threads, graph, longest, state->label_count, &self->tables);
 }
@@ -52,81 +52,83 @@ static void list_chunk(const sweep *self, const pass *step, int round, int64_t c
     int64_t begin = chunk * self->chunk_size;
     int64_t end = min64(begin + self->chunk_size, self->graph.vertices);
     move *list = self->moves + begin;
-    uint8_t *awake = self->awake;
+    uint8_t *active = self->active;
     uint32_t salt = step->salt;
-    uint8_t everyone = step->everyone;
+    uint8_t visit_all = step->visit_all;
     int32_t length = 0;
     for (int64_t vertex = begin; vertex < end; vertex++) {
         list[length].vertex = (int32_t)vertex;
-        length += (awake[vertex] | everyone) & (vertex_round(salt, vertex) == round);
+        length += (active[vertex] | visit_all) & (vertex_round(salt, vertex) == round);
     }
     for (int32_t at = 0; at < length; at++) {
-        awake[list[at].vertex] = 0;
+        active[list[at].vertex] = 0;
     }
     self->lengths[chunk] = length;
 }
 
-/* Reads first, so that threads do not fight over the cache lines of those already awake. */
+/* Reads first, so that threads do not fight over the cache lines of those already active. */
 /* NOLINTNEXTLINE(readability-non-const-parameter): the check does not see the builtin write. */
-static inline void wake(uint8_t *awake, int64_t vertex) {
-    if (!__atomic_load_n(&awake[vertex], __ATOMIC_RELAXED)) {
-        __atomic_store_n(&awake[vertex], 1, __ATOMIC_RELAXED);
+static inline void activate(uint8_t *active, int64_t vertex) {
+    if (!__atomic_load_n(&active[vertex], __ATOMIC_RELAXED)) {
+        __atomic_store_n(&active[vertex], 1, __ATOMIC_RELAXED);
     }
 }
 
 /* NOLINTBEGIN(clang-analyzer-core.uninitialized.*): a sift keeps only items that it has written. */
-static void wake_neighbours(const sweep *self, int64_t vertex, int32_t target) {
+static void activate_neighbours(const sweep *self, int64_t vertex, int32_t target) {
     const int32_t *indices = self->graph.indices;
     const int32_t *labels = self->state.labels;
-    uint8_t *awake = self->awake;
+    uint8_t *active = self->active;
     int64_t last = self->graph.offsets[vertex + 1];
-    for (int64_t begin = self->graph.offsets[vertex]; begin < last; begin += STRETCH_ENTRIES) {
-        int32_t sleepers[STRETCH_ENTRIES];
+    for (int64_t begin = self->graph.offsets[vertex]; begin < last; begin += BATCH_ENTRIES) {
+        int32_t inactive[BATCH_ENTRIES];
         int64_t count = 0;
-        for (int64_t entry = begin; entry < min64(last, begin + STRETCH_ENTRIES); entry++) {
+        for (int64_t entry = begin; entry < min64(last, begin + BATCH_ENTRIES); entry++) {
             int32_t neighbour = indices[entry];
-            sleepers[count] = neighbour;
-            count += !__atomic_load_n(&awake[neighbour], __ATOMIC_RELAXED);
+            inactive[count] = neighbour;
+            count += !__atomic_load_n(&active[neighbour], __ATOMIC_RELAXED);
         }
         int64_t outside = 0;
         for (int64_t at = 0; at < count; at++) {
-            int32_t neighbour = sleepers[at];
-            sleepers[outside] = neighbour;
+            int32_t neighbour = inactive[at];
+            inactive[outside] = neighbour;
             outside += labels[neighbour] != target;
         }
         for (int64_t at = 0; at < outside; at++) {
-            __atomic_store_n(&awake[sleepers[at]], 1, __ATOMIC_RELAXED);
+            __atomic_store_n(&active[inactive[at]], 1, __ATOMIC_RELAXED);
         }
     }
 }
 
 enum {
-    BATCH = 256
+    CANDIDATE_BATCH = 256
 };
 
 /* These two weigh a batch of sums, which they overwrite. Each first sifts it without a branch, so
  * that the cache misses overlap. */
-INLINED choice choose_in_bounds(const level *graph, const clustering *state, const pass *step,
-                                const mover *who, label_sum *found, int64_t count, choice best) {
+INLINED choice choose_in_refinement(const level *graph, const clustering *state, const pass *step,
+                                    const mover *who, label_sum *candidates, int64_t count,
+                                    choice best) {
     int64_t inside = 0;
     for (int64_t at = 0; at < count; at++) {
-        label_sum taken = found[at];
-        found[inside] = taken;
-        inside += state->bounds[taken.label] == state->bounds[who->vertex];
+        label_sum taken = candidates[at];
+        candidates[inside] = taken;
+        inside += state->enclosing[taken.label] == state->enclosing[who->vertex];
     }
     for (int64_t at = 0; at < inside; at++) {
-        best = choice_consider(best, graph, state, step, who, found[at].label, found[at].sum,
-                               state->volumes[found[at].label]);
+        best = choice_consider(best, graph, state, step, who, candidates[at].label,
+                               candidates[at].sum, state->volumes[candidates[at].label]);
     }
     return best;
 }
 
-INLINED choice choose_freely(const clustering *state, const pass *step, const mover *who,
-                             label_sum *found, int64_t count, choice best) {
-    double scores[BATCH];
+INLINED choice choose_among_all(const clustering *state, const pass *step, const mover *who,
+                                label_sum *candidates, int64_t count, choice best) {
+    double scores[CANDIDATE_BATCH];
     double top = best.score;
     for (int64_t at = 0; at < count; at++) {
-        scores[at] = community_score(who->penalty, found[at].sum, state->volumes[found[at].label]);
+        scores[at] =
+            community_score(who->penalty, candidates[at].sum, state->volumes[candidates[at].label]);
         top = scores[at] > top ? scores[at] : top;
     }
     if (top == best.score && best.label == STAY) {
@@ -134,18 +136,18 @@ INLINED choice choose_freely(const clustering *state, const pass *step, const mo
     }
     int64_t ties = 0;
     for (int64_t at = 0; at < count; at++) {
-        found[ties].label = found[at].label;
+        candidates[ties].label = candidates[at].label;
         ties += scores[at] == top;
     }
     for (int64_t at = 0; at < ties; at++) {
-        best = choice_better(best, (choice){top, found[at].label}, step->salt);
+        best = choice_better(best, (choice){top, candidates[at].label}, step->salt);
     }
     return best;
 }
 /* NOLINTEND(clang-analyzer-core.uninitialized.*) */
 
-/* No weight below this passes choice_is_in_reach, which would convert each to a double. */
-INLINED int64_t least_in_reach(choice best) {
+/* No weight below this passes weight_can_beat, which would convert each to a double. */
+INLINED int64_t least_useful_weight(choice best) {
     return best.score > 0x1p52 ? (int64_t)0x1p52 : best.score > 0 ? (int64_t)best.score : 0;
 }
 
@@ -154,16 +156,17 @@ INLINED choice choose(const level *graph, const clustering *state, const pass *s
                       const mover *who, const label_sums *table) {
     choice best = choice_stay(who);
     for (int64_t index = 0; index < table->count;) {
-        label_sum found[BATCH];
+        label_sum candidates[CANDIDATE_BATCH];
         int64_t count = 0;
-        int64_t least = least_in_reach(best);
-        for (int64_t end = min64(table->count, index + BATCH); index < end; index++) {
+        int64_t least = least_useful_weight(best);
+        for (int64_t end = min64(table->count, index + CANDIDATE_BATCH); index < end; index++) {
             label_sum taken = label_sums_take(table, index);
-            found[count] = taken;
+            candidates[count] = taken;
             count += taken.sum >= least;
         }
-        best = state->bounds ? choose_in_bounds(graph, state, step, who, found, count, best)
-                             : choose_freely(state, step, who, found, count, best);
+        best = state->enclosing
+                   ? choose_in_refinement(graph, state, step, who, candidates, count, best)
+                   : choose_among_all(state, step, who, candidates, count, best);
     }
     return best;
 }
@@ -178,30 +181,30 @@ INLINED int64_t decide(const level *graph, const clustering *state, const sweep 
     if (!mover_may_move(state, &who)) {
         return 0;
     }
-    stretch first;
-    stretch_read(&first, graph, state->labels, vertex, begin, who.own);
+    neighbor_batch first;
+    neighbor_batch_read(&first, graph, state->labels, vertex, begin, who.own);
     label_sums_begin(table, length);
     int64_t own_weight = first.own_weight + label_sums_add_row(table, graph, state->labels, vertex,
-                                                               begin + STRETCH_ENTRIES, who.own);
+                                                               begin + BATCH_ENTRIES, who.own);
     mover_score_staying(&who, step, own_weight, length);
-    if (table->count == 0 && !choice_is_in_reach(choice_stay(&who), first.other_weight)) {
+    if (table->count == 0 && !weight_can_beat(choice_stay(&who), first.other_weight)) {
         return 0;
     }
     label_sums_add(table, &first, graph->kind);
-    choice best = choice_or_alone(state, &who, choose(graph, state, step, &who, table));
+    choice best = choice_or_singleton(state, &who, choose(graph, state, step, &who, table));
     if (best.label == STAY) {
         return 0;
     }
-    if (step->wake) {
-        wake(self->awake, vertex);
+    if (step->activate) {
+        activate(self->active, vertex);
     }
-    if (mover_holds_back(graph, state, step, &who, best)) {
+    if (mover_declines(graph, state, step, &who, best)) {
         return 0;
     }
-    if (step->wake) {
-        wake_neighbours(self, vertex, best.label);
+    if (step->activate) {
+        activate_neighbours(self, vertex, best.label);
     }
-    if (step->cautious) {
+    if (step->review_moves) {
         move_propose(&self->proposed, item, &who, best);
     }
     decision->target = best.label;
@@ -284,7 +287,7 @@ graph_status cpu_run_pass(sweep *moves, const pass *step, int64_t *gain) {
                 sum += BY_KIND(&moves->graph, decide_chunk, moves, *step, chunk);
             }
         }
-        if (round < ROUNDS && step->cautious) {
+        if (round < ROUNDS && step->review_moves) {
 #pragma omp for
             for (int64_t chunk = 0; chunk < moves->chunk_count; chunk++) {
                 review_chunk(moves, step, chunk);

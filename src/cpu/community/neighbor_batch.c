@@ -1,6 +1,6 @@
-/* Compilers do not vectorise a loop that drops items, so stretch_read's is written out here. No sum
- * passes 32 bits, since the total of a level of WEIGHTS_32 does not. */
-#include "cpu/community/stretch.h"
+/* Compilers do not vectorise a loop that drops items, so neighbor_batch_read's is written out here.
+ * No sum passes 32 bits, since the total of a level of WEIGHTS_32 does not. */
+#include "cpu/community/neighbor_batch.h"
 
 #ifdef __x86_64__
 #include <immintrin.h>
@@ -8,15 +8,16 @@
 #define AVX512 __attribute__((target("avx512f")))
 #define AVX2 __attribute__((target("avx2")))
 
-AVX512 void stretch_read_avx512(stretch *out, const int32_t *neighbours, const uint32_t *weights,
-                                int length, const int32_t *labels, int32_t row, int32_t own) {
+AVX512 void neighbor_batch_read_avx512(neighbor_batch *out, const int32_t *neighbours,
+                                       const uint32_t *weights, int length, const int32_t *labels,
+                                       int32_t row, int32_t own) {
     __m512i owns = _mm512_set1_epi32(own);
     __m512i own_sums = _mm512_setzero_si512();
     __m512i other_sums = _mm512_setzero_si512();
     int64_t count = 0;
     int64_t linked = 0;
-    for (int first = 0; first < length; first += STRETCH_LANES) {
-        __mmask16 present = (__mmask16)((1U << min64(STRETCH_LANES, length - first)) - 1);
+    for (int first = 0; first < length; first += BATCH_LANES) {
+        __mmask16 present = (__mmask16)((1U << min64(BATCH_LANES, length - first)) - 1);
         __m512i vertices = _mm512_maskz_loadu_epi32(present, neighbours + first);
         present = _mm512_mask_cmpneq_epi32_mask(present, vertices, _mm512_set1_epi32(row));
         __m512i found = _mm512_mask_i32gather_epi32(owns, present, vertices, labels, 4);
@@ -64,8 +65,9 @@ AVX2 static inline __m256i load_labels(const int32_t *labels, const int32_t *at)
                              labels[at[4]], labels[at[5]], labels[at[6]], labels[at[7]]);
 }
 
-AVX2 void stretch_read_avx2(stretch *out, const int32_t *neighbours, const uint32_t *weights,
-                            int length, const int32_t *labels, int32_t row, int32_t own) {
+AVX2 void neighbor_batch_read_avx2(neighbor_batch *out, const int32_t *neighbours,
+                                   const uint32_t *weights, int length, const int32_t *labels,
+                                   int32_t row, int32_t own) {
     enum {
         LANES = 8
     };

@@ -1,9 +1,10 @@
-/* Reads a row of a level in stretches, each without the entries that have the row's own label. In a
- * good clustering those are most, and in a table each would wait for the sum before it. */
-#ifndef GRAPH_SRC_CPU_COMMUNITY_STRETCH_H
-#define GRAPH_SRC_CPU_COMMUNITY_STRETCH_H
+/* Reads a row of a level in neighbor_batches, each without the entries that have the row's own
+ * label. In a good clustering those are most, and in a table each would wait for the sum before it.
+ */
+#ifndef GRAPH_SRC_CPU_COMMUNITY_NEIGHBOR_BATCH_H
+#define GRAPH_SRC_CPU_COMMUNITY_NEIGHBOR_BATCH_H
 
-#include "graph/community/rules/louvain.h"
+#include "graph/community/rules/louvain_leiden.h"
 
 #define INLINED static inline __attribute__((always_inline))
 
@@ -22,39 +23,42 @@ INLINED level level_of_kind(level graph, weight_kind kind) {
 }
 
 enum {
-    STRETCH_ENTRIES = 512,
-    STRETCH_LANES = 16
+    BATCH_ENTRIES = 512,
+    BATCH_LANES = 16
 };
 
-typedef struct stretch {
+typedef struct neighbor_batch {
     int64_t own_weight; /* apart from a self-loop */
     int64_t other_weight;
     int64_t count;
-    int32_t labels[STRETCH_ENTRIES + STRETCH_LANES];
+    int32_t labels[BATCH_ENTRIES + BATCH_LANES];
     union {
-        uint32_t narrow[STRETCH_ENTRIES + STRETCH_LANES]; /* WEIGHTS_32; WEIGHTS_UNIT has none */
-        int64_t wide[STRETCH_ENTRIES];
+        uint32_t narrow[BATCH_ENTRIES + BATCH_LANES]; /* WEIGHTS_32; WEIGHTS_UNIT has none */
+        int64_t wide[BATCH_ENTRIES];
     };
-} stretch;
+} neighbor_batch;
 
-INLINED int64_t stretch_weight(const stretch *part, weight_kind kind, int64_t index) {
-    return kind == WEIGHTS_UNIT ? 1 : kind == WEIGHTS_32 ? part->narrow[index] : part->wide[index];
+INLINED int64_t neighbor_batch_weight(const neighbor_batch *batch, weight_kind kind,
+                                      int64_t index) {
+    return kind == WEIGHTS_UNIT ? 1
+           : kind == WEIGHTS_32 ? batch->narrow[index]
+                                : batch->wide[index];
 }
 
-/* stretch_read in vectors, for weights of WEIGHTS_32, or NULL for those of WEIGHTS_UNIT. */
-typedef void stretch_reader(stretch *out, const int32_t *neighbours, const uint32_t *weights,
-                            int length, const int32_t *labels, int32_t row, int32_t own);
-stretch_reader stretch_read_avx512;
-stretch_reader stretch_read_avx2;
+/* neighbor_batch_read in vectors, for weights of WEIGHTS_32, or NULL for those of WEIGHTS_UNIT. */
+typedef void batch_reader(neighbor_batch *out, const int32_t *neighbours, const uint32_t *weights,
+                          int length, const int32_t *labels, int32_t row, int32_t own);
+batch_reader neighbor_batch_read_avx512;
+batch_reader neighbor_batch_read_avx2;
 
 /* NULL if the processor has none. */
-INLINED stretch_reader *stretch_widest_reader(void) {
+INLINED batch_reader *widest_batch_reader(void) {
 #ifdef __x86_64__
     if (__builtin_cpu_supports("avx512f")) {
-        return stretch_read_avx512;
+        return neighbor_batch_read_avx512;
     }
     if (__builtin_cpu_supports("avx2")) {
-        return stretch_read_avx2;
+        return neighbor_batch_read_avx2;
     }
 #endif
     return NULL;
@@ -62,13 +66,13 @@ INLINED stretch_reader *stretch_widest_reader(void) {
 
 /* Reads a row's entries from `begin` on, as many as fit. No branch depends on a label, so their
  * cache misses overlap. A self-loop has the label `own`. */
-INLINED void stretch_read(stretch *out, const level *graph, const int32_t *labels, int32_t row,
-                          int64_t begin, int32_t own) {
-    int length = (int)min64(STRETCH_ENTRIES, graph->offsets[row + 1] - begin);
+INLINED void neighbor_batch_read(neighbor_batch *out, const level *graph, const int32_t *labels,
+                                 int32_t row, int64_t begin, int32_t own) {
+    int length = (int)min64(BATCH_ENTRIES, graph->offsets[row + 1] - begin);
     const int32_t *neighbours = graph->indices + begin;
     weight_kind kind = graph->kind;
-    bool suits_lanes = (kind == WEIGHTS_UNIT || kind == WEIGHTS_32) && length > STRETCH_LANES / 2;
-    stretch_reader *reader = suits_lanes ? stretch_widest_reader() : NULL;
+    bool suits_lanes = (kind == WEIGHTS_UNIT || kind == WEIGHTS_32) && length > BATCH_LANES / 2;
+    batch_reader *reader = suits_lanes ? widest_batch_reader() : NULL;
     if (reader) {
         reader(out, neighbours,
                kind == WEIGHTS_32 ? (const uint32_t *)graph->weights + begin : NULL, length, labels,

@@ -6,7 +6,7 @@
 #include "graph/community/ops.h"
 
 graph_status cpu_begin_sweep(scope *scratch, const level *graph, const clustering *state,
-                             bool cautious, sweep **out);
+                             bool review_moves, sweep **out);
 graph_status cpu_run_pass(sweep *moves, const pass *step, int64_t *gain);
 graph_status cpu_contract(scope *scratch, scope *keep, const level *fine, const int32_t *labels,
                           level *coarse);

@@ -13,7 +13,7 @@
     X(classify_rows) X(list_all_rows) X(next_round) X(review_moves) \
     BOTH_WIDTHS(X, move_thread) BOTH_WIDTHS(X, move_lanes) BOTH_WIDTHS(X, move_warp) \
     BOTH_WIDTHS(X, move_block) BOTH_WIDTHS(X, move_large) BOTH_WIDTHS(X, move_mixed) \
-    BOTH_WIDTHS(X, move_hub_gather) BOTH_WIDTHS(X, move_hub_choose) X(move_hub_wake) \
+    BOTH_WIDTHS(X, move_hub_gather) BOTH_WIDTHS(X, move_hub_choose) X(move_hub_activate) \
     X(key_members) X(measure_members) X(measure_groups) \
     BOTH_WIDTHS(X, contract_lanes) BOTH_WIDTHS(X, contract_warp) \
     BOTH_WIDTHS(X, contract_block) BOTH_WIDTHS(X, contract_large) \

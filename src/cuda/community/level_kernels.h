@@ -3,7 +3,7 @@
 #define GRAPH_SRC_CUDA_COMMUNITY_LEVEL_KERNELS_H
 
 #include "cuda/community/kernels.h"
-#include "graph/community/rules/louvain.h"
+#include "graph/community/rules/louvain_leiden.h"
 #include "graph/sparse/rules/sparse.h"
 
 typedef struct level_sum_args {

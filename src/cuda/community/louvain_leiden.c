@@ -1,6 +1,6 @@
 /* Queues the rounds of a pass on the GPU. The lists' lengths stay on the device, so the host waits
  * only once a pass, for the gain. */
-#include "cuda/community/louvain_kernels.h"
+#include "cuda/community/louvain_leiden_kernels.h"
 #include "cuda/community/ops.h"
 #include "cuda/community/rows.h"
 #include "graph/community/thresholds.h"
@@ -45,14 +45,14 @@ static graph_status share_out_blocks(sweep *self) {
     for (int kind = 0; kind < ROWS_LARGE; kind++) {
         int64_t blocks =
             divide_up(round_share(self->totals.rows[kind]), plan.block / team_sizes[kind]);
-        self->args.crew_blocks[kind] = (uint32_t)blocks;
+        self->args.class_blocks[kind] = (uint32_t)blocks;
         self->mixed_blocks += blocks;
     }
     return GRAPH_OK;
 }
 
 graph_status cuda_begin_sweep(scope *scratch, const level *graph, const clustering *state,
-                              bool cautious, sweep **out) {
+                              bool review_moves, sweep **out) {
     TRY(NEW_HOST(scratch, out, 1));
     sweep *self = *out;
     *self = (sweep){.context = scratch->context,
@@ -73,11 +73,11 @@ graph_status cuda_begin_sweep(scope *scratch, const level *graph, const clusteri
     }
     self->listed = args->lists.starts[ROWS_HUB] + self->totals.rows[ROWS_HUB];
     TRY(NEW(scratch, &args->moves, self->listed));
-    if (cautious) {
+    if (review_moves) {
         TRY(NEW_ZEROED(scratch, &args->proposed.inflows, state->label_count));
-        TRY(NEW(scratch, &args->proposed.leeways, self->listed));
+        TRY(NEW(scratch, &args->proposed.slack, self->listed));
     }
-    TRY(NEW_ZEROED(scratch, &args->awake, graph->vertices));
+    TRY(NEW_ZEROED(scratch, &args->active, graph->vertices));
     TRY(NEW(scratch, &self->counters, 1));
     args->gain = &self->counters->gain;
     return GRAPH_OK;
@@ -93,9 +93,9 @@ static graph_status decide(const sweep *self) {
     int64_t chunks = self->totals.chunks;
     TRY(LAUNCH(self->context, self->kernels.by_class[ROWS_HUB], chunks, args));
     TRY(LAUNCH(self->context, self->kernels.hub_tables, chunks, args));
-    TRY(LAUNCH(self->context, &move_hub_wake_kernel, args->step.wake ? chunks : 0, args));
+    TRY(LAUNCH(self->context, &move_hub_activate_kernel, args->step.activate ? chunks : 0, args));
     return LAUNCH(self->context, &review_moves_kernel,
-                  args->step.cautious ? round_share(self->listed) : 0, args);
+                  args->step.review_moves ? round_share(self->listed) : 0, args);
 }
 
 graph_status cuda_run_pass(sweep *moves, const pass *step, int64_t *gain) {

@@ -2,8 +2,8 @@
  *
  * A round is next_round, which makes the moves of the round before and lists this one's vertices,
  * and then a kernel for each class of rows, which decides. Deciding only reads labels and volumes,
- * and only sets `awake`; next_round is the opposite. So no order of threads changes a result. */
-#include "cuda/community/louvain_kernels.h"
+ * and only sets `active`; next_round is the opposite. So no order of threads changes a result. */
+#include "cuda/community/louvain_leiden_kernels.h"
 
 #include "cuda/community/label_table.cuh"
 #include "cuda/community/rows.cuh"
@@ -26,9 +26,9 @@ KERNEL(review_moves, move_args) {
 
 /* Chooses those of a group of vertices that take part in the round, and puts them to sleep. */
 DEVICE uint64_t choose_for_round(const move_args &args, int64_t group) {
-    uint64_t *word = (uint64_t *)args.awake + group;
-    uint64_t awake = *word;
-    if (!args.step.everyone && awake == 0) {
+    uint64_t *word = (uint64_t *)args.active + group;
+    uint64_t active = *word;
+    if (!args.step.visit_all && active == 0) {
         return 0;
     }
     uint64_t due = 0;
@@ -36,10 +36,10 @@ DEVICE uint64_t choose_for_round(const move_args &args, int64_t group) {
         bool now = vertex_round(args.step.salt, group * ROWS_PER_LISTER + index) == args.round;
         due |= now ? (uint64_t)0xff << 8 * index : 0;
     }
-    if (awake & due) {
-        *word = awake & ~due;
+    if (active & due) {
+        *word = active & ~due;
     }
-    return args.step.everyone ? due : due & awake * 0xff;
+    return args.step.visit_all ? due : due & active * 0xff;
 }
 
 KERNEL(next_round, move_args) {
@@ -54,20 +54,20 @@ KERNEL(next_round, move_args) {
     }
 }
 
-/* Where the vertex goes after all. The `leader` of its team records that. */
-DEVICE int32_t conclude(const move_args &args, const mover &who, choice best, int64_t item,
-                        bool leader, int64_t *gain) {
-    best = choice_or_alone(&args.state, &who, best);
+/* Where the vertex goes after group. The `leader` of its team records that. */
+DEVICE int32_t record_decision(const move_args &args, const mover &who, choice best, int64_t item,
+                               bool leader, int64_t *gain) {
+    best = choice_or_singleton(&args.state, &who, best);
     int32_t target = best.label;
-    if (target != STAY && mover_holds_back(&args.graph, &args.state, &args.step, &who, best)) {
+    if (target != STAY && mover_declines(&args.graph, &args.state, &args.step, &who, best)) {
         target = STAY;
     }
     if (leader) {
         args.moves[item] = {who.vertex, target};
-        if (best.label != STAY && args.step.wake) {
-            args.awake[who.vertex] = 1;
+        if (best.label != STAY && args.step.activate) {
+            args.active[who.vertex] = 1;
         }
-        if (target != STAY && args.step.cautious) {
+        if (target != STAY && args.step.review_moves) {
             move_propose(&args.proposed, item, &who, best);
         }
         *gain += target != STAY ? mover_gain(&who, &args.step, best) : 0;
@@ -76,15 +76,15 @@ DEVICE int32_t conclude(const move_args &args, const mover &who, choice best, in
 }
 
 template <int LANES>
-DEVICE void wake_neighbours(const move_args &args, entry_range range, int32_t target) {
-    if (target == STAY || !args.step.wake) {
+DEVICE void activate_neighbours(const move_args &args, entry_range range, int32_t target) {
+    if (target == STAY || !args.step.activate) {
         return;
     }
 #pragma unroll BATCH
     for (int at = team_rank<LANES>(); at < range.length; at += team_size<LANES>()) {
         int32_t neighbour = __ldg(&args.graph.indices[range.begin + at]);
         if (__ldg(&args.state.labels[neighbour]) != target) {
-            args.awake[neighbour] = 1;
+            args.active[neighbour] = 1;
         }
     }
 }
@@ -98,7 +98,7 @@ DEVICE choice consider_all(const move_args &args, const mover &who, choice best,
 
 #pragma unroll
     for (int index = 0; index < COUNT; index++) {
-        bool wanted = labels[index] != STAY && choice_is_in_reach(best, (int64_t)sums[index]);
+        bool wanted = labels[index] != STAY && weight_can_beat(best, (int64_t)sums[index]);
         volumes[index] = wanted ? __ldg(&args.state.volumes[labels[index]]) : -1;
     }
 #pragma unroll
@@ -140,7 +140,7 @@ DEVICE choice choose_in_registers(const move_args &args, mover *who, entry_range
 }
 
 template <bool WIDE>
-DEVICE void move_by_threads(const move_args &args, crew all = whole_grid()) {
+DEVICE void move_by_threads(const move_args &args, block_group group = whole_grid()) {
     int64_t gain = 0;
     for_each_team_item<1>(
         args.lists.counts->rows[ROWS_THREAD],
@@ -152,9 +152,10 @@ DEVICE void move_by_threads(const move_args &args, crew all = whole_grid()) {
             entry_range range =
                 row_range(args.lists, who.vertex, mover_may_move(&args.state, &who));
             choice best = choose_in_registers<WIDE>(args, &who, range);
-            wake_neighbours<1>(args, range, conclude(args, who, best, item, true, &gain));
+            activate_neighbours<1>(args, range,
+                                   record_decision(args, who, best, item, true, &gain));
         },
-        all);
+        group);
     publish_sum(args.gain, gain);
 }
 
@@ -195,10 +196,10 @@ DEVICE weight_sum<WIDE> gather_neighbours(const move_args &args, int32_t vertex,
 
 template <int LANES, bool WIDE>
 DEVICE void move_by_teams(const move_args &args, int slots_per_thread, row_class kind,
-                          crew all = whole_grid()) {
+                          block_group group = whole_grid()) {
     const row_lists &lists = args.lists;
     int64_t count = lists.counts->rows[kind];
-    if (!block_has_items<LANES>(count, all)) {
+    if (!block_has_items<LANES>(count, group)) {
         return;
     }
     label_table<WIDE> whole = team_table<LANES, WIDE>(slots_per_thread, MOVE_HASH);
@@ -217,10 +218,11 @@ DEVICE void move_by_teams(const move_args &args, int slots_per_thread, row_class
                 range.length);
             choice best = choose_from<LANES>(args, who, table);
             bool leader = valid && team_rank<LANES>() == 0;
-            wake_neighbours<LANES>(args, range, conclude(args, who, best, item, leader, &gain));
+            activate_neighbours<LANES>(args, range,
+                                       record_decision(args, who, best, item, leader, &gain));
             __syncwarp();
         },
-        all);
+        group);
     publish_sum(args.gain, gain);
 }
 
@@ -253,30 +255,30 @@ ROW_KERNELS(move, move_args, move_by_teams, gather_hubs)
 /* On a small level each class's kernel is one short chain of loads, and takes as long as all of
  * them side by side. Here each class has some of the blocks, the slowest first. */
 template <int LANES, bool WIDE>
-DEVICE void move_by_crews(const move_args &args, int slots_per_thread, row_class) {
-    const uint32_t *sizes = args.crew_blocks;
+DEVICE void move_mixed_classes(const move_args &args, int slots_per_thread, row_class) {
+    const uint32_t *sizes = args.class_blocks;
     uint32_t blocks = sizes[ROWS_THREAD] + sizes[ROWS_LANES] + sizes[ROWS_WARP] + sizes[ROWS_BLOCK];
     for (uint32_t block = blockIdx.x; block < blocks; block += gridDim.x) {
         int kind = ROWS_BLOCK;
-        crew all = {block, sizes[kind]};
-        while (all.block >= all.blocks) {
-            all = {all.block - all.blocks, sizes[--kind]};
+        block_group group = {block, sizes[kind]};
+        while (group.block >= group.blocks) {
+            group = {group.block - group.blocks, sizes[--kind]};
         }
         if (kind == ROWS_BLOCK) {
-            move_by_teams<WHOLE_BLOCK, WIDE>(args, slots_per_thread, ROWS_BLOCK, all);
+            move_by_teams<WHOLE_BLOCK, WIDE>(args, slots_per_thread, ROWS_BLOCK, group);
         } else if (kind == ROWS_WARP) {
-            move_by_teams<WARP_THREADS, WIDE>(args, WARP_SLOTS, ROWS_WARP, all);
+            move_by_teams<WARP_THREADS, WIDE>(args, WARP_SLOTS, ROWS_WARP, group);
         } else if (kind == ROWS_LANES) {
-            move_by_teams<FEW_LANES, WIDE>(args, LANES_SLOTS, ROWS_LANES, all);
+            move_by_teams<FEW_LANES, WIDE>(args, LANES_SLOTS, ROWS_LANES, group);
         } else {
-            move_by_threads<WIDE>(args, all);
+            move_by_threads<WIDE>(args, group);
         }
         __syncthreads();
     }
 }
 
 TABLE_KERNELS(move_mixed, move_args, WHOLE_BLOCK, TABLE_BLOCK, WARP_SLOTS, WARP_SLOTS,
-              move_by_crews, ROWS_BLOCK)
+              move_mixed_classes, ROWS_BLOCK)
 
 /* Publishes a chunk's best choice, and says whether it was the last of its hub to do so. */
 DEVICE bool arrives_last(hub_chunk *chunk, choice best) {
@@ -309,7 +311,7 @@ DEVICE void choose_for_hubs(const move_args &args) {
             best = choice_better(best, other, args.step.salt);
         }
         best = team_best<WHOLE_BLOCK>(best, args.step.salt);
-        conclude(args, who, best, chunk->item, threadIdx.x == 0, &gain);
+        record_decision(args, who, best, chunk->item, threadIdx.x == 0, &gain);
     });
     publish_sum(args.gain, gain);
 }
@@ -322,10 +324,10 @@ SHAPED_KERNEL(move_hub_choose_64, move_args, WHOLE_BLOCK, TABLE_BLOCK, 0) {
     choose_for_hubs<true>(args);
 }
 
-SHAPED_KERNEL(move_hub_wake, move_args, WHOLE_BLOCK, TABLE_BLOCK, 0) {
+SHAPED_KERNEL(move_hub_activate, move_args, WHOLE_BLOCK, TABLE_BLOCK, 0) {
     for_each_team_item<WHOLE_BLOCK>(args.lists.counts->chunks, [&](int64_t index, bool) {
         const hub_chunk &chunk = args.lists.chunks[index];
-        wake_neighbours<WHOLE_BLOCK>(args, chunk_range(args.lists, chunk),
-                                     args.moves[chunk.item].target);
+        activate_neighbours<WHOLE_BLOCK>(args, chunk_range(args.lists, chunk),
+                                         args.moves[chunk.item].target);
     });
 }

@@ -7,7 +7,7 @@
 #define GRAPH_SRC_CUDA_COMMUNITY_ROWS_KERNELS_H
 
 #include "cuda/community/kernels.h"
-#include "graph/community/rules/louvain.h"
+#include "graph/community/rules/louvain_leiden.h"
 
 typedef enum row_class {
     ROWS_THREAD,

@@ -39,28 +39,28 @@ DEVICE bool team_any(bool condition) {
 }
 
 /* The blocks that share a list, and which of them this is. */
-struct crew {
+struct block_group {
     uint32_t block;
     uint32_t blocks;
 };
 
-DEVICE crew whole_grid() {
+DEVICE block_group whole_grid() {
     return {blockIdx.x, gridDim.x};
 }
 
-/* Whether the crew reaches this block with one of `count` items. */
+/* Whether the block_group reaches this block with one of `count` items. */
 template <int LANES>
-DEVICE bool block_has_items(int64_t count, crew all = whole_grid()) {
-    return (int64_t)all.block * (blockDim.x / team_size<LANES>()) < count;
+DEVICE bool block_has_items(int64_t count, block_group group = whole_grid()) {
+    return (int64_t)group.block * (blockDim.x / team_size<LANES>()) < count;
 }
 
 /* Calls visit(item, valid) for each item, with the teams of a warp in step. */
 template <int LANES, typename Visit>
-DEVICE void for_each_team_item(int64_t count, Visit visit, crew all = whole_grid()) {
+DEVICE void for_each_team_item(int64_t count, Visit visit, block_group group = whole_grid()) {
     constexpr int WIDTH = TEAM_LANES<LANES>;
     int64_t in_block = LANES == WHOLE_BLOCK ? 1 : blockDim.x / WIDTH;
-    int64_t item = all.block * in_block + (LANES == WHOLE_BLOCK ? 0 : threadIdx.x / WIDTH);
-    for (; item - lane() / WIDTH < count; item += all.blocks * in_block) {
+    int64_t item = group.block * in_block + (LANES == WHOLE_BLOCK ? 0 : threadIdx.x / WIDTH);
+    for (; item - lane() / WIDTH < count; item += group.blocks * in_block) {
         visit(item, item < count);
     }
 }

@@ -142,7 +142,7 @@ static graph_status fill_partition(scope *scratch, scope *keep, const request *a
         TRY(level_for_cpm(scratch, graph, run.resolution, &finest));
     }
     outcome best;
-    TRY(effort_spend(scratch, run, (graph_effort)options->effort, asked->initial, &best));
+    TRY(effort_run(scratch, run, (graph_effort)options->effort, asked->initial, &best));
     TRY(score_partition(scratch, graph, &run, best, partition));
     TRY(add_lower_levels(keep, graph, &record, best.communities, partition));
     scope_move(scratch, keep, best.communities.labels);

@@ -1,7 +1,7 @@
 /* Spends an effort on runs, and keeps the best outcome.
  *
- * A line of outcomes begins with a run from lone vertices. It improves by a run from its own
- * labels, or by crossing with another line: the cores on which the two agree become the vertices of
+ * A at of outcomes begins with a run from lone vertices. It improves by a run from its own
+ * labels, or by crossing with another at: the cores on which the two agree become the vertices of
  * a small graph, which is solved afresh (Ovelgönne and Geyer-Schulz, 2013). After each run,
  * communities that are not connected are split, and at the end they are merged until no two gain by
  * it. Neither can lower the quality. The number of runs follows from the graph's size.
@@ -16,11 +16,11 @@
 #include "graph/community/noise.h"
 
 enum {
-    MOST_LINES = 16,
+    MAX_POPULATION = 16,
     /* With its longer schedule, this makes 50 times the default's work. */
     BEST_RUNS_FACTOR = 36,
-    /* Fewer lines soon agree, and more leave too few runs for crossing them. */
-    RUNS_PER_LINE = 9,
+    /* Fewer individuals soon agree, and more leave too few runs for crossing them. */
+    RUNS_PER_INDIVIDUAL = 9,
     /* Up to so many entries and vertices, chance can put a fast run ahead of a default one, and a
      * run takes milliseconds. */
     SMALL_GRAPH = 1 << 19,
@@ -30,29 +30,30 @@ enum {
 
 /* Few passes up leave more levels to correct on the way down, which pays better. */
 static const schedule SCHEDULES[] = {
-    [GRAPH_EFFORT_FAST] = {.finest = {.rising = 3, .refining = 1, .cold = 2},
-                           .above = {.rising = 3, .refining = 1, .cold = 2}},
-    [GRAPH_EFFORT_DEFAULT] = {.finest = {.rising = 3, .refining = 2, .hot = 8, .cold = 2},
-                              .above = {.rising = 4, .refining = 2, .hot = 6, .cold = 1}},
-    [GRAPH_EFFORT_BEST] = {.finest = {.rising = 4, .refining = 2, .hot = 16, .cold = 6},
-                           .above = {.rising = 4, .refining = 2, .hot = 8, .cold = 6}}};
+    [GRAPH_EFFORT_FAST] = {.finest = {.coarsening = 3, .refining = 1, .greedy = 2},
+                           .above = {.coarsening = 3, .refining = 1, .greedy = 2}},
+    [GRAPH_EFFORT_DEFAULT] =
+        {.finest = {.coarsening = 3, .refining = 2, .annealing = 8, .greedy = 2},
+         .above = {.coarsening = 4, .refining = 2, .annealing = 6, .greedy = 1}},
+    [GRAPH_EFFORT_BEST] = {.finest = {.coarsening = 4, .refining = 2, .annealing = 16, .greedy = 6},
+                           .above = {.coarsening = 4, .refining = 2, .annealing = 8, .greedy = 6}}};
 
 typedef struct budget {
-    int lines;
-    int crossings;
-    int follow_ups; /* runs from the labels of each line's start, and of each crossing */
+    int population;
+    int recombinations;
+    int follow_ups; /* runs from the labels of each at's start, and of each crossing */
     int last_runs;  /* from the best labels */
-    bool restarts;  /* whether a line that has met its mate starts again from lone vertices */
+    bool restarts;  /* whether a at that has met its mate starts again from lone vertices */
     bool few_parts; /* whether to try them at the end, if the graph is like noise */
 } budget;
 
-typedef struct campaign {
+typedef struct evolution {
     scope *keep;
     louvain_run run;
     int runs_made;
     int runs_planned;
     bool merges; /* whether each outcome's communities are merged while that gains */
-} campaign;
+} evolution;
 
 static int64_t graph_size(const louvain_run *run) {
     return run->finest->entries + run->finest->vertices + 1;
@@ -76,31 +77,31 @@ static int default_runs(const louvain_run *run) {
     return (int)max64(cpm ? 2 : 1, min64(cpm ? 8 : 6, covered / graph_size(run)));
 }
 
-/* A run from its own labels gives Louvain nothing new to merge, so it has more crossings. */
+/* A run from its own labels gives Louvain nothing new to merge, so it has more recombinations. */
 static budget plan_budget(const louvain_run *run, graph_effort effort) {
     /* Further runs would merge beyond the levels that were asked for. */
     if (effort == GRAPH_EFFORT_FAST || run->max_levels < MAX_LEVELS) {
-        return (budget){.lines = 1};
+        return (budget){.population = 1};
     }
     int runs = default_runs(run);
-    budget plan = {.lines = 1};
+    budget plan = {.population = 1};
     if (effort == GRAPH_EFFORT_BEST) {
         runs *= BEST_RUNS_FACTOR;
-        plan.lines = (int)min64(MOST_LINES, runs / RUNS_PER_LINE);
+        plan.population = (int)min64(MAX_POPULATION, runs / RUNS_PER_INDIVIDUAL);
         plan.follow_ups = run->refine;
         plan.restarts = true;
-        plan.crossings = runs / (1 + plan.follow_ups) - plan.lines;
+        plan.recombinations = runs / (1 + plan.follow_ups) - plan.population;
     } else if (runs >= (run->refine ? 4 : 3)) {
-        plan.lines = run->refine ? 2 : (runs + 1) / 2;
-        plan.crossings = run->refine ? 1 : runs - plan.lines;
+        plan.population = run->refine ? 2 : (runs + 1) / 2;
+        plan.recombinations = run->refine ? 1 : runs - plan.population;
     }
     plan.few_parts = (run->refine || runs > 1) && run->objective == GRAPH_OBJECTIVE_MODULARITY &&
                      run->resolution <= 1;
-    plan.last_runs = runs - (plan.lines + plan.crossings) * (1 + plan.follow_ups);
+    plan.last_runs = runs - (plan.population + plan.recombinations) * (1 + plan.follow_ups);
     return plan;
 }
 
-static graph_status settle(const campaign *self, const int32_t *labels, outcome *out) {
+static graph_status connect_and_score(const evolution *self, const int32_t *labels, outcome *out) {
     const louvain_run *run = &self->run;
     if (self->merges && run->finest->entries > 0) {
         int64_t inside = 0;
@@ -115,7 +116,7 @@ static graph_status settle(const campaign *self, const int32_t *labels, outcome 
                          run->resolution, &out->quality);
 }
 
-static graph_status make_run(campaign *self, louvain_start start, outcome *out) {
+static graph_status make_run(evolution *self, louvain_start start, outcome *out) {
     louvain_run run = self->run;
     double span = run.progress_to - run.progress_from;
     run.progress_to = run.progress_from + span * (self->runs_made + 1) / self->runs_planned;
@@ -127,7 +128,7 @@ static graph_status make_run(campaign *self, louvain_start start, outcome *out) 
     }
     int32_t *labels = NULL;
     TRY(louvain_solve(self->keep, &run, &start, &labels));
-    TRY(settle(self, labels, out));
+    TRY(connect_and_score(self, labels, out));
     scope_free(self->keep, labels);
     return GRAPH_OK;
 }
@@ -139,36 +140,37 @@ static void keep_better(scope *keep, outcome *kept, outcome rival) {
     *kept = wins ? rival : *kept;
 }
 
-/* An empty line starts from lone vertices. */
-static graph_status iterate(campaign *self, int runs, outcome *line) {
+/* An empty at starts from lone vertices. */
+static graph_status iterate(evolution *self, int runs, outcome *individual) {
     for (int made = 0; made < runs; made++) {
         outcome next;
-        TRY(make_run(self, (louvain_start){.communities = line->communities}, &next));
-        keep_better(self->keep, line, next);
+        TRY(make_run(self, (louvain_start){.communities = individual->communities}, &next));
+        keep_better(self->keep, individual, next);
     }
     return GRAPH_OK;
 }
 
-static graph_status cross(campaign *self, const budget *plan, outcome *line, const outcome *mate) {
-    /* Two lines that have met would only agree, so one leaves the outcome to the other. */
-    if (plan->restarts && line->quality == mate->quality) {
-        scope_free(self->keep, line->communities.labels);
-        *line = (outcome){0};
-        return iterate(self, 1 + plan->follow_ups, line);
+static graph_status recombine(evolution *self, const budget *plan, outcome *individual,
+                              const outcome *mate) {
+    /* Two individuals that have met would only agree, so one leaves the outcome to the other. */
+    if (plan->restarts && individual->quality == mate->quality) {
+        scope_free(self->keep, individual->communities.labels);
+        *individual = (outcome){0};
+        return iterate(self, 1 + plan->follow_ups, individual);
     }
     csr_view pattern = level_pattern(self->run.finest);
     louvain_start start = {0};
-    TRY(labels_connect(self->keep, &pattern, true, line->communities.labels,
+    TRY(labels_connect(self->keep, &pattern, true, individual->communities.labels,
                        mate->communities.labels, &start.cores));
     outcome child;
     TRY(make_run(self, start, &child));
     scope_free(self->keep, start.cores.labels);
     TRY(iterate(self, plan->follow_ups, &child));
-    keep_better(self->keep, line, child);
+    keep_better(self->keep, individual, child);
     return GRAPH_OK;
 }
 
-static graph_status try_few_parts(const campaign *self, outcome *best) {
+static graph_status try_few_parts(const evolution *self, outcome *best) {
     louvain_run run = self->run;
     run.passes.probe = false;
     run.progress_from = run.progress_to;
@@ -176,31 +178,32 @@ static graph_status try_few_parts(const campaign *self, outcome *best) {
     TRY(noise_pack(self->keep, run.finest, best->communities, &parts));
     TRY(louvain_move_borders(self->keep, &run, parts));
     outcome few;
-    TRY(settle(self, parts.labels, &few));
+    TRY(connect_and_score(self, parts.labels, &few));
     scope_free(self->keep, parts.labels);
     keep_better(self->keep, best, few);
     return GRAPH_OK;
 }
 
-static graph_status follow_plan(campaign *self, const budget *plan, graph_effort effort,
+static graph_status follow_plan(evolution *self, const budget *plan, graph_effort effort,
                                 const int32_t *initial, outcome *best) {
     const louvain_run *run = &self->run;
-    outcome lines[MOST_LINES] = {0};
-    for (int line = 0; line < plan->lines; line++) {
+    outcome individuals[MAX_POPULATION] = {0};
+    for (int at = 0; at < plan->population; at++) {
         /* Only `best` looks away from a warm start. */
-        if (initial && (line == 0 || effort != GRAPH_EFFORT_BEST)) {
-            TRY(settle(self, initial, &lines[line]));
+        if (initial && (at == 0 || effort != GRAPH_EFFORT_BEST)) {
+            TRY(connect_and_score(self, initial, &individuals[at]));
         }
-        TRY(iterate(self, 1 + plan->follow_ups, &lines[line]));
+        TRY(iterate(self, 1 + plan->follow_ups, &individuals[at]));
     }
-    for (int made = 0; plan->lines > 1 && made < plan->crossings; made++) {
-        int line = made % plan->lines;
-        uint64_t ahead = 1 + mix64(run->seed + (uint64_t)made) % (uint64_t)(plan->lines - 1);
-        TRY(cross(self, plan, &lines[line], &lines[(line + (int)ahead) % plan->lines]));
+    for (int made = 0; plan->population > 1 && made < plan->recombinations; made++) {
+        int at = made % plan->population;
+        uint64_t ahead = 1 + mix64(run->seed + (uint64_t)made) % (uint64_t)(plan->population - 1);
+        TRY(recombine(self, plan, &individuals[at],
+                      &individuals[(at + (int)ahead) % plan->population]));
     }
     *best = (outcome){0};
-    for (int line = 0; line < plan->lines; line++) {
-        keep_better(self->keep, best, lines[line]);
+    for (int at = 0; at < plan->population; at++) {
+        keep_better(self->keep, best, individuals[at]);
     }
     TRY(iterate(self, plan->last_runs, best));
     return plan->few_parts && noise_explains(run->finest, best->quality) ? try_few_parts(self, best)
@@ -217,20 +220,21 @@ static double undivided_quality(const louvain_run *run) {
 }
 
 /* Settles `labels`, or with NULL the whole graph, with merges, and keeps that if it is better. */
-static graph_status try_merged(campaign self, const int32_t *labels, outcome *best) {
+static graph_status try_merged(evolution self, const int32_t *labels, outcome *best) {
     self.merges = true;
     outcome merged;
-    TRY(settle(&self, labels, &merged));
+    TRY(connect_and_score(&self, labels, &merged));
     keep_better(self.keep, best, merged);
     return GRAPH_OK;
 }
 
 /* The best outcome of one effort's own runs. */
-static graph_status run_campaign(scope *keep, louvain_run run, graph_effort effort,
-                                 const int32_t *initial, outcome *best) {
+static graph_status run_one_effort(scope *keep, louvain_run run, graph_effort effort,
+                                   const int32_t *initial, outcome *best) {
     budget plan = plan_budget(&run, effort);
-    campaign self = {.keep = keep, .run = run};
-    self.runs_planned = (plan.lines + plan.crossings) * (1 + plan.follow_ups) + plan.last_runs;
+    evolution self = {.keep = keep, .run = run};
+    self.runs_planned =
+        (plan.population + plan.recombinations) * (1 + plan.follow_ups) + plan.last_runs;
     self.run.passes = SCHEDULES[effort];
     self.run.passes.probe = self.runs_planned == 1;
     /* Merges would go beyond the levels that were asked for. */
@@ -258,18 +262,18 @@ static graph_status compare_with(scope *keep, louvain_run run, graph_effort lowe
     run.record = NULL;
     run.progress_from = run.progress_to;
     outcome rival;
-    TRY(effort_spend(keep, run, lower, initial, &rival));
+    TRY(effort_run(keep, run, lower, initial, &rival));
     keep_better(keep, best, rival);
     return GRAPH_OK;
 }
 
-graph_status effort_spend(scope *keep, louvain_run run, graph_effort effort, const int32_t *initial,
-                          outcome *best) {
+graph_status effort_run(scope *keep, louvain_run run, graph_effort effort, const int32_t *initial,
+                        outcome *best) {
     bool always_fast = depends_on_chance(&run);
     double top_quality = -INFINITY;
     louvain_run own = run;
     own.top_quality = effort == GRAPH_EFFORT_DEFAULT && !always_fast ? &top_quality : NULL;
-    TRY(run_campaign(keep, own, effort, initial, best));
+    TRY(run_one_effort(keep, own, effort, initial, best));
     if (effort == GRAPH_EFFORT_FAST || run.max_levels < MAX_LEVELS || run.finest->entries == 0) {
         return GRAPH_OK;
     }
@@ -283,5 +287,5 @@ graph_status effort_spend(scope *keep, louvain_run run, graph_effort effort, con
     /* The lower efforts have not merged the communities of a large graph. */
     return every_effort_merges(&run)
                ? GRAPH_OK
-               : try_merged((campaign){.keep = keep, .run = run}, best->communities.labels, best);
+               : try_merged((evolution){.keep = keep, .run = run}, best->communities.labels, best);
 }

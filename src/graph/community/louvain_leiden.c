@@ -7,7 +7,7 @@
  * down, each level takes the labels of the one above and moves its vertices again. Every step is a
  * function of the graph, the options and counter-based random numbers alone (see rules/louvain.h).
  * A run visits each entry about ten times, or with Leiden twenty. */
-#include "graph/community/louvain.h"
+#include "graph/community/louvain_leiden.h"
 
 #include "graph/community/host_level.h"
 #include "graph/community/sweep.h"
@@ -15,23 +15,23 @@
 #include "graph/primitives/ops.h"
 
 typedef enum phase {
-    RISING,
+    COARSENING,
     REFINING,
-    FALLING
+    UNCOARSENING
 } phase;
 
 /* CPM's communities are small, so a vertex is a large share of one even if it is no hub. */
 static const pass RULES[] = {
-    [GRAPH_OBJECTIVE_MODULARITY] = {.heat = 0.75, .brittleness = 8},
-    [GRAPH_OBJECTIVE_CPM] = {.heat = 0.4, .brittleness = 1, .cautious = true}};
+    [GRAPH_OBJECTIVE_MODULARITY] = {.temperature = 0.75, .size_damping = 8},
+    [GRAPH_OBJECTIVE_CPM] = {.temperature = 0.4, .size_damping = 1, .review_moves = true}};
 
 /* Refinement that makes less than this share of the possible merges would need too many levels. */
 static const double LEAST_MERGED = 0.1;
 
 static double progress_at(const louvain_run *run, phase now, double depth) {
     static const double share_up = 0.7;
-    double done =
-        now == FALLING ? share_up + (1 - share_up) * exp2(-depth) : share_up * (1 - exp2(-depth));
+    double done = now == UNCOARSENING ? share_up + (1 - share_up) * exp2(-depth)
+                                      : share_up * (1 - exp2(-depth));
     return run->progress_from + done * (run->progress_to - run->progress_from);
 }
 
@@ -48,31 +48,31 @@ static graph_status move_vertices(graph_context *context, const louvain_run *run
                                   const level *graph, int depth, phase now,
                                   const clustering *state) {
     const level_passes *most = depth == 0 ? &run->passes.finest : &run->passes.above;
-    const int cold_passes[] = {most->rising, most->refining, most->cold};
+    const int greedy_passes[] = {most->coarsening, most->refining, most->greedy};
     sweep_plan plan = {
         .rules = RULES[run->objective],
         .probe = run->passes.probe,
-        .hot_passes = now == FALLING ? most->hot : 0,
-        .cold_passes = cold_passes[now],
+        .annealing_passes = now == UNCOARSENING ? most->annealing : 0,
+        .greedy_passes = greedy_passes[now],
         /* From lone vertices nearly all move, so waking would cost much and spare nobody. */
         .full_passes = state->labels_are_vertices ? 2 : 1,
-        .seed = mix64(run->seed + (uint64_t)depth * (FALLING + 1) + now),
+        .seed = mix64(run->seed + (uint64_t)depth * (UNCOARSENING + 1) + now),
         .step = step_name(run),
-        .progress_from = progress_at(run, now, depth + (now != RISING)),
-        .progress_to = progress_at(run, now, depth + (now != FALLING))};
+        .progress_from = progress_at(run, now, depth + (now != COARSENING)),
+        .progress_to = progress_at(run, now, depth + (now != UNCOARSENING))};
     plan.rules.penalty = louvain_penalty(run);
     return sweep_level(context, graph, state, &plan);
 }
 
 /* Sums the volumes anew, with as many spare labels as there are others. */
-static graph_status make_room_to_leave(scope *keep, const level *graph, clustering *state) {
+static graph_status add_spare_labels(scope *keep, const level *graph, clustering *state) {
     scope_free(keep, state->volumes);
     state->spare_count = min64(state->label_count, INT32_MAX - state->label_count);
     state->label_count += state->spare_count;
     return level_tally(keep, graph, state);
 }
 
-static graph_status start_alone(scope *keep, const level *graph, clustering *state) {
+static graph_status start_from_singletons(scope *keep, const level *graph, clustering *state) {
     const backend *ops = keep->context->backend;
     *state = (clustering){.label_count = graph->vertices, .labels_are_vertices = true};
     TRY(NEW(keep, &state->labels, graph->vertices));
@@ -94,8 +94,8 @@ static graph_status close_gaps(scope *keep, const level *graph, clustering *stat
 
 static graph_status refine(scope *keep, const louvain_run *run, const level *graph, int depth,
                            const clustering *communities, clustering *parts) {
-    TRY(start_alone(keep, graph, parts));
-    parts->bounds = communities->labels;
+    TRY(start_from_singletons(keep, graph, parts));
+    parts->enclosing = communities->labels;
     TRY(move_vertices(keep->context, run, graph, depth, REFINING, parts));
     TRY(close_gaps(keep, graph, parts));
     if ((double)(graph->vertices - parts->label_count) >=
@@ -109,7 +109,7 @@ static graph_status refine(scope *keep, const louvain_run *run, const level *gra
     return close_gaps(keep, graph, parts);
 }
 
-static graph_status remember_level(const louvain_run *run, const int32_t *labels) {
+static graph_status record_level(const louvain_run *run, const int32_t *labels) {
     hierarchy *record = run->record;
     if (!record) {
         return GRAPH_OK;
@@ -159,7 +159,7 @@ static graph_status group_and_merge(scope *scratch, const louvain_run *run, cons
     if (groups.label_count == graph->vertices) {
         return GRAPH_OK;
     }
-    TRY(remember_level(run, groups.labels));
+    TRY(record_level(run, groups.labels));
     return depth + 1 == run->max_levels
                ? GRAPH_OK
                : merge_above(scratch, run, graph, depth, groups, run->refine ? state : NULL, state);
@@ -167,21 +167,21 @@ static graph_status group_and_merge(scope *scratch, const louvain_run *run, cons
 
 static graph_status move_again(scope *keep, const louvain_run *run, const level *graph, int depth,
                                clustering *state) {
-    TRY(make_room_to_leave(keep, graph, state));
-    TRY(move_vertices(keep->context, run, graph, depth, FALLING, state));
+    TRY(add_spare_labels(keep, graph, state));
+    TRY(move_vertices(keep->context, run, graph, depth, UNCOARSENING, state));
     return close_gaps(keep, graph, state);
 }
 
 static graph_status optimize_here(scope *keep, const louvain_run *run, const level *graph,
                                   int depth, clustering *state) {
     if (!state->labels) {
-        TRY(start_alone(keep, graph, state));
+        TRY(start_from_singletons(keep, graph, state));
     }
     /* For modularity, a vertex that has just chosen company seldom wants to be alone again. */
     if (!state->labels_are_vertices || run->objective == GRAPH_OBJECTIVE_CPM) {
-        TRY(make_room_to_leave(keep, graph, state));
+        TRY(add_spare_labels(keep, graph, state));
     }
-    TRY(move_vertices(keep->context, run, graph, depth, RISING, state));
+    TRY(move_vertices(keep->context, run, graph, depth, COARSENING, state));
     TRY(close_gaps(keep, graph, state));
     if (state->label_count == graph->vertices) {
         return run->top_quality && depth > 0
@@ -196,7 +196,7 @@ static graph_status optimize_here(scope *keep, const louvain_run *run, const lev
 
 static graph_status optimize_on_host(scope *keep, host_level *copy, const louvain_run *run,
                                      const level *graph, int depth, clustering *state) {
-    TRY(context_progress(keep->context, step_name(run), progress_at(run, RISING, depth)));
+    TRY(context_progress(keep->context, step_name(run), progress_at(run, COARSENING, depth)));
     TRY(host_level_fetch(keep->context, graph, state, copy));
     TRY(optimize_here(&copy->memory, run, &copy->graph, depth, &copy->state));
     return host_level_return(keep, copy, state);

@@ -1,6 +1,6 @@
 /* One run of Louvain or Leiden over all levels. */
-#ifndef GRAPH_SRC_COMMUNITY_LOUVAIN_H
-#define GRAPH_SRC_COMMUNITY_LOUVAIN_H
+#ifndef GRAPH_SRC_COMMUNITY_LOUVAIN_LEIDEN_H
+#define GRAPH_SRC_COMMUNITY_LOUVAIN_LEIDEN_H
 
 #include "graph/community/level.h"
 
@@ -13,10 +13,10 @@ typedef struct hierarchy {
 
 /* The most passes over a level. */
 typedef struct level_passes {
-    int rising;
+    int coarsening;
     int refining;
-    int hot;  /* on the way down */
-    int cold; /* after those */
+    int annealing; /* on the way down */
+    int greedy;    /* after those */
 } level_passes;
 
 typedef struct schedule {

@@ -2,11 +2,11 @@
 #ifndef GRAPH_SRC_COMMUNITY_OPS_H
 #define GRAPH_SRC_COMMUNITY_OPS_H
 
-#include "graph/community/rules/louvain.h"
+#include "graph/community/rules/louvain_leiden.h"
 #include "graph/runtime/backend.h"
 #include "graph/sparse/rules/sparse.h"
 
-/* What a back end keeps between the passes over one level, such as who is awake. */
+/* What a back end keeps between the passes over one level, such as who is active. */
 typedef struct sweep sweep;
 
 typedef struct community_ops {
@@ -18,9 +18,9 @@ typedef struct community_ops {
     /* The sum of the communities' squared_share of `whole`. */
     graph_status (*sum_squares)(scope *scratch, const clustering *state, int64_t whole,
                                 int64_t *squares);
-    /* Nobody is awake at first. Its passes are all cautious, or none is. */
+    /* Nobody is active at first. Its passes are all review_moves, or none is. */
     graph_status (*begin_sweep)(scope *scratch, const level *graph, const clustering *state,
-                                bool cautious, sweep **out);
+                                bool review_moves, sweep **out);
     /* Visiting a vertex puts it to sleep. `gain` is the sum of mover_gain. */
     graph_status (*run_pass)(sweep *moves, const pass *step, int64_t *gain);
     /* Fills the entries, offsets, indices and weights of `coarse`, whose other fields are set.

@@ -6,10 +6,10 @@ static const double WHOLE_GAIN = 0x1p44;
 /* A pass that gains less than this share of the graph's weight is the last. */
 static const double TOLERANCE = 1e-5;
 
-/* Heat pays where borders are loose, which shows in a second cold pass that still gains this share
- * of the graph's weight, and this share of the first one's gain. */
-static const double LOOSE_GAIN = 1e-4;
-static const double LOOSE_RATIO = 0.03;
+/* Heat pays where borders are loose, which shows in a second greedy pass that still gains this
+ * share of the graph's weight, and this share of the first one's gain. */
+static const double ANNEAL_MIN_GAIN = 1e-4;
+static const double ANNEAL_MIN_RATIO = 0.03;
 
 enum {
     PROBES = 2
@@ -25,17 +25,17 @@ typedef struct sweeper {
     double earlier; /* of the one before */
 } sweeper;
 
-static graph_status make_pass(sweeper *self, double heat, bool everyone, bool wake) {
+static graph_status make_pass(sweeper *self, double temperature, bool visit_all, bool activate) {
     const sweep_plan *plan = self->plan;
-    double done = (double)self->made / (PROBES + plan->hot_passes + plan->cold_passes);
+    double done = (double)self->made / (PROBES + plan->annealing_passes + plan->greedy_passes);
     TRY(context_progress(self->context, plan->step,
                          plan->progress_from + done * (plan->progress_to - plan->progress_from)));
     pass step = plan->rules;
-    step.heat = heat;
+    step.temperature = temperature;
     step.gain_unit = self->gain_unit;
     step.salt = (uint32_t)mix64(plan->seed + (uint64_t)self->made++);
-    step.everyone = everyone;
-    step.wake = wake;
+    step.visit_all = visit_all;
+    step.activate = activate;
     int64_t gain = 0;
     TRY(self->context->backend->community->run_pass(self->moves, &step, &gain));
     self->earlier = self->gain;
@@ -43,8 +43,8 @@ static graph_status make_pass(sweeper *self, double heat, bool everyone, bool wa
     return GRAPH_OK;
 }
 
-/* The first `full` of them visit everyone. Unless it is the `end`, the last wakes for others. */
-static graph_status make_cold_passes(sweeper *self, int passes, int full, bool end) {
+/* The first `full` of them visit visit_all. Unless it is the `end`, the last wakes for others. */
+static graph_status make_greedy_passes(sweeper *self, int passes, int full, bool end) {
     for (int made = 1; made <= passes; made++) {
         TRY(make_pass(self, 0, made <= full, made >= full && (made < passes || !end)));
         if (self->gain < TOLERANCE) {
@@ -59,23 +59,26 @@ static graph_status run_passes(scope *scratch, const level *graph, const cluster
     sweeper self = {.context = scratch->context,
                     .plan = plan,
                     .gain_unit = 2 * WHOLE_GAIN / (double)graph->total};
-    TRY(self.context->backend->community->begin_sweep(scratch, graph, state, plan->rules.cautious,
-                                                      &self.moves));
-    int hot = plan->hot_passes;
-    if (hot == 0) {
-        return make_cold_passes(&self, plan->cold_passes, plan->full_passes, true);
+    TRY(self.context->backend->community->begin_sweep(scratch, graph, state,
+                                                      plan->rules.review_moves, &self.moves));
+    int annealing = plan->annealing_passes;
+    if (annealing == 0) {
+        return make_greedy_passes(&self, plan->greedy_passes, plan->full_passes, true);
     }
     if (plan->probe) {
-        TRY(make_cold_passes(&self, PROBES, plan->full_passes, false));
+        TRY(make_greedy_passes(&self, PROBES, plan->full_passes, false));
         if (self.gain < TOLERANCE) {
             return GRAPH_OK;
         }
-        hot = self.gain >= LOOSE_GAIN && self.gain >= LOOSE_RATIO * self.earlier ? hot : 0;
+        annealing = self.gain >= ANNEAL_MIN_GAIN && self.gain >= ANNEAL_MIN_RATIO * self.earlier
+                        ? annealing
+                        : 0;
     }
-    for (int made = 0; made < hot; made++) {
-        TRY(make_pass(&self, plan->rules.heat * (hot - made) / hot, made == 0, true));
+    for (int made = 0; made < annealing; made++) {
+        TRY(make_pass(&self, plan->rules.temperature * (annealing - made) / annealing, made == 0,
+                      true));
     }
-    return make_cold_passes(&self, plan->cold_passes, 0, true);
+    return make_greedy_passes(&self, plan->greedy_passes, 0, true);
 }
 
 graph_status sweep_level(graph_context *context, const level *graph, const clustering *state,

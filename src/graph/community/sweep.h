@@ -5,12 +5,13 @@
 #include "graph/community/level.h"
 
 typedef struct sweep_plan {
-    /* The penalty, the caution and the brittleness of every pass, and the heat of the first. */
+    /* The penalty, the caution and the size_damping of every pass, and the temperature of the
+     * first. */
     pass rules;
-    bool probe;      /* heat only if two cold passes show that it would pay */
-    int hot_passes;  /* the heat falls evenly over them */
-    int cold_passes; /* at most */
-    int full_passes; /* the first so many cold ones visit everyone */
+    bool probe;           /* temperature only if two greedy passes show that it would pay */
+    int annealing_passes; /* the temperature falls evenly over them */
+    int greedy_passes;    /* at most */
+    int full_passes;      /* the first so many greedy ones visit visit_all */
     uint64_t seed;
     /* What to report as the first pass begins, and when the last has ended. */
     const char *step;

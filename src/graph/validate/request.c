@@ -1,4 +1,4 @@
-#include "graph/validate/claim.h"
+#include "graph/validate/request.h"
 
 #include "graph/runtime/address_space.h"
 #include "graph/runtime/array_transfer.h"
@@ -55,53 +55,53 @@ static graph_status require_module(graph_context *context) {
     return GRAPH_OK;
 }
 
-graph_status claim_fetch(scope *scratch, const graph_array *array, int64_t count, graph_type type,
-                         const char *name, void *pointer) {
+graph_status request_fetch(scope *scratch, const graph_array *array, int64_t count, graph_type type,
+                           const char *name, void *pointer) {
     TRY(array_check_vector(scratch->context, array, count, name));
     return array_export(scratch, array, type, name, pointer);
 }
 
-graph_status claim_fetch_entries(scope *scratch, const graph_array *indices,
-                                 const graph_array *values, reference_matrix *out) {
-    TRY(claim_fetch(scratch, indices, -1, GRAPH_INT32, "indices", &out->col_indices));
+graph_status request_fetch_entries(scope *scratch, const graph_array *indices,
+                                   const graph_array *values, reference_matrix *out) {
+    TRY(request_fetch(scratch, indices, -1, GRAPH_INT32, "indices", &out->col_indices));
     out->entries = indices->rows;
     if (!values || (!values->data && values->rows == 0)) {
         return GRAPH_OK;
     }
-    return claim_fetch(scratch, values, out->entries, GRAPH_FLOAT32, "values", &out->values);
+    return request_fetch(scratch, values, out->entries, GRAPH_FLOAT32, "values", &out->values);
 }
 
-graph_status claim_fetch_csr_arrays(scope *scratch, claimed_csr arrays, reference_matrix *out) {
-    TRY(claim_fetch(scratch, arrays.offsets, -1, GRAPH_INT64, "offsets", &out->offsets));
+graph_status request_fetch_csr_arrays(scope *scratch, claimed_csr arrays, reference_matrix *out) {
+    TRY(request_fetch(scratch, arrays.offsets, -1, GRAPH_INT64, "offsets", &out->offsets));
     out->rows = arrays.offsets->rows - 1;
-    return claim_fetch_entries(scratch, arrays.indices, arrays.values, out);
+    return request_fetch_entries(scratch, arrays.indices, arrays.values, out);
 }
 
-graph_status claim_fetch_csr(scope *scratch, const graph_csr *csr, reference_matrix *out) {
+graph_status request_fetch_csr(scope *scratch, const graph_csr *csr, reference_matrix *out) {
     TRY(csr_check(scratch->context, csr));
     graph_array offsets = graph_csr_offsets(csr);
     graph_array indices = graph_csr_indices(csr);
     graph_array values = graph_csr_values(csr);
     *out = (reference_matrix){.cols = csr->view.cols, .undirected = csr->undirected};
-    return claim_fetch_csr_arrays(scratch, (claimed_csr){&offsets, &indices, &values}, out);
+    return request_fetch_csr_arrays(scratch, (claimed_csr){&offsets, &indices, &values}, out);
 }
 
-graph_status claim_fetch_rows(scope *scratch, const graph_matrix *matrix, const char *name,
-                              reference_matrix *out) {
+graph_status request_fetch_rows(scope *scratch, const graph_matrix *matrix, const char *name,
+                                reference_matrix *out) {
     TRY(matrix_check(scratch->context, matrix, name));
     if (graph_matrix_csr(matrix)) {
-        return claim_fetch_csr(scratch, graph_matrix_csr(matrix), out);
+        return request_fetch_csr(scratch, graph_matrix_csr(matrix), out);
     }
     graph_array dense = graph_matrix_array(matrix);
     *out = (reference_matrix){dense.rows, dense.cols, .entries = dense.rows * dense.cols};
     return array_export(scratch, &dense, GRAPH_FLOAT64, name, &out->dense);
 }
 
-static graph_status judge(graph_context *context, const reference_claim *claim,
+static graph_status judge(graph_context *context, const reference_request *request,
                           graph_validation *report) {
     TRY(context_progress(context, "validate", 0));
     reference_verdict verdict;
-    int info = loaded.module->judge(claim, &verdict);
+    int info = loaded.module->judge(request, &verdict);
     if (info == REFERENCE_OUT_OF_MEMORY) {
         return FAIL(context, GRAPH_ERROR_MEMORY,
                     "the reference ran out of host memory; free some, or validate a smaller input");
@@ -122,20 +122,20 @@ static graph_status judge(graph_context *context, const reference_claim *claim,
 }
 
 /* The report is cleared and the module loaded first, so that neither fails after the long part. */
-static graph_status read_and_judge(scope *scratch, claim_reader *read, const void *arguments,
+static graph_status read_and_judge(scope *scratch, request_reader *read, const void *arguments,
                                    graph_validation *report) {
     graph_context *context = scratch->context;
     REQUIRE(context, report);
     graph_validation empty = {0};
     TRY(sized_struct_reply(context, report, &empty, sizeof empty));
     TRY(require_module(context));
-    reference_claim claim = {0};
-    TRY(read(scratch, arguments, &claim));
-    return judge(context, &claim, report);
+    reference_request request = {0};
+    TRY(read(scratch, arguments, &request));
+    return judge(context, &request, report);
 }
 
-graph_status claim_validate(graph_context *context, claim_reader *read, const void *arguments,
-                            graph_validation *report) {
+graph_status request_validate(graph_context *context, request_reader *read, const void *arguments,
+                              graph_validation *report) {
     call frame;
     TRY(call_begin(context, &frame));
     return call_end(&frame, read_and_judge(&frame.scratch, read, arguments, report));

@@ -1,11 +1,11 @@
 /* Turns claims about the store and about communities into the reference's terms. */
 #include "graph/community/resolution.h"
 #include "graph/runtime/array_transfer.h"
-#include "graph/validate/claim.h"
+#include "graph/validate/request.h"
 
-/* A call's arguments. Its numbers are in `claim` already, and its arrays are still to be read. */
-typedef struct request {
-    reference_claim claim;
+/* A call's arguments. Its numbers are in `request` already, and its arrays are still to be read. */
+typedef struct call_arguments {
+    reference_request request;
     const graph_csr *csr;
     const graph_coo *coo;
     graph_merge merge;
@@ -13,7 +13,7 @@ typedef struct request {
     claimed_csr result;
     const graph_array *counts;
     const graph_array *weights;
-} request;
+} call_arguments;
 
 static graph_status fetch_coo(scope *scratch, const graph_coo *coo, reference_matrix *out) {
     REQUIRE(scratch->context, coo);
@@ -22,30 +22,32 @@ static graph_status fetch_coo(scope *scratch, const graph_coo *coo, reference_ma
     graph_array cols = graph_coo_col_indices(coo);
     graph_array values = graph_coo_values(coo);
     *out = (reference_matrix){.rows = coo->view.rows, .cols = coo->view.cols};
-    TRY(claim_fetch(scratch, &rows, -1, GRAPH_INT32, "row_indices", &out->row_indices));
-    return claim_fetch_entries(scratch, &cols, &values, out);
+    TRY(request_fetch(scratch, &rows, -1, GRAPH_INT32, "row_indices", &out->row_indices));
+    return request_fetch_entries(scratch, &cols, &values, out);
 }
 
-static graph_status fetch_graph(scope *scratch, const request *job, reference_claim *claim) {
-    TRY(csr_check_graph(scratch->context, job->csr));
-    return claim_fetch_csr(scratch, job->csr, &claim->input);
+static graph_status fetch_graph(scope *scratch, const call_arguments *given,
+                                reference_request *request) {
+    TRY(csr_check_graph(scratch->context, given->csr));
+    return request_fetch_csr(scratch, given->csr, &request->input);
 }
 
-static graph_status fetch_labelled_graph(scope *scratch, const request *job,
-                                         reference_claim *claim) {
-    TRY(fetch_graph(scratch, job, claim));
-    int64_t vertices = claim->input.rows;
-    TRY(array_check_vector(scratch->context, job->labels, vertices, "labels"));
+static graph_status fetch_labelled_graph(scope *scratch, const call_arguments *given,
+                                         reference_request *request) {
+    TRY(fetch_graph(scratch, given, request));
+    int64_t vertices = request->input.rows;
+    TRY(array_check_vector(scratch->context, given->labels, vertices, "labels"));
     /* Read as signed, the largest unsigned labels stay distinct, and out of any range. */
-    graph_array labels = *job->labels;
+    graph_array labels = *given->labels;
     labels.type = labels.type == GRAPH_UINT64 ? GRAPH_INT64 : labels.type;
-    return claim_fetch(scratch, &labels, vertices, GRAPH_INT64, "labels", &claim->labels);
+    return request_fetch(scratch, &labels, vertices, GRAPH_INT64, "labels", &request->labels);
 }
 
-static graph_status fetch_communities(scope *scratch, const request *job, reference_claim *claim) {
-    TRY(check_resolution(scratch->context, claim->resolution));
-    TRY(fetch_labelled_graph(scratch, job, claim));
-    const reference_matrix *graph = &claim->input;
+static graph_status fetch_communities(scope *scratch, const call_arguments *given,
+                                      reference_request *request) {
+    TRY(check_resolution(scratch->context, request->resolution));
+    TRY(fetch_labelled_graph(scratch, given, request));
+    const reference_matrix *graph = &request->input;
     for (int64_t entry = 0; graph->values && entry < graph->entries; entry++) {
         if (graph->values[entry] < 0) {
             return FAIL(scratch->context, GRAPH_ERROR_DATA,
@@ -54,22 +56,22 @@ static graph_status fetch_communities(scope *scratch, const request *job, refere
                         (long long)entry);
         }
     }
-    if (!claim->is_cpm || claim->resolution != GRAPH_RESOLUTION_DEFAULT) {
+    if (!request->is_cpm || request->resolution != GRAPH_RESOLUTION_DEFAULT) {
         return resolve_default(scratch->context, NULL, GRAPH_OBJECTIVE_MODULARITY,
-                               &claim->resolution);
+                               &request->resolution);
     }
     level finest;
-    TRY(level_from_store(scratch, job->csr, &finest));
-    return resolve_default(scratch->context, &finest, GRAPH_OBJECTIVE_CPM, &claim->resolution);
+    TRY(level_from_store(scratch, given->csr, &finest));
+    return resolve_default(scratch->context, &finest, GRAPH_OBJECTIVE_CPM, &request->resolution);
 }
 
-static graph_status fetch_grouped_graph(scope *scratch, const request *job,
-                                        reference_claim *claim) {
-    int64_t groups = claim->groups;
+static graph_status fetch_grouped_graph(scope *scratch, const call_arguments *given,
+                                        reference_request *request) {
+    int64_t groups = request->groups;
     TRY(store_check_shape(scratch->context, groups, groups));
-    TRY(fetch_communities(scratch, job, claim));
+    TRY(fetch_communities(scratch, given, request));
     int32_t *in_range = NULL;
-    return store_import_indices(scratch, job->labels, groups, true, "labels", &in_range);
+    return store_import_indices(scratch, given->labels, groups, true, "labels", &in_range);
 }
 
 static graph_status read_merge(graph_context *context, graph_merge merge, reference_merge *out) {
@@ -86,145 +88,148 @@ static graph_status read_merge(graph_context *context, graph_merge merge, refere
     return GRAPH_OK;
 }
 
-static graph_status fetch_degrees(scope *scratch, const request *job, reference_claim *claim) {
-    TRY(claim_fetch_csr(scratch, job->csr, &claim->input));
-    int64_t rows = claim->input.rows;
-    TRY(claim_fetch(scratch, job->counts, rows, GRAPH_INT64, "counts", &claim->degrees));
-    return claim_fetch(scratch, job->weights, rows, GRAPH_FLOAT64, "weights",
-                       &claim->weighted_degrees);
+static graph_status fetch_degrees(scope *scratch, const call_arguments *given,
+                                  reference_request *request) {
+    TRY(request_fetch_csr(scratch, given->csr, &request->input));
+    int64_t rows = request->input.rows;
+    TRY(request_fetch(scratch, given->counts, rows, GRAPH_INT64, "counts", &request->degrees));
+    return request_fetch(scratch, given->weights, rows, GRAPH_FLOAT64, "weights",
+                         &request->weighted_degrees);
 }
 
-static graph_status read_claim(scope *scratch, const void *arguments, reference_claim *claim) {
-    const request *job = arguments;
-    *claim = job->claim;
-    switch (claim->topic) {
+static graph_status read_request(scope *scratch, const void *arguments,
+                                 reference_request *request) {
+    const call_arguments *given = arguments;
+    *request = given->request;
+    switch (request->topic) {
     case REFERENCE_QUALITY:
     case REFERENCE_COMMUNITIES:
-        return fetch_communities(scratch, job, claim);
+        return fetch_communities(scratch, given, request);
     case REFERENCE_COMPONENTS:
-        return fetch_labelled_graph(scratch, job, claim);
+        return fetch_labelled_graph(scratch, given, request);
     case REFERENCE_DEGREES:
-        return fetch_degrees(scratch, job, claim);
+        return fetch_degrees(scratch, given, request);
     case REFERENCE_EDGE_COUNT:
-        TRY(csr_check(scratch->context, job->csr));
-        return fetch_graph(scratch, job, claim);
+        TRY(csr_check(scratch->context, given->csr));
+        return fetch_graph(scratch, given, request);
     case REFERENCE_CONTRACTION:
-        TRY(fetch_grouped_graph(scratch, job, claim));
+        TRY(fetch_grouped_graph(scratch, given, request));
         break;
     case REFERENCE_CSR_FROM_COO:
-        TRY(fetch_coo(scratch, job->coo, &claim->input));
+        TRY(fetch_coo(scratch, given->coo, &request->input));
         break;
     case REFERENCE_TRANSPOSE:
-        TRY(claim_fetch_csr(scratch, job->csr, &claim->input));
+        TRY(request_fetch_csr(scratch, given->csr, &request->input));
         break;
     case REFERENCE_SYMMETRIZE:
-        TRY(read_merge(scratch->context, job->merge, &claim->merge));
-        TRY(csr_check(scratch->context, job->csr));
-        TRY(fetch_graph(scratch, job, claim));
+        TRY(read_merge(scratch->context, given->merge, &request->merge));
+        TRY(csr_check(scratch->context, given->csr));
+        TRY(fetch_graph(scratch, given, request));
         break;
     default: /* the topics of validate_search.c */
         break;
     }
-    return claim_fetch_csr_arrays(scratch, job->result, &claim->result);
+    return request_fetch_csr_arrays(scratch, given->result, &request->result);
 }
 
 graph_status graph_validate_modularity(graph_context *context, const graph_csr *graph,
                                        const graph_array *labels, double resolution,
                                        double modularity, graph_validation *report) {
-    request job = {.claim = {REFERENCE_QUALITY, .resolution = resolution, .quality = modularity},
-                   .csr = graph,
-                   .labels = labels};
-    return claim_validate(context, read_claim, &job, report);
+    call_arguments given = {
+        .request = {REFERENCE_QUALITY, .resolution = resolution, .quality = modularity},
+        .csr = graph,
+        .labels = labels};
+    return request_validate(context, read_request, &given, report);
 }
 
 graph_status graph_validate_communities(graph_context *context, const graph_csr *graph,
                                         const graph_array *labels, int64_t count, double resolution,
                                         double modularity, graph_validation *report) {
-    request job = {.claim = {REFERENCE_COMMUNITIES, .groups = count, .resolution = resolution,
-                             .quality = modularity},
-                   .csr = graph,
-                   .labels = labels};
-    return claim_validate(context, read_claim, &job, report);
+    call_arguments given = {.request = {REFERENCE_COMMUNITIES, .groups = count,
+                                        .resolution = resolution, .quality = modularity},
+                            .csr = graph,
+                            .labels = labels};
+    return request_validate(context, read_request, &given, report);
 }
 
 graph_status graph_validate_cpm(graph_context *context, const graph_csr *graph,
                                 const graph_array *labels, double resolution, double cpm,
                                 graph_validation *report) {
-    request job = {
-        .claim = {REFERENCE_QUALITY, .resolution = resolution, .quality = cpm, .is_cpm = true},
+    call_arguments given = {
+        .request = {REFERENCE_QUALITY, .resolution = resolution, .quality = cpm, .is_cpm = true},
         .csr = graph,
         .labels = labels};
-    return claim_validate(context, read_claim, &job, report);
+    return request_validate(context, read_request, &given, report);
 }
 
 graph_status graph_validate_cpm_communities(graph_context *context, const graph_csr *graph,
                                             const graph_array *labels, int64_t count,
                                             double resolution, double cpm,
                                             graph_validation *report) {
-    request job = {.claim = {REFERENCE_COMMUNITIES, .groups = count, .resolution = resolution,
-                             .quality = cpm, .is_cpm = true},
-                   .csr = graph,
-                   .labels = labels};
-    return claim_validate(context, read_claim, &job, report);
+    call_arguments given = {.request = {REFERENCE_COMMUNITIES, .groups = count,
+                                        .resolution = resolution, .quality = cpm, .is_cpm = true},
+                            .csr = graph,
+                            .labels = labels};
+    return request_validate(context, read_request, &given, report);
 }
 
 graph_status graph_validate_components(graph_context *context, const graph_csr *graph,
                                        const graph_array *labels, int64_t count,
                                        graph_validation *report) {
-    request job = {
-        .claim = {REFERENCE_COMPONENTS, .groups = count}, .csr = graph, .labels = labels};
-    return claim_validate(context, read_claim, &job, report);
+    call_arguments given = {
+        .request = {REFERENCE_COMPONENTS, .groups = count}, .csr = graph, .labels = labels};
+    return request_validate(context, read_request, &given, report);
 }
 
 graph_status graph_validate_contraction(graph_context *context, const graph_csr *graph,
                                         const graph_array *labels, int64_t groups,
                                         const graph_array *offsets, const graph_array *indices,
                                         const graph_array *values, graph_validation *report) {
-    request job = {.claim = {REFERENCE_CONTRACTION, .groups = groups},
-                   .csr = graph,
-                   .labels = labels,
-                   .result = {offsets, indices, values}};
-    return claim_validate(context, read_claim, &job, report);
+    call_arguments given = {.request = {REFERENCE_CONTRACTION, .groups = groups},
+                            .csr = graph,
+                            .labels = labels,
+                            .result = {offsets, indices, values}};
+    return request_validate(context, read_request, &given, report);
 }
 
 graph_status graph_validate_csr_from_coo(graph_context *context, const graph_coo *coo,
                                          const graph_array *offsets, const graph_array *indices,
                                          const graph_array *values, graph_validation *report) {
-    request job = {
-        .claim.topic = REFERENCE_CSR_FROM_COO, .coo = coo, .result = {offsets, indices, values}};
-    return claim_validate(context, read_claim, &job, report);
+    call_arguments given = {
+        .request.topic = REFERENCE_CSR_FROM_COO, .coo = coo, .result = {offsets, indices, values}};
+    return request_validate(context, read_request, &given, report);
 }
 
 graph_status graph_validate_transpose(graph_context *context, const graph_csr *csr,
                                       const graph_array *offsets, const graph_array *indices,
                                       const graph_array *values, graph_validation *report) {
-    request job = {
-        .claim.topic = REFERENCE_TRANSPOSE, .csr = csr, .result = {offsets, indices, values}};
-    return claim_validate(context, read_claim, &job, report);
+    call_arguments given = {
+        .request.topic = REFERENCE_TRANSPOSE, .csr = csr, .result = {offsets, indices, values}};
+    return request_validate(context, read_request, &given, report);
 }
 
 graph_status graph_validate_symmetrize(graph_context *context, const graph_csr *csr,
                                        graph_merge merge, const graph_array *offsets,
                                        const graph_array *indices, const graph_array *values,
                                        graph_validation *report) {
-    request job = {.claim.topic = REFERENCE_SYMMETRIZE,
-                   .csr = csr,
-                   .merge = merge,
-                   .result = {offsets, indices, values}};
-    return claim_validate(context, read_claim, &job, report);
+    call_arguments given = {.request.topic = REFERENCE_SYMMETRIZE,
+                            .csr = csr,
+                            .merge = merge,
+                            .result = {offsets, indices, values}};
+    return request_validate(context, read_request, &given, report);
 }
 
 graph_status graph_validate_degrees(graph_context *context, const graph_csr *csr,
                                     const graph_array *counts, const graph_array *weights,
                                     graph_validation *report) {
-    request job = {
-        .claim.topic = REFERENCE_DEGREES, .csr = csr, .counts = counts, .weights = weights};
-    return claim_validate(context, read_claim, &job, report);
+    call_arguments given = {
+        .request.topic = REFERENCE_DEGREES, .csr = csr, .counts = counts, .weights = weights};
+    return request_validate(context, read_request, &given, report);
 }
 
 graph_status graph_validate_edge_count(graph_context *context, const graph_csr *csr, int64_t edges,
                                        int64_t self_loops, graph_validation *report) {
-    request job = {.claim = {REFERENCE_EDGE_COUNT, .edges = edges, .self_loops = self_loops},
-                   .csr = csr};
-    return claim_validate(context, read_claim, &job, report);
+    call_arguments given = {
+        .request = {REFERENCE_EDGE_COUNT, .edges = edges, .self_loops = self_loops}, .csr = csr};
+    return request_validate(context, read_request, &given, report);
 }

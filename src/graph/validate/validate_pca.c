@@ -1,18 +1,18 @@
 /* Turns claims about a PCA into the reference's terms. */
 #include "graph/runtime/array_transfer.h"
-#include "graph/validate/claim.h"
+#include "graph/validate/request.h"
 
-typedef struct pca_request {
+typedef struct pca_arguments {
     reference_topic topic;
     const graph_matrix *matrix;
     const graph_array *means;
     const graph_array *axes;
     const graph_array *variances;
     const graph_array *scores;
-} pca_request;
+} pca_arguments;
 
 /* `rows` is not checked if it is negative. */
-static graph_status fetch_cells(scope *scratch, const graph_array *array, int64_t rows,
+static graph_status fetch_dense(scope *scratch, const graph_array *array, int64_t rows,
                                 int64_t cols, const char *name, double **out) {
     graph_context *context = scratch->context;
     TRY(array_check(context, array, name));
@@ -25,25 +25,27 @@ static graph_status fetch_cells(scope *scratch, const graph_array *array, int64_
     return array_export(scratch, array, GRAPH_FLOAT64, name, out);
 }
 
-static graph_status read_claim(scope *scratch, const void *arguments, reference_claim *claim) {
-    const pca_request *job = arguments;
-    claim->topic = job->topic;
-    reference_pca *pca = &claim->pca;
-    bool of_fit = job->topic == REFERENCE_PCA;
-    TRY(claim_fetch_rows(scratch, job->matrix, "matrix", &claim->input));
-    TRY(fetch_cells(scratch, job->axes, -1, claim->input.cols, "axes", &pca->axes));
-    pca->components = job->axes->rows;
-    if (pca->components * claim->input.cols == 0 || (of_fit && claim->input.rows < 2)) {
+static graph_status read_request(scope *scratch, const void *arguments,
+                                 reference_request *request) {
+    const pca_arguments *given = arguments;
+    request->topic = given->topic;
+    reference_pca *pca = &request->pca;
+    bool of_fit = given->topic == REFERENCE_PCA;
+    TRY(request_fetch_rows(scratch, given->matrix, "matrix", &request->input));
+    TRY(fetch_dense(scratch, given->axes, -1, request->input.cols, "axes", &pca->axes));
+    pca->components = given->axes->rows;
+    if (pca->components * request->input.cols == 0 || (of_fit && request->input.rows < 2)) {
         return FAIL(scratch->context, GRAPH_ERROR_ARGUMENT,
                     "there is no PCA to check; give at least one axis, and 2 rows for a fit");
     }
-    TRY(claim_fetch(scratch, job->means, claim->input.cols, GRAPH_FLOAT64, "means", &pca->means));
-    if (of_fit || job->variances) {
-        TRY(claim_fetch(scratch, job->variances, pca->components, GRAPH_FLOAT64, "variances",
-                        &pca->variances));
+    TRY(request_fetch(scratch, given->means, request->input.cols, GRAPH_FLOAT64, "means",
+                      &pca->means));
+    if (of_fit || given->variances) {
+        TRY(request_fetch(scratch, given->variances, pca->components, GRAPH_FLOAT64, "variances",
+                          &pca->variances));
     }
     if (!of_fit) {
-        TRY(fetch_cells(scratch, job->scores, claim->input.rows, pca->components, "scores",
+        TRY(fetch_dense(scratch, given->scores, request->input.rows, pca->components, "scores",
                         &pca->scores));
     }
     return GRAPH_OK;
@@ -52,14 +54,14 @@ static graph_status read_claim(scope *scratch, const void *arguments, reference_
 graph_status graph_validate_pca(graph_context *context, const graph_matrix *matrix,
                                 const graph_array *means, const graph_array *axes,
                                 const graph_array *variances, graph_validation *report) {
-    pca_request job = {REFERENCE_PCA, matrix, means, axes, variances, NULL};
-    return claim_validate(context, read_claim, &job, report);
+    pca_arguments given = {REFERENCE_PCA, matrix, means, axes, variances, NULL};
+    return request_validate(context, read_request, &given, report);
 }
 
 graph_status graph_validate_pca_scores(graph_context *context, const graph_matrix *matrix,
                                        const graph_array *means, const graph_array *axes,
                                        const graph_array *variances, const graph_array *scores,
                                        graph_validation *report) {
-    pca_request job = {REFERENCE_PCA_SCORES, matrix, means, axes, variances, scores};
-    return claim_validate(context, read_claim, &job, report);
+    pca_arguments given = {REFERENCE_PCA_SCORES, matrix, means, axes, variances, scores};
+    return request_validate(context, read_request, &given, report);
 }

@@ -2,7 +2,7 @@
  * It reads the options itself, so that a search that misreads one is caught. */
 #include "graph/runtime/array_transfer.h"
 #include "graph/sparse/matrix_state.h"
-#include "graph/validate/claim.h"
+#include "graph/validate/request.h"
 
 #include <float.h>
 #include <math.h>
@@ -12,7 +12,7 @@ _Static_assert((int)GRAPH_METRIC_TANIMOTO == REFERENCE_TANIMOTO &&
                "the reference numbers the metrics as the library does");
 
 /* A call's arguments, of which each topic has some. */
-typedef struct request {
+typedef struct call_arguments {
     reference_topic topic;
     const graph_matrix *a;
     const graph_matrix *b;
@@ -27,27 +27,27 @@ typedef struct request {
     const graph_array *values; /* of a tile, or of pairs */
     int64_t sample;
     uint64_t seed;
-} request;
+} call_arguments;
 
 /* The last of `count` items, the first, and one from each of equal stretches between them. */
-static graph_status pick_sample(scope *scratch, const request *job, int64_t count,
+static graph_status pick_sample(scope *scratch, const call_arguments *given, int64_t count,
                                 reference_search *search) {
-    if (job->sample < 0) {
+    if (given->sample < 0) {
         return FAIL(scratch->context, GRAPH_ERROR_ARGUMENT,
                     "`sample` is %lld; give the number to check, or 0 for all",
-                    (long long)job->sample);
+                    (long long)given->sample);
     }
-    int64_t samples = job->sample == 0 ? count : min64(job->sample, count);
+    int64_t samples = given->sample == 0 ? count : min64(given->sample, count);
     search->samples = samples;
     TRY(NEW_HOST(scratch, &search->sample, samples));
-    uint64_t state = job->seed;
+    uint64_t state = given->seed;
     int64_t next = 0;
     for (int64_t at = 0; at < samples - 1; at++) {
-        int64_t stretch = at == 0 ? 1 : (count - 1 - next) / (samples - 1 - at);
+        int64_t stratum = at == 0 ? 1 : (count - 1 - next) / (samples - 1 - at);
         /* Knuth's MMIX generator, whose high bits are the good ones. */
         state = state * 6364136223846793005U + 1442695040888963407U;
-        search->sample[at] = next + (int64_t)(state >> 24) % stretch;
-        next += stretch;
+        search->sample[at] = next + (int64_t)(state >> 24) % stratum;
+        next += stratum;
     }
     if (samples > 0) {
         search->sample[samples - 1] = count - 1;
@@ -72,25 +72,26 @@ static graph_status read_metric(graph_context *context, int32_t metric, double p
 /* In a search, a value below float32's normal range counts as its nearest float32. */
 static graph_status fetch_rows(scope *scratch, const graph_matrix *matrix, const char *name,
                                reference_matrix *out) {
-    TRY(claim_fetch_rows(scratch, matrix, name, out));
+    TRY(request_fetch_rows(scratch, matrix, name, out));
     for (int64_t at = 0; out->dense && at < out->entries; at++) {
         out->dense[at] = fabs(out->dense[at]) < FLT_MIN ? (float)out->dense[at] : out->dense[at];
     }
     return GRAPH_OK;
 }
 
-static graph_status fetch_matrices(scope *scratch, const request *job, reference_search *search) {
-    search->self_join = !job->b;
-    if (job->graph && !job->a) {
-        TRY(claim_fetch_csr(scratch, job->graph, &search->a));
+static graph_status fetch_matrices(scope *scratch, const call_arguments *given,
+                                   reference_search *search) {
+    search->self_join = !given->b;
+    if (given->graph && !given->a) {
+        TRY(request_fetch_csr(scratch, given->graph, &search->a));
     } else {
-        TRY(fetch_rows(scratch, job->a, job->topic == REFERENCE_NEIGHBORS ? "rows" : "a",
+        TRY(fetch_rows(scratch, given->a, given->topic == REFERENCE_NEIGHBORS ? "rows" : "a",
                        &search->a));
     }
     search->b = search->a;
     search->row_count = search->a.rows;
-    if (job->b) {
-        TRY(fetch_rows(scratch, job->b, "b", &search->b));
+    if (given->b) {
+        TRY(fetch_rows(scratch, given->b, "b", &search->b));
     }
     if (search->a.cols != search->b.cols) {
         return FAIL(scratch->context, GRAPH_ERROR_ARGUMENT,
@@ -126,8 +127,8 @@ static graph_status fetch_weights(scope *scratch, const graph_array *weights,
     reference_metric metric = search->metric;
     bool allowed = metric != REFERENCE_DOT && metric != REFERENCE_OVERLAP &&
                    metric != REFERENCE_TANIMOTO && metric < REFERENCE_HELLINGER;
-    TRY(claim_fetch(scratch, weights, search->a.cols, GRAPH_FLOAT64, "feature_weights",
-                    &search->weights));
+    TRY(request_fetch(scratch, weights, search->a.cols, GRAPH_FLOAT64, "feature_weights",
+                      &search->weights));
     double total = 0;
     for (int64_t col = 0; col < search->a.cols; col++) {
         allowed &= search->weights[col] >= 0;
@@ -149,21 +150,22 @@ static graph_status refuse_share(graph_context *context, const graph_share *shar
     return GRAPH_OK;
 }
 
-static graph_status read_knn_options(scope *scratch, const request *job, reference_search *search) {
+static graph_status read_knn_options(scope *scratch, const call_arguments *given,
+                                     reference_search *search) {
     graph_context *context = scratch->context;
     graph_knn_options options = {.metric = GRAPH_METRIC_EUCLIDEAN, .p = 2};
-    TRY(sized_struct_read(context, job->knn_options, &options, sizeof options));
+    TRY(sized_struct_read(context, given->knn_options, &options, sizeof options));
     TRY(read_metric(context, options.metric, options.p, search));
     TRY(refuse_share(context, options.share));
     search->distance = true;
-    search->top = job->k;
+    search->top = given->k;
     search->recall = options.recall;
     search->threshold = NAN;
     search->include_self = search->self_join && options.include_self;
     int64_t available = search->b.rows - (search->self_join && !search->include_self);
-    if (job->k < 1 || job->k > available) {
-        return FAIL(context, GRAPH_ERROR_ARGUMENT, "`k` is %lld; give 1 to %lld", (long long)job->k,
-                    (long long)available);
+    if (given->k < 1 || given->k > available) {
+        return FAIL(context, GRAPH_ERROR_ARGUMENT, "`k` is %lld; give 1 to %lld",
+                    (long long)given->k, (long long)available);
     }
     return options.feature_weights ? fetch_weights(scratch, options.feature_weights, search)
                                    : GRAPH_OK;
@@ -182,16 +184,16 @@ static graph_status take_range(graph_context *context, int64_t first, int64_t co
     return GRAPH_OK;
 }
 
-static graph_status read_similarity_options(graph_context *context, const request *job,
+static graph_status read_similarity_options(graph_context *context, const call_arguments *given,
                                             reference_search *search) {
     graph_similarity_options options = {.p = 2, .row_count = -1, .threshold = NAN};
-    TRY(sized_struct_read(context, job->options, &options, sizeof options));
+    TRY(sized_struct_read(context, given->options, &options, sizeof options));
     TRY(read_metric(context, options.metric, options.p, search));
     search->distance = options.distance != 0;
     bool to_end = options.row_count == -1 && options.first_row >= 0;
     TRY(take_range(context, options.first_row,
                    to_end ? search->a.rows - options.first_row : options.row_count, search));
-    if (job->topic != REFERENCE_SIMILARITY_LISTS) {
+    if (given->topic != REFERENCE_SIMILARITY_LISTS) {
         return GRAPH_OK;
     }
     TRY(refuse_share(context, options.share));
@@ -207,17 +209,18 @@ static graph_status read_similarity_options(graph_context *context, const reques
     return GRAPH_OK;
 }
 
-static graph_status fetch_tile(scope *scratch, const request *job, reference_search *search) {
+static graph_status fetch_tile(scope *scratch, const call_arguments *given,
+                               reference_search *search) {
     graph_context *context = scratch->context;
-    const graph_array *tile = job->values;
+    const graph_array *tile = given->values;
     TRY(array_check(context, tile, "tile"));
     if (tile->cols != search->b.rows) {
         return FAIL(context, GRAPH_ERROR_ARGUMENT,
                     "`tile` has %lld columns; give whole rows, of %lld", (long long)tile->cols,
                     (long long)search->b.rows);
     }
-    TRY(take_range(context, job->first_row, tile->rows, search));
-    TRY(pick_sample(scratch, job, tile->rows, search));
+    TRY(take_range(context, given->first_row, tile->rows, search));
+    TRY(pick_sample(scratch, given, tile->rows, search));
     TRY(NEW_HOST(scratch, &search->values, search->samples * tile->cols));
     graph_array host =
         graph_array_matrix(search->values, search->samples, tile->cols, GRAPH_FLOAT32, GRAPH_HOST);
@@ -229,58 +232,62 @@ static graph_status fetch_tile(scope *scratch, const request *job, reference_sea
     return GRAPH_OK;
 }
 
-static graph_status fetch_pairs(scope *scratch, const request *job, reference_search *search) {
-    TRY(claim_fetch(scratch, job->a_rows, -1, GRAPH_INT64, "a_rows", &search->a_rows));
-    int64_t count = job->a_rows->rows;
-    TRY(claim_fetch(scratch, job->b_rows, count, GRAPH_INT64, "b_rows", &search->b_rows));
+static graph_status fetch_pairs(scope *scratch, const call_arguments *given,
+                                reference_search *search) {
+    TRY(request_fetch(scratch, given->a_rows, -1, GRAPH_INT64, "a_rows", &search->a_rows));
+    int64_t count = given->a_rows->rows;
+    TRY(request_fetch(scratch, given->b_rows, count, GRAPH_INT64, "b_rows", &search->b_rows));
     int32_t *in_range = NULL;
-    TRY(store_import_indices(scratch, job->a_rows, search->a.rows, true, "a_rows", &in_range));
-    TRY(store_import_indices(scratch, job->b_rows, search->b.rows, true, "b_rows", &in_range));
-    TRY(claim_fetch(scratch, job->values, count, GRAPH_FLOAT32, "values", &search->values));
-    return pick_sample(scratch, job, count, search);
+    TRY(store_import_indices(scratch, given->a_rows, search->a.rows, true, "a_rows", &in_range));
+    TRY(store_import_indices(scratch, given->b_rows, search->b.rows, true, "b_rows", &in_range));
+    TRY(request_fetch(scratch, given->values, count, GRAPH_FLOAT32, "values", &search->values));
+    return pick_sample(scratch, given, count, search);
 }
 
-static graph_status fetch_edges(scope *scratch, const request *job, reference_claim *claim) {
-    TRY(claim_fetch_csr(scratch, job->graph, &claim->input));
-    if (claim->search.a.rows != claim->input.rows) {
+static graph_status fetch_edges(scope *scratch, const call_arguments *given,
+                                reference_request *request) {
+    TRY(request_fetch_csr(scratch, given->graph, &request->input));
+    if (request->search.a.rows != request->input.rows) {
         return FAIL(scratch->context, GRAPH_ERROR_ARGUMENT,
                     "`features` has %lld rows; give one for each of the %lld vertices",
-                    (long long)claim->search.a.rows, (long long)claim->input.rows);
+                    (long long)request->search.a.rows, (long long)request->input.rows);
     }
-    return pick_sample(scratch, job, claim->input.entries, &claim->search);
+    return pick_sample(scratch, given, request->input.entries, &request->search);
 }
 
-static graph_status fetch_result(scope *scratch, const request *job, reference_claim *claim) {
-    switch (job->topic) {
+static graph_status fetch_result(scope *scratch, const call_arguments *given,
+                                 reference_request *request) {
+    switch (given->topic) {
     case REFERENCE_SIMILARITY_DENSE:
-        return fetch_tile(scratch, job, &claim->search);
+        return fetch_tile(scratch, given, &request->search);
     case REFERENCE_SIMILARITY_PAIRS:
-        return fetch_pairs(scratch, job, &claim->search);
+        return fetch_pairs(scratch, given, &request->search);
     case REFERENCE_SIMILARITY_EDGES:
-        TRY(fetch_edges(scratch, job, claim));
+        TRY(fetch_edges(scratch, given, request));
         break;
     default:
-        TRY(pick_sample(scratch, job, claim->search.row_count, &claim->search));
+        TRY(pick_sample(scratch, given, request->search.row_count, &request->search));
     }
-    return claim_fetch_csr_arrays(scratch, job->result, &claim->result);
+    return request_fetch_csr_arrays(scratch, given->result, &request->result);
 }
 
-static graph_status read_claim(scope *scratch, const void *arguments, reference_claim *claim) {
+static graph_status read_request(scope *scratch, const void *arguments,
+                                 reference_request *request) {
     graph_context *context = scratch->context;
-    const request *job = arguments;
-    reference_search *search = &claim->search;
-    claim->topic = job->topic;
-    if (job->topic == REFERENCE_SIMILARITY_EDGES) {
-        TRY(csr_check_graph(context, job->graph));
+    const call_arguments *given = arguments;
+    reference_search *search = &request->search;
+    request->topic = given->topic;
+    if (given->topic == REFERENCE_SIMILARITY_EDGES) {
+        TRY(csr_check_graph(context, given->graph));
     }
-    TRY(fetch_matrices(scratch, job, search));
-    TRY(job->topic == REFERENCE_NEIGHBORS ? read_knn_options(scratch, job, search)
-                                          : read_similarity_options(context, job, search));
+    TRY(fetch_matrices(scratch, given, search));
+    TRY(given->topic == REFERENCE_NEIGHBORS ? read_knn_options(scratch, given, search)
+                                            : read_similarity_options(context, given, search));
     if (search->metric >= REFERENCE_HELLINGER) {
         TRY(check_distributions(context, &search->a));
         TRY(check_distributions(context, &search->b));
     }
-    return fetch_result(scratch, job, claim);
+    return fetch_result(scratch, given, request);
 }
 
 graph_status graph_validate_knn(graph_context *context, const graph_matrix *rows,
@@ -288,15 +295,15 @@ graph_status graph_validate_knn(graph_context *context, const graph_matrix *rows
                                 const graph_knn_options *options, const graph_array *offsets,
                                 const graph_array *indices, const graph_array *values,
                                 int64_t sample, uint64_t seed, graph_validation *report) {
-    request job = {REFERENCE_NEIGHBORS,
-                   .a = rows && queries ? queries : rows,
-                   .b = queries ? rows : NULL,
-                   .knn_options = options,
-                   .k = k,
-                   .result = {offsets, indices, values},
-                   .sample = sample,
-                   .seed = seed};
-    return claim_validate(context, read_claim, &job, report);
+    call_arguments given = {REFERENCE_NEIGHBORS,
+                            .a = rows && queries ? queries : rows,
+                            .b = queries ? rows : NULL,
+                            .knn_options = options,
+                            .k = k,
+                            .result = {offsets, indices, values},
+                            .sample = sample,
+                            .seed = seed};
+    return request_validate(context, read_request, &given, report);
 }
 
 graph_status graph_validate_similarity_lists(graph_context *context, const graph_matrix *a,
@@ -305,10 +312,10 @@ graph_status graph_validate_similarity_lists(graph_context *context, const graph
                                              const graph_array *offsets, const graph_array *indices,
                                              const graph_array *values, int64_t sample,
                                              uint64_t seed, graph_validation *report) {
-    request job = {
+    call_arguments given = {
         REFERENCE_SIMILARITY_LISTS,           .a = a,           .b = b,      .options = options,
         .result = {offsets, indices, values}, .sample = sample, .seed = seed};
-    return claim_validate(context, read_claim, &job, report);
+    return request_validate(context, read_request, &given, report);
 }
 
 graph_status graph_validate_similarity_dense(graph_context *context, const graph_matrix *a,
@@ -317,9 +324,10 @@ graph_status graph_validate_similarity_dense(graph_context *context, const graph
                                              int64_t first_row, const graph_array *tile,
                                              int64_t sample, uint64_t seed,
                                              graph_validation *report) {
-    request job = {REFERENCE_SIMILARITY_DENSE, .a = a,         .b = b,           .options = options,
-                   .first_row = first_row,     .values = tile, .sample = sample, .seed = seed};
-    return claim_validate(context, read_claim, &job, report);
+    call_arguments given = {
+        REFERENCE_SIMILARITY_DENSE, .a = a,         .b = b,           .options = options,
+        .first_row = first_row,     .values = tile, .sample = sample, .seed = seed};
+    return request_validate(context, read_request, &given, report);
 }
 
 graph_status graph_validate_similarity_pairs(graph_context *context, const graph_matrix *a,
@@ -328,10 +336,10 @@ graph_status graph_validate_similarity_pairs(graph_context *context, const graph
                                              const graph_array *a_rows, const graph_array *b_rows,
                                              const graph_array *values, int64_t sample,
                                              uint64_t seed, graph_validation *report) {
-    request job = {REFERENCE_SIMILARITY_PAIRS, .a = a,           .b = b,
-                   .options = options,         .a_rows = a_rows, .b_rows = b_rows,
-                   .values = values,           .sample = sample, .seed = seed};
-    return claim_validate(context, read_claim, &job, report);
+    call_arguments given = {REFERENCE_SIMILARITY_PAIRS, .a = a,           .b = b,
+                            .options = options,         .a_rows = a_rows, .b_rows = b_rows,
+                            .values = values,           .sample = sample, .seed = seed};
+    return request_validate(context, read_request, &given, report);
 }
 
 graph_status graph_validate_similarity_edges(graph_context *context, const graph_csr *graph,
@@ -340,8 +348,8 @@ graph_status graph_validate_similarity_edges(graph_context *context, const graph
                                              const graph_array *offsets, const graph_array *indices,
                                              const graph_array *values, int64_t sample,
                                              uint64_t seed, graph_validation *report) {
-    request job = {
+    call_arguments given = {
         REFERENCE_SIMILARITY_EDGES,           .a = features,    .graph = graph, .options = options,
         .result = {offsets, indices, values}, .sample = sample, .seed = seed};
-    return claim_validate(context, read_claim, &job, report);
+    return request_validate(context, read_request, &given, report);
 }

@@ -27,16 +27,17 @@ GrB_Info group_volumes(workspace *work, GrB_Matrix graph, int64_t vertices, cons
     return GrB_Matrix_clear(to_groups);
 }
 
-GrB_Info judge_contraction(workspace *work, const reference_claim *claim,
+GrB_Info judge_contraction(workspace *work, const reference_request *request,
                            reference_verdict *verdict) {
     GrB_Matrix graph = NULL;
     GrB_Matrix contracted = NULL;
     double volume = 0;
-    TRY(undirected_graph(work, &claim->input, &graph));
-    TRY(group_volumes(work, graph, claim->input.rows, claim->labels, claim->groups, &contracted));
+    TRY(undirected_graph(work, &request->input, &graph));
+    TRY(group_volumes(work, graph, request->input.rows, request->labels, request->groups,
+                      &contracted));
     TRY(GrB_Matrix_reduce_FP64(&volume, NULL, GrB_PLUS_MONOID_FP64, contracted, NULL));
-    TRY(matrix_scale_diagonal(work, contracted, claim->groups, 0.5));
+    TRY(matrix_scale_diagonal(work, contracted, request->groups, 0.5));
     /* Each edge may be off by 2^-60 of the graph's weight, which may tip the last rounding. */
-    leeway allowed = {FLT_EPSILON, (double)claim->input.entries * 0x1p-60 * volume};
-    return verdict_compare_matrix(work, &claim->result, contracted, allowed, verdict);
+    allowed_error allowed = {FLT_EPSILON, (double)request->input.entries * 0x1p-60 * volume};
+    return verdict_compare_matrix(work, &request->result, contracted, allowed, verdict);
 }

@@ -64,46 +64,48 @@ static GrB_Info count_pairs(workspace *work, const int64_t *numbers, int64_t ver
     return GrB_SUCCESS;
 }
 
-static void compare_modularity(const reference_claim *claim, totals sums,
+static void compare_modularity(const reference_request *request, totals sums,
                                reference_verdict *verdict) {
-    double expected = claim->resolution * sums.squared_volumes;
+    double expected = request->resolution * sums.squared_volumes;
     double right =
         sums.volume == 0 ? 0 : sums.inside / sums.volume - expected / (sums.volume * sums.volume);
-    double tolerance = TOLERANCE * fmax(1, claim->resolution);
-    verdict_expect(verdict, verdict_is_close(verdict, claim->quality, right, tolerance),
-                   "the modularity is given as %.12g, but these labels have %.12g", claim->quality,
-                   right);
+    double tolerance = TOLERANCE * fmax(1, request->resolution);
+    verdict_expect(verdict, verdict_is_close(verdict, request->quality, right, tolerance),
+                   "the modularity is given as %.12g, but these labels have %.12g",
+                   request->quality, right);
 }
 
 /* CPM has the scale of the weights, and its two terms may cancel, so the tolerance follows their
  * sum. Besides, each edge may be off by 2^-60 of the graph's weight. */
-static void compare_cpm(const reference_claim *claim, totals sums, reference_verdict *verdict) {
+static void compare_cpm(const reference_request *request, totals sums, reference_verdict *verdict) {
     double reward = sums.inside / 2;
-    double penalty = claim->resolution * sums.pairs;
+    double penalty = request->resolution * sums.pairs;
     double tolerance =
-        TOLERANCE * (reward + penalty) + (double)claim->input.entries * 0x1p-60 * sums.volume;
-    verdict_expect(verdict, verdict_is_close(verdict, claim->quality, reward - penalty, tolerance),
-                   "the CPM is given as %.12g, but these labels have %.12g", claim->quality,
+        TOLERANCE * (reward + penalty) + (double)request->input.entries * 0x1p-60 * sums.volume;
+    verdict_expect(verdict,
+                   verdict_is_close(verdict, request->quality, reward - penalty, tolerance),
+                   "the CPM is given as %.12g, but these labels have %.12g", request->quality,
                    reward - penalty);
 }
 
-GrB_Info compare_quality(workspace *work, GrB_Matrix graph, const reference_claim *claim,
+GrB_Info compare_quality(workspace *work, GrB_Matrix graph, const reference_request *request,
                          reference_verdict *verdict) {
-    int64_t vertices = claim->input.rows;
+    int64_t vertices = request->input.rows;
     int64_t *numbers = NULL;
     int64_t count = 0;
     GrB_Matrix groups = NULL;
     totals sums = {0};
-    TRY(renumber(work, claim->labels, vertices, &numbers, &count));
+    TRY(renumber(work, request->labels, vertices, &numbers, &count));
     TRY(group_volumes(work, graph, vertices, numbers, count, &groups));
     TRY(sum_weights(work, groups, count, &sums));
     TRY(count_pairs(work, numbers, vertices, count, &sums.pairs));
-    (claim->is_cpm ? compare_cpm : compare_modularity)(claim, sums, verdict);
+    (request->is_cpm ? compare_cpm : compare_modularity)(request, sums, verdict);
     return GrB_SUCCESS;
 }
 
-GrB_Info judge_quality(workspace *work, const reference_claim *claim, reference_verdict *verdict) {
+GrB_Info judge_quality(workspace *work, const reference_request *request,
+                       reference_verdict *verdict) {
     GrB_Matrix graph = NULL;
-    TRY(undirected_graph(work, &claim->input, &graph));
-    return compare_quality(work, graph, claim, verdict);
+    TRY(undirected_graph(work, &request->input, &graph));
+    return compare_quality(work, graph, request, verdict);
 }

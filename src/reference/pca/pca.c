@@ -57,17 +57,18 @@ static GrB_Info sum_columns(workspace *work, const centred_rows *data, GrB_Semir
     return product(work, data, semiring, GrB_DESC_T0, ones, out);
 }
 
-static GrB_Info centre(workspace *work, const reference_claim *claim, centred_rows *data) {
-    *data = (centred_rows){
-        .rows = claim->input.rows, .cols = claim->input.cols, .is_dense = !claim->input.offsets};
+static GrB_Info centre(workspace *work, const reference_request *request, centred_rows *data) {
+    *data = (centred_rows){.rows = request->input.rows,
+                           .cols = request->input.cols,
+                           .is_dense = !request->input.offsets};
     double *counts = NULL;
     double *taken = NULL;
-    TRY(matrix_import(work, &claim->input, &data->values));
+    TRY(matrix_import(work, &request->input, &data->values));
     TRY(sum_columns(work, data, GxB_PLUS_PAIR_FP64, &counts));
     TRY(NEW_ARRAY(work, &taken, data->cols));
     TRY(NEW_ARRAY(work, &data->rest, data->cols));
     for (int64_t col = 0; col < data->cols; col++) {
-        (counts[col] == (double)data->rows ? taken : data->rest)[col] = claim->pca.means[col];
+        (counts[col] == (double)data->rows ? taken : data->rest)[col] = request->pca.means[col];
     }
     GrB_Vector vector = NULL;
     GrB_Matrix diagonal = NULL;
@@ -149,7 +150,7 @@ static void check_axis(const reference_pca *pca, int64_t cols, int64_t at,
                    "variance %lld is above the one before it", (long long)at);
 }
 
-static double leeway_of(const reference_pca *pca, int64_t at) {
+static double variance_tolerance(const reference_pca *pca, int64_t at) {
     return RELATIVE * pca->variances[at] + OF_LARGEST * pca->variances[0];
 }
 
@@ -158,19 +159,19 @@ static void check_residual(const reference_pca *pca, int64_t cols, int64_t at, c
     const double *axis = pca->axes + at * cols;
     double claimed = pca->variances[at];
     double along = dot(axis, image, cols);
-    verdict_expect(verdict, verdict_is_close(verdict, claimed, along, leeway_of(pca, at)),
+    verdict_expect(verdict, verdict_is_close(verdict, claimed, along, variance_tolerance(pca, at)),
                    "the variance along axis %lld is %.9g, not %.9g", (long long)at, along, claimed);
     double square = 0;
     for (int64_t col = 0; col < cols; col++) {
         square += pow(image[col] - claimed * axis[col], 2);
     }
-    verdict_expect(verdict, sqrt(square) <= leeway_of(pca, at),
+    verdict_expect(verdict, sqrt(square) <= variance_tolerance(pca, at),
                    "axis %lld has a residual of %.3g, against a variance of %.9g", (long long)at,
                    sqrt(square), claimed);
 }
 
 /* Takes the axes out of a vector, and scales it to length 1. False if only rounding is left. */
-static bool turn_across(const reference_pca *pca, int64_t cols, double *vector) {
+static bool orthogonalize(const reference_pca *pca, int64_t cols, double *vector) {
     double before = sqrt(dot(vector, vector, cols));
     for (int64_t step = 0; step < 2 * pca->components; step++) {
         const double *axis = pca->axes + step % pca->components * cols;
@@ -195,23 +196,23 @@ static GrB_Info seek_missed_axis(workspace *work, const centred_rows *data,
         pair[0][col] = sin(pow((double)col + 1, 2));
     }
     double found = 0;
-    for (int step = 0; step < SEARCH_STEPS && turn_across(pca, data->cols, pair[step % 2]);
+    for (int step = 0; step < SEARCH_STEPS && orthogonalize(pca, data->cols, pair[step % 2]);
          step++) {
         TRY(apply_covariance(data, pair[step % 2], pair[1 - step % 2]));
         found = fmax(found, dot(pair[0], pair[1], data->cols));
     }
     int64_t last = pca->components - 1;
-    verdict_expect(verdict, found <= pca->variances[last] + leeway_of(pca, last),
+    verdict_expect(verdict, found <= pca->variances[last] + variance_tolerance(pca, last),
                    "a direction across the axes has the variance %.9g, above the last of %.9g",
                    found, pca->variances[last]);
     return GrB_SUCCESS;
 }
 
-GrB_Info judge_pca(workspace *work, const reference_claim *claim, reference_verdict *verdict) {
-    const reference_pca *pca = &claim->pca;
+GrB_Info judge_pca(workspace *work, const reference_request *request, reference_verdict *verdict) {
+    const reference_pca *pca = &request->pca;
     centred_rows data;
     double *image = NULL;
-    TRY(centre(work, claim, &data));
+    TRY(centre(work, request, &data));
     TRY(check_means(work, &data, pca, verdict));
     TRY(NEW_ARRAY(work, &image, data.cols));
     for (int64_t at = 0; at < pca->components; at++) {
@@ -248,16 +249,16 @@ static GrB_Info check_scores(workspace *work, const centred_rows *data, const re
     return GrB_SUCCESS;
 }
 
-GrB_Info judge_pca_scores(workspace *work, const reference_claim *claim,
+GrB_Info judge_pca_scores(workspace *work, const reference_request *request,
                           reference_verdict *verdict) {
     centred_rows data;
     double *sizes = NULL;
-    TRY(centre(work, claim, &data));
+    TRY(centre(work, request, &data));
     TRY(matrix_sum_rows(work, data.values, data.rows, GrB_ABS_FP64, &sizes));
-    for (int64_t at = 0; at < claim->pca.components; at++) {
+    for (int64_t at = 0; at < request->pca.components; at++) {
         workspace scratch = {0};
         TRY(workspace_finish(&scratch,
-                             check_scores(&scratch, &data, &claim->pca, at, sizes, verdict)));
+                             check_scores(&scratch, &data, &request->pca, at, sizes, verdict)));
     }
     return GrB_SUCCESS;
 }

@@ -45,7 +45,7 @@ static bool compare_offsets(const reference_matrix *claimed, int64_t rows, const
 }
 
 static GrB_Info compare_entry(const reference_matrix *claimed, int64_t row, int64_t entry,
-                              GrB_Matrix right, leeway allowed, reference_verdict *verdict) {
+                              GrB_Matrix right, allowed_error allowed, reference_verdict *verdict) {
     int32_t col = claimed->col_indices[entry];
     if (entry > claimed->offsets[row] && claimed->col_indices[entry - 1] >= col) {
         verdict_expect(verdict, false, "row %lld is unsorted or has a duplicate", (long long)row);
@@ -67,7 +67,7 @@ static GrB_Info compare_entry(const reference_matrix *claimed, int64_t row, int6
 }
 
 GrB_Info verdict_compare_matrix(workspace *work, const reference_matrix *claimed, GrB_Matrix right,
-                                leeway allowed, reference_verdict *verdict) {
+                                allowed_error allowed, reference_verdict *verdict) {
     GrB_Index rows = 0;
     double *lengths = NULL;
     TRY(GrB_Matrix_nrows(&rows, right));

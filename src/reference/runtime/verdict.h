@@ -13,13 +13,13 @@ bool verdict_expect(reference_verdict *verdict, bool holds, const char *format, 
 bool verdict_is_close(reference_verdict *verdict, double claimed, double right, double tolerance);
 
 /* How far a claimed value may lie from the right one, once that is rounded to float32. */
-typedef struct leeway {
+typedef struct allowed_error {
     double relative;
     double absolute;
-} leeway;
+} allowed_error;
 
 /* Expects `claimed` to be the tidy CSR of `right`. */
 GrB_Info verdict_compare_matrix(workspace *work, const reference_matrix *claimed, GrB_Matrix right,
-                                leeway allowed, reference_verdict *verdict);
+                                allowed_error allowed, reference_verdict *verdict);
 
 #endif

@@ -3,57 +3,57 @@
 #include <stdlib.h>
 #include <string.h>
 
-typedef struct holding {
-    struct holding *next;
+typedef struct resource {
+    struct resource *next;
     GrB_Matrix matrix;
     GrB_Vector vector;
     GrB_Scalar scalar;
     GrB_BinaryOp operation;
     void *array;
-} holding;
+} resource;
 
 static GrB_Info add_holding(workspace *work) {
-    holding *added = calloc(1, sizeof *added);
+    resource *added = calloc(1, sizeof *added);
     if (!added) {
         return GrB_OUT_OF_MEMORY;
     }
-    added->next = work->holdings;
-    work->holdings = added;
+    added->next = work->resources;
+    work->resources = added;
     return GrB_SUCCESS;
 }
 
 GrB_Info new_matrix(workspace *work, int64_t rows, int64_t cols, GrB_Matrix *out) {
     TRY(add_holding(work));
-    TRY(GrB_Matrix_new(&work->holdings->matrix, GrB_FP64, (GrB_Index)rows, (GrB_Index)cols));
-    *out = work->holdings->matrix;
+    TRY(GrB_Matrix_new(&work->resources->matrix, GrB_FP64, (GrB_Index)rows, (GrB_Index)cols));
+    *out = work->resources->matrix;
     return GrB_SUCCESS;
 }
 
 GrB_Info new_vector(workspace *work, int64_t length, GrB_Vector *out) {
     TRY(add_holding(work));
-    TRY(GrB_Vector_new(&work->holdings->vector, GrB_FP64, (GrB_Index)length));
-    *out = work->holdings->vector;
+    TRY(GrB_Vector_new(&work->resources->vector, GrB_FP64, (GrB_Index)length));
+    *out = work->resources->vector;
     return GrB_SUCCESS;
 }
 
 GrB_Info new_diagonal(workspace *work, GrB_Vector diagonal, GrB_Matrix *out) {
     TRY(add_holding(work));
-    TRY(GrB_Matrix_diag(&work->holdings->matrix, diagonal, 0));
-    *out = work->holdings->matrix;
+    TRY(GrB_Matrix_diag(&work->resources->matrix, diagonal, 0));
+    *out = work->resources->matrix;
     return GrB_SUCCESS;
 }
 
 GrB_Info new_scalar(workspace *work, double value, GrB_Scalar *out) {
     TRY(add_holding(work));
-    TRY(GrB_Scalar_new(&work->holdings->scalar, GrB_FP64));
-    *out = work->holdings->scalar;
+    TRY(GrB_Scalar_new(&work->resources->scalar, GrB_FP64));
+    *out = work->resources->scalar;
     return GrB_Scalar_setElement_FP64(*out, value);
 }
 
 GrB_Info new_operation(workspace *work, GxB_binary_function function, GrB_BinaryOp *out) {
     TRY(add_holding(work));
-    TRY(GrB_BinaryOp_new(&work->holdings->operation, function, GrB_FP64, GrB_FP64, GrB_FP64));
-    *out = work->holdings->operation;
+    TRY(GrB_BinaryOp_new(&work->resources->operation, function, GrB_FP64, GrB_FP64, GrB_FP64));
+    *out = work->resources->operation;
     return GrB_SUCCESS;
 }
 
@@ -61,7 +61,7 @@ GrB_Info new_array(workspace *work, void *pointer, int64_t count, size_t size) {
     TRY(add_holding(work));
     /* GraphBLAS refuses NULL even for an empty array. */
     void *array = calloc((size_t)count + 1, size);
-    work->holdings->array = array;
+    work->resources->array = array;
     memcpy(pointer, &array, sizeof array);
     return array ? GrB_SUCCESS : GrB_OUT_OF_MEMORY;
 }
@@ -72,9 +72,9 @@ GrB_Info workspace_finish(workspace *work, GrB_Info info) {
 }
 
 void workspace_close(workspace *work) {
-    while (work->holdings) {
-        holding *first = work->holdings;
-        work->holdings = first->next;
+    while (work->resources) {
+        resource *first = work->resources;
+        work->resources = first->next;
         GrB_Matrix_free(&first->matrix);
         GrB_Vector_free(&first->vector);
         GrB_Scalar_free(&first->scalar);

@@ -13,7 +13,7 @@
     } while (0)
 
 typedef struct workspace {
-    struct holding *holdings;
+    struct resource *resources;
 } workspace;
 
 /* Every matrix and vector is float64, which holds each vertex number and each count exactly. */

@@ -27,7 +27,7 @@ static GrB_Info gather(workspace *work, const row_set *set, const GrB_Index *row
 }
 
 /* X = Y diag(query) by the second operand: a long query is not copied where Y has no entry. */
-static GrB_Info spread_query(workspace *work, int64_t cols, pair_batch *pairs) {
+static GrB_Info broadcast_query(workspace *work, int64_t cols, pair_batch *pairs) {
     GrB_Vector query = NULL;
     GrB_Matrix diagonal = NULL;
     TRY(new_vector(work, cols, &query));
@@ -38,28 +38,28 @@ static GrB_Info spread_query(workspace *work, int64_t cols, pair_batch *pairs) {
     return GrB_mxm(pairs->x, NULL, NULL, GxB_PLUS_SECOND_FP64, pairs->y, diagonal, NULL);
 }
 
-static GrB_Info compare_batch(workspace *work, const measure *how, pair_batch *pairs, bool spread,
-                              estimate *out) {
+static GrB_Info compare_batch(workspace *work, const measure *how, pair_batch *pairs,
+                              bool broadcast, estimate *out) {
     int64_t cols = how->search->a.cols;
     TRY(gather(work, pairs->b, pairs->b_rows, pairs->count, cols, &pairs->y));
-    TRY(spread ? spread_query(work, cols, pairs)
-               : gather(work, pairs->a, pairs->a_rows, pairs->count, cols, &pairs->x));
+    TRY(broadcast ? broadcast_query(work, cols, pairs)
+                  : gather(work, pairs->a, pairs->a_rows, pairs->count, cols, &pairs->x));
     return measure_pairs(work, how, pairs, out);
 }
 
 static GrB_Info compare_batches(const comparison *rows, int64_t count, const GrB_Index *a_rows,
-                                const GrB_Index *b_rows, bool spread, estimate *out) {
+                                const GrB_Index *b_rows, bool broadcast, estimate *out) {
     for (int64_t first = 0, end = 0; first < count; first = end) {
         double entries = 0;
         for (; end < count && entries < BATCH_ENTRIES; end++) {
             entries +=
-                1 + rows->b.lengths[b_rows[end]] + (spread ? 0 : rows->a.lengths[a_rows[end]]);
+                1 + rows->b.lengths[b_rows[end]] + (broadcast ? 0 : rows->a.lengths[a_rows[end]]);
         }
         pair_batch pairs = {end - first, &rows->a, &rows->b, .a_rows = a_rows + first,
                             .b_rows = b_rows + first};
         workspace scratch = {0};
         TRY(workspace_finish(&scratch,
-                             compare_batch(&scratch, &rows->how, &pairs, spread, out + first)));
+                             compare_batch(&scratch, &rows->how, &pairs, broadcast, out + first)));
     }
     return GrB_SUCCESS;
 }

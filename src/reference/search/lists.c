@@ -20,12 +20,12 @@ typedef struct rank {
 
 static const rank LAST_RANK = {INFINITY, INT64_MAX};
 
-typedef struct hearing {
+typedef struct list_check {
     const reference_search *search;
     const reference_matrix *lists;
     reference_verdict *verdict;
     comparison rows;
-    bool falling;       /* the values are similarities */
+    bool descending;    /* the values are similarities */
     bool must_share;    /* only rows that share a column are listed */
     float worst_key;    /* the threshold's */
     int64_t query;      /* the row of `a` whose list is being checked */
@@ -33,7 +33,7 @@ typedef struct hearing {
     int64_t *listed_by; /* for each row of `b`, 1 + the last query whose list had it */
     rank *ranks;
     int64_t misses; /* the listed rows that are surely past their query's true last */
-} hearing;
+} list_check;
 
 static int compare_ranks(const void *a, const void *b) {
     const rank *left = a;
@@ -48,39 +48,39 @@ static bool is_before(rank left, rank right) {
     return compare_ranks(&left, &right) < 0;
 }
 
-static float claimed_value(const hearing *check, int64_t entry) {
+static float claimed_value(const list_check *check, int64_t entry) {
     return check->lists->values ? check->lists->values[entry] : 1;
 }
 
-static rank claimed_rank(const hearing *check, int64_t entry) {
+static rank claimed_rank(const list_check *check, int64_t entry) {
     float value = claimed_value(check, entry);
-    return (rank){check->falling ? -value : value, check->lists->col_indices[entry]};
+    return (rank){check->descending ? -value : value, check->lists->col_indices[entry]};
 }
 
-static rank best_rank(const hearing *check, int64_t row) {
-    return (rank){check->falling ? -check->right[row].high : check->right[row].low, row};
+static rank best_rank(const list_check *check, int64_t row) {
+    return (rank){check->descending ? -check->right[row].high : check->right[row].low, row};
 }
 
-static rank worst_rank(const hearing *check, int64_t row) {
-    return (rank){check->falling ? -check->right[row].low : check->right[row].high, row};
+static rank worst_rank(const list_check *check, int64_t row) {
+    return (rank){check->descending ? -check->right[row].low : check->right[row].high, row};
 }
 
-static GrB_Info take_query(hearing *check, int64_t query) {
+static GrB_Info take_query(list_check *check, int64_t query) {
     check->query = query;
     return compare_row(&check->rows, query, check->right);
 }
 
-static bool is_candidate(const hearing *check, int64_t row) {
+static bool is_candidate(const list_check *check, int64_t row) {
     return !(check->search->self_join && row == check->query) &&
            (!check->must_share || check->right[row].shares);
 }
 
-static bool may_be_listed(const hearing *check, int64_t row) {
+static bool may_be_listed(const list_check *check, int64_t row) {
     return is_candidate(check, row) && (!check->search->upper || row > check->query);
 }
 
 /* Only if this holds is it safe to walk the claimed lists. */
-static bool check_layout(const hearing *check, int64_t length) {
+static bool check_layout(const list_check *check, int64_t length) {
     const reference_matrix *lists = check->lists;
     int64_t rows = check->search->row_count;
     if (!verdict_expect(check->verdict, lists->rows == rows, "there are %lld offsets, not %lld",
@@ -103,7 +103,7 @@ static bool check_layout(const hearing *check, int64_t length) {
 }
 
 /* Whether the entry names a row that can be in this list, and is not in it already. */
-static bool check_entry(hearing *check, int64_t entry, bool is_self) {
+static bool check_entry(list_check *check, int64_t entry, bool is_self) {
     long long query = check->query;
     rank claimed = claimed_rank(check, entry);
     long long row = claimed.row;
@@ -123,12 +123,12 @@ static bool check_entry(hearing *check, int64_t entry, bool is_self) {
     return true;
 }
 
-static void expect_listed(const hearing *check, bool listed, int64_t row) {
+static void expect_listed(const list_check *check, bool listed, int64_t row) {
     verdict_expect(check->verdict, listed, "row %lld lacks row %lld, whose value is %.9g",
                    (long long)check->query, (long long)row, check->right[row].value);
 }
 
-static void check_nothing_lacks(const hearing *check, int64_t first, int64_t end) {
+static void check_complete(const list_check *check, int64_t first, int64_t end) {
     int64_t top = check->search->top;
     bool full = top > 0 && end - first >= top;
     verdict_expect(check->verdict, !full || end - first == top,
@@ -145,7 +145,7 @@ static void check_nothing_lacks(const hearing *check, int64_t first, int64_t end
 }
 
 /* The rank at `place`, from 0, among the query's candidates when each is ranked so. */
-static rank rank_at(const hearing *check, rank (*rank_of)(const hearing *, int64_t),
+static rank rank_at(const list_check *check, rank (*rank_of)(const list_check *, int64_t),
                     int64_t place) {
     int64_t count = 0;
     for (int64_t row = 0; row < check->search->b.rows; row++) {
@@ -162,7 +162,7 @@ static bool is_approximate(const reference_search *search) {
 }
 
 /* Only the rows that are surely nearer than the list's last can make a miss of an entry. */
-static void count_misses(hearing *check, int64_t first, int64_t end) {
+static void count_misses(list_check *check, int64_t first, int64_t end) {
     float last = claimed_rank(check, end - 1).key;
     int64_t nearer = 0;
     for (int64_t row = 0; row < check->search->b.rows; row++) {
@@ -180,7 +180,7 @@ static void count_misses(hearing *check, int64_t first, int64_t end) {
 }
 
 /* Chernoff's bound on the chance of a sample holds however the misses gather in lists. */
-static void check_recall(const hearing *check) {
+static void check_recall(const list_check *check) {
     const reference_search *search = check->search;
     double entries = (double)search->samples * (double)search->top;
     double found = entries > 0 ? (entries - (double)check->misses) / entries : 1;
@@ -203,7 +203,7 @@ static bool list_has(const reference_matrix *lists, int64_t list, int64_t row) {
 }
 
 /* For `top` with `upper`: each pair that is surely in the query's top is under its smaller row. */
-static void check_own_top(const hearing *check) {
+static void check_own_top(const list_check *check) {
     rank outside = rank_at(check, best_rank, check->search->top);
     for (int64_t row = 0; row < check->search->b.rows; row++) {
         rank worst = worst_rank(check, row);
@@ -218,7 +218,7 @@ static void check_own_top(const hearing *check) {
 }
 
 /* And a listed pair that cannot be in the query's top can be in that of its other row. */
-static GrB_Info check_other_tops(workspace *work, hearing *check, int64_t first, int64_t end) {
+static GrB_Info check_other_tops(workspace *work, list_check *check, int64_t first, int64_t end) {
     const reference_search *search = check->search;
     int64_t query = check->query;
     int64_t most = search->samples == search->row_count ? end - first : OTHER_ROWS_CHECKED;
@@ -242,7 +242,7 @@ static GrB_Info check_other_tops(workspace *work, hearing *check, int64_t first,
     return GrB_SUCCESS;
 }
 
-static GrB_Info check_list(workspace *work, hearing *check, int64_t list) {
+static GrB_Info check_list(workspace *work, list_check *check, int64_t list) {
     const reference_search *search = check->search;
     int64_t first = check->lists->offsets[list];
     int64_t end = check->lists->offsets[list + 1];
@@ -264,23 +264,24 @@ static GrB_Info check_list(workspace *work, hearing *check, int64_t list) {
     if (is_approximate(search)) {
         count_misses(check, first + search->include_self, end);
     } else {
-        check_nothing_lacks(check, first, end);
+        check_complete(check, first, end);
     }
     return GrB_SUCCESS;
 }
 
-GrB_Info judge_lists(workspace *work, const reference_claim *claim, reference_verdict *verdict) {
-    const reference_search *search = &claim->search;
-    bool neighbors = claim->topic == REFERENCE_NEIGHBORS;
+GrB_Info judge_lists(workspace *work, const reference_request *request,
+                     reference_verdict *verdict) {
+    const reference_search *search = &request->search;
+    bool neighbors = request->topic == REFERENCE_NEIGHBORS;
     bool similarity = metric_is_similarity(search->metric);
-    hearing check = {search,
-                     &claim->result,
-                     verdict,
-                     .falling = similarity && !search->distance,
-                     .must_share = similarity && search->top > 0 && !neighbors,
-                     .worst_key = INFINITY};
+    list_check check = {search,
+                        &request->result,
+                        verdict,
+                        .descending = similarity && !search->distance,
+                        .must_share = similarity && search->top > 0 && !neighbors,
+                        .worst_key = INFINITY};
     if (!isnan(search->threshold)) {
-        check.worst_key = (float)(check.falling ? -search->threshold : search->threshold);
+        check.worst_key = (float)(check.descending ? -search->threshold : search->threshold);
     }
     if (!check_layout(&check, neighbors ? search->top : 0)) {
         return GrB_SUCCESS;

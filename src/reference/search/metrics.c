@@ -63,8 +63,8 @@ GrB_Info measure_new(workspace *work, const reference_search *search, measure *o
 }
 
 /* Each row's entries joined by `monoid`, or with NULL their sum by weight. */
-static GrB_Info fold(workspace *work, const measure *how, GrB_Monoid monoid, GrB_Matrix terms,
-                     int64_t rows, double **out) {
+static GrB_Info reduce_rows(workspace *work, const measure *how, GrB_Monoid monoid,
+                            GrB_Matrix terms, int64_t rows, double **out) {
     GrB_Vector totals = NULL;
     TRY(new_vector(work, rows, &totals));
     if (!monoid && how->weights) {
@@ -87,8 +87,8 @@ static GrB_Info apply_by_row(workspace *work, GrB_Semiring semiring, const doubl
 }
 
 /* `operation` of X and Y wherever either has an entry, with 0 for the other's. */
-static GrB_Info unite(workspace *work, const measure *how, const pair_batch *pairs,
-                      GrB_BinaryOp operation, GrB_Matrix *out) {
+static GrB_Info apply_to_union(workspace *work, const measure *how, const pair_batch *pairs,
+                               GrB_BinaryOp operation, GrB_Matrix *out) {
     TRY(new_matrix(work, pairs->count, how->search->a.cols, out));
     GrB_Scalar zero = NULL;
     TRY(new_scalar(work, 0, &zero));
@@ -112,15 +112,15 @@ static GrB_Info sum_centred(workspace *work, const measure *how, const pair_batc
     GrB_Matrix y = NULL;
     double *columns = NULL;
     double *weights = NULL;
-    TRY(unite(work, how, pairs, GrB_FIRST_FP64, &x));
-    TRY(unite(work, how, pairs, GrB_SECOND_FP64, &y));
+    TRY(apply_to_union(work, how, pairs, GrB_FIRST_FP64, &x));
+    TRY(apply_to_union(work, how, pairs, GrB_SECOND_FP64, &y));
     TRY(centre(work, pairs->a, pairs->a_rows, pairs->count, x));
     TRY(centre(work, pairs->b, pairs->b_rows, pairs->count, y));
     TRY(GrB_Matrix_eWiseMult_BinaryOp(x, NULL, NULL, GrB_TIMES_FP64, x, y, NULL));
-    TRY(fold(work, how, NULL, x, pairs->count, sums));
+    TRY(reduce_rows(work, how, NULL, x, pairs->count, sums));
     TRY(GrB_Matrix_apply(x, NULL, NULL, GxB_ONE_FP64, x, NULL));
-    TRY(fold(work, how, GrB_PLUS_MONOID_FP64, x, pairs->count, &columns));
-    TRY(fold(work, how, NULL, x, pairs->count, &weights));
+    TRY(reduce_rows(work, how, GrB_PLUS_MONOID_FP64, x, pairs->count, &columns));
+    TRY(reduce_rows(work, how, NULL, x, pairs->count, &weights));
     for (int64_t at = 0; at < pairs->count; at++) {
         double rest = columns[at] < how->columns ? how->total_weight - weights[at] : 0;
         (*sums)[at] +=
@@ -132,9 +132,9 @@ static GrB_Info sum_centred(workspace *work, const measure *how, const pair_batc
 static GrB_Info find_means(workspace *work, const measure *how, int64_t rows, row_set *set) {
     double *least = NULL;
     double *most = NULL;
-    TRY(fold(work, how, NULL, set->matrix, rows, &set->means));
-    TRY(fold(work, how, GrB_MIN_MONOID_FP64, set->matrix, rows, &least));
-    TRY(fold(work, how, GrB_MAX_MONOID_FP64, set->matrix, rows, &most));
+    TRY(reduce_rows(work, how, NULL, set->matrix, rows, &set->means));
+    TRY(reduce_rows(work, how, GrB_MIN_MONOID_FP64, set->matrix, rows, &least));
+    TRY(reduce_rows(work, how, GrB_MAX_MONOID_FP64, set->matrix, rows, &most));
     for (int64_t row = 0; row < rows; row++) {
         /* A rounded mean would give a constant row a variance. */
         bool constant = set->lengths[row] == how->columns && least[row] == most[row];
@@ -155,7 +155,7 @@ static GrB_Info find_squares(workspace *work, const measure *how, int64_t rows, 
     TRY(new_matrix(work, rows, how->search->a.cols, &squares));
     TRY(GrB_Matrix_eWiseMult_BinaryOp(squares, NULL, NULL, GrB_TIMES_FP64, set->matrix, set->matrix,
                                       NULL));
-    TRY(fold(work, how, NULL, squares, rows, &set->squares));
+    TRY(reduce_rows(work, how, NULL, squares, rows, &set->squares));
     return GrB_Matrix_clear(squares);
 }
 
@@ -177,7 +177,7 @@ GrB_Info measure_rows(workspace *work, const measure *how, const reference_matri
     }
     if (metric == REFERENCE_HELLINGER || metric == REFERENCE_JENSENSHANNON) {
         double *totals = NULL;
-        TRY(fold(work, how, NULL, matrix, given->rows, &totals));
+        TRY(reduce_rows(work, how, NULL, matrix, given->rows, &totals));
         TRY(apply_by_row(work, GxB_PLUS_RDIV_FP64, totals, given->rows, matrix));
     }
     return metric_is_similarity(metric) ? find_squares(work, how, given->rows, out) : GrB_SUCCESS;
@@ -198,9 +198,9 @@ static GrB_Info sum_products(workspace *work, const measure *how, const pair_bat
                                       NULL));
     TRY(how->search->metric == REFERENCE_CORRELATION
             ? sum_centred(work, how, pairs, &out->main)
-            : fold(work, how, NULL, products, pairs->count, &out->main));
+            : reduce_rows(work, how, NULL, products, pairs->count, &out->main));
     TRY(GrB_Matrix_apply(products, NULL, NULL, GrB_ABS_FP64, products, NULL));
-    return fold(work, how, NULL, products, pairs->count, &out->other);
+    return reduce_rows(work, how, NULL, products, pairs->count, &out->other);
 }
 
 /* The other is braycurtis's denominator, or the largest gap, by which minkowski divides so that no
@@ -209,21 +209,21 @@ static GrB_Info sum_terms(workspace *work, const measure *how, const pair_batch 
                           pair_sums *out) {
     reference_metric metric = how->search->metric;
     GrB_Matrix terms = NULL;
-    TRY(unite(work, how, pairs, how->term, &terms));
+    TRY(apply_to_union(work, how, pairs, how->term, &terms));
     if (metric == REFERENCE_MINKOWSKI) {
         TRY(GrB_Matrix_select_FP64(terms, NULL, NULL, GrB_VALUENE_FP64, terms, 0, NULL));
-        TRY(fold(work, how, GrB_MAX_MONOID_FP64, terms, pairs->count, &out->other));
+        TRY(reduce_rows(work, how, GrB_MAX_MONOID_FP64, terms, pairs->count, &out->other));
         TRY(apply_by_row(work, GxB_PLUS_RDIV_FP64, out->other, pairs->count, terms));
         TRY(GrB_Matrix_apply_BinaryOp2nd_FP64(terms, NULL, NULL, GxB_POW_FP64, terms,
                                               how->search->p, NULL));
     } else if (metric == REFERENCE_BRAYCURTIS) {
         GrB_Matrix totals = NULL;
-        TRY(unite(work, how, pairs, GrB_PLUS_FP64, &totals));
+        TRY(apply_to_union(work, how, pairs, GrB_PLUS_FP64, &totals));
         TRY(GrB_Matrix_apply(totals, NULL, NULL, GrB_ABS_FP64, totals, NULL));
-        TRY(fold(work, how, NULL, totals, pairs->count, &out->other));
+        TRY(reduce_rows(work, how, NULL, totals, pairs->count, &out->other));
     }
-    return fold(work, how, metric == REFERENCE_CHEBYSHEV ? GrB_MAX_MONOID_FP64 : NULL, terms,
-                pairs->count, &out->main);
+    return reduce_rows(work, how, metric == REFERENCE_CHEBYSHEV ? GrB_MAX_MONOID_FP64 : NULL, terms,
+                       pairs->count, &out->main);
 }
 
 /* By how many times a row's mean magnifies the rounding of its centred sums. The error of the mean
@@ -327,7 +327,7 @@ GrB_Info measure_pairs(workspace *work, const measure *how, const pair_batch *pa
     for (int64_t at = 0; at < pairs->count; at++) {
         GrB_Index a_row = pairs->a_rows[at];
         GrB_Index b_row = pairs->b_rows[at];
-        /* Both the claim and the reference round once for each term, the weights' total too. */
+        /* Both the request and the reference round once for each term, the weights' total too. */
         double terms =
             pairs->a->lengths[a_row] + pairs->b->lengths[b_row] + (how->weights ? how->columns : 0);
         double rounding = 2 * DBL_EPSILON * (terms + FIXED_ROUNDINGS);

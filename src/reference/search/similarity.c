@@ -6,8 +6,9 @@
 
 static const double DENSE_TOLERANCE = 1e-5;
 
-GrB_Info judge_dense(workspace *work, const reference_claim *claim, reference_verdict *verdict) {
-    const reference_search *search = &claim->search;
+GrB_Info judge_dense(workspace *work, const reference_request *request,
+                     reference_verdict *verdict) {
+    const reference_search *search = &request->search;
     comparison rows;
     estimate *right = NULL;
     TRY(comparison_new(work, search, &rows));
@@ -39,8 +40,9 @@ static GrB_Info compare_sample(workspace *work, const reference_search *search,
     return GrB_SUCCESS;
 }
 
-GrB_Info judge_pairs(workspace *work, const reference_claim *claim, reference_verdict *verdict) {
-    const reference_search *search = &claim->search;
+GrB_Info judge_pairs(workspace *work, const reference_request *request,
+                     reference_verdict *verdict) {
+    const reference_search *search = &request->search;
     GrB_Index *a_rows = NULL;
     GrB_Index *b_rows = NULL;
     TRY(NEW_ARRAY(work, &a_rows, search->samples));
@@ -59,10 +61,11 @@ static bool have_same_entries(const reference_matrix *one, const reference_matri
                0;
 }
 
-GrB_Info judge_edges(workspace *work, const reference_claim *claim, reference_verdict *verdict) {
-    const reference_search *search = &claim->search;
-    const reference_matrix *graph = &claim->input;
-    if (!verdict_expect(verdict, have_same_entries(graph, &claim->result),
+GrB_Info judge_edges(workspace *work, const reference_request *request,
+                     reference_verdict *verdict) {
+    const reference_search *search = &request->search;
+    const reference_matrix *graph = &request->input;
+    if (!verdict_expect(verdict, have_same_entries(graph, &request->result),
                         "the offsets or the indices are not those of the graph")) {
         return GrB_SUCCESS;
     }
@@ -77,5 +80,5 @@ GrB_Info judge_edges(workspace *work, const reference_claim *claim, reference_ve
         sources[at] = (GrB_Index)row;
         targets[at] = (GrB_Index)graph->col_indices[search->sample[at]];
     }
-    return compare_sample(work, search, sources, targets, claim->result.values, verdict);
+    return compare_sample(work, search, sources, targets, request->result.values, verdict);
 }

@@ -3,7 +3,7 @@
 
 #include <float.h>
 
-static const leeway EXACT = {0, 0};
+static const allowed_error EXACT = {0, 0};
 
 static GrB_Info drop_zeros(GrB_Matrix out, GrB_Matrix matrix) {
     return GrB_Matrix_select_FP64(out, NULL, NULL, GrB_VALUENE_FP64, matrix, 0, NULL);
@@ -25,21 +25,21 @@ GrB_Info undirected_graph(workspace *work, const reference_matrix *given, GrB_Ma
     return join_either(*out, GrB_MAX_FP64, *out);
 }
 
-GrB_Info judge_csr_from_coo(workspace *work, const reference_claim *claim,
+GrB_Info judge_csr_from_coo(workspace *work, const reference_request *request,
                             reference_verdict *verdict) {
     GrB_Matrix matrix = NULL;
-    TRY(matrix_import(work, &claim->input, &matrix));
-    return verdict_compare_matrix(work, &claim->result, matrix, EXACT, verdict);
+    TRY(matrix_import(work, &request->input, &matrix));
+    return verdict_compare_matrix(work, &request->result, matrix, EXACT, verdict);
 }
 
-GrB_Info judge_transpose(workspace *work, const reference_claim *claim,
+GrB_Info judge_transpose(workspace *work, const reference_request *request,
                          reference_verdict *verdict) {
     GrB_Matrix matrix = NULL;
     GrB_Matrix transposed = NULL;
-    TRY(matrix_import(work, &claim->input, &matrix));
-    TRY(new_matrix(work, claim->input.cols, claim->input.rows, &transposed));
+    TRY(matrix_import(work, &request->input, &matrix));
+    TRY(new_matrix(work, request->input.cols, request->input.rows, &transposed));
     TRY(GrB_transpose(transposed, NULL, NULL, matrix, NULL));
-    return verdict_compare_matrix(work, &claim->result, transposed, EXACT, verdict);
+    return verdict_compare_matrix(work, &request->result, transposed, EXACT, verdict);
 }
 
 /* Merges the directions of a matrix that has no zeros, in place. */
@@ -66,35 +66,36 @@ static GrB_Info merge_directions(workspace *work, GrB_Matrix matrix, int64_t row
     return GrB_INVALID_VALUE;
 }
 
-GrB_Info judge_symmetrize(workspace *work, const reference_claim *claim,
+GrB_Info judge_symmetrize(workspace *work, const reference_request *request,
                           reference_verdict *verdict) {
     GrB_Matrix matrix = NULL;
-    TRY(matrix_import(work, &claim->input, &matrix));
-    if (claim->input.undirected) {
-        return verdict_compare_matrix(work, &claim->result, matrix, EXACT, verdict);
+    TRY(matrix_import(work, &request->input, &matrix));
+    if (request->input.undirected) {
+        return verdict_compare_matrix(work, &request->result, matrix, EXACT, verdict);
     }
-    int64_t rows = claim->input.rows;
+    int64_t rows = request->input.rows;
     GrB_Matrix merged = NULL;
     TRY(new_matrix(work, rows, rows, &merged));
     TRY(drop_zeros(merged, matrix));
-    TRY(merge_directions(work, merged, rows, claim->merge));
-    if (claim->merge != REFERENCE_MUTUAL) {
+    TRY(merge_directions(work, merged, rows, request->merge));
+    if (request->merge != REFERENCE_MUTUAL) {
         /* A pair that has only stored zeros keeps them, both ways. */
         TRY(join_either(matrix, GrB_FIRST_FP64, matrix));
         TRY(GrB_Matrix_eWiseAdd_BinaryOp(merged, NULL, NULL, GrB_FIRST_FP64, merged, matrix, NULL));
     }
-    return verdict_compare_matrix(work, &claim->result, merged, EXACT, verdict);
+    return verdict_compare_matrix(work, &request->result, merged, EXACT, verdict);
 }
 
-GrB_Info judge_degrees(workspace *work, const reference_claim *claim, reference_verdict *verdict) {
-    int64_t rows = claim->input.rows;
+GrB_Info judge_degrees(workspace *work, const reference_request *request,
+                       reference_verdict *verdict) {
+    int64_t rows = request->input.rows;
     GrB_Matrix weights = NULL;
     GrB_Matrix ends = NULL;
-    TRY(matrix_import(work, &claim->input, &weights));
+    TRY(matrix_import(work, &request->input, &weights));
     TRY(drop_zeros(weights, weights));
-    TRY(new_matrix(work, rows, claim->input.cols, &ends));
+    TRY(new_matrix(work, rows, request->input.cols, &ends));
     TRY(GrB_Matrix_apply(ends, NULL, NULL, GxB_ONE_FP64, weights, NULL));
-    if (claim->input.undirected) {
+    if (request->input.undirected) {
         TRY(matrix_scale_diagonal(work, weights, rows, 2));
         TRY(matrix_scale_diagonal(work, ends, rows, 2));
     }
@@ -105,10 +106,10 @@ GrB_Info judge_degrees(workspace *work, const reference_claim *claim, reference_
     TRY(matrix_sum_rows(work, weights, rows, GrB_IDENTITY_FP64, &sums));
     TRY(matrix_sum_rows(work, weights, rows, GrB_ABS_FP64, &magnitudes));
     for (int64_t row = 0; row < rows; row++) {
-        verdict_expect(verdict, claim->degrees[row] == (int64_t)counts[row],
+        verdict_expect(verdict, request->degrees[row] == (int64_t)counts[row],
                        "the degree of row %lld is %lld, not %.0f", (long long)row,
-                       (long long)claim->degrees[row], counts[row]);
-        double claimed = claim->weighted_degrees[row];
+                       (long long)request->degrees[row], counts[row]);
+        double claimed = request->weighted_degrees[row];
         double tolerance = counts[row] * DBL_EPSILON * magnitudes[row];
         verdict_expect(verdict, verdict_is_close(verdict, claimed, sums[row], tolerance),
                        "the weight of row %lld is %.17g, not %.17g", (long long)row, claimed,
@@ -117,20 +118,20 @@ GrB_Info judge_degrees(workspace *work, const reference_claim *claim, reference_
     return GrB_SUCCESS;
 }
 
-GrB_Info judge_edge_count(workspace *work, const reference_claim *claim,
+GrB_Info judge_edge_count(workspace *work, const reference_request *request,
                           reference_verdict *verdict) {
     GrB_Matrix graph = NULL;
     GrB_Index edges = 0;
     GrB_Index loops = 0;
-    TRY(undirected_graph(work, &claim->input, &graph));
+    TRY(undirected_graph(work, &request->input, &graph));
     TRY(GrB_Matrix_select_INT64(graph, NULL, NULL, GrB_TRIL, graph, 0, NULL));
     TRY(GrB_Matrix_nvals(&edges, graph));
     TRY(GrB_Matrix_select_INT64(graph, NULL, NULL, GrB_DIAG, graph, 0, NULL));
     TRY(GrB_Matrix_nvals(&loops, graph));
-    verdict_expect(verdict, claim->edges == (int64_t)edges, "%lld edges are claimed, not %lld",
-                   (long long)claim->edges, (long long)edges);
-    verdict_expect(verdict, claim->self_loops == (int64_t)loops,
-                   "%lld self-loops are claimed, not %lld", (long long)claim->self_loops,
+    verdict_expect(verdict, request->edges == (int64_t)edges, "%lld edges are claimed, not %lld",
+                   (long long)request->edges, (long long)edges);
+    verdict_expect(verdict, request->self_loops == (int64_t)loops,
+                   "%lld self-loops are claimed, not %lld", (long long)request->self_loops,
                    (long long)loops);
     return GrB_SUCCESS;
 }

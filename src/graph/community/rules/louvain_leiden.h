@@ -2,8 +2,8 @@
  *
  * Weights are integers, so sums do not depend on their order, and every choice is a maximum under
  * a total order, so it does not depend on the order of a row either. */
-#ifndef GRAPH_SRC_COMMUNITY_RULES_LOUVAIN_H
-#define GRAPH_SRC_COMMUNITY_RULES_LOUVAIN_H
+#ifndef GRAPH_SRC_COMMUNITY_RULES_LOUVAIN_LEIDEN_H
+#define GRAPH_SRC_COMMUNITY_RULES_LOUVAIN_LEIDEN_H
 
 #include "graph/runtime/rules/atomic.h"
 
@@ -88,7 +88,7 @@ typedef struct clustering {
     bool labels_are_vertices; /* each community began as the vertex of its label */
     /* Not NULL in Leiden's refinement, where only lone vertices move, and only to a group whose
      * vertex has the same bound. That vertex never leaves, so groups are connected. */
-    const int32_t *bounds;
+    const int32_t *enclosing;
 } clustering;
 
 /* One pass over a level. The vertices fall into ROUNDS random rounds. Those of a round decide from
@@ -98,14 +98,14 @@ enum {
 };
 
 typedef struct pass {
-    double penalty;     /* for each unit of the product of two volumes */
-    double gain_unit;   /* turns a difference of scores into fixed point */
-    double heat;        /* 0, or see mover_daring */
-    double brittleness; /* likewise */
+    double penalty;      /* for each unit of the product of two volumes */
+    double gain_unit;    /* turns a difference of scores into fixed point */
+    double temperature;  /* 0, or see mover_allowed_loss */
+    double size_damping; /* likewise */
     uint32_t salt;
-    bool everyone; /* visit all vertices, not only the woken */
-    bool wake;     /* a vertex that moves wakes itself and its neighbours in other communities */
-    bool cautious; /* see move_is_admitted */
+    bool visit_all; /* visit all vertices, not only the woken */
+    bool activate;  /* a vertex that moves wakes itself and its neighbours in other communities */
+    bool review_moves; /* see move_is_admitted */
 } pass;
 
 /* A bijection, whose high bits are well mixed. */
@@ -140,7 +140,7 @@ typedef struct mover {
     int64_t own_volume; /* of its community, itself included */
     double penalty;     /* for each unit of a community's volume */
     double own_score;
-    double daring; /* the most that it would lose by moving */
+    double allowed_loss; /* the most that it would lose by moving */
     int32_t vertex;
     int32_t own;
 } mover;
@@ -156,15 +156,17 @@ RULE mover mover_load(const level *graph, const clustering *state, int32_t verte
     return self;
 }
 
-/* In a hot pass a vertex may move at a loss, which lets borders slide out of local optima. The loss
- * is at most a share of what holds it. That share is smaller in a long row, whose weights to two
- * communities differ relatively less, and for a vertex whose community would break without it. */
-RULE double mover_daring(const mover *self, const pass *step, int64_t own_weight, int64_t length) {
+/* In a annealing pass a vertex may move at a loss, which lets borders slide out of local optima.
+ * The loss is at most a share of what holds it. That share is smaller in a long row, whose weights
+ * to two communities differ relatively less, and for a vertex whose community would break without
+ * it. */
+RULE double mover_allowed_loss(const mover *self, const pass *step, int64_t own_weight,
+                               int64_t length) {
     enum {
         LONG_ROW = 32
     };
-    double lightness = 1 - step->brittleness * (double)self->volume / (double)self->own_volume;
-    double share = step->heat * lightness * sqrt(LONG_ROW / (double)(LONG_ROW + length));
+    double damping = 1 - step->size_damping * (double)self->volume / (double)self->own_volume;
+    double share = step->temperature * damping * sqrt(LONG_ROW / (double)(LONG_ROW + length));
     return share > 0 ? share * (double)own_weight : 0;
 }
 
@@ -172,11 +174,12 @@ RULE double mover_daring(const mover *self, const pass *step, int64_t own_weight
 RULE void mover_score_staying(mover *self, const pass *step, int64_t own_weight, int64_t length) {
     self->penalty = step->penalty * (double)self->volume;
     self->own_score = community_score(self->penalty, own_weight, self->own_volume - self->volume);
-    self->daring = step->heat > 0 ? mover_daring(self, step, own_weight, length) : 0;
+    self->allowed_loss =
+        step->temperature > 0 ? mover_allowed_loss(self, step, own_weight, length) : 0;
 }
 
 RULE choice choice_stay(const mover *self) {
-    choice stay = {self->own_score - self->daring, STAY};
+    choice stay = {self->own_score - self->allowed_loss, STAY};
     return stay;
 }
 
@@ -192,20 +195,20 @@ RULE choice choice_better(choice a, choice b, uint32_t salt) {
 }
 
 /* No score is above its weight, so most candidates fall without a look at their volume. */
-RULE bool choice_is_in_reach(choice best, int64_t weight) {
+RULE bool weight_can_beat(choice best, int64_t weight) {
     return (double)weight >= best.score;
 }
 
 /* One that may not is taken to have no neighbours, and so stays. */
 RULE bool mover_may_move(const clustering *state, const mover *self) {
-    return !state->bounds || self->own_volume == self->volume;
+    return !state->enclosing || self->own_volume == self->volume;
 }
 
 /* In refinement, a lone vertex of the same round is out of bounds too, since it may be leaving. */
-RULE bool choice_is_in_bounds(const level *graph, const clustering *state, const pass *step,
-                              const mover *self, int32_t label) {
-    return !state->bounds ||
-           (state->bounds[label] == state->bounds[self->vertex] &&
+RULE bool refinement_allows(const level *graph, const clustering *state, const pass *step,
+                            const mover *self, int32_t label) {
+    return !state->enclosing ||
+           (state->enclosing[label] == state->enclosing[self->vertex] &&
             (vertex_round(step->salt, label) != vertex_round(step->salt, self->vertex) ||
              state->volumes[label] != graph->volumes[label]));
 }
@@ -214,14 +217,14 @@ RULE choice choice_consider(choice best, const level *graph, const clustering *s
                             const pass *step, const mover *self, int32_t label, int64_t weight,
                             int64_t volume) {
     choice candidate = {community_score(self->penalty, weight, volume), label};
-    if (candidate.score < best.score || !choice_is_in_bounds(graph, state, step, self, label)) {
+    if (candidate.score < best.score || !refinement_allows(graph, state, step, self, label)) {
         return best;
     }
     return choice_better(best, candidate, step->salt);
 }
 
 /* Being alone scores 0. A vertex that can do no better takes its spare label, if that is free. */
-RULE choice choice_or_alone(const clustering *state, const mover *self, choice best) {
+RULE choice choice_or_singleton(const clustering *state, const mover *self, choice best) {
     if (best.score >= 0 || state->spare_count == 0 || self->own_volume == self->volume) {
         return best;
     }
@@ -241,14 +244,15 @@ RULE bool mover_must_wait(const level *graph, const clustering *state, const pas
 }
 
 /* Uniform from 0 to 1, and unrelated to the round. */
-RULE double vertex_luck(uint32_t salt, int32_t vertex) {
+RULE double vertex_uniform(uint32_t salt, int32_t vertex) {
     return mix32(mix32((uint32_t)vertex, salt), salt) * 0x1p-32;
 }
 
 /* Whether a vertex that found a choice stays for now. The larger a loss, the likelier that is. */
-RULE bool mover_holds_back(const level *graph, const clustering *state, const pass *step,
-                           const mover *self, choice best) {
-    return self->own_score - best.score > self->daring * vertex_luck(~step->salt, self->vertex) ||
+RULE bool mover_declines(const level *graph, const clustering *state, const pass *step,
+                         const mover *self, choice best) {
+    return self->own_score - best.score >
+               self->allowed_loss * vertex_uniform(~step->salt, self->vertex) ||
            mover_must_wait(graph, state, step, self, best.label);
 }
 
@@ -258,17 +262,16 @@ RULE int64_t mover_gain(const mover *self, const pass *step, choice best) {
     return (int64_t)(gain < 0 ? 0 : gain < 0x1p31 ? gain : 0x1p31);
 }
 
-/* What a cautious pass knows of a round's proposed moves. */
+/* What a review_moves pass knows of a round's proposed moves. */
 typedef struct proposals {
     int64_t *inflows; /* by label: the volume that would come, less what would go; else 0 */
-    float *leeways;   /* beside the moves: the volume that the target may gain on the mover's own
-                         community before the move is a loss; negative once it is refused */
+    float *slack;     /* beside the moves: the volume that the target may gain on the mover's own
+                           community before the move is a loss; negative once it is refused */
 } proposals;
 
 RULE void move_propose(const proposals *round, int64_t item, const mover *self, choice best) {
-    double gain = best.score - self->own_score + self->daring;
-    round->leeways[item] =
-        gain < self->penalty * 0x1p100 ? (float)(gain / self->penalty) : 0x1p100F;
+    double gain = best.score - self->own_score + self->allowed_loss;
+    round->slack[item] = gain < self->penalty * 0x1p100 ? (float)(gain / self->penalty) : 0x1p100F;
     atomic_add64(&round->inflows[best.label], self->volume);
     atomic_add64(&round->inflows[self->own], -self->volume);
 }
@@ -280,13 +283,13 @@ RULE bool move_is_admitted(const level *graph, const clustering *state, const pa
     int64_t volume = graph->volumes[made.vertex];
     double others = (double)(round->inflows[made.target] - volume) -
                     (double)(round->inflows[state->labels[made.vertex]] + volume);
-    return others * vertex_luck(step->salt, made.vertex) <= round->leeways[item];
+    return others * vertex_uniform(step->salt, made.vertex) <= round->slack[item];
 }
 
 RULE void move_review(const level *graph, const clustering *state, const pass *step,
                       const proposals *round, int64_t item, move made) {
     if (made.target != STAY && !move_is_admitted(graph, state, step, round, item, made)) {
-        round->leeways[item] = -1;
+        round->slack[item] = -1;
     }
 }
 
@@ -296,10 +299,10 @@ RULE void move_commit(const level *graph, const clustering *state, const pass *s
         return;
     }
     int32_t own = state->labels[made.vertex];
-    if (step->cautious) {
+    if (step->review_moves) {
         atomic_clear64(&round->inflows[own]);
         atomic_clear64(&round->inflows[made.target]);
-        if (round->leeways[item] < 0) {
+        if (round->slack[item] < 0) {
             return;
         }
     }
