@@ -23,6 +23,7 @@
 #include <graph/partition.h>
 #include <graph/pca.h>
 #include <graph/pipeline.h>
+#include <graph/report.h>
 #include <graph/score.h>
 #include <graph/share.h>
 #include <graph/similarity.h>

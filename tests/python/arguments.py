@@ -100,7 +100,7 @@ class World:
     def fill(self) -> None:
         for maker in ("csr_create", "coo_create", "matrix_wrap_array", "generate_planted", "knn",
                       "index_create", "classify", "pca_fit", "score",
-                      "outputs_create"):  # fmt: skip
+                      "outputs_create", "louvain"):  # fmt: skip
             self.make(f"graph_{maker}")
         for writer in ("pca", "labels", "table"):
             self.require(f"graph_{writer}_write")

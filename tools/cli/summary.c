@@ -40,6 +40,12 @@ int64_t summary_get_count(const json_t *summary, const char *key) {
     return json_integer_value(json_object_get(summary, key));
 }
 
+const char *summary_spell(const json_t *value, summary_number *room) {
+    *room = (summary_number){0};
+    json_dumpb(value, room->text, sizeof room->text - 1, JSON_ENCODE_ANY | JSON_REAL_PRECISION(6));
+    return json_is_string(value) ? json_string_value(value) : room->text;
+}
+
 void summary_print_json(const json_t *summary, FILE *stream) {
     json_dumpf(summary, stream, 0);
     fputc('\n', stream);
@@ -62,11 +68,10 @@ static void print_row(FILE *stream, int width, const char *title, json_t *row, b
     fprintf(stream, "%-*s", width, title);
     int padding = 0;
     json_object_foreach(row, key, value) {
-        char number[32] = "";
-        json_dumpb(value, number, sizeof number - 1, JSON_ENCODE_ANY | JSON_REAL_PRECISION(6));
-        const char *cell = keys ? key : number;
-        fprintf(stream, "%*s %s", padding, "", cell);
-        padding = (int)strlen(cell) < COLUMN_WIDTH ? COLUMN_WIDTH - (int)strlen(cell) : 0;
+        summary_number number;
+        const char *field = keys ? key : summary_spell(value, &number);
+        fprintf(stream, "%*s %s", padding, "", field);
+        padding = (int)strlen(field) < COLUMN_WIDTH ? COLUMN_WIDTH - (int)strlen(field) : 0;
     }
     fputc('\n', stream);
 }

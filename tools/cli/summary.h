@@ -16,6 +16,13 @@ void summary_real(json_t *summary, const char *key, double value);
 /* 0 if there is no such count. */
 int64_t summary_get_count(const json_t *summary, const char *key);
 
+typedef struct summary_number {
+    char text[32];
+} summary_number;
+
+/* A string as it is, or any other scalar as text in `room`, with 6 significant digits. */
+const char *summary_spell(const json_t *value, summary_number *room);
+
 void summary_print_json(const json_t *summary, FILE *stream);
 
 /* One line a key, or an item of a list of texts. A list of objects is a table. Warnings, which were

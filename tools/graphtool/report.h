@@ -1,33 +1,28 @@
-/* The report: one page of HTML with inline SVG, which has no script and loads nothing.
- *
- * Everything in it is capped, so that it stays under 2 MB: the communities that are shown, the
- * points, the edges, and the bytes of each text that a user gave. */
-#ifndef GRAPH_TOOLS_REPORT_REPORT_H
-#define GRAPH_TOOLS_REPORT_REPORT_H
+/* What a command records about its own run, and how that goes into the library's report. */
+#ifndef GRAPH_TOOLS_GRAPHTOOL_REPORT_H
+#define GRAPH_TOOLS_GRAPHTOOL_REPORT_H
 
 #include "cli/job.h"
 
-/* What a report is about. */
-typedef struct report_subject {
-    const char *method;
-    const char *input;        /* its path */
-    const char *command;      /* from spell_command */
-    const graph_table *table; /* which names the rows and the columns */
-    const graph_csr *graph;
-    const graph_partition *communities;
-    json_t *timings; /* the seconds of each step, by its name */
+enum {
+    MOST_TIMINGS = 8
+};
 
-    /* These are NULL unless the graph was made of features. */
-    const graph_pca *model;
-    const graph_matrix *scores;
-    const graph_matrix *features;
-    const int32_t *columns; /* the table's column for each of the features'; NULL: the same */
-} report_subject;
+typedef struct run_record {
+    char *command;                                 /* from quote_command; the owner frees it */
+    graph_report_timing timings[MOST_TIMINGS + 1]; /* ended by one without a step */
+} run_record;
 
-/* Records the time since `began` as a step's, and gives the present. */
-double note_seconds(json_t *timings, const char *step, double began);
+/* The command line, quoted for a shell, or NULL if there is no memory. Call it before parsing,
+ * which reorders the arguments. The caller frees it. */
+char *quote_command(int argc, char **argv);
 
-/* The page also shows the summary as it stands. The file appears only when it is whole. */
-graph_status report_write(job *run, const report_subject *subject, const char *path);
+/* Records how long a step took. A step that is run again, as on another device, keeps its place. */
+void record_seconds(run_record *record, const char *step, double seconds);
+
+/* Writes the report with `subject`, to which it adds the record and the summary as it stands. */
+graph_status report_write(job *run, const run_record *record, const char *path,
+                          const graph_csr *graph, const graph_partition *communities,
+                          graph_report_options subject);
 
 #endif

@@ -1,5 +1,5 @@
 /* The report's bar charts: the communities' sizes, and the variance that components explain. */
-#include "graphtool/report/report_facts.h"
+#include "graph/report/facts.h"
 
 #include <math.h>
 
@@ -11,7 +11,7 @@ enum {
     TOP = 12,
     BOTTOM = HEIGHT - 44,
     MOST_COMPONENTS = 200,
-    WIDEST_SLOT = 110
+    WIDEST_PITCH = 110
 };
 
 /* Sizes that span more than this factor get a logarithmic scale. */
@@ -36,18 +36,19 @@ double tick_step(double range, int parts) {
     return power * (ratio > 1.5 ? 2 : 1);
 }
 
-/* A logarithmic scale starts at a half, so that 1 has a bar. */
+/* The y coordinate of a value. A logarithmic scale starts at 0.5, so that 1 has a bar. */
 static double level_of(const bar_chart *chart, double value) {
     double share = chart->logarithmic ? log(2 * value) / log(2 * chart->top) : value / chart->top;
     return BOTTOM - share * (BOTTOM - TOP);
 }
 
-static double slot_width(const bar_chart *chart) {
-    return fmin(WIDEST_SLOT, (double)(RIGHT - LEFT) / chart->bars);
+/* The distance from one bar to the next. */
+static double bar_pitch(const bar_chart *chart) {
+    return fmin(WIDEST_PITCH, (double)(RIGHT - LEFT) / chart->bars);
 }
 
 static double centre_of(const bar_chart *chart, int bar) {
-    return (LEFT + RIGHT) / 2.0 + (bar + 0.5 - chart->bars / 2.0) * slot_width(chart);
+    return (LEFT + RIGHT) / 2.0 + (bar + 0.5 - chart->bars / 2.0) * bar_pitch(chart);
 }
 
 static void draw_level(FILE *page, const bar_chart *chart, double value) {
@@ -64,7 +65,7 @@ static void draw_level(FILE *page, const bar_chart *chart, double value) {
     fputs("</text>", page);
 }
 
-/* Rounds a linear chart's top up to a tick. */
+/* Opens the SVG and draws the axes. It also rounds a linear chart's `top` up to a tick. */
 static void open_chart(FILE *page, bar_chart *chart) {
     fprintf(page, "<svg viewBox='0 0 %d %d' role='img' aria-label='%s by %s'>", WIDTH, HEIGHT,
             chart->up, chart->across);
@@ -89,7 +90,7 @@ static void open_chart(FILE *page, bar_chart *chart) {
 }
 
 static void draw_bar(FILE *page, const bar_chart *chart, int bar, double value) {
-    double width = slot_width(chart) * (slot_width(chart) > 4 ? 0.8 : 1);
+    double width = bar_pitch(chart) * (bar_pitch(chart) > 4 ? 0.8 : 1);
     double level = level_of(chart, value);
     fprintf(page, "<rect x='%.2f' y='%.1f' width='%.2f' height='%.1f'/>",
             centre_of(chart, bar) - width / 2, level, width, BOTTOM - level);

@@ -1,7 +1,10 @@
-/* The report's graph of the communities. A disc's area follows its community's size, and each has
- * its heaviest links. Linked discs are laid out by Fruchterman and Reingold's forces and then moved
- * apart until none overlap; the others stand in rows below. */
-#include "graphtool/report/report_facts.h"
+/* Draws the graph of the communities. Each is a disc whose area is proportional to its size, with
+ * lines for its heaviest links.
+ *
+ * Linked discs are placed by a force-directed layout (Fruchterman and Reingold, "Graph drawing by
+ * force-directed placement", 1991), and then pushed apart where they overlap. The others stand in
+ * rows below. Nothing is random, and each round takes time quadratic in the number of discs. */
+#include "graph/report/facts.h"
 
 #include <math.h>
 
@@ -13,7 +16,7 @@ enum {
 };
 
 static const double GOLDEN_ANGLE = 2.399963;
-static const double COVERED_SHARE = 0.13; /* of the drawing, by discs */
+static const double COVERED_SHARE = 0.13; /* The discs cover about this much of the drawing. */
 static const double GAP = 4;
 
 typedef struct disc {
@@ -25,7 +28,7 @@ typedef struct disc {
 typedef struct drawing {
     const report_facts *facts;
     int count;
-    double extent[2]; /* of the linked discs' part */
+    double extent[2]; /* the width and height of the area for the linked discs */
     double heaviest;
     disc discs[MOST_SHOWN];
 } drawing;
@@ -53,8 +56,7 @@ static void size_discs(drawing *plan) {
     }
 }
 
-/* Adds `strength` times the way from `b` to `a` to the first's push, and the opposite to the
- * second's. */
+/* Pushes two discs apart by `strength` times the vector between them. A negative one attracts. */
 static void push_apart(const drawing *plan, int a, int b, double strength, double (*pushes)[2]) {
     for (int axis = 0; axis < 2; axis++) {
         double push = strength * (plan->discs[a].at[axis] - plan->discs[b].at[axis]);
@@ -69,7 +71,8 @@ static double distance(const drawing *plan, int a, int b) {
     return fmax(sqrt(across * across + up * up), 1e-6);
 }
 
-/* A pull to the centre keeps parts together, and is stronger upright to suit the page. */
+/* One round of the layout: all discs repel, and links attract. A pull to the centre keeps
+ * disconnected parts together, and is stronger vertically because the page is wide. */
 static void apply_forces(drawing *plan, double longest_move) {
     double pushes[MOST_SHOWN][2] = {{0}};
     for (int a = 0; a < plan->count; a++) {
@@ -93,8 +96,8 @@ static void apply_forces(drawing *plan, double longest_move) {
     }
 }
 
-/* Stretches the linked discs over their part, but no more than twice as far one way as the other.
- */
+/* Scales the linked discs to fill their area, but along one axis at most twice as much as along the
+ * other. */
 static void fit_discs(drawing *plan) {
     double low[2] = {INFINITY, INFINITY};
     double high[2] = {-INFINITY, -INFINITY};
@@ -152,7 +155,7 @@ static void crop_linked(drawing *plan) {
     plan->extent[1] = bottom - top;
 }
 
-/* Gives the height of the whole drawing. */
+/* Puts the discs without links in rows below the others, and returns the height of the drawing. */
 static double line_up_unlinked(drawing *plan) {
     double left = WIDTH;
     double top = plan->extent[1];

@@ -1,54 +1,68 @@
-#include "graphtool/report/report_facts.h"
+/* graph_report_write: gathers what the page shows on the host, builds the page in memory, and
+ * writes it. The facts come from other public calls. Calls on a device do not nest, so this call's
+ * own frame is on the host. */
+#include "graph/report/facts.h"
 
+#include "graph/runtime/array_transfer.h"
+
+#include <graph/text_file.h>
+
+#include <locale.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum {
-    FETCHED_ROWS = 1 << 16 /* of the scores at a time */
+    MOST_POINTS = 20000,   /* A scatter plot samples about this many rows. */
+    LEAST_POINTS = 10,     /* A small community still gets this many points, if it has them. */
+    FETCHED_ROWS = 1 << 16 /* The scores come to the host in chunks of this many rows. */
 };
 
-/* Points `*pointer` at a copy of a vector's first `count` elements, which the caller frees. */
-#define FETCH(run, pointer, vector, count, type) fetch(run, (void **)(pointer), vector, count, type)
-static graph_status fetch(job *run, void **pointer, graph_array vector, int64_t count,
-                          graph_type type) {
-    TRY(job_new(run, (void *)pointer, count, graph_type_size(type)));
-    graph_array to = graph_array_vector(*pointer, count, type, GRAPH_HOST);
-    vector.rows = count;
-    return count > 0 ? graph_array_copy(run->context, &vector, &to) : GRAPH_OK;
+static const graph_report_options DEFAULTS = {.size = sizeof DEFAULTS};
+
+#define NEW_HOST_ZEROED(owner, pointer, count)                                                     \
+    new_zeroed(owner, (void **)(pointer), count, sizeof **(pointer))
+static graph_status new_zeroed(scope *keep, void **pointer, int64_t count, size_t size) {
+    TRY(scope_new_host(keep, (void *)pointer, count, size));
+    memset(*pointer, 0, (size_t)count * size);
+    return GRAPH_OK;
 }
 
-/* Of equal weights, the earlier offer stays ahead. */
-static void keep_heaviest(community_link *list, int length, community_link offered) {
-    double weight = offered.weight;
+/* Points `*pointer` at a copy on the host of a vector's first `count` elements. */
+#define FETCH(keep, pointer, vector, count, type)                                                  \
+    fetch(keep, (void **)(pointer), vector, count, type)
+static graph_status fetch(scope *keep, void **pointer, graph_array vector, int64_t count,
+                          graph_type type) {
+    TRY(scope_new_host(keep, (void *)pointer, count, graph_type_size(type)));
+    graph_array to = graph_array_vector(*pointer, count, type, GRAPH_HOST);
+    vector.rows = count;
+    return count > 0 ? graph_array_copy(keep->context, &vector, &to) : GRAPH_OK;
+}
+
+/* Inserts a candidate into a list of the heaviest. Of equal weights, the earlier stays ahead. */
+static void keep_heaviest(community_link *list, int length, community_link candidate) {
+    double weight = candidate.weight;
     for (int at = 0; at < length; at++) {
         if (weight > list[at].weight) {
             community_link displaced = list[at];
-            list[at] = offered;
-            offered = displaced;
+            list[at] = candidate;
+            candidate = displaced;
         }
     }
 }
 
-/* The rows of the communities that are shown. */
-typedef struct contraction {
-    graph_csr *whole;
-    int64_t *offsets;
-    int32_t *indices;
-    float *weights;
-} contraction;
-
-static graph_status read_links(job *run, report_facts *facts, contraction *coarse) {
-    graph_array labels = graph_partition_labels(facts->subject->communities);
-    TRY(graph_contract(run->context, facts->subject->graph, &labels, facts->count, &coarse->whole));
-    TRY(FETCH(run, &coarse->offsets, graph_csr_offsets(coarse->whole), facts->shown + 1,
-              GRAPH_INT64));
-    int64_t entries = coarse->offsets[facts->shown];
-    TRY(FETCH(run, &coarse->indices, graph_csr_indices(coarse->whole), entries, GRAPH_INT32));
-    TRY(FETCH(run, &coarse->weights, graph_csr_values(coarse->whole), entries, GRAPH_FLOAT32));
+/* `coarse` has a vertex for each community, whose loop is the weight inside it. */
+static graph_status read_links(scope *keep, report_facts *facts, const graph_csr *coarse) {
+    int64_t *offsets = NULL;
+    int32_t *indices = NULL;
+    float *weights = NULL;
+    TRY(FETCH(keep, &offsets, graph_csr_offsets(coarse), facts->shown + 1, GRAPH_INT64));
+    TRY(FETCH(keep, &indices, graph_csr_indices(coarse), offsets[facts->shown], GRAPH_INT32));
+    TRY(FETCH(keep, &weights, graph_csr_values(coarse), offsets[facts->shown], GRAPH_FLOAT32));
     for (int32_t index = 0; index < facts->shown; index++) {
         community_facts *community = &facts->communities[index];
-        for (int64_t at = coarse->offsets[index]; at < coarse->offsets[index + 1]; at++) {
-            community_link link = {coarse->indices[at], coarse->weights[at]};
+        for (int64_t at = offsets[index]; at < offsets[index + 1]; at++) {
+            community_link link = {indices[at], weights[at]};
             if (link.other == index) {
                 community->inside = 2 * link.weight;
                 continue;
@@ -60,30 +74,29 @@ static graph_status read_links(job *run, report_facts *facts, contraction *coars
     return GRAPH_OK;
 }
 
-static graph_status gather_links(job *run, report_facts *facts) {
-    contraction coarse = {0};
-    graph_status status = read_links(run, facts, &coarse);
-    graph_csr_destroy(coarse.whole);
-    free(coarse.offsets);
-    free(coarse.indices);
-    free(coarse.weights);
-    return status;
+static graph_status gather_links(graph_context *context, report_facts *facts) {
+    graph_array labels = graph_partition_labels(facts->partition);
+    graph_csr *coarse = NULL;
+    TRY(graph_contract(context, facts->graph, &labels, facts->count, &coarse));
+    scope scratch = scope_open(context);
+    graph_status status = read_links(&scratch, facts, coarse);
+    graph_csr_destroy(coarse);
+    return scope_finish(&scratch, status);
 }
 
-static graph_status gather_members(job *run, report_facts *facts) {
+static graph_status gather_members(scope *keep, report_facts *facts) {
     double *degrees = NULL;
-    TRY(JOB_NEW(run, &degrees, facts->rows));
+    TRY(NEW_HOST(keep, &degrees, facts->rows));
     graph_array weights = graph_array_vector(degrees, facts->rows, GRAPH_FLOAT64, GRAPH_HOST);
-    graph_status status = graph_csr_degrees(run->context, facts->subject->graph, NULL, &weights);
+    TRY(graph_csr_degrees(keep->context, facts->graph, NULL, &weights));
     for (int32_t row = 0; row < facts->rows; row++) {
-        /* A vertex without edges is a member too. */
+        /* A weight of 0 would end the list, and a vertex without edges is a member too. */
         community_link member = {row, fmax(degrees[row], 1e-300)};
         if (facts->labels[row] < facts->shown) {
             keep_heaviest(facts->communities[facts->labels[row]].members, LISTED_NAMES, member);
         }
     }
-    free(degrees);
-    return status;
+    return GRAPH_OK;
 }
 
 static int by_rising_key(const void *first, const void *second) {
@@ -92,10 +105,11 @@ static int by_rising_key(const void *first, const void *second) {
     return (a > b) - (a < b);
 }
 
-/* By sorting, since there may be as many classes as rows. */
-static graph_status gather_classes(job *run, report_facts *facts, const int32_t *classes) {
+/* Finds each community's commonest class. It sorts the pairs of community and class, since there
+ * may be too many classes for a table of counts. */
+static graph_status gather_classes(scope *keep, report_facts *facts, const int32_t *classes) {
     int64_t *keys = NULL;
-    TRY(JOB_NEW(run, &keys, facts->rows));
+    TRY(NEW_HOST(keep, &keys, facts->rows));
     for (int64_t row = 0; row < facts->rows; row++) {
         keys[row] = (int64_t)facts->labels[row] << 32 | classes[row];
     }
@@ -108,19 +122,20 @@ static graph_status gather_classes(job *run, report_facts *facts, const int32_t 
             community->commonest_class = (int32_t)(keys[at] & INT32_MAX);
         }
     }
-    free(keys);
+    scope_free(keep, keys);
     return GRAPH_OK;
 }
 
-static graph_status gather_columns(job *run, report_facts *facts) {
+static graph_status gather_columns(scope *keep, report_facts *facts, const graph_matrix *features) {
     graph_array labels = graph_array_vector(facts->labels, facts->rows, GRAPH_INT32, GRAPH_HOST);
-    TRY(JOB_NEW(run, &facts->higher, (int64_t)facts->shown * LISTED_NAMES));
-    TRY(JOB_NEW(run, &facts->lower, (int64_t)facts->shown * LISTED_NAMES));
-    return graph_contrast_groups(run->context, facts->subject->features, &labels, facts->shown,
-                                 LISTED_NAMES, facts->higher, facts->lower);
+    TRY(NEW_HOST(keep, &facts->higher, (int64_t)facts->shown * LISTED_NAMES));
+    TRY(NEW_HOST(keep, &facts->lower, (int64_t)facts->shown * LISTED_NAMES));
+    return graph_contrast_groups(keep->context, features, &labels, facts->shown, LISTED_NAMES,
+                                 facts->higher, facts->lower);
 }
 
-/* A community's points are evenly spaced among its rows. */
+/* A community's part of the scatter plot: `points` points from index `first`, evenly spaced among
+ * its `rows` rows, of which `seen` have been passed. */
 typedef struct point_quota {
     int64_t first;
     int64_t points;
@@ -128,7 +143,7 @@ typedef struct point_quota {
     int64_t seen;
 } point_quota;
 
-static void share_out_points(report_facts *facts, point_quota *quotas) {
+static void assign_quotas(report_facts *facts, point_quota *quotas) {
     for (int32_t index = 0; index <= facts->shown; index++) {
         int64_t rows =
             index < facts->shown ? facts->communities[index].size : facts->rows - facts->rows_shown;
@@ -150,58 +165,137 @@ static void sample_row(report_facts *facts, point_quota *quotas, int64_t row, co
     }
 }
 
-static graph_status gather_points(job *run, report_facts *facts) {
-    graph_array scores = graph_matrix_array(facts->subject->scores);
+static graph_status gather_points(scope *keep, report_facts *facts, graph_array scores) {
     point_quota quotas[MOST_SHOWN + 1];
     facts->axes = scores.cols < SCATTER_AXES ? (int)scores.cols : SCATTER_AXES;
-    share_out_points(facts, quotas);
-    TRY(JOB_NEW(run, &facts->points, facts->point_count));
-    float *piece = NULL;
-    TRY(JOB_NEW(run, &piece, (int64_t)FETCHED_ROWS * SCATTER_AXES));
-    graph_status status = GRAPH_OK;
-    for (int64_t first = 0; first < facts->rows && status == GRAPH_OK; first += FETCHED_ROWS) {
-        graph_array from = scores;
-        from.data = (float *)scores.data + first * scores.row_stride;
-        from.rows = facts->rows - first < FETCHED_ROWS ? facts->rows - first : FETCHED_ROWS;
-        from.cols = facts->axes;
-        graph_array to = graph_array_matrix(piece, from.rows, from.cols, GRAPH_FLOAT32, GRAPH_HOST);
-        status = graph_array_copy(run->context, &from, &to);
-        for (int64_t row = 0; row < from.rows; row++) {
-            sample_row(facts, quotas, first + row, piece + row * facts->axes);
+    scores.cols = facts->axes;
+    assign_quotas(facts, quotas);
+    float *chunk = NULL;
+    TRY(NEW_HOST(keep, &chunk, (int64_t)FETCHED_ROWS * SCATTER_AXES));
+    TRY(NEW_HOST(keep, &facts->sorted, facts->point_count));
+    TRY(NEW_HOST_ZEROED(keep, &facts->points, facts->point_count));
+    for (int64_t first = 0; first < facts->rows; first += FETCHED_ROWS) {
+        int64_t count = facts->rows - first < FETCHED_ROWS ? facts->rows - first : FETCHED_ROWS;
+        graph_array from = array_rows(&scores, first, count);
+        graph_array to = graph_array_matrix(chunk, count, from.cols, GRAPH_FLOAT32, GRAPH_HOST);
+        TRY(graph_array_copy(keep->context, &from, &to));
+        for (int64_t row = 0; row < count; row++) {
+            sample_row(facts, quotas, first + row, chunk + row * facts->axes);
         }
     }
-    free(piece);
-    return status;
+    return GRAPH_OK;
 }
 
-graph_status report_gather(job *run, const report_subject *subject, report_facts *facts) {
-    int64_t count = graph_partition_count(subject->communities);
-    *facts = (report_facts){subject, subject->features ? "rows" : "vertices",
-                            graph_csr_rows(subject->graph), count,
-                            .shown = count < MOST_SHOWN ? (int32_t)count : MOST_SHOWN};
-    TRY(FETCH(run, &facts->labels, graph_partition_labels(subject->communities), facts->rows,
+static graph_status gather_sizes(scope *keep, report_facts *facts) {
+    facts->count = graph_partition_count(facts->partition);
+    facts->shown = facts->count < MOST_SHOWN ? (int32_t)facts->count : MOST_SHOWN;
+    TRY(FETCH(keep, &facts->labels, graph_partition_labels(facts->partition), facts->rows,
               GRAPH_INT32));
-    TRY(JOB_NEW(run, &facts->communities, facts->shown));
+    TRY(NEW_HOST_ZEROED(keep, &facts->communities, facts->shown));
     for (int64_t row = 0; row < facts->rows; row++) {
         if (facts->labels[row] < facts->shown) {
             facts->communities[facts->labels[row]].size++;
             facts->rows_shown++;
         }
     }
+    return GRAPH_OK;
+}
+
+/* Standardising changes no column's rank, and the input's means are in the user's own units. */
+static const graph_matrix *features_to_rank(const graph_report_options *options) {
+    const graph_matrix *prepared = graph_pipeline_prepared(options->pipeline);
+    bool standardized = graph_pipeline_preparation(options->pipeline) == GRAPH_PREPARE_STANDARDIZE;
+    return !prepared || (standardized && options->features) ? options->features : prepared;
+}
+
+static graph_status gather(scope *keep, report_facts *facts) {
+    const graph_report_options *options = &facts->options;
+    facts->model = graph_pipeline_model(options->pipeline);
+    facts->columns = graph_pipeline_columns(options->pipeline).data;
+    facts->has_features = options->features || options->pipeline;
+    int64_t self_loops = 0;
+    TRY(graph_csr_count_edges(keep->context, facts->graph, &facts->edges, &self_loops));
+    TRY(gather_sizes(keep, facts));
     if (facts->rows == 0) {
         return GRAPH_OK;
     }
-    const int32_t *classes = graph_table_labels(subject->table).data;
-    TRY(gather_links(run, facts));
-    TRY(classes ? gather_classes(run, facts, classes) : GRAPH_OK);
-    TRY(subject->scores ? gather_points(run, facts) : GRAPH_OK);
-    return subject->features ? gather_columns(run, facts) : gather_members(run, facts);
+    graph_array classes = graph_table_labels(options->table);
+    const graph_matrix *scores = graph_pipeline_scores(options->pipeline);
+    const graph_matrix *features = features_to_rank(options);
+    TRY(gather_links(keep->context, facts));
+    TRY(classes.data && classes.rows > 0 ? gather_classes(keep, facts, classes.data) : GRAPH_OK);
+    TRY(scores ? gather_points(keep, facts, graph_matrix_array(scores)) : GRAPH_OK);
+    return features ? gather_columns(keep, facts, features) : gather_members(keep, facts);
 }
 
-void report_facts_free(report_facts *facts) {
-    free(facts->labels);
-    free(facts->communities);
-    free(facts->higher);
-    free(facts->lower);
-    free(facts->points);
+/* SVG needs a decimal point whatever the program's locale is. The caller frees `text`. */
+static bool print_page(const report_facts *facts, char **text) {
+    size_t size = 0;
+    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+    if (!plain) {
+        return false;
+    }
+    locale_t before = uselocale(plain);
+    FILE *page = open_memstream(text, &size);
+    bool printed = false;
+    if (page) {
+        write_page(page, facts);
+        printed = !ferror(page);
+        printed = fclose(page) == 0 && printed;
+    }
+    uselocale(before);
+    freelocale(plain);
+    return printed;
+}
+
+static graph_status check_rows(graph_context *context, const report_facts *facts, bool is_given,
+                               int64_t rows, const char *name) {
+    if (is_given && rows != facts->rows) {
+        return FAIL(context, GRAPH_ERROR_ARGUMENT,
+                    "`%s` has %lld rows and the graph has %lld vertices; give a row for each", name,
+                    (long long)rows, (long long)facts->rows);
+    }
+    return GRAPH_OK;
+}
+
+static graph_status write_report(call *frame, const char *path, const graph_csr *graph,
+                                 const graph_partition *communities,
+                                 const graph_report_options *options) {
+    graph_context *context = frame->context;
+    REQUIRE(context, path);
+    REQUIRE(context, graph);
+    REQUIRE(context, communities);
+    report_facts facts = {DEFAULTS, graph, communities, .rows = graph_csr_rows(graph)};
+    TRY(sized_struct_read(context, options, &facts.options, sizeof facts.options));
+    const graph_matrix *features = facts.options.features;
+    const graph_csr *piped = graph_pipeline_graph(facts.options.pipeline);
+    int64_t named = graph_table_rows(facts.options.table);
+    TRY(check_rows(context, &facts, true, graph_partition_labels(communities).rows, "communities"));
+    TRY(check_rows(context, &facts, named > 0, named, "table"));
+    TRY(check_rows(context, &facts, features, graph_matrix_rows(features), "features"));
+    TRY(check_rows(context, &facts, piped, graph_csr_rows(piped), "pipeline"));
+    TRY(gather(&frame->scratch, &facts));
+    facts.decoder = iconv_open("UCS-4LE", "UTF-8");
+    if ((intptr_t)facts.decoder == -1) {
+        return FAIL(context, GRAPH_ERROR_MEMORY, "iconv cannot start; free some memory");
+    }
+    char *text = NULL;
+    graph_status status = print_page(&facts, &text)
+                              ? graph_text_write(context, path, text)
+                              : FAIL(context, GRAPH_ERROR_MEMORY, "out of memory; free some");
+    free(text);
+    iconv_close(facts.decoder);
+    return status;
+}
+
+void graph_report_options_init(graph_report_options *options, size_t size) {
+    sized_struct_write(options, size, &DEFAULTS, sizeof DEFAULTS);
+}
+
+graph_status graph_report_write(graph_context *context, const char *path, const graph_csr *graph,
+                                const graph_partition *communities,
+                                const graph_report_options *options) {
+    call frame;
+    TRY(call_begin_host(context, &frame));
+    return call_end(&frame, write_report(&frame, path, graph, communities, options));
 }

@@ -1,17 +1,27 @@
-#include "graphtool/report/html.h"
-
-#include "cli/utf8.h"
+#include "graph/report/html.h"
 
 #include <inttypes.h>
 #include <math.h>
 #include <stdbool.h>
 #include <string.h>
 
-void html_text(FILE *page, const char *text, int64_t most) {
+/* The number of bytes of the printable UTF-8 character that `text` starts with, or 0. */
+static int character_length(iconv_t decoder, const char *text) {
+    uint32_t code = 0;
+    char *input = (char *)text;
+    char *output = (char *)&code;
+    size_t left = strnlen(text, sizeof code);
+    size_t room = sizeof code;
+    iconv(decoder, &input, &left, &output, &room);
+    bool is_control = code < ' ' || (code >= 0x7f && code < 0xa0);
+    return is_control || code > 0x10ffff ? 0 : (int)(input - text);
+}
+
+void html_text(FILE *page, iconv_t decoder, const char *text, int64_t most) {
     static const char marks[] = "&<>\"'";
     static const char *const entities[] = {"&amp;", "&lt;", "&gt;", "&quot;", "&#39;"};
     while (*text && most > 0) {
-        int length = character_length(text);
+        int length = character_length(decoder, text);
         const char *mark = strchr(marks, *text);
         const char *spelling = mark ? entities[mark - marks] : "\xef\xbf\xbd";
         bool plain = length > 0 && !mark;
@@ -41,7 +51,8 @@ void html_share(FILE *page, double share) {
     }
 }
 
-/* After a few that are far apart, hues step by the golden angle through three lightnesses. */
+/* The first colours are chosen to be far apart. The rest step round the hues by the golden angle,
+ * and cycle through three lightnesses. */
 void html_colours(FILE *page, int64_t count) {
     static const char *const first[] = {"2f6fbd", "ee8420", "2e9e62", "d6404a", "8a5fc7", "1fb0c4",
                                         "e377b9", "8f5d3b", "b3b321", "1c3a70", "f2bc3a", "8c1f55"};

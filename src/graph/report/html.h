@@ -1,22 +1,24 @@
-/* Spelling for a page of HTML and SVG: users' text, numbers, and the communities' colours. */
-#ifndef GRAPH_TOOLS_REPORT_HTML_H
-#define GRAPH_TOOLS_REPORT_HTML_H
+/* Writes users' text, numbers and the communities' colours into a page of HTML and SVG. */
+#ifndef GRAPH_SRC_REPORT_HTML_H
+#define GRAPH_SRC_REPORT_HTML_H
 
+#include <iconv.h>
 #include <stdint.h>
 #include <stdio.h>
 
-/* Writes any bytes as text, fit for an element or a quoted attribute. Control characters, and what
- * is not UTF-8, become U+FFFD. Once `most` bytes are written, an ellipsis stands for the rest. */
-void html_text(FILE *page, const char *text, int64_t most);
+/* Escapes any bytes for an element or a quoted attribute. Control characters and invalid UTF-8
+ * become U+FFFD. Once `most` bytes are written, an ellipsis stands for the rest. `decoder` converts
+ * UTF-8 to UCS-4LE. */
+void html_text(FILE *page, iconv_t decoder, const char *text, int64_t most);
 
-/* With commas between the thousands. */
+/* Writes a count with commas between the thousands. */
 void html_count(FILE *page, int64_t count);
 
-/* A share of 1, as a percentage. */
+/* Writes a fraction as a percentage, and NaN as a dash. */
 void html_share(FILE *page, double share);
 
-/* The style sheet's classes c0, c1, ... set `color` for so many communities, and the class of the
- * next number is the grey of all the others. */
+/* Writes the CSS classes c0, c1, ... that set `color` for `count` communities. The class after the
+ * last is the grey of all other communities. */
 void html_colours(FILE *page, int64_t count);
 
 #endif

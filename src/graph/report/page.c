@@ -1,15 +1,13 @@
 /* The report's page: its style, its headline figures, and its sections in order. */
-#include "cli/paths.h"
-#include "graphtool/report/report_facts.h"
+#include "graph/report/facts.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 enum {
     TITLE_BYTES = 200,
     VALUE_BYTES = 600,
     COMMAND_BYTES = 1 << 15,
-    MOST_ITEMS = 40 /* of a list in the summary */
+    MOST_ITEMS = 40 /* of the warnings, and of the resolutions */
 };
 
 static const char HEAD[] = "<!DOCTYPE html>\n<html lang='en'><head><meta charset='utf-8'>\n"
@@ -65,54 +63,63 @@ static const char FIGURE_STYLE[] =
     ".network{max-width:none}.network text{stroke-width:2.5}.network circle{stroke:#fff}"
     ".links{stroke:#8791a0;stroke-opacity:.45}\n";
 
-double note_seconds(json_t *timings, const char *step, double began) {
-    double now = seconds_now();
-    summary_real(timings, step, now - began);
-    return now;
-}
-
-static void write_figure(FILE *page, const json_t *summary, const char *key, const char *name) {
-    const json_t *value = json_object_get(summary, key);
-    if (!json_is_number(value)) {
-        return;
-    }
+static void write_count(FILE *page, const char *name, int64_t count) {
     fprintf(page, "<div><dt>%s</dt><dd>", name);
-    if (json_is_integer(value)) {
-        html_count(page, json_integer_value(value));
-    } else {
-        fprintf(page, "%.3f", json_real_value(value));
-    }
+    html_count(page, count);
     fputs("</dd></div>", page);
 }
 
-static void write_header(FILE *page, const json_t *summary, const report_facts *facts) {
-    const report_subject *subject = facts->subject;
-    const char *input = shown_input(subject->input);
+static void write_real(FILE *page, const char *name, double value) {
+    if (isfinite(value)) {
+        fprintf(page, "<div><dt>%s</dt><dd>%.3f</dd></div>", name, value);
+    }
+}
+
+static void write_title(FILE *page, const report_facts *facts) {
+    const graph_report_options *options = &facts->options;
+    const char *title = options->title ? options->title : "a graph";
     fprintf(page, "%s<title>Communities of ", HEAD);
-    html_text(page, input, TITLE_BYTES);
+    html_text(page, facts->decoder, title, TITLE_BYTES);
     fprintf(page, "</title>\n<style>%s%s", PAGE_STYLE, FIGURE_STYLE);
     html_colours(page, facts->shown);
     fputs("</style></head><body>\n<h1>Communities of <bdi>", page);
-    html_text(page, input, TITLE_BYTES);
-    fprintf(page, "</bdi></h1><p>Found by %s's method at resolution %g, with graphtool %s.</p>\n",
-            subject->method, graph_partition_resolution(subject->communities), graph_version());
+    html_text(page, facts->decoder, title, TITLE_BYTES);
+    fputs("</bdi></h1><p>Found", page);
+    if (options->method) {
+        fputs(" by ", page);
+        html_text(page, facts->decoder, options->method, TITLE_BYTES);
+        fputs("'s method", page);
+    }
+    double resolution = graph_partition_resolution(facts->partition);
+    if (!isnan(resolution)) {
+        fprintf(page, " at resolution %g,", resolution);
+    }
+    fputs(" with ", page);
+    html_text(page, facts->decoder, options->program ? options->program : "libgraph", TITLE_BYTES);
+    fprintf(page, " %s.</p>\n", graph_version());
+}
+
+static void write_headlines(FILE *page, const report_facts *facts) {
+    const graph_report_options *options = &facts->options;
+    const graph_lists *neighbors = graph_pipeline_neighbors(options->pipeline);
     fputs("<dl class='figures'>", page);
-    write_figure(page, summary, "communities", "Communities");
-    write_figure(page, summary, "vertices", subject->features ? "Rows" : "Vertices");
-    write_figure(page, summary, "cols", "Columns");
-    write_figure(page, summary, "edges", "Edges");
-    write_figure(page, summary, "modularity", "Modularity");
-    write_figure(page, summary, "recall", "Recall of neighbours");
+    write_count(page, "Communities", facts->count);
+    write_count(page, facts->has_features ? "Rows" : "Vertices", facts->rows);
+    if (options->features) {
+        write_count(page, "Columns", graph_matrix_cols(options->features));
+    }
+    write_count(page, "Edges", facts->edges);
+    write_real(page, "Modularity", graph_partition_modularity(facts->partition));
+    write_real(page, "Recall of neighbours", neighbors ? graph_lists_recall(neighbors) : NAN);
     fputs("</dl>\n", page);
-    const json_t *warnings = json_object_get(summary, "warnings");
-    for (size_t at = 0; at < json_array_size(warnings) && at < MOST_ITEMS; at++) {
+    for (int at = 0; options->warnings && at < MOST_ITEMS && options->warnings[at]; at++) {
         fputs("<p class='warning'>", page);
-        html_text(page, json_string_value(json_array_get(warnings, at)), VALUE_BYTES);
+        html_text(page, facts->decoder, options->warnings[at], VALUE_BYTES);
         fputs("</p>\n", page);
     }
 }
 
-static graph_status write_scatters(job *run, FILE *page, const report_facts *facts) {
+static void write_scatters(FILE *page, const report_facts *facts) {
     fputs("<section id='scatter'><h2>The first components</h2><p>", page);
     if (facts->point_count < facts->rows) {
         fputs("A sample of ", page);
@@ -123,18 +130,17 @@ static graph_status write_scatters(job *run, FILE *page, const report_facts *fac
     }
     fputs(", coloured by community. Point at a community to see it alone.</p><div class='pair'>",
           page);
-    TRY(draw_scatter(run, page, facts, 0, 1));
+    draw_scatter(page, facts, 0, 1);
     if (facts->axes > 2) {
-        TRY(draw_scatter(run, page, facts, facts->axes > 3 ? 2 : 0, facts->axes - 1));
+        draw_scatter(page, facts, facts->axes > 3 ? 2 : 0, facts->axes - 1);
     }
     fputs("</div></section>\n", page);
-    return GRAPH_OK;
 }
 
 static void write_sizes(FILE *page, const report_facts *facts) {
     fputs("<section id='sizes'><h2>Community sizes</h2><p>The largest has ", page);
     html_share(page, (double)facts->communities[0].size / (double)facts->rows);
-    fprintf(page, " of the %s.", facts->unit);
+    fprintf(page, " of the %s.", facts->has_features ? "rows" : "vertices");
     if (facts->shown < facts->count) {
         fprintf(page, " This page shows the %d largest; the other ", facts->shown);
         html_count(page, facts->count - facts->shown);
@@ -166,8 +172,8 @@ static void write_communities(FILE *page, const report_facts *facts) {
     }
     fputs("<div class='pair'>", page);
     write_sizes(page, facts);
-    if (facts->subject->model) {
-        write_variances(page, facts->subject->model);
+    if (facts->model) {
+        write_variances(page, facts->model);
     }
     fprintf(page,
             "</div><section id='graph'><h2>The graph of communities</h2><p>A disc's area is its "
@@ -187,104 +193,75 @@ static void write_communities(FILE *page, const report_facts *facts) {
     fputs("</section>\n", page);
 }
 
-static void write_timings(FILE *page, json_t *timings) {
-    const char *step = NULL;
-    json_t *value = NULL;
+static void write_timings(FILE *page, const report_facts *facts) {
     double longest = 1e-9;
     double total = 0;
-    json_object_foreach(timings, step, value) {
-        longest = fmax(longest, json_number_value(value));
-        total += json_number_value(value);
+    for (const graph_report_timing *one = facts->options.timings; one->step; one++) {
+        longest = fmax(longest, one->seconds);
+        total += one->seconds;
     }
     fprintf(page,
             "<section id='timings'><h2>Timings</h2><p>%.3f s, before the results were written.</p>"
             "<table class='facts'>",
             total);
-    json_object_foreach(timings, step, value) {
-        double seconds = json_number_value(value);
+    for (const graph_report_timing *one = facts->options.timings; one->step; one++) {
+        fputs("<tr><th>", page);
+        html_text(page, facts->decoder, one->step, TITLE_BYTES);
         fprintf(page,
-                "<tr><th>%s</th><td class='n'>%.3f s</td><td class='time'>"
+                "</th><td class='n'>%.3f s</td><td class='time'>"
                 "<div style='width:%.1f%%'></div></td></tr>\n",
-                step, seconds, 100 * seconds / longest);
+                one->seconds, 100 * one->seconds / longest);
     }
     fputs("</table></section>\n", page);
 }
 
-static void write_scalar(FILE *page, const json_t *value) {
-    if (json_is_string(value)) {
-        html_text(page, json_string_value(value), VALUE_BYTES);
-    } else {
-        json_dumpf(value, page, JSON_ENCODE_ANY | JSON_REAL_PRECISION(6));
+/* The caller's entries, and then a row for each resolution if there are several. */
+static void write_summary(FILE *page, const report_facts *facts) {
+    fputs("<section id='summary'><h2>Summary</h2><p>The settings and figures of this run.</p>"
+          "<table class='facts'>",
+          page);
+    for (const graph_report_entry *entry = facts->options.summary; entry->name; entry++) {
+        fputs("<tr><th>", page);
+        html_text(page, facts->decoder, entry->name, TITLE_BYTES);
+        fputs("</th><td>", page);
+        html_text(page, facts->decoder, entry->text ? entry->text : "", VALUE_BYTES);
+        fputs("</td></tr>\n", page);
     }
-}
-
-/* One row for each of a list of resolutions. */
-static void write_resolutions(FILE *page, const json_t *rows) {
-    for (size_t at = 0; at < json_array_size(rows) && at < MOST_ITEMS; at++) {
-        const json_t *row = json_array_get(rows, at);
-        fprintf(page, "<tr><th>at resolution %g</th><td>",
-                json_number_value(json_object_get(row, "resolution")));
-        html_count(page, summary_get_count(row, "communities"));
+    int64_t resolutions = graph_partition_resolution_count(facts->partition);
+    for (int at = 0; resolutions > 1 && at < resolutions && at < MOST_ITEMS; at++) {
+        const graph_partition *one = graph_partition_at_resolution(facts->partition, at);
+        double modularity = graph_partition_modularity(one);
+        fprintf(page, "<tr><th>at resolution %g</th><td>", graph_partition_resolution(one));
+        html_count(page, graph_partition_count(one));
         fprintf(page, " communities, modularity %.4f</td></tr>\n",
-                json_number_value(json_object_get(row, "modularity")));
+                isfinite(modularity) ? modularity : 0);
     }
+    fputs("</table></section>", page);
 }
 
-static void write_run(FILE *page, json_t *summary, const report_subject *subject) {
-    const char *key = NULL;
-    json_t *value = NULL;
-    fputs("<div class='pair'><div>", page);
-    write_timings(page, subject->timings);
-    fputs("<section id='command'><h2>Command</h2><p>From the same folder and on the same device, "
-          "this repeats the run.</p><pre>",
-          page);
-    html_text(page, subject->command ? subject->command : "", COMMAND_BYTES);
-    fputs("</pre></section></div>\n<section id='summary'><h2>Summary</h2><p>The settings and "
-          "figures of this run.</p><table class='facts'>",
-          page);
-    json_object_foreach(summary, key, value) {
-        if (!json_is_array(value) && !json_is_object(value)) {
-            fprintf(page, "<tr><th>%s</th><td>", key);
-            write_scalar(page, value);
-            fputs("</td></tr>\n", page);
-        }
+void write_page(FILE *page, const report_facts *facts) {
+    write_title(page, facts);
+    write_headlines(page, facts);
+    if (facts->points) {
+        write_scatters(page, facts);
     }
-    write_resolutions(page, json_object_get(summary, "resolutions"));
-    fputs("</table></section></div>\n</body></html>\n", page);
-}
-
-static graph_status write_page(job *run, FILE *page, const report_facts *facts) {
-    write_header(page, run->summary, facts);
-    TRY(facts->points ? write_scatters(run, page, facts) : GRAPH_OK);
     if (facts->shown > 0) {
         write_communities(page, facts);
     }
-    write_run(page, run->summary, facts->subject);
-    return GRAPH_OK;
-}
-
-/* The caller frees `text`. */
-static graph_status spell_page(job *run, const report_facts *facts, char **text) {
-    size_t size = 0;
-    FILE *page = open_memstream(text, &size);
-    graph_status status = page ? write_page(run, page, facts) : GRAPH_OK;
-    bool failed = !page || ferror(page);
-    failed = (page && fclose(page) != 0) || failed;
-    return failed ? job_fail(run, GRAPH_ERROR_MEMORY, "out of memory; free some") : status;
-}
-
-graph_status report_write(job *run, const report_subject *subject, const char *path) {
-    report_facts facts;
-    char *text = NULL;
-    graph_status status = report_gather(run, subject, &facts);
-    if (status == GRAPH_OK) {
-        status = spell_page(run, &facts, &text);
+    fputs("<div class='pair'><div>", page);
+    if (facts->options.timings) {
+        write_timings(page, facts);
     }
-    if (status == GRAPH_OK) {
-        progress_erase(&run->bar);
-        status = graph_text_write(run->context, path, text);
+    if (facts->options.command) {
+        fputs("<section id='command'><h2>Command</h2><p>From the same folder and on the same "
+              "device, this repeats the run.</p><pre>",
+              page);
+        html_text(page, facts->decoder, facts->options.command, COMMAND_BYTES);
+        fputs("</pre></section>", page);
     }
-    free(text);
-    report_facts_free(&facts);
-    return status;
+    fputs("</div>\n", page);
+    if (facts->options.summary) {
+        write_summary(page, facts);
+    }
+    fputs("</div>\n</body></html>\n", page);
 }

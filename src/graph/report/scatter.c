@@ -1,6 +1,6 @@
-/* The report's scatter of two components. Its units are half pixels, so that whole numbers do, and
- * a point is a stroke of no length with round ends. */
-#include "graphtool/report/report_facts.h"
+/* The report's scatter plot of two principal components. To keep the page small, coordinates are
+ * whole numbers of half pixels, and each point is a stroke of no length with round ends. */
+#include "graph/report/facts.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -21,7 +21,7 @@ typedef struct scatter_axis {
     int index;
     double low;
     double high;
-    double from; /* where those are drawn */
+    double from; /* the coordinates at which `low` and `high` are drawn */
     double to;
 } scatter_axis;
 
@@ -38,8 +38,10 @@ static void sort_values(const scatter_point *points, int64_t count, int axis, fl
     qsort(values, (size_t)count, sizeof *values, by_rising_value);
 }
 
-/* A few far points must not squeeze the rest together: they are drawn on the frame. */
-static void fit_axis(const report_facts *facts, float *values, scatter_axis *axis) {
+/* Chooses the range of an axis. Outliers are left out of it, so that they do not squeeze the other
+ * points together; they are drawn on the frame. */
+static void fit_axis(const report_facts *facts, scatter_axis *axis) {
+    float *values = facts->sorted;
     int64_t last = facts->point_count - 1;
     sort_values(facts->points, facts->point_count, axis->index, values);
     double low = values[last / 500];
@@ -79,7 +81,7 @@ static void draw_axis(FILE *page, const report_facts *facts, const scatter_axis 
     fprintf(page, "<text class='name' transform='translate(%d %d)rotate(%d)'>Component %d (",
             upright ? 16 : (LEFT + RIGHT) / 2, upright ? (TOP + BOTTOM) / 2 : HEIGHT - 22,
             upright ? -90 : 0, axis->index + 1);
-    html_share(page, ((const double *)graph_pca_ratios(facts->subject->model).data)[axis->index]);
+    html_share(page, ((const double *)graph_pca_ratios(facts->model).data)[axis->index]);
     fputs(")</text>\n", page);
 }
 
@@ -104,7 +106,8 @@ static void draw_points(FILE *page, const report_facts *facts, const scatter_axi
     fputs("'/></g>\n", page);
 }
 
-/* The grey of the communities that are not shown lies below, and smaller ones above larger. */
+/* Draws the grey points of the communities that are not shown first, and then the communities from
+ * the largest, so that small ones lie on top. */
 static void draw_all_points(FILE *page, const report_facts *facts, const scatter_axis *axes) {
     int64_t grey = 0;
     while (grey < facts->point_count && facts->points[grey].community < facts->shown) {
@@ -121,17 +124,17 @@ static void draw_all_points(FILE *page, const report_facts *facts, const scatter
     fputs("</g>", page);
 }
 
-/* Numbers the largest communities at their medians, but for those that a larger one would hide. */
-static void draw_labels(FILE *page, const report_facts *facts, const scatter_axis *axes,
-                        float *values) {
+/* Writes the numbers of the largest communities at their medians. A number is left out if it would
+ * overlap a larger community's. */
+static void draw_labels(FILE *page, const report_facts *facts, const scatter_axis *axes) {
     int spots[MOST_LABELS][2];
     int count = 0;
     int64_t first = 0;
     for (int32_t community = 0; community < facts->shown && community < MOST_LABELS; community++) {
         int64_t points = community_end(facts, first) - first;
         for (int side = 0; side < 2; side++) {
-            sort_values(facts->points + first, points, axes[side].index, values);
-            spots[count][side] = place(&axes[side], values[points / 2]);
+            sort_values(facts->points + first, points, axes[side].index, facts->sorted);
+            spots[count][side] = place(&axes[side], facts->sorted[points / 2]);
         }
         first += points;
         bool clear = true;
@@ -147,22 +150,18 @@ static void draw_labels(FILE *page, const report_facts *facts, const scatter_axi
     }
 }
 
-graph_status draw_scatter(job *run, FILE *page, const report_facts *facts, int across, int up) {
-    float *values = NULL;
-    TRY(JOB_NEW(run, &values, facts->point_count));
+void draw_scatter(FILE *page, const report_facts *facts, int across, int up) {
     scatter_axis axes[2] = {{across, .from = LEFT, .to = RIGHT}, {up, .from = BOTTOM, .to = TOP}};
     fprintf(page,
             "<svg class='scatter' viewBox='0 0 %d %d' role='img' aria-label='Scatter of the rows, "
             "by community'>",
             WIDTH, HEIGHT);
     for (int side = 0; side < 2; side++) {
-        fit_axis(facts, values, &axes[side]);
+        fit_axis(facts, &axes[side]);
         draw_axis(page, facts, &axes[side], side == 1);
     }
     fprintf(page, "<path class='frame' d='M%d %dH%dV%dH%dz'/>", LEFT, TOP, RIGHT, BOTTOM, LEFT);
     draw_all_points(page, facts, axes);
-    draw_labels(page, facts, axes, values);
+    draw_labels(page, facts, axes);
     fputs("</svg>\n", page);
-    free(values);
-    return GRAPH_OK;
 }

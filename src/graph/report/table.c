@@ -1,5 +1,5 @@
 /* The report's table, with a row for each community that is shown. */
-#include "graphtool/report/report_facts.h"
+#include "graph/report/facts.h"
 
 #include <math.h>
 
@@ -10,16 +10,20 @@ enum {
 
 typedef int64_t name_speller(const graph_table *table, int64_t index, char *text, size_t size);
 
+/* Writes a name, or its index if the table lacks it, and closes the <bdi> that the caller opened.
+ */
 static void write_name(FILE *page, const report_facts *facts, name_speller *spell, int64_t index) {
     char name[2 * NAME_BYTES] = "";
-    spell(facts->subject->table, index, name, sizeof name);
-    html_text(page, name, NAME_BYTES);
+    if (spell(facts->options.table, index, name, sizeof name) < 0) {
+        snprintf(name, sizeof name, "%lld", (long long)index);
+    }
+    html_text(page, facts->decoder, name, NAME_BYTES);
     fputs("</bdi> ", page);
 }
 
 static void write_columns(FILE *page, const report_facts *facts, const graph_contrast *list,
                           int count, const char *class_name) {
-    const int32_t *columns = facts->subject->columns;
+    const int32_t *columns = facts->columns;
     fprintf(page, "<td class='%s'>", class_name);
     for (int at = 0; at < count && list[at].column >= 0; at++) {
         fprintf(page, "<bdi title='mean %.4g here, %.4g elsewhere; t = %.1f'>",

@@ -1,10 +1,10 @@
 /* graphtool louvain and graphtool leiden: from a graph's file to each vertex's community. */
 #include "cli/output.h"
-#include "cli/typed_command.h"
+#include "cli/paths.h"
 #include "graphtool/commands/commands.h"
 #include "graphtool/commands/community_graph.h"
 #include "graphtool/commands/community_output.h"
-#include "graphtool/report/report.h"
+#include "graphtool/report.h"
 
 #include <stdlib.h>
 
@@ -37,8 +37,7 @@ typedef struct community_command {
     const method *method;
     community_options options;
 
-    char *line; /* as it was typed */
-    json_t *timings;
+    run_record record;
     graph_csr *graph;
     graph_partition *communities;
     graph_csr *contracted; /* with --community-graph */
@@ -49,10 +48,11 @@ static graph_status find_communities(job *run, void *state) {
     community_options *options = &command->options;
     double began = seconds_now();
     TRY(graph_input_store(run, &options->given.input, &command->graph));
-    began = note_seconds(command->timings, "graph", began);
+    record_seconds(&command->record, "graph", seconds_now() - began);
+    began = seconds_now();
     TRY(command->method->find(run->context, command->graph, method_for_library(&options->method),
                               &command->communities));
-    note_seconds(command->timings, command->method->step, began);
+    record_seconds(&command->record, command->method->step, seconds_now() - began);
     communities_summarize(run, &options->method, command->communities);
     if (!options->community_graph_path) {
         return GRAPH_OK;
@@ -106,14 +106,11 @@ static graph_status check_outputs(job *run, const community_options *options) {
 
 static graph_status write_report(job *run, const community_command *command) {
     const community_options *options = &command->options;
-    report_subject subject = {.method = command->method->name,
-                              .input = options->given.input.file.path,
-                              .command = command->line,
-                              .table = options->given.input.file.table,
-                              .graph = command->graph,
-                              .communities = command->communities,
-                              .timings = command->timings};
-    TRY(report_write(run, &subject, options->report_path));
+    const file_input *file = &options->given.input.file;
+    graph_report_options subject = {
+        .table = file->table, .title = shown_input(file->path), .method = command->method->name};
+    TRY(report_write(run, &command->record, options->report_path, command->graph,
+                     command->communities, subject));
     summary_text(run->summary, "report", options->report_path);
     return GRAPH_OK;
 }
@@ -126,7 +123,7 @@ static graph_status run_method(job *run, community_command *command) {
     TRY(graph_input_read(run, &options->given.input));
     const graph_table *table = options->given.input.file.table;
     TRY(method_read_initial(run, &options->method, table));
-    note_seconds(command->timings, "read", began);
+    record_seconds(&command->record, "read", seconds_now() - began);
     TRY(compute(run, command));
     communities_warn_if_all_alone(run, &options->method, command->communities);
     TRY(options->given.result.validate ? validate(run, command) : GRAPH_OK);
@@ -146,8 +143,7 @@ static graph_status run_method(job *run, community_command *command) {
 static int method_main(const method *chosen, int argc, char **argv) {
     struct argp parser = COMMUNITY_OPTIONS;
     parser.doc = chosen->help;
-    community_command command = {
-        .method = chosen, .line = spell_command(argc, argv), .timings = json_object()};
+    community_command command = {.method = chosen, .record.command = quote_command(argc, argv)};
     int code = EXIT_FAILURE;
     if (argp_parse(&parser, argc, argv, 0, NULL, &command.options) == 0) {
         job run;
@@ -158,8 +154,7 @@ static int method_main(const method *chosen, int argc, char **argv) {
         code = job_end(&run, status);
     }
     method_options_free(&command.options.method);
-    json_decref(command.timings);
-    free(command.line);
+    free(command.record.command);
     return code;
 }
 

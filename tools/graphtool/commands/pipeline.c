@@ -1,12 +1,10 @@
 /* graphtool pipeline: from a matrix's file to a folder with its communities and a report. */
 #include "cli/paths.h"
 #include "cli/search/search_input.h"
-#include "cli/typed_command.h"
 #include "graphtool/commands/commands.h"
 #include "graphtool/commands/community_output.h"
 #include "graphtool/commands/pipeline_output.h"
 #include "graphtool/commands/reduction.h"
-#include "graphtool/report/report.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -44,8 +42,8 @@ static graph_status take_steps(job *run, void *state) {
     pipeline_run *command = state;
     double began = seconds_now();
     TRY(matrix_input_store(run, &command->input, graph_table_cols(command->input.file.table)));
-    command->display = (step_display){run, isatty(STDERR_FILENO),
-                                      .began = note_seconds(command->timings, "load", began)};
+    record_seconds(&command->record, "load", seconds_now() - began);
+    command->display = (step_display){run, isatty(STDERR_FILENO), .began = seconds_now()};
     TRY(graph_context_set_progress(run->context, run->options.quiet ? NULL : show_step,
                                    &command->display));
     TRY(graph_pipeline_run(run->context, command->input.matrix, &command->options.library,
@@ -130,7 +128,7 @@ static graph_status run_pipeline(job *run, pipeline_run *command) {
     double began = seconds_now();
     TRY(read_rows(run, command));
     TRY(method_read_initial(run, &options->method, command->input.file.table));
-    note_seconds(command->timings, "read", began);
+    record_seconds(&command->record, "read", seconds_now() - began);
     pipeline_options_settle(options, command->input.file.table);
     TRY(compute(run, command));
     communities_warn_if_all_alone(run, &options->method,
@@ -140,7 +138,7 @@ static graph_status run_pipeline(job *run, pipeline_run *command) {
 }
 
 int pipeline_main(int argc, char **argv) {
-    pipeline_run command = {.line = spell_command(argc, argv), .timings = json_object()};
+    pipeline_run command = {.record.command = quote_command(argc, argv)};
     int code = EXIT_FAILURE;
     if (argp_parse(&PIPELINE_OPTIONS, argc, argv, 0, NULL, &command.options) == 0) {
         job run;
@@ -150,8 +148,7 @@ int pipeline_main(int argc, char **argv) {
         graph_table_destroy(command.input.file.table);
         code = job_end(&run, status);
     }
-    free(command.line);
-    json_decref(command.timings);
+    free(command.record.command);
     method_options_free(&command.options.method);
     return code;
 }

@@ -1,9 +1,9 @@
 #include "graphtool/commands/pipeline_output.h"
 
 #include "cli/input/graph_input.h"
+#include "cli/paths.h"
 #include "graphtool/commands/community_output.h"
 #include "graphtool/commands/reduction.h"
-#include "graphtool/report/report.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -44,7 +44,7 @@ static void summarize_reduction(json_t *summary, const pipeline_run *done) {
     summary_real(summary, "variance_kept", share < 1 ? share : 1);
 }
 
-graph_status pipeline_summarize(job *run, const pipeline_run *done) {
+graph_status pipeline_summarize(job *run, pipeline_run *done) {
     const pipeline_options *options = &done->options;
     const graph_lists *lists = graph_pipeline_neighbors(done->result);
     const graph_partition *communities = graph_pipeline_communities(done->result);
@@ -57,28 +57,20 @@ graph_status pipeline_summarize(job *run, const pipeline_run *done) {
     summary_real(run->summary, "resolution", graph_partition_resolution(communities));
     communities_summarize(run, &options->method, communities);
     for (graph_step step = GRAPH_STEP_PREPARE; graph_step_name(step); step++) {
-        summary_real(done->timings, graph_step_name(step),
-                     graph_pipeline_seconds(done->result, step));
+        record_seconds(&done->record, graph_step_name(step),
+                       graph_pipeline_seconds(done->result, step));
     }
     return GRAPH_OK;
 }
 
-/* Standardising changes no column's rank, and the input has the user's own units. */
 static graph_status write_report(job *run, const pipeline_run *done, const char *path) {
-    const graph_matrix *prepared = graph_pipeline_prepared(done->result);
-    bool as_read = !prepared || done->options.library.preparation == GRAPH_PREPARE_STANDARDIZE;
-    report_subject subject = {.method = "Leiden",
-                              .input = done->input.file.path,
-                              .command = done->line,
-                              .table = done->input.file.table,
-                              .graph = graph_pipeline_graph(done->result),
-                              .communities = graph_pipeline_communities(done->result),
-                              .timings = done->timings,
-                              .model = graph_pipeline_model(done->result),
-                              .scores = graph_pipeline_scores(done->result),
-                              .features = as_read ? done->input.matrix : prepared,
-                              .columns = graph_pipeline_columns(done->result).data};
-    return report_write(run, &subject, path);
+    graph_report_options subject = {.table = done->input.file.table,
+                                    .features = done->input.matrix,
+                                    .pipeline = done->result,
+                                    .title = shown_input(done->input.file.path),
+                                    .method = "Leiden"};
+    return report_write(run, &done->record, path, graph_pipeline_graph(done->result),
+                        graph_pipeline_communities(done->result), subject);
 }
 
 static graph_status list_variable_columns(job *run, const pipeline_run *done, json_t *summary) {
@@ -100,10 +92,14 @@ static graph_status list_variable_columns(job *run, const pipeline_run *done, js
 /* Adds what is too long for the lines on a terminal. */
 static graph_status write_summary(job *run, const pipeline_run *done, json_t *summary,
                                   const char *path) {
-    summary_text(summary, "command", done->line ? done->line : "");
+    summary_text(summary, "command", done->record.command ? done->record.command : "");
     summary_text(summary, "version", graph_version());
     summary_real(summary, "seconds", seconds_now() - run->started);
-    json_object_set(summary, "step_seconds", done->timings);
+    json_t *steps = json_object();
+    for (const graph_report_timing *one = done->record.timings; one->step; one++) {
+        summary_real(steps, one->step, one->seconds);
+    }
+    json_object_set_new(summary, "step_seconds", steps);
     reduction_summarize(summary, graph_pipeline_model(done->result));
     TRY(graph_pipeline_columns(done->result).data ? list_variable_columns(run, done, summary)
                                                   : GRAPH_OK);

@@ -4,6 +4,7 @@
 
 #include "cli/output_folder.h"
 #include "graphtool/commands/pipeline_options.h"
+#include "graphtool/report.h"
 
 typedef struct step_display {
     job *run;
@@ -14,8 +15,7 @@ typedef struct step_display {
 
 typedef struct pipeline_run {
     pipeline_options options;
-    char *line; /* the command, as it was typed */
-    json_t *timings;
+    run_record record;
     step_display display;
     matrix_input input;
     graph_pipeline *result;
@@ -24,8 +24,8 @@ typedef struct pipeline_run {
 /* The folder of -o, with the names of the five files. */
 output_folder pipeline_folder(const pipeline_options *options);
 
-/* Puts each step's settings and figures in the summary, and its time in `timings`. */
-graph_status pipeline_summarize(job *run, const pipeline_run *done);
+/* Puts each step's settings and figures in the summary, and its time in `record`. */
+graph_status pipeline_summarize(job *run, pipeline_run *done);
 
 graph_status pipeline_write(job *run, const pipeline_run *done);
 

@@ -1,0 +1,55 @@
+/* A page of HTML about a graph's communities: their sizes, their links, and what sets each apart.
+ *
+ * The page has no script and loads nothing. It shows the 400 largest communities and about 20,000
+ * points, and shortens long names, so that it stays under 2 MB. */
+#ifndef GRAPH_REPORT_H
+#define GRAPH_REPORT_H
+
+#include <graph/pipeline.h>
+#include <graph/table.h>
+
+/* A row of the page's summary. */
+typedef struct graph_report_entry {
+    const char *name;
+    const char *text;
+} graph_report_entry;
+
+typedef struct graph_report_timing {
+    const char *step;
+    double seconds;
+} graph_report_timing;
+
+/* Every default is NULL, which leaves that part out of the page. Any bytes may be given as text. */
+typedef struct graph_report_options {
+    uint64_t size; /* set by graph_report_options_init */
+    /* Names the vertices, their classes and the columns of `features`, which are otherwise
+     * numbered. It has a row for each vertex, or no rows, as from graph_columns_create. */
+    const graph_table *table;
+    /* A row for each vertex. The page lists the columns that set each community apart. */
+    const graph_matrix *features;
+    /* The pipeline that was run on `features`. The page plots its principal components, and ranks
+     * the columns as it prepared them, unless it only standardised them. */
+    const graph_pipeline *pipeline;
+
+    const char *title;                  /* what the graph is called, such as its file's name */
+    const char *method;                 /* such as "Leiden" */
+    const char *program;                /* what found the communities; by default "libgraph" */
+    const char *command;                /* a shell command that repeats the run */
+    const char *const *warnings;        /* ended by NULL */
+    const graph_report_entry *summary;  /* ended by an entry whose name is NULL */
+    const graph_report_timing *timings; /* ended by a timing whose step is NULL */
+} graph_report_options;
+
+/* Sets the defaults. Call it as graph_report_options_init(&options, sizeof options). */
+GRAPH_API void graph_report_options_init(graph_report_options *options, size_t size);
+
+/* Writes the page. `path` and its failures are as for graph_text_write, and `options` may be NULL.
+ * Communities, a table, features or a pipeline of another number of rows than the graph has are
+ * GRAPH_ERROR_ARGUMENT. Costs a graph_contract, a graph_contrast_groups if there are features, and
+ * a sort of the rows if the table has labels. */
+GRAPH_CALL graph_status graph_report_write(graph_context *context, const char *path,
+                                           const graph_csr *graph,
+                                           const graph_partition *communities,
+                                           const graph_report_options *options);
+
+#endif
