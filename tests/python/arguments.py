@@ -93,6 +93,7 @@ class World:
         self.folder = folder
         self.objects: dict[str, Any] = {}
         self.borrowed: list[Any] = []
+        self.weights = ctypes.c_void_p()  # a table with one row of feature weights
         self.make("graph_context_create")
         self.context = self.objects["graph_context"]
         self.require("graph_context_set_device", device=device.encode())
@@ -104,8 +105,10 @@ class World:
             self.make(f"graph_{maker}")
         for writer in ("pca", "labels", "table"):
             self.require(f"graph_{writer}_write")
+        self.weights = self.require("graph_generate_points", rows=1, clusters=1)["out"]
 
     def close(self) -> None:
+        LIBRARY.graph_table_destroy(self.weights)
         for kind, made in reversed(self.objects.items()):
             getattr(LIBRARY, f"{kind}_destroy")(made)
 
@@ -134,6 +137,8 @@ class World:
         given = {it.name: self.argument(call, it, arrays) for it in PARAMETERS[call]}
         if "options" in given and hasattr(given["options"], "top") and "lists" not in call:
             given["options"].top = 0
+        if call == "graph_feature_weights_arrange":
+            given["table"] = self.weights.value
         return given
 
     def argument(self, call: str, parameter: Variable, arrays: dict[str, Any]) -> Any:

@@ -1,7 +1,5 @@
 #include "cli/search/neighbors.h"
 
-#include "cli/search/feature_weights.h"
-
 #include <stdlib.h>
 
 enum {
@@ -68,15 +66,31 @@ static const struct argp_child CHILDREN[] = {{&SEARCH_OPTIONS, 0, NULL, 0}, {0}}
 const struct argp NEIGHBOR_OPTIONS = {
     .options = OPTIONS, .parser = parse_option, .args_doc = "X -k K", .children = CHILDREN};
 
+static graph_status read_weights(job *run, const char *path, neighbor_search *search) {
+    const search_input *input = &search->input;
+    TRY(JOB_NEW(run, &search->weights, input->cols));
+    graph_read_options options = {.size = sizeof options, .expect = GRAPH_EXPECT_FEATURES};
+    graph_table *table = NULL;
+    TRY(graph_table_read(run->context, path, &options, &table));
+    /* The queries always have all of the common columns, but the rows may have the better names. */
+    const graph_table *rows = search_first_table(input);
+    bool by_rows = graph_table_cols(rows) == input->cols && graph_columns_have_names(rows);
+    graph_status status = graph_feature_weights_arrange(
+        run->context, by_rows ? rows : search_second_table(input), table, search->weights);
+    if (status == GRAPH_ERROR_ARGUMENT) {
+        /* The reader's warnings matter only here, where they may explain the wrong shape. */
+        job_warn_of_table(run, table);
+        status = job_fail(run, GRAPH_ERROR_DATA, "%s", graph_context_error(run->context));
+    }
+    graph_table_destroy(table);
+    return status;
+}
+
 graph_status neighbors_read(job *run, const neighbor_options *options, neighbor_search *search) {
     search->options = options;
     TRY(search_input_read(run, &options->search, &search->input));
     summary_count(run->summary, "k", options->k);
-    if (!options->weights_path) {
-        return GRAPH_OK;
-    }
-    TRY(JOB_NEW(run, &search->weights, search->input.cols));
-    return feature_weights_read(run, options->weights_path, &search->input, search->weights);
+    return options->weights_path ? read_weights(run, options->weights_path, search) : GRAPH_OK;
 }
 
 /* The result points to `weights`. */

@@ -68,7 +68,6 @@ typedef struct pair_work {
     graph_csr *pattern; /* of the pairs, sorted and distinct */
     graph_csr *valued;
     graph_coo *entries;
-    row_pairs on_host;
     float *values;
 } pair_work;
 
@@ -76,22 +75,19 @@ static graph_status finish_work(pair_work *work, graph_status status) {
     graph_csr_destroy(work->pattern);
     graph_csr_destroy(work->valued);
     graph_coo_destroy(work->entries);
-    free(work->on_host.a_rows);
-    free(work->on_host.b_rows);
     free(work->values);
     return status;
 }
 
-/* `values` may be NULL. */
+/* Makes a store without values, which sorts the pairs and drops the repeats. */
 static graph_status store_pairs(job *run, const search_input *input, const row_pairs *pairs,
-                                const float *values, graph_csr **store) {
+                                graph_csr **store) {
     graph_array a_rows = graph_array_vector(pairs->a_rows, pairs->count, GRAPH_INT32, GRAPH_HOST);
     graph_array b_rows = graph_array_vector(pairs->b_rows, pairs->count, GRAPH_INT32, GRAPH_HOST);
-    graph_array array = graph_array_vector(values, pairs->count, GRAPH_FLOAT32, GRAPH_HOST);
     graph_coo *entries = NULL;
     TRY(graph_coo_wrap(run->context, graph_table_rows(search_first_table(input)),
-                       graph_table_rows(search_second_table(input)), &a_rows, &b_rows,
-                       values ? &array : NULL, &entries));
+                       graph_table_rows(search_second_table(input)), &a_rows, &b_rows, NULL,
+                       &entries));
     graph_status status = graph_csr_from_coo(run->context, entries, store);
     graph_coo_destroy(entries);
     return status;
@@ -101,7 +97,7 @@ static graph_status compare_pairs(job *run, similarity_command *command, pair_wo
     search_input *input = &command->input;
     const graph_similarity_options *options = &command->options.library;
     TRY(search_input_load(run, input, &input->second));
-    TRY(store_pairs(run, input, &command->listed, NULL, &work->pattern));
+    TRY(store_pairs(run, input, &command->listed, &work->pattern));
     TRY(graph_coo_from_csr(run->context, work->pattern, &work->entries));
     graph_array a_rows = graph_coo_row_indices(work->entries);
     graph_array b_rows = graph_coo_col_indices(work->entries);
@@ -125,31 +121,6 @@ static graph_status compare_pairs(job *run, similarity_command *command, pair_wo
 graph_status similarity_compute_pairs(job *run, similarity_command *command) {
     pair_work work = {0};
     return finish_work(&work, compare_pairs(run, command, &work));
-}
-
-static graph_status fetch(job *run, graph_array from, void *to) {
-    graph_array on_host = graph_array_vector(to, from.rows, from.type, GRAPH_HOST);
-    return from.rows > 0 ? graph_array_copy(run->context, &from, &on_host) : GRAPH_OK;
-}
-
-static graph_status keep_upper(job *run, similarity_command *command, pair_work *work) {
-    row_pairs *pairs = &work->on_host;
-    int64_t entries = graph_csr_entries(work->valued);
-    TRY(graph_coo_from_csr(run->context, work->valued, &work->entries));
-    TRY(JOB_NEW(run, &pairs->a_rows, entries));
-    TRY(JOB_NEW(run, &pairs->b_rows, entries));
-    TRY(JOB_NEW(run, &work->values, entries));
-    TRY(fetch(run, graph_coo_row_indices(work->entries), pairs->a_rows));
-    TRY(fetch(run, graph_coo_col_indices(work->entries), pairs->b_rows));
-    TRY(fetch(run, graph_coo_values(work->entries), work->values));
-    for (int64_t entry = 0; entry < entries; entry++) {
-        if (pairs->a_rows[entry] <= pairs->b_rows[entry]) {
-            pairs->a_rows[pairs->count] = pairs->a_rows[entry];
-            pairs->b_rows[pairs->count] = pairs->b_rows[entry];
-            work->values[pairs->count++] = work->values[entry];
-        }
-    }
-    return store_pairs(run, &command->input, pairs, work->values, &command->result.store);
 }
 
 static graph_status validate_edges(job *run, const similarity_command *command,
@@ -183,7 +154,7 @@ static graph_status compare_edges(job *run, similarity_command *command, pair_wo
                                &work->valued));
     TRY(options->search.result.validate ? validate_edges(run, command, work) : GRAPH_OK);
     if (options->upper_edges) {
-        return keep_upper(run, command, work);
+        return graph_csr_upper_triangle(run->context, work->valued, &command->result.store);
     }
     command->result.store = work->valued;
     work->valued = NULL;
