@@ -3,7 +3,7 @@
 #define GRAPH_SRC_PREPROCESS_RULES_STEPS_H
 
 #include "graph/preprocess/rules/prepare.h"
-#include "graph/preprocess/rules/prepare_columns.h"
+#include "graph/preprocess/rules/column_moments.h"
 #include "graph/runtime/rules/step.h"
 
 #define PREPROCESS_STEPS(X)                                                                        \
