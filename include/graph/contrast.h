@@ -11,11 +11,11 @@ typedef struct graph_contrast {
     double mean_outside;
 } graph_contrast;
 
-/* For each of the groups 0 to `groups` - 1, lists the `top` columns that are most surely higher in
- * its rows than in the rest, and the `top` that are most surely lower: best first, with ties going
- * to the earlier column. `labels` has an integer for each row, and any other number than those is a
- * row of no group. `higher` and `lower` are the caller's, on the host, of `groups` * `top` each.
- * Works on the host, in a pass over the entries for each 2^24 of `groups` * columns. */
+/* For each of the groups 0 to `groups` - 1, lists the `top` columns with the most positive t, and
+ * the `top` with the most negative. The best comes first, and ties go to the earlier column.
+ * `labels` has an integer for each row; a row with a label outside that range is in no group. The
+ * caller provides `higher` and `lower` on the host, with `groups` * `top` elements each. Works on
+ * the host, in about `groups` * columns / 2^24 passes over the entries, rounded up. */
 GRAPH_CALL graph_status graph_contrast_groups(graph_context *context, const graph_matrix *matrix,
                                               const graph_array *labels, int64_t groups,
                                               int64_t top, graph_contrast *higher,

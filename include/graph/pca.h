@@ -2,8 +2,8 @@
  *
  * Rows may be dense, on the host or the GPU, or sparse. Sparse rows are never made dense, and dense
  * rows that do not fit the device or the memory limit are streamed. A result repeats exactly on one
- * machine and back end, at any thread count. Back ends agree to the tolerance. A model is
- * immutable, and any context on its device may use it. The caller destroys every `out`. */
+ * machine and back end, at any thread count. Back ends agree to graph_pca_fit's accuracy. A model
+ * is immutable, and any context on its device may use it. The caller destroys every `out`. */
 #ifndef GRAPH_PCA_H
 #define GRAPH_PCA_H
 
@@ -24,18 +24,29 @@ GRAPH_API void graph_pca_options_init(graph_pca_options *options, size_t size);
  * 1e-12 of the largest. Fewer than 2 rows, or `components` outside 1 to min(rows, cols), is
  * GRAPH_ERROR_ARGUMENT, and a solver that does not converge is GRAPH_ERROR_DATA. Without OpenBLAS,
  * or cuBLAS and cuSOLVER, it is GRAPH_ERROR_UNSUPPORTED. `options` may be NULL. Costs at most about
- * rows * cols * min(rows, cols), and makes no square matrix of the longer side. */
+ * rows * cols * min(rows, cols), and never forms a Gram matrix of the longer side. */
 GRAPH_CALL graph_status graph_pca_fit(graph_context *context, const graph_matrix *matrix,
                                       int64_t components, const graph_pca_options *options,
                                       graph_pca **out);
 
-/* The scores of rows that have the model's columns: a dense matrix of packed float32 in the
- * device's memory, a column for each component. It owns its values, and graph_knn reads them where
- * they lie. A score beyond float32 is GRAPH_ERROR_DATA. Costs entries * components. */
+/* Makes a model from the parts that the accessors below give, which it copies. `rows` is how many
+ * rows were fitted. `names` has a string for each column, one after another and each ended by a
+ * NUL. `names` and `options` may be NULL. Shapes that disagree are GRAPH_ERROR_ARGUMENT, and an
+ * element that is not finite, or a negative one in `variances`, is GRAPH_ERROR_DATA. It does not
+ * check that the axes are orthonormal. Linear time. */
+GRAPH_CALL graph_status graph_pca_create(graph_context *context, int64_t rows,
+                                         const graph_array *means, const graph_array *axes,
+                                         const graph_array *variances, double total_variance,
+                                         const char *names, const graph_pca_options *options,
+                                         graph_pca **out);
+
+/* Projects rows that have the model's columns. The scores are a packed float32 matrix in the
+ * device's memory, with a column for each component. It owns its values, and graph_knn reads them
+ * in place. A score beyond float32 is GRAPH_ERROR_DATA. Costs entries * components. */
 GRAPH_CALL graph_status graph_pca_transform(graph_context *context, const graph_pca *model,
                                             const graph_matrix *matrix, graph_matrix **out);
 
-/* Takes NULL. */
+/* Frees a model. Does nothing if it is NULL. */
 GRAPH_API void graph_pca_destroy(graph_pca *model);
 
 /* Accessors give 0 or an empty view for NULL. Views last as long as the model. */
@@ -46,8 +57,8 @@ GRAPH_API int64_t graph_pca_cols(const graph_pca *model);
 GRAPH_API int64_t graph_pca_components(const graph_pca *model);
 GRAPH_API bool graph_pca_whitens(const graph_pca *model);
 
-/* On the host: a float64 for each component, falling. Variances divide by rows - 1, and ratios are
- * their shares of the total variance. A component beyond the rank of the rows has variance 0. */
+/* On the host: a float64 for each component, in descending order. Variances divide by rows - 1, and
+ * ratios are fractions of the total variance. A component beyond the rank has variance 0. */
 GRAPH_API graph_array graph_pca_variances(const graph_pca *model);
 GRAPH_API graph_array graph_pca_ratios(const graph_pca *model);
 GRAPH_API double graph_pca_total_variance(const graph_pca *model);
@@ -57,12 +68,15 @@ GRAPH_API double graph_pca_total_variance(const graph_pca *model);
 GRAPH_API graph_array graph_pca_means(const graph_pca *model);
 GRAPH_API graph_array graph_pca_axes(const graph_pca *model);
 
-/* A column's name in the file that the model was read from, or "". */
+/* A column's name, or "". Only a model that was read or created with names has any. */
 GRAPH_API const char *graph_pca_col_name(const graph_pca *model, int64_t col);
 
+/* All the names, as uint8 on the host in the form that graph_pca_create takes, or an empty view. */
+GRAPH_API graph_array graph_pca_col_names(const graph_pca *model);
+
 /* Writes a model as NumPy's .npz, which appears only when it is whole. docs/formats.md lists its
- * arrays. The columns take their names from `fitted`, or with NULL keep those that they were read
- * with. May fail with GRAPH_ERROR_IO. Linear time. */
+ * arrays. The columns take their names from `fitted`. If that is NULL, they keep the model's own
+ * names. May fail with GRAPH_ERROR_IO. Linear time. */
 GRAPH_CALL graph_status graph_pca_write(graph_context *context, const char *path,
                                         const graph_pca *model, const graph_table *fitted);
 

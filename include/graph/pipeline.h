@@ -1,6 +1,6 @@
 /* From rows of features to their communities in one call, on the context's device throughout:
  * preparation, PCA, nearest neighbours, a graph of them, and Leiden. Each step gives what its own
- * call would, and the defaults are scanpy's. */
+ * call would. The defaults are scanpy's, whose 15 neighbours include the row itself. */
 #ifndef GRAPH_PIPELINE_H
 #define GRAPH_PIPELINE_H
 
@@ -20,13 +20,13 @@ typedef enum graph_step {
     GRAPH_STEP_LEIDEN = 4
 } graph_step;
 
-/* The step's name, which is static, or NULL if there is no such step. A progress function is told
- * these names, each first with 0 done and last with 1. */
+/* The step's name, which is static, or NULL if there is no such step. A progress function gets each
+ * name in turn, first with 0 done and last with 1. */
 GRAPH_API const char *graph_step_name(graph_step step);
 
-/* For a count: the default, or as many as the matrix allows if that is fewer. For the preparation:
- * GRAPH_PREPARE_COUNTS if the matrix is sparse and its values are whole numbers from 0 up, and not
- * all 0 or 1; otherwise none. */
+/* As `components` or `neighbors`, this means the default, capped at what the matrix allows. As
+ * `preparation`, it means GRAPH_PREPARE_COUNTS for a sparse matrix of integers from 0 up that are
+ * not all 0 or 1, and otherwise no preparation. */
 #define GRAPH_PIPELINE_DEFAULT (-1)
 
 #define GRAPH_PIPELINE_RECALL 0.99
@@ -35,11 +35,11 @@ typedef struct graph_pipeline_options {
     uint64_t size;            /* set by graph_pipeline_options_init */
     int32_t preparation;      /* a graph_preparation; default GRAPH_PIPELINE_DEFAULT */
     int32_t kind;             /* a graph_kind other than distance; default umap */
-    int64_t variable_columns; /* that GRAPH_PREPARE_COUNTS keeps; 0 is all; default 2000 */
+    int64_t variable_columns; /* kept by GRAPH_PREPARE_COUNTS; 0 is all; default 2000 */
     int64_t components;       /* 0 is no PCA; GRAPH_PIPELINE_DEFAULT is 50 */
-    int64_t neighbors;        /* graph_knn's k; GRAPH_PIPELINE_DEFAULT is 14, scanpy's 15 */
+    int64_t neighbors;        /* graph_knn's k; GRAPH_PIPELINE_DEFAULT is 14 */
     int64_t search_rows;      /* not 0: search the prepared rows, and not their scores; default 0 */
-    /* Each step's own options. NULL is its defaults, but for GRAPH_PIPELINE_RECALL. */
+    /* Each step's options. NULL gives its defaults, but with a recall of GRAPH_PIPELINE_RECALL. */
     const graph_pca_options *pca;
     const graph_knn_options *knn;
     const graph_community_options *leiden;
@@ -56,18 +56,18 @@ GRAPH_CALL graph_status graph_pipeline_run(graph_context *context, const graph_m
                                            const graph_pipeline_options *options,
                                            graph_pipeline **out);
 
-/* Takes NULL. */
+/* Frees a pipeline and all its results. Does nothing if it is NULL. */
 GRAPH_API void graph_pipeline_destroy(graph_pipeline *pipeline);
 
 /* The preparation that was used; none for NULL. */
 GRAPH_API graph_preparation graph_pipeline_preparation(const graph_pipeline *pipeline);
 
-/* What these give belongs to the pipeline, and is NULL or empty for a step that did not run. */
+/* The results below belong to the pipeline. Each is NULL or empty if its step did not run. */
 
-/* The matrix that PCA was given. If it is sparse, standardising has left the centring to PCA. */
+/* The matrix that PCA was given. A standardised sparse matrix is only scaled, as PCA centres it. */
 GRAPH_API const graph_matrix *graph_pipeline_prepared(const graph_pipeline *pipeline);
 
-/* The variable columns that it has, in ascending order, as int32 on the host. */
+/* The variable columns that were kept, in ascending order, as int32 on the host. */
 GRAPH_API graph_array graph_pipeline_columns(const graph_pipeline *pipeline);
 
 GRAPH_API const graph_pca *graph_pipeline_model(const graph_pipeline *pipeline);
@@ -76,7 +76,7 @@ GRAPH_API const graph_lists *graph_pipeline_neighbors(const graph_pipeline *pipe
 GRAPH_API const graph_csr *graph_pipeline_graph(const graph_pipeline *pipeline);
 GRAPH_API const graph_partition *graph_pipeline_communities(const graph_pipeline *pipeline);
 
-/* The time that a step took, by the clock on the wall. */
+/* The wall-clock time that a step took. */
 GRAPH_API double graph_pipeline_seconds(const graph_pipeline *pipeline, graph_step step);
 
 #endif

@@ -40,7 +40,7 @@ static void expect_shift_ignored(graph_context *context, int64_t rows, int64_t c
 }
 
 BACKEND_TEST(pca_float64, gives_shifted_rows_the_same_variances) {
-    ASSERT_OK(context, graph_testing_set(context, "pca_panel_cells", 1000));
+    ASSERT_OK(context, graph_testing_set(context, "pca_panel_elements", 1000));
     ASSERT_OK(context, graph_testing_set(context, "pca_direct_order", 0));
     expect_shift_ignored(context, 900, 3, DENSE);
     expect_shift_ignored(context, 900, 3, DENSE_BY_COLUMNS);

@@ -41,6 +41,34 @@ BACKEND_TEST(pca_file, gives_back_the_same_scores) {
     rows_release(&rows);
 }
 
+BACKEND_TEST(pca_file, parts_make_the_same_model_again) {
+    held_rows rows;
+    fitted saved;
+    save_model(context, &rows, &saved);
+    graph_array means = graph_pca_means(saved.model);
+    graph_array axes = graph_pca_axes(saved.model);
+    graph_array variances = graph_pca_variances(saved.model);
+    double total = graph_pca_total_variance(saved.model);
+    graph_pca_options options = {sizeof options, .whiten = 1};
+    const char names[] = "a\0\0bc\0d";
+    graph_pca *model = NULL;
+    ASSERT_OK(context, graph_pca_create(context, 9, &means, &axes, &variances, total, names,
+                                        &options, &model));
+    cr_assert_str_eq(graph_pca_col_name(model, 2), "bc");
+    cr_assert_eq(graph_pca_col_names(model).rows, sizeof names);
+    cr_assert_arr_eq(graph_pca_col_names(model).data, names, sizeof names);
+    expect_same_model(context, model, &rows, &saved);
+    ASSERT_FAILS(context,
+                 graph_pca_create(context, 9, &means, &axes, &variances, -1, NULL, NULL, &model),
+                 GRAPH_ERROR_ARGUMENT, "`total_variance` is -1");
+    variances = graph_array_vector((double[]){2, 1, -1}, 3, GRAPH_FLOAT64, GRAPH_HOST);
+    ASSERT_FAILS(context,
+                 graph_pca_create(context, 9, &means, &axes, &variances, total, NULL, NULL, &model),
+                 GRAPH_ERROR_DATA, "`variances` cannot have the value -1");
+    fitted_free(&saved);
+    rows_release(&rows);
+}
+
 /* Some bytes of an archive, such as a date, mean nothing to the model. */
 Test(pca_file_cpu, is_refused_or_unharmed_if_cut_or_damaged_anywhere) {
     graph_context *context = open_context("cpu");

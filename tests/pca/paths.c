@@ -19,20 +19,20 @@ typedef struct solver {
     form kind;
     int64_t direct_order;
     int64_t gram_order;
-    int64_t draft;
+    int64_t low_precision;
     int64_t rounds;
-    int64_t panel_cells;
+    int64_t panel_elements;
 } solver;
 
 static const solver SOLVERS[] = {
-    {"outright", DENSE, ANY, ANY, 1, 60, ANY},
-    {"outright, in panels", DENSE_BY_COLUMNS, ANY, ANY, 1, 60, 9000},
-    {"from a draft", DENSE, 0, ANY, 1, 60, ANY},
-    {"from a draft, in panels", DENSE_ON_HOST, 0, ANY, 1, 60, 9000},
+    {"directly", DENSE, ANY, ANY, 1, 60, ANY},
+    {"directly, in panels", DENSE_BY_COLUMNS, ANY, ANY, 1, 60, 9000},
+    {"in low precision", DENSE, 0, ANY, 1, 60, ANY},
+    {"in low precision, in panels", DENSE_ON_HOST, 0, ANY, 1, 60, 9000},
     {"by iteration", DENSE, 0, ANY, 0, 60, ANY},
-    {"outright, after too few rounds", DENSE, 0, ANY, 1, 0, ANY},
+    {"directly, after too few rounds", DENSE, 0, ANY, 1, 0, ANY},
     {"with no Gram matrix", DENSE, 0, 0, 1, 60, 30000},
-    {"sparse, outright", SPARSE_NONCANONICAL, ANY, ANY, 1, 60, ANY},
+    {"sparse, directly", SPARSE_NONCANONICAL, ANY, ANY, 1, 60, ANY},
     {"sparse, by iteration", SPARSE, 0, ANY, 1, 60, 1000},
     {"sparse, with no Gram matrix", SPARSE, 0, 0, 1, 60, ANY},
 };
@@ -45,9 +45,9 @@ static void take_solver(graph_context *context, const solver *way) {
     ASSERT_OK(context,
               graph_testing_set(context,
                                 way->kind == SPARSE ? "pca_gram_order" : "pca_sparse_order", ANY));
-    ASSERT_OK(context, graph_testing_set(context, "pca_draft", way->draft));
+    ASSERT_OK(context, graph_testing_set(context, "pca_low_precision", way->low_precision));
     ASSERT_OK(context, graph_testing_set(context, "pca_rounds", way->rounds));
-    ASSERT_OK(context, graph_testing_set(context, "pca_panel_cells", way->panel_cells));
+    ASSERT_OK(context, graph_testing_set(context, "pca_panel_elements", way->panel_elements));
 }
 
 static void try_solvers(graph_context *context, int64_t rows, int64_t cols, spectrum end) {
@@ -122,13 +122,13 @@ static void count_covariances(void *user, const char *step, double done) {
     *(int *)user += strcmp(step, "covariance") == 0 && done == 1;
 }
 
-/* A draft that failed would be followed by a second Gram matrix, and only the time would tell. */
-BACKEND_TEST(pca_paths, keep_the_draft_of_a_flat_spectrum) {
+/* If low precision failed, a second Gram matrix would follow, and only the time would show it. */
+BACKEND_TEST(pca_paths, accept_low_precision_for_a_flat_spectrum) {
     dataset data = dataset_generate(18 * (int64_t)SHORT_SIDE, SHORT_SIDE, 100, PLAIN, 5);
     int covariances = 0;
     ASSERT_OK(context, graph_testing_set(context, "pca_direct_order", 0));
     ASSERT_OK(context, graph_context_set_progress(context, count_covariances, &covariances));
-    fitted result = fit_dataset(context, "a draft", &data, DENSE, COMPONENTS);
+    fitted result = fit_dataset(context, "low precision", &data, DENSE, COMPONENTS);
     cr_assert_eq(covariances, 1);
     fitted_free(&result);
     free(data.cells);

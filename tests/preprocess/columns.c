@@ -1,4 +1,4 @@
-/* The columns' moments and the variable columns, over several chunks of rows and in any slices. */
+/* The columns' moments and the variable columns, over several strips of rows and in any slices. */
 #include "preprocess/counts.h"
 
 #include <math.h>

@@ -15,13 +15,13 @@ static void assert_listed(const graph_contrast *list, graph_array columns, graph
 
 /* The scores are those of SciPy's ttest_ind with equal_var=False. The third column is constant, the
  * third group is empty, and the last row is of none. */
-BACKEND_TEST(contrast, ranks_by_welch_s_t_in_any_pieces) {
+BACKEND_TEST(contrast, ranks_by_welch_s_t_in_chunks_of_any_size) {
     graph_array cells =
         POINTS(4, 1, 0, 5, 7, 2, 0, 5, 0, 4, 1, 5, 0, 0, 3, 5, 0, 0, 5, 5, 1, 1, 9, 5, 0);
     graph_array labels = NUMBERS(0, 0, 0, 1, 1, 9);
-    for (int64_t piece = 100; piece > 0; piece /= 3) {
-        ASSERT_OK(context, graph_testing_set(context, "contrast_values", piece));
-        ASSERT_OK(context, graph_testing_set(context, "contrast_cells", piece));
+    for (int64_t chunk = 100; chunk > 0; chunk /= 3) {
+        ASSERT_OK(context, graph_testing_set(context, "contrast_values", chunk));
+        ASSERT_OK(context, graph_testing_set(context, "contrast_sums", chunk));
         for (form how = DENSE; how <= WITH_STORED_ZEROS; how++) {
             held_matrix held = hold(context, cells, how);
             graph_contrast higher[GROUPS * TOP];

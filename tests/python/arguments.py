@@ -153,7 +153,7 @@ class World:
             file = PATHS.get("_".join(call.split("_")[:2]), "matrix.mtx")
             return bytes(self.folder / ("scores.tsv" if "scores" in call else file))
         if base == "char":
-            return b"cosine"
+            return b"x\0" * SIZE if call == "graph_pca_create" else b"cosine"
         if base == "graph_array":
             return arrays[name]
         if base == "graph_tile_function":

@@ -23,6 +23,7 @@ MAY_BE_NULL_IN = {
     "graph_labels_write": {"table"},
     "graph_matrix_prepare": {"corpus"},
     "graph_matrix_prepare_variable": {"columns"},
+    "graph_pca_create": {"names"},
     "graph_pca_write": {"fitted"},
     "graph_validate_pca_scores": {"variances"},
 }

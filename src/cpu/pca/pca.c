@@ -1,19 +1,20 @@
-/* PCA's linear algebra on the CPU. A product is cut into pieces by its shape alone, and each piece
- * is one call of OpenBLAS on one thread, so the bits do not depend on the threads. */
+/* PCA's linear algebra on the CPU. A product is split into tasks by its shape alone, and each task
+ * is one single-threaded call of OpenBLAS, so the bits do not depend on the number of threads. */
 #include "cpu/primitives/blas.h"
 #include "cpu/runtime/loops.h"
 #include "graph/pca/ops.h"
 
 enum {
-    /* OpenBLAS copies both factors of a piece, which at this size is a few percent of its time. */
+    /* The side of a task's output. OpenBLAS copies both factors, which at this size costs a few
+     * percent of the task's time. */
     TILE = 512,
-    /* A product with fewer tiles is cut along its sums too, into parts of at least PART_TERMS. */
-    ENOUGH_PIECES = 16,
+    /* With fewer tiles, the inner dimension is split too, into parts of at least PART_TERMS. */
+    ENOUGH_TASKS = 16,
     PART_TERMS = 1024,
-    /* The multiplications that cost as much as one of context_threads' cheap items. */
+    /* This many multiplications cost about as much as one item of work for context_threads. */
     TERMS_PER_ITEM = 64,
-    /* LAPACK's blocked QR wants this many columns to work in. */
-    REFLECTION_BLOCK = 64
+    /* The columns of workspace for LAPACK's blocked QR. */
+    QR_BLOCK = 64
 };
 
 static graph_status begin(scope *scratch, int64_t bytes) {
@@ -26,47 +27,47 @@ static graph_status begin(scope *scratch, int64_t bytes) {
     return GRAPH_OK;
 }
 
-static int blas_threads(const graph_context *context, int64_t pieces, double terms) {
+static int blas_threads(const graph_context *context, int64_t tasks, double terms) {
     int threads = context_threads(context, (int64_t)fmin(terms / TERMS_PER_ITEM, INT32_MAX));
-    return (int)min64(min64(blas_most_callers(), pieces), threads);
+    return (int)min64(min64(blas_most_callers(), tasks), threads);
 }
 
-static enum CBLAS_TRANSPOSE way_of(const graph_array *view) {
-    return lies_by_rows(view) ? CblasNoTrans : CblasTrans;
+static enum CBLAS_TRANSPOSE transpose_flag(const graph_array *view) {
+    return is_row_major(view) ? CblasNoTrans : CblasTrans;
 }
 
-/* The ways and strides are those of the whole, since a narrow piece might lie either way. */
-static void multiply_piece(const matrix_product *whole, const matrix_product *piece) {
-    int rows = (int)piece->out.rows;
-    int terms = (int)piece->left.cols;
+/* The transpose flags and strides come from `whole`, as the layout of a thin slice is ambiguous. */
+static void call_blas(const matrix_product *whole, const matrix_product *task) {
+    int rows = (int)task->out.rows;
+    int terms = (int)task->left.cols;
 #define GRAM(type)                                                                                 \
-    CblasRowMajor, CblasLower, way_of(&whole->left), rows, terms, (type)piece->scale,              \
-        piece->left.data, leading_stride(&whole->left), (type)piece->kept, piece->out.data,        \
-        (int)piece->out.row_stride
+    CblasRowMajor, CblasLower, transpose_flag(&whole->left), rows, terms, (type)task->alpha,       \
+        task->left.data, leading_dimension(&whole->left), (type)task->beta, task->out.data,        \
+        (int)task->out.row_stride
 #define GENERAL(type)                                                                              \
-    CblasRowMajor, way_of(&whole->left), way_of(&whole->right), rows, (int)piece->out.cols, terms, \
-        (type)piece->scale, piece->left.data, leading_stride(&whole->left), piece->right.data,     \
-        leading_stride(&whole->right), (type)piece->kept, piece->out.data,                         \
-        (int)piece->out.row_stride
-    if (piece->out.type == GRAPH_FLOAT64) {
-        piece->is_gram ? blas.cblas_dsyrk(GRAM(double)) : blas.cblas_dgemm(GENERAL(double));
+    CblasRowMajor, transpose_flag(&whole->left), transpose_flag(&whole->right), rows,              \
+        (int)task->out.cols, terms, (type)task->alpha, task->left.data,                            \
+        leading_dimension(&whole->left), task->right.data, leading_dimension(&whole->right),       \
+        (type)task->beta, task->out.data, (int)task->out.row_stride
+    if (task->out.type == GRAPH_FLOAT64) {
+        task->is_gram ? blas.cblas_dsyrk(GRAM(double)) : blas.cblas_dgemm(GENERAL(double));
     } else {
-        piece->is_gram ? blas.cblas_ssyrk(GRAM(float)) : blas.cblas_sgemm(GENERAL(float));
+        task->is_gram ? blas.cblas_ssyrk(GRAM(float)) : blas.cblas_sgemm(GENERAL(float));
     }
 #undef GRAM
 #undef GENERAL
 }
 
 typedef struct tiling {
-    int64_t down;
+    int64_t down; /* the tiles down and across the output */
     int64_t across;
-    int64_t parts;
+    int64_t parts;   /* of the inner dimension */
     double *partial; /* a packed result for each part after the first */
 } tiling;
 
-/* Where piece `at` of `pieces` nearly equal ones begins: at a multiple of a SIMD register. */
-static int64_t piece_start(int64_t count, int64_t pieces, int64_t at) {
-    return min64(count, round_up(count * at / pieces, SIMD_DOUBLES));
+/* The SIMD-aligned start of range `at`, when `count` is split into `tasks` nearly equal ranges. */
+static int64_t range_start(int64_t count, int64_t tasks, int64_t at) {
+    return min64(count, round_up(count * at / tasks, SIMD_DOUBLES));
 }
 
 static void multiply_tile(const matrix_product *whole, const tiling *cut, int64_t index) {
@@ -76,24 +77,24 @@ static void multiply_tile(const matrix_product *whole, const tiling *cut, int64_
     if (whole->is_gram && across > down) {
         return;
     }
-    matrix_product piece = *whole;
+    matrix_product task = *whole;
     graph_array out = whole->out;
     if (part > 0) {
         out.data = cut->partial + (part - 1) * out.rows * out.cols;
         out.row_stride = out.cols;
-        piece.kept = 0;
+        task.beta = 0;
     }
-    int64_t row = piece_start(out.rows, cut->down, down);
-    int64_t rows = piece_start(out.rows, cut->down, down + 1) - row;
-    int64_t col = piece_start(out.cols, cut->across, across);
-    int64_t cols = piece_start(out.cols, cut->across, across + 1) - col;
-    int64_t term = piece_start(whole->left.cols, cut->parts, part);
-    int64_t terms = piece_start(whole->left.cols, cut->parts, part + 1) - term;
-    piece.left = part_of(whole->left, row, rows, term, terms);
-    piece.right = part_of(whole->right, term, terms, col, cols);
-    piece.out = part_of(out, row, rows, col, cols);
-    piece.is_gram = whole->is_gram && across == down;
-    multiply_piece(whole, &piece);
+    int64_t row = range_start(out.rows, cut->down, down);
+    int64_t rows = range_start(out.rows, cut->down, down + 1) - row;
+    int64_t col = range_start(out.cols, cut->across, across);
+    int64_t cols = range_start(out.cols, cut->across, across + 1) - col;
+    int64_t term = range_start(whole->left.cols, cut->parts, part);
+    int64_t terms = range_start(whole->left.cols, cut->parts, part + 1) - term;
+    task.left = submatrix(whole->left, row, rows, term, terms);
+    task.right = submatrix(whole->right, term, terms, col, cols);
+    task.out = submatrix(out, row, rows, col, cols);
+    task.is_gram = whole->is_gram && across == down;
+    call_blas(whole, &task);
 }
 
 static void add_parts(const graph_context *context, const matrix_product *whole,
@@ -119,16 +120,16 @@ static graph_status multiply(scope *scratch, const matrix_product *product) {
     tiling cut = {divide_up(out->rows, TILE), divide_up(out->cols, TILE), 1, NULL};
     if (out->type == GRAPH_FLOAT64) {
         cut.parts = max64(
-            1, min64(ENOUGH_PIECES / (cut.down * cut.across), product->left.cols / PART_TERMS));
+            1, min64(ENOUGH_TASKS / (cut.down * cut.across), product->left.cols / PART_TERMS));
     }
     if (cut.parts > 1) {
         TRY(NEW(scratch, &cut.partial, (cut.parts - 1) * out->rows * out->cols));
     }
-    int64_t pieces = cut.down * cut.across * cut.parts;
+    int64_t tasks = cut.down * cut.across * cut.parts;
     double terms = (double)(out->rows * out->cols) * (double)product->left.cols;
     blas_enter();
-#pragma omp parallel for num_threads(blas_threads(context, pieces, terms)) schedule(dynamic)
-    for (int64_t index = 0; index < pieces; index++) {
+#pragma omp parallel for num_threads(blas_threads(context, tasks, terms)) schedule(dynamic)
+    for (int64_t index = 0; index < tasks; index++) {
         if (!context_cancelled(context)) {
             multiply_tile(product, &cut, index);
         }
@@ -168,8 +169,8 @@ static graph_status multiply_sparse(graph_context *context, const shifted_csr *m
     return context_poll(context);
 }
 
-static void square_sparse_row(const shifted_csr *matrix, const shifted_csr *transpose, int64_t col,
-                              double *sums) {
+static void sparse_gram_row(const shifted_csr *matrix, const shifted_csr *transpose, int64_t col,
+                            double *sums) {
     const csr_view *rows = &matrix->csr;
     for (int64_t at = transpose->csr.offsets[col]; at < transpose->csr.offsets[col + 1]; at++) {
         int64_t row = transpose->csr.indices[at];
@@ -182,22 +183,22 @@ static void square_sparse_row(const shifted_csr *matrix, const shifted_csr *tran
     }
 }
 
-static graph_status square_sparse(scope *scratch, const shifted_csr *matrix,
-                                  const shifted_csr *transpose, double *gram) {
+static graph_status sparse_gram(scope *scratch, const shifted_csr *matrix,
+                                const shifted_csr *transpose, double *gram) {
     graph_context *context = scratch->context;
     int64_t order = matrix->csr.cols;
 #pragma omp parallel for num_threads(context_threads(context, matrix->csr.entries))                \
     schedule(dynamic)
     for (int64_t col = 0; col < order; col++) {
         if (!context_cancelled(context)) {
-            square_sparse_row(matrix, transpose, col, gram + col * order);
+            sparse_gram_row(matrix, transpose, col, gram + col * order);
         }
     }
     return context_poll(context);
 }
 
-/* LAPACK goes by columns, so our lower triangle is its upper one. */
-static graph_status diagonalize(scope *scratch, double *cells, int64_t order, double *values,
+/* LAPACK is column-major, so our lower triangle is its upper one. */
+static graph_status diagonalize(scope *scratch, double *elements, int64_t order, double *values,
                                 bool *converged) {
     if (2 * order * (order + 4) > INT32_MAX) {
         return FAIL(scratch->context, GRAPH_ERROR_UNSUPPORTED,
@@ -213,23 +214,23 @@ static graph_status diagonalize(scope *scratch, double *cells, int64_t order, do
     TRY(NEW(scratch, &integers, integer_count));
     int info = 0;
     blas_enter();
-    blas.dsyevd("V", "U", &size, cells, &size, values, work, &work_count, integers, &integer_count,
-                &info, 1, 1);
+    blas.dsyevd("V", "U", &size, elements, &size, values, work, &work_count, integers,
+                &integer_count, &info, 1, 1);
     blas_leave();
     *converged = info == 0;
     return context_poll(scratch->context);
 }
 
-static graph_status divide_by_factor(scope *scratch, double *gram, const graph_array *vectors,
-                                     bool *factored) {
+static graph_status cholesky_qr(scope *scratch, double *gram, const graph_array *vectors,
+                                bool *factored) {
     int width = (int)vectors->cols;
     int info = 0;
     blas_enter();
     blas.dpotrf("U", &width, gram, &width, &info, 1);
     *factored = info == 0;
-    int64_t pieces = divide_up(vectors->rows, TILE);
+    int64_t tasks = divide_up(vectors->rows, TILE);
     double terms = (double)vectors->rows * width * width;
-#pragma omp parallel for num_threads(blas_threads(scratch->context, pieces, terms))
+#pragma omp parallel for num_threads(blas_threads(scratch->context, tasks, terms))
     for (int64_t row = 0; row < (info == 0 ? vectors->rows : 0); row += TILE) {
         blas.cblas_dtrsm(CblasRowMajor, CblasRight, CblasLower, CblasTrans, CblasNonUnit,
                          (int)min64(TILE, vectors->rows - row), width, 1, gram, width,
@@ -240,10 +241,10 @@ static graph_status divide_by_factor(scope *scratch, double *gram, const graph_a
 }
 
 /* Neither call can fail, given valid sizes. */
-static graph_status reflect(scope *scratch, double *vectors, int64_t length, int64_t count) {
+static graph_status householder_qr(scope *scratch, double *vectors, int64_t length, int64_t count) {
     int rows = (int)length;
     int cols = (int)count;
-    int work_count = cols * REFLECTION_BLOCK;
+    int work_count = cols * QR_BLOCK;
     double *scales = NULL;
     double *work = NULL;
     TRY(NEW(scratch, &scales, count));
@@ -258,14 +259,14 @@ static graph_status reflect(scope *scratch, double *vectors, int64_t length, int
 
 PCA_STEPS(CPU_STEP)
 
-const pca_ops cpu_pca_ops = {.panel_cells = 1 << 23,
-                             .draft_type = GRAPH_FLOAT32,
-                             .draft_rounding = 3e-8,
+const pca_ops cpu_pca_ops = {.panel_elements = 1 << 23,
+                             .low_precision_type = GRAPH_FLOAT32,
+                             .low_precision_error = 3e-8,
                              .begin = begin,
                              .multiply = multiply,
                              .multiply_sparse = multiply_sparse,
-                             .square_sparse = square_sparse,
+                             .sparse_gram = sparse_gram,
                              .diagonalize = diagonalize,
-                             .divide_by_factor = divide_by_factor,
-                             .reflect = reflect,
+                             .cholesky_qr = cholesky_qr,
+                             .householder_qr = householder_qr,
                              PCA_STEPS(STEP_ENTRY)};

@@ -2,7 +2,7 @@
 #include "cpu/runtime/loops.h"
 #include "graph/preprocess/ops.h"
 
-/* On one thread: the commonest columns would make several queue up. */
+/* This runs on one thread, because several would contend for the counters of common columns. */
 static graph_status count_occurrences(graph_context *context, const prepare_job *job) {
     for (int64_t entry = 0; entry < job->matrix.entries; entry++) {
         int64_t col = occurring_column(&job->matrix, entry);

@@ -1,14 +1,25 @@
-/* The kernels of this topic. */
+/* PCA's kernels, and their arguments. */
 #ifndef GRAPH_SRC_CUDA_PCA_KERNELS_H
 #define GRAPH_SRC_CUDA_PCA_KERNELS_H
 
 #include "cuda/runtime/kernel.h"
 #include "graph/pca/rules/steps.h"
 
-/* clang-format off */
-#define PCA_KERNELS(X) \
-    X(multiply_sparse) X(scale_gram_columns) X(add_gram_pairs) X(unscale_gram)
-/* clang-format on */
+typedef struct sparse_product_args {
+    shifted_csr matrix;
+    const double *dense;
+    int64_t width;
+    double *out;
+} sparse_product_args;
+
+typedef struct sparse_gram_args {
+    shifted_csr matrix;
+    shifted_csr transpose;
+    double *scales; /* a power of two for each column */
+    double *gram;   /* holds integers until it is unscaled */
+} sparse_gram_args;
+
+#define PCA_KERNELS(X) X(multiply_sparse) X(scale_gram_columns) X(add_gram_pairs) X(unscale_gram)
 
 PCA_KERNELS(DECLARE_KERNEL)
 PCA_STEPS(DECLARE_STEP_KERNEL)

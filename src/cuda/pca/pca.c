@@ -1,7 +1,7 @@
 /* PCA's linear algebra on the GPU. cuBLAS and cuSOLVER are loaded on first use, run on the
- * context's stream, and work in memory that we count. Both go by columns, so each sees the
- * transpose of our matrices, and our lower triangle is their upper one. */
-#include "cuda/pca/pca_kernels.h"
+ * context's stream, and get their workspace from our allocator. Both are column-major, so they see
+ * the transpose of each of our matrices, and our lower triangle is their upper one. */
+#include "cuda/pca/kernels.h"
 #include "cuda/runtime/launch.h"
 #include "graph/pca/ops.h"
 #include "graph/runtime/loading.h"
@@ -35,9 +35,9 @@
     X(cusolverDnDorgqr)
 
 enum {
-    /* Below this order a triangle has too few tiles to fill a GPU, and only the general product
-     * splits its sums. */
-    LEAST_TRIANGLE = 1024
+    /* Below this order, syrk has too few tiles to fill a GPU. gemm is faster there, because it also
+     * splits the inner dimension. */
+    MIN_SYRK_ORDER = 1024
 };
 
 typedef struct algebra_state {
@@ -53,7 +53,7 @@ static graph_status check_blas(graph_context *context, cublasStatus_t status) {
     if (status == CUBLAS_STATUS_SUCCESS) {
         return GRAPH_OK;
     }
-    cudaGetLastError(); /* so that no later call is blamed */
+    cudaGetLastError(); /* clears the error, so that no later call reports it */
     return FAIL(context,
                 status == CUBLAS_STATUS_ALLOC_FAILED ? GRAPH_ERROR_MEMORY : GRAPH_ERROR_DEVICE,
                 "cuBLAS failed: %s; free some of the GPU's memory, or use the device cpu",
@@ -82,7 +82,7 @@ static graph_status cannot_load(graph_context *context) {
 
 #define FIND(name) ready = ready && find_function(library, #name, &api->name);
 
-/* The libraries stay loaded for good. */
+/* The libraries are never unloaded. */
 static graph_status open_blas(graph_context *context, algebra_state *api) {
     void *library = dlopen(LIBRARY_FILE("cublas", CUBLAS_VER_MAJOR), RTLD_NOW | RTLD_LOCAL);
     bool ready = library != NULL;
@@ -114,7 +114,7 @@ static void close_algebra(gpu *device) {
     free(api);
 }
 
-/* Setting the stream also drops the last call's workspace. */
+/* Setting the stream also makes cuBLAS forget the previous call's workspace. */
 static graph_status begin(scope *scratch, int64_t bytes) {
     graph_context *context = scratch->context;
     gpu *device = context->gpu;
@@ -131,11 +131,11 @@ static graph_status begin(scope *scratch, int64_t bytes) {
     return check_blas(context, api->cublasSetWorkspace_v2(api->blas, work, (size_t)bytes));
 }
 
-static cublasOperation_t way_of(const graph_array *view) {
-    return lies_by_rows(view) ? CUBLAS_OP_N : CUBLAS_OP_T;
+static cublasOperation_t transpose_flag(const graph_array *view) {
+    return is_row_major(view) ? CUBLAS_OP_N : CUBLAS_OP_T;
 }
 
-/* By columns, out' = right' * left'. */
+/* cuBLAS is column-major, so it is asked for out' = right' * left'. */
 static cublasStatus_t start_product(const algebra_state *api, const matrix_product *product) {
     const graph_array *left = &product->left;
     const graph_array *right = &product->right;
@@ -144,21 +144,22 @@ static cublasStatus_t start_product(const algebra_state *api, const matrix_produ
     int cols = (int)out->cols;
     int terms = (int)left->cols;
     if (out->type == GRAPH_FLOAT32) {
-        float scale = (float)product->scale;
-        float kept = (float)product->kept;
-        return api->cublasGemmEx(api->blas, way_of(right), way_of(left), cols, rows, terms, &scale,
-                                 right->data, CUDA_R_16F, leading_stride(right), left->data,
-                                 CUDA_R_16F, leading_stride(left), &kept, out->data, CUDA_R_32F,
-                                 (int)out->row_stride, CUBLAS_COMPUTE_32F, CUBLAS_GEMM_DEFAULT);
+        float alpha = (float)product->alpha;
+        float beta = (float)product->beta;
+        return api->cublasGemmEx(api->blas, transpose_flag(right), transpose_flag(left), cols, rows,
+                                 terms, &alpha, right->data, CUDA_R_16F, leading_dimension(right),
+                                 left->data, CUDA_R_16F, leading_dimension(left), &beta, out->data,
+                                 CUDA_R_32F, (int)out->row_stride, CUBLAS_COMPUTE_32F,
+                                 CUBLAS_GEMM_DEFAULT);
     }
-    if (product->is_gram && rows >= LEAST_TRIANGLE) {
-        return api->cublasDsyrk_v2(api->blas, CUBLAS_FILL_MODE_UPPER, way_of(right), rows, terms,
-                                   &product->scale, right->data, leading_stride(right),
-                                   &product->kept, out->data, (int)out->row_stride);
+    if (product->is_gram && rows >= MIN_SYRK_ORDER) {
+        return api->cublasDsyrk_v2(api->blas, CUBLAS_FILL_MODE_UPPER, transpose_flag(right), rows,
+                                   terms, &product->alpha, right->data, leading_dimension(right),
+                                   &product->beta, out->data, (int)out->row_stride);
     }
-    return api->cublasDgemm_v2(api->blas, way_of(right), way_of(left), cols, rows, terms,
-                               &product->scale, right->data, leading_stride(right), left->data,
-                               leading_stride(left), &product->kept, out->data,
+    return api->cublasDgemm_v2(api->blas, transpose_flag(right), transpose_flag(left), cols, rows,
+                               terms, &product->alpha, right->data, leading_dimension(right),
+                               left->data, leading_dimension(left), &product->beta, out->data,
                                (int)out->row_stride);
 }
 
@@ -175,8 +176,8 @@ static graph_status multiply_sparse(graph_context *context, const shifted_csr *m
     return LAUNCH(context, &multiply_sparse_kernel, matrix->csr.rows * width, &args);
 }
 
-static graph_status square_sparse(scope *scratch, const shifted_csr *matrix,
-                                  const shifted_csr *transpose, double *gram) {
+static graph_status sparse_gram(scope *scratch, const shifted_csr *matrix,
+                                const shifted_csr *transpose, double *gram) {
     graph_context *context = scratch->context;
     int64_t order = matrix->csr.cols;
     sparse_gram_args args = {*matrix, *transpose, NULL, gram};
@@ -187,12 +188,12 @@ static graph_status square_sparse(scope *scratch, const shifted_csr *matrix,
 }
 /* NOLINTEND(readability-non-const-parameter) */
 
-/* What a call of cuSOLVER works in. */
-typedef struct solver_room {
+/* The device memory that one call of cuSOLVER needs. */
+typedef struct workspace {
     int count;
     double *work;
     int *info;
-} solver_room;
+} workspace;
 
 static graph_status ready_solver(graph_context *context) {
     algebra_state *api = context->gpu->algebra;
@@ -200,16 +201,16 @@ static graph_status ready_solver(graph_context *context) {
     return check_solver(context, api->cusolverDnSetStream(api->solver, context->gpu->stream));
 }
 
-/* `asked` is the status of the query that set the room's count. */
-static graph_status make_room(scope *scratch, cusolverStatus_t asked, solver_room *room) {
-    TRY(check_solver(scratch->context, asked));
+/* `query` is the status of the _bufferSize call that set `room->count`. */
+static graph_status new_workspace(scope *scratch, cusolverStatus_t query, workspace *room) {
+    TRY(check_solver(scratch->context, query));
     /* syevd reads parts of its workspace before it writes them. */
     TRY(NEW_ZEROED(scratch, &room->work, room->count));
     return NEW_ZEROED(scratch, &room->info, 1);
 }
 
 static graph_status finish_solver(scope *scratch, const char *name, cusolverStatus_t status,
-                                  const solver_room *room, bool *succeeded) {
+                                  const workspace *room, bool *succeeded) {
     graph_context *context = scratch->context;
     TRY(check_solver(context, status));
     TRY(launch_check(context, name, cudaSuccess));
@@ -220,33 +221,33 @@ static graph_status finish_solver(scope *scratch, const char *name, cusolverStat
     return info < 0 ? check_solver(context, CUSOLVER_STATUS_INVALID_VALUE) : GRAPH_OK;
 }
 
-static graph_status diagonalize(scope *scratch, double *cells, int64_t order, double *values,
+static graph_status diagonalize(scope *scratch, double *elements, int64_t order, double *values,
                                 bool *converged) {
     const algebra_state *api = scratch->context->gpu->algebra;
-    solver_room room = {0};
+    workspace room = {0};
     TRY(ready_solver(scratch->context));
 #define ARGUMENTS                                                                                  \
-    api->solver, CUSOLVER_EIG_MODE_VECTOR, CUBLAS_FILL_MODE_UPPER, (int)order, cells, (int)order,  \
-        values
-    TRY(make_room(scratch, api->cusolverDnDsyevd_bufferSize(ARGUMENTS, &room.count), &room));
+    api->solver, CUSOLVER_EIG_MODE_VECTOR, CUBLAS_FILL_MODE_UPPER, (int)order, elements,           \
+        (int)order, values
+    TRY(new_workspace(scratch, api->cusolverDnDsyevd_bufferSize(ARGUMENTS, &room.count), &room));
     cusolverStatus_t status = api->cusolverDnDsyevd(ARGUMENTS, room.work, room.count, room.info);
 #undef ARGUMENTS
     return finish_solver(scratch, "syevd", status, &room, converged);
 }
 
-static graph_status divide_by_factor(scope *scratch, double *gram, const graph_array *vectors,
-                                     bool *factored) {
+static graph_status cholesky_qr(scope *scratch, double *gram, const graph_array *vectors,
+                                bool *factored) {
     graph_context *context = scratch->context;
     const algebra_state *api = context->gpu->algebra;
     int width = (int)vectors->cols;
-    solver_room room = {0};
+    workspace room = {0};
     TRY(ready_solver(context));
 #define ARGUMENTS api->solver, CUBLAS_FILL_MODE_UPPER, width, gram, width
-    TRY(make_room(scratch, api->cusolverDnDpotrf_bufferSize(ARGUMENTS, &room.count), &room));
+    TRY(new_workspace(scratch, api->cusolverDnDpotrf_bufferSize(ARGUMENTS, &room.count), &room));
     cusolverStatus_t status = api->cusolverDnDpotrf(ARGUMENTS, room.work, room.count, room.info);
 #undef ARGUMENTS
     TRY(finish_solver(scratch, "potrf", status, &room, factored));
-    /* A pivot that is not a number spreads to the last one, and does not always set `info`. */
+    /* A NaN does not always set `info`, but it always spreads to the last pivot. */
     double last_pivot = 0;
     TRY(DOWNLOAD(context, &last_pivot, gram + vectors->cols * vectors->cols - 1));
     *factored = *factored && isnormal(last_pivot);
@@ -261,23 +262,23 @@ static graph_status divide_by_factor(scope *scratch, double *gram, const graph_a
     return launch_check(context, "trsm", cudaSuccess);
 }
 
-static graph_status reflect(scope *scratch, double *vectors, int64_t length, int64_t count) {
+static graph_status householder_qr(scope *scratch, double *vectors, int64_t length, int64_t count) {
     const algebra_state *api = scratch->context->gpu->algebra;
     int rows = (int)length;
     int cols = (int)count;
-    solver_room room = {0};
+    workspace room = {0};
     double *scales = NULL;
     bool succeeded = false; /* only a wrong argument fails these, and that is an error already */
     TRY(ready_solver(scratch->context));
     TRY(NEW(scratch, &scales, count));
 #define ARGUMENTS api->solver, rows, cols, vectors, rows
-    TRY(make_room(scratch, api->cusolverDnDgeqrf_bufferSize(ARGUMENTS, &room.count), &room));
+    TRY(new_workspace(scratch, api->cusolverDnDgeqrf_bufferSize(ARGUMENTS, &room.count), &room));
     cusolverStatus_t status =
         api->cusolverDnDgeqrf(ARGUMENTS, scales, room.work, room.count, room.info);
 #undef ARGUMENTS
     TRY(finish_solver(scratch, "geqrf", status, &room, &succeeded));
 #define ARGUMENTS api->solver, rows, cols, cols, vectors, rows, scales
-    TRY(make_room(scratch, api->cusolverDnDorgqr_bufferSize(ARGUMENTS, &room.count), &room));
+    TRY(new_workspace(scratch, api->cusolverDnDorgqr_bufferSize(ARGUMENTS, &room.count), &room));
     status = api->cusolverDnDorgqr(ARGUMENTS, room.work, room.count, room.info);
 #undef ARGUMENTS
     return finish_solver(scratch, "orgqr", status, &room, &succeeded);
@@ -285,16 +286,16 @@ static graph_status reflect(scope *scratch, double *vectors, int64_t length, int
 
 PCA_STEPS(CUDA_STEP)
 
-const pca_ops cuda_pca_ops = {.panel_cells = 1 << 25,
-                              .draft_type = GRAPH_FLOAT16,
-                              .draft_rounding = 2e-4,
+const pca_ops cuda_pca_ops = {.panel_elements = 1 << 25,
+                              .low_precision_type = GRAPH_FLOAT16,
+                              .low_precision_error = 2e-4,
                               .begin = begin,
                               .multiply = multiply,
                               .multiply_sparse = multiply_sparse,
-                              .square_sparse = square_sparse,
+                              .sparse_gram = sparse_gram,
                               .diagonalize = diagonalize,
-                              .divide_by_factor = divide_by_factor,
-                              .reflect = reflect,
+                              .cholesky_qr = cholesky_qr,
+                              .householder_qr = householder_qr,
                               PCA_STEPS(STEP_ENTRY)};
 
 const kernel *const pca_kernels[] = {PCA_KERNELS(KERNEL_ENTRY) PCA_STEPS(STEP_KERNEL_ENTRY) NULL};

@@ -1,16 +1,17 @@
-/* Products of sparse rows that repeat exactly. A Gram matrix is summed in 64-bit fixed point, with
- * each column scaled to a length just below 2^31: no sum can overflow, and order does not matter.
- */
-#include "cuda/pca/pca_kernels.h"
-
+/* PCA's steps, and deterministic products of sparse matrices. A Gram matrix is summed in 64-bit
+ * fixed point, so the order of the atomic additions does not matter. Each column is first scaled to
+ * a norm just below 2^31, so no sum can overflow. */
+#include "cuda/pca/kernels.h"
 #include "cuda/runtime/grid.cuh"
 
-/* A thread a cell of the result, so that adjacent lanes read adjacent values of a dense row. */
+PCA_STEPS(STEP_KERNEL)
+
+/* One thread computes each element, so adjacent lanes read adjacent values of a dense row. */
 KERNEL(multiply_sparse, sparse_product_args) {
     const csr_view &rows = args.matrix.csr;
-    FOR_EACH_ITEM(cell, rows.rows * args.width) {
-        int64_t row = cell / args.width;
-        const double *column = args.dense + cell % args.width;
+    FOR_EACH_ITEM(at, rows.rows * args.width) {
+        int64_t row = at / args.width;
+        const double *column = args.dense + at % args.width;
         int64_t end = rows.offsets[row + 1];
         double sum = 0;
 #pragma unroll 8
@@ -18,7 +19,7 @@ KERNEL(multiply_sparse, sparse_product_args) {
             sum +=
                 shifted_value(&args.matrix, row, entry) * column[rows.indices[entry] * args.width];
         }
-        args.out[cell] = sum;
+        args.out[at] = sum;
     }
 }
 
@@ -42,7 +43,8 @@ DEVICE double scaled_value(const sparse_gram_args &args, int64_t row, int64_t en
     return shifted_value(&args.matrix, row, entry) * args.scales[args.matrix.csr.indices[entry]];
 }
 
-/* A warp a row. Each lane holds one entry, and meets it with all from there on. */
+/* One warp takes each row. A lane multiplies its entry by itself and by every later entry. All
+ * lanes start the inner loop at the warp's first entry, so that they read the same address. */
 SHAPED_KERNEL(add_gram_pairs, sparse_gram_args, WARP_THREADS, ANY_BLOCK, 0) {
     const csr_view &rows = args.matrix.csr;
     int64_t *sums = (int64_t *)args.gram;
@@ -63,8 +65,8 @@ SHAPED_KERNEL(add_gram_pairs, sparse_gram_args, WARP_THREADS, ANY_BLOCK, 0) {
 
 KERNEL(unscale_gram, sparse_gram_args) {
     int64_t order = args.matrix.csr.cols;
-    FOR_EACH_ITEM(cell, order * order) {
-        double sum = (double)__double_as_longlong(args.gram[cell]);
-        args.gram[cell] = sum / (args.scales[cell / order] * args.scales[cell % order]);
+    FOR_EACH_ITEM(at, order * order) {
+        double sum = (double)__double_as_longlong(args.gram[at]);
+        args.gram[at] = sum / (args.scales[at / order] * args.scales[at % order]);
     }
 }

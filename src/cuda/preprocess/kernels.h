@@ -5,10 +5,7 @@
 #include "cuda/runtime/kernel.h"
 #include "graph/preprocess/rules/steps.h"
 
-/* clang-format off */
-#define PREPROCESS_KERNELS(X) \
-    X(count_occurrences)
-/* clang-format on */
+#define PREPROCESS_KERNELS(X) X(count_occurrences)
 
 PREPROCESS_KERNELS(DECLARE_KERNEL)
 PREPROCESS_STEPS(DECLARE_STEP_KERNEL)

@@ -1,5 +1,6 @@
-/* A matrix less its columns' means, as an operator S that is never formed. S has `length` lines of
- * `order` values: the matrix's rows, or if it is wide, its columns. Blocks are packed float64. */
+/* A matrix minus its column means, as an operator S that is never formed. If the matrix has more
+ * columns than rows, S is its transpose, so that the Gram matrix S' * S is the smaller of the two.
+ * A block is a packed, row-major float64 matrix in the back end's memory. */
 #ifndef GRAPH_SRC_PCA_CENTRED_H
 #define GRAPH_SRC_PCA_CENTRED_H
 
@@ -7,36 +8,36 @@
 #include "graph/sparse/matrix_state.h"
 
 typedef struct centred {
-    int64_t length;
-    int64_t order;
-    bool is_wide;
+    int64_t length; /* the rows of S */
+    int64_t order;  /* the columns of S, and so the order of its Gram matrix */
+    bool is_wide;   /* S is the transpose of the centred matrix */
     bool is_sparse;
-    int64_t panel_cells;
+    int64_t panel_elements; /* how many dense elements are centred at a time */
     const double *means;
-    const double *squares; /* of each column, about its mean */
-    double total_square;   /* their sum and their largest */
+    const double *squares; /* each column's sum of squared deviations from its mean */
+    double total_square;   /* the sum of `squares` */
     double largest_square;
 
     graph_array dense;
-    graph_type value_type; /* in which dense values are read */
+    graph_type value_type; /* the type in which the dense values are read */
 
-    /* If sparse, S = lines - along * across', of which one is all ones. */
-    shifted_csr lines;
+    /* For a sparse matrix, S = sparse - left_factor * right_factor'. One of these two vectors is
+     * all ones, and the other is the part of the means that the shifts have not removed. */
+    shifted_csr sparse;
     shifted_csr transpose;
-    graph_array along;
-    graph_array across;
+    graph_array left_factor;
+    graph_array right_factor;
 } centred;
 
-/* Readies the back end's algebra, and measures the columns into `means`. The lines are those of the
- * longer side. The operator lasts as long as `keep`. */
+/* Makes the operator for a fit in `keep`, and writes the column means to `means`. */
 MUST_USE graph_status centred_measure(scope *keep, const graph_matrix *matrix, double *means,
                                       centred *out);
 
-/* The same about given means, with the rows as lines, for centred_multiply alone. */
+/* Makes an operator about given means. It is never transposed, and serves only centred_multiply. */
 MUST_USE graph_status centred_about(scope *keep, const graph_matrix *matrix, const double *means,
                                     centred *out);
 
-/* out = S * block, for as many lines from `first` as `out` has rows. */
+/* Writes the rows of S * block from `first` on, as many as `out` has. */
 MUST_USE graph_status centred_multiply(graph_context *context, const centred *matrix, int64_t first,
                                        graph_array block, graph_array out);
 
@@ -44,8 +45,8 @@ MUST_USE graph_status centred_multiply(graph_context *context, const centred *ma
 MUST_USE graph_status centred_multiply_twice(graph_context *context, const centred *matrix,
                                              graph_array block, graph_array out);
 
-/* gram = S' * S. A draft, which only dense rows have, is of values rounded to the draft type. */
-MUST_USE graph_status centred_gram(graph_context *context, const centred *matrix, bool is_draft,
-                                   graph_array gram);
+/* gram = S' * S. With `low_precision`, dense values are first rounded to low_precision_type. */
+MUST_USE graph_status centred_gram(graph_context *context, const centred *matrix,
+                                   bool low_precision, graph_array gram);
 
 #endif

@@ -1,46 +1,48 @@
-/* Sets up a centred matrix: one pass over the values gives the columns' means and variances. */
+/* Sets up a centred matrix. One pass gives each column's mean and sum of squares. */
 #include "graph/pca/centred.h"
 #include "graph/pca/thresholds.h"
 #include "graph/runtime/array_transfer.h"
 
 enum {
-    /* A panel's value takes up to 32 bytes on its way, so panels leave half of the room. */
-    ROOM_PER_CELL = 64,
-    /* Smaller panels would save next to nothing. cuBLAS needs as many bytes to work in. */
-    LEAST_PANEL_CELLS = 1 << 14,
-    /* cuSOLVER works in megabytes, however small the problem is. */
+    /* An element of a panel needs up to 32 bytes in all, so this leaves half of the memory free. */
+    BYTES_PER_ELEMENT = 64,
+    /* Smaller panels would save almost no memory, and cuBLAS needs this many bytes of workspace. */
+    MIN_PANEL_ELEMENTS = 1 << 14,
+    /* cuSOLVER's workspace takes megabytes, however small the problem is. */
     SOLVER_BYTES = 1 << 24
 };
 
 static graph_status begin(scope *keep, const graph_matrix *matrix, bool is_wide, centred *out) {
     graph_context *context = keep->context;
     const pca_ops *algebra = context->backend->pca;
-    int64_t wanted = min64(algebra->panel_cells, matrix->rows * matrix->cols);
-    int64_t cells =
-        max64(LEAST_PANEL_CELLS, memory_room(context, wanted * ROOM_PER_CELL) / ROOM_PER_CELL);
+    int64_t wanted = min64(algebra->panel_elements, matrix->rows * matrix->cols);
+    int64_t elements = max64(MIN_PANEL_ELEMENTS,
+                             memory_room(context, wanted * BYTES_PER_ELEMENT) / BYTES_PER_ELEMENT);
     *out = (centred){.length = is_wide ? matrix->cols : matrix->rows,
                      .order = is_wide ? matrix->rows : matrix->cols,
                      .is_wide = is_wide,
                      .is_sparse = matrix->csr != NULL,
-                     .panel_cells = max64(1, min64(cells, THRESHOLD(context, pca_panel_cells))),
+                     .panel_elements =
+                         max64(1, min64(elements, THRESHOLD(context, pca_panel_elements))),
                      .dense = matrix->dense,
                      .value_type = matrix_value_type(matrix)};
-    return algebra->begin(keep, cells);
+    return algebra->begin(keep, elements);
 }
 
-/* `rests` is what the stored values of `rows` and `columns` still have of the means. */
+/* `mean_rests` has each column's mean minus the shift that `rows` and `columns` subtract. */
 static graph_status set_sparse(scope *keep, shifted_csr rows, shifted_csr columns,
-                               const double *rests, centred *out) {
+                               const double *mean_rests, centred *out) {
     graph_context *context = keep->context;
     graph_array ones;
     TRY(new_block(keep, rows.csr.rows, 1, &ones));
-    graph_array rest = graph_array_vector(rests, rows.csr.cols, GRAPH_FLOAT64, context->device);
-    out->lines = out->is_wide ? columns : rows;
+    graph_array rest =
+        graph_array_vector(mean_rests, rows.csr.cols, GRAPH_FLOAT64, context->device);
+    out->sparse = out->is_wide ? columns : rows;
     out->transpose = out->is_wide ? rows : columns;
-    out->along = out->is_wide ? rest : ones;
-    out->across = out->is_wide ? ones : rest;
-    blend_job fill = {.out = ones.data, .constant = 1};
-    return context->backend->pca->blend_cell(context, &fill, ones.rows);
+    out->left_factor = out->is_wide ? rest : ones;
+    out->right_factor = out->is_wide ? ones : rest;
+    combination_job fill = {.out = ones.data, .constant = 1};
+    return context->backend->pca->combine_elements(context, &fill, ones.rows);
 }
 
 graph_status centred_about(scope *keep, const graph_matrix *matrix, const double *means,
@@ -57,25 +59,25 @@ static graph_status sum_sparse(scope *keep, const csr_view *rows, moments_job *j
     graph_context *context = keep->context;
     TRY(csr_transpose(keep, rows, &job->columns));
     TRY(context->backend->pca->sum_sparse_column(context, job, job->cols));
-    return set_sparse(keep, (shifted_csr){.csr = *rows, .col_origins = job->origins},
-                      (shifted_csr){.csr = job->columns, .row_origins = job->origins}, job->sums,
+    return set_sparse(keep, (shifted_csr){.csr = *rows, .col_shifts = job->shifts},
+                      (shifted_csr){.csr = job->columns, .row_shifts = job->shifts}, job->sums,
                       out);
 }
 
-/* Rows that leave room to work in cross to the GPU once, and others on every pass. */
-static graph_status bring_over(scope *keep, centred *matrix) {
+/* Copies dense rows to the GPU if enough memory remains. Otherwise every pass streams them. */
+static graph_status copy_to_device(scope *keep, centred *matrix) {
     graph_context *context = keep->context;
     graph_array from = matrix->dense;
     size_t size = graph_type_size(matrix->value_type);
     int64_t wanted = from.rows * from.cols * (int64_t)size * 4 + SOLVER_BYTES;
-    if (from.device == context->device || from.rows * from.cols <= matrix->panel_cells ||
+    if (from.device == context->device || from.rows * from.cols <= matrix->panel_elements ||
         memory_room(context, wanted) < wanted) {
         return GRAPH_OK;
     }
     graph_array to =
         graph_array_matrix(NULL, from.rows, from.cols, matrix->value_type, context->device);
     TRY(scope_new(keep, &to.data, to.rows * to.cols, size));
-    int64_t step = divide_up(matrix->panel_cells, from.cols);
+    int64_t step = divide_up(matrix->panel_elements, from.cols);
     for (int64_t row = 0; row < from.rows; row += step) {
         TRY(context_poll(context));
         graph_array source = array_rows(&from, row, min64(step, from.rows - row));
@@ -89,8 +91,8 @@ static graph_status bring_over(scope *keep, centred *matrix) {
 static graph_status sum_dense(scope *keep, moments_job job, centred *matrix) {
     graph_context *context = keep->context;
     const pca_ops *steps = context->backend->pca;
-    TRY(bring_over(keep, matrix));
-    int64_t step = min64(job.all_rows, divide_up(matrix->panel_cells, job.cols));
+    TRY(copy_to_device(keep, matrix));
+    int64_t step = min64(job.all_rows, divide_up(matrix->panel_elements, job.cols));
     TRY(NEW(keep, &job.parts, 2 * divide_up(step, MOMENT_PART_ROWS) * job.cols));
     for (int64_t row = 0; row < job.all_rows; row += step) {
         TRY(context_poll(context));
@@ -100,6 +102,7 @@ static graph_status sum_dense(scope *keep, moments_job job, centred *matrix) {
         TRY(steps->sum_column_part(context, &job,
                                    divide_up(rows.rows, MOMENT_PART_ROWS) * job.cols));
         TRY(steps->add_column_parts(context, &job, job.cols));
+        /* A borrowed panel may be the start of the copy on the GPU, which `keep` also owns. */
         if (!array_is_borrowable(context, &rows, matrix->value_type)) {
             dense_free(keep, &job.dense);
         }
@@ -124,7 +127,7 @@ graph_status centred_measure(scope *keep, const graph_matrix *matrix, double *me
     TRY(begin(keep, matrix, matrix->cols > matrix->rows, out));
     moments_job job = {.all_rows = matrix->rows, .cols = matrix->cols};
     job.means = means;
-    TRY(NEW(keep, &job.origins, job.cols));
+    TRY(NEW(keep, &job.shifts, job.cols));
     TRY(NEW(keep, &job.sums, job.cols));
     TRY(NEW(keep, &job.squares, job.cols));
     TRY(matrix->csr ? sum_sparse(keep, &matrix->csr->view, &job, out) : sum_dense(keep, job, out));

@@ -1,49 +1,50 @@
-/* The linear algebra that a back end gives PCA, and the views that it works on.
+/* The linear algebra that PCA needs from a back end, and helpers for views of matrices.
  *
- * Unlike the other operations, these agree between back ends only to rounding. Each repeats exactly
- * on one machine, at any thread count. No matrix is empty. */
+ * Unlike other topics' operations, these agree between back ends only up to rounding. Each gives
+ * the same bits on one machine at any thread count. No argument may be an empty matrix. */
 #ifndef GRAPH_SRC_PCA_OPS_H
 #define GRAPH_SRC_PCA_OPS_H
 
 #include "graph/pca/rules/steps.h"
 #include "graph/runtime/backend.h"
 
-/* out = scale * left * right + kept * out. The factors lie by rows or by columns, and `out` by
- * rows. All are float64, or the factors are of the draft type and `out` is float32. */
+/* out = alpha * left * right + beta * out. `out` is row-major, and the factors may be column-major.
+ * Either all are float64, or the factors have low_precision_type and `out` is float32. */
 typedef struct matrix_product {
     graph_array left;
     graph_array right;
     graph_array out;
-    double scale;
-    double kept;  /* with 0, `out` is not read */
-    bool is_gram; /* `left` is the transpose of `right`, and the lower triangle is enough */
+    double alpha;
+    double beta;  /* if 0, `out` is not read */
+    bool is_gram; /* `left` is the transpose of `right`, so only the lower triangle is needed */
 } matrix_product;
 
 typedef struct pca_ops {
-    /* The values that are centred at a time, at most. */
-    int64_t panel_cells;
-    /* The type whose products are quickest, and the usual relative error of rounding to it. */
-    graph_type draft_type;
-    double draft_rounding;
-    /* Loads the libraries. They may keep `bytes` in `scratch`, which must outlast the rest. */
+    /* The largest number of dense elements to centre at a time. */
+    int64_t panel_elements;
+    /* The type that this back end multiplies fastest, and its typical relative rounding error. */
+    graph_type low_precision_type;
+    double low_precision_error;
+    /* Loads the libraries. They may take a workspace of `bytes` from `scratch`, which must stay
+     * open while the operations below are used. */
     graph_status (*begin)(scope *scratch, int64_t bytes);
     graph_status (*multiply)(scope *scratch, const matrix_product *product);
-    /* out = matrix * dense, of which `dense` and `out` are packed and `width` wide. */
+    /* out = matrix * dense. Both `dense` and `out` are packed, with `width` columns. */
     graph_status (*multiply_sparse)(graph_context *context, const shifted_csr *matrix,
                                     const double *dense, int64_t width, double *out);
-    /* The lower triangle of transpose * matrix, into zeros. */
-    graph_status (*square_sparse)(scope *scratch, const shifted_csr *matrix,
-                                  const shifted_csr *transpose, double *gram);
-    /* Replaces a symmetric matrix, of which it reads the lower triangle, by its eigenvectors, as
-     * rows. The values rise. */
-    graph_status (*diagonalize)(scope *scratch, double *cells, int64_t order, double *values,
+    /* Writes the lower triangle of transpose * matrix to `gram`, which must start as zeros. */
+    graph_status (*sparse_gram)(scope *scratch, const shifted_csr *matrix,
+                                const shifted_csr *transpose, double *gram);
+    /* Overwrites a symmetric matrix, given by its lower triangle, with its eigenvectors as rows.
+     * The eigenvalues are in ascending order. */
+    graph_status (*diagonalize)(scope *scratch, double *elements, int64_t order, double *values,
                                 bool *converged);
-    /* Replaces the lower triangle of `gram` by its Cholesky factor L, and packed `vectors` by
-     * vectors * inverse(L'). If there is no factor, it leaves the vectors as they are. */
-    graph_status (*divide_by_factor)(scope *scratch, double *gram, const graph_array *vectors,
-                                     bool *factored);
-    /* Makes `count` vectors, each of `length` adjacent values, orthonormal by reflections. */
-    graph_status (*reflect)(scope *scratch, double *vectors, int64_t length, int64_t count);
+    /* Overwrites the lower triangle of `gram` with its Cholesky factor L, and the packed `vectors`
+     * with vectors * inverse(L'). If the factorisation fails, the vectors are unchanged. */
+    graph_status (*cholesky_qr)(scope *scratch, double *gram, const graph_array *vectors,
+                                bool *factored);
+    /* Makes `count` vectors orthonormal. Each has `length` adjacent elements. */
+    graph_status (*householder_qr)(scope *scratch, double *vectors, int64_t length, int64_t count);
     PCA_STEPS(STEP_OPERATION)
 } pca_ops;
 
@@ -52,8 +53,8 @@ static inline graph_array transposed(graph_array view) {
                          view.row_stride, view.type, view.device};
 }
 
-static inline graph_array part_of(graph_array view, int64_t row, int64_t rows, int64_t col,
-                                  int64_t cols) {
+static inline graph_array submatrix(graph_array view, int64_t row, int64_t rows, int64_t col,
+                                    int64_t cols) {
     int64_t size = (int64_t)graph_type_size(view.type);
     view.data = (char *)view.data + (row * view.row_stride + col * view.col_stride) * size;
     view.rows = rows;
@@ -62,28 +63,27 @@ static inline graph_array part_of(graph_array view, int64_t row, int64_t rows, i
 }
 
 static inline graph_array columns_of(graph_array view, int64_t first, int64_t count) {
-    return part_of(view, 0, view.rows, first, count);
+    return submatrix(view, 0, view.rows, first, count);
 }
 
-static inline bool lies_by_rows(const graph_array *view) {
+static inline bool is_row_major(const graph_array *view) {
     return view->col_stride == 1 && view->row_stride >= view->cols;
 }
 
-/* BLAS's leading dimension. */
-static inline int leading_stride(const graph_array *view) {
-    return (int)(lies_by_rows(view) ? view->row_stride : view->col_stride);
+static inline int leading_dimension(const graph_array *view) {
+    return (int)(is_row_major(view) ? view->row_stride : view->col_stride);
 }
 
-/* A packed float64 matrix in the back end's memory, not yet written. */
+/* Allocates a block: a packed, row-major float64 matrix in the back end's memory. */
 static inline graph_status new_block(scope *keep, int64_t rows, int64_t cols, graph_array *out) {
     *out = graph_array_matrix(NULL, rows, cols, GRAPH_FLOAT64, keep->context->device);
     return scope_new(keep, &out->data, rows * cols, sizeof(double));
 }
 
-/* out = scale * left * right + kept * out */
-static inline graph_status multiply_blocks(scope *scratch, double scale, graph_array left,
-                                           graph_array right, double kept, graph_array out) {
-    matrix_product product = {left, right, out, scale, kept, false};
+/* out = alpha * left * right + beta * out */
+static inline graph_status multiply_blocks(scope *scratch, double alpha, graph_array left,
+                                           graph_array right, double beta, graph_array out) {
+    matrix_product product = {left, right, out, alpha, beta, false};
     return scratch->context->backend->pca->multiply(scratch, &product);
 }
 

@@ -1,32 +1,34 @@
-/* Fits a PCA: the leading eigenvectors of the Gram matrix of the centred rows' shorter side.
+/* Fits a PCA: finds the leading eigenvectors of the Gram matrix of the centred data, taken over its
+ * shorter side. The length of that side is the order.
  *
- * A small Gram matrix is solved outright, and a large one by iteration. A very large one is never
- * formed, and the iteration multiplies by the rows instead. For dense rows a draft in low precision
- * comes first, and is kept only if its vectors' residuals hold on the rows themselves in float64.
- */
+ * A small Gram matrix is solved directly, and a large one by subspace iteration (subspace.c). A
+ * very large one is never formed, and the iteration multiplies by the data instead. For dense rows
+ * a low-precision Gram matrix is tried first. Its eigenvectors are accepted only if their residuals
+ * on the data itself, in float64, are within TOLERANCE. Forming a dense Gram matrix costs
+ * rows * cols * order, and solving it directly costs order^3. */
 #include "graph/pca/pca_state.h"
 #include "graph/pca/subspace.h"
 #include "graph/pca/thresholds.h"
 #include "graph/runtime/array_transfer.h"
 
-/* An eigenvalue lies within a vector's residual of its value. */
+/* The relative error allowed in a variance. A vector's residual bounds its eigenvalue's error. */
 static const double TOLERANCE = 1e-4;
 
-/* Which leaves the rest to a draft's rounding. */
+/* A quarter of TOLERANCE. The remainder covers the error of the low-precision Gram matrix. */
 static const double ITERATION_TOLERANCE = 2.5e-5;
 
 enum {
-    /* The block has twice the wanted vectors and these, in whole tiles of a product. */
-    SPARE_VECTORS = 16,
+    /* The iteration's width is twice the wanted vectors plus these, rounded up to whole tiles. */
+    GUARD_VECTORS = 16,
     WIDTH_MULTIPLE = 32,
-    /* Iteration gains nothing unless the order is this many times the block's width. */
-    LEAST_BLOCKS = 4,
-    /* Past this many times, a dense Gram matrix costs more than the products that it saves. */
-    MOST_BLOCKS = 200,
-    /* A Gram matrix and its draft take 12 bytes a cell, and should leave half of the room. */
-    ROOM_PER_GRAM_CELL = 24,
-    /* A draft that takes longer than this is drowned in its own rounding. */
-    DRAFT_ROUNDS = 8
+    /* Iteration is slower than a direct solver unless the order is this many times the width. */
+    MIN_ORDER_PER_WIDTH = 4,
+    /* Above this ratio, forming a dense Gram matrix costs more than the products it saves. */
+    MAX_ORDER_PER_WIDTH = 200,
+    /* Both Gram matrices together take 12 bytes an element, and may fill half the memory. */
+    BYTES_PER_GRAM_ELEMENT = 24,
+    /* If the low-precision iteration needs more rounds, its rounding errors are too large. */
+    LOW_PRECISION_ROUNDS = 8
 };
 
 void graph_pca_options_init(graph_pca_options *options, size_t size) {
@@ -34,36 +36,38 @@ void graph_pca_options_init(graph_pca_options *options, size_t size) {
     sized_struct_write(options, size, &defaults, sizeof defaults);
 }
 
-static bool gram_repays(graph_context *context, const centred *matrix, int64_t width) {
-    int64_t most =
-        min64(THRESHOLD(context, pca_gram_order),
-              matrix->is_sparse ? THRESHOLD(context, pca_sparse_order) : MOST_BLOCKS * width);
+static bool should_form_gram(graph_context *context, const centred *matrix, int64_t width) {
+    int64_t most = min64(THRESHOLD(context, pca_gram_order),
+                         matrix->is_sparse ? THRESHOLD(context, pca_sparse_order)
+                                           : MAX_ORDER_PER_WIDTH * width);
     if (matrix->order > most) {
         return false;
     }
-    int64_t bytes = matrix->order * matrix->order * ROOM_PER_GRAM_CELL;
+    int64_t bytes = matrix->order * matrix->order * BYTES_PER_GRAM_ELEMENT;
     return memory_room(context, bytes) == bytes;
 }
 
-/* Rounding errors average out over the lines, so this is the residual that a flat spectrum gets. */
-static bool draft_may_hold(const graph_context *context, const centred *matrix) {
-    double rounding = context->backend->pca->draft_rounding;
-    return !matrix->is_sparse && matrix->total_square > 0 && THRESHOLD(context, pca_draft) != 0 &&
+/* Predicts a flat spectrum's residual, in which rounding errors average over the longer side. */
+static bool low_precision_may_suffice(const graph_context *context, const centred *matrix) {
+    double rounding = context->backend->pca->low_precision_error;
+    return !matrix->is_sparse && matrix->total_square > 0 &&
+           THRESHOLD(context, pca_low_precision) != 0 &&
            rounding * sqrt((double)matrix->order / (double)matrix->length) <= TOLERANCE;
 }
 
-/* Leaves `space` converged, and then with only the wanted vectors, or else as a start. */
-static graph_status try_draft(scope *scratch, const covariance *source, subspace *space) {
+/* Iterates on the low-precision Gram matrix, and checks the result in float64. On success `space`
+ * is converged and holds only the wanted vectors. Otherwise it holds a start for more iteration. */
+static graph_status try_low_precision(scope *scratch, const covariance *source, subspace *space) {
     graph_context *context = scratch->context;
     TRY(centred_gram(context, source->matrix, true, source->gram));
     TRY(subspace_iterate(context, source, ITERATION_TOLERANCE,
-                         min64(DRAFT_ROUNDS, THRESHOLD(context, pca_rounds)), space));
-    /* Small residuals show that vectors are eigenvectors, and not that they are the leading ones.
-     * Below its own rounding, a draft cannot tell which those are. */
-    double rounding = context->backend->pca->draft_rounding;
+                         min64(LOW_PRECISION_ROUNDS, THRESHOLD(context, pca_rounds)), space));
+    /* Small residuals show that vectors are eigenvectors, but not that they are the leading ones.
+     * Eigenvalues below the rounding error of the largest cannot be ranked, so start afresh. */
+    double rounding = context->backend->pca->low_precision_error;
     if (space->values[space->wanted - 1] <= rounding * space->values[0]) {
         space->converged = false;
-        return subspace_draw(context, space);
+        return subspace_randomize(context, space);
     }
     if (!space->converged) {
         return GRAPH_OK;
@@ -82,10 +86,11 @@ static graph_status iterate(scope *scratch, covariance *source, subspace *space)
     graph_context *context = scratch->context;
     const centred *matrix = source->matrix;
     int64_t rounds = THRESHOLD(context, pca_rounds);
-    TRY(subspace_draw(context, space));
-    if (gram_repays(context, matrix, space->vectors.cols)) {
+    TRY(subspace_randomize(context, space));
+    if (should_form_gram(context, matrix, space->vectors.cols)) {
         TRY(new_block(scratch, matrix->order, matrix->order, &source->gram));
-        TRY(draft_may_hold(context, matrix) ? try_draft(scratch, source, space) : GRAPH_OK);
+        TRY(low_precision_may_suffice(context, matrix) ? try_low_precision(scratch, source, space)
+                                                       : GRAPH_OK);
         if (space->converged) {
             return GRAPH_OK;
         }
@@ -108,10 +113,10 @@ static graph_status find_vectors(scope *scratch, const centred *matrix, int64_t 
                                  subspace *space) {
     graph_context *context = scratch->context;
     int64_t order = matrix->order;
-    int64_t width = round_up(2 * wanted + SPARE_VECTORS, WIDTH_MULTIPLE);
+    int64_t width = round_up(2 * wanted + GUARD_VECTORS, WIDTH_MULTIPLE);
     covariance source = {.matrix = matrix};
-    if (order < LEAST_BLOCKS * width ||
-        (order <= THRESHOLD(context, pca_direct_order) && gram_repays(context, matrix, width))) {
+    if (order < MIN_ORDER_PER_WIDTH * width || (order <= THRESHOLD(context, pca_direct_order) &&
+                                                should_form_gram(context, matrix, width))) {
         TRY(subspace_new(scratch, order, wanted, wanted, space));
         TRY(new_block(scratch, order, order, &source.gram));
         TRY(centred_gram(context, matrix, false, source.gram));
@@ -124,8 +129,8 @@ static graph_status find_vectors(scope *scratch, const centred *matrix, int64_t 
     return context_progress(context, "components", 1);
 }
 
-/* A wide matrix's vectors weigh its rows, and the axes are those sums of the rows. */
-static graph_status sum_rows(scope *scratch, const centred *matrix, graph_array *vectors) {
+/* The eigenvectors of a wide matrix give a weight to each row. The axes are those weighted sums. */
+static graph_status combine_rows(scope *scratch, const centred *matrix, graph_array *vectors) {
     graph_array weights =
         graph_array_matrix(NULL, vectors->rows, vectors->cols, GRAPH_FLOAT64, vectors->device);
     TRY(array_import(scratch, vectors, GRAPH_FLOAT64, true, "matrix", &weights.data));
@@ -148,7 +153,7 @@ static graph_status fill_model(scope *scratch, const centred *matrix, const subs
         job.rank += is_real;
     }
     pca_set_total(model, matrix->total_square / degrees);
-    TRY(matrix->is_wide ? sum_rows(scratch, matrix, &job.vectors) : GRAPH_OK);
+    TRY(matrix->is_wide ? combine_rows(scratch, matrix, &job.vectors) : GRAPH_OK);
     TRY(NEW(scratch, &job.signs, model->components));
     TRY(context->backend->pca->orient_axis(context, &job, model->components));
     return context->backend->pca->write_loading(context, &job, model->components * model->cols);

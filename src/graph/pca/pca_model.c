@@ -1,5 +1,5 @@
-/* A PCA model: its parts, and the scores that it gives rows, which are float64 sums rounded once.
- */
+/* A PCA model: its construction, its accessors, and the projection of rows onto its axes. A score
+ * is summed in float64 and rounded once to float32. */
 #include "graph/pca/centred.h"
 #include "graph/pca/pca_state.h"
 #include "graph/runtime/array_transfer.h"
@@ -25,12 +25,72 @@ void pca_set_total(graph_pca *model, double total_variance) {
     }
 }
 
-graph_status pca_check(graph_context *context, const graph_pca *model) {
-    REQUIRE(context, model);
-    return store_check_device(context, model->device);
+/* Checks the caller's array called `name`, and copies it to one of the model's. */
+static graph_status copy_part(scope *scratch, const graph_array *from, graph_array to, double min,
+                              const char *name) {
+    double *values = NULL;
+    TRY(array_export(scratch, from, GRAPH_FLOAT64, name, &values));
+    for (int64_t at = 0; at < to.rows * to.cols; at++) {
+        if (!isfinite(values[at]) || values[at] < min) {
+            return FAIL(scratch->context, GRAPH_ERROR_DATA,
+                        "`%s` cannot have the value %g; give the arrays of a fitted model", name,
+                        values[at]);
+        }
+    }
+    return array_copy(scratch->context, from, &to, name);
 }
 
-/* Whitening leaves a component that has no variance at 0. */
+static graph_status copy_names(scope *keep, const char *names, graph_pca *model) {
+    TRY(NEW_HOST(keep, &model->name_offsets, model->cols + 1));
+    int64_t *offsets = model->name_offsets;
+    offsets[0] = 0;
+    for (int64_t col = 0; col < model->cols; col++) {
+        offsets[col + 1] = offsets[col] + (int64_t)strlen(names + offsets[col]) + 1;
+    }
+    TRY(NEW_HOST(keep, &model->names, offsets[model->cols]));
+    memcpy(model->names, names, (size_t)offsets[model->cols]);
+    return GRAPH_OK;
+}
+
+static graph_status create(call *frame, int64_t rows, const graph_array *means,
+                           const graph_array *axes, const graph_array *variances,
+                           double total_variance, const char *names,
+                           const graph_pca_options *given) {
+    graph_context *context = frame->context;
+    graph_pca_options options = {0};
+    TRY(sized_struct_read(context, given, &options, sizeof options));
+    TRY(array_check(context, axes, "axes"));
+    TRY(array_check_vector(context, means, axes->cols, "means"));
+    TRY(array_check_vector(context, variances, axes->rows, "variances"));
+    TRY(store_check_shape(context, rows, axes->cols));
+    if (axes->rows < 1 || axes->rows > axes->cols || !isfinite(total_variance) ||
+        total_variance < 0) {
+        return FAIL(context, GRAPH_ERROR_ARGUMENT,
+                    "there are %lld axes and `total_variance` is %g; give 1 to %lld axes, and a "
+                    "finite variance of 0 or more",
+                    (long long)axes->rows, total_variance, (long long)axes->cols);
+    }
+    graph_pca *model = NULL;
+    TRY(pca_new(frame, rows, axes->cols, axes->rows, &model));
+    TRY(copy_part(&frame->scratch, means, graph_pca_means(model), -INFINITY, "means"));
+    TRY(copy_part(&frame->scratch, axes, graph_pca_axes(model), -INFINITY, "axes"));
+    TRY(copy_part(&frame->scratch, variances, graph_pca_variances(model), 0, "variances"));
+    model->whitens = options.whiten != 0;
+    pca_set_total(model, total_variance);
+    return names ? copy_names(&frame->result, names, model) : GRAPH_OK;
+}
+
+graph_status graph_pca_create(graph_context *context, int64_t rows, const graph_array *means,
+                              const graph_array *axes, const graph_array *variances,
+                              double total_variance, const char *names,
+                              const graph_pca_options *options, graph_pca **out) {
+    call frame;
+    TRY(call_begin_making(context, &frame, out));
+    return call_end(&frame,
+                    create(&frame, rows, means, axes, variances, total_variance, names, options));
+}
+
+/* The factor for each component's scores. Whitening gives 0 to a component without variance. */
 static graph_status import_scales(scope *scratch, const graph_pca *model, const double **out) {
     double *scales = NULL;
     TRY(NEW_HOST(scratch, &scales, model->components));
@@ -54,7 +114,7 @@ static graph_status project(scope *scratch, const graph_pca *model, const graph_
     TRY(array_copy(context, &by_columns, &axes, "model"));
     centred rows;
     TRY(centred_about(scratch, matrix, model->means, &rows));
-    int64_t step = divide_up(rows.panel_cells, rows.is_sparse ? components : model->cols);
+    int64_t step = divide_up(rows.panel_elements, rows.is_sparse ? components : model->cols);
     graph_array scores;
     TRY(new_block(scratch, min64(step, matrix->rows), components, &scores));
     job.scores = scores.data;
@@ -70,7 +130,8 @@ static graph_status project(scope *scratch, const graph_pca *model, const graph_
 
 static graph_status transform(call *frame, const graph_pca *model, const graph_matrix *matrix) {
     graph_context *context = frame->context;
-    TRY(pca_check(context, model));
+    REQUIRE(context, model);
+    TRY(store_check_device(context, model->device));
     TRY(matrix_check(context, matrix, "matrix"));
     if (matrix->cols != model->cols) {
         return FAIL(context, GRAPH_ERROR_ARGUMENT,
@@ -80,17 +141,17 @@ static graph_status transform(call *frame, const graph_pca *model, const graph_m
     }
     graph_matrix *result = NULL;
     float *scores = NULL;
-    int64_t cells = matrix->rows * model->components;
+    int64_t elements = matrix->rows * model->components;
     TRY(matrix_new(frame, matrix->rows, model->components, &result));
-    TRY(NEW(&frame->result, &scores, cells));
+    TRY(NEW(&frame->result, &scores, elements));
     result->dense =
         graph_array_matrix(scores, result->rows, result->cols, GRAPH_FLOAT32, result->device);
-    if (cells == 0) {
+    if (elements == 0) {
         return GRAPH_OK;
     }
     TRY(project(&frame->scratch, model, matrix, scores));
     int64_t first = NOWHERE;
-    TRY(context->backend->sparse->find_bad_value(&frame->scratch, scores, cells, &first));
+    TRY(context->backend->sparse->find_bad_value(&frame->scratch, scores, elements, &first));
     if (first != NOWHERE) {
         return FAIL(
             context, GRAPH_ERROR_DATA,
@@ -155,5 +216,12 @@ graph_array graph_pca_axes(const graph_pca *model) {
 }
 
 const char *graph_pca_col_name(const graph_pca *model, int64_t col) {
-    return model && model->col_names && col >= 0 && col < model->cols ? model->col_names[col] : "";
+    bool is_named = model && model->names && col >= 0 && col < model->cols;
+    return is_named ? model->names + model->name_offsets[col] : "";
+}
+
+graph_array graph_pca_col_names(const graph_pca *model) {
+    return model && model->names
+               ? array_view(model->names, model->name_offsets[model->cols], GRAPH_UINT8, GRAPH_HOST)
+               : (graph_array){0};
 }

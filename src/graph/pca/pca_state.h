@@ -1,4 +1,4 @@
-/* The inside of a PCA model. */
+/* The fields of a PCA model. */
 #ifndef GRAPH_SRC_PCA_PCA_STATE_H
 #define GRAPH_SRC_PCA_PCA_STATE_H
 
@@ -18,17 +18,15 @@ struct graph_pca {
     double *ratios;
     double *means;
     double *axes;
-    const char **col_names; /* on the host, if a file gave them */
+    char *names;           /* the columns' names on the host, each ended by a NUL; may be NULL */
+    int64_t *name_offsets; /* where each name starts, and where the last one ends */
 };
 
-/* Makes the call's result, with room for its arrays. */
+/* Makes the call's result, whose arrays are allocated but not filled. */
 MUST_USE graph_status pca_new(call *frame, int64_t rows, int64_t cols, int64_t components,
                               graph_pca **out);
 
-/* Fills the ratios from the variances. */
+/* Sets the total variance, and computes each component's share of it. */
 void pca_set_total(graph_pca *model, double total_variance);
-
-/* Fails unless the model is there, and on the context's device. */
-MUST_USE graph_status pca_check(graph_context *context, const graph_pca *model);
 
 #endif

@@ -1,51 +1,51 @@
-/* Chebyshev-filtered subspace iteration (Zhou and Saad), in float64.
+/* Chebyshev-filtered subspace iteration (Zhou, Saad, Tiago and Chelikowsky, 2006), in float64.
  *
  * A round applies a polynomial that is small on the unwanted part of the spectrum, makes the block
- * orthonormal again, and takes its Ritz vectors. The degree is as high as the residuals ask and the
- * block's condition allows. Leading vectors that have converged are projected out, so that a few
- * large eigenvalues do not hold the degree down. A flat spectrum takes about 50 products.
+ * orthonormal again, and takes its Ritz vectors. The degree is as high as the residuals need and
+ * the block's conditioning allows. Leading vectors that have converged are locked and projected
+ * out, so that a few large eigenvalues do not limit the degree. A flat spectrum takes about 50
+ * products with the operator.
  *
- * Where more eigenvalues crowd around the wanted ones than the block holds, as a long path's do,
- * only a polynomial that turns within the tolerance of them helps, and its degree is about the
- * inverse root of that. So once the usual rounds have passed, each may double the degree. */
+ * More eigenvalues may cluster around the wanted ones than the block holds, as for the adjacency
+ * matrix of a long path. The polynomial must then separate values that differ by the tolerance,
+ * which takes a degree of about 1 / sqrt(tolerance). So late rounds may each double the degree. */
 #include "graph/pca/subspace.h"
 
 #include "graph/runtime/array_transfer.h"
 
 enum {
-    /* The first round knows little of the spectrum, and later ones should learn more of it. */
+    /* The degree is capped, because each round improves the estimate of the spectrum. */
     FIRST_DEGREE = 8,
     USUAL_DEGREE = 24,
     USUAL_ROUNDS = 8,
     /* Five doublings bring the least gap to 1e-5, which is within the tolerance. */
-    MOST_DOUBLINGS = 5
+    MAX_DOUBLINGS = 5
 };
 
-/* A round may favour one direction over another by this much, and still tell the two apart. */
-static const double MOST_GROWTH = 1e8;
+/* A round may amplify one direction this much more than another without losing the weaker. */
+static const double MAX_GROWTH = 1e8;
 
-/* The damped interval ends at least this far below the last wanted value, which ties would put on
- * its edge. That is at the usual degree; the gap that a polynomial resolves falls with its square.
- */
-static const double LEAST_GAP = 0.01;
+/* The damped interval ends at least this fraction below the last wanted eigenvalue, which ties
+ * would otherwise put on its edge. Each doubling of the degree divides the gap by four. */
+static const double MIN_GAP = 0.01;
 
-/* Residuals fall more slowly than the Ritz values foretell. Aiming this far past the tolerance
- * saves a last, short round, whose small eigenproblem costs a GPU as much as a dozen products. */
+/* Residuals fall more slowly than the Ritz values predict. Aiming this factor below the tolerance
+ * avoids a short last round, whose eigenproblem costs a GPU as much as a dozen products. */
 static const double OVERSHOOT = 16;
 
 typedef struct iteration {
     const covariance *source;
     subspace *space;
     double tolerance;
-    graph_array images; /* of the vectors */
-    double *residuals;  /* on the host: the squared length of each wanted vector's */
+    graph_array images; /* the operator times the vectors */
+    double *residuals;  /* the squared norm of each wanted vector's residual, on the host */
 } iteration;
 
 typedef struct filter {
-    int64_t locked; /* leading vectors that it leaves alone */
+    int64_t locked; /* how many leading vectors are left unchanged */
     int64_t degree;
-    double cut; /* it damps from 0 to here */
-    double top; /* and is 1 here */
+    double cut; /* the polynomial damps the eigenvalues from 0 to here */
+    double top; /* the polynomial is scaled to be 1 here */
 } filter;
 
 graph_status subspace_new(scope *keep, int64_t order, int64_t width, int64_t wanted,
@@ -65,7 +65,7 @@ static graph_status fetch_diagonal(graph_context *context, graph_array square, d
                       graph_array_vector(values, square.rows, GRAPH_FLOAT64, GRAPH_HOST));
 }
 
-/* Two rounds of Cholesky QR are enough if the second has little left to do. */
+/* CholeskyQR2. It has succeeded if the second factor is nearly the identity. */
 static graph_status try_cholesky(scope *scratch, graph_array vectors, bool *done) {
     graph_context *context = scratch->context;
     graph_array gram;
@@ -75,7 +75,7 @@ static graph_status try_cholesky(scope *scratch, graph_array vectors, bool *done
     *done = true;
     for (int round = 0; round < 2 && *done; round++) {
         TRY(multiply_blocks(scratch, 1, transposed(vectors), vectors, 0, gram));
-        TRY(context->backend->pca->divide_by_factor(scratch, gram.data, &vectors, done));
+        TRY(context->backend->pca->cholesky_qr(scratch, gram.data, &vectors, done));
     }
     TRY(*done ? fetch_diagonal(context, gram, pivots) : GRAPH_OK);
     for (int64_t at = 0; at < vectors.cols && *done; at++) {
@@ -94,7 +94,7 @@ static graph_status make_orthonormal(scope *scratch, graph_array vectors) {
     graph_array rows;
     TRY(new_block(scratch, vectors.cols, vectors.rows, &rows));
     TRY(copy_block(context, transposed(vectors), rows));
-    TRY(context->backend->pca->reflect(scratch, rows.data, rows.cols, rows.rows));
+    TRY(context->backend->pca->householder_qr(scratch, rows.data, rows.cols, rows.rows));
     return copy_block(context, transposed(rows), vectors);
 }
 
@@ -103,7 +103,7 @@ graph_status orthonormalize(graph_context *context, graph_array vectors) {
     return scope_finish(&scratch, make_orthonormal(&scratch, vectors));
 }
 
-/* Solvers give rising values, so they are handed the negated matrix. */
+/* The solvers sort in ascending order, so the matrix is negated to put the largest first. */
 static graph_status diagonalize(scope *scratch, graph_array negated, subspace *space,
                                 double **negated_values) {
     graph_context *context = scratch->context;
@@ -128,10 +128,10 @@ static graph_status diagonalize(scope *scratch, graph_array negated, subspace *s
 
 static graph_status solve(scope *scratch, graph_array gram, subspace *space) {
     graph_context *context = scratch->context;
-    blend_job negate = {.out = gram.data, .terms = {gram.data}, .weights = {-1}};
+    combination_job negate = {.out = gram.data, .terms = {gram.data}, .weights = {-1}};
     double *negated_values = NULL;
     TRY(context_progress(context, "components", 0));
-    TRY(context->backend->pca->blend_cell(context, &negate, gram.rows * gram.cols));
+    TRY(context->backend->pca->combine_elements(context, &negate, gram.rows * gram.cols));
     TRY(diagonalize(scratch, gram, space, &negated_values));
     return copy_block(context, transposed(array_rows(&gram, 0, space->vectors.cols)),
                       space->vectors);
@@ -142,9 +142,10 @@ graph_status subspace_solve(graph_context *context, graph_array gram, subspace *
     return scope_finish(&scratch, solve(&scratch, gram, space));
 }
 
-graph_status subspace_draw(graph_context *context, subspace *space) {
-    blend_job job = {.out = space->vectors.data};
-    TRY(context->backend->pca->draw_cell(context, &job, space->vectors.rows * space->vectors.cols));
+graph_status subspace_randomize(graph_context *context, subspace *space) {
+    combination_job job = {.out = space->vectors.data};
+    TRY(context->backend->pca->randomize_element(context, &job,
+                                                 space->vectors.rows * space->vectors.cols));
     return orthonormalize(context, space->vectors);
 }
 
@@ -155,105 +156,106 @@ static graph_status apply(scope *scratch, const covariance *source, graph_array 
                              : centred_multiply_twice(scratch->context, source->matrix, block, out);
 }
 
-/* Turns the vectors into the Ritz vectors of their span, and finds their images and residuals. */
-static graph_status rotate(scope *scratch, const iteration *state) {
+/* Replaces the vectors with the Ritz vectors of their span, and finds images and residuals. */
+static graph_status rayleigh_ritz(scope *scratch, const iteration *state) {
     graph_context *context = scratch->context;
     graph_array vectors = state->space->vectors;
-    graph_array spare;
-    graph_array small;
-    TRY(new_block(scratch, vectors.rows, vectors.cols, &spare));
-    TRY(new_block(scratch, vectors.cols, vectors.cols, &small));
-    TRY(apply(scratch, state->source, vectors, spare));
-    TRY(multiply_blocks(scratch, -1, transposed(vectors), spare, 0, small));
+    graph_array work;
+    graph_array projected;
+    TRY(new_block(scratch, vectors.rows, vectors.cols, &work));
+    TRY(new_block(scratch, vectors.cols, vectors.cols, &projected));
+    TRY(apply(scratch, state->source, vectors, work));
+    TRY(multiply_blocks(scratch, -1, transposed(vectors), work, 0, projected));
     double *negated_values = NULL;
-    TRY(diagonalize(scratch, small, state->space, &negated_values));
-    TRY(multiply_blocks(scratch, 1, spare, transposed(small), 0, state->images));
-    TRY(copy_block(context, vectors, spare));
-    TRY(multiply_blocks(scratch, 1, spare, transposed(small), 0, vectors));
+    TRY(diagonalize(scratch, projected, state->space, &negated_values));
+    TRY(multiply_blocks(scratch, 1, work, transposed(projected), 0, state->images));
+    TRY(copy_block(context, vectors, work));
+    TRY(multiply_blocks(scratch, 1, work, transposed(projected), 0, vectors));
 
-    residual_job job = {vectors.data, state->images.data, negated_values, vectors.cols, spare.data};
+    residual_job job = {vectors.data, state->images.data, negated_values, vectors.cols, work.data};
     TRY(context->backend->pca->find_residual(context, &job, vectors.rows * vectors.cols));
-    graph_array residuals = columns_of(spare, 0, state->space->wanted);
-    small = part_of(small, 0, residuals.cols, 0, residuals.cols);
-    TRY(multiply_blocks(scratch, 1, transposed(residuals), residuals, 0, small));
-    return fetch_diagonal(context, small, state->residuals);
+    graph_array residuals = columns_of(work, 0, state->space->wanted);
+    projected = submatrix(projected, 0, residuals.cols, 0, residuals.cols);
+    TRY(multiply_blocks(scratch, 1, transposed(residuals), residuals, 0, projected));
+    return fetch_diagonal(context, projected, state->residuals);
 }
 
-/* A vector's residual, over what is allowed to the vector `like`. */
-static double excess(const iteration *state, int64_t vector, int64_t like) {
+/* The residual of `vector`, divided by the residual that is allowed for the vector `like`. */
+static double residual_ratio(const iteration *state, int64_t vector, int64_t like) {
     const double *values = state->space->values;
     double allowed = fmax(state->tolerance * values[like], EIGENVALUE_FLOOR * fabs(values[0]));
     return state->residuals[vector] == 0 ? 0 : sqrt(state->residuals[vector]) / allowed;
 }
 
-static double worst_excess(const iteration *state) {
+static double worst_residual_ratio(const iteration *state) {
     double worst = 0;
     for (int64_t vector = 0; vector < state->space->wanted; vector++) {
-        worst = fmax(worst, excess(state, vector, vector));
+        worst = fmax(worst, residual_ratio(state, vector, vector));
     }
     return worst;
 }
 
-/* The logarithm of what each degree multiplies an eigenvector of this value by. */
+/* The logarithm of the factor by which each degree amplifies an eigenvector of this eigenvalue. */
 static double growth_rate(double value, double cut) {
     return acosh(fmax(1, 2 * value / cut - 1));
 }
 
-/* A vector is locked once its error is too small to disturb even the last one. */
+/* A vector is locked once its residual is within the tolerance of even the last wanted vector. */
 static filter choose_filter(const iteration *state, int64_t round) {
-    int doublings = (int)min64(MOST_DOUBLINGS, max64(0, round + 1 - USUAL_ROUNDS));
-    int64_t most_degree = round == 0 ? FIRST_DEGREE : USUAL_DEGREE << doublings;
-    double least_gap = ldexp(LEAST_GAP, -2 * doublings);
+    int doublings = (int)min64(MAX_DOUBLINGS, max64(0, round + 1 - USUAL_ROUNDS));
+    int64_t max_degree = round == 0 ? FIRST_DEGREE : USUAL_DEGREE << doublings;
+    double min_gap = ldexp(MIN_GAP, -2 * doublings);
     const subspace *space = state->space;
     const double *values = space->values;
     int64_t last = space->wanted - 1;
     filter chosen = {0};
-    while (chosen.locked < last && excess(state, chosen.locked, last) <= 1) {
+    while (chosen.locked < last && residual_ratio(state, chosen.locked, last) <= 1) {
         chosen.locked++;
     }
-    chosen.cut = fmax(fmin(values[space->vectors.cols - 1], values[last] * (1 - least_gap)),
+    chosen.cut = fmax(fmin(values[space->vectors.cols - 1], values[last] * (1 - min_gap)),
                       EIGENVALUE_FLOOR * fabs(values[0]));
     chosen.top = fmax(values[chosen.locked], chosen.cut);
-    double needed = acosh(OVERSHOOT * worst_excess(state)) / growth_rate(values[last], chosen.cut);
-    double bearable = log(MOST_GROWTH) / growth_rate(chosen.top, chosen.cut);
-    chosen.degree = (int64_t)fmax(1, fmin(fmin(ceil(needed), bearable), (double)most_degree));
+    double needed =
+        acosh(OVERSHOOT * worst_residual_ratio(state)) / growth_rate(values[last], chosen.cut);
+    double stable = log(MAX_GROWTH) / growth_rate(chosen.top, chosen.cut);
+    chosen.degree = (int64_t)fmax(1, fmin(fmin(ceil(needed), stable), (double)max_degree));
     return chosen;
 }
 
-/* The three-term recurrence, scaled so that the vectors keep their size. */
+/* Applies the Chebyshev polynomial by its three-term recurrence, scaled to avoid overflow. */
 static graph_status run_filter(scope *scratch, const iteration *state, filter how) {
     graph_context *context = scratch->context;
     graph_array vectors = state->space->vectors;
     graph_array locked = columns_of(vectors, 0, how.locked);
     graph_array active = columns_of(vectors, how.locked, vectors.cols - how.locked);
-    graph_array terms[BLEND_TERMS];
+    graph_array terms[COMBINED_TERMS];
     graph_array overlaps;
-    for (int at = 0; at < BLEND_TERMS; at++) {
+    for (int at = 0; at < COMBINED_TERMS; at++) {
         TRY(new_block(scratch, active.rows, active.cols, &terms[at]));
     }
     TRY(new_block(scratch, how.locked, active.cols, &overlaps));
     TRY(copy_block(context, active, terms[0]));
     TRY(copy_block(context, columns_of(state->images, how.locked, active.cols), terms[1]));
-    double reach = 2 * how.top / how.cut - 1;
+    double mapped_top = 2 * how.top / how.cut - 1;
     double ratio = 0;
     for (int64_t degree = 1; degree <= how.degree; degree++) {
-        graph_array next = terms[degree % BLEND_TERMS];
-        graph_array current = terms[(degree - 1) % BLEND_TERMS];
-        const double *previous = degree > 1 ? terms[(degree - 2) % BLEND_TERMS].data : NULL;
+        graph_array next = terms[degree % COMBINED_TERMS];
+        graph_array current = terms[(degree - 1) % COMBINED_TERMS];
+        const double *previous = degree > 1 ? terms[(degree - 2) % COMBINED_TERMS].data : NULL;
         TRY(previous ? apply(scratch, state->source, current, next) : GRAPH_OK);
-        double next_ratio = previous ? 1 / (2 * reach - ratio) : 1 / reach;
+        double next_ratio = previous ? 1 / (2 * mapped_top - ratio) : 1 / mapped_top;
         double weight = previous ? 2 * next_ratio : next_ratio;
-        blend_job job = {.out = next.data,
-                         .terms = {next.data, current.data, previous},
-                         .weights = {2 * weight / how.cut, -weight, -ratio * next_ratio}};
-        TRY(context->backend->pca->blend_cell(context, &job, next.rows * next.cols));
+        combination_job job = {.out = next.data,
+                               .terms = {next.data, current.data, previous},
+                               .weights = {2 * weight / how.cut, -weight, -ratio * next_ratio}};
+        TRY(context->backend->pca->combine_elements(context, &job, next.rows * next.cols));
         ratio = next_ratio;
         if (how.locked > 0) {
             TRY(multiply_blocks(scratch, 1, transposed(locked), next, 0, overlaps));
             TRY(multiply_blocks(scratch, -1, locked, overlaps, 1, next));
         }
     }
-    return copy_block(context, terms[how.degree % BLEND_TERMS], active);
+    return copy_block(context, terms[how.degree % COMBINED_TERMS], active);
 }
 
 static graph_status iterate(scope *scratch, iteration *state, int64_t rounds) {
@@ -263,8 +265,8 @@ static graph_status iterate(scope *scratch, iteration *state, int64_t rounds) {
     TRY(NEW_HOST(scratch, &state->residuals, space->wanted));
     for (int64_t round = 0;; round++) {
         scope step = scope_open(context);
-        TRY(scope_finish(&step, rotate(&step, state)));
-        space->converged = worst_excess(state) <= 1;
+        TRY(scope_finish(&step, rayleigh_ritz(&step, state)));
+        space->converged = worst_residual_ratio(state) <= 1;
         if (space->converged || round >= rounds) {
             return GRAPH_OK;
         }

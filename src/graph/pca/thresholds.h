@@ -5,15 +5,17 @@
 #include "graph/runtime/thresholds.h"
 
 #define PCA_THRESHOLDS(X)                                                                          \
-    /* PCA's paths agree only to its tolerance. These cap the values that are centred at a time,   \
-     * the order that is solved outright, that of any Gram matrix and of a sparse one, and the     \
-     * rounds of iteration. A `pca_draft` of 0 passes over the draft in low precision. */          \
-    X(pca_panel_cells, INT32_MAX)                                                                  \
+    /* The most dense elements that are centred at a time. */                                      \
+    X(pca_panel_elements, INT32_MAX)                                                               \
+    /* The largest order of a Gram matrix that is solved directly, without iteration. */           \
     X(pca_direct_order, 1024)                                                                      \
+    /* The largest order of a Gram matrix that is formed at all, and of one of sparse rows. */     \
     X(pca_gram_order, 1 << 15)                                                                     \
     X(pca_sparse_order, 4096)                                                                      \
+    /* The most rounds of subspace iteration. */                                                   \
     X(pca_rounds, 60)                                                                              \
-    X(pca_draft, 1)
+    /* If 0, the low-precision Gram matrix is never tried. */                                      \
+    X(pca_low_precision, 1)
 
 enum {
     PCA_THRESHOLDS(THRESHOLD_DEFAULT)

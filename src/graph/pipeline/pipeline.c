@@ -1,5 +1,6 @@
-/* Chains the steps' own public calls, each of which leaves its result on the device for the next.
- * The pipeline's frame is on the host alone, since calls on a device do not nest. */
+/* The pipeline: preparation, PCA, nearest neighbours, a graph of them, and Leiden. It chains those
+ * steps' public calls, each of which leaves its result on the device for the next. Its own call
+ * stays on the host, because calls on a device do not nest. */
 #include "graph/preprocess/prepare.h"
 #include "graph/runtime/array_transfer.h"
 
@@ -11,9 +12,9 @@ enum {
     STEP_COUNT = GRAPH_STEP_LEIDEN + 1,
     DEFAULT_COMPONENTS = 50,
     DEFAULT_NEIGHBORS = 14,
-    SURVEYED_VALUES = 1 << 20, /* that come to the host at a time, to tell counts */
-    /* A copy of the input must leave three quarters of the room to the steps. */
-    ROOM_PER_PLACED_BYTE = 4
+    SURVEYED_VALUES = 1 << 20, /* how many values holds_counts copies to the host at a time */
+    /* A copy of the input on the device must leave three quarters of the memory to the steps. */
+    ROOM_PER_COPIED_BYTE = 4
 };
 
 static const graph_pipeline_options DEFAULTS = {.size = sizeof DEFAULTS,
@@ -42,9 +43,9 @@ typedef struct chain {
     scope *keep;
     graph_pipeline_options options;
     graph_knn_options knn;
-    const graph_matrix *rows; /* what the next step reads */
-    graph_matrix *placed;     /* the input on the device, if it was brought there */
-    graph_pipeline *made;
+    const graph_matrix *rows;  /* what the next step reads */
+    graph_matrix *device_copy; /* a copy of the input on the device, or NULL */
+    graph_pipeline *result;
 
     graph_step step;
     graph_progress_function *progress; /* the caller's */
@@ -58,10 +59,10 @@ static bool searches_scores(const chain *run) {
 
 static graph_status keep_variable_columns(chain *run) {
     int64_t wanted = run->options.variable_columns;
-    TRY(NEW_HOST(run->keep, &run->made->columns, min64(wanted, run->rows->cols)));
-    TRY(graph_matrix_prepare_variable(run->context, run->rows, wanted, run->made->columns,
-                                      &run->made->prepared));
-    if (run->made->prepared->cols == 0) {
+    TRY(NEW_HOST(run->keep, &run->result->columns, min64(wanted, run->rows->cols)));
+    TRY(graph_matrix_prepare_variable(run->context, run->rows, wanted, run->result->columns,
+                                      &run->result->prepared));
+    if (run->result->prepared->cols == 0) {
         return FAIL(run->context, GRAPH_ERROR_DATA,
                     "no column varies once the rows are scaled to one total; give counts of "
                     "several columns, or choose another preparation");
@@ -71,15 +72,15 @@ static graph_status keep_variable_columns(chain *run) {
 
 static graph_status scale_columns(chain *run) {
     call frame;
-    TRY(call_begin_making(run->context, &frame, &run->made->prepared));
-    corpus_source source = corpus_of(run->rows);
+    TRY(call_begin_making(run->context, &frame, &run->result->prepared));
+    training_data source = training_matrix(run->rows);
     return call_end(&frame, prepare_standardize(&frame, run->rows, &source, true));
 }
 
-/* Makes nothing if the rows would crowd the device. The steps then stream them. */
-static graph_status place_if_room(call *frame, const graph_matrix *rows) {
+/* Makes no result if the copy would take too much of the device. The steps then stream the rows. */
+static graph_status copy_if_room(call *frame, const graph_matrix *rows) {
     int64_t size = (int64_t)graph_type_size(matrix_value_type(rows));
-    int64_t wanted = ROOM_PER_PLACED_BYTE * size * rows->rows * rows->cols;
+    int64_t wanted = ROOM_PER_COPIED_BYTE * size * rows->rows * rows->cols;
     if (memory_room(frame->context, wanted) < wanted) {
         return GRAPH_OK;
     }
@@ -91,48 +92,48 @@ static graph_status place_if_room(call *frame, const graph_matrix *rows) {
     return GRAPH_OK;
 }
 
-/* PCA reads dense rows to fit and again to project, so they cross to the device ahead of it. */
-static graph_status place_rows(chain *run) {
+/* PCA reads dense rows twice, to fit and to project, so they are copied to the device first. */
+static graph_status copy_rows_to_device(chain *run) {
     if (run->rows->csr || run->options.components == 0) {
         return GRAPH_OK;
     }
     call frame;
-    TRY(call_begin_making(run->context, &frame, &run->placed));
-    TRY(call_end(&frame, place_if_room(&frame, run->rows)));
-    run->rows = run->placed ? run->placed : run->rows;
+    TRY(call_begin_making(run->context, &frame, &run->device_copy));
+    TRY(call_end(&frame, copy_if_room(&frame, run->rows)));
+    run->rows = run->device_copy ? run->device_copy : run->rows;
     return GRAPH_OK;
 }
 
-static void drop_placed_rows(chain *run) {
-    graph_matrix_destroy(run->placed);
-    run->placed = NULL;
+static void free_device_copy(chain *run) {
+    graph_matrix_destroy(run->device_copy);
+    run->device_copy = NULL;
 }
 
-/* Values that are all 0 or 1 only mark what is present, so they are not counts. */
+/* Counts are integers from 0 up, and not all 0 or 1, which would only mark presence. */
 static graph_status holds_counts(call *frame, const graph_csr *csr, bool *counts) {
     graph_array values = graph_csr_values(csr);
-    float *piece = NULL;
-    TRY(NEW_HOST(&frame->scratch, &piece, min64(values.rows, SURVEYED_VALUES)));
-    bool whole = true;
+    float *chunk = NULL;
+    TRY(NEW_HOST(&frame->scratch, &chunk, min64(values.rows, SURVEYED_VALUES)));
+    bool integers = true;
     bool above_one = false;
-    for (int64_t first = 0; whole && first < values.rows; first += SURVEYED_VALUES) {
+    for (int64_t first = 0; integers && first < values.rows; first += SURVEYED_VALUES) {
         int64_t count = min64(values.rows - first, SURVEYED_VALUES);
         graph_array from = array_rows(&values, first, count);
-        graph_array to = graph_array_vector(piece, count, GRAPH_FLOAT32, GRAPH_HOST);
+        graph_array to = graph_array_vector(chunk, count, GRAPH_FLOAT32, GRAPH_HOST);
         TRY(array_copy(frame->context, &from, &to, "matrix"));
         for (int64_t at = 0; at < count; at++) {
-            whole &= piece[at] >= 0 && piece[at] == floorf(piece[at]);
-            above_one |= piece[at] > 1;
+            integers &= chunk[at] >= 0 && chunk[at] == floorf(chunk[at]);
+            above_one |= chunk[at] > 1;
         }
         TRY(context_poll(frame->context));
     }
-    *counts = whole && above_one;
+    *counts = integers && above_one;
     return GRAPH_OK;
 }
 
 static graph_status choose_preparation(chain *run) {
     if (run->options.preparation != GRAPH_PIPELINE_DEFAULT) {
-        run->made->preparation = (graph_preparation)run->options.preparation;
+        run->result->preparation = (graph_preparation)run->options.preparation;
         return GRAPH_OK;
     }
     bool counts = false;
@@ -141,24 +142,25 @@ static graph_status choose_preparation(chain *run) {
         TRY(call_begin(run->context, &frame));
         TRY(call_end(&frame, holds_counts(&frame, run->rows->csr, &counts)));
     }
-    run->made->preparation = counts ? GRAPH_PREPARE_COUNTS : GRAPH_PREPARE_NONE;
+    run->result->preparation = counts ? GRAPH_PREPARE_COUNTS : GRAPH_PREPARE_NONE;
     return GRAPH_OK;
 }
 
 static graph_status prepare_rows(chain *run) {
     TRY(choose_preparation(run));
-    graph_preparation preparation = run->made->preparation;
+    graph_preparation preparation = run->result->preparation;
     if (preparation == GRAPH_PREPARE_NONE) {
-        return place_rows(run);
+        return copy_rows_to_device(run);
     }
     if (preparation == GRAPH_PREPARE_COUNTS && run->options.variable_columns > 0) {
         TRY(keep_variable_columns(run));
     } else if (preparation == GRAPH_PREPARE_STANDARDIZE && searches_scores(run)) {
         TRY(scale_columns(run));
     } else {
-        TRY(graph_matrix_prepare(run->context, run->rows, preparation, NULL, &run->made->prepared));
+        TRY(graph_matrix_prepare(run->context, run->rows, preparation, NULL,
+                                 &run->result->prepared));
     }
-    run->rows = run->made->prepared;
+    run->rows = run->result->prepared;
     return GRAPH_OK;
 }
 
@@ -170,37 +172,37 @@ static graph_status reduce_rows(chain *run) {
     if (components == GRAPH_PIPELINE_DEFAULT) {
         components = min64(DEFAULT_COMPONENTS, min64(run->rows->rows - 1, run->rows->cols));
     }
-    TRY(graph_pca_fit(run->context, run->rows, components, run->options.pca, &run->made->model));
-    if (graph_pca_total_variance(run->made->model) == 0) {
+    TRY(graph_pca_fit(run->context, run->rows, components, run->options.pca, &run->result->model));
+    if (graph_pca_total_variance(run->result->model) == 0) {
         return FAIL(run->context, GRAPH_ERROR_DATA,
                     "no column varies, so the rows have no communities; check the input, and how "
                     "it is prepared");
     }
-    return graph_pca_transform(run->context, run->made->model, run->rows, &run->made->scores);
+    return graph_pca_transform(run->context, run->result->model, run->rows, &run->result->scores);
 }
 
 static graph_status find_neighbors(chain *run) {
     if (searches_scores(run)) {
-        drop_placed_rows(run);
-        run->rows = run->made->scores;
+        free_device_copy(run);
+        run->rows = run->result->scores;
     }
     return graph_knn(run->context, run->rows, NULL, run->options.neighbors, &run->knn,
-                     &run->made->neighbors);
+                     &run->result->neighbors);
 }
 
 static graph_status make_graph(chain *run) {
-    return graph_csr_from_lists(run->context, run->made->neighbors, (graph_kind)run->options.kind,
-                                &run->made->graph);
+    return graph_csr_from_lists(run->context, run->result->neighbors, (graph_kind)run->options.kind,
+                                &run->result->graph);
 }
 
 static graph_status find_communities(chain *run) {
-    return graph_leiden(run->context, run->made->graph, run->options.leiden,
-                        &run->made->communities);
+    return graph_leiden(run->context, run->result->graph, run->options.leiden,
+                        &run->result->communities);
 }
 
 static const struct {
     const char *name;
-    graph_status (*take)(chain *run);
+    graph_status (*run)(chain *run);
 } STEPS[STEP_COUNT] = {{"prepare", prepare_rows},
                        {"pca", reduce_rows},
                        {"knn", find_neighbors},
@@ -211,7 +213,8 @@ const char *graph_step_name(graph_step step) {
     return (unsigned)step < STEP_COUNT ? STEPS[step].name : NULL;
 }
 
-/* A step may have several parts that each count from 0 to 1. Its own count only rises. */
+/* A step may have several parts that each report progress from 0 to 1. The caller sees one fraction
+ * for the step, which never falls and reaches 1 only at its end. */
 static void relay_progress(void *user, const char *part, double done) {
     (void)part;
     chain *run = user;
@@ -227,20 +230,20 @@ static double seconds_now(void) {
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
 }
 
-static graph_status take_steps(chain *run) {
+static graph_status run_steps(chain *run) {
     for (run->step = GRAPH_STEP_PREPARE; (int)run->step < STEP_COUNT; run->step++) {
         run->done = 0;
         TRY(context_progress(run->context, "", 0));
         double began = seconds_now();
-        TRY(STEPS[run->step].take(run));
-        run->made->seconds[run->step] = seconds_now() - began;
+        TRY(STEPS[run->step].run(run));
+        run->result->seconds[run->step] = seconds_now() - began;
         run->done = 1;
         TRY(context_progress(run->context, "", 1));
     }
     return GRAPH_OK;
 }
 
-static graph_status check_counts(chain *run) {
+static graph_status check_sizes(chain *run) {
     graph_pipeline_options *options = &run->options;
     int64_t rows = run->rows->rows;
     if (rows < 2 || run->rows->cols < 1) {
@@ -277,7 +280,7 @@ static graph_status check_chosen(graph_context *context, const graph_pipeline_op
     return GRAPH_OK;
 }
 
-/* Refuses what it can before the long steps. */
+/* Reads the options, and refuses bad ones now rather than after the long steps. */
 static graph_status read_options(chain *run, const graph_pipeline_options *given) {
     graph_context *context = run->context;
     TRY(context_open_device(context));
@@ -297,7 +300,7 @@ static graph_status read_options(chain *run, const graph_pipeline_options *given
                     "distances are not strengths; choose the kind connectivity, mutual, snn, umap "
                     "or similarity");
     }
-    return check_counts(run);
+    return check_sizes(run);
 }
 
 static void destroy_results(graph_pipeline *pipeline) {
@@ -319,15 +322,15 @@ static graph_status run_chain(call *frame, const graph_matrix *matrix,
                  .progress = context->progress,
                  .progress_user = context->progress_user};
     TRY(read_options(&run, options));
-    TRY(NEW_RESULT(frame, &run.made));
+    TRY(NEW_RESULT(frame, &run.result));
     context->progress = relay_progress;
     context->progress_user = &run;
-    graph_status status = take_steps(&run);
-    drop_placed_rows(&run);
+    graph_status status = run_steps(&run);
+    free_device_copy(&run);
     context->progress = run.progress;
     context->progress_user = run.progress_user;
     if (status != GRAPH_OK) {
-        destroy_results(run.made);
+        destroy_results(run.result);
     }
     return status;
 }

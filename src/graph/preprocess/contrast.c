@@ -1,5 +1,6 @@
-/* Each group's most distinctive columns, by Welch's t against the other rows. The rows come to the
- * host in pieces, and one thread sums them in order, for as many groups at a time as fit. */
+/* Finds each group's most distinctive columns, by Welch's t-test against all other rows. The rows
+ * are copied to the host in chunks, where one thread sums them in order. Each pass over the entries
+ * serves as many groups as have room for their sums. */
 #include "graph/preprocess/thresholds.h"
 #include "graph/runtime/array_transfer.h"
 #include "graph/sparse/matrix_state.h"
@@ -8,75 +9,78 @@
 
 #include <math.h>
 
-/* A column that is constant inside a group and outside it would score infinitely. So the squared
- * error is at least this share of the squared difference, which caps a score at a million. */
-static const double LEAST_ERROR = 1e-12;
+/* A column that is constant inside a group and outside it would score infinity. So the squared
+ * error is at least this fraction of the squared difference, which caps a score at a million. */
+static const double MIN_ERROR = 1e-12;
 
-/* Means that differ by a smaller share are equal but for rounding. */
-static const double LEAST_DIFFERENCE = 1e-10;
+/* Means whose relative difference is below this are equal up to rounding. */
+static const double MIN_DIFFERENCE = 1e-10;
 
 typedef struct sums {
     double values;
     double squares;
 } sums;
 
-typedef struct tally {
+typedef struct group_sums {
     const graph_matrix *matrix;
     int64_t *labels;
-    int64_t *offsets; /* if sparse */
-    int64_t piece;    /* the room in the next two */
+    int64_t *offsets; /* a sparse matrix's offsets, on the host */
+    int64_t capacity; /* of `indices` and `values`, which hold the current chunk */
     int32_t *indices;
     double *values;
-    double *origins; /* taken off each column: the first row if it needs float64, or else 0 */
+    double *shifts; /* subtracted to avoid cancellation: the first row if float64, else 0 */
     int64_t first_group;
     int64_t groups;
-    sums *of_groups; /* groups by columns */
+    sums *of_groups; /* for each column of each group in this pass */
     sums *of_all;
-} tally;
+} group_sums;
 
-static graph_status fetch(graph_context *context, graph_array from, void *to, graph_type type) {
+static graph_status copy_to_host(graph_context *context, graph_array from, void *to,
+                                 graph_type type) {
     graph_array here = graph_array_matrix(to, from.rows, from.cols, type, GRAPH_HOST);
     return array_copy(context, &from, &here, "matrix");
 }
 
-static void add_value(const tally *state, int64_t row, int64_t col, double value) {
+static void add_value(const group_sums *state, int64_t row, int64_t col, double value) {
     state->of_all[col].values += value;
     state->of_all[col].squares += value * value;
     int64_t label = state->labels[row];
     if (label >= state->first_group && label < state->first_group + state->groups) {
-        sums *cell = &state->of_groups[(label - state->first_group) * state->matrix->cols + col];
-        cell->values += value;
-        cell->squares += value * value;
+        sums *own = &state->of_groups[(label - state->first_group) * state->matrix->cols + col];
+        own->values += value;
+        own->squares += value * value;
     }
 }
 
-static graph_status add_dense(graph_context *context, const tally *state) {
+static graph_status add_dense(graph_context *context, const group_sums *state) {
     const graph_matrix *matrix = state->matrix;
-    int64_t step = state->piece / matrix->cols;
+    int64_t step = state->capacity / matrix->cols;
     for (int64_t first = 0; first < matrix->rows; first += step) {
         int64_t count = min64(step, matrix->rows - first);
         TRY(context_poll(context));
-        TRY(fetch(context, array_rows(&matrix->dense, first, count), state->values, GRAPH_FLOAT64));
+        TRY(copy_to_host(context, array_rows(&matrix->dense, first, count), state->values,
+                         GRAPH_FLOAT64));
         for (int64_t row = 0; row < count; row++) {
             for (int64_t col = 0; col < matrix->cols; col++) {
                 double value = state->values[row * matrix->cols + col];
-                add_value(state, first + row, col, value - state->origins[col]);
+                add_value(state, first + row, col, value - state->shifts[col]);
             }
         }
     }
     return GRAPH_OK;
 }
 
-static graph_status add_sparse(graph_context *context, const tally *state) {
+static graph_status add_sparse(graph_context *context, const group_sums *state) {
     graph_array indices = graph_csr_indices(state->matrix->csr);
     graph_array values = graph_csr_values(state->matrix->csr);
     int64_t row = 0;
-    for (int64_t first = 0; first < indices.rows; first += state->piece) {
-        int64_t count = min64(state->piece, indices.rows - first);
+    for (int64_t first = 0; first < indices.rows; first += state->capacity) {
+        int64_t count = min64(state->capacity, indices.rows - first);
         TRY(context_poll(context));
-        TRY(fetch(context, array_rows(&indices, first, count), state->indices, GRAPH_INT32));
+        TRY(copy_to_host(context, array_rows(&indices, first, count), state->indices, GRAPH_INT32));
         if (values.data) {
-            TRY(fetch(context, array_rows(&values, first, count), state->values, GRAPH_FLOAT64));
+            TRY(copy_to_host(context, array_rows(&values, first, count), state->values,
+                             GRAPH_FLOAT64));
         }
         for (int64_t at = 0; at < count; at++) {
             while (state->offsets[row + 1] <= first + at) {
@@ -96,61 +100,61 @@ static double squared_error(sums of, double count) {
 
 static graph_contrast compare(int64_t col, sums inside, sums all, double size, double rows) {
     sums outside = {all.values - inside.values, all.squares - inside.squares};
-    graph_contrast found = {col, 0, inside.values / size, outside.values / (rows - size)};
-    double difference = found.mean_inside - found.mean_outside;
-    if (fabs(difference) > LEAST_DIFFERENCE * fabs(found.mean_inside)) {
+    graph_contrast result = {col, 0, inside.values / size, outside.values / (rows - size)};
+    double difference = result.mean_inside - result.mean_outside;
+    if (fabs(difference) > MIN_DIFFERENCE * fabs(result.mean_inside)) {
         double error = squared_error(inside, size) + squared_error(outside, rows - size);
-        found.score = difference / sqrt(fmax(error, LEAST_ERROR * difference * difference));
+        result.score = difference / sqrt(fmax(error, MIN_ERROR * difference * difference));
     }
-    return found;
+    return result;
 }
 
-/* An empty place scores 0, so a column that does too is never listed. */
-static void offer(graph_contrast *list, int64_t top, graph_contrast found) {
+/* Inserts into a list sorted by descending |score|. Unused places score 0, so no 0 is listed. */
+static void insert_ranked(graph_contrast *list, int64_t top, graph_contrast result) {
     int64_t at = top;
-    for (; at > 0 && fabs(found.score) > fabs(list[at - 1].score); at--) {
+    for (; at > 0 && fabs(result.score) > fabs(list[at - 1].score); at--) {
         if (at < top) {
             list[at] = list[at - 1];
         }
     }
     if (at < top) {
-        list[at] = found;
+        list[at] = result;
     }
 }
 
-static void rank_columns(const tally *state, int64_t group, int64_t size, int64_t top,
+static void rank_columns(const group_sums *state, int64_t group, int64_t size, int64_t top,
                          graph_contrast *higher, graph_contrast *lower) {
     const graph_matrix *matrix = state->matrix;
     const sums *inside = &state->of_groups[(group - state->first_group) * matrix->cols];
     for (int64_t col = 0; size > 0 && size < matrix->rows && col < matrix->cols; col++) {
-        graph_contrast found =
+        graph_contrast result =
             compare(col, inside[col], state->of_all[col], (double)size, (double)matrix->rows);
-        found.mean_inside += state->origins[col];
-        found.mean_outside += state->origins[col];
-        offer((found.score > 0 ? higher : lower) + group * top, top, found);
+        result.mean_inside += state->shifts[col];
+        result.mean_outside += state->shifts[col];
+        insert_ranked((result.score > 0 ? higher : lower) + group * top, top, result);
     }
 }
 
-static graph_status begin_tally(scope *scratch, const graph_array *labels, int64_t batch,
-                                tally *state) {
+static graph_status allocate_sums(scope *scratch, const graph_array *labels, int64_t batch,
+                                  group_sums *state) {
     const graph_matrix *matrix = state->matrix;
     int64_t entries = matrix->csr ? matrix->csr->view.entries : matrix->rows * matrix->cols;
-    state->piece = max64(min64(THRESHOLD(scratch->context, contrast_values), entries),
-                         matrix->csr ? 1 : matrix->cols);
-    TRY(NEW_HOST(scratch, &state->values, state->piece));
+    state->capacity = max64(min64(THRESHOLD(scratch->context, contrast_values), entries),
+                            matrix->csr ? 1 : matrix->cols);
+    TRY(NEW_HOST(scratch, &state->values, state->capacity));
     TRY(NEW_HOST(scratch, &state->of_groups, (batch + 1) * matrix->cols));
     state->of_all = state->of_groups + batch * matrix->cols;
     TRY(array_export(scratch, labels, GRAPH_INT64, "labels", &state->labels));
-    TRY(NEW_HOST(scratch, &state->origins, matrix->cols));
-    memset(state->origins, 0, (size_t)matrix->cols * sizeof *state->origins);
+    TRY(NEW_HOST(scratch, &state->shifts, matrix->cols));
+    memset(state->shifts, 0, (size_t)matrix->cols * sizeof *state->shifts);
     if (matrix->needs_float64 && matrix->rows > 0) {
-        TRY(fetch(scratch->context, array_rows(&matrix->dense, 0, 1), state->origins,
-                  GRAPH_FLOAT64));
+        TRY(copy_to_host(scratch->context, array_rows(&matrix->dense, 0, 1), state->shifts,
+                         GRAPH_FLOAT64));
     }
     if (!matrix->csr) {
         return GRAPH_OK;
     }
-    TRY(NEW_HOST(scratch, &state->indices, state->piece));
+    TRY(NEW_HOST(scratch, &state->indices, state->capacity));
     return NEW_HOST_COPY(scratch, &state->offsets, matrix->csr->view.offsets, matrix->rows + 1);
 }
 
@@ -158,9 +162,9 @@ static graph_status contrast(scope *scratch, const graph_matrix *matrix, const g
                              int64_t groups, int64_t top, graph_contrast *higher,
                              graph_contrast *lower) {
     graph_context *context = scratch->context;
-    int64_t batch = min64(groups, divide_up(THRESHOLD(context, contrast_cells), matrix->cols));
-    tally state = {.matrix = matrix};
-    TRY(begin_tally(scratch, labels, batch, &state));
+    int64_t batch = min64(groups, divide_up(THRESHOLD(context, contrast_sums), matrix->cols));
+    group_sums state = {.matrix = matrix};
+    TRY(allocate_sums(scratch, labels, batch, &state));
     int64_t *sizes = NULL;
     TRY(NEW_HOST(scratch, &sizes, groups));
     memset(sizes, 0, (size_t)groups * sizeof *sizes);

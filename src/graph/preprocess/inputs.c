@@ -1,16 +1,38 @@
-#include "graph/preprocess/corpus.h"
-
+/* Brings a preparation's inputs to the back end: the matrix whole, its training data in chunks. */
+#include "graph/preprocess/prepare.h"
 #include "graph/runtime/array_transfer.h"
 #include "graph/sparse/chunks.h"
 
 enum {
-    /* The dense values of one visit, if they need a copy. */
+    /* How many dense values are visited at a time, if they must be copied. */
     COPIED_AT_ONCE = 1 << 22
 };
 
+graph_status prepare_view(scope *keep, const graph_matrix *matrix, bool borrow, csr_view *view) {
+    if (matrix->csr) {
+        *view = matrix->csr->view;
+        return GRAPH_OK;
+    }
+    return dense_import(keep, &matrix->dense, matrix_value_type(matrix), borrow, view);
+}
+
+graph_status prepare_copy(call *frame, const graph_matrix *matrix, graph_type type,
+                          bool needs_values, csr_view *source, csr_view *out) {
+    scope *keep = &frame->result;
+    if (!matrix->csr && type != matrix_value_type(matrix)) {
+        TRY(prepare_view(&frame->scratch, matrix, true, source));
+        return dense_new(keep, matrix->rows, matrix->cols, type, out);
+    }
+    TRY(prepare_view(keep, matrix, false, source));
+    TRY(matrix->csr ? csr_copy(keep, source) : GRAPH_OK);
+    *out = *source;
+    bool lacks_values = matrix->csr && needs_values && !out->values;
+    return lacks_values ? NEW(keep, &out->values, out->entries) : GRAPH_OK;
+}
+
 typedef struct visiting {
-    const corpus_source *source;
-    corpus_visitor *visit;
+    const training_data *training;
+    training_visitor *visit;
     void *state;
 } visiting;
 
@@ -36,33 +58,33 @@ static graph_status visit_dense(graph_context *context, const visiting *walk,
     return GRAPH_OK;
 }
 
-static graph_status visit_piece(scope *scratch, const graph_piece *piece, int64_t first_row,
+static graph_status visit_chunk(scope *scratch, const graph_piece *chunk, int64_t first_row,
                                 int64_t rows, void *state) {
     const visiting *walk = state;
-    if (piece->offsets.rows <= 0) {
-        TRY(array_check(scratch->context, &piece->values, "values"));
+    if (chunk->offsets.rows <= 0) {
+        TRY(array_check(scratch->context, &chunk->values, "values"));
         precision_survey survey;
-        TRY(matrix_check_values(scratch, &piece->values, first_row, &survey));
+        TRY(matrix_check_values(scratch, &chunk->values, first_row, &survey));
         graph_type type = survey.needs_float64 ? GRAPH_FLOAT64 : GRAPH_FLOAT32;
-        return visit_dense(scratch->context, walk, &piece->values, type, first_row);
+        return visit_dense(scratch->context, walk, &chunk->values, type, first_row);
     }
-    csr_view view = {.rows = rows, .cols = walk->source->cols};
-    TRY(csr_import(scratch, scratch, &piece->offsets, &piece->indices, &piece->values, true,
+    csr_view view = {.rows = rows, .cols = walk->training->cols};
+    TRY(csr_import(scratch, scratch, &chunk->offsets, &chunk->indices, &chunk->values, true,
                    &view));
     TRY(csr_canonicalize(scratch, scratch, &view));
     return walk->visit(scratch, &view, first_row, walk->state);
 }
 
-graph_status corpus_visit(graph_context *context, const corpus_source *source,
-                          corpus_visitor *visit, void *state) {
-    visiting walk = {source, visit, state};
-    if (!source->whole) {
-        return chunks_visit(context, source->pieces, visit_piece, &walk);
+graph_status training_visit(graph_context *context, const training_data *training,
+                            training_visitor *visit, void *state) {
+    visiting walk = {training, visit, state};
+    if (!training->whole) {
+        return chunks_visit(context, training->chunks, visit_chunk, &walk);
     }
-    if (!source->whole->csr) {
-        return visit_dense(context, &walk, &source->whole->dense, matrix_value_type(source->whole),
-                           0);
+    if (!training->whole->csr) {
+        return visit_dense(context, &walk, &training->whole->dense,
+                           matrix_value_type(training->whole), 0);
     }
     scope scratch = scope_open(context);
-    return scope_finish(&scratch, visit(&scratch, &source->whole->csr->view, 0, state));
+    return scope_finish(&scratch, visit(&scratch, &training->whole->csr->view, 0, state));
 }

@@ -6,7 +6,7 @@
 #include "graph/runtime/backend.h"
 
 typedef struct preprocess_ops {
-    /* Adds 1 to the job's `occurrences` at each occurring_column. */
+    /* Adds each column's number of non-zero entries to the job's `occurrences`. */
     graph_status (*count_occurrences)(graph_context *context, const prepare_job *job);
     PREPROCESS_STEPS(STEP_OPERATION)
 } preprocess_ops;

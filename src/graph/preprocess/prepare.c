@@ -1,17 +1,8 @@
-/* Copies a matrix with TF-IDF weights, unit rows or ones, and hands on the other preparations.
- * Linear in the entries and the columns. */
+/* The public calls that prepare a matrix. TF-IDF, scaling rows to unit length and binarising are
+ * done here, in time linear in the entries and columns. counts.c and standardize.c do the rest. */
 #include "graph/preprocess/prepare.h"
 
-#include "graph/runtime/array_transfer.h"
 #include "graph/sparse/chunks.h"
-
-graph_status prepare_view(scope *keep, const graph_matrix *matrix, bool borrow, csr_view *view) {
-    if (matrix->csr) {
-        *view = matrix->csr->view;
-        return GRAPH_OK;
-    }
-    return dense_import(keep, &matrix->dense, matrix_value_type(matrix), borrow, view);
-}
 
 static graph_status count_occurrences(scope *scratch, const csr_view *rows, int64_t first_row,
                                       void *state) {
@@ -21,22 +12,8 @@ static graph_status count_occurrences(scope *scratch, const csr_view *rows, int6
     return scratch->context->backend->preprocess->count_occurrences(scratch->context, &job);
 }
 
-graph_status prepare_copy(call *frame, const graph_matrix *matrix, graph_type type,
-                          bool needs_values, csr_view *source, csr_view *out) {
-    scope *keep = &frame->result;
-    if (!matrix->csr && type != matrix_value_type(matrix)) {
-        TRY(prepare_view(&frame->scratch, matrix, true, source));
-        return dense_new(keep, matrix->rows, matrix->cols, type, out);
-    }
-    TRY(prepare_view(keep, matrix, false, source));
-    TRY(matrix->csr ? csr_copy(keep, source) : GRAPH_OK);
-    *out = *source;
-    bool lacks_values = matrix->csr && needs_values && !out->values;
-    return lacks_values ? NEW(keep, &out->values, out->entries) : GRAPH_OK;
-}
-
 static graph_status check(graph_context *context, const graph_matrix *matrix,
-                          graph_preparation preparation, const corpus_source *source) {
+                          graph_preparation preparation, const training_data *training) {
     if ((unsigned)preparation > GRAPH_PREPARE_STANDARDIZE) {
         return FAIL(context, GRAPH_ERROR_ARGUMENT,
                     "there is no preparation %d; give a graph_preparation", (int)preparation);
@@ -44,30 +21,31 @@ static graph_status check(graph_context *context, const graph_matrix *matrix,
     if (preparation != GRAPH_PREPARE_BINARY) {
         TRY(matrix_check_scale(context, matrix));
     }
-    if (source->cols != matrix->cols) {
+    if (training->cols != matrix->cols) {
         return FAIL(context, GRAPH_ERROR_ARGUMENT,
                     "the matrix has %lld columns and the corpus has %lld; give both the same",
-                    (long long)matrix->cols, (long long)source->cols);
+                    (long long)matrix->cols, (long long)training->cols);
     }
     return GRAPH_OK;
 }
 
 static graph_status prepare(call *frame, const graph_matrix *matrix, graph_preparation preparation,
-                            const corpus_source *source) {
+                            const training_data *training) {
     graph_context *context = frame->context;
     const preprocess_ops *steps = context->backend->preprocess;
-    TRY(check(context, matrix, preparation, source));
+    TRY(check(context, matrix, preparation, training));
     if (preparation == GRAPH_PREPARE_COUNTS) {
-        return prepare_counts(frame, matrix, source);
+        return prepare_counts(frame, matrix, training);
     }
     if (preparation == GRAPH_PREPARE_STANDARDIZE) {
-        return prepare_standardize(frame, matrix, source, false);
+        return prepare_standardize(frame, matrix, training, false);
     }
     bool normalizes = preparation == GRAPH_PREPARE_TFIDF || preparation == GRAPH_PREPARE_L2;
     graph_matrix *result = NULL;
     TRY(matrix_new(frame, matrix->rows, matrix->cols, &result));
-    prepare_job job = {.corpus_rows = source->rows};
-    /* Ones need no more than float32. Logarithms stay in it, where the devices agree on them. */
+    prepare_job job = {.training_rows = training->rows};
+    /* float32 holds ones exactly. TF-IDF is rounded to it too, since the devices' logarithms may
+     * differ in the last bit of a float64. */
     bool rounds = preparation == GRAPH_PREPARE_BINARY || preparation == GRAPH_PREPARE_TFIDF;
     TRY(prepare_copy(frame, matrix, rounds ? GRAPH_FLOAT32 : matrix_value_type(matrix), normalizes,
                      &job.matrix, &job.out));
@@ -75,9 +53,10 @@ static graph_status prepare(call *frame, const graph_matrix *matrix, graph_prepa
     if (preparation == GRAPH_PREPARE_TFIDF) {
         TRY(NEW_ZEROED(&frame->scratch, &job.occurrences, matrix->cols));
         TRY(NEW(&frame->scratch, &job.weights, matrix->cols));
-        bool is_copied = source->whole == matrix && !matrix->csr && !matrix->needs_float64;
-        corpus_source counted = is_copied ? corpus_of(result) : *source;
-        TRY(corpus_visit(context, &counted, count_occurrences, &job));
+        /* A dense matrix that is its own training data is counted in its copy on the device. */
+        bool is_copied = training->whole == matrix && !matrix->csr && !matrix->needs_float64;
+        training_data counted = is_copied ? training_matrix(result) : *training;
+        TRY(training_visit(context, &counted, count_occurrences, &job));
         TRY(steps->weigh_column(context, &job, matrix->cols));
     }
     if (preparation == GRAPH_PREPARE_BINARY && job.out.values) {
@@ -90,8 +69,8 @@ static graph_status prepare_by_matrix(call *frame, const graph_matrix *matrix,
                                       graph_preparation preparation, const graph_matrix *whole) {
     TRY(matrix_check(frame->context, matrix, "matrix"));
     TRY(matrix_check(frame->context, whole, "corpus"));
-    corpus_source source = corpus_of(whole);
-    return prepare(frame, matrix, preparation, &source);
+    training_data training = training_matrix(whole);
+    return prepare(frame, matrix, preparation, &training);
 }
 
 graph_status graph_matrix_prepare(graph_context *context, const graph_matrix *matrix,
@@ -103,14 +82,14 @@ graph_status graph_matrix_prepare(graph_context *context, const graph_matrix *ma
                     prepare_by_matrix(&frame, matrix, preparation, corpus ? corpus : matrix));
 }
 
-static graph_status prepare_by_pieces(call *frame, const graph_matrix *matrix,
+static graph_status prepare_by_chunks(call *frame, const graph_matrix *matrix,
                                       graph_preparation preparation, const graph_pieces *corpus) {
-    graph_pieces pieces;
+    graph_pieces chunks;
     TRY(matrix_check(frame->context, matrix, "matrix"));
     REQUIRE(frame->context, corpus);
-    TRY(chunks_import(frame->context, corpus, &pieces));
+    TRY(chunks_import(frame->context, corpus, &chunks));
     return prepare(frame, matrix, preparation,
-                   &(corpus_source){pieces.rows, pieces.cols, NULL, &pieces});
+                   &(training_data){chunks.rows, chunks.cols, NULL, &chunks});
 }
 
 graph_status graph_pieces_prepare(graph_context *context, const graph_matrix *matrix,
@@ -118,5 +97,5 @@ graph_status graph_pieces_prepare(graph_context *context, const graph_matrix *ma
                                   graph_matrix **out) {
     call frame;
     TRY(call_begin_making(context, &frame, out));
-    return call_end(&frame, prepare_by_pieces(&frame, matrix, preparation, corpus));
+    return call_end(&frame, prepare_by_chunks(&frame, matrix, preparation, corpus));
 }

@@ -1,16 +1,17 @@
-/* Measures a matrix's columns, and standardises them. Linear in the entries and the result. */
+/* Measures the mean and variance of each column (rules/column_moments.h has the method), and
+ * standardises the columns to z-scores. The cost is linear in the entries and in the result. */
 #include "graph/preprocess/prepare.h"
 #include "graph/preprocess/thresholds.h"
 
 enum {
-    /* The items that keep a CPU's threads, or a GPU's, busy. */
+    /* How many items it takes to keep a CPU or a GPU busy. */
     CPU_ITEMS = 32,
     GPU_ITEMS = 1 << 18,
     /* Threads that sum narrower slices would share their cache lines. */
-    CPU_LEAST_SLICE = 64
+    CPU_MIN_SLICE = 64
 };
 
-/* On a GPU, neighbouring threads read neighbouring cells of a dense row. */
+/* How many columns an item sums. For dense rows on a GPU it is 1, so that reads coalesce. */
 static int64_t choose_slice(const graph_context *context, const column_sums_job *job) {
     bool on_gpu = context->backend->device->row_lanes > 1;
     if (THRESHOLD(context, moment_slice) > 0) {
@@ -19,13 +20,13 @@ static int64_t choose_slice(const graph_context *context, const column_sums_job 
     if (on_gpu && !job->matrix.offsets) {
         return 1;
     }
-    int64_t slices = divide_up(on_gpu ? GPU_ITEMS : CPU_ITEMS, max64(job->chunks, 1));
-    return max64(on_gpu ? 1 : CPU_LEAST_SLICE, divide_up(job->matrix.cols, slices));
+    int64_t slices = divide_up(on_gpu ? GPU_ITEMS : CPU_ITEMS, max64(job->strips, 1));
+    return max64(on_gpu ? 1 : CPU_MIN_SLICE, divide_up(job->matrix.cols, slices));
 }
 
 typedef struct column_pass {
     column_sums_job job;
-    column_part *open; /* the parts of the chunk that the last visit ended in */
+    column_part *carried; /* the sums of the unfinished strip at the end of the previous visit */
     bool saw_float64;
 } column_pass;
 
@@ -35,53 +36,53 @@ static graph_status sum_rows(scope *scratch, const csr_view *rows, int64_t first
     column_pass *sums = state;
     sums->saw_float64 |= rows->doubles != NULL;
     column_sums_job job = sums->job;
-    size_t chunk_bytes = (size_t)rows->cols * sizeof *job.parts;
+    size_t strip_bytes = (size_t)rows->cols * sizeof *job.parts;
     job.matrix = *rows;
     job.factors = job.factors ? job.factors + first_row : NULL;
-    job.rows_before = first_row % job.chunk_rows;
-    job.chunks = (job.rows_before + rows->rows) / job.chunk_rows + 1;
+    job.rows_before = first_row % job.strip_rows;
+    job.strips = (job.rows_before + rows->rows) / job.strip_rows + 1;
     job.is_last = first_row + rows->rows == job.all_rows;
     job.slice_cols = choose_slice(context, &job);
     job.slices = divide_up(rows->cols, job.slice_cols);
-    TRY(NEW_ZEROED(scratch, &job.parts, job.chunks * rows->cols));
+    TRY(NEW_ZEROED(scratch, &job.parts, job.strips * rows->cols));
     if (job.rows_before > 0) {
-        TRY(ops->device->copy(context, job.parts, sums->open, chunk_bytes));
+        TRY(ops->device->copy(context, job.parts, sums->carried, strip_bytes));
     }
-    TRY(ops->preprocess->sum_slice(context, &job, job.chunks * job.slices));
-    TRY(ops->preprocess->fold_column(context, &job, rows->cols));
-    column_part *last = job.parts + (job.chunks - 1) * rows->cols;
-    return job.is_last ? GRAPH_OK : ops->device->copy(context, sums->open, last, chunk_bytes);
+    TRY(ops->preprocess->sum_slice(context, &job, job.strips * job.slices));
+    TRY(ops->preprocess->reduce_column(context, &job, rows->cols));
+    column_part *last = job.parts + (job.strips - 1) * rows->cols;
+    return job.is_last ? GRAPH_OK : ops->device->copy(context, sums->carried, last, strip_bytes);
 }
 
-static graph_status run_pass(scope *scratch, const corpus_source *source, moment_pass kind,
+static graph_status run_pass(scope *scratch, const training_data *training, moment_pass kind,
                              column_pass *sums) {
     sums->job.pass = kind;
-    TRY(NEW_ZEROED(scratch, &sums->job.totals, source->cols));
-    TRY(NEW(scratch, &sums->open, source->cols));
-    TRY(corpus_visit(scratch->context, source, sum_rows, sums));
+    TRY(NEW_ZEROED(scratch, &sums->job.totals, training->cols));
+    TRY(NEW(scratch, &sums->carried, training->cols));
+    TRY(training_visit(scratch->context, training, sum_rows, sums));
     scope_free(scratch, sums->job.totals);
-    scope_free(scratch, sums->open);
+    scope_free(scratch, sums->carried);
     return GRAPH_OK;
 }
 
-graph_status measure_columns(scope *keep, const corpus_source *source, const double *factors,
+graph_status measure_columns(scope *keep, const training_data *training, const double *factors,
                              column_moments *moments) {
-    TRY(NEW(keep, &moments->means, source->cols));
-    TRY(NEW(keep, &moments->variances, source->cols));
+    TRY(NEW(keep, &moments->means, training->cols));
+    TRY(NEW(keep, &moments->variances, training->cols));
     column_pass sums = {.job = {.factors = factors,
-                                .all_rows = source->rows,
-                                .chunk_rows = summed_chunk_rows(source->cols),
+                                .all_rows = training->rows,
+                                .strip_rows = rows_per_strip(training->cols),
                                 .means = moments->means,
                                 .variances = moments->variances}};
-    TRY(run_pass(keep, source, PASS_MEANS, &sums));
+    TRY(run_pass(keep, training, PASS_MEANS, &sums));
     moments->needs_float64 = sums.saw_float64;
-    TRY(sums.saw_float64 ? run_pass(keep, source, PASS_CORRECTIONS, &sums) : GRAPH_OK);
-    return run_pass(keep, source, PASS_VARIANCES, &sums);
+    TRY(sums.saw_float64 ? run_pass(keep, training, PASS_CORRECTIONS, &sums) : GRAPH_OK);
+    return run_pass(keep, training, PASS_VARIANCES, &sums);
 }
 
 /* Sets the job's `matrix`, and allocates its `out`. */
-static graph_status lay_out(call *frame, const graph_matrix *matrix, graph_type type,
-                            bool stay_sparse, standardize_job *job) {
+static graph_status allocate_output(call *frame, const graph_matrix *matrix, graph_type type,
+                                    bool stay_sparse, standardize_job *job) {
     if (!matrix->csr || stay_sparse) {
         return prepare_copy(frame, matrix, type, true, &job->matrix, &job->out);
     }
@@ -92,7 +93,7 @@ static graph_status lay_out(call *frame, const graph_matrix *matrix, graph_type 
     return dense_new(&frame->result, matrix->rows, matrix->cols, type, &job->out);
 }
 
-/* Only a corpus whose deviation is not the matrix's own can cause this. */
+/* A z-score can overflow only if the deviations come from other training data than the matrix. */
 static graph_status refuse_overflow(scope *scratch, const graph_matrix *result) {
     precision_survey survey;
     TRY(matrix_survey(scratch, &result->dense, &survey));
@@ -106,23 +107,23 @@ static graph_status refuse_overflow(scope *scratch, const graph_matrix *result) 
     return GRAPH_OK;
 }
 
-/* The result has the precision of the corpus, so that equal rows of any two matrices stay equal. */
+/* The training data sets the precision, so that equal rows of any two matrices stay equal. */
 graph_status prepare_standardize(call *frame, const graph_matrix *matrix,
-                                 const corpus_source *source, bool stay_sparse) {
+                                 const training_data *training, bool stay_sparse) {
     graph_context *context = frame->context;
     const preprocess_ops *steps = context->backend->preprocess;
     graph_matrix *result = NULL;
     TRY(matrix_new(frame, matrix->rows, matrix->cols, &result));
-    bool is_own = source->whole == matrix;
+    bool is_own = training->whole == matrix;
     column_moments moments = {.needs_float64 = matrix->needs_float64};
-    TRY(is_own ? GRAPH_OK : measure_columns(&frame->scratch, source, NULL, &moments));
+    TRY(is_own ? GRAPH_OK : measure_columns(&frame->scratch, training, NULL, &moments));
     standardize_job job = {0};
-    TRY(lay_out(frame, matrix, moments.needs_float64 ? GRAPH_FLOAT64 : GRAPH_FLOAT32, stay_sparse,
-                &job));
+    TRY(allocate_output(frame, matrix, moments.needs_float64 ? GRAPH_FLOAT64 : GRAPH_FLOAT32,
+                        stay_sparse, &job));
     matrix_fill(result, job.out);
     if (is_own) {
         /* Dense rows are measured in their copy, which is on the device already. */
-        corpus_source measured = corpus_of(matrix->csr ? matrix : result);
+        training_data measured = training_matrix(matrix->csr ? matrix : result);
         TRY(measure_columns(&frame->scratch, &measured, NULL, &moments));
     }
     job.means = moments.means;
@@ -130,7 +131,7 @@ graph_status prepare_standardize(call *frame, const graph_matrix *matrix,
     if (result->csr) {
         return steps->scale_entry(context, &job, job.matrix.entries);
     }
-    TRY(steps->standardize_cell(context, &job, matrix->rows * matrix->cols));
+    TRY(steps->standardize_element(context, &job, matrix->rows * matrix->cols));
     TRY(matrix->csr ? steps->standardize_row(context, &job, matrix->rows) : GRAPH_OK);
     return is_own ? GRAPH_OK : refuse_overflow(&frame->scratch, result);
 }

@@ -5,11 +5,11 @@
 #include "graph/runtime/thresholds.h"
 
 #define PREPROCESS_THRESHOLDS(X)                                                                   \
-    /* Not 0: the columns in a slice of a chunk of rows, whose moments one item sums. */           \
+    /* If not 0, how many columns one item sums when the moments are measured. */                  \
     X(moment_slice, 0)                                                                             \
-    /* For distinctive columns: the values fetched at a time, and the sums held on the host. */    \
+    /* For contrast.c: the values copied to the host at a time, and the sums held there. */        \
     X(contrast_values, 1 << 22)                                                                    \
-    X(contrast_cells, 1 << 24)
+    X(contrast_sums, 1 << 24)
 
 enum {
     PREPROCESS_THRESHOLDS(THRESHOLD_DEFAULT)

@@ -1,6 +1,6 @@
-/* Chooses the variable columns of counts, on the host, by the method that scanpy calls "seurat"
- * (Satija and others, 2015). Dispersion rises with the mean, so a column is compared only with
- * those of a like mean. Costs a sort of the columns. */
+/* Chooses the highly variable columns of counts, on the host, by the method that scanpy calls
+ * "seurat" (Satija and others, 2015). Dispersion, the variance over the mean, rises with the mean,
+ * so columns are binned by their means and compared within a bin. Costs a sort of the columns. */
 #include "graph/preprocess/prepare.h"
 
 #include <stdlib.h>
@@ -9,8 +9,8 @@ enum {
     BINS = 20
 };
 
-/* A smaller variance, over the squared mean, is only the rounding of the rows' factors. */
-static const double LEAST_VARIATION = 1e-24;
+/* A variance below this fraction of the squared mean comes only from rounding the rows' factors. */
+static const double MIN_VARIATION = 1e-24;
 
 typedef struct candidate {
     double score; /* the logarithm of the dispersion, until it is standardised */
@@ -24,7 +24,7 @@ typedef struct bin_sums {
     double squares; /* about the mean */
 } bin_sums;
 
-/* The bins divide the range of all columns' log1p(mean) evenly, and hold their upper edges. */
+/* Lists the columns that vary. Bins are even in log1p(mean), and include their upper edges. */
 static int64_t list_candidates(column_moments moments, int64_t cols, candidate *list) {
     double least = INFINITY;
     double most = 0;
@@ -35,7 +35,7 @@ static int64_t list_candidates(column_moments moments, int64_t cols, candidate *
     int64_t count = 0;
     for (int64_t col = 0; col < cols; col++) {
         double mean = moments.means[col];
-        if (moments.variances[col] > LEAST_VARIATION * mean * mean) {
+        if (moments.variances[col] > MIN_VARIATION * mean * mean) {
             double bin = most > least ? ceil((log1p(mean) - least) / (most - least) * BINS) - 1 : 0;
             list[count++] = (candidate){log(moments.variances[col] / mean), (int32_t)col,
                                         (int32_t)fmin(fmax(bin, 0), BINS - 1)};
@@ -66,26 +66,26 @@ static void standardize_in_bins(candidate *list, int64_t count) {
     }
 }
 
-static int by_falling_score(const void *first, const void *second) {
+static int by_descending_score(const void *first, const void *second) {
     const candidate *a = first;
     const candidate *b = second;
     return a->score != b->score ? (a->score < b->score) - (a->score > b->score) : a->col - b->col;
 }
 
 graph_status choose_variable_columns(scope *scratch, column_moments moments, int64_t cols,
-                                     int64_t wanted, int32_t *places, int64_t *chosen) {
+                                     int64_t wanted, int32_t *new_columns, int64_t *chosen) {
     candidate *list = NULL;
     TRY(NEW_HOST(scratch, &list, cols));
     int64_t count = list_candidates(moments, cols, list);
     standardize_in_bins(list, count);
-    qsort(list, (size_t)count, sizeof *list, by_falling_score);
-    memset(places, 0, (size_t)cols * sizeof *places);
+    qsort(list, (size_t)count, sizeof *list, by_descending_score);
+    memset(new_columns, 0, (size_t)cols * sizeof *new_columns);
     for (int64_t at = 0; at < min64(wanted, count); at++) {
-        places[list[at].col] = 1;
+        new_columns[list[at].col] = 1;
     }
     *chosen = 0;
     for (int64_t col = 0; col < cols; col++) {
-        places[col] = places[col] ? (int32_t)(*chosen)++ : -1;
+        new_columns[col] = new_columns[col] ? (int32_t)(*chosen)++ : -1;
     }
     return GRAPH_OK;
 }

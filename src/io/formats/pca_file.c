@@ -1,6 +1,5 @@
 /* Writes a PCA model as .npz, and reads one back. */
-#include "graph/pca/pca_state.h"
-#include "graph/runtime/array_transfer.h"
+#include "graph/sparse/sparse_store.h"
 #include "io/formats/formats.h"
 #include "io/formats/npy.h"
 #include "io/table/column_set.h"
@@ -9,7 +8,6 @@
 #include <graph/columns.h>
 
 #include <math.h>
-#include <string.h>
 
 enum {
     AXES,
@@ -18,7 +16,7 @@ enum {
     TOTAL,
     ROWS,
     WHITEN,
-    RATIOS, /* for other programs: the rest gives them */
+    RATIOS, /* written for other programs, and ignored on reading */
     NAMES,  /* the bytes of the columns' names, each ended by a 0; may be absent */
     PART_COUNT
 };
@@ -45,41 +43,27 @@ static span spell_index(const void *fitted, int64_t col, char *digits) {
     return (span){digits, end};
 }
 
-/* NOLINTNEXTLINE(readability-non-const-parameter): name_getter sets the signature. */
-static span spell_stored(const void *model, int64_t col, char *digits) {
-    (void)digits;
-    return span_of(graph_pca_col_name(model, col));
-}
-
-/* The list is empty if the columns have no names. */
-static graph_status list_names(scope *scratch, const graph_pca *model, const graph_table *fitted,
-                               id_list *names) {
-    *names = (id_list){0};
-    if (fitted && fitted->cols != model->cols) {
+/* Gives the NAMES part, which is empty if the columns have no names. */
+static graph_status join_names(scope *scratch, const graph_pca *model, const graph_table *fitted,
+                               graph_array *out) {
+    int64_t cols = graph_pca_cols(model);
+    if (fitted && fitted->cols != cols) {
         return FAIL(scratch->context, GRAPH_ERROR_ARGUMENT,
                     "`fitted` has %lld columns, and the model %lld; pass the table that was "
                     "fitted, or NULL",
-                    (long long)fitted->cols, (long long)model->cols);
+                    (long long)fitted->cols, (long long)cols);
     }
+    column_set columns = {0};
+    *out = graph_pca_col_names(model);
     if (graph_columns_have_names(fitted)) {
-        column_set columns;
         TRY(column_set_of(scratch, fitted, &columns));
-        *names = columns.names;
+    } else if (out->rows > 0) {
         return GRAPH_OK;
+    } else if (fitted && fitted->open_ended) {
+        TRY(names_gather(scratch, spell_index, fitted, cols, &columns.names));
     }
-    if (model->col_names) {
-        return names_gather(scratch, spell_stored, model, model->cols, names);
-    }
-    return fitted && fitted->open_ended
-               ? names_gather(scratch, spell_index, fitted, model->cols, names)
-               : GRAPH_OK;
-}
-
-static graph_status join_names(scope *scratch, const graph_pca *model, const graph_table *fitted,
-                               graph_array *out) {
+    id_list names = columns.names;
     char digits[NUMBER_BYTES];
-    id_list names;
-    TRY(list_names(scratch, model, fitted, &names));
     int64_t bytes = names.count;
     for (int64_t col = 0; col < names.count; col++) {
         bytes += span_length(id_text(&names, col, digits));
@@ -98,16 +82,19 @@ static graph_status write_model(scope *scratch, const char *path, const graph_pc
                                 const graph_table *fitted) {
     graph_context *context = scratch->context;
     REQUIRE(context, path);
-    TRY(pca_check(context, model));
-    int64_t whiten = model->whitens;
+    REQUIRE(context, model);
+    TRY(store_check_device(context, graph_pca_axes(model).device));
+    double total_variance = graph_pca_total_variance(model);
+    int64_t rows = graph_pca_rows(model);
+    int64_t whiten = graph_pca_whitens(model);
     graph_array names;
     TRY(join_names(scratch, model, fitted, &names));
     const graph_array arrays[PART_COUNT] = {
         [AXES] = graph_pca_axes(model),
         [MEANS] = graph_pca_means(model),
         [VARIANCES] = graph_pca_variances(model),
-        [TOTAL] = graph_array_vector(&model->total_variance, 1, GRAPH_FLOAT64, GRAPH_HOST),
-        [ROWS] = graph_array_vector(&model->rows, 1, GRAPH_INT64, GRAPH_HOST),
+        [TOTAL] = graph_array_vector(&total_variance, 1, GRAPH_FLOAT64, GRAPH_HOST),
+        [ROWS] = graph_array_vector(&rows, 1, GRAPH_INT64, GRAPH_HOST),
         [WHITEN] = graph_array_vector(&whiten, 1, GRAPH_INT64, GRAPH_HOST),
         [RATIOS] = graph_pca_ratios(model),
         [NAMES] = names,
@@ -133,7 +120,7 @@ graph_status graph_pca_write(graph_context *context, const char *path, const gra
 
 #define REMEDY "; give a file that 'graphtool pca --model' or graph_pca_write made"
 
-/* Keeps a member as packed float64, if it has a model's kind of numbers. */
+/* Checks a member's dimensions and values, and keeps it as packed float64. */
 static graph_status take_part(reading *job, const npy_array *array, int part, graph_array *out) {
     if (!array->header.type || array->imaginary.data ||
         array->header.dimensions != PARTS[part].dimensions) {
@@ -188,54 +175,37 @@ static graph_status check_parts(graph_context *context, const char *path,
         return FAIL(context, GRAPH_ERROR_DATA, "%s: the sizes of its arrays do not agree" REMEDY,
                     source_shown_path(path));
     }
-    return GRAPH_OK;
-}
-
-static graph_status take_names(call *frame, const char *path, const graph_array *names,
-                               graph_pca *model) {
-    char *text = NULL;
-    TRY(NEW_HOST(&frame->result, &text, names->rows));
-    TRY(NEW_HOST(&frame->result, &model->col_names, model->cols));
-    memcpy(text, names->data, (size_t)names->rows);
-    int64_t col = 0;
-    int64_t start = 0;
-    for (int64_t at = 0; at < names->rows && col < model->cols; at++) {
-        if (text[at] == '\0') {
-            model->col_names[col++] = text + start;
-            start = at + 1;
-        }
+    const char *names = parts[NAMES].data;
+    int64_t bytes = parts[NAMES].rows;
+    int64_t name_count = 0;
+    for (int64_t at = 0; at < bytes; at++) {
+        name_count += names[at] == '\0';
     }
-    if (col < model->cols || start < names->rows) {
-        return FAIL(frame->context, GRAPH_ERROR_DATA,
+    if (bytes > 0 && (name_count != parts[AXES].cols || names[bytes - 1] != '\0')) {
+        return FAIL(context, GRAPH_ERROR_DATA,
                     "%s: does not have one name for each of its %lld columns" REMEDY,
-                    source_shown_path(path), (long long)model->cols);
+                    source_shown_path(path), (long long)parts[AXES].cols);
     }
     return GRAPH_OK;
 }
 
-static graph_status read_model(call *frame, const char *path) {
-    graph_context *context = frame->context;
+static graph_status read_model(scope *scratch, const char *path, graph_pca **out) {
+    graph_context *context = scratch->context;
+    TRY(context_open_device(context));
     REQUIRE(context, path);
     graph_array parts[PART_COUNT] = {0};
-    reading job = {.scratch = &frame->scratch, .keep = &frame->scratch};
+    reading job = {.scratch = scratch, .keep = scratch};
     TRY(reading_run(&job, path, NULL, read_parts, parts));
     TRY(check_parts(context, path, parts));
-    graph_pca *model = NULL;
-    TRY(pca_new(frame, (int64_t)scalar_of(&parts[ROWS]), parts[AXES].cols, parts[AXES].rows,
-                &model));
-    const graph_array targets[] = {[AXES] = graph_pca_axes(model),
-                                   [MEANS] = graph_pca_means(model),
-                                   [VARIANCES] = graph_pca_variances(model)};
-    for (int part = AXES; part <= VARIANCES; part++) {
-        TRY(array_copy(context, &parts[part], &targets[part], "model"));
-    }
-    model->whitens = scalar_of(&parts[WHITEN]) != 0;
-    pca_set_total(model, scalar_of(&parts[TOTAL]));
-    return parts[NAMES].rows > 0 ? take_names(frame, path, &parts[NAMES], model) : GRAPH_OK;
+    graph_pca_options options = {sizeof options, .whiten = scalar_of(&parts[WHITEN]) != 0};
+    return graph_pca_create(context, (int64_t)scalar_of(&parts[ROWS]), &parts[MEANS], &parts[AXES],
+                            &parts[VARIANCES], scalar_of(&parts[TOTAL]),
+                            parts[NAMES].rows > 0 ? parts[NAMES].data : NULL, &options, out);
 }
 
+/* Calls on a device do not nest, so this one stays on the host and graph_pca_create enters it. */
 graph_status graph_pca_read(graph_context *context, const char *path, graph_pca **out) {
     call frame;
-    TRY(call_begin_making(context, &frame, out));
-    return call_end(&frame, read_model(&frame, path));
+    TRY(call_begin_making_host(context, &frame, out));
+    return call_end(&frame, read_model(&frame.scratch, path, out));
 }

@@ -1,7 +1,5 @@
-/* Finds the names by which a table's columns meet another's, and makes tables of columns alone. */
+/* Finds the names by which two tables' columns are matched, and makes tables that have no rows. */
 #include "io/table/column_set.h"
-
-#include "graph/pca/pca_state.h"
 
 #include <graph/columns.h>
 
@@ -30,7 +28,8 @@ static span spell_listed(const void *names, int64_t index, char *digits) {
     return span_of(((const char *const *)names)[index]);
 }
 
-/* A share of a square table keeps the ids of all rows as those of its columns. */
+/* Whether the columns have ids of their own. A shard of a dense square table only repeats the ids
+ * of all rows as the ids of its columns. */
 static bool has_own_ids(const graph_table *table) {
     const id_list *cols = &table->col_ids;
     const id_list *rows = table->whole ? &table->whole->ids : NULL;
@@ -48,8 +47,9 @@ static bool is_feature(const graph_table *table, int64_t column) {
     return graph_table_column_role(table, column) == GRAPH_COLUMN_FEATURE;
 }
 
-/* The reader makes no ids of a header that counts the columns or repeats the ids of the rows. A
- * transposed table has its values stored by columns, and its header names its rows. */
+/* Whether a header line names the feature columns. The reader keeps no column ids if the header
+ * only counts the columns or repeats the row ids, so this looks at the header itself. A transposed
+ * table is column-major, and its header names its rows instead. */
 static bool has_header(const graph_table *table) {
     int64_t features = 0;
     bool any_name = false;
@@ -118,18 +118,27 @@ static graph_status columns_new(call *frame, const char *title, int64_t count, g
     return GRAPH_OK;
 }
 
-/* `names` has a string for each column, or is NULL. */
-static graph_status make_columns(call *frame, const char *title, const char *const *names,
-                                 int64_t count) {
+static graph_status create_columns(call *frame, const char *title, const char *names,
+                                   int64_t count) {
+    if (count < 0 || count > INT32_MAX) {
+        return FAIL(frame->context, GRAPH_ERROR_ARGUMENT, "`count` is %lld; give 0 to 2^31 - 1",
+                    (long long)count);
+    }
     REQUIRE(frame->context, title);
     graph_table *result = NULL;
     TRY(columns_new(frame, title, count, &result));
     if (!names) {
         return GRAPH_OK;
     }
+    const char **starts = NULL;
+    TRY(NEW_HOST(&frame->scratch, &starts, count));
+    for (int64_t at = 0; at < count; at++) {
+        starts[at] = names;
+        names += strlen(names) + 1;
+    }
     id_list *ids = &result->col_ids;
-    TRY(names_gather(&frame->result, spell_listed, names, count, ids));
-    /* graph_pca_write names the columns of svmlight rows so. */
+    TRY(names_gather(&frame->result, spell_listed, starts, count, ids));
+    /* The names "0:", "1:" or "1:", "2:" are how graph_pca_write records svmlight columns. */
     for (int64_t base = 0; base <= 1 && count > 0 && ids->given; base++) {
         if (count_from(ids, "", base, ":")) {
             *ids = (id_list){0};
@@ -138,21 +147,6 @@ static graph_status make_columns(call *frame, const char *title, const char *con
         }
     }
     return GRAPH_OK;
-}
-
-static graph_status create_columns(call *frame, const char *title, const char *names,
-                                   int64_t count) {
-    if (count < 0 || count > INT32_MAX) {
-        return FAIL(frame->context, GRAPH_ERROR_ARGUMENT, "`count` is %lld; give 0 to 2^31 - 1",
-                    (long long)count);
-    }
-    const char **starts = NULL;
-    TRY(names ? NEW_HOST(&frame->scratch, &starts, count) : GRAPH_OK);
-    for (int64_t at = 0; names && at < count; at++) {
-        starts[at] = names;
-        names += strlen(names) + 1;
-    }
-    return make_columns(frame, title, starts, count);
 }
 
 graph_status graph_columns_create(graph_context *context, const char *title, const char *names,
@@ -164,7 +158,7 @@ graph_status graph_columns_create(graph_context *context, const char *title, con
 
 static graph_status list_model_columns(call *frame, const char *title, const graph_pca *model) {
     REQUIRE(frame->context, model);
-    return make_columns(frame, title, model->col_names, model->cols);
+    return create_columns(frame, title, graph_pca_col_names(model).data, graph_pca_cols(model));
 }
 
 graph_status graph_columns_of_pca(graph_context *context, const char *title, const graph_pca *model,

@@ -1,4 +1,4 @@
-/* What a table says of its columns, as far as it bears on matching them with another's. */
+/* The facts about a table's columns that are needed to match them with another table's. */
 #ifndef GRAPH_SRC_IO_TABLE_COLUMN_SET_H
 #define GRAPH_SRC_IO_TABLE_COLUMN_SET_H
 
@@ -6,7 +6,7 @@
 
 typedef enum column_naming {
     COLUMNS_UNNAMED,
-    COLUMNS_COUNTED, /* a header such as 0, 1, 2, which programs write for want of names */
+    COLUMNS_COUNTED, /* a header such as 0, 1, 2, which programs write when they have no names */
     COLUMNS_NAMED
 } column_naming;
 
@@ -14,14 +14,13 @@ typedef struct column_set {
     const graph_table *table;
     column_naming naming;
     id_list names; /* numbers, if the columns are unnamed */
-    bool open;     /* a column that the table does not list is empty, and not unknown */
+    bool open;     /* a column that the table does not list is all zeros, rather than unknown */
 } column_set;
 
 /* The names point into the table, or into `scratch`. */
 MUST_USE graph_status column_set_of(scope *scratch, const graph_table *table, column_set *set);
 
-/* Gives the name at `index`. One that is a number may be spelled into `digits`, which has
- * NUMBER_BYTES. */
+/* Gives the name at `index`. A numeric name may be written into `digits`, of NUMBER_BYTES. */
 typedef span name_getter(const void *source, int64_t index, char *digits);
 
 /* Copies `count` names into `keep`. */

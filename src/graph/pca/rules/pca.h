@@ -1,5 +1,5 @@
-/* The steps of PCA that lie between its matrix products. Each sum is taken by one item, in float64
- * and in a fixed order. */
+/* The steps of PCA between its matrix products. Each sum is computed by one item, in float64 and in
+ * a fixed order, so no result depends on the threads. */
 #ifndef GRAPH_SRC_PCA_RULES_PCA_H
 #define GRAPH_SRC_PCA_RULES_PCA_H
 
@@ -8,21 +8,22 @@
 #include <math.h>
 
 enum {
-    MOMENT_PART_ROWS = 64
+    MOMENT_PART_ROWS = 64 /* the dense rows of one partial sum */
 };
 
-/* A column is summed about one of its own values, its origin. So a constant one has exactly that
- * mean and no variance, and one far from 0 loses nothing. */
+/* Column means and sums of squares, by the shifted-data algorithm: a column's first value, its
+ * shift, is subtracted from each of its values. A constant column so gets an exact mean and no
+ * variance, and a column far from 0 suffers no cancellation. */
 typedef struct moments_job {
     int64_t all_rows;
     int64_t cols;
-    csr_view dense; /* some of the rows */
-    bool is_first;
-    double *parts;    /* a sum and a sum of squares for each column of each part of those rows */
-    csr_view columns; /* or the transpose of sparse rows */
-    double *origins;  /* of a sparse column that lacks an entry, 0 */
-    double *sums;     /* and at last, the mean less the origin */
-    double *squares;  /* and at last, about the mean */
+    csr_view dense;   /* the current panel of dense rows */
+    bool is_first;    /* this panel begins with row 0 */
+    double *parts;    /* a sum and a sum of squares for each column of each part of the panel */
+    csr_view columns; /* for sparse rows, their transpose */
+    double *shifts;   /* 0 for a sparse column that has an implicit zero */
+    double *sums;     /* finish_moments turns each into the mean minus the shift */
+    double *squares;  /* about the shift, and after finish_moments about the mean */
     double *means;
 } moments_job;
 
@@ -30,13 +31,13 @@ RULE void sum_column_part(const moments_job *job, int64_t item) {
     int64_t col = item % job->cols;
     int64_t first = item / job->cols * MOMENT_PART_ROWS;
     int64_t end = min64(job->dense.rows, first + MOMENT_PART_ROWS);
-    double origin = job->is_first ? real_at(&job->dense, col) : job->origins[col];
+    double shift = job->is_first ? real_at(&job->dense, col) : job->shifts[col];
     double sum = 0;
     double square = 0;
     for (int64_t row = first; row < end; row++) {
-        double gap = real_at(&job->dense, row * job->cols + col) - origin;
-        sum += gap;
-        square += gap * gap;
+        double shifted = real_at(&job->dense, row * job->cols + col) - shift;
+        sum += shifted;
+        square += shifted * shifted;
     }
     job->parts[2 * item] = sum;
     job->parts[2 * item + 1] = square;
@@ -53,22 +54,22 @@ RULE void add_column_parts(const moments_job *job, int64_t col) {
     job->sums[col] = sum;
     job->squares[col] = square;
     if (job->is_first) {
-        job->origins[col] = real_at(&job->dense, col);
+        job->shifts[col] = real_at(&job->dense, col);
     }
 }
 
 RULE void sum_sparse_column(const moments_job *job, int64_t col) {
     int64_t begin = job->columns.offsets[col];
     int64_t end = job->columns.offsets[col + 1];
-    double origin = end - begin == job->all_rows ? value_at(job->columns.values, begin) : 0;
+    double shift = end - begin == job->all_rows ? value_at(job->columns.values, begin) : 0;
     double sum = 0;
     double square = 0;
     for (int64_t entry = begin; entry < end; entry++) {
-        double gap = value_at(job->columns.values, entry) - origin;
-        sum += gap;
-        square += gap * gap;
+        double shifted = value_at(job->columns.values, entry) - shift;
+        sum += shifted;
+        square += shifted * shifted;
     }
-    job->origins[col] = origin;
+    job->shifts[col] = shift;
     job->sums[col] = sum;
     job->squares[col] = square;
 }
@@ -77,35 +78,35 @@ RULE void finish_moments(const moments_job *job, int64_t col) {
     double rest = job->sums[col] / (double)job->all_rows;
     job->squares[col] = fmax(0.0, job->squares[col] - rest * job->sums[col]);
     job->sums[col] = rest;
-    job->means[col] = job->origins[col] + rest;
+    job->means[col] = job->shifts[col] + rest;
 }
 
-/* Sparse rows whose stored values count less their row's or their column's origin. */
+/* A sparse matrix whose stored values are read minus a shift for their row or their column. */
 typedef struct shifted_csr {
     csr_view csr;
-    const double *row_origins; /* may be NULL, as may the next */
-    const double *col_origins;
+    const double *row_shifts; /* either array of shifts may be NULL */
+    const double *col_shifts;
 } shifted_csr;
 
 RULE double shifted_value(const shifted_csr *matrix, int64_t row, int64_t entry) {
     double value = value_at(matrix->csr.values, entry);
-    if (matrix->col_origins) {
-        return value - matrix->col_origins[matrix->csr.indices[entry]];
+    if (matrix->col_shifts) {
+        return value - matrix->col_shifts[matrix->csr.indices[entry]];
     }
-    return matrix->row_origins ? value - matrix->row_origins[row] : value;
+    return matrix->row_shifts ? value - matrix->row_shifts[row] : value;
 }
 
-/* Packed values less their columns' means, times `scale`, go to `out`: row after row, in float16,
- * float32 or float64. */
+/* out = (dense - means) * scale. `out` is row-major, and float16, float32 or float64. */
 typedef struct centring_job {
     csr_view dense;
     const double *means;
     double scale;
-    int64_t lanes; /* items a row */
+    int64_t lanes; /* the items that share a row */
     graph_array out;
 } centring_job;
 
-/* The nearest float16 of a value within its range. The product moves the exponent. */
+/* Rounds to the nearest float16, with ties to even. The value must be within float16's range.
+ * Multiplying by 2^-112 changes the exponent's bias from float32's to float16's. */
 RULE uint16_t float16_bits(float value) {
     uint32_t bits = float_bits(fabsf(value) * float_from_bits(15U << 23));
     uint32_t rounded = (bits + 0xfffU + (bits >> 13 & 1U)) >> 13;
@@ -133,51 +134,52 @@ RULE void centre_row(const centring_job *job, int64_t item) {
     job->dense.doubles ? centre_row_as(true, job, item) : centre_row_as(false, job, item);
 }
 
-/* Fills a symmetric matrix from its lower triangle, or from that of `draft` times `scale`. */
+/* Fills a symmetric matrix from its own lower triangle, or from that of `source` times `scale`. */
 typedef struct mirror_job {
-    double *cells;
+    double *elements;
     int64_t order;
-    const float *draft; /* may be NULL */
-    int64_t draft_stride;
+    const float *source; /* may be NULL */
+    int64_t source_stride;
     double scale;
 } mirror_job;
 
-RULE void mirror_cell(const mirror_job *job, int64_t cell) {
-    int64_t row = cell / job->order;
-    int64_t col = cell % job->order;
-    if (job->draft) {
-        int64_t lower = max64(row, col) * job->draft_stride + min64(row, col);
-        job->cells[cell] = job->draft[lower] * job->scale;
+RULE void mirror_element(const mirror_job *job, int64_t at) {
+    int64_t row = at / job->order;
+    int64_t col = at % job->order;
+    if (job->source) {
+        int64_t lower = max64(row, col) * job->source_stride + min64(row, col);
+        job->elements[at] = job->source[lower] * job->scale;
     } else if (col > row) {
-        job->cells[cell] = job->cells[col * job->order + row];
+        job->elements[at] = job->elements[col * job->order + row];
     }
 }
 
 enum {
-    BLEND_TERMS = 3
+    COMBINED_TERMS = 3
 };
 
-/* `out` may be one of the terms. Those that are NULL count as 0. */
-typedef struct blend_job {
+/* A linear combination of matrices, plus a constant. A term may be `out` itself, or NULL. */
+typedef struct combination_job {
     double *out;
-    const double *terms[BLEND_TERMS];
-    double weights[BLEND_TERMS];
+    const double *terms[COMBINED_TERMS];
+    double weights[COMBINED_TERMS];
     double constant;
-} blend_job;
+} combination_job;
 
-/* Uniform from -1 to 1. */
-RULE void draw_cell(const blend_job *job, int64_t cell) {
-    job->out[cell] = (double)(mix64((uint64_t)cell) >> 32) / 2147483648.0 - 1;
+/* Writes a pseudo-random number that is uniform between -1 and 1, and depends only on `at`. */
+RULE void randomize_element(const combination_job *job, int64_t at) {
+    job->out[at] = (double)(mix64((uint64_t)at) >> 32) / 2147483648.0 - 1;
 }
 
-RULE void blend_cell(const blend_job *job, int64_t cell) {
+RULE void combine_elements(const combination_job *job, int64_t at) {
     double sum = job->constant;
-    for (int term = 0; term < BLEND_TERMS; term++) {
-        sum += job->terms[term] ? job->weights[term] * job->terms[term][cell] : 0;
+    for (int term = 0; term < COMBINED_TERMS; term++) {
+        sum += job->terms[term] ? job->weights[term] * job->terms[term][at] : 0;
     }
-    job->out[cell] = sum;
+    job->out[at] = sum;
 }
 
+/* For an operator A, out = A * vectors - vectors * diag(eigenvalues). `images` is A * vectors. */
 typedef struct residual_job {
     const double *vectors;
     const double *images;
@@ -186,16 +188,15 @@ typedef struct residual_job {
     double *out;
 } residual_job;
 
-RULE void find_residual(const residual_job *job, int64_t cell) {
-    job->out[cell] =
-        job->images[cell] + job->negated_values[cell % job->width] * job->vectors[cell];
+RULE void find_residual(const residual_job *job, int64_t at) {
+    job->out[at] = job->images[at] + job->negated_values[at % job->width] * job->vectors[at];
 }
 
-/* Turns the first columns of `vectors` into the rows of `axes`. */
+/* Writes the columns of `vectors` as the rows of `axes`, each with its largest loading positive. */
 typedef struct axes_job {
     graph_array vectors;
-    const double *squares; /* 0 for a constant feature */
-    int64_t rank;          /* the axes that have any variance */
+    const double *squares; /* 0 for a constant feature, whose loadings are then exactly 0 */
+    int64_t rank;          /* how many of the axes have any variance */
     double *signs;
     double *axes;
 } axes_job;
@@ -205,7 +206,7 @@ RULE double raw_loading(const axes_job *job, int64_t axis, int64_t feature) {
     return axis < job->rank && job->squares[feature] == 0 ? 0 : value;
 }
 
-/* Of loadings that only rounding tells apart, the first counts as the largest. */
+/* Chooses an axis's sign. Among loadings that are equal up to rounding, the first one decides. */
 RULE void orient_axis(const axes_job *job, int64_t axis) {
     double largest = 0;
     for (int64_t feature = 0; feature < job->vectors.rows; feature++) {
@@ -215,20 +216,21 @@ RULE void orient_axis(const axes_job *job, int64_t axis) {
     job->signs[axis] = largest < 0 ? -1 : 1;
 }
 
-RULE void write_loading(const axes_job *job, int64_t cell) {
-    int64_t axis = cell / job->vectors.rows;
-    job->axes[cell] = job->signs[axis] * raw_loading(job, axis, cell % job->vectors.rows) + 0.0;
+/* Here and in round_score, adding 0 turns -0 into +0. */
+RULE void write_loading(const axes_job *job, int64_t at) {
+    int64_t axis = at / job->vectors.rows;
+    job->axes[at] = job->signs[axis] * raw_loading(job, axis, at % job->vectors.rows) + 0.0;
 }
 
 typedef struct rounding_job {
     const double *scores;
-    const double *scales; /* one a component */
+    const double *scales; /* one for each component */
     int64_t components;
     float *out;
 } rounding_job;
 
-RULE void round_score(const rounding_job *job, int64_t cell) {
-    job->out[cell] = (float)(job->scores[cell] * job->scales[cell % job->components]) + 0.0F;
+RULE void round_score(const rounding_job *job, int64_t at) {
+    job->out[at] = (float)(job->scores[at] * job->scales[at % job->components]) + 0.0F;
 }
 
 #endif

@@ -11,9 +11,9 @@
     X(sum_sparse_column, moments_job, ROW_WORK)                                                    \
     X(finish_moments, moments_job, ENTRY_WORK)                                                     \
     X(centre_row, centring_job, ROW_WORK)                                                          \
-    X(mirror_cell, mirror_job, ENTRY_WORK)                                                         \
-    X(draw_cell, blend_job, ENTRY_WORK)                                                            \
-    X(blend_cell, blend_job, ENTRY_WORK)                                                           \
+    X(mirror_element, mirror_job, ENTRY_WORK)                                                      \
+    X(randomize_element, combination_job, ENTRY_WORK)                                              \
+    X(combine_elements, combination_job, ENTRY_WORK)                                               \
     X(find_residual, residual_job, ENTRY_WORK)                                                     \
     X(orient_axis, axes_job, ROW_WORK)                                                             \
     X(write_loading, axes_job, ENTRY_WORK)                                                         \

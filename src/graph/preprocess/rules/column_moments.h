@@ -1,11 +1,13 @@
-/* The mean and variance of each column, in two passes over the rows. A sum of float64 values is
- * rounded, which would give a constant column a variance, so a pass between corrects their means.
+/* The mean and variance of each column, by the two-pass algorithm. A sum of float64 values is
+ * rounded, which would give a constant column a variance, so for those a pass in between corrects
+ * the means.
  *
- * A column's non-zeros are summed in float64 within a chunk of rows, and the chunks then in order.
- * A chunk's length depends on the number of columns alone, so neither the slices that share out the
- * columns, nor the matrix's form, nor the pieces in which the rows come change a bit. */
-#ifndef GRAPH_SRC_PREPROCESS_RULES_PREPARE_COLUMNS_H
-#define GRAPH_SRC_PREPROCESS_RULES_PREPARE_COLUMNS_H
+ * The rows are cut into strips. A column's non-zeros are summed in float64 within each strip, and
+ * the strips' sums are then added in order. A strip's height depends only on the number of columns.
+ * So the bits do not depend on how the columns are sliced among threads, on whether the matrix is
+ * sparse, or on the chunks in which the rows arrive. */
+#ifndef GRAPH_SRC_PREPROCESS_RULES_COLUMN_MOMENTS_H
+#define GRAPH_SRC_PREPROCESS_RULES_COLUMN_MOMENTS_H
 
 #include "graph/preprocess/rules/prepare.h"
 
@@ -21,24 +23,24 @@ typedef struct column_part {
 } column_part;
 
 typedef struct column_sums_job {
-    csr_view matrix;       /* as in prepare_job */
-    const double *factors; /* of the rows; NULL: all 1 */
-    int64_t chunk_rows;
+    csr_view matrix;       /* the current chunk of rows */
+    const double *factors; /* each row's factor; NULL means 1 */
+    int64_t strip_rows;
     int64_t all_rows;
-    int64_t rows_before; /* of the first chunk, which came in earlier pieces */
-    int64_t chunks;      /* the last is not full, and goes on in the next piece */
+    int64_t rows_before; /* the rows of the first strip that came in earlier chunks */
+    int64_t strips;      /* the last strip is not full, and continues in the next chunk */
     bool is_last;
     int64_t slice_cols;
     int64_t slices;
-    column_part *parts;  /* chunks by columns */
-    column_part *totals; /* of the chunks so far */
+    column_part *parts;  /* a sum for each column of each strip */
+    column_part *totals; /* the sum of the finished strips, for each column */
     double *means;
     double *variances;
     moment_pass pass;
 } column_sums_job;
 
-/* The parts then take about 8 to a row, however wide the matrix is. */
-RULE int64_t summed_chunk_rows(int64_t cols) {
+/* This height leaves at most about 8 partial sums for each row, however wide the matrix is. */
+RULE int64_t rows_per_strip(int64_t cols) {
     return max64(256, cols / 8);
 }
 
@@ -48,14 +50,14 @@ RULE void add_to_part(const column_sums_job *job, int64_t col, double value, col
     part->non_zeros++;
 }
 
-/* An item is one slice of one chunk, whose parts no other item touches. */
+/* Sums one slice of the columns over one strip. No other item writes those sums. */
 RULE void sum_slice(const column_sums_job *job, int64_t item) {
     const csr_view *matrix = &job->matrix;
-    int64_t chunk = item / job->slices;
+    int64_t strip = item / job->slices;
     int64_t first_col = item % job->slices * job->slice_cols;
     int64_t end_col = min64(matrix->cols, first_col + job->slice_cols);
-    int64_t end_row = min64(matrix->rows, (chunk + 1) * job->chunk_rows - job->rows_before);
-    for (int64_t row = max64(0, chunk * job->chunk_rows - job->rows_before); row < end_row; row++) {
+    int64_t end_row = min64(matrix->rows, (strip + 1) * job->strip_rows - job->rows_before);
+    for (int64_t row = max64(0, strip * job->strip_rows - job->rows_before); row < end_row; row++) {
         int64_t begin = prepare_row_begin(matrix, row);
         int64_t end = prepare_row_begin(matrix, row + 1);
         double factor = job->factors ? job->factors[row] : 1;
@@ -65,17 +67,19 @@ RULE void sum_slice(const column_sums_job *job, int64_t item) {
             int64_t col = entry_column(matrix, begin, entry);
             double value = real_at(matrix, entry);
             if (value != 0) {
-                add_to_part(job, col, factor * value, &job->parts[chunk * matrix->cols + col]);
+                add_to_part(job, col, factor * value, &job->parts[strip * matrix->cols + col]);
             }
         }
     }
 }
 
-RULE void fold_column(const column_sums_job *job, int64_t col) {
+/* Adds the finished strips to a column's total. After the last chunk, it also accounts for the
+ * zeros and writes the result of the pass. */
+RULE void reduce_column(const column_sums_job *job, int64_t col) {
     column_part total = job->totals[col];
-    for (int64_t chunk = 0; chunk < job->chunks - !job->is_last; chunk++) {
-        total.sum += job->parts[chunk * job->matrix.cols + col].sum;
-        total.non_zeros += job->parts[chunk * job->matrix.cols + col].non_zeros;
+    for (int64_t strip = 0; strip < job->strips - !job->is_last; strip++) {
+        total.sum += job->parts[strip * job->matrix.cols + col].sum;
+        total.non_zeros += job->parts[strip * job->matrix.cols + col].non_zeros;
     }
     job->totals[col] = total;
     if (!job->is_last) {

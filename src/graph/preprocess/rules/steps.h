@@ -2,8 +2,8 @@
 #ifndef GRAPH_SRC_PREPROCESS_RULES_STEPS_H
 #define GRAPH_SRC_PREPROCESS_RULES_STEPS_H
 
-#include "graph/preprocess/rules/prepare.h"
 #include "graph/preprocess/rules/column_moments.h"
+#include "graph/preprocess/rules/prepare.h"
 #include "graph/runtime/rules/step.h"
 
 #define PREPROCESS_STEPS(X)                                                                        \
@@ -11,13 +11,13 @@
     X(normalize_row, prepare_job, ROW_WORK)                                                        \
     X(binarize_entry, prepare_job, ENTRY_WORK)                                                     \
     X(sum_slice, column_sums_job, ROW_WORK * 64L)                                                  \
-    X(fold_column, column_sums_job, ROW_WORK)                                                      \
-    X(standardize_cell, standardize_job, ENTRY_WORK)                                               \
+    X(reduce_column, column_sums_job, ROW_WORK)                                                    \
+    X(standardize_element, standardize_job, ENTRY_WORK)                                            \
     X(standardize_row, standardize_job, ROW_WORK)                                                  \
     X(scale_entry, standardize_job, ENTRY_WORK)                                                    \
     X(total_row, counts_job, ROW_WORK)                                                             \
-    X(factor_row, counts_job, ENTRY_WORK)                                                          \
+    X(find_row_factor, counts_job, ENTRY_WORK)                                                     \
     X(count_kept, counts_job, ROW_WORK)                                                            \
-    X(log_row, counts_job, ROW_WORK)
+    X(log_scale_row, counts_job, ROW_WORK)
 
 #endif
