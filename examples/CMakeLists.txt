@@ -11,7 +11,7 @@ function(add_example name output)
                          FAIL_REGULAR_EXPRESSION "Sanitizer|runtime error" SKIP_RETURN_CODE 77)
 endfunction()
 
-# The figures for karate are its known optimum, and those for iris are scikit-learn's.
+# The expected figures are the known optimum for karate, and scikit-learn's results for iris.
 add_example(choose_k "k = 1: 144 of 150\nk = 3: 144 of 150\nk = 5: 145 of 150\n" iris.csv)
 add_example(choose_resolution "\n1\t4\t0.4198\t" karate.mtx)
 add_example(cluster_rows "\n149\t[0-9]\n" iris.csv)

@@ -1,6 +1,9 @@
-/* Helps to choose the classifier's k. It reads a dense table of features with a column of labels,
- * and for each odd k prints how many rows the other rows' votes label rightly. One index serves
- * all the searches. */
+/* Helps to choose k for the kNN classifier. It reads a dense feature table with a column of labels.
+ * For each odd k, it classifies every row by the votes of the other rows (leave-one-out), and
+ * prints how many are correct. All the searches use one index.
+ *
+ *     ./choose_k datasets/iris.csv
+ */
 #include <graph/graph.h>
 
 #include <inttypes.h>
@@ -11,7 +14,7 @@ enum {
     LARGEST_K = 25
 };
 
-/* `guesses` is room on the host for a label of each row. */
+/* Prints the result for one k. `guesses` is a host buffer with room for each row's label. */
 static bool print_row(graph_context *context, const graph_index *index, int64_t k,
                       const graph_array *truth, const graph_array *guesses) {
     graph_lists *neighbors = NULL;
@@ -47,7 +50,7 @@ int main(int argc, char **argv) {
     graph_read_options_init(&reading, sizeof reading);
     reading.expect = GRAPH_EXPECT_FEATURES;
 
-    /* Success is 0, so the first failure ends the chain. */
+    /* GRAPH_OK is 0, so || stops at the first call that fails. */
     bool failed = graph_table_read(context, argv[1], &reading, &table);
     graph_array values = graph_table_values(table);
     failed = failed || graph_matrix_wrap_array(context, &values, &rows) ||

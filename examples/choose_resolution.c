@@ -1,6 +1,9 @@
-/* Helps to choose Leiden's resolution. For each of several it prints the communities' scores, and
- * how well they agree with those of the one before: a range where they change little is a scale
- * that the graph really has. */
+/* Helps to choose Leiden's resolution. For each of several resolutions, it prints the scores of the
+ * communities and their adjusted Rand index against those of the previous resolution. A range over
+ * which the communities change little points to real structure in the graph.
+ *
+ *     ./choose_resolution datasets/karate.mtx
+ */
 #include <graph/graph.h>
 
 #include <inttypes.h>
@@ -14,7 +17,7 @@ static bool print_row(graph_context *context, const graph_csr *graph,
     graph_array previous_labels = graph_partition_labels(previous);
     graph_agreement agreement = {.size = sizeof agreement};
     graph_scores *scores = NULL;
-    /* Scored at 1, so that the rows can be compared. */
+    /* Every partition is scored at resolution 1, so that the modularities can be compared. */
     bool failed = graph_score(context, graph, &labels, 1, &scores) ||
                   graph_labels_compare(context, &labels, &previous_labels, &agreement);
     if (!failed) {
@@ -41,7 +44,7 @@ int main(int argc, char **argv) {
     graph_community_options_init(&options, sizeof options);
     options.resolutions = &resolutions;
 
-    /* Success is 0, so the first failure ends the chain. */
+    /* GRAPH_OK is 0, so || stops at the first call that fails. */
     bool failed = graph_table_read(context, argv[1], NULL, &table) ||
                   graph_table_to_graph(context, table, GRAPH_MERGE_MAX, &graph) ||
                   graph_leiden(context, graph, &options, &all);

@@ -1,5 +1,9 @@
-/* Reads a dense table of features, joins each row to its 15 nearest, and prints the community of
- * each row in that graph. The lists and the graph stay on the device. */
+/* Clusters the rows of a dense feature table. It builds the graph of each row's 15 nearest
+ * neighbours, runs Louvain on it, and prints each row's community. The neighbour lists and the
+ * graph stay on the device.
+ *
+ *     ./cluster_rows datasets/iris.csv
+ */
 #include <graph/graph.h>
 
 #include <stdio.h>
@@ -19,7 +23,7 @@ int main(int argc, char **argv) {
     graph_read_options_init(&reading, sizeof reading);
     reading.expect = GRAPH_EXPECT_FEATURES;
 
-    /* Success is 0, so the first failure ends the chain. */
+    /* GRAPH_OK is 0, so || stops at the first call that fails. */
     bool failed = graph_table_read(context, argv[1], &reading, &table);
     graph_array values = graph_table_values(table);
     failed = failed || graph_matrix_wrap_array(context, &values, &rows) ||

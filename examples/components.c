@@ -1,4 +1,7 @@
-/* Counts a graph's connected components, and checks them against the GraphBLAS reference. */
+/* Counts a graph's connected components, and checks them against the GraphBLAS reference.
+ *
+ *     ./components datasets/lesmis.tsv
+ */
 #include <graph/graph.h>
 
 #include <inttypes.h>
@@ -15,7 +18,7 @@ int main(int argc, char **argv) {
     graph_partition *components = NULL;
     graph_validation report = {.size = sizeof report};
 
-    /* Success is 0, so the first failure ends the chain. */
+    /* GRAPH_OK is 0, so || stops at the first call that fails. */
     bool failed = graph_table_read(context, argv[1], NULL, &table) ||
                   graph_table_to_csr(context, table, &graph) ||
                   graph_components(context, graph, &components);

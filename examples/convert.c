@@ -1,4 +1,8 @@
-/* Reads a graph in any format, and prints its largest component as undirected Matrix Market. */
+/* Reads a graph in any format, makes it undirected, and prints its largest connected component as
+ * Matrix Market.
+ *
+ *     ./convert datasets/lesmis.tsv
+ */
 #include <graph/graph.h>
 
 #include <stdio.h>
@@ -19,7 +23,7 @@ int main(int argc, char **argv) {
     graph_write_options_init(&writing, sizeof writing);
     writing.format = "mtx";
 
-    /* Success is 0, so the first failure ends the chain. */
+    /* GRAPH_OK is 0, so || stops at the first call that fails. */
     bool failed = graph_table_read(context, argv[1], NULL, &table) ||
                   graph_table_clean(context, table, &cleaning, &cleaned) ||
                   graph_table_write(context, "-", cleaned, &writing);

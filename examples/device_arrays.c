@@ -1,6 +1,6 @@
-/* Hands the library points that the program is still copying to the GPU, on a stream of its own,
- * and gets their communities in a device buffer of its own. The program never waits for the copy:
- * each call waits for that stream, and has finished when it returns. */
+/* Clusters points that are in the program's own GPU memory, and receives the labels in GPU memory.
+ * The program uploads the points asynchronously on its own CUDA stream, and never synchronises.
+ * That is safe because each libgraph call waits for the stream, and is complete when it returns. */
 #include <graph/graph.h>
 
 #include <cuda_runtime_api.h>
@@ -22,13 +22,13 @@ static void check_cuda(cudaError_t error) {
     }
 }
 
-/* Both arrays are on the device. */
+/* Writes each point's community to `labels`. Both arrays are in GPU memory. */
 static bool cluster(graph_context *context, const graph_array *points, const graph_array *labels) {
     graph_matrix *rows = NULL;
     graph_lists *neighbors = NULL;
     graph_csr *graph = NULL;
     graph_partition *communities = NULL;
-    /* Success is 0, so the first failure ends the chain. */
+    /* GRAPH_OK is 0, so || stops at the first call that fails. */
     bool failed = graph_matrix_wrap_array(context, points, &rows) ||
                   graph_knn(context, rows, NULL, NEIGHBORS, NULL, &neighbors) ||
                   graph_csr_from_lists(context, neighbors, GRAPH_KIND_CONNECTIVITY, &graph) ||

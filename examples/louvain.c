@@ -1,4 +1,7 @@
-/* Reads a graph, finds its communities, and prints each vertex's. */
+/* Reads a graph, runs Louvain, and prints the community of each vertex.
+ *
+ *     ./louvain datasets/karate.mtx
+ */
 #include <graph/graph.h>
 
 #include <stdio.h>

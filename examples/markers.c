@@ -1,5 +1,8 @@
-/* Runs the pipeline on a 10x folder, or on any table of features, and names the columns that most
- * set each community apart: for cells, their marker genes. */
+/* Runs the pipeline on a 10x folder or any feature table, and prints the columns that best
+ * distinguish each community from the other rows. For cells, these are the marker genes.
+ *
+ *     ./markers datasets/iris.csv
+ */
 #include <graph/graph.h>
 
 #include <inttypes.h>
@@ -11,7 +14,7 @@ enum {
     TOP = 3
 };
 
-/* `kept` gives the table's column for each of the prepared matrix's, unless all were kept. */
+/* `kept` maps the prepared matrix's columns to the table's. It is NULL if all were kept. */
 static void print_columns(const graph_table *table, const int32_t *kept, const char *title,
                           const graph_contrast *contrasts) {
     printf("  %s:", title);
@@ -32,7 +35,7 @@ static bool print_markers(graph_context *context, const graph_table *table,
     const int32_t *kept = graph_pipeline_columns(result).data;
     graph_contrast *higher = calloc((size_t)count * TOP, sizeof *higher);
     graph_contrast *lower = calloc((size_t)count * TOP, sizeof *lower);
-    /* The call refuses NULL, so it also reports a failed allocation. */
+    /* If calloc failed, this call reports the NULL pointer as an error. */
     bool failed = graph_contrast_groups(context, graph_pipeline_prepared(result), &labels, count,
                                         TOP, higher, lower);
     for (int64_t community = 0; !failed && community < count; community++) {
@@ -62,7 +65,7 @@ int main(int argc, char **argv) {
     reading.expect = GRAPH_EXPECT_FEATURES;
     reading.format = graph_tenx_is_matrix(argv[1]) ? "10x" : NULL;
 
-    /* Success is 0, so the first failure ends the chain. */
+    /* GRAPH_OK is 0, so || stops at the first call that fails. */
     bool failed = graph_table_read(context, argv[1], &reading, &table);
     bool holds_counts = strcmp(graph_table_format(table), "10x") == 0;
     options.preparation = holds_counts ? GRAPH_PREPARE_COUNTS : GRAPH_PREPARE_STANDARDIZE;

@@ -1,5 +1,8 @@
-/* Reads a matrix of word counts with a row for each document, and prints each pair of documents
- * whose TF-IDF vectors have a cosine of 0.9 or more. */
+/* Finds near-duplicate documents. It reads a matrix of word counts with a row for each document,
+ * and prints each pair whose TF-IDF vectors have a cosine similarity of 0.9 or more.
+ *
+ *     ./near_duplicates datasets/notices.csv
+ */
 #include <graph/graph.h>
 
 #include <stdio.h>
@@ -21,7 +24,7 @@ int main(int argc, char **argv) {
     options.threshold = 0.9;
     options.upper = 1;
 
-    /* Success is 0, so the first failure ends the chain. */
+    /* GRAPH_OK is 0, so || stops at the first call that fails. */
     bool failed = graph_table_read(context, argv[1], NULL, &table) ||
                   graph_table_to_csr(context, table, &store) ||
                   graph_matrix_wrap_csr(context, store, &counts) ||

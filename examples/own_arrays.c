@@ -1,5 +1,5 @@
-/* Makes a graph from the program's own arrays, two triangles and a bridge, and copies its
- * communities into another. It reads no file. */
+/* Builds a graph from the program's own arrays, runs Louvain, and copies the labels into an array
+ * that the program owns. The graph is two triangles joined by one edge. */
 #include <graph/graph.h>
 
 #include <stdio.h>
@@ -25,11 +25,11 @@ int main(void) {
     graph_array targets = graph_array_vector(TARGETS, EDGES, GRAPH_INT32, GRAPH_HOST);
     graph_array ours = graph_array_vector(labels, VERTICES, GRAPH_INT32, GRAPH_HOST);
 
-    /* Success is 0, so the first failure ends the chain. */
+    /* GRAPH_OK is 0, so || stops at the first call that fails. */
     bool failed = graph_coo_wrap(context, VERTICES, VERTICES, &sources, &targets, NULL, &edges) ||
                   graph_csr_from_coo(context, edges, &graph) ||
                   graph_louvain(context, graph, NULL, &communities);
-    /* A result may lie on a GPU, so it is copied and not read in place. */
+    /* The labels may be in GPU memory, so copy them to the host before reading them. */
     graph_array found = graph_partition_labels(communities);
     failed = failed || graph_array_copy(context, &found, &ours);
     if (failed) {

@@ -1,4 +1,7 @@
-/* Reads a dense table of features, and prints each row's first two principal components. */
+/* Reads a dense feature table, and prints each row's scores on the first two principal components.
+ *
+ *     ./pca datasets/iris.csv
+ */
 #include <graph/graph.h>
 
 #include <stdio.h>
@@ -33,7 +36,7 @@ int main(int argc, char **argv) {
     graph_read_options_init(&reading, sizeof reading);
     reading.expect = GRAPH_EXPECT_FEATURES;
 
-    /* Success is 0, so the first failure ends the chain. */
+    /* GRAPH_OK is 0, so || stops at the first call that fails. */
     bool failed = graph_table_read(context, argv[1], &reading, &table);
     graph_array values = graph_table_values(table);
     failed = failed || graph_matrix_wrap_array(context, &values, &rows) ||
