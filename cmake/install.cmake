@@ -8,9 +8,11 @@ set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME libgraph)
 install(TARGETS graph graph_static EXPORT graph INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(DIRECTORY include/graph TYPE INCLUDE PATTERN testing.h EXCLUDE)
 install(FILES CHANGELOG.md LICENSE README.md TYPE DOC)
-install(DIRECTORY docs TYPE DOC)
+# The manual and the examples name the data sets by their paths in a checkout, so keep that layout.
+install(DIRECTORY docs datasets TYPE DOC USE_SOURCE_PERMISSIONS
+        PATTERN downloads EXCLUDE PATTERN __pycache__ EXCLUDE)
 install(DIRECTORY examples TYPE DOC FILES_MATCHING PATTERN *.c)
-# The library looks for it in its own folder.
+# The library loads the GraphBLAS reference from its own folder.
 if(TARGET graph_reference)
     install(TARGETS graph_reference LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR})
 endif()
@@ -42,7 +44,7 @@ if(TARGET graphtool)
             DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
 endif()
 
-# A component of its own keeps it, and with it MPI, out of the packages.
+# graphtool-mpi is a separate component, so that the packages leave it out and do not need MPI.
 if(TARGET graphtool-mpi)
     set_target_properties(graphtool-mpi PROPERTIES INSTALL_RPATH $ORIGIN/${bin_to_lib}
                           INSTALL_RPATH_USE_LINK_PATH ON)
