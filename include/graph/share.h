@@ -58,4 +58,15 @@ GRAPH_CALL graph_status graph_pieces_write(graph_context *context, const char *p
                                            const graph_pieces *pieces,
                                            const graph_write_options *options);
 
+/* Gives `top` with `upper` for a self-join that was searched in shards with `top` alone. `lists`
+ * are the finished lists of one shard's rows, and `piece` holds those of other rows, from
+ * `first_row` on. `out` has the rows of `lists`, and lists each pair of either input once, under
+ * its smaller row, if it has that row. Pass `out` as `lists` with the next piece, until every row's
+ * list has been seen. Lists that are not of a self-join are GRAPH_ERROR_ARGUMENT, and a malformed
+ * piece is GRAPH_ERROR_DATA. Costs a pass over the piece and a sort of `out`, which the caller
+ * destroys. */
+GRAPH_CALL graph_status graph_lists_fold(graph_context *context, const graph_lists *lists,
+                                         const graph_piece *piece, int64_t first_row,
+                                         graph_lists **out);
+
 #endif

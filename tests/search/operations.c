@@ -85,20 +85,26 @@ static graph_status weigh_edges(graph_context *context, const operands *given, i
     return graph_similarity_edges(context, given->csr, NULL, NULL, &made->csr);
 }
 
-/* The same rows serve as both shares. */
-static graph_status search_shares(graph_context *context, const operands *given, int variant,
+/* The same rows serve as both shards. Variant 1 also folds the lists. */
+static graph_status search_shards(graph_context *context, const operands *given, int variant,
                                   outcome *made) {
-    (void)variant;
     graph_matrix *rows = NULL;
     graph_lists *lists[2] = {NULL};
-    graph_share share = {sizeof share, given->edges->rows, 2 * given->edges->rows, NULL};
-    graph_knn_options options = {sizeof options, .include_self = 1, .p = 2, .share = &share,
+    graph_share shard = {sizeof shard, given->edges->rows, 2 * given->edges->rows, NULL};
+    graph_knn_options options = {sizeof options, .include_self = !variant, .p = 2, .share = &shard,
                                  .initialized = 1};
     graph_status status = graph_matrix_wrap_csr(context, given->csr, &rows);
     for (int step = 0; step < 2 && status == GRAPH_OK; step++) {
         status = graph_knn(context, rows, step > 0 ? rows : NULL, 4, &options, &lists[step]);
-        share.first_row = 0;
-        share.earlier = lists[0];
+        shard.first_row = 0;
+        shard.earlier = lists[0];
+    }
+    if (status == GRAPH_OK && variant) {
+        graph_lists *unfolded = lists[1];
+        graph_piece piece = {graph_lists_offsets(lists[0]), graph_lists_indices(lists[0]),
+                             graph_lists_values(lists[0])};
+        status = graph_lists_fold(context, unfolded, &piece, 0, &lists[1]);
+        graph_lists_destroy(unfolded);
     }
     if (status == GRAPH_OK) {
         status = graph_csr_from_lists(context, lists[1], GRAPH_KIND_DISTANCE, &made->csr);
@@ -118,7 +124,8 @@ const operation SEARCH_OPERATIONS[] = {
     {"neighbours of dense rows", search, DENSE_NEIGHBORS},
     {"an index of dense rows", search, DENSE_INDEX},
     {"tiles of dense rows", search, DENSE_TILES},
-    {"neighbours in two shares", search_shares, 0},
+    {"neighbours in two shards", search_shards, 0},
+    {"folded lists of two shards", search_shards, 1},
     {"listed pairs", compare_pairs, 0},
     {"edges", weigh_edges, 0},
     {0},

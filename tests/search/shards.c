@@ -1,4 +1,4 @@
-/* Searches and preparations of rows that come in shares, against those of the whole. */
+/* Searches and preparations of rows that come in shards, against those of the whole. */
 #include "search/question.h"
 
 #include <math.h>
@@ -10,22 +10,22 @@ enum {
     COLS = 24
 };
 
-/* The second share is empty, and the third is shorter than most lists. */
+/* The second shard is empty, and the third is shorter than most lists. */
 static const int64_t CUTS[] = {0, 300, 300, 302, 450, ROWS};
-static const int64_t SHARES = COUNT(CUTS) - 1;
+static const int64_t SHARDS = COUNT(CUTS) - 1;
 
-static held_rows hold_share(graph_context *context, const dataset *all, int64_t share, form kind) {
-    dataset part = {CUTS[share + 1] - CUTS[share], all->cols,
-                    .cells = all->cells + CUTS[share] * all->cols};
+static held_rows hold_shard(graph_context *context, const dataset *all, int64_t shard, form kind) {
+    dataset part = {CUTS[shard + 1] - CUTS[shard], all->cols,
+                    .cells = all->cells + CUTS[shard] * all->cols};
     return rows_hold(context, &part, kind);
 }
 
 /* `rows` is NULL for a self-join. */
 static graph_status ask(graph_context *context, const question *asked, const graph_matrix *queries,
-                        const graph_matrix *rows, const graph_share *share, graph_lists **out) {
+                        const graph_matrix *rows, const graph_share *shard, graph_lists **out) {
     if (asked->kind == NEIGHBORS) {
         graph_knn_options options = {sizeof options, (int32_t)asked->metric, asked->include_self, 3,
-                                     .share = share, .initialized = 1};
+                                     .share = shard, .initialized = 1};
         return graph_knn(context, rows ? rows : queries, rows ? queries : NULL, asked->k, &options,
                          out);
     }
@@ -38,23 +38,29 @@ static graph_status ask(graph_context *context, const question *asked, const gra
                                         asked->k,
                                         asked->limited ? asked->threshold : NAN,
                                         asked->upper,
-                                        share,
+                                        shard,
                                         .initialized = 1};
     return graph_similarity_lists(context, queries, rows, &options, out);
 }
 
-static answer ask_in_shares(graph_context *context, const question *asked, const held_rows *shares,
-                            int64_t own) {
+static graph_lists *search_shards(graph_context *context, const question *asked,
+                                  const held_rows *shards, int64_t own) {
     graph_lists *lists = NULL;
-    for (int64_t step = 0; step < SHARES; step++) {
-        int64_t next = (own + step) % SHARES;
+    for (int64_t step = 0; step < SHARDS; step++) {
+        int64_t next = (own + step) % SHARDS;
         graph_lists *earlier = lists;
-        graph_share share = {sizeof share, CUTS[next], ROWS, earlier};
-        ASSERT_OK(context, ask(context, asked, shares[own].matrix,
-                               step > 0 ? shares[next].matrix : NULL, &share, &lists));
+        graph_share shard = {sizeof shard, CUTS[next], ROWS, earlier};
+        ASSERT_OK(context, ask(context, asked, shards[own].matrix,
+                               step > 0 ? shards[next].matrix : NULL, &shard, &lists));
         graph_lists_destroy(earlier);
     }
     cr_assert_eq(graph_lists_cols(lists), ROWS);
+    return lists;
+}
+
+static answer ask_in_shards(graph_context *context, const question *asked, const held_rows *shards,
+                            int64_t own) {
+    graph_lists *lists = search_shards(context, asked, shards, own);
     answer found = answer_of_lists(context, lists);
     graph_lists_destroy(lists);
     return found;
@@ -72,7 +78,7 @@ static void expect_rows_of(const question *asked, const answer *whole, int64_t o
     free(expected.offsets);
 }
 
-static void try_shares(graph_context *context, graph_metric metric, texture values, form kind) {
+static void try_shards(graph_context *context, graph_metric metric, texture values, form kind) {
     const question questions[] = {
         {NEIGHBORS, 5, .metric = metric},
         {NEIGHBORS, 1, metric, .include_self = true},
@@ -86,80 +92,123 @@ static void try_shares(graph_context *context, graph_metric metric, texture valu
     dataset_add_odd_rows(&data);
     dataset_fit_metric(&data, metric);
     held_rows all = rows_hold(context, &data, kind);
-    held_rows shares[COUNT(CUTS)];
-    for (int64_t share = 0; share < SHARES; share++) {
-        shares[share] = hold_share(context, &data, share, kind);
+    held_rows shards[COUNT(CUTS)];
+    for (int64_t shard = 0; shard < SHARDS; shard++) {
+        shards[shard] = hold_shard(context, &data, shard, kind);
     }
     for (int64_t index = 0; index < COUNT(questions); index++) {
         answer whole = question_ask(context, &questions[index], all.matrix, NULL);
-        for (int64_t own = 1; own < SHARES - 1; own++) {
+        for (int64_t own = 1; own < SHARDS - 1; own++) {
             expect_rows_of(&questions[index], &whole, own,
-                           ask_in_shares(context, &questions[index], shares, own));
+                           ask_in_shards(context, &questions[index], shards, own));
         }
         answer_free(&whole);
     }
-    for (int64_t share = 0; share < SHARES; share++) {
-        rows_release(&shares[share]);
+    for (int64_t shard = 0; shard < SHARDS; shard++) {
+        rows_release(&shards[shard]);
     }
     rows_release(&all);
     free(data.cells);
 }
 
-BACKEND_TEST(large_search_same_bytes, in_shares_in_every_metric) {
+BACKEND_TEST(large_search_same_bytes, in_shards_in_every_metric) {
     for (int metric = 0; metric < METRICS; metric++) {
-        try_shares(context, metric, metric % 2 ? FEW_VALUES : DUPLICATES, SPARSE);
-        try_shares(context, metric, metric % 2 ? DUPLICATES : FEW_VALUES, DENSE);
+        try_shards(context, metric, metric % 2 ? FEW_VALUES : DUPLICATES, SPARSE);
+        try_shards(context, metric, metric % 2 ? DUPLICATES : FEW_VALUES, DENSE);
     }
 }
 
-BACKEND_TEST(shares, give_the_lists_of_the_whole_on_hostile_rows) {
+BACKEND_TEST(shards, give_the_lists_of_the_whole_on_hostile_rows) {
     for (int values = 0; values < TEXTURES; values++) {
-        try_shares(context, values % 2 ? GRAPH_METRIC_DOT : GRAPH_METRIC_EUCLIDEAN, values,
+        try_shards(context, values % 2 ? GRAPH_METRIC_DOT : GRAPH_METRIC_EUCLIDEAN, values,
                    DENSE_ON_HOST);
     }
-    try_shares(context, GRAPH_METRIC_COSINE, FEW_VALUES, SPARSE);
+    try_shards(context, GRAPH_METRIC_COSINE, FEW_VALUES, SPARSE);
 }
 
-BACKEND_TEST(shares, that_do_not_fit_are_refused) {
+static graph_piece piece_of_lists(const graph_lists *lists) {
+    return (graph_piece){graph_lists_offsets(lists), graph_lists_indices(lists),
+                         graph_lists_values(lists)};
+}
+
+BACKEND_TEST(shards, fold_to_the_upper_top_of_the_whole) {
+    dataset data = dataset_generate(ROWS, COLS, 90, FEW_VALUES, 1);
+    held_rows all = rows_hold(context, &data, DENSE);
+    question asked = {LISTS, 3, .metric = GRAPH_METRIC_COSINE};
+    held_rows shards[COUNT(CUTS)];
+    graph_lists *lists[COUNT(CUTS)];
+    for (int64_t own = 0; own < SHARDS; own++) {
+        shards[own] = hold_shard(context, &data, own, DENSE);
+    }
+    for (int64_t own = 0; own < SHARDS; own++) {
+        lists[own] = search_shards(context, &asked, shards, own);
+    }
+    asked.upper = true;
+    answer whole = question_ask(context, &asked, all.matrix, NULL);
+    for (int64_t own = 0; own < SHARDS; own++) {
+        graph_lists *folded = NULL;
+        for (int64_t other = 0; other < SHARDS; other++) {
+            graph_lists *before = folded;
+            graph_piece piece = piece_of_lists(lists[other]);
+            ASSERT_OK(context, graph_lists_fold(context, before ? before : lists[own], &piece,
+                                                CUTS[other], &folded));
+            graph_lists_destroy(before);
+        }
+        expect_rows_of(&asked, &whole, own, answer_of_lists(context, folded));
+        graph_lists_destroy(folded);
+    }
+    for (int64_t own = 0; own < SHARDS; own++) {
+        graph_lists_destroy(lists[own]);
+        rows_release(&shards[own]);
+    }
+    answer_free(&whole);
+    rows_release(&all);
+    free(data.cells);
+}
+
+BACKEND_TEST(shards, that_do_not_fit_are_refused) {
     dataset data = dataset_generate(10, COLS, 90, PLAIN, 1);
     held_rows held = rows_hold(context, &data, DENSE);
     const graph_matrix *rows = held.matrix;
     const question three = {NEIGHBORS, 3, .metric = GRAPH_METRIC_EUCLIDEAN};
     graph_lists *first = NULL;
     graph_lists *out = NULL;
-    graph_share share = {sizeof share, 11, 20, NULL};
-    ASSERT_FAILS(context, ask(context, &three, rows, NULL, &share, &out), GRAPH_ERROR_ARGUMENT,
+    graph_share shard = {sizeof shard, 11, 20, NULL};
+    ASSERT_FAILS(context, ask(context, &three, rows, NULL, &shard, &out), GRAPH_ERROR_ARGUMENT,
                  "cannot begin at row 11 of 20");
-    share.first_row = 10;
-    ASSERT_FAILS(context, ask(context, &(question){NEIGHBORS, .k = 20}, rows, NULL, &share, &out),
+    shard.first_row = 10;
+    ASSERT_FAILS(context, ask(context, &(question){NEIGHBORS, .k = 20}, rows, NULL, &shard, &out),
                  GRAPH_ERROR_ARGUMENT, "19 other rows");
-    ASSERT_OK(context, ask(context, &three, rows, NULL, &share, &first));
-    share.earlier = first;
-    ASSERT_FAILS(context, ask(context, &three, rows, NULL, &share, &out), GRAPH_ERROR_ARGUMENT,
+    ASSERT_OK(context, ask(context, &three, rows, NULL, &shard, &first));
+    shard.earlier = first;
+    ASSERT_FAILS(context, ask(context, &three, rows, NULL, &shard, &out), GRAPH_ERROR_ARGUMENT,
                  "own share first");
     ASSERT_FAILS(context,
                  ask(context, &(question){NEIGHBORS, 2, .metric = GRAPH_METRIC_EUCLIDEAN}, rows,
-                     rows, &share, &out),
+                     rows, &shard, &out),
                  GRAPH_ERROR_ARGUMENT, "another search");
     graph_lists_destroy(first);
     question near = {LISTS, .limited = true, .threshold = 0.5};
-    share.earlier = NULL;
-    ASSERT_OK(context, ask(context, &near, rows, NULL, &share, &first));
-    share = (graph_share){sizeof share, 0, 20, first};
+    shard.earlier = NULL;
+    ASSERT_OK(context, ask(context, &near, rows, NULL, &shard, &first));
+    graph_piece piece = piece_of_lists(first);
+    ASSERT_FAILS(context, graph_lists_fold(context, first, &piece, 11, &out), GRAPH_ERROR_DATA,
+                 "within its 20 rows");
+    shard = (graph_share){sizeof shard, 0, 20, first};
     near.upper = true;
-    ASSERT_FAILS(context, ask(context, &near, rows, rows, &share, &out), GRAPH_ERROR_ARGUMENT,
+    ASSERT_FAILS(context, ask(context, &near, rows, rows, &shard, &out), GRAPH_ERROR_ARGUMENT,
                  "another search");
     graph_lists_destroy(first);
     rows_release(&held);
     free(data.cells);
 }
 
-BACKEND_TEST(shares, are_refused_by_calls_that_need_all_rows) {
+BACKEND_TEST(shards, are_refused_by_calls_that_need_all_rows) {
     dataset data = dataset_generate(10, COLS, 90, PLAIN, 1);
     held_rows held = rows_hold(context, &data, DENSE);
     const graph_matrix *rows = held.matrix;
-    graph_share share = {sizeof share, 10, 20, NULL};
-    graph_knn_options options = {sizeof options, .share = &share, .initialized = 1};
+    graph_share shard = {sizeof shard, 10, 20, NULL};
+    graph_knn_options options = {sizeof options, .share = &shard, .initialized = 1};
     graph_index *index = NULL;
     ASSERT_FAILS(context, graph_index_create(context, rows, &options, &index), GRAPH_ERROR_ARGUMENT,
                  "takes no `share`");
@@ -176,7 +225,7 @@ BACKEND_TEST(shares, are_refused_by_calls_that_need_all_rows) {
         context,
         graph_validate_knn(context, rows, NULL, 3, &options, NULL, NULL, NULL, 0, 0, &report),
         GRAPH_ERROR_ARGUMENT, "takes no `share`");
-    graph_similarity_options listing = {sizeof listing, .row_count = -1, .top = 3, .share = &share,
+    graph_similarity_options listing = {sizeof listing, .row_count = -1, .top = 3, .share = &shard,
                                         .initialized = 1};
     ASSERT_FAILS(context,
                  graph_validate_similarity_lists(context, rows, NULL, &listing, NULL, NULL, NULL, 0,
@@ -186,14 +235,14 @@ BACKEND_TEST(shares, are_refused_by_calls_that_need_all_rows) {
     free(data.cells);
 }
 
-static graph_status fetch_share(void *user, int64_t first_row, graph_piece *piece) {
+static graph_status fetch_shard(void *user, int64_t first_row, graph_piece *piece) {
     const dataset *all = user;
-    int64_t share = 0;
-    while (CUTS[share + 1] <= first_row) {
-        share++;
+    int64_t shard = 0;
+    while (CUTS[shard + 1] <= first_row) {
+        shard++;
     }
     piece->values =
-        graph_array_matrix(all->cells + first_row * all->cols, CUTS[share + 1] - first_row,
+        graph_array_matrix(all->cells + first_row * all->cols, CUTS[shard + 1] - first_row,
                            all->cols, GRAPH_FLOAT32, GRAPH_HOST);
     return GRAPH_OK;
 }
@@ -208,12 +257,12 @@ static float *take_cells(graph_context *context, graph_matrix *matrix) {
 }
 
 /* The columns' scales make their sums depend on the order, and the cuts fall inside its chunks. */
-BACKEND_TEST(shares, are_prepared_as_the_whole_is) {
+BACKEND_TEST(shards, are_prepared_as_the_whole_is) {
     dataset data = dataset_generate(ROWS, COLS, 60, ROW_SCALES, 2);
     dataset_fit_metric(&data, GRAPH_METRIC_HELLINGER);
     held_rows all = rows_hold(context, &data, DENSE);
-    held_rows part = hold_share(context, &data, 3, DENSE);
-    graph_pieces corpus = {sizeof corpus, ROWS, COLS, .fetch = fetch_share, .user = &data};
+    held_rows part = hold_shard(context, &data, 3, DENSE);
+    graph_pieces corpus = {sizeof corpus, ROWS, COLS, .fetch = fetch_shard, .user = &data};
     graph_matrix *prepared = NULL;
     for (int how = GRAPH_PREPARE_NONE; how <= GRAPH_PREPARE_STANDARDIZE; how++) {
         ASSERT_OK(context, graph_matrix_prepare(context, all.matrix, how, NULL, &prepared));
@@ -263,7 +312,7 @@ static void expect_prepared_pair(graph_context *context, graph_preparation how, 
 
 /* The columns are 1, 2, 3 and 10, 20, 30: their means are 2 and 20, and their deviations half that.
  */
-BACKEND_TEST(shares, are_prepared_by_pieces_whose_rows_are_unsorted) {
+BACKEND_TEST(shards, are_prepared_by_pieces_whose_rows_are_unsorted) {
     const int64_t offsets[] = {0, 2, 4, 6};
     const int32_t indices[] = {1, 0, 0, 1, 1, 0};
     const float values[] = {10, 1, 2, 20, 30, 3};
@@ -275,26 +324,26 @@ BACKEND_TEST(shares, are_prepared_by_pieces_whose_rows_are_unsorted) {
 }
 
 /* With no corpus, every column weighs 1. */
-BACKEND_TEST(shares, are_prepared_by_a_corpus_of_no_rows) {
+BACKEND_TEST(shards, are_prepared_by_a_corpus_of_no_rows) {
     expect_prepared_pair(context, GRAPH_PREPARE_TFIDF, 0, (graph_piece){0}, (float[]){3, 4},
                          (float[]){0.6F, 0.8F});
 }
 
-BACKEND_TEST(shares, refuse_the_lists_of_another_power_or_other_weights) {
+BACKEND_TEST(shards, refuse_the_lists_of_another_power_or_other_weights) {
     dataset data = dataset_generate(10, 2, 90, PLAIN, 1);
     held_rows held = rows_hold(context, &data, DENSE);
     const graph_matrix *rows = held.matrix;
-    graph_share share = {sizeof share, 0, 20, NULL};
+    graph_share shard = {sizeof shard, 0, 20, NULL};
     graph_knn_options options = {.size = sizeof options,
                                  .initialized = 1,
                                  .metric = GRAPH_METRIC_MINKOWSKI,
                                  .p = 3,
                                  .recall = 1,
-                                 .share = &share};
+                                 .share = &shard};
     graph_lists *first = NULL;
     graph_lists *out = NULL;
     ASSERT_OK(context, graph_knn(context, rows, rows, 3, &options, &first));
-    share = (graph_share){sizeof share, 10, 20, first};
+    shard = (graph_share){sizeof shard, 10, 20, first};
     options.p = 4;
     ASSERT_FAILS(context, graph_knn(context, rows, rows, 3, &options, &out), GRAPH_ERROR_ARGUMENT,
                  "another search");

@@ -2,10 +2,10 @@
 #ifndef GRAPHTOOL_MPI_FOLD_H
 #define GRAPHTOOL_MPI_FOLD_H
 
-#include "graphtool-mpi/block.h"
 #include "graphtool-mpi/team.h"
 
-/* All ranks call it together. `folded` has the rows of `lists`, and the caller frees it. */
-graph_status fold_lists(team *ranks, const block *lists, bool similarities, block *folded);
+/* All ranks call it together. It replaces `*lists`, which are the lists of this rank's rows from
+ * `first_row` on, by their folded form. */
+graph_status fold_lists(team *ranks, int64_t first_row, graph_lists **lists);
 
 #endif

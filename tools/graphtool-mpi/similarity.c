@@ -11,7 +11,6 @@
 typedef struct shared_similarity {
     similarity_command alone;
     block lists;
-    block folded;
 } shared_similarity;
 
 /* Whether a pair goes to its smaller row only once all lists are known. */
@@ -63,14 +62,11 @@ static graph_status run_similarity(team *ranks, shared_similarity *shared) {
         &input->first, options->library.upper && !folds(options),
         search_share,  command};
     TRY(shared_search_run(ranks, &search, &command->result.lists));
-    TRY(shared_output_finish(run, &options->output, &command->result,
-                             graph_table_first_row(search_first_table(input)), &shared->lists));
-    if (folds(options)) {
-        TRY(fold_lists(ranks, &shared->lists, graph_lists_hold_similarities(command->result.lists),
-                       &shared->folded));
-    }
-    return shared_output_write(ranks, folds(options) ? &shared->folded : &shared->lists,
-                               &command->result, graph_table_whole(similarity_rows(command)),
+    int64_t first_row = graph_table_first_row(search_first_table(input));
+    TRY(folds(options) ? fold_lists(ranks, first_row, &command->result.lists) : GRAPH_OK);
+    TRY(shared_output_finish(run, &options->output, &command->result, first_row, &shared->lists));
+    return shared_output_write(ranks, &shared->lists, &command->result,
+                               graph_table_whole(similarity_rows(command)),
                                graph_table_whole(search_second_table(input)), &options->output);
 }
 
@@ -98,7 +94,6 @@ int shared_similarity_main(int argc, char **argv) {
         status = run_similarity(&ranks, &shared);
     }
     block_free(&shared.lists);
-    block_free(&shared.folded);
     similarity_free(&shared.alone);
     return team_end(&ranks, status);
 }

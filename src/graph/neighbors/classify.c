@@ -1,8 +1,8 @@
 /* Classifies by the votes of lists. Each listed pair is a ballot (query, class, weight), and
  * assembling them as a sparse matrix sums them in a fixed order, for any k and any classes. */
+#include "graph/neighbors/lists.h"
 #include "graph/neighbors/ops.h"
 #include "graph/neighbors/thresholds.h"
-#include "graph/neighbors/valued_lists.h"
 #include "graph/primitives/ops.h"
 #include "graph/runtime/array_transfer.h"
 #include "graph/sparse/sparse_store.h"
@@ -120,17 +120,15 @@ void graph_classification_destroy(graph_classification *classification) {
 }
 
 graph_array graph_classification_labels(const graph_classification *classification) {
-    const graph_csr *probabilities = graph_classification_probabilities(classification);
-    return probabilities ? array_view(classification->labels, probabilities->view.rows, GRAPH_INT64,
-                                      probabilities->device)
-                         : (graph_array){0};
+    const graph_csr *votes = graph_classification_probabilities(classification);
+    return votes ? array_view(classification->labels, votes->view.rows, GRAPH_INT64, votes->device)
+                 : (graph_array){0};
 }
 
 graph_array graph_classification_classes(const graph_classification *classification) {
-    const graph_csr *probabilities = graph_classification_probabilities(classification);
-    return probabilities ? array_view(classification->classes, probabilities->view.cols,
-                                      GRAPH_INT64, probabilities->device)
-                         : (graph_array){0};
+    const graph_csr *votes = graph_classification_probabilities(classification);
+    return votes ? array_view(classification->classes, votes->view.cols, GRAPH_INT64, votes->device)
+                 : (graph_array){0};
 }
 
 const graph_csr *graph_classification_probabilities(const graph_classification *classification) {

@@ -1,6 +1,5 @@
 /* Nearest neighbours, with and without an index. */
-#include "graph/search/ivf/recall.h"
-#include "graph/search/shard.h"
+#include "graph/search/search.h"
 
 #include <graph/knn.h>
 

@@ -1,7 +1,6 @@
 /* Turns lists into a graph: weighs the listed pairs as the kind says, and assembles them. */
+#include "graph/neighbors/lists.h"
 #include "graph/neighbors/ops.h"
-#include "graph/neighbors/snn.h"
-#include "graph/neighbors/valued_lists.h"
 #include "graph/sparse/ops.h"
 
 #include <graph/neighbor_graph.h>

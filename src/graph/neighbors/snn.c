@@ -2,7 +2,7 @@
  *
  * A neighbour that h rows list makes h (h - 1) / 2 meetings, and most give no edge. So the rows go
  * in batches of a bounded number of meetings, and only the edges are kept. */
-#include "graph/neighbors/snn.h"
+#include "graph/neighbors/lists.h"
 
 #include "graph/neighbors/ops.h"
 #include "graph/neighbors/thresholds.h"

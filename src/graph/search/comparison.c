@@ -2,74 +2,7 @@
 
 #include "graph/runtime/array_transfer.h"
 
-static const struct {
-    term_kind term;
-    bool weighted;
-} METRICS[] = {
-#define X(metric, name, term, weighted) [metric] = {term, weighted},
-    ALL_METRICS(X)
-#undef X
-};
-
 static const int64_t CHECKED_BYTES = (int64_t)1 << 28;
-
-/* The total is summed in the order of the columns, as a pair's weights are. */
-static graph_status import_weights(scope *keep, const graph_array *weights, comparison *how) {
-    graph_context *context = keep->context;
-    double *values = NULL;
-    TRY(array_export(keep, weights, GRAPH_FLOAT64, "feature_weights", &values));
-    graph_array ours = graph_array_vector(values, weights->rows, GRAPH_FLOAT64, GRAPH_HOST);
-    how->total_weight = 0;
-    for (int64_t col = 0; col < ours.rows; col++) {
-        if (!(values[col] >= 0 && values[col] <= FLT_MAX)) {
-            return FAIL(context, GRAPH_ERROR_DATA,
-                        "the weight of column %lld, counting from 0, is %g; feature weights must "
-                        "be finite in float32 and not negative",
-                        (long long)col, values[col]);
-        }
-        how->total_weight += values[col];
-    }
-    if (how->total_weight == 0) {
-        return FAIL(context, GRAPH_ERROR_DATA,
-                    "the feature weights are all 0; give some column a weight");
-    }
-    TRY(array_import(keep, &ours, GRAPH_FLOAT64, false, "feature_weights", &how->weights));
-    scope_free(keep, values);
-    return GRAPH_OK;
-}
-
-static graph_metric minkowski_metric(double p) {
-    if (p == 1 || p == 2) {
-        return p == 1 ? GRAPH_METRIC_MANHATTAN : GRAPH_METRIC_EUCLIDEAN;
-    }
-    return isinf(p) ? GRAPH_METRIC_CHEBYSHEV : GRAPH_METRIC_MINKOWSKI;
-}
-
-graph_status comparison_begin(scope *keep, graph_metric metric, double p,
-                              const graph_array *weights, int64_t cols, comparison *out) {
-    graph_context *context = keep->context;
-    if (!graph_metric_name(metric)) {
-        return FAIL(context, GRAPH_ERROR_ARGUMENT, "there is no metric %d; give a graph_metric",
-                    (int)metric);
-    }
-    if (metric == GRAPH_METRIC_MINKOWSKI) {
-        if (!(p >= 1)) {
-            return FAIL(context, GRAPH_ERROR_ARGUMENT, "minkowski's p is %g; give at least 1", p);
-        }
-        metric = minkowski_metric(p);
-    }
-    *out = (comparison){metric, METRICS[metric].term, .p = p, .total_weight = (double)cols};
-    if (!weights) {
-        return GRAPH_OK;
-    }
-    if (!METRICS[metric].weighted) {
-        return FAIL(context, GRAPH_ERROR_ARGUMENT,
-                    "%s takes no feature weights; leave them out, or choose another metric",
-                    graph_metric_name(metric));
-    }
-    TRY(array_check_vector(context, weights, cols, "feature_weights"));
-    return import_weights(keep, weights, out);
-}
 
 graph_status comparison_fit(graph_context *context, comparison *how, const graph_matrix *a,
                             const graph_matrix *b) {

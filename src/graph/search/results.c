@@ -19,6 +19,20 @@ static void replace_pairs(search_results *results, const result_pairs *pairs, in
     results->capacity = capacity;
 }
 
+graph_status results_assign(search_results *results, const result_pairs *pairs, int64_t capacity) {
+    graph_context *context = results->memory.context;
+    result_pairs copy = {.lists = results->pairs.lists, .count = pairs->count};
+    TRY(new_pairs(&results->memory, capacity, &copy));
+    if (copy.count > 0) {
+        const device_ops *device = context->backend->device;
+        size_t count = (size_t)copy.count;
+        TRY(device->copy(context, copy.keys, pairs->keys, count * sizeof *copy.keys));
+        TRY(device->copy(context, copy.owners, pairs->owners, count * sizeof *copy.owners));
+    }
+    replace_pairs(results, &copy, capacity);
+    return GRAPH_OK;
+}
+
 graph_status results_reserve(search_results *results, int64_t count) {
     graph_context *context = results->memory.context;
     if (count <= results->capacity && results->pairs.keys) {
@@ -27,18 +41,7 @@ graph_status results_reserve(search_results *results, int64_t count) {
     TRY(memory_check_room(context, PAIR_BYTES * (2 * (double)count - (double)results->capacity),
                           "the result", "list fewer pairs, or fewer rows at a time"));
     int64_t roomy = memory_room(context, 4 * results->capacity * PAIR_BYTES) / 2 / PAIR_BYTES;
-    int64_t capacity = max64(count, roomy);
-    result_pairs grown = {.lists = results->pairs.lists, .count = results->pairs.count};
-    TRY(new_pairs(&results->memory, capacity, &grown));
-    if (grown.count > 0) {
-        const device_ops *device = context->backend->device;
-        size_t held = (size_t)grown.count;
-        TRY(device->copy(context, grown.keys, results->pairs.keys, held * sizeof *grown.keys));
-        TRY(device->copy(context, grown.owners, results->pairs.owners,
-                         held * sizeof *grown.owners));
-    }
-    replace_pairs(results, &grown, capacity);
-    return GRAPH_OK;
+    return results_assign(results, &results->pairs, max64(count, roomy));
 }
 
 graph_status results_gather(search_results *results, scope *scratch, gather_job *job,
@@ -85,8 +88,9 @@ graph_status results_trim(search_results *results, int64_t top) {
     return GRAPH_OK;
 }
 
-graph_status results_fold(search_results *results) {
+graph_status results_fold(search_results *results, int64_t top) {
     graph_context *context = results->memory.context;
+    TRY(results_trim(results, top));
     results->longest = INT64_MAX;
     return context->backend->search->fold_pair(context, &results->pairs, results->pairs.count);
 }

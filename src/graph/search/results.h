@@ -11,6 +11,10 @@ typedef struct search_results {
     int64_t longest; /* that a list can be */
 } search_results;
 
+/* Replaces the results by a copy of `pairs`, which may be on the host, with room for `capacity`. */
+MUST_USE graph_status results_assign(search_results *results, const result_pairs *pairs,
+                                     int64_t capacity);
+
 /* Makes room for `count` pairs in all. Fails at once if so many could not be sorted. */
 MUST_USE graph_status results_reserve(search_results *results, int64_t count);
 
@@ -22,7 +26,7 @@ MUST_USE graph_status results_gather(search_results *results, scope *scratch, ga
 MUST_USE graph_status results_trim(search_results *results, int64_t top);
 
 /* Hands each pair of a self-join to the smaller of its rows. */
-MUST_USE graph_status results_fold(search_results *results);
+MUST_USE graph_status results_fold(search_results *results, int64_t top);
 
 /* Makes the job's `lists`, in `keep`, of the best `top` distinct pairs of each. */
 MUST_USE graph_status results_list(search_results *results, scope *keep, trim_job *job);

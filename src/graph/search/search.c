@@ -5,9 +5,9 @@
  * about top x log(rows) of them in full, and a sieve turns away the rest. A query whose sieve
  * offers more than it has room for starts again, with more room and a finer sieve. Nothing waits
  * for the device until a batch's last stage is queued. */
+
 #include "graph/search/search.h"
 
-#include "graph/search/shard.h"
 #include "graph/search/thresholds.h"
 
 enum {
@@ -69,7 +69,7 @@ static graph_status filter_dense(scope *scratch, const dense_stage *stage) {
     if (stage->limits) {
         TRY(steps->set_limit(context, stage, round_up(held->buffers, PANEL_ROWS)));
     }
-    return context->backend->search->filter_dense(scratch, stage);
+    return steps->filter_dense(scratch, stage);
 }
 
 static graph_status run_dense_stages(scope *scratch, const segment *part, const candidates *held,
@@ -150,7 +150,7 @@ static graph_status run_attempt(search_state *state, scope *batch, attempt *now)
 }
 
 /* The room at which an overflow is the sieve's fault, and not the list's length. */
-static int64_t ample_capacity(const search_state *state, const attempt *now) {
+static int64_t sufficient_capacity(const search_state *state, const attempt *now) {
     const search_shape *shape = &state->part.shape;
     int64_t top = state->wanted.top;
     if (top == 0) {
@@ -163,17 +163,19 @@ static int64_t ample_capacity(const search_state *state, const attempt *now) {
 /* With room for every row nothing overflows, so the attempts come to an end. */
 static graph_status plan_retry(search_state *state, attempt *now) {
     segment *part = &state->part;
-    bool ample = now->capacity >=
-                 min64(ample_capacity(state, now), THRESHOLD(state->context, search_capacity));
-    bool climbs = ample && state->wanted.top > 0 && now->fallback + 1 < state->filters.count;
-    if ((climbs || state->job->ivf) && !part->how.sparse && !part->deduplicated) {
+    bool sufficient = now->capacity >= min64(sufficient_capacity(state, now),
+                                             THRESHOLD(state->context, search_capacity));
+    bool falls_back =
+        sufficient && state->wanted.top > 0 && now->fallback + 1 < state->filters.count;
+    if ((falls_back || state->job->ivf) && !part->how.sparse && !part->deduplicated) {
         TRY(segment_drop_duplicates(part, state->wanted.top + 1));
         if (part->redundant) {
             return GRAPH_OK;
         }
     }
-    now->fallback += climbs;
-    now->capacity = min64(part->rows.rows, now->capacity * (climbs && !part->how.sparse ? 2 : 8));
+    now->fallback += falls_back;
+    now->capacity =
+        min64(part->rows.rows, now->capacity * (falls_back && !part->how.sparse ? 2 : 8));
     return GRAPH_OK;
 }
 
@@ -186,7 +188,7 @@ static graph_status search_batch(search_state *state, scope *batch, int64_t firs
         TRY(probes_arrange_queries(batch, job->ivf, &now.probes, count, &now.members));
     }
     now.growth = state->part.shape.growth * (count < FEW_QUERIES ? 2 : 1);
-    now.capacity = min64(ample_capacity(state, &now), state->part.rows.rows);
+    now.capacity = min64(sufficient_capacity(state, &now), state->part.rows.rows);
     now.capacity = min64(now.capacity, isnan(job->threshold) ? INT64_MAX : THRESHOLD_CAPACITY);
     now.capacity = max64(1, min64(now.capacity, THRESHOLD(state->context, search_capacity)));
     TRY(run_attempt(state, batch, &now));
@@ -287,10 +289,7 @@ static graph_status make_lists(search_state *state, scope *keep, csr_view *lists
     }
     TRY(shard_join_earlier(job, &state->results));
     bool folds = job->upper && top > 0;
-    if (folds) {
-        TRY(results_trim(&state->results, top));
-        TRY(results_fold(&state->results));
-    }
+    TRY(folds ? results_fold(&state->results, top) : GRAPH_OK);
     trim_job trim = {.top = job->top > 0 && !folds ? job->top - lead : INT64_MAX,
                      .lists = {.rows = job->query_count, .cols = search_all_rows(job)},
                      .similarities = job->how.similarities,

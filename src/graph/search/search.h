@@ -2,10 +2,11 @@
 #ifndef GRAPH_SRC_SEARCH_SEARCH_H
 #define GRAPH_SRC_SEARCH_SEARCH_H
 
-#include "graph/search/ivf/probes.h"
+#include "graph/search/ivf/ivf.h"
 #include "graph/search/lists_state.h"
+#include "graph/search/results.h"
 
-#include <graph/share.h>
+#include <graph/similarity.h>
 
 typedef struct search {
     comparison how;
@@ -42,5 +43,26 @@ MUST_USE graph_status search_lists(scope *keep, const search *job, csr_view *lis
 
 /* Makes the call's result. */
 MUST_USE graph_status search_run(call *frame, const search *job, graph_lists **out);
+
+/* As search_run, for a job with a `top` and every query. A `recall` of 0 or 1 is exact. */
+MUST_USE graph_status recall_run(call *frame, const search *job, double recall, uint64_t seed,
+                                 graph_lists **out);
+
+/* The rows of `a` become the job's queries, and those of `b`, or with NULL of `a`, its rows. */
+MUST_USE graph_status similarity_request(call *frame, const graph_matrix *a, const graph_matrix *b,
+                                         const graph_similarity_options *options, search *job);
+
+/* Checks the caller's share, which may be NULL, against a search that is otherwise complete. */
+MUST_USE graph_status shard_take(graph_context *context, const graph_share *given, search *job);
+
+/* Whether the lists are `upper` and the share comes before the queries, and so adds nothing. */
+bool shard_is_below_diagonal(const search *job);
+
+/* Starts open slots from the bounds of the earlier lists. */
+MUST_USE graph_status shard_bound_buffers(graph_context *context, const search *job,
+                                          const candidates *held);
+
+/* Counts the rows of the pairs found among all rows, and adds the earlier pairs. */
+MUST_USE graph_status shard_join_earlier(const search *job, search_results *results);
 
 #endif

@@ -84,7 +84,7 @@ filter_chain list_filters(const graph_context *context, const comparison *how) {
     return filters;
 }
 
-static int64_t common_factor(int64_t a, int64_t b) {
+static int64_t greatest_common_divisor(int64_t a, int64_t b) {
     while (b != 0) {
         int64_t rest = a % b;
         a = b;
@@ -96,7 +96,7 @@ static int64_t common_factor(int64_t a, int64_t b) {
 /* Steps of the golden ratio spread any run of positions evenly over the rows. */
 static int64_t scattering_stride(int64_t rows) {
     int64_t stride = (int64_t)(0.6180339887498949 * (double)rows);
-    while (common_factor(rows, stride) != 1) {
+    while (greatest_common_divisor(rows, stride) != 1) {
         stride++;
     }
     return stride;

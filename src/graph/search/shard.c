@@ -1,5 +1,5 @@
 /* Makes a search one of several, each over a share of the rows. Linear in the earlier lists. */
-#include "graph/search/shard.h"
+#include "graph/search/search.h"
 
 static graph_status check_earlier(graph_context *context, const search *job) {
     const graph_lists *earlier = job->shard.earlier;
@@ -25,24 +25,24 @@ static graph_status check_earlier(graph_context *context, const search *job) {
 }
 
 graph_status shard_take(graph_context *context, const graph_share *given, search *job) {
-    graph_share *share = &job->shard;
+    graph_share *shard = &job->shard;
     if (!given) {
         return GRAPH_OK;
     }
-    TRY(sized_struct_read(context, given, share, sizeof *share));
-    if (share->all_rows < 0 || share->all_rows > INT32_MAX || share->first_row < 0 ||
-        share->first_row > share->all_rows - job->rows->rows) {
+    TRY(sized_struct_read(context, given, shard, sizeof *shard));
+    if (shard->all_rows < 0 || shard->all_rows > INT32_MAX || shard->first_row < 0 ||
+        shard->first_row > shard->all_rows - job->rows->rows) {
         return FAIL(context, GRAPH_ERROR_ARGUMENT,
                     "a share of %lld rows cannot begin at row %lld of %lld; place it within at "
                     "most 2^31 - 1",
-                    (long long)job->rows->rows, (long long)share->first_row,
-                    (long long)share->all_rows);
+                    (long long)job->rows->rows, (long long)shard->first_row,
+                    (long long)shard->all_rows);
     }
     if (job->upper && job->top > 0) {
         return FAIL(context, GRAPH_ERROR_ARGUMENT,
                     "`top` and `upper` together need all rows; leave out `upper`, or `share`");
     }
-    return share->earlier ? check_earlier(context, job) : GRAPH_OK;
+    return shard->earlier ? check_earlier(context, job) : GRAPH_OK;
 }
 
 bool shard_is_below_diagonal(const search *job) {

@@ -1,7 +1,6 @@
 /* Similarity's options, its lists, and its values of given pairs. */
 #include "graph/runtime/array_transfer.h"
-#include "graph/search/shard.h"
-#include "graph/search/similarity_request.h"
+#include "graph/search/search.h"
 
 static const graph_similarity_options DEFAULTS = {.size = sizeof DEFAULTS,
                                                   .metric = GRAPH_METRIC_COSINE,

@@ -1,7 +1,7 @@
 /* Every pair's value: in place where the caller's matrix allows, and else in tiles of whole rows.
  */
 #include "graph/runtime/array_transfer.h"
-#include "graph/search/similarity_request.h"
+#include "graph/search/search.h"
 
 /* Large enough to fill a GPU, and small enough to keep a file's writer fed. */
 static const int64_t TILE_BYTES = (int64_t)1 << 27;

@@ -1,12 +1,10 @@
 /* k-means on the lattice of rules/regions.h. Each round takes a fresh sample, and its sums are
  * integers. It costs regions_points x regions products, and waits for the device only at the end.
  */
-#include "graph/search/ivf/kmeans.h"
+#include "graph/search/ivf/ivf.h"
 
 #include "graph/primitives/ops.h"
-#include "graph/search/ivf/sample.h"
-#include "graph/search/ops.h"
-#include "graph/search/segment.h"
+#include "graph/search/ivf/ivf.h"
 
 enum {
     /* Overlapping groups take this long to attract a centre each: with 4 rounds, 1,000 such groups

@@ -2,9 +2,7 @@
  *
  * Stages grow as in any search: first through the query's nearest region, and then through more and
  * more of the others. In each, the slots that visit a region meet its rows a panel at a time. */
-#include "graph/search/ivf/probes.h"
-
-#include "graph/search/ops.h"
+#include "graph/search/ivf/ivf.h"
 
 enum {
     /* The pairs that a GPU values together. */

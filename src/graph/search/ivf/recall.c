@@ -3,10 +3,8 @@
  * A query finds a true neighbour exactly if it probes that row's region. So a sample of exactly
  * solved queries gives the recall and the cost of every number of probes at once, and the rest are
  * searched only once. Where the costs favour the exact search, or no number will do, that runs. */
-#include "graph/search/ivf/recall.h"
+#include "graph/search/search.h"
 
-#include "graph/search/ivf/sample.h"
-#include "graph/search/ops.h"
 #include "graph/search/thresholds.h"
 
 enum {
@@ -24,7 +22,7 @@ enum {
     SAMPLE_PURPOSE = 1000
 };
 
-typedef struct trial {
+typedef struct calibration {
     search job;
     double recall;
     int64_t others; /* the rows in a list, without the query itself */
@@ -33,7 +31,7 @@ typedef struct trial {
     recall_job rules;
     int32_t *ranks; /* of the whole sample, on the host */
     float *radii;
-} trial;
+} calibration;
 
 /* Twice the root of the rows balances the centres against the probes. The mean region, and so the
  * largest, fills a list twice. */
@@ -48,7 +46,7 @@ static int64_t count_sampled(int64_t queries, double recall) {
 }
 
 /* Under dot, a row's neighbours are the long rows, and not those of the regions near it. */
-static bool can_probe(const trial *state) {
+static bool can_probe(const calibration *state) {
     const search *job = &state->job;
     return !job->how.sparse && has_transform(&job->how) && job->how.metric != GRAPH_METRIC_DOT &&
            job->rows->cols > 0 && job->rows->cols <= MOST_LATTICE_COLUMNS && job->query_count > 0 &&
@@ -56,7 +54,7 @@ static bool can_probe(const trial *state) {
 }
 
 /* The regions and the sample may turn out to be wasted, so they get half of the exact cost. */
-static bool repays_trying(const graph_context *context, const trial *state) {
+static bool worth_calibrating(const graph_context *context, const calibration *state) {
     const search *job = &state->job;
     int64_t rows = job->rows->rows;
     double points = (double)(ivf_build_points(rows, state->ivf.count) + job->query_count);
@@ -67,7 +65,8 @@ static bool repays_trying(const graph_context *context, const trial *state) {
 }
 
 /* In a self-join, a sampled row finds itself, so its list is one longer. */
-static graph_status try_queries(scope *scratch, const trial *state, int64_t first, int64_t count) {
+static graph_status calibrate_queries(scope *scratch, const calibration *state, int64_t first,
+                                      int64_t count) {
     graph_context *context = scratch->context;
     const search_ops *steps = context->backend->search;
     recall_job rules = state->rules;
@@ -91,7 +90,7 @@ static graph_status try_queries(scope *scratch, const trial *state, int64_t firs
                                           (size_t)(count * rules.top) * sizeof *rules.ranks);
 }
 
-static graph_status try_sample(scope *keep, trial *state) {
+static graph_status calibrate(scope *keep, calibration *state) {
     graph_context *context = keep->context;
     const ivf_index *ivf = &state->ivf;
     int64_t sampled = state->sample.count;
@@ -110,13 +109,13 @@ static graph_status try_sample(scope *keep, trial *state) {
     for (int64_t first = 0; first < sampled; first += step) {
         scope scratch = scope_open(context);
         TRY(scope_finish(&scratch,
-                         try_queries(&scratch, state, first, min64(step, sampled - first))));
+                         calibrate_queries(&scratch, state, first, min64(step, sampled - first))));
     }
     return GRAPH_OK;
 }
 
 /* A row that ties with a true neighbour counts too, so the recall can only be higher. */
-static bool recall_holds(const trial *state, int64_t probes) {
+static bool recall_holds(const calibration *state, int64_t probes) {
     double sum = 0;
     double squares = 0;
     const int32_t *ranks = state->ranks;
@@ -125,9 +124,9 @@ static bool recall_holds(const trial *state, int64_t probes) {
         for (int64_t at = 0; at < state->rules.top; at++) {
             missed += *ranks++ >= probes;
         }
-        double share = (double)missed / (double)state->others;
-        sum += share;
-        squares += share * share;
+        double fraction = (double)missed / (double)state->others;
+        sum += fraction;
+        squares += fraction * fraction;
     }
     double count = (double)state->sample.count;
     double error = sqrt(fmax(0, squares - sum * sum / count));
@@ -135,7 +134,8 @@ static bool recall_holds(const trial *state, int64_t probes) {
 }
 
 /* Leaves `*probes` 0 if the exact search is needed, or cheaper. */
-static graph_status choose_probes(graph_context *context, const trial *state, int64_t *probes) {
+static graph_status choose_probes(graph_context *context, const calibration *state,
+                                  int64_t *probes) {
     int64_t enough = state->rules.probes.count;
     if (!recall_holds(state, enough)) {
         return GRAPH_OK;
@@ -157,7 +157,7 @@ static graph_status choose_probes(graph_context *context, const trial *state, in
     return GRAPH_OK;
 }
 
-static graph_status measure_recall(scope *scratch, const trial *state, graph_lists *lists) {
+static graph_status measure_recall(scope *scratch, const calibration *state, graph_lists *lists) {
     graph_context *context = scratch->context;
     misses_job job = {state->sample, state->radii, .lists = lists->view};
     int64_t misses = 0;
@@ -174,11 +174,11 @@ graph_status recall_run(call *frame, const search *job, double recall, uint64_t 
         return search_run(frame, job, out);
     }
     scope *scratch = &frame->scratch;
-    trial state = {*job, recall, .others = job->top - job->include_self};
+    calibration state = {*job, recall, .others = job->top - job->include_self};
     state.ivf = (ivf_index){job->how, .count = count_ivf_lists(job->rows->rows, state.others)};
     state.sample =
         sample_begin(job->queries, count_sampled(job->query_count, recall), seed, SAMPLE_PURPOSE);
-    if (!can_probe(&state) || !repays_trying(frame->context, &state)) {
+    if (!can_probe(&state) || !worth_calibrating(frame->context, &state)) {
         return search_run(frame, job, out);
     }
     graph_matrix rows;
@@ -186,7 +186,7 @@ graph_status recall_run(call *frame, const search *job, double recall, uint64_t 
     state.job.rows = &rows;
     state.job.queries = job->queries == job->rows ? &rows : job->queries;
     TRY(ivf_build(scratch, &rows, seed, &state.ivf));
-    TRY(try_sample(scratch, &state));
+    TRY(calibrate(scratch, &state));
     TRY(choose_probes(frame->context, &state, &state.job.probes));
     if (state.job.probes == 0) {
         return search_run(frame, &state.job, out);

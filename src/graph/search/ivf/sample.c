@@ -1,7 +1,5 @@
-#include "graph/search/ivf/sample.h"
+#include "graph/search/ivf/ivf.h"
 
-#include "graph/search/ops.h"
-#include "graph/search/segment.h"
 #include "graph/search/thresholds.h"
 
 row_sample sample_begin(const graph_matrix *matrix, int64_t count, uint64_t seed,
@@ -11,10 +9,10 @@ row_sample sample_begin(const graph_matrix *matrix, int64_t count, uint64_t seed
 
 int64_t items_at_once(graph_context *context, int64_t count, int64_t item_bytes) {
     enum {
-        SHARE = 4
+        ROOM_DIVISOR = 4
     };
-    int64_t room = memory_room(context, min64(SEGMENT_BYTES, SHARE * count * item_bytes));
-    return max64(1, min64(room / SHARE / item_bytes, THRESHOLD(context, search_segment)));
+    int64_t room = memory_room(context, min64(SEGMENT_BYTES, ROOM_DIVISOR * count * item_bytes));
+    return max64(1, min64(room / ROOM_DIVISOR / item_bytes, THRESHOLD(context, search_segment)));
 }
 
 static graph_matrix packed_matrix(const graph_context *context, csr_view rows) {

@@ -72,7 +72,7 @@ typedef struct stats_job {
     int64_t *unfit;
 } stats_job;
 
-RULE double row_size(const comparison *how, const row_view *row, double total) {
+FOLDED_RULE double row_size(const comparison *how, const row_view *row, double total) {
     pair_sums sums = {0, 0, false};
     for (int64_t entry = 0; entry < row->count; entry++) {
         double value = entry_at(row, entry);
@@ -83,7 +83,7 @@ RULE double row_size(const comparison *how, const row_view *row, double total) {
 }
 
 /* The one value that a row has in every column with a weight, or else 0. */
-RULE double constant_value(const comparison *how, const row_view *row) {
+FOLDED_RULE double constant_value(const comparison *how, const row_view *row) {
     double constant = 0;
     double covered = 0;
     for (int64_t entry = 0; entry < row->count; entry++) {
@@ -98,9 +98,8 @@ RULE double constant_value(const comparison *how, const row_view *row) {
     return covered == how->total_weight ? constant : 0;
 }
 
-RULE void describe_row(const stats_job *job, int64_t at) {
+FOLDED_RULE void describe_values(const stats_job *job, int64_t at, row_view row) {
     const comparison *how = &job->how;
-    row_view row = row_at(&job->block, at);
     row_stats stats = {0, 0, 0};
     bool negative = false;
     for (int64_t entry = 0; entry < row.count; entry++) {
@@ -118,6 +117,18 @@ RULE void describe_row(const stats_job *job, int64_t at) {
     job->block.stats[at] = stats;
     if (job->unfit && (negative || stats.count == 0)) {
         atomic_max64(job->unfit, INT64_MAX - job->block.first - at);
+    }
+}
+
+/* The float32 path gets its own copy of the loops, without entry_at's test for doubles, which would
+ * keep a GPU from overlapping the loads of a long row. */
+RULE void describe_row(const stats_job *job, int64_t at) {
+    row_view row = row_at(&job->block, at);
+    if (row.doubles) {
+        describe_values(job, at, row);
+    } else {
+        row.doubles = NULL;
+        describe_values(job, at, row);
     }
 }
 

@@ -75,25 +75,18 @@ RULE float needed_fraction(const comparison *how, const tile_query *at) {
 RULE void set_bound(const sparse_stage *stage, tile_query *at, uint64_t bound) {
     const comparison *how = &stage->held.how;
     at->bound = bound;
-    float share = needed_fraction(how, at) - at->unseen;
+    float fraction = needed_fraction(how, at) - at->unseen;
     float whole = sums_products(how) ? FULL_SUM : at->query.terms.own / at->query.terms.step;
-    at->least = share > 0 ? (int32_t)(fminf(share, 1.5F) * whole) : INT32_MIN;
+    at->least = fraction > 0 ? (int32_t)(fminf(fraction, 1.5F) * whole) : INT32_MIN;
     at->disjoint_passes =
         !isnan(at->query.disjoint) &&
         make_key(at->query.disjoint, stage->held.rows.first + at->first_row) <= bound;
 }
 
 RULE tile_query begin_tile_query(const sparse_stage *stage, int64_t buffer, int64_t tile) {
-    tile_query at = {stage->queries[buffer],
-                     buffer,
-                     buffer_query(&stage->held, buffer),
-                     tile * stage->index.tile_rows,
-                     0,
-                     0,
-                     false,
-                     -1,
-                     0,
-                     0};
+    int64_t member = buffer_query(&stage->held, buffer);
+    int64_t first_row = tile * stage->index.tile_rows;
+    tile_query at = {stage->queries[buffer], buffer, member, first_row, 0, 0, false, -1, 0, 0};
     return at;
 }
 

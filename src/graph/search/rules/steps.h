@@ -3,18 +3,10 @@
 #define GRAPH_SRC_SEARCH_RULES_STEPS_H
 
 #include "graph/runtime/rules/step.h"
-#include "graph/search/rules/candidates.h"
-#include "graph/search/rules/dense_filter.h"
 #include "graph/search/rules/duplicates.h"
-#include "graph/search/rules/ivf/kmeans.h"
-#include "graph/search/rules/ivf/probes.h"
 #include "graph/search/rules/ivf/recall.h"
-#include "graph/search/rules/pair.h"
-#include "graph/search/rules/postings.h"
 #include "graph/search/rules/results.h"
-#include "graph/search/rules/shard.h"
 #include "graph/search/rules/sparse_filter.h"
-#include "graph/search/rules/transform.h"
 
 #define SEARCH_STEPS(X)                                                                            \
     X(describe_row, stats_job, ROW_WORK)                                                           \
