@@ -1,9 +1,9 @@
-/* Nearest neighbours: for each query, the k rows with the smallest (distance, index).
+/* Nearest neighbours: for each query, the k nearest rows, with ties going to the smaller row.
  *
- * With `queries` NULL the rows are their own queries, and each is left out of its list by index, so
- * that its duplicates stay. Rows and queries may each be sparse or dense. A k that is below 1, or
- * above the rows available, is GRAPH_ERROR_ARGUMENT. An exact search looks at every pair, most of
- * them through a fast filter that cannot change the result. The caller destroys every `out`. */
+ * If `queries` is NULL, the rows are their own queries. Each is then left out of its own list, but
+ * its duplicates are not. Rows and queries may each be sparse or dense. A k below 1, or above the
+ * rows available, is GRAPH_ERROR_ARGUMENT. An exact search looks at every pair, most of them only
+ * through a fast filter that cannot change the result. The caller destroys every `out`. */
 #ifndef GRAPH_KNN_H
 #define GRAPH_KNN_H
 
@@ -14,25 +14,26 @@ typedef struct graph_index graph_index;
 typedef struct graph_knn_options {
     uint64_t size;        /* set by graph_knn_options_init */
     int32_t metric;       /* a graph_metric; default GRAPH_METRIC_EUCLIDEAN */
-    int32_t include_self; /* not 0: without queries, a row is the first of its own k; default 0 */
+    int32_t include_self; /* not 0: without queries, each list starts with its row; default 0 */
     double p;             /* minkowski's power, at least 1; default 2 */
-    /* SciPy's `w`: a weight for each column, none negative and not all 0. dot, overlap, tanimoto,
-     * hellinger and jensenshannon refuse it. The default, NULL, is all 1. */
+    /* A weight for each column, like SciPy's `w`. None may be negative, and not all 0. Dot,
+     * overlap, tanimoto, hellinger and jensenshannon refuse weights. By default, NULL, all are
+     * 1. */
     const graph_array *feature_weights;
-    /* From 0 to 1: the share of the listed neighbours that must be as near as the true kth. The
-     * search measures it on rows that it solves exactly, and works until it holds, or searches
-     * exactly where that is cheaper. graph_lists_recall reports it. 1 and 0, the default, are
-     * exact. */
+    /* A value between 0 and 1 allows an approximate search, in which at least this fraction of the
+     * listed rows are no farther than the true kth neighbour. The search measures that on a sample
+     * of queries, and graph_lists_recall reports it. It stays exact where that is cheaper. 1 and 0,
+     * the default, ask for an exact search. */
     double recall;
-    uint64_t seed;            /* of a search for a recall; default 0 */
-    const graph_share *share; /* of the rows, for graph_knn alone; the default, NULL, is all */
+    uint64_t seed;            /* for the approximate search; default 0 */
+    const graph_share *share; /* if the rows are a shard (graph_knn only); default NULL */
     uint64_t initialized;     /* set by graph_knn_options_init */
 } graph_knn_options;
 
 /* Sets the defaults. Call it as graph_knn_options_init(&options, sizeof options). */
 GRAPH_API void graph_knn_options_init(graph_knn_options *options, size_t size);
 
-/* One search. `options` may be NULL. */
+/* Lists the k nearest `rows` of each query. `options` may be NULL. */
 GRAPH_CALL graph_status graph_knn(graph_context *context, const graph_matrix *rows,
                                   const graph_matrix *queries, int64_t k,
                                   const graph_knn_options *options, graph_lists **out);
@@ -43,10 +44,10 @@ GRAPH_CALL graph_status graph_knn(graph_context *context, const graph_matrix *ro
 GRAPH_CALL graph_status graph_index_create(graph_context *context, const graph_matrix *rows,
                                            const graph_knn_options *options, graph_index **out);
 
-/* Takes NULL. */
+/* Frees an index. Does nothing if it is NULL. */
 GRAPH_API void graph_index_destroy(graph_index *index);
 
-/* Gives what graph_knn would with the index's rows and options. */
+/* Gives the same result as graph_knn with the index's rows and options. */
 GRAPH_CALL graph_status graph_index_search(graph_context *context, const graph_index *index,
                                            const graph_matrix *queries, int64_t k,
                                            graph_lists **out);

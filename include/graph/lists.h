@@ -8,7 +8,7 @@
 
 typedef struct graph_lists graph_lists;
 
-/* Takes NULL. */
+/* Frees lists. Does nothing if `lists` is NULL. */
 GRAPH_API void graph_lists_destroy(graph_lists *lists);
 
 /* The numbers of queries, of rows that were searched, and of listed pairs; 0 for NULL. */
@@ -16,15 +16,16 @@ GRAPH_API int64_t graph_lists_rows(const graph_lists *lists);
 GRAPH_API int64_t graph_lists_cols(const graph_lists *lists);
 GRAPH_API int64_t graph_lists_entries(const graph_lists *lists);
 
-/* Read-only views, laid out as a CSR's, that last as long as the lists. After a search for k
- * neighbours, the indices and the values are also matrices of k columns, row after row. */
+/* Read-only views in CSR layout, with int64 offsets, int32 indices and float32 values, that last as
+ * long as the lists. After a kNN search the last two are also row-major matrices of k columns. */
 GRAPH_API graph_array graph_lists_offsets(const graph_lists *lists);
 GRAPH_API graph_array graph_lists_indices(const graph_lists *lists);
 GRAPH_API graph_array graph_lists_values(const graph_lists *lists);
 
 GRAPH_API graph_metric graph_lists_metric(const graph_lists *lists);
 
-/* Whether the values are similarities, which fall along a list, or distances, which rise. */
+/* Whether the values are similarities, listed largest first, or distances, listed smallest
+ * first. */
 GRAPH_API bool graph_lists_hold_similarities(const graph_lists *lists);
 
 /* The recall that a search measured on a sample of its queries: 1 if it was exact, 0 for NULL. */

@@ -9,7 +9,7 @@
 
 #include <stdbool.h>
 
-/* The first seven are similarities. Their distance is 1 minus the similarity; dot's is minus it. */
+/* The first seven are similarities. Their distance is 1 - similarity, or -similarity for dot. */
 typedef enum graph_metric {
     GRAPH_METRIC_COSINE = 0,
     GRAPH_METRIC_DOT = 1,

@@ -5,17 +5,16 @@
 
 #include <graph/lists.h>
 
-/* Connectivity, similarity and distance have a row for each list, with its pairs as they are
- * listed, and take any lists. The other three are undirected, and need a search of all rows among
- * themselves that does not list each pair just once. */
+/* Connectivity, similarity and distance are directed: each list becomes a row, and any lists will
+ * do. The other three are undirected, and need a self-join of all rows without `upper`. */
 typedef enum graph_kind {
     GRAPH_KIND_CONNECTIVITY = 0, /* 1 for each listed pair */
     GRAPH_KIND_MUTUAL = 1,       /* 1 where each row lists the other */
-    /* Seurat's: the Jaccard similarity of two rows' lists, each with its own row, where that is at
-     * least 1/15. It has no self-loops. */
+    /* As in Seurat: the Jaccard similarity of two rows' lists, each including its own row, where
+     * that is at least 1/15. It has no self-loops. */
     GRAPH_KIND_SNN = 2,
     GRAPH_KIND_UMAP = 3,       /* UMAP's and scanpy's weights, with no self-loops; not for dot */
-    GRAPH_KIND_SIMILARITY = 4, /* for a metric that has one; values up to 0 are dropped */
+    GRAPH_KIND_SIMILARITY = 4, /* for a similarity metric; values up to 0 are dropped */
     GRAPH_KIND_DISTANCE = 5    /* zeros are stored; community detection refuses this kind */
 } graph_kind;
 
@@ -27,8 +26,9 @@ GRAPH_API const char *graph_kind_name(graph_kind kind);
 GRAPH_CALL graph_status graph_kind_check(graph_context *context, graph_kind kind,
                                          graph_metric metric);
 
-/* Costs a sort of the listed pairs. For snn it also costs a step for every two lists and each row
- * that they share, in batches, so that memory follows the result. The caller destroys `out`. */
+/* Builds the graph of the given kind from a search's lists. Costs a sort of the listed pairs. The
+ * kind snn also costs a step each time that two lists have a row in common, but works in batches,
+ * so its memory grows only with the result. The caller destroys `out`. */
 GRAPH_CALL graph_status graph_csr_from_lists(graph_context *context, const graph_lists *lists,
                                              graph_kind kind, graph_csr **out);
 

@@ -1,5 +1,7 @@
-/* For rows that no one process holds: searching them a share at a time, and preparing and writing
- * them in pieces. graph_read_options reads a share. The results are those of the whole. */
+/* Calls for a matrix that is too large for one process. A graph_share describes a shard, which is a
+ * range of rows that is searched on its own. A graph_piece is a chunk of rows that is streamed for
+ * preparing or writing. The results equal those for the whole matrix. To read one shard of a file,
+ * see graph_read_options. */
 #ifndef GRAPH_SHARE_H
 #define GRAPH_SHARE_H
 
@@ -7,53 +9,64 @@
 #include <graph/matrix.h>
 #include <graph/write.h>
 
-/* In a search's options, says that the rows searched are a share of more. The lists then count rows
- * among all, and have the best of this share and of `earlier`, so that they are the lists of all
- * rows once the same queries have met every share, in any order. Until then they may be short.
+/* Put this in a search's options to say that the rows searched are one shard of a larger matrix.
+ * The lists then index rows of the whole matrix, and hold the best pairs of this shard and of
+ * `earlier`. They may be short until the same queries have searched every shard, in any order:
  *
- * If the queries are a share themselves, begin with their self-join. Such a search is exact at any
- * `recall`, and cannot have both `top` and `upper`. The later ones skip what `earlier` beats, and
- * after `upper`, a share that lies before the queries adds nothing. */
+ *     graph_lists *lists = NULL;
+ *     for (int s = 0; s < shards; s++) {
+ *         graph_share share = {sizeof share, first_row[s], all_rows, lists};
+ *         graph_lists *earlier = lists;
+ *         options.share = &share;
+ *         status = graph_knn(context, rows[s], queries, k, &options, &lists);
+ *         graph_lists_destroy(earlier);
+ *     }
+ *
+ * If the queries are themselves a shard, search that shard first, as a self-join. If that has
+ * `upper`, shards that precede the queries add nothing. A sharded search is exact at any `recall`.
+ * It cannot have both `top` and `upper`; graph_lists_fold gives that result. */
 typedef struct graph_share {
     uint64_t size;              /* the caller sets it to sizeof the struct */
-    int64_t first_row;          /* of this share, among all */
-    int64_t all_rows;           /* at most 2^31 - 1 */
-    const graph_lists *earlier; /* from the last share, with the same options; NULL at first */
+    int64_t first_row;          /* the shard's first row in the whole matrix */
+    int64_t all_rows;           /* the rows of the whole matrix; at most 2^31 - 1 */
+    const graph_lists *earlier; /* the previous shard's result, with equal options, or NULL */
 } graph_share;
 
-/* Adjacent rows on the host: a CSR with no repeats whose offsets start at 0, or with empty
- * `offsets`, the matrix in `values`. Any types will do. */
+/* Consecutive rows on the host, in arrays of any type. Sparse rows are a CSR without duplicates
+ * whose offsets start at 0. For dense rows, `offsets` is empty and `values` is the matrix. */
 typedef struct graph_piece {
     graph_array offsets;
     graph_array indices;
-    graph_array values; /* empty if a CSR has none */
+    graph_array values; /* empty if a CSR has no values */
 } graph_piece;
 
-/* Fills a zeroed piece with one or more rows from `first_row` on, or with none if there are none at
- * all. They must last until it is called again. It is asked for the rows in order, up to three
- * times over, on the calling thread, and must not use the context. Any status but GRAPH_OK ends the
- * call with that status. */
+/* A callback that fills the zeroed `piece` with one or more rows from `first_row` on, or with none
+ * if the matrix has no rows. The arrays must stay valid until its next call. The library makes up
+ * to three passes over the rows, each in order. The callback runs on the calling thread, and must
+ * not use the context. Any status but GRAPH_OK ends the call with that status. */
 typedef graph_status graph_piece_function(void *user, int64_t first_row, graph_piece *piece);
 
-/* A matrix that comes in pieces. */
+/* A matrix whose rows are fetched in chunks. */
 typedef struct graph_pieces {
     uint64_t size; /* the caller sets it to sizeof the struct */
     int64_t rows;
     int64_t cols;
-    int64_t entries; /* needed for writing alone */
-    int64_t pattern; /* likewise; not 0: the pieces have no values */
+    int64_t entries; /* needed only for writing */
+    int64_t pattern; /* needed only for writing; not 0 if the pieces have no values */
     graph_piece_function *fetch;
     void *user;
 } graph_pieces;
 
-/* graph_matrix_prepare, for a corpus that comes in pieces. Where the preparation learns nothing of
- * it, none is fetched. Linear time, in memory for a piece, and for counts 16 bytes a row. */
+/* Like graph_matrix_prepare, but the training data, `corpus`, is fetched in chunks. Nothing is
+ * fetched if the preparation needs no training. Takes linear time, and memory for one chunk, plus
+ * 16 bytes a row when preparing counts. */
 GRAPH_CALL graph_status graph_pieces_prepare(graph_context *context, const graph_matrix *matrix,
                                              graph_preparation preparation,
                                              const graph_pieces *corpus, graph_matrix **out);
 
-/* Writes what graph_lists_write would of sparse pieces, in memory for one piece. METIS, svmlight
- * and GraphML are GRAPH_ERROR_UNSUPPORTED, and the report has no `sum`. Opens no device. */
+/* Writes sparse chunks to a file as graph_lists_write does, with memory for only one chunk. METIS,
+ * svmlight and GraphML are GRAPH_ERROR_UNSUPPORTED, and the report has no `sum`. Opens no
+ * device. */
 GRAPH_CALL graph_status graph_pieces_write(graph_context *context, const char *path,
                                            const graph_pieces *pieces,
                                            const graph_write_options *options);

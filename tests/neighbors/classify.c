@@ -46,7 +46,7 @@ BACKEND_TEST(classify, votes_as_defined) {
     }
 }
 
-/* Gapped, of both signs, and with neighbours that float64 cannot tell apart. */
+/* The labels have gaps, both signs, and neighbours that float64 cannot tell apart. */
 static int64_t label_of_class(int64_t index) {
     return index % 2 ? INT64_MAX - index / 2 : INT64_MIN + index * 1000003;
 }

@@ -1,4 +1,4 @@
-/* One matrix of float64 cells in each form that the library takes. */
+/* One float64 matrix in each form that the library takes. */
 #ifndef GRAPH_TESTS_FORMS_H
 #define GRAPH_TESTS_FORMS_H
 
@@ -15,11 +15,11 @@ typedef struct held_matrix {
     graph_matrix *matrix;
 } held_matrix;
 
-/* A dense one borrows the cells. */
+/* A dense form borrows `cells`. */
 held_matrix hold(graph_context *context, graph_array cells, form how);
 void release(held_matrix held);
 
-/* Every cell of a store or of packed dense rows. The caller frees them. */
+/* Every element of a CSR or of packed dense rows. The caller frees them. */
 double *matrix_cells(graph_context *context, const graph_matrix *matrix);
 
 #endif

@@ -224,7 +224,7 @@ BACKEND_TEST(neighbor_graphs, snn_with_a_hub_needs_memory_for_its_edges_alone) {
         ((float *)points.data)[row * points.cols + (row - 1) / GROUP] = 1;
     }
     graph_lists *lists = search_points(context, points, NULL, GROUP, NULL);
-    /* Every two rows meet in the origin, which would take 18 MB at once. */
+    /* Every two rows share the origin as a neighbour, and all those wedges would take 18 MB. */
     int64_t limit = graph_context_memory_used(context) + (3 << 20);
     ASSERT_OK(context, graph_context_set_memory_limit(context, limit));
     graph_csr *graph = graph_of(context, lists, GRAPH_KIND_SNN);

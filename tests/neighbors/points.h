@@ -17,7 +17,7 @@ graph_lists *search_points(graph_context *context, graph_array rows, const graph
 
 graph_knn_options knn_options(graph_metric metric, bool include_self);
 
-/* Every cell of a store, row after row. The caller frees them. */
+/* Every element of a CSR, row after row. The caller frees them. */
 double *csr_cells(graph_context *context, const graph_csr *csr);
 
 /* Asserts that there are numbers within `tolerance` of the expected ones, which are float64. */

@@ -6,7 +6,7 @@
 
 static const route ROUTES[] = {
     {"by default", .threads = 2},
-    {"from the second sieve", 2, {{"search_skipped_filters", 1}}},
+    {"from the second filter", 2, {{"search_skipped_filters", 1}}},
     {"by the pair function alone", 2, {{"search_skipped_filters", 4}}},
     {"in pieces with little room",
      2,
@@ -31,7 +31,7 @@ static void try_metrics(graph_context *context, const char *name, const dataset 
     trial_end(&run);
 }
 
-/* The sieves are held to the pair function in every row, and that to the reference in a sample. */
+/* Compares the filters with the pair function in every row, and that with the reference in some. */
 BACKEND_TEST(search_same_bytes, of_float64_rows_by_every_metric_and_path) {
     static const form forms[] = {DENSE, DENSE_ON_HOST, DENSE_BY_COLUMNS};
     static const int64_t cols[FINE_TEXTURES] = {37, 2, 3, 5, 3, 17};

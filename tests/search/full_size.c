@@ -70,7 +70,7 @@ static graph_similarity_options options_for(graph_metric metric, bool distance) 
     return options;
 }
 
-/* Just past 2^31 cells, the size of a public report, and just past 2^32. */
+/* Just past 2^31 elements, the size of a public report, and just past 2^32. */
 static const int64_t RATED_ROWS[] = {46341, 53569, 65537};
 
 static void fill_device_array(graph_context *context) {

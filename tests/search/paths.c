@@ -9,10 +9,10 @@ static const route ROUTES[] = {
      3,
      {{"search_segment", 130}, {"search_batch", 97}, {"search_tile", 1}}},
     {"with little room", 7, {{"search_capacity", 3}}},
-    {"from the second sieve", 16, {{"search_skipped_filters", 1}}},
+    {"from the second filter", 16, {{"search_skipped_filters", 1}}},
     /* The rest are for the long case. */
-    {"from the third sieve", 2, {{"search_skipped_filters", 2}}},
-    {"with no sieve", 3, {{"search_skipped_filters", 9}}},
+    {"from the third filter", 2, {{"search_skipped_filters", 2}}},
+    {"with no filter", 3, {{"search_skipped_filters", 9}}},
     {"in segments with little room",
      2,
      {{"search_segment", 70}, {"search_capacity", 1}, {"search_tile", 1}}},
@@ -35,7 +35,7 @@ typedef struct plan {
     graph_metric metric;
 } plan;
 
-/* Puts three of the questions. */
+/* Asks three of the questions. */
 static void follow_routes(graph_context *context, plan made, int64_t routes, int64_t first) {
     dataset data = dataset_generate(280, 19, made.holding == SPARSE ? 30 : 95, made.kind, 23);
     dataset_add_odd_rows(&data);
@@ -74,12 +74,12 @@ BACKEND_TEST(large_search_same_bytes, on_every_path_in_every_metric) {
     }
 }
 
-/* Enough rows for several stages, in which a sieve and not the first pass turns rows away. */
+/* Enough rows for several stages, so that the filters have a bound and reject rows. */
 BACKEND_TEST(large_search_same_bytes, on_many_hostile_rows) {
     static const question questions[] = {
         {NEIGHBORS, .k = 15}, {NEIGHBORS, 4, .weighted = true}, {LISTS, 40, .limited = true}};
     static const route routes[] = {{"in small tiles", 0, {{"search_tile", 256}}},
-                                   {"with no sieve", 0, {{"search_skipped_filters", 9}}}};
+                                   {"with no filter", 0, {{"search_skipped_filters", 9}}}};
     for (texture kind = PLAIN; kind < TEXTURES; kind++) {
         for (form holding = SPARSE; holding <= DENSE; holding++) {
             dataset rows = dataset_generate(1500, 24, holding == SPARSE ? 35 : 100, kind, 24);
@@ -91,7 +91,7 @@ BACKEND_TEST(large_search_same_bytes, on_many_hostile_rows) {
                     trial_begin(context, texture_name(kind), &queries, holding, &rows, holding);
                 run.sample = 1;
                 run.routes = routes;
-                /* A GPU is compared with the CPU, which the second route has vouched for. */
+                /* A GPU is compared with the CPU, which the second route has checked. */
                 run.route_count = is_on_cpu(context) ? COUNT(routes) : 1;
                 trial_put(&run, metric, questions, COUNT(questions));
                 trial_end(&run);

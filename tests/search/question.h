@@ -50,7 +50,7 @@ typedef struct answer {
 
 bool metric_takes_weights(graph_metric metric);
 
-/* The words last until the next call. */
+/* The returned text is valid until the next call. */
 const char *question_describe(const question *asked);
 
 /* On failure the answer is empty. */

@@ -1,4 +1,4 @@
-/* A search for a recall, held to the exact search of every query and to one CPU thread's bytes. */
+/* The approximate search, compared with the exact search and with the bytes of one CPU thread. */
 #include "search/trial.h"
 
 #include <math.h>
@@ -134,7 +134,7 @@ BACKEND_TEST(recall_same_bytes, at_every_width) {
     }
 }
 
-/* The most regions, hundreds of probes, and a crowded region of several spans. */
+/* The most IVF lists, hundreds of probes, and a crowded list of several spans. */
 GPU_TEST(large_recall_same_bytes, at_the_limits) {
     dataset rows = dataset_generate(1100000, 40, 100, PLAIN, 36);
     dataset queries = dataset_generate(3000, 40, 100, PLAIN, 37);
@@ -243,7 +243,7 @@ BACKEND_TEST(recall, follows_the_seed_and_is_validated_against_what_was_asked) {
     free(data.cells);
 }
 
-/* The shared trials' matrix has too few rows for regions. */
+/* The matrix of the common failure tests has too few rows for an IVF index. */
 BACKEND_TEST(large_recall, may_fail_at_each_allocation) {
     dataset data = dataset_generate(1030, 3, 100, PLAIN, 40);
     held_rows rows = rows_hold(context, &data, DENSE_ON_HOST);

@@ -1,5 +1,5 @@
-/* Holds a back end to the right answers, in two steps. A CPU test holds one CPU thread to the
- * reference, and every test holds its own context to that thread's bytes. */
+/* Checks a back end in two steps. A CPU test compares one CPU thread with the reference, and every
+ * test compares its own context with that thread's bytes. */
 #ifndef GRAPH_TESTS_TRIAL_H
 #define GRAPH_TESTS_TRIAL_H
 
@@ -33,8 +33,8 @@ trial trial_begin(graph_context *context, const char *name, const dataset *a, fo
                   const dataset *b, form b_form);
 void trial_end(trial *run);
 
-/* Puts each question with `metric`, but for those that the metric or a join of two matrices does
- * not take. A threshold is one of the values themselves, which about three a row reach. */
+/* Asks each question with `metric`, except those that the metric or a join of two matrices does not
+ * allow. The threshold is one of the actual values, chosen so that about three pairs a row pass. */
 void trial_put(trial *run, graph_metric metric, const question *questions, int64_t count);
 
 #endif

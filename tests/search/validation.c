@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Damage is to the last row, which every sample has, but where `upper` leaves that empty. */
+/* The last row is damaged, since every sample has it, unless `upper` leaves it empty. */
 typedef void damage(answer *found);
 
 static void nudge_value(answer *found) {

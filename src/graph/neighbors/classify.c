@@ -1,5 +1,6 @@
-/* Classifies by the votes of lists. Each listed pair is a ballot (query, class, weight), and
- * assembling them as a sparse matrix sums them in a fixed order, for any k and any classes. */
+/* The k-nearest-neighbour classifier. Each listed pair is a ballot (query, class, weight).
+ * Assembling the ballots into a sparse matrix sums them in a fixed order, for any k and any number
+ * of classes. It costs one sort of the labels and one of the ballots. */
 #include "graph/neighbors/lists.h"
 #include "graph/neighbors/ops.h"
 #include "graph/neighbors/thresholds.h"

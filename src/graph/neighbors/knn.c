@@ -1,4 +1,5 @@
-/* Nearest neighbours, with and without an index. */
+/* The k-nearest-neighbour calls, with and without a prepared index. search/search.c does the
+ * work. */
 #include "graph/search/search.h"
 
 #include <graph/knn.h>
@@ -10,9 +11,9 @@ struct graph_index {
     bool include_self;
     double recall;
     uint64_t seed;
-    const graph_share *share; /* NULL in one that outlasts its call */
+    const graph_share *share; /* set only in the temporary index of graph_knn */
     comparison how;
-    segment whole; /* has no rows unless they all fit */
+    segment whole; /* all the rows, or none if they do not fit the memory */
 };
 
 static const graph_knn_options DEFAULTS = {
@@ -22,7 +23,7 @@ void graph_knn_options_init(graph_knn_options *options, size_t size) {
     sized_struct_write(options, size, &DEFAULTS, sizeof DEFAULTS);
 }
 
-/* Fills all of an index but its segment. */
+/* Checks the options, and fills all of an index except its segment. */
 static graph_status describe_index(scope *keep, const graph_matrix *rows,
                                    const graph_knn_options *given, graph_index *index) {
     graph_context *context = keep->context;
@@ -49,7 +50,8 @@ static graph_status describe_index(scope *keep, const graph_matrix *rows,
     return comparison_check_rows(context, &index->how, rows, "rows");
 }
 
-/* Sparse queries need postings of dense rows, and another context may have smaller tiles. */
+/* Uses the index's segment if it suits this search. It does not if sparse queries need postings of
+ * dense rows, or if this context has smaller tiles than the one that made the index. */
 static graph_status choose_prepared(graph_context *context, const graph_index *index, search *job) {
     search_shape shape;
     TRY(segment_shape(context, &shape));

@@ -1,4 +1,4 @@
-/* Shows a search's lists to the rules that weigh them. */
+/* What the neighbour graphs and the classifier share about a search's lists. */
 #ifndef GRAPH_SRC_NEIGHBORS_LISTS_H
 #define GRAPH_SRC_NEIGHBORS_LISTS_H
 
@@ -10,7 +10,7 @@ static inline valued_lists lists_valued(const graph_lists *lists) {
     return (valued_lists){lists->view, lists->similarities, lists->metric == GRAPH_METRIC_DOT};
 }
 
-/* The graph of shared neighbours of square lists, in `keep`. */
+/* Builds in `keep` the shared nearest neighbour graph of a self-join's lists. */
 MUST_USE graph_status snn_build(scope *scratch, scope *keep, const csr_view *lists, csr_view *out);
 
 #endif

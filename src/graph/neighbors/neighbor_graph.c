@@ -1,4 +1,5 @@
-/* Turns lists into a graph: weighs the listed pairs as the kind says, and assembles them. */
+/* Turns a search's lists into a graph. It weights the listed pairs as the kind of graph requires,
+ * and assembles them into a CSR, which costs a sort. snn.c builds the kind snn. */
 #include "graph/neighbors/lists.h"
 #include "graph/neighbors/ops.h"
 #include "graph/sparse/ops.h"

@@ -1,7 +1,8 @@
 /* The graph of shared nearest neighbours (Jarvis and Patrick, 1973), weighted as Seurat does.
  *
- * A neighbour that h rows list makes h (h - 1) / 2 meetings, and most give no edge. So the rows go
- * in batches of a bounded number of meetings, and only the edges are kept. */
+ * A wedge is two rows and a neighbour that both list. A neighbour that h rows list makes h (h - 1)
+ * / 2 wedges, and the cost is a sort of them all. Most give no edge, so the rows are taken in
+ * batches with a bounded number of wedges, and only the edges are kept. */
 #include "graph/neighbors/lists.h"
 
 #include "graph/neighbors/ops.h"
@@ -10,11 +11,11 @@
 #include "graph/sparse/ops.h"
 
 enum {
-    /* A meeting takes 16 bytes, and under a memory limit a batch leaves room for the edges. */
+    /* A wedge takes 16 bytes. Under a memory limit, this leaves most of the room for the edges. */
     LIMIT_BYTES_PER_WEDGE = 128
 };
 
-/* Assembles the lists, each with its own row once, and their transpose. */
+/* Builds each row's set of neighbours, which includes the row itself, and the transpose. */
 static graph_status make_sets(scope *scratch, const csr_view *lists, snn_job *job) {
     graph_context *context = scratch->context;
     const backend *ops = context->backend;
@@ -36,7 +37,7 @@ static graph_status make_sets(scope *scratch, const csr_view *lists, snn_job *jo
     return GRAPH_OK;
 }
 
-/* Counts every row's meetings, and gives their offsets on the host too. */
+/* Counts every row's wedges, and copies their offsets to the host. */
 static graph_status plan_wedges(scope *scratch, snn_job *job, int64_t **on_host) {
     graph_context *context = scratch->context;
     const neighbors_ops *steps = context->backend->neighbors;
@@ -66,8 +67,8 @@ static graph_status enlarge(scope *keep, void *pointer, int64_t count, int64_t c
 
 typedef struct snn_run {
     snn_job job;
-    scope *keep;      /* of the edges */
-    int64_t capacity; /* for edges */
+    scope *keep;      /* owns the edges */
+    int64_t capacity; /* of the edges' arrays */
 } snn_run;
 
 static graph_status make_room(snn_run *run, int64_t more) {

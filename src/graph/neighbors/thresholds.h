@@ -5,9 +5,9 @@
 #include "graph/runtime/thresholds.h"
 
 #define NEIGHBORS_THRESHOLDS(X)                                                                    \
-    /* A batch of snn: enough to fill a GPU, in 128 MiB. */                                        \
+    /* The wedges in a batch of snn: enough to fill a GPU, in 128 MiB. */                          \
     X(snn_wedges, 1 << 23)                                                                         \
-    /* The dense probabilities that are made at a time. */                                         \
+    /* How many elements of a dense matrix of probabilities are made at a time. */                 \
     X(probability_elements, 1 << 22)
 
 enum {

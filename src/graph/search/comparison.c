@@ -11,7 +11,7 @@ graph_status comparison_fit(graph_context *context, comparison *how, const graph
                     "one matrix has %lld columns and the other %lld; give both the same columns",
                     (long long)a->cols, (long long)b->cols);
     }
-    /* A tiny row's difference from a row of the other matrix has the size of that one. */
+    /* Under a norm of differences, one tiny matrix is harmless: the other sets the scale. */
     if (!b || !ignores_shifts(how) || (a->is_tiny && b->is_tiny)) {
         TRY(matrix_check_scale(context, a));
         TRY(b ? matrix_check_scale(context, b) : GRAPH_OK);
@@ -25,7 +25,7 @@ int64_t block_row_bytes(const graph_context *context, const graph_matrix *matrix
     const graph_array *array = &matrix->dense;
     graph_type type = matrix_value_type(matrix);
     bool borrowed = matrix->csr || array_is_borrowable(context, array, type);
-    /* Another type crosses to a GPU as it is, and is converted there. */
+    /* An array of another type is copied to the GPU as it is, and converted there. */
     bool staged = array->device != context->device && array->type != (int32_t)type;
     size_t copied = graph_type_size(type) + (staged ? graph_type_size(array->type) : 0);
     /* Float64 rows may need a float32 copy for an index of postings. */
@@ -47,7 +47,7 @@ graph_status block_count_entries(graph_context *context, const graph_matrix *mat
     return GRAPH_OK;
 }
 
-/* The metrics of sets ask only which values are 0, and float32 tells them that. */
+/* The set metrics ask only which values are 0, so float32 is enough for them. */
 static graph_status load_dense(scope *keep, const graph_matrix *matrix, stats_job *job) {
     row_block *block = &job->block;
     graph_type type = job->how.term == TERM_BOTH ? GRAPH_FLOAT32 : matrix_value_type(matrix);

@@ -5,28 +5,28 @@
 #include "graph/search/ops.h"
 #include "graph/sparse/matrix_state.h"
 
-/* Sets up distances by a metric for rows of `cols` columns. `weights` may be NULL, and their copy
- * goes in `keep`. A minkowski that is another metric becomes that one. */
+/* Sets up a comparison by distance of rows with `cols` columns. `weights` may be NULL, and is
+ * copied into `keep`. Minkowski with p = 1, 2 or infinity becomes the metric that it equals. */
 MUST_USE graph_status comparison_begin(scope *keep, graph_metric metric, double p,
                                        const graph_array *weights, int64_t cols, comparison *out);
 
-/* Fits it to two checked matrices, or with `b` NULL to a self-join. Fails if their columns differ,
- * or their values are too small to compare. */
+/* Adapts the comparison to two checked matrices, or to a self-join if `b` is NULL. Fails if their
+ * columns differ, or their values are too small to compare. */
 MUST_USE graph_status comparison_fit(graph_context *context, comparison *how, const graph_matrix *a,
                                      const graph_matrix *b);
 
-/* Fails if the metric takes distributions, and a row of the matrix called `name` is none. */
+/* Fails if the metric compares distributions, and a row of `matrix` is empty or has a negative. */
 MUST_USE graph_status comparison_check_rows(graph_context *context, const comparison *how,
                                             const graph_matrix *matrix, const char *name);
 
-/* What block_load allocates for each row, at most. */
+/* The most bytes that block_load allocates for each row. */
 int64_t block_row_bytes(const graph_context *context, const graph_matrix *matrix);
 
-/* The entries of `count` rows from `first`. */
+/* Counts the entries of `count` rows from `first`. */
 MUST_USE graph_status block_count_entries(graph_context *context, const graph_matrix *matrix,
                                           int64_t first, int64_t count, int64_t *entries);
 
-/* Those rows with their stats, borrowed if they are in the back end's memory as they must be. */
+/* Loads those rows and computes their stats. Rows that the back end can read are not copied. */
 MUST_USE graph_status block_load(scope *keep, const comparison *how, const graph_matrix *matrix,
                                  int64_t first, int64_t count, row_block *out);
 

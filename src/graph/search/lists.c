@@ -1,4 +1,4 @@
-/* Shows a search's lists. */
+/* The accessors of graph_lists. */
 #include "graph/runtime/array_transfer.h"
 #include "graph/search/lists_state.h"
 

@@ -1,4 +1,4 @@
-/* The inside of a search's lists. */
+/* The private fields of graph_lists. */
 #ifndef GRAPH_SRC_SEARCH_LISTS_STATE_H
 #define GRAPH_SRC_SEARCH_LISTS_STATE_H
 
@@ -12,17 +12,17 @@ struct graph_lists {
     csr_view view; /* rows are best first, and not sorted by index */
     int32_t device;
     graph_metric metric;
-    double p; /* these two as in the comparison */
+    double p; /* `p` and `total_weight` are those of the search's comparison */
     double total_weight;
     bool similarities;
-    bool self_join;    /* list i is that of row first_row + i of the rows that were searched */
-    bool include_self; /* and begins with that row */
+    bool self_join;    /* list i belongs to row first_row + i of the rows that were searched */
+    bool include_self; /* each list begins with its own row */
     bool upper;        /* each pair is listed once, under its smaller row */
     int64_t first_row;
-    int64_t top; /* as in the search */
+    int64_t top; /* `top` and `threshold` are those of the search */
     double threshold;
-    int64_t k;     /* the length of every list after a search for neighbours, and else 0 */
-    double missed; /* 1 less the measured recall */
+    int64_t k;     /* the length of every list after a kNN search, and else 0 */
+    double missed; /* 1 minus the measured recall */
 };
 
 #endif

@@ -1,4 +1,4 @@
-/* The names of the metrics. */
+/* Looks metrics up by name, and sets up a comparison from a metric and its parameters. */
 #include "graph/runtime/array_transfer.h"
 #include "graph/runtime/letter_case.h"
 #include "graph/search/comparison.h"
@@ -58,7 +58,7 @@ graph_status graph_metric_find(graph_context *context, const char *name, graph_m
     return call_end(&frame, find(context, name, metric));
 }
 
-/* The total is summed in the order of the columns, as a pair's weights are. */
+/* Checks and copies the feature weights. Their total is summed in column order, as a pair's is. */
 static graph_status import_weights(scope *keep, const graph_array *weights, comparison *how) {
     graph_context *context = keep->context;
     double *values = NULL;

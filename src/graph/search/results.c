@@ -62,7 +62,7 @@ graph_status results_gather(search_results *results, scope *scratch, gather_job 
     return GRAPH_OK;
 }
 
-/* Orders the pairs, and works out the offsets of the trimmed lists in `keep`. */
+/* Sorts the pairs, and computes the offsets of the trimmed lists in `keep`. */
 static graph_status measure(search_results *results, scope *keep, trim_job *job) {
     graph_context *context = keep->context;
     const search_ops *steps = context->backend->search;

@@ -1,4 +1,4 @@
-/* Keeps the pairs that a search finds, and turns them into lists. */
+/* Collects the pairs that a search finds, and turns them into sorted lists. */
 #ifndef GRAPH_SRC_SEARCH_RESULTS_H
 #define GRAPH_SRC_SEARCH_RESULTS_H
 
@@ -8,7 +8,7 @@ typedef struct search_results {
     scope memory;
     result_pairs pairs;
     int64_t capacity;
-    int64_t longest; /* that a list can be */
+    int64_t longest; /* an upper bound on the length of a list */
 } search_results;
 
 /* Replaces the results by a copy of `pairs`, which may be on the host, with room for `capacity`. */
@@ -18,17 +18,17 @@ MUST_USE graph_status results_assign(search_results *results, const result_pairs
 /* Makes room for `count` pairs in all. Fails at once if so many could not be sorted. */
 MUST_USE graph_status results_reserve(search_results *results, int64_t count);
 
-/* Takes the keys of the slots, and lists the queries of those that overflowed. */
+/* Appends the keys of the buffers, and records the queries whose buffers overflowed. */
 MUST_USE graph_status results_gather(search_results *results, scope *scratch, gather_job *job,
                                      int64_t *overflowed);
 
 /* Keeps the best `top` pairs of each list. */
 MUST_USE graph_status results_trim(search_results *results, int64_t top);
 
-/* Hands each pair of a self-join to the smaller of its rows. */
+/* Trims a self-join's lists to `top`, and then moves each pair to the list of its smaller row. */
 MUST_USE graph_status results_fold(search_results *results, int64_t top);
 
-/* Makes the job's `lists`, in `keep`, of the best `top` distinct pairs of each. */
+/* Builds the job's `lists` in `keep`, each with its best `top` distinct pairs. */
 MUST_USE graph_status results_list(search_results *results, scope *keep, trim_job *job);
 
 #endif

@@ -1,25 +1,29 @@
-/* Finds each query's best rows, exactly, among all rows or among those of its probes.
+/* Finds each query's best rows by exact brute-force search, in the filter-and-refine scheme.
  *
- * Rows come in segments that fit the memory, and queries in batches. A batch meets a segment in
- * stages that grow, so each stage starts from a bound that few of its rows pass: a query compares
- * about top x log(rows) of them in full, and a sieve turns away the rest. A query whose sieve
- * offers more than it has room for starts again, with more room and a finer sieve. Nothing waits
- * for the device until a batch's last stage is queued. */
+ * Rows are loaded in segments that fit the memory, and queries in batches. A batch goes through a
+ * segment in stages of growing size. In each stage a cheap filter emits as candidates the rows that
+ * it cannot prove worse than the query's bound. Refining computes their exact values, keeps the
+ * best `top` and tightens the bound. A query whose candidates overflow its buffer starts again,
+ * with a larger buffer or a more precise filter.
+ *
+ * Invariant: no filter drops a row that belongs in a list, so the result depends on no size or
+ * device. The filters cost queries x rows, and a query computes about top x log(rows) exact values.
+ * The host does not wait for the device until a batch's last stage is queued. */
 
 #include "graph/search/search.h"
 
 #include "graph/search/thresholds.h"
 
 enum {
-    /* With fewer queries a stage's launches cost more than its offers, so stages grow faster. */
+    /* With fewer queries, launches cost more than candidates do, so the stages grow faster. */
     FEW_QUERIES = 4096,
-    /* Beyond twice the offers that a stage is expected to make, for ties and for chance. */
+    /* Room for ties and chance, on top of twice the candidates that a stage should emit. */
     SPARE_CAPACITY = 256,
-    /* A threshold may list few pairs, however large `top` is. */
+    /* The first capacity under a threshold, which may list few pairs however large `top` is. */
     THRESHOLD_CAPACITY = 1024,
-    /* A slot's counts, bound, limit and the like. */
+    /* The size of a buffer's counts, bound, limit and other scalars. */
     BUFFER_BYTES = 128,
-    /* A region's visitors fill more panels in a larger batch, and a query has far less work. */
+    /* IVF batches are this much larger, so that the queries that probe a list fill its panels. */
     PROBED_BATCHES = 4
 };
 
@@ -33,15 +37,15 @@ typedef struct search_state {
     segment part;
 } search_state;
 
-/* The queries of a batch that have no list yet, and how to search for them next. */
+/* The queries of a batch that have no list yet, and the settings with which to try them next. */
 typedef struct attempt {
     row_block queries;
-    int32_t *members; /* NULL: all */
+    int32_t *members; /* which of `queries` remain, or NULL for all */
     int64_t count;
     int fallback;
     int64_t growth;
     int64_t capacity;
-    probe_table probes; /* of all the queries */
+    probe_table probes; /* covers all of `queries` */
 } attempt;
 
 static graph_status run_sparse_stages(scope *scratch, const segment *part, const candidates *held) {
@@ -50,7 +54,7 @@ static graph_status run_sparse_stages(scope *scratch, const segment *part, const
     TRY(NEW(scratch, &stage.queries, held->buffers));
     TRY(context->backend->search->describe_query(context, &stage, held->buffers));
     int64_t tiles = part->index.tiles;
-    /* Doubling is slow growth, but a tighter bound skips more buckets. */
+    /* The stages only double, because each tighter bound lets the next skip more buckets. */
     for (stage.end = held->wanted.top > 0 ? 1 : tiles; stage.begin < tiles;
          stage.begin = stage.end, stage.end = min64(tiles, 2 * stage.end)) {
         TRY(context->backend->search->filter_sparse(scratch, &stage));
@@ -107,13 +111,13 @@ static graph_status search_buffers(search_state *state, scope *scratch, const at
     return results_gather(&state->results, scratch, job, overflowed);
 }
 
-/* As many as fit the memory, and leave a cancellation little to wait for. */
+/* How many queries to run together: they must fit the memory, and end soon enough to cancel. */
 static int64_t buffers_at_once(const search_state *state, const attempt *now) {
     const segment *part = &state->part;
     filter_kind kind = state->filters.kinds[now->fallback];
     double terms = kind == FILTER_EXACT ? part->shape.exact_terms : part->shape.direct_terms;
     terms = kind == FILTER_PRODUCT ? part->shape.product_terms : terms;
-    terms *= kind == FILTER_POSTINGS ? 4 : 1; /* only the columns that rows share cost anything */
+    terms *= kind == FILTER_POSTINGS ? 4 : 1; /* only shared columns cost anything */
     terms *= state->job->ivf ? 2 : 1;
     double quick = fmin(terms / (double)(part->entries + part->rows.rows), INT32_MAX);
     int64_t buffer_bytes = BUFFER_BYTES + now->capacity * (int64_t)sizeof(uint64_t) +
@@ -123,7 +127,7 @@ static int64_t buffers_at_once(const search_state *state, const attempt *now) {
         1, min64(round_up((int64_t)quick + 1, PANEL_ROWS), state->batch_bytes / buffer_bytes));
 }
 
-/* Leaves the queries that overflowed as the attempt's members. */
+/* Searches for the attempt's members. Those that overflow become its new members. */
 static graph_status run_attempt(search_state *state, scope *batch, attempt *now) {
     TRY(segment_prepare(&state->part, state->filters.kinds[now->fallback]));
     int32_t *next = NULL;
@@ -149,7 +153,7 @@ static graph_status run_attempt(search_state *state, scope *batch, attempt *now)
     return GRAPH_OK;
 }
 
-/* The room at which an overflow is the sieve's fault, and not the list's length. */
+/* The capacity that a filter should not exceed. An overflow then shows that it is too coarse. */
 static int64_t sufficient_capacity(const search_state *state, const attempt *now) {
     const search_shape *shape = &state->part.shape;
     int64_t top = state->wanted.top;
@@ -160,7 +164,8 @@ static int64_t sufficient_capacity(const search_state *state, const attempt *now
     return 2 * now->growth * top + SPARE_CAPACITY + (unbounded ? shape->tile_rows : 0);
 }
 
-/* With room for every row nothing overflows, so the attempts come to an end. */
+/* Chooses the remedy for an overflow: dropping duplicate rows, the next filter, or more capacity.
+ * The capacity grows up to the number of rows, where nothing can overflow, so the retries end. */
 static graph_status plan_retry(search_state *state, attempt *now) {
     segment *part = &state->part;
     bool sufficient = now->capacity >= min64(sufficient_capacity(state, now),
@@ -230,7 +235,7 @@ static graph_status search_segment(search_state *state, int64_t first, int64_t c
     return GRAPH_OK;
 }
 
-/* Shares out the memory that the pairs found leave, and says how many rows that holds. */
+/* Divides the free memory between a segment and a batch, and counts the rows that fit. */
 static graph_status plan_segment(search_state *state, int64_t first, int64_t *count) {
     const search *job = state->job;
     int64_t room = memory_room(state->context, 2 * SEGMENT_BYTES);
@@ -267,7 +272,7 @@ static graph_status compare_with_selves(scope *scratch, const search *job, int64
     return block_compare_pairs(scratch->context, &selves, count);
 }
 
-/* Writes the value with which each list begins. */
+/* Writes each row's value with itself, which is the first entry of its list. */
 static graph_status add_selves(const search_state *state, const csr_view *lists) {
     graph_context *context = state->context;
     int64_t row_bytes = block_row_bytes(context, state->job->rows);
@@ -321,7 +326,7 @@ graph_status search_lists(scope *keep, const search *job, csr_view *lists) {
         .filters =
             job->ivf ? (filter_chain){{FILTER_PRODUCT}, 1} : list_filters(context, &job->how),
         .results = {.memory = scope_open(context), .pairs.lists = job->query_count}};
-    /* A list holds the best of the earlier segments, and of the last. */
+    /* A list holds up to `top` pairs from earlier segments, and as many from the current one. */
     state.results.longest = state.wanted.top > 0 ? 2 * state.wanted.top : INT64_MAX;
     if (job->prepared) {
         state.part = *job->prepared;

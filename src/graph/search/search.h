@@ -1,4 +1,4 @@
-/* The one search behind similarity's lists and the nearest neighbours. */
+/* The search that similarity's lists and the nearest neighbours both use. search.c explains it. */
 #ifndef GRAPH_SRC_SEARCH_SEARCH_H
 #define GRAPH_SRC_SEARCH_SEARCH_H
 
@@ -12,57 +12,59 @@ typedef struct search {
     comparison how;
     graph_metric metric; /* as the caller named it */
     const graph_matrix *rows;
-    const segment *prepared; /* all of the rows, or NULL */
+    const segment *prepared; /* an index's segment with all of the rows, or NULL */
     const graph_matrix *queries;
     int64_t first_query;
     int64_t query_count;
-    int64_t top;      /* 0 is no limit; it counts a row itself if `include_self` */
-    double threshold; /* NaN is none */
+    int64_t top;      /* 0 means no limit; with `include_self`, the row itself counts */
+    double threshold; /* NaN means no threshold */
     bool shared_only;
     bool upper;
     bool include_self;
-    bool silent; /* it reports no progress */
-    /* Not NULL: a query meets only the rows of so many regions. That takes a `top`, no threshold,
-     * and nothing prepared. */
+    bool silent; /* report no progress */
+    /* If `ivf` is set, each query searches only its `probes` nearest IVF lists. That needs a `top`,
+     * no threshold, and `prepared` NULL. */
     const ivf_index *ivf;
     int64_t probes;
-    graph_share shard; /* zeroed if `rows` are all */
+    graph_share shard; /* zeroed unless `rows` are a shard of a larger matrix */
 } search;
 
 static inline int64_t search_all_rows(const search *job) {
     return job->shard.size > 0 ? job->shard.all_rows : job->rows->rows;
 }
 
-/* 1 if each list begins with its own row, and else 0. */
+/* Returns 1 if each list begins with its own row, and else 0. */
 static inline int64_t search_lead(const search *job) {
     return job->shard.earlier ? job->shard.earlier->include_self : job->include_self;
 }
 
-/* Makes the lists' arrays in `keep`. */
+/* Runs the search, and allocates the arrays of `lists` in `keep`. */
 MUST_USE graph_status search_lists(scope *keep, const search *job, csr_view *lists);
 
-/* Makes the call's result. */
+/* Runs the search, and makes its lists the result of the call. */
 MUST_USE graph_status search_run(call *frame, const search *job, graph_lists **out);
 
-/* As search_run, for a job with a `top` and every query. A `recall` of 0 or 1 is exact. */
+/* Like search_run, but it may miss neighbours as long as the measured recall reaches `recall`. The
+ * job must have a `top` and take every query. A `recall` of 0 or 1 gives the exact search. */
 MUST_USE graph_status recall_run(call *frame, const search *job, double recall, uint64_t seed,
                                  graph_lists **out);
 
-/* The rows of `a` become the job's queries, and those of `b`, or with NULL of `a`, its rows. */
+/* Checks the arguments that all similarity calls have, and fills the job. The rows of `a` become
+ * the queries, and those of `b` (or of `a`, if `b` is NULL) the rows to search. */
 MUST_USE graph_status similarity_request(call *frame, const graph_matrix *a, const graph_matrix *b,
                                          const graph_similarity_options *options, search *job);
 
-/* Checks the caller's share, which may be NULL, against a search that is otherwise complete. */
+/* Checks the caller's shard, which may be NULL, and adds it to a job that is otherwise filled. */
 MUST_USE graph_status shard_take(graph_context *context, const graph_share *given, search *job);
 
-/* Whether the lists are `upper` and the share comes before the queries, and so adds nothing. */
+/* Whether only pairs with later rows are wanted, and the shard's rows precede all queries. */
 bool shard_is_below_diagonal(const search *job);
 
-/* Starts open slots from the bounds of the earlier lists. */
+/* Starts each buffer from the bound that the earlier shards' lists give, if there are any. */
 MUST_USE graph_status shard_bound_buffers(graph_context *context, const search *job,
                                           const candidates *held);
 
-/* Counts the rows of the pairs found among all rows, and adds the earlier pairs. */
+/* Converts the results' rows to indices in the whole matrix, and adds the earlier shards' pairs. */
 MUST_USE graph_status shard_join_earlier(const search *job, search_results *results);
 
 #endif

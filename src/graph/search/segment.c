@@ -1,10 +1,11 @@
+/* Sizes and loads a segment, chooses its filters, and builds what each of them reads. */
 #include "graph/search/segment.h"
 
 #include "graph/primitives/ops.h"
 #include "graph/search/thresholds.h"
 
 enum {
-    /* With these two, a segment has fewer than 2^31 buckets. */
+    /* These two limits keep a segment below 2^31 buckets. */
     MOST_INDEXED_ENTRIES = 1 << 29,
     MOST_BUCKET_BITS = 24
 };
@@ -17,7 +18,8 @@ graph_status segment_shape(graph_context *context, search_shape *shape) {
     return GRAPH_OK;
 }
 
-/* A posting and up to two buckets for an entry, or else each packed copy of it. */
+/* The memory that the filters need. A sparse entry takes a posting and up to two buckets, and a
+ * dense one a place in each packed copy. */
 static int64_t filter_bytes(const comparison *how, bool probed, int64_t rows, int64_t entries) {
     if (probed) {
         return 4 * entries + 40 * rows;
@@ -61,7 +63,8 @@ static filter_kind direct_filter(const comparison *how) {
     }
 }
 
-/* Postings are tried again with more room, since the pair function is so much slower. */
+/* The postings filter is listed several times, since retrying it with more capacity is far cheaper
+ * than falling back to the pair function. */
 filter_chain list_filters(const graph_context *context, const comparison *how) {
     filter_chain filters = {.count = 0};
     filter_kind all[MAX_FILTERS];
@@ -93,7 +96,7 @@ static int64_t greatest_common_divisor(int64_t a, int64_t b) {
     return a;
 }
 
-/* Steps of the golden ratio spread any run of positions evenly over the rows. */
+/* A stride near the golden ratio spreads any run of positions evenly over the rows. */
 static int64_t scattering_stride(int64_t rows) {
     int64_t stride = (int64_t)(0.6180339887498949 * (double)rows);
     while (greatest_common_divisor(rows, stride) != 1) {
@@ -168,7 +171,7 @@ graph_status segment_pack(scope *keep, pack_job *job, packed_rows *out) {
     graph_context *context = keep->context;
     job->positions =
         round_up(job->of_queries ? job->held.buffers : job->held.rows.rows, PANEL_ROWS);
-    job->positions += job->order ? PANEL_ROWS : 0; /* a region's panels begin where it does */
+    job->positions += job->order ? PANEL_ROWS : 0; /* IVF lists need not begin on a panel */
     if (job->kind == FILTER_PRODUCT) {
         TRY(context->backend->search->pack_product(keep, job));
     } else {
@@ -185,7 +188,7 @@ graph_status segment_pack(scope *keep, pack_job *job, packed_rows *out) {
     return GRAPH_OK;
 }
 
-/* The origin is the columns' medians in a sample of the rows. */
+/* Sets the origin of the direct filters to the columns' medians in a sample of the rows. */
 static graph_status place_origin(segment *part) {
     comparison unweighted = {.metric = GRAPH_METRIC_EUCLIDEAN, .term = TERM_SQUARE};
     transform space = {.width = part->rows.cols};

@@ -1,4 +1,6 @@
-/* Makes a search one of several, each over a share of the rows. Linear in the earlier lists. */
+/* Searches one shard of a larger matrix. The lists of the earlier shards give the first bounds, and
+ * are merged into the results. Pairs are ranked by value and then by their row in the whole matrix,
+ * so the order of the shards does not matter. The added cost is linear in those lists. */
 #include "graph/search/search.h"
 
 static graph_status check_earlier(graph_context *context, const search *job) {

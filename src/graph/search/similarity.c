@@ -1,4 +1,4 @@
-/* Similarity's options, its lists, and its values of given pairs. */
+/* The similarity calls that give lists, the values of given pairs, and the values of edges. */
 #include "graph/runtime/array_transfer.h"
 #include "graph/search/search.h"
 

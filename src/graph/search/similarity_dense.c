@@ -1,5 +1,6 @@
-/* Every pair's value: in place where the caller's matrix allows, and else in tiles of whole rows.
- */
+/* Computes the value of every pair, in tiles of whole result rows. Dense rows use the pair
+ * function, and sparse rows the estimates of rules/estimate.h where those are precise enough. Tiles
+ * are written in place if the caller's matrix allows it. It costs queries x rows. */
 #include "graph/runtime/array_transfer.h"
 #include "graph/search/search.h"
 
@@ -10,8 +11,8 @@ typedef struct dense_state {
     graph_context *context;
     search job;
     int64_t segment_bytes;
-    segment part; /* the last one loaded, which with luck is the only one */
-    /* Where the tiles go: to `out`, or else to `receive`. */
+    segment part; /* the last segment loaded, which is reused if it is the only one */
+    /* The tiles go to `out`, or to `receive` if that is NULL. */
     const graph_array *out;
     graph_tile_function *receive;
     void *user;
@@ -81,7 +82,7 @@ static bool writes_in_place(const dense_state *state) {
            (out->col_stride == 1 || out->cols <= 1);
 }
 
-/* The rows of a tile, and the bytes that they leave to a segment. */
+/* Chooses the number of rows in a tile, and the memory for a segment. */
 static graph_status plan_tiles(dense_state *state, int64_t *step) {
     graph_context *context = state->context;
     const search *job = &state->job;

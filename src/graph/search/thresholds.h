@@ -5,16 +5,16 @@
 #include "graph/runtime/thresholds.h"
 
 #define SEARCH_THRESHOLDS(X)                                                                       \
-    /* Caps on a search: the rows that it takes at a time, the queries, the rows in a tile of      \
-     * postings, and the candidates for which a query has room at first. */                        \
+    /* Caps on the rows of a segment, the queries of a batch, the rows of a tile of postings, and  \
+     * the first capacity of a candidate buffer. */                                                \
     X(search_segment, INT32_MAX)                                                                   \
     X(search_batch, INT32_MAX)                                                                     \
     X(search_tile, INT32_MAX)                                                                      \
     X(search_capacity, INT32_MAX)                                                                  \
-    /* How many of a metric's sieves to pass over, from the quickest on. */                        \
+    /* How many of a metric's filters to skip, starting with the fastest. */                       \
     X(search_skipped_filters, 0)                                                                   \
-    /* Not 0: a search for a recall takes probes even where the exact one is cheaper. This one     \
-     * does change the result. */                                                                  \
+    /* If not 0, an approximate search uses IVF even where the exact search is cheaper. Unlike     \
+     * the other thresholds, this changes the result. */                                           \
     X(recall_at_any_cost, 0)
 
 enum {

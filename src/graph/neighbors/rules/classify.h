@@ -6,8 +6,8 @@
 
 typedef struct classes_job {
     const int64_t *labels;
-    uint64_t *keys;  /* the labels, in the order of unsigned numbers */
-    int64_t *places; /* offsets of the class that each sorted key gives, or does not */
+    uint64_t *keys;  /* the labels with the sign bit flipped, so that they sort as unsigned */
+    int64_t *places; /* a prefix sum of which sorted keys begin a new class */
     int64_t *classes;
 } classes_job;
 
@@ -33,7 +33,7 @@ typedef struct vote_job {
     const int64_t *labels;
     const int64_t *classes; /* ascending */
     coo_view ballots;       /* a query, a class and a weight for each listed pair */
-    csr_view votes;         /* their sums, and then their shares */
+    csr_view votes;         /* the ballots' sums, which elect_class turns into probabilities */
     int64_t *winners;
 } vote_job;
 
@@ -45,8 +45,8 @@ RULE int32_t class_of(const vote_job *job, int64_t label) {
     return (int32_t)low;
 }
 
-/* Weights are relative to the list's nearest row. So none overflows, and where that row is an exact
- * match, only exact matches have any. */
+/* A vote by distance is the nearest row's distance divided by this one's. So no weight overflows,
+ * and if the nearest row is an exact match, only exact matches get any weight. */
 RULE void cast_ballot(const vote_job *job, int64_t entry) {
     const valued_lists *lists = &job->lists;
     float weight = 1;
@@ -59,7 +59,8 @@ RULE void cast_ballot(const vote_job *job, int64_t entry) {
     job->ballots.values[entry] = weight;
 }
 
-/* The query has a vote. Classes ascend along the row, so the first of a tie is the smallest. */
+/* Picks a query's class and normalises its votes, of which it has at least one. Classes ascend
+ * along the row, so a tie goes to the smallest. */
 RULE void elect_class(const vote_job *job, int64_t query) {
     const csr_view *votes = &job->votes;
     int64_t best = votes->offsets[query];
@@ -77,7 +78,7 @@ RULE void elect_class(const vote_job *job, int64_t query) {
 typedef struct spread_job {
     csr_view probabilities;
     int64_t first_row;
-    float *tile; /* of zeros */
+    float *tile; /* zeroed by the caller */
 } spread_job;
 
 RULE void spread_probabilities(const spread_job *job, int64_t tile_row) {

@@ -17,7 +17,7 @@ typedef struct weights_job {
     float *weights; /* one for each entry */
 } weights_job;
 
-/* A listed value as a similarity or as a distance, whichever the lists hold. */
+/* A listed value as a similarity or as a distance, converted if the lists hold the other. */
 RULE float listed_value(const valued_lists *lists, int64_t entry, bool as_similarity) {
     float value = lists->view.values[entry];
     return lists->similarities == as_similarity ? value : (lists->dot ? 0.0F : 1.0F) - value;
@@ -40,7 +40,7 @@ RULE void weigh_by_similarity(const weights_job *job, int64_t entry) {
 /* UMAP (McInnes, Healy and Melville, 2018) gives a neighbour at distance d the strength
  * exp(-max(0, d - rho) / sigma). Here `rate` is 1 / sigma. */
 typedef struct umap_row {
-    int64_t begin; /* of the entries, after the row's own */
+    int64_t begin; /* the list's entries, without the row's entry for itself */
     int64_t end;
     double rho; /* the first positive distance */
     double rate;
@@ -51,9 +51,9 @@ RULE double umap_excess(const valued_lists *lists, const umap_row *row, int64_t 
     return excess > 0 ? excess : 0;
 }
 
-/* Raises the rate from 0 until the strengths sum to log2 of the neighbours and the row itself. The
- * sum is convex and falls, so Newton's steps never overshoot, at any scale of the distances. Where
- * ties keep the sum too high, the rate ends at `fastest`. */
+/* Solves for the rate at which the strengths sum to log2(neighbours + 1), by Newton's method from
+ * 0. The sum is convex and decreasing, so no step overshoots, at any scale of the distances. If
+ * ties keep the sum too high, the rate stops at `fastest`. */
 RULE void umap_solve(const valued_lists *lists, umap_row *row, double fastest) {
     const int most_steps = 64;
     const double tolerance = 1e-6;
@@ -76,7 +76,7 @@ RULE void umap_solve(const valued_lists *lists, umap_row *row, double fastest) {
 }
 
 RULE void weigh_by_umap(const weights_job *job, int64_t list) {
-    const double least_sigma = 1e-3; /* of the mean distance, in which the row's own 0 counts */
+    const double least_sigma = 1e-3; /* times the mean distance, counting the row's own 0 */
     const valued_lists *lists = &job->lists;
     umap_row row = {lists->view.offsets[list], lists->view.offsets[list + 1], 0, 0};
     if (row.begin < row.end && lists->view.indices[row.begin] == list) {

@@ -1,24 +1,24 @@
-/* Counts the neighbours that rows share. Two rows meet once in each neighbour that both list, so
- * among the sorted meetings, the length of a pair's run is its count. */
+/* Counts the neighbours that rows share. A pair of rows has one wedge for each neighbour that both
+ * list, so once the wedges are sorted by pair, the length of a pair's run is its count. */
 #ifndef GRAPH_SRC_NEIGHBORS_RULES_SNN_H
 #define GRAPH_SRC_NEIGHBORS_RULES_SNN_H
 
 #include "graph/sparse/rules/sparse.h"
 
 enum {
-    SNN_WEAKEST = 15 /* Seurat drops weights below 1 over this */
+    SNN_WEAKEST = 15 /* as in Seurat, weights below 1 / SNN_WEAKEST are dropped */
 };
 
 typedef struct snn_job {
     csr_view sets;    /* each row's neighbours, and itself */
     csr_view holders; /* the transpose: the rows whose sets hold each neighbour */
-    int32_t *earlier; /* for an entry of `sets`, the neighbour's holders before the entry's row */
-    int64_t *wedges;  /* offsets of each row's meetings with earlier rows */
-    /* One batch of rows. */
+    int32_t *earlier; /* for each entry of `sets`, how many earlier rows hold that neighbour */
+    int64_t *wedges;  /* offsets of each row's wedges with earlier rows */
+    /* The remaining fields describe one batch of rows. */
     int64_t first_row;
-    int lanes;           /* the items that share a row's meetings */
-    sorted_entries list; /* of the meetings, with rows counted from the first */
-    int64_t *places;     /* offsets of the edge that each meeting gives, or does not */
+    int lanes;           /* how many items divide one row's wedges among them */
+    sorted_entries list; /* the wedges' pairs, with rows counted from `first_row` */
+    int64_t *places;     /* a prefix sum of which wedges give an edge */
     coo_view edges;      /* where the batch's edges go */
 } snn_job;
 

@@ -1,26 +1,27 @@
-/* k-means on the lattice of rules/regions.h. Each round takes a fresh sample, and its sums are
- * integers. It costs regions_points x regions products, and waits for the device only at the end.
- */
+/* Builds the IVF index by k-means: Lloyd's iteration, on a fresh sample of the rows in each round.
+ * Points lie on the integer lattice of rules/ivf/kmeans.h, so all sums are exact and every device
+ * gets the same centres. It costs ivf_build_points x lists dot products, and waits for the device
+ * only at the end. */
 #include "graph/search/ivf/ivf.h"
 
 #include "graph/primitives/ops.h"
 #include "graph/search/ivf/ivf.h"
 
 enum {
-    /* Overlapping groups take this long to attract a centre each: with 4 rounds, 1,000 such groups
-     * needed twice the probes. */
+    /* Overlapping clusters need this many rounds to attract a centre each. With 4 rounds, a set of
+     * 1,000 such clusters needed twice the probes. */
     KMEANS_ROUNDS = 12,
     POINTS_PER_CENTRE = 64,
-    /* And a round takes at most one row in so many. */
+    /* A round samples at most one in this many rows. */
     ROWS_PER_POINT = 4
 };
 
 typedef struct training {
     const graph_matrix *rows;
     ivf_index *ivf;
-    row_block seeds; /* a row for each region */
+    row_block seeds; /* a sampled row for each centre to start from */
     kmeans_job job;
-    transform unchanged; /* for the centres, which are on the lattice already */
+    transform unchanged; /* the identity, since the centres are on the lattice already */
 } training;
 
 static int64_t round_points(int64_t rows, int64_t ivf_lists) {
@@ -106,8 +107,8 @@ static graph_status add_sample(graph_context *context, const training *state,
     return GRAPH_OK;
 }
 
-/* A centre that only its own row chose is wasted, so it starts again. After the last round, one
- * that none chose is left out. */
+/* Moves each centre to the mean of its points. A centre with fewer than two points restarts from a
+ * seed. After the last round, a centre with no points is dropped. */
 static graph_status move_centres(scope *keep, training *state) {
     graph_context *context = keep->context;
     ivf_index *ivf = state->ivf;

@@ -1,11 +1,13 @@
-/* A query gets exactly the best rows of its probes, so its list depends on the regions alone.
+/* Searches an IVF index with uncompressed rows, known as IVF-Flat. Each query gets exactly the best
+ * rows of the lists that it probes, so its result depends on the index alone.
  *
- * Stages grow as in any search: first through the query's nearest region, and then through more and
- * more of the others. In each, the slots that visit a region meet its rows a panel at a time. */
+ * Stages grow as in search.c: first through the query's nearest list, and then through more and
+ * more of the others. Within a stage, the queries that probe a list are multiplied with its rows a
+ * panel at a time. The cost is the total size of each query's probes. */
 #include "graph/search/ivf/ivf.h"
 
 enum {
-    /* The pairs that a GPU values together. */
+    /* The first stage is a multiple of this, the number of pairs that a warp refines together. */
     FIRST_ROWS = 32
 };
 
@@ -40,7 +42,7 @@ graph_status probes_arrange_queries(scope *keep, const ivf_index *ivf, const pro
     return GRAPH_OK;
 }
 
-/* Lists the visits of the probes from rank `first` to `end`. */
+/* Groups the queries by IVF list, for their probes of rank `first` up to `end`. */
 static graph_status plan_visits(scope *keep, const ivf_index *ivf, int64_t first, int64_t end,
                                 probe_stage *stage) {
     graph_context *context = keep->context;
@@ -97,7 +99,7 @@ graph_status probes_run_stages(scope *scratch, const ivf_index *ivf, const segme
                          .order = part->order};
     TRY(segment_stage(scratch, part, &stage.dense));
     TRY(visit_nearest_lists(scratch, ivf, stage, growth));
-    /* The last stage takes the spare too, and what would be too little for a stage of its own. */
+    /* The last stage also takes the spare probe, and any remainder too small for its own stage. */
     for (int64_t first = 1, end = 0; first <= probes->count; first = end) {
         end = 2 * growth * first > probes->count ? probes->count + 1 : growth * first;
         scope visits = scope_open(scratch->context);

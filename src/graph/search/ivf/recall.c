@@ -1,8 +1,8 @@
-/* Finds the fewest probes that give a recall, and searches with them.
+/* Finds the fewest IVF probes that reach a recall, and searches with that many.
  *
- * A query finds a true neighbour exactly if it probes that row's region. So a sample of exactly
- * solved queries gives the recall and the cost of every number of probes at once, and the rest are
- * searched only once. Where the costs favour the exact search, or no number will do, that runs. */
+ * A query finds a true neighbour exactly if it probes that row's list. So an exact search for a
+ * sample of the queries gives the recall and the cost of every number of probes at once, and the
+ * full search runs only once. If no number is enough, or none is cheaper, the search is exact. */
 #include "graph/search/search.h"
 
 #include "graph/search/thresholds.h"
@@ -12,29 +12,29 @@ enum {
     FEWEST_SAMPLED = 1000,
     MOST_SAMPLED = 4096,
     QUERIES_PER_SAMPLED = 128,
-    /* A high recall needs more: enough to miss so many whole lists. */
+    /* A high recall needs a sample so large that it may miss this many whole lists. */
     MISSED_LISTS = 40,
-    /* The margin: so many standard errors, and so many wholly wrong lists that chance hid. */
+    /* The safety margin: this many standard errors, plus this many wholly wrong lists. */
     MARGIN = 3,
-    /* A region of so many times the mean size is crowded. */
+    /* An IVF list of more than this many times the mean size counts as crowded. */
     CROWDING = 8,
-    /* Apart from those of k-means. */
+    /* The `purpose` of the queries' sample. k-means uses the numbers of its rounds. */
     SAMPLE_PURPOSE = 1000
 };
 
 typedef struct calibration {
     search job;
     double recall;
-    int64_t others; /* the rows in a list, without the query itself */
+    int64_t others; /* the neighbours wanted for a query, not counting itself */
     ivf_index ivf;
     row_sample sample;
     recall_job rules;
-    int32_t *ranks; /* of the whole sample, on the host */
+    int32_t *ranks; /* a host copy of recall_job.ranks for the whole sample */
     float *radii;
 } calibration;
 
-/* Twice the root of the rows balances the centres against the probes. The mean region, and so the
- * largest, fills a list twice. */
+/* 2 sqrt(rows) lists balance the cost of the centres against that of the probes. The mean list, and
+ * so the largest, must also hold twice the neighbours wanted. */
 static int64_t count_ivf_lists(int64_t rows, int64_t others) {
     int64_t count = min64((int64_t)(2 * sqrt((double)rows)), rows / (2 * (others + 1)));
     return min64(MOST_IVF_LISTS, count / PANEL_ROWS * PANEL_ROWS);
@@ -45,7 +45,7 @@ static int64_t count_sampled(int64_t queries, double recall) {
     return max64(usual, (int64_t)fmin(MISSED_LISTS / (1 - recall), (double)queries));
 }
 
-/* Under dot, a row's neighbours are the long rows, and not those of the regions near it. */
+/* Dot is excluded because its best matches are the longest rows, and not those of nearby lists. */
 static bool can_probe(const calibration *state) {
     const search *job = &state->job;
     return !job->how.sparse && has_transform(&job->how) && job->how.metric != GRAPH_METRIC_DOT &&
@@ -53,7 +53,7 @@ static bool can_probe(const calibration *state) {
            state->others > 0 && state->ivf.count > 0;
 }
 
-/* The regions and the sample may turn out to be wasted, so they get half of the exact cost. */
+/* The index and the sample may be wasted, so they may cost at most half of the exact search. */
 static bool worth_calibrating(const graph_context *context, const calibration *state) {
     const search *job = &state->job;
     int64_t rows = job->rows->rows;
@@ -64,7 +64,8 @@ static bool worth_calibrating(const graph_context *context, const calibration *s
            2 * cost < (double)job->query_count * (double)rows;
 }
 
-/* In a self-join, a sampled row finds itself, so its list is one longer. */
+/* Solves part of the sample exactly, and notes which probe finds each true neighbour. In a
+ * self-join a sampled row also finds itself, so its list is one longer. */
 static graph_status calibrate_queries(scope *scratch, const calibration *state, int64_t first,
                                       int64_t count) {
     graph_context *context = scratch->context;
@@ -114,7 +115,8 @@ static graph_status calibrate(scope *keep, calibration *state) {
     return GRAPH_OK;
 }
 
-/* A row that ties with a true neighbour counts too, so the recall can only be higher. */
+/* Whether this many probes reach the recall on the sample, with the margin. The estimate is low if
+ * anything, since a row that ties with a true neighbour is as good as that neighbour. */
 static bool recall_holds(const calibration *state, int64_t probes) {
     double sum = 0;
     double squares = 0;
@@ -133,7 +135,7 @@ static bool recall_holds(const calibration *state, int64_t probes) {
     return sum + MARGIN * (error + 1) <= (1 - state->recall) * count;
 }
 
-/* Leaves `*probes` 0 if the exact search is needed, or cheaper. */
+/* Bisects for the fewest probes. Leaves `*probes` 0 if the exact search is needed or cheaper. */
 static graph_status choose_probes(graph_context *context, const calibration *state,
                                   int64_t *probes) {
     int64_t enough = state->rules.probes.count;

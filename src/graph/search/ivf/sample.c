@@ -1,3 +1,4 @@
+/* Copies stratified samples of a dense matrix's rows, from the host or the device. */
 #include "graph/search/ivf/ivf.h"
 
 #include "graph/search/thresholds.h"

@@ -1,18 +1,18 @@
-/* The rows that each query of a search holds so far.
+/* The candidate buffers, in which each query of a batch collects its best rows.
  *
- * A key is a pair's score above its row, so the best pairs have the smallest keys and ties go to
- * the smaller row. A query's bound is the worst key that may still be listed. A sieve offers every
- * row that it cannot prove to be past the bound, and refining turns offers into keys, keeps the
- * best and lowers the bound. */
+ * A key holds a pair's score in its high half and its row in the low half, so the best pairs have
+ * the smallest keys and ties go to the smaller row. A query's bound is the worst key that may still
+ * be listed. A filter emits as a candidate every row that it cannot prove worse than the bound.
+ * Refining turns the candidates into keys, keeps the best and lowers the bound. */
 #ifndef GRAPH_SRC_SEARCH_RULES_CANDIDATES_H
 #define GRAPH_SRC_SEARCH_RULES_CANDIDATES_H
 
 #include "graph/search/rules/pair.h"
 
-/* Above every key and every bound. */
+/* Larger than every key and every bound. */
 #define NO_KEY UINT64_MAX
 
-/* Turns a value into a score, which is smaller for a better pair, and a score back. */
+/* Converts a value to a score, which is smaller for a better pair. It is its own inverse. */
 RULE float orient(bool similarities, float value) {
     return similarities ? 0.0F - value : value;
 }
@@ -31,30 +31,30 @@ RULE int32_t listed_row(uint64_t key) {
 
 /* Which pairs a search lists. */
 typedef struct listing {
-    int64_t top; /* 0 is no limit */
+    int64_t top; /* 0 means no limit */
     uint64_t bound;
     bool shared_only; /* only rows that share a column with the query */
     bool later_only;  /* only rows after the query */
-    bool bounded;     /* slots start from bounds of their own */
+    bool bounded;     /* each buffer starts from the bound of its query's earlier shards */
 } listing;
 
-/* A slot for each query that is being searched. */
+/* One buffer for each query that is being searched. */
 typedef struct candidates {
     comparison how;
     listing wanted;
     row_block queries;
     row_block rows;
     int64_t buffers;
-    const int32_t *members; /* each slot's row of `queries`; NULL: first_member + slot */
+    const int32_t *members; /* each buffer's row of `queries`; if NULL, first_member + buffer */
     int64_t first_member;
     int64_t capacity;
-    uint64_t *keys;  /* `capacity` for each slot: the kept keys, and then offered rows */
-    int64_t *kept;   /* how many are keys */
-    int64_t *filled; /* and how many there are of both, for good past `capacity` on overflow */
+    uint64_t *keys;  /* `capacity` for each buffer: first the kept keys, then candidate rows */
+    int64_t *kept;   /* the number of kept keys in each buffer */
+    int64_t *filled; /* keys plus candidates; stays above `capacity` after an overflow */
     uint64_t *bounds;
 } candidates;
 
-/* Part of a dense result: a row for each slot, and a column for each row that is held. */
+/* Part of a dense result, with a row for each buffer and a column for each row of the segment. */
 typedef struct result_tile {
     float *values;
     int64_t pitch;
@@ -83,7 +83,7 @@ RULE bool may_list(const candidates *held, int64_t query, int64_t row) {
     return !held->how.self_join || ahead > 0 || (ahead < 0 && !held->wanted.later_only);
 }
 
-/* Any number of items may offer to one slot at once. */
+/* Appends a row to a buffer. Many threads may append to one buffer at once. */
 RULE void emit_candidate(const candidates *held, int64_t buffer, int64_t row) {
     if (may_list(held, buffer_query(held, buffer), row)) {
         int64_t at = atomic_add64(&held->filled[buffer], 1);

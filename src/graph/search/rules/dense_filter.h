@@ -1,11 +1,11 @@
-/* The sieves of dense rows, and the limits that make them safe.
+/* The filters for dense rows, and the limits that keep them from dropping a true neighbour.
  *
- * The product sieve multiplies rounded points, and keeps x for q if q.x - |x|^2 / 2 reaches q's
- * limit. A direct sieve sums the metric's own terms in float32, and keeps a pair unless the sum is
- * over the limit. Both read packed copies in which the rows are scattered, so that any first part
- * is a fair sample, however the caller sorted them.
+ * The product filter multiplies low-precision points, and keeps the row x for the query q if q.x -
+ * |x|^2 / 2 reaches q's limit. A direct filter sums the metric's own terms in float32, and keeps a
+ * pair unless the sum is over the limit. Both read packed copies in which the rows are permuted, so
+ * that any prefix is a fair sample, however the caller sorted the rows.
  *
- * Float64 rows are centred before they are rounded wherever the metric allows, so that the rounding
+ * Float64 rows are centred before they are rounded wherever the metric allows it, so that the error
  * follows their spread and not their distance from the origin. The limits allow for it. */
 #ifndef GRAPH_SRC_SEARCH_RULES_DENSE_FILTER_H
 #define GRAPH_SRC_SEARCH_RULES_DENSE_FILTER_H
@@ -31,44 +31,44 @@ typedef enum filter_kind {
 } filter_kind;
 
 enum {
-    /* Packed rows come in panels of this many. A direct sieve's lie column after column. */
+    /* Rows are packed in panels of this many. A direct filter's panels are column-major. */
     PANEL_ROWS = 64
 };
 
-/* Far below any product of real points, and the bias of a position that holds none. */
+/* LOWEST_LIMIT is below any real product. ABSENT_BIAS keeps an empty position below even that. */
 #define LOWEST_LIMIT (-0x1p100F)
 #define ABSENT_BIAS (-0x1p110F)
 
-/* Canberra's divisors are kept from the inverse of this to about this, which can only lower a term,
- * so that float32 holds the product of two. */
+/* Canberra's divisors are kept between the inverse of this and about this, so that float32 holds
+ * the product of two. That can only lower a term, which is safe. */
 #define CANBERRA_RANGE 0x1p60F
 
 typedef struct packed_rows {
     int64_t width; /* with the back end's padding */
     void *values;
-    float *biases;  /* where a position's sums start */
-    float *weights; /* of a direct sieve's columns */
+    float *biases;  /* the value from which each position's sums start */
+    float *weights; /* the columns' weights, for a direct filter */
 } packed_rows;
 
-/* The row at a position. `stride` has no factor in common with the number of rows. */
+/* The row at a position of the permuted order. `stride` is coprime with the number of rows. */
 RULE int64_t scattered_row(const row_block *block, int64_t stride, int64_t position) {
     return position * stride % block->rows;
 }
 
 typedef struct pack_job {
-    candidates held; /* its queries are packed, slot by slot, or else its rows */
+    candidates held; /* its queries are packed if `of_queries`, and else its rows */
     bool of_queries;
     bool gathered; /* the queries will be read one by one, and not by panels */
     int64_t stride;
-    const int32_t *order;  /* the row at each position; NULL: they are scattered */
+    const int32_t *order;  /* the row at each position; if NULL, scattered_row gives it */
     const bool *redundant; /* rows to leave out, or NULL */
     filter_kind kind;
     transform space;
-    int64_t positions; /* whole panels */
+    int64_t positions; /* a multiple of PANEL_ROWS */
     packed_rows out;
 } pack_job;
 
-/* The row to pack at a position, or one with no columns. */
+/* The row to pack at a position. Past the last row, it is one with no columns. */
 RULE transformed_row packed_row(const pack_job *job, int64_t position, bool *present) {
     const candidates *held = &job->held;
     const row_block *block = job->of_queries ? &held->queries : &held->rows;
@@ -84,14 +84,14 @@ RULE transformed_row packed_row(const pack_job *job, int64_t position, bool *pre
     return row;
 }
 
-/* Clamping brings no two points farther apart, so an outlier is safe, if slow. */
+/* Clamping never increases a distance, so an outlier can only cause extra candidates. */
 RULE float clamped(double value, float largest) {
     float rounded = (float)value;
     rounded = rounded < -largest ? -largest : rounded;
     return rounded > largest ? largest : rounded;
 }
 
-/* A coordinate for the product, which float16 can hold. */
+/* A coordinate for the product filter, within the range of float16. */
 RULE float product_value(const pack_job *job, const transformed_row *row, double scale, int64_t col,
                          double given) {
     if (col >= job->space.width) {
@@ -103,8 +103,8 @@ RULE float product_value(const pack_job *job, const transformed_row *row, double
     return edge > 0 ? rintf(rounded) : rounded;
 }
 
-/* A value for a direct sieve, ahead of its rounding. Hamming asks only that equal values stay
- * equal, and a hash keeps apart those that rounding would join. */
+/* A value for a direct filter, before it is rounded to float32. Hamming tests only equality, so a
+ * value that float32 cannot hold is hashed, which keeps it distinct from its neighbours. */
 RULE double direct_value(const pack_job *job, const transformed_row *row, int64_t col) {
     double given = given_value(row, col);
     if (job->space.origin) {
@@ -137,7 +137,7 @@ RULE void pack_weight(const pack_job *job, int64_t col) {
     job->out.weights[col] = weight < FLT_MIN ? 0 : (float)weight;
 }
 
-/* It may round as the device likes, since the limits allow for that. */
+/* The devices may round this differently, since the limits allow for either way. */
 RULE float quick_multiply_add(float a, float b, float sum) {
 #ifdef __CUDA_ARCH__
     return fmaf(a, b, sum);
@@ -168,7 +168,7 @@ FOLDED_RULE float add_direct(filter_kind kind, float sum, float x, float y, floa
     }
 }
 
-/* One stage of a search of dense rows: the positions from `begin`, a whole panel, to `end`. */
+/* One stage of a dense search: the positions from `begin`, which starts a panel, to `end`. */
 typedef struct dense_stage {
     candidates held;
     filter_kind kind;
@@ -177,13 +177,14 @@ typedef struct dense_stage {
     packed_rows rows;
     packed_rows queries;
     double rounding; /* the relative error of a coordinate of the product */
-    float *limits;   /* for each slot, in whole panels */
+    float *limits;   /* one for each buffer, padded to whole panels */
     int64_t begin;
     int64_t end;
 } dense_stage;
 
-/* A neighbour is at most `radius` farther from the centre than the query is, which bounds its
- * rounding too, and so one limit serves all rows. The sums may truncate, as tensor cores do. */
+/* The product filter's limit for neighbours within `radius`. Such a row is at most `radius` farther
+ * from the centre than the query is. That bounds its rounding error, so one limit serves all rows.
+ * The limit also allows for sums that truncate, as those of tensor cores do. */
 RULE float product_limit(const dense_stage *stage, int64_t buffer, double radius) {
     double width = (double)stage->space.width;
     double square = -2.0 * stage->queries.biases[buffer];
@@ -205,13 +206,12 @@ RULE bool ignores_shifts(const comparison *how) {
     return how->term == TERM_SQUARE || how->term == TERM_ABSOLUTE || how->term == TERM_LARGEST;
 }
 
-/* The most that packing float64 values can make of a distance, in a metric that ignores shifts.
+/* The most that a distance can become when float64 values are packed, if the metric ignores shifts.
  *
- * With the relative error u, the gap between a query's value q and a row's x grows by at most
- * u |q - origin| + u |x - origin|, which is at most 2u |q - origin| + u |q - x|. The triangle
- * inequality carries that to the norm. A direct sieve rounds to float32, and may underflow. The
- * product sieve allows for its own rounding, but weighs values in float64 before it centres them.
- */
+ * With the relative error u, the gap between a query's value q and a row's x grows by at most u |q
+ * - origin| + u |x - origin|, which is at most 2u |q - origin| + u |q - x|. The triangle inequality
+ * carries that to the norm. A direct filter rounds to float32, and may underflow. The product
+ * filter allows for its own rounding, but weights values in float64 before centring. */
 RULE double packed_distance(const dense_stage *stage, int64_t buffer, double distance) {
     const comparison *how = &stage->held.how;
     bool product = stage->kind == FILTER_PRODUCT;
@@ -237,6 +237,7 @@ RULE double packed_distance(const dense_stage *stage, int64_t buffer, double dis
            (how->term == TERM_SQUARE ? sqrt(growth.first) : growth.first);
 }
 
+/* Converts a buffer's bound to its filter's limit. Padding and overflowed buffers admit no row. */
 RULE void set_limit(const dense_stage *stage, int64_t buffer) {
     const candidates *held = &stage->held;
     const comparison *how = &held->how;
@@ -245,7 +246,7 @@ RULE void set_limit(const dense_stage *stage, int64_t buffer) {
         stage->limits[buffer] = product ? INFINITY : -1;
         return;
     }
-    /* Above every value that rounds to the bound's score, with the pair function's own error. */
+    /* Raise the score above all that round to it, and add the pair function's own error. */
     double score = fmax((double)key_score(held->bounds[buffer]), -(double)FLT_MAX);
     score += fabs(score) * (0x1p-22 + 0x1p-50 * (double)stage->space.width) + 0x1p-149;
     bool float64 = holds_float64(held);
@@ -277,7 +278,7 @@ RULE void emit_position(const dense_stage *stage, int64_t buffer, int64_t positi
     }
 }
 
-/* For a first stage, in which no slot has a bound to sift by. */
+/* Emits every row. The first stage uses it, since there is no bound to filter by yet. */
 RULE void emit_unfiltered(const dense_stage *stage, int64_t item) {
     emit_position(stage, item / stage->end, item % stage->end);
 }

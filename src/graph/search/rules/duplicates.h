@@ -1,5 +1,6 @@
-/* Finds the dense rows that no list can hold, because enough equal rows come before them. No sieve
- * can tell equal rows apart, so without this each would be compared in full. */
+/* Finds the dense rows that can be in no list, because enough equal rows come before them. No
+ * filter can tell equal rows apart, so each would otherwise go to the pair function. Sorting the
+ * rows by a hash brings equal ones together. */
 #ifndef GRAPH_SRC_SEARCH_RULES_DUPLICATES_H
 #define GRAPH_SRC_SEARCH_RULES_DUPLICATES_H
 
@@ -7,11 +8,11 @@
 
 typedef struct duplicates_job {
     row_block block;
-    int64_t copies;  /* that a list may need of one row */
-    uint64_t *keys;  /* a hash above each row; sorted after the first step */
-    bool *repeats;   /* by key: its row equals that of the key before */
-    bool *redundant; /* by row */
-    int64_t *marked; /* 1 if there is any surplus */
+    int64_t copies;  /* the most copies of one row that a list may need */
+    uint64_t *keys;  /* a row's hash in the high half and its index in the low */
+    bool *repeats;   /* for each sorted key, whether its row equals the one before */
+    bool *redundant; /* for each row, whether it can be left out */
+    int64_t *marked; /* set to 1 if any row is redundant */
 } duplicates_job;
 
 RULE void hash_row(const duplicates_job *job, int64_t at) {

@@ -1,9 +1,10 @@
-/* Estimates a sparse pair's value from a fixed-point sum over the columns that its rows share.
+/* Estimates a sparse pair's value, with a bound on the error, from a fixed-point sum over the
+ * columns that its rows share.
  *
- * A metric is the two rows' own terms, corrected by that sum. Whole numbers add up alike in any
- * order, so the estimate is the same on every device. The sum is 0 only if nothing is shared: a
- * positive term is even and at least 2, and any other sets bit 0. An error that is NaN or infinite
- * sends a pair to the pair function. */
+ * Each metric is a formula in that sum and in one number for each row, the row's own term (such as
+ * its norm). Integers add up alike in any order, so the estimate is the same on every device. The
+ * sum is 0 only if no column is shared: a positive term is even and at least 2, and any other sets
+ * bit 0. An error that is NaN or infinite sends the pair to the pair function. */
 #ifndef GRAPH_SRC_SEARCH_RULES_ESTIMATE_H
 #define GRAPH_SRC_SEARCH_RULES_ESTIMATE_H
 
@@ -12,7 +13,7 @@
 /* The largest sum, before rounding. */
 #define FULL_SUM 0x1p30F
 
-/* Whether the sum is the product of the rows, scaled to length 1. */
+/* Whether the sum is the dot product of the two rows after both are scaled to length 1. */
 RULE bool sums_products(const comparison *how) {
     return how->term == TERM_PRODUCT || how->term == TERM_CENTRED || how->term == TERM_SQUARE ||
            takes_distributions(how->term);
@@ -24,7 +25,7 @@ RULE bool sums_counts(const comparison *how, const row_stats *query) {
            query->count < 1 << 28;
 }
 
-/* What scales a row's values, or for distributions their roots, to length 1. */
+/* The factor that scales a row to length 1. For distributions it applies to the values' roots. */
 RULE double unit_factor(const comparison *how, const row_stats *stats) {
     double square = takes_distributions(how->term) ? stats->total : stats->size;
     if (how->term == TERM_CENTRED) {
@@ -50,11 +51,11 @@ RULE float own_term(const comparison *how, const row_stats *stats) {
 
 /* What the estimates of one query have in common. */
 typedef struct query_terms {
-    double factor; /* turns the query's values, or its terms, into steps of the sum */
+    double factor; /* converts the query's values or terms to fixed-point steps */
     float step;
-    float slack; /* the sum's error as a share of FULL_SUM, with room for float32's own */
+    float slack; /* the sum's error over FULL_SUM, with room for float32 rounding */
     float own;
-    float columns; /* their total weight, or NaN where dividing by it might underflow */
+    float columns; /* the columns' total weight, or NaN if dividing by it might underflow */
 } query_terms;
 
 RULE query_terms terms_of_query(const comparison *how, const row_stats *stats) {
@@ -65,7 +66,7 @@ RULE query_terms terms_of_query(const comparison *how, const row_stats *stats) {
         terms.step = 1 / FULL_SUM;
         terms.slack = 0x1p-20F + 0x1.8p-29F * (float)stats->count;
     } else if (!sums_counts(how, stats)) {
-        /* A shared column takes off at most twice what it adds to the query's own term. */
+        /* A shared column subtracts at most twice what it adds to the query's own term. */
         terms.factor = stats->size > 0 ? FULL_SUM / (2 * stats->size) : 0;
         terms.step = 2 * terms.own / FULL_SUM;
         terms.slack += 0x1p-28F * (float)stats->count;
@@ -73,13 +74,13 @@ RULE query_terms terms_of_query(const comparison *how, const row_stats *stats) {
     return terms;
 }
 
-/* A term of the sum. One that is not above 0 must also set bit 0. */
+/* One term of a dot product, in steps. If it is not positive, the caller must also set bit 0. */
 RULE int32_t product_steps(float x, float y) {
     int32_t steps = (int32_t)(x * y);
     return (steps < 0 ? steps : steps | 2) & ~1;
 }
 
-/* The same for the other metrics, in a column whose weight times the query's factor is `scale`. */
+/* One term of any other metric, in steps. `scale` is the column's weight times query's factor. */
 FOLDED_RULE int32_t shared_steps(term_kind kind, float x, float y, double scale) {
     bool same_sign = (x > 0) == (y > 0);
     double near = fabsf(x) < fabsf(y) ? fabsf(x) : fabsf(y);
@@ -108,7 +109,7 @@ FOLDED_RULE int32_t shared_steps(term_kind kind, float x, float y, double scale)
 typedef struct estimate {
     float value; /* the similarity, for a metric that is one */
     float error;
-    float scale; /* what a dense result's tolerance is a share of */
+    float scale; /* a dense result's tolerance is relative to this */
 } estimate;
 
 RULE estimate root_of(float square, float error) {
@@ -147,7 +148,7 @@ FOLDED_RULE estimate estimate_products(graph_metric metric, float cosine, float 
         result.scale = 1;
         break;
     case GRAPH_METRIC_JENSENSHANNON:
-        /* It lies between hellinger and sqrt(ln 2) times that, where rows that are apart are. */
+        /* It lies between sqrt(ln 2) and 1 times hellinger. Disjoint rows are at the lower end. */
         result = root_of(1 - cosine, slack);
         result.error += disjoint ? 0 : 0.084F * result.value;
         result.value *= disjoint ? 0.83255461F : 0.9163F;
@@ -159,7 +160,7 @@ FOLDED_RULE estimate estimate_products(graph_metric metric, float cosine, float 
     return result;
 }
 
-/* `slack` is at least the query's, and `b` the other row's own term. */
+/* Estimates a pair from its sum. `b` is the row's own term, and `slack` at least the query's. */
 FOLDED_RULE estimate estimate_pair(graph_metric metric, const query_terms *query, float slack,
                                    int32_t sum, float b) {
     float a = query->own;
@@ -191,7 +192,7 @@ FOLDED_RULE estimate estimate_pair(graph_metric metric, const query_terms *query
         break;
     case GRAPH_METRIC_CHEBYSHEV:
     case GRAPH_METRIC_MINKOWSKI:
-        /* Neither can be corrected, but rows that are apart lie between the larger and the sum. */
+        /* The sum cannot give these. Disjoint rows lie between max(a, b) and a + b. */
         nearer *= metric == GRAPH_METRIC_CHEBYSHEV ? 0 : 0.5F;
         result.value = result.scale = (a < b ? b : a) + nearer;
         result.error = sum != 0 ? INFINITY : nearer + slack * (a + b);
@@ -213,8 +214,8 @@ RULE float distance_origin(graph_metric metric, bool similarities) {
     return similarities || metric == GRAPH_METRIC_DOT ? 0.0F : 1.0F;
 }
 
-/* The value for a dense result, or NaN if the pair function must give it: where the error may pass
- * the tolerance, and where the rows may be equal. */
+/* The estimate as a value for a dense result. It is NaN if the pair function must be used, which is
+ * when the error may exceed the tolerance, or the rows may be equal. */
 FOLDED_RULE float trusted_value(graph_metric metric, bool similarities, estimate guess) {
     bool trusted = guess.error <= 9e-6F * guess.scale;
     if (!is_similarity(metric)) {

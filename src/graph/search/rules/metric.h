@@ -1,5 +1,6 @@
-/* What each metric adds up for a column, and how the sums become its value. All is in float64, and
- * the same whichever row comes first and whichever type holds its values. */
+/* Defines each metric by the term that it adds for a column, and by how the sums become its value.
+ * All arithmetic is in float64. A value does not depend on which row comes first, or on its
+ * type. */
 #ifndef GRAPH_SRC_SEARCH_RULES_METRIC_H
 #define GRAPH_SRC_SEARCH_RULES_METRIC_H
 
@@ -53,9 +54,9 @@ typedef struct comparison {
     double *weights; /* NULL: every column's is 1 */
 } comparison;
 
-/* What is worked out once for each row. */
+/* What is computed once for each row. */
 typedef struct row_stats {
-    double size;   /* its sum with itself for a similarity, and else with an empty row */
+    double size;   /* its sum with itself for a similarity, and else with a row of zeros */
     double total;  /* its mean for correlation, and else the sum of its values */
     int64_t count; /* of values that are not 0 */
 } row_stats;
@@ -78,7 +79,8 @@ RULE double weight_at(const comparison *how, int64_t col) {
     return how->weights ? how->weights[col] : 1.0;
 }
 
-/* The sum is kept as a multiple of the largest gap's power, so that no p overflows it. */
+/* Adds a Minkowski term. `second` is the largest gap so far, and `first` the sum divided by that
+ * gap's power, so that no p overflows it. */
 RULE void add_power(pair_sums *sums, double gap, double weight, double p) {
     if (gap > sums->second) {
         sums->first = sums->first * pow(sums->second / gap, p) + weight;
@@ -97,7 +99,7 @@ RULE double entropy_term(double p, double q) {
     return p * log1p(tilt) + q * log1p(-tilt);
 }
 
-/* Adds a column in which the rows have x and y. One where both have 0 adds nothing. */
+/* Adds a column in which the rows have x and y. A column of two zeros adds nothing. */
 FOLDED_RULE void add_term(term_kind term, const comparison *how, pair_sums *sums, double x,
                           double y, double weight, double x_total, double y_total) {
     bool both = x != 0 && y != 0 && weight != 0;
@@ -182,7 +184,7 @@ RULE pair_sums disjoint_sums(const comparison *how, const row_stats *a, const ro
     return sums;
 }
 
-/* The sum over all columns, with those in which both rows have 0. */
+/* The sum over all columns, including those in which both rows have 0. */
 RULE double whole_sum(const comparison *how, pair_sums sums, double a_total, double b_total) {
     if (how->term == TERM_CENTRED) {
         return sums.first + (how->total_weight - sums.second) * (a_total * b_total);
@@ -190,7 +192,8 @@ RULE double whole_sum(const comparison *how, pair_sums sums, double a_total, dou
     return how->term == TERM_POWER ? sums.second * pow(sums.first, 1 / how->p) : sums.first;
 }
 
-/* part / whole as a similarity or as its distance. `otherwise` is the similarity of 0 / 0. */
+/* part / whole as a similarity, or as its distance. `otherwise` is the similarity if `whole` is
+ * 0. */
 RULE double ratio_value(const comparison *how, double part, double whole, bool otherwise) {
     if (whole == 0) {
         return how->similarities == otherwise;

@@ -1,5 +1,5 @@
-/* The pair function: the one value of two rows, sparse or dense, summed column by column. Every
- * rank and every threshold uses it, so no filter before it can change a result. */
+/* The pair function, which gives the exact value of two sparse or dense rows. It sums in float64,
+ * in column order. All ranks and thresholds use its value, so no filter can change a result. */
 #ifndef GRAPH_SRC_SEARCH_RULES_PAIR_H
 #define GRAPH_SRC_SEARCH_RULES_PAIR_H
 
@@ -17,8 +17,8 @@ typedef struct row_block {
     const int32_t *indices;
     float *values;
     row_stats *stats; /* NULL if the comparison needs none */
-    /* Dense rows that need float64 are here. They have `values` too only for an index of postings,
-     * whose estimates allow for the rounding. */
+    /* Dense rows that need float64 are stored here. They have `values` as well only when they are
+     * indexed by postings, whose estimates allow for the rounding. */
     double *doubles;
 } row_block;
 
@@ -68,7 +68,8 @@ RULE bool needs_stats(const comparison *how) {
 typedef struct stats_job {
     comparison how;
     row_block block;
-    /* For distributions: INT64_MAX minus the first row that is none, or 0. */
+    /* Receives INT64_MAX minus the first row that is not a distribution, or stays 0. May be
+     * NULL. */
     int64_t *unfit;
 } stats_job;
 
@@ -82,7 +83,7 @@ FOLDED_RULE double row_size(const comparison *how, const row_view *row, double t
     return whole_sum(how, sums, total, total);
 }
 
-/* The one value that a row has in every column with a weight, or else 0. */
+/* If a row has the same value in every column of nonzero weight, returns that value, and else 0. */
 FOLDED_RULE double constant_value(const comparison *how, const row_view *row) {
     double constant = 0;
     double covered = 0;
@@ -132,21 +133,21 @@ RULE void describe_row(const stats_job *job, int64_t at) {
     }
 }
 
-/* Gives float64 rows the float32 values with which they meet sparse rows in an index of postings.
- * No sparse value equals one that float32 would round, so for hamming that becomes NaN. */
+/* Rounds float64 rows to the float32 values that an index of postings holds. For hamming, a value
+ * that float32 cannot hold becomes NaN, since it can equal no value of a sparse row. */
 RULE void round_for_postings(const stats_job *job, int64_t entry) {
     double value = within_float32_range(job->block.doubles[entry]);
     bool equals_none = job->how.term == TERM_UNEQUAL && !fits_float32(value);
     job->block.values[entry] = equals_none ? NAN : (float)value;
 }
 
-/* Two rows on their way through the pair function. */
+/* Two rows, and their sums so far. */
 typedef struct row_pair {
     row_view a;
     row_view b;
     row_stats a_stats;
     row_stats b_stats;
-    bool same; /* they are one row of a self-join */
+    bool same; /* both are the same row of a self-join */
     pair_sums sums;
 } row_pair;
 
@@ -185,8 +186,8 @@ RULE void add_columns(const comparison *how, row_pair *pair, const float *x, con
     }
 }
 
-/* Each column of either row, with no branch on which row has it. Only with `float64` may a row have
- * doubles. */
+/* Merges two sorted rows, without a branch on which of them has a column. The rows may have doubles
+ * only if `float64` is set. */
 FOLDED_RULE void merge_rows_as(term_kind term, bool float64, const comparison *how,
                                row_pair *pair) {
     const row_view *a = &pair->a;
@@ -235,7 +236,7 @@ RULE void add_shared_term(const comparison *how, pair_sums *sums, double x, doub
              weight_at(how, col), 0, 0);
 }
 
-/* The shared columns alone. A row that is far longer than the other is searched, not walked. */
+/* Sums the shared columns only. If one row is far longer, it is bisected instead of walked. */
 RULE void intersect_rows(const comparison *how, row_pair *pair) {
     row_view few = pair->a.count < pair->b.count ? pair->a : pair->b;
     row_view many = pair->a.count < pair->b.count ? pair->b : pair->a;
@@ -282,8 +283,8 @@ RULE void sum_pair(const comparison *how, row_pair *pair) {
     }
 }
 
-/* The value of a summed pair. Sparse rows that share nothing are finished from their stats, so that
- * a filter can know their value, and their order where they tie, without reading them. */
+/* The value of a summed pair. For sparse rows that share no column it comes from their stats alone,
+ * so that a filter can compute the very same value without reading the rows. */
 RULE float pair_value(const comparison *how, const row_pair *pair) {
     if (pair_is_trivial(how, pair)) {
         return how->similarities ? 1.0F : 0.0F;
@@ -314,7 +315,7 @@ typedef struct pairs_job {
     comparison how;
     row_block a;
     row_block b;
-    int32_t *a_rows; /* both NULL: each row with itself */
+    int32_t *a_rows; /* if both are NULL, each row is compared with itself */
     int32_t *b_rows;
     float *values;
     int64_t stride; /* between two values */

@@ -1,9 +1,10 @@
-/* Rows indexed by column, in tiles whose sums fit a fast memory.
+/* An inverted index of sparse rows, cut into tiles whose accumulators fit shared memory or a cache.
  *
- * A tile's postings lie in buckets by a hash of their column, so that the index follows the entries
- * and not the number of columns. A bucket is heavy at a tier if it holds a large share of the
- * tile's rows. Where the bound on a product of unit rows allows, a query skips the heavy buckets,
- * which hold most of the work, and their part is bounded by the rows' lengths over them. */
+ * A tile's postings are hashed into buckets by column, so the index grows with the entries and not
+ * with the columns. A bucket is heavy if it holds a large fraction of the tile's rows, and each
+ * tier sets one such fraction. Heavy buckets hold most of the work. For products of unit rows, a
+ * query skips them when its bound allows, and the Cauchy-Schwarz inequality bounds what they would
+ * have added by the two rows' norms over those buckets. */
 #ifndef GRAPH_SRC_SEARCH_RULES_POSTINGS_H
 #define GRAPH_SRC_SEARCH_RULES_POSTINGS_H
 
@@ -13,13 +14,13 @@ enum {
     ACCUMULATOR_BITS = 14,
     MOST_TILE_ROWS = 1 << ACCUMULATOR_BITS,
     TAG_BITS = 32 - ACCUMULATOR_BITS,
-    /* Tier 0 is 1/16 of the rows, and each further one half of that. */
+    /* A bucket is heavy at tier 0 from 1/16 of the rows, and at each later tier from half that. */
     HEAVY_TIERS = 4,
     HEAVIEST_SHIFT = 4
 };
 
 typedef struct __attribute__((aligned(8))) posting {
-    uint32_t place; /* the column's tag, above the row's cell in its tile */
+    uint32_t place; /* the column's tag in the high bits, and the row within its tile in the low */
     float value;    /* scaled to a unit row if sums_products */
 } posting;
 
@@ -32,8 +33,8 @@ typedef struct postings {
     posting *entries;
     float *own_terms;
     /* Both are NULL unless the metric can skip buckets. */
-    float *heavy_lengths; /* for each row and tier */
-    int64_t *heaviest;    /* the bits of the longest, for each tile and tier */
+    float *heavy_lengths; /* each row's norm over the heavy buckets, for each tier */
+    int64_t *heaviest;    /* the float bits of the largest such norm, for each tile and tier */
 } postings;
 
 typedef struct bucket_address {
@@ -49,8 +50,8 @@ RULE bucket_address find_bucket(const postings *index, int64_t tile, int32_t col
     return bucket;
 }
 
-/* Has a CPU fetch the offsets of a row's buckets, if there is such a row, while it works on the one
- * before. A tile's offsets outgrow a core's own cache. */
+/* On a CPU, prefetches the bucket offsets of row `at`, if there is one, since a tile's offsets do
+ * not fit a core's own cache. */
 RULE void prefetch_buckets(const postings *index, int64_t tile, const row_block *block,
                            int64_t at) {
 #ifndef __CUDA_ARCH__
@@ -78,8 +79,9 @@ RULE bool value_counts(const comparison *how, float value, int32_t col) {
     return value != 0 && weight_at(how, col) != 0;
 }
 
-/* With several lanes to a row, an item is a lane. With one, it is a whole tile, whose buckets no
- * other item touches: an atomic addition would make a core wait for each cache miss in turn. */
+/* Builds the index. With several lanes to a row (a GPU), an item is one lane. With one lane (a
+ * CPU), an item is a whole tile, whose buckets no other item touches. That avoids atomic additions,
+ * which would make a core wait for each cache miss in turn. */
 typedef struct index_job {
     comparison how;
     row_block block;
@@ -91,15 +93,15 @@ RULE int64_t rows_of_item(const index_job *job) {
     return job->lanes == 1 ? job->index.tile_rows : 1;
 }
 
-/* Gives the offset as it was before. */
+/* Increments an offset, and returns its old value. */
 RULE int64_t advance_offset(const index_job *job, int64_t at) {
     return job->lanes == 1 ? job->index.offsets[at]++ : atomic_add64(&job->index.offsets[at], 1);
 }
 
-/* A bucket is counted two places on. Summing then leaves its start one place on, and placing its
- * postings moves that to its end, which is where the next bucket starts. */
+/* One pass of a counting sort. Bucket b is counted in offsets[b + 2], so the prefix sum leaves its
+ * start in offsets[b + 1]. Placing its postings advances that to the start of bucket b + 1. */
 FOLDED_RULE void index_item(const index_job *shared, int64_t item, bool places) {
-    const index_job own = *shared; /* which no store to the offsets can change */
+    const index_job own = *shared; /* a copy, which stores to the offsets cannot alias */
     const index_job *job = &own;
     const comparison *how = &job->how;
     int64_t first = item / job->lanes * rows_of_item(job);
@@ -142,11 +144,12 @@ RULE void add_heavy(const postings *index, int64_t bucket_length, float value, f
     }
 }
 
-/* Not below the true length, whatever the order of a float32 sum of `count` squares. */
+/* An upper bound on a norm, whatever the order in which float32 summed its `count` squares. */
 RULE float heavy_length(float square, int64_t count) {
     return sqrtf(square) * (1 + 0x1p-22F * (float)(count + 4));
 }
 
+/* Computes a row's own term, and its norms over the heavy buckets. */
 RULE void weigh_indexed_row(const index_job *job, int64_t at) {
     const postings *index = &job->index;
     const row_stats *stats = &job->block.stats[at];
@@ -172,13 +175,13 @@ RULE void weigh_indexed_row(const index_job *job, int64_t at) {
     }
 }
 
-/* The postings that one entry of a query meets in a tile: those of `begin` on with its tag. */
+/* The posting list of one query entry in a tile: those postings of a bucket that have its tag. */
 typedef struct posting_list {
     int64_t begin;
     int64_t length;
     uint32_t tag;
     int32_t col;
-    float value; /* in steps if sums_products */
+    float value; /* the query's value, in fixed-point steps if sums_products */
 } posting_list;
 
 RULE posting_list find_posting_list(const comparison *how, const postings *index, int64_t tile,

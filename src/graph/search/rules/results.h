@@ -1,5 +1,5 @@
-/* The pairs that a search has found, from its slots to its lists. They are gathered in any order,
- * and sorted at the end. */
+/* Moves a search's pairs from the candidate buffers to the final lists. The pairs are gathered in
+ * any order, joined by those of earlier shards, and sorted at the end. */
 #ifndef GRAPH_SRC_SEARCH_RULES_RESULTS_H
 #define GRAPH_SRC_SEARCH_RULES_RESULTS_H
 
@@ -10,7 +10,7 @@ typedef struct result_pairs {
     int64_t count;
     uint64_t *keys;
     uint32_t *owners; /* the list of each key */
-    int64_t *offsets; /* of the lists, once the keys are in order */
+    int64_t *offsets; /* where each list begins, once the keys are sorted */
 } result_pairs;
 
 typedef struct gather_counts {
@@ -21,13 +21,14 @@ typedef struct gather_counts {
 typedef struct gather_job {
     candidates held;
     gather_counts *counts;
-    int64_t *starts;     /* where each slot's keys go */
+    int64_t *starts;     /* where each buffer's keys go */
     int32_t *overflowed; /* the queries to search again, in any order */
     result_pairs results;
-    int64_t first_query; /* the row of the queries' matrix that owns list 0 */
+    int64_t first_query; /* the row of the queries' matrix that list 0 belongs to */
     int lanes;
 } gather_job;
 
+/* Reserves room for a buffer's keys, or records its query if the buffer overflowed. */
 RULE void place_buffer(const gather_job *job, int64_t buffer) {
     if (buffer_overflowed(&job->held, buffer)) {
         job->held.kept[buffer] = 0;
@@ -49,7 +50,7 @@ RULE void gather_buffer(const gather_job *job, int64_t item) {
     }
 }
 
-/* Hands a pair of a self-join to the smaller of its rows. */
+/* Moves a pair of a self-join to the list of its smaller row. */
 RULE void fold_pair(const result_pairs *results, int64_t at) {
     uint64_t key = results->keys[at];
     uint32_t owner = results->owners[at];
@@ -59,16 +60,17 @@ RULE void fold_pair(const result_pairs *results, int64_t at) {
     }
 }
 
-/* Copies the first `top` distinct keys of each ordered list to other pairs, or else to lists. */
+/* Copies the first `top` distinct keys of each sorted list to `pairs` if set, or else to
+ * `lists`. */
 typedef struct trim_job {
     result_pairs from;
     int64_t top;
     result_pairs pairs;
-    csr_view lists; /* its offsets serve both */
+    csr_view lists; /* its offsets are used for `pairs` too */
     bool similarities;
     int64_t lead;      /* 1 if each list begins with its own row */
-    int64_t first_row; /* the first list's own */
-    csr_view earlier;  /* has those rows' values; without offsets, they are written later */
+    int64_t first_row; /* the row that list 0 belongs to */
+    csr_view earlier;  /* gives each row's value with itself; if empty, the driver does */
 } trim_job;
 
 RULE bool key_is_repeated(const result_pairs *results, int64_t list, int64_t at) {
@@ -111,10 +113,11 @@ typedef struct bound_job {
     candidates held;
     csr_view earlier;
     int64_t first_query; /* as in gather_job */
-    int64_t full;        /* the length of a list that has no room */
+    int64_t full;        /* the length of a full list */
 } bound_job;
 
-/* A tie with the last of a full list stays in, since its row may be the smaller. */
+/* Takes a buffer's bound from its query's earlier list, if that is full. The bound admits ties with
+ * the last value, since a tied row may have a smaller index. */
 RULE void bound_buffer(const bound_job *job, int64_t buffer) {
     const candidates *held = &job->held;
     int64_t list = held->queries.first + buffer_query(held, buffer) - job->first_query;
@@ -128,7 +131,7 @@ RULE void bound_buffer(const bound_job *job, int64_t buffer) {
 typedef struct carry_job {
     result_pairs results; /* with room for the earlier pairs after its own */
     csr_view earlier;
-    int64_t first_row; /* of the share */
+    int64_t first_row; /* of the shard, in the whole matrix */
     int64_t lead;      /* as in trim_job */
     bool similarities;
 } carry_job;

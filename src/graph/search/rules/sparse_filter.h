@@ -1,21 +1,23 @@
-/* What a query makes of a tile's cells, each of which holds its sum with one row. */
+/* The postings filter, which finds a sparse query's candidates in one tile of rows. The back end
+ * adds the query's posting lists into one accumulator for each row of the tile. These rules turn
+ * each accumulator into a range of scores, and compare that with the query's bound. */
 #ifndef GRAPH_SRC_SEARCH_RULES_SPARSE_FILTER_H
 #define GRAPH_SRC_SEARCH_RULES_SPARSE_FILTER_H
 
 #include "graph/search/rules/candidates.h"
 #include "graph/search/rules/postings.h"
 
-/* What is worked out once for each query. */
+/* What is computed once for each query. */
 typedef struct sparse_query {
     query_terms terms;
-    /* The score of every row that shares nothing with it: -infinity if that varies, and NaN if such
-     * rows are not listed. */
+    /* The score of all rows that share no column with the query. It is -infinity if their scores
+     * differ, and NaN if such rows are not listed. */
     float disjoint;
 } sparse_query;
 
-/* The tiles from `begin` to `end`, for a search or for a part of a dense result. */
+/* One stage of a sparse search, or one part of a dense result: the tiles from `begin` to `end`. */
 typedef struct sparse_stage {
-    candidates held; /* a dense result uses no more of it than its rows and slots */
+    candidates held; /* a dense result needs no keys, counts or bounds in it */
     postings index;
     sparse_query *queries;
     int64_t begin;
@@ -36,21 +38,21 @@ RULE void describe_query(const sparse_stage *stage, int64_t buffer) {
     stage->queries[buffer] = query;
 }
 
-/* A query's aim at one tile. */
+/* The state of one query while it searches one tile. */
 typedef struct tile_query {
     sparse_query query;
     int64_t buffer;
-    int64_t member;    /* its row of the queries */
+    int64_t member;    /* its row in `held.queries` */
     int64_t first_row; /* of the tile */
     uint64_t bound;
-    int32_t least; /* a smaller sum is past the bound */
+    int32_t least; /* a row with a smaller sum is worse than the bound */
     bool disjoint_passes;
-    int skipped;    /* the tier whose heavy buckets are left out, or -1 */
-    float own_part; /* the query's length over them */
-    float unseen;   /* the most that they add to any product */
+    int skipped;    /* the tier whose heavy buckets are skipped, or -1 */
+    float own_part; /* the query's norm over the skipped buckets */
+    float unseen;   /* the most that the skipped buckets add to any product */
 } tile_query;
 
-/* What a pair within the bound must have at least, as a share of the query's sum with itself. */
+/* The least sum of a pair within the bound, as a fraction of the query's sum with itself. */
 RULE float needed_fraction(const comparison *how, const tile_query *at) {
     float score = key_score(at->bound);
     float margin = 2 * at->query.terms.slack;
@@ -104,8 +106,8 @@ RULE bool may_skip(const sparse_stage *stage, const tile_query *at) {
     return stage->index.heavy_lengths && at->least > 0;
 }
 
-/* Skips the most buckets that leave a part of the needed product to the others, given the add_heavy
- * squares of the query's values in steps. */
+/* Chooses the tier that skips the most buckets, such that those alone cannot bring a row within the
+ * bound. `squares` are add_heavy's sums of the query's `count` values, in fixed-point steps. */
 RULE void skip_heavy(const sparse_stage *stage, tile_query *at, int64_t tile, const float *squares,
                      int64_t count) {
     float allowed = 0.9F * needed_fraction(&stage->held.how, at);
@@ -122,7 +124,7 @@ RULE void skip_heavy(const sparse_stage *stage, tile_query *at, int64_t tile, co
     set_bound(stage, at, at->bound);
 }
 
-/* Buckets of this length or more are left out. */
+/* Buckets of this length or more are skipped. */
 RULE int64_t skipped_length(const sparse_stage *stage, const tile_query *at) {
     return at->skipped < 0 ? INT64_MAX : heavy_postings(&stage->index, at->skipped);
 }
@@ -143,7 +145,7 @@ FOLDED_RULE estimate estimate_accumulator(graph_metric metric, const sparse_stag
                          reads_own_terms(metric) ? index->own_terms[row] : 0);
 }
 
-/* The scores between which a pair's lies. Either may be NaN. */
+/* Lower and upper bounds on a pair's score. Either may be NaN. */
 typedef struct score_range {
     float low;
     float high;
@@ -167,7 +169,7 @@ RULE bool range_may_pass(const tile_query *at, score_range range) {
     return !(range.low > key_score(at->bound));
 }
 
-/* A first test of a cell, by its sum and its row's own term. */
+/* A quick first test of an accumulator, from its sum and its row's own term. */
 FOLDED_RULE bool accumulator_may_pass(graph_metric metric, bool similarities, const tile_query *at,
                                       int32_t sum, float term) {
     bool passes = sum_may_pass(at, sum);
@@ -178,11 +180,13 @@ FOLDED_RULE bool accumulator_may_pass(graph_metric metric, bool similarities, co
     return passes;
 }
 
-/* The metric for that test. Where sums have a least, that is test enough, as it is for cosine. */
+/* The metric to pass to accumulator_may_pass. If `least` is set, comparing sums with it is enough,
+ * and cosine is the metric that does only that. */
 RULE graph_metric screening_metric(const sparse_stage *stage, const tile_query *at) {
     return at->least == INT32_MIN ? stage->held.how.metric : GRAPH_METRIC_COSINE;
 }
 
+/* Whether the accumulator gives the pair's exact value, with no need to read the rows. */
 RULE bool accumulator_is_settled(const sparse_stage *stage, const tile_query *at, int32_t sum) {
     return at->skipped < 0 &&
            sum_settles(&stage->held.how, &stage->held.queries.stats[at->member], sum);
@@ -194,7 +198,7 @@ RULE uint64_t settled_key(const candidates *held, int64_t member, int64_t row, i
     return make_key(orient(held->how.similarities, value), held->rows.first + row);
 }
 
-/* A key that the cell's own does not exceed, or NO_KEY. Any `top` of these bound a list. */
+/* An upper bound on the row's key, or NO_KEY. The worst of any `top` of these bounds the list. */
 RULE uint64_t worst_key(const sparse_stage *stage, const tile_query *at, int64_t accumulator,
                         int32_t sum, score_range range) {
     int64_t row = at->first_row + accumulator;
@@ -207,7 +211,7 @@ RULE uint64_t worst_key(const sparse_stage *stage, const tile_query *at, int64_t
     return isnan(range.high) ? NO_KEY : make_key(range.high, stage->held.rows.first + row);
 }
 
-/* Offers a cell whose range may pass, unless it is settled and does not. */
+/* Emits a row whose range may pass, unless its exact key is known and is worse than the bound. */
 RULE void emit_accumulator(const sparse_stage *stage, const tile_query *at, int64_t accumulator,
                            int32_t sum) {
     int64_t row = at->first_row + accumulator;
@@ -217,7 +221,7 @@ RULE void emit_accumulator(const sparse_stage *stage, const tile_query *at, int6
     }
 }
 
-/* The cell of the query's own row, or -1. */
+/* The accumulator of the query's own row in a self-join, or -1 if the tile does not have it. */
 RULE int64_t own_accumulator(const sparse_stage *stage, const tile_query *at) {
     const candidates *held = &stage->held;
     int64_t accumulator = held->queries.first + at->member - held->rows.first - at->first_row;
@@ -226,7 +230,7 @@ RULE int64_t own_accumulator(const sparse_stage *stage, const tile_query *at) {
                : -1;
 }
 
-/* A dense result's value where the estimate is not trusted, and for a row with itself. */
+/* The exact value for a dense result, used where the estimate is too rough and on the diagonal. */
 FOLDED_RULE float exact_element(bool float64, const candidates *held, int64_t member, int64_t row,
                                 int32_t sum) {
     if (may_list(held, member, row) && sum_settles(&held->how, &held->queries.stats[member], sum)) {

@@ -1,9 +1,10 @@
-/* Dense rows as points whose Euclidean distance rises with the metric's, so that one product of
- * matrices filters for all such metrics.
+/* Transforms dense rows into points whose Euclidean distance rises with the metric's distance, so
+ * that one matrix product can filter for all such metrics.
  *
- * Cosine, correlation and hellinger put rows on the unit sphere. So does dot: rows are divided by
- * the longest, and a further column makes up their length. For the product, points are centred and
- * scaled by medians of a sample, which outliers do not move. */
+ * Cosine, correlation and hellinger put the rows on the unit sphere. So does dot, by the usual
+ * reduction of maximum inner product search: rows are divided by the longest one's norm, and an
+ * extra column brings each to length 1. For the product filter the points are also centred and
+ * scaled by the medians of a sample, which outliers do not move. */
 #ifndef GRAPH_SRC_SEARCH_RULES_TRANSFORM_H
 #define GRAPH_SRC_SEARCH_RULES_TRANSFORM_H
 
@@ -17,9 +18,9 @@ typedef struct transform {
     int64_t width;
     int64_t *longest; /* for dot: the bits of the largest row_stats.size */
     double *centre;
-    double *spread; /* a typical point's farthest coordinate from the centre, or 0 */
-    float edge;     /* not 0: coordinates are rounded to whole numbers up to this */
-    /* What a direct sieve takes off float64 rows before it rounds them, or NULL. */
+    double *spread; /* the median of the points' largest offsets from the centre, or 0 */
+    float edge;     /* if not 0, coordinates are rounded to integers of at most this size */
+    /* What a direct filter subtracts from float64 rows before it rounds them, or NULL. */
     double *origin;
 } transform;
 
@@ -37,8 +38,8 @@ RULE double longest_size(const transform *space) {
     return size;
 }
 
-/* Brings a typical coordinate to 32, which leaves float16 room on either side, or else to a
- * quarter of the edge. */
+/* The factor that brings a typical coordinate to 32, well inside float16's range, or on a lattice
+ * to a quarter of the edge. */
 RULE double transform_scale(const transform *space) {
     double typical = space->edge > 0 ? space->edge / 4 : 32;
     return *space->spread > 0 ? typical / *space->spread : 1;
@@ -48,7 +49,7 @@ typedef struct transformed_row {
     row_view given;
     double shift;
     double factor;
-    double last; /* the further column */
+    double last; /* the value of dot's extra column */
 } transformed_row;
 
 RULE transformed_row transform_row(const comparison *how, const transform *space,
@@ -67,7 +68,7 @@ RULE transformed_row transform_row(const comparison *how, const transform *space
     return row;
 }
 
-/* Loading is apart from the rest, so that a kernel can have several loads under way. */
+/* The load is separate from transformed_value, so that a kernel can have several in flight. */
 RULE double given_value(const transformed_row *row, int64_t col) {
     return col < row->given.count ? entry_at(&row->given, col) : 0;
 }
@@ -84,8 +85,8 @@ RULE double transformed_value(const comparison *how, const transformed_row *row,
     return how->weights ? value * sqrt(how->weights[col]) : value;
 }
 
-/* A distance between points that no pair with a score up to `score` exceeds. `size` is the
- * query's. */
+/* The largest distance between the points of a pair whose score is at most `score`. `size` is the
+ * query's row_stats.size. */
 RULE double transformed_radius(const comparison *how, const transform *space, double size,
                                double score) {
     if (!transforms_to_sphere(how)) {
@@ -98,7 +99,7 @@ RULE double transformed_radius(const comparison *how, const transform *space, do
         double lengths = sqrt(size * longest_size(space));
         half_square = lengths > 0 ? 1 + score / lengths : 2;
     }
-    /* The pair function itself is off by a few roundings for each column. */
+    /* The last term allows for the pair function's own few roundings in each column. */
     return sqrt(2 * (fmax(half_square, 0.0) + 0x1p-48 * (double)(space->width + 16)));
 }
 
@@ -108,7 +109,7 @@ typedef struct sample_job {
     transform space;
     int64_t count;
     double *samples; /* column after column */
-    double *reaches; /* each sample's farthest coordinate from the centre, or NaN for 0 */
+    double *reaches; /* each point's largest offset from the centre, or NaN if that is 0 */
 } sample_job;
 
 RULE void find_longest(const sample_job *job, int64_t row) {
@@ -124,7 +125,7 @@ RULE void sample_value(const sample_job *job, int64_t item) {
     job->samples[item] = transformed_value(&job->how, &row, col, given_value(&row, col));
 }
 
-/* Writes values[at] to `median` if it is the middle one of those that are numbers. */
+/* Writes values[at] to `median` if it is the median of the values that are not NaN. */
 RULE void select_median(const double *values, int64_t count, int64_t at, double *median) {
     int64_t numbers = 0;
     int64_t below = 0;

@@ -1,25 +1,26 @@
-/* Regions: the clusters of k-means, of which a search for a recall visits only the nearest few.
+/* The k-means that divides rows into IVF lists.
  *
- * Points and centres are rounded to a lattice on which every product is exact in float32, in any
- * order. So tensor cores and OpenBLAS give a point the same regions, with no pair function. */
+ * Points and centres are rounded to an integer lattice on which every dot product is exact in
+ * float32, in any order. So tensor cores and OpenBLAS choose the same lists with no refining. */
 #ifndef GRAPH_SRC_SEARCH_RULES_IVF_KMEANS_H
 #define GRAPH_SRC_SEARCH_RULES_IVF_KMEANS_H
 
 #include "graph/search/rules/dense_filter.h"
 
 enum {
-    /* A warp's registers hold a key for each region. */
+    /* The lists are limited so that a warp's registers can hold a key for each. */
     IVF_LIST_BITS = 11,
     MOST_IVF_LISTS = 1 << IVF_LIST_BITS,
     MOST_PROBES = 512,
-    /* No lattice point is longer, so float16 holds it and a squared distance has 24 bits. */
+    /* The longest lattice point. Float16 then holds it, and a squared distance fits 24 bits. */
     LATTICE_RADIUS = 2047,
-    /* With more columns, that would leave each too few values. */
+    /* With more columns, that radius would leave each coordinate too few distinct values. */
     MOST_LATTICE_COLUMNS = 16384,
     NO_IVF_LIST = -1
 };
 
-/* The top of a squared distance above the region. `sum` is the product and both biases. */
+/* A key with the high bits of a squared distance above the list's number. `sum` is the dot product
+ * plus both biases, which is minus half of that squared distance. */
 RULE uint32_t ivf_list_key(float sum, int32_t ivf_list) {
     float square = -2 * sum < 0x1p24F ? -2 * sum : 0x1p24F - 1;
     return (uint32_t)(int32_t)square >> (IVF_LIST_BITS - 8) << IVF_LIST_BITS | (uint32_t)ivf_list;
@@ -29,28 +30,28 @@ RULE int32_t keyed_ivf_list(uint64_t key) {
     return (int32_t)(key % MOST_IVF_LISTS);
 }
 
-/* Lists each point's `count` regions of the smallest keys, in order. */
+/* Finds each point's `count` nearest IVF lists, in the order of their keys. */
 typedef struct nearest_job {
-    packed_rows points; /* as queries */
+    packed_rows points; /* packed as queries */
     packed_rows centres;
     int64_t buffers;
-    int64_t ivf_lists; /* whole panels */
-    int64_t count;     /* below `regions`, and at most MOST_PROBES */
+    int64_t ivf_lists; /* a multiple of PANEL_ROWS */
+    int64_t count;     /* less than `ivf_lists`, and at most MOST_PROBES */
     int32_t *nearest;
     int64_t pitch;
 } nearest_job;
 
 /* One round of k-means. */
 typedef struct kmeans_job {
-    pack_job points; /* says how its queries lie on the lattice */
+    pack_job points; /* its queries are the points, and its transform is the lattice */
     const int32_t *assignments;
     int lanes;
     int64_t ivf_lists;
-    int64_t *sums; /* for each region: one for each column, and the number of points */
+    int64_t *sums; /* for each list: a sum for each column, and then the number of points */
     float *centres;
     bool *vacant;
     int64_t round;
-    int64_t fewest; /* a region with fewer points is vacant, and starts again from a query */
+    int64_t fewest; /* a list with fewer points is vacant, and restarts from one of `points` */
 } kmeans_job;
 
 RULE float lattice_value(const pack_job *points, const transformed_row *row, int64_t col) {
@@ -86,16 +87,16 @@ RULE void move_centre(const kmeans_job *job, int64_t item) {
     }
 }
 
-/* Lists, for each region, the owners that name it, in any order. Each owner has a row of a table,
- * and names the `span` regions from `names` on. */
+/* Groups owners, which are rows or buffers, by IVF list. Each owner has a row of the table `names`,
+ * and joins the `span` lists named there. Within a list the owners are in any order. */
 typedef struct ivf_grouping {
     const int32_t *names;
     int64_t pitch;
     int64_t span;
     int64_t owners;
-    const int32_t *table_rows; /* each owner's; NULL: its own number */
+    const int32_t *table_rows; /* each owner's row of the table; if NULL, its own number */
     int64_t stride;            /* as for scattered_row */
-    int64_t *starts;           /* of each region's list, and the end of the last */
+    int64_t *starts;           /* where each list's owners begin in `listed`, and the last ends */
     int32_t *listed;
 } ivf_grouping;
 
@@ -106,7 +107,7 @@ RULE int32_t named_ivf_list(const ivf_grouping *job, int64_t item, int32_t *owne
     return job->names[row * job->pitch + (item - at * job->span)];
 }
 
-/* Counts two places on, so that summing and then placing leave each start where it belongs. */
+/* Counts in starts[list + 2], so that the prefix sum and then placing leave the true starts. */
 RULE void count_in_ivf_list(const ivf_grouping *job, int64_t item) {
     int32_t owner = 0;
     int32_t ivf_list = named_ivf_list(job, item, &owner);

@@ -1,10 +1,10 @@
-/* A search in which each query meets only the rows of its probes, the regions nearest to it. */
+/* The rules of a search in which each query reads only its probes, the IVF lists nearest to it. */
 #ifndef GRAPH_SRC_SEARCH_RULES_IVF_PROBES_H
 #define GRAPH_SRC_SEARCH_RULES_IVF_PROBES_H
 
 #include "graph/search/rules/ivf/kmeans.h"
 
-/* For each query, `count` regions, nearest first, and then a spare. */
+/* For each query, `count` IVF lists, nearest first, and then one spare list. */
 typedef struct probe_table {
     int32_t *ivf_lists;
     int64_t count;
@@ -17,11 +17,11 @@ RULE int32_t *probes_of(const probe_table *probes, int64_t query) {
 typedef struct spare_job {
     probe_table probes;
     const int64_t *sizes;
-    int32_t largest; /* a region of more than `top` rows */
+    int32_t largest; /* the largest list, which has more than `top` rows */
     int64_t top;
 } spare_job;
 
-/* Only a query whose probes could not fill its list has a spare. */
+/* A query whose probes hold too few rows gets the largest list as its spare. Others get none. */
 RULE void choose_spare(const spare_job *job, int64_t query) {
     int32_t *ivf_lists = probes_of(&job->probes, query);
     int64_t rows = 0;
@@ -31,7 +31,7 @@ RULE void choose_spare(const spare_job *job, int64_t query) {
     ivf_lists[job->probes.count] = rows > job->top ? (int32_t)NO_IVF_LIST : job->largest;
 }
 
-/* Up to a panel of the slots that visit one region. */
+/* Up to PANEL_ROWS buffers whose queries all probe one IVF list. */
 typedef struct ivf_visit {
     const int32_t *buffers;
     int32_t count;
@@ -39,14 +39,14 @@ typedef struct ivf_visit {
 } ivf_visit;
 
 typedef struct probe_stage {
-    dense_stage dense; /* its `begin` and `end` count from each region's first row */
+    dense_stage dense; /* its `begin` and `end` count from each list's first row */
     probe_table probes;
-    const int64_t *starts; /* each region's first position */
+    const int64_t *starts; /* each list's first position */
     const int32_t *order;  /* the row at each position */
     ivf_grouping visitors;
     ivf_visit *visits; /* in any order */
     int64_t *visit_count;
-    int64_t most_visits; /* for the host, which does not wait for the count */
+    int64_t most_visits; /* an upper bound, so that the host need not wait for the count */
 } probe_stage;
 
 typedef struct position_range {
@@ -54,7 +54,7 @@ typedef struct position_range {
     int64_t end;
 } position_range;
 
-/* Empty unless its `begin` is below its `end`. */
+/* The positions of a list that this stage covers. There are none if `begin` is not below `end`. */
 RULE position_range staged_positions(const probe_stage *stage, int32_t ivf_list) {
     int64_t start = stage->starts[ivf_list];
     position_range range = {start + stage->dense.begin,
@@ -73,7 +73,7 @@ RULE void list_visits(const probe_stage *stage, int64_t ivf_list) {
     }
 }
 
-/* Sieves take whole panels, and so see rows of the regions on either side. */
+/* Filters work on whole panels, so this ignores the rows that belong to neighbouring lists. */
 RULE void emit_visited(const probe_stage *stage, const ivf_visit *group, int at, int64_t position) {
     position_range range = staged_positions(stage, group->ivf_list);
     if (at < group->count && position >= range.begin && position < range.end) {
@@ -81,7 +81,7 @@ RULE void emit_visited(const probe_stage *stage, const ivf_visit *group, int at,
     }
 }
 
-/* For the first stage, in which no slot has a bound to sift by. */
+/* Emits the first rows of each query's nearest list, since there is no bound to filter by yet. */
 RULE void emit_nearest_list_row(const probe_stage *stage, int64_t item) {
     const candidates *held = &stage->dense.held;
     int64_t buffer = item / stage->dense.end;

@@ -1,10 +1,10 @@
-/* Samples of rows, and what a sample of exactly solved queries says of a search by probes. */
+/* Samples rows, and measures the recall and the cost of IVF probes on exactly solved queries. */
 #ifndef GRAPH_SRC_SEARCH_RULES_IVF_RECALL_H
 #define GRAPH_SRC_SEARCH_RULES_IVF_RECALL_H
 
 #include "graph/search/rules/ivf/probes.h"
 
-/* One row from each of `count` equal stretches, so that no order of the rows misleads it. */
+/* A stratified sample: one random row from each of `count` equal ranges of the rows. */
 typedef struct row_sample {
     int64_t rows;
     int64_t count; /* from 1 to `rows` */
@@ -21,7 +21,7 @@ RULE int64_t sampled_row(const row_sample *sample, int64_t at) {
     return start + (int64_t)(mix64(sample->seed + (uint64_t)at) % length);
 }
 
-/* Copies those of a sample's rows from `first` on that lie in a dense block. */
+/* Copies the sample's rows, from its `first` on, as far as they lie in the dense block `from`. */
 typedef struct sample_copy_job {
     row_sample sample;
     int64_t first;
@@ -45,14 +45,14 @@ RULE void copy_sampled_row(const sample_copy_job *job, int64_t item) {
     }
 }
 
-/* Costs, in pairs of the exact search's product sieve. Every device counts alike, since the choice
- * of a method shows in the result. */
+/* Costs, in units of one pair in the exact search's product filter. They are the same on every
+ * device, because the choice between the exact and the IVF search changes the result. */
 enum {
-    /* A key, and its part in the selection. */
+    /* Comparing a point with a centre also makes a key, and takes part in a selection. */
     CENTRE_COST = 8,
-    /* Queries are gathered, and panels are not full. */
+    /* A probed row costs more because the queries are gathered and the panels are not full. */
     PROBED_COST = 2,
-    /* If the lattice cannot tell a region's rows apart, the sieve may not either. */
+    /* If k-means could not split a list, the filter may not separate its rows either. */
     CROWDED_COST = 24
 };
 
@@ -62,10 +62,10 @@ typedef struct recall_job {
     probe_table probes;
     const int32_t *assignments;
     const int64_t *sizes;
-    int64_t crowded; /* a size that k-means would have split if it could */
-    int32_t *ranks;  /* for each true neighbour: the probe that finds it, or the count of probes */
-    float *radii;    /* for each query: its last true distance */
-    int64_t *costs;  /* of all the queries' probes of each rank */
+    int64_t crowded; /* k-means would have split a list larger than this if it could */
+    int32_t *ranks;  /* the probe that finds each true neighbour, or `probes.count` if none */
+    float *radii;    /* each query's distance to its last true neighbour */
+    int64_t *costs;  /* for each rank of probe, its cost summed over the queries */
 } recall_job;
 
 RULE void rank_neighbor(const recall_job *job, int64_t entry) {
@@ -91,7 +91,7 @@ typedef struct misses_job {
     row_sample sample;
     const float *radii;
     csr_view lists;
-    int64_t *misses; /* the sample's listed rows that are past their query's radius */
+    int64_t *misses; /* counts the listed rows that are beyond their sampled query's radius */
 } misses_job;
 
 RULE void count_misses(const misses_job *job, int64_t at) {
