@@ -107,13 +107,19 @@ pair_meaning columns_find_pair(const text_field *names, int count, int *ends) {
     }
     /* The pair is the first two columns that are not known to hold something else. One further
      * right, as in "u,v,score1,score2", is more likely two values. */
+    int columns[3];
     int found = 0;
-    for (int column = 0; column < count && column < MAX_FIELDS && found < 2; column++) {
+    for (int column = 0; column < count && column < MAX_FIELDS && found < 3; column++) {
         span name = names[column].text;
         if (header_meaning(name) == MEANS_UNKNOWN || header_could_name_ids(name)) {
-            ends[found++] = column;
+            columns[found++] = column;
         }
     }
+    /* A database's export has the row's own id ahead of the pair. */
+    bool skips_key = found == 3 && header_ends_in_id(names[columns[0]].text) &&
+                     header_ends_in_id(names[columns[1]].text) &&
+                     header_ends_in_id(names[columns[2]].text);
+    memcpy(ends, columns + skips_key, (size_t)(found < 2 ? found : 2) * sizeof *ends);
     if (found < 2 || is_series(names, count, ends[0])) {
         return PAIR_NONE;
     }

@@ -43,7 +43,7 @@ static graph_status find_chosen_ends(const detection *found, edge_layout *edges)
     edges->weight = columns[2];
     edges->weight_is_certain = count == 3;
     edges->ends_are_certain = true;
-    edges->sides = options->ends ? PAIR_SOURCE_TARGET : PAIR_TWO_SETS;
+    edges->sides = options->ends ? PAIR_SOURCE_TARGET : PAIR_DECLARED_SETS;
     return GRAPH_OK;
 }
 
@@ -62,7 +62,7 @@ static graph_status find_ends(const detection *found, edge_layout *edges) {
         }
     }
     if (found->sample->konect.present) {
-        edges->sides = found->sample->konect.bipartite ? PAIR_TWO_SETS : PAIR_SOURCE_TARGET;
+        edges->sides = found->sample->konect.bipartite ? PAIR_DECLARED_SETS : PAIR_SOURCE_TARGET;
     }
     return GRAPH_OK;
 }
@@ -104,7 +104,7 @@ static bool is_unnamed(span name) {
 
 /* NetworkX writes a weight as "{'weight': 4}". */
 static bool could_be_weight(span value) {
-    return is_meant_as_number(value) || span_starts_with(value, "{");
+    return is_meant_as_number(value) || span_has(value, '{');
 }
 
 /* Without names the third column is the weight, unless a later one could be too. */

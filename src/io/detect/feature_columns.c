@@ -145,6 +145,11 @@ static bool is_named_id(const detection *found, int column) {
     return header_ends_in_id(column_name(found, column)) && is_whole_or_text(found, column);
 }
 
+static bool is_serial_number(const detection *found, int column) {
+    return header_numbers_rows(column_name(found, column)) && is_whole_or_text(found, column) &&
+           column_repeats(found, column, column) == 0;
+}
+
 static void guess_ids(const role_search *search, int column) {
     search->roles[column] = GRAPH_COLUMN_ID;
     search->layout->id_is_guess = true;
@@ -154,9 +159,9 @@ static void find_ids(const role_search *search) {
     const detection *found = search->found;
     int first = found->first_filled;
     for (int column = first; column < found->width && seeks_ids(search); column++) {
-        span name = column_name(found, column);
-        bool named = column == first ? found->layout->name_line && header_means_id(name)
-                                     : span_is(name, "id");
+        bool named = column == first
+                         ? found->layout->name_line && header_means_id(column_name(found, first))
+                         : span_is(column_name(found, column), "id");
         if (search->roles[column] == UNDECIDED && named && found->width - first > 1) {
             search->roles[column] = GRAPH_COLUMN_ID;
         }
@@ -168,8 +173,17 @@ static void find_ids(const role_search *search) {
             guess_ids(search, column);
         }
     }
-    bool suits = header_suits_ids(column_name(found, first)) && is_whole_or_text(found, first) &&
-                 column_repeats(found, first, first) == 0 && found->width - first > 1;
+    for (int column = first; column < found->width && seeks_ids(search); column++) {
+        if (search->roles[column] == UNDECIDED && is_serial_number(found, column)) {
+            guess_ids(search, column);
+        }
+    }
+    /* Under "parent,child" are two measurements of one kind, if this is a table at all. */
+    span name = column_name(found, first);
+    bool suits = header_suits_ids(name) &&
+                 header_pair_meaning(name, column_name(found, first + 1)) != PAIR_ONE_SET &&
+                 is_whole_or_text(found, first) && column_repeats(found, first, first) == 0 &&
+                 found->width - first > 1;
     if (seeks_ids(search) && search->roles[first] == UNDECIDED &&
         (suits || holds_text(found, first))) {
         guess_ids(search, first);
@@ -221,12 +235,13 @@ static bool is_filled(span value) {
 /* Ids and labels that no rule has taken are still no measurements. */
 static bool is_measurement(const role_search *search, int column) {
     const detection *found = search->found;
-    return (holds_numbers(found, column) || found->first_data == found->sample->count) &&
-           !search->options->columns &&
-           (search->options->id_column && span_is(span_of(search->options->id_column), "none")
-                ? true
-                : !is_named_id(found, column)) &&
-           (search->options->label_column || !is_named_label(found, column));
+    const graph_read_options *options = search->options;
+    bool keeps_ids = options->id_column && span_is(span_of(options->id_column), "none");
+    bool is_id = !keeps_ids && (is_named_id(found, column) || is_serial_number(found, column));
+    bool is_label = !options->label_column && is_named_label(found, column);
+    bool has_no_rows = found->first_data == found->sample->count;
+    return (holds_numbers(found, column) || has_no_rows) && !options->columns && !is_id &&
+           !is_label;
 }
 
 static void settle_the_rest(const role_search *search) {

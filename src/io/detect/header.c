@@ -6,6 +6,7 @@
 
 enum {
     MAX_TITLE_ROWS = 20, /* above a header that is known only by its names */
+    SHORT_NUMBERING = 4, /* fewer numbers often rise by chance */
     LONG_NUMBERING = 16, /* so many numbers in sequence are no row of data */
     FIRST_YEAR = 1900,
     LAST_YEAR = 2100
@@ -159,12 +160,12 @@ static int choose_among_words(const detection *found, int first_data) {
                : NO_ROW;
 }
 
-/* The run of evenly rising whole numbers that a row has after at most one other field. */
+/* The run of rising whole numbers that a row has after at most one other field. */
 typedef struct numbering {
     int first_column;
     int length;
     int64_t first;
-    int64_t step;
+    bool has_gaps;
     bool is_broken; /* another number follows */
 } numbering;
 
@@ -177,8 +178,8 @@ static numbering find_numbering(const detection *found, int row) {
         if (cursor.index - 1 == run.first_column + run.length &&
             span_to_count(field.text, &number)) {
             run.first = run.length == 0 ? number : run.first;
-            run.step = run.length == 1 ? number - last : run.step;
-            run.is_broken = run.length > 0 && (number <= last || number - last != run.step);
+            run.has_gaps = run.has_gaps || (run.length > 0 && number - 1 != last);
+            run.is_broken = run.length > 0 && number <= last;
             run.length++;
             last = number;
         } else {
@@ -200,38 +201,52 @@ static bool differs_below(const detection *found, int row, numbering run) {
     return differs;
 }
 
-/* "id,2019,2020", and pandas' ",0,1,2" and "0,1,2". */
-static bool is_header_of_numbers(detection *found, int row) {
+/* "id,2019,2020" and "1,2,3,label" are headers by the one word that they have. */
+static bool names_ids_or_labels(const detection *found, int row) {
     const text_sample *sample = found->sample;
     const field_row *fields = &sample->rows[row].fields;
     span first = field_text(fields, 0);
     int last = fields->count - 1;
-    if (span_length(first) == 0 && !holds_numbers(found, 0) && !holds_text(found, 0)) {
+    bool names_ids = (header_means_id(first) || header_ends_in_id(first)) &&
+                     !holds_text(found, 1) && (span_length(first) > 0 || holds_text(found, 0));
+    bool names_labels = last > 1 && header_means_label(field_text(fields, last)) &&
+                        (holds_numbers(found, last) || find_numbering(found, row).length == last);
+    return (names_ids && !names_recur(sample, row, (const int[]){0, 0})) ||
+           (names_labels && !names_recur(sample, row, (const int[]){last, last}));
+}
+
+/* Whether a row of rising whole numbers names the columns, as in pandas' "0,1,2", in a table of
+ * years or wavelengths, and in a pivot table. Where it may as well be data, `may_be_numbered` is
+ * set.
+ */
+static bool is_header_of_numbers(detection *found, int row) {
+    const text_sample *sample = found->sample;
+    numbering run = find_numbering(found, row);
+    bool is_indexed = span_length(sample_field(sample, row, 0)) == 0;
+    if (is_indexed && !holds_numbers(found, 0) && !holds_text(found, 0)) {
         return false;
     }
-    if ((header_means_id(first) && !holds_text(found, 1) &&
-         (span_length(first) > 0 || holds_text(found, 0)) &&
-         !names_recur(sample, row, (const int[]){0, 0})) ||
-        (last > 1 && header_means_label(field_text(fields, last)) &&
-         (holds_numbers(found, last) || find_numbering(found, row).length == last) &&
-         !names_recur(sample, row, (const int[]){last, last}))) {
+    if (names_ids_or_labels(found, row)) {
         return true;
     }
-    numbering run = find_numbering(found, row);
-    bool from_zero = run.first == 0 && run.step == 1;
-    if (run.is_broken || run.length < 2) {
-        return span_length(first) == 0 && run.length == 1 && run.first == 0 && !run.is_broken;
+    if (run.is_broken || run.length == 0 || is_indexed) {
+        return !run.is_broken && run.length > 0 && run.first <= (run.length > 1) && !run.has_gaps;
     }
-    if (span_length(first) == 0) {
-        return run.first <= 1 && run.step == 1;
-    }
-    if (!from_zero && (run.first < FIRST_YEAR || run.first > LAST_YEAR)) {
+    if (run.length < 2 || row + 1 == sample->count) {
         return false;
     }
-    found->may_be_numbered = !differs_below(found, row, run) && run.length < LONG_NUMBERING;
-    bool is_header = !found->may_be_numbered;
-    found->may_be_numbered = found->may_be_numbered && run.length > 2 && row + 1 < sample->count;
-    return is_header;
+    bool is_usual =
+        (run.first == 0 && !run.has_gaps) || (run.first >= FIRST_YEAR && run.first <= LAST_YEAR);
+    bool differs = differs_below(found, row, run);
+    bool stands_out = find_numbering(found, row + 1).is_broken;
+    if ((differs && (is_usual || run.length >= SHORT_NUMBERING)) ||
+        (stands_out && run.length >= LONG_NUMBERING) ||
+        (run.first_column == 1 && holds_numbers(found, 0) && run.length >= SHORT_NUMBERING)) {
+        return true;
+    }
+    bool has_title = run.first_column == 1 && run.length >= SHORT_NUMBERING && stands_out;
+    found->may_be_numbered = run.length > 2 && (is_usual || differs || has_title);
+    return false;
 }
 
 static bool declares_last_label(const text_sample *sample) {
@@ -260,7 +275,7 @@ static int find_header_of_text(const detection *found) {
                    first->count > 2 && !names_recur(sample, 0, (const int[]){1, 2});
     numbering run = find_numbering(found, 0);
     bool numbered = run.length == first->count && run.length > 1 && run.first == 0 &&
-                    run.step == 1 && !run.is_broken && differs_below(found, 0, run);
+                    !run.has_gaps && !run.is_broken && differs_below(found, 0, run);
     bool forced = found->job->options.header == GRAPH_HEADER_YES;
     return lacks_one || indexed || numbered || forced ? 0 : NO_ROW;
 }

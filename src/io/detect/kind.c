@@ -7,8 +7,6 @@ enum {
     WIDEST_EDGE = 4 /* of a collection's files: two ids, a weight and a time */
 };
 
-#define CHOOSE_KIND "choose with --from edges or --from table"
-
 static int data_rows(const detection *found) {
     return found->sample->count - found->first_data;
 }
@@ -81,7 +79,9 @@ static bool names_features(const detection *found) {
                                                          : span_is_one_of(first, "id row");
     bool has_number =
         holds_numbers(found, found->first_filled) || holds_numbers(found, found->first_filled + 1);
-    return found->header != NO_ROW && has_number &&
+    /* "id,parent_id" has no features, and lists a tree. */
+    bool lists_parents = found->width == 2 && header_ends_in_id(column_name(found, 1));
+    return found->header != NO_ROW && has_number && !lists_parents &&
            (has_label || names_rows || span_is(first, FIRST_FEATURE_NAME));
 }
 
@@ -124,51 +124,99 @@ static bool has_telling_point(const detection *found) {
     return false;
 }
 
+/* Whether the rows come in runs of one first value, as a list of ratings does, under names that are
+ * not those of coordinates. */
+static bool comes_in_runs(const detection *found) {
+    int continued = 0;
+    for (int row = found->first_data + 1; row < found->sample->count; row++) {
+        continued += span_equal(sample_field(found->sample, row, found->start),
+                                sample_field(found->sample, row - 1, found->start));
+    }
+    return continued > 1 && continued == column_repeats(found, found->start, found->start) &&
+           !header_means_axis(column_name(found, found->start)) &&
+           !header_means_label(column_name(found, found->start));
+}
+
 /* Whether narrow rows of numbers may as well list the entries of a sparse matrix. */
 static bool could_list_entries(const detection *found) {
-    int width = found->width - found->start;
-    bool timed = width == WIDEST_EDGE && column_has_only(found, found->width - 1, is_unix_time);
-    bool is_long = found->sample->count == SAMPLE_ROWS && !holds_text(found, found->start);
-    bool suggested = found->header == NO_ROW
-                         ? ids_recur(found) || is_long || timed
-                         : width > 2 && has_weight_name(found) && ids_recur(found);
-    return (width == 2 ? !holds_text(found, found->start) && !holds_text(found, found->start + 1)
-                       : (width == 3 || timed) && holds_numbers(found, found->start + 2)) &&
-           suggested && could_be_ids(found, found->start) &&
-           (could_be_ids(found, found->start + 1) || found->sample->count < SAMPLE_ROWS) &&
-           !has_fractions(found, found->start + 1) && !has_telling_point(found);
+    int start = found->start;
+    int width = found->width - start;
+    bool is_timed = width == WIDEST_EDGE && column_has_only(found, start + 3, is_unix_time);
+    bool has_shape = width == 2 ? !holds_text(found, start) && !holds_text(found, start + 1)
+                                : (width == 3 || is_timed) && holds_numbers(found, start + 2);
+    bool is_long = found->sample->count == SAMPLE_ROWS;
+    bool is_suggested =
+        found->header == NO_ROW
+            ? ids_recur(found) || (is_long && !holds_text(found, start)) || is_timed
+            : width > 2 && ids_recur(found) &&
+                  (has_weight_name(found) || (holds_numbers(found, start) && comes_in_runs(found)));
+    return has_shape && is_suggested && could_be_ids(found, start) &&
+           (could_be_ids(found, start + 1) || !is_long) && !has_fractions(found, start + 1) &&
+           !has_telling_point(found);
 }
 
-static graph_status choose_for_features(detection *found, text_kind *kind) {
-    bool is_narrow = found->width - found->start <= 3;
+static graph_status ask_about_entries(const detection *found) {
+    return READ_FAIL(found->job,
+                     "each line may be a row of features, or an entry of a sparse matrix; choose "
+                     "with --from table, --from edges, or --triplets ROW,COLUMN,VALUE if rows and "
+                     "columns have ids of their own");
+}
+
+/* Two columns of names are the ends of edges, unless a header is above them and the first has a new
+ * name in each row, as in "city,country,population". */
+static graph_status choose_for_features(const detection *found, text_kind *kind) {
+    *kind = TEXT_FEATURES;
     if (has_two_names(found)) {
-        *kind = is_narrow ? TEXT_EDGES : TEXT_FEATURES;
+        bool names_rows = found->header != NO_ROW && data_rows(found) > 2 &&
+                          column_repeats(found, found->start, found->start + 1) == 0;
+        *kind = found->width - found->start <= 3 && !names_rows ? TEXT_EDGES : TEXT_FEATURES;
         return GRAPH_OK;
     }
-    *kind = TEXT_FEATURES;
-    if (!found->job->options.like && could_list_entries(found)) {
-        return READ_FAIL(found->job,
-                         "each line may be a row of features, or an entry of a sparse matrix; "
-                         "choose with --from table, --from edges, or --triplets ROW,COLUMN,VALUE "
-                         "if rows and columns have ids of their own");
-    }
-    return GRAPH_OK;
+    return !found->job->options.like && could_list_entries(found) ? ask_about_entries(found)
+                                                                  : GRAPH_OK;
 }
 
-/* Whether the header's first two names, which are a pair, make it an edge list. */
-static bool pair_means_edges(const detection *found, pair_meaning pair, const int *ends) {
-    if (pair == PAIR_NONE || has_fractions(found, ends[0]) || has_fractions(found, ends[1])) {
-        return false;
+/* The columns of numbers beside a pair of ids that are neither ids nor times. An edge has one. */
+static int count_measurements(const detection *found) {
+    int count = 0;
+    for (int column = found->start; column < found->width; column++) {
+        span name = column_name(found, column);
+        count += holds_numbers(found, column) && !header_could_name_ids(name) &&
+                 header_meaning(name) != MEANS_ATTRIBUTE;
     }
-    bool wants_features = found->job->options.expect == GRAPH_EXPECT_FEATURES;
+    return count;
+}
+
+/* Sets `*kind` if a header that names a pair of ids settles it. A table of features may have two
+ * columns of ids too, but it has several measurements, and its rows do not repeat the first id. */
+static graph_status choose_by_pair(const detection *found, pair_meaning pair, const int *ends,
+                                   text_kind *kind) {
+    int64_t expect = found->job->options.expect;
+    if (pair == PAIR_NONE || has_fractions(found, ends[0]) || has_fractions(found, ends[1])) {
+        return GRAPH_OK;
+    }
     if (pair == PAIR_NUMBERED) {
         bool is_word = span_length(column_name(found, ends[0])) > 2;
-        return has_two_names(found) || (is_word && !wants_features);
+        if (has_two_names(found) || (is_word && expect != GRAPH_EXPECT_FEATURES)) {
+            *kind = TEXT_EDGES;
+        }
+        return GRAPH_OK;
     }
-    return !wants_features || found->width - found->start == 2 || has_weight_name(found) ||
-           (found->width - found->start == 3 &&
-            column_meaning_find(found, MEANS_LENGTH) != NO_COLUMN) ||
-           column_repeats(found, ends[0], ends[0]) > 0;
+    int measurements = count_measurements(found);
+    bool first_repeats = column_repeats(found, ends[0], ends[0]) > 0;
+    bool has_values =
+        has_weight_name(found) || column_meaning_find(found, MEANS_LENGTH) != NO_COLUMN;
+    /* "parent,child" may be above two heights. */
+    bool are_amounts = pair == PAIR_ONE_SET && expect == GRAPH_EXPECT_FEATURES &&
+                       !header_ends_in_id(column_name(found, ends[0])) &&
+                       !could_be_ids(found, ends[0]);
+    bool is_list = measurements == 0 || (measurements == 1 && (has_values || first_repeats)) ||
+                   (has_values && first_repeats && pair == PAIR_TWO_SETS);
+    *kind = expect == GRAPH_EXPECT_GRAPH || (is_list && !are_amounts) ? TEXT_EDGES : TEXT_FEATURES;
+    if (*kind == TEXT_FEATURES && measurements > 1 && has_values && first_repeats) {
+        return ask_about_entries(found);
+    }
+    return GRAPH_OK;
 }
 
 static graph_status choose_by_values(detection *found, text_kind *kind) {
@@ -189,7 +237,8 @@ static graph_status choose_by_values(detection *found, text_kind *kind) {
         return GRAPH_OK;
     }
     if (square == SQUARE_AMBIGUOUS) {
-        return READ_FAIL(job, "this may be an adjacency matrix or an edge list; " CHOOSE_KIND);
+        return READ_FAIL(job, "this may be an adjacency matrix or an edge list; choose with --from "
+                              "edges or --from table");
     }
     if (fractions && !job->options.like && !ids_recur(found)) {
         return READ_FAIL(job, "the first two columns have fractions, as features do and ids seldom "
@@ -222,9 +271,12 @@ graph_status detect_kind(detection *found) {
     int ends[2];
     pair_meaning pair = columns_find_pair(found->names, found->width, ends);
     if (options->ends || options->triplets || reading_chose_weights(job) ||
-        found->sample->count == 0 || found->sample->konect.present || pair == PAIR_SOURCE_TARGET ||
-        pair_means_edges(found, pair, ends)) {
+        found->sample->count == 0 || found->sample->konect.present || pair == PAIR_SOURCE_TARGET) {
         *kind = TEXT_EDGES;
+        return GRAPH_OK;
+    }
+    TRY(choose_by_pair(found, pair, ends, kind));
+    if (*kind != TEXT_UNKNOWN) {
         return GRAPH_OK;
     }
     if (!options->weights && is_lone_header(found->sample)) {

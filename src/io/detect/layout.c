@@ -60,6 +60,23 @@ static void warn_of_title(const detection *found) {
     }
 }
 
+/* Names the cause for two kinds of file that would otherwise seem to have no data. */
+static graph_status check_sample(const reading *job, const text_sample *sample) {
+    span comment = sample->comment;
+    if (sample->count == 0 && job->options.comments == GRAPH_COMMENTS_AUTO &&
+        is_fraction(span_next_word(&comment))) {
+        return TEXT_FAIL(
+            &job->text, sample->comment_line,
+            "every line starts as a comment does; if they are data, use --comments no");
+    }
+    span first = sample->count > 0 ? sample->rows[0].text : span_of("");
+    if (sample->width == 1 && memmem(first.at, (size_t)span_length(first), "::", 2)) {
+        return TEXT_FAIL(&job->text, sample->rows[0].line,
+                         "the fields are separated by '::'; replace that by a tab or a comma");
+    }
+    return GRAPH_OK;
+}
+
 graph_status detect_layout(reading *job, text_kind kind) {
     if (job->layout) {
         return GRAPH_OK;
@@ -72,6 +89,7 @@ graph_status detect_layout(reading *job, text_kind kind) {
     text_sample *sample = NULL;
     TRY(reading_open_text(job));
     TRY(sample_read(&job->text, comments, &sample));
+    TRY(check_sample(job, sample));
     TRY(NEW_HOST(job->scratch, &job->layout, 1));
     *job->layout =
         (text_layout){.kind = kind, .separator = sample->separator, .comments = comments};

@@ -90,29 +90,43 @@ static graph_status review_strays(reading *job, uint8_t **occurrences) {
                      span_excerpt(stray).text, edges->ends[0] + 1, edges->ends[1] + 1);
 }
 
-/* Where the header leaves it open, ids that are names are one set if some are in both columns. A
- * matrix of features has two sets otherwise. A graph is the same either way unless the columns
- * share an id. */
+/* Counts the vertices that are targets, and those of them that are sources too. */
+static void count_targets(const graph_table *table, const uint8_t *occurrences, int64_t *targets,
+                          int64_t *shared) {
+    *targets = *shared = 0;
+    for (int64_t vertex = 0; vertex < table->rows; vertex++) {
+        bool is_target = occurrences[vertex] & AS_TARGET;
+        *targets += is_target;
+        *shared += is_target && (occurrences[vertex] & AS_SOURCE);
+    }
+}
+
+/* Decides between one set of ids and two where the header only suggests which. Names are one set if
+ * most targets are sources too. Integers show nothing, since both sides usually count from 1, so
+ * there the header decides, or else the caller must. */
 static graph_status review_sides(reading *job, uint8_t **occurrences, bool *two_sides) {
     const edge_layout *edges = &job->layout->edges;
     bool wants_features = job->options.expect == GRAPH_EXPECT_FEATURES;
     bool is_open = edges->sides == PAIR_UNSURE ||
+                   (edges->sides == PAIR_TWO_SETS && !edges->integer_ids) ||
                    (wants_features && (edges->sides == PAIR_INDICES || edges->sides == PAIR_NONE));
-    *two_sides = edges->sides == PAIR_TWO_SETS;
+    *two_sides = edges->sides == PAIR_TWO_SETS || edges->sides == PAIR_DECLARED_SETS;
     if (!is_open || (job->options.like && !wants_features)) {
         return GRAPH_OK;
     }
+    int64_t targets = 0;
+    int64_t shared = 0;
     TRY(list_occurrences(job, occurrences));
-    bool shared = false;
-    for (int64_t vertex = 0; vertex < job->table->rows; vertex++) {
-        shared =
-            shared || ((*occurrences)[vertex] & (AS_SOURCE | AS_TARGET)) == (AS_SOURCE | AS_TARGET);
-    }
-    if (wants_features) {
-        *two_sides = !shared || (edges->integer_ids && edges->sides != PAIR_NONE);
+    count_targets(job->table, *occurrences, &targets, &shared);
+    if (*two_sides) {
+        *two_sides = 2 * shared <= targets;
         return GRAPH_OK;
     }
-    if (!shared || !edges->integer_ids) {
+    if (wants_features) {
+        *two_sides = shared == 0 || (edges->integer_ids && edges->sides != PAIR_NONE);
+        return GRAPH_OK;
+    }
+    if (shared == 0 || !edges->integer_ids) {
         return GRAPH_OK;
     }
     int source = edges->ends[0] + 1;

@@ -4,7 +4,8 @@
 
 enum {
     NAME_BYTES = 64, /* longer than any name that we know */
-    MAX_WORDS = 8
+    MAX_WORDS = 8,
+    SHORTEST_NOUN = 4
 };
 
 static const struct {
@@ -15,7 +16,7 @@ static const struct {
     {MEANS_TARGET, "target dst dest destination tgt trg to receiver recipient"},
     {MEANS_WEIGHT, "weight weights edgeweight"},
     {MEANS_AMOUNT, "w wt value val data count n num strength score similarity amount frequency "
-                   "freq rating sign quantity qty volume flow capacity total probability "
+                   "freq rating grade sign quantity qty volume flow capacity total probability "
                    "correlation confidence"},
     {MEANS_LENGTH, "distance distances dist dissimilarity length len cost duration delay latency "
                    "traveltime km kilometers kilometres meters metres mi miles hops ms seconds "
@@ -30,21 +31,21 @@ static const struct {
 enum {
     NO_KIND = -1,
     KIND_ROW,
-    KIND_COLUMN
+    KIND_COLUMN,
+    KIND_PERSON
 };
 
 static const char *const KINDS[] = {
     [KIND_ROW] = "row",
     [KIND_COLUMN] = "col column",
-    "user customer client member person author actor student patient passenger subject employee "
-    "manager follower followee followed friend parent child",
+    [KIND_PERSON] = "user customer client member person author actor student patient passenger "
+                    "subject employee "
+                    "manager follower followee followed friend parent child winner loser",
     "item movie film product book isbn song track artist album game business article paper doc "
-    "document citing cited",
+    "document citing cited course",
     "word term token tag feature gene protein",
     "cell barcode sample",
     "node vertex neighbor neighbour",
-    "query",
-    "match",
 };
 
 /* A name's letters and digits, cut into words at punctuation and where the case rises. */
@@ -106,7 +107,7 @@ static bool is_one_with_suffix(span text, const char *words, const char *suffixe
     return false;
 }
 
-static column_meaning look_up(span text) {
+static column_meaning meaning_of_word(span text) {
     for (size_t i = 0; i < sizeof MEANINGS / sizeof *MEANINGS; i++) {
         bool is_end = MEANINGS[i].meaning == MEANS_SOURCE || MEANINGS[i].meaning == MEANS_TARGET;
         /* SNAP's ends are FromNodeId and ToNodeId. */
@@ -127,14 +128,14 @@ static bool is_plural(span word) {
 /* A word for a length decides wherever it stands, and otherwise the last word or the first. */
 static column_meaning meaning_of_words(const name_words *words) {
     for (int word = 0; word < words->count; word++) {
-        if (look_up(words_between(words, word, word + 1)) == MEANS_LENGTH ||
-            look_up(words_between(words, word, word + 2)) == MEANS_LENGTH) {
+        if (meaning_of_word(words_between(words, word, word + 1)) == MEANS_LENGTH ||
+            meaning_of_word(words_between(words, word, word + 2)) == MEANS_LENGTH) {
             return MEANS_LENGTH;
         }
     }
     span outer[] = {last_word(words), words_between(words, 0, 1)};
     for (size_t i = 0; i < sizeof outer / sizeof *outer; i++) {
-        column_meaning meaning = look_up(outer[i]);
+        column_meaning meaning = meaning_of_word(outer[i]);
         if (meaning == MEANS_ATTRIBUTE) {
             return meaning;
         }
@@ -150,14 +151,15 @@ column_meaning header_meaning(span name) {
         return MEANS_ROW_NAME;
     }
     name_words words = split_words(name);
-    column_meaning meaning = look_up(all_words(&words));
+    column_meaning meaning = meaning_of_word(all_words(&words));
     return meaning != MEANS_UNKNOWN ? meaning : meaning_of_words(&words);
 }
 
 static int kind_of(span name) {
     name_words words = split_words(name);
     for (int kind = 0; kind < (int)(sizeof KINDS / sizeof *KINDS); kind++) {
-        if (is_one_with_suffix(all_words(&words), KINDS[kind], "id idx index name no")) {
+        if (is_one_with_suffix(all_words(&words), KINDS[kind],
+                               "id idx index name no nr num number")) {
             return kind;
         }
     }
@@ -177,7 +179,23 @@ span header_shared_stem(span first, span second) {
     return paired ? stem : span_of("");
 }
 
+/* Whether two names end in the same noun before "id", as "start_station_id" and "end_station_id"
+ * do. */
+static bool end_in_same_noun(span first, span second) {
+    name_words left = split_words(first);
+    name_words right = split_words(second);
+    int64_t shared = (int64_t)strlen("id") + SHORTEST_NOUN;
+    span one = all_words(&left);
+    span other = all_words(&right);
+    return span_length(one) >= shared && span_length(other) >= shared &&
+           span_equal_any_case((span){one.end - shared, one.end},
+                               (span){other.end - shared, other.end});
+}
+
 pair_meaning header_pair_meaning(span first, span second) {
+    if (span_is(first, "query") && span_is(second, "match")) {
+        return PAIR_DECLARED_SETS;
+    }
     span stem = header_shared_stem(first, second);
     if (span_length(stem) > 0) {
         bool of_ids = header_ends_in_id(stem) || header_means_id(stem) || span_is(stem, "user");
@@ -187,11 +205,13 @@ pair_meaning header_pair_meaning(span first, span second) {
     if (kinds[0] == KIND_ROW && kinds[1] == KIND_COLUMN) {
         return PAIR_INDICES;
     }
-    if (kinds[0] > KIND_COLUMN && kinds[1] > KIND_COLUMN) {
+    if (kinds[0] >= KIND_PERSON && kinds[1] >= KIND_PERSON) {
         return kinds[0] == kinds[1] ? PAIR_ONE_SET : PAIR_TWO_SETS;
     }
-    bool both_ids = header_ends_in_id(first) && header_ends_in_id(second);
-    return both_ids && !header_means_id(first) ? PAIR_UNSURE : PAIR_NONE;
+    if (!header_ends_in_id(first) || !header_ends_in_id(second) || header_means_id(first)) {
+        return PAIR_NONE;
+    }
+    return end_in_same_noun(first, second) ? PAIR_ONE_SET : PAIR_UNSURE;
 }
 
 bool header_pair_is_reversed(span first, span second) {
@@ -220,8 +240,16 @@ bool header_ends_in_id(span name) {
 
 bool header_suits_ids(span name) {
     name_words words = split_words(name);
-    return kind_of(name) != NO_KIND || span_ends_with(name, "id") ||
-           span_is_one_of(last_word(&words), "no nr number code key idx name sku identifier");
+    return kind_of(name) != NO_KIND || span_is_one_of(last_word(&words), "name sku identifier") ||
+           (words.count > 1 && span_is_one_of(last_word(&words), "no nr number code key idx"));
+}
+
+bool header_numbers_rows(span name) {
+    name_words words = split_words(name);
+    span text = all_words(&words);
+    return span_starts_with(text, "unnamed0") ||
+           (kind_of(name) != NO_KIND &&
+            (span_ends_with(text, "number") || span_ends_with(text, "num")));
 }
 
 bool header_means_axis(span name) {

@@ -32,6 +32,7 @@ typedef enum pair_meaning {
     PAIR_ONE_SET,       /* "follower,followee" or "node1,node2" */
     PAIR_INDICES,       /* "row,col": one set if the matrix is a graph's */
     PAIR_UNSURE,        /* "user_id,anime_id": ids of two things that may be of one kind */
+    PAIR_DECLARED_SETS, /* two sets for certain, as under our own "query,match" */
     PAIR_TWO_SETS       /* "userId,movieId" */
 } pair_meaning;
 
@@ -54,6 +55,9 @@ bool header_ends_in_id(span name);
 
 /* Whether a name, such as "patient" or "order_no", would suit ids if the values do. */
 bool header_suits_ids(span name);
+
+/* Whether a name, such as "RowNumber" or pandas' "Unnamed: 0", is that of a serial number. */
+bool header_numbers_rows(span name);
 
 /* Whether a name is that of an axis, such as "x" or "year", whose values may well count up. */
 bool header_means_axis(span name);
