@@ -12,7 +12,7 @@
 #   make test-gpu      run every part of tests/run-on-gpu, in Release, with -G and from PTX
 #   make coverage      run both suites on the CPU, and fail below 90% of the lines
 #   make fuzz          fuzz each parser for FUZZ_SECONDS, by default 600
-#   make lint          check all source with clang-format, clang-tidy, ruff and mypy
+#   make lint          check the includes, and all source with clang-format, clang-tidy, ruff and mypy
 #   make format        format all source
 #   make records       renew the records in abi/
 #   make api           renew docs/api.md from the headers
@@ -42,8 +42,8 @@ GPU_SANITIZERS := memcheck racecheck initcheck synccheck \
 # Ninja does the parallel work, and two runs of apt-get would collide.
 .NOTPARALLEL:
 .PHONY: all configure demo packages test test-packages test-python test-install test-abi test-docs \
-	test-gpu coverage sanitize fuzz lint lint-c lint-python lint-packages format abi-build records \
-	api clean
+	test-gpu coverage sanitize fuzz lint lint-layers lint-c lint-python lint-packages format \
+	abi-build records api clean
 
 all: configure
 	cmake --build --preset $(PRESET)
@@ -122,7 +122,11 @@ sanitize:
 		CRITERION_TEST_PATTERN='$(SANITIZED)' \
 		$(MAKE) --no-print-directory test PRESET=sanitize
 
-lint: lint-c lint-python
+lint: lint-layers lint-c lint-python
+
+lint-layers:
+	$(TEST_SCRIPTS) -p test_check_layers.py
+	scripts/check_layers.py
 
 lint-c: lint-packages
 	@$(MAKE) --no-print-directory configure PRESET=release
