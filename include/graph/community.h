@@ -2,7 +2,7 @@
  *
  * These calls work on the undirected graph of a square matrix. They merge the two directions of a
  * pair by GRAPH_MERGE_MAX; for another rule, call graph_csr_symmetrize first. A negative weight is
- * GRAPH_ERROR_DATA. Labels that the caller gives are a vector of any integers, one a vertex.
+ * GRAPH_ERROR_DATA. Labels that the caller gives are a vector of any integers, one per vertex.
  *
  * Modularity is the sum over communities of L/m - resolution * (K/2m)^2, where m is the weight of
  * all edges, L that of the edges inside the community, and K the sum of its weighted degrees. A
@@ -29,8 +29,8 @@ typedef enum graph_effort {
     GRAPH_EFFORT_BEST = 2  /* restarts and recombination, at about 50 times the default's work */
 } graph_effort;
 
-/* In place of any resolution: 1 for modularity, and the graph's density for CPM. It is within 1e-13
- * of 1, so that arithmetic on the default resolution of modularity needs no special case. */
+/* A sentinel for any resolution argument, which selects 1 for modularity and the graph's density
+ * for CPM. It is within 1e-13 of 1, so it can also be used as a number for modularity. */
 #define GRAPH_RESOLUTION_DEFAULT 1.0000000000000939
 
 typedef struct graph_community_options {
@@ -39,42 +39,44 @@ typedef struct graph_community_options {
     double resolution;
     uint64_t seed;              /* default 0 */
     const graph_array *initial; /* labels to start from; the default, NULL, is each vertex alone */
-    int32_t max_levels;         /* 1 to 63: one run, of at most so many levels; default 0 */
-    int32_t keep_levels;        /* not 0: the result also has each level's labels; default 0 */
-    int32_t objective;          /* a graph_objective; default modularity */
-    int32_t effort;             /* a graph_effort */
+    /* 1 to 63: make a single run of at most this many levels; the default, 0, is no limit */
+    int32_t max_levels;
+    int32_t keep_levels; /* not 0: the result also has each level's labels; default 0 */
+    int32_t objective;   /* a graph_objective; default modularity */
+    int32_t effort;      /* a graph_effort */
     /* A vector of one or more resolutions to use in place of `resolution`; default NULL. Each gets
      * the partition that it would get alone: see graph_partition_at_resolution. */
     const graph_array *resolutions;
     uint64_t initialized; /* set by graph_community_options_init */
 } graph_community_options;
 
-/* Sets the defaults. Call it as graph_community_options_init(&options, sizeof options). Without it,
- * a resolution of 0 is taken to be an oversight, and is GRAPH_ERROR_ARGUMENT. */
+/* Sets the defaults. Call it as graph_community_options_init(&options, sizeof options). In options
+ * that it has not set up, a resolution of 0 is GRAPH_ERROR_ARGUMENT, as it was probably left
+ * out. */
 GRAPH_API void graph_community_options_init(graph_community_options *options, size_t size);
 
-/* Finds connected communities of high quality, never lower than that of `initial`. The result
- * depends only on the graph and the options, which may be NULL. The caller destroys `out`. Visits
- * each entry about ten times, and needs about twice the graph's memory. */
+/* Finds connected communities by the Louvain method. Their quality is never lower than that of
+ * `initial`. The result depends only on the graph and the options, which may be NULL. The caller
+ * destroys `out`. Visits each entry about ten times, and needs about twice the graph's memory. */
 GRAPH_CALL graph_status graph_louvain(graph_context *context, const graph_csr *graph,
                                       const graph_community_options *options,
                                       graph_partition **out);
 
-/* The same by Leiden's method, which contracts well-knit parts of communities, so that whole parts
- * can move. It finds better communities, in two to three times the time and more memory. */
+/* Like graph_louvain, but by the Leiden method, which contracts connected parts of communities so
+ * that whole parts can move. It finds better communities, in two to three times the time and with
+ * more memory. */
 GRAPH_CALL graph_status graph_leiden(graph_context *context, const graph_csr *graph,
                                      const graph_community_options *options, graph_partition **out);
 
-/* Scores any labels. Costs a sort of the labels and a pass over the entries. */
+/* Computes the modularity of any labels. Costs a sort of the labels and a pass over the entries. */
 GRAPH_CALL graph_status graph_modularity(graph_context *context, const graph_csr *graph,
                                          const graph_array *labels, double resolution,
                                          double *modularity);
 
-/* The undirected graph of the groups 0 to `groups` - 1: an edge has the weight of all edges
- * between two groups, and a self-loop that of the edges inside one. Sums are rounded to
- * float32. A label out of range, or a sum
- * beyond float32, is GRAPH_ERROR_DATA. The caller destroys `out`. Costs a pass over the entries
- * and a sort of the result. */
+/* Makes the undirected graph of the groups 0 to `groups` - 1. An edge has the weight of all edges
+ * between two groups, and a self-loop that of the edges inside one. Sums are rounded to float32. A
+ * label out of range, or a sum beyond float32, is GRAPH_ERROR_DATA. The caller destroys `out`.
+ * Costs a pass over the entries and a sort of the result. */
 GRAPH_CALL graph_status graph_contract(graph_context *context, const graph_csr *graph,
                                        const graph_array *labels, int64_t groups, graph_csr **out);
 

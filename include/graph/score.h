@@ -1,7 +1,7 @@
-/* How good any labels are: as communities of a graph, and against other labels.
+/* Scores a labelling as communities of a graph, or compares it with another labelling.
  *
- * The graph, the labels, and m, L and K are as in community.h. Weights are the store's float32
- * values, and every sum of them is right to float32's precision or better. */
+ * community.h defines the graph, the labels, and the weights m, L and K. Weights are the matrix's
+ * float32 values, and every sum of them is right to float32's precision or better. */
 #ifndef GRAPH_SCORE_H
 #define GRAPH_SCORE_H
 
@@ -13,10 +13,10 @@
  * and then give 0, NaN or an empty view. */
 typedef struct graph_scores graph_scores;
 
-/* Scores any labels. `resolution`, from 0 to 1e12, is that of modularity and of CPM, and
- * GRAPH_RESOLUTION_DEFAULT gives each its own default. A negative
- * weight is GRAPH_ERROR_DATA. The caller destroys `out`. Costs a sort of the labels, three passes
- * over the entries, and 16 bytes a vertex on the host. */
+/* Computes the scores of any labels. `resolution`, from 0 to 1e12, is used for both modularity and
+ * CPM, and GRAPH_RESOLUTION_DEFAULT gives each its own default. A negative weight is
+ * GRAPH_ERROR_DATA. The caller destroys `out`. Costs a sort of the labels, three passes over the
+ * entries, and 16 bytes a vertex on the host. */
 GRAPH_CALL graph_status graph_score(graph_context *context, const graph_csr *graph,
                                     const graph_array *labels, double resolution,
                                     graph_scores **out);
@@ -32,10 +32,10 @@ GRAPH_API double graph_scores_modularity(const graph_scores *scores);
 /* The constant Potts model: the sum of L - resolution * n(n - 1)/2 over communities of size n. */
 GRAPH_API double graph_scores_cpm(const graph_scores *scores);
 
-/* The resolution of that number, which by default is the graph's density. */
+/* The resolution that graph_scores_cpm used, which by default is the graph's density. */
 GRAPH_API double graph_scores_cpm_resolution(const graph_scores *scores);
 
-/* The sum of L/m; NaN if m is 0. */
+/* The share of all weight that lies inside communities, the sum of L/m; NaN if m is 0. */
 GRAPH_API double graph_scores_coverage(const graph_scores *scores);
 
 /* Each of the next six is a read-only vector with an element for each community. Its elements are
@@ -47,16 +47,16 @@ GRAPH_API graph_array graph_scores_labels(const graph_scores *scores);
 /* The number of vertices, as int64. */
 GRAPH_API graph_array graph_scores_sizes(const graph_scores *scores);
 
-/* L, as float64. */
+/* L, the weight of the edges inside the community, as float64. */
 GRAPH_API graph_array graph_scores_internal_weights(const graph_scores *scores);
 
-/* K, as float64. */
+/* K, the sum of the weighted degrees of the community's vertices, as float64. */
 GRAPH_API graph_array graph_scores_volumes(const graph_scores *scores);
 
-/* The weight of the edges that leave it over min(K, 2m - K), as float64; NaN where that is 0. */
+/* The weight of the edges that leave it, divided by min(K, 2m - K), as float64; NaN for 0/0. */
 GRAPH_API graph_array graph_scores_conductances(const graph_scores *scores);
 
-/* The number of components that its own edges join it into, as int64: 1 if it is connected. */
+/* The number of connected components of the community's subgraph, as int64. */
 GRAPH_API graph_array graph_scores_components(const graph_scores *scores);
 
 /* Writes `community size internal_weight volume conductance connected`, as CSV if the name says so
@@ -66,11 +66,11 @@ GRAPH_API graph_array graph_scores_components(const graph_scores *scores);
 GRAPH_CALL graph_status graph_scores_write(graph_context *context, const char *path,
                                            const graph_scores *scores, const graph_table *classes);
 
-/* Fails now if graph_scores_write would refuse the name, or has no right to write there. Creates
- * nothing. */
+/* Fails now if graph_scores_write would refuse the name, or lacks permission to write there.
+ * Creates nothing. */
 GRAPH_CALL graph_status graph_scores_check_path(graph_context *context, const char *path);
 
-/* Before a call, set `size` to the sizeof. Both measures are 1 for equal groupings. */
+/* Set `size` to sizeof(graph_agreement) before a call. Both measures are 1 for equal groupings. */
 typedef struct graph_agreement {
     uint64_t size;
     double ari; /* the adjusted Rand index, which is about 0 for unrelated groupings */

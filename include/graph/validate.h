@@ -1,9 +1,9 @@
-/* Checks claimed results against a reference that is stated in SuiteSparse:GraphBLAS and shares no
- * code with the rest of the library.
+/* Checks results against a reference implementation that is written in SuiteSparse:GraphBLAS and
+ * shares no code with the rest of the library.
  *
  * Each call takes the inputs of an operation, as that operation's header defines it, and the
- * claimed result as arrays and numbers. A wrong claim is not an error: the call returns GRAPH_OK,
- * and the report's `mismatches` is above 0.
+ * result to check, as arrays and numbers. A wrong result is not an error: the call returns
+ * GRAPH_OK, and the report's `mismatches` is above 0.
  *
  * The reference runs on the host, whatever the context's device, outside the memory limit, and
  * cannot be cancelled midway. It needs about 80 bytes an entry, and costs a few sorts of them. It
@@ -17,12 +17,12 @@
 #include <graph/similarity.h>
 #include <graph/store.h>
 
-/* Before a call, set `size` to the sizeof. The call overwrites the rest. */
+/* Set `size` to sizeof(graph_validation) before a call. The call overwrites the rest. */
 typedef struct graph_validation {
     uint64_t size;
     int64_t checked;          /* the comparisons that were made */
     int64_t mismatches;       /* those that failed */
-    double max_error;         /* the largest |claimed - right| / max(1, |right|) of a real number */
+    double max_error;         /* the largest |given - right| / max(1, |right|) of a real number */
     char first_mismatch[256]; /* in words, or ""; vertices, rows and columns count from 0 */
 } graph_validation;
 
@@ -32,14 +32,15 @@ GRAPH_CALL graph_status graph_validate_modularity(graph_context *context, const 
                                                   const graph_array *labels, double resolution,
                                                   double modularity, graph_validation *report);
 
-/* Checks the same, and that `labels` number `count` connected communities as partition.h says. */
+/* Checks the modularity too, and that `labels` form `count` connected communities, numbered from
+ * the largest as in a graph_partition. */
 GRAPH_CALL graph_status graph_validate_communities(graph_context *context, const graph_csr *graph,
                                                    const graph_array *labels, int64_t count,
                                                    double resolution, double modularity,
                                                    graph_validation *report);
 
-/* The same two for CPM. Its terms may cancel, so the tolerance is 1e-9 of the weight inside the
- * communities plus the penalty, and besides what community.h allows for sums of weights. */
+/* The same two checks for CPM. Its terms may cancel, so the tolerance is 1e-9 of the weight inside
+ * the communities plus the penalty. Each entry may add an error of 2^-60 of the graph's volume. */
 GRAPH_CALL graph_status graph_validate_cpm(graph_context *context, const graph_csr *graph,
                                            const graph_array *labels, double resolution, double cpm,
                                            graph_validation *report);
@@ -49,13 +50,14 @@ GRAPH_CALL graph_status graph_validate_cpm_communities(graph_context *context,
                                                        double resolution, double cpm,
                                                        graph_validation *report);
 
-/* Checks that `labels` number the `count` connected components as partition.h says. */
+/* Checks that `labels` are the `count` connected components, numbered as in a graph_partition. */
 GRAPH_CALL graph_status graph_validate_components(graph_context *context, const graph_csr *graph,
                                                   const graph_array *labels, int64_t count,
                                                   graph_validation *report);
 
-/* The next four check a claimed CSR, whose `values` may be NULL or empty if every entry is 1. Its
- * rows must be sorted, and its values exact, or for a contraction as exact as community.h says. */
+/* The next four calls check the CSR that graph_contract, graph_csr_from_coo, graph_csr_transpose or
+ * graph_csr_symmetrize should give. `values` may be NULL or empty if every entry is 1. Rows must be
+ * sorted and values exact, except that a contraction's sums may be off by a float32 rounding. */
 
 GRAPH_CALL graph_status graph_validate_contraction(graph_context *context, const graph_csr *graph,
                                                    const graph_array *labels, int64_t groups,
@@ -93,9 +95,10 @@ GRAPH_CALL graph_status graph_validate_edge_count(graph_context *context, const 
                                                   int64_t edges, int64_t self_loops,
                                                   graph_validation *report);
 
-/* Checks a fit of pca.h: the means, that the axes are orthonormal and rightly signed, and that each
- * has a residual within the tolerance of its variance. Then 30 steps of the power method look for a
- * larger variance across them. Costs two passes over the entries for each axis and each step. */
+/* Checks a fit of pca.h: the means, that the axes are orthonormal and have the right signs, and
+ * that each is an eigenvector to the tolerance of its variance. Then 30 steps of the power method
+ * look for a direction orthogonal to the axes that has more variance than the last. Costs two
+ * passes over the entries for each axis and each step. */
 GRAPH_CALL graph_status graph_validate_pca(graph_context *context, const graph_matrix *matrix,
                                            const graph_array *means, const graph_array *axes,
                                            const graph_array *variances, graph_validation *report);
@@ -111,15 +114,16 @@ GRAPH_CALL graph_status graph_validate_pca_scores(graph_context *context,
 /* The rest check the results of similarity.h and knn.h, at `sample` of their rows: the last, the
  * first, and others that `seed` picks. A `sample` of 0 is every row.
  *
- * A value must be the float32 nearest to the true one. Only where the error of a float64 sum leaves
- * that open may it be another, and only such values may change places or cross a threshold. A
- * sampled row is compared with every row of the other matrix, so a missing neighbour is found. That
- * costs some tens of nanoseconds for each entry of that matrix, shared among the threads. Distances
- * and correlation cost as much again for each entry of the sampled row and each row of that matrix.
- * Each call needs a copy of both matrices on the host. */
+ * A value must be the float32 nearest to the true one. The rounding of a float64 sum can
+ * leave several candidates. Any of them passes, and only such values may change places or cross a
+ * threshold. A sampled row is compared with every row of the other matrix, so a missing neighbour
+ * is found. That costs some tens of nanoseconds for each entry of that matrix, shared among the
+ * threads. Distances and correlation cost as much again for each entry of the sampled row and each
+ * row of that matrix. Each call needs a copy of both matrices on the host. */
 
-/* With a `recall` in the options, lists may lack neighbours. It is then one mismatch if they lack
- * more than that allows: in all rows, or in a sample beyond a chance of one in a million. */
+/* Checks lists of nearest neighbours. With a `recall` in the options they may lack neighbours, and
+ * a recall below that counts as one mismatch. A sample fails only if lists of the promised recall
+ * would give so poor a sample less than once in a million times. */
 GRAPH_CALL graph_status graph_validate_knn(graph_context *context, const graph_matrix *rows,
                                            const graph_matrix *queries, int64_t k,
                                            const graph_knn_options *options,
@@ -127,6 +131,7 @@ GRAPH_CALL graph_status graph_validate_knn(graph_context *context, const graph_m
                                            const graph_array *values, int64_t sample, uint64_t seed,
                                            graph_validation *report);
 
+/* Checks the lists of graph_similarity_lists: their values and order, and that none lacks a row. */
 GRAPH_CALL graph_status graph_validate_similarity_lists(
     graph_context *context, const graph_matrix *a, const graph_matrix *b,
     const graph_similarity_options *options, const graph_array *offsets, const graph_array *indices,

@@ -1,4 +1,4 @@
-/* The module's one export. */
+/* The entry points of the reference module, which checks results with GraphBLAS. */
 #include "topics.h"
 
 #if GxB_IMPLEMENTATION < GxB_VERSION(7, 4, 0)
@@ -11,7 +11,7 @@ _Static_assert((int)GrB_SUCCESS == REFERENCE_OK &&
 
 static int start(bool one_thread) {
     GrB_Info info = GrB_init(GrB_NONBLOCKING);
-    /* A second GrB_init fails so: the program started GraphBLAS, and its settings stay. */
+    /* This error means that the program has started GraphBLAS itself, so its settings stay. */
     if (info == GrB_INVALID_VALUE) {
         return GrB_SUCCESS;
     }
@@ -26,25 +26,10 @@ static int start(bool one_thread) {
     return info;
 }
 
+#define JUDGE_ENTRY(topic, judge) [topic] = (judge),
+
 static int judge(const reference_request *request, reference_verdict *verdict) {
-    static judge_function *const judges[] = {
-        [REFERENCE_QUALITY] = judge_quality,
-        [REFERENCE_COMMUNITIES] = judge_communities,
-        [REFERENCE_COMPONENTS] = judge_components,
-        [REFERENCE_CONTRACTION] = judge_contraction,
-        [REFERENCE_CSR_FROM_COO] = judge_csr_from_coo,
-        [REFERENCE_TRANSPOSE] = judge_transpose,
-        [REFERENCE_SYMMETRIZE] = judge_symmetrize,
-        [REFERENCE_DEGREES] = judge_degrees,
-        [REFERENCE_EDGE_COUNT] = judge_edge_count,
-        [REFERENCE_NEIGHBORS] = judge_lists,
-        [REFERENCE_SIMILARITY_LISTS] = judge_lists,
-        [REFERENCE_SIMILARITY_DENSE] = judge_dense,
-        [REFERENCE_SIMILARITY_PAIRS] = judge_pairs,
-        [REFERENCE_SIMILARITY_EDGES] = judge_edges,
-        [REFERENCE_PCA] = judge_pca,
-        [REFERENCE_PCA_SCORES] = judge_pca_scores,
-    };
+    static judge_function *const judges[] = {REFERENCE_TOPICS(JUDGE_ENTRY)};
     *verdict = (reference_verdict){0};
     workspace work = {0};
     return workspace_finish(&work, judges[request->topic](&work, request, verdict));

@@ -1,5 +1,5 @@
-/* What the library and the reference module know of each other: plain host arrays go in, and a
- * verdict comes out. */
+/* The interface between the library and the reference module. A validation request of plain host
+ * arrays goes in, and a verdict comes out. */
 #ifndef GRAPH_SRC_REFERENCE_REFERENCE_H
 #define GRAPH_SRC_REFERENCE_REFERENCE_H
 
@@ -9,7 +9,7 @@
 #define REFERENCE_FILE "libgraph_reference.so"
 #define REFERENCE_SYMBOL "graph_reference_module"
 
-/* Raised with every change to this file, so that a stale module is refused. */
+/* Raise this with every change to the types below, so that a stale module is refused. */
 enum {
     REFERENCE_VERSION = 6
 };
@@ -27,23 +27,28 @@ typedef struct reference_matrix {
     bool undirected; /* its directions have been merged already */
 } reference_matrix;
 
+/* What the reference can check, as X(topic, the function that checks it). */
+#define REFERENCE_TOPICS(X)                                                                        \
+    X(REFERENCE_QUALITY, judge_quality)                                                            \
+    X(REFERENCE_COMMUNITIES, judge_communities)                                                    \
+    X(REFERENCE_COMPONENTS, judge_components)                                                      \
+    X(REFERENCE_CONTRACTION, judge_contraction)                                                    \
+    X(REFERENCE_CSR_FROM_COO, judge_csr_from_coo)                                                  \
+    X(REFERENCE_TRANSPOSE, judge_transpose)                                                        \
+    X(REFERENCE_SYMMETRIZE, judge_symmetrize)                                                      \
+    X(REFERENCE_DEGREES, judge_degrees)                                                            \
+    X(REFERENCE_EDGE_COUNT, judge_edge_count)                                                      \
+    X(REFERENCE_NEIGHBORS, judge_lists)                                                            \
+    X(REFERENCE_SIMILARITY_LISTS, judge_lists)                                                     \
+    X(REFERENCE_SIMILARITY_DENSE, judge_dense)                                                     \
+    X(REFERENCE_SIMILARITY_PAIRS, judge_pairs)                                                     \
+    X(REFERENCE_SIMILARITY_EDGES, judge_edges)                                                     \
+    X(REFERENCE_PCA, judge_pca)                                                                    \
+    X(REFERENCE_PCA_SCORES, judge_pca_scores)
+
+#define REFERENCE_TOPIC_NAME(topic, judge) topic,
 typedef enum reference_topic {
-    REFERENCE_QUALITY,
-    REFERENCE_COMMUNITIES,
-    REFERENCE_COMPONENTS,
-    REFERENCE_CONTRACTION,
-    REFERENCE_CSR_FROM_COO,
-    REFERENCE_TRANSPOSE,
-    REFERENCE_SYMMETRIZE,
-    REFERENCE_DEGREES,
-    REFERENCE_EDGE_COUNT,
-    REFERENCE_NEIGHBORS,
-    REFERENCE_SIMILARITY_LISTS,
-    REFERENCE_SIMILARITY_DENSE,
-    REFERENCE_SIMILARITY_PAIRS,
-    REFERENCE_SIMILARITY_EDGES,
-    REFERENCE_PCA,
-    REFERENCE_PCA_SCORES
+    REFERENCE_TOPICS(REFERENCE_TOPIC_NAME)
 } reference_topic;
 
 typedef enum reference_merge {
@@ -86,9 +91,9 @@ typedef struct reference_search {
     double *weights;   /* one a column, or NULL */
     int64_t first_row; /* the result's rows are `row_count` of those of `a`, from this one */
     int64_t row_count;
-    int64_t top;      /* or k; 0 is no limit */
+    int64_t top;      /* the length of a list, or k; 0 is no limit */
     double threshold; /* NaN is none */
-    double recall;    /* below 1 and above 0: lists of neighbours may lack the rest */
+    double recall; /* if between 0 and 1, the share of true neighbours that the lists must have */
     bool upper;
     bool include_self;
     int64_t samples;
@@ -107,14 +112,14 @@ typedef struct reference_pca {
     double *scores;
 } reference_pca;
 
-/* An operation's inputs, which are valid, and its result, which may be anything. A topic uses only
- * the fields that its operation has. */
+/* A validation request: an operation's inputs, which are valid, and a claimed result, which may be
+ * malformed. A topic uses only the fields that its operation has. */
 typedef struct reference_request {
     reference_topic topic;
     reference_merge merge;
     reference_matrix input;
     reference_matrix result; /* `rows` is one less than its offsets, and `cols` is not set */
-    int64_t *labels;         /* one a row of the input, as are the next two */
+    int64_t *labels;         /* one for each row of the input, as in the next two */
     int64_t *degrees;
     double *weighted_degrees;
     int64_t groups;

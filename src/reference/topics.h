@@ -1,4 +1,4 @@
-/* The judge of each topic, and the definitions that several of them build on. */
+/* The functions that check each topic, and the definitions that several of them build on. */
 #ifndef GRAPH_SRC_REFERENCE_TOPICS_H
 #define GRAPH_SRC_REFERENCE_TOPICS_H
 
@@ -8,21 +8,8 @@
 typedef GrB_Info judge_function(workspace *work, const reference_request *request,
                                 reference_verdict *verdict);
 
-judge_function judge_quality;
-judge_function judge_communities;
-judge_function judge_components;
-judge_function judge_contraction;
-judge_function judge_csr_from_coo;
-judge_function judge_transpose;
-judge_function judge_symmetrize;
-judge_function judge_degrees;
-judge_function judge_edge_count;
-judge_function judge_lists;
-judge_function judge_dense;
-judge_function judge_pairs;
-judge_function judge_edges;
-judge_function judge_pca;
-judge_function judge_pca_scores;
+#define DECLARE_JUDGE(topic, judge) judge_function judge;
+REFERENCE_TOPICS(DECLARE_JUDGE)
 
 /* max(A, A') over the non-zero entries of a square matrix A. */
 GrB_Info undirected_graph(workspace *work, const reference_matrix *given, GrB_Matrix *out);
@@ -32,8 +19,11 @@ GrB_Info undirected_graph(workspace *work, const reference_matrix *given, GrB_Ma
 GrB_Info group_volumes(workspace *work, GrB_Matrix graph, int64_t vertices, const int64_t *labels,
                        int64_t groups, GrB_Matrix *out);
 
-/* Expects the request's quality to be that of its labels on the undirected graph. */
-GrB_Info compare_quality(workspace *work, GrB_Matrix graph, const reference_request *request,
-                         reference_verdict *verdict);
+/* Expects the request's labels to lie from 0 to its number of groups, and says whether they do. */
+bool labels_are_in_range(const reference_request *request, reference_verdict *verdict);
+
+/* Expects the request's labels, which are in range, to number the components of `graph`. */
+GrB_Info compare_partition(workspace *work, GrB_Matrix graph, const reference_request *request,
+                           reference_verdict *verdict);
 
 #endif

@@ -10,13 +10,14 @@ typedef struct contraction {
     const level *fine;
     const int32_t *labels;
     int threads;
-    int32_t *first_member; /* of each group in `members`, and one past the last */
+    int32_t *first_member; /* by group: where it starts in `members`, with one more for the end */
     int32_t *members;
-    int64_t *places; /* a bound on each coarse row's length, and later its place in `staged` */
+    int64_t *places; /* by group: first a bound on its row's length, then its offset in `staged` */
     level staged;
     label_sums *tables;
 } contraction;
 
+/* Sorts the vertices by group with a counting sort, and bounds the length of each coarse row. */
 static graph_status group_members(scope *scratch, contraction *job, int64_t groups) {
     const level *fine = job->fine;
     TRY(NEW_ZEROED(scratch, &job->first_member, groups + 1));

@@ -5,11 +5,11 @@
 graph_status label_sums_create(scope *keep, int threads, const level *graph, int64_t longest,
                                int64_t label_count, label_sums **tables) {
     enum {
-        /* Among many labels, a short row is better off in the first cache, and a long one, whose
-         * hashed table would not fit there, with no hashing. */
+        /* A row uses the direct sums if it has an entry for every this many labels. A shorter row
+         * is faster in a small hash table, which fits the L1 cache. */
         LABELS_PER_ENTRY = 4096,
-        ROOMY_BITS = 12, /* so small a table may as well be sparse */
-        LINE_GAP = 32    /* keeps threads' arrays off each other's cache lines */
+        ROOMY_BITS = 12, /* the smallest hash table has 2^12 slots, which cost little */
+        LINE_GAP = 32    /* padding that keeps threads off each other's cache lines */
     };
     bool direct = !level_is_wide(graph) && label_count <= THRESHOLD(keep->context, direct_labels);
     int64_t most_labels = min64(longest, label_count);

@@ -1,7 +1,6 @@
-/* One thread's table of the weight from a row to each label, with a list of the slots in use.
- *
- * Where labels are few, each has a slot of its own. Otherwise the table is hashed, with open
- * addressing, and sized to the row so that it stays in the first cache. */
+/* One thread's sparse accumulator: the weight from a row to each label, and a list of the slots in
+ * use. With few labels, it is an array that has a sum for each. Otherwise it is a hash table with
+ * open addressing, sized to the row so that it stays in the L1 cache. */
 #ifndef GRAPH_SRC_CPU_COMMUNITY_LABEL_SUMS_H
 #define GRAPH_SRC_CPU_COMMUNITY_LABEL_SUMS_H
 
@@ -20,17 +19,16 @@ typedef struct label_sum {
 
 typedef struct label_sums {
     uint32_t *direct;      /* a sum for each label, or NULL */
-    int64_t direct_length; /* of the shortest row that uses them */
+    int64_t direct_length; /* rows of at least this length use `direct` */
     uint32_t *by_label;    /* `direct`, or NULL if this row's sums are in `slots` */
     label_slot *slots;
     uint32_t *used;
-    int64_t count; /* of `used` */
+    int64_t count; /* the length of `used` */
     int capacity_bits;
     int shift;
 } label_sums;
 
-/* A table for each thread, for up to `longest` entries of `graph` with labels below `label_count`.
- */
+/* Makes a table for each thread, for rows of up to `longest` entries. */
 MUST_USE graph_status label_sums_create(scope *keep, int threads, const level *graph,
                                         int64_t longest, int64_t label_count, label_sums **tables);
 
@@ -46,10 +44,10 @@ INLINED void label_sums_begin(label_sums *table, int64_t length) {
     table->shift = 32 - (int)min64(table->capacity_bits, max64(MIN_BITS, wanted));
 }
 
-/* The label's slot, or the free one that it would take. */
+/* Finds the slot that has `key`, or else the free slot where it belongs. */
 INLINED uint32_t label_sums_find(const label_sums *table, uint32_t key) {
     uint32_t at = key * 0x9e3779b1U >> table->shift;
-    /* Whether a slot is free or the label's own is a toss-up, so one branch must cover both. */
+    /* Whether a slot is free or has the key is unpredictable, so one branch tests for both. */
     while (
         __builtin_expect((uint64_t)table->slots[at].key * (table->slots[at].key ^ key) != 0, 0)) {
         at = (at + 1) & UINT32_MAX >> table->shift;
@@ -82,7 +80,8 @@ INLINED void label_sums_add(label_sums *table, const neighbor_batch *batch, weig
     table->count = local.count;
 }
 
-/* Adds a row's weights from `begin` on by its neighbours' labels, and gives that of `own`. */
+/* Adds a row's weights, from entry `begin` on, by the neighbours' labels. The weight to the label
+ * `own` is returned instead. */
 INLINED int64_t label_sums_add_row(label_sums *table, const level *graph, const int32_t *labels,
                                    int32_t row, int64_t begin, int32_t own) {
     int64_t own_weight = 0;

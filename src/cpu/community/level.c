@@ -48,7 +48,7 @@ static graph_status sum_inside(scope *scratch, const level *graph, const int32_t
     int64_t sum = 0;
 #pragma omp parallel for num_threads(threads) reduction(+ : sum) ROW_SCHEDULE(graph->vertices, threads)
     for (int64_t row = 0; row < graph->vertices; row++) {
-        /* An edge is seen from its higher end alone, and counts for both. */
+        /* An edge is read only at its higher end, and counted twice. */
         for (int64_t entry = graph->offsets[row];
              entry < graph->offsets[row + 1] && graph->indices[entry] <= row; entry++) {
             sum += (labels[graph->indices[entry]] == labels[row]) * level_weight(graph, entry);

@@ -1,8 +1,9 @@
-/* Moves vertices between communities on the CPU.
+/* One local moving pass of Louvain or Leiden on the CPU, by the rules of rules/louvain_leiden.h.
  *
- * A round has three steps, with barriers between: each chunk of vertices lists those that take
- * part; the listed vertices decide from the frozen labels; and their moves are made. Knowing the
- * list ahead lets a thread fetch a vertex's neighbours while it decides for an earlier one. */
+ * A round has three steps with barriers between them: each chunk of vertices lists those that take
+ * part, the listed vertices decide while no label changes, and their moves are made. So the
+ * threads' order cannot change the result. The list also lets a thread prefetch for the vertices to
+ * come. A pass is linear in the vertices and in the entries of those that it visits. */
 #include "cpu/community/label_sums.h"
 #include "cpu/community/ops.h"
 
@@ -66,7 +67,7 @@ static void list_chunk(const sweep *self, const pass *step, int round, int64_t c
     self->lengths[chunk] = length;
 }
 
-/* Reads first, so that threads do not fight over the cache lines of those already active. */
+/* Reads before it writes, so that threads do not contend for a cache line that needs no change. */
 /* NOLINTNEXTLINE(readability-non-const-parameter): the check does not see the builtin write. */
 static inline void activate(uint8_t *active, int64_t vertex) {
     if (!__atomic_load_n(&active[vertex], __ATOMIC_RELAXED)) {
@@ -74,7 +75,7 @@ static inline void activate(uint8_t *active, int64_t vertex) {
     }
 }
 
-/* NOLINTBEGIN(clang-analyzer-core.uninitialized.*): a sift keeps only items that it has written. */
+/* NOLINTBEGIN(clang-analyzer-core.uninitialized.*): a filter keeps only items that it wrote. */
 static void activate_neighbours(const sweep *self, int64_t vertex, int32_t target) {
     const int32_t *indices = self->graph.indices;
     const int32_t *labels = self->state.labels;
@@ -104,8 +105,8 @@ enum {
     CANDIDATE_BATCH = 256
 };
 
-/* These two weigh a batch of sums, which they overwrite. Each first sifts it without a branch, so
- * that the cache misses overlap. */
+/* The next two functions return the best of `best` and a batch of candidates, which they overwrite.
+ * Each first filters the batch without branches, so that its cache misses overlap. */
 INLINED choice choose_in_refinement(const level *graph, const clustering *state, const pass *step,
                                     const mover *who, label_sum *candidates, int64_t count,
                                     choice best) {
@@ -146,12 +147,12 @@ INLINED choice choose_among_all(const clustering *state, const pass *step, const
 }
 /* NOLINTEND(clang-analyzer-core.uninitialized.*) */
 
-/* No weight below this passes weight_can_beat, which would convert each to a double. */
+/* An integer bound for weight_can_beat, which saves converting every weight to a double. */
 INLINED int64_t least_useful_weight(choice best) {
     return best.score > 0x1p52 ? (int64_t)0x1p52 : best.score > 0 ? (int64_t)best.score : 0;
 }
 
-/* Empties the table. */
+/* Finds the best community among those in the table, and empties the table. */
 INLINED choice choose(const level *graph, const clustering *state, const pass *step,
                       const mover *who, const label_sums *table) {
     choice best = choice_stay(who);
@@ -171,27 +172,36 @@ INLINED choice choose(const level *graph, const clustering *state, const pass *s
     return best;
 }
 
+/* Sums a vertex's row by label, and returns the best community for it. */
+INLINED choice find_best(const level *graph, const clustering *state, const pass *step,
+                         label_sums *table, mover *who) {
+    int32_t vertex = who->vertex;
+    int64_t begin = graph->offsets[vertex];
+    int64_t length = graph->offsets[vertex + 1] - begin;
+    neighbor_batch first;
+    neighbor_batch_read(&first, graph, state->labels, vertex, begin, who->own);
+    label_sums_begin(table, length);
+    int64_t later_weight =
+        label_sums_add_row(table, graph, state->labels, vertex, begin + BATCH_ENTRIES, who->own);
+    mover_score_staying(who, step, first.own_weight + later_weight, length);
+    /* The first batch is added last, since often even its whole weight cannot beat staying. */
+    if (table->count == 0 && !weight_can_beat(choice_stay(who), first.other_weight)) {
+        return choice_stay(who);
+    }
+    label_sums_add(table, &first, graph->kind);
+    return choice_or_singleton(state, who, choose(graph, state, step, who, table));
+}
+
+/* Sets the target of `decision`, activates the vertices that it affects, and returns its gain. */
 INLINED int64_t decide(const level *graph, const clustering *state, const sweep *self,
                        const pass *step, label_sums *table, move *decision, int64_t item) {
     int32_t vertex = decision->vertex;
     decision->target = STAY;
     mover who = mover_load(graph, state, vertex);
-    int64_t begin = graph->offsets[vertex];
-    int64_t length = graph->offsets[vertex + 1] - begin;
     if (!mover_may_move(state, &who)) {
         return 0;
     }
-    neighbor_batch first;
-    neighbor_batch_read(&first, graph, state->labels, vertex, begin, who.own);
-    label_sums_begin(table, length);
-    int64_t own_weight = first.own_weight + label_sums_add_row(table, graph, state->labels, vertex,
-                                                               begin + BATCH_ENTRIES, who.own);
-    mover_score_staying(&who, step, own_weight, length);
-    if (table->count == 0 && !weight_can_beat(choice_stay(&who), first.other_weight)) {
-        return 0;
-    }
-    label_sums_add(table, &first, graph->kind);
-    choice best = choice_or_singleton(state, &who, choose(graph, state, step, &who, table));
+    choice best = find_best(graph, state, step, table, &who);
     if (best.label == STAY) {
         return 0;
     }
@@ -211,7 +221,7 @@ INLINED int64_t decide(const level *graph, const clustering *state, const sweep 
     return mover_gain(&who, step, best);
 }
 
-/* Fetches a row's bounds, then its entries, then its neighbours' labels, as its turn nears. */
+/* Prefetches in stages for the vertices to come: offsets, then entries, then neighbours' labels. */
 INLINED void prefetch_ahead(const level *graph, const clustering *state, const move *list,
                             int32_t at, int32_t length) {
     const int32_t *labels = state->labels;
@@ -235,7 +245,7 @@ INLINED void prefetch_ahead(const level *graph, const clustering *state, const m
     }
 }
 
-/* Leaves the chunk's moves in its list. */
+/* Decides for a chunk's listed vertices, replaces the list by their moves, and returns the gain. */
 INLINED int64_t decide_chunk(const level *graph, const sweep *self, pass step, int64_t chunk) {
     label_sums table = self->tables[omp_get_thread_num()];
     clustering state = self->state;

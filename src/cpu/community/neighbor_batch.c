@@ -1,5 +1,5 @@
-/* Compilers do not vectorise a loop that drops items, so neighbor_batch_read's is written out here.
- * No sum passes 32 bits, since the total of a level of WEIGHTS_32 does not. */
+/* neighbor_batch_read in AVX-512 and AVX2, since compilers do not vectorise a loop that drops
+ * items. Sums fit 32 bits, because the total weight of a level of WEIGHTS_32 does. */
 #include "cpu/community/neighbor_batch.h"
 
 #ifdef __x86_64__
@@ -40,7 +40,7 @@ AVX512 void neighbor_batch_read_avx512(neighbor_batch *out, const int32_t *neigh
 
 /* The permutation that brings the lanes whose bits are set to the front. */
 AVX2 static inline __m256i front_order(uint32_t kept) {
-    /* For four lanes: a hexadecimal digit for each that is kept, from the lowest digit on. */
+    /* For each mask of four lanes, the kept lanes' numbers as hexadecimal digits, lowest first. */
     static const uint16_t PLACES[] = {0x0, 0x0,  0x1,  0x10,  0x2,  0x20,  0x21,  0x210,
                                       0x3, 0x30, 0x31, 0x310, 0x32, 0x320, 0x321, 0x3210};
     uint32_t low = kept & 15;

@@ -1,6 +1,6 @@
-/* Reads a row of a level in neighbor_batches, each without the entries that have the row's own
- * label. In a good clustering those are most, and in a table each would wait for the sum before it.
- */
+/* Reads the labels and weights of a vertex's neighbours in batches. Neighbours that share the
+ * vertex's label are summed apart. In a good clustering they are the majority, and in a table each
+ * of their additions to the same slot would wait for the one before. */
 #ifndef GRAPH_SRC_CPU_COMMUNITY_NEIGHBOR_BATCH_H
 #define GRAPH_SRC_CPU_COMMUNITY_NEIGHBOR_BATCH_H
 
@@ -8,7 +8,7 @@
 
 #define INLINED static inline __attribute__((always_inline))
 
-/* Calls an INLINED function(graph, ...) so that the kind of the level's weights is a constant. */
+/* Calls an INLINED function(graph, ...) that is specialised for the level's kind of weights. */
 #define BY_KIND(graph, ...)                                                                        \
     ((graph)->kind == WEIGHTS_UNIT    ? WITH_KIND(graph, WEIGHTS_UNIT, __VA_ARGS__)                \
      : (graph)->kind == WEIGHTS_FLOAT ? WITH_KIND(graph, WEIGHTS_FLOAT, __VA_ARGS__)               \
@@ -28,9 +28,9 @@ enum {
 };
 
 typedef struct neighbor_batch {
-    int64_t own_weight; /* apart from a self-loop */
+    int64_t own_weight; /* to the vertex's own label, without a self-loop */
     int64_t other_weight;
-    int64_t count;
+    int64_t count; /* the neighbours with other labels, which the arrays list */
     int32_t labels[BATCH_ENTRIES + BATCH_LANES];
     union {
         uint32_t narrow[BATCH_ENTRIES + BATCH_LANES]; /* WEIGHTS_32; WEIGHTS_UNIT has none */
@@ -45,13 +45,13 @@ INLINED int64_t neighbor_batch_weight(const neighbor_batch *batch, weight_kind k
                                 : batch->wide[index];
 }
 
-/* neighbor_batch_read in vectors, for weights of WEIGHTS_32, or NULL for those of WEIGHTS_UNIT. */
+/* A SIMD form of neighbor_batch_read. `weights` is of WEIGHTS_32, or NULL for WEIGHTS_UNIT. */
 typedef void batch_reader(neighbor_batch *out, const int32_t *neighbours, const uint32_t *weights,
                           int length, const int32_t *labels, int32_t row, int32_t own);
 batch_reader neighbor_batch_read_avx512;
 batch_reader neighbor_batch_read_avx2;
 
-/* NULL if the processor has none. */
+/* The reader with the widest vectors that the processor supports, or NULL. */
 INLINED batch_reader *widest_batch_reader(void) {
 #ifdef __x86_64__
     if (__builtin_cpu_supports("avx512f")) {
@@ -64,8 +64,8 @@ INLINED batch_reader *widest_batch_reader(void) {
     return NULL;
 }
 
-/* Reads a row's entries from `begin` on, as many as fit. No branch depends on a label, so their
- * cache misses overlap. A self-loop has the label `own`. */
+/* Reads up to BATCH_ENTRIES of a row's entries from `begin` on. No branch depends on a label, so
+ * the cache misses of loading the labels overlap. `own` is the row's label. */
 INLINED void neighbor_batch_read(neighbor_batch *out, const level *graph, const int32_t *labels,
                                  int32_t row, int64_t begin, int32_t own) {
     int length = (int)min64(BATCH_ENTRIES, graph->offsets[row + 1] - begin);
@@ -101,7 +101,7 @@ INLINED void neighbor_batch_read(neighbor_batch *out, const level *graph, const 
     out->own_weight = total - other_weight;
 }
 
-/* Asks for the first entries of a row, after which the processor follows by itself. */
+/* Prefetches the first entries of a row. The hardware prefetcher follows from there. */
 INLINED void prefetch_row(const level *graph, int32_t row) {
     enum {
         LINE_ENTRIES = 16,

@@ -1,4 +1,4 @@
-/* What the CPU's files of this topic share. graph/community/ops.h says what each operation does. */
+/* The CPU's operations for Louvain and Leiden. graph/community/ops.h says what each one does. */
 #ifndef GRAPH_SRC_CPU_COMMUNITY_OPS_H
 #define GRAPH_SRC_CPU_COMMUNITY_OPS_H
 

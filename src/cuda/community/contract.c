@@ -1,7 +1,6 @@
-/* Contracts a level on the GPU. Only the vertices are sorted, never the entries. */
-#include "cuda/community/contract_kernels.h"
+/* Contracts a level on the GPU: sorts the vertices by group, counts each coarse row's entries, and
+ * then writes them. The entries are summed in hash tables and never sorted. */
 #include "cuda/community/ops.h"
-#include "cuda/community/rows.h"
 #include "cuda/primitives/primitives.h"
 #include "graph/community/thresholds.h"
 
@@ -50,8 +49,8 @@ static graph_status sum_groups(graph_context *context, const row_kernels *kernel
     return GRAPH_OK;
 }
 
-/* All the hubs' tables could outweigh both levels, so hubs come in waves that share the room. The
- * first wave is counted last, and its sums stay for write_hubs. */
+/* All hubs' tables together could be larger than both levels, so hubs are taken in waves that share
+ * one buffer. The first wave is counted last, so that write_hubs can reuse its sums. */
 static graph_status count_hubs(scope *scratch, const row_kernels *kernels, const row_counts *totals,
                                contract_args *args) {
     graph_context *context = scratch->context;
@@ -91,7 +90,9 @@ graph_status cuda_contract(scope *scratch, scope *keep, const level *fine, const
                              .label_count = coarse->vertices};
     row_counts totals;
     TRY(rows_classify(scratch, kernels, &args.lists, &totals));
-    TRY(rows_list_all(scratch, &args.lists));
+    TRY(gpu_fill(context, args.lists.counts, 0, sizeof *args.lists.counts));
+    TRY(LAUNCH(context, &list_all_rows_kernel, divide_up(coarse->vertices, ROWS_PER_LISTER),
+               &args.lists));
     TRY(sum_groups(context, kernels, &totals, &args));
     TRY(count_hubs(scratch, kernels, &totals, &args));
     TRY(gpu_sum_lengths(scratch, coarse->offsets, coarse->vertices, &coarse->entries));

@@ -1,10 +1,8 @@
-/* Contracts a level on the GPU: a team sums the joined rows of one group's members by label. It
- * does so twice, to count and then to write, so that no more memory is taken than the result. */
-#include "cuda/community/contract_kernels.h"
+/* Contracts a level on the GPU. A team of threads sums the rows of one group's members by label.
+ * Each kernel runs twice, to count and then to write, so that the result is allocated exactly. */
 #include "cuda/sparse/csr_entries.cuh"
 
 #include "cuda/community/label_table.cuh"
-#include "graph/sparse/rules/sparse.h"
 
 KERNEL(key_members, contract_args) {
     FOR_EACH_ITEM(vertex, args.fine.vertices) {
@@ -30,7 +28,8 @@ KERNEL(measure_groups, contract_args) {
     }
 }
 
-/* Sums positions of a group's joined row, which lie in the members `low` to `high`. */
+/* Sums a range of a group's joined row, which lies within the members `low` to `high`. Returns the
+ * number of labels that this thread added to the table. */
 template <int LANES, bool WIDE>
 DEVICE int gather_members(const contract_args &args, int32_t group, entry_range range, int32_t low,
                           int32_t high, bool weigh, const label_table<WIDE> &table) {
@@ -53,7 +52,7 @@ DEVICE int count_my_slots(const label_table<WIDE> &table) {
     return used;
 }
 
-/* Empties this thread's slots into the coarse level from `entry` on, if it has room yet. */
+/* Empties this thread's slots, and writes them from `entry` on unless this run only counts. */
 template <int LANES, bool WIDE>
 DEVICE void write_my_slots(const level &coarse, const label_table<WIDE> &table, int64_t entry) {
     for (uint32_t slot = team_rank<LANES>(); slot < table.slots; slot += team_size<LANES>()) {
@@ -96,7 +95,7 @@ DEVICE bool is_in_wave(const contract_args &args, const hub_chunk &chunk) {
     return slot >= 0 && slot < args.wave_slots;
 }
 
-/* Leaves the hubs' sums in global memory, where they wait until there is room to write. */
+/* Sums each chunk of this wave's hubs in shared memory, and adds that to its hub's table. */
 template <int LANES, bool WIDE>
 DEVICE void gather_hubs(const contract_args &args, int slots_per_thread, row_class) {
     const row_lists &lists = args.lists;
@@ -123,6 +122,8 @@ DEVICE void gather_hubs(const contract_args &args, int slots_per_thread, row_cla
 
 ROW_KERNELS(contract, contract_args, contract_by_teams, gather_hubs)
 
+/* Each block writes its share of a hub's table, and its warps reserve entries with an atomic
+ * add. */
 template <bool WIDE>
 DEVICE void write_hubs(const contract_args &args) {
     const row_lists &lists = args.lists;

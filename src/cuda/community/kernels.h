@@ -1,8 +1,10 @@
-/* The kernels of this topic. */
+/* The kernels of Louvain and Leiden, and their arguments. */
 #ifndef GRAPH_SRC_CUDA_COMMUNITY_KERNELS_H
 #define GRAPH_SRC_CUDA_COMMUNITY_KERNELS_H
 
+#include "cuda/community/rows_kernels.h"
 #include "cuda/runtime/kernel.h"
+#include "graph/sparse/rules/sparse.h"
 
 /* clang-format off */
 /* A kernel that sums weights comes with 32-bit and with 64-bit sums. */
@@ -21,5 +23,54 @@
 /* clang-format on */
 
 COMMUNITY_KERNELS(DECLARE_KERNEL)
+
+typedef struct level_sum_args {
+    level graph;
+    const int32_t *labels;
+    int64_t *sum;
+} level_sum_args;
+
+typedef struct level_list_args {
+    level graph;
+    int64_t *outside; /* by vertex: the sum of its entries' weights */
+    coo_view out;
+} level_list_args;
+
+typedef struct move_args {
+    level graph;
+    clustering state;
+    pass step;
+    int round;                         /* ROUNDS means: only make the last round's moves */
+    row_lists lists;                   /* the vertices of this round */
+    const row_counts *done;            /* the lengths of the previous round's lists, or NULL */
+    move *moves;                       /* one for each item of the lists */
+    uint32_t class_blocks[ROWS_LARGE]; /* the blocks that move_mixed gives to each class */
+    proposals proposed;
+    uint8_t *active;
+    int64_t *gain;
+} move_args;
+
+/* The fine vertices, or members, sorted by group. Think of their rows as laid end to end: the
+ * joined row of a group is then one range of positions. */
+typedef struct member_rows {
+    uint64_t *keys;          /* the group in the high bits, and the vertex in the low MEMBER_BITS */
+    int64_t *offsets;        /* by member: its first position */
+    int64_t *fine_offsets;   /* by member: its first entry in the fine level */
+    int32_t *first_of_group; /* by group: its first member */
+    int64_t *group_offsets;  /* by group: its first position */
+} member_rows;
+
+enum {
+    MEMBER_BITS = 32
+};
+
+typedef struct contract_args {
+    level fine;
+    const int32_t *labels;
+    member_rows members;
+    row_lists lists;
+    int64_t wave_slots; /* a wave has the hubs whose tables start this near to lists.first_slot */
+    level coarse; /* while its indices are NULL, kernels only write row lengths after offsets[0] */
+} contract_args;
 
 #endif

@@ -2,7 +2,6 @@
 #ifndef GRAPH_SRC_CUDA_COMMUNITY_LABEL_TABLE_CUH
 #define GRAPH_SRC_CUDA_COMMUNITY_LABEL_TABLE_CUH
 
-#include "cuda/community/rows_kernels.h"
 #include "cuda/community/team.cuh"
 
 #include <type_traits>
@@ -10,8 +9,8 @@
 template <bool WIDE>
 using weight_sum = std::conditional_t<WIDE, uint64_t, uint32_t>;
 
-/* Slots in shared memory for each thread of a team. The first two leave room for a multiprocessor
- * full of threads; a large block takes nearly all the shared memory that Hopper has. */
+/* The slots in shared memory for each thread of a team. The first two sizes allow full occupancy. A
+ * block of ROWS_LARGE takes nearly all the shared memory that Hopper has. */
 static constexpr int LANES_SLOTS = 6;
 static constexpr int WARP_SLOTS = 12;
 template <bool WIDE>
@@ -19,10 +18,10 @@ static constexpr int LARGE_SLOTS = WIDE ? 18 : 27;
 
 static constexpr int TABLE_BLOCK = 256;
 
-/* Loads that a thread has under way before it uses the first. */
+/* The number of loads that a thread issues before it uses the first, to hide their latency. */
 static constexpr int BATCH = 4;
 
-/* Defines name_32 and name_64, which call body<LANES, WIDE>(args, the slots a thread, ...). */
+/* TABLE_KERNELS defines name_32 and name_64, which call body<LANES, WIDE>(args, slots, kind). */
 #define TABLE_KERNEL_OF_WIDTH(name, WIDE, args_type, LANES, block, slots, body, ...)               \
     SHAPED_KERNEL(name, args_type, LANES, block, (slots) * (WIDE ? 12 : 8)) {                      \
         body<LANES, WIDE>(args, slots, __VA_ARGS__);                                               \
@@ -31,7 +30,7 @@ static constexpr int BATCH = 4;
     TABLE_KERNEL_OF_WIDTH(name##_32, false, args_type, LANES, block, slots_32, body, kind)         \
     TABLE_KERNEL_OF_WIDTH(name##_64, true, args_type, LANES, block, slots_64, body, kind)
 
-/* The kernels of the classes that have tables, for `body`, and for `hub_body` on hubs' chunks. */
+/* Defines the kernels of every class that has a table. Hubs get `hub_body`, and others `body`. */
 #define ROW_KERNELS(name, args_type, body, hub_body)                                               \
     TABLE_KERNELS(name##_lanes, args_type, FEW_LANES, ANY_BLOCK, LANES_SLOTS, LANES_SLOTS, body,   \
                   ROWS_LANES)                                                                      \
@@ -44,8 +43,8 @@ static constexpr int BATCH = 4;
     TABLE_KERNELS(name##_hub_gather, args_type, WHOLE_BLOCK, TABLE_BLOCK, WARP_SLOTS, WARP_SLOTS,  \
                   hub_body, ROWS_HUB)
 
-/* A contracted row is in the order of its table's hash. If the moves hashed its neighbours the same
- * way, each stretch of the row would crowd into a few slots. */
+/* A contracted row is in the order of its table's hash. If moving used the same hash function,
+ * consecutive neighbours would collide in a few slots. */
 enum table_hash : uint32_t {
     MOVE_HASH = 0x9e3779b1U,
     CONTRACTION_HASH = 0x6a09e667U
@@ -66,7 +65,7 @@ struct label_table {
         return words + (size_t)slot * slot_step + index * word_step;
     }
 
-    /* Finds or takes the label's slot. `taken` counts the slots that this thread took. */
+    /* Finds or inserts the label by linear probing, and adds 1 to `taken` if it was new. */
     __device__ uint32_t place(int32_t label, int *taken) const {
         uint32_t key = (uint32_t)label + 1;
         for (uint32_t slot = __umulhi(key * multiplier, slots);;) {
@@ -110,7 +109,7 @@ struct label_table {
         return label;
     }
 
-    /* Just the part that a row needs, so that reading it costs what the row did. */
+    /* The first slots of the table, as many as a row needs, so that a short row is read quickly. */
     __device__ label_table fitted(int64_t length, int64_t label_count) const {
         return {words, (uint32_t)min64(slots, 2 * min64(length, label_count)), slot_step, word_step,
                 multiplier};
@@ -137,7 +136,7 @@ DEVICE label_table<WIDE> hub_table(const row_lists &lists, const hub_chunk &chun
             (uint32_t)slot_words(WIDE), 1, hash};
 }
 
-/* The share of the hub's table that falls to a chunk when the table is read. */
+/* The part of a hub's table that the block of this chunk reads. */
 template <bool WIDE>
 DEVICE label_table<WIDE> hub_table_share(const row_lists &lists, const hub_chunk &chunk) {
     label_table<WIDE> table = hub_table<WIDE>(lists, chunk, table_hash{});
@@ -148,7 +147,7 @@ DEVICE label_table<WIDE> hub_table_share(const row_lists &lists, const hub_chunk
     return table;
 }
 
-/* Entries from `begin`, of a row or of a hub's chunk. */
+/* The entries of a row, or of one chunk of a hub's row. */
 struct entry_range {
     int64_t begin;
     int length;
@@ -171,9 +170,27 @@ struct gathered {
     int new_labels;
 };
 
+/* Adds a batch of weights to the table, or to `own_weight` for the label `own`. */
+template <bool WIDE>
+DEVICE void add_batch(const int32_t (&labels)[BATCH], const weight_sum<WIDE> (&weights)[BATCH],
+                      int32_t own, bool weigh, const label_table<WIDE> &table,
+                      gathered<WIDE> *found) {
+#pragma unroll
+    for (int index = 0; index < BATCH; index++) {
+        if (labels[index] == own) {
+            found->own_weight += weights[index];
+        } else if (labels[index] != STAY) {
+            uint32_t slot = table.place(labels[index], &found->new_labels);
+            if (weigh) {
+                table.add(slot, weights[index]);
+            }
+        }
+    }
+}
+
 /* Sums a range of entries into the table by their neighbours' labels, apart from the label `own`.
- * entry_at(position) says where in `graph` an entry is. Entries to `vertex` are left out. Unless
- * `weigh`, the labels alone are entered. */
+ * entry_at(position) maps the range to entries of `graph`. Entries to `vertex` are skipped. If
+ * `weigh` is false, labels are inserted without their weights. */
 template <int LANES, bool WIDE, typename EntryAt>
 DEVICE gathered<WIDE> gather(const level &graph, const int32_t *labels, entry_range range,
                              EntryAt entry_at, int32_t vertex, int32_t own, bool weigh,
@@ -199,17 +216,7 @@ DEVICE gathered<WIDE> gather(const level &graph, const int32_t *labels, entry_ra
             found_labels[index] =
                 neighbours[index] != vertex ? __ldg(&labels[neighbours[index]]) : STAY;
         }
-#pragma unroll
-        for (int index = 0; index < BATCH; index++) {
-            if (found_labels[index] == own) {
-                found.own_weight += weights[index];
-            } else if (found_labels[index] != STAY) {
-                uint32_t slot = table.place(found_labels[index], &found.new_labels);
-                if (weigh) {
-                    table.add(slot, weights[index]);
-                }
-            }
-        }
+        add_batch(found_labels, weights, own, weigh, table, &found);
     }
     return found;
 }

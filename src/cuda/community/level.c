@@ -1,5 +1,4 @@
 /* Sums over the entries of a level on the GPU. */
-#include "cuda/community/level_kernels.h"
 #include "cuda/community/ops.h"
 
 static graph_status sum_with(scope *scratch, const kernel *subject, int64_t items,

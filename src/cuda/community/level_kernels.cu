@@ -1,5 +1,5 @@
 /* Sums over the entries of a level on the GPU. */
-#include "cuda/community/level_kernels.h"
+#include "cuda/community/kernels.h"
 
 #include "cuda/sparse/csr_entries.cuh"
 
@@ -17,7 +17,7 @@ KERNEL(sum_volumes, level_sum_args) {
     publish_sum(args.sum, total);
 }
 
-/* An edge is seen from its higher end alone, and counts for both. */
+/* An edge is read only at its higher end, and counted twice. */
 KERNEL(sum_inside, level_sum_args) {
     const level &graph = args.graph;
     const int32_t *labels = args.labels;

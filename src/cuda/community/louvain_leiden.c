@@ -1,8 +1,6 @@
-/* Queues the rounds of a pass on the GPU. The lists' lengths stay on the device, so the host waits
- * only once a pass, for the gain. */
-#include "cuda/community/louvain_leiden_kernels.h"
+/* Launches the kernels of one local moving pass of Louvain or Leiden. The lengths of the lists of
+ * vertices stay on the device, so the host waits only once a pass, to read the gain. */
 #include "cuda/community/ops.h"
-#include "cuda/community/rows.h"
 #include "graph/community/thresholds.h"
 
 #define MOVE_KERNELS(width)                                                                        \
@@ -23,14 +21,15 @@ typedef struct pass_counters {
 struct sweep {
     graph_context *context;
     row_kernels kernels;
-    int64_t mixed_blocks; /* not 0: the kernel of ROWS_BLOCK takes the classes below it too */
+    /* if not 0, the kernel of ROWS_BLOCK is move_mixed, with this many blocks */
+    int64_t mixed_blocks;
     move_args args;
     row_counts totals;
     int64_t listed;
     pass_counters *counters;
 };
 
-/* The work to launch for: a round's share of all items, with room for chance. */
+/* The items to launch a round for: its expected share of `total`, with a margin for chance. */
 static int64_t round_share(int64_t total) {
     enum {
         SPARE_ITEMS = 16

@@ -1,9 +1,8 @@
-/* Moves vertices between communities on the GPU.
+/* One local moving pass of Louvain or Leiden on the GPU, by the rules of rules/louvain_leiden.h.
  *
- * A round is next_round, which makes the moves of the round before and lists this one's vertices,
- * and then a kernel for each class of rows, which decides. Deciding only reads labels and volumes,
- * and only sets `active`; next_round is the opposite. So no order of threads changes a result. */
-#include "cuda/community/louvain_leiden_kernels.h"
+ * A round begins with next_round, which makes the previous round's moves and lists this round's
+ * vertices. Then a kernel for each class of rows decides their moves. Those kernels only read
+ * labels and volumes and only set `active`, so the order of threads cannot change the result. */
 
 #include "cuda/community/label_table.cuh"
 #include "cuda/community/rows.cuh"
@@ -24,7 +23,8 @@ KERNEL(review_moves, move_args) {
     });
 }
 
-/* Chooses those of a group of vertices that take part in the round, and puts them to sleep. */
+/* Selects those of ROWS_PER_LISTER vertices that take part in this round, and deactivates them.
+ * Returns a byte mask, as list_rows expects. */
 DEVICE uint64_t choose_for_round(const move_args &args, int64_t group) {
     uint64_t *word = (uint64_t *)args.active + group;
     uint64_t active = *word;
@@ -54,7 +54,8 @@ KERNEL(next_round, move_args) {
     }
 }
 
-/* Where the vertex goes after group. The `leader` of its team records that. */
+/* Makes the final decision for a vertex, and returns its target. Only the `leader` of the team
+ * records the move and its gain. */
 DEVICE int32_t record_decision(const move_args &args, const mover &who, choice best, int64_t item,
                                bool leader, int64_t *gain) {
     best = choice_or_singleton(&args.state, &who, best);
@@ -89,8 +90,8 @@ DEVICE void activate_neighbours(const move_args &args, entry_range range, int32_
     }
 }
 
-/* The best of COUNT candidates and `best`, with the loads of their volumes under way together. A
- * label may be STAY, for none. */
+/* The best of `best` and COUNT candidates, whose volumes are loaded together to overlap the
+ * latency. A candidate with the label STAY is skipped. */
 template <int COUNT, typename Sum>
 DEVICE choice consider_all(const move_args &args, const mover &who, choice best,
                            const int32_t (&labels)[COUNT], const Sum (&sums)[COUNT]) {
@@ -111,7 +112,8 @@ DEVICE choice consider_all(const move_args &args, const mover &who, choice best,
     return best;
 }
 
-/* A label's first entry gets the sum of all of its entries. Later ones get less, and so lose. */
+/* Chooses for a short row by comparing all pairs of its entries. The first entry of a label gets
+ * the label's whole weight. Its later entries get less, and so cannot win. */
 template <bool WIDE>
 DEVICE choice choose_in_registers(const move_args &args, mover *who, entry_range range) {
     int32_t labels[THREAD_ROW_ENTRIES];
@@ -194,6 +196,16 @@ DEVICE weight_sum<WIDE> gather_neighbours(const move_args &args, int32_t vertex,
             .own_weight);
 }
 
+/* Sums a vertex's row by label in the team's table, and gives the best community for it. */
+template <int LANES, bool WIDE>
+DEVICE choice choose_in_table(const move_args &args, mover *who, entry_range range,
+                              const label_table<WIDE> &table) {
+    int64_t own_weight =
+        (int64_t)gather_neighbours<LANES>(args, who->vertex, who->own, range, table);
+    mover_score_staying(who, &args.step, own_weight, range.length);
+    return choose_from<LANES>(args, *who, table);
+}
+
 template <int LANES, bool WIDE>
 DEVICE void move_by_teams(const move_args &args, int slots_per_thread, row_class kind,
                           block_group group = whole_grid()) {
@@ -212,11 +224,7 @@ DEVICE void move_by_teams(const move_args &args, int slots_per_thread, row_class
             entry_range range =
                 row_range(lists, who.vertex, valid && mover_may_move(&args.state, &who));
             label_table<WIDE> table = whole.fitted(range.length, lists.label_count);
-            mover_score_staying(
-                &who, &args.step,
-                (int64_t)gather_neighbours<LANES>(args, who.vertex, who.own, range, table),
-                range.length);
-            choice best = choose_from<LANES>(args, who, table);
+            choice best = choose_in_table<LANES>(args, &who, range, table);
             bool leader = valid && team_rank<LANES>() == 0;
             activate_neighbours<LANES>(args, range,
                                        record_decision(args, who, best, item, leader, &gain));
@@ -226,6 +234,7 @@ DEVICE void move_by_teams(const move_args &args, int slots_per_thread, row_class
     publish_sum(args.gain, gain);
 }
 
+/* The first step for hubs: each block sums a chunk of a row, and adds that to the hub's table. */
 template <int LANES, bool WIDE>
 DEVICE void gather_hubs(const move_args &args, int slots_per_thread, row_class) {
     const row_lists &lists = args.lists;
@@ -252,8 +261,8 @@ DEVICE void gather_hubs(const move_args &args, int slots_per_thread, row_class) 
 
 ROW_KERNELS(move, move_args, move_by_teams, gather_hubs)
 
-/* On a small level each class's kernel is one short chain of loads, and takes as long as all of
- * them side by side. Here each class has some of the blocks, the slowest first. */
+/* On a small level the kernels are bound by latency, so running the classes side by side takes no
+ * longer than one of them. Each class gets a range of the blocks, the slowest class first. */
 template <int LANES, bool WIDE>
 DEVICE void move_mixed_classes(const move_args &args, int slots_per_thread, row_class) {
     const uint32_t *sizes = args.class_blocks;
@@ -292,6 +301,8 @@ DEVICE bool arrives_last(hub_chunk *chunk, choice best) {
     return __syncthreads_or(last);
 }
 
+/* The second step for hubs: each block finds the best choice in its share of a hub's table, and the
+ * last block to finish combines those and records the move. */
 template <bool WIDE>
 DEVICE void choose_for_hubs(const move_args &args) {
     const row_lists &lists = args.lists;

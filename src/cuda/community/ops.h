@@ -1,7 +1,9 @@
-/* What the GPU's files of this topic share. graph/community/ops.h says what each operation does. */
+/* The GPU's operations for Louvain and Leiden, which graph/community/ops.h describes, and the lists
+ * of rows by class that they share. */
 #ifndef GRAPH_SRC_CUDA_COMMUNITY_OPS_H
 #define GRAPH_SRC_CUDA_COMMUNITY_OPS_H
 
+#include "cuda/community/kernels.h"
 #include "cuda/runtime/launch.h"
 #include "graph/community/ops.h"
 
@@ -10,5 +12,20 @@ graph_status cuda_begin_sweep(scope *scratch, const level *graph, const clusteri
 graph_status cuda_run_pass(sweep *moves, const pass *step, int64_t *gain);
 graph_status cuda_contract(scope *scratch, scope *keep, const level *fine, const int32_t *labels,
                            level *coarse);
+
+/* The kernels that sum rows by label, for one operation and one width of sums. */
+typedef struct row_kernels {
+    const kernel *by_class[ROW_CLASSES]; /* if ROWS_THREAD has none, that class stays empty */
+    const kernel *hub_tables;            /* reads the tables that the kernel of ROWS_HUB fills */
+    bool wide;
+} row_kernels;
+
+/* Sets up `lists`, which has its offsets, rows and label_count: gives each row a class and
+ * allocates the lists, but lists no row yet. `totals` counts all rows that are not empty. */
+MUST_USE graph_status rows_classify(scope *scratch, const row_kernels *kernels, row_lists *lists,
+                                    row_counts *totals);
+
+MUST_USE graph_status rows_new_hub_tables(scope *scratch, int64_t slots, bool wide,
+                                          row_lists *lists);
 
 #endif

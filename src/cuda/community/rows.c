@@ -1,8 +1,9 @@
-#include "cuda/community/rows.h"
+/* Sorts rows into classes by length. A class ends where the table of its kernel is full. */
+#include "cuda/community/ops.h"
 
 #include "graph/community/thresholds.h"
 
-/* The longest row that a kernel's table holds under its plan. */
+/* The longest row that fits a kernel's table, at the block size that the launcher picks for it. */
 static graph_status table_capacity(graph_context *context, const kernel *subject, bool wide,
                                    int64_t *entries) {
     launch_plan plan;
@@ -49,10 +50,4 @@ graph_status rows_classify(scope *scratch, const row_kernels *kernels, row_lists
 
 graph_status rows_new_hub_tables(scope *scratch, int64_t slots, bool wide, row_lists *lists) {
     return slots > 0 ? NEW_ZEROED(scratch, &lists->hub_tables, slots * slot_words(wide)) : GRAPH_OK;
-}
-
-graph_status rows_list_all(scope *scratch, row_lists *lists) {
-    TRY(gpu_fill(scratch->context, lists->counts, 0, sizeof *lists->counts));
-    return LAUNCH(scratch->context, &list_all_rows_kernel, divide_up(lists->rows, ROWS_PER_LISTER),
-                  lists);
 }

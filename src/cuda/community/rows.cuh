@@ -1,11 +1,11 @@
-/* Lists rows by class. */
+/* Lists selected rows by class: a stream compaction into one list for each class. */
 #ifndef GRAPH_SRC_CUDA_COMMUNITY_ROWS_CUH
 #define GRAPH_SRC_CUDA_COMMUNITY_ROWS_CUH
 
-#include "cuda/community/rows_kernels.h"
+#include "cuda/community/kernels.h"
 #include "cuda/runtime/grid.cuh"
 
-/* One word holds a count for each class, with room for all the rows of a warp. */
+/* A 64-bit word packs a count for each class, so that one prefix sum serves all classes. */
 static constexpr int COUNT_BITS = 10;
 static_assert(WARP_THREADS * ROWS_PER_LISTER < 1 << COUNT_BITS && ROW_CLASSES * COUNT_BITS <= 64);
 
@@ -37,7 +37,8 @@ DEVICE void list_hub(const row_lists &lists, int32_t row, int64_t item) {
 }
 
 /* Reserves room in each class's list for a block's rows, with one global atomic for each class.
- * `through` counts the rows of a warp's lanes up to this one. Lane `kind` gets its warp's place. */
+ * `through` is the warp's inclusive prefix sum of packed counts. Lane i gets the position at which
+ * its warp's rows of class i start. */
 DEVICE int64_t reserve_places(const row_lists &lists, uint64_t through) {
     __shared__ int block_counts[ROW_CLASSES];
     __shared__ int64_t block_places[ROW_CLASSES];
@@ -59,8 +60,27 @@ DEVICE int64_t reserve_places(const row_lists &lists, uint64_t through) {
     return kind < ROW_CLASSES ? block_places[kind] + in_block : 0;
 }
 
-/* Lists the rows that are chosen. choose(group) gives a word with a byte for each of the rows from
- * group * ROWS_PER_LISTER on: all ones to list it, and else 0. */
+/* Writes a thread's rows to their lists. `before` packs the counts of the lower lanes. */
+DEVICE void write_rows(const row_lists &lists, int64_t group, uint64_t classes, uint32_t warp_place,
+                       uint64_t before) {
+    for (int index = 0; index < ROWS_PER_LISTER; index++) {
+        int kind = byte_of(classes, index) - 1;
+        int64_t item = __shfl_sync(ALL_LANES, warp_place, max(kind, 0));
+        if (kind < 0) {
+            continue;
+        }
+        item += count_of_class(before, kind);
+        before += one_of_class(kind);
+        int32_t row = (int32_t)(group * ROWS_PER_LISTER + index);
+        lists.items[item] = row;
+        if (kind == ROWS_HUB) {
+            list_hub(lists, row, item);
+        }
+    }
+}
+
+/* Lists the rows that `choose` selects. choose(group) gives a word with a byte for each of the rows
+ * from group * ROWS_PER_LISTER on, which is 0xff to list the row and 0 to skip it. */
 template <typename Choose>
 DEVICE void list_rows(const row_lists &lists, Choose choose) {
     int64_t groups = divide_up(lists.rows, ROWS_PER_LISTER);
@@ -72,22 +92,7 @@ DEVICE void list_rows(const row_lists &lists, Choose choose) {
             mine += byte_of(classes, index) ? one_of_class(byte_of(classes, index) - 1) : 0;
         }
         uint64_t through = warp_prefix_sum(mine);
-        uint32_t warp_place = (uint32_t)reserve_places(lists, through);
-        uint64_t before = through - mine;
-        for (int index = 0; index < ROWS_PER_LISTER; index++) {
-            int kind = byte_of(classes, index) - 1;
-            int64_t item = __shfl_sync(ALL_LANES, warp_place, max(kind, 0));
-            if (kind < 0) {
-                continue;
-            }
-            item += count_of_class(before, kind);
-            before += one_of_class(kind);
-            int32_t row = (int32_t)(group * ROWS_PER_LISTER + index);
-            lists.items[item] = row;
-            if (kind == ROWS_HUB) {
-                list_hub(lists, row, item);
-            }
-        }
+        write_rows(lists, group, classes, (uint32_t)reserve_places(lists, through), through - mine);
     }
 }
 

@@ -1,12 +1,11 @@
-/* Rows in classes by length, as the kernels that sum a row by label see them.
+/* Load balancing for the kernels that sum a row's weights by label: rows are binned by length.
  *
- * A row goes to the smallest team that has room for its labels: a thread with registers, or a few
- * lanes, a warp or a block with a table in shared memory. A longer row is a hub: blocks sum its
- * chunks in shared memory, and add those sums to the hub's table in global memory. */
+ * A row goes to the smallest team of threads that has room for its labels: one thread with
+ * registers, or a few lanes, a warp or a block with a table in shared memory. A longer row is a
+ * hub. Blocks sum its chunks in shared memory, and add those sums to its table in global memory. */
 #ifndef GRAPH_SRC_CUDA_COMMUNITY_ROWS_KERNELS_H
 #define GRAPH_SRC_CUDA_COMMUNITY_ROWS_KERNELS_H
 
-#include "cuda/community/kernels.h"
 #include "graph/community/rules/louvain_leiden.h"
 
 typedef enum row_class {
@@ -22,7 +21,7 @@ typedef enum row_class {
 enum {
     THREAD_ROW_ENTRIES = 8, /* a thread compares all pairs, which is cheap only up to here */
     FEW_LANES = 8,
-    ROWS_PER_LISTER = 8 /* a listing thread reads its rows' bytes as one word */
+    ROWS_PER_LISTER = 8 /* a thread that lists rows reads this many one-byte flags as a word */
 };
 
 /* A table's slot is a label and one or two words of sum. */
@@ -45,16 +44,16 @@ typedef struct row_counts {
     int64_t slots;
 } row_counts;
 
-/* A hub's chunks are adjacent, and the first also holds what they share. */
+/* A part of a hub's row. A hub's chunks are adjacent, and the first holds their shared sums. */
 typedef struct hub_chunk {
-    int64_t table; /* its first slot */
+    int64_t table; /* the first slot of the hub's table */
     int64_t part;
     int64_t parts;
     int64_t item; /* the hub's place in the list */
     int32_t row;
     uint32_t slots;
-    int64_t own_weight; /* shared; starts at 0 */
-    int64_t counter;    /* shared; starts at 0 */
+    int64_t own_weight; /* in the first chunk: the weight to the hub's own community */
+    int64_t counter;    /* in the first chunk: the chunks finished, or the entries written */
     choice best;
 } hub_chunk;
 
@@ -62,16 +61,16 @@ typedef struct row_lists {
     const int64_t *offsets;
     int64_t rows;
     int64_t label_count;
-    int64_t longest[ROWS_HUB]; /* of each class */
+    int64_t longest[ROWS_HUB]; /* the longest row that each class takes */
     int64_t chunk_entries;
     uint8_t *classes; /* 1 more than each row's class, and 0 for an empty row */
 
-    int64_t starts[ROW_CLASSES]; /* of each class's list in `items` */
+    int64_t starts[ROW_CLASSES]; /* where each class's list starts in `items` */
     int32_t *items;
     hub_chunk *chunks;
-    uint32_t *hub_tables; /* all free between uses */
-    int64_t first_slot;   /* that `hub_tables` holds */
-    row_counts *counts;   /* of what is listed */
+    uint32_t *hub_tables; /* every slot is free between uses */
+    int64_t first_slot;   /* the number of the slot at the start of `hub_tables` */
+    row_counts *counts;   /* the lengths of the lists */
 } row_lists;
 
 #endif

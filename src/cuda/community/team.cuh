@@ -1,9 +1,9 @@
-/* The threads that share a row: LANES lanes of a warp, or with WHOLE_BLOCK, a block. The teams of
- * one warp keep in step, so every lane of the warp must call a function that combines values. */
+/* A team is the threads that share a row: LANES lanes of a warp, or for WHOLE_BLOCK a block. The
+ * teams of a warp run in lockstep, so all its lanes must call any function that combines values. */
 #ifndef GRAPH_SRC_CUDA_COMMUNITY_TEAM_CUH
 #define GRAPH_SRC_CUDA_COMMUNITY_TEAM_CUH
 
-#include "cuda/community/rows_kernels.h"
+#include "cuda/community/kernels.h"
 #include "cuda/runtime/grid.cuh"
 
 template <int LANES>
@@ -28,7 +28,7 @@ DEVICE void team_sync() {
     }
 }
 
-/* True if it holds in this team, and perhaps if it holds in another of the warp. */
+/* True if the condition holds for a thread of this team, or of another team of the warp. */
 template <int LANES>
 DEVICE bool team_any(bool condition) {
     if constexpr (LANES == WHOLE_BLOCK) {
@@ -38,7 +38,7 @@ DEVICE bool team_any(bool condition) {
     }
 }
 
-/* The blocks that share a list, and which of them this is. */
+/* The number of blocks that share a list, and this block's index among them. */
 struct block_group {
     uint32_t block;
     uint32_t blocks;
@@ -48,13 +48,14 @@ DEVICE block_group whole_grid() {
     return {blockIdx.x, gridDim.x};
 }
 
-/* Whether the block_group reaches this block with one of `count` items. */
+/* Whether this block gets any of `count` items. */
 template <int LANES>
 DEVICE bool block_has_items(int64_t count, block_group group = whole_grid()) {
     return (int64_t)group.block * (blockDim.x / team_size<LANES>()) < count;
 }
 
-/* Calls visit(item, valid) for each item, with the teams of a warp in step. */
+/* Calls visit(item, valid) for each item. A team past the end still calls it, with `valid`
+ * false. */
 template <int LANES, typename Visit>
 DEVICE void for_each_team_item(int64_t count, Visit visit, block_group group = whole_grid()) {
     constexpr int WIDTH = TEAM_LANES<LANES>;
@@ -65,7 +66,8 @@ DEVICE void for_each_team_item(int64_t count, Visit visit, block_group group = w
     }
 }
 
-/* Hands each warp's value to the lane of that number in every warp; other lanes get `neutral`. */
+/* Gives lane i of every warp the value of the last lane of warp i, or `neutral` if there is
+ * none. */
 template <typename T>
 DEVICE T exchange_between_warps(T value, T neutral) {
     __shared__ T values[MAX_BLOCK_THREADS / WARP_THREADS];
@@ -77,7 +79,7 @@ DEVICE T exchange_between_warps(T value, T neutral) {
     return lane() < blockDim.x / WARP_THREADS ? values[lane()] : neutral;
 }
 
-/* Also orders the team's earlier writes before its later reads. */
+/* The sum over the team. It is also a barrier between the team's writes and its later reads. */
 template <int LANES, typename T>
 DEVICE T team_sum(T value) {
     value = warp_sum<TEAM_LANES<LANES>>(value);
@@ -89,7 +91,7 @@ DEVICE T team_sum(T value) {
     }
 }
 
-/* The sum over the threads before this one. */
+/* The exclusive prefix sum over the team. */
 template <int LANES>
 DEVICE int team_sum_before(int value) {
     int through = warp_prefix_sum<TEAM_LANES<LANES>>(value);
@@ -110,7 +112,7 @@ DEVICE choice warp_best(choice best, uint32_t salt) {
     return best;
 }
 
-/* Every thread's choice is at least as good as staying. Most often none is better. */
+/* The best of the threads' choices. Most often all choose to stay, and no reduction is needed. */
 template <int LANES>
 DEVICE choice team_best(choice best, uint32_t salt) {
     if (!team_any<LANES>(best.label != STAY)) {

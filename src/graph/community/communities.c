@@ -1,4 +1,6 @@
-/* From a caller's graph and options to a partition for each resolution. */
+/* The public calls of Louvain and Leiden. They check the options, turn the graph into a level with
+ * integer weights, set its isolated vertices aside, and have effort.c find a partition for each
+ * resolution. louvain_leiden.c describes the method. */
 #include "graph/community/effort.h"
 #include "graph/community/isolated.h"
 #include "graph/community/resolution.h"
@@ -10,8 +12,8 @@ typedef struct request {
     double *resolutions;
     int64_t count;
     level whole;
-    subgraph linked;  /* in which communities are sought */
-    int32_t *initial; /* of its vertices */
+    subgraph linked;  /* the graph that is searched, without the isolated vertices */
+    int32_t *initial; /* a starting label for each vertex of `linked`, or NULL */
     bool has_hub;
 } request;
 
@@ -59,8 +61,8 @@ static graph_status read_resolutions(scope *keep, request *asked) {
     return GRAPH_OK;
 }
 
-/* The volumes show the isolated vertices, and whether there is a hub. Only a small or a sparse
- * graph pays for this pass: a denser one cannot have enough isolated vertices to matter. */
+/* Surveys the vertices' volumes: zeros are isolated vertices, and the largest may be a hub. A
+ * large, dense graph skips this, since it cannot have enough isolated vertices to matter. */
 static graph_status survey_volumes(scope *scratch, const level *whole, value_survey *survey) {
     *survey = value_survey_empty();
     if (whole->vertices < fewest_worth_dropping(whole)) {
@@ -74,7 +76,7 @@ static graph_status survey_volumes(scope *scratch, const level *whole, value_sur
 }
 
 static graph_status read_graph(scope *keep, const graph_csr *graph, request *asked) {
-    /* The share of all volume from which one vertex counts as a hub. */
+    /* A vertex with more than this share of the total volume is a hub. */
     static const double hub_share = 1.0 / 32;
     TRY(level_from_store(keep, graph, &asked->whole));
     value_survey survey;
@@ -84,8 +86,9 @@ static graph_status read_graph(scope *keep, const graph_csr *graph, request *ask
     return drop_isolated(keep, &asked->whole, survey.zeros, &asked->linked);
 }
 
-/* Vertices later leave the groups in which they went up. So that the levels nest, each is cut
- * along the final communities. A level that this makes equal to the next is dropped. */
+/* Adds the levels that coarsening recorded. Vertices may have left those groups since, so each
+ * group is split along the final communities to make the levels nest. Repeated levels are
+ * dropped. */
 static graph_status add_lower_levels(scope *keep, const level *finest, const hierarchy *record,
                                      labelling top, graph_partition *partition) {
     csr_view pattern = level_pattern(finest);
@@ -103,7 +106,7 @@ static graph_status add_lower_levels(scope *keep, const level *finest, const hie
     return GRAPH_OK;
 }
 
-/* A search for CPM may have capped the weights, so the graph's own are scored again. */
+/* CPM may have been optimised on capped weights, so it is scored again on the original ones. */
 static graph_status score_partition(scope *scratch, const level *graph, const louvain_run *run,
                                     outcome best, graph_partition *partition) {
     partition->resolution = run->resolution;

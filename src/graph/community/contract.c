@@ -1,6 +1,6 @@
-/* Makes the graph of a caller's groups, in which the weight inside each is a self-loop. Costs one
- * contraction of a level, and a sort of the result's entries. */
-#include "graph/community/float_contraction.h"
+/* graph_contract: the quotient graph of a caller's groups, in which the weight inside a group is a
+ * self-loop. Costs one contraction of a level, and a sort of the result's entries. */
+#include "graph/community/level.h"
 #include "graph/runtime/array_transfer.h"
 #include "graph/sparse/ops.h"
 
@@ -13,18 +13,16 @@ static graph_status new_entries(scope *scratch, int64_t groups, int64_t count, c
     return NEW(scratch, &entries->values, count);
 }
 
-/* Lists each edge both ways. */
+/* Sums the level's integer weights on the back end, and lists each edge in both directions. */
 static graph_status sum_integers(scope *scratch, const level *finest, labelling groups,
                                  coo_view *entries) {
-    clustering state = {.labels = groups.labels, .label_count = groups.count};
-    TRY(level_tally(scratch, finest, &state));
     level coarse;
-    TRY(level_contract(scratch, finest, &state, &coarse));
+    TRY(level_contract(scratch, finest, groups, &coarse));
     TRY(new_entries(scratch, groups.count, coarse.entries + coarse.vertices, entries));
     return scratch->context->backend->community->list_entries(scratch, &coarse, entries);
 }
 
-/* Lists each edge once. */
+/* Sums the original weights in float64 on the host, and lists each edge in one direction. */
 static graph_status sum_floats(scope *scratch, const level *finest, labelling groups,
                                coo_view *entries) {
     graph_context *context = scratch->context;

@@ -1,34 +1,30 @@
-/* Spends an effort on runs, and keeps the best outcome.
+/* Makes as many runs of Louvain or Leiden as an effort allows, and keeps the best partition.
  *
- * A at of outcomes begins with a run from lone vertices. It improves by a run from its own
- * labels, or by crossing with another at: the cores on which the two agree become the vertices of
- * a small graph, which is solved afresh (Ovelgönne and Geyer-Schulz, 2013). After each run,
- * communities that are not connected are split, and at the end they are merged until no two gain by
- * it. Neither can lower the quality. The number of runs follows from the graph's size.
+ * This is a small evolutionary algorithm. An individual is a partition, first found by a run from
+ * singletons. It improves by a run from its own labels, or by recombination: the core groups on
+ * which two individuals agree are contracted, and that small graph is solved afresh (Ovelgönne and
+ * Geyer-Schulz, 2013). Disconnected communities are split after each run, and at the end
+ * communities are merged while that gains. Neither step can lower the quality.
  *
- * An effort also computes what the efforts below it would return, and so is no worse than they are.
- * The exception is the default on a large graph, which cannot afford a second run. It makes the
- * fast run only if its own lost quality on the way down, where annealing can break up long and thin
- * communities. */
+ * An effort also computes the results of the lower efforts, and so is never worse. The exception is
+ * the default on a large graph, where a second run costs too much. It adds the fast run only if
+ * uncoarsening lost quality, as happens when annealing breaks up long, thin communities. */
 #include "graph/community/effort.h"
-
-#include "graph/community/merges.h"
-#include "graph/community/noise.h"
 
 enum {
     MAX_POPULATION = 16,
-    /* With its longer schedule, this makes 50 times the default's work. */
+    /* Together with its longer schedule, this gives the best effort 50 times the default's work. */
     BEST_RUNS_FACTOR = 36,
-    /* Fewer individuals soon agree, and more leave too few runs for crossing them. */
+    /* A smaller population converges too soon, and a larger leaves too few runs to recombine. */
     RUNS_PER_INDIVIDUAL = 9,
-    /* Up to so many entries and vertices, chance can put a fast run ahead of a default one, and a
-     * run takes milliseconds. */
+    /* Up to this many entries and vertices, a fast run can beat a default one by chance, and a run
+     * takes milliseconds. */
     SMALL_GRAPH = 1 << 19,
-    /* Above so many, only the best effort pays for the contraction that finds the merges. */
+    /* Above this size, only the best effort pays for the contraction that finds the merges. */
     LARGE_GRAPH = 1 << 22
 };
 
-/* Few passes up leave more levels to correct on the way down, which pays better. */
+/* Coarsening gets few passes. That leaves more levels to correct later, which pays better. */
 static const schedule SCHEDULES[] = {
     [GRAPH_EFFORT_FAST] = {.finest = {.coarsening = 3, .refining = 1, .greedy = 2},
                            .above = {.coarsening = 3, .refining = 1, .greedy = 2}},
@@ -41,10 +37,10 @@ static const schedule SCHEDULES[] = {
 typedef struct budget {
     int population;
     int recombinations;
-    int follow_ups; /* runs from the labels of each at's start, and of each crossing */
-    int last_runs;  /* from the best labels */
-    bool restarts;  /* whether a at that has met its mate starts again from lone vertices */
-    bool few_parts; /* whether to try them at the end, if the graph is like noise */
+    int follow_ups; /* further runs from the labels of each new individual */
+    int last_runs;  /* final runs from the best individual's labels */
+    bool restarts;  /* whether an individual that equals its mate restarts from singletons */
+    bool few_parts; /* whether to end with try_few_parts if the graph resembles a random one */
 } budget;
 
 typedef struct evolution {
@@ -68,16 +64,17 @@ static bool every_effort_merges(const louvain_run *run) {
     return graph_size(run) <= LARGE_GRAPH || run->has_hub;
 }
 
-/* On a small graph one unlucky order of moves costs up to 0.02 of modularity, and another run costs
- * milliseconds. So runs are made until they have covered some number of entries, which is higher
- * where they help more: for Leiden, and most for CPM. */
+/* On a small graph an unlucky order of moves costs up to 0.02 of modularity, and another run costs
+ * milliseconds. So runs are made until their graphs add up to a budget of entries. The budget is
+ * higher where runs help more: for Leiden, and most for CPM. */
 static int default_runs(const louvain_run *run) {
     bool cpm = run->objective == GRAPH_OBJECTIVE_CPM;
     int64_t covered = (int64_t)1 << (cpm ? 23 : run->refine ? 20 : 15);
     return (int)max64(cpm ? 2 : 1, min64(cpm ? 8 : 6, covered / graph_size(run)));
 }
 
-/* A run from its own labels gives Louvain nothing new to merge, so it has more recombinations. */
+/* Divides the runs among the stages. A run from its own labels gives Louvain nothing new to merge,
+ * so Louvain spends those runs on recombinations. */
 static budget plan_budget(const louvain_run *run, graph_effort effort) {
     /* Further runs would merge beyond the levels that were asked for. */
     if (effort == GRAPH_EFFORT_FAST || run->max_levels < MAX_LEVELS) {
@@ -133,14 +130,14 @@ static graph_status make_run(evolution *self, louvain_start start, outcome *out)
     return GRAPH_OK;
 }
 
-/* Frees the worse of the two. `kept` may be empty. */
+/* Keeps the better outcome in `kept`, which may be empty, and frees the other. */
 static void keep_better(scope *keep, outcome *kept, outcome rival) {
     bool wins = !kept->communities.labels || rival.quality >= kept->quality;
     scope_free(keep, wins ? kept->communities.labels : rival.communities.labels);
     *kept = wins ? rival : *kept;
 }
 
-/* An empty at starts from lone vertices. */
+/* Improves an individual by runs from its own labels, or from singletons if it is empty. */
 static graph_status iterate(evolution *self, int runs, outcome *individual) {
     for (int made = 0; made < runs; made++) {
         outcome next;
@@ -152,7 +149,7 @@ static graph_status iterate(evolution *self, int runs, outcome *individual) {
 
 static graph_status recombine(evolution *self, const budget *plan, outcome *individual,
                               const outcome *mate) {
-    /* Two individuals that have met would only agree, so one leaves the outcome to the other. */
+    /* Parents of equal quality are probably identical, so restart one from singletons. */
     if (plan->restarts && individual->quality == mate->quality) {
         scope_free(self->keep, individual->communities.labels);
         *individual = (outcome){0};
@@ -175,7 +172,7 @@ static graph_status try_few_parts(const evolution *self, outcome *best) {
     run.passes.probe = false;
     run.progress_from = run.progress_to;
     labelling parts;
-    TRY(noise_pack(self->keep, run.finest, best->communities, &parts));
+    TRY(pack_into_few_parts(self->keep, run.finest, best->communities, &parts));
     TRY(louvain_move_borders(self->keep, &run, parts));
     outcome few;
     TRY(connect_and_score(self, parts.labels, &few));
@@ -189,7 +186,7 @@ static graph_status follow_plan(evolution *self, const budget *plan, graph_effor
     const louvain_run *run = &self->run;
     outcome individuals[MAX_POPULATION] = {0};
     for (int at = 0; at < plan->population; at++) {
-        /* Only `best` looks away from a warm start. */
+        /* The best effort gives `initial` to only its first individual, to keep diversity. */
         if (initial && (at == 0 || effort != GRAPH_EFFORT_BEST)) {
             TRY(connect_and_score(self, initial, &individuals[at]));
         }
@@ -206,8 +203,9 @@ static graph_status follow_plan(evolution *self, const budget *plan, graph_effor
         keep_better(self->keep, best, individuals[at]);
     }
     TRY(iterate(self, plan->last_runs, best));
-    return plan->few_parts && noise_explains(run->finest, best->quality) ? try_few_parts(self, best)
-                                                                         : GRAPH_OK;
+    return plan->few_parts && resembles_random_graph(run->finest, best->quality)
+               ? try_few_parts(self, best)
+               : GRAPH_OK;
 }
 
 /* The quality of all vertices in one community. */
@@ -219,7 +217,8 @@ static double undivided_quality(const louvain_run *run) {
                : 1 - run->resolution;
 }
 
-/* Settles `labels`, or with NULL the whole graph, with merges, and keeps that if it is better. */
+/* Merges the communities of `labels`, and keeps the result if it is better than `best`. NULL labels
+ * stand for the graph's connected components. */
 static graph_status try_merged(evolution self, const int32_t *labels, outcome *best) {
     self.merges = true;
     outcome merged;
@@ -241,12 +240,12 @@ static graph_status run_one_effort(scope *keep, louvain_run run, graph_effort ef
     if (run.max_levels < MAX_LEVELS || run.finest->entries == 0) {
         return follow_plan(&self, &plan, effort, initial, best);
     }
-    /* Beside a single default run, the fast one is a second chance only with a seed of its own. */
+    /* The fast run needs its own seed to be a second chance beside a single default run. */
     if (effort == GRAPH_EFFORT_FAST && depends_on_chance(&run) && default_runs(&run) == 1) {
         self.run.seed = mix64(run.seed);
     }
     bool merges = every_effort_merges(&run) || effort == GRAPH_EFFORT_BEST;
-    /* Merging as the only outcome is scored saves a pass over the entries. */
+    /* With a single run, merging while its outcome is scored saves a pass over the entries. */
     self.merges = merges && self.runs_planned == 1 && !initial;
     TRY(follow_plan(&self, &plan, effort, initial, best));
     if (!self.merges && (merges || best->quality < undivided_quality(&run))) {

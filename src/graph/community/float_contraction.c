@@ -1,4 +1,6 @@
-#include "graph/community/float_contraction.h"
+/* Sums the weights between groups of vertices in float64, for a graph whose weights were rounded
+ * when they became integers. One host thread visits each entry once, in a fixed order. */
+#include "graph/community/level.h"
 
 enum {
     NO_MEMBER = -1,
@@ -8,9 +10,9 @@ enum {
 typedef struct contraction {
     level graph;
     int32_t *labels;
-    int32_t *first_member; /* of each group */
-    int32_t *next_member;  /* after each vertex */
-    int64_t *places;       /* by group: where its latest edge is listed, or -1 */
+    int32_t *first_member; /* by group: the head of its linked list of members */
+    int32_t *next_member;  /* by vertex: the next member of its group */
+    int64_t *places; /* by group: the position in the output of the latest edge to it, or -1 */
 } contraction;
 
 static graph_status list_members(scope *scratch, contraction *job, int64_t groups) {
@@ -28,7 +30,8 @@ static graph_status list_members(scope *scratch, contraction *job, int64_t group
     return GRAPH_OK;
 }
 
-/* Counts each edge at one of its ends. The edges of the row's group are listed from `begin`. */
+/* Adds a vertex's edges to those of its group, which start at `begin` in the output. An edge is
+ * counted only at the end that has the higher group, or within a group the higher vertex. */
 static void add_row(const contraction *job, int32_t row, int64_t begin, group_edges *out) {
     const level *graph = &job->graph;
     int32_t group = job->labels[row];

@@ -1,4 +1,6 @@
-#include "graph/community/host_level.h"
+/* Solves a GPU's small level on one CPU thread, which takes less time than launching the kernels.
+ * Both back ends give the same bytes, so the result does not show where a level was solved. */
+#include "graph/community/louvain_leiden.h"
 
 #include "graph/community/thresholds.h"
 
@@ -8,7 +10,7 @@ bool level_suits_host(const graph_context *context, const level *graph) {
 }
 
 /* Replaces the pointer at `pointer`, unless it is NULL, by one to a copy on the host. */
-static graph_status fetch(graph_context *context, host_level *copy, void *pointer, int64_t count,
+static graph_status fetch(graph_context *context, scope *host, void *pointer, int64_t count,
                           size_t size) {
     void *from = NULL;
     void *to = NULL;
@@ -16,45 +18,44 @@ static graph_status fetch(graph_context *context, host_level *copy, void *pointe
     if (!from) {
         return GRAPH_OK;
     }
-    TRY(scope_new(&copy->memory, &to, count, size));
+    TRY(scope_new(host, &to, count, size));
     memcpy(pointer, &to, sizeof to);
     return context->backend->device->copy(context, to, from, (size_t)count * size);
 }
 
-graph_status host_level_fetch(graph_context *context, const level *graph, const clustering *state,
-                              host_level *copy) {
-    graph_context *host = NULL;
-    if (graph_context_create(&host) != GRAPH_OK) {
-        return FAIL(context, GRAPH_ERROR_MEMORY, "out of memory on the host; free some");
-    }
-    *copy = (host_level){scope_open(host), *graph, *state};
-    TRY(graph_context_set_device(host, "cpu"));
-    TRY(graph_context_set_threads(host, 1));
-    TRY(context_open_device(host));
-    level *ours = &copy->graph;
-    TRY(fetch(context, copy, &ours->offsets, graph->vertices + 1, sizeof *ours->offsets));
-    TRY(fetch(context, copy, &ours->indices, graph->entries, sizeof *ours->indices));
-    TRY(fetch(context, copy, &ours->weights, graph->entries, level_weight_bytes(graph)));
-    TRY(fetch(context, copy, &ours->volumes, graph->vertices, sizeof *ours->volumes));
-    return fetch(context, copy, &copy->state.labels, graph->vertices, sizeof *state->labels);
-}
-
-graph_status host_level_return(scope *keep, const host_level *copy, clustering *state) {
+static graph_status solve_copy(scope *host, scope *keep, const louvain_run *run, level graph,
+                               int depth, clustering *state, level_solver *solve) {
+    graph_context *context = keep->context;
+    TRY(graph_context_set_device(host->context, "cpu"));
+    TRY(graph_context_set_threads(host->context, 1));
+    TRY(context_open_device(host->context));
+    clustering copy = *state;
+    TRY(fetch(context, host, &graph.offsets, graph.vertices + 1, sizeof *graph.offsets));
+    TRY(fetch(context, host, &graph.indices, graph.entries, sizeof *graph.indices));
+    TRY(fetch(context, host, &graph.weights, graph.entries, level_weight_bytes(&graph)));
+    TRY(fetch(context, host, &graph.volumes, graph.vertices, sizeof *graph.volumes));
+    TRY(fetch(context, host, &copy.labels, graph.vertices, sizeof *copy.labels));
+    TRY(solve(host, run, &graph, depth, &copy));
     if (!state->labels) {
-        TRY(NEW(keep, &state->labels, copy->graph.vertices));
+        TRY(NEW(keep, &state->labels, graph.vertices));
     }
-    state->label_count = copy->state.label_count;
-    return keep->context->backend->device->copy(keep->context, state->labels, copy->state.labels,
-                                                (size_t)copy->graph.vertices *
-                                                    sizeof *state->labels);
+    state->label_count = copy.label_count;
+    return context->backend->device->copy(context, state->labels, copy.labels,
+                                          (size_t)graph.vertices * sizeof *copy.labels);
 }
 
-graph_status host_level_close(graph_context *context, host_level *copy, graph_status status) {
-    graph_context *host = copy->memory.context;
-    if (host && host->failed) {
-        context_record_error(context, "%s", host->error);
+graph_status level_solve_on_host(scope *keep, const louvain_run *run, const level *graph, int depth,
+                                 clustering *state, level_solver *solve) {
+    graph_context *cpu = NULL;
+    if (graph_context_create(&cpu) != GRAPH_OK) {
+        return FAIL(keep->context, GRAPH_ERROR_MEMORY, "out of memory on the host; free some");
     }
-    scope_close(&copy->memory);
-    graph_context_destroy(host);
+    scope host = scope_open(cpu);
+    graph_status status = solve_copy(&host, keep, run, *graph, depth, state, solve);
+    if (cpu->failed) {
+        context_record_error(keep->context, "%s", cpu->error);
+    }
+    scope_close(&host);
+    graph_context_destroy(cpu);
     return status;
 }

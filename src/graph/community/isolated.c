@@ -1,5 +1,5 @@
-/* The graph is symmetric, so the vertices that have an entry are those that occur as a column.
- * Closing the gaps in the columns numbers them. Linear in the entries and the vertices. */
+/* Builds the subgraph of the vertices that have an edge. In a symmetric graph these are the ones
+ * that occur as a column index, so compacting the indices renumbers them. Takes linear time. */
 #include "graph/community/isolated.h"
 
 #include "graph/components/ops.h"
@@ -7,10 +7,10 @@
 #include "graph/sparse/ops.h"
 
 enum {
-    /* Up to so many entries, the work is planned by the graph's size, so any isolated vertex
-     * counts. */
+    /* Up to this many entries, the number of runs depends on the graph's size, so even one isolated
+     * vertex could change the result and must be dropped. */
     SMALL_ENTRIES = 1 << 19,
-    /* In a larger graph, renumbering the entries pays from one isolated vertex in so many. */
+    /* In a larger graph, dropping them pays if there is one for every this many entries. */
     ENTRIES_PER_ISOLATED = 8
 };
 
@@ -34,7 +34,7 @@ static graph_status gather_rows(scope *scratch, scope *keep, const level *whole,
     TRY(NEW(scratch, &lengths, whole->vertices));
     TRY(NEW(scratch, &sums, whole->vertices));
     TRY(ops->sparse->sum_rows(context, &pattern, false, lengths, sums));
-    /* The isolated vertices add nothing to the sums of vertex 0. */
+    /* Isolated vertices map to vertex 0, to whose length and volume they add nothing. */
     TRY(NEW_ZEROED(keep, &graph->offsets, graph->vertices + 1));
     TRY(NEW_ZEROED(keep, &graph->volumes, graph->vertices));
     TRY(ops->primitives->sum_by_label(context, out->numbers, lengths, whole->vertices,
@@ -89,7 +89,7 @@ graph_status subgraph_extend(scope *keep, const subgraph *part, const level *who
     TRY(keep->context->backend->primitives->gather(keep->context, communities->labels,
                                                    part->numbers, whole->vertices, labels));
     scope_free(keep, communities->labels);
-    /* The isolated vertices have borrowed a label, and splitting into components parts them. */
+    /* Isolated vertices now have the label of vertex 0. Splitting into components frees them. */
     csr_view pattern = level_pattern(whole);
     TRY(labels_connect(keep, &pattern, true, labels, NULL, communities));
     scope_free(keep, labels);

@@ -7,16 +7,16 @@
 
 typedef struct subgraph {
     level graph;
-    /* These two are NULL if it is the whole graph. */
-    int32_t *originals; /* each of its vertices in the whole graph */
-    int32_t *numbers;   /* each vertex of the whole graph in it, or 0 for an isolated one */
+    /* Both maps are NULL if no vertex was dropped. */
+    int32_t *originals; /* from a vertex of the subgraph to one of the whole graph */
+    int32_t *numbers;   /* the inverse, with 0 for an isolated vertex */
 } subgraph;
 
-/* The fewest isolated vertices that repay a copy of the graph's indices. */
+/* The smallest number of isolated vertices for which copying the graph's indices pays. */
 int64_t fewest_worth_dropping(const level *whole);
 
-/* A finest level without its `isolated` vertices, with the others in their order, or the whole
- * level if they are fewer than that. New arrays go in `keep`. */
+/* Drops the `isolated` vertices of a finest level and keeps the others in order. If they are too
+ * few to be worth dropping, `out` is the whole level. New arrays go in `keep`. */
 MUST_USE graph_status drop_isolated(scope *keep, const level *whole, int64_t isolated,
                                     subgraph *out);
 

@@ -1,8 +1,8 @@
 /* Turns a graph's weights into integers, and contracts and scores levels.
  *
- * Weights are multiplied by one power of two: the smallest that makes them all whole, or if their
- * total would then reach 2^62, the largest that keeps it below. So scaling a graph by a power of
- * two gives the same integers, and the rounding is at most about 2^-61 of the total an entry. */
+ * Weights are multiplied by the smallest power of two that makes them all whole. If their total
+ * would then reach 2^62, the largest power that keeps it below is used, and a weight is rounded by
+ * at most about 2^-61 of the total. Scaling a graph by a power of two gives the same integers. */
 #include "graph/community/level.h"
 
 #include "graph/components/ops.h"
@@ -97,44 +97,49 @@ csr_view level_pattern(const level *graph) {
                       .indices = graph->indices};
 }
 
+graph_status singleton_labels(scope *keep, int64_t count, int32_t **labels) {
+    TRY(NEW(keep, labels, count));
+    return keep->context->backend->primitives->gather(keep->context, NULL, NULL, count, *labels);
+}
+
 graph_status level_tally(scope *keep, const level *graph, clustering *state) {
     TRY(NEW_ZEROED(keep, &state->volumes, state->label_count));
     return keep->context->backend->primitives->sum_by_label(
         keep->context, state->labels, graph->volumes, graph->vertices, state->volumes);
 }
 
-graph_status level_contract(scope *keep, const level *fine, const clustering *state,
-                            level *coarse) {
-    *coarse = (level){.vertices = state->label_count,
-                      .volumes = state->volumes,
+graph_status level_contract(scope *keep, const level *fine, labelling groups, level *coarse) {
+    clustering state = {.labels = groups.labels, .label_count = groups.count};
+    TRY(level_tally(keep, fine, &state));
+    *coarse = (level){.vertices = groups.count,
+                      .volumes = state.volumes,
                       .total = fine->total,
                       .scale = fine->scale,
                       .kind = level_is_wide(fine) ? WEIGHTS_64 : WEIGHTS_32};
     scope scratch = scope_open(keep->context);
     return scope_finish(&scratch, keep->context->backend->community->contract(
-                                      &scratch, keep, fine, state->labels, coarse));
+                                      &scratch, keep, fine, groups.labels, coarse));
 }
 
 graph_status level_by_sizes(scope *keep, const level *graph, level *out) {
     *out = *graph;
     int32_t *vertices = NULL;
     TRY(NEW_ZEROED(keep, &out->volumes, graph->vertices));
-    TRY(NEW(keep, &vertices, graph->vertices));
-    TRY(keep->context->backend->primitives->gather(keep->context, NULL, NULL, graph->vertices,
-                                                   vertices));
+    TRY(singleton_labels(keep, graph->vertices, &vertices));
     TRY(keep->context->backend->primitives->sum_by_label(keep->context, vertices, NULL,
                                                          graph->vertices, out->volumes));
     scope_free(keep, vertices);
     return GRAPH_OK;
 }
 
-/* The volumes are those of communities that hold `vertices` of the finest level. */
+/* Computes the quality from the communities' volumes and twice the weight inside them. `vertices`
+ * counts those of the finest level. */
 static graph_status score_sums(scope *scratch, const level *graph, const clustering *state,
                                int64_t inside, int64_t vertices, graph_objective objective,
                                double resolution, double *quality) {
     bool cpm = objective == GRAPH_OBJECTIVE_CPM;
     int64_t squares = 0;
-    /* A size's squared share of 2^31 is its plain square. */
+    /* CPM needs the sizes squared, and squared_share(size, 2^31) is exactly that. */
     TRY(scratch->context->backend->community->sum_squares(
         scratch, state, cpm ? (int64_t)1 << 31 : graph->total, &squares));
     *quality =

@@ -1,4 +1,5 @@
-/* The steps on integer-weighted levels that community detection and scoring share. */
+/* Operations on levels, which community detection and scoring share. A level is one graph of the
+ * multilevel hierarchy (see rules/louvain_leiden.h), and the finest level is the caller's graph. */
 #ifndef GRAPH_SRC_COMMUNITY_LEVEL_H
 #define GRAPH_SRC_COMMUNITY_LEVEL_H
 
@@ -11,7 +12,7 @@
 /* The finest level of a caller's graph. What it does not share with the store goes in `keep`. */
 MUST_USE graph_status level_from_store(scope *keep, const graph_csr *graph, level *out);
 
-/* The same for a symmetric matrix of positive values, which `survey` describes. */
+/* The finest level of a symmetric matrix of positive values, which `survey` describes. */
 MUST_USE graph_status level_from_view(scope *keep, const csr_view *matrix, value_survey survey,
                                       level *out);
 
@@ -24,29 +25,53 @@ MUST_USE graph_status level_copy_to_host(scope *keep, const level *graph, level 
 /* A level's entries without their weights. */
 csr_view level_pattern(const level *graph);
 
+/* Allocates the labels 0 to `count` - 1, which put each vertex in a community of its own. */
+MUST_USE graph_status singleton_labels(scope *keep, int64_t count, int32_t **labels);
+
 /* Sums the volume of each label of `state` into a new array in `keep`. */
 MUST_USE graph_status level_tally(scope *keep, const level *graph, clustering *state);
 
-/* The level whose vertices are the labels of `state`. It shares the volumes of `state`. */
-MUST_USE graph_status level_contract(scope *keep, const level *fine, const clustering *state,
+/* Makes the coarser level that has a vertex for each of the groups. */
+MUST_USE graph_status level_contract(scope *keep, const level *fine, labelling groups,
                                      level *coarse);
+
+/* The edges between groups, on the host. Each pair occurs once, with the higher group in `highs`.
+ * A group that is paired with itself has the weight inside it. */
+typedef struct group_edges {
+    int64_t count;
+    int32_t *highs;
+    int32_t *lows;
+    double *weights;
+} group_edges;
+
+/* Contracts a finest level by its original float weights. Some labels may be unused. The result
+ * and a copy of the graph go in `scratch`. */
+MUST_USE graph_status float_contract(scope *scratch, const level *graph, labelling groups,
+                                     group_edges *out);
+
+/* Splits the groups of a finest level that has an edge into connected communities, and merges those
+ * while that gains (see merges.c). The result, in `keep`, is numbered as in a graph_partition.
+ * `inside` gets twice the weight inside its communities. */
+MUST_USE graph_status merge_communities(scope *keep, const level *graph, const int32_t *labels,
+                                        double penalty, labelling *out, int64_t *inside);
 
 /* The finest level as CPM needs it, with a volume of 1 for each vertex. */
 MUST_USE graph_status level_by_sizes(scope *keep, const level *graph, level *out);
 
-/* The quality of labels, which may have gaps, on the finest level. For CPM that is by sizes. */
+/* The modularity or CPM of groups on a finest level, which for CPM must come from level_by_sizes.
+ * Some labels may be unused. */
 MUST_USE graph_status level_quality(graph_context *context, const level *graph, labelling groups,
                                     graph_objective objective, double resolution, double *quality);
 
-/* The same without a pass over the entries, where `inside`, twice the weight inside the groups, is
- * known. The level has at least one edge. */
+/* level_quality without its pass over the entries, for a caller that knows `inside`, twice the
+ * weight inside the groups. The level must have an edge. */
 MUST_USE graph_status level_quality_from_inside(graph_context *context, const level *graph,
                                                 labelling groups, int64_t inside,
                                                 graph_objective objective, double resolution,
                                                 double *quality);
 
-/* The quality of the communities that a contracted level's vertices stand for. The finest level
- * has `vertices`, and at least one edge. */
+/* The quality of the partition that has a community for each vertex of a contracted level.
+ * `vertices` counts those of the finest level, which must have an edge. */
 MUST_USE graph_status level_contracted_quality(graph_context *context, const level *coarse,
                                                int64_t vertices, graph_objective objective,
                                                double resolution, double *quality);

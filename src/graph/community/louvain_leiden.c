@@ -1,16 +1,16 @@
-/* Louvain (Blondel et al., 2008) and Leiden (Traag et al., 2019), with vertices moved again on the
- * way back down.
+/* Finds communities of high modularity or CPM by Louvain (Blondel et al., 2008) or Leiden (Traag et
+ * al., 2019), with multilevel refinement (Rotta and Noack, 2011).
  *
- * Going up, the vertices of a level move between communities, and groups of them become the
+ * Coarsening moves a level's vertices between communities, and contracts groups of them into the
  * vertices of the next level, until nothing merges. Louvain's groups are the communities, and start
- * the next level alone. Leiden's are connected parts of them, and start in their communities. Going
- * down, each level takes the labels of the one above and moves its vertices again. Every step is a
- * function of the graph, the options and counter-based random numbers alone (see rules/louvain.h).
- * A run visits each entry about ten times, or with Leiden twenty. */
+ * the next level as singletons. Leiden refines each community into connected groups, which start
+ * the next level in that community. Uncoarsening then gives each level the labels of the coarser
+ * one, and moves its vertices again.
+ *
+ * The result depends only on the graph, the options and the seed (see rules/louvain_leiden.h). A
+ * run visits each entry about ten times, or twenty with Leiden. */
 #include "graph/community/louvain_leiden.h"
 
-#include "graph/community/host_level.h"
-#include "graph/community/sweep.h"
 #include "graph/components/ops.h"
 #include "graph/primitives/ops.h"
 
@@ -20,12 +20,14 @@ typedef enum phase {
     UNCOARSENING
 } phase;
 
-/* CPM's communities are small, so a vertex is a large share of one even if it is no hub. */
+/* CPM's communities are small, so even an ordinary vertex is a large share of one. It therefore
+ * needs less damping by size, and its simultaneous moves need a review. */
 static const pass RULES[] = {
     [GRAPH_OBJECTIVE_MODULARITY] = {.temperature = 0.75, .size_damping = 8},
     [GRAPH_OBJECTIVE_CPM] = {.temperature = 0.4, .size_damping = 1, .review_moves = true}};
 
-/* Refinement that makes less than this share of the possible merges would need too many levels. */
+/* If refinement makes less than this share of the possible merges, coarsening would need too many
+ * levels, so the connected components of the communities become the groups instead. */
 static const double LEAST_MERGED = 0.1;
 
 static double progress_at(const louvain_run *run, phase now, double depth) {
@@ -54,7 +56,7 @@ static graph_status move_vertices(graph_context *context, const louvain_run *run
         .probe = run->passes.probe,
         .annealing_passes = now == UNCOARSENING ? most->annealing : 0,
         .greedy_passes = greedy_passes[now],
-        /* From lone vertices nearly all move, so waking would cost much and spare nobody. */
+        /* From singletons nearly every vertex moves, so tracking the active ones saves nothing. */
         .full_passes = state->labels_are_vertices ? 2 : 1,
         .seed = mix64(run->seed + (uint64_t)depth * (UNCOARSENING + 1) + now),
         .step = step_name(run),
@@ -64,7 +66,8 @@ static graph_status move_vertices(graph_context *context, const louvain_run *run
     return sweep_level(context, graph, state, &plan);
 }
 
-/* Sums the volumes anew, with as many spare labels as there are others. */
+/* Doubles the number of labels, so that a vertex can leave for an empty community, and sums the
+ * volumes again. */
 static graph_status add_spare_labels(scope *keep, const level *graph, clustering *state) {
     scope_free(keep, state->volumes);
     state->spare_count = min64(state->label_count, INT32_MAX - state->label_count);
@@ -73,13 +76,11 @@ static graph_status add_spare_labels(scope *keep, const level *graph, clustering
 }
 
 static graph_status start_from_singletons(scope *keep, const level *graph, clustering *state) {
-    const backend *ops = keep->context->backend;
     *state = (clustering){.label_count = graph->vertices, .labels_are_vertices = true};
-    TRY(NEW(keep, &state->labels, graph->vertices));
-    TRY(ops->primitives->gather(keep->context, NULL, NULL, graph->vertices, state->labels));
+    TRY(singleton_labels(keep, graph->vertices, &state->labels));
     TRY(NEW(keep, &state->volumes, graph->vertices));
-    return ops->device->copy(keep->context, state->volumes, graph->volumes,
-                             (size_t)graph->vertices * sizeof *graph->volumes);
+    return keep->context->backend->device->copy(keep->context, state->volumes, graph->volumes,
+                                                (size_t)graph->vertices * sizeof *graph->volumes);
 }
 
 /* Renumbers the groups from 0, and drops their volumes. */
@@ -92,8 +93,9 @@ static graph_status close_gaps(scope *keep, const level *graph, clustering *stat
                             &scratch, state->labels, graph->vertices, &state->label_count));
 }
 
-static graph_status refine(scope *keep, const louvain_run *run, const level *graph, int depth,
-                           const clustering *communities, clustering *parts) {
+/* Leiden's refinement: splits each community into connected parts, which grow from singletons. */
+static graph_status leiden_refine(scope *keep, const louvain_run *run, const level *graph,
+                                  int depth, const clustering *communities, clustering *parts) {
     TRY(start_from_singletons(keep, graph, parts));
     parts->enclosing = communities->labels;
     TRY(move_vertices(keep->context, run, graph, depth, REFINING, parts));
@@ -124,18 +126,17 @@ static graph_status record_level(const louvain_run *run, const int32_t *labels) 
                                                                        vertices, *merged);
 }
 
-static graph_status optimize(scope *keep, const louvain_run *run, const level *graph, int depth,
-                             clustering *state);
+static level_solver optimize;
 
-/* Makes `groups` the vertices of the level above, which start in `communities` or with NULL alone.
- * Gives `state` the labels that they end with. Its labels may be those of either. */
+/* Contracts `groups`, solves the coarser level, and projects its labels onto `state`. The coarse
+ * vertices start in `communities`, or as singletons if that is NULL. `state` may share its array of
+ * labels with either. */
 static graph_status merge_above(scope *scratch, const louvain_run *run, const level *graph,
-                                int depth, clustering groups, const clustering *communities,
+                                int depth, labelling groups, const clustering *communities,
                                 clustering *state) {
     graph_context *context = scratch->context;
     level coarse;
-    TRY(level_tally(scratch, graph, &groups));
-    TRY(level_contract(scratch, graph, &groups, &coarse));
+    TRY(level_contract(scratch, graph, groups, &coarse));
     clustering above = {0};
     if (communities) {
         above.label_count = communities->label_count;
@@ -154,15 +155,17 @@ static graph_status group_and_merge(scope *scratch, const louvain_run *run, cons
                                     int depth, clustering *state) {
     clustering groups = *state;
     if (run->refine) {
-        TRY(refine(scratch, run, graph, depth, state, &groups));
+        TRY(leiden_refine(scratch, run, graph, depth, state, &groups));
     }
     if (groups.label_count == graph->vertices) {
         return GRAPH_OK;
     }
     TRY(record_level(run, groups.labels));
-    return depth + 1 == run->max_levels
-               ? GRAPH_OK
-               : merge_above(scratch, run, graph, depth, groups, run->refine ? state : NULL, state);
+    if (depth + 1 == run->max_levels) {
+        return GRAPH_OK;
+    }
+    labelling parts = {groups.labels, groups.label_count};
+    return merge_above(scratch, run, graph, depth, parts, run->refine ? state : NULL, state);
 }
 
 static graph_status move_again(scope *keep, const louvain_run *run, const level *graph, int depth,
@@ -177,7 +180,7 @@ static graph_status optimize_here(scope *keep, const louvain_run *run, const lev
     if (!state->labels) {
         TRY(start_from_singletons(keep, graph, state));
     }
-    /* For modularity, a vertex that has just chosen company seldom wants to be alone again. */
+    /* Under modularity, a vertex that has just left its singleton seldom gains by returning. */
     if (!state->labels_are_vertices || run->objective == GRAPH_OBJECTIVE_CPM) {
         TRY(add_spare_labels(keep, graph, state));
     }
@@ -194,31 +197,21 @@ static graph_status optimize_here(scope *keep, const louvain_run *run, const lev
     return depth + 1 == run->max_levels ? GRAPH_OK : move_again(keep, run, graph, depth, state);
 }
 
-static graph_status optimize_on_host(scope *keep, host_level *copy, const louvain_run *run,
-                                     const level *graph, int depth, clustering *state) {
-    TRY(context_progress(keep->context, step_name(run), progress_at(run, COARSENING, depth)));
-    TRY(host_level_fetch(keep->context, graph, state, copy));
-    TRY(optimize_here(&copy->memory, run, &copy->graph, depth, &copy->state));
-    return host_level_return(keep, copy, state);
-}
-
-/* Improves `state`, whose labels are in `keep` or NULL for lone vertices, on this level and all
- * above it. It ends with labels and no volumes. */
+/* Solves a level on the context's device, or on the host if that is quicker. */
 static graph_status optimize(scope *keep, const louvain_run *run, const level *graph, int depth,
                              clustering *state) {
     if (run->record || !level_suits_host(keep->context, graph)) {
         return optimize_here(keep, run, graph, depth, state);
     }
-    host_level copy = {0};
-    return host_level_close(keep->context, &copy,
-                            optimize_on_host(keep, &copy, run, graph, depth, state));
+    TRY(context_progress(keep->context, step_name(run), progress_at(run, COARSENING, depth)));
+    return level_solve_on_host(keep, run, graph, depth, state, optimize_here);
 }
 
 static graph_status solve_from_cores(scope *keep, const louvain_run *run, labelling cores,
                                      clustering *state) {
-    clustering groups = {.labels = cores.labels, .label_count = cores.count};
+
     scope scratch = scope_open(keep->context);
-    TRY(scope_finish(&scratch, merge_above(&scratch, run, run->finest, 0, groups, NULL, state)));
+    TRY(scope_finish(&scratch, merge_above(&scratch, run, run->finest, 0, cores, NULL, state)));
     return move_again(keep, run, run->finest, 0, state);
 }
 

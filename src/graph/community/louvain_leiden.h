@@ -1,22 +1,22 @@
-/* One run of Louvain or Leiden over all levels. */
+/* One run of Louvain or Leiden over all levels, and the passes over a level that it is made of. */
 #ifndef GRAPH_SRC_COMMUNITY_LOUVAIN_LEIDEN_H
 #define GRAPH_SRC_COMMUNITY_LOUVAIN_LEIDEN_H
 
 #include "graph/community/level.h"
 
-/* Each vertex's group on each level of a run's way up. */
+/* For each level that coarsening made, the group of each vertex of the finest level. */
 typedef struct hierarchy {
     scope *keep;
     int32_t *merged[MAX_LEVELS];
     int32_t count;
 } hierarchy;
 
-/* The most passes over a level. */
+/* The largest number of passes over a level in each phase. */
 typedef struct level_passes {
     int coarsening;
     int refining;
-    int annealing; /* on the way down */
-    int greedy;    /* after those */
+    int annealing; /* the first passes of uncoarsening */
+    int greedy;    /* the last passes of uncoarsening */
 } level_passes;
 
 typedef struct schedule {
@@ -26,37 +26,68 @@ typedef struct schedule {
 } schedule;
 
 typedef struct louvain_run {
-    const level *finest; /* by sizes for CPM */
+    const level *finest; /* for CPM, from level_by_sizes */
     graph_objective objective;
     double resolution;
-    bool refine;  /* Leiden */
+    bool refine;  /* true for Leiden, false for Louvain */
     bool has_hub; /* one vertex has a large share of all weight */
     int max_levels;
     schedule passes;
     uint64_t seed;
     hierarchy *record; /* may be NULL */
-    /* If not NULL, is given the quality at the top level, before the way down. It is left as it was
-     * if the way up ends on the finest level, or while vertices still share communities. */
+    /* If not NULL, receives the quality at the coarsest level, before uncoarsening. It is left
+     * alone if coarsening ends on the finest level, or on one whose vertices are not all
+     * singletons. */
     double *top_quality;
     double progress_from;
     double progress_to;
 } louvain_run;
 
-/* At most one of these has labels, with no gaps. With neither, each vertex starts alone. */
+/* What a run starts from. At most one member has labels, and it uses every label below its count.
+ * With neither, the run starts from singletons. */
 typedef struct louvain_start {
     labelling communities;
-    labelling cores; /* groups that are merged at once, and start the next level alone */
+    labelling cores; /* groups to contract at once, which start the next level as singletons */
 } louvain_start;
 
-/* What the objective charges for each unit of the product of two communities' volumes, in the
- * units of the integer weights. */
+/* The objective's penalty for joining two communities is this factor times the product of their
+ * volumes, in the units of the integer weights. */
 double louvain_penalty(const louvain_run *run);
 
-/* The labels that it finds, in `keep`, may have communities that are not connected. */
+/* Makes one run, and puts its labels in `keep`. Their communities need not be connected. */
 MUST_USE graph_status louvain_solve(scope *keep, const louvain_run *run, const louvain_start *start,
                                     int32_t **labels);
 
-/* Only the last step of a run: moves the vertices of the finest level, whose labels change. */
+/* Runs only the uncoarsening passes of the finest level, which change the labels of `groups`. */
 MUST_USE graph_status louvain_move_borders(scope *keep, const louvain_run *run, labelling groups);
+
+/* The local moving passes of one phase on one level. */
+typedef struct sweep_plan {
+    pass rules; /* the settings of every pass, with the temperature of the first that anneals */
+    bool probe; /* anneal only if two greedy passes show that it would pay */
+    int annealing_passes; /* the temperature falls linearly over them */
+    int greedy_passes;    /* fewer are made if one gains too little */
+    int full_passes;      /* this many of the first greedy passes visit all vertices */
+    uint64_t seed;
+    const char *step; /* the name under which progress is reported */
+    double progress_from;
+    double progress_to;
+} sweep_plan;
+
+/* Makes the passes of `plan`, which change the labels and volumes of `state`. */
+MUST_USE graph_status sweep_level(graph_context *context, const level *graph,
+                                  const clustering *state, const sweep_plan *plan);
+
+/* Improves `state` on a level and all coarser ones. Its labels are in `keep`, or are NULL for
+ * singletons. It has no volumes before or after. */
+typedef graph_status level_solver(scope *keep, const louvain_run *run, const level *graph,
+                                  int depth, clustering *state);
+
+/* Whether a level is on a GPU, and so small that one CPU thread solves it sooner. */
+bool level_suits_host(const graph_context *context, const level *graph);
+
+/* Calls `solve` on a copy of the level in a CPU context, and copies the labels back. */
+MUST_USE graph_status level_solve_on_host(scope *keep, const louvain_run *run, const level *graph,
+                                          int depth, clustering *state, level_solver *solve);
 
 #endif

@@ -1,11 +1,12 @@
-/* Moving single vertices leaves some communities that would gain by merging. Here the graph is
- * contracted to its communities, and on the host each in turn merges with the neighbour that gains
- * most. Ties go to the smallest label, so the order of a row does not matter.
+/* Merges communities greedily until no two gain by it, which moving single vertices cannot ensure.
+ * A merge gains the weight between the two, less the penalty times the product of their volumes.
+ * The graph is contracted to its communities, and on the host each one merges with the neighbour
+ * that gains most. Ties go to the smallest label, so the order of a row does not matter.
  *
  * The gain of merging with a union is the sum of the gains of merging with its parts. So a
  * community that has found no partner will find none later, and only those that have just merged
  * choose again. Costs one contraction, and usually little more than one pass over its entries. */
-#include "graph/community/merges.h"
+#include "graph/community/level.h"
 
 #include "graph/components/ops.h"
 #include "graph/primitives/ops.h"
@@ -23,8 +24,8 @@ typedef struct merger {
     int32_t *parents;
     bool *active;        /* the roots that have yet to choose */
     int32_t *next;       /* the members of a set form a ring */
-    int64_t *weights;    /* by root: from the set that is choosing, and otherwise 0 */
-    int32_t *neighbours; /* the roots that have such a weight */
+    int64_t *weights;    /* by root: the weight from the set that is choosing; else all 0 */
+    int32_t *neighbours; /* the roots whose element of `weights` is not 0 */
 } merger;
 
 static int32_t find_root(const merger *self, int32_t vertex) {
@@ -107,10 +108,8 @@ static graph_status merge_round(graph_context *context, merger *self, int64_t *m
 
 static graph_status begin_merger(scope *scratch, const level *graph, labelling communities,
                                  merger *self) {
-    clustering state = {.labels = communities.labels, .label_count = communities.count};
     level coarse;
-    TRY(level_tally(scratch, graph, &state));
-    TRY(level_contract(scratch, graph, &state, &coarse));
+    TRY(level_contract(scratch, graph, communities, &coarse));
     TRY(level_copy_to_host(scratch, &coarse, &self->graph));
     TRY(NEW_HOST(scratch, &self->parents, coarse.vertices));
     TRY(NEW_HOST(scratch, &self->active, coarse.vertices));
@@ -129,7 +128,7 @@ static graph_status begin_merger(scope *scratch, const level *graph, labelling c
     return GRAPH_OK;
 }
 
-/* Numbers the merged communities. `firsts` has the smallest member of each vertex's old one. */
+/* Numbers the merged communities. `firsts` maps a vertex to the smallest of its old community. */
 static graph_status renumber(scope *scratch, const merger *self, const int32_t *firsts,
                              int64_t vertices, labelling *communities) {
     graph_context *context = scratch->context;

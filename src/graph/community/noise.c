@@ -1,4 +1,7 @@
-#include "graph/community/noise.h"
+/* A last attempt for graphs whose communities are no stronger than those of a random graph. Their
+ * best partition has a few equal parts, but a run stops at many unequal ones, because each merge
+ * loses until the borders have moved. So the communities are packed into a few parts by force. */
+#include "graph/community/effort.h"
 
 #include "graph/primitives/ops.h"
 
@@ -8,15 +11,14 @@ enum {
     MOST_PACKED = 256
 };
 
-/* A random graph has a modularity of about 1 / sqrt(mean degree) (Reichardt and Bornholdt, 2006).
- */
-bool noise_explains(const level *graph, double modularity) {
+/* A random graph's modularity is about 1 / sqrt(mean degree) (Reichardt and Bornholdt, 2006). */
+bool resembles_random_graph(const level *graph, double modularity) {
     static const double margin = 1.2;
     return modularity > 0 &&
            modularity < margin * sqrt((double)graph->vertices / (double)graph->entries);
 }
 
-/* Each joins the part that is lightest so far. */
+/* Greedy bin packing: each community joins the part that is lightest so far. */
 static void assign_parts(const int64_t *volumes, int64_t count, int32_t *parts) {
     int64_t loads[PARTS] = {0};
     for (int64_t community = 0; community < count; community++) {
@@ -47,7 +49,8 @@ static graph_status pack(scope *scratch, const level *graph, labelling communiti
     return ops->primitives->gather(context, table, communities.labels, graph->vertices, labels);
 }
 
-graph_status noise_pack(scope *keep, const level *graph, labelling communities, labelling *packed) {
+graph_status pack_into_few_parts(scope *keep, const level *graph, labelling communities,
+                                 labelling *packed) {
     packed->count = communities.count;
     TRY(NEW(keep, &packed->labels, graph->vertices));
     scope scratch = scope_open(keep->context);

@@ -6,28 +6,28 @@
 #include "graph/runtime/backend.h"
 #include "graph/sparse/rules/sparse.h"
 
-/* What a back end keeps between the passes over one level, such as who is active. */
+/* What a back end keeps between the passes over one level, such as which vertices are active. */
 typedef struct sweep sweep;
 
 typedef struct community_ops {
-    /* The sum of level_entry_volume, and each row's part of it unless `graph->volumes` is NULL. */
+    /* Sums level_entry_volume over all entries, and by row into `graph->volumes` unless NULL. */
     graph_status (*sum_volumes)(scope *scratch, const level *graph, int64_t *total);
-    /* The sum of level_entry_volume inside communities. */
+    /* Sums level_entry_volume over the entries whose ends have the same label. */
     graph_status (*sum_inside)(scope *scratch, const level *graph, const int32_t *labels,
                                int64_t *inside);
-    /* The sum of the communities' squared_share of `whole`. */
+    /* Sums squared_share(volume, whole) over the communities. */
     graph_status (*sum_squares)(scope *scratch, const clustering *state, int64_t whole,
                                 int64_t *squares);
-    /* Nobody is active at first. Its passes are all review_moves, or none is. */
+    /* Prepares for passes, which must all have this `review_moves`. No vertex is active yet. */
     graph_status (*begin_sweep)(scope *scratch, const level *graph, const clustering *state,
                                 bool review_moves, sweep **out);
-    /* Visiting a vertex puts it to sleep. `gain` is the sum of mover_gain. */
+    /* Makes one pass, which deactivates the vertices that it visits. `gain` sums mover_gain. */
     graph_status (*run_pass)(sweep *moves, const pass *step, int64_t *gain);
     /* Fills the entries, offsets, indices and weights of `coarse`, whose other fields are set.
      * Entries inside a group are dropped, and a row is in any order. */
     graph_status (*contract)(scope *scratch, scope *keep, const level *fine, const int32_t *labels,
                              level *coarse);
-    /* Lists a contracted level as store values: its entries, then a self-loop for each vertex. */
+    /* Writes a contracted level as a COO: its entries, and then a self-loop for each vertex. */
     graph_status (*list_entries)(scope *scratch, const level *coarse, const coo_view *out);
 } community_ops;
 

@@ -1,6 +1,5 @@
 #include "graph/community/resolution.h"
 
-#include "graph/community/float_contraction.h"
 #include "graph/primitives/ops.h"
 
 #include <float.h>
@@ -19,14 +18,13 @@ graph_status check_resolution(graph_context *context, double resolution) {
     return GRAPH_OK;
 }
 
-/* The weight of all edges but the self-loops. */
+/* The weight of all edges but the self-loops. If loops hold most of a rounded level's weight, the
+ * integers are too coarse for the rest, which is then summed in float64. */
 static graph_status weigh_edges(scope *scratch, const level *graph, double *weight) {
-    const backend *ops = scratch->context->backend;
     labelling alone = {.count = graph->vertices};
-    TRY(NEW(scratch, &alone.labels, graph->vertices));
-    TRY(ops->primitives->gather(scratch->context, NULL, NULL, graph->vertices, alone.labels));
+    TRY(singleton_labels(scratch, graph->vertices, &alone.labels));
     int64_t loops = 0;
-    TRY(ops->community->sum_inside(scratch, graph, alone.labels, &loops));
+    TRY(scratch->context->backend->community->sum_inside(scratch, graph, alone.labels, &loops));
     *weight = (double)(graph->total - loops) / 2 / graph->scale;
     bool rounded = false;
     TRY(loops > graph->total / 2 ? level_is_rounded(scratch, graph, &rounded) : GRAPH_OK);
@@ -105,16 +103,13 @@ static graph_status check_rounding(scope *scratch, const level *graph, double re
     return GRAPH_OK;
 }
 
-static graph_status fit_weights(scope *scratch, scope *keep, double resolution, level *graph) {
-    TRY(cap_weights(scratch, keep, resolution, graph));
-    return check_rounding(scratch, graph, resolution);
-}
-
 graph_status level_for_cpm(scope *keep, const level *graph, double resolution, level *out) {
     level fitted = *graph;
     if (graph->kind == WEIGHTS_FLOAT && graph->entries > 0 && resolution > 0) {
         scope scratch = scope_open(keep->context);
-        TRY(scope_finish(&scratch, fit_weights(&scratch, keep, resolution, &fitted)));
+        TRY(scope_finish(&scratch, cap_weights(&scratch, keep, resolution, &fitted)));
+        scratch = scope_open(keep->context);
+        TRY(scope_finish(&scratch, check_rounding(&scratch, &fitted, resolution)));
     }
     return level_by_sizes(keep, &fitted, out);
 }

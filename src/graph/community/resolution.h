@@ -11,8 +11,8 @@ MUST_USE graph_status check_resolution(graph_context *context, double resolution
 MUST_USE graph_status resolve_default(graph_context *context, const level *graph,
                                       graph_objective objective, double *resolution);
 
-/* A finest level whose best partitions under CPM are those of `graph`, and whose integer weights
- * are precise beside the resolution. Fails if there is none. Its new arrays go in `keep`. */
+/* Makes a finest level for CPM, with the same best partitions as `graph`, whose integer weights are
+ * precise relative to the resolution. Fails if no scale allows that. New arrays go in `keep`. */
 MUST_USE graph_status level_for_cpm(scope *keep, const level *graph, double resolution, level *out);
 
 #endif

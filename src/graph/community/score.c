@@ -1,11 +1,9 @@
 /* Scores a caller's labels: their modularity, CPM and coverage, and each of their communities.
  *
  * Contracting the graph drops the edges inside communities, so a coarse row's sum is a community's
- * cut, and the rest of its volume is inside. All sums are the level's integers until the host
- * divides them, so every back end gives the same bytes. Weights that the integers would round are
- * summed in float64 on the host instead. Costs a sort of the labels, and a pass over
- * the entries each for modularity, the cuts and the components. */
-#include "graph/community/float_contraction.h"
+ * cut, and the rest of its volume is inside. Sums are integers until the host divides them, so
+ * every back end gives the same bytes. Weights that the integers would round are summed in float64
+ * on the host. Costs a sort of the labels, and three passes over the entries. */
 #include "graph/community/resolution.h"
 #include "graph/components/ops.h"
 #include "graph/runtime/array_transfer.h"
@@ -44,19 +42,19 @@ static graph_status new_columns(scope *keep, graph_scores *scores) {
 }
 
 /* Fills the labels, sizes and components. */
-static graph_status count_members(scope *scratch, const level *graph, const clustering *state,
+static graph_status count_members(scope *scratch, const level *graph, const int32_t *numbers,
                                   const graph_array *labels, graph_scores *scores) {
     graph_context *context = scratch->context;
     csr_view pattern = level_pattern(graph);
     int32_t *device_roots = NULL;
     TRY(NEW(scratch, &device_roots, graph->vertices));
-    TRY(context->backend->components->connect(context, &pattern, true, state->labels, NULL,
+    TRY(context->backend->components->connect(context, &pattern, true, numbers, NULL,
                                               device_roots));
     int32_t *roots = NULL;
     int32_t *groups = NULL;
     int64_t *given = NULL;
     TRY(NEW_HOST_COPY(scratch, &roots, device_roots, graph->vertices));
-    TRY(NEW_HOST_COPY(scratch, &groups, state->labels, graph->vertices));
+    TRY(NEW_HOST_COPY(scratch, &groups, numbers, graph->vertices));
     TRY(array_export(scratch, labels, scores->label_type, "labels", &given));
     for (int64_t vertex = 0; vertex < graph->vertices; vertex++) {
         scores->labels[groups[vertex]] = given[vertex];
@@ -66,18 +64,18 @@ static graph_status count_members(scope *scratch, const level *graph, const clus
     return GRAPH_OK;
 }
 
-/* Fills the internal weights, volumes, conductances and coverage, and starts CPM. */
-static graph_status weigh(scope *scratch, const level *graph, clustering state,
+/* Fills the internal weights, volumes, conductances and coverage, and CPM before its penalty. */
+static graph_status weigh(scope *scratch, const level *graph, labelling groups,
                           graph_scores *scores) {
     level coarse;
-    TRY(level_tally(scratch, graph, &state));
-    TRY(level_contract(scratch, graph, &state, &coarse));
+    TRY(level_contract(scratch, graph, groups, &coarse));
+    const int64_t *group_volumes = coarse.volumes;
     int64_t all_cuts = 0;
     TRY(NEW(scratch, &coarse.volumes, scores->count));
     TRY(scratch->context->backend->community->sum_volumes(scratch, &coarse, &all_cuts));
     int64_t *volumes = NULL;
     int64_t *cuts = NULL;
-    TRY(NEW_HOST_COPY(scratch, &volumes, state.volumes, scores->count));
+    TRY(NEW_HOST_COPY(scratch, &volumes, group_volumes, scores->count));
     TRY(NEW_HOST_COPY(scratch, &cuts, coarse.volumes, scores->count));
     for (int64_t group = 0; group < scores->count; group++) {
         int64_t smaller = min64(volumes[group], graph->total - volumes[group]);
@@ -91,7 +89,7 @@ static graph_status weigh(scope *scratch, const level *graph, clustering state,
     return GRAPH_OK;
 }
 
-/* The same in float64. No sum is found by subtraction, in which a small one would be lost. */
+/* Does what `weigh` does, in float64. It subtracts no sums, since that would lose a small one. */
 static graph_status weigh_in_floats(scope *scratch, const level *graph, labelling groups,
                                     graph_scores *scores) {
     group_edges edges;
@@ -141,27 +139,25 @@ static graph_status score(call *frame, const graph_csr *graph, const graph_array
     TRY(check_resolution(context, resolution));
     level finest;
     TRY(level_from_store(scratch, graph, &finest));
-    clustering state = {0};
-    TRY(labels_import(scratch, labels, finest.vertices, "labels", &state.labels));
+    labelling groups = {0};
+    TRY(labels_import(scratch, labels, finest.vertices, "labels", &groups.labels));
     scope step = scope_open(context);
-    TRY(scope_finish(&step, context->backend->components->rank(&step, state.labels, finest.vertices,
-                                                               &state.label_count)));
+    TRY(scope_finish(&step, context->backend->components->rank(&step, groups.labels,
+                                                               finest.vertices, &groups.count)));
     graph_scores *scores = NULL;
     TRY(NEW_RESULT(frame, &scores));
-    scores->count = state.label_count;
+    scores->count = groups.count;
     scores->coverage = NAN;
     scores->label_type = labels->type == GRAPH_UINT64 ? GRAPH_UINT64 : GRAPH_INT64;
     TRY(new_columns(&frame->result, scores));
     if (finest.vertices > 0) {
         step = scope_open(context);
-        TRY(scope_finish(&step, count_members(&step, &finest, &state, labels, scores)));
+        TRY(scope_finish(&step, count_members(&step, &finest, groups.labels, labels, scores)));
     }
-    labelling groups = {state.labels, state.label_count};
     bool rounded = false;
     TRY(level_is_rounded(scratch, &finest, &rounded));
     if (finest.total > 0) {
-        TRY(rounded ? weigh_in_floats(scratch, &finest, groups, scores)
-                    : weigh(scratch, &finest, state, scores));
+        TRY((rounded ? weigh_in_floats : weigh)(scratch, &finest, groups, scores));
     }
     scores->cpm_resolution = resolution;
     TRY(resolve_default(context, &finest, GRAPH_OBJECTIVE_CPM, &scores->cpm_resolution));

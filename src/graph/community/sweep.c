@@ -1,13 +1,17 @@
-#include "graph/community/sweep.h"
+/* The local moving phase of Louvain and Leiden: a series of passes over one level. Greedy passes
+ * make only moves that gain. Annealing passes also accept small losses, as in simulated annealing.
+ * After the first passes only active vertices are visited, which are those near a recent move. */
+#include "graph/community/louvain_leiden.h"
 
-/* The graph's weight in the units of a pass's gain. mover_gain's cap is 1.2e-4 of it. */
+/* Gains are summed in fixed point, in which this is the graph's whole weight. mover_gain caps one
+ * vertex's gain at 1.2e-4 of it. */
 static const double WHOLE_GAIN = 0x1p44;
 
 /* A pass that gains less than this share of the graph's weight is the last. */
 static const double TOLERANCE = 1e-5;
 
-/* Heat pays where borders are loose, which shows in a second greedy pass that still gains this
- * share of the graph's weight, and this share of the first one's gain. */
+/* Annealing pays only where the communities' borders still shift. The sign of that is a second
+ * greedy pass that gains this share of the graph's weight, and this ratio of the first's gain. */
 static const double ANNEAL_MIN_GAIN = 1e-4;
 static const double ANNEAL_MIN_RATIO = 0.03;
 
@@ -20,9 +24,9 @@ typedef struct sweeper {
     const sweep_plan *plan;
     sweep *moves;
     double gain_unit;
-    int made;       /* passes */
-    double gain;    /* of the last, as a share of the graph's weight */
-    double earlier; /* of the one before */
+    int made;       /* the number of passes so far */
+    double gain;    /* of the last pass, as a share of the graph's weight */
+    double earlier; /* the gain of the pass before it */
 } sweeper;
 
 static graph_status make_pass(sweeper *self, double temperature, bool visit_all, bool activate) {
@@ -43,7 +47,8 @@ static graph_status make_pass(sweeper *self, double temperature, bool visit_all,
     return GRAPH_OK;
 }
 
-/* The first `full` of them visit visit_all. Unless it is the `end`, the last wakes for others. */
+/* The first `full` passes visit all vertices. The last pass activates the neighbours of moved
+ * vertices only if more passes follow, which `end` denies. */
 static graph_status make_greedy_passes(sweeper *self, int passes, int full, bool end) {
     for (int made = 1; made <= passes; made++) {
         TRY(make_pass(self, 0, made <= full, made >= full && (made < passes || !end)));

@@ -5,21 +5,21 @@
 #include "graph/runtime/thresholds.h"
 
 #define COMMUNITY_THRESHOLDS(X)                                                                    \
-    /* Up to so many labels, a CPU thread has a sum for each, which stay in its caches. */         \
+    /* Up to this many labels, a CPU thread keeps a sum for each in place of a hash table. */      \
     X(direct_labels, 1 << 21)                                                                      \
-    /* A GPU hands levels of up to so many entries and vertices to one CPU thread, which is done   \
-     * before the launches would be. Up to `mixed_entries`, one kernel takes most classes. */      \
+    /* A GPU hands a level of up to this many entries and vertices to one CPU thread. */           \
     X(host_level, 1 << 13)                                                                         \
+    /* Up to this many entries, one kernel takes all classes of rows but the two longest. */       \
     X(mixed_entries, 1 << 22)                                                                      \
-    /* Caps on the longest row of each GPU class, which is otherwise what its kernel holds. */     \
+    /* Caps on the row length of each GPU class. By default its kernel's table is the limit. */    \
     X(thread_row, INT32_MAX)                                                                       \
     X(lanes_row, INT32_MAX)                                                                        \
     X(warp_row, INT32_MAX)                                                                         \
     X(block_row, INT32_MAX)                                                                        \
     X(large_row, INT32_MAX)                                                                        \
-    /* A cap on the entries of a longer row that one block takes. */                               \
+    /* A cap on the entries in one chunk of a hub's row, which one block sums. */                  \
     X(hub_chunk, INT32_MAX)                                                                        \
-    /* The slots of the hubs' tables that a contraction holds at once, per hundred entries. */     \
+    /* The size of the buffer for the hubs' tables in a contraction, in slots per 100 entries. */  \
     X(hub_wave_percent, 40)
 
 enum {

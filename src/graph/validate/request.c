@@ -1,3 +1,4 @@
+/* Loads the reference module on first use, and hands it validation requests. */
 #include "graph/validate/request.h"
 
 #include "graph/runtime/address_space.h"
@@ -25,8 +26,8 @@ static void *open_beside_library(void) {
     return dlopen(path, RTLD_NOW | RTLD_LOCAL);
 }
 
-/* GraphBLAS may take all the address space that is left, and OpenMP would then end the process
- * for want of a thread's stack. */
+/* Under a limit on address space, GraphBLAS gets one thread. It may use up the space, and OpenMP
+ * would then end the process when it failed to allocate a thread's stack. */
 static void load_module(void) {
     void *handle = open_beside_library();
     const reference_module *module = handle ? dlsym(handle, REFERENCE_SYMBOL) : NULL;
@@ -121,7 +122,7 @@ static graph_status judge(graph_context *context, const reference_request *reque
     return sized_struct_reply(context, report, &ours, sizeof ours);
 }
 
-/* The report is cleared and the module loaded first, so that neither fails after the long part. */
+/* The report and the module are checked first, so that neither fails after the costly work. */
 static graph_status read_and_judge(scope *scratch, request_reader *read, const void *arguments,
                                    graph_validation *report) {
     graph_context *context = scratch->context;

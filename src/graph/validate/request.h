@@ -1,4 +1,5 @@
-/* Loads the reference module, and hands it a request as arrays on the host. */
+/* A validation request is an operation's inputs and a claimed result, copied to host arrays for the
+ * reference module to check. */
 #ifndef GRAPH_SRC_VALIDATE_REQUEST_H
 #define GRAPH_SRC_VALIDATE_REQUEST_H
 
@@ -11,12 +12,11 @@
 typedef graph_status request_reader(scope *scratch, const void *arguments,
                                     reference_request *request);
 
-/* The whole of a public call: reads the request, and writes the reference's verdict to the report.
- */
+/* Does a whole public call: builds the request with `read`, and reports the reference's verdict. */
 MUST_USE graph_status request_validate(graph_context *context, request_reader *read,
                                        const void *arguments, graph_validation *report);
 
-/* A CSR as a caller gives it, which may be anything. */
+/* The arrays of a claimed CSR, which may be malformed. */
 typedef struct claimed_csr {
     const graph_array *offsets;
     const graph_array *indices;
@@ -27,7 +27,7 @@ typedef struct claimed_csr {
 MUST_USE graph_status request_fetch(scope *scratch, const graph_array *array, int64_t count,
                                     graph_type type, const char *name, void *pointer);
 
-/* The same for a matrix's entries, for them and its offsets, and for a whole store. */
+/* These copy a sparse matrix to the host: its entries, those and its offsets, or a whole store. */
 MUST_USE graph_status request_fetch_entries(scope *scratch, const graph_array *indices,
                                             const graph_array *values, reference_matrix *out);
 MUST_USE graph_status request_fetch_csr_arrays(scope *scratch, claimed_csr arrays,
@@ -35,7 +35,7 @@ MUST_USE graph_status request_fetch_csr_arrays(scope *scratch, claimed_csr array
 MUST_USE graph_status request_fetch_csr(scope *scratch, const graph_csr *csr,
                                         reference_matrix *out);
 
-/* The same for a matrix, sparse or dense, which is the argument called `name`. */
+/* Copies a sparse or dense matrix to the host. Errors call it `name`. */
 MUST_USE graph_status request_fetch_rows(scope *scratch, const graph_matrix *matrix,
                                          const char *name, reference_matrix *out);
 

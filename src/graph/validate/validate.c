@@ -1,9 +1,9 @@
-/* Turns claims about the store and about communities into the reference's terms. */
+/* Builds the validation requests for sparse matrices, components and communities. */
 #include "graph/community/resolution.h"
 #include "graph/runtime/array_transfer.h"
 #include "graph/validate/request.h"
 
-/* A call's arguments. Its numbers are in `request` already, and its arrays are still to be read. */
+/* A call's arguments. Its scalars are in `request` already, and its arrays are yet to be copied. */
 typedef struct call_arguments {
     reference_request request;
     const graph_csr *csr;
@@ -37,7 +37,7 @@ static graph_status fetch_labelled_graph(scope *scratch, const call_arguments *g
     TRY(fetch_graph(scratch, given, request));
     int64_t vertices = request->input.rows;
     TRY(array_check_vector(scratch->context, given->labels, vertices, "labels"));
-    /* Read as signed, the largest unsigned labels stay distinct, and out of any range. */
+    /* uint64 labels are read as int64. The largest become negative, but they stay distinct. */
     graph_array labels = *given->labels;
     labels.type = labels.type == GRAPH_UINT64 ? GRAPH_INT64 : labels.type;
     return request_fetch(scratch, &labels, vertices, GRAPH_INT64, "labels", &request->labels);

@@ -1,4 +1,4 @@
-/* Turns claims about a PCA into the reference's terms. */
+/* Builds the validation requests for a PCA and its scores. */
 #include "graph/runtime/array_transfer.h"
 #include "graph/validate/request.h"
 
@@ -11,7 +11,7 @@ typedef struct pca_arguments {
     const graph_array *scores;
 } pca_arguments;
 
-/* `rows` is not checked if it is negative. */
+/* Copies a matrix of this shape to the host. A negative `rows` allows any number of rows. */
 static graph_status fetch_dense(scope *scratch, const graph_array *array, int64_t rows,
                                 int64_t cols, const char *name, double **out) {
     graph_context *context = scratch->context;

@@ -1,5 +1,5 @@
-/* Turns claims about similarity and neighbours into the reference's terms, and picks the sample.
- * It reads the options itself, so that a search that misreads one is caught. */
+/* Builds the validation requests for similarity and nearest neighbours, and samples what to check.
+ * It reads the options without the search's code, so that a search that misreads one is caught. */
 #include "graph/runtime/array_transfer.h"
 #include "graph/sparse/matrix_state.h"
 #include "graph/validate/request.h"
@@ -11,7 +11,7 @@ _Static_assert((int)GRAPH_METRIC_TANIMOTO == REFERENCE_TANIMOTO &&
                    (int)GRAPH_METRIC_JENSENSHANNON == REFERENCE_JENSENSHANNON,
                "the reference numbers the metrics as the library does");
 
-/* A call's arguments, of which each topic has some. */
+/* A call's arguments. Each topic uses only some of them. */
 typedef struct call_arguments {
     reference_topic topic;
     const graph_matrix *a;
@@ -29,7 +29,7 @@ typedef struct call_arguments {
     uint64_t seed;
 } call_arguments;
 
-/* The last of `count` items, the first, and one from each of equal stretches between them. */
+/* Samples the first and the last of `count` items, and one from each equal stratum between them. */
 static graph_status pick_sample(scope *scratch, const call_arguments *given, int64_t count,
                                 reference_search *search) {
     if (given->sample < 0) {

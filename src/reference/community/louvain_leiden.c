@@ -1,11 +1,15 @@
-/* The objectives, from the graph G of the communities and the vector s of their sizes. Modularity
- * is tr(G)/2m - resolution * |G1/2m|^2, and CPM is tr(G)/2 - resolution * s'(s - 1)/2. */
+/* Checks a result of Louvain or Leiden: its modularity or CPM, and that its communities are
+ * connected and rightly numbered. The search itself is a heuristic, and is not repeated.
+ *
+ * With G the graph of the communities (see group_volumes) and s the vector of their sizes,
+ * modularity is tr(G)/2m - resolution * |G1/2m|^2, and CPM is tr(G)/2 - resolution * s'(s -
+ * 1)/2. */
 #include "topics.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-/* Far above the rounding of float64 sums, and below one misplaced edge in a hundred million. */
+/* This is far above the rounding of float64 sums, and below one misplaced edge in 10^8. */
 static const double TOLERANCE = 1e-9;
 
 static int compare_labels(const void *a, const void *b) {
@@ -88,8 +92,8 @@ static void compare_cpm(const reference_request *request, totals sums, reference
                    reward - penalty);
 }
 
-GrB_Info compare_quality(workspace *work, GrB_Matrix graph, const reference_request *request,
-                         reference_verdict *verdict) {
+static GrB_Info compare_quality(workspace *work, GrB_Matrix graph, const reference_request *request,
+                                reference_verdict *verdict) {
     int64_t vertices = request->input.rows;
     int64_t *numbers = NULL;
     int64_t count = 0;
@@ -108,4 +112,30 @@ GrB_Info judge_quality(workspace *work, const reference_request *request,
     GrB_Matrix graph = NULL;
     TRY(undirected_graph(work, &request->input, &graph));
     return compare_quality(work, graph, request, verdict);
+}
+
+/* Removes the edges whose ends have different labels. */
+static GrB_Info cut_between_labels(workspace *work, GrB_Matrix graph, const int64_t *labels,
+                                   int64_t vertices) {
+    GrB_Vector column = NULL;
+    GrB_Matrix diagonal = NULL;
+    TRY(vector_import_integers(work, labels, vertices, &column));
+    TRY(new_diagonal(work, column, &diagonal));
+    /* Each entry becomes its row's label minus its column's label. */
+    TRY(GrB_mxm(graph, NULL, NULL, GrB_MIN_FIRST_SEMIRING_FP64, diagonal, graph, NULL));
+    TRY(GrB_mxm(graph, NULL, GrB_MINUS_FP64, GrB_MIN_SECOND_SEMIRING_FP64, graph, diagonal, NULL));
+    return GrB_Matrix_select_FP64(graph, NULL, NULL, GrB_VALUEEQ_FP64, graph, 0, NULL);
+}
+
+/* Communities are connected if they are the components of the edges that lie inside them. */
+GrB_Info judge_communities(workspace *work, const reference_request *request,
+                           reference_verdict *verdict) {
+    if (!labels_are_in_range(request, verdict)) {
+        return GrB_SUCCESS;
+    }
+    GrB_Matrix graph = NULL;
+    TRY(undirected_graph(work, &request->input, &graph));
+    TRY(compare_quality(work, graph, request, verdict));
+    TRY(cut_between_labels(work, graph, request->labels, request->input.rows));
+    return compare_partition(work, graph, request, verdict);
 }

@@ -1,24 +1,25 @@
-/* PCA by its definition. With X the rows and m their mean, C = (X - 1m')'(X - 1m') / (n - 1). The
- * axes are orthonormal, each has C v = variance * v, and no direction across them has more variance
- * than the last. The scores are (X - 1m') v. */
+/* Checks a PCA against its definition. With X the rows and m their mean, the covariance is C = (X -
+ * 1m')'(X - 1m') / (n - 1). The axes are orthonormal, each has C v = variance * v, and no direction
+ * orthogonal to them has more variance than the last. The scores are (X - 1m') v. */
 #include "topics.h"
 
 #include <float.h>
 #include <math.h>
 
-/* What pca.h promises of a variance: of itself, and of the largest. */
+/* pca.h allows a variance to be off by these shares of itself and of the largest variance. */
 static const double RELATIVE = 1e-4;
 static const double OF_LARGEST = 1e-12;
 
-/* Far above the rounding of float64 sums, and below that of a float32. */
+/* This is far above the rounding of float64 sums, and below that of a float32. */
 static const double SUM_ERROR = 1e-8;
 
 enum {
-    /* Of the power method. It can only find too little, and so blames no right result. */
+    /* The steps of the power method. It can only underestimate, so it fails no correct result. */
     SEARCH_STEPS = 30
 };
 
-/* X - 1m' = values - 1 rest'. A column with every entry has its mean taken off already. */
+/* The centred rows X - 1m', held as values - 1 rest' so that they stay sparse. A full column has
+ * its mean subtracted in `values`, and any other column has its mean in `rest`. */
 typedef struct centred_rows {
     int64_t rows;
     int64_t cols;
@@ -35,7 +36,7 @@ static double dot(const double *a, const double *b, int64_t count) {
     return sum;
 }
 
-/* semiring(values, given), or with GrB_DESC_T0 of the transpose. */
+/* Multiplies `values`, or with GrB_DESC_T0 its transpose, by the vector `given`. */
 static GrB_Info product(workspace *work, const centred_rows *data, GrB_Semiring semiring,
                         GrB_Descriptor how, const double *given, double **out) {
     int64_t length = how ? data->cols : data->rows;
@@ -170,7 +171,7 @@ static void check_residual(const reference_pca *pca, int64_t cols, int64_t at, c
                    sqrt(square), claimed);
 }
 
-/* Takes the axes out of a vector, and scales it to length 1. False if only rounding is left. */
+/* Makes a vector orthogonal to the axes and of length 1. Returns false if only rounding is left. */
 static bool orthogonalize(const reference_pca *pca, int64_t cols, double *vector) {
     double before = sqrt(dot(vector, vector, cols));
     for (int64_t step = 0; step < 2 * pca->components; step++) {
@@ -223,7 +224,8 @@ GrB_Info judge_pca(workspace *work, const reference_request *request, reference_
     return seek_missed_axis(work, &data, pca, verdict);
 }
 
-/* `sizes` has each row's sum of magnitudes. Sparse rows are summed before the mean comes off. */
+/* Checks the scores on one axis. `sizes` has each row's sum of magnitudes. A sparse row is
+ * projected before the mean is subtracted, so the mean's size adds to its error. */
 static GrB_Info check_scores(workspace *work, const centred_rows *data, const reference_pca *pca,
                              int64_t at, const double *sizes, reference_verdict *verdict) {
     const double *axis = pca->axes + at * data->cols;

@@ -24,7 +24,7 @@ bool verdict_is_close(reference_verdict *verdict, double claimed, double right, 
     return isfinite(difference) && difference <= tolerance;
 }
 
-/* Only if this holds is it safe to walk the claimed rows. */
+/* Checks the claimed offsets. The claimed rows are safe to read only if this returns true. */
 static bool compare_offsets(const reference_matrix *claimed, int64_t rows, const double *lengths,
                             reference_verdict *verdict) {
     if (!verdict_expect(verdict, claimed->rows == rows, "there are %lld offsets, not %lld",

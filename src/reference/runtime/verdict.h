@@ -1,11 +1,11 @@
-/* Compares what is claimed with what the reference found, and keeps the score. */
+/* Compares claimed values with the reference's, and counts the comparisons and the mismatches. */
 #ifndef GRAPH_SRC_REFERENCE_RUNTIME_VERDICT_H
 #define GRAPH_SRC_REFERENCE_RUNTIME_VERDICT_H
 
 #include "reference.h"
 #include "runtime/workspace.h"
 
-/* Counts one comparison and returns `holds`. The words describe its failure. */
+/* Counts one comparison and returns `holds`. The formatted message describes a mismatch. */
 bool verdict_expect(reference_verdict *verdict, bool holds, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 
@@ -18,7 +18,7 @@ typedef struct allowed_error {
     double absolute;
 } allowed_error;
 
-/* Expects `claimed` to be the tidy CSR of `right`. */
+/* Expects `claimed` to be `right` as a canonical CSR, with sorted rows and no duplicates. */
 GrB_Info verdict_compare_matrix(workspace *work, const reference_matrix *claimed, GrB_Matrix right,
                                 allowed_error allowed, reference_verdict *verdict);
 

@@ -12,7 +12,7 @@ typedef struct resource {
     void *array;
 } resource;
 
-static GrB_Info add_holding(workspace *work) {
+static GrB_Info add_resource(workspace *work) {
     resource *added = calloc(1, sizeof *added);
     if (!added) {
         return GrB_OUT_OF_MEMORY;
@@ -23,42 +23,42 @@ static GrB_Info add_holding(workspace *work) {
 }
 
 GrB_Info new_matrix(workspace *work, int64_t rows, int64_t cols, GrB_Matrix *out) {
-    TRY(add_holding(work));
+    TRY(add_resource(work));
     TRY(GrB_Matrix_new(&work->resources->matrix, GrB_FP64, (GrB_Index)rows, (GrB_Index)cols));
     *out = work->resources->matrix;
     return GrB_SUCCESS;
 }
 
 GrB_Info new_vector(workspace *work, int64_t length, GrB_Vector *out) {
-    TRY(add_holding(work));
+    TRY(add_resource(work));
     TRY(GrB_Vector_new(&work->resources->vector, GrB_FP64, (GrB_Index)length));
     *out = work->resources->vector;
     return GrB_SUCCESS;
 }
 
 GrB_Info new_diagonal(workspace *work, GrB_Vector diagonal, GrB_Matrix *out) {
-    TRY(add_holding(work));
+    TRY(add_resource(work));
     TRY(GrB_Matrix_diag(&work->resources->matrix, diagonal, 0));
     *out = work->resources->matrix;
     return GrB_SUCCESS;
 }
 
 GrB_Info new_scalar(workspace *work, double value, GrB_Scalar *out) {
-    TRY(add_holding(work));
+    TRY(add_resource(work));
     TRY(GrB_Scalar_new(&work->resources->scalar, GrB_FP64));
     *out = work->resources->scalar;
     return GrB_Scalar_setElement_FP64(*out, value);
 }
 
 GrB_Info new_operation(workspace *work, GxB_binary_function function, GrB_BinaryOp *out) {
-    TRY(add_holding(work));
+    TRY(add_resource(work));
     TRY(GrB_BinaryOp_new(&work->resources->operation, function, GrB_FP64, GrB_FP64, GrB_FP64));
     *out = work->resources->operation;
     return GrB_SUCCESS;
 }
 
 GrB_Info new_array(workspace *work, void *pointer, int64_t count, size_t size) {
-    TRY(add_holding(work));
+    TRY(add_resource(work));
     /* GraphBLAS refuses NULL even for an empty array. */
     void *array = calloc((size_t)count + 1, size);
     work->resources->array = array;
@@ -67,11 +67,6 @@ GrB_Info new_array(workspace *work, void *pointer, int64_t count, size_t size) {
 }
 
 GrB_Info workspace_finish(workspace *work, GrB_Info info) {
-    workspace_close(work);
-    return info;
-}
-
-void workspace_close(workspace *work) {
     while (work->resources) {
         resource *first = work->resources;
         work->resources = first->next;
@@ -82,4 +77,5 @@ void workspace_close(workspace *work) {
         free(first->array);
         free(first);
     }
+    return info;
 }

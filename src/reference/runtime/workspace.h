@@ -27,9 +27,7 @@ GrB_Info new_operation(workspace *work, GxB_binary_function function, GrB_Binary
 #define NEW_ARRAY(work, pointer, count) new_array(work, pointer, count, sizeof **(pointer))
 GrB_Info new_array(workspace *work, void *pointer, int64_t count, size_t size);
 
-void workspace_close(workspace *work);
-
-/* Closes the workspace and hands `info` on, for the end of a function. */
+/* Frees all that the workspace owns, and returns `info`. */
 GrB_Info workspace_finish(workspace *work, GrB_Info info);
 
 #endif

@@ -1,11 +1,13 @@
-#include "search/comparison.h"
+/* Measures pairs of rows in batches of bounded size, and compares claimed values with the
+ * results. */
+#include "search/metrics.h"
 
 #include "runtime/verdict.h"
 #include "sparse/matrix.h"
 
 #include <math.h>
 
-/* Enough to repay the calls and the threads, in some tens of megabytes. */
+/* A batch of this size repays the overhead of GraphBLAS calls, and takes tens of megabytes. */
 static const double BATCH_ENTRIES = 1 << 19;
 
 GrB_Info comparison_new(workspace *work, const reference_search *search, comparison *out) {
@@ -26,7 +28,7 @@ static GrB_Info gather(workspace *work, const row_set *set, const GrB_Index *row
                               (GrB_Index)cols, NULL);
 }
 
-/* X = Y diag(query) by the second operand: a long query is not copied where Y has no entry. */
+/* Fills each row of X with the one query, but only in the columns where Y has an entry. */
 static GrB_Info broadcast_query(workspace *work, int64_t cols, pair_batch *pairs) {
     GrB_Vector query = NULL;
     GrB_Matrix diagonal = NULL;

@@ -1,14 +1,15 @@
-/* Lists of best pairs. A list is right if its values are, if they are in order, and if no pair that
- * it lacks is surely better than its last. A pair's rank is its value, turned so that less is
- * better, and then its row. */
-#include "search/comparison.h"
+/* Checks lists of nearest neighbours or most similar rows, by comparing each sampled query with
+ * every row. A list is right if its values are right and in order, and if no row that it lacks is
+ * surely better than its last. Rows rank by value, negated if larger is better, and then by
+ * index. */
+#include "search/metrics.h"
 #include "topics.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-/* With `top` and `upper`, a pair may be listed for its other row's sake, and to check that costs as
- * much as a sampled row. This many are checked for each, unless the sample is all rows. */
+/* With `top` and `upper`, a pair may be listed because it is in its other row's top. Checking that
+ * costs as much as a sampled row, so only this many are checked for each, unless all rows are. */
 static const int64_t OTHER_ROWS_CHECKED = 2;
 
 static const double FALSE_ALARM_CHANCE = 1e-6;
@@ -27,12 +28,12 @@ typedef struct list_check {
     comparison rows;
     bool descending;    /* the values are similarities */
     bool must_share;    /* only rows that share a column are listed */
-    float worst_key;    /* the threshold's */
+    float worst_key;    /* the threshold, as the key of a rank */
     int64_t query;      /* the row of `a` whose list is being checked */
-    estimate *right;    /* of the query with each row of `b` */
+    estimate *right;    /* the true value of the query with each row of `b` */
     int64_t *listed_by; /* for each row of `b`, 1 + the last query whose list had it */
     rank *ranks;
-    int64_t misses; /* the listed rows that are surely past their query's true last */
+    int64_t misses; /* the listed rows that are surely not among their query's true neighbours */
 } list_check;
 
 static int compare_ranks(const void *a, const void *b) {
@@ -79,7 +80,7 @@ static bool may_be_listed(const list_check *check, int64_t row) {
     return is_candidate(check, row) && (!check->search->upper || row > check->query);
 }
 
-/* Only if this holds is it safe to walk the claimed lists. */
+/* Checks the claimed offsets. The claimed lists are safe to read only if this returns true. */
 static bool check_layout(const list_check *check, int64_t length) {
     const reference_matrix *lists = check->lists;
     int64_t rows = check->search->row_count;
@@ -144,7 +145,7 @@ static void check_complete(const list_check *check, int64_t first, int64_t end) 
     }
 }
 
-/* The rank at `place`, from 0, among the query's candidates when each is ranked so. */
+/* Sorts the query's candidates by `rank_of`, and returns the rank at `place`, counted from 0. */
 static rank rank_at(const list_check *check, rank (*rank_of)(const list_check *, int64_t),
                     int64_t place) {
     int64_t count = 0;
@@ -161,7 +162,7 @@ static bool is_approximate(const reference_search *search) {
     return search->recall > 0 && search->recall < 1;
 }
 
-/* Only the rows that are surely nearer than the list's last can make a miss of an entry. */
+/* Counts the entries of a list of k rows that are surely farther than k other rows. */
 static void count_misses(list_check *check, int64_t first, int64_t end) {
     float last = claimed_rank(check, end - 1).key;
     int64_t nearer = 0;
@@ -179,7 +180,8 @@ static void count_misses(list_check *check, int64_t first, int64_t end) {
     }
 }
 
-/* Chernoff's bound on the chance of a sample holds however the misses gather in lists. */
+/* A sample fails only if Chernoff's bound makes so low a recall very unlikely. The bound treats
+ * each list as one trial, so it holds even if the misses cluster in a few lists. */
 static void check_recall(const list_check *check) {
     const reference_search *search = check->search;
     double entries = (double)search->samples * (double)search->top;
@@ -202,7 +204,7 @@ static bool list_has(const reference_matrix *lists, int64_t list, int64_t row) {
     return entry < lists->offsets[list + 1];
 }
 
-/* For `top` with `upper`: each pair that is surely in the query's top is under its smaller row. */
+/* With `top` and `upper`, each pair surely in the query's top must be in its smaller row's list. */
 static void check_own_top(const list_check *check) {
     rank outside = rank_at(check, best_rank, check->search->top);
     for (int64_t row = 0; row < check->search->b.rows; row++) {
@@ -217,7 +219,7 @@ static void check_own_top(const list_check *check) {
     }
 }
 
-/* And a listed pair that cannot be in the query's top can be in that of its other row. */
+/* With `top` and `upper`, a listed pair outside the query's top must be in its other row's top. */
 static GrB_Info check_other_tops(workspace *work, list_check *check, int64_t first, int64_t end) {
     const reference_search *search = check->search;
     int64_t query = check->query;

@@ -1,5 +1,6 @@
-/* With weights w, a similarity comes from (X .* Y) w and the rows' own sums, and a distance from
- * term(X, Y) w over the union of the entries. No sum is taken from another, so none cancels. */
+/* Computes the metrics in float64, with a bound on the rounding. With column weights w, a
+ * similarity comes from (X .* Y) w and the rows' own sums, and a distance from term(X, Y) w over
+ * the union of the entries. No sum is subtracted from another, so there is no cancellation. */
 #include "search/metrics.h"
 
 #include "sparse/matrix.h"
@@ -7,7 +8,7 @@
 #include <float.h>
 #include <math.h>
 
-/* Roundings outside the sums. Their share also covers the cosine distances that count as 0. */
+/* Allows for the roundings outside the sums, and for tiny cosine distances that count as 0. */
 static const double FIXED_ROUNDINGS = 32;
 
 #define TERM(name, formula)                                                                        \
@@ -62,7 +63,7 @@ GrB_Info measure_new(workspace *work, const reference_search *search, measure *o
                                  : GrB_SUCCESS;
 }
 
-/* Each row's entries joined by `monoid`, or with NULL their sum by weight. */
+/* Reduces each row by `monoid`, or if that is NULL, sums it with the columns' weights. */
 static GrB_Info reduce_rows(workspace *work, const measure *how, GrB_Monoid monoid,
                             GrB_Matrix terms, int64_t rows, double **out) {
     GrB_Vector totals = NULL;
@@ -76,7 +77,7 @@ static GrB_Info reduce_rows(workspace *work, const measure *how, GrB_Monoid mono
     return vector_export(work, totals, rows, out);
 }
 
-/* diag(numbers) M in place, where the semiring's product joins a row's number and each entry. */
+/* Combines each entry with its row's number by the semiring's product: M = diag(numbers) M. */
 static GrB_Info apply_by_row(workspace *work, GrB_Semiring semiring, const double *numbers,
                              int64_t rows, GrB_Matrix matrix) {
     GrB_Vector vector = NULL;
@@ -189,7 +190,8 @@ typedef struct pair_sums {
     double *other;
 } pair_sums;
 
-/* The other is the sum of the products' magnitudes, which bounds the error of the main one. */
+/* Sums for a similarity. `other` sums the products' magnitudes, which bounds the error of
+ * `main`. */
 static GrB_Info sum_products(workspace *work, const measure *how, const pair_batch *pairs,
                              pair_sums *out) {
     GrB_Matrix products = NULL;
@@ -203,8 +205,8 @@ static GrB_Info sum_products(workspace *work, const measure *how, const pair_bat
     return reduce_rows(work, how, NULL, products, pairs->count, &out->other);
 }
 
-/* The other is braycurtis's denominator, or the largest gap, by which minkowski divides so that no
- * power overflows. */
+/* Sums for a distance. `other` is the denominator of braycurtis, or for minkowski the largest
+ * difference, by which the terms are divided so that no power overflows. */
 static GrB_Info sum_terms(workspace *work, const measure *how, const pair_batch *pairs,
                           pair_sums *out) {
     reference_metric metric = how->search->metric;
@@ -226,8 +228,8 @@ static GrB_Info sum_terms(workspace *work, const measure *how, const pair_batch 
                        pairs->count, &out->main);
 }
 
-/* By how many times a row's mean magnifies the rounding of its centred sums. The error of the mean
- * itself counts only squared. */
+/* The factor by which a row's mean magnifies the rounding of its centred sums. In a full row the
+ * mean's own error enters only squared. */
 static double mean_leverage(const measure *how, const row_set *set, GrB_Index row,
                             double rounding) {
     double ratio = how->total_weight * set->means[row] * set->means[row] / set->squares[row];
@@ -327,7 +329,7 @@ GrB_Info measure_pairs(workspace *work, const measure *how, const pair_batch *pa
     for (int64_t at = 0; at < pairs->count; at++) {
         GrB_Index a_row = pairs->a_rows[at];
         GrB_Index b_row = pairs->b_rows[at];
-        /* Both the request and the reference round once for each term, the weights' total too. */
+        /* The library and the reference each round once for every term and every weight. */
         double terms =
             pairs->a->lengths[a_row] + pairs->b->lengths[b_row] + (how->weights ? how->columns : 0);
         double rounding = 2 * DBL_EPSILON * (terms + FIXED_ROUNDINGS);

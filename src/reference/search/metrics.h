@@ -1,4 +1,5 @@
-/* The metrics, stated on two matrices X and Y of one shape: pair i is row i of each. */
+/* The metrics between pairs of rows, in batches. Pair i of a batch is row i of its matrices X and
+ * Y. metrics.c measures one batch, and comparison.c makes the batches. */
 #ifndef GRAPH_SRC_REFERENCE_SEARCH_METRICS_H
 #define GRAPH_SRC_REFERENCE_SEARCH_METRICS_H
 
@@ -10,10 +11,10 @@ typedef struct measure {
     GrB_Vector weights; /* NULL: each is 1 */
     double total_weight;
     double columns;    /* those whose weight is not 0 */
-    GrB_BinaryOp term; /* a distance's, for one column */
+    GrB_BinaryOp term; /* what one column adds to a distance */
 } measure;
 
-/* Rows as the metric takes them, with no zeros and no columns of weight 0, and their facts. */
+/* Rows prepared for the metric, without zeros or columns of weight 0, and statistics of each. */
 typedef struct row_set {
     GrB_Matrix matrix;
     double *lengths; /* the numbers of entries */
@@ -36,7 +37,7 @@ typedef struct estimate {
     double value;
     float low;
     float high;
-    double scale; /* of which a dense result may be off by a share */
+    double scale; /* the tolerance of a dense result is relative to this */
     bool shares;  /* for a similarity: both rows have an entry in some column */
 } estimate;
 
@@ -52,5 +53,24 @@ GrB_Info measure_new(workspace *work, const reference_search *search, measure *o
 GrB_Info measure_rows(workspace *work, const measure *how, const reference_matrix *given,
                       row_set *out);
 GrB_Info measure_pairs(workspace *work, const measure *how, const pair_batch *pairs, estimate *out);
+
+typedef struct comparison {
+    measure how;
+    row_set a;
+    row_set b;
+    GrB_Index *each_row; /* 0, 1, ... for the rows of `b` */
+    GrB_Index *one_row;  /* room to repeat a row of `a` once for each row of `b` */
+} comparison;
+
+GrB_Info comparison_new(workspace *work, const reference_search *search, comparison *out);
+
+/* These fill `out` for `count` listed pairs, or for one row of `a` and each row of `b`. */
+GrB_Info compare_pairs(const comparison *rows, int64_t count, const GrB_Index *a_rows,
+                       const GrB_Index *b_rows, estimate *out);
+GrB_Info compare_row(const comparison *rows, int64_t a_row, estimate *out);
+
+/* Expects a value that the estimate allows, or that is off by at most `share` of its scale. */
+void expect_value(const reference_search *search, int64_t a_row, int64_t b_row, float claimed,
+                  const estimate *right, double share, reference_verdict *verdict);
 
 #endif

@@ -1,5 +1,6 @@
-/* The results that have a value for each of some given pairs: dense rows, pairs and edges. */
-#include "search/comparison.h"
+/* Checks the results that have a value for each of some given pairs: dense rows, pairs and
+ * edges. */
+#include "search/metrics.h"
 #include "topics.h"
 
 #include <string.h>
@@ -24,7 +25,7 @@ GrB_Info judge_dense(workspace *work, const reference_request *request,
     return GrB_SUCCESS;
 }
 
-/* The rows are those of the sample, and `values` those of all pairs, or NULL if each is 1. */
+/* `a_rows` and `b_rows` list the sampled pairs. `values` is for all pairs, or NULL if each is 1. */
 static GrB_Info compare_sample(workspace *work, const reference_search *search,
                                const GrB_Index *a_rows, const GrB_Index *b_rows,
                                const float *values, reference_verdict *verdict) {

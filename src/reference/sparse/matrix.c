@@ -111,6 +111,14 @@ GrB_Info vector_import(workspace *work, const double *values, int64_t length, Gr
     return GrB_Vector_build_FP64(*out, positions, values, (GrB_Index)length, GrB_FIRST_FP64);
 }
 
+GrB_Info vector_import_integers(workspace *work, const int64_t *values, int64_t length,
+                                GrB_Vector *out) {
+    GrB_Index *positions = NULL;
+    TRY(new_sequence(work, length, &positions));
+    TRY(new_vector(work, length, out));
+    return GrB_Vector_build_INT64(*out, positions, values, (GrB_Index)length, GrB_FIRST_INT64);
+}
+
 GrB_Info vector_export(workspace *work, GrB_Vector vector, int64_t length, double **out) {
     GrB_Index present = 0;
     GrB_Index *positions = NULL;

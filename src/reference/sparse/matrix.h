@@ -20,6 +20,8 @@ GrB_Info new_sequence(workspace *work, int64_t count, GrB_Index **out);
 
 /* A vector that has every element, zeros too. */
 GrB_Info vector_import(workspace *work, const double *values, int64_t length, GrB_Vector *out);
+GrB_Info vector_import_integers(workspace *work, const int64_t *values, int64_t length,
+                                GrB_Vector *out);
 
 /* The elements of a vector in a new array, with 0 for those that are absent. */
 GrB_Info vector_export(workspace *work, GrB_Vector vector, int64_t length, double **out);

@@ -1,7 +1,7 @@
-/* The levels of Louvain and Leiden, and the rules by which a vertex moves.
+/* The levels of Louvain and Leiden, and the rules by which a vertex moves, for both back ends.
  *
- * Weights are integers, so sums do not depend on their order, and every choice is a maximum under
- * a total order, so it does not depend on the order of a row either. */
+ * Weights are integers, so sums do not depend on their order. Every choice is a maximum under a
+ * total order, so it does not depend on the order of a row's entries either. */
 #ifndef GRAPH_SRC_COMMUNITY_RULES_LOUVAIN_LEIDEN_H
 #define GRAPH_SRC_COMMUNITY_RULES_LOUVAIN_LEIDEN_H
 
@@ -16,18 +16,18 @@ typedef enum weight_kind {
     WEIGHTS_64
 } weight_kind;
 
-/* An undirected graph with positive integer weights. Only the finest level has sorted rows and
- * self-loops; above it, the weight inside a vertex lives on in its volume alone. */
+/* One graph of the multilevel hierarchy: an undirected CSR with positive integer weights. Only the
+ * finest level has sorted rows and self-loops. On a coarser one, the weight inside a vertex shows
+ * only in its volume. */
 typedef struct level {
     int64_t vertices;
     int64_t entries;
     int64_t *offsets;
     int32_t *indices;
     void *weights;
-    int64_t
-        *volumes;  /* each vertex's weighted degree, or for CPM the vertices that it stands for */
-    int64_t total; /* the sum of the weighted degrees, 2m, which is below 2^62 */
-    double scale;  /* the power of two that turns a store's value into a weight */
+    int64_t *volumes; /* by vertex: the weighted degree, or for CPM the original vertices in it */
+    int64_t total;    /* the sum of the weighted degrees, 2m, which is below 2^62 */
+    double scale;     /* the power of two that turns a store's value into a weight */
     weight_kind kind;
 } level;
 
@@ -36,7 +36,7 @@ RULE bool level_is_wide(const level *graph) {
     return graph->total > UINT32_MAX;
 }
 
-/* Rounds up, so that no edge is lost. */
+/* Turns a float weight into an integer. It rounds up, so that no edge is lost. */
 RULE int64_t quantize(float value, double scale) {
     double scaled = (double)value * scale;
     int64_t whole = (int64_t)scaled;
@@ -73,7 +73,7 @@ RULE int64_t level_entry_volume(const level *graph, int64_t row, int64_t entry) 
     return level_weight(graph, entry) * (graph->indices[entry] == row ? 2 : 1);
 }
 
-/* (volume / total)^2 in units of 2^-62, so that the sum over communities is an integer's. */
+/* (volume / total)^2 in fixed point, with a unit of 2^-62, so that it can be summed exactly. */
 RULE int64_t squared_share(int64_t volume, int64_t total) {
     double share = (double)volume / (double)total;
     return (int64_t)(share * share * 0x1p62 + 0.5);
@@ -84,31 +84,32 @@ typedef struct clustering {
     int32_t *labels;
     int64_t *volumes; /* by label */
     int64_t label_count;
-    int64_t spare_count;      /* so many of the last labels are for vertices that go off alone */
-    bool labels_are_vertices; /* each community began as the vertex of its label */
-    /* Not NULL in Leiden's refinement, where only lone vertices move, and only to a group whose
-     * vertex has the same bound. That vertex never leaves, so groups are connected. */
+    int64_t spare_count;      /* this many of the last labels are spare, for new singletons */
+    bool labels_are_vertices; /* community i began as the singleton of vertex i */
+    /* In Leiden's refinement, each vertex's enclosing community; else NULL. Only singletons then
+     * move, and only to a group of the same community. A group's first vertex never leaves it, so
+     * groups are connected. */
     const int32_t *enclosing;
 } clustering;
 
-/* One pass over a level. The vertices fall into ROUNDS random rounds. Those of a round decide from
- * the same frozen state, and then all of their moves are made. */
+/* A pass over a level deals the vertices at random into this many rounds. The vertices of a round
+ * all decide from the same labels and volumes, and only then are their moves made. */
 enum {
     ROUNDS = 4
 };
 
 typedef struct pass {
-    double penalty;      /* for each unit of the product of two volumes */
+    double penalty;      /* the cost of joining two communities, per product of their volumes */
     double gain_unit;    /* turns a difference of scores into fixed point */
-    double temperature;  /* 0, or see mover_allowed_loss */
-    double size_damping; /* likewise */
+    double temperature;  /* 0 in a greedy pass; see mover_allowed_loss */
+    double size_damping; /* see mover_allowed_loss */
     uint32_t salt;
-    bool visit_all; /* visit all vertices, not only the woken */
-    bool activate;  /* a vertex that moves wakes itself and its neighbours in other communities */
+    bool visit_all; /* visit all vertices, not only the active ones */
+    bool activate;  /* a moving vertex activates itself and its neighbours in other communities */
     bool review_moves; /* see move_is_admitted */
 } pass;
 
-/* A bijection, whose high bits are well mixed. */
+/* A hash that is a bijection for each salt, and whose high bits are well mixed. */
 RULE uint32_t mix32(uint32_t value, uint32_t salt) {
     value = (value ^ salt) * 0x9e3779b1U;
     return (value ^ value >> 15) * 0x85ebca6bU;
@@ -134,13 +135,13 @@ typedef struct move {
     int32_t target; /* a label, or STAY */
 } move;
 
-/* A vertex that is deciding. */
+/* A vertex that is deciding whether to move. */
 typedef struct mover {
     int64_t volume;
     int64_t own_volume; /* of its community, itself included */
-    double penalty;     /* for each unit of a community's volume */
+    double penalty;     /* the cost of joining a community, per unit of its volume */
     double own_score;
-    double allowed_loss; /* the most that it would lose by moving */
+    double allowed_loss; /* the most that a move may lower the score */
     int32_t vertex;
     int32_t own;
 } mover;
@@ -149,17 +150,17 @@ RULE double community_score(double penalty, int64_t weight, int64_t volume) {
     return (double)weight - penalty * (double)volume;
 }
 
-/* Only loads, so that they can be under way while the row is summed. */
+/* Only loads from memory, so that a GPU can overlap the loads with summing the row. */
 RULE mover mover_load(const level *graph, const clustering *state, int32_t vertex) {
     int32_t own = state->labels[vertex];
     mover self = {graph->volumes[vertex], state->volumes[own], 0, 0, 0, vertex, own};
     return self;
 }
 
-/* In a annealing pass a vertex may move at a loss, which lets borders slide out of local optima.
- * The loss is at most a share of what holds it. That share is smaller in a long row, whose weights
- * to two communities differ relatively less, and for a vertex whose community would break without
- * it. */
+/* In an annealing pass a vertex may move at a loss, which lets borders escape local optima. The
+ * loss is at most a share of the weight to its own community. The share is smaller for a long row,
+ * whose weights to two communities differ relatively less, and for a vertex that is a large part of
+ * its community, which might break apart without it. */
 RULE double mover_allowed_loss(const mover *self, const pass *step, int64_t own_weight,
                                int64_t length) {
     enum {
@@ -170,7 +171,7 @@ RULE double mover_allowed_loss(const mover *self, const pass *step, int64_t own_
     return share > 0 ? share * (double)own_weight : 0;
 }
 
-/* `own_weight` joins the vertex to the rest of its community. Its row has `length` entries. */
+/* Scores staying. `own_weight` joins the vertex to its community, and `length` is its degree. */
 RULE void mover_score_staying(mover *self, const pass *step, int64_t own_weight, int64_t length) {
     self->penalty = step->penalty * (double)self->volume;
     self->own_score = community_score(self->penalty, own_weight, self->own_volume - self->volume);
@@ -194,17 +195,18 @@ RULE choice choice_better(choice a, choice b, uint32_t salt) {
     return mix32((uint32_t)a.label, ~salt) < mix32((uint32_t)b.label, ~salt) ? a : b;
 }
 
-/* No score is above its weight, so most candidates fall without a look at their volume. */
+/* A score is at most its weight, so most candidates are rejected before their volume is loaded. */
 RULE bool weight_can_beat(choice best, int64_t weight) {
     return (double)weight >= best.score;
 }
 
-/* One that may not is taken to have no neighbours, and so stays. */
+/* In Leiden's refinement, only singletons may move. */
 RULE bool mover_may_move(const clustering *state, const mover *self) {
     return !state->enclosing || self->own_volume == self->volume;
 }
 
-/* In refinement, a lone vertex of the same round is out of bounds too, since it may be leaving. */
+/* Leiden's refinement allows a move only within the enclosing community, and not to a singleton of
+ * the same round, which may be leaving. */
 RULE bool refinement_allows(const level *graph, const clustering *state, const pass *step,
                             const mover *self, int32_t label) {
     return !state->enclosing ||
@@ -223,7 +225,7 @@ RULE choice choice_consider(choice best, const level *graph, const clustering *s
     return choice_better(best, candidate, step->salt);
 }
 
-/* Being alone scores 0. A vertex that can do no better takes its spare label, if that is free. */
+/* A singleton scores 0. If `best` is worse, the vertex takes its spare label if that is unused. */
 RULE choice choice_or_singleton(const clustering *state, const mover *self, choice best) {
     if (best.score >= 0 || state->spare_count == 0 || self->own_volume == self->volume) {
         return best;
@@ -233,8 +235,8 @@ RULE choice choice_or_singleton(const clustering *state, const mover *self, choi
     return state->volumes[spare] == 0 ? alone : best;
 }
 
-/* Two lone vertices of one round that choose each other would only swap. So a lone vertex waits
- * for the next pass, rather than join such a vertex with a larger label. */
+/* Two singletons of one round that choose each other would only swap labels. So a singleton does
+ * not join one of the same round that has a larger label, and waits for the next pass. */
 RULE bool mover_must_wait(const level *graph, const clustering *state, const pass *step,
                           const mover *self, int32_t target) {
     return self->own_volume == self->volume && state->labels_are_vertices && target > self->own &&
@@ -248,7 +250,7 @@ RULE double vertex_uniform(uint32_t salt, int32_t vertex) {
     return mix32(mix32((uint32_t)vertex, salt), salt) * 0x1p-32;
 }
 
-/* Whether a vertex that found a choice stays for now. The larger a loss, the likelier that is. */
+/* Whether a vertex stays although it found a target. A larger loss is more often declined. */
 RULE bool mover_declines(const level *graph, const clustering *state, const pass *step,
                          const mover *self, choice best) {
     return self->own_score - best.score >
@@ -256,17 +258,18 @@ RULE bool mover_declines(const level *graph, const clustering *state, const pass
            mover_must_wait(graph, state, step, self, best.label);
 }
 
-/* Capped far above any tolerance, so that the gains of all vertices fit their sum. */
+/* A move's gain in fixed point. The cap keeps the sum over all vertices from overflowing. */
 RULE int64_t mover_gain(const mover *self, const pass *step, choice best) {
     double gain = (best.score - self->own_score) * step->gain_unit;
     return (int64_t)(gain < 0 ? 0 : gain < 0x1p31 ? gain : 0x1p31);
 }
 
-/* What a review_moves pass knows of a round's proposed moves. */
+/* The moves that a round proposes, in a pass with `review_moves`. */
 typedef struct proposals {
-    int64_t *inflows; /* by label: the volume that would come, less what would go; else 0 */
-    float *slack;     /* beside the moves: the volume that the target may gain on the mover's own
-                           community before the move is a loss; negative once it is refused */
+    int64_t *inflows; /* by label: the net volume that the moves would bring; 0 between rounds */
+    /* By move: how much the target may grow, relative to the vertex's own community, before the
+     * move becomes a loss. It is set to -1 when the move is refused. */
+    float *slack;
 } proposals;
 
 RULE void move_propose(const proposals *round, int64_t item, const mover *self, choice best) {
@@ -276,8 +279,8 @@ RULE void move_propose(const proposals *round, int64_t item, const mover *self, 
     atomic_add64(&round->inflows[self->own], -self->volume);
 }
 
-/* Moves that each gain can lose together, as when all of a hub's leaves join it. So a mover takes
- * a random place in the queue of the round's other moves, and goes if it would still gain there. */
+/* Simultaneous moves can lose although each gains alone, as when all of a hub's leaves join it. A
+ * move is accepted only if it still gains after a random share of the competing moves. */
 RULE bool move_is_admitted(const level *graph, const clustering *state, const pass *step,
                            const proposals *round, int64_t item, move made) {
     int64_t volume = graph->volumes[made.vertex];
