@@ -51,6 +51,7 @@ typedef enum reference_topic {
     REFERENCE_TOPICS(REFERENCE_TOPIC_NAME)
 } reference_topic;
 
+/* In the order of graph_merge. */
 typedef enum reference_merge {
     REFERENCE_MAX,
     REFERENCE_SUM,

@@ -9,7 +9,7 @@
 TestSuite(community_scores_cpu, .fini = scratch_remove);
 TestSuite(community_scores_cuda, .fini = scratch_remove);
 
-/* Uses the edges up. */
+/* Frees the list of edges. */
 static graph_scores *score_of(graph_context *context, edge_list edges, graph_array labels,
                               double resolution) {
     graph_csr *graph = edges_consume(context, edges);

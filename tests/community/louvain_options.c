@@ -109,7 +109,7 @@ BACKEND_TEST(louvain_options, powers_of_two_direction_and_stored_zeros_change_no
     check_listing(context);
 }
 
-/* A ring of 4 cliques of 5, from each of which a vertex cannot be tempted. */
+/* A ring of 4 cliques of 5, in which no vertex gains by leaving its clique. */
 static edge_list ring_of_cliques(void) {
     edge_list edges = edges_new(20, false);
     for (int64_t vertex = 0; vertex < 20; vertex++) {

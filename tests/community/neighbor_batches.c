@@ -1,4 +1,4 @@
-/* A processor takes only its widest reader of rows, so each one that it has is tried here. */
+/* The library uses only the widest SIMD reader, so every one that the processor has is tried. */
 #include "cpu/community/neighbor_batch.h"
 
 #include <criterion/criterion.h>

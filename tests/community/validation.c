@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-/* The graph is two joined triangles and the lone vertex 6. */
+/* The graph is two joined triangles and the isolated vertex 6. */
 
 static void check_communities(graph_context *context, const graph_csr *graph) {
     const struct {

@@ -4,18 +4,8 @@
 #include "cuda/primitives/primitives.h"
 #include "graph/community/thresholds.h"
 
-#define CONTRACT_KERNELS(width)                                                                    \
-    {                                                                                              \
-        {NULL,                                                                                     \
-         &contract_lanes_##width##_kernel,                                                         \
-         &contract_warp_##width##_kernel,                                                          \
-         &contract_block_##width##_kernel,                                                         \
-         &contract_large_##width##_kernel,                                                         \
-         &contract_hub_gather_##width##_kernel},                                                   \
-            &contract_hub_write_##width##_kernel, (width) == 64                                    \
-    }
-
-static const row_kernels KERNELS[] = {CONTRACT_KERNELS(32), CONTRACT_KERNELS(64)};
+static const row_kernels KERNELS[] = {ROW_KERNEL_TABLE(contract, 32, NULL, hub_write),
+                                      ROW_KERNEL_TABLE(contract, 64, NULL, hub_write)};
 
 static graph_status join_member_rows(scope *scratch, contract_args *args) {
     graph_context *context = scratch->context;

@@ -3,15 +3,9 @@
 #include "cuda/community/ops.h"
 #include "graph/community/thresholds.h"
 
-#define MOVE_KERNELS(width)                                                                        \
-    {                                                                                              \
-        {&move_thread_##width##_kernel, &move_lanes_##width##_kernel,                              \
-         &move_warp_##width##_kernel,   &move_block_##width##_kernel,                              \
-         &move_large_##width##_kernel,  &move_hub_gather_##width##_kernel},                        \
-            &move_hub_choose_##width##_kernel, (width) == 64                                       \
-    }
-
-static const row_kernels KERNELS[] = {MOVE_KERNELS(32), MOVE_KERNELS(64)};
+static const row_kernels KERNELS[] = {
+    ROW_KERNEL_TABLE(move, 32, &move_thread_32_kernel, hub_choose),
+    ROW_KERNEL_TABLE(move, 64, &move_thread_64_kernel, hub_choose)};
 
 typedef struct pass_counters {
     row_counts rounds[ROUNDS];

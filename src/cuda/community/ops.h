@@ -20,6 +20,18 @@ typedef struct row_kernels {
     bool wide;
 } row_kernels;
 
+/* Initialises row_kernels with the kernels that ROW_KERNELS defines for `name`. */
+#define ROW_KERNEL_TABLE(name, width, thread_kernel, hub_step)                                     \
+    {                                                                                              \
+        {thread_kernel,                                                                            \
+         &name##_lanes_##width##_kernel,                                                           \
+         &name##_warp_##width##_kernel,                                                            \
+         &name##_block_##width##_kernel,                                                           \
+         &name##_large_##width##_kernel,                                                           \
+         &name##_hub_gather_##width##_kernel},                                                     \
+            &name##_##hub_step##_##width##_kernel, (width) == 64                                   \
+    }
+
 /* Sets up `lists`, which has its offsets, rows and label_count: gives each row a class and
  * allocates the lists, but lists no row yet. `totals` counts all rows that are not empty. */
 MUST_USE graph_status rows_classify(scope *scratch, const row_kernels *kernels, row_lists *lists,

@@ -34,11 +34,9 @@ static graph_status sum_floats(scope *scratch, const level *finest, labelling gr
         values[at] = (float)edges.weights[at];
     }
     TRY(new_entries(scratch, groups.count, edges.count, entries));
-    const device_ops *device = context->backend->device;
-    size_t count = (size_t)edges.count;
-    TRY(device->copy(context, entries->row_indices, edges.highs, count * sizeof *edges.highs));
-    TRY(device->copy(context, entries->col_indices, edges.lows, count * sizeof *edges.lows));
-    return device->copy(context, entries->values, values, count * sizeof *values);
+    TRY(COPY_ELEMENTS(context, entries->row_indices, edges.highs, edges.count));
+    TRY(COPY_ELEMENTS(context, entries->col_indices, edges.lows, edges.count));
+    return COPY_ELEMENTS(context, entries->values, values, edges.count);
 }
 
 static graph_status store_entries(call *frame, const coo_view *entries, bool mirror) {

@@ -98,6 +98,7 @@ static budget plan_budget(const louvain_run *run, graph_effort effort) {
     return plan;
 }
 
+/* Splits `labels` into connected communities, merges those if `self->merges`, and scores them. */
 static graph_status connect_and_score(const evolution *self, const int32_t *labels, outcome *out) {
     const louvain_run *run = &self->run;
     if (self->merges && run->finest->entries > 0) {

@@ -40,12 +40,12 @@ static graph_status pack(scope *scratch, const level *graph, labelling communiti
     int64_t count = min64(communities.count, MOST_PACKED);
     int64_t volumes[MOST_PACKED];
     int32_t parts[MOST_PACKED];
-    TRY(ops->device->copy(context, volumes, state.volumes, (size_t)count * sizeof *volumes));
+    TRY(COPY_ELEMENTS(context, volumes, state.volumes, count));
     assign_parts(volumes, count, parts);
     int32_t *table = NULL;
     TRY(NEW(scratch, &table, communities.count));
     TRY(ops->primitives->gather(context, NULL, NULL, communities.count, table));
-    TRY(ops->device->copy(context, table, parts, (size_t)count * sizeof *parts));
+    TRY(COPY_ELEMENTS(context, table, parts, count));
     return ops->primitives->gather(context, table, communities.labels, graph->vertices, labels);
 }
 

@@ -40,8 +40,7 @@ static graph_status solve_copy(scope *host, scope *keep, const louvain_run *run,
         TRY(NEW(keep, &state->labels, graph.vertices));
     }
     state->label_count = copy.label_count;
-    return context->backend->device->copy(context, state->labels, copy.labels,
-                                          (size_t)graph.vertices * sizeof *copy.labels);
+    return COPY_ELEMENTS(context, state->labels, copy.labels, graph.vertices);
 }
 
 graph_status level_solve_on_host(scope *keep, const louvain_run *run, const level *graph, int depth,

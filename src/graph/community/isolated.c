@@ -48,8 +48,7 @@ static graph_status renumber(scope *scratch, scope *keep, const level *whole, su
     graph_context *context = scratch->context;
     level *graph = &out->graph;
     TRY(NEW(keep, &graph->indices, whole->entries));
-    TRY(context->backend->device->copy(context, graph->indices, whole->indices,
-                                       (size_t)whole->entries * sizeof *graph->indices));
+    TRY(COPY_ELEMENTS(context, graph->indices, whole->indices, whole->entries));
     TRY(context->backend->components->compact(scratch, graph->indices, whole->entries,
                                               &graph->vertices));
     return gather_rows(scratch, keep, whole, out);

@@ -178,9 +178,9 @@ graph_status level_quality(graph_context *context, const level *graph, labelling
                                      quality);
 }
 
-static graph_status score_contracted(scope *scratch, const level *coarse, int64_t vertices,
-                                     graph_objective objective, double resolution,
-                                     double *quality) {
+graph_status level_contracted_quality(scope *scratch, const level *coarse, int64_t vertices,
+                                      graph_objective objective, double resolution,
+                                      double *quality) {
     level edges = *coarse;
     edges.volumes = NULL;
     int64_t between = 0;
@@ -188,12 +188,4 @@ static graph_status score_contracted(scope *scratch, const level *coarse, int64_
     clustering alone = {.volumes = coarse->volumes, .label_count = coarse->vertices};
     return score_sums(scratch, coarse, &alone, coarse->total - between, vertices, objective,
                       resolution, quality);
-}
-
-graph_status level_contracted_quality(graph_context *context, const level *coarse, int64_t vertices,
-                                      graph_objective objective, double resolution,
-                                      double *quality) {
-    scope scratch = scope_open(context);
-    return scope_finish(
-        &scratch, score_contracted(&scratch, coarse, vertices, objective, resolution, quality));
 }

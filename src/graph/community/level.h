@@ -9,6 +9,10 @@
 
 #include <graph/community.h>
 
+/* Copies `count` elements. Either array may be on the host or on the context's device. */
+#define COPY_ELEMENTS(context, to, from, count)                                                    \
+    (context)->backend->device->copy(context, to, from, (size_t)(count) * sizeof *(to))
+
 /* The finest level of a caller's graph. What it does not share with the store goes in `keep`. */
 MUST_USE graph_status level_from_store(scope *keep, const graph_csr *graph, level *out);
 
@@ -72,7 +76,7 @@ MUST_USE graph_status level_quality_from_inside(graph_context *context, const le
 
 /* The quality of the partition that has a community for each vertex of a contracted level.
  * `vertices` counts those of the finest level, which must have an edge. */
-MUST_USE graph_status level_contracted_quality(graph_context *context, const level *coarse,
+MUST_USE graph_status level_contracted_quality(scope *scratch, const level *coarse,
                                                int64_t vertices, graph_objective objective,
                                                double resolution, double *quality);
 

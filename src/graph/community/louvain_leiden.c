@@ -79,8 +79,7 @@ static graph_status start_from_singletons(scope *keep, const level *graph, clust
     *state = (clustering){.label_count = graph->vertices, .labels_are_vertices = true};
     TRY(singleton_labels(keep, graph->vertices, &state->labels));
     TRY(NEW(keep, &state->volumes, graph->vertices));
-    return keep->context->backend->device->copy(keep->context, state->volumes, graph->volumes,
-                                                (size_t)graph->vertices * sizeof *graph->volumes);
+    return COPY_ELEMENTS(keep->context, state->volumes, graph->volumes, graph->vertices);
 }
 
 /* Renumbers the groups from 0, and drops their volumes. */
@@ -120,8 +119,7 @@ static graph_status record_level(const louvain_run *run, const int32_t *labels) 
     int32_t **merged = &record->merged[record->count];
     int64_t vertices = run->finest->vertices;
     TRY(NEW(record->keep, merged, vertices));
-    return record->count++ == 0 ? context->backend->device->copy(context, *merged, labels,
-                                                                 (size_t)vertices * sizeof *labels)
+    return record->count++ == 0 ? COPY_ELEMENTS(context, *merged, labels, vertices)
                                 : context->backend->primitives->gather(context, labels, merged[-1],
                                                                        vertices, *merged);
 }
@@ -168,6 +166,7 @@ static graph_status group_and_merge(scope *scratch, const louvain_run *run, cons
     return merge_above(scratch, run, graph, depth, parts, run->refine ? state : NULL, state);
 }
 
+/* Uncoarsening on one level: moves its vertices again, from the labels of the coarser level. */
 static graph_status move_again(scope *keep, const louvain_run *run, const level *graph, int depth,
                                clustering *state) {
     TRY(add_spare_labels(keep, graph, state));
@@ -188,8 +187,8 @@ static graph_status optimize_here(scope *keep, const louvain_run *run, const lev
     TRY(close_gaps(keep, graph, state));
     if (state->label_count == graph->vertices) {
         return run->top_quality && depth > 0
-                   ? level_contracted_quality(keep->context, graph, run->finest->vertices,
-                                              run->objective, run->resolution, run->top_quality)
+                   ? level_contracted_quality(keep, graph, run->finest->vertices, run->objective,
+                                              run->resolution, run->top_quality)
                    : GRAPH_OK;
     }
     scope scratch = scope_open(keep->context);
@@ -209,7 +208,6 @@ static graph_status optimize(scope *keep, const louvain_run *run, const level *g
 
 static graph_status solve_from_cores(scope *keep, const louvain_run *run, labelling cores,
                                      clustering *state) {
-
     scope scratch = scope_open(keep->context);
     TRY(scope_finish(&scratch, merge_above(&scratch, run, run->finest, 0, cores, NULL, state)));
     return move_again(keep, run, run->finest, 0, state);
@@ -223,9 +221,7 @@ graph_status louvain_solve(scope *keep, const louvain_run *run, const louvain_st
         TRY(NEW(keep, &state.labels, vertices));
     }
     if (start->communities.labels) {
-        TRY(keep->context->backend->device->copy(keep->context, state.labels,
-                                                 start->communities.labels,
-                                                 (size_t)vertices * sizeof *state.labels));
+        TRY(COPY_ELEMENTS(keep->context, state.labels, start->communities.labels, vertices));
     }
     TRY(start->cores.labels ? solve_from_cores(keep, run, start->cores, &state)
                             : optimize(keep, run, run->finest, 0, &state));

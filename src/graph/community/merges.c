@@ -146,7 +146,7 @@ static graph_status renumber(scope *scratch, const merger *self, const int32_t *
     for (int32_t old = 0; old < count; old++) {
         smallest[old] = smallest[find_root(self, old)];
     }
-    TRY(ops->device->copy(context, table, smallest, (size_t)count * sizeof *table));
+    TRY(COPY_ELEMENTS(context, table, smallest, count));
     TRY(ops->primitives->gather(context, table, communities->labels, vertices,
                                 communities->labels));
     return ops->components->rank(scratch, communities->labels, vertices, &communities->count);
@@ -160,7 +160,7 @@ static graph_status merge(scope *scratch, const level *graph, const int32_t *lab
     int32_t *firsts = NULL;
     TRY(NEW(scratch, &firsts, graph->vertices));
     TRY(ops->components->connect(context, &pattern, true, labels, NULL, firsts));
-    TRY(ops->device->copy(context, out->labels, firsts, (size_t)graph->vertices * sizeof *firsts));
+    TRY(COPY_ELEMENTS(context, out->labels, firsts, graph->vertices));
     scope step = scope_open(context);
     TRY(scope_finish(&step,
                      ops->components->rank(&step, out->labels, graph->vertices, &out->count)));

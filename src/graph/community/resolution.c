@@ -59,7 +59,6 @@ graph_status resolve_default(graph_context *context, const level *graph, graph_o
 /* An edge that outweighs the penalty for all pairs of vertices lies inside a community of every
  * best partition, whatever its weight. Capping such weights leaves more bits for the others. */
 static graph_status cap_weights(scope *scratch, scope *keep, double resolution, level *graph) {
-    graph_context *context = keep->context;
     double all_pairs = resolution * (double)graph->vertices * (double)graph->vertices;
     double cap = fmax(FLT_MIN, ldexp(1, ilogb(all_pairs) + 1));
     csr_view matrix = level_pattern(graph);
@@ -75,8 +74,7 @@ static graph_status cap_weights(scope *scratch, scope *keep, double resolution, 
         values[entry] = fminf(values[entry], (float)cap);
     }
     TRY(NEW(keep, &matrix.values, matrix.entries));
-    TRY(context->backend->device->copy(context, matrix.values, values,
-                                       (size_t)matrix.entries * sizeof *values));
+    TRY(COPY_ELEMENTS(keep->context, matrix.values, values, matrix.entries));
     TRY(csr_survey(scratch, &matrix, &survey));
     return level_from_view(keep, &matrix, survey, graph);
 }

@@ -4,7 +4,7 @@
 #include "graph/validate/request.h"
 
 /* A call's arguments. Its scalars are in `request` already, and its arrays are yet to be copied. */
-typedef struct call_arguments {
+typedef struct call_args {
     reference_request request;
     const graph_csr *csr;
     const graph_coo *coo;
@@ -13,7 +13,7 @@ typedef struct call_arguments {
     claimed_csr result;
     const graph_array *counts;
     const graph_array *weights;
-} call_arguments;
+} call_args;
 
 static graph_status fetch_coo(scope *scratch, const graph_coo *coo, reference_matrix *out) {
     REQUIRE(scratch->context, coo);
@@ -26,28 +26,27 @@ static graph_status fetch_coo(scope *scratch, const graph_coo *coo, reference_ma
     return request_fetch_entries(scratch, &cols, &values, out);
 }
 
-static graph_status fetch_graph(scope *scratch, const call_arguments *given,
-                                reference_request *request) {
+static graph_status fetch_graph(scope *scratch, const call_args *given, reference_request *out) {
     TRY(csr_check_graph(scratch->context, given->csr));
-    return request_fetch_csr(scratch, given->csr, &request->input);
+    return request_fetch_csr(scratch, given->csr, &out->input);
 }
 
-static graph_status fetch_labelled_graph(scope *scratch, const call_arguments *given,
-                                         reference_request *request) {
-    TRY(fetch_graph(scratch, given, request));
-    int64_t vertices = request->input.rows;
+static graph_status fetch_labelled_graph(scope *scratch, const call_args *given,
+                                         reference_request *out) {
+    TRY(fetch_graph(scratch, given, out));
+    int64_t vertices = out->input.rows;
     TRY(array_check_vector(scratch->context, given->labels, vertices, "labels"));
     /* uint64 labels are read as int64. The largest become negative, but they stay distinct. */
     graph_array labels = *given->labels;
     labels.type = labels.type == GRAPH_UINT64 ? GRAPH_INT64 : labels.type;
-    return request_fetch(scratch, &labels, vertices, GRAPH_INT64, "labels", &request->labels);
+    return request_fetch(scratch, &labels, vertices, GRAPH_INT64, "labels", &out->labels);
 }
 
-static graph_status fetch_communities(scope *scratch, const call_arguments *given,
-                                      reference_request *request) {
-    TRY(check_resolution(scratch->context, request->resolution));
-    TRY(fetch_labelled_graph(scratch, given, request));
-    const reference_matrix *graph = &request->input;
+static graph_status fetch_communities(scope *scratch, const call_args *given,
+                                      reference_request *out) {
+    TRY(check_resolution(scratch->context, out->resolution));
+    TRY(fetch_labelled_graph(scratch, given, out));
+    const reference_matrix *graph = &out->input;
     for (int64_t entry = 0; graph->values && entry < graph->entries; entry++) {
         if (graph->values[entry] < 0) {
             return FAIL(scratch->context, GRAPH_ERROR_DATA,
@@ -56,86 +55,80 @@ static graph_status fetch_communities(scope *scratch, const call_arguments *give
                         (long long)entry);
         }
     }
-    if (!request->is_cpm || request->resolution != GRAPH_RESOLUTION_DEFAULT) {
+    if (!out->is_cpm || out->resolution != GRAPH_RESOLUTION_DEFAULT) {
         return resolve_default(scratch->context, NULL, GRAPH_OBJECTIVE_MODULARITY,
-                               &request->resolution);
+                               &out->resolution);
     }
     level finest;
     TRY(level_from_store(scratch, given->csr, &finest));
-    return resolve_default(scratch->context, &finest, GRAPH_OBJECTIVE_CPM, &request->resolution);
+    return resolve_default(scratch->context, &finest, GRAPH_OBJECTIVE_CPM, &out->resolution);
 }
 
-static graph_status fetch_grouped_graph(scope *scratch, const call_arguments *given,
-                                        reference_request *request) {
-    int64_t groups = request->groups;
+static graph_status fetch_grouped_graph(scope *scratch, const call_args *given,
+                                        reference_request *out) {
+    int64_t groups = out->groups;
     TRY(store_check_shape(scratch->context, groups, groups));
-    TRY(fetch_communities(scratch, given, request));
+    TRY(fetch_communities(scratch, given, out));
     int32_t *in_range = NULL;
     return store_import_indices(scratch, given->labels, groups, true, "labels", &in_range);
 }
 
 static graph_status read_merge(graph_context *context, graph_merge merge, reference_merge *out) {
-    static const reference_merge merges[] = {
-        [GRAPH_MERGE_MAX] = REFERENCE_MAX,       [GRAPH_MERGE_SUM] = REFERENCE_SUM,
-        [GRAPH_MERGE_MIN] = REFERENCE_MIN,       [GRAPH_MERGE_MEAN] = REFERENCE_MEAN,
-        [GRAPH_MERGE_MUTUAL] = REFERENCE_MUTUAL,
-    };
-    if ((size_t)merge >= sizeof merges / sizeof *merges) {
+    _Static_assert((int)GRAPH_MERGE_MUTUAL == REFERENCE_MUTUAL, "the merges are numbered alike");
+    if ((size_t)merge > GRAPH_MERGE_MUTUAL) {
         return FAIL(context, GRAPH_ERROR_ARGUMENT, "there is no merge %d; give a graph_merge",
                     (int)merge);
     }
-    *out = merges[merge];
+    *out = (reference_merge)merge;
     return GRAPH_OK;
 }
 
-static graph_status fetch_degrees(scope *scratch, const call_arguments *given,
-                                  reference_request *request) {
-    TRY(request_fetch_csr(scratch, given->csr, &request->input));
-    int64_t rows = request->input.rows;
-    TRY(request_fetch(scratch, given->counts, rows, GRAPH_INT64, "counts", &request->degrees));
+static graph_status fetch_degrees(scope *scratch, const call_args *given, reference_request *out) {
+    TRY(request_fetch_csr(scratch, given->csr, &out->input));
+    int64_t rows = out->input.rows;
+    TRY(request_fetch(scratch, given->counts, rows, GRAPH_INT64, "counts", &out->degrees));
     return request_fetch(scratch, given->weights, rows, GRAPH_FLOAT64, "weights",
-                         &request->weighted_degrees);
+                         &out->weighted_degrees);
 }
 
-static graph_status read_request(scope *scratch, const void *arguments,
-                                 reference_request *request) {
-    const call_arguments *given = arguments;
-    *request = given->request;
-    switch (request->topic) {
+static graph_status read_request(scope *scratch, const void *args, reference_request *out) {
+    const call_args *given = args;
+    *out = given->request;
+    switch (out->topic) {
     case REFERENCE_QUALITY:
     case REFERENCE_COMMUNITIES:
-        return fetch_communities(scratch, given, request);
+        return fetch_communities(scratch, given, out);
     case REFERENCE_COMPONENTS:
-        return fetch_labelled_graph(scratch, given, request);
+        return fetch_labelled_graph(scratch, given, out);
     case REFERENCE_DEGREES:
-        return fetch_degrees(scratch, given, request);
+        return fetch_degrees(scratch, given, out);
     case REFERENCE_EDGE_COUNT:
         TRY(csr_check(scratch->context, given->csr));
-        return fetch_graph(scratch, given, request);
+        return fetch_graph(scratch, given, out);
     case REFERENCE_CONTRACTION:
-        TRY(fetch_grouped_graph(scratch, given, request));
+        TRY(fetch_grouped_graph(scratch, given, out));
         break;
     case REFERENCE_CSR_FROM_COO:
-        TRY(fetch_coo(scratch, given->coo, &request->input));
+        TRY(fetch_coo(scratch, given->coo, &out->input));
         break;
     case REFERENCE_TRANSPOSE:
-        TRY(request_fetch_csr(scratch, given->csr, &request->input));
+        TRY(request_fetch_csr(scratch, given->csr, &out->input));
         break;
     case REFERENCE_SYMMETRIZE:
-        TRY(read_merge(scratch->context, given->merge, &request->merge));
+        TRY(read_merge(scratch->context, given->merge, &out->merge));
         TRY(csr_check(scratch->context, given->csr));
-        TRY(fetch_graph(scratch, given, request));
+        TRY(fetch_graph(scratch, given, out));
         break;
     default: /* the topics of validate_search.c */
         break;
     }
-    return request_fetch_csr_arrays(scratch, given->result, &request->result);
+    return request_fetch_csr_arrays(scratch, given->result, &out->result);
 }
 
 graph_status graph_validate_modularity(graph_context *context, const graph_csr *graph,
                                        const graph_array *labels, double resolution,
                                        double modularity, graph_validation *report) {
-    call_arguments given = {
+    call_args given = {
         .request = {REFERENCE_QUALITY, .resolution = resolution, .quality = modularity},
         .csr = graph,
         .labels = labels};
@@ -145,17 +138,17 @@ graph_status graph_validate_modularity(graph_context *context, const graph_csr *
 graph_status graph_validate_communities(graph_context *context, const graph_csr *graph,
                                         const graph_array *labels, int64_t count, double resolution,
                                         double modularity, graph_validation *report) {
-    call_arguments given = {.request = {REFERENCE_COMMUNITIES, .groups = count,
-                                        .resolution = resolution, .quality = modularity},
-                            .csr = graph,
-                            .labels = labels};
+    call_args given = {.request = {REFERENCE_COMMUNITIES, .groups = count, .resolution = resolution,
+                                   .quality = modularity},
+                       .csr = graph,
+                       .labels = labels};
     return request_validate(context, read_request, &given, report);
 }
 
 graph_status graph_validate_cpm(graph_context *context, const graph_csr *graph,
                                 const graph_array *labels, double resolution, double cpm,
                                 graph_validation *report) {
-    call_arguments given = {
+    call_args given = {
         .request = {REFERENCE_QUALITY, .resolution = resolution, .quality = cpm, .is_cpm = true},
         .csr = graph,
         .labels = labels};
@@ -166,17 +159,17 @@ graph_status graph_validate_cpm_communities(graph_context *context, const graph_
                                             const graph_array *labels, int64_t count,
                                             double resolution, double cpm,
                                             graph_validation *report) {
-    call_arguments given = {.request = {REFERENCE_COMMUNITIES, .groups = count,
-                                        .resolution = resolution, .quality = cpm, .is_cpm = true},
-                            .csr = graph,
-                            .labels = labels};
+    call_args given = {.request = {REFERENCE_COMMUNITIES, .groups = count, .resolution = resolution,
+                                   .quality = cpm, .is_cpm = true},
+                       .csr = graph,
+                       .labels = labels};
     return request_validate(context, read_request, &given, report);
 }
 
 graph_status graph_validate_components(graph_context *context, const graph_csr *graph,
                                        const graph_array *labels, int64_t count,
                                        graph_validation *report) {
-    call_arguments given = {
+    call_args given = {
         .request = {REFERENCE_COMPONENTS, .groups = count}, .csr = graph, .labels = labels};
     return request_validate(context, read_request, &given, report);
 }
@@ -185,17 +178,17 @@ graph_status graph_validate_contraction(graph_context *context, const graph_csr 
                                         const graph_array *labels, int64_t groups,
                                         const graph_array *offsets, const graph_array *indices,
                                         const graph_array *values, graph_validation *report) {
-    call_arguments given = {.request = {REFERENCE_CONTRACTION, .groups = groups},
-                            .csr = graph,
-                            .labels = labels,
-                            .result = {offsets, indices, values}};
+    call_args given = {.request = {REFERENCE_CONTRACTION, .groups = groups},
+                       .csr = graph,
+                       .labels = labels,
+                       .result = {offsets, indices, values}};
     return request_validate(context, read_request, &given, report);
 }
 
 graph_status graph_validate_csr_from_coo(graph_context *context, const graph_coo *coo,
                                          const graph_array *offsets, const graph_array *indices,
                                          const graph_array *values, graph_validation *report) {
-    call_arguments given = {
+    call_args given = {
         .request.topic = REFERENCE_CSR_FROM_COO, .coo = coo, .result = {offsets, indices, values}};
     return request_validate(context, read_request, &given, report);
 }
@@ -203,7 +196,7 @@ graph_status graph_validate_csr_from_coo(graph_context *context, const graph_coo
 graph_status graph_validate_transpose(graph_context *context, const graph_csr *csr,
                                       const graph_array *offsets, const graph_array *indices,
                                       const graph_array *values, graph_validation *report) {
-    call_arguments given = {
+    call_args given = {
         .request.topic = REFERENCE_TRANSPOSE, .csr = csr, .result = {offsets, indices, values}};
     return request_validate(context, read_request, &given, report);
 }
@@ -212,24 +205,24 @@ graph_status graph_validate_symmetrize(graph_context *context, const graph_csr *
                                        graph_merge merge, const graph_array *offsets,
                                        const graph_array *indices, const graph_array *values,
                                        graph_validation *report) {
-    call_arguments given = {.request.topic = REFERENCE_SYMMETRIZE,
-                            .csr = csr,
-                            .merge = merge,
-                            .result = {offsets, indices, values}};
+    call_args given = {.request.topic = REFERENCE_SYMMETRIZE,
+                       .csr = csr,
+                       .merge = merge,
+                       .result = {offsets, indices, values}};
     return request_validate(context, read_request, &given, report);
 }
 
 graph_status graph_validate_degrees(graph_context *context, const graph_csr *csr,
                                     const graph_array *counts, const graph_array *weights,
                                     graph_validation *report) {
-    call_arguments given = {
+    call_args given = {
         .request.topic = REFERENCE_DEGREES, .csr = csr, .counts = counts, .weights = weights};
     return request_validate(context, read_request, &given, report);
 }
 
 graph_status graph_validate_edge_count(graph_context *context, const graph_csr *csr, int64_t edges,
                                        int64_t self_loops, graph_validation *report) {
-    call_arguments given = {
-        .request = {REFERENCE_EDGE_COUNT, .edges = edges, .self_loops = self_loops}, .csr = csr};
+    call_args given = {.request = {REFERENCE_EDGE_COUNT, .edges = edges, .self_loops = self_loops},
+                       .csr = csr};
     return request_validate(context, read_request, &given, report);
 }

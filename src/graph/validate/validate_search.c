@@ -12,7 +12,7 @@ _Static_assert((int)GRAPH_METRIC_TANIMOTO == REFERENCE_TANIMOTO &&
                "the reference numbers the metrics as the library does");
 
 /* A call's arguments. Each topic uses only some of them. */
-typedef struct call_arguments {
+typedef struct call_args {
     reference_topic topic;
     const graph_matrix *a;
     const graph_matrix *b;
@@ -27,10 +27,10 @@ typedef struct call_arguments {
     const graph_array *values; /* of a tile, or of pairs */
     int64_t sample;
     uint64_t seed;
-} call_arguments;
+} call_args;
 
 /* Samples the first and the last of `count` items, and one from each equal stratum between them. */
-static graph_status pick_sample(scope *scratch, const call_arguments *given, int64_t count,
+static graph_status pick_sample(scope *scratch, const call_args *given, int64_t count,
                                 reference_search *search) {
     if (given->sample < 0) {
         return FAIL(scratch->context, GRAPH_ERROR_ARGUMENT,
@@ -79,7 +79,7 @@ static graph_status fetch_rows(scope *scratch, const graph_matrix *matrix, const
     return GRAPH_OK;
 }
 
-static graph_status fetch_matrices(scope *scratch, const call_arguments *given,
+static graph_status fetch_matrices(scope *scratch, const call_args *given,
                                    reference_search *search) {
     search->self_join = !given->b;
     if (given->graph && !given->a) {
@@ -150,7 +150,7 @@ static graph_status refuse_share(graph_context *context, const graph_share *shar
     return GRAPH_OK;
 }
 
-static graph_status read_knn_options(scope *scratch, const call_arguments *given,
+static graph_status read_knn_options(scope *scratch, const call_args *given,
                                      reference_search *search) {
     graph_context *context = scratch->context;
     graph_knn_options options = {.metric = GRAPH_METRIC_EUCLIDEAN, .p = 2};
@@ -184,7 +184,7 @@ static graph_status take_range(graph_context *context, int64_t first, int64_t co
     return GRAPH_OK;
 }
 
-static graph_status read_similarity_options(graph_context *context, const call_arguments *given,
+static graph_status read_similarity_options(graph_context *context, const call_args *given,
                                             reference_search *search) {
     graph_similarity_options options = {.p = 2, .row_count = -1, .threshold = NAN};
     TRY(sized_struct_read(context, given->options, &options, sizeof options));
@@ -209,8 +209,7 @@ static graph_status read_similarity_options(graph_context *context, const call_a
     return GRAPH_OK;
 }
 
-static graph_status fetch_tile(scope *scratch, const call_arguments *given,
-                               reference_search *search) {
+static graph_status fetch_tile(scope *scratch, const call_args *given, reference_search *search) {
     graph_context *context = scratch->context;
     const graph_array *tile = given->values;
     TRY(array_check(context, tile, "tile"));
@@ -232,8 +231,7 @@ static graph_status fetch_tile(scope *scratch, const call_arguments *given,
     return GRAPH_OK;
 }
 
-static graph_status fetch_pairs(scope *scratch, const call_arguments *given,
-                                reference_search *search) {
+static graph_status fetch_pairs(scope *scratch, const call_args *given, reference_search *search) {
     TRY(request_fetch(scratch, given->a_rows, -1, GRAPH_INT64, "a_rows", &search->a_rows));
     int64_t count = given->a_rows->rows;
     TRY(request_fetch(scratch, given->b_rows, count, GRAPH_INT64, "b_rows", &search->b_rows));
@@ -244,39 +242,36 @@ static graph_status fetch_pairs(scope *scratch, const call_arguments *given,
     return pick_sample(scratch, given, count, search);
 }
 
-static graph_status fetch_edges(scope *scratch, const call_arguments *given,
-                                reference_request *request) {
-    TRY(request_fetch_csr(scratch, given->graph, &request->input));
-    if (request->search.a.rows != request->input.rows) {
+static graph_status fetch_edges(scope *scratch, const call_args *given, reference_request *out) {
+    TRY(request_fetch_csr(scratch, given->graph, &out->input));
+    if (out->search.a.rows != out->input.rows) {
         return FAIL(scratch->context, GRAPH_ERROR_ARGUMENT,
                     "`features` has %lld rows; give one for each of the %lld vertices",
-                    (long long)request->search.a.rows, (long long)request->input.rows);
+                    (long long)out->search.a.rows, (long long)out->input.rows);
     }
-    return pick_sample(scratch, given, request->input.entries, &request->search);
+    return pick_sample(scratch, given, out->input.entries, &out->search);
 }
 
-static graph_status fetch_result(scope *scratch, const call_arguments *given,
-                                 reference_request *request) {
+static graph_status fetch_result(scope *scratch, const call_args *given, reference_request *out) {
     switch (given->topic) {
     case REFERENCE_SIMILARITY_DENSE:
-        return fetch_tile(scratch, given, &request->search);
+        return fetch_tile(scratch, given, &out->search);
     case REFERENCE_SIMILARITY_PAIRS:
-        return fetch_pairs(scratch, given, &request->search);
+        return fetch_pairs(scratch, given, &out->search);
     case REFERENCE_SIMILARITY_EDGES:
-        TRY(fetch_edges(scratch, given, request));
+        TRY(fetch_edges(scratch, given, out));
         break;
     default:
-        TRY(pick_sample(scratch, given, request->search.row_count, &request->search));
+        TRY(pick_sample(scratch, given, out->search.row_count, &out->search));
     }
-    return request_fetch_csr_arrays(scratch, given->result, &request->result);
+    return request_fetch_csr_arrays(scratch, given->result, &out->result);
 }
 
-static graph_status read_request(scope *scratch, const void *arguments,
-                                 reference_request *request) {
+static graph_status read_request(scope *scratch, const void *args, reference_request *out) {
     graph_context *context = scratch->context;
-    const call_arguments *given = arguments;
-    reference_search *search = &request->search;
-    request->topic = given->topic;
+    const call_args *given = args;
+    reference_search *search = &out->search;
+    out->topic = given->topic;
     if (given->topic == REFERENCE_SIMILARITY_EDGES) {
         TRY(csr_check_graph(context, given->graph));
     }
@@ -287,7 +282,7 @@ static graph_status read_request(scope *scratch, const void *arguments,
         TRY(check_distributions(context, &search->a));
         TRY(check_distributions(context, &search->b));
     }
-    return fetch_result(scratch, given, request);
+    return fetch_result(scratch, given, out);
 }
 
 graph_status graph_validate_knn(graph_context *context, const graph_matrix *rows,
@@ -295,14 +290,14 @@ graph_status graph_validate_knn(graph_context *context, const graph_matrix *rows
                                 const graph_knn_options *options, const graph_array *offsets,
                                 const graph_array *indices, const graph_array *values,
                                 int64_t sample, uint64_t seed, graph_validation *report) {
-    call_arguments given = {REFERENCE_NEIGHBORS,
-                            .a = rows && queries ? queries : rows,
-                            .b = queries ? rows : NULL,
-                            .knn_options = options,
-                            .k = k,
-                            .result = {offsets, indices, values},
-                            .sample = sample,
-                            .seed = seed};
+    call_args given = {REFERENCE_NEIGHBORS,
+                       .a = rows && queries ? queries : rows,
+                       .b = queries ? rows : NULL,
+                       .knn_options = options,
+                       .k = k,
+                       .result = {offsets, indices, values},
+                       .sample = sample,
+                       .seed = seed};
     return request_validate(context, read_request, &given, report);
 }
 
@@ -312,7 +307,7 @@ graph_status graph_validate_similarity_lists(graph_context *context, const graph
                                              const graph_array *offsets, const graph_array *indices,
                                              const graph_array *values, int64_t sample,
                                              uint64_t seed, graph_validation *report) {
-    call_arguments given = {
+    call_args given = {
         REFERENCE_SIMILARITY_LISTS,           .a = a,           .b = b,      .options = options,
         .result = {offsets, indices, values}, .sample = sample, .seed = seed};
     return request_validate(context, read_request, &given, report);
@@ -324,7 +319,7 @@ graph_status graph_validate_similarity_dense(graph_context *context, const graph
                                              int64_t first_row, const graph_array *tile,
                                              int64_t sample, uint64_t seed,
                                              graph_validation *report) {
-    call_arguments given = {
+    call_args given = {
         REFERENCE_SIMILARITY_DENSE, .a = a,         .b = b,           .options = options,
         .first_row = first_row,     .values = tile, .sample = sample, .seed = seed};
     return request_validate(context, read_request, &given, report);
@@ -336,9 +331,9 @@ graph_status graph_validate_similarity_pairs(graph_context *context, const graph
                                              const graph_array *a_rows, const graph_array *b_rows,
                                              const graph_array *values, int64_t sample,
                                              uint64_t seed, graph_validation *report) {
-    call_arguments given = {REFERENCE_SIMILARITY_PAIRS, .a = a,           .b = b,
-                            .options = options,         .a_rows = a_rows, .b_rows = b_rows,
-                            .values = values,           .sample = sample, .seed = seed};
+    call_args given = {REFERENCE_SIMILARITY_PAIRS, .a = a,           .b = b,
+                       .options = options,         .a_rows = a_rows, .b_rows = b_rows,
+                       .values = values,           .sample = sample, .seed = seed};
     return request_validate(context, read_request, &given, report);
 }
 
@@ -348,7 +343,7 @@ graph_status graph_validate_similarity_edges(graph_context *context, const graph
                                              const graph_array *offsets, const graph_array *indices,
                                              const graph_array *values, int64_t sample,
                                              uint64_t seed, graph_validation *report) {
-    call_arguments given = {
+    call_args given = {
         REFERENCE_SIMILARITY_EDGES,           .a = features,    .graph = graph, .options = options,
         .result = {offsets, indices, values}, .sample = sample, .seed = seed};
     return request_validate(context, read_request, &given, report);
