@@ -11,18 +11,16 @@
 #include <stdlib.h>
 #include <string.h>
 
-static variant_needs reported[MAX_KERNELS][MAX_VARIANTS];
+static kernel_needs reported[MAX_KERNELS];
 
-/* The variant that a line such as "Compiling entry function 'NAME' for 'sm_75'" names. */
-static variant_needs *find_variant(const char *line, int capability) {
+/* The kernel that a line such as "Compiling entry function 'NAME' for 'sm_75'" names. */
+static kernel_needs *find_kernel(const char *line, int capability) {
     for (int index = 0; kernel_at(index); index++) {
-        for (int variant = 0; variant < kernel_at(index)->variant_count; variant++) {
-            char wanted[256];
-            snprintf(wanted, sizeof wanted, "'%s' for 'sm_%d'",
-                     kernel_at(index)->variants[variant].symbol, capability);
-            if (strstr(line, wanted)) {
-                return &reported[index][variant];
-            }
+        char wanted[256];
+        snprintf(wanted, sizeof wanted, "'kernel_%s' for 'sm_%d'", kernel_at(index)->name,
+                 capability);
+        if (strstr(line, wanted)) {
+            return &reported[index];
         }
     }
     return NULL;
@@ -38,16 +36,16 @@ static long number_before(const char *line, const char *unit) {
 }
 
 static void read_report(int capability) {
-    variant_needs *current = NULL;
+    kernel_needs *current = NULL;
     char line[4096];
     while (fgets(line, sizeof line, stdin)) {
         if (strstr(line, "Compiling entry function")) {
-            current = find_variant(line, capability);
+            current = find_kernel(line, capability);
         } else if (current && strstr(line, " registers")) {
             /* The occupancy calculator refuses the blocks that have too many registers. */
-            *current = (variant_needs){.registers = (int)number_before(line, " registers"),
-                                       .max_block = MAX_BLOCK_THREADS,
-                                       .static_shared = number_before(line, " bytes smem")};
+            *current = (kernel_needs){.registers = (int)number_before(line, " registers"),
+                                      .max_block = MAX_BLOCK_THREADS,
+                                      .static_shared = number_before(line, " bytes smem")};
             current = NULL;
         }
     }

@@ -8,10 +8,5 @@ static __global__ void greedy(greedy_args args) {
     }
 }
 
-const kernel greedy_kernel = {"greedy",
-                              sizeof(greedy_args),
-                              1,
-                              MAX_BLOCK_THREADS,
-                              0,
-                              1,
-                              {{(const void *)greedy, "greedy", ANY_BLOCK}}};
+const kernel greedy_kernel = {"greedy", (const void *)greedy, sizeof(greedy_args),
+                              1,        MAX_BLOCK_THREADS,    0};

@@ -19,7 +19,7 @@ extern "C" const kernel greedy_kernel;
 extern const kernel greedy_kernel;
 #endif
 
-/* Every word is live in every round. */
+/* All the words are needed in every round, so the compiler keeps each in a register. */
 RULE uint32_t stir(int64_t item, int rounds) {
     enum {
         WORDS = 100

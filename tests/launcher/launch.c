@@ -16,8 +16,8 @@ GPU_TEST(launcher, a_kernel_too_greedy_for_1024_threads_fails_there_and_runs_whe
 
     void *parameters[] = {&args};
     cudaError_t error =
-        cudaLaunchKernel(greedy_kernel.variants[0].entry, (dim3){1, 1, 1},
-                         (dim3){MAX_BLOCK_THREADS, 1, 1}, parameters, 0, context->gpu->stream);
+        cudaLaunchKernel(greedy_kernel.entry, (dim3){1, 1, 1}, (dim3){MAX_BLOCK_THREADS, 1, 1},
+                         parameters, 0, context->gpu->stream);
     cr_assert_eq(error, cudaErrorLaunchOutOfResources, "got %s", cudaGetErrorName(error));
     cudaGetLastError();
 

@@ -1,4 +1,4 @@
-/* GPUs on paper: their published limits, and the toolkit's own occupancy calculator. */
+/* Models of GPUs, from their published limits and the CUDA toolkit's occupancy calculator. */
 #ifndef GRAPH_TESTS_MODELLED_GPU_H
 #define GRAPH_TESTS_MODELLED_GPU_H
 

@@ -3,20 +3,16 @@
 
 #include <criterion/criterion.h>
 
-static const kernel PLAIN = {.name = "plain", .threads_per_item = 1, .variant_count = 1};
+static const kernel PLAIN = {.name = "plain", .threads_per_item = 1};
 
 /* A block for each item, as large as can be, with 216 bytes of shared memory a thread. */
 static const kernel LARGE = {.name = "large",
                              .threads_per_item = WHOLE_BLOCK,
                              .preferred_block = MAX_BLOCK_THREADS,
-                             .shared_per_thread = 216,
-                             .variant_count = 1};
+                             .shared_per_thread = 216};
 
-static const kernel TILED = {.name = "tiled",
-                             .threads_per_item = WHOLE_BLOCK,
-                             .preferred_block = 512,
-                             .variant_count = 2,
-                             .variants = {{.block = 512}, {.block = 128}}};
+static const kernel TILED = {
+    .name = "tiled", .threads_per_item = WHOLE_BLOCK, .preferred_block = 512};
 
 typedef struct plan_case {
     const kernel *subject;
@@ -31,8 +27,7 @@ static launch_plan choose(plan_case example) {
     modelled_gpu gpu = *modelled_gpu_find(example.capability);
     gpu.limits.block_cap = example.block_cap;
     gpu.limits.shared_cap = example.shared_cap;
-    variant_needs each = {.registers = example.registers, .max_block = MAX_BLOCK_THREADS};
-    variant_needs needs[MAX_VARIANTS] = {each, each};
+    kernel_needs needs = {.registers = example.registers, .max_block = MAX_BLOCK_THREADS};
     launch_plan plan;
     cr_assert(plan_choose(example.subject, needs, &gpu.limits, modelled_occupancy, &gpu, &plan));
     return plan;
@@ -50,9 +45,8 @@ Test(plan, blocks_follow_registers_shared_memory_and_caps) {
         {&LARGE, 75, 32, 0, 0, 288},     /* 64 KiB / 216 is 303 */
         {&LARGE, 90, 32, 0, 65536, 288}, /* the same by a cap */
         {&LARGE, 90, 32, 0, 100, 32},    /* capped below the smallest */
-        {&TILED, 90, 64, 0, 0, 512},     /* the preferred variant */
-        {&TILED, 90, 200, 0, 0, 128},    /* it has too many registers */
-        {&TILED, 90, 64, 32, 0, 128},    /* capped below the smallest */
+        {&TILED, 90, 64, 0, 0, 512},     /* the preferred block, though a larger one fits */
+        {&TILED, 90, 200, 0, 0, 256},    /* each quarter of the registers holds two warps */
     };
     for (size_t index = 0; index < sizeof cases / sizeof *cases; index++) {
         launch_plan plan = choose(cases[index]);
@@ -62,18 +56,9 @@ Test(plan, blocks_follow_registers_shared_memory_and_caps) {
     }
 }
 
-Test(plan, a_variant_without_code_for_the_device_is_passed_over) {
-    const modelled_gpu *gpu = modelled_gpu_find(75);
-    variant_needs needs[MAX_VARIANTS] = {{.max_block = 0}, {.registers = 32, .max_block = 128}};
-    launch_plan plan;
-    cr_assert(plan_choose(&TILED, needs, &gpu->limits, modelled_occupancy, gpu, &plan));
-    cr_expect_eq(plan.variant, 1);
-}
-
 Test(plan, a_kernel_that_cannot_fit_has_no_plan) {
     const modelled_gpu *gpu = modelled_gpu_find(75);
-    variant_needs needs[MAX_VARIANTS] = {
-        {.registers = 32, .max_block = 1024, .static_shared = 60000}};
+    kernel_needs needs = {.registers = 32, .max_block = 1024, .static_shared = 60000};
     launch_plan plan;
     cr_expect_not(plan_choose(&LARGE, needs, &gpu->limits, modelled_occupancy, gpu, &plan));
 }

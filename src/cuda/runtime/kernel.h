@@ -1,8 +1,8 @@
-/* What the launcher knows of a kernel. C and CUDA both read this. Each topic lists its
- * kernels in its kernels.h.
+/* How a kernel is declared, defined and described to the launcher. C and CUDA both read this
+ * header. Each topic lists its kernels in its kernels.h.
  *
- * A kernel takes one struct by value and loops over its work with a stride, so that it is right
- * for any grid and any block of whole warps. */
+ * A kernel takes one struct by value and covers its work with a grid-stride loop, so that it is
+ * correct for any grid and for any block of whole warps. */
 #ifndef GRAPH_SRC_CUDA_RUNTIME_KERNEL_H
 #define GRAPH_SRC_CUDA_RUNTIME_KERNEL_H
 
@@ -12,26 +12,18 @@
 enum {
     WARP_THREADS = 32,
     MAX_BLOCK_THREADS = 1024,
-    WHOLE_BLOCK = 0, /* as threads_per_item */
-    ANY_BLOCK = 0,   /* as a variant's block, or the preferred one */
-    MAX_VARIANTS = 4,
+    WHOLE_BLOCK = 0, /* as threads_per_item: a whole block works on each item */
+    ANY_BLOCK = 0,   /* as preferred_block: take the block with the best occupancy */
     MAX_KERNELS = 512
 };
 
-typedef struct kernel_variant {
-    const void *entry;
-    const char *symbol; /* its name in the compiler's reports */
-    int block;          /* the only block that it takes, or ANY_BLOCK */
-} kernel_variant;
-
 typedef struct kernel {
     const char *name;
+    const void *entry; /* the __global__ function, whose symbol is kernel_NAME */
     size_t argument_bytes;
     int threads_per_item;
     int preferred_block;   /* take the largest block up to this, whatever its occupancy */
     int shared_per_thread; /* bytes of dynamic shared memory */
-    int variant_count;
-    kernel_variant variants[MAX_VARIANTS];
 } kernel;
 
 #ifdef __cplusplus
@@ -47,7 +39,7 @@ typedef struct kernel {
     } rule##_args;                                                                                 \
     DECLARE_KERNEL(rule)
 
-/* For a topic's array of its kernels, such as search_kernels, which ends in NULL. */
+/* These fill a topic's array of kernels, such as search_kernels, which ends in NULL. */
 #define KERNEL_ENTRY(name) &name##_kernel,
 #define STEP_KERNEL_ENTRY(rule, job_type, work) KERNEL_ENTRY(rule)
 
@@ -55,26 +47,26 @@ typedef struct kernel {
 const kernel *kernel_at(int index);
 
 #ifdef __CUDACC__
-/* Defines a kernel that takes any block, and its descriptor. The body that follows has `args`. */
+/* Defines a kernel and its descriptor, NAME_kernel. The body follows, and reads `args`. */
 #define DEFINE_KERNEL(name, args_type, threads_per_item, preferred_block, shared_per_thread,       \
                       bounds)                                                                      \
     static_assert(sizeof name##_kernel > 0, "its topic's kernels.h must list it");                 \
     extern "C" __global__ void bounds kernel_##name(const __grid_constant__ args_type args);       \
     const kernel name##_kernel = {#name,                                                           \
+                                  (const void *)kernel_##name,                                     \
                                   sizeof(args_type),                                               \
                                   threads_per_item,                                                \
                                   preferred_block,                                                 \
-                                  shared_per_thread,                                               \
-                                  1,                                                               \
-                                  {{(const void *)kernel_##name, "kernel_" #name, ANY_BLOCK}}};    \
+                                  shared_per_thread};                                              \
     extern "C" __global__ void bounds kernel_##name(const __grid_constant__ args_type args)
 
+/* A kernel that sets the last three fields of its descriptor. */
 #define SHAPED_KERNEL(...) DEFINE_KERNEL(__VA_ARGS__, )
 
-/* For a kernel whose rare paths would take registers, and so warps, from its usual one. */
+/* The same with a cap on registers, so that rare paths spill instead of lowering occupancy. */
 #define LEAN_KERNEL(registers, ...) DEFINE_KERNEL(__VA_ARGS__, __maxnreg__(registers))
 
-/* A thread an item, and no dynamic shared memory. */
+/* The usual kernel, with one thread for each item and no dynamic shared memory. */
 #define KERNEL(name, args_type) SHAPED_KERNEL(name, args_type, 1, ANY_BLOCK, 0)
 #endif
 

@@ -12,55 +12,32 @@ static graph_status check_for(graph_context *context, const char *verb, const ch
     return cuda_check(context, error, doing);
 }
 
-static cudaError_t query_needs(const kernel *subject, int variant, const device_limits *limits,
-                               variant_needs *needs) {
-    const void *entry = subject->variants[variant].entry;
-    struct cudaFuncAttributes attributes;
-    cudaError_t error = cudaFuncGetAttributes(&attributes, entry);
-    if (error != cudaSuccess) {
+static cudaError_t query_needs(const kernel *subject, const device_limits *limits,
+                               kernel_needs *needs) {
+    struct cudaFuncAttributes attributes = {0};
+    cudaError_t error = cudaFuncGetAttributes(&attributes, subject->entry);
+    *needs = (kernel_needs){.registers = attributes.numRegs,
+                            .max_block = attributes.maxThreadsPerBlock,
+                            .static_shared = (int64_t)attributes.sharedSizeBytes,
+                            .local_bytes = (int64_t)attributes.localSizeBytes};
+    if (error != cudaSuccess || subject->shared_per_thread == 0) {
         return error;
     }
-    *needs = (variant_needs){.registers = attributes.numRegs,
-                             .max_block = attributes.maxThreadsPerBlock,
-                             .static_shared = (int64_t)attributes.sharedSizeBytes,
-                             .local_bytes = (int64_t)attributes.localSizeBytes};
-    /* Always the device's maximum, whatever the plan: contexts share this attribute. */
-    return subject->shared_per_thread == 0
-               ? cudaSuccess
-               : cudaFuncSetAttribute(entry, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                                      (int)(limits->shared_per_block - needs->static_shared));
+    /* All contexts share this attribute, so it is the device's maximum whatever the plan. */
+    return cudaFuncSetAttribute(subject->entry, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                                (int)(limits->shared_per_block - needs->static_shared));
 }
 
 static int query_occupancy(const void *user, const launch_plan *candidate) {
     const kernel *subject = user;
     int blocks = 0;
-    if (cudaOccupancyMaxActiveBlocksPerMultiprocessor(
-            &blocks, subject->variants[candidate->variant].entry, candidate->block,
-            (size_t)candidate->dynamic_shared) != cudaSuccess) {
+    if (cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, subject->entry, candidate->block,
+                                                      (size_t)candidate->dynamic_shared) !=
+        cudaSuccess) {
         cudaGetLastError();
         return 0;
     }
     return blocks;
-}
-
-static graph_status make_plan(graph_context *context, const kernel *subject, launch_plan *plan) {
-    const device_limits *limits = &context->gpu->limits;
-    variant_needs needs[MAX_VARIANTS] = {0};
-    cudaError_t error = cudaSuccess;
-    for (int variant = 0; variant < subject->variant_count; variant++) {
-        cudaError_t queried = query_needs(subject, variant, limits, &needs[variant]);
-        if (queried != cudaSuccess) {
-            cudaGetLastError();
-            needs[variant].max_block = 0;
-            error = queried;
-        }
-    }
-    if (plan_choose(subject, needs, limits, query_occupancy, subject, plan)) {
-        return GRAPH_OK;
-    }
-    TRY(check_for(context, "load", subject->name, error));
-    return FAIL(context, GRAPH_ERROR_DEVICE,
-                "no block of the kernel %s fits this GPU; use the device cpu", subject->name);
 }
 
 planned_kernel *launch_record(gpu *device, const kernel *subject) {
@@ -73,10 +50,17 @@ planned_kernel *launch_record(gpu *device, const kernel *subject) {
 
 static graph_status plan_once(graph_context *context, const kernel *subject,
                               planned_kernel *record) {
-    if (!record->subject) {
-        TRY(make_plan(context, subject, &record->plan));
-        record->subject = subject;
+    if (record->subject) {
+        return GRAPH_OK;
     }
+    const device_limits *limits = &context->gpu->limits;
+    kernel_needs needs;
+    TRY(check_for(context, "load", subject->name, query_needs(subject, limits, &needs)));
+    if (!plan_choose(subject, needs, limits, query_occupancy, subject, &record->plan)) {
+        return FAIL(context, GRAPH_ERROR_DEVICE,
+                    "no block of the kernel %s fits this GPU; use the device cpu", subject->name);
+    }
+    record->subject = subject;
     return GRAPH_OK;
 }
 
@@ -113,7 +97,6 @@ graph_status launch(graph_context *context, const kernel *subject, int64_t items
     dim3 block = {(unsigned)plan.block, 1, 1};
     void *parameters[] = {(void *)args};
     return launch_check(context, subject->name,
-                        cudaLaunchKernel(subject->variants[plan.variant].entry, grid, block,
-                                         parameters, (size_t)plan.dynamic_shared,
-                                         context->gpu->stream));
+                        cudaLaunchKernel(subject->entry, grid, block, parameters,
+                                         (size_t)plan.dynamic_shared, context->gpu->stream));
 }

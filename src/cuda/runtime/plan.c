@@ -5,10 +5,10 @@
 #include <stdlib.h>
 
 enum {
-    /* Among blocks of equal occupancy, the one nearest this: it spreads small work over the
-     * multiprocessors, and still shares a block's set-up among eight warps. */
+    /* Among blocks of equal occupancy, the one nearest this size wins. It is small enough to spread
+     * little work over the multiprocessors, and eight warps still share its set-up. */
     USUAL_BLOCK = 256,
-    /* Grids hold this many times the resident blocks, so that uneven blocks even out. */
+    /* A grid has at most this many times the resident blocks, which balances uneven work. */
     WAVES = 2
 };
 
@@ -42,26 +42,21 @@ static bool is_better(const kernel *subject, const device_limits *limits, const 
     return abs(a->block - USUAL_BLOCK) < abs(b->block - USUAL_BLOCK);
 }
 
-bool plan_choose(const kernel *subject, const variant_needs *needs, const device_limits *limits,
+bool plan_choose(const kernel *subject, kernel_needs needs, const device_limits *limits,
                  occupancy_function *occupancy, const void *user, launch_plan *plan) {
     bool found = false;
-    for (int variant = 0; variant < subject->variant_count; variant++) {
-        int fixed = subject->variants[variant].block;
-        for (int block = WARP_THREADS; block <= needs[variant].max_block; block += WARP_THREADS) {
-            launch_plan candidate = {.variant = variant,
-                                     .block = block,
-                                     .dynamic_shared = (int64_t)block * subject->shared_per_thread,
-                                     .needs = needs[variant]};
-            if ((fixed != ANY_BLOCK && block != fixed) ||
-                shared_bytes(&candidate) > limits->shared_per_block) {
-                continue;
-            }
-            candidate.resident_blocks = occupancy(user, &candidate);
-            if (candidate.resident_blocks > 0 &&
-                (!found || is_better(subject, limits, &candidate, plan))) {
-                *plan = candidate;
-                found = true;
-            }
+    for (int block = WARP_THREADS; block <= needs.max_block; block += WARP_THREADS) {
+        launch_plan candidate = {.block = block,
+                                 .dynamic_shared = (int64_t)block * subject->shared_per_thread,
+                                 .needs = needs};
+        if (shared_bytes(&candidate) > limits->shared_per_block) {
+            continue;
+        }
+        candidate.resident_blocks = occupancy(user, &candidate);
+        if (candidate.resident_blocks > 0 &&
+            (!found || is_better(subject, limits, &candidate, plan))) {
+            *plan = candidate;
+            found = true;
         }
     }
     return found;

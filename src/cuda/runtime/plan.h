@@ -16,27 +16,27 @@ typedef struct device_limits {
     int64_t shared_cap;
 } device_limits;
 
-typedef struct variant_needs {
+/* What the driver reports of a compiled kernel. */
+typedef struct kernel_needs {
     int registers;
-    int max_block; /* 0 if the variant has no code for this device */
+    int max_block;
     int64_t static_shared;
     int64_t local_bytes;
-} variant_needs;
+} kernel_needs;
 
 typedef struct launch_plan {
-    int variant;
     int block;
     int resident_blocks; /* on one multiprocessor */
     int64_t dynamic_shared;
-    variant_needs needs;
+    kernel_needs needs;
 } launch_plan;
 
 /* The blocks of a candidate that fit on one multiprocessor at once. */
 typedef int occupancy_function(const void *user, const launch_plan *candidate);
 
-/* `needs` has an element for each variant. False if none can run. Where the caps leave nothing,
- * the smallest block that can run is chosen. */
-bool plan_choose(const kernel *subject, const variant_needs *needs, const device_limits *limits,
+/* Chooses a kernel's block size, or returns false if no block can run. If every block that can run
+ * is over the caps, it chooses the smallest of them. */
+bool plan_choose(const kernel *subject, kernel_needs needs, const device_limits *limits,
                  occupancy_function *occupancy, const void *user, launch_plan *plan);
 
 /* The blocks to launch for `items` of work. */
