@@ -38,10 +38,7 @@ static int64_t *find_setting(graph_context *context, const char *name) {
 }
 
 graph_status graph_testing_set(graph_context *context, const char *name, int64_t value) {
-    if (!context) {
-        return GRAPH_ERROR_ARGUMENT;
-    }
-    context_clear_error(context);
+    TRY(context_begin(context));
     int64_t *setting = name && value >= 0 ? find_setting(context, name) : NULL;
     if (!setting) {
         return FAIL(context, GRAPH_ERROR_ARGUMENT,

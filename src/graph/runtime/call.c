@@ -20,10 +20,7 @@ static graph_status enter_device(call *frame) {
 }
 
 graph_status call_begin_host(graph_context *context, call *frame) {
-    if (!context) {
-        return GRAPH_ERROR_ARGUMENT;
-    }
-    context_clear_error(context);
+    TRY(context_begin(context));
     *frame =
         (call){.context = context, .scratch = scope_open(context), .result = scope_open(context)};
     graph_status status = context_poll(context);

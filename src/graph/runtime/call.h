@@ -37,12 +37,6 @@ MUST_USE graph_status call_new_result(call *frame, void *pointer, size_t size);
 /* Waits for the device, frees the scratch, and keeps or frees the result. */
 MUST_USE graph_status call_end(call *frame, graph_status status);
 
-/* Fails if `pointer`, the argument called `name`, is NULL. */
-#define REQUIRE(context, pointer)                                                                  \
-    TRY((pointer)                                                                                  \
-            ? GRAPH_OK                                                                             \
-            : FAIL(context, GRAPH_ERROR_ARGUMENT, "`%s` is NULL; pass a valid pointer", #pointer))
-
 /* For structs that begin with their own uint64_t size, and so can grow. */
 
 /* Fills the caller's struct of `size` bytes from ours, with zeros in fields that we lack. */

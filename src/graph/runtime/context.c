@@ -1,4 +1,4 @@
-/* A context's life, settings, error text and cancellation. */
+/* Creates a context, chooses its back end, and keeps its settings, error and cancellation. */
 #include "graph/runtime/address_space.h"
 #include "graph/runtime/backend.h"
 
@@ -15,8 +15,8 @@ enum {
     MAX_THREADS = 1024
 };
 
-/* A forked child has none of its parent's OpenMP threads, and would wait for them for ever. They
- * start again on both sides when they are next needed. */
+/* A forked child has none of its parent's OpenMP threads, and would wait for them for ever. So they
+ * are ended before a fork, and both processes start new ones when they next need them. */
 static void end_idle_threads(void) {
     omp_pause_resource_all(omp_pause_soft);
 }
@@ -82,7 +82,7 @@ void context_clear_error(graph_context *context) {
     context->error[0] = '\0';
 }
 
-static graph_status begin_setting(graph_context *context) {
+graph_status context_begin(graph_context *context) {
     if (!context) {
         return GRAPH_ERROR_ARGUMENT;
     }
@@ -90,14 +90,97 @@ static graph_status begin_setting(graph_context *context) {
     return GRAPH_OK;
 }
 
+static void record_device(graph_context *context, int32_t device) {
+    context->device = device;
+    if (device > GRAPH_HOST) {
+        snprintf(context->device_name, sizeof context->device_name, "cuda:%d",
+                 device - GRAPH_CUDA(0));
+    } else {
+        snprintf(context->device_name, sizeof context->device_name, "%s",
+                 device == GRAPH_HOST ? "cpu" : "auto");
+    }
+}
+
+static bool parse_device(const char *name, int32_t *device) {
+    static const char prefix[] = "cuda:";
+    enum {
+        MAX_INDEX_DIGITS = 4
+    };
+    if (strcmp(name, "auto") == 0) {
+        *device = DEVICE_AUTO;
+    } else if (strcmp(name, "cpu") == 0) {
+        *device = GRAPH_HOST;
+    } else if (strcmp(name, "cuda") == 0) {
+        *device = GRAPH_CUDA(0);
+    } else if (strncmp(name, prefix, strlen(prefix)) == 0) {
+        const char *index = name + strlen(prefix);
+        size_t digits = strspn(index, "0123456789");
+        if (digits == 0 || digits > MAX_INDEX_DIGITS || index[digits] != '\0') {
+            return false;
+        }
+        *device = GRAPH_CUDA((int32_t)strtol(index, NULL, 10));
+    } else {
+        return false;
+    }
+    return true;
+}
+
+graph_status graph_context_set_device(graph_context *context, const char *device) {
+    TRY(context_begin(context));
+    REQUIRE(context, device);
+    int32_t chosen = DEVICE_AUTO;
+    if (!parse_device(device, &chosen)) {
+        return FAIL(context, GRAPH_ERROR_ARGUMENT,
+                    "there is no device called '%s'; use auto, cpu, cuda or cuda:N", device);
+    }
+    if (context->backend && chosen != context->device) {
+        return FAIL(context, GRAPH_ERROR_ARGUMENT,
+                    "the context is already open on %s; make another context for %s",
+                    context->device_name, device);
+    }
+    record_device(context, chosen);
+    return GRAPH_OK;
+}
+
+static graph_status open_on(graph_context *context, int32_t device) {
+    const backend *chosen = device == GRAPH_HOST ? &cpu_backend : &cuda_backend;
+    TRY(chosen->device->open(context, device));
+    context->backend = chosen;
+    record_device(context, device);
+    return GRAPH_OK;
+}
+
+graph_status context_open_device(graph_context *context) {
+    if (context->backend) {
+        return GRAPH_OK;
+    }
+    if (context->device != DEVICE_AUTO) {
+        return open_on(context, context->device);
+    }
+    if (open_on(context, GRAPH_CUDA(0)) == GRAPH_OK) {
+        return GRAPH_OK;
+    }
+    memcpy(context->device_note, context->error, sizeof context->device_note);
+    context_clear_error(context);
+    return open_on(context, GRAPH_HOST);
+}
+
+const char *graph_context_device(const graph_context *context) {
+    return context ? context->device_name : "";
+}
+
+const char *graph_context_device_note(const graph_context *context) {
+    return context ? context->device_note : "";
+}
+
 graph_status graph_context_set_stream(graph_context *context, void *stream) {
-    TRY(begin_setting(context));
+    TRY(context_begin(context));
     context->caller_stream = stream;
     return GRAPH_OK;
 }
 
 graph_status graph_context_set_threads(graph_context *context, int threads) {
-    TRY(begin_setting(context));
+    TRY(context_begin(context));
     if (threads < 0 || threads > MAX_THREADS) {
         return FAIL(context, GRAPH_ERROR_ARGUMENT,
                     "cannot use %d threads; give 1 to %d, or 0 for all cores", threads,
@@ -116,7 +199,7 @@ int context_threads(const graph_context *context, int64_t work) {
 }
 
 graph_status graph_context_set_memory_limit(graph_context *context, int64_t bytes) {
-    TRY(begin_setting(context));
+    TRY(context_begin(context));
     if (bytes < 0) {
         return FAIL(context, GRAPH_ERROR_ARGUMENT,
                     "the memory limit is negative; give bytes, or 0 for no limit");
@@ -127,7 +210,7 @@ graph_status graph_context_set_memory_limit(graph_context *context, int64_t byte
 
 graph_status graph_context_set_allocator(graph_context *context, graph_allocate_function *allocate,
                                          graph_release_function *release, void *user) {
-    TRY(begin_setting(context));
+    TRY(context_begin(context));
     if (!allocate != !release) {
         return FAIL(context, GRAPH_ERROR_ARGUMENT,
                     "the allocator has one function; give both, or neither");
@@ -144,14 +227,14 @@ graph_status graph_context_set_allocator(graph_context *context, graph_allocate_
 
 graph_status graph_context_set_progress(graph_context *context, graph_progress_function *progress,
                                         void *user) {
-    TRY(begin_setting(context));
+    TRY(context_begin(context));
     context->progress = progress;
     context->progress_user = user;
     return GRAPH_OK;
 }
 
 graph_status graph_context_set_outputs(graph_context *context, graph_outputs *outputs) {
-    TRY(begin_setting(context));
+    TRY(context_begin(context));
     context->outputs = outputs;
     return GRAPH_OK;
 }

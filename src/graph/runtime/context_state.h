@@ -24,6 +24,12 @@
  * call keeps its first message. */
 #define FAIL(context, status, ...) (context_record_error(context, __VA_ARGS__), (status))
 
+/* Fails if `pointer`, the argument called `name`, is NULL. */
+#define REQUIRE(context, pointer)                                                                  \
+    TRY((pointer)                                                                                  \
+            ? GRAPH_OK                                                                             \
+            : FAIL(context, GRAPH_ERROR_ARGUMENT, "`%s` is NULL; pass a valid pointer", #pointer))
+
 enum {
     MESSAGE_BYTES = 2048,
     DEVICE_AUTO = -1
@@ -69,6 +75,9 @@ void context_record_error(graph_context *context, const char *format, ...)
 void context_clear_error(graph_context *context);
 void context_retain(graph_context *context);
 void context_release(graph_context *context);
+
+/* Fails if the context is NULL, and else clears its last error. */
+MUST_USE graph_status context_begin(graph_context *context);
 
 /* Settles and opens the device, unless it is open. */
 MUST_USE graph_status context_open_device(graph_context *context);

@@ -104,6 +104,48 @@ graph_status graph_csr_wrap(graph_context *context, int64_t rows, int64_t cols,
     return call_end(&frame, make_csr(&frame, rows, cols, offsets, indices, values, true));
 }
 
+static graph_status transpose(call *frame, const graph_csr *csr) {
+    TRY(csr_check(frame->context, csr));
+    graph_csr *result = NULL;
+    TRY(csr_new(frame, &result));
+    result->holds_distances = csr->holds_distances;
+    return csr_transpose(&frame->result, &csr->view, &result->view);
+}
+
+graph_status graph_csr_transpose(graph_context *context, const graph_csr *csr, graph_csr **out) {
+    call frame;
+    TRY(call_begin_making(context, &frame, out));
+    return call_end(&frame, transpose(&frame, csr));
+}
+
+static graph_status symmetrize(call *frame, const graph_csr *csr, graph_merge merge) {
+    REQUIRE(frame->context, csr);
+    TRY(csr_check_graph(frame->context, csr));
+    if ((unsigned)merge > GRAPH_MERGE_MUTUAL) {
+        return FAIL(frame->context, GRAPH_ERROR_ARGUMENT,
+                    "there is no merge %d; give a graph_merge", (int)merge);
+    }
+    graph_csr *result = NULL;
+    TRY(csr_new(frame, &result));
+    result->holds_distances = csr->holds_distances;
+    result->undirected = true;
+    result->symmetry = SYMMETRY_YES;
+    csr_view *view = &result->view;
+    if (csr->undirected) {
+        *view = csr->view;
+        return csr_copy(&frame->result, view);
+    }
+    return csr_reassemble(&frame->result, &csr->view, (assembly){.mirror = true, .merge = merge},
+                          view);
+}
+
+graph_status graph_csr_symmetrize(graph_context *context, const graph_csr *csr, graph_merge merge,
+                                  graph_csr **out) {
+    call frame;
+    TRY(call_begin_making(context, &frame, out));
+    return call_end(&frame, symmetrize(&frame, csr, merge));
+}
+
 void graph_csr_destroy(graph_csr *csr) {
     if (csr) {
         scope_close(&csr->memory);
@@ -124,6 +166,12 @@ int64_t graph_csr_entries(const graph_csr *csr) {
 
 bool graph_csr_holds_distances(const graph_csr *csr) {
     return csr && csr->holds_distances;
+}
+
+void graph_csr_mark_distances(graph_csr *csr) {
+    if (csr) {
+        csr->holds_distances = true;
+    }
 }
 
 graph_array graph_csr_offsets(const graph_csr *csr) {

@@ -25,6 +25,21 @@ graph_status csr_is_symmetric(scope *scratch, const graph_csr *csr, bool *symmet
     return GRAPH_OK;
 }
 
+graph_status csr_as_undirected(scope *scratch, const graph_csr *graph, value_survey *survey,
+                               csr_view *out) {
+    bool ready = false;
+    if (survey->zeros == 0) {
+        TRY(csr_is_symmetric(scratch, graph, &ready));
+    }
+    if (ready) {
+        *out = graph->view;
+        return GRAPH_OK;
+    }
+    assembly how = {.mirror = true, .drop_zeros = true, .merge = GRAPH_MERGE_MAX};
+    TRY(csr_reassemble(scratch, &graph->view, how, out));
+    return csr_survey(scratch, out, survey);
+}
+
 static graph_status is_symmetric(call *frame, const graph_csr *csr, bool *symmetric) {
     TRY(csr_check(frame->context, csr));
     REQUIRE(frame->context, symmetric);
