@@ -31,7 +31,7 @@ static void *no_stream(graph_context *context) {
     return NULL;
 }
 
-/* Graph algorithms jump about in large arrays, where huge pages spare most TLB misses. */
+/* Graph algorithms read large arrays at random, so huge pages save most of their TLB misses. */
 static void *allocate(graph_context *context, size_t bytes) {
     (void)context;
     bool huge = bytes >= HUGE_PAGE;
@@ -82,15 +82,7 @@ static graph_status check_location(graph_context *context, const graph_array *ar
 static graph_status convert(scope *scratch, const graph_array *from, const graph_array *to,
                             int64_t *misfit) {
     int64_t count = from->rows * from->cols;
-    int64_t first = NOWHERE;
-#pragma omp parallel for num_threads(context_threads(scratch->context, count)) reduction(min       \
-                                                                                         : first)
-    for (int64_t at = 0; at < count; at++) {
-        if (!convert_element(from, to, at)) {
-            first = min64(first, at);
-        }
-    }
-    *misfit = first;
+    FIND_FIRST(scratch->context, misfit, count, !convert_element(from, to, at));
     return GRAPH_OK;
 }
 

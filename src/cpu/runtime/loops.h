@@ -1,4 +1,4 @@
-/* What the CPU's loops share: SIMD, the schedule over rows, and the loop of a step. */
+/* What the CPU's loops share: SIMD dispatch, OpenMP schedules, and the loop that runs a step. */
 #ifndef GRAPH_SRC_CPU_RUNTIME_LOOPS_H
 #define GRAPH_SRC_CPU_RUNTIME_LOOPS_H
 
@@ -6,8 +6,8 @@
 
 extern const device_ops cpu_device_ops;
 
-/* Compiles a function for each width of SIMD, to be chosen when the library loads. Clang 14 exports
- * the chooser even of a static function, so no two may share a name. */
+/* Compiles a function for each SIMD width, and picks one when the library loads. Clang 14 exports
+ * the resolver even of a static function, so no two such functions may share a name. */
 #ifdef __x86_64__
 #define VECTORISED __attribute__((target_clones("avx512f", "avx2", "default")))
 #else
@@ -18,24 +18,38 @@ enum {
     SIMD_DOUBLES = 8 /* the float64 values in the widest SIMD register */
 };
 
-/* The rows that a thread takes at a time, where rows differ in length: enough pieces to even out
- * hubs, and few enough that taking one costs nothing. */
+/* The chunk size of a dynamic schedule over rows of uneven length. There are enough chunks to
+ * balance the long rows, and few enough that handing them out costs nothing. */
 static inline int64_t cpu_chunk_rows(int64_t rows, int threads) {
     enum {
-        PIECES_PER_THREAD = 64,
+        CHUNKS_PER_THREAD = 64,
         MAX_ROWS = 4096
     };
-    return max64(1, min64(MAX_ROWS, rows / ((int64_t)threads * PIECES_PER_THREAD)));
+    return max64(1, min64(MAX_ROWS, rows / ((int64_t)threads * CHUNKS_PER_THREAD)));
 }
 
 /* The OpenMP clause for a loop over such rows. */
 #define ROW_SCHEDULE(rows, threads) schedule(dynamic, cpu_chunk_rows(rows, threads))
 
-/* For a topic's list of steps: defines the loop of each. */
 #define PRAGMA(...) _Pragma(#__VA_ARGS__)
 
 /* clang-format off */
-#define CPU_STEP(rule, job_type, work)                                                                    \
+/* Sets `*first` to the lowest `at` below `count` for which `condition` holds, or to NOWHERE. */
+#define FIND_FIRST(context, first, count, condition)                                               \
+    do {                                                                                           \
+        int64_t lowest = NOWHERE;                                                                  \
+        int threads = context_threads(context, count);                                             \
+        PRAGMA(omp parallel for num_threads(threads) reduction(min : lowest))                      \
+        for (int64_t at = 0; at < (count); at++) {                                                 \
+            if (condition) {                                                                       \
+                lowest = min64(lowest, at);                                                        \
+            }                                                                                      \
+        }                                                                                          \
+        *(first) = lowest;                                                                         \
+    } while (0)
+
+/* Defines run_RULE, the OpenMP loop of a step. A topic applies it to its list of steps. */
+#define CPU_STEP(rule, job_type, work)                                                             \
     static graph_status run_##rule(graph_context *context, const job_type *job, int64_t items) {   \
         int threads = context_threads(context, items * (work));                                    \
         int64_t chunk = cpu_chunk_rows(items, threads);                                            \

@@ -136,11 +136,7 @@ static graph_status write_matrix(scope *keep, const assembler *job, csr_view *ou
             row = key_row(job->list.col_bits, job->list.keys[part->begin + part->kept - 1]) + 1;
         }
     }
-    TRY(NEW(keep, &out->offsets, out->rows + 1));
-    TRY(NEW(keep, &out->indices, out->entries));
-    if (job->list.values) {
-        TRY(NEW(keep, &out->values, out->entries));
-    }
+    TRY(csr_allocate(keep, out, job->list.values != NULL));
 #pragma omp parallel for num_threads(job->pass.threads) schedule(dynamic)
     for (int64_t index = 0; index < job->pass.count; index++) {
         write_bucket(job, &job->buckets[index], out);

@@ -3,29 +3,13 @@
 
 static graph_status find_bad_index(scope *scratch, const int32_t *indices, int64_t count,
                                    int64_t limit, int64_t *first) {
-    int64_t found = NOWHERE;
-#pragma omp parallel for num_threads(context_threads(scratch->context, count)) reduction(min       \
-                                                                                         : found)
-    for (int64_t at = 0; at < count; at++) {
-        if (indices[at] < 0 || indices[at] >= limit) {
-            found = min64(found, at);
-        }
-    }
-    *first = found;
+    FIND_FIRST(scratch->context, first, count, indices[at] < 0 || indices[at] >= limit);
     return GRAPH_OK;
 }
 
 static graph_status find_bad_value(scope *scratch, const float *values, int64_t count,
                                    int64_t *first) {
-    int64_t found = NOWHERE;
-#pragma omp parallel for num_threads(context_threads(scratch->context, count)) reduction(min       \
-                                                                                         : found)
-    for (int64_t at = 0; at < count; at++) {
-        if (!float_is_finite(values[at])) {
-            found = min64(found, at);
-        }
-    }
-    *first = found;
+    FIND_FIRST(scratch->context, first, count, !float_is_finite(values[at]));
     return GRAPH_OK;
 }
 
@@ -74,9 +58,9 @@ static graph_status survey_values(scope *scratch, const csr_view *matrix, value_
     return GRAPH_OK;
 }
 
-/* Checks the rows from `low` to `high` against the columns of the same numbers. Going down a column
- * meets the entries above the diagonal in the order in which their mirror images lie in the row, so
- * a cursor for each row does the work of a search. */
+/* Checks that the rows from `low` to before `high` equal the columns of the same numbers. Scanning
+ * the matrix row by row meets a column's entries in the order in which their mirror images lie in
+ * the matching row. So one cursor for each row replaces a binary search. */
 static bool rows_mirror_columns(const graph_context *context, const csr_view *matrix, int64_t low,
                                 int64_t high, int64_t *cursors) {
     const int64_t *offsets = matrix->offsets;

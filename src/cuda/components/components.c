@@ -1,5 +1,5 @@
 /* Labels on the GPU. */
-#include "cuda/components/components_kernels.h"
+#include "cuda/components/kernels.h"
 #include "cuda/primitives/primitives.h"
 #include "cuda/runtime/launch.h"
 #include "graph/components/ops.h"

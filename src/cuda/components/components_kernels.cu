@@ -1,6 +1,5 @@
 /* Labels on the GPU: components by lock-free union-find, and renumbering. */
-#include "cuda/components/components_kernels.h"
-
+#include "cuda/components/kernels.h"
 #include "cuda/sparse/csr_entries.cuh"
 
 /* A parent is always smaller than its child, so any ancestor is a valid parent, and threads may

@@ -1,8 +1,8 @@
 /* Sorts and merges entries into a CSR on the GPU: one radix sort over the bits that rows and
  * columns use, a count of the runs of equal keys, and a pass that merges them. */
 #include "cuda/primitives/primitives.h"
+#include "cuda/sparse/kernels.h"
 #include "cuda/sparse/ops.h"
-#include "cuda/sparse/sparse_kernels.h"
 
 /* Sorts by key, and works out where each tile's merged entries go. */
 static graph_status sort_and_count(scope *scratch, assemble_args *args, sort_buffers *buffers,
@@ -25,11 +25,7 @@ static graph_status sort_and_count(scope *scratch, assemble_args *args, sort_buf
 
 static graph_status write_matrix(scope *keep, assemble_args *args, uint64_t *spare_keys) {
     csr_view *out = &args->out;
-    TRY(NEW(keep, &out->offsets, out->rows + 1));
-    TRY(NEW(keep, &out->indices, out->entries));
-    if (args->list.values) {
-        TRY(NEW(keep, &out->values, out->entries));
-    }
+    TRY(csr_allocate(keep, out, args->list.values != NULL));
     args->kept_keys = out->entries == args->list.count ? args->list.keys : spare_keys;
     TRY(LAUNCH(keep->context, &merge_runs_kernel, divide_up(args->list.count, RUN_TILE), args));
     return LAUNCH(keep->context, &find_offsets_kernel, out->rows + 1, args);

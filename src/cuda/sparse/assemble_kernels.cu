@@ -1,6 +1,6 @@
 /* Turns entries into keys, and sorted keys into a CSR. */
 #include "cuda/runtime/grid.cuh"
-#include "cuda/sparse/sparse_kernels.h"
+#include "cuda/sparse/kernels.h"
 
 KERNEL(make_keys, assemble_args) {
     const coo_view &entries = args.entries;

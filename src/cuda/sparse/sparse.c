@@ -1,6 +1,6 @@
 /* Checks and measures sparse matrices on the GPU. */
+#include "cuda/sparse/kernels.h"
 #include "cuda/sparse/ops.h"
-#include "cuda/sparse/sparse_kernels.h"
 
 static graph_status probe(scope *scratch, const kernel *subject, int64_t items,
                           const csr_view *matrix, int64_t initial, int64_t *result) {

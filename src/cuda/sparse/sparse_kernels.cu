@@ -1,7 +1,6 @@
 /* Checks and measures sparse matrices on the GPU. */
-#include "cuda/sparse/sparse_kernels.h"
-
 #include "cuda/sparse/csr_entries.cuh"
+#include "cuda/sparse/kernels.h"
 
 KERNEL(find_bad_index, probe_args) {
     find_first(args.result, args.matrix.entries, [&](int64_t at) {

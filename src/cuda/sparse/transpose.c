@@ -95,11 +95,7 @@ graph_status cuda_transpose(scope *scratch, scope *keep, const csr_view *matrix,
         return GRAPH_OK;
     }
     *out = (csr_view){.rows = matrix->cols, .cols = matrix->rows, .entries = matrix->entries};
-    TRY(NEW(keep, &out->offsets, out->rows + 1));
-    TRY(NEW(keep, &out->indices, out->entries));
-    if (matrix->values) {
-        TRY(NEW(keep, &out->values, out->entries));
-    }
+    TRY(csr_allocate(keep, out, matrix->values != NULL));
     int32_t *offsets = NULL;
     int32_t *out_offsets = NULL;
     TRY(NEW(scratch, &offsets, matrix->rows + 1));

@@ -99,12 +99,14 @@ static void ask_for_huge_pages(void *data, int64_t bytes) {
     }
 }
 
+/* Allocates host memory, or resizes it if `*data` is not NULL. */
 static graph_status take_host_memory(graph_context *context, int64_t bytes, void **data) {
-    *data = malloc((size_t)bytes);
-    if (!*data) {
+    void *taken = realloc(*data, (size_t)bytes);
+    if (!taken) {
         return out_of_memory(context, "the host", bytes);
     }
-    ask_for_huge_pages(*data, bytes);
+    ask_for_huge_pages(taken, bytes);
+    *data = taken;
     return GRAPH_OK;
 }
 
@@ -147,7 +149,7 @@ static void release(graph_context *context, allocation *entry) {
 graph_status scope_new(scope *owner, void *pointer, int64_t count, size_t size) {
     int64_t bytes = 0;
     TRY(admit(owner->context, count, size, &bytes));
-    return allocate(owner, pointer, (bytes + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT, true);
+    return allocate(owner, pointer, round_up(bytes, ALIGNMENT), true);
 }
 
 graph_status scope_new_zeroed(scope *owner, void *pointer, int64_t count, size_t size) {
@@ -218,14 +220,9 @@ graph_status scope_resize_host(scope *owner, void *pointer, int64_t count, size_
     adopt(owner, entry);
     int64_t bytes = 0;
     TRY(admit(owner->context, count, size, &bytes));
-    void *resized = realloc(entry->data, (size_t)bytes);
-    if (!resized) {
-        return out_of_memory(owner->context, "the host", bytes);
-    }
-    ask_for_huge_pages(resized, bytes);
-    entry->data = resized;
+    TRY(take_host_memory(owner->context, bytes, &entry->data));
     entry->bytes = bytes;
-    memcpy(pointer, &resized, sizeof resized);
+    memcpy(pointer, &entry->data, sizeof entry->data);
     return GRAPH_OK;
 }
 

@@ -8,24 +8,27 @@ static graph_status coo_new(call *frame, graph_coo **out) {
     return GRAPH_OK;
 }
 
-static graph_status import_entries(scope *keep, int64_t rows, int64_t cols,
-                                   const graph_array *row_indices, const graph_array *col_indices,
-                                   const graph_array *values, coo_view *out) {
-    TRY(store_check_shape(keep->context, rows, cols));
-    TRY(array_check_vector(keep->context, row_indices, -1, "row_indices"));
-    TRY(array_check_vector(keep->context, col_indices, row_indices->rows, "col_indices"));
-    *out = (coo_view){.rows = rows, .cols = cols, .entries = row_indices->rows};
-    TRY(store_import_indices(keep, row_indices, rows, true, "row_indices", &out->row_indices));
-    TRY(store_import_indices(keep, col_indices, cols, true, "col_indices", &out->col_indices));
-    return store_import_values(keep, values, out->entries, true, &out->values);
-}
-
-static graph_status wrap_coo(call *frame, int64_t rows, int64_t cols,
+static graph_status make_coo(call *frame, int64_t rows, int64_t cols,
                              const graph_array *row_indices, const graph_array *col_indices,
-                             const graph_array *values) {
+                             const graph_array *values, bool borrow) {
     graph_coo *coo = NULL;
     TRY(coo_new(frame, &coo));
-    return import_entries(&frame->result, rows, cols, row_indices, col_indices, values, &coo->view);
+    scope *owner = borrow ? &frame->result : &frame->scratch;
+    coo_view *given = &coo->view;
+    TRY(store_check_shape(frame->context, rows, cols));
+    TRY(array_check_vector(frame->context, row_indices, -1, "row_indices"));
+    TRY(array_check_vector(frame->context, col_indices, row_indices->rows, "col_indices"));
+    *given = (coo_view){.rows = rows, .cols = cols, .entries = row_indices->rows};
+    TRY(store_import_indices(owner, row_indices, rows, true, "row_indices", &given->row_indices));
+    TRY(store_import_indices(owner, col_indices, cols, true, "col_indices", &given->col_indices));
+    TRY(store_import_values(owner, values, given->entries, true, &given->values));
+    if (borrow) {
+        return GRAPH_OK;
+    }
+    csr_view canonical;
+    TRY(csr_assemble(&frame->result, given, (assembly){0}, &canonical));
+    scope_move(&frame->result, &frame->scratch, canonical.offsets);
+    return csr_as_coo(&frame->result, &canonical, &coo->view);
 }
 
 graph_status graph_coo_wrap(graph_context *context, int64_t rows, int64_t cols,
@@ -33,20 +36,7 @@ graph_status graph_coo_wrap(graph_context *context, int64_t rows, int64_t cols,
                             const graph_array *values, graph_coo **out) {
     call frame;
     TRY(call_begin_making(context, &frame, out));
-    return call_end(&frame, wrap_coo(&frame, rows, cols, row_indices, col_indices, values));
-}
-
-static graph_status create_coo(call *frame, int64_t rows, int64_t cols,
-                               const graph_array *row_indices, const graph_array *col_indices,
-                               const graph_array *values) {
-    coo_view given;
-    TRY(import_entries(&frame->scratch, rows, cols, row_indices, col_indices, values, &given));
-    csr_view tidy;
-    TRY(csr_assemble(&frame->result, &given, (assembly){0}, &tidy));
-    scope_move(&frame->result, &frame->scratch, tidy.offsets);
-    graph_coo *coo = NULL;
-    TRY(coo_new(frame, &coo));
-    return csr_as_coo(&frame->result, &tidy, &coo->view);
+    return call_end(&frame, make_coo(&frame, rows, cols, row_indices, col_indices, values, true));
 }
 
 graph_status graph_coo_create(graph_context *context, int64_t rows, int64_t cols,
@@ -54,7 +44,7 @@ graph_status graph_coo_create(graph_context *context, int64_t rows, int64_t cols
                               const graph_array *values, graph_coo **out) {
     call frame;
     TRY(call_begin_making(context, &frame, out));
-    return call_end(&frame, create_coo(&frame, rows, cols, row_indices, col_indices, values));
+    return call_end(&frame, make_coo(&frame, rows, cols, row_indices, col_indices, values, false));
 }
 
 static graph_status csr_from_coo(call *frame, const graph_coo *coo) {

@@ -41,7 +41,7 @@ static graph_status import_offsets(scope *keep, scope *scratch, const graph_arra
     return GRAPH_OK;
 }
 
-static graph_status refuse_untidy(scope *scratch, const csr_view *matrix) {
+static graph_status require_canonical(scope *scratch, const csr_view *matrix) {
     int64_t row = NOWHERE;
     TRY(scratch->context->backend->sparse->find_noncanonical_row(scratch, matrix, &row));
     if (row != NOWHERE) {
@@ -59,11 +59,11 @@ graph_status csr_canonicalize(scope *keep, scope *scratch, csr_view *matrix) {
     if (row == NOWHERE) {
         return GRAPH_OK;
     }
-    csr_view untidy = *matrix;
-    TRY(csr_reassemble(keep, &untidy, (assembly){0}, matrix));
-    scope_free(keep, untidy.offsets);
-    scope_free(keep, untidy.indices);
-    scope_free(keep, untidy.values);
+    csr_view old = *matrix;
+    TRY(csr_reassemble(keep, &old, (assembly){0}, matrix));
+    scope_free(keep, old.offsets);
+    scope_free(keep, old.indices);
+    scope_free(keep, old.values);
     return GRAPH_OK;
 }
 
@@ -84,7 +84,7 @@ static graph_status make_csr(call *frame, int64_t rows, int64_t cols, const grap
     TRY(csr_new(frame, &csr));
     csr->view = (csr_view){.rows = rows, .cols = cols};
     TRY(csr_import(&frame->result, &frame->scratch, offsets, indices, values, borrow, &csr->view));
-    return borrow ? refuse_untidy(&frame->scratch, &csr->view)
+    return borrow ? require_canonical(&frame->scratch, &csr->view)
                   : csr_canonicalize(&frame->result, &frame->scratch, &csr->view);
 }
 

@@ -31,4 +31,11 @@ typedef struct sparse_ops {
     SPARSE_STEPS(STEP_OPERATION)
 } sparse_ops;
 
+/* Allocates the arrays of a view whose shape and number of entries are set. */
+static inline graph_status csr_allocate(scope *keep, csr_view *matrix, bool with_values) {
+    TRY(NEW(keep, &matrix->offsets, matrix->rows + 1));
+    TRY(NEW(keep, &matrix->indices, matrix->entries));
+    return with_values ? NEW(keep, &matrix->values, matrix->entries) : GRAPH_OK;
+}
+
 #endif
