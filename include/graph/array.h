@@ -18,7 +18,7 @@ typedef enum graph_type {
     GRAPH_FLOAT64 = 11
 } graph_type;
 
-/* Where an array lies. */
+/* The values of `device`, which says where the memory of an array is. */
 #define GRAPH_HOST 0
 #define GRAPH_CUDA(index) (1 + (index))
 
@@ -36,7 +36,7 @@ typedef struct graph_array {
 /* The bytes of one element, or 0 if `type` is not a graph_type. */
 GRAPH_API size_t graph_type_size(graph_type type);
 
-/* A view may be of memory that is yet to be written, which GCC would warn of. */
+/* Tells GCC that a function does not read `data`, so that it may be uninitialised. */
 #if !defined(__clang__) && !defined(__CUDACC__) && __GNUC__ >= 11
 #define GRAPH_VIEWS __attribute__((access(none, 1)))
 #else
@@ -51,9 +51,10 @@ GRAPH_API GRAPH_VIEWS graph_array graph_array_vector(const void *data, int64_t c
 GRAPH_API GRAPH_VIEWS graph_array graph_array_matrix(const void *data, int64_t rows, int64_t cols,
                                                      graph_type type, int32_t device);
 
-/* Copies between arrays of one shape that do not overlap, converting type and layout and moving
- * between the host and the context's GPU. Two host arrays open no device. GRAPH_ERROR_DATA names
- * the first element that the target's type cannot hold. Linear time. */
+/* Copies between two arrays of the same shape that do not overlap, converting type and layout and
+ * moving between the host and the context's GPU. If both are on the host, no device is opened.
+ * GRAPH_ERROR_DATA names the first row with a value that the target's type cannot hold. Linear
+ * time. */
 GRAPH_CALL graph_status graph_array_copy(graph_context *context, const graph_array *from,
                                          const graph_array *to);
 

@@ -18,7 +18,8 @@ typedef struct graph_context graph_context;
 /* Makes a context on the device "auto". Touches no GPU. The caller destroys it. */
 GRAPH_CALL graph_status graph_context_create(graph_context **out);
 
-/* Takes NULL. Stores and results made with the context stay valid until they are destroyed. */
+/* Frees a context, or does nothing if it is NULL. Matrices and results made with the context stay
+ * valid until they are destroyed. */
 GRAPH_API void graph_context_destroy(graph_context *context);
 
 /* The cause and remedy of the last call's failure, or "". Valid until the next call. */
@@ -32,20 +33,21 @@ GRAPH_CALL graph_status graph_context_set_device(graph_context *context, const c
 /* Opens the device now, which takes about 0.3 s for a GPU. */
 GRAPH_CALL graph_status graph_context_open(graph_context *context);
 
-/* "cpu" or "cuda:N", or "auto" while that is not settled. The context owns the string. */
+/* "cpu" or "cuda:N", or "auto" until a device is chosen or opened. The context owns the string. */
 GRAPH_API const char *graph_context_device(const graph_context *context);
 
-/* Why "auto" settled on the CPU, or "". The context owns the string. */
+/* Why "auto" chose the CPU, or "" if it did not. The context owns the string. */
 GRAPH_API const char *graph_context_device_note(const graph_context *context);
 
 /* The cudaStream_t on which the caller fills device arrays. Each call waits for it before it
  * starts on the context's own stream. The default is NULL, CUDA's default stream. */
 GRAPH_CALL graph_status graph_context_set_stream(graph_context *context, void *stream);
 
-/* CPU threads, up to 1024. The default, 0, is OpenMP's choice. Results do not depend on it. */
+/* Sets the number of CPU threads, up to 1024. The default, 0, is OpenMP's choice. Results do not
+ * depend on it. */
 GRAPH_CALL graph_status graph_context_set_threads(graph_context *context, int threads);
 
-/* Caps the bytes that stores, results and scratch may hold at once in the device's memory (host
+/* Caps the bytes that matrices, results and workspace may hold at once in the device's memory (host
  * memory for "cpu"). Tables read from files are not capped. The default, 0, is no cap. */
 GRAPH_CALL graph_status graph_context_set_memory_limit(graph_context *context, int64_t bytes);
 
@@ -57,22 +59,23 @@ GRAPH_API void graph_context_reset_memory_peak(graph_context *context);
 /* Hands the GPU memory that the context keeps for reuse back to the driver. */
 GRAPH_CALL graph_status graph_context_trim(graph_context *context);
 
-/* Gives `bytes` of the device's memory, aligned to 256, or NULL. `stream` is the cudaStream_t on
- * which it will be used and freed in order, or NULL on the CPU. */
+/* The callbacks of an allocator. The first returns `bytes` of the device's memory, aligned to 256,
+ * or NULL. `stream` is the cudaStream_t on which it is used and freed, or NULL on the CPU. */
 typedef void *graph_allocate_function(void *user, size_t bytes, void *stream);
 typedef void graph_release_function(void *user, void *data, size_t bytes, void *stream);
 
 /* Takes the device's memory from the caller's functions, or with two NULLs from the context's own
- * pool. Allowed only while none is in use. `user` must outlive all that the context makes. */
+ * pool. It fails while any device memory is in use. `user` must outlive all that the context
+ * makes. */
 GRAPH_CALL graph_status graph_context_set_allocator(graph_context *context,
                                                     graph_allocate_function *allocate,
                                                     graph_release_function *release, void *user);
 
-/* Told the name of the running step and the share of it that is done, from 0 to 1. It runs on the
- * calling thread, and may call only graph_context_cancel on the context. */
+/* A callback that receives the name of the running step and the fraction that is done, from 0 to 1.
+ * It runs on the calling thread, and may call only graph_context_cancel on the context. */
 typedef void graph_progress_function(void *user, const char *step, double done);
 
-/* NULL turns progress off. */
+/* Sets the progress callback. NULL turns it off. */
 GRAPH_CALL graph_status graph_context_set_progress(graph_context *context,
                                                    graph_progress_function *progress, void *user);
 

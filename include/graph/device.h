@@ -1,6 +1,6 @@
 /* The machine's GPUs, and how the library's kernels launch on them.
  *
- * Before asking for a description, set its `size` to its sizeof. */
+ * Before asking for a description, set `info.size = sizeof info`. */
 #ifndef GRAPH_DEVICE_H
 #define GRAPH_DEVICE_H
 
@@ -39,7 +39,8 @@ GRAPH_CALL graph_status graph_device_describe(graph_context *context, int32_t in
 /* The number of kernels in the library; 0 if it was built without CUDA. */
 GRAPH_API int32_t graph_kernel_count(void);
 
-/* Plans a kernel on the context's GPU, which it opens. GRAPH_ERROR_DEVICE if that is the CPU. */
+/* Opens the context's GPU, and fills `info` with the resources of the kernel `index` and the block
+ * size that it would be launched with. GRAPH_ERROR_DEVICE if the context runs on the CPU. */
 GRAPH_CALL graph_status graph_kernel_describe(graph_context *context, int32_t index,
                                               graph_kernel_info *info);
 

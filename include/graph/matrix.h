@@ -1,7 +1,9 @@
-/* A matrix is rows to compare: sparse or dense, checked, and immutable. The caller destroys every
- * `out`. Sparse values are float32. Dense values keep their precision, up to that of float64, and
- * lie within the range of float32: where all are below it, calls that would lose them give
- * GRAPH_ERROR_DATA. */
+/* An immutable matrix of features, sparse or dense, with a row for each item. It is the input of
+ * searches and of PCA. The caller destroys every `out`.
+ *
+ * Sparse values are float32. Dense values keep their precision, up to that of float64, but must not
+ * exceed the range of float32. If all of them are below 1.2e-38 in size, calls whose float32
+ * results would underflow give GRAPH_ERROR_DATA. */
 #ifndef GRAPH_MATRIX_H
 #define GRAPH_MATRIX_H
 
@@ -18,12 +20,12 @@ typedef enum graph_preparation {
      * scanpy's recipe, whose median counts empty rows too if the matrix is sparse. A negative value
      * is GRAPH_ERROR_DATA. */
     GRAPH_PREPARE_COUNTS = 4,
-    /* Each column less its mean, over its n - 1 deviation; a constant column becomes 0. The result
-     * is dense. */
+    /* Each column has its mean subtracted and is divided by its standard deviation, taken with n -
+     * 1. A constant column becomes 0. The result is dense. */
     GRAPH_PREPARE_STANDARDIZE = 5
 } graph_preparation;
 
-/* Borrows a store, which must outlive the matrix. Constant time. */
+/* Borrows a CSR, which must outlive the matrix. Constant time. */
 GRAPH_CALL graph_status graph_matrix_wrap_csr(graph_context *context, const graph_csr *csr,
                                               graph_matrix **out);
 
@@ -34,31 +36,34 @@ GRAPH_CALL graph_status graph_matrix_wrap_csr(graph_context *context, const grap
 GRAPH_CALL graph_status graph_matrix_wrap_array(graph_context *context, const graph_array *array,
                                                 graph_matrix **out);
 
-/* A new matrix in the device's memory, sparse if `matrix` is and zeros stay zeros. What the
- * preparation learns of the columns, or of the rows' totals, comes from `corpus`, or with NULL from
- * `matrix` itself. Its values are float32, but for dense rows that float32 would round: those are
- * float64 after NONE and L2, and so is any result of STANDARDIZE by such a corpus. Linear time. */
+/* Makes a preprocessed copy in the device's memory. It is sparse if `matrix` is and the preparation
+ * leaves zeros as zeros. The statistics of the columns, or of the rows' totals, are fitted on the
+ * training data `corpus`, or on `matrix` itself if that is NULL. The values are float32, with two
+ * exceptions for dense rows that float32 would round: they stay float64 after NONE and L2, and
+ * STANDARDIZE gives float64 if it is fitted on them. Linear time. */
 GRAPH_CALL graph_status graph_matrix_prepare(graph_context *context, const graph_matrix *matrix,
                                              graph_preparation preparation,
                                              const graph_matrix *corpus, graph_matrix **out);
 
-/* GRAPH_PREPARE_COUNTS, keeping only the `wanted` most variable columns, in their order. As in
- * scanpy, that is by the logarithm of the scaled counts' variance over their mean, standardised in
- * 20 bins of the mean. Ties go to the earlier column, and one that does not vary is never kept, so
- * there may be fewer. `columns`, unless NULL, is the caller's, on the host, with room for that many
- * or for all, and gets those that were kept. Linear time, and a sort of the rows' totals. */
+/* Applies GRAPH_PREPARE_COUNTS and keeps only the `wanted` most variable columns, in their order.
+ * As in scanpy, columns are ranked by the logarithm of the scaled counts' variance over their mean,
+ * standardised in 20 bins of the mean. Ties go to the earlier column, and a constant column is
+ * never kept, so there may be fewer. Unless it is NULL, `columns` receives the indices that were
+ * kept; it is a host array with room for `wanted` or for all columns, whichever is fewer. Linear
+ * time, and a sort of the rows' totals. */
 GRAPH_CALL graph_status graph_matrix_prepare_variable(graph_context *context,
                                                       const graph_matrix *counts, int64_t wanted,
                                                       int32_t *columns, graph_matrix **out);
 
-/* Takes NULL. */
+/* Frees a matrix, or does nothing if it is NULL. */
 GRAPH_API void graph_matrix_destroy(graph_matrix *matrix);
 
 /* The shape; 0 for NULL. */
 GRAPH_API int64_t graph_matrix_rows(const graph_matrix *matrix);
 GRAPH_API int64_t graph_matrix_cols(const graph_matrix *matrix);
 
-/* What the matrix holds, for as long as it lasts: a store, or else NULL and an array. */
+/* The contents, valid as long as the matrix: its CSR, which is NULL if it is dense, and its array,
+ * which is empty if it is sparse. */
 GRAPH_API const graph_csr *graph_matrix_csr(const graph_matrix *matrix);
 GRAPH_API graph_array graph_matrix_array(const graph_matrix *matrix);
 

@@ -9,28 +9,29 @@
 
 typedef struct graph_partition graph_partition;
 
-/* Takes NULL. */
+/* Frees a partition, or does nothing if it is NULL. */
 GRAPH_API void graph_partition_destroy(graph_partition *partition);
 
-/* A read-only int32 view, one label a vertex, that lasts as long as the partition. */
+/* A read-only int32 view with a label for each vertex, which lasts as long as the partition. */
 GRAPH_API graph_array graph_partition_labels(const graph_partition *partition);
 
 /* The number of groups. */
 GRAPH_API int64_t graph_partition_count(const graph_partition *partition);
 
-/* The modularity at the partition's resolution, or at 1 if the objective was CPM. This and the
- * next two are NaN for connected components. */
+/* The modularity at the partition's resolution, or at 1 if the objective was CPM. It is NaN for
+ * connected components. */
 GRAPH_API double graph_partition_modularity(const graph_partition *partition);
 
-/* The value of the objective, modularity or CPM, and the resolution that was used. */
+/* The value of the objective, modularity or CPM, and the resolution that was used. Both are NaN for
+ * connected components. */
 GRAPH_API double graph_partition_quality(const graph_partition *partition);
 GRAPH_API double graph_partition_resolution(const graph_partition *partition);
 
 /* The number of resolutions: 1 unless a list of them was given. */
 GRAPH_API int64_t graph_partition_resolution_count(const graph_partition *partition);
 
-/* The partition for one resolution of the list, or NULL if there is none such. Index 0 is
- * `partition` itself, which owns the others. */
+/* The partition for one resolution of the list, or NULL if `index` is out of range. Index 0 gives
+ * `partition` itself. The others are freed with it, and must not be destroyed on their own. */
 GRAPH_API const graph_partition *graph_partition_at_resolution(const graph_partition *partition,
                                                                int64_t index);
 

@@ -6,8 +6,8 @@
 #include <graph/context.h>
 
 /* Sets a threshold by its name (src/graph/all_thresholds.h). Thresholds choose between paths that
- * give the same bytes, so that small data can reach each of them. With "fail_allocation" or
- * "fail_launch", the allocation or launch that is `value` from now fails, once. */
+ * give the same bytes, so that small data can reach each of them. Setting "fail_allocation" or
+ * "fail_launch" to n makes the nth allocation or launch from now fail, once. */
 GRAPH_CALL graph_status graph_testing_set(graph_context *context, const char *name, int64_t value);
 
 /* The number of live allocations of the context, on the host and the device. */

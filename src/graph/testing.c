@@ -15,7 +15,7 @@ enum {
 _Static_assert((int)THRESHOLD_COUNT <= (int)MAX_OVERRIDES,
                "a context can override every threshold");
 
-/* The place for a name's value, or NULL if there is no such name. */
+/* Returns the field that holds a setting, or NULL if there is no setting of that name. */
 static int64_t *find_setting(graph_context *context, const char *name) {
     if (strcmp(name, "fail_allocation") == 0) {
         return &context->fail_allocation;

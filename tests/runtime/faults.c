@@ -92,7 +92,7 @@ static int64_t fail_first_launches(graph_context *context, const operation *call
     return fail_in_turn(context, call, given, expected, "fail_launch", GRAPH_ERROR_DEVICE, 48);
 }
 
-/* The launches grow as the square of a call's length, which is too many for a GPU's sanitizers. */
+/* Each failure reruns the call, so the work is quadratic: too much for a GPU's sanitizers. */
 BACKEND_TEST(large_faults, each_allocation_may_fail) {
     try_every_call(context, fail_allocations);
 }
@@ -101,7 +101,7 @@ GPU_TEST(large_faults, each_launch_may_fail) {
     try_every_call(context, fail_launches);
 }
 
-/* With no level left to the host, so that the kernels of communities are among them. */
+/* No level is left to the host, so that the launches include the community kernels. */
 GPU_TEST(faults, each_of_the_first_launches_may_fail) {
     ASSERT_OK(context, graph_testing_set(context, "host_level", 0));
     try_every_call(context, fail_first_launches);

@@ -1,4 +1,5 @@
 /* A context's device, allocator and progress. */
+#include "graph/all_thresholds.h"
 #include "support/arrays.h"
 
 #include <stdlib.h>
@@ -42,13 +43,33 @@ Test(settings_cpu, auto_settles_on_a_gpu_or_says_why_not) {
     close_context(context);
 }
 
+Test(settings_cpu, every_threshold_can_be_set_and_an_unknown_name_is_refused) {
+    graph_context *context = open_context("cpu");
+#define THRESHOLD_NAME(name, value) #name,
+    static const char *const names[] = {ALL_THRESHOLDS(THRESHOLD_NAME)};
+    /* Setting a name again must reuse its place, or these would overflow the context's list. */
+    for (int64_t value = 0; value <= MAX_OVERRIDES; value++) {
+        for (int64_t at = 0; at < COUNT(names); at++) {
+            ASSERT_OK(context, graph_testing_set(context, names[at], value));
+        }
+    }
+    static const char *const unknown[] = {NULL, "", "parallel", "parallel_works"};
+    for (int64_t at = 0; at < COUNT(unknown); at++) {
+        ASSERT_FAILS(context, graph_testing_set(context, unknown[at], 1), GRAPH_ERROR_ARGUMENT,
+                     "name of a threshold");
+    }
+    ASSERT_FAILS(context, graph_testing_set(context, names[0], -1), GRAPH_ERROR_ARGUMENT,
+                 "0 or more");
+    close_context(context);
+}
+
 typedef struct ledger {
     int64_t bytes;
     int64_t peak;
     int64_t budget;
 } ledger;
 
-/* The memory comes dirty, so that a read before a write changes the result. */
+/* The memory is filled with junk, so that a read before a write changes the result. */
 static void *lend(void *user, size_t bytes, void *stream) {
     (void)stream;
     ledger *book = user;

@@ -1,13 +1,13 @@
-/* A tour of every kernel and of the paths that sizes choose, in few enough launches for racecheck.
- * tests/run-on-gpu fails if it misses a kernel. pca/paths.c and pipeline/columns.c have
- * the rest of it. */
+/* Launches every kernel and takes every size-dependent path, in few enough launches for racecheck.
+ * tests/run-on-gpu fails if a kernel is missed. The suite `tour` has more cases in pca/paths.c and
+ * preprocess/columns.c. */
 #include "search/trial.h"
 #include "support/paths.h"
 #include "support/snapshot.h"
 
 #include <stdlib.h>
 
-/* The caps give each class some of a small graph's rows. */
+/* These limits on row lengths send some of a small graph's rows to each kernel. */
 static const path BY_CLASS = {"every class", 2, {2, 4, 7, 12, 20}, 7, UNCAPPED, 0, 0};
 static const path MIXED = {"every class mixed", 2, {2, 4, 7, 12, 20}, 7, 0, 0, UNCAPPED};
 static const recipe NARROW_SUMS = {"small integers", 80, 220, SMALL_INTEGERS, {50, 17}};

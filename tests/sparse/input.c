@@ -105,7 +105,7 @@ BACKEND_TEST(store_input, wrap_borrows_what_fits_and_create_copies) {
     graph_coo_destroy(memory.owner);
 }
 
-BACKEND_TEST(store_input, tidies_an_untidy_csr_and_refuses_to_wrap_one) {
+BACKEND_TEST(store_input, makes_a_csr_canonical_and_refuses_to_wrap_one_that_is_not) {
     graph_array offsets = NUMBERS(0, 1, 1, 5, 8);
     graph_array indices = NUMBERS(2, 4, 0, 4, 1, 2, 2, 2);
     /* In ascending order the last row sums to 0, and in the order given to 1. */

@@ -1,5 +1,4 @@
-/* The store's operations, against values worked out from their definitions and against GraphBLAS.
- */
+/* The operations on sparse matrices, against their definitions and against GraphBLAS. */
 #include "support/arrays.h"
 #include "support/verdicts.h"
 
@@ -131,15 +130,15 @@ static void check_square(graph_context *context, const char *name, const graph_c
     }
 }
 
-/* A COO from a CSR, and one that graph_coo_create tidies, list the CSR's entries in order. */
-static void check_listing(graph_context *context, const char *name, const graph_coo *untidy,
+/* A COO from a CSR, and one that graph_coo_create sorts, list the CSR's entries in order. */
+static void check_listing(graph_context *context, const char *name, const graph_coo *unsorted,
                           const graph_csr *csr) {
-    graph_array rows = graph_coo_row_indices(untidy);
-    graph_array cols = graph_coo_col_indices(untidy);
-    graph_array values = graph_coo_values(untidy);
+    graph_array rows = graph_coo_row_indices(unsorted);
+    graph_array cols = graph_coo_col_indices(unsorted);
+    graph_array values = graph_coo_values(unsorted);
     graph_coo *lists[2] = {0};
     ASSERT_OK(context, graph_coo_from_csr(context, csr, &lists[0]));
-    ASSERT_OK(context, graph_coo_create(context, graph_coo_rows(untidy), graph_coo_cols(untidy),
+    ASSERT_OK(context, graph_coo_create(context, graph_coo_rows(unsorted), graph_coo_cols(unsorted),
                                         &rows, &cols, &values, &lists[1]));
     csr_arrays claim = arrays_of(csr);
     for (int64_t at = 0; at < 2; at++) {

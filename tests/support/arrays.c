@@ -41,8 +41,8 @@ void assert_csr(graph_context *context, const char *name, const graph_csr *csr, 
     assert_numbers(context, name, graph_csr_values(csr), values);
 }
 
-/* The row indices of a COO that nothing reads again. They are given as int8, so are not borrowed.
- */
+/* The buffer is the row indices of a COO that nothing else reads. They are given as int8, so that
+ * the library copies them into the device's memory and does not borrow them. */
 device_buffer device_buffer_new(graph_context *context, int64_t bytes) {
     static const int8_t zero = 0;
     graph_array zeros = graph_array_vector(&zero, bytes / 4 + 1, GRAPH_INT8, GRAPH_HOST);

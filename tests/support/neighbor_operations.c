@@ -1,4 +1,4 @@
-/* The calls before and after a search. Results that an outcome has no place for become arrays. */
+/* The calls before and after a search. Results with no field in `outcome` go in its arrays. */
 #include "support/arrays.h"
 #include "support/operations.h"
 
@@ -27,7 +27,7 @@ static graph_status prepare_sparse(graph_context *context, const operands *given
     return status;
 }
 
-/* The matrix is the edges' ends, five to a row, and its first half is the corpus. */
+/* The matrix holds the edges' ends, five to a row. Its first half is the training data. */
 static graph_status prepare_dense(graph_context *context, const operands *given, int preparation,
                                   outcome *made) {
     graph_array ends =

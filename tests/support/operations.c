@@ -26,7 +26,7 @@ operands operands_new(graph_context *context, const edge_list *edges) {
     operands given = {.edges = edges, .coo = edges_wrap(context, edges)};
     ASSERT_OK(context, graph_csr_from_coo(context, given.coo, &given.csr));
     group_by_row(edges, &given);
-    /* A draw below a draw gives a few large groups and many small ones. */
+    /* A random number below a random limit gives a few large groups and many small ones. */
     uint64_t state = 1;
     given.groups = edges->rows / 3 + 2;
     given.labels = host_new(edges->rows, sizeof *given.labels);

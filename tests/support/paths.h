@@ -1,4 +1,4 @@
-/* Holds each of a back end's paths to the bytes that one CPU thread gives. */
+/* Checks that each code path of a back end gives the bytes that one CPU thread gives. */
 #ifndef GRAPH_TESTS_PATHS_H
 #define GRAPH_TESTS_PATHS_H
 
@@ -7,12 +7,12 @@
 /* Settings that force a path. Those of the other back end have no effect. */
 typedef struct path {
     const char *name;
-    int threads;            /* not 0: that many, even on the least work */
+    int threads;            /* unless 0, use this many threads however small the work */
     int64_t longest_row[5]; /* of the thread, lanes, warp, block and large kernels */
     int64_t hub_chunk;
     int64_t cusparse_entries;
     int64_t host_level;
-    int64_t small; /* the entries of a GPU's mixed kernel, and the labels of a CPU's direct sums */
+    int64_t small; /* sets both mixed_entries (GPU) and direct_labels (CPU) */
 } path;
 
 #define UNCAPPED INT32_MAX

@@ -7,7 +7,7 @@
 
 enum {
     COMPONENTS = 2,
-    /* The least order that is iterated on. */
+    /* The smallest Gram matrix for which PCA uses its iterative solver. */
     ORDER = 128,
     LENGTH = 4 * ORDER
 };
@@ -47,7 +47,7 @@ enum {
     WIDE = 2
 };
 
-/* The values have a low rank, so that an iteration ends soon and needs its reflections. */
+/* The values have a low rank, so that the iteration ends soon and needs its Householder QR. */
 static graph_status of_dense(graph_context *context, const operands *given, int variant,
                              outcome *made) {
     (void)given;

@@ -18,7 +18,7 @@
 void assert_report(const char *name, const char *call, const graph_validation *report,
                    const char *words);
 
-/* The three arrays of a claimed CSR. */
+/* The three arrays of a CSR that is to be validated. */
 typedef struct csr_arrays {
     graph_array offsets;
     graph_array indices;

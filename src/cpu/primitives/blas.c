@@ -21,8 +21,8 @@ static struct {
     int threads_before;
 } state = {.lock = PTHREAD_MUTEX_INITIALIZER};
 
-/* It starts a thread with a buffer for each core that it sees. We use none of them, so where they
- * might not fit, it sees one core. */
+/* As it loads, OpenBLAS starts a thread with a buffer for each core that it sees. We use none of
+ * them, so under a limit on the address space it is loaded while pinned to one core. */
 static void *open_library(void) {
     cpu_set_t allowed;
     bool pinned = address_space_is_limited() && sched_getaffinity(0, sizeof allowed, &allowed) == 0;

@@ -1,6 +1,6 @@
-/* OpenBLAS, which is loaded on first use, since it starts threads and reserves memory as it loads.
- * Its bits vary with its thread count, so each of our threads calls it for a piece of fixed size.
- */
+/* OpenBLAS is loaded on first use, since it starts threads and reserves memory as it loads. Its
+ * results vary with its thread count, so it runs on one thread, and each of our threads calls it on
+ * a block of fixed size. */
 #ifndef GRAPH_SRC_CPU_PRIMITIVES_BLAS_H
 #define GRAPH_SRC_CPU_PRIMITIVES_BLAS_H
 
@@ -22,19 +22,19 @@ typedef struct blas_functions {
     CBLAS_FUNCTIONS(X)
 #undef X
     /* LAPACK, for which OpenBLAS has no header. Fortran takes each string's length last. */
-    void (*dsyevd)(const char *job, const char *triangle, const int *order, double *cells,
+    void (*dsyevd)(const char *job, const char *triangle, const int *order, double *matrix,
                    const int *stride, double *values, double *work, const int *work_count,
                    int *integers, const int *integer_count, int *info, size_t, size_t);
-    void (*dpotrf)(const char *triangle, const int *order, double *cells, const int *stride,
+    void (*dpotrf)(const char *triangle, const int *order, double *matrix, const int *stride,
                    int *info, size_t);
-    void (*dgeqrf)(const int *rows, const int *cols, double *cells, const int *stride,
+    void (*dgeqrf)(const int *rows, const int *cols, double *matrix, const int *stride,
                    double *scales, double *work, const int *work_count, int *info);
-    void (*dorgqr)(const int *rows, const int *cols, const int *reflections, double *cells,
+    void (*dorgqr)(const int *rows, const int *cols, const int *reflections, double *matrix,
                    const int *stride, const double *scales, double *work, const int *work_count,
                    int *info);
 } blas_functions;
 
-/* Usable once blas_load has said so. */
+/* These may be called once blas_load has returned true. */
 extern blas_functions blas;
 
 bool blas_load(void);
@@ -43,8 +43,8 @@ bool blas_load(void);
  * which hands out its buffers without a lock. */
 int blas_most_callers(void);
 
-/* Calls of the loaded library go between these two. Its thread count belongs to the process, so it
- * is 1 only there. With the serial build, other contexts wait meanwhile. */
+/* Every call of OpenBLAS goes between these two. They set its process-wide thread count to 1, and
+ * restore it. With the serial build they hold a lock instead, so other contexts wait. */
 void blas_enter(void);
 void blas_leave(void);
 

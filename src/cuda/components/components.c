@@ -1,4 +1,4 @@
-/* Labels on the GPU. */
+/* Connected components and the renumbering of labels, on the GPU. */
 #include "cuda/components/kernels.h"
 #include "cuda/primitives/primitives.h"
 #include "cuda/runtime/launch.h"

@@ -1,9 +1,9 @@
-/* Labels on the GPU: components by lock-free union-find, and renumbering. */
+/* The kernels for components and labels. The union-find is that of graph/primitives/union_find.h,
+ * with one thread for each entry. */
 #include "cuda/components/kernels.h"
 #include "cuda/sparse/csr_entries.cuh"
 
-/* A parent is always smaller than its child, so any ancestor is a valid parent, and threads may
- * shorten paths while others walk them. */
+/* A parent is never larger than its child, so threads may halve paths while others walk them. */
 DEVICE int32_t find_root(volatile int32_t *parents, int32_t vertex) {
     for (;;) {
         int32_t parent = parents[vertex];
@@ -50,6 +50,7 @@ KERNEL(flatten_trees, connect_args) {
     }
 }
 
+/* Appends a sort key for each group that has members, with one atomic for each warp. */
 KERNEL(list_roots, rank_args) {
     FOR_EACH_ITEM_IN_LOCKSTEP(root, args.vertices) {
         int64_t size = root < args.vertices ? args.sizes[root] : 0;
@@ -76,6 +77,7 @@ KERNEL(pair_labels, roots_args) {
     }
 }
 
+/* After a stable sort by label, the first vertex of each run is the smallest of its group. */
 KERNEL(first_of_runs, roots_args) {
     FOR_EACH_ITEM(at, args.vertices) {
         int64_t first = lower_bound(args.keys, at, args.keys[at]);

@@ -18,7 +18,7 @@ typedef struct rank_args {
     int root_bits;
     const int64_t *sizes;
     int64_t *count;
-    uint64_t *keys; /* what a root's size lacks of `vertices`, above the root */
+    uint64_t *keys; /* (vertices - size, root), so that the largest group sorts first */
     int32_t *ranks;
 } rank_args;
 

@@ -10,7 +10,7 @@
 extern "C" {
 #endif
 
-/* A sort moves its data back and forth, and may leave it in what was the spare half. */
+/* CUB's double buffers. A sort may swap each pointer with its spare. */
 typedef struct sort_buffers {
     uint64_t *keys;
     uint64_t *spare_keys;
@@ -19,7 +19,7 @@ typedef struct sort_buffers {
 } sort_buffers;
 
 typedef struct sort_order {
-    bool by_values; /* and not by the keys */
+    bool by_values; /* sort by the values, and carry the keys along */
     int low_bit;
     int end_bit;
 } sort_order;
@@ -27,7 +27,7 @@ typedef struct sort_order {
 cudaError_t cub_sort(void *work, size_t *work_bytes, sort_buffers *buffers, int64_t count,
                      sort_order order, cudaStream_t stream);
 
-/* Inclusive, and in place. */
+/* An inclusive prefix sum, in place. */
 cudaError_t cub_prefix_sum(void *work, size_t *work_bytes, int64_t *data, int32_t count,
                            cudaStream_t stream);
 

@@ -1,4 +1,4 @@
-/* The kernels of this topic. */
+/* The kernels that gather, scatter and sum by label, and their arguments. */
 #ifndef GRAPH_SRC_CUDA_PRIMITIVES_KERNELS_H
 #define GRAPH_SRC_CUDA_PRIMITIVES_KERNELS_H
 
@@ -25,10 +25,7 @@ typedef struct sum_by_label_args {
     int64_t *sums;
 } sum_by_label_args;
 
-/* clang-format off */
-#define PRIMITIVES_KERNELS(X) \
-    X(gather) X(scatter) X(sum_by_label)
-/* clang-format on */
+#define PRIMITIVES_KERNELS(X) X(gather) X(scatter) X(sum_by_label)
 
 PRIMITIVES_KERNELS(DECLARE_KERNEL)
 

@@ -1,3 +1,4 @@
+/* Sorts, prefix sums, gathers and scatters on the GPU. */
 #include "cuda/primitives/primitives.h"
 
 #include "cuda/primitives/kernels.h"
@@ -45,7 +46,7 @@ graph_status gpu_sum_lengths(scope *scratch, int64_t *offsets, int64_t count, in
     return total ? DOWNLOAD(context, total, offsets + count) : GRAPH_OK;
 }
 
-/* One sort of all segments is quicker than one for each. */
+/* The segments are already in order, so one sort of all keys does the job, and is quicker. */
 static graph_status sort_keys(scope *scratch, segmented_keys *list) {
     sort_buffers buffers = {.keys = list->keys};
     TRY(NEW(scratch, &buffers.spare_keys, list->count));

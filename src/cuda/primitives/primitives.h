@@ -1,4 +1,4 @@
-/* Sorts and prefix sums on a context's stream, with counted memory. */
+/* CUB's sorts and prefix sums on a context's stream, with workspace from a scope. */
 #ifndef GRAPH_SRC_CUDA_PRIMITIVES_PRIMITIVES_H
 #define GRAPH_SRC_CUDA_PRIMITIVES_PRIMITIVES_H
 
@@ -8,12 +8,11 @@
 MUST_USE graph_status gpu_sort_buffers(scope *scratch, int64_t count, bool with_values,
                                        sort_buffers *out);
 
-/* Stable. */
+/* A stable radix sort. */
 MUST_USE graph_status gpu_sort(scope *scratch, sort_buffers *buffers, int64_t count,
                                sort_order order);
 
-/* Turns the `count` lengths after offsets[0], which must be 0, into offsets. There are fewer than
- * 2^31. Unless `total` is NULL, it waits and reads the last offset. */
+/* Implements primitives_ops.sum_lengths. */
 MUST_USE graph_status gpu_sum_lengths(scope *scratch, int64_t *offsets, int64_t count,
                                       int64_t *total);
 

@@ -14,8 +14,8 @@ KERNEL(scatter, scatter_args) {
     }
 }
 
-/* Atomics on a few large groups would queue up. So each block keeps sums for the first labels that
- * it meets, among which the large groups are sure to be. */
+/* Global atomics on a few frequent labels would contend. So each block sums in shared memory for
+ * the first labels that it sees, which very probably include the frequent ones. */
 KERNEL(sum_by_label, sum_by_label_args) {
     constexpr int CACHE_BITS = 9;
     constexpr int32_t FREE = -1;

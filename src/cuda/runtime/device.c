@@ -59,7 +59,7 @@ static graph_status read_limits(graph_context *context) {
     return read_setting(context, "GRAPH_MAX_SHARED", &limits->shared_cap);
 }
 
-/* Makes the context's GPU current, and says which was. */
+/* Makes the context's GPU the current device, and returns the previous one in `before`. */
 static cudaError_t switch_to(const gpu *device, int *before) {
     cudaError_t error = cudaGetDevice(before);
     return error != cudaSuccess ? error : cudaSetDevice(device->index);
@@ -81,11 +81,11 @@ static graph_status create_resources(graph_context *context) {
         .allocType = cudaMemAllocationTypePinned,
         .location = {.type = cudaMemLocationTypeDevice, .id = device->index}};
     TRY(cuda_check(context, cudaMemPoolCreate(&device->pool, &properties), "create a memory pool"));
-    uint64_t keep_all = UINT64_MAX;
+    uint64_t keep_all = UINT64_MAX; /* freed memory stays in the pool until a trim */
     TRY(cuda_check(
         context, cudaMemPoolSetAttribute(device->pool, cudaMemPoolAttrReleaseThreshold, &keep_all),
         "set up a memory pool"));
-    /* A build that has no code for this GPU is found out here, and not in the middle of a job. */
+    /* Planning a kernel reveals a build with no code for this GPU now, and not in mid-job. */
     launch_plan probe;
     return launch_prepare(context, &convert_kernel, &probe);
 }
@@ -165,7 +165,7 @@ static void *allocate(graph_context *context, size_t bytes) {
     cudaError_t error =
         cudaMallocFromPoolAsync(&data, bytes, context->gpu->pool, context->gpu->stream);
     if (error == cudaErrorMemoryAllocation) {
-        cudaGetLastError(); /* the counted allocator has the better message */
+        cudaGetLastError(); /* memory.c reports this, with a better message */
         return NULL;
     }
     return cuda_check(context, error, "allocate on the GPU") == GRAPH_OK ? data : NULL;

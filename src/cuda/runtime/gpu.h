@@ -25,7 +25,7 @@ typedef struct gpu {
     cudaMemPool_t pool;
     device_limits limits;
     bool wait_after_launch;
-    planned_kernel plans[PLAN_SLOTS]; /* hashed by the descriptor's address */
+    planned_kernel plans[PLAN_SLOTS]; /* a hash table, keyed by the address of the descriptor */
     /* The vendor's libraries, which a topic loads on first use, and how to close each. */
     struct cusparse_state *cusparse;
     struct algebra_state *algebra;
@@ -35,14 +35,14 @@ typedef struct gpu {
 
 extern const device_ops cuda_device_ops;
 
-/* device_ops.convert. */
+/* Implements device_ops.convert. */
 graph_status cuda_convert(scope *scratch, const graph_array *from, const graph_array *to,
                           int64_t *misfit);
 
 /* Turns CUDA's error into ours. `doing` completes "cannot ...". */
 MUST_USE graph_status cuda_check(graph_context *context, cudaError_t error, const char *doing);
 
-/* device_ops.copy. It waits for all earlier work. */
+/* These implement device_ops.copy, which waits for all earlier work, and device_ops.fill. */
 MUST_USE graph_status gpu_copy(graph_context *context, void *to, const void *from, size_t bytes);
 MUST_USE graph_status gpu_fill(graph_context *context, void *data, int byte, size_t bytes);
 

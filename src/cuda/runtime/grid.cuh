@@ -1,5 +1,5 @@
-/* Loops over a grid, and sums over a warp. Blocks are whole warps, and a function here that
- * shuffles must be called by all lanes. */
+/* Grid-stride loops and warp reductions. Blocks are whole warps, and a function here that shuffles
+ * must be called by all lanes of a warp. */
 #ifndef GRAPH_SRC_CUDA_RUNTIME_GRID_CUH
 #define GRAPH_SRC_CUDA_RUNTIME_GRID_CUH
 
@@ -28,7 +28,7 @@ DEVICE int64_t grid_threads() {
 #define FOR_EACH_ITEM(item, count)                                                                 \
     for (int64_t item = grid_thread(); item < (count); item += grid_threads())
 
-/* Defines the kernel of a step, in which a thread takes an item. */
+/* Defines the kernel of a step, with one thread for each item. */
 #define STEP_KERNEL(rule, job_type, work)                                                          \
     KERNEL(rule, rule##_args) {                                                                    \
         FOR_EACH_ITEM(item, args.items) {                                                          \
@@ -44,8 +44,9 @@ DEVICE int64_t grid_threads() {
     for (int64_t item = grid_thread() / WARP_THREADS; item < (count);                              \
          item += grid_threads() / WARP_THREADS)
 
-/* Shared memory has no 64-bit addition, and a carry is cheaper than a loop of compare-and-swap. The
- * halves agree once all threads are done. */
+/* Adds to a 64-bit sum in shared memory, which has no native 64-bit atomic addition. Two 32-bit
+ * additions with a carry beat a compare-and-swap loop. Read the sum only after all threads are
+ * done. */
 DEVICE void atomic_add_halves(uint32_t *low, uint32_t *high, uint64_t amount) {
     uint32_t before = atomicAdd(low, (uint32_t)amount);
     uint32_t carry = (uint32_t)((amount + before) >> 32);
@@ -73,12 +74,12 @@ DEVICE T warp_prefix_sum(T value) {
     return value;
 }
 
-/* Sends for the lines of `count` values, or for this thread's share of them. */
+/* Prefetches `count` values into L2. If `parts` threads share the work, this is thread `part`. */
 template <typename T>
-DEVICE void prefetch_values(const T *values, int64_t count, int share = 0, int shares = 1) {
+DEVICE void prefetch_values(const T *values, int64_t count, int part = 0, int parts = 1) {
     constexpr int LINE_VALUES = 128 / sizeof(T);
     int64_t end = values && count > 0 ? count + LINE_VALUES - 1 : 0;
-    for (int64_t at = share * LINE_VALUES; at < end; at += shares * LINE_VALUES) {
+    for (int64_t at = part * LINE_VALUES; at < end; at += parts * LINE_VALUES) {
         asm volatile("prefetch.global.L2 [%0];" : : "l"(values + min64(at, count - 1)));
     }
 }
@@ -87,7 +88,7 @@ DEVICE int count_lanes_below(unsigned lanes) {
     return __popc(lanes & ((1U << lane()) - 1));
 }
 
-/* Adds every thread's amount to one sum. */
+/* Adds every thread's amount to a sum in global memory, with one atomic for each warp. */
 DEVICE void publish_sum(int64_t *sum, int64_t amount) {
     amount = warp_sum(amount);
     if (lane() == 0 && amount != 0) {
@@ -102,7 +103,7 @@ DEVICE void publish_first(int64_t *first, int64_t position) {
     }
 }
 
-/* Publishes the first of `count` positions at which `is_wrong` holds. */
+/* Lowers `*result` to the first of `count` positions at which `is_wrong` holds. */
 template <typename Test>
 DEVICE void find_first(int64_t *result, int64_t count, Test is_wrong) {
     int64_t first = NOWHERE;

@@ -4,7 +4,8 @@
 #include "cuda/sparse/kernels.h"
 #include "cuda/sparse/ops.h"
 
-/* Sorts by key, and works out where each tile's merged entries go. */
+/* Sorts by key, and counts each tile's merged entries to find where they go. `long_runs` is set if
+ * some key occurs three times or more. */
 static graph_status sort_and_count(scope *scratch, assemble_args *args, sort_buffers *buffers,
                                    bool *long_runs) {
     graph_context *context = scratch->context;
@@ -43,8 +44,8 @@ graph_status cuda_assemble(scope *scratch, scope *keep, const coo_view *entries,
     TRY(LAUNCH(scratch->context, &make_keys_kernel, count, &args));
     bool long_runs = false;
     TRY(sort_and_count(scratch, &args, &buffers, &long_runs));
-    /* Only a sum of three or more depends on its order. That is rare enough to pay for then, by
-     * sorting on the values and again, stably, on the keys. */
+    /* Only a sum of three or more values depends on their order. That is rare, so the values are
+     * put in order only then: by a sort on the values, and a second, stable sort on the keys. */
     if (long_runs && buffers.values) {
         TRY(gpu_sort(scratch, &buffers, count, (sort_order){.by_values = true, .end_bit = 32}));
         TRY(sort_and_count(scratch, &args, &buffers, &long_runs));

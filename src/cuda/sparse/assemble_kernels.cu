@@ -17,7 +17,7 @@ KERNEL(make_keys, assemble_args) {
     }
 }
 
-/* Whether a run that gives an entry begins at `at`. */
+/* Whether a run of equal keys begins at `at` and yields an entry, whose value is `merged`. */
 DEVICE bool begins_entry(const assemble_args &args, int64_t at, float *merged) {
     const sorted_entries &list = args.list;
     return at < list.count && begins_run(list.keys, at) && merge_run(&list, args.how, at, merged);

@@ -5,7 +5,7 @@
 
 #include "cuda/runtime/grid.cuh"
 
-/* The row that holds an entry, known to be from `low` to `high` inclusive. */
+/* Finds the row that holds an entry, by binary search among the rows `low` to `high` inclusive. */
 DEVICE int32_t row_of(const int64_t *offsets, int32_t low, int32_t high, int64_t entry) {
     while (low < high) {
         int32_t middle = high - (high - low) / 2;
@@ -18,9 +18,10 @@ DEVICE int32_t row_of(const int64_t *offsets, int32_t low, int32_t high, int64_t
     return low;
 }
 
-/* Calls visit(row, entry, valid) for every entry of a CSR, with all lanes in step and on adjacent
- * entries, however the rows' lengths vary. A warp takes a span of up to 31 steps. Its lanes first
- * find the rows at which the steps begin, all at once, which leaves each entry a short search. */
+/* Calls visit(row, entry, valid) for every entry of a CSR, with the lanes of a warp in lockstep on
+ * adjacent entries. Lanes past the last entry get `valid` false. A warp takes a span of up to 31
+ * steps of 32 entries. Lane i first finds the row at which step i begins, so that the search for
+ * each entry's row covers only the rows of its step. */
 template <typename Visit>
 DEVICE void for_each_entry(const int64_t *offsets, int64_t rows, int64_t entries, Visit visit) {
     int steps = (int)min64(WARP_THREADS - 1, divide_up(entries, grid_threads()));
@@ -38,7 +39,8 @@ DEVICE void for_each_entry(const int64_t *offsets, int64_t rows, int64_t entries
     }
 }
 
-/* Adds each lane's amount to sums[row], with one atomic for each row. Rows rise with the lane. */
+/* Adds each lane's amount to sums[row] by a segmented scan, with one atomic for each row. `row`
+ * must not decrease from one lane to the next. */
 DEVICE void add_by_row(int64_t *sums, int32_t row, int64_t amount) {
     for (int distance = 1; distance < WARP_THREADS; distance *= 2) {
         int64_t amount_below = __shfl_up_sync(ALL_LANES, amount, distance);

@@ -6,7 +6,7 @@
 #include "graph/sparse/rules/sparse.h"
 #include "graph/sparse/rules/steps.h"
 
-/* For the kernels that find a position, or count. */
+/* For the kernels that reduce a matrix to one number: a position or a count. */
 typedef struct probe_args {
     csr_view matrix;
     int64_t *result;
@@ -38,8 +38,8 @@ typedef struct assemble_args {
     coo_view entries;
     assembly how;
     sorted_entries list;
-    int64_t *tile_offsets; /* into the result, and last, whether a run is longer than two */
-    uint64_t *kept_keys;
+    int64_t *tile_offsets; /* where each tile's output begins, the total, and a long-run flag */
+    uint64_t *kept_keys;   /* the keys of the merged entries */
     csr_view out;
 } assemble_args;
 

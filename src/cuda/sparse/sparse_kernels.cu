@@ -48,8 +48,8 @@ KERNEL(survey_values, survey_args) {
     publish_first(&args.survey->first_negative, part.first_negative);
 }
 
-/* An entry's part in a count that is 0 only for a symmetric matrix: one below the diagonal adds
- * 1, and one above takes that back if its mirror image is equal, and adds 1 if not. */
+/* An entry's term in a sum that is 0 only for a symmetric matrix. An entry below the diagonal adds
+ * 1. An entry above it subtracts 1 if its mirror image is equal, and else adds 1. */
 DEVICE int64_t csr_asymmetry(const csr_view *matrix, int64_t row, int64_t entry) {
     int64_t col = matrix->indices[entry];
     if (col <= row) {

@@ -22,12 +22,12 @@ typedef struct cusparse_state {
 #undef X
 } cusparse_state;
 
-/* Leaves the state NULL if cuSPARSE cannot be had. The library stays loaded for good. */
 static void close_cusparse(gpu *device) {
     device->cusparse->cusparseDestroy(device->cusparse->handle);
     free(device->cusparse);
 }
 
+/* Leaves `device->cusparse` NULL if cuSPARSE cannot be loaded. The library is never unloaded. */
 static void open_cusparse(gpu *device) {
     void *library = dlopen(LIBRARY_FILE("cusparse", CUSPARSE_VER_MAJOR), RTLD_NOW | RTLD_LOCAL);
     cusparse_state *state = library ? calloc(1, sizeof *state) : NULL;
@@ -65,7 +65,7 @@ static graph_status run_cusparse(scope *scratch, const csr_view *matrix, const i
     graph_context *context = scratch->context;
     const cusparse_state *api = context->gpu->cusparse;
     TRY(check(context, api->cusparseSetStream(api->handle, context->gpu->stream)));
-    /* With no values, it still wants pointers to some. */
+    /* cuSPARSE needs pointers to values even if it is to move none. */
     const void *values = matrix->values ? (void *)matrix->values : (void *)matrix->indices;
     void *out_values = out->values ? (void *)out->values : (void *)out->indices;
     cusparseAction_t action = matrix->values ? CUSPARSE_ACTION_NUMERIC : CUSPARSE_ACTION_SYMBOLIC;

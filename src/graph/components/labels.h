@@ -1,4 +1,4 @@
-/* The inside of a partition, and the labels that callers give. */
+/* The fields of a graph_partition, and functions that make labels for its vertices. */
 #ifndef GRAPH_SRC_COMPONENTS_LABELS_H
 #define GRAPH_SRC_COMPONENTS_LABELS_H
 
@@ -7,7 +7,7 @@
 
 #include <graph/partition.h>
 
-/* Levels shrink by a factor, so no graph of 2^31 vertices comes near this. */
+/* Each level is a fraction of the one below, so 2^31 vertices need far fewer levels than this. */
 enum {
     MAX_LEVELS = 64
 };
@@ -23,7 +23,7 @@ struct graph_partition {
     double resolution;
     double modularity;
     double quality;
-    /* Those of the further resolutions of a list, whose memory is the first one's. */
+    /* The partitions for any further resolutions. This partition's scope owns their memory. */
     struct graph_partition *others;
     int64_t other_count;
     int32_t device;
@@ -34,13 +34,12 @@ struct graph_partition {
 /* Makes the call's result, with no levels yet. */
 MUST_USE graph_status partition_new(call *frame, int64_t vertices, graph_partition **out);
 
-/* Labels the components of `graph` as components_ops.connect finds them, in a new array in `keep`.
- */
+/* Labels the components that components_ops.connect finds, largest first, in `keep`. */
 MUST_USE graph_status labels_connect(scope *keep, const csr_view *graph, bool symmetric,
                                      const int32_t *labels, const int32_t *other_labels,
                                      labelling *out);
 
-/* Reads a caller's labels, as the smallest member of each vertex's group, into `keep`. */
+/* Reads a caller's labels, and gives each vertex the smallest member of its group, in `keep`. */
 MUST_USE graph_status labels_import(scope *keep, const graph_array *labels, int64_t vertices,
                                     const char *name, int32_t **roots);
 

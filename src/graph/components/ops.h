@@ -7,17 +7,17 @@
 
 /* A group's root is its smallest member. */
 typedef struct components_ops {
-    /* The roots of the components along non-zero entries whose ends agree in both label arrays.
-     * Either may be NULL, and labels are below the number of rows. If `symmetric`, the entries
-     * below the diagonal are enough. */
+    /* Gives each vertex the root of its component, following only non-zero entries whose ends agree
+     * in both arrays of labels. Either array may be NULL, and labels are below the number of rows.
+     * If `symmetric`, the entries below the diagonal are enough. */
     graph_status (*connect)(graph_context *context, const csr_view *graph, bool symmetric,
                             const int32_t *labels, const int32_t *other_labels, int32_t *roots);
-    /* The roots of the groups of equal labels. */
+    /* Gives each vertex the root of the group of vertices that have its label. */
     graph_status (*find_roots)(scope *scratch, const int64_t *labels, int64_t vertices,
                                int32_t *roots);
-    /* Turns roots into the labels of a graph_partition, in place. */
+    /* Replaces roots by labels from 0, largest group first, with ties to the smaller root. */
     graph_status (*rank)(scope *scratch, int32_t *labels, int64_t vertices, int64_t *count);
-    /* Closes the gaps in labels below `*count`, in place and keeping their order. */
+    /* Renumbers labels below `*count` without gaps, keeping their order, and updates `*count`. */
     graph_status (*compact)(scope *scratch, int32_t *labels, int64_t vertices, int64_t *count);
 } components_ops;
 

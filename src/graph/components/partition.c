@@ -1,4 +1,4 @@
-/* Makes and shows a partition, and reads a caller's labels. */
+/* Makes a partition, gives callers its contents, and imports a caller's labels. */
 #include "graph/components/labels.h"
 #include "graph/components/ops.h"
 #include "graph/runtime/array_transfer.h"

@@ -1,4 +1,5 @@
-/* A least-significant-digit radix sort, over just the bits in which the keys differ. */
+/* A least-significant-digit radix sort over only the bits in which the keys differ, and
+ * quickselect. The sort takes linear time, and the selection takes linear time on average. */
 #include "graph/primitives/host_sort.h"
 
 #include "graph/runtime/rules/rule.h"
@@ -7,7 +8,7 @@
 
 enum {
     INSERTION_COUNT = 32, /* below this, clearing the counters costs more than the sort */
-    MAX_DIGIT_BITS = 10   /* the counters, and a line for each, stay in the first caches */
+    MAX_DIGIT_BITS = 10   /* the counters and a cache line for each stay in the cache */
 };
 
 static void sort_by_insertion(sort_buffer data, int64_t count) {
@@ -80,7 +81,7 @@ void host_sort(sort_buffer data, sort_buffer spare, int64_t count) {
     }
 }
 
-/* Moves the keys below `pivot` to the front, with no branch on them, and counts them. */
+/* Moves the keys below `pivot` to the front without branching, and returns their number. */
 static int64_t partition_keys(uint64_t *keys, int64_t count, uint64_t pivot) {
     int64_t below = 0;
     for (int64_t at = 0; at < count; at++) {

@@ -8,7 +8,7 @@ typedef struct sort_buffer {
     uint32_t *values; /* may be NULL */
 } sort_buffer;
 
-/* Sorts `data` stably by its keys, on the calling thread. `spare` has room for as much. */
+/* Sorts `data` stably by its keys, on the calling thread. `spare` is a buffer of the same size. */
 void host_sort(sort_buffer data, sort_buffer spare, int64_t count);
 
 /* Moves the `top` smallest of `count` distinct keys to the front, in any order, and gives the

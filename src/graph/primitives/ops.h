@@ -1,23 +1,24 @@
-/* Sorts, prefix sums, gathers and scatters, as the drivers ask them of a back end. */
+/* The sorts, prefix sums, gathers and scatters that the drivers ask of a back end. */
 #ifndef GRAPH_SRC_PRIMITIVES_OPS_H
 #define GRAPH_SRC_PRIMITIVES_OPS_H
 
 #include "graph/runtime/backend.h"
 
-/* Keys in segments, each of whose keys are all below those of the next. */
+/* Keys in consecutive segments, where every key of a segment is below every key of the next. */
 typedef struct segmented_keys {
     uint64_t *keys;
     int64_t count;
-    int bits; /* that the keys use */
+    int bits; /* how many of the low bits the keys use */
     int64_t segments;
     const int64_t *offsets; /* counted from offsets[0]; NULL if there is one segment */
 } segmented_keys;
 
 typedef struct primitives_ops {
-    /* The keys must be in `scratch`, and may move within it. */
+    /* Sorts keys that `scratch` owns. `list->keys` may then point to another of its arrays. */
     graph_status (*sort_keys)(scope *scratch, segmented_keys *list);
-    /* Turns fewer than 2^31 lengths after offsets[0], which is 0, into offsets. With `total`
-     * NULL, it does not wait for the device. */
+    /* An in-place prefix sum, which turns the `count` lengths after offsets[0] into offsets.
+     * offsets[0] is 0, and `count` is below 2^31. If `total` is NULL, it does not wait for the
+     * device. */
     graph_status (*sum_lengths)(scope *scratch, int64_t *offsets, int64_t count, int64_t *total);
     /* Adds each vertex's amount, or 1 if `amounts` is NULL, to the sum of its label. */
     graph_status (*sum_by_label)(graph_context *context, const int32_t *labels,

@@ -13,7 +13,7 @@ static const int64_t NO_LIMIT = INT64_MAX / 2;
 static const int64_t MALLOC_ARENA_BYTES = (int64_t)64 << 20;
 static const int64_t BLAS_BUFFER_BYTES = (int64_t)128 << 20;
 
-/* Of /proc/self/statm. */
+/* The positions of fields in /proc/self/statm. */
 enum {
     MAPPED_FIELD = 0,
     DATA_FIELD = 5,
@@ -30,7 +30,7 @@ bool address_space_is_limited(void) {
     return limit_of(RLIMIT_AS) < NO_LIMIT || limit_of(RLIMIT_DATA) < NO_LIMIT;
 }
 
-/* Not through stdio, which allocates. */
+/* This avoids stdio, which allocates memory that may not be there. */
 static int64_t bytes_left(void) {
     char text[160] = "";
     int file = open("/proc/self/statm", O_RDONLY | O_CLOEXEC);

@@ -10,10 +10,10 @@
 
 bool address_space_is_limited(void);
 
-/* The threads that a quarter of what is left can hold, and at least 1. */
+/* How many threads fit in a quarter of the remaining address space; at least 1. */
 int address_space_threads(void);
 
-/* The bytes that may still be mapped beside the needs of `threads`; it may be negative. */
+/* The bytes that may still be mapped after reserving room for `threads`. It may be negative. */
 int64_t address_space_room(int threads);
 
 #endif

@@ -100,7 +100,7 @@ graph_status array_check_vector(graph_context *context, const graph_array *array
     return GRAPH_OK;
 }
 
-/* Copies between two arrays that lie in the same memory. */
+/* Copies between two arrays that are both on the host or both on the GPU. */
 static graph_status convert(scope *scratch, const graph_array *from, const graph_array *to,
                             const char *name) {
     graph_context *context = scratch->context;
@@ -118,7 +118,8 @@ static graph_status convert(scope *scratch, const graph_array *from, const graph
     return GRAPH_OK;
 }
 
-/* `like` itself if it is packed and of `type`, and else a new such array beside it. */
+/* Sets `staged` to `like` if that is packed and of `type`, and else to a new packed array of that
+ * type on the same device. */
 static graph_status stage(scope *scratch, const graph_array *like, graph_type type,
                           graph_array *staged) {
     *staged = *like;
@@ -130,8 +131,8 @@ static graph_status stage(scope *scratch, const graph_array *like, graph_type ty
         scratch, &staged->data, like->rows * like->cols, graph_type_size(type));
 }
 
-/* Crosses between host and device in packed form, in the type that the host's array has, so that
- * the device does the converting. */
+/* Copies between the host and a GPU. The data travels packed and in the type of the host's array,
+ * so that the GPU does the converting. */
 static graph_status transfer(scope *scratch, const graph_array *from, const graph_array *to,
                              const char *name) {
     graph_context *context = scratch->context;

@@ -11,7 +11,7 @@
 /* Whether the elements are adjacent, row after row. */
 bool array_is_packed(const graph_array *array);
 
-/* Whether a back end can read the array as it is, as adjacent elements of `type`. */
+/* Whether the array is packed, of `type` and on the context's device, and so needs no copy. */
 bool array_is_borrowable(const graph_context *context, const graph_array *array, graph_type type);
 
 /* Views `count` rows from `first`. */
@@ -25,13 +25,12 @@ MUST_USE graph_status array_check(graph_context *context, const graph_array *arr
 MUST_USE graph_status array_check_vector(graph_context *context, const graph_array *array,
                                          int64_t count, const char *name);
 
-/* Points `*pointer` at a checked array's elements, adjacent and of `type`, in the back end's
- * memory: the array itself if `borrow` and it fits, and else a copy in `keep`. */
+/* Points `*pointer` at a checked array's elements, packed and of `type`, in the back end's memory.
+ * That is the array itself if `borrow` is set and it is borrowable, and else a copy in `keep`. */
 MUST_USE graph_status array_import(scope *keep, const graph_array *array, graph_type type,
                                    bool borrow, const char *name, void *pointer);
 
-/* Points `*pointer` at a copy of a checked array's elements, adjacent and of `type`, on the host.
- */
+/* Points `*pointer` at a packed copy on the host of a checked array, converted to `type`. */
 MUST_USE graph_status array_export(scope *keep, const graph_array *array, graph_type type,
                                    const char *name, void *pointer);
 

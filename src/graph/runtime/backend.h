@@ -1,10 +1,10 @@
-/* The operations that drivers ask of a back end, in a constant table for each topic. This header
- * has the device's own table, and each topic declares its table in its ops.h.
+/* A back end, CPU or CUDA, is a constant table of operations for each topic. A driver is the code
+ * in src/graph that calls them. The device's own table is here; the others are in each ops.h.
  *
- * Every pointer to data is in the back end's memory, and drivers never follow one. Pointers to
- * single results, such as a count, are on the host. An operation that makes arrays puts them in the
- * scope `keep`; what it only needs for a while goes in `scratch`, which its caller frees. For the
- * same arguments, every back end gives the same bytes, unless a comment here frees the order. */
+ * Every pointer to data is in the back end's memory, and drivers never dereference one. Pointers to
+ * single results, such as a count, are on the host. An operation puts the arrays that it returns in
+ * the scope `keep`, and temporary ones in `scratch`, which its caller frees. For the same arguments
+ * every back end gives the same bytes, unless a comment says that the order is unspecified. */
 #ifndef GRAPH_SRC_RUNTIME_BACKEND_H
 #define GRAPH_SRC_RUNTIME_BACKEND_H
 
@@ -15,40 +15,40 @@
 #include <graph/device.h>
 
 typedef struct device_ops {
-    /* How many items of a step best share the work of one row. */
+    /* How many threads best share one row: 1 on the CPU, and a warp on a GPU. */
     int row_lanes;
     graph_status (*open)(graph_context *context, int32_t device);
     void (*close)(graph_context *context);
-    /* Around each public call: order after the caller's work, and wait for our own. */
+    /* A public call enters by queueing behind the caller's stream, and leaves by waiting for
+     * ours. */
     graph_status (*enter)(graph_context *context);
     graph_status (*leave)(graph_context *context);
     void *(*stream)(graph_context *context);
-    /* For the counted allocator alone. NULL is failure. Any thread may release. */
+    /* Only memory.c calls these. `allocate` returns NULL on failure. Any thread may release. */
     void *(*allocate)(graph_context *context, size_t bytes);
     void (*release)(graph_context *context, void *data, size_t bytes);
     graph_status (*trim)(graph_context *context);
     /* How many more bytes could be allocated, up to `wanted`. */
     int64_t (*room)(graph_context *context, int64_t wanted);
-    /* Either side may be on the host, and is free for reuse on return. */
+    /* Either pointer may be to host memory. The copy has finished when this returns. */
     graph_status (*copy)(graph_context *context, void *to, const void *from, size_t bytes);
     graph_status (*fill)(graph_context *context, void *data, int byte, size_t bytes);
     /* Fails if the array's memory is not where the array says. */
     graph_status (*check_location)(graph_context *context, const graph_array *array,
                                    const char *name);
-    /* `misfit` is the first position that the target's type cannot hold, or NOWHERE. */
+    /* Sets `misfit` to the first position whose value the target's type cannot hold, or NOWHERE. */
     graph_status (*convert)(scope *scratch, const graph_array *from, const graph_array *to,
                             int64_t *misfit);
 } device_ops;
 
-/* Declares a step in a topic's table. It applies the rule of its name to the items from 0. */
+/* Declares a step (see rules/step.h) in a topic's table. It runs items 0 to `items` - 1. */
 #define STEP_OPERATION(rule, job_type, work)                                                       \
     graph_status (*(rule))(graph_context * context, const job_type *job, int64_t items);
 
 /* Enters a step in a back end's table, after CPU_STEP or CUDA_STEP has defined it. */
 #define STEP_ENTRY(rule, job_type, work) .rule = run_##rule,
 
-/* The topics that have operations. Each back end defines a table for each, such as cpu_search_ops.
- */
+/* The topics with operations. A back end defines a table for each, such as cpu_search_ops. */
 #define BACKEND_TOPICS(X)                                                                          \
     X(primitives)                                                                                  \
     X(sparse)                                                                                      \
@@ -66,7 +66,7 @@ typedef struct backend {
 #undef TOPIC_TABLE
 } backend;
 
-/* What there is to know of GPUs and kernels. */
+/* Describes the GPUs and the kernels, for the calls of include/graph/device.h. */
 typedef struct gpu_inventory {
     graph_status (*count_devices)(graph_context *context, int32_t *count);
     graph_status (*describe_device)(graph_context *context, int32_t index, graph_device_info *info);

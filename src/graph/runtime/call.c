@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-/* No struct of ours will grow this large, so such a size was never set. */
+/* No public struct will grow this large, so a larger `size` must be uninitialised. */
 static const uint64_t MAX_STRUCT_BYTES = 4096;
 
 static void set_pointer(void *pointer, void *value) {

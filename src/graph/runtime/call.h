@@ -1,4 +1,4 @@
-/* The frame of a public call, and the checks of its arguments.
+/* The frame that every public call sets up: it enters the device and owns the call's memory.
  *
  *     call frame;
  *     TRY(call_begin(context, &frame));
@@ -24,31 +24,32 @@ MUST_USE graph_status call_begin(graph_context *context, call *frame);
 /* The same for a call that works on the host alone: no device is opened. */
 MUST_USE graph_status call_begin_host(graph_context *context, call *frame);
 
-/* The same two for a call that makes an object. `out` points to the caller's pointer, which is
- * NULL unless the call succeeds. */
+/* The same two for a call that returns an object through `out`. The caller's pointer is set to
+ * NULL, and points to the object only if the call succeeds. */
 MUST_USE graph_status call_begin_making(graph_context *context, call *frame, void *out);
 MUST_USE graph_status call_begin_making_host(graph_context *context, call *frame, void *out);
 
-/* Makes the call's object, zeroed, in `*pointer`. Its first member is a scope, which comes to own
- * the object and all else in `frame->result`; destroying the object is closing that scope. */
+/* Allocates the object that the call returns, zeroed, in `*pointer`. Its first member must be a
+ * scope. On success that scope takes over `frame->result`, so closing it destroys the object. */
 #define NEW_RESULT(frame, pointer) call_new_result(frame, pointer, sizeof **(pointer))
 MUST_USE graph_status call_new_result(call *frame, void *pointer, size_t size);
 
 /* Waits for the device, frees the scratch, and keeps or frees the result. */
 MUST_USE graph_status call_end(call *frame, graph_status status);
 
-/* For structs that begin with their own uint64_t size, and so can grow. */
+/* A sized struct is a public struct that begins with its own uint64_t size, so that a later release
+ * can add fields to it. */
 
 /* Fills the caller's struct of `size` bytes from ours, with zeros in fields that we lack. */
 void sized_struct_write(void *theirs, size_t size, const void *ours, size_t our_size);
 
-/* Overwrites our defaults with the fields that the caller's options have; NULL has none. */
+/* Overwrites the defaults in `ours` with the caller's options, unless those are NULL. */
 MUST_USE graph_status sized_struct_read(graph_context *context, const void *theirs, void *ours,
                                         size_t our_size);
 
-/* For options of which some default is not zero. Their struct has a field `initialized`, which is 1
- * in the defaults. Where the caller set `size` by hand it is 0, and a `field` that is zero may then
- * have been chosen or left out. That fails, with a message that names the function `init`. */
+/* Guards an option whose default is not zero. The function `init` sets the field `initialized` to
+ * 1. If the caller set `size` by hand instead, a zero in `field` may be a choice or an oversight,
+ * so the call fails with a message that names `init`. */
 #define REQUIRE_CHOSEN(context, options, field, init)                                              \
     TRY((options).initialized || (options).field != 0                                              \
             ? GRAPH_OK                                                                             \

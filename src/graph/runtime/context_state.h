@@ -1,4 +1,4 @@
-/* The inside of a context. */
+/* The fields of a context, and the macros with which all code reports errors. */
 #ifndef GRAPH_SRC_RUNTIME_CONTEXT_STATE_H
 #define GRAPH_SRC_RUNTIME_CONTEXT_STATE_H
 
@@ -20,8 +20,8 @@
         }                                                                                          \
     } while (0)
 
-/* Records a message, "what is wrong; what to do", and is `status`. Safe from worker threads: a
- * call keeps its first message. */
+/* Records a message of the form "what is wrong; what to do", and evaluates to `status`. Worker
+ * threads may use it, and a call keeps only its first message. */
 #define FAIL(context, status, ...) (context_record_error(context, __VA_ARGS__), (status))
 
 /* Fails if `pointer`, the argument called `name`, is NULL. */
@@ -43,7 +43,7 @@ struct graph_context {
     int thread_cap; /* 0 unless the address space was limited when the context was made */
     void *caller_stream;
 
-    /* For tests: the nth allocation or launch from now fails, once; 0 is none. */
+    /* Tests count these down to make one allocation or launch fail. 0 turns that off. */
     int64_t fail_allocation;
     int64_t fail_launch;
     threshold_override overrides[MAX_OVERRIDES];
@@ -56,13 +56,13 @@ struct graph_context {
     graph_release_function *release;
     void *allocator_user;
 
-    struct graph_outputs *outputs; /* where written files wait, or NULL; the caller owns it */
+    struct graph_outputs *outputs; /* holds files until they are committed, or NULL */
 
     graph_progress_function *progress;
     void *progress_user;
     atomic_bool cancelled;
 
-    /* One for the caller and one for each live allocation, so that they go in any order. */
+    /* The caller and each live allocation hold a reference, so they may be freed in any order. */
     _Atomic int64_t references;
     atomic_bool failed;
     char error[MESSAGE_BYTES];
@@ -79,10 +79,10 @@ void context_release(graph_context *context);
 /* Fails if the context is NULL, and else clears its last error. */
 MUST_USE graph_status context_begin(graph_context *context);
 
-/* Settles and opens the device, unless it is open. */
+/* Opens the device, unless it is open. "auto" tries the first GPU and then the CPU. */
 MUST_USE graph_status context_open_device(graph_context *context);
 
-/* The threads for a CPU loop over `work` cheap items. */
+/* How many threads a CPU loop should use for `work` cheap items. */
 int context_threads(const graph_context *context, int64_t work);
 
 /* Whether a cancellation is pending. For worker threads, which stop early and leave the error to

@@ -1,4 +1,4 @@
-/* For libraries that are loaded on first use. */
+/* Helpers for shared libraries that are loaded with dlopen on first use. */
 #ifndef GRAPH_SRC_RUNTIME_LOADING_H
 #define GRAPH_SRC_RUNTIME_LOADING_H
 
@@ -6,7 +6,7 @@
 #include <stdbool.h>
 #include <string.h>
 
-/* The file of a library's major version, which may be a macro. */
+/* The file name of a library, given its major version as a number or a macro. */
 #define LIBRARY_FILE(name, major) "lib" name ".so." TEXT_OF(major)
 #define TEXT_OF(number) #number
 

@@ -15,7 +15,7 @@ typedef struct allocation {
     bool on_device;
 } allocation;
 
-/* What CUDA aligns to. Sizes are rounded up to it too, so a kernel may read a whole last word. */
+/* CUDA's alignment. Sizes are rounded up to it too, so a kernel may read the last word whole. */
 static const int64_t ALIGNMENT = 256;
 
 static const int64_t HUGE_PAGES_FROM = (int64_t)4 << 20;
@@ -40,8 +40,9 @@ static graph_status check_process_limit(graph_context *context, int64_t bytes) {
     return GRAPH_OK;
 }
 
-/* Counts an allocation, which is where a test can make it fail, and works out its size. */
-static graph_status admit(graph_context *context, int64_t count, size_t size, int64_t *bytes) {
+/* Works out an allocation's size, and checks it. This is where a test can make one fail. */
+static graph_status check_request(graph_context *context, int64_t count, size_t size,
+                                  int64_t *bytes) {
     if (count < 0 || __builtin_mul_overflow(count, size, bytes) || *bytes > INT64_MAX / 2) {
         return FAIL(context, GRAPH_ERROR_MEMORY,
                     "cannot allocate %lld items of %zu bytes; use a smaller input",
@@ -90,8 +91,8 @@ static graph_status take_device_memory(graph_context *context, int64_t bytes, vo
     return GRAPH_OK;
 }
 
-/* Saves most of the page faults of a large array. It covers all of the pages that malloc mapped,
- * since realloc cannot move a mapping whose parts differ. */
+/* Huge pages save most of a large array's page faults. The advice covers every page that malloc
+ * mapped, because realloc cannot move a mapping whose parts have different advice. */
 static void ask_for_huge_pages(void *data, int64_t bytes) {
     if (bytes >= HUGE_PAGES_FROM) {
         size_t before = (uintptr_t)data % (size_t)sysconf(_SC_PAGESIZE);
@@ -148,7 +149,7 @@ static void release(graph_context *context, allocation *entry) {
 
 graph_status scope_new(scope *owner, void *pointer, int64_t count, size_t size) {
     int64_t bytes = 0;
-    TRY(admit(owner->context, count, size, &bytes));
+    TRY(check_request(owner->context, count, size, &bytes));
     return allocate(owner, pointer, round_up(bytes, ALIGNMENT), true);
 }
 
@@ -161,7 +162,7 @@ graph_status scope_new_zeroed(scope *owner, void *pointer, int64_t count, size_t
 
 graph_status scope_new_host(scope *owner, void *pointer, int64_t count, size_t size) {
     int64_t bytes = 0;
-    TRY(admit(owner->context, count, size, &bytes));
+    TRY(check_request(owner->context, count, size, &bytes));
     return allocate(owner, pointer, bytes, false);
 }
 
@@ -219,7 +220,7 @@ graph_status scope_resize_host(scope *owner, void *pointer, int64_t count, size_
     }
     adopt(owner, entry);
     int64_t bytes = 0;
-    TRY(admit(owner->context, count, size, &bytes));
+    TRY(check_request(owner->context, count, size, &bytes));
     TRY(take_host_memory(owner->context, bytes, &entry->data));
     entry->bytes = bytes;
     memcpy(pointer, &entry->data, sizeof entry->data);

@@ -1,4 +1,5 @@
-/* The counted allocator. Every allocation belongs to a scope, and closing the scope frees it.
+/* The allocator, which counts the device's memory against the context's limit. Every allocation
+ * belongs to a scope (an arena), and closing the scope frees it.
  *
  * A function opens a scope, calls a worker that may return early, and closes the scope. What must
  * live longer is allocated in a scope that the caller passes, or moved there. A scope is for one
@@ -20,7 +21,7 @@ static inline scope scope_open(graph_context *context) {
 /* Frees all of a scope. The scope may itself lie in that memory. */
 void scope_close(scope *owner);
 
-/* Closes the scope and hands `status` on, for the end of a function. */
+/* Closes the scope and returns `status`, as in `return scope_finish(&scratch, worker(...))`. */
 MUST_USE graph_status scope_finish(scope *owner, graph_status status);
 
 /* Points `*pointer` at `count` uninitialised elements, never NULL. NEW takes the open device's

@@ -1,5 +1,5 @@
-/* A threshold is a size at which the code takes another path. Unless it says so, none changes a
- * result. Each topic lists its own in its thresholds.h, and tests lower them through
+/* A threshold is a size at which the code takes another path. None changes a result, unless its
+ * comment says so. Each topic lists its own in its thresholds.h, and tests lower them through
  * graph_testing_set, so that small data reaches every path. */
 #ifndef GRAPH_SRC_RUNTIME_THRESHOLDS_H
 #define GRAPH_SRC_RUNTIME_THRESHOLDS_H

@@ -1,4 +1,7 @@
-/* Builds a CSR out of entries. Tidying, transposing and symmetrising are all one sort and merge. */
+/* Assembles a canonical CSR, whose rows are sorted and have no duplicates, from entries in any
+ * order. Converting a COO, transposing and symmetrising are all this one operation: a radix sort by
+ * row and column, in linear time, and a merge of equal positions. Duplicates are summed in float64
+ * in ascending order, so the order of the input never changes the result. */
 #include "graph/runtime/array_transfer.h"
 #include "graph/sparse/ops.h"
 #include "graph/sparse/sparse_store.h"
@@ -8,7 +11,7 @@ static graph_status assemble(scope *scratch, scope *keep, const coo_view *entrie
     graph_context *context = scratch->context;
     const sparse_ops *store = context->backend->sparse;
     TRY(store->assemble(scratch, keep, entries, how, out));
-    int64_t overflow = NOWHERE;
+    int64_t overflow = NOWHERE; /* only sums can overflow, so only they are checked */
     if (out->values &&
         (how.mirror ? how.merge == GRAPH_MERGE_SUM : out->entries < entries->entries)) {
         TRY(store->find_bad_value(scratch, out->values, out->entries, &overflow));
@@ -43,7 +46,7 @@ graph_status csr_reassemble(scope *keep, const csr_view *matrix, assembly how, c
     return GRAPH_OK;
 }
 
-/* Points `*pointer` at a copy of the elements at `data`. */
+/* Points `*pointer` at a copy of the elements at `data`, unless that is NULL. */
 static graph_status duplicate(scope *keep, const void *data, int64_t count, graph_type type,
                               void *pointer) {
     graph_array view = graph_array_vector(data, count, type, keep->context->device);

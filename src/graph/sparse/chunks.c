@@ -10,7 +10,7 @@ graph_status chunks_import(graph_context *context, const graph_pieces *given,
     return store_check_shape(context, pieces->rows, pieces->cols);
 }
 
-/* What stands for a piece that the caller left zeroed, in a matrix of no rows. */
+/* The chunk of a matrix with no rows, for a caller who left the struct zeroed. */
 static graph_piece no_rows(void) {
     static const int64_t offset = 0;
     return (graph_piece){graph_array_vector(&offset, 1, GRAPH_INT64, GRAPH_HOST),

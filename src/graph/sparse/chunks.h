@@ -1,4 +1,4 @@
-/* Goes through a matrix that a caller hands over in pieces. */
+/* Streams a matrix that the caller supplies in chunks of rows (the public API's graph_pieces). */
 #ifndef GRAPH_SRC_SPARSE_CHUNKS_H
 #define GRAPH_SRC_SPARSE_CHUNKS_H
 
@@ -10,12 +10,12 @@
 MUST_USE graph_status chunks_import(graph_context *context, const graph_pieces *given,
                                     graph_pieces *pieces);
 
-/* The piece is on the host and within the matrix's shape, but its contents are not checked.
- * `scratch` is closed after each. */
+/* The chunk is on the host and fits the shape of the matrix, but its contents are not checked.
+ * `scratch` is closed after each chunk. */
 typedef graph_status chunk_visitor(scope *scratch, const graph_piece *piece, int64_t first_row,
                                    int64_t rows, void *state);
 
-/* Visits at least one piece. */
+/* Calls `visit` on each chunk in order. A matrix of no rows has one empty chunk. */
 MUST_USE graph_status chunks_visit(graph_context *context, const graph_pieces *pieces,
                                    chunk_visitor *visit, void *state);
 

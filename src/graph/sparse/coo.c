@@ -1,4 +1,4 @@
-/* Makes a COO, shows it, and turns it into a CSR and back. */
+/* The public calls that make and read a COO, and convert it to and from a CSR. */
 #include "graph/runtime/array_transfer.h"
 #include "graph/sparse/sparse_store.h"
 

@@ -1,4 +1,4 @@
-/* Makes a CSR from a caller's arrays, and shows it. */
+/* The public calls that make a CSR, from a caller's arrays or from another CSR, and read it. */
 #include "graph/runtime/array_transfer.h"
 #include "graph/sparse/ops.h"
 #include "graph/sparse/sparse_store.h"

@@ -1,4 +1,4 @@
-/* Makes a matrix of a caller's store or array, and shows it. */
+/* A graph_matrix wraps either a CSR or a dense array. This file makes, checks and reads one. */
 #include "graph/runtime/array_transfer.h"
 #include "graph/sparse/matrix_state.h"
 #include "graph/sparse/ops.h"
@@ -74,6 +74,7 @@ graph_status graph_matrix_wrap_csr(graph_context *context, const graph_csr *csr,
 graph_status matrix_survey(scope *scratch, const graph_array *array, precision_survey *survey) {
     graph_context *context = scratch->context;
     *survey = (precision_survey){0};
+    /* float32 holds every integer of 8 or 16 bits exactly. */
     if (array->type < GRAPH_INT32 || array->rows * array->cols == 0) {
         return GRAPH_OK;
     }

@@ -1,4 +1,4 @@
-/* The inside of a matrix. */
+/* The fields of a graph_matrix, and helpers for dense rows. */
 #ifndef GRAPH_SRC_SPARSE_MATRIX_STATE_H
 #define GRAPH_SRC_SPARSE_MATRIX_STATE_H
 
@@ -12,11 +12,11 @@ struct graph_matrix {
     int64_t rows;
     int64_t cols;
     int32_t device;
-    const graph_csr *csr; /* NULL if dense; a borrowed one, or `own` */
+    const graph_csr *csr; /* NULL if dense, and else a borrowed CSR or `own` */
     graph_csr own;        /* its arrays are in `memory` */
     graph_array dense;    /* finite, of any type and layout, and perhaps on the host */
     bool needs_float64;   /* it is dense, and float32 would round some of its values */
-    bool is_tiny;         /* and all of them are below float32's normal range */
+    bool is_tiny;         /* it needs float64, and every value is below FLT_MIN */
 };
 
 /* The type in which a dense matrix's values are read. */
@@ -31,7 +31,8 @@ MUST_USE graph_status matrix_new(call *frame, int64_t rows, int64_t cols, graph_
 MUST_USE graph_status matrix_check(graph_context *context, const graph_matrix *matrix,
                                    const char *name);
 
-/* Reads a checked array where it lies. `has_normal` may be left 0 unless it `needs_float64`. */
+/* Finds the precision that a checked array needs, without copying it. `has_normal` is reliable only
+ * if `needs_float64` is set. */
 MUST_USE graph_status matrix_survey(scope *scratch, const graph_array *array,
                                     precision_survey *survey);
 
@@ -40,11 +41,11 @@ MUST_USE graph_status matrix_survey(scope *scratch, const graph_array *array,
 MUST_USE graph_status matrix_check_values(scope *scratch, const graph_array *array,
                                           int64_t first_row, precision_survey *survey);
 
-/* Fails if the matrix `is_tiny`, so that results of its own scale would be lost. */
+/* Fails if the matrix `is_tiny`, since float32 results on that scale would underflow. */
 MUST_USE graph_status matrix_check_scale(graph_context *context, const graph_matrix *matrix);
 
-/* Views an array as packed float32 or float64 in the back end's memory: the array itself if
- * `borrow` and it is that already, and else a copy in `keep`. */
+/* Views an array as packed float32 or float64 in the back end's memory. That is the array itself if
+ * `borrow` is set and it has that form already, and else a copy in `keep`. */
 MUST_USE graph_status dense_import(scope *keep, const graph_array *array, graph_type type,
                                    bool borrow, csr_view *out);
 
@@ -52,7 +53,7 @@ MUST_USE graph_status dense_import(scope *keep, const graph_array *array, graph_
 MUST_USE graph_status matrix_import_rows(scope *keep, const graph_matrix *matrix, int64_t first,
                                          int64_t count, csr_view *out);
 
-/* Packed dense rows of float32 or float64 in the back end's memory, not yet written. */
+/* Allocates uninitialised packed rows of float32 or float64 in the back end's memory. */
 MUST_USE graph_status dense_new(scope *keep, int64_t rows, int64_t cols, graph_type type,
                                 csr_view *out);
 

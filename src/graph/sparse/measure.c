@@ -1,4 +1,4 @@
-/* What can be read off a CSR: symmetry, degrees and the number of edges. */
+/* Measures a CSR's values, symmetry, degrees and number of edges. */
 #include "graph/runtime/array_transfer.h"
 #include "graph/sparse/ops.h"
 #include "graph/sparse/sparse_store.h"
@@ -52,7 +52,7 @@ graph_status graph_csr_is_symmetric(graph_context *context, const graph_csr *csr
     return call_end(&frame, is_symmetric(&frame, csr, symmetric));
 }
 
-/* Copies `count` elements of ours to the caller's vector, if there is one. */
+/* Copies a result to the caller's vector `to`, unless that is NULL. */
 static graph_status deliver(graph_context *context, const void *data, int64_t count,
                             graph_type type, const graph_array *to, const char *name) {
     if (!to) {

@@ -7,7 +7,7 @@
 #include "graph/sparse/rules/steps.h"
 
 typedef struct sparse_ops {
-    /* Each gives the first position at fault, or NOWHERE. The last needs valid offsets. */
+    /* Each finds the first position that is wrong, or NOWHERE. The last needs valid offsets. */
     graph_status (*find_bad_index)(scope *scratch, const int32_t *indices, int64_t count,
                                    int64_t limit, int64_t *first);
     graph_status (*find_bad_value)(scope *scratch, const float *values, int64_t count,
@@ -16,17 +16,17 @@ typedef struct sparse_ops {
     graph_status (*find_noncanonical_row)(scope *scratch, const csr_view *matrix, int64_t *first);
 
     graph_status (*survey_values)(scope *scratch, const csr_view *matrix, value_survey *survey);
-    /* These two take square matrices. The count is of the rows where csr_has_loop. */
+    /* These two need square matrices. A self-loop counts only if its value is not zero. */
     graph_status (*is_symmetric)(scope *scratch, const csr_view *matrix, bool *symmetric);
     graph_status (*count_loops)(scope *scratch, const csr_view *matrix, int64_t *count);
     graph_status (*sum_rows)(graph_context *context, const csr_view *matrix, bool loops_twice,
                              int64_t *counts, double *sums);
     /* Writes each entry's row. */
     graph_status (*expand_rows)(graph_context *context, const csr_view *matrix, int32_t *rows);
-    /* Sorts and merges. A sum beyond float32 comes out infinite. */
+    /* Sorts entries and merges duplicates. A sum beyond the range of float32 becomes infinite. */
     graph_status (*assemble)(scope *scratch, scope *keep, const coo_view *entries, assembly how,
                              csr_view *out);
-    /* Optional: transposes with the vendor's library, or leaves `out->offsets` NULL. */
+    /* May be NULL. Transposes with cuSPARSE, or declines by leaving `out->offsets` NULL. */
     graph_status (*transpose)(scope *scratch, scope *keep, const csr_view *matrix, csr_view *out);
     SPARSE_STEPS(STEP_OPERATION)
 } sparse_ops;

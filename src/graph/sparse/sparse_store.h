@@ -1,4 +1,5 @@
-/* The inside of the store, and the steps that drivers share on it. */
+/* The fields of a CSR and a COO, which are together called stores, and what drivers share to work
+ * on them. A CSR is canonical if each row is sorted by column and has no duplicates. */
 #ifndef GRAPH_SRC_SPARSE_SPARSE_STORE_H
 #define GRAPH_SRC_SPARSE_SPARSE_STORE_H
 
@@ -17,8 +18,8 @@ struct graph_csr {
     csr_view view;
     int32_t device;
     bool undirected;      /* made by graph_csr_symmetrize */
-    bool holds_distances; /* which are not strengths, so community detection refuses them */
-    _Atomic int symmetry; /* remembered by the first reader that needs it */
+    bool holds_distances; /* community detection refuses distances as weights */
+    _Atomic int symmetry; /* a `symmetry`, cached by the first reader that needs it */
 };
 
 struct graph_coo {
@@ -30,31 +31,31 @@ struct graph_coo {
 /* Makes the call's result, whose view is still to be filled. */
 MUST_USE graph_status csr_new(call *frame, graph_csr **out);
 
-/* Fails unless the store is there, and on the context's device. A graph must be square too. */
+/* These fail unless the store exists and is on the context's device. A graph must be square. */
 MUST_USE graph_status store_check_device(graph_context *context, int32_t device);
 MUST_USE graph_status csr_check(graph_context *context, const graph_csr *csr);
 MUST_USE graph_status csr_check_graph(graph_context *context, const graph_csr *graph);
 
-/* The checks of a caller's shape, indices and values, which go into `keep` unless borrowed. */
+/* These check a caller's shape, indices and values. Arrays that are copied go in `keep`. */
 MUST_USE graph_status store_check_shape(graph_context *context, int64_t rows, int64_t cols);
 MUST_USE graph_status store_import_indices(scope *keep, const graph_array *array, int64_t limit,
                                            bool borrow, const char *name, int32_t **indices);
 MUST_USE graph_status store_import_values(scope *keep, const graph_array *array, int64_t entries,
                                           bool borrow, float **values);
 
-/* All of those, for a view that has its shape. Its rows may be untidy. */
+/* Imports and checks the three arrays of a view whose shape is set. It need not be canonical. */
 MUST_USE graph_status csr_import(scope *keep, scope *scratch, const graph_array *offsets,
                                  const graph_array *indices, const graph_array *values, bool borrow,
                                  csr_view *matrix);
 
-/* If any row is untidy, replaces the arrays by new ones in `keep`, and frees those that it owns. */
+/* Unless the CSR is canonical, rebuilds it in `keep` and frees the old arrays that `keep` owns. */
 MUST_USE graph_status csr_canonicalize(scope *keep, scope *scratch, csr_view *matrix);
 
 /* Sorts and merges entries into `keep`, and refuses a sum beyond float32. */
 MUST_USE graph_status csr_assemble(scope *keep, const coo_view *entries, assembly how,
                                    csr_view *out);
 
-/* The same for the entries of a CSR, which may be untidy. */
+/* The same for the entries of a CSR, which need not be canonical. */
 MUST_USE graph_status csr_reassemble(scope *keep, const csr_view *matrix, assembly how,
                                      csr_view *out);
 
@@ -72,9 +73,9 @@ MUST_USE graph_status csr_copy(scope *keep, csr_view *matrix);
 MUST_USE graph_status csr_is_symmetric(scope *scratch, const graph_csr *csr, bool *symmetric);
 MUST_USE graph_status csr_survey(scope *scratch, const csr_view *matrix, value_survey *survey);
 
-/* The symmetric matrix without zeros on which community detection works: the store's own arrays if
- * they are that already, and else new ones in `scratch`. `survey` describes the store's values on
- * entry, and the result's on return. */
+/* Gives the symmetric matrix without stored zeros on which community detection works. That is the
+ * graph's own arrays if they qualify, and else new ones in `scratch`. `survey` must describe the
+ * graph's values on entry, and describes the result's on return. */
 MUST_USE graph_status csr_as_undirected(scope *scratch, const graph_csr *graph,
                                         value_survey *survey, csr_view *out);
 

@@ -48,7 +48,7 @@ graph_status store_import_values(scope *keep, const graph_array *array, int64_t 
                                  bool borrow, float **values) {
     graph_context *context = keep->context;
     *values = NULL;
-    /* The view of a store that has no values stands for none here too. */
+    /* Accept the empty view that graph_csr_values returns for a CSR without values. */
     if (!array || (!array->data && array->rows == 0)) {
         return GRAPH_OK;
     }

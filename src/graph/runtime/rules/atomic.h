@@ -1,4 +1,4 @@
-/* Updates of a number that many items share. Their order never reaches a result. */
+/* Relaxed 64-bit atomics for both back ends. No result may depend on their order. */
 #ifndef GRAPH_SRC_RUNTIME_RULES_ATOMIC_H
 #define GRAPH_SRC_RUNTIME_RULES_ATOMIC_H
 
@@ -6,7 +6,7 @@
 
 /* NOLINTBEGIN(readability-non-const-parameter): the check does not see the builtins write. */
 
-/* Gives the number as it was before. */
+/* Returns the value before the addition. */
 RULE int64_t atomic_add64(int64_t *sum, int64_t amount) {
 #ifdef __CUDA_ARCH__
     return (int64_t)atomicAdd((unsigned long long *)sum, (unsigned long long)amount);

@@ -8,7 +8,8 @@
 
 #include <float.h>
 
-/* Any element, exactly: a whole number below 2^64 in size has a sign and a magnitude too. */
+/* Holds a value of any type exactly. If it is `whole`, `negative` and `magnitude` are exact even
+ * where `real` is rounded. */
 typedef struct number {
     double real;
     uint64_t magnitude;
@@ -78,7 +79,7 @@ RULE bool number_fits(number value, int bits, bool is_signed) {
     return value.whole && value.magnitude <= largest;
 }
 
-/* False if the type cannot hold the value. A float may be rounded, but not to infinity. */
+/* Returns false if the type cannot hold the value. A float may be rounded, but not to infinity. */
 RULE bool number_store(void *data, int32_t type, int64_t at, number value) {
     uint64_t bits = value.negative ? 0 - value.magnitude : value.magnitude;
     switch (type) {

@@ -1,6 +1,6 @@
-/* The headers in the `rules` folders hold the scalar rules that decide a result's bytes. The C
- * compiler and nvcc both read them, neither may fuse a multiplication with an addition, and so the
- * back ends agree. */
+/* A rule is a scalar inline function that decides a result's bytes. The C compiler and nvcc both
+ * compile the headers in the `rules` folders, without fused multiply-adds, so that the back ends
+ * agree. This header has what all rules share. */
 #ifndef GRAPH_SRC_RUNTIME_RULES_RULE_H
 #define GRAPH_SRC_RUNTIME_RULES_RULE_H
 
@@ -14,10 +14,10 @@
 #define RULE static inline
 #endif
 
-/* For a rule whose first argument is a constant at each call, so that its switch goes away. */
+/* Forces inlining, so that a switch on an argument that is constant at the call folds away. */
 #define FOLDED_RULE RULE __attribute__((always_inline))
 
-/* Stands for "no position" where the smallest position of a fault is sought. */
+/* Means "no position". It is above every real one, so a minimum finds the first real one. */
 #define NOWHERE INT64_MAX
 
 RULE int64_t min64(int64_t a, int64_t b) {
@@ -36,7 +36,7 @@ RULE int64_t round_up(int64_t a, int64_t multiple) {
     return divide_up(a, multiple) * multiple;
 }
 
-/* The bits that tell apart the values 0 to count - 1. */
+/* The number of bits needed for the values 0 to count - 1. */
 RULE int bits_for(int64_t count) {
     int bits = 0;
     while (bits < 63 && ((int64_t)1 << bits) < count) {
@@ -45,7 +45,7 @@ RULE int bits_for(int64_t count) {
     return bits;
 }
 
-/* SplitMix64's step. */
+/* A hash: one step of the SplitMix64 generator (Steele, Lea and Flood, 2014). */
 RULE uint64_t mix64(uint64_t state) {
     state += 0x9e3779b97f4a7c15U;
     state = (state ^ state >> 30) * 0xbf58476d1ce4e5b9U;

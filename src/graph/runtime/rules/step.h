@@ -1,10 +1,10 @@
-/* A step applies one rule to a number of independent items, in any order. Each topic lists its
- * steps in rules/steps.h, as X(rule, the type of its job, an item's work). From that list the CPU
- * makes an OpenMP loop for each, and the GPU a kernel. */
+/* A step is a parallel loop that calls rule(job, item) for independent items, in any order. The job
+ * is a struct of arguments. Each topic lists its steps in rules/steps.h, as X(rule, job type, work
+ * for an item). From that list the CPU makes OpenMP loops, and the GPU makes kernels. */
 #ifndef GRAPH_SRC_RUNTIME_RULES_STEP_H
 #define GRAPH_SRC_RUNTIME_RULES_STEP_H
 
-/* Roughly an item's work, by which the CPU decides whether threads repay waking. */
+/* The rough cost of an item, from which the CPU decides whether to use several threads. */
 enum {
     ENTRY_WORK = 1,
     ROW_WORK = 64,

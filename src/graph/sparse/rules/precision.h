@@ -9,8 +9,8 @@
 #include <float.h>
 #include <math.h>
 
-/* It starts zeroed. A position counts row after row, and is kept as INT64_MAX minus itself, so that
- * the largest number is the first position. */
+/* A position is row * cols + col. It is stored as INT64_MAX minus the position, so that an atomic
+ * maximum finds the first one, and the initial 0 means none. */
 typedef struct precision_survey {
     int64_t not_finite;    /* the position of a value that is not finite in float32 */
     int64_t long_integer;  /* the position of an integer that float64 would round */
@@ -20,7 +20,7 @@ typedef struct precision_survey {
 
 typedef struct precision_job {
     graph_array array;
-    int64_t lanes; /* items a row */
+    int64_t lanes; /* the number of items that share a row */
     precision_survey *survey;
 } precision_job;
 
@@ -28,8 +28,8 @@ RULE bool fits_float32(double value) {
     return (double)(float)value == value;
 }
 
-/* An element of 32 bits or more, and whether float64 holds it. Of a float16, it tells only whether
- * it is finite. */
+/* Reads an element, and clears `is_exact` if float64 rounds it. A float16 always fits float32, so
+ * it is read as 0 if it is finite and as infinity if not. Narrower integers never come here. */
 RULE double surveyed_value(const graph_array *array, int64_t at, bool *is_exact) {
     switch (array->type) {
     case GRAPH_INT32:

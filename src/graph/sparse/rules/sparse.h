@@ -13,7 +13,7 @@ typedef struct csr_view {
     int64_t *offsets;
     int32_t *indices;
     float *values; /* NULL: every entry is 1 */
-    /* A view without offsets is of packed dense rows, which may have these in place of `values`. */
+    /* A view without offsets is of packed dense rows. If they are float64, they are here. */
     double *doubles;
 } csr_view;
 
@@ -26,8 +26,8 @@ typedef struct coo_view {
     float *values;
 } coo_view;
 
-/* How entries become a CSR. Unless mirrored, duplicates are summed. If mirrored, the entries are
- * distinct, each is listed both ways, and `merge` joins the two directions. */
+/* How entries become a CSR. Without `mirror`, duplicates are summed. With it, there must be no
+ * duplicates; each entry is listed as (row, col) and (col, row), and `merge` joins the two. */
 typedef struct assembly {
     bool mirror;
     bool drop_zeros;
@@ -47,7 +47,7 @@ RULE float value_at(const float *values, int64_t entry) {
     return values ? values[entry] : 1.0F;
 }
 
-/* For a view that may be of dense float64 rows. */
+/* Like value_at, for a view that may hold dense float64 rows. */
 RULE double real_at(const csr_view *matrix, int64_t entry) {
     return matrix->doubles ? matrix->doubles[entry] : value_at(matrix->values, entry);
 }
@@ -68,13 +68,13 @@ RULE float float_from_ordered(uint32_t ordered) {
     return float_from_bits(ordered >> 31 ? ordered & 0x7fffffffU : ~ordered);
 }
 
-/* Whether assembling entries that have no values still gives some. */
+/* Whether the result has values even if the input has none. */
 RULE bool assembly_makes_values(assembly how) {
     return how.mirror && how.merge == GRAPH_MERGE_SUM;
 }
 
-/* Joins the values listed at one position of a mirrored matrix, in either order; `b` is 0 where
- * there is only one. False if the position is dropped. */
+/* Merges the values of an edge's two directions, given in either order. `b` is 0 if there is only
+ * one direction. Returns false if the edge is dropped. */
 RULE bool merge_directions(graph_merge merge, bool diagonal, float a, float b, float *merged) {
     if (a == 0 || b == 0) {
         *merged = a + b + 0.0F; /* never -0, which would depend on the order */
@@ -92,8 +92,8 @@ RULE bool merge_directions(graph_merge merge, bool diagonal, float a, float b, f
     return true;
 }
 
-/* Entries are sorted by a key that holds the row above the column, with their values, made
- * ordered, beside them. */
+/* Entries as sort keys, with the row in the high bits and the column in the low `col_bits`. The
+ * values are encoded by float_to_ordered, so that they can be sorted as integers too. */
 typedef struct sorted_entries {
     uint64_t *keys;
     uint32_t *values; /* NULL: every entry is 1 */
@@ -121,8 +121,8 @@ RULE bool begins_run(const uint64_t *keys, int64_t at) {
     return at == 0 || keys[at - 1] != keys[at];
 }
 
-/* Merges the run of equal keys that begins at `at`, and says whether it gives an entry. The values
- * of a run longer than two must ascend. */
+/* Merges the run of equal keys that begins at `at`, and returns whether it yields an entry. A run
+ * of three or more must have its values in ascending order, which fixes the order of the sum. */
 RULE bool merge_run(const sorted_entries *list, assembly how, int64_t at, float *merged) {
     uint64_t key = list->keys[at];
     *merged = sorted_value(list, at);
@@ -170,7 +170,7 @@ RULE bool csr_has_loop(const csr_view *matrix, int64_t row) {
     return entry >= 0 && value_at(matrix->values, entry) != 0;
 }
 
-/* Whether an entry joins its ends in a component. Either array of labels may be NULL. */
+/* Whether an entry is not zero and its ends agree in both arrays of labels. Either may be NULL. */
 RULE bool entry_connects(const csr_view *graph, int64_t row, int64_t entry, const int32_t *labels,
                          const int32_t *other_labels) {
     int32_t col = graph->indices[entry];
@@ -179,7 +179,7 @@ RULE bool entry_connects(const csr_view *graph, int64_t row, int64_t entry, cons
            value_at(graph->values, entry) != 0;
 }
 
-/* Whether offset `at` keeps the offsets from rising from 0 to the number of entries. */
+/* Offsets must start at 0, never decrease, and end at the number of entries. */
 RULE bool csr_offset_is_wrong(const csr_view *matrix, int64_t at) {
     int64_t offset = matrix->offsets[at];
     return (at == 0 ? offset != 0 : offset < matrix->offsets[at - 1]) ||
@@ -223,8 +223,8 @@ RULE void csr_add_degree(const csr_view *matrix, int64_t row, int64_t entry, boo
     *count += value != 0 ? ends : 0;
 }
 
-/* A row is summed in this many interleaved parts, which are then folded in halves: the order in
- * which a warp does it. */
+/* A row is summed in this many interleaved partial sums, which are then added pairwise. That is the
+ * order of a warp reduction, and the CPU follows it to get the same bits. */
 enum {
     ROW_SUM_PARTS = 32
 };
