@@ -11,26 +11,6 @@ enum {
     HUGE_PAGE = 2 << 20
 };
 
-static graph_status open_cpu(graph_context *context, int32_t device) {
-    (void)context;
-    (void)device;
-    return GRAPH_OK;
-}
-
-static void close_cpu(graph_context *context) {
-    (void)context;
-}
-
-static graph_status nothing_to_do(graph_context *context) {
-    (void)context;
-    return GRAPH_OK;
-}
-
-static void *no_stream(graph_context *context) {
-    (void)context;
-    return NULL;
-}
-
 /* Graph algorithms read large arrays at random, so huge pages save most of their TLB misses. */
 static void *allocate(graph_context *context, size_t bytes) {
     (void)context;
@@ -72,13 +52,6 @@ static graph_status fill(graph_context *context, void *data, int byte, size_t by
     return GRAPH_OK;
 }
 
-static graph_status check_location(graph_context *context, const graph_array *array,
-                                   const char *name) {
-    (void)array;
-    (void)name;
-    return nothing_to_do(context);
-}
-
 static graph_status convert(scope *scratch, const graph_array *from, const graph_array *to,
                             int64_t *misfit) {
     int64_t count = from->rows * from->cols;
@@ -88,17 +61,10 @@ static graph_status convert(scope *scratch, const graph_array *from, const graph
 
 const device_ops cpu_device_ops = {
     .row_lanes = 1,
-    .open = open_cpu,
-    .close = close_cpu,
-    .enter = nothing_to_do,
-    .leave = nothing_to_do,
-    .stream = no_stream,
     .allocate = allocate,
     .release = release,
-    .trim = nothing_to_do,
     .room = room,
     .copy = copy,
     .fill = fill,
-    .check_location = check_location,
     .convert = convert,
 };

@@ -1,7 +1,6 @@
 /* Connected components and the renumbering of labels, on the GPU. */
 #include "cuda/components/kernels.h"
 #include "cuda/primitives/primitives.h"
-#include "cuda/runtime/launch.h"
 #include "graph/components/ops.h"
 #include "graph/primitives/ops.h"
 

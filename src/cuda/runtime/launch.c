@@ -48,25 +48,23 @@ planned_kernel *launch_record(gpu *device, const kernel *subject) {
     return &device->plans[at];
 }
 
-static graph_status plan_once(graph_context *context, const kernel *subject,
-                              planned_kernel *record) {
-    if (record->subject) {
-        return GRAPH_OK;
-    }
+static graph_status make_plan(graph_context *context, const kernel *subject, launch_plan *plan) {
     const device_limits *limits = &context->gpu->limits;
     kernel_needs needs;
     TRY(check_for(context, "load", subject->name, query_needs(subject, limits, &needs)));
-    if (!plan_choose(subject, needs, limits, query_occupancy, subject, &record->plan)) {
+    if (!plan_choose(subject, needs, limits, query_occupancy, subject, plan)) {
         return FAIL(context, GRAPH_ERROR_DEVICE,
                     "no block of the kernel %s fits this GPU; use the device cpu", subject->name);
     }
-    record->subject = subject;
     return GRAPH_OK;
 }
 
 graph_status launch_prepare(graph_context *context, const kernel *subject, launch_plan *plan) {
     planned_kernel *record = launch_record(context->gpu, subject);
-    TRY(plan_once(context, subject, record));
+    if (!record->subject) {
+        TRY(make_plan(context, subject, &record->plan));
+        record->subject = subject;
+    }
     *plan = record->plan;
     return GRAPH_OK;
 }
@@ -89,10 +87,9 @@ graph_status launch(graph_context *context, const kernel *subject, int64_t items
     if (items == 0) {
         return GRAPH_OK;
     }
-    planned_kernel *record = launch_record(context->gpu, subject);
-    TRY(plan_once(context, subject, record));
-    record->launched = true;
-    const launch_plan plan = record->plan;
+    launch_plan plan;
+    TRY(launch_prepare(context, subject, &plan));
+    launch_record(context->gpu, subject)->launched = true;
     dim3 grid = {(unsigned)plan_grid(subject, &plan, &context->gpu->limits, items), 1, 1};
     dim3 block = {(unsigned)plan.block, 1, 1};
     void *parameters[] = {(void *)args};

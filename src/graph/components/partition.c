@@ -2,7 +2,6 @@
 #include "graph/components/labels.h"
 #include "graph/components/ops.h"
 #include "graph/runtime/array_transfer.h"
-#include "graph/runtime/backend.h"
 
 #include <math.h>
 

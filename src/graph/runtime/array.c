@@ -82,8 +82,7 @@ graph_status array_check(graph_context *context, const graph_array *array, const
                     "the data of `%s` is NULL or not aligned; point it at %s elements", name,
                     TYPES[array->type].name);
     }
-    return context->backend ? context->backend->device->check_location(context, array, name)
-                            : GRAPH_OK;
+    return context->gpu ? context->backend->device->check_location(context, array, name) : GRAPH_OK;
 }
 
 graph_status array_check_vector(graph_context *context, const graph_array *array, int64_t count,

@@ -17,6 +17,19 @@
 typedef struct device_ops {
     /* How many threads best share one row: 1 on the CPU, and a warp on a GPU. */
     int row_lanes;
+    /* Only memory.c calls these. `allocate` returns NULL on failure. Any thread may release. */
+    void *(*allocate)(graph_context *context, size_t bytes);
+    void (*release)(graph_context *context, void *data, size_t bytes);
+    /* How many more bytes could be allocated, up to `wanted`. */
+    int64_t (*room)(graph_context *context, int64_t wanted);
+    /* Either pointer may be to host memory. The copy has finished when this returns. */
+    graph_status (*copy)(graph_context *context, void *to, const void *from, size_t bytes);
+    graph_status (*fill)(graph_context *context, void *data, int byte, size_t bytes);
+    /* Sets `misfit` to the first position whose value the target's type cannot hold, or NOWHERE. */
+    graph_status (*convert)(scope *scratch, const graph_array *from, const graph_array *to,
+                            int64_t *misfit);
+
+    /* The rest concern a GPU, and are NULL on the CPU. */
     graph_status (*open)(graph_context *context, int32_t device);
     void (*close)(graph_context *context);
     /* A public call enters by queueing behind the caller's stream, and leaves by waiting for
@@ -24,21 +37,10 @@ typedef struct device_ops {
     graph_status (*enter)(graph_context *context);
     graph_status (*leave)(graph_context *context);
     void *(*stream)(graph_context *context);
-    /* Only memory.c calls these. `allocate` returns NULL on failure. Any thread may release. */
-    void *(*allocate)(graph_context *context, size_t bytes);
-    void (*release)(graph_context *context, void *data, size_t bytes);
     graph_status (*trim)(graph_context *context);
-    /* How many more bytes could be allocated, up to `wanted`. */
-    int64_t (*room)(graph_context *context, int64_t wanted);
-    /* Either pointer may be to host memory. The copy has finished when this returns. */
-    graph_status (*copy)(graph_context *context, void *to, const void *from, size_t bytes);
-    graph_status (*fill)(graph_context *context, void *data, int byte, size_t bytes);
     /* Fails if the array's memory is not where the array says. */
     graph_status (*check_location)(graph_context *context, const graph_array *array,
                                    const char *name);
-    /* Sets `misfit` to the first position whose value the target's type cannot hold, or NOWHERE. */
-    graph_status (*convert)(scope *scratch, const graph_array *from, const graph_array *to,
-                            int64_t *misfit);
 } device_ops;
 
 /* Declares a step (see rules/step.h) in a topic's table. It runs items 0 to `items` - 1. */

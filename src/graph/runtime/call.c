@@ -14,9 +14,8 @@ static void set_pointer(void *pointer, void *value) {
 static graph_status enter_device(call *frame) {
     graph_context *context = frame->context;
     TRY(context_open_device(context));
-    TRY(context->backend->device->enter(context));
-    frame->on_device = true;
-    return GRAPH_OK;
+    frame->on_gpu = context->gpu != NULL;
+    return frame->on_gpu ? context->backend->device->enter(context) : GRAPH_OK;
 }
 
 graph_status call_begin_host(graph_context *context, call *frame) {
@@ -58,7 +57,7 @@ graph_status call_new_result(call *frame, void *pointer, size_t size) {
 graph_status call_end(call *frame, graph_status status) {
     graph_context *context = frame->context;
     scope_close(&frame->scratch);
-    if (frame->on_device) {
+    if (frame->on_gpu) {
         graph_status left = context->backend->device->leave(context);
         status = status == GRAPH_OK ? left : status;
     }

@@ -15,7 +15,7 @@ typedef struct call {
     scope result;  /* handed to `keeper` if the call succeeds, and else freed */
     scope *keeper; /* the scope inside the object that the call makes */
     void *out;     /* the caller's pointer to that object */
-    bool on_device;
+    bool on_gpu;
 } call;
 
 /* Clears the last error, opens the device and waits for the caller's stream. */

@@ -49,15 +49,11 @@ void graph_context_destroy(graph_context *context) {
     }
 }
 
-void context_retain(graph_context *context) {
-    atomic_fetch_add(&context->references, 1);
-}
-
 void context_release(graph_context *context) {
     if (atomic_fetch_sub(&context->references, 1) > 1) {
         return;
     }
-    if (context->backend) {
+    if (context->gpu) {
         context->backend->device->close(context);
     }
     free(context);
@@ -144,7 +140,7 @@ graph_status graph_context_set_device(graph_context *context, const char *device
 
 static graph_status open_on(graph_context *context, int32_t device) {
     const backend *chosen = device == GRAPH_HOST ? &cpu_backend : &cuda_backend;
-    TRY(chosen->device->open(context, device));
+    TRY(device == GRAPH_HOST ? GRAPH_OK : chosen->device->open(context, device));
     context->backend = chosen;
     record_device(context, device);
     return GRAPH_OK;

@@ -37,7 +37,7 @@ enum {
 
 struct graph_context {
     const struct backend *backend; /* NULL until the device is open */
-    struct gpu *gpu;               /* the CUDA back end's state */
+    struct gpu *gpu;               /* the CUDA back end's state, or NULL */
     int32_t device;                /* DEVICE_AUTO, GRAPH_HOST or GRAPH_CUDA(index) */
     int threads;
     int thread_cap; /* 0 unless the address space was limited when the context was made */
@@ -73,7 +73,8 @@ struct graph_context {
 void context_record_error(graph_context *context, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 void context_clear_error(graph_context *context);
-void context_retain(graph_context *context);
+
+/* Drops a reference, and frees the context if it was the last. */
 void context_release(graph_context *context);
 
 /* Fails if the context is NULL, and else clears its last error. */

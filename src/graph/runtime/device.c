@@ -16,7 +16,7 @@ graph_status graph_context_trim(graph_context *context) {
     }
     call frame;
     TRY(call_begin(context, &frame));
-    return call_end(&frame, context->backend->device->trim(context));
+    return call_end(&frame, context->gpu ? context->backend->device->trim(context) : GRAPH_OK);
 }
 
 static graph_status count_devices(graph_context *context, int32_t *count) {

@@ -64,6 +64,10 @@ static graph_status out_of_memory(graph_context *context, const char *where, int
                 where, mebibytes(bytes));
 }
 
+static void *stream_of(graph_context *context) {
+    return context->gpu ? context->backend->device->stream(context) : NULL;
+}
+
 static void adopt(scope *owner, allocation *entry) {
     entry->next = owner->allocations;
     owner->allocations = entry;
@@ -77,10 +81,9 @@ static graph_status take_device_memory(graph_context *context, int64_t bytes, vo
                     "memory limit",
                     mebibytes(needed), mebibytes(context->memory_limit));
     }
-    const device_ops *device = context->backend->device;
     *data = context->allocate
-                ? context->allocate(context->allocator_user, (size_t)bytes, device->stream(context))
-                : device->allocate(context, (size_t)bytes);
+                ? context->allocate(context->allocator_user, (size_t)bytes, stream_of(context))
+                : context->backend->device->allocate(context, (size_t)bytes);
     if (!*data) {
         return out_of_memory(context, context->device_name, bytes);
     }
@@ -124,7 +127,7 @@ static graph_status allocate(scope *owner, void *pointer, int64_t bytes, bool on
         free(entry);
         return status;
     }
-    context_retain(context);
+    atomic_fetch_add(&context->references, 1);
     adopt(owner, entry);
     memcpy(pointer, &entry->data, sizeof entry->data);
     return GRAPH_OK;
@@ -132,12 +135,11 @@ static graph_status allocate(scope *owner, void *pointer, int64_t bytes, bool on
 
 static void release(graph_context *context, allocation *entry) {
     if (entry->on_device) {
-        const device_ops *device = context->backend->device;
         size_t bytes = (size_t)entry->bytes;
         if (context->release) {
-            context->release(context->allocator_user, entry->data, bytes, device->stream(context));
+            context->release(context->allocator_user, entry->data, bytes, stream_of(context));
         } else {
-            device->release(context, entry->data, bytes);
+            context->backend->device->release(context, entry->data, bytes);
         }
         atomic_fetch_sub(&context->memory_used, entry->bytes);
     } else {

@@ -22,26 +22,22 @@ graph_status store_check_shape(graph_context *context, int64_t rows, int64_t col
     return GRAPH_OK;
 }
 
-static graph_status check_indices(scope *scratch, const int32_t *indices, int64_t count,
-                                  int64_t limit, const char *name) {
-    graph_context *context = scratch->context;
+graph_status store_import_indices(scope *keep, const graph_array *array, int64_t limit, bool borrow,
+                                  const char *name, int32_t **indices) {
+    graph_context *context = keep->context;
+    TRY(array_import(keep, array, GRAPH_INT32, borrow, name, indices));
     int64_t first = NOWHERE;
-    TRY(context->backend->sparse->find_bad_index(scratch, indices, count, limit, &first));
+    scope scratch = scope_open(context);
+    TRY(scope_finish(&scratch, context->backend->sparse->find_bad_index(
+                                   &scratch, *indices, array->rows, limit, &first)));
     if (first == NOWHERE) {
         return GRAPH_OK;
     }
     int32_t index = 0;
-    TRY(context->backend->device->copy(context, &index, indices + first, sizeof index));
+    TRY(context->backend->device->copy(context, &index, *indices + first, sizeof index));
     return FAIL(context, GRAPH_ERROR_DATA,
                 "element %lld of `%s` is %d; give numbers from 0 and below %lld", (long long)first,
                 name, index, (long long)limit);
-}
-
-graph_status store_import_indices(scope *keep, const graph_array *array, int64_t limit, bool borrow,
-                                  const char *name, int32_t **indices) {
-    TRY(array_import(keep, array, GRAPH_INT32, borrow, name, indices));
-    scope scratch = scope_open(keep->context);
-    return scope_finish(&scratch, check_indices(&scratch, *indices, array->rows, limit, name));
 }
 
 graph_status store_import_values(scope *keep, const graph_array *array, int64_t entries,

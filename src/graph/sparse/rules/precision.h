@@ -3,10 +3,8 @@
 #define GRAPH_SRC_SPARSE_RULES_PRECISION_H
 
 #include "graph/runtime/rules/atomic.h"
+#include "graph/runtime/rules/convert.h"
 
-#include <graph/array.h>
-
-#include <float.h>
 #include <math.h>
 
 /* A position is row * cols + col. It is stored as INT64_MAX minus the position, so that an atomic
@@ -28,33 +26,6 @@ RULE bool fits_float32(double value) {
     return (double)(float)value == value;
 }
 
-/* Reads an element, and clears `is_exact` if float64 rounds it. A float16 always fits float32, so
- * it is read as 0 if it is finite and as infinity if not. Narrower integers never come here. */
-RULE double surveyed_value(const graph_array *array, int64_t at, bool *is_exact) {
-    switch (array->type) {
-    case GRAPH_INT32:
-        return ((const int32_t *)array->data)[at];
-    case GRAPH_UINT32:
-        return ((const uint32_t *)array->data)[at];
-    case GRAPH_INT64: {
-        int64_t given = ((const int64_t *)array->data)[at];
-        *is_exact = (double)given < 0x1p63 && (int64_t)(double)given == given;
-        return (double)given;
-    }
-    case GRAPH_UINT64: {
-        uint64_t given = ((const uint64_t *)array->data)[at];
-        *is_exact = (double)given < 0x1p64 && (uint64_t)(double)given == given;
-        return (double)given;
-    }
-    case GRAPH_FLOAT16:
-        return (((const uint16_t *)array->data)[at] & 0x7c00U) == 0x7c00U ? INFINITY : 0;
-    case GRAPH_FLOAT32:
-        return ((const float *)array->data)[at];
-    default:
-        return ((const double *)array->data)[at];
-    }
-}
-
 RULE void survey_precision(const precision_job *job, int64_t item) {
     const graph_array *array = &job->array;
     int64_t row = item / job->lanes;
@@ -63,9 +34,10 @@ RULE void survey_precision(const precision_job *job, int64_t item) {
     for (int64_t col = item % job->lanes; col < array->cols; col += job->lanes) {
         int64_t at = row * array->row_stride + col * array->col_stride;
         int64_t position = INT64_MAX - (row * array->cols + col);
-        bool is_exact = true;
-        double value = surveyed_value(array, at, &is_exact);
-        if (!is_exact) {
+        number element = number_load(array->data, array->type, at);
+        double value = element.real;
+        bool is_long = array->type == GRAPH_INT64 || array->type == GRAPH_UINT64;
+        if (is_long && number_from_real(value).magnitude != element.magnitude) {
             atomic_max64(&job->survey->long_integer, position);
         }
         if (!float_is_finite((float)value)) {
