@@ -88,14 +88,14 @@ static void check_listing(graph_context *context) {
     /* The same edges backwards, each once with the weight 4, among stored zeros. */
     int64_t *offsets = host_copy(context, graph_csr_offsets(graph), GRAPH_INT64);
     int32_t *indices = host_copy(context, graph_csr_indices(graph), GRAPH_INT32);
-    edge_list untidy = edges_new(edges.rows, true);
+    edge_list with_zeros = edges_new(edges.rows, true);
     for (int64_t row = edges.rows - 1; row >= 0; row--) {
-        edges_add(&untidy, row, row * 7 % edges.rows, 0);
+        edges_add(&with_zeros, row, row * 7 % edges.rows, 0);
         for (int64_t entry = offsets[row]; entry < offsets[row + 1]; entry++) {
-            edges_add(&untidy, indices[entry], row, 4);
+            edges_add(&with_zeros, indices[entry], row, 4);
         }
     }
-    assert_same_as(context, &expected, edges_consume(context, untidy), "among stored zeros");
+    assert_same_as(context, &expected, edges_consume(context, with_zeros), "among stored zeros");
     free(offsets);
     free(indices);
     snapshot_free(&expected);

@@ -103,9 +103,9 @@ static void compare_scores(graph_context *context, const char *name, const graph
     graph_csr *groups = NULL;
     ASSERT_OK(context, graph_contract(context, graph, &labels, given->groups, &groups));
     csr_arrays claim = arrays_of(groups);
-    ASSERT_VALID(
-        context, name,
-        graph_validate_contraction(context, graph, &labels, given->groups, CLAIM(claim), &report));
+    ASSERT_VALID(context, name,
+                 graph_validate_contraction(context, graph, &labels, given->groups,
+                                            CSR_ARGUMENTS(claim), &report));
     graph_csr_destroy(groups);
     compare_components(context, name, graph);
 }

@@ -111,16 +111,16 @@ static void check_contraction(graph_context *context, const graph_csr *graph) {
     };
     graph_array labels = NUMBERS(0, 0, 0, 1, 1, 1, 2);
     for (int64_t at = 0; at < COUNT(cases); at++) {
-        ASSERT_VERDICT(
-            context, "contraction",
-            graph_validate_contraction(context, graph, &labels, 3, CLAIM(cases[at].claim), &report),
-            cases[at].words);
+        ASSERT_VERDICT(context, "contraction",
+                       graph_validate_contraction(context, graph, &labels, 3,
+                                                  CSR_ARGUMENTS(cases[at].claim), &report),
+                       cases[at].words);
     }
     graph_validation report = {.size = sizeof report};
-    ASSERT_FAILS(
-        context,
-        graph_validate_contraction(context, graph, &labels, 2, CLAIM(cases[0].claim), &report),
-        GRAPH_ERROR_DATA, "element 6 of `labels`");
+    ASSERT_FAILS(context,
+                 graph_validate_contraction(context, graph, &labels, 2,
+                                            CSR_ARGUMENTS(cases[0].claim), &report),
+                 GRAPH_ERROR_DATA, "element 6 of `labels`");
 }
 
 BACKEND_TEST(community_validation, passes_right_results_and_names_the_damage_in_others) {

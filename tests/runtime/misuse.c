@@ -129,11 +129,13 @@ static void check_validation(graph_context *context, const graph_csr *graph) {
     ASSERT_REFUSED(graph_validate_edge_count(context, graph, 7, 0, &report), "`size` is not set");
     report.size = sizeof report;
     ASSERT_REFUSED(graph_validate_edge_count(context, NULL, 7, 0, &report), "is NULL");
-    ASSERT_REFUSED(graph_validate_csr_from_coo(context, NULL, CLAIM(claim), &report), "is NULL");
+    ASSERT_REFUSED(graph_validate_csr_from_coo(context, NULL, CSR_ARGUMENTS(claim), &report),
+                   "is NULL");
     ASSERT_REFUSED(graph_validate_components(context, graph, &few, 2, &report), "give 6");
     ASSERT_REFUSED(graph_validate_transpose(context, graph, NULL, NULL, NULL, &report), "is NULL");
-    ASSERT_REFUSED(graph_validate_symmetrize(context, graph, (graph_merge)5, CLAIM(claim), &report),
-                   "no merge 5");
+    ASSERT_REFUSED(
+        graph_validate_symmetrize(context, graph, (graph_merge)5, CSR_ARGUMENTS(claim), &report),
+        "no merge 5");
 }
 
 BACKEND_TEST(misuse, is_refused_by_name) {

@@ -12,8 +12,8 @@ const char *texture_name(texture kind) {
 }
 
 const char *form_name(form kind) {
-    static const char *const names[] = {"sparse",           "dense",  "dense on the host",
-                                        "dense by columns", "untidy", "a pattern"};
+    static const char *const names[] = {"sparse",           "dense",         "dense on the host",
+                                        "dense by columns", "non-canonical", "a pattern"};
     return names[kind];
 }
 

@@ -289,18 +289,20 @@ graph_validation question_judge(graph_context *context, const question *asked,
         graph_array_vector(given->values, given->entries, GRAPH_FLOAT32, GRAPH_HOST)};
     if (asked->kind < LISTS) {
         ASSERT_OK(context, graph_validate_knn(context, call.searched, call.queries, asked->k,
-                                              &call.knn, CLAIM(claim), sample, 1, &report));
+                                              &call.knn, CSR_ARGUMENTS(claim), sample, 1, &report));
     } else if (asked->kind == LISTS) {
-        ASSERT_OK(context, graph_validate_similarity_lists(context, a, b, &call.options,
-                                                           CLAIM(claim), sample, 1, &report));
+        ASSERT_OK(context,
+                  graph_validate_similarity_lists(context, a, b, &call.options,
+                                                  CSR_ARGUMENTS(claim), sample, 1, &report));
     } else if (asked->kind == PAIRS) {
         ASSERT_OK(context,
                   graph_validate_similarity_pairs(context, a, b, &call.options, &call.a_rows,
                                                   &call.b_rows, &claim.values, sample, 1, &report));
     } else if (asked->kind == EDGES) {
         graph_csr *graph = graph_of_pairs(context, &call);
-        ASSERT_OK(context, graph_validate_similarity_edges(context, graph, a, &call.options,
-                                                           CLAIM(claim), sample, 1, &report));
+        ASSERT_OK(context,
+                  graph_validate_similarity_edges(context, graph, a, &call.options,
+                                                  CSR_ARGUMENTS(claim), sample, 1, &report));
         graph_csr_destroy(graph);
     } else {
         graph_array tile =

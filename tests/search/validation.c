@@ -164,9 +164,9 @@ BACKEND_TEST(search_validation, reads_a_result_where_it_lies) {
     ASSERT_OK(context, graph_knn(context, rows.matrix, NULL, 3, NULL, &lists));
     csr_arrays claim = {graph_lists_offsets(lists), graph_lists_indices(lists),
                         graph_lists_values(lists)};
-    ASSERT_VALID(
-        context, "kNN",
-        graph_validate_knn(context, rows.matrix, NULL, 3, NULL, CLAIM(claim), 5, 0, &report));
+    ASSERT_VALID(context, "kNN",
+                 graph_validate_knn(context, rows.matrix, NULL, 3, NULL, CSR_ARGUMENTS(claim), 5, 0,
+                                    &report));
 
     device_buffer buffer = device_buffer_new(context, data.rows * data.rows * 4);
     graph_array all = graph_array_matrix(buffer.data, 30, 30, GRAPH_FLOAT32, buffer.device);
@@ -185,10 +185,10 @@ BACKEND_TEST(search_validation, reads_a_result_where_it_lies) {
                  graph_validate_similarity_dense(context, rows.matrix, NULL, NULL, 24, &tile, 3, 0,
                                                  &counted),
                  GRAPH_ERROR_ARGUMENT, "range");
-    ASSERT_FAILS(
-        context,
-        graph_validate_knn(context, rows.matrix, NULL, 3, NULL, CLAIM(claim), -1, 0, &counted),
-        GRAPH_ERROR_ARGUMENT, "`sample`");
+    ASSERT_FAILS(context,
+                 graph_validate_knn(context, rows.matrix, NULL, 3, NULL, CSR_ARGUMENTS(claim), -1,
+                                    0, &counted),
+                 GRAPH_ERROR_ARGUMENT, "`sample`");
     graph_coo_destroy(buffer.owner);
     graph_lists_destroy(lists);
     rows_release(&rows);

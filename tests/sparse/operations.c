@@ -119,12 +119,12 @@ static void check_square(graph_context *context, const char *name, const graph_c
         ASSERT_OK(context, graph_csr_symmetrize(context, csr, merge, &merged));
         csr_arrays claim = arrays_of(merged);
         ASSERT_VALID(context, name,
-                     graph_validate_symmetrize(context, csr, merge, CLAIM(claim), &report));
+                     graph_validate_symmetrize(context, csr, merge, CSR_ARGUMENTS(claim), &report));
         if (merge == GRAPH_MERGE_MEAN) {
             check_degrees(context, name, merged);
-            ASSERT_VALID(
-                context, name,
-                graph_validate_symmetrize(context, merged, GRAPH_MERGE_SUM, CLAIM(claim), &report));
+            ASSERT_VALID(context, name,
+                         graph_validate_symmetrize(context, merged, GRAPH_MERGE_SUM,
+                                                   CSR_ARGUMENTS(claim), &report));
         }
         graph_csr_destroy(merged);
     }
@@ -144,8 +144,9 @@ static void check_listing(graph_context *context, const char *name, const graph_
     for (int64_t at = 0; at < 2; at++) {
         cr_assert_eq(graph_coo_entries(lists[at]), graph_csr_entries(csr), "%s", name);
         assert_numbers(context, name, graph_coo_col_indices(lists[at]), claim.indices);
-        ASSERT_VALID(context, name,
-                     graph_validate_csr_from_coo(context, lists[at], CLAIM(claim), &report));
+        ASSERT_VALID(
+            context, name,
+            graph_validate_csr_from_coo(context, lists[at], CSR_ARGUMENTS(claim), &report));
         graph_coo_destroy(lists[at]);
     }
 }
@@ -155,7 +156,8 @@ static void check_matrix(graph_context *context, const char *name, edge_list edg
     graph_csr *csr = NULL;
     ASSERT_OK(context, graph_csr_from_coo(context, coo, &csr));
     csr_arrays claim = arrays_of(csr);
-    ASSERT_VALID(context, name, graph_validate_csr_from_coo(context, coo, CLAIM(claim), &report));
+    ASSERT_VALID(context, name,
+                 graph_validate_csr_from_coo(context, coo, CSR_ARGUMENTS(claim), &report));
     check_listing(context, name, coo, csr);
     check_degrees(context, name, csr);
     /* The transpose of the widest matrix would have 16 GiB of offsets. */
@@ -164,7 +166,8 @@ static void check_matrix(graph_context *context, const char *name, edge_list edg
         ASSERT_OK(context, graph_csr_transpose(context, csr, &transposed));
         cr_assert_eq(graph_csr_cols(transposed), edges.rows, "%s", name);
         claim = arrays_of(transposed);
-        ASSERT_VALID(context, name, graph_validate_transpose(context, csr, CLAIM(claim), &report));
+        ASSERT_VALID(context, name,
+                     graph_validate_transpose(context, csr, CSR_ARGUMENTS(claim), &report));
         graph_csr_destroy(transposed);
     }
     if (edges.rows == edges.cols) {

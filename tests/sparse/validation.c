@@ -26,19 +26,21 @@ static void check_assembly(graph_context *context, const graph_coo *coo) {
         {{NUMBERS(0, 2, 4), NUMBERS(1, 2, 0, 2), NUMBERS(2, 3, 4, 5)}, "3 offsets, not 4"},
     };
     for (int64_t at = 0; at < COUNT(cases); at++) {
-        ASSERT_VERDICT(context, "assembly",
-                       graph_validate_csr_from_coo(context, coo, CLAIM(cases[at].claim), &report),
-                       cases[at].words);
+        ASSERT_VERDICT(
+            context, "assembly",
+            graph_validate_csr_from_coo(context, coo, CSR_ARGUMENTS(cases[at].claim), &report),
+            cases[at].words);
     }
 }
 
 static void check_rearranging(graph_context *context, const graph_csr *csr) {
     csr_arrays claim = {NUMBERS(0, 1, 2, 4), NUMBERS(2, 0, 0, 2), NUMBERS(4, 2, 3, 5)};
     ASSERT_VALID(context, "transpose",
-                 graph_validate_transpose(context, csr, CLAIM(claim), &report));
+                 graph_validate_transpose(context, csr, CSR_ARGUMENTS(claim), &report));
     claim.values = NUMBERS(3, 2, 4, 5);
     ASSERT_VERDICT(context, "values not moved",
-                   graph_validate_transpose(context, csr, CLAIM(claim), &report), "(0, 2) is 3");
+                   graph_validate_transpose(context, csr, CSR_ARGUMENTS(claim), &report),
+                   "(0, 2) is 3");
 
     const csr_arrays merged[] = {
         [GRAPH_MERGE_MAX] = {NUMBERS(0, 2, 3, 5), NUMBERS(1, 2, 0, 0, 2), NUMBERS(2, 4, 2, 4, 5)},
@@ -50,10 +52,10 @@ static void check_rearranging(graph_context *context, const graph_csr *csr) {
     };
     for (graph_merge merge = GRAPH_MERGE_MAX; merge <= GRAPH_MERGE_MUTUAL; merge++) {
         for (graph_merge used = GRAPH_MERGE_MAX; used <= GRAPH_MERGE_MUTUAL; used++) {
-            ASSERT_VERDICT(
-                context, "one rule's result as another's",
-                graph_validate_symmetrize(context, csr, merge, CLAIM(merged[used]), &report),
-                used == merge ? NULL : ", not ");
+            ASSERT_VERDICT(context, "one rule's result as another's",
+                           graph_validate_symmetrize(context, csr, merge,
+                                                     CSR_ARGUMENTS(merged[used]), &report),
+                           used == merge ? NULL : ", not ");
         }
     }
 }

@@ -25,7 +25,7 @@ typedef struct csr_arrays {
     graph_array values;
 } csr_arrays;
 
-#define CLAIM(arrays) &(arrays).offsets, &(arrays).indices, &(arrays).values
+#define CSR_ARGUMENTS(arrays) &(arrays).offsets, &(arrays).indices, &(arrays).values
 
 csr_arrays arrays_of(const graph_csr *csr);
 
