@@ -10,28 +10,28 @@
 
 /* Holds a value of any type exactly. If it is `whole`, `negative` and `magnitude` are exact even
  * where `real` is rounded. */
-typedef struct number {
+typedef struct any_number {
     double real;
     uint64_t magnitude;
     bool negative;
     bool whole;
-} number;
+} any_number;
 
-RULE number number_from_unsigned(uint64_t value) {
-    number result = {(double)value, value, false, true};
+RULE any_number number_from_unsigned(uint64_t value) {
+    any_number result = {(double)value, value, false, true};
     return result;
 }
 
-RULE number number_from_signed(int64_t value) {
-    number result = {(double)value, value < 0 ? 0 - (uint64_t)value : (uint64_t)value, value < 0,
-                     true};
+RULE any_number number_from_signed(int64_t value) {
+    any_number result = {(double)value, value < 0 ? 0 - (uint64_t)value : (uint64_t)value,
+                         value < 0, true};
     return result;
 }
 
-RULE number number_from_real(double value) {
+RULE any_number number_from_real(double value) {
     double size = value < 0 ? -value : value;
     uint64_t magnitude = size < 0x1p64 ? (uint64_t)size : 0;
-    number result = {value, magnitude, value < 0, (double)magnitude == size};
+    any_number result = {value, magnitude, value < 0, (double)magnitude == size};
     return result;
 }
 
@@ -44,7 +44,7 @@ RULE float float_from_half(uint16_t half) {
     return float_from_bits(sign | rest) * 0x1p112F; /* the difference of the exponents' biases */
 }
 
-RULE number number_load(const void *data, int32_t type, int64_t at) {
+RULE any_number number_load(const void *data, int32_t type, int64_t at) {
     switch (type) {
     case GRAPH_INT8:
         return number_from_signed(((const int8_t *)data)[at]);
@@ -71,7 +71,7 @@ RULE number number_load(const void *data, int32_t type, int64_t at) {
     }
 }
 
-RULE bool number_fits(number value, int bits, bool is_signed) {
+RULE bool number_fits(any_number value, int bits, bool is_signed) {
     uint64_t largest = UINT64_MAX >> (64 - bits + is_signed);
     if (value.negative) {
         return value.whole && is_signed && value.magnitude <= largest + 1;
@@ -80,7 +80,7 @@ RULE bool number_fits(number value, int bits, bool is_signed) {
 }
 
 /* Returns false if the type cannot hold the value. A float may be rounded, but not to infinity. */
-RULE bool number_store(void *data, int32_t type, int64_t at, number value) {
+RULE bool number_store(void *data, int32_t type, int64_t at, any_number value) {
     uint64_t bits = value.negative ? 0 - value.magnitude : value.magnitude;
     switch (type) {
     case GRAPH_INT8:
@@ -113,7 +113,7 @@ RULE bool number_store(void *data, int32_t type, int64_t at, number value) {
 RULE bool convert_element(const graph_array *from, const graph_array *to, int64_t position) {
     int64_t row = from->cols == 1 ? position : position / from->cols;
     int64_t col = position - row * from->cols;
-    number value =
+    any_number value =
         number_load(from->data, from->type, row * from->row_stride + col * from->col_stride);
     return number_store(to->data, to->type, row * to->row_stride + col * to->col_stride, value);
 }

@@ -34,7 +34,7 @@ RULE void survey_precision(const precision_job *job, int64_t item) {
     for (int64_t col = item % job->lanes; col < array->cols; col += job->lanes) {
         int64_t at = row * array->row_stride + col * array->col_stride;
         int64_t position = INT64_MAX - (row * array->cols + col);
-        number element = number_load(array->data, array->type, at);
+        any_number element = number_load(array->data, array->type, at);
         double value = element.real;
         bool is_long = array->type == GRAPH_INT64 || array->type == GRAPH_UINT64;
         if (is_long && number_from_real(value).magnitude != element.magnitude) {
