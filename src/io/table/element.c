@@ -8,7 +8,7 @@ double element_convert(const graph_array *array, int64_t at) {
 }
 
 int64_t element_count(const graph_array *array, int64_t at) {
-    number value = number_load(array->data, array->type, at);
+    any_number value = number_load(array->data, array->type, at);
     return value.negative || value.magnitude > INT64_MAX ? -1 : (int64_t)value.magnitude;
 }
 
