@@ -36,7 +36,8 @@ RULE void survey_precision(const precision_job *job, int64_t item) {
         int64_t position = INT64_MAX - (row * array->cols + col);
         any_number element = number_load(array->data, array->type, at);
         double value = element.real;
-        bool is_long = array->type == GRAPH_INT64 || array->type == GRAPH_UINT64;
+        bool is_long = (array->type == GRAPH_INT64 || array->type == GRAPH_UINT64) &&
+                       element.magnitude >> DBL_MANT_DIG != 0;
         if (is_long && number_from_real(value).magnitude != element.magnitude) {
             atomic_max64(&job->survey->long_integer, position);
         }
