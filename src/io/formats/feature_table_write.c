@@ -6,12 +6,12 @@
 
 #include <stdio.h>
 
-static graph_status write_names(writing *job, const id_list *names, bool spelled_out) {
+static graph_status write_names(writing *job, const id_list *names, bool named) {
     const graph_table *table = &job->table;
     for (int64_t col = 0; col < table->cols; col++) {
         char digits[sizeof FEATURE_STEM + NUMBER_BYTES];
-        span name = spelled_out ? id_text(names, col, digits)
-                                : (span){digits, format_integer(stpcpy(digits, FEATURE_STEM), col)};
+        span name = named ? id_text(names, col, digits)
+                          : (span){digits, format_integer(stpcpy(digits, FEATURE_STEM), col)};
         bool last = col == table->cols - 1 && !table->labels;
         TRY(field_write(&job->sink, name, job->separator, (char)(last ? '\n' : job->separator)));
     }
@@ -38,7 +38,7 @@ static graph_status begin_tiles(writing *job) {
     }
     TRY(sink_expect(&job->sink, 2 * (double)table->rows * (double)table->cols));
     id_list names = table_col_ids(table);
-    bool spelled_out = names.given || job->is_result;
+    bool named = names.given || job->is_result;
     job->has_id_column =
         table->ids.given || job->is_result || (names.given && could_mislead(&names));
     job->labels_written = true;
@@ -48,7 +48,7 @@ static graph_status begin_tiles(writing *job) {
         TRY(field_write(&job->sink, span_of(job->is_result ? "row" : "id"), job->separator,
                         job->separator));
     }
-    return write_names(job, &names, spelled_out);
+    return write_names(job, &names, named);
 }
 
 typedef struct tile_writer {

@@ -29,6 +29,10 @@ MUST_USE graph_status svmlight_read(reading *job);
 MUST_USE graph_status tenx_read(reading *job);
 MUST_USE graph_status tenx_read_folder(reading *job, const char *folder);
 
+/* Names the table's columns, and keeps only those of the types that the options choose. `member` is
+ * as for reading_run. */
+MUST_USE graph_status tenx_read_features(const reading *job, const char *path, const char *member);
+
 MUST_USE graph_status edge_list_write(writing *job);
 MUST_USE graph_status graphml_write(writing *job);
 MUST_USE graph_status matrix_market_write(writing *job);

@@ -2,8 +2,6 @@
 
 #include "io/table/table_entries.h"
 
-#include <stdio.h>
-
 static void keep_lower_half(graph_table *table) {
     for (int64_t entry = 0; entry < table->entries; entry++) {
         int32_t row = table->row_indices[entry];
@@ -26,9 +24,7 @@ static graph_status apply_removals(reading *job) {
         }
     }
     table_shorten(table, kept);
-    scope_free(job->keep, table->values.data);
-    table->values = (graph_array){0};
-    snprintf(table->weights, sizeof table->weights, "none");
+    table_drop_values(job->keep, table);
     return GRAPH_OK;
 }
 

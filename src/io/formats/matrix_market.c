@@ -287,11 +287,6 @@ static graph_status shape_array(reading *job, const matrix_header *header, bool 
     return GRAPH_OK;
 }
 
-static bool is_same_pair(const graph_table *table, int64_t first, int64_t second) {
-    return second < table->entries && table->row_indices[first] == table->row_indices[second] &&
-           table->col_indices[first] == table->col_indices[second];
-}
-
 static bool have_same_value(const graph_table *table, int64_t first, int64_t second) {
     const stored_value *real = table->values.data;
     const stored_value *imaginary = table->imaginary.data;
@@ -309,10 +304,10 @@ static graph_status settle_both_triangles(reading *job, int64_t line) {
     bool in_full = true;
     for (int64_t at = 0; at < sorted.entries; at++) {
         if (sorted.row_indices[at] != sorted.col_indices[at]) {
-            bool twice = is_same_pair(&sorted, at, at + 1);
+            bool twice = table_same_position(&sorted, at, at + 1);
             repeats = repeats || twice;
             in_full = in_full && twice && have_same_value(&sorted, at, at + 1) &&
-                      !is_same_pair(&sorted, at, at + 2);
+                      !table_same_position(&sorted, at, at + 2);
             at += twice;
         }
     }

@@ -38,7 +38,7 @@ static graph_status parse_choice(const text_reader *text, span *banner, const ch
     span word = span_next_word(banner);
     span rest = span_of(choices);
     for (*chosen = 0; rest.at < rest.end; ++*chosen) {
-        if (span_is(word, span_excerpt(span_next_word(&rest)).text)) {
+        if (span_equal_any_case(word, span_next_word(&rest))) {
             return GRAPH_OK;
         }
     }

@@ -34,7 +34,7 @@ static const fault HEAVY = {
 static const fault ONE_WAY = {"is not the same both ways, as METIS needs", "--symmetrize"};
 
 /* For an entry that is not zero. */
-static const fault *fault_of(const graph_table *table, int64_t entry, bool known_symmetric) {
+static const fault *entry_fault(const graph_table *table, int64_t entry, bool known_symmetric) {
     int32_t row = table->row_indices[entry];
     int32_t col = table->col_indices[entry];
     double weight = element_real(&table->values, entry);
@@ -65,14 +65,14 @@ static graph_status check_entries(writing *job, bool known_symmetric, int64_t *c
     for (int64_t entry = 0; entry < table->entries; entry++) {
         if (entry < first_bad && !table_is_zero(table, entry)) {
             non_zeros++;
-            first_bad = fault_of(table, entry, known_symmetric) ? entry : first_bad;
+            first_bad = entry_fault(table, entry, known_symmetric) ? entry : first_bad;
         }
     }
     *count = non_zeros;
     if (first_bad == INT64_MAX) {
         return GRAPH_OK;
     }
-    const fault *found = fault_of(table, first_bad, known_symmetric);
+    const fault *found = entry_fault(table, first_bad, known_symmetric);
     return WRITE_FAIL(job, "the edge %s %s; %s %s", table_show_entry(table, first_bad).text,
                       found->what, job->is_result ? "write .mtx, and convert that with" : "use",
                       found->option);

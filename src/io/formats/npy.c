@@ -89,11 +89,11 @@ graph_status npy_fill_table(reading *job, const npy_array *array) {
 /* Narrows the header to the caller's shard, and says where that lies in the file. */
 static element_stripe choose_shard(reading *job, npy_header *header) {
     bool transposed = job->options.transpose != 0;
-    int64_t *shared = transposed ? &header->cols : &header->rows;
-    int64_t all = *shared;
+    int64_t *split = transposed ? &header->cols : &header->rows;
+    int64_t all = *split;
     int64_t across = transposed ? header->rows : header->cols;
     row_range shard = reading_shard(job, all);
-    *shared = shard.count;
+    *split = shard.count;
     job->table->first_row = transposed ? 0 : shard.first;
     if (header->by_columns == transposed || shard.count == all) {
         return (element_stripe){1, all * across, shard.first * across, shard.count * across};

@@ -2,8 +2,7 @@
  * barcodes.tsv, and features.tsv or genes.tsv. Each may be compressed, and may have a prefix, as
  * GEO gives them. The table is cells x genes. */
 #include "io/formats/formats.h"
-#include "io/formats/tenx_features.h"
-#include "io/read/names_file.h"
+#include "io/read/name_column.h"
 #include "io/table/table_entries.h"
 
 #include <graph/tenx.h>

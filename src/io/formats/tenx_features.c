@@ -1,7 +1,6 @@
-#include "io/formats/tenx_features.h"
+#include "io/formats/formats.h"
 
 #include "io/read/name_column.h"
-#include "io/table/column_move.h"
 #include "io/table/table_entries.h"
 
 #include <stdio.h>
@@ -68,9 +67,7 @@ static shown_types show_other_types(const dictionary *types, const bool *chosen)
 static bool choose_type(const dictionary *types, span name, bool *chosen) {
     bool found = false;
     for (int64_t type = 0; type < types->count; type++) {
-        span known = dictionary_name(types, type);
-        if (span_length(known) == span_length(name) &&
-            strncasecmp(known.at, name.at, (size_t)span_length(name)) == 0) {
+        if (span_equal_any_case(dictionary_name(types, type), name)) {
             chosen[type] = found = true;
         }
     }

@@ -18,32 +18,32 @@ static const double MAX_SPREAD = 1e30; /* keeps every value within float32 */
 /* Items between two looks for a cancellation. */
 static const int64_t STRIPE = (int64_t)1 << 20;
 
-typedef struct recipe {
+typedef struct generator_options {
     uint64_t seed;
     int64_t rows;
     int64_t groups;
     int scale;
     double noise; /* the mixing or the spread */
-} recipe;
+} generator_options;
 
-typedef void item_maker(const recipe *how, const graph_table *table, int64_t item);
+typedef void item_maker(const generator_options *how, const graph_table *table, int64_t item);
 
-static uint64_t start_draws(const recipe *how, int64_t item) {
+static uint64_t random_stream(const generator_options *how, int64_t item) {
     return mix64(mix64(how->seed + 1) + (uint64_t)item);
 }
 
 /* From 0 to below 1. */
-static double draw(uint64_t *state) {
+static double random_uniform(uint64_t *state) {
     return (double)(mix64((*state)++) >> 11) * 0x1p-53;
 }
 
-static int64_t draw_below(uint64_t *state, int64_t count) {
-    return (int64_t)(draw(state) * (double)count);
+static int64_t random_below(uint64_t *state, int64_t count) {
+    return (int64_t)(random_uniform(state) * (double)count);
 }
 
-static double draw_normal(uint64_t state) {
-    double radius = sqrt(-2 * log(1 - draw(&state)));
-    return radius * cos(2 * M_PI * draw(&state));
+static double random_normal(uint64_t state) {
+    double radius = sqrt(-2 * log(1 - random_uniform(&state)));
+    return radius * cos(2 * M_PI * random_uniform(&state));
 }
 
 static void put_edge(const graph_table *table, int64_t edge, int64_t first, int64_t second) {
@@ -52,9 +52,9 @@ static void put_edge(const graph_table *table, int64_t edge, int64_t first, int6
 }
 
 /* Each step is one to one on `scale` bits. */
-static int64_t shuffle(const recipe *how, uint64_t vertex) {
+static int64_t shuffle(const generator_options *how, uint64_t vertex) {
     for (int round = 1; round <= 3; round++) {
-        uint64_t key = start_draws(how, -round);
+        uint64_t key = random_stream(how, -round);
         vertex = (vertex * (key | 1) + (key >> 32)) & (uint64_t)(how->rows - 1);
         vertex ^= vertex >> (how->scale / 2 + 1);
     }
@@ -62,12 +62,12 @@ static int64_t shuffle(const recipe *how, uint64_t vertex) {
 }
 
 /* The four quadrants have the probabilities 0.57, 0.19, 0.19 and 0.05. */
-static void make_rmat_edge(const recipe *how, const graph_table *table, int64_t edge) {
-    uint64_t state = start_draws(how, edge);
+static void make_rmat_edge(const generator_options *how, const graph_table *table, int64_t edge) {
+    uint64_t state = random_stream(how, edge);
     uint64_t row = 0;
     uint64_t col = 0;
     for (int bit = 0; bit < how->scale; bit++) {
-        double chance = draw(&state);
+        double chance = random_uniform(&state);
         int quadrant = (chance >= 0.57) + (chance >= 0.76) + (chance >= 0.95);
         row = 2 * row + quadrant / 2;
         col = 2 * col + quadrant % 2;
@@ -75,26 +75,27 @@ static void make_rmat_edge(const recipe *how, const graph_table *table, int64_t 
     put_edge(table, edge, shuffle(how, row), shuffle(how, col));
 }
 
-static void make_planted_edge(const recipe *how, const graph_table *table, int64_t edge) {
-    uint64_t state = start_draws(how, edge);
-    int64_t vertex = draw_below(&state, how->rows);
+static void make_planted_edge(const generator_options *how, const graph_table *table,
+                              int64_t edge) {
+    uint64_t state = random_stream(how, edge);
+    int64_t vertex = random_below(&state, how->rows);
     int64_t group = vertex % how->groups;
-    if (draw(&state) < how->noise) {
-        group = (group + 1 + draw_below(&state, how->groups - 1)) % how->groups;
+    if (random_uniform(&state) < how->noise) {
+        group = (group + 1 + random_below(&state, how->groups - 1)) % how->groups;
     }
-    int64_t member = draw_below(&state, divide_up(how->rows - group, how->groups));
+    int64_t member = random_below(&state, divide_up(how->rows - group, how->groups));
     put_edge(table, edge, vertex, group + member * how->groups);
 }
 
-static void make_coordinate(const recipe *how, const graph_table *table, int64_t place) {
+static void make_coordinate(const generator_options *how, const graph_table *table, int64_t place) {
     int64_t centre = place / table->cols % how->groups * table->cols + place % table->cols;
     ((float *)table->values.data)[place] =
-        (float)(draw_normal(start_draws(how, ~centre)) +
-                how->noise * draw_normal(start_draws(how, place)));
+        (float)(random_normal(random_stream(how, ~centre)) +
+                how->noise * random_normal(random_stream(how, place)));
 }
 
-static graph_status make_items(graph_context *context, const recipe *how, const graph_table *table,
-                               item_maker *make) {
+static graph_status make_items(graph_context *context, const generator_options *how,
+                               const graph_table *table, item_maker *make) {
     for (int64_t start = 0; start < table->entries; start += STRIPE) {
         int64_t end = min64(table->entries, start + STRIPE);
 #pragma omp parallel for num_threads(context_threads(context, end - start))
@@ -115,7 +116,7 @@ static graph_status check_range(graph_context *context, const char *name, double
                 value, least, most);
 }
 
-static graph_status begin_table(call *frame, const recipe *how, graph_table **out) {
+static graph_status begin_table(call *frame, const generator_options *how, graph_table **out) {
     TRY(NEW_RESULT(frame, out));
     graph_table *table = *out;
     snprintf(table->name, sizeof table->name, "the generated table");
@@ -130,7 +131,8 @@ static graph_status begin_table(call *frame, const recipe *how, graph_table **ou
     return GRAPH_OK;
 }
 
-static graph_status make_graph(call *frame, const recipe *how, double edges, item_maker *make) {
+static graph_status make_graph(call *frame, const generator_options *how, double edges,
+                               item_maker *make) {
     graph_table *table = NULL;
     graph_table old;
     TRY(check_range(frame->context, "the number of edges", edges, 0, MAX_EDGES));
@@ -138,11 +140,11 @@ static graph_status make_graph(call *frame, const recipe *how, double edges, ite
     table->symmetry = GRAPH_SYMMETRIC;
     TRY(entries_renew(&frame->result, table, llround(edges), &old));
     TRY(make_items(frame->context, how, table, make));
-    TRY(table_filter(&frame->result, table, NULL));
+    TRY(table_filter(&frame->result, table, (entry_filter){.drops_loops = true}));
     return table_make_distinct(&frame->result, table);
 }
 
-static graph_status make_rmat(call *frame, recipe how, int64_t edge_factor) {
+static graph_status make_rmat(call *frame, generator_options how, int64_t edge_factor) {
     TRY(check_range(frame->context, "the scale", how.scale, 0, MAX_SCALE));
     how.rows = (int64_t)1 << how.scale;
     return make_graph(frame, &how, (double)how.rows * (double)edge_factor, make_rmat_edge);
@@ -152,10 +154,11 @@ graph_status graph_generate_rmat(graph_context *context, int32_t scale, int64_t 
                                  uint64_t seed, graph_table **out) {
     call frame;
     TRY(call_begin_making_host(context, &frame, out));
-    return call_end(&frame, make_rmat(&frame, (recipe){.seed = seed, .scale = scale}, edge_factor));
+    return call_end(
+        &frame, make_rmat(&frame, (generator_options){.seed = seed, .scale = scale}, edge_factor));
 }
 
-static graph_status make_planted(call *frame, const recipe *how, double degree) {
+static graph_status make_planted(call *frame, const generator_options *how, double degree) {
     graph_context *context = frame->context;
     double vertices = (double)how->rows;
     TRY(check_range(context, "the number of vertices", vertices, 1, INT32_MAX));
@@ -169,11 +172,12 @@ graph_status graph_generate_planted(graph_context *context, int64_t vertices, in
                                     graph_table **out) {
     call frame;
     TRY(call_begin_making_host(context, &frame, out));
-    recipe how = {.seed = seed, .rows = vertices, .groups = communities, .noise = mixing};
+    generator_options how = {
+        .seed = seed, .rows = vertices, .groups = communities, .noise = mixing};
     return call_end(&frame, make_planted(&frame, &how, degree));
 }
 
-static graph_status make_points(call *frame, const recipe *how, int64_t cols) {
+static graph_status make_points(call *frame, const generator_options *how, int64_t cols) {
     graph_context *context = frame->context;
     TRY(check_range(context, "the number of rows", (double)how->rows, 1, INT32_MAX));
     TRY(check_range(context, "the number of columns", (double)cols, 1, INT32_MAX));
@@ -193,6 +197,6 @@ graph_status graph_generate_points(graph_context *context, int64_t rows, int64_t
                                    graph_table **out) {
     call frame;
     TRY(call_begin_making_host(context, &frame, out));
-    recipe how = {.seed = seed, .rows = rows, .groups = clusters, .noise = spread};
+    generator_options how = {.seed = seed, .rows = rows, .groups = clusters, .noise = spread};
     return call_end(&frame, make_points(&frame, &how, cols));
 }

@@ -60,4 +60,11 @@ MUST_USE graph_status metadata_parse_line(reading *job, span line, metadata *fou
  * isolated vertices and the order of its ids. */
 MUST_USE graph_status metadata_apply(reading *job, metadata *found);
 
+/* Completes the job's sink, and writes its metadata to the open `sink`. */
+MUST_USE graph_status metadata_file_write(writing *job, byte_sink *sink);
+
+/* Reads the metadata beside the job's open source. `format` gets the name of the format that was
+ * written, or "" if there is no metadata, or it is for other contents. */
+MUST_USE graph_status metadata_file_read(reading *job, metadata *found, excerpt *format);
+
 #endif

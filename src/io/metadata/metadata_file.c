@@ -1,4 +1,4 @@
-#include "io/metadata/metadata_file.h"
+#include "io/metadata/metadata.h"
 
 #include "graph/runtime/rules/rule.h"
 

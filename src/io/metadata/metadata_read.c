@@ -3,7 +3,6 @@
 #include "io/metadata/metadata.h"
 #include "io/read/sides.h"
 #include "io/table/table_entries.h"
-#include "io/table/table_placement.h"
 
 static graph_status refuse_word(const reading *job, span word) {
     return TEXT_FAIL(&job->text, job->text.line,

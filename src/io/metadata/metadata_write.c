@@ -148,13 +148,13 @@ static graph_status put_names(metadata_text *text, const writing *job) {
     return has_filler ? begin_line(text, "unlabelled") : GRAPH_OK;
 }
 
-graph_status metadata_format(writing *job, const char *prefix, span *spelled) {
+graph_status metadata_format(writing *job, const char *prefix, span *out) {
     metadata_text text = {.memory = job->scratch, .prefix = prefix};
     TRY(job->table.holds_distances ? begin_line(&text, "values distances") : GRAPH_OK);
     TRY(job->two_sides ? begin_line(&text, "sides two") : GRAPH_OK);
     TRY(put_names(&text, job));
     TRY(put(&text, span_of("\n")));
-    *spelled = (span){text.bytes, text.bytes + text.count};
+    *out = (span){text.bytes, text.bytes + text.count};
     return GRAPH_OK;
 }
 

@@ -72,8 +72,8 @@ static graph_status read_records(label_reader *reader) {
 /* Gives each row the key of its label, or UNLABELLED. */
 static graph_status match_records(label_reader *reader, int32_t *keys) {
     reading *job = reader->job;
-    int64_t strangers = 0;
-    int64_t stranger_line = 0;
+    int64_t unknown_ids = 0;
+    int64_t first_unknown_line = 0;
     for (int64_t record = 0, row = 0; record < reader->ids.count; record++) {
         span id = dictionary_name(&reader->ids.names, ~reader->ids.keys[record]);
         TRY(context_poll(job->scratch->context));
@@ -85,7 +85,7 @@ static graph_status match_records(label_reader *reader, int32_t *keys) {
                 span_excerpt(id).text, reader->graph->name);
         }
         if (row == NO_NAME) {
-            stranger_line = strangers++ ? stranger_line : reader->lines[record];
+            first_unknown_line = unknown_ids++ ? first_unknown_line : reader->lines[record];
         } else if (keys[row] == UNLABELLED || keys[row] == reader->labels.keys[record]) {
             keys[row] = reader->labels.keys[record];
         } else {
@@ -94,11 +94,11 @@ static graph_status match_records(label_reader *reader, int32_t *keys) {
                              span_excerpt(id).text);
         }
     }
-    if (strangers > 0) {
-        reading_warn(job, stranger_line, "the id is not in %s; %lld such lines are skipped",
-                     reader->graph->name, (long long)strangers);
+    if (unknown_ids > 0) {
+        reading_warn(job, first_unknown_line, "the id is not in %s; %lld such lines are skipped",
+                     reader->graph->name, (long long)unknown_ids);
     }
-    if (strangers == reader->ids.count) {
+    if (unknown_ids == reader->ids.count) {
         reader->options.new_rows_alone = 0;
     }
     return GRAPH_OK;
@@ -132,7 +132,8 @@ static graph_status order_by_row(label_reader *reader) {
 static graph_status read_text(label_reader *reader) {
     reading *job = reader->job;
     const label_layout *layout = &reader->layout;
-    TRY(id_index_make(job->scratch, reader->graph, &reader->rows));
+    reader->rows =
+        (id_index){.memory = job->scratch, .ids = reader->graph->ids, .table = reader->graph};
     TRY(detect_label_layout(job, &reader->options, &reader->rows, &reader->layout));
     TRY(read_records(reader));
     if (layout->has_header) {

@@ -3,18 +3,13 @@
 #include "io/detect/spellings.h"
 #include "io/table/growth.h"
 
-graph_status name_check(const reading *job, span name, int64_t line) {
-    if (span_has(name, '\0') || span_has(name, '\r') || span_has(name, '\n')) {
-        return TEXT_FAIL(&job->text, line, "the name '%s' has a NUL or a line break; remove it",
-                         span_excerpt(name).text);
-    }
-    return GRAPH_OK;
-}
-
 graph_status name_column_add(const reading *job, name_column *column, text_field name,
                              int64_t line) {
     dictionary *names = &column->names;
-    TRY(name_check(job, name.text, line));
+    if (span_has(name.text, '\0') || span_has(name.text, '\r') || span_has(name.text, '\n')) {
+        return TEXT_FAIL(&job->text, line, "the name '%s' has a NUL or a line break; remove it",
+                         span_excerpt(name.text).text);
+    }
     TRY(reading_check_shape(job, line, column->count + 1, 1));
     TRY(grow_to_hold(names->memory, &column->keys, column->count, column->count + 1,
                      sizeof *column->keys));
@@ -72,4 +67,38 @@ graph_status name_column_make_labels(reading *job, name_column *column) {
     TRY(ids_from_keys(job->keep, &column->names, &keys, &job->table->classes));
     job->table->labels = column->keys;
     return GRAPH_OK;
+}
+
+static graph_status read_names(reading *job, void *state) {
+    bool of_rows = *(const names_target *)state == NAMES_OF_ROWS;
+    graph_table *table = job->table;
+    text_reader *text = &job->text;
+    name_column column = {.names = {.memory = job->scratch}};
+    TRY(reading_open_text(job));
+    span line;
+    TRY(text_peek_line(text, &line));
+    while (span_length(line) > 0) {
+        field_cursor cursor = {.rest = line, .separator = '\t'};
+        text_field name;
+        field_next(&cursor, &name);
+        TRY(name_column_add(job, &column, name, text->line));
+        text_skip_line(text);
+        TRY(text_peek_line(text, &line));
+    }
+    int64_t wanted = of_rows ? table->rows : table->cols;
+    if (column.count != wanted) {
+        return READ_FAIL(
+            job, "has %lld names for the %lld %s of %s; give one a line, with no header",
+            (long long)column.count, (long long)wanted, of_rows ? "rows" : "columns", table->name);
+    }
+    if (of_rows) {
+        return name_column_make_ids(job, &column);
+    }
+    table->symbols = (id_list){0};
+    return name_column_list(job, &column, &table->col_ids);
+}
+
+graph_status names_read_file(const reading *job, const char *path, const char *member,
+                             names_target target) {
+    return reading_run(job, path, member, read_names, &target);
 }

@@ -14,7 +14,6 @@ typedef struct name_column {
 } name_column;
 
 /* Fails for a name with a NUL or a line break, as adding one does. */
-MUST_USE graph_status name_check(const reading *job, span name, int64_t line);
 MUST_USE graph_status name_column_add(const reading *job, name_column *column, text_field name,
                                       int64_t line);
 
@@ -24,5 +23,14 @@ MUST_USE graph_status name_column_list(reading *job, const name_column *column, 
 /* Each uses the column up. Ids must be distinct. */
 MUST_USE graph_status name_column_make_ids(reading *job, const name_column *column);
 MUST_USE graph_status name_column_make_labels(reading *job, name_column *column);
+
+typedef enum names_target {
+    NAMES_OF_ROWS,
+    NAMES_OF_COLUMNS
+} names_target;
+
+/* Names the table's rows or columns after the first field, up to a tab, of each line of a file. */
+MUST_USE graph_status names_read_file(const reading *job, const char *path, const char *member,
+                                      names_target target);
 
 #endif

@@ -1,10 +1,9 @@
 /* Chooses a file's format, and runs its reader. */
 #include "io/detect/layout.h"
 #include "io/formats/formats.h"
-#include "io/metadata/metadata_file.h"
-#include "io/read/names_file.h"
+#include "io/metadata/metadata.h"
+#include "io/read/name_column.h"
 #include "io/read/sides.h"
-#include "io/table/column_match.h"
 #include "io/table/table_entries.h"
 
 #include <stdio.h>

@@ -27,31 +27,6 @@ static graph_status cut_array(scope *keep, row_range shard, graph_array *array) 
     return context_poll(keep->context);
 }
 
-static bool is_within(row_range shard, int64_t row) {
-    return row >= shard.first && row < shard.first + shard.count;
-}
-
-static graph_status cut_entries(scope *keep, row_range shard, graph_table *table) {
-    if (table->symmetry != GRAPH_GENERAL) {
-        TRY(table_sort(keep, table, ORDER_BY_ROW));
-    }
-    int64_t count = 0;
-    for (int64_t at = 0; at < table->entries; at++) {
-        count += is_within(shard, table->row_indices[at]);
-    }
-    graph_table all;
-    TRY(entries_renew(keep, table, count, &all));
-    for (int64_t at = 0, kept = 0; kept < count; at++) {
-        if (is_within(shard, all.row_indices[at])) {
-            table->row_indices[kept] = (int32_t)(all.row_indices[at] - shard.first);
-            table->col_indices[kept] = all.col_indices[at];
-            entries_copy_value(table, kept++, &all, at);
-        }
-    }
-    entries_free(keep, &all);
-    return context_poll(keep->context);
-}
-
 /* The shard's ids and labels point into those of all rows. */
 static graph_status cut_names(scope *keep, row_range shard, graph_table *table) {
     TRY(NEW_HOST(keep, &table->whole, 1));
@@ -79,7 +54,8 @@ graph_status reading_keep_shard(reading *job) {
         table->entries = shard.count * table->cols;
         table->symmetry = GRAPH_GENERAL;
     } else {
-        TRY(cut_entries(job->keep, shard, table));
+        TRY(table_make_general(job->keep, table));
+        TRY(table_filter(job->keep, table, (entry_filter){.shard = &shard}));
     }
     return cut_names(job->keep, shard, table);
 }

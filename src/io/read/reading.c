@@ -32,16 +32,17 @@ graph_status reading_open_text(reading *job) {
 }
 
 /* The bytes that a header promised, and those of them that are kept. */
-typedef struct taking {
+typedef struct load_state {
     int64_t promised;
     int64_t passed;
     int64_t wanted;
     int64_t capacity;
     int64_t filled;
     char *bytes;
-} taking;
+} load_state;
 
-static graph_status count_arrivals(reading *job, taking *state, int64_t asked, int64_t arrived) {
+static graph_status count_arrivals(reading *job, load_state *state, int64_t asked,
+                                   int64_t arrived) {
     state->passed += arrived;
     if (arrived < asked) {
         return READ_FAIL(job,
@@ -52,14 +53,14 @@ static graph_status count_arrivals(reading *job, taking *state, int64_t asked, i
     return GRAPH_OK;
 }
 
-static graph_status skip_to(reading *job, taking *state, int64_t position) {
+static graph_status skip_to(reading *job, load_state *state, int64_t position) {
     int64_t asked = position - state->passed;
     int64_t arrived = 0;
     TRY(source_skip(&job->source, asked, &arrived));
     return count_arrivals(job, state, asked, arrived);
 }
 
-static graph_status load_bytes(reading *job, scope *owner, taking *state, int64_t count) {
+static graph_status load_bytes(reading *job, scope *owner, load_state *state, int64_t count) {
     for (int64_t end = state->filled + count; state->filled < end;) {
         if (state->filled == state->capacity) {
             state->capacity +=
@@ -77,7 +78,7 @@ static graph_status load_bytes(reading *job, scope *owner, taking *state, int64_
 
 graph_status reading_load_stripe(reading *job, scope *owner, element_stripe stripe, size_t size,
                                  void *pointer) {
-    taking state = {0};
+    load_state state = {0};
     if (__builtin_mul_overflow(stripe.lines * stripe.width, size, &state.promised)) {
         return READ_FAIL(job, "the header promises more than 2^63 bytes; write the file again");
     }
@@ -154,18 +155,13 @@ graph_status reading_add_column(reading *job, text_field name, graph_column_role
     return GRAPH_OK;
 }
 
-static void format_message(const reading *job, int64_t line, char *message, const char *format,
-                           va_list arguments) {
-    size_t length = text_format_location(&job->text, line, message);
-    vsnprintf(message + length, MESSAGE_BYTES - length, format, arguments);
-}
-
 void reading_warn(reading *job, int64_t line, const char *format, ...) {
     graph_table *table = job->table;
     if (table->warning_count < MAX_WARNINGS) {
         va_list arguments;
         va_start(arguments, format);
-        format_message(job, line, table->warnings[table->warning_count++], format, arguments);
+        text_format_message(&job->text, line, table->warnings[table->warning_count++], format,
+                            arguments);
         va_end(arguments);
     }
 }
@@ -174,7 +170,7 @@ void reading_note_ambiguity(reading *job, int64_t line, const char *format, ...)
     if (!job->table->ambiguity[0]) {
         va_list arguments;
         va_start(arguments, format);
-        format_message(job, line, job->table->ambiguity, format, arguments);
+        text_format_message(&job->text, line, job->table->ambiguity, format, arguments);
         va_end(arguments);
     }
 }
@@ -182,7 +178,7 @@ void reading_note_ambiguity(reading *job, int64_t line, const char *format, ...)
 graph_status reading_note_ambiguous_column(reading *job, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    format_message(job, 0, job->table->ambiguity, format, arguments);
+    text_format_message(&job->text, 0, job->table->ambiguity, format, arguments);
     va_end(arguments);
     job->table->weights_ambiguous = true;
     return job->options.expect == GRAPH_EXPECT_FEATURES

@@ -48,11 +48,6 @@ typedef struct element_stripe {
 MUST_USE graph_status reading_load_stripe(reading *job, scope *owner, element_stripe stripe,
                                           size_t size, void *pointer);
 
-typedef struct row_range {
-    int64_t first;
-    int64_t count;
-} row_range;
-
 /* The share of so many rows that the caller asked for. */
 row_range reading_shard(const reading *job, int64_t rows);
 

@@ -33,18 +33,18 @@ static void name_sides(const graph_table *table, span *names) {
 
 /* Adds each id, after the side's name and a colon unless that name is empty, and gives its key. */
 static graph_status add_side(dictionary *vertices, const id_list *ids, span side, int32_t *keys) {
-    char *spelled = NULL;
+    char *prefixed = NULL;
     for (int64_t index = 0, capacity = 0, number = 0; index < ids->count; index++) {
         char digits[NUMBER_BYTES];
         span id = id_text(ids, index, digits);
         if (span_length(side) > 0) {
             if (span_length(side) + span_length(id) >= capacity) {
                 capacity = 2 * (span_length(side) + span_length(id));
-                TRY(RESIZE_HOST(vertices->memory, &spelled, capacity));
+                TRY(RESIZE_HOST(vertices->memory, &prefixed, capacity));
             }
-            char *colon = span_copy(spelled, side);
+            char *colon = span_copy(prefixed, side);
             *colon = ':';
-            id = (span){spelled, span_copy(colon + 1, id)};
+            id = (span){prefixed, span_copy(colon + 1, id)};
         }
         TRY(dictionary_add(vertices, id, &number));
         keys[index] = (int32_t)~number;

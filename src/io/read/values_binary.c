@@ -1,5 +1,6 @@
 /* Checks the values of a binary file as values.c does those of a text, and keeps their type. */
 #include "io/read/values.h"
+#include "io/table/table_entries.h"
 
 #include <stdio.h>
 
@@ -84,9 +85,7 @@ graph_status values_finish_binary(reading *job) {
     bool absolute = reading_wants_weights(job, "abs");
     table->repeats_sum = !unweighted;
     if (unweighted && !table->dense) {
-        scope_free(job->keep, table->values.data);
-        scope_free(job->keep, table->imaginary.data);
-        table->values = table->imaginary = (graph_array){0};
+        table_drop_values(job->keep, table);
         return GRAPH_OK;
     }
     binary_notes notes = survey(context, &table->values);

@@ -1,4 +1,5 @@
 /* Keeps an output open while a dense matrix arrives in tiles. */
+#include "graph/sparse/matrix_state.h"
 #include "graph/sparse/sparse_store.h"
 #include "io/results/writing.h"
 #include "io/table/host_arrays.h"
@@ -33,10 +34,16 @@ graph_status graph_dense_writer_check_path(graph_context *context, const char *p
     return call_end(&frame, check_path(&frame, path, options));
 }
 
-static graph_status begin_output(writing *job) {
-    graph_status status = sink_open(job->scratch->context, job->path, &job->sink);
-    status = status == GRAPH_OK ? job->format->tiles->begin(job) : status;
-    return status == GRAPH_OK ? GRAPH_OK : writing_close(job, status);
+static graph_status prepare_dense(writing *job, graph_array values, const char *path,
+                                  const graph_write_options *options) {
+    job->is_result = true;
+    table_set_dense(&job->table, values);
+    TRY(writing_prepare(job, path, options));
+    if (!job->options.cols) {
+        job->table.cols_apart = "these are features; give their names";
+    }
+    job->report.entries = job->table.entries;
+    return check_format(job);
 }
 
 static graph_status open_writer(call *frame, const char *path, int64_t rows, int64_t cols,
@@ -50,15 +57,11 @@ static graph_status open_writer(call *frame, const char *path, int64_t rows, int
     *span_copy(own_path, span_of(path)) = '\0';
     writing *job = &writer->job;
     job->scratch = &frame->result;
-    job->is_result = true;
-    table_set_dense(&job->table, graph_array_matrix(NULL, rows, cols, GRAPH_FLOAT32, GRAPH_HOST));
-    TRY(writing_prepare(job, own_path, options));
-    TRY(check_format(job));
-    if (!job->options.cols) {
-        job->table.cols_apart = "these are features; give their names";
-    }
-    job->report.entries = job->table.entries;
-    TRY(begin_output(job));
+    graph_array shape = graph_array_matrix(NULL, rows, cols, GRAPH_FLOAT32, GRAPH_HOST);
+    TRY(prepare_dense(job, shape, own_path, options));
+    graph_status status = sink_open(frame->context, own_path, &job->sink);
+    status = status == GRAPH_OK ? job->format->tiles->begin(job) : status;
+    TRY(status == GRAPH_OK ? GRAPH_OK : writing_close(job, status));
     job->scratch = &writer->memory;
     writer->open = true;
     return GRAPH_OK;
@@ -133,4 +136,31 @@ void graph_dense_writer_destroy(graph_dense_writer *writer) {
         close_writer(writer, GRAPH_ERROR_CANCELLED);
         scope_close(&writer->memory);
     }
+}
+
+static graph_status write_dense(call *frame, const char *path, const graph_matrix *matrix,
+                                const graph_write_options *options) {
+    REQUIRE(frame->context, matrix);
+    graph_array values;
+    TRY(array_fetch(&frame->scratch, &matrix->dense, matrix_value_type(matrix), "matrix", &values));
+    writing job = {.scratch = &frame->scratch};
+    TRY(prepare_dense(&job, values, path, options));
+    graph_status status = sink_open(frame->context, path, &job.sink);
+    /* Tiles make a sparse Matrix Market file, whose values would be read back as float32. */
+    bool as_array = matrix->needs_float64 && job.format->write;
+    if (status == GRAPH_OK) {
+        status = as_array ? job.format->write(&job) : writing_in_tiles(&job);
+    }
+    return writing_close(&job, status);
+}
+
+graph_status graph_matrix_write(graph_context *context, const char *path,
+                                const graph_matrix *matrix, const graph_write_options *options) {
+    if (graph_matrix_csr(matrix)) {
+        return graph_csr_write(context, path, matrix->csr, options);
+    }
+    TRY(graph_dense_writer_check_path(context, path, options));
+    call frame;
+    TRY(call_begin_for(context, &frame, matrix && is_on_device(&matrix->dense)));
+    return call_end(&frame, write_dense(&frame, path, matrix, options));
 }

@@ -1,7 +1,6 @@
 /* Writes labels as delimited text or .npy. */
 #include "graph/runtime/array_transfer.h"
 #include "io/formats/npy.h"
-#include "io/stream/foreign_extensions.h"
 #include "io/table/element.h"
 #include "io/table/host_arrays.h"
 #include "io/text/text_emit.h"
@@ -109,7 +108,7 @@ static graph_status write_array(byte_sink *sink, const graph_array *labels) {
 }
 
 /* Text spells the classes, and .npy has their values, which must be integers. */
-static graph_status take_classes(scope *scratch, label_output *output) {
+static graph_status prepare_classes(scope *scratch, label_output *output) {
     const graph_table *table = output->options.classes;
     id_list classes = table ? table->classes : (id_list){0};
     graph_array *labels = &output->labels;
@@ -152,7 +151,7 @@ static graph_status write_labels(call *frame, const char *path, const graph_tabl
     id_list ids = table ? table->ids : (id_list){.count = columns[0].rows};
     TRY(ids_escape(&frame->scratch, &ids, format_field, output.separator, &output.ids));
     TRY(gather_columns(&frame->scratch, columns, count, &output));
-    TRY(take_classes(&frame->scratch, &output));
+    TRY(prepare_classes(&frame->scratch, &output));
     byte_sink sink;
     graph_status status = sink_open(context, path, &sink);
     if (status == GRAPH_OK) {

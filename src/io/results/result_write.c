@@ -3,14 +3,6 @@
 #include "io/results/writing.h"
 #include "io/table/host_arrays.h"
 
-/* What a store and lists have in common. */
-typedef struct compressed_rows {
-    int64_t cols;
-    graph_piece arrays;
-    const char *value_name;
-    bool undirected;
-} compressed_rows;
-
 static writing begin_result(call *frame, int64_t rows, int64_t cols) {
     return (writing){.scratch = &frame->scratch,
                      .table = {.name = "the result",
@@ -21,25 +13,16 @@ static writing begin_result(call *frame, int64_t rows, int64_t cols) {
                      .is_result = true};
 }
 
-static graph_status write_rows(call *frame, const char *path, const compressed_rows *rows,
-                               const graph_write_options *options) {
-    writing job = begin_result(frame, rows->arrays.offsets.rows - 1, rows->cols);
-    job.is_undirected = rows->undirected;
-    job.value_name = rows->value_name;
-    job.table.holds_distances = rows->value_name && strcmp(rows->value_name, "distance") == 0;
-    TRY(piece_view(&frame->scratch, &rows->arrays, rows->arrays.values.data, 0, &job.table));
-    return writing_run(&job, path, options);
-}
-
 static graph_status write_lists(call *frame, const char *path, const graph_lists *lists,
                                 const graph_write_options *options) {
     REQUIRE(frame->context, lists);
-    compressed_rows rows = {
-        graph_lists_cols(lists),
-        {graph_lists_offsets(lists), graph_lists_indices(lists), graph_lists_values(lists)},
-        graph_lists_hold_similarities(lists) ? "similarity" : "distance",
-        false};
-    return write_rows(frame, path, &rows, options);
+    graph_piece rows = {graph_lists_offsets(lists), graph_lists_indices(lists),
+                        graph_lists_values(lists)};
+    writing job = begin_result(frame, rows.offsets.rows - 1, graph_lists_cols(lists));
+    job.table.holds_distances = !graph_lists_hold_similarities(lists);
+    job.value_name = job.table.holds_distances ? "distance" : "similarity";
+    TRY(piece_view(&frame->scratch, &rows, rows.values.data, 0, &job.table));
+    return writing_run(&job, path, options);
 }
 
 graph_status graph_lists_write(graph_context *context, const char *path, const graph_lists *lists,
@@ -52,11 +35,12 @@ graph_status graph_lists_write(graph_context *context, const char *path, const g
 static graph_status write_csr(call *frame, const char *path, const graph_csr *csr,
                               const graph_write_options *options) {
     TRY(csr_check(frame->context, csr));
-    compressed_rows rows = {graph_csr_cols(csr),
-                            {graph_csr_offsets(csr), graph_csr_indices(csr), graph_csr_values(csr)},
-                            csr->holds_distances ? "distance" : NULL,
-                            csr->undirected};
-    return write_rows(frame, path, &rows, options);
+    graph_piece rows = {graph_csr_offsets(csr), graph_csr_indices(csr), graph_csr_values(csr)};
+    writing job = begin_result(frame, rows.offsets.rows - 1, graph_csr_cols(csr));
+    job.table.holds_distances = csr->holds_distances;
+    job.is_undirected = csr->undirected;
+    TRY(piece_view(&frame->scratch, &rows, rows.values.data, 0, &job.table));
+    return writing_run(&job, path, options);
 }
 
 graph_status graph_csr_write(graph_context *context, const char *path, const graph_csr *csr,
@@ -70,16 +54,16 @@ static graph_status write_pieces(call *frame, const char *path, const graph_piec
                                  const graph_write_options *options) {
     static const float some_value;
     REQUIRE(frame->context, pieces);
-    graph_pieces taken;
-    TRY(chunks_import(frame->context, pieces, &taken));
-    if (taken.entries < 0 || taken.entries > taken.rows * taken.cols) {
+    graph_pieces imported;
+    TRY(chunks_import(frame->context, pieces, &imported));
+    if (imported.entries < 0 || imported.entries > imported.rows * imported.cols) {
         return FAIL(frame->context, GRAPH_ERROR_ARGUMENT,
-                    "`entries` is %lld; give those of all the pieces", (long long)taken.entries);
+                    "`entries` is %lld; give those of all the pieces", (long long)imported.entries);
     }
-    writing job = begin_result(frame, taken.rows, taken.cols);
-    job.pieces = &taken;
-    job.table.entries = taken.entries;
-    if (!taken.pattern) {
+    writing job = begin_result(frame, imported.rows, imported.cols);
+    job.pieces = &imported;
+    job.table.entries = imported.entries;
+    if (!imported.pattern) {
         job.table.values = graph_array_vector(&some_value, 0, GRAPH_FLOAT32, GRAPH_HOST);
     }
     return writing_run(&job, path, options);

@@ -1,5 +1,4 @@
 /* Writes the scores of communities as delimited text, a row for each. */
-#include "io/stream/foreign_extensions.h"
 #include "io/table/element.h"
 #include "io/table/table_state.h"
 #include "io/text/text_emit.h"
@@ -34,7 +33,8 @@ static graph_status choose_separator(graph_context *context, const char *path, c
     return GRAPH_OK;
 }
 
-static graph_status take_classes(scope *scratch, const graph_table *table, score_output *output) {
+static graph_status prepare_classes(scope *scratch, const graph_table *table,
+                                    score_output *output) {
     id_list classes = table ? table->classes : (id_list){0};
     graph_array labels = graph_scores_labels(output->scores);
     for (int64_t row = 0; table && row < labels.rows; row++) {
@@ -99,7 +99,7 @@ static graph_status write_scores(call *frame, const char *path, const graph_scor
     score_output output = {.scores = scores};
     TRY(choose_separator(frame->context, path, &output.separator));
     REQUIRE(frame->context, scores);
-    TRY(take_classes(&frame->scratch, classes, &output));
+    TRY(prepare_classes(&frame->scratch, classes, &output));
     byte_sink sink;
     graph_status status = sink_open(frame->context, path, &sink);
     return sink_close(&sink, status == GRAPH_OK ? write_text(&sink, &output) : status);

@@ -1,6 +1,6 @@
 /* Writes what an output has no place for to files beside it: plain lists of ids and labels for
  * other programs, and the metadata for our reader. They are delivered together with the output. */
-#include "io/metadata/metadata_file.h"
+#include "io/metadata/metadata.h"
 
 #include <stdio.h>
 #include <unistd.h>
@@ -60,15 +60,15 @@ static graph_status write_lines(const writing *job, graph_side_file side, byte_s
 }
 
 /* Nothing shows whether such a file is an earlier output's or the user's own, so it stays. */
-static void warn_of_strays(writing *job, const side_file *files) {
-    char strays[sizeof " .ids, .columns, .labels"] = "";
-    char *end = strays;
+static void warn_of_stale_files(writing *job, const side_file *files) {
+    char stale[sizeof " .ids, .columns, .labels"] = "";
+    char *end = stale;
     for (int side = 0; side < SIDE_COUNT; side++) {
         if (!is_needed(job, side) && access(files[side].path, F_OK) == 0) {
-            end = stpcpy(stpcpy(end, end > strays ? ", " : ""), graph_side_file_suffix(side));
+            end = stpcpy(stpcpy(end, end > stale ? ", " : ""), graph_side_file_suffix(side));
         }
     }
-    if (end == strays) {
+    if (end == stale) {
         return;
     }
     /* After any other warning, which must not hide this one. */
@@ -77,7 +77,7 @@ static void warn_of_strays(writing *job, const side_file *files) {
     snprintf(warning + length, sizeof job->report.warning - length,
              "%s%.200s: an older file beside it (%s) does not belong to this output; remove it, "
              "unless it is your own",
-             length > 0 ? ". " : "", job->sink.name, strays);
+             length > 0 ? ". " : "", job->sink.name, stale);
 }
 
 static graph_status open_file(const writing *job, side_file *file) {
@@ -115,7 +115,7 @@ static graph_status write_side_files(writing *job, side_file *files) {
             TRY(write_lines(job, side, &files[side].sink));
         }
     }
-    warn_of_strays(job, files);
+    warn_of_stale_files(job, files);
     job->report.metadata_file = !job->format->holds_metadata && metadata_is_needed(job);
     if (!job->report.metadata_file) {
         return GRAPH_OK;
@@ -138,9 +138,8 @@ graph_status writing_close(writing *job, graph_status status) {
     if (status == GRAPH_OK && !old->opened && access(old->path, F_OK) == 0) {
         status = outputs_add_removal(context, &group, old->path, job->sink.temporary);
     }
-    status = outputs_deliver(context, &group, status);
-    TRY(status);
-    return job->options.report ? sized_struct_reply(job->scratch->context, job->options.report,
-                                                    &job->report, sizeof job->report)
-                               : GRAPH_OK;
+    TRY(outputs_deliver(context, &group, status));
+    return job->options.report
+               ? sized_struct_reply(context, job->options.report, &job->report, sizeof job->report)
+               : GRAPH_OK;
 }

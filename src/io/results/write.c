@@ -2,11 +2,6 @@
 #include "io/formats/formats.h"
 #include "io/read/sides.h"
 #include "io/table/table_entries.h"
-#include "io/table/table_placement.h"
-#include "io/table/table_totals.h"
-
-#include <stdarg.h>
-#include <stdio.h>
 
 enum {
     FORMAT_TSV,
@@ -44,36 +39,6 @@ void graph_write_options_init(graph_write_options *options, size_t size) {
 
 const char *graph_write_format_name(int32_t index) {
     return index >= 0 && index < FORMAT_COUNT ? FORMATS[index].name : NULL;
-}
-
-void writing_record_error(const writing *job, const char *format, ...) {
-    char message[MESSAGE_BYTES];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(message, sizeof message, format, arguments);
-    va_end(arguments);
-    context_record_error(job->scratch->context, "%s: %s",
-                         strcmp(job->path, "-") == 0 ? "standard output" : job->path, message);
-}
-
-const char *writing_value_name(const writing *job) {
-    const char *name = job->options.value_name ? job->options.value_name : job->value_name;
-    if (name) {
-        return name;
-    }
-    return job->table.holds_distances ? "distance" : "weight";
-}
-
-bool writing_loses_ids(const writing *job, const id_list *ids) {
-    return job->format->base != HOLDS_IDS && ids->given && ids->count > 0 &&
-           (ids->offsets || ids->numbers || ids->first != job->format->base);
-}
-
-void writing_warn(writing *job, const char *warning) {
-    if (!job->report.warning[0]) {
-        snprintf(job->report.warning, sizeof job->report.warning, "%.200s: %s", job->sink.name,
-                 warning);
-    }
 }
 
 static graph_status find_format(graph_context *context, const char *path, const char *name,
@@ -124,7 +89,7 @@ static graph_status check_rows(const writing *job, const graph_table *given, con
     return GRAPH_OK;
 }
 
-static graph_status take_names(writing *job) {
+static graph_status apply_names(writing *job) {
     const graph_write_options *options = &job->options;
     graph_table *table = &job->table;
     TRY(check_rows(job, options->rows, "rows", table->rows));
@@ -155,7 +120,7 @@ graph_status writing_prepare(writing *job, const char *path, const graph_write_o
     if (job->options.report) {
         TRY(sized_struct_reply(context, job->options.report, &job->report, sizeof job->report));
     }
-    TRY(take_names(job));
+    TRY(apply_names(job));
     job->table.holds_distances |= strcmp(writing_value_name(job), "distance") == 0;
     int32_t index = 0;
     TRY(find_format(context, path, job->options.format, &index));

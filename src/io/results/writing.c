@@ -4,14 +4,38 @@
 #include "io/table/table_entries.h"
 
 #include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
 
-typedef struct chunk_walk {
-    writing *job;
-    bool sorted;
-    chunk_writer *write;
-    void *state;
-    int64_t entries; /* so far */
-} chunk_walk;
+void writing_record_error(const writing *job, const char *format, ...) {
+    char message[MESSAGE_BYTES];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    context_record_error(job->scratch->context, "%s: %s",
+                         strcmp(job->path, "-") == 0 ? "standard output" : job->path, message);
+}
+
+const char *writing_value_name(const writing *job) {
+    const char *name = job->options.value_name ? job->options.value_name : job->value_name;
+    if (name) {
+        return name;
+    }
+    return job->table.holds_distances ? "distance" : "weight";
+}
+
+bool writing_loses_ids(const writing *job, const id_list *ids) {
+    return job->format->base != HOLDS_IDS && ids->given && ids->count > 0 &&
+           (ids->offsets || ids->numbers || ids->first != job->format->base);
+}
+
+void writing_warn(writing *job, const char *warning) {
+    if (!job->report.warning[0]) {
+        snprintf(job->report.warning, sizeof job->report.warning, "%.200s: %s", job->sink.name,
+                 warning);
+    }
+}
 
 static graph_status refuse_piece(const writing *job, int64_t first_row, const char *need) {
     return FAIL(job->scratch->context, GRAPH_ERROR_DATA, "the piece at row %lld is wrong; give %s",
@@ -65,6 +89,14 @@ graph_status piece_view(scope *scratch, const graph_piece *piece, bool has_value
     }
     return GRAPH_OK;
 }
+
+typedef struct chunk_walk {
+    writing *job;
+    bool sorted;
+    chunk_writer *write;
+    void *state;
+    int64_t entries; /* so far */
+} chunk_walk;
 
 static graph_status write_chunk(scope *scratch, const graph_piece *piece, int64_t first_row,
                                 int64_t rows, void *state) {

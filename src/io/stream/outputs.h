@@ -4,9 +4,22 @@
 #define GRAPH_SRC_IO_STREAM_OUTPUTS_H
 
 #include "graph/runtime/memory.h"
-#include "io/stream/partial_files.h"
 
 #include <graph/outputs.h>
+
+/* An uncommitted temporary file or new folder, listed for graph_remove_partial_files. */
+typedef struct partial_file partial_file;
+
+typedef enum partial_kind {
+    PARTIAL_FILE,
+    PARTIAL_FOLDER
+} partial_kind;
+
+/* NULL if too many are listed already. `path` is shorter than PATH_MAX. */
+partial_file *partial_file_list(const char *path, partial_kind kind);
+
+/* Takes NULL. */
+void partial_file_forget(partial_file *file);
 
 struct graph_outputs {
     scope memory;

@@ -1,5 +1,5 @@
 /* A signal handler reads the list, so it has no lock and no allocation. */
-#include "io/stream/partial_files.h"
+#include "io/stream/outputs.h"
 
 #include <graph/write.h>
 

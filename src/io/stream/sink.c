@@ -1,10 +1,12 @@
 #include "io/stream/sink.h"
 
+#include "graph/runtime/call.h"
 #include "io/text/number.h"
+
+#include <graph/text_file.h>
 
 #include <errno.h>
 #include <fcntl.h>
-#include <poll.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -13,8 +15,6 @@
 
 enum {
     MAX_LINKS = 40, /* as the kernel */
-    WRITEBACK_BYTES = 1 << 24,
-    CANCEL_POLL_MILLISECONDS = 100,
     NO_DESCRIPTOR = -1
 };
 
@@ -166,34 +166,6 @@ graph_status sink_expect(const byte_sink *sink, double bytes) {
                 sink->name, bytes / 1e9);
 }
 
-/* Lets the disk work while we do, so that little is left for the fsync. */
-static void start_writeback(byte_sink *sink, int64_t count) {
-    int64_t before = sink->written / WRITEBACK_BYTES * WRITEBACK_BYTES;
-    sink->written += count;
-    int64_t after = sink->written / WRITEBACK_BYTES * WRITEBACK_BYTES;
-    if (sink->temporary[0] && after > before) {
-        (void)sync_file_range(sink->descriptor, before, after - before, SYNC_FILE_RANGE_WRITE);
-    }
-}
-
-graph_status sink_write_descriptor(byte_sink *sink, const char *bytes, int64_t count) {
-    while (count > 0) {
-        TRY(context_poll(sink->memory.context));
-        ssize_t written = write(sink->descriptor, bytes, (size_t)count);
-        if (written >= 0) {
-            bytes += written;
-            count -= written;
-            start_writeback(sink, written);
-        } else if (errno == EAGAIN) {
-            struct pollfd waiting = {.fd = sink->descriptor, .events = POLLOUT};
-            (void)poll(&waiting, 1, CANCEL_POLL_MILLISECONDS);
-        } else if (errno != EINTR) {
-            return cannot_write(sink);
-        }
-    }
-    return GRAPH_OK;
-}
-
 graph_status sink_end_contents(byte_sink *sink) {
     TRY(sink_flush(sink));
     sink_relay *relay = sink->relay;
@@ -241,4 +213,29 @@ graph_status sink_close(byte_sink *sink, graph_status status) {
     graph_outputs group = {0};
     graph_context *context = sink->memory.context;
     return outputs_deliver(context, &group, sink_close_into(sink, &group, status));
+}
+
+static graph_status write_text(graph_context *context, const char *path, const char *text) {
+    REQUIRE(context, path);
+    REQUIRE(context, text);
+    byte_sink sink;
+    graph_status status = sink_open(context, path, &sink);
+    return sink_close(&sink, status == GRAPH_OK ? sink_write_text(&sink, text) : status);
+}
+
+graph_status graph_text_write(graph_context *context, const char *path, const char *text) {
+    call frame;
+    TRY(call_begin_host(context, &frame));
+    return call_end(&frame, write_text(context, path, text));
+}
+
+static graph_status check_path(graph_context *context, const char *path) {
+    REQUIRE(context, path);
+    return sink_check(context, path);
+}
+
+graph_status graph_text_check_path(graph_context *context, const char *path) {
+    call frame;
+    TRY(call_begin_host(context, &frame));
+    return call_end(&frame, check_path(context, path));
 }

@@ -2,19 +2,54 @@
 #include "io/stream/sink.h"
 #include "io/table/element.h"
 
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <unistd.h>
+
 static const int64_t BUFFER_BYTES = (int64_t)1 << 18;
+static const int64_t WRITEBACK_BYTES = (int64_t)1 << 24;
+static const int CANCEL_POLL_MILLISECONDS = 100;
 
 void sink_open_relay(graph_context *context, sink_relay *relay, void *state, byte_sink *sink) {
     *sink = (byte_sink){.memory = scope_open(context), .relay = relay, .relay_state = state};
 }
 
+/* Lets the disk work while we do, so that little is left for the fsync. */
+static void start_writeback(byte_sink *sink, int64_t count) {
+    int64_t before = sink->written / WRITEBACK_BYTES * WRITEBACK_BYTES;
+    sink->written += count;
+    int64_t after = sink->written / WRITEBACK_BYTES * WRITEBACK_BYTES;
+    if (sink->temporary[0] && after > before) {
+        (void)sync_file_range(sink->descriptor, before, after - before, SYNC_FILE_RANGE_WRITE);
+    }
+}
+
+graph_status sink_write_descriptor(byte_sink *sink, const char *bytes, int64_t count) {
+    while (count > 0) {
+        TRY(context_poll(sink->memory.context));
+        ssize_t written = write(sink->descriptor, bytes, (size_t)count);
+        if (written >= 0) {
+            bytes += written;
+            count -= written;
+            start_writeback(sink, written);
+        } else if (errno == EAGAIN) {
+            struct pollfd waiting = {.fd = sink->descriptor, .events = POLLOUT};
+            (void)poll(&waiting, 1, CANCEL_POLL_MILLISECONDS);
+        } else if (errno != EINTR) {
+            return output_cannot_write(sink->memory.context, sink->name);
+        }
+    }
+    return GRAPH_OK;
+}
+
 /* In pieces, since zlib counts in 32 bits, and a cancellation must not wait. */
 static graph_status pass_on(byte_sink *sink, const char *bytes, int64_t count) {
-    for (int64_t piece = 0; count > 0; bytes += piece, count -= piece) {
-        piece = min64(count, 16 * BUFFER_BYTES);
+    for (int64_t chunk = 0; count > 0; bytes += chunk, count -= chunk) {
+        chunk = min64(count, 16 * BUFFER_BYTES);
         TRY(context_poll(sink->memory.context));
-        TRY(sink->relay ? sink->relay(sink->relay_state, bytes, piece)
-                        : sink_write_descriptor(sink, bytes, piece));
+        TRY(sink->relay ? sink->relay(sink->relay_state, bytes, chunk)
+                        : sink_write_descriptor(sink, bytes, chunk));
     }
     return GRAPH_OK;
 }

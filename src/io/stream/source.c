@@ -15,7 +15,7 @@
 static const int64_t MAX_EXPANSION = 10000;
 static const int64_t FREE_EXPANSION_BYTES = (int64_t)1 << 30;
 /* How far to look for a bad checksum behind a bad line: a fraction of a second. */
-static const int64_t BLAME_BYTES = (int64_t)64 << 20;
+static const int64_t CORRUPTION_CHECK_BYTES = (int64_t)64 << 20;
 static const int64_t SLICE_BYTES = (int64_t)1 << 19;
 static const int CANCEL_POLL_MILLISECONDS = 100;
 
@@ -227,12 +227,12 @@ static graph_status verify(byte_source *source, int64_t limit) {
     return GRAPH_OK;
 }
 
-static graph_status blame(byte_source *source) {
+static graph_status report_corruption_first(byte_source *source) {
     graph_context *context = source->memory.context;
     char complaint[MESSAGE_BYTES];
     memcpy(complaint, context->error, sizeof complaint);
     context_clear_error(context);
-    TRY(verify(source, BLAME_BYTES));
+    TRY(verify(source, CORRUPTION_CHECK_BYTES));
     return FAIL(context, GRAPH_ERROR_DATA, "%s", complaint);
 }
 
@@ -240,7 +240,7 @@ graph_status source_close(byte_source *source, graph_status status) {
     if (status == GRAPH_OK) {
         status = verify(source, INT64_MAX);
     } else if (status == GRAPH_ERROR_DATA && source->sound) {
-        status = blame(source);
+        status = report_corruption_first(source);
     }
     drop_layers(source);
     if (source->descriptor >= 0) {

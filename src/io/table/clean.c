@@ -1,12 +1,10 @@
 /* The steps of graph_table_clean. Each changes a view, and the last makes the view own its arrays.
  */
-#include "io/table/table_components.h"
 #include "io/table/table_entries.h"
 
 #include <graph/clean.h>
 
 #include <math.h>
-#include <stdio.h>
 
 void graph_clean_options_init(graph_clean_options *options, size_t size) {
     graph_clean_options defaults = {0};
@@ -65,9 +63,7 @@ static graph_status symmetrize(scope *owner, graph_table *view, graph_merge merg
     if (view->symmetry == GRAPH_SYMMETRIC) {
         return GRAPH_OK;
     }
-    if (view->symmetry != GRAPH_GENERAL) {
-        TRY(table_sort(owner, view, ORDER_BY_ROW));
-    }
+    TRY(table_make_general(owner, view));
     TRY(table_sort(owner, view, ORDER_BY_PAIR));
     TRY(table_merge_repeats(owner, view));
     if (!view->values.data && merge == GRAPH_MERGE_SUM) {
@@ -114,28 +110,18 @@ static graph_status keep_largest_component(scope *owner, graph_table *view) {
             positions[kept - 1] = (int32_t)position;
         }
     }
-    TRY(table_filter(owner, view, renumbered));
+    TRY(table_filter(owner, view,
+                     (entry_filter){.row_places = renumbered, .col_places = renumbered}));
     return keep_vertices(owner, view, positions, found.largest_size);
 }
 
 static graph_status drop_values(scope *owner, graph_table *view) {
-    graph_table old;
     TRY(table_make_distinct(owner, view));
-    TRY(entries_renew(owner, view, view->entries, &old));
-    scope_free(owner, view->values.data);
-    scope_free(owner, view->imaginary.data);
-    view->values = view->imaginary = (graph_array){0};
-    view->entries = 0;
-    for (int64_t at = 0; at < old.entries; at++) {
-        view->row_indices[view->entries] = old.row_indices[at];
-        view->col_indices[view->entries] = old.col_indices[at];
-        view->entries += !table_is_zero(&old, at);
-    }
-    entries_free(owner, &old);
+    TRY(table_filter(owner, view, (entry_filter){.drops_zeros = true}));
+    table_drop_values(owner, view);
     view->symmetry = view->symmetry == GRAPH_GENERAL ? GRAPH_GENERAL : GRAPH_SYMMETRIC;
     view->holds_distances = view->weights_ambiguous = false;
     view->ambiguity[0] = '\0';
-    snprintf(view->weights, sizeof view->weights, "none");
     return GRAPH_OK;
 }
 
@@ -153,7 +139,7 @@ static graph_status run_steps(scope *owner, graph_table *view, const graph_clean
         TRY(drop_values(owner, view));
     }
     if (options->drop_loops) {
-        TRY(table_filter(owner, view, NULL));
+        TRY(table_filter(owner, view, (entry_filter){.drops_loops = true}));
     }
     if (options->symmetrize) {
         TRY(symmetrize(owner, view, (graph_merge)options->merge));

@@ -1,9 +1,7 @@
 /* Matches the columns of two tables by name, or else by position. Linear time. */
-#include "io/table/column_match.h"
 
-#include "io/detect/spellings.h"
-#include "io/table/column_move.h"
 #include "io/table/column_set.h"
+#include "io/table/id_index.h"
 #include "io/table/table_entries.h"
 
 #include <graph/columns.h>
@@ -11,7 +9,7 @@
 #include <stdio.h>
 
 enum {
-    ABSENT = -1,
+    ABSENT = NO_NAME,
     REPEATED = -2
 };
 
@@ -69,39 +67,19 @@ static graph_status match_positions(scope *scratch, matching *job) {
     return GRAPH_OK;
 }
 
-static bool have_same_names(const column_set *left, const column_set *right) {
-    bool same = left->names.count == right->names.count;
-    for (int64_t col = 0; same && col < left->names.count; col++) {
-        char digits[2][NUMBER_BYTES];
-        same = span_equal(id_text(&left->names, col, digits[0]),
-                          id_text(&right->names, col, digits[1]));
-    }
-    return same;
-}
-
-/* Gives each of our columns the column of `like` that has its name, in any equivalent spelling, or
- * ABSENT or REPEATED. */
+/* Gives each of our columns the column of `like` with an equivalent name, or ABSENT or REPEATED. */
 static graph_status look_up_names(scope *scratch, matching *job, int64_t *shared) {
-    char digits[NUMBER_BYTES];
-    dictionary index = {.memory = scratch};
-    int32_t *col_of_name = NULL;
-    TRY(NEW_HOST(scratch, &col_of_name, job->like.names.count));
-    for (int64_t col = 0; col < job->like.names.count; col++) {
-        int64_t known = index.count;
-        int64_t number = 0;
-        TRY(context_poll(scratch->context));
-        TRY(spellings_add_canonical(&index, id_text(&job->like.names, col, digits), &number));
-        col_of_name[number] = number < known ? REPEATED : (int32_t)col;
-    }
+    id_index index = {.memory = scratch, .ids = job->like.names};
     TRY(NEW_HOST(scratch, &job->places, job->ours.names.count));
-    int64_t listed = index.count;
     *shared = 0;
-    for (int64_t col = 0; col < job->ours.names.count; col++) {
+    for (int64_t col = 0, place = 0; col < job->ours.names.count; col++) {
+        char digits[NUMBER_BYTES];
         TRY(context_poll(scratch->context));
-        int64_t number = 0;
-        TRY(spellings_add_canonical(&index, id_text(&job->ours.names, col, digits), &number));
-        job->places[col] = number < listed ? col_of_name[number] : ABSENT;
-        *shared += number < listed;
+        TRY(id_index_match(&index, MATCH_EQUIVALENT, id_text(&job->ours.names, col, digits),
+                           &place));
+        bool repeated = place != ABSENT && index.maps[MATCH_EQUIVALENT].recurs[place];
+        job->places[col] = repeated ? REPEATED : (int32_t)place;
+        *shared += place != ABSENT;
     }
     return GRAPH_OK;
 }
@@ -110,12 +88,12 @@ static graph_status look_up_names(scope *scratch, matching *job, int64_t *shared
 static graph_status check_names(scope *scratch, const matching *job) {
     const graph_table *like = job->like.table;
     const graph_table *table = job->ours.table;
-    uint8_t *takers = NULL;
-    TRY(NEW_HOST(scratch, &takers, like->cols));
-    memset(takers, 0, (size_t)like->cols);
+    uint8_t *matches = NULL;
+    TRY(NEW_HOST(scratch, &matches, like->cols));
+    memset(matches, 0, (size_t)like->cols);
     for (int64_t col = 0; col < table->cols; col++) {
         int32_t place = job->places[col];
-        if (place == REPEATED || (place != ABSENT && takers[place]++ > 0)) {
+        if (place == REPEATED || (place != ABSENT && matches[place]++ > 0)) {
             return FAIL(scratch->context, GRAPH_ERROR_DATA,
                         "%s: has two features called '%s', so they cannot be matched with those of "
                         "%s; rename one, or give both the same features in the same order",
@@ -124,7 +102,7 @@ static graph_status check_names(scope *scratch, const matching *job) {
         }
     }
     for (int64_t col = 0; !job->ours.open && col < like->cols; col++) {
-        if (takers[col] == 0) {
+        if (matches[col] == 0) {
             return FAIL(scratch->context, GRAPH_ERROR_DATA,
                         "%s: lacks the feature '%s' of %s; add it, or spell it the same in both",
                         table->name, show_name(&job->like, col).text, like->name);
@@ -192,7 +170,7 @@ static graph_status match_columns(scope *scratch, const graph_table *like, const
         (ours == COLUMNS_COUNTED && theirs == COLUMNS_COUNTED)) {
         return match_positions(scratch, job);
     }
-    return have_same_names(&job->like, &job->ours) ? GRAPH_OK : match_names(scratch, job);
+    return ids_are_equal(&job->like.names, &job->ours.names) ? GRAPH_OK : match_names(scratch, job);
 }
 
 static graph_status report_match(call *frame, const graph_table *like, const graph_table *table,

@@ -1,4 +1,3 @@
-#include "io/table/column_move.h"
 
 #include "io/table/table_entries.h"
 
@@ -24,28 +23,6 @@ static graph_status move_dense(scope *owner, graph_array *array, const int32_t *
     return GRAPH_OK;
 }
 
-static graph_status move_entries(scope *owner, graph_table *view, const int32_t *places) {
-    if (view->symmetry != GRAPH_GENERAL) {
-        TRY(table_sort(owner, view, ORDER_BY_ROW));
-    }
-    int64_t count = 0;
-    for (int64_t at = 0; at < view->entries; at++) {
-        count += places[view->col_indices[at]] != DROPPED;
-    }
-    graph_table old;
-    TRY(entries_renew(owner, view, count, &old));
-    for (int64_t at = 0, kept = 0; kept < count; at++) {
-        int32_t place = places[old.col_indices[at]];
-        if (place != DROPPED) {
-            view->row_indices[kept] = old.row_indices[at];
-            view->col_indices[kept] = place;
-            entries_copy_value(view, kept++, &old, at);
-        }
-    }
-    entries_free(owner, &old);
-    return context_poll(owner->context);
-}
-
 graph_status table_move_columns(scope *owner, graph_table *view, const int32_t *places,
                                 int64_t cols) {
     if (view->dense) {
@@ -54,8 +31,41 @@ graph_status table_move_columns(scope *owner, graph_table *view, const int32_t *
         view->entries = view->rows * cols;
         view->symmetry = GRAPH_GENERAL;
     } else {
-        TRY(move_entries(owner, view, places));
+        TRY(table_make_general(owner, view));
+        TRY(table_filter(owner, view, (entry_filter){.col_places = places}));
     }
     view->cols = cols;
+    return GRAPH_OK;
+}
+
+static graph_array transposed(graph_array array) {
+    return (graph_array){array.data,       array.cols, array.rows,  array.col_stride,
+                         array.row_stride, array.type, array.device};
+}
+
+graph_status table_transpose(scope *owner, graph_table *view) {
+    if (!view->dense && view->symmetry > GRAPH_SYMMETRIC) {
+        TRY(table_sort(owner, view, ORDER_BY_ROW));
+    }
+    if (view->dense) {
+        view->values = transposed(view->values);
+        view->imaginary = transposed(view->imaginary);
+    } else if (view->symmetry == GRAPH_GENERAL) {
+        int32_t *rows = view->row_indices;
+        view->row_indices = view->col_indices;
+        view->col_indices = rows;
+    }
+    bool same_vertices = view->rows == view->cols && !view->col_ids.given && !view->is_features;
+    if (!same_vertices) {
+        id_list col_ids = table_col_ids(view);
+        view->col_ids = view->ids;
+        view->base = view->ids.first;
+        view->ids = col_ids;
+        view->rows = view->ids.count;
+        view->cols = view->col_ids.count;
+        view->labels = NULL;
+        view->classes = view->symbols = (id_list){0};
+        view->open_ended = false;
+    }
     return GRAPH_OK;
 }

@@ -1,8 +1,6 @@
 /* Describes a table in a few passes over its distinct entries. Memory follows the entries, however
  * many rows the table claims. */
-#include "io/table/table_components.h"
 #include "io/table/table_entries.h"
-#include "io/table/table_totals.h"
 
 #include <graph/describe.h>
 

@@ -2,36 +2,35 @@
 
 #include "io/detect/spellings.h"
 
-graph_status id_index_make(scope *owner, const graph_table *table, id_index *index) {
-    *index = (id_index){.table = table, .exact.memory = owner, .canonical.memory = owner};
-    for (int64_t row = 0, number = 0; row < table->ids.count; row++) {
+static graph_status build_map(id_index *index, id_match match) {
+    struct id_map *map = &index->maps[match];
+    map->names.memory = index->memory;
+    TRY(NEW_HOST(index->memory, &map->recurs, index->ids.count));
+    TRY(NEW_HOST(index->memory, &map->positions, index->ids.count));
+    for (int64_t at = index->ids.count - 1, number = 0; at >= 0; at--) {
         char digits[NUMBER_BYTES];
-        TRY(context_poll(owner->context));
-        TRY(dictionary_add(&index->exact, id_text(&table->ids, row, digits), &number));
+        span id = id_text(&index->ids, at, digits);
+        TRY(context_poll(index->memory->context));
+        TRY(match == MATCH_EXACT ? dictionary_add(&map->names, id, &number)
+                                 : spellings_add_canonical(&map->names, id, &number));
+        map->positions[number] = (int32_t)at;
+        map->recurs[at] = number < map->listed;
+        map->listed = map->names.count;
     }
     return GRAPH_OK;
 }
 
-static graph_status add_canonical_ids(id_index *index) {
-    TRY(NEW_HOST(index->exact.memory, &index->rows, index->exact.count));
-    for (int64_t row = index->exact.count - 1, number = 0; row >= 0; row--) {
-        TRY(context_poll(index->exact.memory->context));
-        TRY(spellings_add_canonical(&index->canonical, dictionary_name(&index->exact, row),
-                                    &number));
-        index->rows[number] = (int32_t)row;
-    }
-    index->canonical_count = index->canonical.count;
+graph_status id_index_match(id_index *index, id_match match, span id, int64_t *position) {
+    struct id_map *map = &index->maps[match];
+    TRY(map->names.memory ? GRAPH_OK : build_map(index, match));
+    int64_t number = match == MATCH_EXACT ? dictionary_find(&map->names, id) : NO_NAME;
+    TRY(match == MATCH_EXACT ? GRAPH_OK : spellings_add_canonical(&map->names, id, &number));
+    *position = number != NO_NAME && number < map->listed ? map->positions[number] : NO_NAME;
     return GRAPH_OK;
 }
 
-graph_status id_index_find(id_index *index, span id, int64_t *row) {
-    *row = dictionary_find(&index->exact, id);
-    if (*row != NO_NAME || span_length(id) == 0) {
-        return GRAPH_OK;
-    }
-    TRY(index->rows ? GRAPH_OK : add_canonical_ids(index));
-    int64_t number = 0;
-    TRY(spellings_add_canonical(&index->canonical, id, &number));
-    *row = number < index->canonical_count ? index->rows[number] : NO_NAME;
-    return GRAPH_OK;
+graph_status id_index_find(id_index *index, span id, int64_t *position) {
+    TRY(id_index_match(index, MATCH_EXACT, id, position));
+    bool settled = *position != NO_NAME || span_length(id) == 0;
+    return settled ? GRAPH_OK : id_index_match(index, MATCH_EQUIVALENT, id, position);
 }

@@ -1,6 +1,5 @@
 /* Selects a table's names, and matches them with another's by their spelling. */
-#include "io/detect/spellings.h"
-#include "io/table/table_state.h"
+#include "io/table/id_index.h"
 
 #include <graph/names.h>
 
@@ -52,52 +51,23 @@ graph_status graph_names_select(graph_context *context, const graph_table *table
     return call_end(&frame, select_range(&frame, table, axis, first, count));
 }
 
-typedef graph_status name_adder(dictionary *index, span name, int64_t *number);
-
-/* Gives the names that have no position yet the first one that `add` takes for the same name. */
-static graph_status match(scope *scratch, name_adder *add, const id_list *sought,
-                          const id_list *within, int32_t *positions, int64_t *missing) {
-    char digits[NUMBER_BYTES];
-    dictionary index = {.memory = scratch};
-    int32_t *first_position = NULL;
-    TRY(NEW_HOST(scratch, &first_position, within->count));
-    for (int64_t at = within->count - 1; at >= 0; at--) {
-        int64_t number = 0;
-        TRY(context_poll(scratch->context));
-        TRY(add(&index, id_text(within, at, digits), &number));
-        first_position[number] = (int32_t)at;
-    }
-    int64_t listed = index.count;
-    for (int64_t at = 0; at < sought->count; at++) {
-        int64_t number = listed;
-        TRY(context_poll(scratch->context));
-        TRY(positions[at] < 0 ? add(&index, id_text(sought, at, digits), &number) : GRAPH_OK);
-        if (number < listed) {
-            positions[at] = first_position[number];
-            --*missing;
-        }
-    }
-    return GRAPH_OK;
-}
-
 static graph_status find_names(call *frame, const graph_table *sought, graph_axis sought_axis,
                                const graph_table *within, graph_axis within_axis,
                                int32_t *positions) {
     REQUIRE(frame->context, sought);
     REQUIRE(frame->context, within);
     id_list wanted;
-    id_list known;
+    id_index known = {.memory = &frame->scratch};
     TRY(find_axis(frame->context, sought, sought_axis, &wanted));
-    TRY(find_axis(frame->context, within, within_axis, &known));
+    TRY(find_axis(frame->context, within, within_axis, &known.ids));
     REQUIRE(frame->context, positions);
-    int64_t missing = wanted.count;
-    for (int64_t at = 0; at < wanted.count; at++) {
-        positions[at] = -1;
+    for (int64_t at = 0, position = 0; at < wanted.count; at++) {
+        char digits[NUMBER_BYTES];
+        TRY(context_poll(frame->context));
+        TRY(id_index_find(&known, id_text(&wanted, at, digits), &position));
+        positions[at] = (int32_t)position;
     }
-    TRY(match(&frame->scratch, dictionary_add, &wanted, &known, positions, &missing));
-    return missing > 0 ? match(&frame->scratch, spellings_add_canonical, &wanted, &known, positions,
-                               &missing)
-                       : GRAPH_OK;
+    return GRAPH_OK;
 }
 
 graph_status graph_names_find(graph_context *context, const graph_table *sought,

@@ -1,5 +1,4 @@
 /* Union-find with path halving, in which the smaller root wins. */
-#include "io/table/table_components.h"
 
 #include "io/table/table_entries.h"
 

@@ -1,8 +1,6 @@
 #include "io/table/table_entries.h"
 
-#include <math.h>
 #include <stdio.h>
-#include <stdlib.h>
 
 static graph_status renew_values(scope *owner, graph_array *values, int64_t count) {
     if (!values->data) {
@@ -59,57 +57,46 @@ graph_status table_make_sparse(scope *owner, graph_table *view) {
     return GRAPH_OK;
 }
 
-graph_status table_filter(scope *owner, graph_table *view, const int32_t *renumbered) {
+/* Gives an entry's new row and column, and says whether the filter keeps it. */
+static inline bool filter_entry(const entry_filter *filter, const graph_table *table, int64_t at,
+                                int32_t *row, int32_t *col) {
+    *row = table->row_indices[at];
+    *col = table->col_indices[at];
+    if ((filter->drops_loops && *row == *col) ||
+        (filter->drops_zeros && table_is_zero(table, at))) {
+        return false;
+    }
+    *row = filter->row_places ? filter->row_places[*row] : *row;
+    *col = filter->col_places ? filter->col_places[*col] : *col;
+    *row -= filter->shard ? (int32_t)filter->shard->first : 0;
+    return *row >= 0 && *col >= 0 && (!filter->shard || *row < filter->shard->count);
+}
+
+graph_status table_filter(scope *owner, graph_table *view, entry_filter filter) {
+    int32_t row = 0;
+    int32_t col = 0;
+    int64_t count = 0;
+    for (int64_t at = 0; at < view->entries; at++) {
+        count += filter_entry(&filter, view, at, &row, &col);
+    }
     graph_table old;
-    TRY(entries_renew(owner, view, view->entries, &old));
-    int64_t kept = 0;
-    for (int64_t at = 0; at < old.entries; at++) {
-        int32_t row = renumbered ? renumbered[old.row_indices[at]] : old.row_indices[at];
-        int32_t col = renumbered ? renumbered[old.col_indices[at]] : old.col_indices[at];
-        if (renumbered ? row != DROPPED && col != DROPPED : row != col) {
+    TRY(entries_renew(owner, view, count, &old));
+    for (int64_t at = 0, kept = 0; kept < count; at++) {
+        if (filter_entry(&filter, &old, at, &row, &col)) {
             view->row_indices[kept] = row;
             view->col_indices[kept] = col;
             entries_copy_value(view, kept++, &old, at);
         }
     }
-    table_shorten(view, kept);
     entries_free(owner, &old);
     return context_poll(owner->context);
 }
 
-static bool repeats_previous(const graph_table *table, int64_t at) {
-    return table->row_indices[at] == table->row_indices[at - 1] &&
-           table->col_indices[at] == table->col_indices[at - 1];
-}
-
-static int compare_reals(const void *left, const void *right) {
-    return (*(const double *)left > *(const double *)right) -
-           (*(const double *)left < *(const double *)right);
-}
-
-/* Sums a run of stored_values into `to`. Reals go in ascending order, so that the order of a file's
- * lines does not matter. False on overflow. */
-static bool sum_run(const graph_array *values, int64_t start, int64_t end, int64_t to) {
-    stored_value *all = values->data;
-    if (!all) {
-        return true;
-    }
-    bool real = values->type == GRAPH_FLOAT64;
-    if (real && end - start > 2) {
-        qsort(all + start, (size_t)(end - start), sizeof *all, compare_reals);
-    }
-    stored_value sum = all[start];
-    bool fits = true;
-    for (int64_t at = start + 1; at < end && fits; at++) {
-        if (real) {
-            sum.real += all[at].real;
-            fits = isfinite(sum.real);
-        } else {
-            fits = !__builtin_add_overflow(sum.integer, all[at].integer, &sum.integer);
-        }
-    }
-    all[to] = sum;
-    return fits;
+void table_drop_values(scope *owner, graph_table *view) {
+    scope_free(owner, view->values.data);
+    scope_free(owner, view->imaginary.data);
+    view->values = view->imaginary = (graph_array){0};
+    snprintf(view->weights, sizeof view->weights, "none");
 }
 
 graph_status table_give_ones(scope *owner, graph_table *view) {
@@ -136,111 +123,6 @@ shown_entry table_show_entry(const graph_table *table, int64_t entry) {
              span_excerpt(id_text(&table->ids, table->row_indices[entry], digits[0])).text,
              span_excerpt(id_text(&cols, table->col_indices[entry], digits[1])).text);
     return shown;
-}
-
-graph_status table_refuse_sum(graph_context *context, const graph_table *view, int64_t entry) {
-    return FAIL(context, GRAPH_ERROR_DATA,
-                "%s: the values at %s sum beyond %s; scale them down, or use --weights none",
-                view->name, table_show_entry(view, entry).text,
-                view->values.type == GRAPH_INT64 ? "int64" : "float64");
-}
-
-static graph_status sum_runs(graph_context *context, graph_table *view) {
-    int64_t kept = 0;
-    for (int64_t start = 0, end = 0; start < view->entries; start = end, kept++) {
-        for (end = start + 1; end < view->entries && repeats_previous(view, end);) {
-            end++;
-        }
-        if (!sum_run(&view->values, start, end, kept) ||
-            !sum_run(&view->imaginary, start, end, kept)) {
-            return table_refuse_sum(context, view, start);
-        }
-        view->row_indices[kept] = view->row_indices[start];
-        view->col_indices[kept] = view->col_indices[start];
-    }
-    table_shorten(view, kept);
-    return context_poll(context);
-}
-
-graph_status table_merge_repeats(scope *owner, graph_table *view) {
-    int64_t first = 1;
-    while (first < view->entries && !repeats_previous(view, first)) {
-        first++;
-    }
-    view->distinct = true;
-    if (first >= view->entries) {
-        return GRAPH_OK;
-    }
-    if (!view->values.data) {
-        TRY(view->repeats_sum ? table_give_ones(owner, view) : GRAPH_OK);
-        return sum_runs(owner->context, view);
-    }
-    graph_type type = view->values.type;
-    TRY(elements_widen(owner, &view->values, false));
-    TRY(view->imaginary.data ? elements_widen(owner, &view->imaginary, false) : GRAPH_OK);
-    TRY(sum_runs(owner->context, view));
-    /* The two parts of a complex value must have one type, so they stay wide. */
-    return view->imaginary.data ? GRAPH_OK : elements_narrow(owner, &view->values, type);
-}
-
-static bool is_canonical(const graph_table *table) {
-    for (int64_t at = 1; at < table->entries; at++) {
-        int32_t step = table->row_indices[at] - table->row_indices[at - 1];
-        if (step < 0 || (step == 0 && table->col_indices[at] <= table->col_indices[at - 1])) {
-            return false;
-        }
-    }
-    return true;
-}
-
-graph_status table_make_canonical(scope *owner, graph_table *view) {
-    TRY(table_make_sparse(owner, view));
-    if (view->symmetry == GRAPH_GENERAL && is_canonical(view)) {
-        view->distinct = true;
-        return GRAPH_OK;
-    }
-    TRY(table_sort(owner, view, ORDER_BY_ROW));
-    return table_merge_repeats(owner, view);
-}
-
-graph_status table_make_distinct(scope *owner, graph_table *view) {
-    if (view->distinct) {
-        return GRAPH_OK;
-    }
-    TRY(table_sort(owner, view, ORDER_BY_PAIR));
-    return table_merge_repeats(owner, view);
-}
-
-static graph_array transposed(graph_array array) {
-    return (graph_array){array.data,       array.cols, array.rows,  array.col_stride,
-                         array.row_stride, array.type, array.device};
-}
-
-graph_status table_transpose(scope *owner, graph_table *view) {
-    if (!view->dense && view->symmetry > GRAPH_SYMMETRIC) {
-        TRY(table_sort(owner, view, ORDER_BY_ROW));
-    }
-    if (view->dense) {
-        view->values = transposed(view->values);
-        view->imaginary = transposed(view->imaginary);
-    } else if (view->symmetry == GRAPH_GENERAL) {
-        int32_t *rows = view->row_indices;
-        view->row_indices = view->col_indices;
-        view->col_indices = rows;
-    }
-    bool same_vertices = view->rows == view->cols && !view->col_ids.given && !view->is_features;
-    if (!same_vertices) {
-        id_list col_ids = table_col_ids(view);
-        view->col_ids = view->ids;
-        view->base = view->ids.first;
-        view->ids = col_ids;
-        view->rows = view->ids.count;
-        view->cols = view->col_ids.count;
-        view->labels = NULL;
-        view->classes = view->symbols = (id_list){0};
-        view->open_ended = false;
-    }
-    return GRAPH_OK;
 }
 
 graph_status table_set_labels(graph_context *context, graph_table *view,

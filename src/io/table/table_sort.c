@@ -169,3 +169,8 @@ graph_status table_sort(scope *owner, graph_table *view, entry_order order) {
     view->symmetry = sort.mirror ? GRAPH_GENERAL : view->symmetry;
     return GRAPH_OK;
 }
+
+graph_status table_make_general(scope *owner, graph_table *view) {
+    return view->dense || view->symmetry == GRAPH_GENERAL ? GRAPH_OK
+                                                          : table_sort(owner, view, ORDER_BY_ROW);
+}

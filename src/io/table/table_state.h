@@ -13,6 +13,11 @@ enum {
     WEIGHTS_BYTES = 128
 };
 
+typedef struct row_range {
+    int64_t first;
+    int64_t count;
+} row_range;
+
 typedef struct table_column {
     int64_t name; /* where it starts in the table's `column_names` */
     graph_column_role role;

@@ -38,9 +38,7 @@ static graph_status make_matrix(call *frame, const graph_table *table, graph_csr
                     "%s: the values are complex; choose with --weights none|abs", table->name);
     }
     graph_table view = *table;
-    if (!view.dense && view.symmetry != GRAPH_GENERAL) {
-        TRY(table_sort(&frame->scratch, &view, ORDER_BY_ROW));
-    }
+    TRY(table_make_general(&frame->scratch, &view));
     return store_entries(&frame->scratch, &view, out);
 }
 

@@ -1,5 +1,5 @@
 /* Totals the values in a fixed number of parts, so that the sums do not depend on the threads. */
-#include "io/table/table_totals.h"
+#include "io/table/table_entries.h"
 
 #include "io/table/element.h"
 
@@ -38,10 +38,11 @@ static value_totals total_part(const graph_table *table, int64_t first, int64_t 
 
 value_totals table_totals(graph_context *context, const graph_table *table) {
     value_totals parts[PARTS];
-    int64_t share = divide_up(table->entries, PARTS);
+    int64_t part_size = divide_up(table->entries, PARTS);
 #pragma omp parallel for num_threads(context_threads(context, table->entries))
     for (int part = 0; part < PARTS; part++) {
-        parts[part] = total_part(table, part * share, min64((part + 1) * share, table->entries));
+        parts[part] =
+            total_part(table, part * part_size, min64((part + 1) * part_size, table->entries));
     }
     value_totals all = NOTHING;
     for (int part = 0; part < PARTS; part++) {

@@ -10,18 +10,19 @@
 static const int64_t BLOCK_BYTES = (int64_t)8 << 20;
 static const int64_t MAX_LINE_BYTES = (int64_t)256 << 20;
 
-size_t text_format_location(const text_reader *text, int64_t line, char *message) {
+void text_format_message(const text_reader *text, int64_t line, char *message, const char *format,
+                         va_list arguments) {
     const char *name = text->source->name;
-    return (size_t)(line > 0 ? snprintf(message, MESSAGE_BYTES, "%s:%lld: ", name, (long long)line)
-                             : snprintf(message, MESSAGE_BYTES, "%s: ", name));
+    int length = line > 0 ? snprintf(message, MESSAGE_BYTES, "%s:%lld: ", name, (long long)line)
+                          : snprintf(message, MESSAGE_BYTES, "%s: ", name);
+    vsnprintf(message + length, MESSAGE_BYTES - (size_t)length, format, arguments);
 }
 
 void text_record_error(const text_reader *text, int64_t line, const char *format, ...) {
     char message[MESSAGE_BYTES];
-    size_t length = text_format_location(text, line, message);
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(message + length, sizeof message - length, format, arguments);
+    text_format_message(text, line, message, format, arguments);
     va_end(arguments);
     context_record_error(text->memory->context, "%s", message);
 }

@@ -5,6 +5,8 @@
 
 #include "io/stream/source.h"
 
+#include <stdarg.h>
+
 /* Fails with "FILE:LINE: " before the message, or "FILE: " if the line is 0. */
 #define TEXT_FAIL(text, line, ...) (text_record_error(text, line, __VA_ARGS__), GRAPH_ERROR_DATA)
 
@@ -60,6 +62,7 @@ void text_record_error(const text_reader *text, int64_t line, const char *format
     __attribute__((format(printf, 3, 4)));
 
 /* Writes "FILE:LINE: " or "FILE: " into MESSAGE_BYTES of room, and returns its length. */
-size_t text_format_location(const text_reader *text, int64_t line, char *message);
+void text_format_message(const text_reader *text, int64_t line, char *message, const char *format,
+                         va_list arguments) __attribute__((format(printf, 4, 0)));
 
 #endif

@@ -14,7 +14,7 @@ static graph_status write_batch(byte_sink *sink, const char *start, const char *
     return reports ? context_progress(sink->memory.context, "write", done) : GRAPH_OK;
 }
 
-graph_status text_emit(byte_sink *sink, int64_t count, int64_t item_bytes, item_formatter *spell,
+graph_status text_emit(byte_sink *sink, int64_t count, int64_t item_bytes, item_formatter *format,
                        const void *state) {
     int64_t batch = max64(1, min64(count, BATCH_BYTES / item_bytes));
     int64_t batches = divide_up(count, batch);
@@ -26,7 +26,7 @@ graph_status text_emit(byte_sink *sink, int64_t count, int64_t item_bytes, item_
     for (int64_t index = 0; index < batches; index++) {
         char *start = buffers + omp_get_thread_num() * batch * item_bytes;
         int64_t last = min64(count, (index + 1) * batch);
-        char *end = status == GRAPH_OK ? spell(state, index * batch, last, start) : start;
+        char *end = status == GRAPH_OK ? format(state, index * batch, last, start) : start;
 #pragma omp ordered
         if (status == GRAPH_OK) {
             status = write_batch(sink, start, end, (double)last / (double)count);
@@ -36,26 +36,27 @@ graph_status text_emit(byte_sink *sink, int64_t count, int64_t item_bytes, item_
     return status;
 }
 
-graph_status ids_escape(scope *owner, const id_list *ids, name_escaper *spell, char separator,
+graph_status ids_escape(scope *owner, const id_list *ids, name_escaper *escape, char separator,
                         escaped_ids *out) {
     *out = (escaped_ids){.ids = *ids, .longest = NUMBER_BYTES};
     if (!ids->offsets) {
         return GRAPH_OK;
     }
-    id_list *spelled = &out->ids;
-    spelled->text = NULL;
-    TRY(NEW_HOST(owner, &spelled->offsets, ids->count + 1));
-    spelled->offsets[0] = 0;
+    id_list *escaped = &out->ids;
+    escaped->text = NULL;
+    TRY(NEW_HOST(owner, &escaped->offsets, ids->count + 1));
+    escaped->offsets[0] = 0;
     for (int64_t index = 0, capacity = 0; index < ids->count; index++) {
         span name = id_text(ids, index, NULL);
-        int64_t start = spelled->offsets[index];
+        int64_t start = escaped->offsets[index];
         int64_t needed = start + MAX_ESCAPE_BYTES * (span_length(name) + 1);
         if (needed > capacity) {
             capacity = 2 * needed;
-            TRY(RESIZE_HOST(owner, &spelled->text, capacity));
+            TRY(RESIZE_HOST(owner, &escaped->text, capacity));
         }
-        spelled->offsets[index + 1] = spell(spelled->text + start, name, separator) - spelled->text;
-        out->longest = max64(out->longest, spelled->offsets[index + 1] - start);
+        escaped->offsets[index + 1] =
+            escape(escaped->text + start, name, separator) - escaped->text;
+        out->longest = max64(out->longest, escaped->offsets[index + 1] - start);
     }
     return context_poll(owner->context);
 }

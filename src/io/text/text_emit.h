@@ -10,7 +10,7 @@ typedef char *item_formatter(const void *state, int64_t first, int64_t last, cha
 
 /* No item may take more than `item_bytes`. */
 MUST_USE graph_status text_emit(byte_sink *sink, int64_t count, int64_t item_bytes,
-                                item_formatter *spell, const void *state);
+                                item_formatter *format, const void *state);
 
 /* Ids as a format writes them: quoted or escaped once, however often they occur. */
 typedef struct escaped_ids {
@@ -25,11 +25,11 @@ enum {
 /* Spells a name in at most MAX_ESCAPE_BYTES for each of its bytes and one more. */
 typedef char *name_escaper(char *at, span name, char separator);
 
-MUST_USE graph_status ids_escape(scope *owner, const id_list *ids, name_escaper *spell,
+MUST_USE graph_status ids_escape(scope *owner, const id_list *ids, name_escaper *escape,
                                  char separator, escaped_ids *out);
 
-static inline char *format_id(char *at, const escaped_ids *spelled, int64_t index) {
-    const id_list *ids = &spelled->ids;
+static inline char *format_id(char *at, const escaped_ids *escaped, int64_t index) {
+    const id_list *ids = &escaped->ids;
     if (ids->offsets) {
         return span_copy(
             at, (span){ids->text + ids->offsets[index], ids->text + ids->offsets[index + 1]});

@@ -82,7 +82,7 @@ static int64_t most_records(const text_parser *parser, span text, int64_t lines)
 
 /* Room for the whole file, if its rest is like what was read: moving the arrays would split their
  * huge pages. What goes unused is never touched, and is given back at the end. */
-static int64_t foresee(const byte_source *source, int64_t needed) {
+static int64_t estimate_capacity(const byte_source *source, int64_t needed) {
     static const double MAX_GROWTH = 256;
     double done = source_progress(source);
     return (int64_t)((double)needed * (done > 0 ? fmin(1.1 / done, MAX_GROWTH) : 1.5));
@@ -91,10 +91,11 @@ static int64_t foresee(const byte_source *source, int64_t needed) {
 /* Cuts the rest of the block into chunks, and makes room for the records that each could have. */
 static graph_status cut_block(parse_job *job, int threads) {
     text_reader *text = job->text;
-    int64_t share = span_length(text->rest) / CHUNKS + 1;
+    int64_t chunk_bytes = span_length(text->rest) / CHUNKS + 1;
     for (int index = 0; index < CHUNKS; index++) {
         const char *start = text->rest.at;
-        text->rest.at += share < span_length(text->rest) ? share : span_length(text->rest);
+        text->rest.at +=
+            chunk_bytes < span_length(text->rest) ? chunk_bytes : span_length(text->rest);
         span_next_line(&text->rest);
         job->chunks[index] = (text_chunk){.text = {start, text->rest.at},
                                           .notes = job->notes + index * job->notes_stride,
@@ -113,7 +114,8 @@ static graph_status cut_block(parse_job *job, int threads) {
         text->line += lines[index];
         needed += most_records(job->parser, job->chunks[index].text, lines[index]);
     }
-    return needed > job->capacity ? resize_arrays(job, foresee(text->source, needed)) : GRAPH_OK;
+    return needed > job->capacity ? resize_arrays(job, estimate_capacity(text->source, needed))
+                                  : GRAPH_OK;
 }
 
 /* Stops on the first bad line, or on the line whose record is one more than `room`. */
