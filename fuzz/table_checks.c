@@ -63,7 +63,7 @@ static void check_round_trip(graph_context *context, const graph_table *table,
     require(graph_table_rows(again) == graph_table_rows(table) &&
                 graph_table_cols(again) == graph_table_cols(table),
             context, "the shape comes back");
-    /* Narrow repeats sum otherwise once they are text. */
+    /* Duplicates of a narrow type may sum differently once read from text, so skip those. */
     require(about->duplicates > 0 || (graph_table_describe(context, again, &same) == GRAPH_OK &&
                                       same.nonzeros == about->nonzeros),
             context, "the non-zeros come back");

@@ -8,12 +8,12 @@
  * and give a sparse one. `symmetrize` leaves a symmetric table as it is. */
 typedef struct graph_clean_options {
     uint64_t size;             /* set by graph_clean_options_init */
-    int64_t transpose;         /* the ids of rows and columns change places; features lose labels */
-    int64_t drop_values;       /* sums repeats, and keeps the pattern of what is not zero */
+    int64_t transpose;         /* swaps rows and columns; a feature table loses its labels */
+    int64_t drop_values;       /* sums duplicates, drops zeros, and then drops the values */
     int64_t drop_loops;        /* removes the diagonal */
-    int64_t symmetrize;        /* sums repeats, then merges the two directions of each pair */
+    int64_t symmetrize;        /* sums duplicates, then merges the two directions of each pair */
     int64_t merge;             /* a graph_merge, for `symmetrize` */
-    int64_t largest_component; /* whatever the direction; a tie goes to the first vertex */
+    int64_t largest_component; /* weakly connected; a tie goes to the one with the first vertex */
     const graph_table *labels; /* gives the rows its labels, after any transpose; may be NULL */
 } graph_clean_options;
 

@@ -4,8 +4,9 @@
 
 #include <graph/table.h>
 
-/* It is of the whole matrix: both halves of a symmetric table count. From `nonzeros` on, repeats
- * are merged first. "Square" means graph_table_is_graph; fields that need it are else 0. */
+/* Describes the whole matrix, so both halves of a symmetric table count. From `nonzeros` on,
+ * duplicates are merged first. Fields for a square table are 0 unless graph_table_is_graph
+ * holds. */
 typedef struct graph_description {
     uint64_t size;      /* the caller sets it to sizeof the struct */
     int64_t entries;    /* with repeats and stored zeros; rows * cols if dense */
@@ -32,7 +33,7 @@ typedef struct graph_description {
     int64_t edges;        /* unordered pairs that a non-zero joins, self-loops included */
     int64_t self_loops;
     int64_t components;
-    int64_t largest_component; /* its vertices */
+    int64_t largest_component; /* the number of vertices in it */
 } graph_description;
 
 /* Works on the host, on the file's own values, and opens no device. Repeats whose sum overflows are

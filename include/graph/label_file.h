@@ -23,15 +23,15 @@ GRAPH_CALL graph_status graph_labels_write(graph_context *context, const char *p
                                            const graph_table *table, const graph_array *columns,
                                            int32_t count, const graph_labels_options *options);
 
-/* Fails now if graph_labels_write would refuse the name, or has no right to write there, so that a
- * long job need not run first. Creates nothing. */
+/* Checks in advance that graph_labels_write accepts the name and has permission to write there, so
+ * that a long job need not run first. Creates nothing. */
 GRAPH_CALL graph_status graph_labels_check_path(graph_context *context, const char *path,
                                                 const graph_labels_options *options);
 
-/* Reads a text file of ids and labels, in any order, or a text or .npy file of labels alone, in the
- * order of the rows.
- * `out`, which the caller destroys, has only labels and warnings, with the rows of `table`. A row
- * with no label, or with two, is GRAPH_ERROR_DATA. Opens no device. Linear time. */
+/* Reads a label for each row of `table`: from text with ids and labels in any order, or from text
+ * or .npy with labels alone in row order. `out`, which the caller destroys, holds only the labels
+ * and any warnings. A row with no label, or two, is GRAPH_ERROR_DATA. Opens no device. Linear
+ * time. */
 GRAPH_CALL graph_status graph_labels_read(graph_context *context, const char *path,
                                           const graph_table *table, graph_table **out);
 

@@ -1,4 +1,4 @@
-/* A group of files that arrive together or not at all.
+/* A group of files that are put in place together or not at all.
  *
  *     graph_outputs_create(context, &outputs);
  *     graph_context_set_outputs(context, outputs);
@@ -20,9 +20,9 @@ typedef struct graph_outputs graph_outputs;
 /* Makes an empty group. The caller destroys `out`. */
 GRAPH_CALL graph_status graph_outputs_create(graph_context *context, graph_outputs **out);
 
-/* Sends every file that the context writes from now on to the group, which must last until the
- * context is given another or is destroyed. With NULL, the default, each call puts its own files in
- * place before it returns. */
+/* Sends every file that the context writes from now on to the group. The group must last until this
+ * is called again or the context is destroyed. With NULL, the default, each call puts its own files
+ * in place before it returns. */
 GRAPH_CALL graph_status graph_context_set_outputs(graph_context *context, graph_outputs *outputs);
 
 /* Makes a folder unless it exists, but not its parents. A new one is removed again unless the group
@@ -34,7 +34,7 @@ GRAPH_CALL graph_status graph_outputs_make_folder(graph_context *context, graph_
  * what it had before. Either way the group is then empty. Costs two renames a file. */
 GRAPH_CALL graph_status graph_outputs_commit(graph_context *context, graph_outputs *outputs);
 
-/* Takes NULL. Removes the files that are still waiting. */
+/* Frees the group, and removes its uncommitted files. Does nothing if it is NULL. */
 GRAPH_API void graph_outputs_destroy(graph_outputs *outputs);
 
 #endif

@@ -2,7 +2,7 @@
  * type, with the ids of its rows and what the reader noticed. It is immutable, and any context may
  * use it. docs/formats.md has each format's rules and limits.
  *
- * Views and strings last as long as the table. Accessors take NULL, and give 0, "" or an empty
+ * Views and strings last as long as the table. Accessors accept NULL, and give 0, "" or an empty
  * view for what a table lacks. */
 #ifndef GRAPH_TABLE_H
 #define GRAPH_TABLE_H
@@ -45,8 +45,8 @@ typedef enum graph_column_role {
     GRAPH_COLUMN_LABEL = 6
 } graph_column_role;
 
-/* What the caller is after. It decides between an edge list and a feature table where the text
- * could be either, and has no effect on other formats. */
+/* What the caller expects the file to hold. It decides between an edge list and a feature table
+ * where the text could be either, and has no effect on other formats. */
 typedef enum graph_expectation {
     GRAPH_EXPECT_ANY = 0,
     GRAPH_EXPECT_GRAPH = 1,
@@ -69,8 +69,9 @@ typedef struct graph_read_options {
      * and a feature table may lack the labels. */
     const graph_table *like;
     int64_t transpose; /* not 0: the file's columns are the table's rows */
-    /* With `shares` above 1, the table has only one of so many equal runs of the rows, from 0. Of
-     * .npy no other values are ever held; any other format is read whole, and then cut. */
+    /* With `shares` above 1, the rows are split into that many equal shards, and the table has only
+     * number `share`, from 0. Only that shard of an .npy is loaded; other formats are read
+     * whole. */
     int64_t share;
     int64_t shares;
     /* Two columns of an edge list, as "SOURCE,TARGET", whose ids name one set of vertices. */
@@ -103,19 +104,19 @@ GRAPH_API const char *graph_read_format_name(int32_t index);
 GRAPH_CALL graph_status graph_table_read(graph_context *context, const char *path,
                                          const graph_read_options *options, graph_table **out);
 
-/* Takes NULL. */
+/* Frees the table. Does nothing if it is NULL. */
 GRAPH_API void graph_table_destroy(graph_table *table);
 
-/* The undirected graph of a square table, in the store. Repeats of a weighted entry sum, and then
- * the two directions of a pair merge; a symmetric table is undirected already, and ignores `merge`.
- * A table that is not square or has an ambiguity is GRAPH_ERROR_DATA. The caller destroys `out`.
- * Costs two sorts. */
+/* Makes the undirected CSR graph of a square table. Duplicates of a weighted entry are summed, and
+ * then `merge` combines the two directions of each pair, unless the table is symmetric. It is
+ * GRAPH_ERROR_DATA if the table is not square, or if graph_table_ambiguity is not "". The caller
+ * destroys `out`. Costs two sorts. */
 GRAPH_CALL graph_status graph_table_to_graph(graph_context *context, const graph_table *table,
                                              graph_merge merge, graph_csr **out);
 
-/* The matrix of any table, in the store: both halves of a symmetric one, the non-zeros of a dense
- * one, and repeats merged. Complex values are GRAPH_ERROR_DATA. The caller destroys `out`. Costs a
- * sort. */
+/* Makes the CSR matrix of any table: both halves of a symmetric one, or the non-zeros of a dense
+ * one, with duplicates merged. Complex values are GRAPH_ERROR_DATA. The caller destroys `out`.
+ * Costs a sort. */
 GRAPH_CALL graph_status graph_table_to_csr(graph_context *context, const graph_table *table,
                                            graph_csr **out);
 
@@ -129,17 +130,17 @@ GRAPH_API int64_t graph_table_entries(const graph_table *table);
 GRAPH_API bool graph_table_is_dense(const graph_table *table);
 GRAPH_API graph_symmetry graph_table_symmetry(const graph_table *table);
 
-/* For a share: where its rows begin among all, and a table without columns that has the ids of
- * all, which is not to be destroyed. For any other table, 0 and itself. */
+/* For a shard, these give its first row's position in the file, and a table that has only the ids
+ * of all the file's rows, which is not to be destroyed. Any other table gives 0 and itself. */
 GRAPH_API int64_t graph_table_first_row(const graph_table *table);
 GRAPH_API const graph_table *graph_table_whole(const graph_table *table);
 
-/* Whether it is square, and nothing in the file says that its columns are not its rows. */
+/* Whether it is square, and its rows and columns are not different things, as users and movies. */
 GRAPH_API bool graph_table_is_graph(const graph_table *table);
 
-/* Whether the file says that its values are distances, which community detection refuses. The
- * stores made of the table keep the mark, but the graph of an edge list leaves them out. Reading
- * with `weights` "none" leaves it out. */
+/* Whether the file says that its values are distances, which community detection refuses. A CSR
+ * made from the table is marked likewise, except that the graph of an edge list is unweighted
+ * instead. Reading with `weights` set to "none" drops the distances. */
 GRAPH_API bool graph_table_holds_distances(const graph_table *table);
 
 /* A sparse table's int32 indices, from 0, in the file's order. */
@@ -152,7 +153,7 @@ GRAPH_API graph_array graph_table_col_indices(const graph_table *table);
 GRAPH_API graph_array graph_table_values(const graph_table *table);
 GRAPH_API graph_array graph_table_imaginary(const graph_table *table);
 
-/* Spells a row's id as the file does. Like snprintf, writes at most `size` bytes, with a NUL, and
+/* Writes a row's id as the file has it. Like snprintf, writes at most `size` bytes, with a NUL, and
  * returns the whole length; -1 if there is no such row. An edge list's rows are in ascending order
  * of id, and other tables keep the file's order. */
 GRAPH_API int64_t graph_table_row_id(const graph_table *table, int64_t row, char *text,
@@ -162,8 +163,8 @@ GRAPH_API int64_t graph_table_row_id(const graph_table *table, int64_t row, char
 GRAPH_API int64_t graph_table_col_id(const graph_table *table, int64_t col, char *text,
                                      size_t size);
 
-/* The same for what people call a column, which need not be distinct: the gene's symbol in a 10x
- * table as it was read, and otherwise the column's id. */
+/* The same for a column's display name, which need not be unique: the gene's symbol in a 10x table
+ * as it was read, and otherwise the column's id. */
 GRAPH_API int64_t graph_table_col_symbol(const graph_table *table, int64_t col, char *text,
                                          size_t size);
 
@@ -175,7 +176,7 @@ GRAPH_API int64_t graph_table_column_count(const graph_table *table);
 GRAPH_API const char *graph_table_column_name(const graph_table *table, int64_t index);
 GRAPH_API graph_column_role graph_table_column_role(const graph_table *table, int64_t index);
 
-/* Each row's class as an int32, and the classes' names in ascending order, spelled as ids are. */
+/* Each row's class as an int32, and the classes' names in ascending order, written as ids are. */
 GRAPH_API graph_array graph_table_labels(const graph_table *table);
 GRAPH_API int64_t graph_table_class_count(const graph_table *table);
 GRAPH_API int64_t graph_table_class_name(const graph_table *table, int64_t index, char *text,

@@ -1,5 +1,5 @@
-/* Writes a caller's own text, such as a report, with the care that the library's writers take.
- * Neither call opens a device. */
+/* Writes a caller's own text, such as a report, atomically and with optional compression. Neither
+ * call opens a device. */
 #ifndef GRAPH_TEXT_FILE_H
 #define GRAPH_TEXT_FILE_H
 
@@ -11,7 +11,7 @@
 GRAPH_CALL graph_status graph_text_write(graph_context *context, const char *path,
                                          const char *text);
 
-/* Fails now if there is no right to write there. Creates nothing. */
+/* Checks in advance that there is permission to write there. Creates nothing. */
 GRAPH_CALL graph_status graph_text_check_path(graph_context *context, const char *path);
 
 #endif

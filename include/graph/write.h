@@ -2,7 +2,7 @@
  *
  * The format goes by the extension, and .gz or .zst after it compresses. "-" is standard output,
  * which gets TSV by default. A file appears only when it is whole: after any failure, what was at
- * `path` is unchanged. Floats are spelled with the fewest digits that give them back.
+ * `path` is unchanged. Floats are written with the fewest digits that give them back.
  *
  * Each call may fail with GRAPH_ERROR_IO, with GRAPH_ERROR_UNSUPPORTED for a name of no format, or
  * with GRAPH_ERROR_DATA for a matrix that the format cannot hold. `options` may be NULL. */
@@ -13,9 +13,10 @@
 #include <graph/matrix.h>
 #include <graph/table.h>
 
-/* graph_table_read gives back the names, labels, shape, sides and distance mark of what was
- * written. Where the format has no place for them, they go to a file with the output's name and
- * this suffix, which holds the output's checksum. A call's files arrive together or not at all. */
+/* graph_table_read restores the names, labels and shape of what was written, whether its rows and
+ * columns are different things, and whether it holds distances. If the format has no place for
+ * these, they go to a file with the output's name and this suffix, which also holds the output's
+ * checksum. A call's files are put in place together or not at all. */
 #define GRAPH_METADATA_SUFFIX ".libgraph"
 
 /* For other programs, names and labels that a format has no place for also go to plain lists, whose
@@ -43,16 +44,17 @@ typedef struct graph_write_report {
 typedef struct graph_write_options {
     uint64_t size;              /* set by graph_write_options_init */
     const char *format;         /* a graph_write_format_name, in place of the extension */
-    const char *value_name;     /* heads an edge list's values; "distance" marks any format */
-    const graph_table *rows;    /* its rows' ids name our rows; by default they count from 0 */
-    const graph_table *cols;    /* its rows' ids name our columns; if square, default `rows` */
-    const graph_table *labels;  /* its labels are those of our rows: GraphML's communities */
+    const char *value_name;     /* the values' header; "distance" marks them so in any format */
+    const graph_table *rows;    /* its row ids name the output's rows; by default 0, 1, ... */
+    const graph_table *cols;    /* its row ids name the columns; if square, default `rows` */
+    const graph_table *labels;  /* its labels label the rows, as GraphML's communities */
     graph_write_report *report; /* filled on success */
-    /* Different tables in `rows` and `cols` are two sides, such as queries and their matches. Not
-     * 0: our rows are some of our columns, as in a part of a self-join. */
+    /* Different tables in `rows` and `cols` are taken as different things, such as queries and
+     * their matches. If not 0, the rows are a subset of the columns, as in a shard of a kNN
+     * graph. */
     int64_t same_ids;
-    /* Not 0: ids that are only positions read back as they are, and not counted from where the
-     * format counts, which is 1 for Matrix Market and METIS, and otherwise 0. */
+    /* If not 0, row numbers are preserved when the file is read back. By default they then count
+     * from the format's own base, which is 1 for Matrix Market and METIS, and otherwise 0. */
     int64_t keep_numbering;
     int64_t no_side_files; /* not 0: no graph_side_file is written; the metadata has the names */
 } graph_write_options;
@@ -63,20 +65,20 @@ GRAPH_API void graph_write_options_init(graph_write_options *options, size_t siz
 /* The name of each format that can be written, from index 0, and then NULL. Static strings. */
 GRAPH_API const char *graph_write_format_name(int32_t index);
 
-/* Fails now if the name has no format, or there is no right to write there, so that a long job need
- * not run first. Creates nothing. A `report` gets only the name's `format`. */
+/* Checks in advance that the name has a format and that there is permission to write there, so that
+ * a long job need not run first. Creates nothing. A `report` gets only the name's `format`. */
 GRAPH_CALL graph_status graph_write_check_path(graph_context *context, const char *path,
                                                const graph_write_options *options);
 
 /* Writes a table in its own value type, and by default with its own ids and labels. Opens no
- * device. Spells text on the context's threads. Linear time, or a sort in 16 more bytes an entry
+ * device. Formats text on the context's threads. Linear time, or a sort in 16 more bytes an entry
  * where the format wants the entries in order or without repeats. */
 GRAPH_CALL graph_status graph_table_write(graph_context *context, const char *path,
                                           const graph_table *table,
                                           const graph_write_options *options);
 
-/* Writes a store. TSV and CSV have the header `source target weight`, and a line for each stored
- * entry. GraphML has each edge of an undirected store once. Linear time, with a copy of 12 bytes an
+/* Writes a CSR. TSV and CSV have the header `source target weight`, and a line for each stored
+ * entry. GraphML has each edge of an undirected graph once. Linear time, with a copy of 12 bytes an
  * entry on the host. */
 GRAPH_CALL graph_status graph_csr_write(graph_context *context, const char *path,
                                         const graph_csr *csr, const graph_write_options *options);
@@ -104,7 +106,7 @@ typedef struct graph_dense_writer graph_dense_writer;
 GRAPH_CALL graph_status graph_dense_writer_check_path(graph_context *context, const char *path,
                                                       const graph_write_options *options);
 
-/* The caller destroys `out`. */
+/* Starts to write a matrix of `rows` x `cols` to `path`. The caller destroys `out`. */
 GRAPH_CALL graph_status graph_dense_writer_open(graph_context *context, const char *path,
                                                 int64_t rows, int64_t cols,
                                                 const graph_write_options *options,
@@ -118,12 +120,12 @@ GRAPH_CALL graph_status graph_dense_writer_append(graph_dense_writer *writer,
 /* Puts the file in place. Missing rows are GRAPH_ERROR_ARGUMENT. */
 GRAPH_CALL graph_status graph_dense_writer_finish(graph_dense_writer *writer);
 
-/* Takes NULL. Leaves no file of a writer that did not finish. */
+/* Frees the writer, and removes its file unless it finished. Does nothing if it is NULL. */
 GRAPH_API void graph_dense_writer_destroy(graph_dense_writer *writer);
 
-/* For a process that is about to end without waiting for its calls: removes the temporary files of
- * up to 32 writes that are in progress or wait in a group, of any context, which then fail, and the
- * groups' new folders. Safe from a signal handler. */
+/* For a process that is about to exit without waiting for its calls. Removes the temporary files of
+ * up to 32 unfinished or uncommitted writes, in any context, and the new folders of uncommitted
+ * groups. Those writes then fail. Safe from a signal handler. */
 GRAPH_API void graph_remove_partial_files(void);
 
 #endif

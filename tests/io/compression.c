@@ -78,7 +78,7 @@ Test(compression, never_reads_a_cut_file_as_a_shorter_one) {
     close_context(context);
 }
 
-/* These end in a directory or in padding, which a cut may take without harm to the data. */
+/* These end in a directory or in padding, so truncating them may leave the data whole. */
 Test(compression, reads_a_cut_zip_or_tar_whole_or_not_at_all) {
     graph_context *context = open_context("cpu");
     static const char *const formats[] = {"zip", "ustar"};

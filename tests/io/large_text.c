@@ -1,4 +1,4 @@
-/* Texts of several blocks, where chunks and threads must not show. */
+/* Texts of several blocks, whose results must not depend on the chunks or the threads. */
 #include "io/readings.h"
 
 #include <stdio.h>

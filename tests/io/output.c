@@ -102,7 +102,7 @@ Test(output, can_be_checked_before_the_work) {
 Test(output, in_progress_can_be_removed_by_a_process_that_is_ending) {
     graph_context *context = open_context("cpu");
     const char *path = write_text("matrix.npy", "old");
-    /* More than are listed at once, so each must give its place back. */
+    /* These are more files than the list of partial files holds, so each must free its slot. */
     for (int round = 0; round < 40; round++) {
         graph_dense_writer *writer = NULL;
         ASSERT_OK(context, graph_dense_writer_open(context, path, 0, 1, NULL, &writer));

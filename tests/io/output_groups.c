@@ -1,4 +1,4 @@
-/* Files that arrive together or not at all. */
+/* Groups of files that are committed together or not at all. */
 #include "io/readings.h"
 
 #include <stdio.h>

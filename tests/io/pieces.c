@@ -1,4 +1,4 @@
-/* Reading a share of a file, and writing a matrix in pieces. */
+/* Reading one shard of a file, and writing a matrix in chunks. */
 #include "io/files.h"
 #include "support/arrays.h"
 
@@ -28,7 +28,7 @@ Test(pieces, a_share_has_its_own_rows_ids_and_labels_and_knows_all_ids) {
     close_context(context);
 }
 
-/* Every row is a piece with the two indices in `user`. */
+/* Each row is one chunk, with the two indices in `user`. */
 static graph_status fetch_row(void *user, int64_t first_row, graph_piece *piece) {
     static const int8_t offsets[] = {0, 2};
     static const double values[] = {0.5, 4};

@@ -1,6 +1,6 @@
-/* Writes an edge list: CSV or TSV under a header, or as SNAP does, with tabs under a comment. Each
- * entry has a line, so a symmetric table has its edges both ways, and none repeats. The header
- * `query match` says that the two columns have ids of their own. */
+/* Writes an edge list: CSV or TSV with a header, or SNAP's tabs under a comment. Each entry has one
+ * line, so a symmetric table has its edges both ways. The header `query match` tells the reader
+ * that the two columns are different sets of ids. */
 #include "io/detect/spellings.h"
 #include "io/formats/formats.h"
 #include "io/table/table_entries.h"
@@ -10,7 +10,7 @@ typedef struct edge_writer {
     escaped_ids sources;
     escaped_ids targets;
     char separator;
-    bool *seen_rows; /* which ids are on some line; NULL if some cannot be */
+    bool *seen_rows; /* marks the ids that are on some line; NULL if some must be isolated */
     bool *seen_cols; /* the same array, if the columns are the rows */
 } edge_writer;
 
@@ -48,7 +48,8 @@ static graph_status new_marks(scope *scratch, int64_t count, bool **marks) {
     return GRAPH_OK;
 }
 
-/* With more ids than the entries have ends, some are isolated, and no marks are needed. */
+/* Prepares to find isolated vertices. With over twice as many ids as entries, there must be
+ * some. */
 static graph_status watch_for_isolated(const writing *job, edge_writer *edges) {
     const graph_table *table = &job->table;
     if (max64(table->rows, table->cols) > 2 * table->entries) {
@@ -67,8 +68,8 @@ static bool is_ascii(span name) {
     return name.at == name.end;
 }
 
-/* The reader merges or questions numbers that stand among other ids, such as 1 beside 1.0 or X, and
- * merges names that Unicode calls equivalent. Metadata has it take them as they are. */
+/* The reader merges or refuses numbers among other ids, such as 1 beside 1.0 or X, and merges names
+ * that Unicode calls equivalent. Such ids need metadata, which turns that off. */
 static graph_status note_ambiguous_ids(writing *job, const id_list *ids) {
     dictionary canonical = {.memory = job->scratch};
     int64_t accented = 0;

@@ -18,8 +18,7 @@ static graph_status write_names(writing *job, const id_list *names, bool named) 
     return table->labels ? sink_write_text(&job->sink, "label\n") : GRAPH_OK;
 }
 
-/* Without the ids' column before it, such a header could be taken for data, or its first name for
- * the ids'. */
+/* Whether these names, with no id column before them, could be read as data or as that column. */
 static bool could_mislead(const id_list *names) {
     for (int64_t col = 0; col < names->count; col++) {
         char digits[NUMBER_BYTES];

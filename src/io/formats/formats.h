@@ -25,12 +25,11 @@ MUST_USE graph_status npy_read(reading *job);
 MUST_USE graph_status npz_read(reading *job);
 MUST_USE graph_status svmlight_read(reading *job);
 
-/* For a folder in an archive that is open at its matrix, and for one on the disk. */
+/* The first reads a 10x folder whose matrix is already open, and the second one on the disk. */
 MUST_USE graph_status tenx_read(reading *job);
 MUST_USE graph_status tenx_read_folder(reading *job, const char *folder);
 
-/* Names the table's columns, and keeps only those of the types that the options choose. `member` is
- * as for reading_run. */
+/* Reads a 10x features.tsv or genes.tsv, and keeps the columns of the chosen feature types. */
 MUST_USE graph_status tenx_read_features(const reading *job, const char *path, const char *member);
 
 MUST_USE graph_status edge_list_write(writing *job);
@@ -46,7 +45,7 @@ typedef struct npz_member {
     graph_array values; /* on the host */
 } npz_member;
 
-/* Writes arrays to the job's open sink, or with NULL, its table. */
+/* Writes arrays as an .npz to the job's open sink. With NULL, writes the job's table. */
 MUST_USE graph_status npz_write_members(writing *job, const npz_member *members, int count);
 
 extern const tile_format FEATURE_TABLE_TILES;

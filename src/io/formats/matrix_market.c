@@ -6,7 +6,6 @@
 #include "io/text/plain_line.h"
 
 #include <stdio.h>
-#include <string.h>
 
 typedef struct matrix_notes {
     value_notes values;
@@ -24,7 +23,7 @@ typedef struct matrix_reader {
     matrix_notes notes;
 } matrix_reader;
 
-/* Takes a word and the blanks after it. */
+/* Parses a value, and skips the blanks after it. */
 static const char *parse_value(const matrix_reader *matrix, text_chunk *chunk, const char *at,
                                scanned_value *value) {
     bool integers = matrix->header.field == FIELD_INTEGER;
@@ -109,7 +108,8 @@ static const char *parse_entry(const void *format, text_chunk *chunk, const char
     return at + 1;
 }
 
-/* An entry that needs a note, or a move across the diagonal, is not plain. */
+/* The fast path. It leaves to parse_entry any line that is bad, that lies above the diagonal of a
+ * symmetric matrix, or that is the first below it. */
 HOT const char *parse_plain_entries(const matrix_reader *matrix, text_chunk *chunk, const char *at,
                                     matrix_field field) {
     const matrix_header header = matrix->header;
@@ -294,8 +294,8 @@ static bool have_same_value(const graph_table *table, int64_t first, int64_t sec
            (!imaginary || imaginary[first].real == imaginary[second].real);
 }
 
-/* A symmetric file with entries in both triangles may list each pair once, on either side, or be
- * written out in full, with each pair twice alike. Anything between has no one meaning. */
+/* A symmetric file with entries in both triangles may list each pair once, on either side, or every
+ * pair twice with equal values. Any mixture of the two is ambiguous, and is refused. */
 static graph_status settle_both_triangles(reading *job, int64_t line) {
     graph_table *table = job->table;
     graph_table sorted = *table;

@@ -32,7 +32,7 @@ bool matrix_market_recognise(const byte_source *source) {
     return false;
 }
 
-/* Takes the banner's next word, and gives its place among `choices`. */
+/* Parses the banner's next word, and gives its position among `choices`. */
 static graph_status parse_choice(const text_reader *text, span *banner, const char *choices,
                                  int *chosen) {
     span word = span_next_word(banner);
@@ -72,7 +72,7 @@ static graph_status read_banner(const text_reader *text, span banner, matrix_hea
     return GRAPH_OK;
 }
 
-/* Takes `count` numbers, none negative, off the line. */
+/* Parses `count` non-negative integers from the start of the line. */
 static bool parse_counts(span *line, int count, int64_t *numbers) {
     for (int index = 0; index < count; index++) {
         if (!span_to_count(span_next_word(line), &numbers[index])) {

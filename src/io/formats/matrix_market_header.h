@@ -21,11 +21,11 @@ typedef struct matrix_header {
     int64_t size_line;
 } matrix_header;
 
-/* With no banner, takes the file as "coordinate general". Adds its comments to `found`. */
+/* Reads up to the size line, and any metadata. No banner means "coordinate general". */
 MUST_USE graph_status matrix_header_read(reading *job, matrix_header *header, metadata *found);
 
-/* The number of the first line that is not a comment, if it fits as the size line of those after
- * it, and else 0. Takes nothing from the text. */
+/* Gives the number of the first line that is not a comment, if it could be the size line for those
+ * after it, and otherwise 0. Consumes no text. */
 int64_t matrix_header_find_size_line(const text_reader *text);
 
 #endif

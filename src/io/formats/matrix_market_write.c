@@ -91,7 +91,7 @@ static graph_status write_entries(writing *job, const row_chunk *chunk, void *st
 graph_status matrix_market_write(writing *job) {
     graph_table *table = &job->table;
     if (!table->dense && !table->values.data && !table->repeats_sum && !table->distinct) {
-        /* In the file they would sum. */
+        /* This pattern's duplicates count once, but in Matrix Market they would add up. */
         TRY(table->symmetry == GRAPH_GENERAL ? table_make_canonical(job->scratch, table)
                                              : table_make_distinct(job->scratch, table));
     }
@@ -99,7 +99,7 @@ graph_status matrix_market_write(writing *job) {
     return writing_each_chunk(job, false, write_entries, NULL);
 }
 
-/* An array runs down the columns, so tiles of rows are written as coordinates. */
+/* The array layout is stored by columns, so tiles of rows are written as coordinates. */
 static graph_status begin_tiles(writing *job) {
     return write_header(job, "real", false);
 }

@@ -1,7 +1,6 @@
 /* Reads METIS graphs: "VERTICES EDGES [FORMAT [WEIGHTS]]", and then each vertex's neighbours on a
  * line, which is empty if it has none. Each edge is listed at both ends, and the table keeps the
  * lower triangle. */
-#include "graph/runtime/rules/rule.h"
 #include "io/formats/formats.h"
 #include "io/metadata/metadata.h"
 #include "io/read/values.h"
@@ -19,7 +18,7 @@ typedef struct metis_header {
 
 typedef struct vertex_line {
     int64_t line;
-    int64_t first_word; /* of those leading, or NO_WORD */
+    int64_t first_word; /* the number before the neighbours, or NO_WORD */
     bool empty;
 } vertex_line;
 
@@ -129,7 +128,8 @@ static graph_status merge_vertices(void *format, text_chunk *chunk, int64_t reco
     return GRAPH_OK;
 }
 
-/* In DIMACS's dialect the header counts entries, and what was taken for a size is a neighbour. */
+/* Detects the DIMACS dialect, in which the header counts entries and there are no sizes. Each
+ * line's first word, which was parsed as a size, is then restored as a neighbour. */
 static graph_status restore_first_words(reading *job, metis_reader *reader, int64_t *entries) {
     int64_t total = *entries;
     for (int64_t vertex = 0; vertex < reader->line_count; vertex++) {
@@ -153,7 +153,8 @@ static graph_status restore_first_words(reading *job, metis_reader *reader, int6
     return GRAPH_OK;
 }
 
-/* An edge adds its hash at the end that lists it, and takes it off at the other. */
+/* Checks symmetry in linear time. Each entry adds a hash of its edge and weight to its row's
+ * balance and subtracts it from its column's, so an edge that is listed at both ends cancels. */
 static graph_status check_both_ends(reading *job, const metis_reader *reader, int64_t entries) {
     uint64_t *balance = NULL;
     TRY(NEW_HOST(job->scratch, &balance, reader->line_count));

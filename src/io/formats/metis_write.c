@@ -1,6 +1,5 @@
-/* Writes a METIS graph. The format, and the programs that take it, want an undirected graph with no
- * loops and with whole positive 32-bit weights, so any other is refused with the option that mends
- * it. */
+/* Writes a METIS graph, which must be undirected, with no loops and with positive 32-bit integer
+ * weights. Any other graph is refused, and the message names the option that would fix it. */
 #include "io/formats/formats.h"
 #include "io/metadata/metadata.h"
 #include "io/table/table_entries.h"
@@ -33,7 +32,7 @@ static const fault HEAVY = {
     "has a weight above 2^31 - 1, the most that METIS's 32-bit integers hold", "--weights none"};
 static const fault ONE_WAY = {"is not the same both ways, as METIS needs", "--symmetrize"};
 
-/* For an entry that is not zero. */
+/* Says why METIS cannot hold a non-zero entry, or gives NULL if it can. */
 static const fault *entry_fault(const graph_table *table, int64_t entry, bool known_symmetric) {
     int32_t row = table->row_indices[entry];
     int32_t col = table->col_indices[entry];

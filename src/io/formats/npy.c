@@ -101,7 +101,7 @@ static element_stripe choose_shard(reading *job, npy_header *header) {
     return (element_stripe){across, all, shard.first, shard.count};
 }
 
-/* The table keeps the whole shape, which its ids must match, until it is cut to its values. */
+/* The table has the whole shape until reading_keep_shard, since any ids are for all rows. */
 graph_status npy_read(reading *job) {
     npy_array array;
     TRY(read_header(job, &array));

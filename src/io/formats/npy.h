@@ -20,7 +20,7 @@ typedef struct npy_header {
     int64_t cols; /* the product of the others */
 } npy_header;
 
-/* Takes the header off the source. */
+/* Reads the header, and leaves the source at the first element. */
 MUST_USE graph_status npy_header_read(reading *job, npy_header *header);
 
 /* Writes NPY_HEADER_BYTES for an array of up to two dimensions. */
@@ -38,7 +38,7 @@ typedef struct npy_array {
 /* Reads the whole source into `owner`. */
 MUST_USE graph_status npy_array_read(reading *job, scope *owner, npy_array *array);
 
-/* Makes an array in `keep` the table. */
+/* Makes the job's table from an array that lies in the job's `keep`. */
 MUST_USE graph_status npy_fill_table(reading *job, const npy_array *array);
 
 #endif

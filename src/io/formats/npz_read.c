@@ -98,7 +98,7 @@ static graph_status check_part(const reading *job, const bundle *found, int part
     return GRAPH_OK;
 }
 
-/* Takes a vector, or row `which` of the two in 'coords'. */
+/* Checks and converts a vector of indices, or row `which` of the two in 'coords'. */
 static graph_status load_indices(reading *job, const graph_array *array, int which, int64_t limit,
                                  int32_t **indices) {
     int64_t count = job->table->entries;
@@ -170,8 +170,8 @@ static graph_status fill_coordinates(reading *job, const bundle *found) {
                         &table->col_indices);
 }
 
-/* SciPy's three letters. A file that was saved by hand has none, and its arrays and the table's
- * shape tell instead. */
+/* Gives SciPy's name for the layout, such as "csr". If the file has no 'format' array, the layout
+ * is inferred from the other arrays and the shape. */
 static excerpt layout_of(reading *job, const bundle *found) {
     const npy_array *format = &found->parts[FORMAT];
     int64_t step = format->header.kind == 'U' ? 4 : 1;

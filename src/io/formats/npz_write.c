@@ -3,7 +3,6 @@
 #include "io/formats/formats.h"
 #include "io/formats/npy.h"
 #include "io/metadata/metadata.h"
-#include "io/table/element.h"
 #include "io/table/table_entries.h"
 
 #include <archive.h>
@@ -25,7 +24,7 @@ static la_ssize_t write_to_sink(struct archive *archive, void *state, const void
     if (zip->status == GRAPH_OK) {
         zip->status = sink_write(&zip->job->sink, bytes, (int64_t)count);
     }
-    /* After a failure libarchive is left to end in order, which frees all that it holds. */
+    /* Always report success, so that libarchive finishes normally and frees its memory. */
     return (la_ssize_t)count;
 }
 
@@ -124,7 +123,7 @@ static graph_status write_sparse(zip_writer *zip, const graph_table *table) {
         write_values);
 }
 
-/* SciPy passes over an array that it does not know. */
+/* SciPy ignores arrays that it does not know, so the metadata can be one more. */
 static graph_status write_metadata(zip_writer *zip) {
     span text;
     TRY(metadata_format(zip->job, "", &text));

@@ -128,7 +128,7 @@ graph_status svmlight_read(reading *job) {
     return reader.unlabelled_line ? GRAPH_OK : name_column_make_labels(job, &reader.labels);
 }
 
-/* The format's labels are numbers. */
+/* svmlight can hold only labels that are numbers. */
 static bool can_hold_labels(const graph_table *table) {
     for (int64_t index = 0; index < table->classes.count; index++) {
         char digits[NUMBER_BYTES];

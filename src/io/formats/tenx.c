@@ -9,7 +9,6 @@
 
 #include <dirent.h>
 #include <errno.h>
-#include <limits.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -20,7 +19,7 @@ bool tenx_recognise(const byte_source *source) {
 static graph_status read_matrix(reading *job, void *unused) {
     (void)unused;
     graph_table *table = job->table;
-    /* Never an edge list, whatever it lacks. */
+    /* Naming a format stops the reader from taking a file with no banner for an edge list. */
     job->options.format = table->format;
     TRY(matrix_market_read(job));
     TRY(table_transpose(job->keep, table));
@@ -44,7 +43,7 @@ static graph_status find_file(graph_context *context, const char *folder, const 
             !(span_ends_with(name, ending) || (older && span_ends_with(name, older)))) {
             continue;
         }
-        /* Of a file that is there both packed and unpacked, take the latter. */
+        /* If a file is there both compressed and uncompressed, prefer the uncompressed one. */
         bool again = span_equal(name, span_of(stem));
         if (!again || *name.end == '\0') {
             snprintf(path, PATH_MAX, "%s/%s", folder, entry->d_name);
@@ -73,8 +72,7 @@ graph_status tenx_read_folder(reading *job, const char *folder) {
     return tenx_read_features(job, paths[2], NULL);
 }
 
-/* Finds the file with the same prefix as `matrix` whose name ends in `ending`, perhaps compressed.
- */
+/* Finds the file, perhaps compressed, with the prefix of `matrix` and the given `ending`. */
 static bool find_beside(const char *matrix, const char *ending, char *path) {
     span stem = path_without(span_of(matrix), COMPRESSED_EXTENSIONS);
     if (!span_ends_with(stem, TENX_MATRIX)) {

@@ -1,3 +1,5 @@
+/* Reads the features.tsv or genes.tsv of a 10x folder. Each line has an id, and perhaps a symbol
+ * and a type, such as Gene Expression, Antibody Capture or Peaks. */
 #include "io/formats/formats.h"
 
 #include "io/read/name_column.h"

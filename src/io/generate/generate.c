@@ -1,7 +1,7 @@
-/* Each random number is a hash of the seed, the item and the draw, so that items are independent,
- * and threads may take them in any order. R-MAT is that of Chakrabarti, Zhan and Faloutsos (2004).
- */
-#include "graph/runtime/rules/rule.h"
+/* Generates R-MAT graphs (Chakrabarti, Zhan and Faloutsos, 2004), planted partitions and Gaussian
+ * clusters. Random numbers are hashes of the seed, the item and a counter, so the result does not
+ * depend on the threads. Points take linear time, and a graph one sort to remove duplicate
+ * edges. */
 #include "io/table/table_entries.h"
 
 #include <graph/generate.h>
@@ -15,7 +15,7 @@ enum {
 
 static const double MAX_EDGES = 0x1p48;
 static const double MAX_SPREAD = 1e30; /* keeps every value within float32 */
-/* Items between two looks for a cancellation. */
+/* The number of items between two checks for cancellation. */
 static const int64_t STRIPE = (int64_t)1 << 20;
 
 typedef struct generator_options {
@@ -32,7 +32,7 @@ static uint64_t random_stream(const generator_options *how, int64_t item) {
     return mix64(mix64(how->seed + 1) + (uint64_t)item);
 }
 
-/* From 0 to below 1. */
+/* Uniform from 0 to below 1. */
 static double random_uniform(uint64_t *state) {
     return (double)(mix64((*state)++) >> 11) * 0x1p-53;
 }
@@ -41,6 +41,7 @@ static int64_t random_below(uint64_t *state, int64_t count) {
     return (int64_t)(random_uniform(state) * (double)count);
 }
 
+/* A standard normal number, by the Box-Muller transform. */
 static double random_normal(uint64_t state) {
     double radius = sqrt(-2 * log(1 - random_uniform(&state)));
     return radius * cos(2 * M_PI * random_uniform(&state));
@@ -51,7 +52,7 @@ static void put_edge(const graph_table *table, int64_t edge, int64_t first, int6
     table->col_indices[edge] = (int32_t)min64(first, second);
 }
 
-/* Each step is one to one on `scale` bits. */
+/* A random permutation of the vertices: each step is a bijection on `scale` bits. */
 static int64_t shuffle(const generator_options *how, uint64_t vertex) {
     for (int round = 1; round <= 3; round++) {
         uint64_t key = random_stream(how, -round);

@@ -35,10 +35,10 @@ extern const char *const METADATA_RANGE_KEYS[LIST_COLUMN_SYMBOLS];
 /* Whether the job's output would lose something without metadata. */
 bool metadata_is_needed(const writing *job);
 
-/* Spells the job's metadata in its scratch, with `prefix` before each line. */
+/* Formats the job's metadata in its scratch memory, with `prefix` before each line. */
 MUST_USE graph_status metadata_format(writing *job, const char *prefix, span *text);
 
-/* Writes it to the job's sink as comments that start with '%', if it is needed. */
+/* Writes the metadata to the job's sink as comments that start with '%', if it is needed. */
 MUST_USE graph_status metadata_write_comments(writing *job);
 
 /* What has been read so far. Starts zeroed. */
@@ -53,10 +53,10 @@ typedef struct metadata {
     int64_t word_bytes;
 } metadata;
 
-/* Takes a line or a comment, and ignores it unless it has the mark. */
+/* Parses a line or a comment. One that does not begin with METADATA_MARK is ignored. */
 MUST_USE graph_status metadata_parse_line(reading *job, span line, metadata *found);
 
-/* Gives the job's table, whose entries have been read, what was found. An edge list gets back its
+/* Applies the metadata to the job's table, once its entries are read. An edge list gets back its
  * isolated vertices and the order of its ids. */
 MUST_USE graph_status metadata_apply(reading *job, metadata *found);
 

@@ -1,3 +1,5 @@
+/* The metadata file beside an output. Its first line has the output's format, size and CRC-32, so
+ * that it is never applied to other contents under the same name. */
 #include "io/metadata/metadata.h"
 
 #include "graph/runtime/rules/rule.h"

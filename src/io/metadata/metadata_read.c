@@ -1,5 +1,4 @@
 /* Parses metadata, and gives a table the names, labels and marks that it holds. */
-#include "graph/runtime/rules/rule.h"
 #include "io/metadata/metadata.h"
 #include "io/read/sides.h"
 #include "io/table/table_entries.h"
@@ -11,7 +10,7 @@ static graph_status refuse_word(const reading *job, span word) {
                      span_excerpt(word).text);
 }
 
-/* -1 for any other byte. */
+/* Gives -1 for a byte that is not an upper-case hexadecimal digit. */
 static int hexadecimal_value(char digit) {
     if (digit >= 'A' && digit <= 'F') {
         return digit - 'A' + 10;
@@ -144,8 +143,8 @@ static graph_status restore_labels(reading *job, metadata *found) {
     return name_column_make_labels(job, labels);
 }
 
-/* Rows that are among the columns, as those of a part of a self-join are, make a graph on all of
- * the columns. */
+/* The rows are a subset of the columns, as in one shard of a kNN graph. If the caller wants a
+ * graph, its vertices are all of the columns. */
 static graph_status settle_one_side(reading *job) {
     graph_table *table = job->table;
     if (job->options.expect != GRAPH_EXPECT_GRAPH || job->options.shares > 1 ||

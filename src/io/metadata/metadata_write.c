@@ -1,4 +1,4 @@
-/* Decides whether an output needs metadata, and spells it. */
+/* Decides whether an output needs metadata, and formats it. */
 #include "io/formats/formats.h"
 #include "io/metadata/metadata.h"
 #include "io/table/growth.h"
@@ -105,7 +105,7 @@ bool metadata_is_needed(const writing *job) {
     if (job->format->holds_metadata) {
         return table->holds_distances || job->two_sides || job->rows_among_columns;
     }
-    /* A matrix that is not square cannot be mistaken for a graph, so it is spared a second file. */
+    /* A matrix that is not square cannot be mistaken for a graph, so needs no mark for that. */
     return table->holds_distances || (job->two_sides && table->rows == table->cols);
 }
 

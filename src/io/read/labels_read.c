@@ -1,5 +1,5 @@
-/* Reads a file of labels: text with ids, which are matched with a table's by their spelling, or
- * text or .npy with labels alone, in the order of the rows. */
+/* Reads a file of labels: text with ids, which are looked up among a table's, or text or .npy with
+ * labels alone, in the order of the rows. */
 #include "io/detect/label_columns.h"
 #include "io/detect/spellings.h"
 #include "io/formats/formats.h"
@@ -10,7 +10,7 @@
 #include <iconv.h>
 #include <math.h>
 
-static const int32_t UNLABELLED = 0; /* the key of a name is negative */
+static const int32_t UNLABELLED = 0; /* cannot be a name's key, which is negative */
 
 typedef struct label_reader {
     reading *job;
@@ -104,7 +104,7 @@ static graph_status match_records(label_reader *reader, int32_t *keys) {
     return GRAPH_OK;
 }
 
-/* Puts the labels in the order of the rows. Those that only skipped lines have are no classes. */
+/* Puts the labels in row order. A label that occurs only on skipped lines becomes no class. */
 static graph_status order_by_row(label_reader *reader) {
     static const char alone[] = "new row ";
     reading *job = reader->job;
@@ -169,7 +169,7 @@ static graph_status decode_string(const reading *job, const npy_header *header, 
     return GRAPH_OK;
 }
 
-/* A whole real is the same class as that integer. */
+/* Formats a whole real as an integer, so that 2.0 and 2 are the same class. */
 static span format_number(const graph_array *values, int64_t row, char *digits) {
     double value = element_real(values, row);
     bool whole = type_is_real(values->type) && value == trunc(value) && fabs(value) < 0x1p63;

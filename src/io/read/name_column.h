@@ -9,18 +9,18 @@ typedef struct name_column {
     dictionary names;
     int32_t *keys; /* as in ids.h */
     int64_t count;
-    int64_t repeat_line; /* of the first name that came before, or 0 */
-    int64_t repeated;    /* its number */
+    int64_t repeat_line; /* the line of the first duplicate name, or 0 */
+    int64_t repeated;    /* that name's number in `names` */
 } name_column;
 
-/* Fails for a name with a NUL or a line break, as adding one does. */
+/* Appends a name. Fails if it has a NUL or a line break. */
 MUST_USE graph_status name_column_add(const reading *job, name_column *column, text_field name,
                                       int64_t line);
 
-/* The names as they came, in the table's memory. */
+/* Lists the names in the order of the rows, in the table's memory. */
 MUST_USE graph_status name_column_list(reading *job, const name_column *column, id_list *ids);
 
-/* Each uses the column up. Ids must be distinct. */
+/* These consume the column, and make it the table's ids, which must be distinct, or its labels. */
 MUST_USE graph_status name_column_make_ids(reading *job, const name_column *column);
 MUST_USE graph_status name_column_make_labels(reading *job, name_column *column);
 
@@ -29,7 +29,8 @@ typedef enum names_target {
     NAMES_OF_COLUMNS
 } names_target;
 
-/* Names the table's rows or columns after the first field, up to a tab, of each line of a file. */
+/* Names the table's rows or columns from a file such as that of --ids. Each line gives one name,
+ * which ends at the first tab. */
 MUST_USE graph_status names_read_file(const reading *job, const char *path, const char *member,
                                       names_target target);
 

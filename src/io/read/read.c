@@ -2,12 +2,10 @@
 #include "io/detect/layout.h"
 #include "io/formats/formats.h"
 #include "io/metadata/metadata.h"
-#include "io/read/name_column.h"
 #include "io/read/sides.h"
 #include "io/table/table_entries.h"
 
 #include <stdio.h>
-#include <string.h>
 #include <sys/stat.h>
 
 typedef struct input_format {
@@ -23,7 +21,7 @@ enum {
     FORMAT_TENX
 };
 
-/* The first two take what no other claims: they come under any name. */
+/* "edges" and "table" are the fallbacks for delimited text under any extension. */
 static const input_format FORMATS[] = {
     [FORMAT_EDGES] = {"edges", "edges edgelist el konect", NULL, edge_list_read},
     [FORMAT_TABLE] = {"table", "", NULL, feature_table_read},
@@ -40,7 +38,7 @@ enum {
     FORMAT_COUNT = sizeof FORMATS / sizeof *FORMATS
 };
 
-/* Known by name or first bytes, so that they are never misread as text. */
+/* Formats that cannot be read. They are recognised so that they are never misread as text. */
 static const struct {
     const char *extensions;
     const char *magic; /* may be NULL */
@@ -100,7 +98,8 @@ static bool chooses_columns(const graph_read_options *options) {
            options->columns || options->drop_columns;
 }
 
-/* Whether any delimited text may come under its extensions, so that an option outweighs them. */
+/* Whether other delimited text often has this format's extensions, so that options override
+ * them. */
 static bool is_often_misnamed(const input_format *format) {
     return format->read == edge_list_read || format->read == metis_read ||
            format->read == matrix_market_read;
@@ -142,7 +141,7 @@ static graph_status run_reader(reading *job, void *chosen) {
     for (int index = 0; job->is_ours && index < FORMAT_COUNT; index++) {
         format = strcmp(written_as.text, FORMATS[index].name) == 0 ? &FORMATS[index] : format;
     }
-    /* Named columns need no help from `like` to find their base and their number. */
+    /* Metadata names the columns, so `like` is not needed to find their base and number. */
     if (job->is_ours &&
         (described.lists[LIST_COLUMN_IDS].count > 0 || described.ranges[LIST_COLUMN_IDS].given)) {
         job->options.like = NULL;
@@ -189,7 +188,7 @@ static graph_status read_matrix(reading *job, const char *path) {
         job->table->format = FORMATS[FORMAT_TENX].name;
         return tenx_read_folder(job, path);
     }
-    /* By the outer name first, since some foreign formats are zip archives. */
+    /* Check the file's own name first, since some unsupported formats are zip archives. */
     TRY(format ? GRAPH_OK : refuse_foreign(context, path, span_of(path), span_of("")));
     return reading_run(job, path, NULL, run_reader, &format);
 }
@@ -208,7 +207,8 @@ graph_status format_find_named(graph_context *context, const char *name,
                 span_excerpt(span_of(name)).text, known);
 }
 
-/* A graph that is read with `like` lists pairs of that table's rows, and stays as it is. */
+/* Aligns features with `like`, or makes a graph with two sides bipartite. A graph that is read with
+ * `like` lists pairs of that table's rows, and is left as it is. */
 static graph_status settle_sides(reading *job, const graph_table *like) {
     if (job->options.expect != GRAPH_EXPECT_GRAPH) {
         return table_align_columns(job->keep, job->scratch, job->table, like);

@@ -9,7 +9,7 @@ row_range reading_shard(const reading *job, int64_t rows) {
 }
 
 static graph_status cut_array(scope *keep, row_range shard, graph_array *array) {
-    /* The reader of .npy has taken no more than the shard. */
+    /* The .npy reader has loaded only the shard in the first place. */
     if (!array->data || array->rows == shard.count) {
         return GRAPH_OK;
     }

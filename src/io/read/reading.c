@@ -2,9 +2,7 @@
 
 #include "io/table/growth.h"
 
-#include <stdarg.h>
 #include <stdio.h>
-#include <string.h>
 
 static const int64_t FIRST_CHUNK_BYTES = (int64_t)1 << 20;
 
@@ -131,7 +129,7 @@ graph_status reading_check_column_options(reading *job) {
     return GRAPH_OK;
 }
 
-/* A spreadsheet keeps the line breaks that were typed into a header's fields. */
+/* A header's quoted field may have line breaks, which are NULs by now. They become spaces. */
 static char *copy_as_one_line(char *to, span name) {
     for (; name.at < name.end; name.at++) {
         if (*name.at != '\r') {

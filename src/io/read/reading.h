@@ -1,4 +1,4 @@
-/* What a format's reader is given to fill a table. */
+/* The state of one read, which a format's reader is given in order to fill a table. */
 #ifndef GRAPH_SRC_IO_READ_READING_H
 #define GRAPH_SRC_IO_READ_READING_H
 
@@ -12,8 +12,8 @@ typedef struct reading {
     graph_read_options options;
     byte_source source;
     text_reader text;           /* opened by the formats that are text */
-    struct text_layout *layout; /* of those that are delimited */
-    bool is_ours; /* metadata shows that we wrote the file, so its names are as they stand */
+    struct text_layout *layout; /* for delimited text: what io/detect found */
+    bool is_ours; /* metadata shows that we wrote the file, so its names need no merging */
 } reading;
 
 /* Fails with the file's name before the message. */
@@ -36,7 +36,7 @@ MUST_USE graph_status reading_open_text(reading *job);
 MUST_USE graph_status reading_load(reading *job, scope *owner, int64_t count, size_t size,
                                    void *pointer);
 
-/* Of each of so many lines of `width` elements, the `count` from `first`. */
+/* Part of a stored matrix: elements `first` to `first` + `count` of each line of `width`. */
 typedef struct element_stripe {
     int64_t lines;
     int64_t width;
@@ -44,14 +44,14 @@ typedef struct element_stripe {
     int64_t count;
 } element_stripe;
 
-/* The same, passing over the elements beside the stripe. */
+/* Like reading_load, but skips the elements outside the stripe. */
 MUST_USE graph_status reading_load_stripe(reading *job, scope *owner, element_stripe stripe,
                                           size_t size, void *pointer);
 
-/* The share of so many rows that the caller asked for. */
+/* The rows of the shard that the caller asked for, out of `rows`. */
 row_range reading_shard(const reading *job, int64_t rows);
 
-/* Leaves only that share in a table that is otherwise complete. */
+/* Reduces a completely read table to that shard. */
 MUST_USE graph_status reading_keep_shard(reading *job);
 
 /* Fails unless both are at most 2^31 - 1. */
@@ -61,17 +61,18 @@ MUST_USE graph_status reading_check_shape(const reading *job, int64_t line, int6
 /* Fails if the caller chose columns that the table's format does not have. */
 MUST_USE graph_status reading_check_column_options(reading *job);
 
-/* Lists a column of a text table, after those before it. */
+/* Appends a column's name and role to those of a text table. */
 MUST_USE graph_status reading_add_column(reading *job, text_field name, graph_column_role role);
 
-/* Adds a warning, or notes the table's first ambiguity, at a line of the text or 0 for none. */
+/* These add a warning, or record why the values cannot serve as weights until the caller chooses.
+ * Only the first such ambiguity is kept. `line` may be 0 for none. */
 void reading_warn(reading *job, int64_t line, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 void reading_note_ambiguity(reading *job, int64_t line, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 
-/* For a doubt about which column holds the values. A matrix of features is refused at once, and
- * for any other use it is the table's ambiguity, since the values may not be needed. */
+/* Records that it is unclear which column holds the values. That is an error at once if features
+ * are expected. Otherwise it is only an ambiguity, since the values may never be needed. */
 MUST_USE graph_status reading_note_ambiguous_column(reading *job, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 

@@ -4,15 +4,14 @@
 
 #include "io/read/reading.h"
 
-/* Such a table's `cols_apart`. */
+/* The `cols_apart` of such a table. It is recognised by its address. */
 extern const char TWO_SIDES[];
 
-/* Gives the rows and the columns of an edge list that has one set of ids each the ids that they
- * use. */
+/* Splits an edge list's one set of ids into two: its sources' and its targets'. */
 MUST_USE graph_status table_split_sides(scope *keep, graph_table *table);
 
-/* Makes a table with two sides the bipartite graph of them, and leaves any other as it is. If the
- * sides share an id, every id gets its side's name before it, as in "userId:1". */
+/* Turns a table with two sides into their bipartite graph, and leaves any other as it is. If an id
+ * occurs on both sides, every id is prefixed with its side's name, as in "userId:1". */
 MUST_USE graph_status table_join_sides(reading *job);
 
 #endif

@@ -4,7 +4,6 @@
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 void values_make_real(stored_value *values, int64_t count) {
     for (int64_t at = 0; at < count; at++) {
@@ -26,7 +25,7 @@ void values_note(value_notes *notes, stored_value *values, int64_t count, int64_
     note_line(&notes->tiny_line, is_tiny(value.real) ? line : 0);
 }
 
-/* As in 1,200.5, 1.200,5 and 1 200, where the space may be a no-break one. */
+/* Whether a number groups its thousands, as in 1,200.5, 1.200,5 and 1 200 with any space. */
 static bool has_thousands(span text) {
     for (const char *at = text.at; at < text.end; at++) {
         if (!is_digit(*at) && !span_has(span_of("+-.,' \xC2\xA0\xE2\x80\xAF"), *at)) {
@@ -62,7 +61,7 @@ void values_refuse(text_chunk *chunk, span text) {
     }
 }
 
-/* As 1.234 does, and 0.234, 1.23 and 1234.567 do not. */
+/* True for 1.234, and false for 0.234, 1.23 and 1234.567. */
 static bool point_may_mark_thousands(span text) {
     text.at += *text.at == '-' || *text.at == '+';
     int64_t whole_digits = span_length(text) - (int64_t)strlen(".000");
@@ -108,8 +107,8 @@ static bool normalize_number(span *text, decimal_mark decimal, char *copy) {
     return true;
 }
 
-/* Without the caller's choice, a value with both marks has the decimal one last. Beside semicolons
- * one mark alone is taken as decimal, and review_decimals judges that by all the values. */
+/* Unless the caller chose, the decimal mark is the later of a value's point and comma. Where commas
+ * may be decimal, a lone mark counts as decimal, and review_decimals checks that later. */
 static decimal_mark choose_mark(value_notes *notes, int64_t line, span text, decimal_mark decimal) {
     const char *point = memrchr(text.at, '.', (size_t)span_length(text));
     const char *comma = memrchr(text.at, ',', (size_t)span_length(text));
@@ -190,7 +189,7 @@ bool values_make_absolute(stored_value *values, int64_t count, bool real) {
     return real;
 }
 
-/* Only its values say where a dense table has entries. */
+/* A dense table cannot do without values, so its non-zeros become ones. */
 static void drop_values(reading *job, bool real, stored_value *column, int64_t count) {
     graph_table *table = job->table;
     snprintf(table->weights, sizeof table->weights, "none");
@@ -209,7 +208,7 @@ static void drop_values(reading *job, bool real, stored_value *column, int64_t c
 graph_status values_judge_tiny(reading *job, int64_t line, double largest) {
     static const char fault[] = "a value is too small for float32; scale the values up";
     if (job->options.expect == GRAPH_EXPECT_FEATURES) {
-        /* Sparse rows are float32, and a metric such as cosine heeds a row however short. */
+        /* Sparse rows are stored as float32, and for cosine even a tiny row has a direction. */
         return job->table->dense ? GRAPH_OK : TEXT_FAIL(&job->text, line, "%s", fault);
     }
     if (largest < FLT_MIN / FLT_EPSILON) {

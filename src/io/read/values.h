@@ -13,7 +13,7 @@
 #define MATRIX_VALUES "the matrix's values"
 #define BEYOND_FLOAT32 "the weight is beyond float32; scale the weights down, or use --weights none"
 
-/* For a chunk, or for all that are merged. Each line is the first of its kind, or 0. */
+/* A summary of one chunk, or of all so far. Each `_line` is the first such line, or 0. */
 typedef struct value_notes {
     bool real;
     double least;
@@ -22,7 +22,7 @@ typedef struct value_notes {
     int64_t negative_line;
     int64_t huge_line;     /* beyond float32 */
     int64_t tiny_line;     /* zero in float32 */
-    int64_t comma_line;    /* beside semicolons, a value with a decimal comma */
+    int64_t comma_line;    /* where commas may be decimal, a value with a decimal comma */
     int64_t point_line;    /* and one with a point */
     bool point_is_decimal; /* some value's point cannot mark thousands */
 } value_notes;
@@ -45,7 +45,7 @@ static inline bool continues_real(char byte) {
     return byte == '.' || byte == 'e' || byte == 'E' || byte == 'd' || byte == 'D';
 }
 
-/* Scans as number.h does. Once a column is real, it need not try for an integer. */
+/* Scans an integer or a real. If the column is already `real`, it does not try an integer. */
 static inline const char *scan_value(const char *at, const char *end, bool real,
                                      scanned_value *value) {
     const char *stop = real ? NULL : scan_digits(at, end, &value->integer);
@@ -60,15 +60,15 @@ static inline const char *scan_value(const char *at, const char *end, bool real,
 
 void values_make_real(stored_value *values, int64_t count);
 
-/* Returns whether they are real afterwards: 2^63 is beyond int64. */
+/* Returns whether the values are real afterwards, as they must be if one was -2^63. */
 bool values_make_absolute(stored_value *values, int64_t count, bool real);
 
-/* The rare part of values_put: a value that is the first of a kind. */
+/* The slow path of values_put_at, which updates the notes. */
 void values_note(value_notes *notes, stored_value *values, int64_t count, int64_t line,
                  scanned_value value);
 
-/* Stores a value after the `count` that a chunk has at `values`. Only one that widens the range
- * or is near 0 can be the first of a kind. */
+/* Stores a value after the `count` that a chunk has at `values`. The notes change only for a value
+ * that widens the range, is the first real, or is the first tiny one. */
 static inline void values_put_at(value_notes *notes, stored_value *values, int64_t count,
                                  int64_t line, scanned_value value) {
     if (count == 0 || value.real < notes->least || value.real > notes->most ||
@@ -92,7 +92,7 @@ void values_refuse(text_chunk *chunk, span text);
 bool values_put_field(value_notes *notes, stored_value *column, text_chunk *chunk, span text,
                       decimal_mark decimal);
 
-/* Stores a word of a line as the chunk's next value, and takes the blanks after it too. */
+/* Stores a word of a line as the chunk's next value, and skips the blanks after it. */
 static inline const char *values_put_word(value_notes *notes, stored_value *column,
                                           text_chunk *chunk, const char *at) {
     scanned_value value = {0};
@@ -105,21 +105,21 @@ static inline const char *values_put_word(value_notes *notes, stored_value *colu
     return skip_blanks(stop);
 }
 
-/* Gives the first `records` values and the chunk's one type, and adds the chunk's notes. */
+/* Converts the first `records` values and the chunk's to a common type, and merges the notes. */
 void values_merge(value_notes *all, const value_notes *notes, stored_value *column,
                   const text_chunk *chunk, int64_t records);
 
-/* Makes the column the table's values, as a vector, with the doubts and warnings that its notes
- * call for. If the caller asked, they are absolute, or dropped; a table that is `dense` then has
- * ones for its non-zeros. `origin` says what the values are. */
+/* Makes the column the table's values, and records any ambiguity that its notes show. If the caller
+ * asked, the values are made absolute, or dropped, which leaves ones for the non-zeros of a dense
+ * table. `origin` describes the values for graph_table_weights. */
 MUST_USE graph_status values_finish(reading *job, value_notes *notes, stored_value *column,
                                     int64_t count, const char *origin);
 
-/* For a table with a value that is 0 in float32. As a weight it counts for nothing beside one that
- * float32 holds well, and any other use is refused. */
+/* Handles a value that would round to 0 in float32. Sparse features refuse it. As a weight it is
+ * harmless, unless even the `largest` is tiny. */
 MUST_USE graph_status values_judge_tiny(reading *job, int64_t line, double largest);
 
-/* values_finish for the values of a binary file, which are in the table already. */
+/* Like values_finish, for the values of a binary file, which are in the table already. */
 MUST_USE graph_status values_finish_binary(reading *job);
 
 /* Fails if the caller chose a column for the weights, in a format that has none to choose from. */

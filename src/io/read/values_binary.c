@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-/* Each place is the first of its kind, or INT64_MAX. */
+/* Each position is that of the first such value, or INT64_MAX. */
 typedef struct binary_notes {
     int64_t not_finite;
     int64_t negative;
@@ -54,7 +54,7 @@ static graph_status refuse_not_finite(reading *job, binary_notes notes) {
                      row_of(job->table, notes.not_finite));
 }
 
-/* Leaves each value's modulus, or whether it is non-zero. */
+/* Replaces each value by its modulus, or with `to_ones`, by whether it is non-zero. */
 static graph_status flatten(reading *job, bool to_ones) {
     graph_table *table = job->table;
     graph_array *values = &table->values;

@@ -1,4 +1,4 @@
-/* Keeps an output open while a dense matrix arrives in tiles. */
+/* Writes a dense matrix, either as it arrives in tiles of rows or all at once. */
 #include "graph/sparse/matrix_state.h"
 #include "graph/sparse/sparse_store.h"
 #include "io/results/writing.h"
@@ -146,7 +146,7 @@ static graph_status write_dense(call *frame, const char *path, const graph_matri
     writing job = {.scratch = &frame->scratch};
     TRY(prepare_dense(&job, values, path, options));
     graph_status status = sink_open(frame->context, path, &job.sink);
-    /* Tiles make a sparse Matrix Market file, whose values would be read back as float32. */
+    /* Matrix Market tiles make a coordinate file, which would be read back as float32. */
     bool as_array = matrix->needs_float64 && job.format->write;
     if (status == GRAPH_OK) {
         status = as_array ? job.format->write(&job) : writing_in_tiles(&job);

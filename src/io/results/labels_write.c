@@ -7,8 +7,6 @@
 
 #include <graph/label_file.h>
 
-#include <string.h>
-
 typedef struct label_output {
     graph_labels_options options;
     char separator; /* 0 for .npy */
@@ -107,7 +105,7 @@ static graph_status write_array(byte_sink *sink, const graph_array *labels) {
     return sink_write_elements(sink, labels, &(graph_array){0});
 }
 
-/* Text spells the classes, and .npy has their values, which must be integers. */
+/* Text holds the classes' names. An .npy holds those names as integers, which they must be. */
 static graph_status prepare_classes(scope *scratch, label_output *output) {
     const graph_table *table = output->options.classes;
     id_list classes = table ? table->classes : (id_list){0};

@@ -1,4 +1,4 @@
-/* Writes a store, lists or pieces, from wherever they lie, through a view of them as a table. */
+/* Writes a CSR, lists or streamed chunks, from the host or a device, by viewing them as a table. */
 #include "graph/sparse/sparse_store.h"
 #include "io/results/writing.h"
 #include "io/table/host_arrays.h"

@@ -50,7 +50,7 @@ static graph_status prepare_classes(scope *scratch, const graph_table *table,
     return ids_escape(scratch, &classes, format_field, output->separator, &output->classes);
 }
 
-/* Most weights are counts of edges, whose shortest spelling may be one such as 1e+05. */
+/* Most weights count edges, so write whole ones as integers, and not as 1e+05. */
 static char *format_real(char *at, double value) {
     if (isnan(value)) {
         return span_copy(at, span_of("nan"));

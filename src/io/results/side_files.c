@@ -59,7 +59,7 @@ static graph_status write_lines(const writing *job, graph_side_file side, byte_s
     return GRAPH_OK;
 }
 
-/* Nothing shows whether such a file is an earlier output's or the user's own, so it stays. */
+/* A side file that this output does not need may be the user's own, so it is never removed. */
 static void warn_of_stale_files(writing *job, const side_file *files) {
     char stale[sizeof " .ids, .columns, .labels"] = "";
     char *end = stale;
@@ -71,7 +71,7 @@ static void warn_of_stale_files(writing *job, const side_file *files) {
     if (end == stale) {
         return;
     }
-    /* After any other warning, which must not hide this one. */
+    /* Append to any other warning, so that neither hides the other. */
     char *warning = job->report.warning;
     size_t length = strlen(warning);
     snprintf(warning + length, sizeof job->report.warning - length,
@@ -85,7 +85,7 @@ static graph_status open_file(const writing *job, side_file *file) {
     return sink_open(job->scratch->context, file->path, &file->sink);
 }
 
-/* Nothing can lie beside a pipe or a device. */
+/* A pipe or a device can have no side files, so warn of what they would have held. */
 static void warn_of_losses(writing *job) {
     for (int side = 0; side < SIDE_COUNT && !job->format->holds_metadata; side++) {
         if (is_needed(job, side)) {
@@ -133,7 +133,7 @@ graph_status writing_close(writing *job, graph_status status) {
     for (side_file *file = files; file < files + FILE_COUNT; file++) {
         status = file->opened ? sink_close_into(&file->sink, &group, status) : status;
     }
-    /* Unlike the plain lists, old metadata is certainly ours. */
+    /* An old metadata file is certainly ours, unlike an old list of ids, so remove it. */
     const side_file *old = &files[METADATA_FILE];
     if (status == GRAPH_OK && !old->opened && access(old->path, F_OK) == 0) {
         status = outputs_add_removal(context, &group, old->path, job->sink.temporary);

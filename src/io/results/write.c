@@ -10,7 +10,7 @@ enum {
     FORMAT_TABLE
 };
 
-/* The first two stand for one of the next two, whichever suits the matrix. */
+/* "tsv" and "csv" stand for "edges" or "table", whichever suits the matrix. */
 static const output_format FORMATS[] = {
     [FORMAT_TSV] = {"tsv", "tsv tab txt", HOLDS_IDS, .accepts_chunks = true},
     [FORMAT_CSV] = {"csv", "csv", HOLDS_IDS, .accepts_chunks = true},
@@ -156,7 +156,7 @@ graph_status writing_run(writing *job, const char *path, const graph_write_optio
 static graph_status write_table(call *frame, const char *path, const graph_table *table,
                                 const graph_write_options *options) {
     REQUIRE(frame->context, table);
-    /* In the output, a column that may not be the weights would pass for them. */
+    /* The output would present an ambiguous column as the weights, and hide the ambiguity. */
     if (table->weights_ambiguous) {
         return FAIL(frame->context, GRAPH_ERROR_DATA, "%s", table->ambiguity);
     }

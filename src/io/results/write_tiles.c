@@ -1,8 +1,8 @@
-/* Writes a table in a format that takes dense tiles, spreading out a sparse one's entries. */
+/* Writes a table in a format that takes dense tiles of rows. A sparse table is made dense. */
 #include "io/results/writing.h"
 #include "io/table/table_entries.h"
 
-/* A sparse table is made dense in tiles of about so many elements. */
+/* The approximate number of elements in a tile. */
 static const int64_t TILE_ELEMENTS = (int64_t)1 << 21;
 
 static graph_status new_tile_array(scope *scratch, const graph_table *table, int64_t rows,
@@ -11,7 +11,7 @@ static graph_status new_tile_array(scope *scratch, const graph_table *table, int
     return scope_new_host(scratch, &array->data, rows * table->cols, element_size(array));
 }
 
-/* Spreads the entries from `*entry` on that belong to the tile's rows. */
+/* Scatters into the tile the entries from `*entry` on that belong to its rows. */
 static void fill_tile(const graph_table *table, const dense_tile *rows, int64_t *entry) {
     size_t bytes = (size_t)(rows->values.rows * table->cols) * element_size(&rows->values);
     graph_table tile = {.values = rows->values, .imaginary = rows->imaginary};
@@ -31,7 +31,7 @@ static void fill_tile(const graph_table *table, const dense_tile *rows, int64_t 
     }
 }
 
-/* `state` is a tile to spread the piece in. */
+/* `state` is a dense_tile to use as a buffer. */
 static graph_status append_chunk(writing *job, const row_chunk *chunk, void *state) {
     dense_tile rows = *(const dense_tile *)state;
     int64_t height = rows.values.rows;

@@ -1,4 +1,4 @@
-/* Hands a format's writer its entries piece by piece: a caller's pieces, or a table as one. */
+/* What the formats' writers call: messages, and the loop over a table or a caller's chunks. */
 #include "io/results/writing.h"
 #include "io/table/host_arrays.h"
 #include "io/table/table_entries.h"

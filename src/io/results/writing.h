@@ -1,4 +1,4 @@
-/* What a format's writer is given, and the steps around it that every way of writing shares. */
+/* The state of one write, which a format's writer is given, and the steps around that writer. */
 #ifndef GRAPH_SRC_IO_RESULTS_WRITING_H
 #define GRAPH_SRC_IO_RESULTS_WRITING_H
 
@@ -30,7 +30,7 @@ enum {
 typedef struct output_format {
     const char *name;
     const char *extensions;
-    int base; /* the number of its first row, or HOLDS_IDS */
+    int base; /* the number of its first row, or HOLDS_IDS if it writes the ids out */
     bool holds_complex;
     bool accepts_chunks;
     bool holds_metadata;                 /* inside the file */
@@ -43,14 +43,14 @@ struct writing {
     const char *path;
     graph_write_options options;
     graph_table table;          /* a view (table_entries.h), with the ids and labels to write */
-    const graph_pieces *pieces; /* not NULL: the table has all but its entries */
+    const graph_pieces *pieces; /* if not NULL, the entries come from these chunks */
     bool is_result;             /* of a computation, and not a file's own matrix */
     bool is_undirected;         /* a result that has each edge both ways */
     const char *value_name;     /* of a result, unless the options have one; may be NULL */
     bool two_sides;             /* its rows and its columns are different things */
-    bool rows_among_columns;    /* as in a part of a self-join, or in another order */
+    bool rows_among_columns;    /* the rows' ids are a subset or a permutation of the columns' */
     bool has_isolated;          /* an edge list's writer sets it if some id is on no line */
-    bool has_ambiguous_ids;     /* and this if the reader would not take the ids as they are */
+    bool has_ambiguous_ids;     /* and this if the reader would merge or refuse some ids */
     const output_format *format;
     char separator;      /* of delimited text; BLANKS for an edge list with no header */
     bool has_id_column;  /* of a feature table */
@@ -69,21 +69,20 @@ void writing_record_error(const writing *job, const char *format, ...)
 /* What the output calls its values. */
 const char *writing_value_name(const writing *job);
 
-/* Whether these ids of the job's table are more than the positions that its format gives back. */
+/* Whether the format would lose these ids, because it keeps only positions from its `base`. */
 bool writing_loses_ids(const writing *job, const id_list *ids);
 
-/* Keeps the first warning. */
+/* Records a warning, unless there is one already. */
 void writing_warn(writing *job, const char *warning);
 
-/* Takes the options, with their ids and labels, for the job's table, and chooses the format. */
+/* Applies the options, with their ids and labels, to the job's table, and chooses the format. */
 MUST_USE graph_status writing_prepare(writing *job, const char *path,
                                       const graph_write_options *options);
 
-/* graph_write_check_path for the job's path. It chooses the format too, by whether the table is
- * dense. */
+/* Does the work of graph_write_check_path, and chooses the job's format. */
 MUST_USE graph_status writing_check_path(writing *job, const graph_write_options *options);
 
-/* Gives a view the entries of a sparse piece, wherever they lie, with rows from `first_row`. */
+/* Gives a view the entries of a CSR chunk from any device, numbering rows from `first_row`. */
 MUST_USE graph_status piece_view(scope *scratch, const graph_piece *piece, bool has_values,
                                  int64_t first_row, graph_table *view);
 
@@ -95,10 +94,10 @@ typedef struct row_chunk {
     int64_t entries_before;
 } row_chunk;
 
-typedef graph_status chunk_writer(writing *job, const row_chunk *piece, void *state);
+typedef graph_status chunk_writer(writing *job, const row_chunk *chunk, void *state);
 
-/* Goes through the job's pieces, or takes its table as the only one. To have them `sorted`, as
- * table_make_canonical does it, call writing_make_canonical once before. */
+/* Calls `write` for each of the job's chunks, or once for its whole table. For entries that are
+ * `sorted` and distinct, first call writing_make_canonical once. */
 MUST_USE graph_status writing_each_chunk(writing *job, bool sorted, chunk_writer *write,
                                          void *state);
 MUST_USE graph_status writing_make_canonical(writing *job);
@@ -106,7 +105,7 @@ MUST_USE graph_status writing_make_canonical(writing *job);
 /* The writer of a format that has only tiles. */
 MUST_USE graph_status writing_in_tiles(writing *job);
 
-/* Writes the side files and delivers all together if `status` is GRAPH_OK, and closes the sink. */
+/* Closes the sink. If `status` is GRAPH_OK, writes the side files and commits all together. */
 MUST_USE graph_status writing_close(writing *job, graph_status status);
 
 /* Prepares, opens the sink, runs the format's writer, and closes. */

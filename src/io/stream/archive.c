@@ -6,7 +6,6 @@
 #include <archive_entry.h>
 #include <locale.h>
 #include <stdio.h>
-#include <string.h>
 
 typedef struct archive_reader {
     struct archive *archive;
@@ -40,14 +39,14 @@ static graph_status read_member(source_layer *layer, char *bytes, int64_t room, 
     return *count >= 0 ? reader->below_status : failure(layer);
 }
 
-/* libarchive lets a tar end between two members, without the empty block that closes one. */
+/* libarchive accepts a tar that is cut between two members, so check for its closing block. */
 static bool lacks_end_mark(struct archive *archive) {
     return (archive_format(archive) & ARCHIVE_FORMAT_BASE_MASK) == ARCHIVE_FORMAT_TAR &&
            archive_filter_bytes(archive, 0) == archive_read_header_position(archive);
 }
 
-/* libarchive converts a member's name to the thread's locale, and gives none if that cannot spell
- * it, as the "C" locale cannot any name outside ASCII. */
+/* libarchive converts a member's name to the thread's locale, and gives no name if that fails. The
+ * "C" locale fails for any name outside ASCII, so switch to UTF-8 meanwhile. */
 static int read_header(const archive_reader *reader, struct archive_entry **entry) {
     locale_t before = uselocale(reader->utf8);
     int outcome = archive_read_next_header(reader->archive, entry);
@@ -104,7 +103,7 @@ static graph_status open_reader(source_layer *layer, support_function *const *su
     layer->read = read_member;
     layer->close = close_reader;
     for (; *supports; supports++) {
-        /* Anything less means that libarchive would start another program. */
+        /* ARCHIVE_WARN here means that libarchive would run an external program. */
         if ((*supports)(reader->archive) != ARCHIVE_OK) {
             return FAIL(memory->context, GRAPH_ERROR_UNSUPPORTED,
                         "%s: this libarchive lacks one of zstd, xz and bzip2; unpack the file",
@@ -169,7 +168,7 @@ static span unpacked(const char *path) {
     return path_without(span_of(path), COMPRESSED_EXTENSIONS);
 }
 
-/* What a pass over an archive has met. */
+/* What a pass over an archive has found so far. */
 typedef struct contents {
     int64_t data_files;
     char last[SHOWN_NAME_BYTES];
@@ -178,7 +177,7 @@ typedef struct contents {
     bool has_barcodes;
 } contents;
 
-/* Whether this is the member to read. */
+/* Notes a member in `seen`, and says whether it is the one to read. */
 static bool consider(byte_source *source, const char *path, contents *seen) {
     if (source->member[0]) {
         return span_equal(unpacked(path), unpacked(source->member));
@@ -195,7 +194,7 @@ static bool consider(byte_source *source, const char *path, contents *seen) {
     return source->is_bundle || is_main_member(span_of(path), span_of(source->path));
 }
 
-/* Stops at the main member. Failing that, it asks for a second pass to reach the only one. */
+/* Stops at the main member. If there is none but only one data file, asks for a second pass. */
 static graph_status find_member(source_layer *layer) {
     byte_source *source = layer->source;
     graph_context *context = source->memory.context;

@@ -1,5 +1,5 @@
-/* Compresses a sink's bytes as gzip or zstd. Each writes one member or frame with a checksum, so
- * that a cut file never passes for a shorter one. */
+/* Reads gzip, and writes gzip and zstd. gzip is read through zlib because libarchive 3.6 does not
+ * check its CRC. Every output has a checksum, so that a truncated file is always detected. */
 #include "io/stream/sink.h"
 #include "io/stream/source.h"
 
@@ -161,7 +161,7 @@ graph_status sink_start_zstd(byte_sink *sink) {
     if (!packer->zstd) {
         return lacks_memory(sink, "zstd");
     }
-    /* From one worker up, the bytes do not depend on their number. */
+    /* With at least one worker, zstd's output does not depend on the number of workers. */
     int workers = context_threads(sink->memory.context, INT64_MAX);
     ZSTD_CCtx_setParameter(packer->zstd, ZSTD_c_nbWorkers,
                            workers < MAX_ZSTD_WORKERS ? workers : MAX_ZSTD_WORKERS);

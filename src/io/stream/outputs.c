@@ -18,8 +18,8 @@
 #include <unistd.h>
 
 enum {
-    /* Another commit holds the folder's lock for a few renames. A longer hold is some other
-     * program's, such as flock(1) around this one, and is not waited for. */
+    /* Another commit holds the folder's lock for only a few renames. A longer hold belongs to some
+     * other program, such as flock(1) around this one, so we stop waiting. */
     LOCK_TRIES = 1000,
     LOCK_RETRY_MILLISECONDS = 2,
     NO_LOCK = -1
@@ -77,7 +77,7 @@ static void drop(graph_outputs *group, pending_output *output) {
     scope_close(&output->memory);
 }
 
-/* From the last, so that a folder is empty when its turn comes. */
+/* Goes backwards, so that a new folder's files are removed before the folder. */
 static void drop_all(graph_outputs *group) {
     while (group->last) {
         drop(group, group->last);
@@ -128,8 +128,8 @@ static int lock_folder_of(const char *path) {
     return descriptor;
 }
 
-/* With `stays`, the old file also keeps its own name if the file system has hard links, so that a
- * reader never finds it missing. */
+/* Gives the old file its backup name. With `stays`, that is a hard link if the file system allows,
+ * so that a reader never finds the file missing. */
 static bool set_aside(pending_output *output, bool stays) {
     struct stat about;
     if (lstat(output->target, &about) != 0) {
@@ -148,7 +148,7 @@ static bool set_aside(pending_output *output, bool stays) {
 /* Gives the output that failed, with the cause in errno, or NULL. */
 static const pending_output *replace_files(const graph_outputs *group) {
     for (pending_output *output = group->last; output; output = output->previous) {
-        /* One rename replaces a lone file, or changes nothing. */
+        /* A single file needs no backup, because one rename is atomic. */
         bool alone = group->first == group->last;
         if (output->kind != OUTPUT_FOLDER && !alone && !set_aside(output, output == group->first)) {
             return output;
@@ -202,7 +202,7 @@ static graph_status commit(graph_context *context, const graph_outputs *group) {
     return status;
 }
 
-/* A path that is written again keeps only its later file. */
+/* Moves the outputs to another group. Of a path that is written twice, the later file stays. */
 static void pass_on(graph_outputs *from, graph_outputs *to) {
     while (from->first) {
         pending_output *output = from->first;

@@ -1,4 +1,4 @@
-/* A signal handler reads the list, so it has no lock and no allocation. */
+/* The list of uncommitted files. A signal handler reads it, so it uses no lock or allocation. */
 #include "io/stream/outputs.h"
 
 #include <graph/write.h>

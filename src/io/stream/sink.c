@@ -1,3 +1,4 @@
+/* Opens and closes a sink. Its bytes pass through sink_buffer.c, and perhaps compression.c. */
 #include "io/stream/sink.h"
 
 #include "graph/runtime/call.h"
@@ -8,13 +9,12 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
-#include <string.h>
 #include <sys/stat.h>
 #include <sys/statvfs.h>
 #include <unistd.h>
 
 enum {
-    MAX_LINKS = 40, /* as the kernel */
+    MAX_LINKS = 40, /* the kernel's own limit on a chain of symbolic links */
     NO_DESCRIPTOR = -1
 };
 
@@ -28,7 +28,8 @@ static graph_status cannot_write(const byte_sink *sink) {
     return output_cannot_write(sink->memory.context, sink->name);
 }
 
-/* Opening such a path anew would lose the place, and the appending, that the shell set up. */
+/* Gives the descriptor that a path such as /dev/stdout stands for. Opening the path again would
+ * lose the offset and the append mode that the shell set up. */
 static int own_descriptor(const char *path) {
     static const char *const folders[] = {"/dev/fd/", "/proc/self/fd/"};
     if (strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0) {
@@ -59,7 +60,7 @@ static bool place_beside(const char *path, const char *name, char *joined) {
     return true;
 }
 
-/* A link stays a link, even one whose file does not exist yet, where realpath would give up. */
+/* Follows symbolic links, so that the link is not replaced. realpath fails on a dangling one. */
 static graph_status follow_links(byte_sink *sink, const char *path) {
     char link[PATH_MAX];
     if (!place_beside("", path, sink->target)) {
@@ -79,7 +80,7 @@ static graph_status follow_links(byte_sink *sink, const char *path) {
     return cannot_write(sink);
 }
 
-/* Finds the target and checks our rights to it. `about->st_mode` is 0 unless it exists. */
+/* Finds the target, and checks that we may write it. `about->st_mode` is 0 unless it exists. */
 static graph_status survey(graph_context *context, const char *path, byte_sink *sink,
                            struct stat *about) {
     *sink = (byte_sink){.memory = scope_open(context),
@@ -112,7 +113,7 @@ graph_status sink_check(graph_context *context, const char *path) {
     return survey(context, path, &sink, &about);
 }
 
-/* Not mkstemp, whose mode 0600 cannot be corrected without changing the process's umask. */
+/* Avoids mkstemp, whose mode 0600 cannot be corrected without changing the process's umask. */
 static graph_status create_temporary(byte_sink *sink, mode_t old_mode) {
     static _Atomic unsigned serial;
     char path[PATH_MAX];

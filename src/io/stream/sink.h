@@ -15,7 +15,7 @@
 #define FOREIGN_EXTENSIONS                                                                         \
     "npz mtx json xlsx xls parquet h5 hdf5 h5ad graphml gml gexf zip tar xz bz2"
 
-/* Takes the bytes that a sink passes on. A count of 0 marks their end. */
+/* Receives a sink's bytes in place of its descriptor. A count of 0 marks their end. */
 typedef graph_status sink_relay(void *state, const char *bytes, int64_t count);
 
 typedef struct byte_sink {
@@ -44,7 +44,7 @@ MUST_USE graph_status sink_check(graph_context *context, const char *path);
  * this fails. */
 MUST_USE graph_status sink_open(graph_context *context, const char *path, byte_sink *sink);
 
-/* A sink that only buffers for `relay`. Flush it, and close its memory. */
+/* Opens a sink that has no file, and buffers for `relay`. Flush it, and close its memory. */
 void sink_open_relay(graph_context *context, sink_relay *relay, void *state, byte_sink *sink);
 
 /* Fails now if the disk has no room for an uncompressed file of so many bytes. */
@@ -54,8 +54,7 @@ MUST_USE graph_status sink_expect(const byte_sink *sink, double bytes);
 MUST_USE graph_status sink_write(byte_sink *sink, const void *bytes, int64_t count);
 MUST_USE graph_status sink_write_text(byte_sink *sink, const char *text);
 
-/* A host array's elements, row after row, each followed by its imaginary part if there are those.
- */
+/* Writes a host array's elements by rows, each followed by its imaginary part, if any. */
 MUST_USE graph_status sink_write_elements(byte_sink *sink, const graph_array *values,
                                           const graph_array *imaginary);
 
@@ -74,13 +73,13 @@ MUST_USE graph_status sink_end_contents(byte_sink *sink);
 /* Gets all of the file onto the disk, still under its temporary name. sink_close does this too. */
 MUST_USE graph_status sink_complete(byte_sink *sink);
 
-/* Adds the file to `group` if `status` is GRAPH_OK, and else removes it. Hands on the outcome. */
+/* Adds the file to `group` if `status` is GRAPH_OK, and else removes it. Returns the outcome. */
 MUST_USE graph_status sink_close_into(byte_sink *sink, graph_outputs *group, graph_status status);
 
-/* The same for a call's only file, which it then delivers. */
+/* Like sink_close_into followed by outputs_deliver, for a call that writes only one file. */
 MUST_USE graph_status sink_close(byte_sink *sink, graph_status status);
 
-/* For the compressors, which set the sink's relay. */
+/* A compressor installs itself as the sink's relay, and writes with sink_write_descriptor. */
 MUST_USE graph_status sink_write_descriptor(byte_sink *sink, const char *bytes, int64_t count);
 MUST_USE graph_status sink_start_gzip(byte_sink *sink);
 MUST_USE graph_status sink_start_zstd(byte_sink *sink);

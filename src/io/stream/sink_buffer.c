@@ -15,7 +15,7 @@ void sink_open_relay(graph_context *context, sink_relay *relay, void *state, byt
     *sink = (byte_sink){.memory = scope_open(context), .relay = relay, .relay_state = state};
 }
 
-/* Lets the disk work while we do, so that little is left for the fsync. */
+/* Starts writing to the disk in the background, so that little is left for the final fsync. */
 static void start_writeback(byte_sink *sink, int64_t count) {
     int64_t before = sink->written / WRITEBACK_BYTES * WRITEBACK_BYTES;
     sink->written += count;
@@ -43,7 +43,7 @@ graph_status sink_write_descriptor(byte_sink *sink, const char *bytes, int64_t c
     return GRAPH_OK;
 }
 
-/* In pieces, since zlib counts in 32 bits, and a cancellation must not wait. */
+/* Works in chunks, because zlib counts in 32 bits and a cancellation must be noticed soon. */
 static graph_status pass_on(byte_sink *sink, const char *bytes, int64_t count) {
     for (int64_t chunk = 0; count > 0; bytes += chunk, count -= chunk) {
         chunk = min64(count, 16 * BUFFER_BYTES);

@@ -7,14 +7,13 @@
 #include <omp.h>
 #include <poll.h>
 #include <stdio.h>
-#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* Real data shrinks by tens, and gzip cannot pass 1,032 times. */
+/* A guard against decompression bombs. Real data expands tens of times, and gzip at most 1,032. */
 static const int64_t MAX_EXPANSION = 10000;
 static const int64_t FREE_EXPANSION_BYTES = (int64_t)1 << 30;
-/* How far to look for a bad checksum behind a bad line: a fraction of a second. */
+/* How far past a bad line to read in search of a bad checksum. It takes under a second. */
 static const int64_t CORRUPTION_CHECK_BYTES = (int64_t)64 << 20;
 static const int64_t SLICE_BYTES = (int64_t)1 << 19;
 static const int CANCEL_POLL_MILLISECONDS = 100;
@@ -42,8 +41,8 @@ static graph_status cannot(const byte_source *source, const char *verb) {
                 verb, strerror(errno), remedy);
 }
 
-/* One thread cannot copy from the page cache as fast as many can parse, so a large read is cut into
- * tasks, for any threads of the caller's team that are idle. False leaves all to a plain read. */
+/* One thread cannot copy from the page cache as fast as many can parse, so a large read is split
+ * into OpenMP tasks for idle threads. Returns false if the caller must do an ordinary read. */
 static bool read_in_slices(const byte_source *source, char *bytes, int64_t room, int64_t *count) {
     int64_t start =
         source->size > 0 && room > SLICE_BYTES ? lseek(source->descriptor, 0, SEEK_CUR) : -1;
@@ -227,6 +226,7 @@ static graph_status verify(byte_source *source, int64_t limit) {
     return GRAPH_OK;
 }
 
+/* A corrupt archive often shows first as a bad line. Report the corruption if there is any. */
 static graph_status report_corruption_first(byte_source *source) {
     graph_context *context = source->memory.context;
     char complaint[MESSAGE_BYTES];

@@ -1,5 +1,6 @@
-/* The bytes of an input. Compression and archives are known by their first bytes, and come off in
- * layers, so that a format's reader sees only its own file. */
+/* The bytes of an input. Compression and archives are recognised by their first bytes, and each is
+ * undone by a layer that reads from the layer below, so a format's reader sees only its own
+ * file. */
 #ifndef GRAPH_SRC_IO_STREAM_SOURCE_H
 #define GRAPH_SRC_IO_STREAM_SOURCE_H
 
@@ -27,7 +28,7 @@ struct source_layer {
     byte_source *source;
     source_layer *below;
     void *state;
-    /* Gives some bytes; none at the end. */
+    /* Reads at least one byte, or none at the end. */
     graph_status (*read)(source_layer *layer, char *bytes, int64_t room, int64_t *count);
     /* Checks what follows the bytes that `read` gave. May be NULL, as may `close`. */
     graph_status (*finish)(source_layer *layer);
@@ -47,8 +48,8 @@ struct byte_source {
     bool start_again;              /* `member` was chosen after the archive had gone past it */
     bool is_bundle;                /* an .npz, whose members source_next_array goes through */
     bool has_barcodes;             /* `member` is the matrix of a 10x folder */
-    bool has_genes;                /* which has genes.tsv in place of features.tsv */
-    bool sound;                    /* the last read went well, so the layers can be read on */
+    bool has_genes;                /* that folder has genes.tsv in place of features.tsv */
+    bool sound;                    /* the last read succeeded, so reading may continue */
     int descriptor;
     int64_t size; /* of a regular file, and else 0 */
     source_layer layers[MAX_LAYERS];
@@ -60,12 +61,11 @@ struct byte_source {
 MUST_USE graph_status source_open(graph_context *context, const char *path, const char *member,
                                   byte_source *source);
 
-/* Moves a bundle on to its next member, and clears `member` if there is none. */
+/* Moves an .npz on to its next member, and clears `member` if there is none. */
 MUST_USE graph_status source_next_array(byte_source *source);
 
-/* Closes the source, and hands on the reader's `status`. After success, it first reads on to the
- * checksums; after bad data, it looks a little further, and blames the archive if that is corrupt.
- */
+/* Closes the source, and returns the final status. After success, it first reads on to verify the
+ * checksums. After bad data, it reads a little further, and reports any corruption instead. */
 MUST_USE graph_status source_close(byte_source *source, graph_status status);
 
 /* A path as messages give it. */
@@ -80,13 +80,13 @@ span source_inner_name(const byte_source *source);
 /* Fills `bytes`; `*count` is less than `room` only at the end. */
 MUST_USE graph_status source_read(byte_source *source, char *bytes, int64_t room, int64_t *count);
 
-/* Passes over `wanted` bytes, without reading them if the file is plain. */
+/* Skips `wanted` bytes, by seeking if the file is not compressed. */
 MUST_USE graph_status source_skip(byte_source *source, int64_t wanted, int64_t *count);
 
-/* The share of the file that has been read, or 0 for a pipe. */
+/* The fraction of the file that has been read, or 0 for a pipe. */
 double source_progress(const byte_source *source);
 
-/* For the layers themselves. */
+/* Only the layers call these, in archive.c and compression.c. */
 MUST_USE graph_status layer_read(source_layer *layer, char *bytes, int64_t room, int64_t *count);
 MUST_USE graph_status layer_read_head(source_layer *layer);
 MUST_USE graph_status layer_corrupt(const source_layer *layer, const char *cause);

@@ -1,5 +1,4 @@
-/* The steps of graph_table_clean. Each changes a view, and the last makes the view own its arrays.
- */
+/* The steps of graph_table_clean. Each changes a view, which at the end takes over its arrays. */
 #include "io/table/table_entries.h"
 
 #include <graph/clean.h>
@@ -11,7 +10,7 @@ void graph_clean_options_init(graph_clean_options *options, size_t size) {
     sized_struct_write(options, size, &defaults, sizeof defaults);
 }
 
-/* As the store's rule, for two directions that are both there and non-zero. False on overflow. */
+/* Merges two non-zero directions of a pair, as graph_csr_symmetrize does. False on overflow. */
 static bool merge_values(graph_merge merge, bool real, stored_value *into, stored_value other) {
     if (merge == GRAPH_MERGE_MEAN) {
         into->real = into->real / 2 + other.real / 2;
@@ -27,7 +26,7 @@ static bool merge_values(graph_merge merge, bool real, stored_value *into, store
     return true;
 }
 
-/* In place, on distinct entries in the order of pairs, with stored_values or none. */
+/* Works in place. The entries must be distinct and in ORDER_BY_PAIR, and any values widened. */
 static graph_status merge_pairs(graph_context *context, graph_table *view, graph_merge merge) {
     stored_value *values = view->values.data;
     int64_t kept = 0;
@@ -92,7 +91,7 @@ static graph_status keep_vertices(scope *owner, graph_table *view, const int32_t
 }
 
 static graph_status keep_largest_component(scope *owner, graph_table *view) {
-    /* Entries that cancel join nothing. */
+    /* Sum the duplicates first, since entries that cancel out are no edge. */
     TRY(table_make_distinct(owner, view));
     id_list were;
     components found;

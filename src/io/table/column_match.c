@@ -1,4 +1,5 @@
-/* Matches the columns of two tables by name, or else by position. Linear time. */
+/* Matches the columns of two tables by the rules of graph/columns.h, in linear time. `like` is the
+ * table that sets the columns, and "our" columns are those of the table to be rearranged. */
 
 #include "io/table/column_set.h"
 #include "io/table/id_index.h"
@@ -26,8 +27,8 @@ static excerpt show_name(const column_set *set, int64_t col) {
     return span_excerpt(id_text(&set->names, col, digits));
 }
 
-/* A model of svmlight rows knows from where their indices counted, and a file shows that only if it
- * happens to use the index 0. */
+/* svmlight indices count from 0 or 1, and a file shows which only if it happens to use index 0. So
+ * shift our indices to the base of `like`. */
 static graph_status shift_indices(scope *scratch, matching *job) {
     const graph_table *like = job->like.table;
     const graph_table *table = job->ours.table;

@@ -1,3 +1,4 @@
+/* Reorders and drops a table's columns, and transposes it. */
 
 #include "io/table/table_entries.h"
 

@@ -1,5 +1,5 @@
-/* Describes a table in a few passes over its distinct entries. Memory follows the entries, however
- * many rows the table claims. */
+/* Describes a table in one sort and a few passes over its distinct entries. Memory is in proportion
+ * to the entries, however many rows the table declares. */
 #include "io/table/table_entries.h"
 
 #include <graph/describe.h>
@@ -14,7 +14,7 @@ static void describe_values(value_totals totals, graph_description *about) {
     about->greatest = totals.entries > 0 ? totals.greatest : 0;
 }
 
-/* Of `rows` rows, `count` have their degrees listed, and the others have none. */
+/* `degrees` lists `count` of the `rows`. The other rows have degree 0. */
 static graph_status describe_degrees(scope *scratch, const uint32_t *degrees, int64_t count,
                                      int64_t rows, graph_description *about) {
     int64_t total = 0;
@@ -63,13 +63,14 @@ static graph_status describe_rows(scope *scratch, const graph_table *view,
 static bool are_equal(const graph_array *values, int64_t first, int64_t second) {
     size_t size = element_size(values);
     const char *bytes = values->data;
-    /* Reals compare by value, for the two zeros, and integers by bytes, which float64 rounds. */
+    /* Compare reals by value, as -0 equals 0, and integers by bytes, as float64 would round
+     * them. */
     return !bytes || type_is_real(values->type)
                ? element_real(values, first) == element_real(values, second)
                : memcmp(bytes + first * size, bytes + second * size, size) == 0;
 }
 
-/* Whether the one or two entries of a pair that is no loop are the same both ways. */
+/* Whether an off-diagonal pair, with its one or two entries, has the same value both ways. */
 static bool is_symmetric_pair(const graph_table *view, int64_t first, int64_t last) {
     if (view->symmetry == GRAPH_HERMITIAN) {
         return element_real(&view->imaginary, first) == 0;
@@ -80,7 +81,7 @@ static bool is_symmetric_pair(const graph_table *view, int64_t first, int64_t la
     return are_equal(&view->values, first, last) && are_equal(&view->imaginary, first, last);
 }
 
-/* For distinct entries in the order of pairs. */
+/* The entries must be distinct and in ORDER_BY_PAIR. */
 static graph_status describe_graph(scope *scratch, graph_table *view, graph_description *about) {
     int64_t vertices = view->rows;
     id_list positions;

@@ -42,7 +42,7 @@ char *format_element(char *at, const graph_array *array, int64_t place, bool typ
     return end;
 }
 
-/* Leaves the array as it is if the type cannot hold an element. */
+/* Converts an array to `type`, or leaves it as it is if that cannot hold every element. */
 static graph_status retype(scope *owner, graph_array *array, graph_type type) {
     if (array->type == (int32_t)type) {
         return GRAPH_OK;

@@ -30,7 +30,7 @@ static inline int64_t element_place(const graph_array *array, int64_t row, int64
 
 double element_convert(const graph_array *array, int64_t at);
 
-/* `at` counts elements from the array's start. With no array, as in a pattern, it is 1. */
+/* Reads the element at offset `at` as a float64. A pattern has no array, and gives 1. */
 static inline double element_real(const graph_array *array, int64_t at) {
     if (!array->data) {
         return 1;
@@ -47,10 +47,10 @@ static inline double element_real(const graph_array *array, int64_t at) {
     }
 }
 
-/* An integer element; -1 for anything outside 0 to 2^63 - 1. */
+/* Reads an integer element, and gives -1 for anything outside 0 to 2^63 - 1. */
 int64_t element_count(const graph_array *array, int64_t at);
 
-/* Sizes that the compiler knows make single moves. */
+/* The branches give the compiler constant sizes, which it turns into single moves. */
 static inline void element_copy(void *to, int64_t to_at, const void *from, int64_t from_at,
                                 size_t size) {
     char *target = (char *)to + (size_t)to_at * size;
@@ -64,17 +64,15 @@ static inline void element_copy(void *to, int64_t to_at, const void *from, int64
     }
 }
 
-/* Spells an element in at most NUMBER_BYTES. With `typed`, a whole real gets ".0", so that a
- * format with no header for it keeps the type. */
+/* Formats an element in at most NUMBER_BYTES. With `typed`, a whole real gets ".0", so that it is
+ * read back as a real from a format that does not declare its type. */
 char *format_element(char *at, const graph_array *array, int64_t place, bool typed);
 
-/* Each replaces an array that has no gaps by one in `owner`, and frees the old one if that is
- * there too. */
-
-/* To stored_values: float64 if `real` or if int64 cannot hold them all, and else int64. */
+/* Converts a contiguous array to int64, or to float64 if `real` is set or int64 cannot hold it. The
+ * new array is in `owner`, and the old one is freed if `owner` holds it. */
 MUST_USE graph_status elements_widen(scope *owner, graph_array *array, bool real);
 
-/* Back to `type`, if that holds them all; floats are rounded. */
+/* Converts a widened array back to `type`, if that can hold every element. Reals are rounded. */
 MUST_USE graph_status elements_narrow(scope *owner, graph_array *array, graph_type type);
 
 #endif

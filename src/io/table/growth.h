@@ -5,7 +5,7 @@
 #include "graph/runtime/memory.h"
 #include "graph/runtime/rules/rule.h"
 
-/* Makes room for `wanted` elements in an array that only this function has sized, for `held`. */
+/* Grows an array from `held` to `wanted` elements. Only this function may have sized it. */
 static inline MUST_USE graph_status grow_to_hold(scope *owner, void *pointer, int64_t held,
                                                  int64_t wanted, size_t size) {
     /* The capacity is the next power of two, so there is room unless a higher bit is set. */

@@ -1,16 +1,16 @@
-/* Numbers that lie close together are ranked in a bitmap, in linear time. Anything else goes
- * through the dictionary, whose names are then sorted. */
+/* Maps a file's ids to dense indices in sorted order. Numbers that lie close together are ranked by
+ * a bitmap with prefix counts, in linear time. Other ids go through a hash table and a radix sort
+ * on their first 64 bits, with a comparison sort for ties. */
 #include "io/table/ids.h"
 
 #include "graph/primitives/host_sort.h"
 
 #include <stdlib.h>
-#include <string.h>
 
-/* The bitmap and its ranks then take at most 12 bytes an entry. */
+/* The bitmap is used up to this range of ids per entry, at which it takes 12 bytes an entry. */
 static const int64_t BITS_PER_ENTRY = 64;
 static const int64_t FREE_BITS = (int64_t)1 << 20;
-/* Keys that are looked up in parallel, before those not found are added on one thread. */
+/* So many keys are looked up in parallel, and then one thread adds those that were missing. */
 static const int64_t STRIPE_KEYS = (int64_t)1 << 18;
 
 static span id_name(const id_list *ids, int64_t index) {
@@ -94,7 +94,7 @@ typedef struct ranking {
     int32_t *before;   /* the bits set in earlier words */
 } ranking;
 
-/* Without the instruction, which not every x86-64 has, the builtin is a call. */
+/* __builtin_popcountll is a library call unless the compiler may assume the POPCNT instruction. */
 static inline int32_t count_bits(uint64_t bits) {
     bits -= bits >> 1 & 0x5555555555555555;
     bits = (bits & 0x3333333333333333) + (bits >> 2 & 0x3333333333333333);
@@ -204,7 +204,7 @@ static int compare_names(const void *left, const void *right, void *names) {
                          dictionary_name(names, *(const uint32_t *)right));
 }
 
-/* For integers with equal sort keys: they have one sign, or are spellings of zero. */
+/* Breaks a tie of sort keys. Such integers have the same sign, or are both zero. */
 static int compare_integers(const void *left, const void *right, void *names) {
     span first = dictionary_name(names, *(const uint32_t *)left);
     span second = dictionary_name(names, *(const uint32_t *)right);
@@ -218,7 +218,7 @@ static int compare_integers(const void *left, const void *right, void *names) {
     return (*first.at == '-') == (order > 0) ? -1 : 1;
 }
 
-/* Sort keys order names as far as 64 bits can. */
+/* Flipping the sign bit makes unsigned order match signed order. Huge integers saturate. */
 static uint64_t integer_sort_key(span integer) {
     int64_t value = *integer.at == '-' ? INT64_MIN : INT64_MAX;
     (void)scan_integer(integer.at, integer.end, &value);

@@ -8,18 +8,17 @@
 #include "io/text/dictionary.h"
 #include "io/text/number.h"
 
-/* Names if there are `offsets`, else `numbers` if there are those, and else the
- * numbers from `first` on. */
+/* The ids are names if `offsets` is set, else `numbers` if set, else `first`, `first` + 1, ... */
 typedef struct id_list {
     int64_t count;
     int64_t first;
     int64_t *numbers;
     int64_t *offsets;
     char *text;
-    bool given; /* a file spelled them out, so they are more than positions */
+    bool given; /* a file listed them, so they are more than positions */
 } id_list;
 
-/* An id's text. A number is spelled into `digits`, which has NUMBER_BYTES. */
+/* Gives an id's text. A number is formatted into `digits`, which has NUMBER_BYTES. */
 span id_text(const id_list *ids, int64_t index, char *digits);
 
 /* Copies the ids at `count` positions into `keep`; with NULL for `positions`, the first ones.
@@ -31,7 +30,7 @@ MUST_USE graph_status ids_select(scope *keep, const id_list *ids, const int32_t 
 MUST_USE graph_status ids_keep_used(scope *keep, const id_list *ids, int32_t *indices,
                                     int64_t count, id_list *out);
 
-/* Scans a number that spelling gives back as it was, which "007" and "+7" are not. */
+/* Scans a number that formats back to the same text, which "007" and "+7" do not. */
 static inline const char *scan_plain_number(const char *at, const char *end, int64_t *key) {
     const char *stop = scan_digits(at, end, key);
     return stop && (*at != '0' || stop == at + 1) ? stop : NULL;

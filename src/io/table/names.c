@@ -1,4 +1,4 @@
-/* Selects a table's names, and matches them with another's by their spelling. */
+/* Selects a range of a table's names, and finds one table's names among another's. */
 #include "io/table/id_index.h"
 
 #include <graph/names.h>

@@ -1,8 +1,6 @@
-/* Shows a table. */
+/* The public accessors of a table. */
 #include "graph/runtime/array_transfer.h"
 #include "io/table/table_state.h"
-
-#include <string.h>
 
 static const graph_table EMPTY = {.format = ""};
 

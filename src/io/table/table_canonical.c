@@ -10,8 +10,8 @@ static int compare_reals(const void *left, const void *right) {
            (*(const double *)left < *(const double *)right);
 }
 
-/* Sums a run of stored_values into `to`. Reals go in ascending order, so that the order of a file's
- * lines does not matter. False on overflow. */
+/* Sums a run of widened values into position `to`, and returns false on overflow. Reals are added
+ * in ascending order, so that the order of a file's lines does not matter. */
 static bool sum_run(const graph_array *values, int64_t start, int64_t end, int64_t to) {
     stored_value *all = values->data;
     if (!all) {

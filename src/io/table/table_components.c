@@ -1,5 +1,7 @@
-/* Union-find with path halving, in which the smaller root wins. */
+/* Finds a table's connected components by union-find, in nearly linear time. It works on the host
+ * and on the table's own values, so that no device is opened and no value is rounded to zero. */
 
+#include "graph/primitives/union_find.h"
 #include "io/table/table_entries.h"
 
 static const int64_t FREE_VERTICES = (int64_t)1 << 20;
@@ -26,13 +28,6 @@ graph_status table_drop_unused(scope *owner, graph_table *view, id_list *positio
     return GRAPH_OK;
 }
 
-static int32_t find_root(int32_t *parent, int32_t vertex) {
-    while (parent[vertex] != vertex) {
-        vertex = parent[vertex] = parent[parent[vertex]];
-    }
-    return vertex;
-}
-
 graph_status table_find_components(scope *owner, const graph_table *table, components *found) {
     int32_t *parent = NULL;
     int32_t *sizes = NULL;
@@ -45,14 +40,13 @@ graph_status table_find_components(scope *owner, const graph_table *table, compo
     for (int64_t at = 0; at < table->entries; at++) {
         TRY(at % POLL_ENTRIES == 0 ? context_poll(owner->context) : GRAPH_OK);
         if (!table_is_zero(table, at)) {
-            int32_t first = find_root(parent, table->row_indices[at]);
-            int32_t second = find_root(parent, table->col_indices[at]);
-            parent[first > second ? first : second] = first > second ? second : first;
+            union_find_join(parent, table->row_indices[at], table->col_indices[at]);
         }
     }
+    union_find_flatten(parent, table->rows);
     *found = (components){.root = parent};
     for (int32_t vertex = 0; vertex < table->rows; vertex++) {
-        int32_t root = parent[vertex] = parent[parent[vertex]];
+        int32_t root = parent[vertex];
         found->count += root == vertex;
         sizes[root]++;
         if (sizes[root] > found->largest_size ||

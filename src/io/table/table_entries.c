@@ -1,3 +1,4 @@
+/* The operations of table_entries.h that need no sort. Each takes linear time. */
 #include "io/table/table_entries.h"
 
 #include <stdio.h>

@@ -1,14 +1,9 @@
-/* Sorts a table's entries in two steps: threads deal them into buckets by the top bits of their
- * keys, and then sort each bucket in place. Memory is one copy of the entries and a bucket for each
- * thread, however many rows the table claims. */
+/* Sorts a table's entries by a stable parallel radix sort, in linear time. One pass distributes
+ * them into buckets by the top bits of their keys, and then one thread sorts each bucket. Memory is
+ * one copy of the entries and a bucket for each thread, however many rows the table declares. */
+#include "graph/primitives/buckets.h"
 #include "graph/primitives/host_sort.h"
-#include "io/table/element.h"
 #include "io/table/table_entries.h"
-
-enum {
-    MAX_BUCKET_BITS = 11, /* dealing to more places than this leaves the caches */
-    BUCKET_ENTRIES = 4096 /* fewer than this in a bucket do not repay its counters */
-};
 
 typedef struct sorting {
     graph_table old;
@@ -16,10 +11,7 @@ typedef struct sorting {
     entry_order order;
     bool mirror;
     int col_bits;
-    int shift; /* from a key to its bucket */
-    int64_t buckets;
-    int parts;
-    int64_t *places; /* for each part and bucket: a count, and then where the next entry goes */
+    bucket_pass pass;
 } sorting;
 
 static uint64_t key_of(const sorting *sort, int32_t row, int32_t col) {
@@ -30,43 +22,28 @@ static uint64_t key_of(const sorting *sort, int32_t row, int32_t col) {
            (row < col);
 }
 
-static inline void deal_entry(const sorting *sort, int64_t *places, bool counting, int64_t at,
-                              int32_t row, int32_t col) {
-    int64_t place = places[key_of(sort, row, col) >> sort->shift]++;
-    if (!counting) {
+static inline void visit_entry(const sorting *sort, int64_t *cursors, bool placing, int64_t at,
+                               int32_t row, int32_t col) {
+    int64_t place = cursors[key_of(sort, row, col) >> sort->pass.shift]++;
+    if (placing) {
         sort->view->row_indices[place] = row;
         sort->view->col_indices[place] = col;
         entries_copy_value(sort->view, place, &sort->old, at);
     }
 }
 
-static void deal(const sorting *sort, const graph_table *from, bool counting) {
-#pragma omp parallel for num_threads(sort->parts)
-    for (int part = 0; part < sort->parts; part++) {
-        int64_t *places = sort->places + part * sort->buckets;
-        int64_t share = divide_up(from->entries, sort->parts);
-        for (int64_t at = part * share; at < min64((part + 1) * share, from->entries); at++) {
-            int32_t row = from->row_indices[at];
-            int32_t col = from->col_indices[at];
-            deal_entry(sort, places, counting, at, row, col);
-            if (sort->mirror && row != col) {
-                deal_entry(sort, places, counting, at, col, row);
-            }
+static void visit_entries(const void *job, int64_t begin, int64_t end, int64_t *cursors,
+                          bool placing) {
+    const sorting *sort = job;
+    const graph_table *from = placing ? &sort->old : sort->view;
+    for (int64_t at = begin; at < end; at++) {
+        int32_t row = from->row_indices[at];
+        int32_t col = from->col_indices[at];
+        visit_entry(sort, cursors, placing, at, row, col);
+        if (sort->mirror && row != col) {
+            visit_entry(sort, cursors, placing, at, col, row);
         }
     }
-}
-
-/* Turns the counts into places, and gives their sum. */
-static int64_t place_buckets(const sorting *sort) {
-    int64_t total = 0;
-    for (int64_t bucket = 0; bucket < sort->buckets; bucket++) {
-        for (int part = 0; part < sort->parts; part++) {
-            int64_t *place = &sort->places[part * sort->buckets + bucket];
-            total += *place;
-            *place = total - *place;
-        }
-    }
-    return total;
 }
 
 static void permute(const graph_array *array, int64_t start, const uint32_t *order, int64_t count,
@@ -107,15 +84,15 @@ static graph_status sort_bucket(const sorting *sort, scope *scratch, int64_t sta
 }
 
 static graph_status sort_buckets(const sorting *sort, graph_context *context) {
-    const int64_t *ends = sort->places + (sort->parts - 1) * sort->buckets;
     _Atomic graph_status status = GRAPH_OK;
-#pragma omp parallel for num_threads(sort->parts) schedule(dynamic)
-    for (int64_t bucket = 0; bucket < sort->buckets; bucket++) {
-        int64_t start = bucket > 0 ? ends[bucket - 1] : 0;
-        if (status == GRAPH_OK && ends[bucket] - start > 1) {
+#pragma omp parallel for num_threads(sort->pass.threads) schedule(dynamic)
+    for (int64_t bucket = 0; bucket < sort->pass.count; bucket++) {
+        int64_t start = bucket_begin(&sort->pass, bucket);
+        int64_t count = bucket_begin(&sort->pass, bucket + 1) - start;
+        if (status == GRAPH_OK && count > 1) {
             scope scratch = scope_open(context);
             graph_status outcome =
-                scope_finish(&scratch, sort_bucket(sort, &scratch, start, ends[bucket] - start));
+                scope_finish(&scratch, sort_bucket(sort, &scratch, start, count));
             if (outcome != GRAPH_OK) {
                 status = outcome;
             }
@@ -124,7 +101,7 @@ static graph_status sort_buckets(const sorting *sort, graph_context *context) {
     return status;
 }
 
-/* Only Matrix Market has such symmetries, so the values are stored_values. */
+/* Only Matrix Market is skew-symmetric or Hermitian, so the values are int64 or float64. */
 static graph_status negate_upper_half(scope *owner, const graph_table *view, graph_array *values) {
     for (int64_t at = 0; values->type == GRAPH_INT64 && at < view->entries; at++) {
         if (((const int64_t *)values->data)[at] == INT64_MIN) {
@@ -145,21 +122,16 @@ graph_status table_sort(scope *owner, graph_table *view, entry_order order) {
     sorting sort = {.view = view,
                     .order = order,
                     .mirror = order == ORDER_BY_ROW && view->symmetry != GRAPH_GENERAL,
-                    .col_bits = bits_for(view->cols),
-                    .parts = context_threads(owner->context, view->entries)};
+                    .col_bits = bits_for(view->cols)};
     int key_bits = bits_for(view->rows) + sort.col_bits + (order == ORDER_BY_PAIR);
-    int bucket_bits =
-        (int)min64(min64(key_bits, MAX_BUCKET_BITS), bits_for(view->entries / BUCKET_ENTRIES));
-    sort.shift = key_bits - bucket_bits;
-    sort.buckets = (int64_t)1 << bucket_bits;
-    TRY(NEW_HOST(owner, &sort.places, sort.parts * sort.buckets));
-    memset(sort.places, 0, (size_t)(sort.parts * sort.buckets) * sizeof *sort.places);
-    deal(&sort, view, true);
-    TRY(entries_renew(owner, view, place_buckets(&sort), &sort.old));
-    deal(&sort, &sort.old, false);
+    sort.pass = buckets_plan(owner->context, view->entries, key_bits);
+    TRY(NEW_HOST(owner, &sort.pass.cursors, sort.pass.threads * sort.pass.count));
+    int64_t total = buckets_count(&sort.pass, view->entries, visit_entries, &sort);
+    TRY(entries_renew(owner, view, total, &sort.old));
+    buckets_place(&sort.pass, sort.old.entries, visit_entries, &sort);
     entries_free(owner, &sort.old);
     TRY(sort_buckets(&sort, owner->context));
-    scope_free(owner, sort.places);
+    scope_free(owner, sort.pass.cursors);
     if (sort.mirror && view->symmetry == GRAPH_SKEW_SYMMETRIC) {
         TRY(negate_upper_half(owner, view, &view->values));
     }

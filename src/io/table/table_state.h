@@ -32,26 +32,26 @@ struct graph_table {
     int64_t cols;
     int64_t entries;
     bool dense;
-    bool repeats_sum;       /* even with no values */
+    bool repeats_sum;       /* duplicates add up even if there are no values */
     bool distinct;          /* known to have no repeats */
     bool is_features;       /* its rows are samples, so that as text it is a table and not edges */
-    bool holds_distances;   /* a larger value is a weaker tie, so communities must refuse it */
+    bool holds_distances;   /* a larger value is a weaker link, so community detection refuses it */
     bool weights_ambiguous; /* `ambiguity` is about whether the column is the weights at all */
     bool open_ended;        /* the file does not say how many columns there are */
-    const char *cols_apart; /* why its columns are not its rows even if it is square, or NULL */
+    const char *cols_apart; /* NULL, or why its columns are not its rows, for messages */
     graph_symmetry symmetry;
     int32_t *row_indices;
     int32_t *col_indices;
     graph_array values;
     graph_array imaginary;
 
-    int64_t first_row;  /* of a share */
-    graph_table *whole; /* the ids of all rows, if it is a share */
+    int64_t first_row;  /* of a shard, among all rows */
+    graph_table *whole; /* the ids of all rows, if this is a shard */
 
     id_list ids;
     id_list col_ids; /* if `given`; table_col_ids has the other cases */
-    id_list symbols; /* if `given`: of the genes that the columns are */
-    int64_t base;    /* from which the file counts its columns */
+    id_list symbols; /* if `given`, each column's gene symbol */
+    int64_t base;    /* the number of the file's first column: 0 or 1 */
     int32_t *labels;
     id_list classes;
     table_column *columns;
@@ -68,10 +68,10 @@ struct graph_table {
 /* The ids of the columns: their own, or those of the rows if it is square, or else numbers. */
 id_list table_col_ids(const graph_table *table);
 
-/* Whether both have the same spellings in the same order. */
+/* Whether both lists have the same ids, byte for byte, in the same order. */
 bool ids_are_equal(const id_list *left, const id_list *right);
 
-/* That of its values; a pattern's ones are float32. */
+/* The type of the table's values. A pattern's implicit ones count as float32. */
 graph_type table_value_type(const graph_table *table);
 
 /* Makes the table dense, with these values. */

@@ -1,4 +1,4 @@
-/* Puts a table in the store, with its mark for distances. */
+/* Converts a table to a CSR matrix or graph on the context's device. */
 #include "graph/sparse/sparse_store.h"
 #include "io/table/table_entries.h"
 
@@ -17,14 +17,14 @@ static graph_status merge_repeats(graph_context *context, const graph_table *vie
     return status;
 }
 
-/* The entries as they are listed, which for a symmetric table is one half. */
+/* Stores the entries as they are listed, which for a symmetric table is one triangle. */
 static graph_status store_entries(scope *scratch, graph_table *view, graph_csr **out) {
     TRY(table_make_sparse(scratch, view));
     TRY(merge_repeats(scratch->context, view, out));
     if (view->values.data || !view->repeats_sum || graph_csr_entries(*out) == view->entries) {
         return GRAPH_OK;
     }
-    /* Repeats are rare in a pattern, so it gets values only once they have shown. */
+    /* This pattern has duplicates that must add up, so start again with explicit ones. */
     graph_csr_destroy(*out);
     *out = NULL;
     TRY(table_give_ones(scratch, view));
@@ -57,7 +57,7 @@ static graph_status make_graph(call *frame, const graph_table *table, graph_merg
         return FAIL(context, GRAPH_ERROR_DATA, "%s", table->ambiguity);
     }
     graph_table view = *table;
-    /* An edge list says which vertices are joined, whatever lengths stand beside them. */
+    /* The distances in an edge list are not weights, so its graph is unweighted. */
     if (view.holds_distances && strcmp(view.format, "edges") == 0) {
         view.values = (graph_array){0};
         view.holds_distances = view.repeats_sum = false;

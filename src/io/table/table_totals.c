@@ -1,8 +1,6 @@
 /* Totals the values in a fixed number of parts, so that the sums do not depend on the threads. */
 #include "io/table/table_entries.h"
 
-#include "io/table/element.h"
-
 #include <math.h>
 
 enum {

@@ -1,7 +1,5 @@
-/* Open addressing with linear probing, at most half full. */
+/* A hash table with open addressing and linear probing, kept at most half full. */
 #include "io/text/dictionary.h"
-
-#include <string.h>
 
 static const int64_t FIRST_SLOTS = 1024;
 
@@ -10,8 +8,8 @@ static uint64_t mix(uint64_t state) {
     return state ^ state >> 29;
 }
 
-/* Seeded by an address, which differs from run to run, so that no file can be made to collide.
- * No result depends on the hash. */
+/* The seed is the dictionary's address, which differs from run to run, so that no file can be
+ * crafted to collide. No result depends on the hash. */
 static uint32_t hash_of(const dictionary *names, span name) {
     uint64_t state = mix((uintptr_t)names ^ (uint64_t)span_length(name));
     uint64_t word = 0;

@@ -8,7 +8,7 @@ enum {
     NO_NAME = -1
 };
 
-/* Starts as {.memory = ...}. */
+/* Starts as {.memory = ...}, and must not be moved while in use: its address seeds the hash. */
 typedef struct dictionary {
     scope *memory;
     int64_t count;
@@ -19,13 +19,13 @@ typedef struct dictionary {
     int64_t slot_count;
 } dictionary;
 
-/* A name's number, or NO_NAME. Threads may look at once, while nothing is added. */
+/* Gives a name's number, or NO_NAME. Safe on several threads while nothing is being added. */
 int64_t dictionary_find(const dictionary *names, span name);
 
 /* Gives a name's number, after copying the name in if it is new. */
 MUST_USE graph_status dictionary_add(dictionary *names, span name, int64_t *number);
 
-/* The same for the true text of a field. */
+/* Like dictionary_add, for a field whose doubled quotes must first be undone. */
 MUST_USE graph_status dictionary_add_field(dictionary *names, text_field name, int64_t *number);
 
 static inline span dictionary_name(const dictionary *names, int64_t number) {

@@ -2,8 +2,6 @@
 
 #include "io/text/number.h"
 
-#include <string.h>
-
 static bool ends_field(char byte, char separator) {
     return separator == BLANKS ? is_blank(byte) : byte == separator;
 }
@@ -30,7 +28,7 @@ static const char *scan_quoted(const char *at, const char *end, char separator, 
             return ended ? next : NULL;
         }
     }
-    /* Between blanks no field spans lines, so a lone quote is text, as in a list of words. */
+    /* In blank-separated text no field spans lines, so an unclosed quote is an ordinary byte. */
     *open_quote = *open_quote || separator != BLANKS;
     return separator != BLANKS ? end : NULL;
 }
@@ -61,7 +59,7 @@ bool field_next(field_cursor *cursor, text_field *found) {
     const char *next =
         *at == '"' ? scan_quoted(at, end, separator, found, &cursor->open_quote) : NULL;
     if (!next) {
-        /* NetworkX ends a line with a dictionary, spaces and all. */
+        /* NetworkX ends a line with a Python dictionary, which is one field despite its spaces. */
         next = after_ids && *at == '{' ? scan_unquoted(at, end, '\n', found)
                                        : scan_unquoted(at, end, separator, found);
     }
@@ -103,7 +101,7 @@ graph_status field_unescape(scope *owner, text_field escaped, span *text) {
 }
 
 bool field_is_formula(span name, char separator) {
-    /* Leading apostrophes are looked past, so that guarding can be undone for every name. */
+    /* Skipping apostrophes means that "'=x" gets one more, so the reader can always remove one. */
     while (name.at < name.end && *name.at == '\'') {
         name.at++;
     }
@@ -114,7 +112,7 @@ bool field_is_formula(span name, char separator) {
     if (separator == ',' || separator == ';') {
         return true;
     }
-    /* Programs read most TSV, so a handle such as @ann and a bare sign are left as they are. */
+    /* TSV is mostly read by programs, so "@ann" and a lone sign do not count as formulas there. */
     return *name.at == '@' ? span_has(name, '(') || span_has(name, '|') : span_length(name) > 1;
 }
 

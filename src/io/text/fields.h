@@ -1,4 +1,4 @@
-/* Fields of delimited text, read and written. */
+/* Splits a line of delimited text (CSV, TSV and the like) into fields, and formats fields. */
 #ifndef GRAPH_SRC_IO_TEXT_FIELDS_H
 #define GRAPH_SRC_IO_TEXT_FIELDS_H
 
@@ -10,7 +10,7 @@ enum {
     BLANKS = ' '      /* as a separator: any run of spaces and tabs */
 };
 
-/* Commas come after those that they may stand beside, in names and as decimal commas. */
+/* In order of preference. The comma is late, since it also occurs in names and in decimals. */
 #define FIELD_SEPARATORS "\t;,|"
 
 #define OPEN_QUOTE_FAULT "a quote opens a cell on this line and is not closed; close it"
@@ -34,7 +34,7 @@ static inline bool is_comment_mark(char byte) {
     return byte == '#' || byte == '%';
 }
 
-/* Goes through the fields of a line of any width. Starts as {line, separator}. */
+/* An iterator over the fields of a line of any width. Starts as {line, separator}. */
 typedef struct field_cursor {
     span rest;
     char separator;
@@ -42,7 +42,7 @@ typedef struct field_cursor {
     int index; /* of the next field */
 } field_cursor;
 
-/* False, with an empty field, past the end of the line. */
+/* Gives the next field. Past the end of the line, returns false and gives an empty one. */
 bool field_next(field_cursor *cursor, text_field *found);
 
 void fields_split(span line, char separator, field_row *row);
@@ -50,15 +50,15 @@ void fields_split(span line, char separator, field_row *row);
 /* The text of a field; empty if the row has no such field. */
 span field_text(const field_row *row, int index);
 
-/* Points `*text` at a field's true text: in place, or if it is escaped, in a copy in `owner`. */
+/* Gives a field's text with doubled quotes undone: in place, or if need be in a copy in `owner`. */
 MUST_USE graph_status field_unescape(scope *owner, text_field escaped, span *text);
 
-/* Whether a spreadsheet would run a name as a formula, were it not for apostrophes before it. */
+/* Whether a spreadsheet would run the name as a formula, ignoring any leading apostrophes. */
 bool field_is_formula(span name, char separator);
 
-/* Spells a name in at most twice its length and 3 bytes, quoted if need be. A formula gets an
- * apostrophe before it, which reading takes off again. With BLANKS, any name that has a space is
- * quoted. The separator '\n' is for a list of names, one on a line, which gets no apostrophes. */
+/* Formats a name in at most twice its length plus 3 bytes, quoted if need be. A formula gets a
+ * leading apostrophe, which the reader removes. With BLANKS, a name that has a space is quoted. The
+ * separator '\n' is for a list with one name on each line, which gets no apostrophes. */
 char *format_field(char *at, span name, char separator);
 
 #endif

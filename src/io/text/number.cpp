@@ -7,14 +7,14 @@
 
 namespace {
 
-/* A number that must be respelled for from_chars is copied, up to this length. */
+/* A number with a decimal comma or a D exponent is rewritten in a buffer of this size. */
 constexpr ptrdiff_t COPY_BYTES = 128;
 
 const char *skip_plus(const char *at, const char *end) {
     return end - at > 1 && at[0] == '+' && at[1] != '-' ? at + 1 : at;
 }
 
-/* from_chars does not say on which side of the range a number fell. */
+/* Gives infinity or zero, since from_chars does not say if a number overflowed or underflowed. */
 double out_of_range_value(const char *at, const char *end) {
     const char *mark = std::find_if(at, end, [](char byte) { return byte == 'e' || byte == 'E'; });
     const char *point = std::find(at, mark, '.');
@@ -35,7 +35,7 @@ const char *scan_plain_real(const char *at, const char *end, double *value) {
     return error == std::errc::invalid_argument ? nullptr : stop;
 }
 
-/* 10^n is 5^n * 2^n. */
+/* Since 10^n is 5^n * 2^n, the significand of 10^n is that of 5^n. */
 constexpr ten_powers list_ten_powers() {
     ten_powers powers{};
     uint64_t five = 1;

@@ -12,40 +12,40 @@ extern "C" {
 #endif
 
 enum {
-    NUMBER_BYTES = 32, /* holds any number that we spell */
+    NUMBER_BYTES = 32, /* holds any number that we format */
     SAFE_DIGITS = 18   /* so many digits cannot overflow an int64 */
 };
 
 enum {
-    MAX_TEN_POWER = 27, /* of 5 too that 63 bits hold */
+    MAX_TEN_POWER = 27, /* 5^27 is the largest power of 5 that fits in 63 bits */
     WHOLE_TEN_POWER_COUNT = 20
 };
 
-/* `significand` * 2^`exponent`, rounded down to 64 bits. */
+/* A power of ten as `significand` * 2^`exponent`, rounded down to 64 bits. */
 typedef struct ten_power {
     uint64_t significand;
     int exponent;
 } ten_power;
 
-/* From 10^-MAX_TEN_POWER up. */
+/* The powers from 10^-MAX_TEN_POWER to 10^MAX_TEN_POWER. */
 extern const struct ten_powers { ten_power of[2 * MAX_TEN_POWER + 1]; } TEN_POWERS;
 
 extern const struct whole_ten_powers { uint64_t of[WHOLE_TEN_POWER_COUNT]; } WHOLE_TEN_POWERS;
 
-/* Takes a sign. NULL too if the number is beyond int64. */
+/* Accepts a sign. Also returns NULL if the number is beyond int64. */
 const char *scan_integer(const char *at, const char *end, int64_t *value);
 
-/* Takes a sign, Fortran's D exponent, "inf" and "nan". Beyond float64, gives infinity or zero. */
+/* Accepts a sign, Fortran's D exponent, "inf" and "nan". Beyond float64, gives infinity or 0. */
 const char *scan_real(const char *at, const char *end, double *value);
 
-/* The same where `point` stands for the decimal point. */
+/* Like scan_real, where the byte `point` may stand for the decimal point. */
 const char *scan_real_with_point(const char *at, const char *end, char point, double *value);
 
 /* Writes at most NUMBER_BYTES, with no NUL, and returns the end. */
 char *format_integer(char *at, int64_t value);
 char *format_unsigned(char *at, uint64_t value);
 
-/* With the fewest digits that give the value back. */
+/* These write the fewest digits that parse back to the same value. */
 char *format_float(char *at, float value);
 char *format_double(char *at, double value);
 
@@ -53,7 +53,7 @@ static inline bool is_digit(char byte) {
     return (unsigned char)(byte - '0') < 10;
 }
 
-/* The readers' innermost loop, so inline: digits alone, at most SAFE_DIGITS of them. */
+/* Scans 1 to SAFE_DIGITS digits with no sign. Inline, as it is the readers' innermost loop. */
 static inline const char *scan_digits(const char *at, const char *end, int64_t *value) {
     const char *start = at;
     uint64_t sum = 0;

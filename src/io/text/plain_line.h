@@ -1,8 +1,8 @@
-/* The fast path for lines of plain numbers, which are most lines of most large files.
+/* The fast path for *plain* lines: those with only ordinary numbers, as most lines of large files.
  *
- * One look at a line's first bytes finds all that are not digits. Each field's place then comes
- * from that mask, and its digits are converted eight at a time, with no branch on their count. A
- * line that is not plain is left to the format's own parser, which also has the messages. */
+ * One SIMD pass over a line's first 64 bytes gives a mask of the bytes that are not digits. The
+ * mask locates each field, whose digits are converted eight at a time within a 64-bit word (SWAR).
+ * Any other line is left to the format's general parser, which also reports the errors. */
 #ifndef GRAPH_SRC_IO_TEXT_PLAIN_LINE_H
 #define GRAPH_SRC_IO_TEXT_PLAIN_LINE_H
 
@@ -30,12 +30,12 @@ typedef struct plain_line {
     char stop; /* the byte that ended the last digits; 0 once the line is known not to be plain */
 } plain_line;
 
-/* For a line in a text's block, which has slack after it. */
+/* The line must lie in a text_block, whose slack makes it safe to read past the line's end. */
 HOT plain_line plain_line_at(const char *start) {
     uint64_t digits = 0;
 #ifdef __SSE2__
     for (int at = 0; at < WINDOW_BYTES; at += (int)sizeof(__m128i)) {
-        /* Moves the digits to the ten lowest signed bytes. */
+        /* SSE2 compares only signed bytes, so shift '0' to '9' to the ten lowest values. */
         __m128i bytes =
             _mm_add_epi8(_mm_loadu_si128((const __m128i *)(start + at)), _mm_set1_epi8(0x80 - '0'));
         digits |= (uint64_t)_mm_movemask_epi8(_mm_cmplt_epi8(bytes, _mm_set1_epi8(INT8_MIN + 10)))
@@ -49,7 +49,7 @@ HOT plain_line plain_line_at(const char *start) {
     return (plain_line){.start = start, .stops = ~digits};
 }
 
-/* Takes the next digits, of which there may be none, and the byte after them. */
+/* Consumes the next digits, of which there may be none, and the byte after them. */
 HOT span plain_next_digits(plain_line *line) {
     const char *first = line->start + line->next;
     if (!line->stops) {
@@ -63,7 +63,7 @@ HOT span plain_next_digits(plain_line *line) {
     return (span){first, line->start + end};
 }
 
-/* For 1 to WORD_DIGITS digits. Each step joins neighbours into numbers of twice the width. */
+/* Converts 1 to WORD_DIGITS digits. Each step joins adjacent numbers into one twice as wide. */
 HOT uint64_t word_value(const char *at, int64_t count) {
     uint64_t word = 0;
     memcpy(&word, at, sizeof word);
@@ -73,7 +73,7 @@ HOT uint64_t word_value(const char *at, int64_t count) {
     return word * ((uint64_t)10000 << 32 | 1) >> 32;
 }
 
-/* For 1 to 3 * WORD_DIGITS digits. Past 2^64 it wraps. */
+/* Converts 1 to 3 * WORD_DIGITS digits, modulo 2^64. */
 HOT uint64_t digits_value(span digits) {
     static const uint64_t WORD = 100000000;
     int64_t count = span_length(digits);
@@ -85,13 +85,13 @@ HOT uint64_t digits_value(span digits) {
     if (count < 2 * (int64_t)WORD_DIGITS) {
         return word_value(digits.at, count - WORD_DIGITS) * WORD + word_value(low, WORD_DIGITS);
     }
-    /* Reals have 16 or 17 digits at random, so those two share a path. */
+    /* Printed reals have 16 or 17 digits unpredictably, so both avoid a branch here. */
     int64_t rest = count - 2 * (int64_t)WORD_DIGITS;
     uint64_t high = word_value(digits.at, rest + (rest == 0)) * (rest > 0);
     return (high * WORD + word_value(middle, WORD_DIGITS)) * WORD + word_value(low, WORD_DIGITS);
 }
 
-/* Takes 1 to SAFE_DIGITS digits, and gives their value; else the line is not plain. */
+/* Parses 1 to SAFE_DIGITS digits. Anything else marks the line as not plain. */
 HOT int64_t plain_parse_count(plain_line *line, span *digits) {
     *digits = plain_next_digits(line);
     if ((uint64_t)span_length(*digits) - 1 >= SAFE_DIGITS) {
@@ -101,7 +101,7 @@ HOT int64_t plain_parse_count(plain_line *line, span *digits) {
     return (int64_t)digits_value(*digits);
 }
 
-/* The same where one digit is common, as before a point and in an exponent. */
+/* Like plain_parse_count, but faster for one digit, as is common before a decimal point. */
 HOT int64_t plain_parse_short_count(plain_line *line, span *digits) {
     if ((line->stops & -line->stops) >> 1 != (uint64_t)1 << (line->next & 63)) {
         return plain_parse_count(line, digits);
@@ -110,15 +110,16 @@ HOT int64_t plain_parse_short_count(plain_line *line, span *digits) {
     return *digits->at - '0';
 }
 
-/* Takes the next byte if `present`, which says that it is a sign. Signs are as good as random. */
+/* Consumes a sign if one is `present`, without a branch, since signs are unpredictable. */
 HOT void plain_skip_sign(plain_line *line, bool present) {
     line->stops &= line->stops - present;
     line->next += present;
 }
 
-/* The float64 nearest to mantissa * 10^exponent, as Eisel and Lemire find it (Lemire, "Number
- * Parsing at a Gigabyte per Second", 2021), but with one word of each power. The product's top word
- * is then up to 2 too low, which matters only just below a tie. False there, and out of range. */
+/* Finds the float64 nearest to mantissa * 10^exponent by the Eisel-Lemire method (Lemire, "Number
+ * Parsing at a Gigabyte per Second", 2021), but with only 64 bits of each power. The product's top
+ * word may then be up to 2 too low, which changes the rounding only just below a tie. Returns false
+ * in that case, and for an exponent outside the table. */
 HOT bool decimal_to_real(uint64_t mantissa, int64_t exponent, bool negative, double *value) {
     uint64_t bits = (uint64_t)negative << 63;
     if (exponent < -MAX_TEN_POWER || exponent > MAX_TEN_POWER) {
@@ -151,7 +152,7 @@ HOT int64_t plain_parse_exponent(plain_line *line) {
     return sign == '-' ? -size : size;
 }
 
-/* Takes a finite number. Unless it is to be `real`, one that is only digits is an integer. */
+/* Parses a finite number. One that is only digits is an integer, unless `real` is set. */
 HOT scanned_value plain_parse_value(plain_line *line, bool real) {
     const char *first = line->start + line->next;
     bool negative = *first == '-';

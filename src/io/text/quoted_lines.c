@@ -2,7 +2,7 @@
 
 #include "io/text/fields.h"
 
-/* Beyond this, a quote was more likely never closed. */
+/* A quoted field longer than this is more likely a quote that was never closed. */
 static const int64_t MAX_FIELD_BYTES = (int64_t)1 << 20;
 
 static char *find_byte(char *at, const char *end, char byte) {
@@ -20,7 +20,7 @@ static bool opens_field(const char *start, const char *quote) {
     return quote == start || bounds_field(quote[-1]);
 }
 
-/* The next quote that is not doubled. A newline ends the text, so a byte follows every quote. */
+/* Finds the next quote that is not doubled. The text ends in a newline, so quote[1] exists. */
 static char *find_closing(char *opening, const char *end) {
     char *quote = find_byte(opening + 1, end, '"');
     while (quote && quote[1] == '"') {
@@ -29,8 +29,8 @@ static char *find_closing(char *opening, const char *end) {
     return quote;
 }
 
-/* Programs that write TSV often leave quotes as they are. Two stray ones then seem to enclose the
- * lines between them, whose tabs give them away. */
+/* Programs that write TSV often leave quotes unescaped, so two stray quotes can seem to enclose
+ * several lines. A tab between the quotes shows that they do not make one field. */
 static bool is_one_field(const char *opening, const char *closing) {
     return bounds_field(closing[1]) && closing - opening <= MAX_FIELD_BYTES &&
            !span_has((span){opening, closing}, '\t');

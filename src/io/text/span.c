@@ -3,7 +3,6 @@
 #include "io/text/number.h"
 
 #include <math.h>
-#include <string.h>
 
 span span_of(const char *text) {
     return (span){text, text + strlen(text)};

@@ -15,12 +15,12 @@ static inline int64_t span_length(span text) {
     return text.end - text.at;
 }
 
-/* A carriage return counts, which is all that CRLF needs. */
+/* A carriage return counts as a blank, which is all that CRLF line ends need. */
 static inline bool is_blank(char byte) {
     return byte == ' ' || byte == '\t' || byte == '\r';
 }
 
-/* For lines that end in a newline, which stops this and the scans. */
+/* This and the next two need a line that ends in a newline, which stops them. */
 static inline const char *skip_blanks(const char *at) {
     while (is_blank(*at)) {
         at++;
@@ -28,12 +28,12 @@ static inline const char *skip_blanks(const char *at) {
     return at;
 }
 
-/* Whether a scan took a whole word of such a line. */
+/* Whether a scan that returned `at` succeeded and stopped at the end of a word. */
 static inline bool ends_word(const char *at) {
     return at && (is_blank(*at) || *at == '\n');
 }
 
-/* The rest of the word at `at`, in such a line. */
+/* Gives the bytes from `at` up to the next blank or newline. */
 span word_at(const char *at);
 
 span span_of(const char *text);
@@ -57,7 +57,7 @@ bool span_is_number(span text);
 /* Whether all of the text is a number from 0 to 2^63 - 1, which is then `*count`. */
 bool span_to_count(span text, int64_t *count);
 
-/* Whether all of the text is a whole number below 2^53, however spelled, as in 7.0 or 7e+00. */
+/* Whether all of the text is a whole number below 2^53 in any notation, such as 7.0 or 7e+00. */
 bool span_to_whole(span text, int64_t *whole);
 
 /* Copies the text to `at`, and returns the end of the copy. */
@@ -65,7 +65,7 @@ static inline char *span_copy(char *at, span text) {
     return (char *)memcpy(at, text.at, (size_t)span_length(text)) + span_length(text);
 }
 
-/* Take the first line, without its newline, or the first word off `rest`. */
+/* These remove the first line or word from `rest`, and return it without its newline or blanks. */
 span span_next_line(span *rest);
 span span_next_word(span *rest);
 

@@ -2,9 +2,7 @@
 
 #include "io/text/quoted_lines.h"
 
-#include <stdarg.h>
 #include <stdio.h>
-#include <string.h>
 
 /* Large enough that waking the threads costs nothing, and small enough to stay in the cache. */
 static const int64_t BLOCK_BYTES = (int64_t)8 << 20;

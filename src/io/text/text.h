@@ -1,5 +1,5 @@
-/* Reads text in blocks of whole lines. A format takes its header line by line, and then has the
- * rest parsed in parallel (text_parse.h). A byte-order mark is dropped; nothing is decoded. */
+/* Reads text in blocks of whole lines. A format reads its header line by line, and then parses the
+ * rest in parallel (text_parse.h). A byte-order mark is dropped; nothing is decoded. */
 #ifndef GRAPH_SRC_IO_TEXT_TEXT_H
 #define GRAPH_SRC_IO_TEXT_TEXT_H
 
@@ -42,17 +42,17 @@ MUST_USE graph_status text_refill(text_reader *text);
 /* Reads the next block ahead, leaving `rest` as it is. */
 MUST_USE graph_status text_read_ahead(text_reader *text);
 
-/* Shows the next line that is not blank, trimmed, without taking it. It is empty at the end of the
- * file, and lasts until the next peek or refill. */
+/* Gives the next line that is not blank, trimmed, without consuming it. The line is empty at the
+ * end of the file, and is valid until the next peek or refill. */
 MUST_USE graph_status text_peek_line(text_reader *text, span *line);
 void text_skip_line(text_reader *text);
 
-/* From now on, a record whose quoted field spans lines is one line. Call these two before the next
- * block is read ahead. */
+/* These turn on and off the joining of a record whose quoted field spans lines into one line. Call
+ * them before the next block is read ahead. */
 void text_join_quoted(text_reader *text);
 void text_unjoin_quoted(text_reader *text);
 
-/* How many lines of the file a line of the reader's stands for. */
+/* Counts the lines of the file that were joined to make `line`. */
 int64_t text_lines_in(const text_reader *text, span line);
 
 /* The first bytes of a source, without a byte-order mark. */
@@ -61,7 +61,7 @@ span text_head(const byte_source *source);
 void text_record_error(const text_reader *text, int64_t line, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 
-/* Writes "FILE:LINE: " or "FILE: " into MESSAGE_BYTES of room, and returns its length. */
+/* Formats "FILE:LINE: ", or "FILE: " for line 0, and then the message, in MESSAGE_BYTES. */
 void text_format_message(const text_reader *text, int64_t line, char *message, const char *format,
                          va_list arguments) __attribute__((format(printf, 4, 0)));
 

@@ -4,12 +4,12 @@
 
 #include <omp.h>
 
-/* Enough that taking turns costs nothing, and little enough to stay in the cache. */
+/* Large enough that waiting to write in order costs little, and small enough for the cache. */
 static const int64_t BATCH_BYTES = (int64_t)2 << 20;
 
 static graph_status write_batch(byte_sink *sink, const char *start, const char *end, double done) {
     TRY(sink_write(sink, start, end - start));
-    /* A bar would be in the way of output that goes to the terminal. */
+    /* A progress bar would garble output that goes to the terminal, so only files report it. */
     bool reports = omp_get_thread_num() == 0 && sink->temporary[0];
     return reports ? context_progress(sink->memory.context, "write", done) : GRAPH_OK;
 }

@@ -1,14 +1,14 @@
-/* Writes text in parallel: threads spell batches of items, and write them in order. */
+/* Writes text in parallel: threads format batches of items, and write the batches in order. */
 #ifndef GRAPH_SRC_IO_TEXT_TEXT_EMIT_H
 #define GRAPH_SRC_IO_TEXT_TEXT_EMIT_H
 
 #include "io/stream/sink.h"
 #include "io/table/ids.h"
 
-/* Runs on any thread. Spells the items from `first` to before `last`, and returns the end. */
+/* Formats the items from `first` to before `last`, and returns the end. Runs on any thread. */
 typedef char *item_formatter(const void *state, int64_t first, int64_t last, char *at);
 
-/* No item may take more than `item_bytes`. */
+/* Writes `count` items, none of which may be longer than `item_bytes`. */
 MUST_USE graph_status text_emit(byte_sink *sink, int64_t count, int64_t item_bytes,
                                 item_formatter *format, const void *state);
 
@@ -22,7 +22,7 @@ enum {
     MAX_ESCAPE_BYTES = 6 /* for one byte of a name, as in &quot; */
 };
 
-/* Spells a name in at most MAX_ESCAPE_BYTES for each of its bytes and one more. */
+/* Quotes or escapes a name, in at most MAX_ESCAPE_BYTES * (its length + 1) bytes. */
 typedef char *name_escaper(char *at, span name, char separator);
 
 MUST_USE graph_status ids_escape(scope *owner, const id_list *ids, name_escaper *escape,

@@ -1,13 +1,11 @@
 #include "io/text/text_parse.h"
 
 #include <math.h>
-#include <stdarg.h>
 #include <stdio.h>
-#include <string.h>
 
 enum {
-    CHUNKS = 128,          /* a block's: enough to keep threads even, while one of them reads */
-    CACHE_LINE_BYTES = 128 /* keeps one thread's notes from another's */
+    CHUNKS = 128,          /* per block: enough to balance the threads while one reads ahead */
+    CACHE_LINE_BYTES = 128 /* separates the chunks' notes, to avoid false sharing */
 };
 
 typedef struct parse_job {
@@ -44,7 +42,7 @@ bool chunk_append(text_chunk *chunk, const void *item, size_t size) {
 
 static int64_t count_lines(span text) {
     enum {
-        RUN = 240 /* a byte can count so many, and byte counters vectorise best */
+        RUN = 240 /* an 8-bit counter cannot overflow in a run, and vectorises best */
     };
     int64_t lines = 0;
     for (; span_length(text) >= RUN; text.at += RUN) {
@@ -71,7 +69,7 @@ static graph_status resize_arrays(parse_job *job, int64_t capacity) {
     return GRAPH_OK;
 }
 
-/* With room for one more, which a bad line may have begun. */
+/* Bounds a chunk's records, with one to spare for a record that a bad line began. */
 static int64_t most_records(const text_parser *parser, span text, int64_t lines) {
     if (parser->per_line <= 1) {
         return lines;
@@ -80,8 +78,8 @@ static int64_t most_records(const text_parser *parser, span text, int64_t lines)
     return lines <= backed / parser->per_line ? lines * parser->per_line : backed;
 }
 
-/* Room for the whole file, if its rest is like what was read: moving the arrays would split their
- * huge pages. What goes unused is never touched, and is given back at the end. */
+/* Extrapolates from what was read to the whole file, since growing the arrays later would split
+ * their huge pages. Capacity that goes unused is never touched, and is freed at the end. */
 static int64_t estimate_capacity(const byte_source *source, int64_t needed) {
     static const double MAX_GROWTH = 256;
     double done = source_progress(source);
@@ -139,7 +137,7 @@ static graph_status merge_chunk(parse_job *job, text_chunk *chunk, int64_t first
     const text_parser *parser = job->parser;
     int64_t room = parser->max_records - job->records;
     if (parser->too_many && chunk->count > room) {
-        /* Only now is the room known, so go over the chunk again to find the line. */
+        /* The chunk has too many records, so parse it again to find the first line in excess. */
         chunk->line = first_line;
         chunk->count = 0;
         parse_chunk(job, chunk, room);

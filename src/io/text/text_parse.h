@@ -26,7 +26,7 @@ typedef struct text_chunk {
     int64_t line;  /* the one being parsed */
     int64_t first; /* where its first record goes */
     int64_t count; /* its records so far */
-    void *notes;   /* the format's own, zeroed */
+    void *notes;   /* the format's own summary of the chunk; starts zeroed */
     chunk_list list;
     scope memory; /* closed after the merge */
     graph_status status;
@@ -35,7 +35,7 @@ typedef struct text_chunk {
 
 /* An array with an element for each record. */
 typedef struct record_array {
-    void *pointer; /* to the array's pointer; NULL if the field is unused */
+    void *pointer; /* to the array's pointer; NULL if the array is unused */
     size_t size;
 } record_array;
 
@@ -43,40 +43,40 @@ typedef struct record_array {
 
 typedef struct text_parser {
     void *format;
-    /* Runs on any thread. Parses the line at `at`; for each record, fills the fields at `first`
-     * + `count`, and adds one to `count`. Returns the next line's start, or NULL for a fault. */
+    /* Parses the line at `at`, on any thread. Stores each record in the arrays at the chunk's
+     * `first` + `count`, and increments `count`. Returns the next line, or NULL for an error. */
     const char *(*parse_line)(const void *format, text_chunk *chunk, const char *at);
-    /* May be NULL. Takes lines from `at` on, a record from each, for as long as they are plain
-     * (plain_line.h). Adds their number to `count` and `line`, and returns where it stopped. */
+    /* The optional fast path (plain_line.h). Parses one record from each line for as long as the
+     * lines are plain, advances the chunk's `count` and `line`, and returns where it stopped. */
     const char *(*parse_plain)(const void *format, text_chunk *chunk, const char *at);
-    /* Runs on the calling thread, in order, before the records move down to follow `records`. */
+    /* Runs on the calling thread for each chunk in order, before the chunk's records are moved down
+     * to follow the `records` of the earlier chunks. */
     graph_status (*merge)(void *format, text_chunk *chunk, int64_t records);
     size_t notes_size;
     record_array arrays[MAX_RECORD_ARRAYS];
-    /* A line has at most one record, unless `per_line` says more: then each must be backed by
-     * `record_bytes` of the text, so that the room made for them follows the file's size. */
+    /* A line has at most one record, unless `per_line` is larger. Each record then takes at least
+     * `record_bytes` of text, which bounds the memory by the file's size. */
     int64_t per_line;
     int64_t record_bytes;
     int64_t max_records;
-    const char
-        *too_many; /* the message for the line that passes `max_records`; NULL for no limit */
+    const char *too_many; /* the message for exceeding `max_records`; NULL for no limit */
 } text_parser;
 
-/* The fields' arrays, NULL at first, grow in `keep` as lines arrive, and end up `*records` long. */
+/* The parser's arrays, NULL at first, grow in `keep`, and end up `*records` long. */
 MUST_USE graph_status text_parse(text_reader *text, scope *keep, const text_parser *parser,
                                  int64_t *records);
 
-/* Records "what is wrong; what to do" for the current line, and is NULL. */
+/* Records "what is wrong; what to do" for the current line, and evaluates to NULL. */
 #define CHUNK_FAIL(chunk, ...) (chunk_record_fault(chunk, __VA_ARGS__), (const char *)NULL)
 
-/* A second call goes on with the message. */
+/* A second call appends to the message. */
 void chunk_record_fault(text_chunk *chunk, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 
-/* Adds to the chunk's list, whose items have one size. False if that fails the chunk. */
+/* Appends to the chunk's list. If memory runs out, fails the chunk and returns false. */
 bool chunk_append(text_chunk *chunk, const void *item, size_t size);
 
-/* Takes a number from 1 to `limit`, and the blanks after it, as an index from 0. */
+/* Parses a number from 1 to `limit` as an index from 0, and skips the blanks after it. */
 static inline const char *chunk_parse_index(text_chunk *chunk, const char *at, int64_t limit,
                                             const char *name, int32_t *index) {
     int64_t number = 0;
