@@ -65,3 +65,23 @@ Test(column_match, a_file_is_read_into_line_and_a_failure_leaks_nothing) {
                      &(reading_case){.entries = "cell>G2=5 cell>G1=7", .words = "'Peaks'"});
     close_context(context);
 }
+
+Test(column_match, a_feature_that_is_read_as_the_ids_is_not_called_missing) {
+    graph_context *context = open_context("cpu");
+    graph_table *like = NULL;
+    graph_table *table = NULL;
+    ASSERT_OK(context, graph_columns_create(context, "the fit", "customer_id\0age", 2, &like));
+    const char *path = write_text("new.csv", "customer_id,age\n7,31.5\n9,40.5\n");
+    graph_read_options options;
+    graph_read_options_init(&options, sizeof options);
+    options.expect = GRAPH_EXPECT_FEATURES;
+    options.like = like;
+    ASSERT_FAILS(context, graph_table_read(context, path, &options, &table), GRAPH_ERROR_DATA,
+                 "its column 'customer_id' is read as the ids, but is a feature of the fit");
+    options.columns = "customer_id,age";
+    ASSERT_OK(context, graph_table_read(context, path, &options, &table));
+    cr_assert_eq(graph_table_cols(table), 2);
+    graph_table_destroy(table);
+    graph_table_destroy(like);
+    close_context(context);
+}

@@ -85,6 +85,29 @@ static graph_status look_up_names(scope *scratch, matching *job, int64_t *shared
     return GRAPH_OK;
 }
 
+/* The table's text may have a column of the missing name that was not read as a feature. */
+static graph_status refuse_missing(graph_context *context, const matching *job, int64_t col) {
+    static const char *const readings[GRAPH_COLUMN_LABEL + 1] = {
+        [GRAPH_COLUMN_UNUSED] = "left out",
+        [GRAPH_COLUMN_ID] = "read as the ids",
+        [GRAPH_COLUMN_LABEL] = "read as the labels"};
+    const graph_table *table = job->ours.table;
+    char digits[NUMBER_BYTES];
+    span name = id_text(&job->like.names, col, digits);
+    for (int64_t column = 0; table->dense && column < table->column_count; column++) {
+        const char *read_as = readings[table->columns[column].role];
+        if (read_as && span_equal(name, span_of(graph_table_column_name(table, column)))) {
+            return FAIL(context, GRAPH_ERROR_DATA,
+                        "%s: its column '%s' is %s, but is a feature of %s; to keep it a feature, "
+                        "list all the features with --columns",
+                        table->name, span_excerpt(name).text, read_as, job->like.table->name);
+        }
+    }
+    return FAIL(context, GRAPH_ERROR_DATA,
+                "%s: lacks the feature '%s' of %s; add it, or spell it the same in both",
+                table->name, span_excerpt(name).text, job->like.table->name);
+}
+
 /* Fails unless each column of `like` has exactly one of ours, or may be empty. */
 static graph_status check_names(scope *scratch, const matching *job) {
     const graph_table *like = job->like.table;
@@ -103,11 +126,7 @@ static graph_status check_names(scope *scratch, const matching *job) {
         }
     }
     for (int64_t col = 0; !job->ours.open && col < like->cols; col++) {
-        if (matches[col] == 0) {
-            return FAIL(scratch->context, GRAPH_ERROR_DATA,
-                        "%s: lacks the feature '%s' of %s; add it, or spell it the same in both",
-                        table->name, show_name(&job->like, col).text, like->name);
-        }
+        TRY(matches[col] > 0 ? GRAPH_OK : refuse_missing(scratch->context, job, col));
     }
     return GRAPH_OK;
 }
