@@ -9,7 +9,7 @@ typedef struct graph_labels_options {
     const char *format;       /* "tsv", "csv" or "npy"; the default, NULL, goes by the extension */
     const char *id_name;      /* the header of the ids; default "vertex" */
     const char *const *names; /* the header of each column; may be NULL for one, "community" */
-    const graph_table *classes; /* label i is written as its class i; default NULL */
+    const graph_table *classes; /* if set, label i is written as the name of its class i */
 } graph_labels_options;
 
 /* Sets the defaults. Call it as graph_labels_options_init(&options, sizeof options). */

@@ -4,7 +4,6 @@
 #include "io/formats/formats.h"
 #include "io/metadata/metadata.h"
 #include "io/read/values.h"
-#include "io/table/growth.h"
 
 typedef struct metis_header {
     int64_t vertices;

@@ -1,7 +1,6 @@
 /* Decides whether an output needs metadata, and formats it. */
 #include "io/formats/formats.h"
 #include "io/metadata/metadata.h"
-#include "io/table/growth.h"
 
 #include <stdio.h>
 

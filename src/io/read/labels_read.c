@@ -5,7 +5,6 @@
 #include "io/formats/formats.h"
 #include "io/formats/npy.h"
 #include "io/table/element.h"
-#include "io/table/growth.h"
 
 #include <iconv.h>
 #include <math.h>

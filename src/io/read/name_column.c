@@ -1,7 +1,6 @@
 #include "io/read/name_column.h"
 
 #include "io/detect/spellings.h"
-#include "io/table/growth.h"
 
 graph_status name_column_add(const reading *job, name_column *column, text_field name,
                              int64_t line) {

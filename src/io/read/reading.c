@@ -1,7 +1,5 @@
 #include "io/read/reading.h"
 
-#include "io/table/growth.h"
-
 #include <stdio.h>
 
 static const int64_t FIRST_CHUNK_BYTES = (int64_t)1 << 20;

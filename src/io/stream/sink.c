@@ -108,6 +108,7 @@ static graph_status survey(graph_context *context, const char *path, byte_sink *
 }
 
 graph_status sink_check(graph_context *context, const char *path) {
+    REQUIRE(context, path);
     byte_sink sink;
     struct stat about;
     return survey(context, path, &sink, &about);
@@ -230,13 +231,8 @@ graph_status graph_text_write(graph_context *context, const char *path, const ch
     return call_end(&frame, write_text(context, path, text));
 }
 
-static graph_status check_path(graph_context *context, const char *path) {
-    REQUIRE(context, path);
-    return sink_check(context, path);
-}
-
 graph_status graph_text_check_path(graph_context *context, const char *path) {
     call frame;
     TRY(call_begin_host(context, &frame));
-    return call_end(&frame, check_path(context, path));
+    return call_end(&frame, sink_check(context, path));
 }

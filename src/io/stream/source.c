@@ -123,11 +123,7 @@ graph_status layer_corrupt(const source_layer *layer, const char *cause) {
                 layer->source->name, cause);
 }
 
-static graph_status open_file_layer(source_layer *layer) {
-    layer->read = read_file;
-    return GRAPH_OK;
-}
-
+/* Without `open`, the layer reads the file itself. */
 static graph_status push_layer(byte_source *source, graph_status (*open)(source_layer *layer)) {
     if (source->depth == MAX_LAYERS) {
         return FAIL(source->memory.context, GRAPH_ERROR_DATA,
@@ -135,10 +131,11 @@ static graph_status push_layer(byte_source *source, graph_status (*open)(source_
                     MAX_LAYERS - 1);
     }
     source_layer *layer = &source->layers[source->depth];
-    *layer = (source_layer){.source = source, .below = source->depth > 0 ? layer - 1 : NULL};
+    *layer = (source_layer){
+        .source = source, .below = source->depth > 0 ? layer - 1 : NULL, .read = read_file};
     source->depth++;
     TRY(NEW_HOST(&source->memory, &layer->head, HEAD_BYTES));
-    TRY(open(layer));
+    TRY(open ? open(layer) : GRAPH_OK);
     return source->start_again ? GRAPH_OK : layer_read_head(layer);
 }
 
@@ -157,7 +154,7 @@ static int find_wrapper(span head) {
 }
 
 static graph_status push_layers(byte_source *source) {
-    TRY(push_layer(source, open_file_layer));
+    TRY(push_layer(source, NULL));
     for (int found = 0; !source->is_bundle && (found = find_wrapper(source_head(source))) >= 0;) {
         TRY(push_layer(source, WRAPPERS[found].open));
     }

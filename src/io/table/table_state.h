@@ -3,6 +3,7 @@
 #define GRAPH_SRC_IO_TABLE_TABLE_STATE_H
 
 #include "graph/runtime/call.h"
+#include "graph/runtime/rules/rule.h"
 #include "io/stream/source.h"
 #include "io/table/ids.h"
 
@@ -76,5 +77,16 @@ graph_type table_value_type(const graph_table *table);
 
 /* Makes the table dense, with these values. */
 void table_set_dense(graph_table *table, graph_array values);
+
+/* Grows a host array from `held` to `wanted` elements, by doubling. It need not record its
+ * capacity, provided that only this function has sized it. */
+static inline MUST_USE graph_status grow_to_hold(scope *owner, void *pointer, int64_t held,
+                                                 int64_t wanted, size_t size) {
+    /* The capacity is the next power of two, so there is room unless a higher bit is set. */
+    if (held > 0 && ((held - 1) ^ (wanted - 1)) <= held - 1) {
+        return GRAPH_OK;
+    }
+    return scope_resize_host(owner, pointer, (int64_t)1 << bits_for(wanted), size);
+}
 
 #endif
