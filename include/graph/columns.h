@@ -1,13 +1,13 @@
-/* How the columns of two tables meet when their rows are compared. `like` sets the columns and
- * their order, as training rows or a model do, and `table` is brought into line with it.
+/* Matches the columns of two tables whose rows are to be compared. `like` sets the columns and
+ * their order, as training rows or a model do, and the columns of `table` are rearranged to match.
  *
- * - If both name their columns, the names decide. If either has no names, or has a header that only
- *   counts (0, 1, 2 or x0, x1, x2) and shares no name with the other, positions decide, and the
- *   numbers of columns must agree.
+ * - If both name their columns, the names decide. Positions decide if either has no names, or has a
+ *   header of mere numbering (0, 1, 2 or x0, x1, x2) that shares no name with the other. The
+ *   numbers of columns must then agree.
  * - A column that `table` lacks is an error, and one that `like` lacks is left out with a warning.
- * - A sparse table lists only what is not zero, so a column that it lacks is empty, as is a movie
- *   that nobody in a file of ratings has seen. If `like` is sparse, the other's further columns
- *   therefore follow its own. A 10x table is the exception: a gene that it lacks was not measured.
+ * - A sparse table lists only non-zeros, so a column that it lacks counts as empty, like a movie
+ *   that nobody has rated. So if `like` is sparse, the extra columns of `table` are kept, after
+ *   those of `like`. A 10x table is the exception: a gene that it lacks was not measured.
  * - A repeated name is an error, unless both have the same names in the same order, or its columns
  *   are left out.
  *
@@ -24,33 +24,33 @@
 GRAPH_CALL graph_status graph_columns_create(graph_context *context, const char *title,
                                              const char *names, int64_t count, graph_table **out);
 
-/* A table without rows, whose columns meet others as those of `table` do. */
+/* Copies only the columns of `table` into a table without rows, which can be passed as `like`. */
 GRAPH_CALL graph_status graph_columns_select(graph_context *context, const graph_table *table,
                                              graph_table **out);
 
-/* The same for the columns that a model was fitted to, with the names that its file gave them. */
+/* The same for the columns that a PCA model was fitted to, with the names from its file. */
 GRAPH_CALL graph_status graph_columns_of_pca(graph_context *context, const char *title,
                                              const graph_pca *model, graph_table **out);
 
-/* Whether the columns have names, or a header that counts them. False for NULL. */
+/* Whether the columns have names, even if only 0, 1, 2 or x0, x1, x2. False for NULL. */
 GRAPH_API bool graph_columns_have_names(const graph_table *table);
 
 typedef struct graph_column_match {
     uint64_t size;     /* the caller sets it to sizeof the struct */
-    int64_t cols;      /* of both once they are in line: those of `like`, and perhaps more */
+    int64_t cols;      /* the common columns: those of `like`, and perhaps more */
     char warning[512]; /* what was left out or assumed, or "" */
 } graph_column_match;
 
 /* Gives each column of `table` its place among the common columns, or -1 if it is left out.
- * `places` is the caller's, on the host, with an element for each. Columns that cannot meet are
+ * `places` is the caller's host array, with an element for each. Columns that cannot be matched are
  * GRAPH_ERROR_DATA, and the message names the first. */
 GRAPH_CALL graph_status graph_columns_match(graph_context *context, const graph_table *like,
                                             const graph_table *table, int32_t *places,
                                             graph_column_match *match);
 
-/* The rows of `table` with its columns moved to those places, and with only the match's warning.
- * `out` borrows from `table`, which must outlive it. graph_table_read does the same to a file that
- * it reads with the option `like`. */
+/* Makes a table with the rows of `table` and its columns moved to those places. It has the warning
+ * of the match, if any, and none of `table`'s. `out` borrows from `table`, which must outlive it.
+ * graph_table_read does the same to a file that it reads with the option `like`. */
 GRAPH_CALL graph_status graph_columns_align(graph_context *context, const graph_table *like,
                                             const graph_table *table, graph_table **out);
 
