@@ -124,17 +124,17 @@ static void check_negative_weights(graph_context *context) {
 static void check_validation(graph_context *context, const graph_csr *graph) {
     graph_validation report = {0};
     graph_array few = NUMBERS(0, 1);
-    csr_arrays claim = arrays_of(graph);
+    csr_arrays arrays = arrays_of(graph);
     ASSERT_REFUSED(graph_validate_edge_count(context, graph, 7, 0, NULL), "`report` is NULL");
     ASSERT_REFUSED(graph_validate_edge_count(context, graph, 7, 0, &report), "`size` is not set");
     report.size = sizeof report;
     ASSERT_REFUSED(graph_validate_edge_count(context, NULL, 7, 0, &report), "is NULL");
-    ASSERT_REFUSED(graph_validate_csr_from_coo(context, NULL, CSR_ARGUMENTS(claim), &report),
+    ASSERT_REFUSED(graph_validate_csr_from_coo(context, NULL, CSR_ARGUMENTS(arrays), &report),
                    "is NULL");
     ASSERT_REFUSED(graph_validate_components(context, graph, &few, 2, &report), "give 6");
     ASSERT_REFUSED(graph_validate_transpose(context, graph, NULL, NULL, NULL, &report), "is NULL");
     ASSERT_REFUSED(
-        graph_validate_symmetrize(context, graph, (graph_merge)5, CSR_ARGUMENTS(claim), &report),
+        graph_validate_symmetrize(context, graph, (graph_merge)5, CSR_ARGUMENTS(arrays), &report),
         "no merge 5");
 }
 

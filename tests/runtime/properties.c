@@ -43,20 +43,20 @@ static path random_path(uint64_t *state) {
 
 static void assert_valid_store(graph_context *context, const char *name, const operands *given,
                                graph_merge merge) {
-    csr_arrays claim = arrays_of(given->csr);
+    csr_arrays arrays = arrays_of(given->csr);
     ASSERT_VALID(context, name,
-                 graph_validate_csr_from_coo(context, given->coo, CSR_ARGUMENTS(claim), &report));
+                 graph_validate_csr_from_coo(context, given->coo, CSR_ARGUMENTS(arrays), &report));
     graph_csr *made = NULL;
     ASSERT_OK(context, graph_csr_transpose(context, given->csr, &made));
-    claim = arrays_of(made);
+    arrays = arrays_of(made);
     ASSERT_VALID(context, name,
-                 graph_validate_transpose(context, given->csr, CSR_ARGUMENTS(claim), &report));
+                 graph_validate_transpose(context, given->csr, CSR_ARGUMENTS(arrays), &report));
     graph_csr_destroy(made);
     ASSERT_OK(context, graph_csr_symmetrize(context, given->csr, merge, &made));
-    claim = arrays_of(made);
+    arrays = arrays_of(made);
     ASSERT_VALID(
         context, name,
-        graph_validate_symmetrize(context, given->csr, merge, CSR_ARGUMENTS(claim), &report));
+        graph_validate_symmetrize(context, given->csr, merge, CSR_ARGUMENTS(arrays), &report));
     graph_csr_destroy(made);
     graph_partition *found = NULL;
     ASSERT_OK(context, graph_leiden(context, given->csr, NULL, &found));

@@ -67,9 +67,9 @@ typedef struct stop {
 } stop;
 
 static const route AS_IT_IS = {"by default", .threads = 2};
-static const route SECOND_SIEVE = {"from the second sieve", 2, {{"search_skipped_filters", 1}}};
-static const route IN_PIECES = {
-    "in pieces", 2, {{"search_segment", 150}, {"search_batch", 5}, {"search_tile", 1}}};
+static const route SECOND_FILTER = {"from the second filter", 2, {{"search_skipped_filters", 1}}};
+static const route IN_SEGMENTS = {
+    "in segments", 2, {{"search_segment", 150}, {"search_batch", 5}, {"search_tile", 1}}};
 static const route LITTLE_ROOM = {"with little room", 2, {{"search_capacity", 3}}};
 static const route PROBING = {"by probes", 2, {{"recall_at_any_cost", 1}}};
 
@@ -89,25 +89,25 @@ static void search_at(graph_context *context, const stop *place, int64_t queries
     free(b.cells);
 }
 
-BACKEND_TEST(tour, of_the_sieves) {
+BACKEND_TEST(tour, of_the_filters) {
     static const stop stops[] = {
-        {{NEIGHBORS, 3, .metric = GRAPH_METRIC_EUCLIDEAN}, DENSE, PLAIN, &SECOND_SIEVE},
+        {{NEIGHBORS, 3, .metric = GRAPH_METRIC_EUCLIDEAN}, DENSE, PLAIN, &SECOND_FILTER},
         {{NEIGHBORS, 3, .metric = GRAPH_METRIC_EUCLIDEAN, .weighted = true},
          DENSE,
          PLAIN,
-         &SECOND_SIEVE},
+         &SECOND_FILTER},
         {{NEIGHBORS, 3, .metric = GRAPH_METRIC_EUCLIDEAN}, DENSE, DUPLICATES, &LITTLE_ROOM},
-        {{NEIGHBORS, 3, .metric = GRAPH_METRIC_DOT}, DENSE_ON_HOST, PLAIN, &IN_PIECES},
+        {{NEIGHBORS, 3, .metric = GRAPH_METRIC_DOT}, DENSE_ON_HOST, PLAIN, &IN_SEGMENTS},
         {{NEIGHBORS, 40, .metric = GRAPH_METRIC_MANHATTAN}, DENSE, PLAIN, &AS_IT_IS},
         {{NEIGHBORS, 3, .metric = GRAPH_METRIC_CHEBYSHEV}, DENSE, PLAIN, &AS_IT_IS},
         {{NEIGHBORS, 3, .metric = GRAPH_METRIC_CANBERRA}, DENSE, PLAIN, &AS_IT_IS},
         {{NEIGHBORS, 3, .metric = GRAPH_METRIC_HAMMING}, DENSE, FEW_VALUES, &AS_IT_IS},
         {{NEIGHBORS, 3, .metric = GRAPH_METRIC_BRAYCURTIS}, DENSE, PLAIN, &AS_IT_IS},
         {{NEIGHBORS, 300, .metric = GRAPH_METRIC_COSINE}, DENSE, PLAIN, &AS_IT_IS},
-        {{NEIGHBORS, 3, .metric = GRAPH_METRIC_COSINE}, SPARSE, PLAIN, &IN_PIECES},
+        {{NEIGHBORS, 3, .metric = GRAPH_METRIC_COSINE}, SPARSE, PLAIN, &IN_SEGMENTS},
         {{NEIGHBORS, 3, .metric = GRAPH_METRIC_JACCARD}, SPARSE, DUPLICATES, &LITTLE_ROOM},
         {{LISTS, .metric = GRAPH_METRIC_MANHATTAN, .limited = true}, SPARSE, PLAIN, &AS_IT_IS},
-        {{MATRIX, .metric = GRAPH_METRIC_COSINE}, SPARSE, PLAIN, &IN_PIECES},
+        {{MATRIX, .metric = GRAPH_METRIC_COSINE}, SPARSE, PLAIN, &IN_SEGMENTS},
     };
     for (int64_t at = 0; at < COUNT(stops); at++) {
         search_at(context, &stops[at], 9, 330, 19);
@@ -117,7 +117,7 @@ BACKEND_TEST(tour, of_the_sieves) {
 BACKEND_TEST(tour, of_float64_rows) {
     static const stop stops[] = {
         {{NEIGHBORS, 3, .metric = GRAPH_METRIC_EUCLIDEAN}, DENSE, .way = &AS_IT_IS},
-        {{NEIGHBORS, 3, .metric = GRAPH_METRIC_MANHATTAN}, DENSE_ON_HOST, .way = &IN_PIECES},
+        {{NEIGHBORS, 3, .metric = GRAPH_METRIC_MANHATTAN}, DENSE_ON_HOST, .way = &IN_SEGMENTS},
         {{NEIGHBORS, 3, .metric = GRAPH_METRIC_BRAYCURTIS}, DENSE, .way = &AS_IT_IS},
         {{MATRIX, .metric = GRAPH_METRIC_EUCLIDEAN}, DENSE, .way = &AS_IT_IS},
         {{NEIGHBORS, 3, .metric = GRAPH_METRIC_HAMMING}, SPARSE, .way = &AS_IT_IS},

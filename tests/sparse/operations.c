@@ -117,14 +117,15 @@ static void check_square(graph_context *context, const char *name, const graph_c
     for (graph_merge merge = GRAPH_MERGE_MAX; merge <= GRAPH_MERGE_MUTUAL; merge++) {
         graph_csr *merged = NULL;
         ASSERT_OK(context, graph_csr_symmetrize(context, csr, merge, &merged));
-        csr_arrays claim = arrays_of(merged);
-        ASSERT_VALID(context, name,
-                     graph_validate_symmetrize(context, csr, merge, CSR_ARGUMENTS(claim), &report));
+        csr_arrays arrays = arrays_of(merged);
+        ASSERT_VALID(
+            context, name,
+            graph_validate_symmetrize(context, csr, merge, CSR_ARGUMENTS(arrays), &report));
         if (merge == GRAPH_MERGE_MEAN) {
             check_degrees(context, name, merged);
             ASSERT_VALID(context, name,
                          graph_validate_symmetrize(context, merged, GRAPH_MERGE_SUM,
-                                                   CSR_ARGUMENTS(claim), &report));
+                                                   CSR_ARGUMENTS(arrays), &report));
         }
         graph_csr_destroy(merged);
     }
@@ -140,13 +141,13 @@ static void check_listing(graph_context *context, const char *name, const graph_
     ASSERT_OK(context, graph_coo_from_csr(context, csr, &lists[0]));
     ASSERT_OK(context, graph_coo_create(context, graph_coo_rows(unsorted), graph_coo_cols(unsorted),
                                         &rows, &cols, &values, &lists[1]));
-    csr_arrays claim = arrays_of(csr);
+    csr_arrays arrays = arrays_of(csr);
     for (int64_t at = 0; at < 2; at++) {
         cr_assert_eq(graph_coo_entries(lists[at]), graph_csr_entries(csr), "%s", name);
-        assert_numbers(context, name, graph_coo_col_indices(lists[at]), claim.indices);
+        assert_numbers(context, name, graph_coo_col_indices(lists[at]), arrays.indices);
         ASSERT_VALID(
             context, name,
-            graph_validate_csr_from_coo(context, lists[at], CSR_ARGUMENTS(claim), &report));
+            graph_validate_csr_from_coo(context, lists[at], CSR_ARGUMENTS(arrays), &report));
         graph_coo_destroy(lists[at]);
     }
 }
@@ -155,9 +156,9 @@ static void check_matrix(graph_context *context, const char *name, edge_list edg
     graph_coo *coo = edges_wrap(context, &edges);
     graph_csr *csr = NULL;
     ASSERT_OK(context, graph_csr_from_coo(context, coo, &csr));
-    csr_arrays claim = arrays_of(csr);
+    csr_arrays arrays = arrays_of(csr);
     ASSERT_VALID(context, name,
-                 graph_validate_csr_from_coo(context, coo, CSR_ARGUMENTS(claim), &report));
+                 graph_validate_csr_from_coo(context, coo, CSR_ARGUMENTS(arrays), &report));
     check_listing(context, name, coo, csr);
     check_degrees(context, name, csr);
     /* The transpose of the widest matrix would have 16 GiB of offsets. */
@@ -165,9 +166,9 @@ static void check_matrix(graph_context *context, const char *name, edge_list edg
         graph_csr *transposed = NULL;
         ASSERT_OK(context, graph_csr_transpose(context, csr, &transposed));
         cr_assert_eq(graph_csr_cols(transposed), edges.rows, "%s", name);
-        claim = arrays_of(transposed);
+        arrays = arrays_of(transposed);
         ASSERT_VALID(context, name,
-                     graph_validate_transpose(context, csr, CSR_ARGUMENTS(claim), &report));
+                     graph_validate_transpose(context, csr, CSR_ARGUMENTS(arrays), &report));
         graph_csr_destroy(transposed);
     }
     if (edges.rows == edges.cols) {

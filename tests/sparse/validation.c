@@ -8,7 +8,7 @@ static const edge ENTRIES[] = {{2, 0, 4}, {0, 1, 1}, {0, 2, 3}, {0, 1, 1}, {2, 2
 
 static void check_assembly(graph_context *context, const graph_coo *coo) {
     const struct {
-        csr_arrays claim;
+        csr_arrays arrays;
         const char *words;
     } cases[] = {
         {{NUMBERS(0, 2, 2, 4), NUMBERS(1, 2, 0, 2), NUMBERS(2, 3, 4, 5)}, NULL},
@@ -28,18 +28,18 @@ static void check_assembly(graph_context *context, const graph_coo *coo) {
     for (int64_t at = 0; at < COUNT(cases); at++) {
         ASSERT_VERDICT(
             context, "assembly",
-            graph_validate_csr_from_coo(context, coo, CSR_ARGUMENTS(cases[at].claim), &report),
+            graph_validate_csr_from_coo(context, coo, CSR_ARGUMENTS(cases[at].arrays), &report),
             cases[at].words);
     }
 }
 
 static void check_rearranging(graph_context *context, const graph_csr *csr) {
-    csr_arrays claim = {NUMBERS(0, 1, 2, 4), NUMBERS(2, 0, 0, 2), NUMBERS(4, 2, 3, 5)};
+    csr_arrays arrays = {NUMBERS(0, 1, 2, 4), NUMBERS(2, 0, 0, 2), NUMBERS(4, 2, 3, 5)};
     ASSERT_VALID(context, "transpose",
-                 graph_validate_transpose(context, csr, CSR_ARGUMENTS(claim), &report));
-    claim.values = NUMBERS(3, 2, 4, 5);
+                 graph_validate_transpose(context, csr, CSR_ARGUMENTS(arrays), &report));
+    arrays.values = NUMBERS(3, 2, 4, 5);
     ASSERT_VERDICT(context, "values not moved",
-                   graph_validate_transpose(context, csr, CSR_ARGUMENTS(claim), &report),
+                   graph_validate_transpose(context, csr, CSR_ARGUMENTS(arrays), &report),
                    "(0, 2) is 3");
 
     const csr_arrays merged[] = {

@@ -65,8 +65,9 @@ static graph_status classify(graph_context *context, const operands *given, int 
     graph_status status = graph_classify(context, given->neighbors, &labels, vote, &result);
     cr_assert_eq(status == GRAPH_OK, result != NULL);
     if (status == GRAPH_OK) {
-        graph_array shares = weights_matrix(made, rows, graph_classification_classes(result).rows);
-        status = graph_classification_copy_probabilities(context, result, 0, &shares);
+        graph_array probabilities =
+            weights_matrix(made, rows, graph_classification_classes(result).rows);
+        status = graph_classification_copy_probabilities(context, result, 0, &probabilities);
     }
     if (status == GRAPH_OK) {
         graph_array from = graph_classification_labels(result);

@@ -51,20 +51,20 @@ enum {
 static graph_status of_dense(graph_context *context, const operands *given, int variant,
                              outcome *made) {
     (void)given;
-    int16_t *cells = host_new((int64_t)ORDER * LENGTH, sizeof *cells);
-    for (int cell = 0; cell < ORDER * LENGTH; cell++) {
-        cells[cell] = (int16_t)((int64_t)cell * cell % 7);
+    int16_t *elements = host_new((int64_t)ORDER * LENGTH, sizeof *elements);
+    for (int element = 0; element < ORDER * LENGTH; element++) {
+        elements[element] = (int16_t)((int64_t)element * element % 7);
     }
     int64_t order = variant & ITERATED ? ORDER : 8;
     graph_array array =
-        graph_array_matrix(cells, variant & WIDE ? order : LENGTH, variant & WIDE ? LENGTH : order,
-                           GRAPH_INT16, GRAPH_HOST);
+        graph_array_matrix(elements, variant & WIDE ? order : LENGTH,
+                           variant & WIDE ? LENGTH : order, GRAPH_INT16, GRAPH_HOST);
     graph_matrix *matrix = NULL;
     ASSERT_OK(context, graph_testing_set(context, "pca_direct_order", ORDER - 1));
     graph_status status = graph_matrix_wrap_array(context, &array, &matrix);
     status = status == GRAPH_OK ? reduce(context, matrix, made) : status;
     graph_matrix_destroy(matrix);
-    free(cells);
+    free(elements);
     return status;
 }
 

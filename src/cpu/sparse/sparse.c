@@ -101,7 +101,8 @@ static graph_status is_symmetric(scope *scratch, const csr_view *matrix, bool *s
 
 static graph_status count_loops(scope *scratch, const csr_view *matrix, int64_t *count) {
     int64_t sum = 0;
-#pragma omp parallel for num_threads(context_threads(scratch->context, matrix->rows)) reduction(+ : sum)
+    int threads = context_threads(scratch->context, matrix->rows);
+#pragma omp parallel for num_threads(threads) reduction(+ : sum)
     for (int64_t row = 0; row < matrix->rows; row++) {
         sum += csr_has_loop(matrix, row);
     }
