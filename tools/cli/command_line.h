@@ -5,17 +5,17 @@
 typedef struct subcommand {
     const char *name;
     const char *purpose;
-    int (*run)(int argc, char **argv); /* parses its own arguments, and gives the exit code */
+    int (*run)(int argc, char **argv); /* parses its arguments, and returns the exit code */
 } subcommand;
 
 typedef struct program {
     const char *name;
     const subcommand *commands; /* ended by one with no name */
-    const char *suggestion;     /* for a user who gave none */
+    const char *suggestion;     /* a command to suggest to a user who gave none */
     const char *help;           /* argp's `doc` */
 } program;
 
-/* Gives the exit code. */
+/* Runs the command that the arguments name, and returns the exit code. */
 int program_run(const program *tool, int argc, char **argv);
 
 #endif

@@ -76,7 +76,7 @@ void interrupts_catch(void) {
     catch_signal(SIGTERM, on_stop);
     catch_signal(SIGHUP, on_stop);
     catch_signal(SIGPIPE, end_at_once);
-    /* A limit on file size is then an error like a full disk. */
+    /* Ignoring SIGXFSZ makes a limit on file size an ordinary error, like a full disk. */
     signal(SIGXFSZ, SIG_IGN);
 }
 

@@ -1,6 +1,6 @@
-/* Ctrl-C, SIGTERM and SIGHUP. They cancel the running context. Work that cannot be cancelled, as in
- * LAPACK and GraphBLAS, gets half a second, and then the process ends without it. The same signal
- * again ends it at once, as a closed pipe does. */
+/* Handles Ctrl-C, SIGTERM and SIGHUP by cancelling the running context. Work that cannot be
+ * cancelled, as in LAPACK and GraphBLAS, gets half a second before the process exits anyway. A
+ * second signal of the same kind ends the process at once, and so does SIGPIPE. */
 #ifndef GRAPH_TOOLS_CLI_INTERRUPTS_H
 #define GRAPH_TOOLS_CLI_INTERRUPTS_H
 
@@ -8,17 +8,17 @@
 
 void interrupts_catch(void);
 
-/* The context to cancel from now on, or NULL. */
+/* Sets the context that a signal cancels, which may be NULL. */
 void interrupts_watch(graph_context *context);
 
-/* While this is true the process does not end by itself, for there is tidying to finish. */
+/* While `patient` is true no signal ends the process, so that all outputs can be put in place. */
 void interrupts_be_patient(bool patient);
 
-/* Says that the job was interrupted, and gives the exit code. */
+/* Prints that the job was interrupted, and returns the exit code. */
 int interrupts_report(void);
 
-/* The job has ended, and said how. A later signal, such as an MPI launcher sends once one rank has
- * failed, ends the process with that code and no word. */
+/* Records the exit code of a job that has ended. A later signal, such as an MPI launcher sends once
+ * one rank has failed, then ends the process silently with that code. */
 void interrupts_keep_code(int code);
 
 #endif

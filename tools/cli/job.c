@@ -45,8 +45,11 @@ static graph_status make_context(job *run, const char *device) {
 
 graph_status job_begin(job *run, const common_options *options) {
     double now = seconds_now();
-    *run = (job){
-        .options = *options, .summary = json_object(), .bar = {.drawn_at = now}, .started = now};
+    *run = (job){.options = *options,
+                 .summary = json_object(),
+                 .bar = {.drawn_at = now},
+                 .started = now,
+                 .validation.size = sizeof run->validation};
     interrupts_catch();
     return make_context(run, options->device);
 }
@@ -112,27 +115,30 @@ void job_summarize_device(job *run, const char *note) {
     }
 }
 
-graph_status job_compute(job *run, const computation *work) {
+graph_status job_compute(job *run, double cpu_seconds, double gpu_seconds, void *state,
+                         job_step *compute, job_discard *discard) {
     const char *note = "";
     if (job_chooses_device(run) &&
-        work->cpu_seconds / job_threads(run) <= GPU_OPENING_SECONDS + work->gpu_seconds) {
+        cpu_seconds / job_threads(run) <= GPU_OPENING_SECONDS + gpu_seconds) {
         TRY(graph_context_set_device(run->context, "cpu"));
         note = "the job is too small to repay opening a GPU";
     }
     TRY(graph_context_open(run->context));
-    graph_status status = work->compute(run, work->state);
+    graph_status status = compute(run, state);
     if (status == GRAPH_ERROR_MEMORY && job_is_on_gpu(run) && job_chooses_device(run)) {
-        work->discard(work->state);
+        discard(state);
         TRY(graph_context_trim(run->context));
         TRY(make_context(run, "cpu"));
         note = "the job does not fit in the GPU's memory";
-        status = work->compute(run, work->state);
+        status = compute(run, state);
     }
     job_summarize_device(run, note);
     return status;
 }
 
-void job_add_validation(job *run, const graph_validation *report) {
+graph_status job_validated(job *run, graph_status status) {
+    TRY(status);
+    const graph_validation *report = &run->validation;
     json_t *summary = run->summary;
     summary_count(summary, "checked", summary_get_count(summary, "checked") + report->checked);
     summary_count(summary, "mismatches",
@@ -145,6 +151,7 @@ void job_add_validation(job *run, const graph_validation *report) {
                  "the result differs from the reference: %s; please report this, with the input",
                  report->first_mismatch);
     }
+    return GRAPH_OK;
 }
 
 static graph_status print_summary(job *run) {

@@ -1,8 +1,6 @@
 /* One run of a command: its context, the choice of device, Ctrl-C, messages and the exit code.
  *
- *     job run;
- *     graph_status status = job_begin(&run, &options);
- *     return job_end(&run, status == GRAPH_OK ? work(&run) : status);
+ * A command calls job_begin first, and passes its final status to job_end even if job_begin failed.
  */
 #ifndef GRAPH_TOOLS_CLI_JOB_H
 #define GRAPH_TOOLS_CLI_JOB_H
@@ -28,34 +26,36 @@ enum {
 typedef struct job {
     common_options options;
     graph_context *context;
-    graph_outputs *outputs; /* every file that the job writes waits here until job_end */
+    graph_outputs *outputs; /* holds back every written file until job_end */
     json_t *summary;
     progress_bar bar;
     double started;
-    bool summary_is_result;  /* so its lines go to standard output, even with --quiet */
-    bool mismatched;         /* --validate found the result wrong */
-    char error[ERROR_BYTES]; /* the command's own; else the context has it */
+    graph_validation validation; /* for job_validated */
+    bool summary_is_result;      /* print it on standard output, even with --quiet */
+    bool mismatched;             /* --validate found the result wrong */
+    char error[ERROR_BYTES];     /* if empty, the context has the message */
 } job;
 
 graph_status job_begin(job *run, const common_options *options);
 
-/* The same for a command that opens no GPU, whatever --device says. */
+/* job_begin for a command that opens no GPU, whatever --device says. */
 graph_status job_begin_on_host(job *run, const common_options *options);
 
-/* Has the context draw the progress bar, as it does from the beginning, if one is wanted. */
+/* Sets the context's progress function to the usual bar, if one is wanted. job_begin does so too.
+ */
 graph_status job_show_progress(job *run);
 
-/* What is reported from now on is one of so many equal stages of its step, from 0. */
+/* Makes the bar show the progress that follows as part `stage`, from 0, of `stages` equal parts. */
 void job_set_stage(job *run, int stage, int stages);
 
-/* Why the job has failed. */
+/* The message that says why the job failed. */
 const char *job_error(const job *run);
 
 /* Puts all the outputs in place, or none if the job has failed. Then prints the error or the
  * summary, frees the job, and gives the exit code. */
 int job_end(job *run, graph_status status);
 
-/* Records "what is wrong; what to do", and gives `status`. */
+/* Records a message of the form "what is wrong; what to do", and returns `status`. */
 graph_status job_fail(job *run, graph_status status, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 
@@ -69,30 +69,30 @@ void job_warn_of_table(job *run, const graph_table *table);
 
 int job_threads(const job *run);
 
-/* Whether the device is "auto", and whether the open one is a GPU. */
+/* The first says whether --device is "auto", and the second whether the open device is a GPU. */
 bool job_chooses_device(const job *run);
 bool job_is_on_gpu(const job *run);
 
-/* The part of a command that needs a device. */
-typedef struct computation {
-    double cpu_seconds; /* an estimate, for one thread */
-    double gpu_seconds; /* and for a GPU that is open */
-    void *state;
-    graph_status (*compute)(job *run, void *state);
-    void (*discard)(void *state); /* frees what `compute` made, whether or not it finished */
-} computation;
+/* The part of a command that needs a device, and the function that frees what it made, whether or
+ * not it finished. */
+typedef graph_status job_step(job *run, void *state);
+typedef void job_discard(void *state);
 
 /* Opens the device now if the user named one, so that its absence shows before a long read. */
 graph_status job_open_named_device(job *run);
 
-/* Computes on the user's device. For "auto", that is the GPU if it repays opening and the job
- * fits, and else the CPU; the summary says which and why. The context may be replaced. */
-graph_status job_compute(job *run, const computation *work);
+/* Runs `compute` on the device of --device. For "auto" it chooses by the estimates, which are for
+ * one CPU thread and for a GPU that is already open. If the GPU then runs out of memory, it
+ * discards the work, replaces the context and starts again on the CPU. The summary says which
+ * device was used, and why. */
+graph_status job_compute(job *run, double cpu_seconds, double gpu_seconds, void *state,
+                         job_step *compute, job_discard *discard);
 
-/* Puts the open device in the summary, with `note`, or if that is "", the library's. */
+/* Puts the open device in the summary. If `note` is empty, the library's note is used. */
 void job_summarize_device(job *run, const char *note);
 
-/* Adds a report to the summary's `checked`, `mismatches` and `max_error`. */
-void job_add_validation(job *run, const graph_validation *report);
+/* Takes the status of a graph_validate call that was given `run->validation`, and returns it. If
+ * the call succeeded, its counts go into the summary's `checked`, `mismatches` and `max_error`. */
+graph_status job_validated(job *run, graph_status status);
 
 #endif

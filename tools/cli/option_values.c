@@ -17,6 +17,12 @@ void usage_error(const struct argp_state *state, const char *format, ...) {
     exit(EXIT_USAGE);
 }
 
+void parse_arguments(const struct argp *parser, int argc, char **argv, void *input) {
+    if (argp_parse(parser, argc, argv, 0, NULL, input) != 0) {
+        exit(EXIT_FAILURE);
+    }
+}
+
 uint64_t parse_whole(const struct argp_state *state, const char *option, const char *text,
                      uint64_t most) {
     char *end = NULL;

@@ -8,14 +8,18 @@
 
 enum {
     EXIT_USAGE = 2,
-    FIRST_LONG_KEY = 256 /* argp gives a key from here on no short option */
+    FIRST_LONG_KEY = 256 /* An argp key from here on has no short option. */
 };
 
 /* Prints "graphtool: what is wrong; what to do", and exits with EXIT_USAGE. */
 _Noreturn void usage_error(const struct argp_state *state, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 
-/* Each gives the value of `option`, or a usage error. `choices` reads "one|two|three". */
+/* Runs argp on a command's arguments. It returns only if they are valid. */
+void parse_arguments(const struct argp *parser, int argc, char **argv, void *input);
+
+/* Each of these returns the value of `option`, or exits with a usage error. `choices` has the form
+ * "one|two|three", and parse_choice returns an index into it. */
 uint64_t parse_whole(const struct argp_state *state, const char *option, const char *text,
                      uint64_t most);
 double parse_real(const struct argp_state *state, const char *option, const char *text,
@@ -23,21 +27,22 @@ double parse_real(const struct argp_state *state, const char *option, const char
 int parse_choice(const struct argp_state *state, const char *option, const char *text,
                  const char *choices);
 
-/* One of the names that `name_of` gives, from index 0 until NULL. */
+/* The choices are the names that `name_of` returns for 0, 1, ... until it returns NULL. */
 const char *parse_name(const struct argp_state *state, const char *option, const char *text,
                        const char *(*name_of)(int32_t index));
 
-/* Bytes, as in 64M or 2G. */
+/* A number of bytes, such as 64M or 2G. */
 int64_t parse_size(const struct argp_state *state, const char *option, const char *text);
 
-/* The value of `option`, from 1 to the most rows that there can be, or a usage error. */
+/* A whole number from 1 to INT32_MAX, which is the most rows that a matrix can have. */
 int64_t parse_count(const struct argp_state *state, const char *option, const char *text);
 
 /* The value of --recall: above 0, and at most 1. */
 double parse_recall(const struct argp_state *state, const char *text);
 
-/* For asking the library whether options make sense. `refuse_unless` destroys the context, and
- * makes a failure a usage error. */
+/* These let the library judge an option while the arguments are parsed. Make a context, call the
+ * library with it, and pass both to refuse_unless. That destroys the context, and turns a failure
+ * into a usage error. */
 graph_context *parsing_context(void);
 void refuse_unless(const struct argp_state *state, const char *option, graph_context *context,
                    graph_status status);

@@ -20,7 +20,7 @@ static const struct argp_option OPTIONS[] = {
     {0},
 };
 
-/* The library knows the names, and making a context costs nothing. */
+/* The library judges the name. Setting a device does not open it, so this is cheap. */
 static void check_device(const struct argp_state *state, const char *device) {
     graph_context *context = parsing_context();
     bool refused = context && graph_context_set_device(context, device) != GRAPH_OK;

@@ -15,7 +15,7 @@ typedef struct common_options {
 /* A child parser, whose input is a common_options. */
 extern const struct argp COMMON_OPTIONS;
 
-/* Its entry among a parser's children, which comes last in the help. */
+/* The entry for COMMON_OPTIONS among a parser's children. Group 9 puts it last in the help. */
 #define COMMON_SECTION                                                                             \
     { &COMMON_OPTIONS, 0, "For every command:", 9 }
 

@@ -75,6 +75,14 @@ graph_status matrix_output_write_table(job *run, matrix_output *output, const gr
     return GRAPH_OK;
 }
 
+graph_status output_check_matrix(job *run, const input_list *inputs, const matrix_output *output) {
+    if (!output->path) {
+        return GRAPH_OK;
+    }
+    TRY(graph_write_check_path(run->context, output->path, &output->options));
+    return inputs_protect(run, inputs, output->path);
+}
+
 graph_status output_check_dense(job *run, const input_list *inputs, const matrix_output *output) {
     if (!output->path) {
         return GRAPH_OK;

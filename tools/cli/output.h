@@ -17,13 +17,16 @@ void matrix_output_init(matrix_output *output);
 /* A child parser, whose input is a matrix_output: --to. */
 extern const struct argp MATRIX_OUTPUT_OPTIONS;
 
-/* After the writing: passes on its warning, and names the files beside it in the summary. */
+/* Call this after writing. It prints the writer's warning, and names the side files in the summary.
+ */
 void matrix_output_report(job *run, const matrix_output *output);
 
 /* Writes a table unless `path` is NULL, and puts its shape and what was written in the summary. */
 graph_status matrix_output_write_table(job *run, matrix_output *output, const graph_table *table);
 
-/* Fails now if there is a `path`, and it cannot take a dense result or is an input. */
+/* These fail before any work is done if the output is one of the inputs, or cannot be written. The
+ * second is for a dense result, which fewer formats can hold. Without a `path` they do nothing. */
+graph_status output_check_matrix(job *run, const input_list *inputs, const matrix_output *output);
 graph_status output_check_dense(job *run, const input_list *inputs, const matrix_output *output);
 
 #define LABELS_OUTPUT_HELP                                                                         \

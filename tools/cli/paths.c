@@ -24,7 +24,7 @@ bool is_same_file(const char *first, const char *second) {
     return is_one_file(first, second, S_IFREG);
 }
 
-/* Gives the last part of a path, and spells its folder in the PATH_MAX bytes of `folder`. */
+/* Returns the last part of a path, and writes its folder to the PATH_MAX bytes of `folder`. */
 static const char *split_path(const char *path, char *folder) {
     const char *slash = strrchr(path, '/');
     const char *name = slash ? slash + 1 : path;

@@ -52,7 +52,7 @@ static error_t parse_option(int key, char *argument, struct argp_state *state) {
     }
 }
 
-/* argp frees a text that is not the one it gave. */
+/* Substitutes the command's own help texts. They are copied because argp frees them. */
 static char *choose_help(int key, const char *usual, void *input) {
     const result_options *options = input;
     if (options && key == 'o' && options->output_help) {

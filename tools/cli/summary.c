@@ -61,7 +61,7 @@ static void print_line(FILE *stream, int width, const char *key, const json_t *v
     fputc('\n', stream);
 }
 
-/* A line of an object's keys or of its numbers, in columns. */
+/* Prints one line of a table: the object's keys if `keys`, and otherwise its numbers. */
 static void print_row(FILE *stream, int width, const char *title, json_t *row, bool keys) {
     const char *key = NULL;
     json_t *value = NULL;
@@ -104,4 +104,34 @@ void summary_print_lines(json_t *summary, FILE *stream) {
                        is_list ? json_array_get(value, index) : value);
         }
     }
+}
+
+void running_sum_add(running_sum *sum, const float *values, int64_t count) {
+    if (!values) {
+        sum->parts[0] += (double)count;
+        return;
+    }
+    running_sum now = *sum;
+    int64_t at = 0;
+    for (; at < count && (now.count + at) % SUM_PARTS != 0; at++) {
+        now.parts[(now.count + at) % SUM_PARTS] += values[at];
+    }
+    for (; at + SUM_PARTS <= count; at += SUM_PARTS) {
+        for (int part = 0; part < SUM_PARTS; part++) {
+            now.parts[part] += values[at + part];
+        }
+    }
+    for (int part = 0; at + part < count; part++) {
+        now.parts[part] += values[at + part];
+    }
+    now.count += count;
+    *sum = now;
+}
+
+double running_sum_total(const running_sum *sum) {
+    double total = 0;
+    for (int part = 0; part < SUM_PARTS; part++) {
+        total += sum->parts[part];
+    }
+    return total;
 }

@@ -57,7 +57,7 @@ graph_status block_of_piece(job *run, graph_piece piece, int64_t cols, int64_t f
                             block *out) {
     bool dense = piece.offsets.rows == 0;
     int64_t rows = dense ? piece.values.rows : piece.offsets.rows - 1;
-    /* Float16 cannot be copied to, and an empty piece may have no type. */
+    /* graph_array_copy cannot write float16, and an empty array may have no type. */
     bool keeps_type = piece.values.data && piece.values.type != GRAPH_FLOAT16;
     *out = (block){.shape = {first_row, rows, cols, dense ? rows * cols : piece.indices.rows, dense,
                              dense || piece.values.data,

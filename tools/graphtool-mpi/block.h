@@ -1,17 +1,18 @@
-/* Adjacent rows on the host, as they pass between ranks: of a matrix, or of a search's lists. */
+/* A block is a range of rows on the host, of a matrix or of a search's lists, in the form in which
+ * it passes between ranks. */
 #ifndef GRAPHTOOL_MPI_BLOCK_H
 #define GRAPHTOOL_MPI_BLOCK_H
 
 #include "cli/job.h"
 
 typedef struct block_shape {
-    int64_t first_row; /* among all */
+    int64_t first_row; /* in the whole matrix */
     int64_t rows;
     int64_t cols;
     int64_t entries;
     bool dense;
     bool has_values;
-    int32_t dense_type; /* a graph_type: dense rows keep their own, and so their precision */
+    int32_t dense_type; /* a graph_type, so that dense rows keep their precision */
 } block_shape;
 
 enum {
@@ -34,17 +35,18 @@ int64_t block_bytes(const block *rows, int array);
 /* Makes the arrays for the block's shape. */
 graph_status block_allocate(job *run, block *rows);
 
-/* Borrows what lies on the host as a block has it, and copies the rest. */
+/* These make a block of the arrays. They borrow those that are already on the host in the right
+ * layout, and copy the others. */
 graph_status block_of_piece(job *run, graph_piece piece, int64_t cols, int64_t first_row,
                             block *out);
 graph_status block_of_matrix(job *run, const graph_matrix *matrix, int64_t first_row, block *out);
 
-/* Borrows `count` rows from `first`, which counts within the block. */
+/* Makes a block that borrows `count` rows of another, from that block's row `first`. */
 graph_status block_cut(job *run, const block *rows, int64_t first, int64_t count, block *out);
 
 graph_piece block_as_piece(const block *rows);
 
-/* A block in the library's hands. It starts zeroed, and is to be discarded even after a failure. */
+/* A block wrapped as a graph_matrix. It starts zeroed. Call block_unwrap even after a failure. */
 typedef struct block_matrix {
     graph_csr *csr;
     graph_matrix *matrix;

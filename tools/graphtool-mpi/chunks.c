@@ -1,34 +1,35 @@
-#include "graphtool-mpi/pieces.h"
+#include "graphtool-mpi/chunks.h"
 
 #include "graphtool-mpi/transfer.h"
 
 #include <stdlib.h>
 
 enum {
-    /* Rows and entries: a few megabytes, which repay a round of messages. */
-    PIECE_SIZE = 1 << 19,
+    /* A chunk has about this many rows and entries. A few megabytes outweigh the latency of its
+     * messages. */
+    CHUNK_SIZE = 1 << 19,
     NO_MORE = -1
 };
 
-typedef struct supply {
+typedef struct chunk_source {
     team *ranks;
     const block *own;
     int64_t *starts;
     block cut;
     block received;
-} supply;
+} chunk_source;
 
-static int64_t rows_of_piece(const block *own, int64_t first) {
+static int64_t rows_of_chunk(const block *own, int64_t first) {
     const int64_t *offsets = own->arrays[BLOCK_OFFSETS];
     int64_t end = first;
-    for (int64_t size = 0; end < own->shape.rows && size < PIECE_SIZE; end++) {
+    for (int64_t size = 0; end < own->shape.rows && size < CHUNK_SIZE; end++) {
         size += 1 + (own->shape.dense ? own->shape.cols : offsets[end + 1] - offsets[end]);
     }
     return end - first;
 }
 
-/* Brings the piece at `first_row` from its owner to the rank `to`, or to EVERYBODY. */
-static graph_status deliver(supply *from, int64_t first_row, int to, graph_piece *piece) {
+/* Sends the chunk at `first_row` from the rank that owns it to the rank `to`, or to EVERYBODY. */
+static graph_status deliver(chunk_source *from, int64_t first_row, int to, graph_piece *piece) {
     team *ranks = from->ranks;
     int owner = 0;
     while (owner + 1 < ranks->size && from->starts[owner + 1] <= first_row) {
@@ -39,7 +40,7 @@ static graph_status deliver(supply *from, int64_t first_row, int to, graph_piece
     bool owns = owner == ranks->rank;
     if (owns) {
         int64_t first = first_row - from->starts[owner];
-        TRY(block_cut(&ranks->run, from->own, first, rows_of_piece(from->own, first), &from->cut));
+        TRY(block_cut(&ranks->run, from->own, first, rows_of_chunk(from->own, first), &from->cut));
     }
     transfer move = {EVERYBODY, owner, &from->cut, &from->received};
     if (to != EVERYBODY) {
@@ -52,7 +53,8 @@ static graph_status deliver(supply *from, int64_t first_row, int to, graph_piece
     return GRAPH_OK;
 }
 
-static graph_status describe(supply *from, graph_piece_function *fetch, graph_pieces *pieces) {
+static graph_status describe(chunk_source *from, graph_piece_function *fetch,
+                             graph_pieces *pieces) {
     team *ranks = from->ranks;
     const block_shape *own = &from->own->shape;
     int64_t entries = own->entries;
@@ -65,36 +67,36 @@ static graph_status describe(supply *from, graph_piece_function *fetch, graph_pi
     return GRAPH_OK;
 }
 
-static graph_status finish(supply *from, graph_status status) {
+static graph_status finish(chunk_source *from, graph_status status) {
     free(from->starts);
     block_free(&from->cut);
     block_free(&from->received);
     return status;
 }
 
-/* Every rank's library asks for the same pieces in the same order. */
+/* The library asks for the same chunks in the same order on every rank, so each is broadcast. */
 static graph_status fetch_for_all(void *user, int64_t first_row, graph_piece *piece) {
     return deliver(user, first_row, EVERYBODY, piece);
 }
 
-graph_status pieces_prepare(team *ranks, const block *own, const graph_matrix *matrix,
+graph_status chunks_prepare(team *ranks, const block *own, const graph_matrix *matrix,
                             graph_preparation preparation, graph_matrix **out) {
-    supply from = {.ranks = ranks, .own = own};
-    graph_pieces corpus;
-    graph_status status = describe(&from, fetch_for_all, &corpus);
+    chunk_source from = {.ranks = ranks, .own = own};
+    graph_pieces training;
+    graph_status status = describe(&from, fetch_for_all, &training);
     if (status == GRAPH_OK) {
-        status = graph_pieces_prepare(ranks->run.context, matrix, preparation, &corpus, out);
+        status = graph_pieces_prepare(ranks->run.context, matrix, preparation, &training, out);
     }
     return finish(&from, status);
 }
 
 static graph_status fetch_for_writer(void *user, int64_t first_row, graph_piece *piece) {
-    supply *from = user;
+    chunk_source *from = user;
     TRY(team_broadcast(from->ranks, 0, &first_row, sizeof first_row));
     return deliver(from, first_row, 0, piece);
 }
 
-static graph_status write_or_serve(supply *from, const char *path,
+static graph_status write_or_serve(chunk_source *from, const char *path,
                                    const graph_write_options *options) {
     team *ranks = from->ranks;
     graph_pieces pieces;
@@ -112,8 +114,8 @@ static graph_status write_or_serve(supply *from, const char *path,
     }
 }
 
-graph_status pieces_write(team *ranks, const block *own, const char *path,
+graph_status chunks_write(team *ranks, const block *own, const char *path,
                           const graph_write_options *options) {
-    supply from = {.ranks = ranks, .own = own};
+    chunk_source from = {.ranks = ranks, .own = own};
     return finish(&from, write_or_serve(&from, path, options));
 }

@@ -1,24 +1,20 @@
 /* graphtool-mpi knn. */
 #include "cli/search/knn_options.h"
-#include "graphtool-mpi/shared_commands.h"
-#include "graphtool-mpi/shared_output.h"
-#include "graphtool-mpi/shared_search.h"
+#include "graphtool-mpi/sharded_search.h"
 
-#include <stdlib.h>
-
-typedef struct shared_knn {
+typedef struct sharded_knn {
     knn_options options;
     neighbor_search search;
     search_result result;
     block lists;
-} shared_knn;
+} sharded_knn;
 
-static graph_status search_share(job *run, void *state, const graph_matrix *rows,
-                                 const graph_share *share, graph_lists **lists) {
+static graph_status search_shard(job *run, void *state, const graph_matrix *rows,
+                                 const graph_share *shard, graph_lists **lists) {
     const neighbor_search *search = state;
     const graph_matrix *first = search->input.first.matrix;
     const graph_matrix *queries = search->input.second.matrix ? search->input.second.matrix : first;
-    return neighbors_search(run, search, rows ? rows : first, rows ? queries : NULL, share, lists);
+    return neighbors_search(run, search, rows ? rows : first, rows ? queries : NULL, shard, lists);
 }
 
 static graph_status check_alike(team *ranks, const knn_options *options) {
@@ -26,35 +22,34 @@ static graph_status check_alike(team *ranks, const knn_options *options) {
     char own[OWN_OPTIONS_BYTES];
     snprintf(own, sizeof own, "knn %lld %d %d", (long long)neighbors->k, neighbors->include_self,
              neighbors->weights_path != NULL);
-    return shared_search_check_alike(ranks, &neighbors->search, &options->output, own);
+    return sharded_search_check_alike(ranks, &neighbors->search, &options->output, own);
 }
 
-static graph_status run_knn(team *ranks, shared_knn *command) {
+static graph_status run_knn(team *ranks, sharded_knn *command) {
     knn_options *options = &command->options;
     search_input *input = &command->search.input;
     TRY(check_alike(ranks, options));
-    TRY(shared_output_check(ranks, &options->output, &options->inputs));
-    shared_search_choose(ranks, &options->neighbors.search);
+    TRY(sharded_output_check(ranks, &options->output, &options->inputs));
+    sharded_search_choose(ranks, &options->neighbors.search);
     TRY(neighbors_read(&ranks->run, &options->neighbors, &command->search));
-    shared_search search = {input, &input->first,
-                            input->options->second_path ? &input->second : &input->first,
-                            .search = search_share, .state = &command->search};
-    TRY(shared_search_run(ranks, &search, &command->result.lists));
+    sharded_search search = {input, &input->first,
+                             input->options->second_path ? &input->second : &input->first,
+                             .search = search_shard, .state = &command->search};
+    TRY(sharded_search_run(ranks, &search, &command->result.lists));
     const graph_table *queries = search_second_table(input);
-    TRY(shared_output_finish(&ranks->run, &options->output, &command->result,
-                             graph_table_first_row(queries), &command->lists));
-    return shared_output_write(ranks, &command->lists, &command->result, graph_table_whole(queries),
-                               graph_table_whole(search_first_table(input)), &options->output);
+    TRY(sharded_output_finish(&ranks->run, &options->output, &command->result,
+                              graph_table_first_row(queries), &command->lists));
+    return sharded_output_write(ranks, &command->lists, &command->result,
+                                graph_table_whole(queries),
+                                graph_table_whole(search_first_table(input)), &options->output);
 }
 
-int shared_knn_main(int argc, char **argv) {
-    shared_knn command = {0};
+int sharded_knn_main(int argc, char **argv) {
+    sharded_knn command = {0};
     knn_options *options = &command.options;
-    if (argp_parse(&KNN_PARSER, argc, argv, 0, NULL, options) != 0) {
-        return EXIT_FAILURE;
-    }
-    shared_search_check_usage(argv[0], &options->neighbors.search, &options->output,
-                              &options->inputs);
+    parse_arguments(&KNN_PARSER, argc, argv, options);
+    sharded_search_check_usage(argv[0], &options->neighbors.search, &options->output,
+                               &options->inputs);
     team ranks;
     graph_status status = team_begin(&ranks, &options->neighbors.search.common);
     if (status == GRAPH_OK) {

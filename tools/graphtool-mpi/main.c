@@ -1,12 +1,12 @@
 /* graphtool-mpi: graphtool's two searches, shared among the ranks of an MPI job. */
 #include "cli/command_line.h"
-#include "graphtool-mpi/shared_commands.h"
+#include "graphtool-mpi/sharded_search.h"
 #include "graphtool-mpi/team.h"
 
 static const subcommand COMMANDS[] = {
     {"similarity", "List the best pairs of the rows of a matrix, or of two",
-     shared_similarity_main},
-    {"knn", "Find each row's nearest neighbours", shared_knn_main},
+     sharded_similarity_main},
+    {"knn", "Find each row's nearest neighbours", sharded_knn_main},
     {0},
 };
 

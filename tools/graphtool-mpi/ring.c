@@ -6,7 +6,8 @@
 #include <pthread.h>
 
 enum {
-    /* Fewer ranks cut their shares, and go round more than once, so that none holds all rows. */
+    /* With fewer ranks than this, each shard is cut into blocks that go round in separate laps, so
+     * that no rank holds all rows at once. */
     LEAST_BLOCKS = 8
 };
 
@@ -17,7 +18,7 @@ typedef struct ring {
     void *state;
     int laps;
     int transfers;
-    block leaving; /* a cut of `own` */
+    block leaving; /* the part of `own` that starts this lap */
     block present;
     block coming;
 } ring;
@@ -33,7 +34,8 @@ static graph_status visit_present(ring *round, int step) {
     return round->visit(run, step == 0 ? round->own : &round->present, step == 0, round->state);
 }
 
-/* MPI moves large messages only during its calls, so a thread waits in one while we compute. */
+/* MPI moves large messages only while one of its calls is running, so a second thread waits in that
+ * call while this one computes. */
 static graph_status take_step(ring *round, int step) {
     team *ranks = round->ranks;
     transfer move = {(ranks->rank + ranks->size - 1) % ranks->size, (ranks->rank + 1) % ranks->size,
@@ -68,7 +70,8 @@ graph_status ring_pass(team *ranks, const block *own, ring_visitor *visit, void 
         block_free(&round.present);
         round.present = round.coming;
         round.coming = (block){0};
-        /* The heap would keep what each step frees, which is a quarter of the peak. */
+        /* Without this, malloc keeps what each step frees, which is a quarter of the peak memory.
+         */
         malloc_trim(0);
     }
     block_free(&round.present);

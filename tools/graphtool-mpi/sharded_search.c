@@ -1,6 +1,6 @@
-#include "graphtool-mpi/shared_search.h"
+#include "graphtool-mpi/sharded_search.h"
 
-#include "graphtool-mpi/pieces.h"
+#include "graphtool-mpi/chunks.h"
 #include "graphtool-mpi/ring.h"
 
 #include <string.h>
@@ -10,8 +10,8 @@ void refuse_option(const char *command, const char *option, const char *remedy) 
                 option, remedy);
 }
 
-void shared_search_check_usage(const char *command, const search_options *options,
-                               const search_output *output, const input_list *inputs) {
+void sharded_search_check_usage(const char *command, const search_options *options,
+                                const search_output *output, const input_list *inputs) {
     if (inputs_count_standard(inputs) > 0) {
         refuse_option(command, "standard input", "name a file that all can read");
     }
@@ -24,8 +24,8 @@ void shared_search_check_usage(const char *command, const search_options *option
     }
 }
 
-graph_status shared_search_check_alike(team *ranks, const search_options *options,
-                                       const search_output *output, const char *own) {
+graph_status sharded_search_check_alike(team *ranks, const search_options *options,
+                                        const search_output *output, const char *own) {
     char ours[2 * OWN_OPTIONS_BYTES] = "";
     snprintf(ours, sizeof ours, "%s %d %a %d %d %d %d %d", own, (int)options->metric, options->p,
              (int)options->preparation, options->second_path != NULL, output->file.path != NULL,
@@ -41,7 +41,7 @@ graph_status shared_search_check_alike(team *ranks, const search_options *option
     return GRAPH_OK;
 }
 
-void shared_search_choose(const team *ranks, search_options *options) {
+void sharded_search_choose(const team *ranks, search_options *options) {
     options->first.file.options.share = ranks->rank;
     options->first.file.options.shares = ranks->size;
 }
@@ -65,25 +65,26 @@ static graph_status block_of_side(job *run, const matrix_input *side, block *out
     return block_of_matrix(run, side->matrix, graph_table_first_row(side->file.table), out);
 }
 
-static graph_status prepare_side(team *ranks, const shared_search *search, matrix_input *side) {
+static graph_status prepare_side(team *ranks, const sharded_search *search, matrix_input *side) {
     job *run = &ranks->run;
-    block corpus = {0};
+    block training = {0};
     graph_matrix *prepared = NULL;
-    graph_status status = block_of_side(run, search->rows, &corpus);
+    graph_status status = block_of_side(run, search->rows, &training);
     if (status == GRAPH_OK) {
-        status = pieces_prepare(ranks, &corpus, side->matrix, search->input->options->preparation,
+        status = chunks_prepare(ranks, &training, side->matrix, search->input->options->preparation,
                                 &prepared);
     }
-    block_free(&corpus);
+    block_free(&training);
     matrix_input_discard(side);
     side->matrix = prepared;
-    /* A bad row of the corpus fails on rank 0 too, whose message is the one shown. */
+    /* Rank 0 reads all of the training data, so it meets any bad row itself. Its message is the one
+     * that is shown. */
     return status == GRAPH_ERROR_DATA && !run->error[0]
                ? job_fail(run, status, "%s", matrix_input_error(run, side).text)
                : status;
 }
 
-static graph_status load(team *ranks, const shared_search *search) {
+static graph_status load(team *ranks, const sharded_search *search) {
     TRY(check_same_file(ranks, search->rows));
     TRY(check_same_file(ranks, search->queries));
     TRY(search_input_store(&ranks->run, search->input));
@@ -94,46 +95,103 @@ static graph_status load(team *ranks, const shared_search *search) {
     return prepare_side(ranks, search, search->rows);
 }
 
-typedef struct progress {
-    const shared_search *search;
+typedef struct partial_result {
+    const sharded_search *search;
     graph_lists *lists;
-} progress;
+} partial_result;
 
 static graph_status search_block(job *run, const block *rows, bool is_own, void *state) {
-    progress *found = state;
-    const shared_search *search = found->search;
+    partial_result *partial = state;
+    const sharded_search *search = partial->search;
     const graph_table *own = search->rows->file.table;
-    graph_share share = {sizeof share, rows->shape.first_row,
-                         graph_table_rows(graph_table_whole(own)), found->lists};
+    graph_share shard = {sizeof shard, rows->shape.first_row,
+                         graph_table_rows(graph_table_whole(own)), partial->lists};
     if (is_own) {
         const graph_matrix *matrix = search->queries == search->rows ? NULL : search->rows->matrix;
         return search_input_explain(
-            run, search->input, search->search(run, search->state, matrix, &share, &found->lists));
+            run, search->input,
+            search->search(run, search->state, matrix, &shard, &partial->lists));
     }
     if (rows->shape.rows == 0 ||
-        (search->skips_earlier && share.first_row < graph_table_first_row(own))) {
+        (search->skips_earlier && shard.first_row < graph_table_first_row(own))) {
         return GRAPH_OK;
     }
     block_matrix visitor = {0};
-    graph_lists *earlier = found->lists;
-    found->lists = NULL;
+    graph_lists *earlier = partial->lists;
+    partial->lists = NULL;
     graph_status status = block_wrap(run, rows, &visitor);
     if (status == GRAPH_OK) {
-        status = search->search(run, search->state, visitor.matrix, &share, &found->lists);
+        status = search->search(run, search->state, visitor.matrix, &shard, &partial->lists);
     }
     block_unwrap(&visitor);
     graph_lists_destroy(earlier);
     return status;
 }
 
-graph_status shared_search_run(team *ranks, const shared_search *search, graph_lists **lists) {
+graph_status sharded_search_run(team *ranks, const sharded_search *search, graph_lists **lists) {
     TRY(load(ranks, search));
     block own = {0};
-    progress found = {.search = search};
+    partial_result partial = {.search = search};
     graph_status status = block_of_side(&ranks->run, search->rows, &own);
-    status = status == GRAPH_OK ? ring_pass(ranks, &own, search_block, &found) : status;
+    status = status == GRAPH_OK ? ring_pass(ranks, &own, search_block, &partial) : status;
     block_free(&own);
     search_input_unload(search->input);
-    *lists = found.lists;
+    *lists = partial.lists;
     return status;
+}
+
+graph_status sharded_output_check(team *ranks, search_output *output, const input_list *inputs) {
+    static const char *const unsharded[] = {"metis", "svmlight", "graphml", "table"};
+    const matrix_output *file = &output->file;
+    if (ranks->rank == 0 && file->path) {
+        TRY(output_check_matrix(&ranks->run, inputs, file));
+        for (size_t index = 0; index < sizeof unsharded / sizeof *unsharded; index++) {
+            if (strcmp(file->report.format, unsharded[index]) == 0) {
+                return job_fail(
+                    &ranks->run, GRAPH_ERROR_UNSUPPORTED,
+                    "%s: %s needs the whole result in one place; write .npz, .mtx or .tsv, "
+                    "and convert that",
+                    file->path, unsharded[index]);
+            }
+        }
+    }
+    return team_check(ranks);
+}
+
+graph_status sharded_output_finish(job *run, const search_output *output, search_result *result,
+                                   int64_t first_row, block *out) {
+    TRY(search_result_finish_lists(run, output, false, result));
+    return block_of_piece(run, search_result_arrays(result), graph_lists_cols(result->lists),
+                          first_row, out);
+}
+
+/* The running sum passes from rank to rank, so that it is rounded as it would be in one process. */
+static graph_status summarize(team *ranks, const block *own) {
+    int64_t rows = own->shape.rows;
+    int64_t entries = own->shape.entries;
+    TRY(team_add(ranks, &rows));
+    TRY(team_add(ranks, &entries));
+    running_sum sum = {0};
+    for (int rank = 0; rank < ranks->size; rank++) {
+        if (rank == ranks->rank) {
+            running_sum_add(&sum, own->arrays[BLOCK_VALUES], own->shape.entries);
+        }
+        TRY(team_broadcast(ranks, rank, &sum, sizeof sum));
+    }
+    summarize_matrix(&ranks->run, rows, own->shape.cols, entries, running_sum_total(&sum));
+    return GRAPH_OK;
+}
+
+graph_status sharded_output_write(team *ranks, const block *own, const search_result *result,
+                                  const graph_table *rows, const graph_table *cols,
+                                  search_output *output) {
+    TRY(summarize(ranks, own));
+    if (!output->file.path) {
+        return GRAPH_OK;
+    }
+    graph_write_options options = search_result_options(result, rows, cols, output);
+    progress_erase(&ranks->run.bar);
+    TRY(chunks_write(ranks, own, output->file.path, &options));
+    matrix_output_report(&ranks->run, &output->file);
+    return GRAPH_OK;
 }

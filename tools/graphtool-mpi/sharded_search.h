@@ -1,43 +1,63 @@
-/* A search in which each rank keeps a share of the queries, and the rows go round. */
-#ifndef GRAPHTOOL_MPI_SHARED_SEARCH_H
-#define GRAPHTOOL_MPI_SHARED_SEARCH_H
+/* A search across ranks. Each rank keeps a shard of the queries, and the shards of the rows pass
+ * round a ring. A rank ends with the lists of its own queries, and rank 0 writes them all. */
+#ifndef GRAPHTOOL_MPI_SHARDED_SEARCH_H
+#define GRAPHTOOL_MPI_SHARDED_SEARCH_H
 
 #include "cli/search/search_input.h"
 #include "cli/search/search_output.h"
+#include "graphtool-mpi/block.h"
 #include "graphtool-mpi/team.h"
 
-typedef struct shared_search {
+typedef struct sharded_search {
     search_input *input;
-    matrix_input *rows;    /* of `input` */
-    matrix_input *queries; /* likewise, and `rows` again in a self-join */
-    bool skips_earlier;    /* the rows before this rank's own */
-    /* Searches one share. `rows` is NULL in a self-join. */
+    matrix_input *rows;    /* one side of `input` */
+    matrix_input *queries; /* the other side, or `rows` again in a self-join */
+    bool skips_earlier;    /* whether to skip the rows before this rank's own */
+    /* Searches one block of rows. `rows` is NULL for the rank's own block in a self-join. */
     graph_status (*search)(job *run, void *state, const graph_matrix *rows,
-                           const graph_share *share, graph_lists **lists);
+                           const graph_share *shard, graph_lists **lists);
     void *state;
-} shared_search;
+} sharded_search;
 
 /* A usage error for what needs all rows or all lists in one place, or reads standard input. */
-void shared_search_check_usage(const char *command, const search_options *options,
-                               const search_output *output, const input_list *inputs);
+void sharded_search_check_usage(const char *command, const search_options *options,
+                                const search_output *output, const input_list *inputs);
 
 enum {
     OWN_OPTIONS_BYTES = 160
 };
 
-/* A launcher can give each rank its own arguments. Fails unless all ask for one search, since they
- * would else wait for each other for ever, or mix results. `own` spells the command's options. */
-graph_status shared_search_check_alike(team *ranks, const search_options *options,
-                                       const search_output *output, const char *own);
+/* Fails unless all ranks were asked for the same search. A launcher can give each its own
+ * arguments, and they would then deadlock or mix results. `own` is the command's own options as
+ * text. */
+graph_status sharded_search_check_alike(team *ranks, const search_options *options,
+                                        const search_output *output, const char *own);
 
-/* Has the options read this rank's share. */
-void shared_search_choose(const team *ranks, search_options *options);
+/* Sets the options to read only this rank's shard of each file. */
+void sharded_search_choose(const team *ranks, search_options *options);
 
 /* Loads an input that has been read, and finds the lists of this rank's queries among all rows. The
  * caller destroys `lists`, even after a failure. */
-graph_status shared_search_run(team *ranks, const shared_search *search, graph_lists **lists);
+graph_status sharded_search_run(team *ranks, const sharded_search *search, graph_lists **lists);
 
 /* A usage error for an option that graphtool alone has. */
 _Noreturn void refuse_option(const char *command, const char *option, const char *remedy);
+
+/* Runs output_check_matrix on rank 0, and refuses a format that needs the whole result in memory.
+ */
+graph_status sharded_output_check(team *ranks, search_output *output, const input_list *inputs);
+
+/* Turns the lists into the graph of --graph, if that was given, and makes a block of the result. */
+graph_status sharded_output_finish(job *run, const search_output *output, search_result *result,
+                                   int64_t first_row, block *out);
+
+/* Summarizes the results of all ranks, and writes them as one file. */
+graph_status sharded_output_write(team *ranks, const block *own, const search_result *result,
+                                  const graph_table *rows, const graph_table *cols,
+                                  search_output *output);
+
+/* The commands, which are as in graphtool. */
+int sharded_knn_main(int argc, char **argv);
+int sharded_similarity_main(int argc, char **argv);
 
 #endif

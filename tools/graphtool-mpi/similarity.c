@@ -2,30 +2,27 @@
 #include "cli/search/similarity.h"
 
 #include "graphtool-mpi/fold.h"
-#include "graphtool-mpi/shared_commands.h"
-#include "graphtool-mpi/shared_output.h"
-#include "graphtool-mpi/shared_search.h"
+#include "graphtool-mpi/sharded_search.h"
 
-#include <stdlib.h>
-
-typedef struct shared_similarity {
+typedef struct sharded_similarity {
     similarity_command alone;
     block lists;
-} shared_similarity;
+} sharded_similarity;
 
-/* Whether a pair goes to its smaller row only once all lists are known. */
+/* Whether --upper is applied afterwards, to the lists of all ranks. With --top, a pair is listed
+ * under its smaller row if it is in either row's list. */
 static bool folds(const similarity_options *options) {
     return options->library.upper && options->library.top > 0;
 }
 
-static int64_t within(const graph_table *share, int64_t row) {
-    row -= graph_table_first_row(share);
-    row = row < graph_table_rows(share) ? row : graph_table_rows(share);
+static int64_t within(const graph_table *shard, int64_t row) {
+    row -= graph_table_first_row(shard);
+    row = row < graph_table_rows(shard) ? row : graph_table_rows(shard);
     return row > 0 ? row : 0;
 }
 
-static graph_status search_share(job *run, void *state, const graph_matrix *rows,
-                                 const graph_share *share, graph_lists **lists) {
+static graph_status search_shard(job *run, void *state, const graph_matrix *rows,
+                                 const graph_share *shard, graph_lists **lists) {
     const similarity_command *command = state;
     const graph_table *queries = search_first_table(&command->input);
     graph_similarity_options options = command->options.library;
@@ -35,7 +32,7 @@ static graph_status search_share(job *run, void *state, const graph_matrix *rows
         options.row_count = end - options.first_row;
     }
     options.upper = options.upper && !rows && !folds(&command->options);
-    options.share = share;
+    options.share = shard;
     return graph_similarity_lists(run->context, command->input.first.matrix, rows, &options, lists);
 }
 
@@ -45,29 +42,29 @@ static graph_status check_alike(team *ranks, const similarity_options *options) 
     snprintf(own, sizeof own, "similarity %lld %a %d %d %lld %lld", (long long)library->top,
              library->threshold, (int)library->upper, (int)library->distance,
              (long long)library->first_row, (long long)library->row_count);
-    return shared_search_check_alike(ranks, &options->search, &options->output, own);
+    return sharded_search_check_alike(ranks, &options->search, &options->output, own);
 }
 
-static graph_status run_similarity(team *ranks, shared_similarity *shared) {
+static graph_status run_similarity(team *ranks, sharded_similarity *sharded) {
     job *run = &ranks->run;
-    similarity_command *command = &shared->alone;
+    similarity_command *command = &sharded->alone;
     similarity_options *options = &command->options;
     search_input *input = &command->input;
     TRY(check_alike(ranks, options));
-    TRY(shared_output_check(ranks, &options->output, &options->inputs));
-    shared_search_choose(ranks, &options->search);
+    TRY(sharded_output_check(ranks, &options->output, &options->inputs));
+    sharded_search_choose(ranks, &options->search);
     TRY(similarity_read(run, command));
-    shared_search search = {
+    sharded_search search = {
         input,         options->search.second_path ? &input->second : &input->first,
         &input->first, options->library.upper && !folds(options),
-        search_share,  command};
-    TRY(shared_search_run(ranks, &search, &command->result.lists));
+        search_shard,  command};
+    TRY(sharded_search_run(ranks, &search, &command->result.lists));
     int64_t first_row = graph_table_first_row(search_first_table(input));
     TRY(folds(options) ? fold_lists(ranks, first_row, &command->result.lists) : GRAPH_OK);
-    TRY(shared_output_finish(run, &options->output, &command->result, first_row, &shared->lists));
-    return shared_output_write(ranks, &shared->lists, &command->result,
-                               graph_table_whole(similarity_rows(command)),
-                               graph_table_whole(search_second_table(input)), &options->output);
+    TRY(sharded_output_finish(run, &options->output, &command->result, first_row, &sharded->lists));
+    return sharded_output_write(ranks, &sharded->lists, &command->result,
+                                graph_table_whole(similarity_rows(command)),
+                                graph_table_whole(search_second_table(input)), &options->output);
 }
 
 static void check_usage(const char *command, const similarity_options *options) {
@@ -78,22 +75,20 @@ static void check_usage(const char *command, const similarity_options *options) 
     if (folds(options) && options->output.makes_graph) {
         refuse_option(command, "a --graph of --top and --upper", "leave out --upper");
     }
-    shared_search_check_usage(command, &options->search, &options->output, &options->inputs);
+    sharded_search_check_usage(command, &options->search, &options->output, &options->inputs);
 }
 
-int shared_similarity_main(int argc, char **argv) {
-    shared_similarity shared = {0};
-    similarity_options *options = &shared.alone.options;
-    if (argp_parse(&SIMILARITY_PARSER, argc, argv, 0, NULL, options) != 0) {
-        return EXIT_FAILURE;
-    }
+int sharded_similarity_main(int argc, char **argv) {
+    sharded_similarity sharded = {0};
+    similarity_options *options = &sharded.alone.options;
+    parse_arguments(&SIMILARITY_PARSER, argc, argv, options);
     check_usage(argv[0], options);
     team ranks;
     graph_status status = team_begin(&ranks, &options->search.common);
     if (status == GRAPH_OK) {
-        status = run_similarity(&ranks, &shared);
+        status = run_similarity(&ranks, &sharded);
     }
-    block_free(&shared.lists);
-    similarity_free(&shared.alone);
+    block_free(&sharded.lists);
+    similarity_free(&sharded.alone);
     return team_end(&ranks, status);
 }

@@ -1,21 +1,21 @@
 #include "graphtool-mpi/team.h"
 
-#include "graphtool-mpi/placement.h"
-
 #include <limits.h>
 #include <mpi.h>
+#include <sched.h>
 #include <stdlib.h>
+#include <string.h>
 
-static bool has_answered_roll;
+static bool has_joined;
 
-/* Every rank's first exchange, whether it goes on or ends. Gives the first that ends, or INT_MAX.
- */
-static int call_roll(bool goes_on) {
+/* Every rank's first collective call, which it makes whether it goes on to search or exits early.
+ * Returns the lowest rank that exits, or INT_MAX. */
+static int join_ranks(bool goes_on) {
     int first = INT_MAX;
     if (!goes_on) {
         MPI_Comm_rank(MPI_COMM_WORLD, &first);
     }
-    has_answered_roll = true;
+    has_joined = true;
     MPI_Allreduce(MPI_IN_PLACE, &first, 1, MPI_INT, MPI_MIN, MPI_COMM_WORLD);
     return first;
 }
@@ -23,8 +23,8 @@ static int call_roll(bool goes_on) {
 static void finish_mpi(void) {
     /* Once one rank has failed, the launcher ends the others without waiting. */
     fflush(NULL);
-    if (!has_answered_roll) {
-        call_roll(false);
+    if (!has_joined) {
+        join_ranks(false);
     }
     MPI_Finalize();
 }
@@ -35,7 +35,7 @@ void team_start(int *argc, char ***argv) {
     MPI_Init_thread(argc, argv, MPI_THREAD_SERIALIZED, &threading);
     atexit(finish_mpi);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
-    /* The descriptors stay, for what MPI itself has to say. */
+    /* Only the streams are replaced, so that MPI's own messages still reach the descriptors. */
     FILE *nowhere = rank > 0 ? fopen("/dev/null", "w") : NULL;
     if (nowhere) {
         stdout = stderr = nowhere;
@@ -46,7 +46,60 @@ void team_start(int *argc, char ***argv) {
     }
 }
 
-/* A ring runs at its slowest rank's pace, and the summary has only rank 0's device. */
+typedef struct placement {
+    int rank;  /* among the ranks on this host */
+    int cores; /* this rank's part of the cores that the host's ranks may use */
+} placement;
+
+/* Counts the ranks on this host, and divides its cores among them. All ranks call it together. */
+static placement placement_on_host(void) {
+    MPI_Comm host = MPI_COMM_NULL;
+    placement place = {0};
+    int ranks = 1;
+    MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &host);
+    MPI_Comm_rank(host, &place.rank);
+    MPI_Comm_size(host, &ranks);
+    cpu_set_t allowed;
+    CPU_ZERO(&allowed);
+    sched_getaffinity(0, sizeof allowed, &allowed);
+    MPI_Allreduce(MPI_IN_PLACE, &allowed, sizeof allowed, MPI_BYTE, MPI_BOR, host);
+    MPI_Comm_free(&host);
+    place.cores = CPU_COUNT(&allowed) > ranks ? CPU_COUNT(&allowed) / ranks : 1;
+    return place;
+}
+
+/* Deals the GPUs to the ranks of a host in turn. If there are none, opening the device as the user
+ * named it reports why, or falls back to the CPU. */
+static graph_status open_device(job *run, int rank) {
+    bool is_auto = job_chooses_device(run);
+    int32_t count = 0;
+    if ((!is_auto && strcmp(run->options.device, "cuda") != 0) ||
+        graph_device_count(run->context, &count) != GRAPH_OK) {
+        return graph_context_open(run->context);
+    }
+    char name[32];
+    snprintf(name, sizeof name, "cuda:%d", rank % count);
+    TRY(graph_context_set_device(run->context, name));
+    graph_status status = graph_context_open(run->context);
+    if (status == GRAPH_OK || status == GRAPH_ERROR_CANCELLED || !is_auto) {
+        return status;
+    }
+    summary_text(run->summary, "device_note", graph_context_error(run->context));
+    TRY(graph_context_set_device(run->context, "cpu"));
+    return graph_context_open(run->context);
+}
+
+/* Chooses the threads and the device, unless the user did, and opens the device. */
+static graph_status placement_apply(job *run, placement place) {
+    if (run->options.threads == 0 && place.cores < job_threads(run)) {
+        TRY(graph_context_set_threads(run->context, place.cores));
+    }
+    TRY(open_device(run, place.rank));
+    job_summarize_device(run, "");
+    return GRAPH_OK;
+}
+
+/* A rank without a GPU slows the whole ring, and the summary shows only rank 0's device. */
 static graph_status warn_of_missed_gpus(team *ranks) {
     job *run = &ranks->run;
     int64_t on_gpus = job_is_on_gpu(run);
@@ -64,7 +117,7 @@ static graph_status warn_of_missed_gpus(team *ranks) {
 }
 
 graph_status team_begin(team *ranks, const common_options *options) {
-    int ended = call_roll(true);
+    int ended = join_ranks(true);
     if (ended != INT_MAX) {
         fprintf(stderr,
                 "graphtool: the arguments of rank %d start no search; run it alone to see why\n",
@@ -81,7 +134,8 @@ graph_status team_begin(team *ranks, const common_options *options) {
     return warn_of_missed_gpus(ranks);
 }
 
-/* What is wrong with the data is the same anywhere, and the rest may lie with one machine. */
+/* Adds the rank and its host to the message, unless the fault is in the data, which is the same
+ * everywhere. */
 static void spell_failure(team *ranks, graph_status status) {
     job *run = &ranks->run;
     char cause[sizeof run->error];

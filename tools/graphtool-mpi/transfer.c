@@ -2,7 +2,7 @@
 
 #include <mpi.h>
 
-/* MPI counts in int. */
+/* MPI's counts are ints, so larger arrays go in several messages. */
 static const int64_t MESSAGE_BYTES = (int64_t)1 << 30;
 
 static int message_at(int64_t bytes, int64_t at) {

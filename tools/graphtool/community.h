@@ -1,31 +1,32 @@
-/* The options that steer Louvain and Leiden, in any command that runs them. */
-#ifndef GRAPH_TOOLS_COMMANDS_COMMUNITY_METHOD_H
-#define GRAPH_TOOLS_COMMANDS_COMMUNITY_METHOD_H
+/* What the commands that run Louvain or Leiden share: the options (community_method.c), and the
+ * summary, validation and table of the result (community_output.c). */
+#ifndef GRAPH_TOOLS_GRAPHTOOL_COMMUNITY_H
+#define GRAPH_TOOLS_GRAPHTOOL_COMMUNITY_H
 
 #include "cli/job.h"
 
 #define MAX_RESOLUTION 1e12
 
 enum {
-    LEIDEN_COST = 3 /* in runs of Louvain */
+    LEIDEN_COST = 3 /* Leiden takes about this many times as long as Louvain. */
 };
 
-/* One or more, all different. */
+/* The values of --resolution: at least one, and all different. */
 typedef struct resolution_list {
     int count;
     double *values;
     const char **spellings; /* as they were typed */
-    char *text;             /* which holds the spellings */
+    char *text;             /* the buffer that `spellings` point into */
 } resolution_list;
 
 /* It starts zeroed. */
 typedef struct method_options {
-    graph_community_options library; /* whole only as method_for_library gives it */
+    graph_community_options library; /* incomplete until method_for_library is called */
     resolution_list resolutions;
     const char *initial_path;
     const char *initial_column; /* --label-column, which the command sets */
     graph_table *initial;
-    graph_array views[2]; /* of the initial labels and the resolutions */
+    graph_array views[2]; /* the initial labels and the resolutions, for `library` to point to */
 } method_options;
 
 /* A child parser, whose input is a method_options. */
@@ -46,5 +47,22 @@ void method_options_free(method_options *options);
 static inline bool optimizes_cpm(const method_options *options) {
     return options->library.objective == GRAPH_OBJECTIVE_CPM;
 }
+
+/* Adds the first resolution's figures, and for a list each one's under `resolutions`. */
+void communities_summarize(job *run, const method_options *options,
+                           const graph_partition *communities);
+
+/* Warns if CPM left every vertex alone. The summary must already have the graph's counts. */
+void communities_warn_if_all_alone(job *run, const method_options *options,
+                                   const graph_partition *communities);
+
+/* Checks the summary's counts of the graph, and each resolution's result, against the reference. */
+graph_status communities_validate(job *run, const method_options *options, const graph_csr *graph,
+                                  const graph_partition *communities);
+
+/* Writes a column for each resolution, and after those the columns of their levels. */
+graph_status communities_write(job *run, const method_options *options,
+                               const graph_partition *communities, const graph_table *table,
+                               const char *path);
 
 #endif

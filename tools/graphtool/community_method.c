@@ -1,4 +1,4 @@
-#include "graphtool/commands/community_method.h"
+#include "graphtool/community.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -12,7 +12,7 @@ enum {
     KEY_LEVELS
 };
 
-/* Stored entries a second for Louvain on one CPU thread, roughly. */
+/* Louvain handles about this many stored entries a second on one CPU thread. */
 static const double CPU_RATE = 25e6;
 static const double BEST_EFFORT_COST = 50;
 

@@ -1,4 +1,4 @@
-#include "graphtool/commands/community_output.h"
+#include "graphtool/community.h"
 
 #include "cli/input/graph_input.h"
 
@@ -35,8 +35,9 @@ void communities_summarize(job *run, const method_options *options,
     json_object_set_new(run->summary, "resolutions", rows);
 }
 
-/* Under CPM, two lone vertices join if their edge weighs more than the resolution. So if all stay
- * alone, none does; and no resolution helps if the only edges are loops. */
+/* Under CPM, two lone vertices join if their edge weighs more than the resolution. If all stay
+ * alone, the resolution is therefore too high. A graph of only loops gets no warning, since no
+ * resolution would help. */
 void communities_warn_if_all_alone(job *run, const method_options *options,
                                    const graph_partition *communities) {
     const resolution_list *resolutions = &options->resolutions;
@@ -69,18 +70,16 @@ static graph_status validate_resolution(job *run, const method_options *options,
     int64_t count = graph_partition_count(one);
     double resolution = options->resolutions.values[index];
     double modularity = graph_partition_modularity(one);
-    graph_validation report = {.size = sizeof report};
-    if (optimizes_cpm(options)) {
-        TRY(graph_validate_cpm_communities(run->context, graph, &labels, count, resolution,
-                                           graph_partition_quality(one), &report));
-        job_add_validation(run, &report);
-        TRY(graph_validate_modularity(run->context, graph, &labels, 1, modularity, &report));
-    } else {
-        TRY(graph_validate_communities(run->context, graph, &labels, count, resolution, modularity,
-                                       &report));
+    if (!optimizes_cpm(options)) {
+        return job_validated(run,
+                             graph_validate_communities(run->context, graph, &labels, count,
+                                                        resolution, modularity, &run->validation));
     }
-    job_add_validation(run, &report);
-    return GRAPH_OK;
+    TRY(job_validated(run, graph_validate_cpm_communities(run->context, graph, &labels, count,
+                                                          resolution, graph_partition_quality(one),
+                                                          &run->validation)));
+    return job_validated(run, graph_validate_modularity(run->context, graph, &labels, 1, modularity,
+                                                        &run->validation));
 }
 
 graph_status communities_validate(job *run, const method_options *options, const graph_csr *graph,
@@ -98,7 +97,7 @@ typedef struct column_list {
     char **names;
 } column_list;
 
-/* In a list, the name ends with the resolution. */
+/* With several resolutions, a column's name ends with its resolution. */
 static graph_status add_column(job *run, column_list *columns, graph_array labels, const char *stem,
                                const resolution_list *resolutions, int index) {
     bool listed = resolutions->count > 1;

@@ -1,4 +1,4 @@
-#include "graphtool/commands/reduction.h"
+#include "graphtool/reduction.h"
 
 static void summarize_reals(json_t *summary, const char *key, graph_array values) {
     json_t *list = json_array();
@@ -19,15 +19,14 @@ graph_status reduction_validate(job *run, const graph_matrix *rows, const graph_
     graph_array axes = graph_pca_axes(model);
     graph_array variances = graph_pca_variances(model);
     graph_array values = graph_matrix_array(scores);
-    graph_validation report = {.size = sizeof report};
     if (fitted) {
-        TRY(graph_validate_pca(run->context, rows, &means, &axes, &variances, &report));
-        job_add_validation(run, &report);
+        TRY(job_validated(run, graph_validate_pca(run->context, rows, &means, &axes, &variances,
+                                                  &run->validation)));
     }
-    TRY(graph_validate_pca_scores(run->context, rows, &means, &axes,
-                                  graph_pca_whitens(model) ? &variances : NULL, &values, &report));
-    job_add_validation(run, &report);
-    return GRAPH_OK;
+    return job_validated(run,
+                         graph_validate_pca_scores(run->context, rows, &means, &axes,
+                                                   graph_pca_whitens(model) ? &variances : NULL,
+                                                   &values, &run->validation));
 }
 
 graph_status reduction_write_scores(job *run, const graph_matrix *scores, const char *path,

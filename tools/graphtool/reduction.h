@@ -1,10 +1,10 @@
 /* What the commands that run PCA share. */
-#ifndef GRAPH_TOOLS_COMMANDS_REDUCTION_H
-#define GRAPH_TOOLS_COMMANDS_REDUCTION_H
+#ifndef GRAPH_TOOLS_GRAPHTOOL_REDUCTION_H
+#define GRAPH_TOOLS_GRAPHTOOL_REDUCTION_H
 
 #include "cli/job.h"
 
-/* What loading cuBLAS and cuSOLVER costs. */
+/* Loading cuBLAS and cuSOLVER takes about this long. */
 #define GPU_LOADING_SECONDS 0.5
 
 /* Adds the lists `explained_variance` and `explained_variance_ratio`. */
@@ -14,7 +14,7 @@ void reduction_summarize(json_t *summary, const graph_pca *model);
 graph_status reduction_validate(job *run, const graph_matrix *rows, const graph_pca *model,
                                 bool fitted, const graph_matrix *scores);
 
-/* `options` may be NULL. */
+/* Writes the scores as a dense matrix. `options` may be NULL. */
 graph_status reduction_write_scores(job *run, const graph_matrix *scores, const char *path,
                                     const graph_write_options *options);
 

@@ -1,7 +1,6 @@
 #include "graphtool/report.h"
 
 #include <iconv.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum {

@@ -4,6 +4,10 @@ enum {
     KEY_MERGE = FIRST_LONG_KEY
 };
 
+/* Roughly how many entries a second are stored by one CPU thread, and by a GPU. */
+static const double CPU_RATE = 50e6;
+static const double GPU_RATE = 1e9;
+
 static const struct argp_option OPTIONS[] = {
     {"merge", KEY_MERGE, "RULE", 0,
      "How a pair's two directions become one edge: max (the default), sum, min, mean or mutual", 0},
@@ -39,8 +43,31 @@ static error_t parse_option(int key, char *argument, struct argp_state *state) {
 
 static const struct argp_child CHILDREN[] = {{&FILE_INPUT_OPTIONS, 0, NULL, 0}, {0}};
 
-const struct argp GRAPH_INPUT_OPTIONS = {
+static const struct argp GRAPH_INPUT_OPTIONS = {
     .options = OPTIONS, .parser = parse_option, .args_doc = "GRAPH", .children = CHILDREN};
+
+/* NOLINTNEXTLINE(readability-non-const-parameter): argp sets the signature. */
+static error_t link_children(int key, char *argument, struct argp_state *state) {
+    (void)argument;
+    graph_arguments *arguments = state->input;
+    if (key != ARGP_KEY_INIT) {
+        return ARGP_ERR_UNKNOWN;
+    }
+    arguments->result.common = &arguments->common;
+    state->child_inputs[0] = &arguments->result;
+    state->child_inputs[1] = &arguments->input;
+    state->child_inputs[2] = &arguments->common;
+    return 0;
+}
+
+static const struct argp_child SECTIONS[] = {
+    {&RESULT_OPTIONS, 0, NULL, 0},
+    {&GRAPH_INPUT_OPTIONS, 0, "Reading the graph:", 1},
+    COMMON_SECTION,
+    {0},
+};
+
+const struct argp GRAPH_ARGUMENTS = {.parser = link_children, .children = SECTIONS};
 
 graph_status graph_input_read(job *run, graph_input *input) {
     TRY(file_input_read(run, &input->file));
@@ -68,18 +95,24 @@ graph_status graph_input_store(job *run, const graph_input *input, graph_csr **g
     return graph_summarize(run, *graph);
 }
 
+graph_status graph_input_compute(job *run, const graph_input *input, void *state, job_step *compute,
+                                 job_discard *discard) {
+    /* The store has each edge in both directions. */
+    double entries = 2 * (double)graph_table_entries(input->file.table);
+    return job_compute(run, entries / CPU_RATE, entries / GPU_RATE, state, compute, discard);
+}
+
 graph_status graph_input_validate(job *run, const graph_csr *graph) {
-    graph_validation report = {.size = sizeof report};
-    TRY(graph_validate_edge_count(run->context, graph, summary_get_count(run->summary, "edges"),
-                                  summary_get_count(run->summary, "self_loops"), &report));
-    job_add_validation(run, &report);
+    int64_t edges = summary_get_count(run->summary, "edges");
+    int64_t self_loops = summary_get_count(run->summary, "self_loops");
+    int64_t count = summary_get_count(run->summary, "components");
+    TRY(job_validated(
+        run, graph_validate_edge_count(run->context, graph, edges, self_loops, &run->validation)));
     graph_partition *components = NULL;
     TRY(graph_components(run->context, graph, &components));
     graph_array labels = graph_partition_labels(components);
-    graph_status status = graph_validate_components(
-        run->context, graph, &labels, summary_get_count(run->summary, "components"), &report);
+    graph_status status =
+        graph_validate_components(run->context, graph, &labels, count, &run->validation);
     graph_partition_destroy(components);
-    TRY(status);
-    job_add_validation(run, &report);
-    return GRAPH_OK;
+    return job_validated(run, status);
 }

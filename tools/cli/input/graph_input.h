@@ -3,6 +3,7 @@
 #define GRAPH_TOOLS_CLI_INPUT_GRAPH_INPUT_H
 
 #include "cli/input/file_input.h"
+#include "cli/result_options.h"
 
 typedef struct graph_input {
     file_input file;
@@ -11,8 +12,17 @@ typedef struct graph_input {
 
 #define MERGE_RULES "max|sum|min|mean|mutual"
 
-/* A child parser, whose input is a graph_input. It takes the argument GRAPH too. */
-extern const struct argp GRAPH_INPUT_OPTIONS;
+/* The arguments of a command that computes on a graph. It starts zeroed, and the command may set
+ * the help texts in `result`. */
+typedef struct graph_arguments {
+    common_options common;
+    graph_input input;
+    result_options result;
+} graph_arguments;
+
+/* A child parser, whose input is a graph_arguments: the argument GRAPH, -o and --validate, then the
+ * options for reading a graph and those of every command. */
+extern const struct argp GRAPH_ARGUMENTS;
 
 /* Reads `file.table`, which the caller destroys, and passes on its warnings. Opens no device. */
 graph_status graph_input_read(job *run, graph_input *input);
@@ -20,6 +30,10 @@ graph_status graph_input_read(job *run, graph_input *input);
 /* Makes the store, which the caller destroys even after a failure, and adds its counts to the
  * summary. */
 graph_status graph_input_store(job *run, const graph_input *input, graph_csr **graph);
+
+/* job_compute, for work that costs little more than making the store. */
+graph_status graph_input_compute(job *run, const graph_input *input, void *state, job_step *compute,
+                                 job_discard *discard);
 
 /* Adds a graph's `vertices`, `edges`, `self_loops` and `components` to the summary. */
 graph_status graph_summarize(job *run, const graph_csr *graph);

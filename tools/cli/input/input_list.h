@@ -13,17 +13,17 @@ typedef struct input_list {
     const char *paths[MOST_INPUTS];
 } input_list;
 
-/* A list of a file_input's path and those that its options name, and then of any others. */
+/* Lists the path of a file_input, the files that its options name, and then any other paths. */
 #define INPUTS_OF(file, ...)                                                                       \
     ((input_list){{(file).path, (file).options.ids, (file).options.column_ids, __VA_ARGS__}})
 
-/* How many of them are standard input. */
+/* The number of inputs that are standard input. */
 int inputs_count_standard(const input_list *inputs);
 
-/* Hands the list on, or gives a usage error if more than one of them is standard input. */
+/* Returns the list, or exits with a usage error if more than one input is standard input. */
 input_list inputs_settle(const struct argp_state *state, input_list inputs);
 
-/* Fails if writing to `output`, or to a side file of it, would replace one of them. */
+/* Fails if writing to `output`, or to one of its side files, would replace an input. */
 graph_status inputs_protect(job *run, const input_list *inputs, const char *output);
 
 #endif

@@ -23,21 +23,22 @@ extern const struct argp MATRIX_INPUT_OPTIONS;
  * `rows` and `cols` in the summary. Opens no device. */
 graph_status matrix_input_read(job *run, matrix_input *input);
 
-/* Reads the file at `path` into `second` with the options of `first`, which has been read, but for
- * those that name files, and brings its columns into line with the first's. Gives the number of
- * columns that both have, which is more than the first's own if that is sparse and lacks some. */
+/* Reads the file at `path` into `second`, and puts its columns in the order of those of `first`,
+ * which must have been read. It uses the same options, except those that name files. `cols` gets
+ * the common number of columns, which exceeds that of a sparse `first` that lacks some. */
 graph_status matrix_input_read_second(job *run, const matrix_input *first, const char *path,
                                       matrix_input *second, int64_t *cols);
 
-/* Makes `matrix`, with `cols` columns, no fewer than the table has: a store if the table is sparse,
- * and else a view of its values. Discard it even after a failure. */
+/* Makes `matrix`: a store if the table is sparse, and otherwise a view of its values. A sparse one
+ * is widened to `cols` columns. Call matrix_input_discard even after a failure. */
 graph_status matrix_input_store(job *run, matrix_input *input, int64_t cols);
 
 typedef struct shown_error {
     char text[ERROR_BYTES];
 } shown_error;
 
-/* The library's last error, about this matrix. If that is a share, a row is counted among all. */
+/* The library's last error, which is about this matrix. If the matrix is a shard, a row's number in
+ * the message is changed to its number in the whole file. */
 shown_error matrix_input_error(const job *run, const matrix_input *input);
 
 /* Destroys `matrix` and `csr`, and keeps the table. */

@@ -93,7 +93,7 @@ graph_status neighbors_read(job *run, const neighbor_options *options, neighbor_
     return options->weights_path ? read_weights(run, options->weights_path, search) : GRAPH_OK;
 }
 
-/* The result points to `weights`. */
+/* The options that are returned point to `weights`, so it must outlive them. */
 static graph_knn_options library_options(const neighbor_search *search, graph_array *weights) {
     *weights = graph_array_vector(search->weights, search->input.cols, GRAPH_FLOAT64, GRAPH_HOST);
     graph_knn_options options;
@@ -133,12 +133,10 @@ graph_status neighbors_validate(job *run, const neighbor_search *search, const g
     graph_array offsets = graph_lists_offsets(lists);
     graph_array indices = graph_lists_indices(lists);
     graph_array values = graph_lists_values(lists);
-    graph_validation report = {.size = sizeof report};
-    TRY(graph_validate_knn(run->context, input->first.matrix, input->second.matrix,
-                           search->options->k, &options, &offsets, &indices, &values,
-                           validation_sample(search_first_table(input)), 0, &report));
-    job_add_validation(run, &report);
-    return GRAPH_OK;
+    return job_validated(
+        run, graph_validate_knn(run->context, input->first.matrix, input->second.matrix,
+                                search->options->k, &options, &offsets, &indices, &values,
+                                validation_sample(search_first_table(input)), 0, &run->validation));
 }
 
 void neighbors_free(neighbor_search *search) {

@@ -6,13 +6,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Steps a second on one CPU thread, roughly: for a column of a pair of dense rows, through a matrix
- * product or not, for two sparse entries in one column, and for a pair of rows. */
+/* Rough rates for one CPU thread, in operations a second. The first two are for one column of a
+ * pair of dense rows, with and without a matrix product. The third is for multiplying two sparse
+ * entries, and the last for handling a pair of rows. */
 static const double PRODUCT_RATE = 20e9;
 static const double COLUMN_RATE = 3e9;
-static const double MEETING_RATE = 5e8;
+static const double SPARSE_RATE = 5e8;
 static const double PAIR_RATE = 1e9;
-static const double GPU_THREADS = 500; /* that a GPU is worth */
+static const double GPU_THREADS = 500; /* A GPU is as fast as about this many threads. */
 
 enum {
     COLUMN_BUCKETS = 1 << 18,
@@ -29,7 +30,7 @@ graph_status search_input_read(job *run, const search_options *options, search_i
         TRY(matrix_input_read_second(run, &input->first, options->second_path, &input->second,
                                      &input->cols));
     }
-    /* Those keys are the result's. */
+    /* In a search's summary, `rows` and `cols` describe the result and not the input. */
     json_object_del(run->summary, "rows");
     json_object_del(run->summary, "cols");
     summary_count(run->summary, "features", input->cols);
@@ -39,17 +40,17 @@ graph_status search_input_read(job *run, const search_options *options, search_i
 
 static graph_status load_side(job *run, matrix_input *side, int64_t cols) {
     graph_status status = matrix_input_store(run, side, cols);
-    bool unplaced = status == GRAPH_ERROR_DATA && graph_table_is_dense(side->file.table) &&
-                    !graph_table_imaginary(side->file.table).data;
-    return unplaced ? job_fail(run, status, "%s: %s", shown_input(side->file.path),
-                               matrix_input_error(run, side).text)
-                    : status;
+    bool lacks_file_name = status == GRAPH_ERROR_DATA && graph_table_is_dense(side->file.table) &&
+                           !graph_table_imaginary(side->file.table).data;
+    return lacks_file_name ? job_fail(run, status, "%s: %s", shown_input(side->file.path),
+                                      matrix_input_error(run, side).text)
+                           : status;
 }
 
 static graph_status prepare_side(job *run, graph_preparation preparation,
-                                 const matrix_input *corpus, matrix_input *side) {
+                                 const matrix_input *training, matrix_input *side) {
     graph_matrix *prepared = NULL;
-    TRY(graph_matrix_prepare(run->context, side->matrix, preparation, corpus->matrix, &prepared));
+    TRY(graph_matrix_prepare(run->context, side->matrix, preparation, training->matrix, &prepared));
     matrix_input_discard(side);
     side->matrix = prepared;
     return GRAPH_OK;
@@ -60,7 +61,7 @@ graph_status search_input_store(job *run, search_input *input) {
     return input->options->second_path ? load_side(run, &input->second, input->cols) : GRAPH_OK;
 }
 
-graph_status search_input_load(job *run, search_input *input, matrix_input *corpus) {
+graph_status search_input_load(job *run, search_input *input, matrix_input *training) {
     graph_preparation preparation = input->options->preparation;
     bool self_join = !input->options->second_path;
     TRY(search_input_store(run, input));
@@ -70,9 +71,9 @@ graph_status search_input_load(job *run, search_input *input, matrix_input *corp
     if (self_join) {
         return prepare_side(run, preparation, &input->first, &input->first);
     }
-    TRY(prepare_side(run, preparation, corpus,
-                     corpus == &input->first ? &input->second : &input->first));
-    return prepare_side(run, preparation, corpus, corpus);
+    TRY(prepare_side(run, preparation, training,
+                     training == &input->first ? &input->second : &input->first));
+    return prepare_side(run, preparation, training, training);
 }
 
 void search_input_unload(search_input *input) {
@@ -87,21 +88,21 @@ void search_input_free(search_input *input) {
     *input = (search_input){0};
 }
 
-/* The pairs of entries in one column. A few common columns make most of them, so they are counted,
- * and not reckoned from the density. */
-static double count_meetings(const graph_table *first, const graph_table *second) {
+/* The number of products in a sparse search: the pairs of entries that share a column. A few
+ * popular columns make most of them, so an estimate from the density would be far too low. */
+static double count_products(const graph_table *first, const graph_table *second) {
     float *counts = calloc(COLUMN_BUCKETS, sizeof *counts);
     graph_array ours = graph_table_col_indices(first);
     graph_array theirs = graph_table_col_indices(second);
-    double meetings = 0;
+    double products = 0;
     for (int64_t entry = 0; counts && entry < ours.rows; entry++) {
         counts[((const int32_t *)ours.data)[entry] % COLUMN_BUCKETS]++;
     }
     for (int64_t entry = 0; counts && entry < theirs.rows; entry++) {
-        meetings += counts[((const int32_t *)theirs.data)[entry] % COLUMN_BUCKETS];
+        products += counts[((const int32_t *)theirs.data)[entry] % COLUMN_BUCKETS];
     }
     free(counts);
-    return meetings;
+    return products;
 }
 
 double search_seconds(const search_input *input) {
@@ -115,7 +116,7 @@ double search_seconds(const search_input *input) {
     if (graph_table_is_dense(first) || graph_table_is_dense(second)) {
         seconds += pairs * (double)input->cols / (product ? PRODUCT_RATE : COLUMN_RATE);
     } else {
-        seconds += count_meetings(first, second) / MEETING_RATE;
+        seconds += count_products(first, second) / SPARSE_RATE;
     }
     return seconds;
 }
@@ -136,10 +137,9 @@ graph_status search_input_explain(job *run, const search_input *input, graph_sta
 }
 
 graph_status search_compute(job *run, const search_input *input, double seconds, void *state,
-                            graph_status (*compute)(job *run, void *state),
-                            void (*discard)(void *state)) {
-    computation work = {seconds, seconds / GPU_THREADS, state, compute, discard};
-    return search_input_explain(run, input, job_compute(run, &work));
+                            job_step *compute, job_discard *discard) {
+    graph_status status = job_compute(run, seconds, seconds / GPU_THREADS, state, compute, discard);
+    return search_input_explain(run, input, status);
 }
 
 int64_t validation_sample(const graph_table *searched) {

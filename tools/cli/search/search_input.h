@@ -4,11 +4,7 @@
 
 #include "cli/search/search_options.h"
 
-enum {
-    SHOWN_ID_BYTES = 128 /* of an id in a message */
-};
-
-/* It starts zeroed. In a self-join `second` stays so. */
+/* It starts zeroed. In a self-join `second` is not used. */
 typedef struct search_input {
     const search_options *options;
     matrix_input first;
@@ -23,33 +19,32 @@ static inline const graph_table *search_first_table(const search_input *input) {
     return input->first.file.table;
 }
 
-/* In a self-join, this is the first again. */
+/* In a self-join, this returns the first table. */
 static inline const graph_table *search_second_table(const search_input *input) {
     return input->options->second_path ? input->second.file.table : search_first_table(input);
 }
 
-/* Makes the matrices. */
+/* Makes the matrices from the tables. */
 graph_status search_input_store(job *run, search_input *input);
 
-/* The same, and prepares them. TF-IDF counts the columns of `corpus`, which is one of the
- * sides; in a self-join either will do. */
-graph_status search_input_load(job *run, search_input *input, matrix_input *corpus);
+/* Makes the matrices and applies --prepare. The preparation is fitted on `training`, which is one
+ * of the two sides. A self-join ignores it. */
+graph_status search_input_load(job *run, search_input *input, matrix_input *training);
 
-/* The first frees what loading made, and the second the tables too. */
+/* The first frees the matrices, and the second frees the tables too. */
 void search_input_unload(search_input *input);
 void search_input_free(search_input *input);
 
 /* Roughly how long one CPU thread takes to compare all pairs. */
 double search_seconds(const search_input *input);
 
-/* Hands on a search's status. The library knows a matrix only by the name of its argument, so an
- * error about one gets the name of its file. */
+/* Returns a search's status. The library's messages call a matrix by the name of its argument, such
+ * as `rows`, and this replaces that by the name of its file. */
 graph_status search_input_explain(job *run, const search_input *input, graph_status status);
 
-/* job_compute and that, for a search that takes one CPU thread `seconds`. */
+/* Calls job_compute and then search_input_explain. `seconds` is the estimate for one CPU thread. */
 graph_status search_compute(job *run, const search_input *input, double seconds, void *state,
-                            graph_status (*compute)(job *run, void *state),
-                            void (*discard)(void *state));
+                            job_step *compute, job_discard *discard);
 
 /* How many rows --validate can compare with all of `searched` in a few seconds. */
 int64_t validation_sample(const graph_table *searched);

@@ -11,10 +11,10 @@
 /* The command sets the default `metric` before parsing, and takes the arguments itself. */
 typedef struct search_options {
     common_options common;
-    matrix_input first;      /* never read into: it has the path and how to read */
+    matrix_input first;      /* only the path and the options; nothing is read into it */
     const char *second_path; /* NULL for a self-join */
     graph_metric metric;
-    double p; /* 0 until the parsing ends, unless it was given */
+    double p; /* while parsing, 0 unless --p was given */
     graph_preparation preparation;
     result_options result;
 } search_options;

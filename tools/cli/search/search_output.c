@@ -5,10 +5,7 @@
 #include <stdlib.h>
 
 enum {
-    KEY_GRAPH = FIRST_LONG_KEY
-};
-
-enum {
+    KEY_GRAPH = FIRST_LONG_KEY,
     COPIED_AT_ONCE = 1 << 20
 };
 
@@ -61,15 +58,6 @@ void search_output_settle(const struct argp_state *state, const search_options *
     }
 }
 
-graph_status search_output_check(job *run, const search_output *output, const input_list *inputs) {
-    const matrix_output *file = &output->file;
-    if (!file->path) {
-        return GRAPH_OK;
-    }
-    TRY(graph_write_check_path(run->context, file->path, &file->options));
-    return inputs_protect(run, inputs, file->path);
-}
-
 graph_status search_result_finish_lists(job *run, const search_output *output, bool among_rows,
                                         search_result *result) {
     if (!output->makes_graph) {
@@ -89,18 +77,18 @@ graph_status search_result_finish_lists(job *run, const search_output *output, b
 }
 
 static graph_status sum_array(job *run, graph_array values, running_sum *sum) {
-    float *piece = NULL;
-    TRY(JOB_NEW(run, &piece, COPIED_AT_ONCE));
+    float *chunk = NULL;
+    TRY(JOB_NEW(run, &chunk, COPIED_AT_ONCE));
     graph_status status = GRAPH_OK;
     for (int64_t at = 0; at < values.rows && status == GRAPH_OK; at += COPIED_AT_ONCE) {
         int64_t count = values.rows - at < COPIED_AT_ONCE ? values.rows - at : COPIED_AT_ONCE;
         graph_array from =
             graph_array_vector((float *)values.data + at, count, GRAPH_FLOAT32, values.device);
-        graph_array to = graph_array_vector(piece, count, GRAPH_FLOAT32, GRAPH_HOST);
+        graph_array to = graph_array_vector(chunk, count, GRAPH_FLOAT32, GRAPH_HOST);
         status = graph_array_copy(run->context, &from, &to);
-        running_sum_add(sum, piece, count);
+        running_sum_add(sum, chunk, count);
     }
-    free(piece);
+    free(chunk);
     return status;
 }
 

@@ -1,9 +1,31 @@
-/* A run of graphtool similarity, and the forms that its result takes. */
+/* The options and the inputs of similarity, in graphtool and in graphtool-mpi. */
 #ifndef GRAPH_TOOLS_CLI_SEARCH_SIMILARITY_H
 #define GRAPH_TOOLS_CLI_SEARCH_SIMILARITY_H
 
 #include "cli/search/search_input.h"
-#include "cli/search/similarity_options.h"
+#include "cli/search/search_output.h"
+
+typedef enum similarity_form {
+    FORM_NONE,
+    FORM_LISTS,
+    FORM_DENSE,
+    FORM_PAIRS,
+    FORM_EDGES
+} similarity_form;
+
+typedef struct similarity_options {
+    search_options search;
+    search_output output;
+    similarity_form form;
+    graph_similarity_options library;
+    bool has_range;
+    bool upper_edges; /* --upper with --edges, which is applied to the finished result */
+    const char *pairs_path;
+    input_list inputs;
+} similarity_options;
+
+/* The whole parser, whose input is a zeroed similarity_options. */
+extern const struct argp SIMILARITY_PARSER;
 
 /* Pairs of rows on the host. */
 typedef struct row_pairs {
@@ -13,14 +35,14 @@ typedef struct row_pairs {
 } row_pairs;
 
 typedef struct similarity_command {
-    similarity_options options; /* once A is read, the range has a count */
+    similarity_options options; /* similarity_read completes an open-ended --rows */
     search_input input;
     graph_table *range; /* with --rows, the ids of those rows */
     row_pairs listed;   /* with --pairs */
     search_result result;
 } similarity_command;
 
-/* Its rows' ids name the result's rows. */
+/* The table whose row ids name the result's rows. */
 static inline const graph_table *similarity_rows(const similarity_command *command) {
     return command->range ? command->range : search_first_table(&command->input);
 }
@@ -29,14 +51,5 @@ static inline const graph_table *similarity_rows(const similarity_command *comma
 graph_status similarity_read(job *run, similarity_command *command);
 
 void similarity_free(similarity_command *command);
-
-/* Reads the file of --pairs into `listed`, whose arrays the caller frees. Opens no device. */
-graph_status similarity_read_pairs(job *run, similarity_command *command);
-
-/* Each loads the input, computes, and validates if asked. The first two leave a store in `result`,
- * and the last summarizes and writes its result as it arrives. */
-graph_status similarity_compute_pairs(job *run, similarity_command *command);
-graph_status similarity_compute_edges(job *run, similarity_command *command);
-graph_status similarity_stream_dense(job *run, similarity_command *command);
 
 #endif

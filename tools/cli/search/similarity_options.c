@@ -1,4 +1,4 @@
-#include "cli/search/similarity_options.h"
+#include "cli/search/similarity.h"
 
 #include <float.h>
 #include <string.h>

@@ -13,7 +13,7 @@ enum {
 };
 
 enum {
-    TILE_CELLS = 1 << 22 /* of probabilities */
+    TILE_ELEMENTS = 1 << 22 /* Probabilities are written in tiles of this many. */
 };
 
 typedef struct classify_command {
@@ -110,7 +110,8 @@ static void discard_result(void *state) {
     search_input_unload(&command->input.search.input);
 }
 
-/* `ours` has room for a number for each class of the truth, and `chosen` for each query. */
+/* `ours` gets the index among the rows' classes of each class of the truth, and `chosen` gets each
+ * query's predicted class. The caller allocates both. */
 static graph_status count_correct(job *run, const classify_command *command, int32_t *ours,
                                   int32_t *chosen) {
     graph_array labels = graph_classification_labels(command->result);
@@ -151,17 +152,17 @@ static graph_status append_probabilities(job *run, const graph_classification *r
                                          graph_dense_writer *writer) {
     int64_t queries = graph_classification_labels(result).rows;
     int64_t classes = graph_classification_classes(result).rows;
-    int64_t step = TILE_CELLS / (classes + 1) + 1;
-    float *cells = NULL;
-    TRY(JOB_NEW(run, &cells, step * classes));
+    int64_t step = TILE_ELEMENTS / (classes + 1) + 1;
+    float *elements = NULL;
+    TRY(JOB_NEW(run, &elements, step * classes));
     graph_status status = GRAPH_OK;
     for (int64_t first = 0; first < queries && status == GRAPH_OK; first += step) {
         int64_t rows = queries - first < step ? queries - first : step;
-        graph_array tile = graph_array_matrix(cells, rows, classes, GRAPH_FLOAT32, GRAPH_HOST);
+        graph_array tile = graph_array_matrix(elements, rows, classes, GRAPH_FLOAT32, GRAPH_HOST);
         status = graph_classification_copy_probabilities(run->context, result, first, &tile);
         status = status == GRAPH_OK ? graph_dense_writer_append(writer, &tile) : status;
     }
-    free(cells);
+    free(elements);
     return status == GRAPH_OK ? graph_dense_writer_finish(writer) : status;
 }
 
@@ -204,6 +205,7 @@ static graph_status write_result(job *run, classify_command *command) {
 }
 
 static graph_status run_classify(job *run, classify_command *command) {
+    TRY(job_begin(run, &command->input.options.search.common));
     TRY(output_check_labels(run, &command->inputs, command->output));
     TRY(output_check_dense(run, &command->inputs, &command->probabilities));
     TRY(job_open_named_device(run));
@@ -221,14 +223,9 @@ static graph_status run_classify(job *run, classify_command *command) {
 
 int classify_main(int argc, char **argv) {
     classify_command command = {0};
-    if (argp_parse(&PARSER, argc, argv, 0, NULL, &command) != 0) {
-        return EXIT_FAILURE;
-    }
+    parse_arguments(&PARSER, argc, argv, &command);
     job run;
-    graph_status status = job_begin(&run, &command.input.options.search.common);
-    if (status == GRAPH_OK) {
-        status = run_classify(&run, &command);
-    }
+    graph_status status = run_classify(&run, &command);
     discard_result(&command);
     classify_input_free(&command.input);
     return job_end(&run, status);

@@ -26,7 +26,8 @@ static graph_status read_file(job *run, const char *path, const char *column,
     return graph_labels_read_with(run->context, path, table, &options, file);
 }
 
-/* Reads the matrices again, and leaves --label-column to the files of labels. */
+/* Reads the matrices again without --label-column, which then applies only to the files of labels.
+ */
 static graph_status read_without_column(job *run, classify_input *input) {
     neighbors_free(&input->search);
     *column_of_matrix(input) = NULL;
@@ -55,7 +56,8 @@ static graph_status read_matrices(job *run, classify_input *input) {
     if (needs_column) {
         return read_without_column(run, input);
     }
-    /* The file's reader has replaced any message about the queries, so they fail anew. */
+    /* Reading the labels has overwritten the error about the queries, so read them again to restore
+     * it. */
     if (status != GRAPH_OK && !run->error[0]) {
         neighbors_free(&input->search);
         return neighbors_read(run, &input->options, &input->search);
@@ -63,7 +65,8 @@ static graph_status read_matrices(job *run, classify_input *input) {
     return status;
 }
 
-/* A column that the matrix has too need not be in the file. */
+/* Reads a file of labels. If the matrix was read with --label-column, the file need not have that
+ * column, so both readings are tried. */
 static graph_status read_labels(job *run, classify_input *input, const char *path,
                                 const char *column, const graph_table *table, graph_table **file) {
     if (!*column_of_matrix(input)) {

@@ -1,8 +1,8 @@
 /* What classify reads: the rows, the queries, and the labels of each.
  *
- * --label-column serves the files of --labels and --truth as well as the matrix. A name chooses
- * that column wherever there is one. A number chooses the column of a file of labels that would
- * otherwise leave the choice open, and else that of the matrix. */
+ * --label-column applies to the files of --labels and --truth as well as to the matrix. A name
+ * chooses that column in every file that has it. A number applies to a file of labels if that file
+ * cannot be read without it, and otherwise to the matrix. */
 #ifndef GRAPH_TOOLS_COMMANDS_CLASSIFY_INPUT_H
 #define GRAPH_TOOLS_COMMANDS_CLASSIFY_INPUT_H
 
@@ -17,7 +17,7 @@ typedef struct classify_input {
     neighbor_search search;
     graph_table *labels_file;
     graph_table *truth_file;
-    const graph_table *labels; /* of the rows: that file, or their own table */
+    const graph_table *labels; /* of the rows: `labels_file`, or the rows' own table */
     const graph_table *truth;  /* of the queries, likewise; may be NULL */
 } classify_input;
 

@@ -1,19 +1,26 @@
-/* The subcommands. Each parses its own arguments, and returns the exit code. */
+/* graphtool's commands, in the order in which --help lists them.
+ *
+ * To add one, add its line here, and a file in this folder that defines NAME_main. That function
+ * parses the command's own arguments and returns the exit code. components.c is a short example. */
 #ifndef GRAPH_TOOLS_COMMANDS_COMMANDS_H
 #define GRAPH_TOOLS_COMMANDS_COMMANDS_H
 
-int classify_main(int argc, char **argv);
-int components_main(int argc, char **argv);
-int convert_main(int argc, char **argv);
-int devices_main(int argc, char **argv);
-int generate_main(int argc, char **argv);
-int info_main(int argc, char **argv);
-int knn_main(int argc, char **argv);
-int leiden_main(int argc, char **argv);
-int louvain_main(int argc, char **argv);
-int pca_main(int argc, char **argv);
-int pipeline_main(int argc, char **argv);
-int score_main(int argc, char **argv);
-int similarity_main(int argc, char **argv);
+#define EACH_COMMAND(COMMAND)                                                                      \
+    COMMAND(info, "Describe a graph's or a matrix's file")                                         \
+    COMMAND(convert, "Write a file in another format, cleaned on request")                         \
+    COMMAND(generate, "Make a random graph or clustered points")                                   \
+    COMMAND(components, "Label the connected components of a graph")                               \
+    COMMAND(louvain, "Find communities in a graph")                                                \
+    COMMAND(leiden, "Find better communities, in more time")                                       \
+    COMMAND(score, "Measure how good any communities are")                                         \
+    COMMAND(similarity, "Compare the rows of a matrix, or of two")                                 \
+    COMMAND(knn, "Find each row's nearest neighbours, or make a graph of them")                    \
+    COMMAND(classify, "Label rows by the votes of their nearest neighbours")                       \
+    COMMAND(pca, "Reduce rows to their principal components")                                      \
+    COMMAND(pipeline, "Go from features to communities and a report")                              \
+    COMMAND(devices, "List the CPU, the GPUs, and how kernels launch")
+
+#define DECLARE_COMMAND(name, purpose) int name##_main(int argc, char **argv);
+EACH_COMMAND(DECLARE_COMMAND)
 
 #endif

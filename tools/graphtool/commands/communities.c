@@ -1,14 +1,15 @@
 /* graphtool louvain and graphtool leiden: from a graph's file to each vertex's community. */
+#include "cli/input/graph_input.h"
 #include "cli/output.h"
 #include "cli/paths.h"
 #include "graphtool/commands/commands.h"
-#include "graphtool/commands/community_graph.h"
-#include "graphtool/commands/community_output.h"
+#include "graphtool/community.h"
 #include "graphtool/report.h"
 
 #include <stdlib.h>
+#include <string.h>
 
-/* The CPU threads that a GPU is worth here, roughly. */
+/* A GPU is as fast as about this many CPU threads. */
 static const double GPU_THREADS = 40;
 
 typedef struct method {
@@ -16,7 +17,7 @@ typedef struct method {
                          const graph_community_options *options, graph_partition **out);
     const char *name;
     const char *step;
-    double cost; /* in runs of Louvain */
+    double cost; /* its time, relative to that of Louvain */
     const char *help;
 } method;
 
@@ -33,6 +34,14 @@ static const method LEIDEN = {
     "ones than louvain in more time. " GRAPH_HELP
     "Example:\n  graphtool leiden datasets/lesmis.tsv --resolution 0.5,1,2 -o labels.tsv"};
 
+typedef struct community_options {
+    graph_arguments given;
+    method_options method;
+    const char *community_graph_path;
+    const char *report_path;
+    input_list inputs;
+} community_options;
+
 typedef struct community_command {
     const method *method;
     community_options options;
@@ -42,6 +51,71 @@ typedef struct community_command {
     graph_partition *communities;
     graph_csr *contracted; /* with --community-graph */
 } community_command;
+
+enum {
+    KEY_COMMUNITY_GRAPH = FIRST_LONG_KEY,
+    KEY_LABEL_COLUMN,
+    KEY_REPORT
+};
+
+static const struct argp_option OPTIONS[] = {
+    {"community-graph", KEY_COMMUNITY_GRAPH, "FILE", 0,
+     "Also write the graph of the communities, in the format of this extension", 0},
+    {"label-column", KEY_LABEL_COLUMN, "COLUMN", 0,
+     "The column of --initial to read: a name, a number from 1, or last", 0},
+    {"report", KEY_REPORT, "FILE", 0, "Also write a page of HTML about the communities", 0},
+    {0},
+};
+
+static void check_arguments(const struct argp_state *state, community_options *options) {
+    options->inputs =
+        inputs_settle(state, INPUTS_OF(options->given.input.file, options->method.initial_path));
+    result_check_extra(state, &options->given.result, "--community-graph",
+                       options->community_graph_path);
+    result_check_extra(state, &options->given.result, "--report", options->report_path);
+    if (options->community_graph_path && options->method.resolutions.count > 1) {
+        usage_error(state, "--community-graph is the graph of one result; give one --resolution");
+    }
+    if (options->method.initial_column && !options->method.initial_path) {
+        usage_error(state, "--label-column chooses a column of --initial; give that file too");
+    }
+    if (is_same_output(options->report_path, options->community_graph_path)) {
+        usage_error(state, "the community graph goes to '%s' too; give --report another file",
+                    options->report_path);
+    }
+}
+
+/* NOLINTNEXTLINE(readability-non-const-parameter): argp sets the signature. */
+static error_t parse_option(int key, char *argument, struct argp_state *state) {
+    community_options *options = state->input;
+    switch (key) {
+    case ARGP_KEY_INIT:
+        options->given.result.output_help = LABELS_OUTPUT_HELP;
+        state->child_inputs[0] = &options->given;
+        state->child_inputs[1] = &options->method;
+        return 0;
+    case KEY_COMMUNITY_GRAPH:
+        options->community_graph_path = argument;
+        return 0;
+    case KEY_LABEL_COLUMN:
+        options->method.initial_column = argument;
+        return 0;
+    case KEY_REPORT:
+        options->report_path = argument;
+        return 0;
+    case ARGP_KEY_SUCCESS:
+        check_arguments(state, options);
+        return 0;
+    default:
+        return ARGP_ERR_UNKNOWN;
+    }
+}
+
+static const struct argp_child CHILDREN[] = {
+    {&GRAPH_ARGUMENTS, 0, NULL, 0},
+    {&METHOD_OPTIONS, 0, NULL, 0},
+    {0},
+};
 
 static graph_status find_communities(job *run, void *state) {
     community_command *command = state;
@@ -74,26 +148,46 @@ static void discard_communities(void *state) {
 
 static graph_status compute(job *run, community_command *command) {
     const community_options *options = &command->options;
-    /* The store has each edge both ways. */
+    /* The store has each edge in both directions. */
     double entries = 2 * (double)graph_table_entries(options->given.input.file.table);
     double seconds = command->method->cost * method_seconds(&options->method, entries);
-    return job_compute(run, &(computation){.cpu_seconds = seconds,
-                                           .gpu_seconds = seconds / GPU_THREADS,
-                                           .state = command,
-                                           .compute = find_communities,
-                                           .discard = discard_communities});
+    return job_compute(run, seconds, seconds / GPU_THREADS, command, find_communities,
+                       discard_communities);
 }
 
 static graph_status validate(job *run, const community_command *command) {
     TRY(communities_validate(run, &command->options.method, command->graph, command->communities));
-    /* Wrong labels may be out of range, and then have no contraction. */
+    /* Wrong labels may be out of range, and then the reference cannot contract the graph. */
     if (!command->contracted || run->mismatched) {
         return GRAPH_OK;
     }
-    return community_graph_validate(run, command->graph, command->communities, command->contracted);
+    graph_array labels = graph_partition_labels(command->communities);
+    graph_array offsets = graph_csr_offsets(command->contracted);
+    graph_array indices = graph_csr_indices(command->contracted);
+    graph_array values = graph_csr_values(command->contracted);
+    return job_validated(run,
+                         graph_validate_contraction(run->context, command->graph, &labels,
+                                                    graph_partition_count(command->communities),
+                                                    &offsets, &indices, &values, &run->validation));
 }
 
-/* The labels may replace those of --initial, which they are at least as good as. */
+static graph_status community_graph_check_path(job *run, const community_options *options) {
+    const char *path = options->community_graph_path;
+    graph_write_report report = {.size = sizeof report};
+    graph_write_options writing = {.size = sizeof writing, .report = &report};
+    TRY(inputs_protect(run, &options->inputs, path));
+    TRY(graph_write_check_path(run->context, path, &writing));
+    if (strcmp(report.format, "metis") == 0) {
+        return job_fail(run, GRAPH_ERROR_UNSUPPORTED,
+                        "%s: METIS has no loops, which hold the weight inside each community; "
+                        "write .mtx, and convert that with --drop-loops",
+                        path);
+    }
+    return GRAPH_OK;
+}
+
+/* The labels may overwrite the file of --initial, since the result is at least as good as its
+ * start. */
 static graph_status check_outputs(job *run, const community_options *options) {
     TRY(output_check_labels(run, &INPUTS_OF(options->given.input.file, NULL),
                             options->given.result.path));
@@ -102,6 +196,18 @@ static graph_status check_outputs(job *run, const community_options *options) {
         TRY(graph_text_check_path(run->context, options->report_path));
     }
     return options->community_graph_path ? community_graph_check_path(run, options) : GRAPH_OK;
+}
+
+static graph_status community_graph_write(job *run, const char *path, const graph_csr *contracted) {
+    graph_write_report report = {.size = sizeof report};
+    graph_write_options writing = {.size = sizeof writing, .report = &report};
+    progress_erase(&run->bar);
+    TRY(graph_csr_write(run->context, path, contracted, &writing));
+    if (report.warning[0]) {
+        job_warn(run, report.warning);
+    }
+    summary_text(run->summary, "community_graph", path);
+    return GRAPH_OK;
 }
 
 static graph_status write_report(job *run, const community_command *command) {
@@ -117,6 +223,7 @@ static graph_status write_report(job *run, const community_command *command) {
 
 static graph_status run_method(job *run, community_command *command) {
     community_options *options = &command->options;
+    TRY(job_begin(run, &options->given.common));
     TRY(check_outputs(run, options));
     TRY(job_open_named_device(run));
     double began = seconds_now();
@@ -141,21 +248,17 @@ static graph_status run_method(job *run, community_command *command) {
 }
 
 static int method_main(const method *chosen, int argc, char **argv) {
-    struct argp parser = COMMUNITY_OPTIONS;
-    parser.doc = chosen->help;
+    const struct argp parser = {
+        .options = OPTIONS, .parser = parse_option, .children = CHILDREN, .doc = chosen->help};
     community_command command = {.method = chosen, .record.command = quote_command(argc, argv)};
-    int code = EXIT_FAILURE;
-    if (argp_parse(&parser, argc, argv, 0, NULL, &command.options) == 0) {
-        job run;
-        graph_status status = job_begin(&run, &command.options.given.common);
-        status = status == GRAPH_OK ? run_method(&run, &command) : status;
-        discard_communities(&command);
-        graph_table_destroy(command.options.given.input.file.table);
-        code = job_end(&run, status);
-    }
+    parse_arguments(&parser, argc, argv, &command.options);
+    job run;
+    graph_status status = run_method(&run, &command);
+    discard_communities(&command);
+    graph_table_destroy(command.options.given.input.file.table);
     method_options_free(&command.options.method);
     free(command.record.command);
-    return code;
+    return job_end(&run, status);
 }
 
 int louvain_main(int argc, char **argv) {

@@ -1,13 +1,7 @@
 /* graphtool components: from a graph's file to each vertex's connected component. */
-#include "cli/input/graph_arguments.h"
+#include "cli/input/graph_input.h"
 #include "cli/output.h"
 #include "graphtool/commands/commands.h"
-
-#include <stdlib.h>
-
-/* Stored entries a second, roughly: on one CPU thread, and on a GPU. */
-static const double CPU_RATE = 50e6;
-static const double GPU_RATE = 1e9;
 
 typedef struct components_command {
     graph_arguments given;
@@ -68,22 +62,20 @@ static graph_status write_components(job *run, const components_command *command
 }
 
 static graph_status run_components(job *run, components_command *command) {
+    TRY(job_begin(run, &command->given.common));
     file_input *file = &command->given.input.file;
     TRY(output_check_labels(run, &command->inputs, command->given.result.path));
     TRY(job_open_named_device(run));
     TRY(graph_input_read(run, &command->given.input));
-    /* Only whether a value is zero matters, so none is ambiguous, or too small for the store. */
+    /* Only whether a value is zero matters. Dropping the values lets through files whose weights
+     * are ambiguous, or too small for float32. */
     if (graph_table_values(file->table).data) {
         TRY(file_input_clean(
             run, file,
             &(graph_clean_options){.size = sizeof(graph_clean_options), .drop_values = 1}));
     }
-    double entries = 2 * (double)graph_table_entries(file->table);
-    TRY(job_compute(run, &(computation){.cpu_seconds = entries / CPU_RATE,
-                                        .gpu_seconds = entries / GPU_RATE,
-                                        .state = command,
-                                        .compute = find_components,
-                                        .discard = discard_components}));
+    TRY(graph_input_compute(run, &command->given.input, command, find_components,
+                            discard_components));
     if (command->given.result.validate) {
         TRY(graph_input_validate(run, command->graph));
     }
@@ -93,14 +85,9 @@ static graph_status run_components(job *run, components_command *command) {
 
 int components_main(int argc, char **argv) {
     components_command command = {0};
-    if (argp_parse(&PARSER, argc, argv, 0, NULL, &command) != 0) {
-        return EXIT_FAILURE;
-    }
+    parse_arguments(&PARSER, argc, argv, &command);
     job run;
-    graph_status status = job_begin(&run, &command.given.common);
-    if (status == GRAPH_OK) {
-        status = run_components(&run, &command);
-    }
+    graph_status status = run_components(&run, &command);
     discard_components(&command);
     graph_table_destroy(command.given.input.file.table);
     return job_end(&run, status);

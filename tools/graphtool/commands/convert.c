@@ -5,7 +5,6 @@
 #include "cli/result_options.h"
 #include "graphtool/commands/commands.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -132,9 +131,9 @@ static graph_status read_and_clean(job *run, convert_command *command) {
 }
 
 static graph_status run_convert(job *run, convert_command *command) {
+    TRY(job_begin_on_host(run, &command->common));
     matrix_output *output = &command->output;
-    TRY(graph_write_check_path(run->context, output->path, &output->options));
-    TRY(inputs_protect(run, &command->inputs, output->path));
+    TRY(output_check_matrix(run, &command->inputs, output));
     TRY(read_and_clean(run, command));
     summary_text(run->summary, "weights", graph_table_weights(command->input.file.table));
     return matrix_output_write_table(run, output, command->input.file.table);
@@ -143,14 +142,9 @@ static graph_status run_convert(job *run, convert_command *command) {
 int convert_main(int argc, char **argv) {
     convert_command command = {0};
     graph_clean_options_init(&command.cleaning, sizeof command.cleaning);
-    if (argp_parse(&PARSER, argc, argv, 0, NULL, &command) != 0) {
-        return EXIT_FAILURE;
-    }
+    parse_arguments(&PARSER, argc, argv, &command);
     job run;
-    graph_status status = job_begin_on_host(&run, &command.common);
-    if (status == GRAPH_OK) {
-        status = run_convert(&run, &command);
-    }
+    graph_status status = run_convert(&run, &command);
     graph_table_destroy(command.labels);
     graph_table_destroy(command.input.file.table);
     return job_end(&run, status);

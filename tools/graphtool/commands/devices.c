@@ -2,7 +2,6 @@
 #include "cli/job.h"
 #include "graphtool/commands/commands.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -137,10 +136,8 @@ static graph_status list_devices(job *run, bool kernels) {
 
 int devices_main(int argc, char **argv) {
     devices_command command = {0};
-    if (argp_parse(&PARSER, argc, argv, 0, NULL, &command) != 0) {
-        return EXIT_FAILURE;
-    }
-    /* The list is its own summary. */
+    parse_arguments(&PARSER, argc, argv, &command);
+    /* The list is printed as it is made, so the summary would only repeat it. */
     command.common.quiet = true;
     job run;
     graph_status status = job_begin(&run, &command.common);

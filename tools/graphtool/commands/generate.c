@@ -3,8 +3,6 @@
 #include "cli/result_options.h"
 #include "graphtool/commands/commands.h"
 
-#include <stdlib.h>
-
 #define KINDS "rmat|planted|points"
 
 typedef enum kind {
@@ -14,7 +12,8 @@ typedef enum kind {
     POINTS
 } kind;
 
-/* Each option that shapes one kind is a number, whose key is FIRST_LONG_KEY more. */
+/* The numeric options, each of which belongs to one kind. An option's argp key is FIRST_LONG_KEY
+ * plus its index here. */
 enum {
     SCALE,
     EDGE_FACTOR,
@@ -169,9 +168,9 @@ static graph_status generate(graph_context *context, const generate_command *com
 }
 
 static graph_status run_generate(job *run, generate_command *command, graph_table **table) {
+    TRY(job_begin_on_host(run, &command->common));
     matrix_output *output = &command->output;
-    TRY(output->path ? graph_write_check_path(run->context, output->path, &output->options)
-                     : GRAPH_OK);
+    TRY(output_check_matrix(run, &(input_list){0}, output));
     TRY(generate(run->context, command, table));
     if (command->kind != POINTS) {
         summary_count(run->summary, "vertices", graph_table_rows(*table));
@@ -182,17 +181,12 @@ static graph_status run_generate(job *run, generate_command *command, graph_tabl
 
 int generate_main(int argc, char **argv) {
     generate_command command = {.kind = NO_KIND};
-    if (argp_parse(&PARSER, argc, argv, 0, NULL, &command) != 0) {
-        return EXIT_FAILURE;
-    }
+    parse_arguments(&PARSER, argc, argv, &command);
     job run;
     graph_table *table = NULL;
-    graph_status status = job_begin_on_host(&run, &command.common);
-    if (status == GRAPH_OK) {
-        status = run_generate(&run, &command, &table);
-    }
+    graph_status status = run_generate(&run, &command, &table);
     graph_table_destroy(table);
     int code = job_end(&run, status);
-    /* The library judges how the numbers go together. */
+    /* The library refuses numbers that do not go together, and that is wrong usage too. */
     return status == GRAPH_ERROR_ARGUMENT ? EXIT_USAGE : code;
 }

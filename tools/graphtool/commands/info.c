@@ -2,8 +2,6 @@
 #include "cli/input/matrix_input.h"
 #include "graphtool/commands/commands.h"
 
-#include <stdlib.h>
-
 typedef struct info_command {
     common_options common;
     matrix_input input;
@@ -96,7 +94,8 @@ static void add_structure(json_t *summary, const graph_table *table,
     summary_count(summary, "degree_max", about->greatest_degree);
 }
 
-/* Each is "3 'name': role", and a run of features is one, as in "2-65 'a' to 'z': feature". */
+/* Describes each column as "3 'name': role". Adjacent features share an item, as in "2-65 'a' to
+ * 'z': feature". */
 static json_t *list_columns(const graph_table *table) {
     static const char *const roles[] = {"unused",  "source", "target", "weight",
                                         "feature", "id",     "label"};
@@ -121,9 +120,11 @@ static json_t *list_columns(const graph_table *table) {
     return list;
 }
 
-static graph_status run_info(job *run, matrix_input *input) {
-    TRY(matrix_input_read(run, input));
-    const graph_table *table = input->file.table;
+static graph_status run_info(job *run, info_command *command) {
+    TRY(job_begin_on_host(run, &command->common));
+    run->summary_is_result = true;
+    TRY(matrix_input_read(run, &command->input));
+    const graph_table *table = command->input.file.table;
     graph_description about = {.size = sizeof about};
     TRY(graph_table_describe(run->context, table, &about));
     summary_count(run->summary, "entries", about.entries);
@@ -143,15 +144,9 @@ static graph_status run_info(job *run, matrix_input *input) {
 
 int info_main(int argc, char **argv) {
     info_command command = {0};
-    if (argp_parse(&PARSER, argc, argv, 0, NULL, &command) != 0) {
-        return EXIT_FAILURE;
-    }
+    parse_arguments(&PARSER, argc, argv, &command);
     job run;
-    graph_status status = job_begin_on_host(&run, &command.common);
-    run.summary_is_result = true;
-    if (status == GRAPH_OK) {
-        status = run_info(&run, &command.input);
-    }
+    graph_status status = run_info(&run, &command);
     graph_table_destroy(command.input.file.table);
     return job_end(&run, status);
 }

@@ -2,8 +2,6 @@
 #include "cli/search/knn_options.h"
 #include "graphtool/commands/commands.h"
 
-#include <stdlib.h>
-
 typedef struct knn_command {
     knn_options options;
     neighbor_search search;
@@ -25,8 +23,9 @@ static void discard_neighbors(void *state) {
 }
 
 static graph_status run_knn(job *run, knn_command *command) {
+    TRY(job_begin(run, &command->options.neighbors.search.common));
     const search_input *input = &command->search.input;
-    TRY(search_output_check(run, &command->options.output, &command->options.inputs));
+    TRY(output_check_matrix(run, &command->options.inputs, &command->options.output.file));
     TRY(job_open_named_device(run));
     TRY(neighbors_read(run, &command->options.neighbors, &command->search));
     TRY(search_compute(run, input, search_seconds(input), command, find_neighbors,
@@ -41,14 +40,9 @@ static graph_status run_knn(job *run, knn_command *command) {
 
 int knn_main(int argc, char **argv) {
     knn_command command = {0};
-    if (argp_parse(&KNN_PARSER, argc, argv, 0, NULL, &command.options) != 0) {
-        return EXIT_FAILURE;
-    }
+    parse_arguments(&KNN_PARSER, argc, argv, &command.options);
     job run;
-    graph_status status = job_begin(&run, &command.options.neighbors.search.common);
-    if (status == GRAPH_OK) {
-        status = run_knn(&run, &command);
-    }
+    graph_status status = run_knn(&run, &command);
     search_result_free(&command.result);
     neighbors_free(&command.search);
     return job_end(&run, status);

@@ -4,7 +4,7 @@
 #include "cli/paths.h"
 #include "cli/result_options.h"
 #include "graphtool/commands/commands.h"
-#include "graphtool/commands/reduction.h"
+#include "graphtool/reduction.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -15,7 +15,7 @@ enum {
     KEY_WHITEN,
     KEY_MODEL,
     KEY_APPLY,
-    /* About how many products with the rows an iteration takes for each component. */
+    /* The iterative solver multiplies by the matrix about this often for each component. */
     PRODUCTS_PER_COMPONENT = 200
 };
 
@@ -167,7 +167,8 @@ static void discard_scores(void *state) {
     command->aligned.file.table = NULL;
 }
 
-/* Applying a model is taken as free, since the rows would take as long to reach a GPU. */
+/* Estimates the time of the fit. Applying a model counts as no time, since copying the rows to a
+ * GPU would take as long as projecting them. */
 static double cpu_seconds(const pca_command *command) {
     const graph_table *table = command->input.file.table;
     double order = fmin((double)graph_table_rows(table), (double)graph_table_cols(table));
@@ -193,6 +194,7 @@ static graph_status write_results(job *run, pca_command *command) {
 }
 
 static graph_status run_pca(job *run, pca_command *command) {
+    TRY(job_begin(run, &command->common));
     TRY(output_check_dense(run, &command->inputs, &command->output));
     if (command->model_path) {
         TRY(graph_write_check_path(run->context, command->model_path, NULL));
@@ -201,11 +203,8 @@ static graph_status run_pca(job *run, pca_command *command) {
     TRY(job_open_named_device(run));
     TRY(matrix_input_read(run, &command->input));
     double seconds = cpu_seconds(command);
-    TRY(job_compute(run, &(computation){.cpu_seconds = seconds,
-                                        .gpu_seconds = GPU_LOADING_SECONDS + seconds / GPU_SPEEDUP,
-                                        .state = command,
-                                        .compute = find_scores,
-                                        .discard = discard_scores}));
+    TRY(job_compute(run, seconds, GPU_LOADING_SECONDS + seconds / GPU_SPEEDUP, command, find_scores,
+                    discard_scores));
     job_warn_of_table(run, command->aligned.file.table);
     summary_count(run->summary, "principal_components", graph_pca_components(command->model));
     reduction_summarize(run->summary, command->model);
@@ -219,14 +218,9 @@ static graph_status run_pca(job *run, pca_command *command) {
 
 int pca_main(int argc, char **argv) {
     pca_command command = {.input.file.options.expect = GRAPH_EXPECT_FEATURES};
-    if (argp_parse(&PARSER, argc, argv, 0, NULL, &command) != 0) {
-        return EXIT_FAILURE;
-    }
+    parse_arguments(&PARSER, argc, argv, &command);
     job run;
-    graph_status status = job_begin(&run, &command.common);
-    if (status == GRAPH_OK) {
-        status = run_pca(&run, &command);
-    }
+    graph_status status = run_pca(&run, &command);
     discard_scores(&command);
     graph_table_destroy(command.input.file.table);
     return job_end(&run, status);

@@ -1,14 +1,13 @@
 /* graphtool pipeline: from a matrix's file to a folder with its communities and a report. */
+#include "graphtool/commands/pipeline.h"
 #include "cli/paths.h"
 #include "cli/search/search_input.h"
 #include "graphtool/commands/commands.h"
-#include "graphtool/commands/community_output.h"
-#include "graphtool/commands/pipeline_output.h"
-#include "graphtool/commands/reduction.h"
+#include "graphtool/community.h"
+#include "graphtool/reduction.h"
 
 #include <math.h>
 #include <stdlib.h>
-
 #include <string.h>
 #include <unistd.h>
 
@@ -16,13 +15,14 @@ enum {
     STEP_COUNT = GRAPH_STEP_LEIDEN + 1
 };
 
-/* Roughly, on one CPU thread: multiplications a second in a matrix product, and the others that a
- * row is compared with in a search for a recall. Then the threads that a GPU is worth. */
+/* Rough figures for choosing a device: the multiplications a second in one CPU thread's matrix
+ * product, the rows that an approximate search compares each row with, and the CPU threads that a
+ * GPU is as fast as. */
 static const double PRODUCT_RATE = 20e9;
 static const double COMPARED_ROWS = 30000;
 static const double GPU_THREADS = 100;
 
-/* A terminal has a bar for the running step, and a log too has a line for each that ends. */
+/* Prints a line for each step that ends. A terminal also gets a bar for the running step. */
 static void show_step(void *user, const char *step, double done) {
     step_display *display = user;
     char title[32];
@@ -74,11 +74,9 @@ static double cpu_seconds(const pipeline_run *command) {
 
 static graph_status compute(job *run, pipeline_run *command) {
     double seconds = cpu_seconds(command);
-    graph_status status =
-        job_compute(run, &(computation){seconds, GPU_LOADING_SECONDS + seconds / GPU_THREADS,
-                                        command, take_steps, discard_results});
+    graph_status status = job_compute(run, seconds, GPU_LOADING_SECONDS + seconds / GPU_THREADS,
+                                      command, take_steps, discard_results);
     if (status == GRAPH_ERROR_DATA && !run->error[0]) {
-
         return job_fail(run, status, "%s: %s", shown_input(command->input.file.path),
                         graph_context_error(run->context));
     }
@@ -95,17 +93,16 @@ static graph_status validate(job *run, const pipeline_run *command) {
     const graph_lists *lists = graph_pipeline_neighbors(result);
     graph_array parts[] = {graph_lists_offsets(lists), graph_lists_indices(lists),
                            graph_lists_values(lists)};
-    graph_validation report = {.size = sizeof report};
-    TRY(graph_validate_knn(
-        run->context, options->library.search_rows ? rows : graph_pipeline_scores(result), NULL,
-        summary_get_count(run->summary, "k"), &options->knn, &parts[0], &parts[1], &parts[2],
-        validation_sample(command->input.file.table), 0, &report));
-    job_add_validation(run, &report);
+    TRY(job_validated(
+        run, graph_validate_knn(
+                 run->context, options->library.search_rows ? rows : graph_pipeline_scores(result),
+                 NULL, summary_get_count(run->summary, "k"), &options->knn, &parts[0], &parts[1],
+                 &parts[2], validation_sample(command->input.file.table), 0, &run->validation)));
     return communities_validate(run, &options->method, graph_pipeline_graph(result),
                                 graph_pipeline_communities(result));
 }
 
-/* --label-column is for the file of --initial if the rows cannot be read with it. */
+/* If the rows cannot be read with --label-column, that option applies to the file of --initial. */
 static graph_status read_rows(job *run, pipeline_run *command) {
     method_options *method = &command->options.method;
     file_input *file = &command->input.file;
@@ -122,8 +119,8 @@ static graph_status read_rows(job *run, pipeline_run *command) {
 
 static graph_status run_pipeline(job *run, pipeline_run *command) {
     pipeline_options *options = &command->options;
-    output_folder folder = pipeline_folder(options);
-    TRY(folder_check(run, &folder, &options->inputs));
+    TRY(job_begin(run, &options->search.common));
+    TRY(pipeline_check_folder(run, options));
     TRY(job_open_named_device(run));
     double began = seconds_now();
     TRY(read_rows(run, command));
@@ -139,16 +136,12 @@ static graph_status run_pipeline(job *run, pipeline_run *command) {
 
 int pipeline_main(int argc, char **argv) {
     pipeline_run command = {.record.command = quote_command(argc, argv)};
-    int code = EXIT_FAILURE;
-    if (argp_parse(&PIPELINE_OPTIONS, argc, argv, 0, NULL, &command.options) == 0) {
-        job run;
-        graph_status status = job_begin(&run, &command.options.search.common);
-        status = status == GRAPH_OK ? run_pipeline(&run, &command) : status;
-        discard_results(&command);
-        graph_table_destroy(command.input.file.table);
-        code = job_end(&run, status);
-    }
-    free(command.record.command);
+    parse_arguments(&PIPELINE_OPTIONS, argc, argv, &command.options);
+    job run;
+    graph_status status = run_pipeline(&run, &command);
+    discard_results(&command);
+    graph_table_destroy(command.input.file.table);
     method_options_free(&command.options.method);
-    return code;
+    free(command.record.command);
+    return job_end(&run, status);
 }

@@ -1,10 +1,28 @@
-/* What pipeline says and writes of its results. */
-#ifndef GRAPH_TOOLS_COMMANDS_PIPELINE_OUTPUT_H
-#define GRAPH_TOOLS_COMMANDS_PIPELINE_OUTPUT_H
+/* graphtool pipeline's state, its options (pipeline_options.c) and its files (pipeline_output.c).
+ */
+#ifndef GRAPH_TOOLS_COMMANDS_PIPELINE_H
+#define GRAPH_TOOLS_COMMANDS_PIPELINE_H
 
-#include "cli/output_folder.h"
-#include "graphtool/commands/pipeline_options.h"
+#include "cli/input/input_list.h"
+#include "cli/search/search_options.h"
+#include "graphtool/community.h"
 #include "graphtool/report.h"
+
+typedef struct pipeline_options {
+    search_options search; /* the input, the metric, and -o */
+    method_options method;
+    graph_pipeline_options library;
+    graph_pca_options pca;
+    graph_knn_options knn;
+    bool chose_columns;
+    input_list inputs;
+} pipeline_options;
+
+/* The whole parser. Its input is a pipeline_options. */
+extern const struct argp PIPELINE_OPTIONS;
+
+/* Completes `library`, whose preparation may depend on what was read. */
+void pipeline_options_settle(pipeline_options *options, const graph_table *table);
 
 typedef struct step_display {
     job *run;
@@ -21,12 +39,14 @@ typedef struct pipeline_run {
     graph_pipeline *result;
 } pipeline_run;
 
-/* The folder of -o, with the names of the five files. */
-output_folder pipeline_folder(const pipeline_options *options);
+/* Fails now if the files could not be written in the folder of -o, or if one of them is an input.
+ * It leaves nothing behind. */
+graph_status pipeline_check_folder(job *run, const pipeline_options *options);
 
 /* Puts each step's settings and figures in the summary, and its time in `record`. */
 graph_status pipeline_summarize(job *run, pipeline_run *done);
 
+/* Writes the five files. Other files in the folder are left alone. */
 graph_status pipeline_write(job *run, const pipeline_run *done);
 
 #endif

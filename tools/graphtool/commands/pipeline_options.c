@@ -1,4 +1,4 @@
-#include "graphtool/commands/pipeline_options.h"
+#include "graphtool/commands/pipeline.h"
 
 #include <string.h>
 
@@ -40,9 +40,9 @@ static void set_defaults(pipeline_options *options) {
     options->search.result.output_help = "The folder for the results, which is made if need be";
 }
 
-/* The matrix of a 10x folder is stored as genes by cells, and it is the cells that have
- * communities, with or without --transpose. Whoever gives a format or names has the file read as it
- * is stored. */
+/* The matrix of a 10x folder is stored as genes by cells. It is the cells that have communities, so
+ * they become the rows, with or without --transpose. If the user gives a format or files of names,
+ * the matrix is read as it is stored. */
 static void read_cells_as_rows(file_input *file) {
     graph_read_options *options = &file->options;
     if (!options->format && !options->ids && !options->column_ids &&
@@ -139,8 +139,8 @@ const struct argp PIPELINE_OPTIONS = {
 
 void pipeline_options_settle(pipeline_options *options, const graph_table *table) {
     search_options *search = &options->search;
-    /* Some programs share a read among several genes, so a 10x folder's counts need not be whole.
-     */
+    /* A 10x folder holds counts even if they are not whole, since some programs divide a sequencing
+     * read among several genes. */
     if (search->preparation == UNCHOSEN && strcmp(graph_table_format(table), "10x") == 0) {
         search->preparation = GRAPH_PREPARE_COUNTS;
     }

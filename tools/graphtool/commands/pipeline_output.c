@@ -1,10 +1,12 @@
-#include "graphtool/commands/pipeline_output.h"
+#include "graphtool/commands/pipeline.h"
 
 #include "cli/input/graph_input.h"
 #include "cli/paths.h"
-#include "graphtool/commands/community_output.h"
-#include "graphtool/commands/reduction.h"
+#include "graphtool/community.h"
+#include "graphtool/reduction.h"
 
+#include <errno.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -14,15 +16,42 @@ enum {
     GRAPH_FILE,
     REPORT_FILE,
     SUMMARY_FILE,
-    FILE_COUNT
+    FILE_COUNT,
+    LONGEST_FOLDER = PATH_MAX - 128 /* This leaves room for a file's name. */
 };
 
 static const char *const FILES[FILE_COUNT] = {"communities.tsv", "scores.npy", "graph.npz",
                                               "report.html", "summary.json"};
 
-output_folder pipeline_folder(const pipeline_options *options) {
-    return (output_folder){
-        .path = options->search.result.path, .names = FILES, .count = FILE_COUNT};
+/* `path` has PATH_MAX bytes, and is returned. */
+static const char *file_path(const char *folder, int file, char *path) {
+    snprintf(path, PATH_MAX, "%.*s/%s", LONGEST_FOLDER, folder, FILES[file]);
+    return path;
+}
+
+static graph_status check_files(job *run, const char *folder, const input_list *inputs,
+                                graph_outputs *trial) {
+    TRY(graph_outputs_make_folder(run->context, trial, folder));
+    for (int file = 0; file < FILE_COUNT; file++) {
+        char path[PATH_MAX];
+        TRY(inputs_protect(run, inputs, file_path(folder, file, path)));
+        TRY(graph_text_check_path(run->context, path));
+    }
+    return GRAPH_OK;
+}
+
+graph_status pipeline_check_folder(job *run, const pipeline_options *options) {
+    const char *folder = options->search.result.path;
+    if (strlen(folder) > LONGEST_FOLDER) {
+        return job_fail(run, GRAPH_ERROR_IO, "%.1024s: cannot write in it: %s; give a shorter path",
+                        folder, strerror(ENAMETOOLONG));
+    }
+    /* Destroying a group of outputs without committing it removes the folder that it made. */
+    graph_outputs *trial = NULL;
+    TRY(graph_outputs_create(run->context, &trial));
+    graph_status status = check_files(run, folder, &options->inputs, trial);
+    graph_outputs_destroy(trial);
+    return status;
 }
 
 static void summarize_reduction(json_t *summary, const pipeline_run *done) {
@@ -89,7 +118,7 @@ static graph_status list_variable_columns(job *run, const pipeline_run *done, js
     return GRAPH_OK;
 }
 
-/* Adds what is too long for the lines on a terminal. */
+/* Writes summary.json, which also has the lists that are too long to print on a terminal. */
 static graph_status write_summary(job *run, const pipeline_run *done, json_t *summary,
                                   const char *path) {
     summary_text(summary, "command", done->record.command ? done->record.command : "");
@@ -114,25 +143,23 @@ static graph_status write_summary(job *run, const pipeline_run *done, json_t *su
 }
 
 graph_status pipeline_write(job *run, const pipeline_run *done) {
-    const output_folder folder = pipeline_folder(&done->options);
+    const char *folder = done->options.search.result.path;
     char path[PATH_MAX];
     graph_write_options named;
     graph_write_options_init(&named, sizeof named);
     named.rows = done->input.file.table;
     named.keep_numbering = named.no_side_files = 1;
-    TRY(graph_outputs_make_folder(run->context, run->outputs, folder.path));
+    TRY(graph_outputs_make_folder(run->context, run->outputs, folder));
     TRY(communities_write(run, &done->options.method, graph_pipeline_communities(done->result),
-                          done->input.file.table,
-                          folder_file_path(&folder, COMMUNITIES_FILE, path)));
+                          done->input.file.table, file_path(folder, COMMUNITIES_FILE, path)));
     TRY(reduction_write_scores(run, graph_pipeline_scores(done->result),
-                               folder_file_path(&folder, SCORES_FILE, path), &named));
-    TRY(graph_csr_write(run->context, folder_file_path(&folder, GRAPH_FILE, path),
+                               file_path(folder, SCORES_FILE, path), &named));
+    TRY(graph_csr_write(run->context, file_path(folder, GRAPH_FILE, path),
                         graph_pipeline_graph(done->result), &named));
-    TRY(write_report(run, done, folder_file_path(&folder, REPORT_FILE, path)));
-    summary_text(run->summary, "folder", folder.path);
+    TRY(write_report(run, done, file_path(folder, REPORT_FILE, path)));
+    summary_text(run->summary, "folder", folder);
     json_t *summary = run->options.json ? json_incref(run->summary) : json_copy(run->summary);
-    graph_status status =
-        write_summary(run, done, summary, folder_file_path(&folder, SUMMARY_FILE, path));
+    graph_status status = write_summary(run, done, summary, file_path(folder, SUMMARY_FILE, path));
     json_decref(summary);
     return status;
 }

@@ -1,15 +1,10 @@
 /* graphtool score: from a graph's file and labels to the quality of each community, and of all. */
-#include "cli/input/graph_arguments.h"
+#include "cli/input/graph_input.h"
 #include "cli/input/input_list.h"
 #include "graphtool/commands/commands.h"
-#include "graphtool/commands/community_method.h"
+#include "graphtool/community.h"
 
 #include <math.h>
-#include <stdlib.h>
-
-/* Stored entries a second, on one CPU thread and on a GPU. Making the store is most of the work. */
-static const double CPU_RATE = 50e6;
-static const double GPU_RATE = 1e9;
 
 enum {
     KEY_TRUTH = FIRST_LONG_KEY,
@@ -87,7 +82,8 @@ static error_t parse_option(int key, char *argument, struct argp_state *state) {
     }
 }
 
-/* The usage line has a parser's own arguments before its children's, and GRAPH is a child's. */
+/* argp's usage line puts a parser's own arguments before its children's. GRAPH belongs to a child,
+ * so LABELS needs a later child in order to follow it. */
 static const struct argp LABELS_USAGE = {.args_doc = "LABELS"};
 
 static const struct argp_child CHILDREN[] = {
@@ -191,11 +187,8 @@ static graph_status compare_with_truth(job *run, const score_command *command) {
 static graph_status validate_modularity(job *run, const score_command *command, double resolution,
                                         double modularity) {
     graph_array labels = graph_table_labels(command->labels);
-    graph_validation report = {.size = sizeof report};
-    TRY(graph_validate_modularity(run->context, command->graph, &labels, resolution, modularity,
-                                  &report));
-    job_add_validation(run, &report);
-    return GRAPH_OK;
+    return job_validated(run, graph_validate_modularity(run->context, command->graph, &labels,
+                                                        resolution, modularity, &run->validation));
 }
 
 static graph_status validate(job *run, const score_command *command) {
@@ -203,10 +196,9 @@ static graph_status validate(job *run, const score_command *command) {
     TRY(validate_modularity(run, command, command->resolution,
                             graph_scores_modularity(command->scores)));
     graph_array labels = graph_table_labels(command->labels);
-    graph_validation report = {.size = sizeof report};
-    TRY(graph_validate_cpm(run->context, command->graph, &labels, command->resolution,
-                           graph_scores_cpm(command->scores), &report));
-    job_add_validation(run, &report);
+    TRY(job_validated(run,
+                      graph_validate_cpm(run->context, command->graph, &labels, command->resolution,
+                                         graph_scores_cpm(command->scores), &run->validation)));
     /* Coverage is modularity at resolution 0. */
     double coverage = graph_scores_coverage(command->scores);
     return isnan(coverage) ? GRAPH_OK : validate_modularity(run, command, 0, coverage);
@@ -218,6 +210,7 @@ static graph_status check_output(job *run, const score_command *command) {
 }
 
 static graph_status run_score(job *run, score_command *command) {
+    TRY(job_begin(run, &command->given.common));
     TRY(command->given.result.path ? check_output(run, command) : GRAPH_OK);
     TRY(job_open_named_device(run));
     TRY(graph_input_read(run, &command->given.input));
@@ -225,13 +218,7 @@ static graph_status run_score(job *run, score_command *command) {
     if (command->truth_path) {
         TRY(read_labels(run, command, command->truth_path, &command->truth));
     }
-    /* The store has each edge both ways. */
-    double entries = 2 * (double)graph_table_entries(command->given.input.file.table);
-    TRY(job_compute(run, &(computation){.cpu_seconds = entries / CPU_RATE,
-                                        .gpu_seconds = entries / GPU_RATE,
-                                        .state = command,
-                                        .compute = find_scores,
-                                        .discard = discard_scores}));
+    TRY(graph_input_compute(run, &command->given.input, command, find_scores, discard_scores));
     summarize(run->summary, command->scores);
     TRY(command->truth ? compare_with_truth(run, command) : GRAPH_OK);
     TRY(command->given.result.validate ? validate(run, command) : GRAPH_OK);
@@ -245,14 +232,9 @@ static graph_status run_score(job *run, score_command *command) {
 
 int score_main(int argc, char **argv) {
     score_command command = {.resolution = GRAPH_RESOLUTION_DEFAULT};
-    if (argp_parse(&PARSER, argc, argv, 0, NULL, &command) != 0) {
-        return EXIT_FAILURE;
-    }
+    parse_arguments(&PARSER, argc, argv, &command);
     job run;
-    graph_status status = job_begin(&run, &command.given.common);
-    if (status == GRAPH_OK) {
-        status = run_score(&run, &command);
-    }
+    graph_status status = run_score(&run, &command);
     discard_scores(&command);
     graph_table_destroy(command.truth);
     graph_table_destroy(command.labels);

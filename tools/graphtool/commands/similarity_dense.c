@@ -1,12 +1,11 @@
-/* graphtool similarity --dense: sums and writes the tiles of the result as they arrive. */
-#include "cli/search/similarity.h"
+#include "graphtool/commands/similarity_dense.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 enum {
-    /* --validate keeps this many bands of adjacent rows, from the first row to the last, and checks
-     * them at the end. Each check copies the matrices, so they are few. */
+    /* --validate keeps this many bands of adjacent rows, spread from the first row to the last, and
+     * checks them at the end. There are few, because each check copies the matrices. */
     BANDS = 4
 };
 
@@ -31,7 +30,7 @@ static float *kept_row(const dense_stream *stream, int band, int64_t row) {
     return stream->kept + (band * stream->band_rows + row) * stream->cols;
 }
 
-/* Makes a failure of the writer the job's. */
+/* The writer has its own context, so this copies a failure's message to the job. */
 static graph_status writer_status(const dense_stream *stream, graph_status status) {
     return status == GRAPH_OK
                ? GRAPH_OK
@@ -86,11 +85,11 @@ static graph_status validate_bands(const dense_stream *stream, const similarity_
     for (int band = 0; band < stream->bands; band++) {
         graph_array tile = graph_array_matrix(kept_row(stream, band, 0), stream->band_rows,
                                               stream->cols, GRAPH_FLOAT32, GRAPH_HOST);
-        graph_validation report = {.size = sizeof report};
-        TRY(graph_validate_similarity_dense(stream->run->context, input->first.matrix,
-                                            input->second.matrix, &command->options.library,
-                                            band_first_row(stream, band), &tile, 0, 0, &report));
-        job_add_validation(stream->run, &report);
+        TRY(job_validated(stream->run,
+                          graph_validate_similarity_dense(
+                              stream->run->context, input->first.matrix, input->second.matrix,
+                              &command->options.library, band_first_row(stream, band), &tile, 0, 0,
+                              &stream->run->validation)));
     }
     return GRAPH_OK;
 }
