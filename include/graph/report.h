@@ -22,9 +22,11 @@ typedef struct graph_report_timing {
 /* Every default is NULL, which leaves that part out of the page. Any bytes may be given as text. */
 typedef struct graph_report_options {
     uint64_t size; /* set by graph_report_options_init */
-    /* Names the vertices, their classes and the columns of `features`, which are otherwise
-     * numbered. It has a row for each vertex, or no rows, as from graph_columns_create. */
+    /* Names the vertices and their classes, which are otherwise numbered. It has a row for each
+     * vertex, or no rows. */
     const graph_table *table;
+    /* Names the columns of `features`, as from graph_columns_create. By default `table` does. */
+    const graph_table *columns;
     /* A row for each vertex. The page lists the columns that set each community apart. */
     const graph_matrix *features;
     /* The pipeline that was run on `features`. The page plots its principal components, and ranks

@@ -10,7 +10,7 @@ TestSuite(cli_pipeline, .fini = scratch_remove);
 
 static const char ROWS[] = "id,x,y\nant,0,0\nbee,0,1\ncat,1,0\ndog,50,50\neel,50,51\nfox,51,50\n";
 
-/* Hidden ones too. */
+/* Counts hidden files too. */
 static int count_files(const char *folder) {
     DIR *listing = opendir(folder);
     cr_assert(listing);

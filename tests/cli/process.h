@@ -21,7 +21,7 @@ typedef struct outcome {
     const char *err;
 } outcome;
 
-/* From now on, the tool runs behind tampering.c, which does this damage. */
+/* Makes later runs preload tampering.c, which damages the result in the named way. */
 void tool_tamper(const char *damage);
 
 /* `input` is the path of its standard input. */

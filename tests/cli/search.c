@@ -10,7 +10,7 @@ enum {
     MAX_WORDS = 24
 };
 
-/* Runs a line of words that single spaces part, with the words of `more` after them. */
+/* Runs the tool with the words of a line, split at single spaces, and then those of `more`. */
 static outcome run_line(const char *line, const char *more) {
     char text[1024];
     snprintf(text, sizeof text, "graphtool %s %s", line, more);

@@ -68,7 +68,7 @@ BACKEND_TEST(report_call, plots_a_pipeline_and_refuses_parts_of_another_size) {
     ASSERT_OK(context, graph_matrix_wrap_array(context, &values, &features));
     ASSERT_OK(context, graph_pipeline_run(context, features, NULL, &pipeline));
     const graph_partition *communities = graph_pipeline_communities(pipeline);
-    graph_report_options options = {sizeof options, .table = names, .features = features,
+    graph_report_options options = {sizeof options, .columns = names, .features = features,
                                     .pipeline = pipeline};
     const char *page = page_of(context, graph_pipeline_graph(pipeline), communities, &options);
     assert_has(page, "<dt>Rows</dt><dd>60</dd></div><div><dt>Columns</dt><dd>2</dd>");

@@ -17,6 +17,15 @@ void usage_error(const struct argp_state *state, const char *format, ...) {
     exit(EXIT_USAGE);
 }
 
+error_t store_argument(int key, const char *argument, const struct argp_state *state) {
+    /* argp's own keys, such as ARGP_KEY_END, lie above this range. */
+    if (key < FIRST_STORED_KEY || key >= 2 * FIRST_STORED_KEY) {
+        return ARGP_ERR_UNKNOWN;
+    }
+    memcpy((char *)state->input + (key - FIRST_STORED_KEY), &argument, sizeof argument);
+    return 0;
+}
+
 void parse_arguments(const struct argp *parser, int argc, char **argv, void *input) {
     if (argp_parse(parser, argc, argv, 0, NULL, input) != 0) {
         exit(EXIT_FAILURE);

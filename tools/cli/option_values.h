@@ -5,11 +5,18 @@
 #include <graph/graph.h>
 
 #include <argp.h>
+#include <stddef.h>
 
 enum {
     EXIT_USAGE = 2,
-    FIRST_LONG_KEY = 256 /* An argp key from here on has no short option. */
+    FIRST_LONG_KEY = 256, /* An argp key from here on has no short option. */
+    FIRST_STORED_KEY = 1 << 16
 };
+
+/* The argp key of an option that only stores its argument, in a `const char *` field of the
+ * parser's input. Such a parser passes the keys that it does not handle to store_argument. */
+#define STORED_IN(type, field) (FIRST_STORED_KEY + (int)offsetof(type, field))
+error_t store_argument(int key, const char *argument, const struct argp_state *state);
 
 /* Prints "graphtool: what is wrong; what to do", and exits with EXIT_USAGE. */
 _Noreturn void usage_error(const struct argp_state *state, const char *format, ...)

@@ -53,16 +53,16 @@ static graph_status take_array(job *run, const graph_array *from, block *rows, i
     return graph_array_copy(run->context, from, &to);
 }
 
-graph_status block_of_piece(job *run, graph_piece piece, int64_t cols, int64_t first_row,
+graph_status block_of_piece(job *run, graph_piece chunk, int64_t cols, int64_t first_row,
                             block *out) {
-    bool dense = piece.offsets.rows == 0;
-    int64_t rows = dense ? piece.values.rows : piece.offsets.rows - 1;
+    bool dense = chunk.offsets.rows == 0;
+    int64_t rows = dense ? chunk.values.rows : chunk.offsets.rows - 1;
     /* graph_array_copy cannot write float16, and an empty array may have no type. */
-    bool keeps_type = piece.values.data && piece.values.type != GRAPH_FLOAT16;
-    *out = (block){.shape = {first_row, rows, cols, dense ? rows * cols : piece.indices.rows, dense,
-                             dense || piece.values.data,
-                             keeps_type ? piece.values.type : GRAPH_FLOAT32}};
-    const graph_array *arrays[BLOCK_ARRAYS] = {&piece.offsets, &piece.indices, &piece.values};
+    bool keeps_type = chunk.values.data && chunk.values.type != GRAPH_FLOAT16;
+    *out = (block){.shape = {first_row, rows, cols, dense ? rows * cols : chunk.indices.rows, dense,
+                             dense || chunk.values.data,
+                             keeps_type ? chunk.values.type : GRAPH_FLOAT32}};
+    const graph_array *arrays[BLOCK_ARRAYS] = {&chunk.offsets, &chunk.indices, &chunk.values};
     for (int array = 0; array < BLOCK_ARRAYS; array++) {
         TRY(has_array(out, array) ? take_array(run, arrays[array], out, array) : GRAPH_OK);
     }
@@ -71,9 +71,9 @@ graph_status block_of_piece(job *run, graph_piece piece, int64_t cols, int64_t f
 
 graph_status block_of_matrix(job *run, const graph_matrix *matrix, int64_t first_row, block *out) {
     const graph_csr *csr = graph_matrix_csr(matrix);
-    graph_piece piece = {graph_csr_offsets(csr), graph_csr_indices(csr),
+    graph_piece chunk = {graph_csr_offsets(csr), graph_csr_indices(csr),
                          csr ? graph_csr_values(csr) : graph_matrix_array(matrix)};
-    return block_of_piece(run, piece, graph_matrix_cols(matrix), first_row, out);
+    return block_of_piece(run, chunk, graph_matrix_cols(matrix), first_row, out);
 }
 
 graph_status block_cut(job *run, const block *rows, int64_t first, int64_t count, block *out) {
@@ -104,12 +104,12 @@ graph_piece block_as_piece(const block *rows) {
 }
 
 graph_status block_wrap(job *run, const block *rows, block_matrix *out) {
-    graph_piece piece = block_as_piece(rows);
+    graph_piece chunk = block_as_piece(rows);
     if (rows->shape.dense) {
-        return graph_matrix_wrap_array(run->context, &piece.values, &out->matrix);
+        return graph_matrix_wrap_array(run->context, &chunk.values, &out->matrix);
     }
-    TRY(graph_csr_wrap(run->context, rows->shape.rows, rows->shape.cols, &piece.offsets,
-                       &piece.indices, &piece.values, &out->csr));
+    TRY(graph_csr_wrap(run->context, rows->shape.rows, rows->shape.cols, &chunk.offsets,
+                       &chunk.indices, &chunk.values, &out->csr));
     return graph_matrix_wrap_csr(run->context, out->csr, &out->matrix);
 }
 

@@ -37,7 +37,7 @@ graph_status block_allocate(job *run, block *rows);
 
 /* These make a block of the arrays. They borrow those that are already on the host in the right
  * layout, and copy the others. */
-graph_status block_of_piece(job *run, graph_piece piece, int64_t cols, int64_t first_row,
+graph_status block_of_piece(job *run, graph_piece chunk, int64_t cols, int64_t first_row,
                             block *out);
 graph_status block_of_matrix(job *run, const graph_matrix *matrix, int64_t first_row, block *out);
 

@@ -29,7 +29,7 @@ static int64_t rows_of_chunk(const block *own, int64_t first) {
 }
 
 /* Sends the chunk at `first_row` from the rank that owns it to the rank `to`, or to EVERYBODY. */
-static graph_status deliver(chunk_source *from, int64_t first_row, int to, graph_piece *piece) {
+static graph_status deliver(chunk_source *from, int64_t first_row, int to, graph_piece *chunk) {
     team *ranks = from->ranks;
     int owner = 0;
     while (owner + 1 < ranks->size && from->starts[owner + 1] <= first_row) {
@@ -49,12 +49,12 @@ static graph_status deliver(chunk_source *from, int64_t first_row, int to, graph
     }
     TRY(transfer_begin(ranks, &move));
     transfer_finish(&move);
-    *piece = block_as_piece(owns ? &from->cut : &from->received);
+    *chunk = block_as_piece(owns ? &from->cut : &from->received);
     return GRAPH_OK;
 }
 
 static graph_status describe(chunk_source *from, graph_piece_function *fetch,
-                             graph_pieces *pieces) {
+                             graph_pieces *chunks) {
     team *ranks = from->ranks;
     const block_shape *own = &from->own->shape;
     int64_t entries = own->entries;
@@ -62,8 +62,8 @@ static graph_status describe(chunk_source *from, graph_piece_function *fetch,
     TRY(team_starts(ranks, own->rows, &from->starts));
     TRY(team_add(ranks, &entries));
     TRY(team_add(ranks, &valued));
-    *pieces = (graph_pieces){
-        sizeof *pieces, from->starts[ranks->size], own->cols, entries, valued == 0, fetch, from};
+    *chunks = (graph_pieces){
+        sizeof *chunks, from->starts[ranks->size], own->cols, entries, valued == 0, fetch, from};
     return GRAPH_OK;
 }
 
@@ -75,8 +75,8 @@ static graph_status finish(chunk_source *from, graph_status status) {
 }
 
 /* The library asks for the same chunks in the same order on every rank, so each is broadcast. */
-static graph_status fetch_for_all(void *user, int64_t first_row, graph_piece *piece) {
-    return deliver(user, first_row, EVERYBODY, piece);
+static graph_status fetch_for_all(void *user, int64_t first_row, graph_piece *chunk) {
+    return deliver(user, first_row, EVERYBODY, chunk);
 }
 
 graph_status chunks_prepare(team *ranks, const block *own, const graph_matrix *matrix,
@@ -90,18 +90,18 @@ graph_status chunks_prepare(team *ranks, const block *own, const graph_matrix *m
     return finish(&from, status);
 }
 
-static graph_status fetch_for_writer(void *user, int64_t first_row, graph_piece *piece) {
+static graph_status fetch_for_writer(void *user, int64_t first_row, graph_piece *chunk) {
     chunk_source *from = user;
     TRY(team_broadcast(from->ranks, 0, &first_row, sizeof first_row));
-    return deliver(from, first_row, 0, piece);
+    return deliver(from, first_row, 0, chunk);
 }
 
 static graph_status write_or_serve(chunk_source *from, const char *path,
                                    const graph_write_options *options) {
     team *ranks = from->ranks;
-    graph_pieces pieces;
-    TRY(describe(from, fetch_for_writer, &pieces));
-    TRY(ranks->rank == 0 ? graph_pieces_write(ranks->run.context, path, &pieces, options)
+    graph_pieces chunks;
+    TRY(describe(from, fetch_for_writer, &chunks));
+    TRY(ranks->rank == 0 ? graph_pieces_write(ranks->run.context, path, &chunks, options)
                          : GRAPH_OK);
     for (;;) {
         int64_t first_row = NO_MORE;

@@ -8,7 +8,6 @@ enum {
     KEY_RESOLUTION,
     KEY_EFFORT,
     KEY_SEED,
-    KEY_INITIAL,
     KEY_LEVELS
 };
 
@@ -27,7 +26,7 @@ static const struct argp_option OPTIONS[] = {
     {"effort", KEY_EFFORT, "LEVEL", 0, "fast, default, or best, which does about 50 times the work",
      0},
     {"seed", KEY_SEED, "N", 0, "One seed gives one result, on any device (default: 0)", 0},
-    {"initial", KEY_INITIAL, "FILE", 0,
+    {"initial", STORED_IN(method_options, initial_path), "FILE", 0,
      "Start from these labels, matched by id; new vertices start alone", 0},
     {"levels", KEY_LEVELS, NULL, 0, "Add a column for each level, from the finest", 0},
     {0},
@@ -100,14 +99,11 @@ static error_t parse_option(int key, char *argument, struct argp_state *state) {
     case KEY_SEED:
         options->library.seed = parse_whole(state, "--seed", argument, UINT64_MAX);
         return 0;
-    case KEY_INITIAL:
-        options->initial_path = argument;
-        return 0;
     case KEY_LEVELS:
         options->library.keep_levels = 1;
         return 0;
     default:
-        return ARGP_ERR_UNKNOWN;
+        return store_argument(key, argument, state);
     }
 }
 

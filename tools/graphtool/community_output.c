@@ -146,9 +146,8 @@ graph_status communities_write(job *run, const method_options *options,
     column_list columns = {0};
     graph_status status = list_columns(run, options, communities, &columns);
     if (status == GRAPH_OK) {
-        graph_labels_options writing;
-        graph_labels_options_init(&writing, sizeof writing);
-        writing.names = (const char *const *)columns.names;
+        graph_labels_options writing = {.size = sizeof writing,
+                                        .names = (const char *const *)columns.names};
         progress_erase(&run->bar);
         status =
             graph_labels_write(run->context, path, table, columns.labels, columns.count, &writing);

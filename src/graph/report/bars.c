@@ -38,8 +38,9 @@ double tick_step(double range, int parts) {
 
 /* The y coordinate of a value. A logarithmic scale starts at 0.5, so that 1 has a bar. */
 static double level_of(const bar_chart *chart, double value) {
-    double share = chart->logarithmic ? log(2 * value) / log(2 * chart->top) : value / chart->top;
-    return BOTTOM - share * (BOTTOM - TOP);
+    double fraction =
+        chart->logarithmic ? log(2 * value) / log(2 * chart->top) : value / chart->top;
+    return BOTTOM - fraction * (BOTTOM - TOP);
 }
 
 /* The distance from one bar to the next. */
@@ -136,9 +137,9 @@ void draw_variances(FILE *page, const graph_pca *model) {
     for (int bar = 0; bar < chart.bars; bar++) {
         sum += ratios[bar];
         fprintf(page, "<g class='plain'><title>Component %d: ", bar + 1);
-        html_share(page, ratios[bar]);
+        html_percent(page, ratios[bar]);
         fputs(", and ", page);
-        html_share(page, sum);
+        html_percent(page, sum);
         fputs(" so far</title>", page);
         draw_bar(page, &chart, bar, ratios[bar]);
         fputs("</g>", page);

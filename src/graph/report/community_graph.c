@@ -90,9 +90,9 @@ static void apply_forces(drawing *plan, double longest_move) {
     for (int a = 0; a < plan->count; a++) {
         double *at = plan->discs[a].at;
         double move[2] = {pushes[a][0] - 0.25 * at[0], pushes[a][1] - 0.4 * at[1]};
-        double share = fmin(0.3, longest_move / fmax(hypot(move[0], move[1]), 1e-9));
-        at[0] += share * move[0];
-        at[1] += share * move[1];
+        double fraction = fmin(0.3, longest_move / fmax(hypot(move[0], move[1]), 1e-9));
+        at[0] += fraction * move[0];
+        at[1] += fraction * move[1];
     }
 }
 

@@ -41,13 +41,13 @@ void html_count(FILE *page, int64_t count) {
     }
 }
 
-void html_share(FILE *page, double share) {
-    if (isnan(share)) {
+void html_percent(FILE *page, double fraction) {
+    if (isnan(fraction)) {
         fputs("&ndash;", page);
-    } else if (share > 0 && share < 0.0005) {
+    } else if (fraction > 0 && fraction < 0.0005) {
         fputs("&lt;0.1%", page);
     } else {
-        fprintf(page, "%.1f%%", 100 * share);
+        fprintf(page, "%.1f%%", 100 * fraction);
     }
 }
 

@@ -15,7 +15,7 @@ void html_text(FILE *page, iconv_t decoder, const char *text, int64_t most);
 void html_count(FILE *page, int64_t count);
 
 /* Writes a fraction as a percentage, and NaN as a dash. */
-void html_share(FILE *page, double share);
+void html_percent(FILE *page, double fraction);
 
 /* Writes the CSS classes c0, c1, ... that set `color` for `count` communities. The class after the
  * last is the grey of all other communities. */

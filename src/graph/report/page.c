@@ -139,13 +139,13 @@ static void write_scatters(FILE *page, const report_facts *facts) {
 
 static void write_sizes(FILE *page, const report_facts *facts) {
     fputs("<section id='sizes'><h2>Community sizes</h2><p>The largest has ", page);
-    html_share(page, (double)facts->communities[0].size / (double)facts->rows);
+    html_percent(page, (double)facts->communities[0].size / (double)facts->rows);
     fprintf(page, " of the %s.", facts->has_features ? "rows" : "vertices");
     if (facts->shown < facts->count) {
         fprintf(page, " This page shows the %d largest; the other ", facts->shown);
         html_count(page, facts->count - facts->shown);
         fputs(" have ", page);
-        html_share(page, (double)(facts->rows - facts->rows_shown) / (double)facts->rows);
+        html_percent(page, (double)(facts->rows - facts->rows_shown) / (double)facts->rows);
         fputs(".", page);
     }
     fputs("</p>", page);
@@ -159,7 +159,7 @@ static void write_variances(FILE *page, const graph_pca *model) {
         sum += ((const double *)graph_pca_ratios(model).data)[at];
     }
     fputs("<section id='variance'><h2>Variance explained</h2><p>The components hold ", page);
-    html_share(page, sum);
+    html_percent(page, sum);
     fputs(" of the variance.</p>", page);
     draw_variances(page, model);
     fputs("</section>\n", page);

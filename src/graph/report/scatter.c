@@ -55,8 +55,8 @@ static void fit_axis(const report_facts *facts, scatter_axis *axis) {
 }
 
 static int place(const scatter_axis *axis, double value) {
-    double share = fmin(fmax((value - axis->low) / (axis->high - axis->low), 0), 1);
-    return (int)lround(axis->from + share * (axis->to - axis->from));
+    double fraction = fmin(fmax((value - axis->low) / (axis->high - axis->low), 0), 1);
+    return (int)lround(axis->from + fraction * (axis->to - axis->from));
 }
 
 static void draw_axis(FILE *page, const report_facts *facts, const scatter_axis *axis,
@@ -81,7 +81,7 @@ static void draw_axis(FILE *page, const report_facts *facts, const scatter_axis 
     fprintf(page, "<text class='name' transform='translate(%d %d)rotate(%d)'>Component %d (",
             upright ? 16 : (LEFT + RIGHT) / 2, upright ? (TOP + BOTTOM) / 2 : HEIGHT - 22,
             upright ? -90 : 0, axis->index + 1);
-    html_share(page, ((const double *)graph_pca_ratios(facts->model).data)[axis->index]);
+    html_percent(page, ((const double *)graph_pca_ratios(facts->model).data)[axis->index]);
     fputs(")</text>\n", page);
 }
 

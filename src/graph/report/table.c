@@ -12,9 +12,10 @@ typedef int64_t name_speller(const graph_table *table, int64_t index, char *text
 
 /* Writes a name, or its index if the table lacks it, and closes the <bdi> that the caller opened.
  */
-static void write_name(FILE *page, const report_facts *facts, name_speller *spell, int64_t index) {
+static void write_name(FILE *page, const report_facts *facts, const graph_table *table,
+                       name_speller *spell, int64_t index) {
     char name[2 * NAME_BYTES] = "";
-    if (spell(facts->options.table, index, name, sizeof name) < 0) {
+    if (spell(table, index, name, sizeof name) < 0) {
         snprintf(name, sizeof name, "%lld", (long long)index);
     }
     html_text(page, facts->decoder, name, NAME_BYTES);
@@ -23,12 +24,14 @@ static void write_name(FILE *page, const report_facts *facts, name_speller *spel
 
 static void write_columns(FILE *page, const report_facts *facts, const graph_contrast *list,
                           int count, const char *class_name) {
+    const graph_table *names =
+        facts->options.columns ? facts->options.columns : facts->options.table;
     const int32_t *columns = facts->columns;
     fprintf(page, "<td class='%s'>", class_name);
     for (int at = 0; at < count && list[at].column >= 0; at++) {
         fprintf(page, "<bdi title='mean %.4g here, %.4g elsewhere; t = %.1f'>",
                 list[at].mean_inside, list[at].mean_outside, list[at].score);
-        write_name(page, facts, graph_table_col_symbol,
+        write_name(page, facts, names, graph_table_col_symbol,
                    columns ? columns[list[at].column] : list[at].column);
     }
     fputs("</td>", page);
@@ -38,7 +41,7 @@ static void write_members(FILE *page, const report_facts *facts, const community
     fputs("<td>", page);
     for (int at = 0; at < LISTED_NAMES && members[at].weight > 0; at++) {
         fputs("<bdi>", page);
-        write_name(page, facts, graph_table_row_id, members[at].other);
+        write_name(page, facts, facts->options.table, graph_table_row_id, members[at].other);
     }
     fputs("</td>", page);
 }
@@ -48,10 +51,10 @@ static void write_row(FILE *page, const report_facts *facts, int32_t index) {
     fprintf(page, "<tr><th><i class='c%d'></i>%d</th><td class='n'>", index, index);
     html_count(page, community->size);
     fputs("</td><td class='n'>", page);
-    html_share(page, (double)community->size / (double)facts->rows);
+    html_percent(page, (double)community->size / (double)facts->rows);
     fputs("</td><td class='n'>", page);
     double volume = community->inside + community->leaving;
-    html_share(page, volume > 0 ? community->inside / volume : NAN);
+    html_percent(page, volume > 0 ? community->inside / volume : NAN);
     fputs("</td><td class='linked'>", page);
     for (int at = 0; at < LINKS_KEPT && community->links[at].weight > 0; at++) {
         fprintf(page, "%s%d", at > 0 ? ", " : "", community->links[at].other);
@@ -59,8 +62,9 @@ static void write_row(FILE *page, const report_facts *facts, int32_t index) {
     fputs("</td>", page);
     if (community->in_commonest > 0) {
         fputs("<td class='label'><bdi>", page);
-        write_name(page, facts, graph_table_class_name, community->commonest_class);
-        html_share(page, (double)community->in_commonest / (double)community->size);
+        write_name(page, facts, facts->options.table, graph_table_class_name,
+                   community->commonest_class);
+        html_percent(page, (double)community->in_commonest / (double)community->size);
         fputs("</td>", page);
     }
     if (facts->higher) {

@@ -2,13 +2,9 @@
 
 enum {
     KEY_FROM = FIRST_LONG_KEY,
-    KEY_WEIGHTS,
     KEY_HEADER,
     KEY_COMMENTS,
-    KEY_DECIMAL,
-    KEY_ENDS,
-    KEY_TRIPLETS,
-    KEY_IDS
+    KEY_DECIMAL
 };
 
 static const struct argp_option OPTIONS[] = {
@@ -16,7 +12,7 @@ static const struct argp_option OPTIONS[] = {
      "edges, table, 10x, mtx, metis, npz, npy, svmlight or fvecs (default: by the contents and the "
      "name)",
      0},
-    {"weights", KEY_WEIGHTS, "WHICH", 0,
+    {"weights", STORED_IN(file_input, options.weights), "WHICH", 0,
      "none, abs, or a column's name or number from 1 (default: the file's own)", 0},
     {"header", KEY_HEADER, "ANSWER", 0,
      "Whether a text's first row names its columns: auto (the default), yes or no", 0},
@@ -24,13 +20,14 @@ static const struct argp_option OPTIONS[] = {
      "Whether lines that start with # or % are comments: auto (the default), yes or no", 0},
     {"decimal", KEY_DECIMAL, "MARK", 0,
      "point or comma; the other may then mark thousands (default: by the values)", 0},
-    {"ends", KEY_ENDS, "SOURCE,TARGET", 0,
+    {"ends", STORED_IN(file_input, options.ends), "SOURCE,TARGET", 0,
      "An edge list's two columns, whose ids name one set of vertices", 0},
-    {"triplets", KEY_TRIPLETS, "ROW,COLUMN[,VALUE]", 0,
+    {"triplets", STORED_IN(file_input, options.triplets), "ROW,COLUMN[,VALUE]", 0,
      "The columns that list a sparse matrix whose rows and columns have ids of their own, as users "
      "and movies do",
      0},
-    {"ids", KEY_IDS, "FILE", 0, "Name the rows after this file's lines, as in OUT.ids", 0},
+    {"ids", STORED_IN(file_input, options.ids), "FILE", 0,
+     "Name the rows after this file's lines, as in OUT.ids", 0},
     {0},
 };
 
@@ -43,9 +40,6 @@ static error_t parse_option(int key, char *argument, struct argp_state *state) {
     case KEY_FROM:
         input->options.format = parse_name(state, "--from", argument, graph_read_format_name);
         return 0;
-    case KEY_WEIGHTS:
-        input->options.weights = argument;
-        return 0;
     case KEY_HEADER:
         input->options.header = parse_choice(state, "--header", argument, "auto|yes|no");
         return 0;
@@ -56,17 +50,8 @@ static error_t parse_option(int key, char *argument, struct argp_state *state) {
         parse_choice(state, "--decimal", argument, "point|comma");
         input->options.decimal = argument;
         return 0;
-    case KEY_ENDS:
-        input->options.ends = argument;
-        return 0;
-    case KEY_TRIPLETS:
-        input->options.triplets = argument;
-        return 0;
-    case KEY_IDS:
-        input->options.ids = argument;
-        return 0;
     default:
-        return ARGP_ERR_UNKNOWN;
+        return store_argument(key, argument, state);
     }
 }
 

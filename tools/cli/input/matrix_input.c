@@ -4,64 +4,41 @@
 #include <string.h>
 
 enum {
-    KEY_LABEL_COLUMN = FIRST_LONG_KEY,
-    KEY_ID_COLUMN,
-    KEY_COLUMNS,
-    KEY_DROP_COLUMNS,
-    KEY_FEATURE_TYPES,
-    KEY_COLUMN_IDS,
-    KEY_TRANSPOSE
+    KEY_TRANSPOSE = FIRST_LONG_KEY
 };
 
 static const struct argp_option OPTIONS[] = {
-    {"label-column", KEY_LABEL_COLUMN, "COLUMN", 0,
+    {"label-column", STORED_IN(matrix_input, file.options.label_column), "COLUMN", 0,
      "A feature table's labels: a name, a number from 1, last or none (default: a column called "
      "label or class, or one of text)",
      0},
-    {"id-column", KEY_ID_COLUMN, "COLUMN", 0,
+    {"id-column", STORED_IN(matrix_input, file.options.id_column), "COLUMN", 0,
      "Its rows' ids, likewise (default: a column called id, or a first one of distinct text)", 0},
-    {"columns", KEY_COLUMNS, "A,B", 0, "Its only features, by their names or numbers from 1", 0},
-    {"drop-columns", KEY_DROP_COLUMNS, "A,B", 0, "Its columns to leave out, likewise", 0},
-    {"feature-types", KEY_FEATURE_TYPES, "A,B", 0,
+    {"columns", STORED_IN(matrix_input, file.options.columns), "A,B", 0,
+     "Its only features, by their names or numbers from 1", 0},
+    {"drop-columns", STORED_IN(matrix_input, file.options.drop_columns), "A,B", 0,
+     "Its columns to leave out, likewise", 0},
+    {"feature-types", STORED_IN(matrix_input, file.options.feature_types), "A,B", 0,
      "The types of feature to read from a 10x folder, such as 'Antibody Capture', or all (default: "
      "Gene Expression, or the only type that it has)",
      0},
-    {"column-ids", KEY_COLUMN_IDS, "FILE", 0,
+    {"column-ids", STORED_IN(matrix_input, file.options.column_ids), "FILE", 0,
      "Name the columns after this file's lines, as in OUT.columns", 0},
     {"transpose", KEY_TRANSPOSE, NULL, 0, "Take the file's columns as the rows", 0},
     {0},
 };
 
-/* NOLINTNEXTLINE(readability-non-const-parameter): argp sets the signature. */
 static error_t parse_option(int key, char *argument, struct argp_state *state) {
     matrix_input *input = state->input;
     switch (key) {
     case ARGP_KEY_INIT:
         state->child_inputs[0] = &input->file;
         return 0;
-    case KEY_LABEL_COLUMN:
-        input->file.options.label_column = argument;
-        return 0;
-    case KEY_ID_COLUMN:
-        input->file.options.id_column = argument;
-        return 0;
-    case KEY_COLUMNS:
-        input->file.options.columns = argument;
-        return 0;
-    case KEY_DROP_COLUMNS:
-        input->file.options.drop_columns = argument;
-        return 0;
-    case KEY_FEATURE_TYPES:
-        input->file.options.feature_types = argument;
-        return 0;
-    case KEY_COLUMN_IDS:
-        input->file.options.column_ids = argument;
-        return 0;
     case KEY_TRANSPOSE:
         input->file.options.transpose = 1;
         return 0;
     default:
-        return ARGP_ERR_UNKNOWN;
+        return store_argument(key, argument, state);
     }
 }
 

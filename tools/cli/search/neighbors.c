@@ -3,17 +3,15 @@
 #include <stdlib.h>
 
 enum {
-    KEY_QUERIES = FIRST_LONG_KEY,
-    KEY_FEATURE_WEIGHTS,
-    KEY_RECALL,
+    KEY_RECALL = FIRST_LONG_KEY,
     KEY_SEED
 };
 
 static const struct argp_option OPTIONS[] = {
     {"neighbors", 'k', "K", 0, "How many neighbours each query gets", 0},
-    {"queries", KEY_QUERIES, "Q", 0,
+    {"queries", STORED_IN(neighbor_options, search.second_path), "Q", 0,
      "Search for the rows of this file (default: for each row of X, among the others)", 0},
-    {"feature-weights", KEY_FEATURE_WEIGHTS, "FILE", 0,
+    {"feature-weights", STORED_IN(neighbor_options, weights_path), "FILE", 0,
      "A weight for each column, in their order or by their names", 0},
     {"recall", KEY_RECALL, "R", 0,
      "Search faster, finding at least this share of the true neighbours, such as 0.95 (default: 1)",
@@ -33,12 +31,6 @@ static error_t parse_option(int key, char *argument, struct argp_state *state) {
     case 'k':
         options->k = parse_count(state, "-k", argument);
         return 0;
-    case KEY_QUERIES:
-        options->search.second_path = argument;
-        return 0;
-    case KEY_FEATURE_WEIGHTS:
-        options->weights_path = argument;
-        return 0;
     case KEY_RECALL:
         options->recall = parse_recall(state, argument);
         return 0;
@@ -57,7 +49,7 @@ static error_t parse_option(int key, char *argument, struct argp_state *state) {
         }
         return 0;
     default:
-        return ARGP_ERR_UNKNOWN;
+        return store_argument(key, argument, state);
     }
 }
 
@@ -108,11 +100,11 @@ static graph_knn_options library_options(const neighbor_search *search, graph_ar
 }
 
 graph_status neighbors_search(job *run, const neighbor_search *search, const graph_matrix *rows,
-                              const graph_matrix *queries, const graph_share *share,
+                              const graph_matrix *queries, const graph_share *shard,
                               graph_lists **lists) {
     graph_array weights;
     graph_knn_options options = library_options(search, &weights);
-    options.share = share;
+    options.share = shard;
     TRY(graph_knn(run->context, rows, queries, search->options->k, &options, lists));
     if (options.recall > 0) {
         summary_real(run->summary, "recall", graph_lists_recall(*lists));

@@ -27,9 +27,9 @@ typedef struct neighbor_search {
 /* Reads the files. Opens no device. */
 graph_status neighbors_read(job *run, const neighbor_options *options, neighbor_search *search);
 
-/* graph_knn with the command's options. `queries` and `share` may be NULL. */
+/* graph_knn with the command's options. `queries` and `shard` may be NULL. */
 graph_status neighbors_search(job *run, const neighbor_search *search, const graph_matrix *rows,
-                              const graph_matrix *queries, const graph_share *share,
+                              const graph_matrix *queries, const graph_share *shard,
                               graph_lists **lists);
 
 /* Loads the input, and searches it. The caller destroys `lists`. */

@@ -6,10 +6,7 @@
 #include <stdlib.h>
 
 enum {
-    KEY_LABELS = FIRST_LONG_KEY,
-    KEY_VOTE,
-    KEY_PROBABILITIES,
-    KEY_TRUTH
+    KEY_VOTE = FIRST_LONG_KEY
 };
 
 enum {
@@ -28,14 +25,14 @@ typedef struct classify_command {
 } classify_command;
 
 static const struct argp_option OPTIONS[] = {
-    {"labels", KEY_LABELS, "FILE", 0,
+    {"labels", STORED_IN(classify_command, input.labels_path), "FILE", 0,
      "The labels of X, as text or .npy, in order or by id (default: X's label column). "
      "--label-column chooses among its columns",
      0},
     {"vote", KEY_VOTE, "HOW", 0, "uniform (the default), or distance for 1 / distance", 0},
-    {"probabilities", KEY_PROBABILITIES, "FILE", 0,
+    {"probabilities", STORED_IN(classify_command, probabilities.path), "FILE", 0,
      "Also write each class's share of each vote, as .tsv, .csv, .npy or .mtx", 0},
-    {"truth", KEY_TRUTH, "FILE", 0,
+    {"truth", STORED_IN(classify_command, input.truth_path), "FILE", 0,
      "Report the accuracy against these labels (default: the queries' own, if they have any)", 0},
     {0},
 };
@@ -63,23 +60,14 @@ static error_t parse_option(int key, char *argument, struct argp_state *state) {
         matrix_output_init(&command->probabilities);
         command->input.options.search.result.output_help = LABELS_OUTPUT_HELP;
         return 0;
-    case KEY_LABELS:
-        command->input.labels_path = argument;
-        return 0;
     case KEY_VOTE:
         command->vote = parse_choice(state, "--vote", argument, "uniform|distance");
-        return 0;
-    case KEY_PROBABILITIES:
-        command->probabilities.path = argument;
-        return 0;
-    case KEY_TRUTH:
-        command->input.truth_path = argument;
         return 0;
     case ARGP_KEY_SUCCESS:
         check_arguments(state, command);
         return 0;
     default:
-        return ARGP_ERR_UNKNOWN;
+        return store_argument(key, argument, state);
     }
 }
 
@@ -193,11 +181,10 @@ static graph_status write_result(job *run, classify_command *command) {
     if (!command->output) {
         return GRAPH_OK;
     }
-    graph_labels_options options;
-    graph_labels_options_init(&options, sizeof options);
-    options.id_name = "row";
-    options.names = (const char *const[]){"label"};
-    options.classes = command->input.labels;
+    graph_labels_options options = {.size = sizeof options,
+                                    .id_name = "row",
+                                    .names = (const char *const[]){"label"},
+                                    .classes = command->input.labels};
     graph_array labels = graph_classification_labels(command->result);
     return graph_labels_write(run->context, command->output,
                               search_second_table(&command->input.search.input), &labels, 1,

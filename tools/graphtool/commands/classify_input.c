@@ -20,9 +20,7 @@ static const char **column_of_matrix(classify_input *input) {
 
 static graph_status read_file(job *run, const char *path, const char *column,
                               const graph_table *table, graph_table **file) {
-    graph_label_read_options options;
-    graph_label_read_options_init(&options, sizeof options);
-    options.label_column = column;
+    graph_label_read_options options = {.size = sizeof options, .label_column = column};
     return graph_labels_read_with(run->context, path, table, &options, file);
 }
 

@@ -52,18 +52,13 @@ typedef struct community_command {
     graph_csr *contracted; /* with --community-graph */
 } community_command;
 
-enum {
-    KEY_COMMUNITY_GRAPH = FIRST_LONG_KEY,
-    KEY_LABEL_COLUMN,
-    KEY_REPORT
-};
-
 static const struct argp_option OPTIONS[] = {
-    {"community-graph", KEY_COMMUNITY_GRAPH, "FILE", 0,
+    {"community-graph", STORED_IN(community_options, community_graph_path), "FILE", 0,
      "Also write the graph of the communities, in the format of this extension", 0},
-    {"label-column", KEY_LABEL_COLUMN, "COLUMN", 0,
+    {"label-column", STORED_IN(community_options, method.initial_column), "COLUMN", 0,
      "The column of --initial to read: a name, a number from 1, or last", 0},
-    {"report", KEY_REPORT, "FILE", 0, "Also write a page of HTML about the communities", 0},
+    {"report", STORED_IN(community_options, report_path), "FILE", 0,
+     "Also write a page of HTML about the communities", 0},
     {0},
 };
 
@@ -85,7 +80,6 @@ static void check_arguments(const struct argp_state *state, community_options *o
     }
 }
 
-/* NOLINTNEXTLINE(readability-non-const-parameter): argp sets the signature. */
 static error_t parse_option(int key, char *argument, struct argp_state *state) {
     community_options *options = state->input;
     switch (key) {
@@ -94,20 +88,11 @@ static error_t parse_option(int key, char *argument, struct argp_state *state) {
         state->child_inputs[0] = &options->given;
         state->child_inputs[1] = &options->method;
         return 0;
-    case KEY_COMMUNITY_GRAPH:
-        options->community_graph_path = argument;
-        return 0;
-    case KEY_LABEL_COLUMN:
-        options->method.initial_column = argument;
-        return 0;
-    case KEY_REPORT:
-        options->report_path = argument;
-        return 0;
     case ARGP_KEY_SUCCESS:
         check_arguments(state, options);
         return 0;
     default:
-        return ARGP_ERR_UNKNOWN;
+        return store_argument(key, argument, state);
     }
 }
 

@@ -53,9 +53,8 @@ static void discard_components(void *state) {
 
 static graph_status write_components(job *run, const components_command *command) {
     graph_array labels = graph_partition_labels(command->components);
-    graph_labels_options options;
-    graph_labels_options_init(&options, sizeof options);
-    options.names = (const char *const[]){"component"};
+    graph_labels_options options = {.size = sizeof options,
+                                    .names = (const char *const[]){"component"}};
     progress_erase(&run->bar);
     return graph_labels_write(run->context, command->given.result.path,
                               command->given.input.file.table, &labels, 1, &options);

@@ -11,8 +11,7 @@ enum {
     KEY_SYMMETRIZE = FIRST_LONG_KEY,
     KEY_MERGE,
     KEY_DROP_LOOPS,
-    KEY_LARGEST_COMPONENT,
-    KEY_LABELS
+    KEY_LARGEST_COMPONENT
 };
 
 typedef struct convert_command {
@@ -34,7 +33,7 @@ static const struct argp_option OPTIONS[] = {
     {"drop-loops", KEY_DROP_LOOPS, NULL, 0, "Remove the self-loops", 0},
     {"largest-component", KEY_LARGEST_COMPONENT, NULL, 0,
      "Keep only the largest connected component, with its ids", 0},
-    {"labels", KEY_LABELS, "FILE", 0,
+    {"labels", STORED_IN(convert_command, labels_path), "FILE", 0,
      "The rows' labels, matched by id: GraphML's communities, or a feature table's classes", 0},
     {0},
 };
@@ -68,9 +67,6 @@ static error_t parse_option(int key, char *argument, struct argp_state *state) {
     case KEY_LARGEST_COMPONENT:
         command->cleaning.largest_component = 1;
         return 0;
-    case KEY_LABELS:
-        command->labels_path = argument;
-        return 0;
     case 'o':
     case ARGP_KEY_ARG:
         take_path(state, key == 'o' || *in ? &command->output.path : in, argument);
@@ -84,7 +80,7 @@ static error_t parse_option(int key, char *argument, struct argp_state *state) {
             inputs_settle(state, INPUTS_OF(command->input.file, command->labels_path));
         return 0;
     default:
-        return ARGP_ERR_UNKNOWN;
+        return store_argument(key, argument, state);
     }
 }
 
@@ -112,8 +108,7 @@ static graph_status read_and_clean(job *run, convert_command *command) {
     bool cleans = cleaning->symmetrize || cleaning->drop_loops || cleaning->largest_component;
     file->options.expect = cleans ? GRAPH_EXPECT_GRAPH : GRAPH_EXPECT_ANY;
     file->options.keep_distances = 1;
-    graph_label_read_options labelling;
-    graph_label_read_options_init(&labelling, sizeof labelling);
+    graph_label_read_options labelling = {.size = sizeof labelling};
     /* "none" still means that the matrix has no labels of its own. */
     const char *column = file->options.label_column;
     if (command->labels_path && column && strcmp(column, "none") != 0) {

@@ -13,8 +13,6 @@
 enum {
     KEY_COMPONENTS = FIRST_LONG_KEY,
     KEY_WHITEN,
-    KEY_MODEL,
-    KEY_APPLY,
     /* The iterative solver multiplies by the matrix about this often for each component. */
     PRODUCTS_PER_COMPONENT = 200
 };
@@ -43,8 +41,9 @@ typedef struct pca_command {
 static const struct argp_option OPTIONS[] = {
     {"components", KEY_COMPONENTS, "N", 0, "Find the N axes of the largest variance", 0},
     {"whiten", KEY_WHITEN, NULL, 0, "Scale each component's scores to variance 1", 0},
-    {"model", KEY_MODEL, "FILE", 0, "Save the fit as .npz", 0},
-    {"apply", KEY_APPLY, "FILE", 0, "Fit nothing, and project X with this saved model", 0},
+    {"model", STORED_IN(pca_command, model_path), "FILE", 0, "Save the fit as .npz", 0},
+    {"apply", STORED_IN(pca_command, apply_path), "FILE", 0,
+     "Fit nothing, and project X with this saved model", 0},
     {0},
 };
 
@@ -86,12 +85,6 @@ static error_t parse_option(int key, char *argument, struct argp_state *state) {
     case KEY_WHITEN:
         command->whiten = true;
         return 0;
-    case KEY_MODEL:
-        command->model_path = argument;
-        return 0;
-    case KEY_APPLY:
-        command->apply_path = argument;
-        return 0;
     case ARGP_KEY_ARG:
         if (command->input.file.path) {
             usage_error(state, "'%s' is a second matrix; give one", argument);
@@ -102,7 +95,7 @@ static error_t parse_option(int key, char *argument, struct argp_state *state) {
         check_arguments(state, command);
         return 0;
     default:
-        return ARGP_ERR_UNKNOWN;
+        return store_argument(key, argument, state);
     }
 }
 
@@ -147,9 +140,7 @@ static graph_status find_scores(job *run, void *state) {
     TRY(command->apply_path ? read_model(run, command) : GRAPH_OK);
     TRY(matrix_input_store(run, input, graph_table_cols(input->file.table)));
     if (!command->apply_path) {
-        graph_pca_options options;
-        graph_pca_options_init(&options, sizeof options);
-        options.whiten = command->whiten;
+        graph_pca_options options = {.size = sizeof options, .whiten = command->whiten};
         TRY(graph_pca_fit(run->context, input->matrix, command->components, &options,
                           &command->model));
     }

@@ -145,10 +145,10 @@ static graph_status write_summary(job *run, const pipeline_run *done, json_t *su
 graph_status pipeline_write(job *run, const pipeline_run *done) {
     const char *folder = done->options.search.result.path;
     char path[PATH_MAX];
-    graph_write_options named;
-    graph_write_options_init(&named, sizeof named);
-    named.rows = done->input.file.table;
-    named.keep_numbering = named.no_side_files = 1;
+    graph_write_options named = {.size = sizeof named,
+                                 .rows = done->input.file.table,
+                                 .keep_numbering = 1,
+                                 .no_side_files = 1};
     TRY(graph_outputs_make_folder(run->context, run->outputs, folder));
     TRY(communities_write(run, &done->options.method, graph_pipeline_communities(done->result),
                           done->input.file.table, file_path(folder, COMMUNITIES_FILE, path)));

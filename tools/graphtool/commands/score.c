@@ -7,9 +7,7 @@
 #include <math.h>
 
 enum {
-    KEY_TRUTH = FIRST_LONG_KEY,
-    KEY_LABEL_COLUMN,
-    KEY_RESOLUTION
+    KEY_RESOLUTION = FIRST_LONG_KEY
 };
 
 typedef struct score_command {
@@ -27,8 +25,9 @@ typedef struct score_command {
 } score_command;
 
 static const struct argp_option OPTIONS[] = {
-    {"truth", KEY_TRUTH, "LABELS", 0, "Compare with these labels, by ARI and NMI", 0},
-    {"label-column", KEY_LABEL_COLUMN, "COLUMN", 0,
+    {"truth", STORED_IN(score_command, truth_path), "LABELS", 0,
+     "Compare with these labels, by ARI and NMI", 0},
+    {"label-column", STORED_IN(score_command, label_column), "COLUMN", 0,
      "The column to read where a file of labels has several: a name, a number from 1, or last", 0},
     {"resolution", KEY_RESOLUTION, "R", 0,
      "The resolution of modularity and CPM (default: 1 for modularity, and the graph's density for "
@@ -56,12 +55,6 @@ static error_t parse_option(int key, char *argument, struct argp_state *state) {
                 "Check the counts, modularity, CPM and coverage against the GraphBLAS reference"};
         state->child_inputs[0] = &command->given;
         return 0;
-    case KEY_TRUTH:
-        command->truth_path = argument;
-        return 0;
-    case KEY_LABEL_COLUMN:
-        command->label_column = argument;
-        return 0;
     case KEY_RESOLUTION:
         command->resolution = parse_real(state, "--resolution", argument, 0, MAX_RESOLUTION);
         return 0;
@@ -78,7 +71,7 @@ static error_t parse_option(int key, char *argument, struct argp_state *state) {
         check_arguments(state, command);
         return 0;
     default:
-        return ARGP_ERR_UNKNOWN;
+        return store_argument(key, argument, state);
     }
 }
 
