@@ -1,4 +1,5 @@
-/* The direct filters on the CPU: a few queries against a panel of rows, summed in registers. */
+/* The direct filters on the CPU, which sum a metric's own terms in float32. Four queries and a
+ * panel of rows are summed at a time, in SIMD registers. */
 #include "cpu/search/ops.h"
 
 enum {
@@ -6,7 +7,7 @@ enum {
     SPAN_ROWS = 16 * PANEL_ROWS
 };
 
-/* Four queries against a panel, from `buffer` and `position`. */
+/* Filters the panel of rows at `position` for the four queries from `buffer` on. */
 FOLDED_RULE void filter_group(filter_kind kind, const dense_stage *stage, int64_t buffer,
                               int64_t position) {
     int64_t width = stage->rows.width;
@@ -43,7 +44,7 @@ FOLDED_RULE void filter_group(filter_kind kind, const dense_stage *stage, int64_
     }
 }
 
-/* A panel of queries against a panel of rows. */
+/* Filters a panel of rows for a panel of queries. The switch makes `kind` a constant. */
 VECTORISED static void filter_panels(const dense_stage *stage, int64_t first_buffer,
                                      int64_t position) {
     int64_t end = min64(stage->held.buffers, first_buffer + PANEL_ROWS);

@@ -1,12 +1,12 @@
-/* The CPU's products for IVF lists: points with centres, and a IVF list's visitors with its rows.
- */
+/* The inverted-file (IVF) search on the CPU: finds each point's nearest centres, and runs the
+ * product filter on each list's rows for the queries that probe that list. */
 #include "cpu/search/product.h"
 #include "graph/primitives/host_sort.h"
 
 #include <omp.h>
 
 enum {
-    /* Their keys, 192 KiB at most, stay in a core's cache. OpenBLAS takes 6 at a time. */
+    /* This many points' keys, at most 192 KiB, stay in a core's cache. OpenBLAS takes 6 at once. */
     KEYED_POINTS = 24
 };
 
@@ -17,8 +17,8 @@ VECTORISED static void key_sums(const float *sums, float bias, int64_t first, ui
     }
 }
 
-/* No more than `count` of the smallest keys are needed, and each column of the panels has one up to
- * the greatest of their minima. */
+/* Returns a bound with at least `count` keys within it. Each of the PANEL_ROWS positions in a panel
+ * has a minimum over all panels, and those are all within the largest of them. */
 VECTORISED static uint32_t bound_keys(const uint32_t *keys, int64_t ivf_lists, int64_t count) {
     uint32_t least[PANEL_ROWS];
     memcpy(least, keys, sizeof least);
@@ -124,7 +124,7 @@ static void filter_visit(const graph_context *context, const probe_stage *stage,
     }
 }
 
-/* A thread's gathered queries are on the host's account, as its stack is. */
+/* Each thread's buffer for gathered queries is outside the memory limit, as its stack is. */
 graph_status cpu_filter_visits(graph_context *context, const probe_stage *stage) {
     int64_t visits = *stage->visit_count;
     int threads = context_threads(context, visits * PANEL_ROWS * PANEL_ROWS);

@@ -6,13 +6,13 @@
 #include "graph/search/ops.h"
 
 enum {
-    /* A tile's sums take 32 KiB, which stay in the nearest cache. */
+    /* A tile's accumulators then take 32 KiB, and stay in the L1 cache. */
     CPU_TILE_ROWS = 8192,
     CPU_BOUNDED_TOP = 1024,
     CPU_GROUP_PAIRS = SIMD_DOUBLES
 };
 
-/* sum_pair for up to CPU_GROUP_PAIRS pairs that have the same first row. */
+/* Does what sum_pair does, for up to CPU_GROUP_PAIRS pairs that share their first row. */
 void cpu_sum_pairs(const comparison *how, row_pair *pairs, int count);
 bool cpu_has_product(void);
 graph_status cpu_pack_product(scope *keep, pack_job *job);
@@ -23,19 +23,12 @@ graph_status cpu_filter_direct(graph_context *context, const dense_stage *stage)
 graph_status cpu_filter_sparse(scope *scratch, const sparse_stage *stage);
 graph_status cpu_fill_sparse(scope *scratch, const sparse_stage *stage, result_tile out);
 
-/* buffer_overflowed, while other threads may be offering to the buffer. */
+/* A form of buffer_overflowed that is safe while other threads emit candidates. */
 static inline bool cpu_buffer_overflowed(const candidates *held, int64_t buffer) {
     return __atomic_load_n(&held->filled[buffer], __ATOMIC_RELAXED) > held->capacity;
 }
 
-static inline bool cpu_any_buffer_open(const candidates *held, int64_t first, int64_t count) {
-    while (count > 0 && cpu_buffer_overflowed(held, first + count - 1)) {
-        count--;
-    }
-    return count > 0;
-}
-
-/* Offers the positions of a panel whose bits are set. */
+/* Emits a candidate for each set bit. Bit 0 stands for the packed row at `position`. */
 static inline void cpu_emit_panel(const dense_stage *stage, int64_t buffer, int64_t position,
                                   uint64_t bits) {
     for (; bits != 0 && !cpu_buffer_overflowed(&stage->held, buffer); bits &= bits - 1) {

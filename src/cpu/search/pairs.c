@@ -1,9 +1,9 @@
-/* The pair function for one query and a group of rows. A pair's sum must keep its order, so dense
- * rows go side by side, one to each SIMD lane. */
+/* Exact sums for one query and a group of rows. A pair's terms must be added in the order of the
+ * columns, so dense rows are transposed and each SIMD lane sums one pair. */
 #include "cpu/search/ops.h"
 
 enum {
-    /* The columns of a group that are transposed at a time. */
+    /* How many columns of a group's rows are transposed at a time. */
     CHUNK_COLUMNS = 128
 };
 
@@ -23,7 +23,7 @@ typedef struct lane_chunk {
     };
 } lane_chunk;
 
-/* Only a similarity asks whether dense rows share a column. */
+/* Only the terms of similarities need to record whether the rows share a non-zero column. */
 FOLDED_RULE void add_chunk_as(term_kind term, bool weighted, bool float64, const comparison *how,
                               const row_pair *query, const lane_chunk *chunk, lane_sums *lanes) {
     bool notes_shared = term == TERM_PRODUCT || term == TERM_CENTRED;
@@ -69,7 +69,7 @@ VECTORISED static void add_float64_chunk(const comparison *how, const row_pair *
     add_chunk(true, how, query, chunk, lanes);
 }
 
-/* In both of these, spare lanes repeat the last row. */
+/* Here and in add_float64_rows, unused lanes repeat the last row. */
 static void add_float32_rows(const comparison *how, const row_pair *pairs, int count,
                              lane_sums *lanes) {
     lane_chunk chunk;

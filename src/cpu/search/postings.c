@@ -1,5 +1,6 @@
-/* Sparse rows on the CPU: a thread sums one query against one tile of postings, and then reads the
- * sums in runs, passing over those that no posting reached. */
+/* The search of sparse rows on the CPU, by an inverted index (rules/postings.h). A thread sums one
+ * query against one tile, with a fixed-point accumulator for each of the tile's rows. It then reads
+ * the accumulators in runs, and skips the runs that no posting reached. */
 #include "cpu/search/ops.h"
 #include "graph/primitives/host_sort.h"
 
@@ -8,51 +9,52 @@
 enum {
     RUN_ACCUMULATORS = PANEL_ROWS,
     TILE_RUNS = CPU_TILE_ROWS / RUN_ACCUMULATORS,
-    /* The queries that a thread takes at a time, which keeps a tile's postings in its cache. */
+    /* A thread takes this many queries at a time, which keeps a tile's postings in its cache. */
     CHUNK_QUERIES = 32,
-    /* The buckets that are looked up together, so that their cache misses overlap. */
+    /* This many buckets are looked up together, so that their cache misses overlap. */
     GROUP_POSTING_LISTS = 32,
-    /* A bucket this long repays SIMD, and reaches too many runs for marking each to be of use. */
+    /* A bucket this long is summed with SIMD. It reaches most runs, so all are marked reached. */
     LONG_BUCKET = TILE_RUNS / 4,
     GROUP_POSTINGS = 256,
-    /* One value that is not trusted has so many of a dense result's read again. */
+    /* A dense result is written in blocks of this many, and only a block with a NaN is reread. */
     WRITTEN_ACCUMULATORS = 512
 };
 
-/* A thread's own. The sums are all 0 between tiles. */
+/* One thread's workspace. The sums are all 0 between tiles. */
 typedef struct tile_sums {
     int32_t sums[CPU_TILE_ROWS];
     bool reached[TILE_RUNS];
-    /* The accumulators that passed the bound of their time. */
+    /* The accumulators that passed the bound when they were tested, and their lowest scores. */
     int32_t passed[CPU_TILE_ROWS];
     float lows[CPU_TILE_ROWS];
     uint64_t worst_keys[2 * CPU_BOUNDED_TOP];
 } tile_sums;
 
+/* Adds a fixed-point term. One that is not positive also sets bit 0 (see rules/estimate.h). */
 static void add_steps(tile_sums *own, uint32_t accumulator, int32_t steps) {
     own->sums[accumulator] =
         (int32_t)((uint32_t)own->sums[accumulator] + (uint32_t)steps) | (steps <= 0);
     own->reached[accumulator / RUN_ACCUMULATORS] = true;
 }
 
-/* Works out a group's steps in SIMD, which leaves only the additions to be scattered. A posting of
- * another column adds 0. */
+/* Computes the terms of a group of postings with SIMD, and then scatters the additions. A posting
+ * of another column in the same bucket adds 0. */
 VECTORISED static void add_products(const posting *entries, int count, uint32_t tag, float value,
                                     int32_t *sums) {
     uint32_t accumulators[GROUP_POSTINGS];
     int32_t steps[GROUP_POSTINGS];
-    int unusual = 0;
-#pragma omp simd reduction(| : unusual)
+    int all_bits = 0;
+#pragma omp simd reduction(| : all_bits)
     for (int at = 0; at < count; at++) {
         uint32_t place = entries[at].place;
         int32_t step = product_steps(value, entries[at].value);
         bool ours = (place ^ tag) < MOST_TILE_ROWS;
         accumulators[at] = place % MOST_TILE_ROWS;
         steps[at] = ours ? step | (step <= 0) : 0;
-        unusual |= steps[at];
+        all_bits |= steps[at];
     }
     uint32_t *wrapping = (uint32_t *)sums;
-    if (unusual & 1) {
+    if (all_bits & 1) {
         for (int at = 0; at < count; at++) {
             uint32_t step = (uint32_t)steps[at];
             wrapping[accumulators[at]] = (wrapping[accumulators[at]] + (step & ~1U)) | (step & 1);
@@ -146,11 +148,8 @@ static void clear_sums(tile_sums *own) {
     }
 }
 
-/* The two loops over estimates have no `omp simd`, under which GCC keeps structs in memory and
- * leaves the loop scalar. */
-
-/* A bit for each of a run's `count` accumulators that may pass, by its sum and its row's own term.
- */
+/* Returns a bit for each of a run's `count` accumulators that may pass. Here and in
+ * write_values_as, `omp simd` would make GCC keep structs in memory and not vectorise. */
 FOLDED_RULE uint64_t screen_run_as(graph_metric metric, const sparse_stage *stage,
                                    const tile_query *at, const int32_t *sums, const float *terms,
                                    int count) {
@@ -181,16 +180,16 @@ VECTORISED static uint64_t screen_run(const sparse_stage *stage, const tile_quer
     return 0;
 }
 
-/* All that a metric of counts knows of a row. */
+/* For a metric of counts, these two determine the score, so rows that share them are tied. */
 typedef struct tie {
     int32_t sum;
     double size;
 } tie;
 
-/* Once there are `enough` keys, keeps the `top` best and bounds by them. Gives how many are left.
- */
-static inline int64_t tighten(const sparse_stage *stage, tile_query *at, uint64_t *keys,
-                              int64_t count, int64_t top, int64_t enough) {
+/* Once there are `enough` keys, keeps the `top` best and makes the worst of those the bound.
+ * Returns how many keys are left. */
+static inline int64_t lower_bound_to_top(const sparse_stage *stage, tile_query *at, uint64_t *keys,
+                                         int64_t count, int64_t top, int64_t enough) {
     if (top == 0 || count < enough) {
         return count;
     }
@@ -198,11 +197,12 @@ static inline int64_t tighten(const sparse_stage *stage, tile_query *at, uint64_
     return top;
 }
 
-/* Lists the accumulators that may pass, and lowers the bound as it goes. Around a hub most rows tie
- * with the bound, and once one of them has lost on its index, so have the later ones. */
+/* Lists the accumulators that may pass, and lowers the bound as it goes. Among a hub's neighbours
+ * most rows tie with the bound. Ties go to the smaller index, so once one such row is rejected, all
+ * later rows that tie with it are rejected without an estimate. */
 static int64_t list_passing(const sparse_stage *stage, tile_query *at, tile_sums *own) {
     bool counts = sums_counts(&stage->held.how, &stage->held.queries.stats[at->member]);
-    tie beaten = {0, -1};
+    tie rejected = {0, -1};
     int64_t top = stage->held.wanted.top <= CPU_BOUNDED_TOP ? stage->held.wanted.top : 0;
     int64_t accumulators = tile_accumulators(stage, at);
     int64_t count = 0;
@@ -218,7 +218,7 @@ static int64_t list_passing(const sparse_stage *stage, tile_query *at, tile_sums
             int64_t accumulator = first + __builtin_ctzll(bits);
             int32_t sum = own->sums[accumulator];
             double size = counts ? stage->held.rows.stats[at->first_row + accumulator].size : 0;
-            if (sum == beaten.sum && size == beaten.size) {
+            if (sum == rejected.sum && size == rejected.size) {
                 continue;
             }
             score_range range = range_of_accumulator(stage, at, accumulator, sum);
@@ -227,17 +227,17 @@ static int64_t list_passing(const sparse_stage *stage, tile_query *at, tile_sums
             }
             uint64_t worst = top > 0 ? worst_key(stage, at, accumulator, sum, range) : NO_KEY;
             if (counts && worst > at->bound && worst != NO_KEY) {
-                beaten = (tie){sum, size};
+                rejected = (tie){sum, size};
                 continue;
             }
             own->passed[count] = (int32_t)accumulator;
             own->lows[count++] = range.low;
             own->worst_keys[keys] = worst;
             keys += worst < at->bound;
-            keys = tighten(stage, at, own->worst_keys, keys, top, 2 * top);
+            keys = lower_bound_to_top(stage, at, own->worst_keys, keys, top, 2 * top);
         }
     }
-    tighten(stage, at, own->worst_keys, keys, top, top);
+    lower_bound_to_top(stage, at, own->worst_keys, keys, top, top);
     return count;
 }
 
@@ -260,7 +260,7 @@ static void filter_tile(const sparse_stage *stage, int64_t buffer, int64_t tile,
     clear_sums(own);
 }
 
-/* Whether every value of `count` accumulators is trusted. */
+/* Writes `count` estimates, with NaN for any that is not accurate enough. True if none is NaN. */
 FOLDED_RULE bool write_values_as(graph_metric metric, const sparse_stage *stage,
                                  const tile_query *at, const int32_t *sums, const float *terms,
                                  int count, float *restrict values) {
@@ -317,7 +317,7 @@ static void fill_tile(const sparse_stage *stage, int64_t buffer, int64_t tile, t
     clear_sums(own);
 }
 
-/* Filters each tile for each buffer, or else fills `out`. */
+/* Visits each tile with each query. It fills `out`, or emits candidates if that is NULL. */
 static graph_status visit_tiles(scope *scratch, const sparse_stage *stage, const result_tile *out) {
     graph_context *context = scratch->context;
     int64_t buffers = stage->held.buffers;
@@ -337,7 +337,7 @@ static graph_status visit_tiles(scope *scratch, const sparse_stage *stage, const
                 continue;
             }
             if (out) {
-                /* In the result's order, while a page that was just cleared is in the cache. */
+                /* Going in the result's order writes each new page while it is still cached. */
                 fill_tile(stage, item / tiles, stage->begin + item % tiles, own, out);
             } else {
                 filter_tile(stage, item % buffers, stage->begin + item / buffers, own);

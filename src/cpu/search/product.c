@@ -1,22 +1,22 @@
-/* The product filter on the CPU: each thread has OpenBLAS multiply a few queries by a panel of
- * rows, whose sums stay in the nearest cache. Queries lie row after row, and a panel column after
- * column. A row's bias is its last column, against a 1 in the queries. */
+/* The product filter on the CPU. Each thread has OpenBLAS multiply a few queries by a panel of
+ * rows, so the sums stay in the L1 cache. Queries are packed row-major, and panels column-major. A
+ * row has its bias -|x|^2 / 2 as an extra column and a query has 1, so the product includes it. */
 #include "cpu/search/product.h"
 
 #include "graph/search/thresholds.h"
 
 enum {
-    /* What a thread takes at a time. */
+    /* The queries and the rows of one task. */
     TILE_QUERIES = 384,
     TILE_ROWS = 16 * PANEL_ROWS,
-    /* With AVX-512, OpenBLAS multiplies up to this many terms without copying the operands, which
-     * is half as fast again. That kernel takes 6 queries at a time. */
+    /* With AVX-512, OpenBLAS does a product of up to this many terms without copying the operands,
+     * which is 1.5 times as fast. That kernel takes 6 queries at a time. */
     SMALL_PRODUCT = 1000000,
     KERNEL_QUERIES = 6,
     GROUP_QUERIES = 16 * KERNEL_QUERIES
 };
 
-/* Our own loops on every thread are quicker than a serial OpenBLAS on one. */
+/* A serial OpenBLAS allows only one caller, which is slower than our own loops on all threads. */
 bool cpu_has_product(void) {
     return blas_load() && blas_most_callers() > 1;
 }
@@ -90,7 +90,7 @@ graph_status cpu_pack_product(scope *keep, pack_job *job) {
     return context_poll(keep->context);
 }
 
-/* There is a panel of sums for each of `count` buffers. */
+/* `sums` has PANEL_ROWS values for each of `count` buffers. */
 VECTORISED static void emit_sums(const dense_stage *stage, const float *sums, int64_t first_buffer,
                                  int64_t count, int64_t position) {
     for (int64_t buffer = first_buffer; buffer < first_buffer + count;
@@ -99,10 +99,17 @@ VECTORISED static void emit_sums(const dense_stage *stage, const float *sums, in
     }
 }
 
-/* Rows too wide for two kernels' worth of queries are better off being copied. */
+/* How many queries to multiply at once. If under 12 fit SMALL_PRODUCT, copying is faster. */
 static int64_t group_queries(int64_t width) {
     int64_t kernels = SMALL_PRODUCT / (width * PANEL_ROWS * KERNEL_QUERIES);
     return kernels < 2 ? GROUP_QUERIES : min64(GROUP_QUERIES, kernels * KERNEL_QUERIES);
+}
+
+static bool any_buffer_has_room(const candidates *held, int64_t first, int64_t count) {
+    while (count > 0 && cpu_buffer_overflowed(held, first + count - 1)) {
+        count--;
+    }
+    return count > 0;
 }
 
 static void filter_tile(const graph_context *context, const dense_stage *stage,
@@ -115,7 +122,7 @@ static void filter_tile(const graph_context *context, const dense_stage *stage,
     for (int64_t position = begin; position < end; position += PANEL_ROWS) {
         for (int64_t buffer = first_buffer; buffer < end_buffer; buffer += group) {
             int count = (int)min64(group, end_buffer - buffer);
-            if (!cpu_any_buffer_open(&stage->held, buffer, count)) {
+            if (!any_buffer_has_room(&stage->held, buffer, count)) {
                 continue;
             }
             cpu_multiply(context, (const float *)stage->queries.values + buffer * width, count,

@@ -1,20 +1,19 @@
-/* The CPU's product of packed points, for the filters and for the IVF lists. */
+/* The CPU's product of packed points, which the product filter and the IVF search share. */
 #ifndef GRAPH_SRC_CPU_SEARCH_PRODUCT_H
 #define GRAPH_SRC_CPU_SEARCH_PRODUCT_H
 
 #include "cpu/primitives/blas.h"
 #include "cpu/search/ops.h"
 
-/* Calls of cpu_multiply go between these two. The first gives how many of `threads` may make them.
- */
+/* Call these around cpu_multiply. The first returns how many of `threads` may call it at once. */
 int cpu_multiply_begin(int64_t threads);
 void cpu_multiply_end(void);
 
-/* Writes a panel of sums for each of `count` queries, with the rows from `position`. */
+/* Multiplies `count` queries by the panel of rows at `position`. Each gets PANEL_ROWS sums. */
 void cpu_multiply(const graph_context *context, const float *queries, int64_t count,
                   const packed_rows *rows, int64_t position, float *sums);
 
-/* A bit for each of a panel's sums that reaches the limit. */
+/* Returns a bit for each of a panel's sums that reaches the limit. Usually none does. */
 FOLDED_RULE uint64_t cpu_passing_sums(const float *sums, float limit) {
     uint32_t bits = 0;
 #pragma omp simd reduction(| : bits)

@@ -1,4 +1,5 @@
-/* The CPU's exact part of a search: the pair function on offers, the selection and the order. */
+/* The exact part of a search on the CPU: the value of each candidate pair, the selection of each
+ * query's best keys, and the sort of the results. */
 #include "cpu/search/ops.h"
 #include "graph/primitives/host_sort.h"
 #include "graph/primitives/ops.h"
@@ -6,16 +7,15 @@
 enum {
     /* The rows that a thread compares with one query at a time. */
     SPAN_ROWS = 1024,
-    /* Offers are scattered, so their rows are fetched this far ahead, up to so many lines. */
-    FETCHED_AHEAD = 2 * CPU_GROUP_PAIRS,
-    FETCHED_LINES = 16,
+    /* Candidates are scattered in memory, so the first lines of their rows are prefetched. */
+    PREFETCH_AHEAD = 2 * CPU_GROUP_PAIRS,
+    PREFETCH_LINES = 16,
     LINE_VALUES = 16
 };
 
-/* Operations stop by themselves on a cancellation, so none needs to be short. */
+/* The CPU's operations poll for cancellation themselves, so their work needs no limit. */
 static graph_status shape(graph_context *context, search_shape *out) {
-    /* A thread alone needs no large batch, whose candidates would be most of a small job's pages.
-     */
+    /* One thread gets a smaller batch, since the buffers are most of a small job's memory. */
     *out = (search_shape){.batch_queries = context_threads(context, INT64_MAX) > 1 ? 16384 : 8192,
                           .growth = 2,
                           .tile_rows = CPU_TILE_ROWS,
@@ -30,7 +30,7 @@ static graph_status shape(graph_context *context, search_shape *out) {
 /* Pairs a query with up to a group of rows, and sums each pair. */
 static inline void sum_group(const candidates *held, int64_t query, const uint64_t *rows, int count,
                              row_pair *pairs) {
-    /* The stores to `pairs` cannot change these copies, so the query's part is worked out once. */
+    /* Stores to `pairs` cannot alias these copies, so the compiler hoists the query's part. */
     const comparison how = held->how;
     const row_block queries = held->queries;
     const row_block block = held->rows;
@@ -40,7 +40,7 @@ static inline void sum_group(const candidates *held, int64_t query, const uint64
     cpu_sum_pairs(&held->how, pairs, count);
 }
 
-/* Turns up to a group of rows into their keys. */
+/* Computes the keys of up to CPU_GROUP_PAIRS rows. A row that is past the bound gets NO_KEY. */
 static void compute_keys(const candidates *held, int64_t buffer, const uint64_t *rows, int count,
                          uint64_t *keys) {
     row_pair pairs[CPU_GROUP_PAIRS];
@@ -93,9 +93,9 @@ static graph_status filter_dense(scope *scratch, const dense_stage *stage) {
                                                                             stage);
 }
 
-static void fetch_row(const row_block *block, int64_t at) {
+static void prefetch_row(const row_block *block, int64_t at) {
     row_view row = row_at(block, at);
-    int64_t count = min64(row.count, (int64_t)FETCHED_LINES * LINE_VALUES);
+    int64_t count = min64(row.count, (int64_t)PREFETCH_LINES * LINE_VALUES);
     for (int64_t entry = 0; entry < count; entry += LINE_VALUES) {
         __builtin_prefetch(row.values ? &row.values[entry] : NULL);
         __builtin_prefetch(row.indices ? &row.indices[entry] : NULL);
@@ -109,10 +109,10 @@ static void refine_buffer(const candidates *held, int64_t buffer) {
     uint64_t *keys = held->keys + buffer * held->capacity;
     int64_t count = held->kept[buffer];
     int64_t filled = held->filled[buffer];
-    int64_t fetched = count;
+    int64_t prefetched = count;
     for (int64_t first = count; first < filled; first += CPU_GROUP_PAIRS) {
-        for (; fetched < min64(filled, first + FETCHED_AHEAD); fetched++) {
-            fetch_row(&held->rows, (int64_t)keys[fetched]);
+        for (; prefetched < min64(filled, first + PREFETCH_AHEAD); prefetched++) {
+            prefetch_row(&held->rows, (int64_t)keys[prefetched]);
         }
         int size = (int)min64(CPU_GROUP_PAIRS, filled - first);
         uint64_t group[CPU_GROUP_PAIRS];
@@ -142,6 +142,7 @@ static graph_status refine(graph_context *context, const candidates *held) {
     return context_poll(context);
 }
 
+/* Groups the keys by list with a counting sort, and then sorts each list. */
 static graph_status order(scope *scratch, result_pairs *results, int64_t longest) {
     (void)longest;
     int64_t *offsets = results->offsets;

@@ -1,8 +1,8 @@
-/* The direct filters on the GPU. A warp takes 32 queries and a panel of rows, and each lane sums 8
- * by 8 of their pairs in registers, so a column costs it four loads for 64 terms. */
-#include "cuda/search/search_kernels.h"
-
+/* The direct filters on the GPU, which sum a metric's own terms in float32. A warp takes 32 queries
+ * and a panel of 64 rows. Each lane sums an 8 by 8 tile of those pairs in registers, so a column
+ * costs it four loads for 64 terms. */
 #include "cuda/runtime/grid.cuh"
+#include "cuda/search/kernels.h"
 
 static constexpr int SIDE = 8;
 
@@ -10,14 +10,14 @@ struct eight {
     float values[SIDE];
 };
 
-/* Four adjacent values, and the four that lie `apart` from them. */
-DEVICE eight load_eight(const float *first, int disjoint) {
+/* Loads four adjacent values, and four more that start `offset` values after the first. */
+DEVICE eight load_eight(const float *first, int offset) {
     float4 a = *(const float4 *)first;
-    float4 b = *(const float4 *)(first + disjoint);
+    float4 b = *(const float4 *)(first + offset);
     return {{a.x, a.y, a.z, a.w, b.x, b.y, b.z, b.w}};
 }
 
-/* A warp sums one slab of columns from shared memory while the next is on its way. */
+/* A warp sums one slab of columns from shared memory while it loads the next into registers. */
 static constexpr int SLAB_COLUMNS = 8;
 
 struct __align__(16) slab {
@@ -26,21 +26,21 @@ struct __align__(16) slab {
     float weights[WARP_THREADS];
 };
 
-/* A lane's part of the ROWS rows of a slab, on its way. */
+/* A lane's part of the next slab of ROWS rows, held in registers until it is stored. */
 template <int ROWS>
 struct slab_part {
     static constexpr int WORDS = SLAB_COLUMNS * ROWS / 4 / WARP_THREADS;
     float4 words[WORDS];
 
     const float *values;
-    int col; /* of its first word, in the slab */
+    int col; /* the column of the lane's first word, within the slab */
 
-    /* `panel` is at the first of the rows. */
+    /* `panel` points to the first column of the first of the rows. */
     __device__ explicit slab_part(const float *panel) : words(), col(lane() * 4 / ROWS) {
         values = panel + col * PANEL_ROWS + lane() * 4 % ROWS;
     }
 
-    /* Loads the next slab, which has so many columns. */
+    /* Loads the next slab, of which only `columns` exist. */
     __device__ void load(int columns) {
         constexpr int WORD_COLUMNS = SLAB_COLUMNS / WORDS;
 #pragma unroll
@@ -60,17 +60,17 @@ struct slab_part {
     }
 };
 
-/* A lane's queries are the 8 from this one of the warp's. */
+/* The first of a lane's 8 consecutive queries, among the warp's 32. */
 DEVICE int first_query() {
     return lane() / SIDE * SIDE;
 }
 
-/* Its rows are the 4 from this one, and the 4 that are half a panel on. */
+/* A lane's rows are the 4 from this one, and the 4 that are half a panel further on. */
 DEVICE int first_row() {
     return lane() % SIDE * 4;
 }
 
-/* Adds a column to the sums of a query with two rows. Reciprocals are the GPU's slowest arithmetic,
+/* Adds one column's terms for a query and two rows. Reciprocals are the GPU's slowest arithmetic,
  * so canberra's two terms share one. */
 template <filter_kind KIND>
 DEVICE void add_two(float *sums, float x, const float *y, float weight) {
@@ -128,7 +128,7 @@ DEVICE void sum_columns(const dense_stage &stage, int64_t buffer, int64_t positi
     }
 }
 
-/* A bit for each of the lane's pairs that may pass. */
+/* Returns a bit for each of the lane's 64 pairs, which is set unless its sum exceeds the limit. */
 template <filter_kind KIND>
 DEVICE uint64_t filter_pairs(const dense_stage &stage, int64_t buffer, int64_t position) {
     eight sums[SIDE];
@@ -151,10 +151,10 @@ DEVICE uint64_t filter_pairs(const dense_stage &stage, int64_t buffer, int64_t p
 
 template <filter_kind KIND>
 DEVICE void filter_direct(const dense_stage &stage) {
-    int64_t teams = divide_up(stage.held.buffers, DIRECT_QUERIES);
-    FOR_EACH_WARP_ITEM(item, teams * divide_up(stage.end - stage.begin, PANEL_ROWS)) {
-        int64_t buffer = item % teams * DIRECT_QUERIES;
-        int64_t position = stage.begin + item / teams * PANEL_ROWS;
+    int64_t query_groups = divide_up(stage.held.buffers, DIRECT_QUERIES);
+    FOR_EACH_WARP_ITEM(item, query_groups * divide_up(stage.end - stage.begin, PANEL_ROWS)) {
+        int64_t buffer = item % query_groups * DIRECT_QUERIES;
+        int64_t position = stage.begin + item / query_groups * PANEL_ROWS;
         for (uint64_t passed = filter_pairs<KIND>(stage, buffer, position); passed != 0;
              passed &= passed - 1) {
             int pair = __ffsll(passed) - 1;

@@ -1,21 +1,22 @@
-/* A dense result of sparse rows on the GPU. A block finishes the metric from a tile's sums and
- * writes each value once, so the work is bound by the rate of writing. */
+/* Writes the dense matrix of all distances or similarities of sparse rows, on the GPU. A block
+ * turns a tile's accumulators into values and writes each once, so memory bandwidth is the limit. A
+ * value whose estimate is not accurate enough is then computed exactly. */
 #include "cuda/search/tile_sums.cuh"
 
-/* A warp has a run of so many lines of the result under way. */
+/* A warp writes a run of this many 128-byte lines at a time. */
 static constexpr int RUN_LINES = 16;
 static constexpr int RUN_ACCUMULATORS = RUN_LINES * WARP_THREADS;
 
-/* A tile's part of a row of the result. Runs begin at a whole line of memory, whatever the pitch,
- * and the loose accumulators before and after them are written one to a thread. */
+/* A tile's part of a row of the result. Runs start on a line of memory, whatever the pitch. The
+ * values at the edges, before the first run and after the last, are written one to a thread. */
 struct tile_row {
     float *values;
-    int head;
+    int head; /* the values before the first run */
     int in_runs;
-    int loose;
-    int own; /* the query's own accumulator */
+    int edges; /* the values outside the runs, at both ends */
+    int own;   /* the accumulator of the query's own row, or -1 */
 
-    /* The first of the lane's accumulators in the warp's run of that number. */
+    /* The lane's first accumulator in one of its warp's runs. */
     __device__ int run_accumulator(int run) const {
         return head + (run * blockDim.x + threadIdx.x - lane()) * RUN_LINES + lane();
     }
@@ -24,13 +25,13 @@ struct tile_row {
         return run_accumulator(run) < head + in_runs;
     }
 
-    __device__ int loose_accumulator(int turn) const {
-        int at = turn * blockDim.x + threadIdx.x;
+    __device__ int edge_accumulator(int nth) const {
+        int at = nth * blockDim.x + threadIdx.x;
         return at < head ? at : in_runs + at;
     }
 };
 
-/* The own terms of the rows of a lane's accumulators, which are a line apart. */
+/* For each of a lane's accumulators, the term that its row alone contributes to the metric. */
 template <int LINES>
 struct line_terms {
     float values[LINES];
@@ -49,9 +50,9 @@ DEVICE line_terms<LINES> load_terms(const sparse_stage &stage, const tile_query 
     return terms;
 }
 
-/* Writes and clears the lane's accumulators from `first`. It gives the bits of those that need the
- * pair function, and leaves their sums. One total finds whether there are any, since a test for
- * each accumulator would cost more than its store. */
+/* Writes and clears a lane's accumulators, a line apart from `first` on. Returns a bit for each
+ * that must be computed exactly, and leaves its sum. Such a value is NaN, so one test of the total
+ * detects it; a test for each value would cost more than its store. */
 template <graph_metric METRIC, int LINES>
 DEVICE uint32_t write_lines(const sparse_stage &stage, const tile_query &at, const tile_row &row,
                             int first, line_terms<LINES> terms) {
@@ -89,10 +90,10 @@ DEVICE uint32_t write_lines(const sparse_stage &stage, const tile_query &at, con
     return 0;
 }
 
-/* A bit for each of a thread's accumulators that needs the pair function. */
+/* A bit for each of a thread's values that must be computed exactly. */
 struct exact_elements {
     uint64_t in_runs;
-    uint32_t loose;
+    uint32_t edges;
 };
 
 template <graph_metric METRIC>
@@ -112,11 +113,11 @@ DEVICE exact_elements write_estimates(const sparse_stage &stage, const tile_quer
             << run * RUN_LINES;
     }
 #pragma unroll 1
-    for (int turn = 0; (int)(turn * blockDim.x + threadIdx.x) < row.loose; turn++) {
-        int accumulator = row.loose_accumulator(turn);
-        exact.loose |= write_lines<METRIC>(stage, at, row, accumulator,
+    for (int nth = 0; (int)(nth * blockDim.x + threadIdx.x) < row.edges; nth++) {
+        int accumulator = row.edge_accumulator(nth);
+        exact.edges |= write_lines<METRIC>(stage, at, row, accumulator,
                                            load_terms<METRIC, 1>(stage, at, accumulator, true))
-                       << turn;
+                       << nth;
     }
     return exact;
 }
@@ -124,11 +125,11 @@ DEVICE exact_elements write_estimates(const sparse_stage &stage, const tile_quer
 template <bool FLOAT64>
 DEVICE void write_exact(const sparse_stage &stage, const tile_query &at, const tile_row &row,
                         exact_elements exact) {
-    while (exact.in_runs != 0 || exact.loose != 0) {
+    while (exact.in_runs != 0 || exact.edges != 0) {
         int accumulator = 0;
-        if (exact.loose != 0) {
-            accumulator = row.loose_accumulator(__ffs(exact.loose) - 1);
-            exact.loose &= exact.loose - 1;
+        if (exact.edges != 0) {
+            accumulator = row.edge_accumulator(__ffs(exact.edges) - 1);
+            exact.edges &= exact.edges - 1;
         } else {
             int bit = __ffsll(exact.in_runs) - 1;
             accumulator = row.run_accumulator(bit / RUN_LINES) + bit % RUN_LINES * WARP_THREADS;
@@ -141,22 +142,23 @@ DEVICE void write_exact(const sparse_stage &stage, const tile_query &at, const t
 }
 
 template <bool FLOAT64>
-DEVICE void write_tile(const sparse_stage &stage, const visit &now, result_tile out) {
-    float *values = out.values + now.at.buffer * out.pitch + now.at.first_row;
-    int head = min(now.accumulators, (int)(-(uintptr_t)values / sizeof *values % WARP_THREADS));
-    int in_runs = (now.accumulators - head) / RUN_ACCUMULATORS * RUN_ACCUMULATORS;
-    tile_row row = {values, head, in_runs, now.accumulators - in_runs,
-                    (int)own_accumulator(&stage, &now.at)};
+DEVICE void write_tile(const sparse_stage &stage, const visit &current, result_tile out) {
+    float *values = out.values + current.at.buffer * out.pitch + current.at.first_row;
+    int head = min(current.accumulators, (int)(-(uintptr_t)values / sizeof *values % WARP_THREADS));
+    int in_runs = (current.accumulators - head) / RUN_ACCUMULATORS * RUN_ACCUMULATORS;
+    tile_row row = {values, head, in_runs, current.accumulators - in_runs,
+                    (int)own_accumulator(&stage, &current.at)};
     exact_elements exact = {0, 0};
-    with_metric(stage.held.how.metric,
-                [&](auto metric) { exact = write_estimates<metric.value>(stage, now.at, row); });
-    write_exact<FLOAT64>(stage, now.at, row, exact);
+    with_metric(stage.held.how.metric, [&](auto metric) {
+        exact = write_estimates<metric.value>(stage, current.at, row);
+    });
+    write_exact<FLOAT64>(stage, current.at, row, exact);
 }
 
 template <bool FLOAT64>
 DEVICE void fill_sparse(const fill_sparse_args &args) {
     visit_tiles(
-        args.stage, [&](visit *now) { write_tile<FLOAT64>(args.stage, *now, args.out); },
+        args.stage, [&](visit *current) { write_tile<FLOAT64>(args.stage, *current, args.out); },
         [](const visit &) {});
 }
 

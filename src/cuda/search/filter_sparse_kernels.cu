@@ -1,5 +1,5 @@
-/* The filter of sparse rows on the GPU. A block screens a tile's sums and lists the few
- * accumulators that may pass, and the warp that prepared the visit estimates and offers them. */
+/* The filter of sparse rows on the GPU. A block screens a tile's accumulators, and lists the few
+ * that may pass. The warp that prepared the visit then estimates those, and emits candidates. */
 #include "cuda/search/select.cuh"
 #include "cuda/search/tile_sums.cuh"
 
@@ -7,15 +7,16 @@ static constexpr int THREAD_GROUPS = THREAD_ACCUMULATORS / 4;
 
 /* A bit for each of the thread's groups of four accumulators. */
 struct scanned_groups {
-    uint32_t reaching; /* those with a sum of `least` or more */
-    uint32_t largest;  /* the first with about the largest sum */
+    uint32_t reaching; /* the groups with a sum of `least` or more */
+    uint32_t largest;  /* only the first group whose largest sum is about the largest of all */
 };
 
-/* Clears the groups that do not reach. The largest is found only if RANKED. */
+/* Finds the thread's groups that reach `least`, and clears the rest. `largest` needs RANKED. */
 template <bool RANKED>
 DEVICE scanned_groups scan_sums(int32_t least, int accumulators) {
     uint32_t reaching = 0;
-    int32_t ranked = INT32_MIN; /* the largest sum, with its group counted down in the low bits */
+    int32_t ranked =
+        INT32_MIN; /* the largest sum, with the complement of its group in the low bits */
     for (int first = 0; 4 * first * (int)blockDim.x < accumulators; first += 8) {
         int4 sums[8];
 #pragma unroll
@@ -44,17 +45,18 @@ DEVICE scanned_groups scan_sums(int32_t least, int accumulators) {
 
 struct screened_accumulators {
     uint64_t passed; /* a bit for each of the thread's accumulators that may pass */
-    int best;        /* the one of them that looks best, or -1 */
+    int best;        /* the passing accumulator with the best estimate, or -1 */
 };
 
+/* Tests each accumulator of the `groups` against the bound, by the metric's estimate. */
 template <graph_metric METRIC>
-DEVICE screened_accumulators screen_groups(const sparse_stage &stage, const visit &now,
+DEVICE screened_accumulators screen_groups(const sparse_stage &stage, const visit &current,
                                            uint32_t groups) {
-    const tile_query &at = now.at;
+    const tile_query &at = current.at;
     bool similarities = stage.held.how.similarities;
-    screened_accumulators results = {0, -1};
+    screened_accumulators screened = {0, -1};
     float lowest = INFINITY;
-    for (; groups != 0 && group_accumulator(__ffs(groups) - 1) < now.accumulators;
+    for (; groups != 0 && group_accumulator(__ffs(groups) - 1) < current.accumulators;
          groups &= groups - 1) {
         int group = __ffs(groups) - 1;
         int first = group_accumulator(group);
@@ -68,25 +70,26 @@ DEVICE screened_accumulators screen_groups(const sparse_stage &stage, const visi
         uint32_t bits = 0;
 #pragma unroll
         for (int accumulator = 0; accumulator < 4; accumulator++) {
-            if (first + accumulator < now.accumulators &&
+            if (first + accumulator < current.accumulators &&
                 accumulator_may_pass(METRIC, similarities, &at, sums[accumulator],
                                      terms[accumulator])) {
                 estimate guess = estimate_pair(METRIC, &at.query.terms, at.query.terms.slack,
                                                sums[accumulator], terms[accumulator]);
                 float high = range_of(METRIC, similarities, guess).high;
-                results.best = high < lowest ? first + accumulator : results.best;
+                screened.best = high < lowest ? first + accumulator : screened.best;
                 lowest = fminf(high, lowest);
                 bits |= 1U << accumulator;
             }
         }
-        results.passed |= (uint64_t)bits << 4 * group;
+        screened.passed |= (uint64_t)bits << 4 * group;
     }
-    return results;
+    return screened;
 }
 
-/* Lowers the visit's bound to a key that the accumulators of `top` threads are within. */
-DEVICE void lower_visit_bound(const sparse_stage &stage, visit *now, int accumulator) {
-    const tile_query &at = now->at;
+/* Each thread passes its best accumulator, or -1. The visit's bound is lowered to a key that at
+ * least `top` of those are certain to be within, so no result is lost. */
+DEVICE void lower_visit_bound(const sparse_stage &stage, visit *current, int accumulator) {
+    const tile_query &at = current->at;
     uint64_t key = NO_KEY;
     if (accumulator >= 0) {
         int32_t sum = tile_sums()[accumulator];
@@ -98,74 +101,81 @@ DEVICE void lower_visit_bound(const sparse_stage &stage, visit *now, int accumul
     key_range all = {make_key(-INFINITY, 0), at.bound, count_up_to(at.bound)};
     uint64_t bound = bisect_keys(all, top, top + top / 2, count_up_to);
     if (threadIdx.x == 0) {
-        set_bound(&stage, &now->at, bound);
+        set_bound(&stage, &current->at, bound);
     }
     __syncthreads();
 }
 
 static __device__ __noinline__ void emit_if_passing(const sparse_stage &stage, const tile_query &at,
-                                                    listed_accumulator results) {
-    if (range_may_pass(&at, range_of_accumulator(&stage, &at, results.accumulator, results.sum))) {
-        emit_accumulator(&stage, &at, results.accumulator, results.sum);
+                                                    listed_accumulator entry) {
+    if (range_may_pass(&at, range_of_accumulator(&stage, &at, entry.accumulator, entry.sum))) {
+        emit_accumulator(&stage, &at, entry.accumulator, entry.sum);
     }
 }
 
-DEVICE void list_accumulator(const sparse_stage &stage, visit *now, int accumulator) {
-    listed_accumulator results = {accumulator, tile_sums()[accumulator]};
-    int place = atomicAdd(&now->listed_count, 1);
-    if (place < LISTED_ACCUMULATORS) {
-        now->listed[place] = results;
+/* Saves an accumulator for later, or deals with it at once if the list is full. */
+DEVICE void list_accumulator(const sparse_stage &stage, visit *current, int accumulator) {
+    listed_accumulator entry = {accumulator, tile_sums()[accumulator]};
+    int position = atomicAdd(&current->listed_count, 1);
+    if (position < LISTED_ACCUMULATORS) {
+        current->listed[position] = entry;
     } else {
-        emit_if_passing(stage, now->at, results);
+        emit_if_passing(stage, current->at, entry);
     }
 }
 
-/* Lists the accumulators of `passed` that reach the least, and clears the groups. */
-DEVICE void list_groups(const sparse_stage &stage, visit *now, uint32_t groups, uint64_t passed) {
+/* Lists the accumulators of `passed` whose sums reach `least`, and clears the groups. */
+DEVICE void list_groups(const sparse_stage &stage, visit *current, uint32_t groups,
+                        uint64_t passed) {
     for (; groups != 0; groups &= groups - 1) {
         int group = __ffs(groups) - 1;
         int4 sums = group_sums(group);
-        int32_t least = now->at.least;
+        int32_t least = current->at.least;
         uint32_t bits = (sums.x >= least) | (sums.y >= least) << 1 | (sums.z >= least) << 2 |
                         (sums.w >= least) << 3;
         for (bits &= passed >> 4 * group; bits != 0; bits &= bits - 1) {
-            list_accumulator(stage, now, group_accumulator(group) + __ffs(bits) - 1);
+            list_accumulator(stage, current, group_accumulator(group) + __ffs(bits) - 1);
         }
         group_sums(group) = {0, 0, 0, 0};
     }
 }
 
-/* If many threads have a accumulator that may pass, the bound is lowered and the sums are scanned
- * again. Where only sums matter and there is no least, that is certain, and each thread's largest
- * will do. A least above 0 is screen enough. */
-DEVICE void list_accumulators(const sparse_stage &stage, visit *now) {
+/* Lists a tile's accumulators that may pass. If too many threads have one, the bound is first
+ * lowered from this tile's own best, and the tile is scanned again.
+ *
+ * A positive `least` is a sufficient test by itself. Without one, a metric that depends on the sum
+ * alone would let nearly everything pass, so it goes straight to lowering the bound, and for that
+ * each thread's largest group is enough. */
+DEVICE void list_accumulators(const sparse_stage &stage, visit *current) {
     int64_t top = stage.held.wanted.top;
-    int64_t crowd = max64(top, blockDim.x / 4);
+    int64_t max_passing = max64(top, blockDim.x / 4);
 #pragma unroll 1
     for (bool bounded = top == 0;; bounded = true) {
-        int32_t least = now->at.least;
-        bool blind = !bounded && least <= 0 && !reads_own_terms(stage.held.how.metric);
-        scanned_groups groups = blind ? scan_sums<true>(least, now->accumulators)
-                                      : scan_sums<false>(least, now->accumulators);
+        int32_t least = current->at.least;
+        bool needs_bound = !bounded && least <= 0 && !reads_own_terms(stage.held.how.metric);
+        scanned_groups groups = needs_bound ? scan_sums<true>(least, current->accumulators)
+                                            : scan_sums<false>(least, current->accumulators);
         screened_accumulators accumulators = {UINT64_MAX, -1};
-        bool listed = least > 0 && (bounded || __syncthreads_count(groups.reaching != 0) <= crowd);
+        bool listed =
+            least > 0 && (bounded || __syncthreads_count(groups.reaching != 0) <= max_passing);
         if (!listed) {
-            with_metric(screening_metric(&stage, &now->at), [&](auto metric) {
+            with_metric(screening_metric(&stage, &current->at), [&](auto metric) {
                 accumulators = screen_groups<metric.value>(
-                    stage, *now, blind ? groups.largest : groups.reaching);
+                    stage, *current, needs_bound ? groups.largest : groups.reaching);
             });
-            listed = bounded || (!blind && __syncthreads_count(accumulators.passed != 0) <= crowd);
+            listed = bounded ||
+                     (!needs_bound && __syncthreads_count(accumulators.passed != 0) <= max_passing);
         }
         if (listed) {
-            return list_groups(stage, now, groups.reaching, accumulators.passed);
+            return list_groups(stage, current, groups.reaching, accumulators.passed);
         }
-        lower_visit_bound(stage, now, accumulators.best);
+        lower_visit_bound(stage, current, accumulators.best);
     }
 }
 
 TILE_KERNEL(filter_sparse, sparse_stage) {
     visit_tiles(
-        args, [&](visit *now) { list_accumulators(args, now); },
+        args, [&](visit *current) { list_accumulators(args, current); },
         [&](const visit &own) {
             for (int at = lane(); at < min64(own.listed_count, LISTED_ACCUMULATORS);
                  at += WARP_THREADS) {

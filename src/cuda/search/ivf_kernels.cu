@@ -1,9 +1,10 @@
-/* IVF lists on the GPU: each point's nearest centres, and a IVF list's visitors against its rows.
- */
+/* The inverted-file (IVF) search on the GPU: finds each point's nearest centres, and runs the
+ * product filter on each list's rows for the queries that probe that list. */
 #include "cuda/search/product.cuh"
 #include "cuda/search/select.cuh"
 
-/* A warp takes a panel of points and a panel of centres. A lane has four adjacent centres' sums. */
+/* Writes a key for each pair of a point and a centre, which orders the centres by distance. A warp
+ * multiplies one panel of each, and a lane writes the keys of four adjacent centres at once. */
 SHAPED_KERNEL(key_ivf_lists, nearest_args, WARP_THREADS, ANY_BLOCK, 0) {
     const nearest_job &job = args.job;
     int64_t panels = job.ivf_lists / PANEL_ROWS;
@@ -35,9 +36,7 @@ SHAPED_KERNEL(key_ivf_lists, nearest_args, WARP_THREADS, ANY_BLOCK, 0) {
     }
 }
 
-/* A point's keys, shared among a warp's registers. Those past the last IVF list are above all
- * others.
- */
+/* One point's keys, spread over a warp's registers. Unused places hold the largest key. */
 struct lane_keys {
     static constexpr int COUNT = MOST_IVF_LISTS / WARP_THREADS;
     uint32_t keys[COUNT];
@@ -56,7 +55,7 @@ struct lane_keys {
         }
     }
 
-    /* Of the whole warp. */
+    /* The smallest key in the whole warp. */
     __device__ uint32_t least() const {
         uint32_t low = UINT32_MAX;
 #pragma unroll
@@ -93,7 +92,19 @@ struct lane_keys {
 
 static constexpr int CHOSEN_PER_LANE = MOST_PROBES / WARP_THREADS;
 
-/* A warp takes a point. The chosen keys are sorted by counting, in shared memory. */
+/* Writes the IVF list of each chosen key at the key's rank, which it finds by counting. */
+DEVICE void write_in_order(const uint32_t *chosen, int count, int32_t *nearest) {
+    for (int at = lane(); at < count; at += WARP_THREADS) {
+        uint32_t key = chosen[at];
+        int rank = 0;
+        for (int other = 0; other < count; other++) {
+            rank += chosen[other] < key;
+        }
+        nearest[rank] = keyed_ivf_list(key);
+    }
+}
+
+/* One warp selects each point's `count` nearest centres, by bisection on the keys. */
 SHAPED_KERNEL(select_ivf_lists, nearest_args, WARP_THREADS, ANY_BLOCK,
               CHOSEN_PER_LANE * sizeof(uint32_t)) {
     const nearest_job &job = args.job;
@@ -115,18 +126,11 @@ SHAPED_KERNEL(select_ivf_lists, nearest_args, WARP_THREADS, ANY_BLOCK,
         __syncwarp();
         own.write_up_to((uint32_t)bound, chosen);
         __syncwarp();
-        for (int at = lane(); at < count; at += WARP_THREADS) {
-            uint32_t key = chosen[at];
-            int rank = 0;
-            for (int other = 0; other < count; other++) {
-                rank += chosen[other] < key;
-            }
-            nearest[rank] = keyed_ivf_list(key);
-        }
+        write_in_order(chosen, count, nearest);
     }
 }
 
-/* Reads a lane's words of queries that lie anywhere. */
+/* Reads a lane's words of queries that are stored row-major, and need not be adjacent. */
 struct gathered_words {
     const uint2 *firsts[LANE_QUERIES];
 
@@ -136,8 +140,9 @@ struct gathered_words {
     }
 };
 
-/* The buffers of a visit. Spare places repeat the last, with a limit that no sum reaches. */
-struct visiting_queries {
+/* The `Queries` of a span, for up to a panel of queries that probe one IVF list. Unused places
+ * repeat the last query, with a limit that no sum reaches. */
+struct probing_queries {
     const ivf_visit *group;
 
     __device__ float limit(const dense_stage *stage, int at) const {
@@ -145,16 +150,16 @@ struct visiting_queries {
     }
 
     __device__ gathered_words words(const dense_stage *stage) const {
-        gathered_words results;
+        gathered_words gathered;
 #pragma unroll
         for (int query = 0; query < LANE_QUERIES; query++) {
             int64_t buffer =
                 group->buffers[min(query_in_panel(lane() / 4, query), group->count - 1)];
             const __half *values = (const __half *)stage->queries.values;
-            results.firsts[query] =
+            gathered.firsts[query] =
                 (const uint2 *)(values + buffer * stage->queries.width) + lane() % 4;
         }
-        return results;
+        return gathered;
     }
 
     __device__ void emit(const dense_stage *stage, int at, int64_t position) const {
@@ -174,7 +179,7 @@ DEVICE void filter_visits(const probe_stage &stage) {
         for (int64_t begin = range.begin / GROUP_ROWS * GROUP_ROWS; begin < range.end;
              begin += MOST_SPAN_ROWS) {
             int rows = (int)min64(MOST_SPAN_ROWS, round_up(range.end - begin, PANEL_ROWS));
-            filter_span<STEPS, visiting_queries>({&stage.dense, {group}, begin, rows, 0});
+            filter_span<STEPS, probing_queries>({&stage.dense, {group}, begin, rows, 0});
         }
     });
 }

@@ -1,12 +1,58 @@
-/* The kernels of this topic. */
+/* The search's kernels, their arguments, and the shapes that their launches depend on. */
 #ifndef GRAPH_SRC_CUDA_SEARCH_KERNELS_H
 #define GRAPH_SRC_CUDA_SEARCH_KERNELS_H
 
 #include "cuda/runtime/kernel.h"
 #include "graph/search/rules/steps.h"
 
+enum {
+    /* The tensor cores multiply a group of this many rows by a step of this many columns. */
+    GROUP_ROWS = 16,
+    STEP_COLUMNS = 16,
+    /* Up to this many steps of columns, a panel of queries stays in a warp's registers. */
+    MOST_RESIDENT_STEPS = 8,
+    /* A warp's span of rows must repay loading its queries, yet be short enough to balance. */
+    MOST_SPAN_ROWS = 8192,
+    /* In a direct filter, a warp compares this many queries with a panel of rows. */
+    DIRECT_QUERIES = 32,
+    /* Each thread owns this many of a tile's accumulators, so that a 64-bit mask covers them. */
+    THREAD_ACCUMULATORS = 64,
+    /* A list of up to this many keys is sorted by counting the smaller keys for each. */
+    MOST_COUNTED_KEYS = 128
+};
+
+typedef struct evaluate_args {
+    candidates held;
+    int64_t slices; /* how many warps share a candidate buffer */
+} evaluate_args;
+
+typedef struct rank_keys_args {
+    result_pairs results;
+    uint64_t *sorted;
+} rank_keys_args;
+
+typedef struct fill_dense_args {
+    candidates held;
+    result_tile out;
+} fill_dense_args;
+
+typedef struct product_args {
+    dense_stage stage;
+    int64_t span_rows; /* the rows for one warp and panel of queries; a multiple of PANEL_ROWS */
+} product_args;
+
+typedef struct nearest_args {
+    nearest_job job;
+    uint32_t *keys; /* one for each pair of a point and an IVF list */
+} nearest_args;
+
+typedef struct fill_sparse_args {
+    sparse_stage stage;
+    result_tile out;
+} fill_sparse_args;
+
 /* clang-format off */
-/* A product has a kernel for each number of columns that stays in registers, and one for more. */
+/* The product filter has a kernel for each width that fits in registers, and one for wider rows. */
 #define ALL_COLUMNS(X, name) \
     X(name##_16) X(name##_32) X(name##_48) X(name##_64) X(name##_80) X(name##_96) X(name##_112) \
     X(name##_128) X(name##_wide)

@@ -1,37 +1,39 @@
-/* The one tile loop on tensor cores.
+/* The inner loop of the product filter, on tensor cores (mma.sync). It tests q.x - |x|^2 / 2
+ * against each query's limit, which rules/dense_filter.h derives.
  *
- * Points are packed as float16 in the order of the instruction's own fragments, so a lane loads its
- * part of 16 rows by 16 columns as one 16-byte word, and nothing passes through shared memory. A
- * warp holds 64 queries and streams rows past them. The warps of a block stream the same rows, so
- * that all but the first find them in the cache.
+ * Points are packed as float16 in the order of the instruction's fragments. A lane so loads its
+ * part of 16 rows by 16 columns as one 16-byte word, and no operand passes through shared memory. A
+ * warp holds a panel of 64 queries and streams a span of rows past them. The warps of a block
+ * stream the same rows, so that all but the first find them in the cache.
  *
- * A sum starts at minus its query's limit, and passes if it reaches half its row's square. That is
- * never negative, so the test can use the maximum of the bits as integers, three at a time. */
+ * Each accumulator starts at minus its query's limit, and passes if it ends at |x|^2 / 2 or more.
+ * That threshold is never negative, so floats can be compared by their bits as integers, and one
+ * instruction takes the maximum of three. */
 #ifndef GRAPH_SRC_CUDA_SEARCH_PRODUCT_CUH
 #define GRAPH_SRC_CUDA_SEARCH_PRODUCT_CUH
 
-#include "cuda/search/search_kernels.h"
-
 #include "cuda/runtime/grid.cuh"
+#include "cuda/search/kernels.h"
 
 #include <cuda_fp16.h>
 
 static constexpr int PANEL_GROUPS = PANEL_ROWS / GROUP_ROWS;
 static constexpr int LANE_QUERIES = 2 * PANEL_GROUPS;
 
-/* Lane 4 * line + part has four adjacent columns of two rows of a group: `line` of each half. The
- * rows are dealt so that a lane's sums belong to the four adjacent rows from 4 * part. */
-DEVICE int row_in_group(int line, int half) {
-    return line / 2 * 4 + 2 * half + line % 2;
+/* A quad is four adjacent lanes. Each lane holds four adjacent columns of two rows of a group, one
+ * from each half of the fragment. Rows are permuted so that the accumulators of lane `i` of a quad
+ * belong to the four adjacent rows from 4 * i. */
+DEVICE int row_in_group(int quad, int half) {
+    return quad / 2 * 4 + 2 * half + quad % 2;
 }
 
-/* A lane's part of a step of a group of queries, from its columns of the two. */
+/* Interleaves a lane's columns of two queries into the instruction's A fragment. */
 DEVICE uint4 query_word(uint2 first, uint2 second) {
     return {first.x, second.x, first.y, second.y};
 }
 
-/* A lane's sums of a group of queries with half a group of rows: x and y for a query of the first
- * half, z and w for one of the second. */
+/* Multiplies 16 queries by 8 rows over 16 columns. In the result, x and y belong to the first of
+ * the lane's two queries, and z and w to the second. Before sm_80 it takes two instructions. */
 DEVICE float4 multiply_add(uint4 queries, uint32_t low, uint32_t high, float4 sums) {
 #if __CUDA_ARCH__ >= 800
     asm("mma.sync.aligned.m16n8k16.row.col.f32.f16.f16.f32 {%0, %1, %2, %3}, {%4, %5, %6, %7}, "
@@ -49,7 +51,7 @@ DEVICE float4 multiply_add(uint4 queries, uint32_t low, uint32_t high, float4 su
     return sums;
 }
 
-/* A panel of queries with a group of rows. */
+/* A lane's accumulators for a panel of queries and a group of rows. */
 struct group_sums {
     float4 parts[PANEL_GROUPS][2];
 
@@ -68,7 +70,7 @@ struct group_sums {
         }
     }
 
-    /* Of the lane's 8 queries and 4 rows. */
+    /* The bits of the accumulator for one of the lane's 8 queries and one of its 4 rows. */
     __device__ int bits(int query, int row) const {
         float4 part = parts[query / 2][row / 2];
         return __float_as_int(query % 2 ? (row % 2 ? part.w : part.z)
@@ -76,46 +78,47 @@ struct group_sums {
     }
 };
 
-/* The buffer, in its panel, of one of a lane's 8 queries. */
-DEVICE int query_in_panel(int line, int query) {
-    return query / 2 * GROUP_ROWS + row_in_group(line, query % 2);
+/* The index in its panel of one of a lane's 8 queries. */
+DEVICE int query_in_panel(int quad, int query) {
+    return query / 2 * GROUP_ROWS + row_in_group(quad, query % 2);
 }
 
-/* An offer waits for an atomic, so a warp queues the sums that pass until each lane has one to
- * offer. A note is a row of the span, the lane's line, and a bit for each of its queries. */
-static constexpr int NOTES_PER_LANE = 5;
+/* Emitting a candidate waits for an atomic, so a warp queues its hits until every lane has one. A
+ * hit holds a bit for each of a lane's 8 queries, then the quad in 3 bits, then the span's row. */
+static constexpr int HITS_PER_LANE = 5;
 
-/* A warp's work: a panel of queries against `rows` positions from `begin`, a whole group. `Queries`
- * gives the limit and the words of each, and takes its offers. */
+/* A warp's work: a panel of queries against `rows` packed rows from `begin`, which starts a group.
+ * `Queries` gives each query's limit and packed words, and emits its candidates. */
 template <typename Queries>
 struct span {
     const dense_stage *stage;
     Queries queries;
     int64_t begin;
     int rows;
-    int notes;
+    int hits; /* how many are queued */
 };
 
-DEVICE uint32_t *note_queue() {
-    return shared_words + (threadIdx.x - lane()) * NOTES_PER_LANE;
+DEVICE uint32_t *hit_queue() {
+    return shared_words + (threadIdx.x - lane()) * HITS_PER_LANE;
 }
 
 template <typename Queries>
-static __device__ __noinline__ void emit_notes(span<Queries> work) {
+static __device__ __noinline__ void emit_hits(span<Queries> work) {
     __syncwarp();
-    for (int at = lane(); at < work.notes; at += WARP_THREADS) {
-        uint32_t note = note_queue()[at];
-        for (uint32_t queries = note & 255; queries != 0; queries &= queries - 1) {
-            work.queries.emit(work.stage, query_in_panel(note >> 8 & 7, __ffs(queries) - 1),
-                              work.begin + (note >> 11));
+    for (int at = lane(); at < work.hits; at += WARP_THREADS) {
+        uint32_t hit = hit_queue()[at];
+        for (uint32_t queries = hit & 255; queries != 0; queries &= queries - 1) {
+            work.queries.emit(work.stage, query_in_panel(hit >> 8 & 7, __ffs(queries) - 1),
+                              work.begin + (hit >> 11));
         }
     }
     __syncwarp();
 }
 
-/* `first` is the group's first row in the span, and `biases` are those of the lane's rows. */
+/* Tests a group's accumulators, and queues those that pass. `first` is the group's first row in the
+ * span, and `biases` are -|x|^2 / 2 for the lane's four rows. */
 template <typename Queries>
-DEVICE void filter_sums(span<Queries> *work, const group_sums &sums, float4 biases, int first) {
+DEVICE void queue_hits(span<Queries> *work, const group_sums &sums, float4 biases, int first) {
     const int needed[4] = {__float_as_int(0 - biases.x), __float_as_int(0 - biases.y),
                            __float_as_int(0 - biases.z), __float_as_int(0 - biases.w)};
     bool passes[4];
@@ -133,20 +136,20 @@ DEVICE void filter_sums(span<Queries> *work, const group_sums &sums, float4 bias
     }
 #pragma unroll
     for (int row = 0; row < 4; row++) {
-        unsigned noters = __ballot_sync(ALL_LANES, passes[row]);
+        unsigned hitting = __ballot_sync(ALL_LANES, passes[row]);
         if (passes[row]) {
-            uint32_t note = (first + lane() % 4 * 4 + row) << 11 | lane() / 4 << 8;
+            uint32_t hit = (first + lane() % 4 * 4 + row) << 11 | lane() / 4 << 8;
 #pragma unroll
             for (int query = 0; query < 8; query++) {
-                note |= (sums.bits(query, row) >= needed[row]) << query;
+                hit |= (sums.bits(query, row) >= needed[row]) << query;
             }
-            note_queue()[work->notes + count_lanes_below(noters)] = note;
+            hit_queue()[work->hits + count_lanes_below(hitting)] = hit;
         }
-        work->notes += __popc(noters);
+        work->hits += __popc(hitting);
     }
-    if (work->notes >= WARP_THREADS) {
-        emit_notes(*work);
-        work->notes = 0;
+    if (work->hits >= WARP_THREADS) {
+        emit_hits(*work);
+        work->hits = 0;
     }
 }
 
@@ -155,7 +158,7 @@ DEVICE const uint4 *lane_words(const packed_rows &packed, int64_t position) {
     return (const uint4 *)((const __half *)packed.values + position * packed.width) + lane();
 }
 
-/* Reads a lane's words of a packed panel. A step's are WARP_THREADS after those of the last. */
+/* Reads a lane's words of a packed panel. Consecutive steps are WARP_THREADS words apart. */
 struct panel_words {
     const uint4 *first;
 
@@ -169,21 +172,20 @@ DEVICE const float4 *lane_biases(const span<Queries> &work) {
     return (const float4 *)(work.stage->rows.biases + work.begin) + lane() % 4;
 }
 
-/* A block's threads each send for a sector of the rows this far on, so that no warp waits for it.
- */
-static constexpr int FETCHED_ROWS = PANEL_ROWS;
+/* Each thread of a block prefetches one sector this many rows ahead, so that no warp waits. */
+static constexpr int PREFETCHED_ROWS = PANEL_ROWS;
 
-/* The queries stay in registers, and each word of rows is loaded again as soon as it is used, with
- * that of AHEAD groups on. */
+/* Scans a span with the queries in registers. The loads are software-pipelined: as soon as a word
+ * of the rows has been multiplied, its register is refilled from AHEAD groups further on. */
 template <int STEPS, typename Queries>
 DEVICE void scan_narrow(span<Queries> *work, const float4 (&starts)[PANEL_GROUPS]) {
     constexpr int AHEAD = STEPS == 1 ? PANEL_GROUPS : MOST_RESIDENT_STEPS / STEPS;
     auto query_words = work->queries.words(work->stage);
     const uint4 *row_words = lane_words(work->stage->rows, work->begin);
     const float4 *row_biases = lane_biases(*work);
-    const __half *fetched =
+    const __half *prefetched =
         (const __half *)(row_words - lane()) +
-        (FETCHED_ROWS * STEPS + threadIdx.x % (AHEAD * GROUP_ROWS * STEPS)) * STEP_COLUMNS;
+        (PREFETCHED_ROWS * STEPS + threadIdx.x % (AHEAD * GROUP_ROWS * STEPS)) * STEP_COLUMNS;
     uint4 queries[STEPS][PANEL_GROUPS];
     uint4 rows[AHEAD * STEPS];
     float4 biases[AHEAD];
@@ -202,10 +204,10 @@ DEVICE void scan_narrow(span<Queries> *work, const float4 (&starts)[PANEL_GROUPS
             row_words += AHEAD * STEPS * WARP_THREADS;
             row_biases += AHEAD * 4;
         }
-        if (first + FETCHED_ROWS < work->rows) {
+        if (first + PREFETCHED_ROWS < work->rows) {
             asm volatile("prefetch.global.L1 [%0];"
                          :
-                         : "l"(fetched + first * STEPS * STEP_COLUMNS));
+                         : "l"(prefetched + first * STEPS * STEP_COLUMNS));
         }
 #pragma unroll
         for (int group = 0; group < AHEAD; group++) {
@@ -216,13 +218,13 @@ DEVICE void scan_narrow(span<Queries> *work, const float4 (&starts)[PANEL_GROUPS
                 sums.add(queries[word % STEPS], rows[word]);
                 rows[word] = __ldg(row_words + word * WARP_THREADS);
             }
-            filter_sums(work, sums, biases[group], first + group * GROUP_ROWS);
+            queue_hits(work, sums, biases[group], first + group * GROUP_ROWS);
             biases[group] = __ldg(row_biases + group * 4);
         }
     }
 }
 
-/* Streams a panel of queries too, against the panel of rows at `position`. */
+/* Multiplies a panel of queries by the panel of rows at `position`, loading both step by step. */
 template <typename Words>
 DEVICE void multiply_panels(const Words &query_words, const packed_rows &rows, int64_t position,
                             const float4 (&starts)[PANEL_GROUPS],
@@ -256,13 +258,13 @@ DEVICE void scan_wide(span<Queries> *work, const float4 (&starts)[PANEL_GROUPS])
 #pragma unroll
         for (int group = 0; group < PANEL_GROUPS; group++) {
             int row = first + group * GROUP_ROWS;
-            filter_sums(work, sums[group], __ldg(lane_biases(*work) + row / 4), row);
+            queue_hits(work, sums[group], __ldg(lane_biases(*work) + row / 4), row);
         }
     }
 }
 
-/* Each copy of a limit has a shuffle of its own. If the compiler knew two to be equal, it would
- * keep one, and copy it before every instruction. */
+/* Sets the accumulators' start values to minus the limits. Each duplicate comes from a separate
+ * shuffle. If the compiler knew two were equal, it would keep one and copy it before every mma. */
 template <typename Queries>
 DEVICE void load_starts(const span<Queries> &work, float4 (&starts)[PANEL_GROUPS]) {
 #pragma unroll
@@ -277,13 +279,13 @@ DEVICE void load_starts(const span<Queries> &work, float4 (&starts)[PANEL_GROUPS
     }
 }
 
-/* Calls filter(item) for each item, on a warp. */
+/* Calls filter(item) with one warp for each item. */
 template <typename Filter>
 DEVICE void for_each_span(int64_t items, Filter filter) {
     int warp = threadIdx.x / WARP_THREADS;
     for (int64_t item = grid_thread() / WARP_THREADS; item - warp < items;
          item += grid_threads() / WARP_THREADS) {
-        __syncthreads(); /* only to keep the warps at the same rows */
+        __syncthreads(); /* only for speed: it keeps the warps on the same cached rows */
         if (item < items) {
             filter(item);
         }
@@ -300,12 +302,12 @@ DEVICE void filter_span(span<Queries> work) {
     } else {
         scan_narrow<STEPS>(&work, starts);
     }
-    emit_notes(work);
+    emit_hits(work);
 }
 
-/* A kernel for each width, whose body is filter<STEPS>(args). */
+/* Defines a kernel for each width. Its body is filter<STEPS>(args). */
 #define PRODUCT_KERNEL(name, args_type, filter, steps)                                             \
-    SHAPED_KERNEL(name, args_type, WARP_THREADS, ANY_BLOCK, NOTES_PER_LANE * sizeof(uint32_t)) {   \
+    SHAPED_KERNEL(name, args_type, WARP_THREADS, ANY_BLOCK, HITS_PER_LANE * sizeof(uint32_t)) {    \
         filter<steps>(args);                                                                       \
     }
 

@@ -1,6 +1,7 @@
-/* The product filter on the GPU: packing points, and sifting every row for panels of queries. */
+/* The product filter on the GPU: packs the points, and tests every row against every query. */
 #include "cuda/search/product.cuh"
 
+/* Rounds two values to float16, and adds the squares of the rounded values to `*square`. */
 DEVICE uint32_t pack_two(float first, float second, float *square) {
     __half2 both = __floats2half2_rn(first, second);
     float2 rounded = __half22float2(both);
@@ -15,7 +16,7 @@ struct four_values {
     Value at[4];
 };
 
-/* One of a lane's two rows, as it is packed. `Value` is the type of its block's values. */
+/* One of the two rows that a lane packs. `Value` is the type in which the input is stored. */
 template <typename Value>
 struct packing_row {
     int64_t position;
@@ -23,7 +24,7 @@ struct packing_row {
     transformed_row row;
     double square;
 
-    /* Its steps depend on each other, so its lines are all sent for at the start. */
+    /* Each step of packing waits for the previous one, so the whole row is prefetched here. */
     __device__ packing_row(const pack_job &job, int64_t group, int half)
         : position(group * GROUP_ROWS + row_in_group(lane() / 4, half)), square(0) {
         row = packed_row(&job, position, &present);
@@ -40,7 +41,7 @@ struct packing_row {
         return {{one(0), one(1), one(2), one(3)}};
     }
 
-    /* Four squares are added in float32, which saves converting each. */
+    /* Packs four columns. Their squares are added in float32, which saves three conversions. */
     __device__ uint2 pack(const pack_job &job, double scale, int64_t col,
                           const four_values<Value> &given) {
         auto value = [&](int at) {
@@ -62,8 +63,8 @@ struct packing_row {
     }
 };
 
-/* A warp packs a group. The instruction wants a query's pairs of columns in every other register,
- * and a row's together. Queries that will be gathered simply lie one after another. */
+/* One warp packs each group. The instruction wants the words of two queries interleaved, and those
+ * of two rows one after the other. Queries that will be gathered are stored row-major instead. */
 template <typename Value>
 DEVICE void pack_groups(const pack_job &args) {
     int64_t steps = args.out.width / STEP_COLUMNS;
@@ -98,7 +99,7 @@ SHAPED_KERNEL(pack_product_float64, pack_job, WARP_THREADS, ANY_BLOCK, 0) {
     pack_groups<double>(args);
 }
 
-/* The buffers of one panel. */
+/* The `Queries` of a span, for a panel of consecutive candidate buffers. */
 struct adjacent_queries {
     int64_t first_buffer;
 

@@ -1,10 +1,10 @@
-/* Launches the search's filters and its selection, in sizes that follow the kernels' plans. */
+/* Launches the search's kernels. graph/search/ops.h says what each operation does. */
 #include "cuda/primitives/primitives.h"
 #include "cuda/runtime/launch.h"
-#include "cuda/search/search_kernels.h"
+#include "cuda/search/kernels.h"
 #include "graph/search/ops.h"
 
-/* The warps of a kernel's largest grid. */
+/* Counts the warps in the largest grid with which a kernel is launched. */
 static graph_status count_warps(graph_context *context, const kernel *subject, int64_t *warps) {
     launch_plan plan;
     TRY(launch_prepare(context, subject, &plan));
@@ -13,7 +13,7 @@ static graph_status count_warps(graph_context *context, const kernel *subject, i
     return GRAPH_OK;
 }
 
-/* The rates are about a quarter of a second's work for a multiprocessor of an H100. */
+/* Each limit on terms is about a quarter of a second's work for each multiprocessor of an H100. */
 static graph_status shape(graph_context *context, search_shape *out) {
     launch_plan filter;
     launch_plan fill;
@@ -34,8 +34,7 @@ static graph_status shape(graph_context *context, search_shape *out) {
     return GRAPH_OK;
 }
 
-/* The kernels of the pair function have a form for float64 rows, so that float32 rows pay nothing
- * for them in registers. */
+/* Exact kernels have a separate form for float64 rows, so that float32 needs fewer registers. */
 #define PAIR_KERNEL_FOR(held, name) (holds_float64(held) ? &name##_float64_kernel : &name##_kernel)
 
 static bool has_product(void) {
@@ -54,7 +53,7 @@ static graph_status pack_product(scope *keep, pack_job *job) {
 
 #define ADDRESS_OF(name) &name##_kernel,
 
-/* A product's kernels, by the steps that rows have. */
+/* An array of one kernel's forms, which width_class indexes. */
 #define BY_WIDTH(name)                                                                             \
     { ALL_COLUMNS(ADDRESS_OF, name) }
 
@@ -128,7 +127,8 @@ static graph_status refine(graph_context *context, const candidates *held) {
     return LAUNCH(context, &keep_best_kernel, held->buffers, held);
 }
 
-/* Short lists are sorted by counting, which spares a radix sort of all 64 bits. */
+/* Radix-sorts by key and then, stably, by list. If all lists are short, rank_keys sorts each one
+ * instead, which saves the passes over the 64 bits of the keys. */
 static graph_status order(scope *scratch, result_pairs *results, int64_t longest) {
     graph_context *context = scratch->context;
     sort_buffers buffers = {.keys = results->keys, .values = results->owners};

@@ -1,24 +1,24 @@
-/* The exact part of a search on the GPU: the pair function, a pair to a lane, and the selection. */
-#include "cuda/search/search_kernels.h"
-
+/* The exact part of a search on the GPU: the value of each candidate pair, and the selection of
+ * each query's best keys. A pair's terms must be added in the order of the columns, so each lane
+ * sums one pair. The warp only cooperates in reading the rows. */
+#include "cuda/search/kernels.h"
 #include "cuda/search/select.cuh"
 
-/* A pair is summed in the order of its columns, so one lane must do it. Dense rows reach the lanes
- * through shared memory, a square at a time, so that they are still read in whole lines. The last
- * row of the square is the query's, and the odd pitch keeps the lanes in different banks. */
+/* Dense rows are staged in shared memory, 32 rows by 32 columns at a time, so that the loads from
+ * global memory coalesce. A 33rd row holds the query. The odd pitch avoids bank conflicts. */
 static constexpr int STAGED_PITCH = WARP_THREADS + 1;
 static constexpr int STAGED_WORDS_PER_LANE = 35;
 static_assert(STAGED_WORDS_PER_LANE * WARP_THREADS >= STAGED_PITCH * (WARP_THREADS + 1), "too few");
 
-/* In float64 a line is half as many columns, so each half of a warp loads a row of its own. */
+/* A cache line holds only 16 float64 values, so each half of a warp loads a different row. */
 static constexpr int FLOAT64_COLUMNS = WARP_THREADS / 2;
 static constexpr int FLOAT64_PITCH = FLOAT64_COLUMNS + 1;
 static constexpr int FLOAT64_VALUES_PER_LANE = 18;
 static_assert(FLOAT64_VALUES_PER_LANE * WARP_THREADS >= FLOAT64_PITCH * (WARP_THREADS + 1),
               "too few");
 
-/* The start of each row is sent for at once, since it is then read a line at a time. */
-static constexpr int FETCHED_ENTRIES = 128;
+/* This many entries of each row are prefetched, since the row is then read a line at a time. */
+static constexpr int PREFETCHED_ENTRIES = 128;
 
 #define PAIR_KERNEL(name, args_type)                                                               \
     LEAN_KERNEL(80, name, args_type, WARP_THREADS, ANY_BLOCK, STAGED_WORDS_PER_LANE * sizeof(float))
@@ -31,9 +31,10 @@ DEVICE uint32_t *warp_words() {
     return shared_words + (threadIdx.x - lane()) * STAGED_WORDS_PER_LANE;
 }
 
+/* Sums a dense pair for each of the first `count` lanes. `row` is the lane's own row. */
 DEVICE void add_staged_rows(const candidates &held, row_pair *pair, int32_t row, int count) {
-    float *square = (float *)warp_words();
-    float *query = square + WARP_THREADS * STAGED_PITCH;
+    float *staged = (float *)warp_words();
+    float *query = staged + WARP_THREADS * STAGED_PITCH;
     int64_t cols = held.rows.cols;
     for (int64_t first = 0; first < cols; first += WARP_THREADS) {
         int64_t col = min64(first + lane(), cols - 1);
@@ -43,18 +44,18 @@ DEVICE void add_staged_rows(const candidates &held, row_pair *pair, int32_t row,
 #pragma unroll
             for (int at = from; at < from + 16; at++) {
                 int64_t other = __shfl_sync(ALL_LANES, row, at);
-                square[at * STAGED_PITCH + lane()] = __ldg(held.rows.values + other * cols + col);
+                staged[at * STAGED_PITCH + lane()] = __ldg(held.rows.values + other * cols + col);
             }
         }
         __syncwarp();
         if (lane() < count) {
-            add_columns(&held.how, pair, query, square + lane() * STAGED_PITCH, first,
+            add_columns(&held.how, pair, query, staged + lane() * STAGED_PITCH, first,
                         min64(WARP_THREADS, cols - first));
         }
     }
 }
 
-/* add_columns, for values that were staged as doubles. */
+/* Does what add_columns does, for values that were staged as doubles. */
 DEVICE void add_float64_columns(const comparison *how, row_pair *pair, const double *x,
                                 const double *y, int64_t first, int64_t count) {
     switch (how->term) {
@@ -70,48 +71,49 @@ DEVICE void add_float64_columns(const comparison *how, row_pair *pair, const dou
     }
 }
 
-/* add_staged_rows, where either side has doubles. The other may have floats. */
+/* Does what add_staged_rows does when the query, the rows or both are float64. */
 DEVICE void add_staged_float64_rows(const candidates &held, row_pair *pair, int32_t row,
                                     int count) {
-    double *square = (double *)shared_words + (threadIdx.x - lane()) * FLOAT64_VALUES_PER_LANE;
-    double *query = square + WARP_THREADS * FLOAT64_PITCH;
+    double *staged = (double *)shared_words + (threadIdx.x - lane()) * FLOAT64_VALUES_PER_LANE;
+    double *query = staged + WARP_THREADS * FLOAT64_PITCH;
     int64_t cols = held.rows.cols;
     int half = lane() / FLOAT64_COLUMNS;
-    int place = lane() % FLOAT64_COLUMNS;
+    int offset = lane() % FLOAT64_COLUMNS;
     row_view all_rows = row_at(&held.rows, 0);
     for (int64_t first = 0; first < cols; first += FLOAT64_COLUMNS) {
-        int64_t col = min64(first + place, cols - 1);
+        int64_t col = min64(first + offset, cols - 1);
         __syncwarp();
         if (half == 0) {
-            query[place] = entry_at(&pair->a, col);
+            query[offset] = entry_at(&pair->a, col);
         }
         for (int from = 0; from < count; from += 16) {
 #pragma unroll
             for (int step = 0; step < 8; step++) {
                 int at = from + 2 * step + half;
                 int64_t other = __shfl_sync(ALL_LANES, row, at);
-                square[at * FLOAT64_PITCH + place] = entry_at(&all_rows, other * cols + col);
+                staged[at * FLOAT64_PITCH + offset] = entry_at(&all_rows, other * cols + col);
             }
         }
         __syncwarp();
         if (lane() < count) {
-            add_float64_columns(&held.how, pair, query, square + lane() * FLOAT64_PITCH, first,
+            add_float64_columns(&held.how, pair, query, staged + lane() * FLOAT64_PITCH, first,
                                 min64(FLOAT64_COLUMNS, cols - first));
         }
     }
 }
 
-/* Adds up to a warp of a row's entries that the query shares, in order, to every lane's total. */
+/* Each lane has one entry of a row, and finds its column in the query by binary search. The terms
+ * of the shared columns are then added, in the order of the lanes, to every lane's total. */
 DEVICE void add_shared(const comparison &how, const row_view &query, int32_t col, float value,
                        pair_sums *total) {
     const int32_t *columns = (const int32_t *)warp_words();
-    int results = 0;
+    int position = 0;
     for (int left = (int)query.count; left > 1; left -= left / 2) {
-        results += columns[results + left / 2] <= col ? left / 2 : 0;
+        position += columns[position + left / 2] <= col ? left / 2 : 0;
     }
     pair_sums term = {0, 0, false};
-    if (columns[results] == col) {
-        add_shared_term(&how, &term, value_at(query.values, results), value, col);
+    if (columns[position] == col) {
+        add_shared_term(&how, &term, value_at(query.values, position), value, col);
     }
     for (unsigned lanes = __ballot_sync(ALL_LANES, term.shared); lanes != 0; lanes &= lanes - 1) {
         total->first += __shfl_sync(ALL_LANES, term.first, __ffs(lanes) - 1);
@@ -119,8 +121,8 @@ DEVICE void add_shared(const comparison &how, const row_view &query, int32_t col
     }
 }
 
-/* The same sums as intersect_rows, for the pair of each of `count` lanes in turn. The lanes look up
- * adjacent entries of the row among the query's columns, which are in shared memory. */
+/* Computes the sums of intersect_rows with the whole warp, for the pair of each of `count` lanes in
+ * turn. The query's columns are first copied to shared memory. */
 DEVICE void intersect_pairs(const candidates &held, row_pair *pair, int count) {
     __syncwarp();
     for (int entry = lane(); entry < pair->a.count; entry += WARP_THREADS) {
@@ -144,8 +146,8 @@ DEVICE void intersect_pairs(const candidates &held, row_pair *pair, int count) {
     }
 }
 
-/* A lane for each pair is quicker for a short query, and for a hub's row, which it only searches.
- */
+/* Whether intersect_pairs is faster than one lane for each pair. It is not for a short query, or
+ * for a row so much longer than the query that a lane only does a few binary searches in it. */
 DEVICE bool suits_whole_warp(const candidates &held, const row_pair &pair, int count) {
     constexpr int SHORT_QUERY = 24;
     constexpr int HUB_RATIO = 64;
@@ -154,19 +156,19 @@ DEVICE bool suits_whole_warp(const candidates &held, const row_pair &pair, int c
            !__any_sync(ALL_LANES, lane() < count && pair.b.count > HUB_RATIO * pair.a.count);
 }
 
-/* Calls visit(at, row, summed pair) for the buffer's query with row_at(at), for up to a warp of the
- * places from `begin` to `end`. */
+/* Sums the pairs of a buffer's query with up to 32 rows. For each `at` from `begin` to `end`, one
+ * lane takes the row row_for(at), and calls visit(at, row, pair) with the finished sums. */
 template <bool FLOAT64, typename RowAt, typename Visit>
 DEVICE void sum_pairs(const candidates &held, int64_t buffer, int64_t begin, int64_t end,
-                      RowAt row_at_place, Visit visit) {
+                      RowAt row_for, Visit visit) {
     int count = (int)min64(WARP_THREADS, end - begin);
-    int32_t row = lane() < count ? (int32_t)row_at_place(begin + lane()) : 0;
+    int32_t row = lane() < count ? (int32_t)row_for(begin + lane()) : 0;
     row_pair pair = pair_as(
         FLOAT64, pair_of(&held.how, &held.queries, buffer_query(&held, buffer), &held.rows, row));
     if (lane() < count) {
-        prefetch_values(pair.b.indices, min64(pair.b.count, FETCHED_ENTRIES));
-        prefetch_values(pair.b.values, min64(pair.b.count, FETCHED_ENTRIES));
-        prefetch_values(pair.b.doubles, min64(pair.b.count, FETCHED_ENTRIES));
+        prefetch_values(pair.b.indices, min64(pair.b.count, PREFETCHED_ENTRIES));
+        prefetch_values(pair.b.values, min64(pair.b.count, PREFETCHED_ENTRIES));
+        prefetch_values(pair.b.doubles, min64(pair.b.count, PREFETCHED_ENTRIES));
     }
     if (!held.queries.offsets && !held.rows.offsets) {
         FLOAT64 ? add_staged_float64_rows(held, &pair, row, count)
@@ -181,7 +183,8 @@ DEVICE void sum_pairs(const candidates &held, int64_t buffer, int64_t begin, int
     }
 }
 
-/* Turns offers into keys. All first slices come first, since the later ones are mostly empty. */
+/* Replaces each new candidate's row with its key. Items are numbered slice by slice, because the
+ * later slices of most buffers are empty. */
 template <bool FLOAT64>
 DEVICE void evaluate(const evaluate_args &args) {
     const candidates &held = args.held;
@@ -208,6 +211,22 @@ FLOAT64_PAIR_KERNEL(evaluate_float64, evaluate_args) {
     evaluate<true>(args);
 }
 
+/* Moves the keys up to `bound` to the front, in order, and returns how many there are. */
+DEVICE int64_t compact_keys(uint64_t *keys, int64_t filled, uint64_t bound) {
+    int64_t kept = 0;
+    for (int64_t at = lane(); at - lane() < filled; at += WARP_THREADS) {
+        uint64_t key = at < filled ? keys[at] : NO_KEY;
+        unsigned keeping = __ballot_sync(ALL_LANES, key <= bound);
+        __syncwarp();
+        if (key <= bound) {
+            keys[kept + count_lanes_below(keeping)] = key;
+        }
+        kept += __popc(keeping);
+    }
+    return kept;
+}
+
+/* Keeps the `top` smallest keys of each buffer that has new ones and has not overflowed. */
 SHAPED_KERNEL(keep_best, candidates, WARP_THREADS, ANY_BLOCK, 0) {
     FOR_EACH_WARP_ITEM(buffer, args.buffers) {
         int64_t filled = args.filled[buffer];
@@ -216,16 +235,7 @@ SHAPED_KERNEL(keep_best, candidates, WARP_THREADS, ANY_BLOCK, 0) {
         }
         uint64_t *keys = args.keys + buffer * args.capacity;
         uint64_t bound = min(args.bounds[buffer], warp_select(keys, filled, args.wanted.top));
-        int64_t kept = 0;
-        for (int64_t at = lane(); at - lane() < filled; at += WARP_THREADS) {
-            uint64_t key = at < filled ? keys[at] : NO_KEY;
-            unsigned keepers = __ballot_sync(ALL_LANES, key <= bound);
-            __syncwarp();
-            if (key <= bound) {
-                keys[kept + count_lanes_below(keepers)] = key;
-            }
-            kept += __popc(keepers);
-        }
+        int64_t kept = compact_keys(keys, filled, bound);
         if (lane() == 0) {
             args.bounds[buffer] = bound;
             args.kept[buffer] = args.filled[buffer] = kept;
@@ -233,6 +243,7 @@ SHAPED_KERNEL(keep_best, candidates, WARP_THREADS, ANY_BLOCK, 0) {
     }
 }
 
+/* The fallback filter, which computes every pair exactly and so emits only rows that pass. */
 template <bool FLOAT64>
 DEVICE void filter_exact(const dense_stage &args) {
     const candidates &held = args.held;
@@ -285,15 +296,16 @@ KERNEL(find_lists, result_pairs) {
     }
 }
 
+/* Sorts each short list: a key goes to the position given by the number of keys ahead of it. */
 KERNEL(rank_keys, rank_keys_args) {
     const result_pairs &results = args.results;
     FOR_EACH_ITEM(at, results.count) {
         const int64_t *ends = results.offsets + results.owners[at];
         uint64_t key = results.keys[at];
-        int64_t place = ends[0];
+        int64_t position = ends[0];
         for (int64_t other = ends[0]; other < ends[1]; other++) {
-            place += results.keys[other] < key || (results.keys[other] == key && other < at);
+            position += results.keys[other] < key || (results.keys[other] == key && other < at);
         }
-        args.sorted[place] = key;
+        args.sorted[position] = key;
     }
 }

@@ -1,4 +1,4 @@
-/* The one selection on the GPU: bisecting the range of some keys until `top` lie below. */
+/* Top-k selection on the GPU, by bisecting the keys' range until `top` keys are within a bound. */
 #ifndef GRAPH_SRC_CUDA_SEARCH_SELECT_CUH
 #define GRAPH_SRC_CUDA_SEARCH_SELECT_CUH
 
@@ -11,7 +11,7 @@ struct key_range {
     int count;
 };
 
-/* Of the keys up to `limit`. */
+/* The smallest and largest of the keys up to `limit`, and their number. The whole warp calls it. */
 DEVICE key_range range_of_keys(const uint64_t *keys, int64_t count, uint64_t limit) {
     key_range range = {NO_KEY, 0, 0};
     for (int64_t at = lane(); at < count; at += WARP_THREADS) {
@@ -28,9 +28,8 @@ DEVICE key_range range_of_keys(const uint64_t *keys, int64_t count, uint64_t lim
     return range;
 }
 
-/* Lowers the range's `high` until from `least` to `most` keys are within it, or leaves it if fewer
- * are. Keys are distinct. That takes about log2(count) calls of count_up_to(key), and at most 64.
- */
+/* Returns a bound with from `least` to `most` keys within it, or `range.high` if there are too few.
+ * Keys must be distinct. It calls count_up_to(key) about log2(count) times, and at most 64. */
 template <typename Count>
 DEVICE uint64_t bisect_keys(key_range range, int64_t least, int64_t most, Count count_up_to) {
     while (range.count > most) {

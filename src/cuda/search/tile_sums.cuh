@@ -1,17 +1,19 @@
-/* Sums one query against one tile of postings, with a block, in its shared memory.
+/* Sums a sparse query against a tile of the inverted index (rules/postings.h). Each row of the tile
+ * has a fixed-point accumulator in shared memory, and each posting in the buckets of the query's
+ * columns adds a term to one of them. One query with one tile is a visit.
  *
- * Finding a query's buckets is a chain of loads that one warp can follow as fast as eight. So a
- * block takes as many visits as it has warps, each warp prepares one, and then the whole block sums
- * them in turn, a warp to each chunk of a bucket. */
+ * Finding a query's buckets is a chain of dependent loads, which one warp follows as fast as eight.
+ * So each warp of a block prepares a different visit, by cutting its buckets into chunks. The whole
+ * block then sums those visits one after another, with the chunks shared among its warps. */
 #ifndef GRAPH_SRC_CUDA_SEARCH_TILE_SUMS_CUH
 #define GRAPH_SRC_CUDA_SEARCH_TILE_SUMS_CUH
 
 #include "cuda/runtime/grid.cuh"
-#include "cuda/search/search_kernels.h"
+#include "cuda/search/kernels.h"
 
 #include <type_traits>
 
-/* Part of a meeting, as it waits in shared memory. A segment has fewer than 2^32 postings. */
+/* Part of a posting list, and the query's entry. A segment has fewer than 2^32 postings. */
 struct __align__(16) chunk {
     uint32_t begin;
     int32_t length;
@@ -19,32 +21,33 @@ struct __align__(16) chunk {
     float value;
 };
 
+/* An accumulator that may pass, saved so that the tile can be cleared for the next visit. */
 struct __align__(8) listed_accumulator {
     int32_t accumulator;
     int32_t sum;
 };
 
-/* A bucket is cut into chunks of two postings a lane, but into no more than a block has warps. */
+/* A chunk has two postings for each lane, unless its bucket would then need over BUCKET_CHUNKS. */
 static constexpr int CHUNK_LINES = 2;
 static constexpr int CHUNK_POSTINGS = CHUNK_LINES * WARP_THREADS;
 static constexpr int BUCKET_CHUNKS = 8;
 
-/* For each warp. Two hide too little latency, and four spill registers and are often half empty. */
-static constexpr int CHUNKS_UNDER_WAY = 3;
+/* The chunks that a warp loads at once. Two hide too little latency, and four spill registers. */
+static constexpr int CHUNKS_IN_FLIGHT = 3;
 
-/* What is left of Hopper's shared memory beside the sums of three blocks. */
-static constexpr int WAITING_CHUNKS = 78;
-static constexpr int LISTED_ACCUMULATORS = 2 * WAITING_CHUNKS;
+/* This many chunks fill the shared memory that three blocks' accumulators leave free on Hopper. */
+static constexpr int QUEUED_CHUNKS = 78;
+static constexpr int LISTED_ACCUMULATORS = 2 * QUEUED_CHUNKS;
 
-/* A query's visit to a tile. Its accumulators are listed once its chunks are summed. */
+/* The state of a visit. Once the chunks are summed, their space holds the listed accumulators. */
 struct visit {
     union {
-        chunk chunks[WAITING_CHUNKS];
+        chunk chunks[QUEUED_CHUNKS];
         listed_accumulator listed[LISTED_ACCUMULATORS];
     };
     tile_query at;
     int32_t tile;
-    int32_t unmet; /* the query's last entries, whose chunks found no room */
+    int32_t remaining; /* how many of the query's last entries did not fit in `chunks` */
     int32_t chunk_count;
     int32_t listed_count;
     int32_t accumulators; /* 0 if there is nothing to do */
@@ -53,12 +56,12 @@ struct visit {
 static constexpr int TILE_BYTES_PER_THREAD =
     THREAD_ACCUMULATORS * sizeof(int32_t) + (sizeof(visit) + WARP_THREADS - 1) / WARP_THREADS;
 
-/* They are all 0 between visits. */
+/* The tile's accumulators, which are all 0 between visits. */
 DEVICE int32_t *tile_sums() {
     return (int32_t *)shared_words;
 }
 
-/* A thread's four accumulators in one of its groups, from this one on. */
+/* A thread's accumulators come in groups of four. This is the index of the first in a group. */
 DEVICE int group_accumulator(int group) {
     return 4 * (group * blockDim.x + threadIdx.x);
 }
@@ -67,6 +70,7 @@ DEVICE int4 &group_sums(int group) {
     return *(int4 *)(tile_sums() + group_accumulator(group));
 }
 
+/* Decides which of the heaviest buckets the query can skip, given its bound. */
 DEVICE void choose_skipped(const sparse_stage &stage, tile_query *at, const row_view &query,
                            int64_t tile) {
     float squares[HEAVY_TIERS] = {};
@@ -81,7 +85,7 @@ DEVICE void choose_skipped(const sparse_stage &stage, tile_query *at, const row_
     skip_heavy(&stage, at, tile, squares, query.count);
 }
 
-/* An entry's whole bucket, which is empty if it is skipped. */
+/* The whole bucket of one of the query's entries. Its length is 0 if the query skips it. */
 DEVICE chunk find_postings(const sparse_stage &stage, const tile_query &at, const row_view &query,
                            int64_t tile, int64_t entry) {
     posting_list matched = find_posting_list(&stage.held.how, &stage.index, tile, &query,
@@ -91,35 +95,36 @@ DEVICE chunk find_postings(const sparse_stage &stage, const tile_query &at, cons
             matched.value};
 }
 
-/* Lists the chunks of as many of the query's entries as have room. */
+/* Queues the chunks of the query's entries, 32 entries at a time, until the queue is full. */
 DEVICE void list_chunks(const sparse_stage &stage, const tile_query &at, const row_view &query,
-                        int64_t tile, visit *made) {
-    int unmet = (int)query.count;
+                        int64_t tile, visit *out) {
+    int remaining = (int)query.count;
     int count = 0;
-    for (int taken = WARP_THREADS; unmet > 0 && taken == WARP_THREADS; unmet -= taken) {
-        chunk whole = find_postings(stage, at, query, tile, query.count - unmet + lane());
+    for (int taken = WARP_THREADS; remaining > 0 && taken == WARP_THREADS; remaining -= taken) {
+        chunk whole = find_postings(stage, at, query, tile, query.count - remaining + lane());
         uint32_t length = whole.length;
         int chunks = min(BUCKET_CHUNKS, (int)((length + CHUNK_POSTINGS - 1) / CHUNK_POSTINGS));
-        int through = count + warp_prefix_sum(chunks);
-        taken = __popc(__ballot_sync(ALL_LANES, through <= WAITING_CHUNKS));
-        count = taken > 0 ? __shfl_sync(ALL_LANES, through, taken - 1) : count;
-        uint32_t each = max((uint32_t)CHUNK_POSTINGS, (length + BUCKET_CHUNKS - 1) / BUCKET_CHUNKS);
+        int end = count + warp_prefix_sum(chunks);
+        taken = __popc(__ballot_sync(ALL_LANES, end <= QUEUED_CHUNKS));
+        count = taken > 0 ? __shfl_sync(ALL_LANES, end, taken - 1) : count;
+        uint32_t chunk_length =
+            max((uint32_t)CHUNK_POSTINGS, (length + BUCKET_CHUNKS - 1) / BUCKET_CHUNKS);
         prefetch_values(stage.index.entries + whole.begin, min(whole.length, CHUNK_POSTINGS));
         for (int part = 0; part < chunks && lane() < taken; part++) {
-            made->chunks[through - chunks + part] = {whole.begin + part * each,
-                                                     (int32_t)min(each, length - part * each),
-                                                     whole.col, whole.value};
+            out->chunks[end - chunks + part] = {
+                whole.begin + part * chunk_length,
+                (int32_t)min(chunk_length, length - part * chunk_length), whole.col, whole.value};
         }
         __syncwarp();
     }
     if (lane() == 0) {
-        made->unmet = unmet;
-        made->chunk_count = count;
+        out->remaining = remaining;
+        out->chunk_count = count;
     }
 }
 
-/* By one warp. A stage that fills a matrix has no bounds. */
-DEVICE void prepare_visit(const sparse_stage &stage, int64_t buffer, int64_t tile, visit *made) {
+/* One warp prepares a visit. A stage that fills a dense result has no bounds, and skips nothing. */
+DEVICE void prepare_visit(const sparse_stage &stage, int64_t buffer, int64_t tile, visit *out) {
     tile_query at = begin_tile_query(&stage, buffer, tile);
     row_view query = row_at(&stage.held.queries, at.member);
     bool wanted = tile_is_wanted(&stage, &at);
@@ -131,21 +136,21 @@ DEVICE void prepare_visit(const sparse_stage &stage, int64_t buffer, int64_t til
         }
     }
     if (lane() == 0) {
-        made->at = at;
-        made->tile = (int32_t)tile;
-        made->listed_count = 0;
-        made->accumulators = wanted ? (int32_t)tile_accumulators(&stage, &at) : 0;
+        out->at = at;
+        out->tile = (int32_t)tile;
+        out->listed_count = 0;
+        out->accumulators = wanted ? (int32_t)tile_accumulators(&stage, &at) : 0;
     }
-    list_chunks(stage, at, query, tile, made);
+    list_chunks(stage, at, query, tile, out);
 }
 
-/* Adds the first CHUNK_POSTINGS of each chunk, with all loads under way at once. There is
- * no branch for a posting: one that is absent, or another column's, adds 0 to the lane's own bank.
- * TERM_PRODUCT stands for every metric that sums_products. */
+/* Adds the first CHUNK_POSTINGS of each chunk, with all the loads in flight at once. To avoid a
+ * branch, a posting that is absent or belongs to another column adds 0 in the lane's own bank.
+ * TERM_PRODUCT stands for every metric for which sums_products holds. */
 template <term_kind TERM>
 DEVICE void add_postings(const sparse_stage &stage, const tile_query &at,
-                         const chunk (&parts)[CHUNKS_UNDER_WAY]) {
-    constexpr int LINES = CHUNKS_UNDER_WAY * CHUNK_LINES;
+                         const chunk (&parts)[CHUNKS_IN_FLIGHT]) {
+    constexpr int LINES = CHUNKS_IN_FLIGHT * CHUNK_LINES;
     uint2 loaded[LINES];
 #pragma unroll
     for (int line = 0; line < LINES; line++) {
@@ -154,21 +159,21 @@ DEVICE void add_postings(const sparse_stage &stage, const tile_query &at,
         int first = line % CHUNK_LINES * WARP_THREADS;
         loaded[line] = first + lane() < part.length ? __ldg(entries + first) : uint2{0, 0};
     }
-    uint32_t marks = 0; /* of the terms that must also set bit 0 */
+    uint32_t marks = 0; /* a bit for each term that is not positive, and so must set bit 0 */
 #pragma unroll
     for (int line = 0; line < LINES; line++) {
         const chunk &part = parts[line / CHUNK_LINES];
-        uint2 &results = loaded[line];
-        float y = __uint_as_float(results.y);
-        results.x ^= find_bucket(&stage.index, 0, part.col).tag;
-        bool counts =
-            line % CHUNK_LINES * WARP_THREADS + lane() < part.length && results.x < MOST_TILE_ROWS;
+        uint2 &posting_words = loaded[line];
+        float y = __uint_as_float(posting_words.y);
+        posting_words.x ^= find_bucket(&stage.index, 0, part.col).tag;
+        bool counts = line % CHUNK_LINES * WARP_THREADS + lane() < part.length &&
+                      posting_words.x < MOST_TILE_ROWS;
         int32_t steps =
             TERM == TERM_PRODUCT
                 ? product_steps(part.value, y)
                 : shared_steps(TERM, part.value, y,
                                weight_at(&stage.held.how, part.col) * at.query.terms.factor);
-        atomicAdd(&tile_sums()[counts ? results.x : lane()], counts ? steps : 0);
+        atomicAdd(&tile_sums()[counts ? posting_words.x : lane()], counts ? steps : 0);
         marks |= counts && steps <= 0 ? 1U << line : 0;
     }
     if (marks != 0) {
@@ -181,62 +186,62 @@ DEVICE void add_postings(const sparse_stage &stage, const tile_query &at,
     }
 }
 
-/* What is left of a chunk of a long bucket, after its first CHUNK_POSTINGS. */
+/* Adds the postings of a long chunk that come after its first CHUNK_POSTINGS. */
 template <term_kind TERM>
 DEVICE void add_rest(const sparse_stage &stage, const tile_query &at, chunk whole) {
     for (int done = CHUNK_POSTINGS; done < whole.length;
-         done += CHUNKS_UNDER_WAY * CHUNK_POSTINGS) {
-        chunk parts[CHUNKS_UNDER_WAY];
+         done += CHUNKS_IN_FLIGHT * CHUNK_POSTINGS) {
+        chunk parts[CHUNKS_IN_FLIGHT];
 #pragma unroll
-        for (int turn = 0; turn < CHUNKS_UNDER_WAY; turn++) {
-            int first = done + turn * CHUNK_POSTINGS;
-            parts[turn] = {whole.begin + first, whole.length - first, whole.col, whole.value};
+        for (int nth = 0; nth < CHUNKS_IN_FLIGHT; nth++) {
+            int first = done + nth * CHUNK_POSTINGS;
+            parts[nth] = {whole.begin + first, whole.length - first, whole.col, whole.value};
         }
         add_postings<TERM>(stage, at, parts);
     }
 }
 
-/* Hands a warp its chunks: its share of those that wait, and then its share of the unmet entries,
- * whose buckets it finds itself and takes whole. */
+/* Gives a warp its part of the queued chunks, and then its part of the entries that did not fit the
+ * queue. For those, the warp finds the buckets itself and takes each as one chunk. */
 struct chunk_source {
-    int waiting;    /* the next that waits */
-    int unmet;      /* entries from the warp's next one on */
-    unsigned lanes; /* whose bucket is still to be taken */
+    int queued;     /* the index of the next queued chunk for this warp */
+    int remaining;  /* the entries from this warp's next one to the query's end */
+    unsigned lanes; /* the lanes whose `own` bucket has not been taken yet */
     chunk own;
 
-    /* False if there are none left. */
-    __device__ bool take(const sparse_stage &stage, const visit &now,
-                         chunk (&parts)[CHUNKS_UNDER_WAY]) {
+    /* Fills `parts` with the next chunks, or returns false if none are left. */
+    __device__ bool take(const sparse_stage &stage, const visit &current,
+                         chunk (&parts)[CHUNKS_IN_FLIGHT]) {
         int warps = blockDim.x / WARP_THREADS;
-        if (waiting < now.chunk_count) {
+        if (queued < current.chunk_count) {
 #pragma unroll
-            for (int turn = 0; turn < CHUNKS_UNDER_WAY; turn++, waiting += warps) {
-                parts[turn] = waiting < now.chunk_count ? now.chunks[waiting] : chunk{};
+            for (int nth = 0; nth < CHUNKS_IN_FLIGHT; nth++, queued += warps) {
+                parts[nth] = queued < current.chunk_count ? current.chunks[queued] : chunk{};
             }
             return true;
         }
-        for (; lanes == 0 && unmet > 0; unmet -= blockDim.x) {
-            row_view query = row_at(&stage.held.queries, now.at.member);
-            own =
-                find_postings(stage, now.at, query, now.tile, query.count - unmet + lane() * warps);
+        for (; lanes == 0 && remaining > 0; remaining -= blockDim.x) {
+            row_view query = row_at(&stage.held.queries, current.at.member);
+            own = find_postings(stage, current.at, query, current.tile,
+                                query.count - remaining + lane() * warps);
             lanes = __ballot_sync(ALL_LANES, own.length > 0);
         }
         if (lanes == 0) {
             return false;
         }
 #pragma unroll
-        for (int turn = 0; turn < CHUNKS_UNDER_WAY; turn++, lanes &= lanes - 1) {
+        for (int nth = 0; nth < CHUNKS_IN_FLIGHT; nth++, lanes &= lanes - 1) {
             auto from_lane = [&](auto field) {
                 return __shfl_sync(ALL_LANES, field, __ffs(lanes) - 1);
             };
-            parts[turn] = {from_lane(own.begin), from_lane(lanes ? own.length : 0),
-                           from_lane(own.col), from_lane(own.value)};
+            parts[nth] = {from_lane(own.begin), from_lane(lanes ? own.length : 0),
+                          from_lane(own.col), from_lane(own.value)};
         }
         return true;
     }
 };
 
-DEVICE bool has_long_chunk(const chunk (&parts)[CHUNKS_UNDER_WAY]) {
+DEVICE bool has_long_chunk(const chunk (&parts)[CHUNKS_IN_FLIGHT]) {
     int longest = 0;
 #pragma unroll
     for (const chunk &part : parts) {
@@ -246,56 +251,55 @@ DEVICE bool has_long_chunk(const chunk (&parts)[CHUNKS_UNDER_WAY]) {
 }
 
 template <term_kind TERM>
-DEVICE void add_chunks(const sparse_stage &stage, const visit &now) {
+DEVICE void add_chunks(const sparse_stage &stage, const visit &current) {
     int warp = threadIdx.x / WARP_THREADS;
-    chunk_source source = {warp, now.unmet - warp, 0, {}};
-    chunk parts[CHUNKS_UNDER_WAY];
+    chunk_source source = {warp, current.remaining - warp, 0, {}};
+    chunk parts[CHUNKS_IN_FLIGHT];
 #pragma unroll 1
-    while (source.take(stage, now, parts)) {
-        add_postings<TERM>(stage, now.at, parts);
-        /* The chunks move up a place at a time, since registers cannot be indexed. */
+    while (source.take(stage, current, parts)) {
+        add_postings<TERM>(stage, current.at, parts);
+        /* Registers cannot be indexed, so the chunks shift down and parts[0] is always next. */
 #pragma unroll 1
         while (has_long_chunk(parts)) {
-            add_rest<TERM>(stage, now.at, parts[0]);
+            add_rest<TERM>(stage, current.at, parts[0]);
 #pragma unroll
-            for (int turn = 0; turn < CHUNKS_UNDER_WAY; turn++) {
-                parts[turn] = turn + 1 < CHUNKS_UNDER_WAY ? parts[turn + 1] : chunk{};
+            for (int nth = 0; nth < CHUNKS_IN_FLIGHT; nth++) {
+                parts[nth] = nth + 1 < CHUNKS_IN_FLIGHT ? parts[nth + 1] : chunk{};
             }
         }
     }
 }
 
-DEVICE void sum_tile(const sparse_stage &stage, const visit &now) {
+DEVICE void sum_tile(const sparse_stage &stage, const visit &current) {
     switch (sums_products(&stage.held.how) ? TERM_PRODUCT : stage.held.how.term) {
     case TERM_PRODUCT:
-        return add_chunks<TERM_PRODUCT>(stage, now);
+        return add_chunks<TERM_PRODUCT>(stage, current);
     case TERM_ABSOLUTE:
     case TERM_BRAY:
-        return add_chunks<TERM_ABSOLUTE>(stage, now);
+        return add_chunks<TERM_ABSOLUTE>(stage, current);
     case TERM_BOTH:
-        return add_chunks<TERM_BOTH>(stage, now);
+        return add_chunks<TERM_BOTH>(stage, current);
     case TERM_UNEQUAL:
-        return add_chunks<TERM_UNEQUAL>(stage, now);
+        return add_chunks<TERM_UNEQUAL>(stage, current);
     case TERM_CANBERRA:
-        return add_chunks<TERM_CANBERRA>(stage, now);
+        return add_chunks<TERM_CANBERRA>(stage, current);
     default:
-        return add_chunks<TERM_LARGEST>(stage, now);
+        return add_chunks<TERM_LARGEST>(stage, current);
     }
 }
 
-/* A block's visits are those of one buffer to adjacent tiles, where the stage has so many, since
- * they take equally long to prepare. All buffers meet these tiles before the next, which keeps
- * their long buckets in the cache. */
-DEVICE void prepare_item(const sparse_stage &stage, int64_t item, visit *made) {
+/* A block gets one query's visits to adjacent tiles where it can, since those take equally long to
+ * prepare. All queries visit these tiles before the next, which keeps long buckets cached. */
+DEVICE void prepare_item(const sparse_stage &stage, int64_t item, visit *out) {
     int64_t warps = blockDim.x / WARP_THREADS;
     int64_t first_tile = item / (stage.held.buffers * warps) * warps;
     int64_t tiles = min64(warps, stage.end - stage.begin - first_tile);
     item -= first_tile * stage.held.buffers;
-    prepare_visit(stage, item / tiles, stage.begin + first_tile + item % tiles, made);
+    prepare_visit(stage, item / tiles, stage.begin + first_tile + item % tiles, out);
 }
 
-/* For each buffer and tile, the block calls use(visit) on the sums, which must clear them, and
- * later one warp calls finish(visit). */
+/* Makes every visit of a stage. Once a visit is summed, the whole block calls use(visit), which
+ * must clear the accumulators. Later, the warp that prepared it calls finish(visit). */
 template <typename Use, typename Finish>
 DEVICE void visit_tiles(const sparse_stage &stage, Use use, Finish finish) {
     visit *visits = (visit *)(tile_sums() + THREAD_ACCUMULATORS * blockDim.x);
@@ -310,12 +314,12 @@ DEVICE void visit_tiles(const sparse_stage &stage, Use use, Finish finish) {
             prepare_item(stage, item, &visits[warp]);
         }
         __syncthreads();
-        int turns = (int)min64(blockDim.x / WARP_THREADS, items - (item - warp));
-        for (int turn = 0; turn < turns; turn++) {
-            if (visits[turn].accumulators > 0) {
-                sum_tile(stage, visits[turn]);
+        int count = (int)min64(blockDim.x / WARP_THREADS, items - (item - warp));
+        for (int nth = 0; nth < count; nth++) {
+            if (visits[nth].accumulators > 0) {
+                sum_tile(stage, visits[nth]);
                 __syncthreads();
-                use(&visits[turn]);
+                use(&visits[nth]);
             }
             __syncthreads();
         }
@@ -326,12 +330,12 @@ DEVICE void visit_tiles(const sparse_stage &stage, Use use, Finish finish) {
     }
 }
 
-/* With so many registers, three blocks fit a multiprocessor of Hopper, as their sums do. */
+/* With 80 registers, three blocks fit a multiprocessor of Hopper, as their accumulators do. */
 #define TILE_KERNEL(name, args_type)                                                               \
     LEAN_KERNEL(80, name, args_type, WARP_THREADS, MOST_TILE_ROWS / THREAD_ACCUMULATORS,           \
                 TILE_BYTES_PER_THREAD)
 
-/* Calls act(metric) with the metric as a type, whose `value` is a constant. */
+/* Calls act(metric) with the metric as a compile-time constant, which is `metric.value`. */
 template <typename Act>
 DEVICE void with_metric(graph_metric metric, Act act) {
     switch (metric) {

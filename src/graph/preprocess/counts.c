@@ -37,7 +37,7 @@ static graph_status total_training_rows(scope *scratch, const csr_view *rows, in
     return total_rows(scratch, &(counts_job){.matrix = *rows}, first_row, state);
 }
 
-/* Finds the median of the totals that are not 0. It is 1 if on_device are none. */
+/* Finds the median of the totals that are not 0. It is 1 if there are none. */
 static graph_status find_median(scope *scratch, row_totals totals, int64_t rows, double *median) {
     graph_context *context = scratch->context;
     int64_t nonempty = rows - totals.empty_rows;
