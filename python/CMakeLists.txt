@@ -9,7 +9,6 @@ find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module
 find_package(nanobind CONFIG REQUIRED)
 
 nanobind_add_module(_core STABLE_ABI NB_SUPPRESS_WARNINGS
-    binding/columns.cpp
     binding/community.cpp
     binding/context.cpp
     binding/files.cpp
@@ -19,12 +18,14 @@ nanobind_add_module(_core STABLE_ABI NB_SUPPRESS_WARNINGS
     binding/pca.cpp
     binding/search.cpp
     binding/store.cpp
+    binding/tables.cpp
+    binding/validate.cpp
     binding/view.cpp
 )
 target_compile_options(_core PRIVATE -Wall -Wextra)
 target_link_libraries(_core PRIVATE graph::graph)
 
-# The old kind of search path comes before LD_LIBRARY_PATH, so the package always gets its own copy.
+# An RPATH, unlike a RUNPATH, comes before LD_LIBRARY_PATH, so the package loads its own library.
 set_target_properties(_core PROPERTIES INSTALL_RPATH $ORIGIN)
 target_link_options(_core PRIVATE LINKER:--disable-new-dtags)
 
@@ -32,3 +33,7 @@ target_link_options(_core PRIVATE LINKER:--disable-new-dtags)
 install(TARGETS _core LIBRARY DESTINATION libgraph)
 install(PROGRAMS $<TARGET_FILE:graph::graph> DESTINATION libgraph
         RENAME $<TARGET_SONAME_FILE_NAME:graph::graph>)
+# The reference for validation is built if GraphBLAS is found. The library loads it from its folder.
+if(TARGET graph_reference)
+    install(PROGRAMS $<TARGET_FILE:graph_reference> DESTINATION libgraph)
+endif()

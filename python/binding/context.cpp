@@ -2,7 +2,6 @@
 #include "interrupt.hpp"
 #include "topics.hpp"
 
-#include <cstring>
 #include <utility>
 
 namespace {
@@ -57,14 +56,23 @@ nb::list describe_gpus(Context &context) {
     return gpus;
 }
 
-} // namespace
-
-nb::str decode(const char *text, size_t length, const char *errors) {
-    PyObject *decoded = PyUnicode_DecodeUTF8(text, static_cast<Py_ssize_t>(length), errors);
+nb::str decode(std::string_view text, const char *errors) {
+    auto length = static_cast<Py_ssize_t>(text.size());
+    PyObject *decoded = PyUnicode_DecodeUTF8(text.data(), length, errors);
     if (!decoded) {
         throw nb::python_error();
     }
     return nb::steal<nb::str>(decoded);
+}
+
+} // namespace
+
+nb::str decode_name(std::string_view text) {
+    return decode(text, "surrogateescape");
+}
+
+nb::str decode_message(std::string_view text) {
+    return decode(text, "replace");
 }
 
 Context::Context(const std::string &device) {
@@ -83,8 +91,7 @@ Context::~Context() {
 
 void Context::check(graph_status status) const {
     if (status != GRAPH_OK) {
-        const char *text = graph_context_error(raw);
-        PyErr_SetObject(exception_for(status), decode(text, strlen(text), "replace").ptr());
+        PyErr_SetObject(exception_for(status), decode_message(graph_context_error(raw)).ptr());
         throw nb::python_error();
     }
 }
@@ -94,7 +101,7 @@ void Context::run(const std::function<graph_status()> &call) {
     {
         Interrupt interrupt(interruptible ? raw : nullptr, cancelled);
         handle_signals();
-        next_look_at_signals = std::chrono::steady_clock::now() + SIGNAL_INTERVAL;
+        next_signal_check = std::chrono::steady_clock::now() + SIGNAL_INTERVAL;
         nb::gil_scoped_release release;
         status = call();
     }
@@ -126,8 +133,8 @@ void Context::on_progress(void *user, const char *step, double done) {
     auto now = std::chrono::steady_clock::now();
     if (!context.progress.is_none()) {
         context.call_back([&] { context.progress(step, done); });
-    } else if (context.on_main_thread && now >= context.next_look_at_signals) {
-        context.next_look_at_signals = now + SIGNAL_INTERVAL;
+    } else if (context.on_main_thread && now >= context.next_signal_check) {
+        context.next_signal_check = now + SIGNAL_INTERVAL;
         context.call_back([] {});
     }
 }
@@ -140,6 +147,10 @@ void bind_context(nb::module_ &module) {
         .def_rw("interruptible", &Context::interruptible)
         .def_ro("cancelled", &Context::cancelled)
         .def_prop_ro("device", [](Context &context) { return graph_context_device(context.raw); })
+        .def_prop_ro("memory_used",
+                     [](Context &context) { return graph_context_memory_used(context.raw); })
+        .def_prop_ro("memory_peak",
+                     [](Context &context) { return graph_context_memory_peak(context.raw); })
         .def("open", [](Context &context) { context.call(graph_context_open); })
         .def("trim", [](Context &context) { context.call(graph_context_trim); })
         .def("set_limits", set_limits)

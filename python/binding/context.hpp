@@ -1,4 +1,5 @@
-// Runs the library's calls for Python: without the GIL, open to signals, and with failures raised.
+// Runs the library's calls for Python. A call releases the GIL, can be interrupted by a signal, and
+// raises an exception if it fails.
 #pragma once
 
 #include "handle.hpp"
@@ -6,6 +7,7 @@
 #include <chrono>
 #include <exception>
 #include <functional>
+#include <string_view>
 
 class Context {
   public:
@@ -16,11 +18,12 @@ class Context {
 
     graph_context *raw = nullptr;
     nb::object progress = nb::none();
-    // Python runs the handlers of signals on its main thread alone.
+    // Python runs signal handlers only on its main thread.
     bool on_main_thread = false;
-    // SIGINT is sure to raise KeyboardInterrupt, so it may cancel a call before Python has seen it.
+    // True if SIGINT has Python's default handler, so that it may cancel the call at once.
     bool interruptible = false;
-    // A cancellation that came too late for its call would hit the next, so such a context retires.
+    // A cancellation that arrives too late for its call would stop the next one, so a context that
+    // was cancelled is not used again.
     bool cancelled = false;
 
     // Raises unless the status is GRAPH_OK.
@@ -34,7 +37,7 @@ class Context {
         run([&] { return function(raw, arguments...); });
     }
 
-    // The same for a function with a last argument `out`. The result keeps `borrowed` alive.
+    // Calls a function whose last argument receives a new object, which keeps `borrowed` alive.
     template <class Object, class Function, class... Arguments>
     Handle<Object> make_borrowing(Owner borrowed, void (*destroy)(Object *), Function function,
                                   Arguments... arguments) {
@@ -58,10 +61,12 @@ class Context {
 
   private:
     std::exception_ptr raised;
-    std::chrono::steady_clock::time_point next_look_at_signals;
+    std::chrono::steady_clock::time_point next_signal_check;
 
     static void on_progress(void *user, const char *step, double done);
 };
 
-// Text from files and paths need not be UTF-8.
-nb::str decode(const char *text, size_t length, const char *errors);
+// Text from files need not be UTF-8. A name keeps its invalid bytes as surrogates, so that it can
+// be written back, and a message gets replacement characters.
+nb::str decode_name(std::string_view text);
+nb::str decode_message(std::string_view text);

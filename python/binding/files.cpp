@@ -1,42 +1,36 @@
-// Binds table.h, tenx.h, names.h, write.h and label_file.h. Paths are bytes, as the system
-// spells them.
+// Binds the calls that read and write files: table.h, tenx.h, names.h, write.h, label_file.h and
+// report.h. Paths are bytes, in the file system's encoding.
 #include "context.hpp"
 #include "topics.hpp"
-
-#include <cstring>
 
 namespace {
 
 using Text = const std::optional<std::string> &;
 using Names = const std::optional<Table> &;
-using Speller = int64_t(const graph_table *, int64_t, char *, size_t);
+using NameGetter = int64_t(const graph_table *, int64_t, char *, size_t);
 
-auto names_of(int64_t (*count)(const graph_table *), Speller *spell) {
-    return [count, spell](const Table &table) {
+auto names_of(int64_t (*count)(const graph_table *), NameGetter *get_name) {
+    return [count, get_name](const Table &table) {
         nb::list names;
         std::string text;
         for (int64_t index = 0; index < count(table.get()); index++) {
-            text.resize(static_cast<size_t>(spell(table.get(), index, nullptr, 0)));
-            spell(table.get(), index, text.data(), text.size() + 1);
-            names.append(decode(text.data(), text.size(), "surrogateescape"));
+            text.resize(static_cast<size_t>(get_name(table.get(), index, nullptr, 0)));
+            get_name(table.get(), index, text.data(), text.size() + 1);
+            names.append(decode_name(text));
         }
         return names;
     };
 }
 
-nb::str message(const char *text) {
-    return decode(text, strlen(text), "replace");
-}
-
 nb::list warnings_of(const Table &table) {
     nb::list warnings;
     for (int32_t index = 0; index < graph_table_warning_count(table.get()); index++) {
-        warnings.append(message(graph_table_warning(table.get(), index)));
+        warnings.append(decode_message(graph_table_warning(table.get(), index)));
     }
     return warnings;
 }
 
-// The options that are text, by the keys that Python gives them.
+// The reading options whose values are strings, with their keywords in Python.
 constexpr struct {
     const char *key;
     const char *graph_read_options::*field;
@@ -53,11 +47,12 @@ constexpr struct {
     {"feature_types", &graph_read_options::feature_types},
 };
 
-Table read_table(Context &context, const nb::bytes &path, bool as_graph, std::optional<bool> header,
-                 std::optional<bool> comments, bool transpose, const nb::dict &choices) {
+Table read_table(Context &context, const nb::bytes &path, graph_expectation expect,
+                 std::optional<bool> header, std::optional<bool> comments, bool transpose,
+                 const nb::dict &choices) {
     graph_read_options options;
     graph_read_options_init(&options, sizeof options);
-    options.expect = as_graph ? GRAPH_EXPECT_GRAPH : GRAPH_EXPECT_FEATURES;
+    options.expect = expect;
     options.header = !header ? GRAPH_HEADER_AUTO : *header ? GRAPH_HEADER_YES : GRAPH_HEADER_NO;
     options.comments = !comments   ? GRAPH_COMMENTS_AUTO
                        : *comments ? GRAPH_COMMENTS_YES
@@ -92,6 +87,10 @@ auto selector(graph_axis axis, int64_t (*count)(const graph_table *)) {
 }
 
 void bind_reading(nb::module_ &module) {
+    nb::enum_<graph_expectation>(module, "Expect")
+        .value("any", GRAPH_EXPECT_ANY)
+        .value("graph", GRAPH_EXPECT_GRAPH)
+        .value("features", GRAPH_EXPECT_FEATURES);
     nb::class_<Table>(module, "Table")
         .def_prop_ro("format", value_of(graph_table_format))
         .def_prop_ro("cols", value_of(graph_table_cols))
@@ -100,6 +99,8 @@ void bind_reading(nb::module_ &module) {
         .def_prop_ro("has_ids", value_of(graph_table_has_ids))
         .def_prop_ro("names_columns", value_of(graph_columns_have_names))
         .def_prop_ro("holds_distances", value_of(graph_table_holds_distances))
+        .def_prop_ro("row_indices", view_of(graph_table_row_indices))
+        .def_prop_ro("col_indices", view_of(graph_table_col_indices))
         .def_prop_ro("values", view_of(graph_table_values))
         .def_prop_ro("imaginary", view_of(graph_table_imaginary))
         .def_prop_ro("labels", view_of(graph_table_labels))
@@ -122,7 +123,7 @@ void bind_reading(nb::module_ &module) {
     module.def("read_labels", read_labels);
 }
 
-// Gives the writer's warning, or "".
+// Returns the writer's warning, or "".
 nb::str write_matrix(Context &context, const nb::bytes &path, const Matrix &matrix, Text format,
                      Names rows, Names cols, Names labels, bool distances) {
     graph_write_report report{};
@@ -137,7 +138,7 @@ nb::str write_matrix(Context &context, const nb::bytes &path, const Matrix &matr
     options.keep_numbering = rows.has_value();
     options.report = &report;
     context.call(graph_matrix_write, path.c_str(), matrix.get(), &options);
-    return message(report.warning);
+    return decode_message(report.warning);
 }
 
 void write_labels(Context &context, const nb::bytes &path, const View &labels, Text format,
@@ -153,5 +154,8 @@ void write_labels(Context &context, const nb::bytes &path, const View &labels, T
 void bind_files(nb::module_ &module) {
     bind_reading(module);
     module.def("write_matrix", write_matrix);
+    module.def("write_table", [](Context &context, const nb::bytes &path, const Table &table) {
+        context.call(graph_table_write, path.c_str(), table.get(), nullptr);
+    });
     module.def("write_labels", write_labels);
 }

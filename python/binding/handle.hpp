@@ -14,11 +14,13 @@ namespace nb = nanobind;
 
 using Owner = std::shared_ptr<const void>;
 
+// An array, and whatever must stay alive for its memory to be valid.
 struct View {
     graph_array array;
     Owner owner;
 };
 
+// One of the library's objects. A `part` of it keeps the whole object alive.
 template <class Object>
 struct Handle {
     std::shared_ptr<const Object> object;
@@ -37,6 +39,7 @@ using Csr = Handle<graph_csr>;
 using Lists = Handle<graph_lists>;
 using Matrix = Handle<graph_matrix>;
 using Partition = Handle<graph_partition>;
+using Pca = Handle<graph_pca>;
 using Table = Handle<graph_table>;
 
 // The library's options, with the arrays that they point to.
@@ -57,6 +60,10 @@ using KnnOptions = Options<graph_knn_options>;
 template <class Object>
 const Object *or_null(const std::optional<Handle<Object>> &handle) {
     return handle ? handle->get() : nullptr;
+}
+
+inline const graph_array *or_null(const std::optional<View> &view) {
+    return view ? &view->array : nullptr;
 }
 
 inline const char *or_null(const std::optional<std::string> &text) {

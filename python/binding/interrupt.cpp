@@ -1,5 +1,5 @@
-// Python's handler only sets a flag, which nothing looks at while the library works. So for the
-// length of a call, a handler of ours stands in front of it.
+// Python's handler only sets a flag, which nothing looks at while the library works. So during a
+// call, our own handler replaces it: that one calls Python's, and then cancels the call.
 #include "interrupt.hpp"
 
 #include <atomic>
@@ -9,18 +9,18 @@ namespace {
 
 std::atomic<graph_context *> running;
 std::atomic<bool> fired;
-// A signal may land on any thread, and the context must outlast the handlers that saw it.
-std::atomic<int> handlers_at_work;
-struct sigaction pythons;
+// A handler may run on any thread, and the context must stay alive until all have returned.
+std::atomic<int> active_handlers;
+struct sigaction python_action;
 
 void on_interrupt(int number) {
-    handlers_at_work++;
-    pythons.sa_handler(number);
+    active_handlers++;
+    python_action.sa_handler(number);
     if (graph_context *context = running) {
         fired = true;
         graph_context_cancel(context);
     }
-    handlers_at_work--;
+    active_handlers--;
 }
 
 bool is_plain_function(const struct sigaction &action) {
@@ -35,7 +35,7 @@ Interrupt::Interrupt(graph_context *context, bool &cancelled) : cancelled(cancel
     if (!context || running || sigaction(SIGINT, nullptr, &action) || !is_plain_function(action)) {
         return;
     }
-    pythons = action;
+    python_action = action;
     running = context;
     action.sa_handler = on_interrupt;
     sigaction(SIGINT, &action, nullptr);
@@ -50,10 +50,10 @@ Interrupt::~Interrupt() {
     sigaction(SIGINT, nullptr, &action);
     // A callback may have set another handler meanwhile.
     if (action.sa_handler == on_interrupt) {
-        sigaction(SIGINT, &pythons, nullptr);
+        sigaction(SIGINT, &python_action, nullptr);
     }
     running = nullptr;
-    while (handlers_at_work > 0) {
+    while (active_handlers > 0) {
     }
     cancelled |= fired.exchange(false);
 }

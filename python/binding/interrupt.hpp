@@ -2,8 +2,8 @@
 
 #include <graph/context.h>
 
-// While one lives, SIGINT cancels a context's call, and then goes on to Python's own handler. Only
-// the main thread makes one. With a null context, or inside another, it does nothing.
+// While an Interrupt exists, SIGINT cancels the context's call and also reaches Python's handler.
+// Only the main thread creates one. With a null context, or inside another, it does nothing.
 class Interrupt {
   public:
     Interrupt(graph_context *context, bool &cancelled);

@@ -1,3 +1,4 @@
+// The extension libgraph._core, which mirrors the C API for the Python package.
 #include "topics.hpp"
 
 #include <graph/status.h>
@@ -14,5 +15,6 @@ NB_MODULE(_core, module) {
     bind_pca(module);
     bind_files(module);
     bind_outputs(module);
-    bind_columns(module);
+    bind_tables(module);
+    bind_validation(module);
 }

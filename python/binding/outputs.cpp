@@ -4,7 +4,8 @@
 
 namespace {
 
-// Unlike the library's other objects, a group changes, and must end at a known moment.
+// A group of output files. It is not a Handle, because it is mutable and its temporary files must
+// be removed at a known moment rather than by the garbage collector.
 struct Outputs {
     std::unique_ptr<graph_outputs, decltype(&graph_outputs_destroy)> group{nullptr,
                                                                            graph_outputs_destroy};

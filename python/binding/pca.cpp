@@ -2,11 +2,8 @@
 #include "context.hpp"
 #include "topics.hpp"
 
-#include <cstring>
-
 namespace {
 
-using Pca = Handle<graph_pca>;
 using Pipeline = Handle<graph_pipeline>;
 
 graph_pca_options pca_options(bool whiten) {
@@ -19,8 +16,7 @@ graph_pca_options pca_options(bool whiten) {
 nb::list column_names(const Pca &model) {
     nb::list names;
     for (int64_t col = 0; col < graph_pca_cols(model.get()); col++) {
-        const char *name = graph_pca_col_name(model.get(), col);
-        names.append(decode(name, strlen(name), "surrogateescape"));
+        names.append(decode_name(graph_pca_col_name(model.get(), col)));
     }
     return names;
 }

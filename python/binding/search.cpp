@@ -60,7 +60,7 @@ struct Receiver {
     const nb::callable &receive;
 };
 
-graph_status hand_over_tile(void *user, int64_t first_row, const graph_array *tile) {
+graph_status pass_tile_to_python(void *user, int64_t first_row, const graph_array *tile) {
     auto &[context, receive] = *static_cast<Receiver *>(user);
     bool received = context.call_back([&receive = receive, first_row, tile] {
         nb::ndarray<nb::numpy, float> values(
@@ -73,7 +73,7 @@ graph_status hand_over_tile(void *user, int64_t first_row, const graph_array *ti
 
 void bind_similarity(nb::module_ &module) {
     using Other = const std::optional<Matrix> &;
-    using How = const SimilarityOptions &;
+    using Settings = const SimilarityOptions &;
 
     nb::class_<SimilarityOptions>(module, "SimilarityOptions")
         .def("__init__", make_similarity_options)
@@ -83,27 +83,31 @@ void bind_similarity(nb::module_ &module) {
         .def_rw("threshold", &SimilarityOptions::threshold)
         .def_rw("upper", &SimilarityOptions::upper);
 
-    module.def("similarity_lists", [](Context &context, const Matrix &a, Other b, How how) {
-        return context.make(graph_lists_destroy, graph_similarity_lists, a.get(), or_null(b), &how);
-    });
-    module.def("similarity_dense",
-               [](Context &context, const Matrix &a, Other b, How how, const View &out) {
-                   context.call(graph_similarity_dense, a.get(), or_null(b), &how, &out.array);
+    module.def("similarity_lists",
+               [](Context &context, const Matrix &a, Other b, Settings options) {
+                   return context.make(graph_lists_destroy, graph_similarity_lists, a.get(),
+                                       or_null(b), &options);
                });
-    module.def("similarity_tiles", [](Context &context, const Matrix &a, Other b, How how,
+    module.def("similarity_dense",
+               [](Context &context, const Matrix &a, Other b, Settings options, const View &out) {
+                   context.call(graph_similarity_dense, a.get(), or_null(b), &options, &out.array);
+               });
+    module.def("similarity_tiles", [](Context &context, const Matrix &a, Other b, Settings options,
                                       const nb::callable &receive) {
         Receiver receiver{context, receive};
-        context.call(graph_similarity_tiles, a.get(), or_null(b), &how, hand_over_tile, &receiver);
+        context.call(graph_similarity_tiles, a.get(), or_null(b), &options, pass_tile_to_python,
+                     &receiver);
     });
-    module.def("similarity_pairs", [](Context &context, const Matrix &a, Other b, How how,
+    module.def("similarity_pairs", [](Context &context, const Matrix &a, Other b, Settings options,
                                       const View &a_rows, const View &b_rows, const View &out) {
-        context.call(graph_similarity_pairs, a.get(), or_null(b), &how, &a_rows.array,
+        context.call(graph_similarity_pairs, a.get(), or_null(b), &options, &a_rows.array,
                      &b_rows.array, &out.array);
     });
-    module.def("similarity_edges", [](Context &context, const Csr &graph, Other features, How how) {
-        return context.make(graph_csr_destroy, graph_similarity_edges, graph.get(),
-                            or_null(features), &how);
-    });
+    module.def("similarity_edges",
+               [](Context &context, const Csr &graph, Other features, Settings options) {
+                   return context.make(graph_csr_destroy, graph_similarity_edges, graph.get(),
+                                       or_null(features), &options);
+               });
 }
 
 void make_knn_options(KnnOptions *options, Context &context, const std::string &metric, double p,

@@ -2,11 +2,12 @@
 #include "context.hpp"
 #include "topics.hpp"
 
-#include <array>
+#include <tuple>
 
 namespace {
 
-// Borrows the arrays of a tidy CSR. The library refuses to borrow any other, and copies it instead.
+// Borrows the arrays of a canonical CSR (sorted rows, no duplicates), and copies those of any
+// other.
 graph_status wrap_or_create(graph_context *context, int64_t rows, int64_t cols,
                             const graph_array *offsets, const graph_array *indices,
                             const graph_array *values, bool distances, graph_csr **out) {
@@ -21,10 +22,18 @@ graph_status wrap_or_create(graph_context *context, int64_t rows, int64_t cols,
 }
 
 Csr wrap_csr(Context &context, int64_t rows, int64_t cols, const View &offsets, const View &indices,
-             const View &values, bool distances) {
-    auto borrowed = std::make_shared<std::array<View, 3>>(std::array{offsets, indices, values});
+             const std::optional<View> &values, bool distances) {
+    std::tuple arrays(offsets, indices, values);
+    Owner borrowed = std::make_shared<decltype(arrays)>(arrays);
     return context.make_borrowing(borrowed, graph_csr_destroy, wrap_or_create, rows, cols,
-                                  &offsets.array, &indices.array, &values.array, distances);
+                                  &offsets.array, &indices.array, or_null(values), distances);
+}
+
+Csr csr_from_coo(Context &context, int64_t rows, int64_t cols, const View &row_indices,
+                 const View &col_indices, const View &values) {
+    Handle<graph_coo> coo = context.make(graph_coo_destroy, graph_coo_wrap, rows, cols,
+                                         &row_indices.array, &col_indices.array, &values.array);
+    return context.make(graph_csr_destroy, graph_csr_from_coo, coo.get());
 }
 
 void bind_csr(nb::module_ &module) {
@@ -44,6 +53,12 @@ void bind_csr(nb::module_ &module) {
         .def_prop_ro("holds_distances", value_of(graph_csr_holds_distances));
 
     module.def("wrap_csr", wrap_csr);
+    module.def("csr_from_coo", csr_from_coo);
+    module.def("is_symmetric", [](Context &context, const Csr &csr) {
+        bool symmetric = false;
+        context.call(graph_csr_is_symmetric, csr.get(), &symmetric);
+        return symmetric;
+    });
     module.def("symmetrize", [](Context &context, const Csr &csr, graph_merge merge) {
         return context.make(graph_csr_destroy, graph_csr_symmetrize, csr.get(), merge);
     });

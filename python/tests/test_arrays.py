@@ -79,10 +79,10 @@ def test_a_tidy_csr_is_borrowed(kind: Kind, documents: Array) -> None:
         assert store.values.address == kind.address(values)
 
 
-def test_an_untidy_csr_is_summed_and_left_as_it_was() -> None:
-    untidy = scipy.sparse.csr_array(([1.0, 2.0, 4.0, 8.0], [2, 0, 2, 1], [0, 3, 4]), shape=(2, 3))
-    assert libgraph.prepare(untidy, "none").toarray().tolist() == [[2, 0, 5], [0, 8, 0]]
-    assert untidy.indices.tolist() == [2, 0, 2, 1]
+def test_an_unsorted_csr_is_summed_and_left_as_it_was() -> None:
+    unsorted = scipy.sparse.csr_array(([1.0, 2.0, 4.0, 8.0], [2, 0, 2, 1], [0, 3, 4]), shape=(2, 3))
+    assert libgraph.prepare(unsorted, "none").toarray().tolist() == [[2, 0, 5], [0, 8, 0]]
+    assert unsorted.indices.tolist() == [2, 0, 2, 1]
 
 
 @pytest.mark.parametrize("layout", ["csr", "csc", "coo", "lil", "dok", "bsr"])

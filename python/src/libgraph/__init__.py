@@ -1,10 +1,12 @@
 """Graph analytics with the same results on the GPU and the CPU.
 
-Functions take the dense and sparse arrays of NumPy, SciPy, CuPy and PyTorch, and answer in kind.
-scikit-learn estimators are in `libgraph.estimators`.
+Functions take the dense and sparse arrays of NumPy, SciPy, CuPy and PyTorch, and return arrays of
+the same library. `libgraph.validate` checks results, and `libgraph.estimators` has scikit-learn
+estimators.
 """
 
-from . import _core
+from . import _core, validate
+from ._clean import Description, clean, describe
 from ._communities import (
     CommunityOptions,
     Components,
@@ -17,6 +19,7 @@ from ._communities import (
 )
 from ._devices import Device, Gpu, devices, free_memory
 from ._files import read_graph, read_labels, read_matrix, write_labels, write_matrix
+from ._generate import generate_planted, generate_points, generate_rmat
 from ._neighbors import Classification, Index, Neighbors, classify, knn, neighbor_graph
 from ._outputs import outputs_together
 from ._pca import PcaModel, pca, read_pca
@@ -42,6 +45,7 @@ __all__ = [
     "Classification",
     "CommunityOptions",
     "Components",
+    "Description",
     "Device",
     "Gpu",
     "Index",
@@ -54,11 +58,16 @@ __all__ = [
     "Scores",
     "Table",
     "classify",
+    "clean",
     "compare_labels",
     "components",
     "contract",
+    "describe",
     "devices",
     "free_memory",
+    "generate_planted",
+    "generate_points",
+    "generate_rmat",
     "knn",
     "leiden",
     "louvain",
@@ -78,6 +87,7 @@ __all__ = [
     "similarity_pairs",
     "similarity_tiles",
     "symmetrize",
+    "validate",
     "write_labels",
     "write_matrix",
 ]

@@ -1,6 +1,7 @@
 """Turns plain arguments into what the extension takes, with errors that name them."""
 
 import enum
+import math
 import numbers
 import operator
 import os
@@ -11,6 +12,9 @@ from typing import TypeAlias, TypeVar
 
 FilePath: TypeAlias = str | bytes | os.PathLike[str] | os.PathLike[bytes]
 Choice = TypeVar("Choice", bound=enum.Enum)
+
+# Minkowski's distance has faster kernels under these names.
+NAMED_POWERS = {1: "manhattan", 2: "euclidean", math.inf: "chebyshev"}
 
 
 def whole(name: str, value: int, least: int = 0, bits: int = 62) -> int:
@@ -43,6 +47,16 @@ def choose(name: str, value: str, choices: type[Choice]) -> Choice:
     return choices[value]
 
 
+def settle_metric(metric: str | None, p: float | None, default: str) -> tuple[str, float]:
+    """The metric's name and its power. A power without a metric means Minkowski's distance."""
+    if p is None:
+        return default if metric is None else text("metric", metric), 2.0
+    power = real("p", p)
+    if metric is None:
+        return (NAMED_POWERS[power], 2.0) if power in NAMED_POWERS else ("minkowski", power)
+    return text("metric", metric), power
+
+
 def file_name(path: FilePath) -> bytes:
     name = os.fsencode(path)
     if b"\0" in name:
@@ -51,7 +65,7 @@ def file_name(path: FilePath) -> bytes:
 
 
 def join_names(title: str, names: Sequence[str]) -> bytes:
-    """Each name with a NUL after it, in the bytes that a file would have given it."""
+    """Encodes the names as the bytes that a file would hold, each followed by a NUL."""
     for name in names:
         if "\0" in name:
             raise ValueError(f"{title} has the name {name!r}; remove its null character")

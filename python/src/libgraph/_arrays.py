@@ -1,6 +1,6 @@
-"""What differs between NumPy, CuPy and PyTorch: how an array is lent, and how one is made.
+"""What differs between NumPy, CuPy and PyTorch: how to view an array, and how to make one.
 
-Neither CuPy nor PyTorch is imported here. Whoever passes one of their arrays has done so.
+Neither CuPy nor PyTorch is imported here. A caller who has such an array has imported them.
 """
 
 import abc
@@ -30,7 +30,7 @@ class CsrArrays(NamedTuple):
 
 
 class Family(abc.ABC):
-    """The library that an array belongs to, and the place where it lies."""
+    """The library that an array belongs to, and the device that it is on."""
 
     gpu: int | None = None
 
@@ -67,8 +67,8 @@ class Family(abc.ABC):
 
 
 def scipy_to_csr(matrix: Array) -> Array:
-    """SciPy sums a COO's repeats in the type of its values, where 200 + 100 may be 44, and so does
-    its `astype`. The values are therefore widened apart from the matrix."""
+    """Converts to CSR without overflow. SciPy's `tocsr` and `astype` both sum a COO's duplicates in
+    the type of its values, where 200 + 100 may be 44, so the values are widened first."""
     if matrix.format not in ("coo", "csc") or matrix.dtype.kind not in "biuf":
         return matrix.tocsr()
     is_matrix = isinstance(matrix, scipy.sparse.spmatrix)
@@ -241,7 +241,7 @@ class PyTorch(Family):
 
 
 def family_of(array: Array) -> Family:
-    """What is neither PyTorch's nor CuPy's is NumPy's, as lists and data frames are."""
+    """Anything that is not from PyTorch or CuPy, such as a list or a frame, counts as NumPy."""
     torch, cupy, sparse = map(sys.modules.get, ("torch", "cupy", "cupyx.scipy.sparse"))
     if torch and isinstance(array, torch.Tensor):
         return PyTorch(array)

@@ -1,5 +1,5 @@
-"""Brings two inputs' columns into line. The library decides where each column goes, and the values
-are moved here, since they are the caller's own kind of array."""
+"""Aligns the columns of two inputs by name. The library decides where each column goes, and this
+module moves the values, because they are in the caller's own kind of array."""
 
 import dataclasses
 from collections.abc import Mapping, Sequence
@@ -88,7 +88,7 @@ def move_columns(given: Array, match: Match) -> Array:
 
 
 def widen(matrix: Array, width: int) -> Array:
-    """The library only ever adds columns to a sparse table."""
+    """Appends empty columns. The library asks for that only if the table is sparse."""
     return scipy.sparse.csr_array(
         (matrix.data, matrix.indices, matrix.indptr), (matrix.shape[0], width)
     )
@@ -109,7 +109,7 @@ def order_weights(like: Columns | None, weights: Array | None) -> Array | None:
 
 
 def follow_columns(like: Columns | None, title: str, given: Array) -> Array:
-    """The values of `given`, in line with columns that were fixed earlier, as by a fit."""
+    """The values of `given`, aligned with columns that were fixed earlier, as by a fit."""
     columns = Columns.of(title, given)
     if like is None or columns is None:
         return given
@@ -120,7 +120,7 @@ def follow_columns(like: Columns | None, title: str, given: Array) -> Array:
 
 @dataclasses.dataclass(frozen=True)
 class Pair:
-    """Two inputs whose columns are in line, and the common columns if either had names."""
+    """Two inputs whose columns are aligned, and the common columns if either had names."""
 
     first: Array
     second: Array | None

@@ -169,7 +169,7 @@ def components(graph: Array, *, device: Device | str = "auto") -> Components:
 
 
 def symmetrize(graph: Array, merge: str = "max", *, device: Device | str = "auto") -> Array:
-    """The undirected graph of a square matrix, as a CSR. A direction that is 0 takes no part."""
+    """The undirected graph of a square matrix, as a CSR. `merge` ignores entries that are 0."""
     rule = choose("merge", merge, _core.Merge)
     with start(device, graph) as job:
         return job.fetch_csr(_core.symmetrize(job.context, job.csr("graph", graph), rule))

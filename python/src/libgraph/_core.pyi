@@ -8,6 +8,8 @@ import numpy as np
 import numpy.typing as npt
 
 _Text: TypeAlias = str | None
+# The comparisons made, those that failed, the largest error and the first mismatch.
+_Validation: TypeAlias = tuple[int, int, float, str]
 
 version: str
 metrics: tuple[str, ...]
@@ -18,6 +20,8 @@ class Context:
     progress: Callable[[str, float], object] | None
     on_main_thread: bool
     interruptible: bool
+    memory_used: int
+    memory_peak: int
     def __init__(self, device: str, /) -> None: ...
     @property
     def cancelled(self) -> bool: ...
@@ -58,10 +62,14 @@ def wrap_csr(
     cols: int,
     offsets: View,
     indices: View,
-    values: View,
+    values: View | None,
     distances: bool,
     /,
 ) -> Csr: ...
+def csr_from_coo(
+    context: Context, rows: int, cols: int, row_indices: View, col_indices: View, values: View, /
+) -> Csr: ...
+def is_symmetric(context: Context, csr: Csr, /) -> bool: ...
 def symmetrize(context: Context, csr: Csr, merge: Merge, /) -> Csr: ...
 
 class Preparation(enum.Enum):
@@ -262,6 +270,11 @@ def run_pipeline(
     /,
 ) -> Pipeline: ...
 
+class Expect(enum.Enum):
+    any = 0
+    graph = 1
+    features = 2
+
 class Table:
     format: str
     cols: int
@@ -270,6 +283,8 @@ class Table:
     has_ids: bool
     names_columns: bool
     holds_distances: bool
+    row_indices: View
+    col_indices: View
     values: View
     imaginary: View
     labels: View
@@ -281,7 +296,7 @@ class Table:
 def read_table(
     context: Context,
     path: bytes,
-    as_graph: bool,
+    expect: Expect,
     header: bool | None,
     comments: bool | None,
     transpose: bool,
@@ -314,6 +329,7 @@ def write_matrix(
     distances: bool,
     /,
 ) -> str: ...
+def write_table(context: Context, path: bytes, table: Table, /) -> None: ...
 def write_labels(
     context: Context, path: bytes, labels: View, format: _Text, rows: Table | None, /
 ) -> None: ...
@@ -329,3 +345,121 @@ def select_columns(context: Context, table: Table, /) -> Table: ...
 def match_columns(
     context: Context, like: Table, table: Table, places: View, /
 ) -> tuple[int, str]: ...
+def describe_table(context: Context, table: Table, /) -> tuple[Any, ...]: ...
+def clean_table(
+    context: Context,
+    table: Table,
+    transpose: bool,
+    drop_values: bool,
+    drop_loops: bool,
+    merge: Merge | None,
+    largest_component: bool,
+    /,
+) -> Table: ...
+def generate_rmat(context: Context, scale: int, edge_factor: int, seed: int, /) -> Table: ...
+def generate_planted(
+    context: Context, vertices: int, communities: int, degree: float, mixing: float, seed: int, /
+) -> Table: ...
+def generate_points(
+    context: Context, rows: int, cols: int, clusters: int, spread: float, seed: int, /
+) -> Table: ...
+def validate_modularity(
+    context: Context, graph: Csr, labels: View, resolution: float, modularity: float, /
+) -> _Validation: ...
+def validate_cpm(
+    context: Context, graph: Csr, labels: View, resolution: float, cpm: float, /
+) -> _Validation: ...
+def validate_communities(
+    context: Context, graph: Csr, labels: View, count: int, resolution: float, quality: float, /
+) -> _Validation: ...
+def validate_cpm_communities(
+    context: Context, graph: Csr, labels: View, count: int, resolution: float, quality: float, /
+) -> _Validation: ...
+def validate_components(
+    context: Context, graph: Csr, labels: View, count: int, /
+) -> _Validation: ...
+def validate_contraction(
+    context: Context,
+    graph: Csr,
+    labels: View,
+    groups: int,
+    offsets: View,
+    indices: View,
+    values: View,
+    /,
+) -> _Validation: ...
+def validate_symmetrize(
+    context: Context, csr: Csr, merge: Merge, offsets: View, indices: View, values: View, /
+) -> _Validation: ...
+def validate_pca(
+    context: Context, matrix: Matrix, means: View, axes: View, variances: View, /
+) -> _Validation: ...
+def validate_pca_scores(
+    context: Context,
+    matrix: Matrix,
+    means: View,
+    axes: View,
+    variances: View | None,
+    scores: View,
+    /,
+) -> _Validation: ...
+def validate_knn(
+    context: Context,
+    rows: Matrix,
+    queries: Matrix | None,
+    k: int,
+    options: KnnOptions,
+    offsets: View,
+    indices: View,
+    values: View,
+    sample: int,
+    seed: int,
+    /,
+) -> _Validation: ...
+def validate_similarity_lists(
+    context: Context,
+    a: Matrix,
+    b: Matrix | None,
+    options: SimilarityOptions,
+    offsets: View,
+    indices: View,
+    values: View,
+    sample: int,
+    seed: int,
+    /,
+) -> _Validation: ...
+def validate_similarity_dense(
+    context: Context,
+    a: Matrix,
+    b: Matrix | None,
+    options: SimilarityOptions,
+    first_row: int,
+    tile: View,
+    sample: int,
+    seed: int,
+    /,
+) -> _Validation: ...
+def validate_similarity_pairs(
+    context: Context,
+    a: Matrix,
+    b: Matrix | None,
+    options: SimilarityOptions,
+    a_rows: View,
+    b_rows: View,
+    values: View,
+    sample: int,
+    seed: int,
+    /,
+) -> _Validation: ...
+def validate_similarity_edges(
+    context: Context,
+    graph: Csr,
+    features: Matrix | None,
+    options: SimilarityOptions,
+    offsets: View,
+    indices: View,
+    values: View,
+    sample: int,
+    seed: int,
+    /,
+) -> _Validation: ...

@@ -1,4 +1,4 @@
-"""Where calls run, and the library's contexts, which wait here between calls."""
+"""Chooses where a call runs, and keeps a pool of the library's contexts between calls."""
 
 import contextlib
 import dataclasses
@@ -40,7 +40,7 @@ class Gpu:
     multiprocessors: int
 
 
-# Each call takes a context for itself, so neither threads nor callbacks can meet in one.
+# A call takes a context out of this pool, so no other thread or nested call can use the same one.
 idle_contexts: dict[str, list[_core.Context]] = {}
 
 

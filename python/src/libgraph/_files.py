@@ -11,26 +11,26 @@ from ._columns import Columns
 from ._devices import Device
 from ._distance_mark import holds_distances
 from ._frames import column_names, is_frame, row_names
-from ._job import Job, lend, start
+from ._job import Job, lend, start, start_on_host
 from ._outputs import grouped
 from ._table import Labels, Table
 
-# A column by its name or its number from 1, and a list of them. One string is the command's own
-# spelling of a list, with commas between the columns.
+# A column by its name or its number from 1, and a list of them. A list may also be one string
+# with commas between the columns, as on the command line.
 Column: TypeAlias = str | int
 ColumnList: TypeAlias = str | Sequence[Column]
 Names: TypeAlias = Table | Iterable[object]
 
 
-def spell_item(item: Column) -> str:
+def quote_column(item: Column) -> str:
     """Quotes a name as CSV does, if it has a comma or a quote."""
     text = str(item)
     return '"' + text.replace('"', '""') + '"' if "," in text or '"' in text else text
 
 
-def spell_choice(name: str, choice: Column | ColumnList) -> bytes:
+def encode_option(name: str, choice: Column | ColumnList) -> bytes:
     is_list = isinstance(choice, Iterable) and not isinstance(choice, str)
-    text = ",".join(map(spell_item, choice)) if is_list else str(choice)  # type: ignore[arg-type]
+    text = ",".join(map(quote_column, choice)) if is_list else str(choice)  # type: ignore[arg-type]
     if "\0" in text:
         raise ValueError(f"{name} is {choice!r}; remove its null character")
     return text.encode(errors="surrogateescape")
@@ -39,22 +39,29 @@ def spell_choice(name: str, choice: Column | ColumnList) -> bytes:
 def read_table(
     job: Job,
     path: FilePath,
+    expect: _core.Expect,
     *,
-    as_graph: bool,
-    header: bool | None,
-    comments: bool | None,
+    header: bool | None = None,
+    comments: bool | None = None,
     transpose: bool = False,
     **choices: Column | ColumnList | None,
 ) -> _core.Table:
-    spelled = {name: spell_choice(name, it) for name, it in choices.items() if it is not None}
+    encoded = {name: encode_option(name, it) for name, it in choices.items() if it is not None}
     table = _core.read_table(
-        job.context, file_name(path), as_graph, header, comments, transpose, spelled
+        job.context, file_name(path), expect, header, comments, transpose, encoded
     )
     warn_caller(*table.warnings)
     return table
 
 
-def fetch_table(job: Job, table: _core.Table, matrix: Array, is_bare_10x: bool = False) -> Table:
+def fetch_table(
+    job: Job, table: _core.Table, graph: _core.Csr | None = None, *, is_bare_10x: bool = False
+) -> Table:
+    """The result's matrix is `graph` if that is given, and otherwise the table's own."""
+    if graph is None and table.is_dense:
+        matrix = job.fetch_dense(table.values)
+    else:
+        matrix = job.fetch_csr(graph or _core.table_to_csr(job.context, table))
     return Table(
         matrix,
         table.format,
@@ -97,7 +104,7 @@ def read_graph(
         table = read_table(
             job,
             path,
-            as_graph=True,
+            _core.Expect.graph,
             header=header,
             comments=comments,
             format=format,
@@ -105,8 +112,7 @@ def read_graph(
             ends=ends,
             decimal=decimal,
         )
-        graph = job.fetch_csr(_core.table_to_graph(job.context, table, rule))
-        return fetch_table(job, table, graph)
+        return fetch_table(job, table, _core.table_to_graph(job.context, table, rule))
 
 
 def read_matrix(
@@ -127,7 +133,7 @@ def read_matrix(
     transpose: bool = False,
     threads: int | None = None,
 ) -> Table:
-    """Reads any matrix as it stands. Text that could be an edge list is taken for features.
+    """Reads any matrix as it is stored. Text that could be an edge list is taken for features.
 
     label_column, id_column: a feature table's column by its name or its number from 1, "last" or
         "none"; by default the contents decide.
@@ -142,7 +148,7 @@ def read_matrix(
         table = read_table(
             job,
             path,
-            as_graph=False,
+            _core.Expect.features,
             header=header,
             comments=comments,
             transpose=bool(transpose),
@@ -159,11 +165,8 @@ def read_matrix(
         )
         if table.imaginary.rows > 0:
             raise ValueError(f"{os.fsdecode(path)}: the values are complex; give weights='abs'")
-        if table.is_dense:
-            return fetch_table(job, table, job.fetch_dense(table.values))
-        matrix = job.fetch_csr(_core.table_to_csr(job.context, table))
         is_bare_10x = format is None and _core.is_tenx_matrix(file_name(path))
-        return fetch_table(job, table, matrix, is_bare_10x)
+        return fetch_table(job, table, is_bare_10x=is_bare_10x and not table.is_dense)
 
 
 def read_labels(
@@ -184,14 +187,14 @@ def read_labels(
         graph that has grown.
     """
     columns = {"label_column": label_column, "id_column": id_column}
-    spelled = [None if it is None else spell_choice(name, it) for name, it in columns.items()]
+    encoded = [None if it is None else encode_option(name, it) for name, it in columns.items()]
     with start("cpu") as job:
         found = _core.read_labels(
             job.context,
             file_name(path),
             table._row_names,
-            spelled[0],
-            spelled[1],
+            encoded[0],
+            encoded[1],
             bool(strict),
             bool(new_rows_alone),
         )
@@ -228,9 +231,31 @@ def own_names(job: Job, matrix: Array) -> tuple[_core.Table | None, _core.Table 
     return matrix._row_names, matrix._column_names if has_own or is_named_apart else None
 
 
-def place_of(array: Array) -> str:
-    """Writing is no reason to open a GPU."""
-    return "cpu" if family_of(array).gpu is None else "auto"
+def write_with_names(
+    job: Job,
+    path: FilePath,
+    given: Array,
+    matrix: _core.Matrix,
+    format: str | None = None,
+    rows: Names | None = None,
+    cols: Names | None = None,
+) -> str:
+    """Writes `matrix`, which was made of `given`, and returns the writer's warning or ""."""
+    own_rows, own_cols = own_names(job, given)
+    row_ids = names_of(job, "rows", rows) or own_rows
+    same_side = cols is not None and cols is rows
+    col_ids = row_ids if same_side else names_of(job, "cols", cols) or own_cols
+    labels = own_rows if isinstance(given, Table) and given.labels is not None else None
+    return _core.write_matrix(
+        job.context,
+        file_name(path),
+        matrix,
+        format,
+        row_ids,
+        col_ids,
+        labels,
+        holds_distances(given),
+    )
 
 
 def write_matrix(
@@ -252,23 +277,9 @@ def write_matrix(
     """
     if isinstance(rows, Table) and matrix is rows.matrix:
         matrix = rows
-    with start(place_of(matrix), matrix) as job, grouped(job.context):
-        own_rows, own_cols = own_names(job, matrix)
-        row_ids = names_of(job, "rows", rows) or own_rows
-        same_side = cols is not None and cols is rows
-        col_ids = row_ids if same_side else names_of(job, "cols", cols) or own_cols
-        labels = own_rows if isinstance(matrix, Table) and matrix.labels is not None else None
+    with start_on_host(matrix) as job, grouped(job.context):
         written = job.matrix("matrix", matrix)
-        warning = _core.write_matrix(
-            job.context,
-            file_name(path),
-            written,
-            format,
-            row_ids,
-            col_ids,
-            labels,
-            holds_distances(matrix),
-        )
+        warning = write_with_names(job, path, matrix, written, format, rows, cols)
     warn_caller(warning)
 
 
@@ -276,6 +287,6 @@ def write_labels(
     path: FilePath, labels: Array, *, format: str | None = None, rows: Names | None = None
 ) -> None:
     """Writes a vector of integers as "tsv", "csv" or "npy", beside the ids of `rows` or from 0."""
-    with start(place_of(labels), labels) as job, grouped(job.context):
+    with start_on_host(labels) as job, grouped(job.context):
         ids = names_of(job, "rows", rows)
         _core.write_labels(job.context, file_name(path), lend("labels", labels), format, ids)

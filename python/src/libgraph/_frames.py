@@ -22,7 +22,7 @@ def column_names(frame: Frame) -> list[str]:
 
 
 def row_names(frame: Frame) -> list[str] | None:
-    """Only pandas names rows. An index that just counts them names nothing."""
+    """Only pandas names rows. Its default index 0, 1, 2 does not count as names."""
     if not hasattr(type(frame), "iloc"):
         return None
     names = [str(name) for name in frame.index]

@@ -1,7 +1,7 @@
-"""One call's traffic: the caller's arrays go in as views, and results come out as their kind.
+"""Passes the caller's arrays to the library as views, and brings the results back.
 
-A result is copied into an array that the caller's own library allocates. So it is writable, and
-is freed in the order of that library's streams.
+A result is copied into an array that the caller's own array library allocates. It is therefore
+writable, and that library frees it in the order of its own CUDA streams.
 """
 
 import contextlib
@@ -24,6 +24,7 @@ def check_dimensions(name: str, array: Array, dimensions: int) -> None:
 
 
 def lend(name: str, array: Array, dimensions: int = 1) -> _core.View:
+    """A view of a dense array for the extension. Errors call the array `name`."""
     family = family_of(array)
     if family.is_sparse(array):
         raise TypeError(f"{name} is sparse; give a dense array")
@@ -34,6 +35,8 @@ def lend(name: str, array: Array, dimensions: int = 1) -> _core.View:
 
 @dataclasses.dataclass(frozen=True)
 class Job:
+    """One call's context, and the family of arrays in which it returns its results."""
+
     context: _core.Context
     family: Family
 
@@ -74,7 +77,7 @@ class Job:
         return self.fetch(view, (view.rows, view.cols), dtype)
 
     def fetch_csr_arrays(self, source: _core.Csr | _core.Lists) -> CsrArrays:
-        """All three libraries want offsets and indices of one type."""
+        """SciPy, CuPy and PyTorch all need the offsets and the indices to have the same type."""
         entries = source.indices.rows
         index_type = "int32" if entries < 2**31 else "int64"
         offsets = self.fetch(source.offsets, (source.rows + 1,), index_type)
@@ -96,7 +99,8 @@ class Job:
 
 @contextlib.contextmanager
 def start(device: Device | str, *inputs: Array | None) -> Iterator[Job]:
-    """Results are of the first input's family. "auto" follows the first that lies on a GPU."""
+    """Begins a call whose results have the family of the first input. The device "auto" becomes
+    the GPU of the first input that is on one."""
     settings = as_device(device)
     families = [family_of(array) for array in inputs if array is not None]
     gpus = [family.gpu for family in families if family.gpu is not None]
@@ -104,3 +108,9 @@ def start(device: Device | str, *inputs: Array | None) -> Iterator[Job]:
         settings = dataclasses.replace(settings, name=f"cuda:{gpus[0]}")
     with borrow_context(settings) as context:
         yield Job(context, families[0] if families else family_of(None))
+
+
+def start_on_host(*inputs: Array | None) -> contextlib.AbstractContextManager[Job]:
+    """Begins a call that works on the host. It opens a GPU only to read an input that is on one."""
+    on_gpu = any(family_of(array).gpu is not None for array in inputs)
+    return start("auto" if on_gpu else "cpu", *inputs)

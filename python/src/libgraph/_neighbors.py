@@ -6,12 +6,11 @@ import functools
 from collections.abc import Callable
 
 from . import _core
-from ._arguments import choose, real, whole
+from ._arguments import choose, real, settle_metric, whole
 from ._arrays import Array
 from ._columns import Columns, follow_columns, line_up, order_weights
 from ._devices import Device, as_device
 from ._job import Job, lend, start
-from ._metrics import settle_metric
 from ._table import Table
 
 
@@ -79,7 +78,7 @@ def check_graph_kind(job: Job, kind: str, metric: str | None, p: float | None) -
 
 
 def lend_labels(labels: Array, rows: int) -> _core.View:
-    """The library would find a wrong length only after the search."""
+    """Checks the length now, because the library would check it only after the search."""
     view = lend("labels", labels)
     if view.rows != rows:
         raise ValueError(f"there are {view.rows} labels for {rows} rows; give one for each")
@@ -118,15 +117,15 @@ def knn(
     feature_weights: SciPy's `w`, a weight for each column: in order, or by name as a mapping or a
         pandas Series.
     include_self: without queries, makes each row the first of its own k.
-    recall: below 1, the share of the true neighbours that a quicker search must find.
-    seed: of that search.
+    recall: below 1, the share of the true neighbours that an approximate search must find.
+    seed: the seed of that approximate search.
     """
     k = whole("k", k, 1)
     rows, queries, feature_weights = line_up_search(rows, queries, feature_weights)
     with start(device, queries, rows, feature_weights) as job:
         options = knn_options(job, metric, p, feature_weights, include_self, recall, seed)
-        searched, sought = job.matrix("rows", rows), job.optional_matrix("queries", queries)
-        return fetch_neighbors(job, _core.knn(job.context, searched, sought, k, options), k)
+        row_matrix, query_matrix = job.matrix("rows", rows), job.optional_matrix("queries", queries)
+        return fetch_neighbors(job, _core.knn(job.context, row_matrix, query_matrix, k, options), k)
 
 
 def neighbor_graph(
@@ -153,8 +152,8 @@ def neighbor_graph(
     with start(device, queries, rows, feature_weights) as job:
         chosen = check_graph_kind(job, kind, metric, p)
         options = knn_options(job, metric, p, feature_weights, include_self, recall, seed)
-        searched, sought = job.matrix("rows", rows), job.optional_matrix("queries", queries)
-        lists = _core.knn(job.context, searched, sought, k, options)
+        row_matrix, query_matrix = job.matrix("rows", rows), job.optional_matrix("queries", queries)
+        lists = _core.knn(job.context, row_matrix, query_matrix, k, options)
         return job.fetch_csr(_core.graph_of_lists(job.context, lists, chosen))
 
 
@@ -176,16 +175,16 @@ def classify(
     """Lets the rows that `knn` finds vote with their labels. A tie goes to the smallest label.
 
     labels: an integer for each row.
-    queries: by default the rows themselves, each judged by the others.
+    queries: by default the rows themselves, each classified by the others.
     vote: "uniform", or "distance" for weights of 1 / distance.
     """
     k, rule = whole("k", k, 1), choose("vote", vote, _core.Vote)
     rows, queries, feature_weights = line_up_search(rows, queries, feature_weights)
     with start(device, queries, rows, labels, feature_weights) as job:
         options = knn_options(job, metric, p, feature_weights, False, recall, seed)
-        searched, sought = job.matrix("rows", rows), job.optional_matrix("queries", queries)
-        voters = lend_labels(labels, searched.rows)
-        lists = _core.knn(job.context, searched, sought, k, options)
+        row_matrix, query_matrix = job.matrix("rows", rows), job.optional_matrix("queries", queries)
+        voters = lend_labels(labels, row_matrix.rows)
+        lists = _core.knn(job.context, row_matrix, query_matrix, k, options)
         return count_votes(job, lists, voters, rule, probabilities)
 
 
@@ -275,5 +274,5 @@ class Index:
             raise ValueError(
                 "queries has columns that the index lacks; use knn, which adds them to the rows"
             )
-        sought = job.optional_matrix("queries", lined_up)
-        return _core.search(job.context, self._index, sought, whole("k", k, 1))
+        query_matrix = job.optional_matrix("queries", lined_up)
+        return _core.search(job.context, self._index, query_matrix, whole("k", k, 1))

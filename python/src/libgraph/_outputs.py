@@ -1,4 +1,4 @@
-"""Files that arrive together or not at all."""
+"""Groups output files, so that either all of them are written or none is."""
 
 import contextlib
 import threading

@@ -21,8 +21,8 @@ class PcaModel:
     """A fit, in float64 arrays, which projects rows on any device.
 
     components: the axes, as orthonormal rows. The largest loading of each is positive.
-    explained_variance: falling, and divided by `rows` - 1.
-    rows: the number that were fitted.
+    explained_variance: in descending order, with the divisor `rows` - 1.
+    rows: the number of rows that were fitted.
     whiten: whether scores are divided by their standard deviation.
     column_names: those of the data frame or the table that was fitted, or None.
     """
@@ -61,7 +61,7 @@ class PcaModel:
         return None if self.column_names is None else Columns("the model", self.column_names)
 
     def _model(self, job: Job) -> _core.Pca:
-        """The library takes a model's arrays only from a file, so a move goes through one."""
+        """The model on the job's device. The library can load one only from a file."""
         job.context.open()
         device = job.context.device
         if device not in self._on_device:

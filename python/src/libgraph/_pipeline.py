@@ -33,7 +33,8 @@ class PipelineResult:
 
 
 def fetch_result(job: Job, run: _core.Pipeline, rows: Array) -> PipelineResult:
-    # A model of prepared rows must not pick the columns of the same names out of raw ones.
+    # A model of prepared rows gets no column names, or `transform` would pick the columns with
+    # those names out of unprepared rows and silently give wrong scores.
     names = names_of_columns(rows) if run.preparation is _core.Preparation.none else None
     model, scores, lists = run.model, run.scores, run.neighbors
     return PipelineResult(

@@ -23,5 +23,5 @@ def prepare(
         pair = line_up("corpus", corpus, "rows", rows)
         corpus, rows = pair.first, pair.second
     with start(device, rows, corpus) as job:
-        matrix, learned = job.matrix("rows", rows), job.optional_matrix("corpus", corpus)
-        return job.fetch_matrix(_core.prepare(job.context, matrix, chosen, learned))
+        matrix, training = job.matrix("rows", rows), job.optional_matrix("corpus", corpus)
+        return job.fetch_matrix(_core.prepare(job.context, matrix, chosen, training))

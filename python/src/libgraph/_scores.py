@@ -1,4 +1,4 @@
-"""How good any labels are: as communities of a graph, and against other labels."""
+"""Scores labels as the communities of a graph, or by their agreement with other labels."""
 
 import dataclasses
 
@@ -15,9 +15,9 @@ class Scores:
 
     coverage: the share of the weight that lies inside communities.
     cpm_resolution: the resolution at which `cpm` was taken.
-    labels: the caller's own.
+    labels: each community's label, as the caller gave it.
     volumes: the sum of the weighted degrees.
-    components: the pieces that the community's own edges join it into; 1 if it is connected.
+    components: the number of connected components within the community.
     """
 
     modularity: float
@@ -48,7 +48,7 @@ def score(
     merge: str = "max",
     device: Device | str = "auto",
 ) -> Scores:
-    """Scores any integers, one a vertex, as communities. The keywords are those of `louvain`."""
+    """Scores an integer label for each vertex as communities. Keywords are as for `louvain`."""
     with start(device, graph, labels) as job:
         csr = undirected(job, graph, merge)
         found = _core.score(

@@ -8,12 +8,11 @@ import numpy as np
 import numpy.typing as npt
 
 from . import _core
-from ._arguments import real, whole
+from ._arguments import real, settle_metric, whole
 from ._arrays import Array, CsrArrays, family_of
 from ._columns import line_up
 from ._devices import Device
 from ._job import Job, check_dimensions, lend, start
-from ._metrics import settle_metric
 from ._table import Table
 
 
@@ -52,13 +51,25 @@ def similarity_options(
     return options
 
 
+def list_options(
+    options: _core.SimilarityOptions, top: int | None, threshold: float | None, upper: bool
+) -> _core.SimilarityOptions:
+    options.top = 0 if top is None else whole("top", top, 1)
+    options.upper = int(bool(upper))
+    if threshold is not None:
+        options.threshold = real("threshold", threshold)
+        if math.isnan(options.threshold):
+            raise ValueError("threshold is NaN; give a number, or None")
+    return options
+
+
 def matrices(job: Job, a: Array, b: Array | None) -> tuple[_core.Matrix, _core.Matrix | None]:
     pair = line_up("a", a, "b", b)
     return job.matrix("a", pair.first), job.optional_matrix("b", pair.second)
 
 
 def lend_output(out: Array) -> _core.View:
-    """Unlike an input, it cannot be converted, since the values would go to the copy."""
+    """An output cannot be converted as an input can, because the values would go to the copy."""
     family = family_of(out)
     is_float = str(getattr(out, "dtype", "")).removeprefix("torch.") in ("float32", "float64")
     if not is_float or not hasattr(out, "__dlpack__") or family.is_sparse(out):
@@ -136,7 +147,7 @@ def similarity_lists(
     rows: range | None = None,
     device: Device | str = "auto",
 ) -> Lists:
-    """Each row's best pairs, in memory that follows the result. No row is paired with itself.
+    """Each row's best pairs, using memory in proportion to them. No row is paired with itself.
 
     top: the most pairs for a row. A similarity then lists only rows that share a column.
     threshold: the worst value to list. Give this, `top` or both.
@@ -145,12 +156,7 @@ def similarity_lists(
     """
     with start(device, a, b) as job:
         options = similarity_options(job, metric, distance, p, rows)
-        options.top = 0 if top is None else whole("top", top, 1)
-        options.upper = int(bool(upper))
-        if threshold is not None:
-            options.threshold = real("threshold", threshold)
-            if math.isnan(options.threshold):
-                raise ValueError("threshold is NaN; give a number, or None")
+        options = list_options(options, top, threshold, upper)
         left, right = matrices(job, a, b)
         found = _core.similarity_lists(job.context, left, right, options)
         shape = found.rows, found.cols

@@ -1,4 +1,4 @@
-"""What the readers give."""
+"""The results of reading a file: a matrix with its names, and labels."""
 
 import dataclasses
 import functools
@@ -28,7 +28,7 @@ class Table:
     _row_names: _core.Table = dataclasses.field(repr=False)
     _column_names: _core.Table = dataclasses.field(repr=False)
     _columns: _core.Table = dataclasses.field(repr=False)
-    # It is the matrix.mtx of a 10x folder, which was read alone although no format was given.
+    # True if this is the matrix.mtx of a 10x folder, read by itself and with no `format` given.
     _is_bare_10x: bool = dataclasses.field(default=False, repr=False)
 
     @functools.cached_property

@@ -10,11 +10,11 @@ from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, Transfo
 from sklearn.utils import Tags, check_array, check_random_state
 from sklearn.utils.validation import validate_data
 
+from .._arguments import settle_metric
 from .._arrays import Array, NumPy, family_of, scipy_to_csr
 from .._columns import Columns, follow_columns
 from .._devices import Device, as_device
 from .._frames import frame_values, is_frame
-from .._metrics import settle_metric
 
 RandomState = int | np.random.RandomState | None
 
@@ -35,8 +35,8 @@ class Estimator(BaseEstimator):
         return tags
 
     def _rows(self, X: Array, *, fitting: bool, least: int = 1) -> Array:
-        """scikit-learn would bring CuPy's and PyTorch's arrays to NumPy, so it only counts their
-        columns. The library checks the rest."""
+        """Validates X. scikit-learn would convert a CuPy or PyTorch array to NumPy, so for those it
+        only counts the columns, and the library checks the rest."""
         if fitting:
             self._columns = Columns.of("the fit", X) if is_frame(X) else None
         if is_frame(X):
@@ -49,7 +49,7 @@ class Estimator(BaseEstimator):
         return validate_data(self, X, reset=fitting, skip_check_array=True)
 
     def _frame(self, X: Array, fitting: bool) -> Array:
-        """The columns of a later data frame go by name, where scikit-learn insists on one order."""
+        """After the fit, columns are matched by name, whereas scikit-learn requires one order."""
         if self._columns is not None and not fitting:
             return follow_columns(self._columns, "X", X)
         return frame_values(validate_data(self, X, reset=fitting, skip_check_array=True))

@@ -27,7 +27,7 @@ def check_mode(mode: str) -> None:
 
 
 def as_graph(found: Neighbors, cols: int, mode: str) -> Array:
-    """Keeps each row's entries nearest first, which scanpy and scikit-learn count on."""
+    """Keeps each row's entries nearest first, as scanpy and scikit-learn expect."""
     family = family_of(found.indices)
     rows, k = found.indices.shape
     index_type = np.int32 if rows * k < 2**31 else np.int64
@@ -36,7 +36,7 @@ def as_graph(found: Neighbors, cols: int, mode: str) -> Array:
     if mode == "connectivity":
         values[:] = 1
     if isinstance(family, PyTorch):
-        # Its sparse tensors must have their columns in order.
+        # PyTorch's sparse tensors must have their columns in order.
         place = "cpu" if family.gpu is None else "auto"
         return Lists(offsets, indices, values, (rows, cols), mode == "connectivity").to_csr(
             device=place
@@ -78,7 +78,7 @@ class Search(Estimator):
     def kneighbors(
         self, X: Array | None = None, n_neighbors: int | None = None, return_distance: bool = True
     ) -> Array:
-        """Distances and indices. Without X, each fitted row is sought among the others."""
+        """Distances and indices. Without X, finds each fitted row's neighbours among the others."""
         found = self._search(X, n_neighbors)
         return (found.distances, found.indices) if return_distance else found.indices
 
@@ -255,7 +255,7 @@ class KNeighborsClassifier(ClassifierMixin, Search):
         return self
 
     def predict(self, X: Array | None) -> Array:
-        """With None, judges each fitted row by the others. Labels that are not numbers come as a
+        """With None, classifies each fitted row by the rest. Labels that are not numbers come as a
         NumPy array, whatever X is."""
         codes = self._vote(X, probabilities=False).labels
         labels = self.classes_[to_numpy(codes)]

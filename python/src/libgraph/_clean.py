@@ -1,0 +1,97 @@
+"""Describes a matrix in numbers and cleans a graph, as `graphtool info` and `convert` do."""
+
+import dataclasses
+import os
+import tempfile
+from pathlib import Path
+
+from . import _core
+from ._arguments import FilePath, choose
+from ._arrays import Array
+from ._files import fetch_table, read_table, write_with_names
+from ._job import Job, start_on_host
+from ._table import Table
+
+
+@dataclasses.dataclass(frozen=True)
+class Description:
+    """A matrix in numbers. Both halves of a symmetric matrix count.
+
+    entries: with duplicates and stored zeros. Duplicates are summed for the fields that follow it.
+    sum, least, greatest: of the values, or of their real parts.
+    least_degree, median_degree, greatest_degree, mean_degree: a graph's numbers of neighbours in
+        either direction, where a self-loop counts twice; for any other matrix, a row's non-zeros.
+    isolated: the number of rows of degree 0.
+    edges: the unordered pairs that a non-zero joins, self-loops included.
+    largest_component: its number of vertices.
+    The last five fields are None unless the matrix is a graph.
+    """
+
+    shape: tuple[int, int]
+    entries: int
+    duplicates: int
+    nonzeros: int
+    sum: float
+    least: float
+    greatest: float
+    absolute_sum: float
+    imaginary_sum: float
+    least_degree: int
+    median_degree: int
+    greatest_degree: int
+    mean_degree: float
+    isolated: int
+    is_symmetric: bool | None
+    edges: int | None
+    self_loops: int | None
+    components: int | None
+    largest_component: int | None
+
+
+def as_core_table(job: Job, given: Array, matrix: _core.Matrix) -> _core.Table:
+    """The library makes a table only by reading one, so the matrix passes through a file."""
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "matrix.npy" if matrix.csr is None else "matrix.npz")
+        write_with_names(job, path, given, matrix)
+        return read_table(job, path, _core.Expect.any)
+
+
+def describe(matrix: Array | FilePath) -> Description:
+    """Counts the entries, degrees and components of a matrix, or of the file at a path."""
+    if isinstance(matrix, str | bytes | os.PathLike):
+        with start_on_host() as job:
+            table = read_table(job, matrix, _core.Expect.any)
+            return Description(*_core.describe_table(job.context, table))
+    with start_on_host(matrix) as job:
+        table = as_core_table(job, matrix, job.matrix("matrix", matrix))
+        return Description(*_core.describe_table(job.context, table))
+
+
+def clean(
+    graph: Array,
+    *,
+    transpose: bool = False,
+    drop_values: bool = False,
+    drop_loops: bool = False,
+    merge: str | None = None,
+    largest_component: bool = False,
+) -> Table:
+    """A cleaned copy of a graph, on the host. The steps run in the order of the keywords.
+
+    Vertices keep their ids and labels. The ids of a bare matrix are its row numbers, so the
+    result's `ids` say which vertices were kept.
+
+    drop_values: gives every non-zero entry the value 1, and drops the others.
+    merge: makes the graph undirected, by one of the rules of `symmetrize`.
+    largest_component: keeps only the largest connected component, whatever the edges' directions.
+    """
+    rule = None if merge is None else choose("merge", merge, _core.Merge)
+    steps = bool(transpose), bool(drop_values), bool(drop_loops), rule, bool(largest_component)
+    with start_on_host(graph) as job:
+        csr = job.csr("graph", graph)
+        if csr.rows != csr.cols:
+            raise ValueError(f"graph has the shape {csr.rows, csr.cols}; give a square matrix")
+        table = as_core_table(job, graph, _core.sparse_matrix(job.context, csr))
+        cleaned = _core.clean_table(job.context, table, *steps)
+    with start_on_host() as job:
+        return fetch_table(job, cleaned)

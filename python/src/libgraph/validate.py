@@ -1,0 +1,243 @@
+"""Checks results against a reference that is written in GraphBLAS and shares no code with the rest.
+
+Each function has the name of the one whose result it checks. It takes that result first, and then
+the arguments that defined it. A wrong result is not an exception: the `Validation` is false.
+
+The reference runs on the host, needs about 80 bytes for each stored entry, and cannot be
+interrupted. In a package that was built without GraphBLAS, every call raises NotImplementedError.
+
+For a search, `sample` is the number of rows, pairs or edges to check, and `seed` picks them. The
+default checks all. A checked row is compared with every other row, so give a sample for large data.
+"""
+
+import dataclasses
+
+import numpy as np
+
+from . import _core
+from ._arguments import choose, whole
+from ._arrays import Array, CsrArrays, family_of
+from ._columns import follow_columns
+from ._communities import Components, Partition, resolution_or_default, undirected
+from ._job import lend, start_on_host
+from ._neighbors import Neighbors, knn_options, line_up_search
+from ._pca import PcaModel
+from ._scores import Scores
+from ._similarity import Lists, list_options, matrices, similarity_options
+
+
+@dataclasses.dataclass(frozen=True)
+class Validation:
+    """The outcome of a check. It is true if there is no mismatch, so it can be asserted.
+
+    checked: the number of comparisons that were made.
+    max_error: the largest |given - right| / max(1, |right|) among the real numbers.
+    first_mismatch: a description, or "". Vertices, rows and columns count from 0.
+    """
+
+    checked: int
+    mismatches: int
+    max_error: float
+    first_mismatch: str
+
+    def __bool__(self) -> bool:
+        return self.mismatches == 0
+
+
+def _combine(*reports: tuple[int, int, float, str]) -> Validation:
+    checked, mismatches, errors, texts = zip(*reports, strict=True)
+    return Validation(sum(checked), sum(mismatches), max(errors), next(filter(None, texts), ""))
+
+
+def _lend_csr(result: Array) -> tuple[_core.View, _core.View, _core.View]:
+    """Lends the arrays as they are. A store would sort them, and so hide a wrong order."""
+    if isinstance(result, Lists):
+        result = CsrArrays(result.offsets, result.indices, result.values)
+    arrays = result if isinstance(result, CsrArrays) else family_of(result).csr_arrays(result)
+    return tuple(lend("result", array) for array in arrays)  # type: ignore[return-value]
+
+
+def _sampling(sample: int | None, seed: int) -> tuple[int, int]:
+    return 0 if sample is None else whole("sample", sample, 1), whole("seed", seed, bits=64)
+
+
+def communities(
+    result: Partition, graph: Array, *, objective: str = "modularity", merge: str = "max"
+) -> Validation:
+    """Checks a result of `louvain` or `leiden`: that its communities are connected and numbered by
+    size, and that it states their modularity and quality correctly."""
+    is_cpm = choose("objective", objective, _core.Objective) is _core.Objective.cpm
+    check = _core.validate_cpm_communities if is_cpm else _core.validate_communities
+    with start_on_host(graph, result.labels) as job:
+        given = job.context, undirected(job, graph, merge), lend("labels", result.labels)
+        return _combine(
+            check(*given, result.count, result.resolution, result.quality),
+            _core.validate_modularity(
+                *given, 1 if is_cpm else result.resolution, result.modularity
+            ),
+        )
+
+
+def score(
+    result: Scores,
+    graph: Array,
+    labels: Array,
+    *,
+    resolution: float | None = None,
+    merge: str = "max",
+) -> Validation:
+    """Checks the modularity and the CPM."""
+    with start_on_host(graph, labels) as job:
+        given = job.context, undirected(job, graph, merge), lend("labels", labels)
+        return _combine(
+            _core.validate_modularity(*given, resolution_or_default(resolution), result.modularity),
+            _core.validate_cpm(*given, result.cpm_resolution, result.cpm),
+        )
+
+
+def components(result: Components, graph: Array) -> Validation:
+    """Checks that the labels number the connected components, largest first."""
+    with start_on_host(graph, result.labels) as job:
+        given = job.csr("graph", graph), lend("labels", result.labels)
+        return _combine(_core.validate_components(job.context, *given, result.count))
+
+
+def symmetrize(result: Array, graph: Array, merge: str = "max") -> Validation:
+    """Checks every entry of the undirected graph."""
+    with start_on_host(graph, result) as job:
+        given = job.csr("graph", graph), choose("merge", merge, _core.Merge)
+        return _combine(_core.validate_symmetrize(job.context, *given, *_lend_csr(result)))
+
+
+def contract(result: Array, graph: Array, labels: Array, groups: int) -> Validation:
+    """Checks every entry of the graph of the groups."""
+    with start_on_host(graph, labels, result) as job:
+        given = job.csr("graph", graph), lend("labels", labels), whole("groups", groups)
+        return _combine(_core.validate_contraction(job.context, *given, *_lend_csr(result)))
+
+
+def pca(result: PcaModel, rows: Array) -> Validation:
+    """Checks the means, that the axes are orthonormal eigenvectors with the stated variances, and
+    that the power method finds no larger variance outside them."""
+    rows = follow_columns(result._columns(), "rows", rows)
+    with start_on_host(rows, result.components) as job:
+        axes = lend("mean", result.mean), lend("components", result.components, 2)
+        variances = lend("explained_variance", result.explained_variance)
+        return _combine(_core.validate_pca(job.context, job.matrix("rows", rows), *axes, variances))
+
+
+def transform(result: Array, model: PcaModel, rows: Array) -> Validation:
+    """Checks every score that `model.transform(rows)` gave."""
+    rows = follow_columns(model._columns(), "rows", rows)
+    with start_on_host(rows, model.components, result) as job:
+        axes = lend("mean", model.mean), lend("components", model.components, 2)
+        variances = lend("explained_variance", model.explained_variance) if model.whiten else None
+        given = job.matrix("rows", rows), *axes, variances, lend("result", result, 2)
+        return _combine(_core.validate_pca_scores(job.context, *given))
+
+
+def knn(
+    result: Neighbors,
+    rows: Array,
+    k: int,
+    queries: Array | None = None,
+    *,
+    metric: str | None = None,
+    p: float | None = None,
+    feature_weights: Array | None = None,
+    include_self: bool = False,
+    recall: float = 1.0,
+    sample: int | None = None,
+    seed: int = 0,
+) -> Validation:
+    """Checks the distances, and that no more neighbours are missing than `recall` allows."""
+    k, (count, width) = whole("k", k, 1), result.indices.shape
+    flat = result.indices.reshape(-1), result.distances.reshape(-1)
+    lists = _lend_csr(CsrArrays(np.arange(count + 1) * width, *flat))
+    rows, queries, feature_weights = line_up_search(rows, queries, feature_weights)
+    with start_on_host(queries, rows, feature_weights, result.indices) as job:
+        options = knn_options(job, metric, p, feature_weights, include_self, recall, seed)
+        given = job.matrix("rows", rows), job.optional_matrix("queries", queries), k, options
+        return _combine(_core.validate_knn(job.context, *given, *lists, *_sampling(sample, seed)))
+
+
+def similarity(
+    result: Array,
+    a: Array,
+    b: Array | None = None,
+    *,
+    metric: str | None = None,
+    distance: bool = False,
+    p: float | None = None,
+    rows: range | None = None,
+    sample: int | None = None,
+    seed: int = 0,
+) -> Validation:
+    """Checks a dense result to 1e-5. For a tile of `similarity_tiles`, give its range as `rows`."""
+    with start_on_host(a, b, result) as job:
+        given = *matrices(job, a, b), similarity_options(job, metric, distance, p, rows)
+        checked = 0, lend("result", result, 2), *_sampling(sample, seed)
+        return _combine(_core.validate_similarity_dense(job.context, *given, *checked))
+
+
+def similarity_lists(
+    result: Lists,
+    a: Array,
+    b: Array | None = None,
+    *,
+    top: int | None = None,
+    threshold: float | None = None,
+    upper: bool = False,
+    metric: str | None = None,
+    distance: bool = False,
+    p: float | None = None,
+    rows: range | None = None,
+    sample: int | None = None,
+    seed: int = 0,
+) -> Validation:
+    """Checks the values and their order, and that no pair is missing."""
+    with start_on_host(a, b, result.values) as job:
+        options = similarity_options(job, metric, distance, p, rows)
+        given = *matrices(job, a, b), list_options(options, top, threshold, upper)
+        checked = *_lend_csr(result), *_sampling(sample, seed)
+        return _combine(_core.validate_similarity_lists(job.context, *given, *checked))
+
+
+def similarity_pairs(
+    result: Array,
+    a: Array,
+    b: Array | None = None,
+    *,
+    a_rows: Array,
+    b_rows: Array,
+    metric: str | None = None,
+    distance: bool = False,
+    p: float | None = None,
+    sample: int | None = None,
+    seed: int = 0,
+) -> Validation:
+    """Checks the value of each pair."""
+    with start_on_host(a, b, a_rows, b_rows, result) as job:
+        given = *matrices(job, a, b), similarity_options(job, metric, distance, p)
+        pairs = lend("a_rows", a_rows), lend("b_rows", b_rows)
+        checked = lend("result", result), *_sampling(sample, seed)
+        return _combine(_core.validate_similarity_pairs(job.context, *given, *pairs, *checked))
+
+
+def similarity_edges(
+    result: Array,
+    graph: Array,
+    features: Array | None = None,
+    *,
+    metric: str | None = None,
+    distance: bool = False,
+    p: float | None = None,
+    sample: int | None = None,
+    seed: int = 0,
+) -> Validation:
+    """Checks that the result has the graph's entries, and the value of each."""
+    with start_on_host(graph, features, result) as job:
+        options = similarity_options(job, metric, distance, p)
+        given = job.csr("graph", graph), job.optional_matrix("features", features), options
+        checked = *_lend_csr(result), *_sampling(sample, seed)
+        return _combine(_core.validate_similarity_edges(job.context, *given, *checked))
