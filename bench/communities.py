@@ -6,7 +6,10 @@ from functools import partial
 import numpy
 
 from devices import place
-from job import Row, Settings, graph_job, peak_with_input, run_peer, shape_of
+from job import Row, Settings, graph_job, run_peer, shape_of
+from libgraph import _core
+from libgraph._communities import community_options
+from library import fetch, open_context, peak_with_input, view
 from modularity import modularity
 from timing import measure
 from workloads import Array, Workload, row_of_entry
@@ -15,6 +18,7 @@ from workloads import Array, Workload, row_of_entry
 MODULARITY_TOLERANCE = 1e-8
 
 METHODS = ("louvain", "leiden")
+EFFORTS = ("fast", "default", "best")
 
 
 def weights_of(graph: Workload, device: str) -> Array | None:
@@ -36,16 +40,17 @@ def run_libgraph(
     row = Row(f"libgraph {method.title()}", device, figures={"effort": effort})
     arrays = [place(graph[part], device) for part in ("indptr", "indices")]
     arrays.append(weights_of(graph, device))
-    with settings.open(device) as context, context.wrap("csr", shape_of(graph), arrays) as store:
-        if not context.is_symmetric(store):
-            row.wrong, row.note = True, "WRONG: a symmetric graph was found not to be"
-            return row, b""
-        find = partial(context.communities, method, store, effort)
-        row.seconds, partition = measure(find, settings.repeats)
-        row.peak_bytes = peak_with_input(context, arrays)
-        with partition:
-            labels = place(context.read(partition, "labels"), "cpu")
-            reported = context.modularity_of(partition)
+    offsets, indices, values = arrays
+    weights = None if values is None else view(values)
+    context = open_context(device, settings.threads)
+    store = _core.wrap_csr(context, *shape_of(graph), view(offsets), view(indices), weights, False)
+    if not _core.is_symmetric(context, store):
+        row.wrong, row.note = True, "WRONG: a symmetric graph was found not to be"
+        return row, b""
+    find = partial(getattr(_core, method), context, store, community_options(None, effort=effort))
+    row.seconds, partition = measure(find, settings.repeats)
+    row.peak_bytes = peak_with_input(context, arrays)
+    labels, reported = place(fetch(context, partition.labels), "cpu"), partition.modularity
     if not abs(score(row, graph, labels) - reported) <= MODULARITY_TOLERANCE:
         row.wrong, row.note = True, f"WRONG: it reports a modularity of {reported!r}"
     return row, labels.tobytes() + numpy.float64(reported).tobytes()

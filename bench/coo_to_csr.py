@@ -4,9 +4,10 @@ import warnings
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from binding import Handle
 from devices import place
-from job import Row, Settings, graph_job, peak_with_input, run_peer, shape_of
+from job import Row, Settings, graph_job, run_peer, shape_of
+from libgraph import _core
+from library import fetch_csr, open_context, peak_with_input, view
 from timing import measure
 from workloads import Array, Workload, row_of_entry, shuffled, xp
 
@@ -30,18 +31,11 @@ def check(row: Row, matrix: Workload, csr: Sequence[Array]) -> bool:
 
 def run_libgraph(settings: Settings, matrix: Workload, coo: list[Array], device: str) -> Row:
     row = Row("libgraph", device)
-    shape = shape_of(matrix)
-    with settings.open(device) as context:
-
-        def convert() -> Handle:
-            with context.wrap("coo", shape, coo) as store:
-                return context.csr_from_coo(store)
-
-        row.seconds, csr = measure(convert, settings.repeats)
-        row.peak_bytes = peak_with_input(context, coo)
-        with csr:
-            found = [context.read(csr, part) for part in ("offsets", "indices", "values")]
-    row.wrong = not check(row, matrix, found)
+    context = open_context(device, settings.threads)
+    convert = partial(_core.csr_from_coo, context, *shape_of(matrix), *map(view, coo))
+    row.seconds, csr = measure(convert, settings.repeats)
+    row.peak_bytes = peak_with_input(context, coo)
+    row.wrong = not check(row, matrix, fetch_csr(context, csr))
     return row
 
 
@@ -70,7 +64,7 @@ def run_torch(settings: Settings, matrix: Workload, coo: list[Array], row: Row) 
         ids = torch.stack((rows, cols)).long()
         return torch.sparse_coo_tensor(ids, values, shape).coalesce().to_sparse_csr()
 
-    # Its notice that CSR tensors are in beta would land in the middle of the table.
+    # PyTorch's notice that CSR tensors are in beta would land in the middle of the table.
     with warnings.catch_warnings(action="ignore", category=UserWarning):
         row.seconds, csr = measure(convert, settings.repeats)
     parts = (csr.crow_indices(), csr.col_indices(), csr.values())

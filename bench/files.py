@@ -27,8 +27,9 @@ import scipy
 import scipy.io
 import scipy.sparse
 
-import binding
 import devices
+from libgraph import _core
+from library import fetch, open_context
 from workloads import Array
 
 ENTRIES_PER_VERTEX = 16
@@ -42,7 +43,7 @@ class Run:
     digest: list[int]
 
 
-Program = Callable[[Path, Path], Run]
+Program = Callable[[Path], Run]
 
 
 def peak_bytes() -> int:
@@ -58,23 +59,21 @@ def digest_of(rows: Array, cols: Array, values: Array | None) -> list[int]:
     return [len(rows), total, *(zlib.crc32(part.data) for part in order)]
 
 
-def our_context(library: Path) -> binding.Context:
-    return binding.Context(binding.load(library), "cpu", 0)
+def read_table(context: _core.Context, path: Path) -> _core.Table:
+    return _core.read_table(context, bytes(path), _core.Expect.any, None, None, False, {})
 
 
-def our_read(library: Path, path: Path) -> Run:
-    context = our_context(library)
+def our_read(path: Path) -> Run:
+    context = open_context("cpu", 0)
     start = time.perf_counter()
-    table = context.make("table", "graph_table_read", bytes(path), None)
+    table = read_table(context, path)
     seconds, peak = time.perf_counter() - start, peak_bytes()
-    rows, cols = context.read(table, "row_indices"), context.read(table, "col_indices")
-    weighted = context.library.graph_table_values(table.pointer).data
-    return Run(
-        seconds, peak, digest_of(rows, cols, context.read(table, "values") if weighted else None)
-    )
+    rows, cols = fetch(context, table.row_indices), fetch(context, table.col_indices)
+    values = fetch(context, table.values) if table.values.rows > 0 else None
+    return Run(seconds, peak, digest_of(rows, cols, values))
 
 
-def scipy_read(_library: Path, path: Path) -> Run:
+def scipy_read(path: Path) -> Run:
     start = time.perf_counter()
     matrix = scipy.io.mmread(path)
     seconds, peak = time.perf_counter() - start, peak_bytes()
@@ -82,7 +81,7 @@ def scipy_read(_library: Path, path: Path) -> Run:
     return Run(seconds, peak, digest_of(matrix.row, matrix.col, values))
 
 
-def pandas_read(_library: Path, path: Path) -> Run:
+def pandas_read(path: Path) -> Run:
     import pandas
 
     start = time.perf_counter()
@@ -92,31 +91,31 @@ def pandas_read(_library: Path, path: Path) -> Run:
     return Run(seconds, peak, digest_of(rows, cols, values[0] if values else None))
 
 
-def finish_write(library: Path, output: Path, start: float) -> Run:
+def finish_write(output: Path, start: float) -> Run:
     """Our writer waits for the disk, so the peer's does too. SciPy reads both outputs back."""
     with output.open("rb") as file:
         os.fsync(file.fileno())
     seconds, peak = time.perf_counter() - start, peak_bytes()
-    digest = scipy_read(library, output).digest
+    digest = scipy_read(output).digest
     output.unlink()
     return Run(seconds, peak, digest)
 
 
-def our_write(library: Path, path: Path) -> Run:
-    context = our_context(library)
-    table = context.make("table", "graph_table_read", bytes(path), None)
+def our_write(path: Path) -> Run:
+    context = open_context("cpu", 0)
+    table = read_table(context, path)
     output = path.with_name("output.mtx")
     start = time.perf_counter()
-    context.call("graph_table_write", bytes(output), table.pointer, None)
-    return finish_write(library, output, start)
+    _core.write_table(context, bytes(output), table)
+    return finish_write(output, start)
 
 
-def scipy_write(library: Path, path: Path) -> Run:
+def scipy_write(path: Path) -> Run:
     matrix, field = scipy.io.mmread(path), scipy.io.mminfo(path)[4]
     output = path.with_name("output.mtx")
     start = time.perf_counter()
     scipy.io.mmwrite(output, matrix, field=field, symmetry="general")
-    return finish_write(library, output, start)
+    return finish_write(output, start)
 
 
 def make_matrix(path: Path, entries: int, field: str) -> None:
@@ -156,24 +155,23 @@ def bring_into_cache(path: Path) -> None:
             pass
 
 
-def run_apart(program: Program, library: Path, path: Path) -> Run:
+def run_apart(program: Program, path: Path) -> Run:
     bring_into_cache(path)
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-        return pool.submit(program, library, path).result()
+        return pool.submit(program, path).result()
 
 
 def measure(arguments: argparse.Namespace, folder: Path, field: str) -> bool:
     """Prints a row for each job, and says whether every result was right."""
     right = True
-    entries, library = arguments.entries, arguments.library
+    entries = arguments.entries
     jobs = zip(inputs(folder, entries, field), inputs(folder, entries // 10, field), strict=True)
     for (job, path, ours, theirs), (_, tenth, _, _) in jobs:
         turns = [(ours, path), (ours, tenth)]
         if theirs is not pandas_read or importlib.util.find_spec("pandas"):
             turns.append((theirs, path))
         rounds = [
-            [run_apart(program, library, file) for program, file in turns]
-            for _ in range(arguments.repeats)
+            [run_apart(program, file) for program, file in turns] for _ in range(arguments.repeats)
         ]
         full, small, *peer = (
             min(runs, key=lambda run: run.seconds) for runs in zip(*rounds, strict=True)
@@ -203,23 +201,15 @@ def parse_arguments() -> argparse.Namespace:
     add("--entries", type=int, default=50_000_000, help="default: 50 million")
     add("--repeats", type=int, default=3, help="default: 3")
     add("--folder", type=Path, help="where the files go; default: the temporary folder")
-    add(
-        "--library",
-        type=Path,
-        default=Path(__file__).resolve().parent.parent / "build/release/libgraph.so",
-        help="default: build/release/libgraph.so",
-    )
     arguments = parser.parse_args()
     if arguments.entries < 100 or arguments.repeats < 1:
         parser.error("--entries must be at least 100, and --repeats at least 1")
-    if not arguments.library.is_file():
-        parser.error(f"there is no {arguments.library}; run make, or pass --library")
     return arguments
 
 
 def main() -> int:
     arguments = parse_arguments()
-    # Or each run would open a GPU, where there is CuPy, and that would count as its memory.
+    # Otherwise CuPy would open a GPU in each run, which would count towards the run's memory.
     os.environ["CUDA_VISIBLE_DEVICES"] = ""
     hardware = devices.describe("cpu", len(os.sched_getaffinity(0)))
     print(f"## {arguments.entries:,} entries on {hardware}, with SciPy {scipy.__version__}\n")

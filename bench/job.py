@@ -1,19 +1,16 @@
-"""What a job is given, and what it hands back."""
+"""A job is one operation to time. It takes settings and a workload, and yields rows of a table."""
 
-import ctypes
 import importlib.util
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
-import binding
 import devices
-from workloads import GRAPHS, Array, Workload
+from workloads import GRAPHS, Workload
 
 
 @dataclass(frozen=True)
 class Settings:
-    library: ctypes.CDLL
     devices: tuple[str, ...]  # the first is measured, and a second is compared with it
     threads: int
     repeats: int
@@ -22,11 +19,6 @@ class Settings:
     igraph: bool = False
     efforts: tuple[str, ...] = ("default",)  # of Louvain and Leiden
     recall: float = 1  # of kNN
-
-    def open(self, device: str) -> binding.Context:
-        """A new context, so that its peak memory is that of one measurement."""
-        devices.free_pools()
-        return binding.Context(self.library, device, self.threads)
 
 
 @dataclass
@@ -72,11 +64,6 @@ def shape_of(matrix: Workload) -> tuple[int, int]:
 def size_of(matrix: Workload) -> tuple[int, int]:
     """The numbers of rows and of entries."""
     return shape_of(matrix)[0], matrix["x" if "x" in matrix else "indices"].size
-
-
-def peak_with_input(context: binding.Context, borrowed: list[Array | None]) -> int:
-    """The context counts only what it allocates."""
-    return context.memory_peak() + sum(int(array.nbytes) for array in borrowed if array is not None)
 
 
 def run_peer(program: str, device: str, module: str, run: Callable[[Row], None]) -> Row:

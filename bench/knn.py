@@ -12,9 +12,10 @@ from itertools import product
 import numpy
 
 import knn_peers
-from binding import Context, Handle
 from devices import place
 from job import Case, Job, Row, Settings
+from libgraph import _core
+from library import fetch, open_context, view
 from search import (
     COLUMNS,
     check_lists,
@@ -28,10 +29,10 @@ from search import (
 from timing import measure
 from workloads import HOSTILE, Array, Workload, uniform, xp
 
-# The check's float64 copies are of this many rows.
+# The check converts this many rows to float64 at a time.
 CHECKED_AT_ONCE = 2**17
 
-# A recall is held to the exact lists of every query, or of so many pairs' worth if that is fewer.
+# The exact search that checks a recall takes a sample of the queries, to stay within so many pairs.
 RECALL_PAIRS = 10**12
 
 
@@ -82,20 +83,27 @@ def nearest(task: Task, inputs: Workload, query: int) -> tuple[Array, Array]:
     return best, distances[best]
 
 
+def find_neighbors(
+    context: _core.Context, task: Task, views: dict[str, _core.View], k: int, recall: float
+) -> _core.Lists:
+    rows = _core.dense_matrix(context, views["x"])
+    queries = _core.dense_matrix(context, views["queries"]) if "queries" in views else None
+    options = _core.KnnOptions(context, task.metric, 2, views.get("weights"), False, recall, 0)
+    return _core.knn(context, rows, queries, k, options)
+
+
 def check_recall(
-    row: Row, context: Context, task: Task, placed: Workload, values: Array, asked: float
+    row: Row, context: _core.Context, task: Task, placed: Workload, values: Array, asked: float
 ) -> None:
-    """`values` are those of the lists that were timed."""
+    """Compares `values`, the distances that the timed search found, with an exact search."""
     queries = queries_of(placed)
     step = max(1, len(queries) * len(placed["x"]) // RECALL_PAIRS)
     k = task.k + ("queries" not in placed)  # as a query, a row finds itself
     chosen = queries[::step].copy()
-    with (
-        context.dense_matrix(placed["x"]) as rows,
-        context.dense_matrix(chosen) as sample,
-        context.knn(rows, sample, k, task.metric, placed.get("weights")) as lists,
-    ):
-        radii = read_lists(context, lists)[2].reshape(-1, k)[:, -1:]
+    views = {name: view(array) for name, array in (placed | {"queries": chosen}).items()}
+    radii = read_lists(context, find_neighbors(context, task, views, k, 1))[2].reshape(-1, k)[
+        :, -1:
+    ]
     recall = (values.reshape(-1, task.k)[::step] <= radii).mean()
     row.wrong |= recall < asked
     row.note = f"{'WRONG: ' if recall < asked else ''}recall {recall:.4f} of {len(radii):,} lists"
@@ -116,32 +124,26 @@ def time_ours(
     row = Row("libgraph", device)
     inputs = inputs_of(task, data)
     placed = {name: place(array, device) for name, array in inputs.items()}
-    with settings.open(device) as context:
+    views = {name: view(array) for name, array in placed.items()}
+    context = open_context(device, settings.threads)
 
-        def search() -> tuple[Handle, Handle | None]:
-            with (
-                context.dense_matrix(placed["x"]) as rows,
-                context.dense_matrix(placed.get("queries")) as queries,
-            ):
-                lists = context.knn(
-                    rows, queries, task.k, task.metric, placed.get("weights"), settings.recall
-                )
-            return lists, context.classify(lists, placed["labels"]) if "labels" in placed else None
+    def search() -> tuple[_core.Lists, _core.Classification | None]:
+        lists = find_neighbors(context, task, views, task.k, settings.recall)
+        if "labels" not in views:
+            return lists, None
+        return lists, _core.classify(context, lists, views["labels"], _core.Vote.uniform)
 
-        row.seconds, (lists, votes) = measure(search, settings.repeats)
-        note_memory(row, context, list(placed.values()))
-        with lists:
-            found = read_lists(context, lists)
-            reported = context.library.graph_lists_recall(lists.pointer)
-        if settings.recall < 1:
-            check_recall(row, context, task, placed, found[2], settings.recall)
-            row.note += f", {reported:.4f} reported"
-        else:
-            check_lists(row, found, partial(nearest, task, inputs))
-        if votes:
-            with votes:
-                found.append(place(context.read(votes, "labels"), "cpu"))
-            check_votes(row, data, found[1].reshape(-1, task.k), found[-1])
+    row.seconds, (lists, votes) = measure(search, settings.repeats)
+    note_memory(row, context, list(placed.values()))
+    found = read_lists(context, lists)
+    if settings.recall < 1:
+        check_recall(row, context, task, placed, found[2], settings.recall)
+        row.note += f", {lists.recall:.4f} reported"
+    else:
+        check_lists(row, found, partial(nearest, task, inputs))
+    if votes:
+        found.append(place(fetch(context, votes.labels), "cpu"))
+        check_votes(row, data, found[1].reshape(-1, task.k), found[-1])
     return row, found
 
 

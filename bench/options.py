@@ -2,7 +2,6 @@
 
 import argparse
 import os
-from pathlib import Path
 
 import devices
 
@@ -17,12 +16,6 @@ def add_shared(parser: argparse.ArgumentParser) -> None:
     )
     add("--threads", type=int, default=len(os.sched_getaffinity(0)), help="default: every core")
     add("--repeats", type=int, default=3, help="warm runs, default 3; 0 times one cold run")
-    add(
-        "--library",
-        type=Path,
-        default=Path(__file__).resolve().parent.parent / "build/release/libgraph.so",
-        help="default: build/release/libgraph.so",
-    )
 
 
 def check_shared(parser: argparse.ArgumentParser, arguments: argparse.Namespace) -> None:
@@ -30,5 +23,3 @@ def check_shared(parser: argparse.ArgumentParser, arguments: argparse.Namespace)
         parser.error("--threads must be above 0, and --repeats at least 0")
     if arguments.device == "cuda" and not devices.HAS_GPU:
         parser.error("CuPy is not installed or finds no GPU; use --device cpu")
-    if not arguments.library.is_file():
-        parser.error(f"there is no {arguments.library}; run make, or pass --library")

@@ -9,15 +9,16 @@ from types import ModuleType
 
 import numpy
 
-from binding import Context, Handle
 from devices import place
-from job import Case, Job, Row, Settings, peak_with_input, run_peer
+from job import Case, Job, Row, Settings, run_peer
+from libgraph import _core
+from library import fetch, open_context, peak_with_input, view
 from timing import measure, time_once
 from workloads import Array, Workload, xp
 
 TOLERANCE = 1e-4
 
-# The check's float64 copies have this many cells.
+# The check converts this many elements to float64 at a time.
 CHECKED_AT_ONCE = 2**26
 
 
@@ -41,29 +42,20 @@ def note_error(row: Row, variances: Array, right: Array) -> bool:
     return bool(error <= TOLERANCE)
 
 
-def fit(context: Context, matrix: Handle, components: int) -> Handle:
-    return context.make("pca", "graph_pca_fit", matrix.pointer, components, None)
-
-
-def transform(context: Context, model: Handle, matrix: Handle) -> Handle:
-    return context.make("matrix", "graph_pca_transform", model.pointer, matrix.pointer)
-
-
 def run_libgraph(settings: Settings, x: Array, right: Array, device: str) -> Row:
     row = Row("libgraph", device)
-    with settings.open(device) as context:
+    context, rows = open_context(device, settings.threads), view(x)
 
-        def reduce() -> tuple[Handle, Handle, float]:
-            with context.dense_matrix(x) as matrix:
-                model = fit(context, matrix, len(right))
-                seconds, scores = time_once(partial(transform, context, model, matrix))
-            return model, scores, seconds
+    def reduce() -> tuple[_core.Pca, _core.Matrix, float]:
+        matrix = _core.dense_matrix(context, rows)
+        model = _core.fit_pca(context, matrix, len(right), False)
+        seconds, scores = time_once(partial(_core.project, context, model, matrix))
+        return model, scores, seconds
 
-        row.seconds, (model, scores, scoring) = measure(reduce, settings.repeats)
-        row.peak_bytes = peak_with_input(context, [x])
-        with model, scores:
-            variances = context.read(model, "variances")
-            spread = context.read(scores, "array").var(axis=0, ddof=1, dtype="float64")
+    row.seconds, (model, scores, scoring) = measure(reduce, settings.repeats)
+    row.peak_bytes = peak_with_input(context, [x])
+    variances = fetch(context, model.variances)
+    spread = fetch(context, scores.array).var(axis=0, ddof=1, dtype="float64")
     row.wrong = not (note_error(row, spread, right) and note_error(row, variances, right))
     row.note = "WRONG: a variance is off" if row.wrong else f"scores take {1000 * scoring:.1f} ms"
     return row

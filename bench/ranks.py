@@ -24,7 +24,7 @@ from table import print_cells, print_header
 from workloads import WORKLOADS
 
 JOBS = {"cells": "knn cells.npy -k 15", "documents": "similarity documents.npz --top 10"}
-# Each rank runs under this, which is far smaller than a rank.
+# Each rank runs as a child of this small program, which records the child's peak memory.
 WATCHER = """import os, sys
 _, status, usage = os.wait4(os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ), 0)
 print(usage.ru_maxrss, file=open("peaks", "a"))

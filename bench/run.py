@@ -7,8 +7,8 @@
     python3 bench/run.py pca wide --device cpu --scale 0.2
     python3 bench/run.py similarity --list
 
-It needs NumPy, and CuPy for the GPU. It exits with 1 if a result of libgraph's is wrong or a
-case fails; the other cases still run.
+It needs the Python package `libgraph`, and CuPy for the GPU. It exits with 1 if a result of
+libgraph's is wrong or a case fails; the other cases still run.
 """
 
 import argparse
@@ -19,7 +19,6 @@ from collections.abc import Callable, Iterator
 from functools import lru_cache, partial
 from pathlib import Path
 
-import binding
 import communities
 import coo_to_csr
 import devices
@@ -65,7 +64,7 @@ def make_parser() -> argparse.ArgumentParser:
     add("--scale", type=float, default=1.0, help="the share of a workload's full size; default 1")
     add(
         "--effort",
-        choices=binding.EFFORTS,
+        choices=communities.EFFORTS,
         action="append",
         help="of Louvain and Leiden; may be repeated",
     )
@@ -162,7 +161,6 @@ def main() -> int:
     arguments = parse_arguments()
     job = JOBS[arguments.job]
     settings = Settings(
-        library=binding.load(arguments.library),
         devices=(arguments.device, "cpu") if arguments.compare_cpu else (arguments.device,),
         threads=arguments.threads,
         repeats=arguments.repeats,

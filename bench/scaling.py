@@ -13,10 +13,9 @@ import argparse
 import dataclasses
 import sys
 
-import binding
 import devices
 import options
-from communities import METHODS, run_libgraph
+from communities import EFFORTS, METHODS, run_libgraph
 from job import Settings, size_of
 from table import print_cells, print_header
 from workloads import GRAPHS, WORKLOADS, Workload
@@ -33,7 +32,7 @@ def parse_arguments() -> argparse.Namespace:
     add("names", nargs="*", metavar="GRAPH", help=f"default: {' '.join(NAMES)}")
     add("--scale", type=float, default=1.0, help="the share of a graph's full size; default 1")
     add("--method", choices=METHODS, help="default: both")
-    add("--effort", choices=binding.EFFORTS, default="default")
+    add("--effort", choices=EFFORTS, default="default")
     options.add_shared(parser)
     arguments = parser.parse_intermixed_args()
     options.check_shared(parser, arguments)
@@ -93,7 +92,6 @@ def main() -> None:
     arguments = parse_arguments()
     device = arguments.device if arguments.by == "size" else "cpu"
     settings = Settings(
-        library=binding.load(arguments.library),
         devices=(device,),
         threads=arguments.threads,
         repeats=arguments.repeats,

@@ -8,22 +8,23 @@ from typing import TypeAlias
 
 import numpy
 
-from binding import Context, Handle
 from devices import place
-from job import Row, Settings, peak_with_input, run_peer
+from job import Row, Settings, run_peer
+from libgraph import _core
+from library import fetch_csr, peak_with_input
 from timing import measure, time_once
 from workloads import Array
 
 COLUMNS = ("scratch MiB", "error")
 SAMPLE = 6
 
-# The number of cells in a peer's block of queries by rows: 1 GiB of float32.
-BLOCK_CELLS = 2**28
+# The number of elements in a peer's block of queries by rows: 1 GiB of float32.
+BLOCK_ELEMENTS = 2**28
 
-# Answers that many of the first queries, and gives the first one's values.
+# A peer's search takes a number n, answers the first n queries, and returns the first one's values.
 Search: TypeAlias = Callable[[int], Array]
 
-# Does the work that no query repeats.
+# Builds a peer's index, which is the work that all queries share, and returns its search.
 Index: TypeAlias = Callable[[], Search]
 
 
@@ -39,9 +40,9 @@ def sample_of(count: int) -> list[int]:
     return sorted({(count - 1) * at // (SAMPLE - 1) for at in range(SAMPLE)})
 
 
-def blocks_of(count: int, cells_per_query: int) -> Iterator[slice]:
+def blocks_of(count: int, elements_per_query: int) -> Iterator[slice]:
     """The last block comes first, so that a loop ends on the first query's."""
-    step = max(1, BLOCK_CELLS // cells_per_query)
+    step = max(1, BLOCK_ELEMENTS // elements_per_query)
     return (slice(first, min(first + step, count)) for first in reversed(range(0, count, step)))
 
 
@@ -58,15 +59,15 @@ def least(keys: Array, k: int) -> Array:
     return within[numpy.argsort(keys[within], kind="stable")[:k]]
 
 
-def note_memory(row: Row, context: Context, outside: list[Array | None]) -> None:
-    """While the result is alive. `outside` are the input and any output that the caller holds."""
+def note_memory(row: Row, context: _core.Context, outside: list[Array | None]) -> None:
+    """Call it while the result is alive. `outside` lists the arrays that the caller allocated."""
     row.peak_bytes = peak_with_input(context, outside)
-    row.figures["scratch MiB"] = f"{(context.memory_peak() - context.memory_used()) / 2**20:.0f}"
+    row.figures["scratch MiB"] = f"{(context.memory_peak - context.memory_used) / 2**20:.0f}"
 
 
-def read_lists(context: Context, lists: Handle) -> list[Array]:
+def read_lists(context: _core.Context, lists: _core.Lists) -> list[Array]:
     """Offsets, indices and values, on the host."""
-    return [place(context.read(lists, part), "cpu") for part in ("offsets", "indices", "values")]
+    return [place(array, "cpu") for array in fetch_csr(context, lists)]
 
 
 def check_lists(

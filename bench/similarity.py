@@ -10,9 +10,10 @@ import numpy
 
 import devices
 import similarity_peers
-from binding import Handle
 from devices import place
 from job import Case, Job, Row, Settings, shape_of
+from libgraph import _core
+from library import open_context, sparse_matrix, view
 from search import (
     COLUMNS,
     check_lists,
@@ -82,16 +83,17 @@ def time_dense(
 ) -> tuple[Row, list[Array]]:
     row = Row("libgraph", device)
     arrays = arrays_of(matrix, device)
-    with settings.open(device) as context:
+    context, views = open_context(device, settings.threads), [view(array) for array in arrays]
+    options = _core.SimilarityOptions(context, metric, True, 2)
 
-        def compare() -> Array:
-            out = devices.empty((oracle.rows, oracle.rows), "float32", device)
-            with context.sparse_matrix((oracle.rows, oracle.cols), arrays) as rows:
-                context.distances(rows, metric, out)
-            return out
+    def compare() -> Array:
+        out = devices.empty((oracle.rows, oracle.rows), "float32", device)
+        rows = sparse_matrix(context, (oracle.rows, oracle.cols), views)
+        _core.similarity_dense(context, rows, None, options, view(out))
+        return out
 
-        row.seconds, out = measure(compare, settings.repeats)
-        note_memory(row, context, [*arrays, out])
+    row.seconds, out = measure(compare, settings.repeats)
+    note_memory(row, context, [*arrays, out])
     found = {query: place(out[query], "cpu").copy() for query in sample_of(oracle.rows)}
     errors = [error_of(values, oracle.distances(metric, query)) for query, values in found.items()]
     row.figures["error"] = f"{numpy.max(errors):.1e}"
@@ -105,16 +107,17 @@ def time_top(
 ) -> tuple[Row, list[Array]]:
     row = Row("libgraph", device)
     arrays = arrays_of(matrix, device)
-    with settings.open(device) as context:
+    context, views = open_context(device, settings.threads), [view(array) for array in arrays]
+    options = _core.SimilarityOptions(context, "cosine", False, 2)
+    options.top = TOP
 
-        def search() -> Handle:
-            with context.sparse_matrix((oracle.rows, oracle.cols), arrays) as rows:
-                return context.most_similar(rows, "cosine", TOP)
+    def search() -> _core.Lists:
+        rows = sparse_matrix(context, (oracle.rows, oracle.cols), views)
+        return _core.similarity_lists(context, rows, None, options)
 
-        row.seconds, lists = measure(search, settings.repeats)
-        note_memory(row, context, arrays)
-        with lists:
-            found = read_lists(context, lists)
+    row.seconds, lists = measure(search, settings.repeats)
+    note_memory(row, context, arrays)
+    found = read_lists(context, lists)
     check_lists(row, found, oracle.most_similar)
     return row, found
 

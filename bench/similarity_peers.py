@@ -71,7 +71,7 @@ class Blocks:
 
 
 def cusparse(matrix: Workload, top: int | None) -> Index:
-    """The selection is PyTorch's, since CuPy's sorts. It suits these column-major blocks."""
+    """PyTorch selects the best values, which suits column-major blocks. CuPy would sort them."""
     from cupyx.scipy import sparse
 
     blocks = Blocks(matrix)
@@ -123,7 +123,7 @@ def torch_cosine(matrix: Workload, top: int | None) -> Index:
 
 
 def torch_manhattan(matrix: Workload) -> Index:
-    """No product gives it, so the rows are made dense."""
+    """No matrix product gives the Manhattan distance, so the rows are made dense."""
     import torch
 
     blocks = Blocks(matrix)

@@ -1,4 +1,4 @@
-"""Prints a job's Markdown table, a row at a time, so that a run that is cut short still tells."""
+"""Prints a job's Markdown table, a row at a time, so that an interrupted run is not lost."""
 
 from collections.abc import Sequence
 

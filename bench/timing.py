@@ -29,7 +29,7 @@ def measure(call: Callable[[], Result], repeats: int) -> tuple[float, Result]:
     cold, result = time_once(call)
     warm: list[float] = []
     for _ in range(repeats):
-        # Or the last result would count in this run's peak memory.
+        # Free the previous result, so that it does not count in this run's peak memory.
         del result
         seconds, result = time_once(call)
         warm.append(seconds)
