@@ -3,6 +3,8 @@
 #include "context.hpp"
 #include "topics.hpp"
 
+#include <vector>
+
 namespace {
 
 using Text = const std::optional<std::string> &;
@@ -149,6 +151,26 @@ void write_labels(Context &context, const nb::bytes &path, const View &labels, T
     context.call(graph_labels_write, path.c_str(), or_null(rows), &labels.array, 1, &options);
 }
 
+void write_report(Context &context, const nb::bytes &path, const std::string &method,
+                  const Csr &graph, const Partition &communities, Names rows, Names cols,
+                  const std::optional<Matrix> &features, const std::optional<Pipeline> &pipeline) {
+    std::vector<graph_report_timing> timings;
+    for (int number = 0; pipeline && number <= GRAPH_STEP_LEIDEN; number++) {
+        auto step = static_cast<graph_step>(number);
+        timings.push_back({graph_step_name(step), graph_pipeline_seconds(pipeline->get(), step)});
+    }
+    timings.push_back({});
+    graph_report_options options;
+    graph_report_options_init(&options, sizeof options);
+    options.method = method.c_str();
+    options.table = or_null(rows);
+    options.columns = or_null(cols);
+    options.features = or_null(features);
+    options.pipeline = or_null(pipeline);
+    options.timings = pipeline ? timings.data() : nullptr;
+    context.call(graph_report_write, path.c_str(), graph.get(), communities.get(), &options);
+}
+
 } // namespace
 
 void bind_files(nb::module_ &module) {
@@ -158,4 +180,8 @@ void bind_files(nb::module_ &module) {
         context.call(graph_table_write, path.c_str(), table.get(), nullptr);
     });
     module.def("write_labels", write_labels);
+    module.def("write_report", write_report);
+    module.def("check_text_path", [](Context &context, const nb::bytes &path) {
+        context.call(graph_text_check_path, path.c_str());
+    });
 }

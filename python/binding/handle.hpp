@@ -40,6 +40,7 @@ using Lists = Handle<graph_lists>;
 using Matrix = Handle<graph_matrix>;
 using Partition = Handle<graph_partition>;
 using Pca = Handle<graph_pca>;
+using Pipeline = Handle<graph_pipeline>;
 using Table = Handle<graph_table>;
 
 // The library's options, with the arrays that they point to.

@@ -4,8 +4,6 @@
 
 namespace {
 
-using Pipeline = Handle<graph_pipeline>;
-
 graph_pca_options pca_options(bool whiten) {
     graph_pca_options options;
     graph_pca_options_init(&options, sizeof options);

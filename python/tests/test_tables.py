@@ -4,6 +4,7 @@ from pathlib import Path
 
 import networkx
 import numpy as np
+import pandas as pd
 import pytest
 import scipy.sparse
 from numpy.testing import assert_array_equal
@@ -82,9 +83,18 @@ def test_cleaning_keeps_labels_and_the_mark_of_distances(points: Host) -> None:
         libgraph.leiden(libgraph.clean(distances, merge="max"))
 
 
+def test_a_frame_is_cleaned_with_its_columns_in_the_order_of_its_rows() -> None:
+    frame = pd.DataFrame([[1, 9], [8, 2]], index=["ann", "bob"], columns=["bob", "ann"])
+    cleaned = libgraph.clean(frame, drop_loops=True)
+    assert cleaned.ids == cleaned.column_ids == ["ann", "bob"]
+    assert_array_equal(cleaned.matrix.toarray(), [[0, 1], [2, 0]])
+
+
 def test_only_a_square_matrix_can_be_cleaned(documents: Array) -> None:
     with pytest.raises(ValueError, match="graph has the shape"):
         libgraph.clean(documents, drop_loops=True)
+    with pytest.raises(ValueError, match="columns are not its rows"):
+        libgraph.clean(libgraph.read_matrix(DATASETS / "iris.csv", label_column="species"))
 
 
 def test_rmat_is_a_simple_graph_that_depends_only_on_its_seed() -> None:

@@ -9,6 +9,7 @@ from . import _core
 from ._arguments import FilePath, choose
 from ._arrays import Array
 from ._files import fetch_table, read_table, write_with_names
+from ._frames import is_frame, row_names
 from ._job import Job, start_on_host
 from ._table import Table
 
@@ -48,16 +49,21 @@ class Description:
     largest_component: int | None
 
 
-def as_core_table(job: Job, given: Array, matrix: _core.Matrix) -> _core.Table:
+def as_core_table(
+    job: Job, given: Array, matrix: _core.Matrix, ids: list[str] | None = None
+) -> _core.Table:
     """The library makes a table only by reading one, so the matrix passes through a file."""
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "matrix.npy" if matrix.csr is None else "matrix.npz")
-        write_with_names(job, path, given, matrix)
+        write_with_names(job, path, given, matrix, rows=ids)
         return read_table(job, path, _core.Expect.any)
 
 
 def describe(matrix: Array | FilePath) -> Description:
-    """Counts the entries, degrees and components of a matrix, or of the file at a path."""
+    """Counts the entries, degrees and components of a matrix, or of the file at a path.
+
+    A square matrix is taken for a graph, unless it is a data frame or a table of features.
+    """
     if isinstance(matrix, str | bytes | os.PathLike):
         with start_on_host() as job:
             table = read_table(job, matrix, _core.Expect.any)
@@ -85,13 +91,17 @@ def clean(
     merge: makes the graph undirected, by one of the rules of `symmetrize`.
     largest_component: keeps only the largest connected component, whatever the edges' directions.
     """
+    if isinstance(graph, Table) and not graph._is_graph:
+        raise ValueError("graph is a table whose columns are not its rows; read it with read_graph")
     rule = None if merge is None else choose("merge", merge, _core.Merge)
     steps = bool(transpose), bool(drop_values), bool(drop_loops), rule, bool(largest_component)
     with start_on_host(graph) as job:
         csr = job.csr("graph", graph)
         if csr.rows != csr.cols:
             raise ValueError(f"graph has the shape {csr.rows, csr.cols}; give a square matrix")
-        table = as_core_table(job, graph, _core.sparse_matrix(job.context, csr))
-        cleaned = _core.clean_table(job.context, table, *steps)
+        # `job.csr` has put a frame's columns in the order of its rows, so only the index counts.
+        named, ids = (None, row_names(graph)) if is_frame(graph) else (graph, None)
+        table = as_core_table(job, named, _core.sparse_matrix(job.context, csr), ids)
     with start_on_host() as job:
-        return fetch_table(job, cleaned)
+        cleaned = fetch_table(job, _core.clean_table(job.context, table, *steps))
+    return dataclasses.replace(cleaned, format=graph.format if isinstance(graph, Table) else "")

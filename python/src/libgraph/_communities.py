@@ -7,10 +7,11 @@ from typing import TypedDict, Unpack, overload
 import numpy as np
 
 from . import _core
-from ._arguments import choose, real, whole
+from ._arguments import FilePath, choose, real, whole
 from ._arrays import Array
 from ._devices import Device
 from ._job import Job, lend, start
+from ._report import check_report_path, write_report
 
 
 @dataclasses.dataclass(frozen=True, eq=False)
@@ -50,6 +51,7 @@ class CommunityOptions(TypedDict, total=False):
     initial: Array | None
     max_levels: int | None
     keep_levels: bool
+    report: FilePath | None
     device: Device | str
 
 
@@ -104,9 +106,15 @@ def detect(
     if unknown := sorted(options.keys() - CommunityOptions.__optional_keys__):
         raise TypeError(f"{method.__name__}() got an unexpected keyword argument {unknown[0]!r}")
     device, merge = options.pop("device", "auto"), options.pop("merge", "max")
+    report = options.pop("report", None)
     settings = community_options(resolution, **options)  # type: ignore[misc]
     with start(device, graph, options.get("initial")) as job:
-        found = method(job.context, undirected(job, graph, merge), settings)
+        check_report_path(job, report)
+        csr = undirected(job, graph, merge)
+        found = method(job.context, csr, settings)
+        if report is not None:
+            both_ways = _core.symmetrize(job.context, csr, _core.Merge.max)
+            write_report(job, report, graph, method.__name__.title(), both_ways, found)
         partitions = [fetch_partition(job, each) for each in found.each_resolution]
     return partitions if resolution is not None and np.ndim(resolution) else partitions[0]
 
@@ -138,6 +146,7 @@ def louvain(
         result is no worse.
     max_levels: makes one run, of at most so many levels.
     keep_levels: fills the result's `levels`.
+    report: a path at which to write a page of HTML about the result, or the first of a list.
     device: a `Device` or its name; "auto" by default.
     """
     return detect(_core.louvain, graph, resolution, options)

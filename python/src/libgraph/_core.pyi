@@ -333,6 +333,19 @@ def write_table(context: Context, path: bytes, table: Table, /) -> None: ...
 def write_labels(
     context: Context, path: bytes, labels: View, format: _Text, rows: Table | None, /
 ) -> None: ...
+def write_report(
+    context: Context,
+    path: bytes,
+    method: str,
+    graph: Csr,
+    communities: Partition,
+    rows: Table | None,
+    cols: Table | None,
+    features: Matrix | None,
+    pipeline: Pipeline | None,
+    /,
+) -> None: ...
+def check_text_path(context: Context, path: bytes, /) -> None: ...
 
 class Outputs:
     def __init__(self, context: Context, /) -> None: ...

@@ -3,13 +3,14 @@
 import dataclasses
 
 from . import _core
-from ._arguments import choose, whole
+from ._arguments import FilePath, choose, whole
 from ._arrays import Array
 from ._communities import Partition, community_options, fetch_partition, resolution_or_default
 from ._devices import Device
 from ._job import Job, start
 from ._neighbors import Neighbors, fetch_neighbors, knn_options
 from ._pca import PcaModel, fetch_model, names_of_columns
+from ._report import check_report_path, write_report
 from ._table import Table
 
 
@@ -66,6 +67,7 @@ def pipeline(
     objective: str = "modularity",
     effort: str = "default",
     seed: int = 0,
+    report: FilePath | None = None,
     device: Device | str = "auto",
 ) -> PipelineResult:
     """Runs `prepare`, `pca`, `neighbor_graph` and `leiden` on one device, with scanpy's defaults.
@@ -76,6 +78,7 @@ def pipeline(
     components: by default 50, or as many as there are; 0 skips PCA.
     search_rows: searches the prepared rows, and not their scores.
     k: by default 14, or as many as there are. scanpy's 15 count the row itself.
+    report: a path at which to write a page of HTML about the communities and their features.
     The other keywords go to their steps.
     """
     if isinstance(rows, Table) and rows._is_bare_10x:
@@ -89,9 +92,11 @@ def pipeline(
         resolution_or_default(resolution), seed=seed, objective=objective, effort=effort
     )
     with start(device, rows) as job:
+        check_report_path(job, report)
+        matrix = job.matrix("rows", rows)
         run = _core.run_pipeline(
             job.context,
-            job.matrix("rows", rows),
+            matrix,
             None if prepare is None else choose("prepare", prepare, _core.Preparation),
             whole("variable_columns", variable_columns),
             None if components is None else whole("components", components),
@@ -102,4 +107,6 @@ def pipeline(
             choose("kind", kind, _core.Kind),
             leiden,
         )
+        if report is not None:
+            write_report(job, report, rows, "Leiden", run.graph, run.communities, matrix, run)
         return fetch_result(job, run, rows)

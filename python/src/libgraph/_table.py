@@ -15,6 +15,7 @@ class Table:
     """What a file holds. Any function takes it in place of its matrix, and then uses its names.
 
     matrix: a float32 CSR, or if the file is dense an array of its own type.
+    format: that of the file, or "" if there was none.
     labels: each row's class as an index into `classes`, or None if the file has no labels.
     holds_distances: whether the file says that its values are distances.
     """

@@ -177,7 +177,7 @@ def similarity(
     with start_on_host(a, b, result) as job:
         given = *matrices(job, a, b), similarity_options(job, metric, distance, p, rows)
         checked = 0, lend("result", result, 2), *_sampling(sample, seed)
-        return _combine(_core.validate_similarity_dense(job.context, *given, *checked))
+        return _combine(_core.validate_similarity_dense(job.context, *(given + checked)))
 
 
 def similarity_lists(
@@ -200,7 +200,7 @@ def similarity_lists(
         options = similarity_options(job, metric, distance, p, rows)
         given = *matrices(job, a, b), list_options(options, top, threshold, upper)
         checked = *_lend_csr(result), *_sampling(sample, seed)
-        return _combine(_core.validate_similarity_lists(job.context, *given, *checked))
+        return _combine(_core.validate_similarity_lists(job.context, *(given + checked)))
 
 
 def similarity_pairs(
@@ -220,8 +220,8 @@ def similarity_pairs(
     with start_on_host(a, b, a_rows, b_rows, result) as job:
         given = *matrices(job, a, b), similarity_options(job, metric, distance, p)
         pairs = lend("a_rows", a_rows), lend("b_rows", b_rows)
-        checked = lend("result", result), *_sampling(sample, seed)
-        return _combine(_core.validate_similarity_pairs(job.context, *given, *pairs, *checked))
+        checked = *pairs, lend("result", result), *_sampling(sample, seed)
+        return _combine(_core.validate_similarity_pairs(job.context, *(given + checked)))
 
 
 def similarity_edges(
@@ -240,4 +240,4 @@ def similarity_edges(
         options = similarity_options(job, metric, distance, p)
         given = job.csr("graph", graph), job.optional_matrix("features", features), options
         checked = *_lend_csr(result), *_sampling(sample, seed)
-        return _combine(_core.validate_similarity_edges(job.context, *given, *checked))
+        return _combine(_core.validate_similarity_edges(job.context, *(given + checked)))
