@@ -57,7 +57,7 @@ def run_libgraph(task: Task, settings: Settings, data: Workload, device: str) ->
             rows = _core.dense_matrix(context, views[0])
         else:
             rows = sparse_matrix(context, shape, views)
-        return _core.run_pipeline(context, rows, *reduction, *clustering)
+        return _core.run_pipeline(context, rows, *(reduction + clustering))
 
     row.seconds, result = measure(call, settings.repeats)
     row.peak_bytes = peak_with_input(context, arrays)
