@@ -1,6 +1,5 @@
 /* What must hold for every table that a reader gives. A fault aborts, for libFuzzer to see. */
-#ifndef GRAPH_FUZZ_TABLE_CHECKS_H
-#define GRAPH_FUZZ_TABLE_CHECKS_H
+#pragma once
 
 #include <graph/graph.h>
 
@@ -15,5 +14,3 @@ void check_table(graph_context *context, const graph_table *table, unsigned choi
 
 /* A file in memory, which holds `bytes` until the next call for the same `slot`, 0 or 1. */
 const char *memory_file(int slot, const void *bytes, size_t size);
-
-#endif

@@ -1,6 +1,5 @@
 /* The thresholds of every topic, for the tests. */
-#ifndef GRAPH_SRC_ALL_THRESHOLDS_H
-#define GRAPH_SRC_ALL_THRESHOLDS_H
+#pragma once
 
 #include "graph/community/thresholds.h"
 #include "graph/neighbors/thresholds.h"
@@ -18,5 +17,3 @@
     PCA_THRESHOLDS(X)                                                                              \
     COMMUNITY_THRESHOLDS(X)                                                                        \
     NEIGHBORS_THRESHOLDS(X)
-
-#endif

@@ -1,7 +1,6 @@
 /* The interface between the library and the reference module. A validation request of plain host
  * arrays goes in, and a verdict comes out. */
-#ifndef GRAPH_SRC_REFERENCE_REFERENCE_H
-#define GRAPH_SRC_REFERENCE_REFERENCE_H
+#pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -151,5 +150,3 @@ typedef struct reference_module {
     int (*start)(bool one_thread); /* once, before the first `judge` */
     int (*judge)(const reference_request *request, reference_verdict *verdict);
 } reference_module;
-
-#endif

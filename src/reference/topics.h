@@ -1,6 +1,5 @@
 /* The functions that check each topic, and the definitions that several of them build on. */
-#ifndef GRAPH_SRC_REFERENCE_TOPICS_H
-#define GRAPH_SRC_REFERENCE_TOPICS_H
+#pragma once
 
 #include "runtime/verdict.h"
 #include "sparse/matrix.h"
@@ -25,5 +24,3 @@ bool labels_are_in_range(const reference_request *request, reference_verdict *ve
 /* Expects the request's labels, which are in range, to number the components of `graph`. */
 GrB_Info compare_partition(workspace *work, GrB_Matrix graph, const reference_request *request,
                            reference_verdict *verdict);
-
-#endif

@@ -1,6 +1,5 @@
 /* Runs the graphtool that lies beside the test program. */
-#ifndef GRAPH_TESTS_PROCESS_H
-#define GRAPH_TESTS_PROCESS_H
+#pragma once
 
 #include "io/files.h"
 
@@ -33,5 +32,3 @@ void assert_outcome(outcome result, int code, const char *words);
 
 /* A number in the one JSON object that a successful run printed. */
 double summary_number(outcome result, const char *key);
-
-#endif

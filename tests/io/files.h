@@ -1,6 +1,5 @@
 /* Files in a folder of the test's own, which a suite's `.fini = scratch_remove` takes away. */
-#ifndef GRAPH_TESTS_FILES_H
-#define GRAPH_TESTS_FILES_H
+#pragma once
 
 #include "support/harness.h"
 
@@ -27,5 +26,3 @@ const char *write_archive(const char *name, const char *format, const char *filt
 
 /* A file's bytes and a NUL, which last until the folder is removed. `size` may be NULL. */
 char *read_bytes(const char *path, size_t *size);
-
-#endif

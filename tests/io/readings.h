@@ -1,6 +1,5 @@
 /* Tables of small texts, each with what reading it must give. */
-#ifndef GRAPH_TESTS_READINGS_H
-#define GRAPH_TESTS_READINGS_H
+#pragma once
 
 #include "io/files.h"
 
@@ -43,5 +42,3 @@ void assert_table(const graph_table *table, const char *shown, const reading_cas
 
 /* The table of a text that must be good. The caller destroys it. */
 graph_table *table_of(graph_context *context, const char *name, const char *text);
-
-#endif

@@ -1,6 +1,5 @@
 /* A kernel that needs too many registers for a block of 1,024 threads, and prefers that block. */
-#ifndef GRAPH_TESTS_GREEDY_KERNEL_H
-#define GRAPH_TESTS_GREEDY_KERNEL_H
+#pragma once
 
 #include "cuda/runtime/kernel.h"
 #include "graph/runtime/rules/rule.h"
@@ -39,5 +38,3 @@ RULE uint32_t stir(int64_t item, int rounds) {
     }
     return sum;
 }
-
-#endif

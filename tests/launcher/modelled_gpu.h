@@ -1,6 +1,5 @@
 /* Models of GPUs, from their published limits and the CUDA toolkit's occupancy calculator. */
-#ifndef GRAPH_TESTS_MODELLED_GPU_H
-#define GRAPH_TESTS_MODELLED_GPU_H
+#pragma once
 
 #include "cuda/runtime/plan.h"
 
@@ -23,6 +22,4 @@ int modelled_occupancy(const void *user, const launch_plan *candidate);
 
 #ifdef __cplusplus
 }
-#endif
-
 #endif

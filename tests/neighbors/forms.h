@@ -1,6 +1,5 @@
 /* One float64 matrix in each form that the library takes. */
-#ifndef GRAPH_TESTS_FORMS_H
-#define GRAPH_TESTS_FORMS_H
+#pragma once
 
 #include "neighbors/points.h"
 
@@ -21,5 +20,3 @@ void release(held_matrix held);
 
 /* Every element of a CSR or of packed dense rows. The caller frees them. */
 double *matrix_cells(graph_context *context, const graph_matrix *matrix);
-
-#endif

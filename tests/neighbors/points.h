@@ -1,6 +1,5 @@
 /* Dense points on the host, searches among them, and results brought back as plain arrays. */
-#ifndef GRAPH_TESTS_POINTS_H
-#define GRAPH_TESTS_POINTS_H
+#pragma once
 
 #include "support/arrays.h"
 
@@ -22,5 +21,3 @@ double *csr_cells(graph_context *context, const graph_csr *csr);
 
 /* Asserts that there are numbers within `tolerance` of the expected ones, which are float64. */
 void assert_near(const char *name, const double *actual, graph_array expected, double tolerance);
-
-#endif

@@ -1,6 +1,5 @@
 /* A model and the scores of the rows that it was fitted to. */
-#ifndef GRAPH_TESTS_FITTED_H
-#define GRAPH_TESTS_FITTED_H
+#pragma once
 
 #include "search/dataset.h"
 
@@ -32,5 +31,3 @@ void fitted_free(fitted *result);
 
 /* Holds each variance to the tolerance that pca.h promises. */
 void expect_variances(const char *name, const fitted *result, const double *right);
-
-#endif

@@ -1,7 +1,6 @@
 /* Rows whose variances fall in a chosen way, and a float64 SVD that shares nothing with the
  * library. */
-#ifndef GRAPH_TESTS_SPECTRUM_H
-#define GRAPH_TESTS_SPECTRUM_H
+#pragma once
 
 #include "search/dataset.h"
 
@@ -22,5 +21,3 @@ dataset spectrum_generate(int64_t rows, int64_t cols, spectrum kind);
 
 /* All min(rows, cols) variances, falling. The caller frees them. */
 double *svd_variances(const dataset *data);
-
-#endif

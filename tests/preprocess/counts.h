@@ -1,6 +1,5 @@
 /* Made-up counts, in which row r is of the group r modulo GROUPS. */
-#ifndef GRAPH_TESTS_COUNTS_H
-#define GRAPH_TESTS_COUNTS_H
+#pragma once
 
 #include "neighbors/forms.h"
 
@@ -11,5 +10,3 @@ enum {
 /* Float64 cells, about half of them 0. Column c below 4 * GROUPS is high in the group c modulo
  * GROUPS, and the last column is empty. The caller frees `data`. */
 graph_array grouped_counts(int64_t rows, int64_t cols);
-
-#endif

@@ -1,6 +1,5 @@
 /* Rows to search, made on the host from a seed, and each form in which a caller may hold them. */
-#ifndef GRAPH_TESTS_DATASET_H
-#define GRAPH_TESTS_DATASET_H
+#pragma once
 
 #include "support/arrays.h"
 
@@ -76,5 +75,3 @@ typedef struct held_rows {
 /* It borrows nothing from `data`. With NULL, all of it is NULL. */
 held_rows rows_hold(graph_context *context, const dataset *data, form kind);
 void rows_release(held_rows *held);
-
-#endif

@@ -1,6 +1,5 @@
 /* Reads real features, from the folder that GRAPH_FEATURE_CORPUS names. */
-#ifndef GRAPH_TESTS_FEATURES_H
-#define GRAPH_TESTS_FEATURES_H
+#pragma once
 
 #include "search/dataset.h"
 #include "support/corpus.h"
@@ -14,5 +13,3 @@ void check_features(const char *device, feature_check *check);
 
 /* The rows may borrow the table. */
 held_rows hold_table(graph_context *context, const graph_table *table, bool transposed);
-
-#endif

@@ -1,7 +1,6 @@
 /* Every call of similarity.h and knn.h in one form, with its answer on the host. The rows of `a`
  * are compared with those of `b`, or with NULL with each other. */
-#ifndef GRAPH_TESTS_QUESTION_H
-#define GRAPH_TESTS_QUESTION_H
+#pragma once
 
 #include "search/dataset.h"
 
@@ -78,5 +77,3 @@ double expect_recall(graph_context *context, const char *name, const question *a
 
 answer answer_of_lists(graph_context *context, const graph_lists *lists);
 void answer_free(answer *given);
-
-#endif

@@ -1,7 +1,6 @@
 /* Checks a back end in two steps. A CPU test compares one CPU thread with the reference, and every
  * test compares its own context with that thread's bytes. */
-#ifndef GRAPH_TESTS_TRIAL_H
-#define GRAPH_TESTS_TRIAL_H
+#pragma once
 
 #include "search/question.h"
 
@@ -36,5 +35,3 @@ void trial_end(trial *run);
 /* Asks each question with `metric`, except those that the metric or a join of two matrices does not
  * allow. The threshold is one of the actual values, chosen so that about three pairs a row pass. */
 void trial_put(trial *run, graph_metric metric, const question *questions, int64_t count);
-
-#endif

@@ -1,6 +1,5 @@
 /* Reads arrays from either back end, and puts them there, without CUDA's headers. */
-#ifndef GRAPH_TESTS_ARRAYS_H
-#define GRAPH_TESTS_ARRAYS_H
+#pragma once
 
 #include "support/edges.h"
 
@@ -32,5 +31,3 @@ typedef struct device_buffer {
 device_buffer device_buffer_new(graph_context *context, int64_t bytes);
 
 bool is_on_cpu(const graph_context *context);
-
-#endif

@@ -1,6 +1,5 @@
 /* Finds the files that the build puts beside the test program, wherever that has been copied. */
-#ifndef GRAPH_TESTS_BUILT_FILES_H
-#define GRAPH_TESTS_BUILT_FILES_H
+#pragma once
 
 #include <limits.h>
 
@@ -9,5 +8,3 @@ typedef struct built_file {
 } built_file;
 
 built_file built_file_named(const char *name);
-
-#endif

@@ -1,7 +1,6 @@
 /* A corpus is a folder of real data outside the project, with sheets that say how to read each file
  * and what to expect of it. What is read here lasts until scratch_remove. */
-#ifndef GRAPH_TESTS_CORPUS_H
-#define GRAPH_TESTS_CORPUS_H
+#pragma once
 
 #include "support/harness.h"
 
@@ -24,5 +23,3 @@ void sheet_read(const char *folder, const char *name, sheet *out);
 /* A cell, by its line or by the first line that has `file`. */
 const char *sheet_cell(const sheet *from, int line, const char *column_name);
 const char *sheet_look_up(const sheet *from, const char *file, const char *column_name);
-
-#endif

@@ -1,6 +1,5 @@
 /* Lists of entries on the host: written out, or generated from a seed. */
-#ifndef GRAPH_TESTS_EDGES_H
-#define GRAPH_TESTS_EDGES_H
+#pragma once
 
 #include "support/harness.h"
 
@@ -76,5 +75,3 @@ edge_list edges_karate_club(void);
 /* A number below `limit`, from a generator that is the same everywhere. */
 int64_t random_below(uint64_t *state, int64_t limit);
 uint64_t random_bits(uint64_t *state);
-
-#endif

@@ -1,6 +1,5 @@
 /* Cases that need gigabytes or minutes run only when asked for. */
-#ifndef GRAPH_TESTS_FULL_SIZE_H
-#define GRAPH_TESTS_FULL_SIZE_H
+#pragma once
 
 #include "support/harness.h"
 
@@ -18,5 +17,3 @@
         body(context);                                                                             \
         close_context(context);                                                                    \
     }
-
-#endif

@@ -1,6 +1,5 @@
 /* Runs a test on each back end. Tests run from the project's root, and find data from there. */
-#ifndef GRAPH_TESTS_HARNESS_H
-#define GRAPH_TESTS_HARNESS_H
+#pragma once
 
 #include <graph/graph.h>
 #include <graph/testing.h>
@@ -43,5 +42,3 @@ void assert_status_at(const char *file, int line, graph_context *context, graph_
 #define ASSERT_OK(context, call) assert_status_at(__FILE__, __LINE__, context, call, GRAPH_OK, "")
 #define ASSERT_FAILS(context, call, status, words)                                                 \
     assert_status_at(__FILE__, __LINE__, context, call, status, words)
-
-#endif

@@ -1,6 +1,5 @@
 /* Every call that computes, in one form, so that a test can put each through the same trial. */
-#ifndef GRAPH_TESTS_OPERATIONS_H
-#define GRAPH_TESTS_OPERATIONS_H
+#pragma once
 
 #include "support/edges.h"
 
@@ -48,5 +47,3 @@ extern const operation QUICK_COMMUNITY_OPERATIONS[]; /* the same kernels, in few
 extern const operation PCA_OPERATIONS[];
 extern const operation NEIGHBOR_OPERATIONS[]; /* these need operands_search */
 extern const operation PIPELINE_OPERATIONS[]; /* whose bytes may differ between back ends */
-
-#endif

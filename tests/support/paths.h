@@ -1,6 +1,5 @@
 /* Checks that each code path of a back end gives the bytes that one CPU thread gives. */
-#ifndef GRAPH_TESTS_PATHS_H
-#define GRAPH_TESTS_PATHS_H
+#pragma once
 
 #include "support/operations.h"
 
@@ -22,5 +21,3 @@ typedef struct path {
 /* Runs each operation on the recipe's graph along each path. */
 void expect_cpu_bytes(graph_context *context, const recipe *plan, const operation *calls,
                       const path *paths, int64_t path_count);
-
-#endif

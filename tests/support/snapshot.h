@@ -1,6 +1,5 @@
 /* The bytes of a call's results, on the host, to be compared with those of another run. */
-#ifndef GRAPH_TESTS_SNAPSHOT_H
-#define GRAPH_TESTS_SNAPSHOT_H
+#pragma once
 
 #include "support/operations.h"
 
@@ -22,5 +21,3 @@ void expect_same_bytes(const snapshot *expected, snapshot actual, const char *ca
                        const char *circumstance);
 
 void snapshot_free(snapshot *taken);
-
-#endif

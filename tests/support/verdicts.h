@@ -1,6 +1,5 @@
 /* Assertions on what the GraphBLAS reference says of a result. */
-#ifndef GRAPH_TESTS_VERDICTS_H
-#define GRAPH_TESTS_VERDICTS_H
+#pragma once
 
 #include "support/harness.h"
 
@@ -32,5 +31,3 @@ csr_arrays arrays_of(const graph_csr *csr);
 /* Asserts that communities are connected, numbered as promised and rightly scored. */
 void assert_valid_communities(graph_context *context, const char *name, const graph_csr *graph,
                               const graph_partition *communities, double resolution);
-
-#endif

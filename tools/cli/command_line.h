@@ -1,6 +1,5 @@
 /* Finds a program's subcommand, and hands it the rest of the arguments. */
-#ifndef GRAPH_TOOLS_CLI_COMMAND_LINE_H
-#define GRAPH_TOOLS_CLI_COMMAND_LINE_H
+#pragma once
 
 typedef struct subcommand {
     const char *name;
@@ -17,5 +16,3 @@ typedef struct program {
 
 /* Runs the command that the arguments name, and returns the exit code. */
 int program_run(const program *tool, int argc, char **argv);
-
-#endif

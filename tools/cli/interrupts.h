@@ -1,8 +1,7 @@
 /* Handles Ctrl-C, SIGTERM and SIGHUP by cancelling the running context. Work that cannot be
  * cancelled, as in LAPACK and GraphBLAS, gets half a second before the process exits anyway. A
  * second signal of the same kind ends the process at once, and so does SIGPIPE. */
-#ifndef GRAPH_TOOLS_CLI_INTERRUPTS_H
-#define GRAPH_TOOLS_CLI_INTERRUPTS_H
+#pragma once
 
 #include <graph/graph.h>
 
@@ -20,5 +19,3 @@ int interrupts_report(void);
 /* Records the exit code of a job that has ended. A later signal, such as an MPI launcher sends once
  * one rank has failed, then ends the process silently with that code. */
 void interrupts_keep_code(int code);
-
-#endif

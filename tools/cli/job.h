@@ -2,8 +2,7 @@
  *
  * A command calls job_begin first, and passes its final status to job_end even if job_begin failed.
  */
-#ifndef GRAPH_TOOLS_CLI_JOB_H
-#define GRAPH_TOOLS_CLI_JOB_H
+#pragma once
 
 #include "cli/options.h"
 #include "cli/progress.h"
@@ -94,5 +93,3 @@ void job_summarize_device(job *run, const char *note);
 /* Takes the status of a graph_validate call that was given `run->validation`, and returns it. If
  * the call succeeded, its counts go into the summary's `checked`, `mismatches` and `max_error`. */
 graph_status job_validated(job *run, graph_status status);
-
-#endif

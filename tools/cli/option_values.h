@@ -1,6 +1,5 @@
 /* The parsing of options' values, and the error for wrong usage. */
-#ifndef GRAPH_TOOLS_CLI_OPTION_VALUES_H
-#define GRAPH_TOOLS_CLI_OPTION_VALUES_H
+#pragma once
 
 #include <graph/graph.h>
 
@@ -53,5 +52,3 @@ double parse_recall(const struct argp_state *state, const char *text);
 graph_context *parsing_context(void);
 void refuse_unless(const struct argp_state *state, const char *option, graph_context *context,
                    graph_status status);
-
-#endif

@@ -1,6 +1,5 @@
 /* The options that every command takes. */
-#ifndef GRAPH_TOOLS_CLI_OPTIONS_H
-#define GRAPH_TOOLS_CLI_OPTIONS_H
+#pragma once
 
 #include "cli/option_values.h"
 
@@ -18,5 +17,3 @@ extern const struct argp COMMON_OPTIONS;
 /* The entry for COMMON_OPTIONS among a parser's children. Group 9 puts it last in the help. */
 #define COMMON_SECTION                                                                             \
     { &COMMON_OPTIONS, 0, "For every command:", 9 }
-
-#endif

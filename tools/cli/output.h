@@ -1,6 +1,5 @@
 /* What the commands that write a result share. */
-#ifndef GRAPH_TOOLS_CLI_OUTPUT_H
-#define GRAPH_TOOLS_CLI_OUTPUT_H
+#pragma once
 
 #include "cli/input/input_list.h"
 
@@ -35,5 +34,3 @@ graph_status output_check_dense(job *run, const input_list *inputs, const matrix
 
 /* Fails now if labels cannot be written to `output`, which may be NULL, or if that is an input. */
 graph_status output_check_labels(job *run, const input_list *inputs, const char *output);
-
-#endif

@@ -1,6 +1,5 @@
 /* What the paths on a command line stand for. */
-#ifndef GRAPH_TOOLS_CLI_PATHS_H
-#define GRAPH_TOOLS_CLI_PATHS_H
+#pragma once
 
 #include <stdbool.h>
 
@@ -14,5 +13,3 @@ bool is_same_file(const char *first, const char *second);
 
 /* Whether two outputs, which may be NULL and need not exist yet, go to one place. */
 bool is_same_output(const char *first, const char *second);
-
-#endif

@@ -1,6 +1,5 @@
 /* A progress bar on standard error, for terminals. */
-#ifndef GRAPH_TOOLS_CLI_PROGRESS_H
-#define GRAPH_TOOLS_CLI_PROGRESS_H
+#pragma once
 
 #include <stdbool.h>
 
@@ -19,5 +18,3 @@ void progress_draw(void *user, const char *step, double done);
 
 /* Erases the bar. Call it before printing anything else. */
 void progress_erase(progress_bar *bar);
-
-#endif

@@ -1,6 +1,5 @@
 /* The options of every command that computes a result: where it goes, and whether to check it. */
-#ifndef GRAPH_TOOLS_CLI_RESULT_OPTIONS_H
-#define GRAPH_TOOLS_CLI_RESULT_OPTIONS_H
+#pragma once
 
 #include "cli/options.h"
 
@@ -26,5 +25,3 @@ const char *output_settle_path(const struct argp_state *state, const common_opti
  * error if that looks like an option, or collides with the labels or with --json. */
 void result_check_extra(const struct argp_state *state, const result_options *labels,
                         const char *option, const char *path);
-
-#endif

@@ -1,6 +1,5 @@
 /* A command's summary is a JSON object, which is also shown as lines for people. */
-#ifndef GRAPH_TOOLS_CLI_SUMMARY_H
-#define GRAPH_TOOLS_CLI_SUMMARY_H
+#pragma once
 
 #include <jansson.h>
 #include <stdint.h>
@@ -45,5 +44,3 @@ typedef struct running_sum {
 void running_sum_add(running_sum *sum, const float *values, int64_t count);
 
 double running_sum_total(const running_sum *sum);
-
-#endif

@@ -1,7 +1,6 @@
 /* A block is a range of rows on the host, of a matrix or of a search's lists, in the form in which
  * it passes between ranks. */
-#ifndef GRAPHTOOL_MPI_BLOCK_H
-#define GRAPHTOOL_MPI_BLOCK_H
+#pragma once
 
 #include "cli/job.h"
 
@@ -56,5 +55,3 @@ graph_status block_wrap(job *run, const block *rows, block_matrix *out);
 void block_unwrap(block_matrix *wrapped);
 
 void block_free(block *rows);
-
-#endif

@@ -1,7 +1,6 @@
 /* Presents the ranks' blocks, in order of rank, as one matrix that the library reads in chunks
  * through graph_pieces. All ranks call each function together. */
-#ifndef GRAPHTOOL_MPI_CHUNKS_H
-#define GRAPHTOOL_MPI_CHUNKS_H
+#pragma once
 
 #include "graphtool-mpi/block.h"
 #include "graphtool-mpi/team.h"
@@ -14,5 +13,3 @@ graph_status chunks_prepare(team *ranks, const block *own, const graph_matrix *m
 /* Rank 0 writes the whole matrix to `path`, and the others send it their chunks on request. */
 graph_status chunks_write(team *ranks, const block *own, const char *path,
                           const graph_write_options *options);
-
-#endif

@@ -1,7 +1,6 @@
 /* Shows every rank the rows of all ranks, by passing blocks round a ring. Each step computes on one
  * block while the next one arrives. */
-#ifndef GRAPHTOOL_MPI_RING_H
-#define GRAPHTOOL_MPI_RING_H
+#pragma once
 
 #include "graphtool-mpi/block.h"
 #include "graphtool-mpi/team.h"
@@ -12,5 +11,3 @@ typedef graph_status ring_visitor(job *run, const block *rows, bool is_own, void
 /* Visits `own`, and then every other rank's rows once, in blocks of at most about an eighth of the
  * whole matrix. A rank holds two such blocks at a time. */
 graph_status ring_pass(team *ranks, const block *own, ring_visitor *visit, void *state);
-
-#endif

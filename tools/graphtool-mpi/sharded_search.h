@@ -1,7 +1,6 @@
 /* A search across ranks. Each rank keeps a shard of the queries, and the shards of the rows pass
  * round a ring. A rank ends with the lists of its own queries, and rank 0 writes them all. */
-#ifndef GRAPHTOOL_MPI_SHARDED_SEARCH_H
-#define GRAPHTOOL_MPI_SHARDED_SEARCH_H
+#pragma once
 
 #include "cli/search/search_input.h"
 #include "cli/search/search_output.h"
@@ -59,5 +58,3 @@ graph_status sharded_output_write(team *ranks, const block *own, const search_re
 /* The commands, which are as in graphtool. */
 int sharded_knn_main(int argc, char **argv);
 int sharded_similarity_main(int argc, char **argv);
-
-#endif

@@ -4,8 +4,7 @@
  * fail. A rank that fails returns at once to team_end, whose collective call pairs with the other
  * ranks' next team_check. So all learn of the failure, and none is left waiting. An error in MPI
  * itself aborts the job, which is MPI's default. */
-#ifndef GRAPHTOOL_MPI_TEAM_H
-#define GRAPHTOOL_MPI_TEAM_H
+#pragma once
 
 #include "cli/job.h"
 
@@ -39,5 +38,3 @@ graph_status team_add(team *ranks, int64_t *count);
 
 /* Makes the prefix sums of all ranks' `count`, with the total last. The caller frees `starts`. */
 graph_status team_starts(team *ranks, int64_t count, int64_t **starts);
-
-#endif

@@ -1,6 +1,5 @@
 /* Moves blocks between ranks. All ranks take part in each transfer, even with nothing to move. */
-#ifndef GRAPHTOOL_MPI_TRANSFER_H
-#define GRAPHTOOL_MPI_TRANSFER_H
+#pragma once
 
 #include "graphtool-mpi/block.h"
 #include "graphtool-mpi/team.h"
@@ -24,5 +23,3 @@ graph_status transfer_begin(team *ranks, const transfer *move);
 
 /* Exchanges the arrays. Any thread may call it, provided that no other is calling MPI. */
 void transfer_finish(const transfer *move);
-
-#endif

@@ -1,7 +1,6 @@
 /* What the commands that run Louvain or Leiden share: the options (community_method.c), and the
  * summary, validation and table of the result (community_output.c). */
-#ifndef GRAPH_TOOLS_GRAPHTOOL_COMMUNITY_H
-#define GRAPH_TOOLS_GRAPHTOOL_COMMUNITY_H
+#pragma once
 
 #include "cli/job.h"
 
@@ -64,5 +63,3 @@ graph_status communities_validate(job *run, const method_options *options, const
 graph_status communities_write(job *run, const method_options *options,
                                const graph_partition *communities, const graph_table *table,
                                const char *path);
-
-#endif

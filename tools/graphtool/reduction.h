@@ -1,6 +1,5 @@
 /* What the commands that run PCA share. */
-#ifndef GRAPH_TOOLS_GRAPHTOOL_REDUCTION_H
-#define GRAPH_TOOLS_GRAPHTOOL_REDUCTION_H
+#pragma once
 
 #include "cli/job.h"
 
@@ -17,5 +16,3 @@ graph_status reduction_validate(job *run, const graph_matrix *rows, const graph_
 /* Writes the scores as a dense matrix. `options` may be NULL. */
 graph_status reduction_write_scores(job *run, const graph_matrix *scores, const char *path,
                                     const graph_write_options *options);
-
-#endif

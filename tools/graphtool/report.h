@@ -1,6 +1,5 @@
 /* What a command records about its own run, and how that goes into the library's report. */
-#ifndef GRAPH_TOOLS_GRAPHTOOL_REPORT_H
-#define GRAPH_TOOLS_GRAPHTOOL_REPORT_H
+#pragma once
 
 #include "cli/job.h"
 
@@ -24,5 +23,3 @@ void record_seconds(run_record *record, const char *step, double seconds);
 graph_status report_write(job *run, const run_record *record, const char *path,
                           const graph_csr *graph, const graph_partition *communities,
                           graph_report_options subject);
-
-#endif

@@ -1,8 +1,7 @@
 /* One thread's sparse accumulator: the weight from a row to each label, and a list of the slots in
  * use. With few labels, it is an array that has a sum for each. Otherwise it is a hash table with
  * open addressing, sized to the row so that it stays in the L1 cache. */
-#ifndef GRAPH_SRC_CPU_COMMUNITY_LABEL_SUMS_H
-#define GRAPH_SRC_CPU_COMMUNITY_LABEL_SUMS_H
+#pragma once
 
 #include "cpu/community/neighbor_batch.h"
 #include "graph/runtime/memory.h"
@@ -106,5 +105,3 @@ INLINED label_sum label_sums_take(const label_sums *table, int64_t index) {
     table->slots[at] = (label_slot){0};
     return taken;
 }
-
-#endif

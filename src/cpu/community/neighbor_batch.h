@@ -1,8 +1,7 @@
 /* Reads the labels and weights of a vertex's neighbours in batches. Neighbours that share the
  * vertex's label are summed apart. In a good clustering they are the majority, and in a table each
  * of their additions to the same slot would wait for the one before. */
-#ifndef GRAPH_SRC_CPU_COMMUNITY_NEIGHBOR_BATCH_H
-#define GRAPH_SRC_CPU_COMMUNITY_NEIGHBOR_BATCH_H
+#pragma once
 
 #include "graph/community/rules/louvain_leiden.h"
 
@@ -117,5 +116,3 @@ INLINED void prefetch_row(const level *graph, int32_t row) {
         }
     }
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* The CPU's operations for Louvain and Leiden. graph/community/ops.h says what each one does. */
-#ifndef GRAPH_SRC_CPU_COMMUNITY_OPS_H
-#define GRAPH_SRC_CPU_COMMUNITY_OPS_H
+#pragma once
 
 #include "cpu/runtime/loops.h"
 #include "graph/community/ops.h"
@@ -10,5 +9,3 @@ graph_status cpu_begin_sweep(scope *scratch, const level *graph, const clusterin
 graph_status cpu_run_pass(sweep *moves, const pass *step, int64_t *gain);
 graph_status cpu_contract(scope *scratch, scope *keep, const level *fine, const int32_t *labels,
                           level *coarse);
-
-#endif

@@ -1,8 +1,7 @@
 /* OpenBLAS is loaded on first use, since it starts threads and reserves memory as it loads. Its
  * results vary with its thread count, so it runs on one thread, and each of our threads calls it on
  * a block of fixed size. */
-#ifndef GRAPH_SRC_CPU_PRIMITIVES_BLAS_H
-#define GRAPH_SRC_CPU_PRIMITIVES_BLAS_H
+#pragma once
 
 #include <cblas.h>
 #include <stdbool.h>
@@ -47,5 +46,3 @@ int blas_most_callers(void);
  * restore it. With the serial build they hold a lock instead, so other contexts wait. */
 void blas_enter(void);
 void blas_leave(void);
-
-#endif

@@ -1,6 +1,5 @@
 /* What the CPU's loops share: SIMD dispatch, OpenMP schedules, and the loop that runs a step. */
-#ifndef GRAPH_SRC_CPU_RUNTIME_LOOPS_H
-#define GRAPH_SRC_CPU_RUNTIME_LOOPS_H
+#pragma once
 
 #include "graph/runtime/backend.h"
 
@@ -60,5 +59,3 @@ static inline int64_t cpu_chunk_rows(int64_t rows, int threads) {
         return context_poll(context);                                                              \
     }
 /* clang-format on */
-
-#endif

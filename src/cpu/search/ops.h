@@ -1,6 +1,5 @@
 /* What the CPU's files of this topic share. graph/search/ops.h says what each operation does. */
-#ifndef GRAPH_SRC_CPU_SEARCH_OPS_H
-#define GRAPH_SRC_CPU_SEARCH_OPS_H
+#pragma once
 
 #include "cpu/runtime/loops.h"
 #include "graph/search/ops.h"
@@ -35,5 +34,3 @@ static inline void cpu_emit_panel(const dense_stage *stage, int64_t buffer, int6
         emit_position(stage, buffer, position + __builtin_ctzll(bits));
     }
 }
-
-#endif

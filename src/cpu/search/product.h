@@ -1,6 +1,5 @@
 /* The CPU's product of packed points, which the product filter and the IVF search share. */
-#ifndef GRAPH_SRC_CPU_SEARCH_PRODUCT_H
-#define GRAPH_SRC_CPU_SEARCH_PRODUCT_H
+#pragma once
 
 #include "cpu/primitives/blas.h"
 #include "cpu/search/ops.h"
@@ -32,5 +31,3 @@ FOLDED_RULE uint64_t cpu_passing_sums(const float *sums, float limit) {
     }
     return (uint64_t)high << 32 | low;
 }
-
-#endif

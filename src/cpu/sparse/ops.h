@@ -1,11 +1,8 @@
 /* What the CPU's files of this topic share. graph/sparse/ops.h says what each operation does. */
-#ifndef GRAPH_SRC_CPU_SPARSE_OPS_H
-#define GRAPH_SRC_CPU_SPARSE_OPS_H
+#pragma once
 
 #include "cpu/runtime/loops.h"
 #include "graph/sparse/ops.h"
 
 graph_status cpu_assemble(scope *scratch, scope *keep, const coo_view *entries, assembly how,
                           csr_view *out);
-
-#endif

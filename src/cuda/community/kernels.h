@@ -1,6 +1,5 @@
 /* The kernels of Louvain and Leiden, and their arguments. */
-#ifndef GRAPH_SRC_CUDA_COMMUNITY_KERNELS_H
-#define GRAPH_SRC_CUDA_COMMUNITY_KERNELS_H
+#pragma once
 
 #include "cuda/community/rows_kernels.h"
 #include "cuda/runtime/kernel.h"
@@ -72,5 +71,3 @@ typedef struct contract_args {
     int64_t wave_slots; /* a wave has the hubs whose tables start this near to lists.first_slot */
     level coarse; /* while its indices are NULL, kernels only write row lengths after offsets[0] */
 } contract_args;
-
-#endif

@@ -1,6 +1,5 @@
 /* A hash table of weight by label that many threads fill at once, in shared or global memory. */
-#ifndef GRAPH_SRC_CUDA_COMMUNITY_LABEL_TABLE_CUH
-#define GRAPH_SRC_CUDA_COMMUNITY_LABEL_TABLE_CUH
+#pragma once
 
 #include "cuda/community/team.cuh"
 
@@ -235,5 +234,3 @@ DEVICE int flush_to_hub(const label_table<WIDE> &table, const label_table<WIDE> 
     __syncthreads();
     return new_labels;
 }
-
-#endif

@@ -1,7 +1,6 @@
 /* The GPU's operations for Louvain and Leiden, which graph/community/ops.h describes, and the lists
  * of rows by class that they share. */
-#ifndef GRAPH_SRC_CUDA_COMMUNITY_OPS_H
-#define GRAPH_SRC_CUDA_COMMUNITY_OPS_H
+#pragma once
 
 #include "cuda/community/kernels.h"
 #include "cuda/runtime/launch.h"
@@ -39,5 +38,3 @@ MUST_USE graph_status rows_classify(scope *scratch, const row_kernels *kernels, 
 
 MUST_USE graph_status rows_new_hub_tables(scope *scratch, int64_t slots, bool wide,
                                           row_lists *lists);
-
-#endif

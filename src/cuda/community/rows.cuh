@@ -1,6 +1,5 @@
 /* Lists selected rows by class: a stream compaction into one list for each class. */
-#ifndef GRAPH_SRC_CUDA_COMMUNITY_ROWS_CUH
-#define GRAPH_SRC_CUDA_COMMUNITY_ROWS_CUH
+#pragma once
 
 #include "cuda/community/kernels.h"
 #include "cuda/runtime/grid.cuh"
@@ -95,5 +94,3 @@ DEVICE void list_rows(const row_lists &lists, Choose choose) {
         write_rows(lists, group, classes, (uint32_t)reserve_places(lists, through), through - mine);
     }
 }
-
-#endif

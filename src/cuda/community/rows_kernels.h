@@ -3,8 +3,7 @@
  * A row goes to the smallest team of threads that has room for its labels: one thread with
  * registers, or a few lanes, a warp or a block with a table in shared memory. A longer row is a
  * hub. Blocks sum its chunks in shared memory, and add those sums to its table in global memory. */
-#ifndef GRAPH_SRC_CUDA_COMMUNITY_ROWS_KERNELS_H
-#define GRAPH_SRC_CUDA_COMMUNITY_ROWS_KERNELS_H
+#pragma once
 
 #include "graph/community/rules/louvain_leiden.h"
 
@@ -72,5 +71,3 @@ typedef struct row_lists {
     int64_t first_slot;   /* the number of the slot at the start of `hub_tables` */
     row_counts *counts;   /* the lengths of the lists */
 } row_lists;
-
-#endif

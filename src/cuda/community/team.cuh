@@ -1,7 +1,6 @@
 /* A team is the threads that share a row: LANES lanes of a warp, or for WHOLE_BLOCK a block. The
  * teams of a warp run in lockstep, so all its lanes must call any function that combines values. */
-#ifndef GRAPH_SRC_CUDA_COMMUNITY_TEAM_CUH
-#define GRAPH_SRC_CUDA_COMMUNITY_TEAM_CUH
+#pragma once
 
 #include "cuda/community/kernels.h"
 #include "cuda/runtime/grid.cuh"
@@ -124,5 +123,3 @@ DEVICE choice team_best(choice best, uint32_t salt) {
     }
     return best;
 }
-
-#endif

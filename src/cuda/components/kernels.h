@@ -1,6 +1,5 @@
 /* The kernels that find components and renumber labels, and their arguments. */
-#ifndef GRAPH_SRC_CUDA_COMPONENTS_KERNELS_H
-#define GRAPH_SRC_CUDA_COMPONENTS_KERNELS_H
+#pragma once
 
 #include "cuda/runtime/kernel.h"
 #include "graph/sparse/rules/sparse.h"
@@ -43,5 +42,3 @@ typedef struct compact_args {
 /* clang-format on */
 
 COMPONENTS_KERNELS(DECLARE_KERNEL)
-
-#endif

@@ -1,6 +1,5 @@
 /* PCA's kernels, and their arguments. */
-#ifndef GRAPH_SRC_CUDA_PCA_KERNELS_H
-#define GRAPH_SRC_CUDA_PCA_KERNELS_H
+#pragma once
 
 #include "cuda/runtime/kernel.h"
 #include "graph/pca/rules/steps.h"
@@ -23,5 +22,3 @@ typedef struct sparse_gram_args {
 
 PCA_KERNELS(DECLARE_KERNEL)
 PCA_STEPS(DECLARE_STEP_KERNEL)
-
-#endif

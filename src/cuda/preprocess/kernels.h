@@ -1,6 +1,5 @@
 /* The kernels of this topic. */
-#ifndef GRAPH_SRC_CUDA_PREPROCESS_KERNELS_H
-#define GRAPH_SRC_CUDA_PREPROCESS_KERNELS_H
+#pragma once
 
 #include "cuda/runtime/kernel.h"
 #include "graph/preprocess/rules/steps.h"
@@ -9,5 +8,3 @@
 
 PREPROCESS_KERNELS(DECLARE_KERNEL)
 PREPROCESS_STEPS(DECLARE_STEP_KERNEL)
-
-#endif

@@ -1,6 +1,5 @@
 /* CUB's device-wide calls, for C. With `work` NULL, each only sets `work_bytes`. */
-#ifndef GRAPH_SRC_CUDA_PRIMITIVES_CUB_CALLS_H
-#define GRAPH_SRC_CUDA_PRIMITIVES_CUB_CALLS_H
+#pragma once
 
 #include <cuda_runtime_api.h>
 #include <stdbool.h>
@@ -33,6 +32,4 @@ cudaError_t cub_prefix_sum(void *work, size_t *work_bytes, int64_t *data, int32_
 
 #ifdef __cplusplus
 }
-#endif
-
 #endif

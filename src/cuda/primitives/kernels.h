@@ -1,6 +1,5 @@
 /* The kernels that gather, scatter and sum by label, and their arguments. */
-#ifndef GRAPH_SRC_CUDA_PRIMITIVES_KERNELS_H
-#define GRAPH_SRC_CUDA_PRIMITIVES_KERNELS_H
+#pragma once
 
 #include "cuda/runtime/kernel.h"
 
@@ -28,5 +27,3 @@ typedef struct sum_by_label_args {
 #define PRIMITIVES_KERNELS(X) X(gather) X(scatter) X(sum_by_label)
 
 PRIMITIVES_KERNELS(DECLARE_KERNEL)
-
-#endif

@@ -1,6 +1,5 @@
 /* CUB's sorts and prefix sums on a context's stream, with workspace from a scope. */
-#ifndef GRAPH_SRC_CUDA_PRIMITIVES_PRIMITIVES_H
-#define GRAPH_SRC_CUDA_PRIMITIVES_PRIMITIVES_H
+#pragma once
 
 #include "cuda/primitives/cub_calls.h"
 #include "cuda/runtime/launch.h"
@@ -15,5 +14,3 @@ MUST_USE graph_status gpu_sort(scope *scratch, sort_buffers *buffers, int64_t co
 /* Implements primitives_ops.sum_lengths. */
 MUST_USE graph_status gpu_sum_lengths(scope *scratch, int64_t *offsets, int64_t count,
                                       int64_t *total);
-
-#endif

@@ -1,6 +1,5 @@
 /* The kernel that copies an array to another type or layout. */
-#ifndef GRAPH_SRC_CUDA_RUNTIME_CONVERT_H
-#define GRAPH_SRC_CUDA_RUNTIME_CONVERT_H
+#pragma once
 
 #include "cuda/runtime/kernel.h"
 
@@ -13,5 +12,3 @@ typedef struct convert_args {
 } convert_args;
 
 DECLARE_KERNEL(convert)
-
-#endif

@@ -1,6 +1,5 @@
 /* A context's state on its GPU. */
-#ifndef GRAPH_SRC_CUDA_RUNTIME_GPU_H
-#define GRAPH_SRC_CUDA_RUNTIME_GPU_H
+#pragma once
 
 #include "cuda/runtime/plan.h"
 #include "graph/runtime/backend.h"
@@ -52,5 +51,3 @@ MUST_USE graph_status gpu_fill(graph_context *context, void *data, int byte, siz
 #define DOWNLOAD(context, variable, pointer)                                                       \
     gpu_copy(context, variable, pointer, sizeof *(variable))
 MUST_USE graph_status gpu_upload(scope *scratch, void *pointer, const void *from, size_t bytes);
-
-#endif

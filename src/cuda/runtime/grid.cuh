@@ -1,7 +1,6 @@
 /* Grid-stride loops and warp reductions. Blocks are whole warps, and a function here that shuffles
  * must be called by all lanes of a warp. */
-#ifndef GRAPH_SRC_CUDA_RUNTIME_GRID_CUH
-#define GRAPH_SRC_CUDA_RUNTIME_GRID_CUH
+#pragma once
 
 #include "cuda/runtime/kernel.h"
 #include "graph/runtime/rules/atomic.h"
@@ -127,5 +126,3 @@ DEVICE int64_t lower_bound(const Key *sorted, int64_t count, Key key) {
     }
     return low;
 }
-
-#endif

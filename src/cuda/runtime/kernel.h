@@ -3,8 +3,7 @@
  *
  * A kernel takes one struct by value and covers its work with a grid-stride loop, so that it is
  * correct for any grid and for any block of whole warps. */
-#ifndef GRAPH_SRC_CUDA_RUNTIME_KERNEL_H
-#define GRAPH_SRC_CUDA_RUNTIME_KERNEL_H
+#pragma once
 
 #include <stddef.h>
 #include <stdint.h>
@@ -68,6 +67,4 @@ const kernel *kernel_at(int index);
 
 /* The usual kernel, with one thread for each item and no dynamic shared memory. */
 #define KERNEL(name, args_type) SHAPED_KERNEL(name, args_type, 1, ANY_BLOCK, 0)
-#endif
-
 #endif

@@ -1,7 +1,6 @@
 /* The one place where kernels are launched. A caller may ask for the plan first, in order to size
  * its buffers or to choose which rows a kernel takes. */
-#ifndef GRAPH_SRC_CUDA_RUNTIME_LAUNCH_H
-#define GRAPH_SRC_CUDA_RUNTIME_LAUNCH_H
+#pragma once
 
 #include "cuda/runtime/gpu.h"
 
@@ -24,5 +23,3 @@ MUST_USE graph_status launch(graph_context *context, const kernel *subject, int6
 
 /* Checks a launch that CUB or a vendor's library made, as if it were one of ours. */
 MUST_USE graph_status launch_check(graph_context *context, const char *name, cudaError_t error);
-
-#endif

@@ -1,7 +1,6 @@
 /* Chooses how a kernel launches. These are pure functions of what the device and the compiled
  * kernel report, so they can be tested with no GPU. */
-#ifndef GRAPH_SRC_CUDA_RUNTIME_PLAN_H
-#define GRAPH_SRC_CUDA_RUNTIME_PLAN_H
+#pragma once
 
 #include "cuda/runtime/kernel.h"
 
@@ -42,5 +41,3 @@ bool plan_choose(const kernel *subject, kernel_needs needs, const device_limits 
 /* The blocks to launch for `items` of work. */
 int64_t plan_grid(const kernel *subject, const launch_plan *plan, const device_limits *limits,
                   int64_t items);
-
-#endif

@@ -1,6 +1,5 @@
 /* The search's kernels, their arguments, and the shapes that their launches depend on. */
-#ifndef GRAPH_SRC_CUDA_SEARCH_KERNELS_H
-#define GRAPH_SRC_CUDA_SEARCH_KERNELS_H
+#pragma once
 
 #include "cuda/runtime/kernel.h"
 #include "graph/search/rules/steps.h"
@@ -69,5 +68,3 @@ typedef struct fill_sparse_args {
 
 SEARCH_KERNELS(DECLARE_KERNEL)
 SEARCH_STEPS(DECLARE_STEP_KERNEL)
-
-#endif

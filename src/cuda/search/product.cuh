@@ -9,8 +9,7 @@
  * Each accumulator starts at minus its query's limit, and passes if it ends at |x|^2 / 2 or more.
  * That threshold is never negative, so floats can be compared by their bits as integers, and one
  * instruction takes the maximum of three. */
-#ifndef GRAPH_SRC_CUDA_SEARCH_PRODUCT_CUH
-#define GRAPH_SRC_CUDA_SEARCH_PRODUCT_CUH
+#pragma once
 
 #include "cuda/runtime/grid.cuh"
 #include "cuda/search/kernels.h"
@@ -321,5 +320,3 @@ DEVICE void filter_span(span<Queries> work) {
     PRODUCT_KERNEL(name##_112, args_type, name, 7)                                                 \
     PRODUCT_KERNEL(name##_128, args_type, name, 8)                                                 \
     PRODUCT_KERNEL(name##_wide, args_type, name, 0)
-
-#endif

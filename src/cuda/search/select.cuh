@@ -1,6 +1,5 @@
 /* Top-k selection on the GPU, by bisecting the keys' range until `top` keys are within a bound. */
-#ifndef GRAPH_SRC_CUDA_SEARCH_SELECT_CUH
-#define GRAPH_SRC_CUDA_SEARCH_SELECT_CUH
+#pragma once
 
 #include "cuda/runtime/grid.cuh"
 #include "graph/search/rules/candidates.h"
@@ -56,5 +55,3 @@ DEVICE uint64_t warp_select(const uint64_t *keys, int64_t count, int64_t top) {
     });
     return range_of_keys(keys, count, bound).high;
 }
-
-#endif

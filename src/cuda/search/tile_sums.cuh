@@ -5,8 +5,7 @@
  * Finding a query's buckets is a chain of dependent loads, which one warp follows as fast as eight.
  * So each warp of a block prepares a different visit, by cutting its buckets into chunks. The whole
  * block then sums those visits one after another, with the chunks shared among its warps. */
-#ifndef GRAPH_SRC_CUDA_SEARCH_TILE_SUMS_CUH
-#define GRAPH_SRC_CUDA_SEARCH_TILE_SUMS_CUH
+#pragma once
 
 #include "cuda/runtime/grid.cuh"
 #include "cuda/search/kernels.h"
@@ -347,5 +346,3 @@ DEVICE void with_metric(graph_metric metric, Act act) {
 #undef X
     }
 }
-
-#endif

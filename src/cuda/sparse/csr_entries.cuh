@@ -1,7 +1,6 @@
 /* Loops over the entries of a CSR with the work divided evenly by entries, not by rows, so that a
  * row with many entries holds up no warp. All lanes of a warp must call the loop and the sum. */
-#ifndef GRAPH_SRC_CUDA_SPARSE_CSR_ENTRIES_CUH
-#define GRAPH_SRC_CUDA_SPARSE_CSR_ENTRIES_CUH
+#pragma once
 
 #include "cuda/runtime/grid.cuh"
 
@@ -52,5 +51,3 @@ DEVICE void add_by_row(int64_t *sums, int32_t row, int64_t amount) {
         atomic_add64(&sums[row], amount);
     }
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* The kernels that check, measure and assemble sparse matrices, and their arguments. */
-#ifndef GRAPH_SRC_CUDA_SPARSE_KERNELS_H
-#define GRAPH_SRC_CUDA_SPARSE_KERNELS_H
+#pragma once
 
 #include "cuda/runtime/kernel.h"
 #include "graph/sparse/rules/sparse.h"
@@ -52,5 +51,3 @@ typedef struct assemble_args {
 
 SPARSE_KERNELS(DECLARE_KERNEL)
 SPARSE_STEPS(DECLARE_STEP_KERNEL)
-
-#endif

@@ -1,6 +1,5 @@
 /* How many runs a search for communities makes, and what each starts from. */
-#ifndef GRAPH_SRC_COMMUNITY_EFFORT_H
-#define GRAPH_SRC_COMMUNITY_EFFORT_H
+#pragma once
 
 #include "graph/community/louvain_leiden.h"
 
@@ -23,5 +22,3 @@ bool resembles_random_graph(const level *graph, double modularity);
  * volume. The labels are in `keep`, and some are unused. */
 MUST_USE graph_status pack_into_few_parts(scope *keep, const level *graph, labelling communities,
                                           labelling *packed);
-
-#endif

@@ -1,7 +1,6 @@
 /* Sets a graph's isolated vertices aside, so that they change neither the communities of the others
  * nor the work of finding them. */
-#ifndef GRAPH_SRC_COMMUNITY_ISOLATED_H
-#define GRAPH_SRC_COMMUNITY_ISOLATED_H
+#pragma once
 
 #include "graph/community/level.h"
 
@@ -28,5 +27,3 @@ MUST_USE graph_status subgraph_restrict(scope *keep, const subgraph *part, const
  * each isolated vertex is alone. */
 MUST_USE graph_status subgraph_extend(scope *keep, const subgraph *part, const level *whole,
                                       labelling *communities);
-
-#endif

@@ -1,7 +1,6 @@
 /* Operations on levels, which community detection and scoring share. A level is one graph of the
  * multilevel hierarchy (see rules/louvain_leiden.h), and the finest level is the caller's graph. */
-#ifndef GRAPH_SRC_COMMUNITY_LEVEL_H
-#define GRAPH_SRC_COMMUNITY_LEVEL_H
+#pragma once
 
 #include "graph/community/ops.h"
 #include "graph/components/labels.h"
@@ -79,5 +78,3 @@ MUST_USE graph_status level_quality_from_inside(graph_context *context, const le
 MUST_USE graph_status level_contracted_quality(scope *scratch, const level *coarse,
                                                int64_t vertices, graph_objective objective,
                                                double resolution, double *quality);
-
-#endif

@@ -1,6 +1,5 @@
 /* One run of Louvain or Leiden over all levels, and the passes over a level that it is made of. */
-#ifndef GRAPH_SRC_COMMUNITY_LOUVAIN_LEIDEN_H
-#define GRAPH_SRC_COMMUNITY_LOUVAIN_LEIDEN_H
+#pragma once
 
 #include "graph/community/level.h"
 
@@ -89,5 +88,3 @@ bool level_suits_host(const graph_context *context, const level *graph);
 /* Calls `solve` on a copy of the level in a CPU context, and copies the labels back. */
 MUST_USE graph_status level_solve_on_host(scope *keep, const louvain_run *run, const level *graph,
                                           int depth, clustering *state, level_solver *solve);
-
-#endif

@@ -1,6 +1,5 @@
 /* The operations that Louvain and Leiden ask of a back end. */
-#ifndef GRAPH_SRC_COMMUNITY_OPS_H
-#define GRAPH_SRC_COMMUNITY_OPS_H
+#pragma once
 
 #include "graph/community/rules/louvain_leiden.h"
 #include "graph/runtime/backend.h"
@@ -40,5 +39,3 @@ static inline graph_status level_new_entries(scope *keep, level *coarse) {
     TRY(NEW(keep, &coarse->indices, coarse->entries));
     return scope_new(keep, &coarse->weights, coarse->entries, level_weight_bytes(coarse));
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* The resolution of an objective: its range, its default, and the level that CPM needs for it. */
-#ifndef GRAPH_SRC_COMMUNITY_RESOLUTION_H
-#define GRAPH_SRC_COMMUNITY_RESOLUTION_H
+#pragma once
 
 #include "graph/community/level.h"
 
@@ -14,5 +13,3 @@ MUST_USE graph_status resolve_default(graph_context *context, const level *graph
 /* Makes a finest level for CPM, with the same best partitions as `graph`, whose integer weights are
  * precise relative to the resolution. Fails if no scale allows that. New arrays go in `keep`. */
 MUST_USE graph_status level_for_cpm(scope *keep, const level *graph, double resolution, level *out);
-
-#endif

@@ -1,6 +1,5 @@
 /* The size thresholds of this topic, as X(name, default). See runtime/thresholds.h. */
-#ifndef GRAPH_SRC_COMMUNITY_THRESHOLDS_H
-#define GRAPH_SRC_COMMUNITY_THRESHOLDS_H
+#pragma once
 
 #include "graph/runtime/thresholds.h"
 
@@ -25,5 +24,3 @@
 enum {
     COMMUNITY_THRESHOLDS(THRESHOLD_DEFAULT)
 };
-
-#endif

@@ -1,6 +1,5 @@
 /* The fields of a graph_partition, and functions that make labels for its vertices. */
-#ifndef GRAPH_SRC_COMPONENTS_LABELS_H
-#define GRAPH_SRC_COMPONENTS_LABELS_H
+#pragma once
 
 #include "graph/runtime/call.h"
 #include "graph/sparse/rules/sparse.h"
@@ -42,5 +41,3 @@ MUST_USE graph_status labels_connect(scope *keep, const csr_view *graph, bool sy
 /* Reads a caller's labels, and gives each vertex the smallest member of its group, in `keep`. */
 MUST_USE graph_status labels_import(scope *keep, const graph_array *labels, int64_t vertices,
                                     const char *name, int32_t **roots);
-
-#endif

@@ -1,6 +1,5 @@
 /* The operations on components and other partitions that the drivers ask of a back end. */
-#ifndef GRAPH_SRC_COMPONENTS_OPS_H
-#define GRAPH_SRC_COMPONENTS_OPS_H
+#pragma once
 
 #include "graph/runtime/backend.h"
 #include "graph/sparse/rules/sparse.h"
@@ -20,5 +19,3 @@ typedef struct components_ops {
     /* Renumbers labels below `*count` without gaps, keeping their order, and updates `*count`. */
     graph_status (*compact)(scope *scratch, int32_t *labels, int64_t vertices, int64_t *count);
 } components_ops;
-
-#endif

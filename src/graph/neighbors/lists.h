@@ -1,6 +1,5 @@
 /* What the neighbour graphs and the classifier share about a search's lists. */
-#ifndef GRAPH_SRC_NEIGHBORS_LISTS_H
-#define GRAPH_SRC_NEIGHBORS_LISTS_H
+#pragma once
 
 #include "graph/neighbors/rules/neighbor_graph.h"
 #include "graph/search/lists_state.h"
@@ -12,5 +11,3 @@ static inline valued_lists lists_valued(const graph_lists *lists) {
 
 /* Builds in `keep` the shared nearest neighbour graph of a self-join's lists. */
 MUST_USE graph_status snn_build(scope *scratch, scope *keep, const csr_view *lists, csr_view *out);
-
-#endif

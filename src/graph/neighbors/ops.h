@@ -1,6 +1,5 @@
 /* The operations that neighbour graphs and the classifier ask of a back end. */
-#ifndef GRAPH_SRC_NEIGHBORS_OPS_H
-#define GRAPH_SRC_NEIGHBORS_OPS_H
+#pragma once
 
 #include "graph/neighbors/rules/steps.h"
 #include "graph/runtime/backend.h"
@@ -8,5 +7,3 @@
 typedef struct neighbors_ops {
     NEIGHBORS_STEPS(STEP_OPERATION)
 } neighbors_ops;
-
-#endif

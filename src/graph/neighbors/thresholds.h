@@ -1,6 +1,5 @@
 /* The size thresholds of this topic, as X(name, default). See runtime/thresholds.h. */
-#ifndef GRAPH_SRC_NEIGHBORS_THRESHOLDS_H
-#define GRAPH_SRC_NEIGHBORS_THRESHOLDS_H
+#pragma once
 
 #include "graph/runtime/thresholds.h"
 
@@ -13,5 +12,3 @@
 enum {
     NEIGHBORS_THRESHOLDS(THRESHOLD_DEFAULT)
 };
-
-#endif

@@ -1,8 +1,7 @@
 /* A matrix minus its column means, as an operator S that is never formed. If the matrix has more
  * columns than rows, S is its transpose, so that the Gram matrix S' * S is the smaller of the two.
  * A block is a packed, row-major float64 matrix in the back end's memory. */
-#ifndef GRAPH_SRC_PCA_CENTRED_H
-#define GRAPH_SRC_PCA_CENTRED_H
+#pragma once
 
 #include "graph/pca/ops.h"
 #include "graph/sparse/matrix_state.h"
@@ -48,5 +47,3 @@ MUST_USE graph_status centred_multiply_twice(graph_context *context, const centr
 /* gram = S' * S. With `low_precision`, dense values are first rounded to low_precision_type. */
 MUST_USE graph_status centred_gram(graph_context *context, const centred *matrix,
                                    bool low_precision, graph_array gram);
-
-#endif

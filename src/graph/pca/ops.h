@@ -2,8 +2,7 @@
  *
  * Unlike other topics' operations, these agree between back ends only up to rounding. Each gives
  * the same bits on one machine at any thread count. No argument may be an empty matrix. */
-#ifndef GRAPH_SRC_PCA_OPS_H
-#define GRAPH_SRC_PCA_OPS_H
+#pragma once
 
 #include "graph/pca/rules/steps.h"
 #include "graph/runtime/backend.h"
@@ -86,5 +85,3 @@ static inline graph_status multiply_blocks(scope *scratch, double alpha, graph_a
     matrix_product product = {left, right, out, alpha, beta, false};
     return scratch->context->backend->pca->multiply(scratch, &product);
 }
-
-#endif

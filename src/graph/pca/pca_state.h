@@ -1,6 +1,5 @@
 /* The fields of a PCA model. */
-#ifndef GRAPH_SRC_PCA_PCA_STATE_H
-#define GRAPH_SRC_PCA_PCA_STATE_H
+#pragma once
 
 #include "graph/runtime/call.h"
 
@@ -28,5 +27,3 @@ MUST_USE graph_status pca_new(call *frame, int64_t rows, int64_t cols, int64_t c
 
 /* Sets the total variance, and computes each component's share of it. */
 void pca_set_total(graph_pca *model, double total_variance);
-
-#endif

@@ -1,6 +1,5 @@
 /* The leading eigenvectors of S' S, for a centred matrix S. */
-#ifndef GRAPH_SRC_PCA_SUBSPACE_H
-#define GRAPH_SRC_PCA_SUBSPACE_H
+#pragma once
 
 #include "graph/pca/centred.h"
 
@@ -37,5 +36,3 @@ MUST_USE graph_status subspace_randomize(graph_context *context, subspace *space
  * eigenvalue. With 0 rounds, it only computes the Ritz vectors of the span and tests those. */
 MUST_USE graph_status subspace_iterate(graph_context *context, const covariance *source,
                                        double tolerance, int64_t rounds, subspace *space);
-
-#endif

@@ -1,6 +1,5 @@
 /* The size thresholds of this topic, as X(name, default). See runtime/thresholds.h. */
-#ifndef GRAPH_SRC_PCA_THRESHOLDS_H
-#define GRAPH_SRC_PCA_THRESHOLDS_H
+#pragma once
 
 #include "graph/runtime/thresholds.h"
 
@@ -20,5 +19,3 @@
 enum {
     PCA_THRESHOLDS(THRESHOLD_DEFAULT)
 };
-
-#endif

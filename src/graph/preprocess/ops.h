@@ -1,6 +1,5 @@
 /* The operations that preparing a matrix asks of a back end. */
-#ifndef GRAPH_SRC_PREPROCESS_OPS_H
-#define GRAPH_SRC_PREPROCESS_OPS_H
+#pragma once
 
 #include "graph/preprocess/rules/steps.h"
 #include "graph/runtime/backend.h"
@@ -10,5 +9,3 @@ typedef struct preprocess_ops {
     graph_status (*count_occurrences)(graph_context *context, const prepare_job *job);
     PREPROCESS_STEPS(STEP_OPERATION)
 } preprocess_ops;
-
-#endif

@@ -1,6 +1,5 @@
 /* What the preparations share. A csr_view without offsets holds packed dense rows. */
-#ifndef GRAPH_SRC_PREPROCESS_PREPARE_H
-#define GRAPH_SRC_PREPROCESS_PREPARE_H
+#pragma once
 
 #include "graph/preprocess/ops.h"
 #include "graph/sparse/matrix_state.h"
@@ -60,5 +59,3 @@ MUST_USE graph_status prepare_standardize(call *frame, const graph_matrix *matri
 MUST_USE graph_status choose_variable_columns(scope *scratch, column_moments moments, int64_t cols,
                                               int64_t wanted, int32_t *new_columns,
                                               int64_t *chosen);
-
-#endif

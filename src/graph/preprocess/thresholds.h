@@ -1,6 +1,5 @@
 /* The size thresholds of this topic, as X(name, default). See runtime/thresholds.h. */
-#ifndef GRAPH_SRC_PREPROCESS_THRESHOLDS_H
-#define GRAPH_SRC_PREPROCESS_THRESHOLDS_H
+#pragma once
 
 #include "graph/runtime/thresholds.h"
 
@@ -14,5 +13,3 @@
 enum {
     PREPROCESS_THRESHOLDS(THRESHOLD_DEFAULT)
 };
-
-#endif

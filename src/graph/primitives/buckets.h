@@ -1,8 +1,7 @@
 /* The first pass of a parallel most-significant-digit radix sort, on the host. It groups entries
  * into buckets by the top bits of their keys, so that each bucket can be sorted in one core's
  * cache. It reads the input twice, and is stable: a bucket keeps the order of the input. */
-#ifndef GRAPH_SRC_PRIMITIVES_BUCKETS_H
-#define GRAPH_SRC_PRIMITIVES_BUCKETS_H
+#pragma once
 
 #include "graph/runtime/context_state.h"
 
@@ -28,5 +27,3 @@ void buckets_place(const bucket_pass *pass, int64_t items, bucket_visitor *visit
 
 /* After buckets_place, the position at which a bucket begins. It ends where `bucket + 1` begins. */
 int64_t bucket_begin(const bucket_pass *pass, int64_t bucket);
-
-#endif

@@ -1,5 +1,4 @@
-#ifndef GRAPH_SRC_PRIMITIVES_HOST_SORT_H
-#define GRAPH_SRC_PRIMITIVES_HOST_SORT_H
+#pragma once
 
 #include <stdint.h>
 
@@ -14,5 +13,3 @@ void host_sort(sort_buffer data, sort_buffer spare, int64_t count);
 /* Moves the `top` smallest of `count` distinct keys to the front, in any order, and gives the
  * largest of them. `top` is from 1 to `count`. */
 uint64_t host_select(uint64_t *keys, int64_t count, int64_t top);
-
-#endif

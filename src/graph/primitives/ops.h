@@ -1,6 +1,5 @@
 /* The sorts, prefix sums, gathers and scatters that the drivers ask of a back end. */
-#ifndef GRAPH_SRC_PRIMITIVES_OPS_H
-#define GRAPH_SRC_PRIMITIVES_OPS_H
+#pragma once
 
 #include "graph/runtime/backend.h"
 
@@ -30,5 +29,3 @@ typedef struct primitives_ops {
     graph_status (*scatter)(graph_context *context, int32_t *table, const int32_t *keys,
                             int64_t count, const int32_t *values);
 } primitives_ops;
-
-#endif

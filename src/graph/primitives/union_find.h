@@ -2,8 +2,7 @@
  *
  * A parent is never larger than its child. So a tree's root is its smallest member, whatever the
  * order of the unions, and a thread may shorten a path while other threads walk it. */
-#ifndef GRAPH_SRC_PRIMITIVES_UNION_FIND_H
-#define GRAPH_SRC_PRIMITIVES_UNION_FIND_H
+#pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -44,5 +43,3 @@ static inline void union_find_flatten(int32_t *parents, int64_t vertices) {
         parents[vertex] = parents[parents[vertex]];
     }
 }
-
-#endif

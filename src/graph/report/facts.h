@@ -1,6 +1,5 @@
 /* What a report shows, gathered on the host, and the parts of the page that show it. */
-#ifndef GRAPH_SRC_REPORT_FACTS_H
-#define GRAPH_SRC_REPORT_FACTS_H
+#pragma once
 
 #include "graph/report/html.h"
 #include "graph/runtime/call.h"
@@ -80,5 +79,3 @@ void open_community_group(FILE *page, const report_facts *facts, int32_t communi
 /* The distance between ticks, 1, 2 or 5 times a power of ten, that cuts `range` into about `parts`
  * parts. */
 double tick_step(double range, int parts);
-
-#endif

@@ -1,6 +1,5 @@
 /* Writes users' text, numbers and the communities' colours into a page of HTML and SVG. */
-#ifndef GRAPH_SRC_REPORT_HTML_H
-#define GRAPH_SRC_REPORT_HTML_H
+#pragma once
 
 #include <iconv.h>
 #include <stdint.h>
@@ -20,5 +19,3 @@ void html_percent(FILE *page, double fraction);
 /* Writes the CSS classes c0, c1, ... that set `color` for `count` communities. The class after the
  * last is the grey of all other communities. */
 void html_colours(FILE *page, int64_t count);
-
-#endif

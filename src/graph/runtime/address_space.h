@@ -2,8 +2,7 @@
  *
  * OpenMP ends the process if it cannot map a thread's stack, and OpenBLAS tries for ever to map a
  * buffer. So under a limit a context takes fewer threads, and leaves room for each of them. */
-#ifndef GRAPH_SRC_RUNTIME_ADDRESS_SPACE_H
-#define GRAPH_SRC_RUNTIME_ADDRESS_SPACE_H
+#pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -15,5 +14,3 @@ int address_space_threads(void);
 
 /* The bytes that may still be mapped after reserving room for `threads`. It may be negative. */
 int64_t address_space_room(int threads);
-
-#endif

@@ -1,6 +1,5 @@
 /* Checks callers' arrays, and moves them into and out of the back end's memory. */
-#ifndef GRAPH_SRC_RUNTIME_ARRAY_TRANSFER_H
-#define GRAPH_SRC_RUNTIME_ARRAY_TRANSFER_H
+#pragma once
 
 #include "graph/runtime/memory.h"
 
@@ -43,5 +42,3 @@ static inline graph_array array_view(const void *data, int64_t count, graph_type
 /* graph_array_copy for checked arrays, inside a call. */
 MUST_USE graph_status array_copy(graph_context *context, const graph_array *from,
                                  const graph_array *to, const char *name);
-
-#endif

@@ -5,8 +5,7 @@
  * single results, such as a count, are on the host. An operation puts the arrays that it returns in
  * the scope `keep`, and temporary ones in `scratch`, which its caller frees. For the same arguments
  * every back end gives the same bytes, unless a comment says that the order is unspecified. */
-#ifndef GRAPH_SRC_RUNTIME_BACKEND_H
-#define GRAPH_SRC_RUNTIME_BACKEND_H
+#pragma once
 
 #include "graph/runtime/memory.h"
 #include "graph/runtime/rules/rule.h"
@@ -82,5 +81,3 @@ extern const backend cpu_backend;
 /* In a build without CUDA, these find no device and say why. */
 extern const backend cuda_backend;
 extern const gpu_inventory cuda_inventory;
-
-#endif

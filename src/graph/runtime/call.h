@@ -4,8 +4,7 @@
  *     TRY(call_begin(context, &frame));
  *     return call_end(&frame, worker(&frame, ...));
  */
-#ifndef GRAPH_SRC_RUNTIME_CALL_H
-#define GRAPH_SRC_RUNTIME_CALL_H
+#pragma once
 
 #include "graph/runtime/memory.h"
 
@@ -61,5 +60,3 @@ MUST_USE graph_status sized_struct_read(graph_context *context, const void *thei
 /* Checks the size in a struct that the caller wants filled, then fills it. */
 MUST_USE graph_status sized_struct_reply(graph_context *context, void *theirs, const void *ours,
                                          size_t our_size);
-
-#endif

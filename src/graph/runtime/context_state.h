@@ -1,6 +1,5 @@
 /* The fields of a context, and the macros with which all code reports errors. */
-#ifndef GRAPH_SRC_RUNTIME_CONTEXT_STATE_H
-#define GRAPH_SRC_RUNTIME_CONTEXT_STATE_H
+#pragma once
 
 #include "graph/runtime/thresholds.h"
 
@@ -95,5 +94,3 @@ MUST_USE graph_status context_poll(graph_context *context);
 
 /* Reports progress, then polls. For the calling thread only. */
 MUST_USE graph_status context_progress(graph_context *context, const char *step, double done);
-
-#endif

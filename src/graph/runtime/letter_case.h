@@ -1,5 +1,4 @@
-#ifndef GRAPH_SRC_RUNTIME_LETTER_CASE_H
-#define GRAPH_SRC_RUNTIME_LETTER_CASE_H
+#pragma once
 
 #include <locale.h>
 #include <stdbool.h>
@@ -12,5 +11,3 @@ static inline bool equal_but_for_case(const char *a, const char *b) {
     freelocale(plain);
     return equal;
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* Helpers for shared libraries that are loaded with dlopen on first use. */
-#ifndef GRAPH_SRC_RUNTIME_LOADING_H
-#define GRAPH_SRC_RUNTIME_LOADING_H
+#pragma once
 
 #include <dlfcn.h>
 #include <stdbool.h>
@@ -16,5 +15,3 @@ static inline bool find_function(void *library, const char *name, void *pointer)
     memcpy(pointer, &address, sizeof address);
     return address != NULL;
 }
-
-#endif

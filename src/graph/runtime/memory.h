@@ -4,8 +4,7 @@
  * A function opens a scope, calls a worker that may return early, and closes the scope. What must
  * live longer is allocated in a scope that the caller passes, or moved there. A scope is for one
  * thread at a time; worker threads may each open their own. */
-#ifndef GRAPH_SRC_RUNTIME_MEMORY_H
-#define GRAPH_SRC_RUNTIME_MEMORY_H
+#pragma once
 
 #include "graph/runtime/context_state.h"
 
@@ -58,5 +57,3 @@ void scope_free(scope *owner, const void *data);
 /* Hands one allocation, or all of them, to another scope of the same context. */
 void scope_move(scope *from, scope *to, const void *data);
 void scope_move_all(scope *from, scope *to);
-
-#endif

@@ -1,8 +1,7 @@
 /* A threshold is a size at which the code takes another path. None changes a result, unless its
  * comment says so. Each topic lists its own in its thresholds.h, and tests lower them through
  * graph_testing_set, so that small data reaches every path. */
-#ifndef GRAPH_SRC_RUNTIME_THRESHOLDS_H
-#define GRAPH_SRC_RUNTIME_THRESHOLDS_H
+#pragma once
 
 #include <graph/context.h>
 
@@ -27,5 +26,3 @@ int64_t context_threshold(const graph_context *context, const char *name, int64_
 enum {
     RUNTIME_THRESHOLDS(THRESHOLD_DEFAULT)
 };
-
-#endif

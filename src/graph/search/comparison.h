@@ -1,6 +1,5 @@
 /* Checks what a caller asks to compare, and loads rows for it. */
-#ifndef GRAPH_SRC_SEARCH_COMPARISON_H
-#define GRAPH_SRC_SEARCH_COMPARISON_H
+#pragma once
 
 #include "graph/search/ops.h"
 #include "graph/sparse/matrix_state.h"
@@ -33,5 +32,3 @@ MUST_USE graph_status block_load(scope *keep, const comparison *how, const graph
 /* Runs the pair function on `count` pairs of loaded rows. */
 MUST_USE graph_status block_compare_pairs(graph_context *context, const pairs_job *pairs,
                                           int64_t count);
-
-#endif

@@ -1,6 +1,5 @@
 /* The private fields of graph_lists. */
-#ifndef GRAPH_SRC_SEARCH_LISTS_STATE_H
-#define GRAPH_SRC_SEARCH_LISTS_STATE_H
+#pragma once
 
 #include "graph/runtime/call.h"
 #include "graph/sparse/rules/sparse.h"
@@ -24,5 +23,3 @@ struct graph_lists {
     int64_t k;     /* the length of every list after a kNN search, and else 0 */
     double missed; /* 1 minus the measured recall */
 };
-
-#endif

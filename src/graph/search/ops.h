@@ -1,6 +1,5 @@
 /* The operations that the search asks of a back end. */
-#ifndef GRAPH_SRC_SEARCH_OPS_H
-#define GRAPH_SRC_SEARCH_OPS_H
+#pragma once
 
 #include "graph/runtime/backend.h"
 #include "graph/search/rules/steps.h"
@@ -40,5 +39,3 @@ typedef struct search_ops {
     graph_status (*fill_sparse)(scope *scratch, const sparse_stage *stage, result_tile out);
     SEARCH_STEPS(STEP_OPERATION)
 } search_ops;
-
-#endif

@@ -1,6 +1,5 @@
 /* Collects the pairs that a search finds, and turns them into sorted lists. */
-#ifndef GRAPH_SRC_SEARCH_RESULTS_H
-#define GRAPH_SRC_SEARCH_RESULTS_H
+#pragma once
 
 #include "graph/search/ops.h"
 
@@ -30,5 +29,3 @@ MUST_USE graph_status results_fold(search_results *results, int64_t top);
 
 /* Builds the job's `lists` in `keep`, each with its best `top` distinct pairs. */
 MUST_USE graph_status results_list(search_results *results, scope *keep, trim_job *job);
-
-#endif

@@ -1,6 +1,5 @@
 /* The search that similarity's lists and the nearest neighbours both use. search.c explains it. */
-#ifndef GRAPH_SRC_SEARCH_SEARCH_H
-#define GRAPH_SRC_SEARCH_SEARCH_H
+#pragma once
 
 #include "graph/search/ivf/ivf.h"
 #include "graph/search/lists_state.h"
@@ -66,5 +65,3 @@ MUST_USE graph_status shard_bound_buffers(graph_context *context, const search *
 
 /* Converts the results' rows to indices in the whole matrix, and adds the earlier shards' pairs. */
 MUST_USE graph_status shard_join_earlier(const search *job, search_results *results);
-
-#endif

@@ -1,7 +1,6 @@
 /* A segment is as many of the searched rows as fit the memory at once, with the packed copies or
  * the index that the filters read. Each is built on first use, since most searches need one. */
-#ifndef GRAPH_SRC_SEARCH_SEGMENT_H
-#define GRAPH_SRC_SEARCH_SEGMENT_H
+#pragma once
 
 #include "graph/search/comparison.h"
 
@@ -70,5 +69,3 @@ MUST_USE graph_status segment_stage(scope *keep, const segment *part, dense_stag
 
 /* Hides from the dense filters each row that has at least `copies` equal rows before it. */
 MUST_USE graph_status segment_drop_duplicates(segment *part, int64_t copies);
-
-#endif

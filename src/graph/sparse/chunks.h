@@ -1,6 +1,5 @@
 /* Streams a matrix that the caller supplies in chunks of rows (the public API's graph_pieces). */
-#ifndef GRAPH_SRC_SPARSE_CHUNKS_H
-#define GRAPH_SRC_SPARSE_CHUNKS_H
+#pragma once
 
 #include "graph/runtime/call.h"
 
@@ -18,5 +17,3 @@ typedef graph_status chunk_visitor(scope *scratch, const graph_piece *piece, int
 /* Calls `visit` on each chunk in order. A matrix of no rows has one empty chunk. */
 MUST_USE graph_status chunks_visit(graph_context *context, const graph_pieces *pieces,
                                    chunk_visitor *visit, void *state);
-
-#endif

@@ -1,6 +1,5 @@
 /* The fields of a graph_matrix, and helpers for dense rows. */
-#ifndef GRAPH_SRC_SPARSE_MATRIX_STATE_H
-#define GRAPH_SRC_SPARSE_MATRIX_STATE_H
+#pragma once
 
 #include "graph/sparse/rules/precision.h"
 #include "graph/sparse/sparse_store.h"
@@ -62,5 +61,3 @@ void dense_free(scope *owner, const csr_view *view);
 
 /* Makes a view's arrays, sparse or dense, the contents of a matrix of the same shape. */
 void matrix_fill(graph_matrix *matrix, csr_view view);
-
-#endif

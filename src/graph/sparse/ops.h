@@ -1,6 +1,5 @@
 /* The operations on sparse matrices and dense rows that the drivers ask of a back end. */
-#ifndef GRAPH_SRC_SPARSE_OPS_H
-#define GRAPH_SRC_SPARSE_OPS_H
+#pragma once
 
 #include "graph/runtime/backend.h"
 #include "graph/sparse/rules/sparse.h"
@@ -37,5 +36,3 @@ static inline graph_status csr_allocate(scope *keep, csr_view *matrix, bool with
     TRY(NEW(keep, &matrix->indices, matrix->entries));
     return with_values ? NEW(keep, &matrix->values, matrix->entries) : GRAPH_OK;
 }
-
-#endif

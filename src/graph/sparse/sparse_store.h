@@ -1,7 +1,6 @@
 /* The fields of a CSR and a COO, which are together called stores, and what drivers share to work
  * on them. A CSR is canonical if each row is sorted by column and has no duplicates. */
-#ifndef GRAPH_SRC_SPARSE_SPARSE_STORE_H
-#define GRAPH_SRC_SPARSE_SPARSE_STORE_H
+#pragma once
 
 #include "graph/runtime/backend.h"
 #include "graph/runtime/call.h"
@@ -78,5 +77,3 @@ MUST_USE graph_status csr_survey(scope *scratch, const csr_view *matrix, value_s
  * graph's values on entry, and describes the result's on return. */
 MUST_USE graph_status csr_as_undirected(scope *scratch, const graph_csr *graph,
                                         value_survey *survey, csr_view *out);
-
-#endif

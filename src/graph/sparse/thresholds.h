@@ -1,6 +1,5 @@
 /* The size thresholds of this topic, as X(name, default). See runtime/thresholds.h. */
-#ifndef GRAPH_SRC_SPARSE_THRESHOLDS_H
-#define GRAPH_SRC_SPARSE_THRESHOLDS_H
+#pragma once
 
 #include "graph/runtime/thresholds.h"
 
@@ -11,5 +10,3 @@
 enum {
     SPARSE_THRESHOLDS(THRESHOLD_DEFAULT)
 };
-
-#endif

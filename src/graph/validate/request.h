@@ -1,7 +1,6 @@
 /* A validation request is an operation's inputs and a claimed result, copied to host arrays for the
  * reference module to check. */
-#ifndef GRAPH_SRC_VALIDATE_REQUEST_H
-#define GRAPH_SRC_VALIDATE_REQUEST_H
+#pragma once
 
 #include "graph/sparse/sparse_store.h"
 #include "reference/reference.h"
@@ -38,5 +37,3 @@ MUST_USE graph_status request_fetch_csr(scope *scratch, const graph_csr *csr,
 /* Copies a sparse or dense matrix to the host. Errors call it `name`. */
 MUST_USE graph_status request_fetch_rows(scope *scratch, const graph_matrix *matrix,
                                          const char *name, reference_matrix *out);
-
-#endif

@@ -1,6 +1,5 @@
 /* What the steps of detect_layout share. */
-#ifndef GRAPH_SRC_IO_DETECT_DETECTION_H
-#define GRAPH_SRC_IO_DETECT_DETECTION_H
+#pragma once
 
 #include "io/detect/layout.h"
 
@@ -70,5 +69,3 @@ pair_meaning columns_find_pair(const text_field *names, int count, int *ends);
 
 /* Finds the column that an option gives by its name, by its number from 1 or as "last". */
 int column_find_chosen(const text_field *names, int count, span choice);
-
-#endif

@@ -1,6 +1,5 @@
 /* Finds the columns of a text of labels, by their names and by the ids that a table has. */
-#ifndef GRAPH_SRC_IO_DETECT_LABEL_COLUMNS_H
-#define GRAPH_SRC_IO_DETECT_LABEL_COLUMNS_H
+#pragma once
 
 #include "io/detect/layout.h"
 #include "io/read/name_column.h"
@@ -25,5 +24,3 @@ MUST_USE graph_status detect_label_layout(reading *job, const graph_label_read_o
  * refuses lines that are ids and labels of which no id is known. */
 MUST_USE graph_status review_bare_labels(reading *job, const label_layout *layout,
                                          const graph_table *table, name_column *labels);
-
-#endif

@@ -7,8 +7,7 @@
  * and label_columns.c). What only the whole file can show is settled after it is parsed (review.h
  * and spellings.h). An option of the caller's always decides. Where there is none and two readings
  * are likely, the file is refused with the name of that option. */
-#ifndef GRAPH_SRC_IO_DETECT_LAYOUT_H
-#define GRAPH_SRC_IO_DETECT_LAYOUT_H
+#pragma once
 
 #include "io/detect/sample.h"
 #include "io/detect/vocabulary.h"
@@ -78,5 +77,3 @@ typedef enum line_kind {
 
 /* Any thread may ask. */
 line_kind layout_line_kind(const text_layout *layout, span line);
-
-#endif

@@ -1,6 +1,5 @@
 /* What only the whole of a text can show. Each check runs after it is parsed. */
-#ifndef GRAPH_SRC_IO_DETECT_REVIEW_H
-#define GRAPH_SRC_IO_DETECT_REVIEW_H
+#pragma once
 
 #include "io/detect/layout.h"
 #include "io/read/values.h"
@@ -27,5 +26,3 @@ MUST_USE graph_status review_decimals(reading *job, const value_notes *notes);
 
 /* Whether a range lies between 1980 and 2100, in seconds or in milli-, micro- or nanoseconds. */
 bool are_unix_times(double least, double most);
-
-#endif

@@ -1,6 +1,5 @@
 /* The first rows of a delimited text, from which its layout is worked out. */
-#ifndef GRAPH_SRC_IO_DETECT_SAMPLE_H
-#define GRAPH_SRC_IO_DETECT_SAMPLE_H
+#pragma once
 
 #include "io/text/fields.h"
 #include "io/text/text.h"
@@ -58,5 +57,3 @@ bool has_comment_mark(span text);
 
 /* Whether it also goes on at once, as "#tag" does and "# note" does not. */
 bool is_marked_name(span text);
-
-#endif

@@ -1,8 +1,7 @@
 /* Which spellings are one name. Text is the same if Unicode calls it canonically equivalent, as the
  * composed and the decomposed "Zoë" are. Among numbers, 1, +1 and 1.0 are the same. Case and
  * leading zeros always tell names apart. */
-#ifndef GRAPH_SRC_IO_DETECT_SPELLINGS_H
-#define GRAPH_SRC_IO_DETECT_SPELLINGS_H
+#pragma once
 
 #include "io/read/reading.h"
 
@@ -21,5 +20,3 @@ MUST_USE graph_status spellings_unify(reading *job, dictionary *names, const key
 
 /* Refuses a long number that a spreadsheet has rounded, as in 1.23457E+17. */
 MUST_USE graph_status spellings_check_digits(reading *job, const dictionary *names);
-
-#endif

@@ -1,7 +1,6 @@
 /* What the names in a header mean. Case and punctuation do not count, and a name such as
  * "travelTime" or "customer_id" is taken word by word. */
-#ifndef GRAPH_SRC_IO_DETECT_VOCABULARY_H
-#define GRAPH_SRC_IO_DETECT_VOCABULARY_H
+#pragma once
 
 #include "io/text/span.h"
 
@@ -71,5 +70,3 @@ bool name_means_total(span name);
 
 /* Whether a value is one of the usual marks for a missing one, or is empty. */
 bool is_missing_mark(span value);
-
-#endif

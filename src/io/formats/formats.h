@@ -1,6 +1,5 @@
 /* Each format's entry points, which the tables in read.c and write.c list. */
-#ifndef GRAPH_SRC_IO_FORMATS_FORMATS_H
-#define GRAPH_SRC_IO_FORMATS_FORMATS_H
+#pragma once
 
 #include "io/read/reading.h"
 #include "io/results/writing.h"
@@ -52,5 +51,3 @@ extern const tile_format FEATURE_TABLE_TILES;
 extern const tile_format FVECS_TILES;
 extern const tile_format MATRIX_MARKET_TILES;
 extern const tile_format NPY_TILES;
-
-#endif

@@ -1,6 +1,5 @@
 /* The banner and the size line of a Matrix Market file. */
-#ifndef GRAPH_SRC_IO_FORMATS_MATRIX_MARKET_HEADER_H
-#define GRAPH_SRC_IO_FORMATS_MATRIX_MARKET_HEADER_H
+#pragma once
 
 #include "io/metadata/metadata.h"
 
@@ -27,5 +26,3 @@ MUST_USE graph_status matrix_header_read(reading *job, matrix_header *header, me
 /* Gives the number of the first line that is not a comment, if it could be the size line for those
  * after it, and otherwise 0. Consumes no text. */
 int64_t matrix_header_find_size_line(const text_reader *text);
-
-#endif

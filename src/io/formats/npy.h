@@ -1,6 +1,5 @@
 /* The arrays of NumPy's .npy, alone or in an .npz. */
-#ifndef GRAPH_SRC_IO_FORMATS_NPY_H
-#define GRAPH_SRC_IO_FORMATS_NPY_H
+#pragma once
 
 #include "io/read/reading.h"
 #include "io/stream/sink.h"
@@ -40,5 +39,3 @@ MUST_USE graph_status npy_array_read(reading *job, scope *owner, npy_array *arra
 
 /* Makes the job's table from an array that lies in the job's `keep`. */
 MUST_USE graph_status npy_fill_table(reading *job, const npy_array *array);
-
-#endif

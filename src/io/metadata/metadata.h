@@ -4,8 +4,7 @@
  * not know. docs/formats.md lists the keys. Matrix Market and METIS hold the lines as comments, and
  * .npz as an array of bytes. For other formats they go to a file beside the output, which begins
  * with the output's size and checksum. */
-#ifndef GRAPH_SRC_IO_METADATA_METADATA_H
-#define GRAPH_SRC_IO_METADATA_METADATA_H
+#pragma once
 
 #include "io/read/name_column.h"
 #include "io/results/writing.h"
@@ -66,5 +65,3 @@ MUST_USE graph_status metadata_file_write(writing *job, byte_sink *sink);
 /* Reads the metadata beside the job's open source. `format` gets the name of the format that was
  * written, or "" if there is no metadata, or it is for other contents. */
 MUST_USE graph_status metadata_file_read(reading *job, metadata *found, excerpt *format);
-
-#endif

@@ -1,6 +1,5 @@
 /* A name for each row, gathered in order, which becomes the rows' ids or their labels. */
-#ifndef GRAPH_SRC_IO_READ_NAME_COLUMN_H
-#define GRAPH_SRC_IO_READ_NAME_COLUMN_H
+#pragma once
 
 #include "io/read/reading.h"
 
@@ -33,5 +32,3 @@ typedef enum names_target {
  * which ends at the first tab. */
 MUST_USE graph_status names_read_file(const reading *job, const char *path, const char *member,
                                       names_target target);
-
-#endif

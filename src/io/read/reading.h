@@ -1,6 +1,5 @@
 /* The state of one read, which a format's reader is given in order to fill a table. */
-#ifndef GRAPH_SRC_IO_READ_READING_H
-#define GRAPH_SRC_IO_READ_READING_H
+#pragma once
 
 #include "io/table/table_state.h"
 #include "io/text/text.h"
@@ -81,5 +80,3 @@ bool reading_chose_weights(const reading *job);
 
 /* Whether the caller's choice of weights is `word`. */
 bool reading_wants_weights(const reading *job, const char *word);
-
-#endif

@@ -1,6 +1,5 @@
 /* Tables whose rows and columns are two different sets of things, such as users and movies. */
-#ifndef GRAPH_SRC_IO_READ_SIDES_H
-#define GRAPH_SRC_IO_READ_SIDES_H
+#pragma once
 
 #include "io/read/reading.h"
 
@@ -13,5 +12,3 @@ MUST_USE graph_status table_split_sides(scope *keep, graph_table *table);
 /* Turns a table with two sides into their bipartite graph, and leaves any other as it is. If an id
  * occurs on both sides, every id is prefixed with its side's name, as in "userId:1". */
 MUST_USE graph_status table_join_sides(reading *job);
-
-#endif

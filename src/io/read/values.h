@@ -1,7 +1,6 @@
 /* A column of values read from text. It stays int64 until a value needs float64, so that both are
  * kept exactly, and its notes say where it would fail as a graph's weights. */
-#ifndef GRAPH_SRC_IO_READ_VALUES_H
-#define GRAPH_SRC_IO_READ_VALUES_H
+#pragma once
 
 #include "io/detect/layout.h"
 #include "io/table/element.h"
@@ -124,5 +123,3 @@ MUST_USE graph_status values_finish_binary(reading *job);
 
 /* Fails if the caller chose a column for the weights, in a format that has none to choose from. */
 MUST_USE graph_status values_refuse_choice(const reading *job);
-
-#endif

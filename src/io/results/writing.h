@@ -1,6 +1,5 @@
 /* The state of one write, which a format's writer is given, and the steps around that writer. */
-#ifndef GRAPH_SRC_IO_RESULTS_WRITING_H
-#define GRAPH_SRC_IO_RESULTS_WRITING_H
+#pragma once
 
 #include "graph/sparse/chunks.h"
 #include "io/table/table_state.h"
@@ -111,5 +110,3 @@ MUST_USE graph_status writing_close(writing *job, graph_status status);
 /* Prepares, opens the sink, runs the format's writer, and closes. */
 MUST_USE graph_status writing_run(writing *job, const char *path,
                                   const graph_write_options *options);
-
-#endif

@@ -1,7 +1,6 @@
 /* The inside of a group of outputs. A call that writes gathers its files in a group of its own,
  * which starts zeroed, and ends with outputs_deliver. */
-#ifndef GRAPH_SRC_IO_STREAM_OUTPUTS_H
-#define GRAPH_SRC_IO_STREAM_OUTPUTS_H
+#pragma once
 
 #include "graph/runtime/memory.h"
 
@@ -44,5 +43,3 @@ MUST_USE graph_status outputs_add_removal(graph_context *context, graph_outputs 
  * none. Otherwise removes them. Returns the final status. */
 MUST_USE graph_status outputs_deliver(graph_context *context, graph_outputs *group,
                                       graph_status status);
-
-#endif

@@ -1,7 +1,6 @@
 /* Where an output's bytes go. A file is written under a temporary name and renamed when whole;
  * pipes, devices and the process's own descriptors are written directly. */
-#ifndef GRAPH_SRC_IO_STREAM_SINK_H
-#define GRAPH_SRC_IO_STREAM_SINK_H
+#pragma once
 
 #include "graph/runtime/memory.h"
 #include "io/stream/outputs.h"
@@ -83,5 +82,3 @@ MUST_USE graph_status sink_close(byte_sink *sink, graph_status status);
 MUST_USE graph_status sink_write_descriptor(byte_sink *sink, const char *bytes, int64_t count);
 MUST_USE graph_status sink_start_gzip(byte_sink *sink);
 MUST_USE graph_status sink_start_zstd(byte_sink *sink);
-
-#endif

@@ -1,8 +1,7 @@
 /* The bytes of an input. Compression and archives are recognised by their first bytes, and each is
  * undone by a layer that reads from the layer below, so a format's reader sees only its own
  * file. */
-#ifndef GRAPH_SRC_IO_STREAM_SOURCE_H
-#define GRAPH_SRC_IO_STREAM_SOURCE_H
+#pragma once
 
 #include "graph/runtime/memory.h"
 #include "io/text/span.h"
@@ -93,5 +92,3 @@ MUST_USE graph_status layer_corrupt(const source_layer *layer, const char *cause
 MUST_USE graph_status layer_open_gzip(source_layer *layer);
 MUST_USE graph_status layer_open_compressed(source_layer *layer);
 MUST_USE graph_status layer_open_archive(source_layer *layer);
-
-#endif

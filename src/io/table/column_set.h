@@ -1,6 +1,5 @@
 /* The facts about a table's columns that are needed to match them with another table's. */
-#ifndef GRAPH_SRC_IO_TABLE_COLUMN_SET_H
-#define GRAPH_SRC_IO_TABLE_COLUMN_SET_H
+#pragma once
 
 #include "io/table/table_state.h"
 
@@ -26,5 +25,3 @@ typedef span name_getter(const void *source, int64_t index, char *digits);
 /* Copies `count` names into `keep`. */
 MUST_USE graph_status names_gather(scope *keep, name_getter *spell, const void *source,
                                    int64_t count, id_list *out);
-
-#endif

@@ -1,6 +1,5 @@
 /* The elements of a table's values, whatever their type. */
-#ifndef GRAPH_SRC_IO_TABLE_ELEMENT_H
-#define GRAPH_SRC_IO_TABLE_ELEMENT_H
+#pragma once
 
 #include "graph/runtime/memory.h"
 #include "graph/runtime/rules/rule.h"
@@ -74,5 +73,3 @@ MUST_USE graph_status elements_widen(scope *owner, graph_array *array, bool real
 
 /* Converts a widened array back to `type`, if that can hold every element. Reals are rounded. */
 MUST_USE graph_status elements_narrow(scope *owner, graph_array *array, graph_type type);
-
-#endif

@@ -1,6 +1,5 @@
 /* Brings a caller's arrays to the host, for calls that open a device only if the arrays need it. */
-#ifndef GRAPH_SRC_IO_TABLE_HOST_ARRAYS_H
-#define GRAPH_SRC_IO_TABLE_HOST_ARRAYS_H
+#pragma once
 
 #include "graph/runtime/call.h"
 
@@ -17,5 +16,3 @@ MUST_USE graph_status call_begin_for(graph_context *context, call *frame, bool n
  * array itself if possible, and otherwise a copy in `owner`. */
 MUST_USE graph_status array_fetch(scope *owner, const graph_array *array, graph_type type,
                                   const char *name, graph_array *out);
-
-#endif

@@ -1,6 +1,5 @@
 /* Finds the position of an id in a list. Each hash table is built when it is first needed. */
-#ifndef GRAPH_SRC_IO_TABLE_ID_INDEX_H
-#define GRAPH_SRC_IO_TABLE_ID_INDEX_H
+#pragma once
 
 #include "io/table/table_state.h"
 
@@ -27,5 +26,3 @@ MUST_USE graph_status id_index_match(id_index *index, id_match match, span id, i
 
 /* Gives an exact match if there is one, or else an equivalent one, or else NO_NAME. */
 MUST_USE graph_status id_index_find(id_index *index, span id, int64_t *position);
-
-#endif

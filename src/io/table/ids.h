@@ -2,8 +2,7 @@
  *
  * While a file is read, an id is a *key*: a plain number below 2^31 is its own key, and any other
  * id has the complement of its number in a dictionary. */
-#ifndef GRAPH_SRC_IO_TABLE_IDS_H
-#define GRAPH_SRC_IO_TABLE_IDS_H
+#pragma once
 
 #include "io/text/dictionary.h"
 #include "io/text/number.h"
@@ -50,5 +49,3 @@ MUST_USE graph_status ids_name_keys(dictionary *names, const key_columns *column
  * place, into indices of that list. The list and the columns end up in `keep`. */
 MUST_USE graph_status ids_from_keys(scope *keep, dictionary *names, const key_columns *columns,
                                     id_list *ids);
-
-#endif

@@ -4,8 +4,7 @@
  * to the arrays that the view came with. They point the view at new arrays in `owner`, and free the
  * old ones if `owner` holds them. A *pattern* is a sparse table without values, and a *general*
  * table is one that lists both halves of any symmetry. */
-#ifndef GRAPH_SRC_IO_TABLE_TABLE_ENTRIES_H
-#define GRAPH_SRC_IO_TABLE_TABLE_ENTRIES_H
+#pragma once
 
 #include "io/table/element.h"
 #include "io/table/table_state.h"
@@ -156,5 +155,3 @@ typedef struct value_totals {
 
 /* Totals the entries as they are listed, with the mirror entries that a symmetry implies. */
 value_totals table_totals(graph_context *context, const graph_table *table);
-
-#endif

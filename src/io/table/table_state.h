@@ -1,6 +1,5 @@
 /* The inside of a table. */
-#ifndef GRAPH_SRC_IO_TABLE_TABLE_STATE_H
-#define GRAPH_SRC_IO_TABLE_TABLE_STATE_H
+#pragma once
 
 #include "graph/runtime/call.h"
 #include "graph/runtime/rules/rule.h"
@@ -88,5 +87,3 @@ static inline MUST_USE graph_status grow_to_hold(scope *owner, void *pointer, in
     }
     return scope_resize_host(owner, pointer, (int64_t)1 << bits_for(wanted), size);
 }
-
-#endif

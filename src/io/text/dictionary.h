@@ -1,6 +1,5 @@
 /* Numbers distinct names from 0, in the order that they are added. */
-#ifndef GRAPH_SRC_IO_TEXT_DICTIONARY_H
-#define GRAPH_SRC_IO_TEXT_DICTIONARY_H
+#pragma once
 
 #include "io/text/fields.h"
 
@@ -31,5 +30,3 @@ MUST_USE graph_status dictionary_add_field(dictionary *names, text_field name, i
 static inline span dictionary_name(const dictionary *names, int64_t number) {
     return (span){names->text + names->offsets[number], names->text + names->offsets[number + 1]};
 }
-
-#endif

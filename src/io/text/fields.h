@@ -1,6 +1,5 @@
 /* Splits a line of delimited text (CSV, TSV and the like) into fields, and formats fields. */
-#ifndef GRAPH_SRC_IO_TEXT_FIELDS_H
-#define GRAPH_SRC_IO_TEXT_FIELDS_H
+#pragma once
 
 #include "graph/runtime/memory.h"
 #include "io/text/span.h"
@@ -60,5 +59,3 @@ bool field_is_formula(span name, char separator);
  * leading apostrophe, which the reader removes. With BLANKS, a name that has a space is quoted. The
  * separator '\n' is for a list with one name on each line, which gets no apostrophes. */
 char *format_field(char *at, span name, char separator);
-
-#endif

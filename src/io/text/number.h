@@ -1,7 +1,6 @@
 /* Numbers in text, whatever the locale. A scan reads a prefix of [at, end) and returns where the
  * number stops, or NULL if there is none. */
-#ifndef GRAPH_SRC_IO_TEXT_NUMBER_H
-#define GRAPH_SRC_IO_TEXT_NUMBER_H
+#pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -66,6 +65,4 @@ static inline const char *scan_digits(const char *at, const char *end, int64_t *
 
 #ifdef __cplusplus
 }
-#endif
-
 #endif

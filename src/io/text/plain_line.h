@@ -3,8 +3,7 @@
  * One SIMD pass over a line's first 64 bytes gives a mask of the bytes that are not digits. The
  * mask locates each field, whose digits are converted eight at a time within a 64-bit word (SWAR).
  * Any other line is left to the format's general parser, which also reports the errors. */
-#ifndef GRAPH_SRC_IO_TEXT_PLAIN_LINE_H
-#define GRAPH_SRC_IO_TEXT_PLAIN_LINE_H
+#pragma once
 
 #include "io/read/values.h"
 #include "io/text/text.h"
@@ -193,5 +192,3 @@ HOT const char *plain_line_end(const plain_line *line) {
     }
     return is_blank(line->stop) && *next == '\n' ? next + 1 : NULL;
 }
-
-#endif

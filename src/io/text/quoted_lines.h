@@ -1,7 +1,6 @@
 /* Quoted fields that go on over several lines. Each line break inside one is replaced by a NUL, so
  * that a record is one line again, and threads can still start at any newline. */
-#ifndef GRAPH_SRC_IO_TEXT_QUOTED_LINES_H
-#define GRAPH_SRC_IO_TEXT_QUOTED_LINES_H
+#pragma once
 
 #include "io/text/span.h"
 
@@ -14,5 +13,3 @@ void quoted_lines_restore(char *bytes, int64_t count);
 
 /* How many line breaks were replaced in the text. */
 int64_t quoted_lines_count(span text);
-
-#endif

@@ -1,6 +1,5 @@
 /* A run of bytes inside a buffer that something else owns. */
-#ifndef GRAPH_SRC_IO_TEXT_SPAN_H
-#define GRAPH_SRC_IO_TEXT_SPAN_H
+#pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -82,5 +81,3 @@ typedef struct excerpt {
 } excerpt;
 
 excerpt span_excerpt(span text);
-
-#endif

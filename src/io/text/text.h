@@ -1,7 +1,6 @@
 /* Reads text in blocks of whole lines. A format reads its header line by line, and then parses the
  * rest in parallel (text_parse.h). A byte-order mark is dropped; nothing is decoded. */
-#ifndef GRAPH_SRC_IO_TEXT_TEXT_H
-#define GRAPH_SRC_IO_TEXT_TEXT_H
+#pragma once
 
 #include "io/stream/source.h"
 
@@ -64,5 +63,3 @@ void text_record_error(const text_reader *text, int64_t line, const char *format
 /* Formats "FILE:LINE: ", or "FILE: " for line 0, and then the message, in MESSAGE_BYTES. */
 void text_format_message(const text_reader *text, int64_t line, char *message, const char *format,
                          va_list arguments) __attribute__((format(printf, 4, 0)));
-
-#endif

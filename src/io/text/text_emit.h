@@ -1,6 +1,5 @@
 /* Writes text in parallel: threads format batches of items, and write the batches in order. */
-#ifndef GRAPH_SRC_IO_TEXT_TEXT_EMIT_H
-#define GRAPH_SRC_IO_TEXT_TEXT_EMIT_H
+#pragma once
 
 #include "io/stream/sink.h"
 #include "io/table/ids.h"
@@ -39,5 +38,3 @@ static inline char *format_id(char *at, const escaped_ids *escaped, int64_t inde
 
 /* Writes one field, and then the byte `after`. */
 MUST_USE graph_status field_write(byte_sink *sink, span name, char separator, char after);
-
-#endif

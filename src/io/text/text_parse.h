@@ -3,8 +3,7 @@
  * Each block is cut into chunks at newlines. Counting a chunk's lines first gives it its line
  * number, and a place in the output, so threads write records where they will stay. Chunks are
  * then merged in order, and so the error reported is that of the first bad line. */
-#ifndef GRAPH_SRC_IO_TEXT_TEXT_PARSE_H
-#define GRAPH_SRC_IO_TEXT_TEXT_PARSE_H
+#pragma once
 
 #include "io/text/number.h"
 #include "io/text/text.h"
@@ -90,5 +89,3 @@ static inline const char *chunk_parse_index(text_chunk *chunk, const char *at, i
     *index = (int32_t)(number - 1);
     return skip_blanks(stop);
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* Compares claimed values with the reference's, and counts the comparisons and the mismatches. */
-#ifndef GRAPH_SRC_REFERENCE_RUNTIME_VERDICT_H
-#define GRAPH_SRC_REFERENCE_RUNTIME_VERDICT_H
+#pragma once
 
 #include "reference.h"
 #include "runtime/workspace.h"
@@ -21,5 +20,3 @@ typedef struct allowed_error {
 /* Expects `claimed` to be `right` as a canonical CSR, with sorted rows and no duplicates. */
 GrB_Info verdict_compare_matrix(workspace *work, const reference_matrix *claimed, GrB_Matrix right,
                                 allowed_error allowed, reference_verdict *verdict);
-
-#endif

@@ -1,6 +1,5 @@
 /* Owns the GraphBLAS objects and the arrays of one check, so that any step may return early. */
-#ifndef GRAPH_SRC_REFERENCE_RUNTIME_WORKSPACE_H
-#define GRAPH_SRC_REFERENCE_RUNTIME_WORKSPACE_H
+#pragma once
 
 #include <GraphBLAS.h>
 
@@ -29,5 +28,3 @@ GrB_Info new_array(workspace *work, void *pointer, int64_t count, size_t size);
 
 /* Frees all that the workspace owns, and returns `info`. */
 GrB_Info workspace_finish(workspace *work, GrB_Info info);
-
-#endif

@@ -1,7 +1,6 @@
 /* The metrics between pairs of rows, in batches. Pair i of a batch is row i of its matrices X and
  * Y. metrics.c measures one batch, and comparison.c makes the batches. */
-#ifndef GRAPH_SRC_REFERENCE_SEARCH_METRICS_H
-#define GRAPH_SRC_REFERENCE_SEARCH_METRICS_H
+#pragma once
 
 #include "reference.h"
 #include "runtime/workspace.h"
@@ -72,5 +71,3 @@ GrB_Info compare_row(const comparison *rows, int64_t a_row, estimate *out);
 /* Expects a value that the estimate allows, or that is off by at most `share` of its scale. */
 void expect_value(const reference_search *search, int64_t a_row, int64_t b_row, float claimed,
                   const estimate *right, double share, reference_verdict *verdict);
-
-#endif

@@ -1,6 +1,5 @@
 /* Moves data between plain arrays and GraphBLAS, and reads rows off a matrix. */
-#ifndef GRAPH_SRC_REFERENCE_SPARSE_MATRIX_H
-#define GRAPH_SRC_REFERENCE_SPARSE_MATRIX_H
+#pragma once
 
 #include "reference.h"
 #include "runtime/workspace.h"
@@ -25,5 +24,3 @@ GrB_Info vector_import_integers(workspace *work, const int64_t *values, int64_t 
 
 /* The elements of a vector in a new array, with 0 for those that are absent. */
 GrB_Info vector_export(workspace *work, GrB_Vector vector, int64_t length, double **out);
-
-#endif

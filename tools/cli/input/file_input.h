@@ -1,6 +1,5 @@
 /* A file that a command reads into a table, and the options that say how. */
-#ifndef GRAPH_TOOLS_CLI_INPUT_FILE_INPUT_H
-#define GRAPH_TOOLS_CLI_INPUT_FILE_INPUT_H
+#pragma once
 
 #include "cli/job.h"
 
@@ -19,5 +18,3 @@ graph_status file_input_read(job *run, file_input *input);
 
 /* Replaces `table` by a cleaned copy. */
 graph_status file_input_clean(job *run, file_input *input, const graph_clean_options *options);
-
-#endif

@@ -1,6 +1,5 @@
 /* What the commands that read a graph share: its argument and options, and its summary. */
-#ifndef GRAPH_TOOLS_CLI_INPUT_GRAPH_INPUT_H
-#define GRAPH_TOOLS_CLI_INPUT_GRAPH_INPUT_H
+#pragma once
 
 #include "cli/input/file_input.h"
 #include "cli/result_options.h"
@@ -40,5 +39,3 @@ graph_status graph_summarize(job *run, const graph_csr *graph);
 
 /* Checks those counts against the reference. */
 graph_status graph_input_validate(job *run, const graph_csr *graph);
-
-#endif

@@ -1,6 +1,5 @@
 /* Every file that a command reads, so that no output replaces one. */
-#ifndef GRAPH_TOOLS_CLI_INPUT_INPUT_LIST_H
-#define GRAPH_TOOLS_CLI_INPUT_INPUT_LIST_H
+#pragma once
 
 #include "cli/job.h"
 
@@ -25,5 +24,3 @@ input_list inputs_settle(const struct argp_state *state, input_list inputs);
 
 /* Fails if writing to `output`, or to one of its side files, would replace an input. */
 graph_status inputs_protect(job *run, const input_list *inputs, const char *output);
-
-#endif

@@ -4,8 +4,7 @@
  *     matrix_input input = {.file.options.expect = GRAPH_EXPECT_FEATURES};
  *
  * The command takes the arguments itself, and sets `file.path`. */
-#ifndef GRAPH_TOOLS_CLI_INPUT_MATRIX_INPUT_H
-#define GRAPH_TOOLS_CLI_INPUT_MATRIX_INPUT_H
+#pragma once
 
 #include "cli/input/file_input.h"
 
@@ -43,5 +42,3 @@ shown_error matrix_input_error(const job *run, const matrix_input *input);
 
 /* Destroys `matrix` and `csr`, and keeps the table. */
 void matrix_input_discard(matrix_input *input);
-
-#endif

@@ -1,6 +1,5 @@
 /* The arguments of graphtool knn. */
-#ifndef GRAPH_TOOLS_CLI_SEARCH_KNN_OPTIONS_H
-#define GRAPH_TOOLS_CLI_SEARCH_KNN_OPTIONS_H
+#pragma once
 
 #include "cli/search/neighbors.h"
 #include "cli/search/search_output.h"
@@ -13,5 +12,3 @@ typedef struct knn_options {
 
 /* The whole parser, whose input is a zeroed knn_options. */
 extern const struct argp KNN_PARSER;
-
-#endif

@@ -1,6 +1,5 @@
 /* The search for the k nearest rows, which knn and classify share. */
-#ifndef GRAPH_TOOLS_CLI_SEARCH_NEIGHBORS_H
-#define GRAPH_TOOLS_CLI_SEARCH_NEIGHBORS_H
+#pragma once
 
 #include "cli/search/search_input.h"
 
@@ -38,5 +37,3 @@ graph_status neighbors_find(job *run, neighbor_search *search, graph_lists **lis
 graph_status neighbors_validate(job *run, const neighbor_search *search, const graph_lists *lists);
 
 void neighbors_free(neighbor_search *search);
-
-#endif

@@ -1,6 +1,5 @@
 /* The one or two matrices of a search, from their files to the device. */
-#ifndef GRAPH_TOOLS_CLI_SEARCH_SEARCH_INPUT_H
-#define GRAPH_TOOLS_CLI_SEARCH_SEARCH_INPUT_H
+#pragma once
 
 #include "cli/search/search_options.h"
 
@@ -48,5 +47,3 @@ graph_status search_compute(job *run, const search_input *input, double seconds,
 
 /* How many rows --validate can compare with all of `searched` in a few seconds. */
 int64_t validation_sample(const graph_table *searched);
-
-#endif

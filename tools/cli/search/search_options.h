@@ -1,6 +1,5 @@
 /* The options of every command that compares rows. */
-#ifndef GRAPH_TOOLS_CLI_SEARCH_SEARCH_OPTIONS_H
-#define GRAPH_TOOLS_CLI_SEARCH_SEARCH_OPTIONS_H
+#pragma once
 
 #include "cli/input/matrix_input.h"
 #include "cli/result_options.h"
@@ -22,5 +21,3 @@ typedef struct search_options {
 /* A child parser, whose input is a search_options: --metric, --p, --prepare, -o and --validate,
  * then the options for reading a matrix and those of every command. */
 extern const struct argp SEARCH_OPTIONS;
-
-#endif

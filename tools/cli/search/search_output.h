@@ -1,6 +1,5 @@
 /* The pairs that a search gives: where they go, their summary, and their writing. */
-#ifndef GRAPH_TOOLS_CLI_SEARCH_SEARCH_OUTPUT_H
-#define GRAPH_TOOLS_CLI_SEARCH_SEARCH_OUTPUT_H
+#pragma once
 
 #include "cli/output.h"
 #include "cli/search/search_options.h"
@@ -53,5 +52,3 @@ void search_result_free(search_result *result);
 
 /* Puts those four keys in the summary, for a result that is not a search_result. */
 void summarize_matrix(job *run, int64_t rows, int64_t cols, int64_t entries, double sum);
-
-#endif

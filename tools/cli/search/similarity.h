@@ -1,6 +1,5 @@
 /* The options and the inputs of similarity, in graphtool and in graphtool-mpi. */
-#ifndef GRAPH_TOOLS_CLI_SEARCH_SIMILARITY_H
-#define GRAPH_TOOLS_CLI_SEARCH_SIMILARITY_H
+#pragma once
 
 #include "cli/search/search_input.h"
 #include "cli/search/search_output.h"
@@ -51,5 +50,3 @@ static inline const graph_table *similarity_rows(const similarity_command *comma
 graph_status similarity_read(job *run, similarity_command *command);
 
 void similarity_free(similarity_command *command);
-
-#endif

@@ -3,8 +3,7 @@
  * --label-column applies to the files of --labels and --truth as well as to the matrix. A name
  * chooses that column in every file that has it. A number applies to a file of labels if that file
  * cannot be read without it, and otherwise to the matrix. */
-#ifndef GRAPH_TOOLS_COMMANDS_CLASSIFY_INPUT_H
-#define GRAPH_TOOLS_COMMANDS_CLASSIFY_INPUT_H
+#pragma once
 
 #include "cli/search/neighbors.h"
 
@@ -25,5 +24,3 @@ typedef struct classify_input {
 graph_status classify_input_read(job *run, classify_input *input);
 
 void classify_input_free(classify_input *input);
-
-#endif

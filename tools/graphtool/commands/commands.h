@@ -2,8 +2,7 @@
  *
  * To add one, add its line here, and a file in this folder that defines NAME_main. That function
  * parses the command's own arguments and returns the exit code. components.c is a short example. */
-#ifndef GRAPH_TOOLS_COMMANDS_COMMANDS_H
-#define GRAPH_TOOLS_COMMANDS_COMMANDS_H
+#pragma once
 
 #define EACH_COMMAND(COMMAND)                                                                      \
     COMMAND(info, "Describe a graph's or a matrix's file")                                         \
@@ -22,5 +21,3 @@
 
 #define DECLARE_COMMAND(name, purpose) int name##_main(int argc, char **argv);
 EACH_COMMAND(DECLARE_COMMAND)
-
-#endif

@@ -1,7 +1,6 @@
 /* graphtool pipeline's state, its options (pipeline_options.c) and its files (pipeline_output.c).
  */
-#ifndef GRAPH_TOOLS_COMMANDS_PIPELINE_H
-#define GRAPH_TOOLS_COMMANDS_PIPELINE_H
+#pragma once
 
 #include "cli/input/input_list.h"
 #include "cli/search/search_options.h"
@@ -48,5 +47,3 @@ graph_status pipeline_summarize(job *run, pipeline_run *done);
 
 /* Writes the five files. Other files in the folder are left alone. */
 graph_status pipeline_write(job *run, const pipeline_run *done);
-
-#endif

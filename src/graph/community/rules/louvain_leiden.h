@@ -2,8 +2,7 @@
  *
  * Weights are integers, so sums do not depend on their order. Every choice is a maximum under a
  * total order, so it does not depend on the order of a row's entries either. */
-#ifndef GRAPH_SRC_COMMUNITY_RULES_LOUVAIN_LEIDEN_H
-#define GRAPH_SRC_COMMUNITY_RULES_LOUVAIN_LEIDEN_H
+#pragma once
 
 #include "graph/runtime/rules/atomic.h"
 
@@ -314,5 +313,3 @@ RULE void move_commit(const level *graph, const clustering *state, const pass *s
     atomic_add64(&state->volumes[made.target], volume);
     state->labels[made.vertex] = made.target;
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* Finds the classes among labels, and weighs and counts votes. */
-#ifndef GRAPH_SRC_NEIGHBORS_RULES_CLASSIFY_H
-#define GRAPH_SRC_NEIGHBORS_RULES_CLASSIFY_H
+#pragma once
 
 #include "graph/neighbors/rules/neighbor_graph.h"
 
@@ -88,5 +87,3 @@ RULE void spread_probabilities(const spread_job *job, int64_t tile_row) {
             job->probabilities.values[entry];
     }
 }
-
-#endif

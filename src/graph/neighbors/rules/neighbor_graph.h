@@ -1,6 +1,5 @@
 /* Turns the values of a search's lists into the weights of a graph. */
-#ifndef GRAPH_SRC_NEIGHBORS_RULES_NEIGHBOR_GRAPH_H
-#define GRAPH_SRC_NEIGHBORS_RULES_NEIGHBOR_GRAPH_H
+#pragma once
 
 #include "graph/sparse/rules/sparse.h"
 
@@ -94,5 +93,3 @@ RULE void weigh_by_umap(const weights_job *job, int64_t list) {
         job->weights[entry] = (float)exp(-umap_excess(lists, &row, entry) * row.rate);
     }
 }
-
-#endif

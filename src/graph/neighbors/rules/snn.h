@@ -1,7 +1,6 @@
 /* Counts the neighbours that rows share. A pair of rows has one wedge for each neighbour that both
  * list, so once the wedges are sorted by pair, the length of a pair's run is its count. */
-#ifndef GRAPH_SRC_NEIGHBORS_RULES_SNN_H
-#define GRAPH_SRC_NEIGHBORS_RULES_SNN_H
+#pragma once
 
 #include "graph/sparse/rules/sparse.h"
 
@@ -87,5 +86,3 @@ RULE void write_snn_edge(const snn_job *job, int64_t at) {
                 (float)((double)pair.shared / (double)pair.either));
     }
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* The steps of this topic. runtime/rules/step.h says what a step is. */
-#ifndef GRAPH_SRC_NEIGHBORS_RULES_STEPS_H
-#define GRAPH_SRC_NEIGHBORS_RULES_STEPS_H
+#pragma once
 
 #include "graph/neighbors/rules/classify.h"
 #include "graph/neighbors/rules/neighbor_graph.h"
@@ -21,5 +20,3 @@
     X(cast_ballot, vote_job, ENTRY_WORK)                                                           \
     X(elect_class, vote_job, ROW_WORK)                                                             \
     X(spread_probabilities, spread_job, ROW_WORK)
-
-#endif

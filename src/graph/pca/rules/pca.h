@@ -1,7 +1,6 @@
 /* The steps of PCA between its matrix products. Each sum is computed by one item, in float64 and in
  * a fixed order, so no result depends on the threads. */
-#ifndef GRAPH_SRC_PCA_RULES_PCA_H
-#define GRAPH_SRC_PCA_RULES_PCA_H
+#pragma once
 
 #include "graph/sparse/rules/sparse.h"
 
@@ -232,5 +231,3 @@ typedef struct rounding_job {
 RULE void round_score(const rounding_job *job, int64_t at) {
     job->out[at] = (float)(job->scores[at] * job->scales[at % job->components]) + 0.0F;
 }
-
-#endif

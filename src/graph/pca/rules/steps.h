@@ -1,6 +1,5 @@
 /* The steps of this topic. runtime/rules/step.h says what a step is. */
-#ifndef GRAPH_SRC_PCA_RULES_STEPS_H
-#define GRAPH_SRC_PCA_RULES_STEPS_H
+#pragma once
 
 #include "graph/pca/rules/pca.h"
 #include "graph/runtime/rules/step.h"
@@ -18,5 +17,3 @@
     X(orient_axis, axes_job, ROW_WORK)                                                             \
     X(write_loading, axes_job, ENTRY_WORK)                                                         \
     X(round_score, rounding_job, ENTRY_WORK)
-
-#endif

@@ -6,8 +6,7 @@
  * the strips' sums are then added in order. A strip's height depends only on the number of columns.
  * So the bits do not depend on how the columns are sliced among threads, on whether the matrix is
  * sparse, or on the chunks in which the rows arrive. */
-#ifndef GRAPH_SRC_PREPROCESS_RULES_COLUMN_MOMENTS_H
-#define GRAPH_SRC_PREPROCESS_RULES_COLUMN_MOMENTS_H
+#pragma once
 
 #include "graph/preprocess/rules/prepare.h"
 
@@ -96,5 +95,3 @@ RULE void reduce_column(const column_sums_job *job, int64_t col) {
         job->variances[col] = (total.sum + zeros * mean * mean) / (double)max64(rows - 1, 1);
     }
 }
-
-#endif

@@ -1,7 +1,6 @@
 /* The steps that prepare a matrix's values. A row's sums are taken in float64 in the order of the
  * columns, so sparse and dense forms of a matrix give the same values. */
-#ifndef GRAPH_SRC_PREPROCESS_RULES_PREPARE_H
-#define GRAPH_SRC_PREPROCESS_RULES_PREPARE_H
+#pragma once
 
 #include "graph/runtime/rules/atomic.h"
 #include "graph/sparse/rules/precision.h"
@@ -173,5 +172,3 @@ RULE void log_scale_row(const counts_job *job, int64_t row) {
         job->out.values[at++] = count > 0 ? (float)log1p(job->factors[row] * count) : 0;
     }
 }
-
-#endif

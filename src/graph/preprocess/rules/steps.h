@@ -1,6 +1,5 @@
 /* The steps of this topic. runtime/rules/step.h says what a step is. */
-#ifndef GRAPH_SRC_PREPROCESS_RULES_STEPS_H
-#define GRAPH_SRC_PREPROCESS_RULES_STEPS_H
+#pragma once
 
 #include "graph/preprocess/rules/column_moments.h"
 #include "graph/preprocess/rules/prepare.h"
@@ -19,5 +18,3 @@
     X(find_row_factor, counts_job, ENTRY_WORK)                                                     \
     X(count_kept, counts_job, ROW_WORK)                                                            \
     X(log_scale_row, counts_job, ROW_WORK)
-
-#endif

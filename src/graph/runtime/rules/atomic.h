@@ -1,6 +1,5 @@
 /* Relaxed 64-bit atomics for both back ends. No result may depend on their order. */
-#ifndef GRAPH_SRC_RUNTIME_RULES_ATOMIC_H
-#define GRAPH_SRC_RUNTIME_RULES_ATOMIC_H
+#pragma once
 
 #include "graph/runtime/rules/rule.h"
 
@@ -37,5 +36,3 @@ RULE void atomic_max64(int64_t *most, int64_t value) {
 }
 
 /* NOLINTEND(readability-non-const-parameter) */
-
-#endif

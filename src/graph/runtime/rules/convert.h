@@ -1,6 +1,5 @@
 /* Converts one element of an array to another type. */
-#ifndef GRAPH_SRC_RUNTIME_RULES_CONVERT_H
-#define GRAPH_SRC_RUNTIME_RULES_CONVERT_H
+#pragma once
 
 #include "graph/runtime/rules/rule.h"
 
@@ -117,5 +116,3 @@ RULE bool convert_element(const graph_array *from, const graph_array *to, int64_
         number_load(from->data, from->type, row * from->row_stride + col * from->col_stride);
     return number_store(to->data, to->type, row * to->row_stride + col * to->col_stride, value);
 }
-
-#endif

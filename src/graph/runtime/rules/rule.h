@@ -1,8 +1,7 @@
 /* A rule is a scalar inline function that decides a result's bytes. The C compiler and nvcc both
  * compile the headers in the `rules` folders, without fused multiply-adds, so that the back ends
  * agree. This header has what all rules share. */
-#ifndef GRAPH_SRC_RUNTIME_RULES_RULE_H
-#define GRAPH_SRC_RUNTIME_RULES_RULE_H
+#pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -74,5 +73,3 @@ RULE float float_from_bits(uint32_t bits) {
 RULE bool float_is_finite(float value) {
     return (float_bits(value) & 0x7f800000U) != 0x7f800000U;
 }
-
-#endif

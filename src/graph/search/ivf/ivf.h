@@ -1,8 +1,7 @@
 /* The inverted file (IVF) index behind approximate search. k-means divides dense rows into lists,
  * and a query searches only its probes, which are the lists with the nearest centres. The index
  * depends on the rows, the metric and the seed, and on no device or memory limit. */
-#ifndef GRAPH_SRC_SEARCH_IVF_IVF_H
-#define GRAPH_SRC_SEARCH_IVF_IVF_H
+#pragma once
 
 #include "graph/search/segment.h"
 
@@ -64,5 +63,3 @@ MUST_USE graph_status sample_copy_rows(scope *keep, const graph_matrix *matrix,
  * that later passes need not copy it. Otherwise `out` is the same matrix. */
 MUST_USE graph_status matrix_make_resident(scope *keep, const graph_matrix *matrix,
                                            graph_matrix *out);
-
-#endif

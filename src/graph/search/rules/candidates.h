@@ -4,8 +4,7 @@
  * the smallest keys and ties go to the smaller row. A query's bound is the worst key that may still
  * be listed. A filter emits as a candidate every row that it cannot prove worse than the bound.
  * Refining turns the candidates into keys, keeps the best and lowers the bound. */
-#ifndef GRAPH_SRC_SEARCH_RULES_CANDIDATES_H
-#define GRAPH_SRC_SEARCH_RULES_CANDIDATES_H
+#pragma once
 
 #include "graph/search/rules/pair.h"
 
@@ -100,5 +99,3 @@ RULE uint64_t pair_key(const candidates *held, int64_t buffer, int64_t row, cons
     bool listed = key <= held->bounds[buffer] && (pair->sums.shared || !held->wanted.shared_only);
     return listed ? key : NO_KEY;
 }
-
-#endif

@@ -7,8 +7,7 @@
  *
  * Float64 rows are centred before they are rounded wherever the metric allows it, so that the error
  * follows their spread and not their distance from the origin. The limits allow for it. */
-#ifndef GRAPH_SRC_SEARCH_RULES_DENSE_FILTER_H
-#define GRAPH_SRC_SEARCH_RULES_DENSE_FILTER_H
+#pragma once
 
 #include "graph/search/rules/candidates.h"
 #include "graph/search/rules/transform.h"
@@ -282,5 +281,3 @@ RULE void emit_position(const dense_stage *stage, int64_t buffer, int64_t positi
 RULE void emit_unfiltered(const dense_stage *stage, int64_t item) {
     emit_position(stage, item / stage->end, item % stage->end);
 }
-
-#endif

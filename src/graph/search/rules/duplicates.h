@@ -1,8 +1,7 @@
 /* Finds the dense rows that can be in no list, because enough equal rows come before them. No
  * filter can tell equal rows apart, so each would otherwise go to the pair function. Sorting the
  * rows by a hash brings equal ones together. */
-#ifndef GRAPH_SRC_SEARCH_RULES_DUPLICATES_H
-#define GRAPH_SRC_SEARCH_RULES_DUPLICATES_H
+#pragma once
 
 #include "graph/search/rules/pair.h"
 
@@ -44,5 +43,3 @@ RULE void mark_redundant(const duplicates_job *job, int64_t at) {
     job->redundant[(uint32_t)job->keys[at]] = earlier == job->copies;
     atomic_max64(job->marked, earlier == job->copies);
 }
-
-#endif

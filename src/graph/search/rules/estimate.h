@@ -5,8 +5,7 @@
  * its norm). Integers add up alike in any order, so the estimate is the same on every device. The
  * sum is 0 only if no column is shared: a positive term is even and at least 2, and any other sets
  * bit 0. An error that is NaN or infinite sends the pair to the pair function. */
-#ifndef GRAPH_SRC_SEARCH_RULES_ESTIMATE_H
-#define GRAPH_SRC_SEARCH_RULES_ESTIMATE_H
+#pragma once
 
 #include "graph/search/rules/pair.h"
 
@@ -237,5 +236,3 @@ RULE float settled_value(const comparison *how, const row_stats *a, const row_st
     sums.first += (how->term == TERM_BOTH ? 0.5 : -0.5) * sum;
     return finish_pair(how, sums, a, b);
 }
-
-#endif

@@ -1,8 +1,7 @@
 /* Defines each metric by the term that it adds for a column, and by how the sums become its value.
  * All arithmetic is in float64. A value does not depend on which row comes first, or on its
  * type. */
-#ifndef GRAPH_SRC_SEARCH_RULES_METRIC_H
-#define GRAPH_SRC_SEARCH_RULES_METRIC_H
+#pragma once
 
 #include "graph/runtime/rules/rule.h"
 
@@ -243,5 +242,3 @@ RULE float finish_pair(const comparison *how, pair_sums sums, const row_stats *a
     }
     return (float)value + 0.0F;
 }
-
-#endif

@@ -1,7 +1,6 @@
 /* The pair function, which gives the exact value of two sparse or dense rows. It sums in float64,
  * in column order. All ranks and thresholds use its value, so no filter can change a result. */
-#ifndef GRAPH_SRC_SEARCH_RULES_PAIR_H
-#define GRAPH_SRC_SEARCH_RULES_PAIR_H
+#pragma once
 
 #include "graph/runtime/rules/atomic.h"
 #include "graph/search/rules/metric.h"
@@ -334,5 +333,3 @@ RULE void compare_pair(const pairs_job *job, int64_t at) {
 RULE void compare_float64_pair(const pairs_job *job, int64_t at) {
     compare_pair_as(true, job, at);
 }
-
-#endif

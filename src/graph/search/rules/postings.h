@@ -5,8 +5,7 @@
  * tier sets one such fraction. Heavy buckets hold most of the work. For products of unit rows, a
  * query skips them when its bound allows, and the Cauchy-Schwarz inequality bounds what they would
  * have added by the two rows' norms over those buckets. */
-#ifndef GRAPH_SRC_SEARCH_RULES_POSTINGS_H
-#define GRAPH_SRC_SEARCH_RULES_POSTINGS_H
+#pragma once
 
 #include "graph/search/rules/estimate.h"
 
@@ -200,5 +199,3 @@ RULE posting_list find_posting_list(const comparison *how, const postings *index
     }
     return matched;
 }
-
-#endif

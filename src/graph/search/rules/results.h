@@ -1,7 +1,6 @@
 /* Moves a search's pairs from the candidate buffers to the final lists. The pairs are gathered in
  * any order, joined by those of earlier shards, and sorted at the end. */
-#ifndef GRAPH_SRC_SEARCH_RULES_RESULTS_H
-#define GRAPH_SRC_SEARCH_RULES_RESULTS_H
+#pragma once
 
 #include "graph/search/rules/candidates.h"
 
@@ -149,5 +148,3 @@ RULE void carry_list(const carry_job *job, int64_t list) {
         job->results.owners[to] = (uint32_t)list;
     }
 }
-
-#endif

@@ -1,8 +1,7 @@
 /* The postings filter, which finds a sparse query's candidates in one tile of rows. The back end
  * adds the query's posting lists into one accumulator for each row of the tile. These rules turn
  * each accumulator into a range of scores, and compare that with the query's bound. */
-#ifndef GRAPH_SRC_SEARCH_RULES_SPARSE_FILTER_H
-#define GRAPH_SRC_SEARCH_RULES_SPARSE_FILTER_H
+#pragma once
 
 #include "graph/search/rules/candidates.h"
 #include "graph/search/rules/postings.h"
@@ -238,5 +237,3 @@ FOLDED_RULE float exact_element(bool float64, const candidates *held, int64_t me
     }
     return compare_rows(float64, &held->how, &held->queries, member, &held->rows, row);
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* The steps of this topic. runtime/rules/step.h says what a step is. */
-#ifndef GRAPH_SRC_SEARCH_RULES_STEPS_H
-#define GRAPH_SRC_SEARCH_RULES_STEPS_H
+#pragma once
 
 #include "graph/runtime/rules/step.h"
 #include "graph/search/rules/duplicates.h"
@@ -49,5 +48,3 @@
     X(place_postings, index_job, TILE_WORK)                                                        \
     X(weigh_indexed_row, index_job, ROW_WORK)                                                      \
     X(describe_query, sparse_stage, ENTRY_WORK)
-
-#endif

@@ -5,8 +5,7 @@
  * reduction of maximum inner product search: rows are divided by the longest one's norm, and an
  * extra column brings each to length 1. For the product filter the points are also centred and
  * scaled by the medians of a sample, which outliers do not move. */
-#ifndef GRAPH_SRC_SEARCH_RULES_TRANSFORM_H
-#define GRAPH_SRC_SEARCH_RULES_TRANSFORM_H
+#pragma once
 
 #include "graph/search/rules/pair.h"
 
@@ -155,5 +154,3 @@ RULE void measure_reach(const sample_job *job, int64_t at) {
 RULE void select_spread(const sample_job *job, int64_t at) {
     select_median(job->reaches, job->count, at, job->space.spread);
 }
-
-#endif

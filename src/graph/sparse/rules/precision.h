@@ -1,6 +1,5 @@
 /* Finds the precision that an array's values need, and the values that no matrix can hold. */
-#ifndef GRAPH_SRC_SPARSE_RULES_PRECISION_H
-#define GRAPH_SRC_SPARSE_RULES_PRECISION_H
+#pragma once
 
 #include "graph/runtime/rules/atomic.h"
 #include "graph/runtime/rules/convert.h"
@@ -50,5 +49,3 @@ RULE void survey_precision(const precision_job *job, int64_t item) {
     atomic_max64(&job->survey->needs_float64, needs_float64);
     atomic_max64(&job->survey->has_normal, has_normal);
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* Sparse matrices as the back ends see them, and the rules for merging and checking entries. */
-#ifndef GRAPH_SRC_SPARSE_RULES_SPARSE_H
-#define GRAPH_SRC_SPARSE_RULES_SPARSE_H
+#pragma once
 
 #include "graph/runtime/rules/rule.h"
 
@@ -228,5 +227,3 @@ RULE void csr_add_degree(const csr_view *matrix, int64_t row, int64_t entry, boo
 enum {
     ROW_SUM_PARTS = 32
 };
-
-#endif

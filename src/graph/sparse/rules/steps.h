@@ -1,10 +1,7 @@
 /* The steps of this topic. runtime/rules/step.h says what a step is. */
-#ifndef GRAPH_SRC_SPARSE_RULES_STEPS_H
-#define GRAPH_SRC_SPARSE_RULES_STEPS_H
+#pragma once
 
 #include "graph/runtime/rules/step.h"
 #include "graph/sparse/rules/precision.h"
 
 #define SPARSE_STEPS(X) X(survey_precision, precision_job, ROW_WORK)
-
-#endif

@@ -2,8 +2,7 @@
  *
  * Points and centres are rounded to an integer lattice on which every dot product is exact in
  * float32, in any order. So tensor cores and OpenBLAS choose the same lists with no refining. */
-#ifndef GRAPH_SRC_SEARCH_RULES_IVF_KMEANS_H
-#define GRAPH_SRC_SEARCH_RULES_IVF_KMEANS_H
+#pragma once
 
 #include "graph/search/rules/dense_filter.h"
 
@@ -123,5 +122,3 @@ RULE void place_in_ivf_list(const ivf_grouping *job, int64_t item) {
         job->listed[atomic_add64(&job->starts[ivf_list + 1], 1)] = owner;
     }
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* The rules of a search in which each query reads only its probes, the IVF lists nearest to it. */
-#ifndef GRAPH_SRC_SEARCH_RULES_IVF_PROBES_H
-#define GRAPH_SRC_SEARCH_RULES_IVF_PROBES_H
+#pragma once
 
 #include "graph/search/rules/ivf/kmeans.h"
 
@@ -92,5 +91,3 @@ RULE void emit_nearest_list_row(const probe_stage *stage, int64_t item) {
         emit_candidate(held, buffer, stage->order[position]);
     }
 }
-
-#endif

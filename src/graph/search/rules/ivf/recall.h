@@ -1,6 +1,5 @@
 /* Samples rows, and measures the recall and the cost of IVF probes on exactly solved queries. */
-#ifndef GRAPH_SRC_SEARCH_RULES_IVF_RECALL_H
-#define GRAPH_SRC_SEARCH_RULES_IVF_RECALL_H
+#pragma once
 
 #include "graph/search/rules/ivf/probes.h"
 
@@ -102,5 +101,3 @@ RULE void count_misses(const misses_job *job, int64_t at) {
     }
     atomic_add64(job->misses, misses);
 }
-
-#endif
