@@ -54,4 +54,14 @@ GRAPH_CALL graph_status graph_columns_match(graph_context *context, const graph_
 GRAPH_CALL graph_status graph_columns_align(graph_context *context, const graph_table *like,
                                             const graph_table *table, graph_table **out);
 
+/* Puts a file's feature weights in the order of a matrix's columns, as graph_knn takes them.
+ * `table` is one row or one column of real numbers. A row's names are its header, and a column's
+ * are its ids or else its labels. They are matched to the columns of `like` by the rules
+ * above. `weights` is the caller's, on the host, with an element for each column of `like`.
+ * Another shape is GRAPH_ERROR_ARGUMENT, and names that do not match are GRAPH_ERROR_DATA. Opens no
+ * device. Linear time. */
+GRAPH_CALL graph_status graph_feature_weights_arrange(graph_context *context,
+                                                      const graph_table *like,
+                                                      const graph_table *table, double *weights);
+
 #endif

@@ -11,7 +11,6 @@
 #include <graph/contrast.h>
 #include <graph/describe.h>
 #include <graph/device.h>
-#include <graph/feature_weights.h>
 #include <graph/generate.h>
 #include <graph/knn.h>
 #include <graph/label_file.h>
@@ -33,7 +32,6 @@
 #include <graph/table.h>
 #include <graph/tenx.h>
 #include <graph/text_file.h>
-#include <graph/upper_triangle.h>
 #include <graph/validate.h>
 #include <graph/write.h>
 

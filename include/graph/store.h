@@ -127,4 +127,9 @@ GRAPH_CALL graph_status graph_csr_degrees(graph_context *context, const graph_cs
 GRAPH_CALL graph_status graph_csr_count_edges(graph_context *context, const graph_csr *csr,
                                               int64_t *edges, int64_t *self_loops);
 
+/* A copy of the entries on and above the diagonal. The caller destroys `out`. Linear time, with a
+ * copy of the store on the host. */
+GRAPH_CALL graph_status graph_csr_upper_triangle(graph_context *context, const graph_csr *csr,
+                                                 graph_csr **out);
+
 #endif

@@ -16,6 +16,7 @@ Test(two_sides, ratings_are_users_by_movies) {
         {"time,rating,movieId,userId\n9,4,1,1\n9,3.5,20,1\n9,5,1,2\n", entries, FEATURES},
         {"id,user_id,movie_id,rating\n7,1,1,4\n8,1,20,3.5\n9,2,1,5\n", entries, FEATURES},
         {"user,product,quantity,price\n1,1,4,9\n1,20,3.5,8\n2,1,5,9\n", entries, FEATURES},
+        {"query\tmatch\tweight\n1\t1\t4\n1\t20\t3.5\n2\t1\t5\n", entries, FEATURES},
         {"row,col,value\n1,1,4\n1,20,3.5\n2,1,5\n", entries, FEATURES, .cols = "1 20"},
         {",customer,product,quantity\n0,1,1,4\n1,1,20,3.5\n2,2,1,5\n", entries, FEATURES},
         {"t,stars,what,who\n9,4,1,1\n9,3.5,20,1\n9,5,1,2\n", entries, FEATURES,

@@ -2,7 +2,7 @@
 #include "graph/runtime/array_transfer.h"
 #include "graph/sparse/sparse_store.h"
 
-#include <graph/upper_triangle.h>
+#include <graph/store.h>
 
 static void compact_upper(csr_view *matrix) {
     int64_t kept = 0;

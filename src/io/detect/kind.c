@@ -271,7 +271,8 @@ graph_status detect_kind(detection *found) {
     int ends[2];
     pair_meaning pair = columns_find_pair(found->names, found->width, ends);
     if (options->ends || options->triplets || reading_chose_weights(job) ||
-        found->sample->count == 0 || found->sample->konect.present || pair == PAIR_SOURCE_TARGET) {
+        found->sample->count == 0 || found->sample->konect.present || pair == PAIR_SOURCE_TARGET ||
+        pair == PAIR_DECLARED_SETS) {
         *kind = TEXT_EDGES;
         return GRAPH_OK;
     }

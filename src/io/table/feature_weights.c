@@ -3,7 +3,6 @@
 #include "io/table/table_state.h"
 
 #include <graph/columns.h>
-#include <graph/feature_weights.h>
 
 static bool names_its_rows(const graph_table *table) {
     return graph_table_has_ids(table) || table->labels;
