@@ -40,8 +40,7 @@ graph_status job_begin(job *run, const common_options *options);
 /* job_begin for a command that opens no GPU, whatever --device says. */
 graph_status job_begin_on_host(job *run, const common_options *options);
 
-/* Sets the context's progress function to the usual bar, if one is wanted. job_begin does so too.
- */
+/* Sets the context's progress function to the usual bar if one is wanted, as job_begin does. */
 graph_status job_show_progress(job *run);
 
 /* Makes the bar show the progress that follows as part `stage`, from 0, of `stages` equal parts. */
@@ -68,7 +67,7 @@ void job_warn_of_table(job *run, const graph_table *table);
 
 int job_threads(const job *run);
 
-/* The first says whether --device is "auto", and the second whether the open device is a GPU. */
+/* These say whether --device is "auto", and whether the open device is a GPU. */
 bool job_chooses_device(const job *run);
 bool job_is_on_gpu(const job *run);
 
@@ -90,6 +89,6 @@ graph_status job_compute(job *run, double cpu_seconds, double gpu_seconds, void 
 /* Puts the open device in the summary. If `note` is empty, the library's note is used. */
 void job_summarize_device(job *run, const char *note);
 
-/* Takes the status of a graph_validate call that was given `run->validation`, and returns it. If
+/* Takes the status of a graph_validate_* call that was given `run->validation`, and returns it. If
  * the call succeeded, its counts go into the summary's `checked`, `mismatches` and `max_error`. */
 graph_status job_validated(job *run, graph_status status);

@@ -16,8 +16,7 @@ void matrix_output_init(matrix_output *output);
 /* A child parser, whose input is a matrix_output: --to. */
 extern const struct argp MATRIX_OUTPUT_OPTIONS;
 
-/* Call this after writing. It prints the writer's warning, and names the side files in the summary.
- */
+/* After a write, prints the writer's warning and names the side files in the summary. */
 void matrix_output_report(job *run, const matrix_output *output);
 
 /* Writes a table unless `path` is NULL, and puts its shape and what was written in the summary. */

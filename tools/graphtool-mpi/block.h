@@ -21,7 +21,7 @@ enum {
     BLOCK_ARRAYS
 };
 
-/* It starts zeroed, and is to be freed even after a failure. */
+/* Zero a block before use, and free it even after a failure. */
 typedef struct block {
     block_shape shape;
     void *arrays[BLOCK_ARRAYS];

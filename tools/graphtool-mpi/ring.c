@@ -70,8 +70,7 @@ graph_status ring_pass(team *ranks, const block *own, ring_visitor *visit, void 
         block_free(&round.present);
         round.present = round.coming;
         round.coming = (block){0};
-        /* Without this, malloc keeps what each step frees, which is a quarter of the peak memory.
-         */
+        /* malloc would keep what each step frees, which is a quarter of the peak memory. */
         malloc_trim(0);
     }
     block_free(&round.present);

@@ -42,8 +42,7 @@ graph_status sharded_search_run(team *ranks, const sharded_search *search, graph
 /* A usage error for an option that graphtool alone has. */
 _Noreturn void refuse_option(const char *command, const char *option, const char *remedy);
 
-/* Runs output_check_matrix on rank 0, and refuses a format that needs the whole result in memory.
- */
+/* Runs output_check_matrix on rank 0. Refuses a format that needs the whole result in memory. */
 graph_status sharded_output_check(team *ranks, search_output *output, const input_list *inputs);
 
 /* Turns the lists into the graph of --graph, if that was given, and makes a block of the result. */

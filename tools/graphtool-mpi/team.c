@@ -134,8 +134,7 @@ graph_status team_begin(team *ranks, const common_options *options) {
     return warn_of_missed_gpus(ranks);
 }
 
-/* Adds the rank and its host to the message, unless the fault is in the data, which is the same
- * everywhere. */
+/* Adds the rank and host to the message, except for a fault in the data, which all ranks share. */
 static void spell_failure(team *ranks, graph_status status) {
     job *run = &ranks->run;
     char cause[sizeof run->error];

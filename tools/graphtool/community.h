@@ -18,7 +18,7 @@ typedef struct resolution_list {
     char *text;             /* the buffer that `spellings` point into */
 } resolution_list;
 
-/* It starts zeroed. */
+/* Zero this before use. */
 typedef struct method_options {
     graph_community_options library; /* incomplete until method_for_library is called */
     resolution_list resolutions;

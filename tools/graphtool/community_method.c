@@ -1,3 +1,4 @@
+/* The options of Louvain and Leiden, the file of --initial, and an estimate of a run's time. */
 #include "graphtool/community.h"
 
 #include <stdlib.h>

@@ -1,3 +1,4 @@
+/* Summarises, validates and writes the communities that a command has found. */
 #include "graphtool/community.h"
 
 #include "cli/input/graph_input.h"

@@ -240,7 +240,7 @@ static graph_status cholesky_qr(scope *scratch, double *gram, const graph_array 
     return context_poll(scratch->context);
 }
 
-/* Neither call can fail, given valid sizes. */
+/* Neither LAPACK call can fail, given valid sizes. */
 static graph_status householder_qr(scope *scratch, double *vectors, int64_t length, int64_t count) {
     int rows = (int)length;
     int cols = (int)count;

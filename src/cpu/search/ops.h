@@ -7,7 +7,7 @@
 enum {
     /* A tile's accumulators then take 32 KiB, and stay in the L1 cache. */
     CPU_TILE_ROWS = 8192,
-    CPU_BOUNDED_TOP = 1024,
+    CPU_BOUNDED_TOP = 1024, /* the largest `top` for which a tile finds a bound of its own */
     CPU_GROUP_PAIRS = SIMD_DOUBLES
 };
 

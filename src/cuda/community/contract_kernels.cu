@@ -122,8 +122,7 @@ DEVICE void gather_hubs(const contract_args &args, int slots_per_thread, row_cla
 
 ROW_KERNELS(contract, contract_args, contract_by_teams, gather_hubs)
 
-/* Each block writes its share of a hub's table, and its warps reserve entries with an atomic
- * add. */
+/* Each block writes its part of a hub's table. Its warps reserve entries with an atomic add. */
 template <bool WIDE>
 DEVICE void write_hubs(const contract_args &args) {
     const row_lists &lists = args.lists;

@@ -1,4 +1,5 @@
-/* Connected components and the renumbering of labels, on the GPU. */
+/* Connected components by union-find on the GPU, in one pass over the entries, and the renumbering
+ * of labels. graph/components/ops.h says what each operation does. */
 #include "cuda/components/kernels.h"
 #include "cuda/primitives/primitives.h"
 #include "graph/components/ops.h"

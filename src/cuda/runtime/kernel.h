@@ -62,7 +62,7 @@ const kernel *kernel_at(int index);
 /* A kernel that sets the last three fields of its descriptor. */
 #define SHAPED_KERNEL(...) DEFINE_KERNEL(__VA_ARGS__, )
 
-/* The same with a cap on registers, so that rare paths spill instead of lowering occupancy. */
+/* A SHAPED_KERNEL with a cap on registers, so that rare paths spill and occupancy stays high. */
 #define LEAN_KERNEL(registers, ...) DEFINE_KERNEL(__VA_ARGS__, __maxnreg__(registers))
 
 /* The usual kernel, with one thread for each item and no dynamic shared memory. */

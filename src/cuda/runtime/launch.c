@@ -23,7 +23,7 @@ static cudaError_t query_needs(const kernel *subject, const device_limits *limit
     if (error != cudaSuccess || subject->shared_per_thread == 0) {
         return error;
     }
-    /* All contexts share this attribute, so it is the device's maximum whatever the plan. */
+    /* All contexts share this attribute, so set it to the device's maximum, not the plan's. */
     return cudaFuncSetAttribute(subject->entry, cudaFuncAttributeMaxDynamicSharedMemorySize,
                                 (int)(limits->shared_per_block - needs->static_shared));
 }

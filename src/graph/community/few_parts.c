@@ -1,6 +1,7 @@
 /* A last attempt for graphs whose communities are no stronger than those of a random graph. Their
  * best partition has a few equal parts, but a run stops at many unequal ones, because each merge
- * loses until the borders have moved. So the communities are packed into a few parts by force. */
+ * loses until the borders have moved. So greedy bin packing by volume puts up to MOST_PACKED
+ * communities into PARTS parts, at a cost linear in the vertices. */
 #include "graph/community/effort.h"
 
 #include "graph/primitives/ops.h"

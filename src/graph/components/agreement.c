@@ -2,7 +2,7 @@
  * mutual information, on the host.
  *
  * Both follow from the sizes of the groups of each, and of their intersections. Sorting the items
- * by both labels makes those sizes runs, so the contingency table is never built. */
+ * turns each into a run, so the cost is two sorts and the contingency table is never built. */
 #include "graph/runtime/array_transfer.h"
 #include "graph/runtime/call.h"
 #include "graph/sparse/sparse_store.h"

@@ -1,8 +1,9 @@
-/* The graph of shared nearest neighbours (Jarvis and Patrick, 1973), weighted as Seurat does.
+/* Builds the graph of shared nearest neighbours (Jarvis and Patrick, 1973), weighted as Seurat
+ * does.
  *
- * A wedge is two rows and a neighbour that both list. A neighbour that h rows list makes h (h - 1)
- * / 2 wedges, and the cost is a sort of them all. Most give no edge, so the rows are taken in
- * batches with a bounded number of wedges, and only the edges are kept. */
+ * A wedge is two rows and a neighbour that both list. A neighbour that h rows list makes
+ * h (h - 1) / 2 wedges, and the cost is a sort of them all. Most give no edge, so the rows are
+ * taken in batches with a bounded number of wedges, and only the edges are kept. */
 #include "graph/neighbors/lists.h"
 
 #include "graph/neighbors/ops.h"

@@ -1,4 +1,5 @@
-/* Chebyshev-filtered subspace iteration (Zhou, Saad, Tiago and Chelikowsky, 2006), in float64.
+/* Finds the leading eigenvectors of a symmetric operator by Chebyshev-filtered subspace iteration
+ * (Zhou, Saad, Tiago and Chelikowsky, 2006), in float64.
  *
  * A round applies a polynomial that is small on the unwanted part of the spectrum, makes the block
  * orthonormal again, and takes its Ritz vectors. The degree is as high as the residuals need and

@@ -96,8 +96,7 @@ static void apply_forces(drawing *plan, double longest_move) {
     }
 }
 
-/* Scales the linked discs to fill their area, but along one axis at most twice as much as along the
- * other. */
+/* Scales the linked discs to fill their area. The axes' scales differ by at most a factor of 2. */
 static void fit_discs(drawing *plan) {
     double low[2] = {INFINITY, INFINITY};
     double high[2] = {-INFINITY, -INFINITY};

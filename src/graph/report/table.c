@@ -10,8 +10,7 @@ enum {
 
 typedef int64_t name_speller(const graph_table *table, int64_t index, char *text, size_t size);
 
-/* Writes a name, or its index if the table lacks it, and closes the <bdi> that the caller opened.
- */
+/* Writes a name, or its index if the table lacks it, and closes the caller's open <bdi>. */
 static void write_name(FILE *page, const report_facts *facts, const graph_table *table,
                        name_speller *spell, int64_t index) {
     char name[2 * NAME_BYTES] = "";

@@ -1,3 +1,4 @@
+/* Makes and checks graph_array views. */
 #include "graph/runtime/array_transfer.h"
 
 #include "graph/runtime/backend.h"

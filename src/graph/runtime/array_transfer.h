@@ -20,7 +20,7 @@ graph_array array_rows(const graph_array *array, int64_t first, int64_t count);
 MUST_USE graph_status array_check(graph_context *context, const graph_array *array,
                                   const char *name);
 
-/* The same for a vector, with `count` elements if that is not negative. */
+/* Checks a caller's vector, which must have `count` elements unless that is negative. */
 MUST_USE graph_status array_check_vector(graph_context *context, const graph_array *array,
                                          int64_t count, const char *name);
 

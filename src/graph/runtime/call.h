@@ -20,11 +20,11 @@ typedef struct call {
 /* Clears the last error, opens the device and waits for the caller's stream. */
 MUST_USE graph_status call_begin(graph_context *context, call *frame);
 
-/* The same for a call that works on the host alone: no device is opened. */
+/* Like call_begin, for a call that works on the host alone and opens no device. */
 MUST_USE graph_status call_begin_host(graph_context *context, call *frame);
 
-/* The same two for a call that returns an object through `out`. The caller's pointer is set to
- * NULL, and points to the object only if the call succeeds. */
+/* These begin a call that returns an object through `out`. The caller's pointer is set to NULL, and
+ * points to the object only if the call succeeds. */
 MUST_USE graph_status call_begin_making(graph_context *context, call *frame, void *out);
 MUST_USE graph_status call_begin_making_host(graph_context *context, call *frame, void *out);
 

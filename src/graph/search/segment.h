@@ -63,8 +63,7 @@ void segment_drop_packed(scope *owner, packed_rows *packed);
 /* Builds the packed rows or the index that a filter needs, unless the segment has them. */
 MUST_USE graph_status segment_prepare(segment *part, filter_kind kind);
 
-/* Completes a stage whose `held` and `kind` are set: packs its queries, and adds the packed
- * rows. */
+/* Packs the queries of a stage whose `held` and `kind` are set, and adds the packed rows. */
 MUST_USE graph_status segment_stage(scope *keep, const segment *part, dense_stage *stage);
 
 /* Hides from the dense filters each row that has at least `copies` equal rows before it. */

@@ -48,7 +48,7 @@ MUST_USE graph_status matrix_check_scale(graph_context *context, const graph_mat
 MUST_USE graph_status dense_import(scope *keep, const graph_array *array, graph_type type,
                                    bool borrow, csr_view *out);
 
-/* The same for `count` rows of a dense matrix from `first`, in the matrix's value type. */
+/* Like dense_import, for `count` rows of a matrix from `first`, in the matrix's value type. */
 MUST_USE graph_status matrix_import_rows(scope *keep, const graph_matrix *matrix, int64_t first,
                                          int64_t count, csr_view *out);
 

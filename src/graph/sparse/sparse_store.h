@@ -54,7 +54,7 @@ MUST_USE graph_status csr_canonicalize(scope *keep, scope *scratch, csr_view *ma
 MUST_USE graph_status csr_assemble(scope *keep, const coo_view *entries, assembly how,
                                    csr_view *out);
 
-/* The same for the entries of a CSR, which need not be canonical. */
+/* Like csr_assemble, for the entries of a CSR, which need not be canonical. */
 MUST_USE graph_status csr_reassemble(scope *keep, const csr_view *matrix, assembly how,
                                      csr_view *out);
 
@@ -66,7 +66,7 @@ MUST_USE graph_status csr_as_coo(scope *keep, const csr_view *matrix, coo_view *
 /* Copies a CSR's indices and values into `keep`, and points the view at the copies. */
 MUST_USE graph_status csr_copy_entries(scope *keep, csr_view *matrix);
 
-/* The same, with the offsets. */
+/* Like csr_copy_entries, but copies the offsets too. */
 MUST_USE graph_status csr_copy(scope *keep, csr_view *matrix);
 
 MUST_USE graph_status csr_is_symmetric(scope *scratch, const graph_csr *csr, bool *symmetric);

@@ -26,7 +26,7 @@ typedef struct claimed_csr {
 MUST_USE graph_status request_fetch(scope *scratch, const graph_array *array, int64_t count,
                                     graph_type type, const char *name, void *pointer);
 
-/* These copy a sparse matrix to the host: its entries, those and its offsets, or a whole store. */
+/* These copy to the host a sparse matrix's entries, its entries and offsets, or a whole store. */
 MUST_USE graph_status request_fetch_entries(scope *scratch, const graph_array *indices,
                                             const graph_array *values, reference_matrix *out);
 MUST_USE graph_status request_fetch_csr_arrays(scope *scratch, claimed_csr arrays,

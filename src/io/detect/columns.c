@@ -1,4 +1,4 @@
-/* Questions about the columns of a sample. */
+/* Tests on the values in a sample's columns, and searches among the columns' names. */
 #include "io/detect/detection.h"
 #include "io/detect/review.h"
 
@@ -140,7 +140,7 @@ int column_find_chosen(const text_field *names, int count, span choice) {
     if (span_to_count(choice, &number) && number >= 1 && number <= count) {
         return (int)number - 1;
     }
-    /* A name in the very case is preferred, for a table that has both "a" and "A". */
+    /* An exact match wins over one that ignores case, since a table may have "a" and "A". */
     int found = span_is(choice, "last") ? count - 1 : NO_COLUMN;
     for (int column = count - 1; column >= 0; column--) {
         if (span_equal(names[column].text, choice)) {

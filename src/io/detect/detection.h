@@ -1,4 +1,4 @@
-/* What the steps of detect_layout share. */
+/* The state and the functions that the steps of detect_layout share. */
 #pragma once
 
 #include "io/detect/layout.h"
@@ -57,14 +57,14 @@ bool column_has_only(const detection *found, int column, bool (*test)(span value
 bool is_fraction(span value);
 bool is_unix_time(span value);
 
-/* How many of the sample's data rows have a value in `column` that is above them too, in that
- * column or in `other`. */
+/* Counts the sample's data rows whose value in `column` also occurs in an earlier row, either in
+ * that column or in `other`. */
 int column_repeats(const detection *found, int column, int other);
 
 /* The first column whose name has that meaning, or NO_COLUMN. */
 int column_meaning_find(const detection *found, column_meaning meaning);
 
-/* Finds two adjacent columns among the first whose names are a pair, and says of what kind. */
+/* Finds the two columns whose names suggest an edge's ends, and says how their ids relate. */
 pair_meaning columns_find_pair(const text_field *names, int count, int *ends);
 
 /* Finds the column that an option gives by its name, by its number from 1 or as "last". */

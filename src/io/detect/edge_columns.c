@@ -110,7 +110,8 @@ static bool could_be_weight(span value) {
 /* Without names the third column is the weight, unless a later one could be too. */
 static graph_status find_unnamed_weight(const detection *found, edge_layout *edges, int third) {
     const konect_mark *konect = &found->sample->konect;
-    /* Between blanks, a third word more likely belongs to a name, and is refused as a weight. */
+    /* In a blank-separated file, a third word is probably part of a name with a space in it. It is
+     * taken as the weight, so that parsing refuses the line. */
     bool is_attribute = found->sample->separator != BLANKS && holds_text(found, third) &&
                         !column_has_any(found, third, could_be_weight);
     if (third >= found->width || konect->unweighted || is_attribute) {
@@ -129,7 +130,7 @@ static graph_status find_unnamed_weight(const detection *found, edge_layout *edg
     return GRAPH_OK;
 }
 
-/* A graph takes no weights from lengths, and any other reader gets them, marked as such. */
+/* Takes a column of lengths as the values, unless a graph is wanted without `keep_distances`. */
 static void find_length(const detection *found, edge_layout *edges) {
     const graph_read_options *options = &found->job->options;
     int length = find_values(found, edges, NO_COLUMN, MEANS_LENGTH);
@@ -179,7 +180,7 @@ static graph_status find_named_weight(const detection *found, edge_layout *edges
 static graph_status find_weight(const detection *found, edge_layout *edges) {
     reading *job = found->job;
     int third = (edges->ends[0] > edges->ends[1] ? edges->ends[0] : edges->ends[1]) + 1;
-    /* Which edges are removed counts even if the caller wants no weights. */
+    /* A dynamic KONECT file marks removals in this column, so it is read even without weights. */
     if (found->sample->konect.dynamic) {
         return find_unnamed_weight(found, edges, third);
     }
@@ -238,8 +239,8 @@ static void inspect_ids(const detection *found, edge_layout *edges) {
     }
 }
 
-/* A comment names an edge list's columns only if it names the ends. Without a header, a row is
- * passed over only as a title above ids that are numbers, or as Matrix Market's size line. */
+/* Without a header, keeps the names from a comment only if they name the two ends, and skips top
+ * rows only if they are a title above numeric ids, or Matrix Market's size line. */
 static graph_status settle_top_rows(detection *found) {
     const text_sample *sample = found->sample;
     int ends[2];

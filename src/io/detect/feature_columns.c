@@ -97,7 +97,7 @@ static bool seeks_labels(const role_search *search) {
     return !search->options->label_column && find_role(search, GRAPH_COLUMN_LABEL) == NO_COLUMN;
 }
 
-/* Queries are read as the table that they are compared with, however few they are. */
+/* Gives queries the column roles of the table `like`, since they may be too few to guess from. */
 static graph_status copy_roles(const role_search *search, const graph_table *like) {
     const detection *found = search->found;
     dictionary names = {.memory = found->job->scratch};
@@ -178,7 +178,7 @@ static void find_ids(const role_search *search) {
             guess_ids(search, column);
         }
     }
-    /* Under "parent,child" are two measurements of one kind, if this is a table at all. */
+    /* In a feature table, "parent,child" names two measurements, so neither is the ids. */
     span name = column_name(found, first);
     bool suits = header_suits_ids(name) &&
                  header_pair_meaning(name, column_name(found, first + 1)) != PAIR_ONE_SET &&
@@ -232,7 +232,7 @@ static bool is_filled(span value) {
     return span_length(value) > 0;
 }
 
-/* Ids and labels that no rule has taken are still no measurements. */
+/* Whether an undecided column is a feature. One that is named like ids or labels is not. */
 static bool is_measurement(const role_search *search, int column) {
     const detection *found = search->found;
     const graph_read_options *options = search->options;
@@ -281,7 +281,7 @@ static graph_status take_counter(const role_search *search, int column) {
     return GRAPH_OK;
 }
 
-/* Looks for ids that have no name to show it, and as a feature would decide every distance. */
+/* Looks for an unnamed column of ids, which as a feature would dominate every distance. */
 static graph_status check_for_ids(const role_search *search) {
     const detection *found = search->found;
     if (search->options->id_column || search->options->columns || search->options->like ||
@@ -331,7 +331,7 @@ static graph_status apply_options(const role_search *search) {
     return choose_one(search, "--label-column", choice, GRAPH_COLUMN_LABEL);
 }
 
-/* A second header, such as a row of units, has no number in it. */
+/* Skips further header rows, such as a row of units, which are known by having no numbers. */
 static void skip_subtitles(detection *found) {
     for (bool skips = found->header != NO_ROW;
          skips && found->first_data + 1 < found->sample->count; found->first_data += skips) {

@@ -12,8 +12,8 @@ enum {
     LAST_YEAR = 2100
 };
 
-/* Whether either of two fields of a row is in one of those columns further down. A copy of the
- * whole row does not count, since joined files repeat their header. */
+/* Whether a row's name in either of two `columns` recurs in them further down. A copy of the whole
+ * row does not count, since concatenated files repeat their header. */
 static bool names_recur(const text_sample *sample, int row, const int *columns) {
     for (int below = row + 1; below < sample->count; below++) {
         if (span_equal(span_trim(sample->rows[below].text), span_trim(sample->rows[row].text))) {
@@ -40,7 +40,7 @@ static bool has_same_shape(const field_row *row, const field_row *other) {
     return row->count == other->count;
 }
 
-/* "v1,v2" is an edge among others such as "v3,v4". */
+/* Whether ids such as "v3" follow a row such as "v1,v2", which is then an edge and no header. */
 static bool stem_recurs(const text_sample *sample, int row, const int *ends) {
     span stem =
         header_shared_stem(sample_field(sample, row, ends[0]), sample_field(sample, row, ends[1]));
@@ -62,7 +62,8 @@ static bool names_pair(const text_sample *sample, int row) {
     if (pair == PAIR_NONE) {
         return false;
     }
-    /* A flow network has vertices of these two names, and "from" and "to" are common words. */
+    /* "source" marks a header even if it recurs, since a flow network may have such a vertex. Other
+     * names, such as "from" and "to", must pass the tests below. */
     if (pair == PAIR_SOURCE_TARGET && span_is(field_text(fields, ends[0]), "source")) {
         return true;
     }
@@ -75,8 +76,8 @@ static bool names_pair(const text_sample *sample, int row) {
            (pair != PAIR_NUMBERED || row + 1 < sample->count || fields->count > 2);
 }
 
-/* Below the first row, "from to" may be an edge between words. The rows above are then edges too,
- * and not a title. */
+/* Finds a header that names a pair of ids. If a row above it is shaped like an edge, then "from to"
+ * is itself an edge between two words, and there is no header. */
 static int find_pair_header(const text_sample *sample) {
     for (int row = 0; row < sample->count && row <= MAX_TITLE_ROWS; row++) {
         if (!names_pair(sample, row)) {
@@ -94,7 +95,7 @@ static int find_pair_header(const text_sample *sample) {
     return NO_ROW;
 }
 
-/* A row's numbers and words in the columns that hold numbers. */
+/* Counts a row's numbers and words, in only those columns that hold numbers. */
 static column_votes vote_of_row(const detection *found, int row) {
     field_cursor cursor = sample_cursor(found->sample, row);
     column_votes votes = {0};
@@ -120,7 +121,7 @@ static bool is_vector_of_phrase(const detection *found, int row) {
     return fits;
 }
 
-/* word2vec opens with the numbers of rows and features. */
+/* Whether a row is word2vec's first line, which gives the numbers of rows and features. */
 static bool is_shape(const detection *found, const field_row *fields) {
     int64_t features = 0;
     return fields->count == 2 && span_to_count(field_text(fields, 1), &features) &&
@@ -141,8 +142,8 @@ static bool is_data(const detection *found, int row) {
             (fields->count > 1 || span_is_number(field_text(fields, 0))));
 }
 
-/* The first row above the data that is as wide. Else it is the last, if that is wider or lacks a
- * name for the ids, as R's does. */
+/* Chooses the header among the rows above the data: the first that is as wide as the data, or else
+ * the last, if it is wider or lacks only a name for the ids, as R's does. */
 static int choose_among_words(const detection *found, int first_data) {
     const text_sample *sample = found->sample;
     for (int row = 0; row < first_data; row++) {
@@ -201,7 +202,7 @@ static bool differs_below(const detection *found, int row, numbering run) {
     return differs;
 }
 
-/* "id,2019,2020" and "1,2,3,label" are headers by the one word that they have. */
+/* Whether a row of numbers also names the ids or labels, as "id,2019,2020" and "1,2,label" do. */
 static bool names_ids_or_labels(const detection *found, int row) {
     const text_sample *sample = found->sample;
     const field_row *fields = &sample->rows[row].fields;
@@ -215,10 +216,8 @@ static bool names_ids_or_labels(const detection *found, int row) {
            (names_labels && !names_recur(sample, row, (const int[]){last, last}));
 }
 
-/* Whether a row of rising whole numbers names the columns, as in pandas' "0,1,2", in a table of
- * years or wavelengths, and in a pivot table. Where it may as well be data, `may_be_numbered` is
- * set.
- */
+/* Whether a row of rising whole numbers names the columns, as with pandas' "0,1,2", years,
+ * wavelengths or a pivot table. Sets `may_be_numbered` if the row could equally be data. */
 static bool is_header_of_numbers(detection *found, int row) {
     const text_sample *sample = found->sample;
     numbering run = find_numbering(found, row);
@@ -266,7 +265,8 @@ static bool has_numeric_column(const detection *found) {
     return false;
 }
 
-/* Where every column is text, a header shows only by the name that it leaves out for an index. */
+/* Where every column is text, the first row is a header only if it omits the name of an index
+ * column or numbers the columns, or if the caller says so. */
 static int find_header_of_text(const detection *found) {
     const text_sample *sample = found->sample;
     const field_row *first = &sample->rows[0].fields;
@@ -328,7 +328,8 @@ static graph_status read_names(detection *found) {
         if (sample->rows[found->header].fields.open_quote) {
             return TEXT_FAIL(&found->job->text, found->layout->name_line, OPEN_QUOTE_FAULT);
         }
-        /* Below the names of two ends, a longer row more likely has a decimal comma. */
+        /* If the header names an edge's ends, an extra field in the data is more likely a decimal
+         * comma than an unnamed index, so the header gives the width. */
         bool is_exact = names_pair(sample, found->header) && *cursor.rest.at != '"';
         found->lacks_first_name = !is_exact && count == found->width - 1 &&
                                   span_trim(cursor.rest).end[-1] != sample->separator;
@@ -348,7 +349,7 @@ static bool is_filled(span value) {
     return span_length(value) > 0;
 }
 
-/* Passes over empty columns, as of a table that begins in a sheet's column B, and an index. */
+/* Skips leading empty columns, as when a spreadsheet starts at column B, and then a row index. */
 static void find_start(detection *found) {
     while (found->start + 1 < found->width && found->first_data < found->sample->count &&
            !is_filled(column_name(found, found->start)) &&

@@ -4,7 +4,7 @@
 #include "io/detect/detection.h"
 
 enum {
-    WIDEST_EDGE = 4 /* of a collection's files: two ids, a weight and a time */
+    WIDEST_EDGE = 4 /* columns: two ids, a weight and a time, as KONECT has */
 };
 
 static int data_rows(const detection *found) {
@@ -42,8 +42,8 @@ typedef enum square_kind {
     SQUARE_MATRIX
 } square_kind;
 
-/* A few rows of as many numbers may be an adjacency matrix. Its diagonal is constant, and it is
- * symmetric or has only zeros and ones. */
+/* A square table as narrow as an edge list may be an adjacency matrix. It is one if it has only
+ * zeros and ones, or is symmetric with a zero diagonal. */
 static square_kind inspect_square(const detection *found) {
     int first = found->first_filled + holds_text(found, found->first_filled);
     int size = found->width - first;
@@ -85,8 +85,8 @@ static bool names_features(const detection *found) {
            (has_label || names_rows || span_is(first, FIRST_FEATURE_NAME));
 }
 
-/* A header whose third name is none that an edge list has, above rows whose ids would not recur, or
- * with a name for the ids of the rows. */
+/* Whether the header suggests features: its first column names ids that never repeat, or its third
+ * name is unknown in edge lists and the first column is text or seldom repeats. */
 static bool names_measurements(const detection *found) {
     span third = column_name(found, found->start + 2);
     bool is_unknown =
@@ -110,7 +110,7 @@ static bool could_be_ids(const detection *found, int column) {
            (!has_fractions(found, column) && least >= 0 && (least <= most / 2 || least <= 1));
 }
 
-/* A list of entries has no zeros, and a short list of edges has no loops. Points often do. */
+/* Whether a row has a zero value or, in a short file, is a loop. Points often do; edges seldom. */
 static bool has_telling_point(const detection *found) {
     bool is_short = found->sample->count < SAMPLE_ROWS;
     for (int row = 0; row < data_rows(found); row++) {
@@ -176,7 +176,7 @@ static graph_status choose_for_features(const detection *found, text_kind *kind)
                                                                   : GRAPH_OK;
 }
 
-/* The columns of numbers beside a pair of ids that are neither ids nor times. An edge has one. */
+/* Counts the numeric columns that are neither ids nor attributes. An edge list usually has one. */
 static int count_measurements(const detection *found) {
     int count = 0;
     for (int column = found->start; column < found->width; column++) {
@@ -250,7 +250,7 @@ static graph_status choose_by_values(detection *found, text_kind *kind) {
     return GRAPH_OK;
 }
 
-/* Two words could be an edge, but a third would have to be its weight. */
+/* Whether the only row is three or more words. It cannot be an edge, whose weight is a number. */
 static bool is_lone_header(const text_sample *sample) {
     const field_row *row = &sample->rows[0].fields;
     bool words = sample->count == 1 && row->count > 2 && !span_starts_with(field_text(row, 2), "{");

@@ -120,8 +120,7 @@ static graph_status find_header(const label_search *search, label_layout *layout
 static graph_status find_label_column(const label_search *search, label_layout *layout) {
     const field_row *top = search->top;
     const char *choice = search->options->label_column;
-    /* One choice serves all the label files of a command, and a file may offer nothing to choose.
-     */
+    /* --label-column applies to all of a command's files, so one with no choice ignores it. */
     bool has_one = layout->columns - (layout->id_column != NO_COLUMN) == 1;
     if (choice && !has_one) {
         TRY(find_chosen(search, "--label-column", choice, &layout->label_column));
@@ -214,8 +213,8 @@ graph_status detect_label_layout(reading *job, const graph_label_read_options *o
     return sample_skip(&job->text, sample, search.top_row + layout->has_header);
 }
 
-/* Lines of ids and labels pass for labels with spaces in them if none of the ids is known. Unlike
- * such labels, no two of them are equal. */
+/* Detects lines of "ID LABEL" that were read as labels with spaces because no id was known. Unlike
+ * real labels, such lines are all different. */
 static bool are_unknown_ids(const name_column *labels) {
     bool all_pairs = labels->count > 1 && labels->names.count == labels->count;
     for (int64_t number = 0; number < labels->count && all_pairs; number++) {

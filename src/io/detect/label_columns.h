@@ -16,11 +16,11 @@ typedef struct label_layout {
     int64_t first_line;
 } label_layout;
 
-/* Takes the title and the header off the text. */
+/* Fills `layout`, and advances the job's text past the title and the header. */
 MUST_USE graph_status detect_label_layout(reading *job, const graph_label_read_options *options,
                                           id_index *rows, label_layout *layout);
 
-/* For labels alone with no header that we know: drops a first line that is one after all, and
- * refuses lines that are ids and labels of which no id is known. */
+/* Reviews a file of labels that has no ids and no recognised header. Drops the first line if it
+ * proves to be a header, and refuses lines of "ID LABEL" whose ids are all unknown. */
 MUST_USE graph_status review_bare_labels(reading *job, const label_layout *layout,
                                          const graph_table *table, name_column *labels);

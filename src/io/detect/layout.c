@@ -1,7 +1,7 @@
 #include "io/detect/detection.h"
 #include "io/formats/formats.h"
 
-/* As 1,5 has, where 1,500 might mark thousands. */
+/* True for 1,5 but not for 1,500, whose comma might mark thousands. */
 static bool has_decimal_comma(span value) {
     return span_has(value, ',') && span_is_number(value) &&
            (span_length(value) < 5 || value.end[-4] != ',');
@@ -132,7 +132,7 @@ line_kind layout_line_kind(const text_layout *layout, span line) {
         !fits_data(layout, line)) {
         return LINE_SKIPPED;
     }
-    /* The numbers of a feature table vouch for the line, and the two names of an edge do not. */
+    /* Numbers in the right columns show that the line is data. Two names could be a comment. */
     return layout->kind == TEXT_FEATURES || (layout->marks_start_names && is_marked_name(line))
                ? LINE_DATA
                : LINE_AMBIGUOUS;

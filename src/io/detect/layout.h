@@ -38,15 +38,15 @@ typedef struct edge_layout {
     bool ends_are_certain; /* the caller chose them, so their ids are taken as they stand */
     bool integer_ids;      /* most of the first edges join two integers */
     pair_meaning sides;
-    int64_t ambiguous_line; /* of a first row that is a header if its names never recur, or 0 */
+    int64_t ambiguous_line; /* the line of a first row that may be a header, or 0 */
 } edge_layout;
 
 typedef struct feature_layout {
     int count;
     int id_column; /* either may be NO_COLUMN */
     int label_column;
-    bool id_is_guess;      /* the column is not the ids after all if a value repeats */
-    bool id_may_be_labels; /* and is then the labels */
+    bool id_is_guess;      /* if a value repeats, the id column does not hold ids after all */
+    bool id_may_be_labels; /* a guessed id column with repeats holds the labels */
     bool word_vectors;     /* an id is whatever stands before the numbers, quotes and spaces too */
 } feature_layout;
 
@@ -75,5 +75,5 @@ typedef enum line_kind {
     LINE_AMBIGUOUS /* an edge between names, or else a comment */
 } line_kind;
 
-/* Any thread may ask. */
+/* Tells data from comments and repeated headers. It is safe to call from any thread. */
 line_kind layout_line_kind(const text_layout *layout, span line);

@@ -4,7 +4,6 @@ enum {
     MAX_STRAYS = 3 /* more names than this among integers are ids in their own right */
 };
 
-/* How a vertex occurs. */
 enum {
     AS_SOURCE = 1,
     AS_TARGET = 2,

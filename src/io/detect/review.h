@@ -1,4 +1,4 @@
-/* What only the whole of a text can show. Each check runs after it is parsed. */
+/* Checks of the guessed layout that need the whole file, and so run after it is parsed. */
 #pragma once
 
 #include "io/detect/layout.h"
@@ -10,8 +10,8 @@ typedef struct ambiguous_lines {
     dictionary targets; /* the second fields of those like "# other" */
 } ambiguous_lines;
 
-/* For a table that holds an edge list with one set of ids. Refuses one whose header, comments or
- * ids were likely misread, and says whether its two columns have ids of their own after all. */
+/* Reviews an edge list that was parsed with one set of ids. Refuses it if its header, comments or
+ * ids were probably misread. Sets `*two_sides` if each column has its own set of ids. */
 MUST_USE graph_status review_edges(reading *job, const dictionary *names,
                                    const ambiguous_lines *ambiguous, bool *two_sides);
 
@@ -21,7 +21,7 @@ MUST_USE graph_status review_last_row(reading *job);
 /* Notes an ambiguity if a column that nothing declares to be the weights holds only times. */
 void review_weights(reading *job, const value_notes *notes);
 
-/* Refuses values beside semicolons whose points may mark thousands. */
+/* Refuses values whose points may mark thousands, in a file that may use decimal commas. */
 MUST_USE graph_status review_decimals(reading *job, const value_notes *notes);
 
 /* Whether a range lies between 1980 and 2100, in seconds or in milli-, micro- or nanoseconds. */

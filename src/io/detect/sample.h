@@ -26,7 +26,7 @@ typedef struct konect_mark {
     bool dynamic; /* the third column is +1 where an edge is added, and -1 where it is removed */
 } konect_mark;
 
-/* Its spans last until the text reader moves on. */
+/* The spans in a sample are valid only until the text reader moves on. */
 typedef struct text_sample {
     char separator;
     int width; /* the commonest number of fields; in a tie, that of the later row */
@@ -55,5 +55,5 @@ static inline field_cursor sample_cursor(const text_sample *sample, int row) {
 /* Whether the text starts with # or %, other than as a spreadsheet's error does. */
 bool has_comment_mark(span text);
 
-/* Whether it also goes on at once, as "#tag" does and "# note" does not. */
+/* Whether a name directly follows the text's comment mark, as in "#tag" but not "# note". */
 bool is_marked_name(span text);

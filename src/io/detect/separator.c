@@ -36,7 +36,7 @@ static bool has_outside_quotes(span line, char separator) {
 }
 
 static bool splits_lines(const span *lines, int count, char separator) {
-    bool all_as_first = false; /* a header vouches for names below it such as "12 34" */
+    bool all_as_first = false; /* the first line splits, and all the others are as wide */
     bool last_splits = false;
     int votes = 0;
     int first_count = 0;

@@ -11,7 +11,7 @@ static bool is_ascii(span name) {
     return bits < 0x80;
 }
 
-/* Bytes that are not UTF-8 stay as they are. */
+/* Adds a name in Unicode's composed form, after `mapping`. Invalid UTF-8 is added unchanged. */
 static graph_status add_mapped(dictionary *names, span name, utf8proc_option_t mapping,
                                int64_t *number) {
     utf8proc_uint8_t *mapped = NULL;
@@ -54,7 +54,7 @@ graph_status spellings_add_canonical(dictionary *canonical, span name, int64_t *
     return add_text(canonical, plain_spelling(name, digits), number);
 }
 
-/* Empties the dictionary, and gives a copy that can still spell its names. */
+/* Empties the dictionary, and returns its old contents. */
 static dictionary take_names(dictionary *names) {
     dictionary old = *names;
     *names = (dictionary){.memory = old.memory};

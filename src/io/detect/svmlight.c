@@ -9,7 +9,7 @@ static bool is_pair(span word) {
 }
 
 bool svmlight_recognise(const byte_source *source) {
-    /* A few lines at most, as rows may be empty, and only their first pair, as they may be long. */
+    /* The first INDEX:VALUE pair decides. Rows may be empty, so several lines are tried. */
     span rest = text_head(source);
     for (int seen = 0; seen < SAMPLE_ROWS && rest.at < rest.end;) {
         span line = span_next_line(&rest);

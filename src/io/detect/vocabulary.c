@@ -125,7 +125,7 @@ static bool is_plural(span word) {
            !span_ends_with(word, "us");
 }
 
-/* A word for a length decides wherever it stands, and otherwise the last word or the first. */
+/* A word for a length decides wherever it stands. Otherwise the last word does, then the first. */
 static column_meaning meaning_of_words(const name_words *words) {
     for (int word = 0; word < words->count; word++) {
         if (meaning_of_word(words_between(words, word, word + 1)) == MEANS_LENGTH ||

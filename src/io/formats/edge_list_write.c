@@ -48,8 +48,7 @@ static graph_status new_marks(scope *scratch, int64_t count, bool **marks) {
     return GRAPH_OK;
 }
 
-/* Prepares to find isolated vertices. With over twice as many ids as entries, there must be
- * some. */
+/* Prepares to find isolated vertices. Some must exist if there are over two ids for each entry. */
 static graph_status watch_for_isolated(const writing *job, edge_writer *edges) {
     const graph_table *table = &job->table;
     if (max64(table->rows, table->cols) > 2 * table->entries) {

@@ -24,7 +24,7 @@ MUST_USE graph_status npy_read(reading *job);
 MUST_USE graph_status npz_read(reading *job);
 MUST_USE graph_status svmlight_read(reading *job);
 
-/* The first reads a 10x folder whose matrix is already open, and the second one on the disk. */
+/* tenx_read takes a 10x matrix that is already open, and tenx_read_folder a folder on disk. */
 MUST_USE graph_status tenx_read(reading *job);
 MUST_USE graph_status tenx_read_folder(reading *job, const char *folder);
 

@@ -203,7 +203,7 @@ static graph_status read_model(scope *scratch, const char *path, graph_pca **out
                             parts[NAMES].rows > 0 ? parts[NAMES].data : NULL, &options, out);
 }
 
-/* Calls on a device do not nest, so this one stays on the host and graph_pca_create enters it. */
+/* Calls on a device do not nest, so this is a host call, and graph_pca_create uses the device. */
 graph_status graph_pca_read(graph_context *context, const char *path, graph_pca **out) {
     call frame;
     TRY(call_begin_making_host(context, &frame, out));

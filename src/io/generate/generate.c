@@ -23,7 +23,7 @@ typedef struct generator_options {
     int64_t rows;
     int64_t groups;
     int scale;
-    double noise; /* the mixing or the spread */
+    double noise; /* a planted graph's mixing, or the clusters' spread */
 } generator_options;
 
 typedef void item_maker(const generator_options *how, const graph_table *table, int64_t item);
@@ -32,7 +32,6 @@ static uint64_t random_stream(const generator_options *how, int64_t item) {
     return mix64(mix64(how->seed + 1) + (uint64_t)item);
 }
 
-/* Uniform from 0 to below 1. */
 static double random_uniform(uint64_t *state) {
     return (double)(mix64((*state)++) >> 11) * 0x1p-53;
 }

@@ -1,4 +1,4 @@
-/* Parses metadata, and gives a table the names, labels and marks that it holds. */
+/* Parses metadata, and gives a table the ids, column names, labels and flags that it holds. */
 #include "io/metadata/metadata.h"
 #include "io/read/sides.h"
 #include "io/table/table_entries.h"
@@ -18,7 +18,7 @@ static int hexadecimal_value(char digit) {
     return is_digit(digit) ? digit - '0' : -1;
 }
 
-/* Adds a word's bytes to `found->word`. */
+/* Appends a word to `found->word`, decoding its hexadecimal escapes. A lone "%" is empty. */
 static graph_status decode(reading *job, span word, metadata *found) {
     TRY(RESIZE_HOST(job->scratch, &found->word, found->word_bytes + span_length(word)));
     for (const char *at = word.at; at < word.end && !span_is(word, "%"); at++) {

@@ -6,7 +6,7 @@
 /* Starts as {.names = {.memory = ...}}. */
 typedef struct name_column {
     dictionary names;
-    int32_t *keys; /* as in ids.h */
+    int32_t *keys; /* for each row, ~(its name's number in `names`); see ids.h */
     int64_t count;
     int64_t repeat_line; /* the line of the first duplicate name, or 0 */
     int64_t repeated;    /* that name's number in `names` */

@@ -98,8 +98,7 @@ static bool chooses_columns(const graph_read_options *options) {
            options->columns || options->drop_columns;
 }
 
-/* Whether other delimited text often has this format's extensions, so that options override
- * them. */
+/* Whether other delimited text often has this format's extensions, so options override them. */
 static bool is_often_misnamed(const input_format *format) {
     return format->read == edge_list_read || format->read == metis_read ||
            format->read == matrix_market_read;

@@ -2,6 +2,7 @@
 
 #include "io/detect/spellings.h"
 
+/* Visits the ids backwards, so that a repeated id ends up with its first position. */
 static graph_status build_map(id_index *index, id_match match) {
     struct id_map *map = &index->maps[match];
     map->names.memory = index->memory;

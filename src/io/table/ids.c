@@ -10,7 +10,7 @@
 /* The bitmap is used up to this range of ids per entry, at which it takes 12 bytes an entry. */
 static const int64_t BITS_PER_ENTRY = 64;
 static const int64_t FREE_BITS = (int64_t)1 << 20;
-/* So many keys are looked up in parallel, and then one thread adds those that were missing. */
+/* The number of keys that are looked up in parallel before one thread adds the missing ones. */
 static const int64_t STRIPE_KEYS = (int64_t)1 << 18;
 
 static span id_name(const id_list *ids, int64_t index) {

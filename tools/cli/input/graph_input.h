@@ -26,8 +26,7 @@ extern const struct argp GRAPH_ARGUMENTS;
 /* Reads `file.table`, which the caller destroys, and passes on its warnings. Opens no device. */
 graph_status graph_input_read(job *run, graph_input *input);
 
-/* Makes the store, which the caller destroys even after a failure, and adds its counts to the
- * summary. */
+/* Makes the store and adds its counts to the summary. The caller destroys it even on failure. */
 graph_status graph_input_store(job *run, const graph_input *input, graph_csr **graph);
 
 /* job_compute, for work that costs little more than making the store. */

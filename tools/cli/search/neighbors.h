@@ -16,7 +16,7 @@ typedef struct neighbor_options {
  * --feature-weights, --recall, --seed, and a search's options. */
 extern const struct argp NEIGHBOR_OPTIONS;
 
-/* It starts zeroed. */
+/* Zero this before use. */
 typedef struct neighbor_search {
     const neighbor_options *options;
     search_input input;

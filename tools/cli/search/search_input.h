@@ -3,7 +3,7 @@
 
 #include "cli/search/search_options.h"
 
-/* It starts zeroed. In a self-join `second` is not used. */
+/* Zero this before use. In a self-join `second` is not used. */
 typedef struct search_input {
     const search_options *options;
     matrix_input first;
@@ -30,7 +30,7 @@ graph_status search_input_store(job *run, search_input *input);
  * of the two sides. A self-join ignores it. */
 graph_status search_input_load(job *run, search_input *input, matrix_input *training);
 
-/* The first frees the matrices, and the second frees the tables too. */
+/* search_input_unload frees the matrices, and search_input_free frees the tables too. */
 void search_input_unload(search_input *input);
 void search_input_free(search_input *input);
 

@@ -17,12 +17,11 @@ extern const struct argp SEARCH_OUTPUT_OPTIONS;
 bool search_kind_is_undirected(graph_kind kind);
 
 /* Call this after parsing. It takes the path of -o, and refuses a --graph that the search cannot
- * give. `partial` names the option that keeps the search from being a whole self-join, or is NULL.
- */
+ * give. `partial` names the option that prevents a whole self-join, or is NULL. */
 void search_output_settle(const struct argp_state *state, const search_options *options,
                           const char *partial, search_output *output);
 
-/* It starts zeroed. The result is the store if there is one, and else the lists. */
+/* Zero this before use. The result is the store if there is one, and else the lists. */
 typedef struct search_result {
     graph_lists *lists;
     graph_csr *store;

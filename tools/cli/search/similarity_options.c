@@ -1,3 +1,4 @@
+/* Parses the options of the similarity command. */
 #include "cli/search/similarity.h"
 
 #include <float.h>

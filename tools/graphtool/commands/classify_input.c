@@ -24,8 +24,7 @@ static graph_status read_file(job *run, const char *path, const char *column,
     return graph_labels_read_with(run->context, path, table, &options, file);
 }
 
-/* Reads the matrices again without --label-column, which then applies only to the files of labels.
- */
+/* Rereads the matrices without --label-column, which then applies only to the label files. */
 static graph_status read_without_column(job *run, classify_input *input) {
     neighbors_free(&input->search);
     *column_of_matrix(input) = NULL;

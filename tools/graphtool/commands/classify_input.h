@@ -7,7 +7,7 @@
 
 #include "cli/search/neighbors.h"
 
-/* It starts zeroed. The command sets the first three fields. */
+/* Zero this before use. The command then sets the first three fields. */
 typedef struct classify_input {
     neighbor_options options;
     const char *labels_path;

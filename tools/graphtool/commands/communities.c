@@ -171,8 +171,7 @@ static graph_status community_graph_check_path(job *run, const community_options
     return GRAPH_OK;
 }
 
-/* The labels may overwrite the file of --initial, since the result is at least as good as its
- * start. */
+/* The labels may overwrite the file of --initial, since the result is no worse than its start. */
 static graph_status check_outputs(job *run, const community_options *options) {
     TRY(output_check_labels(run, &INPUTS_OF(options->given.input.file, NULL),
                             options->given.result.path));

@@ -117,7 +117,6 @@ static const struct argp PARSER = {
            "Example:\n  graphtool pca datasets/iris.csv --components 2 --model iris.npz -o "
            "scores.tsv"};
 
-/* The rows that are projected. */
 static matrix_input *projected(pca_command *command) {
     return command->apply_path ? &command->aligned : &command->input;
 }

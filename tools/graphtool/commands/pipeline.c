@@ -15,9 +15,8 @@ enum {
     STEP_COUNT = GRAPH_STEP_LEIDEN + 1
 };
 
-/* Rough figures for choosing a device: the multiplications a second in one CPU thread's matrix
- * product, the rows that an approximate search compares each row with, and the CPU threads that a
- * GPU is as fast as. */
+/* Rough figures for choosing a device: one CPU thread's multiplications per second, the rows that
+ * an approximate search compares with each row, and a GPU's speed in CPU threads. */
 static const double PRODUCT_RATE = 20e9;
 static const double COMPARED_ROWS = 30000;
 static const double GPU_THREADS = 100;

@@ -1,3 +1,4 @@
+/* Parses the options of graphtool pipeline, and settles those that depend on the input. */
 #include "graphtool/commands/pipeline.h"
 
 #include <string.h>

@@ -1,3 +1,4 @@
+/* Checks and writes the output folder of graphtool pipeline, and fills its summary. */
 #include "graphtool/commands/pipeline.h"
 
 #include "cli/input/graph_input.h"

@@ -158,8 +158,7 @@ static double estimate_seconds(const similarity_command *command) {
     case FORM_PAIRS:
         return (double)command->listed.count * 2 * entries / rows / MERGE_RATE;
     case FORM_EDGES:
-        /* The graph has each listed edge twice, and each entry merges two rows of the mean length.
-         */
+        /* The graph has each listed edge twice, and each entry merges two rows of mean length. */
         return 2 * entries * 4 * entries / rows / MERGE_RATE;
     default:
         return search_seconds(&command->input) *

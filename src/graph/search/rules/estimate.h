@@ -147,7 +147,7 @@ FOLDED_RULE estimate estimate_products(graph_metric metric, float cosine, float 
         result.scale = 1;
         break;
     case GRAPH_METRIC_JENSENSHANNON:
-        /* It lies between sqrt(ln 2) and 1 times hellinger. Disjoint rows are at the lower end. */
+        /* The distance is sqrt(ln 2) to 1 times hellinger's. Disjoint rows are at the low end. */
         result = root_of(1 - cosine, slack);
         result.error += disjoint ? 0 : 0.084F * result.value;
         result.value *= disjoint ? 0.83255461F : 0.9163F;
