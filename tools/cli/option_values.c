@@ -19,11 +19,24 @@ void usage_error(const struct argp_state *state, const char *format, ...) {
 
 error_t store_argument(int key, const char *argument, const struct argp_state *state) {
     /* argp's own keys, such as ARGP_KEY_END, lie above this range. */
-    if (key < FIRST_STORED_KEY || key >= 2 * FIRST_STORED_KEY) {
+    if (key < FIRST_STORED_KEY || key >= ARGP_KEY_END) {
         return ARGP_ERR_UNKNOWN;
     }
-    memcpy((char *)state->input + (key - FIRST_STORED_KEY), &argument, sizeof argument);
-    return 0;
+    void *field = (char *)state->input + key % FIRST_STORED_KEY;
+    switch (key / FIRST_STORED_KEY - 1) { /* the size of a flag's field */
+    case 0:
+        *(const char **)field = argument;
+        return 0;
+    case sizeof(bool):
+        *(bool *)field = true;
+        return 0;
+    case sizeof(int32_t):
+        *(int32_t *)field = 1;
+        return 0;
+    default:
+        *(int64_t *)field = 1;
+        return 0;
+    }
 }
 
 void parse_arguments(const struct argp *parser, int argc, char **argv, void *input) {

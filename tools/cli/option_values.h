@@ -15,6 +15,10 @@ enum {
 /* The argp key of an option that only stores its argument, in a `const char *` field of the
  * parser's input. Such a parser passes the keys that it does not handle to store_argument. */
 #define STORED_IN(type, field) (FIRST_STORED_KEY + (int)offsetof(type, field))
+
+/* The same for an option without an argument, which sets a bool or an integer field to 1. */
+#define FLAG_IN(type, field)                                                                       \
+    (STORED_IN(type, field) + FIRST_STORED_KEY * (int)sizeof((type *)0)->field)
 error_t store_argument(int key, const char *argument, const struct argp_state *state);
 
 /* Prints "graphtool: what is wrong; what to do", and exits with EXIT_USAGE. */

@@ -3,8 +3,7 @@
 enum {
     KEY_DEVICE = FIRST_LONG_KEY,
     KEY_THREADS,
-    KEY_MEMORY_LIMIT,
-    KEY_JSON
+    KEY_MEMORY_LIMIT
 };
 
 static const uint64_t MAX_THREADS = 1024;
@@ -15,7 +14,7 @@ static const struct argp_option OPTIONS[] = {
     {"threads", KEY_THREADS, "N", 0, "CPU threads (default: all cores)", 0},
     {"memory-limit", KEY_MEMORY_LIMIT, "SIZE", 0, "Cap the device's memory, as in 64M or 2G", 0},
     {"quiet", 'q', NULL, 0, "Print no summary and no progress", 0},
-    {"json", KEY_JSON, NULL, 0,
+    {"json", FLAG_IN(common_options, json), NULL, 0,
      "Print the summary as JSON on standard output; the result then goes only to -o", 0},
     {0},
 };
@@ -49,11 +48,8 @@ static error_t parse_option(int key, char *argument, struct argp_state *state) {
     case 'q':
         options->quiet = true;
         return 0;
-    case KEY_JSON:
-        options->json = true;
-        return 0;
     default:
-        return ARGP_ERR_UNKNOWN;
+        return store_argument(key, argument, state);
     }
 }
 

@@ -8,8 +8,7 @@ enum {
     KEY_OBJECTIVE = FIRST_LONG_KEY,
     KEY_RESOLUTION,
     KEY_EFFORT,
-    KEY_SEED,
-    KEY_LEVELS
+    KEY_SEED
 };
 
 /* Louvain handles about this many stored entries a second on one CPU thread. */
@@ -29,7 +28,8 @@ static const struct argp_option OPTIONS[] = {
     {"seed", KEY_SEED, "N", 0, "One seed gives one result, on any device (default: 0)", 0},
     {"initial", STORED_IN(method_options, initial_path), "FILE", 0,
      "Start from these labels, matched by id; new vertices start alone", 0},
-    {"levels", KEY_LEVELS, NULL, 0, "Add a column for each level, from the finest", 0},
+    {"levels", FLAG_IN(method_options, library.keep_levels), NULL, 0,
+     "Add a column for each level, from the finest", 0},
     {0},
 };
 
@@ -99,9 +99,6 @@ static error_t parse_option(int key, char *argument, struct argp_state *state) {
         return 0;
     case KEY_SEED:
         options->library.seed = parse_whole(state, "--seed", argument, UINT64_MAX);
-        return 0;
-    case KEY_LEVELS:
-        options->library.keep_levels = 1;
         return 0;
     default:
         return store_argument(key, argument, state);

@@ -3,10 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum {
-    KEY_TRANSPOSE = FIRST_LONG_KEY
-};
-
 static const struct argp_option OPTIONS[] = {
     {"label-column", STORED_IN(matrix_input, file.options.label_column), "COLUMN", 0,
      "A feature table's labels: a name, a number from 1, last or none (default: a column called "
@@ -24,22 +20,18 @@ static const struct argp_option OPTIONS[] = {
      0},
     {"column-ids", STORED_IN(matrix_input, file.options.column_ids), "FILE", 0,
      "Name the columns after this file's lines, as in OUT.columns", 0},
-    {"transpose", KEY_TRANSPOSE, NULL, 0, "Take the file's columns as the rows", 0},
+    {"transpose", FLAG_IN(matrix_input, file.options.transpose), NULL, 0,
+     "Take the file's columns as the rows", 0},
     {0},
 };
 
 static error_t parse_option(int key, char *argument, struct argp_state *state) {
     matrix_input *input = state->input;
-    switch (key) {
-    case ARGP_KEY_INIT:
-        state->child_inputs[0] = &input->file;
-        return 0;
-    case KEY_TRANSPOSE:
-        input->file.options.transpose = 1;
-        return 0;
-    default:
+    if (key != ARGP_KEY_INIT) {
         return store_argument(key, argument, state);
     }
+    state->child_inputs[0] = &input->file;
+    return 0;
 }
 
 static const struct argp_child CHILDREN[] = {{&FILE_INPUT_OPTIONS, 0, NULL, 0}, {0}};

@@ -1,11 +1,8 @@
 #include "cli/search/knn_options.h"
 
-enum {
-    KEY_INCLUDE_SELF = FIRST_LONG_KEY
-};
-
 static const struct argp_option OPTIONS[] = {
-    {"include-self", KEY_INCLUDE_SELF, NULL, 0, "Make each row the first of its own K", 0},
+    {"include-self", FLAG_IN(knn_options, neighbors.include_self), NULL, 0,
+     "Make each row the first of its own K", 0},
     {0},
 };
 
@@ -19,23 +16,18 @@ static void check_arguments(const struct argp_state *state, knn_options *options
         state, INPUTS_OF(search->first.file, search->second_path, options->neighbors.weights_path));
 }
 
-/* NOLINTNEXTLINE(readability-non-const-parameter): argp sets the signature. */
 static error_t parse_option(int key, char *argument, struct argp_state *state) {
-    (void)argument;
     knn_options *options = state->input;
     switch (key) {
     case ARGP_KEY_INIT:
         state->child_inputs[0] = &options->neighbors;
         state->child_inputs[1] = &options->output;
         return 0;
-    case KEY_INCLUDE_SELF:
-        options->neighbors.include_self = true;
-        return 0;
     case ARGP_KEY_SUCCESS:
         check_arguments(state, options);
         return 0;
     default:
-        return ARGP_ERR_UNKNOWN;
+        return store_argument(key, argument, state);
     }
 }
 

@@ -10,8 +10,6 @@ enum {
     KEY_DENSE,
     KEY_PAIRS,
     KEY_EDGES,
-    KEY_UPPER,
-    KEY_DISTANCE,
     KEY_ROWS
 };
 
@@ -24,8 +22,10 @@ static const struct argp_option OPTIONS[] = {
     {"pairs", KEY_PAIRS, "FILE", 0, "Compare only the ids on each line of this edge list", 0},
     {"edges", KEY_EDGES, NULL, 0, "A is a graph: compare the neighbourhoods of each edge's ends",
      0},
-    {"upper", KEY_UPPER, NULL, 0, "List each pair once, under its earlier row", 0},
-    {"distance", KEY_DISTANCE, NULL, 0, "Give a similarity's distance, 1 minus it", 0},
+    {"upper", FLAG_IN(similarity_options, library.upper), NULL, 0,
+     "List each pair once, under its earlier row", 0},
+    {"distance", FLAG_IN(similarity_options, library.distance), NULL, 0,
+     "Give a similarity's distance, 1 minus it", 0},
     {"rows", KEY_ROWS, "FIRST:END", 0, "Take only these rows of A: from 0, and without END", 0},
     {0},
 };
@@ -134,12 +134,6 @@ static error_t parse_option(int key, char *argument, struct argp_state *state) {
     case KEY_EDGES:
         choose_form(state, options, FORM_EDGES);
         return 0;
-    case KEY_UPPER:
-        options->library.upper = 1;
-        return 0;
-    case KEY_DISTANCE:
-        options->library.distance = 1;
-        return 0;
     case KEY_ROWS:
         options->has_range = true;
         parse_range(state, argument, &options->library);
@@ -151,7 +145,7 @@ static error_t parse_option(int key, char *argument, struct argp_state *state) {
         check_arguments(state, options);
         return 0;
     default:
-        return ARGP_ERR_UNKNOWN;
+        return store_argument(key, argument, state);
     }
 }
 

@@ -8,10 +8,7 @@
 #include <string.h>
 
 enum {
-    KEY_SYMMETRIZE = FIRST_LONG_KEY,
-    KEY_MERGE,
-    KEY_DROP_LOOPS,
-    KEY_LARGEST_COMPONENT
+    KEY_MERGE = FIRST_LONG_KEY
 };
 
 typedef struct convert_command {
@@ -26,12 +23,14 @@ typedef struct convert_command {
 
 static const struct argp_option OPTIONS[] = {
     {"output", 'o', "FILE", 0, "Another way to give OUT", 0},
-    {"symmetrize", KEY_SYMMETRIZE, NULL, 0, "Make the graph undirected", 0},
+    {"symmetrize", FLAG_IN(convert_command, cleaning.symmetrize), NULL, 0,
+     "Make the graph undirected", 0},
     {"merge", KEY_MERGE, "RULE", 0,
      "Symmetrize, merging a pair's two directions by max (the default), sum, min, mean or mutual",
      0},
-    {"drop-loops", KEY_DROP_LOOPS, NULL, 0, "Remove the self-loops", 0},
-    {"largest-component", KEY_LARGEST_COMPONENT, NULL, 0,
+    {"drop-loops", FLAG_IN(convert_command, cleaning.drop_loops), NULL, 0, "Remove the self-loops",
+     0},
+    {"largest-component", FLAG_IN(convert_command, cleaning.largest_component), NULL, 0,
      "Keep only the largest connected component, with its ids", 0},
     {"labels", STORED_IN(convert_command, labels_path), "FILE", 0,
      "The rows' labels, matched by id: GraphML's communities, or a feature table's classes", 0},
@@ -57,15 +56,6 @@ static error_t parse_option(int key, char *argument, struct argp_state *state) {
     case KEY_MERGE:
         command->cleaning.merge = parse_choice(state, "--merge", argument, MERGE_RULES);
         command->cleaning.symmetrize = 1;
-        return 0;
-    case KEY_SYMMETRIZE:
-        command->cleaning.symmetrize = 1;
-        return 0;
-    case KEY_DROP_LOOPS:
-        command->cleaning.drop_loops = 1;
-        return 0;
-    case KEY_LARGEST_COMPONENT:
-        command->cleaning.largest_component = 1;
         return 0;
     case 'o':
     case ARGP_KEY_ARG:

@@ -4,17 +4,13 @@
 
 #include <string.h>
 
-enum {
-    KEY_KERNELS = FIRST_LONG_KEY
-};
-
 typedef struct devices_command {
     common_options common;
     bool kernels;
 } devices_command;
 
 static const struct argp_option OPTIONS[] = {
-    {"kernels", KEY_KERNELS, NULL, 0,
+    {"kernels", FLAG_IN(devices_command, kernels), NULL, 0,
      "Also list each kernel's registers, shared memory, chosen block and occupancy", 0},
     {0},
 };
@@ -25,13 +21,10 @@ static error_t parse_option(int key, char *argument, struct argp_state *state) {
     case ARGP_KEY_INIT:
         state->child_inputs[0] = &command->common;
         return 0;
-    case KEY_KERNELS:
-        command->kernels = true;
-        return 0;
     case ARGP_KEY_ARG:
         usage_error(state, "devices takes no argument; remove '%s'", argument);
     default:
-        return ARGP_ERR_UNKNOWN;
+        return store_argument(key, argument, state);
     }
 }
 

@@ -12,7 +12,6 @@
 
 enum {
     KEY_COMPONENTS = FIRST_LONG_KEY,
-    KEY_WHITEN,
     /* The iterative solver multiplies by the matrix about this often for each component. */
     PRODUCTS_PER_COMPONENT = 200
 };
@@ -40,7 +39,8 @@ typedef struct pca_command {
 
 static const struct argp_option OPTIONS[] = {
     {"components", KEY_COMPONENTS, "N", 0, "Find the N axes of the largest variance", 0},
-    {"whiten", KEY_WHITEN, NULL, 0, "Scale each component's scores to variance 1", 0},
+    {"whiten", FLAG_IN(pca_command, whiten), NULL, 0, "Scale each component's scores to variance 1",
+     0},
     {"model", STORED_IN(pca_command, model_path), "FILE", 0, "Save the fit as .npz", 0},
     {"apply", STORED_IN(pca_command, apply_path), "FILE", 0,
      "Fit nothing, and project X with this saved model", 0},
@@ -81,9 +81,6 @@ static error_t parse_option(int key, char *argument, struct argp_state *state) {
         return 0;
     case KEY_COMPONENTS:
         command->components = (int64_t)parse_whole(state, "--components", argument, INT32_MAX);
-        return 0;
-    case KEY_WHITEN:
-        command->whiten = true;
         return 0;
     case ARGP_KEY_ARG:
         if (command->input.file.path) {

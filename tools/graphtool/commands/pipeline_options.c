@@ -6,7 +6,6 @@
 enum {
     KEY_VARIABLE_COLUMNS = FIRST_LONG_KEY,
     KEY_COMPONENTS,
-    KEY_WHITEN,
     KEY_SEARCH,
     KEY_RECALL,
     KEY_GRAPH
@@ -19,7 +18,8 @@ static const struct argp_option OPTIONS[] = {
      "Of counts, keep the N most variable columns, or all (default: 2000)", 0},
     {"components", KEY_COMPONENTS, "N", 0,
      "How many principal components to keep (default: 50, or all that there are)", 0},
-    {"whiten", KEY_WHITEN, NULL, 0, "Give each component the variance 1", 0},
+    {"whiten", FLAG_IN(pipeline_options, pca.whiten), NULL, 0, "Give each component the variance 1",
+     0},
     {"search", KEY_SEARCH, "WHAT", 0,
      "Seek neighbours among the scores (the default), or among the prepared rows", 0},
     {"neighbors", 'k', "K", 0,
@@ -91,9 +91,6 @@ static error_t parse_option(int key, char *argument, struct argp_state *state) {
     case KEY_COMPONENTS:
         library->components = parse_count(state, "--components", argument);
         return 0;
-    case KEY_WHITEN:
-        options->pca.whiten = 1;
-        return 0;
     case KEY_SEARCH:
         library->search_rows = parse_choice(state, "--search", argument, "scores|rows");
         return 0;
@@ -117,7 +114,7 @@ static error_t parse_option(int key, char *argument, struct argp_state *state) {
         check_arguments(state, options);
         return 0;
     default:
-        return ARGP_ERR_UNKNOWN;
+        return store_argument(key, argument, state);
     }
 }
 
