@@ -39,6 +39,15 @@ error_t store_argument(int key, const char *argument, const struct argp_state *s
     }
 }
 
+error_t take_path(const struct argp_state *state, const char **path, const char *argument,
+                  const char *surplus) {
+    if (*path) {
+        usage_error(state, "'%s' is %s", argument, surplus);
+    }
+    *path = argument;
+    return 0;
+}
+
 void parse_arguments(const struct argp *parser, int argc, char **argv, void *input) {
     if (argp_parse(parser, argc, argv, 0, NULL, input) != 0) {
         exit(EXIT_FAILURE);

@@ -25,6 +25,11 @@ error_t store_argument(int key, const char *argument, const struct argp_state *s
 _Noreturn void usage_error(const struct argp_state *state, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 
+/* Stores a file's argument in `*path`. If that is taken, the usage error is "'ARGUMENT' is "
+ * followed by `surplus`. */
+error_t take_path(const struct argp_state *state, const char **path, const char *argument,
+                  const char *surplus);
+
 /* Runs argp on a command's arguments. It returns only if they are valid. */
 void parse_arguments(const struct argp *parser, int argc, char **argv, void *input);
 

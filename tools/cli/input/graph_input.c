@@ -25,12 +25,8 @@ static error_t parse_option(int key, char *argument, struct argp_state *state) {
         input->merge = parse_choice(state, "--merge", argument, MERGE_RULES);
         return 0;
     case ARGP_KEY_ARG:
-        if (input->file.path) {
-            usage_error(state, "'%s' is a second graph; give one, and name the output with -o",
-                        argument);
-        }
-        input->file.path = argument;
-        return 0;
+        return take_path(state, &input->file.path, argument,
+                         "a second graph; give one, and name the output with -o");
     case ARGP_KEY_END:
         if (!input->file.path) {
             usage_error(state, "no graph was given; name a file, or - for standard input");

@@ -38,11 +38,8 @@ static error_t parse_option(int key, char *argument, struct argp_state *state) {
         options->seed = parse_whole(state, "--seed", argument, UINT64_MAX);
         return 0;
     case ARGP_KEY_ARG:
-        if (options->search.first.file.path) {
-            usage_error(state, "'%s' is a second matrix; give it to --queries, or to -o", argument);
-        }
-        options->search.first.file.path = argument;
-        return 0;
+        return take_path(state, &options->search.first.file.path, argument,
+                         "a second matrix; give it to --queries, or to -o");
     case ARGP_KEY_END:
         if (options->k == 0) {
             usage_error(state, "-k is missing; give the number of neighbours, as in -k 15");

@@ -99,16 +99,9 @@ static void check_arguments(const struct argp_state *state, similarity_options *
         state, INPUTS_OF(search->first.file, search->second_path, options->pairs_path));
 }
 
-static void take_matrix(const struct argp_state *state, search_options *search, const char *path) {
-    if (search->second_path) {
-        usage_error(state, "'%s' is a third matrix; give one or two, and name the output with -o",
-                    path);
-    }
-    *(search->first.file.path ? &search->second_path : &search->first.file.path) = path;
-}
-
 static error_t parse_option(int key, char *argument, struct argp_state *state) {
     similarity_options *options = state->input;
+    const char **first = &options->search.first.file.path;
     switch (key) {
     case ARGP_KEY_INIT:
         graph_similarity_options_init(&options->library, sizeof options->library);
@@ -139,8 +132,8 @@ static error_t parse_option(int key, char *argument, struct argp_state *state) {
         parse_range(state, argument, &options->library);
         return 0;
     case ARGP_KEY_ARG:
-        take_matrix(state, &options->search, argument);
-        return 0;
+        return take_path(state, *first ? &options->search.second_path : first, argument,
+                         "a third matrix; give one or two, and name the output with -o");
     case ARGP_KEY_SUCCESS:
         check_arguments(state, options);
         return 0;

@@ -37,13 +37,6 @@ static const struct argp_option OPTIONS[] = {
     {0},
 };
 
-static void take_path(const struct argp_state *state, const char **path, const char *argument) {
-    if (*path) {
-        usage_error(state, "'%s' is one file too many; give IN and OUT", argument);
-    }
-    *path = argument;
-}
-
 static error_t parse_option(int key, char *argument, struct argp_state *state) {
     convert_command *command = state->input;
     const char **in = &command->input.file.path;
@@ -59,8 +52,8 @@ static error_t parse_option(int key, char *argument, struct argp_state *state) {
         return 0;
     case 'o':
     case ARGP_KEY_ARG:
-        take_path(state, key == 'o' || *in ? &command->output.path : in, argument);
-        return 0;
+        return take_path(state, key == 'o' || *in ? &command->output.path : in, argument,
+                         "one file too many; give IN and OUT");
     case ARGP_KEY_SUCCESS:
         if (!*in || !command->output.path) {
             usage_error(state, "two files are needed; give IN and OUT, either of which may be -");

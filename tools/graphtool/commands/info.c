@@ -15,11 +15,7 @@ static error_t parse_option(int key, char *argument, struct argp_state *state) {
         state->child_inputs[1] = &command->common;
         return 0;
     case ARGP_KEY_ARG:
-        if (command->input.file.path) {
-            usage_error(state, "'%s' is a second file; give one", argument);
-        }
-        command->input.file.path = argument;
-        return 0;
+        return take_path(state, &command->input.file.path, argument, "a second file; give one");
     case ARGP_KEY_NO_ARGS:
         usage_error(state, "no file was given; name one, or - for standard input");
     default:

@@ -83,11 +83,7 @@ static error_t parse_option(int key, char *argument, struct argp_state *state) {
         command->components = (int64_t)parse_whole(state, "--components", argument, INT32_MAX);
         return 0;
     case ARGP_KEY_ARG:
-        if (command->input.file.path) {
-            usage_error(state, "'%s' is a second matrix; give one", argument);
-        }
-        command->input.file.path = argument;
-        return 0;
+        return take_path(state, &command->input.file.path, argument, "a second matrix; give one");
     case ARGP_KEY_SUCCESS:
         check_arguments(state, command);
         return 0;

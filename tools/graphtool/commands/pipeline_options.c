@@ -105,11 +105,8 @@ static error_t parse_option(int key, char *argument, struct argp_state *state) {
             parse_choice(state, "--graph", argument, "connectivity|mutual|snn|umap|similarity");
         return 0;
     case ARGP_KEY_ARG:
-        if (options->search.first.file.path) {
-            usage_error(state, "'%s' is a second matrix; give one, and the folder to -o", argument);
-        }
-        options->search.first.file.path = argument;
-        return 0;
+        return take_path(state, &options->search.first.file.path, argument,
+                         "a second matrix; give one, and the folder to -o");
     case ARGP_KEY_SUCCESS:
         check_arguments(state, options);
         return 0;

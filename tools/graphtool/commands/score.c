@@ -62,11 +62,8 @@ static error_t parse_option(int key, char *argument, struct argp_state *state) {
         if (!command->given.input.file.path) {
             return ARGP_ERR_UNKNOWN;
         }
-        if (command->labels_path) {
-            usage_error(state, "'%s' is a third file; name it with --truth or -o", argument);
-        }
-        command->labels_path = argument;
-        return 0;
+        return take_path(state, &command->labels_path, argument,
+                         "a third file; name it with --truth or -o");
     case ARGP_KEY_SUCCESS:
         check_arguments(state, command);
         return 0;
