@@ -1,5 +1,3 @@
-#include "graphtool-mpi/fold.h"
-
 #include "graphtool-mpi/ring.h"
 
 typedef struct folding {

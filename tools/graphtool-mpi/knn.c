@@ -2,13 +2,6 @@
 #include "cli/search/knn_options.h"
 #include "graphtool-mpi/sharded_search.h"
 
-typedef struct sharded_knn {
-    knn_options options;
-    neighbor_search search;
-    search_result result;
-    block lists;
-} sharded_knn;
-
 static graph_status search_shard(job *run, void *state, const graph_matrix *rows,
                                  const graph_share *shard, graph_lists **lists) {
     const neighbor_search *search = state;
@@ -17,35 +10,26 @@ static graph_status search_shard(job *run, void *state, const graph_matrix *rows
     return neighbors_search(run, search, rows ? rows : first, rows ? queries : NULL, shard, lists);
 }
 
-static graph_status check_alike(team *ranks, const knn_options *options) {
-    const neighbor_options *neighbors = &options->neighbors;
+static graph_status run_knn(team *ranks, knn_command *command) {
+    knn_options *options = &command->options;
+    search_input *input = &command->search.input;
+    neighbor_options *neighbors = &options->neighbors;
     char own[OWN_OPTIONS_BYTES];
     snprintf(own, sizeof own, "knn %lld %d %d", (long long)neighbors->k, neighbors->include_self,
              neighbors->weights_path != NULL);
-    return sharded_search_check_alike(ranks, &neighbors->search, &options->output, own);
-}
-
-static graph_status run_knn(team *ranks, sharded_knn *command) {
-    knn_options *options = &command->options;
-    search_input *input = &command->search.input;
-    TRY(check_alike(ranks, options));
-    TRY(sharded_output_check(ranks, &options->output, &options->inputs));
-    sharded_search_choose(ranks, &options->neighbors.search);
-    TRY(neighbors_read(&ranks->run, &options->neighbors, &command->search));
+    TRY(sharded_search_begin(ranks, &neighbors->search, &options->output, &options->inputs, own));
+    TRY(neighbors_read(&ranks->run, neighbors, &command->search));
     sharded_search search = {input, &input->first,
                              input->options->second_path ? &input->second : &input->first,
                              .search = search_shard, .state = &command->search};
     TRY(sharded_search_run(ranks, &search, &command->result.lists));
     const graph_table *queries = search_second_table(input);
-    TRY(sharded_output_finish(&ranks->run, &options->output, &command->result,
-                              graph_table_first_row(queries), &command->lists));
-    return sharded_output_write(ranks, &command->lists, &command->result,
-                                graph_table_whole(queries),
-                                graph_table_whole(search_first_table(input)), &options->output);
+    return sharded_output_write(ranks, &command->result, graph_table_first_row(queries), queries,
+                                search_first_table(input), &options->output);
 }
 
 int sharded_knn_main(int argc, char **argv) {
-    sharded_knn command = {0};
+    knn_command command = {0};
     knn_options *options = &command.options;
     parse_arguments(&KNN_PARSER, argc, argv, options);
     sharded_search_check_usage(argv[0], &options->neighbors.search, &options->output,
@@ -55,7 +39,6 @@ int sharded_knn_main(int argc, char **argv) {
     if (status == GRAPH_OK) {
         status = run_knn(&ranks, &command);
     }
-    block_free(&command.lists);
     search_result_free(&command.result);
     neighbors_free(&command.search);
     return team_end(&ranks, status);

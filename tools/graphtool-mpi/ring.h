@@ -11,3 +11,8 @@ typedef graph_status ring_visitor(job *run, const block *rows, bool is_own, void
 /* Visits `own`, and then every other rank's rows once, in blocks of at most about an eighth of the
  * whole matrix. A rank holds two such blocks at a time. */
 graph_status ring_pass(team *ranks, const block *own, ring_visitor *visit, void *state);
+
+/* Lists each pair of a self-join's lists once, under its smaller row, as --upper does. All ranks
+ * call it together. It replaces `*lists`, which are the lists of this rank's rows from `first_row`
+ * on, by their folded form. */
+graph_status fold_lists(team *ranks, int64_t first_row, graph_lists **lists);

@@ -24,8 +24,8 @@ void sharded_search_check_usage(const char *command, const search_options *optio
     }
 }
 
-graph_status sharded_search_check_alike(team *ranks, const search_options *options,
-                                        const search_output *output, const char *own) {
+static graph_status check_alike(team *ranks, const search_options *options,
+                                const search_output *output, const char *own) {
     char ours[2 * OWN_OPTIONS_BYTES] = "";
     snprintf(ours, sizeof ours, "%s %d %a %d %d %d %d %d", own, (int)options->metric, options->p,
              (int)options->preparation, options->second_path != NULL, output->file.path != NULL,
@@ -41,9 +41,31 @@ graph_status sharded_search_check_alike(team *ranks, const search_options *optio
     return GRAPH_OK;
 }
 
-void sharded_search_choose(const team *ranks, search_options *options) {
+static graph_status check_output(team *ranks, const search_output *output,
+                                 const input_list *inputs) {
+    static const char *const unsharded[] = {"metis", "svmlight", "graphml", "table"};
+    const matrix_output *file = &output->file;
+    if (ranks->rank == 0 && file->path) {
+        TRY(output_check_matrix(&ranks->run, inputs, file));
+        for (size_t index = 0; index < sizeof unsharded / sizeof *unsharded; index++) {
+            if (strcmp(file->report.format, unsharded[index]) == 0) {
+                return job_fail(
+                    &ranks->run, GRAPH_ERROR_UNSUPPORTED,
+                    "%s: %s needs the whole result in one place; write .npz, .mtx or .tsv, "
+                    "and convert that",
+                    file->path, unsharded[index]);
+            }
+        }
+    }
+    return team_check(ranks);
+}
+
+graph_status sharded_search_begin(team *ranks, search_options *options, const search_output *output,
+                                  const input_list *inputs, const char *own) {
+    TRY(check_alike(ranks, options, output, own));
     options->first.file.options.share = ranks->rank;
     options->first.file.options.shares = ranks->size;
+    return check_output(ranks, output, inputs);
 }
 
 /* One path may name different files on different hosts, and a pipe gives each rank a part. */
@@ -140,31 +162,6 @@ graph_status sharded_search_run(team *ranks, const sharded_search *search, graph
     return status;
 }
 
-graph_status sharded_output_check(team *ranks, search_output *output, const input_list *inputs) {
-    static const char *const unsharded[] = {"metis", "svmlight", "graphml", "table"};
-    const matrix_output *file = &output->file;
-    if (ranks->rank == 0 && file->path) {
-        TRY(output_check_matrix(&ranks->run, inputs, file));
-        for (size_t index = 0; index < sizeof unsharded / sizeof *unsharded; index++) {
-            if (strcmp(file->report.format, unsharded[index]) == 0) {
-                return job_fail(
-                    &ranks->run, GRAPH_ERROR_UNSUPPORTED,
-                    "%s: %s needs the whole result in one place; write .npz, .mtx or .tsv, "
-                    "and convert that",
-                    file->path, unsharded[index]);
-            }
-        }
-    }
-    return team_check(ranks);
-}
-
-graph_status sharded_output_finish(job *run, const search_output *output, search_result *result,
-                                   int64_t first_row, block *out) {
-    TRY(search_result_finish_lists(run, output, false, result));
-    return block_of_piece(run, search_result_arrays(result), graph_lists_cols(result->lists),
-                          first_row, out);
-}
-
 /* The running sum passes from rank to rank, so that it is rounded as it would be in one process. */
 static graph_status summarize(team *ranks, const block *own) {
     int64_t rows = own->shape.rows;
@@ -182,16 +179,28 @@ static graph_status summarize(team *ranks, const block *own) {
     return GRAPH_OK;
 }
 
-graph_status sharded_output_write(team *ranks, const block *own, const search_result *result,
-                                  const graph_table *rows, const graph_table *cols,
-                                  search_output *output) {
+static graph_status write_block(team *ranks, const block *own, const matrix_output *file,
+                                graph_write_options options) {
     TRY(summarize(ranks, own));
-    if (!output->file.path) {
+    if (!file->path) {
         return GRAPH_OK;
     }
-    graph_write_options options = search_result_options(result, rows, cols, output);
     progress_erase(&ranks->run.bar);
-    TRY(chunks_write(ranks, own, output->file.path, &options));
-    matrix_output_report(&ranks->run, &output->file);
+    TRY(chunks_write(ranks, own, file->path, &options));
+    matrix_output_report(&ranks->run, file);
     return GRAPH_OK;
+}
+
+graph_status sharded_output_write(team *ranks, search_result *result, int64_t first_row,
+                                  const graph_table *rows, const graph_table *cols,
+                                  search_output *output) {
+    TRY(search_result_finish_lists(&ranks->run, output, false, result));
+    graph_write_options options =
+        search_result_options(result, graph_table_whole(rows), graph_table_whole(cols), output);
+    block own = {0};
+    graph_status status = block_of_piece(&ranks->run, search_result_arrays(result),
+                                         graph_lists_cols(result->lists), first_row, &own);
+    status = status == GRAPH_OK ? write_block(ranks, &own, &output->file, options) : status;
+    block_free(&own);
+    return status;
 }

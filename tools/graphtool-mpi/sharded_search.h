@@ -4,7 +4,6 @@
 
 #include "cli/search/search_input.h"
 #include "cli/search/search_output.h"
-#include "graphtool-mpi/block.h"
 #include "graphtool-mpi/team.h"
 
 typedef struct sharded_search {
@@ -28,12 +27,10 @@ enum {
 
 /* Fails unless all ranks were asked for the same search. A launcher can give each its own
  * arguments, and they would then deadlock or mix results. `own` is the command's own options as
- * text. */
-graph_status sharded_search_check_alike(team *ranks, const search_options *options,
-                                        const search_output *output, const char *own);
-
-/* Sets the options to read only this rank's shard of each file. */
-void sharded_search_choose(const team *ranks, search_options *options);
+ * text. Then checks the output on rank 0, refusing a format that needs the whole result in memory,
+ * and sets the options to read only this rank's shard of each file. */
+graph_status sharded_search_begin(team *ranks, search_options *options, const search_output *output,
+                                  const input_list *inputs, const char *own);
 
 /* Loads an input that has been read, and finds the lists of this rank's queries among all rows. The
  * caller destroys `lists`, even after a failure. */
@@ -42,15 +39,9 @@ graph_status sharded_search_run(team *ranks, const sharded_search *search, graph
 /* A usage error for an option that graphtool alone has. */
 _Noreturn void refuse_option(const char *command, const char *option, const char *remedy);
 
-/* Runs output_check_matrix on rank 0. Refuses a format that needs the whole result in memory. */
-graph_status sharded_output_check(team *ranks, search_output *output, const input_list *inputs);
-
-/* Turns the lists into the graph of --graph, if that was given, and makes a block of the result. */
-graph_status sharded_output_finish(job *run, const search_output *output, search_result *result,
-                                   int64_t first_row, block *out);
-
-/* Summarizes the results of all ranks, and writes them as one file. */
-graph_status sharded_output_write(team *ranks, const block *own, const search_result *result,
+/* Turns the lists, which start at `first_row`, into the graph of --graph if that was given. Then
+ * summarizes the results of all ranks, and writes them as one file. */
+graph_status sharded_output_write(team *ranks, search_result *result, int64_t first_row,
                                   const graph_table *rows, const graph_table *cols,
                                   search_output *output);
 

@@ -1,13 +1,8 @@
 /* graphtool-mpi similarity. */
 #include "cli/search/similarity.h"
 
-#include "graphtool-mpi/fold.h"
+#include "graphtool-mpi/ring.h"
 #include "graphtool-mpi/sharded_search.h"
-
-typedef struct sharded_similarity {
-    similarity_command alone;
-    block lists;
-} sharded_similarity;
 
 /* Whether --upper is applied afterwards, to the lists of all ranks. With --top, a pair is listed
  * under its smaller row if it is in either row's list. */
@@ -36,24 +31,16 @@ static graph_status search_shard(job *run, void *state, const graph_matrix *rows
     return graph_similarity_lists(run->context, command->input.first.matrix, rows, &options, lists);
 }
 
-static graph_status check_alike(team *ranks, const similarity_options *options) {
+static graph_status run_similarity(team *ranks, similarity_command *command) {
+    similarity_options *options = &command->options;
+    search_input *input = &command->input;
     const graph_similarity_options *library = &options->library;
     char own[OWN_OPTIONS_BYTES];
     snprintf(own, sizeof own, "similarity %lld %a %d %d %lld %lld", (long long)library->top,
              library->threshold, (int)library->upper, (int)library->distance,
              (long long)library->first_row, (long long)library->row_count);
-    return sharded_search_check_alike(ranks, &options->search, &options->output, own);
-}
-
-static graph_status run_similarity(team *ranks, sharded_similarity *sharded) {
-    job *run = &ranks->run;
-    similarity_command *command = &sharded->alone;
-    similarity_options *options = &command->options;
-    search_input *input = &command->input;
-    TRY(check_alike(ranks, options));
-    TRY(sharded_output_check(ranks, &options->output, &options->inputs));
-    sharded_search_choose(ranks, &options->search);
-    TRY(similarity_read(run, command));
+    TRY(sharded_search_begin(ranks, &options->search, &options->output, &options->inputs, own));
+    TRY(similarity_read(&ranks->run, command));
     sharded_search search = {
         input,         options->search.second_path ? &input->second : &input->first,
         &input->first, options->library.upper && !folds(options),
@@ -61,10 +48,8 @@ static graph_status run_similarity(team *ranks, sharded_similarity *sharded) {
     TRY(sharded_search_run(ranks, &search, &command->result.lists));
     int64_t first_row = graph_table_first_row(search_first_table(input));
     TRY(folds(options) ? fold_lists(ranks, first_row, &command->result.lists) : GRAPH_OK);
-    TRY(sharded_output_finish(run, &options->output, &command->result, first_row, &sharded->lists));
-    return sharded_output_write(ranks, &sharded->lists, &command->result,
-                                graph_table_whole(similarity_rows(command)),
-                                graph_table_whole(search_second_table(input)), &options->output);
+    return sharded_output_write(ranks, &command->result, first_row, similarity_rows(command),
+                                search_second_table(input), &options->output);
 }
 
 static void check_usage(const char *command, const similarity_options *options) {
@@ -79,16 +64,15 @@ static void check_usage(const char *command, const similarity_options *options) 
 }
 
 int sharded_similarity_main(int argc, char **argv) {
-    sharded_similarity sharded = {0};
-    similarity_options *options = &sharded.alone.options;
+    similarity_command command = {0};
+    similarity_options *options = &command.options;
     parse_arguments(&SIMILARITY_PARSER, argc, argv, options);
     check_usage(argv[0], options);
     team ranks;
     graph_status status = team_begin(&ranks, &options->search.common);
     if (status == GRAPH_OK) {
-        status = run_similarity(&ranks, &sharded);
+        status = run_similarity(&ranks, &command);
     }
-    block_free(&sharded.lists);
-    similarity_free(&sharded.alone);
+    similarity_free(&command);
     return team_end(&ranks, status);
 }

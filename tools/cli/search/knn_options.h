@@ -12,3 +12,9 @@ typedef struct knn_options {
 
 /* The whole parser, whose input is a zeroed knn_options. */
 extern const struct argp KNN_PARSER;
+
+typedef struct knn_command {
+    knn_options options;
+    neighbor_search search;
+    search_result result;
+} knn_command;

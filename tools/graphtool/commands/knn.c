@@ -2,12 +2,6 @@
 #include "cli/search/knn_options.h"
 #include "graphtool/commands/commands.h"
 
-typedef struct knn_command {
-    knn_options options;
-    neighbor_search search;
-    search_result result;
-} knn_command;
-
 static graph_status find_neighbors(job *run, void *state) {
     knn_command *command = state;
     TRY(neighbors_find(run, &command->search, &command->result.lists));
