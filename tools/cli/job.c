@@ -23,11 +23,6 @@ graph_status job_show_progress(job *run) {
     return graph_context_set_progress(run->context, shown ? progress_draw : NULL, &run->bar);
 }
 
-void job_set_stage(job *run, int stage, int stages) {
-    run->bar.stage = stage;
-    run->bar.later_stages = stages - 1 - stage;
-}
-
 static graph_status make_context(job *run, const char *device) {
     graph_context *context = NULL;
     if (graph_context_create(&context) != GRAPH_OK || !run->summary) {
@@ -157,7 +152,8 @@ graph_status job_validated(job *run, graph_status status) {
 static graph_status print_summary(job *run) {
     summary_real(run->summary, "seconds", round((seconds_now() - run->started) * 1e6) / 1e6);
     if (run->options.json) {
-        summary_print_json(run->summary, stdout);
+        json_dumpf(run->summary, stdout, 0);
+        fputc('\n', stdout);
     } else if (run->summary_is_result || !run->options.quiet) {
         summary_print_lines(run->summary, run->summary_is_result ? stdout : stderr);
     }
@@ -172,17 +168,12 @@ const char *job_error(const job *run) {
     return run->error[0] ? run->error : graph_context_error(run->context);
 }
 
-static graph_status commit_outputs(job *run) {
-    interrupts_be_patient(true);
-    graph_status status = graph_outputs_commit(run->context, run->outputs);
-    interrupts_be_patient(false);
-    return status;
-}
-
 int job_end(job *run, graph_status status) {
     progress_erase(&run->bar);
     if (status == GRAPH_OK && !run->mismatched) {
-        status = commit_outputs(run);
+        interrupts_be_patient(true);
+        status = graph_outputs_commit(run->context, run->outputs);
+        interrupts_be_patient(false);
     }
     if (status == GRAPH_OK) {
         status = print_summary(run);

@@ -43,9 +43,6 @@ graph_status job_begin_on_host(job *run, const common_options *options);
 /* Sets the context's progress function to the usual bar if one is wanted, as job_begin does. */
 graph_status job_show_progress(job *run);
 
-/* Makes the bar show the progress that follows as part `stage`, from 0, of `stages` equal parts. */
-void job_set_stage(job *run, int stage, int stages);
-
 /* The message that says why the job failed. */
 const char *job_error(const job *run);
 

@@ -46,11 +46,6 @@ const char *summary_spell(const json_t *value, summary_number *room) {
     return json_is_string(value) ? json_string_value(value) : room->text;
 }
 
-void summary_print_json(const json_t *summary, FILE *stream) {
-    json_dumpf(summary, stream, 0);
-    fputc('\n', stream);
-}
-
 static void print_line(FILE *stream, int width, const char *key, const json_t *value) {
     fprintf(stream, "%-*s ", width, key);
     if (json_is_string(value)) {
@@ -76,13 +71,6 @@ static void print_row(FILE *stream, int width, const char *title, json_t *row, b
     fputc('\n', stream);
 }
 
-static void print_table(FILE *stream, int width, const char *key, const json_t *rows) {
-    print_row(stream, width, key, json_array_get(rows, 0), true);
-    for (size_t index = 0; index < json_array_size(rows); index++) {
-        print_row(stream, width, "", json_array_get(rows, index), false);
-    }
-}
-
 void summary_print_lines(json_t *summary, FILE *stream) {
     const char *key = NULL;
     json_t *value = NULL;
@@ -95,7 +83,10 @@ void summary_print_lines(json_t *summary, FILE *stream) {
             continue;
         }
         if (json_is_object(json_array_get(value, 0))) {
-            print_table(stream, width, key, value);
+            print_row(stream, width, key, json_array_get(value, 0), true);
+            for (size_t index = 0; index < json_array_size(value); index++) {
+                print_row(stream, width, "", json_array_get(value, index), false);
+            }
             continue;
         }
         bool is_list = json_is_string(json_array_get(value, 0));

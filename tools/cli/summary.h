@@ -23,8 +23,6 @@ typedef struct summary_number {
 /* A string as it is, or any other scalar as text in `room`, with 6 significant digits. */
 const char *summary_spell(const json_t *value, summary_number *room);
 
-void summary_print_json(const json_t *summary, FILE *stream);
-
 /* Prints a line for each key, a list of texts with an item on each line, and a list of objects as a
  * table. Warnings are left out, since they were printed as they arose. */
 void summary_print_lines(json_t *summary, FILE *stream);

@@ -30,7 +30,8 @@ static void *finish_on_thread(void *move) {
 
 static graph_status visit_present(ring *round, int step) {
     job *run = &round->ranks->run;
-    job_set_stage(run, step, round->transfers + 1);
+    run->bar.stage = step;
+    run->bar.later_stages = round->transfers - step;
     return round->visit(run, step == 0 ? round->own : &round->present, step == 0, round->state);
 }
 
@@ -74,6 +75,6 @@ graph_status ring_pass(team *ranks, const block *own, ring_visitor *visit, void 
         malloc_trim(0);
     }
     block_free(&round.present);
-    job_set_stage(&ranks->run, 0, 1);
+    ranks->run.bar.stage = ranks->run.bar.later_stages = 0;
     return status;
 }

@@ -40,18 +40,6 @@ static void free_resolutions(resolution_list *list) {
     *list = (resolution_list){0};
 }
 
-static void add_resolution(const struct argp_state *state, const char *spelling,
-                           resolution_list *list) {
-    double value = parse_real(state, "--resolution", spelling, 0, MAX_RESOLUTION);
-    for (int index = 0; index < list->count; index++) {
-        if (list->values[index] == value) {
-            usage_error(state, "--resolution has %s twice; give each once", spelling);
-        }
-    }
-    list->values[list->count] = value;
-    list->spellings[list->count++] = spelling;
-}
-
 static void parse_resolutions(const struct argp_state *state, const char *text,
                               resolution_list *list) {
     free_resolutions(list);
@@ -70,7 +58,14 @@ static void parse_resolutions(const struct argp_state *state, const char *text,
             usage_error(state, "--resolution '%s' has an empty item; give a list such as 0.5,1,2",
                         text);
         }
-        add_resolution(state, item, list);
+        double value = parse_real(state, "--resolution", item, 0, MAX_RESOLUTION);
+        for (int index = 0; index < list->count; index++) {
+            if (list->values[index] == value) {
+                usage_error(state, "--resolution has %s twice; give each once", item);
+            }
+        }
+        list->values[list->count] = value;
+        list->spellings[list->count++] = item;
     }
 }
 

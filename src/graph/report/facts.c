@@ -29,12 +29,10 @@ static graph_status new_zeroed(scope *keep, void **pointer, int64_t count, size_
 }
 
 /* Points `*pointer` at a copy on the host of a vector's first `count` elements. */
-#define FETCH(keep, pointer, vector, count, type)                                                  \
-    fetch(keep, (void **)(pointer), vector, count, type)
-static graph_status fetch(scope *keep, void **pointer, graph_array vector, int64_t count,
+static graph_status fetch(scope *keep, void *pointer, graph_array vector, int64_t count,
                           graph_type type) {
-    TRY(scope_new_host(keep, (void *)pointer, count, graph_type_size(type)));
-    graph_array to = graph_array_vector(*pointer, count, type, GRAPH_HOST);
+    TRY(scope_new_host(keep, pointer, count, graph_type_size(type)));
+    graph_array to = graph_array_vector(*(void **)pointer, count, type, GRAPH_HOST);
     vector.rows = count;
     return count > 0 ? graph_array_copy(keep->context, &vector, &to) : GRAPH_OK;
 }
@@ -56,9 +54,9 @@ static graph_status read_links(scope *keep, report_facts *facts, const graph_csr
     int64_t *offsets = NULL;
     int32_t *indices = NULL;
     float *weights = NULL;
-    TRY(FETCH(keep, &offsets, graph_csr_offsets(coarse), facts->shown + 1, GRAPH_INT64));
-    TRY(FETCH(keep, &indices, graph_csr_indices(coarse), offsets[facts->shown], GRAPH_INT32));
-    TRY(FETCH(keep, &weights, graph_csr_values(coarse), offsets[facts->shown], GRAPH_FLOAT32));
+    TRY(fetch(keep, &offsets, graph_csr_offsets(coarse), facts->shown + 1, GRAPH_INT64));
+    TRY(fetch(keep, &indices, graph_csr_indices(coarse), offsets[facts->shown], GRAPH_INT32));
+    TRY(fetch(keep, &weights, graph_csr_values(coarse), offsets[facts->shown], GRAPH_FLOAT32));
     for (int32_t index = 0; index < facts->shown; index++) {
         community_facts *community = &facts->communities[index];
         for (int64_t at = offsets[index]; at < offsets[index + 1]; at++) {
@@ -189,7 +187,7 @@ static graph_status gather_points(scope *keep, report_facts *facts, graph_array 
 static graph_status gather_sizes(scope *keep, report_facts *facts) {
     facts->count = graph_partition_count(facts->partition);
     facts->shown = facts->count < MOST_SHOWN ? (int32_t)facts->count : MOST_SHOWN;
-    TRY(FETCH(keep, &facts->labels, graph_partition_labels(facts->partition), facts->rows,
+    TRY(fetch(keep, &facts->labels, graph_partition_labels(facts->partition), facts->rows,
               GRAPH_INT32));
     TRY(NEW_HOST_ZEROED(keep, &facts->communities, facts->shown));
     for (int64_t row = 0; row < facts->rows; row++) {

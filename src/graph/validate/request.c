@@ -114,10 +114,9 @@ static graph_status judge(graph_context *context, const reference_request *reque
                     info);
     }
     TRY(context_progress(context, "validate", 1));
-    graph_validation ours = {0};
-    ours.checked = verdict.checked;
-    ours.mismatches = verdict.mismatches;
-    ours.max_error = verdict.max_error;
+    graph_validation ours = {.checked = verdict.checked,
+                             .mismatches = verdict.mismatches,
+                             .max_error = verdict.max_error};
     snprintf(ours.first_mismatch, sizeof ours.first_mismatch, "%s", verdict.first_mismatch);
     return sized_struct_reply(context, report, &ours, sizeof ours);
 }

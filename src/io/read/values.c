@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-void values_make_real(stored_value *values, int64_t count) {
+static void values_make_real(stored_value *values, int64_t count) {
     for (int64_t at = 0; at < count; at++) {
         values[at].real = (double)values[at].integer;
     }

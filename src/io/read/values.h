@@ -57,8 +57,6 @@ static inline const char *scan_value(const char *at, const char *end, bool real,
     return scan_real(at, end, &value->real);
 }
 
-void values_make_real(stored_value *values, int64_t count);
-
 /* Returns whether the values are real afterwards, as they must be if one was -2^63. */
 bool values_make_absolute(stored_value *values, int64_t count, bool real);
 

@@ -49,14 +49,12 @@ graph_status matrix_input_read(job *run, matrix_input *input) {
 }
 
 graph_status matrix_input_read_second(job *run, const matrix_input *first, const char *path,
-                                      matrix_input *second, int64_t *cols) {
+                                      matrix_input *second) {
     *second = (matrix_input){.file = {.path = path, .options = first->file.options}};
     graph_read_options *options = &second->file.options;
     options->ids = options->column_ids = NULL;
     options->like = first->file.table;
-    TRY(file_input_read(run, &second->file));
-    *cols = graph_table_cols(second->file.table);
-    return GRAPH_OK;
+    return file_input_read(run, &second->file);
 }
 
 static graph_status widen(job *run, graph_csr **csr, int64_t cols) {

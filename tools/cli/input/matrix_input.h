@@ -23,10 +23,10 @@ extern const struct argp MATRIX_INPUT_OPTIONS;
 graph_status matrix_input_read(job *run, matrix_input *input);
 
 /* Reads the file at `path` into `second`, and puts its columns in the order of those of `first`,
- * which must have been read. It uses the same options, except those that name files. `cols` gets
+ * which must have been read. It uses the same options, except those that name files. `second` gets
  * the common number of columns, which exceeds that of a sparse `first` that lacks some. */
 graph_status matrix_input_read_second(job *run, const matrix_input *first, const char *path,
-                                      matrix_input *second, int64_t *cols);
+                                      matrix_input *second);
 
 /* Makes `matrix`: a store if the table is sparse, and otherwise a view of its values. A sparse one
  * is widened to `cols` columns. Call matrix_input_discard even after a failure. */

@@ -25,11 +25,10 @@ enum {
 graph_status search_input_read(job *run, const search_options *options, search_input *input) {
     *input = (search_input){.options = options, .first = options->first};
     TRY(matrix_input_read(run, &input->first));
-    input->cols = graph_table_cols(search_first_table(input));
     if (options->second_path) {
-        TRY(matrix_input_read_second(run, &input->first, options->second_path, &input->second,
-                                     &input->cols));
+        TRY(matrix_input_read_second(run, &input->first, options->second_path, &input->second));
     }
+    input->cols = graph_table_cols(search_second_table(input));
     /* In a search's summary, `rows` and `cols` describe the result and not the input. */
     json_object_del(run->summary, "rows");
     json_object_del(run->summary, "cols");

@@ -17,7 +17,6 @@ typedef struct classify_command {
     classify_input input;
     graph_vote vote;
     input_list inputs;
-    const char *output; /* NULL for none */
     matrix_output probabilities;
 
     graph_lists *lists;
@@ -39,8 +38,6 @@ static const struct argp_option OPTIONS[] = {
 
 static void check_arguments(const struct argp_state *state, classify_command *command) {
     const search_options *search = &command->input.options.search;
-
-    command->output = search->result.path;
     result_check_extra(state, &search->result, "--probabilities", command->probabilities.path);
     if (command->vote == GRAPH_VOTE_DISTANCE && search->metric == GRAPH_METRIC_DOT) {
         usage_error(state, "--vote distance needs distances from 0 up, which dot does not give; "
@@ -178,7 +175,8 @@ static graph_status write_probabilities(job *run, classify_command *command) {
 static graph_status write_result(job *run, classify_command *command) {
     progress_erase(&run->bar);
     TRY(command->probabilities.path ? write_probabilities(run, command) : GRAPH_OK);
-    if (!command->output) {
+    const char *path = command->input.options.search.result.path;
+    if (!path) {
         return GRAPH_OK;
     }
     graph_labels_options options = {.size = sizeof options,
@@ -186,14 +184,13 @@ static graph_status write_result(job *run, classify_command *command) {
                                     .names = (const char *const[]){"label"},
                                     .classes = command->input.labels};
     graph_array labels = graph_classification_labels(command->result);
-    return graph_labels_write(run->context, command->output,
-                              search_second_table(&command->input.search.input), &labels, 1,
-                              &options);
+    return graph_labels_write(run->context, path, search_second_table(&command->input.search.input),
+                              &labels, 1, &options);
 }
 
 static graph_status run_classify(job *run, classify_command *command) {
     TRY(job_begin(run, &command->input.options.search.common));
-    TRY(output_check_labels(run, &command->inputs, command->output));
+    TRY(output_check_labels(run, &command->inputs, command->input.options.search.result.path));
     TRY(output_check_dense(run, &command->inputs, &command->probabilities));
     TRY(job_open_named_device(run));
     TRY(classify_input_read(run, &command->input));

@@ -36,14 +36,6 @@ static const struct argp_option OPTIONS[] = {
     {0},
 };
 
-static void check_arguments(const struct argp_state *state, score_command *command) {
-    if (!command->labels_path) {
-        usage_error(state, "no labels were given; name their file after the graph's");
-    }
-    command->inputs = inputs_settle(
-        state, INPUTS_OF(command->given.input.file, command->labels_path, command->truth_path));
-}
-
 static error_t parse_option(int key, char *argument, struct argp_state *state) {
     score_command *command = state->input;
     switch (key) {
@@ -65,7 +57,11 @@ static error_t parse_option(int key, char *argument, struct argp_state *state) {
         return take_path(state, &command->labels_path, argument,
                          "a third file; name it with --truth or -o");
     case ARGP_KEY_SUCCESS:
-        check_arguments(state, command);
+        if (!command->labels_path) {
+            usage_error(state, "no labels were given; name their file after the graph's");
+        }
+        command->inputs = inputs_settle(
+            state, INPUTS_OF(command->given.input.file, command->labels_path, command->truth_path));
         return 0;
     default:
         return store_argument(key, argument, state);
@@ -194,14 +190,12 @@ static graph_status validate(job *run, const score_command *command) {
     return isnan(coverage) ? GRAPH_OK : validate_modularity(run, command, 0, coverage);
 }
 
-static graph_status check_output(job *run, const score_command *command) {
-    TRY(graph_scores_check_path(run->context, command->given.result.path));
-    return inputs_protect(run, &command->inputs, command->given.result.path);
-}
-
 static graph_status run_score(job *run, score_command *command) {
     TRY(job_begin(run, &command->given.common));
-    TRY(command->given.result.path ? check_output(run, command) : GRAPH_OK);
+    if (command->given.result.path) {
+        TRY(graph_scores_check_path(run->context, command->given.result.path));
+        TRY(inputs_protect(run, &command->inputs, command->given.result.path));
+    }
     TRY(job_open_named_device(run));
     TRY(graph_input_read(run, &command->given.input));
     TRY(read_labels(run, command, command->labels_path, &command->labels));
