@@ -89,16 +89,6 @@ static graph_status open_device(job *run, int rank) {
     return graph_context_open(run->context);
 }
 
-/* Chooses the threads and the device, unless the user did, and opens the device. */
-static graph_status placement_apply(job *run, placement place) {
-    if (run->options.threads == 0 && place.cores < job_threads(run)) {
-        TRY(graph_context_set_threads(run->context, place.cores));
-    }
-    TRY(open_device(run, place.rank));
-    job_summarize_device(run, "");
-    return GRAPH_OK;
-}
-
 /* A rank without a GPU slows the whole ring, and the summary shows only rank 0's device. */
 static graph_status warn_of_missed_gpus(team *ranks) {
     job *run = &ranks->run;
@@ -130,7 +120,11 @@ graph_status team_begin(team *ranks, const common_options *options) {
     placement place = placement_on_host();
     TRY(job_begin(&ranks->run, options));
     summary_count(ranks->run.summary, "ranks", ranks->size);
-    TRY(placement_apply(&ranks->run, place));
+    if (options->threads == 0 && place.cores < job_threads(&ranks->run)) {
+        TRY(graph_context_set_threads(ranks->run.context, place.cores));
+    }
+    TRY(open_device(&ranks->run, place.rank));
+    job_summarize_device(&ranks->run, "");
     return warn_of_missed_gpus(ranks);
 }
 

@@ -111,16 +111,6 @@ static graph_status read_sizes(const reading *job, span line, matrix_header *hea
     return GRAPH_OK;
 }
 
-/* With no banner, the first entry shows whether there are values. */
-static graph_status guess_field(text_reader *text, matrix_header *header) {
-    span line;
-    TRY(text_peek_line(text, &line));
-    span_next_word(&line);
-    span_next_word(&line);
-    header->field = span_length(line) > 0 ? FIELD_REAL : FIELD_PATTERN;
-    return GRAPH_OK;
-}
-
 graph_status matrix_header_read(reading *job, matrix_header *header, metadata *found) {
     text_reader *text = &job->text;
     *header = (matrix_header){0};
@@ -147,7 +137,12 @@ graph_status matrix_header_read(reading *job, matrix_header *header, metadata *f
         return GRAPH_OK;
     }
     reading_warn(job, 0, "has no Matrix Market banner; taken as 'coordinate general'");
-    return guess_field(text, header);
+    /* With no banner, the first entry shows whether there are values. */
+    TRY(text_peek_line(text, &line));
+    span_next_word(&line);
+    span_next_word(&line);
+    header->field = span_length(line) > 0 ? FIELD_REAL : FIELD_PATTERN;
+    return GRAPH_OK;
 }
 
 int64_t matrix_header_find_size_line(const text_reader *text) {

@@ -68,7 +68,7 @@ graph_status tenx_read_folder(reading *job, const char *folder) {
     TRY(find_file(context, folder, TENX_BARCODES, NULL, paths[1]));
     TRY(find_file(context, folder, TENX_FEATURES, TENX_GENES, paths[2]));
     TRY(reading_run(job, paths[0], NULL, read_matrix, NULL));
-    TRY(names_read_file(job, paths[1], NULL, NAMES_OF_ROWS));
+    TRY(names_read_file(job, paths[1], NULL, GRAPH_AXIS_ROWS));
     return tenx_read_features(job, paths[2], NULL);
 }
 
@@ -114,7 +114,7 @@ static graph_status read_with_files_beside(reading *job) {
                               "its barcodes and features beside it; name the folder");
     }
     TRY(read_matrix(job, NULL));
-    TRY(names_read_file(job, barcodes, NULL, NAMES_OF_ROWS));
+    TRY(names_read_file(job, barcodes, NULL, GRAPH_AXIS_ROWS));
     return tenx_read_features(job, features, NULL);
 }
 
@@ -128,7 +128,7 @@ graph_status tenx_read(reading *job) {
     int prefix = (int)(span_length(matrix) - (int64_t)strlen(TENX_MATRIX));
     char member[SHOWN_NAME_BYTES];
     snprintf(member, sizeof member, "%.*s" TENX_BARCODES, prefix, matrix.at);
-    TRY(names_read_file(job, source->path, member, NAMES_OF_ROWS));
+    TRY(names_read_file(job, source->path, member, GRAPH_AXIS_ROWS));
     snprintf(member, sizeof member, "%.*s%s", prefix, matrix.at,
              source->has_genes ? TENX_GENES : TENX_FEATURES);
     return tenx_read_features(job, source->path, member);

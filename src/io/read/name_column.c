@@ -69,7 +69,7 @@ graph_status name_column_make_labels(reading *job, name_column *column) {
 }
 
 static graph_status read_names(reading *job, void *state) {
-    bool of_rows = *(const names_target *)state == NAMES_OF_ROWS;
+    bool of_rows = *(const graph_axis *)state == GRAPH_AXIS_ROWS;
     graph_table *table = job->table;
     text_reader *text = &job->text;
     name_column column = {.names = {.memory = job->scratch}};
@@ -98,6 +98,6 @@ static graph_status read_names(reading *job, void *state) {
 }
 
 graph_status names_read_file(const reading *job, const char *path, const char *member,
-                             names_target target) {
-    return reading_run(job, path, member, read_names, &target);
+                             graph_axis axis) {
+    return reading_run(job, path, member, read_names, &axis);
 }

@@ -3,6 +3,8 @@
 
 #include "io/read/reading.h"
 
+#include <graph/names.h>
+
 /* Starts as {.names = {.memory = ...}}. */
 typedef struct name_column {
     dictionary names;
@@ -23,12 +25,7 @@ MUST_USE graph_status name_column_list(reading *job, const name_column *column, 
 MUST_USE graph_status name_column_make_ids(reading *job, const name_column *column);
 MUST_USE graph_status name_column_make_labels(reading *job, name_column *column);
 
-typedef enum names_target {
-    NAMES_OF_ROWS,
-    NAMES_OF_COLUMNS
-} names_target;
-
 /* Names the table's rows or columns from a file such as that of --ids. Each line gives one name,
  * which ends at the first tab. */
 MUST_USE graph_status names_read_file(const reading *job, const char *path, const char *member,
-                                      names_target target);
+                                      graph_axis axis);

@@ -234,10 +234,10 @@ static graph_status read_table(call *frame, const char *path, const graph_read_o
                     job.table->name);
     }
     if (job.options.ids) {
-        TRY(names_read_file(&job, job.options.ids, NULL, NAMES_OF_ROWS));
+        TRY(names_read_file(&job, job.options.ids, NULL, GRAPH_AXIS_ROWS));
     }
     if (job.options.column_ids) {
-        TRY(names_read_file(&job, job.options.column_ids, NULL, NAMES_OF_COLUMNS));
+        TRY(names_read_file(&job, job.options.column_ids, NULL, GRAPH_AXIS_COLS));
     }
     TRY(job.options.transpose ? table_transpose(job.keep, job.table) : GRAPH_OK);
     TRY(settle_sides(&job, like));

@@ -187,14 +187,15 @@ static void remove_backups(const graph_outputs *group) {
 }
 
 /* Cancellation is not polled here: once begun, a commit is finished or undone. */
-static graph_status commit(graph_context *context, const graph_outputs *group) {
-    int lock = group->first != group->last ? lock_folder_of(group->last->target) : NO_LOCK;
-    const pending_output *failed = replace_files(group);
+static graph_status commit(graph_context *context, const graph_outputs *outputs) {
+    REQUIRE(context, outputs);
+    int lock = outputs->first != outputs->last ? lock_folder_of(outputs->last->target) : NO_LOCK;
+    const pending_output *failed = replace_files(outputs);
     graph_status status = failed ? output_cannot_write(context, failed->name) : GRAPH_OK;
     if (failed) {
-        restore_files(group);
+        restore_files(outputs);
     } else {
-        remove_backups(group);
+        remove_backups(outputs);
     }
     if (lock != NO_LOCK) {
         close(lock);
@@ -264,16 +265,11 @@ graph_status graph_outputs_make_folder(graph_context *context, graph_outputs *ou
     return call_end(&frame, make_folder(context, outputs, path));
 }
 
-static graph_status commit_given(graph_context *context, const graph_outputs *outputs) {
-    REQUIRE(context, outputs);
-    return commit(context, outputs);
-}
-
 graph_status graph_outputs_commit(graph_context *context, graph_outputs *outputs) {
     call frame;
     graph_status status = call_begin_host(context, &frame);
     if (status == GRAPH_OK) {
-        status = call_end(&frame, commit_given(context, outputs));
+        status = call_end(&frame, commit(context, outputs));
     }
     if (outputs) {
         drop_all(outputs);

@@ -131,15 +131,6 @@ static void discard_communities(void *state) {
     command->graph = NULL;
 }
 
-static graph_status compute(job *run, community_command *command) {
-    const community_options *options = &command->options;
-    /* The store has each edge in both directions. */
-    double entries = 2 * (double)graph_table_entries(options->given.input.file.table);
-    double seconds = command->method->cost * method_seconds(&options->method, entries);
-    return job_compute(run, seconds, seconds / GPU_THREADS, command, find_communities,
-                       discard_communities);
-}
-
 static graph_status validate(job *run, const community_command *command) {
     TRY(communities_validate(run, &command->options.method, command->graph, command->communities));
     /* Wrong labels may be out of range, and then the reference cannot contract the graph. */
@@ -215,7 +206,11 @@ static graph_status run_method(job *run, community_command *command) {
     const graph_table *table = options->given.input.file.table;
     TRY(method_read_initial(run, &options->method, table));
     record_seconds(&command->record, "read", seconds_now() - began);
-    TRY(compute(run, command));
+    /* The store has each edge in both directions. */
+    double entries = 2 * (double)graph_table_entries(table);
+    double seconds = command->method->cost * method_seconds(&options->method, entries);
+    TRY(job_compute(run, seconds, seconds / GPU_THREADS, command, find_communities,
+                    discard_communities));
     communities_warn_if_all_alone(run, &options->method, command->communities);
     TRY(options->given.result.validate ? validate(run, command) : GRAPH_OK);
     if (run->mismatched) {
