@@ -5,7 +5,6 @@
 #include "io/detect/review.h"
 #include "io/detect/spellings.h"
 #include "io/formats/formats.h"
-#include "io/formats/konect.h"
 #include "io/read/sides.h"
 #include "io/text/plain_line.h"
 
@@ -286,5 +285,5 @@ graph_status edge_list_read(reading *job) {
     if (job->table->entries == 0) {
         reading_warn(job, 0, "has no edges");
     }
-    return edges.layout.konect.present ? konect_apply(job, &edges.layout.konect) : GRAPH_OK;
+    return edges.layout.konect.present ? konect_apply(job) : GRAPH_OK;
 }

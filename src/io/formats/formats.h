@@ -31,6 +31,11 @@ MUST_USE graph_status tenx_read_folder(reading *job, const char *folder);
 /* Reads a 10x features.tsv or genes.tsv, and keeps the columns of the chosen feature types. */
 MUST_USE graph_status tenx_read_features(const reading *job, const char *path, const char *member);
 
+/* An undirected KONECT network becomes a symmetric table. Repeated lines add up unless the network
+ * is unweighted, and in a dynamic one only the edges that were added more often than removed stay.
+ */
+MUST_USE graph_status konect_apply(reading *job);
+
 MUST_USE graph_status edge_list_write(writing *job);
 MUST_USE graph_status graphml_write(writing *job);
 MUST_USE graph_status matrix_market_write(writing *job);

@@ -1,5 +1,6 @@
-#include "io/formats/konect.h"
-
+/* What the first line of a KONECT file means for the entries that were read from it. */
+#include "io/detect/layout.h"
+#include "io/formats/formats.h"
 #include "io/table/table_entries.h"
 
 static void keep_lower_half(graph_table *table) {
@@ -28,7 +29,8 @@ static graph_status apply_removals(reading *job) {
     return GRAPH_OK;
 }
 
-graph_status konect_apply(reading *job, const konect_mark *mark) {
+graph_status konect_apply(reading *job) {
+    const konect_mark *mark = &job->layout->konect;
     graph_table *table = job->table;
     if (mark->undirected && !table->cols_apart) {
         keep_lower_half(table);

@@ -59,3 +59,15 @@ bool field_is_formula(span name, char separator);
  * leading apostrophe, which the reader removes. With BLANKS, a name that has a space is quoted. The
  * separator '\n' is for a list with one name on each line, which gets no apostrophes. */
 char *format_field(char *at, span name, char separator);
+
+/* For quoted fields that span lines (quoted_lines.c). */
+
+/* Joins the records among `count` bytes of whole lines. Returns how many bytes are whole records:
+ * fewer than all if `more_follows` and a quoted field may go on beyond them. */
+int64_t quoted_lines_join(char *bytes, int64_t count, bool more_follows);
+
+/* Puts the line breaks back. */
+void quoted_lines_restore(char *bytes, int64_t count);
+
+/* How many line breaks were replaced in the text. */
+int64_t quoted_lines_count(span text);

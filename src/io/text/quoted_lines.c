@@ -1,5 +1,5 @@
-#include "io/text/quoted_lines.h"
-
+/* Quoted fields that go on over several lines. Each line break inside one is replaced by a NUL, so
+ * that a record is one line again, and threads can still start at any newline. */
 #include "io/text/fields.h"
 
 /* A quoted field longer than this is more likely a quote that was never closed. */

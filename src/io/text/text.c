@@ -1,6 +1,6 @@
 #include "io/text/text.h"
 
-#include "io/text/quoted_lines.h"
+#include "io/text/fields.h"
 
 #include <stdio.h>
 

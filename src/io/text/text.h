@@ -30,7 +30,7 @@ typedef struct text_reader {
     text_block next;
     bool next_ready;
     bool bare_returns; /* lines end in a carriage return alone */
-    bool joins_quoted; /* a quoted field may span lines, as quoted_lines.h describes */
+    bool joins_quoted; /* a quoted field may span lines, as quoted_lines.c describes */
 } text_reader;
 
 MUST_USE graph_status text_open(scope *memory, byte_source *source, text_reader *text);
