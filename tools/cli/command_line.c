@@ -2,8 +2,6 @@
 
 #include "cli/option_values.h"
 
-#include <graph/graph.h>
-
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>

@@ -8,8 +8,6 @@
 #include "cli/progress.h"
 #include "cli/summary.h"
 
-#include <graph/graph.h>
-
 #define TRY(call)                                                                                  \
     do {                                                                                           \
         graph_status tried = (call);                                                               \

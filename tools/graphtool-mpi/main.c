@@ -1,7 +1,6 @@
 /* graphtool-mpi: graphtool's two searches, shared among the ranks of an MPI job. */
 #include "cli/command_line.h"
 #include "graphtool-mpi/sharded_search.h"
-#include "graphtool-mpi/team.h"
 
 static const subcommand COMMANDS[] = {
     {"similarity", "List the best pairs of the rows of a matrix, or of two",

@@ -4,8 +4,6 @@
 #include "io/formats/formats.h"
 #include "io/table/element.h"
 
-#include <stdio.h>
-
 static graph_status write_names(writing *job, const id_list *names, bool named) {
     const graph_table *table = &job->table;
     for (int64_t col = 0; col < table->cols; col++) {

@@ -2,7 +2,6 @@
 #include "cli/input/graph_input.h"
 #include "cli/input/matrix_input.h"
 #include "cli/output.h"
-#include "cli/result_options.h"
 #include "graphtool/commands/commands.h"
 
 #include <string.h>

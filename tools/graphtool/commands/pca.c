@@ -7,7 +7,6 @@
 #include "graphtool/reduction.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum {

@@ -3,7 +3,6 @@
 #include "cli/paths.h"
 #include "cli/search/search_input.h"
 #include "graphtool/commands/commands.h"
-#include "graphtool/community.h"
 #include "graphtool/reduction.h"
 
 #include <math.h>

@@ -3,7 +3,6 @@
 
 #include "cli/input/graph_input.h"
 #include "cli/paths.h"
-#include "graphtool/community.h"
 #include "graphtool/reduction.h"
 
 #include <errno.h>
