@@ -7,8 +7,8 @@
  * communities are merged while that gains. Neither step can lower the quality.
  *
  * An effort also computes the results of the lower efforts, and so is never worse. The exception is
- * the default on a large graph, where a second run costs too much. It adds the fast run only if
- * uncoarsening lost quality, as happens when annealing breaks up long, thin communities. */
+ * the default on a large graph, where a second run and the merges cost too much. It adds them only
+ * if uncoarsening lost quality, as happens when annealing breaks up long, thin communities. */
 #include "graph/community/effort.h"
 
 enum {
@@ -19,9 +19,7 @@ enum {
     RUNS_PER_INDIVIDUAL = 9,
     /* Up to this many entries and vertices, a fast run can beat a default one by chance, and a run
      * takes milliseconds. */
-    SMALL_GRAPH = 1 << 19,
-    /* Above this size, only the best effort pays for the contraction that finds the merges. */
-    LARGE_GRAPH = 1 << 22
+    SMALL_GRAPH = 1 << 19
 };
 
 /* Coarsening gets few passes. That leaves more levels to correct later, which pays better. */
@@ -58,10 +56,6 @@ static int64_t graph_size(const louvain_run *run) {
 /* Chance averages out over a large graph, unless the choices of one hub decide much of it. */
 static bool depends_on_chance(const louvain_run *run) {
     return graph_size(run) <= SMALL_GRAPH || run->has_hub;
-}
-
-static bool every_effort_merges(const louvain_run *run) {
-    return graph_size(run) <= LARGE_GRAPH || run->has_hub;
 }
 
 /* On a small graph an unlucky order of moves costs up to 0.02 of modularity, and another run costs
@@ -245,7 +239,7 @@ static graph_status run_one_effort(scope *keep, louvain_run run, graph_effort ef
     if (effort == GRAPH_EFFORT_FAST && depends_on_chance(&run) && default_runs(&run) == 1) {
         self.run.seed = mix64(run.seed);
     }
-    bool merges = every_effort_merges(&run) || effort == GRAPH_EFFORT_BEST;
+    bool merges = depends_on_chance(&run) || effort == GRAPH_EFFORT_BEST;
     /* With a single run, merging while its outcome is scored saves a pass over the entries. */
     self.merges = merges && self.runs_planned == 1 && !initial;
     TRY(follow_plan(&self, &plan, effort, initial, best));
@@ -277,15 +271,18 @@ graph_status effort_run(scope *keep, louvain_run run, graph_effort effort, const
     if (effort == GRAPH_EFFORT_FAST || run.max_levels < MAX_LEVELS || run.finest->entries == 0) {
         return GRAPH_OK;
     }
-    if (effort == GRAPH_EFFORT_DEFAULT) {
-        return always_fast || best->quality < top_quality
-                   ? compare_with(keep, run, GRAPH_EFFORT_FAST, initial, best)
-                   : GRAPH_OK;
+    if (effort == GRAPH_EFFORT_BEST) {
+        TRY(compare_with(keep, run, GRAPH_EFFORT_DEFAULT, initial, best));
     }
-    TRY(compare_with(keep, run, GRAPH_EFFORT_DEFAULT, initial, best));
-    TRY(always_fast ? GRAPH_OK : compare_with(keep, run, GRAPH_EFFORT_FAST, initial, best));
+    if (always_fast) {
+        return effort == GRAPH_EFFORT_BEST
+                   ? GRAPH_OK
+                   : compare_with(keep, run, GRAPH_EFFORT_FAST, initial, best);
+    }
+    if (effort == GRAPH_EFFORT_DEFAULT && best->quality >= top_quality) {
+        return GRAPH_OK;
+    }
     /* The lower efforts have not merged the communities of a large graph. */
-    return every_effort_merges(&run)
-               ? GRAPH_OK
-               : try_merged((evolution){.keep = keep, .run = run}, best->communities.labels, best);
+    TRY(compare_with(keep, run, GRAPH_EFFORT_FAST, initial, best));
+    return try_merged((evolution){.keep = keep, .run = run}, best->communities.labels, best);
 }
