@@ -54,6 +54,10 @@ MUST_USE graph_status columns_vote(detection *found, int first_row);
 bool column_has_any(const detection *found, int column, bool (*test)(span value));
 bool column_has_only(const detection *found, int column, bool (*test)(span value));
 
+static inline bool is_filled(span value) {
+    return span_length(value) > 0;
+}
+
 bool is_fraction(span value);
 bool is_unix_time(span value);
 

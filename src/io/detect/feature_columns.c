@@ -228,10 +228,6 @@ static void find_text_labels(const role_search *search) {
     }
 }
 
-static bool is_filled(span value) {
-    return span_length(value) > 0;
-}
-
 /* Whether an undecided column is a feature. One that is named like ids or labels is not. */
 static bool is_measurement(const role_search *search, int column) {
     const detection *found = search->found;

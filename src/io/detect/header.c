@@ -345,10 +345,6 @@ static graph_status read_names(detection *found) {
     return GRAPH_OK;
 }
 
-static bool is_filled(span value) {
-    return span_length(value) > 0;
-}
-
 /* Skips leading empty columns, as when a spreadsheet starts at column B, and then a row index. */
 static void find_start(detection *found) {
     while (found->start + 1 < found->width && found->first_data < found->sample->count &&

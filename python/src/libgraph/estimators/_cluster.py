@@ -1,5 +1,6 @@
 """Communities as clusters."""
 
+from dataclasses import KW_ONLY, dataclass
 from typing import Self
 
 from sklearn.base import ClusterMixin
@@ -15,33 +16,20 @@ from .._neighbors import neighbor_graph
 from ._base import Estimator, RandomState, device_of, metric_of, seed_of
 
 
+@dataclass(eq=False, repr=False)
 class Communities(ClusterMixin, Estimator):
-    def __init__(
-        self,
-        resolution: float | None = None,
-        *,
-        affinity: str = "umap",
-        n_neighbors: int = 14,
-        metric: str = "minkowski",
-        p: float = 2.0,
-        recall: float = 1.0,
-        objective: str = "modularity",
-        effort: str = "default",
-        random_state: RandomState = 0,
-        n_jobs: int | None = None,
-        device: Device | str = "auto",
-    ) -> None:
-        self.resolution = resolution
-        self.affinity = affinity
-        self.n_neighbors = n_neighbors
-        self.metric = metric
-        self.p = p
-        self.recall = recall
-        self.objective = objective
-        self.effort = effort
-        self.random_state = random_state
-        self.n_jobs = n_jobs
-        self.device = device
+    resolution: float | None = None
+    _: KW_ONLY
+    affinity: str = "umap"
+    n_neighbors: int = 14
+    metric: str = "minkowski"
+    p: float = 2.0
+    recall: float = 1.0
+    objective: str = "modularity"
+    effort: str = "default"
+    random_state: RandomState = 0
+    n_jobs: int | None = None
+    device: Device | str = "auto"
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()

@@ -1,5 +1,6 @@
 """Nearest neighbours as a search, a transformer and a classifier."""
 
+from dataclasses import KW_ONLY, dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -47,33 +48,20 @@ def as_graph(found: Neighbors, cols: int, mode: str) -> Array:
     return mark_distances(graph) if mode == "distance" else graph
 
 
+@dataclass(eq=False, repr=False)
 class Search(Estimator):
-    def __init__(
-        self,
-        n_neighbors: int = 5,
-        *,
-        algorithm: str = "auto",
-        leaf_size: int = 30,
-        metric: str = "minkowski",
-        p: float | None = 2,
-        metric_params: dict[str, Any] | None = None,
-        n_jobs: int | None = None,
-        feature_weights: Array | None = None,
-        recall: float = 1.0,
-        random_state: RandomState = 0,
-        device: Device | str = "auto",
-    ) -> None:
-        self.n_neighbors = n_neighbors
-        self.algorithm = algorithm
-        self.leaf_size = leaf_size
-        self.metric = metric
-        self.p = p
-        self.metric_params = metric_params
-        self.n_jobs = n_jobs
-        self.feature_weights = feature_weights
-        self.recall = recall
-        self.random_state = random_state
-        self.device = device
+    n_neighbors: int = 5
+    _: KW_ONLY
+    algorithm: str = "auto"
+    leaf_size: int = 30
+    metric: str = "minkowski"
+    p: float | None = 2
+    metric_params: dict[str, Any] | None = None
+    n_jobs: int | None = None
+    feature_weights: Array | None = None
+    recall: float = 1.0
+    random_state: RandomState = 0
+    device: Device | str = "auto"
 
     def kneighbors(
         self, X: Array | None = None, n_neighbors: int | None = None, return_distance: bool = True
@@ -146,6 +134,7 @@ class NearestNeighbors(Search):
         return self
 
 
+@dataclass(eq=False, repr=False, kw_only=True)
 class KNeighborsTransformer(Transformer, Search):
     """Turns rows into a CSR of their neighbours, as for `scanpy.pp.neighbors(transformer=...)`.
 
@@ -154,36 +143,7 @@ class KNeighborsTransformer(Transformer, Search):
     The other parameters are those of `NearestNeighbors`.
     """
 
-    def __init__(
-        self,
-        n_neighbors: int = 5,
-        *,
-        mode: str = "distance",
-        algorithm: str = "auto",
-        leaf_size: int = 30,
-        metric: str = "minkowski",
-        p: float | None = 2,
-        metric_params: dict[str, Any] | None = None,
-        n_jobs: int | None = None,
-        feature_weights: Array | None = None,
-        recall: float = 1.0,
-        random_state: RandomState = 0,
-        device: Device | str = "auto",
-    ) -> None:
-        super().__init__(
-            n_neighbors,
-            algorithm=algorithm,
-            leaf_size=leaf_size,
-            metric=metric,
-            p=p,
-            metric_params=metric_params,
-            n_jobs=n_jobs,
-            feature_weights=feature_weights,
-            recall=recall,
-            random_state=random_state,
-            device=device,
-        )
-        self.mode = mode
+    mode: str = "distance"
 
     def fit(self, X: Array, y: object = None) -> Self:
         check_mode(self.mode)
@@ -204,6 +164,7 @@ class KNeighborsTransformer(Transformer, Search):
         return self.n_neighbors + (self.mode == "distance")
 
 
+@dataclass(eq=False, repr=False, kw_only=True)
 class KNeighborsClassifier(ClassifierMixin, Search):
     """`libgraph.classify` for labels of any kind. A tie goes to the first of `classes_`.
 
@@ -211,36 +172,7 @@ class KNeighborsClassifier(ClassifierMixin, Search):
     The other parameters are those of `NearestNeighbors`.
     """
 
-    def __init__(
-        self,
-        n_neighbors: int = 5,
-        *,
-        weights: str | None = "uniform",
-        algorithm: str = "auto",
-        leaf_size: int = 30,
-        metric: str = "minkowski",
-        p: float | None = 2,
-        metric_params: dict[str, Any] | None = None,
-        n_jobs: int | None = None,
-        feature_weights: Array | None = None,
-        recall: float = 1.0,
-        random_state: RandomState = 0,
-        device: Device | str = "auto",
-    ) -> None:
-        super().__init__(
-            n_neighbors,
-            algorithm=algorithm,
-            leaf_size=leaf_size,
-            metric=metric,
-            p=p,
-            metric_params=metric_params,
-            n_jobs=n_jobs,
-            feature_weights=feature_weights,
-            recall=recall,
-            random_state=random_state,
-            device=device,
-        )
-        self.weights = weights
+    weights: str | None = "uniform"
 
     def fit(self, X: Array, y: Array) -> Self:
         if y is None:

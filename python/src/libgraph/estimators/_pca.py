@@ -1,7 +1,7 @@
 """Principal components as a transformer."""
 
-import dataclasses
 import numbers
+from dataclasses import KW_ONLY, dataclass, replace
 from typing import Any, Self
 
 import numpy as np
@@ -19,7 +19,7 @@ def keep_variance(model: PcaModel, share: float) -> PcaModel:
     """The fewest leading components that explain more than this share of the variance."""
     totals = np.cumsum(to_numpy(model.explained_variance_ratio))
     count = int(np.searchsorted(totals, share, side="right")) + 1
-    return dataclasses.replace(
+    return replace(
         model,
         components=model.components[:count],
         explained_variance=model.explained_variance[:count],
@@ -27,6 +27,7 @@ def keep_variance(model: PcaModel, share: float) -> PcaModel:
     )
 
 
+@dataclass(eq=False, repr=False)
 class PCA(Transformer, Estimator):
     """`libgraph.pca` under scikit-learn's names. Scores are float32.
 
@@ -40,30 +41,17 @@ class PCA(Transformer, Estimator):
     `singular_values_`, `n_components_`, `n_samples_` and the `libgraph.PcaModel`, `model_`.
     """
 
-    def __init__(
-        self,
-        n_components: float | None = None,
-        *,
-        copy: bool = True,
-        whiten: bool = False,
-        svd_solver: str = "auto",
-        tol: float = 0.0,
-        iterated_power: int | str = "auto",
-        n_oversamples: int = 10,
-        power_iteration_normalizer: str = "auto",
-        random_state: RandomState = None,
-        device: Device | str = "auto",
-    ) -> None:
-        self.n_components = n_components
-        self.copy = copy
-        self.whiten = whiten
-        self.svd_solver = svd_solver
-        self.tol = tol
-        self.iterated_power = iterated_power
-        self.n_oversamples = n_oversamples
-        self.power_iteration_normalizer = power_iteration_normalizer
-        self.random_state = random_state
-        self.device = device
+    n_components: float | None = None
+    _: KW_ONLY
+    copy: bool = True
+    whiten: bool = False
+    svd_solver: str = "auto"
+    tol: float = 0.0
+    iterated_power: int | str = "auto"
+    n_oversamples: int = 10
+    power_iteration_normalizer: str = "auto"
+    random_state: RandomState = None
+    device: Device | str = "auto"
 
     def fit(self, X: Array, y: object = None) -> Self:
         if self.svd_solver not in SOLVERS:
@@ -84,7 +72,7 @@ class PCA(Transformer, Estimator):
         count = min(X.shape) if wanted is None or is_share else wanted
         model = pca(X, count, whiten=self.whiten, device=self.device)
         if self._columns is not None:
-            model = dataclasses.replace(model, column_names=self._columns.names)
+            model = replace(model, column_names=self._columns.names)
         return keep_variance(model, float(wanted)) if is_share else model
 
     def transform(self, X: Array) -> Array:
