@@ -10,9 +10,8 @@ from job import Row, Settings, graph_job, run_peer, shape_of
 from libgraph import _core
 from libgraph._communities import community_options
 from library import fetch, open_context, peak_with_input, view
-from modularity import modularity
 from timing import measure
-from workloads import Array, Workload, row_of_entry
+from workloads import Array, Workload, row_of_entry, xp
 
 # The library sums weights in fixed point and the check sums them in float64; both err far less.
 MODULARITY_TOLERANCE = 1e-8
@@ -23,6 +22,19 @@ EFFORTS = ("fast", "default", "best")
 
 def weights_of(graph: Workload, device: str) -> Array | None:
     return None if bool((graph["data"] == 1).all()) else place(graph["data"], device)
+
+
+def modularity(graph: Workload, labels: Array) -> float:
+    """At resolution 1, in float64, sharing no code with the programs that are measured."""
+    weights = graph["data"].astype(xp.float64)
+    total = float(weights.sum())
+    if total == 0:
+        return 0.0
+    labels = xp.asarray(labels)
+    source, target = labels[row_of_entry(graph)], labels[graph["indices"]]
+    inside = float((weights * (source == target)).sum())
+    volumes = xp.bincount(source, weights=weights)
+    return inside / total - float(((volumes / total) ** 2).sum())
 
 
 def score(row: Row, graph: Workload, labels: Array) -> float:

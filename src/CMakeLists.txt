@@ -1,13 +1,12 @@
 find_package(OpenMP REQUIRED COMPONENTS C)
 
 # The library's code, as objects, so that the launcher's tests can reach inside.
-add_library(graph_objects OBJECT)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS graph/*.c cpu/*.c)
+add_library(graph_objects OBJECT ${sources})
 target_include_directories(graph_objects PUBLIC ${PROJECT_SOURCE_DIR}/include .)
 target_compile_definitions(graph_objects PRIVATE GRAPH_VERSION_TEXT="${PROJECT_VERSION}")
 target_link_libraries(graph_objects PUBLIC OpenMP::OpenMP_C m ${CMAKE_DL_LIBS})
 
-add_subdirectory(graph)
-add_subdirectory(cpu)
 add_subdirectory(cuda)
 add_subdirectory(io)
 

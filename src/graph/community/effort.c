@@ -19,7 +19,9 @@ enum {
     RUNS_PER_INDIVIDUAL = 9,
     /* Up to this many entries and vertices, a fast run can beat a default one by chance, and a run
      * takes milliseconds. */
-    SMALL_GRAPH = 1 << 19
+    SMALL_GRAPH = 1 << 19,
+    /* The fast run's few passes can leave many merges. They are looked for up to this size. */
+    LARGE_GRAPH = 1 << 22
 };
 
 /* Coarsening gets few passes. That leaves more levels to correct later, which pays better. */
@@ -239,7 +241,8 @@ static graph_status run_one_effort(scope *keep, louvain_run run, graph_effort ef
     if (effort == GRAPH_EFFORT_FAST && depends_on_chance(&run) && default_runs(&run) == 1) {
         self.run.seed = mix64(run.seed);
     }
-    bool merges = depends_on_chance(&run) || effort == GRAPH_EFFORT_BEST;
+    bool merges = depends_on_chance(&run) || effort == GRAPH_EFFORT_BEST ||
+                  (effort == GRAPH_EFFORT_FAST && graph_size(&run) <= LARGE_GRAPH);
     /* With a single run, merging while its outcome is scored saves a pass over the entries. */
     self.merges = merges && self.runs_planned == 1 && !initial;
     TRY(follow_plan(&self, &plan, effort, initial, best));
@@ -271,18 +274,16 @@ graph_status effort_run(scope *keep, louvain_run run, graph_effort effort, const
     if (effort == GRAPH_EFFORT_FAST || run.max_levels < MAX_LEVELS || run.finest->entries == 0) {
         return GRAPH_OK;
     }
+    if (always_fast) {
+        graph_effort lower = effort == GRAPH_EFFORT_BEST ? GRAPH_EFFORT_DEFAULT : GRAPH_EFFORT_FAST;
+        return compare_with(keep, run, lower, initial, best);
+    }
     if (effort == GRAPH_EFFORT_BEST) {
         TRY(compare_with(keep, run, GRAPH_EFFORT_DEFAULT, initial, best));
-    }
-    if (always_fast) {
-        return effort == GRAPH_EFFORT_BEST
-                   ? GRAPH_OK
-                   : compare_with(keep, run, GRAPH_EFFORT_FAST, initial, best);
-    }
-    if (effort == GRAPH_EFFORT_DEFAULT && best->quality >= top_quality) {
+    } else if (best->quality >= top_quality) {
         return GRAPH_OK;
     }
-    /* The lower efforts have not merged the communities of a large graph. */
+    /* The lower efforts may not have merged the communities of a large graph. */
     TRY(compare_with(keep, run, GRAPH_EFFORT_FAST, initial, best));
     return try_merged((evolution){.keep = keep, .run = run}, best->communities.labels, best);
 }

@@ -200,7 +200,10 @@ static graph_status check_and_copy(graph_context *context, const graph_array *fr
 
 graph_status graph_array_copy(graph_context *context, const graph_array *from,
                               const graph_array *to) {
-    bool on_device = (context && context->backend) || (from && from->device != GRAPH_HOST) ||
+    if (!context) {
+        return GRAPH_ERROR_ARGUMENT;
+    }
+    bool on_device = context->backend || (from && from->device != GRAPH_HOST) ||
                      (to && to->device != GRAPH_HOST);
     call frame;
     TRY(on_device ? call_begin(context, &frame) : call_begin_host(context, &frame));

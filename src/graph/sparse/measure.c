@@ -12,7 +12,7 @@ graph_status csr_survey(scope *scratch, const csr_view *matrix, value_survey *su
     return scratch->context->backend->sparse->survey_values(scratch, matrix, survey);
 }
 
-graph_status csr_is_symmetric(scope *scratch, const graph_csr *csr, bool *symmetric) {
+static graph_status csr_is_symmetric(scope *scratch, const graph_csr *csr, bool *symmetric) {
     if (csr->symmetry == SYMMETRY_UNKNOWN) {
         bool found = false;
         if (csr->view.rows == csr->view.cols) {

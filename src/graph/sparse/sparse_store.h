@@ -69,7 +69,6 @@ MUST_USE graph_status csr_copy_entries(scope *keep, csr_view *matrix);
 /* Like csr_copy_entries, but copies the offsets too. */
 MUST_USE graph_status csr_copy(scope *keep, csr_view *matrix);
 
-MUST_USE graph_status csr_is_symmetric(scope *scratch, const graph_csr *csr, bool *symmetric);
 MUST_USE graph_status csr_survey(scope *scratch, const csr_view *matrix, value_survey *survey);
 
 /* Gives the symmetric matrix without stored zeros on which community detection works. That is the

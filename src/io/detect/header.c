@@ -2,7 +2,6 @@
  * the header if it names a pair of ids, or has words where the numbers belong, or only numbers the
  * columns. A row whose names occur again below it is data. Rows above the header are a title. */
 #include "io/detect/detection.h"
-#include "io/detect/separator.h"
 
 enum {
     MAX_TITLE_ROWS = 20, /* above a header that is known only by its names */

@@ -1,7 +1,6 @@
 #include "io/detect/label_columns.h"
 
 #include "io/detect/detection.h"
-#include "io/detect/separator.h"
 
 typedef struct label_search {
     reading *job;

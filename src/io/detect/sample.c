@@ -1,7 +1,5 @@
 #include "io/detect/sample.h"
 
-#include "io/detect/separator.h"
-
 #include <string.h>
 
 /* Which lines with a comment mark are taken for rows. */

@@ -38,6 +38,9 @@ typedef struct text_sample {
     konect_mark konect;
 } text_sample;
 
+/* The first of tab, semicolon, comma and bar that splits most of the lines, or else BLANKS. */
+char detect_separator(const span *lines, int count);
+
 /* Samples the unread text, which stays unread. */
 MUST_USE graph_status sample_read(text_reader *text, graph_comments comments, text_sample **out);
 

@@ -1,4 +1,5 @@
-#include "io/detect/separator.h"
+/* Finds what separates the fields of a delimited text. */
+#include "io/detect/sample.h"
 
 /* Whether blanks separate the line's columns although it has the separator too, as in "1 2\t3",
  * "a b 1,5" and "a b {'x': 1, 'y': 2}". */

@@ -108,8 +108,8 @@ static name_survey survey_names(const dictionary *names) {
         survey.final_points = survey.final_points || span_ends_with(name, ".");
         for (const char *at = name.at; at < name.end; at++) {
             survey.unicode |= (unsigned char)*at >= 0x80;
-            survey.upper_case |= *at >= 'A' && *at <= 'Z';
-            survey.lower_case |= *at >= 'a' && *at <= 'z';
+            survey.upper_case |= is_upper(*at);
+            survey.lower_case |= is_lower(*at);
         }
     }
     return survey;
@@ -154,8 +154,7 @@ static graph_status add_folded(dictionary *folded, span name, int64_t *number) {
         name.at++;
     }
     for (int64_t at = 0; at < span_length(name); at++) {
-        char byte = name.at[at];
-        lower[at] = (char)(byte >= 'A' && byte <= 'Z' ? byte - 'A' + 'a' : byte);
+        lower[at] = lower_case(name.at[at]);
     }
     return dictionary_add(folded, (span){lower, lower + span_length(name)}, number);
 }

@@ -55,14 +55,6 @@ typedef struct name_words {
     int count;
 } name_words;
 
-static bool is_lower(char byte) {
-    return byte >= 'a' && byte <= 'z';
-}
-
-static bool is_upper(char byte) {
-    return byte >= 'A' && byte <= 'Z';
-}
-
 static name_words split_words(span name) {
     name_words words = {0};
     int length = 0;

@@ -5,7 +5,6 @@
 #include "io/detect/review.h"
 #include "io/detect/spellings.h"
 #include "io/formats/formats.h"
-#include "io/read/sides.h"
 #include "io/text/plain_line.h"
 
 #include <stdio.h>

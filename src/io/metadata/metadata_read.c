@@ -1,6 +1,5 @@
 /* Parses metadata, and gives a table the ids, column names, labels and flags that it holds. */
 #include "io/metadata/metadata.h"
-#include "io/read/sides.h"
 #include "io/table/table_entries.h"
 
 static graph_status refuse_word(const reading *job, span word) {

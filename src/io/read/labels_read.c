@@ -116,13 +116,14 @@ static graph_status order_by_row(label_reader *reader) {
     reader->labels = (name_column){.names = {.memory = job->scratch}};
     for (int64_t row = 0; row < graph->rows; row++) {
         char text[sizeof alone + NUMBER_BYTES];
-        if (keys[row] == UNLABELLED && !reader->options.new_rows_alone) {
+        bool is_new = names.count == 0 || keys[row] == UNLABELLED;
+        if (is_new && !reader->options.new_rows_alone) {
             return READ_FAIL(job,
                              "there is no label for '%s'; give one for each id, spelled as in %s",
                              span_excerpt(id_text(&graph->ids, row, text)).text, graph->name);
         }
-        span name = keys[row] == UNLABELLED ? (span){text, format_integer(stpcpy(text, alone), row)}
-                                            : dictionary_name(&names, ~keys[row]);
+        span name = is_new ? (span){text, format_integer(stpcpy(text, alone), row)}
+                           : dictionary_name(&names, ~keys[row]);
         TRY(name_column_add(job, &reader->labels, plain_field(name), 0));
     }
     return GRAPH_OK;

@@ -2,7 +2,6 @@
 #include "io/detect/layout.h"
 #include "io/formats/formats.h"
 #include "io/metadata/metadata.h"
-#include "io/read/sides.h"
 #include "io/table/table_entries.h"
 
 #include <stdio.h>

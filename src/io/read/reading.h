@@ -80,3 +80,13 @@ bool reading_chose_weights(const reading *job);
 
 /* Whether the caller's choice of weights is `word`. */
 bool reading_wants_weights(const reading *job, const char *word);
+
+/* The `cols_apart` of a table with two sides, such as users and movies. Its address marks it. */
+extern const char TWO_SIDES[];
+
+/* Splits an edge list's one set of ids into two: its sources' and its targets'. */
+MUST_USE graph_status table_split_sides(scope *keep, graph_table *table);
+
+/* Turns a table with two sides into their bipartite graph, and leaves any other as it is. If an id
+ * occurs on both sides, every id is prefixed with its side's name, as in "userId:1". */
+MUST_USE graph_status table_join_sides(reading *job);

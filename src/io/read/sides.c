@@ -1,5 +1,5 @@
-#include "io/read/sides.h"
-
+/* Tables whose rows and columns are two different sets of things, such as users and movies. */
+#include "io/read/reading.h"
 #include "io/table/table_entries.h"
 
 const char TWO_SIDES[] = "these are two different sets, such as users and movies; read the file as "
@@ -38,7 +38,7 @@ static graph_status add_side(dictionary *vertices, const id_list *ids, span side
         char digits[NUMBER_BYTES];
         span id = id_text(ids, index, digits);
         if (span_length(side) > 0) {
-            if (span_length(side) + span_length(id) >= capacity) {
+            if (!prefixed || span_length(side) + span_length(id) >= capacity) {
                 capacity = 2 * (span_length(side) + span_length(id));
                 TRY(RESIZE_HOST(vertices->memory, &prefixed, capacity));
             }

@@ -1,6 +1,5 @@
 /* Chooses an output's format, and runs its writer. */
 #include "io/formats/formats.h"
-#include "io/read/sides.h"
 #include "io/table/table_entries.h"
 
 enum {

@@ -36,10 +36,6 @@ bool span_equal(span left, span right) {
            (length == 0 || memcmp(left.at, right.at, (size_t)length) == 0);
 }
 
-static int lower_case(char byte) {
-    return byte >= 'A' && byte <= 'Z' ? byte - 'A' + 'a' : byte;
-}
-
 static bool starts_with(span text, span prefix) {
     if (span_length(text) < span_length(prefix)) {
         return false;

@@ -19,6 +19,19 @@ static inline bool is_blank(char byte) {
     return byte == ' ' || byte == '\t' || byte == '\r';
 }
 
+/* These three know only ASCII letters, so that no locale changes them. */
+static inline bool is_lower(char byte) {
+    return byte >= 'a' && byte <= 'z';
+}
+
+static inline bool is_upper(char byte) {
+    return byte >= 'A' && byte <= 'Z';
+}
+
+static inline char lower_case(char byte) {
+    return (char)(is_upper(byte) ? byte - 'A' + 'a' : byte);
+}
+
 /* This and the next two need a line that ends in a newline, which stops them. */
 static inline const char *skip_blanks(const char *at) {
     while (is_blank(*at)) {

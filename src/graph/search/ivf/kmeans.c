@@ -5,7 +5,6 @@
 #include "graph/search/ivf/ivf.h"
 
 #include "graph/primitives/ops.h"
-#include "graph/search/ivf/ivf.h"
 
 enum {
     /* Overlapping clusters need this many rounds to attract a centre each. With 4 rounds, a set of
