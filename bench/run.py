@@ -28,11 +28,10 @@ import pca
 import pipeline
 import results
 import similarity
-from edge_list import read_edge_list
 from job import Job, Row, Run, Settings, size_of
 from table import Table
 from timing import LONG_SECONDS
-from workloads import WORKLOADS, Workload
+from workloads import WORKLOADS, Workload, read_edge_list
 
 JOBS = {
     **communities.JOBS,

@@ -200,12 +200,7 @@ static graph_status check_and_copy(graph_context *context, const graph_array *fr
 
 graph_status graph_array_copy(graph_context *context, const graph_array *from,
                               const graph_array *to) {
-    if (!context) {
-        return GRAPH_ERROR_ARGUMENT;
-    }
-    bool on_device = context->backend || (from && from->device != GRAPH_HOST) ||
-                     (to && to->device != GRAPH_HOST);
     call frame;
-    TRY(on_device ? call_begin(context, &frame) : call_begin_host(context, &frame));
+    TRY(call_begin_for(context, &frame, is_on_device(from) || is_on_device(to)));
     return call_end(&frame, check_and_copy(context, from, to));
 }

@@ -31,6 +31,11 @@ graph_status call_begin(graph_context *context, call *frame) {
     return enter_device(frame);
 }
 
+graph_status call_begin_for(graph_context *context, call *frame, bool needs_device) {
+    TRY(call_begin_host(context, frame));
+    return needs_device || context->backend ? enter_device(frame) : GRAPH_OK;
+}
+
 graph_status call_begin_making_host(graph_context *context, call *frame, void *out) {
     if (out) {
         set_pointer(out, NULL);

@@ -8,6 +8,8 @@
 
 #include "graph/runtime/memory.h"
 
+#include <graph/array.h>
+
 typedef struct call {
     graph_context *context;
     scope scratch; /* freed when the call ends */
@@ -22,6 +24,13 @@ MUST_USE graph_status call_begin(graph_context *context, call *frame);
 
 /* Like call_begin, for a call that works on the host alone and opens no device. */
 MUST_USE graph_status call_begin_host(graph_context *context, call *frame);
+
+static inline bool is_on_device(const graph_array *array) {
+    return array && array->device != GRAPH_HOST;
+}
+
+/* Uses call_begin if a device is open or `needs_device`, and otherwise call_begin_host. */
+MUST_USE graph_status call_begin_for(graph_context *context, call *frame, bool needs_device);
 
 /* These begin a call that returns an object through `out`. The caller's pointer is set to NULL, and
  * points to the object only if the call succeeds. */

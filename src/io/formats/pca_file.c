@@ -3,7 +3,6 @@
 #include "io/formats/formats.h"
 #include "io/formats/npy.h"
 #include "io/table/column_set.h"
-#include "io/table/host_arrays.h"
 
 #include <graph/columns.h>
 

@@ -2,7 +2,6 @@
 #include "graph/sparse/matrix_state.h"
 #include "graph/sparse/sparse_store.h"
 #include "io/results/writing.h"
-#include "io/table/host_arrays.h"
 
 struct graph_dense_writer {
     scope memory;

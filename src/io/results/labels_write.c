@@ -2,7 +2,6 @@
 #include "graph/runtime/array_transfer.h"
 #include "io/formats/npy.h"
 #include "io/table/element.h"
-#include "io/table/host_arrays.h"
 #include "io/text/text_emit.h"
 
 #include <graph/label_file.h>

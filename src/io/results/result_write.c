@@ -1,7 +1,6 @@
 /* Writes a CSR, lists or streamed chunks, from the host or a device, by viewing them as a table. */
 #include "graph/sparse/sparse_store.h"
 #include "io/results/writing.h"
-#include "io/table/host_arrays.h"
 
 static writing begin_result(call *frame, int64_t rows, int64_t cols) {
     return (writing){.scratch = &frame->scratch,

@@ -110,3 +110,8 @@ MUST_USE graph_status writing_close(writing *job, graph_status status);
 /* Prepares, opens the sink, runs the format's writer, and closes. */
 MUST_USE graph_status writing_run(writing *job, const char *path,
                                   const graph_write_options *options);
+
+/* Checks the argument called `name`, and gives it as a contiguous host array of `type`. That is the
+ * array itself if possible, and otherwise a copy in `owner`. */
+MUST_USE graph_status array_fetch(scope *owner, const graph_array *array, graph_type type,
+                                  const char *name, graph_array *out);
