@@ -7,7 +7,7 @@ from check_layers import fault_of
 
 
 class Layers(unittest.TestCase):
-    def test_a_topic_sees_itself_and_what_is_below(self):
+    def test_a_topic_sees_itself_and_what_is_below(self) -> None:
         for source, header in (
             ("src/graph/search/search.c", "graph/search/ops.h"),
             ("src/graph/neighbors/knn.c", "graph/search/search.h"),
@@ -17,7 +17,7 @@ class Layers(unittest.TestCase):
         ):
             self.assertIsNone(fault_of(Path(source), header), source)
 
-    def test_any_other_include_is_a_fault(self):
+    def test_any_other_include_is_a_fault(self) -> None:
         for source, header in (
             ("src/graph/sparse/csr.c", "graph/search/ops.h"),
             ("src/graph/pca/pca.c", "graph/search/ops.h"),
