@@ -61,9 +61,15 @@ def arrays_for(call: str) -> dict[str, Any]:
     return arrays | special.get(call, {})
 
 
+def piece_of(arrays: dict[str, Any]) -> Any:
+    piece = STRUCTS["graph_piece"](arrays["offsets"], arrays["indices"], arrays["values"])
+    piece.kept = arrays
+    return piece
+
+
 def pieces_of(arrays: dict[str, Any]) -> Any:
     """The ring as one piece."""
-    piece = STRUCTS["graph_piece"](arrays["offsets"], arrays["indices"], arrays["values"])
+    piece = piece_of(arrays)
 
     def fetch(_user: int, _first_row: int, out: int) -> int:
         ctypes.memmove(out, ctypes.byref(piece), ctypes.sizeof(piece))
@@ -121,7 +127,8 @@ class World:
         return given
 
     def make(self, call: str) -> None:
-        given = self.require(call)
+        # The lists are those of a self-join, which every call on lists takes.
+        given = self.require(call, **({"queries": None} if call == "graph_knn" else {}))
         self.borrowed.append(given)
         self.objects[PARAMETERS[call][-1].base] = given["out"].value
 
@@ -158,6 +165,8 @@ class World:
             return arrays[name]
         if base == "graph_tile_function":
             return TILE_FUNCTION(lambda *_: 0)
+        if base == "graph_piece":
+            return piece_of(arrays)
         if base == "graph_pieces":
             return pieces_of(arrays)
         if base in self.objects:
