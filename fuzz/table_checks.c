@@ -57,8 +57,12 @@ static void check_round_trip(graph_context *context, const graph_table *table,
     const char *path = NULL;
     graph_table *again = NULL;
     graph_description same = {.size = sizeof same};
-    require(write_as(context, table, "mtx", &path) == GRAPH_OK &&
-                graph_table_read(context, path, NULL, &again) == GRAPH_OK,
+    graph_status status = write_as(context, table, "mtx", &path);
+    if (status != GRAPH_OK && graph_table_ambiguity(table)) {
+        check_refusal(context, status);
+        return;
+    }
+    require(status == GRAPH_OK && graph_table_read(context, path, NULL, &again) == GRAPH_OK,
             context, "Matrix Market is written and read");
     require(graph_table_rows(again) == graph_table_rows(table) &&
                 graph_table_cols(again) == graph_table_cols(table),
