@@ -58,7 +58,7 @@ static void check_round_trip(graph_context *context, const graph_table *table,
     graph_table *again = NULL;
     graph_description same = {.size = sizeof same};
     graph_status status = write_as(context, table, "mtx", &path);
-    if (status != GRAPH_OK && graph_table_ambiguity(table)) {
+    if (status != GRAPH_OK && *graph_table_ambiguity(table)) {
         check_refusal(context, status);
         return;
     }
