@@ -38,9 +38,9 @@ enum {
 static const char *const KINDS[] = {
     [KIND_ROW] = "row",
     [KIND_COLUMN] = "col column",
-    [KIND_PERSON] = "user customer client member person author actor student patient passenger "
-                    "subject employee "
-                    "manager follower followee followed friend parent child winner loser",
+    [KIND_PERSON] = ("user customer client member person author actor student patient passenger "
+                     "subject employee "
+                     "manager follower followee followed friend parent child winner loser"),
     ("item movie film product book isbn song track artist album game business article paper doc "
      "document citing cited course"),
     "word term token tag feature gene protein",
