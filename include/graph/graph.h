@@ -3,8 +3,10 @@
 #define GRAPH_GRAPH_H
 
 #include <graph/array.h>
+#include <graph/centrality.h>
 #include <graph/classify.h>
 #include <graph/clean.h>
+#include <graph/cohesion.h>
 #include <graph/columns.h>
 #include <graph/community.h>
 #include <graph/context.h>
@@ -19,8 +21,10 @@
 #include <graph/metric.h>
 #include <graph/names.h>
 #include <graph/neighbor_graph.h>
+#include <graph/network.h>
 #include <graph/outputs.h>
 #include <graph/partition.h>
+#include <graph/paths.h>
 #include <graph/pca.h>
 #include <graph/pipeline.h>
 #include <graph/report.h>
@@ -29,6 +33,7 @@
 #include <graph/similarity.h>
 #include <graph/status.h>
 #include <graph/store.h>
+#include <graph/subgraph.h>
 #include <graph/table.h>
 #include <graph/tenx.h>
 #include <graph/text_file.h>
