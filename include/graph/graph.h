@@ -38,6 +38,7 @@
 #include <graph/tenx.h>
 #include <graph/text_file.h>
 #include <graph/validate.h>
+#include <graph/validate_analytics.h>
 #include <graph/write.h>
 
 #endif
