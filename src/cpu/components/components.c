@@ -1,7 +1,7 @@
 /* Connected components and the renumbering of labels, on the CPU. Components come from a lock-free
  * union-find, in nearly linear time. A dense graph that is split by labels first samples a few
  * edges of each vertex, as in Afforest (Sutton, Ben-Nun and Barak, 2018). */
-#include "cpu/runtime/loops.h"
+#include "cpu/sparse/frontier.h"
 #include "graph/components/ops.h"
 #include "graph/primitives/host_sort.h"
 #include "graph/primitives/ops.h"
@@ -149,9 +149,13 @@ static graph_status compact(scope *scratch, int32_t *labels, int64_t vertices, i
     return cpu_backend.primitives->gather(scratch->context, numbers, labels, vertices, labels);
 }
 
-const components_ops cpu_components_ops = {
-    .connect = connect,
-    .find_roots = find_roots,
-    .rank = rank,
-    .compact = compact,
-};
+COMPONENTS_STEPS(CPU_STEP)
+COMPONENTS_REDUCTIONS(CPU_REDUCTION)
+COMPONENTS_VERTEX_MAPS(CPU_VERTEX_MAP)
+COMPONENTS_EDGE_MAPS(CPU_EDGE_MAP)
+
+const components_ops cpu_components_ops = {.connect = connect,
+                                           .find_roots = find_roots,
+                                           .rank = rank,
+                                           .compact = compact,
+                                           COMPONENTS_RULES(STEP_ENTRY)};

@@ -3,19 +3,7 @@
 #pragma once
 
 #include "cuda/runtime/grid.cuh"
-
-/* Finds the row that holds an entry, by binary search among the rows `low` to `high` inclusive. */
-DEVICE int32_t row_of(const int64_t *offsets, int32_t low, int32_t high, int64_t entry) {
-    while (low < high) {
-        int32_t middle = high - (high - low) / 2;
-        if (offsets[middle] <= entry) {
-            low = middle;
-        } else {
-            high = middle - 1;
-        }
-    }
-    return low;
-}
+#include "graph/sparse/rules/sparse.h"
 
 /* Calls visit(row, entry, valid) for every entry of a CSR, with the lanes of a warp in lockstep on
  * adjacent entries. Lanes past the last entry get `valid` false. A warp takes a span of up to 31

@@ -41,3 +41,6 @@ MUST_USE graph_status labels_connect(scope *keep, const csr_view *graph, bool sy
 /* Reads a caller's labels, and gives each vertex the smallest member of its group, in `keep`. */
 MUST_USE graph_status labels_import(scope *keep, const graph_array *labels, int64_t vertices,
                                     const char *name, int32_t **roots);
+
+/* Gives each vertex of a graph on the host the smallest member of its strong component. */
+MUST_USE graph_status tarjan_roots(scope *scratch, const csr_view *graph, int32_t *roots);

@@ -1,8 +1,8 @@
 /* The operations on components and other partitions that the drivers ask of a back end. */
 #pragma once
 
-#include "graph/runtime/backend.h"
-#include "graph/sparse/rules/sparse.h"
+#include "graph/components/rules/steps.h"
+#include "graph/sparse/ops.h"
 
 /* A group's root is its smallest member. */
 typedef struct components_ops {
@@ -18,4 +18,8 @@ typedef struct components_ops {
     graph_status (*rank)(scope *scratch, int32_t *labels, int64_t vertices, int64_t *count);
     /* Renumbers labels below `*count` without gaps, keeping their order, and updates `*count`. */
     graph_status (*compact)(scope *scratch, int32_t *labels, int64_t vertices, int64_t *count);
+    COMPONENTS_STEPS(STEP_OPERATION)
+    COMPONENTS_REDUCTIONS(REDUCTION_OPERATION)
+    COMPONENTS_VERTEX_MAPS(VERTEX_MAP_OPERATION)
+    COMPONENTS_EDGE_MAPS(EDGE_MAP_OPERATION)
 } components_ops;

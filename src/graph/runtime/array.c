@@ -185,6 +185,25 @@ graph_status array_export(scope *keep, const graph_array *array, graph_type type
     return array_copy(keep->context, array, &host, name);
 }
 
+graph_status array_output(scope *scratch, const graph_array *vector, int64_t count, graph_type type,
+                          const char *name, void *pointer) {
+    TRY(vector ? array_check_vector(scratch->context, vector, count, name) : GRAPH_OK);
+    if (vector && vector->data && array_is_borrowable(scratch->context, vector, type)) {
+        memcpy(pointer, &vector->data, sizeof vector->data);
+        return GRAPH_OK;
+    }
+    return scope_new(scratch, pointer, count, graph_type_size(type));
+}
+
+graph_status array_deliver(graph_context *context, const void *data, graph_type type,
+                           const graph_array *vector, const char *name) {
+    if (!vector || vector->data == data) {
+        return GRAPH_OK;
+    }
+    graph_array ours = graph_array_vector(data, vector->rows, type, context->device);
+    return array_copy(context, &ours, vector, name);
+}
+
 static graph_status check_and_copy(graph_context *context, const graph_array *from,
                                    const graph_array *to) {
     TRY(array_check(context, from, "from"));

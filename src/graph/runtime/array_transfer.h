@@ -33,6 +33,14 @@ MUST_USE graph_status array_import(scope *keep, const graph_array *array, graph_
 MUST_USE graph_status array_export(scope *keep, const graph_array *array, graph_type type,
                                    const char *name, void *pointer);
 
+/* A result for a caller's vector, which may be NULL, is written in two steps. The first checks the
+ * vector, and points `*pointer` at it if it is borrowable, or else at `count` new elements of
+ * `type`. The second copies those to it. */
+MUST_USE graph_status array_output(scope *scratch, const graph_array *vector, int64_t count,
+                                   graph_type type, const char *name, void *pointer);
+MUST_USE graph_status array_deliver(graph_context *context, const void *data, graph_type type,
+                                    const graph_array *vector, const char *name);
+
 /* A view of an array that a store or result may lack: empty if `data` is NULL. */
 static inline graph_array array_view(const void *data, int64_t count, graph_type type,
                                      int32_t device) {

@@ -9,6 +9,7 @@
 
 #include "graph/runtime/memory.h"
 #include "graph/runtime/rules/rule.h"
+#include "graph/runtime/rules/step.h"
 
 #include <graph/array.h>
 #include <graph/device.h>
@@ -46,13 +47,23 @@ typedef struct device_ops {
 #define STEP_OPERATION(rule, job_type, work)                                                       \
     graph_status (*(rule))(graph_context * context, const job_type *job, int64_t items);
 
-/* Enters a step in a back end's table, after CPU_STEP or CUDA_STEP has defined it. */
-#define STEP_ENTRY(rule, job_type, work) .rule = run_##rule,
+/* The same for a reduction, which waits for the device. */
+#define REDUCTION_OPERATION(rule, job_type, work)                                                  \
+    graph_status (*(rule))(graph_context * context, const job_type *job, int64_t items,            \
+                           tally *total);
+
+/* Enters a step in a back end's table, after CPU_STEP or CUDA_STEP has defined it. It serves
+ * for reductions and the other operations that are made from a rule, too. */
+#define STEP_ENTRY(rule, ...) .rule = run_##rule,
 
 /* The topics with operations. A back end defines a table for each, such as cpu_search_ops. */
 #define BACKEND_TOPICS(X)                                                                          \
     X(primitives)                                                                                  \
     X(sparse)                                                                                      \
+    X(network)                                                                                     \
+    X(traversal)                                                                                   \
+    X(cohesion)                                                                                    \
+    X(centrality)                                                                                  \
     X(components)                                                                                  \
     X(search)                                                                                      \
     X(preprocess)                                                                                  \

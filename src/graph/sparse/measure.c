@@ -52,17 +52,6 @@ graph_status graph_csr_is_symmetric(graph_context *context, const graph_csr *csr
     return call_end(&frame, is_symmetric(&frame, csr, symmetric));
 }
 
-/* Copies a result to the caller's vector `to`, unless that is NULL. */
-static graph_status deliver(graph_context *context, const void *data, int64_t count,
-                            graph_type type, const graph_array *to, const char *name) {
-    if (!to) {
-        return GRAPH_OK;
-    }
-    TRY(array_check_vector(context, to, count, name));
-    graph_array ours = graph_array_vector(data, count, type, context->device);
-    return array_copy(context, &ours, to, name);
-}
-
 static graph_status degrees(call *frame, const graph_csr *csr, const graph_array *counts,
                             const graph_array *weights) {
     graph_context *context = frame->context;
@@ -70,12 +59,12 @@ static graph_status degrees(call *frame, const graph_csr *csr, const graph_array
     int64_t rows = csr->view.rows;
     int64_t *row_counts = NULL;
     double *row_sums = NULL;
-    TRY(NEW(&frame->scratch, &row_counts, rows));
-    TRY(NEW(&frame->scratch, &row_sums, rows));
+    TRY(array_output(&frame->scratch, counts, rows, GRAPH_INT64, "counts", &row_counts));
+    TRY(array_output(&frame->scratch, weights, rows, GRAPH_FLOAT64, "weights", &row_sums));
     TRY(context->backend->sparse->sum_rows(context, &csr->view, csr->undirected, row_counts,
                                            row_sums));
-    TRY(deliver(context, row_counts, rows, GRAPH_INT64, counts, "counts"));
-    return deliver(context, row_sums, rows, GRAPH_FLOAT64, weights, "weights");
+    TRY(array_deliver(context, row_counts, GRAPH_INT64, counts, "counts"));
+    return array_deliver(context, row_sums, GRAPH_FLOAT64, weights, "weights");
 }
 
 graph_status graph_csr_degrees(graph_context *context, const graph_csr *csr,

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "graph/runtime/backend.h"
-#include "graph/sparse/rules/sparse.h"
+#include "graph/sparse/rules/frontier.h"
 #include "graph/sparse/rules/steps.h"
 
 typedef struct sparse_ops {
@@ -29,6 +29,17 @@ typedef struct sparse_ops {
     graph_status (*transpose)(scope *scratch, scope *keep, const csr_view *matrix, csr_view *out);
     SPARSE_STEPS(STEP_OPERATION)
 } sparse_ops;
+
+/* These declare, in a topic's table, the operations that it makes from its rules. Each waits for
+ * the device. rules/frontier.h and rules/spmv.h say what they do. */
+#define VERTEX_MAP_OPERATION(rule, job_type)                                                       \
+    graph_status (*(rule))(graph_context * context, const job_type *job, frontier *front);
+#define EDGE_MAP_OPERATION(rule, job_type)                                                         \
+    graph_status (*(rule))(graph_context * context, const job_type *job, frontier *front,          \
+                           round_limits limits);
+#define SPMV_OPERATION(rule, job_type)                                                             \
+    graph_status (*(rule))(graph_context * context, const job_type *job, const spmv *product,      \
+                           tally *total);
 
 /* Allocates the arrays of a view whose shape and number of entries are set. */
 static inline graph_status csr_allocate(scope *keep, csr_view *matrix, bool with_values) {

@@ -4,7 +4,8 @@
 
 #include "graph/runtime/backend.h"
 #include "graph/runtime/call.h"
-#include "graph/sparse/rules/sparse.h"
+#include "graph/sparse/rules/frontier.h"
+#include "graph/sparse/rules/spmv.h"
 
 typedef enum symmetry {
     SYMMETRY_UNKNOWN,
@@ -76,3 +77,16 @@ MUST_USE graph_status csr_survey(scope *scratch, const csr_view *matrix, value_s
  * graph's values on entry, and describes the result's on return. */
 MUST_USE graph_status csr_as_undirected(scope *scratch, const graph_csr *graph,
                                         value_survey *survey, csr_view *out);
+
+/* Makes an empty frontier in `graph`, on which every vertex is waiting. Unless `rules_defer` is
+ * set, no rule may send a vertex to the waiting list. */
+MUST_USE graph_status frontier_open(scope *keep, const csr_view *graph, bool rules_defer,
+                                    frontier *out);
+
+/* The limits of one edge map, which stops when a frontier has more than `edges` edges, or when
+ * `last_round` is reached. It also stops often enough for the driver to look for cancellation. */
+round_limits frontier_limits(const graph_context *context, const frontier *front, int64_t edges,
+                             int64_t last_round);
+
+/* Prepares products with `matrix`. The caller then sets the vector. */
+MUST_USE graph_status spmv_open(scope *keep, const csr_view *matrix, spmv *out);

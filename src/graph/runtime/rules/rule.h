@@ -70,6 +70,29 @@ RULE float float_from_bits(uint32_t bits) {
     return value;
 }
 
+RULE double double_from_bits(uint64_t bits) {
+    double value = 0;
+    memcpy(&value, &bits, sizeof value);
+    return value;
+}
+
+RULE int count_bits(uint32_t word) {
+#ifdef __CUDA_ARCH__
+    return __popc(word);
+#else
+    return __builtin_popcount(word);
+#endif
+}
+
+/* The position of the lowest set bit of a word that is not 0. */
+RULE int lowest_bit(uint32_t word) {
+#ifdef __CUDA_ARCH__
+    return __ffs((int)word) - 1;
+#else
+    return __builtin_ctz(word);
+#endif
+}
+
 RULE bool float_is_finite(float value) {
     return (float_bits(value) & 0x7f800000U) != 0x7f800000U;
 }

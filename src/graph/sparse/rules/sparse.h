@@ -12,7 +12,8 @@ typedef struct csr_view {
     int64_t *offsets;
     int32_t *indices;
     float *values; /* NULL: every entry is 1 */
-    /* A view without offsets is of packed dense rows. If they are float64, they are here. */
+    /* float64 values, in place of `values`: a network's weights, or packed dense rows, which have
+     * no offsets. */
     double *doubles;
 } csr_view;
 
@@ -46,7 +47,7 @@ RULE float value_at(const float *values, int64_t entry) {
     return values ? values[entry] : 1.0F;
 }
 
-/* Like value_at, for a view that may hold dense float64 rows. */
+/* Like value_at, for a view that may hold float64 values. */
 RULE double real_at(const csr_view *matrix, int64_t entry) {
     return matrix->doubles ? matrix->doubles[entry] : value_at(matrix->values, entry);
 }
@@ -142,6 +143,23 @@ RULE bool merge_run(const sorted_entries *list, assembly how, int64_t at, float 
     }
     *merged = (float)sum;
     return !(how.drop_zeros && *merged == 0);
+}
+
+RULE int64_t csr_degree(const csr_view *matrix, int64_t row) {
+    return matrix->offsets[row + 1] - matrix->offsets[row];
+}
+
+/* The row that holds an entry, by binary search among the rows `low` to `high` inclusive. */
+RULE int32_t row_of(const int64_t *offsets, int32_t low, int32_t high, int64_t entry) {
+    while (low < high) {
+        int32_t middle = high - (high - low) / 2;
+        if (offsets[middle] <= entry) {
+            low = middle;
+        } else {
+            high = middle - 1;
+        }
+    }
+    return low;
 }
 
 /* The position of a row's first entry that is not before `col`. */

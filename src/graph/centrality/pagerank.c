@@ -1,0 +1,149 @@
+/* PageRank (Brin and Page, 1998), by the power method. Each iteration is one product of a sparse
+ * matrix and a vector, in fixed point, so that no order of threads changes a bit.
+ *
+ * An iteration brings any two vectors closer by the factor d, the damping, in the L1 norm. So the
+ * error after it is at most d times the error before, and at most d / (1 - d) times its change. */
+#include "graph/centrality/ops.h"
+#include "graph/centrality/sources.h"
+#include "graph/network/network_state.h"
+#include "graph/runtime/array_transfer.h"
+
+#include <math.h>
+
+/* Half of the error that is promised. The other half is for rounding. */
+static const double TOLERANCE = 0.5e-8;
+
+/* Rounding errors are multiplied by 1 / (1 - d), so beyond this they could exceed their half. */
+static const double MAX_CONVERGING_DAMPING = 0.999999;
+
+void graph_pagerank_options_init(graph_pagerank_options *options, size_t size) {
+    graph_pagerank_options defaults = {.initialized = 1, .damping = 0.85};
+    sized_struct_write(options, size, &defaults, sizeof defaults);
+}
+
+static graph_status read_options(graph_context *context, const graph_pagerank_options *theirs,
+                                 graph_pagerank_options *options) {
+    graph_pagerank_options_init(options, sizeof *options);
+    TRY(sized_struct_read(context, theirs, options, sizeof *options));
+    REQUIRE_CHOSEN(context, *options, damping, graph_pagerank_options_init);
+    if (!(options->damping >= 0 && options->damping < 1)) {
+        return FAIL(context, GRAPH_ERROR_ARGUMENT,
+                    "the damping is %g; give a chance from 0 to below 1, such as 0.85",
+                    options->damping);
+    }
+    if (options->iterations < 0) {
+        return FAIL(context, GRAPH_ERROR_ARGUMENT,
+                    "`iterations` is %lld; give a number above 0, or 0 to converge",
+                    (long long)options->iterations);
+    }
+    if (options->iterations == 0 && options->damping > MAX_CONVERGING_DAMPING) {
+        return FAIL(context, GRAPH_ERROR_ARGUMENT,
+                    "with a damping above 0.999999 the scores cannot be brought within 1e-8; lower "
+                    "it, or give a number of iterations");
+    }
+    if (options->source_weights && !options->sources) {
+        return FAIL(context, GRAPH_ERROR_ARGUMENT, "`source_weights` has no `sources`; give both");
+    }
+    return GRAPH_OK;
+}
+
+static graph_status personalize(scope *scratch, const graph_pagerank_options *options,
+                                pagerank_job *job) {
+    graph_context *context = scratch->context;
+    source_list list;
+    TRY(sources_read(scratch, job->out.rows, options->sources, options->source_weights, &list));
+    graph_array sources = graph_array_vector(list.vertices, list.count, GRAPH_INT32, GRAPH_HOST);
+    graph_array shares = graph_array_vector(list.shares, list.count, GRAPH_FLOAT64, GRAPH_HOST);
+    teleports_job placing;
+    TRY(array_import(scratch, &sources, GRAPH_INT32, true, "sources", &placing.sources));
+    TRY(array_import(scratch, &shares, GRAPH_FLOAT64, true, "sources", &placing.shares));
+    TRY(NEW_ZEROED(scratch, &placing.teleports, job->out.rows));
+    job->teleports = placing.teleports;
+    /* Starting from the sources leaves exactly 0 to the vertices that they do not reach. */
+    job->starts_even = options->iterations > 0;
+    return context->backend->centrality->place_teleport(context, &placing, list.count);
+}
+
+/* Prepares the product that gives each vertex the rank that flows in along its edges. */
+static graph_status open_inflow(scope *scratch, const graph_network *network, spmv *out) {
+    graph_context *context = scratch->context;
+    csr_view matrix = network->in;
+    if (matrix.doubles) {
+        transitions_job job = {.out = network->out, .in = network->in};
+        TRY(NEW(scratch, &job.strengths, matrix.rows));
+        TRY(NEW(scratch, &job.probabilities, matrix.entries));
+        TRY(context->backend->centrality->sum_strength(context, &job, matrix.rows));
+        TRY(context->backend->centrality->find_probability(context, &job, matrix.entries));
+        scope_free(scratch, job.strengths);
+        matrix.doubles = job.probabilities;
+    }
+    return spmv_open(scratch, &matrix, out);
+}
+
+/* Runs `wanted` iterations, or if that is 0, as many as it takes to converge. */
+static graph_status iterate(scope *scratch, pagerank_job *job, spmv *inflow, int64_t wanted,
+                            int64_t *done) {
+    graph_context *context = scratch->context;
+    const centrality_ops *ops = context->backend->centrality;
+    int64_t *spare = NULL;
+    TRY(NEW(scratch, &job->ranks, job->out.rows));
+    TRY(NEW(scratch, &job->offers, job->out.rows));
+    TRY(NEW(scratch, &spare, job->out.rows));
+    tally found;
+    TRY(ops->start_rank(context, job, job->out.rows, &found));
+    double damping = job->damping;
+    for (double error = 2; wanted > 0 ? *done < wanted : error > TOLERANCE; ++*done) {
+        TRY(context_progress(context, "pagerank",
+                             wanted > 0 ? (double)*done / (double)wanted
+                                        : log(2 / error) / log(2 / TOLERANCE)));
+        job->teleported = (1 - damping) * RANK_ONE + damping * (double)found.sums[DANGLING_RANK];
+        int64_t *offered = job->offers;
+        inflow->vector = offered;
+        job->offers = spare;
+        spare = offered;
+        TRY(ops->update_rank(context, job, inflow, &found));
+        double change = (double)found.sums[RANK_CHANGE] / RANK_ONE;
+        error = damping * fmin(error, change / (1 - damping));
+    }
+    return context_progress(context, "pagerank", 1);
+}
+
+static graph_status pagerank(call *frame, const graph_network *network,
+                             const graph_pagerank_options *theirs, const graph_array *scores,
+                             int64_t *iterations) {
+    graph_context *context = frame->context;
+    scope *scratch = &frame->scratch;
+    TRY(network_check(context, network));
+    graph_pagerank_options options;
+    TRY(read_options(context, theirs, &options));
+    if (network->weighting == GRAPH_LENGTHS) {
+        return FAIL(context, GRAPH_ERROR_ARGUMENT,
+                    "the network's weights are lengths; for PageRank, make it with strengths or "
+                    "without weights");
+    }
+    REQUIRE(context, scores);
+    int64_t vertices = network->out.rows;
+    pagerank_job job = {.out = network->out,
+                        .damping = options.damping,
+                        .even_share = 1 / (double)max64(1, vertices),
+                        .starts_even = true};
+    TRY(array_output(scratch, scores, vertices, GRAPH_FLOAT64, "scores", &job.scores));
+    TRY(options.sources ? personalize(scratch, &options, &job) : GRAPH_OK);
+    spmv inflow;
+    TRY(open_inflow(scratch, network, &inflow));
+    int64_t done = 0;
+    TRY(iterate(scratch, &job, &inflow, options.iterations, &done));
+    if (iterations) {
+        *iterations = done;
+    }
+    TRY(context->backend->centrality->write_rank(context, &job, vertices));
+    return array_deliver(context, job.scores, GRAPH_FLOAT64, scores, "scores");
+}
+
+graph_status graph_pagerank(graph_context *context, const graph_network *network,
+                            const graph_pagerank_options *options, const graph_array *scores,
+                            int64_t *iterations) {
+    call frame;
+    TRY(call_begin(context, &frame));
+    return call_end(&frame, pagerank(&frame, network, options, scores, iterations));
+}
