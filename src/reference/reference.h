@@ -10,7 +10,7 @@
 
 /* Raise this with every change to the types below, so that a stale module is refused. */
 enum {
-    REFERENCE_VERSION = 6
+    REFERENCE_VERSION = 7
 };
 
 /* A CSR, a COO with no `offsets`, or a dense matrix with only `dense`, row after row. */
@@ -43,7 +43,15 @@ typedef struct reference_matrix {
     X(REFERENCE_SIMILARITY_PAIRS, judge_pairs)                                                     \
     X(REFERENCE_SIMILARITY_EDGES, judge_edges)                                                     \
     X(REFERENCE_PCA, judge_pca)                                                                    \
-    X(REFERENCE_PCA_SCORES, judge_pca_scores)
+    X(REFERENCE_PCA_SCORES, judge_pca_scores)                                                      \
+    X(REFERENCE_SUBGRAPH, judge_subgraph)                                                          \
+    X(REFERENCE_BREADTH_FIRST, judge_breadth_first)                                                \
+    X(REFERENCE_SHORTEST_PATHS, judge_shortest_paths)                                              \
+    X(REFERENCE_STRONG_COMPONENTS, judge_strong_components)                                        \
+    X(REFERENCE_CORES, judge_cores)                                                                \
+    X(REFERENCE_TRIANGLES, judge_triangles)                                                        \
+    X(REFERENCE_PAGERANK, judge_pagerank)                                                          \
+    X(REFERENCE_BETWEENNESS, judge_betweenness)
 
 #define REFERENCE_TOPIC_NAME(topic, judge) topic,
 typedef enum reference_topic {
@@ -112,6 +120,28 @@ typedef struct reference_pca {
     double *scores;
 } reference_pca;
 
+/* The inputs and results of the analytics. The request's `input` has the network's edges, and its
+ * `undirected` says whether it has no direction. Each result has an element for each vertex. */
+typedef struct reference_analytics {
+    double *weights; /* one an entry, or NULL if all are 1 */
+    int64_t source;  /* of a search */
+    /* The vertices of a subgraph, or the sources of a centrality, in any order and with repeats. */
+    int32_t *chosen;        /* NULL: all vertices */
+    double *chosen_weights; /* NULL: all equal */
+    int64_t chosen_count;
+    double damping;
+    int64_t iterations; /* 0: until PageRank converges */
+    bool count_pairs;
+
+    int64_t *counts; /* hops, core numbers or triangles */
+    double *reals;   /* distances, scores or clustering coefficients */
+    int64_t *parents;
+    bool has_totals;
+    int64_t triangles;
+    double transitivity;
+    double mean_clustering;
+} reference_analytics;
+
 /* A validation request: an operation's inputs, which are valid, and a claimed result, which may be
  * malformed. A topic uses only the fields that its operation has. */
 typedef struct reference_request {
@@ -130,6 +160,7 @@ typedef struct reference_request {
     bool is_cpm;
     reference_search search;
     reference_pca pca;
+    reference_analytics analytics;
 } reference_request;
 
 typedef struct reference_verdict {

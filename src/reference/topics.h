@@ -21,6 +21,18 @@ GrB_Info group_volumes(workspace *work, GrB_Matrix graph, int64_t vertices, cons
 /* Expects the request's labels to lie from 0 to its number of groups, and says whether they do. */
 bool labels_are_in_range(const reference_request *request, reference_verdict *verdict);
 
+/* A group of a partition. */
+typedef struct group {
+    int64_t size;
+    int64_t smallest; /* its smallest member */
+} group;
+
+/* Lists the groups of the request's labels, which are in range. */
+GrB_Info list_groups(workspace *work, const reference_request *request, group **out);
+
+/* Expects groups that are not empty, by descending size and then by smallest member. */
+void compare_order(const group *groups, int64_t count, reference_verdict *verdict);
+
 /* Expects the request's labels, which are in range, to number the components of `graph`. */
 GrB_Info compare_partition(workspace *work, GrB_Matrix graph, const reference_request *request,
                            reference_verdict *verdict);

@@ -3,6 +3,8 @@
  *
  * An iteration brings any two vectors closer by the factor d, the damping, in the L1 norm. So the
  * error after it is at most d times the error before, and at most d / (1 - d) times its change. */
+#include "graph/centrality/pagerank.h"
+
 #include "graph/centrality/ops.h"
 #include "graph/centrality/sources.h"
 #include "graph/network/network_state.h"
@@ -21,8 +23,8 @@ void graph_pagerank_options_init(graph_pagerank_options *options, size_t size) {
     sized_struct_write(options, size, &defaults, sizeof defaults);
 }
 
-static graph_status read_options(graph_context *context, const graph_pagerank_options *theirs,
-                                 graph_pagerank_options *options) {
+graph_status pagerank_read_options(graph_context *context, const graph_pagerank_options *theirs,
+                                   graph_pagerank_options *options) {
     graph_pagerank_options_init(options, sizeof *options);
     TRY(sized_struct_read(context, theirs, options, sizeof *options));
     REQUIRE_CHOSEN(context, *options, damping, graph_pagerank_options_init);
@@ -115,7 +117,7 @@ static graph_status pagerank(call *frame, const graph_network *network,
     scope *scratch = &frame->scratch;
     TRY(network_check(context, network));
     graph_pagerank_options options;
-    TRY(read_options(context, theirs, &options));
+    TRY(pagerank_read_options(context, theirs, &options));
     if (network->weighting == GRAPH_LENGTHS) {
         return FAIL(context, GRAPH_ERROR_ARGUMENT,
                     "the network's weights are lengths; for PageRank, make it with strengths or "

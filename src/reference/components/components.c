@@ -84,12 +84,18 @@ bool labels_are_in_range(const reference_request *request, reference_verdict *ve
     return in_range;
 }
 
-typedef struct group {
-    int64_t size;
-    int64_t smallest;
-} group;
+GrB_Info list_groups(workspace *work, const reference_request *request, group **out) {
+    TRY(NEW_ARRAY(work, out, request->groups));
+    for (int64_t vertex = 0; vertex < request->input.rows; vertex++) {
+        group *own = &(*out)[request->labels[vertex]];
+        if (own->size++ == 0) {
+            own->smallest = vertex;
+        }
+    }
+    return GrB_SUCCESS;
+}
 
-static void compare_order(const group *groups, int64_t count, reference_verdict *verdict) {
+void compare_order(const group *groups, int64_t count, reference_verdict *verdict) {
     for (int64_t label = 0; label < count; label++) {
         verdict_expect(verdict, groups[label].size > 0, "no vertex has the label %lld",
                        (long long)label);
@@ -110,14 +116,11 @@ GrB_Info compare_partition(workspace *work, GrB_Matrix graph, const reference_re
     int64_t vertices = request->input.rows;
     group *groups = NULL;
     double *roots = NULL;
-    TRY(NEW_ARRAY(work, &groups, request->groups));
+    TRY(list_groups(work, request, &groups));
     TRY(find_roots(work, graph, vertices, &roots));
     for (int64_t vertex = 0; vertex < vertices; vertex++) {
         int64_t label = request->labels[vertex];
         int64_t root = (int64_t)roots[vertex];
-        if (groups[label].size++ == 0) {
-            groups[label].smallest = vertex;
-        }
         verdict_expect(verdict, request->labels[root] == label,
                        "the vertices %lld and %lld are connected, but have different labels",
                        (long long)root, (long long)vertex);
