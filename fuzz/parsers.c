@@ -73,6 +73,31 @@ static void read_labels(graph_context *context, const char *path, const char *fo
     graph_table_destroy(graph);
 }
 
+static void read_vertices(graph_context *context, const char *path, const char *format,
+                          unsigned choice) {
+    static const char *const columns[] = {NULL, NULL, NULL, NULL, NULL, "none", "last", "1"};
+    (void)format;
+    graph_vertices_options options = {.size = sizeof options,
+                                      .id_column = columns[choice >> 16 & 7],
+                                      .weights = columns[choice >> 19 & 7]};
+    graph_table *graph = NULL;
+    graph_table *list = NULL;
+    require(graph_table_read(context, memory_file(1, TRIANGLE, sizeof TRIANGLE - 1), NULL,
+                             &graph) == GRAPH_OK,
+            context, "the triangle is read");
+    graph_status status = graph_vertices_read(context, path, graph, &options, &list);
+    if (status != GRAPH_OK) {
+        check_refusal(context, status);
+    }
+    const int32_t *vertices = graph_table_row_indices(list).data;
+    for (int64_t at = 0; at < graph_table_entries(list); at++) {
+        require(vertices[at] >= 0 && vertices[at] < graph_table_rows(graph), context,
+                "each id is a vertex");
+    }
+    graph_table_destroy(list);
+    graph_table_destroy(graph);
+}
+
 static void read_model(graph_context *context, const char *path, const char *format,
                        unsigned choice) {
     (void)format;
@@ -116,3 +141,4 @@ FUZZ_TARGET(npy, read_matrix, "npy")
 FUZZ_TARGET(npz, read_matrix, "npz")
 FUZZ_TARGET(svmlight, read_matrix, "svmlight")
 FUZZ_TARGET(table, read_matrix, "table")
+FUZZ_TARGET(vertices, read_vertices, NULL)

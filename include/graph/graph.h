@@ -39,6 +39,7 @@
 #include <graph/text_file.h>
 #include <graph/validate.h>
 #include <graph/validate_analytics.h>
+#include <graph/vertex_file.h>
 #include <graph/write.h>
 
 #endif

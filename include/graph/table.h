@@ -7,6 +7,7 @@
 #ifndef GRAPH_TABLE_H
 #define GRAPH_TABLE_H
 
+#include <graph/network.h>
 #include <graph/store.h>
 
 typedef struct graph_table graph_table;
@@ -88,6 +89,9 @@ typedef struct graph_read_options {
     int64_t comments; /* a graph_comments */
     /* Not 0: an edge list's column of distances is read even where a graph is expected. */
     int64_t keep_distances;
+    /* Not 0: the graph is read for shortest paths. This implies `keep_distances`, and a column with
+     * a name such as "distance" or "length" is read in preference to one of weights. */
+    int64_t prefer_lengths;
 } graph_read_options;
 
 /* Sets the defaults. Call it as graph_read_options_init(&options, sizeof options). */
@@ -120,6 +124,19 @@ GRAPH_CALL graph_status graph_table_to_graph(graph_context *context, const graph
 GRAPH_CALL graph_status graph_table_to_csr(graph_context *context, const graph_table *table,
                                            graph_csr **out);
 
+/* Makes the network of a square table, with its values in float64. `options` may be NULL.
+ *
+ * With GRAPH_DIRECTION_AUTO, the direction is that of graph_table_direction. A symmetric table has
+ * each edge both ways, even with GRAPH_DIRECTED. A dense table's edges are its non-zeros.
+ *
+ * Ambiguous or negative values are GRAPH_ERROR_DATA, unless the weighting is GRAPH_UNWEIGHTED.
+ * Distances are not strengths: an edge list of them gives an unweighted network, and another format
+ * GRAPH_ERROR_DATA. For GRAPH_LENGTHS, read the file with `prefer_lengths`, since a column of
+ * lengths that was not read is GRAPH_ERROR_DATA too. The caller destroys `out`. Costs two sorts. */
+GRAPH_CALL graph_status graph_table_to_network(graph_context *context, const graph_table *table,
+                                               const graph_network_options *options,
+                                               graph_network **out);
+
 /* The name of the format that was read. */
 GRAPH_API const char *graph_table_format(const graph_table *table);
 
@@ -129,6 +146,11 @@ GRAPH_API int64_t graph_table_cols(const graph_table *table);
 GRAPH_API int64_t graph_table_entries(const graph_table *table);
 GRAPH_API bool graph_table_is_dense(const graph_table *table);
 GRAPH_API graph_symmetry graph_table_symmetry(const graph_table *table);
+
+/* What the file says of its edges: GRAPH_UNDIRECTED; GRAPH_AS_LISTED if it says that they are
+ * directed, or is a dense, SciPy or svmlight matrix; and GRAPH_DIRECTION_AUTO if it says nothing.
+ */
+GRAPH_API graph_direction graph_table_direction(const graph_table *table);
 
 /* For a shard, these give its first row's position in the file, and a table that has only the ids
  * of all the file's rows, which is not to be destroyed. Any other table gives 0 and itself. */

@@ -134,10 +134,37 @@ static graph_status find_unnamed_weight(const detection *found, edge_layout *edg
 static void find_length(const detection *found, edge_layout *edges) {
     const graph_read_options *options = &found->job->options;
     int length = find_values(found, edges, NO_COLUMN, MEANS_LENGTH);
-    if (length != NO_COLUMN && (options->expect != GRAPH_EXPECT_GRAPH || options->keep_distances) &&
-        column_has_only(found, length, span_is_number)) {
+    bool wanted =
+        options->expect != GRAPH_EXPECT_GRAPH || options->keep_distances || options->prefer_lengths;
+    if (length != NO_COLUMN && wanted && column_has_only(found, length, span_is_number)) {
         edges->weight = length;
         edges->weight_is_length = edges->weight_is_certain = true;
+    }
+}
+
+/* The only column of lengths, if its name leaves no doubt that paths should use it. */
+static int find_plain_length(const detection *found, const edge_layout *edges) {
+    int length = find_values(found, edges, NO_COLUMN, MEANS_LENGTH);
+    bool is_plain = length != NO_COLUMN && header_says_length(column_name(found, length)) &&
+                    find_values(found, edges, length, MEANS_LENGTH) == NO_COLUMN;
+    return is_plain ? length : NO_COLUMN;
+}
+
+/* Shortest paths must not pass over a column that could be their lengths. A column of times could
+ * be, unless it holds Unix times or the edges have other values. */
+static void note_unused_lengths(const detection *found, const edge_layout *edges) {
+    for (int column = 0; column < found->width && column < MAX_FIELDS; column++) {
+        span name = column_name(found, column);
+        bool could_be = header_meaning(name) == MEANS_LENGTH ||
+                        (edges->weight == NO_COLUMN && header_ends_in_time(name) &&
+                         !column_has_only(found, column, is_unix_time));
+        if (could_be && column != edges->weight && !is_end(edges, column) &&
+            column_has_any(found, column, span_is_number)) {
+            reading_note_length_fault(found->job, 0,
+                                      "column %d, '%s', may hold the lengths; choose with "
+                                      "--weights COLUMN, or count hops with --weights none",
+                                      column + 1, span_excerpt(name).text);
+        }
     }
 }
 
@@ -194,8 +221,17 @@ static graph_status find_weight(const detection *found, edge_layout *edges) {
     if (edges->weight != NO_COLUMN) {
         return GRAPH_OK;
     }
-    return found->layout->name_line ? find_named_weight(found, edges, third)
-                                    : find_unnamed_weight(found, edges, third);
+    if (!found->layout->name_line) {
+        return find_unnamed_weight(found, edges, third);
+    }
+    edges->weight = job->options.prefer_lengths ? find_plain_length(found, edges) : NO_COLUMN;
+    if (edges->weight != NO_COLUMN) {
+        edges->weight_is_length = edges->weight_is_certain = true;
+        return GRAPH_OK;
+    }
+    TRY(find_named_weight(found, edges, third));
+    note_unused_lengths(found, edges);
+    return GRAPH_OK;
 }
 
 /* A code, such as P53 or a single letter, is an id and not a column's name. */

@@ -35,6 +35,7 @@ static graph_status describe(const detection *found) {
     scope *scratch = found->job->scratch;
     layout->columns = found->width;
     layout->konect = sample->konect;
+    layout->direction = sample->direction;
     layout->marks_start_names = sample->marks_start_names || found->header != NO_ROW;
     TRY(NEW_HOST(scratch, &layout->holds_numbers, found->width));
     for (int column = 0; column < found->width; column++) {

@@ -53,6 +53,12 @@ static void note_comment(span line, int64_t number, text_sample *sample) {
                                        .bipartite = span_is(structure, "bip"),
                                        .unweighted = span_is(kind, "unweighted"),
                                        .dynamic = span_is(kind, "dynamic")};
+        sample->direction = span_is(structure, "asym") ? GRAPH_AS_LISTED : GRAPH_UNDIRECTED;
+    }
+    /* SNAP also calls a graph directed if it lists each undirected edge both ways. */
+    if (sample->direction == GRAPH_DIRECTION_AUTO && span_is_one_of(kind, "graph graph: graph.") &&
+        span_is_one_of(structure, "directed undirected")) {
+        sample->direction = span_is(structure, "directed") ? GRAPH_AS_LISTED : GRAPH_UNDIRECTED;
     }
 }
 

@@ -36,6 +36,7 @@ typedef struct text_sample {
     int64_t comment_line;
     bool marks_start_names; /* names such as "#tag" occur where no comment can begin */
     konect_mark konect;
+    graph_direction direction; /* as KONECT's first line or SNAP's first comment declares it */
 } text_sample;
 
 /* The first of tab, semicolon, comma and bar that splits most of the lines, or else BLANKS. */

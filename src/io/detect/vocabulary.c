@@ -147,6 +147,22 @@ column_meaning header_meaning(span name) {
     return meaning != MEANS_UNKNOWN ? meaning : meaning_of_words(&words);
 }
 
+bool header_says_length(span name) {
+    name_words words = split_words(name);
+    for (int word = 0; word < words.count; word++) {
+        if (span_is_one_of(words_between(&words, word, word + 1),
+                           "distance distances dist length len")) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool header_ends_in_time(span name) {
+    name_words words = split_words(name);
+    return span_is(last_word(&words), "time");
+}
+
 static int kind_of(span name) {
     name_words words = split_words(name);
     for (int kind = 0; kind < (int)(sizeof KINDS / sizeof *KINDS); kind++) {
@@ -234,6 +250,15 @@ bool header_suits_ids(span name) {
     name_words words = split_words(name);
     return kind_of(name) != NO_KIND || span_is_one_of(last_word(&words), "name sku identifier") ||
            (words.count > 1 && span_is_one_of(last_word(&words), "no nr number code key idx"));
+}
+
+bool header_lists_vertices(span name) {
+    name_words words = split_words(name);
+    return span_length(name) > 0 &&
+           (header_means_id(name) || header_ends_in_id(name) || header_suits_ids(name) ||
+            span_is_one_of(last_word(&words),
+                           "ids names nodes vertices source sources seed seeds") ||
+            span_is_one_of(all_words(&words), "x v1"));
 }
 
 bool header_numbers_rows(span name) {

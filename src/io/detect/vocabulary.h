@@ -23,6 +23,12 @@ typedef enum column_meaning {
 
 column_meaning header_meaning(span name);
 
+/* Whether a name has a word such as "distance" or "length", and not only a unit or "cost". */
+bool header_says_length(span name);
+
+/* Whether a name's last word is "time", which may be a moment or a duration. */
+bool header_ends_in_time(span name);
+
 /* What two adjacent names say about the ids below them. */
 typedef enum pair_meaning {
     PAIR_NONE,          /* nothing: they need not be ids */
@@ -54,6 +60,9 @@ bool header_ends_in_id(span name);
 
 /* Whether a name, such as "patient" or "order_no", would suit ids if the values do. */
 bool header_suits_ids(span name);
+
+/* Whether a name could head a list of vertices, as "id", "user", "seeds" and R's "x" could. */
+bool header_lists_vertices(span name);
 
 /* Whether a name, such as "RowNumber" or pandas' "Unnamed: 0", is that of a serial number. */
 bool header_numbers_rows(span name);

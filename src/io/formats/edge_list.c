@@ -224,9 +224,14 @@ static graph_status settle_weights(reading *job, edge_reader *edges) {
     }
     review_weights(job, &edges->notes);
     table->holds_distances = layout->weight_is_length;
-    /* No graph takes lengths for its weights, so their range raises no doubt. */
+    /* Only shortest paths read lengths, and they take any that is not negative. */
     if (layout->weight_is_length) {
-        edges->notes.negative_line = edges->notes.huge_line = edges->notes.tiny_line = 0;
+        edges->notes.huge_line = edges->notes.tiny_line = 0;
+    }
+    if (layout->weight_is_length && edges->notes.negative_line &&
+        !reading_wants_weights(job, "abs")) {
+        reading_note_length_fault(job, edges->notes.negative_line, NEGATIVE_LENGTH);
+        edges->notes.negative_line = 0;
     }
     char origin[WEIGHTS_BYTES];
     excerpt name = span_excerpt(span_of(graph_table_column_name(table, layout->weight)));
@@ -275,6 +280,7 @@ graph_status edge_list_read(reading *job) {
                          .names = {.memory = job->scratch},
                          .ends = {.count = 2},
                          .ambiguous = {.targets = {.memory = job->scratch}}};
+    job->table->direction = edges.layout.direction;
     TRY(parse_edges(job, &edges));
     TRY(settle_weights(job, &edges));
     TRY(number_vertices(job, &edges));

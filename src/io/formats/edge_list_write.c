@@ -101,7 +101,9 @@ static graph_status write_header(writing *job, char separator) {
 
 graph_status edge_list_write(writing *job) {
     graph_table *table = &job->table;
-    if (!job->is_result) {
+    if (table->keeps_repeats && table->values.data) {
+        TRY(table_sort(job->scratch, table, ORDER_BY_ROW));
+    } else if (!job->is_result) {
         TRY(table_make_canonical(job->scratch, table));
     }
     edge_writer edges = {.table = table,

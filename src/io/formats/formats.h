@@ -56,3 +56,7 @@ extern const tile_format FEATURE_TABLE_TILES;
 extern const tile_format FVECS_TILES;
 extern const tile_format MATRIX_MARKET_TILES;
 extern const tile_format NPY_TILES;
+
+/* How a sparse table in the format of this name is taken, if its file declares no direction. A list
+ * may have each undirected edge once, whereas a matrix has it both ways. */
+graph_direction format_direction(const char *name);

@@ -138,9 +138,10 @@ static graph_status write_opening(writing *job) {
         TRY(write_key(job, "value", "edge", writing_value_name(job),
                       type_is_real(table->values.type) ? "double" : "long"));
     }
-    return sink_write_text(&job->sink, table->symmetry == GRAPH_SYMMETRIC || job->is_undirected
-                                           ? "  <graph edgedefault=\"undirected\">\n"
-                                           : "  <graph edgedefault=\"directed\">\n");
+    bool undirected = table->symmetry == GRAPH_SYMMETRIC || job->is_undirected ||
+                      (table->direction == GRAPH_UNDIRECTED && table_lists_one_way(table));
+    return sink_write_text(&job->sink, undirected ? "  <graph edgedefault=\"undirected\">\n"
+                                                  : "  <graph edgedefault=\"directed\">\n");
 }
 
 graph_status graphml_write(writing *job) {

@@ -3,17 +3,6 @@
 #include "io/formats/formats.h"
 #include "io/table/table_entries.h"
 
-static void keep_lower_half(graph_table *table) {
-    for (int64_t entry = 0; entry < table->entries; entry++) {
-        int32_t row = table->row_indices[entry];
-        if (row < table->col_indices[entry]) {
-            table->row_indices[entry] = table->col_indices[entry];
-            table->col_indices[entry] = row;
-        }
-    }
-    table->symmetry = GRAPH_SYMMETRIC;
-}
-
 static graph_status apply_removals(reading *job) {
     graph_table *table = job->table;
     TRY(table_make_distinct(job->keep, table));
@@ -33,7 +22,7 @@ graph_status konect_apply(reading *job) {
     const konect_mark *mark = &job->layout->konect;
     graph_table *table = job->table;
     if (mark->undirected && !table->cols_apart) {
-        keep_lower_half(table);
+        table_fold(table);
     }
     if (mark->dynamic && table->values.data) {
         return apply_removals(job);

@@ -337,6 +337,7 @@ static graph_status fill_table(reading *job, matrix_reader *matrix) {
     table->dense = header->dense;
     table->repeats_sum = !reading_wants_weights(job, "none");
     table->symmetry = header->symmetry;
+    table->direction = header->dense ? GRAPH_AS_LISTED : GRAPH_DIRECTION_AUTO;
     table->row_indices = matrix->rows;
     table->col_indices = matrix->cols;
     table->ids = (id_list){.count = header->rows, .first = 1};

@@ -7,19 +7,6 @@
 #include <math.h>
 #include <stdio.h>
 
-/* Where the entry is in a canonical table, or where it would go. */
-static int64_t find_entry(const graph_table *table, int32_t row, int32_t col) {
-    int64_t low = 0;
-    for (int64_t high = table->entries; low < high;) {
-        int64_t middle = low + (high - low) / 2;
-        bool before = table->row_indices[middle] < row ||
-                      (table->row_indices[middle] == row && table->col_indices[middle] < col);
-        low = before ? middle + 1 : low;
-        high = before ? high : middle;
-    }
-    return low;
-}
-
 typedef struct fault {
     const char *what;
     const char *option; /* of graphtool convert, that mends it */
@@ -46,7 +33,7 @@ static const fault *entry_fault(const graph_table *table, int64_t entry, bool kn
     if (weight > INT32_MAX) {
         return &HEAVY;
     }
-    int64_t mirror = known_symmetric ? 0 : find_entry(table, col, row);
+    int64_t mirror = known_symmetric ? 0 : table_find_entry(table, col, row);
     if (!known_symmetric &&
         (mirror == table->entries || table->row_indices[mirror] != col ||
          table->col_indices[mirror] != row || element_real(&table->values, mirror) != weight)) {

@@ -31,6 +31,9 @@ typedef enum metadata_list {
 extern const char *const METADATA_LIST_KEYS[LIST_COUNT];
 extern const char *const METADATA_RANGE_KEYS[LIST_COLUMN_SYMBOLS];
 
+/* The word after the key "direction", for each graph_direction that a table can have. */
+extern const char *const METADATA_DIRECTIONS[GRAPH_AS_LISTED + 1];
+
 /* Whether the job's output would lose something without metadata. */
 bool metadata_is_needed(const writing *job);
 
@@ -46,6 +49,8 @@ typedef struct metadata {
     bool two_sides;
     bool rows_among_columns;
     bool unlabelled;
+    bool has_direction;
+    graph_direction direction;
     name_column lists[LIST_COUNT];
     id_list ranges[LIST_COLUMN_SYMBOLS];
     char *word; /* decoded, and perhaps still to be continued */

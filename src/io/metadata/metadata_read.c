@@ -74,6 +74,12 @@ graph_status metadata_parse_line(reading *job, span line, metadata *found) {
     found->two_sides |= span_is(key, "sides") && span_is(line, "two");
     found->rows_among_columns |= span_is(key, "sides") && span_is(line, "one");
     found->unlabelled |= span_is(key, "unlabelled");
+    for (int way = 0; way <= GRAPH_AS_LISTED && span_is(key, "direction"); way++) {
+        if (METADATA_DIRECTIONS[way] && span_is(line, METADATA_DIRECTIONS[way])) {
+            found->has_direction = true;
+            found->direction = (graph_direction)way;
+        }
+    }
     for (int list = 0; list < LIST_COUNT; list++) {
         if (span_is(key, METADATA_LIST_KEYS[list])) {
             return parse_words(job, line, &found->lists[list], found);
@@ -173,6 +179,9 @@ graph_status metadata_apply(reading *job, metadata *found) {
     TRY(found->rows_among_columns ? settle_one_side(job) : GRAPH_OK);
     if (found->two_sides) {
         table->cols_apart = TWO_SIDES;
+    }
+    if (found->has_direction) {
+        table->direction = found->direction;
     }
     bool as_written = !job->options.weights || reading_wants_weights(job, "abs");
     table->holds_distances |= found->holds_distances && as_written && table->values.data;

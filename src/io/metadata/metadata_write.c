@@ -1,6 +1,7 @@
 /* Decides whether an output needs metadata, and formats it. */
 #include "io/formats/formats.h"
 #include "io/metadata/metadata.h"
+#include "io/table/table_entries.h"
 
 #include <stdio.h>
 
@@ -14,6 +15,9 @@ enum {
 const char *const METADATA_LIST_KEYS[LIST_COUNT] = {"row_ids", "column_ids", "column_symbols",
                                                     "labels"};
 const char *const METADATA_RANGE_KEYS[LIST_COLUMN_SYMBOLS] = {"row_numbers", "column_numbers"};
+const char *const METADATA_DIRECTIONS[GRAPH_AS_LISTED + 1] = {[GRAPH_DIRECTION_AUTO] = "unknown",
+                                                              [GRAPH_UNDIRECTED] = "undirected",
+                                                              [GRAPH_AS_LISTED] = "as_listed"};
 
 typedef struct metadata_text {
     scope *memory;
@@ -91,10 +95,25 @@ static bool has_other_numbering(const writing *job) {
            job->table.ids.first != job->format->base;
 }
 
+/* Whether the output would read back with another direction than the table has. Entries that are
+ * symmetric, or that have a pair both ways, may show the direction themselves. */
+static bool loses_direction(const writing *job) {
+    const graph_table *table = &job->table;
+    bool is_array = table->dense && job->format->write == matrix_market_write;
+    graph_direction implied = is_array ? GRAPH_AS_LISTED : format_direction(job->format->name);
+    if (job->is_result || table->is_features || !graph_table_is_graph(table) ||
+        table->symmetry != GRAPH_GENERAL || table->direction == implied) {
+        return false;
+    }
+    return table->direction == GRAPH_UNDIRECTED || table->dense || !table_is_sorted(table) ||
+           table_lists_one_way(table);
+}
+
 bool metadata_is_needed(const writing *job) {
     const graph_table *table = &job->table;
-    if (writing_loses_ids(job, &table->ids) || writing_loses_ids(job, &table->col_ids) ||
-        has_other_numbering(job) || (table->labels && !job->labels_written)) {
+    if (loses_direction(job) || writing_loses_ids(job, &table->ids) ||
+        writing_loses_ids(job, &table->col_ids) || has_other_numbering(job) ||
+        (table->labels && !job->labels_written)) {
         return true;
     }
     if (job->format->write == edge_list_write) {
@@ -151,6 +170,10 @@ graph_status metadata_format(writing *job, const char *prefix, span *out) {
     metadata_text text = {.memory = job->scratch, .prefix = prefix};
     TRY(job->table.holds_distances ? begin_line(&text, "values distances") : GRAPH_OK);
     TRY(job->two_sides ? begin_line(&text, "sides two") : GRAPH_OK);
+    if (loses_direction(job)) {
+        TRY(begin_line(&text, "direction "));
+        TRY(put(&text, span_of(METADATA_DIRECTIONS[job->table.direction])));
+    }
     TRY(put_names(&text, job));
     TRY(put(&text, span_of("\n")));
     *out = (span){text.bytes, text.bytes + text.count};

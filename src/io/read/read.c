@@ -150,6 +150,8 @@ static graph_status run_reader(reading *job, void *chosen) {
     memcpy(job->table->name, job->source.name, sizeof job->table->name);
     job->table->format = format->name;
     TRY(reading_check_column_options(job));
+    /* An edge list's reader, and metadata, may say otherwise. */
+    job->table->direction = format_direction(format->name);
     TRY(format->read(job));
     return job->is_ours ? metadata_apply(job, &described) : GRAPH_OK;
 }
@@ -189,6 +191,10 @@ static graph_status read_matrix(reading *job, const char *path) {
     /* Check the file's own name first, since some unsupported formats are zip archives. */
     TRY(format ? GRAPH_OK : refuse_foreign(context, path, span_of(path), span_of("")));
     return reading_run(job, path, NULL, run_reader, &format);
+}
+
+graph_direction format_direction(const char *name) {
+    return span_is_one_of(span_of(name), "edges mtx") ? GRAPH_DIRECTION_AUTO : GRAPH_AS_LISTED;
 }
 
 graph_status format_find_named(graph_context *context, const char *name,

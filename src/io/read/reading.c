@@ -171,6 +171,15 @@ void reading_note_ambiguity(reading *job, int64_t line, const char *format, ...)
     }
 }
 
+void reading_note_length_fault(reading *job, int64_t line, const char *format, ...) {
+    if (!job->table->length_fault[0]) {
+        va_list arguments;
+        va_start(arguments, format);
+        text_format_message(&job->text, line, job->table->length_fault, format, arguments);
+        va_end(arguments);
+    }
+}
+
 graph_status reading_note_ambiguous_column(reading *job, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);

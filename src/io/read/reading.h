@@ -70,6 +70,10 @@ void reading_warn(reading *job, int64_t line, const char *format, ...)
 void reading_note_ambiguity(reading *job, int64_t line, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 
+/* Records the first reason why shortest paths cannot take the values as lengths. */
+void reading_note_length_fault(reading *job, int64_t line, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+
 /* Records that it is unclear which column holds the values. That is an error at once if features
  * are expected. Otherwise it is only an ambiguity, since the values may never be needed. */
 MUST_USE graph_status reading_note_ambiguous_column(reading *job, const char *format, ...)

@@ -88,6 +88,10 @@ graph_status table_join_sides(reading *job) {
     table->col_ids = table->symbols = table->classes = (id_list){0};
     table->labels = NULL;
     table->cols_apart = NULL;
+    /* A matrix of users by movies does not say that its edges lead from the users. */
+    if (table->direction != GRAPH_UNDIRECTED) {
+        table->direction = GRAPH_DIRECTION_AUTO;
+    }
     table->is_features = table->open_ended = false;
     return GRAPH_OK;
 }

@@ -205,6 +205,10 @@ static void drop_values(reading *job, bool real, stored_value *column, int64_t c
     table->values = graph_array_vector(column, count, GRAPH_INT64, GRAPH_HOST);
 }
 
+void values_note_range(const reading *job) {
+    job->table->beyond_float32 |= !job->table->ambiguity[0];
+}
+
 graph_status values_judge_tiny(reading *job, int64_t line, double largest) {
     static const char fault[] = "a value is too small for float32; scale the values up";
     if (job->options.expect == GRAPH_EXPECT_FEATURES) {
@@ -212,6 +216,7 @@ graph_status values_judge_tiny(reading *job, int64_t line, double largest) {
         return job->table->dense ? GRAPH_OK : TEXT_FAIL(&job->text, line, "%s", fault);
     }
     if (largest < FLT_MIN / FLT_EPSILON) {
+        values_note_range(job);
         reading_note_ambiguity(job, line, "%s, or use --weights none", fault);
     }
     return GRAPH_OK;
@@ -229,12 +234,14 @@ graph_status values_finish(reading *job, value_notes *notes, stored_value *colum
     if (notes->negative_line && absolute) {
         notes->real = values_make_absolute(column, count, notes->real);
     } else if (notes->negative_line) {
+        reading_note_length_fault(job, notes->negative_line, NEGATIVE_LENGTH);
         reading_note_ambiguity(job, notes->negative_line,
                                "the weight is negative, which leaves its meaning open; choose with "
                                "--weights none|abs%s",
                                table->column_count > 0 && !table->dense ? "|COLUMN" : "");
     }
     if (notes->huge_line) {
+        values_note_range(job);
         reading_note_ambiguity(job, notes->huge_line, BEYOND_FLOAT32);
     }
     if (notes->tiny_line) {

@@ -10,6 +10,7 @@
 #include <math.h>
 
 #define MATRIX_VALUES "the matrix's values"
+#define NEGATIVE_LENGTH "the length is negative; correct it, or count hops with --weights none"
 #define BEYOND_FLOAT32 "the weight is beyond float32; scale the weights down, or use --weights none"
 
 /* A summary of one chunk, or of all so far. Each `_line` is the first such line, or 0. */
@@ -111,6 +112,9 @@ void values_merge(value_notes *all, const value_notes *notes, stored_value *colu
  * table. `origin` describes the values for graph_table_weights. */
 MUST_USE graph_status values_finish(reading *job, value_notes *notes, stored_value *column,
                                     int64_t count, const char *origin);
+
+/* Call it before noting an ambiguity that concerns only float32, and so not a network. */
+void values_note_range(const reading *job);
 
 /* Handles a value that would round to 0 in float32. Sparse features refuse it. As a weight it is
  * harmless, unless even the `largest` is tiny. */

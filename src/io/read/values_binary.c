@@ -98,12 +98,17 @@ graph_status values_finish_binary(reading *job) {
     if (is_signed && absolute) {
         TRY(flatten(job, false));
     } else if (is_signed) {
+        if (!table->imaginary.data) {
+            reading_note_length_fault(job, 0, "row %lld (from 0): " NEGATIVE_LENGTH,
+                                      row_of(table, notes.negative));
+        }
         reading_note_ambiguity(job, 0,
                                "there are %s weights, which leaves their meaning open; choose with "
                                "--weights none|abs",
                                table->imaginary.data ? "complex" : "negative");
     }
     if (notes.huge != INT64_MAX) {
+        values_note_range(job);
         reading_note_ambiguity(job, 0, "row %lld (from 0): " BEYOND_FLOAT32,
                                row_of(table, notes.huge));
     }

@@ -1,5 +1,5 @@
 /* The steps of graph_table_clean. Each changes a view, which at the end takes over its arrays. */
-#include "io/table/table_entries.h"
+#include "io/table/derived.h"
 
 #include <graph/clean.h>
 
@@ -75,21 +75,6 @@ static graph_status symmetrize(scope *owner, graph_table *view, graph_merge merg
     return type ? elements_narrow(owner, &view->values, type) : GRAPH_OK;
 }
 
-static graph_status keep_vertices(scope *owner, graph_table *view, const int32_t *positions,
-                                  int64_t count) {
-    view->rows = view->cols = count;
-    TRY(ids_select(owner, &view->ids, positions, count, &view->ids));
-    if (view->col_ids.given) {
-        TRY(ids_select(owner, &view->col_ids, positions, count, &view->col_ids));
-    }
-    const int32_t *labels = view->labels;
-    TRY(labels ? NEW_HOST(owner, &view->labels, count) : GRAPH_OK);
-    for (int64_t at = 0; labels && at < count; at++) {
-        view->labels[at] = labels[positions[at]];
-    }
-    return GRAPH_OK;
-}
-
 static graph_status keep_largest_component(scope *owner, graph_table *view) {
     /* Sum the duplicates first, since entries that cancel out are no edge. */
     TRY(table_make_distinct(owner, view));
@@ -111,16 +96,16 @@ static graph_status keep_largest_component(scope *owner, graph_table *view) {
     }
     TRY(table_filter(owner, view,
                      (entry_filter){.row_places = renumbered, .col_places = renumbered}));
-    return keep_vertices(owner, view, positions, found.largest_size);
+    return table_keep_vertices(owner, view, positions, found.largest_size);
 }
 
 static graph_status drop_values(scope *owner, graph_table *view) {
+    view->holds_distances = false;
     TRY(table_make_distinct(owner, view));
     TRY(table_filter(owner, view, (entry_filter){.drops_zeros = true}));
     table_drop_values(owner, view);
     view->symmetry = view->symmetry == GRAPH_GENERAL ? GRAPH_GENERAL : GRAPH_SYMMETRIC;
-    view->holds_distances = view->weights_ambiguous = false;
-    view->ambiguity[0] = '\0';
+    table_forget_ambiguity(view);
     return GRAPH_OK;
 }
 
@@ -146,50 +131,6 @@ static graph_status run_steps(scope *owner, graph_table *view, const graph_clean
     return options->largest_component ? keep_largest_component(owner, view) : GRAPH_OK;
 }
 
-typedef struct handover {
-    call *frame;
-    const graph_table *original;
-    const graph_table *labelled; /* the original, or the caller's labels */
-} handover;
-
-/* Moves an array into the result if a step made it, and else copies it from the original. */
-static graph_status copy_array(const handover *to, void *pointer, int64_t count, size_t size) {
-    const graph_table *original = to->original;
-    const void *const borrowed[] = {original->row_indices, original->col_indices,
-                                    original->values.data, original->imaginary.data,
-                                    to->labelled->labels,  original->columns,
-                                    original->column_names};
-    void *data = NULL;
-    memcpy(&data, pointer, sizeof data);
-    for (size_t i = 0; data && i < sizeof borrowed / sizeof *borrowed; i++) {
-        if (data == borrowed[i]) {
-            void *copy = NULL;
-            TRY(scope_new_host(&to->frame->result, &copy, count, size));
-            memcpy(copy, data, (size_t)count * size);
-            memcpy(pointer, &copy, sizeof copy);
-            return GRAPH_OK;
-        }
-    }
-    scope_move(&to->frame->scratch, &to->frame->result, data);
-    return GRAPH_OK;
-}
-
-static graph_status copy_arrays(handover to, graph_table *view) {
-    size_t size = graph_type_size(view->values.type);
-    TRY(copy_array(&to, &view->row_indices, view->entries, sizeof *view->row_indices));
-    TRY(copy_array(&to, &view->col_indices, view->entries, sizeof *view->col_indices));
-    TRY(copy_array(&to, &view->values.data, view->entries, size));
-    TRY(copy_array(&to, &view->imaginary.data, view->entries, size));
-    TRY(copy_array(&to, &view->labels, view->rows, sizeof *view->labels));
-    TRY(copy_array(&to, &view->columns, view->column_count, sizeof *view->columns));
-    TRY(copy_array(&to, &view->column_names, view->column_names_bytes, 1));
-    scope *result = &to.frame->result;
-    TRY(ids_select(result, &view->ids, NULL, view->ids.count, &view->ids));
-    view->symbols = (id_list){0};
-    TRY(ids_select(result, &view->col_ids, NULL, view->col_ids.count, &view->col_ids));
-    return ids_select(result, &view->classes, NULL, view->classes.count, &view->classes);
-}
-
 static graph_status clean(call *frame, const graph_table *table,
                           const graph_clean_options *theirs) {
     graph_context *context = frame->context;
@@ -201,14 +142,9 @@ static graph_status clean(call *frame, const graph_table *table,
                     (long long)options.merge);
     }
     graph_table *view = NULL;
-    TRY(NEW_RESULT(frame, &view));
-    scope memory = view->memory;
-    *view = *table;
-    view->memory = memory;
-    view->first_row = 0;
-    view->whole = NULL;
+    TRY(derived_begin(frame, table, &view));
     TRY(run_steps(&frame->scratch, view, &options));
-    return copy_arrays((handover){frame, table, options.labels ? options.labels : table}, view);
+    return derived_finish(frame, table, options.labels ? options.labels : table, view);
 }
 
 graph_status graph_table_clean(graph_context *context, const graph_table *table,

@@ -54,6 +54,11 @@ graph_symmetry graph_table_symmetry(const graph_table *table) {
     return or_empty(table)->symmetry;
 }
 
+graph_direction graph_table_direction(const graph_table *table) {
+    table = or_empty(table);
+    return table->symmetry == GRAPH_GENERAL ? table->direction : GRAPH_UNDIRECTED;
+}
+
 graph_array graph_table_row_indices(const graph_table *table) {
     table = or_empty(table);
     return array_view(table->row_indices, table->entries, GRAPH_INT32, GRAPH_HOST);

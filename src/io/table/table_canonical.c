@@ -42,14 +42,30 @@ graph_status table_refuse_sum(graph_context *context, const graph_table *view, i
                 view->values.type == GRAPH_INT64 ? "int64" : "float64");
 }
 
+/* Lengths never add up: of parallel edges, a path takes the shortest. */
+static void keep_least(const graph_array *values, int64_t start, int64_t end, int64_t to) {
+    stored_value *all = values->data;
+    int64_t least = start;
+    for (int64_t at = start + 1; at < end; at++) {
+        bool less = values->type == GRAPH_FLOAT64 ? all[at].real < all[least].real
+                                                  : all[at].integer < all[least].integer;
+        least = less ? at : least;
+    }
+    all[to] = all[least];
+}
+
 static graph_status sum_runs(graph_context *context, graph_table *view) {
+    bool are_lengths = view->holds_distances && view->values.data && !view->imaginary.data &&
+                       graph_table_is_graph(view);
     int64_t kept = 0;
     for (int64_t start = 0, end = 0; start < view->entries; start = end, kept++) {
         for (end = start + 1; table_same_position(view, start, end);) {
             end++;
         }
-        if (!sum_run(&view->values, start, end, kept) ||
-            !sum_run(&view->imaginary, start, end, kept)) {
+        if (are_lengths) {
+            keep_least(&view->values, start, end, kept);
+        } else if (!sum_run(&view->values, start, end, kept) ||
+                   !sum_run(&view->imaginary, start, end, kept)) {
             return table_refuse_sum(context, view, start);
         }
         view->row_indices[kept] = view->row_indices[start];

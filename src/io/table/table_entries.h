@@ -95,7 +95,8 @@ MUST_USE graph_status table_sort(scope *owner, graph_table *view, entry_order or
 MUST_USE graph_status table_make_general(scope *owner, graph_table *view);
 
 /* Sums the duplicates of a table that table_sort has just made, in place. A pattern's count once,
- * unless it has `repeats_sum`. Values get a wider type only if a sum needs it. */
+ * unless it has `repeats_sum`, and of a graph's distances the least is kept. Values get a wider
+ * type only if a sum needs it. */
 MUST_USE graph_status table_merge_repeats(scope *owner, graph_table *view);
 
 /* Reports that the sum of the values at an entry's position overflows. */
@@ -104,6 +105,19 @@ MUST_USE graph_status table_refuse_sum(graph_context *context, const graph_table
 
 /* Makes the table sparse and general, sorted by row and column, with no duplicates. */
 MUST_USE graph_status table_make_canonical(scope *owner, graph_table *view);
+
+/* Whether a sparse table's entries are in order of row and column. They may have duplicates. */
+bool table_is_sorted(const graph_table *table);
+
+/* Where an entry is in a sorted table, or where it would go. */
+int64_t table_find_entry(const graph_table *table, int32_t row, int32_t col);
+
+/* Whether a square table that is sorted has entries off its diagonal, and none with a mirror. Such
+ * a list could be of directed edges or of undirected ones. */
+bool table_lists_one_way(const graph_table *table);
+
+/* Moves each entry of a sparse table below the diagonal, in place, and marks it symmetric. */
+void table_fold(graph_table *table);
 
 /* Merges a sparse table's duplicates, and keeps its symmetry. */
 MUST_USE graph_status table_make_distinct(scope *owner, graph_table *view);

@@ -138,7 +138,10 @@ graph_status table_sort(scope *owner, graph_table *view, entry_order order) {
     if (sort.mirror && view->symmetry != GRAPH_SYMMETRIC) {
         TRY(negate_upper_half(owner, view, &view->imaginary));
     }
-    view->symmetry = sort.mirror ? GRAPH_GENERAL : view->symmetry;
+    if (sort.mirror) {
+        view->symmetry = GRAPH_GENERAL;
+        view->direction = GRAPH_AS_LISTED;
+    }
     return GRAPH_OK;
 }
 

@@ -37,9 +37,12 @@ struct graph_table {
     bool is_features;       /* its rows are samples, so that as text it is a table and not edges */
     bool holds_distances;   /* a larger value is a weaker link, so community detection refuses it */
     bool weights_ambiguous; /* `ambiguity` is about whether the column is the weights at all */
+    bool beyond_float32;    /* `ambiguity` is only that float32 cannot hold the values */
+    bool keeps_repeats;     /* its values may be lengths, so an edge list must not sum duplicates */
     bool open_ended;        /* the file does not say how many columns there are */
     const char *cols_apart; /* NULL, or why its columns are not its rows, for messages */
     graph_symmetry symmetry;
+    graph_direction direction; /* see graph_table_direction, which puts `symmetry` first */
     int32_t *row_indices;
     int32_t *col_indices;
     graph_array values;
@@ -61,6 +64,7 @@ struct graph_table {
 
     char weights[WEIGHTS_BYTES];
     char ambiguity[MESSAGE_BYTES];
+    char length_fault[MESSAGE_BYTES]; /* why shortest paths cannot use the values, or "" */
     char warnings[MAX_WARNINGS][MESSAGE_BYTES];
     int32_t warning_count;
 };

@@ -1,0 +1,39 @@
+/* A table of results with a row for each id, as delimited text or .npy. The writers of labels and
+ * of vertices' results both fill one. */
+#pragma once
+
+#include "io/table/table_state.h"
+#include "io/text/text_emit.h"
+
+typedef struct row_column {
+    graph_array values; /* on the host, packed: int32, int64 or float64 */
+    /* If not NULL, text has a value's name in this list, and an empty field for -1. */
+    const escaped_ids *names;
+} row_column;
+
+typedef struct row_output {
+    char separator; /* 0 for .npy */
+    escaped_ids ids;
+    const char *id_header;
+    const char *const *headers; /* of the columns; may be NULL for .npy */
+    row_column *columns;
+    int32_t count;
+    const int64_t *rows; /* the rows to write, in order, or NULL for all of them */
+    int64_t row_count;
+} row_output;
+
+/* Sets `separator` by the `chosen` format, or if that is NULL by the path. `things` says what the
+ * rows hold, for a message. */
+MUST_USE graph_status row_output_choose_format(graph_context *context, const char *path,
+                                               const char *chosen, const char *things,
+                                               row_output *output);
+
+/* Takes the ids of `table`, or positions if that is NULL, and copies the columns to the host. Reals
+ * become integers unless `keeps_reals`. `headers` must be set if text has several columns. */
+MUST_USE graph_status row_output_gather(scope *scratch, const graph_table *table,
+                                        const graph_array *columns, int32_t count, bool keeps_reals,
+                                        row_output *output);
+
+MUST_USE graph_status row_output_write(scope *scratch, const char *path, const row_output *output);
+
+bool any_is_on_device(const graph_array *columns, int32_t count);

@@ -1,0 +1,68 @@
+/* What a table's entries show of the direction of its edges. */
+#include "io/table/table_entries.h"
+
+static int64_t position_key(int32_t row, int32_t col) {
+    return (int64_t)row << 32 | col;
+}
+
+static int64_t entry_key(const graph_table *table, int64_t entry) {
+    return position_key(table->row_indices[entry], table->col_indices[entry]);
+}
+
+bool table_is_sorted(const graph_table *table) {
+    for (int64_t entry = 1; entry < table->entries; entry++) {
+        if (entry_key(table, entry) < entry_key(table, entry - 1)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+int64_t table_find_entry(const graph_table *table, int32_t row, int32_t col) {
+    int64_t key = position_key(row, col);
+    int64_t low = 0;
+    for (int64_t high = table->entries; low < high;) {
+        int64_t middle = low + (high - low) / 2;
+        if (entry_key(table, middle) < key) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low;
+}
+
+static bool has_entry(const graph_table *table, int32_t row, int32_t col) {
+    int64_t entry = table_find_entry(table, row, col);
+    return entry < table->entries && entry_key(table, entry) == position_key(row, col);
+}
+
+/* Only the entries on the emptier side of the diagonal are looked up. An undirected graph that is
+ * listed once usually has none there. */
+bool table_lists_one_way(const graph_table *table) {
+    int64_t above = 0;
+    int64_t below = 0;
+    for (int64_t entry = 0; entry < table->entries; entry++) {
+        above += table->row_indices[entry] < table->col_indices[entry];
+        below += table->row_indices[entry] > table->col_indices[entry];
+    }
+    for (int64_t entry = 0; entry < table->entries; entry++) {
+        int32_t row = table->row_indices[entry];
+        int32_t col = table->col_indices[entry];
+        if ((above < below ? row < col : row > col) && has_entry(table, col, row)) {
+            return false;
+        }
+    }
+    return above + below > 0;
+}
+
+void table_fold(graph_table *table) {
+    for (int64_t entry = 0; entry < table->entries; entry++) {
+        int32_t row = table->row_indices[entry];
+        if (row < table->col_indices[entry]) {
+            table->row_indices[entry] = table->col_indices[entry];
+            table->col_indices[entry] = row;
+        }
+    }
+    table->symmetry = GRAPH_SYMMETRIC;
+}
