@@ -1,6 +1,6 @@
 /* A library to preload, which damages a result on its way from libgraph to the program.
- * GRAPH_TAMPER says what: "modularity", "labels", "cpm", "contraction" or "search", which is any
- * result that holds rows of values. Only a result on the host can be damaged. */
+ * GRAPH_TAMPER says what: "modularity", "labels", "cpm", "contraction", "cores" or "search",
+ * which is any result that holds rows of values. Only a result on the host can be damaged. */
 #include <graph/graph.h>
 
 #include <dlfcn.h>
@@ -40,6 +40,17 @@ graph_status graph_contract(graph_context *context, const graph_csr *graph,
     graph_status status = original(context, graph, labels, groups, out);
     if (is_asked_for("contraction") && status == GRAPH_OK) {
         *(float *)graph_csr_values(*out).data += 1;
+    }
+    return status;
+}
+
+graph_status graph_cores(graph_context *context, const graph_network *network,
+                         const graph_array *cores, int64_t *max_core) {
+    __typeof__(graph_cores) *original = NULL;
+    find_original("graph_cores", &original);
+    graph_status status = original(context, network, cores, max_core);
+    if (is_asked_for("cores") && status == GRAPH_OK) {
+        *(int32_t *)cores->data += 1;
     }
     return status;
 }

@@ -41,6 +41,8 @@ static const struct argp_child CHILDREN[] = {{&FILE_INPUT_OPTIONS, 0, NULL, 0}, 
 
 static const struct argp GRAPH_INPUT_OPTIONS = {
     .options = OPTIONS, .parser = parse_option, .args_doc = "GRAPH", .children = CHILDREN};
+static const struct argp NETWORK_INPUT_OPTIONS = {
+    .parser = parse_option, .args_doc = "GRAPH", .children = CHILDREN};
 
 /* NOLINTNEXTLINE(readability-non-const-parameter): argp sets the signature. */
 static error_t link_children(int key, char *argument, struct argp_state *state) {
@@ -64,6 +66,15 @@ static const struct argp_child SECTIONS[] = {
 };
 
 const struct argp GRAPH_ARGUMENTS = {.parser = link_children, .children = SECTIONS};
+
+static const struct argp_child NETWORK_SECTIONS[] = {
+    {&RESULT_OPTIONS, 0, NULL, 0},
+    {&NETWORK_INPUT_OPTIONS, 0, "Reading the graph:", 1},
+    COMMON_SECTION,
+    {0},
+};
+
+const struct argp NETWORK_ARGUMENTS = {.parser = link_children, .children = NETWORK_SECTIONS};
 
 graph_status graph_input_read(job *run, graph_input *input) {
     TRY(file_input_read(run, &input->file));

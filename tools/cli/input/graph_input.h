@@ -23,6 +23,9 @@ typedef struct graph_arguments {
  * options for reading a graph and those of every command. */
 extern const struct argp GRAPH_ARGUMENTS;
 
+/* The same without --merge, for a command that keeps the two directions of a pair apart. */
+extern const struct argp NETWORK_ARGUMENTS;
+
 /* Reads `file.table`, which the caller destroys, and passes on its warnings. Opens no device. */
 graph_status graph_input_read(job *run, graph_input *input);
 

@@ -1,7 +1,7 @@
 /* graphtool's commands, in the order in which --help lists them.
  *
  * To add one, add its line here, and a file in this folder that defines NAME_main. That function
- * parses the command's own arguments and returns the exit code. components.c is a short example. */
+ * parses the command's own arguments and returns the exit code. cores.c is a short example. */
 #pragma once
 
 #define EACH_COMMAND(COMMAND)                                                                      \
@@ -9,6 +9,12 @@
     COMMAND(convert, "Write a file in another format, cleaned on request")                         \
     COMMAND(generate, "Make a random graph or clustered points")                                   \
     COMMAND(components, "Label the connected components of a graph")                               \
+    COMMAND(pagerank, "Rank the vertices by a random walk")                                        \
+    COMMAND(betweenness, "Rank the vertices by the shortest paths through them")                   \
+    COMMAND(paths, "Find the shortest paths from a vertex")                                        \
+    COMMAND(cores, "Find each vertex's core number")                                               \
+    COMMAND(triangles, "Count triangles, and measure clustering")                                  \
+    COMMAND(subgraph, "Cut out some vertices and the edges among them")                            \
     COMMAND(louvain, "Find communities in a graph")                                                \
     COMMAND(leiden, "Find better communities, in more time")                                       \
     COMMAND(score, "Measure how good any communities are")                                         \
