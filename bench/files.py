@@ -60,7 +60,7 @@ def digest_of(rows: Array, cols: Array, values: Array | None) -> list[int]:
 
 
 def read_table(context: _core.Context, path: Path) -> _core.Table:
-    return _core.read_table(context, bytes(path), _core.Expect.any, None, None, False, {})
+    return _core.read_table(context, bytes(path), _core.Expect.any, None, None, False, False, {})
 
 
 def our_read(path: Path) -> Run:

@@ -9,17 +9,20 @@ find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module
 find_package(nanobind CONFIG REQUIRED)
 
 nanobind_add_module(_core STABLE_ABI NB_SUPPRESS_WARNINGS
+    binding/analytics.cpp
     binding/community.cpp
     binding/context.cpp
     binding/files.cpp
     binding/interrupt.cpp
     binding/module.cpp
+    binding/network.cpp
     binding/outputs.cpp
     binding/pca.cpp
     binding/search.cpp
     binding/store.cpp
     binding/tables.cpp
     binding/validate.cpp
+    binding/vertex_files.cpp
     binding/view.cpp
 )
 target_compile_options(_core PRIVATE -Wall -Wextra)

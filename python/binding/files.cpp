@@ -11,14 +11,21 @@ using Text = const std::optional<std::string> &;
 using Names = const std::optional<Table> &;
 using NameGetter = int64_t(const graph_table *, int64_t, char *, size_t);
 
+nb::str name_at(const Table &table, NameGetter *get_name, int64_t index) {
+    std::string text(static_cast<size_t>(get_name(table.get(), index, nullptr, 0)), '\0');
+    get_name(table.get(), index, text.data(), text.size() + 1);
+    return decode_name(text);
+}
+
+nb::str first_id(const Table &table) {
+    return graph_table_rows(table.get()) > 0 ? name_at(table, graph_table_row_id, 0) : nb::str("");
+}
+
 auto names_of(int64_t (*count)(const graph_table *), NameGetter *get_name) {
     return [count, get_name](const Table &table) {
         nb::list names;
-        std::string text;
         for (int64_t index = 0; index < count(table.get()); index++) {
-            text.resize(static_cast<size_t>(get_name(table.get(), index, nullptr, 0)));
-            get_name(table.get(), index, text.data(), text.size() + 1);
-            names.append(decode_name(text));
+            names.append(name_at(table, get_name, index));
         }
         return names;
     };
@@ -51,7 +58,7 @@ constexpr struct {
 
 Table read_table(Context &context, const nb::bytes &path, graph_expectation expect,
                  std::optional<bool> header, std::optional<bool> comments, bool transpose,
-                 const nb::dict &choices) {
+                 bool prefer_lengths, const nb::dict &choices) {
     graph_read_options options;
     graph_read_options_init(&options, sizeof options);
     options.expect = expect;
@@ -60,6 +67,7 @@ Table read_table(Context &context, const nb::bytes &path, graph_expectation expe
                        : *comments ? GRAPH_COMMENTS_YES
                                    : GRAPH_COMMENTS_NO;
     options.transpose = transpose;
+    options.prefer_lengths = prefer_lengths;
     for (const auto &[key, field] : CHOICES) {
         if (choices.contains(key)) {
             options.*field = nb::cast<nb::bytes>(choices[key]).c_str();
@@ -88,6 +96,13 @@ auto selector(graph_axis axis, int64_t (*count)(const graph_table *)) {
     };
 }
 
+// Finds the names of the columns of `sought` among the ids of `within`. `rows` must be a contiguous
+// int32 vector on the host.
+void find_rows(Context &context, const Table &sought, const Table &within, const View &rows) {
+    context.call(graph_names_find, sought.get(), GRAPH_AXIS_COLS, within.get(), GRAPH_AXIS_ROWS,
+                 static_cast<int32_t *>(rows.array.data));
+}
+
 void bind_reading(nb::module_ &module) {
     nb::enum_<graph_expectation>(module, "Expect")
         .value("any", GRAPH_EXPECT_ANY)
@@ -99,6 +114,8 @@ void bind_reading(nb::module_ &module) {
         .def_prop_ro("is_dense", value_of(graph_table_is_dense))
         .def_prop_ro("is_graph", value_of(graph_table_is_graph))
         .def_prop_ro("has_ids", value_of(graph_table_has_ids))
+        .def_prop_ro("first_id", first_id)
+        .def_prop_ro("direction", value_of(graph_table_direction))
         .def_prop_ro("names_columns", value_of(graph_columns_have_names))
         .def_prop_ro("holds_distances", value_of(graph_table_holds_distances))
         .def_prop_ro("row_indices", view_of(graph_table_row_indices))
@@ -122,6 +139,7 @@ void bind_reading(nb::module_ &module) {
     module.def("table_to_csr", [](Context &context, const Table &table) {
         return context.make(graph_csr_destroy, graph_table_to_csr, table.get());
     });
+    module.def("find_rows", find_rows);
     module.def("read_labels", read_labels);
 }
 
@@ -140,6 +158,17 @@ nb::str write_matrix(Context &context, const nb::bytes &path, const Matrix &matr
     options.keep_numbering = rows.has_value();
     options.report = &report;
     context.call(graph_matrix_write, path.c_str(), matrix.get(), &options);
+    return decode_message(report.warning);
+}
+
+// Returns the writer's warning, or "".
+nb::str write_table(Context &context, const nb::bytes &path, const Table &table) {
+    graph_write_report report{};
+    report.size = sizeof report;
+    graph_write_options options;
+    graph_write_options_init(&options, sizeof options);
+    options.report = &report;
+    context.call(graph_table_write, path.c_str(), table.get(), &options);
     return decode_message(report.warning);
 }
 
@@ -176,9 +205,7 @@ void write_report(Context &context, const nb::bytes &path, const std::string &me
 void bind_files(nb::module_ &module) {
     bind_reading(module);
     module.def("write_matrix", write_matrix);
-    module.def("write_table", [](Context &context, const nb::bytes &path, const Table &table) {
-        context.call(graph_table_write, path.c_str(), table.get(), nullptr);
-    });
+    module.def("write_table", write_table);
     module.def("write_labels", write_labels);
     module.def("write_report", write_report);
     module.def("check_text_path", [](Context &context, const nb::bytes &path) {

@@ -38,6 +38,7 @@ struct Handle {
 using Csr = Handle<graph_csr>;
 using Lists = Handle<graph_lists>;
 using Matrix = Handle<graph_matrix>;
+using Network = Handle<graph_network>;
 using Partition = Handle<graph_partition>;
 using Pca = Handle<graph_pca>;
 using Pipeline = Handle<graph_pipeline>;
@@ -55,8 +56,10 @@ struct Options {
     }
 };
 
+using BetweennessOptions = Options<graph_betweenness_options>;
 using CommunityOptions = Options<graph_community_options>;
 using KnnOptions = Options<graph_knn_options>;
+using PagerankOptions = Options<graph_pagerank_options>;
 
 template <class Object>
 const Object *or_null(const std::optional<Handle<Object>> &handle) {

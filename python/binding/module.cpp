@@ -11,9 +11,12 @@ NB_MODULE(_core, module) {
     bind_view(module);
     bind_store(module);
     bind_community(module);
+    bind_network(module);
+    bind_analytics(module);
     bind_search(module);
     bind_pca(module);
     bind_files(module);
+    bind_vertex_files(module);
     bind_outputs(module);
     bind_tables(module);
     bind_validation(module);

@@ -29,6 +29,24 @@ Csr wrap_csr(Context &context, int64_t rows, int64_t cols, const View &offsets, 
                                   &offsets.array, &indices.array, or_null(values), distances);
 }
 
+// Borrows the pattern of a canonical CSR, whose entries then keep their positions. Any other CSR is
+// only checked, and gives nothing.
+std::optional<Csr> wrap_pattern(Context &context, int64_t rows, int64_t cols, const View &offsets,
+                                const View &indices) {
+    std::tuple arrays(offsets, indices);
+    bool is_canonical = true;
+    auto wrap_or_check = [&](graph_context *raw, graph_csr **out) {
+        const graph_array *starts = &offsets.array, *ends = &indices.array;
+        graph_status status = graph_csr_wrap(raw, rows, cols, starts, ends, nullptr, out);
+        is_canonical = status != GRAPH_ERROR_DATA;
+        return is_canonical ? status
+                            : graph_csr_create(raw, rows, cols, starts, ends, nullptr, out);
+    };
+    Csr csr = context.make_borrowing(std::make_shared<decltype(arrays)>(arrays), graph_csr_destroy,
+                                     wrap_or_check);
+    return is_canonical ? std::optional(csr) : std::nullopt;
+}
+
 Csr csr_from_coo(Context &context, int64_t rows, int64_t cols, const View &row_indices,
                  const View &col_indices, const View &values) {
     Handle<graph_coo> coo = context.make(graph_coo_destroy, graph_coo_wrap, rows, cols,
@@ -53,6 +71,7 @@ void bind_csr(nb::module_ &module) {
         .def_prop_ro("holds_distances", value_of(graph_csr_holds_distances));
 
     module.def("wrap_csr", wrap_csr);
+    module.def("wrap_pattern", wrap_pattern);
     module.def("csr_from_coo", csr_from_coo);
     module.def("is_symmetric", [](Context &context, const Csr &csr) {
         bool symmetric = false;

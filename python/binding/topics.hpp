@@ -3,13 +3,16 @@
 
 #include <nanobind/nanobind.h>
 
+void bind_analytics(nanobind::module_ &module);
 void bind_community(nanobind::module_ &module);
 void bind_context(nanobind::module_ &module);
 void bind_files(nanobind::module_ &module);
+void bind_network(nanobind::module_ &module);
 void bind_outputs(nanobind::module_ &module);
 void bind_pca(nanobind::module_ &module);
 void bind_search(nanobind::module_ &module);
 void bind_store(nanobind::module_ &module);
 void bind_tables(nanobind::module_ &module);
 void bind_validation(nanobind::module_ &module);
+void bind_vertex_files(nanobind::module_ &module);
 void bind_view(nanobind::module_ &module);

@@ -1,5 +1,5 @@
-// Binds validate.h, for the operations that Python has. Each function takes the C call's arguments
-// in their order, and returns the fields of the report as a tuple.
+// Binds validate.h and validate_analytics.h, for the operations that Python has. Each function
+// takes the C call's arguments in their order, and returns the fields of the report as a tuple.
 #include "context.hpp"
 #include "topics.hpp"
 
@@ -32,7 +32,8 @@ const graph_array *to_c(const std::optional<View> &view) {
     return or_null(view);
 }
 
-const graph_knn_options *to_c(const KnnOptions &options) {
+template <class Fields>
+const Fields *to_c(const Options<Fields> &options) {
     return &options.fields;
 }
 
@@ -66,6 +67,32 @@ void bind_graph_validation(nb::module_ &module) {
                validator<Csr, graph_merge, View, View, View>(graph_validate_symmetrize));
 }
 
+graph_status validate_triangles(graph_context *context, const graph_network *network,
+                                const graph_array *counts, const graph_array *clustering,
+                                int64_t triangles, double transitivity, double mean_clustering,
+                                graph_validation *report) {
+    graph_triangle_totals totals{sizeof totals, triangles, transitivity, mean_clustering};
+    return graph_validate_triangles(context, network, counts, clustering, &totals, report);
+}
+
+void bind_analytics_validation(nb::module_ &module) {
+    module.def("validate_pagerank",
+               validator<Network, PagerankOptions, View>(graph_validate_pagerank));
+    module.def("validate_betweenness",
+               validator<Network, BetweennessOptions, View>(graph_validate_betweenness));
+    module.def("validate_breadth_first",
+               validator<Network, int64_t, View, View>(graph_validate_breadth_first));
+    module.def("validate_shortest_paths",
+               validator<Network, int64_t, View, View>(graph_validate_shortest_paths));
+    module.def("validate_strong_components",
+               validator<Network, View, int64_t>(graph_validate_strong_components));
+    module.def("validate_cores", validator<Network, View>(graph_validate_cores));
+    module.def("validate_triangles",
+               validator<Network, View, View, int64_t, double, double>(validate_triangles));
+    module.def("validate_subgraph",
+               validator<Csr, View, View, View, View>(graph_validate_subgraph));
+}
+
 // The checks of a search all end with the size of the sample and its seed.
 template <class... Arguments, class Function>
 auto sampling_validator(Function function) {
@@ -94,6 +121,7 @@ void bind_search_validation(nb::module_ &module) {
 
 void bind_validation(nb::module_ &module) {
     bind_graph_validation(module);
+    bind_analytics_validation(module);
     bind_search_validation(module);
     module.def("validate_pca", validator<Matrix, View, View, View>(graph_validate_pca));
     module.def("validate_pca_scores",

@@ -6,7 +6,9 @@ estimators.
 """
 
 from . import _core, validate
+from ._centrality import Betweenness, PageRank, betweenness, pagerank, top_scores
 from ._clean import Description, clean, describe
+from ._cohesion import Cores, Triangles, cores, triangles
 from ._communities import (
     CommunityOptions,
     Components,
@@ -21,7 +23,9 @@ from ._devices import Device, Gpu, devices, free_memory
 from ._files import read_graph, read_labels, read_matrix, write_labels, write_matrix
 from ._generate import generate_planted, generate_points, generate_rmat
 from ._neighbors import Classification, Index, Neighbors, classify, knn, neighbor_graph
+from ._network import Network, read_network
 from ._outputs import outputs_together
+from ._paths import Hops, Paths, PathTree, breadth_first, neighborhood, shortest_paths
 from ._pca import PcaModel, pca, read_pca
 from ._pipeline import PipelineResult, pipeline
 from ._prepare import prepare
@@ -34,7 +38,9 @@ from ._similarity import (
     similarity_pairs,
     similarity_tiles,
 )
+from ._subgraph import Subgraph, subgraph
 from ._table import Labels, Table
+from ._vertex_files import VertexList, read_vertices, write_graph, write_results
 
 __version__: str = _core.version
 METRICS: tuple[str, ...] = _core.metrics
@@ -42,26 +48,39 @@ METRICS: tuple[str, ...] = _core.metrics
 __all__ = [
     "METRICS",
     "Agreement",
+    "Betweenness",
     "Classification",
     "CommunityOptions",
     "Components",
+    "Cores",
     "Description",
     "Device",
     "Gpu",
+    "Hops",
     "Index",
     "Labels",
     "Lists",
     "Neighbors",
+    "Network",
+    "PageRank",
     "Partition",
+    "PathTree",
+    "Paths",
     "PcaModel",
     "PipelineResult",
     "Scores",
+    "Subgraph",
     "Table",
+    "Triangles",
+    "VertexList",
+    "betweenness",
+    "breadth_first",
     "classify",
     "clean",
     "compare_labels",
     "components",
     "contract",
+    "cores",
     "describe",
     "devices",
     "free_memory",
@@ -72,22 +91,32 @@ __all__ = [
     "leiden",
     "louvain",
     "neighbor_graph",
+    "neighborhood",
     "outputs_together",
+    "pagerank",
     "pca",
     "pipeline",
     "prepare",
     "read_graph",
     "read_labels",
     "read_matrix",
+    "read_network",
     "read_pca",
+    "read_vertices",
     "score",
+    "shortest_paths",
     "similarity",
     "similarity_edges",
     "similarity_lists",
     "similarity_pairs",
     "similarity_tiles",
+    "subgraph",
     "symmetrize",
+    "top_scores",
+    "triangles",
     "validate",
+    "write_graph",
     "write_labels",
     "write_matrix",
+    "write_results",
 ]

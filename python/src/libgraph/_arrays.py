@@ -29,6 +29,16 @@ class CsrArrays(NamedTuple):
     values: Array
 
 
+class Entries(NamedTuple):
+    rows: Array
+    cols: Array
+    values: Array
+
+    def nonzero(self) -> "Entries":
+        kept = self.values != 0
+        return Entries(self.rows[kept], self.cols[kept], self.values[kept])
+
+
 class Family(abc.ABC):
     """The library that an array belongs to, and the device that it is on."""
 
@@ -36,6 +46,9 @@ class Family(abc.ABC):
 
     @abc.abstractmethod
     def is_sparse(self, array: Array) -> bool: ...
+
+    def is_csr(self, array: Array) -> bool:
+        return self.is_sparse(array) and bool(array.format == "csr")
 
     @abc.abstractmethod
     def dense(self, array: Array) -> Array:
@@ -48,6 +61,13 @@ class Family(abc.ABC):
     @abc.abstractmethod
     def csr_arrays(self, array: Array) -> CsrArrays:
         """A CSR's own arrays. Any other matrix is converted, with its repeats summed in float64."""
+
+    @abc.abstractmethod
+    def entries(self, array: Array) -> Entries:
+        """The entries that a sparse matrix stores, with its repeats and zeros, in their own type.
+
+        The zeros of a dense matrix, and those that fill a block or a diagonal, are left out.
+        """
 
     @abc.abstractmethod
     def checksum(self, csr: Array) -> int | None:
@@ -109,6 +129,14 @@ class NumPy(Family):
             csr = scipy.sparse.csr_array(self.dense(array).astype(np.float32, copy=False))
         return CsrArrays(csr.indptr, csr.indices[: csr.nnz], csr.data[: csr.nnz])
 
+    def entries(self, array: Array) -> Entries:
+        if not self.is_sparse(array):
+            rows, cols = array.nonzero()
+            return Entries(rows, cols, array[rows, cols])
+        coo = array.tocoo(copy=False)
+        stored = Entries(coo.row, coo.col, coo.data)
+        return stored.nonzero() if array.format in ("bsr", "dia") else stored
+
     def checksum(self, csr: Array) -> int | None:
         values = csr.data[: csr.nnz]
         return int(values.view(np.int32).sum(dtype=np.int64)) if values.dtype == "float32" else None
@@ -164,6 +192,23 @@ class CuPy(Family):
                 csr = cupyx.scipy.sparse.csr_matrix(array.astype(np.float32, copy=False))
         return CsrArrays(csr.indptr, csr.indices, csr.data)
 
+    def entries(self, array: Array) -> Entries:
+        with self.place():
+            if not self.is_sparse(array):
+                rows, cols = array.nonzero()
+                return Entries(rows, cols, array[rows, cols])
+            if array.format == "coo":
+                return Entries(array.row, array.col, array.data)
+            if array.format == "dia":
+                return self.entries(array.tocoo()).nonzero()
+            # CuPy's own conversions may sum repeats, so the offsets are expanded here.
+            count = int(array.indptr[-1])
+            positions = self.cupy.arange(count, dtype=array.indptr.dtype)
+            major = self.cupy.searchsorted(array.indptr, positions, side="right") - 1
+            minor, values = array.indices[:count], array.data[:count]
+        is_csr = array.format == "csr"
+        return Entries(major, minor, values) if is_csr else Entries(minor, major, values)
+
     def checksum(self, csr: Array) -> int | None:
         if csr.data.dtype != np.float32:
             return None
@@ -203,6 +248,9 @@ class PyTorch(Family):
     def is_sparse(self, array: Array) -> bool:
         return bool(array.layout != self.torch.strided)
 
+    def is_csr(self, array: Array) -> bool:
+        return bool(array.layout == self.torch.sparse_csr)
+
     def dense(self, array: Array) -> Array:
         array = array.detach().resolve_conj().resolve_neg()
         is_narrow_float = array.is_floating_point() and array.element_size() < 4
@@ -219,6 +267,24 @@ class PyTorch(Family):
         has_repeats = array.layout == self.torch.sparse_coo and not array.is_coalesced()
         csr = (array.double() if has_repeats and not array.is_complex() else array).to_sparse_csr()
         return CsrArrays(csr.crow_indices(), csr.col_indices(), csr.values())
+
+    def entries(self, array: Array) -> Entries:
+        torch, array = self.torch, array.detach()
+        if not self.is_sparse(array):
+            rows, cols = array.nonzero(as_tuple=True)
+            return Entries(rows, cols, array[rows, cols])
+        if array.layout in (torch.sparse_csr, torch.sparse_csc):
+            is_csr = self.is_csr(array)
+            offsets = array.crow_indices() if is_csr else array.ccol_indices()
+            major, values = torch.repeat_interleave(offsets.diff()), array.values()
+            if is_csr:
+                return Entries(major, array.col_indices(), values)
+            return Entries(array.row_indices(), major, values)
+        # Only the accessors with an underscore take a tensor that is not coalesced.
+        is_coo = array.layout == torch.sparse_coo
+        coo = array if is_coo else array.to_sparse_coo()
+        stored = Entries(coo._indices()[0], coo._indices()[-1], coo._values())
+        return stored if is_coo else stored.nonzero()
 
     def checksum(self, csr: Array) -> int | None:
         if csr.dtype != self.torch.float32:

@@ -8,10 +8,11 @@ from pathlib import Path
 from . import _core
 from ._arguments import FilePath, choose
 from ._arrays import Array
-from ._files import fetch_table, read_table, write_with_names
+from ._file_entries import pass_on_mark
+from ._files import fetch_table, read_table, with_entries, write_with_names
 from ._frames import is_frame, row_names
 from ._job import Job, start_on_host
-from ._table import Table
+from ._table import Table, matrix_of
 
 
 @dataclasses.dataclass(frozen=True)
@@ -104,4 +105,8 @@ def clean(
         table = as_core_table(job, named, _core.sparse_matrix(job.context, csr), ids)
     with start_on_host() as job:
         cleaned = fetch_table(job, _core.clean_table(job.context, table, *steps))
+    if isinstance(graph, Table) and graph._entries and graph._entries.describes(graph.matrix):
+        cleaned = with_entries(cleaned, graph._entries.cleaned(steps))
+    elif merge is None:
+        pass_on_mark(matrix_of(graph), cleaned.matrix)
     return dataclasses.replace(cleaned, format=graph.format if isinstance(graph, Table) else "")

@@ -11,6 +11,7 @@ from ._arguments import FilePath, choose, real, whole
 from ._arrays import Array
 from ._devices import Device
 from ._job import Job, lend, start
+from ._network import Network, analyse
 from ._report import check_report_path, write_report
 
 
@@ -170,8 +171,25 @@ def leiden(
     return detect(_core.leiden, graph, resolution, options)
 
 
-def components(graph: Array, *, device: Device | str = "auto") -> Components:
-    """The connected components of a square matrix, whatever the direction of its entries."""
+def components(
+    graph: Array | Network,
+    *,
+    strong: bool = False,
+    directed: bool | None = None,
+    device: Device | str = "auto",
+) -> Components:
+    """The connected components of a square matrix, whatever the direction of its entries.
+
+    strong: finds the strong components, in which each vertex has a path to every other.
+    directed: as for `Network`. It matters only to strong components.
+    """
+    if strong or isinstance(graph, Network):
+        with analyse(graph, device, directed if strong else None) as call:
+            if strong:
+                found = _core.strong_components(call.job.context, call.network)
+            else:
+                found = _core.components(call.job.context, call.pattern())
+            return Components(call.job.fetch_vector(found.labels), found.count)
     with start(device, graph) as job:
         found = _core.components(job.context, job.csr("graph", graph))
         return Components(job.fetch_vector(found.labels), found.count)

@@ -66,6 +66,9 @@ def wrap_csr(
     distances: bool,
     /,
 ) -> Csr: ...
+def wrap_pattern(
+    context: Context, rows: int, cols: int, offsets: View, indices: View, /
+) -> Csr | None: ...
 def csr_from_coo(
     context: Context, rows: int, cols: int, row_indices: View, col_indices: View, values: View, /
 ) -> Csr: ...
@@ -141,6 +144,77 @@ def components(context: Context, graph: Csr, /) -> Partition: ...
 def contract(context: Context, graph: Csr, labels: View, groups: int, /) -> Csr: ...
 def score(context: Context, graph: Csr, labels: View, resolution: float, /) -> Scores: ...
 def compare_labels(context: Context, labels: View, truth: View, /) -> tuple[float, float]: ...
+
+class Direction(enum.Enum):
+    auto = 0
+    directed = 1
+    undirected = 2
+    as_listed = 3
+
+class Weighting(enum.Enum):
+    strengths = 0
+    lengths = 1
+    none = 2
+
+class Network:
+    vertices: int
+    edges: int
+    self_loops: int
+    is_directed: bool
+    weighting: Weighting
+    offsets: View
+    indices: View
+    weights: View
+
+def network_from_edges(
+    context: Context,
+    vertices: int,
+    sources: View,
+    targets: View,
+    weights: View | None,
+    direction: Direction,
+    weighting: Weighting,
+    /,
+) -> Network: ...
+def network_from_csr(
+    context: Context, csr: Csr, weights: View | None, direction: Direction, weighting: Weighting, /
+) -> Network: ...
+def csr_subgraph(context: Context, csr: Csr, vertices: View, /) -> Csr: ...
+
+class PagerankOptions:
+    def __init__(
+        self, damping: float, iterations: int, sources: View | None, source_weights: View | None, /
+    ) -> None: ...
+
+class BetweennessOptions:
+    def __init__(
+        self, samples: int, seed: int, sources: View | None, count_pairs: bool, /
+    ) -> None: ...
+
+def pagerank(
+    context: Context, network: Network, options: PagerankOptions, scores: View, /
+) -> int: ...
+def betweenness(
+    context: Context, network: Network, options: BetweennessOptions, scores: View, /
+) -> int: ...
+def top_scores(context: Context, scores: View, positions: View, /) -> None: ...
+def breadth_first(
+    context: Context, network: Network, source: int, hops: View | None, parents: View | None, /
+) -> int: ...
+def shortest_paths(
+    context: Context, network: Network, source: int, distances: View | None, parents: View | None, /
+) -> int: ...
+def trace_path(
+    context: Context, parents: View, source: int, target: int, vertices: View, /
+) -> int: ...
+def neighborhood(
+    context: Context, network: Network, center: int, hops: int, vertices: View, /
+) -> int: ...
+def strong_components(context: Context, network: Network, /) -> Partition: ...
+def cores(context: Context, network: Network, cores: View, /) -> int: ...
+def triangles(
+    context: Context, network: Network, counts: View | None, clustering: View | None, /
+) -> tuple[int, float, float]: ...
 
 class Kind(enum.Enum):
     connectivity = 0
@@ -281,6 +355,8 @@ class Table:
     is_dense: bool
     is_graph: bool
     has_ids: bool
+    first_id: str
+    direction: Direction
     names_columns: bool
     holds_distances: bool
     row_indices: View
@@ -300,6 +376,7 @@ def read_table(
     header: bool | None,
     comments: bool | None,
     transpose: bool,
+    prefer_lengths: bool,
     choices: dict[str, bytes],
     /,
 ) -> Table: ...
@@ -308,6 +385,13 @@ def row_names(context: Context, table: Table, /) -> Table: ...
 def column_names(context: Context, table: Table, /) -> Table: ...
 def table_to_graph(context: Context, table: Table, merge: Merge, /) -> Csr: ...
 def table_to_csr(context: Context, table: Table, /) -> Csr: ...
+def table_to_network(
+    context: Context, table: Table, direction: Direction, weighting: Weighting, /
+) -> Network: ...
+def table_subgraph(
+    context: Context, table: Table, vertices: View, direction: Direction, /
+) -> Table: ...
+def find_rows(context: Context, sought: Table, within: Table, rows: View, /) -> None: ...
 def read_labels(
     context: Context,
     path: bytes,
@@ -329,7 +413,21 @@ def write_matrix(
     distances: bool,
     /,
 ) -> str: ...
-def write_table(context: Context, path: bytes, table: Table, /) -> None: ...
+def write_table(context: Context, path: bytes, table: Table, /) -> str: ...
+def read_vertices(
+    context: Context, path: bytes, table: Table, id_column: bytes | None, weights: bytes | None, /
+) -> Table: ...
+def write_results(
+    context: Context,
+    path: bytes,
+    columns: list[View],
+    names: bytes,
+    format: _Text,
+    ids: Table | None,
+    rows: View | None,
+    vertex_column: int,
+    /,
+) -> None: ...
 def write_labels(
     context: Context, path: bytes, labels: View, format: _Text, rows: Table | None, /
 ) -> None: ...
@@ -403,6 +501,35 @@ def validate_contraction(
 ) -> _Validation: ...
 def validate_symmetrize(
     context: Context, csr: Csr, merge: Merge, offsets: View, indices: View, values: View, /
+) -> _Validation: ...
+def validate_pagerank(
+    context: Context, network: Network, options: PagerankOptions, scores: View, /
+) -> _Validation: ...
+def validate_betweenness(
+    context: Context, network: Network, options: BetweennessOptions, scores: View, /
+) -> _Validation: ...
+def validate_breadth_first(
+    context: Context, network: Network, source: int, hops: View, parents: View, /
+) -> _Validation: ...
+def validate_shortest_paths(
+    context: Context, network: Network, source: int, distances: View, parents: View, /
+) -> _Validation: ...
+def validate_strong_components(
+    context: Context, network: Network, labels: View, count: int, /
+) -> _Validation: ...
+def validate_cores(context: Context, network: Network, cores: View, /) -> _Validation: ...
+def validate_triangles(
+    context: Context,
+    network: Network,
+    counts: View,
+    clustering: View,
+    triangles: int,
+    transitivity: float,
+    mean_clustering: float,
+    /,
+) -> _Validation: ...
+def validate_subgraph(
+    context: Context, graph: Csr, vertices: View, offsets: View, indices: View, values: View, /
 ) -> _Validation: ...
 def validate_pca(
     context: Context, matrix: Matrix, means: View, axes: View, variances: View, /

@@ -1,5 +1,6 @@
 """Reads and writes the formats that graphtool does. Reading gives NumPy and SciPy arrays."""
 
+import dataclasses
 import os
 from collections.abc import Iterable, Sequence
 from typing import TypeAlias
@@ -10,6 +11,7 @@ from ._arrays import Array, family_of
 from ._columns import Columns
 from ._devices import Device
 from ._distance_mark import holds_distances
+from ._file_entries import FileEntries
 from ._frames import column_names, is_frame, row_names
 from ._job import Job, lend, start, start_on_host
 from ._outputs import grouped
@@ -44,11 +46,12 @@ def read_table(
     header: bool | None = None,
     comments: bool | None = None,
     transpose: bool = False,
+    prefer_lengths: bool = False,
     **choices: Column | ColumnList | None,
 ) -> _core.Table:
     encoded = {name: encode_option(name, it) for name, it in choices.items() if it is not None}
     table = _core.read_table(
-        job.context, file_name(path), expect, header, comments, transpose, encoded
+        job.context, file_name(path), expect, header, comments, transpose, prefer_lengths, encoded
     )
     warn_caller(*table.warnings)
     return table
@@ -76,6 +79,25 @@ def fetch_table(
     )
 
 
+def with_entries(table: Table, entries: FileEntries) -> Table:
+    return dataclasses.replace(table, _entries=entries.attach(table.matrix))
+
+
+def fetch_file(
+    job: Job, table: _core.Table, merge: _core.Merge | None, *, is_bare_10x: bool = False
+) -> Table:
+    """A table that keeps its entries if it is a graph. `merge` makes its matrix undirected."""
+    graph = None if merge is None else _core.table_to_graph(job.context, table, merge)
+    fetched = fetch_table(job, table, graph, is_bare_10x=is_bare_10x)
+    if graph is None and (table.is_dense or not table.is_graph):
+        return fetched
+    entries = FileEntries(table, merge)
+    # A caller who chose a rule has asked for the undirected graph.
+    if merge not in (None, _core.Merge.max) and table.direction is not _core.Direction.undirected:
+        entries = entries.cleaned((False, False, False, merge, False))
+    return with_entries(fetched, entries)
+
+
 def read_graph(
     path: FilePath,
     *,
@@ -89,6 +111,8 @@ def read_graph(
     threads: int | None = None,
 ) -> Table:
     """Reads a square matrix or an edge list as an undirected graph.
+
+    The analytics that follow direction still see the file's own, if they are given the table.
 
     format: by default the contents and the name decide.
     header: whether the first line of text names the columns; by default the contents decide.
@@ -112,7 +136,7 @@ def read_graph(
             ends=ends,
             decimal=decimal,
         )
-        return fetch_table(job, table, _core.table_to_graph(job.context, table, rule))
+        return fetch_file(job, table, rule)
 
 
 def read_matrix(
@@ -166,7 +190,7 @@ def read_matrix(
         if table.imaginary.rows > 0:
             raise ValueError(f"{os.fsdecode(path)}: the values are complex; give weights='abs'")
         is_bare_10x = format is None and _core.is_tenx_matrix(file_name(path))
-        return fetch_table(job, table, is_bare_10x=is_bare_10x and not table.is_dense)
+        return fetch_file(job, table, None, is_bare_10x=is_bare_10x and not table.is_dense)
 
 
 def read_labels(

@@ -40,12 +40,18 @@ class Job:
     context: _core.Context
     family: Family
 
-    def csr(self, name: str, given: Array) -> _core.Csr:
+    def adjacency(self, name: str, given: Array) -> Array:
+        """A graph as a sparse or a dense matrix."""
         matrix = adjacency_values(given, row_names(given)) if is_frame(given) else matrix_of(given)
         family = family_of(matrix)
         matrix = matrix if family.is_sparse(matrix) else family.dense(matrix)
         check_dimensions(name, matrix, 2)
-        return self.wrap_csr(name, family.csr_arrays(matrix), matrix.shape, holds_distances(given))
+        return matrix
+
+    def csr(self, name: str, given: Array) -> _core.Csr:
+        matrix = self.adjacency(name, given)
+        arrays = family_of(matrix).csr_arrays(matrix)
+        return self.wrap_csr(name, arrays, matrix.shape, holds_distances(given))
 
     def wrap_csr(self, name: str, arrays: CsrArrays, shape: Shape, distances: bool) -> _core.Csr:
         offsets, indices, values = (lend(name, array) for array in arrays)

@@ -8,11 +8,15 @@ import numpy.typing as npt
 
 from . import _core
 from ._arrays import Array
+from ._file_entries import FileEntries
 
 
 @dataclasses.dataclass(frozen=True, eq=False)
 class Table:
     """What a file holds. Any function takes it in place of its matrix, and then uses its names.
+
+    The table of a graph also keeps the edges as its file lists them, with their direction and their
+    exact values. PageRank, paths and the other analytics use those.
 
     matrix: a float32 CSR, or if the file is dense an array of its own type.
     format: that of the file, or "" if there was none.
@@ -31,6 +35,7 @@ class Table:
     _columns: _core.Table = dataclasses.field(repr=False)
     # True if this is the matrix.mtx of a 10x folder, read by itself and with no `format` given.
     _is_bare_10x: bool = dataclasses.field(default=False, repr=False)
+    _entries: FileEntries | None = dataclasses.field(default=None, repr=False)
 
     @functools.cached_property
     def ids(self) -> list[str]:

@@ -10,20 +10,30 @@ For a search, `sample` is the number of rows, pairs or edges to check, and `seed
 default checks all. A checked row is compared with every other row, so give a sample for large data.
 """
 
+import contextlib
 import dataclasses
+from collections.abc import Mapping
 
 import numpy as np
 
 from . import _core
 from ._arguments import choose, whole
 from ._arrays import Array, CsrArrays, family_of
+from ._centrality import Betweenness, PageRank, betweenness_options, pagerank_options, strengths_if
+from ._cohesion import Cores, Triangles
 from ._columns import follow_columns
 from ._communities import Components, Partition, resolution_or_default, undirected
+from ._core import Weighting
 from ._job import lend, start_on_host
 from ._neighbors import Neighbors, knn_options, line_up_search
+from ._network import Analysis, Network, analyse, ignoring_direction
+from ._paths import Hops, Paths, lengths_if
 from ._pca import PcaModel
 from ._scores import Scores
 from ._similarity import Lists, list_options, matrices, similarity_options
+from ._subgraph import Subgraph
+from ._table import matrix_of
+from ._vertices import Vertex, Vertices, row_of
 
 
 @dataclasses.dataclass(frozen=True)
@@ -61,6 +71,15 @@ def _sampling(sample: int | None, seed: int) -> tuple[int, int]:
     return 0 if sample is None else whole("sample", sample, 1), whole("seed", seed, bits=64)
 
 
+def _analyse(
+    graph: Array | Network, result: Array, directed: bool | None, weighting: Weighting | None = None
+) -> contextlib.AbstractContextManager[Analysis]:
+    """Opens a GPU only to read an input that is on one."""
+    on_gpu = any(family_of(array).gpu is not None for array in (graph, result))
+    device = "auto" if on_gpu or isinstance(graph, Network) else "cpu"
+    return analyse(graph, device, directed, weighting, result)
+
+
 def communities(
     result: Partition, graph: Array, *, objective: str = "modularity", merge: str = "max"
 ) -> Validation:
@@ -95,11 +114,112 @@ def score(
         )
 
 
-def components(result: Components, graph: Array) -> Validation:
-    """Checks that the labels number the connected components, largest first."""
+def components(
+    result: Components,
+    graph: Array | Network,
+    *,
+    strong: bool = False,
+    directed: bool | None = None,
+) -> Validation:
+    """Checks that the labels number the connected or the strong components, largest first."""
+    stated = lend("labels", result.labels), result.count
+    if strong or isinstance(graph, Network):
+        with _analyse(graph, result.labels, directed if strong else None) as call:
+            context = call.job.context
+            if strong:
+                return _combine(_core.validate_strong_components(context, call.network, *stated))
+            return _combine(_core.validate_components(context, call.pattern(), *stated))
     with start_on_host(graph, result.labels) as job:
-        given = job.csr("graph", graph), lend("labels", result.labels)
-        return _combine(_core.validate_components(job.context, *given, result.count))
+        return _combine(_core.validate_components(job.context, job.csr("graph", graph), *stated))
+
+
+def pagerank(
+    result: PageRank,
+    graph: Array | Network,
+    *,
+    damping: float = 0.85,
+    sources: Vertices | Mapping[Vertex, float] | None = None,
+    source_weights: Array | None = None,
+    iterations: int | None = None,
+    directed: bool | None = None,
+    weighted: bool = True,
+) -> Validation:
+    """Checks that the scores are within 1e-8 of the right ones in the L1 norm."""
+    with _analyse(graph, result.scores, directed, strengths_if(weighted)) as call:
+        options = pagerank_options(call, damping, iterations, sources, source_weights)
+        given = call.job.context, call.network, options, lend("scores", result.scores)
+        return _combine(_core.validate_pagerank(*given))
+
+
+def betweenness(
+    result: Betweenness,
+    graph: Array | Network,
+    *,
+    samples: int | None = None,
+    sources: Vertices | None = None,
+    seed: int = 0,
+    normalized: bool = True,
+    directed: bool | None = None,
+) -> Validation:
+    """Checks exact or sampled scores to 1e-9. It searches from every source again."""
+    with _analyse(graph, result.scores, directed) as call:
+        options = betweenness_options(call, samples, sources, seed, normalized)
+        given = call.job.context, call.network, options, lend("scores", result.scores)
+        return _combine(_core.validate_betweenness(*given))
+
+
+def breadth_first(
+    result: Hops, graph: Array | Network, source: Vertex, *, directed: bool | None = None
+) -> Validation:
+    """Checks every number of hops and every parent."""
+    with _analyse(graph, result.hops, directed) as call:
+        given = call.job.context, call.network, row_of(call.job, "source", call.ids, source)
+        stated = lend("hops", result.hops), lend("parents", result.parents)
+        return _combine(_core.validate_breadth_first(*given, *stated))
+
+
+def shortest_paths(
+    result: Paths,
+    graph: Array | Network,
+    source: Vertex,
+    *,
+    directed: bool | None = None,
+    weighted: bool = True,
+) -> Validation:
+    """Checks every distance, bit for bit, and every parent."""
+    with _analyse(graph, result.distances, directed, lengths_if(weighted)) as call:
+        given = call.job.context, call.network, row_of(call.job, "source", call.ids, source)
+        stated = lend("distances", result.distances), lend("parents", result.parents)
+        return _combine(_core.validate_shortest_paths(*given, *stated))
+
+
+def cores(result: Cores, graph: Array | Network) -> Validation:
+    """Checks every core number."""
+    with _analyse(graph, result.numbers, ignoring_direction(graph)) as call:
+        numbers = lend("numbers", result.numbers)
+        return _combine(_core.validate_cores(call.job.context, call.network, numbers))
+
+
+def triangles(result: Triangles, graph: Array | Network) -> Validation:
+    """Checks the counts exactly, and the shares to 1e-9."""
+    with _analyse(graph, result.counts, ignoring_direction(graph)) as call:
+        vectors = lend("counts", result.counts), lend("clustering", result.clustering)
+        totals = result.total, result.transitivity, result.mean_clustering
+        given = call.job.context, call.network, *vectors, *totals
+        return _combine(_core.validate_triangles(*given))
+
+
+def subgraph(result: Subgraph, graph: Array) -> Validation:
+    """Checks that a matrix or a table has just the edges among the result's `vertices`. The values
+    are compared in float32."""
+    if isinstance(graph, Network):
+        raise TypeError("graph is a Network; check the subgraph of its matrix or its table")
+    part = matrix_of(result.graph)
+    with start_on_host(graph, part) as job:
+        offsets, indices, values = _lend_csr(part)
+        rounded = lend("result", job.fetch(values, (values.rows,), "float32"))
+        given = job.csr("graph", graph), lend("vertices", result.vertices)
+        return _combine(_core.validate_subgraph(job.context, *given, offsets, indices, rounded))
 
 
 def symmetrize(result: Array, graph: Array, merge: str = "max") -> Validation:

@@ -1,0 +1,307 @@
+"""Networks: graphs with a settled direction and float64 weights, on which the analytics run."""
+
+import contextlib
+import dataclasses
+import functools
+import re
+from collections.abc import Iterator
+from typing import Self
+
+import numpy as np
+
+from . import _core
+from ._arguments import FilePath, choose, whole
+from ._arrays import Array, family_of
+from ._core import Direction, Weighting
+from ._devices import Device, as_device
+from ._distance_mark import holds_distances
+from ._file_entries import check_bare_matrix
+from ._files import Column, ColumnList, read_table
+from ._job import Job, lend, start
+from ._table import Table, matrix_of
+from ._vertices import ids_of
+
+# The library's messages name the command's options, and these are the same choices in Python.
+KEYWORDS = {
+    r"--directed\b|\bGRAPH_DIRECTED\b": "directed=True",
+    r"--undirected\b|\bGRAPH_UNDIRECTED\b": "directed=False",
+    r"--weights ([\w|]+)": r"weights='\1' when reading",
+}
+
+
+@contextlib.contextmanager
+def naming_keywords() -> Iterator[None]:
+    try:
+        yield
+    except ValueError as error:
+        message = str(error)
+        for option, keyword in KEYWORDS.items():
+            message = re.sub(option, keyword, message)
+        raise ValueError(message) from None
+
+
+def direction_of(directed: bool | None, default: Direction = Direction.auto) -> Direction:
+    if directed is None:
+        return default
+    if not isinstance(directed, bool | np.bool_):
+        raise TypeError(f"directed is {directed!r}; give True, False or None")
+    return Direction.directed if directed else Direction.undirected
+
+
+def square_matrix(job: Job, graph: Array) -> Array:
+    if isinstance(graph, Table) and not graph._is_graph:
+        raise ValueError("graph is a table whose columns are not its rows; read it with read_graph")
+    matrix = job.adjacency("graph", graph)
+    if matrix.shape[0] != matrix.shape[1]:
+        raise ValueError(
+            f"graph has the shape {tuple(matrix.shape)}; give a square matrix, or use "
+            "Network.from_edges for a list of edges"
+        )
+    return matrix
+
+
+def canonical_pattern(job: Job, matrix: Array) -> tuple[_core.Csr, Array] | None:
+    """The pattern and the values of a CSR with sorted rows and no repeats, without a copy."""
+    family = family_of(matrix)
+    if not family.is_csr(matrix):
+        return None
+    offsets, indices, values = family.csr_arrays(matrix)
+    views = lend("graph", offsets), lend("graph", indices)
+    pattern = _core.wrap_pattern(job.context, matrix.shape[0], matrix.shape[1], *views)
+    return None if pattern is None else (pattern, values)
+
+
+def from_matrix(
+    job: Job, graph: Array, directed: bool | None, weighting: Weighting
+) -> _core.Network:
+    """The values go to the library as they are, since its CSR would round them and sum repeats."""
+    options = direction_of(directed, Direction.as_listed), weighting
+    check_bare_matrix(
+        matrix_of(graph),
+        needs_direction=options[0] is not Direction.undirected,
+        needs_lengths=weighting is Weighting.lengths,
+    )
+    if weighting is Weighting.strengths and holds_distances(graph):
+        raise ValueError(
+            "graph holds distances, which would count as strengths; give a graph of similarities, "
+            "or leave them out with weighted=False, or weighting='none' for a Network"
+        )
+    matrix = square_matrix(job, graph)
+    if canonical := canonical_pattern(job, matrix):
+        return _core.network_from_csr(
+            job.context, canonical[0], lend("graph", canonical[1]), *options
+        )
+    sources, targets, values = (lend("graph", it) for it in family_of(matrix).entries(matrix))
+    return _core.network_from_edges(
+        job.context, matrix.shape[0], sources, targets, values, *options
+    )
+
+
+def make_network(
+    job: Job, graph: Array, directed: bool | None, weighting: Weighting
+) -> _core.Network:
+    if not isinstance(graph, Table) or graph._entries is None:
+        return from_matrix(job, graph, directed, weighting)
+    table, lost_lengths = graph._entries.load(job.context, graph.matrix)
+    if lost_lengths and weighting is Weighting.lengths:
+        raise ValueError(
+            "the file has repeated edges or lengths of 0, which `clean` and `merge` add up or "
+            "drop; pass the table as it was read, or a `subgraph` of it"
+        )
+    with naming_keywords():
+        return _core.table_to_network(job.context, table, direction_of(directed), weighting)
+
+
+class Network:
+    """A graph that is prepared once for many analytics, which any threads may run at once.
+
+    It owns a copy of the graph, on the device. Results are arrays of the graph's library.
+
+    graph: a square matrix, whose entry (i, j) is an edge from i to j, or a table from a file.
+    directed: True follows the edges as they are listed, and False takes each both ways. By default
+        a matrix is directed unless it is symmetric, and a file is what it says or shows. A file
+        that says nothing and lists no pair both ways is an error.
+    weighting: "strengths", for `pagerank`, whose repeats add up; "lengths", for `shortest_paths`,
+        where the shortest repeat counts and a stored 0 is an edge; or "none", which suits both.
+        The other analytics ignore weights.
+    """
+
+    def __init__(
+        self,
+        graph: Array,
+        *,
+        directed: bool | None = None,
+        weighting: str = "strengths",
+        device: Device | str = "auto",
+    ) -> None:
+        meaning = choose("weighting", weighting, Weighting)
+        with start(device, graph) as job:
+            self._hold(job, device, make_network(job, graph, directed, meaning), ids_of(job, graph))
+
+    def _hold(
+        self, job: Job, device: Device | str, network: _core.Network, ids: _core.Table | None
+    ) -> Self:
+        self._network, self._ids, self._family = network, ids, job.family
+        self._device = dataclasses.replace(as_device(device), name=job.context.device)
+        return self
+
+    @classmethod
+    def from_edges(
+        cls,
+        sources: Array,
+        targets: Array,
+        weights: Array | None = None,
+        *,
+        vertices: int | None = None,
+        directed: bool | None = None,
+        weighting: str = "strengths",
+        device: Device | str = "auto",
+    ) -> Self:
+        """The network of a list of edges, in any order, between vertices that count from 0.
+
+        vertices: their number; by default the largest that is listed, plus 1.
+        directed: by default the edges are undirected if each is listed both ways, and directed if
+            only some are. If none is, that is an error.
+        """
+        options = direction_of(directed), choose("weighting", weighting, Weighting)
+        ends = [family_of(it).dense(it) for it in (sources, targets)]
+        views = lend("sources", ends[0]), lend("targets", ends[1])
+        values = None if weights is None else lend("weights", weights)
+        if vertices is None:
+            vertices = max([0, *(int(it.max()) + 1 for it in ends if len(it) > 0)])
+        count = whole("vertices", vertices)
+        with start(device, sources, targets, weights) as job, naming_keywords():
+            network = _core.network_from_edges(job.context, count, *views, values, *options)
+            return cls.__new__(cls)._hold(job, device, network, None)
+
+    @property
+    def vertices(self) -> int:
+        return self._network.vertices
+
+    @property
+    def edges(self) -> int:
+        """The number of distinct edges, with self-loops. An undirected edge counts once."""
+        return self._network.edges
+
+    @property
+    def self_loops(self) -> int:
+        return self._network.self_loops
+
+    @property
+    def directed(self) -> bool:
+        return self._network.is_directed
+
+    @property
+    def weighting(self) -> str:
+        """What the weights mean, or "none" if the graph had none."""
+        return self._network.weighting.name
+
+    @property
+    def device(self) -> str:
+        """Where the analytics run: "cpu" or "cuda:N"."""
+        return self._device.name
+
+    @functools.cached_property
+    def ids(self) -> list[str] | None:
+        """Each vertex's id, or None if the graph had none."""
+        return None if self._ids is None else self._ids.ids
+
+    def __repr__(self) -> str:
+        shown = ("vertices", "edges", "directed", "weighting", "device")
+        return f"<Network {', '.join(f'{name}={getattr(self, name)!r}' for name in shown)}>"
+
+
+def read_network(
+    path: FilePath,
+    *,
+    directed: bool | None = None,
+    weighting: str = "strengths",
+    format: str | None = None,
+    header: bool | None = None,
+    comments: bool | None = None,
+    weights: Column | None = None,
+    ends: ColumnList | None = None,
+    decimal: str | None = None,
+    device: Device | str = "auto",
+) -> Network:
+    """Reads a graph as the commands of the analytics do, without making a matrix of it.
+
+    With weighting="lengths", a column such as "distance" or "length" is read in preference to one
+    of weights. The keywords are those of `Network` and `read_graph`.
+    """
+    options = direction_of(directed), choose("weighting", weighting, Weighting)
+    with start(device) as job, naming_keywords():
+        table = read_table(
+            job,
+            path,
+            _core.Expect.graph,
+            header=header,
+            comments=comments,
+            prefer_lengths=options[1] is Weighting.lengths,
+            format=format,
+            weights="none" if weights is None and options[1] is Weighting.none else weights,
+            ends=ends,
+            decimal=decimal,
+        )
+        network = _core.table_to_network(job.context, table, *options)
+        return Network.__new__(Network)._hold(
+            job, device, network, _core.row_names(job.context, table)
+        )
+
+
+@dataclasses.dataclass(frozen=True)
+class Analysis:
+    """One call on a network."""
+
+    job: Job
+    network: _core.Network
+    ids: _core.Table | None
+
+    def new(self, dtype: str) -> tuple[Array, _core.View]:
+        """A result with an element for each vertex."""
+        return self.job.new((self.network.vertices,), dtype)
+
+    def pattern(self) -> _core.Csr:
+        network, size = self.network, self.network.vertices
+        return _core.wrap_csr(
+            self.job.context, size, size, network.offsets, network.indices, None, False
+        )
+
+
+def check_network(network: Network, directed: bool | None, weighting: Weighting | None) -> None:
+    if direction_of(directed) is not Direction.auto and directed != network.directed:
+        raise ValueError(
+            f"directed is {directed}, and the network was made otherwise; give it to Network"
+        )
+    if weighting is not None and network.weighting not in (weighting.name, "none"):
+        raise ValueError(
+            f"the network's weights are {network.weighting}; "
+            f"make one with weighting={weighting.name!r}"
+        )
+
+
+@contextlib.contextmanager
+def analyse(
+    graph: Array | Network,
+    device: Device | str,
+    directed: bool | None,
+    weighting: Weighting | None = None,
+    *others: Array | None,
+) -> Iterator[Analysis]:
+    """Begins a call on the graph's network. With no `weighting`, any weights are ignored."""
+    if not isinstance(graph, Network):
+        with start(device, graph, *others) as job:
+            meaning = Weighting.none if weighting is None else weighting
+            yield Analysis(job, make_network(job, graph, directed, meaning), ids_of(job, graph))
+        return
+    check_network(graph, directed, weighting)
+    settings = graph._device if device == "auto" else as_device(device)
+    if settings.name == "auto":
+        settings = dataclasses.replace(settings, name=graph.device)
+    with start(settings) as job:
+        yield Analysis(Job(job.context, graph._family), graph._network, graph._ids)
+
+
+def ignoring_direction(graph: Array | Network) -> bool | None:
+    """The `directed` of a call to which it makes no difference."""
+    return None if isinstance(graph, Network) else False

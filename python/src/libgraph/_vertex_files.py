@@ -1,0 +1,101 @@
+"""Reads lists of vertices, and writes results and subgraphs beside the ids of their vertices."""
+
+import dataclasses
+from collections.abc import Mapping
+
+import numpy as np
+import numpy.typing as npt
+
+from . import _core
+from ._arguments import FilePath, file_name, join_names, text, warn_caller
+from ._arrays import Array
+from ._files import Column, Names, encode_option, names_of
+from ._job import Job, lend, start_on_host
+from ._network import Network, naming_keywords
+from ._outputs import grouped
+from ._table import Table
+
+
+@dataclasses.dataclass(frozen=True, eq=False)
+class VertexList:
+    """The vertices that a file lists, in its order, and their weights if it has them."""
+
+    ids: list[str]
+    weights: npt.NDArray[np.float64] | None
+
+
+def ids_table(job: Job, rows: Names | Network | None) -> _core.Table | None:
+    return rows._ids if isinstance(rows, Network) else names_of(job, "rows", rows)
+
+
+def read_vertices(
+    path: FilePath,
+    graph: Table | Network,
+    *,
+    id_column: Column | None = None,
+    weights: Column | None = None,
+) -> VertexList:
+    """Reads a list of a graph's ids, for the `sources` of `pagerank` or for `subgraph`.
+
+    id_column, weights: a column by its name, its number from 1 or "last", where the file leaves
+        that open. The weights may be "none".
+    """
+    known = graph._row_names if isinstance(graph, Table) else getattr(graph, "_ids", None)
+    if known is None or graph.ids is None:
+        raise TypeError("graph has no ids; give a table or a network that was read from a file")
+    columns = {"id_column": id_column, "weights": weights}
+    encoded = [None if it is None else encode_option(name, it) for name, it in columns.items()]
+    with start_on_host() as job, naming_keywords():
+        found = _core.read_vertices(job.context, file_name(path), known, encoded[0], encoded[1])
+        warn_caller(*found.warnings)
+        count = found.values.rows
+        return VertexList(
+            [graph.ids[row] for row in job.fetch_vector(found.row_indices).tolist()],
+            job.fetch(found.values, (count,), "float64") if count > 0 else None,
+        )
+
+
+def write_results(
+    path: FilePath,
+    columns: Mapping[str, Array],
+    *,
+    format: str | None = None,
+    rows: Names | Network | None = None,
+    only: Array | None = None,
+    vertex_column: str | None = None,
+) -> None:
+    """Writes vectors with an element for each vertex as "tsv", "csv" or "npy", under their names.
+
+    rows: the table or the network whose ids come first, or a name for each row; by default from 0.
+    only: the row numbers to write, in this order, as `top_scores` and `path_to` give them.
+    vertex_column: the name of a column that holds vertices, such as parents, to write as ids.
+    """
+    if not isinstance(columns, Mapping):
+        raise TypeError("columns is not a mapping; give one such as {'pagerank': scores}")
+    names = [text("a column's name", name) for name in columns]
+    if vertex_column is not None and vertex_column not in names:
+        raise ValueError(f"vertex_column is {vertex_column!r}; give one of {', '.join(names)}")
+    with start_on_host(*columns.values(), only) as job, grouped(job.context):
+        _core.write_results(
+            job.context,
+            file_name(path),
+            [lend(name, vector) for name, vector in columns.items()],
+            join_names("columns", names),
+            format,
+            ids_table(job, rows),
+            None if only is None else lend("only", only),
+            0 if vertex_column is None else names.index(vertex_column) + 1,
+        )
+
+
+def write_graph(path: FilePath, graph: Table) -> None:
+    """Writes a graph that was read, or its `subgraph`, in the format of the path's extension.
+
+    Unlike `write_matrix`, it keeps the direction and the exact values that the file had.
+    """
+    if not isinstance(graph, Table) or graph._entries is None:
+        raise TypeError("graph is not the table of a graph's file; use write_matrix")
+    with start_on_host() as job, grouped(job.context):
+        table, _ = graph._entries.load(job.context, graph.matrix)
+        warning = _core.write_table(job.context, file_name(path), table)
+    warn_caller(warning)
