@@ -19,6 +19,8 @@ class Settings:
     igraph: bool = False
     efforts: tuple[str, ...] = ("default",)  # of Louvain and Leiden
     recall: float = 1  # of kNN
+    analytics: tuple[str, ...] = ()  # by default, those that suit the graph and the device
+    samples: int = 256  # of betweenness
 
 
 @dataclass
@@ -32,6 +34,7 @@ class Row:
     figures: dict[str, str] = field(default_factory=dict)  # by the job's own columns
     note: str = ""
     wrong: bool = False  # our result failed a check, which fails the run
+    speedup: float | None = None  # the faster peer's time over ours
 
 
 Run: TypeAlias = Callable[[Settings, Workload], Iterator[Row]]

@@ -4,6 +4,7 @@ import argparse
 import os
 
 import devices
+from analytics import ANALYTICS
 
 
 def add_shared(parser: argparse.ArgumentParser) -> None:
@@ -16,10 +17,14 @@ def add_shared(parser: argparse.ArgumentParser) -> None:
     )
     add("--threads", type=int, default=len(os.sched_getaffinity(0)), help="default: every core")
     add("--repeats", type=int, default=3, help="warm runs, default 3; 0 times one cold run")
+    add("--analytic", choices=ANALYTICS, action="append", help="run only this; may be repeated")
+    add("--samples", type=int, default=256, help="the sources of betweenness; default 256")
 
 
 def check_shared(parser: argparse.ArgumentParser, arguments: argparse.Namespace) -> None:
     if arguments.threads < 1 or arguments.repeats < 0:
         parser.error("--threads must be above 0, and --repeats at least 0")
+    if arguments.samples < 2:
+        parser.error("--samples must be at least 2")
     if arguments.device == "cuda" and not devices.HAS_GPU:
         parser.error("CuPy is not installed or finds no GPU; use --device cpu")

@@ -3,6 +3,7 @@
     python3 bench/run.py louvain --device cuda --compare-cpu
     python3 bench/run.py leiden --effort fast --effort default --tsv bench/communities.tsv
     python3 bench/run.py coo-to-csr social road --device cpu --scale 0.1
+    python3 bench/run.py analytics social follows --analytic bfs --analytic pagerank
     python3 bench/run.py knn cells 'gauss100-*' --no-peers
     python3 bench/run.py pca wide --device cpu --scale 0.2
     python3 bench/run.py similarity --list
@@ -13,12 +14,14 @@ libgraph's is wrong or a case fails; the other cases still run.
 
 import argparse
 import fnmatch
+import statistics
 import sys
 import traceback
 from collections.abc import Callable, Iterator
 from functools import lru_cache, partial
 from pathlib import Path
 
+import analytics
 import communities
 import coo_to_csr
 import devices
@@ -35,6 +38,7 @@ from workloads import WORKLOADS, Workload, read_edge_list
 
 JOBS = {
     **communities.JOBS,
+    "analytics": analytics.JOB,
     "coo-to-csr": coo_to_csr.JOB,
     "similarity": similarity.JOB,
     "knn": knn.JOB,
@@ -100,6 +104,8 @@ def parse_arguments() -> argparse.Namespace:
         arguments.peer_seconds = 0.4 if arguments.device == "cuda" else 200
     if (arguments.effort or arguments.tsv) and arguments.job not in communities.JOBS:
         parser.error(f"{arguments.job} takes no --effort and no --tsv")
+    if arguments.analytic and arguments.job != "analytics":
+        parser.error(f"{arguments.job} takes no --analytic")
     if not 0 < arguments.recall <= 1 or (arguments.recall < 1 and arguments.job != "knn"):
         parser.error("only knn takes a --recall, above 0 and up to 1")
     if not arguments.scale > 0:
@@ -168,21 +174,29 @@ def main() -> int:
         igraph=arguments.igraph,
         efforts=tuple(arguments.effort or ["default"]),
         recall=arguments.recall,
+        analytics=tuple(arguments.analytic or ()),
+        samples=arguments.samples,
     )
     print_title(arguments, settings)
     names = [*arguments.names, *(path.name for path in arguments.graph)]
     table = Table(job, max(map(len, names)))
     table.print_header()
-    right = True
+    right, speedups = True, []
     for name, load, run in chosen_cases(job, arguments):
         # A workload at another scale is another graph.
         scaled = name in job.cases and arguments.scale != 1
         graph = f"{name} at {arguments.scale:g}" if scaled else name
         for row in run_case(table, settings, name, load, run):
             right &= not row.wrong
+            if row.speedup:
+                speedups.append(row.speedup)
             if arguments.tsv:
                 results.append(arguments.tsv, graph, row)
     print()
+    if speedups:
+        mean = statistics.geometric_mean(speedups)
+        print(f"Speed-up over the faster peer, in {len(speedups)} rows:", end=" ")
+        print(f"{mean:.2f} in geometric mean, and {min(speedups):.2f} at least.\n")
     return 0 if right else 1
 
 

@@ -2,7 +2,8 @@
 
 import statistics
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import TypeVar
 
 import devices
@@ -36,3 +37,14 @@ def measure(call: Callable[[], Result], repeats: int) -> tuple[float, Result]:
         if warm[0] > LONG_SECONDS:
             break
     return statistics.median(warm or [cold]), result
+
+
+def measure_each(call: Callable[[int], Result], arguments: Sequence[int]) -> tuple[float, Result]:
+    """The median seconds of a run for each argument, after one to warm up, and the last result."""
+    result = call(arguments[0])
+    times = []
+    for argument in arguments:
+        del result
+        seconds, result = time_once(partial(call, argument))
+        times.append(seconds)
+    return statistics.median(times), result
