@@ -75,6 +75,6 @@ graph_status cpu_edge_map(graph_context *context, frontier_range *range, const v
     do {
         cpu_frontier_round(context, range, job, front, front->size.vertices,
                            front->size.vertices + front->size.edges);
-    } while (frontier_goes_on(front, limits));
+    } while (within_limits(limits, front->size, front->round, front->edges_visited));
     return context_poll(context);
 }

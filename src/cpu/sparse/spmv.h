@@ -9,7 +9,8 @@ static inline int64_t spmv_row(const spmv *product, int64_t row) {
     const csr_view *matrix = &product->matrix;
     int64_t sum = 0;
     for (int64_t entry = matrix->offsets[row]; entry < matrix->offsets[row + 1]; entry++) {
-        sum += spmv_term(product, entry, matrix->indices[entry]);
+        int64_t element = product->vector[matrix->indices[entry]];
+        sum += matrix->doubles ? spmv_weigh(element, matrix->doubles[entry]) : element;
     }
     return sum;
 }

@@ -2,6 +2,7 @@
  * of labels. graph/components/ops.h says what each operation does. */
 #include "cuda/components/kernels.h"
 #include "cuda/primitives/primitives.h"
+#include "cuda/sparse/ops.h"
 #include "graph/components/ops.h"
 #include "graph/primitives/ops.h"
 
@@ -56,11 +57,16 @@ static graph_status compact(scope *scratch, int32_t *labels, int64_t vertices, i
     return LAUNCH(scratch->context, &renumber_labels_kernel, vertices, &args);
 }
 
-const components_ops cuda_components_ops = {
-    .connect = connect,
-    .find_roots = find_roots,
-    .rank = rank,
-    .compact = compact,
-};
+COMPONENTS_STEPS(CUDA_STEP)
+COMPONENTS_REDUCTIONS(CUDA_REDUCTION)
+COMPONENTS_VERTEX_MAPS(CUDA_VERTEX_MAP)
+COMPONENTS_EDGE_MAPS(CUDA_EDGE_MAP)
 
-const kernel *const components_kernels[] = {COMPONENTS_KERNELS(KERNEL_ENTRY) NULL};
+const components_ops cuda_components_ops = {.connect = connect,
+                                            .find_roots = find_roots,
+                                            .rank = rank,
+                                            .compact = compact,
+                                            COMPONENTS_RULES(STEP_ENTRY)};
+
+const kernel *const components_kernels[] = {COMPONENTS_KERNELS(KERNEL_ENTRY)
+                                                COMPONENTS_RULES(STEP_KERNEL_ENTRY) NULL};

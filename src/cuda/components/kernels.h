@@ -1,8 +1,8 @@
 /* The kernels that find components and renumber labels, and their arguments. */
 #pragma once
 
-#include "cuda/runtime/kernel.h"
-#include "graph/sparse/rules/sparse.h"
+#include "cuda/sparse/frontier.h"
+#include "graph/components/rules/steps.h"
 
 typedef struct connect_args {
     csr_view graph;
@@ -42,3 +42,7 @@ typedef struct compact_args {
 /* clang-format on */
 
 COMPONENTS_KERNELS(DECLARE_KERNEL)
+COMPONENTS_STEPS(DECLARE_STEP_KERNEL)
+COMPONENTS_REDUCTIONS(DECLARE_REDUCTION_KERNEL)
+COMPONENTS_VERTEX_MAPS(DECLARE_FRONTIER_KERNEL)
+COMPONENTS_EDGE_MAPS(DECLARE_FRONTIER_KERNEL)

@@ -95,6 +95,63 @@ DEVICE void publish_sum(int64_t *sum, int64_t amount) {
     }
 }
 
+/* Every lane gets the largest of the warp's values. */
+DEVICE int64_t warp_max(int64_t value) {
+    for (int half = WARP_THREADS / 2; half > 0; half /= 2) {
+        value = max64(value, __shfl_xor_sync(ALL_LANES, value, half));
+    }
+    return value;
+}
+
+/* Combines every thread's tally into one in global memory, with one atomic for each block and
+ * field. All threads of the block must call it. */
+DEVICE void publish_tally(tally *total, const tally &part) {
+    __shared__ tally of_block;
+    if (threadIdx.x == 0) {
+        of_block = tally{};
+    }
+    __syncthreads();
+    for (int index = 0; index < TALLY_SUMS; index++) {
+        publish_sum(&of_block.sums[index], part.sums[index]);
+    }
+    int64_t most = warp_max(part.most);
+    if (lane() == 0 && most > 0) {
+        atomicMax((long long *)&of_block.most, most);
+    }
+    __syncthreads();
+    if (threadIdx.x < TALLY_SUMS && of_block.sums[threadIdx.x] != 0) {
+        atomic_add64(&total->sums[threadIdx.x], of_block.sums[threadIdx.x]);
+    }
+    if (threadIdx.x == TALLY_SUMS && of_block.most > 0) {
+        atomic_max64(&total->most, of_block.most);
+    }
+}
+
+#define REDUCTION_KERNEL(rule, job_type, work)                                                     \
+    KERNEL(rule, rule##_args) {                                                                    \
+        tally part = {};                                                                           \
+        FOR_EACH_ITEM(item, args.items) {                                                          \
+            rule(&args.job, item, &part);                                                          \
+        }                                                                                          \
+        publish_tally(args.counters, part);                                                        \
+    }
+
+/* Each lane has `length` items from `begin`, and the warp shares them all out evenly. Calls
+ * visit(owner, item, valid) in lockstep, where `owner` is the lane that has the item. */
+template <typename Visit>
+DEVICE void for_each_in_ranges(int64_t begin, int length, Visit visit) {
+    int end = warp_prefix_sum(length);
+    int total = __shfl_sync(ALL_LANES, end, WARP_THREADS - 1);
+    int64_t shift = begin - (end - length);
+    for (int at = lane(); at - lane() < total; at += WARP_THREADS) {
+        int owner = 0;
+        for (int step = WARP_THREADS / 2; step > 0; step /= 2) {
+            owner += __shfl_sync(ALL_LANES, end, owner + step - 1) <= at ? step : 0;
+        }
+        visit(owner, __shfl_sync(ALL_LANES, shift, owner) + at, at < total);
+    }
+}
+
 /* Lowers `first` to this thread's position, if it found one. */
 DEVICE void publish_first(int64_t *first, int64_t position) {
     if (position != NOWHERE) {

@@ -5,6 +5,8 @@
  * correct for any grid and for any block of whole warps. */
 #pragma once
 
+#include "graph/runtime/rules/step.h"
+
 #include <stddef.h>
 #include <stdint.h>
 
@@ -38,9 +40,17 @@ typedef struct kernel {
     } rule##_args;                                                                                 \
     DECLARE_KERNEL(rule)
 
+#define DECLARE_REDUCTION_KERNEL(rule, job_type, work)                                             \
+    typedef struct rule##_args {                                                                   \
+        job_type job;                                                                              \
+        int64_t items;                                                                             \
+        tally *counters;                                                                           \
+    } rule##_args;                                                                                 \
+    DECLARE_KERNEL(rule)
+
 /* These fill a topic's array of kernels, such as search_kernels, which ends in NULL. */
 #define KERNEL_ENTRY(name) &name##_kernel,
-#define STEP_KERNEL_ENTRY(rule, job_type, work) KERNEL_ENTRY(rule)
+#define STEP_KERNEL_ENTRY(rule, ...) KERNEL_ENTRY(rule)
 
 /* The kernel of that index among those of all topics, or NULL if there is none. */
 const kernel *kernel_at(int index);

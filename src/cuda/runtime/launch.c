@@ -79,8 +79,8 @@ graph_status launch_check(graph_context *context, const char *name, cudaError_t 
                : GRAPH_OK;
 }
 
-graph_status launch(graph_context *context, const kernel *subject, int64_t items, const void *args,
-                    size_t bytes) {
+static graph_status queue(graph_context *context, const kernel *subject, int64_t items,
+                          const void *args, size_t bytes, bool cooperative) {
     if (bytes != subject->argument_bytes) {
         return check_for(context, "pass arguments to", subject->name, cudaErrorInvalidValue);
     }
@@ -90,10 +90,39 @@ graph_status launch(graph_context *context, const kernel *subject, int64_t items
     launch_plan plan;
     TRY(launch_prepare(context, subject, &plan));
     launch_record(context->gpu, subject)->launched = true;
-    dim3 grid = {(unsigned)plan_grid(subject, &plan, &context->gpu->limits, items), 1, 1};
+    const device_limits *limits = &context->gpu->limits;
+    int64_t blocks = plan_grid(subject, &plan, limits, items);
+    if (cooperative) {
+        blocks = min64(blocks, (int64_t)plan.resident_blocks * limits->multiprocessors);
+    }
+    dim3 grid = {(unsigned)blocks, 1, 1};
     dim3 block = {(unsigned)plan.block, 1, 1};
     void *parameters[] = {(void *)args};
     return launch_check(context, subject->name,
-                        cudaLaunchKernel(subject->entry, grid, block, parameters,
-                                         (size_t)plan.dynamic_shared, context->gpu->stream));
+                        (cooperative ? cudaLaunchCooperativeKernel : cudaLaunchKernel)(
+                            subject->entry, grid, block, parameters, (size_t)plan.dynamic_shared,
+                            context->gpu->stream));
+}
+
+graph_status launch(graph_context *context, const kernel *subject, int64_t items, const void *args,
+                    size_t bytes) {
+    return queue(context, subject, items, args, bytes, false);
+}
+
+graph_status launch_cooperative(graph_context *context, const kernel *subject, int64_t items,
+                                const void *args, size_t bytes) {
+    return queue(context, subject, items, args, bytes, true);
+}
+
+graph_status launch_counting(launch_function *launcher, graph_context *context,
+                             const kernel *subject, int64_t items, const void *args, size_t bytes,
+                             void *counters, void *result, size_t result_bytes) {
+    scope scratch = scope_open(context);
+    void *data = NULL;
+    graph_status status = scope_new_zeroed(&scratch, &data, 1, result_bytes);
+    memcpy(counters, &data, sizeof data);
+    status = status == GRAPH_OK ? launcher(context, subject, items, args, bytes) : status;
+    status = status == GRAPH_OK ? gpu_copy(context, result, data, result_bytes) : status;
+    TRY(scope_finish(&scratch, status));
+    return context_poll(context);
 }

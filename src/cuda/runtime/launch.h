@@ -15,10 +15,33 @@ MUST_USE graph_status launch_prepare(graph_context *context, const kernel *subje
 MUST_USE graph_status launch(graph_context *context, const kernel *subject, int64_t items,
                              const void *args, size_t bytes);
 
+/* The same for a kernel whose blocks wait for each other, so that all must be resident at once. */
+MUST_USE graph_status launch_cooperative(graph_context *context, const kernel *subject,
+                                         int64_t items, const void *args, size_t bytes);
+
+/* Points `args->counters` at a zeroed struct on the device, launches the kernel by one of the two
+ * functions above, and then copies that struct to `*result`. */
+#define LAUNCH_COUNTING(launcher, context, subject, items, args, result)                           \
+    launch_counting(launcher, context, subject, items, args, sizeof *(args), &(args)->counters,    \
+                    result, sizeof *(result))
+typedef graph_status launch_function(graph_context *context, const kernel *subject, int64_t items,
+                                     const void *args, size_t bytes);
+MUST_USE graph_status launch_counting(launch_function *launcher, graph_context *context,
+                                      const kernel *subject, int64_t items, const void *args,
+                                      size_t bytes, void *counters, void *result,
+                                      size_t result_bytes);
+
 /* Defines run_RULE, which launches a step's kernel. A topic applies it to its list of steps. */
 #define CUDA_STEP(rule, job_type, work)                                                            \
     static graph_status run_##rule(graph_context *context, const job_type *job, int64_t items) {   \
         return LAUNCH(context, &rule##_kernel, items, (&(rule##_args){*job, items}));              \
+    }
+
+#define CUDA_REDUCTION(rule, job_type, work)                                                       \
+    static graph_status run_##rule(graph_context *context, const job_type *job, int64_t items,     \
+                                   tally *total) {                                                 \
+        rule##_args args = {.job = *job, .items = items};                                          \
+        return LAUNCH_COUNTING(launch, context, &rule##_kernel, items, &args, total);              \
     }
 
 /* Checks a launch that CUB or a vendor's library made, as if it were one of ours. */

@@ -46,7 +46,7 @@ typedef struct assemble_args {
 #define SPARSE_KERNELS(X) \
     X(find_bad_index) X(find_bad_value) X(find_bad_offset) X(find_noncanonical_row) \
     X(survey_values) X(count_asymmetry) X(count_loops) X(sum_rows) X(expand_rows) \
-    X(make_keys) X(count_runs) X(merge_runs) X(find_offsets)
+    X(make_keys) X(count_runs) X(merge_runs) X(find_offsets) X(sum_hub_tiles)
 /* clang-format on */
 
 SPARSE_KERNELS(DECLARE_KERNEL)

@@ -58,6 +58,14 @@ static graph_status expand_rows(graph_context *context, const csr_view *matrix, 
     return LAUNCH(context, &expand_rows_kernel, matrix->entries, (&(expand_args){*matrix, rows}));
 }
 
+graph_status cuda_spmv(graph_context *context, const kernel *subject, spmv_args *args, size_t bytes,
+                       tally *total) {
+    const csr_view *matrix = &args->product.matrix;
+    TRY(LAUNCH(context, &sum_hub_tiles_kernel, matrix->entries / SPMV_TILE, &args->product));
+    return launch_counting(launch, context, subject, matrix->rows, args, bytes, &args->counters,
+                           total, sizeof *total);
+}
+
 SPARSE_STEPS(CUDA_STEP)
 
 const sparse_ops cuda_sparse_ops = {.find_bad_index = find_bad_index,

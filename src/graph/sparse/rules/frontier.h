@@ -108,7 +108,9 @@ RULE int32_t frontier_waiting_vertex(const frontier *front, int64_t at) {
     return front->all_waiting ? (int32_t)at : front->waiting[at];
 }
 
-RULE bool frontier_goes_on(const frontier *front, round_limits limits) {
-    return front->size.vertices > 0 && front->size.edges <= limits.edges &&
-           front->round < limits.round && front->edges_visited < limits.edges_visited;
+/* Whether an edge map goes on to a frontier of this size. */
+RULE bool within_limits(round_limits limits, frontier_size size, int64_t round,
+                        int64_t edges_visited) {
+    return size.vertices > 0 && size.edges <= limits.edges && round < limits.round &&
+           edges_visited < limits.edges_visited;
 }

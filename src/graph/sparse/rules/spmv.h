@@ -23,10 +23,8 @@ RULE int64_t round_to_fixed(double value) {
     return (int64_t)(value + 0.5); /* NOLINT(bugprone-incorrect-roundings) */
 }
 
-RULE int64_t spmv_term(const spmv *product, int64_t entry, int32_t col) {
-    int64_t element = product->vector[col];
-    const double *values = product->matrix.doubles;
-    return values ? round_to_fixed((double)element * values[entry]) : element;
+RULE int64_t spmv_weigh(int64_t element, double value) {
+    return round_to_fixed((double)element * value);
 }
 
 RULE void find_hub_tile(const spmv *product, int64_t tile) {
