@@ -64,6 +64,12 @@ def test_the_layouts_of_cupy_keep_them_too() -> None:
         assert libgraph.shortest_paths(graph, 0).distances.tolist() == DISTANCES
 
 
+def test_a_csc_of_float16_is_taken() -> None:
+    graph = scipy.sparse.csc_array(np.eye(3, k=1) / 2)
+    graph.data = graph.data.astype(np.float16)
+    assert libgraph.shortest_paths(graph, 0).distances.tolist() == [0, 0.5, 1]
+
+
 def test_the_zeros_that_fill_a_block_are_not_edges() -> None:
     blocks = scipy.sparse.bsr_array(np.array([[0, 0], [1.0, 0]]), blocksize=(2, 2))
     assert libgraph.breadth_first(blocks, 0).reached == 1
@@ -169,8 +175,11 @@ def test_a_file_of_lengths_gives_exact_distances_or_a_refusal(tmp_path: Path) ->
     for graph in unread, libgraph.subgraph(unread, ["a", "b"]).graph, libgraph.clean(unread):
         with pytest.raises(ValueError, match="may hold the lengths; choose with weights="):
             libgraph.shortest_paths(graph, "a")
-    with pytest.raises(ValueError, match="pass the table itself"):
-        libgraph.shortest_paths(table.matrix, 0, directed=False)
+    np.save(tmp_path / "dense.npy", CANONICAL.toarray())
+    dense = libgraph.clean(libgraph.read_matrix(tmp_path / "dense.npy"))
+    for graph in table.matrix, libgraph.symmetrize(table), dense:
+        with pytest.raises(ValueError, match="lengths were rounded"):
+            libgraph.shortest_paths(graph, 0, directed=False)
     cleaned = libgraph.clean(table, largest_component=True)
     for graph in cleaned, libgraph.subgraph(cleaned, ["a", "b", "c"]).graph:
         with pytest.raises(ValueError, match="repeated edges"):
@@ -193,6 +202,8 @@ def test_a_number_is_refused_where_it_could_be_an_id(tmp_path: Path) -> None:
 def test_the_index_of_a_data_frame_gives_ids() -> None:
     frame = pd.DataFrame({"b": [0.1, 0], "a": [0, 0]}, index=["a", "b"])
     assert libgraph.shortest_paths(frame, "a").distances.tolist() == [0, 0.1]
+    with pytest.raises(TypeError, match="vertices or their weights"):
+        libgraph.pagerank(frame.to_numpy(), sources=pd.Series([1, 1]))
 
 
 @pytest.mark.parametrize("dtype", [np.float32, np.float64])

@@ -133,6 +133,12 @@ class NumPy(Family):
         if not self.is_sparse(array):
             rows, cols = array.nonzero()
             return Entries(rows, cols, array[rows, cols])
+        if array.format in ("csr", "csc"):
+            # SciPy's own conversion has no float16.
+            major = np.repeat(np.arange(len(array.indptr) - 1), np.diff(array.indptr))
+            minor, values = array.indices[: len(major)], array.data[: len(major)]
+            is_csr = array.format == "csr"
+            return Entries(major, minor, values) if is_csr else Entries(minor, major, values)
         coo = array.tocoo(copy=False)
         stored = Entries(coo.row, coo.col, coo.data)
         return stored.nonzero() if array.format in ("bsr", "dia") else stored

@@ -3,6 +3,8 @@
 import dataclasses
 from collections.abc import Mapping
 
+import numpy as np
+
 from . import _core
 from ._arguments import real, whole
 from ._arrays import Array
@@ -51,6 +53,11 @@ def pagerank_options(
             raise TypeError("sources is a mapping, which has weights; leave out source_weights")
         source_weights = [*sources.values()]
         sources = [*sources]
+    if hasattr(type(sources), "iloc") and np.asarray(sources).dtype.kind in "iuf":
+        raise TypeError(
+            "sources is a Series of numbers, which could be vertices or their weights; give its "
+            "to_numpy() or its to_dict()"
+        )
     if sources is None and source_weights is not None:
         raise TypeError("source_weights has no sources; give those too")
     return _core.PagerankOptions(

@@ -8,7 +8,7 @@ from pathlib import Path
 from . import _core
 from ._arguments import FilePath, choose
 from ._arrays import Array
-from ._file_entries import pass_on_mark
+from ._file_entries import losses_of, mark_losses
 from ._files import fetch_table, read_table, with_entries, write_with_names
 from ._frames import is_frame, row_names
 from ._job import Job, start_on_host
@@ -107,6 +107,9 @@ def clean(
         cleaned = fetch_table(job, _core.clean_table(job.context, table, *steps))
     if isinstance(graph, Table) and graph._entries and graph._entries.describes(graph.matrix):
         cleaned = with_entries(cleaned, graph._entries.cleaned(steps))
-    elif merge is None:
-        pass_on_mark(matrix_of(graph), cleaned.matrix)
+    else:
+        lost_direction, lost_lengths = losses_of(matrix_of(graph))
+        is_rounded = isinstance(graph, Table) and graph.matrix.dtype != "float32"
+        lost_lengths = (lost_lengths or is_rounded) and not drop_values
+        mark_losses(cleaned.matrix, lost_direction and merge is None, lost_lengths)
     return dataclasses.replace(cleaned, format=graph.format if isinstance(graph, Table) else "")

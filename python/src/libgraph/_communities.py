@@ -10,9 +10,11 @@ from . import _core
 from ._arguments import FilePath, choose, real, whole
 from ._arrays import Array
 from ._devices import Device
+from ._file_entries import losses_of, mark_losses
 from ._job import Job, lend, start
 from ._network import Network, analyse
 from ._report import check_report_path, write_report
+from ._table import matrix_of
 
 
 @dataclasses.dataclass(frozen=True, eq=False)
@@ -199,7 +201,9 @@ def symmetrize(graph: Array, merge: str = "max", *, device: Device | str = "auto
     """The undirected graph of a square matrix, as a CSR. `merge` ignores entries that are 0."""
     rule = choose("merge", merge, _core.Merge)
     with start(device, graph) as job:
-        return job.fetch_csr(_core.symmetrize(job.context, job.csr("graph", graph), rule))
+        merged = job.fetch_csr(_core.symmetrize(job.context, job.csr("graph", graph), rule))
+    mark_losses(merged, False, losses_of(matrix_of(graph))[1])
+    return merged
 
 
 def contract(graph: Array, labels: Array, groups: int, *, device: Device | str = "auto") -> Array:

@@ -41,13 +41,12 @@ class FileEntries:
 
     def attach(self, csr: Array) -> Self:
         """Marks the matrix that was made of these entries, and remembers its contents."""
-        table, contents = self.table, fingerprint(csr)
+        table = self.table
         lost_direction = (
             self.merge is not None and table.direction is not _core.Direction.undirected
         )
-        lost_lengths = table.values.rows > 0 or table.format == "edges"
-        setattr(csr, ATTRIBUTE, (contents, (lost_direction, lost_lengths)))
-        return dataclasses.replace(self, fingerprint=contents)
+        mark_losses(csr, lost_direction, table.values.rows > 0 or table.format == "edges")
+        return dataclasses.replace(self, fingerprint=fingerprint(csr))
 
     def describes(self, csr: Array) -> bool:
         return fingerprint(csr) == self.fingerprint
@@ -79,9 +78,9 @@ def losses_of(csr: Array) -> tuple[bool, bool]:
     return mark[1] if mark and mark[0] == fingerprint(csr) else (False, False)
 
 
-def pass_on_mark(whole: Array, part: Array) -> None:
-    if any(losses := losses_of(whole)):
-        setattr(part, ATTRIBUTE, (fingerprint(part), losses))
+def mark_losses(csr: Array, lost_direction: bool, lost_lengths: bool) -> None:
+    if lost_direction or lost_lengths:
+        setattr(csr, ATTRIBUTE, (fingerprint(csr), (lost_direction, lost_lengths)))
 
 
 def check_bare_matrix(csr: Array, *, needs_direction: bool, needs_lengths: bool) -> None:
@@ -93,6 +92,6 @@ def check_bare_matrix(csr: Array, *, needs_direction: bool, needs_lengths: bool)
         )
     if needs_lengths and lost_lengths:
         raise ValueError(
-            "graph is a table's matrix, in which a file's lengths are rounded, added up or left "
-            "out; pass the table itself"
+            "graph is a matrix in which a file's lengths were rounded, added up or left out; pass "
+            "the table itself, as it was read"
         )

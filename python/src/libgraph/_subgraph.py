@@ -10,7 +10,7 @@ from ._arrays import Array, CsrArrays, NumPy, family_of, to_numpy
 from ._core import Direction, Weighting
 from ._devices import Device
 from ._distance_mark import holds_distances, mark_distances
-from ._file_entries import FileEntries, pass_on_mark
+from ._file_entries import FileEntries, losses_of, mark_losses
 from ._files import fetch_table, names_of, with_entries
 from ._job import Job, lend, start, start_on_host
 from ._network import (
@@ -164,5 +164,5 @@ def subgraph(
             part = of_file(job, graph, entries, lend("vertices", rows), directed)
         else:
             part = of_matrix(job, graph, lend("vertices", rows))
-            pass_on_mark(matrix_of(graph), part)
+            mark_losses(part, *losses_of(matrix_of(graph)))
         return Subgraph(part, distinct(job, rows))

@@ -70,8 +70,8 @@ def write_results(
     only: the row numbers to write, in this order, as `top_scores` and `path_to` give them.
     vertex_column: the name of a column that holds vertices, such as parents, to write as ids.
     """
-    if not isinstance(columns, Mapping):
-        raise TypeError("columns is not a mapping; give one such as {'pagerank': scores}")
+    if not isinstance(columns, Mapping) or not columns:
+        raise TypeError("columns names no vector; give a mapping such as {'pagerank': scores}")
     names = [text("a column's name", name) for name in columns]
     if vertex_column is not None and vertex_column not in names:
         raise ValueError(f"vertex_column is {vertex_column!r}; give one of {', '.join(names)}")
