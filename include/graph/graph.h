@@ -22,6 +22,7 @@
 #include <graph/names.h>
 #include <graph/neighbor_graph.h>
 #include <graph/network.h>
+#include <graph/numbering.h>
 #include <graph/outputs.h>
 #include <graph/partition.h>
 #include <graph/paths.h>
