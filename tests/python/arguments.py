@@ -52,7 +52,16 @@ def arrays_for(call: str) -> dict[str, Any]:
         "scores": zeros(SIZE, 2),
         "tile": zeros(SIZE, SIZE),
     }
+    results = ("hops", "distances", "parents", "cores", "clustering", "positions")
+    arrays |= {name: zeros(SIZE) for name in results}
+    arrays |= {name: view(ctypes.c_int32, labels) for name in ("vertices", "ids", "more_ids")}
+    arrays |= {"sources": arrays["row_indices"], "targets": arrays["col_indices"]}
+    if call.endswith(("_pagerank", "_betweenness", "_top_scores")):
+        arrays["scores"] = zeros(SIZE)
     special = {
+        "graph_network_create": {"weights": arrays["values"]},
+        "graph_network_from_csr": {"weights": arrays["values"]},
+        "graph_trace_path": {"parents": view(ctypes.c_int32, range(-1, SIZE - 1))},
         "graph_similarity_dense": {"out": zeros(SIZE, SIZE)},
         "graph_classification_copy_probabilities": {"out": zeros(SIZE, GROUPS)},
         "graph_dense_writer_append": {"values": zeros(SIZE, SIZE)},
@@ -107,8 +116,10 @@ class World:
     def fill(self) -> None:
         for maker in ("csr_create", "coo_create", "matrix_wrap_array", "generate_planted", "knn",
                       "index_create", "classify", "pca_fit", "score",
-                      "outputs_create", "louvain"):  # fmt: skip
+                      "outputs_create", "louvain", "numbering_create"):  # fmt: skip
             self.make(f"graph_{maker}")
+        # Without weights, a network suits both PageRank and paths.
+        self.make("graph_network_create", weights=None)
         for writer in ("pca", "labels", "table"):
             self.require(f"graph_{writer}_write")
         self.weights = self.require("graph_generate_points", rows=1, clusters=1)["out"]
@@ -126,9 +137,9 @@ class World:
         assert invoke(call, given) == 0, f"{call}: {self.error()}"
         return given
 
-    def make(self, call: str) -> None:
+    def make(self, call: str, **changes: Any) -> None:
         # The lists are those of a self-join, which every call on lists takes.
-        given = self.require(call, **({"queries": None} if call == "graph_knn" else {}))
+        given = self.require(call, **({"queries": None} if call == "graph_knn" else changes))
         self.borrowed.append(given)
         self.objects[PARAMETERS[call][-1].base] = given["out"].value
 

@@ -7,10 +7,12 @@ from typing import Any
 
 from tool import GRAPHTOOL, ROOT
 
+# The functions of graphblas.h are inline, so the library does not have them.
+HEADERS = sorted(it for it in (ROOT / "include/graph").glob("*.h") if it.name != "graphblas.h")
 TEXT = re.sub(
     r"/\*.*?\*/|^#.*?$",
     "",
-    "".join(path.read_text() for path in sorted((ROOT / "include/graph").glob("*.h"))),
+    "".join(path.read_text() for path in HEADERS),
     flags=re.DOTALL | re.MULTILINE,
 )
 NUMBERS: dict[str, Any] = {

@@ -13,19 +13,32 @@ from headers import CALLS, FIELDS, LIBRARY, PARAMETERS, Variable
 from tool import ToolTest
 
 OK, ARGUMENT, DATA, MEMORY, DEVICE, IO, UNSUPPORTED, CANCELLED = range(8)
+UNWEIGHTED = 2
 # These change the context that the others use, or describe a GPU, and the C suite has them.
 LEFT_OUT = ("graph_context_", "graph_testing_", "graph_device_", "graph_kernel_")
 TRIED = [call for call in CALLS if not call.startswith(LEFT_OUT)]
 MAY_BE_NULL = {"options", "values", "queries", "b", "features", "classes", "user"}
 MAY_BE_NULL_IN = {
+    "graph_betweenness": {"sources"},
+    "graph_breadth_first": {"hops", "parents", "reached"},
     "graph_columns_create": {"names"},
+    "graph_cores": {"cores", "max_core"},
     "graph_csr_degrees": {"counts", "weights"},
     "graph_labels_write": {"table"},
     "graph_matrix_prepare": {"corpus"},
     "graph_matrix_prepare_variable": {"columns"},
+    "graph_network_create": {"weights"},
+    "graph_network_from_csr": {"weights"},
+    "graph_numbering_create": {"more_ids"},
+    "graph_pagerank": {"iterations"},
     "graph_pca_create": {"names"},
     "graph_pca_write": {"fitted"},
+    "graph_shortest_paths": {"distances", "parents", "reached"},
+    "graph_triangles": {"counts", "clustering", "totals"},
+    "graph_validate_breadth_first": {"parents"},
     "graph_validate_pca_scores": {"variances"},
+    "graph_validate_shortest_paths": {"parents"},
+    "graph_validate_triangles": {"counts", "clustering", "totals"},
 }
 DAMAGE = [("data", None), ("type", 0), ("type", 99), ("rows", -1), ("cols", -1), ("device", 1),
           ("device", 77), ("device", -5)]  # fmt: skip
@@ -111,7 +124,8 @@ class OnCpu(ToolTest):
                     self.assertIn(status, outcomes, self.label)
                 fields = FIELDS[parameter.base] if parameter.name == "options" else []
                 for field in (it for it in fields if not it.stars):
-                    for value in extremes(field):
+                    # PageRank would really run any number of iterations.
+                    for value in [-1, 0] if field.name == "iterations" else extremes(field):
                         given = self.world.arguments(call)
                         setattr(given["options"], field.name, value)
                         status = self.attempt(call, given, (field.name, value))
@@ -174,5 +188,7 @@ class Accessors(ToolTest):
                     continue
                 result = getattr(LIBRARY, name)(*(None if it.stars else 0 for it in parameters))
                 result = getattr(result, "rows", result)
-                if name != "graph_context_error":
+                if name == "graph_network_weighting":
+                    self.assertEqual(result, UNWEIGHTED)
+                elif name != "graph_context_error":
                     self.assertTrue(result in (None, b"", 0, -1) or math.isnan(result), name)

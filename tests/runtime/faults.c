@@ -13,16 +13,14 @@ typedef int64_t trial(graph_context *context, const operation *call, const opera
                       const snapshot *expected);
 
 static void try_every_call(graph_context *context, trial *put_through) {
-    const operation *const lists[] = {STORE_OPERATIONS,
-                                      COMMUNITY_OPERATIONS,
-                                      SEARCH_OPERATIONS,
-                                      NEIGHBOR_OPERATIONS,
-                                      PCA_OPERATIONS,
-                                      PIPELINE_OPERATIONS,
-                                      NULL};
+    const operation *const lists[] = {
+        STORE_OPERATIONS,    COMMUNITY_OPERATIONS, SEARCH_OPERATIONS,
+        NEIGHBOR_OPERATIONS, PCA_OPERATIONS,       PIPELINE_OPERATIONS,
+        NETWORK_OPERATIONS,  ANALYTICS_OPERATIONS, NULL};
     edge_list edges = edges_generate(&SMALL_GRAPH);
     operands given = operands_new(context, &edges);
     operands_search(context, &given);
+    operands_connect(context, &given);
     for (int64_t list = 0; lists[list]; list++) {
         int64_t failures = 0;
         for (const operation *call = lists[list]; call->name; call++) {
@@ -50,8 +48,8 @@ static bool fails_cleanly(graph_context *context, const operation *call, const o
     const char *message = graph_context_error(context);
     cr_assert(status == failure && message[0] != '\0', "%s, attempt %lld: %s: %s", call->name,
               (long long)attempt, graph_status_name(status), message);
-    cr_assert(!made->csr && !made->coo && !made->partition, "%s, attempt %lld: a result is set",
-              call->name, (long long)attempt);
+    cr_assert(!made->csr && !made->coo && !made->partition && !made->network && !made->numbering,
+              "%s, attempt %lld: a result is set", call->name, (long long)attempt);
     cr_assert(graph_testing_live_allocations(context) == live &&
                   graph_context_memory_used(context) == used,
               "%s, attempt %lld: a leak after: %s", call->name, (long long)attempt, message);

@@ -87,8 +87,8 @@ static void expect_same_under_limits(graph_context *context, const char *name,
 }
 
 BACKEND_TEST(large_properties, of_random_graphs) {
-    const operation *const lists[] = {STORE_OPERATIONS, COMMUNITY_OPERATIONS, SEARCH_OPERATIONS,
-                                      NULL};
+    const operation *const lists[] = {STORE_OPERATIONS,   COMMUNITY_OPERATIONS, SEARCH_OPERATIONS,
+                                      NETWORK_OPERATIONS, ANALYTICS_OPERATIONS, NULL};
     for (int64_t seed = 0; seed < seed_count(); seed++) {
         char name[32];
         snprintf(name, sizeof name, "seed %lld", (long long)seed);
@@ -97,6 +97,7 @@ BACKEND_TEST(large_properties, of_random_graphs) {
         path way = random_path(&state);
         edge_list edges = edges_generate(&plan);
         operands given = operands_new(context, &edges);
+        operands_connect(context, &given);
         assert_valid_store(context, name, &given, random_below(&state, GRAPH_MERGE_MUTUAL + 1));
         for (int64_t list = 0; lists[list]; list++) {
             expect_cpu_bytes(context, &plan, lists[list], &way, 1);

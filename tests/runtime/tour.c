@@ -42,6 +42,14 @@ BACKEND_TEST(tour, of_graphs_and_votes) {
     expect_cpu_bytes(context, &WIDE_SUMS, NEIGHBOR_OPERATIONS, &BY_CLASS, 1);
 }
 
+BACKEND_TEST(tour, of_networks) {
+    expect_cpu_bytes(context, &WIDE_SUMS, NETWORK_OPERATIONS, &BY_CLASS, 1);
+}
+
+BACKEND_TEST(tour, of_the_analytics) {
+    expect_cpu_bytes(context, &WIDE_SUMS, ANALYTICS_OPERATIONS, &BY_CLASS, 1);
+}
+
 /* PCA's bytes are the same only on one back end. */
 BACKEND_TEST(tour, of_the_pipeline) {
     edge_list edges = edges_generate(&WIDE_SUMS);

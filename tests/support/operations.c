@@ -49,6 +49,10 @@ void operands_search(graph_context *context, operands *given) {
 }
 
 void operands_free(operands *given) {
+    for (int meaning = 0; meaning <= GRAPH_UNWEIGHTED; meaning++) {
+        graph_network_destroy(given->networks[0][meaning]);
+        graph_network_destroy(given->networks[1][meaning]);
+    }
     graph_lists_destroy(given->neighbors);
     graph_coo_destroy(given->coo);
     graph_csr_destroy(given->csr);
@@ -62,6 +66,8 @@ void outcome_free(outcome *made) {
     graph_csr_destroy(made->csr);
     graph_coo_destroy(made->coo);
     graph_partition_destroy(made->partition);
+    graph_network_destroy(made->network);
+    graph_numbering_destroy(made->numbering);
     free(made->counts);
     free(made->weights);
     *made = (outcome){0};

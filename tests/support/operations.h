@@ -14,10 +14,13 @@ typedef struct operands {
     int32_t *labels; /* of uneven groups, some of them empty */
     int64_t groups;
     graph_lists *neighbors; /* of the rows by cosine, once operands_search has found them */
+    /* Made by operands_connect, as networks[is directed][its weighting]. */
+    graph_network *networks[2][GRAPH_UNWEIGHTED + 1];
 } operands;
 
 operands operands_new(graph_context *context, const edge_list *edges);
 void operands_search(graph_context *context, operands *given);
+void operands_connect(graph_context *context, operands *given);
 void operands_free(operands *given);
 
 /* What a call made. The rest stays zero. */
@@ -25,10 +28,12 @@ typedef struct outcome {
     graph_csr *csr;
     graph_coo *coo;
     graph_partition *partition;
+    graph_network *network;
+    graph_numbering *numbering;
     int64_t rows; /* of the next two */
     int64_t *counts;
     double *weights;
-    double numbers[2];
+    double numbers[3];
 } outcome;
 
 void outcome_free(outcome *made);
@@ -46,4 +51,6 @@ extern const operation COMMUNITY_OPERATIONS[];
 extern const operation QUICK_COMMUNITY_OPERATIONS[]; /* the same kernels, in few launches */
 extern const operation PCA_OPERATIONS[];
 extern const operation NEIGHBOR_OPERATIONS[]; /* these need operands_search */
-extern const operation PIPELINE_OPERATIONS[]; /* whose bytes may differ between back ends */
+extern const operation NETWORK_OPERATIONS[];
+extern const operation ANALYTICS_OPERATIONS[]; /* these need operands_connect */
+extern const operation PIPELINE_OPERATIONS[];  /* whose bytes may differ between back ends */

@@ -32,6 +32,10 @@ void expect_cpu_bytes(graph_context *context, const recipe *plan, const operatio
         operands_search(cpu, &on_cpu);
         operands_search(context, &on_device);
     }
+    if (calls == ANALYTICS_OPERATIONS) {
+        operands_connect(cpu, &on_cpu);
+        operands_connect(context, &on_device);
+    }
     for (const operation *call = calls; call->name; call++) {
         snapshot expected = snapshot_of(cpu, call, &on_cpu, plan->name);
         for (int64_t at = 0; at < path_count; at++) {

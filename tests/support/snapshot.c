@@ -51,6 +51,20 @@ snapshot snapshot_take(graph_context *context, outcome *made) {
         add(context, &taken, "column indices", graph_coo_col_indices(made->coo));
         add(context, &taken, "values", graph_coo_values(made->coo));
     }
+    if (made->network) {
+        add(context, &taken, "offsets", graph_network_offsets(made->network));
+        add(context, &taken, "indices", graph_network_indices(made->network));
+        add(context, &taken, "weights", graph_network_weights(made->network));
+        add(context, &taken, "direction, edges and loops",
+            NUMBERS(graph_network_is_directed(made->network),
+                    (double)graph_network_edges(made->network),
+                    (double)graph_network_self_loops(made->network)));
+    }
+    if (made->numbering) {
+        add(context, &taken, "ids", graph_numbering_ids(made->numbering));
+        add(context, &taken, "sources", graph_numbering_sources(made->numbering));
+        add(context, &taken, "targets", graph_numbering_targets(made->numbering));
+    }
     if (made->partition) {
         add_partition(context, &taken, made->partition);
     }
