@@ -11,18 +11,27 @@ function(add_example name output)
                          FAIL_REGULAR_EXPRESSION "Sanitizer|runtime error" SKIP_RETURN_CODE 77)
 endfunction()
 
-# The expected figures are the known optimum for karate, and scikit-learn's results for iris.
+# The expected figures are the known optimum for karate, scikit-learn's results for iris, and
+# NetworkX's for the analytics.
+add_example(centrality "pagerank\t34\t0.1009\n.*betweenness\t1\t0.4376\n" karate.mtx)
 add_example(choose_k "k = 1: 144 of 150\nk = 3: 144 of 150\nk = 5: 145 of 150\n" iris.csv)
 add_example(choose_resolution "\n1\t4\t0.4198\t" karate.mtx)
 add_example(cluster_rows "\n149\t[0-9]\n" iris.csv)
 add_example(components "components 1, mismatches 0" lesmis.tsv)
 add_example(convert "coordinate integer symmetric\n(%[^\n]*\n)*77 77 254\n" lesmis.tsv)
+add_example(graphblas "^PageRank 0.3326 0.3202 0.3097 0.0375\ntriangles 1\n")
+target_include_directories(example_graphblas SYSTEM PRIVATE ${GRAPHBLAS_INCLUDE_DIR})
+target_link_libraries(example_graphblas PRIVATE ${GRAPHBLAS_LIBRARY})
+add_example(innermost_core "core: 10 vertices, 22 triangles, transitivity 0.6286\n" karate.mtx)
 add_example(louvain "modularity 0.41" karate.mtx)
 add_example(markers "lower: petal_(length|width) " iris.csv)
 add_example(near_duplicates
             "similarity\nstorm\tstorm_update\t0.9[0-9]+\nbudget\tbudget_copy\t1(.0)?\n$" notices.csv)
 add_example(own_arrays "^0 0 0 1 1 1 with modularity 0.3571\n")
+add_example(own_ids "^-7\t0.5\n42\tinf\n1000000000000\t0.75\n9007199254740993\t0\n$")
 add_example(pca "\n0\t-2.684[0-9]*\t0.319.*0.9246 and 0.0531" iris.csv)
+add_example(shortest_path
+            "^Anzelma\t0\nMmeThenardier\t[0-9]\nFantine\t[0-9]\nZephine\t7\n$" lesmis.tsv)
 
 if(GRAPH_HAS_CUDA)
     find_package(CUDAToolkit REQUIRED)

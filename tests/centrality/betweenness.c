@@ -101,31 +101,23 @@ BACKEND_TEST(large_betweenness, agrees_with_the_reference) {
     check_large_networks(context, GRAPH_STRENGTHS, validate_sample);
 }
 
-static double *scores_of(graph_context *context, edge_list list, graph_direction direction,
-                         const graph_betweenness_options *options) {
-    graph_network *network = network_consume(context, list, direction, GRAPH_UNWEIGHTED);
-    double *scores = valid_betweenness(context, "a known shape", network, options);
-    graph_network_destroy(network);
-    return scores;
-}
-
 BACKEND_TEST(betweenness, has_networkx_s_values) {
     graph_betweenness_options options = betweenness_defaults();
     options.count_pairs = 1;
-    double *shares = scores_of(context, edges_karate_club(), GRAPH_UNDIRECTED, NULL);
-    double *pairs = scores_of(context, edges_karate_club(), GRAPH_UNDIRECTED, &options);
+    double *shares = betweenness_of_edges(context, edges_karate_club(), GRAPH_UNDIRECTED, NULL);
+    double *pairs = betweenness_of_edges(context, edges_karate_club(), GRAPH_UNDIRECTED, &options);
     assert_all_near("karate", (const double[]){shares[0], pairs[0]},
                     (const double[]){0.4376352814, 231.0714286}, 2, 1e-9);
     free(shares);
     free(pairs);
-    free(scores_of(context, edges_path(0), GRAPH_DIRECTED, NULL));
+    free(betweenness_of_edges(context, edges_path(0), GRAPH_DIRECTED, NULL));
 }
 
 /* The counts of paths are beyond uint64 here, and the reference needs more than one batch. */
 BACKEND_TEST(large_betweenness, of_a_grid_of_50_has_networkx_s_largest_value) {
     graph_betweenness_options options = betweenness_defaults();
     options.count_pairs = 1;
-    double *pairs = scores_of(context, edges_grid(50), GRAPH_UNDIRECTED, &options);
+    double *pairs = betweenness_of_edges(context, edges_grid(50), GRAPH_UNDIRECTED, &options);
     assert_all_near("the centre", &pairs[25 * 50 + 25], (const double[]){90107.6986}, 1, 1e-9);
     free(pairs);
 }
@@ -141,7 +133,7 @@ BACKEND_TEST(large_betweenness, of_a_grid_of_600_is_finite_and_right) {
     graph_array sources = HOST_VECTOR(listed, GRAPH_INT64);
     graph_betweenness_options options = betweenness_defaults();
     options.sources = &sources;
-    double *scores = scores_of(context, edges_grid(SIDE), GRAPH_UNDIRECTED, &options);
+    double *scores = betweenness_of_edges(context, edges_grid(SIDE), GRAPH_UNDIRECTED, &options);
     double total = 0;
     double expected = 0;
     for (int64_t vertex = 0; vertex < VERTICES; vertex++) {
@@ -180,7 +172,7 @@ BACKEND_TEST(large_betweenness, of_diamonds_beside_a_path) {
     graph_array source = NUMBERS(0);
     graph_betweenness_options options = betweenness_defaults();
     options.sources = &source;
-    double *scores = scores_of(context, list, GRAPH_DIRECTED, &options);
+    double *scores = betweenness_of_edges(context, list, GRAPH_DIRECTED, &options);
     for (int64_t vertex = 0; vertex < VERTICES; vertex++) {
         scores[vertex] *= VERTICES - 2;
     }

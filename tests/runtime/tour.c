@@ -1,6 +1,6 @@
 /* Launches every kernel and takes every size-dependent path, in few enough launches for racecheck.
- * tests/run-on-gpu fails if a kernel is missed. The suite `tour` has more cases in pca/paths.c and
- * preprocess/columns.c. */
+ * tests/run-on-gpu fails if a kernel is missed. The suite `tour` has more cases in network/tour.c,
+ * pca/paths.c and preprocess/columns.c. */
 #include "search/trial.h"
 #include "support/paths.h"
 #include "support/snapshot.h"
@@ -40,14 +40,6 @@ BACKEND_TEST(tour, of_graphs_and_votes) {
     ASSERT_OK(context, graph_testing_set(context, "snn_wedges", 2000));
     ASSERT_OK(context, graph_testing_set(context, "probability_elements", 500));
     expect_cpu_bytes(context, &WIDE_SUMS, NEIGHBOR_OPERATIONS, &BY_CLASS, 1);
-}
-
-BACKEND_TEST(tour, of_networks) {
-    expect_cpu_bytes(context, &WIDE_SUMS, NETWORK_OPERATIONS, &BY_CLASS, 1);
-}
-
-BACKEND_TEST(tour, of_the_analytics) {
-    expect_cpu_bytes(context, &WIDE_SUMS, ANALYTICS_OPERATIONS, &BY_CLASS, 1);
 }
 
 /* PCA's bytes are the same only on one back end. */

@@ -127,3 +127,22 @@ double *valid_betweenness(graph_context *context, const char *name, const graph_
                  graph_validate_betweenness(context, network, options, &scores, &report));
     return values;
 }
+
+double *betweenness_of_edges(graph_context *context, edge_list list, graph_direction direction,
+                             const graph_betweenness_options *options) {
+    graph_network *network = network_of(context, &list, direction, GRAPH_UNWEIGHTED);
+    double *scores = valid_betweenness(context, "listed edges", network, options);
+    graph_network_destroy(network);
+    if (!is_on_cpu(context)) {
+        graph_context *cpu = open_context("cpu");
+        network = network_of(cpu, &list, direction, GRAPH_UNWEIGHTED);
+        graph_array expected = reals_of(host_new(list.rows, sizeof(double)), list.rows);
+        ASSERT_OK(cpu, graph_betweenness(cpu, network, options, &expected, NULL));
+        assert_numbers(cpu, "beside the CPU", reals_of(scores, list.rows), expected);
+        free(expected.data);
+        graph_network_destroy(network);
+        close_context(cpu);
+    }
+    edges_free(&list);
+    return scores;
+}

@@ -42,3 +42,7 @@ double *valid_pagerank(graph_context *context, const char *name, const graph_net
 graph_betweenness_options betweenness_defaults(void);
 double *valid_betweenness(graph_context *context, const char *name, const graph_network *network,
                           const graph_betweenness_options *options);
+
+/* The same for a list of edges, which it frees. On a GPU the scores must also be the CPU's. */
+double *betweenness_of_edges(graph_context *context, edge_list list, graph_direction direction,
+                             const graph_betweenness_options *options);

@@ -29,6 +29,19 @@ static graph_status make_network(graph_context *context, const operands *given, 
                : network_try(context, given->edges, NULL, options, &made->network);
 }
 
+/* Only a symmetric pattern has the weights of its two directions compared. */
+static graph_status connect_symmetric(graph_context *context, const operands *given, int variant,
+                                      outcome *made) {
+    graph_network_options options = network_options(GRAPH_DIRECTION_AUTO, variant);
+    graph_csr *symmetric = NULL;
+    graph_status status = graph_csr_symmetrize(context, given->csr, GRAPH_MERGE_MAX, &symmetric);
+    if (status == GRAPH_OK) {
+        status = graph_network_from_csr(context, symmetric, NULL, &options, &made->network);
+    }
+    graph_csr_destroy(symmetric);
+    return status;
+}
+
 /* A list with repeats, mostly of the first vertices, which include the hubs. */
 static graph_array some_vertices(const operands *given) {
     return graph_array_vector(given->labels, given->edges->rows, GRAPH_INT32, GRAPH_HOST);
@@ -79,6 +92,7 @@ const operation NETWORK_OPERATIONS[] = {
     {"graph_network_create, unweighted", make_network, GRAPH_UNWEIGHTED},
     {"graph_network_from_csr, undirected strengths", make_network, FROM_CSR | GRAPH_STRENGTHS},
     {"graph_network_from_csr, directed lengths", make_network, FROM_CSR | DIRECTED | GRAPH_LENGTHS},
+    {"graph_network_from_csr, symmetric", connect_symmetric, GRAPH_STRENGTHS},
     {"graph_csr_subgraph", take_subgraph, 0},
     {"graph_numbering_create and _find, signed", number_ids, GRAPH_INT64},
     {"graph_numbering_create and _find, unsigned", number_ids, GRAPH_UINT64},
