@@ -6,8 +6,8 @@
 #include "graph/centrality/thresholds.h"
 #include "graph/sparse/thresholds.h"
 
-/* A batch's sources times the graph's entries stay below this, so that a launch is short. */
-static const int64_t BATCH_WORK = (int64_t)1 << 33;
+/* A batch's sources times the graph's entries stay near this, so that a launch is short. */
+static const int64_t BATCH_WORK = (int64_t)1 << 31;
 
 /* The bytes that a batch of `words` words of `word_sources` sources needs. */
 static int64_t batch_bytes(const csr_view *graph, int64_t words, int64_t word_sources) {

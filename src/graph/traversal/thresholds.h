@@ -9,7 +9,7 @@
     /* A bucket of shortest paths is this many typical lengths wide, over the square of the mean   \
      * degree. A GPU needs wide buckets to be kept busy, and a CPU gains by repeating less. */     \
     X(bucket_width_cpu, 32)                                                                        \
-    X(bucket_width_gpu, 128)
+    X(bucket_width_gpu, 256)
 
 enum {
     TRAVERSAL_THRESHOLDS(THRESHOLD_DEFAULT)
