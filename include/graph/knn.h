@@ -17,8 +17,8 @@ typedef struct graph_knn_options {
     int32_t include_self; /* not 0: without queries, each list starts with its row; default 0 */
     double p;             /* minkowski's power, at least 1; default 2 */
     /* A weight for each column, like SciPy's `w`. None may be negative, and not all 0. Dot,
-     * overlap, tanimoto, hellinger and jensenshannon refuse weights. By default, NULL, all are
-     * 1. */
+     * overlap, tanimoto, hellinger, jensenshannon and haversine refuse weights. By default, NULL,
+     * all are 1. */
     const graph_array *feature_weights;
     /* A value between 0 and 1 allows an approximate search, in which at least this fraction of the
      * listed rows are no farther than the true kth neighbour. The search measures that on a sample

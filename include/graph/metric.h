@@ -26,8 +26,13 @@ typedef enum graph_metric {
     GRAPH_METRIC_CANBERRA = 12,
     GRAPH_METRIC_BRAYCURTIS = 13,
     GRAPH_METRIC_HAMMING = 14,
-    GRAPH_METRIC_HELLINGER = 15,    /* this and the next take rows as distributions: a negative */
-    GRAPH_METRIC_JENSENSHANNON = 16 /* value or an empty row is GRAPH_ERROR_DATA */
+    GRAPH_METRIC_HELLINGER = 15,     /* this and the next take rows as distributions: a negative */
+    GRAPH_METRIC_JENSENSHANNON = 16, /* value or an empty row is GRAPH_ERROR_DATA */
+    /* The great-circle distance in metres, on a sphere of radius 6,371,008.8. A row is a latitude
+     * and a longitude in degrees. Sizes above 90 and 360 are GRAPH_ERROR_DATA. */
+    GRAPH_METRIC_HAVERSINE = 17,
+    /* The same with rows and distances in radians, which is scikit-learn's haversine. */
+    GRAPH_METRIC_HAVERSINE_RADIANS = 18
 } graph_metric;
 
 /* The metric's name, which is static, or NULL if there is no such metric. */

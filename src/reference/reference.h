@@ -85,7 +85,9 @@ typedef enum reference_metric {
     REFERENCE_BRAYCURTIS,
     REFERENCE_HAMMING,
     REFERENCE_HELLINGER,
-    REFERENCE_JENSENSHANNON
+    REFERENCE_JENSENSHANNON,
+    REFERENCE_HAVERSINE,
+    REFERENCE_HAVERSINE_RADIANS
 } reference_metric;
 
 /* A comparison of the rows of `a` with those of `b`, and the part of its result to check. */

@@ -141,6 +141,12 @@ BACKEND_TEST(tour, of_float64_rows) {
     free(rows.doubles);
 }
 
+BACKEND_TEST(tour, of_places) {
+    static const stop place = {
+        {NEIGHBORS, 3, .metric = GRAPH_METRIC_HAVERSINE}, DENSE, PLAIN, &AS_IT_IS};
+    search_at(context, &place, 9, 330, 2);
+}
+
 /* A product has a kernel for each 16 columns up to 128, and one for more. */
 static void search_at_every_width(graph_context *context, const stop *place, int64_t queries,
                                   int64_t rows) {

@@ -31,7 +31,7 @@ static void refuse_options(graph_context *context, const graph_matrix *rows) {
         {{NEIGHBORS, .k = ROWS}, false, "36"},
         {{NEIGHBORS, .k = ROWS + 1, .include_self = true}, false, "37"},
         {{NEIGHBORS_BY_INDEX, .k = ROWS + 1}, true, "37"},
-        {{NEIGHBORS, 1, .metric = (graph_metric)METRICS}, false, "metric"},
+        {{NEIGHBORS, 1, .metric = (graph_metric)NO_METRIC}, false, "metric"},
         {{MATRIX, .metric = (graph_metric)-1}, false, "metric"},
         {{NEIGHBORS, 1, GRAPH_METRIC_MINKOWSKI, .p = 0.5}, false, "0.5"},
         {{PAIRS, 0, GRAPH_METRIC_MINKOWSKI, .p = NAN}, false, "minkowski"},

@@ -244,7 +244,7 @@ Test(search_cpu, finds_metrics_by_name_and_alias) {
         ASSERT_OK(context, graph_metric_find(context, aliases[at].name, &found));
         cr_expect_eq(found, aliases[at].metric, "%s", aliases[at].name);
     }
-    cr_expect_null(graph_metric_name((graph_metric)METRICS));
+    cr_expect_null(graph_metric_name((graph_metric)NO_METRIC));
     ASSERT_FAILS(context, graph_metric_find(context, "cosin", &found), GRAPH_ERROR_ARGUMENT,
                  "jensenshannon");
     close_context(context);

@@ -5,7 +5,8 @@
 #include "search/dataset.h"
 
 enum {
-    METRICS = GRAPH_METRIC_JENSENSHANNON + 1
+    METRICS = GRAPH_METRIC_JENSENSHANNON + 1, /* those that take any number of columns */
+    NO_METRIC = GRAPH_METRIC_HAVERSINE_RADIANS + 1
 };
 
 typedef enum output {

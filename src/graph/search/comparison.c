@@ -18,6 +18,7 @@ graph_status comparison_fit(graph_context *context, comparison *how, const graph
     }
     how->self_join = !b;
     how->sparse = a->csr || (b && b->csr) || how->term == TERM_BOTH;
+    how->sparse &= !measures_arcs(how->metric);
     return GRAPH_OK;
 }
 
@@ -30,6 +31,8 @@ int64_t block_row_bytes(const graph_context *context, const graph_matrix *matrix
     size_t copied = graph_type_size(type) + (staged ? graph_type_size(array->type) : 0);
     /* Float64 rows may need a float32 copy for an index of postings. */
     size_t value_bytes = (borrowed ? 0 : copied) + (matrix->needs_float64 ? sizeof(float) : 0);
+    /* A place has a point and no stats. */
+    _Static_assert(SPHERE_COLUMNS * sizeof(double) <= sizeof(row_stats), "a point needs more room");
     return (int64_t)sizeof(row_stats) + matrix->cols * (int64_t)value_bytes;
 }
 
@@ -63,6 +66,15 @@ static graph_status load_dense(scope *keep, const graph_matrix *matrix, stats_jo
     return keep->context->backend->search->round_for_postings(keep->context, job, view.entries);
 }
 
+/* Replaces loaded places with their points on the unit sphere. */
+static graph_status load_points(scope *keep, stats_job *job) {
+    places_job places = {job->how.metric, job->block, .unfit = job->unfit};
+    int64_t rows = job->block.rows;
+    TRY(NEW(keep, &places.points, rows * SPHERE_COLUMNS));
+    job->block = (row_block){job->block.first, rows, SPHERE_COLUMNS, .doubles = places.points};
+    return keep->context->backend->search->place_on_sphere(keep->context, &places, rows);
+}
+
 static graph_status load(scope *keep, const graph_matrix *matrix, int64_t first, int64_t count,
                          stats_job *job) {
     row_block *block = &job->block;
@@ -74,6 +86,9 @@ static graph_status load(scope *keep, const graph_matrix *matrix, int64_t first,
         block->values = view->values;
     } else {
         TRY(load_dense(keep, matrix, job));
+    }
+    if (measures_arcs(job->how.metric)) {
+        return load_points(keep, job);
     }
     if (!needs_stats(&job->how)) {
         return GRAPH_OK;
@@ -113,12 +128,25 @@ static graph_status find_unfit_row(scope *scratch, const comparison *how,
     return GRAPH_OK;
 }
 
+static graph_status refuse_place(graph_context *context, graph_metric metric, int64_t row,
+                                 const char *name) {
+    bool degrees = metric == GRAPH_METRIC_HAVERSINE;
+    return FAIL(context, GRAPH_ERROR_DATA,
+                "row %lld of `%s`, counting from 0, has a latitude beyond %s or a longitude beyond "
+                "%s; give the latitude first, and both in %s",
+                (long long)row, name, degrees ? "90" : "pi / 2", degrees ? "360" : "2 pi",
+                degrees ? "degrees" : "radians");
+}
+
 graph_status comparison_check_rows(graph_context *context, const comparison *how,
                                    const graph_matrix *matrix, const char *name) {
     int64_t row = NOWHERE;
-    if (matrix && takes_distributions(how->term)) {
+    if (matrix && (takes_distributions(how->term) || measures_arcs(how->metric))) {
         scope scratch = scope_open(context);
         TRY(scope_finish(&scratch, find_unfit_row(&scratch, how, matrix, &row)));
+    }
+    if (row != NOWHERE && measures_arcs(how->metric)) {
+        return refuse_place(context, how->metric, row, name);
     }
     if (row != NOWHERE) {
         return FAIL(context, GRAPH_ERROR_DATA,

@@ -14,9 +14,14 @@ MUST_USE graph_status comparison_begin(scope *keep, graph_metric metric, double 
 MUST_USE graph_status comparison_fit(graph_context *context, comparison *how, const graph_matrix *a,
                                      const graph_matrix *b);
 
-/* Fails if the metric compares distributions, and a row of `matrix` is empty or has a negative. */
+/* Fails if a row of `matrix` is not the distribution, or the place, that the metric compares. */
 MUST_USE graph_status comparison_check_rows(graph_context *context, const comparison *how,
                                             const graph_matrix *matrix, const char *name);
+
+/* The columns of the matrix's rows once they are loaded. Places become dense points in space. */
+static inline int64_t block_cols(const comparison *how, const graph_matrix *matrix) {
+    return measures_arcs(how->metric) ? SPHERE_COLUMNS : matrix->cols;
+}
 
 /* The most bytes that block_load allocates for each row. */
 int64_t block_row_bytes(const graph_context *context, const graph_matrix *matrix);

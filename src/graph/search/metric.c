@@ -103,6 +103,11 @@ graph_status comparison_begin(scope *keep, graph_metric metric, double p,
         }
         metric = minkowski_metric(p);
     }
+    if (measures_arcs(metric) && cols != 2) {
+        return FAIL(context, GRAPH_ERROR_ARGUMENT,
+                    "the rows have %lld columns; %s takes two, latitude and longitude",
+                    (long long)cols, graph_metric_name(metric));
+    }
     *out = (comparison){metric, METRICS[metric].term, .p = p, .total_weight = (double)cols};
     if (!weights) {
         return GRAPH_OK;

@@ -109,7 +109,7 @@ graph_status segment_load(graph_context *context, const comparison *how, const g
                           int64_t first, int64_t count, segment *out) {
     *out = (segment){.memory = scope_open(context), .how = *how};
     out->stride = scattering_stride(count);
-    out->space.width = matrix->cols + (how->metric == GRAPH_METRIC_DOT);
+    out->space.width = block_cols(how, matrix) + (how->metric == GRAPH_METRIC_DOT);
     TRY(segment_shape(context, &out->shape));
     TRY(block_count_entries(context, matrix, first, count, &out->entries));
     return block_load(&out->memory, how, matrix, first, count, &out->rows);

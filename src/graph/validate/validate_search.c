@@ -8,7 +8,7 @@
 #include <math.h>
 
 _Static_assert((int)GRAPH_METRIC_TANIMOTO == REFERENCE_TANIMOTO &&
-                   (int)GRAPH_METRIC_JENSENSHANNON == REFERENCE_JENSENSHANNON,
+                   (int)GRAPH_METRIC_HAVERSINE_RADIANS == REFERENCE_HAVERSINE_RADIANS,
                "the reference numbers the metrics as the library does");
 
 /* A call's arguments. Each topic uses only some of them. */
@@ -57,12 +57,17 @@ static graph_status pick_sample(scope *scratch, const call_args *given, int64_t 
 
 static graph_status read_metric(graph_context *context, int32_t metric, double p,
                                 reference_search *search) {
-    if (metric < 0 || metric > GRAPH_METRIC_JENSENSHANNON) {
+    if (metric < 0 || metric > GRAPH_METRIC_HAVERSINE_RADIANS) {
         return FAIL(context, GRAPH_ERROR_ARGUMENT, "there is no metric %d; give a graph_metric",
                     metric);
     }
     if (metric == GRAPH_METRIC_MINKOWSKI && !(p >= 1)) {
         return FAIL(context, GRAPH_ERROR_ARGUMENT, "`p` is %g; minkowski needs at least 1", p);
+    }
+    if (metric >= GRAPH_METRIC_HAVERSINE && search->a.cols != 2) {
+        return FAIL(context, GRAPH_ERROR_ARGUMENT,
+                    "the rows have %lld columns; haversine takes two, latitude and longitude",
+                    (long long)search->a.cols);
     }
     search->metric = (reference_metric)metric;
     search->p = p;
@@ -278,7 +283,7 @@ static graph_status read_request(scope *scratch, const void *args, reference_req
     TRY(fetch_matrices(scratch, given, search));
     TRY(given->topic == REFERENCE_NEIGHBORS ? read_knn_options(scratch, given, search)
                                             : read_similarity_options(context, given, search));
-    if (search->metric >= REFERENCE_HELLINGER) {
+    if (search->metric == REFERENCE_HELLINGER || search->metric == REFERENCE_JENSENSHANNON) {
         TRY(check_distributions(context, &search->a));
         TRY(check_distributions(context, &search->b));
     }

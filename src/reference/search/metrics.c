@@ -40,6 +40,7 @@ static const GxB_binary_function TERMS[] = {
     [REFERENCE_HAMMING] = inequality,
     [REFERENCE_HELLINGER] = hellinger_term,
     [REFERENCE_JENSENSHANNON] = jensenshannon_term,
+    [REFERENCE_HAVERSINE_RADIANS] = NULL, /* places are measured in haversine.c */
 };
 
 static bool counts_columns(reference_metric metric) {
@@ -323,6 +324,9 @@ static estimate finish_distance(const measure *how, const pair_sums *sums, int64
 GrB_Info measure_pairs(workspace *work, const measure *how, const pair_batch *pairs,
                        estimate *out) {
     const reference_search *search = how->search;
+    if (metric_takes_places(search->metric)) {
+        return measure_arcs(work, how, pairs, out);
+    }
     bool similarity = metric_is_similarity(search->metric);
     pair_sums sums = {0};
     TRY(similarity ? sum_products(work, how, pairs, &sums) : sum_terms(work, how, pairs, &sums));

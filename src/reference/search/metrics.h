@@ -44,6 +44,10 @@ static inline bool metric_is_similarity(reference_metric metric) {
     return metric <= REFERENCE_TANIMOTO;
 }
 
+static inline bool metric_takes_places(reference_metric metric) {
+    return metric == REFERENCE_HAVERSINE || metric == REFERENCE_HAVERSINE_RADIANS;
+}
+
 static inline bool metric_needs_only_shared(reference_metric metric) {
     return metric_is_similarity(metric) && metric != REFERENCE_CORRELATION;
 }
@@ -52,6 +56,7 @@ GrB_Info measure_new(workspace *work, const reference_search *search, measure *o
 GrB_Info measure_rows(workspace *work, const measure *how, const reference_matrix *given,
                       row_set *out);
 GrB_Info measure_pairs(workspace *work, const measure *how, const pair_batch *pairs, estimate *out);
+GrB_Info measure_arcs(workspace *work, const measure *how, const pair_batch *pairs, estimate *out);
 
 typedef struct comparison {
     measure how;

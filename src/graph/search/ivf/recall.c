@@ -45,12 +45,14 @@ static int64_t count_sampled(int64_t queries, double recall) {
     return max64(usual, (int64_t)fmin(MISSED_LISTS / (1 - recall), (double)queries));
 }
 
-/* Dot is excluded because its best matches are the longest rows, and not those of nearby lists. */
+/* Dot is excluded because its best matches are the longest rows, and not those of nearby lists.
+ * Places have so few dimensions that the exact search is the cheaper one. */
 static bool can_probe(const calibration *state) {
     const search *job = &state->job;
     return !job->how.sparse && has_transform(&job->how) && job->how.metric != GRAPH_METRIC_DOT &&
-           job->rows->cols > 0 && job->rows->cols <= MOST_LATTICE_COLUMNS && job->query_count > 0 &&
-           state->others > 0 && state->ivf.count > 0;
+           !measures_arcs(job->how.metric) && job->rows->cols > 0 &&
+           job->rows->cols <= MOST_LATTICE_COLUMNS && job->query_count > 0 && state->others > 0 &&
+           state->ivf.count > 0;
 }
 
 /* The index and the sample may be wasted, so they may cost at most half of the exact search. */

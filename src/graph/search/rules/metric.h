@@ -4,6 +4,7 @@
 #pragma once
 
 #include "graph/runtime/rules/rule.h"
+#include "graph/search/rules/sphere.h"
 
 #include <graph/metric.h>
 
@@ -39,7 +40,9 @@ typedef enum term_kind {
     X(GRAPH_METRIC_BRAYCURTIS, "braycurtis", TERM_BRAY, true)                                      \
     X(GRAPH_METRIC_HAMMING, "hamming", TERM_UNEQUAL, true)                                         \
     X(GRAPH_METRIC_HELLINGER, "hellinger", TERM_ROOTS, false)                                      \
-    X(GRAPH_METRIC_JENSENSHANNON, "jensenshannon", TERM_ENTROPY, false)
+    X(GRAPH_METRIC_JENSENSHANNON, "jensenshannon", TERM_ENTROPY, false)                            \
+    X(GRAPH_METRIC_HAVERSINE, "haversine", TERM_SQUARE, false)                                     \
+    X(GRAPH_METRIC_HAVERSINE_RADIANS, "haversine_radians", TERM_SQUARE, false)
 
 /* A metric with its parameters. */
 typedef struct comparison {
@@ -231,8 +234,9 @@ RULE float finish_pair(const comparison *how, pair_sums sums, const row_stats *a
     double value = whole_sum(how, sums, a->total, b->total);
     if (is_similarity(how->metric)) {
         value = similarity_value(how, value, a, b);
-    } else if (how->metric == GRAPH_METRIC_EUCLIDEAN) {
+    } else if (how->term == TERM_SQUARE && how->metric != GRAPH_METRIC_SQEUCLIDEAN) {
         value = sqrt(value);
+        value = measures_arcs(how->metric) ? arc_of_chord(how->metric, value) : value;
     } else if (takes_distributions(how->term)) {
         value = sqrt(fmax(value, 0.0) / 2);
     } else if (how->term == TERM_BRAY && value != 0) {

@@ -4,12 +4,14 @@
 #include "graph/runtime/rules/step.h"
 #include "graph/search/rules/duplicates.h"
 #include "graph/search/rules/ivf/recall.h"
+#include "graph/search/rules/places.h"
 #include "graph/search/rules/results.h"
 #include "graph/search/rules/sparse_filter.h"
 
 #define SEARCH_STEPS(X)                                                                            \
     X(describe_row, stats_job, ROW_WORK)                                                           \
     X(round_for_postings, stats_job, ENTRY_WORK)                                                   \
+    X(place_on_sphere, places_job, ROW_WORK)                                                       \
     X(compare_pair, pairs_job, ROW_WORK)                                                           \
     X(compare_float64_pair, pairs_job, ROW_WORK)                                                   \
     X(open_buffer, candidates, ENTRY_WORK)                                                         \

@@ -88,6 +88,9 @@ RULE double transformed_value(const comparison *how, const transformed_row *row,
  * query's row_stats.size. */
 RULE double transformed_radius(const comparison *how, const transform *space, double size,
                                double score) {
+    if (measures_arcs(how->metric)) {
+        return chord_of_arc(how->metric, score);
+    }
     if (!transforms_to_sphere(how)) {
         return how->metric == GRAPH_METRIC_EUCLIDEAN ? score : sqrt(fmax(score, 0.0));
     }
