@@ -161,6 +161,21 @@ BACKEND_TEST(tour, of_the_products) {
     search_at_every_width(context, &place, 5, 140);
 }
 
+BACKEND_TEST(tour, of_the_symmetric_products) {
+    static const route mirrored = {
+        "by symmetry", 2, {{"search_mirror_work", 0}, {"search_tiled_queries", 0}}};
+    for (int64_t cols = 10; cols < 150; cols += 16) {
+        dataset rows = dataset_generate(140, cols, 100, PLAIN, 41);
+        trial run = trial_begin(context, "the tour", &rows, DENSE, NULL, DENSE);
+        run.sample = 9;
+        run.routes = &mirrored;
+        run.route_count = 1;
+        trial_put(&run, GRAPH_METRIC_COSINE, &(question){NEIGHBORS, .k = 3}, 1);
+        trial_end(&run);
+        free(rows.cells);
+    }
+}
+
 BACKEND_TEST(tour, of_the_probes) {
     static const stop place = {
         {NEIGHBORS, 4, .metric = GRAPH_METRIC_EUCLIDEAN, .recall = 0.3}, DENSE, PLAIN, &PROBING};

@@ -71,7 +71,9 @@ graph_status cpu_filter_direct(graph_context *context, const dense_stage *stage)
         int64_t begin = stage->begin + item / panels * SPAN_ROWS;
         int64_t end = context_cancelled(context) ? begin : min64(stage->end, begin + SPAN_ROWS);
         for (int64_t position = begin; position < end; position += PANEL_ROWS) {
-            filter_panels(stage, item % panels * PANEL_ROWS, position);
+            if (tile_is_near(stage, item % panels * PANEL_ROWS, position)) {
+                filter_panels(stage, item % panels * PANEL_ROWS, position);
+            }
         }
     }
     return context_poll(context);

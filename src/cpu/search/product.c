@@ -99,6 +99,27 @@ VECTORISED static void emit_sums(const dense_stage *stage, const float *sums, in
     }
 }
 
+/* Tests the same sums for the rows. A sum is q.x - |x|^2 / 2, and a row needs q.x - |q|^2 / 2. */
+VECTORISED static void emit_mirrored_sums(const mirror_stage *stage, const float *sums,
+                                          int64_t first_buffer, int64_t count, int64_t position) {
+    float shifts[PANEL_ROWS];
+    for (int row = 0; row < PANEL_ROWS; row++) {
+        shifts[row] = stage->dense.rows.biases[position + row] + stage->row_limits[position + row];
+    }
+    for (int64_t buffer = first_buffer; buffer < first_buffer + count;
+         buffer++, sums += PANEL_ROWS) {
+        float excess[PANEL_ROWS];
+#pragma omp simd
+        for (int row = 0; row < PANEL_ROWS; row++) {
+            excess[row] = sums[row] - shifts[row];
+        }
+        for (uint64_t bits = cpu_passing_sums(excess, -stage->dense.queries.biases[buffer]);
+             bits != 0; bits &= bits - 1) {
+            emit_mirrored(stage, buffer, position + __builtin_ctzll(bits));
+        }
+    }
+}
+
 /* How many queries to multiply at once. If under 12 fit SMALL_PRODUCT, copying is faster. */
 static int64_t group_queries(int64_t width) {
     int64_t kernels = SMALL_PRODUCT / (width * PANEL_ROWS * KERNEL_QUERIES);
@@ -112,8 +133,9 @@ static bool any_buffer_has_room(const candidates *held, int64_t first, int64_t c
     return count > 0;
 }
 
+/* `mirror` is NULL unless the stage is part of one. */
 static void filter_tile(const graph_context *context, const dense_stage *stage,
-                        int64_t first_buffer, int64_t begin) {
+                        const mirror_stage *mirror, int64_t first_buffer, int64_t begin) {
     _Alignas(64) float sums[GROUP_QUERIES * PANEL_ROWS];
     int width = (int)stage->rows.width;
     int64_t group = group_queries(width);
@@ -122,17 +144,21 @@ static void filter_tile(const graph_context *context, const dense_stage *stage,
     for (int64_t position = begin; position < end; position += PANEL_ROWS) {
         for (int64_t buffer = first_buffer; buffer < end_buffer; buffer += group) {
             int count = (int)min64(group, end_buffer - buffer);
-            if (!any_buffer_has_room(&stage->held, buffer, count)) {
+            if (!mirror && !any_buffer_has_room(&stage->held, buffer, count)) {
                 continue;
             }
             cpu_multiply(context, (const float *)stage->queries.values + buffer * width, count,
                          &stage->rows, position, sums);
             emit_sums(stage, sums, buffer, count, position);
+            if (mirror) {
+                emit_mirrored_sums(mirror, sums, buffer, count, position);
+            }
         }
     }
 }
 
-graph_status cpu_filter_product(graph_context *context, const dense_stage *stage) {
+static graph_status filter_tiles(graph_context *context, const dense_stage *stage,
+                                 const mirror_stage *mirror) {
     int64_t rows = stage->end - stage->begin;
     int64_t spans = divide_up(rows, TILE_ROWS);
     int64_t tiles = divide_up(stage->held.buffers, TILE_QUERIES) * spans;
@@ -141,10 +167,18 @@ graph_status cpu_filter_product(graph_context *context, const dense_stage *stage
 #pragma omp parallel for num_threads(threads) ROW_SCHEDULE(tiles, threads)
     for (int64_t tile = 0; tile < tiles; tile++) {
         if (!context_cancelled(context)) {
-            filter_tile(context, stage, tile / spans * TILE_QUERIES,
+            filter_tile(context, stage, mirror, tile / spans * TILE_QUERIES,
                         stage->begin + tile % spans * TILE_ROWS);
         }
     }
     cpu_multiply_end();
     return context_poll(context);
+}
+
+graph_status cpu_filter_product(graph_context *context, const dense_stage *stage) {
+    return filter_tiles(context, stage, NULL);
+}
+
+graph_status cpu_filter_mirrored(graph_context *context, const mirror_stage *stage) {
+    return filter_tiles(context, &stage->dense, stage);
 }

@@ -20,6 +20,7 @@ static graph_status shape(graph_context *context, search_shape *out) {
                           .growth = 2,
                           .tile_rows = CPU_TILE_ROWS,
                           .bounded_top = CPU_BOUNDED_TOP,
+                          .mirror_terms = 2e10,
                           .product_terms = INFINITY,
                           .direct_terms = INFINITY,
                           .exact_terms = INFINITY,
@@ -193,10 +194,12 @@ static graph_status fill_dense(graph_context *context, const candidates *held, r
 }
 
 SEARCH_STEPS(CPU_STEP)
+SEARCH_REDUCTIONS(CPU_REDUCTION)
 
 const search_ops cpu_search_ops = {.shape = shape,
                                    .has_product = cpu_has_product,
                                    .pack_product = cpu_pack_product,
+                                   .filter_mirrored = cpu_filter_mirrored,
                                    .filter_dense = filter_dense,
                                    .filter_visits = cpu_filter_visits,
                                    .find_nearest = cpu_find_nearest,
@@ -205,4 +208,4 @@ const search_ops cpu_search_ops = {.shape = shape,
                                    .order = order,
                                    .fill_dense = fill_dense,
                                    .fill_sparse = cpu_fill_sparse,
-                                   SEARCH_STEPS(STEP_ENTRY)};
+                                   SEARCH_REDUCTIONS(STEP_ENTRY) SEARCH_STEPS(STEP_ENTRY)};

@@ -155,6 +155,9 @@ DEVICE void filter_direct(const dense_stage &stage) {
     FOR_EACH_WARP_ITEM(item, query_groups * divide_up(stage.end - stage.begin, PANEL_ROWS)) {
         int64_t buffer = item % query_groups * DIRECT_QUERIES;
         int64_t position = stage.begin + item / query_groups * PANEL_ROWS;
+        if (!tile_is_near(&stage, buffer, position)) {
+            continue;
+        }
         for (uint64_t passed = filter_pairs<KIND>(stage, buffer, position); passed != 0;
              passed &= passed - 1) {
             int pair = __ffsll(passed) - 1;

@@ -12,6 +12,11 @@ enum {
     MOST_RESIDENT_STEPS = 8,
     /* A warp's span of rows must repay loading its queries, yet be short enough to balance. */
     MOST_SPAN_ROWS = 8192,
+    /* Wider rows are multiplied in tiles, by blocks of up to this size, a slice of steps at a time.
+     * Their spans are shorter, so that the blocks that share one stay together in the cache. */
+    TILED_BLOCK = 256,
+    SLICE_STEPS = 2,
+    MOST_TILED_SPAN_ROWS = 2048,
     /* In a direct filter, a warp compares this many queries with a panel of rows. */
     DIRECT_QUERIES = 32,
     /* Each thread owns this many of a tile's accumulators, so that a 64-bit mask covers them. */
@@ -19,6 +24,11 @@ enum {
     /* A list of up to this many keys is sorted by counting the smaller keys for each. */
     MOST_COUNTED_KEYS = 128
 };
+
+/* The panels of rows in the tile of a block. Its other warps take more panels of queries. */
+RULE int tile_row_panels(int block) {
+    return block % (2 * WARP_THREADS) == 0 && block > 2 * WARP_THREADS ? 2 : 1;
+}
 
 typedef struct evaluate_args {
     candidates held;
@@ -36,8 +46,8 @@ typedef struct fill_dense_args {
 } fill_dense_args;
 
 typedef struct product_args {
-    dense_stage stage;
-    int64_t span_rows; /* the rows for one warp and panel of queries; a multiple of PANEL_ROWS */
+    mirror_stage stage; /* only its `dense` is set, unless the kernel is a mirrored one */
+    int64_t span_rows;  /* the rows for one warp and panel of queries; a multiple of PANEL_ROWS */
 } product_args;
 
 typedef struct nearest_args {
@@ -52,9 +62,10 @@ typedef struct fill_sparse_args {
 
 /* clang-format off */
 /* The product filter has a kernel for each width that fits in registers, and one for wider rows. */
-#define ALL_COLUMNS(X, name) \
+#define NARROW_COLUMNS(X, name) \
     X(name##_16) X(name##_32) X(name##_48) X(name##_64) X(name##_80) X(name##_96) X(name##_112) \
-    X(name##_128) X(name##_wide)
+    X(name##_128)
+#define ALL_COLUMNS(X, name) NARROW_COLUMNS(X, name) X(name##_wide)
 
 #define SEARCH_KERNELS(X) \
     X(pack_product) ALL_COLUMNS(X, filter_product) X(filter_square) X(filter_weighted_square) \
@@ -63,8 +74,10 @@ typedef struct fill_sparse_args {
     X(fill_dense) X(fill_sparse) \
     X(pack_product_float64) X(filter_exact_float64) X(evaluate_float64) X(fill_dense_float64) \
     X(fill_sparse_float64) \
+    X(filter_product_tiled) NARROW_COLUMNS(X, filter_mirrored) X(filter_mirrored_tiled) \
     X(key_ivf_lists) X(select_ivf_lists) ALL_COLUMNS(X, filter_visits)
 /* clang-format on */
 
 SEARCH_KERNELS(DECLARE_KERNEL)
 SEARCH_STEPS(DECLARE_STEP_KERNEL)
+SEARCH_REDUCTIONS(DECLARE_REDUCTION_KERNEL)

@@ -83,11 +83,15 @@ DEVICE int query_in_panel(int quad, int query) {
 }
 
 /* Emitting a candidate waits for an atomic, so a warp queues its hits until every lane has one. A
- * hit holds a bit for each of a lane's 8 queries, then the quad in 3 bits, then the span's row. */
+ * hit holds a bit for each of a lane's 8 queries, then the quad in 3 bits, then a bit that is set
+ * if it comes from a second test, then the span's row. */
 static constexpr int HITS_PER_LANE = 5;
+static constexpr uint32_t SECOND_TEST = 1 << 11;
+static constexpr int HIT_ROW_SHIFT = 12;
 
 /* A warp's work: a panel of queries against `rows` packed rows from `begin`, which starts a group.
- * `Queries` gives each query's limit and packed words, and emits its candidates. */
+ * `Queries` gives each query's limit and packed words, and emits its candidates. It is given
+ * PANEL_ROWS more than the query's index for a hit of a second test. */
 template <typename Queries>
 struct span {
     const dense_stage *stage;
@@ -107,12 +111,57 @@ static __device__ __noinline__ void emit_hits(span<Queries> work) {
     for (int at = lane(); at < work.hits; at += WARP_THREADS) {
         uint32_t hit = hit_queue()[at];
         for (uint32_t queries = hit & 255; queries != 0; queries &= queries - 1) {
-            work.queries.emit(work.stage, query_in_panel(hit >> 8 & 7, __ffs(queries) - 1),
-                              work.begin + (hit >> 11));
+            int query = query_in_panel(hit >> 8 & 7, lowest_bit(queries));
+            work.queries.emit(work.stage, hit & SECOND_TEST ? PANEL_ROWS + query : query,
+                              work.begin + (hit >> HIT_ROW_SHIFT));
         }
     }
     __syncwarp();
 }
+
+template <typename Queries>
+DEVICE void emit_if_full(span<Queries> *work) {
+    if (work->hits >= WARP_THREADS) {
+        emit_hits(*work);
+        work->hits = 0;
+    }
+}
+
+/* Queues a hit for each of the lane's four rows for which passes(query, row) holds for a query. */
+template <typename Queries, typename Passes>
+DEVICE void queue_passing(span<Queries> *work, int first, uint32_t test, Passes passes) {
+#pragma unroll
+    for (int row = 0; row < 4; row++) {
+        uint32_t queries = 0;
+#pragma unroll
+        for (int query = 0; query < LANE_QUERIES; query++) {
+            queries |= passes(query, row) << query;
+        }
+        unsigned hitting = __ballot_sync(ALL_LANES, queries != 0);
+        if (queries != 0) {
+            hit_queue()[work->hits + count_lanes_below(hitting)] =
+                (first + lane() % 4 * 4 + row) << HIT_ROW_SHIFT | test | lane() / 4 << 8 | queries;
+        }
+        work->hits += __popc(hitting);
+    }
+    emit_if_full(work);
+}
+
+/* The `Second` test of a span whose products serve only its queries. mirror.cuh has the other. */
+struct no_second_test {
+    template <typename Span>
+    __device__ explicit no_second_test(const Span &) {
+    }
+
+    template <typename Span>
+    __device__ float4 load(const Span &, int) const {
+        return {};
+    }
+
+    template <typename Span>
+    __device__ void queue_hits(Span *, const group_sums &, float4, int) const {
+    }
+};
 
 /* Tests a group's accumulators, and queues those that pass. `first` is the group's first row in the
  * span, and `biases` are -|x|^2 / 2 for the lane's four rows. */
@@ -137,7 +186,7 @@ DEVICE void queue_hits(span<Queries> *work, const group_sums &sums, float4 biase
     for (int row = 0; row < 4; row++) {
         unsigned hitting = __ballot_sync(ALL_LANES, passes[row]);
         if (passes[row]) {
-            uint32_t hit = (first + lane() % 4 * 4 + row) << 11 | lane() / 4 << 8;
+            uint32_t hit = (first + lane() % 4 * 4 + row) << HIT_ROW_SHIFT | lane() / 4 << 8;
 #pragma unroll
             for (int query = 0; query < 8; query++) {
                 hit |= (sums.bits(query, row) >= needed[row]) << query;
@@ -146,10 +195,7 @@ DEVICE void queue_hits(span<Queries> *work, const group_sums &sums, float4 biase
         }
         work->hits += __popc(hitting);
     }
-    if (work->hits >= WARP_THREADS) {
-        emit_hits(*work);
-        work->hits = 0;
-    }
+    emit_if_full(work);
 }
 
 /* The lane's word of the first step of the group at `position`. */
@@ -176,7 +222,7 @@ static constexpr int PREFETCHED_ROWS = PANEL_ROWS;
 
 /* Scans a span with the queries in registers. The loads are software-pipelined: as soon as a word
  * of the rows has been multiplied, its register is refilled from AHEAD groups further on. */
-template <int STEPS, typename Queries>
+template <int STEPS, typename Second, typename Queries>
 DEVICE void scan_narrow(span<Queries> *work, const float4 (&starts)[PANEL_GROUPS]) {
     constexpr int AHEAD = STEPS == 1 ? PANEL_GROUPS : MOST_RESIDENT_STEPS / STEPS;
     auto query_words = work->queries.words(work->stage);
@@ -188,6 +234,8 @@ DEVICE void scan_narrow(span<Queries> *work, const float4 (&starts)[PANEL_GROUPS
     uint4 queries[STEPS][PANEL_GROUPS];
     uint4 rows[AHEAD * STEPS];
     float4 biases[AHEAD];
+    Second second(*work);
+    float4 second_rows = second.load(*work, 0);
 #pragma unroll
     for (int word = 0; word < PANEL_GROUPS * STEPS; word++) {
         queries[word % STEPS][word / STEPS] =
@@ -219,6 +267,9 @@ DEVICE void scan_narrow(span<Queries> *work, const float4 (&starts)[PANEL_GROUPS
             }
             queue_hits(work, sums, biases[group], first + group * GROUP_ROWS);
             biases[group] = __ldg(row_biases + group * 4);
+            int row = first + group * GROUP_ROWS;
+            second.queue_hits(work, sums, second_rows, row);
+            second_rows = second.load(*work, min(row + GROUP_ROWS, work->rows - GROUP_ROWS));
         }
     }
 }
@@ -292,16 +343,40 @@ DEVICE void for_each_span(int64_t items, Filter filter) {
 }
 
 /* STEPS is 0 for rows that are too wide for the registers. */
-template <int STEPS, typename Queries>
+template <int STEPS, typename Queries, typename Second = no_second_test>
 DEVICE void filter_span(span<Queries> work) {
     float4 starts[PANEL_GROUPS];
     load_starts(work, starts);
     if constexpr (STEPS == 0) {
         scan_wide(&work, starts);
     } else {
-        scan_narrow<STEPS>(&work, starts);
+        scan_narrow<STEPS, Second>(&work, starts);
     }
     emit_hits(work);
+}
+
+/* Whether any of the panel's queries still takes candidates. */
+template <typename Queries>
+DEVICE bool is_searching(const span<Queries> &work) {
+    return __any_sync(ALL_LANES,
+                      work.queries.limit(work.stage, lane()) != INFINITY ||
+                          work.queries.limit(work.stage, WARP_THREADS + lane()) != INFINITY);
+}
+
+/* Takes every panel of a stage's queries through every span of its rows. */
+template <int STEPS, typename Queries, typename Second>
+DEVICE void filter_panels(const product_args &args) {
+    const dense_stage &stage = args.stage.dense;
+    int64_t panels = divide_up(stage.held.buffers, PANEL_ROWS);
+    for_each_span(panels * divide_up(stage.end - stage.begin, args.span_rows), [&](int64_t item) {
+        int64_t begin = stage.begin + item / panels * args.span_rows;
+        int rows = (int)min64(args.span_rows, round_up(stage.end - begin, PANEL_ROWS));
+        span<Queries> work = {&stage, {}, begin, rows, 0};
+        work.queries.first_buffer = item % panels * PANEL_ROWS;
+        if (is_searching(work)) {
+            filter_span<STEPS, Queries, Second>(work);
+        }
+    });
 }
 
 /* Defines a kernel for each width. Its body is filter<STEPS>(args). */
@@ -310,7 +385,7 @@ DEVICE void filter_span(span<Queries> work) {
         filter<steps>(args);                                                                       \
     }
 
-#define PRODUCT_KERNELS(name, args_type)                                                           \
+#define NARROW_KERNELS(name, args_type)                                                            \
     PRODUCT_KERNEL(name##_16, args_type, name, 1)                                                  \
     PRODUCT_KERNEL(name##_32, args_type, name, 2)                                                  \
     PRODUCT_KERNEL(name##_48, args_type, name, 3)                                                  \
@@ -318,5 +393,8 @@ DEVICE void filter_span(span<Queries> work) {
     PRODUCT_KERNEL(name##_80, args_type, name, 5)                                                  \
     PRODUCT_KERNEL(name##_96, args_type, name, 6)                                                  \
     PRODUCT_KERNEL(name##_112, args_type, name, 7)                                                 \
-    PRODUCT_KERNEL(name##_128, args_type, name, 8)                                                 \
+    PRODUCT_KERNEL(name##_128, args_type, name, 8)
+
+#define PRODUCT_KERNELS(name, args_type)                                                           \
+    NARROW_KERNELS(name, args_type)                                                                \
     PRODUCT_KERNEL(name##_wide, args_type, name, 0)

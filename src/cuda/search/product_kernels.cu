@@ -1,5 +1,5 @@
 /* The product filter on the GPU: packs the points, and tests every row against every query. */
-#include "cuda/search/product.cuh"
+#include "cuda/search/mirror.cuh"
 
 /* Rounds two values to float16, and adds the squares of the rounded values to `*square`. */
 DEVICE uint32_t pack_two(float first, float second, float *square) {
@@ -99,33 +99,9 @@ SHAPED_KERNEL(pack_product_float64, pack_job, WARP_THREADS, ANY_BLOCK, 0) {
     pack_groups<double>(args);
 }
 
-/* The `Queries` of a span, for a panel of consecutive candidate buffers. */
-struct adjacent_queries {
-    int64_t first_buffer;
-
-    __device__ float limit(const dense_stage *stage, int at) const {
-        return stage->limits[first_buffer + at];
-    }
-
-    __device__ panel_words words(const dense_stage *stage) const {
-        return {lane_words(stage->queries, first_buffer)};
-    }
-
-    __device__ void emit(const dense_stage *stage, int at, int64_t position) const {
-        emit_position(stage, first_buffer + at, position);
-    }
-};
-
 template <int STEPS>
 DEVICE void filter_product(const product_args &args) {
-    const dense_stage &stage = args.stage;
-    int64_t panels = divide_up(stage.held.buffers, PANEL_ROWS);
-    for_each_span(panels * divide_up(stage.end - stage.begin, args.span_rows), [&](int64_t item) {
-        int64_t begin = stage.begin + item / panels * args.span_rows;
-        int rows = (int)min64(args.span_rows, round_up(stage.end - begin, PANEL_ROWS));
-        filter_span<STEPS, adjacent_queries>(
-            {&stage, {item % panels * PANEL_ROWS}, begin, rows, 0});
-    });
+    filter_panels<STEPS, adjacent_queries, no_second_test>(args);
 }
 
 PRODUCT_KERNELS(filter_product, product_args)

@@ -1,7 +1,6 @@
 /* Launches the search's kernels. graph/search/ops.h says what each operation does. */
 #include "cuda/primitives/primitives.h"
-#include "cuda/runtime/launch.h"
-#include "cuda/search/kernels.h"
+#include "cuda/search/product.h"
 #include "graph/search/ops.h"
 
 /* Counts the warps in the largest grid with which a kernel is launched. */
@@ -27,6 +26,7 @@ static graph_status shape(graph_context *context, search_shape *out) {
                           .growth = 4,
                           .tile_rows = THREAD_ACCUMULATORS * block,
                           .bounded_top = block * 3 / 4,
+                          .mirror_terms = 2e10 * multiprocessors,
                           .product_terms = 4e11 * multiprocessors,
                           .direct_terms = 1e10 * multiprocessors,
                           .exact_terms = 2e9 * multiprocessors,
@@ -39,26 +39,6 @@ static graph_status shape(graph_context *context, search_shape *out) {
 
 static bool has_product(void) {
     return true;
-}
-
-static graph_status pack_product(scope *keep, pack_job *job) {
-    int64_t steps = max64(1, divide_up(job->space.width, STEP_COLUMNS));
-    job->out.width = steps * STEP_COLUMNS;
-    TRY(scope_new(keep, &job->out.values, job->positions * job->out.width, sizeof(uint16_t)));
-    TRY(NEW(keep, &job->out.biases, job->positions));
-    const row_block *block = job->of_queries ? &job->held.queries : &job->held.rows;
-    const kernel *subject = block->doubles ? &pack_product_float64_kernel : &pack_product_kernel;
-    return LAUNCH(keep->context, subject, job->positions / GROUP_ROWS, job);
-}
-
-#define ADDRESS_OF(name) &name##_kernel,
-
-/* An array of one kernel's forms, which width_class indexes. */
-#define BY_WIDTH(name)                                                                             \
-    { ALL_COLUMNS(ADDRESS_OF, name) }
-
-static int64_t width_class(const packed_rows *rows) {
-    return min64(rows->width / STEP_COLUMNS - 1, MOST_RESIDENT_STEPS);
 }
 
 static graph_status filter_visits(graph_context *context, const probe_stage *stage) {
@@ -74,18 +54,6 @@ static graph_status find_nearest(scope *scratch, const nearest_job *job) {
     return LAUNCH(scratch->context, &select_ivf_lists_kernel, job->buffers, &args);
 }
 
-static graph_status filter_product(graph_context *context, const dense_stage *stage) {
-    static const kernel *const KERNELS[] = BY_WIDTH(filter_product);
-    const kernel *subject = KERNELS[width_class(&stage->rows)];
-    int64_t warps = 0;
-    TRY(count_warps(context, subject, &warps));
-    int64_t rows = stage->end - stage->begin;
-    int64_t panels = divide_up(stage->held.buffers, PANEL_ROWS);
-    int64_t spans = max64(divide_up(rows, MOST_SPAN_ROWS), warps / panels);
-    product_args args = {*stage, round_up(divide_up(rows, spans), PANEL_ROWS)};
-    return LAUNCH(context, subject, panels * divide_up(rows, args.span_rows), &args);
-}
-
 static graph_status filter_dense(scope *scratch, const dense_stage *stage) {
     static const kernel *const DIRECT[] = {[FILTER_SQUARE] = &filter_square_kernel,
                                            [FILTER_WEIGHTED_SQUARE] =
@@ -99,7 +67,7 @@ static graph_status filter_dense(scope *scratch, const dense_stage *stage) {
     int64_t rows = stage->end - stage->begin;
     switch (stage->kind) {
     case FILTER_PRODUCT:
-        return filter_product(context, stage);
+        return cuda_filter_product(context, stage);
     case FILTER_EXACT:
         return LAUNCH(context, PAIR_KERNEL_FOR(&stage->held, filter_exact),
                       buffers * divide_up(rows, WARP_THREADS), stage);
@@ -163,10 +131,12 @@ static graph_status fill_sparse(scope *scratch, const sparse_stage *stage, resul
 }
 
 SEARCH_STEPS(CUDA_STEP)
+SEARCH_REDUCTIONS(CUDA_REDUCTION)
 
 const search_ops cuda_search_ops = {.shape = shape,
                                     .has_product = has_product,
-                                    .pack_product = pack_product,
+                                    .pack_product = cuda_pack_product,
+                                    .filter_mirrored = cuda_filter_mirrored,
                                     .filter_dense = filter_dense,
                                     .filter_visits = filter_visits,
                                     .find_nearest = find_nearest,
@@ -175,7 +145,7 @@ const search_ops cuda_search_ops = {.shape = shape,
                                     .order = order,
                                     .fill_dense = fill_dense,
                                     .fill_sparse = fill_sparse,
-                                    SEARCH_STEPS(STEP_ENTRY)};
+                                    SEARCH_REDUCTIONS(STEP_ENTRY) SEARCH_STEPS(STEP_ENTRY)};
 
-const kernel *const search_kernels[] = {SEARCH_KERNELS(KERNEL_ENTRY) SEARCH_STEPS(STEP_KERNEL_ENTRY)
-                                            NULL};
+const kernel *const search_kernels[] = {SEARCH_KERNELS(KERNEL_ENTRY) SEARCH_REDUCTIONS(
+    STEP_KERNEL_ENTRY) SEARCH_STEPS(STEP_KERNEL_ENTRY) NULL};

@@ -3,3 +3,4 @@
 #include "cuda/search/kernels.h"
 
 SEARCH_STEPS(STEP_KERNEL)
+SEARCH_REDUCTIONS(REDUCTION_KERNEL)

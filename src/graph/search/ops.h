@@ -15,6 +15,7 @@ typedef struct search_shape {
     double product_terms;
     double direct_terms;
     double exact_terms;
+    double mirror_terms;     /* from this many, a self-join gains by its symmetry */
     double product_rounding; /* the relative error of a coordinate in the product filter */
 } search_shape;
 
@@ -25,6 +26,7 @@ typedef struct search_ops {
     /* Allocates and fills the job's `out`, in the back end's own layout. */
     graph_status (*pack_product)(scope *keep, pack_job *job);
     graph_status (*filter_dense)(scope *scratch, const dense_stage *stage);
+    graph_status (*filter_mirrored)(graph_context *context, const mirror_stage *stage);
     /* The IVF search uses these two. They multiply matrices, but work without has_product too. */
     graph_status (*filter_visits)(graph_context *context, const probe_stage *stage);
     graph_status (*find_nearest)(scope *scratch, const nearest_job *job);
@@ -37,5 +39,6 @@ typedef struct search_ops {
     graph_status (*order)(scope *scratch, result_pairs *results, int64_t longest);
     graph_status (*fill_dense)(graph_context *context, const candidates *held, result_tile out);
     graph_status (*fill_sparse)(scope *scratch, const sparse_stage *stage, result_tile out);
+    SEARCH_REDUCTIONS(REDUCTION_OPERATION)
     SEARCH_STEPS(STEP_OPERATION)
 } search_ops;

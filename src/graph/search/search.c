@@ -12,6 +12,9 @@
 
 #include "graph/search/search.h"
 
+#include "graph/search/mirror.h"
+#include "graph/search/pruning.h"
+#include "graph/search/stages.h"
 #include "graph/search/thresholds.h"
 
 enum {
@@ -48,65 +51,21 @@ typedef struct attempt {
     probe_table probes; /* covers all of `queries` */
 } attempt;
 
-static graph_status run_sparse_stages(scope *scratch, const segment *part, const candidates *held) {
-    graph_context *context = scratch->context;
-    sparse_stage stage = {*held, .index = part->index};
-    TRY(NEW(scratch, &stage.queries, held->buffers));
-    TRY(context->backend->search->describe_query(context, &stage, held->buffers));
-    int64_t tiles = part->index.tiles;
-    /* The stages only double, because each tighter bound lets the next skip more buckets. */
-    for (stage.end = held->wanted.top > 0 ? 1 : tiles; stage.begin < tiles;
-         stage.begin = stage.end, stage.end = min64(tiles, 2 * stage.end)) {
-        TRY(context->backend->search->filter_sparse(scratch, &stage));
-        TRY(context->backend->search->refine(context, held));
-    }
-    return GRAPH_OK;
-}
-
-static graph_status filter_dense(scope *scratch, const dense_stage *stage) {
-    graph_context *context = scratch->context;
-    const search_ops *steps = context->backend->search;
-    const candidates *held = &stage->held;
-    if (stage->begin == 0 && !held->wanted.bounded && key_score(held->wanted.bound) == INFINITY) {
-        return steps->emit_unfiltered(context, stage, held->buffers * stage->end);
-    }
-    if (stage->limits) {
-        TRY(steps->set_limit(context, stage, round_up(held->buffers, PANEL_ROWS)));
-    }
-    return steps->filter_dense(scratch, stage);
-}
-
-static graph_status run_dense_stages(scope *scratch, const segment *part, const candidates *held,
-                                     filter_kind kind, int64_t growth) {
-    graph_context *context = scratch->context;
-    dense_stage stage = {*held, .kind = kind};
-    TRY(segment_stage(scratch, part, &stage));
-    int64_t rows = held->rows.rows;
-    int64_t first = held->wanted.top > 0 ? round_up(2 * held->wanted.top + 1, PANEL_ROWS) : rows;
-    for (stage.end = min64(rows, first); stage.begin < rows;
-         stage.begin = stage.end, stage.end = min64(rows, growth * stage.end)) {
-        TRY(filter_dense(scratch, &stage));
-        TRY(context->backend->search->refine(context, held));
-    }
-    return GRAPH_OK;
-}
-
 static graph_status search_buffers(search_state *state, scope *scratch, const attempt *now,
                                    gather_job *job, int64_t *overflowed) {
     candidates *held = &job->held;
-    TRY(NEW(scratch, &held->keys, held->buffers * held->capacity));
-    TRY(NEW(scratch, &held->kept, held->buffers));
-    TRY(NEW(scratch, &held->filled, held->buffers));
-    TRY(NEW(scratch, &held->bounds, held->buffers));
-    TRY(state->context->backend->search->open_buffer(state->context, held, held->buffers));
+    TRY(buffers_open(scratch, held));
     TRY(shard_bound_buffers(state->context, state->job, held));
     filter_kind kind = state->filters.kinds[now->fallback];
     const segment *part = &state->part;
     if (state->job->ivf) {
         TRY(probes_run_stages(scratch, state->job->ivf, part, held, &now->probes, now->growth));
+    } else if (kind == FILTER_POSTINGS) {
+        TRY(stages_run_sparse(scratch, part, held));
     } else {
-        TRY(kind == FILTER_POSTINGS ? run_sparse_stages(scratch, part, held)
-                                    : run_dense_stages(scratch, part, held, kind, now->growth));
+        dense_stage stage = {*held, .kind = kind};
+        TRY(segment_stage(scratch, part, &stage));
+        TRY(stages_run_dense(scratch, stage, 0, held->rows.rows, now->growth));
     }
     return results_gather(&state->results, scratch, job, overflowed);
 }
@@ -129,7 +88,11 @@ static int64_t buffers_at_once(const search_state *state, const attempt *now) {
 
 /* Searches for the attempt's members. Those that overflow become its new members. */
 static graph_status run_attempt(search_state *state, scope *batch, attempt *now) {
-    TRY(segment_prepare(&state->part, state->filters.kinds[now->fallback]));
+    filter_kind kind = state->filters.kinds[now->fallback];
+    TRY(segment_prepare(&state->part, kind));
+    if (filter_is_pruned(kind)) {
+        TRY(pruning_arrange_queries(batch, &state->part, &now->queries, now->count, &now->members));
+    }
     int32_t *next = NULL;
     int64_t next_count = 0;
     TRY(NEW(batch, &next, now->count));
@@ -184,6 +147,24 @@ static graph_status plan_retry(search_state *state, attempt *now) {
     return GRAPH_OK;
 }
 
+static void plan_first_attempt(const search_state *state, attempt *now) {
+    now->growth = state->part.shape.growth * (now->count < FEW_QUERIES ? 2 : 1);
+    now->capacity = min64(sufficient_capacity(state, now), state->part.rows.rows);
+    now->capacity =
+        min64(now->capacity, isnan(state->job->threshold) ? INT64_MAX : THRESHOLD_CAPACITY);
+    now->capacity = max64(1, min64(now->capacity, THRESHOLD(state->context, search_capacity)));
+}
+
+static graph_status run_attempts(search_state *state, scope *batch, attempt now) {
+    plan_first_attempt(state, &now);
+    TRY(run_attempt(state, batch, &now));
+    while (now.count > 0) {
+        TRY(plan_retry(state, &now));
+        TRY(run_attempt(state, batch, &now));
+    }
+    return GRAPH_OK;
+}
+
 static graph_status search_batch(search_state *state, scope *batch, int64_t first, int64_t count) {
     const search *job = state->job;
     attempt now = {.count = count, .probes.count = job->probes};
@@ -192,14 +173,32 @@ static graph_status search_batch(search_state *state, scope *batch, int64_t firs
         TRY(probes_choose(batch, job->ivf, &now.queries, state->wanted.top, &now.probes));
         TRY(probes_arrange_queries(batch, job->ivf, &now.probes, count, &now.members));
     }
-    now.growth = state->part.shape.growth * (count < FEW_QUERIES ? 2 : 1);
-    now.capacity = min64(sufficient_capacity(state, &now), state->part.rows.rows);
-    now.capacity = min64(now.capacity, isnan(job->threshold) ? INT64_MAX : THRESHOLD_CAPACITY);
-    now.capacity = max64(1, min64(now.capacity, THRESHOLD(state->context, search_capacity)));
-    TRY(run_attempt(state, batch, &now));
-    while (now.count > 0) {
-        TRY(plan_retry(state, &now));
-        TRY(run_attempt(state, batch, &now));
+    return run_attempts(state, batch, now);
+}
+
+/* Whether the segment's rows are exactly the queries, and a pair's product serves both lists. */
+static bool is_symmetric_join(const search_state *state) {
+    const search *job = state->job;
+    return job->how.self_join && job->query_count == job->rows->rows &&
+           job->query_count == state->part.rows.rows && state->wanted.top > 0 && !job->ivf &&
+           job->shard.size == 0 && job->how.metric != GRAPH_METRIC_DOT &&
+           state->filters.kinds[0] == FILTER_PRODUCT;
+}
+
+/* Searches by symmetry if that pays, and says whether it did. */
+static graph_status search_by_symmetry(search_state *state, scope *scratch, bool *done) {
+    attempt now = {.queries = state->part.rows, .count = state->job->query_count};
+    plan_first_attempt(state, &now);
+    mirror_job job = {&state->part, state->wanted, now.capacity, now.growth,
+                      .results = &state->results};
+    TRY(mirror_search(scratch, &job, state->job->silent));
+    *done = job.left != NULL;
+    int64_t step = state->part.shape.batch_queries;
+    for (int64_t first = 0; *done && first < job.left_count; first += step) {
+        now.members = job.left + first;
+        now.count = min64(step, job.left_count - first);
+        scope batch = scope_open(state->context);
+        TRY(scope_finish(&batch, run_attempts(state, &batch, now)));
     }
     return GRAPH_OK;
 }
@@ -224,8 +223,13 @@ static graph_status search_segment(search_state *state, int64_t first, int64_t c
         TRY(segment_load(state->context, &job->how, job->rows, first, count, &state->part));
     }
     TRY(job->ivf ? probes_arrange_rows(job->ivf, &state->part) : GRAPH_OK);
+    bool searched = false;
+    if (is_symmetric_join(state)) {
+        scope scratch = scope_open(state->context);
+        TRY(scope_finish(&scratch, search_by_symmetry(state, &scratch, &searched)));
+    }
     int64_t step = batch_queries(state, &state->part.shape);
-    for (int64_t query = 0; query < job->query_count; query += step) {
+    for (int64_t query = 0; !searched && query < job->query_count; query += step) {
         double done = (double)first + (double)count * (double)query / (double)job->query_count;
         TRY(report_progress(state, done / (double)job->rows->rows));
         scope batch = scope_open(state->context);

@@ -2,6 +2,7 @@
 #include "graph/search/segment.h"
 
 #include "graph/primitives/ops.h"
+#include "graph/search/pruning.h"
 #include "graph/search/thresholds.h"
 
 enum {
@@ -13,6 +14,8 @@ enum {
 graph_status segment_shape(graph_context *context, search_shape *shape) {
     TRY(context->backend->search->shape(context, shape));
     shape->batch_queries = max64(1, min64(shape->batch_queries, THRESHOLD(context, search_batch)));
+    shape->growth =
+        THRESHOLD(context, search_growth) > 1 ? THRESHOLD(context, search_growth) : shape->growth;
     int64_t tile_rows = round_up(max64(1, THRESHOLD(context, search_tile)), PANEL_ROWS);
     shape->tile_rows = min64(shape->tile_rows, tile_rows);
     return GRAPH_OK;
@@ -185,7 +188,7 @@ graph_status segment_pack(scope *keep, pack_job *job, packed_rows *out) {
         TRY(context->backend->search->pack_weight(context, job, job->out.width));
     }
     *out = job->out;
-    return GRAPH_OK;
+    return filter_is_pruned(job->kind) ? pruning_bound_panels(keep, out, job->positions) : GRAPH_OK;
 }
 
 /* Sets the origin of the direct filters to the columns' medians in a sample of the rows. */
@@ -212,9 +215,10 @@ graph_status segment_prepare(segment *part, filter_kind kind) {
         !part->space.origin) {
         TRY(place_origin(part));
     }
+    TRY(filter_is_pruned(kind) && !part->direct_order ? pruning_arrange_rows(part) : GRAPH_OK);
     pack_job job = {.held = {.how = part->how, .rows = part->rows},
                     .stride = part->stride,
-                    .order = part->order,
+                    .order = filter_is_pruned(kind) ? part->direct_order : part->order,
                     .redundant = part->redundant,
                     .kind = kind,
                     .space = part->space};
@@ -227,6 +231,7 @@ graph_status segment_stage(scope *keep, const segment *part, dense_stage *stage)
         return GRAPH_OK;
     }
     stage->space = part->space;
+    stage->order = filter_is_pruned(stage->kind) ? part->direct_order : NULL;
     stage->rows = stage->kind == FILTER_PRODUCT ? part->product : part->direct;
     stage->rounding = part->shape.product_rounding;
     pack_job job = {stage->held, .of_queries = true, .gathered = part->order != NULL,
@@ -255,6 +260,7 @@ void segment_drop_packed(scope *owner, packed_rows *packed) {
     scope_free(owner, packed->values);
     scope_free(owner, packed->biases);
     scope_free(owner, packed->weights);
+    scope_free(owner, packed->boxes);
     *packed = (packed_rows){0};
 }
 

@@ -30,6 +30,7 @@ typedef struct segment {
     /* For an IVF search: the row at each packed position, and each list's first position. */
     const int32_t *order;
     const int64_t *starts;
+    int32_t *direct_order; /* the same for a direct filter whose tiles are pruned */
     postings index;
     transform space;
     packed_rows product;

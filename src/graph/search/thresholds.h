@@ -10,6 +10,12 @@
     X(search_batch, INT32_MAX)                                                                     \
     X(search_tile, INT32_MAX)                                                                      \
     X(search_capacity, INT32_MAX)                                                                  \
+    /* A self-join uses its symmetry from this many times the back end's `mirror_terms`. */        \
+    X(search_mirror_work, 1)                                                                       \
+    /* From this many queries, a GPU multiplies wide rows in tiles. */                             \
+    X(search_tiled_queries, 129)                                                                   \
+    /* If not 0, the factor by which the stages grow. */                                           \
+    X(search_growth, 0)                                                                            \
     /* How many of a metric's filters to skip, starting with the fastest. */                       \
     X(search_skipped_filters, 0)                                                                   \
     /* If not 0, an approximate search uses IVF even where the exact search is cheaper. Unlike     \

@@ -42,11 +42,17 @@ enum {
  * the product of two. That can only lower a term, which is safe. */
 #define CANBERRA_RANGE 0x1p60F
 
+typedef struct value_range {
+    float low;
+    float high;
+} value_range;
+
 typedef struct packed_rows {
     int64_t width; /* with the back end's padding */
     void *values;
-    float *biases;  /* the value from which each position's sums start */
-    float *weights; /* the columns' weights, for a direct filter */
+    float *biases;      /* the value from which each position's sums start */
+    float *weights;     /* the columns' weights, for a direct filter */
+    value_range *boxes; /* for each column of each panel, if the filter's tiles are pruned */
 } packed_rows;
 
 /* The row at a position of the permuted order. `stride` is coprime with the number of rows. */
@@ -172,6 +178,7 @@ typedef struct dense_stage {
     candidates held;
     filter_kind kind;
     int64_t stride;
+    const int32_t *order; /* the row at each position; if NULL, scattered_row gives it */
     transform space;
     packed_rows rows;
     packed_rows queries;
@@ -179,7 +186,20 @@ typedef struct dense_stage {
     float *limits;   /* one for each buffer, padded to whole panels */
     int64_t begin;
     int64_t end;
+    bool *near_tiles; /* for each panel of rows and of queries; NULL unless tiles are pruned */
 } dense_stage;
+
+/* Whether the panels that hold `buffer` and `position` may have a pair within its limit. */
+RULE bool tile_is_near(const dense_stage *stage, int64_t buffer, int64_t position) {
+    int64_t panels = divide_up(stage->held.buffers, PANEL_ROWS);
+    return !stage->near_tiles ||
+           stage->near_tiles[(position - stage->begin) / PANEL_ROWS * panels + buffer / PANEL_ROWS];
+}
+
+/* The error of a product's sum, relative to the squares of the two points' lengths. */
+RULE double product_sum_error(const dense_stage *stage) {
+    return (1.25 * (double)stage->space.width + 16) * 0x1p-23;
+}
 
 /* The product filter's limit for neighbours within `radius`. Such a row is at most `radius` farther
  * from the centre than the query is. That bounds its rounding error, so one limit serves all rows.
@@ -190,7 +210,7 @@ RULE float product_limit(const dense_stage *stage, int64_t buffer, double radius
     double length = sqrt(square);
     radius *= transform_scale(&stage->space);
     double reach = radius + 1.01 * stage->rounding * (2 * length + radius) + 0x1p-23 * sqrt(width);
-    double sums = (1.25 * width + 16) * 0x1p-23 * (square + (length + reach) * (length + reach));
+    double sums = product_sum_error(stage) * (square + (length + reach) * (length + reach));
     return (float)fmax((square - reach * reach - sums) / 2, (double)LOWEST_LIMIT);
 }
 
@@ -273,11 +293,13 @@ RULE void set_limit(const dense_stage *stage, int64_t buffer) {
 RULE void emit_position(const dense_stage *stage, int64_t buffer, int64_t position) {
     if (buffer < stage->held.buffers && position < stage->end) {
         emit_candidate(&stage->held, buffer,
-                       scattered_row(&stage->held.rows, stage->stride, position));
+                       stage->order ? stage->order[position]
+                                    : scattered_row(&stage->held.rows, stage->stride, position));
     }
 }
 
 /* Emits every row. The first stage uses it, since there is no bound to filter by yet. */
 RULE void emit_unfiltered(const dense_stage *stage, int64_t item) {
-    emit_position(stage, item / stage->end, item % stage->end);
+    int64_t rows = stage->end - stage->begin;
+    emit_position(stage, item / rows, stage->begin + item % rows);
 }

@@ -4,9 +4,13 @@
 #include "graph/runtime/rules/step.h"
 #include "graph/search/rules/duplicates.h"
 #include "graph/search/rules/ivf/recall.h"
+#include "graph/search/rules/mirror.h"
 #include "graph/search/rules/places.h"
+#include "graph/search/rules/pruning.h"
 #include "graph/search/rules/results.h"
 #include "graph/search/rules/sparse_filter.h"
+
+#define SEARCH_REDUCTIONS(X) X(count_overflow, candidates, ENTRY_WORK)
 
 #define SEARCH_STEPS(X)                                                                            \
     X(describe_row, stats_job, ROW_WORK)                                                           \
@@ -35,6 +39,13 @@
     X(pack_weight, pack_job, ENTRY_WORK)                                                           \
     X(set_limit, dense_stage, ENTRY_WORK)                                                          \
     X(emit_unfiltered, dense_stage, ENTRY_WORK)                                                    \
+    X(list_position, positions_job, ENTRY_WORK)                                                    \
+    X(shelve_buffer, mirror_stage, ROW_WORK)                                                       \
+    X(key_projection, projection_job, ROW_WORK)                                                    \
+    X(read_projection, projection_job, ENTRY_WORK)                                                 \
+    X(bound_panel, packed_rows, ROW_WORK)                                                          \
+    X(find_panel_limit, tiles_job, ROW_WORK)                                                       \
+    X(test_tile, tiles_job, ROW_WORK)                                                              \
     X(copy_sampled_row, sample_copy_job, ROW_WORK)                                                 \
     X(add_to_centre, kmeans_job, ROW_WORK)                                                         \
     X(move_centre, kmeans_job, ENTRY_WORK)                                                         \
