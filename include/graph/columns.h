@@ -54,6 +54,12 @@ GRAPH_CALL graph_status graph_columns_match(graph_context *context, const graph_
 GRAPH_CALL graph_status graph_columns_align(graph_context *context, const graph_table *like,
                                             const graph_table *table, graph_table **out);
 
+/* Finds the latitude and the longitude, in that order, for the caller's two `columns`. Their names
+ * end in lat or latitude, and in lon, long, lng or longitude, in any case and perhaps before a
+ * unit. Two columns without names are taken as they stand. Anything else is GRAPH_ERROR_DATA. */
+GRAPH_CALL graph_status graph_columns_find_places(graph_context *context, const graph_table *table,
+                                                  int32_t *columns);
+
 /* Puts a file's feature weights in the order of a matrix's columns, as graph_knn takes them.
  * `table` is one row or one column of real numbers. A row's names are its header, and a column's
  * are its ids or else its labels. They are matched to the columns of `like` by the rules

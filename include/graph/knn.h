@@ -38,6 +38,14 @@ GRAPH_CALL graph_status graph_knn(graph_context *context, const graph_matrix *ro
                                   const graph_matrix *queries, int64_t k,
                                   const graph_knn_options *options, graph_lists **out);
 
+/* Lists the `rows` that are at most `radius` from each query, nearest first. A `k` above 0 keeps at
+ * most that many, and 0 keeps all. The radius is rounded to float32, as the distances are, so no
+ * row on the boundary is lost. Only dot takes a negative one, and it refuses `include_self`. The
+ * search is exact whatever the `recall`. Memory grows with the result, by 24 bytes a pair. */
+GRAPH_CALL graph_status graph_radius_search(graph_context *context, const graph_matrix *rows,
+                                            const graph_matrix *queries, double radius, int64_t k,
+                                            const graph_knn_options *options, graph_lists **out);
+
 /* Prepares `rows`, which must outlive the index, for many searches. Rows that do not fit the device
  * or the memory limit stay where they are, and each search streams them. An index is immutable, and
  * any context on its device may search it. Linear time. */
@@ -51,5 +59,10 @@ GRAPH_API void graph_index_destroy(graph_index *index);
 GRAPH_CALL graph_status graph_index_search(graph_context *context, const graph_index *index,
                                            const graph_matrix *queries, int64_t k,
                                            graph_lists **out);
+
+/* Gives the same result as graph_radius_search with the index's rows and options. */
+GRAPH_CALL graph_status graph_index_radius_search(graph_context *context, const graph_index *index,
+                                                  const graph_matrix *queries, double radius,
+                                                  int64_t k, graph_lists **out);
 
 #endif

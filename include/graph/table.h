@@ -92,6 +92,10 @@ typedef struct graph_read_options {
     /* Not 0: the graph is read for shortest paths. This implies `keep_distances`, and a column with
      * a name such as "distance" or "length" is read in preference to one of weights. */
     int64_t prefer_lengths;
+    /* Not 0: the rows are places, for haversine. The table has only the two columns of
+     * graph_columns_find_places, latitude first, which need not be named as those of `like` are.
+     * `columns` chooses them as "LAT,LON" where their names do not show them. */
+    int64_t places;
 } graph_read_options;
 
 /* Sets the defaults. Call it as graph_read_options_init(&options, sizeof options). */

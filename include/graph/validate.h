@@ -131,6 +131,13 @@ GRAPH_CALL graph_status graph_validate_knn(graph_context *context, const graph_m
                                            const graph_array *values, int64_t sample, uint64_t seed,
                                            graph_validation *report);
 
+/* Checks the lists of graph_radius_search: their values and order, and that none lacks a row. */
+GRAPH_CALL graph_status graph_validate_radius_search(
+    graph_context *context, const graph_matrix *rows, const graph_matrix *queries, double radius,
+    int64_t k, const graph_knn_options *options, const graph_array *offsets,
+    const graph_array *indices, const graph_array *values, int64_t sample, uint64_t seed,
+    graph_validation *report);
+
 /* Checks the lists of graph_similarity_lists: their values and order, and that none lacks a row. */
 GRAPH_CALL graph_status graph_validate_similarity_lists(
     graph_context *context, const graph_matrix *a, const graph_matrix *b,

@@ -143,6 +143,16 @@ void bind_knn(nb::module_ &module) {
         return context.make(graph_lists_destroy, graph_index_search, index.get(), or_null(queries),
                             k);
     });
+    module.def("radius_search", [](Context &context, const Matrix &rows, Queries queries,
+                                   double radius, int64_t k, const KnnOptions &options) {
+        return context.make(graph_lists_destroy, graph_radius_search, rows.get(), or_null(queries),
+                            radius, k, &options.fields);
+    });
+    module.def("index_radius_search",
+               [](Context &context, const Index &index, Queries queries, double radius, int64_t k) {
+                   return context.make(graph_lists_destroy, graph_index_radius_search, index.get(),
+                                       or_null(queries), radius, k);
+               });
 }
 
 void bind_classifier(nb::module_ &module) {

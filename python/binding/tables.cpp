@@ -68,6 +68,11 @@ void bind_tables(nb::module_ &module) {
         return context.make(graph_table_destroy, graph_columns_select, table.get());
     });
     module.def("match_columns", match_columns);
+    module.def("find_places", [](Context &context, const Table &table) {
+        int32_t columns[2] = {0, 0};
+        context.call(graph_columns_find_places, table.get(), &columns[0]);
+        return nb::make_tuple(columns[0], columns[1]);
+    });
     module.def("describe_table", describe_table);
     module.def("clean_table", clean_table);
     module.def("generate_rmat", generator<int32_t, int64_t>(graph_generate_rmat));

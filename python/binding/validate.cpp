@@ -103,6 +103,10 @@ void bind_search_validation(nb::module_ &module) {
     module.def("validate_knn",
                sampling_validator<Matrix, OptionalMatrix, int64_t, KnnOptions, View, View, View>(
                    graph_validate_knn));
+    module.def(
+        "validate_radius_search",
+        sampling_validator<Matrix, OptionalMatrix, double, int64_t, KnnOptions, View, View, View>(
+            graph_validate_radius_search));
     module.def("validate_similarity_lists",
                sampling_validator<Matrix, OptionalMatrix, Similarity, View, View, View>(
                    graph_validate_similarity_lists));

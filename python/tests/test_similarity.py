@@ -35,7 +35,7 @@ def distances(a: Host, b: Host, metric: str) -> Array:
     return cdist(a, b, metric.replace("manhattan", "cityblock"))
 
 
-@pytest.mark.parametrize("metric", libgraph.METRICS)
+@pytest.mark.parametrize("metric", [it for it in libgraph.METRICS if "haversine" not in it])
 def test_each_metric_is_that_of_scipy(documents: Array, metric: str) -> None:
     a, b = documents[:25], documents[25:]
     expected = distances(a.toarray().astype(float), b.toarray().astype(float), metric)

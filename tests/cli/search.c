@@ -27,6 +27,9 @@ Test(cli_search, wrong_usage_exits_with_2_before_any_file_is_read) {
     static const char *const cases[][2] = {
         {"knn -k 1", "no matrix"},
         {"knn X", "-k is missing"},
+        {"knn X --radius -1", "from 0 up"},
+        {"knn X --radius 5km", "one number"},
+        {"knn X -k 1 --metric haversine --prepare standardize", "--prepare"},
         {"knn X -k 0", "from 1 up"},
         {"knn X -k -3", "from 1 up"},
         {"knn X Y -k 1", "--queries"},
@@ -63,6 +66,7 @@ Test(cli_search, wrong_usage_exits_with_2_before_any_file_is_read) {
 
 static const char *const EVERY_FORM[] = {
     "knn " IRIS " -k 9 --graph umap",
+    "knn " IRIS " --radius 0.5 --include-self",
     "classify " IRIS " -k 5 --vote distance",
     "similarity " NOTICES " --prepare tfidf --top 2",
     "similarity " LESMIS " --dense",

@@ -110,6 +110,7 @@ void assert_reading(graph_context *context, const char *path, const reading_case
     options.drop_columns = expected->drop_columns;
     options.decimal = expected->decimal;
     options.comments = expected->comments;
+    options.places = expected->places;
     const char *shown = expected->text ? expected->text : path;
     graph_table *table = NULL;
     graph_status status = graph_table_read(context, path, &options, &table);

@@ -22,6 +22,7 @@ typedef struct reading_case {
     const char *drop_columns;
     const char *decimal;
     graph_comments comments;
+    bool places;
     const char *cols; /* the columns' ids, with spaces between; NULL for any */
     const char *rows; /* "ID" or "ID[LABEL]" for each, with spaces between; NULL for any */
 } reading_case;

@@ -17,6 +17,7 @@ NUMBERS = {
     "rows": SIZE, "cols": SIZE, "vertices": SIZE, "groups": GROUPS, "communities": GROUPS,
     "clusters": GROUPS, "k": 3, "top": 2, "components": 2, "wanted": 4, "count": 1, "scale": 4,
     "edge_factor": 2, "degree": 3, "mixing": 0.2, "spread": 0.5, "resolution": 1, "preparation": 1,
+    "radius": 20,
 }  # fmt: skip
 PATHS = {"graph_pca": "model.npz", "graph_labels": "labels.tsv"}
 
@@ -109,6 +110,7 @@ class World:
         self.objects: dict[str, Any] = {}
         self.borrowed: list[Any] = []
         self.weights = ctypes.c_void_p()  # a table with one row of feature weights
+        self.places = ctypes.c_void_p()  # a table of two columns
         self.make("graph_context_create")
         self.context = self.objects["graph_context"]
         self.require("graph_context_set_device", device=device.encode())
@@ -123,9 +125,11 @@ class World:
         for writer in ("pca", "labels", "table"):
             self.require(f"graph_{writer}_write")
         self.weights = self.require("graph_generate_points", rows=1, clusters=1)["out"]
+        self.places = self.require("graph_generate_points", cols=2)["out"]
 
     def close(self) -> None:
         LIBRARY.graph_table_destroy(self.weights)
+        LIBRARY.graph_table_destroy(self.places)
         for kind, made in reversed(self.objects.items()):
             getattr(LIBRARY, f"{kind}_destroy")(made)
 
@@ -157,6 +161,8 @@ class World:
             given["options"].top = 0
         if call == "graph_feature_weights_arrange":
             given["table"] = self.weights.value
+        if call == "graph_columns_find_places":
+            given["table"] = self.places.value
         return given
 
     def argument(self, call: str, parameter: Variable, arrays: dict[str, Any]) -> Any:

@@ -124,6 +124,12 @@ class SameBytes(Ranks):
                 f"similarity {forms[1 - index % 2]} --top 7 --metric {metric}", counts=(2,)
             )
 
+    def test_within_a_radius_of_places(self) -> None:
+        places = np.random.default_rng(3).uniform((4, 52), (5, 53), (ROWS, 2))
+        np.savetxt(self.folder / "places.csv", places, delimiter=",", header="lon,lat", comments="")
+        for options in ("--include-self", "-k 2 --queries places.csv"):
+            self.assert_same(f"knn places.csv --metric haversine --radius 9000 {options}")
+
     def test_with_each_preparation(self) -> None:
         np.save(self.folder / "tall.npy", np.random.default_rng(2).lognormal(0, 9, (900, 4)))
         for how in ("tfidf", "l2", "binary", "counts", "standardize"):

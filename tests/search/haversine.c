@@ -11,8 +11,8 @@ static graph_status measure(graph_context *context, graph_metric metric, const d
     double copy[] = {places[0], places[1], places[2], places[3]};
     held_rows held = rows_hold(context, &(dataset){2, 2, .doubles = copy}, DENSE);
     answer found;
-    graph_status status =
-        question_try(context, &(question){NEIGHBORS, 1, metric}, held.matrix, NULL, &found);
+    graph_status status = question_try(context, &(question){NEIGHBORS, 1, .metric = metric},
+                                       held.matrix, NULL, &found);
     *distance = status == GRAPH_OK ? found.values[0] : NAN;
     answer_free(&found);
     rows_release(&held);
@@ -94,6 +94,7 @@ static dataset scatter_places(int64_t rows, double unit) {
 static const question QUESTIONS[] = {
     {NEIGHBORS, .k = 6},
     {NEIGHBORS_BY_INDEX, 199, .include_self = true},
+    {NEIGHBORS, .limited = true, .include_self = true},
     {NEIGHBORS, 3, .recall = 0.9},
     {LISTS, .limited = true, .upper = true},
     {MATRIX, .first_row = 100, .row_count = 20},

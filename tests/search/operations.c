@@ -13,6 +13,7 @@ enum {
     SPARSE_NEIGHBORS,
     DENSE_NEIGHBORS, /* the dense ones are last */
     DENSE_INDEX,
+    DENSE_RADIUS,
     DENSE_TILES
 };
 
@@ -24,6 +25,8 @@ static const question QUESTIONS[] = {
     [SPARSE_NEIGHBORS] = {NEIGHBORS, 4, .metric = GRAPH_METRIC_CHEBYSHEV},
     [DENSE_NEIGHBORS] = {NEIGHBORS, 4, GRAPH_METRIC_EUCLIDEAN, .weighted = true},
     [DENSE_INDEX] = {NEIGHBORS_BY_INDEX, 4, .metric = GRAPH_METRIC_CANBERRA},
+    [DENSE_RADIUS] = {NEIGHBORS_BY_INDEX, 0, GRAPH_METRIC_COSINE, .limited = true,
+                      .include_self = true, .threshold = 0.9},
     [DENSE_TILES] = {TILES, .metric = GRAPH_METRIC_CORRELATION},
 };
 
@@ -123,6 +126,7 @@ const operation SEARCH_OPERATIONS[] = {
     {"neighbours of sparse rows", search, SPARSE_NEIGHBORS},
     {"neighbours of dense rows", search, DENSE_NEIGHBORS},
     {"an index of dense rows", search, DENSE_INDEX},
+    {"dense rows within a radius", search, DENSE_RADIUS},
     {"tiles of dense rows", search, DENSE_TILES},
     {"neighbours in two shards", search_shards, 0},
     {"folded lists of two shards", search_shards, 1},

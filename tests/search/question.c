@@ -119,11 +119,17 @@ static graph_status ask_lists(graph_context *context, const question *asked, con
     graph_status status = GRAPH_OK;
     if (asked->kind == LISTS) {
         status = graph_similarity_lists(context, given->a, given->b, &given->options, &lists);
+    } else if (asked->kind == NEIGHBORS && asked->limited) {
+        status = graph_radius_search(context, given->searched, given->queries, asked->threshold,
+                                     asked->k, &given->knn, &lists);
     } else if (asked->kind == NEIGHBORS) {
         status = graph_knn(context, given->searched, given->queries, asked->k, &given->knn, &lists);
     } else {
         status = graph_index_create(context, given->searched, &given->knn, &index);
-        if (status == GRAPH_OK) {
+        if (status == GRAPH_OK && asked->limited) {
+            status = graph_index_radius_search(context, index, given->queries, asked->threshold,
+                                               asked->k, &lists);
+        } else if (status == GRAPH_OK) {
             status = graph_index_search(context, index, given->queries, asked->k, &lists);
         }
         graph_index_destroy(index);
@@ -287,7 +293,11 @@ graph_validation question_judge(graph_context *context, const question *asked,
         graph_array_vector(given->offsets, given->rows + 1, GRAPH_INT64, GRAPH_HOST),
         graph_array_vector(given->indices, given->entries, GRAPH_INT32, GRAPH_HOST),
         graph_array_vector(given->values, given->entries, GRAPH_FLOAT32, GRAPH_HOST)};
-    if (asked->kind < LISTS) {
+    if (asked->kind < LISTS && asked->limited) {
+        ASSERT_OK(context, graph_validate_radius_search(context, call.searched, call.queries,
+                                                        asked->threshold, asked->k, &call.knn,
+                                                        CSR_ARGUMENTS(claim), sample, 1, &report));
+    } else if (asked->kind < LISTS) {
         ASSERT_OK(context, graph_validate_knn(context, call.searched, call.queries, asked->k,
                                               &call.knn, CSR_ARGUMENTS(claim), sample, 1, &report));
     } else if (asked->kind == LISTS) {

@@ -24,7 +24,7 @@ typedef struct question {
     int64_t kind; /* an output */
     int64_t k;    /* or `top` */
     graph_metric metric;
-    bool limited; /* by the threshold */
+    bool limited; /* by the threshold, which for neighbours is a radius */
     bool upper;
     bool distance;
     bool include_self;

@@ -40,7 +40,8 @@ static void take_route(graph_context *context, const route *way) {
 }
 
 static double choose_threshold(const trial *run, const question *asked) {
-    question probe = {LISTS, 3, asked->metric, .p = asked->p, .distance = asked->distance};
+    question probe = {LISTS, 3, asked->metric, .p = asked->p,
+                      .distance = asked->distance || asked->kind < LISTS};
     answer best = question_ask(run->cpu, &probe, run->cpu_a.matrix, run->cpu_b.matrix);
     double threshold = best.entries > 0 ? best.values[best.entries - 1] : 0.5;
     answer_free(&best);

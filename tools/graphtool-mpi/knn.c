@@ -15,7 +15,8 @@ static graph_status run_knn(team *ranks, knn_command *command) {
     search_input *input = &command->search.input;
     neighbor_options *neighbors = &options->neighbors;
     char own[OWN_OPTIONS_BYTES];
-    snprintf(own, sizeof own, "knn %lld %d %d", (long long)neighbors->k, neighbors->include_self,
+    snprintf(own, sizeof own, "knn %lld %d %a %d %d", (long long)neighbors->k,
+             neighbors->has_radius, neighbors->radius, neighbors->include_self,
              neighbors->weights_path != NULL);
     TRY(sharded_search_begin(ranks, &neighbors->search, &options->output, &options->inputs, own));
     TRY(neighbors_read(&ranks->run, neighbors, &command->search));

@@ -22,7 +22,15 @@ from ._communities import (
 from ._devices import Device, Gpu, devices, free_memory
 from ._files import read_graph, read_labels, read_matrix, write_labels, write_matrix
 from ._generate import generate_planted, generate_points, generate_rmat
-from ._neighbors import Classification, Index, Neighbors, classify, knn, neighbor_graph
+from ._neighbors import (
+    Classification,
+    Index,
+    Neighbors,
+    classify,
+    knn,
+    neighbor_graph,
+    radius_neighbors,
+)
 from ._network import Network, read_network
 from ._outputs import outputs_together
 from ._paths import Hops, Paths, PathTree, breadth_first, neighborhood, shortest_paths
@@ -97,6 +105,7 @@ __all__ = [
     "pca",
     "pipeline",
     "prepare",
+    "radius_neighbors",
     "read_graph",
     "read_labels",
     "read_matrix",

@@ -118,6 +118,25 @@ def follow_columns(like: Columns | None, title: str, given: Array) -> Array:
     return move_columns(given, match)
 
 
+def compares_places(metric: str | None) -> bool:
+    return isinstance(metric, str) and metric.lower() in ("haversine", "haversine_radians")
+
+
+def find_places(columns: Columns) -> tuple[int, int]:
+    with borrow_context(Device("cpu")) as context:
+        return _core.find_places(context, columns.table(context))
+
+
+def pick_if_places(title: str, given: Array, metric: str | None) -> Array:
+    """For haversine, the latitudes and longitudes of a data frame or a table. Anything else stays
+    as it is."""
+    columns = Columns.of(title, given) if compares_places(metric) else None
+    if columns is None:
+        return given
+    chosen = list(find_places(columns))
+    return frame_values(given, chosen) if is_frame(given) else matrix_of(given)[:, chosen]
+
+
 @dataclasses.dataclass(frozen=True)
 class Pair:
     """Two inputs whose columns are aligned, and the common columns if either had names."""
@@ -127,7 +146,15 @@ class Pair:
     columns: Columns | None
 
 
-def line_up(first_title: str, first: Array, second_title: str, second: Array | None) -> Pair:
+def line_up(
+    first_title: str,
+    first: Array,
+    second_title: str,
+    second: Array | None,
+    metric: str | None = None,
+) -> Pair:
+    first = pick_if_places(first_title, first, metric)
+    second = pick_if_places(second_title, second, metric)
     like, columns = Columns.of(first_title, first), Columns.of(second_title, second)
     if like is None or columns is None:
         return Pair(first, second, like or columns)

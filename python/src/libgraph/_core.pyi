@@ -292,6 +292,18 @@ def knn(
 ) -> Lists: ...
 def make_index(context: Context, rows: Matrix, options: KnnOptions, /) -> Index: ...
 def search(context: Context, index: Index, queries: Matrix | None, k: int, /) -> Lists: ...
+def radius_search(
+    context: Context,
+    rows: Matrix,
+    queries: Matrix | None,
+    radius: float,
+    k: int,
+    options: KnnOptions,
+    /,
+) -> Lists: ...
+def index_radius_search(
+    context: Context, index: Index, queries: Matrix | None, radius: float, k: int, /
+) -> Lists: ...
 
 class Vote(enum.Enum):
     uniform = 0
@@ -456,6 +468,7 @@ def select_columns(context: Context, table: Table, /) -> Table: ...
 def match_columns(
     context: Context, like: Table, table: Table, places: View, /
 ) -> tuple[int, str]: ...
+def find_places(context: Context, table: Table, /) -> tuple[int, int]: ...
 def describe_table(context: Context, table: Table, /) -> tuple[Any, ...]: ...
 def clean_table(
     context: Context,
@@ -547,6 +560,20 @@ def validate_knn(
     context: Context,
     rows: Matrix,
     queries: Matrix | None,
+    k: int,
+    options: KnnOptions,
+    offsets: View,
+    indices: View,
+    values: View,
+    sample: int,
+    seed: int,
+    /,
+) -> _Validation: ...
+def validate_radius_search(
+    context: Context,
+    rows: Matrix,
+    queries: Matrix | None,
+    radius: float,
     k: int,
     options: KnnOptions,
     offsets: View,

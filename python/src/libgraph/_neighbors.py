@@ -8,9 +8,10 @@ from collections.abc import Callable
 from . import _core
 from ._arguments import choose, real, settle_metric, whole
 from ._arrays import Array
-from ._columns import Columns, follow_columns, line_up, order_weights
+from ._columns import Columns, follow_columns, line_up, order_weights, pick_if_places
 from ._devices import Device, as_device
 from ._job import Job, lend, start
+from ._similarity import Lists, fetch_lists
 from ._table import Table
 
 
@@ -58,9 +59,9 @@ def knn_options(
 
 
 def line_up_search(
-    rows: Array, queries: Array | None, feature_weights: Array | None
+    rows: Array, queries: Array | None, feature_weights: Array | None, metric: str | None
 ) -> tuple[Array, Array | None, Array | None]:
-    pair = line_up("rows", rows, "queries", queries)
+    pair = line_up("rows", rows, "queries", queries, metric)
     return pair.first, pair.second, order_weights(pair.columns, feature_weights)
 
 
@@ -69,6 +70,16 @@ def fetch_neighbors(job: Job, lists: _core.Lists, k: int) -> Neighbors:
         job.fetch_vector(view).reshape(lists.rows, k) for view in (lists.indices, lists.values)
     )
     return Neighbors(indices, distances, lists.recall)
+
+
+def radius_limits(radius: float, k: int | None) -> tuple[float, int]:
+    return real("radius", radius), 0 if k is None else whole("k", k, 1)
+
+
+def count_wanted(k: int | None) -> int:
+    if k is None:
+        raise TypeError("k is None; give a whole number, or a radius")
+    return whole("k", k, 1)
 
 
 def check_graph_kind(job: Job, kind: str, metric: str | None, p: float | None) -> _core.Kind:
@@ -113,7 +124,8 @@ def knn(
 
     queries: by default the rows themselves, each left out of its own list.
     metric: one of `METRICS`, as a distance. The default is "euclidean", or "minkowski" if its
-        power `p` is given.
+        power `p` is given. "haversine" takes latitudes and longitudes in degrees, by name if the
+        columns have names, and gives metres.
     feature_weights: SciPy's `w`, a weight for each column: in order, or by name as a mapping or a
         pandas Series.
     include_self: without queries, makes each row the first of its own k.
@@ -121,18 +133,44 @@ def knn(
     seed: the seed of that approximate search.
     """
     k = whole("k", k, 1)
-    rows, queries, feature_weights = line_up_search(rows, queries, feature_weights)
+    rows, queries, feature_weights = line_up_search(rows, queries, feature_weights, metric)
     with start(device, queries, rows, feature_weights) as job:
         options = knn_options(job, metric, p, feature_weights, include_self, recall, seed)
         row_matrix, query_matrix = job.matrix("rows", rows), job.optional_matrix("queries", queries)
         return fetch_neighbors(job, _core.knn(job.context, row_matrix, query_matrix, k, options), k)
 
 
-def neighbor_graph(
+def radius_neighbors(
     rows: Array,
-    k: int,
+    radius: float,
     queries: Array | None = None,
     *,
+    k: int | None = None,
+    metric: str | None = None,
+    p: float | None = None,
+    feature_weights: Array | None = None,
+    include_self: bool = False,
+    device: Device | str = "auto",
+) -> Lists:
+    """The rows at a distance of at most `radius` from each query, nearest first.
+
+    k: keeps only the nearest k of them.
+    The other arguments are those of `knn`.
+    """
+    limits = radius_limits(radius, k)
+    rows, queries, feature_weights = line_up_search(rows, queries, feature_weights, metric)
+    with start(device, queries, rows, feature_weights) as job:
+        options = knn_options(job, metric, p, feature_weights, include_self, 1.0, 0)
+        given = job.matrix("rows", rows), job.optional_matrix("queries", queries)
+        return fetch_lists(job, _core.radius_search(job.context, *given, *limits, options))
+
+
+def neighbor_graph(
+    rows: Array,
+    k: int | None = None,
+    queries: Array | None = None,
+    *,
+    radius: float | None = None,
     kind: str = "umap",
     metric: str | None = None,
     p: float | None = None,
@@ -142,18 +180,20 @@ def neighbor_graph(
     seed: int = 0,
     device: Device | str = "auto",
 ) -> Array:
-    """What `knn` finds, as a CSR.
+    """What `knn` finds, or with a `radius` what `radius_neighbors` does, as a CSR.
 
     kind: "umap", "snn" or "mutual", which are undirected and take no queries, or "connectivity",
         "similarity" or "distance". Distances are not strengths, so `louvain` refuses the last.
     """
-    k = whole("k", k, 1)
-    rows, queries, feature_weights = line_up_search(rows, queries, feature_weights)
+    rows, queries, feature_weights = line_up_search(rows, queries, feature_weights, metric)
     with start(device, queries, rows, feature_weights) as job:
         chosen = check_graph_kind(job, kind, metric, p)
         options = knn_options(job, metric, p, feature_weights, include_self, recall, seed)
-        row_matrix, query_matrix = job.matrix("rows", rows), job.optional_matrix("queries", queries)
-        lists = _core.knn(job.context, row_matrix, query_matrix, k, options)
+        given = job.matrix("rows", rows), job.optional_matrix("queries", queries)
+        if radius is None:
+            lists = _core.knn(job.context, *given, count_wanted(k), options)
+        else:
+            lists = _core.radius_search(job.context, *given, *radius_limits(radius, k), options)
         return job.fetch_csr(_core.graph_of_lists(job.context, lists, chosen))
 
 
@@ -179,7 +219,7 @@ def classify(
     vote: "uniform", or "distance" for weights of 1 / distance.
     """
     k, rule = whole("k", k, 1), choose("vote", vote, _core.Vote)
-    rows, queries, feature_weights = line_up_search(rows, queries, feature_weights)
+    rows, queries, feature_weights = line_up_search(rows, queries, feature_weights, metric)
     with start(device, queries, rows, labels, feature_weights) as job:
         options = knn_options(job, metric, p, feature_weights, False, recall, seed)
         row_matrix, query_matrix = job.matrix("rows", rows), job.optional_matrix("queries", queries)
@@ -209,6 +249,7 @@ class Index:
     ) -> None:
         self.rows = rows
         self._metric = metric, p
+        rows = pick_if_places("rows", rows, metric)
         self._columns = Columns.of("rows", rows)
         self._remake = functools.partial(
             Index,
@@ -240,11 +281,25 @@ class Index:
         with self._start(queries) as job:
             return fetch_neighbors(job, self._search(job, k, queries), k)
 
-    def graph(self, k: int, queries: Array | None = None, *, kind: str = "umap") -> Array:
+    def radius_neighbors(
+        self, radius: float, queries: Array | None = None, *, k: int | None = None
+    ) -> Lists:
+        """Gives what `radius_neighbors` would."""
+        with self._start(queries) as job:
+            return fetch_lists(job, self._search(job, k, queries, real("radius", radius)))
+
+    def graph(
+        self,
+        k: int | None = None,
+        queries: Array | None = None,
+        *,
+        radius: float | None = None,
+        kind: str = "umap",
+    ) -> Array:
         """Gives what `neighbor_graph` would."""
         with self._start(queries) as job:
             chosen = check_graph_kind(job, kind, *self._metric)
-            lists = self._search(job, k, queries)
+            lists = self._search(job, k, queries, radius)
             return job.fetch_csr(_core.graph_of_lists(job.context, lists, chosen))
 
     def classify(
@@ -264,7 +319,10 @@ class Index:
     def _start(self, queries: Array | None) -> contextlib.AbstractContextManager[Job]:
         return start(self._device, queries, self.rows)
 
-    def _search(self, job: Job, k: int, queries: Array | None) -> _core.Lists:
+    def _search(
+        self, job: Job, k: int | None, queries: Array | None, radius: float | None = None
+    ) -> _core.Lists:
+        queries = pick_if_places("queries", queries, self._metric[0])
         lined_up = follow_columns(self._columns, "queries", queries)
         if (
             isinstance(queries, Table)
@@ -275,4 +333,7 @@ class Index:
                 "queries has columns that the index lacks; use knn, which adds them to the rows"
             )
         query_matrix = job.optional_matrix("queries", lined_up)
-        return _core.search(job.context, self._index, query_matrix, whole("k", k, 1))
+        if radius is None:
+            return _core.search(job.context, self._index, query_matrix, count_wanted(k))
+        limits = radius_limits(radius, k)
+        return _core.index_radius_search(job.context, self._index, query_matrix, *limits)

@@ -5,6 +5,7 @@ import dataclasses
 from . import _core
 from ._arguments import FilePath, choose, whole
 from ._arrays import Array
+from ._columns import pick_if_places
 from ._communities import Partition, community_options, fetch_partition, resolution_or_default
 from ._devices import Device
 from ._job import Job, start
@@ -93,7 +94,7 @@ def pipeline(
     )
     with start(device, rows) as job:
         check_report_path(job, report)
-        matrix = job.matrix("rows", rows)
+        matrix = job.matrix("rows", pick_if_places("rows", rows, metric))
         run = _core.run_pipeline(
             job.context,
             matrix,

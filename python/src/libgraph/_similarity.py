@@ -10,7 +10,7 @@ import numpy.typing as npt
 from . import _core
 from ._arguments import real, settle_metric, whole
 from ._arrays import Array, CsrArrays, family_of
-from ._columns import line_up
+from ._columns import line_up, pick_if_places
 from ._devices import Device
 from ._job import Job, check_dimensions, lend, start
 from ._table import Table
@@ -38,6 +38,10 @@ class Lists:
             )
 
 
+def fetch_lists(job: Job, lists: _core.Lists) -> Lists:
+    return Lists(*job.fetch_csr_arrays(lists), (lists.rows, lists.cols), lists.hold_similarities)
+
+
 def similarity_options(
     job: Job, metric: str | None, distance: bool, p: float | None, rows: range | None = None
 ) -> _core.SimilarityOptions:
@@ -63,8 +67,10 @@ def list_options(
     return options
 
 
-def matrices(job: Job, a: Array, b: Array | None) -> tuple[_core.Matrix, _core.Matrix | None]:
-    pair = line_up("a", a, "b", b)
+def matrices(
+    job: Job, a: Array, b: Array | None, metric: str | None
+) -> tuple[_core.Matrix, _core.Matrix | None]:
+    pair = line_up("a", a, "b", b, metric)
     return job.matrix("a", pair.first), job.optional_matrix("b", pair.second)
 
 
@@ -102,7 +108,7 @@ def similarity(
     """
     with start(device, a, b, out) as job:
         options = similarity_options(job, metric, distance, p, rows)
-        left, right = matrices(job, a, b)
+        left, right = matrices(job, a, b, metric)
         if out is None:
             height = left.rows if rows is None else min(len(rows), left.rows)
             out, target = job.new((height, (right or left).rows), "float32")
@@ -130,7 +136,7 @@ def similarity_tiles(
     """
     with start(device, a, b) as job:
         options = similarity_options(job, metric, distance, p, rows)
-        left, right = matrices(job, a, b)
+        left, right = matrices(job, a, b, metric)
         _core.similarity_tiles(job.context, left, right, options, receive)
 
 
@@ -157,10 +163,8 @@ def similarity_lists(
     with start(device, a, b) as job:
         options = similarity_options(job, metric, distance, p, rows)
         options = list_options(options, top, threshold, upper)
-        left, right = matrices(job, a, b)
-        found = _core.similarity_lists(job.context, left, right, options)
-        shape = found.rows, found.cols
-        return Lists(*job.fetch_csr_arrays(found), shape, found.hold_similarities)
+        left, right = matrices(job, a, b, metric)
+        return fetch_lists(job, _core.similarity_lists(job.context, left, right, options))
 
 
 def similarity_pairs(
@@ -177,7 +181,7 @@ def similarity_pairs(
     """A vector with the value of each pair (a_rows[i], b_rows[i]). See `similarity`."""
     with start(device, a, b, a_rows, b_rows) as job:
         options = similarity_options(job, metric, distance, p)
-        left, right = matrices(job, a, b)
+        left, right = matrices(job, a, b, metric)
         firsts, seconds = lend("a_rows", a_rows), lend("b_rows", b_rows)
         values, target = job.new((firsts.rows,), "float32")
         _core.similarity_pairs(job.context, left, right, options, firsts, seconds, target)
@@ -207,6 +211,7 @@ def similarity_edges(
     neighbourhoods. The keywords are those of `similarity`.
     """
     check_same_rows(graph, features)
+    features = pick_if_places("features", features, metric)
     with start(device, graph, features) as job:
         options = similarity_options(job, metric, distance, p)
         csr, rows = job.csr("graph", graph), job.optional_matrix("features", features)

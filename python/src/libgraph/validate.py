@@ -21,11 +21,11 @@ from ._arguments import choose, whole
 from ._arrays import Array, CsrArrays, family_of
 from ._centrality import Betweenness, PageRank, betweenness_options, pagerank_options, strengths_if
 from ._cohesion import Cores, Triangles
-from ._columns import follow_columns
+from ._columns import follow_columns, pick_if_places
 from ._communities import Components, Partition, resolution_or_default, undirected
 from ._core import Weighting
 from ._job import lend, start_on_host
-from ._neighbors import Neighbors, knn_options, line_up_search
+from ._neighbors import Neighbors, knn_options, line_up_search, radius_limits
 from ._network import Analysis, Network, analyse, ignoring_direction
 from ._paths import Hops, Paths, lengths_if
 from ._pca import PcaModel
@@ -274,11 +274,35 @@ def knn(
     k, (count, width) = whole("k", k, 1), result.indices.shape
     flat = result.indices.reshape(-1), result.distances.reshape(-1)
     lists = _lend_csr(CsrArrays(np.arange(count + 1) * width, *flat))
-    rows, queries, feature_weights = line_up_search(rows, queries, feature_weights)
+    rows, queries, feature_weights = line_up_search(rows, queries, feature_weights, metric)
     with start_on_host(queries, rows, feature_weights, result.indices) as job:
         options = knn_options(job, metric, p, feature_weights, include_self, recall, seed)
         given = job.matrix("rows", rows), job.optional_matrix("queries", queries), k, options
         return _combine(_core.validate_knn(job.context, *given, *lists, *_sampling(sample, seed)))
+
+
+def radius_neighbors(
+    result: Lists,
+    rows: Array,
+    radius: float,
+    queries: Array | None = None,
+    *,
+    k: int | None = None,
+    metric: str | None = None,
+    p: float | None = None,
+    feature_weights: Array | None = None,
+    include_self: bool = False,
+    sample: int | None = None,
+    seed: int = 0,
+) -> Validation:
+    """Checks the distances and their order, and that no neighbour is missing."""
+    rows, queries, feature_weights = line_up_search(rows, queries, feature_weights, metric)
+    with start_on_host(queries, rows, feature_weights, result.values) as job:
+        options = knn_options(job, metric, p, feature_weights, include_self, 1.0, 0)
+        given = job.matrix("rows", rows), job.optional_matrix("queries", queries)
+        asked = *radius_limits(radius, k), options
+        checked = *_lend_csr(result), *_sampling(sample, seed)
+        return _combine(_core.validate_radius_search(job.context, *(given + asked + checked)))
 
 
 def similarity(
@@ -295,7 +319,7 @@ def similarity(
 ) -> Validation:
     """Checks a dense result to 1e-5. For a tile of `similarity_tiles`, give its range as `rows`."""
     with start_on_host(a, b, result) as job:
-        given = *matrices(job, a, b), similarity_options(job, metric, distance, p, rows)
+        given = *matrices(job, a, b, metric), similarity_options(job, metric, distance, p, rows)
         checked = 0, lend("result", result, 2), *_sampling(sample, seed)
         return _combine(_core.validate_similarity_dense(job.context, *(given + checked)))
 
@@ -318,7 +342,7 @@ def similarity_lists(
     """Checks the values and their order, and that no pair is missing."""
     with start_on_host(a, b, result.values) as job:
         options = similarity_options(job, metric, distance, p, rows)
-        given = *matrices(job, a, b), list_options(options, top, threshold, upper)
+        given = *matrices(job, a, b, metric), list_options(options, top, threshold, upper)
         checked = *_lend_csr(result), *_sampling(sample, seed)
         return _combine(_core.validate_similarity_lists(job.context, *(given + checked)))
 
@@ -338,7 +362,7 @@ def similarity_pairs(
 ) -> Validation:
     """Checks the value of each pair."""
     with start_on_host(a, b, a_rows, b_rows, result) as job:
-        given = *matrices(job, a, b), similarity_options(job, metric, distance, p)
+        given = *matrices(job, a, b, metric), similarity_options(job, metric, distance, p)
         pairs = lend("a_rows", a_rows), lend("b_rows", b_rows)
         checked = *pairs, lend("result", result), *_sampling(sample, seed)
         return _combine(_core.validate_similarity_pairs(job.context, *(given + checked)))
@@ -356,6 +380,7 @@ def similarity_edges(
     seed: int = 0,
 ) -> Validation:
     """Checks that the result has the graph's entries, and the value of each."""
+    features = pick_if_places("features", features, metric)
     with start_on_host(graph, features, result) as job:
         options = similarity_options(job, metric, distance, p)
         given = job.csr("graph", graph), job.optional_matrix("features", features), options

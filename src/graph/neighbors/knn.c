@@ -62,8 +62,28 @@ static graph_status choose_prepared(graph_context *context, const graph_index *i
     return GRAPH_OK;
 }
 
+static graph_status check_radius(graph_context *context, const search *job) {
+    bool is_dot = job->metric == GRAPH_METRIC_DOT;
+    if (isnan(job->threshold) || (job->threshold < 0 && !is_dot)) {
+        return FAIL(context, GRAPH_ERROR_ARGUMENT, "the radius is %g; give a distance from 0 up",
+                    job->threshold);
+    }
+    if (job->top < 0) {
+        return FAIL(context, GRAPH_ERROR_ARGUMENT,
+                    "k is %lld; give the most neighbours to keep, or 0 for all",
+                    (long long)job->top);
+    }
+    if (is_dot && job->include_self) {
+        return FAIL(context, GRAPH_ERROR_ARGUMENT,
+                    "by dot, a row need not lie within a radius of itself; give the rows as the "
+                    "queries too, instead of including each row itself");
+    }
+    return GRAPH_OK;
+}
+
+/* Without a `radius`, each list has exactly k rows. */
 static graph_status search_index(call *frame, const graph_index *index, const graph_matrix *queries,
-                                 int64_t k) {
+                                 int64_t k, const double *radius) {
     graph_context *context = frame->context;
     REQUIRE(context, index);
     TRY(matrix_check(context, index->rows, "rows"));
@@ -73,14 +93,15 @@ static graph_status search_index(call *frame, const graph_index *index, const gr
                   index->rows,
                   .queries = queries ? queries : index->rows,
                   .top = k,
-                  .threshold = NAN,
+                  .threshold = radius ? *radius : NAN,
                   .include_self = index->include_self && !queries};
     job.query_count = job.queries->rows;
     TRY(comparison_fit(context, &job.how, index->rows, queries));
     TRY(shard_take(context, index->share, &job));
     bool without_self = !queries && !job.include_self;
     int64_t available = max64(0, search_all_rows(&job) - without_self);
-    if (k < 1 || k > available) {
+    TRY(radius ? check_radius(context, &job) : GRAPH_OK);
+    if (!radius && (k < 1 || k > available)) {
         return FAIL(context, GRAPH_ERROR_ARGUMENT,
                     "k is %lld, and there are %lld %srows to choose from; give a k from 1 to that",
                     (long long)k, (long long)available, without_self ? "other " : "");
@@ -88,16 +109,19 @@ static graph_status search_index(call *frame, const graph_index *index, const gr
     TRY(comparison_check_rows(context, &job.how, queries, "queries"));
     TRY(choose_prepared(context, index, &job));
     graph_lists *lists = NULL;
+    if (radius) {
+        return search_run(frame, &job, &lists);
+    }
     TRY(recall_run(frame, &job, index->recall, index->seed, &lists));
     lists->k = lists->view.entries == k * lists->view.rows ? k : 0;
     return GRAPH_OK;
 }
 
 static graph_status search_once(call *frame, const graph_matrix *rows, const graph_matrix *queries,
-                                int64_t k, const graph_knn_options *options) {
+                                int64_t k, const double *radius, const graph_knn_options *options) {
     graph_index index = {0};
     TRY(describe_index(&frame->scratch, rows, options, &index));
-    return search_index(frame, &index, queries, k);
+    return search_index(frame, &index, queries, k, radius);
 }
 
 graph_status graph_knn(graph_context *context, const graph_matrix *rows,
@@ -105,7 +129,15 @@ graph_status graph_knn(graph_context *context, const graph_matrix *rows,
                        graph_lists **out) {
     call frame;
     TRY(call_begin_making(context, &frame, out));
-    return call_end(&frame, search_once(&frame, rows, queries, k, options));
+    return call_end(&frame, search_once(&frame, rows, queries, k, NULL, options));
+}
+
+graph_status graph_radius_search(graph_context *context, const graph_matrix *rows,
+                                 const graph_matrix *queries, double radius, int64_t k,
+                                 const graph_knn_options *options, graph_lists **out) {
+    call frame;
+    TRY(call_begin_making(context, &frame, out));
+    return call_end(&frame, search_once(&frame, rows, queries, k, &radius, options));
 }
 
 /* An index takes up to half of the memory that is left, so that its searches have the rest. */
@@ -151,5 +183,13 @@ graph_status graph_index_search(graph_context *context, const graph_index *index
                                 const graph_matrix *queries, int64_t k, graph_lists **out) {
     call frame;
     TRY(call_begin_making(context, &frame, out));
-    return call_end(&frame, search_index(&frame, index, queries, k));
+    return call_end(&frame, search_index(&frame, index, queries, k, NULL));
+}
+
+graph_status graph_index_radius_search(graph_context *context, const graph_index *index,
+                                       const graph_matrix *queries, double radius, int64_t k,
+                                       graph_lists **out) {
+    call frame;
+    TRY(call_begin_making(context, &frame, out));
+    return call_end(&frame, search_index(&frame, index, queries, k, &radius));
 }

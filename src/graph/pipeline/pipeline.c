@@ -3,6 +3,7 @@
  * stays on the host, because calls on a device do not nest. */
 #include "graph/preprocess/prepare.h"
 #include "graph/runtime/array_transfer.h"
+#include "graph/search/rules/sphere.h"
 
 #include <graph/pipeline.h>
 
@@ -280,6 +281,19 @@ static graph_status check_chosen(graph_context *context, const graph_pipeline_op
     return GRAPH_OK;
 }
 
+/* Prepared rows and their scores would pass for places, and give wrong distances. */
+static graph_status check_places(const chain *run) {
+    const graph_pipeline_options *options = &run->options;
+    bool unprepared = options->preparation == GRAPH_PREPARE_NONE ||
+                      (options->preparation == GRAPH_PIPELINE_DEFAULT && !run->rows->csr);
+    if (measures_arcs((graph_metric)run->knn.metric) && !(unprepared && options->components == 0)) {
+        return FAIL(run->context, GRAPH_ERROR_ARGUMENT,
+                    "haversine takes the places as they are; ask for 0 components, and no "
+                    "preparation");
+    }
+    return GRAPH_OK;
+}
+
 /* Reads the options, and refuses bad ones now rather than after the long steps. */
 static graph_status read_options(chain *run, const graph_pipeline_options *given) {
     graph_context *context = run->context;
@@ -300,6 +314,7 @@ static graph_status read_options(chain *run, const graph_pipeline_options *given
                     "distances are not strengths; choose the kind connectivity, mutual, snn, umap "
                     "or similarity");
     }
+    TRY(check_places(run));
     return check_sizes(run);
 }
 

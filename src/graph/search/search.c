@@ -276,7 +276,8 @@ static graph_status compare_with_selves(scope *scratch, const search *job, int64
     return block_compare_pairs(scratch->context, &selves, count);
 }
 
-/* Writes each row's value with itself, which is the first entry of its list. */
+/* Writes each row's value with itself, which is the first entry of its list, and is 0 already for
+ * every metric but dot. All lists have the same length. */
 static graph_status add_selves(const search_state *state, const csr_view *lists) {
     graph_context *context = state->context;
     int64_t row_bytes = block_row_bytes(context, state->job->rows);
@@ -293,7 +294,7 @@ static graph_status make_lists(search_state *state, scope *keep, csr_view *lists
     const search *job = state->job;
     int64_t top = state->wanted.top;
     int64_t lead = search_lead(job);
-    if ((top > 0 || !lead) && !shard_is_below_diagonal(job)) {
+    if ((top > 0 || job->top == 0) && !shard_is_below_diagonal(job)) {
         TRY(search_segments(state));
     }
     TRY(shard_join_earlier(job, &state->results));
@@ -310,7 +311,8 @@ static graph_status make_lists(search_state *state, scope *keep, csr_view *lists
     }
     TRY(results_list(&state->results, keep, &trim));
     *lists = trim.lists;
-    TRY(job->include_self ? add_selves(state, lists) : GRAPH_OK);
+    bool sums_selves = job->include_self && job->how.metric == GRAPH_METRIC_DOT;
+    TRY(sums_selves ? add_selves(state, lists) : GRAPH_OK);
     return report_progress(state, 1);
 }
 
@@ -321,7 +323,7 @@ graph_status search_lists(scope *keep, const search *job, csr_view *lists) {
     search_state state = {
         .context = context,
         .job = job,
-        .wanted = {.top = min64(job->top - search_lead(job),
+        .wanted = {.top = min64(max64(0, job->top - search_lead(job)),
                                 max64(1, job->rows->rows) - job->include_self),
                    .bound = make_key(worst, UINT32_MAX),
                    .shared_only = job->shared_only,

@@ -20,6 +20,7 @@ typedef struct call_args {
     const graph_similarity_options *options;
     const graph_knn_options *knn_options;
     int64_t k;
+    const double *radius; /* NULL if each list has k rows */
     int64_t first_row;
     claimed_csr result;
     const graph_array *a_rows;
@@ -164,11 +165,16 @@ static graph_status read_knn_options(scope *scratch, const call_args *given,
     TRY(refuse_share(context, options.share));
     search->distance = true;
     search->top = given->k;
-    search->recall = options.recall;
-    search->threshold = NAN;
+    search->recall = given->radius ? 0 : options.recall;
+    search->threshold = given->radius ? *given->radius : NAN;
     search->include_self = search->self_join && options.include_self;
     int64_t available = search->b.rows - (search->self_join && !search->include_self);
-    if (given->k < 1 || given->k > available) {
+    if (given->radius && (isnan(*given->radius) || given->k < 0)) {
+        return FAIL(context, GRAPH_ERROR_ARGUMENT,
+                    "`radius` is %g and `k` is %lld; give a number, and a k from 0 up",
+                    *given->radius, (long long)given->k);
+    }
+    if (!given->radius && (given->k < 1 || given->k > available)) {
         return FAIL(context, GRAPH_ERROR_ARGUMENT, "`k` is %lld; give 1 to %lld",
                     (long long)given->k, (long long)available);
     }
@@ -300,6 +306,24 @@ graph_status graph_validate_knn(graph_context *context, const graph_matrix *rows
                        .b = queries ? rows : NULL,
                        .knn_options = options,
                        .k = k,
+                       .result = {offsets, indices, values},
+                       .sample = sample,
+                       .seed = seed};
+    return request_validate(context, read_request, &given, report);
+}
+
+graph_status graph_validate_radius_search(graph_context *context, const graph_matrix *rows,
+                                          const graph_matrix *queries, double radius, int64_t k,
+                                          const graph_knn_options *options,
+                                          const graph_array *offsets, const graph_array *indices,
+                                          const graph_array *values, int64_t sample, uint64_t seed,
+                                          graph_validation *report) {
+    call_args given = {REFERENCE_NEIGHBORS,
+                       .a = rows && queries ? queries : rows,
+                       .b = queries ? rows : NULL,
+                       .knn_options = options,
+                       .k = k,
+                       .radius = &radius,
                        .result = {offsets, indices, values},
                        .sample = sample,
                        .seed = seed};

@@ -30,6 +30,11 @@ MUST_USE graph_status detect_kind(detection *found);
 MUST_USE graph_status detect_edge_columns(detection *found);
 MUST_USE graph_status detect_feature_columns(detection *found);
 
+/* Makes features of the latitude and the longitude, if the options or their names show them, and
+ * says in `chosen` whether it did. Columns whose role is GRAPH_COLUMN_UNUSED are passed over. */
+MUST_USE graph_status detect_place_columns(const detection *found, graph_column_role *roles,
+                                           bool *chosen);
+
 static inline span column_name(const detection *found, int column) {
     return column >= 0 && column < found->width ? found->names[column].text : span_of("");
 }

@@ -16,6 +16,7 @@ typedef struct role_search {
     const graph_read_options *options;
     feature_layout *layout;
     graph_column_role *roles;
+    bool has_places; /* the latitude and the longitude are known, and are the only features */
 } role_search;
 
 static graph_status refuse_choice(const role_search *search, const char *option, span choice) {
@@ -89,6 +90,10 @@ static int find_only(const role_search *search, bool (*test)(const detection *fo
     return count == 1 ? only : NO_COLUMN;
 }
 
+static bool features_are_chosen(const role_search *search) {
+    return search->options->columns || search->has_places;
+}
+
 static bool seeks_ids(const role_search *search) {
     return !search->options->id_column && find_role(search, GRAPH_COLUMN_ID) == NO_COLUMN;
 }
@@ -113,7 +118,8 @@ static graph_status copy_roles(const role_search *search, const graph_table *lik
         int64_t number = span_length(name) > 0 ? dictionary_find(&names, name) : NO_NAME;
         graph_column_role role = number != NO_NAME ? roles[number] : UNDECIDED;
         role = by_position ? like->columns[column].role : role;
-        bool is_free = role == GRAPH_COLUMN_FEATURE || role == GRAPH_COLUMN_UNUSED ||
+        bool is_free = (role == GRAPH_COLUMN_FEATURE && !search->has_places) ||
+                       role == GRAPH_COLUMN_UNUSED ||
                        (role == GRAPH_COLUMN_ID && seeks_ids(search)) ||
                        (role == GRAPH_COLUMN_LABEL && seeks_labels(search));
         if (search->roles[column] == UNDECIDED && is_free) {
@@ -236,8 +242,8 @@ static bool is_measurement(const role_search *search, int column) {
     bool is_id = !keeps_ids && (is_named_id(found, column) || is_serial_number(found, column));
     bool is_label = !options->label_column && is_named_label(found, column);
     bool has_no_rows = found->first_data == found->sample->count;
-    return (holds_numbers(found, column) || has_no_rows) && !options->columns && !is_id &&
-           !is_label;
+    return (holds_numbers(found, column) || has_no_rows) && !features_are_chosen(search) &&
+           !is_id && !is_label;
 }
 
 static void settle_the_rest(const role_search *search) {
@@ -250,7 +256,7 @@ static void settle_the_rest(const role_search *search) {
         }
         bool kept = is_measurement(search, column);
         search->roles[column] = kept ? GRAPH_COLUMN_FEATURE : GRAPH_COLUMN_UNUSED;
-        if (!kept && !search->options->columns &&
+        if (!kept && !features_are_chosen(search) &&
             (is_filled(column_name(found, column)) || column_has_any(found, column, is_filled))) {
             first = left_out++ ? first : column;
         }
@@ -280,7 +286,7 @@ static graph_status take_counter(const role_search *search, int column) {
 /* Looks for an unnamed column of ids, which as a feature would dominate every distance. */
 static graph_status check_for_ids(const role_search *search) {
     const detection *found = search->found;
-    if (search->options->id_column || search->options->columns || search->options->like ||
+    if (search->options->id_column || features_are_chosen(search) || search->options->like ||
         found->job->is_ours || found->width - found->first_filled < 2) {
         return GRAPH_OK;
     }
@@ -303,12 +309,17 @@ static graph_status check_for_ids(const role_search *search) {
     return GRAPH_OK;
 }
 
-static graph_status apply_options(const role_search *search) {
+static graph_status apply_options(role_search *search) {
     const graph_read_options *options = search->options;
     const detection *found = search->found;
     TRY(choose_one(search, "--id-column", options->id_column, GRAPH_COLUMN_ID));
-    TRY(choose_list(search, "--columns", options->columns, GRAPH_COLUMN_FEATURE));
     TRY(choose_list(search, "--drop-columns", options->drop_columns, GRAPH_COLUMN_UNUSED));
+    if (options->places && !options->transpose) {
+        TRY(detect_place_columns(found, search->roles, &search->has_places));
+    }
+    if (!search->has_places) {
+        TRY(choose_list(search, "--columns", options->columns, GRAPH_COLUMN_FEATURE));
+    }
     bool has_ids = find_role(search, GRAPH_COLUMN_ID) != NO_COLUMN ||
                    (found->layout->name_line && header_means_id(column_name(found, 0)));
     /* A column's number may mean another column in queries, which can lack the labels or have them
@@ -376,7 +387,7 @@ graph_status detect_feature_columns(detection *found) {
                          "--header yes or --header no");
     }
     skip_subtitles(found);
-    role_search search = {found, &job->options, &found->layout->features, NULL};
+    role_search search = {found, &job->options, &found->layout->features, .roles = NULL};
     TRY(NEW_HOST(job->scratch, &search.roles, found->width));
     for (int column = 0; column < found->width; column++) {
         search.roles[column] = UNDECIDED;

@@ -264,7 +264,8 @@ graph_status detect_kind(detection *found) {
     reading *job = found->job;
     const graph_read_options *options = &job->options;
     text_kind *kind = &found->layout->kind;
-    if (options->label_column || options->id_column || options->columns || options->drop_columns) {
+    if (options->label_column || options->id_column || options->columns || options->drop_columns ||
+        options->places) {
         *kind = TEXT_FEATURES;
         return GRAPH_OK;
     }

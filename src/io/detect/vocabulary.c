@@ -278,6 +278,26 @@ bool header_means_axis(span name) {
     return span_is_one_of(stem, "x y z t time timestamp year month day");
 }
 
+/* Whether the last word, apart from a unit or a datum, is one of `spellings`. So "route_long_name"
+ * and "lat_error" are no coordinates. */
+static bool names_coordinate(span name, const char *spellings) {
+    name_words words = split_words(name);
+    while (words.count > 1 &&
+           span_is_one_of(last_word(&words),
+                          "deg degrees dd dec decimal rad radians wgs84 n e north east \u00b0")) {
+        words.count--;
+    }
+    return span_is_one_of(last_word(&words), spellings);
+}
+
+bool header_means_latitude(span name) {
+    return names_coordinate(name, "lat latitude");
+}
+
+bool header_means_longitude(span name) {
+    return names_coordinate(name, "lon long lng longitude");
+}
+
 static const char LABEL_WORDS[] = "label class target community cluster";
 
 bool header_means_label(span name) {

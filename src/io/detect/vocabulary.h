@@ -70,6 +70,10 @@ bool header_numbers_rows(span name);
 /* Whether a name is that of an axis, such as "x" or "year", whose values may well count up. */
 bool header_means_axis(span name);
 
+/* Whether a name has a word for that coordinate, as "stop_lat" and "decimalLongitude" do. */
+bool header_means_latitude(span name);
+bool header_means_longitude(span name);
+
 /* Whether a name is one that tables give to their rows' labels, or starts with such a word. */
 bool header_means_label(span name);
 bool header_starts_as_label(span name);

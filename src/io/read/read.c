@@ -2,6 +2,7 @@
 #include "io/detect/layout.h"
 #include "io/formats/formats.h"
 #include "io/metadata/metadata.h"
+#include "io/table/places.h"
 #include "io/table/table_entries.h"
 
 #include <stdio.h>
@@ -214,6 +215,9 @@ graph_status format_find_named(graph_context *context, const char *name,
 /* Aligns features with `like`, or makes a graph with two sides bipartite. A graph that is read with
  * `like` lists pairs of that table's rows, and is left as it is. */
 static graph_status settle_sides(reading *job, const graph_table *like) {
+    if (job->options.places) {
+        return table_arrange_places(job->keep, job->scratch, job->table, &job->options, like);
+    }
     if (job->options.expect != GRAPH_EXPECT_GRAPH) {
         return table_align_columns(job->keep, job->scratch, job->table, like);
     }

@@ -40,6 +40,7 @@ struct graph_table {
     bool beyond_float32;    /* `ambiguity` is only that float32 cannot hold the values */
     bool keeps_repeats;     /* its values may be lengths, so an edge list must not sum duplicates */
     bool open_ended;        /* the file does not say how many columns there are */
+    bool longitude_first;   /* it was read as places, and the file has them in that order */
     const char *cols_apart; /* NULL, or why its columns are not its rows, for messages */
     graph_symmetry symmetry;
     graph_direction direction; /* see graph_table_direction, which puts `symmetry` first */

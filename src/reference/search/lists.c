@@ -249,6 +249,9 @@ static GrB_Info check_list(workspace *work, list_check *check, int64_t list) {
     int64_t first = check->lists->offsets[list];
     int64_t end = check->lists->offsets[list + 1];
     TRY(take_query(check, search->first_row + list));
+    if (search->include_self && first == end) {
+        expect_listed(check, false, check->query);
+    }
     for (int64_t entry = first; entry < end; entry++) {
         if (!check_entry(check, entry, search->include_self && entry == first)) {
             return GrB_SUCCESS;
@@ -285,7 +288,7 @@ GrB_Info judge_lists(workspace *work, const reference_request *request,
     if (!isnan(search->threshold)) {
         check.worst_key = (float)(check.descending ? -search->threshold : search->threshold);
     }
-    if (!check_layout(&check, neighbors ? search->top : 0)) {
+    if (!check_layout(&check, neighbors && isnan(search->threshold) ? search->top : 0)) {
         return GrB_SUCCESS;
     }
     TRY(comparison_new(work, search, &check.rows));

@@ -41,8 +41,9 @@ static error_t parse_option(int key, char *argument, struct argp_state *state) {
         return take_path(state, &options->search.first.file.path, argument,
                          "a second matrix; give it to --queries, or to -o");
     case ARGP_KEY_END:
-        if (options->k == 0) {
-            usage_error(state, "-k is missing; give the number of neighbours, as in -k 15");
+        if (options->k == 0 && !options->has_radius) {
+            usage_error(state, "-k is missing; give the number of neighbours, as in -k 15%s",
+                        options->takes_radius ? ", or a --radius" : "");
         }
         return 0;
     default:
@@ -78,7 +79,12 @@ static graph_status read_weights(job *run, const char *path, neighbor_search *se
 graph_status neighbors_read(job *run, const neighbor_options *options, neighbor_search *search) {
     search->options = options;
     TRY(search_input_read(run, &options->search, &search->input));
-    summary_count(run->summary, "k", options->k);
+    if (options->k > 0) {
+        summary_count(run->summary, "k", options->k);
+    }
+    if (options->has_radius) {
+        summary_real(run->summary, "radius", options->radius);
+    }
     return options->weights_path ? read_weights(run, options->weights_path, search) : GRAPH_OK;
 }
 
@@ -102,7 +108,10 @@ graph_status neighbors_search(job *run, const neighbor_search *search, const gra
     graph_array weights;
     graph_knn_options options = library_options(search, &weights);
     options.share = shard;
-    TRY(graph_knn(run->context, rows, queries, search->options->k, &options, lists));
+    const neighbor_options *asked = search->options;
+    TRY(asked->has_radius ? graph_radius_search(run->context, rows, queries, asked->radius,
+                                                asked->k, &options, lists)
+                          : graph_knn(run->context, rows, queries, asked->k, &options, lists));
     if (options.recall > 0) {
         summary_real(run->summary, "recall", graph_lists_recall(*lists));
     }
@@ -122,10 +131,19 @@ graph_status neighbors_validate(job *run, const neighbor_search *search, const g
     graph_array offsets = graph_lists_offsets(lists);
     graph_array indices = graph_lists_indices(lists);
     graph_array values = graph_lists_values(lists);
-    return job_validated(
-        run, graph_validate_knn(run->context, input->first.matrix, input->second.matrix,
-                                search->options->k, &options, &offsets, &indices, &values,
-                                validation_sample(search_first_table(input)), 0, &run->validation));
+    const neighbor_options *asked = search->options;
+    const graph_matrix *rows = input->first.matrix;
+    const graph_matrix *queries = input->second.matrix;
+    int64_t sample = validation_sample(search_first_table(input));
+    if (asked->has_radius) {
+        return job_validated(run, graph_validate_radius_search(run->context, rows, queries,
+                                                               asked->radius, asked->k, &options,
+                                                               &offsets, &indices, &values, sample,
+                                                               0, &run->validation));
+    }
+    return job_validated(run, graph_validate_knn(run->context, rows, queries, asked->k, &options,
+                                                 &offsets, &indices, &values, sample, 0,
+                                                 &run->validation));
 }
 
 void neighbors_free(neighbor_search *search) {

@@ -5,11 +5,15 @@
 
 typedef struct neighbor_options {
     search_options search; /* the first matrix has the rows, and the second the queries */
-    int64_t k;
-    double recall; /* 0 unless it was given */
+    int64_t k;             /* with a radius, the most neighbours, or 0 for all */
+    double recall;         /* 0 unless it was given */
     uint64_t seed;
     const char *weights_path;
-    bool include_self; /* for the command to set */
+    /* The rest is for the command to set. */
+    bool include_self;
+    bool takes_radius;
+    bool has_radius;
+    double radius;
 } neighbor_options;
 
 /* A child parser, whose input is a zeroed neighbor_options: the argument X, -k, --queries,
@@ -26,7 +30,8 @@ typedef struct neighbor_search {
 /* Reads the files. Opens no device. */
 graph_status neighbors_read(job *run, const neighbor_options *options, neighbor_search *search);
 
-/* graph_knn with the command's options. `queries` and `shard` may be NULL. */
+/* graph_knn or graph_radius_search with the command's options. `queries` and `shard` may be NULL.
+ */
 graph_status neighbors_search(job *run, const neighbor_search *search, const graph_matrix *rows,
                               const graph_matrix *queries, const graph_share *shard,
                               graph_lists **lists);

@@ -13,7 +13,8 @@ static const double DEFAULT_P = 2;
 static const struct argp_option OPTIONS[] = {
     {"metric", KEY_METRIC, "M", 0,
      "cosine, dot, correlation, jaccard, dice, overlap, tanimoto, euclidean, sqeuclidean, "
-     "manhattan, chebyshev, minkowski, canberra, braycurtis, hamming, hellinger or jensenshannon",
+     "manhattan, chebyshev, minkowski, canberra, braycurtis, hamming, hellinger, jensenshannon, "
+     "haversine (metres, from the columns lat and lon in degrees) or haversine_radians",
      0},
     {"p", KEY_P, "P", 0, "minkowski's power, at least 1 (default: 2)", 0},
     {"prepare", KEY_PREPARE, "HOW", 0,
@@ -32,6 +33,13 @@ static void check_arguments(const struct argp_state *state, search_options *opti
         usage_error(state, "%s has no power; leave out --p, or give --metric minkowski",
                     graph_metric_name(options->metric));
     }
+    bool places = options->metric == GRAPH_METRIC_HAVERSINE ||
+                  options->metric == GRAPH_METRIC_HAVERSINE_RADIANS;
+    if (places && options->preparation > GRAPH_PREPARE_NONE &&
+        options->preparation <= GRAPH_PREPARE_STANDARDIZE) {
+        usage_error(state, "haversine takes the places as they are; leave out --prepare");
+    }
+    options->first.file.options.places = places;
     options->p = options->p != 0 ? options->p : DEFAULT_P;
 }
 

@@ -92,6 +92,7 @@ static void check_arguments(const struct argp_state *state, similarity_options *
     options->library.p = search->p;
     if (options->form == FORM_EDGES) {
         search->first.file.options.expect = GRAPH_EXPECT_GRAPH;
+        search->first.file.options.places = 0;
         options->upper_edges = options->library.upper;
         options->library.upper = 0;
     }

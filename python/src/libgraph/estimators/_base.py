@@ -1,5 +1,6 @@
 """What every estimator does with its input."""
 
+import contextlib
 import dataclasses
 import numbers
 
@@ -12,7 +13,7 @@ from sklearn.utils.validation import validate_data
 
 from .._arguments import settle_metric
 from .._arrays import Array, NumPy, family_of, scipy_to_csr
-from .._columns import Columns, follow_columns
+from .._columns import Columns, compares_places, find_places, follow_columns
 from .._devices import Device, as_device
 from .._frames import frame_values, is_frame
 
@@ -25,6 +26,7 @@ ALIASES = {
     "l2": "euclidean",
     "infinity": "chebyshev",
     "p": "minkowski",
+    "haversine": "haversine_radians",
 }
 
 
@@ -54,6 +56,17 @@ class Estimator(BaseEstimator):
             return follow_columns(self._columns, "X", X)
         return frame_values(validate_data(self, X, reset=fitting, skip_check_array=True))
 
+    def _check_places(self, metric: str) -> None:
+        """scikit-learn takes the first column as the latitude whatever it is called."""
+        order = 0, 1
+        if self._columns is not None and compares_places(metric):
+            with contextlib.suppress(ValueError):
+                order = find_places(self._columns)
+        if order != (0, 1):
+            raise ValueError(
+                "haversine takes two columns of X; give the latitude first, then the longitude"
+            )
+
 
 class Transformer(ClassNamePrefixFeaturesOutMixin, TransformerMixin):
     def __sklearn_tags__(self) -> Tags:
@@ -64,7 +77,7 @@ class Transformer(ClassNamePrefixFeaturesOutMixin, TransformerMixin):
 
 def metric_of(metric: str, p: float | None) -> tuple[str, float]:
     """As in scikit-learn, only "minkowski" has a power."""
-    name = ALIASES.get(metric, metric) if isinstance(metric, str) else metric
+    name = ALIASES.get(metric.lower(), metric) if isinstance(metric, str) else metric
     if name == "minkowski":
         return settle_metric(None, p, "euclidean")
     return settle_metric(name, None, "euclidean")

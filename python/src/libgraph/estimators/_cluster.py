@@ -61,6 +61,7 @@ class Communities(ClusterMixin, Estimator):
             raise ValueError("distances are not strengths; give another affinity, such as 'umap'")
         X = self._rows(X, fitting=True, least=2)
         metric, p = metric_of(self.metric, self.p)
+        self._check_places(metric)
         return neighbor_graph(
             X,
             min(whole("n_neighbors", self.n_neighbors, 1), X.shape[0] - 1),

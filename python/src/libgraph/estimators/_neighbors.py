@@ -1,6 +1,6 @@
 """Nearest neighbours as a search, a transformer and a classifier."""
 
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, replace
 from typing import Any, Self
 
 import numpy as np
@@ -28,24 +28,36 @@ def check_mode(mode: str) -> None:
 
 
 def as_graph(found: Neighbors, cols: int, mode: str) -> Array:
-    """Keeps each row's entries nearest first, as scanpy and scikit-learn expect."""
     family = family_of(found.indices)
     rows, k = found.indices.shape
     index_type = np.int32 if rows * k < 2**31 else np.int64
     offsets = family.from_numpy(np.arange(0, rows * k + 1, k, dtype=index_type))
     indices, values = found.indices.reshape(-1), found.distances.reshape(-1)
+    return lists_as_graph(Lists(offsets, indices, values, (rows, cols), False), mode)
+
+
+def lists_as_graph(lists: Lists, mode: str) -> Array:
+    """Keeps each row's entries nearest first, as scanpy and scikit-learn expect."""
+    family = family_of(lists.indices)
     if mode == "connectivity":
-        values[:] = 1
+        lists.values[:] = 1
     if isinstance(family, PyTorch):
         # PyTorch's sparse tensors must have their columns in order.
         place = "cpu" if family.gpu is None else "auto"
-        return Lists(offsets, indices, values, (rows, cols), mode == "connectivity").to_csr(
-            device=place
-        )
+        return replace(lists, hold_similarities=mode == "connectivity").to_csr(device=place)
     if isinstance(family, NumPy):
         family = NumPy(spmatrix=sklearn.get_config().get("sparse_interface") != "sparray")
-    graph = family.csr(CsrArrays(offsets, indices, values), (rows, cols))
+    graph = family.csr(CsrArrays(lists.offsets, lists.indices, lists.values), lists.shape)
     return mark_distances(graph) if mode == "distance" else graph
+
+
+def split_rows(offsets: Array, values: Array) -> Array:
+    """A NumPy array of objects, which are views of each row's values."""
+    ends = to_numpy(offsets).tolist()
+    rows = np.empty(len(ends) - 1, object)
+    for row in range(len(rows)):
+        rows[row] = values[ends[row] : ends[row + 1]]
+    return rows
 
 
 @dataclass(eq=False, repr=False)
@@ -97,7 +109,8 @@ class Search(Estimator):
             raise ValueError("metric_params has 'w', which is feature_weights; give one of them")
         weights = given.get("w") if self.feature_weights is None else self.feature_weights
         metric, p = metric_of(self.metric, given.get("p", self.p))
-        self.effective_metric_ = metric
+        self._check_places(metric)
+        self.effective_metric_ = metric.removesuffix("_radians")
         return Index(
             X,
             metric=metric,
@@ -118,20 +131,55 @@ class Search(Estimator):
         return self.index_.search(self.n_neighbors if n_neighbors is None else n_neighbors, queries)
 
 
+@dataclass(eq=False, repr=False, kw_only=True)
 class NearestNeighbors(Search):
     """`libgraph.Index` under scikit-learn's names. The parameters are scikit-learn's, and
     those of `libgraph.knn`.
 
     algorithm, leaf_size: never change scikit-learn's result, and here the library picks the method.
+    metric: "haversine" takes and gives radians, as in scikit-learn.
     metric_params: may have "p", and "w" for `feature_weights`.
     n_jobs: the CPU's threads, where -1 is all; by default those of `device`.
 
     A fit borrows X, and has `index_`, `effective_metric_` and `n_samples_fit_`.
     """
 
+    radius: float | None = 1.0
+
     def fit(self, X: Array, y: object = None) -> Self:
         self._fit(X)
         return self
+
+    def radius_neighbors(
+        self,
+        X: Array | None = None,
+        radius: float | None = None,
+        return_distance: bool = True,
+        sort_results: bool = False,
+    ) -> Array:
+        """Distances and indices of the rows within the radius or on its boundary, as two arrays
+        that hold an array for each query. They are nearest first, whatever `sort_results` is."""
+        found = self._search_radius(X, radius)
+        indices = split_rows(found.offsets, found.indices)
+        return (split_rows(found.offsets, found.values), indices) if return_distance else indices
+
+    def radius_neighbors_graph(
+        self,
+        X: Array | None = None,
+        radius: float | None = None,
+        mode: str = "connectivity",
+        sort_results: bool = False,
+    ) -> Array:
+        """The same as a CSR of ones, or with the mode "distance" of distances."""
+        check_mode(mode)
+        return lists_as_graph(self._search_radius(X, radius), mode)
+
+    def _search_radius(self, X: Array | None, radius: float | None) -> Lists:
+        queries = self._queries(X)
+        radius = self.radius if radius is None else radius
+        if radius is None:
+            raise TypeError("radius is None; give a number")
+        return self.index_.radius_neighbors(radius, queries)
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
