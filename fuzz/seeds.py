@@ -117,7 +117,12 @@ SEEDS = {
         b"# u v\n1 2\n3 4e2\n",
         b'"u"\t"v"\n"1"\t1\t2\n"2"\t3\t4\n',
     ],
-    "vertices": [b"1\na\n", b'Title\n,vertex,weight\n0,"a",0.5\n1,2,3\n', b"a;1,5\n2;2\n", b"1 2 a\n"],
+    "vertices": [
+        b"1\na\n",
+        b'Title\n,vertex,weight\n0,"a",0.5\n1,2,3\n',
+        b"a;1,5\n2;2\n",
+        b"1 2 a\n",
+    ],
 }
 SEEDS["any"] = [
     *(seed for parser in ("edges", "table", "svmlight") for seed in SEEDS[parser]),

@@ -84,7 +84,7 @@ BACKEND_TEST(table_network, keeps_the_shortest_of_lengths) {
         {.text = "source,target,time\n1,2,15\n2,1,20\n", .words = "'time', may hold the lengths"},
         {.text = "source,target,lanes,km\n1,2,3,4\n", .words = "'km', may hold the lengths"},
         {.text = "source,target,length,cost\n1,2,3,4\n", .words = "'cost', may hold the lengths"},
-        {.text = "source,target,km\n1,2,3\n2,1,NA\n", .words = "'km', may hold the lengths"},
+        {.text = "source,target,km\n1,2,3 km\n2,1,4 km\n", .words = "'km', may hold the lengths"},
         {.text = "source,target,km\n1,2,3\n2,1,-4\n", .words = ":3: the length is negative"},
         {.text = "1 2 3\n2 1 -4\n", .words = ":2: the length is negative"},
         {.text = "1 2 1500000000\n2 1 1500000001\n", .words = "Unix times"},

@@ -78,6 +78,7 @@ Test(io_vertex_files, reads_numbers_as_programs_save_them) {
         {.text = ",page\n3,42\n1,17\n", .words = "--id-column"},
         {.text = "99\n17\n", .words = "list:1: the id '99' is not in"},
         {.text = ",0\n0,98\n1,99\n", .words = "list:2: the id '98' is not in"},
+        {.text = "98\nabc\n17\n", .words = "list:1: the id '98' is not in"},
         {.text = "id\n", .words = "lists no vertices"},
     };
     ASSERT_LISTS(NUMBERED, cases);
@@ -88,6 +89,7 @@ Test(io_vertex_files, reads_names_and_never_skips_a_misspelt_one) {
         {.text = "New York\nSmith, J.\nann\n", .ids = "New York|Smith, J.|ann"},
         {.text = "Smith, J.\n", .ids = "Smith, J."},
         {.text = "name\n\"Smith, J.\"\n#tag\n# a note\n'=x\n", .ids = "Smith, J.|#tag|=x"},
+        {.text = "A report\nname\nann,\nbob,\n", .ids = "ann|bob"},
         {.text = "0\nann\nbob\n", .ids = "ann|bob"},
         {.text = "id\nann\n", .ids = "id|ann"},
         {.text = "id,weight\nann,2\n", .ids = "ann=2"},

@@ -18,7 +18,12 @@ NUMBERS = {
     "clusters": GROUPS, "k": 3, "top": 2, "components": 2, "wanted": 4, "count": 1, "scale": 4,
     "edge_factor": 2, "degree": 3, "mixing": 0.2, "spread": 0.5, "resolution": 1, "preparation": 1,
 }  # fmt: skip
-PATHS = {"graph_pca": "model.npz", "graph_labels": "labels.tsv"}
+PATHS = {
+    "graph_pca": "model.npz",
+    "graph_labels": "labels.tsv",
+    "graph_results": "results.tsv",
+    "graph_vertices": "vertices.csv",
+}
 
 
 def view(kind: Any, values: Any, cols: int = 1) -> Any:
@@ -120,6 +125,7 @@ class World:
             self.make(f"graph_{maker}")
         # Without weights, a network suits both PageRank and paths.
         self.make("graph_network_create", weights=None)
+        (self.folder / PATHS["graph_vertices"]).write_text("id,weight\n1.0,2\n3,0.5\n")
         for writer in ("pca", "labels", "table"):
             self.require(f"graph_{writer}_write")
         self.weights = self.require("graph_generate_points", rows=1, clusters=1)["out"]
@@ -170,6 +176,8 @@ class World:
         if name == "path":
             file = PATHS.get("_".join(call.split("_")[:2]), "matrix.mtx")
             return bytes(self.folder / ("scores.tsv" if "scores" in call else file))
+        if name == "id":
+            return b"1.0"
         if base == "char":
             return b"x\0" * SIZE if call == "graph_pca_create" else b"cosine"
         if base == "graph_array":

@@ -8,6 +8,9 @@ from tool import GRAPHTOOL
 COMMANDS = [
     "convert graph.mtx out/graph.tsv.gz",
     "components graph.mtx -o out/labels.tsv",
+    "pagerank graph.mtx -o out/scores.tsv",
+    "betweenness graph.mtx --samples 8 --top 100 -o out/scores.tsv",
+    "subgraph graph.mtx --around 1 --hops 3 -o out/part.tsv",
     "louvain graph.mtx -o out/labels.tsv",
     "leiden graph.mtx --validate -o out/labels.tsv",
     "score graph.mtx graph.mtx.labels -o out/scores.tsv",

@@ -136,7 +136,9 @@ static void find_length(const detection *found, edge_layout *edges) {
     int length = find_values(found, edges, NO_COLUMN, MEANS_LENGTH);
     bool wanted =
         options->expect != GRAPH_EXPECT_GRAPH || options->keep_distances || options->prefer_lengths;
-    if (length != NO_COLUMN && wanted && column_has_only(found, length, span_is_number)) {
+    /* For shortest paths, a value that is no number must be an error that names its line. */
+    if (length != NO_COLUMN && wanted &&
+        (options->prefer_lengths || column_has_only(found, length, span_is_number))) {
         edges->weight = length;
         edges->weight_is_length = edges->weight_is_certain = true;
     }
@@ -157,9 +159,9 @@ static void note_unused_lengths(const detection *found, const edge_layout *edges
         span name = column_name(found, column);
         bool could_be = header_meaning(name) == MEANS_LENGTH ||
                         (edges->weight == NO_COLUMN && header_ends_in_time(name) &&
+                         column_has_any(found, column, span_is_number) &&
                          !column_has_only(found, column, is_unix_time));
-        if (could_be && column != edges->weight && !is_end(edges, column) &&
-            column_has_any(found, column, span_is_number)) {
+        if (could_be && column != edges->weight && !is_end(edges, column)) {
             reading_note_length_fault(found->job, 0,
                                       "column %d, '%s', may hold the lengths; choose with "
                                       "--weights COLUMN, or count hops with --weights none",

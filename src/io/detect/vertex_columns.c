@@ -64,17 +64,21 @@ static void split_rows(vertex_search *search, char separator) {
 /* Names such as "New York" and "Smith, J." are often listed without quotes. So a line is one id,
  * unless splitting it finds more of the table's ids. */
 static graph_status choose_separator(vertex_search *search) {
-    char separator = search->sample->separator;
-    int whole = 0;
-    int split = 0;
-    split_rows(search, '\n');
-    TRY(most_known(search, 0, search->sample->count, &whole));
-    split_rows(search, separator);
-    TRY(most_known(search, 0, search->sample->count, &split));
-    bool chose_column = search->options->id_column && search->width > 1;
-    if (!chose_column && whole >= split && (whole > 0 || separator == BLANKS)) {
-        split_rows(search, '\n');
+    char detected = search->sample->separator;
+    char best = detected;
+    int most = 0;
+    const char separators[] = {(char)(search->options->id_column ? detected : '\n'), detected, '\t',
+                               ';', ','};
+    for (size_t i = 0; i < sizeof separators; i++) {
+        int known = 0;
+        split_rows(search, separators[i]);
+        TRY(most_known(search, 0, search->sample->count, &known));
+        if (known > most) {
+            best = separators[i];
+            most = known;
+        }
     }
+    split_rows(search, (char)(most == 0 && detected == BLANKS ? separators[0] : best));
     return GRAPH_OK;
 }
 
@@ -130,7 +134,7 @@ static bool names_weights(const text_sample *sample, int row) {
     return false;
 }
 
-/* Rows above the header are a title if they are narrower, or stand above a name such as "id". */
+/* The header lies above the first row with an id or a number. Rows above the header are a title. */
 static graph_status find_header(vertex_search *search) {
     static const field_row no_fields;
     const text_sample *sample = search->sample;
@@ -145,11 +149,9 @@ static graph_status find_header(vertex_search *search) {
             header = names_weights(sample, row) ? row : NO_ROW;
             break;
         }
-        bool is_narrow = sample->rows[row].fields.count < search->width;
-        bool is_title = row + 1 < sample->count &&
-                        (is_narrow || header_means_id(sample_field(sample, row + 1, 0)));
-        header = !is_title && is_header(search, row) ? row : NO_ROW;
-        if (!is_title) {
+        if (sample->rows[row].fields.count >= search->width && is_header(search, row)) {
+            header = row;
+        } else if (span_is_number(sample_field(sample, row, 0))) {
             break;
         }
     }

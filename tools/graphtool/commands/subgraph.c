@@ -34,7 +34,7 @@ static const struct argp_option OPTIONS[] = {
      "The column of --vertices that has the ids", 0},
     {"around", STORED_IN(subgraph_command, center_id), "ID", 0,
      "Keep this vertex and those near it, in either direction unless --directed is given", 0},
-    {"hops", KEY_HOPS, "H", 0, "With --around, how many edges away a vertex may be", 0},
+    {"hops", KEY_HOPS, "H", 0, "How many edges from --around a vertex may be", 0},
     {0},
 };
 
