@@ -249,6 +249,28 @@ BACKEND_TEST(betweenness, of_a_star_s_center_is_1_from_any_sample) {
     graph_network_destroy(network);
 }
 
+/* The limit has room for a few sources at once, but not for one on each thread or lane. */
+BACKEND_TEST(betweenness, works_on_fewer_sources_at_once_under_a_limit) {
+    static const recipe plan = {"a hub", 2000, 5000, UNWEIGHTED, {600}};
+    graph_network *network =
+        network_consume(context, edges_generate(&plan), GRAPH_UNDIRECTED, GRAPH_UNWEIGHTED);
+    ASSERT_OK(context, graph_context_set_threads(context, 8));
+    ASSERT_OK(context, graph_testing_set(context, "parallel_work", 0));
+    graph_betweenness_options options = betweenness_defaults();
+    options.samples = 40;
+    int64_t limit = graph_context_memory_used(context) + 120 * plan.vertices;
+    double *unlimited = valid_betweenness(context, "without a limit", network, &options);
+    graph_array scores = reals_of(host_new(plan.vertices, sizeof(double)), plan.vertices);
+    ASSERT_OK(context, graph_context_set_memory_limit(context, limit));
+    graph_context_reset_memory_peak(context);
+    ASSERT_OK(context, graph_betweenness(context, network, &options, &scores, NULL));
+    cr_assert_leq(graph_context_memory_peak(context), limit);
+    assert_numbers(context, "under a limit", scores, reals_of(unlimited, plan.vertices));
+    free(scores.data);
+    free(unlimited);
+    graph_network_destroy(network);
+}
+
 /* The call and its check must refuse the same things. */
 static void assert_refused(graph_context *context, graph_betweenness_options options,
                            graph_status status, const char *words) {

@@ -56,14 +56,17 @@ static GrB_Info count_paths(workspace *work, batch *run) {
     GrB_Matrix seen = NULL;
     TRY(start_levels(work, run));
     TRY(new_rows(work, run, GrB_BOOL, &seen));
-    TRY(GxB_Matrix_Option_set_INT32(seen, GxB_SPARSITY_CONTROL, GxB_BITMAP));
+    /* Only a full matrix is updated in place. Any other would be rebuilt at every level. */
+    TRY(GxB_Matrix_Option_set_INT32(seen, GxB_SPARSITY_CONTROL, GxB_FULL | GxB_BITMAP));
+    TRY(GrB_Matrix_assign_BOOL(seen, NULL, NULL, false, GrB_ALL, (GrB_Index)run->size, GrB_ALL,
+                               (GrB_Index)run->vertices, NULL));
     for (run->depth = 0;; run->depth++) {
         GrB_Matrix level = run->levels[run->depth];
         GrB_Matrix *next = &run->levels[run->depth + 1];
         TRY(GrB_Matrix_assign_BOOL(seen, level, NULL, true, GrB_ALL, (GrB_Index)run->size, GrB_ALL,
                                    (GrB_Index)run->vertices, GrB_DESC_S));
         TRY(new_rows(work, run, run->numbers.type, next));
-        TRY(GrB_mxm(*next, seen, NULL, run->numbers.plus_first, level, run->forward, GrB_DESC_RSC));
+        TRY(GrB_mxm(*next, seen, NULL, run->numbers.plus_first, level, run->forward, GrB_DESC_RC));
         GrB_Index found = 0;
         double largest = 0;
         TRY(GrB_Matrix_nvals(&found, *next));
