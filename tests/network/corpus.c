@@ -8,8 +8,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* Betweenness is exact up to this many vertices, and sampled beyond. The reference takes minutes on
+ * the largest, so those need GRAPH_FULL_SIZE=1. */
 enum {
-    MOST_EXACT_VERTICES = 20000, /* of betweenness; a larger graph gets a sample */
+    EXACT_VERTICES = 2500,
+    FULL_SIZE_EXACT_VERTICES = 20000,
     SAMPLES = 32
 };
 
@@ -28,7 +31,7 @@ static graph_network *network_from(graph_context *context, const graph_table *ta
 }
 
 static void validate_table(graph_context *context, const char *file, const graph_table *table,
-                           bool weighted) {
+                           bool weighted, int64_t exact_vertices) {
     int64_t vertices = graph_table_rows(table);
     graph_network *network =
         network_from(context, table, weighted ? GRAPH_LENGTHS : GRAPH_UNWEIGHTED);
@@ -41,7 +44,7 @@ static void validate_table(graph_context *context, const char *file, const graph
     free(valid_cores(context, file, network));
     triangle_census census = valid_triangles(context, file, network);
     graph_betweenness_options options = betweenness_defaults();
-    options.samples = vertices > MOST_EXACT_VERTICES ? SAMPLES : 0;
+    options.samples = vertices > exact_vertices ? SAMPLES : 0;
     free(valid_betweenness(context, file, network, &options));
     cr_log_info("%-32s %s, %lld strong components, %lld triangles", file,
                 graph_network_is_directed(network) ? "directed" : "undirected",
@@ -56,6 +59,9 @@ static void validate_table(graph_context *context, const char *file, const graph
 
 static void validate_corpus(const char *device) {
     const char *folder = corpus_folder("GRAPH_CORPUS");
+    const char *full_size = getenv("GRAPH_FULL_SIZE");
+    int64_t exact_vertices =
+        full_size && strcmp(full_size, "1") == 0 ? FULL_SIZE_EXACT_VERTICES : EXACT_VERTICES;
     graph_context *context = open_context(device);
     static sheet expected;
     sheet_read(folder, "expected.tsv", &expected);
@@ -66,7 +72,7 @@ static void validate_corpus(const char *device) {
         graph_table *table = NULL;
         ASSERT_OK(context, graph_table_read(context, path, NULL, &table));
         validate_table(context, file, table,
-                       strcmp(sheet_cell(&expected, line, "weighted"), "yes") == 0);
+                       strcmp(sheet_cell(&expected, line, "weighted"), "yes") == 0, exact_vertices);
         graph_table_destroy(table);
     }
     close_context(context);
