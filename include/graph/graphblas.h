@@ -41,8 +41,9 @@ static inline graph_status graph_grb_status(GrB_Info info) {
 
 /* GraphBLAS refuses NULL even for an empty array, so there is a spare element. */
 static inline graph_array graph_grb_vector(int64_t count, graph_type type) {
-    return graph_array_vector(calloc((size_t)count + 1, graph_type_size(type)), count, type,
-                              GRAPH_HOST);
+    graph_array vector = graph_array_vector(NULL, count, type, GRAPH_HOST);
+    vector.data = calloc((size_t)count + 1, graph_type_size(type));
+    return vector;
 }
 
 static inline graph_status graph_grb_allocate(int64_t rows, int64_t entries, graph_type type,

@@ -211,7 +211,7 @@ BACKEND_TEST(large_betweenness, is_estimated_without_bias) {
     graph_network *network =
         network_consume(context, edges_karate_club(), GRAPH_UNDIRECTED, GRAPH_UNWEIGHTED);
     double *exact = valid_betweenness(context, "karate", network, NULL);
-    double values[34];
+    double values[34] = {0};
     double means[34] = {0};
     graph_array scores = HOST_VECTOR(values, GRAPH_FLOAT64);
     graph_betweenness_options options = betweenness_defaults();

@@ -47,7 +47,7 @@ static GrB_Info start_levels(workspace *work, batch *run) {
     for (int64_t row = 0; row < run->size; row++) {
         TRY(GrB_Matrix_setElement_FP64(ones, 1, (GrB_Index)row, run->sources[row]));
     }
-    TRY(NEW_ARRAY(work, &run->levels, run->vertices + 1));
+    TRY(new_array(work, &run->levels, run->vertices + 1, sizeof(GrB_Matrix)));
     TRY(new_rows(work, run, run->numbers.type, &run->levels[0]));
     return GrB_Matrix_apply(run->levels[0], NULL, NULL, run->numbers.from_float64, ones, NULL);
 }
