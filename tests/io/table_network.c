@@ -113,6 +113,17 @@ BACKEND_TEST(table_network, refuses_lengths_that_were_not_read) {
     scratch_remove();
 }
 
+Test(table_network, graphml_keeps_a_declared_direction, .fini = scratch_remove) {
+    graph_context *context = open_context("cpu");
+    const char *input = write_text("graph", "# Undirected graph\n1 2\n3 2\n");
+    const char *output = scratch_path("g.graphml");
+    graph_table *table = graph_table_at(context, input, GRAPH_STRENGTHS);
+    ASSERT_OK(context, graph_table_write(context, output, table, NULL));
+    cr_assert(strstr(read_bytes(output, NULL), "edgedefault=\"undirected\""));
+    graph_table_destroy(table);
+    close_context(context);
+}
+
 BACKEND_TEST(table_network, survives_conversion_to_any_format) {
     static const char *const names[] = {"g.tsv", "g.edges", "g.mtx", "g.npz", "g.npy"};
     static const network_case cases[] = {

@@ -71,6 +71,7 @@ Test(io_vertex_files, reads_numbers_as_programs_save_them) {
         {.text = "42, 17, 3\n", .ids = "42|17|3"},
         {.text = "42 17\n", .ids = "42|17", .weights = "none"},
         {.text = "vertex\tcommunity\n42\t0\n17\t1\n", .ids = "42|17", .weights = "none"},
+        {.text = "vertex,distance,parent\n42,0,\n17,1,42\n", .ids = "42|17", .weights = "none"},
         {.text = "42 0\n17 0\n", .ids = "42|17", .weights = "none"},
         {.text = "42 1\n17 2\n", .words = "--id-column", .weights = "none"},
         {.text = "42 1\n17 2\n", .ids = "1|2", .weights = "none", .id_column = "2"},

@@ -206,7 +206,8 @@ enum {
     ROW_INDEX,
     NAMED,
     PLAUSIBLE,
-    NAMED_AND_KNOWN
+    NAMED_AND_KNOWN,
+    NAMED_BY_US /* our results have "vertex", perhaps beside "parent" */
 };
 
 static graph_status rate_column(const vertex_search *search, int column, int *rating) {
@@ -216,6 +217,8 @@ static graph_status rate_column(const vertex_search *search, int column, int *ra
     TRY(count_known(search, search->data.first_data, search->sample->count, column, &known));
     if (is_weight_name(name)) {
         *rating = NOT_IDS;
+    } else if (span_is(name, "vertex")) {
+        *rating = NAMED_BY_US;
     } else if (is_row_index(search, column)) {
         *rating = ROW_INDEX;
     } else if (header_lists_vertices(name) && header_meaning(name) != MEANS_ROW_NAME) {
