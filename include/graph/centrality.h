@@ -26,8 +26,9 @@ GRAPH_API void graph_pagerank_options_init(graph_pagerank_options *options, size
 
 /* PageRank, whose scores sum to 1. From a vertex with no edge out, the walk teleports. A self-loop
  * is one edge. A network of lengths is GRAPH_ERROR_ARGUMENT. `iterations`, which may be NULL, gets
- * the number that ran: at most 122 at the default damping. Each is one pass over the edges. Takes
- * 32 bytes a vertex, and 8 an entry if there are weights. */
+ * the number that ran. At the default damping that is at most 123 on a directed network, and about
+ * 40 on an undirected one. Each is one pass over the edges. Takes up to 40 bytes a vertex, and 8 an
+ * entry if there are weights. */
 GRAPH_CALL graph_status graph_pagerank(graph_context *context, const graph_network *network,
                                        const graph_pagerank_options *options,
                                        const graph_array *scores, int64_t *iterations);

@@ -175,7 +175,7 @@ BACKEND_TEST(large_pagerank, keeps_its_accuracy_on_a_million_vertices) {
         distance += fabs(values[k] - (1 - pow(0.85, k + 1)) / (VERTICES - 0.85 / 0.15));
     }
     cr_assert_leq(distance, 1e-8);
-    cr_assert(iterations > 0 && iterations <= 122);
+    cr_assert(iterations > 0 && iterations <= 123);
     free(values);
     graph_network_destroy(network);
 }

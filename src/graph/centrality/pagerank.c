@@ -2,7 +2,11 @@
  * matrix and a vector, in fixed point, so that no order of threads changes a bit.
  *
  * An iteration brings any two vectors closer by the factor d, the damping, in the L1 norm. So the
- * error after it is at most d times the error before, and at most d / (1 - d) times its change. */
+ * error after it is at most d times the error before, and at most d / (1 - d) times its change.
+ *
+ * On an undirected graph the iteration's eigenvalues are real. If it converges slowly there, as on
+ * roads, it is accelerated by Chebyshev's polynomials (Golub and Varga, 1961), which takes a third
+ * of the iterations. The last iteration is always an ordinary one, so that the bound holds. */
 #include "graph/centrality/pagerank.h"
 
 #include "graph/centrality/ops.h"
@@ -10,12 +14,14 @@
 #include "graph/network/network_state.h"
 #include "graph/runtime/array_transfer.h"
 
+#include <float.h>
 #include <math.h>
 
-/* Half of the error that is promised. The other half is for rounding. */
-static const double TOLERANCE = 0.5e-8;
+/* Scaling the ranks to a sum of 1 can double this. The rest of the promised 1e-8 is for rounding.
+ */
+static const double TOLERANCE = 0.45e-8;
 
-/* Rounding errors are multiplied by 1 / (1 - d), so beyond this they could exceed their half. */
+/* Rounding errors are multiplied by 1 / (1 - d), so beyond this they could exceed their part. */
 static const double MAX_CONVERGING_DAMPING = 0.999999;
 
 void graph_pagerank_options_init(graph_pagerank_options *options, size_t size) {
@@ -82,32 +88,98 @@ static graph_status open_inflow(scope *scratch, const graph_network *network, sp
     return spmv_open(scratch, &matrix, out);
 }
 
-/* Runs `wanted` iterations, or if that is 0, as many as it takes to converge. */
-static graph_status iterate(scope *scratch, pagerank_job *job, spmv *inflow, int64_t wanted,
-                            int64_t *done) {
-    graph_context *context = scratch->context;
-    const centrality_ops *ops = context->backend->centrality;
-    int64_t *spare = NULL;
+typedef struct power_method {
+    graph_context *context;
+    pagerank_job *job;
+    spmv inflow;
+    int64_t *spare_offers;
+    tally found; /* by the last iteration */
+    int64_t iterations;
+    int64_t wanted; /* iterations, or 0 to converge */
+    double progress;
+} power_method;
+
+static double change_of(const power_method *method) {
+    return (double)method->found.sums[RANK_CHANGE] / RANK_ONE;
+}
+
+/* The bound on the error after an ordinary iteration that follows from its change. */
+static double error_by_change(const power_method *method) {
+    double damping = method->job->damping;
+    return change_of(method) * damping / (1 - damping);
+}
+
+static graph_status take_step(power_method *method) {
+    pagerank_job *job = method->job;
+    TRY(context_progress(method->context, "pagerank", method->progress));
+    double dangling = (double)method->found.sums[DANGLING_RANK];
+    job->teleported = (1 - job->damping) * RANK_ONE + job->damping * dangling;
+    int64_t *offered = job->offers;
+    method->inflow.vector = offered;
+    job->offers = method->spare_offers;
+    method->spare_offers = offered;
+    TRY(method->context->backend->centrality->update_rank(method->context, job, &method->inflow,
+                                                          &method->found));
+    method->iterations++;
+    double done = method->wanted > 0
+                      ? (double)method->iterations / (double)method->wanted
+                      : log(fmax(error_by_change(method), TOLERANCE)) / log(TOLERANCE);
+    method->progress = fmax(method->progress, done);
+    return GRAPH_OK;
+}
+
+/* The factor by which an accelerated iteration shrinks the error. */
+static double chebyshev_rate(double damping) {
+    return damping / (1 + sqrt(1 - damping * damping));
+}
+
+/* It ends early if only rounding is left, or if cutting off negative ranks inflates their sum. */
+static graph_status accelerate(scope *scratch, power_method *method) {
+    pagerank_job *job = method->job;
+    double square = job->damping * job->damping;
+    TRY(NEW(scratch, &job->earlier_ranks, job->out.rows));
+    job->extrapolation = 1;
+    double gain = 1;
+    while (gain > DBL_EPSILON && error_by_change(method) > TOLERANCE &&
+           (double)method->found.sums[TOTAL_RANK] < 1.5 * RANK_ONE) {
+        TRY(take_step(method));
+        job->extrapolation = 1 / (1 - square * (gain == 1 ? 2 : job->extrapolation) / 4);
+        gain *= chebyshev_rate(job->damping);
+    }
+    job->earlier_ranks = NULL;
+    return GRAPH_OK;
+}
+
+static graph_status converge(scope *scratch, power_method *method, bool may_accelerate) {
+    double damping = method->job->damping;
+    double last_change = INFINITY;
+    for (double error = 2; error > TOLERANCE;) {
+        if (may_accelerate && change_of(method) > chebyshev_rate(damping) * last_change) {
+            TRY(accelerate(scratch, method));
+            may_accelerate = false;
+            error = INFINITY;
+        }
+        last_change = method->iterations > 0 ? change_of(method) : INFINITY;
+        TRY(take_step(method));
+        error = fmin(damping * error, error_by_change(method));
+    }
+    return GRAPH_OK;
+}
+
+static graph_status iterate(scope *scratch, const graph_network *network, power_method *method) {
+    pagerank_job *job = method->job;
+    TRY(open_inflow(scratch, network, &method->inflow));
     TRY(NEW(scratch, &job->ranks, job->out.rows));
     TRY(NEW(scratch, &job->offers, job->out.rows));
-    TRY(NEW(scratch, &spare, job->out.rows));
-    tally found;
-    TRY(ops->start_rank(context, job, job->out.rows, &found));
-    double damping = job->damping;
-    for (double error = 2; wanted > 0 ? *done < wanted : error > TOLERANCE; ++*done) {
-        TRY(context_progress(context, "pagerank",
-                             wanted > 0 ? (double)*done / (double)wanted
-                                        : log(2 / error) / log(2 / TOLERANCE)));
-        job->teleported = (1 - damping) * RANK_ONE + damping * (double)found.sums[DANGLING_RANK];
-        int64_t *offered = job->offers;
-        inflow->vector = offered;
-        job->offers = spare;
-        spare = offered;
-        TRY(ops->update_rank(context, job, inflow, &found));
-        double change = (double)found.sums[RANK_CHANGE] / RANK_ONE;
-        error = damping * fmin(error, change / (1 - damping));
+    TRY(NEW(scratch, &method->spare_offers, job->out.rows));
+    TRY(method->context->backend->centrality->start_rank(method->context, job, job->out.rows,
+                                                         &method->found));
+    while (method->iterations < method->wanted) {
+        TRY(take_step(method));
     }
-    return context_progress(context, "pagerank", 1);
+    TRY(method->wanted == 0 ? converge(scratch, method, network_is_symmetric(network)) : GRAPH_OK);
+    job->total = (double)method->found.sums[TOTAL_RANK];
+    return context_progress(method->context, "pagerank", 1);
 }
 
 static graph_status pagerank(call *frame, const graph_network *network,
@@ -131,12 +203,10 @@ static graph_status pagerank(call *frame, const graph_network *network,
                         .starts_even = true};
     TRY(array_output(scratch, scores, vertices, GRAPH_FLOAT64, "scores", &job.scores));
     TRY(options.sources ? personalize(scratch, &options, &job) : GRAPH_OK);
-    spmv inflow;
-    TRY(open_inflow(scratch, network, &inflow));
-    int64_t done = 0;
-    TRY(iterate(scratch, &job, &inflow, options.iterations, &done));
+    power_method method = {context, &job, .wanted = options.iterations};
+    TRY(iterate(scratch, network, &method));
     if (iterations) {
-        *iterations = done;
+        *iterations = method.iterations;
     }
     TRY(context->backend->centrality->write_rank(context, &job, vertices));
     return array_deliver(context, job.scores, GRAPH_FLOAT64, scores, "scores");

@@ -22,8 +22,8 @@ static graph_status trace_path(call *frame, const graph_array *parents, int64_t 
     REQUIRE(context, count);
     if (source < 0 || source >= size || target < 0 || target >= size) {
         return FAIL(context, GRAPH_ERROR_ARGUMENT,
-                    "there is no path from %lld to %lld among %lld vertices, counted from 0; give "
-                    "two of them",
+                    "`source` is %lld and `target` is %lld, and there are %lld vertices, counted "
+                    "from 0; give two of them",
                     (long long)source, (long long)target, (long long)size);
     }
     int32_t *parent_of = NULL;

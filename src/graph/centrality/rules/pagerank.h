@@ -4,8 +4,8 @@
 #include "graph/runtime/rules/step.h"
 #include "graph/sparse/rules/spmv.h"
 
-/* Twice this, which is the most that an iteration can change, leaves room in an int64. */
-#define RANK_ONE 0x1p61
+/* An extrapolated vector may sum to twice this, and its change to twice that again. */
+#define RANK_ONE 0x1p60
 
 typedef struct pagerank_job {
     csr_view out;
@@ -15,13 +15,17 @@ typedef struct pagerank_job {
     bool starts_even;  /* and else from the teleports */
     double teleported; /* the rank that teleports in this iteration */
     int64_t *ranks;
-    int64_t *offers; /* what each edge out of a vertex carries, before any weight */
+    int64_t *offers;        /* what each edge out of a vertex carries, before any weight */
+    int64_t *earlier_ranks; /* of the iteration before; NULL unless iterations are extrapolated */
+    double extrapolation;   /* how far a step goes from those; 1 is an ordinary iteration */
+    double total;           /* of the ranks, at the end */
     double *scores;
 } pagerank_job;
 
 enum {
     DANGLING_RANK, /* of the vertices with no edge out */
-    RANK_CHANGE    /* in the L1 norm */
+    RANK_CHANGE,   /* that an ordinary iteration would make, in the L1 norm */
+    TOTAL_RANK
 };
 
 RULE void set_rank(const pagerank_job *job, int64_t vertex, int64_t rank, tally *part) {
@@ -29,6 +33,7 @@ RULE void set_rank(const pagerank_job *job, int64_t vertex, int64_t rank, tally 
     job->ranks[vertex] = rank;
     job->offers[vertex] =
         job->out.doubles || degree == 0 ? rank : round_to_fixed((double)rank / (double)degree);
+    part->sums[TOTAL_RANK] += rank;
     part->sums[DANGLING_RANK] += degree == 0 ? rank : 0;
 }
 
@@ -40,13 +45,18 @@ RULE void start_rank(const pagerank_job *job, int64_t vertex, tally *part) {
 RULE void update_rank(const pagerank_job *job, int64_t vertex, int64_t inflow, tally *part) {
     double share = job->teleports ? job->teleports[vertex] : job->even_share;
     int64_t rank = round_to_fixed(job->damping * (double)inflow + job->teleported * share);
-    int64_t change = rank - job->ranks[vertex];
-    part->sums[RANK_CHANGE] += change < 0 ? -change : change;
+    int64_t before = job->ranks[vertex];
+    part->sums[RANK_CHANGE] += rank < before ? before - rank : rank - before;
+    if (job->earlier_ranks) {
+        int64_t earlier = job->extrapolation == 1 ? rank : job->earlier_ranks[vertex];
+        rank = max64(0, earlier + (int64_t)(job->extrapolation * (double)(rank - earlier)));
+        job->earlier_ranks[vertex] = before;
+    }
     set_rank(job, vertex, rank, part);
 }
 
 RULE void write_rank(const pagerank_job *job, int64_t vertex) {
-    job->scores[vertex] = (double)job->ranks[vertex] / RANK_ONE;
+    job->scores[vertex] = (double)job->ranks[vertex] / job->total;
 }
 
 /* Turns weights into the probabilities with which the walk takes each edge. */
