@@ -84,7 +84,7 @@ BACKEND_TEST(table_network, keeps_the_shortest_of_lengths) {
         {.text = "source,target,time\n1,2,15\n2,1,20\n", .words = "'time', may hold the lengths"},
         {.text = "source,target,lanes,km\n1,2,3,4\n", .words = "'km', may hold the lengths"},
         {.text = "source,target,length,cost\n1,2,3,4\n", .words = "'cost', may hold the lengths"},
-        {.text = "source,target,km\n1,2,3\n2,1,NA\n", .words = "'km', may hold the lengths"},
+        {.text = "source,target,km\n1,2,3 km\n2,1,4 km\n", .words = "'km', may hold the lengths"},
         {.text = "source,target,km\n1,2,3\n2,1,-4\n", .words = ":3: the length is negative"},
         {.text = "1 2 3\n2 1 -4\n", .words = ":2: the length is negative"},
         {.text = "1 2 1500000000\n2 1 1500000001\n", .words = "Unix times"},
@@ -111,6 +111,17 @@ BACKEND_TEST(table_network, refuses_lengths_that_were_not_read) {
     cr_assert(strstr(found.text, "may hold the lengths"), "%s", found.text);
     graph_table_destroy(table);
     scratch_remove();
+}
+
+Test(table_network, graphml_keeps_a_declared_direction, .fini = scratch_remove) {
+    graph_context *context = open_context("cpu");
+    const char *input = write_text("graph", "# Undirected graph\n1 2\n3 2\n");
+    const char *output = scratch_path("g.graphml");
+    graph_table *table = graph_table_at(context, input, GRAPH_STRENGTHS);
+    ASSERT_OK(context, graph_table_write(context, output, table, NULL));
+    cr_assert(strstr(read_bytes(output, NULL), "edgedefault=\"undirected\""));
+    graph_table_destroy(table);
+    close_context(context);
 }
 
 BACKEND_TEST(table_network, survives_conversion_to_any_format) {

@@ -71,6 +71,7 @@ Test(io_vertex_files, reads_numbers_as_programs_save_them) {
         {.text = "42, 17, 3\n", .ids = "42|17|3"},
         {.text = "42 17\n", .ids = "42|17", .weights = "none"},
         {.text = "vertex\tcommunity\n42\t0\n17\t1\n", .ids = "42|17", .weights = "none"},
+        {.text = "vertex,distance,parent\n42,0,\n17,1,42\n", .ids = "42|17", .weights = "none"},
         {.text = "42 0\n17 0\n", .ids = "42|17", .weights = "none"},
         {.text = "42 1\n17 2\n", .words = "--id-column", .weights = "none"},
         {.text = "42 1\n17 2\n", .ids = "1|2", .weights = "none", .id_column = "2"},
@@ -78,6 +79,7 @@ Test(io_vertex_files, reads_numbers_as_programs_save_them) {
         {.text = ",page\n3,42\n1,17\n", .words = "--id-column"},
         {.text = "99\n17\n", .words = "list:1: the id '99' is not in"},
         {.text = ",0\n0,98\n1,99\n", .words = "list:2: the id '98' is not in"},
+        {.text = "98\nabc\n17\n", .words = "list:1: the id '98' is not in"},
         {.text = "id\n", .words = "lists no vertices"},
     };
     ASSERT_LISTS(NUMBERED, cases);
@@ -88,6 +90,7 @@ Test(io_vertex_files, reads_names_and_never_skips_a_misspelt_one) {
         {.text = "New York\nSmith, J.\nann\n", .ids = "New York|Smith, J.|ann"},
         {.text = "Smith, J.\n", .ids = "Smith, J."},
         {.text = "name\n\"Smith, J.\"\n#tag\n# a note\n'=x\n", .ids = "Smith, J.|#tag|=x"},
+        {.text = "A report\nname\nann,\nbob,\n", .ids = "ann|bob"},
         {.text = "0\nann\nbob\n", .ids = "ann|bob"},
         {.text = "id\nann\n", .ids = "id|ann"},
         {.text = "id,weight\nann,2\n", .ids = "ann=2"},
