@@ -38,5 +38,8 @@ Test(cli_places, refuses_a_latitude_beyond_a_pole_and_scores_as_places) {
     assert_outcome(result, 1, "swapped.csv, counting from 0, has a latitude beyond 90");
     const char *cities = write_text("cities.csv", CITIES);
     result = GRAPHTOOL("pipeline", cities, HAVERSINE, "-o", scratch_path("results"));
-    assert_outcome(result, 1, "0 components");
+    assert_outcome(result, 1, "search the rows");
+    result =
+        GRAPHTOOL("pipeline", cities, HAVERSINE, "--search", "rows", "-o", scratch_path("results"));
+    assert_outcome(result, 0, "haversine");
 }

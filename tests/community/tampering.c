@@ -86,6 +86,16 @@ graph_status graph_knn(graph_context *context, const graph_matrix *rows,
     return status;
 }
 
+graph_status graph_radius_search(graph_context *context, const graph_matrix *rows,
+                                 const graph_matrix *queries, double radius, int64_t k,
+                                 const graph_knn_options *options, graph_lists **out) {
+    __typeof__(graph_radius_search) *original = NULL;
+    find_original("graph_radius_search", &original);
+    graph_status status = original(context, rows, queries, radius, k, options, out);
+    damage_last(graph_lists_values(*out));
+    return status;
+}
+
 graph_status graph_pca_transform(graph_context *context, const graph_pca *model,
                                  const graph_matrix *matrix, graph_matrix **out) {
     __typeof__(graph_pca_transform) *original = NULL;

@@ -13,6 +13,9 @@ Test(places, are_found_by_name_in_any_order_among_other_columns) {
          PLACES, .rows = "A7 B2"},
         {"id,lat_error,decimalLongitude,route_long_name,decimalLatitude\n7,1,4.5,2,52.5\n",
          "52.5 4.5", PLACES, .rows = "7"},
+        {"lat,lon,kind\n1.5,2.5,shop\n3.5,4.5,\n", "1.5 2.5 3.5 4.5", PLACES, .rows = "0 1"},
+        {"lat,lon,name\n1.5,2.5,Dam\n3.5,4.5\n", "1.5 2.5 3.5 4.5", "is empty", PLACES,
+         .rows = "0 1"},
         {"lng (deg);lat (deg)\n4,5;52,5\n", "52.5 4.5", PLACES},
         {"52.5,4.5\n53.5,5.5\n", "52.5 4.5 53.5 5.5", PLACES},
     };

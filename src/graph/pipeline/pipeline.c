@@ -286,10 +286,11 @@ static graph_status check_places(const chain *run) {
     const graph_pipeline_options *options = &run->options;
     bool unprepared = options->preparation == GRAPH_PREPARE_NONE ||
                       (options->preparation == GRAPH_PIPELINE_DEFAULT && !run->rows->csr);
-    if (measures_arcs((graph_metric)run->knn.metric) && !(unprepared && options->components == 0)) {
+    bool searches_rows = options->search_rows || options->components == 0;
+    if (measures_arcs((graph_metric)run->knn.metric) && !(unprepared && searches_rows)) {
         return FAIL(run->context, GRAPH_ERROR_ARGUMENT,
-                    "haversine takes the places as they are; ask for 0 components, and no "
-                    "preparation");
+                    "haversine takes the places as they are; search the rows instead of their "
+                    "scores, and do not prepare them");
     }
     return GRAPH_OK;
 }

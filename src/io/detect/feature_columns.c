@@ -211,7 +211,8 @@ static void find_labels(const role_search *search) {
     }
 }
 
-/* Text serves as the labels only if no other column could, so that none is chosen by chance. */
+/* Text serves as the labels only if no other column could, so that none is chosen by chance. Beside
+ * places it never does, since there it describes them and is often missing. */
 static void find_text_labels(const role_search *search) {
     const detection *found = search->found;
     int text = find_only(search, holds_text);
@@ -222,7 +223,7 @@ static void find_text_labels(const role_search *search) {
         named = named || (search->roles[column] == UNDECIDED && is_named_label(found, column));
         any_text = any_text || (search->roles[column] == UNDECIDED && holds_text(found, column));
     }
-    if (!seeks_labels(search) || named) {
+    if (!seeks_labels(search) || named || search->has_places) {
         return;
     }
     bool may_be_labels = search->layout->id_is_guess && holds_text(found, id) &&

@@ -130,7 +130,11 @@ static bool parse_fields(const feature_reader *reader, text_chunk *chunk, field_
         if (role == GRAPH_COLUMN_UNUSED) {
             continue;
         }
-        if (span_length(found.text) == 0) {
+        bool may_be_empty = role == GRAPH_COLUMN_ID && reader->layout.features.id_is_guess &&
+                            reader->job->options.places;
+        if (span_length(found.text) == 0 && may_be_empty) {
+            found = plain_field(span_of(""));
+        } else if (span_length(found.text) == 0) {
             chunk_record_fault(chunk, "the %s in column %d is missing; fill it in",
                                role == GRAPH_COLUMN_ID ? "id" : "label", column + 1);
             return false;
@@ -169,6 +173,9 @@ static graph_status merge_rows(void *format, text_chunk *chunk, int64_t records)
     for (int64_t row = 0; row < chunk->list.count; row++) {
         if (names[row].id.text.at) {
             TRY(name_column_add(reader->job, &reader->ids, names[row].id, names[row].line));
+            if (span_length(names[row].id.text) == 0 && !reader->ids.repeat_line) {
+                reader->ids.repeat_line = names[row].line;
+            }
         }
         if (names[row].label.text.at) {
             TRY(name_column_add(reader->job, &reader->labels, names[row].label, names[row].line));
@@ -177,7 +184,8 @@ static graph_status merge_rows(void *format, text_chunk *chunk, int64_t records)
     return GRAPH_OK;
 }
 
-/* A column that was only likely to hold the ids does so if its values are distinct. */
+/* A column that was only likely to hold the ids does so if its values are distinct. Many places
+ * have no name, so there an empty value counts as a repeat instead of being an error. */
 static void settle_guess(reading *job, feature_reader *reader) {
     feature_layout *layout = &reader->layout.features;
     int column = layout->id_column;
@@ -194,8 +202,8 @@ static void settle_guess(reading *job, feature_reader *reader) {
     } else {
         job->table->columns[column].role = GRAPH_COLUMN_UNUSED;
         reading_warn(job, reader->ids.repeat_line,
-                     "column %d repeats here, so it cannot be the ids, and is left out",
-                     column + 1);
+                     "column %d repeats %shere, so it cannot be the ids, and is left out",
+                     column + 1, job->options.places ? "or is empty " : "");
     }
 }
 
