@@ -14,6 +14,7 @@ enum {
     DENSE_NEIGHBORS, /* the dense ones are last */
     DENSE_INDEX,
     DENSE_RADIUS,
+    DENSE_SETS,
     DENSE_TILES
 };
 
@@ -27,6 +28,7 @@ static const question QUESTIONS[] = {
     [DENSE_INDEX] = {NEIGHBORS_BY_INDEX, 4, .metric = GRAPH_METRIC_CANBERRA},
     [DENSE_RADIUS] = {NEIGHBORS_BY_INDEX, 0, GRAPH_METRIC_COSINE, .limited = true,
                       .include_self = true, .threshold = 0.9},
+    [DENSE_SETS] = {NEIGHBORS, 4, .metric = GRAPH_METRIC_DICE},
     [DENSE_TILES] = {TILES, .metric = GRAPH_METRIC_CORRELATION},
 };
 
@@ -47,6 +49,9 @@ static graph_status search(graph_context *context, const operands *given, int va
     float *cells = host_new(edges->rows * edges->cols, sizeof *cells);
     for (int64_t at = 0; at < edges->count; at++) {
         cells[edges->from[at] * edges->cols + edges->to[at]] = edges->weights[at];
+    }
+    for (int64_t at = 0; variant == DENSE_SETS && at < edges->rows * edges->cols; at += 7) {
+        cells[at] = 1; /* The rows are then dense enough for bitmaps. */
     }
     graph_array dense =
         graph_array_matrix(cells, edges->rows, edges->cols, GRAPH_FLOAT32, GRAPH_HOST);
@@ -127,6 +132,7 @@ const operation SEARCH_OPERATIONS[] = {
     {"neighbours of dense rows", search, DENSE_NEIGHBORS},
     {"an index of dense rows", search, DENSE_INDEX},
     {"dense rows within a radius", search, DENSE_RADIUS},
+    {"neighbours of dense sets", search, DENSE_SETS},
     {"tiles of dense rows", search, DENSE_TILES},
     {"neighbours in two shards", search_shards, 0},
     {"folded lists of two shards", search_shards, 1},

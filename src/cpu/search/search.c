@@ -207,5 +207,6 @@ const search_ops cpu_search_ops = {.shape = shape,
                                    .refine = refine,
                                    .order = order,
                                    .fill_dense = fill_dense,
+                                   .sets = &cpu_sets_ops,
                                    .fill_sparse = cpu_fill_sparse,
                                    SEARCH_REDUCTIONS(STEP_ENTRY) SEARCH_STEPS(STEP_ENTRY)};

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "graph/runtime/backend.h"
+#include "graph/search/rules/sets/steps.h"
 #include "graph/search/rules/steps.h"
 
 /* Sizes that each back end chooses for its device. None of them changes a result. */
@@ -18,6 +19,20 @@ typedef struct search_shape {
     double mirror_terms;     /* from this many, a self-join gains by its symmetry */
     double product_rounding; /* the relative error of a coordinate in the product filter */
 } search_shape;
+
+/* The operations on rows that are sets. The headers of rules/sets explain the two methods. */
+typedef struct sets_ops {
+    bitmap_shape shape;
+    /* Emits the stage's keys, and then keeps the best of each buffer as `refine` does. */
+    graph_status (*filter_bitmaps)(graph_context *context, const bitmap_stage *stage);
+    /* Calls finish_partner for each of the job's `listed` pairs. */
+    graph_status (*compare_partners)(scope *scratch, const partners_job *job, int64_t listed);
+    SETS_STEPS(STEP_OPERATION)
+    SETS_REDUCTIONS(REDUCTION_OPERATION)
+} sets_ops;
+
+extern const sets_ops cpu_sets_ops;
+extern const sets_ops cuda_sets_ops;
 
 /* The back ends' filters emit different candidates. After `refine` their results are equal. */
 typedef struct search_ops {
@@ -40,5 +55,6 @@ typedef struct search_ops {
     graph_status (*fill_dense)(graph_context *context, const candidates *held, result_tile out);
     graph_status (*fill_sparse)(scope *scratch, const sparse_stage *stage, result_tile out);
     SEARCH_REDUCTIONS(REDUCTION_OPERATION)
+    const sets_ops *sets;
     SEARCH_STEPS(STEP_OPERATION)
 } search_ops;

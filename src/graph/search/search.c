@@ -14,6 +14,7 @@
 
 #include "graph/search/mirror.h"
 #include "graph/search/pruning.h"
+#include "graph/search/sets/sets.h"
 #include "graph/search/stages.h"
 #include "graph/search/thresholds.h"
 
@@ -62,6 +63,9 @@ static graph_status search_buffers(search_state *state, scope *scratch, const at
         TRY(probes_run_stages(scratch, state->job->ivf, part, held, &now->probes, now->growth));
     } else if (kind == FILTER_POSTINGS) {
         TRY(stages_run_sparse(scratch, part, held));
+    } else if (kind == FILTER_BITMAPS) {
+        TRY(part->bits.words ? bitmaps_run_stages(scratch, part, held, now->growth)
+                             : stages_run_sparse(scratch, part, held));
     } else {
         dense_stage stage = {*held, .kind = kind};
         TRY(segment_stage(scratch, part, &stage));
@@ -76,11 +80,12 @@ static int64_t buffers_at_once(const search_state *state, const attempt *now) {
     filter_kind kind = state->filters.kinds[now->fallback];
     double terms = kind == FILTER_EXACT ? part->shape.exact_terms : part->shape.direct_terms;
     terms = kind == FILTER_PRODUCT ? part->shape.product_terms : terms;
-    terms *= kind == FILTER_POSTINGS ? 4 : 1; /* only shared columns cost anything */
+    terms *= part->how.sparse && kind != FILTER_EXACT ? 4 : 1; /* only shared columns cost */
     terms *= state->job->ivf ? 2 : 1;
     double quick = fmin(terms / (double)(part->entries + part->rows.rows), INT32_MAX);
     int64_t buffer_bytes = BUFFER_BYTES + now->capacity * (int64_t)sizeof(uint64_t) +
                            now->probes.count * (int64_t)sizeof(int32_t) +
+                           part->bits.cols * (int64_t)sizeof(uint16_t) +
                            (part->how.sparse ? 0 : part->space.width * (int64_t)sizeof(float));
     return max64(
         1, min64(round_up((int64_t)quick + 1, PANEL_ROWS), state->batch_bytes / buffer_bytes));

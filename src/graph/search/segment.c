@@ -3,6 +3,7 @@
 
 #include "graph/primitives/ops.h"
 #include "graph/search/pruning.h"
+#include "graph/search/sets/sets.h"
 #include "graph/search/thresholds.h"
 
 enum {
@@ -73,7 +74,7 @@ filter_chain list_filters(const graph_context *context, const comparison *how) {
     filter_kind all[MAX_FILTERS];
     int count = 0;
     while (how->sparse && count < MAX_FILTERS - 1) {
-        all[count++] = FILTER_POSTINGS;
+        all[count++] = how->term == TERM_BOTH && !how->weights ? FILTER_BITMAPS : FILTER_POSTINGS;
     }
     if (!how->sparse && has_transform(how)) {
         all[count++] = FILTER_PRODUCT;
@@ -201,6 +202,10 @@ static graph_status place_origin(segment *part) {
 }
 
 graph_status segment_prepare(segment *part, filter_kind kind) {
+    if (kind == FILTER_BITMAPS) {
+        TRY(part->bits.words || part->index.offsets ? GRAPH_OK : bitmaps_build(part));
+        return part->bits.words || part->index.offsets ? GRAPH_OK : index_rows(part);
+    }
     if (kind == FILTER_POSTINGS) {
         return part->index.offsets ? GRAPH_OK : index_rows(part);
     }

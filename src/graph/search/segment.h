@@ -32,6 +32,7 @@ typedef struct segment {
     const int64_t *starts;
     int32_t *direct_order; /* the same for a direct filter whose tiles are pruned */
     postings index;
+    bitmaps bits;
     transform space;
     packed_rows product;
     packed_rows direct;

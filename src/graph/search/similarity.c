@@ -1,6 +1,7 @@
 /* The similarity calls that give lists, the values of given pairs, and the values of edges. */
 #include "graph/runtime/array_transfer.h"
 #include "graph/search/search.h"
+#include "graph/search/sets/sets.h"
 
 static const graph_similarity_options DEFAULTS = {.size = sizeof DEFAULTS,
                                                   .metric = GRAPH_METRIC_COSINE,
@@ -91,9 +92,9 @@ graph_status graph_similarity_lists(graph_context *context, const graph_matrix *
     return call_end(&frame, list(&frame, a, b, options));
 }
 
-/* Fills the values of `pairs`, whose rows are set. */
+/* Fills the values of `pairs`, whose rows are set. `are_entries` is partners_compare's. */
 static graph_status compare_pairs(scope *scratch, const search *job, pairs_job *pairs,
-                                  int64_t count) {
+                                  int64_t count, bool are_entries) {
     graph_context *context = scratch->context;
     TRY(refuse_range(context, job, "pairs and edges"));
     pairs->how = job->how;
@@ -103,7 +104,7 @@ static graph_status compare_pairs(scope *scratch, const search *job, pairs_job *
     if (job->rows != job->queries) {
         TRY(block_load(scratch, &job->how, job->rows, 0, job->rows->rows, &pairs->b));
     }
-    return block_compare_pairs(context, pairs, count);
+    return partners_compare(scratch, pairs, count, are_entries);
 }
 
 static graph_status write_pairs(call *frame, const search *job, const graph_array *a_rows,
@@ -118,7 +119,7 @@ static graph_status write_pairs(call *frame, const search *job, const graph_arra
     TRY(store_import_indices(scratch, a_rows, job->queries->rows, true, "a_rows", &pairs.a_rows));
     TRY(store_import_indices(scratch, b_rows, job->rows->rows, true, "b_rows", &pairs.b_rows));
     TRY(NEW(scratch, &pairs.values, count));
-    TRY(compare_pairs(scratch, job, &pairs, count));
+    TRY(compare_pairs(scratch, job, &pairs, count, false));
     graph_array values = graph_array_vector(pairs.values, count, GRAPH_FLOAT32, context->device);
     return array_copy(context, &values, out, "the result");
 }
@@ -162,7 +163,7 @@ static graph_status weigh_edges(call *frame, const graph_csr *graph, const graph
     TRY(csr_as_coo(&frame->scratch, &edges, &ends));
     pairs_job pairs = {
         .a_rows = ends.row_indices, .b_rows = ends.col_indices, .values = result->view.values};
-    return compare_pairs(&frame->scratch, &job, &pairs, edges.entries);
+    return compare_pairs(&frame->scratch, &job, &pairs, edges.entries, job.rows->csr == graph);
 }
 
 graph_status graph_similarity_edges(graph_context *context, const graph_csr *graph,

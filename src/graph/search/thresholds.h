@@ -16,6 +16,17 @@
     X(search_tiled_queries, 129)                                                                   \
     /* If not 0, the factor by which the stages grow. */                                           \
     X(search_growth, 0)                                                                            \
+    /* Sets get bitmaps if those take fewer bits than this for each member. Postings cost about    \
+     * the same there, and take more memory. */                                                    \
+    X(bitmap_bits_per_member, 128)                                                                 \
+    /* The most visits in a span of the GPU's bitmap filter, which repay loading its tile. */      \
+    X(bitmap_span, 8192)                                                                           \
+    /* Listed pairs are grouped by owner this many at a time, unless both rows are so short. */    \
+    X(partner_batch, 1 << 25)                                                                      \
+    X(partner_short_row, 8)                                                                        \
+    /* On a GPU, the longest owner that one warp takes, and the fewest slots for a column. */      \
+    X(partner_warp_row, 128)                                                                       \
+    X(partner_table_share, 4)                                                                      \
     /* How many of a metric's filters to skip, starting with the fastest. */                       \
     X(search_skipped_filters, 0)                                                                   \
     /* If not 0, an approximate search uses IVF even where the exact search is cheaper. Unlike     \
