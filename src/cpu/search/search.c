@@ -208,5 +208,6 @@ const search_ops cpu_search_ops = {.shape = shape,
                                    .order = order,
                                    .fill_dense = fill_dense,
                                    .sets = &cpu_sets_ops,
+                                   .pairwise = &cpu_pairwise_ops,
                                    .fill_sparse = cpu_fill_sparse,
                                    SEARCH_REDUCTIONS(STEP_ENTRY) SEARCH_STEPS(STEP_ENTRY)};

@@ -1,5 +1,6 @@
 /* Launches the search's kernels. graph/search/ops.h says what each operation does. */
 #include "cuda/primitives/primitives.h"
+#include "cuda/search/pairwise/kernels.h"
 #include "cuda/search/product.h"
 #include "cuda/search/sets/kernels.h"
 #include "graph/search/ops.h"
@@ -145,11 +146,16 @@ const search_ops cuda_search_ops = {.shape = shape,
                                     .refine = refine,
                                     .order = order,
                                     .fill_dense = fill_dense,
+                                    .pairwise = &cuda_pairwise_ops,
                                     .sets = &cuda_sets_ops,
                                     .fill_sparse = fill_sparse,
                                     SEARCH_REDUCTIONS(STEP_ENTRY) SEARCH_STEPS(STEP_ENTRY)};
 
-const kernel *const search_kernels[] = {SEARCH_KERNELS(KERNEL_ENTRY) SEARCH_STEPS(STEP_KERNEL_ENTRY)
-                                            SEARCH_REDUCTIONS(STEP_KERNEL_ENTRY)
-                                                SETS_KERNELS(KERNEL_ENTRY)
-                                                    SETS_RULES(STEP_KERNEL_ENTRY) NULL};
+/* clang-format off */
+const kernel *const search_kernels[] = {
+    PAIRWISE_KERNEL_ENTRIES
+    SEARCH_KERNELS(KERNEL_ENTRY) SEARCH_STEPS(STEP_KERNEL_ENTRY)
+    SEARCH_REDUCTIONS(STEP_KERNEL_ENTRY)
+    SETS_KERNELS(KERNEL_ENTRY) SETS_RULES(STEP_KERNEL_ENTRY)
+    NULL};
+/* clang-format on */

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "graph/runtime/backend.h"
+#include "graph/search/rules/pairwise/elements.h"
 #include "graph/search/rules/sets/steps.h"
 #include "graph/search/rules/steps.h"
 
@@ -34,6 +35,21 @@ typedef struct sets_ops {
 extern const sets_ops cpu_sets_ops;
 extern const sets_ops cuda_sets_ops;
 
+/* The operations for a dense matrix of dense rows. */
+typedef struct pairwise_ops {
+    int64_t least_patches; /* with fewer, most of the device would be idle */
+    /* How `multiply` reads its points, and the multiple to which their width is padded. */
+    point_layout layout;
+    int64_t column_step;
+    /* Writes the elements that are certain, and lists or marks the others. It needs has_product. */
+    graph_status (*multiply)(scope *scratch, const pairwise_job *job);
+    graph_status (*sum_patches)(graph_context *context, const pairwise_job *job);
+    PAIRWISE_STEPS(STEP_OPERATION)
+} pairwise_ops;
+
+extern const pairwise_ops cpu_pairwise_ops;
+extern const pairwise_ops cuda_pairwise_ops;
+
 /* The back ends' filters emit different candidates. After `refine` their results are equal. */
 typedef struct search_ops {
     graph_status (*shape)(graph_context *context, search_shape *shape);
@@ -53,6 +69,7 @@ typedef struct search_ops {
      * `scratch`, and may move within it. It destroys the owners. No list may exceed `longest`. */
     graph_status (*order)(scope *scratch, result_pairs *results, int64_t longest);
     graph_status (*fill_dense)(graph_context *context, const candidates *held, result_tile out);
+    const pairwise_ops *pairwise;
     graph_status (*fill_sparse)(scope *scratch, const sparse_stage *stage, result_tile out);
     SEARCH_REDUCTIONS(REDUCTION_OPERATION)
     const sets_ops *sets;

@@ -1,7 +1,9 @@
-/* Computes the value of every pair, in tiles of whole result rows. Dense rows use the pair
- * function, and sparse rows the estimates of rules/estimate.h where those are precise enough. Tiles
- * are written in place if the caller's matrix allows it. It costs queries x rows. */
+/* Computes the value of every pair, in tiles of whole result rows. Dense rows get the pair
+ * function's values, mostly by pairwise.c, and sparse rows the estimates of rules/estimate.h where
+ * those are precise enough. Tiles are written in place if the caller's matrix allows it. It costs
+ * queries x rows. */
 #include "graph/runtime/array_transfer.h"
+#include "graph/search/pairwise.h"
 #include "graph/search/search.h"
 
 /* Large enough to fill a GPU, and small enough to keep a file's writer fed. */
@@ -12,6 +14,8 @@ typedef struct dense_state {
     search job;
     int64_t segment_bytes;
     segment part; /* the last segment loaded, which is reused if it is the only one */
+    pairwise_state pairwise;
+    bool mirrored; /* one triangle is computed, and written to both */
     /* The tiles go to `out`, or to `receive` if that is NULL. */
     const graph_array *out;
     graph_tile_function *receive;
@@ -24,12 +28,27 @@ static graph_status hold_segment(dense_state *state, int64_t first) {
         return GRAPH_OK;
     }
     scope_close(&part->memory);
+    state->pairwise.packed = (struct pairwise_points){0};
     const search *job = &state->job;
     int64_t count = 0;
     TRY(segment_fit(state->context, &job->how, job->rows, first, state->segment_bytes, false,
                     &count));
     TRY(segment_load(state->context, &job->how, job->rows, first, count, part));
     return segment_prepare(part, job->how.sparse ? FILTER_POSTINGS : FILTER_EXACT);
+}
+
+static graph_status fill_dense(dense_state *state, const candidates *held, result_tile out) {
+    graph_context *context = state->context;
+    if (state->pairwise.method == PAIRWISE_PAIRS) {
+        return context->backend->search->fill_dense(context, held, out);
+    }
+    pairwise_job job = {held->how, held->queries, held->rows, .out = out};
+    if (state->mirrored) {
+        job.mirror = (float *)state->out->data + held->rows.first * out.pitch + held->queries.first;
+    }
+    return rectangle_is_wanted(&job, 0, 0, job.rows.rows)
+               ? pairwise_fill(&state->pairwise, &state->part, job)
+               : GRAPH_OK;
 }
 
 static graph_status fill_tile(dense_state *state, scope *scratch, int64_t first, int64_t count,
@@ -51,7 +70,7 @@ static graph_status fill_tile(dense_state *state, scope *scratch, int64_t first,
         stage.end = stage.index.tiles;
         result_tile part = {tile.values + row, tile.pitch};
         TRY(job->how.sparse ? context->backend->search->fill_sparse(scratch, &stage, part)
-                            : context->backend->search->fill_dense(context, held, part));
+                            : fill_dense(state, held, part));
     }
     return GRAPH_OK;
 }
@@ -82,17 +101,29 @@ static bool writes_in_place(const dense_state *state) {
            (out->col_stride == 1 || out->cols <= 1);
 }
 
-/* Chooses the number of rows in a tile, and the memory for a segment. */
+/* Chooses the method, the number of rows in a tile, and the memory for a segment. */
 static graph_status plan_tiles(dense_state *state, int64_t *step) {
     graph_context *context = state->context;
     const search *job = &state->job;
     search_shape shape;
     TRY(segment_shape(context, &shape));
     int64_t room = memory_room(context, 2 * SEGMENT_BYTES);
-    state->segment_bytes = room / 2;
+    state->pairwise.method = pairwise_choose(context, &job->how, job->query_count, job->rows, room);
+    bool packs = state->pairwise.method != PAIRWISE_PAIRS;
+    state->mirrored = packs && job->how.self_join && job->query_count == job->rows->rows &&
+                      writes_in_place(state);
+    /* Two float64 copies of the rows take twice what a search's two float32 copies do. */
+    state->segment_bytes = room / (packs ? 4 : 2);
     int64_t row_bytes = block_row_bytes(context, job->queries) + (int64_t)sizeof(sparse_query);
     row_bytes += writes_in_place(state) ? 0 : job->rows->rows * (int64_t)sizeof(float);
+    row_bytes += packs ? pairwise_query_bytes(job->rows) : 0;
     *step = max64(1, min64(shape.batch_queries, min64(TILE_BYTES, room / 8) / row_bytes));
+    if (packs) {
+        /* Each launch must end soon enough to cancel, and should have only whole patches. */
+        double terms = (double)job->rows->rows * (double)job->rows->cols;
+        *step = (int64_t)fmin((double)*step, PADDED_POINTS + 2 * shape.exact_terms / terms);
+        *step -= *step > PADDED_POINTS ? *step % PADDED_POINTS : 0;
+    }
     return GRAPH_OK;
 }
 
@@ -111,7 +142,8 @@ static graph_status fill_tiles(dense_state *state, scope *scratch) {
         TRY(NEW_HOST(scratch, &on_host, min64(step, rows) * cols));
     }
     for (int64_t first = 0; first < rows; first += step) {
-        TRY(context_progress(context, "similarity", (double)first / (double)rows));
+        double done = (double)first / (double)rows;
+        TRY(context_progress(context, "similarity", state->mirrored ? done * (2 - done) : done));
         int64_t count = min64(step, rows - first);
         graph_array tile =
             buffer ? graph_array_matrix(buffer, count, cols, GRAPH_FLOAT32, context->device)

@@ -27,6 +27,8 @@
     /* On a GPU, the longest owner that one warp takes, and the fewest slots for a column. */      \
     X(partner_warp_row, 128)                                                                       \
     X(partner_table_share, 4)                                                                      \
+    /* With fewer queries or rows, packing them for a dense matrix costs more than it saves. */    \
+    X(pairwise_least_side, 32)                                                                     \
     /* How many of a metric's filters to skip, starting with the fastest. */                       \
     X(search_skipped_filters, 0)                                                                   \
     /* If not 0, an approximate search uses IVF even where the exact search is cheaper. Unlike     \
