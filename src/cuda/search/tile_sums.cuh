@@ -290,7 +290,7 @@ DEVICE void sum_tile(const sparse_stage &stage, const visit &current) {
 /* A block gets one query's visits to adjacent tiles where it can, since those take equally long to
  * prepare. All queries visit these tiles before the next, which keeps long buckets cached. */
 DEVICE void prepare_item(const sparse_stage &stage, int64_t item, visit *out) {
-    int64_t warps = blockDim.x / WARP_THREADS;
+    int64_t warps = stage.tiles_at_once > 0 ? stage.tiles_at_once : blockDim.x / WARP_THREADS;
     int64_t first_tile = item / (stage.held.buffers * warps) * warps;
     int64_t tiles = min64(warps, stage.end - stage.begin - first_tile);
     item -= first_tile * stage.held.buffers;

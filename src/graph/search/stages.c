@@ -1,5 +1,7 @@
 #include "graph/search/stages.h"
 
+#include "graph/search/thresholds.h"
+
 #include "graph/search/pruning.h"
 
 graph_status buffers_open(scope *keep, candidates *held) {
@@ -13,6 +15,8 @@ graph_status buffers_open(scope *keep, candidates *held) {
 graph_status stages_run_sparse(scope *scratch, const segment *part, const candidates *held) {
     graph_context *context = scratch->context;
     sparse_stage stage = {*held, .index = part->index};
+    stage.skipped_share = (float)min64(THRESHOLD(context, postings_skipped_percent), 95) / 100;
+    stage.tiles_at_once = (int32_t)THRESHOLD(context, postings_tiles_at_once);
     TRY(NEW(scratch, &stage.queries, held->buffers));
     TRY(context->backend->search->describe_query(context, &stage, held->buffers));
     int64_t tiles = part->index.tiles;

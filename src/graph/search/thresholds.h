@@ -16,6 +16,9 @@
     X(search_tiled_queries, 129)                                                                   \
     /* If not 0, the factor by which the stages grow. */                                           \
     X(search_growth, 0)                                                                            \
+    /* The fields of a sparse_stage that have these names. */                                      \
+    X(postings_skipped_percent, 90)                                                                \
+    X(postings_tiles_at_once, 0)                                                                   \
     /* Sets get bitmaps if those take fewer bits than this for each member. Postings cost about    \
      * the same there, and take more memory. */                                                    \
     X(bitmap_bits_per_member, 128)                                                                 \

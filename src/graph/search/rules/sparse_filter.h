@@ -21,6 +21,8 @@ typedef struct sparse_stage {
     sparse_query *queries;
     int64_t begin;
     int64_t end;
+    float skipped_share;   /* the most of the needed product that skipped buckets may account for */
+    int32_t tiles_at_once; /* on a GPU; 0 means one for each warp of a block */
 } sparse_stage;
 
 RULE void describe_query(const sparse_stage *stage, int64_t buffer) {
@@ -109,7 +111,7 @@ RULE bool may_skip(const sparse_stage *stage, const tile_query *at) {
  * bound. `squares` are add_heavy's sums of the query's `count` values, in fixed-point steps. */
 RULE void skip_heavy(const sparse_stage *stage, tile_query *at, int64_t tile, const float *squares,
                      int64_t count) {
-    float allowed = 0.9F * needed_fraction(&stage->held.how, at);
+    float allowed = stage->skipped_share * needed_fraction(&stage->held.how, at);
     for (int tier = 0; tier < HEAVY_TIERS; tier++) {
         float own_part = heavy_length(squares[tier], count) / FULL_SUM;
         float unseen =
