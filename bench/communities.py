@@ -5,11 +5,13 @@ from functools import partial
 
 import numpy
 
+import libgraph
 from devices import place
-from job import Row, Settings, graph_job, run_peer, shape_of
+from job import Case, Job, Row, Settings, graph_job, run_peer, shape_of
 from libgraph import _core
 from libgraph._communities import community_options
 from library import fetch, open_context, peak_with_input, view
+from similarity_peers import scipy_matrix
 from timing import measure
 from workloads import Array, Workload, row_of_entry, xp
 
@@ -137,6 +139,24 @@ def run(method: str, settings: Settings, graph: Workload) -> Iterator[Row]:
         yield run_peer(program, "cpu", "igraph", partial(run_igraph, settings, graph, method))
 
 
+def run_from_host(settings: Settings, graph: Workload) -> Iterator[Row]:
+    """The package's function, from a SciPy matrix to NumPy labels, with its checks and copies."""
+    matrix = scipy_matrix(graph)
+    for name in settings.devices:
+        row = Row("libgraph Leiden", name)
+        device = libgraph.Device(name, threads=settings.threads)
+        find = partial(libgraph.leiden, matrix, device=device)
+        row.seconds, found = measure(find, settings.repeats)
+        if not abs(score(row, graph, found.labels) - found.modularity) <= MODULARITY_TOLERANCE:
+            row.wrong, row.note = True, f"WRONG: it reports a modularity of {found.modularity!r}"
+        yield row
+
+
+HOST_JOB = Job(
+    "Leiden from SciPy to NumPy",
+    {"social": Case("social", run_from_host)},
+    ("modularity", "communities"),
+)
 JOBS = {
     method: graph_job(method.title(), ("effort", "modularity", "communities"), partial(run, method))
     for method in METHODS

@@ -13,10 +13,9 @@ from libgraph import _core
 from libgraph._communities import community_options
 from library import fetch, fetch_csr, open_context, peak_with_input, sparse_matrix, view
 from timing import measure
-from workloads import Workload, xp
+from workloads import CSR_PARTS, Workload, xp
 
 STEPS = ("prepare", "pca", "knn", "graph", "leiden")
-CSR_PARTS = ("indptr", "indices", "data")
 VARIABLE_COLUMNS = 2000
 
 

@@ -40,13 +40,23 @@ def text(x: float, y: float, words: str, anchor: str = "middle", extra: str = ""
     return f'<text x="{x:.1f}" y="{y:.1f}" text-anchor="{anchor}"{extra}>{escape(words)}</text>'
 
 
-def line(points: list[tuple[float, float]], colour: str) -> str:
+def line(points: list[tuple[float, float]], colour: str, extra: str = "") -> str:
     path = " ".join(f"{x:.1f},{y:.1f}" for x, y in points)
-    return f'<polyline points="{path}" fill="none" stroke="{colour}"/>'
+    return f'<polyline points="{path}" fill="none" stroke="{colour}"{extra}/>'
 
 
 def mark(x: float, y: float, effort: str, colour: str) -> str:
     return f'<path transform="translate({x:.1f} {y:.1f})" d="{MARKS[effort]}" fill="{colour}"/>'
+
+
+def open_svg(width: int, height: int, title: str) -> Iterator[str]:
+    yield (
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
+        f'viewBox="0 0 {width} {height}" font-family="sans-serif" font-size="11" fill="#222">'
+    )
+    yield f"<title>{title}</title>"
+    # A ground of its own keeps it readable on a dark page.
+    yield f'<rect width="{width}" height="{height}" rx="6" fill="#fff"/>'
 
 
 def modularity_ticks(values: list[float]) -> tuple[list[float], int]:
@@ -117,13 +127,7 @@ def draw(rows: list[Result]) -> Iterator[str]:
     panels.append(draw_legend(rows, colours))
     width = PANEL_WIDTH * min(len(panels), PANELS_IN_A_ROW) + 10
     height = PANEL_HEIGHT * math.ceil(len(panels) / PANELS_IN_A_ROW)
-    yield (
-        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
-        f'viewBox="0 0 {width} {height}" font-family="sans-serif" font-size="11" fill="#222">'
-    )
-    yield "<title>Time against modularity; up and to the left is better</title>"
-    # A ground of its own keeps it readable on a dark page.
-    yield f'<rect width="{width}" height="{height}" rx="6" fill="#fff"/>'
+    yield from open_svg(width, height, "Time against modularity; up and to the left is better")
     for index, panel in enumerate(panels):
         down, across = divmod(index, PANELS_IN_A_ROW)
         yield f'<g transform="translate({across * PANEL_WIDTH} {down * PANEL_HEIGHT})">'

@@ -25,6 +25,7 @@ import analytics
 import communities
 import coo_to_csr
 import devices
+import index
 import knn
 import options
 import pca
@@ -42,6 +43,8 @@ JOBS = {
     "coo-to-csr": coo_to_csr.JOB,
     "similarity": similarity.JOB,
     "knn": knn.JOB,
+    "index": index.JOB,
+    "from-host": communities.HOST_JOB,
     "pca": pca.JOB,
     "pipeline": pipeline.JOB,
 }

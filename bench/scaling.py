@@ -1,14 +1,15 @@
-"""Prints how times change with a graph's size, or with the number of CPU threads.
+"""Prints how times change with an input's size, or with the number of CPU threads.
 
     python3 bench/scaling.py size --device cuda
     python3 bench/scaling.py threads social road --scale 0.1
     python3 bench/scaling.py analytics follows --analytic strong
+    python3 bench/scaling.py knn points places
 
 `size` times Louvain and Leiden on each graph at --scale and at a tenth of it. The stored entries do
 not grow exactly ten times, so its last column is ten times the ratio of the times for one entry: 10
-is linear. `analytics` does the same for the analytics, and for their peak memory too. `threads`
-times Louvain and Leiden on the CPU, on 1, 2, 4 and so on up to --threads. It exits with 1 if a
-result is wrong, or differs between two numbers of threads.
+is linear. `analytics` does the same for the analytics, and for their peak memory too, and `knn`
+for cases of run.py's knn. `threads` times Louvain and Leiden on the CPU, on 1, 2, 4 and so on up to
+--threads. It exits with 1 if a result is wrong, or differs between two numbers of threads.
 """
 
 import argparse
@@ -18,6 +19,7 @@ import sys
 
 import analytics
 import devices
+import knn
 import options
 from communities import EFFORTS, METHODS, run_libgraph
 from job import Row, Settings, size_of
@@ -32,22 +34,27 @@ def parse_arguments() -> argparse.Namespace:
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     add = parser.add_argument
-    add("by", choices=("size", "threads", "analytics"))
-    add("names", nargs="*", metavar="GRAPH", help="default: all of the job's graphs")
+    add("by", choices=("size", "threads", "analytics", "knn"))
+    add(
+        "names",
+        nargs="*",
+        metavar="GRAPH",
+        help="default: all of the job's graphs; for knn, points",
+    )
     add("--scale", type=float, default=1.0, help="the share of a graph's full size; default 1")
     add("--method", choices=METHODS, help="default: both")
     add("--effort", choices=EFFORTS, default="default")
     options.add_shared(parser)
     arguments = parser.parse_intermixed_args()
     options.check_shared(parser, arguments)
-    names = [*analytics.JOB.cases] if arguments.by == "analytics" else NAMES
+    names = {"analytics": [*analytics.JOB.cases], "knn": [*knn.CASES]}.get(arguments.by, NAMES)
     if arguments.method if arguments.by == "analytics" else arguments.analytic:
         parser.error("only analytics takes --analytic, and it takes no --method")
     if unknown := [name for name in arguments.names if name not in names]:
         parser.error(f"there is no graph {unknown[0]}; choose from {', '.join(names)}")
     if not arguments.scale > 0:
         parser.error("--scale must be above 0")
-    arguments.names = arguments.names or names
+    arguments.names = arguments.names or (["points"] if arguments.by == "knn" else names)
     arguments.methods = [arguments.method] if arguments.method else METHODS
     return arguments
 
@@ -102,6 +109,28 @@ def print_analytics(settings: Settings, arguments: argparse.Namespace) -> None:
             print_cells((name, rows[0].figures["analytic"], *cells), widths)
 
 
+def time_knn(settings: Settings, name: str, scale: float) -> tuple[int, float]:
+    """The case's number of rows, and its milliseconds."""
+    case = knn.CASES[name]
+    data = WORKLOADS[case.workload](scale)
+    row = next(case.run(settings, data))
+    if row.wrong or row.seconds is None:
+        sys.exit(f"{name}: {row.note}")
+    return size_of(data)[0], 1000 * row.seconds
+
+
+def print_knn(settings: Settings, arguments: argparse.Namespace) -> None:
+    scales = (arguments.scale / 10, arguments.scale)
+    figures = [f"{figure} at {scale:g}" for scale in scales for figure in ("rows", "ms")]
+    figures.append("ratio of the times")
+    widths = (-9, *(max(len(title), 11) for title in figures))
+    print_header(("case", *figures), widths)
+    for name in arguments.names:
+        (few, short), (many, long) = (time_knn(settings, name, scale) for scale in scales)
+        cells = (f"{few:,}", f"{short:.2f}", f"{many:,}", f"{long:.2f}", f"{long / short:.1f}")
+        print_cells((name, *cells), widths)
+
+
 def print_by_threads(settings: Settings, arguments: argparse.Namespace) -> None:
     counts = [1 << power for power in range(1, settings.threads.bit_length())]
     figures = ["ms on 1 thread", *(f"speed-up on {count}" for count in counts)]
@@ -136,6 +165,11 @@ def main() -> None:
     if arguments.by == "analytics":
         print(f"## Analytics by size on {hardware}\n")
         print_analytics(settings, arguments)
+        print()
+        return
+    if arguments.by == "knn":
+        print(f"## kNN by size on {hardware}\n")
+        print_knn(settings, arguments)
         print()
         return
     print(f"## Time by {arguments.by} on {hardware}\n")

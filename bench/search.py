@@ -90,6 +90,25 @@ def check_lists(
     row.note = "WRONG: a value is off" if row.wrong else f"exact on {len(sample)} sampled"
 
 
+def product_alone(make_rows: Callable[[], Array]) -> Peer:
+    """PyTorch's float16 product of the rows with themselves, in both triangles. It selects nothing,
+    so it shows what the arithmetic of an exhaustive search costs."""
+
+    def convert() -> Index:
+        import torch
+
+        rows = torch.from_dlpack(make_rows()).half()
+
+        def search(count: int) -> Array:
+            for part in blocks_of(count, len(rows) // 4):
+                first = (rows[part] @ rows.T)[0, :1].clone()
+            return first
+
+        return lambda: search
+
+    return Peer("fp16 product", "torch", convert)
+
+
 def run_ours(settings: Settings, run: Callable[[str], tuple[Row, list[Array]]]) -> Iterator[Row]:
     """A row for each device. `run` also gives arrays on the host, on which devices must agree."""
     measured, *compared = settings.devices
@@ -115,21 +134,22 @@ def slice_that_fits(search: Search, queries: int, seconds: float) -> int:
     return count
 
 
-def time_peer(settings: Settings, peer: Peer, queries: int, first: Array, row: Row) -> None:
+def time_peer(settings: Settings, peer: Peer, queries: int, first: Array | None, row: Row) -> None:
     # PyTorch's notice that CSR tensors are in beta would land in the middle of the table.
     with warnings.catch_warnings(action="ignore", category=UserWarning):
         indexing, search = measure(peer.convert(), settings.repeats)
         count = slice_that_fits(search, queries, settings.peer_seconds)
         searching, values = measure(partial(search, count), settings.repeats)
     row.seconds = indexing + searching * queries / count
-    row.figures["error"] = f"{error_of(numpy.array(values.tolist())[: len(first)], first):.1e}"
+    if first is not None:
+        row.figures["error"] = f"{error_of(numpy.array(values.tolist())[: len(first)], first):.1e}"
     row.note = f"scaled from {count:,} of {queries:,} queries" if count < queries else ""
 
 
 def run_peers(
-    settings: Settings, device: str, peers: Sequence[Peer], queries: int, first: Array
+    settings: Settings, device: str, peers: Sequence[Peer], queries: int, first: Array | None
 ) -> Iterator[Row]:
-    """`first` has the right values of the first query."""
+    """`first` has the right values of the first query, or is None if the peers give none."""
     for peer in peers:
         run = partial(time_peer, settings, peer, queries, first)
         yield run_peer(peer.program, device, peer.module, run)

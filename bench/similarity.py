@@ -1,15 +1,17 @@
-"""Sparse rows with each other: the whole matrix of distances, or each row's ten most similar.
+"""Rows with each other: the whole matrix of distances, or each row's ten most similar.
 
 The time includes the check of the input, the index, and the allocation of the result.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 
 import numpy
 
 import devices
 import similarity_peers
+import similarity_sets
 from devices import place
 from job import Case, Job, Row, Settings, shape_of
 from libgraph import _core
@@ -30,6 +32,9 @@ from workloads import Array, Workload, row_of_entry, xp
 
 TOP = 10
 DENSE_TOLERANCE = 1e-5
+
+# The matrix of `texts` is that of this share of its rows, which is 40,000 of them at full size.
+TEXTS_SHARE = 0.08
 
 
 class Oracle:
@@ -78,6 +83,16 @@ def arrays_of(matrix: Workload, device: str) -> list[Array]:
     return [place(matrix[part], device) for part in ("indptr", "indices", "data")]
 
 
+def check_matrix(row: Row, out: Array, distances: Callable[[int], Array]) -> list[Array]:
+    """Checks a sample of the rows, and returns them on the host."""
+    found = {query: place(out[query], "cpu").copy() for query in sample_of(len(out))}
+    errors = [error_of(values, distances(query)) for query, values in found.items()]
+    row.figures["error"] = f"{numpy.max(errors):.1e}"
+    row.wrong = not numpy.max(errors) <= DENSE_TOLERANCE
+    row.note = f"{'WRONG' if row.wrong else 'right'} on {len(found)} sampled"
+    return list(found.values())
+
+
 def time_dense(
     settings: Settings, matrix: Workload, oracle: Oracle, metric: str, device: str
 ) -> tuple[Row, list[Array]]:
@@ -94,12 +109,32 @@ def time_dense(
 
     row.seconds, out = measure(compare, settings.repeats)
     note_memory(row, context, [*arrays, out])
-    found = {query: place(out[query], "cpu").copy() for query in sample_of(oracle.rows)}
-    errors = [error_of(values, oracle.distances(metric, query)) for query, values in found.items()]
-    row.figures["error"] = f"{numpy.max(errors):.1e}"
-    row.wrong = not numpy.max(errors) <= DENSE_TOLERANCE
-    row.note = f"{'WRONG' if row.wrong else 'right'} on {len(found)} sampled"
-    return row, list(found.values())
+    return row, check_matrix(row, out, partial(oracle.distances, metric))
+
+
+def dense_distances(x: Array, metric: str, query: int) -> Array:
+    """One dense row's cosine or euclidean distances, in float64."""
+    rows = x.astype(xp.float64)
+    if metric == "euclidean":
+        return place(xp.linalg.norm(rows - rows[query], axis=1), "cpu")
+    lengths = xp.linalg.norm(rows, axis=1)
+    return place(1 - rows @ rows[query] / (lengths * lengths[query]), "cpu")
+
+
+def time_matrix(settings: Settings, x: Array, metric: str, device: str) -> tuple[Row, list[Array]]:
+    """The matrix of dense rows."""
+    row, placed = Row("libgraph", device), place(x, device)
+    context, rows = open_context(device, settings.threads), view(placed)
+    options = _core.SimilarityOptions(context, metric, True, 2)
+
+    def compare() -> Array:
+        out = devices.empty((len(x), len(x)), "float32", device)
+        _core.similarity_dense(context, _core.dense_matrix(context, rows), None, options, view(out))
+        return out
+
+    row.seconds, out = measure(compare, settings.repeats)
+    note_memory(row, context, [placed, out])
+    return row, check_matrix(row, out, partial(dense_distances, x, metric))
 
 
 def time_top(
@@ -130,6 +165,15 @@ def run_dense(metric: str, settings: Settings, matrix: Workload) -> Iterator[Row
         yield from run_peers(settings, device, peers, oracle.rows, oracle.distances(metric, 0))
 
 
+def run_texts(metric: str, settings: Settings, data: Workload) -> Iterator[Row]:
+    x = data["x"][: round(TEXTS_SHARE * len(data["x"]))]
+    for row in run_ours(settings, partial(time_matrix, settings, x, metric)):
+        yield replace(row, note=f"the first {len(x):,} rows; {row.note}")
+    for device in settings.devices if settings.peers else ():
+        peers = similarity_peers.for_dense_rows(place(x, device), metric, device)
+        yield from run_peers(settings, device, peers, len(x), dense_distances(x, metric, 0))
+
+
 def run_top(settings: Settings, matrix: Workload) -> Iterator[Row]:
     oracle = Oracle(matrix)
     yield from run_ours(settings, partial(time_top, settings, matrix, oracle))
@@ -143,5 +187,8 @@ CASES = {
     "ratings-manhattan": Case("ratings", partial(run_dense, "manhattan")),
     "ratings-top10": Case("ratings", run_top),
     "documents-top10": Case("documents", run_top),
+    "texts-cosine": Case("texts", partial(run_texts, "cosine")),
+    "texts-euclidean": Case("texts", partial(run_texts, "euclidean")),
+    **similarity_sets.CASES,
 }
-JOB = Job("Sparse similarity", CASES, COLUMNS)
+JOB = Job("Similarity", CASES, COLUMNS)

@@ -1,7 +1,8 @@
-"""Other libraries' ways to compare sparse rows.
+"""Other libraries' ways to compare rows.
 
-The two on the GPU multiply the matrix by dense blocks of its own rows, which is cuSPARSE's SpMM.
-They do not gather their blocks into one result. A list of the best has one more, the row itself.
+For sparse rows, the two on the GPU multiply the matrix by dense blocks of its own rows, which is
+cuSPARSE's SpMM. They do not gather their blocks into one result. A list of the best has one more,
+the row itself.
 """
 
 from functools import partial
@@ -140,6 +141,33 @@ def torch_manhattan(matrix: Workload) -> Index:
         return search
 
     return index
+
+
+def torch_dense(x: Array, metric: str) -> Index:
+    """A float32 product, which is what `cdist` uses too."""
+    import torch
+
+    rows = torch.from_dlpack(x)
+
+    def index() -> Search:
+        if metric == "euclidean":
+            return lambda count: torch.cdist(rows[:count], rows)[0]
+        unit = torch.nn.functional.normalize(rows)
+        return lambda count: (unit[:count] @ unit.T).neg_().add_(1)[0]
+
+    return index
+
+
+def scikit_learn_dense(x: Array, metric: str) -> Index:
+    from sklearn.metrics import pairwise_distances
+
+    return lambda: lambda count: pairwise_distances(x[:count], x, metric)[0]
+
+
+def for_dense_rows(x: Array, metric: str, device: str) -> list[Peer]:
+    if device == "cpu":
+        return [Peer("scikit-learn", "sklearn", partial(scikit_learn_dense, x, metric))]
+    return [Peer("PyTorch float32", "torch", partial(torch_dense, x, metric))]
 
 
 def on_gpu(matrix: Workload, top: int | None) -> list[Peer]:

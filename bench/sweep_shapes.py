@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from typing import NamedTuple
 
 from workloads import Workload, csr, normal, uniform, xp
 
@@ -22,6 +23,22 @@ DENSITIES = (0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1)
 
 # A call takes at least about this long, to launch its kernels or to wake its threads.
 LATENCY_SECONDS = 5e-5
+
+AXES = ("width", "k", "density", "metric", "queries")
+
+# A point that is more than this many times worse than a neighbour is a cliff.
+CLIFF = 3
+
+
+class Point(NamedTuple):
+    """A timed shape, as a line of the TSV."""
+
+    axis: str
+    series: str
+    at: str
+    ms: float
+    floor_ms: float
+    jump: float
 
 
 @dataclass(frozen=True)
