@@ -53,7 +53,7 @@ def fault_in_library(source: tuple[str, ...], header: tuple[str, ...]) -> str | 
     if own not in {None, other} and LAYERS.get(other or "", sys.maxsize) >= LAYERS[own or ""]:
         return f"{other} is not below {own}"
     is_driver = header[0] == "graph" and other not in {"runtime", "primitives"}
-    if source[0] in {"cpu", "cuda"} and is_driver and header[2] not in SHOWN_TO_BACK_ENDS:
+    if source[0] in {"cpu", "cuda"} and is_driver and SHOWN_TO_BACK_ENDS.isdisjoint(header[2:]):
         return "a back end sees a topic's operations, rules and thresholds, and not its driver"
     return None
 

@@ -114,6 +114,23 @@ BACKEND_TEST(tour, of_the_filters) {
     }
 }
 
+BACKEND_TEST(tour, of_the_tree) {
+    static const route by_tree = {"by a tree", 2, {{"tree_at_any_cost", 1}}};
+    static const question questions[] = {
+        {NEIGHBORS, 3, .metric = GRAPH_METRIC_EUCLIDEAN},
+        {NEIGHBORS, 70, .metric = GRAPH_METRIC_EUCLIDEAN, .weighted = true},
+        {LISTS, .metric = GRAPH_METRIC_SQEUCLIDEAN, .limited = true},
+        {LISTS, 2, .metric = GRAPH_METRIC_MANHATTAN, .limited = true},
+        {NEIGHBORS, 3, .metric = GRAPH_METRIC_CHEBYSHEV},
+        {NEIGHBORS, 3, .metric = GRAPH_METRIC_MINKOWSKI},
+        {NEIGHBORS, 3, .metric = GRAPH_METRIC_HAVERSINE},
+    };
+    for (int64_t at = 0; at < COUNT(questions); at++) {
+        search_at(context, &(stop){questions[at], DENSE, PLAIN, &by_tree}, 9, 1100, 2);
+    }
+    search_at(context, &(stop){questions[0], DENSE, PLAIN, &by_tree}, 9, 1100, 3);
+}
+
 BACKEND_TEST(tour, of_float64_rows) {
     static const stop stops[] = {
         {{NEIGHBORS, 3, .metric = GRAPH_METRIC_EUCLIDEAN}, DENSE, .way = &AS_IT_IS},

@@ -69,6 +69,34 @@ static graph_status search(graph_context *context, const operands *given, int va
     return status;
 }
 
+/* Takes the edges as points in space. The threshold is put back only after a success, since that
+ * would clear the message of a failure. */
+static graph_status search_by_tree(graph_context *context, const operands *given, int variant,
+                                   outcome *made) {
+    static const question questions[] = {
+        {NEIGHBORS_BY_INDEX, 4, .metric = GRAPH_METRIC_EUCLIDEAN},
+        {LISTS, 0, GRAPH_METRIC_MANHATTAN, .limited = true, .threshold = 9, .first_row = 1}};
+    const edge_list *edges = given->edges;
+    float *cells = host_new(3 * edges->count, sizeof *cells);
+    for (int64_t at = 0; at < edges->count; at++) {
+        cells[3 * at] = (float)edges->from[at];
+        cells[3 * at + 1] = (float)edges->to[at];
+        cells[3 * at + 2] = edges->weights[at];
+    }
+    graph_array points = graph_array_matrix(cells, edges->count, 3, GRAPH_FLOAT32, GRAPH_HOST);
+    graph_matrix *rows = NULL;
+    ASSERT_OK(context, graph_testing_set(context, "tree_at_any_cost", 1));
+    graph_status status = graph_matrix_wrap_array(context, &points, &rows);
+    if (status == GRAPH_OK) {
+        answer found;
+        status = question_try(context, &questions[variant], rows, NULL, &found);
+        keep_answer(&found, made);
+    }
+    graph_matrix_destroy(rows);
+    free(cells);
+    return status == GRAPH_OK ? graph_testing_set(context, "tree_at_any_cost", 0) : status;
+}
+
 static graph_status compare_pairs(graph_context *context, const operands *given, int variant,
                                   outcome *made) {
     (void)variant;
@@ -134,6 +162,8 @@ const operation SEARCH_OPERATIONS[] = {
     {"dense rows within a radius", search, DENSE_RADIUS},
     {"neighbours of dense sets", search, DENSE_SETS},
     {"tiles of dense rows", search, DENSE_TILES},
+    {"an index with a tree", search_by_tree, 0},
+    {"a threshold through a tree", search_by_tree, 1},
     {"neighbours in two shards", search_shards, 0},
     {"folded lists of two shards", search_shards, 1},
     {"listed pairs", compare_pairs, 0},

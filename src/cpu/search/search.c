@@ -1,6 +1,7 @@
 /* The exact part of a search on the CPU: the value of each candidate pair, the selection of each
  * query's best keys, and the sort of the results. */
 #include "cpu/search/ops.h"
+#include "cpu/search/tree/ops.h"
 #include "graph/primitives/host_sort.h"
 #include "graph/primitives/ops.h"
 
@@ -204,6 +205,7 @@ const search_ops cpu_search_ops = {.shape = shape,
                                    .filter_visits = cpu_filter_visits,
                                    .find_nearest = cpu_find_nearest,
                                    .filter_sparse = cpu_filter_sparse,
+                                   .tree = &cpu_tree_ops,
                                    .refine = refine,
                                    .order = order,
                                    .fill_dense = fill_dense,

@@ -3,6 +3,7 @@
 #include "cuda/search/pairwise/kernels.h"
 #include "cuda/search/product.h"
 #include "cuda/search/sets/kernels.h"
+#include "cuda/search/tree/kernels.h"
 #include "graph/search/ops.h"
 
 /* Counts the warps in the largest grid with which a kernel is launched. */
@@ -135,6 +136,8 @@ static graph_status fill_sparse(scope *scratch, const sparse_stage *stage, resul
 SEARCH_STEPS(CUDA_STEP)
 SEARCH_REDUCTIONS(CUDA_REDUCTION)
 
+extern const struct tree_ops cuda_tree_ops;
+
 const search_ops cuda_search_ops = {.shape = shape,
                                     .has_product = has_product,
                                     .pack_product = cuda_pack_product,
@@ -143,6 +146,7 @@ const search_ops cuda_search_ops = {.shape = shape,
                                     .filter_visits = filter_visits,
                                     .find_nearest = find_nearest,
                                     .filter_sparse = filter_sparse,
+                                    .tree = &cuda_tree_ops,
                                     .refine = refine,
                                     .order = order,
                                     .fill_dense = fill_dense,
@@ -157,5 +161,6 @@ const kernel *const search_kernels[] = {
     SEARCH_KERNELS(KERNEL_ENTRY) SEARCH_STEPS(STEP_KERNEL_ENTRY)
     SEARCH_REDUCTIONS(STEP_KERNEL_ENTRY)
     SETS_KERNELS(KERNEL_ENTRY) SETS_RULES(STEP_KERNEL_ENTRY)
+    TREE_KERNELS(KERNEL_ENTRY) TREE_STEPS(STEP_KERNEL_ENTRY)
     NULL};
 /* clang-format on */

@@ -1,6 +1,6 @@
 /* The k-nearest-neighbour calls, with and without a prepared index. search/search.c does the
  * work. */
-#include "graph/search/search.h"
+#include "graph/search/tree/tree.h"
 
 #include <graph/knn.h>
 
@@ -149,6 +149,7 @@ static graph_status prepare_whole(graph_context *context, graph_index *index) {
         return GRAPH_OK;
     }
     TRY(segment_load(context, &index->how, index->rows, 0, count, &index->whole));
+    TRY(tree_build(&index->whole));
     return segment_prepare(&index->whole, list_filters(context, &index->how).kinds[0]);
 }
 

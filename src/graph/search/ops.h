@@ -73,5 +73,6 @@ typedef struct search_ops {
     graph_status (*fill_sparse)(scope *scratch, const sparse_stage *stage, result_tile out);
     SEARCH_REDUCTIONS(REDUCTION_OPERATION)
     const sets_ops *sets;
+    const struct tree_ops *tree;
     SEARCH_STEPS(STEP_OPERATION)
 } search_ops;

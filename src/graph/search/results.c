@@ -33,13 +33,22 @@ graph_status results_assign(search_results *results, const result_pairs *pairs, 
     return GRAPH_OK;
 }
 
+static graph_status check_room(graph_context *context, double pairs) {
+    return memory_check_room(context, PAIR_BYTES * pairs, "the result",
+                             "list fewer pairs, or fewer rows at a time");
+}
+
+graph_status results_begin(search_results *results, int64_t count) {
+    TRY(check_room(results->memory.context, (double)count));
+    return results_assign(results, &results->pairs, count);
+}
+
 graph_status results_reserve(search_results *results, int64_t count) {
     graph_context *context = results->memory.context;
     if (count <= results->capacity && results->pairs.keys) {
         return GRAPH_OK;
     }
-    TRY(memory_check_room(context, PAIR_BYTES * (2 * (double)count - (double)results->capacity),
-                          "the result", "list fewer pairs, or fewer rows at a time"));
+    TRY(check_room(context, 2 * (double)count - (double)results->capacity));
     int64_t roomy = memory_room(context, 4 * results->capacity * PAIR_BYTES) / 2 / PAIR_BYTES;
     return results_assign(results, &results->pairs, max64(count, roomy));
 }
@@ -62,13 +71,15 @@ graph_status results_gather(search_results *results, scope *scratch, gather_job 
     return GRAPH_OK;
 }
 
-/* Sorts the pairs, and computes the offsets of the trimmed lists in `keep`. */
+/* Sorts the pairs unless a tree has, and computes the offsets of the trimmed lists in `keep`. */
 static graph_status measure(search_results *results, scope *keep, trim_job *job) {
     graph_context *context = keep->context;
     const search_ops *steps = context->backend->search;
     int64_t lists = results->pairs.lists;
-    TRY(NEW_ZEROED(&results->memory, &results->pairs.offsets, lists + 1));
-    TRY(context->backend->search->order(&results->memory, &results->pairs, results->longest));
+    if (!results->pairs.offsets) {
+        TRY(NEW_ZEROED(&results->memory, &results->pairs.offsets, lists + 1));
+        TRY(context->backend->search->order(&results->memory, &results->pairs, results->longest));
+    }
     job->from = results->pairs;
     TRY(NEW_ZEROED(keep, &job->lists.offsets, lists + 1));
     TRY(steps->measure_list(context, job, lists));

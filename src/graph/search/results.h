@@ -17,6 +17,10 @@ MUST_USE graph_status results_assign(search_results *results, const result_pairs
 /* Makes room for `count` pairs in all. Fails at once if so many could not be sorted. */
 MUST_USE graph_status results_reserve(search_results *results, int64_t count);
 
+/* Makes room for exactly `count` first pairs. It leaves none for sorting them, since the caller
+ * will free other memory before that. */
+MUST_USE graph_status results_begin(search_results *results, int64_t count);
+
 /* Appends the keys of the buffers, and records the queries whose buffers overflowed. */
 MUST_USE graph_status results_gather(search_results *results, scope *scratch, gather_job *job,
                                      int64_t *overflowed);

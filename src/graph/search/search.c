@@ -17,6 +17,7 @@
 #include "graph/search/sets/sets.h"
 #include "graph/search/stages.h"
 #include "graph/search/thresholds.h"
+#include "graph/search/tree/tree.h"
 
 enum {
     /* With fewer queries, launches cost more than candidates do, so the stages grow faster. */
@@ -227,8 +228,12 @@ static graph_status search_segment(search_state *state, int64_t first, int64_t c
     if (!job->prepared) {
         TRY(segment_load(state->context, &job->how, job->rows, first, count, &state->part));
     }
-    TRY(job->ivf ? probes_arrange_rows(job->ivf, &state->part) : GRAPH_OK);
     bool searched = false;
+    TRY(tree_search(job, &state->wanted, &state->part, &state->results, &searched));
+    if (searched) {
+        return GRAPH_OK;
+    }
+    TRY(job->ivf ? probes_arrange_rows(job->ivf, &state->part) : GRAPH_OK);
     if (is_symmetric_join(state)) {
         scope scratch = scope_open(state->context);
         TRY(scope_finish(&scratch, search_by_symmetry(state, &scratch, &searched)));
@@ -250,6 +255,9 @@ static graph_status plan_segment(search_state *state, int64_t first, int64_t *co
     int64_t room = memory_room(state->context, 2 * SEGMENT_BYTES);
     state->batch_bytes = room / (room < 2 * SEGMENT_BYTES ? 4 : 7);
     *count = job->rows->rows;
+    if (first == 0 && tree_takes_all_rows(state->context, job, &state->wanted)) {
+        return GRAPH_OK;
+    }
     return job->prepared ? GRAPH_OK
                          : segment_fit(state->context, &job->how, job->rows, first, room / 2,
                                        job->ivf != NULL, count);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "graph/search/comparison.h"
+#include "graph/search/rules/tree/tree.h"
 
 /* The working memory of a search, beside its input and result, if the device has twice that. */
 static const int64_t SEGMENT_BYTES = (int64_t)5 << 29;
@@ -36,6 +37,7 @@ typedef struct segment {
     transform space;
     packed_rows product;
     packed_rows direct;
+    spatial_tree tree;
     bool deduplicated;
     bool *redundant; /* the rows that segment_drop_duplicates left out, or NULL if none */
 } segment;

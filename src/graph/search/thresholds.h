@@ -32,8 +32,13 @@
     X(partner_table_share, 4)                                                                      \
     /* With fewer queries or rows, packing them for a dense matrix costs more than it saves. */    \
     X(pairwise_least_side, 32)                                                                     \
-    /* How many of a metric's filters to skip, starting with the fastest. */                       \
+    /* How many of a metric's filters to skip, starting with the fastest. Any skips the tree. */   \
     X(search_skipped_filters, 0)                                                                   \
+    /* Caps on the columns of rows that get a spatial tree, and on the queries of one walk. */     \
+    X(tree_width, INT32_MAX)                                                                       \
+    X(tree_batch, INT32_MAX)                                                                       \
+    /* If not 0, a tree is used even where the exhaustive search is cheaper. */                    \
+    X(tree_at_any_cost, 0)                                                                         \
     /* If not 0, an approximate search uses IVF even where the exact search is cheaper. Unlike     \
      * the other thresholds, this changes the result. */                                           \
     X(recall_at_any_cost, 0)
