@@ -101,6 +101,7 @@ static void close_gpu(graph_context *context) {
         if (device->close_algebra) {
             device->close_algebra(device);
         }
+        gpu_unpin(device);
         if (device->pool) {
             cudaMemPoolDestroy(device->pool);
         }
@@ -182,6 +183,7 @@ static void release(graph_context *context, void *data, size_t bytes) {
 
 static graph_status trim(graph_context *context) {
     TRY(cuda_check(context, cudaStreamSynchronize(context->gpu->stream), "finish on the GPU"));
+    gpu_unpin(context->gpu);
     return cuda_check(context, cudaMemPoolTrimTo(context->gpu->pool, 0), "trim the memory pool");
 }
 
@@ -197,13 +199,6 @@ static int64_t room(graph_context *context, int64_t wanted) {
         cudaMemGetInfo(&unreserved, &total);
     }
     return min64(wanted, (int64_t)(reserved - used + unreserved));
-}
-
-graph_status gpu_copy(graph_context *context, void *to, const void *from, size_t bytes) {
-    cudaStream_t stream = context->gpu->stream;
-    TRY(cuda_check(context, cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream),
-                   "copy on the GPU"));
-    return cuda_check(context, cudaStreamSynchronize(stream), "finish on the GPU");
 }
 
 graph_status gpu_fill(graph_context *context, void *data, int byte, size_t bytes) {

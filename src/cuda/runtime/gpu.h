@@ -22,6 +22,8 @@ typedef struct gpu {
     cudaStream_t stream;
     cudaEvent_t callers_work;
     cudaMemPool_t pool;
+    char *pinned; /* two buffers of `chunk_bytes` on the host for large copies, or NULL */
+    int64_t chunk_bytes;
     device_limits limits;
     bool wait_after_launch;
     planned_kernel plans[PLAN_SLOTS]; /* a hash table, keyed by the address of the descriptor */
@@ -44,6 +46,9 @@ MUST_USE graph_status cuda_check(graph_context *context, cudaError_t error, cons
 /* These implement device_ops.copy, which waits for all earlier work, and device_ops.fill. */
 MUST_USE graph_status gpu_copy(graph_context *context, void *to, const void *from, size_t bytes);
 MUST_USE graph_status gpu_fill(graph_context *context, void *data, int byte, size_t bytes);
+
+/* Frees the pinned buffers of gpu_copy, which makes them again when it needs them. */
+void gpu_unpin(gpu *device);
 
 /* Copies one variable to new device memory, or back. */
 #define UPLOAD(scratch, pointer, variable)                                                         \

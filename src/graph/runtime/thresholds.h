@@ -21,7 +21,10 @@ int64_t context_threshold(const graph_context *context, const char *name, int64_
 
 #define RUNTIME_THRESHOLDS(X)                                                                      \
     /* CPU loops with less work stay on one thread, which is cheaper than waking the others. */    \
-    X(parallel_work, 8192)
+    X(parallel_work, 8192)                                                                         \
+    /* The bytes of each of the two pinned buffers that large copies to and from a GPU go through. \
+     */                                                                                            \
+    X(pinned_chunk, 8 << 20)
 
 enum {
     RUNTIME_THRESHOLDS(THRESHOLD_DEFAULT)
