@@ -197,4 +197,13 @@ BACKEND_TEST(tour, of_the_probes) {
     static const stop place = {
         {NEIGHBORS, 4, .metric = GRAPH_METRIC_EUCLIDEAN, .recall = 0.3}, DENSE, PLAIN, &PROBING};
     search_at_every_width(context, &place, 1100, 1100);
+    static const route refining = {
+        "refining each stage", 2, {{"recall_at_any_cost", 1}, {"ivf_deferred_width", 1000}}};
+    search_at(context, &(stop){place.asked, DENSE, PLAIN, &refining}, 70, 1100, 140);
+    static const stop lookup = {
+        {NEIGHBORS_BY_INDEX, 4, .metric = GRAPH_METRIC_EUCLIDEAN, .recall = 0.3},
+        DENSE,
+        PLAIN,
+        &PROBING};
+    search_at(context, &lookup, 5, 1100, 10);
 }

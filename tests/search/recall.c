@@ -81,6 +81,7 @@ static const route ROUTES[] = {
     {"in segments and batches",
      3,
      {{"recall_at_any_cost", 1}, {"search_segment", 700}, {"search_batch", 97}}},
+    {"by estimates", 2, {{"recall_at_any_cost", 1}, {"ivf_deferred_width", 0}}},
     {"with little room", 5, {{"recall_at_any_cost", 1}, {"search_capacity", 3}}},
     {"without OpenBLAS", 2, {{"recall_at_any_cost", 1}, {"search_skipped_filters", 1}}},
 };
@@ -120,7 +121,7 @@ BACKEND_TEST(recall_same_bytes, on_hostile_rows) {
     for (texture kind = FEW_VALUES; kind < TEXTURES; kind++) {
         question asked = {NEIGHBORS, 5, GRAPH_METRIC_EUCLIDEAN, .recall = 0.9};
         follow_routes(context, texture_name(kind), dataset_generate(1500, 7, 100, kind, 35), DENSE,
-                      asked, 2);
+                      asked, 3);
     }
 }
 

@@ -18,7 +18,6 @@ graph_status cpu_pack_product(scope *keep, pack_job *job);
 graph_status cpu_filter_product(graph_context *context, const dense_stage *stage);
 graph_status cpu_filter_mirrored(graph_context *context, const mirror_stage *stage);
 graph_status cpu_filter_visits(graph_context *context, const probe_stage *stage);
-graph_status cpu_find_nearest(scope *scratch, const nearest_job *job);
 graph_status cpu_filter_direct(graph_context *context, const dense_stage *stage);
 graph_status cpu_filter_sparse(scope *scratch, const sparse_stage *stage);
 graph_status cpu_fill_sparse(scope *scratch, const sparse_stage *stage, result_tile out);

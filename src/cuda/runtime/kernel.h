@@ -15,6 +15,7 @@ enum {
     MAX_BLOCK_THREADS = 1024,
     WHOLE_BLOCK = 0, /* as threads_per_item: a whole block works on each item */
     ANY_BLOCK = 0,   /* as preferred_block: take the block with the best occupancy */
+    ALL_SHARED = -1, /* as shared_per_thread: as much as a block may have, whatever its size */
     MAX_KERNELS = 512
 };
 

@@ -16,6 +16,15 @@ static int64_t shared_bytes(const launch_plan *plan) {
     return plan->needs.static_shared + plan->dynamic_shared;
 }
 
+static int64_t dynamic_shared(const kernel *subject, const kernel_needs *needs,
+                              const device_limits *limits, int block) {
+    if (subject->shared_per_thread != ALL_SHARED) {
+        return (int64_t)block * subject->shared_per_thread;
+    }
+    int64_t cap = limits->shared_cap > 0 ? limits->shared_cap : INT64_MAX;
+    return max64(0, min64(cap, limits->shared_per_block) - needs->static_shared);
+}
+
 static bool within_caps(const launch_plan *plan, const device_limits *limits) {
     return (limits->block_cap == 0 || plan->block <= limits->block_cap) &&
            (limits->shared_cap == 0 || shared_bytes(plan) <= limits->shared_cap);
@@ -47,7 +56,7 @@ bool plan_choose(const kernel *subject, kernel_needs needs, const device_limits 
     bool found = false;
     for (int block = WARP_THREADS; block <= needs.max_block; block += WARP_THREADS) {
         launch_plan candidate = {.block = block,
-                                 .dynamic_shared = (int64_t)block * subject->shared_per_thread,
+                                 .dynamic_shared = dynamic_shared(subject, &needs, limits, block),
                                  .needs = needs};
         if (shared_bytes(&candidate) > limits->shared_per_block) {
             continue;

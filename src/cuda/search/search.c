@@ -1,5 +1,6 @@
 /* Launches the search's kernels. graph/search/ops.h says what each operation does. */
 #include "cuda/primitives/primitives.h"
+#include "cuda/search/ivf/kernels.h"
 #include "cuda/search/pairwise/kernels.h"
 #include "cuda/search/product.h"
 #include "cuda/search/sets/kernels.h"
@@ -47,14 +48,6 @@ static bool has_product(void) {
 static graph_status filter_visits(graph_context *context, const probe_stage *stage) {
     static const kernel *const KERNELS[] = BY_WIDTH(filter_visits);
     return LAUNCH(context, KERNELS[width_class(&stage->dense.rows)], stage->most_visits, stage);
-}
-
-static graph_status find_nearest(scope *scratch, const nearest_job *job) {
-    nearest_args args = {.job = *job};
-    TRY(NEW(scratch, &args.keys, job->buffers * job->ivf_lists));
-    TRY(LAUNCH(scratch->context, &key_ivf_lists_kernel,
-               divide_up(job->buffers, PANEL_ROWS) * (job->ivf_lists / PANEL_ROWS), &args));
-    return LAUNCH(scratch->context, &select_ivf_lists_kernel, job->buffers, &args);
 }
 
 static graph_status filter_dense(scope *scratch, const dense_stage *stage) {
@@ -144,7 +137,7 @@ const search_ops cuda_search_ops = {.shape = shape,
                                     .filter_mirrored = cuda_filter_mirrored,
                                     .filter_dense = filter_dense,
                                     .filter_visits = filter_visits,
-                                    .find_nearest = find_nearest,
+                                    .ivf = &cuda_ivf_ops,
                                     .filter_sparse = filter_sparse,
                                     .tree = &cuda_tree_ops,
                                     .refine = refine,
@@ -162,5 +155,6 @@ const kernel *const search_kernels[] = {
     SEARCH_REDUCTIONS(STEP_KERNEL_ENTRY)
     SETS_KERNELS(KERNEL_ENTRY) SETS_RULES(STEP_KERNEL_ENTRY)
     TREE_KERNELS(KERNEL_ENTRY) TREE_STEPS(STEP_KERNEL_ENTRY)
+    IVF_KERNELS(KERNEL_ENTRY) IVF_STEPS(STEP_KERNEL_ENTRY)
     NULL};
 /* clang-format on */

@@ -211,21 +211,6 @@ FLOAT64_PAIR_KERNEL(evaluate_float64, evaluate_args) {
     evaluate<true>(args);
 }
 
-/* Moves the keys up to `bound` to the front, in order, and returns how many there are. */
-DEVICE int64_t compact_keys(uint64_t *keys, int64_t filled, uint64_t bound) {
-    int64_t kept = 0;
-    for (int64_t at = lane(); at - lane() < filled; at += WARP_THREADS) {
-        uint64_t key = at < filled ? keys[at] : NO_KEY;
-        unsigned keeping = __ballot_sync(ALL_LANES, key <= bound);
-        __syncwarp();
-        if (key <= bound) {
-            keys[kept + count_lanes_below(keeping)] = key;
-        }
-        kept += __popc(keeping);
-    }
-    return kept;
-}
-
 /* Keeps the `top` smallest keys of each buffer that has new ones and has not overflowed. */
 SHAPED_KERNEL(keep_best, candidates, WARP_THREADS, ANY_BLOCK, 0) {
     FOR_EACH_WARP_ITEM(buffer, args.buffers) {

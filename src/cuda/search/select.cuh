@@ -55,3 +55,18 @@ DEVICE uint64_t warp_select(const uint64_t *keys, int64_t count, int64_t top) {
     });
     return range_of_keys(keys, count, bound).high;
 }
+
+/* Moves the keys up to `bound` to the front, in order, and returns how many there are. */
+DEVICE int64_t compact_keys(uint64_t *keys, int64_t filled, uint64_t bound) {
+    int64_t kept = 0;
+    for (int64_t at = lane(); at - lane() < filled; at += WARP_THREADS) {
+        uint64_t key = at < filled ? keys[at] : NO_KEY;
+        unsigned keeping = __ballot_sync(ALL_LANES, key <= bound);
+        __syncwarp();
+        if (key <= bound) {
+            keys[kept + count_lanes_below(keeping)] = key;
+        }
+        kept += __popc(keeping);
+    }
+    return kept;
+}

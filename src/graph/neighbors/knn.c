@@ -1,5 +1,6 @@
 /* The k-nearest-neighbour calls, with and without a prepared index. search/search.c does the
  * work. */
+#include "graph/search/ivf/kept.h"
 #include "graph/search/tree/tree.h"
 
 #include <graph/knn.h>
@@ -13,7 +14,8 @@ struct graph_index {
     uint64_t seed;
     const graph_share *share; /* set only in the temporary index of graph_knn */
     comparison how;
-    segment whole; /* all the rows, or none if they do not fit the memory */
+    segment whole;        /* all the rows, or none if they do not fit the memory */
+    const kept_ivf *kept; /* NULL unless searches at its recall can use IVF lists */
 };
 
 static const graph_knn_options DEFAULTS = {
@@ -94,7 +96,8 @@ static graph_status search_index(call *frame, const graph_index *index, const gr
                   .queries = queries ? queries : index->rows,
                   .top = k,
                   .threshold = radius ? *radius : NAN,
-                  .include_self = index->include_self && !queries};
+                  .include_self = index->include_self && !queries,
+                  .kept = index->kept};
     job.query_count = job.queries->rows;
     TRY(comparison_fit(context, &job.how, index->rows, queries));
     TRY(shard_take(context, index->share, &job));
@@ -164,7 +167,11 @@ static graph_status create_index(call *frame, const graph_matrix *rows,
     }
     graph_status status = prepare_whole(frame->context, index);
     scope_move_all(&index->whole.memory, &frame->result);
-    return status;
+    TRY(status);
+    search job = {index->how,      index->metric, rows, .queries = rows, .query_count = rows->rows,
+                  .threshold = NAN};
+    TRY(choose_prepared(frame->context, index, &job));
+    return kept_build(&frame->result, job, index->recall, index->seed, &index->kept);
 }
 
 graph_status graph_index_create(graph_context *context, const graph_matrix *rows,

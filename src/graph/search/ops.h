@@ -2,6 +2,7 @@
 #pragma once
 
 #include "graph/runtime/backend.h"
+#include "graph/search/rules/ivf/steps.h"
 #include "graph/search/rules/pairwise/elements.h"
 #include "graph/search/rules/sets/steps.h"
 #include "graph/search/rules/steps.h"
@@ -50,6 +51,31 @@ typedef struct pairwise_ops {
 extern const pairwise_ops cpu_pairwise_ops;
 extern const pairwise_ops cuda_pairwise_ops;
 
+typedef struct ivf_extent {
+    int64_t count;   /* of IVF lists */
+    int64_t longest; /* the most rows in one */
+} ivf_extent;
+
+/* The operations of the IVF search. They work without has_product too. */
+typedef struct ivf_ops {
+    graph_status (*find_nearest)(scope *scratch, const nearest_job *job);
+    /* Says whether estimate_visits can take points of this width. */
+    graph_status (*can_estimate)(graph_context *context, int64_t width, bool *able);
+    /* Appends to the visitors' buffers the estimates that reach their limits. */
+    graph_status (*estimate_visits)(scope *scratch, const probe_stage *stage,
+                                    const ivf_extent *lists);
+    /* Guesses each buffer's limit from its estimates, and drops those that are below the limit. */
+    graph_status (*keep_estimates)(graph_context *context, const keeping_job *job);
+    /* The other three serve a lookup, which rules/ivf/lookup.h describes. */
+    graph_status (*encode)(graph_context *context, const encoding_job *job);
+    graph_status (*find_nearest_to_few)(scope *scratch, const nearest_job *job);
+    graph_status (*scan_codes)(graph_context *context, const lookup_job *job);
+    IVF_STEPS(STEP_OPERATION)
+} ivf_ops;
+
+extern const ivf_ops cpu_ivf_ops;
+extern const ivf_ops cuda_ivf_ops;
+
 /* The back ends' filters emit different candidates. After `refine` their results are equal. */
 typedef struct search_ops {
     graph_status (*shape)(graph_context *context, search_shape *shape);
@@ -58,9 +84,9 @@ typedef struct search_ops {
     graph_status (*pack_product)(scope *keep, pack_job *job);
     graph_status (*filter_dense)(scope *scratch, const dense_stage *stage);
     graph_status (*filter_mirrored)(graph_context *context, const mirror_stage *stage);
-    /* The IVF search uses these two. They multiply matrices, but work without has_product too. */
+    const ivf_ops *ivf;
+    /* The product filter of the IVF search. It works without has_product too. */
     graph_status (*filter_visits)(graph_context *context, const probe_stage *stage);
-    graph_status (*find_nearest)(scope *scratch, const nearest_job *job);
     graph_status (*filter_sparse)(scope *scratch, const sparse_stage *stage);
     /* Runs the pair function on the candidates of each buffer that has not overflowed, and keeps
      * the best `top` keys in any order. If there are that many, the worst becomes the bound. */

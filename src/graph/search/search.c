@@ -29,7 +29,9 @@ enum {
     /* The size of a buffer's counts, bound, limit and other scalars. */
     BUFFER_BYTES = 128,
     /* IVF batches are this much larger, so that the queries that probe a list fill its panels. */
-    PROBED_BATCHES = 4
+    PROBED_BATCHES = 4,
+    /* A deferred IVF search has only three stages, so each may emit as many as with this growth. */
+    DEFERRED_GROWTH = 24
 };
 
 typedef struct search_state {
@@ -51,6 +53,7 @@ typedef struct attempt {
     int64_t growth;
     int64_t capacity;
     probe_table probes; /* covers all of `queries` */
+    bool deferred;      /* an IVF search tries probes_run_deferred first */
 } attempt;
 
 static graph_status search_buffers(search_state *state, scope *scratch, const attempt *now,
@@ -60,7 +63,9 @@ static graph_status search_buffers(search_state *state, scope *scratch, const at
     TRY(shard_bound_buffers(state->context, state->job, held));
     filter_kind kind = state->filters.kinds[now->fallback];
     const segment *part = &state->part;
-    if (state->job->ivf) {
+    if (now->deferred) {
+        TRY(probes_run_deferred(scratch, state->job->ivf, part, held, &now->probes));
+    } else if (state->job->ivf) {
         TRY(probes_run_stages(scratch, state->job->ivf, part, held, &now->probes, now->growth));
     } else if (kind == FILTER_POSTINGS) {
         TRY(stages_run_sparse(scratch, part, held));
@@ -141,7 +146,9 @@ static graph_status plan_retry(search_state *state, attempt *now) {
                                              THRESHOLD(state->context, search_capacity));
     bool falls_back =
         sufficient && state->wanted.top > 0 && now->fallback + 1 < state->filters.count;
-    if ((falls_back || state->job->ivf) && !part->how.sparse && !part->deduplicated) {
+    bool probed = state->job->ivf && !now->deferred;
+    now->deferred = false;
+    if ((falls_back || probed) && !part->how.sparse && !part->deduplicated) {
         TRY(segment_drop_duplicates(part, state->wanted.top + 1));
         if (part->redundant) {
             return GRAPH_OK;
@@ -155,6 +162,7 @@ static graph_status plan_retry(search_state *state, attempt *now) {
 
 static void plan_first_attempt(const search_state *state, attempt *now) {
     now->growth = state->part.shape.growth * (now->count < FEW_QUERIES ? 2 : 1);
+    now->growth = now->deferred ? DEFERRED_GROWTH : now->growth;
     now->capacity = min64(sufficient_capacity(state, now), state->part.rows.rows);
     now->capacity =
         min64(now->capacity, isnan(state->job->threshold) ? INT64_MAX : THRESHOLD_CAPACITY);
@@ -173,9 +181,12 @@ static graph_status run_attempts(search_state *state, scope *batch, attempt now)
 
 static graph_status search_batch(search_state *state, scope *batch, int64_t first, int64_t count) {
     const search *job = state->job;
-    attempt now = {.count = count, .probes.count = job->probes};
+    attempt now = {.count = count, .probes = job->probes};
     TRY(block_load(batch, &job->how, job->queries, job->first_query + first, count, &now.queries));
     if (job->ivf) {
+        /* Every segment chooses the same probes, so only the first one counts them. */
+        now.probes.saturated = state->part.rows.first == 0 ? now.probes.saturated : NULL;
+        TRY(probes_should_defer(state->context, &state->part, &now.deferred));
         TRY(probes_choose(batch, job->ivf, &now.queries, state->wanted.top, &now.probes));
         TRY(probes_arrange_queries(batch, job->ivf, &now.probes, count, &now.members));
     }
@@ -211,7 +222,7 @@ static graph_status search_by_symmetry(search_state *state, scope *scratch, bool
 
 static int64_t batch_queries(const search_state *state, const search_shape *shape) {
     int64_t row_bytes = block_row_bytes(state->context, state->job->queries) +
-                        state->job->probes * (int64_t)sizeof(int32_t);
+                        state->job->probes.count * (int64_t)sizeof(int32_t);
     int64_t most = shape->batch_queries * (state->job->ivf ? PROBED_BATCHES : 1);
     most = max64(1, min64(most, state->batch_bytes / 4 / row_bytes));
     int64_t queries = max64(1, state->job->query_count);
@@ -233,7 +244,7 @@ static graph_status search_segment(search_state *state, int64_t first, int64_t c
     if (searched) {
         return GRAPH_OK;
     }
-    TRY(job->ivf ? probes_arrange_rows(job->ivf, &state->part) : GRAPH_OK);
+    TRY(job->ivf && !job->prepared ? probes_arrange_rows(job->ivf, &state->part) : GRAPH_OK);
     if (is_symmetric_join(state)) {
         scope scratch = scope_open(state->context);
         TRY(scope_finish(&scratch, search_by_symmetry(state, &scratch, &searched)));
@@ -356,7 +367,7 @@ graph_status search_lists(scope *keep, const search *job, csr_view *lists) {
     return scope_finish(&state.results.memory, make_lists(&state, keep, lists));
 }
 
-graph_status search_run(call *frame, const search *job, graph_lists **out) {
+graph_status search_new_lists(call *frame, const search *job, graph_lists **out) {
     graph_context *context = frame->context;
     TRY(NEW_RESULT(frame, out));
     graph_lists *lists = *out;
@@ -372,5 +383,10 @@ graph_status search_run(call *frame, const search *job, graph_lists **out) {
     lists->include_self = search_lead(job);
     lists->upper = earlier ? earlier->upper : job->upper;
     lists->first_row = earlier ? earlier->first_row : job->shard.first_row + job->first_query;
-    return search_lists(&frame->result, job, &lists->view);
+    return GRAPH_OK;
+}
+
+graph_status search_run(call *frame, const search *job, graph_lists **out) {
+    TRY(search_new_lists(frame, job, out));
+    return search_lists(&frame->result, job, &(*out)->view);
 }

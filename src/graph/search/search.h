@@ -21,11 +21,13 @@ typedef struct search {
     bool upper;
     bool include_self;
     bool silent; /* report no progress */
-    /* If `ivf` is set, each query searches only its `probes` nearest IVF lists. That needs a `top`,
-     * no threshold, and `prepared` NULL. */
+    /* If `ivf` is set, each query searches only its nearest IVF lists, in a table with the settings
+     * of `probes`. That needs a `top`, no threshold, and `prepared` NULL or ordered by those lists.
+     */
     const ivf_index *ivf;
-    int64_t probes;
-    graph_share shard; /* zeroed unless `rows` are a shard of a larger matrix */
+    probe_table probes;
+    const struct kept_ivf *kept; /* what an index keeps for searches at its recall, or NULL */
+    graph_share shard;           /* zeroed unless `rows` are a shard of a larger matrix */
 } search;
 
 static inline int64_t search_all_rows(const search *job) {
@@ -39,6 +41,9 @@ static inline int64_t search_lead(const search *job) {
 
 /* Runs the search, and allocates the arrays of `lists` in `keep`. */
 MUST_USE graph_status search_lists(scope *keep, const search *job, csr_view *lists);
+
+/* Makes the call's result, with everything about the job's lists but their `view`. */
+MUST_USE graph_status search_new_lists(call *frame, const search *job, graph_lists **out);
 
 /* Runs the search, and makes its lists the result of the call. */
 MUST_USE graph_status search_run(call *frame, const search *job, graph_lists **out);

@@ -39,6 +39,12 @@
     X(tree_batch, INT32_MAX)                                                                       \
     /* If not 0, a tree is used even where the exhaustive search is cheaper. */                    \
     X(tree_at_any_cost, 0)                                                                         \
+    /* From this width, an IVF search computes exact values only after its last stage. */          \
+    X(ivf_deferred_width, 129)                                                                     \
+    /* The rank of probe at which such a search begins its last stage. */                          \
+    X(ivf_last_stage, 8)                                                                           \
+    /* An index looks queries up one by one while at most this many probe the average list. */     \
+    X(ivf_lookup_visitors, 4)                                                                      \
     /* If not 0, an approximate search uses IVF even where the exact search is cheaper. Unlike     \
      * the other thresholds, this changes the result. */                                           \
     X(recall_at_any_cost, 0)

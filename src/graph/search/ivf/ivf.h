@@ -10,6 +10,7 @@ typedef struct ivf_index {
     int64_t count; /* of lists: a multiple of PANEL_ROWS, at most MOST_IVF_LISTS and the rows */
     transform lattice;
     packed_rows centres;
+    float *points;        /* the same centres, row-major */
     int32_t *assignments; /* the list of each row */
     int64_t *sizes;
     int32_t largest;
@@ -23,16 +24,24 @@ int64_t ivf_build_points(int64_t rows, int64_t ivf_lists);
 MUST_USE graph_status ivf_build(scope *keep, const graph_matrix *rows, uint64_t seed,
                                 ivf_index *ivf);
 
-/* Writes each row's `count` nearest lists, nearest first, to rows of `nearest` `pitch` apart. */
+/* Finds the nearest lists of each row, for a job whose fields from `count` on are set. */
 MUST_USE graph_status ivf_find_nearest(graph_context *context, const ivf_index *ivf,
-                                       const row_block *block, int64_t count, int32_t *nearest,
-                                       int64_t pitch);
+                                       const row_block *block, nearest_job job);
 
 /* Fills the job's `starts` and `listed` by a counting sort. It does not wait for the device. */
 MUST_USE graph_status ivf_group(scope *keep, const ivf_index *ivf, ivf_grouping *job);
 
 /* Orders the rows of a segment by IVF list. Call it before the segment is packed. */
 MUST_USE graph_status probes_arrange_rows(const ivf_index *ivf, segment *part);
+
+/* The fields of a nearest_job that say how to fill a table. */
+static inline nearest_job nearest_for_probes(const probe_table *probes) {
+    return (nearest_job){.count = probes->count,
+                         .reach = probes->reach,
+                         .nearest = probes->ivf_lists,
+                         .keys = probes->keys,
+                         .pitch = probes->count + 1};
+}
 
 /* Chooses the probes of queries that want `top` rows each. The table's `count` must be set. */
 MUST_USE graph_status probes_choose(scope *keep, const ivf_index *ivf, const row_block *queries,
@@ -47,6 +56,14 @@ MUST_USE graph_status probes_arrange_queries(scope *keep, const ivf_index *ivf,
 MUST_USE graph_status probes_run_stages(scope *scratch, const ivf_index *ivf, const segment *part,
                                         const candidates *held, const probe_table *probes,
                                         int64_t growth);
+
+/* Says whether probes_run_deferred is the faster way to search this segment on this device. */
+MUST_USE graph_status probes_should_defer(graph_context *context, const segment *part, bool *defer);
+
+/* Like probes_run_stages, but computes exact values only once. Now and then it gives up on a
+ * query, whose buffer then counts as overflowed. */
+MUST_USE graph_status probes_run_deferred(scope *scratch, const ivf_index *ivf, const segment *part,
+                                          const candidates *held, const probe_table *probes);
 
 /* Defines a sample of `count` rows, or of all if there are fewer. Each `purpose` gives another. */
 row_sample sample_begin(const graph_matrix *matrix, int64_t count, uint64_t seed, uint64_t purpose);

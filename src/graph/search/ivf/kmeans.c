@@ -40,30 +40,26 @@ static pack_job lattice_points(const ivf_index *ivf, const row_block *block) {
 
 static graph_status find_for_buffers(scope *scratch, pack_job points, nearest_job job) {
     TRY(segment_pack(scratch, &points, &job.points));
-    return scratch->context->backend->search->find_nearest(scratch, &job);
+    return scratch->context->backend->search->ivf->find_nearest(scratch, &job);
 }
 
-/* NOLINTBEGIN(readability-non-const-parameter): the job writes through `nearest`. */
 graph_status ivf_find_nearest(graph_context *context, const ivf_index *ivf, const row_block *block,
-                              int64_t count, int32_t *nearest, int64_t pitch) {
+                              nearest_job job) {
     pack_job points = lattice_points(ivf, block);
     int64_t buffer_bytes = (block->cols + PANEL_ROWS + ivf->count) * (int64_t)sizeof(float);
     int64_t step = items_at_once(context, block->rows, buffer_bytes);
+    job.centres = ivf->centres;
+    job.ivf_lists = ivf->count;
     for (int64_t first = 0; first < block->rows; first += step) {
         points.held.first_member = first;
-        points.held.buffers = min64(step, block->rows - first);
-        nearest_job job = {.centres = ivf->centres,
-                           .buffers = points.held.buffers,
-                           .ivf_lists = ivf->count,
-                           .count = count,
-                           .nearest = nearest + first * pitch,
-                           .pitch = pitch};
+        points.held.buffers = job.buffers = min64(step, block->rows - first);
         scope scratch = scope_open(context);
         TRY(scope_finish(&scratch, find_for_buffers(&scratch, points, job)));
+        job.nearest += job.buffers * job.pitch;
+        job.keys = job.keys ? job.keys + job.buffers * job.pitch : NULL;
     }
     return context_poll(context);
 }
-/* NOLINTEND(readability-non-const-parameter) */
 
 graph_status ivf_group(scope *keep, const ivf_index *ivf, ivf_grouping *job) {
     graph_context *context = keep->context;
@@ -85,7 +81,8 @@ static graph_status add_points(scope *scratch, const training *state, const row_
     TRY(sample_copy_rows(scratch, state->rows, sample, first, count, &sampled));
     TRY(block_load(scratch, &state->ivf->how, &sampled, 0, count, &block));
     TRY(NEW(scratch, &assignments, count));
-    TRY(ivf_find_nearest(context, state->ivf, &block, 1, assignments, 1));
+    TRY(ivf_find_nearest(context, state->ivf, &block,
+                         (nearest_job){.count = 1, .nearest = assignments, .pitch = 1}));
     kmeans_job job = state->job;
     job.points = lattice_points(state->ivf, &block);
     job.assignments = assignments;
@@ -146,7 +143,8 @@ static graph_status begin_training(scope *scratch, scope *keep, uint64_t seed, t
     state->job =
         (kmeans_job){.lanes = keep->context->backend->device->row_lanes, .ivf_lists = ivf->count};
     TRY(NEW_ZEROED(scratch, &state->job.sums, ivf->count * (width + 1)));
-    TRY(NEW(scratch, &state->job.centres, ivf->count * width));
+    TRY(NEW(keep, &ivf->points, ivf->count * width));
+    state->job.centres = ivf->points;
     return NEW(scratch, &state->job.vacant, ivf->count);
 }
 
@@ -168,7 +166,8 @@ static graph_status assign_rows(scope *scratch, const graph_matrix *rows, int64_
                                 int64_t count, const ivf_index *ivf) {
     row_block block;
     TRY(block_load(scratch, &ivf->how, rows, first, count, &block));
-    return ivf_find_nearest(scratch->context, ivf, &block, 1, ivf->assignments + first, 1);
+    nearest_job job = {.count = 1, .nearest = ivf->assignments + first, .pitch = 1};
+    return ivf_find_nearest(scratch->context, ivf, &block, job);
 }
 
 static graph_status measure_ivf_lists(scope *keep, int64_t rows, ivf_index *ivf) {

@@ -3,8 +3,13 @@
  *
  * Stages grow as in search.c: first through the query's nearest list, and then through more and
  * more of the others. Within a stage, the queries that probe a list are multiplied with its rows a
- * panel at a time. The cost is the total size of each query's probes. */
+ * panel at a time. The cost is the total size of each query's probes.
+ *
+ * For wide rows, the exact values of each stage would cost more than the products. So their stages
+ * pass on estimates instead, as rules/ivf/estimates.h explains. */
 #include "graph/search/ivf/ivf.h"
+
+#include "graph/search/thresholds.h"
 
 enum {
     /* The first stage is a multiple of this, the number of pairs that a warp refines together. */
@@ -28,7 +33,7 @@ graph_status probes_choose(scope *keep, const ivf_index *ivf, const row_block *q
     graph_context *context = keep->context;
     int64_t pitch = probes->count + 1;
     TRY(NEW(keep, &probes->ivf_lists, queries->rows * pitch));
-    TRY(ivf_find_nearest(context, ivf, queries, probes->count, probes->ivf_lists, pitch));
+    TRY(ivf_find_nearest(context, ivf, queries, nearest_for_probes(probes)));
     spare_job job = {*probes, ivf->sizes, ivf->largest, top};
     return context->backend->search->choose_spare(context, &job, queries->rows);
 }
@@ -43,18 +48,22 @@ graph_status probes_arrange_queries(scope *keep, const ivf_index *ivf, const pro
 }
 
 /* Groups the queries by IVF list, for their probes of rank `first` up to `end`. */
-static graph_status plan_visits(scope *keep, const ivf_index *ivf, int64_t first, int64_t end,
-                                probe_stage *stage) {
-    graph_context *context = keep->context;
+static graph_status group_visitors(scope *keep, const ivf_index *ivf, int64_t first, int64_t end,
+                                   probe_stage *stage) {
     const candidates *held = &stage->dense.held;
     stage->visitors = (ivf_grouping){.names = stage->probes.ivf_lists + first,
                                      .pitch = stage->probes.count + 1,
                                      .span = end - first,
                                      .owners = held->buffers,
                                      .table_rows = held->members};
-    TRY(ivf_group(keep, ivf, &stage->visitors));
-    int64_t pairs = held->buffers * (end - first);
-    stage->most_visits = pairs / PANEL_ROWS + min64(pairs, ivf->count);
+    return ivf_group(keep, ivf, &stage->visitors);
+}
+
+static graph_status plan_visits(scope *keep, const ivf_index *ivf, int64_t first, int64_t end,
+                                probe_stage *stage) {
+    graph_context *context = keep->context;
+    TRY(group_visitors(keep, ivf, first, end, stage));
+    stage->most_visits = count_visits(&stage->visitors, ivf->count);
     TRY(NEW(keep, &stage->visits, stage->most_visits));
     TRY(NEW_ZEROED(keep, &stage->visit_count, 1));
     return context->backend->search->list_visits(context, stage, ivf->count);
@@ -91,13 +100,19 @@ static graph_status visit_others(scope *scratch, const ivf_index *ivf, probe_sta
     return run_stage(scratch->context, &stage);
 }
 
+static graph_status begin_stages(scope *scratch, const segment *part, const candidates *held,
+                                 const probe_table *probes, probe_stage *stage) {
+    *stage = (probe_stage){.dense = {*held, .kind = FILTER_PRODUCT},
+                           .probes = *probes,
+                           .starts = part->starts,
+                           .order = part->order};
+    return segment_stage(scratch, part, &stage->dense);
+}
+
 graph_status probes_run_stages(scope *scratch, const ivf_index *ivf, const segment *part,
                                const candidates *held, const probe_table *probes, int64_t growth) {
-    probe_stage stage = {.dense = {*held, .kind = FILTER_PRODUCT},
-                         .probes = *probes,
-                         .starts = part->starts,
-                         .order = part->order};
-    TRY(segment_stage(scratch, part, &stage.dense));
+    probe_stage stage;
+    TRY(begin_stages(scratch, part, held, probes, &stage));
     TRY(visit_nearest_lists(scratch, ivf, stage, growth));
     /* The last stage also takes the spare probe, and any remainder too small for its own stage. */
     for (int64_t first = 1, end = 0; first <= probes->count; first = end) {
@@ -106,4 +121,43 @@ graph_status probes_run_stages(scope *scratch, const ivf_index *ivf, const segme
         TRY(scope_finish(&visits, visit_others(&visits, ivf, stage, first, end)));
     }
     return GRAPH_OK;
+}
+
+graph_status probes_should_defer(graph_context *context, const segment *part, bool *defer) {
+    *defer = false;
+    return part->space.width >= THRESHOLD(context, ivf_deferred_width)
+               ? context->backend->search->ivf->can_estimate(context, part->space.width, defer)
+               : GRAPH_OK;
+}
+
+/* Estimates the probes of rank `first` up to `end`, and guesses new limits. */
+static graph_status estimate_ranks(scope *scratch, const ivf_index *ivf, probe_stage stage,
+                                   int64_t first, int64_t end, bool discards) {
+    const ivf_ops *steps = scratch->context->backend->search->ivf;
+    TRY(group_visitors(scratch, ivf, first, end, &stage));
+    TRY(steps->estimate_visits(scratch, &stage, &(ivf_extent){ivf->count, ivf->largest_size}));
+    return steps->keep_estimates(scratch->context, &(keeping_job){stage.dense, discards});
+}
+
+/* The first stage takes as much of the nearest list as a buffer holds, and only gives a limit. */
+graph_status probes_run_deferred(scope *scratch, const ivf_index *ivf, const segment *part,
+                                 const candidates *held, const probe_table *probes) {
+    graph_context *context = scratch->context;
+    const search_ops *steps = context->backend->search;
+    probe_stage stage;
+    TRY(begin_stages(scratch, part, held, probes, &stage));
+    TRY(steps->ivf->open_limit(context, &stage.dense, held->buffers));
+    int64_t middle = min64(THRESHOLD(context, ivf_last_stage), probes->count + 1);
+    const int64_t ranks[][2] = {{0, 1}, {0, middle}, {middle, probes->count + 1}};
+    for (size_t at = 0; at < sizeof ranks / sizeof *ranks; at++) {
+        stage.dense.end = at == 0 ? held->capacity : ivf->largest_size;
+        if (ranks[at][0] < ranks[at][1]) {
+            scope visits = scope_open(context);
+            TRY(scope_finish(
+                &visits, estimate_ranks(&visits, ivf, stage, ranks[at][0], ranks[at][1], at == 0)));
+        }
+    }
+    TRY(steps->ivf->emit_estimated_rows(context, &stage, held->buffers));
+    TRY(steps->refine(context, held));
+    return steps->ivf->check_guess(context, &stage.dense, held->buffers);
 }

@@ -15,7 +15,9 @@ enum {
     LATTICE_RADIUS = 2047,
     /* With more columns, that radius would leave each coordinate too few distinct values. */
     MOST_LATTICE_COLUMNS = 16384,
-    NO_IVF_LIST = -1
+    NO_IVF_LIST = -1,
+    /* A reach is a ratio of squared distances, in units of one over this. */
+    REACH_UNIT = 1024
 };
 
 /* A key with the high bits of a squared distance above the list's number. `sum` is the dot product
@@ -29,14 +31,29 @@ RULE int32_t keyed_ivf_list(uint64_t key) {
     return (int32_t)(key % MOST_IVF_LISTS);
 }
 
-/* Finds each point's `count` nearest IVF lists, in the order of their keys. */
+/* The largest key of a centre whose squared distance is at most `reach` times that of the nearest
+ * centre, whose key is `least`. A reach of 0 admits every centre. */
+RULE uint32_t key_within_reach(uint32_t least, int64_t reach) {
+    int64_t square = ((int64_t)(least >> IVF_LIST_BITS) + 1) * reach / REACH_UNIT;
+    return reach > 0 ? (uint32_t)min64((square + 1) * MOST_IVF_LISTS - 1, UINT32_MAX) : UINT32_MAX;
+}
+
+/* The least reach that admits a key. */
+RULE int64_t reach_of_key(uint32_t least, uint32_t key) {
+    return divide_up((int64_t)(key >> IVF_LIST_BITS) * REACH_UNIT, (least >> IVF_LIST_BITS) + 1);
+}
+
+/* Finds each point's `count` nearest IVF lists, in the order of their keys. Where fewer are within
+ * `reach`, the other places get NO_IVF_LIST. */
 typedef struct nearest_job {
     packed_rows points; /* packed as queries */
     packed_rows centres;
     int64_t buffers;
     int64_t ivf_lists; /* a multiple of PANEL_ROWS */
     int64_t count;     /* less than `ivf_lists`, and at most MOST_PROBES */
+    int64_t reach;     /* 0, or at least REACH_UNIT */
     int32_t *nearest;
+    uint32_t *keys; /* if not NULL, it receives the lists' keys, laid out as `nearest` is */
     int64_t pitch;
 } nearest_job;
 

@@ -3,10 +3,14 @@
 
 #include "graph/search/rules/ivf/kmeans.h"
 
-/* For each query, `count` IVF lists, nearest first, and then one spare list. */
+/* For each query, `count` IVF lists, nearest first, and then one spare list. A place that is not
+ * used holds NO_IVF_LIST. */
 typedef struct probe_table {
     int32_t *ivf_lists;
     int64_t count;
+    int64_t reach; /* `reach` and `keys` are those of nearest_job */
+    uint32_t *keys;
+    int64_t *saturated; /* if not NULL, it counts the queries that use all `count` places */
 } probe_table;
 
 RULE int32_t *probes_of(const probe_table *probes, int64_t query) {
@@ -25,7 +29,13 @@ RULE void choose_spare(const spare_job *job, int64_t query) {
     int32_t *ivf_lists = probes_of(&job->probes, query);
     int64_t rows = 0;
     for (int64_t rank = 0; rank < job->probes.count && rows <= job->top; rank++) {
+        if (ivf_lists[rank] == NO_IVF_LIST) {
+            break;
+        }
         rows += job->sizes[ivf_lists[rank]];
+    }
+    if (job->probes.saturated && ivf_lists[job->probes.count - 1] != NO_IVF_LIST) {
+        atomic_add64(job->probes.saturated, 1);
     }
     ivf_lists[job->probes.count] = rows > job->top ? (int32_t)NO_IVF_LIST : job->largest;
 }
@@ -59,6 +69,12 @@ RULE position_range staged_positions(const probe_stage *stage, int32_t ivf_list)
     position_range range = {start + stage->dense.begin,
                             min64(start + stage->dense.end, stage->starts[ivf_list + 1])};
     return range;
+}
+
+/* An upper bound on the visits that list_visits makes. */
+RULE int64_t count_visits(const ivf_grouping *visitors, int64_t ivf_lists) {
+    int64_t pairs = visitors->owners * visitors->span;
+    return pairs / PANEL_ROWS + min64(pairs, ivf_lists);
 }
 
 RULE void list_visits(const probe_stage *stage, int64_t ivf_list) {

@@ -55,6 +55,10 @@ enum {
     CROWDED_COST = 24
 };
 
+RULE int64_t probe_cost(int64_t size, int64_t crowded) {
+    return size * (size > crowded ? CROWDED_COST : PROBED_COST);
+}
+
 typedef struct recall_job {
     csr_view truth; /* the exact lists, of `top` rows each */
     int64_t top;
@@ -83,7 +87,7 @@ RULE void rank_neighbor(const recall_job *job, int64_t entry) {
 RULE void price_probe(const recall_job *job, int64_t item) {
     int64_t rank = item % job->probes.count;
     int64_t size = job->sizes[probes_of(&job->probes, item / job->probes.count)[rank]];
-    atomic_add64(&job->costs[rank], size * (size > job->crowded ? CROWDED_COST : PROBED_COST));
+    atomic_add64(&job->costs[rank], probe_cost(size, job->crowded));
 }
 
 typedef struct misses_job {

@@ -93,7 +93,12 @@ struct lane_keys {
 static constexpr int CHOSEN_PER_LANE = MOST_PROBES / WARP_THREADS;
 
 /* Writes the IVF list of each chosen key at the key's rank, which it finds by counting. */
-DEVICE void write_in_order(const uint32_t *chosen, int count, int32_t *nearest) {
+DEVICE void write_in_order(const nearest_job &job, int64_t buffer, const uint32_t *chosen,
+                           int count) {
+    int32_t *nearest = job.nearest + buffer * job.pitch;
+    for (int at = count + lane(); at < job.count; at += WARP_THREADS) {
+        nearest[at] = NO_IVF_LIST;
+    }
     for (int at = lane(); at < count; at += WARP_THREADS) {
         uint32_t key = chosen[at];
         int rank = 0;
@@ -101,6 +106,9 @@ DEVICE void write_in_order(const uint32_t *chosen, int count, int32_t *nearest) 
             rank += chosen[other] < key;
         }
         nearest[rank] = keyed_ivf_list(key);
+        if (job.keys) {
+            job.keys[buffer * job.pitch + rank] = key;
+        }
     }
 }
 
@@ -109,24 +117,24 @@ SHAPED_KERNEL(select_ivf_lists, nearest_args, WARP_THREADS, ANY_BLOCK,
               CHOSEN_PER_LANE * sizeof(uint32_t)) {
     const nearest_job &job = args.job;
     uint32_t *chosen = shared_words + (threadIdx.x - lane()) * CHOSEN_PER_LANE;
-    int count = (int)job.count;
     FOR_EACH_WARP_ITEM(buffer, job.buffers) {
-        int32_t *nearest = job.nearest + buffer * job.pitch;
         lane_keys own(args.keys + buffer * job.ivf_lists, (int)job.ivf_lists);
         uint32_t least = own.least();
-        if (count == 1) {
+        if (job.count == 1) {
             if (lane() == 0) {
-                *nearest = keyed_ivf_list(least);
+                job.nearest[buffer * job.pitch] = keyed_ivf_list(least);
             }
             continue;
         }
-        uint64_t bound =
-            bisect_keys({least, UINT32_MAX, lane_keys::COUNT * WARP_THREADS}, count, count,
-                        [&](uint64_t limit) { return warp_sum(own.count_up_to((uint32_t)limit)); });
+        auto count_up_to = [&](uint64_t key) { return warp_sum(own.count_up_to((uint32_t)key)); };
+        uint32_t farthest = key_within_reach(least, job.reach);
+        int within = count_up_to(farthest);
+        int count = min(within, (int)job.count);
+        uint64_t bound = bisect_keys({least, farthest, within}, count, count, count_up_to);
         __syncwarp();
         own.write_up_to((uint32_t)bound, chosen);
         __syncwarp();
-        write_in_order(chosen, count, nearest);
+        write_in_order(job, buffer, chosen, count);
     }
 }
 

@@ -1,0 +1,102 @@
+/* A lookup on the CPU: encodes points, and multiplies one query at a time by centres or codes. */
+#include "cpu/search/ivf/ops.h"
+
+enum {
+    /* This many terms of a dot product take as long as one item of work for context_threads. */
+    TERMS_PER_ITEM = 64,
+    /* The codes are prefetched this many bytes ahead, since the processor stops at each page. */
+    PREFETCHED_BYTES = 4096,
+    LINE_BYTES = 64
+};
+
+VECTORISED static void encode_point(const encoding_job *job, int64_t position) {
+    bool present = false;
+    transformed_row row = packed_row(&job->points, position, &present);
+    float step = largest_coordinate(&job->points, &row, 0, 1) / largest_code(job);
+    finish_code(job, position, step, encode_coordinates(job, &row, position, step, 0, 1));
+    if (job->points.of_queries) {
+        job->lattice.out.biases[position] = place_on_lattice(job, position, 0, 1);
+    }
+}
+
+graph_status cpu_encode(graph_context *context, const encoding_job *job) {
+    int64_t count = job->points.positions;
+#pragma omp parallel for num_threads(context_threads(context, count * job->out.width))
+    for (int64_t position = 0; position < count; position++) {
+        if (!context_cancelled(context)) {
+            encode_point(job, position);
+        }
+    }
+    return context_poll(context);
+}
+
+/* On the lattice, the order of a sum does not matter. Several sums keep the adders busy. */
+VECTORISED static void key_centres(const nearest_job *job, int64_t buffer, uint32_t *keys) {
+    int64_t width = job->points.width;
+    const float *point = (const float *)job->points.values + buffer * width;
+    for (int32_t first = 0; first < job->ivf_lists; first += 4) {
+        const float *centres = (const float *)job->centres.values + first * width;
+        float a = 0;
+        float b = 0;
+        float c = 0;
+        float d = 0;
+#pragma omp simd reduction(+ : a, b, c, d)
+        for (int64_t col = 0; col < width; col++) {
+            a += point[col] * centres[col];
+            b += point[col] * centres[width + col];
+            c += point[col] * centres[2 * width + col];
+            d += point[col] * centres[3 * width + col];
+        }
+        const float sums[] = {a, b, c, d};
+        for (int32_t at = first; at < first + 4; at++) {
+            keys[at] = ivf_list_key(
+                sums[at - first] + job->centres.biases[at] + job->points.biases[buffer], at);
+        }
+    }
+}
+
+graph_status cpu_find_nearest_to_few(scope *scratch, const nearest_job *job) {
+    int64_t work = (job->buffers - 1) * job->ivf_lists * job->points.width / TERMS_PER_ITEM;
+#pragma omp parallel for num_threads(context_threads(scratch->context, work))
+    for (int64_t buffer = 0; buffer < job->buffers; buffer++) {
+        uint32_t keys[MOST_IVF_LISTS];
+        key_centres(job, buffer, keys);
+        cpu_select_ivf_lists(job, keys, buffer);
+    }
+    return context_poll(scratch->context);
+}
+
+VECTORISED static void scan_list(const lookup_job *job, int64_t place) {
+    scanned_list list = list_at_place(job, place);
+    int64_t width = job->rows.width;
+    const int16_t *query = (const int16_t *)job->queries.codes + list.query * width;
+    const int8_t *codes = job->rows.codes;
+    int64_t prefetched = list.range.begin * width;
+    for (int64_t position = list.range.begin; position < list.range.end; position++) {
+        int64_t ahead = min64(position * width + PREFETCHED_BYTES, list.range.end * width);
+        for (; prefetched < ahead; prefetched += LINE_BYTES) {
+            __builtin_prefetch(codes + prefetched);
+        }
+        const int8_t *row = codes + position * width;
+        int32_t product = 0;
+        for (int64_t col = 0; col < width; col++) {
+            product += query[col] * (int16_t)row[col];
+        }
+        record_estimates(job, &list, position, product);
+    }
+}
+
+graph_status cpu_scan_codes(graph_context *context, const lookup_job *job) {
+    int64_t places = job->dense.held.buffers * (job->probes.count + 1);
+    int64_t rows = 0;
+    for (int64_t place = 0; place < places; place++) {
+        position_range range = list_at_place(job, place).range;
+        rows += range.end - range.begin;
+    }
+    int threads = context_threads(context, rows + rows * job->rows.width / TERMS_PER_ITEM);
+#pragma omp parallel for num_threads(threads) schedule(dynamic)
+    for (int64_t place = 0; place < places; place++) {
+        scan_list(job, place);
+    }
+    return context_poll(context);
+}
