@@ -68,6 +68,7 @@ typedef struct stop {
 
 static const route AS_IT_IS = {"by default", .threads = 2};
 static const route SECOND_FILTER = {"from the second filter", 2, {{"search_skipped_filters", 1}}};
+static const route NO_FILTER = {"with no filter", 2, {{"search_skipped_filters", 9}}};
 static const route IN_SEGMENTS = {
     "in segments", 2, {{"search_segment", 150}, {"search_batch", 5}, {"search_tile", 1}}};
 static const route LITTLE_ROOM = {"with little room", 2, {{"search_capacity", 3}}};
@@ -102,7 +103,7 @@ BACKEND_TEST(tour, of_the_filters) {
         {{NEIGHBORS, 3, .metric = GRAPH_METRIC_CHEBYSHEV}, DENSE, PLAIN, &AS_IT_IS},
         {{NEIGHBORS, 3, .metric = GRAPH_METRIC_CANBERRA}, DENSE, PLAIN, &AS_IT_IS},
         {{NEIGHBORS, 3, .metric = GRAPH_METRIC_HAMMING}, DENSE, FEW_VALUES, &AS_IT_IS},
-        {{NEIGHBORS, 3, .metric = GRAPH_METRIC_BRAYCURTIS}, DENSE, PLAIN, &AS_IT_IS},
+        {{NEIGHBORS, 3, .metric = GRAPH_METRIC_BRAYCURTIS}, DENSE, PLAIN, &NO_FILTER},
         {{NEIGHBORS, 300, .metric = GRAPH_METRIC_COSINE}, DENSE, PLAIN, &AS_IT_IS},
         {{NEIGHBORS, 3, .metric = GRAPH_METRIC_COSINE}, SPARSE, PLAIN, &IN_SEGMENTS},
         {{NEIGHBORS, 3, .metric = GRAPH_METRIC_JACCARD}, SPARSE, DUPLICATES, &LITTLE_ROOM},
@@ -135,7 +136,7 @@ BACKEND_TEST(tour, of_float64_rows) {
     static const stop stops[] = {
         {{NEIGHBORS, 3, .metric = GRAPH_METRIC_EUCLIDEAN}, DENSE, .way = &AS_IT_IS},
         {{NEIGHBORS, 3, .metric = GRAPH_METRIC_MANHATTAN}, DENSE_ON_HOST, .way = &IN_SEGMENTS},
-        {{NEIGHBORS, 3, .metric = GRAPH_METRIC_BRAYCURTIS}, DENSE, .way = &AS_IT_IS},
+        {{NEIGHBORS, 3, .metric = GRAPH_METRIC_BRAYCURTIS}, DENSE, .way = &NO_FILTER},
         {{MATRIX, .metric = GRAPH_METRIC_EUCLIDEAN}, DENSE, .way = &AS_IT_IS},
         {{NEIGHBORS, 3, .metric = GRAPH_METRIC_HAMMING}, SPARSE, .way = &AS_IT_IS},
         {{MATRIX, .metric = GRAPH_METRIC_CHEBYSHEV}, SPARSE, .way = &AS_IT_IS},

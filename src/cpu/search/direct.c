@@ -18,19 +18,22 @@ FOLDED_RULE void filter_group(filter_kind kind, const dense_stage *stage, int64_
     for (int query = 0; query < GROUP_QUERIES; query++) {
         memcpy(sums[query], stage->rows.biases + position, sizeof sums[query]);
     }
+    float limits[GROUP_QUERIES];
+    memcpy(limits, stage->limits + buffer, sizeof limits);
+    float p = direct_power(&stage->held.how);
     for (int64_t col = 0; col < width; col++, rows += PANEL_ROWS, queries += PANEL_ROWS) {
         float weight = stage->rows.weights[col];
 #pragma GCC unroll 4
         for (int query = 0; query < GROUP_QUERIES; query++) {
 #pragma omp simd
             for (int row = 0; row < PANEL_ROWS; row++) {
-                sums[query][row] =
-                    add_direct(kind, sums[query][row], queries[query], rows[row], weight);
+                sums[query][row] = add_direct(kind, sums[query][row], queries[query], rows[row],
+                                              weight, limits[query], p);
             }
         }
     }
     for (int query = 0; query < GROUP_QUERIES; query++) {
-        float limit = stage->limits[buffer + query];
+        float limit = largest_sum(kind, limits[query]);
         uint32_t low = 0;
         uint32_t high = 0;
 #pragma omp simd reduction(| : low, high)

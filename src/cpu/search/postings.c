@@ -208,6 +208,7 @@ static int64_t list_passing(const sparse_stage *stage, tile_query *at, tile_sums
     int64_t count = 0;
     int64_t keys = 0;
     for (int64_t first = 0; first < accumulators; first += RUN_ACCUMULATORS) {
+        at->disjoint_passes = at->disjoint_passes && disjoint_may_pass(stage, at, first);
         if (!own->reached[first / RUN_ACCUMULATORS] && !sum_may_pass(at, 0)) {
             continue;
         }

@@ -73,7 +73,7 @@ DEVICE int first_row() {
 /* Adds one column's terms for a query and two rows. Reciprocals are the GPU's slowest arithmetic,
  * so canberra's two terms share one. */
 template <filter_kind KIND>
-DEVICE void add_two(float *sums, float x, const float *y, float weight) {
+DEVICE void add_two(float *sums, float x, const float *y, float weight, float limit, float p) {
     if constexpr (KIND == FILTER_CANBERRA) {
         float first = canberra_divisor(x, y[0]);
         float second = canberra_divisor(x, y[1]);
@@ -82,13 +82,14 @@ DEVICE void add_two(float *sums, float x, const float *y, float weight) {
         sums[0] = fmaf(weight, fabsf(x - y[0]) * (inverse * second), sums[0]);
         sums[1] = fmaf(weight, fabsf(x - y[1]) * (inverse * first), sums[1]);
     } else {
-        sums[0] = add_direct(KIND, sums[0], x, y[0], weight);
-        sums[1] = add_direct(KIND, sums[1], x, y[1], weight);
+        sums[0] = add_direct(KIND, sums[0], x, y[0], weight, limit, p);
+        sums[1] = add_direct(KIND, sums[1], x, y[1], weight, limit, p);
     }
 }
 
 template <filter_kind KIND>
-DEVICE void add_slab(const slab &held, int columns, eight (&sums)[SIDE]) {
+DEVICE void add_slab(const slab &held, int columns, const eight &limits, float p,
+                     eight (&sums)[SIDE]) {
 #pragma unroll 2
     for (int col = 0; col < columns; col++) {
         eight x = load_eight(&held.queries[col][first_query()], 4);
@@ -96,7 +97,7 @@ DEVICE void add_slab(const slab &held, int columns, eight (&sums)[SIDE]) {
 #pragma unroll
         for (int pair = 0; pair < SIDE * SIDE; pair += 2) {
             add_two<KIND>(&sums[pair / SIDE].values[pair % SIDE], x.values[pair / SIDE],
-                          &y.values[pair % SIDE], held.weights[col]);
+                          &y.values[pair % SIDE], held.weights[col], limits.values[pair / SIDE], p);
         }
     }
 }
@@ -110,12 +111,14 @@ DEVICE void sum_columns(const dense_stage &stage, int64_t buffer, int64_t positi
     slab_part<DIRECT_QUERIES> queries((const float *)stage.queries.values +
                                       buffer / PANEL_ROWS * PANEL_ROWS * width +
                                       buffer % PANEL_ROWS);
+    eight limits = load_eight(stage.limits + buffer + first_query(), 4);
+    float p = direct_power(&stage.held.how);
     for (int64_t left = width, columns = 0;; left -= SLAB_COLUMNS) {
         int next = (int)min64(SLAB_COLUMNS, left);
         rows.load(next);
         queries.load(next);
         float weight = lane() < next ? __ldg(stage.rows.weights + (width - left) + lane()) : 0;
-        add_slab<KIND>(held, (int)columns, sums);
+        add_slab<KIND>(held, (int)columns, limits, p, sums);
         __syncwarp();
         if (next <= 0) {
             return;
@@ -142,7 +145,8 @@ DEVICE uint64_t filter_pairs(const dense_stage &stage, int64_t buffer, int64_t p
     uint32_t passed[2] = {0, 0};
 #pragma unroll
     for (int pair = 0; pair < SIDE * SIDE; pair++) {
-        if (!(sums[pair / SIDE].values[pair % SIDE] > limits.values[pair / SIDE])) {
+        if (!(sums[pair / SIDE].values[pair % SIDE] >
+              largest_sum(KIND, limits.values[pair / SIDE]))) {
             passed[pair / 32] |= 1U << pair % 32;
         }
     }
@@ -178,3 +182,9 @@ DIRECT_KERNEL(filter_absolute, FILTER_ABSOLUTE)
 DIRECT_KERNEL(filter_largest, FILTER_LARGEST)
 DIRECT_KERNEL(filter_canberra, FILTER_CANBERRA)
 DIRECT_KERNEL(filter_unequal, FILTER_UNEQUAL)
+DIRECT_KERNEL(filter_entropy, FILTER_ENTROPY)
+DIRECT_KERNEL(filter_cube, FILTER_CUBE)
+DIRECT_KERNEL(filter_fourth, FILTER_FOURTH)
+DIRECT_KERNEL(filter_power, FILTER_POWER)
+DIRECT_KERNEL(filter_bray, FILTER_BRAY)
+DIRECT_KERNEL(filter_tanimoto, FILTER_TANIMOTO)

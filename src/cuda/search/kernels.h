@@ -70,6 +70,8 @@ typedef struct fill_sparse_args {
 #define SEARCH_KERNELS(X) \
     X(pack_product) ALL_COLUMNS(X, filter_product) X(filter_square) X(filter_weighted_square) \
     X(filter_absolute) X(filter_largest) X(filter_canberra) X(filter_unequal) X(filter_exact) \
+    X(filter_entropy) X(filter_cube) X(filter_fourth) X(filter_power) X(filter_bray) \
+    X(filter_tanimoto) \
     X(filter_sparse) X(evaluate) X(keep_best) X(find_lists) X(rank_keys) \
     X(fill_dense) X(fill_sparse) \
     X(pack_product_float64) X(filter_exact_float64) X(evaluate_float64) X(fill_dense_float64) \

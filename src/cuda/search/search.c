@@ -57,6 +57,12 @@ static graph_status filter_dense(scope *scratch, const dense_stage *stage) {
                                            [FILTER_ABSOLUTE] = &filter_absolute_kernel,
                                            [FILTER_LARGEST] = &filter_largest_kernel,
                                            [FILTER_CANBERRA] = &filter_canberra_kernel,
+                                           [FILTER_ENTROPY] = &filter_entropy_kernel,
+                                           [FILTER_CUBE] = &filter_cube_kernel,
+                                           [FILTER_FOURTH] = &filter_fourth_kernel,
+                                           [FILTER_POWER] = &filter_power_kernel,
+                                           [FILTER_BRAY] = &filter_bray_kernel,
+                                           [FILTER_TANIMOTO] = &filter_tanimoto_kernel,
                                            [FILTER_UNEQUAL] = &filter_unequal_kernel};
     graph_context *context = scratch->context;
     int64_t buffers = stage->held.buffers;

@@ -15,6 +15,7 @@
 #include "graph/search/mirror.h"
 #include "graph/search/pruning.h"
 #include "graph/search/sets/sets.h"
+#include "graph/search/shortcuts.h"
 #include "graph/search/stages.h"
 #include "graph/search/thresholds.h"
 #include "graph/search/tree/tree.h"
@@ -342,6 +343,9 @@ static graph_status make_lists(search_state *state, scope *keep, csr_view *lists
 
 graph_status search_lists(scope *keep, const search *job, csr_view *lists) {
     graph_context *context = keep->context;
+    search adapted = *job;
+    TRY(shortcut_sparse_rows(context, &adapted));
+    job = &adapted;
     float worst =
         isnan(job->threshold) ? INFINITY : orient(job->how.similarities, (float)job->threshold);
     search_state state = {
@@ -356,6 +360,9 @@ graph_status search_lists(scope *keep, const search *job, csr_view *lists) {
         .filters =
             job->ivf ? (filter_chain){{FILTER_PRODUCT}, 1} : list_filters(context, &job->how),
         .results = {.memory = scope_open(context), .pairs.lists = job->query_count}};
+    if (shortcut_skips_filters(context, job)) {
+        state.filters = (filter_chain){{FILTER_EXACT}, 1};
+    }
     /* A list holds up to `top` pairs from earlier segments, and as many from the current one. */
     state.results.longest = state.wanted.top > 0 ? 2 * state.wanted.top : INT64_MAX;
     if (job->prepared) {

@@ -62,8 +62,14 @@ static filter_kind direct_filter(const comparison *how) {
         return FILTER_CANBERRA;
     case TERM_UNEQUAL:
         return FILTER_UNEQUAL;
+    case TERM_ENTROPY:
+        return FILTER_ENTROPY;
+    case TERM_POWER:
+        return how->p == 3 ? FILTER_CUBE : how->p == 4 ? FILTER_FOURTH : FILTER_POWER;
+    case TERM_BRAY:
+        return FILTER_BRAY;
     default:
-        return has_transform(how) ? FILTER_SQUARE : FILTER_EXACT;
+        return has_transform(how) ? FILTER_SQUARE : FILTER_TANIMOTO;
     }
 }
 
@@ -79,7 +85,7 @@ filter_chain list_filters(const graph_context *context, const comparison *how) {
     if (!how->sparse && has_transform(how)) {
         all[count++] = FILTER_PRODUCT;
     }
-    if (!how->sparse && direct_filter(how) != FILTER_EXACT) {
+    if (!how->sparse) {
         all[count++] = direct_filter(how);
     }
     for (int64_t at = max64(0, THRESHOLD(context, search_skipped_filters)); at < count; at++) {
@@ -140,6 +146,7 @@ static graph_status index_rows(segment *part) {
     TRY(NEW(keep, &index->entries, entries));
     TRY(steps->place_postings(context, &job, items));
     TRY(NEW_ZEROED(keep, &index->own_terms, round_up(rows, PANEL_ROWS)));
+    TRY(NEW_ZEROED(keep, &index->extremes, 1));
     if (can_skip_buckets(&part->how)) {
         TRY(NEW(keep, &index->heavy_lengths, rows * HEAVY_TIERS));
         TRY(NEW_ZEROED(keep, &index->heaviest, index->tiles * HEAVY_TIERS));

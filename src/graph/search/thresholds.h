@@ -32,6 +32,10 @@
     X(partner_table_share, 4)                                                                      \
     /* With fewer queries or rows, packing them for a dense matrix costs more than it saves. */    \
     X(pairwise_least_side, 32)                                                                     \
+    /* With more queries than this for each lane of a row, dense rows are surveyed for zeros. */   \
+    X(survey_least_queries, 64)                                                                    \
+    /* From this many values, a CPU weighs packing the rows against computing every pair. */       \
+    X(unpacked_values, 1 << 18)                                                                    \
     /* How many of a metric's filters to skip, starting with the fastest. Any skips the tree. */   \
     X(search_skipped_filters, 0)                                                                   \
     /* Caps on the columns of rows that get a spatial tree, and on the queries of one walk. */     \

@@ -10,6 +10,7 @@
 #pragma once
 
 #include "graph/search/rules/candidates.h"
+#include "graph/search/rules/scaled_terms.h"
 #include "graph/search/rules/transform.h"
 
 #include <float.h>
@@ -17,7 +18,8 @@
 /* clang-format off */
 #define DIRECT_FILTERS(X) \
     X(FILTER_SQUARE) X(FILTER_WEIGHTED_SQUARE) X(FILTER_ABSOLUTE) X(FILTER_LARGEST) \
-    X(FILTER_CANBERRA) X(FILTER_UNEQUAL)
+    X(FILTER_CANBERRA) X(FILTER_UNEQUAL) X(FILTER_ENTROPY) X(FILTER_CUBE) X(FILTER_FOURTH) \
+    X(FILTER_POWER) X(FILTER_BRAY) X(FILTER_TANIMOTO)
 /* clang-format on */
 
 typedef enum filter_kind {
@@ -29,6 +31,14 @@ typedef enum filter_kind {
     DIRECT_FILTERS(X)
 #undef X
 } filter_kind;
+
+RULE bool sums_powers(filter_kind kind) {
+    return kind == FILTER_CUBE || kind == FILTER_FOURTH || kind == FILTER_POWER;
+}
+
+RULE bool sums_ratio(filter_kind kind) {
+    return kind == FILTER_BRAY || kind == FILTER_TANIMOTO;
+}
 
 enum {
     /* Rows are packed in panels of this many. A direct filter's panels are column-major. */
@@ -119,6 +129,12 @@ RULE double direct_value(const pack_job *job, const transformed_row *row, int64_
     if (job->kind == FILTER_UNEQUAL && !fits_float32(given)) {
         return (double)(mix64(double_bits(given)) >> 40);
     }
+    if (job->kind == FILTER_ENTROPY) {
+        return sqrt(given * row->factor);
+    }
+    if (sums_ratio(job->kind) && fabs(given) > RATIO_RANGE) {
+        return NAN; /* which admits every pair that has this row */
+    }
     return job->kind == FILTER_SQUARE ? transformed_value(&job->held.how, row, col, given) : given;
 }
 
@@ -140,24 +156,24 @@ RULE void pack_weight(const pack_job *job, int64_t col) {
     if (job->kind == FILTER_LARGEST) {
         weight = weight > 0;
     }
+    if (sums_powers(job->kind)) {
+        weight = within_power_range(gap_weight(&job->held.how, col));
+    }
+    if (sums_ratio(job->kind) && weight != 0 && fmax(weight, 1 / weight) > RATIO_RANGE) {
+        weight = NAN;
+    }
     job->out.weights[col] = weight < FLT_MIN ? 0 : (float)weight;
-}
-
-/* The devices may round this differently, since the limits allow for either way. */
-RULE float quick_multiply_add(float a, float b, float sum) {
-#ifdef __CUDA_ARCH__
-    return fmaf(a, b, sum);
-#else
-    return a * b + sum;
-#endif
 }
 
 RULE float canberra_divisor(float x, float y) {
     return fabsf(x) + 1 / CANBERRA_RANGE + fabsf(y);
 }
 
-FOLDED_RULE float add_direct(filter_kind kind, float sum, float x, float y, float weight) {
+/* Adds a column's term. Those of scaled_terms.h take the query's `limit` as their scale. */
+FOLDED_RULE float add_direct(filter_kind kind, float sum, float x, float y, float weight,
+                             float limit, float p) {
     float gap = fabsf(x - y);
+    float scaled = gap * fabsf(weight * limit);
     switch (kind) {
     case FILTER_SQUARE:
         return quick_multiply_add(gap, gap, sum);
@@ -169,9 +185,33 @@ FOLDED_RULE float add_direct(filter_kind kind, float sum, float x, float y, floa
         return weight * gap > sum ? weight * gap : sum;
     case FILTER_CANBERRA:
         return quick_multiply_add(weight, gap / canberra_divisor(x, y), sum);
+    case FILTER_ENTROPY:
+        return add_entropy_bound(sum, x, y);
+    case FILTER_CUBE:
+        return quick_multiply_add(scaled * scaled, scaled, sum);
+    case FILTER_FOURTH:
+        return quick_multiply_add(scaled * scaled, scaled * scaled, sum);
+    case FILTER_POWER:
+        return sum + quick_power(scaled, p);
+    case FILTER_BRAY:
+        return quick_multiply_add(weight, quick_multiply_add(-limit, fabsf(x + y), gap), sum);
+    case FILTER_TANIMOTO:
+        return quick_multiply_add(-limit * (x + y), x + y, quick_multiply_add(gap, gap, sum));
     default:
         return x != y ? sum + weight : sum;
     }
+}
+
+/* The largest sum that passes, for a query with this limit. A ratio's allows for underflow. */
+FOLDED_RULE float largest_sum(filter_kind kind, float limit) {
+    if (!sums_powers(kind) && !sums_ratio(kind)) {
+        return limit;
+    }
+    return limit < 0 ? -INFINITY : sums_powers(kind) ? 1 : 0x1p-88F;
+}
+
+RULE float direct_power(const comparison *how) {
+    return (float)fmin(how->p, HIGHEST_POWER);
 }
 
 /* One stage of a dense search: the positions from `begin`, which starts a panel, to `end`. */
@@ -223,7 +263,8 @@ RULE float direct_limit(const dense_stage *stage, double sum) {
 
 /* Whether the metric is a norm of the difference of two rows, which no shift of both changes. */
 RULE bool ignores_shifts(const comparison *how) {
-    return how->term == TERM_SQUARE || how->term == TERM_ABSOLUTE || how->term == TERM_LARGEST;
+    return how->term == TERM_SQUARE || how->term == TERM_ABSOLUTE || how->term == TERM_LARGEST ||
+           how->term == TERM_POWER;
 }
 
 /* The most that a distance can become when float64 values are packed, if the metric ignores shifts.
@@ -245,7 +286,7 @@ RULE double packed_distance(const dense_stage *stage, int64_t buffer, double dis
     for (int64_t col = 0; col < query.count; col++) {
         double size = fabs(entry_at(&query, col) - (origin ? origin[col] : 0));
         double gap = 2 * error * size + 0x1p-149;
-        double weight = weight_at(how, col);
+        double weight = how->term == TERM_POWER ? gap_weight(how, col) : weight_at(how, col);
         if (how->term == TERM_SQUARE) {
             add_term(TERM_SQUARE, how, &growth, gap, 0, weight, 0, 0);
         } else {
@@ -255,6 +296,30 @@ RULE double packed_distance(const dense_stage *stage, int64_t buffer, double dis
     }
     return distance * (1 + 0x1p-23) +
            (how->term == TERM_SQUARE ? sqrt(growth.first) : growth.first);
+}
+
+/* The limit of a direct filter for a metric that has no transform. */
+RULE float untransformed_limit(const dense_stage *stage, int64_t buffer, double score) {
+    const comparison *how = &stage->held.how;
+    double width = (double)stage->space.width;
+    bool float64 = holds_float64(&stage->held);
+    if (float64 && ignores_shifts(how)) {
+        score = packed_distance(stage, buffer, score);
+    } else if (float64 && how->term == TERM_CANBERRA) {
+        /* Rounding two values changes their term, which is at most 1, by at most 2^-23. */
+        score += 0x1p-22 * how->total_weight;
+    }
+    if (sums_powers(stage->kind)) {
+        return power_scale(score, width);
+    }
+    if (sums_ratio(stage->kind)) {
+        return ratio_scale(how, score, width, float64);
+    }
+    if (stage->kind == FILTER_ENTROPY) {
+        /* The distance is a metric, and below that of the roots, so their rounding adds to it. */
+        return direct_limit(stage, 2 * (score + 0x1p-21) * (score + 0x1p-21));
+    }
+    return direct_limit(stage, how->term == TERM_UNEQUAL ? score * how->total_weight : score);
 }
 
 /* Converts a buffer's bound to its filter's limit. Padding and overflowed buffers admit no row. */
@@ -269,21 +334,13 @@ RULE void set_limit(const dense_stage *stage, int64_t buffer) {
     /* Raise the score above all that round to it, and add the pair function's own error. */
     double score = fmax((double)key_score(held->bounds[buffer]), -(double)FLT_MAX);
     score += fabs(score) * (0x1p-22 + 0x1p-50 * (double)stage->space.width) + 0x1p-149;
-    bool float64 = holds_float64(held);
     if (!has_transform(how)) {
-        if (float64 && ignores_shifts(how)) {
-            score = packed_distance(stage, buffer, score);
-        } else if (float64 && how->term == TERM_CANBERRA) {
-            /* Rounding two values changes their term, which is at most 1, by at most 2^-23. */
-            score += 0x1p-22 * how->total_weight;
-        }
-        stage->limits[buffer] =
-            direct_limit(stage, how->term == TERM_UNEQUAL ? score * how->total_weight : score);
+        stage->limits[buffer] = untransformed_limit(stage, buffer, score);
         return;
     }
     double size = stats_at(&held->queries, buffer_query(held, buffer)).size;
     double radius = transformed_radius(how, &stage->space, size, score);
-    if (float64 && ignores_shifts(how)) {
+    if (holds_float64(held) && ignores_shifts(how)) {
         radius = packed_distance(stage, buffer, radius);
     }
     double reach = radius + (transforms_to_sphere(how) ? 0x1p-22 : 0);

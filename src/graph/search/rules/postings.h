@@ -23,6 +23,12 @@ typedef struct __attribute__((aligned(8))) posting {
     float value;    /* scaled to a unit row if sums_products */
 } posting;
 
+/* What bounds the scores of the rows that share no column with a query. Both start at 0. */
+typedef struct row_extremes {
+    int64_t least_size; /* INT64_MAX minus the bits of the least row_stats.size */
+    int64_t unequal;    /* 1 unless all rows have the same stats, as one-hot rows do */
+} row_extremes;
+
 typedef struct postings {
     int64_t tile_rows;
     int64_t tiles;
@@ -31,6 +37,7 @@ typedef struct postings {
     int64_t *offsets; /* of each tile's buckets */
     posting *entries;
     float *own_terms;
+    row_extremes *extremes;
     /* Both are NULL unless the metric can skip buckets. */
     float *heavy_lengths; /* each row's norm over the heavy buckets, for each tier */
     int64_t *heaviest;    /* the float bits of the largest such norm, for each tile and tier */
@@ -153,6 +160,11 @@ RULE void weigh_indexed_row(const index_job *job, int64_t at) {
     const postings *index = &job->index;
     const row_stats *stats = &job->block.stats[at];
     index->own_terms[at] = own_term(&job->how, stats);
+    const row_stats *first = job->block.stats;
+    atomic_max64(&index->extremes->least_size, INT64_MAX - (int64_t)double_bits(fabs(stats->size)));
+    atomic_max64(&index->extremes->unequal, stats->size != first->size ||
+                                                stats->total != first->total ||
+                                                stats->count != first->count);
     if (!index->heavy_lengths) {
         return;
     }

@@ -76,7 +76,8 @@ RULE void test_tile(const tiles_job *job, int64_t tile) {
     float sum = 0;
     for (int64_t col = 0; col < width && !(sum > limit); col++) {
         float gap = fmaxf(queries[col].low - rows[col].high, rows[col].low - queries[col].high);
-        sum = add_direct(FILTER_WEIGHTED_SQUARE, sum, fmaxf(gap, 0), 0, stage->rows.weights[col]);
+        sum = add_direct(FILTER_WEIGHTED_SQUARE, sum, fmaxf(gap, 0), 0, stage->rows.weights[col], 0,
+                         0);
     }
     stage->near_tiles[tile] = !(sum > limit);
 }

@@ -9,8 +9,8 @@
 /* What is computed once for each query. */
 typedef struct sparse_query {
     query_terms terms;
-    /* The score of all rows that share no column with the query. It is -infinity if their scores
-     * differ, and NaN if such rows are not listed. */
+    /* A lower bound on the scores of the rows that share no column with the query. It may be
+     * -infinity, and is NaN if such rows are not listed. */
     float disjoint;
 } sparse_query;
 
@@ -25,6 +25,21 @@ typedef struct sparse_stage {
     int32_t tiles_at_once; /* on a GPU; 0 means one for each warp of a block */
 } sparse_stage;
 
+/* The best score that a row of the index can have if it shares no column with the query. A
+ * similarity or Minkowski's distance need not rise with the row's size, so it needs equal rows. */
+RULE float least_disjoint_score(const sparse_stage *stage, const row_stats *query) {
+    const comparison *how = &stage->held.how;
+    const row_extremes *extremes = stage->index.extremes;
+    row_stats least = stage->held.rows.stats[0];
+    if (extremes->unequal) {
+        if (is_similarity(how->metric) || how->term == TERM_POWER || how->term == TERM_BRAY) {
+            return -INFINITY;
+        }
+        least.size = double_from_bits((uint64_t)(INT64_MAX - extremes->least_size));
+    }
+    return orient(how->similarities, settled_value(how, query, &least, 0));
+}
+
 RULE void describe_query(const sparse_stage *stage, int64_t buffer) {
     const comparison *how = &stage->held.how;
     const row_stats *stats = &stage->held.queries.stats[buffer_query(&stage->held, buffer)];
@@ -35,6 +50,8 @@ RULE void describe_query(const sparse_stage *stage, int64_t buffer) {
     } else if (!reads_own_terms(how->metric) || how->metric == GRAPH_METRIC_DOT ||
                (ratio && stats->size > 0)) {
         query.disjoint = orient(how->similarities, settled_value(how, stats, stats, 0));
+    } else if (stage->index.extremes) {
+        query.disjoint = least_disjoint_score(stage, stats);
     }
     stage->queries[buffer] = query;
 }
@@ -75,15 +92,20 @@ RULE float needed_fraction(const comparison *how, const tile_query *at) {
     }
 }
 
+/* Whether a row from this accumulator on may be within the bound without sharing a column. Ties go
+ * to the smaller row, so that ends as soon as the bound is such a row's own. */
+RULE bool disjoint_may_pass(const sparse_stage *stage, const tile_query *at, int64_t accumulator) {
+    int64_t row = stage->held.rows.first + at->first_row + accumulator;
+    return !isnan(at->query.disjoint) && make_key(at->query.disjoint, row) <= at->bound;
+}
+
 RULE void set_bound(const sparse_stage *stage, tile_query *at, uint64_t bound) {
     const comparison *how = &stage->held.how;
     at->bound = bound;
     float fraction = needed_fraction(how, at) - at->unseen;
     float whole = sums_products(how) ? FULL_SUM : at->query.terms.own / at->query.terms.step;
     at->least = fraction > 0 ? (int32_t)(fminf(fraction, 1.5F) * whole) : INT32_MIN;
-    at->disjoint_passes =
-        !isnan(at->query.disjoint) &&
-        make_key(at->query.disjoint, stage->held.rows.first + at->first_row) <= bound;
+    at->disjoint_passes = disjoint_may_pass(stage, at, 0);
 }
 
 RULE tile_query begin_tile_query(const sparse_stage *stage, int64_t buffer, int64_t tile) {

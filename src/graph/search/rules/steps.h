@@ -9,6 +9,7 @@
 #include "graph/search/rules/pruning.h"
 #include "graph/search/rules/results.h"
 #include "graph/search/rules/sparse_filter.h"
+#include "graph/search/rules/survey.h"
 
 #define SEARCH_REDUCTIONS(X) X(count_overflow, candidates, ENTRY_WORK)
 
@@ -27,6 +28,8 @@
     X(carry_list, carry_job, ROW_WORK)                                                             \
     X(measure_list, trim_job, ROW_WORK)                                                            \
     X(write_list, trim_job, ROW_WORK)                                                              \
+    X(survey_row, survey_job, ROW_WORK)                                                            \
+    X(survey_column, survey_job, ENTRY_WORK)                                                       \
     X(hash_row, duplicates_job, ROW_WORK)                                                          \
     X(match_row, duplicates_job, ROW_WORK)                                                         \
     X(mark_redundant, duplicates_job, ENTRY_WORK)                                                  \

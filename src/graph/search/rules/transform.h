@@ -55,7 +55,7 @@ RULE transformed_row transform_row(const comparison *how, const transform *space
                                    const row_block *block, int64_t at, bool is_query) {
     transformed_row row = {row_at(block, at), 0, 1, 0};
     row_stats stats = stats_at(block, at);
-    if (how->metric == GRAPH_METRIC_HELLINGER) {
+    if (takes_distributions(how->term)) {
         row.factor = 1 / stats.total;
     } else if (transforms_to_sphere(how)) {
         bool lifted = how->metric == GRAPH_METRIC_DOT && !is_query;
