@@ -181,7 +181,9 @@ BACKEND_TEST(tour, of_the_products) {
 
 BACKEND_TEST(tour, of_the_symmetric_products) {
     static const route mirrored = {
-        "by symmetry", 2, {{"search_mirror_work", 0}, {"search_tiled_queries", 0}}};
+        "by symmetry",
+        2,
+        {{"search_mirror_work", 0}, {"search_tiled_queries", 0}, {"search_speculation_rows", 0}}};
     for (int64_t cols = 10; cols < 150; cols += 16) {
         dataset rows = dataset_generate(140, cols, 100, PLAIN, 41);
         trial run = trial_begin(context, "the tour", &rows, DENSE, NULL, DENSE);

@@ -4,7 +4,10 @@
 #include <stdlib.h>
 
 static const route ROUTES[] = {
-    {"by symmetry", 2, {{"search_mirror_work", 0}, {"search_tiled_queries", 0}}},
+    {"by symmetry",
+     2,
+     {{"search_mirror_work", 0}, {"search_tiled_queries", 0}, {"search_speculation_rows", 0}}},
+    {"with speculation", 2, {{"search_speculation_rows", 0}}},
     {"by symmetry with little room", 3, {{"search_mirror_work", 0}, {"search_capacity", 70}}},
     {"by pruned tiles", 2, {{"search_skipped_filters", 1}}},
 };
@@ -57,4 +60,22 @@ BACKEND_TEST(large_search_symmetry, gives_way_to_pruned_tiles_in_tight_clusters)
     dataset rows = dataset_generate(4000, 18, 100, FAR_CLUSTERS, 54);
     join(context, texture_name(FAR_CLUSTERS), &rows, GRAPH_METRIC_EUCLIDEAN, 1);
     free(rows.cells);
+}
+
+/* The first rows that the search sees are each query's only near ones, as no fair sample would be.
+ * It sees every 1,237th of 2,000, modulo their number. */
+BACKEND_TEST(search_symmetry, searches_again_when_a_speculation_fails) {
+    dataset rows = dataset_generate(2000, 18, 100, PLAIN, 55);
+    dataset queries = dataset_generate(5, 18, 100, PLAIN, 56);
+    for (int64_t position = 0; position < 2000; position++) {
+        rows.cells[position * 1237 % 2000 * 18] += position < 10 ? 0 : 100;
+    }
+    trial run = trial_begin(context, "an unfair sample", &queries, DENSE, &rows, DENSE);
+    ASSERT_OK(run.cpu, graph_testing_set(run.cpu, "search_speculation_rows", INT32_MAX));
+    run.routes = &ROUTES[1];
+    run.route_count = 1;
+    trial_put(&run, GRAPH_METRIC_EUCLIDEAN, &(question){NEIGHBORS, .k = 15}, 1);
+    trial_end(&run);
+    free(rows.cells);
+    free(queries.cells);
 }

@@ -17,6 +17,7 @@ enum {
     TILED_BLOCK = 256,
     SLICE_STEPS = 2,
     MOST_TILED_SPAN_ROWS = 2048,
+    MOST_TILED_COLUMNS = 1 << 28, /* so that a group's words can be counted in an int */
     /* In a direct filter, a warp compares this many queries with a panel of rows. */
     DIRECT_QUERIES = 32,
     /* Each thread owns this many of a tile's accumulators, so that a 64-bit mask covers them. */

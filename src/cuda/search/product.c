@@ -36,7 +36,7 @@ static graph_status launch_spans(graph_context *context, const kernel *subject,
 graph_status cuda_filter_product(graph_context *context, const dense_stage *stage) {
     static const kernel *const KERNELS[] = BY_WIDTH(filter_product);
     int64_t width = width_class(&stage->rows);
-    bool is_tiled = width == MOST_RESIDENT_STEPS &&
+    bool is_tiled = width == MOST_RESIDENT_STEPS && stage->rows.width <= MOST_TILED_COLUMNS &&
                     stage->held.buffers >= THRESHOLD(context, search_tiled_queries);
     return launch_spans(context, is_tiled ? &filter_product_tiled_kernel : KERNELS[width],
                         &(mirror_stage){.dense = *stage});

@@ -19,37 +19,35 @@ constexpr int BAND_TILES = 16;
 
 /* A warp's place in its block's grid. */
 struct warp_place {
-    int row_panels = tile_row_panels(blockDim.x);
-    int query_panels = blockDim.x / WARP_THREADS / row_panels;
-    int row_panel = threadIdx.x / WARP_THREADS % row_panels;
-    int query_panel = threadIdx.x / WARP_THREADS / row_panels;
+    int row_panels;
+    int query_panels;
+    int row_panel;
+    int query_panel;
+
+    __device__ explicit warp_place(int block)
+        : row_panels(tile_row_panels(block)), query_panels(block / WARP_THREADS / row_panels),
+          row_panel(threadIdx.x / WARP_THREADS % row_panels),
+          query_panel(threadIdx.x / WARP_THREADS / row_panels) {
+    }
 };
 
-/* The ring of slices in shared memory. The warps that share a panel each copy some of its groups.
- */
+/* The ring of slices in shared memory. */
 struct slice_ring {
     uint4 *query_words; /* the lane's first word of the warp's panels, in the first slice */
     uint4 *row_words;
     int slice_words;
     int depth;
-    unsigned query_groups = 0; /* a bit for each group that this warp copies */
-    unsigned row_groups = 0;
 
-    __device__ explicit slice_ring(const warp_place &place) {
-        uint4 *words = (uint4 *)(shared_words + blockDim.x * HITS_PER_LANE) + lane();
+    __device__ slice_ring(int block, const warp_place &place) {
+        uint4 *words = (uint4 *)(shared_words + block * HITS_PER_LANE) + lane();
         query_words = words + place.query_panel * SLICE_PANEL_WORDS;
         row_words = words + (place.query_panels + place.row_panel) * SLICE_PANEL_WORDS;
         slice_words = (place.query_panels + place.row_panels) * SLICE_PANEL_WORDS;
-        bool is_roomy = DEEP_PIPELINE * slice_words <= (int)blockDim.x * SLICE_WORDS_PER_THREAD;
-        depth = is_roomy ? DEEP_PIPELINE : 2;
-        for (int group = 0; group < PANEL_GROUPS; group++) {
-            query_groups |= (group % place.row_panels == place.row_panel) << group;
-            row_groups |= (group % place.query_panels == place.query_panel) << group;
-        }
+        depth = DEEP_PIPELINE * slice_words <= block * SLICE_WORDS_PER_THREAD ? DEEP_PIPELINE : 2;
     }
 
     __device__ int after(int offset) const {
-        return offset + slice_words == depth * slice_words ? 0 : offset + slice_words;
+        return offset == (depth - 1) * slice_words ? 0 : offset + slice_words;
     }
 
     /* Waits until the oldest slice that is on its way has arrived, for the whole block. */
@@ -60,41 +58,60 @@ struct slice_ring {
     }
 };
 
-DEVICE void copy_groups(uint4 *to, const uint4 *from, int64_t group_words, unsigned groups) {
+/* One warp's part of a panel, which is every `sharers`th group from `first_group`. */
+struct panel_part {
+    uint4 *to;
+    const uint4 *from;
+    int first_group;
+    int sharers;
+
+    __device__ panel_part(uint4 *to, const uint4 *from, int group_words, int first_group,
+                          int sharers)
+        : to(to + first_group * SLICE_GROUP_WORDS), from(from + (int64_t)first_group * group_words),
+          first_group(first_group), sharers(sharers) {
+    }
+
+    __device__ void copy(int offset, int group_words) const {
+        for (int group = 0; group < PANEL_GROUPS; group += sharers) {
+            if (PANEL_GROUPS % sharers == 0 || first_group + group < PANEL_GROUPS) {
 #pragma unroll
-    for (int group = 0; group < PANEL_GROUPS; group++) {
-        if (groups >> group & 1) {
-#pragma unroll
-            for (int word = 0; word < SLICE_GROUP_WORDS; word += WARP_THREADS) {
-                __pipeline_memcpy_async(to + group * SLICE_GROUP_WORDS + word,
-                                        from + group * group_words + word, sizeof(uint4));
+                for (int word = 0; word < SLICE_GROUP_WORDS; word += WARP_THREADS) {
+                    __pipeline_memcpy_async(to + offset + group * SLICE_GROUP_WORDS + word,
+                                            from + (int64_t)group * group_words + word,
+                                            sizeof(uint4));
+                }
             }
         }
     }
-}
+};
 
 /* Copies a warp's part of each slice of a span in turn: all columns of one tile, then the next. */
 struct slice_copier {
-    const uint4 *queries; /* NULL if the warp's panel is past the last query */
-    const uint4 *rows;
-    int64_t group_words;
-    int64_t word = 0;
-    int rows_left; /* from the start of this tile to the end of the span */
+    panel_part queries;
+    panel_part rows;
+    int group_words;
     int tile_rows;
     int own_first; /* the first row of the warp's panel, in a tile */
+    int rows_left; /* from the start of this tile to the end of the span */
+    int word = 0;
     int offset = 0;
 
     __device__ void copy_next(const slice_ring &ring) {
-        copy_groups(ring.query_words + offset, queries + word, group_words,
-                    queries && rows_left > 0 ? ring.query_groups : 0);
-        copy_groups(ring.row_words + offset, rows + word, group_words,
-                    rows_left > own_first ? ring.row_groups : 0);
+        if (rows_left > 0) {
+            queries.copy(offset, group_words);
+        }
+        if (rows_left > own_first) {
+            rows.copy(offset, group_words);
+        }
         __pipeline_commit();
         offset = ring.after(offset);
+        queries.from += SLICE_GROUP_WORDS;
+        rows.from += SLICE_GROUP_WORDS;
         word += SLICE_GROUP_WORDS;
         if (word == group_words) {
             word = 0;
-            rows += tile_rows / GROUP_ROWS * group_words;
+            queries.from -= group_words;
+            rows.from += (int64_t)(tile_rows / GROUP_ROWS - 1) * group_words;
             rows_left -= tile_rows;
         }
     }
@@ -132,20 +149,24 @@ DEVICE void test_panel(span<Queries> *work, const group_sums (&sums)[PANEL_GROUP
     }
 }
 
-/* All warps of the block call it. One with no panel multiplies stale words, and tests nothing. Each
+/* All warps of the block call it. One with no panel multiplies other words, and tests nothing. Each
  * step's words are loaded while the step before is multiplied. */
 template <typename Second, typename Queries>
-DEVICE void scan_tiles(span<Queries> work, const warp_place &place, bool has_queries) {
+static __device__ __forceinline__ void scan_tiles(span<Queries> work, int block, bool has_queries) {
     static_assert(SLICE_STEPS == 2, "the loop alternates between two sets of registers");
     const dense_stage *stage = work.stage;
-    slice_ring ring(place);
+    warp_place place(block);
+    slice_ring ring(block, place);
     int own_first = place.row_panel * PANEL_ROWS;
-    slice_copier copier = {has_queries ? work.queries.words(stage).first : nullptr,
-                           lane_words(stage->rows, work.begin + own_first),
-                           stage->rows.width / STEP_COLUMNS * WARP_THREADS};
-    copier.rows_left = work.rows;
-    copier.own_first = own_first;
-    copier.tile_rows = place.row_panels * PANEL_ROWS;
+    int group_words = (int)(stage->rows.width / STEP_COLUMNS * WARP_THREADS);
+    slice_copier copier = {{ring.query_words, work.queries.words(stage).first, group_words,
+                            place.row_panel, place.row_panels},
+                           {ring.row_words, lane_words(stage->rows, work.begin + own_first),
+                            group_words, place.query_panel, place.query_panels},
+                           group_words,
+                           place.row_panels * PANEL_ROWS,
+                           own_first,
+                           work.rows};
     for (int ahead = 1; ahead < ring.depth; ahead++) {
         copier.copy_next(ring);
     }
@@ -166,8 +187,8 @@ DEVICE void scan_tiles(span<Queries> work, const warp_place &place, bool has_que
 #pragma unroll 1
         for (int slice = 0; slice < slices; slice++) {
             odd.load(ring, offset + WARP_THREADS);
-            copier.copy_next(ring);
             even.add_to(sums);
+            copier.copy_next(ring);
             ring.wait();
             offset = ring.after(offset);
             even.load(ring, offset);
@@ -184,7 +205,7 @@ DEVICE void scan_tiles(span<Queries> work, const warp_place &place, bool has_que
 template <typename Queries, typename Second>
 DEVICE void filter_tiles(const product_args &args) {
     const dense_stage &stage = args.stage.dense;
-    warp_place place;
+    warp_place place(blockDim.x);
     int64_t tiles = divide_up(stage.held.buffers, place.query_panels * PANEL_ROWS);
     int64_t spans = divide_up(stage.end - stage.begin, args.span_rows);
     for (int64_t item = blockIdx.x; item < tiles * spans; item += gridDim.x) {
@@ -198,8 +219,14 @@ DEVICE void filter_tiles(const product_args &args) {
         bool has_queries = buffer < stage.held.buffers;
         span<Queries> work = {&stage, {}, begin, rows, 0};
         work.queries.first_buffer = has_queries ? buffer : 0;
-        if (__syncthreads_or(has_queries && is_searching(work))) {
-            scan_tiles<Second>(work, place, has_queries);
+        if (!__syncthreads_or(has_queries && is_searching(work))) {
+            continue;
+        }
+        /* The usual block gets a copy of the loop whose addresses are constants. */
+        if (blockDim.x == TILED_BLOCK) {
+            scan_tiles<Second>(work, TILED_BLOCK, has_queries);
+        } else {
+            scan_tiles<Second>(work, blockDim.x, has_queries);
         }
     }
 }

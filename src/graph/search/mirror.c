@@ -11,7 +11,6 @@
  * to the ordinary search. */
 #include "graph/search/mirror.h"
 
-#include "graph/search/stages.h"
 #include "graph/search/thresholds.h"
 
 enum {
@@ -66,12 +65,14 @@ static graph_status search_earlier(scope *scratch, const mirror_state *state, mi
     reversed.queries = dense->rows;
     reversed.limits = state->limits;
     TRY(steps->set_limit(context, &reversed, earlier));
+    stage_plan plan = state->job->plan;
     int64_t own = round_up(dense->held.buffers, PANEL_ROWS);
     for (dense->begin = 0; dense->begin < earlier; dense->begin = dense->end) {
-        dense->end = min64(earlier, state->job->growth * (own + dense->begin) - own);
+        dense->end =
+            min64(earlier, stages_next(plan, dense->held.wanted.top, own + dense->begin) - own);
         TRY(steps->set_limit(context, dense, own));
         TRY(steps->filter_mirrored(context, stage));
-        TRY(steps->refine(context, &dense->held));
+        TRY(stages_refine(context, plan, dense->held, dense->held.buffers + dense->end));
     }
     return GRAPH_OK;
 }
@@ -87,7 +88,7 @@ static graph_status add_batch(scope *scratch, mirror_state *state, int64_t count
     held->capacity = job->capacity;
     TRY(buffers_open(scratch, held));
     TRY(segment_stage(scratch, job->part, &stage.dense));
-    TRY(stages_run_dense(scratch, stage.dense, first, first + count, job->growth));
+    TRY(stages_run_dense(scratch, stage.dense, first, first + count, job->plan));
     TRY(search_earlier(scratch, state, &stage));
     TRY(context->backend->search->shelve_buffer(context, &stage, count));
     state->shelf.buffers += count;
@@ -98,7 +99,7 @@ static graph_status add_batch(scope *scratch, mirror_state *state, int64_t count
         return GRAPH_OK;
     }
     state->refined = seen;
-    return context->backend->search->refine(context, &state->shelf);
+    return stages_refine(context, job->plan, state->shelf, seen);
 }
 
 static graph_status open_shelf(scope *scratch, mirror_state *state) {

@@ -2,13 +2,13 @@
 #pragma once
 
 #include "graph/search/results.h"
-#include "graph/search/segment.h"
+#include "graph/search/stages.h"
 
 typedef struct mirror_job {
     segment *part; /* with all of the rows, which are also the queries */
     listing wanted;
     int64_t capacity; /* of a new query's buffer */
-    int64_t growth;
+    stage_plan plan;
     search_results *results; /* which have no pairs yet */
 
     /* The rows that got no list, and must be searched in the ordinary way; NULL for all. */

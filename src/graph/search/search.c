@@ -32,7 +32,10 @@ enum {
     /* IVF batches are this much larger, so that the queries that probe a list fill its panels. */
     PROBED_BATCHES = 4,
     /* A deferred IVF search has only three stages, so each may emit as many as with this growth. */
-    DEFERRED_GROWTH = 24
+    DEFERRED_GROWTH = 24,
+    UNLUCKY_ONE_IN = 256,
+    /* The most that a value takes in a segment, with its copies. */
+    SELF_JOIN_BYTES = 32
 };
 
 typedef struct search_state {
@@ -52,10 +55,15 @@ typedef struct attempt {
     int64_t count;
     int fallback;
     int64_t growth;
+    bool speculates; /* see stage_plan */
     int64_t capacity;
     probe_table probes; /* covers all of `queries` */
     bool deferred;      /* an IVF search tries probes_run_deferred first */
 } attempt;
+
+static stage_plan plan_of(const search_state *state, const attempt *now) {
+    return (stage_plan){now->growth, now->speculates ? state->part.rows.rows : 0};
+}
 
 static graph_status search_buffers(search_state *state, scope *scratch, const attempt *now,
                                    gather_job *job, int64_t *overflowed) {
@@ -76,7 +84,7 @@ static graph_status search_buffers(search_state *state, scope *scratch, const at
     } else {
         dense_stage stage = {*held, .kind = kind};
         TRY(segment_stage(scratch, part, &stage));
-        TRY(stages_run_dense(scratch, stage, 0, held->rows.rows, now->growth));
+        TRY(stages_run_dense(scratch, stage, 0, held->rows.rows, plan_of(state, now)));
     }
     return results_gather(&state->results, scratch, job, overflowed);
 }
@@ -162,6 +170,8 @@ static graph_status plan_retry(search_state *state, attempt *now) {
 }
 
 static void plan_first_attempt(const search_state *state, attempt *now) {
+    now->speculates = !state->part.how.sparse && !state->job->ivf && !state->wanted.bounded &&
+                      state->part.rows.rows >= THRESHOLD(state->context, search_speculation_rows);
     now->growth = state->part.shape.growth * (now->count < FEW_QUERIES ? 2 : 1);
     now->growth = now->deferred ? DEFERRED_GROWTH : now->growth;
     now->capacity = min64(sufficient_capacity(state, now), state->part.rows.rows);
@@ -171,8 +181,12 @@ static void plan_first_attempt(const search_state *state, attempt *now) {
 }
 
 static graph_status run_attempts(search_state *state, scope *batch, attempt now) {
-    plan_first_attempt(state, &now);
+    int64_t count = now.count;
     TRY(run_attempt(state, batch, &now));
+    /* If only a few failed, that was probably the speculation, and not the filter. */
+    bool was_unlucky = now.speculates && now.count > 0 && now.count <= 1 + count / UNLUCKY_ONE_IN;
+    now.speculates = false;
+    TRY(was_unlucky ? run_attempt(state, batch, &now) : GRAPH_OK);
     while (now.count > 0) {
         TRY(plan_retry(state, &now));
         TRY(run_attempt(state, batch, &now));
@@ -191,6 +205,7 @@ static graph_status search_batch(search_state *state, scope *batch, int64_t firs
         TRY(probes_choose(batch, job->ivf, &now.queries, state->wanted.top, &now.probes));
         TRY(probes_arrange_queries(batch, job->ivf, &now.probes, count, &now.members));
     }
+    plan_first_attempt(state, &now);
     return run_attempts(state, batch, now);
 }
 
@@ -207,7 +222,7 @@ static bool is_symmetric_join(const search_state *state) {
 static graph_status search_by_symmetry(search_state *state, scope *scratch, bool *done) {
     attempt now = {.queries = state->part.rows, .count = state->job->query_count};
     plan_first_attempt(state, &now);
-    mirror_job job = {&state->part, state->wanted, now.capacity, now.growth,
+    mirror_job job = {&state->part, state->wanted, now.capacity, plan_of(state, &now),
                       .results = &state->results};
     TRY(mirror_search(scratch, &job, state->job->silent));
     *done = job.left != NULL;
@@ -215,6 +230,7 @@ static graph_status search_by_symmetry(search_state *state, scope *scratch, bool
     for (int64_t first = 0; *done && first < job.left_count; first += step) {
         now.members = job.left + first;
         now.count = min64(step, job.left_count - first);
+        now.speculates = false;
         scope batch = scope_open(state->context);
         TRY(scope_finish(&batch, run_attempts(state, &batch, now)));
     }
@@ -269,6 +285,11 @@ static graph_status plan_segment(search_state *state, int64_t first, int64_t *co
     *count = job->rows->rows;
     if (first == 0 && tree_takes_all_rows(state->context, job, &state->wanted)) {
         return GRAPH_OK;
+    }
+    /* A dense self-join can use its symmetry only within one segment, so that may be larger. */
+    if (job->how.self_join && !job->how.sparse && !job->ivf && job->query_count == *count) {
+        double whole = (double)*count * (double)(job->rows->cols + 1) * SELF_JOIN_BYTES;
+        room = max64(room, memory_room(state->context, (int64_t)fmin(2 * whole, 0x1p62)));
     }
     return job->prepared ? GRAPH_OK
                          : segment_fit(state->context, &job->how, job->rows, first, room / 2,

@@ -15,8 +15,6 @@ enum {
 graph_status segment_shape(graph_context *context, search_shape *shape) {
     TRY(context->backend->search->shape(context, shape));
     shape->batch_queries = max64(1, min64(shape->batch_queries, THRESHOLD(context, search_batch)));
-    shape->growth =
-        THRESHOLD(context, search_growth) > 1 ? THRESHOLD(context, search_growth) : shape->growth;
     int64_t tile_rows = round_up(max64(1, THRESHOLD(context, search_tile)), PANEL_ROWS);
     shape->tile_rows = min64(shape->tile_rows, tile_rows);
     return GRAPH_OK;

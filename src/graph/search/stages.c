@@ -4,6 +4,9 @@
 
 #include "graph/search/pruning.h"
 
+/* That a stage's speculation fails for a query. Searching a few again costs little. */
+static const double FAILURE_CHANCE = 1e-5;
+
 graph_status buffers_open(scope *keep, candidates *held) {
     TRY(NEW(keep, &held->keys, held->buffers * held->capacity));
     TRY(NEW(keep, &held->kept, held->buffers));
@@ -45,16 +48,46 @@ static graph_status filter_dense(scope *scratch, dense_stage stage, bool is_firs
     return GRAPH_OK;
 }
 
+/* It is the least j for which the chance that j of the best `top` rows are among those seen, which
+ * is at most C(top, j) * share^j, is below FAILURE_CHANCE. */
+int64_t stages_top(stage_plan plan, int64_t top, int64_t seen) {
+    if (seen >= plan.all_rows) {
+        return top;
+    }
+    double share = (double)seen / (double)plan.all_rows;
+    double log_chance = 0;
+    for (int64_t kept = 1; kept < top; kept++) {
+        log_chance += log(share * (double)(top - kept + 1) / (double)kept);
+        if (log_chance < log(FAILURE_CHANCE)) {
+            return kept;
+        }
+    }
+    return top;
+}
+
+int64_t stages_next(stage_plan plan, int64_t top, int64_t seen) {
+    if (seen == 0) {
+        return round_up(2 * stages_top(plan, top, PANEL_ROWS) + 1, PANEL_ROWS);
+    }
+    int64_t kept = stages_top(plan, top, seen);
+    /* A stage emits about `kept` candidates for each time that it multiplies the rows seen. */
+    return seen * max64(plan.growth, kept < top ? (plan.growth - 1) * top / 2 / kept : 0);
+}
+
+graph_status stages_refine(graph_context *context, stage_plan plan, candidates held, int64_t seen) {
+    const search_ops *steps = context->backend->search;
+    held.wanted.top = stages_top(plan, held.wanted.top, seen);
+    TRY(steps->refine(context, &held));
+    return seen == plan.all_rows ? steps->confirm_bound(context, &held, held.buffers) : GRAPH_OK;
+}
+
 graph_status stages_run_dense(scope *scratch, dense_stage stage, int64_t begin, int64_t end,
-                              int64_t growth) {
-    graph_context *context = scratch->context;
+                              stage_plan plan) {
     int64_t top = stage.held.wanted.top;
-    int64_t seen = top > 0 ? round_up(2 * top + 1, PANEL_ROWS) : end - begin;
     for (stage.begin = begin; stage.begin < end; stage.begin = stage.end) {
-        stage.end = min64(end, begin + seen);
+        stage.end = top > 0 ? min64(end, begin + stages_next(plan, top, stage.begin - begin)) : end;
         TRY(filter_dense(scratch, stage, stage.begin == begin));
-        TRY(context->backend->search->refine(context, &stage.held));
-        seen = growth * (stage.end - begin);
+        TRY(stages_refine(scratch->context, plan, stage.held, stage.end - begin));
     }
     return GRAPH_OK;
 }

@@ -14,8 +14,8 @@
     X(search_mirror_work, 1)                                                                       \
     /* From this many queries, a GPU multiplies wide rows in tiles. */                             \
     X(search_tiled_queries, 129)                                                                   \
-    /* If not 0, the factor by which the stages grow. */                                           \
-    X(search_growth, 0)                                                                            \
+    /* The stages of a dense search speculate on their bounds from this many rows. */              \
+    X(search_speculation_rows, 4096)                                                               \
     /* The fields of a sparse_stage that have these names. */                                      \
     X(postings_skipped_percent, 90)                                                                \
     X(postings_tiles_at_once, 0)                                                                   \

@@ -77,6 +77,13 @@ RULE void open_buffer(const candidates *held, int64_t buffer) {
     held->bounds[buffer] = held->wanted.bound;
 }
 
+/* A bound that was lowered, but has fewer than `top` keys within it, was a failed speculation. */
+RULE void confirm_bound(const candidates *held, int64_t buffer) {
+    if (held->kept[buffer] < held->wanted.top && held->bounds[buffer] != held->wanted.bound) {
+        held->filled[buffer] = held->capacity + 1;
+    }
+}
+
 RULE bool may_list(const candidates *held, int64_t query, int64_t row) {
     int64_t ahead = held->rows.first + row - (held->queries.first + query);
     return !held->how.self_join || ahead > 0 || (ahead < 0 && !held->wanted.later_only);

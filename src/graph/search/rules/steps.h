@@ -20,6 +20,7 @@
     X(compare_pair, pairs_job, ROW_WORK)                                                           \
     X(compare_float64_pair, pairs_job, ROW_WORK)                                                   \
     X(open_buffer, candidates, ENTRY_WORK)                                                         \
+    X(confirm_bound, candidates, ENTRY_WORK)                                                       \
     X(place_buffer, gather_job, ENTRY_WORK)                                                        \
     X(gather_buffer, gather_job, ENTRY_WORK)                                                       \
     X(fold_pair, result_pairs, ENTRY_WORK)                                                         \
