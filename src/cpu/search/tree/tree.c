@@ -68,14 +68,16 @@ static const tree_shape SHAPE = {.group_bits = CPU_GROUP_BITS,
                                  .parallel_queries = 1,
                                  .arranged_queries = 1 << 12,
                                  .level_time = 0,
-                                 .split_time = 6,
-                                 .leaf = {60, 10},
+                                 .split_time = 8,
+                                 .leaf = {200, 14},
+                                 .key_time = 60,
                                  .merge_time = 0,
                                  .stage_time = 2000,
-                                 .packing = {20, 3},
-                                 .product = {0.3, 0.03},
-                                 .direct = {0.1, 0.08},
-                                 .candidate_time = 40};
+                                 .packing = {20, 8},
+                                 .product = {0.7, 0.03},
+                                 .direct = {0.23, 0.06},
+                                 .exact = {0, 25},
+                                 .candidate_time = 50};
 
 TREE_STEPS(CPU_STEP)
 

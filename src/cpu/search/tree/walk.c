@@ -8,7 +8,7 @@
 
 enum {
     /* Up to this length, merging into a sorted list costs less than selecting among them. */
-    MOST_MERGED = 48,
+    MOST_MERGED = 128,
     /* The queries that a thread takes at a time, which mostly scan the same leaves. */
     RUN_QUERIES = 64,
     /* Queries and their lists are scattered in memory, so they are prefetched this far ahead. */

@@ -70,6 +70,7 @@ static const tree_shape SHAPE = {.group_bits = WARP_GROUP_BITS,
                                  .packing = {0.1, 0.01},
                                  .product = {1.5e-4, 0},
                                  .direct = {1e-4, 1e-4},
+                                 .exact = {0, 0.01},
                                  .candidate_time = 0.15};
 
 TREE_STEPS(CUDA_STEP)

@@ -24,6 +24,9 @@ static double cost_at(linear_cost cost, int64_t width) {
 static double expected_leaves(const spatial_tree *tree, int64_t top, int64_t rows) {
     double width = tree->width;
     double side = pow((double)max64(1, top) / LEAF_ROWS, 1 / width);
+    /* For a given volume, a manhattan ball reaches furthest along the axes, and a cube least far.
+     */
+    side *= tree->norm == NORM_MANHATTAN ? 1.25 : tree->norm == NORM_CHEBYSHEV ? 0.8 : 1;
     return fmin(pow(1 + side, width), (double)divide_up(rows, LEAF_ROWS));
 }
 
@@ -31,7 +34,8 @@ double tree_query_time(const graph_context *context, const spatial_tree *tree, i
                        double leaves) {
     const tree_shape *shape = context->backend->search->tree->shape;
     double held = fmin((double)top, leaves * LEAF_ROWS);
-    return leaves * cost_at(shape->leaf, tree->width) + held * held * shape->merge_time;
+    return leaves * cost_at(shape->leaf, tree->width) +
+           held * (shape->key_time + held * shape->merge_time);
 }
 
 static double walk_time(const graph_context *context, const search *job, int64_t top,
@@ -45,8 +49,9 @@ static double exhaustive_time(const graph_context *context, const search *job, i
                               int64_t rows) {
     const tree_shape *shape = context->backend->search->tree->shape;
     int64_t width = block_cols(&job->how, job->rows);
-    bool multiplies = list_filters(context, &job->how).kinds[0] == FILTER_PRODUCT;
-    double pair = cost_at(multiplies ? shape->product : shape->direct, width);
+    filter_kind kind = list_filters(context, &job->how).kinds[0];
+    linear_cost filter = kind == FILTER_PRODUCT ? shape->product : shape->direct;
+    double pair = cost_at(kind == FILTER_EXACT ? shape->exact : filter, width);
     double stages = top > 0 ? 1 + log2(1 + (double)rows / (double)top) : 1;
     double query = (double)rows * pair + (double)top * stages * shape->candidate_time;
     double packing = job->prepared ? 0 : (double)rows * cost_at(shape->packing, width);

@@ -21,11 +21,13 @@ typedef struct tree_shape {
     double level_time;        /* to build a level of any size */
     double split_time;        /* to take one row through one level */
     linear_cost leaf;         /* to scan a leaf, with its share of the boxes */
-    double merge_time;        /* added to a leaf for each key that a list holds */
+    double key_time;          /* to select and sort each key of a list */
+    double merge_time;        /* added to that for each other key of the list */
     double stage_time;        /* the exhaustive search: one stage of any size */
     linear_cost packing;      /* to prepare one row */
     linear_cost product;      /* one pair in the product filter */
     linear_cost direct;       /* one pair in a direct filter */
+    linear_cost exact;        /* one pair in the pair function */
     double candidate_time;    /* to refine one candidate */
 } tree_shape;
 
