@@ -3,7 +3,8 @@
  * If `queries` is NULL, the rows are their own queries. Each is then left out of its own list, but
  * its duplicates are not. Rows and queries may each be sparse or dense. A k below 1, or above the
  * rows available, is GRAPH_ERROR_ARGUMENT. An exact search looks at every pair, most of them only
- * through a fast filter that cannot change the result. The caller destroys every `out`. */
+ * through a fast filter that cannot change the result. For dense rows of few columns, a spatial
+ * tree makes a query's cost about log(rows) + k. The caller destroys every `out`. */
 #ifndef GRAPH_KNN_H
 #define GRAPH_KNN_H
 
@@ -48,7 +49,7 @@ GRAPH_CALL graph_status graph_radius_search(graph_context *context, const graph_
 
 /* Prepares `rows`, which must outlive the index, for many searches. Rows that do not fit the device
  * or the memory limit stay where they are, and each search streams them. An index is immutable, and
- * any context on its device may search it. Linear time. */
+ * any context on its device may search it. Linear time, or rows x log(rows) with a tree. */
 GRAPH_CALL graph_status graph_index_create(graph_context *context, const graph_matrix *rows,
                                            const graph_knn_options *options, graph_index **out);
 

@@ -78,7 +78,8 @@ static void expect_rows_of(const question *asked, const answer *whole, int64_t o
     free(expected.offsets);
 }
 
-static void try_shards(graph_context *context, graph_metric metric, texture values, form kind) {
+static void try_shards(graph_context *context, graph_metric metric, texture values, form kind,
+                       int64_t cols) {
     const question questions[] = {
         {NEIGHBORS, 5, .metric = metric},
         {NEIGHBORS, 1, metric, .include_self = true},
@@ -88,7 +89,7 @@ static void try_shards(graph_context *context, graph_metric metric, texture valu
         {LISTS, 0, metric, .limited = true, .threshold = 0.6},
         {LISTS, 0, metric, .limited = true, .threshold = 0.6, .upper = true},
     };
-    dataset data = dataset_generate(ROWS, COLS, kind == SPARSE ? 15 : 90, values, metric);
+    dataset data = dataset_generate(ROWS, cols, kind == SPARSE ? 15 : 90, values, metric);
     dataset_add_odd_rows(&data);
     dataset_fit_metric(&data, metric);
     held_rows all = rows_hold(context, &data, kind);
@@ -113,17 +114,23 @@ static void try_shards(graph_context *context, graph_metric metric, texture valu
 
 BACKEND_TEST(large_search_same_bytes, in_shards_in_every_metric) {
     for (int metric = 0; metric < METRICS; metric++) {
-        try_shards(context, metric, metric % 2 ? FEW_VALUES : DUPLICATES, SPARSE);
-        try_shards(context, metric, metric % 2 ? DUPLICATES : FEW_VALUES, DENSE);
+        try_shards(context, metric, metric % 2 ? FEW_VALUES : DUPLICATES, SPARSE, COLS);
+        try_shards(context, metric, metric % 2 ? DUPLICATES : FEW_VALUES, DENSE, COLS);
     }
 }
 
 BACKEND_TEST(shards, give_the_lists_of_the_whole_on_hostile_rows) {
     for (int values = 0; values < TEXTURES; values++) {
         try_shards(context, values % 2 ? GRAPH_METRIC_DOT : GRAPH_METRIC_EUCLIDEAN, values,
-                   DENSE_ON_HOST);
+                   DENSE_ON_HOST, COLS);
     }
-    try_shards(context, GRAPH_METRIC_COSINE, FEW_VALUES, SPARSE);
+    try_shards(context, GRAPH_METRIC_COSINE, FEW_VALUES, SPARSE, COLS);
+}
+
+BACKEND_TEST(shards, give_the_lists_of_the_whole_through_trees) {
+    ASSERT_OK(context, graph_testing_set(context, "tree_at_any_cost", 1));
+    try_shards(context, GRAPH_METRIC_EUCLIDEAN, FEW_VALUES, DENSE, 3);
+    try_shards(context, GRAPH_METRIC_MANHATTAN, PLAIN, DENSE_ON_HOST, 2);
 }
 
 static graph_piece piece_of_lists(const graph_lists *lists) {

@@ -35,7 +35,6 @@ static void compare(graph_context *context, const char *name, dataset rows, cons
                     graph_metric metric, int64_t first, int64_t count) {
     trial run = queries ? trial_begin(context, name, queries, DENSE_ON_HOST, &rows, DENSE)
                         : trial_begin(context, name, &rows, DENSE, NULL, DENSE);
-    ASSERT_OK(run.cpu, graph_testing_set(run.cpu, "tree_width", 0));
     run.sample = 3;
     run.routes = ROUTES;
     run.route_count = COUNT(ROUTES);
@@ -106,7 +105,6 @@ BACKEND_TEST(search_tree, equals_the_exhaustive_search_for_queries_among_many_ro
     for (int64_t at = 0; at < COUNT(kinds); at++) {
         dataset rows = dataset_generate(33001, 3, 100, kinds[at], 8);
         trial run = trial_begin(context, texture_name(kinds[at]), &queries, DENSE, &rows, DENSE);
-        ASSERT_OK(run.cpu, graph_testing_set(run.cpu, "tree_width", 0));
         run.sample = 1;
         run.routes = ROUTES;
         run.route_count = 1;

@@ -8,6 +8,7 @@ trial trial_begin(graph_context *context, const char *name, const dataset *a, fo
                   const dataset *b, form b_form) {
     trial run = {context, .cpu = open_context("cpu")};
     ASSERT_OK(run.cpu, graph_context_set_threads(run.cpu, 1));
+    ASSERT_OK(run.cpu, graph_testing_set(run.cpu, "tree_width", 0));
     run.a = rows_hold(context, a, a_form);
     run.b = rows_hold(context, b, b_form);
     run.cpu_a = rows_hold(run.cpu, a, a_form);

@@ -1,5 +1,5 @@
 /* Checks a back end in two steps. A CPU test compares one CPU thread with the reference, and every
- * test compares its own context with that thread's bytes. */
+ * test compares its own context with that thread's bytes. That thread uses no spatial tree. */
 #pragma once
 
 #include "search/question.h"

@@ -1,4 +1,5 @@
-/* Finds each query's best rows by exact brute-force search, in the filter-and-refine scheme.
+/* Finds each query's best rows by exact brute-force search, in the filter-and-refine scheme. Dense
+ * rows of few columns go through a spatial tree instead where that is faster: see tree/search.c.
  *
  * Rows are loaded in segments that fit the memory, and queries in batches. A batch goes through a
  * segment in stages of growing size. In each stage a cheap filter emits as candidates the rows that

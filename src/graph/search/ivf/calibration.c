@@ -4,7 +4,11 @@
  * sample gives the recall and the cost of every choice of probes at once. */
 #include "graph/search/ivf/calibration.h"
 
+#include "graph/search/thresholds.h"
+
 enum {
+    /* Up to this many columns, the exact search through a spatial tree is cheaper than probing. */
+    MOST_TREE_COLUMNS = 5,
     /* The sample grows with the queries, since a narrower margin saves each of them probes. */
     MOST_SAMPLED = 4096,
     QUERIES_PER_SAMPLED = 128,
@@ -39,8 +43,12 @@ calibration calibration_begin(const search *job, double recall, uint64_t seed, i
 }
 
 /* Dot is excluded because its best matches are the longest rows, and not those of nearby lists. */
-bool can_probe(const calibration *state) {
+bool can_probe(const graph_context *context, const calibration *state) {
     const search *job = &state->job;
+    if (job->how.term == TERM_SQUARE && job->rows->cols <= MOST_TREE_COLUMNS &&
+        !THRESHOLD(context, recall_at_any_cost)) {
+        return false;
+    }
     return !job->how.sparse && has_transform(&job->how) && job->how.metric != GRAPH_METRIC_DOT &&
            !measures_arcs(job->how.metric) && job->rows->cols > 0 &&
            job->rows->cols <= MOST_LATTICE_COLUMNS && job->query_count > 0 && state->others > 0 &&

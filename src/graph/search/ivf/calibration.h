@@ -32,7 +32,7 @@ int64_t count_ivf_lists(int64_t rows, int64_t others);
 calibration calibration_begin(const search *job, double recall, uint64_t seed, int64_t fewest);
 
 /* Whether IVF applies to the job's metric and shape. */
-bool can_probe(const calibration *state);
+bool can_probe(const graph_context *context, const calibration *state);
 
 /* Solves the sample, once `ivf` is built. It fills `rules`, `ranks`, `radii` and perhaps `keys`. */
 MUST_USE graph_status calibrate(scope *keep, calibration *state, bool with_keys);

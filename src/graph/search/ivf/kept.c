@@ -141,7 +141,7 @@ graph_status kept_build(scope *keep, search job, double recall, uint64_t seed,
     /* Up to this k, graph_knn would make the same lists. */
     job.top = min64(MOST_KEPT_TOP, rows / (2 * ivf_lists) - 1);
     calibration state = calibration_begin(&job, recall, seed, KEPT_SAMPLE);
-    if (!can_probe(&state) || state.sample.count > MOST_KEPT_SAMPLE) {
+    if (!can_probe(context, &state) || state.sample.count > MOST_KEPT_SAMPLE) {
         return GRAPH_OK;
     }
     kept_ivf *kept = NULL;

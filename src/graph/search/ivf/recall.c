@@ -79,7 +79,7 @@ graph_status recall_run(call *frame, const search *job, double recall, uint64_t 
         return search_run(frame, job, out);
     }
     calibration state = calibration_begin(job, recall, seed, 0);
-    if (!can_probe(&state)) {
+    if (!can_probe(frame->context, &state)) {
         return search_run(frame, job, out);
     }
     bool calibrates = worth_calibrating(frame->context, &state);
