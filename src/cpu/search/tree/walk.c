@@ -124,7 +124,7 @@ FOLDED_RULE int key_leaf(tree_norm norm, const walk_job *job, const walker *self
 
 /* Merges the `added` keys that follow a sorted list into it, by counting the keys above each, which
  * takes no branch on the data. All keys have their highest bit set, so they compare as signed. */
-static inline void merge_keys(walker *self, int added) {
+FOLDED_RULE void merge_keys(walker *self, int added) {
     int64_t *keys = (int64_t *)self->keys;
     int64_t held = self->count;
     int64_t total = held + added;
@@ -169,7 +169,7 @@ static inline void merge_keys(walker *self, int added) {
 }
 
 /* Takes the `added` keys that follow those of the list, and tightens the bound. */
-static inline void select_keys(const walk_job *job, walker *self, int added) {
+FOLDED_RULE void select_keys(const walk_job *job, walker *self, int added) {
     if (self->top <= MOST_MERGED) {
         merge_keys(self, added);
         return;
@@ -233,8 +233,7 @@ FOLDED_RULE void walk_as(tree_norm norm, const walk_job *job, walker *self) {
     }
 }
 
-VECTORISED __attribute__((flatten)) static void walk_for_query(const walk_job *restrict job,
-                                                               walker *restrict self) {
+VECTORISED static void walk_for_query(const walk_job *restrict job, walker *restrict self) {
     switch (job->tree.norm) {
 #define X(norm)                                                                                    \
     case norm:                                                                                     \

@@ -143,6 +143,19 @@ RULE void fill_leaf(const tree_job *job, int64_t position) {
     }
 }
 
+/* The least of `count` lower ends and the greatest of as many upper ends, or zeros for none. */
+RULE void enclose_ends(const double *lows, const double *highs, int64_t count, double *low,
+                       double *high) {
+    double least = count > 0 ? lows[0] : 0;
+    double greatest = count > 0 ? highs[0] : 0;
+    for (int64_t at = 1; at < count; at++) {
+        least = lows[at] < least ? lows[at] : least;
+        greatest = highs[at] > greatest ? highs[at] : greatest;
+    }
+    *low = least;
+    *high = greatest;
+}
+
 /* Makes one box of a tier from its children, which are a leaf's rows or a group of boxes. */
 RULE void enclose_children(const tree_job *job, int64_t node) {
     const spatial_tree *tree = &job->tree;
@@ -151,27 +164,20 @@ RULE void enclose_children(const tree_job *job, int64_t node) {
     bool is_leaf = job->tier == 0;
     int64_t most = is_leaf ? (int64_t)LEAF_ROWS : size;
     int64_t count = max64(0, min64(most, job->children - node * most));
-    int64_t below = count == 0 ? 0 : is_leaf ? node : tree->first_group[job->tier - 1] + node;
+    int64_t first_below = is_leaf ? 0 : tree->first_group[job->tier - 1];
+    int64_t below = count > 0 ? first_below + node : 0;
     int64_t box = tree->first_group[job->tier] * size + node;
-    bool uniform = count > 0;
+    bool uniform = true;
     for (int col = 0; col < tree->width; col++) {
         const double *lows = is_leaf ? leaf_column(tree, below, tree->width, col)
                                      : group_column(tree, below, bits, tree->width, col);
-        const double *highs = is_leaf ? lows : lows + size;
-        double low = count > 0 ? lows[0] : 0;
-        double high = count > 0 ? highs[0] : 0;
-        for (int64_t at = 1; at < count; at++) {
-            low = lows[at] < low ? lows[at] : low;
-            high = highs[at] > high ? highs[at] : high;
-        }
-        double *ends = group_column(tree, box >> bits, bits, tree->width, col) + node % size;
-        ends[0] = low;
-        ends[size] = high;
-        uniform &= low == high;
+        double *ends = group_column(tree, box >> bits, bits, tree->width, col) + (box & (size - 1));
+        enclose_ends(lows, is_leaf ? lows : lows + size, count, ends, ends + size);
+        uniform &= ends[0] == ends[size];
     }
     const int32_t *rows = (is_leaf ? tree->order : tree->least) + below * most;
     int32_t least = count > 0 ? rows[0] : NO_ROW;
-    for (int64_t at = 0; at < count; at++) {
+    for (int64_t at = 1; at < count; at++) {
         least = rows[at] < least ? rows[at] : least;
     }
     tree->least[box] = least;
