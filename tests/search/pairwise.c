@@ -31,12 +31,15 @@ static void try_matrices(graph_context *context, const char *name, const dataset
     run.routes = ROUTES;
     run.route_count = COUNT(ROUTES);
     trial_put(&run, metric, questions, COUNT(questions));
+    static const question powers[] = {{MATRIX, .p = 4, .weighted = true},
+                                      {MATRIX, .p = 1.5},
+                                      {MATRIX, .p = 40, .weighted = true}};
+    trial_put(&run, metric, powers, metric == GRAPH_METRIC_MINKOWSKI ? COUNT(powers) : 0);
     trial_end(&run);
 }
 
 static bool is_packed(graph_metric metric) {
-    return (metric < GRAPH_METRIC_JACCARD || metric > GRAPH_METRIC_OVERLAP) &&
-           metric != GRAPH_METRIC_MINKOWSKI && metric != GRAPH_METRIC_JENSENSHANNON;
+    return metric < GRAPH_METRIC_JACCARD || metric > GRAPH_METRIC_OVERLAP;
 }
 
 /* Each metric meets every `step`th texture. */

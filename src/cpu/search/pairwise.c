@@ -1,5 +1,5 @@
 /* A dense matrix of dense rows on the CPU. Each thread has OpenBLAS multiply one square of the
- * result at a time, or sums one patch exactly with a pair in each SIMD lane. */
+ * result at a time, or sums one patch with a pair in each SIMD lane. */
 #include "cpu/search/product.h"
 
 #include <omp.h>
@@ -155,10 +155,11 @@ typedef struct panel_chunk {
     const double *rows;
     const double *weights;
     int64_t columns;
+    double p;
 } panel_chunk;
 
-FOLDED_RULE void add_held(term_kind term, bool weighted, const panel_chunk *part, int query,
-                          int row, patch_sums *all) {
+FOLDED_RULE void add_held(term_kind term, int whole, bool weighted, const panel_chunk *part,
+                          int query, int row, patch_sums *all) {
     bool has_second = HAS_TWO_SUMS(term);
     double first[HELD_QUERIES][HELD_ROWS];
     double second[HELD_QUERIES][HELD_ROWS] = {{0}};
@@ -169,7 +170,7 @@ FOLDED_RULE void add_held(term_kind term, bool weighted, const panel_chunk *part
         }
     }
     for (int64_t col = 0; col < part->columns; col++) {
-        double weight = weighted ? part->weights[col] : 1;
+        column_rule rule = {term, whole, part->p, weighted ? part->weights[col] : 1};
         const double *x = part->queries + col * PATCH_ROWS + query;
         const double *y = part->rows + col * PATCH_ROWS + row;
 #pragma GCC unroll 2
@@ -177,7 +178,7 @@ FOLDED_RULE void add_held(term_kind term, bool weighted, const panel_chunk *part
 #pragma GCC unroll 4
             for (int lane = 0; lane < HELD_ROWS; lane++) {
                 pair_sums sums = {first[own][lane], second[own][lane], false};
-                add_point_term(term, &sums, x[own], y[lane], weight, all->query_totals[query + own],
+                add_point_term(rule, &sums, x[own], y[lane], all->query_totals[query + own],
                                all->row_totals[row + lane]);
                 first[own][lane] = sums.first;
                 second[own][lane] = sums.second;
@@ -194,14 +195,29 @@ FOLDED_RULE void add_held(term_kind term, bool weighted, const panel_chunk *part
     }
 }
 
+FOLDED_RULE void add_held_as(term_kind term, const panel_chunk *part, int query, int row,
+                             patch_sums *all) {
+    int whole = term == TERM_POWER ? whole_power(part->p) : 0;
+    bool weighted = !takes_distributions(term) && part->weights;
+    if (whole == 3) {
+        weighted ? add_held(term, 3, true, part, query, row, all)
+                 : add_held(term, 3, false, part, query, row, all);
+    } else if (whole == 4) {
+        weighted ? add_held(term, 4, true, part, query, row, all)
+                 : add_held(term, 4, false, part, query, row, all);
+    } else {
+        weighted ? add_held(term, 0, true, part, query, row, all)
+                 : add_held(term, 0, false, part, query, row, all);
+    }
+}
+
 VECTORISED static void add_patch_chunk(term_kind kind, const panel_chunk *part, patch_sums *all) {
     for (int query = 0; query < PATCH_ROWS; query += HELD_QUERIES) {
         for (int row = 0; row < PATCH_ROWS; row += HELD_ROWS) {
             switch (kind) {
 #define X(term, name)                                                                              \
     case term:                                                                                     \
-        part->weights ? add_held(term, true, part, query, row, all)                                \
-                      : add_held(term, false, part, query, row, all);                              \
+        add_held_as(term, part, query, row, all);                                                  \
         break;
                 PATCH_TERMS(X)
 #undef X
@@ -217,8 +233,12 @@ FOLDED_RULE void finish_sums(term_kind term, const pairwise_job *job, const patc
     for (int query = 0; query < PATCH_ROWS; query++) {
         for (int row = 0; row < PATCH_ROWS; row++) {
             pair_sums sums = {all->first[query][row], all->second[query][row], false};
-            out->values[query][row] =
-                summed_value(term, job, out->query + query, out->row + row, sums);
+            float value = summed_value(term, job, out->query + query, out->row + row, sums);
+            if (is_estimated(term) && isnan(value) &&
+                element_is_wanted(job, out->query + query, out->row + row)) {
+                value = exact_value(job, out->query + query, out->row + row);
+            }
+            out->values[query][row] = value;
         }
     }
 }
@@ -234,7 +254,7 @@ static void sum_patch(const pairwise_job *job, int64_t query, int64_t row) {
         panel_chunk part = {job->query_points.values + query * width + col * PATCH_ROWS,
                             job->row_points.values + row * width + col * PATCH_ROWS,
                             job->how.weights ? job->how.weights + col : NULL,
-                            min64(CHUNK_COLUMNS, width - col)};
+                            min64(CHUNK_COLUMNS, width - col), job->how.p};
         add_patch_chunk(job->how.term, &part, &all);
     }
     patch done = {.query = query, .row = row};

@@ -2,7 +2,8 @@
  *
  * A metric that is a product of points is computed by a float64 matrix product, whose error bound
  * settles nearly every element (rules/pairwise/elements.h). The other metrics, and the patches in
- * which the product cancels, are summed in register tiles, in the pair function's own order.
+ * which the product cancels, are summed in register tiles, in the pair function's own order. Those
+ * of minkowski and jensenshannon are estimates too (rules/pairwise/estimates.h).
  *
  * It costs queries x rows x columns, and half of that for a whole self-join. */
 #include "graph/search/pairwise.h"
@@ -36,8 +37,8 @@ pairwise_method pairwise_choose(const graph_context *context, const comparison *
     int64_t skipped = THRESHOLD(context, search_skipped_filters);
     bool is_small = min64(queries, rows->rows) < side ||
                     queries * rows->rows < side * side * steps->least_patches;
-    if (how->sparse || how->term == TERM_POWER || how->term == TERM_ENTROPY || is_small ||
-        rows->cols == 0 || LEAST_POINTS * point_bytes(rows) > room || skipped > 1) {
+    if (how->sparse || is_small || rows->cols == 0 || LEAST_POINTS * point_bytes(rows) > room ||
+        skipped > 1) {
         return PAIRWISE_PAIRS;
     }
     bool is_product = is_similarity(how->metric) || sums_squared_gaps(how);
@@ -56,7 +57,7 @@ static graph_status pack_points(scope *keep, points_job job, bool for_product, p
     job.out.width = round_up(job.block.cols, for_product ? steps->column_step : 1);
     TRY(NEW(keep, &job.out.values, points * job.out.width));
     TRY(steps->pack_float64_point(context, &job, points * job.lanes));
-    if (for_product) {
+    if (for_product || job.how.term == TERM_ENTROPY) {
         TRY(NEW(keep, &job.out.sizes, points));
         TRY(steps->measure_point(context, &job, points));
     }

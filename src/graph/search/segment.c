@@ -168,7 +168,8 @@ graph_status segment_fit_transform(scope *keep, const comparison *how, const row
     TRY(NEW(keep, &job.samples, values + job.count));
     job.reaches = job.samples + values;
     TRY(steps->sample_value(context, &job, values));
-    TRY(steps->select_centre(context, &job, values));
+    job.lanes = context->backend->device->row_lanes;
+    TRY(steps->select_centre(context, &job, job.space.width * job.lanes));
     TRY(steps->measure_reach(context, &job, job.count));
     TRY(steps->select_spread(context, &job, job.count));
     scope_free(keep, job.samples);

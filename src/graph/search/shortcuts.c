@@ -18,8 +18,10 @@ enum {
     /* This many rows are surveyed first, which is all that it takes to recognise most dense data.
      */
     FIRST_SURVEYED_ROWS = 16,
-    /* On a CPU, packing a row takes about as long as this many pairs do. */
-    PACKING_PAIRS = 6
+    /* On a CPU, packing a row takes about as long as this many pairs do, and a row of the sample
+     * whose medians centre the points as long as the second. */
+    PACKING_PAIRS = 8,
+    MEDIAN_PAIRS = 32
 };
 
 static const int64_t SURVEYED_BYTES = (int64_t)1 << 28;
@@ -123,10 +125,9 @@ bool shortcut_skips_filters(const graph_context *context, const search *job) {
     }
     bool is_large = rows * (double)job->rows->cols >= (double)THRESHOLD(context, unpacked_values);
     double packed = queries + (job->prepared ? 0 : rows);
-    /* Finding a sample's medians compares every two of its rows. */
     double sampled = job->prepared || !has_transform(&job->how) ? 0 : fmin(rows, SAMPLED_ROWS);
     double unfiltered = job->top > 0 ? fmin(rows, PANEL_ROWS) * queries : 0;
     bool calls_libm = job->how.term == TERM_POWER || job->how.term == TERM_ENTROPY;
     return context->device == GRAPH_HOST && is_large && !calls_libm &&
-           rows * queries <= PACKING_PAIRS * packed + sampled * sampled + unfiltered;
+           rows * queries <= PACKING_PAIRS * packed + MEDIAN_PAIRS * sampled + unfiltered;
 }

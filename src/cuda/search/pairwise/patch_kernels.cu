@@ -1,4 +1,4 @@
-/* The exact sums of a dense matrix on the GPU. A warp takes a patch, and each lane sums 8 queries
+/* The sums of a dense matrix on the GPU. A warp takes a patch, and each lane sums 8 queries
  * by 4 rows in registers, in the order of the columns. A column so costs it six loads for 32 terms.
  */
 #include "cuda/runtime/grid.cuh"
@@ -40,12 +40,14 @@ DEVICE column load_column(const double *queries, const double *rows) {
     return values;
 }
 
-template <term_kind TERM, bool WEIGHTED>
+template <term_kind TERM, int WHOLE, bool WEIGHTED>
 DEVICE void sum_columns(const pairwise_job &job, int64_t first_query, int64_t first_row,
                         pair_sums (&sums)[LANE_QUERIES][LANE_ROWS]) {
     int64_t width = job.row_points.width;
     const double *queries = job.query_points.values + first_query * width;
     const double *rows = job.row_points.values + first_row * width;
+    constexpr bool LONG_TERM = TERM == TERM_CANBERRA || TERM == TERM_CENTRED ||
+                               TERM == TERM_ENTROPY || (TERM == TERM_POWER && WHOLE == 0);
     column totals;
 #pragma unroll
     for (int at = 0; at < LANE_QUERIES; at++) {
@@ -53,26 +55,47 @@ DEVICE void sum_columns(const pairwise_job &job, int64_t first_query, int64_t fi
         totals.y[at % LANE_ROWS] =
             padded_stats(&job.rows, first_row + lane_row(at % LANE_ROWS)).total;
     }
-#pragma unroll(TERM == TERM_CANBERRA || TERM == TERM_CENTRED ? 1 : 2)
+#pragma unroll(LONG_TERM ? 1 : 2)
     for (int64_t col = 0; col < width; col++) {
         column values = load_column(queries + col * PATCH_ROWS, rows + col * PATCH_ROWS);
-        double weight = WEIGHTED ? __ldg(job.how.weights + col) : 1;
+        column_rule rule = {TERM, WHOLE, job.how.p, WEIGHTED ? __ldg(job.how.weights + col) : 1};
 #pragma unroll
         for (int pair = 0; pair < LANE_QUERIES * LANE_ROWS; pair++) {
             int query = pair / LANE_ROWS;
             int row = pair % LANE_ROWS;
-            add_point_term(TERM, &sums[query][row], values.x[query], values.y[row], weight,
-                           totals.x[query], totals.y[row]);
+            add_point_term(rule, &sums[query][row], values.x[query], values.y[row], totals.x[query],
+                           totals.y[row]);
         }
     }
+}
+
+template <term_kind TERM, int WHOLE>
+DEVICE void sum_weighted_or_not(const pairwise_job &job, int64_t query, int64_t row,
+                                pair_sums (&sums)[LANE_QUERIES][LANE_ROWS]) {
+    if constexpr (TERM != TERM_ROOTS && TERM != TERM_ENTROPY) {
+        if (job.how.weights) {
+            return sum_columns<TERM, WHOLE, true>(job, query, row, sums);
+        }
+    }
+    sum_columns<TERM, WHOLE, false>(job, query, row, sums);
+}
+
+static __device__ __noinline__ float settle(const pairwise_job &job, int64_t query, int64_t row) {
+    return exact_value(&job, query, row);
 }
 
 /* The last loop shifts the sums up instead of indexing them, so that they stay in registers. */
 template <term_kind TERM>
 DEVICE void sum_patch(const pairwise_job &job, int64_t first_query, int64_t first_row) {
     pair_sums sums[LANE_QUERIES][LANE_ROWS] = {};
-    job.how.weights ? sum_columns<TERM, true>(job, first_query, first_row, sums)
-                    : sum_columns<TERM, false>(job, first_query, first_row, sums);
+    int whole = TERM == TERM_POWER ? whole_power(job.how.p) : 0;
+    if (whole == 3) {
+        sum_weighted_or_not<TERM, 3>(job, first_query, first_row, sums);
+    } else if (whole == 4) {
+        sum_weighted_or_not<TERM, 4>(job, first_query, first_row, sums);
+    } else {
+        sum_weighted_or_not<TERM, 0>(job, first_query, first_row, sums);
+    }
 #pragma unroll 1
     for (int own = 0; own < LANE_QUERIES; own++) {
         int64_t query = first_query + lane_query(own);
@@ -82,7 +105,9 @@ DEVICE void sum_patch(const pairwise_job &job, int64_t first_query, int64_t firs
             pair_sums done = sums[0][at];
             done.second = HAS_TWO_SUMS(TERM) ? done.second : 0;
             if (element_is_wanted(&job, query, row)) {
-                write_element(&job, query, row, summed_value(TERM, &job, query, row, done));
+                float value = summed_value(TERM, &job, query, row, done);
+                value = is_estimated(TERM) && isnan(value) ? settle(job, query, row) : value;
+                write_element(&job, query, row, value);
             }
 #pragma unroll
             for (int next = 1; next < LANE_QUERIES; next++) {
@@ -106,9 +131,11 @@ DEVICE void sum_patches(const pairwise_job &job) {
     }
 }
 
-/* With one sum for a pair, 128 registers suffice, and let a fourth warp hide the loads' latency. */
+/* With one short sum for a pair, 128 registers suffice, and let a fourth warp hide the loads'
+ * latency. */
 #define PATCH_KERNEL(term, name)                                                                   \
-    LEAN_KERNEL(HAS_TWO_SUMS(term) ? 255 : 128, name, pairwise_job, WARP_THREADS, ANY_BLOCK, 0) {  \
+    LEAN_KERNEL(HAS_TWO_SUMS(term) || (term) == TERM_POWER || (term) == TERM_ENTROPY ? 255 : 128,  \
+                name, pairwise_job, WARP_THREADS, ANY_BLOCK, 0) {                                  \
         sum_patches<term>(args);                                                                   \
     }
 

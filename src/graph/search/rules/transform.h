@@ -110,6 +110,7 @@ typedef struct sample_job {
     row_block block;
     transform space;
     int64_t count;
+    int lanes;
     double *samples; /* column after column */
     double *reaches; /* each point's largest offset from the centre, or NaN if that is 0 */
 } sample_job;
@@ -140,10 +141,29 @@ RULE void select_median(const double *values, int64_t count, int64_t at, double 
     }
 }
 
+/* Each lane tries its share of a column's samples as the median. A sample that is too low or too
+ * high rules out all beyond it, so a single lane tries only a few. */
 RULE void select_centre(const sample_job *job, int64_t item) {
-    int64_t col = item / job->count;
-    select_median(job->samples + col * job->count, job->count, item % job->count,
-                  &job->space.centre[col]);
+    const double *values = job->samples + item / job->lanes * job->count;
+    double low = -INFINITY;
+    double high = INFINITY;
+    for (int64_t at = item % job->lanes; at < job->count; at += job->lanes) {
+        double value = values[at];
+        if (value <= low || value >= high) {
+            continue;
+        }
+        int64_t below = 0;
+        int64_t up_to = 0;
+        for (int64_t other = 0; other < job->count; other++) {
+            below += values[other] < value;
+            up_to += values[other] <= value;
+        }
+        low = below <= job->count / 2 ? value : low;
+        high = up_to > job->count / 2 ? value : high;
+        if (low == high) {
+            job->space.centre[item / job->lanes] = value + 0.0;
+        }
+    }
 }
 
 RULE void measure_reach(const sample_job *job, int64_t at) {

@@ -124,7 +124,7 @@ FOLDED_RULE float certain_value(graph_metric metric, bool similarities, double u
         low = sqrt(scale * low);
         high = sqrt(scale * high);
     }
-    return (float)low == (float)high ? (float)high + 0.0F : NAN;
+    return one_float32(low, high);
 }
 
 /* Reserves room for the `count` doubts of the patch with this corner, and returns where they go.
@@ -146,14 +146,16 @@ RULE void list_doubt(const pairwise_job *job, int64_t at, int64_t query, int64_t
     }
 }
 
-RULE void settle_doubt(const pairwise_job *job, int64_t at) {
-    element_place place = job->doubts[at];
-    write_element(job, place.query, place.row,
-                  compare_rows(true, &job->how, &job->queries, place.query, &job->rows, place.row));
+RULE float exact_value(const pairwise_job *job, int64_t query, int64_t row) {
+    return compare_rows(true, &job->how, &job->queries, query, &job->rows, row);
 }
 
-/* X(term, name) for each term that is summed a patch at a time. The others call the maths library,
- * beside which loading the rows costs nothing. */
+RULE void settle_doubt(const pairwise_job *job, int64_t at) {
+    element_place place = job->doubts[at];
+    write_element(job, place.query, place.row, exact_value(job, place.query, place.row));
+}
+
+/* X(term, name) for each term of dense rows, with the name of the kernel that sums its patches. */
 #define PATCH_TERMS(X)                                                                             \
     X(TERM_PRODUCT, sum_product_patches)                                                           \
     X(TERM_CENTRED, sum_centred_patches)                                                           \
@@ -163,14 +165,33 @@ RULE void settle_doubt(const pairwise_job *job, int64_t at) {
     X(TERM_LARGEST, sum_largest_patches)                                                           \
     X(TERM_CANBERRA, sum_canberra_patches)                                                         \
     X(TERM_BRAY, sum_bray_patches)                                                                 \
+    X(TERM_POWER, sum_power_patches)                                                               \
+    X(TERM_ENTROPY, sum_entropy_patches)                                                           \
     X(TERM_UNEQUAL, sum_unequal_patches)
 
 #define HAS_TWO_SUMS(term) ((term) == TERM_CENTRED || (term) == TERM_BRAY)
 
-/* Does what add_term does, for two points' values. Hellinger's are already roots. */
-FOLDED_RULE void add_point_term(term_kind term, pair_sums *sums, double x, double y, double weight,
+/* What is the same for all of a column's terms. A loop makes `term` and `whole` constants. */
+typedef struct column_rule {
+    term_kind term;
+    int whole; /* whole_power */
+    double p;
+    double weight;
+} column_rule;
+
+/* Does what add_term does for two points' values, or estimates it. Hellinger's are already roots.
+ */
+FOLDED_RULE void add_point_term(column_rule rule, pair_sums *sums, double x, double y,
                                 double x_total, double y_total) {
-    add_term(term == TERM_ROOTS ? TERM_SQUARE : term, NULL, sums, x, y, weight, x_total, y_total);
+    if (rule.term == TERM_POWER) {
+        sums->first =
+            add_estimated_power(sums->first, fabs(x - y), rule.weight, rule.whole, rule.p);
+    } else if (rule.term == TERM_ENTROPY) {
+        sums->first = add_entropy(sums->first, (x + y) / 2);
+    } else {
+        add_term(rule.term == TERM_ROOTS ? TERM_SQUARE : rule.term, NULL, sums, x, y, rule.weight,
+                 x_total, y_total);
+    }
 }
 
 /* The stats of a block's row, or of its last for a point of the padding. */
@@ -178,13 +199,21 @@ RULE row_stats padded_stats(const row_block *block, int64_t row) {
     return stats_at(block, min64(row, block->rows - 1));
 }
 
-/* The element that has these exact sums. A constant `term` removes the other terms' code. */
+/* The element that has these sums, or NaN if they are an estimate that leaves it in doubt. A
+ * constant `term` removes the other terms' code. */
 FOLDED_RULE float summed_value(term_kind term, const pairwise_job *job, int64_t query, int64_t row,
                                pair_sums sums) {
     comparison how = job->how;
     how.term = term;
     if (is_own_pair(job, query, row) && how.metric != GRAPH_METRIC_DOT) {
         return how.similarities ? 1.0F : 0.0F;
+    }
+    if (term == TERM_POWER) {
+        return certain_root(sums.first, how.p, job->rows.cols);
+    }
+    if (term == TERM_ENTROPY) {
+        return certain_divergence(job->query_points.sizes[query], job->row_points.sizes[row],
+                                  sums.first, job->rows.cols);
     }
     row_stats a = padded_stats(&job->queries, query);
     row_stats b = padded_stats(&job->rows, row);

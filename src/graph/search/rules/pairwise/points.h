@@ -2,10 +2,12 @@
  *
  * The points of a matrix product are scaled to length 1 for cosine and correlation. For a metric of
  * squared differences they are centred, so that the product's error follows the rows' spread and
- * not their distance from the origin. The points of exact sums keep the rows' own values. */
+ * not their distance from the origin. The points that are summed in patches have the values that
+ * the pair function's terms take. */
 #pragma once
 
 #include "graph/search/rules/pair.h"
+#include "graph/search/rules/pairwise/estimates.h"
 
 enum {
     /* A patch is a square of the result with this side. */
@@ -19,7 +21,7 @@ enum {
 
 typedef enum point_layout {
     POINTS_BY_ROWS,
-    POINTS_BY_PANELS,   /* column-major panels of PATCH_ROWS, for exact sums */
+    POINTS_BY_PANELS,   /* column-major panels of PATCH_ROWS, for sums in patches */
     POINTS_BY_FRAGMENTS /* each lane's two values of a fragment are adjacent */
 } point_layout;
 
@@ -27,7 +29,7 @@ typedef struct point_set {
     point_layout layout;
     int64_t width; /* with padding */
     double *values;
-    double *sizes; /* for a product: see measure_point */
+    double *sizes; /* for a product or jensenshannon: see measure_point */
 } point_set;
 
 RULE int64_t point_index(const point_set *points, int64_t row, int64_t col) {
@@ -76,10 +78,15 @@ RULE void pack_float64_point(const points_job *job, int64_t item) {
         double value = 0;
         if (present && col < row.count) {
             value = entry_at(&row, col);
-            value = how->term == TERM_ROOTS ? sqrt(value / stats.total) : value;
+            value = takes_distributions(how->term) ? value / stats.total : value;
+            value = how->term == TERM_ROOTS ? sqrt(value) : value;
+            double weight = weight_at(how, col);
+            if (how->term == TERM_POWER && weight != 0 && weight < LEAST_POWER_WEIGHT) {
+                value = NAN; /* which puts every element in doubt */
+            }
             if (!exact) {
                 value = (value - (job->centre ? job->centre[col] : shift)) * factor;
-                value = how->weights ? value * sqrt(how->weights[col]) : value;
+                value = how->weights ? value * sqrt(weight) : value;
             }
         }
         job->out.values[point_index(&job->out, at, col)] = value;
@@ -87,16 +94,17 @@ RULE void pack_float64_point(const points_job *job, int64_t item) {
 }
 
 /* A point's size is its length for dot, and its squared length for tanimoto and the distances. For
- * a cosine it is the factor by which the row raises the error, or NaN if that has no bound. */
+ * a cosine it is the factor by which the row raises the error, or NaN if that has no bound. For
+ * jensenshannon it is the negative entropy. */
 RULE void measure_point(const points_job *job, int64_t at) {
     const comparison *how = &job->how;
     row_stats stats = stats_at(&job->block, min64(at, job->block.rows - 1));
     double size = how->metric == GRAPH_METRIC_DOT ? sqrt(stats.size) : stats.size;
-    if (sums_squared_gaps(how)) {
+    if (sums_squared_gaps(how) || how->term == TERM_ENTROPY) {
         size = 0;
         for (int64_t col = 0; col < job->block.cols; col++) {
             double value = job->out.values[point_index(&job->out, at, col)];
-            size += value * value;
+            size = how->term == TERM_ENTROPY ? add_entropy(size, value) : size + value * value;
         }
     } else if (is_cosine(how)) {
         /* The pair function finds the weight of the columns in which both rows have 0 by a
