@@ -15,6 +15,8 @@ enum {
     DENSE_INDEX,
     DENSE_RADIUS,
     DENSE_SETS,
+    DENSE_SURVEYED,
+    DENSE_PACKED,
     DENSE_TILES
 };
 
@@ -29,6 +31,8 @@ static const question QUESTIONS[] = {
     [DENSE_RADIUS] = {NEIGHBORS_BY_INDEX, 0, GRAPH_METRIC_COSINE, .limited = true,
                       .include_self = true, .threshold = 0.9},
     [DENSE_SETS] = {NEIGHBORS, 4, .metric = GRAPH_METRIC_DICE},
+    [DENSE_SURVEYED] = {NEIGHBORS, 4, .metric = GRAPH_METRIC_COSINE},
+    [DENSE_PACKED] = {MATRIX_ON_HOST, .metric = GRAPH_METRIC_COSINE},
     [DENSE_TILES] = {TILES, .metric = GRAPH_METRIC_CORRELATION},
 };
 
@@ -59,6 +63,10 @@ static graph_status search(graph_context *context, const operands *given, int va
     graph_status status = variant >= DENSE_NEIGHBORS
                               ? graph_matrix_wrap_array(context, &dense, &rows)
                               : graph_matrix_wrap_csr(context, given->csr, &rows);
+    if (status == GRAPH_OK && (variant == DENSE_SURVEYED || variant == DENSE_PACKED)) {
+        status = graph_testing_set(
+            context, variant == DENSE_PACKED ? "pairwise_least_side" : "survey_least_queries", 0);
+    }
     if (status == GRAPH_OK) {
         answer found;
         status = question_try(context, &QUESTIONS[variant], rows, NULL, &found);
@@ -161,6 +169,8 @@ const operation SEARCH_OPERATIONS[] = {
     {"an index of dense rows", search, DENSE_INDEX},
     {"dense rows within a radius", search, DENSE_RADIUS},
     {"neighbours of dense sets", search, DENSE_SETS},
+    {"neighbours of surveyed rows", search, DENSE_SURVEYED},
+    {"the matrix of packed rows", search, DENSE_PACKED},
     {"tiles of dense rows", search, DENSE_TILES},
     {"an index with a tree", search_by_tree, 0},
     {"a threshold through a tree", search_by_tree, 1},

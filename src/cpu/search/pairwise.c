@@ -101,7 +101,7 @@ static void multiply_square(const pairwise_job *job, int64_t query, int64_t row,
     blas.cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasTrans, queries, rows, width, 1,
                      job->query_points.values + query * width, width,
                      job->row_points.values + row * width, width, 0, products, rows);
-    patch done;
+    patch done = {0};
     for (done.query = query; done.query < query + queries; done.query += PATCH_ROWS) {
         for (done.row = row; done.row < row + rows; done.row += PATCH_ROWS) {
             if (!rectangle_is_wanted(job, done.query, done.row, PATCH_ROWS)) {

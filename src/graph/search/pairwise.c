@@ -30,6 +30,18 @@ int64_t pairwise_query_bytes(const graph_matrix *rows) {
     return point_bytes(rows) + doubts * (int64_t)(sizeof(element_place) + sizeof(bool));
 }
 
+static bool has_patches(const comparison *how) {
+#define X(kind, name) || how->term == (kind)
+    return !how->sparse && (false PATCH_TERMS(X));
+#undef X
+}
+
+static bool is_product(const comparison *how) {
+#define X(metric) || product_metric(how) == (metric)
+    return false PRODUCT_METRICS(X);
+#undef X
+}
+
 pairwise_method pairwise_choose(const graph_context *context, const comparison *how,
                                 int64_t queries, const graph_matrix *rows, int64_t room) {
     const pairwise_ops *steps = context->backend->search->pairwise;
@@ -37,13 +49,12 @@ pairwise_method pairwise_choose(const graph_context *context, const comparison *
     int64_t skipped = THRESHOLD(context, search_skipped_filters);
     bool is_small = min64(queries, rows->rows) < side ||
                     queries * rows->rows < side * side * steps->least_patches;
-    if (how->sparse || is_small || rows->cols == 0 || LEAST_POINTS * point_bytes(rows) > room ||
-        skipped > 1) {
+    if (!has_patches(how) || is_small || rows->cols == 0 ||
+        LEAST_POINTS * point_bytes(rows) > room || skipped > 1) {
         return PAIRWISE_PAIRS;
     }
-    bool is_product = is_similarity(how->metric) || sums_squared_gaps(how);
     bool suits = rows->cols >= LEAST_PRODUCT_COLUMNS && rows->cols <= MOST_PRODUCT_COLUMNS;
-    return is_product && suits && skipped <= 0 && context->backend->search->has_product()
+    return is_product(how) && suits && skipped <= 0 && context->backend->search->has_product()
                ? PAIRWISE_PRODUCT
                : PAIRWISE_PATCHES;
 }

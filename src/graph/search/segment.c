@@ -67,7 +67,10 @@ static filter_kind direct_filter(const comparison *how) {
     case TERM_BRAY:
         return FILTER_BRAY;
     default:
-        return has_transform(how) ? FILTER_SQUARE : FILTER_TANIMOTO;
+        if (how->metric == GRAPH_METRIC_TANIMOTO) {
+            return FILTER_TANIMOTO;
+        }
+        return has_transform(how) ? FILTER_SQUARE : FILTER_EXACT;
     }
 }
 
@@ -83,7 +86,7 @@ filter_chain list_filters(const graph_context *context, const comparison *how) {
     if (!how->sparse && has_transform(how)) {
         all[count++] = FILTER_PRODUCT;
     }
-    if (!how->sparse) {
+    if (!how->sparse && direct_filter(how) != FILTER_EXACT) {
         all[count++] = direct_filter(how);
     }
     for (int64_t at = max64(0, THRESHOLD(context, search_skipped_filters)); at < count; at++) {

@@ -53,8 +53,6 @@ static bool order_is_immaterial(const comparison *how, const survey_totals *foun
     int64_t value_bits = found->highest_bit + found->lowest_bit - 2 * (int64_t)EXPONENT_OFFSET + 1;
     int64_t sum_bits = (how->term == TERM_SQUARE ? 2 : 1) * value_bits;
     switch (how->term) {
-    case TERM_CENTRED:
-        return false;
     case TERM_POWER:
         return single && !how->weights;
     case TERM_SQUARE:
@@ -64,9 +62,15 @@ static bool order_is_immaterial(const comparison *how, const survey_totals *foun
     case TERM_CANBERRA:
     case TERM_UNEQUAL:
         return single || !how->weights;
-    default:
+    case TERM_PRODUCT:
+    case TERM_ROOTS:
+    case TERM_ENTROPY:
+    case TERM_BRAY:
+    case TERM_LARGEST:
         /* The value is a maximum, or a constant that is far from where float32's rounding turns. */
         return true;
+    default:
+        return false;
     }
 }
 

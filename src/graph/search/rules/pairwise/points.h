@@ -64,30 +64,31 @@ typedef struct points_job {
     point_set out;
 } points_job;
 
+/* The value that the pair function's term takes from a row's entry. */
+RULE double term_operand(const comparison *how, double entry, double total, double weight) {
+    if (how->term == TERM_POWER && weight != 0 && weight < LEAST_POWER_WEIGHT) {
+        return NAN; /* which puts every element in doubt */
+    }
+    double value = takes_distributions(how->term) ? entry / total : entry;
+    return how->term == TERM_ROOTS ? sqrt(value) : value;
+}
+
 /* Each value of a product's point is within 6 roundings of its true value. */
 RULE void pack_float64_point(const points_job *job, int64_t item) {
     const comparison *how = &job->how;
     int64_t at = item / job->lanes;
     bool present = at < job->block.rows;
-    bool exact = job->out.layout == POINTS_BY_PANELS;
     row_view row = row_at(&job->block, present ? at : 0);
     row_stats stats = stats_at(&job->block, present ? at : 0);
     double shift = how->term == TERM_CENTRED ? stats.total : 0;
     double factor = is_cosine(how) && stats.size > LEAST_COSINE_SIZE ? 1 / sqrt(stats.size) : 1;
     for (int64_t col = item % job->lanes; col < job->out.width; col += job->lanes) {
-        double value = 0;
-        if (present && col < row.count) {
-            value = entry_at(&row, col);
-            value = takes_distributions(how->term) ? value / stats.total : value;
-            value = how->term == TERM_ROOTS ? sqrt(value) : value;
-            double weight = weight_at(how, col);
-            if (how->term == TERM_POWER && weight != 0 && weight < LEAST_POWER_WEIGHT) {
-                value = NAN; /* which puts every element in doubt */
-            }
-            if (!exact) {
-                value = (value - (job->centre ? job->centre[col] : shift)) * factor;
-                value = how->weights ? value * sqrt(weight) : value;
-            }
+        bool inside = present && col < row.count;
+        double weight = inside ? weight_at(how, col) : 1;
+        double value = inside ? term_operand(how, entry_at(&row, col), stats.total, weight) : 0;
+        if (inside && job->out.layout != POINTS_BY_PANELS) {
+            value = (value - (job->centre ? job->centre[col] : shift)) * factor;
+            value = how->weights ? value * sqrt(weight) : value;
         }
         job->out.values[point_index(&job->out, at, col)] = value;
     }
