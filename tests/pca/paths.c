@@ -19,7 +19,7 @@ typedef struct solver {
     form kind;
     int64_t direct_order;
     int64_t gram_order;
-    int64_t low_precision;
+    int64_t shortcuts; /* low precision, or for sparse rows the Lanczos method */
     int64_t rounds;
     int64_t panel_elements;
 } solver;
@@ -34,7 +34,8 @@ static const solver SOLVERS[] = {
     {"with no Gram matrix", DENSE, 0, 0, 1, 60, 30000},
     {"sparse, directly", SPARSE_NONCANONICAL, ANY, ANY, 1, 60, ANY},
     {"sparse, by iteration", SPARSE, 0, ANY, 1, 60, 1000},
-    {"sparse, with no Gram matrix", SPARSE, 0, 0, 1, 60, ANY},
+    {"sparse, with no Gram matrix", SPARSE, 0, 0, 0, 60, ANY},
+    {"sparse, by the Lanczos method", SPARSE, 0, 0, 1, 60, ANY},
 };
 
 static void take_solver(graph_context *context, const solver *way) {
@@ -45,7 +46,8 @@ static void take_solver(graph_context *context, const solver *way) {
     ASSERT_OK(context,
               graph_testing_set(context,
                                 way->kind == SPARSE ? "pca_gram_order" : "pca_sparse_order", ANY));
-    ASSERT_OK(context, graph_testing_set(context, "pca_low_precision", way->low_precision));
+    ASSERT_OK(context, graph_testing_set(context, "pca_low_precision", way->shortcuts));
+    ASSERT_OK(context, graph_testing_set(context, "pca_lanczos", way->shortcuts));
     ASSERT_OK(context, graph_testing_set(context, "pca_rounds", way->rounds));
     ASSERT_OK(context, graph_testing_set(context, "pca_panel_elements", way->panel_elements));
 }
@@ -130,6 +132,53 @@ BACKEND_TEST(pca_paths, accept_low_precision_for_a_flat_spectrum) {
     ASSERT_OK(context, graph_context_set_progress(context, count_covariances, &covariances));
     fitted result = fit_dataset(context, "low precision", &data, DENSE, COMPONENTS);
     cr_assert_eq(covariances, 1);
+    fitted_free(&result);
+    free(data.cells);
+}
+
+/* The CPU's direct solver tries float32 first, and must notice where that is not enough. */
+BACKEND_TEST(pca_paths, check_a_float32_gram_matrix_of_each_spectrum) {
+    ASSERT_OK(context, graph_testing_set(context, "pca_float32_order", 0));
+    ASSERT_OK(context, graph_testing_set(context, "pca_panel_elements", 90001));
+    for (spectrum shape = 0; shape < SPECTRA; shape++) {
+        dataset data = spectrum_generate(3001, 37, shape);
+        double *right = svd_variances(&data);
+        for (int64_t components = 2; components <= 12; components += 5) {
+            int covariances = 0;
+            ASSERT_OK(context,
+                      graph_context_set_progress(context, count_covariances, &covariances));
+            fitted result = fit_dataset(context, spectrum_name(shape), &data,
+                                        components == 7 ? DENSE_BY_COLUMNS : DENSE, components);
+            ASSERT_OK(context, graph_context_set_progress(context, NULL, NULL));
+            expect_variances(spectrum_name(shape), &result, right);
+            cr_expect(covariances == 1 || (shape != FLAT && shape != FAR_FLAT));
+            fitted_free(&result);
+        }
+        free(right);
+        free(data.cells);
+    }
+}
+
+/* Twenty equal variances are more than a Krylov space of the Lanczos method can hold. Each column
+ * has one value and its negative, in rows of its own. */
+BACKEND_TEST(pca_paths, find_every_copy_of_a_repeated_variance) {
+    enum {
+        COLS = 400,
+        COPIES = 20,
+        WANTED = 24
+    };
+    dataset data = {2 * (int64_t)COLS, COLS,
+                    .cells = calloc(2 * (size_t)COLS * COLS, sizeof(float))};
+    double right[COLS];
+    for (int64_t col = 0; col < COLS; col++) {
+        float value = col < COPIES ? 10.5F : 10 - (float)(col - COPIES) / 40;
+        data.cells[2 * col * COLS + col] = value;
+        data.cells[(2 * col + 1) * COLS + col] = -value;
+        right[col] = 2.0 * value * value / (2 * COLS - 1);
+    }
+    take_solver(context, &(solver){"Lanczos", SPARSE, 0, 0, 1, 60, ANY});
+    fitted result = fit_dataset(context, "copies", &data, SPARSE, WANTED);
+    expect_variances("copies", &result, right);
     fitted_free(&result);
     free(data.cells);
 }

@@ -1,8 +1,7 @@
 /* PCA's linear algebra on the CPU. A product is split into tasks by its shape alone, and each task
  * is one single-threaded call of OpenBLAS, so the bits do not depend on the number of threads. */
+#include "cpu/pca/ops.h"
 #include "cpu/primitives/blas.h"
-#include "cpu/runtime/loops.h"
-#include "graph/pca/ops.h"
 
 enum {
     /* The side of a task's output. OpenBLAS copies both factors, which at this size costs a few
@@ -61,13 +60,17 @@ static void call_blas(const matrix_product *whole, const matrix_product *task) {
 typedef struct tiling {
     int64_t down; /* the tiles down and across the output */
     int64_t across;
-    int64_t parts;   /* of the inner dimension */
-    double *partial; /* a packed result for each part after the first */
+    int64_t parts; /* of the inner dimension */
+    char *partial; /* a packed result for each part after the first */
 } tiling;
 
 /* The SIMD-aligned start of range `at`, when `count` is split into `tasks` nearly equal ranges. */
 static int64_t range_start(int64_t count, int64_t tasks, int64_t at) {
     return min64(count, round_up(count * at / tasks, SIMD_DOUBLES));
+}
+
+static void *partial_result(const graph_array *out, const tiling *cut, int64_t part) {
+    return cut->partial + (part - 1) * out->rows * out->cols * (int64_t)graph_type_size(out->type);
 }
 
 static void multiply_tile(const matrix_product *whole, const tiling *cut, int64_t index) {
@@ -80,7 +83,7 @@ static void multiply_tile(const matrix_product *whole, const tiling *cut, int64_
     matrix_product task = *whole;
     graph_array out = whole->out;
     if (part > 0) {
-        out.data = cut->partial + (part - 1) * out.rows * out.cols;
+        out.data = partial_result(&out, cut, part);
         out.row_stride = out.cols;
         task.beta = 0;
     }
@@ -103,12 +106,16 @@ static void add_parts(const graph_context *context, const matrix_product *whole,
     int threads = context_threads(context, out->rows * out->cols * cut->parts);
 #pragma omp parallel for num_threads(threads) ROW_SCHEDULE(out->rows, threads)
     for (int64_t row = 0; row < out->rows; row++) {
-        double *sums = (double *)out->data + row * out->row_stride;
+        int64_t start = row * out->row_stride;
         int64_t cols = whole->is_gram ? row + 1 : out->cols;
         for (int64_t part = 1; part < cut->parts; part++) {
-            const double *terms = cut->partial + ((part - 1) * out->rows + row) * out->cols;
-            for (int64_t col = 0; col < cols; col++) {
-                sums[col] += terms[col];
+            const void *terms = partial_result(out, cut, part);
+            for (int64_t col = 0; col < cols && out->type == GRAPH_FLOAT64; col++) {
+                ((double *)out->data)[start + col] +=
+                    ((const double *)terms)[row * out->cols + col];
+            }
+            for (int64_t col = 0; col < cols && out->type == GRAPH_FLOAT32; col++) {
+                ((float *)out->data)[start + col] += ((const float *)terms)[row * out->cols + col];
             }
         }
     }
@@ -118,12 +125,11 @@ static graph_status multiply(scope *scratch, const matrix_product *product) {
     graph_context *context = scratch->context;
     const graph_array *out = &product->out;
     tiling cut = {divide_up(out->rows, TILE), divide_up(out->cols, TILE), 1, NULL};
-    if (out->type == GRAPH_FLOAT64) {
-        cut.parts = max64(
-            1, min64(ENOUGH_TASKS / (cut.down * cut.across), product->left.cols / PART_TERMS));
-    }
+    cut.parts =
+        max64(1, min64(ENOUGH_TASKS / (cut.down * cut.across), product->left.cols / PART_TERMS));
     if (cut.parts > 1) {
-        TRY(NEW(scratch, &cut.partial, (cut.parts - 1) * out->rows * out->cols));
+        TRY(scope_new(scratch, &cut.partial, (cut.parts - 1) * out->rows * out->cols,
+                      graph_type_size(out->type)));
     }
     int64_t tasks = cut.down * cut.across * cut.parts;
     double terms = (double)(out->rows * out->cols) * (double)product->left.cols;
@@ -141,32 +147,6 @@ static graph_status multiply(scope *scratch, const matrix_product *product) {
         scope_free(scratch, cut.partial);
     }
     return GRAPH_OK;
-}
-
-VECTORISED static void multiply_sparse_row(const shifted_csr *matrix, int64_t row,
-                                           const double *dense, int64_t width, double *sums) {
-    memset(sums, 0, (size_t)width * sizeof *sums);
-    for (int64_t entry = matrix->csr.offsets[row]; entry < matrix->csr.offsets[row + 1]; entry++) {
-        double value = shifted_value(matrix, row, entry);
-        const double *terms = dense + matrix->csr.indices[entry] * width;
-#pragma omp simd
-        for (int64_t at = 0; at < width; at++) {
-            sums[at] += value * terms[at];
-        }
-    }
-}
-
-static graph_status multiply_sparse(graph_context *context, const shifted_csr *matrix,
-                                    const double *dense, int64_t width, double *out) {
-    int64_t rows = matrix->csr.rows;
-    int threads = context_threads(context, matrix->csr.entries + rows * width);
-#pragma omp parallel for num_threads(threads) ROW_SCHEDULE(rows, threads)
-    for (int64_t row = 0; row < rows; row++) {
-        if (!context_cancelled(context)) {
-            multiply_sparse_row(matrix, row, dense, width, out + row * width);
-        }
-    }
-    return context_poll(context);
 }
 
 static void sparse_gram_row(const shifted_csr *matrix, const shifted_csr *transpose, int64_t col,
@@ -257,16 +237,20 @@ static graph_status householder_qr(scope *scratch, double *vectors, int64_t leng
     return context_poll(scratch->context);
 }
 
-PCA_STEPS(CPU_STEP)
+PCA_COMMON_STEPS(CPU_STEP)
 
 const pca_ops cpu_pca_ops = {.panel_elements = 1 << 23,
                              .low_precision_type = GRAPH_FLOAT32,
                              .low_precision_error = 3e-8,
+
                              .begin = begin,
                              .multiply = multiply,
-                             .multiply_sparse = multiply_sparse,
+                             .multiply_sparse = cpu_multiply_sparse,
+                             .multiply_thin = cpu_multiply_thin,
+                             .sum_column_part = cpu_sum_column_part,
+                             .project_out = cpu_project_out,
                              .sparse_gram = sparse_gram,
                              .diagonalize = diagonalize,
                              .cholesky_qr = cholesky_qr,
                              .householder_qr = householder_qr,
-                             PCA_STEPS(STEP_ENTRY)};
+                             PCA_COMMON_STEPS(STEP_ENTRY)};

@@ -9,7 +9,15 @@ static graph_status find_bad_index(scope *scratch, const int32_t *indices, int64
 
 static graph_status find_bad_value(scope *scratch, const float *values, int64_t count,
                                    int64_t *first) {
-    FIND_FIRST(scratch->context, first, count, !float_is_finite(values[at]));
+    int32_t any = 0;
+    /* This pass can use SIMD, and the one that finds the position is seldom needed. */
+#pragma omp parallel for simd num_threads(context_threads(scratch->context, count))                \
+    reduction(|                                                                                    \
+              : any)
+    for (int64_t at = 0; at < count; at++) {
+        any |= !float_is_finite(values[at]);
+    }
+    FIND_FIRST(scratch->context, first, any ? count : 0, !float_is_finite(values[at]));
     return GRAPH_OK;
 }
 

@@ -92,6 +92,23 @@ graph_status centred_multiply(graph_context *context, const centred *matrix, int
     return scope_finish(&scratch, multiply(&scratch, matrix, first, block, out));
 }
 
+/* Does what multiply_twice does for tall dense rows and a thin block, with no centred copy. */
+static graph_status multiply_thin(scope *scratch, const centred *matrix, graph_array block,
+                                  graph_array out) {
+    graph_context *context = scratch->context;
+    thin_product product = {.means = matrix->means, .block = block.data, .out = out.data};
+    TRY(context->backend->device->fill(context, out.data, 0,
+                                       (size_t)(out.rows * out.cols) * sizeof(double)));
+    int64_t step = divide_up(matrix->panel_elements, matrix->order);
+    for (int64_t first = 0; first < matrix->length; first += step) {
+        graph_array rows = array_rows(&matrix->dense, first, min64(step, matrix->length - first));
+        TRY(dense_import(scratch, &rows, matrix->value_type, true, &product.dense));
+        TRY(context->backend->pca->multiply_thin(scratch, &product));
+        dense_free(scratch, &product.dense);
+    }
+    return GRAPH_OK;
+}
+
 static graph_status multiply_twice(scope *scratch, const centred *matrix, graph_array block,
                                    graph_array out) {
     graph_array product;
@@ -100,6 +117,10 @@ static graph_status multiply_twice(scope *scratch, const centred *matrix, graph_
         TRY(multiply(scratch, matrix, 0, block, product));
         return multiply_sparse(scratch, &matrix->transpose, matrix->right_factor,
                                matrix->left_factor, product, out);
+    }
+    if (block.cols == THIN_WIDTH && !matrix->is_wide &&
+        scratch->context->backend->pca->multiply_thin) {
+        return multiply_thin(scratch, matrix, block, out);
     }
     panel loaded;
     TRY(panel_open(scratch, matrix, GRAPH_FLOAT64, matrix->length, &loaded));

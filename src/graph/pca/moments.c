@@ -55,13 +55,26 @@ graph_status centred_about(scope *keep, const graph_matrix *matrix, const double
     return set_sparse(keep, (shifted_csr){.csr = matrix->csr->view}, (shifted_csr){0}, means, out);
 }
 
+/* Only a column with no implicit zero has a shift. If none has, products need not look them up. */
+static graph_status find_shifts(scope *scratch, const moments_job *job, const double **shifts) {
+    double *copy = NULL;
+    TRY(NEW_HOST_COPY(scratch, &copy, job->shifts, job->cols));
+    *shifts = NULL;
+    for (int64_t col = 0; col < job->cols; col++) {
+        *shifts = copy[col] != 0 ? job->shifts : *shifts;
+    }
+    scope_free(scratch, copy);
+    return GRAPH_OK;
+}
+
 static graph_status sum_sparse(scope *keep, const csr_view *rows, moments_job *job, centred *out) {
     graph_context *context = keep->context;
     TRY(csr_transpose(keep, rows, &job->columns));
     TRY(context->backend->pca->sum_sparse_column(context, job, job->cols));
-    return set_sparse(keep, (shifted_csr){.csr = *rows, .col_shifts = job->shifts},
-                      (shifted_csr){.csr = job->columns, .row_shifts = job->shifts}, job->sums,
-                      out);
+    const double *shifts = NULL;
+    TRY(find_shifts(keep, job, &shifts));
+    return set_sparse(keep, (shifted_csr){.csr = *rows, .col_shifts = shifts},
+                      (shifted_csr){.csr = job->columns, .row_shifts = shifts}, job->sums, out);
 }
 
 /* Copies dense rows to the GPU if enough memory remains. Otherwise every pass streams them. */

@@ -18,6 +18,21 @@ typedef struct matrix_product {
     bool is_gram; /* `left` is the transpose of `right`, so only the lower triangle is needed */
 } matrix_product;
 
+enum {
+    THIN_WIDTH = 4,
+    /* The vectors that the Lanczos method multiplies at once. A row of them is one cache line. */
+    LANCZOS_BLOCK = 8
+};
+
+/* out += C' * C * block, for C = dense - means. `block` and `out` have THIN_WIDTH packed columns.
+ */
+typedef struct thin_product {
+    csr_view dense;
+    const double *means;
+    const double *block;
+    double *out;
+} thin_product;
+
 typedef struct pca_ops {
     /* The largest number of dense elements to centre at a time. */
     int64_t panel_elements;
@@ -28,9 +43,16 @@ typedef struct pca_ops {
      * open while the operations below are used. */
     graph_status (*begin)(scope *scratch, int64_t bytes);
     graph_status (*multiply)(scope *scratch, const matrix_product *product);
+    /* NULL if a product with many vectors is so fast that checking a few instead saves little. */
+    graph_status (*multiply_thin)(scope *scratch, const thin_product *product);
     /* out = matrix * dense. Both `dense` and `out` are packed, with `width` columns. */
     graph_status (*multiply_sparse)(graph_context *context, const shifted_csr *matrix,
                                     const double *dense, int64_t width, double *out);
+    /* Sets overlaps = basis * block, and then subtracts basis' * overlaps from the block. All are
+     * packed. The block has LANCZOS_BLOCK columns, and the basis a multiple of that many rows. It
+     * is NULL if the back end is better served by wide blocks than by the Lanczos method. */
+    graph_status (*project_out)(scope *scratch, const graph_array *basis, double *block,
+                                double *overlaps);
     /* Writes the lower triangle of transpose * matrix to `gram`, which must start as zeros. */
     graph_status (*sparse_gram)(scope *scratch, const shifted_csr *matrix,
                                 const shifted_csr *transpose, double *gram);

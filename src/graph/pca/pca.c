@@ -2,7 +2,8 @@
  * shorter side. The length of that side is the order.
  *
  * A small Gram matrix is solved directly, and a large one by subspace iteration (subspace.c). A
- * very large one is never formed, and the iteration multiplies by the data instead. For dense rows
+ * very large one is never formed, and the iteration multiplies by the data instead; for sparse rows
+ * the CPU first tries the Lanczos method (lanczos.c). For dense rows
  * a low-precision Gram matrix is tried first. Its eigenvectors are accepted only if their residuals
  * on the data itself, in float64, are within TOLERANCE. Forming a dense Gram matrix costs
  * rows * cols * order, and solving it directly costs order^3. */
@@ -17,6 +18,13 @@ static const double TOLERANCE = 1e-4;
 /* A quarter of TOLERANCE. The remainder covers the error of the low-precision Gram matrix. */
 static const double ITERATION_TOLERANCE = 2.5e-5;
 
+/* An estimate of the residuals from random combinations is trusted if it is this many times below
+ * TOLERANCE. The chance that four of them hide a residual at the tolerance is below 1e-5. */
+static const double ESTIMATE_MARGIN = 20;
+
+/* Float32 fails the check if the largest variance is about this many times the last wanted one. */
+static const double STEEPEST_FOR_FLOAT32 = 1e3;
+
 enum {
     /* The iteration's width is twice the wanted vectors plus these, rounded up to whole tiles. */
     GUARD_VECTORS = 16,
@@ -28,7 +36,10 @@ enum {
     /* Both Gram matrices together take 12 bytes an element, and may fill half the memory. */
     BYTES_PER_GRAM_ELEMENT = 24,
     /* If the low-precision iteration needs more rounds, its rounding errors are too large. */
-    LOW_PRECISION_ROUNDS = 8
+    LOW_PRECISION_ROUNDS = 8,
+    /* Unless the longer side is this many times the order, the direct solver takes most of the
+     * time. */
+    MIN_LENGTH_PER_ORDER = 16
 };
 
 void graph_pca_options_init(graph_pca_options *options, size_t size) {
@@ -55,6 +66,27 @@ static bool low_precision_may_suffice(const graph_context *context, const centre
            rounding * sqrt((double)matrix->order / (double)matrix->length) <= TOLERANCE;
 }
 
+/* Checks the wanted vectors of `space` on the data, in float64. If they pass, `space` is converged
+ * and holds only those, with the eigenvalues that the data give them. */
+static graph_status check_on_data(scope *scratch, const centred *matrix, subspace *space) {
+    graph_context *context = scratch->context;
+    subspace leading;
+    graph_array wanted = columns_of(space->vectors, 0, space->wanted);
+    TRY(subspace_new(scratch, wanted.rows, wanted.cols, wanted.cols, &leading));
+    TRY(array_copy(context, &wanted, &leading.vectors, "matrix"));
+    TRY(subspace_iterate(context, &(covariance){.matrix = matrix}, TOLERANCE, 0, &leading));
+    space->converged = false;
+    *space = leading.converged ? leading : *space;
+    return GRAPH_OK;
+}
+
+/* Small residuals show that vectors are eigenvectors, but not that they are the leading ones.
+ * Eigenvalues below the rounding error of the largest cannot be ranked. */
+static bool can_be_ranked(const graph_context *context, const subspace *space) {
+    double rounding = context->backend->pca->low_precision_error;
+    return space->values[space->wanted - 1] > rounding * space->values[0];
+}
+
 /* Iterates on the low-precision Gram matrix, and checks the result in float64. On success `space`
  * is converged and holds only the wanted vectors. Otherwise it holds a start for more iteration. */
 static graph_status try_low_precision(scope *scratch, const covariance *source, subspace *space) {
@@ -62,23 +94,61 @@ static graph_status try_low_precision(scope *scratch, const covariance *source, 
     TRY(centred_gram(context, source->matrix, true, source->gram));
     TRY(subspace_iterate(context, source, ITERATION_TOLERANCE,
                          min64(LOW_PRECISION_ROUNDS, THRESHOLD(context, pca_rounds)), space));
-    /* Small residuals show that vectors are eigenvectors, but not that they are the leading ones.
-     * Eigenvalues below the rounding error of the largest cannot be ranked, so start afresh. */
-    double rounding = context->backend->pca->low_precision_error;
-    if (space->values[space->wanted - 1] <= rounding * space->values[0]) {
+    if (!can_be_ranked(context, space)) {
         space->converged = false;
         return subspace_randomize(context, space);
     }
-    if (!space->converged) {
+    return space->converged ? check_on_data(scratch, source->matrix, space) : GRAPH_OK;
+}
+
+/* The largest variance is at least the largest column's. The others add up to at most the rest of
+ * the total, which bounds the last wanted one. */
+static bool float32_may_pay(const graph_context *context, const centred *matrix, int64_t wanted) {
+    double rest = matrix->total_square - matrix->largest_square;
+    return context->backend->pca->multiply_thin && !matrix->is_wide &&
+           matrix->order >= THRESHOLD(context, pca_float32_order) &&
+           matrix->length >= MIN_LENGTH_PER_ORDER * matrix->order && 2 * wanted <= matrix->order &&
+           matrix->largest_square * (double)(wanted - 1) <= STEEPEST_FOR_FLOAT32 * rest &&
+           low_precision_may_suffice(context, matrix);
+}
+
+/* Solves the float32 Gram matrix directly. A check of every vector would cost half of what that
+ * saves, so it is made only if an estimate of the residuals leaves doubt. */
+static graph_status try_float32(scope *scratch, const covariance *source, subspace *space) {
+    graph_context *context = scratch->context;
+    TRY(centred_gram(context, source->matrix, true, source->gram));
+    TRY(subspace_solve(context, source->gram, space));
+    double residual = INFINITY;
+    if (can_be_ranked(context, space)) {
+        TRY(subspace_estimate_residual(context, source->matrix, space, &residual));
+    }
+    space->converged = ESTIMATE_MARGIN * residual <= TOLERANCE;
+    return !space->converged && residual <= TOLERANCE * sqrt((double)space->wanted)
+               ? check_on_data(scratch, source->matrix, space)
+               : GRAPH_OK;
+}
+
+static graph_status solve_directly(scope *scratch, covariance *source, subspace *space) {
+    graph_context *context = scratch->context;
+    const centred *matrix = source->matrix;
+    TRY(new_block(scratch, matrix->order, matrix->order, &source->gram));
+    TRY(float32_may_pay(context, matrix, space->wanted) ? try_float32(scratch, source, space)
+                                                        : GRAPH_OK);
+    if (space->converged) {
         return GRAPH_OK;
     }
-    subspace leading;
-    graph_array wanted = columns_of(space->vectors, 0, space->wanted);
-    TRY(subspace_new(scratch, wanted.rows, wanted.cols, wanted.cols, &leading));
-    TRY(array_copy(context, &wanted, &leading.vectors, "matrix"));
-    TRY(subspace_iterate(context, &(covariance){.matrix = source->matrix}, TOLERANCE, 0, &leading));
-    space->converged = false;
-    *space = leading.converged ? leading : *space;
+    TRY(centred_gram(context, matrix, false, source->gram));
+    return subspace_solve(context, source->gram, space);
+}
+
+/* On success `space` is converged and holds the wanted vectors. Otherwise it is left empty. */
+static graph_status try_lanczos(scope *scratch, const centred *matrix, int64_t wanted,
+                                subspace *space) {
+    graph_context *context = scratch->context;
+    TRY(subspace_new(scratch, matrix->order, wanted, wanted, space));
+    TRY(lanczos_iterate(context, matrix, ITERATION_TOLERANCE, THRESHOLD(context, pca_rounds),
+                        space));
+    scope_free(scratch, space->converged ? NULL : space->vectors.data);
     return GRAPH_OK;
 }
 
@@ -118,10 +188,12 @@ static graph_status find_vectors(scope *scratch, const centred *matrix, int64_t 
     if (order < MIN_ORDER_PER_WIDTH * width || (order <= THRESHOLD(context, pca_direct_order) &&
                                                 should_form_gram(context, matrix, width))) {
         TRY(subspace_new(scratch, order, wanted, wanted, space));
-        TRY(new_block(scratch, order, order, &source.gram));
-        TRY(centred_gram(context, matrix, false, source.gram));
-        TRY(subspace_solve(context, source.gram, space));
-    } else {
+        TRY(solve_directly(scratch, &source, space));
+    } else if (matrix->is_sparse && context->backend->pca->project_out &&
+               THRESHOLD(context, pca_lanczos) && !should_form_gram(context, matrix, width)) {
+        TRY(try_lanczos(scratch, matrix, wanted, space));
+    }
+    if (!space->converged) {
         TRY(subspace_new(scratch, order, width, wanted, space));
         TRY(iterate(scratch, &source, space));
     }
@@ -189,7 +261,7 @@ static graph_status fit(call *frame, const graph_matrix *matrix, int64_t compone
     TRY(pca_new(frame, matrix->rows, matrix->cols, components, &model));
     model->whitens = options.whiten != 0;
     centred rows;
-    subspace space;
+    subspace space = {0};
     TRY(centred_measure(&frame->scratch, matrix, model->means, &rows));
     TRY(find_vectors(&frame->scratch, &rows, components, &space));
     return fill_model(&frame->scratch, &rows, &space, model);

@@ -284,3 +284,47 @@ graph_status subspace_iterate(graph_context *context, const covariance *source, 
     scope scratch = scope_open(context);
     return scope_finish(&scratch, iterate(&scratch, &state, rounds));
 }
+
+/* With random weights g, A * sum(g v / value) - sum(g v) is the sum of g times each relative
+ * residual. Its mean square is their sum of squares, times the weights' variance of 1 / 3. */
+static graph_status estimate_residual(scope *scratch, const centred *matrix, const subspace *space,
+                                      double *residual) {
+    graph_context *context = scratch->context;
+    graph_array vectors = columns_of(space->vectors, 0, space->wanted);
+    graph_array weights;
+    graph_array scaled;
+    graph_array block;
+    graph_array images;
+    graph_array squares;
+    TRY(new_block(scratch, space->wanted, THIN_WIDTH, &weights));
+    TRY(new_block(scratch, space->wanted, THIN_WIDTH, &scaled));
+    TRY(new_block(scratch, vectors.rows, THIN_WIDTH, &block));
+    TRY(new_block(scratch, vectors.rows, THIN_WIDTH, &images));
+    TRY(new_block(scratch, THIN_WIDTH, THIN_WIDTH, &squares));
+    TRY(context->backend->pca->randomize_element(context, &(combination_job){.out = weights.data},
+                                                 space->wanted * THIN_WIDTH));
+    for (int64_t at = 0; at < space->wanted; at++) {
+        combination_job job = {.out = array_rows(&scaled, at, 1).data,
+                               .terms = {array_rows(&weights, at, 1).data},
+                               .weights = {1 / space->values[at]}};
+        TRY(context->backend->pca->combine_elements(context, &job, THIN_WIDTH));
+    }
+    TRY(multiply_blocks(scratch, 1, vectors, scaled, 0, block));
+    TRY(centred_multiply_twice(context, matrix, block, images));
+    TRY(multiply_blocks(scratch, -1, vectors, weights, 1, images));
+    TRY(multiply_blocks(scratch, 3.0 / THIN_WIDTH, transposed(images), images, 0, squares));
+    double parts[THIN_WIDTH];
+    TRY(fetch_diagonal(context, squares, parts));
+    double sum = 0;
+    for (int at = 0; at < THIN_WIDTH; at++) {
+        sum += parts[at];
+    }
+    *residual = sqrt(sum);
+    return GRAPH_OK;
+}
+
+graph_status subspace_estimate_residual(graph_context *context, const centred *matrix,
+                                        const subspace *space, double *residual) {
+    scope scratch = scope_open(context);
+    return scope_finish(&scratch, estimate_residual(&scratch, matrix, space, residual));
+}

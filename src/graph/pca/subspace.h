@@ -36,3 +36,13 @@ MUST_USE graph_status subspace_randomize(graph_context *context, subspace *space
  * eigenvalue. With 0 rounds, it only computes the Ritz vectors of the span and tests those. */
 MUST_USE graph_status subspace_iterate(graph_context *context, const covariance *source,
                                        double tolerance, int64_t rounds, subspace *space);
+
+/* Finds the eigenvectors by the Lanczos method, for a space with only the wanted ones. It may give
+ * up. The order must be at least 3 * wanted + 96. */
+MUST_USE graph_status lanczos_iterate(graph_context *context, const centred *matrix,
+                                      double tolerance, int64_t rounds, subspace *space);
+
+/* Estimates the root of the sum of the wanted vectors' squared residuals, each relative to its
+ * eigenvalue, from THIN_WIDTH random combinations of the vectors. */
+MUST_USE graph_status subspace_estimate_residual(graph_context *context, const centred *matrix,
+                                                 const subspace *space, double *residual);

@@ -11,7 +11,12 @@
     /* The largest order of a Gram matrix that is formed at all, and of one of sparse rows. */     \
     X(pca_gram_order, 1 << 15)                                                                     \
     X(pca_sparse_order, 4096)                                                                      \
-    /* The most rounds of subspace iteration. */                                                   \
+    /* The least order at which the direct solver tries a float32 Gram matrix first, on the CPU.   \
+     */                                                                                            \
+    X(pca_float32_order, 256)                                                                      \
+    /* If 0, the Lanczos method is never tried. */                                                 \
+    X(pca_lanczos, 1)                                                                              \
+    /* The most rounds of subspace iteration, and of the Lanczos method. */                        \
     X(pca_rounds, 60)                                                                              \
     /* If 0, the low-precision Gram matrix is never tried. */                                      \
     X(pca_low_precision, 1)

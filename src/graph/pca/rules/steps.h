@@ -4,8 +4,10 @@
 #include "graph/pca/rules/pca.h"
 #include "graph/runtime/rules/step.h"
 
-#define PCA_STEPS(X)                                                                               \
-    X(sum_column_part, moments_job, ROW_WORK)                                                      \
+/* The CPU has a loop of its own for the first, which takes adjacent columns together. */
+#define PCA_STEPS(X) X(sum_column_part, moments_job, ROW_WORK) PCA_COMMON_STEPS(X)
+
+#define PCA_COMMON_STEPS(X)                                                                        \
     X(add_column_parts, moments_job, ROW_WORK)                                                     \
     X(sum_sparse_column, moments_job, ROW_WORK)                                                    \
     X(finish_moments, moments_job, ENTRY_WORK)                                                     \
