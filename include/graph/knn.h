@@ -49,14 +49,17 @@ GRAPH_CALL graph_status graph_radius_search(graph_context *context, const graph_
 
 /* Prepares `rows`, which must outlive the index, for many searches. Rows that do not fit the device
  * or the memory limit stay where they are, and each search streams them. An index is immutable, and
- * any context on its device may search it. Linear time, or rows x log(rows) with a tree. */
+ * any context on its device may search it. Linear time, or rows x log(rows) with a tree. With a
+ * `recall` below 1, it also builds and calibrates IVF lists, in rows^1.5 time. */
 GRAPH_CALL graph_status graph_index_create(graph_context *context, const graph_matrix *rows,
                                            const graph_knn_options *options, graph_index **out);
 
 /* Frees an index. Does nothing if it is NULL. */
 GRAPH_API void graph_index_destroy(graph_index *index);
 
-/* Gives the same result as graph_knn with the index's rows and options. */
+/* Gives the same result as graph_knn with the index's rows and options. With a `recall` below 1,
+ * queries that are too few to repay a calibration of their own use the index's, where graph_knn
+ * would be exact. graph_lists_recall then reports the recall of a sample of the rows. */
 GRAPH_CALL graph_status graph_index_search(graph_context *context, const graph_index *index,
                                            const graph_matrix *queries, int64_t k,
                                            graph_lists **out);

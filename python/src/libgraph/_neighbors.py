@@ -232,7 +232,8 @@ class Index:
     """Rows that are prepared once for many searches, which any threads may make at once.
 
     The keywords are those of `knn`. The index borrows `rows`, which must not change while it lives.
-    A pickle holds the rows, and prepares them again.
+    A pickle holds the rows, and prepares them again. With a `recall` below 1 it keeps its IVF lists
+    and their calibration, so that even one query is approximate, where `knn` would be exact.
     """
 
     def __init__(
@@ -277,7 +278,7 @@ class Index:
         return self._device.name
 
     def search(self, k: int, queries: Array | None = None) -> Neighbors:
-        """Gives what `knn` would."""
+        """Gives what `knn` would, or lists of the same recall."""
         with self._start(queries) as job:
             return fetch_neighbors(job, self._search(job, k, queries), k)
 

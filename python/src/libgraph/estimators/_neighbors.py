@@ -15,7 +15,7 @@ from .._arrays import Array, CsrArrays, NumPy, PyTorch, family_of, to_numpy
 from .._columns import order_weights
 from .._devices import Device
 from .._distance_mark import mark_distances
-from .._neighbors import Classification, Index, Neighbors
+from .._neighbors import Classification, Index, Neighbors, knn
 from .._similarity import Lists
 from ._base import Estimator, RandomState, Transformer, device_of, metric_of, seed_of
 
@@ -98,10 +98,11 @@ class Search(Estimator):
             )
         X = self._rows(X, fitting=True)
         self._seed = seed_of(self.random_state)
-        self.index_ = self._index(X, include_self=False)
+        self.index_ = Index(X, **self._keywords())
         self.n_samples_fit_: int = X.shape[0]
 
-    def _index(self, X: Array, *, include_self: bool) -> Index:
+    def _keywords(self) -> dict[str, Any]:
+        """The parameters, as `Index` and `knn` take them."""
         given = self.metric_params or {}
         if unknown := sorted(given.keys() - {"p", "w"}):
             raise ValueError(f"metric_params has {unknown[0]!r}; give only 'p' and 'w'")
@@ -111,16 +112,14 @@ class Search(Estimator):
         metric, p = metric_of(self.metric, given.get("p", self.p))
         self._check_places(metric)
         self.effective_metric_ = metric.removesuffix("_radians")
-        return Index(
-            X,
-            metric=metric,
-            p=p,
-            feature_weights=order_weights(self._columns, weights),
-            include_self=include_self,
-            recall=self.recall,
-            seed=self._seed,
-            device=device_of(self.device, self.n_jobs),
-        )
+        return {
+            "metric": metric,
+            "p": p,
+            "feature_weights": order_weights(self._columns, weights),
+            "recall": self.recall,
+            "seed": self._seed,
+            "device": device_of(self.device, self.n_jobs),
+        }
 
     def _queries(self, X: Array | None) -> Array | None:
         check_is_fitted(self)
@@ -205,7 +204,7 @@ class KNeighborsTransformer(Transformer, Search):
     def fit_transform(self, X: Array, y: object = None) -> Array:
         """Unlike `transform`, puts each row ahead of its own duplicates."""
         self.fit(X)
-        found = self._index(self.index_.rows, include_self=True).search(self._entries())
+        found = knn(self.index_.rows, self._entries(), include_self=True, **self._keywords())
         return as_graph(found, self.n_samples_fit_, self.mode)
 
     def _entries(self) -> int:

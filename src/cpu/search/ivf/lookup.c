@@ -4,9 +4,8 @@
 enum {
     /* This many terms of a dot product take as long as one item of work for context_threads. */
     TERMS_PER_ITEM = 64,
-    /* The codes are prefetched this many bytes ahead, since the processor stops at each page. */
-    PREFETCHED_BYTES = 4096,
-    LINE_BYTES = 64
+    /* A core reads several streams from memory about 1.6 times as fast as it reads one. */
+    STREAMS = 4
 };
 
 VECTORISED static void encode_point(const encoding_job *job, int64_t position) {
@@ -66,24 +65,55 @@ graph_status cpu_find_nearest_to_few(scope *scratch, const nearest_job *job) {
     return context_poll(scratch->context);
 }
 
-VECTORISED static void scan_list(const lookup_job *job, int64_t place) {
-    scanned_list list = list_at_place(job, place);
-    int64_t width = job->rows.width;
-    const int16_t *query = (const int16_t *)job->queries.codes + list.query * width;
-    const int8_t *codes = job->rows.codes;
-    int64_t prefetched = list.range.begin * width;
-    for (int64_t position = list.range.begin; position < list.range.end; position++) {
-        int64_t ahead = min64(position * width + PREFETCHED_BYTES, list.range.end * width);
-        for (; prefetched < ahead; prefetched += LINE_BYTES) {
-            __builtin_prefetch(codes + prefetched);
+/* Replaces the products that a scan has stored by their upper estimates. */
+FOLDED_RULE void turn_into_estimates(const lookup_job *job, const scanned_list *list) {
+    code_terms query = job->queries.terms[list->query];
+    float bias = job->dense.queries.biases[list->query];
+    for (int64_t first = list->range.begin; first < list->range.end; first += PANEL_ROWS) {
+        int64_t count = min64(PANEL_ROWS, list->range.end - first);
+        const code_terms *rows = job->rows.terms + first;
+        float *estimates = list->estimates + (first - list->range.begin);
+        float lower[PANEL_ROWS];
+        for (int64_t at = 0; at < count; at++) {
+            estimate_range range = estimate_pair_of_codes(query, bias, rows[at], estimates[at]);
+            estimates[at] = range.upper;
+            lower[at] = range.lower;
         }
-        const int8_t *row = codes + position * width;
-        int32_t product = 0;
-        for (int64_t col = 0; col < width; col++) {
-            product += query[col] * (int16_t)row[col];
+        for (int64_t at = 0; at < count; at++) {
+            raise_maximum(job, list->query, first + at, lower[at]);
         }
-        record_estimates(job, &list, position, product);
     }
+}
+
+/* Takes a row from each of STREAMS parts of the list at once. The last part repeats its last row.
+ */
+VECTORISED static void scan_list(const lookup_job *given, int64_t place) {
+    const lookup_job job = *given;
+    scanned_list list = list_at_place(&job, place);
+    int64_t width = job.rows.width;
+    const int16_t *query = (const int16_t *)job.queries.codes + list.query * width;
+    const int8_t *codes = job.rows.codes;
+    int64_t part_rows = divide_up(list.range.end - list.range.begin, STREAMS);
+    for (int64_t first = list.range.begin; first < list.range.begin + part_rows; first++) {
+        int64_t positions[STREAMS];
+        const int8_t *rows[STREAMS];
+        for (int part = 0; part < STREAMS; part++) {
+            positions[part] = min64(first + part * part_rows, list.range.end - 1);
+            rows[part] = codes + positions[part] * width;
+        }
+        __builtin_prefetch(job.rows.terms + list.range.begin +
+                           (first - list.range.begin) * STREAMS);
+        int32_t products[STREAMS] = {0};
+        for (int64_t col = 0; col < width; col++) {
+            for (int part = 0; part < STREAMS; part++) {
+                products[part] += query[col] * (int16_t)rows[part][col];
+            }
+        }
+        for (int part = 0; part < STREAMS; part++) {
+            list.estimates[positions[part] - list.range.begin] = (float)products[part];
+        }
+    }
+    turn_into_estimates(&job, &list);
 }
 
 graph_status cpu_scan_codes(graph_context *context, const lookup_job *job) {

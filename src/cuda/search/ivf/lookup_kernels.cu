@@ -87,7 +87,11 @@ SHAPED_KERNEL(scan_codes, lookup_job, WARP_THREADS, ANY_BLOCK, 0) {
             }
             sum = warp_sum<ROW_LANES>(sum);
             if (lane() % ROW_LANES == 0 && position < list.range.end) {
-                record_estimates(&args, &list, position, sum);
+                estimate_range range = estimate_pair_of_codes(
+                    args.queries.terms[list.query], args.dense.queries.biases[list.query],
+                    args.rows.terms[position], (float)sum);
+                list.estimates[position - list.range.begin] = range.upper;
+                raise_maximum(&args, list.query, position, range.lower);
             }
         }
     }

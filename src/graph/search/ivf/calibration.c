@@ -32,8 +32,6 @@ static int64_t count_sampled(int64_t queries, double recall) {
     return max64(usual, (int64_t)fmin(MISSED_LISTS / (1 - recall), (double)queries));
 }
 
-/* Dot is excluded because its best matches are the longest rows, and not those of nearby lists.
- * Places have so few dimensions that the exact search is the cheaper one. */
 calibration calibration_begin(const search *job, double recall, uint64_t seed, int64_t fewest) {
     calibration state = {*job, recall, .others = job->top - job->include_self};
     state.ivf = (ivf_index){job->how, .count = count_ivf_lists(job->rows->rows, state.others)};
@@ -42,7 +40,8 @@ calibration calibration_begin(const search *job, double recall, uint64_t seed, i
     return state;
 }
 
-/* Dot is excluded because its best matches are the longest rows, and not those of nearby lists. */
+/* Dot is excluded because its best matches are the longest rows, and not those of nearby lists.
+ * Places have so few dimensions that the exact search is the cheaper one. */
 bool can_probe(const graph_context *context, const calibration *state) {
     const search *job = &state->job;
     if (job->how.term == TERM_SQUARE && job->rows->cols <= MOST_TREE_COLUMNS &&
@@ -88,20 +87,22 @@ static graph_status calibrate_queries(scope *scratch, const calibration *state, 
                                           (size_t)(count * rules.top) * sizeof *rules.ranks);
 }
 
-graph_status calibrate(scope *keep, calibration *state, bool with_keys) {
+graph_status calibrate(scope *keep, calibration *state) {
     graph_context *context = keep->context;
     const ivf_index *ivf = &state->ivf;
     int64_t sampled = state->sample.count;
     recall_job *rules = &state->rules;
     *rules = (recall_job){.top = state->others + state->job.how.self_join,
-                          .probes.count = min64(MOST_PROBES, ivf->count / 2),
+                          .probes.count =
+                              min64(MOST_PROBES, state->by_reach ? ivf->count - 1 : ivf->count / 2),
                           .assignments = ivf->assignments,
                           .sizes = ivf->sizes,
                           .crowded = crowded_size(state)};
     TRY(NEW_ZEROED(keep, &rules->costs, rules->probes.count));
     TRY(NEW(keep, &state->radii, sampled));
     TRY(NEW_HOST(keep, &state->ranks, sampled * rules->top));
-    TRY(with_keys ? NEW_HOST(keep, &state->keys, sampled * (rules->probes.count + 1)) : GRAPH_OK);
+    TRY(state->by_reach ? NEW_HOST(keep, &state->keys, sampled * (rules->probes.count + 1))
+                        : GRAPH_OK);
     int64_t row_words = state->job.rows->cols * (state->job.queries->needs_float64 ? 2 : 1);
     int64_t words = row_words + 2 * rules->probes.count + 8 * rules->top;
     int64_t step = items_at_once(context, sampled, words * (int64_t)sizeof(float));

@@ -13,6 +13,7 @@ typedef struct calibration {
     search job;
     double recall;
     int64_t others; /* the neighbours wanted for a query, not counting itself */
+    bool by_reach;  /* the table of probes is as wide as it can be, and `keys` are kept */
     ivf_index ivf;
     row_sample sample;
     recall_job rules;
@@ -35,7 +36,7 @@ calibration calibration_begin(const search *job, double recall, uint64_t seed, i
 bool can_probe(const graph_context *context, const calibration *state);
 
 /* Solves the sample, once `ivf` is built. It fills `rules`, `ranks`, `radii` and perhaps `keys`. */
-MUST_USE graph_status calibrate(scope *keep, calibration *state, bool with_keys);
+MUST_USE graph_status calibrate(scope *keep, calibration *state);
 
 /* The least number above `too_few` and up to `enough` that exceeds so many of the `ranks` of each
  * query's first `others` neighbours that the recall holds, or 0 if there is none. `missed` receives

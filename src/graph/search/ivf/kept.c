@@ -98,7 +98,8 @@ static graph_status build_lists(scope *scratch, scope *keep, calibration state, 
     TRY(find_resident_rows(scratch, &state.job, &rows));
     state.job.rows = state.job.queries = &rows;
     TRY(ivf_build(keep, &rows, seed, &state.ivf));
-    TRY(calibrate(scratch, &state, true));
+    state.by_reach = true;
+    TRY(calibrate(scratch, &state));
     kept->ivf = state.ivf;
     kept->most_probes = state.rules.probes.count;
     return choose_reaches(scratch, &state, kept);

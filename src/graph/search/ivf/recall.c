@@ -62,7 +62,7 @@ static graph_status calibrate_and_search(call *frame, calibration *state, uint64
         job->rows = &rows;
         TRY(ivf_build(scratch, &rows, seed, &state->ivf));
     }
-    TRY(calibrate(scratch, state, false));
+    TRY(calibrate(scratch, state));
     TRY(choose_probes(frame->context, state, &job->probes.count));
     if (job->probes.count == 0) {
         return search_run(frame, job, out);

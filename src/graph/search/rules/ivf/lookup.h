@@ -150,22 +150,29 @@ RULE scanned_list list_at_place(const lookup_job *job, int64_t place) {
     return list;
 }
 
-/* Records a pair's estimates, given the dot product of its codes. The float64 sums here err by less
- * than 2^-38 of the squared lengths. product_limit allows for that, and for rounding the estimate,
- * since it expects a whole sum in float32. */
-RULE void record_estimates(const lookup_job *job, const scanned_list *list, int64_t position,
-                           int32_t product) {
-    code_terms query = job->queries.terms[list->query];
-    code_terms row = job->rows.terms[position];
+typedef struct estimate_range {
+    float lower;
+    float upper;
+} estimate_range;
+
+/* A pair's estimates, from the dot product of its codes and the query's bias. product_limit expects
+ * a whole sum in float32, so it allows for rounding the product and the estimates, and for the far
+ * smaller errors of the float64 sums. */
+RULE estimate_range estimate_pair_of_codes(code_terms query, double bias, code_terms row,
+                                           float product) {
     double square = query.square + row.square - 2 * ((double)query.step * row.step) * product;
     double distance = sqrt(square > 0 ? square : 0);
     double error = (double)query.error + row.error;
     double nearest = distance > error ? distance - error : 0;
     double farthest = distance + error;
-    double bias = job->dense.queries.biases[list->query];
-    list->estimates[position - list->range.begin] = (float)(-bias - nearest * nearest / 2);
-    atomic_max64(job->maxima + list->query * ESTIMATE_GROUPS + position % ESTIMATE_GROUPS,
-                 float_to_ordered((float)(-bias - farthest * farthest / 2)));
+    estimate_range range = {(float)(-bias - farthest * farthest / 2),
+                            (float)(-bias - nearest * nearest / 2)};
+    return range;
+}
+
+RULE void raise_maximum(const lookup_job *job, int64_t query, int64_t position, float lower) {
+    atomic_max64(job->maxima + query * ESTIMATE_GROUPS + (uint32_t)position % ESTIMATE_GROUPS,
+                 float_to_ordered(lower));
 }
 
 /* The item of the group with the kth largest maximum opens the query's buffer and sets its limit.
