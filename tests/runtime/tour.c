@@ -174,8 +174,9 @@ static void search_at_every_width(graph_context *context, const stop *place, int
 }
 
 BACKEND_TEST(tour, of_the_products) {
+    static const route no_tree = {"without a tree", 2, {{"tree_width", 0}}};
     static const stop place = {
-        {NEIGHBORS, 3, .metric = GRAPH_METRIC_EUCLIDEAN}, DENSE, PLAIN, &AS_IT_IS};
+        {NEIGHBORS, 3, .metric = GRAPH_METRIC_EUCLIDEAN}, DENSE, PLAIN, &no_tree};
     search_at_every_width(context, &place, 5, 140);
 }
 

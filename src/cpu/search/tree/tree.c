@@ -65,6 +65,7 @@ static graph_status arrange(scope *scratch, const arrange_job *job) {
 static const tree_shape SHAPE = {.group_bits = CPU_GROUP_BITS,
                                  .batch_queries = 1 << 17,
                                  .batch_time = 1e9,
+                                 .most_top = INT64_MAX,
                                  .parallel_queries = 1,
                                  .arranged_queries = 1 << 12,
                                  .level_time = 0,

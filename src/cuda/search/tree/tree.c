@@ -56,22 +56,24 @@ static graph_status walk(scope *scratch, const walk_job *job, int64_t items) {
     return LAUNCH(scratch->context, walk_kernel(job), divide_up(items, args.run), &args);
 }
 
-/* The times are those of a whole H100. */
+/* The times are those of a whole H200. A warp merges each leaf into its sorted list, so a list
+ * of over `most_top` keys would keep a kernel running for too long. */
 static const tree_shape SHAPE = {.group_bits = WARP_GROUP_BITS,
                                  .batch_queries = 1 << 22,
                                  .batch_time = 1e8,
-                                 .parallel_queries = 2048,
+                                 .most_top = 4096,
+                                 .parallel_queries = 512,
                                  .arranged_queries = 1 << 20,
-                                 .level_time = 1e5,
-                                 .split_time = 0.13,
-                                 .leaf = {0.2, 0.04},
-                                 .merge_time = 4e-4,
+                                 .level_time = 8e4,
+                                 .split_time = 0.075,
+                                 .leaf = {0.1, 0.18},
+                                 .merge_time = 5e-4,
                                  .stage_time = 3e4,
                                  .packing = {0.1, 0.01},
                                  .product = {1.5e-4, 0},
-                                 .direct = {1e-4, 1e-4},
+                                 .direct = {5.5e-4, 8e-5},
                                  .exact = {0, 0.01},
-                                 .candidate_time = 0.15};
+                                 .candidate_time = 0.08};
 
 TREE_STEPS(CUDA_STEP)
 

@@ -4,8 +4,6 @@
 #include "graph/search/tree/tree.h"
 
 enum {
-    /* A GPU merges each leaf into a sorted list, which is too slow for lists longer than this. */
-    MOST_TREE_TOP = 4096,
     /* Real rows often lie near a surface of fewer dimensions, where a tree does far better than
      * expected. So one is tried if it takes less than this fraction of the exhaustive search. */
     TRIAL_FRACTION = 16,
@@ -19,8 +17,8 @@ static double cost_at(linear_cost cost, int64_t width) {
     return cost.fixed + cost.per_column * (double)width;
 }
 
-/* A query scans the leaves that its ball of neighbours touches. The leaves are taken as cubes, and
- * the constants are fitted to counts on uniform rows of 1 to 12 columns. */
+/* A query scans the leaves that its ball of neighbours touches. The leaves are taken as cubes,
+ * which matches the counts on uniform rows of 1 to 12 columns within a factor of about two. */
 static double expected_leaves(const spatial_tree *tree, int64_t top, int64_t rows) {
     double width = tree->width;
     double side = pow((double)max64(1, top) / LEAF_ROWS, 1 / width);
@@ -38,11 +36,10 @@ double tree_query_time(const graph_context *context, const spatial_tree *tree, i
            held * (shape->key_time + held * shape->merge_time);
 }
 
-static double walk_time(const graph_context *context, const search *job, int64_t top,
-                        double leaves) {
-    spatial_tree tree = tree_describe(context, &job->how, block_cols(&job->how, job->rows));
+static double walk_time(const graph_context *context, const spatial_tree *tree, int64_t queries,
+                        int64_t top, double leaves) {
     int64_t least = context->backend->search->tree->shape->parallel_queries;
-    return (double)max64(job->query_count, least) * tree_query_time(context, &tree, top, leaves);
+    return (double)max64(queries, least) * tree_query_time(context, tree, top, leaves);
 }
 
 static double exhaustive_time(const graph_context *context, const search *job, int64_t top,
@@ -59,28 +56,31 @@ static double exhaustive_time(const graph_context *context, const search *job, i
 }
 
 bool tree_is_faster(const graph_context *context, const search *job, const listing *wanted,
-                    int64_t rows, double leaves) {
+                    const segment *part, double leaves) {
+    /* Under a threshold, a list may be far shorter than `top`. */
+    int64_t top = min64(wanted->top, (int64_t)leaves * LEAF_ROWS);
     return THRESHOLD(context, tree_at_any_cost) ||
-           walk_time(context, job, wanted->top, leaves) <
-               exhaustive_time(context, job, wanted->top, rows);
+           walk_time(context, &part->tree, job->query_count, top, leaves) <
+               exhaustive_time(context, job, top, part->rows.rows);
 }
 
 bool tree_is_promising(const graph_context *context, const search *job, const listing *wanted,
                        int64_t rows) {
     spatial_tree tree = tree_describe(context, &job->how, block_cols(&job->how, job->rows));
+    const tree_shape *shape = context->backend->search->tree->shape;
     if (tree.norm == NORM_NONE || job->ivf ||
-        (wanted->top > MOST_TREE_TOP && isnan(job->threshold))) {
+        (wanted->top > shape->most_top && isnan(job->threshold))) {
         return false;
     }
-    const tree_shape *shape = context->backend->search->tree->shape;
     double levels = 1 + bits_for(divide_up(rows, LEAF_ROWS));
     bool built = job->prepared && job->prepared->tree.order;
     double build = built ? 0 : levels * (shape->level_time + (double)rows * shape->split_time);
     int64_t top = isnan(job->threshold) ? wanted->top : min64(wanted->top, LEAF_ROWS);
-    double walk = walk_time(context, job, top, expected_leaves(&tree, top, rows));
-    double exhaustive = exhaustive_time(context, job, top, rows);
+    double leaves = expected_leaves(&tree, top, rows);
+    double walk = walk_time(context, &tree, job->query_count, top, leaves);
     double trial =
-        build + walk * (double)TRIAL_QUERIES / (double)max64(TRIAL_QUERIES, job->query_count);
+        build + walk_time(context, &tree, min64(TRIAL_QUERIES, job->query_count), top, leaves);
+    double exhaustive = exhaustive_time(context, job, top, rows);
     return THRESHOLD(context, tree_at_any_cost) || build + walk < exhaustive ||
            trial * TRIAL_FRACTION < exhaustive;
 }

@@ -16,6 +16,7 @@ typedef struct tree_shape {
     int group_bits;
     int64_t batch_queries;    /* the most queries between two reports of progress */
     double batch_time;        /* the most time between them */
+    int64_t most_top;         /* the longest lists to select without a threshold */
     int64_t parallel_queries; /* fewer queries than this take as long as this many */
     int64_t arranged_queries; /* so many queries repay putting them in the order of a tree */
     double level_time;        /* to build a level of any size */

@@ -49,7 +49,6 @@ static void choose_batch(tree_run *run, double leaves) {
 /* Walks for evenly spread queries, and decides from them whether to go on. A few queries are not
  * worth a trial, since it would be a large part of their search. */
 static graph_status try_tree(tree_run *run, walk_job job) {
-    int64_t rows = run->part->rows.rows;
     job.stride = job.held.queries.rows / TRIAL_QUERIES;
     if (job.stride < 2) {
         run->batch =
@@ -59,7 +58,7 @@ static graph_status try_tree(tree_run *run, walk_job job) {
     double leaves = 0;
     scope scratch = scope_open(run->context);
     TRY(scope_finish(&scratch, walk(&scratch, job, TRIAL_QUERIES, &leaves)));
-    run->declined = !tree_is_faster(run->context, run->job, run->wanted, rows, leaves);
+    run->declined = !tree_is_faster(run->context, run->job, run->wanted, run->part, leaves);
     choose_batch(run, leaves);
     return GRAPH_OK;
 }

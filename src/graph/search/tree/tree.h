@@ -34,9 +34,9 @@ bool tree_takes_all_rows(graph_context *context, const search *job, const listin
 double tree_query_time(const graph_context *context, const spatial_tree *tree, int64_t top,
                        double leaves);
 
-/* Whether walking a tree that exists is faster than the exhaustive search. */
+/* Whether walking the segment's tree is faster than the exhaustive search. */
 bool tree_is_faster(const graph_context *context, const search *job, const listing *wanted,
-                    int64_t rows, double leaves);
+                    const segment *part, double leaves);
 
 /* Adds each query's best rows of the segment to the results, and sets `searched`, unless the
  * exhaustive search would be faster. */
