@@ -18,10 +18,10 @@ typedef struct column_table {
 } column_table;
 
 static void mark_owner(const pairs_job *pairs, int32_t owner, column_table table) {
-    row_view row = row_at(&pairs->a, owner);
+    const int32_t *cols = pairs->a.indices + pairs->a.offsets[owner];
     const float *values = needed_values(&pairs->how, &pairs->a, owner);
-    for (int64_t entry = row.count - 1; entry >= 0; entry--) {
-        uint32_t col = (uint32_t)row.indices[entry];
+    for (int64_t entry = row_length(&pairs->a, owner) - 1; entry >= 0; entry--) {
+        uint32_t col = (uint32_t)cols[entry];
         if (table.firsts) {
             table.firsts[col / WORD_COLUMNS] = (uint32_t)entry;
         }
