@@ -22,6 +22,8 @@ enum {
     DIRECT_QUERIES = 32,
     /* Each thread owns this many of a tile's accumulators, so that a 64-bit mask covers them. */
     THREAD_ACCUMULATORS = 64,
+    /* In a light visit, a thread has a byte for each of this many rows. */
+    LIGHT_THREAD_ROWS = 256,
     /* A list of up to this many keys is sorted by counting the smaller keys for each. */
     MOST_COUNTED_KEYS = 128
 };
@@ -56,6 +58,11 @@ typedef struct nearest_args {
     uint32_t *keys; /* one for each pair of a point and an IVF list */
 } nearest_args;
 
+typedef struct light_visits_args {
+    sparse_stage stage;
+    int64_t most_postings;
+} light_visits_args;
+
 typedef struct fill_sparse_args {
     sparse_stage stage;
     result_tile out;
@@ -73,7 +80,7 @@ typedef struct fill_sparse_args {
     X(filter_absolute) X(filter_largest) X(filter_canberra) X(filter_unequal) X(filter_exact) \
     X(filter_entropy) X(filter_cube) X(filter_fourth) X(filter_power) X(filter_bray) \
     X(filter_tanimoto) \
-    X(filter_sparse) X(evaluate) X(keep_best) X(find_lists) X(rank_keys) \
+    X(filter_light_visits) X(filter_sparse) X(evaluate) X(keep_best) X(find_lists) X(rank_keys) \
     X(fill_dense) X(fill_sparse) \
     X(pack_product_float64) X(filter_exact_float64) X(evaluate_float64) X(fill_dense_float64) \
     X(fill_sparse_float64) \

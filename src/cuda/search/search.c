@@ -6,6 +6,7 @@
 #include "cuda/search/sets/kernels.h"
 #include "cuda/search/tree/kernels.h"
 #include "graph/search/ops.h"
+#include "graph/search/thresholds.h"
 
 /* Counts the warps in the largest grid with which a kernel is launched. */
 static graph_status count_warps(graph_context *context, const kernel *subject, int64_t *warps) {
@@ -83,8 +84,41 @@ static int64_t count_tiles(const sparse_stage *stage) {
     return stage->held.buffers * (stage->end - stage->begin);
 }
 
+/* Makes the light visits first, and then those that were deferred. */
+static graph_status filter_lightly(scope *scratch, const sparse_stage *whole,
+                                   int64_t most_postings) {
+    enum {
+        /* The list of deferred visits has room for this many, or for these tiles of each query. */
+        LEAST_VISITS = 1 << 14,
+        LEAST_TILES = 8
+    };
+    graph_context *context = scratch->context;
+    int64_t step = max64(LEAST_TILES, LEAST_VISITS / whole->held.buffers);
+    light_visits_args args = {*whole, most_postings};
+    sparse_stage *stage = &args.stage;
+    TRY(NEW(scratch, &stage->deferred, 1 + min64(count_tiles(whole), step * whole->held.buffers)));
+    for (; stage->begin < whole->end; stage->begin = stage->end) {
+        stage->end = min64(whole->end, stage->begin + step);
+        TRY(context->backend->device->fill(context, stage->deferred, 0, sizeof *stage->deferred));
+        TRY(LAUNCH(context, &filter_light_visits_kernel, count_tiles(stage), &args));
+        TRY(LAUNCH(context, &filter_sparse_kernel, count_tiles(stage), stage));
+    }
+    scope_free(scratch, stage->deferred);
+    return GRAPH_OK;
+}
+
 static graph_status filter_sparse(scope *scratch, const sparse_stage *stage) {
-    return LAUNCH(scratch->context, &filter_sparse_kernel, count_tiles(stage), stage);
+    graph_context *context = scratch->context;
+    const listing *wanted = &stage->held.wanted;
+    launch_plan light;
+    TRY(launch_prepare(context, &filter_light_visits_kernel, &light));
+    int64_t most = stage->index.tile_rows * THRESHOLD(context, postings_light_percent) / 100;
+    bool has_bound = stage->begin > 0 || wanted->bounded || key_score(wanted->bound) < INFINITY;
+    if (most > 0 && has_bound && stage->index.heavy_lengths &&
+        stage->index.tile_rows <= (int64_t)LIGHT_THREAD_ROWS * light.block) {
+        return filter_lightly(scratch, stage, most);
+    }
+    return LAUNCH(context, &filter_sparse_kernel, count_tiles(stage), stage);
 }
 
 static graph_status refine(graph_context *context, const candidates *held) {

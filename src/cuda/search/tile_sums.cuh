@@ -290,7 +290,12 @@ DEVICE void sum_tile(const sparse_stage &stage, const visit &current) {
 /* A block gets one query's visits to adjacent tiles where it can, since those take equally long to
  * prepare. All queries visit these tiles before the next, which keeps long buckets cached. */
 DEVICE void prepare_item(const sparse_stage &stage, int64_t item, visit *out) {
-    int64_t warps = stage.tiles_at_once > 0 ? stage.tiles_at_once : blockDim.x / WARP_THREADS;
+    if (stage.deferred) {
+        item = stage.deferred[1 + item];
+    }
+    int64_t warps = stage.deferred            ? 1
+                    : stage.tiles_at_once > 0 ? stage.tiles_at_once
+                                              : blockDim.x / WARP_THREADS;
     int64_t first_tile = item / (stage.held.buffers * warps) * warps;
     int64_t tiles = min64(warps, stage.end - stage.begin - first_tile);
     item -= first_tile * stage.held.buffers;
@@ -303,7 +308,8 @@ template <typename Use, typename Finish>
 DEVICE void visit_tiles(const sparse_stage &stage, Use use, Finish finish) {
     visit *visits = (visit *)(tile_sums() + THREAD_ACCUMULATORS * blockDim.x);
     int warp = threadIdx.x / WARP_THREADS;
-    int64_t items = stage.held.buffers * (stage.end - stage.begin);
+    int64_t items =
+        stage.deferred ? stage.deferred[0] : stage.held.buffers * (stage.end - stage.begin);
     for (int group = 0; group < THREAD_ACCUMULATORS / 4; group++) {
         group_sums(group) = {0, 0, 0, 0};
     }

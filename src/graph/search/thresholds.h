@@ -19,6 +19,8 @@
     /* The fields of a sparse_stage that have these names. */                                      \
     X(postings_skipped_percent, 90)                                                                \
     X(postings_tiles_at_once, 0)                                                                   \
+    /* On a GPU, the most postings of a light visit for each hundred rows of its tile. */          \
+    X(postings_light_percent, 50)                                                                  \
     /* Sets get bitmaps if those take fewer bits than this for each member. Postings cost about    \
      * the same there, and take more memory. */                                                    \
     X(bitmap_bits_per_member, 128)                                                                 \

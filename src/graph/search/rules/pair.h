@@ -113,7 +113,11 @@ FOLDED_RULE void describe_values(const stats_job *job, int64_t at, row_view row)
         double constant = constant_value(how, &row);
         stats.total = constant != 0 ? constant : stats.total / how->total_weight;
     }
-    stats.size = takes_distributions(how->term) ? 1 : row_size(how, &row, stats.total);
+    if (how->term == TERM_BOTH && !how->weights) {
+        stats.size = (double)stats.count;
+    } else {
+        stats.size = takes_distributions(how->term) ? 1 : row_size(how, &row, stats.total);
+    }
     job->block.stats[at] = stats;
     if (job->unfit && (negative || stats.count == 0)) {
         atomic_max64(job->unfit, INT64_MAX - job->block.first - at);

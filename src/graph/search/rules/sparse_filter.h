@@ -23,6 +23,9 @@ typedef struct sparse_stage {
     int64_t end;
     float skipped_share;   /* the most of the needed product that skipped buckets may account for */
     int32_t tiles_at_once; /* on a GPU; 0 means one for each warp of a block */
+    /* If not NULL, the number of visits that a GPU has yet to make, and then those visits, which
+     * are numbered tile by tile. */
+    int32_t *deferred;
 } sparse_stage;
 
 /* The best score that a row of the index can have if it shares no column with the query. A
