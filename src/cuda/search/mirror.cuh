@@ -69,7 +69,7 @@ struct mirrored_test {
     }
 
     /* The limits of the lane's four rows in the group from `first`. */
-    __device__ float4 load(const span<mirrored_queries> &work, int first) const {
+    static __device__ float4 load(const span<mirrored_queries> &work, int first) {
         return __ldg((const float4 *)(mirror_of(work.stage)->row_limits + work.begin + first) +
                      lane() % 4);
     }

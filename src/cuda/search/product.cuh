@@ -154,7 +154,7 @@ struct no_second_test {
     }
 
     template <typename Span>
-    __device__ float4 load(const Span &, int) const {
+    static __device__ float4 load(const Span &, int) {
         return {};
     }
 
@@ -235,7 +235,7 @@ DEVICE void scan_narrow(span<Queries> *work, const float4 (&starts)[PANEL_GROUPS
     uint4 rows[AHEAD * STEPS];
     float4 biases[AHEAD];
     Second second(*work);
-    float4 second_rows = second.load(*work, 0);
+    float4 second_rows = Second::load(*work, 0);
 #pragma unroll
     for (int word = 0; word < PANEL_GROUPS * STEPS; word++) {
         queries[word % STEPS][word / STEPS] =
@@ -269,7 +269,7 @@ DEVICE void scan_narrow(span<Queries> *work, const float4 (&starts)[PANEL_GROUPS
             biases[group] = __ldg(row_biases + group * 4);
             int row = first + group * GROUP_ROWS;
             second.queue_hits(work, sums, second_rows, row);
-            second_rows = second.load(*work, min(row + GROUP_ROWS, work->rows - GROUP_ROWS));
+            second_rows = Second::load(*work, min(row + GROUP_ROWS, work->rows - GROUP_ROWS));
         }
     }
 }

@@ -5,10 +5,11 @@
 #include "cuda/search/select.cuh"
 
 /* Dense rows are staged in shared memory, 32 rows by 32 columns at a time, so that the loads from
- * global memory coalesce. A 33rd row holds the query. The odd pitch avoids bank conflicts. */
+ * global memory coalesce. The query follows them, perhaps in float64. The odd pitch avoids bank
+ * conflicts. */
 static constexpr int STAGED_PITCH = WARP_THREADS + 1;
 static constexpr int STAGED_WORDS_PER_LANE = 35;
-static_assert(STAGED_WORDS_PER_LANE * WARP_THREADS >= STAGED_PITCH * (WARP_THREADS + 1), "too few");
+static_assert(STAGED_WORDS_PER_LANE * WARP_THREADS >= (STAGED_PITCH + 2) * WARP_THREADS, "too few");
 
 /* A cache line holds only 16 float64 values, so each half of a warp loads a different row. */
 static constexpr int FLOAT64_COLUMNS = WARP_THREADS / 2;
@@ -31,8 +32,76 @@ DEVICE uint32_t *warp_words() {
     return shared_words + (threadIdx.x - lane()) * STAGED_WORDS_PER_LANE;
 }
 
+/* Stages a column for each lane, of the rows of the first `count` lanes. `row` is the lane's own.
+ */
+DEVICE void stage_columns(const row_block &rows, int32_t row, int count, int64_t col) {
+    float *staged = (float *)warp_words() + lane();
+    const float *values = rows.values + col;
+    for (int from = 0; from < count; from += 16) {
+#pragma unroll
+        for (int at = from; at < from + 16; at++) {
+            staged[at * STAGED_PITCH] = __ldg(values + __shfl_sync(ALL_LANES, row, at) * rows.cols);
+        }
+    }
+}
+
+/* Gives the sum of add_columns for the two commonest terms without weights, with half of its
+ * conversions to float64. The product of two float32 is exact in float64, so fusing it is safe. */
+template <term_kind TERM>
+DEVICE double sum_plain_terms(const candidates &held, const row_pair &pair, int32_t row,
+                              int count) {
+    const float *own = (const float *)warp_words() + lane() * STAGED_PITCH;
+    double *query = (double *)(warp_words() + WARP_THREADS * STAGED_PITCH);
+    int64_t cols = held.rows.cols;
+    double sum = 0;
+    auto add = [&](int at) {
+        double gap = query[at] - own[at];
+        sum = TERM == TERM_PRODUCT ? fma(query[at], (double)own[at], sum) : sum + gap * gap;
+    };
+    for (int64_t first = 0; first < cols; first += WARP_THREADS) {
+        int64_t col = min64(first + lane(), cols - 1);
+        if (lane() < count && first + PREFETCHED_ENTRIES < cols) {
+            prefetch_values(pair.b.values + first + PREFETCHED_ENTRIES, 1);
+        }
+        __syncwarp();
+        query[lane()] = __ldg(pair.a.values + col);
+        stage_columns(held.rows, row, count, col);
+        __syncwarp();
+        if (lane() < count && first + WARP_THREADS <= cols) {
+#pragma unroll
+            for (int at = 0; at < WARP_THREADS; at++) {
+                add(at);
+            }
+        } else if (lane() < count) {
+            for (int at = 0; at < (int)(cols - first); at++) {
+                add(at);
+            }
+        }
+    }
+    return sum;
+}
+
+/* Returns false if the pairs need the general loop. Rows share a column if their product is not 0,
+ * and whether they do is of no interest under a distance. */
+DEVICE bool add_plain_rows(const candidates &held, row_pair *pair, int32_t row, int count) {
+    term_kind term = held.how.term;
+    if (held.how.weights || held.how.sparse || (term != TERM_PRODUCT && term != TERM_SQUARE)) {
+        return false;
+    }
+    double sum = term == TERM_PRODUCT ? sum_plain_terms<TERM_PRODUCT>(held, *pair, row, count)
+                                      : sum_plain_terms<TERM_SQUARE>(held, *pair, row, count);
+    if (held.wanted.shared_only && __any_sync(ALL_LANES, lane() < count && sum == 0)) {
+        return false;
+    }
+    pair->sums = {sum, 0, true};
+    return true;
+}
+
 /* Sums a dense pair for each of the first `count` lanes. `row` is the lane's own row. */
 DEVICE void add_staged_rows(const candidates &held, row_pair *pair, int32_t row, int count) {
+    if (add_plain_rows(held, pair, row, count)) {
+        return;
+    }
     float *staged = (float *)warp_words();
     float *query = staged + WARP_THREADS * STAGED_PITCH;
     int64_t cols = held.rows.cols;
@@ -40,13 +109,7 @@ DEVICE void add_staged_rows(const candidates &held, row_pair *pair, int32_t row,
         int64_t col = min64(first + lane(), cols - 1);
         __syncwarp();
         query[lane()] = __ldg(pair->a.values + col);
-        for (int from = 0; from < count; from += 16) {
-#pragma unroll
-            for (int at = from; at < from + 16; at++) {
-                int64_t other = __shfl_sync(ALL_LANES, row, at);
-                staged[at * STAGED_PITCH + lane()] = __ldg(held.rows.values + other * cols + col);
-            }
-        }
+        stage_columns(held.rows, row, count, col);
         __syncwarp();
         if (lane() < count) {
             add_columns(&held.how, pair, query, staged + lane() * STAGED_PITCH, first,

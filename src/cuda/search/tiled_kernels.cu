@@ -138,14 +138,21 @@ struct step_words {
     }
 };
 
+/* No warp multiplies meanwhile, so all loads are started at once. */
 template <typename Second, typename Queries>
 DEVICE void test_panel(span<Queries> *work, const group_sums (&sums)[PANEL_GROUPS], int first) {
+    float4 biases[PANEL_GROUPS];
+    float4 second_rows[PANEL_GROUPS];
+#pragma unroll
+    for (int group = 0; group < PANEL_GROUPS; group++) {
+        biases[group] = __ldg(lane_biases(*work) + (first + group * GROUP_ROWS) / 4);
+        second_rows[group] = Second::load(*work, first + group * GROUP_ROWS);
+    }
     Second second(*work);
 #pragma unroll
     for (int group = 0; group < PANEL_GROUPS; group++) {
-        int row = first + group * GROUP_ROWS;
-        queue_hits(work, sums[group], __ldg(lane_biases(*work) + row / 4), row);
-        second.queue_hits(work, sums[group], second.load(*work, row), row);
+        queue_hits(work, sums[group], biases[group], first + group * GROUP_ROWS);
+        second.queue_hits(work, sums[group], second_rows[group], first + group * GROUP_ROWS);
     }
 }
 
