@@ -9,7 +9,7 @@ enum {
 static const double CPU_STORING_RATE = 50e6;
 static const double GPU_STORING_RATE = 1e9;
 static const double CPU_VISITING_RATE = 300e6;
-static const double GPU_VISITING_RATE = 20e9;
+static const double GPU_VISITING_RATE = 50e9;
 
 static const struct argp_option OPTIONS[] = {
     {"directed", KEY_DIRECTED, NULL, 0, "Each edge leads from its source to its target", 0},
