@@ -12,7 +12,8 @@ typedef struct graph_pagerank_options {
     int64_t initialized; /* likewise */
     double damping;      /* the chance of following an edge: from 0 to below 1; default 0.85 */
     /* Runs exactly this many iterations from the uniform vector. The default, 0, runs until the
-     * scores are within 1e-8 of the true ones in the L1 norm. */
+     * scores are within 1e-8 of the true ones in the L1 norm, and needs a damping of at most
+     * 0.999999. */
     int64_t iterations;
     /* For personalised PageRank, the vertices to which the walk teleports. The default, NULL, is
      * all of them. A vertex that is listed twice counts once. */
