@@ -99,7 +99,10 @@ static const route ROUTES[] = {
      {{"recall_at_any_cost", 1}, {"ivf_deferred_width", 0}, {"search_capacity", 7}}},
     {"in segments",
      2,
-     {{"recall_at_any_cost", 1}, {"ivf_deferred_width", 0}, {"search_segment", 700}}},
+     {{"recall_at_any_cost", 1},
+      {"ivf_deferred_width", 0},
+      {"search_segment", 700},
+      {"ivf_tile_rows", 32}}},
 };
 
 /* The queries are the last rows of `data`, which it frees, and the others are searched. */

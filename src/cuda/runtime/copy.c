@@ -10,9 +10,9 @@
 enum {
     /* More threads than this add nothing, since the bus is then the limit. */
     MOST_COPYING_THREADS = 12,
-    /* Pinning costs about as much as copying the same memory does. So the buffers are made only for
-     * a copy that is this many times their size. */
-    CHUNKS_TO_REPAY_PINNING = 6,
+    /* Pinning the buffers takes as long as the driver does to copy this many chunks. So they are
+     * made only once the large copies of a context add up to that. */
+    CHUNKS_TO_REPAY_PINNING = 12,
     /* The threads take pieces of this size as they come, so that a late one delays no other. */
     PIECE_BYTES = 1 << 17
 };
@@ -79,11 +79,13 @@ void gpu_unpin(gpu *device) {
         cudaFreeHost(device->pinned);
         device->pinned = NULL;
     }
+    device->large_bytes = 0;
 }
 
 /* Whether there are pinned buffers, or this copy repays making them. Failing to is no error. */
 static bool have_buffers(gpu *device, int64_t chunk_bytes, int64_t bytes) {
-    if (!device->pinned && bytes >= CHUNKS_TO_REPAY_PINNING * chunk_bytes) {
+    device->large_bytes += bytes;
+    if (!device->pinned && device->large_bytes >= CHUNKS_TO_REPAY_PINNING * chunk_bytes) {
         void *pinned = NULL;
         if (cudaMallocHost(&pinned, 2 * (size_t)chunk_bytes) != cudaSuccess) {
             cudaGetLastError();

@@ -24,6 +24,7 @@ typedef struct gpu {
     cudaMemPool_t pool;
     char *pinned; /* two buffers of `chunk_bytes` on the host for large copies, or NULL */
     int64_t chunk_bytes;
+    int64_t large_bytes; /* of the large copies since the last trim */
     device_limits limits;
     bool wait_after_launch;
     planned_kernel plans[PLAN_SLOTS]; /* a hash table, keyed by the address of the descriptor */

@@ -34,6 +34,8 @@ enum {
     PROBED_BATCHES = 4,
     /* A deferred IVF search has only three stages, so each may emit as many as with this growth. */
     DEFERRED_GROWTH = 24,
+    /* It is tried again with a larger buffer, since most of its failures are overflows. */
+    DEFERRALS = 2,
     UNLUCKY_ONE_IN = 256,
     /* The most that a value takes in a segment, with its copies. */
     SELF_JOIN_BYTES = 32
@@ -59,7 +61,7 @@ typedef struct attempt {
     bool speculates; /* see stage_plan */
     int64_t capacity;
     probe_table probes; /* covers all of `queries` */
-    bool deferred;      /* an IVF search tries probes_run_deferred first */
+    int deferrals;      /* how many more attempts of an IVF search take probes_run_deferred */
 } attempt;
 
 static stage_plan plan_of(const search_state *state, const attempt *now) {
@@ -73,7 +75,7 @@ static graph_status search_buffers(search_state *state, scope *scratch, const at
     TRY(shard_bound_buffers(state->context, state->job, held));
     filter_kind kind = state->filters.kinds[now->fallback];
     const segment *part = &state->part;
-    if (now->deferred) {
+    if (now->deferrals > 0) {
         TRY(probes_run_deferred(scratch, state->job->ivf, part, held, &now->probes));
     } else if (state->job->ivf) {
         TRY(probes_run_stages(scratch, state->job->ivf, part, held, &now->probes, now->growth));
@@ -156,8 +158,8 @@ static graph_status plan_retry(search_state *state, attempt *now) {
                                              THRESHOLD(state->context, search_capacity));
     bool falls_back =
         sufficient && state->wanted.top > 0 && now->fallback + 1 < state->filters.count;
-    bool probed = state->job->ivf && !now->deferred;
-    now->deferred = false;
+    bool probed = state->job->ivf && now->deferrals == 0;
+    now->deferrals -= now->deferrals > 0;
     if ((falls_back || probed) && !part->how.sparse && !part->deduplicated) {
         TRY(segment_drop_duplicates(part, state->wanted.top + 1));
         if (part->redundant) {
@@ -174,7 +176,7 @@ static void plan_first_attempt(const search_state *state, attempt *now) {
     now->speculates = !state->part.how.sparse && !state->job->ivf && !state->wanted.bounded &&
                       state->part.rows.rows >= THRESHOLD(state->context, search_speculation_rows);
     now->growth = state->part.shape.growth * (now->count < FEW_QUERIES ? 2 : 1);
-    now->growth = now->deferred ? DEFERRED_GROWTH : now->growth;
+    now->growth = now->deferrals > 0 ? DEFERRED_GROWTH : now->growth;
     now->capacity = min64(sufficient_capacity(state, now), state->part.rows.rows);
     now->capacity =
         min64(now->capacity, isnan(state->job->threshold) ? INT64_MAX : THRESHOLD_CAPACITY);
@@ -202,7 +204,9 @@ static graph_status search_batch(search_state *state, scope *batch, int64_t firs
     if (job->ivf) {
         /* Every segment chooses the same probes, so only the first one counts them. */
         now.probes.saturated = state->part.rows.first == 0 ? now.probes.saturated : NULL;
-        TRY(probes_should_defer(state->context, &state->part, &now.deferred));
+        bool wide = false;
+        TRY(ivf_is_wide(state->context, state->part.space.width, &wide));
+        now.deferrals = wide ? DEFERRALS : 0;
         TRY(probes_choose(batch, job->ivf, &now.queries, state->wanted.top, &now.probes));
         TRY(probes_arrange_queries(batch, job->ivf, &now.probes, count, &now.members));
     }

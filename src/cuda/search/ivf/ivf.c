@@ -8,15 +8,17 @@
 static graph_status count_tile_rows(graph_context *context, const kernel *subject, int64_t width,
                                     launch_plan *plan, int64_t *rows) {
     TRY(launch_prepare(context, subject, plan));
+    int64_t most = min64(LARGEST_TILE_ROWS, THRESHOLD(context, ivf_tile_rows));
     int64_t row_bytes = round_up(width, TILE_STEP_COLUMNS) * (int64_t)sizeof(uint16_t);
-    *rows = min64(LARGEST_TILE_ROWS,
-                  plan->dynamic_shared / row_bytes / TILE_STEP_ROWS * TILE_STEP_ROWS);
+    *rows = min64(most, plan->dynamic_shared / row_bytes) / TILE_STEP_ROWS * TILE_STEP_ROWS;
     return GRAPH_OK;
 }
 
-static graph_status key_by_tiles(scope *scratch, const launch_plan *plan, tiled_keys_args *args) {
+static graph_status key_by_tiles(scope *scratch, tiled_keys_args *args) {
     graph_context *context = scratch->context;
     nearest_job *job = &args->nearest.job;
+    launch_plan plan;
+    TRY(count_tile_rows(context, &key_tiles_kernel, job->centres.width, &plan, &args->tile_rows));
     int64_t keys = job->count == 1 ? KEYS_PER_WORD : job->ivf_lists;
     TRY(NEW(scratch, &args->nearest.keys, job->buffers * keys));
     if (job->count == 1) {
@@ -25,8 +27,8 @@ static graph_status key_by_tiles(scope *scratch, const launch_plan *plan, tiled_
     }
     /* Each block of the grid gets one tile, and an equal part of the points. */
     int64_t tiles = divide_up(job->ivf_lists, args->tile_rows);
-    int64_t blocks = plan_grid(&key_tiles_kernel, plan, &context->gpu->limits, INT32_MAX);
-    args->tile_points = round_up(divide_up(job->buffers, max64(1, blocks / tiles)), plan->block);
+    int64_t blocks = plan_grid(&key_tiles_kernel, &plan, &context->gpu->limits, INT32_MAX);
+    args->tile_points = round_up(divide_up(job->buffers, max64(1, blocks / tiles)), plan.block);
     TRY(LAUNCH(context, &key_tiles_kernel, tiles * divide_up(job->buffers, args->tile_points),
                args));
     job->ivf_lists = keys;
@@ -35,14 +37,8 @@ static graph_status key_by_tiles(scope *scratch, const launch_plan *plan, tiled_
 
 static graph_status find_nearest(scope *scratch, const nearest_job *job) {
     graph_context *context = scratch->context;
-    tiled_keys_args tiled = {.nearest.job = *job};
-    launch_plan plan;
-    if (job->centres.width >= THRESHOLD(context, ivf_deferred_width)) {
-        TRY(count_tile_rows(context, &key_tiles_kernel, job->centres.width, &plan,
-                            &tiled.tile_rows));
-    }
-    if (tiled.tile_rows > 0) {
-        return key_by_tiles(scratch, &plan, &tiled);
+    if (job->gathered) {
+        return key_by_tiles(scratch, &(tiled_keys_args){.nearest.job = *job});
     }
     nearest_args args = {.job = *job};
     TRY(NEW(scratch, &args.keys, job->buffers * job->ivf_lists));
@@ -100,9 +96,15 @@ static graph_status find_nearest_to_few(scope *scratch, const nearest_job *job) 
     return LAUNCH(scratch->context, &select_ivf_lists_kernel, job->buffers, &args);
 }
 
+/* One query's lists need many warps each to fill the device. Unused places cost as many, though. */
 static graph_status scan_codes(graph_context *context, const lookup_job *job) {
+    enum {
+        FEWEST_LIST_WARPS = 16,
+        MOST_LIST_WARPS = 128
+    };
     int64_t places = job->dense.held.buffers * (job->probes.count + 1);
-    return LAUNCH(context, &scan_codes_kernel, places * LIST_WARPS, job);
+    scan_args args = {*job, max64(FEWEST_LIST_WARPS, MOST_LIST_WARPS / job->dense.held.buffers)};
+    return LAUNCH(context, &scan_codes_kernel, places * args.list_warps, &args);
 }
 
 IVF_STEPS(CUDA_STEP)

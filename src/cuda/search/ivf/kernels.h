@@ -9,16 +9,14 @@ enum {
      */
     TILE_STEP_ROWS = 2 * GROUP_ROWS,
     LARGEST_TILE_ROWS = 4 * TILE_STEP_ROWS,
-    /* A tile's columns are padded to a multiple of this, which a lane's 16-byte load covers. */
-    TILE_STEP_COLUMNS = 2 * STEP_COLUMNS,
+    /* A tile's columns are padded to a multiple of this, the columns that a warp loads at once. */
+    TILE_STEP_COLUMNS = 4 * STEP_COLUMNS,
     /* The queries that a warp multiplies by a tile at once. */
     WARP_QUERIES = 2 * GROUP_ROWS,
     /* So many queries repay loading a tile, and still divide the work evenly. */
     MOST_TILE_QUERIES = 2048,
     /* select_ivf_lists reads keys in words of this many. */
-    KEYS_PER_WORD = 4,
-    /* The warps that share one list of a lookup. */
-    LIST_WARPS = 16
+    KEYS_PER_WORD = 4
 };
 
 /* A block's work: some rows of one IVF list, against some of the list's visitors. */
@@ -42,6 +40,11 @@ typedef struct tiled_keys_args {
     int64_t tile_rows;
     int64_t tile_points; /* a multiple of WARP_QUERIES */
 } tiled_keys_args;
+
+typedef struct scan_args {
+    lookup_job job;
+    int64_t list_warps; /* the warps that share one list */
+} scan_args;
 
 #define IVF_KERNELS(X)                                                                             \
     X(list_tiles)                                                                                  \

@@ -61,23 +61,24 @@ DEVICE int add_codes(int4 query, int low, int high, int sum) {
     return __dp2a_hi(query.w, high, __dp2a_lo(query.z, high, sum));
 }
 
-/* A warp takes every LIST_WARPS-th few rows of one probed list, with ROW_LANES lanes for each.
+/* A warp takes a few rows at a time of one probed list, with ROW_LANES lanes for each.
  * Items are numbered rank by rank, because the later ranks of most queries are not used. */
-SHAPED_KERNEL(scan_codes, lookup_job, WARP_THREADS, ANY_BLOCK, 0) {
+SHAPED_KERNEL(scan_codes, scan_args, WARP_THREADS, ANY_BLOCK, 0) {
     constexpr int ROW_LANES = 8;
     constexpr int WARP_ROWS = WARP_THREADS / ROW_LANES;
-    int64_t queries = args.dense.held.buffers;
-    int64_t ranks = args.probes.count + 1;
-    int words = (int)(args.rows.width / CODE_GROUP);
-    FOR_EACH_WARP_ITEM(item, ranks * queries * LIST_WARPS) {
-        int64_t visit = item / LIST_WARPS;
-        scanned_list list = list_at_place(&args, visit % queries * ranks + visit / queries);
-        const int4 *query = (const int4 *)args.queries.codes + list.query * 2 * words;
-        for (int64_t first = list.range.begin + item % LIST_WARPS * WARP_ROWS;
-             first < list.range.end; first += LIST_WARPS * WARP_ROWS) {
+    const lookup_job &job = args.job;
+    int64_t queries = job.dense.held.buffers;
+    int64_t ranks = job.probes.count + 1;
+    int words = (int)(job.rows.width / CODE_GROUP);
+    FOR_EACH_WARP_ITEM(item, ranks * queries * args.list_warps) {
+        int64_t visit = item / args.list_warps;
+        scanned_list list = list_at_place(&job, visit % queries * ranks + visit / queries);
+        const int4 *query = (const int4 *)job.queries.codes + list.query * 2 * words;
+        for (int64_t first = list.range.begin + item % args.list_warps * WARP_ROWS;
+             first < list.range.end; first += args.list_warps * WARP_ROWS) {
             int64_t position = first + lane() / ROW_LANES;
             const int4 *row =
-                (const int4 *)args.rows.codes + min64(position, list.range.end - 1) * words;
+                (const int4 *)job.rows.codes + min64(position, list.range.end - 1) * words;
             int sum = 0;
 #pragma unroll 6
             for (int word = lane() % ROW_LANES; word < words; word += ROW_LANES) {
@@ -87,11 +88,11 @@ SHAPED_KERNEL(scan_codes, lookup_job, WARP_THREADS, ANY_BLOCK, 0) {
             }
             sum = warp_sum<ROW_LANES>(sum);
             if (lane() % ROW_LANES == 0 && position < list.range.end) {
-                estimate_range range = estimate_pair_of_codes(
-                    args.queries.terms[list.query], args.dense.queries.biases[list.query],
-                    args.rows.terms[position], (float)sum);
+                estimate_range range = estimate_pair_of_codes(job.queries.terms[list.query],
+                                                              job.dense.queries.biases[list.query],
+                                                              job.rows.terms[position], (float)sum);
                 list.estimates[position - list.range.begin] = range.upper;
-                raise_maximum(&args, list.query, position, range.lower);
+                raise_maximum(&job, list.query, position, range.lower);
             }
         }
     }

@@ -4,179 +4,166 @@
  * warps then takes 32 queries at a time, and loads them straight into registers. So the warps never
  * wait for each other, and a query may lie anywhere.
  *
- * The loop takes 32 columns at a time, of which a lane loads 8 adjacent ones as one word. It gives
- * the first four to one instruction and the others to the next. That permutes the columns, so the
- * tile is permuted in the same way as it is copied. */
+ * The rows are the instruction's first operand and the queries its second, whose two registers are
+ * adjacent in a query's memory. A lane loads 8 adjacent columns of a query as one word, and gives
+ * four to one instruction and four to the next. That permutes the columns, so the tile is permuted
+ * in the same way as it is copied. */
 #pragma once
 
 #include "cuda/search/ivf/kernels.h"
 #include "cuda/search/product.cuh"
 
-#include <cuda_pipeline.h>
-
-/* A lane has sums for four queries, and for four adjacent rows of each group. */
-static constexpr int TILE_LANE_QUERIES = 4;
+/* An instruction takes 8 queries. A lane loads one of them, and gets sums for two. */
+static constexpr int OCTETS = WARP_QUERIES / 8;
+static constexpr int TILE_LANE_QUERIES = 2 * OCTETS;
+static constexpr int WORD_COLUMNS = 8;
+static constexpr int TILE_STEP_WORDS = TILE_STEP_COLUMNS / (4 * WORD_COLUMNS);
 
 /* Eight warps leave each thread all the registers that it can address. */
 #define TILE_KERNEL(name, args_type) SHAPED_KERNEL(name, args_type, WHOLE_BLOCK, 256, ALL_SHARED)
 
-DEVICE int count_tile_steps(int64_t width) {
-    return (int)divide_up(width, TILE_STEP_COLUMNS);
-}
-
-/* Copies `groups` groups of rows from `position`. The whole block calls it. */
+/* Copies `groups` groups of rows from `position`. The whole block calls it. A warp takes two of the
+ * packed steps at a time, which hold the columns of one word of the queries. */
 DEVICE void load_tile(const packed_rows &rows, int64_t position, int groups) {
+    constexpr int MOST_GROUPS = LARGEST_TILE_ROWS / GROUP_ROWS;
     int steps = (int)(rows.width / STEP_COLUMNS);
-    const uint4 *from = lane_words(rows, position);
-    uint4 *to = (uint4 *)shared_words + lane() % 2 * WARP_THREADS + lane() / 4 * 4 + lane() % 4 / 2;
+    int pairs = (int)divide_up(rows.width, TILE_STEP_COLUMNS) * TILE_STEP_WORDS;
+    const uint4 *from = lane_words(rows, position) - lane() + lane() / 4 * 4 + lane() % 2 * 2;
     __syncthreads();
-    for (int step = threadIdx.x / WARP_THREADS; step < steps + steps % 2;
-         step += blockDim.x / WARP_THREADS) {
-        for (int group = 0; group < groups; group++) {
-            uint4 *word = to + (step / 2 * groups + group) * 2 * WARP_THREADS + step % 2 * 2;
-            if (step < steps) {
-                __pipeline_memcpy_async(word, from + (group * steps + step) * WARP_THREADS,
-                                        sizeof(uint4));
-            } else {
-                *word = {};
+    for (int pair = threadIdx.x / WARP_THREADS; pair < pairs; pair += blockDim.x / WARP_THREADS) {
+        int step = 2 * pair + lane() % 4 / 2;
+        uint4 words[2 * MOST_GROUPS];
+#pragma unroll
+        for (int at = 0; at < 2 * MOST_GROUPS; at++) {
+            words[at] = at < 2 * groups && step < steps
+                            ? __ldg(from + (at / 2 * steps + step) * WARP_THREADS + at % 2)
+                            : uint4{};
+        }
+        uint4 *to = (uint4 *)shared_words + pair * groups * 2 * WARP_THREADS + lane();
+#pragma unroll
+        for (int at = 0; at < 2 * MOST_GROUPS; at++) {
+            if (at < 2 * groups) {
+                to[at * WARP_THREADS] = {words[at].x, words[at].z, words[at].y, words[at].w};
             }
         }
     }
-    __pipeline_commit();
-    __pipeline_wait_prior(0);
     __syncthreads();
 }
 
-/* A lane's 8 columns of its four queries, in the order in which `Queries` loads them. */
-struct query_words {
-    uint4 words[TILE_LANE_QUERIES];
+/* Which of the warp's queries one of a lane's is. */
+DEVICE int query_in_warp(int query) {
+    return query / 2 * 8 + lane() % 4 * 2 + query % 2;
+}
+
+/* A lane's part of a step of the warp's queries. */
+struct query_step {
+    uint4 words[TILE_STEP_WORDS][OCTETS];
 };
 
-/* Queries that are stored row-major. */
-struct scattered_queries {
-    const uint4 *firsts[TILE_LANE_QUERIES];
+/* A load that also brings the following columns into the L2 cache, where the GPU can. */
+DEVICE uint4 load_word(const uint4 *from) {
+#if __CUDA_ARCH__ >= 800
+    uint4 word;
+    asm volatile("ld.global.L2::256B.v4.u32 {%0, %1, %2, %3}, [%4];"
+                 : "=r"(word.x), "=r"(word.y), "=r"(word.z), "=r"(word.w)
+                 : "l"(from));
+    return word;
+#else
+    return *from;
+#endif
+}
 
-    __device__ void point_at(int query, const packed_rows &packed, int64_t buffer) {
-        firsts[query] =
-            (const uint4 *)((const __half *)packed.values + buffer * packed.width) + lane() % 4;
+/* Reads the warp's queries, which are stored row-major. */
+struct query_reader {
+    const uint4 *firsts[OCTETS];
+    int last_word;
+
+    /* Each lane names one of the queries. */
+    __device__ query_reader(const packed_rows &packed, int32_t buffer)
+        : last_word((int)(packed.width / WORD_COLUMNS) - 1) {
+#pragma unroll
+        for (int octet = 0; octet < OCTETS; octet++) {
+            int64_t own = __shfl_sync(ALL_LANES, buffer, 8 * octet + lane() / 4);
+            firsts[octet] = (const uint4 *)((const __half *)packed.values + own * packed.width);
+        }
     }
 
-    __device__ uint4 load(int word, int step) const {
-        return __ldg(firsts[word] + 4 * step);
-    }
-
-    __device__ static uint4 fragment(const query_words &loaded, int group, int half) {
-        uint4 first = loaded.words[2 * group];
-        uint4 second = loaded.words[2 * group + 1];
-        return half == 0 ? query_word({first.x, first.y}, {second.x, second.y})
-                         : query_word({first.z, first.w}, {second.z, second.w});
+    /* Past the last column the tile has zeros, so any finite values will do. */
+    __device__ void load(int step, query_step *out) const {
+#pragma unroll
+        for (int word = 0; word < TILE_STEP_WORDS; word++) {
+            int at = min(4 * (step * TILE_STEP_WORDS + word) + lane() % 4, last_word);
+#pragma unroll
+            for (int octet = 0; octet < OCTETS; octet++) {
+                out->words[word][octet] = load_word(firsts[octet] + at);
+            }
+        }
     }
 };
 
-/* Two consecutive groups of queries, which are packed as fragments. */
-struct grouped_queries {
-    const uint4 *firsts[2];
-
-    __device__ grouped_queries(const packed_rows &packed, int64_t buffer) {
-        int word = lane() % 4 / 2 * WARP_THREADS + lane() / 4 * 4 + lane() % 2 * 2;
-        firsts[0] = lane_words(packed, buffer) - lane() + word;
-        firsts[1] = lane_words(packed, buffer + GROUP_ROWS) - lane() + word;
-    }
-
-    __device__ uint4 load(int word, int step) const {
-        return __ldg(firsts[word / 2] + step * 2 * WARP_THREADS + word % 2);
-    }
-
-    __device__ static uint4 fragment(const query_words &loaded, int group, int half) {
-        return loaded.words[2 * group + half];
-    }
-};
-
+/* A lane's sums, for its 8 queries and for two rows of each group. */
 template <int GROUPS>
 struct tile_products {
-    float4 parts[GROUPS][2][2]; /* by group of rows, group of queries, and pair of rows */
-
-    __device__ float &at(int query, int group, int row) {
-        float4 &part = parts[group][query / 2][row / 2];
-        return query % 2 ? (row % 2 ? part.w : part.z) : (row % 2 ? part.y : part.x);
-    }
+    float4 parts[GROUPS][OCTETS];
 
     /* Calls visit(row in the tile, sum) for each of the lane's rows. */
     template <typename Visit>
-    __device__ void for_each_row(int query, Visit visit) {
+    __device__ void for_each_row(int query, Visit visit) const {
 #pragma unroll
         for (int group = 0; group < GROUPS; group++) {
-#pragma unroll
-            for (int row = 0; row < 4; row++) {
-                visit(group * GROUP_ROWS + lane() % 4 * 4 + row, at(query, group, row));
-            }
+            float4 part = parts[group][query / 2];
+            visit(group * GROUP_ROWS + row_in_group(lane() / 4, 0), query % 2 ? part.y : part.x);
+            visit(group * GROUP_ROWS + row_in_group(lane() / 4, 1), query % 2 ? part.w : part.z);
         }
     }
 
-    template <typename Queries>
-    __device__ void add_step(const query_words &loaded, const uint4 *rows) {
+    __device__ void add_step(const query_step &queries, int step) {
+        const uint4 *rows = (const uint4 *)shared_words +
+                            step * TILE_STEP_WORDS * GROUPS * 2 * WARP_THREADS + lane();
 #pragma unroll
-        for (int half = 0; half < 2; half++) {
-            uint4 queries[2] = {Queries::fragment(loaded, 0, half),
-                                Queries::fragment(loaded, 1, half)};
+        for (int half = 0; half < 2 * TILE_STEP_WORDS; half++) {
 #pragma unroll
             for (int group = 0; group < GROUPS; group++) {
-                uint4 word = rows[(2 * group + half) * WARP_THREADS];
+                uint4 fragment = rows[((half / 2 * GROUPS + group) * 2 + half % 2) * WARP_THREADS];
 #pragma unroll
-                for (int which = 0; which < 2; which++) {
-                    float4(&sums)[2] = parts[group][which];
-                    sums[0] = multiply_add(queries[which], word.x, word.y, sums[0]);
-                    sums[1] = multiply_add(queries[which], word.z, word.w, sums[1]);
+                for (int octet = 0; octet < OCTETS; octet++) {
+                    uint4 word = queries.words[half / 2][octet];
+                    parts[group][octet] =
+                        multiply_add(fragment, half % 2 ? word.z : word.x,
+                                     half % 2 ? word.w : word.y, parts[group][octet]);
                 }
             }
         }
     }
 
-    /* Multiplies the queries by the block's tile. Their loads run AHEAD steps before their use. */
-    template <typename Queries>
-    __device__ tile_products(const Queries &queries, int64_t width) : parts{} {
-        constexpr int AHEAD = 3;
-        int steps = count_tile_steps(width);
-        int own_steps = (int)divide_up(width - lane() % 4 * 8, TILE_STEP_COLUMNS);
-        query_words ring[AHEAD];
-        auto load = [&](query_words *loaded, int step) {
-#pragma unroll
-            for (int word = 0; word < TILE_LANE_QUERIES; word++) {
-                loaded->words[word] = step < own_steps ? queries.load(word, step) : uint4{};
-            }
-        };
-#pragma unroll
-        for (int slot = 0; slot < AHEAD; slot++) {
-            load(&ring[slot], slot);
-        }
-        const uint4 *rows = (const uint4 *)shared_words + lane();
+    /* Multiplies the queries by the block's tile. One step is loaded while another is multiplied.
+     */
+    __device__ tile_products(const query_reader &queries, int64_t width) : parts{} {
+        int steps = (int)divide_up(width, TILE_STEP_COLUMNS);
+        query_step next;
+        queries.load(0, &next);
 #pragma unroll 1
-        for (int first = 0; first < steps; first += AHEAD) {
-#pragma unroll
-            for (int slot = 0; slot < AHEAD; slot++) {
-                if (first + slot < steps) {
-                    add_step<Queries>(ring[slot],
-                                      rows + (first + slot) * GROUPS * 2 * WARP_THREADS);
-                    load(&ring[slot], first + slot + AHEAD);
-                }
-            }
+        for (int step = 0; step < steps; step++) {
+            query_step current = next;
+            queries.load(step + 1, &next);
+            __syncwarp(); /* only for speed: it keeps the compiler from putting off the loads */
+            add_step(current, step);
         }
     }
 
     /* Adds the rows' biases. A row of the tile below `begin` or from `end` on becomes absent. */
     __device__ void add_biases(const float *biases, int begin, int end) {
+        auto bias = [&](int group, int half) {
+            int row = group * GROUP_ROWS + row_in_group(lane() / 4, half);
+            return row >= begin && row < end ? __ldg(biases + row) : ABSENT_BIAS;
+        };
 #pragma unroll
         for (int group = 0; group < GROUPS; group++) {
-            int first = group * GROUP_ROWS + lane() % 4 * 4;
-            float4 word = __ldg((const float4 *)(biases + first));
-            const float four[] = {word.x, word.y, word.z, word.w};
+            float first = bias(group, 0);
+            float second = bias(group, 1);
 #pragma unroll
-            for (int row = 0; row < 4; row++) {
-                float bias = first + row >= begin && first + row < end ? four[row] : ABSENT_BIAS;
-#pragma unroll
-                for (int query = 0; query < TILE_LANE_QUERIES; query++) {
-                    at(query, group, row) += bias;
-                }
+            for (float4 &part : parts[group]) {
+                part = {part.x + first, part.y + first, part.z + second, part.w + second};
             }
         }
     }

@@ -37,34 +37,30 @@ struct estimating {
     template <int GROUPS>
     __device__ void run(int first) const {
         const candidates &held = stage.held;
-        scattered_queries queries;
-        int32_t buffers[TILE_LANE_QUERIES];
-        float limits[TILE_LANE_QUERIES];
-#pragma unroll
-        for (int query = 0; query < TILE_LANE_QUERIES; query++) {
-            int at = first + query * 8 + lane() / 4;
-            buffers[query] = tile.buffers[min64(at, tile.count - 1)];
-            limits[query] = at < tile.count ? stage.limits[buffers[query]] : INFINITY;
-            queries.point_at(query, stage.queries, buffers[query]);
-        }
-        tile_products<GROUPS> sums(queries, stage.rows.width);
+        int at = first + lane();
+        int32_t own_buffer = tile.buffers[min64(at, tile.count - 1)];
+        float own_limit = at < tile.count ? stage.limits[own_buffer] : INFINITY;
+        tile_products<GROUPS> sums(query_reader(stage.queries, own_buffer), stage.rows.width);
         sums.add_biases(stage.rows.biases + position, (int)(tile.range.begin - position),
                         (int)(tile.range.end - position));
         int counts[TILE_LANE_QUERIES] = {};
         int64_t places[TILE_LANE_QUERIES];
 #pragma unroll
         for (int query = 0; query < TILE_LANE_QUERIES; query++) {
-            sums.for_each_row(query,
-                              [&](int, float sum) { counts[query] += sum >= limits[query]; });
+            int32_t buffer = __shfl_sync(ALL_LANES, own_buffer, query_in_warp(query));
+            float limit = __shfl_sync(ALL_LANES, own_limit, query_in_warp(query));
+            sums.for_each_row(query, [&](int, float sum) { counts[query] += sum >= limit; });
             places[query] =
-                counts[query] > 0 ? atomic_add64(held.filled + buffers[query], counts[query]) : 0;
+                counts[query] > 0 ? atomic_add64(held.filled + buffer, counts[query]) : 0;
         }
 #pragma unroll
         for (int query = 0; query < TILE_LANE_QUERIES; query++) {
+            int32_t buffer = __shfl_sync(ALL_LANES, own_buffer, query_in_warp(query));
+            float limit = __shfl_sync(ALL_LANES, own_limit, query_in_warp(query));
             if (counts[query] > 0 && places[query] + counts[query] <= held.capacity) {
-                uint64_t *keys = held.keys + buffers[query] * held.capacity + places[query];
+                uint64_t *keys = held.keys + buffer * held.capacity + places[query];
                 sums.for_each_row(query, [&](int row, float sum) {
-                    if (sum >= limits[query]) {
+                    if (sum >= limit) {
                         *keys++ = estimate_key(sum, position + row);
                     }
                 });
@@ -98,38 +94,35 @@ struct keying {
     int first_ivf_list;
 
     template <int GROUPS>
-    __device__ void write_keys(tile_products<GROUPS> &sums, int query, int64_t buffer) const {
+    __device__ void write_keys(const tile_products<GROUPS> &sums, int query, int64_t buffer,
+                               float own) const {
         const nearest_job &job = args.job;
-        float own = __ldg(job.points.biases + buffer);
         uint32_t least = UINT32_MAX;
-#pragma unroll
-        for (int group = 0; group < GROUPS; group++) {
-            int ivf_list = first_ivf_list + group * GROUP_ROWS + lane() % 4 * 4;
-            auto key = [&](int row) {
-                return ivf_list_key(sums.at(query, group, row) + own, ivf_list + row);
-            };
-            uint4 keys = {key(0), key(1), key(2), key(3)};
-            least = min(least, min(min(keys.x, keys.y), min(keys.z, keys.w)));
+        sums.for_each_row(query, [&](int row, float sum) {
+            uint32_t key = ivf_list_key(sum + own, first_ivf_list + row);
+            least = min(least, key);
             if (job.count > 1) {
-                *(uint4 *)(args.keys + buffer * job.ivf_lists + ivf_list) = keys;
+                args.keys[buffer * job.ivf_lists + first_ivf_list + row] = key;
             }
-        }
+        });
         if (job.count == 1) {
-            atomicMin(args.keys + buffer * KEYS_PER_WORD + lane() % 4, least);
+            atomicMin(args.keys + buffer * KEYS_PER_WORD + lane() / 8, least);
         }
     }
 
     template <int GROUPS>
     __device__ void run(int first) const {
         const nearest_job &job = args.job;
-        tile_products<GROUPS> sums(grouped_queries(job.points, first_buffer + first),
-                                   job.centres.width);
+        int32_t own_buffer = (int32_t)min64(first_buffer + first + lane(), job.buffers - 1);
+        float own_bias = __ldg(job.points.biases + own_buffer);
+        tile_products<GROUPS> sums(query_reader(job.points, own_buffer), job.centres.width);
         sums.add_biases(job.centres.biases + first_ivf_list, 0, LARGEST_TILE_ROWS);
 #pragma unroll
         for (int query = 0; query < TILE_LANE_QUERIES; query++) {
-            int64_t buffer = first_buffer + first + query_in_panel(lane() / 4, query);
+            int64_t buffer = first_buffer + first + query_in_warp(query);
+            float bias = __shfl_sync(ALL_LANES, own_bias, query_in_warp(query));
             if (buffer < job.buffers) {
-                write_keys(sums, query, buffer);
+                write_keys(sums, query, buffer, bias);
             }
         }
     }

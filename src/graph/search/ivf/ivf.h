@@ -24,6 +24,10 @@ int64_t ivf_build_points(int64_t rows, int64_t ivf_lists);
 MUST_USE graph_status ivf_build(scope *keep, const graph_matrix *rows, uint64_t seed,
                                 ivf_index *ivf);
 
+/* Says whether points of this width take the device's methods for wide rows: probes_run_deferred,
+ * and its form of the product with the centres. */
+MUST_USE graph_status ivf_is_wide(graph_context *context, int64_t width, bool *wide);
+
 /* Finds the nearest lists of each row, for a job whose fields from `count` on are set. */
 MUST_USE graph_status ivf_find_nearest(graph_context *context, const ivf_index *ivf,
                                        const row_block *block, nearest_job job);
@@ -56,9 +60,6 @@ MUST_USE graph_status probes_arrange_queries(scope *keep, const ivf_index *ivf,
 MUST_USE graph_status probes_run_stages(scope *scratch, const ivf_index *ivf, const segment *part,
                                         const candidates *held, const probe_table *probes,
                                         int64_t growth);
-
-/* Says whether probes_run_deferred is the faster way to search this segment on this device. */
-MUST_USE graph_status probes_should_defer(graph_context *context, const segment *part, bool *defer);
 
 /* Like probes_run_stages, but computes exact values only once. Now and then it gives up on a
  * query, whose buffer then counts as overflowed. */

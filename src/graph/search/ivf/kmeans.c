@@ -5,6 +5,7 @@
 #include "graph/search/ivf/ivf.h"
 
 #include "graph/primitives/ops.h"
+#include "graph/search/thresholds.h"
 
 enum {
     /* Overlapping clusters need this many rounds to attract a centre each. With 4 rounds, a set of
@@ -43,11 +44,20 @@ static graph_status find_for_buffers(scope *scratch, pack_job points, nearest_jo
     return scratch->context->backend->search->ivf->find_nearest(scratch, &job);
 }
 
+graph_status ivf_is_wide(graph_context *context, int64_t width, bool *wide) {
+    *wide = false;
+    return width >= THRESHOLD(context, ivf_deferred_width)
+               ? context->backend->search->ivf->can_estimate(context, width, wide)
+               : GRAPH_OK;
+}
+
 graph_status ivf_find_nearest(graph_context *context, const ivf_index *ivf, const row_block *block,
                               nearest_job job) {
     pack_job points = lattice_points(ivf, block);
     int64_t buffer_bytes = (block->cols + PANEL_ROWS + ivf->count) * (int64_t)sizeof(float);
     int64_t step = items_at_once(context, block->rows, buffer_bytes);
+    TRY(ivf_is_wide(context, ivf->lattice.width, &job.gathered));
+    points.gathered = job.gathered;
     job.centres = ivf->centres;
     job.ivf_lists = ivf->count;
     for (int64_t first = 0; first < block->rows; first += step) {

@@ -123,13 +123,6 @@ graph_status probes_run_stages(scope *scratch, const ivf_index *ivf, const segme
     return GRAPH_OK;
 }
 
-graph_status probes_should_defer(graph_context *context, const segment *part, bool *defer) {
-    *defer = false;
-    return part->space.width >= THRESHOLD(context, ivf_deferred_width)
-               ? context->backend->search->ivf->can_estimate(context, part->space.width, defer)
-               : GRAPH_OK;
-}
-
 /* Estimates the probes of rank `first` up to `end`, and guesses new limits. */
 static graph_status estimate_ranks(scope *scratch, const ivf_index *ivf, probe_stage stage,
                                    int64_t first, int64_t end, bool discards) {

@@ -124,12 +124,49 @@ FOLDED_RULE void describe_values(const stats_job *job, int64_t at, row_view row)
     }
 }
 
+RULE void add_plain_value(row_stats *stats, float value) {
+    stats->size += (double)value * value;
+    stats->total += value;
+    stats->count += value != 0;
+}
+
+typedef struct __attribute__((aligned(16))) aligned_values {
+    float at[4];
+} aligned_values;
+
+/* Does what describe_values does for an unweighted product of dense float32 rows, in one pass. It
+ * loads a cache line at a time, since a GPU's thread would otherwise wait for each value. */
+RULE row_stats describe_plain_values(const float *values, int64_t count) {
+    enum {
+        LINE_WORDS = 8,
+        LINE_VALUES = 4 * LINE_WORDS
+    };
+    row_stats stats = {0, 0, 0};
+    int64_t entry = 0;
+    for (; (uintptr_t)values % sizeof(aligned_values) == 0 && entry + LINE_VALUES <= count;
+         entry += LINE_VALUES) {
+        aligned_values line[LINE_WORDS];
+        for (int word = 0; word < LINE_WORDS; word++) {
+            line[word] = ((const aligned_values *)(values + entry))[word];
+        }
+        for (int at = 0; at < LINE_VALUES; at++) {
+            add_plain_value(&stats, line[at / 4].at[at % 4]);
+        }
+    }
+    for (; entry < count; entry++) {
+        add_plain_value(&stats, values[entry]);
+    }
+    return stats;
+}
+
 /* The float32 path gets its own copy of the loops, without entry_at's test for doubles, which would
  * keep a GPU from overlapping the loads of a long row. */
 RULE void describe_row(const stats_job *job, int64_t at) {
     row_view row = row_at(&job->block, at);
     if (row.doubles) {
         describe_values(job, at, row);
+    } else if (!row.indices && row.values && job->how.term == TERM_PRODUCT && !job->how.weights) {
+        job->block.stats[at] = describe_plain_values(row.values, row.count);
     } else {
         row.doubles = NULL;
         describe_values(job, at, row);

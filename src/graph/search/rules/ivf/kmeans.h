@@ -47,6 +47,7 @@ RULE int64_t reach_of_key(uint32_t least, uint32_t key) {
  * `reach`, the other places get NO_IVF_LIST. */
 typedef struct nearest_job {
     packed_rows points; /* packed as queries */
+    bool gathered;      /* as in pack_job; it may be set only at a width that can_estimate allows */
     packed_rows centres;
     int64_t buffers;
     int64_t ivf_lists; /* a multiple of PANEL_ROWS */
