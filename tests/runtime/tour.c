@@ -159,6 +159,13 @@ BACKEND_TEST(tour, of_float64_rows) {
     free(rows.doubles);
 }
 
+BACKEND_TEST(tour, of_well_filled_sparse_rows) {
+    static const route spread = {"spread", 2, {{"spread_least_queries", 0}}};
+    static const stop place = {
+        {NEIGHBORS, 3, .metric = GRAPH_METRIC_COSINE}, SPARSE, PLAIN, &spread};
+    search_at(context, &place, 9, 330, 19);
+}
+
 BACKEND_TEST(tour, of_places) {
     static const stop place = {
         {NEIGHBORS, 3, .metric = GRAPH_METRIC_HAVERSINE}, DENSE, PLAIN, &AS_IT_IS};

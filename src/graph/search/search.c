@@ -367,11 +367,10 @@ static graph_status make_lists(search_state *state, scope *keep, csr_view *lists
     return report_progress(state, 1);
 }
 
-graph_status search_lists(scope *keep, const search *job, csr_view *lists) {
+/* `job` is a copy, which the shortcuts may change. */
+static graph_status search_adapted(scope *scratch, scope *keep, search *job, csr_view *lists) {
     graph_context *context = keep->context;
-    search adapted = *job;
-    TRY(shortcut_sparse_rows(context, &adapted));
-    job = &adapted;
+    TRY(job->how.sparse ? shortcut_dense_rows(scratch, job) : shortcut_sparse_rows(context, job));
     float worst =
         isnan(job->threshold) ? INFINITY : orient(job->how.similarities, (float)job->threshold);
     search_state state = {
@@ -398,6 +397,12 @@ graph_status search_lists(scope *keep, const search *job, csr_view *lists) {
         TRY(segment_shape(context, &state.part.shape));
     }
     return scope_finish(&state.results.memory, make_lists(&state, keep, lists));
+}
+
+graph_status search_lists(scope *keep, const search *job, csr_view *lists) {
+    search adapted = *job;
+    scope scratch = scope_open(keep->context);
+    return scope_finish(&scratch, search_adapted(&scratch, keep, &adapted, lists));
 }
 
 graph_status search_new_lists(call *frame, const search *job, graph_lists **out) {

@@ -1,8 +1,11 @@
-/* Recognises two kinds of dense rows on which the dense filters only lose time.
+/* Recognises rows on which the filters of their form, dense or sparse, only lose time.
  *
  * Rows that are nearly all zeros, such as one-hot rows, tie with most others, and no dense filter
  * can reject a tie. The postings filter knows which rows share no column with a query, and ranks
  * those by index without reading them. It is used where it provably gives the same bytes.
+ *
+ * Sparse rows that are well filled, as images in svmlight files are, cost the postings filter far
+ * more than a dense filter. They are copied to dense rows, again only where the bytes are the same.
  *
  * With few rows or few queries, packing the rows costs more than the pair function does. */
 #include "graph/search/shortcuts.h"
@@ -21,7 +24,13 @@ enum {
     /* On a CPU, packing a row takes about as long as this many pairs do, and a row of the sample
      * whose medians centre the points as long as the second. */
     PACKING_PAIRS = 8,
-    MEDIAN_PAIRS = 32
+    MEDIAN_PAIRS = 32,
+    /* One shared column costs the postings filter as much as this many columns cost the product
+     * filter, and as the second number cost a direct filter. */
+    PRODUCT_COLUMNS = 40,
+    DIRECT_COLUMNS = 12,
+    /* Dense copies may take only one part in this many of the memory that is left. */
+    COPY_PARTS = 8
 };
 
 static const int64_t SURVEYED_BYTES = (int64_t)1 << 28;
@@ -116,6 +125,80 @@ graph_status shortcut_sparse_rows(graph_context *context, search *job) {
     TRY(scope_finish(&scratch, survey(&scratch, job, &job->how.sparse)));
     job->prepared = job->how.sparse ? NULL : job->prepared;
     return GRAPH_OK;
+}
+
+/* The share of a sparse matrix's values that are stored. */
+static double density(const graph_matrix *matrix) {
+    return (double)matrix->csr->view.entries / fmax(1, (double)matrix->rows * (double)matrix->cols);
+}
+
+static bool dense_copies_pay(graph_context *context, const search *job) {
+    const graph_matrix *rows = job->rows->csr ? job->rows : job->queries;
+    const graph_matrix *queries = job->queries->csr ? job->queries : rows;
+    double gain = has_transform(&job->how) ? PRODUCT_COLUMNS : DIRECT_COLUMNS;
+    if (gain * density(rows) * density(queries) < 1) {
+        return false;
+    }
+    int64_t values = (rows->rows + (queries == rows ? 0 : queries->rows)) * rows->cols;
+    int64_t bytes = COPY_PARTS * values * (int64_t)sizeof(float);
+    return memory_room(context, bytes) >= bytes;
+}
+
+/* The forms differ only in pairs that share no column, and two rows over half full share one. */
+static graph_status check_forms_agree(scope *scratch, const search *job, bool *agree) {
+    graph_context *context = scratch->context;
+    survey_job plan = {.entry_limit = INT64_MAX};
+    survey_totals found;
+    TRY(NEW_ZEROED(scratch, &plan.totals, 1));
+    TRY(survey_rows(context, job->rows, job->rows->rows, &plan));
+    if (job->queries != job->rows) {
+        TRY(survey_rows(context, job->queries, job->queries->rows, &plan));
+    }
+    TRY(context->backend->device->copy(context, &found, plan.totals, sizeof found));
+    bool all_share =
+        job->how.weights ? found.most_zeros == 0 : 2 * found.most_zeros < job->rows->cols;
+    *agree = all_share || order_is_immaterial(&job->how, &found);
+    return GRAPH_OK;
+}
+
+static graph_status spread(scope *keep, const graph_matrix **matrix) {
+    graph_context *context = keep->context;
+    if (!(*matrix)->csr) {
+        return GRAPH_OK;
+    }
+    spread_job job = {(*matrix)->csr->view, .lanes = context->backend->device->row_lanes};
+    csr_view view = {job.sparse.rows, job.sparse.cols,
+                     .entries = job.sparse.rows * job.sparse.cols};
+    graph_matrix *copy = NULL;
+    TRY(NEW_HOST(keep, &copy, 1));
+    TRY(NEW_ZEROED(keep, &view.values, view.entries));
+    *copy = (graph_matrix){.rows = view.rows, .cols = view.cols, .device = context->device};
+    matrix_fill(copy, view);
+    *matrix = copy;
+    job.dense = view.values;
+    return context->backend->search->spread_row(context, &job, view.rows * job.lanes);
+}
+
+graph_status shortcut_dense_rows(scope *keep, search *job) {
+    graph_context *context = keep->context;
+    if (!job->how.sparse || job->how.term == TERM_BOTH || job->rows->needs_float64 ||
+        job->queries->needs_float64 ||
+        job->query_count < THRESHOLD(context, spread_least_queries) ||
+        !dense_copies_pay(context, job)) {
+        return GRAPH_OK;
+    }
+    bool agree = false;
+    scope scratch = scope_open(context);
+    TRY(scope_finish(&scratch, check_forms_agree(&scratch, job, &agree)));
+    if (!agree) {
+        return GRAPH_OK;
+    }
+    bool is_one_matrix = job->queries == job->rows;
+    job->how.sparse = false;
+    job->prepared = NULL;
+    TRY(spread(keep, &job->rows));
+    job->queries = is_one_matrix ? job->rows : job->queries;
+    return spread(keep, &job->queries);
 }
 
 bool shortcut_skips_filters(const graph_context *context, const search *job) {

@@ -15,6 +15,30 @@ graph_status buffers_open(scope *keep, candidates *held) {
     return keep->context->backend->search->open_buffer(keep->context, held, held->buffers);
 }
 
+/* Whether a tile finds a good bound by itself. For that `top` must be small, and the estimates must
+ * be close from above as well as from below. */
+static bool tile_bounds_itself(const segment *part, int64_t top) {
+    return top <= part->shape.bounded_top && !sums_shares(&part->how) &&
+           part->how.term != TERM_ENTROPY;
+}
+
+/* Visits the first tile several times, and takes more of its rows each time. Summing it again costs
+ * far less than the exact values of all its rows would. */
+static graph_status run_prefixes(scope *scratch, const segment *part, sparse_stage *stage) {
+    graph_context *context = scratch->context;
+    int64_t rows = min64(part->rows.rows, part->index.tile_rows);
+    int64_t growth = 2 * part->shape.growth;
+    stage->end = 1;
+    for (int64_t end = growth * stage->held.wanted.top; 2 * end <= rows; end *= growth) {
+        stage->end_emitted = (int32_t)end;
+        TRY(context->backend->search->filter_sparse(scratch, stage));
+        TRY(context->backend->search->refine(context, &stage->held));
+        stage->first_emitted = stage->end_emitted;
+    }
+    stage->end_emitted = 0;
+    return GRAPH_OK;
+}
+
 graph_status stages_run_sparse(scope *scratch, const segment *part, const candidates *held) {
     graph_context *context = scratch->context;
     sparse_stage stage = {*held, .index = part->index};
@@ -22,6 +46,9 @@ graph_status stages_run_sparse(scope *scratch, const segment *part, const candid
     stage.tiles_at_once = (int32_t)THRESHOLD(context, postings_tiles_at_once);
     TRY(NEW(scratch, &stage.queries, held->buffers));
     TRY(context->backend->search->describe_query(context, &stage, held->buffers));
+    if (held->wanted.top > 0 && !tile_bounds_itself(part, held->wanted.top)) {
+        TRY(run_prefixes(scratch, part, &stage));
+    }
     int64_t tiles = part->index.tiles;
     /* The stages only double, because each tighter bound lets the next skip more buckets. */
     for (stage.end = held->wanted.top > 0 ? 1 : tiles; stage.begin < tiles;

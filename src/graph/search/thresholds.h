@@ -36,6 +36,8 @@
     X(pairwise_least_side, 32)                                                                     \
     /* With more queries than this for each lane of a row, dense rows are surveyed for zeros. */   \
     X(survey_least_queries, 64)                                                                    \
+    /* From this many queries, making a dense copy of well-filled sparse rows repays its cost. */  \
+    X(spread_least_queries, 1024)                                                                  \
     /* From this many values, a CPU weighs packing the rows against computing every pair. */       \
     X(unpacked_values, 1 << 18)                                                                    \
     /* How many of a metric's filters to skip, starting with the fastest. Any skips the tree. */   \

@@ -8,6 +8,7 @@
 #pragma once
 
 #include "graph/search/rules/pair.h"
+#include "graph/search/rules/scaled_terms.h"
 
 /* The largest sum, before rounding. */
 #define FULL_SUM 0x1p30F
@@ -18,6 +19,30 @@ RULE bool sums_products(const comparison *how) {
            takes_distributions(how->term);
 }
 
+/* The steps in the whole of one row's norm, for the metrics that sum shares. */
+#define WHOLE_SHARE 0x1p28F
+
+/* Whether the sum is of the shared columns' shares in each row's norm, from norm_share. The other
+ * columns add their whole terms to the distance, so the sum bounds it from below. */
+RULE bool sums_shares(const comparison *how) {
+    return how->term == TERM_LARGEST || how->term == TERM_POWER;
+}
+
+/* Minkowski's power, or NaN if the shares are not used. Above 64, quick_power is too rough. */
+RULE float share_power(const comparison *how) {
+    return how->p <= 64 && !how->weights ? (float)how->p : NAN;
+}
+
+/* For minkowski, a value's part of its row's sum of powers. For chebyshev, two steps if it may be
+ * the row's largest, allowing for rounded float64, and else 0. `factor` is 1 over the norm. */
+RULE float norm_share(const comparison *how, float value, double factor) {
+    float ratio = (float)(fabsf(value) * factor);
+    if (how->term == TERM_LARGEST) {
+        return ratio > 1 - 0x1p-20F ? 2 / WHOLE_SHARE : 0;
+    }
+    return isnan(share_power(how)) ? 0 : quick_power(ratio, share_power(how));
+}
+
 /* Whether the sum is twice a count, and so exact. */
 RULE bool sums_counts(const comparison *how, const row_stats *query) {
     return (how->term == TERM_BOTH || how->term == TERM_UNEQUAL) && !how->weights &&
@@ -26,6 +51,9 @@ RULE bool sums_counts(const comparison *how, const row_stats *query) {
 
 /* The factor that scales a row to length 1. For distributions it applies to the values' roots. */
 RULE double unit_factor(const comparison *how, const row_stats *stats) {
+    if (sums_shares(how)) {
+        return stats->size > 0 ? 1 / stats->size : 0;
+    }
     double square = takes_distributions(how->term) ? stats->total : stats->size;
     if (how->term == TERM_CENTRED) {
         square += how->total_weight * (stats->total * stats->total);
@@ -36,6 +64,14 @@ RULE double unit_factor(const comparison *how, const row_stats *stats) {
 RULE float unit_value(const comparison *how, float value, int32_t col, double factor) {
     double scaled = takes_distributions(how->term) ? sqrt((double)value) : value;
     return (float)((how->weights ? scaled * sqrt(how->weights[col]) : scaled) * factor);
+}
+
+/* A value in the form that the terms take. */
+RULE float posted_value(const comparison *how, float value, int32_t col, double factor) {
+    if (sums_products(how)) {
+        return unit_value(how, value, col, factor);
+    }
+    return sums_shares(how) ? norm_share(how, value, factor) : value;
 }
 
 /* A row's own term, or NaN where float32 might overflow with it. */
@@ -54,7 +90,9 @@ typedef struct query_terms {
     float step;
     float slack; /* the sum's error over FULL_SUM, with room for float32 rounding */
     float own;
-    float columns; /* the columns' total weight, or NaN if dividing by it might underflow */
+    /* For minkowski its share_power. Otherwise the columns' total weight, or NaN if dividing by
+     * that might underflow. */
+    float parameter;
 } query_terms;
 
 RULE query_terms terms_of_query(const comparison *how, const row_stats *stats) {
@@ -64,6 +102,11 @@ RULE query_terms terms_of_query(const comparison *how, const row_stats *stats) {
         terms.factor = FULL_SUM * unit_factor(how, stats);
         terms.step = 1 / FULL_SUM;
         terms.slack = 0x1p-20F + 0x1.8p-29F * (float)stats->count;
+    } else if (sums_shares(how)) {
+        terms.factor = unit_factor(how, stats);
+        terms.step = 1 / WHOLE_SHARE;
+        terms.slack += 4 / WHOLE_SHARE * (float)stats->count;
+        terms.parameter = share_power(how);
     } else if (!sums_counts(how, stats)) {
         /* A shared column subtracts at most twice what it adds to the query's own term. */
         terms.factor = stats->size > 0 ? FULL_SUM / (2 * stats->size) : 0;
@@ -98,6 +141,9 @@ FOLDED_RULE int32_t shared_steps(term_kind kind, float x, float y, double scale)
     case TERM_BRAY:
         term = same_sign ? 2 * near : 0;
         break;
+    case TERM_LARGEST:
+    case TERM_POWER:
+        return (int32_t)((x + y) * WHOLE_SHARE) & ~1;
     default:
         break;
     }
@@ -159,12 +205,27 @@ FOLDED_RULE estimate estimate_products(graph_metric metric, float cosine, float 
     return result;
 }
 
+/* A range that is too wide for a dense result. */
+RULE estimate estimate_between(float low, float high, float rounding) {
+    estimate result = {(low + high) / 2, (high - low) / 2 + rounding, 0};
+    return result;
+}
+
+/* A lower bound on the distance of rows with these two norms. Its power is at least the sum of the
+ * norms' powers, less `shares` times the larger. The margins are for quick_power. */
+RULE float least_minkowski(float p, float nearer, float farther, float shares, bool disjoint) {
+    float rest = 1 + quick_power(nearer / farther, p) - shares - (p + 1) * 0x1p-11F;
+    float root = quick_power(rest, 1 / p) * (1 - 0x1p-11F);
+    return farther * (rest > 0x1p-20F ? root : (float)disjoint);
+}
+
 /* Estimates a pair from its sum. `b` is the row's own term, and `slack` at least the query's. */
 FOLDED_RULE estimate estimate_pair(graph_metric metric, const query_terms *query, float slack,
                                    int32_t sum, float b) {
     float a = query->own;
     float shared = (float)sum * query->step;
     float nearer = a < b ? a : b;
+    float farther = a < b ? b : a;
     estimate result = {a + b - shared, 3 * slack, 1};
     switch (metric) {
     case GRAPH_METRIC_JACCARD:
@@ -182,20 +243,23 @@ FOLDED_RULE estimate estimate_pair(graph_metric metric, const query_terms *query
         result.scale = result.value;
         break;
     case GRAPH_METRIC_HAMMING:
-        result.value /= query->columns;
-        result.error = 1.5F * slack * (a + b) / query->columns;
+        result.value /= query->parameter;
+        result.error = 1.5F * slack * (a + b) / query->parameter;
         break;
     case GRAPH_METRIC_BRAYCURTIS:
         result.value /= a + b;
         result.error = sum & 1 ? INFINITY : result.error;
         break;
     case GRAPH_METRIC_CHEBYSHEV:
-    case GRAPH_METRIC_MINKOWSKI:
-        /* The sum cannot give these. Disjoint rows lie between max(a, b) and a + b. */
-        nearer *= metric == GRAPH_METRIC_CHEBYSHEV ? 0 : 0.5F;
-        result.value = result.scale = (a < b ? b : a) + nearer;
-        result.error = sum != 0 ? INFINITY : nearer + slack * (a + b);
+        /* Unless a row's largest value is in a shared column, that value is one of the gaps. */
+        result =
+            estimate_between(sum > 1 ? 0 : farther, sum == 0 ? farther : a + b, slack * (a + b));
+        result.scale = sum == 0 ? farther : 0;
         break;
+    case GRAPH_METRIC_MINKOWSKI:
+        return estimate_between(
+            least_minkowski(query->parameter, nearer, farther, shared + slack, sum == 0), a + b,
+            slack * (a + b));
     default:
         return estimate_products(metric, shared, slack, a, b, sum == 0);
     }

@@ -20,7 +20,7 @@ enum {
 
 typedef struct __attribute__((aligned(8))) posting {
     uint32_t place; /* the column's tag in the high bits, and the row within its tile in the low */
-    float value;    /* scaled to a unit row if sums_products */
+    float value;    /* from posted_value */
 } posting;
 
 /* What bounds the scores of the rows that share no column with a query. Both start at 0. */
@@ -128,7 +128,7 @@ FOLDED_RULE void index_item(const index_job *shared, int64_t item, bool places) 
             int64_t place = advance_offset(job, bucket.at + (places ? 1 : 2));
             if (places) {
                 posting placed = {bucket.tag | (uint32_t)(at - tile * job->index.tile_rows),
-                                  sums_products(how) ? unit_value(how, value, col, factor) : value};
+                                  posted_value(how, value, col, factor)};
                 job->index.entries[place] = placed;
             }
         }
@@ -206,8 +206,7 @@ RULE posting_list find_posting_list(const comparison *how, const postings *index
         matched.length = index->offsets[bucket.at + 1] - matched.begin;
         matched.length = value_counts(how, matched.value, matched.col) ? matched.length : 0;
         matched.tag = bucket.tag;
-        matched.value = sums_products(how) ? unit_value(how, matched.value, matched.col, factor)
-                                           : matched.value;
+        matched.value = posted_value(how, matched.value, matched.col, factor);
     }
     return matched;
 }

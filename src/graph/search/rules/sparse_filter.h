@@ -26,6 +26,10 @@ typedef struct sparse_stage {
     /* If not NULL, the number of visits that a GPU has yet to make, and then those visits, which
      * are numbered tile by tile. */
     int32_t *deferred;
+    /* A stage may emit only some of its tiles' rows: from the first of these, and unless the second
+     * is 0, up to that. */
+    int32_t first_emitted;
+    int32_t end_emitted;
 } sparse_stage;
 
 /* The best score that a row of the index can have if it shares no column with the query. A
@@ -237,10 +241,15 @@ RULE uint64_t worst_key(const sparse_stage *stage, const tile_query *at, int64_t
     return isnan(range.high) ? NO_KEY : make_key(range.high, stage->held.rows.first + row);
 }
 
-/* Emits a row whose range may pass, unless its exact key is known and is worse than the bound. */
+/* Emits a row whose range may pass, unless its exact key is known and is worse than the bound. By
+ * chebyshev, a row with the sum 1 is at least as far as if it shared no column. */
 RULE void emit_accumulator(const sparse_stage *stage, const tile_query *at, int64_t accumulator,
                            int32_t sum) {
     int64_t row = at->first_row + accumulator;
+    if (row < stage->first_emitted || (stage->end_emitted > 0 && row >= stage->end_emitted)) {
+        return;
+    }
+    sum = stage->held.how.term == TERM_LARGEST && sum == 1 ? 0 : sum;
     if (!accumulator_is_settled(stage, at, sum) ||
         settled_key(&stage->held, at->member, row, sum) <= at->bound) {
         emit_candidate(&stage->held, at->buffer, row);

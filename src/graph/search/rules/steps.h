@@ -30,6 +30,7 @@
     X(measure_list, trim_job, ROW_WORK)                                                            \
     X(write_list, trim_job, ROW_WORK)                                                              \
     X(survey_row, survey_job, ROW_WORK)                                                            \
+    X(spread_row, spread_job, ROW_WORK)                                                            \
     X(survey_column, survey_job, ENTRY_WORK)                                                       \
     X(hash_row, duplicates_job, ROW_WORK)                                                          \
     X(match_row, duplicates_job, ROW_WORK)                                                         \
