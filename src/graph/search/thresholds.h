@@ -36,6 +36,8 @@
     X(pairwise_least_side, 32)                                                                     \
     /* With more queries than this for each lane of a row, dense rows are surveyed for zeros. */   \
     X(survey_least_queries, 64)                                                                    \
+    /* From this many queries, making a dense copy of well-filled sparse rows repays its cost. */  \
+    X(spread_least_queries, 1024)                                                                  \
     /* From this many values, a CPU weighs packing the rows against computing every pair. */       \
     X(unpacked_values, 1 << 18)                                                                    \
     /* How many of a metric's filters to skip, starting with the fastest. Any skips the tree. */   \
@@ -47,6 +49,8 @@
     X(tree_at_any_cost, 0)                                                                         \
     /* From this width, an IVF search computes exact values only after its last stage. */          \
     X(ivf_deferred_width, 129)                                                                     \
+    /* A cap on the rows that a block of a GPU holds for such a search; at least 32. */            \
+    X(ivf_tile_rows, INT32_MAX)                                                                    \
     /* The rank of probe at which such a search begins its last stage. */                          \
     X(ivf_last_stage, 8)                                                                           \
     /* An index looks queries up one by one while at most this many probe the average list. */     \
