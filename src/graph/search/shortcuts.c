@@ -136,7 +136,7 @@ static bool dense_copies_pay(graph_context *context, const search *job) {
     const graph_matrix *rows = job->rows->csr ? job->rows : job->queries;
     const graph_matrix *queries = job->queries->csr ? job->queries : rows;
     double gain = has_transform(&job->how) ? PRODUCT_COLUMNS : DIRECT_COLUMNS;
-    if (gain * density(rows) * density(queries) < 1) {
+    if (!rows->csr || gain * density(rows) * density(queries) < 1) {
         return false;
     }
     int64_t values = (rows->rows + (queries == rows ? 0 : queries->rows)) * rows->cols;
