@@ -10,8 +10,8 @@ GPU_TEST(transfers, of_any_length_arrive_whole_in_both_directions) {
     };
     ASSERT_OK(context, graph_testing_set(context, "pinned_chunk", CHUNK_BYTES));
     ASSERT_OK(context, graph_context_set_threads(context, 3));
-    static const int64_t counts[] = {13 * CHUNK_VALUES + 1, CHUNK_VALUES - 1, 2 * CHUNK_VALUES,
-                                     12 * CHUNK_VALUES};
+    static const int64_t counts[] = {13 * (int64_t)CHUNK_VALUES + 1, CHUNK_VALUES - 1,
+                                     2 * (int64_t)CHUNK_VALUES, 12 * (int64_t)CHUNK_VALUES};
     for (int64_t at = 0; at < COUNT(counts); at++) {
         int64_t count = counts[at];
         int32_t *indices = malloc((size_t)count * sizeof *indices);

@@ -313,7 +313,7 @@ static graph_status estimate_residual(scope *scratch, const centred *matrix, con
     TRY(centred_multiply_twice(context, matrix, block, images));
     TRY(multiply_blocks(scratch, -1, vectors, weights, 1, images));
     TRY(multiply_blocks(scratch, 3.0 / THIN_WIDTH, transposed(images), images, 0, squares));
-    double parts[THIN_WIDTH];
+    double parts[THIN_WIDTH] = {0};
     TRY(fetch_diagonal(context, squares, parts));
     double sum = 0;
     for (int at = 0; at < THIN_WIDTH; at++) {

@@ -24,6 +24,9 @@ int64_t ivf_build_points(int64_t rows, int64_t ivf_lists);
 MUST_USE graph_status ivf_build(scope *keep, const graph_matrix *rows, uint64_t seed,
                                 ivf_index *ivf);
 
+/* The rows whose means ivf_build takes for its final centres. */
+row_sample ivf_last_sample(const graph_matrix *rows, int64_t ivf_lists, uint64_t seed);
+
 /* Says whether points of this width take the device's methods for wide rows: probes_run_deferred,
  * and its form of the product with the centres. */
 MUST_USE graph_status ivf_is_wide(graph_context *context, int64_t width, bool *wide);

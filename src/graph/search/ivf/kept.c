@@ -17,7 +17,7 @@ enum {
     /* With fewer rows, an exact query takes about as long as choosing its probes. */
     FEWEST_KEPT_ROWS = 1 << 13,
     /* This sample serves every later query, so it is larger than that of one search. */
-    KEPT_SAMPLE = 2 * FEWEST_SAMPLED,
+    KEPT_SAMPLE = 3 * FEWEST_SAMPLED,
     /* A recall that needs a larger sample is so high that probes would save little. */
     MOST_KEPT_SAMPLE = 1 << 14,
     MOST_REACH = 64 * REACH_UNIT,
@@ -27,6 +27,26 @@ enum {
 
 static const uint32_t *keys_of(const calibration *state, int64_t query) {
     return state->keys + query * (state->rules.probes.count + 1);
+}
+
+/* Drops the sampled rows that are part of a centre, since no new query is so near to one. */
+static void drop_trained_rows(calibration *state, uint64_t seed) {
+    row_sample trained = ivf_last_sample(state->job.rows, state->ivf.count, seed);
+    int64_t pitch = state->rules.probes.count + 1;
+    int64_t top = state->rules.top;
+    int64_t kept = 0;
+    for (int64_t query = 0; query < state->sample.count; query++) {
+        int64_t row = sampled_row(&state->sample, query);
+        int64_t stratum = ((row + 1) * trained.count - 1) / trained.rows;
+        if (sampled_row(&trained, stratum) != row) {
+            memmove(state->keys + kept * pitch, keys_of(state, query),
+                    (size_t)pitch * sizeof *state->keys);
+            memmove(state->ranks + kept * top, state->ranks + query * top,
+                    (size_t)top * sizeof *state->ranks);
+            kept++;
+        }
+    }
+    state->sample.count = kept;
 }
 
 /* Replaces each neighbour's rank by the largest reach that misses it. The first of a list stands
@@ -100,6 +120,7 @@ static graph_status build_lists(scope *scratch, scope *keep, calibration state, 
     TRY(ivf_build(keep, &rows, seed, &state.ivf));
     state.by_reach = true;
     TRY(calibrate(scratch, &state));
+    drop_trained_rows(&state, seed);
     kept->ivf = state.ivf;
     kept->most_probes = state.rules.probes.count;
     return choose_reaches(scratch, &state, kept);

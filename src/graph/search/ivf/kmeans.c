@@ -32,6 +32,10 @@ int64_t ivf_build_points(int64_t rows, int64_t ivf_lists) {
     return KMEANS_ROUNDS * round_points(rows, ivf_lists) + rows;
 }
 
+row_sample ivf_last_sample(const graph_matrix *rows, int64_t ivf_lists, uint64_t seed) {
+    return sample_begin(rows, round_points(rows->rows, ivf_lists), seed, KMEANS_ROUNDS);
+}
+
 static pack_job lattice_points(const ivf_index *ivf, const row_block *block) {
     return (pack_job){.held = {.how = ivf->how, .queries = *block, .buffers = block->rows},
                       .of_queries = true,

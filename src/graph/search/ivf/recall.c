@@ -85,12 +85,11 @@ graph_status recall_run(call *frame, const search *job, double recall, uint64_t 
     bool calibrates = worth_calibrating(frame->context, &state);
     if (job->kept && job->kept->ivf.count != state.ivf.count) {
         state.job.kept = NULL;
-    }
-    if (state.job.kept && kept_serves(job)) {
+    } else if (job->kept && kept_serves(job)) {
         /* The queries' own sample is the better evidence, so it is used if it adds at most half. */
         double cost = (double)job->query_count * job->kept->choices[job->top].cost;
         calibrates |= cost > 2 * (double)state.sample.count * (double)job->rows->rows;
-        if (!calibrates || job->query_count <= 2 * FEWEST_SAMPLED) {
+        if (!calibrates || job->query_count <= 2 * (int64_t)FEWEST_SAMPLED) {
             TRY(kept_search(frame, job, out));
             if (*out) {
                 return GRAPH_OK;
