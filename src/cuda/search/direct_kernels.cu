@@ -153,20 +153,29 @@ DEVICE uint64_t filter_pairs(const dense_stage &stage, int64_t buffer, int64_t p
     return (uint64_t)passed[1] << 32 | passed[0];
 }
 
+/* Most tiles may be pruned, so the lanes look up a warp's next 32 items at once. */
 template <filter_kind KIND>
 DEVICE void filter_direct(const dense_stage &stage) {
     int64_t query_groups = divide_up(stage.held.buffers, DIRECT_QUERIES);
-    FOR_EACH_WARP_ITEM(item, query_groups * divide_up(stage.end - stage.begin, PANEL_ROWS)) {
-        int64_t buffer = item % query_groups * DIRECT_QUERIES;
-        int64_t position = stage.begin + item / query_groups * PANEL_ROWS;
-        if (!tile_is_near(&stage, buffer, position)) {
-            continue;
-        }
-        for (uint64_t passed = filter_pairs<KIND>(stage, buffer, position); passed != 0;
-             passed &= passed - 1) {
-            int pair = __ffsll(passed) - 1;
-            emit_position(&stage, buffer + first_query() + pair / SIDE,
-                          position + first_row() + pair % SIDE / 4 * (PANEL_ROWS / 2) + pair % 4);
+    int64_t items = query_groups * divide_up(stage.end - stage.begin, PANEL_ROWS);
+    int64_t warps = grid_threads() / WARP_THREADS;
+    for (int64_t first = grid_thread() / WARP_THREADS; first < items;
+         first += WARP_THREADS * warps) {
+        int64_t own = first + lane() * warps;
+        int32_t own_buffer = (int32_t)(own % query_groups * DIRECT_QUERIES);
+        int32_t own_position = (int32_t)(stage.begin + own / query_groups * PANEL_ROWS);
+        for (unsigned near = __ballot_sync(
+                 ALL_LANES, own < items && tile_is_near(&stage, own_buffer, own_position));
+             near != 0; near &= near - 1) {
+            int64_t buffer = __shfl_sync(ALL_LANES, own_buffer, lowest_bit(near));
+            int64_t position = __shfl_sync(ALL_LANES, own_position, lowest_bit(near));
+            for (uint64_t passed = filter_pairs<KIND>(stage, buffer, position); passed != 0;
+                 passed &= passed - 1) {
+                int pair = __ffsll(passed) - 1;
+                emit_position(&stage, buffer + first_query() + pair / SIDE,
+                              position + first_row() + pair % SIDE / 4 * (PANEL_ROWS / 2) +
+                                  pair % 4);
+            }
         }
     }
 }

@@ -51,7 +51,17 @@ typedef struct fill_dense_args {
 typedef struct product_args {
     mirror_stage stage; /* only its `dense` is set, unless the kernel is a mirrored one */
     int64_t span_rows;  /* the rows for one warp and panel of queries; a multiple of PANEL_ROWS */
+    const uint32_t *sorted_buffers; /* in a mirrored stage, the buffer of each packed query */
 } product_args;
+
+/* Sorts the queries of a mirrored stage, and gathers their limits and members in that order. */
+typedef struct margins_args {
+    dense_stage stage;
+    uint64_t *keys;
+    uint32_t *buffers;
+    float *limits;
+    int32_t *members;
+} margins_args;
 
 typedef struct nearest_args {
     nearest_job job;
@@ -85,6 +95,7 @@ typedef struct fill_sparse_args {
     X(pack_product_float64) X(filter_exact_float64) X(evaluate_float64) X(fill_dense_float64) \
     X(fill_sparse_float64) \
     X(filter_product_tiled) NARROW_COLUMNS(X, filter_mirrored) X(filter_mirrored_tiled) \
+    X(key_margins) X(arrange_by_margins) \
     X(key_ivf_lists) X(select_ivf_lists) ALL_COLUMNS(X, filter_visits)
 /* clang-format on */
 

@@ -127,41 +127,16 @@ DEVICE void emit_if_full(span<Queries> *work) {
     }
 }
 
-/* Queues a hit for each of the lane's four rows for which passes(query, row) holds for a query. */
-template <typename Queries, typename Passes>
-DEVICE void queue_passing(span<Queries> *work, int first, uint32_t test, Passes passes) {
-#pragma unroll
-    for (int row = 0; row < 4; row++) {
-        uint32_t queries = 0;
-#pragma unroll
-        for (int query = 0; query < LANE_QUERIES; query++) {
-            queries |= passes(query, row) << query;
-        }
-        unsigned hitting = __ballot_sync(ALL_LANES, queries != 0);
-        if (queries != 0) {
-            hit_queue()[work->hits + count_lanes_below(hitting)] =
-                (first + lane() % 4 * 4 + row) << HIT_ROW_SHIFT | test | lane() / 4 << 8 | queries;
-        }
-        work->hits += __popc(hitting);
+/* Queues a hit of one of the lane's four rows for the `queries` whose bits are set, if any are. */
+template <typename Queries>
+DEVICE void queue_hit(span<Queries> *work, int first, int row, uint32_t test, uint32_t queries) {
+    unsigned hitting = __ballot_sync(ALL_LANES, queries != 0);
+    if (queries != 0) {
+        hit_queue()[work->hits + count_lanes_below(hitting)] =
+            (first + lane() % 4 * 4 + row) << HIT_ROW_SHIFT | test | lane() / 4 << 8 | queries;
     }
-    emit_if_full(work);
+    work->hits += __popc(hitting);
 }
-
-/* The `Second` test of a span whose products serve only its queries. mirror.cuh has the other. */
-struct no_second_test {
-    template <typename Span>
-    __device__ explicit no_second_test(const Span &) {
-    }
-
-    template <typename Span>
-    static __device__ float4 load(const Span &, int) {
-        return {};
-    }
-
-    template <typename Span>
-    __device__ void queue_hits(Span *, const group_sums &, float4, int) const {
-    }
-};
 
 /* Tests a group's accumulators, and queues those that pass. `first` is the group's first row in the
  * span, and `biases` are -|x|^2 / 2 for the lane's four rows. */
@@ -198,6 +173,29 @@ DEVICE void queue_hits(span<Queries> *work, const group_sums &sums, float4 biase
     emit_if_full(work);
 }
 
+/* The `Test` of a span whose products serve only its queries. mirror.cuh has the other. */
+struct one_way_test {
+    template <typename Span>
+    __device__ explicit one_way_test(const Span &) {
+    }
+
+    static __device__ constexpr int groups_ahead(int steps) {
+        return steps == 1 ? PANEL_GROUPS : MOST_RESIDENT_STEPS / steps;
+    }
+
+    /* Whatever the test needs of the lane's four rows, beside their biases. */
+    template <typename Span>
+    static __device__ float4 load(const Span &, int) {
+        return {};
+    }
+
+    template <typename Span>
+    __device__ void apply(Span *work, const group_sums &sums, float4 biases, float4,
+                          int first) const {
+        queue_hits(work, sums, biases, first);
+    }
+};
+
 /* The lane's word of the first step of the group at `position`. */
 DEVICE const uint4 *lane_words(const packed_rows &packed, int64_t position) {
     return (const uint4 *)((const __half *)packed.values + position * packed.width) + lane();
@@ -222,9 +220,9 @@ static constexpr int PREFETCHED_ROWS = PANEL_ROWS;
 
 /* Scans a span with the queries in registers. The loads are software-pipelined: as soon as a word
  * of the rows has been multiplied, its register is refilled from AHEAD groups further on. */
-template <int STEPS, typename Second, typename Queries>
+template <int STEPS, typename Test, typename Queries>
 DEVICE void scan_narrow(span<Queries> *work, const float4 (&starts)[PANEL_GROUPS]) {
-    constexpr int AHEAD = STEPS == 1 ? PANEL_GROUPS : MOST_RESIDENT_STEPS / STEPS;
+    constexpr int AHEAD = Test::groups_ahead(STEPS);
     auto query_words = work->queries.words(work->stage);
     const uint4 *row_words = lane_words(work->stage->rows, work->begin);
     const float4 *row_biases = lane_biases(*work);
@@ -234,8 +232,8 @@ DEVICE void scan_narrow(span<Queries> *work, const float4 (&starts)[PANEL_GROUPS
     uint4 queries[STEPS][PANEL_GROUPS];
     uint4 rows[AHEAD * STEPS];
     float4 biases[AHEAD];
-    Second second(*work);
-    float4 second_rows = Second::load(*work, 0);
+    float4 extras[AHEAD];
+    Test test(*work);
 #pragma unroll
     for (int word = 0; word < PANEL_GROUPS * STEPS; word++) {
         queries[word % STEPS][word / STEPS] =
@@ -245,6 +243,7 @@ DEVICE void scan_narrow(span<Queries> *work, const float4 (&starts)[PANEL_GROUPS
     for (int word = 0; word < AHEAD * STEPS; word++) {
         rows[word] = __ldg(row_words + word * WARP_THREADS);
         biases[word / STEPS] = __ldg(row_biases + word / STEPS * 4);
+        extras[word / STEPS] = Test::load(*work, word / STEPS * GROUP_ROWS);
     }
     for (int first = 0; first < work->rows; first += AHEAD * GROUP_ROWS) {
         if (first + AHEAD * GROUP_ROWS < work->rows) {
@@ -265,11 +264,11 @@ DEVICE void scan_narrow(span<Queries> *work, const float4 (&starts)[PANEL_GROUPS
                 sums.add(queries[word % STEPS], rows[word]);
                 rows[word] = __ldg(row_words + word * WARP_THREADS);
             }
-            queue_hits(work, sums, biases[group], first + group * GROUP_ROWS);
-            biases[group] = __ldg(row_biases + group * 4);
             int row = first + group * GROUP_ROWS;
-            second.queue_hits(work, sums, second_rows, row);
-            second_rows = Second::load(*work, min(row + GROUP_ROWS, work->rows - GROUP_ROWS));
+            test.apply(work, sums, biases[group], extras[group], row);
+            biases[group] = __ldg(row_biases + group * 4);
+            extras[group] =
+                Test::load(*work, min(row + AHEAD * GROUP_ROWS, work->rows - GROUP_ROWS));
         }
     }
 }
@@ -343,14 +342,14 @@ DEVICE void for_each_span(int64_t items, Filter filter) {
 }
 
 /* STEPS is 0 for rows that are too wide for the registers. */
-template <int STEPS, typename Queries, typename Second = no_second_test>
+template <int STEPS, typename Queries, typename Test = one_way_test>
 DEVICE void filter_span(span<Queries> work) {
     float4 starts[PANEL_GROUPS];
     load_starts(work, starts);
     if constexpr (STEPS == 0) {
         scan_wide(&work, starts);
     } else {
-        scan_narrow<STEPS, Second>(&work, starts);
+        scan_narrow<STEPS, Test>(&work, starts);
     }
     emit_hits(work);
 }
@@ -364,7 +363,7 @@ DEVICE bool is_searching(const span<Queries> &work) {
 }
 
 /* Takes every panel of a stage's queries through every span of its rows. */
-template <int STEPS, typename Queries, typename Second>
+template <int STEPS, typename Queries, typename Test>
 DEVICE void filter_panels(const product_args &args) {
     const dense_stage &stage = args.stage.dense;
     int64_t panels = divide_up(stage.held.buffers, PANEL_ROWS);
@@ -374,7 +373,7 @@ DEVICE void filter_panels(const product_args &args) {
         span<Queries> work = {&stage, {}, begin, rows, 0};
         work.queries.first_buffer = item % panels * PANEL_ROWS;
         if (is_searching(work)) {
-            filter_span<STEPS, Queries, Second>(work);
+            filter_span<STEPS, Queries, Test>(work);
         }
     });
 }
@@ -385,7 +384,7 @@ DEVICE void filter_panels(const product_args &args) {
         filter<steps>(args);                                                                       \
     }
 
-#define NARROW_KERNELS(name, args_type)                                                            \
+#define PRODUCT_KERNELS(name, args_type)                                                           \
     PRODUCT_KERNEL(name##_16, args_type, name, 1)                                                  \
     PRODUCT_KERNEL(name##_32, args_type, name, 2)                                                  \
     PRODUCT_KERNEL(name##_48, args_type, name, 3)                                                  \
@@ -393,8 +392,5 @@ DEVICE void filter_panels(const product_args &args) {
     PRODUCT_KERNEL(name##_80, args_type, name, 5)                                                  \
     PRODUCT_KERNEL(name##_96, args_type, name, 6)                                                  \
     PRODUCT_KERNEL(name##_112, args_type, name, 7)                                                 \
-    PRODUCT_KERNEL(name##_128, args_type, name, 8)
-
-#define PRODUCT_KERNELS(name, args_type)                                                           \
-    NARROW_KERNELS(name, args_type)                                                                \
+    PRODUCT_KERNEL(name##_128, args_type, name, 8)                                                 \
     PRODUCT_KERNEL(name##_wide, args_type, name, 0)

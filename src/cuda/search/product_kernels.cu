@@ -101,7 +101,7 @@ SHAPED_KERNEL(pack_product_float64, pack_job, WARP_THREADS, ANY_BLOCK, 0) {
 
 template <int STEPS>
 DEVICE void filter_product(const product_args &args) {
-    filter_panels<STEPS, adjacent_queries, no_second_test>(args);
+    filter_panels<STEPS, adjacent_queries, one_way_test>(args);
 }
 
 PRODUCT_KERNELS(filter_product, product_args)

@@ -139,26 +139,25 @@ struct step_words {
 };
 
 /* No warp multiplies meanwhile, so all loads are started at once. */
-template <typename Second, typename Queries>
+template <typename Test, typename Queries>
 DEVICE void test_panel(span<Queries> *work, const group_sums (&sums)[PANEL_GROUPS], int first) {
     float4 biases[PANEL_GROUPS];
-    float4 second_rows[PANEL_GROUPS];
+    float4 extras[PANEL_GROUPS];
 #pragma unroll
     for (int group = 0; group < PANEL_GROUPS; group++) {
         biases[group] = __ldg(lane_biases(*work) + (first + group * GROUP_ROWS) / 4);
-        second_rows[group] = Second::load(*work, first + group * GROUP_ROWS);
+        extras[group] = Test::load(*work, first + group * GROUP_ROWS);
     }
-    Second second(*work);
+    Test test(*work);
 #pragma unroll
     for (int group = 0; group < PANEL_GROUPS; group++) {
-        queue_hits(work, sums[group], biases[group], first + group * GROUP_ROWS);
-        second.queue_hits(work, sums[group], second_rows[group], first + group * GROUP_ROWS);
+        test.apply(work, sums[group], biases[group], extras[group], first + group * GROUP_ROWS);
     }
 }
 
 /* All warps of the block call it. One with no panel multiplies other words, and tests nothing. Each
  * step's words are loaded while the step before is multiplied. */
-template <typename Second, typename Queries>
+template <typename Test, typename Queries>
 static __device__ __forceinline__ void scan_tiles(span<Queries> work, int block, bool has_queries) {
     static_assert(SLICE_STEPS == 2, "the loop alternates between two sets of registers");
     const dense_stage *stage = work.stage;
@@ -202,14 +201,14 @@ static __device__ __forceinline__ void scan_tiles(span<Queries> work, int block,
             odd.add_to(sums);
         }
         if (has_queries && first < work.rows) {
-            test_panel<Second>(&work, sums, first);
+            test_panel<Test>(&work, sums, first);
         }
     }
     emit_hits(work);
     __syncthreads();
 }
 
-template <typename Queries, typename Second>
+template <typename Queries, typename Test>
 DEVICE void filter_tiles(const product_args &args) {
     const dense_stage &stage = args.stage.dense;
     warp_place place(blockDim.x);
@@ -231,18 +230,18 @@ DEVICE void filter_tiles(const product_args &args) {
         }
         /* The usual block gets a copy of the loop whose addresses are constants. */
         if (blockDim.x == TILED_BLOCK) {
-            scan_tiles<Second>(work, TILED_BLOCK, has_queries);
+            scan_tiles<Test>(work, TILED_BLOCK, has_queries);
         } else {
-            scan_tiles<Second>(work, blockDim.x, has_queries);
+            scan_tiles<Test>(work, blockDim.x, has_queries);
         }
     }
 }
 
-#define TILED_KERNEL(name, queries_type, second_test)                                              \
+#define TILED_KERNEL(name, queries_type, test_type)                                                \
     SHAPED_KERNEL(name, product_args, WHOLE_BLOCK, TILED_BLOCK,                                    \
                   HITS_PER_LANE * sizeof(uint32_t) + SLICE_WORDS_PER_THREAD * sizeof(uint4)) {     \
-        filter_tiles<queries_type, second_test>(args);                                             \
+        filter_tiles<queries_type, test_type>(args);                                               \
     }
 
-TILED_KERNEL(filter_product_tiled, adjacent_queries, no_second_test)
+TILED_KERNEL(filter_product_tiled, adjacent_queries, one_way_test)
 TILED_KERNEL(filter_mirrored_tiled, mirrored_queries, mirrored_test)
