@@ -100,7 +100,7 @@ BACKEND_TEST(search_tree, equals_the_exhaustive_search_on_float64_rows) {
 
 /* Enough rows for three tiers on a GPU. From an outlier, all rows tie in float32. */
 BACKEND_TEST(search_tree, equals_the_exhaustive_search_for_queries_among_many_rows) {
-    static const texture kinds[] = {OUTLIERS, FAR_CLUSTERS, DUPLICATES};
+    static const texture kinds[] = {DUPLICATES, FAR_CLUSTERS, OUTLIERS};
     dataset queries = dataset_generate(12, 3, 100, OUTLIERS, 7);
     for (int64_t at = 0; at < COUNT(kinds); at++) {
         dataset rows = dataset_generate(33001, 3, 100, kinds[at], 8);

@@ -126,8 +126,32 @@ FOLDED_RULE uint64_t refined_key(const walk_job *job, int64_t query, int32_t row
 }
 
 /* Tightens the key of a box that a lower bound has let pass. A box of equal rows gets the exact
- * key, so that it is skipped if it only ties with the bound. */
+ * key, so that it is skipped if it only ties with the bound. The lower bound may be off by a fixed
+ * fraction of the distance, which for a far query spans many boxes. So a box that is small beside
+ * its distance gets Minkowski's own distance to its nearest point. */
 FOLDED_RULE uint64_t refined_box_key(const walk_job *job, int64_t query, int64_t box,
                                      uint64_t key) {
-    return job->tree.uniform[box] ? refined_key(job, query, job->tree.least[box]) : key;
+    const spatial_tree *tree = &job->tree;
+    if (tree->uniform[box]) {
+        return refined_key(job, query, tree->least[box]);
+    }
+    int64_t size = (int64_t)1 << tree->group_bits;
+    const double *lows =
+        group_column(tree, box >> tree->group_bits, tree->group_bits, tree->width, 0) +
+        (box & (size - 1));
+    for (int col = 0; col < tree->width; col++) {
+        const double *ends = lows + 2 * size * col;
+        if (2 * (ends[size] - ends[0]) * tree->scales[col] > key_score(key)) {
+            return key;
+        }
+    }
+    const comparison *how = &job->held.how;
+    pair_sums sums = {0, 0, false};
+    for (int col = 0; col < tree->width; col++) {
+        const double *ends = lows + 2 * size * col;
+        double x = point_at(&job->held.queries, query, col);
+        add_term(TERM_POWER, how, &sums, x, nearest_within(x, ends[0], ends[size]),
+                 weight_at(how, col), 0, 0);
+    }
+    return tree_key(job, (float)(whole_sum(how, sums, 0, 0) * LOWER_BOUND_SHARE), tree->least[box]);
 }
