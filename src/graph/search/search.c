@@ -176,7 +176,10 @@ static void plan_first_attempt(const search_state *state, attempt *now) {
     now->speculates = !state->part.how.sparse && !state->job->ivf && !state->wanted.bounded &&
                       state->part.rows.rows >= THRESHOLD(state->context, search_speculation_rows);
     now->growth = state->part.shape.growth * (now->count < FEW_QUERIES ? 2 : 1);
-    now->growth = now->deferrals > 0 ? DEFERRED_GROWTH : now->growth;
+    if (now->deferrals > 0) {
+        bool few = now->count < FEW_QUERIES;
+        now->growth = few ? THRESHOLD(state->context, ivf_few_growth) : DEFERRED_GROWTH;
+    }
     now->capacity = min64(sufficient_capacity(state, now), state->part.rows.rows);
     now->capacity =
         min64(now->capacity, isnan(state->job->threshold) ? INT64_MAX : THRESHOLD_CAPACITY);

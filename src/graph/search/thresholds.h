@@ -51,6 +51,8 @@
     X(ivf_deferred_width, 129)                                                                     \
     /* A cap on the rows that a block of a GPU holds for such a search; at least 32. */            \
     X(ivf_tile_rows, INT32_MAX)                                                                    \
+    /* The growth that sizes its buffers if the queries are few. Large ones save it a stage. */    \
+    X(ivf_few_growth, 160)                                                                         \
     /* The rank of probe at which such a search begins its last stage. */                          \
     X(ivf_last_stage, 8)                                                                           \
     /* An index looks queries up one by one while at most this many probe the average list. */     \

@@ -101,6 +101,12 @@ struct query_reader {
     }
 };
 
+/* Where a warp's groups of rows lie among those of the tile. */
+struct tile_part {
+    int first_group;
+    int all_groups;
+};
+
 /* A lane's sums, for its 8 queries and for two rows of each group. */
 template <int GROUPS>
 struct tile_products {
@@ -117,14 +123,16 @@ struct tile_products {
         }
     }
 
-    __device__ void add_step(const query_step &queries, int step) {
-        const uint4 *rows = (const uint4 *)shared_words +
-                            step * TILE_STEP_WORDS * GROUPS * 2 * WARP_THREADS + lane();
+    __device__ void add_step(const query_step &queries, tile_part part, int step) {
+        const uint4 *rows =
+            (const uint4 *)shared_words + lane() +
+            (step * TILE_STEP_WORDS * part.all_groups + part.first_group) * 2 * WARP_THREADS;
 #pragma unroll
         for (int half = 0; half < 2 * TILE_STEP_WORDS; half++) {
 #pragma unroll
             for (int group = 0; group < GROUPS; group++) {
-                uint4 fragment = rows[((half / 2 * GROUPS + group) * 2 + half % 2) * WARP_THREADS];
+                uint4 fragment =
+                    rows[((half / 2 * part.all_groups + group) * 2 + half % 2) * WARP_THREADS];
 #pragma unroll
                 for (int octet = 0; octet < OCTETS; octet++) {
                     uint4 word = queries.words[half / 2][octet];
@@ -138,7 +146,7 @@ struct tile_products {
 
     /* Multiplies the queries by the block's tile. One step is loaded while another is multiplied.
      */
-    __device__ tile_products(const query_reader &queries, int64_t width) : parts{} {
+    __device__ tile_products(const query_reader &queries, tile_part part, int64_t width) : parts{} {
         int steps = (int)divide_up(width, TILE_STEP_COLUMNS);
         query_step next;
         queries.load(0, &next);
@@ -147,7 +155,7 @@ struct tile_products {
             query_step current = next;
             queries.load(step + 1, &next);
             __syncwarp(); /* only for speed: it keeps the compiler from putting off the loads */
-            add_step(current, step);
+            add_step(current, part, step);
         }
     }
 
@@ -170,27 +178,31 @@ struct tile_products {
 };
 
 /* Loads the tile of `rows` rows from `position`, which starts a group, and then has the warps call
- * Work::run<GROUPS>(first) for every WARP_QUERIES of `queries`. The whole block calls it. */
+ * Work::run<GROUPS>(first, part) for every WARP_QUERIES of `queries`. The whole block calls it. */
 template <typename Work>
 DEVICE void run_tile(const packed_rows &packed, int64_t position, int64_t rows, int64_t queries,
                      const Work &work) {
     static_assert(LARGEST_TILE_ROWS == 8 * GROUP_ROWS, "each even number of groups needs a case");
     int groups = (int)(round_up(rows, TILE_STEP_ROWS) / GROUP_ROWS);
     load_tile(packed, position, groups);
+    static_assert(WARP_QUERIES == WARP_THREADS, "the loops count them as threads");
+    /* Few queries would leave most warps idle, so then each warp takes only two of the groups. */
+    int parts = groups / 2;
+    if (parts == 1 || 2 * queries <= blockDim.x) {
+        int items = (int)divide_up(queries, WARP_QUERIES) * parts;
+        for (int item = threadIdx.x / WARP_THREADS; item < items;
+             item += blockDim.x / WARP_THREADS) {
+            work.template run<2>(item / parts * WARP_QUERIES, {item % parts * 2, groups});
+        }
+        return;
+    }
     for (int first = threadIdx.x - lane(); first < queries; first += blockDim.x) {
-        static_assert(WARP_QUERIES == WARP_THREADS, "the loop counts them as threads");
-        switch (groups) {
-        case 2:
-            work.template run<2>(first);
-            break;
-        case 4:
-            work.template run<4>(first);
-            break;
-        case 6:
-            work.template run<6>(first);
-            break;
-        default:
-            work.template run<8>(first);
+        if (groups == 4) {
+            work.template run<4>(first, {0, 4});
+        } else if (groups == 6) {
+            work.template run<6>(first, {0, 6});
+        } else {
+            work.template run<8>(first, {0, 8});
         }
     }
 }

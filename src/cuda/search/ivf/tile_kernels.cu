@@ -31,16 +31,17 @@ KERNEL(list_tiles, tiles_args) {
 struct estimating {
     const dense_stage &stage;
     const list_tile &tile;
-    int64_t position;
+    int64_t tile_position;
 
     /* A lane first counts the sums that pass, so that it needs one atomic for each query. */
     template <int GROUPS>
-    __device__ void run(int first) const {
+    __device__ void run(int first, tile_part part) const {
         const candidates &held = stage.held;
+        int64_t position = tile_position + part.first_group * GROUP_ROWS;
         int at = first + lane();
         int32_t own_buffer = tile.buffers[min64(at, tile.count - 1)];
         float own_limit = at < tile.count ? stage.limits[own_buffer] : INFINITY;
-        tile_products<GROUPS> sums(query_reader(stage.queries, own_buffer), stage.rows.width);
+        tile_products<GROUPS> sums(query_reader(stage.queries, own_buffer), part, stage.rows.width);
         sums.add_biases(stage.rows.biases + position, (int)(tile.range.begin - position),
                         (int)(tile.range.end - position));
         int counts[TILE_LANE_QUERIES] = {};
@@ -91,11 +92,11 @@ TILE_KERNEL(estimate_tiles, tiles_args) {
 struct keying {
     const nearest_args &args;
     int64_t first_buffer;
-    int first_ivf_list;
+    int tile_position;
 
     template <int GROUPS>
     __device__ void write_keys(const tile_products<GROUPS> &sums, int query, int64_t buffer,
-                               float own) const {
+                               float own, int first_ivf_list) const {
         const nearest_job &job = args.job;
         uint32_t least = UINT32_MAX;
         sums.for_each_row(query, [&](int row, float sum) {
@@ -111,18 +112,19 @@ struct keying {
     }
 
     template <int GROUPS>
-    __device__ void run(int first) const {
+    __device__ void run(int first, tile_part part) const {
         const nearest_job &job = args.job;
+        int first_ivf_list = tile_position + part.first_group * GROUP_ROWS;
         int32_t own_buffer = (int32_t)min64(first_buffer + first + lane(), job.buffers - 1);
         float own_bias = __ldg(job.points.biases + own_buffer);
-        tile_products<GROUPS> sums(query_reader(job.points, own_buffer), job.centres.width);
+        tile_products<GROUPS> sums(query_reader(job.points, own_buffer), part, job.centres.width);
         sums.add_biases(job.centres.biases + first_ivf_list, 0, LARGEST_TILE_ROWS);
 #pragma unroll
         for (int query = 0; query < TILE_LANE_QUERIES; query++) {
             int64_t buffer = first_buffer + first + query_in_warp(query);
             float bias = __shfl_sync(ALL_LANES, own_bias, query_in_warp(query));
             if (buffer < job.buffers) {
-                write_keys(sums, query, buffer, bias);
+                write_keys(sums, query, buffer, bias, first_ivf_list);
             }
         }
     }

@@ -13,7 +13,9 @@
 
 enum {
     /* The first stage is a multiple of this, the number of pairs that a warp refines together. */
-    FIRST_ROWS = 32
+    FIRST_ROWS = 32,
+    /* This many lists give a limit that keeps the estimates of all the others within a buffer. */
+    ROOMY_LISTS = 3
 };
 
 graph_status probes_arrange_rows(const ivf_index *ivf, segment *part) {
@@ -132,7 +134,9 @@ static graph_status estimate_ranks(scope *scratch, const ivf_index *ivf, probe_s
     return steps->keep_estimates(scratch->context, &(keeping_job){stage.dense, discards});
 }
 
-/* The first stage takes as much of the nearest list as a buffer holds, and only gives a limit. */
+/* The first stage takes as much of the nearest list as a buffer holds, and only gives a limit.
+ * It is left out if a buffer holds several whole lists, since every stage reads most of the rows.
+ */
 graph_status probes_run_deferred(scope *scratch, const ivf_index *ivf, const segment *part,
                                  const candidates *held, const probe_table *probes) {
     graph_context *context = scratch->context;
@@ -141,7 +145,9 @@ graph_status probes_run_deferred(scope *scratch, const ivf_index *ivf, const seg
     TRY(begin_stages(scratch, part, held, probes, &stage));
     TRY(steps->ivf->open_limit(context, &stage.dense, held->buffers));
     int64_t middle = min64(THRESHOLD(context, ivf_last_stage), probes->count + 1);
-    const int64_t ranks[][2] = {{0, 1}, {0, middle}, {middle, probes->count + 1}};
+    bool roomy = held->capacity >= ROOMY_LISTS * ivf->largest_size;
+    middle = roomy ? min64(middle, held->capacity / ivf->largest_size) : middle;
+    const int64_t ranks[][2] = {{0, !roomy}, {0, middle}, {middle, probes->count + 1}};
     for (size_t at = 0; at < sizeof ranks / sizeof *ranks; at++) {
         stage.dense.end = at == 0 ? held->capacity : ivf->largest_size;
         if (ranks[at][0] < ranks[at][1]) {
