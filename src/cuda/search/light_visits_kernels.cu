@@ -38,6 +38,50 @@ DEVICE uint16_t *listed_rows() {
     return (uint16_t *)(row_bytes() + LIGHT_THREAD_ROWS * blockDim.x);
 }
 
+/* Each warp's sums of add_heavy lie at the end of the list's space. */
+DEVICE unsigned list_capacity() {
+    constexpr int TAKEN = HEAVY_TIERS * sizeof(float) / sizeof(uint16_t);
+    return LISTED_PER_THREAD * blockDim.x - blockDim.x / WARP_THREADS * TAKEN;
+}
+
+DEVICE float *heavy_squares(unsigned warp) {
+    return (float *)(listed_rows() + list_capacity()) + warp * HEAVY_TIERS;
+}
+
+/* The posting list of this thread's entry among a block's worth from `first`. The warps take the
+ * entries in turn, so that a short query is shared evenly. */
+DEVICE posting_list own_list(const sparse_stage &stage, const light_visit &current,
+                             const row_view &query, int64_t first) {
+    int64_t entry = first + lane() * (blockDim.x / WARP_THREADS) + threadIdx.x / WARP_THREADS;
+    return find_posting_list(&stage.held.how, &stage.index, current.tile, &query,
+                             current.at.query.terms.factor, entry);
+}
+
+/* Does what choose_skipped does, with the whole block. `own` is the thread's first list. */
+DEVICE void choose_skipped_together(const sparse_stage &stage, light_visit *current,
+                                    const row_view &query, const posting_list &own) {
+    float squares[HEAVY_TIERS] = {};
+    add_heavy(&stage.index, own.length, own.value, squares);
+    for (int64_t first = blockDim.x; first < query.count; first += blockDim.x) {
+        posting_list later = own_list(stage, *current, query, first);
+        add_heavy(&stage.index, later.length, later.value, squares);
+    }
+    for (int tier = 0; tier < HEAVY_TIERS; tier++) {
+        float sum = warp_sum(squares[tier]);
+        if (lane() == 0) {
+            heavy_squares(threadIdx.x / WARP_THREADS)[tier] = sum;
+        }
+        squares[tier] = 0;
+    }
+    __syncthreads();
+    for (unsigned warp = 0; warp < blockDim.x / WARP_THREADS; warp++) {
+        for (int tier = 0; tier < HEAVY_TIERS; tier++) {
+            squares[tier] += heavy_squares(warp)[tier];
+        }
+    }
+    skip_heavy(&stage, &current->at, current->tile, squares, query.count);
+}
+
 /* Adds a term in units to a row's byte, and returns false if the visit must be deferred. */
 DEVICE bool add_units(const light_visit &current, uint32_t row, float term) {
     uint32_t units = min(__float2uint_ru(term), 256U);
@@ -45,7 +89,7 @@ DEVICE bool add_units(const light_visit &current, uint32_t row, float term) {
     uint32_t before = atomicAdd(&shared_words[row / 4], units << shift) >> shift & 255;
     if (before < current.least && before + units >= current.least) {
         unsigned place = atomicAdd(&current.counts->listed, 1);
-        if (place >= LISTED_PER_THREAD * blockDim.x) {
+        if (place >= list_capacity()) {
             return false;
         }
         listed_rows()[place] = (uint16_t)row;
@@ -93,14 +137,16 @@ DEVICE bool add_buckets(const postings &index, const light_visit &current, chunk
 /* Each warp takes its share of the query's entries. It gives up as soon as their postings so far
  * point to more than `most` for the whole query. */
 DEVICE bool add_query(const sparse_stage &stage, const light_visit &current, const row_view &query,
-                      int64_t most) {
+                      posting_list matched, int64_t most) {
     int warps = blockDim.x / WARP_THREADS;
-    int warp = threadIdx.x / WARP_THREADS;
+    int64_t skipped = skipped_length(&stage, &current.at);
     int64_t postings = 0;
     for (int64_t first = 0; first < query.count; first += blockDim.x) {
-        chunk own =
-            find_postings(stage, current.at, query, current.tile, first + lane() * warps + warp);
-        own.length = (int32_t)min64(own.length, most + 1);
+        if (first > 0) {
+            matched = own_list(stage, current, query, first);
+        }
+        int64_t length = matched.length < skipped ? min64(matched.length, most + 1) : 0;
+        chunk own = {(uint32_t)matched.begin, (int32_t)length, matched.col, matched.value};
         int end = warp_prefix_sum(own.length);
         int total = __shfl_sync(ALL_LANES, end, WARP_THREADS - 1);
         postings += total * warps;
@@ -152,6 +198,7 @@ DEVICE bool visit_lightly(const light_visits_args &args, int64_t buffer, int64_t
     if (!may_skip(&stage, &at)) {
         return false;
     }
+    posting_list own = own_list(stage, current, query, 0);
     __syncthreads();
     for (int word = threadIdx.x; word < stage.index.tile_rows / 16; word += blockDim.x) {
         ((uint4 *)shared_words)[word] = {0, 0, 0, 0};
@@ -159,13 +206,12 @@ DEVICE bool visit_lightly(const light_visits_args &args, int64_t buffer, int64_t
     if (threadIdx.x == 0) {
         counts = {0, 0};
     }
-    choose_skipped(stage, &at, query, tile);
+    choose_skipped_together(stage, &current, query, own);
     float needed = needed_fraction(&stage.held.how, &at);
     current.unit = FULL_SUM * fminf(needed / NEEDED_UNITS, 1 / UNITS_OF_ONE);
     current.least = (uint32_t)fminf(255, fmaxf(1, (float)at.least / current.unit));
     current.own_row = (int)own_accumulator(&stage, &at);
-    __syncthreads();
-    bool fits = at.least > 0 && add_query(stage, current, query, args.most_postings);
+    bool fits = at.least > 0 && add_query(stage, current, query, own, args.most_postings);
     return __syncthreads_and(fits) && emit_listed(stage, current);
 }
 

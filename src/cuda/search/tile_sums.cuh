@@ -288,14 +288,11 @@ DEVICE void sum_tile(const sparse_stage &stage, const visit &current) {
 }
 
 /* A block gets one query's visits to adjacent tiles where it can, since those take equally long to
- * prepare. All queries visit these tiles before the next, which keeps long buckets cached. */
+ * prepare. All queries visit these tiles before the next, which keeps long buckets cached.
+ * Deferred visits are taken as they are listed. */
 DEVICE void prepare_item(const sparse_stage &stage, int64_t item, visit *out) {
-    if (stage.deferred) {
-        item = stage.deferred[1 + item];
-    }
-    int64_t warps = stage.deferred            ? 1
-                    : stage.tiles_at_once > 0 ? stage.tiles_at_once
-                                              : blockDim.x / WARP_THREADS;
+    item = stage.deferred ? stage.deferred[1 + item] : item;
+    int64_t warps = stage.deferred ? 1 : blockDim.x / WARP_THREADS;
     int64_t first_tile = item / (stage.held.buffers * warps) * warps;
     int64_t tiles = min64(warps, stage.end - stage.begin - first_tile);
     item -= first_tile * stage.held.buffers;

@@ -43,7 +43,7 @@ graph_status stages_run_sparse(scope *scratch, const segment *part, const candid
     graph_context *context = scratch->context;
     sparse_stage stage = {*held, .index = part->index};
     stage.skipped_share = (float)min64(THRESHOLD(context, postings_skipped_percent), 95) / 100;
-    stage.tiles_at_once = (int32_t)THRESHOLD(context, postings_tiles_at_once);
+    stage.spared_terms = (float)THRESHOLD(context, postings_spared_percent) / 100;
     TRY(NEW(scratch, &stage.queries, held->buffers));
     TRY(context->backend->search->describe_query(context, &stage, held->buffers));
     if (held->wanted.top > 0 && !tile_bounds_itself(part, held->wanted.top)) {

@@ -16,9 +16,9 @@
     X(search_tiled_queries, 129)                                                                   \
     /* The stages of a dense search speculate on their bounds from this many rows. */              \
     X(search_speculation_rows, 4096)                                                               \
-    /* The fields of a sparse_stage that have these names. */                                      \
+    /* A sparse_stage's `skipped_share` and `spared_terms`, in hundredths. */                      \
     X(postings_skipped_percent, 90)                                                                \
-    X(postings_tiles_at_once, 0)                                                                   \
+    X(postings_spared_percent, 100)                                                                \
     /* On a GPU, the most postings of a light visit for each hundred rows of its tile. */          \
     X(postings_light_percent, 50)                                                                  \
     /* Sets get bitmaps if those take fewer bits than this for each member. Postings cost about    \

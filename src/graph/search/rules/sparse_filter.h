@@ -21,8 +21,10 @@ typedef struct sparse_stage {
     sparse_query *queries;
     int64_t begin;
     int64_t end;
-    float skipped_share;   /* the most of the needed product that skipped buckets may account for */
-    int32_t tiles_at_once; /* on a GPU; 0 means one for each warp of a block */
+    /* Skipped buckets may account for this share of the product that a pair needs, but must leave
+     * this many of the query's mean terms. Else any row with one rare column would be estimated. */
+    float skipped_share;
+    float spared_terms;
     /* If not NULL, the number of visits that a GPU has yet to make, and then those visits, which
      * are numbered tile by tile. */
     int32_t *deferred;
@@ -140,7 +142,9 @@ RULE bool may_skip(const sparse_stage *stage, const tile_query *at) {
  * bound. `squares` are add_heavy's sums of the query's `count` values, in fixed-point steps. */
 RULE void skip_heavy(const sparse_stage *stage, tile_query *at, int64_t tile, const float *squares,
                      int64_t count) {
-    float allowed = stage->skipped_share * needed_fraction(&stage->held.how, at);
+    float needed = needed_fraction(&stage->held.how, at);
+    float spared = fminf(needed / 2, stage->spared_terms / (float)max64(1, count));
+    float allowed = fminf(stage->skipped_share * needed, needed - spared);
     for (int tier = 0; tier < HEAVY_TIERS; tier++) {
         float own_part = heavy_length(squares[tier], count) / FULL_SUM;
         float unseen =
