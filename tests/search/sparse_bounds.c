@@ -48,6 +48,8 @@ BACKEND_TEST(sparse_bounds, of_long_lists_come_from_the_first_rows) {
     for (int64_t k = 300; k < 1500; k += 730) {
         question asked = {NEIGHBORS, k, .metric = GRAPH_METRIC_COSINE};
         try_routes(context, &queries, SPARSE, &rows, &asked);
+        asked.limited = true;
+        try_routes(context, &queries, SPARSE, &rows, &asked);
     }
     free(queries.cells);
     free(rows.cells);

@@ -204,7 +204,7 @@ static int64_t list_passing(const sparse_stage *stage, tile_query *at, tile_sums
     bool counts = sums_counts(&stage->held.how, &stage->held.queries.stats[at->member]);
     tie rejected = {0, -1};
     int64_t top = stage->held.wanted.top <= CPU_BOUNDED_TOP ? stage->held.wanted.top : 0;
-    int64_t accumulators = tile_accumulators(stage, at);
+    int64_t accumulators = tested_accumulators(stage, (int)tile_accumulators(stage, at));
     int64_t count = 0;
     int64_t keys = 0;
     for (int64_t first = 0; first < accumulators; first += RUN_ACCUMULATORS) {

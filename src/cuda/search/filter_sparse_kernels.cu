@@ -56,8 +56,8 @@ DEVICE screened_accumulators screen_groups(const sparse_stage &stage, const visi
     bool similarities = stage.held.how.similarities;
     screened_accumulators screened = {0, -1};
     float lowest = INFINITY;
-    for (; groups != 0 && group_accumulator(__ffs(groups) - 1) < current.accumulators;
-         groups &= groups - 1) {
+    int tested = tested_accumulators(&stage, current.accumulators);
+    for (; groups != 0 && group_accumulator(__ffs(groups) - 1) < tested; groups &= groups - 1) {
         int group = __ffs(groups) - 1;
         int first = group_accumulator(group);
         int4 four = group_sums(group);
@@ -70,7 +70,7 @@ DEVICE screened_accumulators screen_groups(const sparse_stage &stage, const visi
         uint32_t bits = 0;
 #pragma unroll
         for (int accumulator = 0; accumulator < 4; accumulator++) {
-            if (first + accumulator < current.accumulators &&
+            if (first + accumulator < tested &&
                 accumulator_may_pass(METRIC, similarities, &at, sums[accumulator],
                                      terms[accumulator])) {
                 estimate guess = estimate_pair(METRIC, &at.query.terms, at.query.terms.slack,

@@ -114,7 +114,9 @@ static graph_status filter_sparse(scope *scratch, const sparse_stage *stage) {
     TRY(launch_prepare(context, &filter_light_visits_kernel, &light));
     int64_t most = stage->index.tile_rows * THRESHOLD(context, postings_light_percent) / 100;
     bool has_bound = stage->begin > 0 || wanted->bounded || key_score(wanted->bound) < INFINITY;
-    if (most > 0 && has_bound && stage->index.heavy_lengths &&
+    /* A light visit emits from its whole tile. */
+    bool is_part = stage->begin == 0 && (stage->first_emitted > 0 || stage->end_emitted > 0);
+    if (most > 0 && has_bound && !is_part && stage->index.heavy_lengths &&
         stage->index.tile_rows <= (int64_t)LIGHT_THREAD_ROWS * light.block) {
         return filter_lightly(scratch, stage, most);
     }

@@ -147,7 +147,10 @@ static int64_t sufficient_capacity(const search_state *state, const attempt *now
         return INT64_MAX;
     }
     bool unbounded = state->part.how.sparse && top > shape->bounded_top;
-    return 2 * now->growth * top + SPARE_CAPACITY + (unbounded ? shape->tile_rows : 0);
+    /* Sparse chebyshev has no bound for the rows that share a largest value's column. */
+    bool loose = state->part.how.sparse && state->part.how.term == TERM_LARGEST;
+    int64_t of_tile = unbounded ? shape->tile_rows : loose ? shape->tile_rows / 8 : 0;
+    return 2 * now->growth * top + SPARE_CAPACITY + of_tile;
 }
 
 /* Chooses the remedy for an overflow: dropping duplicate rows, the next filter, or more capacity.

@@ -29,7 +29,7 @@ static graph_status run_prefixes(scope *scratch, const segment *part, sparse_sta
     int64_t rows = min64(part->rows.rows, part->index.tile_rows);
     int64_t growth = 2 * part->shape.growth;
     stage->end = 1;
-    for (int64_t end = growth * stage->held.wanted.top; 2 * end <= rows; end *= growth) {
+    for (int64_t end = 2 * stage->held.wanted.top; 2 * end <= rows; end *= growth) {
         stage->end_emitted = (int32_t)end;
         TRY(context->backend->search->filter_sparse(scratch, stage));
         TRY(context->backend->search->refine(context, &stage->held));

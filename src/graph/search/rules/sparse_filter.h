@@ -28,8 +28,8 @@ typedef struct sparse_stage {
     /* If not NULL, the number of visits that a GPU has yet to make, and then those visits, which
      * are numbered tile by tile. */
     int32_t *deferred;
-    /* A stage may emit only some of its tiles' rows: from the first of these, and unless the second
-     * is 0, up to that. */
+    /* A stage may emit only some of the first tile's rows: from the first of these, and unless the
+     * second is 0, up to that. */
     int32_t first_emitted;
     int32_t end_emitted;
 } sparse_stage;
@@ -114,7 +114,8 @@ RULE void set_bound(const sparse_stage *stage, tile_query *at, uint64_t bound) {
     float fraction = needed_fraction(how, at) - at->unseen;
     float whole = sums_products(how) ? FULL_SUM : at->query.terms.own / at->query.terms.step;
     at->least = fraction > 0 ? (int32_t)(fminf(fraction, 1.5F) * whole) : INT32_MIN;
-    at->disjoint_passes = disjoint_may_pass(stage, at, 0);
+    at->disjoint_passes =
+        disjoint_may_pass(stage, at, at->first_row == 0 ? stage->first_emitted : 0);
 }
 
 RULE tile_query begin_tile_query(const sparse_stage *stage, int64_t buffer, int64_t tile) {
@@ -126,6 +127,11 @@ RULE tile_query begin_tile_query(const sparse_stage *stage, int64_t buffer, int6
 
 RULE int64_t tile_accumulators(const sparse_stage *stage, const tile_query *at) {
     return min64(stage->index.tile_rows, stage->held.rows.rows - at->first_row);
+}
+
+/* How many of a tile's `accumulators` are worth a test. */
+RULE int tested_accumulators(const sparse_stage *stage, int accumulators) {
+    return stage->end_emitted > 0 ? stage->end_emitted : accumulators;
 }
 
 RULE bool tile_is_wanted(const sparse_stage *stage, const tile_query *at) {
@@ -161,6 +167,11 @@ RULE void skip_heavy(const sparse_stage *stage, tile_query *at, int64_t tile, co
 /* Buckets of this length or more are skipped. */
 RULE int64_t skipped_length(const sparse_stage *stage, const tile_query *at) {
     return at->skipped < 0 ? INT64_MAX : heavy_postings(&stage->index, at->skipped);
+}
+
+/* By chebyshev, a row with the sum 1 is at least as far as if it shared no column. */
+FOLDED_RULE int32_t sum_for_ties(graph_metric metric, int32_t sum) {
+    return metric == GRAPH_METRIC_CHEBYSHEV && sum == 1 ? 0 : sum;
 }
 
 RULE bool sum_may_pass(const tile_query *at, int32_t sum) {
@@ -206,7 +217,7 @@ RULE bool range_may_pass(const tile_query *at, score_range range) {
 /* A quick first test of an accumulator, from its sum and its row's own term. */
 FOLDED_RULE bool accumulator_may_pass(graph_metric metric, bool similarities, const tile_query *at,
                                       int32_t sum, float term) {
-    bool passes = sum_may_pass(at, sum);
+    bool passes = sum_may_pass(at, sum_for_ties(metric, sum));
     if (reads_own_terms(metric)) {
         estimate guess = estimate_pair(metric, &at->query.terms, at->query.terms.slack, sum, term);
         passes &= range_may_pass(at, range_of(metric, similarities, guess));
@@ -245,15 +256,14 @@ RULE uint64_t worst_key(const sparse_stage *stage, const tile_query *at, int64_t
     return isnan(range.high) ? NO_KEY : make_key(range.high, stage->held.rows.first + row);
 }
 
-/* Emits a row whose range may pass, unless its exact key is known and is worse than the bound. By
- * chebyshev, a row with the sum 1 is at least as far as if it shared no column. */
+/* Emits a row whose range may pass, unless its exact key is known and is worse than the bound. */
 RULE void emit_accumulator(const sparse_stage *stage, const tile_query *at, int64_t accumulator,
                            int32_t sum) {
     int64_t row = at->first_row + accumulator;
     if (row < stage->first_emitted || (stage->end_emitted > 0 && row >= stage->end_emitted)) {
         return;
     }
-    sum = stage->held.how.term == TERM_LARGEST && sum == 1 ? 0 : sum;
+    sum = sum_for_ties(stage->held.how.metric, sum);
     if (!accumulator_is_settled(stage, at, sum) ||
         settled_key(&stage->held, at->member, row, sum) <= at->bound) {
         emit_candidate(&stage->held, at->buffer, row);
