@@ -105,6 +105,39 @@ static graph_status search_by_tree(graph_context *context, const operands *given
     return status == GRAPH_OK ? graph_testing_set(context, "tree_at_any_cost", 0) : status;
 }
 
+/* The weights as one full sparse column, which is searched as a dense copy. */
+static graph_status search_full_rows(graph_context *context, const operands *given, int variant,
+                                     outcome *made) {
+    (void)variant;
+    int64_t count =
+        given->edges->rows < given->edges->count ? given->edges->rows : given->edges->count;
+    graph_array column =
+        graph_array_vector(given->edges->weights, count, GRAPH_FLOAT32, GRAPH_HOST);
+    int64_t *starts = host_new(count + 1, sizeof *starts);
+    int32_t *zeros = host_new(count, sizeof *zeros);
+    for (int64_t row = 0; row < count; row++) {
+        starts[row + 1] = row + 1;
+    }
+    graph_array offsets = graph_array_vector(starts, count + 1, GRAPH_INT64, GRAPH_HOST);
+    graph_array indices = graph_array_vector(zeros, count, GRAPH_INT32, GRAPH_HOST);
+    graph_csr *store = NULL;
+    graph_matrix *rows = NULL;
+    ASSERT_OK(context, graph_testing_set(context, "spread_least_queries", 0));
+    graph_status status = graph_csr_create(context, count, 1, &offsets, &indices, &column, &store);
+    status = status == GRAPH_OK ? graph_matrix_wrap_csr(context, store, &rows) : status;
+    if (status == GRAPH_OK) {
+        answer found;
+        status = question_try(context, &QUESTIONS[SPARSE_NEIGHBORS], rows, NULL, &found);
+        keep_answer(&found, made);
+    }
+    graph_matrix_destroy(rows);
+    graph_csr_destroy(store);
+    free(starts);
+    free(zeros);
+    return status == GRAPH_OK ? graph_testing_set(context, "spread_least_queries", INT32_MAX)
+                              : status;
+}
+
 static graph_status compare_pairs(graph_context *context, const operands *given, int variant,
                                   outcome *made) {
     (void)variant;
@@ -165,6 +198,7 @@ const operation SEARCH_OPERATIONS[] = {
     {"the upper top of sparse rows", search, SPARSE_UPPER},
     {"the matrix of sparse rows", search, SPARSE_MATRIX},
     {"neighbours of sparse rows", search, SPARSE_NEIGHBORS},
+    {"neighbours of full sparse rows", search_full_rows, 0},
     {"neighbours of dense rows", search, DENSE_NEIGHBORS},
     {"an index of dense rows", search, DENSE_INDEX},
     {"dense rows within a radius", search, DENSE_RADIUS},
