@@ -105,19 +105,17 @@ static graph_status search_by_tree(graph_context *context, const operands *given
     return status == GRAPH_OK ? graph_testing_set(context, "tree_at_any_cost", 0) : status;
 }
 
-/* The weights as one full sparse column, which is searched as a dense copy. */
+/* One full sparse column with a row for each vertex, which is searched as a dense copy. */
 static graph_status search_full_rows(graph_context *context, const operands *given, int variant,
                                      outcome *made) {
     (void)variant;
-    int64_t count =
-        given->edges->rows < given->edges->count ? given->edges->rows : given->edges->count;
-    graph_array column =
-        graph_array_vector(given->edges->weights, count, GRAPH_FLOAT32, GRAPH_HOST);
+    int64_t count = given->edges->rows;
     int64_t *starts = host_new(count + 1, sizeof *starts);
     int32_t *zeros = host_new(count, sizeof *zeros);
     for (int64_t row = 0; row < count; row++) {
         starts[row + 1] = row + 1;
     }
+    graph_array column = graph_array_vector(starts + 1, count, GRAPH_INT64, GRAPH_HOST);
     graph_array offsets = graph_array_vector(starts, count + 1, GRAPH_INT64, GRAPH_HOST);
     graph_array indices = graph_array_vector(zeros, count, GRAPH_INT32, GRAPH_HOST);
     graph_csr *store = NULL;
