@@ -85,13 +85,14 @@ static graph_status search_by_tree(graph_context *context, const operands *given
         {NEIGHBORS_BY_INDEX, 4, .metric = GRAPH_METRIC_EUCLIDEAN},
         {LISTS, 0, GRAPH_METRIC_MANHATTAN, .limited = true, .threshold = 9, .first_row = 1}};
     const edge_list *edges = given->edges;
-    float *cells = host_new(3 * edges->count, sizeof *cells);
+    int64_t count = edges->count + 5; /* so that even without edges a row has 4 neighbours */
+    float *cells = host_new(3 * count, sizeof *cells);
     for (int64_t at = 0; at < edges->count; at++) {
         cells[3 * at] = (float)edges->from[at];
         cells[3 * at + 1] = (float)edges->to[at];
         cells[3 * at + 2] = edges->weights[at];
     }
-    graph_array points = graph_array_matrix(cells, edges->count, 3, GRAPH_FLOAT32, GRAPH_HOST);
+    graph_array points = graph_array_matrix(cells, count, 3, GRAPH_FLOAT32, GRAPH_HOST);
     graph_matrix *rows = NULL;
     ASSERT_OK(context, graph_testing_set(context, "tree_at_any_cost", 1));
     graph_status status = graph_matrix_wrap_array(context, &points, &rows);
