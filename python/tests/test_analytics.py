@@ -160,7 +160,7 @@ def test_a_validator_passes_a_result_and_fails_a_changed_one(
         (lambda: libgraph.shortest_paths(np.full((2, 2), np.nan), 0), ValueError, "(?i)nan"),
         (lambda: libgraph.breadth_first(CHAIN, 3), ValueError, "source"),
         (lambda: libgraph.breadth_first(CHAIN, "a"), TypeError, "no ids"),
-        (lambda: libgraph.breadth_first(CHAIN, 0).path_to(3), ValueError, "among 3 vertices"),
+        (lambda: libgraph.breadth_first(CHAIN, 0).path_to(3), ValueError, "there are 3 vertices"),
         (lambda: libgraph.betweenness(CHAIN, samples=1, sources=[0]), TypeError, "only one"),
     ],
 )

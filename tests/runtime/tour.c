@@ -109,6 +109,8 @@ BACKEND_TEST(tour, of_the_filters) {
         {{NEIGHBORS, 3, .metric = GRAPH_METRIC_JACCARD}, SPARSE, DUPLICATES, &LITTLE_ROOM},
         {{LISTS, .metric = GRAPH_METRIC_MANHATTAN, .limited = true}, SPARSE, PLAIN, &AS_IT_IS},
         {{MATRIX, .metric = GRAPH_METRIC_COSINE}, SPARSE, PLAIN, &IN_SEGMENTS},
+        {{MATRIX, .metric = GRAPH_METRIC_EUCLIDEAN}, DENSE, PLAIN, &AS_IT_IS},
+        {{PAIRS, .metric = GRAPH_METRIC_EUCLIDEAN}, DENSE, PLAIN, &AS_IT_IS},
     };
     for (int64_t at = 0; at < COUNT(stops); at++) {
         search_at(context, &stops[at], 9, 330, 19);

@@ -12,12 +12,22 @@
 constexpr int LANE_ENTRIES = 4;
 constexpr int WINDOW_ENTRIES = LANE_ENTRIES * WARP_THREADS;
 
+/* The columns of the four entries from `first`, which exists. They are read once, so they should
+ * not displace the vector from the cache. */
+DEVICE int4 load_columns(const csr_view &matrix, int64_t first) {
+    const int32_t *cols = matrix.indices + first;
+    int64_t left = matrix.entries - first;
+    if (left >= LANE_ENTRIES) {
+        return __ldcs((const int4 *)cols);
+    }
+    return {cols[0], cols[min64(1, left - 1)], cols[left - 1], 0};
+}
+
 /* The terms of the four entries from `first`, a multiple of 4, with 0 for those that are outside
- * the range from `begin` to before `end`. The indices are read once, so they should not displace
- * the vector from the cache. */
+ * the range from `begin` to before `end`. */
 DEVICE void load_terms(const spmv &product, int64_t first, int begin, int end,
                        int64_t (&terms)[LANE_ENTRIES]) {
-    int4 loaded = end > 0 ? __ldcs((const int4 *)(product.matrix.indices + first)) : int4{};
+    int4 loaded = end > 0 ? load_columns(product.matrix, first) : int4{};
     const int32_t cols[LANE_ENTRIES] = {loaded.x, loaded.y, loaded.z, loaded.w};
 #pragma unroll
     for (int at = 0; at < LANE_ENTRIES; at++) {
