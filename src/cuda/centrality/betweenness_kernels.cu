@@ -12,8 +12,8 @@ constexpr int SEARCH_CHUNKS = 0;
 constexpr int SUM_CHUNKS = 1;
 constexpr int TERMS_AT_ONCE = 4;
 
-DEVICE void meet() {
-    cooperative_groups::this_grid().sync();
+DEVICE void meet(const brandes_args &args) {
+    grid_barrier(&args.counters->barrier.arrivals);
 }
 
 DEVICE int32_t vertex_of(const brandes_args &args, int32_t slot) {
@@ -79,7 +79,7 @@ DEVICE int64_t for_each_visit(const brandes_args &args, const csr_view &graph, l
         }
         work(visit, graph.offsets[vertex], (int)degree);
     }
-    meet();
+    meet(args);
     return list.take_count();
 }
 
@@ -94,7 +94,7 @@ DEVICE void for_each_chunk(const brandes_args &args, const csr_view &graph, int6
         work(at, chunk.visit, begin, (int)min64(CHUNK_EDGES, graph.offsets[vertex + 1] - begin));
     }
     if (count > 0) {
-        meet();
+        meet(args);
     }
 }
 
@@ -228,7 +228,7 @@ DEVICE void sum_level(const brandes_args &args, const csr_view &graph, level_ran
         }
         args.done[visit.slot] |= visit.sources;
     }
-    meet();
+    meet(args);
 }
 
 DEVICE void report_stop(const brandes_args &args, int64_t level, bool unfinished) {

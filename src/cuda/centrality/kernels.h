@@ -1,6 +1,7 @@
 /* The kernels of this topic, and their arguments. */
 #pragma once
 
+#include "cuda/sparse/frontier.h"
 #include "cuda/sparse/spmv.h"
 #include "graph/centrality/rules/steps.h"
 
@@ -19,6 +20,7 @@ typedef struct visit_chunk {
 } visit_chunk;
 
 typedef struct brandes_counters {
+    barrier_counter barrier;
     int64_t visits;    /* that this launch has appended */
     int64_t chunks[2]; /* that it has listed, by searching and by summing */
     int64_t level;     /* at which it stopped */

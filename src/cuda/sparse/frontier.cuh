@@ -8,7 +8,25 @@
 #include "cuda/runtime/grid.cuh"
 #include "cuda/sparse/frontier.h"
 
-#include <cooperative_groups.h>
+/* A barrier for all threads of a cooperative launch, after which each sees what the others wrote.
+ * `arrivals` starts at 0. The grid.sync() of cooperative groups does not serve: built with -G by
+ * CUDA 13.0, it let blocks pass early, or hang, if the lanes of a warp arrived at different times.
+ */
+DEVICE void grid_barrier(uint32_t *arrivals) {
+    __syncthreads();
+    if (threadIdx.x == 0) {
+        uint32_t seen = 0;
+        asm volatile("atom.add.release.gpu.u32 %0, [%1], 1;"
+                     : "=r"(seen)
+                     : "l"(arrivals)
+                     : "memory");
+        uint32_t everyone = (seen / gridDim.x + 1) * gridDim.x;
+        do {
+            asm volatile("ld.acquire.gpu.u32 %0, [%1];" : "=r"(seen) : "l"(arrivals) : "memory");
+        } while (seen < everyone);
+    }
+    __syncthreads();
+}
 
 /* A warp gathers vertices in shared memory, so that one atomic appends many to a list. */
 constexpr int BUFFER_VERTICES = 4 * WARP_THREADS;
@@ -202,7 +220,7 @@ DEVICE void map_edges(const frontier_args &args, Rule rule) {
                           writer.write(valid ? rule({from, to, entry, round}) : TO_NO_LIST, to);
                       });
         writer.finish();
-        cooperative_groups::this_grid().sync();
+        grid_barrier(&counters->barrier.arrivals);
         size = *writer.size;
     } while (within_limits(args.limits, size, first.round + rounds, edges_visited));
 }

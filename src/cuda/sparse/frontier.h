@@ -10,7 +10,14 @@ enum {
     ROTATING_SIZES = 3
 };
 
+/* The blocks that wait read this over and over, so it has a cache line to itself. */
+typedef struct barrier_counter {
+    uint32_t arrivals;
+    uint32_t padding[31];
+} barrier_counter;
+
 typedef struct frontier_counters {
+    barrier_counter barrier;
     frontier_size sizes[ROTATING_SIZES];
     int64_t waiting_count; /* that this launch has added */
     int64_t most_urgency;  /* NOWHERE less the least priority */
