@@ -38,9 +38,9 @@ Test(cli_analytics, pagerank_lists_the_best_first) {
     cr_assert_float_eq(value_of(result, "34"), 0.1009191823, 1e-8);
     cr_assert_float_eq(value_of(result, "1"), 0.0969972854, 1e-8);
     cr_assert_eq(count_lines(GRAPHTOOL("pagerank", KARATE, "--top", "99").out), 35);
-    cr_assert_eq(summary_number(GRAPHTOOL("pagerank", KARATE, "--iterations", "7", "--json"),
-                                "iterations"),
-                 7);
+    cr_assert_eq(
+        summary_number(GRAPHTOOL("pagerank", KARATE, "--iterations", "7", "--json"), "iterations"),
+        7);
 }
 
 Test(cli_analytics, those_that_follow_direction_ask_for_it) {
@@ -71,8 +71,8 @@ Test(cli_analytics, pagerank_teleports_to_weighted_sources) {
 }
 
 Test(cli_analytics, paths_add_lengths_in_float64) {
-    const char *roads = write_text(
-        "roads.csv", "from,to,km\na,b,0.1\nb,c,16777217\nb,c,2e7\nc,d,0\ne,a,1\n");
+    const char *roads =
+        write_text("roads.csv", "from,to,km\na,b,0.1\nb,c,16777217\nb,c,2e7\nc,d,0\ne,a,1\n");
     outcome result = GRAPHTOOL("paths", roads, "--directed", "--source", "a", "--validate");
     cr_assert_str_eq(result.out, "vertex\tdistance\tparent\na\t0\t\nb\t0.1\ta\nc\t16777217.1\tb\n"
                                  "d\t16777217.1\tc\ne\tinf\t\n");
