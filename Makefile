@@ -114,9 +114,9 @@ fuzz: $(VENV)/installed
 	$(VENV)/bin/python fuzz/seeds.py build/fuzz/corpus
 	fuzz/run $(FUZZ_SECONDS)
 
-# Without these options a sanitizer's report leaves the case passing. The search's long
-# cases would take ten minutes here, and its short ones take the same paths.
-SANITIZED := $(if $(GRAPH_FULL_SIZE),*/*,!(large_search_same_bytes_cpu)/*)
+# Without these options a sanitizer's report leaves the case passing. The long cases of the
+# search and of PCA would take a quarter of an hour here, and their short ones take the same paths.
+SANITIZED := $(if $(GRAPH_FULL_SIZE),*/*,!(large_@(search_same_bytes|recall|pca)_cpu)/*)
 sanitize:
 	ASAN_OPTIONS=abort_on_error=1 UBSAN_OPTIONS=halt_on_error=1 \
 		CRITERION_TEST_PATTERN='$(SANITIZED)' \

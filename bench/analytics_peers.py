@@ -169,10 +169,15 @@ class Igraph(Peer):
         return self.search(graph, weights="length", algorithm="dijkstra")
 
     def strong(self) -> Timed:
-        """The base class leaves out the Python object that wraps the labels."""
-        return self.vector(
-            partial(self.module.GraphBase.connected_components, self.plain, "strong")
-        )
+        """igraph remembers that a graph is connected, and would then do no work. The base class
+        leaves out the Python object that wraps the labels."""
+
+        def find() -> list[float]:
+            getattr(self.plain, "__invalidate_cache")()
+            labels: list[float] = self.module.GraphBase.connected_components(self.plain, "strong")
+            return labels
+
+        return self.vector(find)
 
     def cores(self) -> Timed:
         return self.vector(self.graph(directed=False).coreness)
