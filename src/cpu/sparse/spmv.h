@@ -6,9 +6,14 @@
 #include "graph/sparse/rules/spmv.h"
 
 static inline int64_t spmv_row(const spmv *product, int64_t row) {
+    enum {
+        AHEAD = 48 /* entries, which hides the time that a large vector's element takes to come */
+    };
     const csr_view *matrix = &product->matrix;
     int64_t sum = 0;
     for (int64_t entry = matrix->offsets[row]; entry < matrix->offsets[row + 1]; entry++) {
+        __builtin_prefetch(
+            &product->vector[matrix->indices[min64(entry + AHEAD, matrix->entries - 1)]]);
         int64_t element = product->vector[matrix->indices[entry]];
         sum += matrix->doubles ? spmv_weigh(element, matrix->doubles[entry]) : element;
     }
