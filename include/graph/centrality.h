@@ -60,7 +60,8 @@ GRAPH_CALL graph_status graph_betweenness(graph_context *context, const graph_ne
                                           const graph_array *scores, int64_t *sources);
 
 /* Writes the positions of the highest `scores` to all of `positions`, best first, with ties going
- * to the earlier position. It must be no longer than `scores`. Costs a sort, on the host. */
+ * to the earlier position. `positions` may have at most as many elements as `scores`. Costs a
+ * sort, on the host. */
 GRAPH_CALL graph_status graph_top_scores(graph_context *context, const graph_array *scores,
                                          const graph_array *positions);
 
