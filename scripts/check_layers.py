@@ -25,6 +25,7 @@ LAYERS = {
     "traversal": 4,
     "components": 5,
     "community": 6,
+    "members": 6,
     "neighbors": 6,
     "pipeline": 7,
     "report": 7,

@@ -18,6 +18,7 @@
 #include <graph/label_file.h>
 #include <graph/lists.h>
 #include <graph/matrix.h>
+#include <graph/members.h>
 #include <graph/metric.h>
 #include <graph/names.h>
 #include <graph/neighbor_graph.h>
