@@ -3,6 +3,7 @@
 #define GRAPH_GRAPH_H
 
 #include <graph/array.h>
+#include <graph/attributes.h>
 #include <graph/centrality.h>
 #include <graph/classify.h>
 #include <graph/clean.h>

@@ -261,6 +261,12 @@ bool header_lists_vertices(span name) {
             span_is_one_of(all_words(&words), "x v1"));
 }
 
+bool header_means_name(span name) {
+    name_words words = split_words(name);
+    span last = last_word(&words);
+    return span_ends_with(last, "name") || span_is_one_of(last, "names title label symbol");
+}
+
 bool header_numbers_rows(span name) {
     name_words words = split_words(name);
     span text = all_words(&words);

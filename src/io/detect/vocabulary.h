@@ -64,6 +64,9 @@ bool header_suits_ids(span name);
 /* Whether a name could head a list of vertices, as "id", "user", "seeds" and R's "x" could. */
 bool header_lists_vertices(span name);
 
+/* Whether a name, such as "page_name" or "title", is that of a column of display names. */
+bool header_means_name(span name);
+
 /* Whether a name, such as "RowNumber" or pandas' "Unnamed: 0", is that of a serial number. */
 bool header_numbers_rows(span name);
 

@@ -221,9 +221,7 @@ static graph_status settle_sides(reading *job, const graph_table *like) {
     if (job->options.expect != GRAPH_EXPECT_GRAPH) {
         return table_align_columns(job->keep, job->scratch, job->table, like);
     }
-    /* The file is closed, and messages still need its name. */
-    memcpy(job->source.name, job->table->name, sizeof job->source.name);
-    job->text = (text_reader){.memory = job->scratch, .source = &job->source};
+    reading_without_file(job, job->table->name);
     return like ? GRAPH_OK : table_join_sides(job);
 }
 

@@ -23,6 +23,11 @@ graph_status reading_run(const reading *job, const char *path, const char *membe
     return source_close(&file.source, status == GRAPH_OK ? read(&file, state) : status);
 }
 
+void reading_without_file(reading *job, const char *name) {
+    snprintf(job->source.name, sizeof job->source.name, "%s", name);
+    job->text = (text_reader){.memory = job->scratch, .source = &job->source};
+}
+
 graph_status reading_open_text(reading *job) {
     return job->text.line > 0 ? GRAPH_OK : text_open(job->scratch, &job->source, &job->text);
 }

@@ -28,6 +28,9 @@ typedef graph_status file_reader(reading *job, void *state);
 MUST_USE graph_status reading_run(const reading *job, const char *path, const char *member,
                                   file_reader *read, void *state);
 
+/* Lets a job that has no open file give messages, which start with `name`. */
+void reading_without_file(reading *job, const char *name);
+
 /* Opens `text`, unless it is open. */
 MUST_USE graph_status reading_open_text(reading *job);
 

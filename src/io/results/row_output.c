@@ -41,6 +41,11 @@ graph_status row_output_gather(scope *scratch, const graph_table *table, const g
     }
     id_list ids = table ? table->ids : (id_list){.count = columns[0].rows};
     TRY(ids_escape(scratch, &ids, format_field, output->separator, &output->ids));
+    output->names = output->separator ? table_names(table) : NULL;
+    if (output->names) {
+        TRY(ids_escape(scratch, &output->names->values, format_field, output->separator,
+                       &output->name_values));
+    }
     TRY(NEW_HOST(scratch, &output->columns, count));
     output->count = count;
     output->row_count = ids.count;
@@ -64,9 +69,9 @@ static graph_status write_header(byte_sink *sink, const row_output *output) {
         const char *name = output->headers[index];
         REQUIRE(sink->memory.context, name);
         TRY(field_write(sink, span_of(name), separator,
-                        (char)(index + 1 < output->count ? separator : '\n')));
+                        (char)(index + 1 < output->count || output->names ? separator : '\n')));
     }
-    return GRAPH_OK;
+    return output->names ? sink_write_text(sink, "name\n") : GRAPH_OK;
 }
 
 /* A whole real is written as an integer, since its shortest form may be 1e+05. */
@@ -89,13 +94,18 @@ static char *format_rows(const void *state, int64_t first, int64_t last, char *a
             *at++ = output->separator;
             at = format_value(at, &output->columns[index], row);
         }
+        if (output->names) {
+            int32_t code = output->names->codes[row];
+            *at++ = output->separator;
+            at = code == MISSING_VALUE ? at : format_id(at, &output->name_values, code);
+        }
         *at++ = '\n';
     }
     return at;
 }
 
 static graph_status write_text(byte_sink *sink, const row_output *output) {
-    int64_t row_bytes = output->ids.longest + 1;
+    int64_t row_bytes = output->ids.longest + output->name_values.longest + 2;
     for (int32_t index = 0; index < output->count; index++) {
         const escaped_ids *names = output->columns[index].names;
         row_bytes += (names ? names->longest : NUMBER_BYTES) + 1;

@@ -2,7 +2,7 @@
  * of vertices' results both fill one. */
 #pragma once
 
-#include "io/table/table_state.h"
+#include "io/table/attribute_set.h"
 #include "io/text/text_emit.h"
 
 typedef struct row_column {
@@ -14,6 +14,8 @@ typedef struct row_column {
 typedef struct row_output {
     char separator; /* 0 for .npy */
     escaped_ids ids;
+    const attribute *names; /* if not NULL, text ends with a column of the rows' names */
+    escaped_ids name_values;
     const char *id_header;
     const char *const *headers; /* of the columns; may be NULL for .npy */
     row_column *columns;
@@ -28,8 +30,9 @@ MUST_USE graph_status row_output_choose_format(graph_context *context, const cha
                                                const char *chosen, const char *things,
                                                row_output *output);
 
-/* Takes the ids of `table`, or positions if that is NULL, and copies the columns to the host. Reals
- * become integers unless `keeps_reals`. `headers` must be set if text has several columns. */
+/* Takes the ids and names of `table`, or positions if that is NULL, and copies the columns to the
+ * host. Reals become integers unless `keeps_reals`. `headers` must be set if text has several
+ * columns. */
 MUST_USE graph_status row_output_gather(scope *scratch, const graph_table *table,
                                         const graph_array *columns, int32_t count, bool keeps_reals,
                                         row_output *output);

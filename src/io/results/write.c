@@ -95,6 +95,7 @@ static graph_status apply_names(writing *job) {
     TRY(check_rows(job, options->cols, "cols", table->cols));
     if (options->rows) {
         table->ids = options->rows->ids;
+        table->attributes = options->rows->attributes;
     }
     if (options->cols && options->cols != options->rows &&
         !(options->same_ids && ids_are_equal(&table->ids, &options->cols->ids))) {

@@ -65,6 +65,7 @@ graph_status table_transpose(scope *owner, graph_table *view) {
         view->rows = view->ids.count;
         view->cols = view->col_ids.count;
         view->labels = NULL;
+        view->attributes = NULL;
         view->classes = view->symbols = (id_list){0};
         view->open_ended = false;
     }

@@ -1,5 +1,7 @@
 #include "io/table/derived.h"
 
+#include "io/table/attribute_set.h"
+
 graph_status derived_begin(call *frame, const graph_table *original, graph_table **view) {
     TRY(NEW_RESULT(frame, view));
     scope memory = (*view)->memory;
@@ -22,7 +24,7 @@ graph_status table_keep_vertices(scope *owner, graph_table *view, const int32_t 
     for (int64_t at = 0; labels && at < count; at++) {
         view->labels[at] = labels[positions[at]];
     }
-    return GRAPH_OK;
+    return attributes_select(owner, &view->attributes, positions, count);
 }
 
 void table_forget_ambiguity(graph_table *view) {
@@ -71,6 +73,7 @@ graph_status derived_finish(call *frame, const graph_table *original, const grap
     TRY(copy_array(&to, &view->column_names, view->column_names_bytes, 1));
     scope *result = &frame->result;
     TRY(ids_select(result, &view->ids, NULL, view->ids.count, &view->ids));
+    TRY(attributes_select(result, &view->attributes, NULL, view->rows));
     view->symbols = (id_list){0};
     TRY(ids_select(result, &view->col_ids, NULL, view->col_ids.count, &view->col_ids));
     return ids_select(result, &view->classes, NULL, view->classes.count, &view->classes);

@@ -7,7 +7,8 @@
 /* Makes the call's result, as a view of `original`. */
 MUST_USE graph_status derived_begin(call *frame, const graph_table *original, graph_table **view);
 
-/* Keeps the ids and labels at `count` rising positions. The caller renumbers the entries. */
+/* Keeps the ids, labels and attributes at `count` rising positions. The caller renumbers the
+ * entries. */
 MUST_USE graph_status table_keep_vertices(scope *owner, graph_table *view, const int32_t *positions,
                                           int64_t count);
 

@@ -25,6 +25,20 @@ span id_text(const id_list *ids, int64_t index, char *digits) {
                   format_integer(digits, ids->numbers ? ids->numbers[index] : ids->first + index)};
 }
 
+int64_t id_copy(const id_list *ids, int64_t index, char *text, size_t size) {
+    if (index < 0 || index >= ids->count) {
+        return -1;
+    }
+    char digits[NUMBER_BYTES];
+    span id = id_text(ids, index, digits);
+    if (text && size > 0) {
+        size_t length = (size_t)span_length(id) < size ? (size_t)span_length(id) : size - 1;
+        memcpy(text, id.at, length);
+        text[length] = '\0';
+    }
+    return span_length(id);
+}
+
 static graph_status select_names(scope *keep, const id_list *ids, const int32_t *positions,
                                  id_list *out) {
     TRY(NEW_HOST(keep, &out->offsets, out->count + 1));
@@ -67,7 +81,9 @@ graph_status ids_keep_used(scope *keep, const id_list *ids, int32_t *indices, in
     TRY(NEW_HOST(keep, &used, ids->count));
     memset(renumbered, 0, (size_t)ids->count * sizeof *renumbered);
     for (int64_t at = 0; at < count; at++) {
-        renumbered[indices[at]] = 1;
+        if (indices[at] >= 0) {
+            renumbered[indices[at]] = 1;
+        }
     }
     int32_t kept = 0;
     for (int32_t index = 0; index < ids->count; index++) {
@@ -77,7 +93,7 @@ graph_status ids_keep_used(scope *keep, const id_list *ids, int32_t *indices, in
         }
     }
     for (int64_t at = 0; at < count; at++) {
-        indices[at] = renumbered[indices[at]];
+        indices[at] = indices[at] >= 0 ? renumbered[indices[at]] : indices[at];
     }
     TRY(ids_select(keep, ids, used, kept, out));
     scope_free(keep, renumbered);

@@ -20,12 +20,16 @@ typedef struct id_list {
 /* Gives an id's text. A number is formatted into `digits`, which has NUMBER_BYTES. */
 span id_text(const id_list *ids, int64_t index, char *digits);
 
+/* Writes an id as graph_table_row_id does, and gives -1 if the list has no such index. */
+int64_t id_copy(const id_list *ids, int64_t index, char *text, size_t size);
+
 /* Copies the ids at `count` positions into `keep`; with NULL for `positions`, the first ones.
  * The positions rise, unless the ids are names. */
 MUST_USE graph_status ids_select(scope *keep, const id_list *ids, const int32_t *positions,
                                  int64_t count, id_list *out);
 
-/* Copies the ids that `indices` use into `keep`, and makes the indices those of the copy. */
+/* Copies the ids that `indices` use into `keep`, and makes the indices those of the copy. A
+ * negative index stays as it is. */
 MUST_USE graph_status ids_keep_used(scope *keep, const id_list *ids, int32_t *indices,
                                     int64_t count, id_list *out);
 

@@ -1,4 +1,5 @@
 /* Selects a range of a table's names, and finds one table's names among another's. */
+#include "io/table/attribute_set.h"
 #include "io/table/id_index.h"
 
 #include <graph/names.h>
@@ -35,6 +36,8 @@ static graph_status select_range(call *frame, const graph_table *table, graph_ax
     result->format = "names";
     result->rows = count;
     TRY(ids_select(&frame->result, &names, positions, count, &result->ids));
+    result->attributes = axis == GRAPH_AXIS_ROWS ? table->attributes : NULL;
+    TRY(attributes_select(&frame->result, &result->attributes, positions, count));
     if (axis != GRAPH_AXIS_ROWS || !table->labels) {
         return GRAPH_OK;
     }

@@ -1,6 +1,6 @@
 /* The public accessors of a table. */
 #include "graph/runtime/array_transfer.h"
-#include "io/table/table_state.h"
+#include "io/table/attribute_set.h"
 
 static const graph_table EMPTY = {.format = ""};
 
@@ -9,6 +9,9 @@ static const graph_table *or_empty(const graph_table *table) {
 }
 
 void graph_table_destroy(graph_table *table) {
+    if (table && table->attributes) {
+        scope_close(&table->attributes->memory);
+    }
     if (table) {
         scope_close(&table->memory);
     }
@@ -77,22 +80,8 @@ graph_array graph_table_imaginary(const graph_table *table) {
     return or_empty(table)->imaginary;
 }
 
-static int64_t copy_id(const id_list *ids, int64_t index, char *text, size_t size) {
-    if (index < 0 || index >= ids->count) {
-        return -1;
-    }
-    char digits[NUMBER_BYTES];
-    span id = id_text(ids, index, digits);
-    if (text && size > 0) {
-        size_t length = (size_t)span_length(id) < size ? (size_t)span_length(id) : size - 1;
-        memcpy(text, id.at, length);
-        text[length] = '\0';
-    }
-    return span_length(id);
-}
-
 int64_t graph_table_row_id(const graph_table *table, int64_t row, char *text, size_t size) {
-    return copy_id(&or_empty(table)->ids, row, text, size);
+    return id_copy(&or_empty(table)->ids, row, text, size);
 }
 
 id_list table_col_ids(const graph_table *table) {
@@ -123,11 +112,11 @@ bool ids_are_equal(const id_list *left, const id_list *right) {
 
 int64_t graph_table_col_id(const graph_table *table, int64_t col, char *text, size_t size) {
     id_list ids = table_col_ids(or_empty(table));
-    return copy_id(&ids, col, text, size);
+    return id_copy(&ids, col, text, size);
 }
 
 int64_t graph_table_col_symbol(const graph_table *table, int64_t col, char *text, size_t size) {
-    return table && table->symbols.given ? copy_id(&table->symbols, col, text, size)
+    return table && table->symbols.given ? id_copy(&table->symbols, col, text, size)
                                          : graph_table_col_id(table, col, text, size);
 }
 
@@ -173,7 +162,7 @@ int64_t graph_table_class_count(const graph_table *table) {
 }
 
 int64_t graph_table_class_name(const graph_table *table, int64_t index, char *text, size_t size) {
-    return copy_id(&or_empty(table)->classes, index, text, size);
+    return id_copy(&or_empty(table)->classes, index, text, size);
 }
 
 const char *graph_table_weights(const graph_table *table) {

@@ -58,6 +58,7 @@ struct graph_table {
     int64_t base;    /* the number of the file's first column: 0 or 1 */
     int32_t *labels;
     id_list classes;
+    struct attribute_set *attributes; /* of the rows; may be NULL */
     table_column *columns;
     int64_t column_count;
     char *column_names; /* each with a NUL */

@@ -2,6 +2,8 @@
 
 #include "io/text/number.h"
 
+#include <utf8proc.h>
+
 #include <math.h>
 
 span span_of(const char *text) {
@@ -157,4 +159,17 @@ excerpt span_excerpt(span text) {
         }
     }
     return shown;
+}
+
+bool span_is_utf8(span text) {
+    while (text.at < text.end) {
+        utf8proc_int32_t code = 0;
+        utf8proc_ssize_t length =
+            utf8proc_iterate((const utf8proc_uint8_t *)text.at, span_length(text), &code);
+        if (length < 0) {
+            return false;
+        }
+        text.at += length;
+    }
+    return true;
 }

@@ -52,6 +52,7 @@ span span_of(const char *text);
 span span_trim(span text);
 bool span_has(span text, char byte);
 bool span_equal(span left, span right);
+bool span_is_utf8(span text);
 
 /* These ignore the case of ASCII letters. `words` is a list with a space between its words. */
 bool span_equal_any_case(span left, span right);

@@ -57,10 +57,45 @@ static error_t parse_option(int key, char *argument, struct argp_state *state) {
 
 const struct argp FILE_INPUT_OPTIONS = {.options = OPTIONS, .parser = parse_option};
 
+static const struct argp_option NODES_FLAGS[] = {
+    {"nodes", STORED_IN(file_input, nodes_path), "FILE", 0,
+     "Join this table of the vertices' names and other attributes, by id", 0},
+    {"nodes-id", STORED_IN(file_input, nodes.id_column), "COLUMN", 0,
+     "The column of --nodes that has the ids, or none for rows in the order of the vertices", 0},
+    {"nodes-name", STORED_IN(file_input, nodes.name_column), "COLUMN", 0,
+     "The column of --nodes that has the names, or none", 0},
+    {0},
+};
+
+static error_t parse_nodes_option(int key, char *argument, struct argp_state *state) {
+    file_input *input = state->input;
+    if (key != ARGP_KEY_END) {
+        return store_argument(key, argument, state);
+    }
+    if (!input->nodes_path && (input->nodes.id_column || input->nodes.name_column)) {
+        usage_error(state,
+                    "--nodes-id and --nodes-name choose columns of --nodes; give that file too");
+    }
+    input->nodes.size = sizeof input->nodes;
+    return 0;
+}
+
+const struct argp NODES_OPTIONS = {.options = NODES_FLAGS, .parser = parse_nodes_option};
+
+static graph_status join_nodes(job *run, file_input *input) {
+    TRY(graph_attributes_read(run->context, input->nodes_path, input->table, &input->nodes));
+    int32_t names = graph_attributes_name_column(input->table);
+    summary_count(run->summary, "attributes", graph_attributes_count(input->table));
+    summary_text(run->summary, "names",
+                 names < 0 ? "none" : graph_attributes_name(input->table, names));
+    return GRAPH_OK;
+}
+
 graph_status file_input_read(job *run, file_input *input) {
     TRY(graph_table_read(run->context, input->path, &input->options, &input->table));
+    graph_status status = input->nodes_path ? join_nodes(run, input) : GRAPH_OK;
     job_warn_of_table(run, input->table);
-    return GRAPH_OK;
+    return status;
 }
 
 graph_status file_input_clean(job *run, file_input *input, const graph_clean_options *options) {

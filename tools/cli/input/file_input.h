@@ -6,6 +6,8 @@
 typedef struct file_input {
     const char *path; /* the command sets it */
     graph_read_options options;
+    const char *nodes_path; /* the attributes to join to the rows, or NULL */
+    graph_attributes_options nodes;
     graph_table *table;
 } file_input;
 
@@ -13,7 +15,11 @@ typedef struct file_input {
  * command has. */
 extern const struct argp FILE_INPUT_OPTIONS;
 
-/* Reads `table`, which the caller destroys, and passes on its warnings. Opens no device. */
+/* A child parser with the same input: --nodes, and the options that choose its columns. */
+extern const struct argp NODES_OPTIONS;
+
+/* Reads `table`, which the caller destroys, joins any attributes, and passes on the warnings. Opens
+ * no device. */
 graph_status file_input_read(job *run, file_input *input);
 
 /* Replaces `table` by a cleaned copy. */

@@ -19,7 +19,7 @@ static error_t parse_option(int key, char *argument, struct argp_state *state) {
     switch (key) {
     case ARGP_KEY_INIT:
         *input = (graph_input){.file.options.expect = GRAPH_EXPECT_GRAPH, .merge = GRAPH_MERGE_MAX};
-        state->child_inputs[0] = &input->file;
+        state->child_inputs[0] = state->child_inputs[1] = &input->file;
         return 0;
     case KEY_MERGE:
         input->merge = parse_choice(state, "--merge", argument, MERGE_RULES);
@@ -37,7 +37,8 @@ static error_t parse_option(int key, char *argument, struct argp_state *state) {
     }
 }
 
-static const struct argp_child CHILDREN[] = {{&FILE_INPUT_OPTIONS, 0, NULL, 0}, {0}};
+static const struct argp_child CHILDREN[] = {
+    {&FILE_INPUT_OPTIONS, 0, NULL, 0}, {&NODES_OPTIONS, 0, NULL, 0}, {0}};
 
 static const struct argp GRAPH_INPUT_OPTIONS = {
     .options = OPTIONS, .parser = parse_option, .args_doc = "GRAPH", .children = CHILDREN};

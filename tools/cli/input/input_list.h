@@ -14,7 +14,8 @@ typedef struct input_list {
 
 /* Lists the path of a file_input, the files that its options name, and then any other paths. */
 #define INPUTS_OF(file, ...)                                                                       \
-    ((input_list){{(file).path, (file).options.ids, (file).options.column_ids, __VA_ARGS__}})
+    ((input_list){{(file).path, (file).options.ids, (file).options.column_ids, (file).nodes_path,  \
+                   __VA_ARGS__}})
 
 /* The number of inputs that are standard input. */
 int inputs_count_standard(const input_list *inputs);

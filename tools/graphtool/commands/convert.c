@@ -43,7 +43,8 @@ static error_t parse_option(int key, char *argument, struct argp_state *state) {
     case ARGP_KEY_INIT:
         state->child_inputs[0] = &command->input;
         state->child_inputs[1] = &command->output;
-        state->child_inputs[2] = &command->common;
+        state->child_inputs[2] = &command->input.file;
+        state->child_inputs[3] = &command->common;
         return 0;
     case KEY_MERGE:
         command->cleaning.merge = parse_choice(state, "--merge", argument, MERGE_RULES);
@@ -69,6 +70,7 @@ static error_t parse_option(int key, char *argument, struct argp_state *state) {
 static const struct argp_child CHILDREN[] = {
     {&MATRIX_INPUT_OPTIONS, 0, "Reading:", 1},
     {&MATRIX_OUTPUT_OPTIONS, 0, "Writing:", 2},
+    {&NODES_OPTIONS, 0, "Attributes, for GraphML:", 3},
     COMMON_SECTION,
     {0},
 };

@@ -1,0 +1,76 @@
+/* Makes labels of an attribute. */
+#include "io/detect/detection.h"
+#include "io/read/name_column.h"
+#include "io/table/attribute_set.h"
+
+#include <stdio.h>
+
+static graph_status refuse_choice(const reading *job, const graph_table *table,
+                                  const char *choice) {
+    char known[MESSAGE_BYTES / 2] = "";
+    for (int32_t index = 0; index < graph_attributes_count(table); index++) {
+        size_t length = strlen(known);
+        snprintf(known + length, sizeof known - length, "%s%s", index > 0 ? ", " : "",
+                 span_excerpt(span_of(graph_attributes_name(table, index))).text);
+    }
+    return READ_FAIL(job, "the vertices have no attribute '%s'; %s%s",
+                     span_excerpt(span_of(choice)).text,
+                     known[0] ? "choose one of: " : "join a table of them with --nodes", known);
+}
+
+static graph_status find_attribute(const reading *job, const graph_table *table, const char *choice,
+                                   const attribute **column) {
+    const attribute_set *set = table->attributes;
+    if (!set) {
+        return refuse_choice(job, table, choice);
+    }
+    int positions = set->count + (set->id_column != NO_COLUMN);
+    text_field *names = NULL;
+    TRY(NEW_HOST(job->scratch, &names, positions));
+    for (int position = 0; position < positions; position++) {
+        names[position] = plain_field(
+            span_of(graph_attributes_name(table, attribute_at_position(set, position))));
+    }
+    int32_t index =
+        attribute_at_position(set, column_find_chosen(names, positions, span_of(choice)));
+    if (index == NO_COLUMN) {
+        return refuse_choice(job, table, choice);
+    }
+    *column = &set->columns[index];
+    return GRAPH_OK;
+}
+
+static graph_status make_labels(call *frame, const graph_table *table, const char *choice,
+                                const char *missing) {
+    REQUIRE(frame->context, table);
+    REQUIRE(frame->context, choice);
+    reading job = {0};
+    const attribute *column = NULL;
+    TRY(reading_begin(frame, table->name, &job));
+    reading_without_file(&job, table->name);
+    TRY(find_attribute(&job, table, choice, &column));
+    name_column labels = {.names.memory = job.scratch, .count = table->rows};
+    TRY(NEW_HOST(job.scratch, &labels.keys, table->rows));
+    for (int64_t row = 0, number = 0; row < table->rows; row++) {
+        span value = attribute_text(column, row);
+        if (span_length(value) == 0 && !missing) {
+            char digits[NUMBER_BYTES];
+            return READ_FAIL(&job, "the vertex '%s' has no '%s'; give each vertex one",
+                             span_excerpt(id_text(&table->ids, row, digits)).text,
+                             span_excerpt(span_of(column->name)).text);
+        }
+        TRY(dictionary_add(&labels.names, span_length(value) > 0 ? value : span_of(missing),
+                           &number));
+        labels.keys[row] = (int32_t)~number;
+    }
+    job.table->format = "labels";
+    job.table->rows = table->rows;
+    return name_column_make_labels(&job, &labels);
+}
+
+graph_status graph_attributes_labels(graph_context *context, const graph_table *table,
+                                     const char *column, const char *missing, graph_table **out) {
+    call frame;
+    TRY(call_begin_making_host(context, &frame, out));
+    return call_end(&frame, make_labels(&frame, table, column, missing));
+}

@@ -1,0 +1,63 @@
+/* A sheet is a table of attributes before it is joined, with its rows as the file or the caller
+ * gave them. sheet_read.c and sheet_copy.c fill one, sheet_columns.c finds its ids and its names,
+ * and join.c makes it a table's attributes. */
+#pragma once
+
+#include "io/read/reading.h"
+#include "io/table/attribute_set.h"
+#include "io/table/id_index.h"
+
+typedef struct sheet_column {
+    span name; /* empty if it has none */
+    graph_attribute_type type;
+    dictionary values;
+    int32_t *codes; /* for each row, the number of its value, or MISSING_VALUE */
+} sheet_column;
+
+typedef struct sheet {
+    reading *job; /* for scratch memory and messages; its table only collects the warnings */
+    graph_attributes_options options;
+    id_index vertices;
+    sheet_column *columns;
+    int32_t count;
+    int64_t rows;
+    int64_t *lines;      /* of each row; NULL unless the sheet is from a file */
+    bool decimal_commas; /* the file's separator shows that its numbers may have them */
+} sheet;
+
+/* The line of a row, for a message, or 0. */
+static inline int64_t sheet_line(const sheet *source, int64_t row) {
+    return source->lines ? source->lines[row] : 0;
+}
+
+static inline span sheet_text(const sheet_column *column, int64_t row) {
+    int32_t code = column->codes[row];
+    return code == MISSING_VALUE ? span_of("") : dictionary_name(&column->values, code);
+}
+
+/* Gives the sheet `count` columns of text, with no names and no rows. */
+MUST_USE graph_status sheet_begin(sheet *source, int32_t count);
+
+/* Appends a value to a column that has `source->rows` of them. Empty text is a missing value. Fails
+ * unless the text is UTF-8. */
+MUST_USE graph_status sheet_add(const sheet *source, sheet_column *column, span text);
+
+/* Fills the sheet from the job's open file, with every column as text. */
+MUST_USE graph_status sheet_read(sheet *source);
+
+MUST_USE graph_status sheet_copy(sheet *source, const graph_attribute *columns, int32_t count,
+                                 int64_t rows);
+
+/* Finds the column of ids, or NO_COLUMN if the rows are in the order of the vertices. `vertices`
+ * has an element for each row, and gets its vertex or NO_NAME. */
+MUST_USE graph_status sheet_find_ids(sheet *source, int32_t *column, int32_t *vertices);
+
+/* Sets the `name_column` of attributes that were joined from the sheet. */
+MUST_USE graph_status sheet_find_names(const sheet *source, attribute_set *set);
+
+/* Whether an attribute's text shows it to hold numbers. Marks such as NA may stand among them. */
+graph_attribute_type attribute_detect_type(const attribute *column, bool decimal_commas);
+
+/* Gives an attribute the type that its text shows. If that is a number, marks such as NA become
+ * missing values, and decimal commas become points. */
+void attribute_settle_type(attribute *column, int64_t rows, bool decimal_commas);
