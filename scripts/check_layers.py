@@ -17,6 +17,7 @@ LAYERS = {
     "sparse": 2,
     "io": 3,
     "network": 3,
+    "picture": 3,
     "pca": 3,
     "preprocess": 3,
     "search": 3,

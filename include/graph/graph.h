@@ -29,6 +29,7 @@
 #include <graph/partition.h>
 #include <graph/paths.h>
 #include <graph/pca.h>
+#include <graph/picture.h>
 #include <graph/pipeline.h>
 #include <graph/report.h>
 #include <graph/score.h>

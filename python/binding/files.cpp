@@ -1,5 +1,5 @@
-// Binds the calls that read and write files: table.h, tenx.h, names.h, write.h, label_file.h and
-// report.h. Paths are bytes, in the file system's encoding.
+// Binds the calls that read and write files: table.h, tenx.h, names.h, write.h, label_file.h,
+// picture.h and report.h. Paths are bytes, in the file system's encoding.
 #include "context.hpp"
 #include "topics.hpp"
 
@@ -200,6 +200,17 @@ void write_report(Context &context, const nb::bytes &path, const std::string &me
     context.call(graph_report_write, path.c_str(), graph.get(), communities.get(), &options);
 }
 
+void write_picture(Context &context, const nb::bytes &path, const std::optional<Csr> &graph,
+                   const View &positions, const std::optional<View> &labels, Names classes,
+                   Names rows) {
+    graph_picture_options options;
+    graph_picture_options_init(&options, sizeof options);
+    options.labels = labels ? &labels->array : nullptr;
+    options.classes = or_null(classes);
+    options.table = or_null(rows);
+    context.call(graph_picture_write, path.c_str(), or_null(graph), &positions.array, &options);
+}
+
 } // namespace
 
 void bind_files(nb::module_ &module) {
@@ -207,6 +218,7 @@ void bind_files(nb::module_ &module) {
     module.def("write_matrix", write_matrix);
     module.def("write_table", write_table);
     module.def("write_labels", write_labels);
+    module.def("write_picture", write_picture);
     module.def("write_report", write_report);
     module.def("check_text_path", [](Context &context, const nb::bytes &path) {
         context.call(graph_text_check_path, path.c_str());

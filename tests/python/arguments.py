@@ -67,6 +67,7 @@ def arrays_for(call: str) -> dict[str, Any]:
     special = {
         "graph_network_create": {"weights": arrays["values"]},
         "graph_network_from_csr": {"weights": arrays["values"]},
+        "graph_picture_write": {"positions": view(ctypes.c_float, range(2 * SIZE), 2)},
         "graph_trace_path": {"parents": view(ctypes.c_int32, range(-1, SIZE - 1))},
         "graph_similarity_dense": {"out": zeros(SIZE, SIZE)},
         "graph_classification_copy_probabilities": {"out": zeros(SIZE, GROUPS)},

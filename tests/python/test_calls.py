@@ -33,6 +33,7 @@ MAY_BE_NULL_IN = {
     "graph_pagerank": {"iterations"},
     "graph_pca_create": {"names"},
     "graph_pca_write": {"fitted"},
+    "graph_picture_write": {"graph"},
     "graph_results_write": {"table"},
     "graph_shortest_paths": {"distances", "parents", "reached"},
     "graph_triangles": {"counts", "clustering", "totals"},

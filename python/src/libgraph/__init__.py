@@ -35,6 +35,7 @@ from ._network import Network, read_network
 from ._outputs import outputs_together
 from ._paths import Hops, Paths, PathTree, breadth_first, neighborhood, shortest_paths
 from ._pca import PcaModel, pca, read_pca
+from ._picture import write_picture
 from ._pipeline import PipelineResult, pipeline
 from ._prepare import prepare
 from ._scores import Agreement, Scores, compare_labels, score
@@ -127,5 +128,6 @@ __all__ = [
     "write_graph",
     "write_labels",
     "write_matrix",
+    "write_picture",
     "write_results",
 ]

@@ -443,6 +443,16 @@ def write_results(
 def write_labels(
     context: Context, path: bytes, labels: View, format: _Text, rows: Table | None, /
 ) -> None: ...
+def write_picture(
+    context: Context,
+    path: bytes,
+    graph: Csr | None,
+    positions: View,
+    labels: View | None,
+    classes: Table | None,
+    rows: Table | None,
+    /,
+) -> None: ...
 def write_report(
     context: Context,
     path: bytes,

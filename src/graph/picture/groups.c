@@ -1,0 +1,205 @@
+/* Finds the largest groups of a drawing, and gives each a colour and a centre for its label.
+ *
+ * Both come from a coarse map that counts each group's vertices in each square. The largest groups
+ * have a colour of their own. Each later one takes the colour that is rarest around it. */
+#include "graph/picture/drawing.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    SQUARE = 50,
+    SIDE = DRAWING_WIDTH / SQUARE,
+    SQUARES = SIDE * SIDE,
+    COLOUR_REACH = 8, /* A group avoids the colours that lie within this many squares. */
+    CENTRE_REACH = 2  /* A group's density is smoothed over this many squares. */
+};
+
+typedef struct group_maps {
+    float counts[MOST_GROUPS][SQUARES];
+    float coloured[COLOURS][SQUARES]; /* how strongly each colour shows in each square */
+} group_maps;
+
+static int by_rising_value(const void *first, const void *second) {
+    int64_t a = *(const int64_t *)first;
+    int64_t b = *(const int64_t *)second;
+    return (a > b) - (a < b);
+}
+
+/* Of groups of one size, the earlier stays ahead. */
+static void keep_if_large(drawing *plan, drawn_group group) {
+    int at = plan->group_count;
+    while (at > 0 && plan->groups[at - 1].size < group.size) {
+        at--;
+    }
+    if (at < MOST_GROUPS) {
+        plan->group_count += plan->group_count < MOST_GROUPS;
+        memmove(&plan->groups[at + 1], &plan->groups[at],
+                (size_t)(plan->group_count - 1 - at) * sizeof group);
+        plan->groups[at] = group;
+    }
+}
+
+static graph_status rank_labels(scope *scratch, const int64_t *labels, drawing *plan) {
+    int64_t *sorted = NULL;
+    TRY(NEW_HOST(scratch, &sorted, plan->vertices));
+    memcpy(sorted, labels, (size_t)plan->vertices * sizeof *sorted);
+    qsort(sorted, (size_t)plan->vertices, sizeof *sorted, by_rising_value);
+    for (int64_t first = 0, end = 1; end <= plan->vertices; end++) {
+        if (end == plan->vertices || sorted[end] != sorted[first]) {
+            if (sorted[first] >= 0) {
+                keep_if_large(plan, (drawn_group){.label = sorted[first], .size = end - first});
+            }
+            first = end;
+        }
+    }
+    /* Among more groups than colours, lone vertices would only add noise. */
+    bool are_many = plan->group_count > COLOURS && plan->groups[0].size > 1;
+    while (are_many && plan->groups[plan->group_count - 1].size == 1) {
+        plan->group_count--;
+    }
+    return GRAPH_OK;
+}
+
+static void assign_vertices(const int64_t *labels, drawing *plan) {
+    int64_t by_label[MOST_GROUPS][2];
+    for (int group = 0; group < plan->group_count; group++) {
+        by_label[group][0] = plan->groups[group].label;
+        by_label[group][1] = group;
+    }
+    size_t count = (size_t)plan->group_count;
+    qsort(by_label, count, sizeof *by_label, by_rising_value);
+    for (int64_t vertex = 0; vertex < plan->vertices; vertex++) {
+        const int64_t *found =
+            bsearch(&labels[vertex], by_label, count, sizeof *by_label, by_rising_value);
+        plan->group_of[vertex] = (int16_t)(found ? found[1] : -1);
+    }
+}
+
+static int square_of(point at) {
+    return at.y / SQUARE * SIDE + at.x / SQUARE;
+}
+
+/* Sums a map around a square, with weights that fall with the distance. */
+static double sum_around(const float *map, int square, int reach) {
+    double sum = 0;
+    for (int down = -reach; down <= reach; down++) {
+        for (int across = -reach; across <= reach; across++) {
+            int x = square % SIDE + across;
+            int y = square / SIDE + down;
+            if (x >= 0 && x < SIDE && y >= 0 && y < SIDE) {
+                sum += map[y * SIDE + x] / (2.0 + across * across + down * down);
+            }
+        }
+    }
+    return sum;
+}
+
+static int rarest_colour(const group_maps *maps, int group) {
+    int rarest = 0;
+    double least = INFINITY;
+    /* Starting at another colour for each group spreads the ties. */
+    for (int step = 0; step < COLOURS; step++) {
+        int colour = (group + step) % COLOURS;
+        double nearby = 0;
+        for (int square = 0; square < SQUARES; square++) {
+            double count = maps->counts[group][square];
+            nearby +=
+                count > 0 ? count * sum_around(maps->coloured[colour], square, COLOUR_REACH) : 0;
+        }
+        if (nearby < least) {
+            least = nearby;
+            rarest = colour;
+        }
+    }
+    return rarest;
+}
+
+static void choose_colours(group_maps *maps, drawing *plan) {
+    for (int group = 0; group < plan->group_count; group++) {
+        int colour = group < COLOURS ? group : rarest_colour(maps, group);
+        plan->groups[group].colour = colour;
+        for (int square = 0; square < SQUARES; square++) {
+            maps->coloured[colour][square] += sqrtf(maps->counts[group][square]);
+        }
+    }
+}
+
+/* Sets a group's spread, and gives the mean of its vertices around its densest square. */
+static point find_peak(const float *counts, drawn_group *group) {
+    int peak = 0;
+    double highest = 0;
+    double squares = 0;
+    for (int square = 0; square < SQUARES; square++) {
+        double density = counts[square] > 0 ? sum_around(counts, square, CENTRE_REACH) : 0;
+        squares += (double)counts[square] * counts[square];
+        if (density > highest) {
+            highest = density;
+            peak = square;
+        }
+    }
+    group->spread = (int)(SQUARE * (double)group->size / sqrt(squares));
+    double reach = fmax(group->spread, 4 * SQUARE) / SQUARE;
+    double sums[3] = {0};
+    for (int square = 0; square < SQUARES; square++) {
+        int x = square % SIDE;
+        int y = square / SIDE;
+        int down = y - peak / SIDE;
+        double count = hypot(x - peak % SIDE, down) <= reach ? counts[square] : 0;
+        sums[0] += count * (x + 0.5) * SQUARE;
+        sums[1] += count * (y + 0.5) * SQUARE;
+        sums[2] += count;
+    }
+    return (point){(int16_t)(sums[0] / sums[2]), (int16_t)(sums[1] / sums[2])};
+}
+
+static void choose_centres(const group_maps *maps, drawing *plan) {
+    point peaks[MOST_GROUPS];
+    int nearest[MOST_GROUPS];
+    for (int group = 0; group < plan->group_count; group++) {
+        peaks[group] = find_peak(maps->counts[group], &plan->groups[group]);
+        nearest[group] = INT32_MAX;
+    }
+    for (int64_t vertex = 0; vertex < plan->vertices; vertex++) {
+        int group = plan->group_of[vertex];
+        if (group < 0 || group >= plan->group_count) {
+            continue;
+        }
+        int across = plan->points[vertex].x - peaks[group].x;
+        int down = plan->points[vertex].y - peaks[group].y;
+        if (across * across + down * down < nearest[group]) {
+            nearest[group] = across * across + down * down;
+            plan->groups[group].centre = plan->points[vertex];
+        }
+    }
+}
+
+static graph_status group_vertices(scope *scratch, drawing *plan) {
+    int64_t *labels = NULL;
+    group_maps *maps = NULL;
+    TRY(fetch_array(scratch, plan->options.labels, GRAPH_INT64, &labels));
+    TRY(rank_labels(scratch, labels, plan));
+    assign_vertices(labels, plan);
+    TRY(NEW_HOST(scratch, &maps, 1));
+    memset(maps, 0, sizeof *maps);
+    for (int64_t vertex = 0; vertex < plan->vertices; vertex++) {
+        if (plan->group_of[vertex] >= 0) {
+            maps->counts[plan->group_of[vertex]][square_of(plan->points[vertex])]++;
+        }
+    }
+    choose_colours(maps, plan);
+    choose_centres(maps, plan);
+    return GRAPH_OK;
+}
+
+graph_status find_groups(scope *keep, drawing *plan) {
+    TRY(NEW_HOST(keep, &plan->group_of, plan->vertices));
+    if (!plan->options.labels) {
+        /* All vertices have the first colour, and no label is written. */
+        memset(plan->group_of, 0, (size_t)plan->vertices * sizeof *plan->group_of);
+        return GRAPH_OK;
+    }
+    scope scratch = scope_open(keep->context);
+    return scope_finish(&scratch, group_vertices(&scratch, plan));
+}
