@@ -15,6 +15,7 @@
 #include <graph/describe.h>
 #include <graph/device.h>
 #include <graph/generate.h>
+#include <graph/graphml.h>
 #include <graph/knn.h>
 #include <graph/label_file.h>
 #include <graph/lists.h>

@@ -56,9 +56,11 @@ typedef enum graph_expectation {
 
 /* A column is given by its name in the header or its number from 1. Every default is 0 or NULL. */
 typedef struct graph_read_options {
-    uint64_t size;            /* set by graph_read_options_init */
-    const char *format;       /* a graph_read_format_name; by default, contents and name decide */
-    const char *weights;      /* "none", "abs", or a column of an edge list */
+    uint64_t size;      /* set by graph_read_options_init */
+    const char *format; /* a graph_read_format_name; by default, contents and name decide */
+    /* "none", "abs", or a column of an edge list. Unless a column has that name, "count" makes the
+     * number of an edge's lines its weight. */
+    const char *weights;
     int64_t header;           /* a graph_header */
     int64_t expect;           /* a graph_expectation */
     const char *label_column; /* of a feature table: a column, "last" or "none" */
@@ -121,6 +123,10 @@ GRAPH_API void graph_table_destroy(graph_table *table);
  * destroys `out`. Costs two sorts. */
 GRAPH_CALL graph_status graph_table_to_graph(graph_context *context, const graph_table *table,
                                              graph_merge merge, graph_csr **out);
+
+/* The rule that suits a table's two directions: GRAPH_MERGE_SUM if its weights count lines, and
+ * otherwise GRAPH_MERGE_MAX. An undirected network of the table is made by this rule. */
+GRAPH_API graph_merge graph_table_merge_rule(const graph_table *table);
 
 /* Makes the CSR matrix of any table: both halves of a symmetric one, or the non-zeros of a dense
  * one, with duplicates merged. Complex values are GRAPH_ERROR_DATA. The caller destroys `out`.

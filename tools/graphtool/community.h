@@ -2,7 +2,7 @@
  * summary, validation and table of the result (community_output.c). */
 #pragma once
 
-#include "cli/job.h"
+#include "cli/input/graph_input.h"
 
 #define MAX_RESOLUTION 1e12
 
@@ -63,3 +63,12 @@ graph_status communities_validate(job *run, const method_options *options, const
 graph_status communities_write(job *run, const method_options *options,
                                const graph_partition *communities, const graph_table *table,
                                const char *path);
+
+/* Writes the graph as GraphML, with those columns and the vertices' `positions`. */
+graph_status communities_write_graphml(job *run, const method_options *options,
+                                       const graph_partition *communities, const graph_input *input,
+                                       graph_direction direction, const graph_array *positions,
+                                       const char *path);
+
+/* Adds to the summary how well `labels` agree with those of `truth`. */
+graph_status communities_compare(job *run, graph_array labels, const graph_table *truth);

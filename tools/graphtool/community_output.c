@@ -1,8 +1,6 @@
 /* Summarises, validates and writes the communities that a command has found. */
 #include "graphtool/community.h"
 
-#include "cli/input/graph_input.h"
-
 #include <stdlib.h>
 
 static void summarize_one(json_t *summary, const method_options *options,
@@ -141,6 +139,14 @@ static graph_status list_columns(job *run, const method_options *options,
     return GRAPH_OK;
 }
 
+static void free_columns(column_list *columns) {
+    for (int32_t index = 0; index < columns->count; index++) {
+        free(columns->names[index]);
+    }
+    free((void *)columns->names);
+    free(columns->labels);
+}
+
 graph_status communities_write(job *run, const method_options *options,
                                const graph_partition *communities, const graph_table *table,
                                const char *path) {
@@ -153,10 +159,60 @@ graph_status communities_write(job *run, const method_options *options,
         status =
             graph_labels_write(run->context, path, table, columns.labels, columns.count, &writing);
     }
-    for (int32_t index = 0; index < columns.count; index++) {
-        free(columns.names[index]);
-    }
-    free((void *)columns.names);
-    free(columns.labels);
+    free_columns(&columns);
     return status;
+}
+
+static graph_status write_graphml(job *run, const graph_table *table, const column_list *columns,
+                                  graph_direction direction, const graph_array *positions,
+                                  const char *path) {
+    graph_write_report report = {.size = sizeof report};
+    int64_t is_directed = 0;
+    graph_graphml_options writing = {.size = sizeof writing,
+                                     .direction = direction,
+                                     .columns = columns->labels,
+                                     .names = (const char *const *)columns->names,
+                                     .count = columns->count,
+                                     .positions = positions,
+                                     .report = &report,
+                                     .is_directed = &is_directed};
+    progress_erase(&run->bar);
+    TRY(graph_graphml_write(run->context, path, table, &writing));
+    if (report.warning[0]) {
+        job_warn(run, report.warning);
+    }
+    summary_text(run->summary, "direction", is_directed ? "directed" : "undirected");
+    return GRAPH_OK;
+}
+
+/* A user who gives --merge has asked for the undirected graph by that rule. */
+graph_status communities_write_graphml(job *run, const method_options *options,
+                                       const graph_partition *communities, const graph_input *input,
+                                       graph_direction direction, const graph_array *positions,
+                                       const char *path) {
+    column_list columns = {0};
+    graph_table *merged = NULL;
+    graph_status status = list_columns(run, options, communities, &columns);
+    if (status == GRAPH_OK && input->has_merge && direction != GRAPH_DIRECTED) {
+        graph_clean_options cleaning = {
+            .size = sizeof cleaning, .symmetrize = 1, .merge = input->merge};
+        status = graph_table_clean(run->context, input->file.table, &cleaning, &merged);
+    }
+    if (status == GRAPH_OK) {
+        status = write_graphml(run, merged ? merged : input->file.table, &columns, direction,
+                               positions, path);
+    }
+    graph_table_destroy(merged);
+    free_columns(&columns);
+    return status;
+}
+
+graph_status communities_compare(job *run, graph_array labels, const graph_table *truth) {
+    graph_array classes = graph_table_labels(truth);
+    graph_agreement agreement = {.size = sizeof agreement};
+    TRY(graph_labels_compare(run->context, &labels, &classes, &agreement));
+    summary_count(run->summary, "truth_communities", graph_table_class_count(truth));
+    summary_real(run->summary, "ari", agreement.ari);
+    summary_real(run->summary, "nmi", agreement.nmi);
+    return GRAPH_OK;
 }

@@ -1,7 +1,7 @@
 /* Makes labels of an attribute. */
+#include "io/attributes/attribute_set.h"
 #include "io/detect/detection.h"
 #include "io/read/name_column.h"
-#include "io/table/attribute_set.h"
 
 #include <stdio.h>
 

@@ -3,8 +3,8 @@
  * and join.c makes it a table's attributes. */
 #pragma once
 
+#include "io/attributes/attribute_set.h"
 #include "io/read/reading.h"
-#include "io/table/attribute_set.h"
 #include "io/table/id_index.h"
 
 typedef struct sheet_column {

@@ -75,10 +75,14 @@ static graph_status find_chosen_weight(const detection *found, edge_layout *edge
     span choice = span_of(found->job->options.weights);
     edges->weight = column_find_chosen(found->names, found->width, choice);
     edges->weight_is_certain = true;
+    edges->counts_lines = edges->weight == NO_COLUMN && span_is(choice, "count");
+    if (edges->counts_lines) {
+        return GRAPH_OK;
+    }
     if (edges->weight == NO_COLUMN || edges->weight >= MAX_FIELDS || is_end(edges, edges->weight)) {
         return READ_FAIL(found->job,
                          "of its %d columns, '%s' is not one that could hold weights; give "
-                         "--weights none, abs, a name from the header, or a number from 1",
+                         "--weights none, abs, count, a name from the header, or a number from 1",
                          found->width, span_excerpt(choice).text);
     }
     return GRAPH_OK;
@@ -211,7 +215,10 @@ static graph_status find_weight(const detection *found, edge_layout *edges) {
     int third = (edges->ends[0] > edges->ends[1] ? edges->ends[0] : edges->ends[1]) + 1;
     /* A dynamic KONECT file marks removals in this column, so it is read even without weights. */
     if (found->sample->konect.dynamic) {
-        return find_unnamed_weight(found, edges, third);
+        return reading_wants_weights(job, "count")
+                   ? READ_FAIL(job, "its lines add and remove edges, so they cannot be counted; "
+                                    "leave out --weights count")
+                   : find_unnamed_weight(found, edges, third);
     }
     if (reading_wants_weights(job, "none")) {
         edges->weight = NO_COLUMN;

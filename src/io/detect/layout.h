@@ -35,6 +35,7 @@ typedef struct edge_layout {
     int weight;  /* may be NO_COLUMN */
     bool weight_is_certain;
     bool weight_is_length;
+    bool counts_lines;     /* in place of a column of weights */
     bool ends_are_certain; /* the caller chose them, so their ids are taken as they stand */
     bool integer_ids;      /* most of the first edges join two integers */
     pair_meaning sides;

@@ -180,7 +180,8 @@ void review_weights(reading *job, const value_notes *notes) {
         reading_note_ambiguity(
             job, notes->first_line,
             "column %d looks like Unix times, not weights; choose with --weights "
-            "none|abs|COLUMN, such as --weights none or --weights %d",
+            "none|abs|COLUMN, such as --weights none or --weights %d, or count each edge's lines "
+            "with --weights count",
             edges->weight + 1, edges->weight + 1);
     }
 }

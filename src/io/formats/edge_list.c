@@ -5,6 +5,7 @@
 #include "io/detect/review.h"
 #include "io/detect/spellings.h"
 #include "io/formats/formats.h"
+#include "io/table/table_entries.h"
 #include "io/text/plain_line.h"
 
 #include <stdio.h>
@@ -274,6 +275,20 @@ static graph_status parse_edges(reading *job, edge_reader *edges) {
     return text_parse(&job->text, job->scratch, &parser, &edges->ends.length);
 }
 
+/* A log that is declared undirected may name a pair in either order. */
+static graph_status count_lines(reading *job) {
+    graph_table *table = job->table;
+    table->counts_lines = true;
+    snprintf(table->weights, sizeof table->weights, "count of lines");
+    reading_note_length_fault(
+        job, 0, "a count of lines is a strength, and no length; count hops with --weights none");
+    if (table->direction == GRAPH_UNDIRECTED && !table->cols_apart) {
+        table_fold(table);
+    }
+    TRY(table_give_ones(job->keep, table));
+    return table_make_distinct(job->keep, table);
+}
+
 graph_status edge_list_read(reading *job) {
     TRY(detect_layout(job, TEXT_EDGES));
     edge_reader edges = {.layout = *job->layout,
@@ -290,5 +305,6 @@ graph_status edge_list_read(reading *job) {
     if (job->table->entries == 0) {
         reading_warn(job, 0, "has no edges");
     }
-    return edges.layout.konect.present ? konect_apply(job) : GRAPH_OK;
+    TRY(edges.layout.konect.present ? konect_apply(job) : GRAPH_OK);
+    return edges.layout.edges.counts_lines ? count_lines(job) : GRAPH_OK;
 }

@@ -2,7 +2,7 @@
  * of vertices' results both fill one. */
 #pragma once
 
-#include "io/table/attribute_set.h"
+#include "io/attributes/attribute_set.h"
 #include "io/text/text_emit.h"
 
 typedef struct row_column {

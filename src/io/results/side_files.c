@@ -71,13 +71,12 @@ static void warn_of_stale_files(writing *job, const side_file *files) {
     if (end == stale) {
         return;
     }
-    /* Append to any other warning, so that neither hides the other. */
-    char *warning = job->report.warning;
-    size_t length = strlen(warning);
-    snprintf(warning + length, sizeof job->report.warning - length,
-             "%s%.200s: an older file beside it (%s) does not belong to this output; remove it, "
-             "unless it is your own",
-             length > 0 ? ". " : "", job->sink.name, stale);
+    char warning[MESSAGE_BYTES];
+    snprintf(warning, sizeof warning,
+             "an older file beside it (%s) does not belong to this output; remove it, unless it is "
+             "your own",
+             stale);
+    writing_warn(job, warning);
 }
 
 static graph_status open_file(const writing *job, side_file *file) {

@@ -2,6 +2,8 @@
 #include "io/formats/formats.h"
 #include "io/table/table_entries.h"
 
+#include <graph/attributes.h>
+
 enum {
     FORMAT_TSV,
     FORMAT_CSV,
@@ -143,6 +145,13 @@ graph_status writing_run(writing *job, const char *path, const graph_write_optio
     graph_status status = sink_open(job->scratch->context, path, &job->sink);
     if (status == GRAPH_OK) {
         status = job->format->write ? job->format->write(job) : writing_in_tiles(job);
+    }
+    if (job->warning) {
+        writing_warn(job, job->warning);
+    }
+    if (graph_attributes_count(&job->table) > 0 && !job->attributes_written && !job->is_result) {
+        writing_warn(job, "this format has no place for the vertices' attributes; write .graphml, "
+                          "or give --nodes again when you read this file");
     }
     job->report.entries = job->table.entries;
     if (status == GRAPH_OK && job->options.report && !job->pieces) {

@@ -57,9 +57,11 @@ bool writing_loses_ids(const writing *job, const id_list *ids) {
 }
 
 void writing_warn(writing *job, const char *warning) {
-    if (!job->report.warning[0]) {
-        snprintf(job->report.warning, sizeof job->report.warning, "%.200s: %s", job->sink.name,
-                 warning);
+    char *all = job->report.warning;
+    size_t length = strlen(all);
+    if (!strstr(all, warning)) {
+        snprintf(all + length, sizeof job->report.warning - length, "%s%.200s: %s",
+                 length > 0 ? ". " : "", job->sink.name, warning);
     }
 }
 

@@ -37,6 +37,12 @@ typedef struct output_format {
     const tile_format *tiles;            /* may be NULL */
 } output_format;
 
+/* A value for each vertex, in a packed vector on the host. */
+typedef struct vertex_result {
+    const char *name;
+    graph_array values;
+} vertex_result;
+
 struct writing {
     scope *scratch;
     const char *path;
@@ -51,9 +57,13 @@ struct writing {
     bool has_isolated;          /* an edge list's writer sets it if some id is on no line */
     bool has_ambiguous_ids;     /* and this if the reader would merge or refuse some ids */
     const output_format *format;
-    char separator;      /* of delimited text; BLANKS for an edge list with no header */
-    bool has_id_column;  /* of a feature table */
-    bool labels_written; /* a writer sets it if the output has them */
+    char separator;          /* of delimited text; BLANKS for an edge list with no header */
+    bool has_id_column;      /* of a feature table */
+    bool labels_written;     /* a writer sets it if the output has them */
+    bool attributes_written; /* likewise */
+    vertex_result *results;  /* for GraphML */
+    int64_t result_count;
+    const char *warning; /* to give once the output is open; may be NULL */
     escaped_ids row_ids;
     escaped_ids classes;
     byte_sink sink;
@@ -71,7 +81,7 @@ const char *writing_value_name(const writing *job);
 /* Whether the format would lose these ids, because it keeps only positions from its `base`. */
 bool writing_loses_ids(const writing *job, const id_list *ids);
 
-/* Records a warning, unless there is one already. */
+/* Adds a warning to any others, unless it has been given already. */
 void writing_warn(writing *job, const char *warning);
 
 /* Applies the options, with their ids and labels, to the job's table, and chooses the format. */

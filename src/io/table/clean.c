@@ -53,7 +53,7 @@ static graph_status merge_pairs(graph_context *context, graph_table *view, graph
     return context_poll(context);
 }
 
-static graph_status symmetrize(scope *owner, graph_table *view, graph_merge merge) {
+graph_status table_symmetrize(scope *owner, graph_table *view, graph_merge merge) {
     if (view->imaginary.data) {
         return FAIL(owner->context, GRAPH_ERROR_DATA,
                     "%s: complex values cannot be merged; choose with --weights none|abs",
@@ -126,7 +126,7 @@ static graph_status run_steps(scope *owner, graph_table *view, const graph_clean
         TRY(table_filter(owner, view, (entry_filter){.drops_loops = true}));
     }
     if (options->symmetrize) {
-        TRY(symmetrize(owner, view, (graph_merge)options->merge));
+        TRY(table_symmetrize(owner, view, (graph_merge)options->merge));
     }
     return options->largest_component ? keep_largest_component(owner, view) : GRAPH_OK;
 }

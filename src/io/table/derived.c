@@ -1,6 +1,6 @@
 #include "io/table/derived.h"
 
-#include "io/table/attribute_set.h"
+#include "io/attributes/attribute_set.h"
 
 graph_status derived_begin(call *frame, const graph_table *original, graph_table **view) {
     TRY(NEW_RESULT(frame, view));

@@ -1,5 +1,5 @@
 /* Selects a range of a table's names, and finds one table's names among another's. */
-#include "io/table/attribute_set.h"
+#include "io/attributes/attribute_set.h"
 #include "io/table/id_index.h"
 
 #include <graph/names.h>

@@ -1,6 +1,6 @@
 /* The public accessors of a table. */
 #include "graph/runtime/array_transfer.h"
-#include "io/table/attribute_set.h"
+#include "io/attributes/attribute_set.h"
 
 static const graph_table EMPTY = {.format = ""};
 
@@ -60,6 +60,10 @@ graph_symmetry graph_table_symmetry(const graph_table *table) {
 graph_direction graph_table_direction(const graph_table *table) {
     table = or_empty(table);
     return table->symmetry == GRAPH_GENERAL ? table->direction : GRAPH_UNDIRECTED;
+}
+
+graph_merge graph_table_merge_rule(const graph_table *table) {
+    return table && table->counts_lines && table->values.data ? GRAPH_MERGE_SUM : GRAPH_MERGE_MAX;
 }
 
 graph_array graph_table_row_indices(const graph_table *table) {

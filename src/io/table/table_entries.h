@@ -119,6 +119,9 @@ bool table_lists_one_way(const graph_table *table);
 /* Moves each entry of a sparse table below the diagonal, in place, and marks it symmetric. */
 void table_fold(graph_table *table);
 
+/* Makes a square sparse table symmetric, with the two directions of each pair merged. */
+MUST_USE graph_status table_symmetrize(scope *owner, graph_table *view, graph_merge merge);
+
 /* Merges a sparse table's duplicates, and keeps its symmetry. */
 MUST_USE graph_status table_make_distinct(scope *owner, graph_table *view);
 

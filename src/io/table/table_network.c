@@ -72,6 +72,9 @@ static graph_status make_network(call *frame, const graph_table *table,
     if (options.direction == GRAPH_DIRECTION_AUTO) {
         options.direction = graph_table_direction(table);
     }
+    if (options.direction == GRAPH_UNDIRECTED && graph_table_merge_rule(&view) == GRAPH_MERGE_SUM) {
+        TRY(table_symmetrize(&frame->scratch, &view, GRAPH_MERGE_SUM));
+    }
     TRY(options.direction == GRAPH_UNDIRECTED ? GRAPH_OK
                                               : table_make_general(&frame->scratch, &view));
     TRY(create(context, &view, &options, out));

@@ -33,6 +33,7 @@ struct graph_table {
     int64_t entries;
     bool dense;
     bool repeats_sum;       /* duplicates add up even if there are no values */
+    bool counts_lines;      /* the values count the lines of a log, so a pair's directions add up */
     bool distinct;          /* known to have no repeats */
     bool is_features;       /* its rows are samples, so that as text it is a table and not edges */
     bool holds_distances;   /* a larger value is a weaker link, so community detection refuses it */

@@ -79,7 +79,7 @@ static graph_status settle_direction(scope *scratch, const graph_table *whole, g
     bool one_way = false;
     TRY(lists_one_way(scratch, view, &one_way));
     if (view->direction == GRAPH_UNDIRECTED) {
-        if (one_way || (!view->values.data && !view->repeats_sum)) {
+        if (one_way || view->counts_lines || (!view->values.data && !view->repeats_sum)) {
             table_fold(view);
             view->distinct = view->distinct && one_way;
         }

@@ -29,11 +29,32 @@ static char *find_closing(char *opening, const char *end) {
     return quote;
 }
 
+static int64_t count_tabs(const char *at, const char *end) {
+    int64_t tabs = 0;
+    for (; at < end && *at != '\n'; at++) {
+        tabs += *at == '\t';
+    }
+    return tabs;
+}
+
+static const char *start_of_line(const char *start, const char *at) {
+    const char *newline = memrchr(start, '\n', (size_t)(at - start));
+    return newline ? newline + 1 : start;
+}
+
 /* Programs that write TSV often leave quotes unescaped, so two stray quotes can seem to enclose
- * several lines. A tab between the quotes shows that they do not make one field. */
-static bool is_one_field(const char *opening, const char *closing) {
-    return bounds_field(closing[1]) && closing - opening <= MAX_FIELD_BYTES &&
-           !span_has((span){opening, closing}, '\t');
+ * several lines. That is likely if there is a tab between them, and the lines of both could be rows
+ * of one table: they have tabs, and the second has enough to reach the first quote's column. */
+static bool is_one_field(span text, const char *opening, const char *closing) {
+    if (!bounds_field(closing[1]) || closing - opening > MAX_FIELD_BYTES) {
+        return false;
+    }
+    const char *first = start_of_line(text.at, opening);
+    int64_t column = count_tabs(first, opening);
+    int64_t last_tabs = count_tabs(start_of_line(opening, closing), text.end);
+    bool may_be_rows = (column > 0 || opening == first) && count_tabs(first, text.end) > 0 &&
+                       last_tabs > 0 && last_tabs >= column;
+    return !may_be_rows || !span_has((span){opening, closing}, '\t');
 }
 
 static void replace_bytes(char *at, const char *end, char from, char to) {
@@ -53,7 +74,8 @@ int64_t quoted_lines_join(char *bytes, int64_t count, bool more_follows) {
             const char *newline = memrchr(bytes, '\n', (size_t)(at - bytes));
             return newline ? newline + 1 - bytes : 0;
         }
-        if (closing && (!find_byte(at, closing, '\n') || is_one_field(at, closing))) {
+        if (closing &&
+            (!find_byte(at, closing, '\n') || is_one_field((span){bytes, end}, at, closing))) {
             replace_bytes(at, closing, '\n', '\0');
             at = closing;
         }

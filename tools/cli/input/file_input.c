@@ -13,7 +13,9 @@ static const struct argp_option OPTIONS[] = {
      "name)",
      0},
     {"weights", STORED_IN(file_input, options.weights), "WHICH", 0,
-     "none, abs, or a column's name or number from 1 (default: the file's own)", 0},
+     "none, abs, a column's name or number from 1, or count for the number of an edge's lines "
+     "(default: the file's own)",
+     0},
     {"header", KEY_HEADER, "ANSWER", 0,
      "Whether a text's first row names its columns: auto (the default), yes or no", 0},
     {"comments", KEY_COMMENTS, "ANSWER", 0,
@@ -103,4 +105,11 @@ graph_status file_input_clean(job *run, file_input *input, const graph_clean_opt
     graph_status status = graph_table_clean(run->context, original, options, &input->table);
     graph_table_destroy(original);
     return status;
+}
+
+graph_status file_input_labels(job *run, const file_input *input, const char *column,
+                               graph_table **labels) {
+    TRY(graph_attributes_labels(run->context, input->table, column, NULL, labels));
+    job_warn_of_table(run, *labels);
+    return GRAPH_OK;
 }

@@ -24,3 +24,7 @@ graph_status file_input_read(job *run, file_input *input);
 
 /* Replaces `table` by a cleaned copy. */
 graph_status file_input_clean(job *run, file_input *input, const graph_clean_options *options);
+
+/* Makes labels, which the caller destroys, of an attribute that every vertex must have. */
+graph_status file_input_labels(job *run, const file_input *input, const char *column,
+                               graph_table **labels);

@@ -10,7 +10,9 @@ static const double GPU_RATE = 1e9;
 
 static const struct argp_option OPTIONS[] = {
     {"merge", KEY_MERGE, "RULE", 0,
-     "How a pair's two directions become one edge: max (the default), sum, min, mean or mutual", 0},
+     "How a pair's two directions become one edge: max, sum, min, mean or mutual (default: max, or "
+     "sum with --weights count)",
+     0},
     {0},
 };
 
@@ -23,6 +25,7 @@ static error_t parse_option(int key, char *argument, struct argp_state *state) {
         return 0;
     case KEY_MERGE:
         input->merge = parse_choice(state, "--merge", argument, MERGE_RULES);
+        input->has_merge = true;
         return 0;
     case ARGP_KEY_ARG:
         return take_path(state, &input->file.path, argument,
@@ -79,6 +82,7 @@ const struct argp NETWORK_ARGUMENTS = {.parser = link_children, .children = NETW
 
 graph_status graph_input_read(job *run, graph_input *input) {
     TRY(file_input_read(run, &input->file));
+    input->merge = input->has_merge ? input->merge : graph_table_merge_rule(input->file.table);
     summary_text(run->summary, "format", graph_table_format(input->file.table));
     summary_text(run->summary, "weights", graph_table_weights(input->file.table));
     return GRAPH_OK;

@@ -6,7 +6,8 @@
 
 typedef struct graph_input {
     file_input file;
-    graph_merge merge;
+    graph_merge merge; /* once the file is read, its own rule unless `has_merge` */
+    bool has_merge;
 } graph_input;
 
 #define MERGE_RULES "max|sum|min|mean|mutual"

@@ -1,5 +1,5 @@
 /* graphtool louvain and graphtool leiden: from a graph's file to each vertex's community. */
-#include "cli/input/graph_input.h"
+#include "cli/input/network_input.h"
 #include "cli/output.h"
 #include "cli/paths.h"
 #include "graphtool/commands/commands.h"
@@ -37,6 +37,8 @@ static const method LEIDEN = {
 typedef struct community_options {
     graph_arguments given;
     method_options method;
+    graph_direction direction; /* of GraphML */
+    const char *truth_column;
     const char *community_graph_path;
     const char *report_path;
     input_list inputs;
@@ -47,9 +49,11 @@ typedef struct community_command {
     community_options options;
 
     run_record record;
+    graph_table *truth; /* with --truth-column */
     graph_csr *graph;
     graph_partition *communities;
     graph_csr *contracted; /* with --community-graph */
+    graph_array positions; /* on the host; empty unless an output shows them */
 } community_command;
 
 static const struct argp_option OPTIONS[] = {
@@ -59,8 +63,14 @@ static const struct argp_option OPTIONS[] = {
      "The column of --initial to read: a name, a number from 1, or last", 0},
     {"report", STORED_IN(community_options, report_path), "FILE", 0,
      "Also write a page of HTML about the communities", 0},
+    {"truth-column", STORED_IN(community_options, truth_column), "COLUMN", 0,
+     "Compare the communities with this column of --nodes, by ARI and NMI", 0},
     {0},
 };
+
+static bool writes_graphml(const community_options *options) {
+    return graph_graphml_is_path(options->given.result.path);
+}
 
 static void check_arguments(const struct argp_state *state, community_options *options) {
     options->inputs =
@@ -74,6 +84,13 @@ static void check_arguments(const struct argp_state *state, community_options *o
     if (options->method.initial_column && !options->method.initial_path) {
         usage_error(state, "--label-column chooses a column of --initial; give that file too");
     }
+    if (options->truth_column && !options->given.input.file.nodes_path) {
+        usage_error(state, "--truth-column chooses a column of --nodes; give that file too");
+    }
+    if (options->direction != GRAPH_DIRECTION_AUTO && !writes_graphml(options)) {
+        usage_error(state, "communities ignore direction, so --directed and --undirected are only "
+                           "for an output of GraphML; leave them out");
+    }
     if (is_same_output(options->report_path, options->community_graph_path)) {
         usage_error(state, "the community graph goes to '%s' too; give --report another file",
                     options->report_path);
@@ -84,9 +101,12 @@ static error_t parse_option(int key, char *argument, struct argp_state *state) {
     community_options *options = state->input;
     switch (key) {
     case ARGP_KEY_INIT:
-        options->given.result.output_help = LABELS_OUTPUT_HELP;
+        options->given.result.output_help =
+            "Write the labels as .tsv, .csv or .npy, or the whole graph for Gephi as .graphml, "
+            "with .gz or .zst to compress (default: TSV on standard output)";
         state->child_inputs[0] = &options->given;
         state->child_inputs[1] = &options->method;
+        state->child_inputs[2] = &options->direction;
         return 0;
     case ARGP_KEY_SUCCESS:
         check_arguments(state, options);
@@ -99,6 +119,7 @@ static error_t parse_option(int key, char *argument, struct argp_state *state) {
 static const struct argp_child CHILDREN[] = {
     {&GRAPH_ARGUMENTS, 0, NULL, 0},
     {&METHOD_OPTIONS, 0, NULL, 0},
+    {&DIRECTION_OPTIONS, 0, "The direction of GraphML:", 2},
     {0},
 };
 
@@ -164,8 +185,11 @@ static graph_status community_graph_check_path(job *run, const community_options
 
 /* The labels may overwrite the file of --initial, since the result is no worse than its start. */
 static graph_status check_outputs(job *run, const community_options *options) {
-    TRY(output_check_labels(run, &INPUTS_OF(options->given.input.file, NULL),
-                            options->given.result.path));
+    matrix_output output = {.path = options->given.result.path};
+    matrix_output_init(&output);
+    TRY(writes_graphml(options)
+            ? output_check_matrix(run, &options->inputs, &output)
+            : output_check_labels(run, &INPUTS_OF(options->given.input.file, NULL), output.path));
     if (options->report_path) {
         TRY(inputs_protect(run, &options->inputs, options->report_path));
         TRY(graph_text_check_path(run->context, options->report_path));
@@ -196,34 +220,60 @@ static graph_status write_report(job *run, const community_command *command) {
     return GRAPH_OK;
 }
 
+static graph_status read_inputs(job *run, community_command *command) {
+    community_options *options = &command->options;
+    file_input *file = &options->given.input.file;
+    double began = seconds_now();
+    TRY(graph_input_read(run, &options->given.input));
+    TRY(method_read_initial(run, &options->method, file->table));
+    if (options->truth_column) {
+        TRY(file_input_labels(run, file, options->truth_column, &command->truth));
+    }
+    /* The report shows the classes that its table has. */
+    if (command->truth && options->report_path) {
+        graph_clean_options labelling = {.size = sizeof labelling, .labels = command->truth};
+        TRY(file_input_clean(run, file, &labelling));
+    }
+    record_seconds(&command->record, "read", seconds_now() - began);
+    return GRAPH_OK;
+}
+
+/* The report comes last, since it shows the summary, to which the other outputs add. */
+static graph_status write_outputs(job *run, const community_command *command) {
+    const community_options *options = &command->options;
+    const graph_input *input = &options->given.input;
+    const char *path = options->given.result.path;
+    if (command->contracted) {
+        TRY(community_graph_write(run, options->community_graph_path, command->contracted));
+    }
+    if (writes_graphml(options)) {
+        TRY(communities_write_graphml(run, &options->method, command->communities, input,
+                                      options->direction,
+                                      command->positions.data ? &command->positions : NULL, path));
+    } else if (path) {
+        TRY(communities_write(run, &options->method, command->communities, input->file.table,
+                              path));
+    }
+    return options->report_path ? write_report(run, command) : GRAPH_OK;
+}
+
 static graph_status run_method(job *run, community_command *command) {
     community_options *options = &command->options;
     TRY(job_begin(run, &options->given.common));
     TRY(check_outputs(run, options));
     TRY(job_open_named_device(run));
-    double began = seconds_now();
-    TRY(graph_input_read(run, &options->given.input));
-    const graph_table *table = options->given.input.file.table;
-    TRY(method_read_initial(run, &options->method, table));
-    record_seconds(&command->record, "read", seconds_now() - began);
+    TRY(read_inputs(run, command));
     /* The store has each edge in both directions. */
-    double entries = 2 * (double)graph_table_entries(table);
+    double entries = 2 * (double)graph_table_entries(options->given.input.file.table);
     double seconds = command->method->cost * method_seconds(&options->method, entries);
     TRY(job_compute(run, seconds, seconds / GPU_THREADS, command, find_communities,
                     discard_communities));
     communities_warn_if_all_alone(run, &options->method, command->communities);
+    if (command->truth) {
+        TRY(communities_compare(run, graph_partition_labels(command->communities), command->truth));
+    }
     TRY(options->given.result.validate ? validate(run, command) : GRAPH_OK);
-    if (run->mismatched) {
-        return GRAPH_OK;
-    }
-    if (command->contracted) {
-        TRY(community_graph_write(run, options->community_graph_path, command->contracted));
-    }
-    if (options->given.result.path) {
-        TRY(communities_write(run, &options->method, command->communities, table,
-                              options->given.result.path));
-    }
-    return options->report_path ? write_report(run, command) : GRAPH_OK;
+    return run->mismatched ? GRAPH_OK : write_outputs(run, command);
 }
 
 static int method_main(const method *chosen, int argc, char **argv) {
@@ -235,6 +285,8 @@ static int method_main(const method *chosen, int argc, char **argv) {
     graph_status status = run_method(&run, &command);
     discard_communities(&command);
     graph_table_destroy(command.options.given.input.file.table);
+    graph_table_destroy(command.truth);
+    free(command.positions.data);
     method_options_free(&command.options.method);
     free(command.record.command);
     return job_end(&run, status);

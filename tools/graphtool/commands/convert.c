@@ -15,6 +15,7 @@ typedef struct convert_command {
     matrix_input input;
     matrix_output output;
     graph_clean_options cleaning;
+    bool has_merge;
     const char *labels_path;
     input_list inputs;
     graph_table *labels;
@@ -25,7 +26,8 @@ static const struct argp_option OPTIONS[] = {
     {"symmetrize", FLAG_IN(convert_command, cleaning.symmetrize), NULL, 0,
      "Make the graph undirected", 0},
     {"merge", KEY_MERGE, "RULE", 0,
-     "Symmetrize, merging a pair's two directions by max (the default), sum, min, mean or mutual",
+     "Symmetrize, merging a pair's two directions by max, sum, min, mean or mutual (default: max, "
+     "or sum with --weights count)",
      0},
     {"drop-loops", FLAG_IN(convert_command, cleaning.drop_loops), NULL, 0, "Remove the self-loops",
      0},
@@ -48,7 +50,7 @@ static error_t parse_option(int key, char *argument, struct argp_state *state) {
         return 0;
     case KEY_MERGE:
         command->cleaning.merge = parse_choice(state, "--merge", argument, MERGE_RULES);
-        command->cleaning.symmetrize = 1;
+        command->cleaning.symmetrize = command->has_merge = true;
         return 0;
     case 'o':
     case ARGP_KEY_ARG:
@@ -100,6 +102,7 @@ static graph_status read_and_clean(job *run, convert_command *command) {
         file->options.label_column = NULL;
     }
     TRY(matrix_input_read(run, &command->input));
+    cleaning->merge = command->has_merge ? cleaning->merge : graph_table_merge_rule(file->table);
     if (command->labels_path) {
         TRY(graph_labels_read_with(run->context, command->labels_path, file->table, &labelling,
                                    &command->labels));

@@ -14,6 +14,7 @@ typedef struct score_command {
     graph_arguments given;
     const char *labels_path;
     const char *truth_path;
+    const char *truth_column;
     const char *label_column;
     input_list inputs;
     double resolution;
@@ -27,6 +28,8 @@ typedef struct score_command {
 static const struct argp_option OPTIONS[] = {
     {"truth", STORED_IN(score_command, truth_path), "LABELS", 0,
      "Compare with these labels, by ARI and NMI", 0},
+    {"truth-column", STORED_IN(score_command, truth_column), "COLUMN", 0,
+     "Compare with this column of --truth, or without that, of --nodes", 0},
     {"label-column", STORED_IN(score_command, label_column), "COLUMN", 0,
      "The column to read where a file of labels has several: a name, a number from 1, or last", 0},
     {"resolution", KEY_RESOLUTION, "R", 0,
@@ -60,6 +63,10 @@ static error_t parse_option(int key, char *argument, struct argp_state *state) {
         if (!command->labels_path) {
             usage_error(state, "no labels were given; name their file after the graph's");
         }
+        if (command->truth_column && !command->truth_path &&
+            !command->given.input.file.nodes_path) {
+            usage_error(state, "--truth-column chooses a column of --nodes or --truth; give one");
+        }
         command->inputs = inputs_settle(
             state, INPUTS_OF(command->given.input.file, command->labels_path, command->truth_path));
         return 0;
@@ -88,9 +95,10 @@ static const struct argp PARSER = {
            "  graphtool score datasets/lesmis.tsv labels.tsv --resolution 0.5"};
 
 static graph_status read_labels(job *run, const score_command *command, const char *path,
-                                graph_table **labels) {
-    graph_label_read_options options = {
-        .size = sizeof options, .label_column = command->label_column, .strict = 1};
+                                const char *column, graph_table **labels) {
+    graph_label_read_options options = {.size = sizeof options,
+                                        .label_column = column ? column : command->label_column,
+                                        .strict = 1};
     TRY(graph_labels_read_with(run->context, path, command->given.input.file.table, &options,
                                labels));
     job_warn_of_table(run, *labels);
@@ -159,17 +167,6 @@ static void summarize(json_t *summary, const graph_scores *scores) {
     summarize_members(summary, scores);
 }
 
-static graph_status compare_with_truth(job *run, const score_command *command) {
-    graph_array labels = graph_table_labels(command->labels);
-    graph_array truth = graph_table_labels(command->truth);
-    graph_agreement agreement = {.size = sizeof agreement};
-    TRY(graph_labels_compare(run->context, &labels, &truth, &agreement));
-    summary_count(run->summary, "truth_communities", graph_table_class_count(command->truth));
-    summary_real(run->summary, "ari", agreement.ari);
-    summary_real(run->summary, "nmi", agreement.nmi);
-    return GRAPH_OK;
-}
-
 static graph_status validate_modularity(job *run, const score_command *command, double resolution,
                                         double modularity) {
     graph_array labels = graph_table_labels(command->labels);
@@ -198,13 +195,18 @@ static graph_status run_score(job *run, score_command *command) {
     }
     TRY(job_open_named_device(run));
     TRY(graph_input_read(run, &command->given.input));
-    TRY(read_labels(run, command, command->labels_path, &command->labels));
+    TRY(read_labels(run, command, command->labels_path, NULL, &command->labels));
     if (command->truth_path) {
-        TRY(read_labels(run, command, command->truth_path, &command->truth));
+        TRY(read_labels(run, command, command->truth_path, command->truth_column, &command->truth));
+    } else if (command->truth_column) {
+        TRY(file_input_labels(run, &command->given.input.file, command->truth_column,
+                              &command->truth));
     }
     TRY(graph_input_compute(run, &command->given.input, command, find_scores, discard_scores));
     summarize(run->summary, command->scores);
-    TRY(command->truth ? compare_with_truth(run, command) : GRAPH_OK);
+    TRY(command->truth
+            ? communities_compare(run, graph_table_labels(command->labels), command->truth)
+            : GRAPH_OK);
     TRY(command->given.result.validate ? validate(run, command) : GRAPH_OK);
     if (!command->given.result.path || run->mismatched) {
         return GRAPH_OK;

@@ -103,7 +103,7 @@ static graph_status validate_edges(job *run, const similarity_command *command,
 static graph_status compare_edges(job *run, similarity_command *command, pair_work *work) {
     const similarity_options *options = &command->options;
     matrix_input *side = &command->input.first;
-    graph_input graph = {side->file, GRAPH_MERGE_MAX};
+    graph_input graph = {.file = side->file, .merge = GRAPH_MERGE_MAX};
     summary_text(run->summary, "weights", graph_table_weights(graph.file.table));
     TRY(graph_input_store(run, &graph, &work->pattern));
     if (options->search.preparation != GRAPH_PREPARE_NONE) {

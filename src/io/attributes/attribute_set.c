@@ -1,5 +1,5 @@
 /* The public accessors of a table's attributes, and their copies for derived tables. */
-#include "io/table/attribute_set.h"
+#include "io/attributes/attribute_set.h"
 
 static const attribute *find_attribute(const graph_table *table, int32_t index) {
     return index >= 0 && index < graph_attributes_count(table) ? &table->attributes->columns[index]

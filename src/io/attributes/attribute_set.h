@@ -1,4 +1,4 @@
-/* The attributes that a table holds for its rows. src/io/attributes makes them. */
+/* The attributes that a table holds for its rows. */
 #pragma once
 
 #include "io/table/table_state.h"
