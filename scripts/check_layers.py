@@ -28,6 +28,7 @@ LAYERS = {
     "community": 6,
     "members": 6,
     "neighbors": 6,
+    "layout": 6,
     "pipeline": 7,
     "report": 7,
     "validate": 7,

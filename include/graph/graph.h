@@ -18,6 +18,7 @@
 #include <graph/graphml.h>
 #include <graph/knn.h>
 #include <graph/label_file.h>
+#include <graph/layout.h>
 #include <graph/lists.h>
 #include <graph/matrix.h>
 #include <graph/members.h>

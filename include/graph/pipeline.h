@@ -1,11 +1,13 @@
 /* From rows of features to their communities in one call, on the context's device throughout:
- * preparation, PCA, nearest neighbours, a graph of them, and Leiden. Each step gives what its own
- * call would. The defaults are scanpy's, whose 15 neighbours include the row itself. */
+ * preparation, PCA, nearest neighbours, a graph of them, Leiden, and if asked, a layout. Each step
+ * gives what its own call would. The defaults are scanpy's, whose 15 neighbours include the row
+ * itself. */
 #ifndef GRAPH_PIPELINE_H
 #define GRAPH_PIPELINE_H
 
 #include <graph/community.h>
 #include <graph/knn.h>
+#include <graph/layout.h>
 #include <graph/neighbor_graph.h>
 #include <graph/pca.h>
 
@@ -17,7 +19,8 @@ typedef enum graph_step {
     GRAPH_STEP_PCA = 1,
     GRAPH_STEP_KNN = 2,
     GRAPH_STEP_GRAPH = 3,
-    GRAPH_STEP_LEIDEN = 4
+    GRAPH_STEP_LEIDEN = 4,
+    GRAPH_STEP_LAYOUT = 5
 } graph_step;
 
 /* The step's name, which is static, or NULL if there is no such step. A progress function gets each
@@ -43,7 +46,9 @@ typedef struct graph_pipeline_options {
     const graph_pca_options *pca;
     const graph_knn_options *knn;
     const graph_community_options *leiden;
-    uint64_t initialized; /* set by graph_pipeline_options_init */
+    uint64_t initialized;               /* set by graph_pipeline_options_init */
+    int64_t layout_dimensions;          /* 2 or 3 lays out the graph; the default, 0, does not */
+    const graph_layout_options *layout; /* NULL gives its defaults */
 } graph_pipeline_options;
 
 /* Sets the defaults. Call it as graph_pipeline_options_init(&options, sizeof options). */
@@ -75,6 +80,9 @@ GRAPH_API const graph_matrix *graph_pipeline_scores(const graph_pipeline *pipeli
 GRAPH_API const graph_lists *graph_pipeline_neighbors(const graph_pipeline *pipeline);
 GRAPH_API const graph_csr *graph_pipeline_graph(const graph_pipeline *pipeline);
 GRAPH_API const graph_partition *graph_pipeline_communities(const graph_pipeline *pipeline);
+
+/* The layout, as a float32 matrix on the host. */
+GRAPH_API graph_array graph_pipeline_layout(const graph_pipeline *pipeline);
 
 /* The wall-clock time that a step took. */
 GRAPH_API double graph_pipeline_seconds(const graph_pipeline *pipeline, graph_step step);

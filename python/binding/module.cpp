@@ -13,6 +13,7 @@ NB_MODULE(_core, module) {
     bind_community(module);
     bind_network(module);
     bind_analytics(module);
+    bind_layout(module);
     bind_search(module);
     bind_pca(module);
     bind_files(module);

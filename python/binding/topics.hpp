@@ -7,6 +7,7 @@ void bind_analytics(nanobind::module_ &module);
 void bind_community(nanobind::module_ &module);
 void bind_context(nanobind::module_ &module);
 void bind_files(nanobind::module_ &module);
+void bind_layout(nanobind::module_ &module);
 void bind_network(nanobind::module_ &module);
 void bind_outputs(nanobind::module_ &module);
 void bind_pca(nanobind::module_ &module);

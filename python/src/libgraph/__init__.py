@@ -22,6 +22,7 @@ from ._communities import (
 from ._devices import Device, Gpu, devices, free_memory
 from ._files import read_graph, read_labels, read_matrix, write_labels, write_matrix
 from ._generate import generate_planted, generate_points, generate_rmat
+from ._layout import layout
 from ._neighbors import (
     Classification,
     Index,
@@ -97,6 +98,7 @@ __all__ = [
     "generate_points",
     "generate_rmat",
     "knn",
+    "layout",
     "leiden",
     "louvain",
     "neighbor_graph",

@@ -46,24 +46,9 @@ graph_status level_from_view(scope *keep, const csr_view *matrix, value_survey s
 }
 
 graph_status level_from_store(scope *keep, const graph_csr *graph, level *out) {
-    graph_context *context = keep->context;
-    TRY(csr_check_graph(context, graph));
-    if (graph->holds_distances) {
-        return FAIL(context, GRAPH_ERROR_ARGUMENT,
-                    "the graph holds distances, and communities need strengths; make a graph of "
-                    "the kind connectivity, mutual, snn, umap or similarity, or count each edge as "
-                    "1 with --weights none");
-    }
     value_survey survey;
-    TRY(csr_survey(keep, &graph->view, &survey));
-    if (survey.first_negative != NOWHERE) {
-        return FAIL(context, GRAPH_ERROR_DATA,
-                    "entry %lld has a negative weight, for which modularity is not defined; drop "
-                    "the weights, or take their absolute values",
-                    (long long)survey.first_negative);
-    }
     csr_view matrix;
-    TRY(csr_as_undirected(keep, graph, &survey, &matrix));
+    TRY(csr_as_strengths(keep, graph, "communities need", &survey, &matrix));
     return level_from_view(keep, &matrix, survey, out);
 }
 

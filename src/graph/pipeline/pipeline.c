@@ -1,6 +1,7 @@
-/* The pipeline: preparation, PCA, nearest neighbours, a graph of them, and Leiden. It chains those
- * steps' public calls, each of which leaves its result on the device for the next. Its own call
- * stays on the host, because calls on a device do not nest. */
+/* The pipeline: preparation, PCA, nearest neighbours, a graph of them, Leiden and a layout. It
+ * chains those steps' public calls, each of which leaves its result on the device for the next. Its
+ * own call stays on the host, because calls on a device do not nest. */
+#include "graph/layout/options.h"
 #include "graph/preprocess/prepare.h"
 #include "graph/runtime/array_transfer.h"
 #include "graph/search/rules/sphere.h"
@@ -10,7 +11,7 @@
 #include <time.h>
 
 enum {
-    STEP_COUNT = GRAPH_STEP_LEIDEN + 1,
+    STEP_COUNT = GRAPH_STEP_LAYOUT + 1,
     DEFAULT_COMPONENTS = 50,
     DEFAULT_NEIGHBORS = 14,
     SURVEYED_VALUES = 1 << 20, /* how many values holds_counts copies to the host at a time */
@@ -36,6 +37,7 @@ struct graph_pipeline {
     graph_lists *neighbors;
     graph_csr *graph;
     graph_partition *communities;
+    graph_array layout;
     double seconds[STEP_COUNT];
 };
 
@@ -201,14 +203,26 @@ static graph_status find_communities(chain *run) {
                         &run->result->communities);
 }
 
+static graph_status lay_out_graph(chain *run) {
+    int64_t rows = graph_csr_rows(run->result->graph);
+    int64_t dimensions = run->options.layout_dimensions;
+    if (dimensions == 0) {
+        return GRAPH_OK;
+    }
+    float *positions = NULL;
+    TRY(NEW_HOST(run->keep, &positions, rows * dimensions));
+    run->result->layout =
+        graph_array_matrix(positions, rows, dimensions, GRAPH_FLOAT32, GRAPH_HOST);
+    return graph_layout(run->context, run->result->graph, run->options.layout,
+                        &run->result->layout);
+}
+
 static const struct {
     const char *name;
     graph_status (*run)(chain *run);
-} STEPS[STEP_COUNT] = {{"prepare", prepare_rows},
-                       {"pca", reduce_rows},
-                       {"knn", find_neighbors},
-                       {"graph", make_graph},
-                       {"leiden", find_communities}};
+} STEPS[STEP_COUNT] = {{"prepare", prepare_rows},    {"pca", reduce_rows},
+                       {"knn", find_neighbors},      {"graph", make_graph},
+                       {"leiden", find_communities}, {"layout", lay_out_graph}};
 
 const char *graph_step_name(graph_step step) {
     return (unsigned)step < STEP_COUNT ? STEPS[step].name : NULL;
@@ -315,6 +329,11 @@ static graph_status read_options(chain *run, const graph_pipeline_options *given
                     "distances are not strengths; choose the kind connectivity, mutual, snn, umap "
                     "or similarity");
     }
+    if (run->options.layout_dimensions != 0) {
+        graph_layout_options layout;
+        TRY(layout_read_options(context, run->options.layout, run->options.layout_dimensions,
+                                &layout));
+    }
     TRY(check_places(run));
     return check_sizes(run);
 }
@@ -401,6 +420,11 @@ const graph_csr *graph_pipeline_graph(const graph_pipeline *pipeline) {
 
 const graph_partition *graph_pipeline_communities(const graph_pipeline *pipeline) {
     return pipeline ? pipeline->communities : NULL;
+}
+
+graph_array graph_pipeline_layout(const graph_pipeline *pipeline) {
+    bool exists = pipeline && pipeline->layout.data;
+    return exists ? pipeline->layout : array_view(NULL, 0, GRAPH_FLOAT32, GRAPH_HOST);
 }
 
 double graph_pipeline_seconds(const graph_pipeline *pipeline, graph_step step) {

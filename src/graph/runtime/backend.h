@@ -69,7 +69,8 @@ typedef struct device_ops {
     X(preprocess)                                                                                  \
     X(pca)                                                                                         \
     X(community)                                                                                   \
-    X(neighbors)
+    X(neighbors)                                                                                   \
+    X(layout)
 
 typedef struct backend {
     const device_ops *device;

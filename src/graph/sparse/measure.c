@@ -25,8 +25,9 @@ static graph_status csr_is_symmetric(scope *scratch, const graph_csr *csr, bool 
     return GRAPH_OK;
 }
 
-graph_status csr_as_undirected(scope *scratch, const graph_csr *graph, value_survey *survey,
-                               csr_view *out) {
+/* `survey` must describe the graph's values on entry, and describes the result's on return. */
+static graph_status csr_as_undirected(scope *scratch, const graph_csr *graph, value_survey *survey,
+                                      csr_view *out) {
     bool ready = false;
     if (survey->zeros == 0) {
         TRY(csr_is_symmetric(scratch, graph, &ready));
@@ -38,6 +39,27 @@ graph_status csr_as_undirected(scope *scratch, const graph_csr *graph, value_sur
     assembly how = {.mirror = true, .drop_zeros = true, .merge = GRAPH_MERGE_MAX};
     TRY(csr_reassemble(scratch, &graph->view, how, out));
     return csr_survey(scratch, out, survey);
+}
+
+graph_status csr_as_strengths(scope *scratch, const graph_csr *graph, const char *who_needs,
+                              value_survey *survey, csr_view *out) {
+    graph_context *context = scratch->context;
+    TRY(csr_check_graph(context, graph));
+    if (graph->holds_distances) {
+        return FAIL(context, GRAPH_ERROR_ARGUMENT,
+                    "the graph holds distances, and %s strengths; make a graph of the kind "
+                    "connectivity, mutual, snn, umap or similarity, or count each edge as 1 with "
+                    "--weights none",
+                    who_needs);
+    }
+    TRY(csr_survey(scratch, &graph->view, survey));
+    if (survey->first_negative != NOWHERE) {
+        return FAIL(context, GRAPH_ERROR_DATA,
+                    "entry %lld has a negative weight, and %s strengths from 0 up; drop the "
+                    "weights, or take their absolute values",
+                    (long long)survey->first_negative, who_needs);
+    }
+    return csr_as_undirected(scratch, graph, survey, out);
 }
 
 static graph_status is_symmetric(call *frame, const graph_csr *csr, bool *symmetric) {

@@ -72,11 +72,12 @@ MUST_USE graph_status csr_copy(scope *keep, csr_view *matrix);
 
 MUST_USE graph_status csr_survey(scope *scratch, const csr_view *matrix, value_survey *survey);
 
-/* Gives the symmetric matrix without stored zeros on which community detection works. That is the
- * graph's own arrays if they qualify, and else new ones in `scratch`. `survey` must describe the
- * graph's values on entry, and describes the result's on return. */
-MUST_USE graph_status csr_as_undirected(scope *scratch, const graph_csr *graph,
-                                        value_survey *survey, csr_view *out);
+/* Checks a caller's graph, and gives the symmetric matrix without stored zeros on which communities
+ * and layouts work. That is the graph's own arrays if they qualify, and else new ones in `scratch`.
+ * `survey` gets its values. Distances and negative weights are refused with the words `who_needs`,
+ * such as "communities need". */
+MUST_USE graph_status csr_as_strengths(scope *scratch, const graph_csr *graph,
+                                       const char *who_needs, value_survey *survey, csr_view *out);
 
 /* Makes an empty frontier in `graph`, on which every vertex is waiting. Unless `rules_defer` is
  * set, no rule may send a vertex to the waiting list. */

@@ -1,0 +1,50 @@
+"""Positions for a graph's vertices, by UMAP's method."""
+
+from . import _core
+from ._arguments import real, whole
+from ._arrays import Array
+from ._devices import Device
+from ._job import start
+
+
+def layout_options(
+    min_dist: float, spread: float, epochs: int | None, seed: int
+) -> _core.LayoutOptions:
+    return _core.LayoutOptions(
+        real("min_dist", min_dist),
+        real("spread", spread),
+        0 if epochs is None else whole("epochs", epochs, 1),
+        whole("seed", seed, bits=64),
+    )
+
+
+def check_dimensions(dimensions: int) -> int:
+    if whole("dimensions", dimensions) not in (2, 3):
+        raise ValueError(f"a layout has 2 or 3 dimensions, not {dimensions}")
+    return int(dimensions)
+
+
+def layout(
+    graph: Array,
+    dimensions: int = 2,
+    *,
+    min_dist: float = 0.5,
+    spread: float = 1.0,
+    epochs: int | None = None,
+    seed: int = 0,
+    device: Device | str = "auto",
+) -> Array:
+    """A row of 2 or 3 float32 coordinates for each vertex of a graph, which is taken as undirected.
+
+    For rows of features, give their `neighbor_graph` of the kind "umap".
+
+    min_dist: how close neighbours may lie, from 0 to `spread`. Less gives tighter clumps.
+    spread: the scale of the distances between neighbours.
+    epochs: by default 500 for up to 10,000 vertices, and otherwise 200.
+    """
+    options = layout_options(min_dist, spread, epochs, seed)
+    with start(device, graph) as job:
+        csr = job.csr("graph", graph)
+        positions, view = job.new((csr.rows, check_dimensions(dimensions)), "float32")
+        _core.layout(job.context, csr, options, view)
+        return positions
