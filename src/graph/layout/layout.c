@@ -7,17 +7,19 @@
 #include "graph/layout/options.h"
 #include "graph/runtime/array_transfer.h"
 
-#include <stdlib.h>
-static double knob(const char *name, double usual) {
-    return getenv(name) ? atof(getenv(name)) : usual;
-}
-
 enum {
     /* umap-learn's default numbers of epochs. */
     SMALL_GRAPH = 10000,
     SMALL_EPOCHS = 500,
-    LARGE_EPOCHS = 200
+    LARGE_EPOCHS = 200,
+    /* A coarse level only adds detail, but the smallest decide the whole shape, and cost little. */
+    COARSE_EPOCHS = 40,
+    SMALL_LEVEL = 2000,
+    SMALL_LEVEL_EPOCHS = 200
 };
+
+/* UMAP starts at 1. Vertices that all move at once would then overshoot each other. */
+static const double FIRST_LEARNING_RATE = 0.25;
 
 typedef struct descent {
     graph_context *context;
@@ -44,9 +46,10 @@ static void swap_positions(descent *run) {
 }
 
 static int64_t epochs_at(const descent *run, int depth) {
-    return depth == 0                                                 ? run->options.epochs
-           : run->hierarchy.levels[depth].vertices < knob("SV", 2000) ? knob("SE", 200)
-                                                                      : knob("CE", 40);
+    if (depth == 0) {
+        return run->options.epochs;
+    }
+    return run->hierarchy.levels[depth].vertices < SMALL_LEVEL ? SMALL_LEVEL_EPOCHS : COARSE_EPOCHS;
 }
 
 /* The learning rate falls linearly to 0 over the level's epochs. */
@@ -55,11 +58,11 @@ static graph_status run_epochs(descent *run, int depth) {
     const layout_level *level = &run->hierarchy.levels[depth];
     epoch_job job = {*level, .curve = run->curve, .seed = next_random(run)};
     int64_t epochs = epochs_at(run, depth);
-    double rate = depth == 0 ? knob("FR", 0.25) : knob("CR", 0.25);
     for (int64_t epoch = 0; epoch < epochs; epoch++) {
         job.from = run->positions;
         job.to = run->spare;
-        job.learning_rate = (float)(rate * (double)(epochs - epoch) / (double)epochs);
+        job.learning_rate =
+            (float)(FIRST_LEARNING_RATE * (double)(epochs - epoch) / (double)epochs);
         job.phase += EPOCH_SAMPLES * GOLDEN_FRACTION;
         for (int draw = 0; draw < EPOCH_SAMPLES * NEGATIVES; draw++) {
             job.shifts[draw / NEGATIVES][draw % NEGATIVES] = (uint32_t)next_random(run);
@@ -81,8 +84,8 @@ static graph_status descend(scope *scratch, descent *run, int64_t vertices) {
     }
     for (int depth = run->hierarchy.depth - 1; depth >= 0; depth--) {
         const layout_level *level = &run->hierarchy.levels[depth];
-        inherit_job job = {level->groups, run->positions,         run->spare,      run->dimensions,
-                           knob("GR", 1), (float)knob("JI", 0.1), next_random(run)};
+        inherit_job job = {level->groups, run->positions, run->spare, run->dimensions,
+                           next_random(run)};
         TRY(run->context->backend->layout->inherit_position(run->context, &job, level->vertices));
         swap_positions(run);
         TRY(run_epochs(run, depth));
@@ -148,8 +151,6 @@ static graph_status lay_out(call *frame, const graph_csr *graph,
     }
     run.dimensions = (int)positions->cols;
     run.curve = layout_fit_curve(run.options.min_dist / run.options.spread);
-    run.curve.reach = 1 / (knob("RE", 5) * knob("RE", 5));
-    run.curve.mix = knob("MX", 1);
     run.random = run.options.seed;
     float heaviest = edges.values && edges.entries > 0 ? float_from_bits(survey.largest) : 1;
     TRY(layout_coarsen(&frame->scratch, &edges, heaviest, next_random(&run), &run.hierarchy));
