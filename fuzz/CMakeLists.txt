@@ -4,7 +4,7 @@ target_link_libraries(fuzz_harness PUBLIC graph_objects)
 
 if(GRAPH_FUZZ)
     add_custom_target(fuzzers)
-    foreach(parser any edges fvecs ids labels metis model mtx npy npz svmlight table vertices)
+    foreach(parser any attributes edges fvecs ids labels metis model mtx npy npz svmlight table vertices)
         add_executable(fuzz_${parser})
         target_link_libraries(fuzz_${parser} PRIVATE fuzz_harness graph_objects)
         target_link_options(fuzz_${parser} PRIVATE

@@ -4,6 +4,8 @@
 
 #include <graph/testing.h>
 
+#include <math.h>
+#include <stdlib.h>
 #include <zlib.h>
 
 typedef void fuzz_step(graph_context *context, const char *path, const char *format,
@@ -11,7 +13,7 @@ typedef void fuzz_step(graph_context *context, const char *path, const char *for
 
 static void read_matrix(graph_context *context, const char *path, const char *format,
                         unsigned choice) {
-    static const char *const weights[] = {NULL, NULL, NULL, NULL, NULL, "none", "abs", "3"};
+    static const char *const weights[] = {NULL, NULL, NULL, NULL, "count", "none", "abs", "3"};
     static const char *const columns[] = {NULL, NULL, NULL, NULL, NULL, "none", "last", "1"};
     graph_read_options options;
     graph_read_options_init(&options, sizeof options);
@@ -32,6 +34,14 @@ static void read_matrix(graph_context *context, const char *path, const char *fo
 }
 
 static const char TRIANGLE[] = "1 2\n2 a\na 1\n";
+
+static graph_table *read_triangle(graph_context *context) {
+    graph_table *graph = NULL;
+    require(graph_table_read(context, memory_file(1, TRIANGLE, sizeof TRIANGLE - 1), NULL,
+                             &graph) == GRAPH_OK,
+            context, "the triangle is read");
+    return graph;
+}
 
 static void read_ids(graph_context *context, const char *path, const char *format,
                      unsigned choice) {
@@ -54,11 +64,8 @@ static void read_labels(graph_context *context, const char *path, const char *fo
                         unsigned choice) {
     (void)format;
     (void)choice;
-    graph_table *graph = NULL;
+    graph_table *graph = read_triangle(context);
     graph_table *labels = NULL;
-    require(graph_table_read(context, memory_file(1, TRIANGLE, sizeof TRIANGLE - 1), NULL,
-                             &graph) == GRAPH_OK,
-            context, "the triangle is read");
     graph_status status = graph_labels_read(context, path, graph, &labels);
     if (status != GRAPH_OK) {
         check_refusal(context, status);
@@ -80,11 +87,8 @@ static void read_vertices(graph_context *context, const char *path, const char *
     graph_vertices_options options = {.size = sizeof options,
                                       .id_column = columns[choice >> 16 & 7],
                                       .weights = columns[choice >> 19 & 7]};
-    graph_table *graph = NULL;
+    graph_table *graph = read_triangle(context);
     graph_table *list = NULL;
-    require(graph_table_read(context, memory_file(1, TRIANGLE, sizeof TRIANGLE - 1), NULL,
-                             &graph) == GRAPH_OK,
-            context, "the triangle is read");
     graph_status status = graph_vertices_read(context, path, graph, &options, &list);
     if (status != GRAPH_OK) {
         check_refusal(context, status);
@@ -95,6 +99,43 @@ static void read_vertices(graph_context *context, const char *path, const char *
                 "each id is a vertex");
     }
     graph_table_destroy(list);
+    graph_table_destroy(graph);
+}
+
+static void check_attributes(graph_context *context, const graph_table *graph) {
+    for (int32_t index = 0; index < graph_attributes_count(graph); index++) {
+        bool is_text = graph_attributes_type(graph, index) == GRAPH_ATTRIBUTE_TEXT;
+        for (int64_t row = 0; row < graph_table_rows(graph) && !is_text; row++) {
+            char text[1 << 14] = "0";
+            char *end = NULL;
+            graph_attributes_value(graph, index, row, text, sizeof text);
+            require(isfinite(strtod(text, &end)) && end > text && !*end, context, "a number reads as one");
+        }
+    }
+    graph_table *labels = NULL;
+    graph_status status = graph_attributes_labels(context, graph, "last", "none", &labels);
+    if (status != GRAPH_OK) {
+        check_refusal(context, status);
+    }
+    graph_table_destroy(labels);
+    require(graph_graphml_write(context, "/dev/null", graph, NULL) == GRAPH_OK, context,
+            "any attributes can be written");
+}
+
+static void read_attributes(graph_context *context, const char *path, const char *format,
+                            unsigned choice) {
+    static const char *const columns[] = {NULL, NULL, NULL, NULL, NULL, "none", "last", "1"};
+    (void)format;
+    graph_attributes_options options = {.size = sizeof options,
+                                        .id_column = columns[choice >> 16 & 7],
+                                        .name_column = columns[choice >> 19 & 7]};
+    graph_table *graph = read_triangle(context);
+    graph_status status = graph_attributes_read(context, path, graph, &options);
+    if (status == GRAPH_OK) {
+        check_attributes(context, graph);
+    } else {
+        check_refusal(context, status);
+    }
     graph_table_destroy(graph);
 }
 
@@ -130,6 +171,7 @@ static int run(const uint8_t *bytes, size_t size, fuzz_step *step, const char *f
 
 /* Telling formats apart, compression, archives, and 10x data in an archive. */
 FUZZ_TARGET(any, read_matrix, NULL)
+FUZZ_TARGET(attributes, read_attributes, NULL)
 FUZZ_TARGET(edges, read_matrix, "edges")
 FUZZ_TARGET(fvecs, read_matrix, "fvecs")
 FUZZ_TARGET(ids, read_ids, "edges")

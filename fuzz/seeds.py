@@ -58,6 +58,12 @@ def zipped(name: str, data: bytes) -> bytes:
 
 
 SEEDS = {
+    "attributes": [
+        b'Title\nid,name,age,x\n1,"a ""b""\nc",7,0.5\n2,=d,NA,1e3\na,\xc3\xa9\n',
+        b"node;share;share\r\na;1,5;\r\n1.0;-;x\r\n9;2;y\r\n",
+        b"# id label\n1 x\n2 y\n1 x\n",
+        b'"u"\t"v"\n"1"\t1\ta\n"2"\t2\t1\n',
+    ],
     "edges": [
         b"# FromNodeId\tToNodeId\n1\t2\n2\t30\n30\t1\n",
         b"% bip posweighted\n1 1 2 1234567890\n1 2 0.5 1234567891\n",

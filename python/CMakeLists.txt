@@ -10,6 +10,7 @@ find_package(nanobind CONFIG REQUIRED)
 
 nanobind_add_module(_core STABLE_ABI NB_SUPPRESS_WARNINGS
     binding/analytics.cpp
+    binding/attributes.cpp
     binding/community.cpp
     binding/context.cpp
     binding/files.cpp

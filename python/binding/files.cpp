@@ -116,6 +116,8 @@ void bind_reading(nb::module_ &module) {
         .def_prop_ro("has_ids", value_of(graph_table_has_ids))
         .def_prop_ro("first_id", first_id)
         .def_prop_ro("direction", value_of(graph_table_direction))
+        .def_prop_ro("merge_rule", value_of(graph_table_merge_rule))
+        .def_prop_ro("attribute_count", value_of(graph_attributes_count))
         .def_prop_ro("names_columns", value_of(graph_columns_have_names))
         .def_prop_ro("holds_distances", value_of(graph_table_holds_distances))
         .def_prop_ro("row_indices", view_of(graph_table_row_indices))
@@ -124,6 +126,7 @@ void bind_reading(nb::module_ &module) {
         .def_prop_ro("imaginary", view_of(graph_table_imaginary))
         .def_prop_ro("labels", view_of(graph_table_labels))
         .def_prop_ro("ids", names_of(graph_table_rows, graph_table_row_id))
+        .def_prop_ro("names", names_of(graph_table_rows, graph_table_row_name))
         .def_prop_ro("column_ids", names_of(graph_table_cols, graph_table_col_id))
         .def_prop_ro("classes", names_of(graph_table_class_count, graph_table_class_name))
         .def_prop_ro("warnings", warnings_of);

@@ -18,6 +18,7 @@ NB_MODULE(_core, module) {
     bind_pca(module);
     bind_files(module);
     bind_vertex_files(module);
+    bind_attributes(module);
     bind_outputs(module);
     bind_tables(module);
     bind_validation(module);

@@ -4,6 +4,7 @@
 #include <nanobind/nanobind.h>
 
 void bind_analytics(nanobind::module_ &module);
+void bind_attributes(nanobind::module_ &module);
 void bind_community(nanobind::module_ &module);
 void bind_context(nanobind::module_ &module);
 void bind_files(nanobind::module_ &module);

@@ -6,6 +6,7 @@ estimators.
 """
 
 from . import _core, validate
+from ._attributes import attribute_labels, with_attributes, write_graphml
 from ._centrality import Betweenness, PageRank, betweenness, pagerank, top_scores
 from ._clean import Description, clean, describe
 from ._cohesion import Cores, Triangles, cores, triangles
@@ -83,6 +84,7 @@ __all__ = [
     "Table",
     "Triangles",
     "VertexList",
+    "attribute_labels",
     "betweenness",
     "breadth_first",
     "classify",
@@ -127,7 +129,9 @@ __all__ = [
     "top_scores",
     "triangles",
     "validate",
+    "with_attributes",
     "write_graph",
+    "write_graphml",
     "write_labels",
     "write_matrix",
     "write_picture",

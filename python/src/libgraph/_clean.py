@@ -60,6 +60,16 @@ def as_core_table(
         return read_table(job, path, _core.Expect.any)
 
 
+def graph_as_core_table(graph: Array) -> _core.Table:
+    with start_on_host(graph) as job:
+        csr = job.csr("graph", graph)
+        if csr.rows != csr.cols:
+            raise ValueError(f"graph has the shape {csr.rows, csr.cols}; give a square matrix")
+        # `job.csr` has put a frame's columns in the order of its rows, so only the index counts.
+        named, ids = (None, row_names(graph)) if is_frame(graph) else (graph, None)
+        return as_core_table(job, named, _core.sparse_matrix(job.context, csr), ids)
+
+
 def describe(matrix: Array | FilePath) -> Description:
     """Counts the entries, degrees and components of a matrix, or of the file at a path.
 
@@ -74,6 +84,14 @@ def describe(matrix: Array | FilePath) -> Description:
         return Description(*_core.describe_table(job.context, table))
 
 
+def with_names_of_entries(table: Table) -> Table:
+    """The file that a matrix passes through has no place for attributes, but its entries do."""
+    assert table._entries is not None
+    with start_on_host() as job:
+        entries, _ = table._entries.load(job.context, table.matrix)
+        return dataclasses.replace(table, _row_names=_core.row_names(job.context, entries))
+
+
 def clean(
     graph: Array,
     *,
@@ -85,8 +103,8 @@ def clean(
 ) -> Table:
     """A cleaned copy of a graph, on the host. The steps run in the order of the keywords.
 
-    Vertices keep their ids and labels. The ids of a bare matrix are its row numbers, so the
-    result's `ids` say which vertices were kept.
+    Vertices keep their ids, labels and attributes. The ids of a bare matrix are its row numbers,
+    so the result's `ids` say which vertices were kept.
 
     drop_values: gives every non-zero entry the value 1, and drops the others.
     merge: makes the graph undirected, by one of the rules of `symmetrize`.
@@ -96,17 +114,13 @@ def clean(
         raise ValueError("graph is a table whose columns are not its rows; read it with read_graph")
     rule = None if merge is None else choose("merge", merge, _core.Merge)
     steps = bool(transpose), bool(drop_values), bool(drop_loops), rule, bool(largest_component)
-    with start_on_host(graph) as job:
-        csr = job.csr("graph", graph)
-        if csr.rows != csr.cols:
-            raise ValueError(f"graph has the shape {csr.rows, csr.cols}; give a square matrix")
-        # `job.csr` has put a frame's columns in the order of its rows, so only the index counts.
-        named, ids = (None, row_names(graph)) if is_frame(graph) else (graph, None)
-        table = as_core_table(job, named, _core.sparse_matrix(job.context, csr), ids)
+    table = graph_as_core_table(graph)
     with start_on_host() as job:
         cleaned = fetch_table(job, _core.clean_table(job.context, table, *steps))
     if isinstance(graph, Table) and graph._entries and graph._entries.describes(graph.matrix):
         cleaned = with_entries(cleaned, graph._entries.cleaned(steps))
+        if graph._row_names.attribute_count > 0:
+            cleaned = with_names_of_entries(cleaned)
     else:
         lost_direction, lost_lengths = losses_of(matrix_of(graph))
         is_rounded = isinstance(graph, Table) and graph.matrix.dtype != "float32"

@@ -369,6 +369,8 @@ class Table:
     has_ids: bool
     first_id: str
     direction: Direction
+    merge_rule: Merge
+    attribute_count: int
     names_columns: bool
     holds_distances: bool
     row_indices: View
@@ -377,6 +379,7 @@ class Table:
     imaginary: View
     labels: View
     ids: list[str]
+    names: list[str]
     column_ids: list[str]
     classes: list[str]
     warnings: list[str]
@@ -426,6 +429,30 @@ def write_matrix(
     /,
 ) -> str: ...
 def write_table(context: Context, path: bytes, table: Table, /) -> str: ...
+def read_attributes(
+    context: Context, table: Table, path: bytes, id_column: bytes | None, name_column: bytes | None
+) -> Table: ...
+def set_attributes(
+    context: Context,
+    table: Table,
+    columns: list[tuple[bytes, bytes, View | None]],
+    rows: int,
+    id_column: bytes | None,
+    name_column: bytes | None,
+) -> Table: ...
+def attributes_of(table: Table) -> dict[str, list[str | int | float | None]]: ...
+def attribute_labels(
+    context: Context, table: Table, column: bytes, missing: bytes | None
+) -> Table: ...
+def write_graphml(
+    context: Context,
+    path: bytes,
+    table: Table,
+    direction: Direction,
+    columns: list[View],
+    names: bytes,
+    positions: View | None,
+) -> str: ...
 def read_vertices(
     context: Context, path: bytes, table: Table, id_column: bytes | None, weights: bytes | None, /
 ) -> Table: ...

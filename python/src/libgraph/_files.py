@@ -93,7 +93,7 @@ def fetch_file(
         return fetched
     entries = FileEntries(table, merge)
     # A caller who chose a rule has asked for the undirected graph.
-    if merge not in (None, _core.Merge.max) and table.direction is not _core.Direction.undirected:
+    if merge not in (None, table.merge_rule) and table.direction is not _core.Direction.undirected:
         entries = entries.cleaned((False, False, False, merge, False))
     return with_entries(fetched, entries)
 
@@ -107,7 +107,7 @@ def read_graph(
     weights: Column | None = None,
     ends: ColumnList | None = None,
     decimal: str | None = None,
-    merge: str = "max",
+    merge: str | None = None,
     threads: int | None = None,
 ) -> Table:
     """Reads a square matrix or an edge list as an undirected graph.
@@ -118,12 +118,13 @@ def read_graph(
     header: whether the first line of text names the columns; by default the contents decide.
     comments: whether lines that start with # or % are comments. By default they are, unless they
         fit the data.
-    weights: "none", "abs", or an edge list's column by its name or its number from 1.
+    weights: "none", "abs", or an edge list's column by its name or its number from 1. Unless a
+        column has that name, "count" makes the number of an edge's lines its weight.
     ends: an edge list's two columns of vertices, such as ["follower", "followee"].
     decimal: "point" or "comma", where the text leaves that open.
-    merge: as for `louvain`.
+    merge: as for `louvain`. The default is "max", or "sum" for weights that count lines.
     """
-    rule = choose("merge", merge, _core.Merge)
+    rule = None if merge is None else choose("merge", merge, _core.Merge)
     with start(Device("cpu", threads)) as job:
         table = read_table(
             job,
@@ -136,7 +137,7 @@ def read_graph(
             ends=ends,
             decimal=decimal,
         )
-        return fetch_file(job, table, rule)
+        return fetch_file(job, table, table.merge_rule if rule is None else rule)
 
 
 def read_matrix(

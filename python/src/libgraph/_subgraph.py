@@ -109,7 +109,7 @@ def of_file(
     whole, lost_lengths = entries.load(job.context, graph.matrix)
     part = _core.table_subgraph(job.context, whole, rows, direction_of(directed))
     warn_caller(*part.warnings)
-    merge = None if entries.merge is None else _core.Merge.max
+    merge = None if entries.merge is None else part.merge_rule
     csr = None if merge is None else _core.table_to_graph(job.context, part, merge)
     kept = FileEntries(part, merge, lost_lengths=lost_lengths)
     return with_entries(fetch_table(job, part, csr), kept)

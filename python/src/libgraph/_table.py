@@ -43,8 +43,18 @@ class Table:
         return self._row_names.ids
 
     @functools.cached_property
+    def names(self) -> list[str]:
+        """What to call each row: its name from `with_attributes` if it has one, or else its id."""
+        return self._row_names.names
+
+    @functools.cached_property
+    def attributes(self) -> dict[str, list[str | int | float | None]]:
+        """The columns from `with_attributes`, with a value or None for each row."""
+        return _core.attributes_of(self._row_names)
+
+    @functools.cached_property
     def column_ids(self) -> list[str]:
-        """The same for each column: a feature's name, a vertex's id, or a number."""
+        """Each column's id: a feature's name, a vertex's id, or a number."""
         return self._column_names.ids
 
 

@@ -211,7 +211,8 @@ static graph_status attach(graph_context *context, graph_table *table, sheet_ori
         scope_close(&table->attributes->memory);
     }
     table->attributes = set;
-    for (int32_t at = 0; at < notes.warning_count && table->warning_count < MAX_WARNINGS; at++) {
+    table->warning_count = (int32_t)min64(table->warning_count, MAX_WARNINGS - notes.warning_count);
+    for (int32_t at = 0; at < notes.warning_count; at++) {
         memcpy(table->warnings[table->warning_count++], notes.warnings[at], MESSAGE_BYTES);
     }
     return GRAPH_OK;

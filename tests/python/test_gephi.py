@@ -1,0 +1,151 @@
+"""--nodes, --weights count and GraphML in one step, as NetworkX and pandas read the results."""
+
+import collections
+import csv
+import random
+import subprocess
+
+import networkx
+import pandas
+from sklearn.metrics import adjusted_rand_score
+
+from tool import GRAPHTOOL, ROOT, ToolTest
+
+KARATE = ROOT / "datasets/karate.mtx", "--nodes", ROOT / "datasets/karate_nodes.csv"
+NAMES = ["twin", "twin", 'say "hi", <b>R&D</b>', "tab\tand\r\nbreak", "中国好声音", "]]>"]
+RING = "".join(f"{vertex},{(vertex + 1) % 6}\n" for vertex in range(6))
+
+
+class GephiTest(ToolTest):
+    def write(self, name: str, text: str) -> str:
+        (self.folder / name).write_text(text)
+        return name
+
+    def write_nodes(self, **columns: list[object] | list[str]) -> str:
+        with (self.folder / "nodes.csv").open("w", newline="") as stream:
+            rows = zip(range(6), *columns.values(), strict=True)
+            csv.writer(stream).writerows([("id", *columns), *rows])
+        return "nodes.csv"
+
+    def graphml(self, edges: str, *options: str) -> networkx.Graph:
+        graph = self.write("edges.csv", edges)
+        self.summary = self.graphtool("louvain", graph, "-o", "out.graphml", *options)
+        return networkx.read_graphml(self.folder / "out.graphml", node_type=int)
+
+
+class Names(GephiTest):
+    def test_every_table_of_vertices_ends_with_them(self) -> None:
+        given = self.write("ring.csv", RING), "--nodes", self.write_nodes(page_name=NAMES)
+        for command in ("leiden", "components", "cores", "triangles", "pagerank --undirected",
+                        "betweenness --undirected", "paths --undirected --source 0"):  # fmt: skip
+            self.graphtool(*command.split(), *given, "-o", "out.csv")
+            table = pandas.read_csv(self.folder / "out.csv")
+            self.assertEqual((table.columns[-1], list(table["name"])), ("name", NAMES), command)
+
+    def test_a_column_is_the_truth(self) -> None:
+        found = self.graphtool("leiden", *KARATE, "--truth-column", "club", "-o", "out.tsv")
+        labels = pandas.read_csv(self.folder / "out.tsv", sep="\t")["community"]
+        clubs = [club for _, club in networkx.karate_club_graph().nodes(data="club")]
+        for source in ("--nodes", "--truth"):
+            arguments = KARATE[0], "out.tsv", source, KARATE[2], "--truth-column", "club"
+            self.assertEqual(self.graphtool("score", *arguments)["ari"], found["ari"])
+        self.assertAlmostEqual(found["ari"], adjusted_rand_score(clubs, labels))
+
+    def test_the_table_is_never_overwritten(self) -> None:
+        nodes = self.write_nodes(name=NAMES)
+        before = (self.folder / nodes).read_bytes()
+        arguments = "leiden", self.write("ring.csv", RING), "--nodes", nodes, "-o", nodes
+        run = subprocess.run([GRAPHTOOL, *arguments], cwd=self.folder, capture_output=True, check=False)
+        self.assertIn(b"this is the input too", run.stderr)
+        self.assertEqual((self.folder / nodes).read_bytes(), before)
+
+    def test_a_subgraph_keeps_them_or_warns(self) -> None:
+        around = "subgraph", *KARATE, "--around", "12", "--hops", "1", "-o"
+        self.graphtool(*around, "near.graphml")
+        near = networkx.read_graphml(self.folder / "near.graphml")
+        self.assertEqual(dict(near.nodes(data="label")), {"1": "Mr. Hi", "12": "Member 12"})
+        self.assertIn("no place for", self.graphtool(*around, "near.mtx")["warnings"][0])
+
+
+class GraphMl(GephiTest):
+    def test_direction_follows_the_file(self) -> None:
+        for edges, options, directed, count, warns in (
+            ("0,1\n2,1\n", (), False, 2, True),
+            ("0,1\n2,1\n", ("--directed",), True, 2, False),
+            ("0,1\n1,0\n", (), False, 1, False),
+            ("0,1\n1,0\n1,2\n", (), True, 3, False),
+            ("0,1\n1,0\n1,2\n", ("--undirected",), False, 2, False),
+            ("0,1\n1,0\n1,2\n", ("--merge", "mutual"), False, 1, False),
+            ("0,1,2\n1,0,3\n", (), True, 2, False),
+            ("# Directed graph\n0 1\n2 1\n", (), True, 2, False),
+            ("# Undirected graph\n0 1\n1 0\n2 1\n", (), False, 2, False),
+        ):
+            graph = self.graphml(edges, *options)
+            found = graph.is_directed(), len(graph.edges), bool(self.summary.get("warnings"))
+            self.assertEqual(found, (directed, count, warns), (edges, options))
+            self.assertEqual(self.summary["direction"], "directed" if directed else "undirected")
+
+    def test_weights_are_the_files_and_degrees_those_of_networkx(self) -> None:
+        weights = {(0, 1): 0.1, (1, 0): 16777217.0, (1, 2): 0.25, (2, 2): 3.0}
+        graph = self.graphml("".join(f"{u},{v},{w}\n" for (u, v), w in weights.items()))
+        self.assertEqual(networkx.get_edge_attributes(graph, "weight"), weights)
+        for name in ("degree", "in_degree", "out_degree"):
+            self.assertEqual(dict(graph.nodes(data=name)), dict(getattr(graph, name)))
+        for vertex, degree in graph.degree(weight="weight"):
+            self.assertAlmostEqual(graph.nodes[vertex]["weighted_degree"], degree)
+
+    def test_no_attribute_is_lost_to_a_name_that_is_taken(self) -> None:
+        columns: dict[str, list[object]] = {
+            name: [f"{name}{vertex % 2}" for vertex in range(6)]
+            for name in ("community", "x", "nodes_x", "label", "Size", 'a "<b>')
+        }
+        nodes = self.write_nodes(name=NAMES, age=[7, "", 9, 9, 9, 9], share=[0.5] * 6, **columns)
+        graph = self.graphml(RING, "--nodes", nodes)
+        self.assertEqual([label for _, label in graph.nodes(data="label")], NAMES)
+        first = graph.nodes[0]
+        renamed = "nodes_community", "nodes_nodes_x", "nodes_x", "nodes_label", "nodes_Size"
+        self.assertEqual([first[it] for it in (*renamed, 'a "<b>')], [f"{it}0" for it in columns])
+        self.assertEqual([repr(first["age"]), repr(first["share"])], ["7", "0.5"])
+        self.assertNotIn("age", graph.nodes[1])
+
+    def test_a_control_character_is_replaced_with_a_warning(self) -> None:
+        nodes = self.write_nodes(name=["a\vb", *NAMES[1:]])
+        graph = self.graphml(RING, "--nodes", nodes, "--undirected")
+        self.assertEqual(graph.nodes[0]["label"], "a\ufffdb")
+        self.assertIn("U+FFFD", self.summary["warnings"][0])
+
+
+class Counts(GephiTest):
+    def setUp(self) -> None:
+        super().setUp()
+        draw = random.Random(1).randrange
+        self.pairs = [(draw(7), draw(5)) for _ in range(200)]
+        self.log = "".join(f"{u},{v},{1082040961 + at}\n" for at, (u, v) in enumerate(self.pairs))
+        counts = collections.Counter((min(pair), max(pair)) for pair in self.pairs)
+        self.contacts = networkx.Graph((*pair, {"weight": it}) for pair, it in counts.items())
+
+    def test_each_direction_has_its_own_count(self) -> None:
+        graph = self.graphml(self.log, "--weights", "count")
+        weights = networkx.get_edge_attributes(graph, "weight")
+        self.assertEqual(weights, collections.Counter(self.pairs))
+        parts = networkx.utils.groups(dict(graph.nodes(data="community"))).values()
+        modularity = networkx.community.modularity(self.contacts, parts)
+        self.assertAlmostEqual(self.summary["modularity"], modularity)
+
+    def test_an_undirected_edge_counts_both_directions(self) -> None:
+        counted = "edges.csv", "--weights", "count"
+        graphs = [self.graphml(self.log, *counted[1:], "--undirected")]
+        self.graphtool("convert", *counted, "a.graphml", "--symmetrize")
+        around = "--around", "0", "--hops", "9"
+        self.graphtool("subgraph", *counted, *around, "--undirected", "-o", "b.graphml")
+        graphs += [networkx.read_graphml(self.folder / f"{it}.graphml", int) for it in "ab"]
+        for graph in graphs:
+            self.assertTrue(networkx.utils.edges_equal(graph.edges.data(), self.contacts.edges.data()))
+        self.graphtool("pagerank", *counted, "--undirected", "-o", "ranks.csv")
+        ranks = pandas.read_csv(self.folder / "ranks.csv", index_col="vertex")["pagerank"]
+        for vertex, rank in networkx.pagerank(self.contacts, tol=1e-12).items():
+            self.assertAlmostEqual(ranks[vertex], rank)
+
+    def test_a_column_called_count_is_still_that_column(self) -> None:
+        graph = self.graphml("source,target,count,weight\n0,1,5,9\n", "--weights", "count")
+        self.assertEqual(graph.edges[0, 1]["weight"], 5)
