@@ -20,6 +20,7 @@ NUMBERS = {
     "radius": 20,
 }  # fmt: skip
 PATHS = {
+    "graph_attributes": "nodes.csv",
     "graph_pca": "model.npz",
     "graph_labels": "labels.tsv",
     "graph_results": "results.tsv",
@@ -98,6 +99,14 @@ def pieces_of(arrays: dict[str, Any]) -> Any:
     return pieces
 
 
+def attributes_of(arrays: dict[str, Any]) -> Any:
+    """The same two columns as nodes.csv has."""
+    ids = view(ctypes.c_int32, range(SIZE))
+    columns = (STRUCTS["graph_attribute"] * 2)((b"id", None, ids), (b"kind", None, arrays["labels"]))
+    columns.kept = ids, arrays
+    return columns
+
+
 def sized_struct(name: str) -> Any:
     struct = STRUCTS[name]()
     struct.size = ctypes.sizeof(struct)
@@ -117,6 +126,7 @@ class World:
         self.borrowed: list[Any] = []
         self.weights = ctypes.c_void_p()  # a table with one row of feature weights
         self.places = ctypes.c_void_p()  # a table of two columns
+        self.joined = ctypes.c_void_p()  # a table with attributes, which calls replace
         self.make("graph_context_create")
         self.context = self.objects["graph_context"]
         self.require("graph_context_set_device", device=device.encode())
@@ -133,10 +143,15 @@ class World:
             self.require(f"graph_{writer}_write")
         self.weights = self.require("graph_generate_points", rows=1, clusters=1)["out"]
         self.places = self.require("graph_generate_points", cols=2)["out"]
+        rows = "".join(f"{vertex},{vertex % GROUPS}\n" for vertex in range(SIZE))
+        (self.folder / PATHS["graph_attributes"]).write_text(f"id,kind\n{rows}")
+        self.joined = self.require("graph_generate_planted")["out"]
+        self.require("graph_attributes_read")
 
     def close(self) -> None:
         LIBRARY.graph_table_destroy(self.weights)
         LIBRARY.graph_table_destroy(self.places)
+        LIBRARY.graph_table_destroy(self.joined)
         for kind, made in reversed(self.objects.items()):
             getattr(LIBRARY, f"{kind}_destroy")(made)
 
@@ -170,6 +185,14 @@ class World:
             given["table"] = self.weights.value
         if call == "graph_columns_find_places":
             given["table"] = self.places.value
+        if call.startswith("graph_attributes_"):
+            given["table"] = self.joined.value
+        if call == "graph_attributes_set":
+            given["count"] = 2
+        if call == "graph_graphml_write":
+            given["options"].kept = kept = arrays["labels"], arrays["scores"]
+            given["options"].columns, given["options"].positions = map(ctypes.addressof, kept)
+            given["options"].count = 1
         return given
 
     def argument(self, call: str, parameter: Variable, arrays: dict[str, Any]) -> Any:
@@ -185,6 +208,10 @@ class World:
             return bytes(self.folder / ("scores.tsv" if "scores" in call else file))
         if name == "id":
             return b"1.0"
+        if name == "column":
+            return b"kind"
+        if base == "graph_attribute":
+            return attributes_of(arrays)
         if base == "char":
             return b"x\0" * SIZE if call == "graph_pca_create" else b"cosine"
         if base == "graph_array":

@@ -19,6 +19,7 @@ LEFT_OUT = ("graph_context_", "graph_testing_", "graph_device_", "graph_kernel_"
 TRIED = [call for call in CALLS if not call.startswith(LEFT_OUT)]
 MAY_BE_NULL = {"options", "values", "queries", "b", "features", "classes", "user"}
 MAY_BE_NULL_IN = {
+    "graph_attributes_labels": {"missing"},
     "graph_betweenness": {"sources"},
     "graph_breadth_first": {"hops", "parents", "reached"},
     "graph_columns_create": {"names"},

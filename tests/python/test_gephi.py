@@ -2,6 +2,7 @@
 
 import collections
 import csv
+import math
 import random
 import subprocess
 
@@ -107,6 +108,12 @@ class GraphMl(GephiTest):
         self.assertEqual([first[it] for it in (*renamed, 'a "<b>')], [f"{it}0" for it in columns])
         self.assertEqual([repr(first["age"]), repr(first["share"])], ["7", "0.5"])
         self.assertNotIn("age", graph.nodes[1])
+
+    def test_positions_put_neighbours_close_together(self) -> None:
+        graph = self.graphml("".join(f"{vertex},{vertex + 1}\n" for vertex in range(99)))
+        places = {vertex: (it["x"], it["y"]) for vertex, it in graph.nodes(data=True)}
+        self.assertAlmostEqual(max(abs(it) for place in places.values() for it in place), 400)
+        self.assertLess(max(math.dist(places[u], places[v]) for u, v in graph.edges), 100)
 
     def test_a_control_character_is_replaced_with_a_warning(self) -> None:
         nodes = self.write_nodes(name=["a\vb", *NAMES[1:]])

@@ -12,6 +12,9 @@
 /* A GPU is as fast as about this many CPU threads. */
 static const double GPU_THREADS = 40;
 
+/* Roughly how long one CPU thread takes to lay out a vertex. */
+static const double LAYOUT_SECONDS = 50e-6;
+
 typedef struct method {
     graph_status (*find)(graph_context *context, const graph_csr *graph,
                          const graph_community_options *options, graph_partition **out);
@@ -72,6 +75,10 @@ static bool writes_graphml(const community_options *options) {
     return graph_graphml_is_path(options->given.result.path);
 }
 
+static bool needs_layout(const community_options *options) {
+    return writes_graphml(options) || options->report_path;
+}
+
 static void check_arguments(const struct argp_state *state, community_options *options) {
     options->inputs =
         inputs_settle(state, INPUTS_OF(options->given.input.file, options->method.initial_path));
@@ -123,6 +130,17 @@ static const struct argp_child CHILDREN[] = {
     {0},
 };
 
+static graph_status find_positions(job *run, community_command *command) {
+    double began = seconds_now();
+    graph_array *positions = &command->positions;
+    *positions =
+        graph_array_matrix(NULL, graph_csr_rows(command->graph), 2, GRAPH_FLOAT32, GRAPH_HOST);
+    TRY(job_new(run, &positions->data, 2 * positions->rows, sizeof(float)));
+    TRY(graph_layout(run->context, command->graph, NULL, positions));
+    record_seconds(&command->record, "layout", seconds_now() - began);
+    return GRAPH_OK;
+}
+
 static graph_status find_communities(job *run, void *state) {
     community_command *command = state;
     community_options *options = &command->options;
@@ -134,6 +152,7 @@ static graph_status find_communities(job *run, void *state) {
                               &command->communities));
     record_seconds(&command->record, command->method->step, seconds_now() - began);
     communities_summarize(run, &options->method, command->communities);
+    TRY(needs_layout(options) ? find_positions(run, command) : GRAPH_OK);
     if (!options->community_graph_path) {
         return GRAPH_OK;
     }
@@ -147,6 +166,8 @@ static void discard_communities(void *state) {
     graph_csr_destroy(command->contracted);
     graph_partition_destroy(command->communities);
     graph_csr_destroy(command->graph);
+    free(command->positions.data);
+    command->positions.data = NULL;
     command->contracted = NULL;
     command->communities = NULL;
     command->graph = NULL;
@@ -248,8 +269,7 @@ static graph_status write_outputs(job *run, const community_command *command) {
     }
     if (writes_graphml(options)) {
         TRY(communities_write_graphml(run, &options->method, command->communities, input,
-                                      options->direction,
-                                      command->positions.data ? &command->positions : NULL, path));
+                                      options->direction, &command->positions, path));
     } else if (path) {
         TRY(communities_write(run, &options->method, command->communities, input->file.table,
                               path));
@@ -263,9 +283,11 @@ static graph_status run_method(job *run, community_command *command) {
     TRY(check_outputs(run, options));
     TRY(job_open_named_device(run));
     TRY(read_inputs(run, command));
+    const graph_table *table = options->given.input.file.table;
     /* The store has each edge in both directions. */
-    double entries = 2 * (double)graph_table_entries(options->given.input.file.table);
+    double entries = 2 * (double)graph_table_entries(table);
     double seconds = command->method->cost * method_seconds(&options->method, entries);
+    seconds += needs_layout(options) ? LAYOUT_SECONDS * (double)graph_table_rows(table) : 0;
     TRY(job_compute(run, seconds, seconds / GPU_THREADS, command, find_communities,
                     discard_communities));
     communities_warn_if_all_alone(run, &options->method, command->communities);
@@ -286,7 +308,6 @@ static int method_main(const method *chosen, int argc, char **argv) {
     discard_communities(&command);
     graph_table_destroy(command.options.given.input.file.table);
     graph_table_destroy(command.truth);
-    free(command.positions.data);
     method_options_free(&command.options.method);
     free(command.record.command);
     return job_end(&run, status);
