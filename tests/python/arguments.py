@@ -102,7 +102,9 @@ def pieces_of(arrays: dict[str, Any]) -> Any:
 def attributes_of(arrays: dict[str, Any]) -> Any:
     """The same two columns as nodes.csv has."""
     ids = view(ctypes.c_int32, range(SIZE))
-    columns = (STRUCTS["graph_attribute"] * 2)((b"id", None, ids), (b"kind", None, arrays["labels"]))
+    columns = (STRUCTS["graph_attribute"] * 2)(
+        (b"id", None, ids), (b"kind", None, arrays["labels"])
+    )
     columns.kept = ids, arrays
     return columns
 
@@ -190,7 +192,8 @@ class World:
         if call == "graph_attributes_set":
             given["count"] = 2
         if call == "graph_graphml_write":
-            given["options"].kept = kept = arrays["labels"], arrays["scores"]
+            kept = arrays["labels"], arrays["scores"]
+            self.borrowed.append(kept)
             given["options"].columns, given["options"].positions = map(ctypes.addressof, kept)
             given["options"].count = 1
         return given

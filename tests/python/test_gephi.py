@@ -56,7 +56,9 @@ class Names(GephiTest):
         nodes = self.write_nodes(name=NAMES)
         before = (self.folder / nodes).read_bytes()
         arguments = "leiden", self.write("ring.csv", RING), "--nodes", nodes, "-o", nodes
-        run = subprocess.run([GRAPHTOOL, *arguments], cwd=self.folder, capture_output=True, check=False)
+        run = subprocess.run(
+            [GRAPHTOOL, *arguments], cwd=self.folder, capture_output=True, check=False
+        )
         self.assertIn(b"this is the input too", run.stderr)
         self.assertEqual((self.folder / nodes).read_bytes(), before)
 
@@ -147,7 +149,9 @@ class Counts(GephiTest):
         self.graphtool("subgraph", *counted, *around, "--undirected", "-o", "b.graphml")
         graphs += [networkx.read_graphml(self.folder / f"{it}.graphml", int) for it in "ab"]
         for graph in graphs:
-            self.assertTrue(networkx.utils.edges_equal(graph.edges.data(), self.contacts.edges.data()))
+            self.assertTrue(
+                networkx.utils.edges_equal(graph.edges.data(), self.contacts.edges.data())
+            )
         self.graphtool("pagerank", *counted, "--undirected", "-o", "ranks.csv")
         ranks = pandas.read_csv(self.folder / "ranks.csv", index_col="vertex")["pagerank"]
         for vertex, rank in networkx.pagerank(self.contacts, tol=1e-12).items():

@@ -15,7 +15,7 @@ NamedColumns: TypeAlias = list[tuple[str, list[Any]]]
 EncodedColumn: TypeAlias = tuple[bytes, bytes, _core.View | None]
 
 
-def as_list(column: Any) -> list[Any]:
+def as_list(column: Iterable[Any]) -> list[Any]:
     """Python's own values keep an integer exact beside a missing one, which NumPy's would not."""
     for method in ("to_pylist", "to_list", "tolist"):
         if hasattr(column, method):
@@ -55,7 +55,9 @@ def columns_of(nodes: object, *, wants_ids: bool) -> NamedColumns:
     elif is_frame(nodes):
         columns = frame_columns(nodes, wants_ids=wants_ids)
     else:
-        raise TypeError(f"nodes is a {type(nodes).__name__}; give a path, a mapping or a data frame")
+        raise TypeError(
+            f"nodes is a {type(nodes).__name__}; give a path, a mapping or a data frame"
+        )
     lengths = {len(values) for _, values in columns}
     if len(lengths) != 1:
         raise ValueError(f"nodes has columns of the lengths {sorted(lengths)}; give one length")
@@ -84,6 +86,9 @@ def encode_column(name: str, values: list[Any]) -> EncodedColumn:
     filled = [filler if lacks else it for it, lacks in zip(values, missing, strict=True)]
     title = join_names("nodes", [name])
     if dtype is None:
-        texts = [it.decode(errors="surrogateescape") if isinstance(it, bytes) else str(it) for it in filled]
+        texts = [
+            it.decode(errors="surrogateescape") if isinstance(it, bytes) else str(it)
+            for it in filled
+        ]
         return title, join_names(f"the column {name!r}", texts), None
     return title, bytes(missing), lend(name, np.array(filled, dtype))

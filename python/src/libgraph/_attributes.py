@@ -54,7 +54,11 @@ def as_table(graph: Array) -> Table:
 
 
 def join(
-    job: Job, table: _core.Table, nodes: object, id_column: Column | None, name_column: Column | None
+    job: Job,
+    table: _core.Table,
+    nodes: object,
+    id_column: Column | None,
+    name_column: Column | None,
 ) -> _core.Table:
     choices = {"id_column": id_column, "name_column": name_column}
     ids, names = (None if it is None else encode_option(key, it) for key, it in choices.items())
@@ -82,8 +86,8 @@ def with_attributes(
     nodes: a file of delimited text; a data frame, whose index may have the ids; a mapping from the
         columns' names to their values; or a mapping from each id to a name, or to a mapping of
         attributes.
-    id_column, name_column: a column by its name, its number from 1 or "last", where the table leaves
-        that open. With "none", the rows are in the order of the vertices, or there are no names.
+    id_column, name_column: a column by its name, its number from 1 or "last", where the table
+        leaves that open. With "none", the rows are in the vertices' order, or there are no names.
     """
     table = as_table(graph)
     with start_naming_keywords() as job:

@@ -2,8 +2,6 @@
 #include "io/attributes/sheet.h"
 #include "io/detect/layout.h"
 
-#include <stdio.h>
-
 typedef struct joining {
     sheet source;
     attribute_set *set;
@@ -177,6 +175,7 @@ static graph_status read_and_join(reading *job, void *state) {
 
 /* What a call was given: a file's path, or else columns. */
 typedef struct sheet_origin {
+    bool is_file;
     const char *path;
     const graph_attribute *columns;
     int32_t count;
@@ -191,8 +190,10 @@ static graph_status make_attributes(call *frame, const graph_table *table, sheet
     TRY(sized_struct_read(frame->context, options, &join.source.options,
                           sizeof join.source.options));
     TRY(NEW_RESULT(frame, &join.set));
-    if (origin.path) {
-        return reading_run(&job, origin.path, NULL, read_and_join, &join);
+    if (origin.is_file) {
+        const char *path = origin.path;
+        REQUIRE(frame->context, path);
+        return reading_run(&job, path, NULL, read_and_join, &join);
     }
     reading_without_file(&job, "the attributes");
     TRY(sheet_copy(&join.source, origin.columns, origin.count, origin.rows));
@@ -220,14 +221,12 @@ static graph_status attach(graph_context *context, graph_table *table, sheet_ori
 
 graph_status graph_attributes_read(graph_context *context, const char *path, graph_table *table,
                                    const graph_attributes_options *options) {
-    if (context) {
-        REQUIRE(context, path);
-    }
-    return attach(context, table, (sheet_origin){.path = path}, options);
+    return attach(context, table, (sheet_origin){.is_file = true, .path = path}, options);
 }
 
 graph_status graph_attributes_set(graph_context *context, graph_table *table,
                                   const graph_attribute *columns, int32_t count, int64_t rows,
                                   const graph_attributes_options *options) {
-    return attach(context, table, (sheet_origin){NULL, columns, count, rows}, options);
+    return attach(context, table, (sheet_origin){.columns = columns, .count = count, .rows = rows},
+                  options);
 }

@@ -40,24 +40,24 @@ static graph_status find_attribute(const reading *job, const graph_table *table,
     return GRAPH_OK;
 }
 
-static graph_status make_labels(call *frame, const graph_table *table, const char *choice,
+static graph_status make_labels(call *frame, const graph_table *table, const char *column,
                                 const char *missing) {
     REQUIRE(frame->context, table);
-    REQUIRE(frame->context, choice);
+    REQUIRE(frame->context, column);
     reading job = {0};
-    const attribute *column = NULL;
+    const attribute *chosen = NULL;
     TRY(reading_begin(frame, table->name, &job));
     reading_without_file(&job, table->name);
-    TRY(find_attribute(&job, table, choice, &column));
+    TRY(find_attribute(&job, table, column, &chosen));
     name_column labels = {.names.memory = job.scratch, .count = table->rows};
     TRY(NEW_HOST(job.scratch, &labels.keys, table->rows));
     for (int64_t row = 0, number = 0; row < table->rows; row++) {
-        span value = attribute_text(column, row);
+        span value = attribute_text(chosen, row);
         if (span_length(value) == 0 && !missing) {
             char digits[NUMBER_BYTES];
             return READ_FAIL(&job, "the vertex '%s' has no '%s'; give each vertex one",
                              span_excerpt(id_text(&table->ids, row, digits)).text,
-                             span_excerpt(span_of(column->name)).text);
+                             span_excerpt(span_of(chosen->name)).text);
         }
         TRY(dictionary_add(&labels.names, span_length(value) > 0 ? value : span_of(missing),
                            &number));
