@@ -14,6 +14,7 @@
 #include <graph/contrast.h>
 #include <graph/describe.h>
 #include <graph/device.h>
+#include <graph/failure.h>
 #include <graph/generate.h>
 #include <graph/graphml.h>
 #include <graph/knn.h>

@@ -7,10 +7,11 @@
  * Every function copies the entries through the host, in up to 24 bytes for each, and a stored zero
  * stays stored. If GraphBLAS or malloc fails, the status is GRAPH_ERROR_MEMORY for want of memory
  * and otherwise GRAPH_ERROR_ARGUMENT, as for a matrix that is NULL, of a user-defined type, or not
- * square where it must be. The context then has no message. */
+ * square where it must be. */
 #ifndef GRAPH_GRAPHBLAS_H
 #define GRAPH_GRAPHBLAS_H
 
+#include <graph/failure.h>
 #include <graph/network.h>
 
 #include <stdlib.h>
@@ -32,11 +33,20 @@ typedef struct graph_grb_arrays {
     graph_array values;
 } graph_grb_arrays;
 
-static inline graph_status graph_grb_status(GrB_Info info) {
+static inline graph_status graph_grb_status(graph_context *context, GrB_Info info) {
     if (info == GrB_SUCCESS) {
         return GRAPH_OK;
     }
-    return info == GrB_OUT_OF_MEMORY ? GRAPH_ERROR_MEMORY : GRAPH_ERROR_ARGUMENT;
+    if (info == GrB_OUT_OF_MEMORY) {
+        return graph_context_fail(context, GRAPH_ERROR_MEMORY,
+                                  "out of host memory for a copy of the entries; free some");
+    }
+    return graph_context_fail(
+        context, GRAPH_ERROR_ARGUMENT,
+        info == GrB_NULL_POINTER ? "the matrix or `out` is NULL; pass a valid pointer"
+        : info == GrB_DOMAIN_MISMATCH
+            ? "the matrix has a user-defined type; give one of a built-in real type"
+            : "GraphBLAS refused the matrix; call GrB_init first, and give a valid matrix");
 }
 
 /* GraphBLAS refuses NULL even for an empty array, so there is a spare element. */
@@ -46,12 +56,14 @@ static inline graph_array graph_grb_vector(int64_t count, graph_type type) {
     return vector;
 }
 
-static inline graph_status graph_grb_allocate(int64_t rows, int64_t entries, graph_type type,
-                                              graph_grb_arrays *out) {
+static inline graph_status graph_grb_allocate(graph_context *context, int64_t rows, int64_t entries,
+                                              graph_type type, graph_grb_arrays *out) {
     out->rows = graph_grb_vector(rows, GRAPH_UINT64);
     out->cols = graph_grb_vector(entries, GRAPH_UINT64);
     out->values = graph_grb_vector(entries, type);
-    return out->rows.data && out->cols.data && out->values.data ? GRAPH_OK : GRAPH_ERROR_MEMORY;
+    return graph_grb_status(context, out->rows.data && out->cols.data && out->values.data
+                                         ? GrB_SUCCESS
+                                         : GrB_OUT_OF_MEMORY);
 }
 
 static inline void graph_grb_free(const graph_grb_arrays *arrays) {
@@ -66,15 +78,17 @@ static inline graph_status graph_grb_extract(graph_context *context, GrB_Matrix 
     GrB_Index count = 0;
     out->rows.data = out->cols.data = out->values.data = NULL;
     graph_status status = graph_context_open(context);
-    status = status ? status : graph_grb_status(GrB_Matrix_nrows(&shape[0], matrix));
-    status = status ? status : graph_grb_status(GrB_Matrix_ncols(&shape[1], matrix));
-    status = status ? status : graph_grb_status(GrB_Matrix_nvals(&count, matrix));
-    status =
-        status ? status : graph_grb_allocate((int64_t)count, (int64_t)count, GRAPH_FLOAT64, out);
+    status = status ? status : graph_grb_status(context, GrB_Matrix_nrows(&shape[0], matrix));
+    status = status ? status : graph_grb_status(context, GrB_Matrix_ncols(&shape[1], matrix));
+    status = status ? status : graph_grb_status(context, GrB_Matrix_nvals(&count, matrix));
+    status = status
+                 ? status
+                 : graph_grb_allocate(context, (int64_t)count, (int64_t)count, GRAPH_FLOAT64, out);
     return status ? status
-                  : graph_grb_status(GrB_Matrix_extractTuples_FP64(
-                        (GrB_Index *)out->rows.data, (GrB_Index *)out->cols.data,
-                        (double *)out->values.data, &count, matrix));
+                  : graph_grb_status(context,
+                                     GrB_Matrix_extractTuples_FP64(
+                                         (GrB_Index *)out->rows.data, (GrB_Index *)out->cols.data,
+                                         (double *)out->values.data, &count, matrix));
 }
 
 /* Makes a CSR from a matrix of any built-in real type, whose values are rounded to float32 as
@@ -119,10 +133,13 @@ static inline graph_status graph_network_from_graphblas(graph_context *context, 
     }
     graph_status status = graph_grb_extract(context, matrix, shape, &tuples);
     if (status == GRAPH_OK) {
-        status = shape[0] != shape[1]
-                     ? GRAPH_ERROR_ARGUMENT
-                     : graph_network_create(context, (int64_t)shape[0], &tuples.rows, &tuples.cols,
-                                            &tuples.values, &chosen, out);
+        status =
+            shape[0] != shape[1]
+                ? graph_context_fail(
+                      context, GRAPH_ERROR_ARGUMENT,
+                      "the matrix is not square; give one with a row and a column for each vertex")
+                : graph_network_create(context, (int64_t)shape[0], &tuples.rows, &tuples.cols,
+                                       &tuples.values, &chosen, out);
     }
     graph_grb_free(&tuples);
     return status;
@@ -137,7 +154,7 @@ static inline graph_status graph_csr_to_graphblas(graph_context *context, const 
         *out = NULL;
     }
     if (status != GRAPH_OK || !csr || !out) {
-        return status ? status : GRAPH_ERROR_ARGUMENT;
+        return status ? status : graph_grb_status(context, GrB_NULL_POINTER);
     }
     const float one = 1;
     graph_array offsets = graph_csr_offsets(csr);
@@ -148,16 +165,18 @@ static inline graph_status graph_csr_to_graphblas(graph_context *context, const 
         values.row_stride = 0;
     }
     graph_grb_arrays copy;
-    status = graph_grb_allocate(offsets.rows, indices.rows, GRAPH_FLOAT32, &copy);
+    status = graph_grb_allocate(context, offsets.rows, indices.rows, GRAPH_FLOAT32, &copy);
     status = status ? status : graph_array_copy(context, &offsets, &copy.rows);
     status = status ? status : graph_array_copy(context, &indices, &copy.cols);
     status = status ? status : graph_array_copy(context, &values, &copy.values);
     if (status == GRAPH_OK) {
-        status = graph_grb_status(GrB_Matrix_import_FP32(
-            out, GrB_FP32, (GrB_Index)graph_csr_rows(csr), (GrB_Index)graph_csr_cols(csr),
-            (const GrB_Index *)copy.rows.data, (const GrB_Index *)copy.cols.data,
-            (const float *)copy.values.data, (GrB_Index)offsets.rows, (GrB_Index)indices.rows,
-            (GrB_Index)indices.rows, GrB_CSR_FORMAT));
+        status = graph_grb_status(
+            context,
+            GrB_Matrix_import_FP32(
+                out, GrB_FP32, (GrB_Index)graph_csr_rows(csr), (GrB_Index)graph_csr_cols(csr),
+                (const GrB_Index *)copy.rows.data, (const GrB_Index *)copy.cols.data,
+                (const float *)copy.values.data, (GrB_Index)offsets.rows, (GrB_Index)indices.rows,
+                (GrB_Index)indices.rows, GrB_CSR_FORMAT));
     }
     graph_grb_free(&copy);
     return status;

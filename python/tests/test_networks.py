@@ -75,6 +75,16 @@ def test_the_zeros_that_fill_a_block_are_not_edges() -> None:
     assert libgraph.breadth_first(blocks, 0).reached == 1
 
 
+def test_a_stored_zero_joins_neither_weak_nor_strong_components(kind: Kind, tmp_path: Path) -> None:
+    text = "source,target,weight\n0,1,0\n1,0,0\n2,3,1\n3,2,5\n"
+    matrix = scipy.sparse.csr_array(([0.0, 0, -1, 5], [1, 0, 3, 2], [0, 1, 2, 3, 4]))
+    for graph in kind.sparse(matrix), libgraph.read_graph(written(tmp_path, text)):
+        for strong in False, True:
+            found = libgraph.components(graph, strong=strong)
+            assert found.labels.tolist() == [1, 2, 0, 0]
+            assert libgraph.validate.components(found, graph, strong=strong)
+
+
 def test_repeated_strengths_add_up() -> None:
     repeated = scipy.sparse.coo_array(
         (np.array([200, 100, 150], "u1"), ([0, 0, 0], [1, 1, 2])), (3, 3)

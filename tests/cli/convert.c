@@ -74,3 +74,24 @@ Test(cli_convert, a_failure_leaves_the_old_output) {
     assert_outcome(GRAPHTOOL("convert", KARATE), 2, "two files");
     assert_outcome(GRAPHTOOL("convert", KARATE, "-", "--json"), 2, "--json");
 }
+
+/* Of the two edges from 1 to 2, a path takes the one of length 3, and their sum is 8. */
+Test(cli_convert, never_lets_paths_take_summed_repeats_for_lengths) {
+    static const char PATHS[] = "vertex\tdistance\tparent\n1\t0\t\n2\t3\t1\n";
+    const char *input = write_text("roads.txt", "1 2 5\n1 2 3\n2 1 8\n");
+    cr_assert_str_eq(GRAPHTOOL("paths", input, "--source", "1").out, PATHS);
+    static const char *const summed[] = {"out.csv", "out.npz", "out.npy", "out.graph"};
+    const char *again = scratch_path("again.mtx");
+    for (size_t at = 0; at < sizeof summed / sizeof *summed; at++) {
+        const char *output = scratch_path(summed[at]);
+        assert_outcome(GRAPHTOOL("convert", input, output), 0, "");
+        assert_outcome(GRAPHTOOL("paths", output, "--source", "1"), 1, "sums of repeated edges");
+        assert_outcome(GRAPHTOOL("paths", output, "--source", "1", "--weights", "none"), 0, "");
+        assert_outcome(GRAPHTOOL("convert", output, again), 0, "");
+        assert_outcome(GRAPHTOOL("paths", again, "--source", "1"), 1, "sums of repeated edges");
+    }
+    assert_outcome(GRAPHTOOL("convert", input, again), 0, "");
+    cr_assert_str_eq(GRAPHTOOL("paths", again, "--source", "1").out, PATHS);
+    assert_outcome(GRAPHTOOL("convert", input, again, "--symmetrize"), 0, "");
+    assert_outcome(GRAPHTOOL("paths", again, "--source", "1"), 1, "sums of repeated edges");
+}

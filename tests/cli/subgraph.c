@@ -31,3 +31,13 @@ Test(cli_subgraph, needs_one_choice_of_vertices) {
     assert_outcome(GRAPHTOOL("subgraph", KARATE, "--around", "0", "--hops", "1"), 1,
                    "no vertex has the id '0'");
 }
+
+Test(cli_subgraph, names_the_columns_that_it_leaves_out) {
+    const char *input = write_text("roads.csv", "from,to,weight,km,road\na,b,9,1,A1\n");
+    const char *part = scratch_path("part.csv");
+    assert_outcome(GRAPHTOOL("subgraph", input, "--around", "a", "--hops", "1", "-o", part), 0,
+                   "left out: 4 ('km'), 5 ('road')");
+    assert_outcome(GRAPHTOOL("convert", input, scratch_path("all.mtx")), 0, "left out: 4 ('km')");
+    assert_outcome(GRAPHTOOL("paths", part, "--source", "a", "--undirected"), 1,
+                   "kept in place of a column of lengths");
+}

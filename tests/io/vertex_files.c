@@ -16,6 +16,7 @@ typedef struct list_case {
     const char *words; /* of the refusal */
     const char *weights;
     const char *id_column;
+    const char *file; /* by default "list" */
 } list_case;
 
 static void print_list(const graph_table *graph, const graph_table *list, FILE *stream) {
@@ -40,8 +41,8 @@ static void assert_lists(const char *edges, const list_case *cases, size_t count
         graph_vertices_options options = {
             .size = sizeof options, .id_column = expected->id_column, .weights = expected->weights};
         graph_table *list = NULL;
-        graph_status status = graph_vertices_read(context, write_text("list", expected->text),
-                                                  graph, &options, &list);
+        const char *path = write_text(expected->file ? expected->file : "list", expected->text);
+        graph_status status = graph_vertices_read(context, path, graph, &options, &list);
         char text[256] = "";
         FILE *stream = fmemopen(text, sizeof text - 1, "w");
         print_list(graph, list, stream);
@@ -81,6 +82,25 @@ Test(io_vertex_files, reads_numbers_as_programs_save_them) {
         {.text = ",0\n0,98\n1,99\n", .words = "list:2: the id '98' is not in"},
         {.text = "98\nabc\n17\n", .words = "list:1: the id '98' is not in"},
         {.text = "id\n", .words = "lists no vertices"},
+    };
+    ASSERT_LISTS(NUMBERED, cases);
+}
+
+Test(io_vertex_files, never_takes_the_default_header_of_pandas_for_the_vertex_0) {
+    static const list_case cases[] = {
+        {.text = "0\n42\n17\n",
+         .file = "list.csv",
+         .words = "list.csv:1: this may be the vertex 0"},
+        {.text = "0\t1\n42\t2\n", .file = "list.tsv", .words = "--id-column 0"},
+        {.text = "0,1\n42,0.5\n17,2.0\n", .words = "--id-column 0"},
+        {.text = "0\n42.0\n17.0\n", .words = "--id-column 0"},
+        {.text = "0\n42\n17\n", .file = "list.csv", .id_column = "0", .ids = "42|17"},
+        {.text = "0\n42\n17\n", .file = "list.csv", .id_column = "1", .ids = "0|42|17"},
+        {.text = "0,1\n42,0.5\n", .id_column = "0", .ids = "42=0.5"},
+        {.text = "0,1\n42,0.5\n", .id_column = "1", .ids = "0=1|42=0.5"},
+        {.text = "0\n", .file = "list.csv", .ids = "0"},
+        {.text = "0,2\n42,1\n", .file = "list.csv", .ids = "0=2|42=1"},
+        {.text = "0\n42\n17\n", .file = "list.txt", .ids = "0|42|17"},
     };
     ASSERT_LISTS(NUMBERED, cases);
 }

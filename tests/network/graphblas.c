@@ -98,15 +98,23 @@ BACKEND_TEST(graphblas, refuses_what_does_not_fit) {
     graph_network *network = NULL;
     ASSERT_FAILS(context, graph_csr_from_graphblas(context, matrix, &csr), GRAPH_ERROR_DATA,
                  "`values`");
-    cr_assert_eq(graph_network_from_graphblas(context, matrix, NULL, &network),
-                 GRAPH_ERROR_ARGUMENT);
-    cr_assert_str_empty(graph_context_error(context));
+    ASSERT_FAILS(context, graph_network_from_graphblas(context, matrix, NULL, &network),
+                 GRAPH_ERROR_ARGUMENT, "not square");
     cr_assert_eq(GrB_Matrix_resize(matrix, 3, UINT64_C(1) << 31), GrB_SUCCESS);
     ASSERT_FAILS(context, graph_csr_from_graphblas(context, matrix, &csr), GRAPH_ERROR_ARGUMENT,
                  "2^31");
     cr_assert_eq(graph_csr_from_graphblas(NULL, matrix, &csr), GRAPH_ERROR_ARGUMENT);
     GrB_Matrix_free(&matrix);
-    cr_assert_eq(graph_csr_from_graphblas(context, NULL, &csr), GRAPH_ERROR_ARGUMENT);
-    cr_assert_eq(graph_csr_to_graphblas(context, NULL, &matrix), GRAPH_ERROR_ARGUMENT);
+    ASSERT_FAILS(context, graph_csr_from_graphblas(context, NULL, &csr), GRAPH_ERROR_ARGUMENT,
+                 "is NULL");
+    ASSERT_FAILS(context, graph_csr_to_graphblas(context, NULL, &matrix), GRAPH_ERROR_ARGUMENT,
+                 "is NULL");
+    GrB_Type pair = NULL;
+    cr_assert_eq(GrB_Type_new(&pair, sizeof(double[2])), GrB_SUCCESS);
+    cr_assert_eq(GrB_Matrix_new(&matrix, pair, 3, 3), GrB_SUCCESS);
+    ASSERT_FAILS(context, graph_csr_from_graphblas(context, matrix, &csr), GRAPH_ERROR_ARGUMENT,
+                 "user-defined type");
+    GrB_Matrix_free(&matrix);
+    GrB_Type_free(&pair);
     cr_assert(!csr && !network && !matrix);
 }

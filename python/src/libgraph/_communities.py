@@ -182,11 +182,13 @@ def components(
 ) -> Components:
     """The connected components of a square matrix, whatever the direction of its entries.
 
+    A stored 0 joins nothing, weakly or strongly. A `Network` has already settled its edges.
+
     strong: finds the strong components, in which each vertex has a path to every other.
     directed: as for `Network`. It matters only to strong components.
     """
     if strong or isinstance(graph, Network):
-        with analyse(graph, device, directed if strong else None) as call:
+        with analyse(graph, device, directed if strong else None, drops_zeros=True) as call:
             if strong:
                 found = _core.strong_components(call.job.context, call.network)
             else:

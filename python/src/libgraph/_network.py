@@ -112,6 +112,25 @@ def make_network(
         return _core.table_to_network(job.context, table, direction_of(directed), weighting)
 
 
+def nonzero_network(job: Job, graph: Array, directed: bool | None) -> _core.Network:
+    """The edges that join components: those whose repeats add up to anything but 0."""
+    if isinstance(graph, Table) and graph._entries is not None:
+        table, _ = graph._entries.load(job.context, graph.matrix)
+        if table.values.rows > 0:
+            table = _core.clean_table(job.context, table, False, True, False, None, False)
+        with naming_keywords():
+            return _core.table_to_network(
+                job.context, table, direction_of(directed), Weighting.none
+            )
+    direction = direction_of(directed, Direction.as_listed)
+    check_bare_matrix(
+        matrix_of(graph), needs_direction=direction is not Direction.undirected, needs_lengths=False
+    )
+    csr = job.csr("graph", square_matrix(job, graph))
+    sizes = lend("graph", abs(job.fetch_vector(csr.values))) if csr.values.rows > 0 else None
+    return _core.network_from_csr(job.context, csr, sizes, direction, Weighting.strengths)
+
+
 class Network:
     """A graph that is prepared once for many analytics, which any threads may run at once.
 
@@ -287,12 +306,19 @@ def analyse(
     directed: bool | None,
     weighting: Weighting | None = None,
     *others: Array | None,
+    drops_zeros: bool = False,
 ) -> Iterator[Analysis]:
-    """Begins a call on the graph's network. With no `weighting`, any weights are ignored."""
+    """Begins a call on the graph's network. With no `weighting`, any weights are ignored, except
+    that `drops_zeros` leaves out the entries of a matrix or a table that are 0."""
     if not isinstance(graph, Network):
         with start(device, graph, *others) as job:
             meaning = Weighting.none if weighting is None else weighting
-            yield Analysis(job, make_network(job, graph, directed, meaning), ids_of(job, graph))
+            network = (
+                nonzero_network(job, graph, directed)
+                if drops_zeros
+                else make_network(job, graph, directed, meaning)
+            )
+            yield Analysis(job, network, ids_of(job, graph))
         return
     check_network(graph, directed, weighting)
     settings = graph._device if device == "auto" else as_device(device)

@@ -72,12 +72,17 @@ def _sampling(sample: int | None, seed: int) -> tuple[int, int]:
 
 
 def _analyse(
-    graph: Array | Network, result: Array, directed: bool | None, weighting: Weighting | None = None
+    graph: Array | Network,
+    result: Array,
+    directed: bool | None,
+    weighting: Weighting | None = None,
+    *,
+    drops_zeros: bool = False,
 ) -> contextlib.AbstractContextManager[Analysis]:
     """Opens a GPU only to read an input that is on one."""
     on_gpu = any(family_of(array).gpu is not None for array in (graph, result))
     device = "auto" if on_gpu or isinstance(graph, Network) else "cpu"
-    return analyse(graph, device, directed, weighting, result)
+    return analyse(graph, device, directed, weighting, result, drops_zeros=drops_zeros)
 
 
 def communities(
@@ -124,7 +129,7 @@ def components(
     """Checks that the labels number the connected or the strong components, largest first."""
     stated = lend("labels", result.labels), result.count
     if strong or isinstance(graph, Network):
-        with _analyse(graph, result.labels, directed if strong else None) as call:
+        with _analyse(graph, result.labels, directed if strong else None, drops_zeros=True) as call:
             context = call.job.context
             if strong:
                 return _combine(_core.validate_strong_components(context, call.network, *stated))

@@ -2,6 +2,7 @@
 #include "graph/runtime/address_space.h"
 #include "graph/runtime/backend.h"
 
+#include <graph/failure.h>
 #include <graph/outputs.h>
 
 #include <omp.h>
@@ -84,6 +85,12 @@ graph_status context_begin(graph_context *context) {
     }
     context_clear_error(context);
     return GRAPH_OK;
+}
+
+graph_status graph_context_fail(graph_context *context, graph_status status, const char *message) {
+    TRY(context_begin(context));
+    REQUIRE(context, message);
+    return status == GRAPH_OK ? GRAPH_OK : FAIL(context, status, "%s", message);
 }
 
 static void record_device(graph_context *context, int32_t device) {

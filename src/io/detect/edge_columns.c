@@ -166,6 +166,7 @@ static void note_unused_lengths(const detection *found, const edge_layout *edges
                          column_has_any(found, column, span_is_number) &&
                          !column_has_only(found, column, is_unix_time));
         if (could_be && column != edges->weight && !is_end(edges, column)) {
+            found->job->table->lost_lengths = true;
             reading_note_length_fault(found->job, 0,
                                       "column %d, '%s', may hold the lengths; choose with "
                                       "--weights COLUMN, or count hops with --weights none",

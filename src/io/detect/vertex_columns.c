@@ -1,6 +1,7 @@
 #include "io/detect/vertex_columns.h"
 
 #include "io/detect/detection.h"
+#include "io/stream/sink.h"
 
 enum {
     MAX_TITLE_ROWS = 20
@@ -134,6 +135,41 @@ static bool names_weights(const text_sample *sample, int row) {
     return false;
 }
 
+/* Whether the first row is "0", "0,1" and so on, as pandas names columns that have no names. */
+static bool has_default_names(const vertex_search *search) {
+    const field_row *fields = &search->sample->rows[0].fields;
+    for (int column = 0; column < search->width; column++) {
+        char digits[NUMBER_BYTES];
+        if (!span_equal(field_text(fields, column),
+                        (span){digits, format_integer(digits, column)})) {
+            return false;
+        }
+    }
+    return search->sample->count > 1;
+}
+
+/* Such a row may equally list the vertex 0. It does so in a plain list of integers, but a header is
+ * as likely in CSV or TSV, or above ids that are spelled in another way. */
+static graph_status settle_default_names(const vertex_search *search, int *header) {
+    const char *choice = search->options->id_column;
+    if (choice) {
+        *header = span_is(span_of(choice), "0") ? 0 : NO_ROW;
+        return GRAPH_OK;
+    }
+    int known = 0;
+    TRY(count_known(search, 0, 1, 0, &known));
+    detection below = {.sample = search->sample, .first_data = 1};
+    bool is_table = span_is_one_of(sink_format_extension(search->job->table->name), "csv tsv") ||
+                    (search->width > 1 && search->sample->separator == ',');
+    if (known == 0 || (!is_table && column_has_any(&below, 0, span_is_integer))) {
+        return GRAPH_OK;
+    }
+    return TEXT_FAIL(&search->job->text, search->sample->rows[0].line,
+                     "this may be the vertex 0, or the header that pandas gives a column with no "
+                     "name; choose with --id-column 1 if it is a vertex, or --id-column 0 if it is "
+                     "the header");
+}
+
 /* The header lies above the first row with an id or a number. Rows above the header are a title. */
 static graph_status find_header(vertex_search *search) {
     static const field_row no_fields;
@@ -142,6 +178,7 @@ static graph_status find_header(vertex_search *search) {
     bool has_index = sample->count > 1 && span_length(sample_field(sample, 0, 0)) == 0 &&
                      span_length(sample_field(sample, 1, 0)) > 0;
     int header = has_index ? 0 : NO_ROW;
+    TRY(has_default_names(search) ? settle_default_names(search, &header) : GRAPH_OK);
     for (int row = 0, known = 0; header == NO_ROW && row < sample->count && row <= MAX_TITLE_ROWS;
          row++) {
         TRY(most_known(search, row, row + 1, &known));

@@ -46,6 +46,7 @@ MUST_USE graph_status metadata_write_comments(writing *job);
 /* What has been read so far. Starts zeroed. */
 typedef struct metadata {
     bool holds_distances;
+    bool lost_lengths;
     bool two_sides;
     bool rows_among_columns;
     bool unlabelled;

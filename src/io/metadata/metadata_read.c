@@ -71,6 +71,7 @@ graph_status metadata_parse_line(reading *job, span line, metadata *found) {
     span key = span_next_word(&line);
     line = span_trim(line);
     found->holds_distances |= span_is(key, "values") && span_is(line, "distances");
+    found->lost_lengths |= span_is(key, "values") && span_is(line, "strengths");
     found->two_sides |= span_is(key, "sides") && span_is(line, "two");
     found->rows_among_columns |= span_is(key, "sides") && span_is(line, "one");
     found->unlabelled |= span_is(key, "unlabelled");
@@ -184,6 +185,7 @@ graph_status metadata_apply(reading *job, metadata *found) {
         table->direction = found->direction;
     }
     bool as_written = !job->options.weights || reading_wants_weights(job, "abs");
+    table->lost_lengths |= found->lost_lengths && as_written;
     table->holds_distances |= found->holds_distances && as_written && table->values.data;
     return GRAPH_OK;
 }

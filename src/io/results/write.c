@@ -2,6 +2,8 @@
 #include "io/formats/formats.h"
 #include "io/table/table_entries.h"
 
+#include <stdio.h>
+
 #include <graph/attributes.h>
 
 enum {
@@ -140,6 +142,30 @@ graph_status writing_prepare(writing *job, const char *path, const graph_write_o
     return GRAPH_OK;
 }
 
+/* A table holds one column of values, so an edge list's other columns are lost. A first column with
+ * no name is only the index that pandas and R write. */
+static void warn_of_unused_columns(writing *job) {
+    const graph_table *table = &job->table;
+    char names[160] = "";
+    for (int64_t at = 0; at < table->column_count; at++) {
+        const char *name = table->column_names + table->columns[at].name;
+        if (table->columns[at].role == GRAPH_COLUMN_UNUSED && (at > 0 || *name)) {
+            size_t length = strlen(names);
+            snprintf(names + length, sizeof names - length, "%s%lld%s%s%s", length > 0 ? ", " : "",
+                     (long long)at + 1, *name ? " ('" : "", span_excerpt(span_of(name)).text,
+                     *name ? "')" : "");
+        }
+    }
+    if (names[0] && strcmp(table->format, "edges") == 0) {
+        char warning[sizeof names + 128];
+        snprintf(warning, sizeof warning,
+                 "an edge keeps only the one value that --weights chooses, so these columns of the "
+                 "input are left out: %s",
+                 names);
+        writing_warn(job, warning);
+    }
+}
+
 graph_status writing_run(writing *job, const char *path, const graph_write_options *options) {
     TRY(writing_prepare(job, path, options));
     graph_status status = sink_open(job->scratch->context, path, &job->sink);
@@ -153,6 +179,7 @@ graph_status writing_run(writing *job, const char *path, const graph_write_optio
         writing_warn(job, "this format has no place for the vertices' attributes; write .graphml, "
                           "or give --nodes again when you read this file");
     }
+    warn_of_unused_columns(job);
     job->report.entries = job->table.entries;
     if (status == GRAPH_OK && job->options.report && !job->pieces) {
         value_totals totals = table_totals(job->scratch->context, &job->table);

@@ -28,7 +28,7 @@ graph_status table_keep_vertices(scope *owner, graph_table *view, const int32_t 
 }
 
 void table_forget_ambiguity(graph_table *view) {
-    view->weights_ambiguous = view->beyond_float32 = false;
+    view->weights_ambiguous = view->beyond_float32 = view->lost_lengths = false;
     view->ambiguity[0] = view->length_fault[0] = '\0';
 }
 

@@ -54,9 +54,11 @@ static void keep_least(const graph_array *values, int64_t start, int64_t end, in
     all[to] = all[least];
 }
 
+/* The view must have a repeat. */
 static graph_status sum_runs(graph_context *context, graph_table *view) {
-    bool are_lengths = view->holds_distances && view->values.data && !view->imaginary.data &&
-                       graph_table_is_graph(view);
+    bool may_be_lengths = view->values.data && !view->imaginary.data && graph_table_is_graph(view);
+    bool are_lengths = may_be_lengths && view->holds_distances;
+    view->lost_lengths |= may_be_lengths && !are_lengths;
     int64_t kept = 0;
     for (int64_t start = 0, end = 0; start < view->entries; start = end, kept++) {
         for (end = start + 1; table_same_position(view, start, end);) {
