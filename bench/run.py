@@ -27,6 +27,7 @@ import coo_to_csr
 import devices
 import index
 import knn
+import members
 import options
 import pca
 import pipeline
@@ -40,6 +41,7 @@ from workloads import WORKLOADS, Workload, read_edge_list
 JOBS = {
     **communities.JOBS,
     "analytics": analytics.JOB,
+    "members": members.JOB,
     "coo-to-csr": coo_to_csr.JOB,
     "similarity": similarity.JOB,
     "knn": knn.JOB,

@@ -26,6 +26,7 @@ target_link_libraries(example_graphblas PRIVATE ${GRAPHBLAS_LIBRARY})
 add_example(innermost_core "core: 10 vertices, 22 triangles, transitivity 0.6286\n" karate.mtx)
 add_example(louvain "modularity 0.41" karate.mtx)
 add_example(markers "lower: petal_(length|width) " iris.csv)
+add_example(members "Valjean leads community.*Valjean carries [0-9]+% of the bridge" lesmis.tsv)
 add_example(nearby_places "metres\nAmsterdam\tBrussels\t17[0-9.]+\nBrussels\t" cities.csv)
 add_example(near_duplicates
             "similarity\nstorm\tstorm_update\t0.9[0-9]+\nbudget\tbudget_copy\t1(.0)?\n$" notices.csv)

@@ -5,8 +5,8 @@
  * self-loop counts twice, so a community's degrees add up to its volume.
  *
  * `labels` gives each vertex a community from 0 to `communities` - 1, or a negative number if it
- * has none. The edges of a vertex with no community count towards degrees and PageRank, and towards
- * nothing else. A label that is too large, a negative weight and a graph of distances are
+ * has none. The edges of a vertex with no community count towards degrees, PageRank and its own
+ * participation, and towards nothing else. A label that is too large, a negative weight and a graph of distances are
  * GRAPH_ERROR_DATA.
  *
  * The results are immutable and lie on the host. Their accessors give read-only vectors of adjacent
@@ -14,7 +14,7 @@
 #ifndef GRAPH_MEMBERS_H
 #define GRAPH_MEMBERS_H
 
-#include <graph/store.h>
+#include <graph/table.h>
 
 typedef struct graph_members graph_members;
 
@@ -83,6 +83,10 @@ GRAPH_API void graph_bridges_destroy(graph_bridges *bridges);
 /* The number of bridges. They are listed heaviest first, and then by their communities. */
 GRAPH_API int64_t graph_bridges_count(const graph_bridges *bridges);
 
+/* The numbers of vertices and of communities among which they were found. */
+GRAPH_API int64_t graph_bridges_vertex_count(const graph_bridges *bridges);
+GRAPH_API int64_t graph_bridges_community_count(const graph_bridges *bridges);
+
 /* The weight of each bridge, as float64. */
 GRAPH_API graph_array graph_bridges_weights(const graph_bridges *bridges);
 
@@ -96,5 +100,40 @@ GRAPH_API graph_array graph_bridges_communities(const graph_bridges *bridges);
 GRAPH_API graph_array graph_bridges_offsets(const graph_bridges *bridges);
 GRAPH_API graph_array graph_bridges_carriers(const graph_bridges *bridges);
 GRAPH_API graph_array graph_bridges_shares(const graph_bridges *bridges);
+
+/* Every default is 0 or NULL. */
+typedef struct graph_members_write_options {
+    uint64_t size; /* set by graph_members_write_options_init */
+    /* Gives the vertices their ids, and their names if it has those. By default they count from 0.
+     */
+    const graph_table *table;
+    /* Its row ids name the communities, as from graph_names_select. By default they count from 0.
+     */
+    const graph_table *communities;
+    /* Not 0: writes only this many leading members of each community, by community and rank. It
+     * does not apply to bridges. */
+    int64_t top;
+} graph_members_write_options;
+
+/* Sets the defaults. Call it as graph_members_write_options_init(&options, sizeof options). */
+GRAPH_API void graph_members_write_options_init(graph_members_write_options *options, size_t size);
+
+/* Writes `vertex community degree inside_degree pagerank participation rank` for each vertex, as
+ * CSV if the name says so and else as TSV. A vertex with no community has an empty field for that.
+ * Paths and failures are as for graph_labels_write, and `options` may be NULL. A table of
+ * the wrong number of rows is GRAPH_ERROR_ARGUMENT. Opens no device. Linear time. */
+GRAPH_CALL graph_status graph_members_write(graph_context *context, const char *path,
+                                            const graph_members *members,
+                                            const graph_members_write_options *options);
+
+/* Writes `community other weight vertex share` for each carrier, in the same way. The vertex is a
+ * member of the first community, and the weight is that of the whole bridge. */
+GRAPH_CALL graph_status graph_bridges_write(graph_context *context, const char *path,
+                                            const graph_bridges *bridges,
+                                            const graph_members_write_options *options);
+
+/* Fails now if either writer would refuse the name, or lacks permission to write there. Creates
+ * nothing. */
+GRAPH_CALL graph_status graph_members_check_path(graph_context *context, const char *path);
 
 #endif

@@ -93,3 +93,17 @@ BACKEND_TEST(members, limits_keep_the_heaviest_bridges_and_carriers) {
     assert_numbers(context, "shares", graph_bridges_shares(bridges), NUMBERS(0.625, 0.5, 1, 1));
     graph_bridges_destroy(bridges);
 }
+
+BACKEND_TEST(members, refuses_a_label_beyond_the_communities_and_a_negative_weight) {
+    graph_csr *graph = small_graph(context);
+    graph_array labels = HOST_VECTOR(LABELS, GRAPH_INT32);
+    graph_members *members = NULL;
+    ASSERT_FAILS(context, graph_members_find(context, graph, &labels, COMMUNITIES - 1, &members),
+                 GRAPH_ERROR_DATA, "element 5 of `labels` is 3");
+    graph_csr_destroy(graph);
+    graph = edges_consume(context, edges_listed(COUNT(LABELS), true, &(edge){0, 1, -1}, 1));
+    graph_bridges *bridges = NULL;
+    ASSERT_FAILS(context, graph_bridges_find(context, graph, &labels, COMMUNITIES, NULL, &bridges),
+                 GRAPH_ERROR_DATA, "is -1");
+    graph_csr_destroy(graph);
+}

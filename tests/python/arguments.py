@@ -22,6 +22,8 @@ NUMBERS = {
 PATHS = {
     "graph_attributes": "nodes.csv",
     "graph_pca": "model.npz",
+    "graph_bridges": "bridges.tsv",
+    "graph_members": "members.tsv",
     "graph_labels": "labels.tsv",
     "graph_results": "results.tsv",
     "graph_vertices": "vertices.csv",
@@ -136,7 +138,8 @@ class World:
     def fill(self) -> None:
         for maker in ("csr_create", "coo_create", "matrix_wrap_array", "generate_planted", "knn",
                       "index_create", "classify", "pca_fit", "score",
-                      "outputs_create", "louvain", "numbering_create"):  # fmt: skip
+                      "outputs_create", "louvain", "numbering_create",
+                      "members_find", "bridges_find"):  # fmt: skip
             self.make(f"graph_{maker}")
         # Without weights, a network suits both PageRank and paths.
         self.make("graph_network_create", weights=None)

@@ -48,7 +48,8 @@ static bool fails_cleanly(graph_context *context, const operation *call, const o
     const char *message = graph_context_error(context);
     cr_assert(status == failure && message[0] != '\0', "%s, attempt %lld: %s: %s", call->name,
               (long long)attempt, graph_status_name(status), message);
-    cr_assert(!made->csr && !made->coo && !made->partition && !made->network && !made->numbering,
+    cr_assert(!made->csr && !made->coo && !made->partition && !made->network && !made->numbering &&
+                  !made->members && !made->bridges,
               "%s, attempt %lld: a result is set", call->name, (long long)attempt);
     cr_assert(graph_testing_live_allocations(context) == live &&
                   graph_context_memory_used(context) == used,

@@ -184,7 +184,18 @@ static graph_status find_betweenness(graph_context *context, const operands *giv
     return graph_betweenness(context, network_for(given, variant), &options, &scores, NULL);
 }
 
+static graph_status describe_groups(graph_context *context, const operands *given, int bridges,
+                                    outcome *made) {
+    graph_array labels = some_vertices(given);
+    return bridges
+               ? graph_bridges_find(context, given->csr, &labels, given->groups, NULL,
+                                    &made->bridges)
+               : graph_members_find(context, given->csr, &labels, given->groups, &made->members);
+}
+
 const operation ANALYTICS_OPERATIONS[] = {
+    {"graph_members_find", describe_groups, false},
+    {"graph_bridges_find", describe_groups, true},
     {"graph_breadth_first, directed", search, BY_HOPS | DIRECTED | GRAPH_UNWEIGHTED},
     {"graph_breadth_first, undirected", search, BY_HOPS | GRAPH_STRENGTHS},
     {"graph_neighborhood", look_around, DIRECTED | GRAPH_UNWEIGHTED},

@@ -68,6 +68,8 @@ void outcome_free(outcome *made) {
     graph_partition_destroy(made->partition);
     graph_network_destroy(made->network);
     graph_numbering_destroy(made->numbering);
+    graph_members_destroy(made->members);
+    graph_bridges_destroy(made->bridges);
     free(made->counts);
     free(made->weights);
     *made = (outcome){0};

@@ -30,6 +30,8 @@ typedef struct outcome {
     graph_partition *partition;
     graph_network *network;
     graph_numbering *numbering;
+    graph_members *members;
+    graph_bridges *bridges;
     int64_t rows; /* of the next two */
     int64_t *counts;
     double *weights;

@@ -38,6 +38,21 @@ static void add_partition(graph_context *context, snapshot *taken,
     add(context, taken, "modularity", NUMBERS(graph_partition_modularity(partition)));
 }
 
+static void add_members(graph_context *context, snapshot *taken, const graph_members *members) {
+    add(context, taken, "degrees", graph_members_degrees(members));
+    add(context, taken, "inside degrees", graph_members_inside_degrees(members));
+    add(context, taken, "PageRanks", graph_members_pageranks(members));
+    add(context, taken, "participations", graph_members_participations(members));
+    add(context, taken, "ranks", graph_members_ranks(members));
+}
+
+static void add_bridges(graph_context *context, snapshot *taken, const graph_bridges *bridges) {
+    add(context, taken, "bridges' weights", graph_bridges_weights(bridges));
+    add(context, taken, "sides", graph_bridges_communities(bridges));
+    add(context, taken, "carriers", graph_bridges_carriers(bridges));
+    add(context, taken, "shares", graph_bridges_shares(bridges));
+}
+
 snapshot snapshot_take(graph_context *context, outcome *made) {
     snapshot taken = {.parts = host_new(MAX_PARTS, sizeof *taken.parts)};
     if (made->csr) {
@@ -64,6 +79,12 @@ snapshot snapshot_take(graph_context *context, outcome *made) {
         add(context, &taken, "ids", graph_numbering_ids(made->numbering));
         add(context, &taken, "sources", graph_numbering_sources(made->numbering));
         add(context, &taken, "targets", graph_numbering_targets(made->numbering));
+    }
+    if (made->members) {
+        add_members(context, &taken, made->members);
+    }
+    if (made->bridges) {
+        add_bridges(context, &taken, made->bridges);
     }
     if (made->partition) {
         add_partition(context, &taken, made->partition);

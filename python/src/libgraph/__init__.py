@@ -24,6 +24,7 @@ from ._devices import Device, Gpu, devices, free_memory
 from ._files import read_graph, read_labels, read_matrix, write_labels, write_matrix
 from ._generate import generate_planted, generate_points, generate_rmat
 from ._layout import layout
+from ._members import Bridges, Members, bridges, members, write_bridges, write_members
 from ._neighbors import (
     Classification,
     Index,
@@ -60,6 +61,7 @@ __all__ = [
     "METRICS",
     "Agreement",
     "Betweenness",
+    "Bridges",
     "Classification",
     "CommunityOptions",
     "Components",
@@ -71,6 +73,7 @@ __all__ = [
     "Index",
     "Labels",
     "Lists",
+    "Members",
     "Neighbors",
     "Network",
     "PageRank",
@@ -87,6 +90,7 @@ __all__ = [
     "attribute_labels",
     "betweenness",
     "breadth_first",
+    "bridges",
     "classify",
     "clean",
     "compare_labels",
@@ -103,6 +107,7 @@ __all__ = [
     "layout",
     "leiden",
     "louvain",
+    "members",
     "neighbor_graph",
     "neighborhood",
     "outputs_together",
@@ -130,10 +135,12 @@ __all__ = [
     "triangles",
     "validate",
     "with_attributes",
+    "write_bridges",
     "write_graph",
     "write_graphml",
     "write_labels",
     "write_matrix",
+    "write_members",
     "write_picture",
     "write_results",
 ]

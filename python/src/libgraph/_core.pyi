@@ -145,6 +145,45 @@ def contract(context: Context, graph: Csr, labels: View, groups: int, /) -> Csr:
 def score(context: Context, graph: Csr, labels: View, resolution: float, /) -> Scores: ...
 def compare_labels(context: Context, labels: View, truth: View, /) -> tuple[float, float]: ...
 
+class Members:
+    degrees: View
+    inside_degrees: View
+    pageranks: View
+    participations: View
+    ranks: View
+    offsets: View
+    vertices: View
+
+class Bridges:
+    weights: View
+    communities: View
+    offsets: View
+    carriers: View
+    shares: View
+
+def members(context: Context, graph: Csr, labels: View, communities: int, /) -> Members: ...
+def bridges(
+    context: Context, graph: Csr, labels: View, communities: int, top: int, carriers: int, /
+) -> Bridges: ...
+def write_members(
+    context: Context,
+    path: bytes,
+    members: Members,
+    ids: Table | None,
+    communities: Table | None,
+    top: int,
+    /,
+) -> None: ...
+def write_bridges(
+    context: Context,
+    path: bytes,
+    bridges: Bridges,
+    ids: Table | None,
+    communities: Table | None,
+    top: int,
+    /,
+) -> None: ...
+
 class Direction(enum.Enum):
     auto = 0
     directed = 1

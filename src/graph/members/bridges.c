@@ -20,6 +20,8 @@ enum {
 struct graph_bridges {
     scope memory;
     int64_t count;
+    int64_t vertex_count;
+    int64_t community_count;
     double *weights;
     int32_t *communities;
     int64_t *offsets;
@@ -197,6 +199,8 @@ static graph_status find_bridges(call *frame, const labelled_graph *graph,
                        .most_carriers = options->carriers ? options->carriers : DEFAULT_CARRIERS};
     TRY(context_progress(frame->context, "bridges", 0));
     TRY(NEW_RESULT(frame, &job.bridges));
+    job.bridges->vertex_count = graph->edges.rows;
+    job.bridges->community_count = graph->communities;
     TRY(NEW_HOST(scratch, &job.begins, graph->communities + 2));
     graph_loop loop;
     TRY(graph_loop_open(scratch, graph, &loop));
@@ -248,6 +252,14 @@ void graph_bridges_destroy(graph_bridges *bridges) {
 
 int64_t graph_bridges_count(const graph_bridges *bridges) {
     return bridges ? bridges->count : 0;
+}
+
+int64_t graph_bridges_vertex_count(const graph_bridges *bridges) {
+    return bridges ? bridges->vertex_count : 0;
+}
+
+int64_t graph_bridges_community_count(const graph_bridges *bridges) {
+    return bridges ? bridges->community_count : 0;
 }
 
 #define VIEW(field, count, type)                                                                   \

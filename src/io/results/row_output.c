@@ -31,6 +31,30 @@ graph_status row_output_choose_format(graph_context *context, const char *path, 
     return GRAPH_OK;
 }
 
+graph_status row_output_choose_separator(graph_context *context, const char *path,
+                                         const char *things, char *separator) {
+    REQUIRE(context, path);
+    span format = sink_format_extension(path);
+    if (span_is_one_of(format, "npy " FOREIGN_EXTENSIONS)) {
+        return FAIL(context, GRAPH_ERROR_UNSUPPORTED,
+                    "%s: %s cannot be written as '%s'; use tsv or csv", path, things,
+                    span_excerpt(format).text);
+    }
+    *separator = span_is(format, "csv") ? ',' : '\t';
+    return GRAPH_OK;
+}
+
+graph_status row_output_name_rows(scope *scratch, const graph_table *table, int64_t rows,
+                                  row_output *output) {
+    id_list ids = table ? table->ids : (id_list){.count = rows};
+    output->row_count = ids.count;
+    TRY(ids_escape(scratch, &ids, format_field, output->separator, &output->ids));
+    output->names = output->separator ? table_names(table) : NULL;
+    return output->names ? ids_escape(scratch, &output->names->values, format_field,
+                                      output->separator, &output->name_values)
+                         : GRAPH_OK;
+}
+
 graph_status row_output_gather(scope *scratch, const graph_table *table, const graph_array *columns,
                                int32_t count, bool keeps_reals, row_output *output) {
     graph_context *context = scratch->context;
@@ -39,30 +63,23 @@ graph_status row_output_gather(scope *scratch, const graph_table *table, const g
         return FAIL(context, GRAPH_ERROR_ARGUMENT,
                     "cannot write %d columns; give one, or more with their `names`", count);
     }
-    id_list ids = table ? table->ids : (id_list){.count = columns[0].rows};
-    TRY(ids_escape(scratch, &ids, format_field, output->separator, &output->ids));
-    output->names = output->separator ? table_names(table) : NULL;
-    if (output->names) {
-        TRY(ids_escape(scratch, &output->names->values, format_field, output->separator,
-                       &output->name_values));
-    }
+    TRY(row_output_name_rows(scratch, table, columns[0].rows, output));
     TRY(NEW_HOST(scratch, &output->columns, count));
     output->count = count;
-    output->row_count = ids.count;
     for (int32_t index = 0; index < count; index++) {
         const graph_array *column = &columns[index];
-        TRY(array_check_vector(context, column, ids.count, "columns"));
+        TRY(array_check_vector(context, column, output->row_count, "columns"));
         graph_type type = column->type == GRAPH_INT32 ? GRAPH_INT32 : GRAPH_INT64;
         type = keeps_reals && type_is_real(column->type) ? GRAPH_FLOAT64 : type;
         void *data = NULL;
         TRY(array_export(scratch, column, type, "columns", &data));
         output->columns[index] =
-            (row_column){.values = graph_array_vector(data, ids.count, type, GRAPH_HOST)};
+            (row_column){.values = graph_array_vector(data, output->row_count, type, GRAPH_HOST)};
     }
     return GRAPH_OK;
 }
 
-static graph_status write_header(byte_sink *sink, const row_output *output) {
+graph_status row_output_write_header(byte_sink *sink, const row_output *output) {
     char separator = output->separator;
     TRY(field_write(sink, span_of(output->id_header), separator, separator));
     for (int32_t index = 0; index < output->count; index++) {
@@ -75,7 +92,7 @@ static graph_status write_header(byte_sink *sink, const row_output *output) {
 }
 
 /* A whole real is written as an integer, since its shortest form may be 1e+05. */
-static char *format_value(char *at, const row_column *column, int64_t row) {
+char *row_format_value(char *at, const row_column *column, int64_t row) {
     double value = element_real(&column->values, row);
     if (column->names) {
         return value < 0 ? at : format_id(at, column->names, (int64_t)value);
@@ -85,6 +102,16 @@ static char *format_value(char *at, const row_column *column, int64_t row) {
                : format_element(at, &column->values, row, false);
 }
 
+char *row_format_end(char *at, const row_output *output, int64_t row) {
+    if (output->names) {
+        int32_t code = output->names->codes[row];
+        *at++ = output->separator;
+        at = code == MISSING_VALUE ? at : format_id(at, &output->name_values, code);
+    }
+    *at++ = '\n';
+    return at;
+}
+
 static char *format_rows(const void *state, int64_t first, int64_t last, char *at) {
     const row_output *output = state;
     for (int64_t item = first; item < last; item++) {
@@ -92,14 +119,9 @@ static char *format_rows(const void *state, int64_t first, int64_t last, char *a
         at = format_id(at, &output->ids, row);
         for (int32_t index = 0; index < output->count; index++) {
             *at++ = output->separator;
-            at = format_value(at, &output->columns[index], row);
+            at = row_format_value(at, &output->columns[index], row);
         }
-        if (output->names) {
-            int32_t code = output->names->codes[row];
-            *at++ = output->separator;
-            at = code == MISSING_VALUE ? at : format_id(at, &output->name_values, code);
-        }
-        *at++ = '\n';
+        at = row_format_end(at, output, row);
     }
     return at;
 }
@@ -110,7 +132,7 @@ static graph_status write_text(byte_sink *sink, const row_output *output) {
         const escaped_ids *names = output->columns[index].names;
         row_bytes += (names ? names->longest : NUMBER_BYTES) + 1;
     }
-    TRY(write_header(sink, output));
+    TRY(row_output_write_header(sink, output));
     return text_emit(sink, output->row_count, row_bytes, format_rows, output);
 }
 

@@ -1,5 +1,5 @@
-/* A table of results with a row for each id, as delimited text or .npy. The writers of labels and
- * of vertices' results both fill one. */
+/* A table of results with a row for each id, as delimited text or .npy. The writers of labels, of
+ * members and of vertices' results fill one. */
 #pragma once
 
 #include "io/attributes/attribute_set.h"
@@ -30,7 +30,15 @@ MUST_USE graph_status row_output_choose_format(graph_context *context, const cha
                                                const char *chosen, const char *things,
                                                row_output *output);
 
-/* Takes the ids and names of `table`, or positions if that is NULL, and copies the columns to the
+/* The same for a table that can only be text. */
+MUST_USE graph_status row_output_choose_separator(graph_context *context, const char *path,
+                                                  const char *things, char *separator);
+
+/* Takes the ids and names of `table`, or if that is NULL, the positions of so many `rows`. */
+MUST_USE graph_status row_output_name_rows(scope *scratch, const graph_table *table, int64_t rows,
+                                           row_output *output);
+
+/* Names the rows so, and copies the columns to the
  * host. Reals become integers unless `keeps_reals`. `headers` must be set if text has several
  * columns. */
 MUST_USE graph_status row_output_gather(scope *scratch, const graph_table *table,
@@ -38,5 +46,11 @@ MUST_USE graph_status row_output_gather(scope *scratch, const graph_table *table
                                         row_output *output);
 
 MUST_USE graph_status row_output_write(scope *scratch, const char *path, const row_output *output);
+
+/* The parts of a text, for a writer that lays out its own lines. A line's end has the row's name,
+ * if there are names. */
+MUST_USE graph_status row_output_write_header(byte_sink *sink, const row_output *output);
+char *row_format_value(char *at, const row_column *column, int64_t row);
+char *row_format_end(char *at, const row_output *output, int64_t row);
 
 bool any_is_on_device(const graph_array *columns, int32_t count);

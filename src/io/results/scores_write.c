@@ -1,7 +1,6 @@
 /* Writes the scores of communities as delimited text, a row for each. */
+#include "io/results/row_output.h"
 #include "io/table/element.h"
-#include "io/table/table_state.h"
-#include "io/text/text_emit.h"
 
 #include <graph/score.h>
 
@@ -20,18 +19,6 @@ typedef struct score_output {
     bool has_classes;
     escaped_ids classes;
 } score_output;
-
-static graph_status choose_separator(graph_context *context, const char *path, char *separator) {
-    REQUIRE(context, path);
-    span format = sink_format_extension(path);
-    if (span_is_one_of(format, "npy " FOREIGN_EXTENSIONS)) {
-        return FAIL(context, GRAPH_ERROR_UNSUPPORTED,
-                    "%s: scores cannot be written as '%s'; use tsv or csv", path,
-                    span_excerpt(format).text);
-    }
-    *separator = span_is(format, "csv") ? ',' : '\t';
-    return GRAPH_OK;
-}
 
 static graph_status prepare_classes(scope *scratch, const graph_table *table,
                                     score_output *output) {
@@ -97,7 +84,7 @@ static graph_status write_text(byte_sink *sink, const score_output *output) {
 static graph_status write_scores(call *frame, const char *path, const graph_scores *scores,
                                  const graph_table *classes) {
     score_output output = {.scores = scores};
-    TRY(choose_separator(frame->context, path, &output.separator));
+    TRY(row_output_choose_separator(frame->context, path, "scores", &output.separator));
     REQUIRE(frame->context, scores);
     TRY(prepare_classes(&frame->scratch, classes, &output));
     byte_sink sink;
@@ -116,6 +103,6 @@ graph_status graph_scores_check_path(graph_context *context, const char *path) {
     call frame;
     TRY(call_begin_host(context, &frame));
     char separator = 0;
-    graph_status status = choose_separator(context, path, &separator);
+    graph_status status = row_output_choose_separator(context, path, "scores", &separator);
     return call_end(&frame, status == GRAPH_OK ? sink_check(context, path) : status);
 }

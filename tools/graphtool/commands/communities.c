@@ -4,6 +4,7 @@
 #include "cli/paths.h"
 #include "graphtool/commands/commands.h"
 #include "graphtool/community.h"
+#include "graphtool/member_tables.h"
 #include "graphtool/report.h"
 
 #include <stdlib.h>
@@ -44,6 +45,7 @@ typedef struct community_options {
     const char *truth_column;
     const char *community_graph_path;
     const char *report_path;
+    member_tables tables;
     input_list inputs;
 } community_options;
 
@@ -64,6 +66,8 @@ static const struct argp_option OPTIONS[] = {
      "Also write the graph of the communities, in the format of this extension", 0},
     {"label-column", STORED_IN(community_options, method.initial_column), "COLUMN", 0,
      "The column of --initial to read: a name, a number from 1, or last", 0},
+    {"members", STORED_IN(community_options, tables.members_path), "FILE", 0,
+     "Also write each vertex's degrees, PageRank, participation and rank, as .tsv or .csv", 0},
     {"report", STORED_IN(community_options, report_path), "FILE", 0,
      "Also write a page of HTML about the communities", 0},
     {"truth-column", STORED_IN(community_options, truth_column), "COLUMN", 0,
@@ -87,6 +91,13 @@ static void check_arguments(const struct argp_state *state, community_options *o
     result_check_extra(state, &options->given.result, "--report", options->report_path);
     if (options->community_graph_path && options->method.resolutions.count > 1) {
         usage_error(state, "--community-graph is the graph of one result; give one --resolution");
+    }
+    member_tables_settle(state, &options->tables, &options->given.common,
+                         (input_list){{options->given.result.path, options->community_graph_path,
+                                       options->report_path}});
+    if ((options->tables.members_path || options->tables.bridges_path) &&
+        options->method.resolutions.count > 1) {
+        usage_error(state, "--members and --bridges describe one result; give one --resolution");
     }
     if (options->method.initial_column && !options->method.initial_path) {
         usage_error(state, "--label-column chooses a column of --initial; give that file too");
@@ -114,6 +125,7 @@ static error_t parse_option(int key, char *argument, struct argp_state *state) {
         state->child_inputs[0] = &options->given;
         state->child_inputs[1] = &options->method;
         state->child_inputs[2] = &options->direction;
+        state->child_inputs[3] = &options->tables;
         return 0;
     case ARGP_KEY_SUCCESS:
         check_arguments(state, options);
@@ -127,6 +139,7 @@ static const struct argp_child CHILDREN[] = {
     {&GRAPH_ARGUMENTS, 0, NULL, 0},
     {&METHOD_OPTIONS, 0, NULL, 0},
     {&DIRECTION_OPTIONS, 0, "The direction of GraphML:", 2},
+    {&MEMBER_TABLE_OPTIONS, 0, NULL, 0},
     {0},
 };
 
@@ -153,16 +166,17 @@ static graph_status find_communities(job *run, void *state) {
     record_seconds(&command->record, command->method->step, seconds_now() - began);
     communities_summarize(run, &options->method, command->communities);
     TRY(needs_layout(options) ? find_positions(run, command) : GRAPH_OK);
-    if (!options->community_graph_path) {
-        return GRAPH_OK;
-    }
     graph_array labels = graph_partition_labels(command->communities);
-    return graph_contract(run->context, command->graph, &labels,
-                          graph_partition_count(command->communities), &command->contracted);
+    int64_t count = graph_partition_count(command->communities);
+    TRY(member_tables_find(run, &options->tables, command->graph, labels, count));
+    return options->community_graph_path
+               ? graph_contract(run->context, command->graph, &labels, count, &command->contracted)
+               : GRAPH_OK;
 }
 
 static void discard_communities(void *state) {
     community_command *command = state;
+    member_tables_discard(&command->options.tables);
     graph_csr_destroy(command->contracted);
     graph_partition_destroy(command->communities);
     graph_csr_destroy(command->graph);
@@ -215,6 +229,7 @@ static graph_status check_outputs(job *run, const community_options *options) {
         TRY(inputs_protect(run, &options->inputs, options->report_path));
         TRY(graph_text_check_path(run->context, options->report_path));
     }
+    TRY(member_tables_check(run, &options->tables, &options->inputs));
     return options->community_graph_path ? community_graph_check_path(run, options) : GRAPH_OK;
 }
 
@@ -267,6 +282,7 @@ static graph_status write_outputs(job *run, const community_command *command) {
     if (command->contracted) {
         TRY(community_graph_write(run, options->community_graph_path, command->contracted));
     }
+    TRY(member_tables_write(run, &options->tables, input->file.table, NULL));
     if (writes_graphml(options)) {
         TRY(communities_write_graphml(run, &options->method, command->communities, input,
                                       options->direction, &command->positions, path));

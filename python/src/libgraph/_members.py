@@ -1,0 +1,179 @@
+"""Who leads each community, and who joins one community to another."""
+
+import dataclasses
+from typing import Any, TypeAlias
+
+import numpy as np
+import numpy.typing as npt
+
+from . import _core
+from ._arguments import FilePath, file_name, whole
+from ._arrays import Array, NumPy, family_of, to_numpy
+from ._communities import undirected
+from ._devices import Device
+from ._files import Names, names_of
+from ._job import Job, check_dimensions, lend, start, start_on_host
+from ._outputs import grouped
+
+Vector: TypeAlias = npt.NDArray[Any]
+
+
+@dataclasses.dataclass(frozen=True, eq=False)
+class Members:
+    """NumPy vectors with an element for each vertex, and the distinct labels in ascending order.
+
+    degrees, inside_degrees: the weight of all its edges, and of those inside its community. A
+        self-loop counts twice.
+    pageranks: its PageRank in the whole undirected graph.
+    participations: Guimera and Amaral's coefficient, which is 0 if its edges reach one community.
+    ranks: from 1, by inside degree, then by PageRank, and then by row; 0 if it has no label.
+    """
+
+    degrees: Vector
+    inside_degrees: Vector
+    pageranks: Vector
+    participations: Vector
+    ranks: Vector
+    communities: Vector
+    _offsets: Vector = dataclasses.field(repr=False)
+    _ranked: Vector = dataclasses.field(repr=False)
+    _found: _core.Members = dataclasses.field(repr=False)
+
+    def of(self, community: object) -> Vector:
+        """The rows of the community that has this label, in the order of their ranks."""
+        matches = np.flatnonzero(self.communities == community)
+        if len(matches) == 0:
+            raise ValueError(f"no vertex has the label {community!r}")
+        return self._ranked[self._offsets[matches[0]] : self._offsets[matches[0] + 1]]
+
+
+@dataclasses.dataclass(frozen=True, eq=False)
+class Bridges:
+    """NumPy arrays of the bridges between communities, heaviest first, and of their carriers.
+
+    pairs, weights: each bridge's two labels, the lower first, and the weight of all its edges.
+    carriers: the rows that carry most of each bridge, side after side and largest share first.
+    bridges, sides: for each carrier, its bridge, and the column of `pairs` that is its community.
+    shares: for each carrier, the part of its bridge's weight that its own edges have.
+    communities: the distinct labels, in ascending order.
+    """
+
+    pairs: Vector
+    weights: Vector
+    carriers: Vector
+    bridges: Vector
+    sides: Vector
+    shares: Vector
+    communities: Vector
+    _found: _core.Bridges = dataclasses.field(repr=False)
+
+
+def is_label(value: object) -> bool:
+    if isinstance(value, str):
+        return value != ""
+    return isinstance(value, int | float | np.number | np.bool_) and bool(value >= 0)
+
+
+def number_labels(labels: Array) -> tuple[Vector, _core.View]:
+    """The distinct labels, and each vertex's position among them or -1."""
+    if family_of(labels).gpu is not None:
+        labels = to_numpy(labels)
+    given = np.asarray(labels)
+    if given.dtype.kind in "UT" or given.dtype == object:
+        given = np.asarray(labels, dtype=object)
+    check_dimensions("labels", given, 1)
+    if given.dtype.kind not in "Obiuf":
+        raise TypeError(f"labels holds {given.dtype}; give numbers or strings")
+    known = np.fromiter(map(is_label, given), bool) if given.dtype == object else given >= 0
+    distinct, positions = np.unique(given[known], return_inverse=True)
+    numbers = np.full(len(given), -1, np.int32)
+    numbers[known] = positions
+    return distinct, lend("labels", numbers)
+
+
+def members(
+    graph: Array, labels: Array, *, merge: str = "max", device: Device | str = "auto"
+) -> Members:
+    """Measures each vertex's place in its community, in the undirected graph.
+
+    labels: a number or a string for each vertex. One that is negative, NaN, None or "" means no
+        community, and then the vertex's edges count only towards degrees, PageRank and its own
+        participation.
+    merge: as for `louvain`.
+    """
+    communities, numbers = number_labels(labels)
+    with start(device, graph) as job:
+        csr = undirected(job, graph, merge)
+        found = _core.members(job.context, csr, numbers, len(communities))
+        fetch = Job(job.context, NumPy()).fetch_vector
+        return Members(
+            degrees=fetch(found.degrees),
+            inside_degrees=fetch(found.inside_degrees),
+            pageranks=fetch(found.pageranks),
+            participations=fetch(found.participations),
+            ranks=fetch(found.ranks),
+            communities=communities,
+            _offsets=fetch(found.offsets),
+            _ranked=fetch(found.vertices),
+            _found=found,
+        )
+
+
+def bridges(
+    graph: Array,
+    labels: Array,
+    *,
+    top: int | None = None,
+    carriers: int = 3,
+    merge: str = "max",
+    device: Device | str = "auto",
+) -> Bridges:
+    """Finds the weight between each pair of communities, and the vertices that carry most of it.
+
+    top: keeps only this many of the heaviest bridges.
+    carriers: keeps at most this many vertices on each side of a bridge.
+    labels, merge: as for `members`.
+    """
+    limits = 0 if top is None else whole("top", top, 1), whole("carriers", carriers, 1)
+    communities, numbers = number_labels(labels)
+    with start(device, graph) as job:
+        csr = undirected(job, graph, merge)
+        found = _core.bridges(job.context, csr, numbers, len(communities), *limits)
+        fetch = Job(job.context, NumPy()).fetch_vector
+        counts = np.diff(fetch(found.offsets))
+        sides = np.repeat(np.arange(len(counts)), counts)
+        return Bridges(
+            pairs=communities[fetch(found.communities)].reshape(-1, 2),
+            weights=fetch(found.weights),
+            carriers=fetch(found.carriers),
+            bridges=sides // 2,
+            sides=(sides % 2).astype(np.int8),
+            shares=fetch(found.shares),
+            communities=communities,
+            _found=found,
+        )
+
+
+def write_members(
+    path: FilePath, found: Members, *, rows: Names | None = None, top: int | None = None
+) -> None:
+    """Writes the table of `graphtool members`, as CSV if the name says so and else as TSV.
+
+    rows: the table that has the vertices' ids and names, or an id for each; by default from 0.
+    top: writes only this many leading members of each community, by community and rank.
+    """
+    if not isinstance(found, Members):
+        raise TypeError("found is not a result of members; give one")
+    count = 0 if top is None else whole("top", top, 1)
+    with start_on_host() as job, grouped(job.context):
+        names = names_of(job, "rows", rows), names_of(job, "communities", [*found.communities])
+        _core.write_members(job.context, file_name(path), found._found, *names, count)
+
+
+def write_bridges(path: FilePath, found: Bridges, *, rows: Names | None = None) -> None:
+    """Writes a row for each carrier, as `--bridges` does. `rows` is as for `write_members`."""
+    if not isinstance(found, Bridges):
+        raise TypeError("found is not a result of bridges; give one")
+    with start_on_host() as job, grouped(job.context):
+        names = names_of(job, "rows", rows), names_of(job, "communities", [*found.communities])
+        _core.write_bridges(job.context, file_name(path), found._found, *names, 0)
