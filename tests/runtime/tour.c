@@ -127,6 +127,7 @@ BACKEND_TEST(tour, of_the_tree) {
         {NEIGHBORS, 3, .metric = GRAPH_METRIC_CHEBYSHEV},
         {NEIGHBORS, 3, .metric = GRAPH_METRIC_MINKOWSKI},
         {NEIGHBORS, 3, .metric = GRAPH_METRIC_HAVERSINE},
+        {NEIGHBORS, 3, .metric = GRAPH_METRIC_COSINE},
     };
     for (int64_t at = 0; at < COUNT(questions); at++) {
         search_at(context, &(stop){questions[at], DENSE, PLAIN, &by_tree}, 9, 1100, 2);

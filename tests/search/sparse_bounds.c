@@ -42,6 +42,24 @@ BACKEND_TEST(sparse_bounds, of_shares_in_a_norm_lose_no_neighbour) {
     }
 }
 
+/* Full rows share every column, so their first tile finds no bound and their buffers overflow. The
+ * widest have too many entries for their shares to be summed. */
+BACKEND_TEST(sparse_bounds, of_shares_hold_in_full_and_in_long_rows) {
+    static const int64_t shapes[][2] = {{1500, 6}, {9, 13000}, {9, 1 << 16}};
+    static const texture kinds[] = {PLAIN, ALL_EQUAL};
+    for (int64_t at = 0; at < COUNT(shapes) * COUNT(kinds); at++) {
+        const int64_t *shape = shapes[at / 2];
+        dataset rows = dataset_generate(shape[0], shape[1], 100, kinds[at % 2], 35);
+        dataset queries = dataset_of(2, rows.cols, rows.cells);
+        try_routes(context, &queries, SPARSE, &rows,
+                   &(question){NEIGHBORS, 3, .metric = GRAPH_METRIC_CHEBYSHEV});
+        try_routes(context, &queries, SPARSE, &rows,
+                   &(question){NEIGHBORS, 3, .metric = GRAPH_METRIC_MINKOWSKI});
+        free(queries.cells);
+        free(rows.cells);
+    }
+}
+
 BACKEND_TEST(sparse_bounds, of_long_lists_come_from_the_first_rows) {
     dataset queries = dataset_generate(3, 40, 8, PLAIN, 32);
     dataset rows = dataset_generate(8500, 40, 8, PLAIN, 33);

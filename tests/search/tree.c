@@ -98,6 +98,50 @@ BACKEND_TEST(search_tree, equals_the_exhaustive_search_on_float64_rows) {
     }
 }
 
+/* Cosine's lists also come as similarities and as distances, and with few columns shared. */
+static void compare_by_cosine(graph_context *context, const char *name, dataset rows,
+                              const dataset *queries) {
+    static const question questions[] = {
+        {NEIGHBORS, .k = 7},
+        {NEIGHBORS_BY_INDEX, 150, .include_self = true},
+        {NEIGHBORS, .limited = true},
+        {LISTS, .k = 5},
+        {LISTS, 140, .distance = true},
+        {LISTS, .limited = true, .upper = true},
+    };
+    trial run = queries ? trial_begin(context, name, queries, DENSE_ON_HOST, &rows, DENSE)
+                        : trial_begin(context, name, &rows, DENSE, NULL, DENSE);
+    run.sample = 1;
+    run.routes = ROUTES;
+    run.route_count = 2;
+    trial_put(&run, GRAPH_METRIC_COSINE, questions, COUNT(questions));
+    trial_end(&run);
+    free(rows.cells);
+    free(rows.doubles);
+}
+
+BACKEND_TEST(search_tree, equals_the_exhaustive_search_by_cosine) {
+    for (texture kind = PLAIN; kind < TEXTURES; kind++) {
+        int64_t cols = kind % 2 ? 1 + (5 * kind + 7) % 12 : 2;
+        compare_by_cosine(context, texture_name(kind), dataset_generate(290, cols, 100, kind, 13),
+                          NULL);
+    }
+    for (fine_texture kind = FULL_MANTISSAS; kind < FINE_TEXTURES; kind++) {
+        compare_by_cosine(context, fine_texture_name(kind),
+                          dataset_generate_fine(200, 2 + kind % 2, kind, 14), NULL);
+    }
+}
+
+/* A grid has parallel rows, and rows near (10,000, 10,000) have distances that round to 0. */
+BACKEND_TEST(search_tree, equals_the_exhaustive_search_by_cosine_among_ties_and_zeros) {
+    dataset queries = dataset_generate(40, 2, 60, PLAIN, 15);
+    compare_by_cosine(context, "a grid", grid(17, 2), NULL);
+    compare_by_cosine(context, "a narrow cone", dataset_generate(600, 2, 100, OFFSET, 16), NULL);
+    compare_by_cosine(context, "zeros", dataset_generate(300, 3, 20, FEW_VALUES, 17), NULL);
+    compare_by_cosine(context, "zeros", dataset_generate(1200, 2, 10, PLAIN, 18), &queries);
+    free(queries.cells);
+}
+
 /* Enough rows for three tiers on a GPU. From an outlier, all rows tie in float32. */
 BACKEND_TEST(search_tree, equals_the_exhaustive_search_for_queries_among_many_rows) {
     static const texture kinds[] = {DUPLICATES, FAR_CLUSTERS, OUTLIERS};
@@ -143,7 +187,7 @@ BACKEND_TEST(search_tree, lists_the_first_of_many_equal_rows) {
         K = 2
     };
     static const graph_metric metrics[] = {GRAPH_METRIC_EUCLIDEAN, GRAPH_METRIC_MINKOWSKI,
-                                           GRAPH_METRIC_HAVERSINE};
+                                           GRAPH_METRIC_HAVERSINE, GRAPH_METRIC_COSINE};
     dataset data = dataset_generate(ROWS, 2, 100, PLAIN, 12);
     for (int64_t at = 2 * (int64_t)PLACES; at < 2 * (int64_t)ROWS; at++) {
         data.cells[at] = data.cells[at - 2 * (int64_t)PLACES];

@@ -148,20 +148,22 @@ static void clear_sums(tile_sums *own) {
     }
 }
 
-/* Returns a bit for each of a run's `count` accumulators that may pass. Here and in
+/* Returns a bit for each of the `count` accumulators from `first` that may pass. Here and in
  * write_values_as, `omp simd` would make GCC keep structs in memory and not vectorise. */
 FOLDED_RULE uint64_t screen_run_as(graph_metric metric, const sparse_stage *stage,
-                                   const tile_query *at, const int32_t *sums, const float *terms,
+                                   const tile_query *at, const int32_t *sums, int32_t first,
                                    int count) {
+    const float *terms = stage->index.own_terms + at->first_row;
     const tile_query fixed = *at;
     bool similarities = stage->held.how.similarities;
     uint32_t halves[2] = {0, 0};
-    for (int half = 0; half * 32 < count; half++, sums += 32, terms += 32) {
+    for (int half = 0; half * 32 < count; half++, first += 32) {
         uint32_t passed = 0;
-        for (int accumulator = 0; accumulator < 32; accumulator++) {
-            bool passes = accumulator_may_pass(metric, similarities, &fixed, sums[accumulator],
-                                               terms[accumulator]);
-            passed |= (uint32_t)passes << accumulator;
+        for (int bit = 0; bit < 32; bit++) {
+            int32_t accumulator = first + bit;
+            bool passes = accumulator_may_pass(metric, similarities, &fixed, accumulator,
+                                               sums[accumulator], terms[accumulator]);
+            passed |= (uint32_t)passes << bit;
         }
         halves[half] = passed;
     }
@@ -169,11 +171,11 @@ FOLDED_RULE uint64_t screen_run_as(graph_metric metric, const sparse_stage *stag
 }
 
 VECTORISED static uint64_t screen_run(const sparse_stage *stage, const tile_query *at,
-                                      const int32_t *sums, const float *terms, int count) {
+                                      const int32_t *sums, int32_t first, int count) {
     switch (screening_metric(stage, at)) {
 #define X(metric, name, term, weighted)                                                            \
     case metric:                                                                                   \
-        return screen_run_as(metric, stage, at, sums, terms, count);
+        return screen_run_as(metric, stage, at, sums, first, count);
         ALL_METRICS(X) /* NOLINT(bugprone-branch-clone) */
 #undef X
     }
@@ -208,12 +210,10 @@ static int64_t list_passing(const sparse_stage *stage, tile_query *at, tile_sums
     int64_t count = 0;
     int64_t keys = 0;
     for (int64_t first = 0; first < accumulators; first += RUN_ACCUMULATORS) {
-        at->disjoint_passes = at->disjoint_passes && disjoint_may_pass(stage, at, first);
-        if (!own->reached[first / RUN_ACCUMULATORS] && !sum_may_pass(at, 0)) {
+        if (!own->reached[first / RUN_ACCUMULATORS] && !sum_may_pass(at, (int32_t)first, 0)) {
             continue;
         }
-        for (uint64_t bits = screen_run(stage, at, own->sums + first,
-                                        stage->index.own_terms + at->first_row + first,
+        for (uint64_t bits = screen_run(stage, at, own->sums, (int32_t)first,
                                         (int)min64(RUN_ACCUMULATORS, accumulators - first));
              bits != 0; bits &= bits - 1) {
             int64_t accumulator = first + __builtin_ctzll(bits);

@@ -71,8 +71,8 @@ DEVICE screened_accumulators screen_groups(const sparse_stage &stage, const visi
 #pragma unroll
         for (int accumulator = 0; accumulator < 4; accumulator++) {
             if (first + accumulator < tested &&
-                accumulator_may_pass(METRIC, similarities, &at, sums[accumulator],
-                                     terms[accumulator])) {
+                accumulator_may_pass(METRIC, similarities, &at, first + accumulator,
+                                     sums[accumulator], terms[accumulator])) {
                 estimate guess = estimate_pair(METRIC, &at.query.terms, at.query.terms.slack,
                                                sums[accumulator], terms[accumulator]);
                 float high = range_of(METRIC, similarities, guess).high;

@@ -80,10 +80,10 @@ static graph_status search_buffers(search_state *state, scope *scratch, const at
     } else if (state->job->ivf) {
         TRY(probes_run_stages(scratch, state->job->ivf, part, held, &now->probes, now->growth));
     } else if (kind == FILTER_POSTINGS) {
-        TRY(stages_run_sparse(scratch, part, held));
+        TRY(stages_run_sparse(scratch, part, held, now->fallback > 0));
     } else if (kind == FILTER_BITMAPS) {
         TRY(part->bits.words ? bitmaps_run_stages(scratch, part, held, now->growth)
-                             : stages_run_sparse(scratch, part, held));
+                             : stages_run_sparse(scratch, part, held, now->fallback > 0));
     } else {
         dense_stage stage = {*held, .kind = kind};
         TRY(segment_stage(scratch, part, &stage));
@@ -147,7 +147,7 @@ static int64_t sufficient_capacity(const search_state *state, const attempt *now
         return INT64_MAX;
     }
     bool unbounded = state->part.how.sparse && top > shape->bounded_top;
-    /* Sparse chebyshev has no bound for the rows that share a largest value's column. */
+    /* Sparse chebyshev bounds loosely the rows that share a largest value's column. */
     bool loose = state->part.how.sparse && state->part.how.term == TERM_LARGEST;
     int64_t of_tile = unbounded ? shape->tile_rows : loose ? shape->tile_rows / 8 : 0;
     return 2 * now->growth * top + SPARE_CAPACITY + of_tile;

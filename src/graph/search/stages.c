@@ -7,6 +7,9 @@
 /* That a stage's speculation fails for a query. Searching a few again costs little. */
 static const double FAILURE_CHANCE = 1e-5;
 
+/* With up to this many tiles, visiting the first one several times is much of a sparse search. */
+static const int64_t FEW_TILES = 4;
+
 graph_status buffers_open(scope *keep, candidates *held) {
     TRY(NEW(keep, &held->keys, held->buffers * held->capacity));
     TRY(NEW(keep, &held->kept, held->buffers));
@@ -16,10 +19,30 @@ graph_status buffers_open(scope *keep, candidates *held) {
 }
 
 /* Whether a tile finds a good bound by itself. For that `top` must be small, and the estimates must
- * be close from above as well as from below. */
-static bool tile_bounds_itself(const segment *part, int64_t top) {
-    return top <= part->shape.bounded_top && !sums_shares(&part->how) &&
-           part->how.term != TERM_ENTROPY;
+ * be close from above as well as from below. Sums of shares are close from above only for rows that
+ * share little with the query. So they are relied on only where that saves much, and not for a
+ * query that has overflowed. */
+static bool tile_bounds_itself(const segment *part, int64_t top, bool overflowed) {
+    if (sums_shares(&part->how) && (overflowed || part->index.tiles > FEW_TILES)) {
+        return false;
+    }
+    return top <= part->shape.bounded_top && part->how.term != TERM_ENTROPY;
+}
+
+/* Whether every row is within the first bound, so that no filter could drop one. */
+static bool starts_unbounded(const listing *wanted) {
+    return !wanted->bounded && key_score(wanted->bound) == INFINITY;
+}
+
+static graph_status filter_prefix(scope *scratch, const sparse_stage *stage) {
+    graph_context *context = scratch->context;
+    const search_ops *steps = context->backend->search;
+    const candidates *held = &stage->held;
+    if (stage->first_emitted > 0 || !starts_unbounded(&held->wanted) || held->wanted.shared_only) {
+        return steps->filter_sparse(scratch, stage);
+    }
+    dense_stage first = {*held, .stride = 1, .end = stage->end_emitted};
+    return steps->emit_unfiltered(context, &first, held->buffers * first.end);
 }
 
 /* Visits the first tile several times, and takes more of its rows each time. Summing it again costs
@@ -31,7 +54,7 @@ static graph_status run_prefixes(scope *scratch, const segment *part, sparse_sta
     stage->end = 1;
     for (int64_t end = 2 * stage->held.wanted.top; 2 * end <= rows; end *= growth) {
         stage->end_emitted = (int32_t)end;
-        TRY(context->backend->search->filter_sparse(scratch, stage));
+        TRY(filter_prefix(scratch, stage));
         TRY(context->backend->search->refine(context, &stage->held));
         stage->first_emitted = stage->end_emitted;
     }
@@ -39,14 +62,15 @@ static graph_status run_prefixes(scope *scratch, const segment *part, sparse_sta
     return GRAPH_OK;
 }
 
-graph_status stages_run_sparse(scope *scratch, const segment *part, const candidates *held) {
+graph_status stages_run_sparse(scope *scratch, const segment *part, const candidates *held,
+                               bool overflowed) {
     graph_context *context = scratch->context;
     sparse_stage stage = {*held, .index = part->index};
     stage.skipped_share = (float)min64(THRESHOLD(context, postings_skipped_percent), 95) / 100;
     stage.spared_terms = (float)THRESHOLD(context, postings_spared_percent) / 100;
     TRY(NEW(scratch, &stage.queries, held->buffers));
     TRY(context->backend->search->describe_query(context, &stage, held->buffers));
-    if (held->wanted.top > 0 && !tile_bounds_itself(part, held->wanted.top)) {
+    if (held->wanted.top > 0 && !tile_bounds_itself(part, held->wanted.top, overflowed)) {
         TRY(run_prefixes(scratch, part, &stage));
     }
     int64_t tiles = part->index.tiles;
@@ -63,7 +87,7 @@ static graph_status filter_dense(scope *scratch, dense_stage stage, bool is_firs
     graph_context *context = scratch->context;
     const search_ops *steps = context->backend->search;
     const candidates *held = &stage.held;
-    if (is_first && !held->wanted.bounded && key_score(held->wanted.bound) == INFINITY) {
+    if (is_first && starts_unbounded(&held->wanted)) {
         return steps->emit_unfiltered(context, &stage, held->buffers * (stage.end - stage.begin));
     }
     if (stage.limits) {

@@ -7,8 +7,9 @@
 /* Allocates the arrays of `held`, whose other fields are set, and empties its buffers. */
 MUST_USE graph_status buffers_open(scope *keep, candidates *held);
 
-MUST_USE graph_status stages_run_sparse(scope *scratch, const segment *part,
-                                        const candidates *held);
+/* Runs new buffers through the postings. `overflowed` says that an earlier attempt at them did. */
+MUST_USE graph_status stages_run_sparse(scope *scratch, const segment *part, const candidates *held,
+                                        bool overflowed);
 
 /* How the stages of a dense search grow, and whether they speculate.
  *

@@ -51,10 +51,10 @@ FOLDED_RULE void add_column(tree_norm norm, const walk_job *job, double x, int c
     for (int at = 0; at < count; at++) {
         double y = count == LEAF_ROWS ? lows[at] : nearest_within(x, lows[at], lows[count + at]);
         double first = starts ? 0 : sums->first[at];
-        double second = starts || norm_is_exact(norm) ? 0 : sums->second[at];
+        double second = starts || !norm_has_two_sums(norm) ? 0 : sums->second[at];
         add_gap(norm, job, &first, &second, x, y, weight);
         sums->first[at] = first;
-        if (!norm_is_exact(norm)) {
+        if (norm_has_two_sums(norm)) {
             sums->second[at] = second;
         }
     }
@@ -71,7 +71,7 @@ FOLDED_RULE void sum_gaps(tree_norm norm, const walk_job *job, const walker *sel
 }
 
 FOLDED_RULE double second_sum(tree_norm norm, const gap_sums *sums, int at) {
-    return norm_is_exact(norm) ? 0 : sums->second[at];
+    return norm_has_two_sums(norm) ? sums->second[at] : 0;
 }
 
 FOLDED_RULE void score_group(tree_norm norm, const walk_job *job, const walker *self, int64_t group,
@@ -87,11 +87,11 @@ FOLDED_RULE void score_group(tree_norm norm, const walk_job *job, const walker *
 #pragma omp simd
     for (int at = 0; at < CPU_GROUP_BOXES; at++) {
         float score = gaps_score(norm, job, sums.first[at], second_sum(norm, &sums, at));
-        keys[at] = tree_key(job, score, tree->least[first_box + at]);
+        keys[at] = tree_key(norm, job, score, tree->least[first_box + at]);
     }
     for (int at = 0; !norm_is_exact(norm) && at < CPU_GROUP_BOXES; at++) {
         if (keys[at] <= self->bound) {
-            keys[at] = refined_box_key(job, self->query, first_box + at, keys[at]);
+            keys[at] = refined_box_key(norm, job, self->query, first_box + at, keys[at]);
         }
     }
 }
@@ -112,9 +112,9 @@ FOLDED_RULE int key_leaf(tree_norm norm, const walk_job *job, const walker *self
         int at = lowest_bit(left);
         int32_t row = tree->order[leaf * LEAF_ROWS + at];
         float score = gaps_score(norm, job, sums.first[at], second_sum(norm, &sums, at));
-        uint64_t key = tree_key(job, score, row);
+        uint64_t key = tree_key(norm, job, score, row);
         if (!norm_is_exact(norm) && key <= self->bound) {
-            key = refined_key(job, self->query, row);
+            key = refined_key(norm, job, self->query, row);
         }
         keys[count] = key;
         count += (key <= self->bound) & ((uint32_t)row - self->skipped_row >= self->skipped_rows);
@@ -123,8 +123,10 @@ FOLDED_RULE int key_leaf(tree_norm norm, const walk_job *job, const walker *self
 }
 
 /* Merges the `added` keys that follow a sorted list into it, by counting the keys above each, which
- * takes no branch on the data. All keys have their highest bit set, so they compare as signed. */
-FOLDED_RULE void merge_keys(walker *self, int added) {
+ * takes no branch on the data. Keys compare as signed, for which their highest bits must be equal
+ * or flipped. */
+FOLDED_RULE void merge_keys(tree_norm norm, walker *self, int added) {
+    int64_t flip = norm_has_signed_scores(norm) ? INT64_MIN : 0;
     int64_t *keys = (int64_t *)self->keys;
     int64_t held = self->count;
     int64_t total = held + added;
@@ -137,15 +139,15 @@ FOLDED_RULE void merge_keys(walker *self, int added) {
         }
     }
     for (int at = 0; at < SIMD_DOUBLES; at++) {
-        keys[total + at] = INT64_MIN;
+        keys[total + at] = INT64_MIN ^ flip;
     }
     for (int next = 0; next < added; next++) {
-        int64_t key = keys[held + next];
+        int64_t key = keys[held + next] ^ flip;
         int64_t above[SIMD_DOUBLES] = {0};
         for (int64_t block = 0; block < total; block += SIMD_DOUBLES) {
 #pragma omp simd
             for (int at = 0; at < SIMD_DOUBLES; at++) {
-                int64_t is_above = -(int64_t)(keys[block + at] > key);
+                int64_t is_above = -(int64_t)((keys[block + at] ^ flip) > key);
                 places[block + at] -= is_above;
                 above[at] += is_above;
             }
@@ -169,9 +171,9 @@ FOLDED_RULE void merge_keys(walker *self, int added) {
 }
 
 /* Takes the `added` keys that follow those of the list, and tightens the bound. */
-FOLDED_RULE void select_keys(const walk_job *job, walker *self, int added) {
+FOLDED_RULE void select_keys(tree_norm norm, const walk_job *job, walker *self, int added) {
     if (self->top <= MOST_MERGED) {
-        merge_keys(self, added);
+        merge_keys(norm, self, added);
         return;
     }
     self->count += added;
@@ -191,7 +193,7 @@ FOLDED_RULE void scan_leaf(tree_norm norm, const walk_job *job, walker *self, in
         return;
     }
     if (selects) {
-        select_keys(job, self, added);
+        select_keys(norm, job, self, added);
         return;
     }
     if (self->keys) {

@@ -26,7 +26,8 @@ typedef struct walk_args {
 /* clang-format off */
 #define TREE_KERNELS(X) \
     X(choose_splits) X(key_splits) X(walk_plane) X(walk_space) X(walk_euclidean) \
-    X(walk_sqeuclidean) X(walk_manhattan) X(walk_chebyshev) X(walk_arc) X(walk_minkowski)
+    X(walk_sqeuclidean) X(walk_manhattan) X(walk_chebyshev) X(walk_arc) X(walk_minkowski) \
+    X(walk_cosine)
 /* clang-format on */
 
 TREE_KERNELS(DECLARE_KERNEL)

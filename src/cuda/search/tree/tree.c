@@ -42,7 +42,8 @@ static const kernel *walk_kernel(const walk_job *job) {
                                             [NORM_MANHATTAN] = &walk_manhattan_kernel,
                                             [NORM_CHEBYSHEV] = &walk_chebyshev_kernel,
                                             [NORM_ARC] = &walk_arc_kernel,
-                                            [NORM_MINKOWSKI] = &walk_minkowski_kernel};
+                                            [NORM_MINKOWSKI] = &walk_minkowski_kernel,
+                                            [NORM_COSINE] = &walk_cosine_kernel};
     const spatial_tree *tree = &job->tree;
     if (tree->norm == NORM_EUCLIDEAN && !job->held.how.weights &&
         (tree->width == 2 || tree->width == 3)) {

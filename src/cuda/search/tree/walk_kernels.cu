@@ -46,8 +46,9 @@ struct walker {
             return nearest_within(point[col], low[0], low[WARP_THREADS]);
         });
         sums.first *= box_share(NORM, &job, box);
-        uint64_t key = tree_key(&job, gaps_score(NORM, &job, sums.first, sums.second), least);
-        return !norm_is_exact(NORM) && key <= bound ? refined_box_key(&job, query, box, key) : key;
+        uint64_t key = tree_key(NORM, &job, gaps_score(NORM, &job, sums.first, sums.second), least);
+        return !norm_is_exact(NORM) && key <= bound ? refined_box_key(NORM, &job, query, box, key)
+                                                    : key;
     }
 
     /* The key of this lane's row of a leaf, or NO_KEY if it is not to be listed. */
@@ -55,10 +56,10 @@ struct walker {
         const double *values = leaf_column(&job.tree, leaf, width(), 0) + lane();
         int32_t row = job.tree.order[(int64_t)leaf * LEAF_ROWS + lane()];
         pair_sums sums = sum_gaps([&](int col) { return values[col * LEAF_ROWS]; });
-        uint64_t key = tree_key(&job, gaps_score(NORM, &job, sums.first, sums.second), row);
+        uint64_t key = tree_key(NORM, &job, gaps_score(NORM, &job, sums.first, sums.second), row);
         bool passes = key <= bound && may_list(&job.held, query, row);
         if (!norm_is_exact(NORM) && passes) {
-            key = refined_key(&job, query, row);
+            key = refined_key(NORM, &job, query, row);
             passes = key <= bound;
         }
         return passes ? key : NO_KEY;
@@ -176,3 +177,4 @@ WALK_KERNEL(walk_manhattan, NORM_MANHATTAN, 0)
 WALK_KERNEL(walk_chebyshev, NORM_CHEBYSHEV, 0)
 WALK_KERNEL(walk_arc, NORM_ARC, SPHERE_COLUMNS)
 WALK_KERNEL(walk_minkowski, NORM_MINKOWSKI, 0)
+WALK_KERNEL(walk_cosine, NORM_COSINE, 0)

@@ -8,7 +8,7 @@
 #pragma once
 
 #include "graph/search/rules/pair.h"
-#include "graph/search/rules/scaled_terms.h"
+#include "graph/search/rules/shares.h"
 
 /* The largest sum, before rounding. */
 #define FULL_SUM 0x1p30F
@@ -17,30 +17,6 @@
 RULE bool sums_products(const comparison *how) {
     return how->term == TERM_PRODUCT || how->term == TERM_CENTRED || how->term == TERM_SQUARE ||
            takes_distributions(how->term);
-}
-
-/* The steps in the whole of one row's norm, for the metrics that sum shares. */
-#define WHOLE_SHARE 0x1p28F
-
-/* Whether the sum is of the shared columns' shares in each row's norm, from norm_share. The other
- * columns add their whole terms to the distance, so the sum bounds it from below. */
-RULE bool sums_shares(const comparison *how) {
-    return how->term == TERM_LARGEST || how->term == TERM_POWER;
-}
-
-/* Minkowski's power, or NaN if the shares are not used. Above 64, quick_power is too rough. */
-RULE float share_power(const comparison *how) {
-    return how->p <= 64 && !how->weights ? (float)how->p : NAN;
-}
-
-/* For minkowski, a value's part of its row's sum of powers. For chebyshev, two steps if it may be
- * the row's largest, allowing for rounded float64, and else 0. `factor` is 1 over the norm. */
-RULE float norm_share(const comparison *how, float value, double factor) {
-    float ratio = (float)(fabsf(value) * factor);
-    if (how->term == TERM_LARGEST) {
-        return ratio > 1 - 0x1p-20F ? 2 / WHOLE_SHARE : 0;
-    }
-    return isnan(share_power(how)) ? 0 : quick_power(ratio, share_power(how));
 }
 
 /* Whether the sum is twice a count, and so exact. */
@@ -71,7 +47,7 @@ RULE float posted_value(const comparison *how, float value, int32_t col, double 
     if (sums_products(how)) {
         return unit_value(how, value, col, factor);
     }
-    return sums_shares(how) ? norm_share(how, value, factor) : value;
+    return sums_shares(how) ? share_of_value(how, value, factor) : value;
 }
 
 /* A row's own term, or NaN where float32 might overflow with it. */
@@ -86,12 +62,13 @@ RULE float own_term(const comparison *how, const row_stats *stats) {
 
 /* What the estimates of one query have in common. */
 typedef struct query_terms {
-    double factor; /* converts the query's values or terms to fixed-point steps */
+    /* Converts the query's values or terms to fixed-point steps. With NaN, no shares are summed. */
+    double factor;
     float step;
     float slack; /* the sum's error over FULL_SUM, with room for float32 rounding */
     float own;
-    /* For minkowski its share_power. Otherwise the columns' total weight, or NaN if dividing by
-     * that might underflow. */
+    /* For a metric that sums shares its power, or NaN unless shares_are_known. Otherwise the
+     * columns' total weight, or NaN if dividing by that might underflow. */
     float parameter;
 } query_terms;
 
@@ -103,10 +80,9 @@ RULE query_terms terms_of_query(const comparison *how, const row_stats *stats) {
         terms.step = 1 / FULL_SUM;
         terms.slack = 0x1p-20F + 0x1.8p-29F * (float)stats->count;
     } else if (sums_shares(how)) {
-        terms.factor = unit_factor(how, stats);
-        terms.step = 1 / WHOLE_SHARE;
-        terms.slack += 4 / WHOLE_SHARE * (float)stats->count;
-        terms.parameter = share_power(how);
+        bool known = shares_are_known(how, stats->count);
+        terms.factor = known ? unit_factor(how, stats) : NAN;
+        terms.parameter = !known ? NAN : how->term == TERM_POWER ? (float)how->p : INFINITY;
     } else if (!sums_counts(how, stats)) {
         /* A shared column subtracts at most twice what it adds to the query's own term. */
         terms.factor = stats->size > 0 ? FULL_SUM / (2 * stats->size) : 0;
@@ -143,7 +119,7 @@ FOLDED_RULE int32_t shared_steps(term_kind kind, float x, float y, double scale)
         break;
     case TERM_LARGEST:
     case TERM_POWER:
-        return (int32_t)((x + y) * WHOLE_SHARE) & ~1;
+        return isnan(scale) ? 0 : add_shares(x, y);
     default:
         break;
     }
@@ -211,14 +187,6 @@ RULE estimate estimate_between(float low, float high, float rounding) {
     return result;
 }
 
-/* A lower bound on the distance of rows with these two norms. Its power is at least the sum of the
- * norms' powers, less `shares` times the larger. The margins are for quick_power. */
-RULE float least_minkowski(float p, float nearer, float farther, float shares, bool disjoint) {
-    float rest = 1 + quick_power(nearer / farther, p) - shares - (p + 1) * 0x1p-11F;
-    float root = quick_power(rest, 1 / p) * (1 - 0x1p-11F);
-    return farther * (rest > 0x1p-20F ? root : (float)disjoint);
-}
-
 /* Estimates a pair from its sum. `b` is the row's own term, and `slack` at least the query's. */
 FOLDED_RULE estimate estimate_pair(graph_metric metric, const query_terms *query, float slack,
                                    int32_t sum, float b) {
@@ -251,15 +219,12 @@ FOLDED_RULE estimate estimate_pair(graph_metric metric, const query_terms *query
         result.error = sum & 1 ? INFINITY : result.error;
         break;
     case GRAPH_METRIC_CHEBYSHEV:
-        /* Unless a row's largest value is in a shared column, that value is one of the gaps. */
         result =
-            estimate_between(sum > 1 ? 0 : farther, sum == 0 ? farther : a + b, slack * (a + b));
+            estimate_between(sum == 0 ? farther : 0, sum == 0 ? farther : a + b, slack * (a + b));
         result.scale = sum == 0 ? farther : 0;
         break;
     case GRAPH_METRIC_MINKOWSKI:
-        return estimate_between(
-            least_minkowski(query->parameter, nearer, farther, shared + slack, sum == 0), a + b,
-            slack * (a + b));
+        return estimate_between(sum == 0 ? farther : 0, a + b, slack * (a + b));
     default:
         return estimate_products(metric, shared, slack, a, b, sum == 0);
     }

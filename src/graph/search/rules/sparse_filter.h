@@ -73,10 +73,14 @@ typedef struct tile_query {
     int64_t first_row; /* of the tile */
     uint64_t bound;
     int32_t least; /* a row with a smaller sum is worse than the bound */
-    bool disjoint_passes;
-    int skipped;    /* the tier whose heavy buckets are skipped, or -1 */
-    float own_part; /* the query's norm over the skipped buckets */
-    float unseen;   /* the most that the skipped buckets add to any product */
+    /* A row that ties with the bound's score is within the bound only before this accumulator, and
+     * a row that shares no column with the query only before the second. */
+    int32_t tie_end;
+    int32_t disjoint_end;
+    int skipped;       /* the tier whose heavy buckets are skipped, or -1 */
+    float own_part;    /* the query's norm over the skipped buckets */
+    float unseen;      /* the most that the skipped buckets add to any product */
+    power_test powers; /* for minkowski */
 } tile_query;
 
 /* The least sum of a pair within the bound, as a fraction of the query's sum with itself. */
@@ -101,27 +105,27 @@ RULE float needed_fraction(const comparison *how, const tile_query *at) {
     }
 }
 
-/* Whether a row from this accumulator on may be within the bound without sharing a column. Ties go
- * to the smaller row, so that ends as soon as the bound is such a row's own. */
-RULE bool disjoint_may_pass(const sparse_stage *stage, const tile_query *at, int64_t accumulator) {
-    int64_t row = stage->held.rows.first + at->first_row + accumulator;
-    return !isnan(at->query.disjoint) && make_key(at->query.disjoint, row) <= at->bound;
-}
-
 RULE void set_bound(const sparse_stage *stage, tile_query *at, uint64_t bound) {
     const comparison *how = &stage->held.how;
     at->bound = bound;
     float fraction = needed_fraction(how, at) - at->unseen;
     float whole = sums_products(how) ? FULL_SUM : at->query.terms.own / at->query.terms.step;
     at->least = fraction > 0 ? (int32_t)(fminf(fraction, 1.5F) * whole) : INT32_MIN;
-    at->disjoint_passes =
-        disjoint_may_pass(stage, at, at->first_row == 0 ? stage->first_emitted : 0);
+    float score = key_score(bound);
+    int64_t tied = (int64_t)(uint32_t)bound + 1 - stage->held.rows.first - at->first_row;
+    at->tie_end = (int32_t)max64(0, min64(tied, MOST_TILE_ROWS));
+    at->disjoint_end = at->query.disjoint == score ? at->tie_end : 0;
+    at->disjoint_end = at->query.disjoint < score ? (int32_t)MOST_TILE_ROWS : at->disjoint_end;
+    if (how->term == TERM_POWER) {
+        at->powers = begin_power_test(at->query.terms.parameter, at->query.terms.own, score);
+    }
 }
 
 RULE tile_query begin_tile_query(const sparse_stage *stage, int64_t buffer, int64_t tile) {
     int64_t member = buffer_query(&stage->held, buffer);
     int64_t first_row = tile * stage->index.tile_rows;
-    tile_query at = {stage->queries[buffer], buffer, member, first_row, 0, 0, false, -1, 0, 0};
+    tile_query at = {
+        stage->queries[buffer], buffer, member, first_row, 0, 0, 0, 0, -1, 0, 0, {0, 0, 0}};
     return at;
 }
 
@@ -134,8 +138,15 @@ RULE int tested_accumulators(const sparse_stage *stage, int accumulators) {
     return stage->end_emitted > 0 ? stage->end_emitted : accumulators;
 }
 
+/* A query that already lists enough perfect matches, as a one-hot row soon does, wants no later
+ * tile. Nor does one that may list none of a tile's rows. */
 RULE bool tile_is_wanted(const sparse_stage *stage, const tile_query *at) {
     const candidates *held = &stage->held;
+    uint64_t perfect = make_key(held->how.similarities ? -1 : 0, held->rows.first + at->first_row);
+    if (held->bounds && held->bounds[at->buffer] < perfect &&
+        held->how.metric != GRAPH_METRIC_DOT) {
+        return false;
+    }
     return !held->wanted.later_only ||
            may_list(held, at->member, at->first_row + tile_accumulators(stage, at) - 1);
 }
@@ -169,13 +180,22 @@ RULE int64_t skipped_length(const sparse_stage *stage, const tile_query *at) {
     return at->skipped < 0 ? INT64_MAX : heavy_postings(&stage->index, at->skipped);
 }
 
-/* By chebyshev, a row with the sum 1 is at least as far as if it shared no column. */
-FOLDED_RULE int32_t sum_for_ties(graph_metric metric, int32_t sum) {
-    return metric == GRAPH_METRIC_CHEBYSHEV && sum == 1 ? 0 : sum;
+RULE bool sum_may_pass(const tile_query *at, int32_t accumulator, int32_t sum) {
+    return (sum >= at->least) & ((sum != 0) | (accumulator < at->disjoint_end));
 }
 
-RULE bool sum_may_pass(const tile_query *at, int32_t sum) {
-    return (sum >= at->least) & ((sum != 0) | at->disjoint_passes);
+/* The test of rules/shares.h, which every other metric passes. `norm` is the row's own term. */
+FOLDED_RULE bool shares_may_pass(graph_metric metric, const tile_query *at, int32_t accumulator,
+                                 int32_t sum, float norm) {
+    const query_terms *query = &at->query.terms;
+    bool unknown = isnan(query->parameter);
+    if (metric == GRAPH_METRIC_CHEBYSHEV) {
+        float least = least_chebyshev(query->own, norm, sum);
+        float score = key_score(at->bound);
+        return unknown | !((least > score) | ((least == score) & (accumulator >= at->tie_end)));
+    }
+    return metric != GRAPH_METRIC_MINKOWSKI ||
+           (unknown | power_may_pass(&at->powers, query->parameter, norm, sum));
 }
 
 FOLDED_RULE estimate estimate_accumulator(graph_metric metric, const sparse_stage *stage,
@@ -216,8 +236,9 @@ RULE bool range_may_pass(const tile_query *at, score_range range) {
 
 /* A quick first test of an accumulator, from its sum and its row's own term. */
 FOLDED_RULE bool accumulator_may_pass(graph_metric metric, bool similarities, const tile_query *at,
-                                      int32_t sum, float term) {
-    bool passes = sum_may_pass(at, sum_for_ties(metric, sum));
+                                      int32_t accumulator, int32_t sum, float term) {
+    bool passes = sum_may_pass(at, accumulator, sum);
+    passes &= shares_may_pass(metric, at, accumulator, sum, term);
     if (reads_own_terms(metric)) {
         estimate guess = estimate_pair(metric, &at->query.terms, at->query.terms.slack, sum, term);
         passes &= range_may_pass(at, range_of(metric, similarities, guess));
@@ -253,6 +274,11 @@ RULE uint64_t worst_key(const sparse_stage *stage, const tile_query *at, int64_t
     if (accumulator_is_settled(stage, at, sum)) {
         return settled_key(&stage->held, at->member, row, sum);
     }
+    if (stage->held.how.term == TERM_POWER && sum % 2 == 0) {
+        /* Shared columns without opposite signs only bring the rows closer. */
+        float disjoint = key_score(settled_key(&stage->held, at->member, row, 0));
+        range.high = disjoint * (1 + 0x1p-20F) + FLT_MIN;
+    }
     return isnan(range.high) ? NO_KEY : make_key(range.high, stage->held.rows.first + row);
 }
 
@@ -263,7 +289,11 @@ RULE void emit_accumulator(const sparse_stage *stage, const tile_query *at, int6
     if (row < stage->first_emitted || (stage->end_emitted > 0 && row >= stage->end_emitted)) {
         return;
     }
-    sum = sum_for_ties(stage->held.how.metric, sum);
+    if (sums_shares(&stage->held.how) &&
+        !shares_may_pass(stage->held.how.metric, at, (int32_t)accumulator, sum,
+                         stage->index.own_terms[row])) {
+        return;
+    }
     if (!accumulator_is_settled(stage, at, sum) ||
         settled_key(&stage->held, at->member, row, sum) <= at->bound) {
         emit_candidate(&stage->held, at->buffer, row);

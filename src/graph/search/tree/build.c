@@ -15,6 +15,9 @@ static tree_norm norm_of(const comparison *how) {
         return NORM_CHEBYSHEV;
     case GRAPH_METRIC_MINKOWSKI:
         return NORM_MINKOWSKI;
+    case GRAPH_METRIC_COSINE:
+        /* Tiny weights can make the pair function underflow, which no chord would follow. */
+        return how->weights ? NORM_NONE : NORM_COSINE;
     default:
         return measures_arcs(how->metric) ? NORM_ARC : NORM_NONE;
     }

@@ -20,7 +20,7 @@ static double cost_at(linear_cost cost, int64_t width) {
 /* A query scans the leaves that its ball of neighbours touches. The leaves are taken as cubes,
  * which matches the counts on uniform rows of 1 to 12 columns within a factor of about two. */
 static double expected_leaves(const spatial_tree *tree, int64_t top, int64_t rows) {
-    double width = tree->width;
+    double width = tree->norm == NORM_COSINE ? fmax(1, tree->width - 1) : tree->width;
     double side = pow((double)max64(1, top) / LEAF_ROWS, 1 / width);
     /* For a given volume, a manhattan ball reaches furthest along the axes, and a cube least far.
      */
@@ -91,9 +91,10 @@ bool tree_takes_all_rows(graph_context *context, const search *job, const listin
         !tree_is_promising(context, job, wanted, rows)) {
         return false;
     }
-    /* Only places use the room that block_row_bytes leaves for a row's stats. */
-    int64_t loaded = block_row_bytes(context, job->rows) -
-                     (measures_arcs(job->how.metric) ? 0 : (int64_t)sizeof(row_stats));
+    /* Only places and cosine use the room that block_row_bytes leaves for a row's stats. */
+    bool has_stats = measures_arcs(job->how.metric) || needs_stats(&job->how);
+    int64_t loaded =
+        block_row_bytes(context, job->rows) - (has_stats ? 0 : (int64_t)sizeof(row_stats));
     int64_t bytes = rows * (loaded + ROW_BYTES + COLUMN_BYTES * block_cols(&job->how, job->rows));
     return memory_room(context, bytes) >= bytes;
 }

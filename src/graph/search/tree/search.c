@@ -188,7 +188,7 @@ graph_status tree_search(const search *job, const listing *wanted, segment *part
                     wanted,
                     &own,
                     results,
-                    .counts = !isnan(job->threshold) || wanted->top == 0 ||
+                    .counts = !isnan(job->threshold) || wanted->top == 0 || wanted->shared_only ||
                               part->rows.rows < wanted->top + job->how.self_join};
     graph_status status = tree_build(&own);
     TRY(scope_finish(&own.memory, status == GRAPH_OK ? search_tree(&run) : status));

@@ -26,11 +26,11 @@ enum {
 /* clang-format off */
 #define TREE_NORMS(X) \
     X(NORM_EUCLIDEAN) X(NORM_SQEUCLIDEAN) X(NORM_MANHATTAN) X(NORM_CHEBYSHEV) X(NORM_ARC) \
-    X(NORM_MINKOWSKI)
+    X(NORM_MINKOWSKI) X(NORM_COSINE)
 /* clang-format on */
 
 /* How the tree measures the gaps between two points. NORM_ARC serves haversine, whose rows are
- * loaded as points on the unit sphere. */
+ * loaded as points on the unit sphere. Under NORM_COSINE, point_at puts the rows there. */
 typedef enum tree_norm {
 #define X(norm) norm,
     TREE_NORMS(X)
@@ -55,9 +55,12 @@ typedef struct spatial_tree {
     double other_share;
 } spatial_tree;
 
+/* A coordinate of a row's point. Of the rows that have a tree, only cosine's have stats. Those are
+ * scaled to length 1, except that a row of zeros stays at the origin. */
 RULE double point_at(const row_block *points, int64_t row, int64_t col) {
     int64_t at = row * points->cols + col;
-    return points->doubles ? within_float32_range(points->doubles[at]) : points->values[at];
+    double value = points->doubles ? within_float32_range(points->doubles[at]) : points->values[at];
+    return points->stats && value != 0 ? value / sqrt(points->stats[row].size) : value;
 }
 
 /* Orders the rows of `points` as a tree does. */

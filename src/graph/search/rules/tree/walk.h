@@ -7,14 +7,18 @@
  *
  * The score is the pair function's own arithmetic on that point. Every rounded operation in it is
  * monotone in the gaps, so the bound needs no allowance, and a row's score is its exact value. Only
- * minkowski has a cheaper lower bound instead, and the rows that pass it go to the pair function.
- */
+ * minkowski and cosine have lower bounds instead, and the rows that pass go to the pair function.
+ * Cosine's distance is half the square of the chord between two rows of length 1. */
 #pragma once
 
 #include "graph/search/rules/tree/tree.h"
 
 /* Covers the float64 rounding, powers included, of a lower bound and of the pair function. */
 #define LOWER_BOUND_SHARE (1 - 0x1p-36)
+
+/* Covers the float64 rounding of a chord and of the cosine in up to MOST_TREE_WIDTH columns, which
+ * is below 2^-46, and the distances below 2^-48 that the pair function takes for 0. */
+#define COSINE_SLACK 0x1p-44
 
 /* Searches a tree for some of the queries of `held`, which has no buffers. */
 typedef struct walk_job {
@@ -44,7 +48,12 @@ RULE void place_full_list(const walk_job *job, int64_t query) {
 
 /* Whether a row's score needs no refining. */
 RULE bool norm_is_exact(tree_norm norm) {
-    return norm != NORM_MINKOWSKI;
+    return norm != NORM_MINKOWSKI && norm != NORM_COSINE;
+}
+
+/* Whether add_gap uses its second sum. */
+RULE bool norm_has_two_sums(tree_norm norm) {
+    return norm == NORM_MINKOWSKI;
 }
 
 FOLDED_RULE term_kind norm_term(tree_norm norm) {
@@ -55,7 +64,7 @@ FOLDED_RULE term_kind norm_term(tree_norm norm) {
 }
 
 FOLDED_RULE double column_weight(tree_norm norm, const walk_job *job, int col) {
-    return norm_is_exact(norm) ? weight_at(&job->held.how, col) : job->tree.scales[col];
+    return norm == NORM_MINKOWSKI ? job->tree.scales[col] : weight_at(&job->held.how, col);
 }
 
 /* Adds a column in which two points have x and y. Minkowski's distance is bounded by the euclidean
@@ -81,6 +90,10 @@ FOLDED_RULE float gaps_score(tree_norm norm, const walk_job *job, double first, 
         double other = second * job->tree.other_share;
         return (float)((euclidean > other ? euclidean : other) * LOWER_BOUND_SHARE);
     }
+    if (norm == NORM_COSINE) {
+        double distance = first / 2 > COSINE_SLACK ? first / 2 - COSINE_SLACK : 0;
+        return (float)(job->held.how.similarities ? distance - 1 : distance);
+    }
     if (norm == NORM_ARC) {
         return (float)arc_of_chord(job->held.how.metric, sqrt(first));
     }
@@ -96,6 +109,10 @@ FOLDED_RULE double box_share(tree_norm norm, const walk_job *job, int64_t box) {
 /* A first sum above this has a score past the bound. It saves scoring most rows of a leaf. The
  * bound's score is raised above all that round to it, and a chord is shorter than its arc. */
 FOLDED_RULE double first_sum_limit(tree_norm norm, const walk_job *job, uint64_t bound) {
+    if (norm == NORM_COSINE) {
+        double score = key_score(bound);
+        return 2 * (score + fabs(score) * 0x1p-22 + job->held.how.similarities + 2 * COSINE_SLACK);
+    }
     double limit = (double)key_score(bound) * (1 + 0x1p-22) + 0x1p-149;
     if (norm == NORM_ARC || norm == NORM_MINKOWSKI) {
         limit /= norm == NORM_ARC ? sphere_radius(job->held.how.metric) : job->tree.euclidean_share;
@@ -108,32 +125,55 @@ RULE double nearest_within(double value, double low, double high) {
     return raised < high ? raised : high;
 }
 
-/* Equals make_key for a score that is not negative, and gives NO_KEY for padding. */
-RULE uint64_t tree_key(const walk_job *job, float score, int32_t row) {
-    uint64_t key =
-        (uint64_t)(float_bits(score) | 0x80000000U) << 32 | (uint32_t)(job->held.rows.first + row);
+/* Only a similarity has a negative score. The keys of all others have their highest bit set. */
+RULE bool norm_has_signed_scores(tree_norm norm) {
+    return norm == NORM_COSINE;
+}
+
+/* Equals make_key, but gives NO_KEY for padding. */
+FOLDED_RULE uint64_t tree_key(tree_norm norm, const walk_job *job, float score, int32_t row) {
+    int64_t listed = job->held.rows.first + row;
+    uint64_t key = norm_has_signed_scores(norm)
+                       ? make_key(score, listed)
+                       : (uint64_t)(float_bits(score) | 0x80000000U) << 32 | (uint32_t)listed;
     return row == NO_ROW ? NO_KEY : key;
 }
 
-/* The key of a row by the pair function, for a norm that is not exact. */
-FOLDED_RULE uint64_t refined_key(const walk_job *job, int64_t query, int32_t row) {
+/* The key of a row by the pair function, for a norm that is not exact. It is NO_KEY if the row must
+ * share a column with the query, and does not. */
+FOLDED_RULE uint64_t refined_key(tree_norm norm, const walk_job *job, int64_t query, int32_t row) {
     const candidates *held = &job->held;
     comparison how = held->how;
-    how.metric = GRAPH_METRIC_MINKOWSKI;
-    how.term = TERM_POWER;
+    how.metric = norm == NORM_COSINE ? GRAPH_METRIC_COSINE : GRAPH_METRIC_MINKOWSKI;
+    how.term = norm == NORM_COSINE ? TERM_PRODUCT : TERM_POWER;
     how.sparse = false;
-    return tree_key(job, compare_rows(true, &how, &held->queries, query, &held->rows, row), row);
+    row_pair pair = pair_of(&how, &held->queries, query, &held->rows, row);
+    sum_pair(&how, &pair);
+    if (norm == NORM_COSINE && held->wanted.shared_only && !pair.sums.shared) {
+        return NO_KEY;
+    }
+    return tree_key(norm, job, orient(how.similarities, pair_value(&how, &pair)), row);
 }
 
-/* Tightens the key of a box that a lower bound has let pass. A box of equal rows gets the exact
+/* A row of zeros has the same cosine with every row, which its chords do not show. So if the query
+ * or all rows of a box are zeros, the key of the box is that of its least row. */
+FOLDED_RULE uint64_t cosine_box_key(const walk_job *job, int64_t query, int64_t box, uint64_t key) {
+    const candidates *held = &job->held;
+    int32_t least = job->tree.least[box];
+    bool all_tie = held->queries.stats[query].size == 0 ||
+                   (job->tree.uniform[box] && held->rows.stats[least].size == 0);
+    return all_tie ? refined_key(NORM_COSINE, job, query, least) : key;
+}
+
+/* A box of equal rows gets the exact
  * key, so that it is skipped if it only ties with the bound. The lower bound may be off by a fixed
  * fraction of the distance, which for a far query spans many boxes. So a box that is small beside
  * its distance gets Minkowski's own distance to its nearest point. */
-FOLDED_RULE uint64_t refined_box_key(const walk_job *job, int64_t query, int64_t box,
-                                     uint64_t key) {
+FOLDED_RULE uint64_t minkowski_box_key(const walk_job *job, int64_t query, int64_t box,
+                                       uint64_t key) {
     const spatial_tree *tree = &job->tree;
     if (tree->uniform[box]) {
-        return refined_key(job, query, tree->least[box]);
+        return refined_key(NORM_MINKOWSKI, job, query, tree->least[box]);
     }
     int64_t size = (int64_t)1 << tree->group_bits;
     const double *lows =
@@ -153,5 +193,13 @@ FOLDED_RULE uint64_t refined_box_key(const walk_job *job, int64_t query, int64_t
         add_term(TERM_POWER, how, &sums, x, nearest_within(x, ends[0], ends[size]),
                  weight_at(how, col), 0, 0);
     }
-    return tree_key(job, (float)(whole_sum(how, sums, 0, 0) * LOWER_BOUND_SHARE), tree->least[box]);
+    float score = (float)(whole_sum(how, sums, 0, 0) * LOWER_BOUND_SHARE);
+    return tree_key(NORM_MINKOWSKI, job, score, tree->least[box]);
+}
+
+/* Tightens the key of a box that a lower bound has let pass. */
+FOLDED_RULE uint64_t refined_box_key(tree_norm norm, const walk_job *job, int64_t query,
+                                     int64_t box, uint64_t key) {
+    return norm == NORM_COSINE ? cosine_box_key(job, query, box, key)
+                               : minkowski_box_key(job, query, box, key);
 }
