@@ -44,7 +44,9 @@ calibration calibration_begin(const search *job, double recall, uint64_t seed, i
  * Places have so few dimensions that the exact search is the cheaper one. */
 bool can_probe(const graph_context *context, const calibration *state) {
     const search *job = &state->job;
-    if (job->how.term == TERM_SQUARE && job->rows->cols <= MOST_TREE_COLUMNS &&
+    bool has_tree = job->how.term == TERM_SQUARE ||
+                    (job->how.metric == GRAPH_METRIC_COSINE && !job->how.weights);
+    if (has_tree && job->rows->cols <= MOST_TREE_COLUMNS &&
         !THRESHOLD(context, recall_at_any_cost)) {
         return false;
     }
