@@ -13,6 +13,7 @@ enum {
     MOST_DISCS = 600,  /* Up to this many vertices are discs, each with its name as a tooltip. */
     MOST_NAMED = 150,  /* Up to this many vertices have their names written where there is room. */
     NAME_SIZE = 256,   /* More bytes than are ever shown of a name. */
+    CAPTION_CHARACTERS = 28, /* A longer label, caption or name is shortened. */
     COLOURS = 12,
     GREY = COLOURS,
     EDGE_LAYERS = 12,
@@ -49,7 +50,9 @@ typedef struct stroke_list {
 } stroke_list;
 
 typedef struct drawing {
-    graph_picture_options options;
+    const graph_table *table; /* these three are the options of the same names */
+    const graph_table *classes;
+    const char *title;
     int64_t vertices;
     int height;
     point *points;
@@ -71,7 +74,7 @@ MUST_USE graph_status drawing_plan(scope *keep, const graph_csr *graph,
 
 /* Writes the element <svg>. Its style defines the class cN, which sets `color` to colour N, and tN,
  * which sets it to that of text on colour N. */
-void drawing_print(const markup *page, const drawing *plan);
+void drawing_print(FILE *page, const drawing *plan);
 
 /* The name that a vertex is shown by: its name or id in the table, or else its number. */
 void drawing_vertex_name(const drawing *plan, int64_t vertex, char name[NAME_SIZE]);
@@ -89,12 +92,16 @@ static inline int colour_of(const drawing *plan, int64_t vertex) {
     return plan->group_of[vertex] < 0 ? GREY : plan->groups[plan->group_of[vertex]].colour;
 }
 
+static inline bool names_every_vertex(const drawing *plan) {
+    return plan->vertices <= MOST_NAMED && plan->highest_degree > 0;
+}
+
 /* The steps of drawing_plan, in order. */
 MUST_USE graph_status place_vertices(scope *keep, const graph_array *positions, drawing *plan);
-MUST_USE graph_status find_groups(scope *keep, drawing *plan);
+MUST_USE graph_status find_groups(scope *keep, const graph_array *labels, drawing *plan);
 MUST_USE graph_status choose_dots(scope *keep, drawing *plan);
 MUST_USE graph_status choose_edges(scope *keep, const graph_csr *graph, drawing *plan);
 
 /* The parts of drawing_print that other files need or supply. */
 double disc_radius(const drawing *plan, int64_t vertex);
-void print_labels(const markup *page, const drawing *plan);
+void print_labels(FILE *page, const drawing *plan);

@@ -175,10 +175,10 @@ static void choose_centres(const group_maps *maps, drawing *plan) {
     }
 }
 
-static graph_status group_vertices(scope *scratch, drawing *plan) {
+static graph_status group_vertices(scope *scratch, const graph_array *given, drawing *plan) {
     int64_t *labels = NULL;
     group_maps *maps = NULL;
-    TRY(fetch_array(scratch, plan->options.labels, GRAPH_INT64, &labels));
+    TRY(fetch_array(scratch, given, GRAPH_INT64, &labels));
     TRY(rank_labels(scratch, labels, plan));
     assign_vertices(labels, plan);
     TRY(NEW_HOST(scratch, &maps, 1));
@@ -193,13 +193,13 @@ static graph_status group_vertices(scope *scratch, drawing *plan) {
     return GRAPH_OK;
 }
 
-graph_status find_groups(scope *keep, drawing *plan) {
+graph_status find_groups(scope *keep, const graph_array *labels, drawing *plan) {
     TRY(NEW_HOST(keep, &plan->group_of, plan->vertices));
-    if (!plan->options.labels) {
+    if (!labels) {
         /* All vertices have the first colour, and no label is written. */
         memset(plan->group_of, 0, (size_t)plan->vertices * sizeof *plan->group_of);
         return GRAPH_OK;
     }
     scope scratch = scope_open(keep->context);
-    return scope_finish(&scratch, group_vertices(&scratch, plan));
+    return scope_finish(&scratch, group_vertices(&scratch, labels, plan));
 }

@@ -26,7 +26,7 @@ typedef struct label_style {
     bool has_captions;
 } label_style;
 
-static const label_style WIDE = {"class='wide'", 31, 28, 28, MOST_TAGS, true};
+static const label_style WIDE = {"class='wide'", 31, 28, CAPTION_CHARACTERS, MOST_TAGS, true};
 static const label_style NARROW = {"class='narrow' display='none'", 68, 60, 14, 16, false};
 
 /* The heights of a tag and of a name, and the space on each side of a tag's text, in ems. */
@@ -42,7 +42,7 @@ typedef struct box {
 } box;
 
 typedef struct labelling {
-    const markup *page;
+    FILE *page;
     const drawing *plan;
     const label_style *style;
     int count;
@@ -122,33 +122,33 @@ static bool place_tag(labelling *labels, int group, box *place) {
 /* Prints the element for a text whose box is `width` wide, around x and y. */
 static void print_text(const labelling *labels, const char *text, box place, int font,
                        const char *attributes) {
-    FILE *out = labels->page->out;
-    fprintf(out, "<text x='%.0f' y='%.0f' textLength='%.0f' lengthAdjust='spacingAndGlyphs' %s>",
+    FILE *page = labels->page;
+    fprintf(page, "<text x='%.0f' y='%.0f' textLength='%.0f' lengthAdjust='spacingAndGlyphs' %s>",
             place.x, place.y + 0.35 * font, place.width, attributes);
     markup_text(labels->page, text, labels->style->characters);
-    fputs("</text>", out);
+    fputs("</text>", page);
 }
 
-static void print_box(FILE *out, box place, const char *attributes) {
-    fprintf(out, "<rect x='%.0f' y='%.0f' width='%.0f' height='%.0f' rx='%.0f' %s/>",
+static void print_box(FILE *page, box place, const char *attributes) {
+    fprintf(page, "<rect x='%.0f' y='%.0f' width='%.0f' height='%.0f' rx='%.0f' %s/>",
             place.x - place.width / 2, place.y - place.height / 2, place.width, place.height,
             place.height / 4, attributes);
 }
 
 /* Joins a tag to its group's centre, if it lies apart from it. */
-static void print_leader(FILE *out, box place, point centre) {
+static void print_leader(FILE *page, box place, point centre) {
     double x =
         fmin(fmax(centre.x, place.x - place.width / 2 + GAP), place.x + place.width / 2 - GAP);
     double y = fmin(fmax(centre.y, place.y - place.height / 2), place.y + place.height / 2);
     if (hypot(x - centre.x, y - centre.y) > 2 * GAP) {
-        fprintf(out, "<path d='M%d %dL%.0f %.0f' stroke='#39414d' stroke-width='2'/>", centre.x,
+        fprintf(page, "<path d='M%d %dL%.0f %.0f' stroke='#39414d' stroke-width='2'/>", centre.x,
                 centre.y, x, y);
     }
 }
 
 static void group_name(const drawing *plan, int group, char name[NAME_SIZE]) {
     int64_t label = plan->groups[group].label;
-    const graph_table *classes = plan->options.classes;
+    const graph_table *classes = plan->classes;
     int64_t length = graph_table_class_count(classes) > 0
                          ? graph_table_class_name(classes, label, name, NAME_SIZE)
                          : graph_table_row_id(classes, label, name, NAME_SIZE);
@@ -160,14 +160,14 @@ static void group_name(const drawing *plan, int group, char name[NAME_SIZE]) {
 /* The width of a part of a tag with its padding, or 0 if there is no such part. */
 static double part_width(const labelling *labels, const char *text) {
     const label_style *style = labels->style;
-    return text ? (markup_width(labels->page, text, style->characters) + 2 * PADDING) *
+    return text ? (markup_width(text, style->characters) + 2 * PADDING) *
                       style->tag_font
                 : 0;
 }
 
 /* A tag has the group's label on its colour, and then any caption on white. */
 static void print_tag(const labelling *labels, int group, box place, const char *caption) {
-    FILE *out = labels->page->out;
+    FILE *page = labels->page;
     int font = labels->style->tag_font;
     int colour = labels->plan->groups[group].colour;
     char name[NAME_SIZE];
@@ -175,11 +175,11 @@ static void print_tag(const labelling *labels, int group, box place, const char 
     box label = place;
     label.width = part_width(labels, name);
     label.x -= (place.width - label.width) / 2;
-    fprintf(out, "<g class='tag c%d'>", colour);
-    print_box(out, place,
+    fprintf(page, "<g class='tag c%d'>", colour);
+    print_box(page, place,
               caption ? "fill='#fff' fill-opacity='.92' stroke='currentColor' stroke-width='2'"
                       : "fill='#fff' stroke='#fff' stroke-width='6'");
-    print_box(out, label, "fill='currentColor'");
+    print_box(page, label, "fill='currentColor'");
     if (caption) {
         box rest = {place.x + label.width / 2, place.y,
                     place.width - label.width - 2 * PADDING * font, 0};
@@ -189,7 +189,7 @@ static void print_tag(const labelling *labels, int group, box place, const char 
     snprintf(attributes, sizeof attributes, "class='t%d' fill='currentColor'", colour);
     label.width -= 2 * PADDING * font;
     print_text(labels, name, label, font, attributes);
-    fputs("</g>\n", out);
+    fputs("</g>\n", page);
 }
 
 /* All tags are placed before any is printed, so that their leaders pass under them. */
@@ -206,7 +206,7 @@ static void print_tags(labelling *labels) {
         box place = {.width = part_width(labels, name) + part_width(labels, caption),
                      .height = TAG_HEIGHT * style->tag_font};
         if (place_tag(labels, group, &place)) {
-            print_leader(labels->page->out, place, plan->groups[group].centre);
+            print_leader(labels->page, place, plan->groups[group].centre);
             labels->taken[count] = place;
             captions[count] = caption;
             groups[count] = group;
@@ -225,7 +225,7 @@ static void print_name(labelling *labels, int64_t vertex, bool is_leading) {
     int font = labels->style->name_font;
     char name[NAME_SIZE];
     drawing_vertex_name(plan, vertex, name);
-    box size = {.width = markup_width(labels->page, name, labels->style->characters) * font,
+    box size = {.width = markup_width(name, labels->style->characters) * font,
                 .height = NAME_HEIGHT * font};
     int least = is_leading ? INT32_MAX : 1;
     bool is_placed = false;
@@ -241,7 +241,7 @@ static void print_name(labelling *labels, int64_t vertex, bool is_leading) {
     }
     if (is_placed) {
         print_text(labels, name, labels->taken[labels->count++], font, "");
-        fputs("\n", labels->page->out);
+        fputs("\n", labels->page);
     }
 }
 
@@ -259,7 +259,7 @@ static int64_t next_by_degree(const drawing *plan, int64_t last) {
 
 static void print_names(labelling *labels) {
     const drawing *plan = labels->plan;
-    bool names_all = plan->vertices <= MOST_NAMED && plan->highest_degree > 0;
+    bool names_all = names_every_vertex(plan);
     if (!names_all && plan->group_count > 0) {
         return;
     }
@@ -267,7 +267,7 @@ static void print_names(labelling *labels) {
     for (int64_t vertex = 0; vertex < plan->vertices; vertex++) {
         mean_degree += plan->degrees[vertex] / (double)plan->vertices;
     }
-    fprintf(labels->page->out,
+    fprintf(labels->page,
             "<g class='names' font-size='%d' stroke='#fff' stroke-width='%d' stroke-opacity='.85' "
             "stroke-linejoin='round' paint-order='stroke'>\n",
             labels->style->name_font, labels->style->name_font / 5);
@@ -279,20 +279,20 @@ static void print_names(labelling *labels) {
         }
         print_name(labels, vertex, !names_all || rank < plan->vertices / 10);
     }
-    fputs("</g>\n", labels->page->out);
+    fputs("</g>\n", labels->page);
 }
 
-void print_labels(const markup *page, const drawing *plan) {
+void print_labels(FILE *page, const drawing *plan) {
     const label_style *styles[] = {&WIDE, &NARROW};
     fputs("<g class='labels' font-family='Helvetica,Arial,Liberation Sans,sans-serif' "
           "text-anchor='middle' fill='#1d2430'>\n",
-          page->out);
+          page);
     for (int at = 0; at < 2; at++) {
         labelling labels = {page, plan, styles[at], .count = 0};
-        fprintf(page->out, "<g %s font-size='%d'>\n", styles[at]->attributes, styles[at]->tag_font);
+        fprintf(page, "<g %s font-size='%d'>\n", styles[at]->attributes, styles[at]->tag_font);
         print_tags(&labels);
         print_names(&labels);
-        fputs("</g>\n", page->out);
+        fputs("</g>\n", page);
     }
-    fputs("</g>\n", page->out);
+    fputs("</g>\n", page);
 }

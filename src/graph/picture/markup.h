@@ -3,15 +3,9 @@
 
 #include "graph/runtime/call.h"
 
-#include <iconv.h>
 #include <stdio.h>
 
-typedef struct markup {
-    FILE *out;
-    iconv_t decoder; /* from UTF-8 to UCS-4LE */
-} markup;
-
-typedef void markup_printer(const markup *page, const void *subject);
+typedef void markup_printer(FILE *page, const void *subject);
 
 /* Has `print` build a document in memory, with decimal points whatever the program's locale is, and
  * writes it as graph_text_write does. */
@@ -22,13 +16,13 @@ MUST_USE graph_status markup_write(graph_context *context, const char *path, mar
  * become U+FFFD. The controls that embed, override or isolate a direction are left out, so that no
  * name can reorder the text around it. After `most` characters, an ellipsis stands for the rest. A
  * character takes up to 6 bytes. */
-void markup_text(const markup *page, const char *text, int most);
+void markup_text(FILE *page, const char *text, int most);
 
 /* Estimates the width in ems of what markup_text writes, in a font such as Helvetica. */
-double markup_width(const markup *page, const char *text, int most);
+double markup_width(const char *text, int most);
 
 /* Writes a count with commas between the thousands. */
-void markup_count(const markup *page, int64_t count);
+void markup_count(FILE *page, int64_t count);
 
 /* Writes a fraction as a percentage, and NaN as a dash. */
-void markup_percent(const markup *page, double fraction);
+void markup_percent(FILE *page, double fraction);

@@ -26,7 +26,7 @@ graph_status fetch_array(scope *keep, const graph_array *array, graph_type type,
 }
 
 void drawing_vertex_name(const drawing *plan, int64_t vertex, char name[NAME_SIZE]) {
-    if (graph_table_row_name(plan->options.table, vertex, name, NAME_SIZE) < 0) {
+    if (graph_table_row_name(plan->table, vertex, name, NAME_SIZE) < 0) {
         snprintf(name, NAME_SIZE, "%" PRId64, vertex);
     }
 }
@@ -59,15 +59,15 @@ static graph_status check_arguments(graph_context *context, const graph_csr *gra
 graph_status drawing_plan(scope *keep, const graph_csr *graph, const graph_array *positions,
                           const graph_picture_options *options, drawing *plan) {
     TRY(check_arguments(keep->context, graph, positions, options));
-    *plan = (drawing){.options = *options, .vertices = positions->rows};
+    *plan = (drawing){options->table, options->classes, options->title, .vertices = positions->rows};
     TRY(place_vertices(keep, positions, plan));
-    TRY(find_groups(keep, plan));
+    TRY(find_groups(keep, options->labels, plan));
     TRY(choose_dots(keep, plan));
     return choose_edges(keep, graph, plan);
 }
 
-static void print_picture(const markup *page, const void *plan) {
-    fputs("<?xml version='1.0' encoding='UTF-8'?>\n", page->out);
+static void print_picture(FILE *page, const void *plan) {
+    fputs("<?xml version='1.0' encoding='UTF-8'?>\n", page);
     drawing_print(page, plan);
 }
 

@@ -1,81 +1,92 @@
 /* What a report shows, gathered on the host, and the parts of the page that show it. */
 #pragma once
 
-#include "graph/report/html.h"
-#include "graph/runtime/call.h"
+#include "graph/picture/drawing.h"
 
 #include <graph/contrast.h>
+#include <graph/members.h>
 #include <graph/report.h>
 
 enum {
-    MOST_SHOWN = 400,     /* Only this many communities are shown, which are the largest. */
-    UNSCROLLED_ROWS = 20, /* A table of more communities than this scrolls. */
-    SCATTER_AXES = 4,     /* The scatter plots show this many principal components. */
-    LINKS_KEPT = 4,       /* A community keeps this many of its heaviest links. */
-    LISTED_NAMES = 6      /* The table names this many of a community's columns or members. */
+    MOST_SHOWN = MOST_GROUPS, /* Only this many communities are shown, which are the largest. */
+    MOST_CARDS = 30,          /* This many are described in full, and the others in a line each. */
+    LISTED_BRIDGES = 3,
+    LISTED_COLUMNS = 8,
+    LISTED_TRAITS = 6
 };
 
-/* An item of a list that is sorted by falling weight. A weight of 0 ends the list. */
-typedef struct community_link {
-    int32_t other; /* a community in a list of links, and a vertex in a list of members */
-    double weight;
-} community_link;
+/* Where a trait comes from, if not from the attribute with that index. */
+enum {
+    FROM_LABELS = -1,
+    FROM_WORDS = -2
+};
+
+/* Something that a community's members have more of than the other vertices. In a list, the highest
+ * score comes first, and a score of 0 is the end. */
+typedef struct trait {
+    double score;
+    int32_t source;
+    bool is_mean;  /* whether the next two are means of the attribute, or else shares of vertices */
+    double inside; /* among the members */
+    double outside;
+    char value[NAME_SIZE];
+} trait;
 
 typedef struct community_facts {
     int64_t size;
-    double inside;                        /* the weight of its own edges, counted at both ends */
-    double leaving;                       /* the weight of its edges to other communities */
-    community_link links[LINKS_KEPT];     /* to other communities that are shown */
-    community_link members[LISTED_NAMES]; /* by weighted degree, if there are no features */
-    int32_t commonest_class;              /* if the table has labels */
-    int64_t in_commonest;
+    const int32_t *members; /* in the order of their ranks */
+    double inside;          /* the weight of its own edges, counted at both ends */
+    double leaving;         /* the weight of its edges to other communities */
+    int bridge_count;
+    int64_t sides[LISTED_BRIDGES]; /* its own side of each of its heaviest bridges */
+    trait values[LISTED_TRAITS];   /* of the labels and the attributes */
+    trait words[LISTED_TRAITS];    /* of the members' names */
+    char caption[NAME_SIZE];       /* what the picture and the legend call it; may be "" */
 } community_facts;
-
-typedef struct scatter_point {
-    int32_t community; /* equal to `shown` for every community that is not shown */
-    float at[SCATTER_AXES];
-} scatter_point;
 
 typedef struct report_facts {
     graph_report_options options;
     const graph_csr *graph;
     const graph_partition *partition;
     const graph_pca *model; /* NULL unless a pipeline ran PCA */
-    const int32_t *columns; /* the table's column for each column that was ranked, or NULL */
-    iconv_t decoder;        /* for html_text */
 
     bool has_features; /* whether the page speaks of rows, and not of vertices */
+    bool has_members;  /* false for rows without ids, whose numbers would say little */
     int64_t rows;
     int64_t edges;
     int64_t count;      /* of all communities */
     int32_t shown;      /* communities 0 to shown - 1 appear on the page */
-    int64_t rows_shown; /* the sum of their sizes */
-    int32_t *labels;
+    int32_t cards;      /* those to cards - 1 are described in full */
+    int64_t rows_shown; /* the sum of the sizes of those that are shown */
+    graph_members *members;
+    graph_bridges *bridges;       /* between the communities that are shown */
     community_facts *communities; /* one for each community that is shown */
-    graph_contrast *higher;       /* LISTED_NAMES columns for each of them, or NULL */
+    graph_contrast *higher;       /* LISTED_COLUMNS columns for each of them, or NULL */
     graph_contrast *lower;
-
-    int axes; /* the principal components that each point has */
-    int64_t point_count;
-    scatter_point *points; /* sorted by community, or NULL if there are no scores */
-    float *sorted;         /* scratch space, with a value for each point */
+    drawing picture;
 } report_facts;
 
-/* Writes the whole page. */
-void write_page(FILE *page, const report_facts *facts);
+/* Fills in the communities' `values` and `words`, once their members are known. */
+MUST_USE graph_status find_traits(graph_context *context, report_facts *facts);
 
-/* Each of these writes one SVG figure. A scatter plots component `up` against component `across`.
- * If there is no component `up`, the points lie on a line. */
-void draw_scatter(FILE *page, const report_facts *facts, int across, int up);
-void draw_sizes(FILE *page, const report_facts *facts);
-void draw_variances(FILE *page, const graph_pca *model);
-void draw_community_graph(FILE *page, const report_facts *facts);
+/* The name of a column that a graph_contrast refers to. */
+void column_name(const report_facts *facts, int64_t column, char name[NAME_SIZE]);
 
-void write_community_table(FILE *page, const report_facts *facts);
+/* Whether a name is more than a number. */
+bool has_letter(const char *text);
 
-/* Opens the SVG group of a community, in its colour and with its tooltip. */
-void open_community_group(FILE *page, const report_facts *facts, int32_t community);
+/* Writes the whole page, as a markup_printer whose subject is a report_facts. */
+void write_page(FILE *page, const void *subject);
 
-/* The distance between ticks, 1, 2 or 5 times a power of ten, that cuts `range` into about `parts`
- * parts. */
-double tick_step(double range, int parts);
+/* The parts of the page. */
+void write_style(FILE *page);
+void write_legend(FILE *page, const report_facts *facts);
+void write_cards(FILE *page, const report_facts *facts);
+void write_smaller_communities(FILE *page, const report_facts *facts);
+
+static inline const char *rows_noun(const report_facts *facts, int64_t count) {
+    if (count == 1) {
+        return facts->has_features ? "row" : "vertex";
+    }
+    return facts->has_features ? "rows" : "vertices";
+}

@@ -1,12 +1,13 @@
-/* The report's page: its style, its headline figures, and its sections in order. */
+/* The report's page: its heading, and its sections in order. */
 #include "graph/report/facts.h"
 
 #include <math.h>
 
 enum {
-    TITLE_BYTES = 200,
-    VALUE_BYTES = 600,
-    COMMAND_BYTES = 1 << 15,
+    TITLE_CHARACTERS = 120,
+    VALUE_CHARACTERS = 400,
+    COMMAND_CHARACTERS = 1 << 14,
+    MOST_BARS = 100,
     MOST_ITEMS = 40 /* of the warnings, and of the resolutions */
 };
 
@@ -15,79 +16,39 @@ static const char HEAD[] = "<!DOCTYPE html>\n<html lang='en'><head><meta charset
                            "content=\"default-src 'none'; style-src 'unsafe-inline'\">\n"
                            "<meta name='viewport' content='width=device-width,initial-scale=1'>\n";
 
-static const char PAGE_STYLE[] =
-    "*{box-sizing:border-box}"
-    "body{max-width:1180px;margin:0 auto;padding:28px 20px;background:#f4f5f7;color:#1d2430;"
-    "font:15px/1.45 system-ui,sans-serif;print-color-adjust:exact}"
-    "h1{margin:0;font-size:26px;overflow-wrap:anywhere}h2{margin:0;font-size:17px}"
-    "p{margin:2px 0 12px;color:#5a6473;font-size:14px}"
-    "section,.figures div{min-width:0;padding:16px 20px;border:1px solid #e0e3e8;border-radius:8px;"
-    "background:#fff}"
-    "section{margin-top:16px}"
-    ".figures{display:flex;flex-wrap:wrap;gap:12px;margin:16px 0 0}"
-    ".figures div{flex:1 0 140px;padding:10px 20px}"
-    ".figures dt{color:#5a6473;font-size:13px}.figures dd{margin:0;font-size:24px;font-weight:600}"
-    ".pair{display:grid;grid-template-columns:repeat(auto-fit,minmax(min(400px,100%),1fr));"
-    "column-gap:16px}"
-    ".warning{margin:12px 0 0;padding:8px 14px;border-left:4px solid #e0a020;background:#fdf5e0;"
-    "color:#4d3a08;overflow-wrap:anywhere}"
-    "pre{margin:0;padding:12px;border-radius:6px;background:#f4f5f7;font-size:13px;"
-    "white-space:pre-wrap;overflow-wrap:anywhere;user-select:all}\n"
-    "table{width:100%;border-collapse:collapse;font-size:14px;font-variant-numeric:tabular-nums}"
-    "th,td{padding:5px 8px;border-bottom:1px solid #eceef1;text-align:left;vertical-align:baseline}"
-    "th{font-weight:500;white-space:nowrap}.n{text-align:right;white-space:nowrap}"
-    "thead th{position:sticky;top:0;background:#fff;color:#5a6473;box-shadow:0 1px #d0d4db}"
-    ".linked{color:#5a6473}.linked,.label{white-space:nowrap}"
-    ".facts td{overflow-wrap:anywhere}"
-    ".facts th{width:1%;padding-right:24px;color:#5a6473}"
-    ".scroll{overflow:auto}@media screen{.long{max-height:705px}}"
-    "th i{display:inline-block;width:11px;height:11px;margin-right:8px;border-radius:50%;"
-    "background:currentColor}"
-    "td bdi{display:inline-block;margin:1px 0;padding:0 6px;border-radius:4px;background:#eef0f3;"
-    "font-size:13px}"
-    ".up bdi{background:#fdeadb}.down bdi{background:#e2edfa}"
-    ".time{width:60%}.time div{height:10px;border-radius:2px;background:#7c8aa0}\n";
-
-static const char FIGURE_STYLE[] =
-    "svg{display:block;width:100%;max-width:700px;margin:auto;font-size:11px}"
-    "text{fill:#5a6473;text-anchor:middle;dominant-baseline:central;pointer-events:none}"
-    ".end{text-anchor:end}.name{fill:#1d2430;font-size:1.1em}"
-    ".grid{stroke:#eceef1}.frame{fill:none;stroke:#d0d4db;stroke-width:2}"
-    "rect,circle{fill:currentColor}.plain{color:#7c8aa0}"
-    ".scatter{font-size:22px}.scatter .grid{stroke-width:2}"
-    ".points path{fill:none;stroke:currentColor;stroke-linecap:round;stroke-opacity:.8}"
-    ".points:hover g:not(:hover) path{stroke-opacity:.08}"
-    ".tag,.network text{fill:#1d2430;stroke:#fff;stroke-linejoin:round;paint-order:stroke;"
-    "font-weight:700}"
-    ".tag{font-size:26px;stroke-width:7}"
-    ".network{max-width:none}.network text{stroke-width:2.5}.network circle{stroke:#fff}"
-    ".links{stroke:#8791a0;stroke-opacity:.45}\n";
-
-static void write_count(FILE *page, const char *name, int64_t count) {
-    fprintf(page, "<div><dt>%s</dt><dd>", name);
-    html_count(page, count);
-    fputs("</dd></div>", page);
+static void write_count(FILE *page, int64_t count, const char *noun, const char *end) {
+    fputs("<b>", page);
+    markup_count(page, count);
+    fprintf(page, "</b>&nbsp;%s%s", noun, end);
 }
 
-static void write_real(FILE *page, const char *name, double value) {
-    if (isfinite(value)) {
-        fprintf(page, "<div><dt>%s</dt><dd>%.3f</dd></div>", name, value);
+static void write_figures(FILE *page, const report_facts *facts) {
+    const graph_report_options *options = &facts->options;
+    write_count(page, facts->count, facts->count == 1 ? "community" : "communities", " among ");
+    write_count(page, facts->rows, rows_noun(facts, facts->rows), " with ");
+    if (options->features) {
+        int64_t columns = graph_matrix_cols(options->features);
+        write_count(page, columns, columns == 1 ? "column" : "columns", " and ");
+    }
+    write_count(page, facts->edges, facts->edges == 1 ? "edge" : "edges", "");
+    double modularity = graph_partition_modularity(facts->partition);
+    if (isfinite(modularity)) {
+        fprintf(page, ", at a modularity of <b>%.3f</b>", modularity);
+    }
+    fputs(".", page);
+    const graph_lists *neighbors = graph_pipeline_neighbors(options->pipeline);
+    if (neighbors && graph_lists_recall(neighbors) < 1) {
+        fprintf(page, " The neighbours have a recall of <b>%.3f</b>.",
+                graph_lists_recall(neighbors));
     }
 }
 
-static void write_title(FILE *page, const report_facts *facts) {
+static void write_method(FILE *page, const report_facts *facts) {
     const graph_report_options *options = &facts->options;
-    const char *title = options->title ? options->title : "a graph";
-    fprintf(page, "%s<title>Communities of ", HEAD);
-    html_text(page, facts->decoder, title, TITLE_BYTES);
-    fprintf(page, "</title>\n<style>%s%s", PAGE_STYLE, FIGURE_STYLE);
-    html_colours(page, facts->shown);
-    fputs("</style></head><body>\n<h1>Communities of <bdi>", page);
-    html_text(page, facts->decoder, title, TITLE_BYTES);
-    fputs("</bdi></h1><p>Found", page);
+    fputs(" Found", page);
     if (options->method) {
         fputs(" by ", page);
-        html_text(page, facts->decoder, options->method, TITLE_BYTES);
+        markup_text(page, options->method, TITLE_CHARACTERS);
         fputs("'s method", page);
     }
     double resolution = graph_partition_resolution(facts->partition);
@@ -95,102 +56,111 @@ static void write_title(FILE *page, const report_facts *facts) {
         fprintf(page, " at resolution %g,", resolution);
     }
     fputs(" with ", page);
-    html_text(page, facts->decoder, options->program ? options->program : "libgraph", TITLE_BYTES);
-    fprintf(page, " %s.</p>\n", graph_version());
+    markup_text(page, options->program ? options->program : "libgraph", TITLE_CHARACTERS);
+    fprintf(page, " %s.", graph_version());
 }
 
-static void write_headlines(FILE *page, const report_facts *facts) {
-    const graph_report_options *options = &facts->options;
-    const graph_lists *neighbors = graph_pipeline_neighbors(options->pipeline);
-    fputs("<dl class='figures'>", page);
-    write_count(page, "Communities", facts->count);
-    write_count(page, facts->has_features ? "Rows" : "Vertices", facts->rows);
-    if (options->features) {
-        write_count(page, "Columns", graph_matrix_cols(options->features));
-    }
-    write_count(page, "Edges", facts->edges);
-    write_real(page, "Modularity", graph_partition_modularity(facts->partition));
-    write_real(page, "Recall of neighbours", neighbors ? graph_lists_recall(neighbors) : NAN);
-    fputs("</dl>\n", page);
-    for (int at = 0; options->warnings && at < MOST_ITEMS && options->warnings[at]; at++) {
-        fputs("<p class='warning'>", page);
-        html_text(page, facts->decoder, options->warnings[at], VALUE_BYTES);
-        fputs("</p>\n", page);
-    }
+static void write_heading(FILE *page, const report_facts *facts) {
+    const char *title = facts->options.title ? facts->options.title : "a graph";
+    fprintf(page, "%s<title>Communities of ", HEAD);
+    markup_text(page, title, TITLE_CHARACTERS);
+    fputs("</title>\n", page);
+    write_style(page);
+    fputs("</head><body>\n<h1>Communities of <bdi>", page);
+    markup_text(page, title, TITLE_CHARACTERS);
+    fputs("</bdi></h1><p>", page);
+    write_figures(page, facts);
+    write_method(page, facts);
+    fputs("</p>\n", page);
 }
 
-static void write_scatters(FILE *page, const report_facts *facts) {
-    fputs("<section id='scatter'><h2>The first components</h2><p>", page);
-    if (facts->point_count < facts->rows) {
-        fputs("A sample of ", page);
-        html_count(page, facts->point_count);
-        fputs(" rows", page);
-    } else {
-        fputs("Every row", page);
+static void write_layout(FILE *page, const report_facts *facts) {
+    const drawing *picture = &facts->picture;
+    fputs("<section id='layout' class='panel'><figure>", page);
+    drawing_print(page, picture);
+    fputs("<figcaption>", page);
+    if (!facts->options.positions) {
+        fprintf(page, "A UMAP layout, in which %s lie close together. Long distances mean little. ",
+                facts->has_features ? "similar rows" : "linked vertices");
     }
-    fputs(", coloured by community. Point at a community to see it alone.</p><div class='pair'>",
+    if (picture->vertices <= MOST_DISCS) {
+        fprintf(page, "%sPoint at a disc for its name. ",
+                picture->highest_degree > 0 ? "A larger disc has more edges. " : "");
+    } else if (2 * picture->dots.count < picture->vertices) {
+        fprintf(page, "A dot may stand for several %s, and is paler where they are fewer. ",
+                rows_noun(facts, 2));
+    }
+    fputs(picture->edges_sampled ? "The edges are a random sample. " : "", page);
+    fputs(picture->group_count > COLOURS ? "Colours repeat among the smaller communities. " : "",
           page);
-    draw_scatter(page, facts, 0, 1);
-    if (facts->axes > 2) {
-        draw_scatter(page, facts, facts->axes > 3 ? 2 : 0, facts->axes - 1);
-    }
-    fputs("</div></section>\n", page);
-}
-
-static void write_sizes(FILE *page, const report_facts *facts) {
-    fputs("<section id='sizes'><h2>Community sizes</h2><p>The largest has ", page);
-    html_percent(page, (double)facts->communities[0].size / (double)facts->rows);
-    fprintf(page, " of the %s.", facts->has_features ? "rows" : "vertices");
-    if (facts->shown < facts->count) {
-        fprintf(page, " This page shows the %d largest; the other ", facts->shown);
-        html_count(page, facts->count - facts->shown);
-        fputs(" have ", page);
-        html_percent(page, (double)(facts->rows - facts->rows_shown) / (double)facts->rows);
-        fputs(".", page);
-    }
-    fputs("</p>", page);
-    draw_sizes(page, facts);
-    fputs("</section>\n", page);
-}
-
-static void write_variances(FILE *page, const graph_pca *model) {
-    double sum = 0;
-    for (int64_t at = 0; at < graph_pca_components(model); at++) {
-        sum += ((const double *)graph_pca_ratios(model).data)[at];
-    }
-    fputs("<section id='variance'><h2>Variance explained</h2><p>The components hold ", page);
-    html_percent(page, sum);
-    fputs(" of the variance.</p>", page);
-    draw_variances(page, model);
+    fputs(picture->group_count < facts->count ? "The smallest communities are grey." : "", page);
+    fputs("</figcaption></figure>\n", page);
+    write_legend(page, facts);
     fputs("</section>\n", page);
 }
 
 static void write_communities(FILE *page, const report_facts *facts) {
-    bool all_linked = true;
-    for (int32_t index = 0; index < facts->shown; index++) {
-        all_linked = all_linked && facts->communities[index].links[0].weight > 0;
-    }
-    fputs("<div class='pair'>", page);
-    write_sizes(page, facts);
-    if (facts->model) {
-        write_variances(page, facts->model);
+    bool has_traits = false;
+    for (int32_t index = 0; index < facts->cards; index++) {
+        const community_facts *community = &facts->communities[index];
+        has_traits |= community->values[0].score > 0 || community->words[0].score > 0;
     }
     fprintf(page,
-            "</div><section id='graph'><h2>The graph of communities</h2><p>A disc's area is its "
-            "community's size. Lines are each one's %d heaviest links, and a wider one weighs more."
-            "%s</p>",
-            LINKS_KEPT, all_linked ? "" : " Those with none stand at the bottom.");
-    draw_community_graph(page, facts);
-    fprintf(page,
-            "</section>\n<section id='communities'><h2>%s</h2><p><em>Inside</em> is the share of "
-            "a community's edge weight that stays within it.%s%s</p>",
-            facts->higher ? "What sets each community apart" : "Each community",
+            "<section id='communities'><h2>%s</h2><p><em>Inside</em> is the share of a community's "
+            "edge weight that stays within it.%s%s%s A link has its share of the weight that "
+            "leaves%s.</p>\n",
+            facts->has_features ? "What sets each community apart" : "Who is in each community",
+            has_traits ? " A value or a word has the share of the members that have it." : "",
             facts->higher ? " Columns are ranked by Welch's t against all other rows; point at one "
                             "for its means."
                           : "",
-            facts->shown > UNSCROLLED_ROWS ? " The table scrolls." : "");
-    write_community_table(page, facts);
+            facts->has_members ? " The members listed have the most weight inside." : "",
+            facts->has_features ? "" : ", and the vertex that carries most of it on each side");
+    write_cards(page, facts);
     fputs("</section>\n", page);
+}
+
+static void write_smaller(FILE *page, const report_facts *facts) {
+    int32_t count = facts->shown - facts->cards;
+    fprintf(page, "<section id='smaller' class='panel'><details><summary>%d smaller %s</summary>",
+            count, count == 1 ? "community" : "communities");
+    write_smaller_communities(page, facts);
+    fputs("</details>", page);
+    if (facts->shown < facts->count) {
+        fprintf(page, "<p>This page shows the %d largest; the other ", facts->shown);
+        markup_count(page, facts->count - facts->shown);
+        fputs(" have ", page);
+        markup_percent(page, (double)(facts->rows - facts->rows_shown) / (double)facts->rows);
+        fprintf(page, " of the %s.</p>", rows_noun(facts, 2));
+    }
+    fputs("</section>\n", page);
+}
+
+static void write_variances(FILE *page, const graph_pca *model) {
+    const double *ratios = graph_pca_ratios(model).data;
+    int64_t count = graph_pca_components(model);
+    double total = 0;
+    for (int64_t at = 0; at < count; at++) {
+        total += ratios[at];
+    }
+    fputs("<section id='variance' class='panel'><h2>Variance explained</h2><p>The principal "
+          "components hold ",
+          page);
+    markup_percent(page, total);
+    fputs(" of the variance, and the first holds ", page);
+    markup_percent(page, ratios[0]);
+    fputs(".</p><div class='bars'>", page);
+    double sum = 0;
+    for (int at = 0; at < count && at < MOST_BARS; at++) {
+        sum += ratios[at];
+        fprintf(page, "<div style='height:%.1f%%' title='Component %d: ",
+                100 * ratios[at] / fmax(ratios[0], 1e-9), at + 1);
+        markup_percent(page, ratios[at]);
+        fputs(", and ", page);
+        markup_percent(page, sum);
+        fputs(" so far'></div>", page);
+    }
+    fputs("</div></section>\n", page);
 }
 
 static void write_timings(FILE *page, const report_facts *facts) {
@@ -201,14 +171,14 @@ static void write_timings(FILE *page, const report_facts *facts) {
         total += one->seconds;
     }
     fprintf(page,
-            "<section id='timings'><h2>Timings</h2><p>%.3f s, before the results were written.</p>"
-            "<table class='facts'>",
+            "<section id='timings' class='panel'><h2>Timings</h2><p>%.3f s, before the results were written.</p>"
+            "<table>",
             total);
     for (const graph_report_timing *one = facts->options.timings; one->step; one++) {
         fputs("<tr><th>", page);
-        html_text(page, facts->decoder, one->step, TITLE_BYTES);
+        markup_text(page, one->step, TITLE_CHARACTERS);
         fprintf(page,
-                "</th><td class='n'>%.3f s</td><td class='time'>"
+                "</th><td class='n'>%.3f s</td><td>"
                 "<div style='width:%.1f%%'></div></td></tr>\n",
                 one->seconds, 100 * one->seconds / longest);
     }
@@ -217,14 +187,14 @@ static void write_timings(FILE *page, const report_facts *facts) {
 
 /* The caller's entries, and then a row for each resolution if there are several. */
 static void write_summary(FILE *page, const report_facts *facts) {
-    fputs("<section id='summary'><h2>Summary</h2><p>The settings and figures of this run.</p>"
-          "<table class='facts'>",
+    fputs("<section id='summary' class='panel'><h2>Summary</h2><p>The settings and figures of this run.</p>"
+          "<table>",
           page);
     for (const graph_report_entry *entry = facts->options.summary; entry->name; entry++) {
         fputs("<tr><th>", page);
-        html_text(page, facts->decoder, entry->name, TITLE_BYTES);
+        markup_text(page, entry->name, TITLE_CHARACTERS);
         fputs("</th><td>", page);
-        html_text(page, facts->decoder, entry->text ? entry->text : "", VALUE_BYTES);
+        markup_text(page, entry->text ? entry->text : "", VALUE_CHARACTERS);
         fputs("</td></tr>\n", page);
     }
     int64_t resolutions = graph_partition_resolution_count(facts->partition);
@@ -232,36 +202,53 @@ static void write_summary(FILE *page, const report_facts *facts) {
         const graph_partition *one = graph_partition_at_resolution(facts->partition, at);
         double modularity = graph_partition_modularity(one);
         fprintf(page, "<tr><th>at resolution %g</th><td>", graph_partition_resolution(one));
-        html_count(page, graph_partition_count(one));
+        markup_count(page, graph_partition_count(one));
         fprintf(page, " communities, modularity %.4f</td></tr>\n",
                 isfinite(modularity) ? modularity : 0);
     }
     fputs("</table></section>", page);
 }
 
-void write_page(FILE *page, const report_facts *facts) {
-    write_title(page, facts);
-    write_headlines(page, facts);
-    if (facts->points) {
-        write_scatters(page, facts);
-    }
-    if (facts->shown > 0) {
-        write_communities(page, facts);
-    }
+static void write_run(FILE *page, const report_facts *facts) {
     fputs("<div class='pair'><div>", page);
+    if (facts->model) {
+        write_variances(page, facts->model);
+    }
     if (facts->options.timings) {
         write_timings(page, facts);
     }
     if (facts->options.command) {
-        fputs("<section id='command'><h2>Command</h2><p>From the same folder and on the same "
-              "device, this repeats the run.</p><pre>",
+        fputs("<section id='command' class='panel'><h2>Command</h2><p>From the same folder and on "
+              "the same device, this repeats the run.</p><pre>",
               page);
-        html_text(page, facts->decoder, facts->options.command, COMMAND_BYTES);
+        markup_text(page, facts->options.command, COMMAND_CHARACTERS);
         fputs("</pre></section>", page);
     }
     fputs("</div>\n", page);
     if (facts->options.summary) {
         write_summary(page, facts);
     }
-    fputs("</div>\n</body></html>\n", page);
+    fputs("</div>\n", page);
+}
+
+void write_page(FILE *page, const void *subject) {
+    const report_facts *facts = subject;
+    const char *const *warnings = facts->options.warnings;
+    write_heading(page, facts);
+    if (facts->rows > 0) {
+        write_layout(page, facts);
+    }
+    for (int at = 0; warnings && at < MOST_ITEMS && warnings[at]; at++) {
+        fputs("<p class='warning'>", page);
+        markup_text(page, warnings[at], VALUE_CHARACTERS);
+        fputs("</p>\n", page);
+    }
+    if (facts->rows > 0) {
+        write_communities(page, facts);
+    }
+    if (facts->cards < facts->shown) {
+        write_smaller(page, facts);
+    }
+    write_run(page, facts);
+    fputs("</body></html>\n", page);
 }
