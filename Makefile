@@ -26,6 +26,7 @@ BUILD_PACKAGES := build-essential cmake ninja-build pkg-config zlib1g-dev libarc
 	libzstd-dev libutf8proc-dev libjansson-dev libgraphblas-dev libcriterion-dev libopenblas-dev \
 	locales
 TEST_PACKAGES := libopenmpi-dev openmpi-bin python3
+BROWSER_PACKAGES := chromium-headless-shell fonts-dejavu-core
 PACKING_PACKAGES := dpkg-dev file
 INSTALL_TEST_PACKAGES := $(PACKING_PACKAGES) git man-db
 ABI_PACKAGES := abigail-tools python3
@@ -69,6 +70,7 @@ test: test-packages all
 	CRITERION_VERBOSITY_LEVEL=1 ctest --test-dir build/$(PRESET) --verbose --no-tests=error
 
 test-python: test-packages all $(VENV)/installed
+	@scripts/install-packages $(BROWSER_PACKAGES)
 	GRAPHTOOL=build/$(PRESET)/graphtool $(VENV)/bin/python -m unittest discover -s tests/python
 
 test-install: test-packages all
