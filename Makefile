@@ -5,7 +5,7 @@
 #   make packages      pack a .deb and a tarball in build/release/packages
 #   make test          run the tests and the examples
 #   make sanitize      run them under AddressSanitizer and UndefinedBehaviorSanitizer
-#   make test-python   test misuse, limits, Ctrl-C and downloads, and results against Python's
+#   make test-python   test misuse, limits, Ctrl-C, downloads, the report in a browser, and peers' results
 #   make test-install  install by each route outside the checkout, and run Louvain there
 #   make test-abi      check that the ABI, the flags and the JSON keys keep the records in abi/
 #   make test-docs     run the manual's commands, and check its links and that docs/api.md is fresh

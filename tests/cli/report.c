@@ -16,12 +16,13 @@ Test(cli_report, has_the_parts_that_apply_to_a_graph) {
     assert_outcome(GRAPHTOOL("leiden", input, "--report", report, "--seed", "4"), 0, "report ");
     const char *page = read_bytes(report, NULL);
     /* Each triangle has 6 of its 7 ends inside, and one vertex of degree 3. */
-    assert_has(page, "0</th><td class='n'>3</td><td class='n'>50.0%</td><td class='n'>85.7%</td>"
-                     "<td class='linked'>1</td><td><bdi>c</bdi> <bdi>a</bdi> <bdi>b</bdi> </td>");
-    assert_has(page, "<dt>Modularity</dt><dd>0.357</dd>");
+    assert_has(page, "<bdi>c</bdi></h3><p>3 vertices \u00b7 50% of all \u00b7 86% inside");
+    assert_has(page, "<span><bdi>c</bdi></span><span><bdi>a</bdi></span><span><bdi>b</bdi></span>");
+    assert_has(page, "<bdi>c</bdi>&nbsp;100% \u2194 <bdi>x</bdi>&nbsp;100%");
+    assert_has(page, "modularity of <b>0.357</b>");
     assert_has(page, "it&#39;\\&#39;&#39;s.txt&#39; --report ");
     assert_has(page, " --seed 4</pre>");
-    cr_assert(!strstr(page, "id='scatter'") && !strstr(page, "id='variance'"));
+    cr_assert(!strstr(page, "id='variance'"));
 }
 
 Test(cli_report, keeps_names_as_text) {
@@ -30,8 +31,9 @@ Test(cli_report, keeps_names_as_text) {
     const char *report = scratch_path("report.html");
     assert_outcome(GRAPHTOOL("louvain", input, "--report", report), 0, "");
     const char *page = read_bytes(report, NULL);
-    assert_has(page, "<bdi>&lt;b&gt;&amp;</bdi> <bdi>a&quot;b&#39;</bdi>");
-    assert_has(page, "<bdi>Caf\xc3\xa9</bdi> <bdi>\ufffd\ufffd\ufffd\ufffd\ufffdz</bdi>");
+    assert_has(page, "<bdi>&lt;b&gt;&amp;</bdi></span><span><bdi>a&quot;b&#39;</bdi>");
+    assert_has(page,
+               "<bdi>Caf\xc3\xa9</bdi></span><span><bdi>\ufffd\ufffd\ufffd\ufffd\ufffdz</bdi>");
 }
 
 Test(cli_report, describes_graphs_without_edges_or_vertices) {
@@ -48,7 +50,7 @@ Test(cli_report, describes_graphs_without_edges_or_vertices) {
         cr_assert(!strstr(page, "nan'") && !strstr(page, "nan%") && !strstr(page, "inf'"), "%s",
                   *graph);
     }
-    assert_has(read_bytes(report, NULL), "shows the 400 largest; the other 600 have 60.0%");
+    assert_has(read_bytes(report, NULL), "shows the 400 largest; the other 600 have 60%");
 }
 
 Test(cli_report, is_refused_a_path_that_would_lose_something) {

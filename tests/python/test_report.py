@@ -9,9 +9,10 @@ import pandas
 
 from tool import GRAPHTOOL, ROOT, ToolTest
 
-HTML_TAGS = "html head meta title style body h1 h2 p bdi dl dt dd div section pre em i"
-TAGS = {*f"{HTML_TAGS} table thead tbody tr th td svg g path rect circle text".split()}
-SECTIONS = ["scatter", "sizes", "variance", "graph", "communities", "timings", "command", "summary"]
+HTML_TAGS = """html head meta title style body h1 h2 h3 p bdi dl dt dd div section pre em i b a span
+    small strong figure figcaption nav article details summary ol li table tr th td"""
+TAGS = {*f"{HTML_TAGS} svg g path rect circle text".split()}
+SECTIONS = ["layout", "communities", "variance", "timings", "command", "summary"]
 
 
 class Page(HTMLParser):
@@ -39,13 +40,16 @@ class Page(HTMLParser):
 class Report(ToolTest):
     def read_page(self) -> Page:
         path = self.folder / "out/report.html"
-        self.assertLess(path.stat().st_size, 2_000_000)
+        self.assertLess(path.stat().st_size, 3_000_000)
         page = Page(path)
         self.assertEqual(page.open, [])
         self.assertLessEqual(page.tags, TAGS)
-        self.assertEqual([value for name, value in page.attributes if name == "id"], SECTIONS)
+        ids = [value for name, value in page.attributes if name == "id"]
+        self.assertEqual([it for it in ids if it in SECTIONS], SECTIONS)
         for name, value in page.attributes:
-            self.assertNotRegex(name, "^on|href|src")
+            self.assertNotRegex(name, "^on|src")
+            if name.endswith("href"):
+                self.assertIn(value, [f"#{it}" for it in ids])
             self.assertNotRegex(value, r"\b(nan|inf)\b")
         self.assertNotRegex("".join(page.texts["style"]), r"url\(|@import")
         return page
@@ -80,7 +84,7 @@ class Report(ToolTest):
         table.to_csv(self.folder / "rows.csv", index=False)
         summary = self.graphtool("pipeline", "rows.csv", "--effort", "fast", "-o", "out")
         self.assertEqual(summary["communities"], 600)
-        self.assertIn("the other 200 have 33.3%", "".join(self.read_page().texts["p"]))
+        self.assertIn("the other 200 have 33%", "".join(self.read_page().texts["p"]))
 
     def test_one_column_and_one_community_have_every_part(self) -> None:
         numpy.save(self.folder / "rows.npy", numpy.array([[1e30], [2e30], [3e30]]))

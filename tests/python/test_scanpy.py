@@ -72,8 +72,8 @@ class Scanpy(ToolTest):
 
         self.pipeline()
         self.cells.obs["ours"] = pandas.Categorical(self.communities().astype(str))
-        scanpy.tl.rank_genes_groups(self.cells, "ours", method="t-test", n_genes=6)
-        lists = re.findall("class='up'>(.*?)</td>", (self.folder / "out/report.html").read_text())
+        scanpy.tl.rank_genes_groups(self.cells, "ours", method="t-test", n_genes=8)
+        lists = re.findall(" up'>(.*?)</dd>", (self.folder / "out/report.html").read_text())
         self.assertEqual(len(lists), self.communities().nunique())
         for community, listed in enumerate(lists):
             expected = self.cells.uns["rank_genes_groups"]["names"][str(community)]

@@ -25,10 +25,10 @@ BACKEND_TEST(report_call, needs_only_a_graph_and_its_communities) {
     ASSERT_OK(context, graph_louvain(context, directed, NULL, &communities));
     const char *page = page_of(context, directed, communities, NULL);
     assert_has(page, "Found at resolution 1, with libgraph ");
-    assert_has(page, "<dt>Communities</dt><dd>2</dd>");
-    assert_has(page, "<dt>Vertices</dt><dd>6</dd>");
+    assert_has(page, "<b>2</b>&nbsp;communities among <b>6</b>&nbsp;vertices with <b>7</b>");
+    assert_has(page, "<circle class='c1'");
     /* Each triangle has 3 of the 7 edges and half of the volume: 2 * (3/7 - 1/4). */
-    assert_has(page, "<dt>Modularity</dt><dd>0.357</dd>");
+    assert_has(page, "modularity of <b>0.357</b>");
     assert_has(page, "<bdi>5</bdi>");
     cr_assert_null(strstr(page, "id='timings'"));
     cr_assert_null(strstr(page, "id='command'"));
@@ -71,8 +71,8 @@ BACKEND_TEST(report_call, plots_a_pipeline_and_refuses_parts_of_another_size) {
     graph_report_options options = {sizeof options, .columns = names, .features = features,
                                     .pipeline = pipeline};
     const char *page = page_of(context, graph_pipeline_graph(pipeline), communities, &options);
-    assert_has(page, "<dt>Rows</dt><dd>60</dd></div><div><dt>Columns</dt><dd>2</dd>");
-    assert_has(page, "id='scatter'");
+    assert_has(page, "<b>60</b>&nbsp;rows with <b>2</b>&nbsp;columns");
+    assert_has(page, "id='layout'");
     assert_has(page, ">height</bdi>");
 
     graph_csr *small = edges_consume(context, edges_two_triangles());
@@ -81,7 +81,8 @@ BACKEND_TEST(report_call, plots_a_pipeline_and_refuses_parts_of_another_size) {
     const char *path = scratch_path("refused.html");
     ASSERT_FAILS(context, graph_report_write(context, path, small, communities, NULL),
                  GRAPH_ERROR_ARGUMENT, "`communities` has 60 rows");
-    const graph_report_options wrong[] = {{sizeof options, .table = points},
+    const graph_report_options wrong[] = {{sizeof options, .positions = &values},
+                                          {sizeof options, .table = points},
                                           {sizeof options, .features = features},
                                           {sizeof options, .pipeline = pipeline}};
     for (int at = 0; at < COUNT(wrong); at++) {

@@ -13,12 +13,20 @@ enum {
     MOST_DISCS = 600,  /* Up to this many vertices are discs, each with its name as a tooltip. */
     MOST_NAMED = 150,  /* Up to this many vertices have their names written where there is room. */
     NAME_SIZE = 256,   /* More bytes than are ever shown of a name. */
-    CAPTION_CHARACTERS = 28, /* A longer label, caption or name is shortened. */
+    CAPTION_CHARACTERS = 25, /* A longer label, caption or name is shortened. */
     COLOURS = 12,
     GREY = COLOURS,
     EDGE_LAYERS = 12,
     DOT_LEVELS = 3
 };
+
+typedef struct palette_colour {
+    const char *fill;
+    char hue; /* blue, green, purple or yellow, by its first letter */
+    bool is_dark;
+} palette_colour;
+
+extern const palette_colour PALETTE[GREY + 1];
 
 typedef struct point {
     int16_t x;

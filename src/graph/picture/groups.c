@@ -1,7 +1,8 @@
 /* Finds the largest groups of a drawing, and gives each a colour and a centre for its label.
  *
- * Both come from a coarse map that counts each group's vertices in each square. The largest groups
- * have a colour of their own. Each later one takes the colour that is rarest around it. */
+ * Both come from a coarse map that counts each group's vertices in each square. From the largest
+ * on, each group takes the colour that is rarest around it, and the first ones may not share any.
+ */
 #include "graph/picture/drawing.h"
 
 #include <math.h>
@@ -12,9 +13,14 @@ enum {
     SQUARE = 50,
     SIDE = DRAWING_WIDTH / SQUARE,
     SQUARES = SIDE * SIDE,
-    COLOUR_REACH = 8, /* A group avoids the colours that lie within this many squares. */
-    CENTRE_REACH = 2  /* A group's density is smoothed over this many squares. */
+    FEW_GROUPS = 6,     /* This many take the first colours, which differ most. */
+    STRONG_COLOURS = 9, /* The others are pale, and are not for the largest groups. */
+    COLOUR_REACH = 8,   /* A group avoids the colours that lie within this many squares. */
+    CENTRE_REACH = 2    /* A group's density is smoothed over this many squares. */
 };
+
+/* A neighbour of a similar hue counts as this part of one of the same colour. */
+static const double SIMILAR_HUE = 0.1;
 
 typedef struct group_maps {
     float counts[MOST_GROUPS][SQUARES];
@@ -96,29 +102,43 @@ static double sum_around(const float *map, int square, int reach) {
     return sum;
 }
 
-static int rarest_colour(const group_maps *maps, int group) {
-    int rarest = 0;
-    double least = INFINITY;
+/* How strongly a colour shows around a group. */
+static double presence(const group_maps *maps, int group, int colour) {
+    double sum = 0;
+    for (int square = 0; square < SQUARES; square++) {
+        double count = maps->counts[group][square];
+        sum += count > 0 ? count * sum_around(maps->coloured[colour], square, COLOUR_REACH) : 0;
+    }
+    return sum;
+}
+
+static int rarest_colour(const group_maps *maps, const drawing *plan, int group) {
+    double costs[COLOURS] = {0};
+    for (int colour = 0; colour < COLOURS; colour++) {
+        double nearby = presence(maps, group, colour);
+        for (int other = 0; other < COLOURS; other++) {
+            bool is_similar = PALETTE[other].hue == PALETTE[colour].hue;
+            costs[other] += other == colour ? nearby : is_similar ? SIMILAR_HUE * nearby : 0;
+        }
+    }
+    for (int pale = STRONG_COLOURS; group < STRONG_COLOURS && pale < COLOURS; pale++) {
+        costs[pale] = INFINITY;
+    }
+    for (int earlier = 0; group < COLOURS && earlier < group; earlier++) {
+        costs[plan->groups[earlier].colour] = INFINITY;
+    }
     /* Starting at another colour for each group spreads the ties. */
-    for (int step = 0; step < COLOURS; step++) {
+    int rarest = group % COLOURS;
+    for (int step = 1; step < COLOURS; step++) {
         int colour = (group + step) % COLOURS;
-        double nearby = 0;
-        for (int square = 0; square < SQUARES; square++) {
-            double count = maps->counts[group][square];
-            nearby +=
-                count > 0 ? count * sum_around(maps->coloured[colour], square, COLOUR_REACH) : 0;
-        }
-        if (nearby < least) {
-            least = nearby;
-            rarest = colour;
-        }
+        rarest = costs[colour] < costs[rarest] ? colour : rarest;
     }
     return rarest;
 }
 
 static void choose_colours(group_maps *maps, drawing *plan) {
     for (int group = 0; group < plan->group_count; group++) {
-        int colour = group < COLOURS ? group : rarest_colour(maps, group);
+        int colour = plan->group_count <= FEW_GROUPS ? group : rarest_colour(maps, plan, group);
         plan->groups[group].colour = colour;
         for (int square = 0; square < SQUARES; square++) {
             maps->coloured[colour][square] += sqrtf(maps->counts[group][square]);
@@ -127,7 +147,7 @@ static void choose_colours(group_maps *maps, drawing *plan) {
 }
 
 /* Sets a group's spread, and gives the mean of its vertices around its densest square. */
-static point find_peak(const float *counts, drawn_group *group) {
+static point find_peak(const float *counts, int least_reach, drawn_group *group) {
     int peak = 0;
     double highest = 0;
     double squares = 0;
@@ -140,7 +160,7 @@ static point find_peak(const float *counts, drawn_group *group) {
         }
     }
     group->spread = (int)(SQUARE * (double)group->size / sqrt(squares));
-    double reach = fmax(group->spread, 4 * SQUARE) / SQUARE;
+    double reach = fmax(group->spread, least_reach) / SQUARE;
     double sums[3] = {0};
     for (int square = 0; square < SQUARES; square++) {
         int x = square % SIDE;
@@ -155,10 +175,12 @@ static point find_peak(const float *counts, drawn_group *group) {
 }
 
 static void choose_centres(const group_maps *maps, drawing *plan) {
+    /* The members of a small graph's groups lie far apart. */
+    int least_reach = plan->vertices <= MOST_NAMED ? DRAWING_WIDTH / 3 : 4 * SQUARE;
     point peaks[MOST_GROUPS];
     int nearest[MOST_GROUPS];
     for (int group = 0; group < plan->group_count; group++) {
-        peaks[group] = find_peak(maps->counts[group], &plan->groups[group]);
+        peaks[group] = find_peak(maps->counts[group], least_reach, &plan->groups[group]);
         nearest[group] = INT32_MAX;
     }
     for (int64_t vertex = 0; vertex < plan->vertices; vertex++) {

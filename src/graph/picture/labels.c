@@ -84,8 +84,9 @@ static int count_covered(const drawing *plan, box place, int own_group) {
     for (int group = 0; group < plan->group_count && group < MOST_TAGS; group++) {
         /* A tag may lie on its own group, if that is large enough to show around it. */
         double spread = plan->groups[group].spread;
-        bool may_cover = group == own_group && spread * spread > 2.5 * place.width * place.height;
-        covered += !may_cover && overlaps(place, box_around(plan->groups[group].centre, 16));
+        bool may_cover = group == own_group && spread * spread > 5 * place.width * place.height;
+        double radius = group == own_group ? fmin(spread / 2, 70) : 16;
+        covered += !may_cover && overlaps(place, box_around(plan->groups[group].centre, radius));
     }
     return covered;
 }
@@ -160,9 +161,7 @@ static void group_name(const drawing *plan, int group, char name[NAME_SIZE]) {
 /* The width of a part of a tag with its padding, or 0 if there is no such part. */
 static double part_width(const labelling *labels, const char *text) {
     const label_style *style = labels->style;
-    return text ? (markup_width(text, style->characters) + 2 * PADDING) *
-                      style->tag_font
-                : 0;
+    return text ? (markup_width(text, style->characters) + 2 * PADDING) * style->tag_font : 0;
 }
 
 /* A tag has the group's label on its colour, and then any caption on white. */

@@ -204,8 +204,9 @@ static graph_status plan_edges(scope *keep, scope *scratch, const graph_csr *csr
     /* The longer the edges are, each or together, the thinner and fainter they are drawn. */
     double length = share * totals.length;
     double mean = totals.length / (double)totals.count;
+    double darkness = plan->vertices <= MOST_DISCS ? 160 : 110;
     plan->edges.width = fmin(3, fmax(1.4, 700 / sqrt(length)));
-    plan->edges.opacity = fmin(0.6, fmax(0.09, fmax(110 / sqrt(length), 9 / mean)));
+    plan->edges.opacity = fmin(0.6, fmax(0.09, fmax(darkness / sqrt(length), 9 / mean)));
     return GRAPH_OK;
 }
 

@@ -12,13 +12,12 @@ enum {
 
 /* Any two of these are at least 0.1 apart in the Oklab colour space, also under protanopia,
  * deuteranopia and tritanopia as Machado, Oliveira and Fernandes (2009) simulate them. */
-static const struct {
-    const char *fill;
-    bool is_dark;
-} PALETTE[] = {{"066e98", true},          {"eb9c04", false}, {"089e72", true}, {"a2395c", true},
-               {"4db1ff", false},         {"e9580c", true},  {"7a26da", true}, {"dfd62f", false},
-               {"015c16", true},          {"b292b9", false}, {"332288", true}, {"99dfda", false},
-               [GREY] = {"9aa1ab", false}};
+const palette_colour PALETTE[] = {
+    {"066e98", 'b', true},        {"eb9c04", 'y', false}, {"089e72", 'g', true},
+    {"a2395c", 'p', true},        {"4db1ff", 'b', false}, {"7a26da", 'p', true},
+    {"e9580c", 'y', true},        {"015c16", 'g', true},  {"332288", 'b', true},
+    {"b292b9", 'p', false},       {"dfd62f", 'y', false}, {"99dfda", 'g', false},
+    [GREY] = {"9aa1ab", 0, false}};
 
 static void print_style(FILE *page) {
     fputs("<style>", page);
@@ -43,7 +42,7 @@ static void open_path(FILE *page, const drawing *plan, const stroke_list *list,
         fprintf(page, " stroke-opacity='%.2f'",
                 list->opacity * (first->layer + 1.5) / (DOT_LEVELS + 0.5));
     } else if (plan->edges_weighted) {
-        fprintf(page, " stroke-width='%.1f'", list->width * fmax(first->layer, 1) / 2);
+        fprintf(page, " stroke-width='%.1f'", list->width * fmax(first->layer, 1.5) / 2);
     }
     fputs(" d='", page);
 }
@@ -89,8 +88,7 @@ static void print_discs(FILE *page, const drawing *plan) {
     for (int64_t vertex = 0; vertex < plan->vertices; vertex++) {
         char name[NAME_SIZE];
         drawing_vertex_name(plan, vertex, name);
-        fprintf(page,
-                "<circle class='c%d' fill='currentColor' cx='%d' cy='%d' r='%.0f'><title>",
+        fprintf(page, "<circle class='c%d' fill='currentColor' cx='%d' cy='%d' r='%.0f'><title>",
                 colour_of(plan, vertex), plan->points[vertex].x, plan->points[vertex].y,
                 disc_radius(plan, vertex));
         markup_text(page, name, TOOLTIP_CHARACTERS);

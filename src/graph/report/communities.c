@@ -9,7 +9,6 @@
 
 enum {
     LEGEND_LINES = 16,
-    CARD_MEMBERS = 8,
     LINE_MEMBERS = 3,
     LINE_TERMS = 3,
     LOWER_COLUMNS = 4,
@@ -55,22 +54,30 @@ static void write_source(FILE *page, const report_facts *facts, const trait *one
                LINE_CHARACTERS);
 }
 
-/* A few terms that say what a community is about: its first value, then its words or columns. */
+static void write_short_value(FILE *page, const report_facts *facts, const trait *one) {
+    if (one->is_mean) {
+        fputs(one->inside > one->outside ? "high " : "low ", page);
+        write_source(page, facts, one);
+        return;
+    }
+    if (!has_letter(one->value)) {
+        write_source(page, facts, one);
+        fputs(" ", page);
+    }
+    write_text(page, one->value, LINE_CHARACTERS);
+    fputs(has_letter(one->value) ? " " : ": ", page);
+    markup_percent(page, one->inside);
+}
+
+/* A few terms that say what a community is about: its first value, and then its columns or words.
+ * If it has neither, its second value follows. */
 static void write_gist(FILE *page, const report_facts *facts, int32_t index) {
     const community_facts *community = &facts->communities[index];
-    const trait *first = &community->values[0];
+    int values = facts->higher || community->words[0].score > 0 ? 1 : 2;
     const char *separator = "";
-    if (first->score > 0) {
-        if (first->is_mean || !has_letter(first->value)) {
-            fputs(!first->is_mean ? "" : first->inside > first->outside ? "high " : "low ", page);
-            write_source(page, facts, first);
-            fputs(" ", page);
-        }
-        if (!first->is_mean) {
-            write_text(page, first->value, LINE_CHARACTERS);
-            fputs(" ", page);
-            markup_percent(page, first->inside);
-        }
+    for (int at = 0; at < values && community->values[at].score > 0; at++) {
+        fputs(separator, page);
+        write_short_value(page, facts, &community->values[at]);
         separator = " \u00b7 ";
     }
     for (int at = 0; at < LINE_TERMS; at++) {
@@ -90,7 +97,7 @@ static void write_gist(FILE *page, const report_facts *facts, int32_t index) {
 static void write_leaders(FILE *page, const report_facts *facts, const community_facts *community) {
     for (int at = 0; at < LINE_MEMBERS && at < community->size; at++) {
         fputs(at > 0 ? ", " : "", page);
-        write_vertex(page, facts, community->members[at], LINE_CHARACTERS);
+        write_vertex(page, facts, community->leaders[at], LINE_CHARACTERS);
     }
 }
 
@@ -188,11 +195,11 @@ static void write_columns(FILE *page, const report_facts *facts, const graph_con
 }
 
 static void write_members(FILE *page, const report_facts *facts, const community_facts *community) {
-    int count = facts->has_features ? LINE_MEMBERS : CARD_MEMBERS;
+    int count = facts->has_features ? LINE_MEMBERS : LISTED_LEADERS;
     fputs("<dt>Members</dt><dd class='chips'>", page);
     for (int at = 0; at < count && at < community->size; at++) {
         fputs("<span>", page);
-        write_vertex(page, facts, community->members[at], CARD_CHARACTERS);
+        write_vertex(page, facts, community->leaders[at], CARD_CHARACTERS);
         fputs("</span>", page);
     }
     fputs("</dd>\n", page);
@@ -201,10 +208,9 @@ static void write_members(FILE *page, const report_facts *facts, const community
 static void write_carrier(FILE *page, const report_facts *facts, int64_t side) {
     int64_t first = ((const int64_t *)graph_bridges_offsets(facts->bridges).data)[side];
     write_vertex(page, facts, ((const int32_t *)graph_bridges_carriers(facts->bridges).data)[first],
-                 CARD_CHARACTERS);
-    fputs("&nbsp;(", page);
+                 LINE_CHARACTERS);
+    fputs("&nbsp;", page);
     markup_percent(page, ((const double *)graph_bridges_shares(facts->bridges).data)[first]);
-    fputs(")", page);
 }
 
 static void write_bridges(FILE *page, const report_facts *facts, const community_facts *community) {
@@ -226,11 +232,11 @@ static void write_bridges(FILE *page, const report_facts *facts, const community
         markup_percent(page, fmin(1, weights[side / 2] / community->leaving));
         fputs("</b>", page);
         if (!facts->has_features) {
-            fputs("<small>through ", page);
+            fputs("<small>", page);
             write_carrier(page, facts, side);
-            fputs(" here, and ", page);
+            fputs(" \u2194 ", page);
             write_carrier(page, facts, side ^ 1);
-            fputs(" there</small>", page);
+            fputs("</small>", page);
         }
         fputs("</a>", page);
     }

@@ -10,6 +10,7 @@
 #include <string.h>
 
 enum {
+    MOST_CAPTIONS = 12, /* More would hide the picture. */
     CAPTION_COLUMNS = 2,
     CARRIERS = 1 /* The page names the main carrier on each side of a bridge. */
 };
@@ -26,6 +27,20 @@ void column_name(const report_facts *facts, int64_t column, char name[NAME_SIZE]
     }
 }
 
+/* Considers the member after the first `seen`. Of equal degrees, the better rank stays ahead. */
+static void keep_leader(community_facts *community, int64_t seen, const double *degrees) {
+    int32_t vertex = community->members[seen];
+    int64_t at = seen < LISTED_LEADERS ? seen : LISTED_LEADERS;
+    for (; at > 0 && degrees[community->leaders[at - 1]] < degrees[vertex]; at--) {
+        if (at < LISTED_LEADERS) {
+            community->leaders[at] = community->leaders[at - 1];
+        }
+    }
+    if (at < LISTED_LEADERS) {
+        community->leaders[at] = vertex;
+    }
+}
+
 static graph_status gather_members(scope *keep, report_facts *facts) {
     graph_array labels = graph_partition_labels(facts->partition);
     TRY(graph_members_find(keep->context, facts->graph, &labels, facts->count, &facts->members));
@@ -39,6 +54,7 @@ static graph_status gather_members(scope *keep, report_facts *facts) {
         *community = (community_facts){.size = offsets[index + 1] - offsets[index],
                                        .members = vertices + offsets[index]};
         for (int64_t at = offsets[index]; at < offsets[index + 1]; at++) {
+            keep_leader(community, at - offsets[index], degrees);
             community->inside += inside[vertices[at]];
             community->leaving += degrees[vertices[at]] - inside[vertices[at]];
         }
@@ -128,7 +144,7 @@ static void choose_caption(report_facts *facts, int32_t index) {
     bool is_shared = first->score > 0 && !first->is_mean && first->inside > 0.5;
     char *caption = community->caption;
     if (!facts->has_features) {
-        drawing_vertex_name(&facts->picture, community->members[0], caption);
+        drawing_vertex_name(&facts->picture, community->leaders[0], caption);
     }
     if (!has_letter(caption) && is_shared) {
         const char *name = graph_attributes_name(facts->options.table, first->source);
@@ -143,7 +159,7 @@ static void choose_caption(report_facts *facts, int32_t index) {
     }
     /* The picture of a small graph names the leading members anyway. Its groups are the first
      * communities, in the same order. */
-    if (caption[0] && !names_every_vertex(&facts->picture)) {
+    if (caption[0] && index < MOST_CAPTIONS && !names_every_vertex(&facts->picture)) {
         facts->picture.groups[index].caption = caption;
     }
 }

@@ -114,8 +114,10 @@ static void write_communities(FILE *page, const report_facts *facts) {
             facts->higher ? " Columns are ranked by Welch's t against all other rows; point at one "
                             "for its means."
                           : "",
-            facts->has_members ? " The members listed have the most weight inside." : "",
-            facts->has_features ? "" : ", and the vertex that carries most of it on each side");
+            facts->has_members ? " The members listed have the highest degrees." : "",
+            facts->has_features
+                ? ""
+                : ", and under it the vertex that carries most of the link on each side");
     write_cards(page, facts);
     fputs("</section>\n", page);
 }
@@ -171,7 +173,8 @@ static void write_timings(FILE *page, const report_facts *facts) {
         total += one->seconds;
     }
     fprintf(page,
-            "<section id='timings' class='panel'><h2>Timings</h2><p>%.3f s, before the results were written.</p>"
+            "<section id='timings' class='panel'><h2>Timings</h2><p>%.3f s, before the results "
+            "were written.</p>"
             "<table>",
             total);
     for (const graph_report_timing *one = facts->options.timings; one->step; one++) {
@@ -187,7 +190,8 @@ static void write_timings(FILE *page, const report_facts *facts) {
 
 /* The caller's entries, and then a row for each resolution if there are several. */
 static void write_summary(FILE *page, const report_facts *facts) {
-    fputs("<section id='summary' class='panel'><h2>Summary</h2><p>The settings and figures of this run.</p>"
+    fputs("<section id='summary' class='panel'><h2>Summary</h2><p>The settings and figures of this "
+          "run.</p>"
           "<table>",
           page);
     for (const graph_report_entry *entry = facts->options.summary; entry->name; entry++) {

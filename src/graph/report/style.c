@@ -20,15 +20,17 @@ static const char PAGE[] =
     "white-space:nowrap}\n";
 
 static const char LAYOUT[] =
-    "#layout{display:grid;grid-template-columns:1fr 330px;gap:8px 20px;margin-top:0}"
+    "#layout{display:grid;grid-template-columns:1fr clamp(280px,28%,340px);gap:8px "
+    "20px;margin-top:0}"
     "figure{margin:0}figcaption{margin-top:6px;color:#5a6473;font-size:13px}"
     ".picture{display:block;width:100%;max-height:max(800px,85vh)}\n"
     "nav a,.bridge{display:grid;grid-template-columns:auto 1fr auto;column-gap:8px;"
     "align-items:baseline}"
     "nav a{padding:5px 6px;border-radius:6px;font-size:14px}nav a:hover{background:#f4f5f7}"
     "nav small,.bridge small{grid-column:2/4}nav p{margin:6px}nav .n{color:#5a6473}"
-    "nav strong,nav small{overflow:hidden;text-overflow:ellipsis;white-space:nowrap}\n"
-    "@media(max-width:1080px){#layout{grid-template-columns:1fr}"
+    "nav strong,nav small,.chips "
+    "span,.bridge>span{overflow:hidden;text-overflow:ellipsis;white-space:nowrap}\n"
+    "@media(max-width:940px){#layout{grid-template-columns:1fr}"
     "nav{columns:280px}nav a{break-inside:avoid}}"
     "@media(max-width:600px){#layout{padding:6px}figcaption{padding:0 6px}}\n";
 
@@ -45,7 +47,7 @@ static const char COMMUNITIES[] =
     ".trait i{grid-column:1/3;height:4px;background:#eceef1 linear-gradient(#66748a,#66748a) "
     "no-repeat}"
     ".chips{display:flex;flex-wrap:wrap;gap:4px}"
-    ".chips span{padding:1px 7px;border-radius:4px;background:#eef0f3;overflow:hidden}"
+    ".chips span{padding:1px 7px;border-radius:4px;background:#eef0f3}"
     ".up span{background:#fdeadb}.down span{background:#e2edfa}.bridge{margin-bottom:5px}\n"
     "summary{cursor:pointer;font-weight:600}.lines{margin:8px 0 0;padding:0;font-size:14px}"
     ".lines li{display:grid;grid-template-columns:38px 104px 1fr;gap:0 10px;align-items:baseline;"

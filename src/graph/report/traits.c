@@ -22,7 +22,7 @@ enum {
 
 /* The share of the members that must have a value or a word. */
 static const double LEAST_VALUE_SHARE = 0.1;
-static const double LEAST_WORD_SHARE = 0.03;
+static const double LEAST_WORD_SHARE = 0.02;
 
 /* A mean must differ from that of the other vertices by this many standard deviations, and by this
  * many standard errors. */
@@ -140,8 +140,12 @@ static span next_word(span *rest) {
 
 /* Numbers, initials, and particles such as "of" and "de" say nothing about a subject. */
 static bool is_telling(span word) {
+    int characters = 0;
+    for (const char *at = word.at; at < word.end; at++) {
+        characters += (*at & 0xc0) != 0x80;
+    }
     return span_length(word) > 1 && !span_is_number(word) && !span_is(word, "the") &&
-           (span_length(word) > 3 || !is_lower(*word.at));
+           (characters > 3 || !is_lower(*word.at));
 }
 
 static graph_status add_vertex(term_lists *lists, int32_t vertex, bool is_shown) {
