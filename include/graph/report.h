@@ -20,7 +20,8 @@ typedef struct graph_report_timing {
     double seconds;
 } graph_report_timing;
 
-/* Every default is NULL, which leaves that part out unless it says otherwise. Any bytes may be given as text. */
+/* Every default is NULL, which leaves that part out unless it says otherwise. Any bytes may be
+ * given as text. */
 typedef struct graph_report_options {
     uint64_t size; /* set by graph_report_options_init */
     /* Names the vertices, which are otherwise numbered. Its attributes, its labels and the words of
@@ -33,9 +34,6 @@ typedef struct graph_report_options {
     /* The pipeline that was run on `features`. The page ranks the columns as it prepared them,
      * unless it only standardised them. */
     const graph_pipeline *pipeline;
-    /* The layout, as for graph_picture_write. The default is the pipeline's if it has one, and
-     * otherwise that of graph_layout with its default options. */
-    const graph_array *positions;
 
     const char *title;                  /* what the graph is called, such as its file's name */
     const char *method;                 /* such as "Leiden" */
@@ -44,6 +42,10 @@ typedef struct graph_report_options {
     const char *const *warnings;        /* ended by NULL */
     const graph_report_entry *summary;  /* ended by an entry whose name is NULL */
     const graph_report_timing *timings; /* ended by a timing whose step is NULL */
+
+    /* The layout, as for graph_picture_write. The default is the pipeline's if it has one, and
+     * otherwise that of graph_layout with its default options. */
+    const graph_array *positions;
 } graph_report_options;
 
 /* Sets the defaults. Call it as graph_report_options_init(&options, sizeof options). */

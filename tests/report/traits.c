@@ -1,6 +1,8 @@
 /* What a report says that each community is about. The graph is 4 cliques of 20 vertices. */
 #include "io/files.h"
+#include "support/arrays.h"
 
+#include <stdio.h>
 #include <string.h>
 
 TestSuite(report_traits, .fini = scratch_remove);

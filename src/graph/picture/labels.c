@@ -27,7 +27,7 @@ typedef struct label_style {
 } label_style;
 
 static const label_style WIDE = {"class='wide'", 31, 28, CAPTION_CHARACTERS, MOST_TAGS, true};
-static const label_style NARROW = {"class='narrow' display='none'", 68, 60, 14, 16, false};
+static const label_style NARROW = {"class='narrow' display='none'", 70, 66, 14, 16, false};
 
 /* The heights of a tag and of a name, and the space on each side of a tag's text, in ems. */
 static const double TAG_HEIGHT = 1.45;
