@@ -59,7 +59,8 @@ static graph_status check_arguments(graph_context *context, const graph_csr *gra
 graph_status drawing_plan(scope *keep, const graph_csr *graph, const graph_array *positions,
                           const graph_picture_options *options, drawing *plan) {
     TRY(check_arguments(keep->context, graph, positions, options));
-    *plan = (drawing){options->table, options->classes, options->title, .vertices = positions->rows};
+    *plan =
+        (drawing){options->table, options->classes, options->title, .vertices = positions->rows};
     TRY(place_vertices(keep, positions, plan));
     TRY(find_groups(keep, options->labels, plan));
     TRY(choose_dots(keep, plan));
