@@ -5,7 +5,8 @@
 #   make packages      pack a .deb and a tarball in build/release/packages
 #   make test          run the tests and the examples
 #   make sanitize      run them under AddressSanitizer and UndefinedBehaviorSanitizer
-#   make test-python   test misuse, limits, Ctrl-C, downloads, the report in a browser, and peers' results
+#   make test-python   test misuse, limits, Ctrl-C and downloads, and results against Python's
+#   make test-browser  open reports and pictures in Debian's headless Chromium
 #   make test-install  install by each route outside the checkout, and run Louvain there
 #   make test-abi      check that the ABI, the flags and the JSON keys keep the records in abi/
 #   make test-docs     run the manual's commands, and check its links and that docs/api.md is fresh
@@ -19,7 +20,7 @@
 #   make clean         remove build/
 #
 # PRESET=debug or PRESET=cpu chooses another build for make, demo, packages, test, test-python,
-# test-install and test-docs.
+# test-browser, test-install and test-docs.
 
 PRESET := release
 BUILD_PACKAGES := build-essential cmake ninja-build pkg-config zlib1g-dev libarchive-dev \
@@ -43,7 +44,7 @@ GPU_SANITIZERS := memcheck racecheck initcheck synccheck \
 # Ninja does the parallel work, and two runs of apt-get would collide.
 .NOTPARALLEL:
 .PHONY: all configure demo packages test test-packages test-python test-install test-abi test-docs \
-	test-gpu coverage sanitize fuzz lint lint-layers lint-c lint-python lint-packages format \
+	test-browser test-gpu coverage sanitize fuzz lint lint-layers lint-c lint-python lint-packages format \
 	abi-build records api clean
 
 all: configure
@@ -70,8 +71,11 @@ test: test-packages all
 	CRITERION_VERBOSITY_LEVEL=1 ctest --test-dir build/$(PRESET) --verbose --no-tests=error
 
 test-python: test-packages all $(VENV)/installed
-	@scripts/install-packages $(BROWSER_PACKAGES)
 	GRAPHTOOL=build/$(PRESET)/graphtool $(VENV)/bin/python -m unittest discover -s tests/python
+
+test-browser: test-packages all
+	@scripts/install-packages $(BROWSER_PACKAGES)
+	GRAPHTOOL=build/$(PRESET)/graphtool PYTHONPATH=tests/python python3 -m unittest discover -s tests/browser
 
 test-install: test-packages all
 	@scripts/install-packages $(INSTALL_TEST_PACKAGES)

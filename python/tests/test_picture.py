@@ -1,4 +1,4 @@
-"""The SVG that `write_picture` writes. tests/python/test_browser.py checks the labels' places."""
+"""The SVG that `write_picture` writes. tests/browser checks the labels' places."""
 
 import re
 from pathlib import Path

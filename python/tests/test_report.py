@@ -53,3 +53,15 @@ def test_a_bad_path_fails_before_the_work(points: Host, tmp_path: Path) -> None:
     with pytest.raises(OSError, match="absent"):
         libgraph.pipeline(points, report=tmp_path / "absent/page.html", device=device)
     assert not steps
+
+
+def test_a_report_describes_communities_by_their_attributes(tmp_path: Path) -> None:
+    graph = libgraph.read_graph(DATASETS / "karate.mtx")
+    clubs = ["judo" if label == 0 else "karate" for label in libgraph.leiden(graph).labels]
+    names = [f"Member {number}" for number in graph.ids]
+    nodes = pd.DataFrame({"id": graph.ids, "name": names, "club": clubs})
+    libgraph.leiden(libgraph.with_attributes(graph, nodes), report=tmp_path / "page.html")
+    page = (tmp_path / "page.html").read_text()
+    assert "<bdi>judo</bdi> 100%" in page
+    # The club's president has the most friends.
+    assert "<bdi>Member 34</bdi></h3>" in page

@@ -18,7 +18,7 @@ Test(cli_report, has_the_parts_that_apply_to_a_graph) {
     /* Each triangle has 6 of its 7 ends inside, and one vertex of degree 3. */
     assert_has(page, "<bdi>c</bdi></h3><p>3 vertices \u00b7 50% of all \u00b7 86% inside");
     assert_has(page, "<span><bdi>c</bdi></span><span><bdi>a</bdi></span><span><bdi>b</bdi></span>");
-    assert_has(page, "<bdi>c</bdi>&nbsp;100% \u2194 <bdi>x</bdi>&nbsp;100%");
+    assert_has(page, "<bdi>c</bdi>&nbsp;(100%) \u2194 <bdi>x</bdi>&nbsp;(100%)");
     assert_has(page, "modularity of <b>0.357</b>");
     assert_has(page, "it&#39;\\&#39;&#39;s.txt&#39; --report ");
     assert_has(page, " --seed 4</pre>");

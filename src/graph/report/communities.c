@@ -3,8 +3,6 @@
  * keeps its direction from affecting the text around it. */
 #include "graph/report/facts.h"
 
-#include <graph/attributes.h>
-
 #include <math.h>
 
 enum {
@@ -49,9 +47,7 @@ static void write_mean(FILE *page, double mean) {
 }
 
 static void write_source(FILE *page, const report_facts *facts, const trait *one) {
-    const graph_table *table = facts->options.table;
-    write_text(page, one->source >= 0 ? graph_attributes_name(table, one->source) : "label",
-               LINE_CHARACTERS);
+    write_text(page, source_name(facts, one), LINE_CHARACTERS);
 }
 
 static void write_short_value(FILE *page, const report_facts *facts, const trait *one) {
@@ -89,6 +85,7 @@ static void write_gist(FILE *page, const report_facts *facts, int32_t index) {
             break;
         }
         fputs(separator, page);
+        fputs(at == 0 && column >= 0 && !has_letter(name) ? "columns " : "", page);
         write_text(page, column >= 0 ? name : community->words[at].value, LINE_CHARACTERS);
         separator = ", ";
     }
@@ -125,6 +122,7 @@ void write_legend(FILE *page, const report_facts *facts) {
         if (facts->higher || community->values[0].score > 0 || community->words[0].score > 0) {
             write_gist(page, facts, index);
         } else {
+            fputs("led by ", page);
             write_leaders(page, facts, community);
         }
         fputs("</small></a>\n", page);
@@ -209,8 +207,9 @@ static void write_carrier(FILE *page, const report_facts *facts, int64_t side) {
     int64_t first = ((const int64_t *)graph_bridges_offsets(facts->bridges).data)[side];
     write_vertex(page, facts, ((const int32_t *)graph_bridges_carriers(facts->bridges).data)[first],
                  LINE_CHARACTERS);
-    fputs("&nbsp;", page);
+    fputs("&nbsp;(", page);
     markup_percent(page, ((const double *)graph_bridges_shares(facts->bridges).data)[first]);
+    fputs(")", page);
 }
 
 static void write_bridges(FILE *page, const report_facts *facts, const community_facts *community) {

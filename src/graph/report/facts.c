@@ -27,6 +27,10 @@ void column_name(const report_facts *facts, int64_t column, char name[NAME_SIZE]
     }
 }
 
+const char *source_name(const report_facts *facts, const trait *one) {
+    return one->source >= 0 ? graph_attributes_name(facts->options.table, one->source) : "label";
+}
+
 /* Considers the member after the first `seen`. Of equal degrees, the better rank stays ahead. */
 static void keep_leader(community_facts *community, int64_t seen, const double *degrees) {
     int32_t vertex = community->members[seen];
@@ -146,10 +150,10 @@ static void choose_caption(report_facts *facts, int32_t index) {
     if (!facts->has_features) {
         drawing_vertex_name(&facts->picture, community->leaders[0], caption);
     }
-    if (!has_letter(caption) && is_shared) {
-        const char *name = graph_attributes_name(facts->options.table, first->source);
-        name = has_letter(first->value) ? "" : first->source == FROM_LABELS ? "label" : name;
-        snprintf(caption, NAME_SIZE, "%.50s%s%.200s", name, *name ? " " : "", first->value);
+    if (!has_letter(caption) && is_shared && has_letter(first->value)) {
+        memcpy(caption, first->value, NAME_SIZE);
+    } else if (!has_letter(caption) && is_shared) {
+        snprintf(caption, NAME_SIZE, "%.200s %.50s", source_name(facts, first), first->value);
     }
     if (!has_letter(caption)) {
         caption[0] = '\0';

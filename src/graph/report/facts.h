@@ -74,6 +74,9 @@ MUST_USE graph_status find_traits(graph_context *context, report_facts *facts);
 /* The name of a column that a graph_contrast refers to. */
 void column_name(const report_facts *facts, int64_t column, char name[NAME_SIZE]);
 
+/* The name of the attribute that a value comes from, or "label". */
+const char *source_name(const report_facts *facts, const trait *one);
+
 /* Whether a name is more than a number. */
 bool has_letter(const char *text);
 

@@ -79,10 +79,7 @@ static void write_layout(FILE *page, const report_facts *facts) {
     fputs("<section id='layout' class='panel'><figure>", page);
     drawing_print(page, picture);
     fputs("<figcaption>", page);
-    if (!facts->options.positions) {
-        fprintf(page, "A UMAP layout, in which %s lie close together. Long distances mean little. ",
-                facts->has_features ? "similar rows" : "linked vertices");
-    }
+    fprintf(page, "The %s are coloured by community. ", rows_noun(facts, 2));
     if (picture->vertices <= MOST_DISCS) {
         fprintf(page, "%sPoint at a disc for its name. ",
                 picture->highest_degree > 0 ? "A larger disc has more edges. " : "");
@@ -117,7 +114,7 @@ static void write_communities(FILE *page, const report_facts *facts) {
             facts->has_members ? " The members listed have the highest degrees." : "",
             facts->has_features
                 ? ""
-                : ", and under it the vertex that carries most of the link on each side");
+                : ". Under it are the vertices that carry most of it, here \u2194 there");
     write_cards(page, facts);
     fputs("</section>\n", page);
 }

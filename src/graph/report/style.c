@@ -20,7 +20,7 @@ static const char PAGE[] =
     "white-space:nowrap}\n";
 
 static const char LAYOUT[] =
-    "#layout{display:grid;grid-template-columns:1fr clamp(280px,28%,340px);gap:8px "
+    "#layout{display:grid;grid-template-columns:1fr 340px;gap:8px "
     "20px;margin-top:0}"
     "figure{margin:0}figcaption{margin-top:6px;color:#5a6473;font-size:13px}"
     ".picture{display:block;width:100%;max-height:max(800px,85vh)}\n"
@@ -30,7 +30,7 @@ static const char LAYOUT[] =
     "nav small,.bridge small{grid-column:2/4}nav p{margin:6px}nav .n{color:#5a6473}"
     "nav strong,nav small,.chips "
     "span,.bridge>span{overflow:hidden;text-overflow:ellipsis;white-space:nowrap}\n"
-    "@media(max-width:940px){#layout{grid-template-columns:1fr}"
+    "@media(max-width:1140px){#layout{grid-template-columns:1fr}"
     "nav{columns:280px}nav a{break-inside:avoid}}"
     "@media(max-width:600px){#layout{padding:6px}figcaption{padding:0 6px}}\n";
 

@@ -144,8 +144,9 @@ static bool is_telling(span word) {
     for (const char *at = word.at; at < word.end; at++) {
         characters += (*at & 0xc0) != 0x80;
     }
-    return span_length(word) > 1 && !span_is_number(word) && !span_is(word, "the") &&
-           (characters > 3 || !is_lower(*word.at));
+    /* One character of an East Asian script, which takes three bytes, is a word. */
+    return (characters > 1 || span_length(word) > 2) && !span_is_number(word) &&
+           !span_is(word, "the") && (characters > 3 || !is_lower(*word.at));
 }
 
 static graph_status add_vertex(term_lists *lists, int32_t vertex, bool is_shown) {
@@ -302,6 +303,7 @@ graph_status find_traits(graph_context *context, report_facts *facts) {
         bool exists = source >= 0 && source != names;
         exists |= source == FROM_LABELS && graph_table_labels(table).rows > 0;
         exists |= source == FROM_WORDS && (names >= 0 || graph_table_has_ids(table));
+        TRY(context_poll(context));
         scope scratch = scope_open(context);
         term_lists lists = {&scratch, facts, source, .terms = {.memory = &scratch}};
         TRY(scope_finish(&scratch, exists ? search_source(&lists) : GRAPH_OK));

@@ -248,8 +248,10 @@ static graph_status community_graph_write(job *run, const char *path, const grap
 static graph_status write_report(job *run, const community_command *command) {
     const community_options *options = &command->options;
     const file_input *file = &options->given.input.file;
-    graph_report_options subject = {
-        .table = file->table, .title = shown_input(file->path), .method = command->method->name};
+    graph_report_options subject = {.table = file->table,
+                                    .title = shown_input(file->path),
+                                    .method = command->method->name,
+                                    .positions = &command->positions};
     TRY(report_write(run, &command->record, options->report_path, command->graph,
                      command->communities, subject));
     summary_text(run->summary, "report", options->report_path);

@@ -13,7 +13,7 @@ NAMES = [
     "<script>document.title=1</script>",
     "<img src=absent.png onerror=alert(1)>",
     "</bdi></svg></style>&amp;",
-    "it's \"quoted\" ]]> <!--",
+    'it\'s "quoted" ]]> <!--',
     "שלום עולם (2)",
     "東京都の大学と研究所",
     "W" * 300,
