@@ -12,36 +12,38 @@ from scipy.spatial.distance import pdist
 
 import libgraph
 
-from .kinds import DATASETS, Kind
+from .kinds import DATASETS, Array, Host, Kind
 
 
 class Picture:
-    def __init__(self, folder, *arguments, **options):
+    def __init__(
+        self, folder: Path, positions: Array, graph: Array = None, **options: Array
+    ) -> None:
         self.path = folder / "picture.svg"
-        libgraph.write_picture(self.path, *arguments, **options)
+        libgraph.write_picture(self.path, positions, graph, **options)
         self.root = ElementTree.parse(self.path).getroot()
 
-    def centres(self):
+    def centres(self) -> Host:
         discs = self.root.findall(".//{*}circle")
-        return np.array([[int(disc.get("cx")), int(disc.get("cy"))] for disc in discs])
+        return np.array([[int(disc.attrib["cx"]), int(disc.attrib["cy"])] for disc in discs])
 
-    def strokes(self, kind):
+    def strokes(self, kind: str) -> Host:
         """A row for each stroke: the coordinates of its two ends, and its colour."""
         rows = []
-        for path in self.root.find(f".//*[@class='{kind}']"):
+        for path in self.root.findall(f".//*[@class='{kind}']/*"):
             x = y = 0
-            for step in path.get("d").split("m")[1:]:
+            for step in path.attrib["d"].split("m")[1:]:
                 right, down, across, fall = [*map(int, re.findall(r"-?\d+", step)), 0][:4]
                 start = x + right, y + down
                 x, y = start[0] + across, start[1] + fall
-                rows.append([*start, x, y, int(path.get("class")[1:])])
+                rows.append([*start, x, y, int(path.attrib["class"][1:])])
         return np.array(rows)
 
-    def texts(self):
-        return [text.text for text in self.root.findall(".//*[@class='wide']//{*}text")]
+    def texts(self) -> list[str]:
+        return [text.text or "" for text in self.root.findall(".//*[@class='wide']//{*}text")]
 
 
-def grid(side):
+def grid(side: int) -> tuple[Host, Array]:
     line = scipy.sparse.eye_array(side, k=1)
     graph = scipy.sparse.kronsum(line, line).tocsr()
     return np.stack(np.divmod(np.arange(side * side), side), axis=1), graph
@@ -68,7 +70,7 @@ def test_a_tilted_plane_keeps_its_distances(tmp_path: Path) -> None:
 @pytest.mark.parametrize("count", [0, 1, 2])
 def test_any_finite_positions_fit_the_frame(count: int, scale: float, tmp_path: Path) -> None:
     picture = Picture(tmp_path, np.array([[-1.0, 1, 1], [1, -1, 0]])[:count] * scale)
-    frame = [int(number) for number in picture.root.get("viewBox").split()[2:]]
+    frame = [int(number) for number in picture.root.attrib["viewBox"].split()[2:]]
     assert len(picture.centres()) == count
     assert all(((centre > 0) & (centre < frame)).all() for centre in picture.centres())
 
@@ -91,10 +93,10 @@ def test_a_grid_keeps_all_of_its_edges(tmp_path: Path) -> None:
 
 
 def test_text_labels_are_written_and_stay_text(tmp_path: Path) -> None:
-    names = ["<script>&amp;", "a\x01b\uffff", "\u202eשלום'\""]
+    names = ["<script>&amp;", "a\x01b\uffff", "\u202eשם'\""]
     positions = np.repeat([[0, 0], [1, 0], [0, 1]], 4, axis=0)
     picture = Picture(tmp_path, positions, labels=np.repeat(names, 4))
-    assert sorted(picture.texts()) == ["<script>&amp;", "a\ufffdb\ufffd", "שלום'\""]
+    assert sorted(picture.texts()) == ["<script>&amp;", "a\ufffdb\ufffd", "שם'\""]
 
 
 def test_touching_groups_differ_in_colour(tmp_path: Path) -> None:
@@ -107,7 +109,7 @@ def test_touching_groups_differ_in_colour(tmp_path: Path) -> None:
 
 
 # Machado, Oliveira and Fernandes (2009), at full severity, and Ottosson's matrices for Oklab.
-VISIONS = {
+VISIONS: dict[str, Array] = {
     "normal": np.eye(3),
     "protanopia": [[0.152, 1.053, -0.205], [0.115, 0.786, 0.099], [-0.004, -0.048, 1.052]],
     "deuteranopia": [[0.367, 0.861, -0.228], [0.280, 0.673, 0.047], [-0.012, 0.043, 0.969]],
@@ -120,8 +122,8 @@ OKLAB = [[0.2105, 0.7936, -0.0041], [1.9780, -2.4286, 0.4506], [0.0259, 0.7828, 
 @pytest.mark.parametrize("vision", VISIONS)
 def test_twelve_groups_differ_for_colour_blind_readers(vision: str, tmp_path: Path) -> None:
     picture = Picture(tmp_path, grid(4)[0][:12], labels=np.arange(12))
-    style = dict(re.findall(r"\.(c\d+)\{color:#(\w+)", picture.root.find("{*}style").text))
-    fills = [style[disc.get("class")] for disc in picture.root.findall(".//{*}circle")]
+    style = dict(re.findall(r"\.(c\d+)\{color:#(\w+)", picture.root.findtext("{*}style", "")))
+    fills = [style[disc.attrib["class"]] for disc in picture.root.findall(".//{*}circle")]
     linear = (np.array([[*bytes.fromhex(fill)] for fill in fills]) / 255) ** 2.2
     seen = np.clip(VISIONS[vision] @ linear.T, 0, 1)
     assert pdist((OKLAB @ np.cbrt(CONES @ seen)).T).min() > 0.095
@@ -145,7 +147,7 @@ def test_a_crowd_is_sampled_fairly_and_a_lone_vertex_stays(tmp_path: Path) -> No
 
 def test_what_cannot_be_drawn_is_refused(tmp_path: Path) -> None:
     positions, graph = grid(2)
-    cases = {
+    cases: dict[str, Array] = {
         "2 or 3 coordinates": (np.zeros((4, 4)), graph, None),
         "`positions` has 3 rows": (positions[:3], graph, None),
         "`labels` has 2 rows": (positions, graph, ["a", "b"]),

@@ -45,7 +45,7 @@ class Browser:
         self.events.append(json.loads(message))
         return self.events[-1]
 
-    def call(self, method: str, **params: Any) -> dict[str, Any]:
+    def call(self, method: str, **params: object) -> dict[str, Any]:
         assert self.process.stdin
         command = {"id": 1, "method": method, "params": params} | self.session
         self.process.stdin.write(json.dumps(command).encode() + b"\0")
@@ -67,7 +67,7 @@ class Browser:
         while not self.seen("Page.loadEventFired"):
             self.receive()
 
-    def evaluate(self, script: str) -> Any:
+    def evaluate(self, script: str) -> Any:  # noqa: ANN401
         answer = self.call("Runtime.evaluate", expression=script, returnByValue=True)
         assert "exceptionDetails" not in answer, answer
         return answer["result"].get("value")
