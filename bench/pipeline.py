@@ -11,6 +11,7 @@ from devices import place
 from job import Case, Job, Row, Settings, shape_of
 from libgraph import _core
 from libgraph._communities import community_options
+from libgraph._layout import layout_options
 from library import fetch, fetch_csr, open_context, peak_with_input, sparse_matrix, view
 from timing import measure
 from workloads import CSR_PARTS, Workload, xp
@@ -50,13 +51,14 @@ def run_libgraph(task: Task, settings: Settings, data: Workload, device: str) ->
     knn = _core.KnnOptions(context, "euclidean", 2, None, False, _core.pipeline_recall, 0)
     reduction = _core.Preparation[task.preparation], VARIABLE_COLUMNS, task.components, False
     clustering = False, task.k, knn, _core.Kind.umap, community_options(None)
+    no_layout = 0, layout_options()
 
     def call() -> _core.Pipeline:
         if "x" in data:
             rows = _core.dense_matrix(context, views[0])
         else:
             rows = sparse_matrix(context, shape, views)
-        return _core.run_pipeline(context, rows, *(reduction + clustering))
+        return _core.run_pipeline(context, rows, *(reduction + clustering + no_layout))
 
     row.seconds, result = measure(call, settings.repeats)
     row.peak_bytes = peak_with_input(context, arrays)

@@ -27,6 +27,7 @@ import coo_to_csr
 import devices
 import index
 import knn
+import layout
 import members
 import options
 import pca
@@ -47,6 +48,7 @@ JOBS = {
     "knn": knn.JOB,
     "index": index.JOB,
     "from-host": communities.HOST_JOB,
+    "layout": layout.JOB,
     "pca": pca.JOB,
     "pipeline": pipeline.JOB,
 }

@@ -24,7 +24,7 @@ typedef enum graph_step {
 } graph_step;
 
 /* The step's name, which is static, or NULL if there is no such step. A progress function gets each
- * name in turn, first with 0 done and last with 1. */
+ * name in turn, first with 0 done and last with 1, but "layout" only if one is asked for. */
 GRAPH_API const char *graph_step_name(graph_step step);
 
 /* As `components` or `neighbors`, this means the default, capped at what the matrix allows. As

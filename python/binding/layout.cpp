@@ -16,4 +16,9 @@ void bind_layout(nb::module_ &module) {
                             const View &positions) {
         context.call(graph_layout, graph.get(), &options, &positions.array);
     });
+    module.def("place", [](Context &context, const View &positions, const View &neighbors,
+                           const View &distances, const View &out) {
+        context.call(graph_layout_place, &positions.array, &neighbors.array, &distances.array,
+                     &out.array);
+    });
 }

@@ -51,7 +51,8 @@ Pipeline run_pipeline(Context &context, const Matrix &matrix,
                       std::optional<graph_preparation> preparation, int64_t variable_columns,
                       std::optional<int64_t> components, bool whiten, bool search_rows,
                       std::optional<int64_t> neighbors, const KnnOptions &knn, graph_kind kind,
-                      const CommunityOptions &leiden) {
+                      const CommunityOptions &leiden, int64_t layout_dimensions,
+                      const graph_layout_options &layout) {
     graph_pca_options pca = pca_options(whiten);
     graph_pipeline_options options;
     graph_pipeline_options_init(&options, sizeof options);
@@ -64,6 +65,8 @@ Pipeline run_pipeline(Context &context, const Matrix &matrix,
     options.knn = &knn.fields;
     options.kind = kind;
     options.leiden = &leiden.fields;
+    options.layout_dimensions = layout_dimensions;
+    options.layout = &layout;
     return context.make(graph_pipeline_destroy, graph_pipeline_run, matrix.get(), &options);
 }
 
@@ -86,6 +89,7 @@ void bind_pipeline(nb::module_ &module) {
         .def_prop_ro("neighbors", part_of(graph_pipeline_neighbors))
         .def_prop_ro("graph", part_of(graph_pipeline_graph))
         .def_prop_ro("communities", part_of(graph_pipeline_communities))
+        .def_prop_ro("layout", view_of(graph_pipeline_layout))
         .def_prop_ro("seconds", seconds_of_steps);
     module.def("run_pipeline", run_pipeline);
 }

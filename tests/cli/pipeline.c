@@ -25,12 +25,14 @@ static int count_files(const char *folder) {
 Test(cli_pipeline, writes_its_files_and_a_line_for_each_step) {
     const char *folder = scratch_path("out");
     outcome result = GRAPHTOOL("pipeline", write_text("rows.csv", ROWS), "-k2", "-o", folder);
-    assert_outcome(result, 0, "1/5 prepare");
-    assert_outcome(result, 0, "5/5 leiden");
+    assert_outcome(result, 0, "1/6 prepare");
+    assert_outcome(result, 0, "6/6 layout");
     cr_assert_str_eq(result.out, "");
-    cr_assert_eq(count_files(folder), 6);
+    cr_assert_eq(count_files(folder), 7);
     cr_assert_str_eq(read_bytes(scratch_path("out/communities.tsv"), NULL),
                      "vertex\tcommunity\nant\t0\nbee\t0\ncat\t0\ndog\t1\neel\t1\nfox\t1\n");
+    cr_assert_str_eq(read_bytes(scratch_path("out/layout.tsv"), NULL),
+                     GRAPHTOOL("layout", scratch_path("out/graph.npz")).out);
     result.out = read_bytes(scratch_path("out/summary.json"), NULL);
     cr_assert_float_eq(summary_number(result, "modularity"), 0.5, 1e-5);
     cr_assert_eq(summary_number(result, "principal_components"), 2);
@@ -40,7 +42,7 @@ Test(cli_pipeline, writes_its_files_and_a_line_for_each_step) {
     cr_assert_eq(summary_number(result, "entries"), 12);
     cr_assert_str_eq(
         GRAPHTOOL("pipeline", IRIS, "--label-column=last", "-o", folder, "--quiet").err, "");
-    cr_assert_eq(count_files(folder), 5);
+    cr_assert_eq(count_files(folder), 6);
 }
 
 Test(cli_pipeline, hands_each_step_its_options) {
@@ -68,17 +70,17 @@ Test(cli_pipeline, a_failure_leaves_no_folder_or_the_earlier_results) {
     assert_outcome(GRAPHTOOL("pipeline", input, "-k2", "-o", folder), 0, "");
     write_text("out/notes.txt", "mine");
     const char *before = read_bytes(scratch_path("out/communities.tsv"), NULL);
-    /* The labels and the scores fit, and a later file does not. */
+    /* The labels, the layout and the scores fit, and a later file does not. */
     struct rlimit limit;
     cr_assert_eq(getrlimit(RLIMIT_FSIZE, &limit), 0);
-    cr_assert_eq(setrlimit(RLIMIT_FSIZE, &(struct rlimit){6000, limit.rlim_max}), 0);
+    cr_assert_eq(setrlimit(RLIMIT_FSIZE, &(struct rlimit){8000, limit.rlim_max}), 0);
     outcome over_old = GRAPHTOOL("pipeline", IRIS, "-o", folder);
     outcome afresh = GRAPHTOOL("pipeline", IRIS, "-o", scratch_path("new"));
     cr_assert_eq(setrlimit(RLIMIT_FSIZE, &limit), 0);
     assert_outcome(over_old, 1, "out/graph.npz: cannot write it");
     assert_outcome(afresh, 1, "new/graph.npz: cannot write it");
     cr_assert_neq(access(scratch_path("new"), F_OK), 0);
-    cr_assert_eq(count_files(folder), 7);
+    cr_assert_eq(count_files(folder), 8);
     cr_assert_str_eq(read_bytes(scratch_path("out/communities.tsv"), NULL), before);
 }
 
@@ -92,7 +94,7 @@ Test(cli_pipeline, so_does_ctrl_c_among_the_files_or_a_mismatch) {
     tool_tamper("modularity");
     assert_outcome(GRAPHTOOL("pipeline", IRIS, "-o", folder, "--validate"), 1, "differs");
     cr_assert_neq(access(scratch_path("new"), F_OK), 0);
-    cr_assert_eq(count_files(folder), 6);
+    cr_assert_eq(count_files(folder), 7);
     cr_assert_str_eq(read_bytes(scratch_path("out/communities.tsv"), NULL), before);
 }
 
@@ -114,5 +116,5 @@ Test(cli_pipeline, refuses_wrong_usage_and_a_folder_that_would_lose_something) {
     cr_assert_eq(unlink(scratch_path("out/report.html")), 0);
     cr_assert_eq(mkdir(scratch_path("out/report.html"), 0700), 0);
     assert_outcome(GRAPHTOOL("pipeline", input, "-o", folder), 1, "Is a directory");
-    cr_assert_eq(count_files(folder), 6);
+    cr_assert_eq(count_files(folder), 7);
 }

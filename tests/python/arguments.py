@@ -68,6 +68,12 @@ def arrays_for(call: str) -> dict[str, Any]:
     if call.endswith(("_pagerank", "_betweenness", "_top_scores")):
         arrays["scores"] = zeros(SIZE)
     special = {
+        "graph_layout": {"positions": zeros(SIZE, 2)},
+        "graph_layout_place": {
+            "positions": view(ctypes.c_float, range(2 * SIZE), 2),
+            "neighbors": arrays["labels"],
+            "out": zeros(SIZE, 2),
+        },
         "graph_network_create": {"weights": arrays["values"]},
         "graph_network_from_csr": {"weights": arrays["values"]},
         "graph_picture_write": {"positions": view(ctypes.c_float, range(2 * SIZE), 2)},

@@ -13,6 +13,7 @@ COMMANDS = [
     "subgraph graph.mtx --around 1 --hops 3 -o out/part.tsv",
     "louvain graph.mtx -o out/labels.tsv",
     "leiden graph.mtx --validate -o out/labels.tsv",
+    "layout graph.mtx --epochs 20 --labels graph.mtx.labels -o out/graph.svg",
     "score graph.mtx graph.mtx.labels -o out/scores.tsv",
     "similarity graph.mtx --top 5 -o out/pairs.npz",
     "similarity points.npy --dense -o out/dense.npy",

@@ -23,7 +23,7 @@ from ._communities import (
 from ._devices import Device, Gpu, devices, free_memory
 from ._files import read_graph, read_labels, read_matrix, write_labels, write_matrix
 from ._generate import generate_planted, generate_points, generate_rmat
-from ._layout import layout
+from ._layout import layout, place
 from ._members import Bridges, Members, bridges, members, write_bridges, write_members
 from ._neighbors import (
     Classification,
@@ -114,6 +114,7 @@ __all__ = [
     "pagerank",
     "pca",
     "pipeline",
+    "place",
     "prepare",
     "radius_neighbors",
     "read_graph",

@@ -370,6 +370,14 @@ def project(context: Context, model: Pca, matrix: Matrix, /) -> Matrix: ...
 def read_pca(context: Context, path: bytes, /) -> Pca: ...
 def write_pca(context: Context, path: bytes, model: Pca, fitted: Table | None, /) -> None: ...
 
+class LayoutOptions:
+    def __init__(self, min_dist: float, spread: float, epochs: int, seed: int, /) -> None: ...
+
+def layout(context: Context, graph: Csr, options: LayoutOptions, positions: View, /) -> None: ...
+def place(
+    context: Context, positions: View, neighbors: View, distances: View, out: View, /
+) -> None: ...
+
 class Pipeline:
     columns: View
     model: Pca | None
@@ -377,6 +385,7 @@ class Pipeline:
     neighbors: Lists
     graph: Csr
     communities: Partition
+    layout: View
     seconds: dict[str, float]
     preparation: Preparation
 
@@ -392,6 +401,8 @@ def run_pipeline(
     knn: KnnOptions,
     kind: Kind,
     leiden: CommunityOptions,
+    layout_dimensions: int,
+    layout: LayoutOptions,
     /,
 ) -> Pipeline: ...
 

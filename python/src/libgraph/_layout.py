@@ -4,11 +4,11 @@ from . import _core
 from ._arguments import real, whole
 from ._arrays import Array
 from ._devices import Device
-from ._job import start
+from ._job import lend, start, start_on_host
 
 
 def layout_options(
-    min_dist: float, spread: float, epochs: int | None, seed: int
+    min_dist: float = 0.5, spread: float = 1.0, epochs: int | None = None, seed: int = 0
 ) -> _core.LayoutOptions:
     return _core.LayoutOptions(
         real("min_dist", min_dist),
@@ -48,3 +48,17 @@ def layout(
         positions, view = job.new((csr.rows, check_dimensions(dimensions)), "float32")
         _core.layout(job.context, csr, options, view)
         return positions
+
+
+def place(positions: Array, neighbors: Array, distances: Array) -> Array:
+    """Float32 positions for new points, in a layout that does not change.
+
+    neighbors, distances: for each new point, its nearest rows of `positions` and how far they are,
+        as `knn` finds them. The point goes to the geometric median of their positions, weighted by
+        the inverse squares of the distances.
+    """
+    with start_on_host(neighbors, distances, positions) as job:
+        layout_view, rows = lend("positions", positions, 2), lend("neighbors", neighbors, 2)
+        placed, view = job.new((rows.rows, layout_view.cols), "float32")
+        _core.place(job.context, layout_view, rows, lend("distances", distances, 2), view)
+        return placed

@@ -9,6 +9,7 @@ from ._columns import pick_if_places
 from ._communities import Partition, community_options, fetch_partition, resolution_or_default
 from ._devices import Device
 from ._job import Job, start
+from ._layout import check_dimensions, layout_options
 from ._neighbors import Neighbors, fetch_neighbors, knn_options
 from ._pca import PcaModel, fetch_model, names_of_columns
 from ._report import check_report_path, write_report
@@ -32,6 +33,7 @@ class PipelineResult:
     communities: Partition
     seconds: dict[str, float]
     prepare: str
+    layout: Array | None
 
 
 def fetch_result(job: Job, run: _core.Pipeline, rows: Array) -> PipelineResult:
@@ -48,6 +50,7 @@ def fetch_result(job: Job, run: _core.Pipeline, rows: Array) -> PipelineResult:
         communities=fetch_partition(job, run.communities),
         seconds=run.seconds,
         prepare=run.preparation.name,
+        layout=job.fetch_dense(run.layout) if run.layout.rows > 0 else None,
     )
 
 
@@ -67,6 +70,11 @@ def pipeline(
     resolution: float | None = None,
     objective: str = "modularity",
     effort: str = "default",
+    layout: bool = False,
+    dimensions: int = 2,
+    min_dist: float = 0.5,
+    spread: float = 1.0,
+    epochs: int | None = None,
     seed: int = 0,
     report: FilePath | None = None,
     device: Device | str = "auto",
@@ -79,6 +87,7 @@ def pipeline(
     components: by default 50, or as many as there are; 0 skips PCA.
     search_rows: searches the prepared rows, and not their scores.
     k: by default 14, or as many as there are. scanpy's 15 count the row itself.
+    layout: also runs `layout` on the graph, as a report does.
     report: a path at which to write a page of HTML about the communities and their features.
     The other keywords go to their steps.
     """
@@ -107,6 +116,8 @@ def pipeline(
             knn_options(job, metric, p, None, False, recall, seed),
             choose("kind", kind, _core.Kind),
             leiden,
+            check_dimensions(dimensions) if layout or report is not None else 0,
+            layout_options(min_dist, spread, epochs, seed),
         )
         if report is not None:
             write_report(job, report, rows, "Leiden", run.graph, run.communities, matrix, run)

@@ -46,10 +46,9 @@ static void swap_positions(descent *run) {
 }
 
 static int64_t epochs_at(const descent *run, int depth) {
-    if (depth == 0) {
-        return run->options.epochs;
-    }
-    return run->hierarchy.levels[depth].vertices < SMALL_LEVEL ? SMALL_LEVEL_EPOCHS : COARSE_EPOCHS;
+    bool small = run->hierarchy.levels[depth].vertices < SMALL_LEVEL;
+    int64_t most = small ? SMALL_LEVEL_EPOCHS : COARSE_EPOCHS;
+    return depth == 0 ? run->options.epochs : min64(most, run->options.epochs);
 }
 
 /* The learning rate falls linearly to 0 over the level's epochs. */

@@ -1,10 +1,6 @@
 /* The defaults and the limits of a layout's options. */
 #include "graph/layout/options.h"
 
-enum {
-    MOST_EPOCHS = 1000000
-};
-
 static const graph_layout_options DEFAULTS = {
     .size = sizeof DEFAULTS, .initialized = 1, .min_dist = 0.5, .spread = 1};
 
@@ -21,19 +17,19 @@ graph_status layout_read_options(graph_context *context, const graph_layout_opti
         return FAIL(context, GRAPH_ERROR_ARGUMENT, "a layout has 2 or 3 dimensions, not %lld",
                     (long long)dimensions);
     }
-    if (!(out->spread >= 1e-6 && out->spread <= 1e6)) {
-        return FAIL(context, GRAPH_ERROR_ARGUMENT, "the spread is %g; give 1e-6 to 1e6",
-                    out->spread);
+    if (!(out->spread >= 1 / GRAPH_LAYOUT_MOST_SPREAD && out->spread <= GRAPH_LAYOUT_MOST_SPREAD)) {
+        return FAIL(context, GRAPH_ERROR_ARGUMENT, "the spread is %g; give %g to %g", out->spread,
+                    1 / GRAPH_LAYOUT_MOST_SPREAD, GRAPH_LAYOUT_MOST_SPREAD);
     }
     if (!(out->min_dist >= 0 && out->min_dist <= out->spread)) {
         return FAIL(context, GRAPH_ERROR_ARGUMENT,
                     "the minimum distance is %g; give 0 up to the spread, which is %g",
                     out->min_dist, out->spread);
     }
-    if (out->epochs < 0 || out->epochs > MOST_EPOCHS) {
+    if (out->epochs < 0 || out->epochs > INT32_MAX) {
         return FAIL(context, GRAPH_ERROR_ARGUMENT,
                     "%lld epochs are asked for; ask for 1 to %d, or 0 for the default",
-                    (long long)out->epochs, MOST_EPOCHS);
+                    (long long)out->epochs, INT32_MAX);
     }
     return GRAPH_OK;
 }

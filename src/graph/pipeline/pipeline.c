@@ -206,9 +206,6 @@ static graph_status find_communities(chain *run) {
 static graph_status lay_out_graph(chain *run) {
     int64_t rows = graph_csr_rows(run->result->graph);
     int64_t dimensions = run->options.layout_dimensions;
-    if (dimensions == 0) {
-        return GRAPH_OK;
-    }
     float *positions = NULL;
     TRY(NEW_HOST(run->keep, &positions, rows * dimensions));
     run->result->layout =
@@ -246,7 +243,8 @@ static double seconds_now(void) {
 }
 
 static graph_status run_steps(chain *run) {
-    for (run->step = GRAPH_STEP_PREPARE; (int)run->step < STEP_COUNT; run->step++) {
+    graph_step last = run->options.layout_dimensions ? GRAPH_STEP_LAYOUT : GRAPH_STEP_LEIDEN;
+    for (run->step = GRAPH_STEP_PREPARE; run->step <= last; run->step++) {
         run->done = 0;
         TRY(context_progress(run->context, "", 0));
         double began = seconds_now();

@@ -44,8 +44,7 @@ static graph_status prepare(call *frame, const graph_matrix *matrix, graph_prepa
     graph_matrix *result = NULL;
     TRY(matrix_new(frame, matrix->rows, matrix->cols, &result));
     prepare_job job = {.training_rows = training->rows};
-    /* float32 holds ones exactly. TF-IDF is rounded to it too, since the devices' logarithms may
-     * differ in the last bit of a float64. */
+    /* float32 holds ones exactly, and TF-IDF is a weighting that needs no more digits. */
     bool rounds = preparation == GRAPH_PREPARE_BINARY || preparation == GRAPH_PREPARE_TFIDF;
     TRY(prepare_copy(frame, matrix, rounds ? GRAPH_FLOAT32 : matrix_value_type(matrix), normalizes,
                      &job.matrix, &job.out));

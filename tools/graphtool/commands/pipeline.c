@@ -11,7 +11,7 @@
 #include <unistd.h>
 
 enum {
-    STEP_COUNT = GRAPH_STEP_LEIDEN + 1
+    STEP_COUNT = GRAPH_STEP_LAYOUT + 1
 };
 
 /* Rough figures for choosing a device: one CPU thread's multiplications per second, the rows that
@@ -67,7 +67,8 @@ static double cpu_seconds(const pipeline_run *command) {
     double compared = options->knn.recall < 1 ? fmin(rows, COMPARED_ROWS) : rows;
     double edges = 2 * rows * fmax(14, (double)options->library.neighbors);
     return (entries * fmin(rows, cols) + rows * compared * (width + 20)) / PRODUCT_RATE +
-           LEIDEN_COST * method_seconds(&options->method, edges);
+           LEIDEN_COST * method_seconds(&options->method, edges) +
+           layout_seconds(&options->layout.library, rows, edges);
 }
 
 static graph_status compute(job *run, pipeline_run *command) {

@@ -5,11 +5,13 @@
 #include "cli/input/input_list.h"
 #include "cli/search/search_options.h"
 #include "graphtool/community.h"
+#include "graphtool/layout.h"
 #include "graphtool/report.h"
 
 typedef struct pipeline_options {
     search_options search; /* the input, the metric, and -o */
     method_options method;
+    layout_options layout;
     graph_pipeline_options library;
     graph_pca_options pca;
     graph_knn_options knn;
@@ -45,5 +47,5 @@ graph_status pipeline_check_folder(job *run, const pipeline_options *options);
 /* Puts each step's settings and figures in the summary, and its time in `record`. */
 graph_status pipeline_summarize(job *run, pipeline_run *done);
 
-/* Writes the five files. Other files in the folder are left alone. */
+/* Writes the files. Other files in the folder are left alone. */
 graph_status pipeline_write(job *run, const pipeline_run *done);

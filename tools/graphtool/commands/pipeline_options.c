@@ -82,6 +82,7 @@ static error_t parse_option(int key, char *argument, struct argp_state *state) {
         set_defaults(options);
         state->child_inputs[0] = &options->search;
         state->child_inputs[1] = &options->method;
+        state->child_inputs[2] = &options->layout;
         return 0;
     case KEY_VARIABLE_COLUMNS:
         options->chose_columns = true;
@@ -118,6 +119,7 @@ static error_t parse_option(int key, char *argument, struct argp_state *state) {
 static const struct argp_child CHILDREN[] = {
     {&SEARCH_OPTIONS, 0, NULL, 0},
     {&METHOD_OPTIONS, 0, NULL, 0},
+    {&LAYOUT_OPTIONS, 0, NULL, 0},
     {0},
 };
 
@@ -127,9 +129,10 @@ const struct argp PIPELINE_OPTIONS = {
     .args_doc = "X -o FOLDER",
     .children = CHILDREN,
     .doc = "Go from features to communities: prepare the rows, take their principal components, "
-           "join each to its nearest neighbours, and run Leiden, with scanpy's defaults. X is a "
+           "join each to its nearest neighbours, run Leiden and lay them out, with scanpy's "
+           "defaults. X is a "
            "dense or sparse matrix in any format, or a 10x folder. FOLDER gets communities.tsv, "
-           "scores.npy, graph.npz, summary.json and report.html.\v"
+           "layout.tsv, scores.npy, graph.npz, summary.json and report.html.\v"
            "Example:\n  graphtool pipeline datasets/iris.csv --prepare standardize -o iris"};
 
 void pipeline_options_settle(pipeline_options *options, const graph_table *table) {
@@ -143,6 +146,9 @@ void pipeline_options_settle(pipeline_options *options, const graph_table *table
     options->knn.p = search->p;
     options->knn.seed = options->method.library.seed;
     options->library.preparation = (int32_t)search->preparation;
+    options->layout.library.seed = options->method.library.seed;
+    options->library.layout_dimensions = options->layout.dimensions;
+    options->library.layout = &options->layout.library;
     options->library.pca = &options->pca;
     options->library.knn = &options->knn;
     options->library.leiden = method_for_library(&options->method);

@@ -12,6 +12,7 @@
 
 enum {
     COMMUNITIES_FILE,
+    LAYOUT_FILE,
     SCORES_FILE,
     GRAPH_FILE,
     REPORT_FILE,
@@ -20,8 +21,8 @@ enum {
     LONGEST_FOLDER = PATH_MAX - 128 /* This leaves room for a file's name. */
 };
 
-static const char *const FILES[FILE_COUNT] = {"communities.tsv", "scores.npy", "graph.npz",
-                                              "report.html", "summary.json"};
+static const char *const FILES[FILE_COUNT] = {"communities.tsv", "layout.tsv",  "scores.npy",
+                                              "graph.npz",       "report.html", "summary.json"};
 
 /* `path` has PATH_MAX bytes, and is returned. */
 static const char *file_path(const char *folder, int file, char *path) {
@@ -152,6 +153,9 @@ graph_status pipeline_write(job *run, const pipeline_run *done) {
     TRY(graph_outputs_make_folder(run->context, run->outputs, folder));
     TRY(communities_write(run, &done->options.method, graph_pipeline_communities(done->result),
                           done->input.file.table, file_path(folder, COMMUNITIES_FILE, path)));
+    graph_array positions = graph_pipeline_layout(done->result);
+    TRY(layout_write(run, file_path(folder, LAYOUT_FILE, path), done->input.file.table,
+                     &positions));
     TRY(reduction_write_scores(run, graph_pipeline_scores(done->result),
                                file_path(folder, SCORES_FILE, path), &named));
     TRY(graph_csr_write(run->context, file_path(folder, GRAPH_FILE, path),

@@ -3,9 +3,11 @@
 from ._cluster import Leiden, Louvain
 from ._neighbors import KNeighborsClassifier, KNeighborsTransformer, NearestNeighbors
 from ._pca import PCA
+from ._umap import UMAP
 
 __all__ = [
     "PCA",
+    "UMAP",
     "KNeighborsClassifier",
     "KNeighborsTransformer",
     "Leiden",

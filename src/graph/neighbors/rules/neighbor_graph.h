@@ -1,6 +1,7 @@
 /* Turns the values of a search's lists into the weights of a graph. */
 #pragma once
 
+#include "graph/runtime/rules/elementary.h"
 #include "graph/sparse/rules/sparse.h"
 
 #include <math.h>
@@ -56,13 +57,13 @@ RULE double umap_excess(const valued_lists *lists, const umap_row *row, int64_t 
 RULE void umap_solve(const valued_lists *lists, umap_row *row, double fastest) {
     const int most_steps = 64;
     const double tolerance = 1e-6;
-    double target = log2((double)(row->end - row->begin + 1));
+    double target = M_LOG2E * rule_log((double)(row->end - row->begin + 1));
     for (int step = 0; step < most_steps && row->rate < fastest; step++) {
         double sum = 0;
         double slope = 0;
         for (int64_t entry = row->begin; entry < row->end; entry++) {
             double excess = umap_excess(lists, row, entry);
-            double strength = exp(-excess * row->rate);
+            double strength = rule_exp(-excess * row->rate);
             sum += strength;
             slope += excess * strength;
         }
@@ -90,6 +91,6 @@ RULE void weigh_by_umap(const weights_job *job, int64_t list) {
         umap_solve(lists, &row, (double)(row.end - row.begin + 1) / (least_sigma * total));
     }
     for (int64_t entry = row.begin; entry < row.end; entry++) {
-        job->weights[entry] = (float)exp(-umap_excess(lists, &row, entry) * row.rate);
+        job->weights[entry] = (float)rule_exp(-umap_excess(lists, &row, entry) * row.rate);
     }
 }

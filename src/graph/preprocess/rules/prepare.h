@@ -3,6 +3,7 @@
 #pragma once
 
 #include "graph/runtime/rules/atomic.h"
+#include "graph/runtime/rules/elementary.h"
 #include "graph/sparse/rules/precision.h"
 #include "graph/sparse/rules/sparse.h"
 
@@ -43,7 +44,8 @@ RULE int64_t occurring_column(const csr_view *matrix, int64_t entry) {
 
 /* The smoothed inverse document frequency, as in scikit-learn. */
 RULE void weigh_column(const prepare_job *job, int64_t col) {
-    job->weights[col] = log((double)(job->training_rows + 1) / (job->occurrences[col] + 1.0)) + 1;
+    job->weights[col] =
+        rule_log((double)(job->training_rows + 1) / (job->occurrences[col] + 1.0)) + 1;
 }
 
 RULE double weighted_value(const prepare_job *job, int64_t begin, int64_t entry) {
@@ -169,6 +171,6 @@ RULE void log_scale_row(const counts_job *job, int64_t row) {
             job->out.indices[at] = (int32_t)new_col;
         }
         double count = real_at(&job->matrix, entry);
-        job->out.values[at++] = count > 0 ? (float)log1p(job->factors[row] * count) : 0;
+        job->out.values[at++] = count > 0 ? (float)rule_log1p(job->factors[row] * count) : 0;
     }
 }

@@ -1,5 +1,6 @@
 /* The logarithm, the exponential and powers, with the same bits on every device and in every build.
- * The maths libraries of the CPU and the GPU round these differently, so rules may not call them.
+ * The maths libraries of the CPU and the GPU round these differently, so no result may depend on
+ * them.
  * Unless a comment says otherwise, a result is within two units in the last place. */
 #pragma once
 
@@ -13,7 +14,7 @@
 
 /* The natural logarithm of a number from 0 to infinity. */
 RULE double rule_log(double value) {
-    if (value == 0 || value == INFINITY) {
+    if (!(value > 0 && value < INFINITY)) {
         return value == 0 ? -INFINITY : value;
     }
     int boost = value < 0x1p-1022 ? 54 : 0; /* makes a subnormal number normal */
@@ -43,8 +44,8 @@ RULE double two_to_the(int64_t exponent) {
 }
 
 RULE double rule_exp(double value) {
-    if (value < -746 || value > 710) {
-        return value < 0 ? 0 : INFINITY;
+    if (!(value >= -746 && value <= 710)) {
+        return value < 0 ? 0 : value * INFINITY;
     }
     double twos = rint(value * M_LOG2E);
     double rest = (value - twos * LN2_HIGH) - twos * LN2_LOW;

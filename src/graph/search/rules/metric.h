@@ -3,6 +3,7 @@
  * type. */
 #pragma once
 
+#include "graph/runtime/rules/elementary.h"
 #include "graph/runtime/rules/rule.h"
 #include "graph/search/rules/sphere.h"
 
@@ -85,10 +86,10 @@ RULE double weight_at(const comparison *how, int64_t col) {
  * gap's power, so that no p overflows it. */
 RULE void add_power(pair_sums *sums, double gap, double weight, double p) {
     if (gap > sums->second) {
-        sums->first = sums->first * pow(sums->second / gap, p) + weight;
+        sums->first = sums->first * rule_pow(sums->second / gap, p) + weight;
         sums->second = gap;
     } else {
-        sums->first += weight * pow(gap / sums->second, p);
+        sums->first += weight * rule_pow(gap / sums->second, p);
     }
 }
 
@@ -98,7 +99,7 @@ RULE double entropy_term(double p, double q) {
     if (fabs(tilt) == 1) {
         return (p + q) * M_LN2;
     }
-    return p * log1p(tilt) + q * log1p(-tilt);
+    return p * rule_log1p(tilt) + q * rule_log1p(-tilt);
 }
 
 /* Adds a column in which the rows have x and y. A column of two zeros adds nothing. */
@@ -177,7 +178,7 @@ RULE pair_sums disjoint_sums(const comparison *how, const row_stats *a, const ro
         sums.first = larger;
         break;
     case TERM_POWER:
-        sums.first = larger > 0 ? 1 + pow(fmin(a->size, b->size) / larger, how->p) : 0;
+        sums.first = larger > 0 ? 1 + rule_pow(fmin(a->size, b->size) / larger, how->p) : 0;
         sums.second = larger;
         break;
     default:
@@ -191,7 +192,7 @@ RULE double whole_sum(const comparison *how, pair_sums sums, double a_total, dou
     if (how->term == TERM_CENTRED) {
         return sums.first + (how->total_weight - sums.second) * (a_total * b_total);
     }
-    return how->term == TERM_POWER ? sums.second * pow(sums.first, 1 / how->p) : sums.first;
+    return how->term == TERM_POWER ? sums.second * rule_pow(sums.first, 1 / how->p) : sums.first;
 }
 
 /* part / whole as a similarity, or as its distance. `otherwise` is the similarity if `whole` is

@@ -1,5 +1,5 @@
-/* Estimates the sums of minkowski and jensenshannon for a dense matrix. The pair function calls the
- * maths library for each term, and divides. These terms take one logarithm, without a branch, so
+/* Estimates the sums of minkowski and jensenshannon for a dense matrix. The pair function takes an
+ * exact power or two logarithms for each term. These terms take one logarithm, without a branch, so
  * they suit SIMD. As with a product, an estimate stands only if its error cannot change the
  * float32.
  *
