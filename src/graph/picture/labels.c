@@ -267,9 +267,9 @@ static void print_names(labelling *labels) {
         mean_degree += plan->degrees[vertex] / (double)plan->vertices;
     }
     fprintf(labels->page,
-            "<g class='names' font-size='%d' stroke='#fff' stroke-width='%d' stroke-opacity='.85' "
+            "<g class='names' font-size='%d' stroke='#fff' stroke-width='%d' stroke-opacity='.9' "
             "stroke-linejoin='round' paint-order='stroke'>\n",
-            labels->style->name_font, labels->style->name_font / 5);
+            labels->style->name_font, labels->style->name_font / (names_all ? 5 : 2));
     int64_t vertex = -1;
     for (int rank = 0; rank < (names_all ? plan->vertices : MOST_HUBS); rank++) {
         vertex = next_by_degree(plan, vertex);

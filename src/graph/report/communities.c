@@ -91,9 +91,10 @@ static void write_gist(FILE *page, const report_facts *facts, int32_t index) {
     }
 }
 
-static void write_leaders(FILE *page, const report_facts *facts, const community_facts *community) {
-    for (int at = 0; at < LINE_MEMBERS && at < community->size; at++) {
-        fputs(at > 0 ? ", " : "", page);
+static void write_leaders(FILE *page, const report_facts *facts, const community_facts *community,
+                          int first) {
+    for (int at = first; at < first + LINE_MEMBERS && at < community->size; at++) {
+        fputs(at > first ? ", " : "", page);
         write_vertex(page, facts, community->leaders[at], LINE_CHARACTERS);
     }
 }
@@ -122,8 +123,10 @@ void write_legend(FILE *page, const report_facts *facts) {
         if (facts->higher || community->values[0].score > 0 || community->words[0].score > 0) {
             write_gist(page, facts, index);
         } else {
-            fputs("led by ", page);
-            write_leaders(page, facts, community);
+            /* Without traits, a caption is the first leader's name. */
+            bool is_named = community->caption[0] && community->size > 1;
+            fputs(is_named ? "with " : "led by ", page);
+            write_leaders(page, facts, community, is_named);
         }
         fputs("</small></a>\n", page);
         listed += community->size;
@@ -298,7 +301,7 @@ void write_smaller_communities(FILE *page, const report_facts *facts) {
         write_size(page, facts, community->size);
         fputs("</span><span>", page);
         if (facts->has_members) {
-            write_leaders(page, facts, community);
+            write_leaders(page, facts, community, 0);
         }
         fputs(" <small>", page);
         write_gist(page, facts, index);

@@ -112,9 +112,8 @@ static void write_communities(FILE *page, const report_facts *facts) {
                             "for its means."
                           : "",
             facts->has_members ? " The members listed have the highest degrees." : "",
-            facts->has_features
-                ? ""
-                : ". Under it are the vertices that carry most of it, here \u2194 there");
+            facts->has_features ? ""
+                                : ". Below it are its main carriers on this side and on the other");
     write_cards(page, facts);
     fputs("</section>\n", page);
 }
