@@ -72,9 +72,13 @@ Test(io_attributes, files_read_alike_however_they_were_saved) {
         {.text = "id,name\n0,a\nid,name\n1,b\n2,c\n0,a\n", clean},
         {.text = "name\na\nb\nc\n", clean, .id_column = "none"},
         {.text = "0\ta\n1\tb\n2\tc\n", "*column_2:t=a,b,c"},
-        {.text = "id,name\n0,Smith, J.\n1,b\n2,c\n", NULL, "nodes:2: there are 3 columns here and 2"},
+        {.text = "id,name\n0,Smith, J.\n1,b\n2,c\n",
+         NULL,
+         "nodes:2: there are 3 columns here and 2"},
         {.text = "id,name\n0,a\n1,\"b\n2,c\n", NULL, "nodes:3: a quote opens"},
-        {.text = "id,name\n0,a\n1,caf\xE9\n2,c\n", NULL, "nodes:3: the text of column 2 is not UTF-8"},
+        {.text = "id,name\n0,a\n1,caf\xE9\n2,c\n",
+         NULL,
+         "nodes:3: the text of column 2 is not UTF-8"},
         {.text = "id,name\n", NULL, "has no rows"},
     };
     ASSERT_JOINS(NUMBERED, cases);
@@ -95,14 +99,18 @@ Test(io_attributes, ids_are_found_by_their_values_or_refused) {
         {.text = "big_id,id\n70,0\n80,1\n90,2\n", "big_id:i=70,80,90"},
         {.text = "id,new_id\n70,2\n80,1\n90,0\n", "id:i=90,80,70"},
         {.text = ",id\n0,2\n1,1\n2,0\n", "column_1:i=2,1,0"},
-        {.text = "id,new_id\n0,2\n1,1\n2,0\n", NULL, "'id' and 'new_id' may both hold the ids; choose"},
+        {.text = "id,new_id\n0,2\n1,1\n2,0\n",
+         NULL,
+         "'id' and 'new_id' may both hold the ids; choose"},
         {.text = "id,new_id\n0,2\n1,1\n2,0\n", "id:i=2,1,0", .id_column = "new_id"},
         {.text = "id,age\n70,1\n80,40\n90,50\n", NULL, "no column has the ids of"},
         {.text = "id,age\n0,5\n", NULL, "none of its 2 columns is 'key'", .id_column = "key"},
         {.text = "id,age\n1,5\n2,6\n3,7\n", NULL, "count from 1 here and from 0"},
         {.text = "id,age\n0,5\n1,6\n2,7\n1,8\n", NULL, "nodes:5: the id '1' has '8' here and '6'"},
         {.text = "id,age\n0,5\n2,7\n", "age:i=5,~,7", "no row for '1'; 1 of the 3 vertices"},
-        {.text = "id,age\n0,5\n1,6\n2,7\n9,8\nTotal,many\n", "age:i=5,6,7", "2 of the 5 rows are left"},
+        {.text = "id,age\n0,5\n1,6\n2,7\n9,8\nTotal,many\n",
+         "age:i=5,6,7",
+         "2 of the 5 rows are left"},
     };
     ASSERT_JOINS(NUMBERED, cases);
 }
@@ -124,10 +132,13 @@ Test(io_attributes, names_are_found_by_their_header_or_refused) {
 Test(io_attributes, columns_are_numbers_only_if_nothing_is_lost) {
     static const join_case cases[] = {
         {.text = "id,a,b\n0,-5,1\n1,NA,2.5e-3\n2,9223372036854775807,\n",
-              "a:i=-5,~,9223372036854775807|b:r=1,2.5e-3,~"},
+         "a:i=-5,~,9223372036854775807|b:r=1,2.5e-3,~"},
         {.text = "id,a,b,c\n0,007,9223372036854775808,+44\n1,8,1,1\n2,9,1,1\n",
-              "a:t=007,8,9|b:t=9223372036854775808,1,1|c:t=+44,1,1"},
+         "a:t=007,8,9|b:t=9223372036854775808,1,1|c:t=+44,1,1"},
         {.text = "id,a,a\n0,NA,12D3\n1,US,1\n2,,1\n", "a:t=NA,US,~|a_3:t=12D3,1,1"},
+        {.text = "id;a;b\n0;1.200;1.200\n1;7;0.5\n2;8;1\n",
+         "a:t=1.200,7,8|b:r=1.200,0.5,1",
+         .name_column = "none"},
         {.text = "id;a\n0;1,5\n1;2\n2;-\n", "a:r=1.5,2,~"},
     };
     ASSERT_JOINS(NUMBERED, cases);
@@ -141,8 +152,9 @@ static graph_table *joined(graph_context *context, const char *edges, const char
 
 Test(io_attributes, results_end_with_names_and_still_read_as_labels) {
     graph_context *context = open_context("cpu");
-    graph_table *graph = joined(context, "0 1\n2 3\n",
-                                "id,name\n0,\"say \"\"hi\"\",\tthen\nbye\tnow\"\n1,=1+1\n2,\n3,Zoë\n");
+    graph_table *graph =
+        joined(context, "0 1\n2 3\n",
+               "id,name\n0,\"say \"\"hi\"\",\tthen\nbye\tnow\"\n1,=1+1\n2,\n3,Zoë\n");
     int32_t cores[] = {5, 5, 6, 7};
     graph_array column = graph_array_vector(cores, 4, GRAPH_INT32, GRAPH_HOST);
     graph_results_options options = {.size = sizeof options, .names = (const char *[]){"core"}};
@@ -188,7 +200,8 @@ Test(io_attributes, columns_in_memory_keep_their_types) {
     graph_table *graph = table_of(context, "graph", NUMBERED);
     const graph_attribute columns[] = {
         {.name = "zip", .texts = (const char *[]){"10", NULL, "30"}},
-        {.name = "id", .numbers = graph_array_vector((double[]){2, 1, 0}, 3, GRAPH_FLOAT64, GRAPH_HOST)},
+        {.name = "id",
+         .numbers = graph_array_vector((double[]){2, 1, 0}, 3, GRAPH_FLOAT64, GRAPH_HOST)},
         {.name = "age",
          .numbers = graph_array_vector((int8_t[]){7, 8, 9}, 3, GRAPH_INT8, GRAPH_HOST),
          .missing = (bool[]){true, false, false}},

@@ -96,12 +96,13 @@ Test(io_failures, leak_nothing_in_any_format) {
     close_context(context);
 }
 
-static graph_status cut_and_write(graph_context *context, const char *input, const char *listed,
-                                  const char *output) {
+static graph_status cut_and_write(graph_context *context, const char *input, const char *nodes,
+                                  const char *listed, const char *output) {
     graph_table *tables[3] = {0};
     graph_network *network = NULL;
     int64_t vertex = 0;
     graph_status status = graph_table_read(context, input, NULL, &tables[0]);
+    status = status ? status : graph_attributes_read(context, nodes, tables[0], NULL);
     status = status ? status : graph_table_find_id(context, tables[0], "2.0", &vertex);
     status = status ? status : graph_table_to_network(context, tables[0], NULL, &network);
     status = status ? status : graph_vertices_read(context, listed, tables[0], NULL, &tables[1]);
@@ -121,16 +122,18 @@ Test(io_failures, leak_nothing_between_files_and_networks) {
     const char *input = write_text(
         "in.mtx", "%%MatrixMarket matrix coordinate pattern general\n3 3 4\n3 2\n1 2\n1 2\n2 3\n");
     const char *listed = write_text("listed.csv", "id,weight\n1.0,0.5\n2,3\n");
+    const char *nodes = write_text("nodes.csv", "id,name\n1,\"a\"\"\n\"\n2,'=b\n3,c\n");
     const char *output = write_text("out.tsv", "old");
     graph_status status = GRAPH_ERROR_MEMORY;
     for (int64_t nth = 1; status != GRAPH_OK; nth++) {
         cr_assert_str_eq(read_bytes(output, NULL), "old");
         ASSERT_OK(context, graph_testing_set(context, "fail_allocation", nth));
-        status = cut_and_write(context, input, listed, output);
+        status = cut_and_write(context, input, nodes, listed, output);
         cr_assert(status == GRAPH_ERROR_MEMORY || (status == GRAPH_OK && nth > 40), "%s",
                   graph_context_error(context));
         cr_assert_eq(graph_testing_live_allocations(context), 0);
     }
-    cr_assert_str_eq(read_bytes(output, NULL), "vertex\tvalue\n1\t0.5\n2\t3\n");
+    cr_assert_str_eq(read_bytes(output, NULL),
+                     "vertex\tvalue\tname\n1\t0.5\t\"a\"\"\n\"\n2\t3\t'=b\n");
     close_context(context);
 }

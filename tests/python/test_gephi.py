@@ -5,6 +5,7 @@ import csv
 import math
 import random
 import subprocess
+from collections.abc import Sequence
 
 import networkx
 import pandas
@@ -22,7 +23,7 @@ class GephiTest(ToolTest):
         (self.folder / name).write_text(text)
         return name
 
-    def write_nodes(self, **columns: list[object] | list[str]) -> str:
+    def write_nodes(self, **columns: Sequence[object]) -> str:
         with (self.folder / "nodes.csv").open("w", newline="") as stream:
             rows = zip(range(6), *columns.values(), strict=True)
             csv.writer(stream).writerows([("id", *columns), *rows])

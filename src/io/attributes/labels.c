@@ -19,7 +19,7 @@ static graph_status refuse_choice(const reading *job, const graph_table *table,
 }
 
 static graph_status find_attribute(const reading *job, const graph_table *table, const char *choice,
-                                   const attribute **column) {
+                                   int32_t *index) {
     const attribute_set *set = table->attributes;
     if (!set) {
         return refuse_choice(job, table, choice);
@@ -31,13 +31,8 @@ static graph_status find_attribute(const reading *job, const graph_table *table,
         names[position] = plain_field(
             span_of(graph_attributes_name(table, attribute_at_position(set, position))));
     }
-    int32_t index =
-        attribute_at_position(set, column_find_chosen(names, positions, span_of(choice)));
-    if (index == NO_COLUMN) {
-        return refuse_choice(job, table, choice);
-    }
-    *column = &set->columns[index];
-    return GRAPH_OK;
+    *index = attribute_at_position(set, column_find_chosen(names, positions, span_of(choice)));
+    return *index == NO_COLUMN ? refuse_choice(job, table, choice) : GRAPH_OK;
 }
 
 static graph_status make_labels(call *frame, const graph_table *table, const char *column,
@@ -45,10 +40,11 @@ static graph_status make_labels(call *frame, const graph_table *table, const cha
     REQUIRE(frame->context, table);
     REQUIRE(frame->context, column);
     reading job = {0};
-    const attribute *chosen = NULL;
+    int32_t index = 0;
     TRY(reading_begin(frame, table->name, &job));
     reading_without_file(&job, table->name);
-    TRY(find_attribute(&job, table, column, &chosen));
+    TRY(find_attribute(&job, table, column, &index));
+    const attribute *chosen = &table->attributes->columns[index];
     name_column labels = {.names.memory = job.scratch, .count = table->rows};
     TRY(NEW_HOST(job.scratch, &labels.keys, table->rows));
     for (int64_t row = 0, number = 0; row < table->rows; row++) {

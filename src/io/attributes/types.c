@@ -43,10 +43,26 @@ static graph_attribute_type type_of_values(const id_list *values, char point) {
     return type;
 }
 
+/* Whether every value that has the mark, such as 1.200, could be in thousands. */
+static bool may_all_group_thousands(const id_list *values, char mark) {
+    for (int64_t code = 0; code < values->count; code++) {
+        span text = id_text(values, code, NULL);
+        if (span_has(text, mark) && !span_may_group_thousands(text, mark)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 graph_attribute_type attribute_detect_type(const attribute *column, bool decimal_commas) {
-    graph_attribute_type type = type_of_values(&column->values, '.');
-    return type == GRAPH_ATTRIBUTE_TEXT && decimal_commas ? type_of_values(&column->values, ',')
-                                                          : type;
+    const id_list *values = &column->values;
+    graph_attribute_type type = type_of_values(values, '.');
+    if (!decimal_commas || type == GRAPH_ATTRIBUTE_INTEGER) {
+        return type;
+    }
+    char point = type == GRAPH_ATTRIBUTE_REAL ? '.' : ',';
+    return may_all_group_thousands(values, point) ? GRAPH_ATTRIBUTE_TEXT
+                                                  : type_of_values(values, point);
 }
 
 void attribute_settle_type(attribute *column, int64_t rows, bool decimal_commas) {

@@ -61,14 +61,6 @@ void values_refuse(text_chunk *chunk, span text) {
     }
 }
 
-/* True for 1.234, and false for 0.234, 1.23 and 1234.567. */
-static bool point_may_mark_thousands(span text) {
-    text.at += *text.at == '-' || *text.at == '+';
-    int64_t whole_digits = span_length(text) - (int64_t)strlen(".000");
-    return whole_digits >= 1 && whole_digits <= 3 && *text.at != '0' &&
-           text.at[whole_digits] == '.' && span_is_integer((span){text.end - 3, text.end});
-}
-
 /* The length of the mark for thousands at the start of the text, or 0. */
 static int64_t thousands_mark_length(span text, decimal_mark decimal) {
     const char *marks[] = {decimal == DECIMAL_COMMA ? "." : ",", "'", " ", "\xC2\xA0",
@@ -121,7 +113,7 @@ static decimal_mark choose_mark(value_notes *notes, int64_t line, span text, dec
     }
     if (point && decimal == DECIMAL_EITHER) {
         note_line(&notes->point_line, line);
-        notes->point_is_decimal = notes->point_is_decimal || !point_may_mark_thousands(text);
+        notes->point_is_decimal = notes->point_is_decimal || !span_may_group_thousands(text, '.');
     }
     bool has_wide_space = span_has(text, '\xC2') || span_has(text, '\xE2');
     return (point && comma) || has_wide_space ? DECIMAL_POINT : DECIMAL_PLAIN;

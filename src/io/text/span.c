@@ -173,3 +173,10 @@ bool span_is_utf8(span text) {
     }
     return true;
 }
+
+bool span_may_group_thousands(span number, char mark) {
+    number.at += *number.at == '-' || *number.at == '+';
+    int64_t whole_digits = span_length(number) - (int64_t)strlen(".000");
+    return whole_digits >= 1 && whole_digits <= 3 && *number.at != '0' &&
+           number.at[whole_digits] == mark && span_is_integer((span){number.end - 3, number.end});
+}

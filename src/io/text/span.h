@@ -67,6 +67,9 @@ bool span_is_integer(span text);
 /* Whether all of the text is a number, with a decimal point or a decimal comma. */
 bool span_is_number(span text);
 
+/* With a point as the mark, true for 1.234, and false for 0.234, 1.23 and 1234.567. */
+bool span_may_group_thousands(span number, char mark);
+
 /* Whether all of the text is a number from 0 to 2^63 - 1, which is then `*count`. */
 bool span_to_count(span text, int64_t *count);
 

@@ -14,7 +14,7 @@
 static const double GPU_THREADS = 40;
 
 /* Roughly how long one CPU thread takes to lay out a vertex. */
-static const double LAYOUT_SECONDS = 50e-6;
+static const double LAYOUT_SECONDS = 100e-6;
 
 typedef struct method {
     graph_status (*find)(graph_context *context, const graph_csr *graph,
