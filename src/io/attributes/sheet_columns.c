@@ -43,9 +43,14 @@ static graph_status match_values(sheet *source, int32_t index, id_candidate *can
     *candidate = (id_candidate){.is_named = header_ends_in_id(column->name) ||
                                             span_is_one_of(column->name, "vertex node")};
     TRY(NEW_HOST(source->job->scratch, &candidate->vertices, column->values.count));
-    for (int64_t code = 0, vertex = 0; code < column->values.count; code++) {
+    for (int64_t code = 0; code < column->values.count; code++) {
+        span value = dictionary_name(&column->values, code);
+        int64_t vertex = NO_NAME;
         TRY(context_poll(source->job->scratch->context));
-        TRY(id_index_find(&source->vertices, dictionary_name(&column->values, code), &vertex));
+        /* Text matches no numbered vertex, and looking it up would normalise its Unicode. */
+        if (source->vertices.ids.offsets || span_is_number(value)) {
+            TRY(id_index_find(&source->vertices, value, &vertex));
+        }
         candidate->vertices[code] = (int32_t)vertex;
         candidate->matches += vertex != NO_NAME;
     }

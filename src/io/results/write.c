@@ -143,7 +143,8 @@ graph_status writing_prepare(writing *job, const char *path, const graph_write_o
 }
 
 /* A table holds one column of values, so an edge list's other columns are lost. A first column with
- * no name is only the index that pandas and R write. */
+ * no name is only the index that pandas and R write. A caller who counts a log's lines has asked
+ * to leave its other columns out. */
 static void warn_of_unused_columns(writing *job) {
     const graph_table *table = &job->table;
     char names[160] = "";
@@ -156,7 +157,7 @@ static void warn_of_unused_columns(writing *job) {
                      *name ? "')" : "");
         }
     }
-    if (names[0] && strcmp(table->format, "edges") == 0) {
+    if (names[0] && !table->counts_lines && strcmp(table->format, "edges") == 0) {
         char warning[sizeof names + 128];
         snprintf(warning, sizeof warning,
                  "an edge keeps only the one value that --weights chooses, so these columns of the "
