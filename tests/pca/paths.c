@@ -183,6 +183,23 @@ BACKEND_TEST(pca_paths, find_every_copy_of_a_repeated_variance) {
     free(data.cells);
 }
 
+/* Equal variances can defeat the bisection by which the CPU solves for a few vectors. Where each
+ * one-hot row occurs twice, every variance but the last is 2 / (rows - 1). */
+BACKEND_TEST(pca_paths, find_a_few_of_many_equal_variances) {
+    for (int64_t cols = 16; cols < 64; cols++) {
+        dataset data = {2 * cols, cols, .cells = host_new(2 * cols * cols, sizeof(float))};
+        double right[64];
+        for (int64_t row = 0; row < data.rows; row++) {
+            data.cells[row * cols + row / 2] = 1;
+            right[row / 2] = 2.0 / (double)(data.rows - 1);
+        }
+        fitted result = fit_dataset(context, "one-hot rows", &data, DENSE, 1 + cols % 2);
+        expect_variances("one-hot rows", &result, right);
+        fitted_free(&result);
+        free(data.cells);
+    }
+}
+
 BACKEND_TEST(pca_paths, say_when_an_iteration_does_not_converge) {
     dataset data = spectrum_generate(LONG_SIDE, SHORT_SIDE, THIN);
     held_rows held = rows_hold(context, &data, SPARSE);

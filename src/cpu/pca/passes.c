@@ -3,8 +3,8 @@
 #include "cpu/pca/ops.h"
 
 enum {
-    /* So many columns' sums stay in the L1 cache. */
-    SUMMED_COLUMNS = 512,
+    /* So many columns' sums stay in the L1 cache. Most rows are then read in one run. */
+    SUMMED_COLUMNS = 1024,
     /* A thin product is split into up to MOST_PARTS parts of at least PART_ROWS rows. */
     MOST_PARTS = 64,
     PART_ROWS = 128,
@@ -71,7 +71,12 @@ VECTORISED static void add_thin_part(const thin_product *product, int64_t first,
         }
         memset(centred + count * cols, 0, (size_t)((GROUP_ROWS - count) * cols) * sizeof *centred);
         thin_row scores[GROUP_ROWS] = {0};
+        /* The next group is fetched while this one is multiplied. */
+        int64_t next = min64(first + GROUP_ROWS, max64(0, dense.rows - GROUP_ROWS)) * cols;
         for (int64_t col = 0; col < cols; col++) {
+            int64_t ahead = next + count * col;
+            __builtin_prefetch(dense.doubles ? (const void *)&dense.doubles[ahead]
+                                             : &dense.values[ahead]);
             for (int row = 0; row < GROUP_ROWS; row++) {
                 scores[row] += centred[row * cols + col] * block[col];
             }

@@ -13,7 +13,11 @@ enum {
     /* This many multiplications cost about as much as one item of work for context_threads. */
     TERMS_PER_ITEM = 64,
     /* The columns of workspace for LAPACK's blocked QR. */
-    QR_BLOCK = 64
+    QR_BLOCK = 64,
+    /* The workspace of syevr for each row: enough for its blocked form, and the integers it asks
+     * for. */
+    SYEVR_DOUBLES = 128,
+    SYEVR_INTEGERS = 10
 };
 
 static graph_status begin(scope *scratch, int64_t bytes) {
@@ -26,7 +30,7 @@ static graph_status begin(scope *scratch, int64_t bytes) {
     return GRAPH_OK;
 }
 
-static int blas_threads(const graph_context *context, int64_t tasks, double terms) {
+int cpu_blas_threads(const graph_context *context, int64_t tasks, double terms) {
     int threads = context_threads(context, (int64_t)fmin(terms / TERMS_PER_ITEM, INT32_MAX));
     return (int)min64(min64(blas_most_callers(), tasks), threads);
 }
@@ -35,8 +39,7 @@ static enum CBLAS_TRANSPOSE transpose_flag(const graph_array *view) {
     return is_row_major(view) ? CblasNoTrans : CblasTrans;
 }
 
-/* The transpose flags and strides come from `whole`, as the layout of a thin slice is ambiguous. */
-static void call_blas(const matrix_product *whole, const matrix_product *task) {
+void cpu_call_blas(const matrix_product *whole, const matrix_product *task) {
     int rows = (int)task->out.rows;
     int terms = (int)task->left.cols;
 #define GRAM(type)                                                                                 \
@@ -97,7 +100,7 @@ static void multiply_tile(const matrix_product *whole, const tiling *cut, int64_
     task.right = submatrix(whole->right, term, terms, col, cols);
     task.out = submatrix(out, row, rows, col, cols);
     task.is_gram = whole->is_gram && across == down;
-    call_blas(whole, &task);
+    cpu_call_blas(whole, &task);
 }
 
 static void add_parts(const graph_context *context, const matrix_product *whole,
@@ -134,7 +137,7 @@ static graph_status multiply(scope *scratch, const matrix_product *product) {
     int64_t tasks = cut.down * cut.across * cut.parts;
     double terms = (double)(out->rows * out->cols) * (double)product->left.cols;
     blas_enter();
-#pragma omp parallel for num_threads(blas_threads(context, tasks, terms)) schedule(dynamic)
+#pragma omp parallel for num_threads(cpu_blas_threads(context, tasks, terms)) schedule(dynamic)
     for (int64_t index = 0; index < tasks; index++) {
         if (!context_cancelled(context)) {
             multiply_tile(product, &cut, index);
@@ -201,6 +204,38 @@ static graph_status diagonalize(scope *scratch, double *elements, int64_t order,
     return context_poll(scratch->context);
 }
 
+/* Bisection can lose eigenvalues that are equal, so LAPACK gets a copy of the matrix. */
+static graph_status diagonalize_least(scope *scratch, double *elements, int64_t order,
+                                      int64_t wanted, double *values, bool *converged) {
+    int size = (int)order;
+    int first = 1;
+    int last = (int)wanted;
+    int work_count = SYEVR_DOUBLES * size;
+    int integer_count = SYEVR_INTEGERS * size;
+    double *copy = NULL;
+    double *vectors = NULL;
+    double *work = NULL;
+    int *integers = NULL;
+    TRY(NEW(scratch, &copy, order * order));
+    TRY(NEW(scratch, &vectors, order * wanted));
+    TRY(NEW(scratch, &work, work_count));
+    TRY(NEW(scratch, &integers, integer_count + 2 * order));
+    memcpy(copy, elements, (size_t)(order * order) * sizeof *copy);
+    double zero = 0;
+    int found = 0;
+    int info = 0;
+    blas_enter();
+    blas.dsyevr("V", "I", "U", &size, copy, &size, &zero, &zero, &first, &last, &zero, &found,
+                values, vectors, &size, integers + integer_count, work, &work_count, integers,
+                &integer_count, &info, 1, 1, 1);
+    blas_leave();
+    *converged = info == 0 && found == last;
+    if (*converged) {
+        memcpy(elements, vectors, (size_t)(order * wanted) * sizeof *vectors);
+    }
+    return context_poll(scratch->context);
+}
+
 static graph_status cholesky_qr(scope *scratch, double *gram, const graph_array *vectors,
                                 bool *factored) {
     int width = (int)vectors->cols;
@@ -210,7 +245,7 @@ static graph_status cholesky_qr(scope *scratch, double *gram, const graph_array 
     *factored = info == 0;
     int64_t tasks = divide_up(vectors->rows, TILE);
     double terms = (double)vectors->rows * width * width;
-#pragma omp parallel for num_threads(blas_threads(scratch->context, tasks, terms))
+#pragma omp parallel for num_threads(cpu_blas_threads(scratch->context, tasks, terms))
     for (int64_t row = 0; row < (info == 0 ? vectors->rows : 0); row += TILE) {
         blas.cblas_dtrsm(CblasRowMajor, CblasRight, CblasLower, CblasTrans, CblasNonUnit,
                          (int)min64(TILE, vectors->rows - row), width, 1, gram, width,
@@ -247,10 +282,13 @@ const pca_ops cpu_pca_ops = {.panel_elements = 1 << 23,
                              .multiply = multiply,
                              .multiply_sparse = cpu_multiply_sparse,
                              .multiply_thin = cpu_multiply_thin,
+                             .multiply_centred = cpu_multiply_centred,
+                             .add_gram_parts = cpu_add_gram_parts,
                              .sum_column_part = cpu_sum_column_part,
                              .project_out = cpu_project_out,
                              .sparse_gram = sparse_gram,
                              .diagonalize = diagonalize,
+                             .diagonalize_least = diagonalize_least,
                              .cholesky_qr = cholesky_qr,
                              .householder_qr = householder_qr,
                              PCA_COMMON_STEPS(STEP_ENTRY)};

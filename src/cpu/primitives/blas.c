@@ -51,6 +51,7 @@ static void load(void) {
     void *library = open_library();
     pthread_atfork(lock_state, unlock_state, unlock_state);
     bool ready = library && find_function(library, "dsyevd_", &blas.dsyevd) &&
+                 find_function(library, "dsyevr_", &blas.dsyevr) &&
                  find_function(library, "dpotrf_", &blas.dpotrf) &&
                  find_function(library, "dgeqrf_", &blas.dgeqrf) &&
                  find_function(library, "dorgqr_", &blas.dorgqr);

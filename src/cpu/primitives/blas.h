@@ -24,6 +24,12 @@ typedef struct blas_functions {
     void (*dsyevd)(const char *job, const char *triangle, const int *order, double *matrix,
                    const int *stride, double *values, double *work, const int *work_count,
                    int *integers, const int *integer_count, int *info, size_t, size_t);
+    void (*dsyevr)(const char *job, const char *range, const char *triangle, const int *order,
+                   double *matrix, const int *stride, const double *low, const double *high,
+                   const int *first, const int *last, const double *tolerance, int *found,
+                   double *values, double *vectors, const int *vector_stride, int *supports,
+                   double *work, const int *work_count, int *integers, const int *integer_count,
+                   int *info, size_t, size_t, size_t);
     void (*dpotrf)(const char *triangle, const int *order, double *matrix, const int *stride,
                    int *info, size_t);
     void (*dgeqrf)(const int *rows, const int *cols, double *matrix, const int *stride,

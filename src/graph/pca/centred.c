@@ -9,7 +9,11 @@ enum {
     /* Tensor cores want each row to start at a multiple of 16 bytes. */
     STRIDE_MULTIPLE = 8,
     /* Low-precision values are scaled to stay below this, which is within the range of float16. */
-    LOW_PRECISION_RANGE = 1 << 15
+    LOW_PRECISION_RANGE = 1 << 15,
+    /* A Gram matrix that is summed in parts has this many, each of which can occupy a thread. */
+    GRAM_PARTS = 16,
+    /* So few columns fit a core's cache for a few hundred rows. */
+    MOST_CACHED_ORDER = 1024
 };
 
 /* A buffer for consecutive rows of S. */
@@ -53,6 +57,34 @@ static graph_status panel_load(scope *scratch, const centred *matrix, int64_t fi
     return GRAPH_OK;
 }
 
+/* Gives the rows of a tall matrix from `first` up to `end`, or a panel of them, without centring
+ * them. The caller frees them with dense_free. */
+static graph_status import_panel(scope *scratch, const centred *matrix, int64_t first, int64_t end,
+                                 csr_view *out) {
+    int64_t count = min64(divide_up(matrix->panel_elements, matrix->order), end - first);
+    graph_array rows = array_rows(&matrix->dense, first, count);
+    return dense_import(scratch, &rows, matrix->value_type, true, out);
+}
+
+/* Whether the back end is to centre the rows as it multiplies them, with no centred panel. */
+static bool centres_in_cache(const graph_context *context, const centred *matrix) {
+    return context->backend->pca->multiply_centred && !matrix->is_wide &&
+           matrix->order <= MOST_CACHED_ORDER;
+}
+
+static graph_status multiply_in_cache(scope *scratch, const centred *matrix, int64_t first,
+                                      graph_array block, graph_array out) {
+    centred_rows rows = {.means = matrix->means, .scale = 1};
+    for (int64_t done = 0, count = 0; done < out.rows; done += count) {
+        TRY(import_panel(scratch, matrix, first + done, first + out.rows, &rows.dense));
+        count = rows.dense.rows;
+        TRY(scratch->context->backend->pca->multiply_centred(scratch, &rows, block,
+                                                             array_rows(&out, done, count)));
+        dense_free(scratch, &rows.dense);
+    }
+    return GRAPH_OK;
+}
+
 /* out = (sparse - left_factor * right_factor') * block */
 static graph_status multiply_sparse(scope *scratch, const shifted_csr *sparse,
                                     graph_array left_factor, graph_array right_factor,
@@ -75,6 +107,9 @@ static graph_status multiply(scope *scratch, const centred *matrix, int64_t firs
         rows.row_shifts = rows.row_shifts ? rows.row_shifts + first : NULL;
         return multiply_sparse(scratch, &rows, array_rows(&matrix->left_factor, first, out.rows),
                                matrix->right_factor, block, out);
+    }
+    if (centres_in_cache(scratch->context, matrix)) {
+        return multiply_in_cache(scratch, matrix, first, block, out);
     }
     panel loaded;
     TRY(panel_open(scratch, matrix, GRAPH_FLOAT64, out.rows, &loaded));
@@ -99,10 +134,9 @@ static graph_status multiply_thin(scope *scratch, const centred *matrix, graph_a
     thin_product product = {.means = matrix->means, .block = block.data, .out = out.data};
     TRY(context->backend->device->fill(context, out.data, 0,
                                        (size_t)(out.rows * out.cols) * sizeof(double)));
-    int64_t step = divide_up(matrix->panel_elements, matrix->order);
-    for (int64_t first = 0; first < matrix->length; first += step) {
-        graph_array rows = array_rows(&matrix->dense, first, min64(step, matrix->length - first));
-        TRY(dense_import(scratch, &rows, matrix->value_type, true, &product.dense));
+    for (int64_t first = 0, count = 0; first < matrix->length; first += count) {
+        TRY(import_panel(scratch, matrix, first, matrix->length, &product.dense));
+        count = product.dense.rows;
         TRY(context->backend->pca->multiply_thin(scratch, &product));
         dense_free(scratch, &product.dense);
     }
@@ -160,9 +194,52 @@ static graph_status sparse_gram(scope *scratch, const centred *matrix, graph_arr
     return multiply_blocks(scratch, -1, matrix->right_factor, transposed(sums), 1, gram);
 }
 
+/* Adds up a stack of matrices like `sum`, by multiplying it with a row of ones. */
+static graph_status add_stack(scope *scratch, graph_array stack, graph_array sum) {
+    graph_context *context = scratch->context;
+    int64_t elements = sum.rows * sum.row_stride;
+    double one = 1;
+    graph_array given = {&one, 1, GRAM_PARTS, 0, 0, GRAPH_FLOAT64, GRAPH_HOST};
+    graph_array ones = graph_array_matrix(NULL, 1, GRAM_PARTS, sum.type, sum.device);
+    TRY(array_import(scratch, &given, sum.type, true, "matrix", &ones.data));
+    matrix_product product = {
+        ones,
+        graph_array_matrix(stack.data, GRAM_PARTS, elements, sum.type, sum.device),
+        graph_array_matrix(sum.data, 1, elements, sum.type, sum.device),
+        1,
+        0,
+        false};
+    return context->backend->pca->multiply(scratch, &product);
+}
+
+static graph_status gram_in_parts(scope *scratch, const centred *matrix, double scale,
+                                  graph_array gram) {
+    graph_context *context = scratch->context;
+    graph_array parts = gram;
+    parts.rows *= GRAM_PARTS;
+    size_t size = graph_type_size(gram.type);
+    int64_t elements = parts.rows * parts.row_stride;
+    TRY(scope_new(scratch, &parts.data, elements, size));
+    TRY(context->backend->device->fill(context, parts.data, 0, (size_t)elements * size));
+    centred_rows rows = {.means = matrix->means, .scale = scale};
+    for (int64_t first = 0, count = 0; first < matrix->length; first += count) {
+        TRY(context_progress(context, "covariance", (double)first / (double)matrix->length));
+        TRY(import_panel(scratch, matrix, first, matrix->length, &rows.dense));
+        count = rows.dense.rows;
+        TRY(context->backend->pca->add_gram_parts(scratch, &rows, parts));
+        dense_free(scratch, &rows.dense);
+    }
+    return add_stack(scratch, parts, gram);
+}
+
 static graph_status dense_gram(scope *scratch, const centred *matrix, graph_type type, double scale,
                                graph_array gram) {
     graph_context *context = scratch->context;
+    /* The parts may take the memory of two panels. */
+    if (centres_in_cache(context, matrix) &&
+        GRAM_PARTS * matrix->order * matrix->order <= 2 * matrix->panel_elements) {
+        return gram_in_parts(scratch, matrix, scale, gram);
+    }
     panel loaded;
     TRY(panel_open(scratch, matrix, type, matrix->length, &loaded));
     loaded.scale = scale;

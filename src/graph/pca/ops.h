@@ -33,6 +33,13 @@ typedef struct thin_product {
     double *out;
 } thin_product;
 
+/* The matrix (dense - means) * scale, which is not stored. */
+typedef struct centred_rows {
+    csr_view dense;
+    const double *means;
+    double scale;
+} centred_rows;
+
 typedef struct pca_ops {
     /* The largest number of dense elements to centre at a time. */
     int64_t panel_elements;
@@ -45,6 +52,12 @@ typedef struct pca_ops {
     graph_status (*multiply)(scope *scratch, const matrix_product *product);
     /* NULL if a product with many vectors is so fast that checking a few instead saves little. */
     graph_status (*multiply_thin)(scope *scratch, const thin_product *product);
+    /* These two are NULL if the back end gains nothing by centring the rows as it multiplies them.
+     * The first sets out = rows * block, in float64. In the second, `parts` is a stack of square
+     * matrices. Each takes an equal run of the rows, and adds its Gram matrix's lower triangle. */
+    graph_status (*multiply_centred)(scope *scratch, const centred_rows *rows, graph_array block,
+                                     graph_array out);
+    graph_status (*add_gram_parts)(scope *scratch, const centred_rows *rows, graph_array parts);
     /* out = matrix * dense. Both `dense` and `out` are packed, with `width` columns. */
     graph_status (*multiply_sparse)(graph_context *context, const shifted_csr *matrix,
                                     const double *dense, int64_t width, double *out);
@@ -60,6 +73,10 @@ typedef struct pca_ops {
      * The eigenvalues are in ascending order. */
     graph_status (*diagonalize)(scope *scratch, double *elements, int64_t order, double *values,
                                 bool *converged);
+    /* Does the same for only the `wanted` least eigenvalues, in about half of the time. Unless it
+     * has converged, the matrix is unchanged. It may be NULL. */
+    graph_status (*diagonalize_least)(scope *scratch, double *elements, int64_t order,
+                                      int64_t wanted, double *values, bool *converged);
     /* Overwrites the lower triangle of `gram` with its Cholesky factor L, and the packed `vectors`
      * with vectors * inverse(L'). If the factorisation fails, the vectors are unchanged. */
     graph_status (*cholesky_qr)(scope *scratch, double *gram, const graph_array *vectors,

@@ -20,7 +20,9 @@ enum {
     USUAL_DEGREE = 24,
     USUAL_ROUNDS = 8,
     /* Five doublings bring the least gap to 1e-5, which is within the tolerance. */
-    MAX_DOUBLINGS = 5
+    MAX_DOUBLINGS = 5,
+    /* Solving for some eigenvectors pays if they are at most one in this many. */
+    FEW_VECTORS_ONE_IN = 8
 };
 
 /* A round may amplify one direction this much more than another without losing the weaker. */
@@ -109,9 +111,19 @@ static graph_status diagonalize(scope *scratch, graph_array negated, subspace *s
                                 double **negated_values) {
     graph_context *context = scratch->context;
     TRY(NEW(scratch, negated_values, negated.rows));
-    TRY(context->backend->pca->diagonalize(scratch, negated.data, negated.rows, *negated_values,
-                                           &space->converged));
+    const pca_ops *algebra = context->backend->pca;
     int64_t width = space->vectors.cols;
+    space->converged = false;
+    if (algebra->diagonalize_least && FEW_VECTORS_ONE_IN * width <= negated.rows) {
+        scope trial = scope_open(context);
+        TRY(scope_finish(&trial,
+                         algebra->diagonalize_least(&trial, negated.data, negated.rows, width,
+                                                    *negated_values, &space->converged)));
+    }
+    if (!space->converged) {
+        TRY(algebra->diagonalize(scratch, negated.data, negated.rows, *negated_values,
+                                 &space->converged));
+    }
     TRY(context->backend->device->copy(context, space->values, *negated_values,
                                        (size_t)width * sizeof *space->values));
     for (int64_t at = 0; at < width; at++) {
