@@ -72,23 +72,31 @@ static bool is_free(const labelling *labels, box place) {
     return true;
 }
 
-/* How many discs a label would cover, or in a large graph, how many groups' centres. */
-static int count_covered(const drawing *plan, box place, int own_group) {
-    int covered = 0;
+/* The cost of what a label would hide: discs, or in a large graph the cores of groups. It is
+ * counted in rings, so a tag moves one ring further from its group to save 1. */
+static int cost_of_hiding(const drawing *plan, box place, int own_group) {
+    int cost = 0;
     if (plan->vertices <= MOST_DISCS) {
         for (int64_t vertex = 0; vertex < plan->vertices; vertex++) {
-            covered += overlaps(place, box_around(plan->points[vertex], disc_radius(plan, vertex)));
+            box disc = box_around(plan->points[vertex], disc_radius(plan, vertex));
+            cost += overlaps(place, disc) ? 5 : 0;
         }
-        return covered;
+        return cost;
     }
     for (int group = 0; group < plan->group_count && group < MOST_TAGS; group++) {
-        /* A tag may lie on its own group, if that is large enough to show around it. */
         double spread = plan->groups[group].spread;
-        bool may_cover = group == own_group && spread * spread > 5 * place.width * place.height;
-        double radius = group == own_group ? fmin(spread / 2, 70) : 16;
-        covered += !may_cover && overlaps(place, box_around(plan->groups[group].centre, radius));
+        if (!overlaps(place, box_around(plan->groups[group].centre, fmin(spread / 2, 120)))) {
+            continue;
+        }
+        /* A tag may lie on its own group, if that is large enough to show around it. */
+        bool is_large = spread * spread > 5 * place.width * place.height;
+        if (group == own_group) {
+            cost += is_large ? 0 : 4;
+        } else {
+            cost += group < COLOURS ? 2 : 1;
+        }
     }
-    return covered;
+    return cost;
 }
 
 /* Moves a box to lie `distance` from a point, in one of the directions, clockwise from above. */
@@ -111,7 +119,7 @@ static bool place_tag(labelling *labels, int group, box *place) {
         box candidate = at < 0 ? (box){centre.x, centre.y, place->width, place->height}
                                : beside(*place, centre, 26.0 * ring, at % DIRECTIONS);
         if (ring < least && is_free(labels, candidate)) {
-            double cost = ring + 5 * count_covered(plan, candidate, group);
+            double cost = ring + cost_of_hiding(plan, candidate, group);
             best = cost < least ? candidate : best;
             least = fmin(cost, least);
         }
@@ -164,7 +172,8 @@ static double part_width(const labelling *labels, const char *text) {
     return text ? (markup_width(text, style->characters) + 2 * PADDING) * style->tag_font : 0;
 }
 
-/* A tag has the group's label on its colour, and then any caption on white. */
+/* A tag has the group's label on its colour, and any caption on white. If the tag lies beside its
+ * group, the label is at the nearer end. */
 static void print_tag(const labelling *labels, int group, box place, const char *caption) {
     FILE *page = labels->page;
     int font = labels->style->tag_font;
@@ -173,14 +182,15 @@ static void print_tag(const labelling *labels, int group, box place, const char 
     group_name(labels->plan, group, name);
     box label = place;
     label.width = part_width(labels, name);
-    label.x -= (place.width - label.width) / 2;
+    int side = labels->plan->groups[group].centre.x > place.x + place.width / 4 ? 1 : -1;
+    label.x += side * (place.width - label.width) / 2;
     fprintf(page, "<g class='tag c%d'>", colour);
     print_box(page, place,
               caption ? "fill='#fff' fill-opacity='.92' stroke='currentColor' stroke-width='2'"
                       : "fill='#fff' stroke='#fff' stroke-width='6'");
     print_box(page, label, "fill='currentColor'");
     if (caption) {
-        box rest = {place.x + label.width / 2, place.y,
+        box rest = {place.x - side * label.width / 2, place.y,
                     place.width - label.width - 2 * PADDING * font, 0};
         print_text(labels, caption, rest, font, "");
     }
@@ -231,9 +241,9 @@ static void print_name(labelling *labels, int64_t vertex, bool is_leading) {
     for (int at = 0; at < DIRECTIONS; at++) {
         box place =
             beside(size, plan->points[vertex], disc_radius(plan, vertex) + 3, directions[at]);
-        int covered = is_free(labels, place) ? count_covered(plan, place, -1) : INT32_MAX;
-        if (covered < least) {
-            least = covered;
+        int cost = is_free(labels, place) ? cost_of_hiding(plan, place, -1) : INT32_MAX;
+        if (cost < least) {
+            least = cost;
             labels->taken[labels->count] = place;
             is_placed = true;
         }
