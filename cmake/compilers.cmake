@@ -32,6 +32,7 @@ if(GRAPH_SANITIZE)
     set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
     add_compile_options("$<$<COMPILE_LANGUAGE:C,CXX>:${sanitizers}>")
     add_link_options(${sanitizers})
+    add_compile_definitions(GRAPH_SANITIZE)
     # The checks keep a SIMD loop scalar, which Clang warns of.
     add_compile_options("$<$<COMPILE_LANG_AND_ID:C,Clang>:-Wno-pass-failed>")
 endif()

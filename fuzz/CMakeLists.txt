@@ -3,6 +3,12 @@ add_library(fuzz_harness OBJECT parsers.c table_checks.c)
 target_link_libraries(fuzz_harness PUBLIC graph_objects)
 
 if(GRAPH_FUZZ)
+    # No parser calls the algorithms, and optimising their loops would be most of the build.
+    file(GLOB_RECURSE algorithms ${PROJECT_SOURCE_DIR}/src/cpu/*.c)
+    list(FILTER algorithms EXCLUDE REGEX "/src/cpu/(primitives|runtime|sparse)/")
+    set_source_files_properties(${algorithms} TARGET_DIRECTORY graph_objects
+                                PROPERTIES COMPILE_OPTIONS -O0)
+
     add_custom_target(fuzzers)
     foreach(parser any attributes edges fvecs ids labels metis model mtx npy npz svmlight table vertices)
         add_executable(fuzz_${parser})
