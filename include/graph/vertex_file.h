@@ -50,9 +50,9 @@ typedef struct graph_results_options {
 GRAPH_API void graph_results_options_init(graph_results_options *options, size_t size);
 
 /* Writes `count` vectors with an element for each vertex, as graph_labels_write does, except that
- * they may hold reals. In text, a real has the fewest digits that read back as the same float64, a
- * whole one has no point or exponent, and infinity is "inf". An .npy is float64 if any column is
- * real. `table` and `options` may be NULL. Linear time. */
+ * they may hold reals. In text, a real has the fewest digits that read back as the same value of
+ * its type, a whole one has no point or exponent, and infinity is "inf". An .npy is float32 if all
+ * columns are, and else float64 if any is real. `table` and `options` may be NULL. Linear time. */
 GRAPH_CALL graph_status graph_results_write(graph_context *context, const char *path,
                                             const graph_table *table, const graph_array *columns,
                                             int32_t count, const graph_results_options *options);

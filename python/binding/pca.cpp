@@ -74,7 +74,9 @@ nb::dict seconds_of_steps(const Pipeline &pipeline) {
     nb::dict seconds;
     for (int number = 0; graph_step_name(static_cast<graph_step>(number)); number++) {
         auto step = static_cast<graph_step>(number);
-        seconds[graph_step_name(step)] = graph_pipeline_seconds(pipeline.get(), step);
+        if (step != GRAPH_STEP_LAYOUT || graph_pipeline_layout(pipeline.get()).data) {
+            seconds[graph_step_name(step)] = graph_pipeline_seconds(pipeline.get(), step);
+        }
     }
     return seconds;
 }

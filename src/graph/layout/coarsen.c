@@ -4,8 +4,11 @@
 #include "graph/layout/layout.h"
 #include "graph/primitives/ops.h"
 
-static graph_status order_vertices(scope *keep, scope *scratch, const csr_view *graph,
-                                   layout_hierarchy *out) {
+enum {
+    SHUFFLING_BITS = 16
+};
+
+static graph_status order_vertices(scope *keep, scope *scratch, const csr_view *graph, uint64_t seed, layout_hierarchy *out) {
     graph_context *context = keep->context;
     const primitives_ops *primitives = context->backend->primitives;
     int64_t vertices = graph->rows;
@@ -16,12 +19,14 @@ static graph_status order_vertices(scope *keep, scope *scratch, const csr_view *
     TRY(primitives->sum_by_label(context, components.labels, NULL, vertices, out->starts + 1));
     TRY(primitives->sum_lengths(scratch, out->starts, components.count, NULL));
 
-    ordering_job job = {vertices, components.labels, .starts = out->starts};
+    int bits = bits_for(components.count) + bits_for(vertices);
+    int hash_bits = (int)min64(SHUFFLING_BITS, 64 - bits);
+    ordering_job job = {bits_for(vertices), hash_bits, seed, components.labels, .starts = out->starts};
     TRY(NEW(scratch, &job.keys, vertices));
     TRY(NEW(keep, &job.numbers, vertices));
     TRY(NEW(keep, &job.components, vertices));
     TRY(context->backend->layout->key_by_component(context, &job, vertices));
-    segmented_keys list = {job.keys, vertices, bits_for(components.count) + bits_for(vertices),
+    segmented_keys list = {job.keys, vertices, bits + hash_bits,
                            .segments = 1};
     TRY(primitives->sort_keys(scratch, &list));
     job.keys = list.keys;
@@ -73,9 +78,8 @@ static graph_status add_level(scope *keep, scope *scratch, uint64_t seed, csr_vi
                     groups, graph);
 }
 
-static graph_status renumber(scope *keep, scope *scratch, const csr_view *graph, float heaviest,
-                             layout_hierarchy *hierarchy, csr_view *finest) {
-    TRY(order_vertices(keep, scratch, graph, hierarchy));
+static graph_status renumber(scope *keep, scope *scratch, const csr_view *graph, float heaviest, uint64_t seed, layout_hierarchy *hierarchy, csr_view *finest) {
+    TRY(order_vertices(keep, scratch, graph, seed, hierarchy));
     /* With weights of at most 1, no sum of them overflows. */
     regroup_job job = {.groups = hierarchy->numbers, .scale = 1.0 / heaviest};
     return contract(keep, scratch, graph, job, graph->rows, finest);
@@ -86,7 +90,7 @@ graph_status layout_coarsen(scope *keep, const csr_view *graph, float heaviest, 
     *out = (layout_hierarchy){0};
     csr_view current;
     scope scratch = scope_open(keep->context);
-    TRY(scope_finish(&scratch, renumber(keep, &scratch, graph, heaviest, out, &current)));
+    TRY(scope_finish(&scratch, renumber(keep, &scratch, graph, heaviest, seed, out, &current)));
     while (current.entries > 0) {
         seed = mix64(seed);
         scratch = scope_open(keep->context);

@@ -70,7 +70,9 @@ graph_status row_output_gather(scope *scratch, const graph_table *table, const g
         const graph_array *column = &columns[index];
         TRY(array_check_vector(context, column, output->row_count, "columns"));
         graph_type type = column->type == GRAPH_INT32 ? GRAPH_INT32 : GRAPH_INT64;
-        type = keeps_reals && type_is_real(column->type) ? GRAPH_FLOAT64 : type;
+        if (keeps_reals && type_is_real(column->type)) {
+            type = column->type == GRAPH_FLOAT64 ? GRAPH_FLOAT64 : GRAPH_FLOAT32;
+        }
         void *data = NULL;
         TRY(array_export(scratch, column, type, "columns", &data));
         output->columns[index] =
@@ -136,12 +138,14 @@ static graph_status write_text(byte_sink *sink, const row_output *output) {
     return text_emit(sink, output->row_count, row_bytes, format_rows, output);
 }
 
-/* Puts the columns side by side, in the widest of their types. */
+/* Puts the columns side by side, in a type that holds them all. */
 static graph_status join_columns(scope *scratch, const row_output *output, graph_array *matrix) {
-    graph_type type = GRAPH_INT32;
-    for (int32_t index = 0; index < output->count && type != GRAPH_FLOAT64; index++) {
+    graph_type type = output->columns[0].values.type;
+    for (int32_t index = 1; index < output->count; index++) {
         graph_type own = output->columns[index].values.type;
-        type = own == GRAPH_INT32 ? type : own;
+        if (own != type) {
+            type = type_is_real(own) || type_is_real(type) ? GRAPH_FLOAT64 : GRAPH_INT64;
+        }
     }
     char *data = NULL;
     TRY(scope_new_host(scratch, &data, output->row_count * output->count, graph_type_size(type)));

@@ -25,7 +25,7 @@ static graph_status choose_format(graph_context *context, const char *path,
  * vertex. */
 static graph_status check_vertices(graph_context *context, const graph_array *vector, int64_t least,
                                    int64_t vertices, const char *name) {
-    if (vector->type == GRAPH_FLOAT64) {
+    if (type_is_real(vector->type)) {
         return FAIL(context, GRAPH_ERROR_ARGUMENT, "`%s` holds reals; give integers", name);
     }
     for (int64_t at = 0; at < vector->rows; at++) {

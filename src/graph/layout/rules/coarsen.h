@@ -5,22 +5,27 @@
 
 #include "graph/layout/rules/level.h"
 
-/* Gives the vertices of each component consecutive numbers. */
+/* Gives the vertices of each component consecutive numbers, in a random order. Consecutive vertices
+ * draw consecutive negatives, so in a grid's own order whole rows would be pushed together. */
 typedef struct ordering_job {
-    int64_t vertices;
+    int vertex_bits;
+    int hash_bits;
+    uint64_t seed;
     const int32_t *labels; /* of the components */
     const int64_t *starts; /* each component's first number, and then the end */
-    uint64_t *keys;        /* a component and a vertex; sorted between the two steps */
+    uint64_t *keys;        /* a component, a hash and a vertex; sorted between the two steps */
     int32_t *numbers;
     vertex_range *components; /* by number */
 } ordering_job;
 
 RULE void key_by_component(const ordering_job *job, int64_t vertex) {
-    job->keys[vertex] = entry_key(bits_for(job->vertices), job->labels[vertex], (int32_t)vertex);
+    uint64_t hash = mix64(job->seed + (uint64_t)vertex) >> (64 - job->hash_bits);
+    uint64_t rank = (uint64_t)job->labels[vertex] << job->hash_bits | hash;
+    job->keys[vertex] = rank << job->vertex_bits | (uint64_t)vertex;
 }
 
 RULE void number_by_component(const ordering_job *job, int64_t number) {
-    int32_t vertex = key_col(bits_for(job->vertices), job->keys[number]);
+    int32_t vertex = key_col(job->vertex_bits, job->keys[number]);
     const int64_t *start = &job->starts[job->labels[vertex]];
     vertex_range component = {(int32_t)start[0], (int32_t)(start[1] - start[0])};
     job->numbers[vertex] = (int32_t)number;
