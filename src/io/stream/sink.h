@@ -12,7 +12,8 @@
 
 /* Labels and scores are written as TSV under any extension but these, which would mislead. */
 #define FOREIGN_EXTENSIONS                                                                         \
-    "npz mtx json xlsx xls parquet h5 hdf5 h5ad graphml gml gexf zip tar xz bz2"
+    "npz mtx json xlsx xls parquet h5 hdf5 h5ad graphml gml gexf zip tar xz bz2 "                  \
+    "svg svgz png jpg jpeg pdf html"
 
 /* Receives a sink's bytes in place of its descriptor. A count of 0 marks their end. */
 typedef graph_status sink_relay(void *state, const char *bytes, int64_t count);

@@ -4,6 +4,7 @@
 #include "cli/paths.h"
 #include "graphtool/commands/commands.h"
 #include "graphtool/community.h"
+#include "graphtool/layout.h"
 #include "graphtool/member_tables.h"
 #include "graphtool/report.h"
 
@@ -12,9 +13,6 @@
 
 /* A GPU is as fast as about this many CPU threads. */
 static const double GPU_THREADS = 40;
-
-/* Roughly how long one CPU thread takes to lay out a vertex. */
-static const double LAYOUT_SECONDS = 100e-6;
 
 typedef struct method {
     graph_status (*find)(graph_context *context, const graph_csr *graph,
@@ -305,7 +303,8 @@ static graph_status run_method(job *run, community_command *command) {
     /* The store has each edge in both directions. */
     double entries = 2 * (double)graph_table_entries(table);
     double seconds = command->method->cost * method_seconds(&options->method, entries);
-    seconds += needs_layout(options) ? LAYOUT_SECONDS * (double)graph_table_rows(table) : 0;
+    seconds +=
+        needs_layout(options) ? layout_seconds(NULL, (double)graph_table_rows(table), entries) : 0;
     TRY(job_compute(run, seconds, seconds / GPU_THREADS, command, find_communities,
                     discard_communities));
     communities_warn_if_all_alone(run, &options->method, command->communities);
