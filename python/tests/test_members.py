@@ -84,6 +84,11 @@ def test_labels_are_any_numbers_or_strings_and_may_be_missing(
     assert libgraph.bridges(ring, labels).pairs.tolist() == [pair]
 
 
+def test_a_label_of_another_type_is_not_taken_as_missing() -> None:
+    with pytest.raises(TypeError, match="give numbers or strings"):
+        libgraph.members(np.ones((2, 2)), [None, b"red"])
+
+
 def test_the_tables_have_the_ids_and_the_labels(tmp_path: Path) -> None:
     ring, labels, path = np.roll(np.eye(4), 1, axis=1), ["x", "x", "y", None], tmp_path / "out.csv"
     libgraph.write_members(path, libgraph.members(ring, labels), rows=[*"abcd"], top=1)

@@ -71,7 +71,11 @@ class Bridges:
 def is_label(value: object) -> bool:
     if isinstance(value, str):
         return value != ""
-    return isinstance(value, int | float | np.number | np.bool_) and bool(value >= 0)
+    if value is None or type(value).__name__ == "NAType":  # pandas is not imported here
+        return False
+    if not isinstance(value, int | float | np.number | np.bool_):
+        raise TypeError(f"labels holds {value!r}; give numbers or strings")
+    return bool(value >= 0)
 
 
 def number_labels(labels: Array) -> tuple[Vector, _core.View]:
