@@ -119,8 +119,8 @@ static void sum_side_by_side(const comparison *how, row_pair *pairs, int count) 
 }
 
 void cpu_sum_pairs(const comparison *how, row_pair *pairs, int count) {
-    bool calls_libm = how->term == TERM_POWER || how->term == TERM_ENTROPY;
-    if (!how->sparse && !calls_libm && count > 1) {
+    bool takes_logarithms = how->term == TERM_POWER || how->term == TERM_ENTROPY;
+    if (!how->sparse && !takes_logarithms && count > 1) {
         sum_side_by_side(how, pairs, count);
         return;
     }

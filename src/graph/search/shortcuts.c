@@ -214,7 +214,7 @@ bool shortcut_skips_filters(const graph_context *context, const search *job) {
     double packed = queries + (job->prepared ? 0 : rows);
     double sampled = job->prepared || !has_transform(&job->how) ? 0 : fmin(rows, SAMPLED_ROWS);
     double unfiltered = job->top > 0 ? fmin(rows, PANEL_ROWS) * queries : 0;
-    bool calls_libm = job->how.term == TERM_POWER || job->how.term == TERM_ENTROPY;
-    return context->device == GRAPH_HOST && is_large && !calls_libm &&
+    bool takes_logarithms = job->how.term == TERM_POWER || job->how.term == TERM_ENTROPY;
+    return context->device == GRAPH_HOST && is_large && !takes_logarithms &&
            rows * queries <= PACKING_PAIRS * packed + MEDIAN_PAIRS * sampled + unfiltered;
 }

@@ -21,12 +21,15 @@ graph_status buffers_open(scope *keep, candidates *held) {
 /* Whether a tile finds a good bound by itself. For that `top` must be small, and the estimates must
  * be close from above as well as from below. Sums of shares are close from above only for rows that
  * share little with the query. So they are relied on only where that saves much, and not for a
- * query that has overflowed. */
+ * query that has overflowed. Nor is bound_by_hellinger. */
 static bool tile_bounds_itself(const segment *part, int64_t top, bool overflowed) {
     if (sums_shares(&part->how) && (overflowed || part->index.tiles > FEW_TILES)) {
         return false;
     }
-    return top <= part->shape.bounded_top && part->how.term != TERM_ENTROPY;
+    if (part->how.term == TERM_ENTROPY && overflowed) {
+        return false;
+    }
+    return top <= part->shape.bounded_top;
 }
 
 /* Whether every row is within the first bound, so that no filter could drop one. */
@@ -62,6 +65,24 @@ static graph_status run_prefixes(scope *scratch, const segment *part, sparse_sta
     return GRAPH_OK;
 }
 
+/* Jensenshannon's estimates are close only from below. But hellinger's distance has the same
+ * postings and nearly the same order, so the exact values of its best rows in the first tile give a
+ * good bound. The buffers are then emptied, since the search will find those rows again. */
+static graph_status bound_by_hellinger(scope *scratch, sparse_stage stage) {
+    graph_context *context = scratch->context;
+    const search_ops *steps = context->backend->search;
+    const candidates held = stage.held;
+    stage.held.how.metric = GRAPH_METRIC_HELLINGER;
+    stage.held.how.term = TERM_ROOTS;
+    stage.end = 1;
+    TRY(steps->describe_query(context, &stage, held.buffers));
+    TRY(steps->filter_sparse(scratch, &stage));
+    TRY(steps->refine(context, &held));
+    size_t bytes = (size_t)held.buffers * sizeof *held.kept;
+    TRY(context->backend->device->fill(context, held.kept, 0, bytes));
+    return context->backend->device->fill(context, held.filled, 0, bytes);
+}
+
 graph_status stages_run_sparse(scope *scratch, const segment *part, const candidates *held,
                                bool overflowed) {
     graph_context *context = scratch->context;
@@ -69,13 +90,16 @@ graph_status stages_run_sparse(scope *scratch, const segment *part, const candid
     stage.skipped_share = (float)min64(THRESHOLD(context, postings_skipped_percent), 95) / 100;
     stage.spared_terms = (float)THRESHOLD(context, postings_spared_percent) / 100;
     TRY(NEW(scratch, &stage.queries, held->buffers));
-    TRY(context->backend->search->describe_query(context, &stage, held->buffers));
-    if (held->wanted.top > 0 && !tile_bounds_itself(part, held->wanted.top, overflowed)) {
-        TRY(run_prefixes(scratch, part, &stage));
+    int64_t top = held->wanted.top;
+    bool by_prefixes = top > 0 && !tile_bounds_itself(part, top, overflowed);
+    if (top > 0 && !by_prefixes && part->how.term == TERM_ENTROPY) {
+        TRY(bound_by_hellinger(scratch, stage));
     }
+    TRY(context->backend->search->describe_query(context, &stage, held->buffers));
+    TRY(by_prefixes ? run_prefixes(scratch, part, &stage) : GRAPH_OK);
     int64_t tiles = part->index.tiles;
     /* The stages only double, because each tighter bound lets the next skip more buckets. */
-    for (stage.end = held->wanted.top > 0 ? 1 : tiles; stage.begin < tiles;
+    for (stage.end = top > 0 ? 1 : tiles; stage.begin < tiles;
          stage.begin = stage.end, stage.end = min64(tiles, 2 * stage.end)) {
         TRY(context->backend->search->filter_sparse(scratch, &stage));
         TRY(context->backend->search->refine(context, held));
