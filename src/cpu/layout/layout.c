@@ -4,7 +4,9 @@
 
 enum {
     LANES = 32,
-    VERTEX_WORK = 4 * ROW_WORK
+    /* Less than a vertex costs, so that the many short epochs of small levels stay on one thread.
+     * On a busy machine, each wait for another thread can take milliseconds. */
+    VERTEX_WORK = 4
 };
 
 typedef struct batch {
