@@ -37,3 +37,42 @@ Test(cli_layout, refuses_options_that_do_not_fit) {
     assert_outcome(GRAPHTOOL("layout", KARATE, "-o", scratch_path("g.png")), 1, ".svg");
     assert_outcome(GRAPHTOOL("layout", write_text("signed.txt", "a b -1\n")), 1, "negative");
 }
+
+/* The place and the size of the first disc in a report or a picture. */
+static char *first_disc(const char *path) {
+    char *disc = strstr(read_bytes(path, NULL), " cx='");
+    cr_assert(disc);
+    *strchr(disc, '>') = '\0';
+    return disc;
+}
+
+Test(cli_layout, has_the_same_options_and_seed_in_a_report_and_in_graphml) {
+    const char *picture = scratch_path("g.svg");
+    const char *report = scratch_path("g.html");
+    const char *graphml = scratch_path("g.graphml");
+    assert_outcome(GRAPHTOOL("layout", KARATE, "--seed", "5", "--min-dist", "0.1", "--dimensions",
+                             "3", "-o", picture),
+                   0, "");
+    assert_outcome(GRAPHTOOL("leiden", KARATE, "--seed", "5", "--min-dist", "0.1", "--dimensions",
+                             "3", "--report", report, "-o", graphml),
+                   0, "");
+    cr_assert_str_eq(first_disc(report), first_disc(picture));
+    cr_assert(strstr(read_bytes(graphml, NULL), "attr.name=\"z\""));
+    assert_outcome(GRAPHTOOL("leiden", KARATE, "--epochs", "9"), 2, "give --report");
+}
+
+Test(cli_layout, reads_back_as_features_whatever_the_names_are) {
+    const char *graph = write_text("g.txt", "a b\nb c\nc a\nc d\n");
+    const char *table = scratch_path("layout.tsv");
+    assert_outcome(GRAPHTOOL("layout", graph, "-o", table), 0, "");
+    const char *expected = GRAPHTOOL("knn", table, "-k", "1").out;
+    cr_assert(strstr(expected, "\nd\t"));
+    static const char *const nodes[] = {"id,name\na,Ann\nb,\nc,Cy\nd,Di\n",
+                                        "id,name\na,1984\nb,7\nc,300\nd,22\n"};
+    for (size_t at = 0; at < sizeof nodes / sizeof *nodes; at++) {
+        assert_outcome(
+            GRAPHTOOL("layout", graph, "--nodes", write_text("n.csv", nodes[at]), "-o", table), 0,
+            "");
+        cr_assert_str_eq(GRAPHTOOL("knn", table, "-k", "1").out, expected);
+    }
+}

@@ -25,6 +25,7 @@ static const struct argp_option OPTIONS[] = {
 static error_t parse_option(int key, char *argument, struct argp_state *state) {
     layout_options *options = state->input;
     graph_layout_options *library = &options->library;
+    options->was_given |= key >= KEY_DIMENSIONS && key <= KEY_EPOCHS;
     switch (key) {
     case ARGP_KEY_INIT:
         graph_layout_options_init(library, sizeof *library);
@@ -59,7 +60,7 @@ static error_t parse_option(int key, char *argument, struct argp_state *state) {
 const struct argp LAYOUT_OPTIONS = {.options = OPTIONS, .parser = parse_option};
 
 double layout_seconds(const graph_layout_options *options, double vertices, double entries) {
-    double epochs = options && options->epochs > 0 ? (double)options->epochs : 200;
+    double epochs = options->epochs > 0 ? (double)options->epochs : 200;
     return vertices * epochs * EPOCH_SECONDS + entries * ENTRY_SECONDS;
 }
 

@@ -6,12 +6,13 @@
 typedef struct layout_options {
     graph_layout_options library; /* the command sets the seed */
     int64_t dimensions;
+    bool was_given; /* whether the command line has any of the options */
 } layout_options;
 
 /* A child parser, whose input is a layout_options: --dimensions, --min-dist, --spread, --epochs. */
 extern const struct argp LAYOUT_OPTIONS;
 
-/* Roughly how long one CPU thread takes. `options` may be NULL for the defaults. */
+/* Roughly how long one CPU thread takes. */
 double layout_seconds(const graph_layout_options *options, double vertices, double entries);
 
 /* Writes the float32 `positions` as the table `vertex x y`, or as the matrix of an .npy. */

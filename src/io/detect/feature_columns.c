@@ -196,6 +196,15 @@ static void find_ids(const role_search *search) {
     }
 }
 
+static void leave_out_names(const role_search *search) {
+    const detection *found = search->found;
+    int last = found->width - 1;
+    if (header_ends_with_names(column_name(found, 0), column_name(found, last), found->width) &&
+        search->roles[last] == UNDECIDED) {
+        search->roles[last] = GRAPH_COLUMN_UNUSED;
+    }
+}
+
 static bool is_named_label(const detection *found, int column) {
     return header_means_label(column_name(found, column));
 }
@@ -395,6 +404,7 @@ graph_status detect_feature_columns(detection *found) {
     }
     TRY(apply_options(&search));
     TRY(job->options.like ? copy_roles(&search, job->options.like) : GRAPH_OK);
+    leave_out_names(&search);
     find_labels(&search);
     find_ids(&search);
     find_text_labels(&search);

@@ -120,10 +120,6 @@ static graph_status find_label_column(const label_search *search, label_layout *
     const field_row *top = search->top;
     const char *choice = search->options->label_column;
     /* --label-column applies to all of a command's files, so one with no choice ignores it. */
-    /* Our own tables end with the vertices' names, which are no rival to the labels. */
-    bool ends_with_names = layout->has_header && top->count > 2 &&
-                           span_is(field_text(top, 0), "vertex") &&
-                           span_is(field_text(top, top->count - 1), "name");
     bool has_one = layout->columns - (layout->id_column != NO_COLUMN) == 1;
     if (choice && !has_one) {
         TRY(find_chosen(search, "--label-column", choice, &layout->label_column));
@@ -144,7 +140,11 @@ static graph_status find_label_column(const label_search *search, label_layout *
     }
     count = 0;
     layout->label_column = layout->id_column + 1;
-    int width = layout->has_header ? top->count - ends_with_names : search->sample->width;
+    int width = search->sample->width;
+    if (layout->has_header) {
+        width = top->count - header_ends_with_names(field_text(top, 0),
+                                                    field_text(top, top->count - 1), top->count);
+    }
     for (int column = 0; column < width; column++) {
         bool is_index =
             column < layout->id_column && header_meaning(field_text(top, column)) == MEANS_ROW_NAME;

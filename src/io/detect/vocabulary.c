@@ -325,3 +325,7 @@ bool is_missing_mark(span value) {
     return span_length(value) == 0 ||
            span_is_one_of(value, "na n/a #n/a <na> nan null \\N none ? -");
 }
+
+bool header_ends_with_names(span first, span last, int width) {
+    return width > 2 && span_is(first, "vertex") && span_is(last, "name");
+}

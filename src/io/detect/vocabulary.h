@@ -86,3 +86,7 @@ bool name_means_total(span name);
 
 /* Whether a value is one of the usual marks for a missing one, or is empty. */
 bool is_missing_mark(span value);
+
+/* Whether a header of `width` names is that of our own tables of vertices, with the column that
+ * --nodes adds. Those names are neither labels nor features, and some may be missing. */
+bool header_ends_with_names(span first, span last, int width);

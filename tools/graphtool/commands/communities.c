@@ -40,6 +40,7 @@ typedef struct community_options {
     graph_arguments given;
     method_options method;
     graph_direction direction; /* of GraphML */
+    layout_options layout;     /* of the report and GraphML */
     const char *truth_column;
     const char *community_graph_path;
     const char *report_path;
@@ -107,6 +108,10 @@ static void check_arguments(const struct argp_state *state, community_options *o
         usage_error(state, "communities ignore direction, so --directed and --undirected are only "
                            "for an output of GraphML; leave them out");
     }
+    if (options->layout.was_given && !needs_layout(options)) {
+        usage_error(state, "--dimensions, --min-dist, --spread and --epochs are for a layout; give "
+                           "--report, or an output of GraphML");
+    }
     if (is_same_output(options->report_path, options->community_graph_path)) {
         usage_error(state, "the community graph goes to '%s' too; give --report another file",
                     options->report_path);
@@ -124,9 +129,11 @@ static error_t parse_option(int key, char *argument, struct argp_state *state) {
         state->child_inputs[1] = &options->method;
         state->child_inputs[2] = &options->direction;
         state->child_inputs[3] = &options->tables;
+        state->child_inputs[4] = &options->layout;
         return 0;
     case ARGP_KEY_SUCCESS:
         check_arguments(state, options);
+        options->layout.library.seed = options->method.library.seed;
         return 0;
     default:
         return store_argument(key, argument, state);
@@ -138,16 +145,18 @@ static const struct argp_child CHILDREN[] = {
     {&METHOD_OPTIONS, 0, NULL, 0},
     {&DIRECTION_OPTIONS, 0, "The direction of GraphML:", 2},
     {&MEMBER_TABLE_OPTIONS, 0, NULL, 0},
+    {&LAYOUT_OPTIONS, 0, "The layout in the report and in GraphML:", 3},
     {0},
 };
 
 static graph_status find_positions(job *run, community_command *command) {
     double began = seconds_now();
+    const layout_options *layout = &command->options.layout;
     graph_array *positions = &command->positions;
-    *positions =
-        graph_array_matrix(NULL, graph_csr_rows(command->graph), 2, GRAPH_FLOAT32, GRAPH_HOST);
-    TRY(job_new(run, &positions->data, 2 * positions->rows, sizeof(float)));
-    TRY(graph_layout(run->context, command->graph, NULL, positions));
+    *positions = graph_array_matrix(NULL, graph_csr_rows(command->graph), layout->dimensions,
+                                    GRAPH_FLOAT32, GRAPH_HOST);
+    TRY(job_new(run, &positions->data, positions->rows * positions->cols, sizeof(float)));
+    TRY(graph_layout(run->context, command->graph, &layout->library, positions));
     record_seconds(&command->record, "layout", seconds_now() - began);
     return GRAPH_OK;
 }
@@ -303,8 +312,10 @@ static graph_status run_method(job *run, community_command *command) {
     /* The store has each edge in both directions. */
     double entries = 2 * (double)graph_table_entries(table);
     double seconds = command->method->cost * method_seconds(&options->method, entries);
-    seconds +=
-        needs_layout(options) ? layout_seconds(NULL, (double)graph_table_rows(table), entries) : 0;
+    if (needs_layout(options)) {
+        seconds +=
+            layout_seconds(&options->layout.library, (double)graph_table_rows(table), entries);
+    }
     TRY(job_compute(run, seconds, seconds / GPU_THREADS, command, find_communities,
                     discard_communities));
     communities_warn_if_all_alone(run, &options->method, command->communities);

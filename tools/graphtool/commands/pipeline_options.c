@@ -130,9 +130,8 @@ const struct argp PIPELINE_OPTIONS = {
     .children = CHILDREN,
     .doc = "Go from features to communities: prepare the rows, take their principal components, "
            "join each to its nearest neighbours, run Leiden and lay them out, with scanpy's "
-           "defaults. X is a "
-           "dense or sparse matrix in any format, or a 10x folder. FOLDER gets communities.tsv, "
-           "layout.tsv, scores.npy, graph.npz, summary.json and report.html.\v"
+           "defaults. X is a dense or sparse matrix in any format, or a 10x folder. FOLDER gets "
+           "communities.tsv, layout.tsv, scores.npy, graph.npz, summary.json and report.html.\v"
            "Example:\n  graphtool pipeline datasets/iris.csv --prepare standardize -o iris"};
 
 void pipeline_options_settle(pipeline_options *options, const graph_table *table) {
