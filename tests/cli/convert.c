@@ -90,6 +90,7 @@ Test(cli_convert, never_lets_paths_take_summed_repeats_for_lengths) {
         assert_outcome(GRAPHTOOL("convert", output, again), 0, "");
         assert_outcome(GRAPHTOOL("paths", again, "--source", "1"), 1, "sums of repeated edges");
     }
+    assert_outcome(GRAPHTOOL("convert", input, "-"), 0, "a pipe cannot say so");
     assert_outcome(GRAPHTOOL("convert", input, again), 0, "");
     cr_assert_str_eq(GRAPHTOOL("paths", again, "--source", "1").out, PATHS);
     assert_outcome(GRAPHTOOL("convert", input, again, "--symmetrize"), 0, "");

@@ -109,16 +109,15 @@ static bool loses_direction(const writing *job) {
            table_lists_one_way(table);
 }
 
-/* Whether shortest paths would read other lengths from the output than from its source. */
-static bool loses_lengths(const writing *job) {
+bool metadata_marks_strengths(const writing *job) {
     return job->table.lost_lengths && job->table.values.data && !job->table.holds_distances;
 }
 
 bool metadata_is_needed(const writing *job) {
     const graph_table *table = &job->table;
-    if (loses_direction(job) || loses_lengths(job) || writing_loses_ids(job, &table->ids) ||
-        writing_loses_ids(job, &table->col_ids) || has_other_numbering(job) ||
-        (table->labels && !job->labels_written)) {
+    if (loses_direction(job) || metadata_marks_strengths(job) ||
+        writing_loses_ids(job, &table->ids) || writing_loses_ids(job, &table->col_ids) ||
+        has_other_numbering(job) || (table->labels && !job->labels_written)) {
         return true;
     }
     if (job->format->write == edge_list_write) {
@@ -174,7 +173,7 @@ static graph_status put_names(metadata_text *text, const writing *job) {
 graph_status metadata_format(writing *job, const char *prefix, span *out) {
     metadata_text text = {.memory = job->scratch, .prefix = prefix};
     TRY(job->table.holds_distances ? begin_line(&text, "values distances") : GRAPH_OK);
-    TRY(loses_lengths(job) ? begin_line(&text, "values strengths") : GRAPH_OK);
+    TRY(metadata_marks_strengths(job) ? begin_line(&text, "values strengths") : GRAPH_OK);
     TRY(job->two_sides ? begin_line(&text, "sides two") : GRAPH_OK);
     if (loses_direction(job)) {
         TRY(begin_line(&text, "direction "));
