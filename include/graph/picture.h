@@ -28,7 +28,8 @@ GRAPH_API void graph_picture_options_init(graph_picture_options *options, size_t
 
 /* Draws each vertex at its row of `positions`, with x to the right and y upwards. Three columns are
  * projected on their two principal axes. `graph` gives the edges, whose direction is not shown, and
- * may be NULL. So may `options`. `path` and its failures are as for graph_text_write.
+ * may be NULL. So may `options`. `path` and its failures are as for graph_text_write, but the name
+ * of another format, such as .png, is GRAPH_ERROR_UNSUPPORTED.
  *
  * A graph, labels or a table of another number of rows are GRAPH_ERROR_ARGUMENT, and a position
  * that is not finite is GRAPH_ERROR_DATA. Costs a sort of the labels and two passes over the edges,

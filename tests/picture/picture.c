@@ -50,6 +50,9 @@ BACKEND_TEST(picture_call, refuses_what_it_cannot_draw) {
     graph_array fewer = graph_array_matrix(PLACES, 5, 2, GRAPH_FLOAT32, GRAPH_HOST);
     ASSERT_FAILS(context, graph_picture_write(context, path, graph, &fewer, NULL),
                  GRAPH_ERROR_ARGUMENT, "`positions` has 5 rows and the graph has 6");
+    ASSERT_FAILS(context,
+                 graph_picture_write(context, scratch_path("picture.png"), NULL, &fewer, NULL),
+                 GRAPH_ERROR_UNSUPPORTED, "end the name in .svg");
     graph_array reals = graph_array_vector(PLACES, 5, GRAPH_FLOAT32, GRAPH_HOST);
     graph_picture_options options = {sizeof options, .labels = &reals};
     ASSERT_FAILS(context, graph_picture_write(context, path, NULL, &fewer, &options),

@@ -2,6 +2,8 @@
  * on a device do not nest, so this call's own frame is on the host. */
 #include "graph/picture/drawing.h"
 
+#include "io/stream/sink.h"
+
 #include <graph/attributes.h>
 
 #include <inttypes.h>
@@ -77,6 +79,12 @@ static graph_status write_picture(call *frame, const char *path, const graph_csr
                                   const graph_picture_options *given) {
     graph_context *context = frame->context;
     REQUIRE(context, path);
+    span format = sink_format_extension(path);
+    if (!span_is(format, "svg") && span_is_one_of(format, "tsv csv npy " FOREIGN_EXTENSIONS)) {
+        return FAIL(context, GRAPH_ERROR_UNSUPPORTED,
+                    "%s: a picture cannot be written as '%s'; end the name in .svg", path,
+                    span_excerpt(format).text);
+    }
     graph_picture_options options = DEFAULTS;
     TRY(sized_struct_read(context, given, &options, sizeof options));
     drawing plan;
