@@ -185,9 +185,10 @@ void write_labels(Context &context, const nb::bytes &path, const View &labels, T
 
 void write_report(Context &context, const nb::bytes &path, const std::string &method,
                   const Csr &graph, const Partition &communities, Names rows, Names cols,
-                  const std::optional<Matrix> &features, const std::optional<Pipeline> &pipeline) {
+                  const std::optional<Matrix> &features, const std::optional<Pipeline> &pipeline,
+                  const std::optional<View> &positions) {
     std::vector<graph_report_timing> timings;
-    for (int number = 0; pipeline && number <= GRAPH_STEP_LEIDEN; number++) {
+    for (int number = 0; pipeline && number <= GRAPH_STEP_LAYOUT; number++) {
         auto step = static_cast<graph_step>(number);
         timings.push_back({graph_step_name(step), graph_pipeline_seconds(pipeline->get(), step)});
     }
@@ -199,6 +200,7 @@ void write_report(Context &context, const nb::bytes &path, const std::string &me
     options.columns = or_null(cols);
     options.features = or_null(features);
     options.pipeline = or_null(pipeline);
+    options.positions = or_null(positions);
     options.timings = pipeline ? timings.data() : nullptr;
     context.call(graph_report_write, path.c_str(), graph.get(), communities.get(), &options);
 }
@@ -208,7 +210,7 @@ void write_picture(Context &context, const nb::bytes &path, const std::optional<
                    Names rows) {
     graph_picture_options options;
     graph_picture_options_init(&options, sizeof options);
-    options.labels = labels ? &labels->array : nullptr;
+    options.labels = or_null(labels);
     options.classes = or_null(classes);
     options.table = or_null(rows);
     context.call(graph_picture_write, path.c_str(), or_null(graph), &positions.array, &options);

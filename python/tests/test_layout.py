@@ -44,6 +44,11 @@ def test_each_way_in_gives_the_same_bytes(kind: Kind, points: Host) -> None:
     assert libgraph.pipeline(rows).layout is None
 
 
+def test_the_two_directions_merge_as_asked() -> None:
+    listed = np.random.default_rng(0).integers(0, 4, (12, 12))
+    assert_array_equal(libgraph.layout(listed, merge="sum"), libgraph.layout(listed + listed.T))
+
+
 @pytest.mark.parametrize("copies", [2, 40])
 def test_equal_rows_get_distinct_finite_positions(copies: int) -> None:
     positions = UMAP().fit_transform(np.ones((copies, 3)))

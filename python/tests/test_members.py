@@ -9,7 +9,7 @@ import scipy.sparse
 
 import libgraph
 
-from .kinds import Kind
+from .kinds import DATASETS, Kind
 
 SIZE, GROUPS = 150, 9
 Problem = tuple[Any, ...]
@@ -97,6 +97,17 @@ def test_the_tables_have_the_ids_and_the_labels(tmp_path: Path) -> None:
     assert path.read_text() == "community,other,weight,vertex,share\nx,y,1,b,1\ny,x,1,c,1\n"
     with pytest.raises(ValueError, match="3 rows, and there are 4 vertices"):
         libgraph.write_bridges(path, libgraph.bridges(ring, labels), rows=[*"abc"])
+
+
+def test_the_tables_of_a_graph_from_a_file_have_its_ids_and_names(tmp_path: Path) -> None:
+    graph, path = libgraph.read_graph(DATASETS / "karate.mtx"), tmp_path / "out.csv"
+    graph = libgraph.with_attributes(graph, DATASETS / "karate_nodes.csv")
+    found = libgraph.members(graph, libgraph.attribute_labels(graph, "club"))
+    libgraph.write_members(path, found, top=1)
+    first = path.read_text().splitlines()[1].split(",")
+    assert first[:3] + first[-1:] == ["1", "Mr. Hi", "16", "Mr. Hi"]
+    libgraph.write_bridges(path, libgraph.bridges(graph, libgraph.leiden(graph)))
+    assert "Mr. Hi" in path.read_text()
 
 
 def test_no_labels_or_one_community_make_no_bridges() -> None:

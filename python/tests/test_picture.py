@@ -99,6 +99,20 @@ def test_text_labels_are_written_and_stay_text(tmp_path: Path) -> None:
     assert sorted(picture.texts()) == ["<script>&amp;", "a\ufffdb\ufffd", "שם'\""]
 
 
+@pytest.mark.parametrize(
+    ("labels", "texts"),
+    [
+        (["x", "y", None], ["x", "y"]),
+        (["x", "y", np.nan], ["x", "y"]),
+        ([3, 8, np.nan], ["3", "8"]),
+    ],
+)
+def test_a_missing_label_is_grey(labels: list[object], texts: list[str], tmp_path: Path) -> None:
+    picture = Picture(tmp_path, np.eye(3)[:, :2], labels=labels)
+    assert sorted(picture.texts()) == texts
+    assert len(picture.root.findall(".//{*}circle[@class='c12']")) == 1
+
+
 def test_touching_groups_differ_in_colour(tmp_path: Path) -> None:
     positions = grid(80)[0]
     labels = np.random.default_rng(0).permutation(100)[positions // 8 @ [10, 1]]

@@ -1,5 +1,6 @@
 """The page of HTML that the keyword `report` writes."""
 
+import re
 from pathlib import Path
 
 import pandas as pd
@@ -65,3 +66,18 @@ def test_a_report_describes_communities_by_their_attributes(tmp_path: Path) -> N
     assert "<bdi>judo</bdi> 100%" in page
     # The club's president has the most friends.
     assert "<bdi>Member 34</bdi></h3>" in page
+
+
+def test_a_report_draws_the_layout_of_its_seed_or_any_positions(tmp_path: Path) -> None:
+    def discs(name: str) -> set[str]:
+        return set(re.findall(r"cx='\d+' cy='\d+'", (tmp_path / name).read_text()))
+
+    graph = libgraph.read_graph(DATASETS / "karate.mtx")
+    positions = libgraph.layout(graph, seed=5)
+    libgraph.write_picture(tmp_path / "picture.svg", positions)
+    libgraph.leiden(graph, seed=5, report=tmp_path / "seeded.html")
+    libgraph.leiden(graph, report=tmp_path / "given.html", positions=positions)
+    assert len(discs("picture.svg")) == 34
+    assert discs("seeded.html") == discs("given.html") == discs("picture.svg")
+    with pytest.raises(ValueError, match="only for a report"):
+        libgraph.leiden(graph, positions=positions)

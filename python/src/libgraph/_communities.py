@@ -12,8 +12,9 @@ from ._arrays import Array
 from ._devices import Device
 from ._file_entries import losses_of, mark_losses
 from ._job import Job, lend, start
+from ._merge import undirected
 from ._network import Network, analyse
-from ._report import check_report_path, write_report
+from ._report import check_report_path, report_positions, write_report
 from ._table import matrix_of
 
 
@@ -55,6 +56,7 @@ class CommunityOptions(TypedDict, total=False):
     max_levels: int | None
     keep_levels: bool
     report: FilePath | None
+    positions: Array | None
     device: Device | str
 
 
@@ -93,13 +95,6 @@ def fetch_partition(job: Job, found: _core.Partition) -> Partition:
     )
 
 
-def undirected(job: Job, graph: Array, merge: str) -> _core.Csr:
-    rule = choose("merge", merge, _core.Merge)
-    csr = job.csr("graph", graph)
-    # The algorithms merge by the maximum themselves, and skip that for a symmetric matrix.
-    return csr if rule is _core.Merge.max else _core.symmetrize(job.context, csr, rule)
-
-
 def detect(
     method: Callable[[_core.Context, _core.Csr, _core.CommunityOptions], _core.Partition],
     graph: Array,
@@ -109,15 +104,19 @@ def detect(
     if unknown := sorted(options.keys() - CommunityOptions.__optional_keys__):
         raise TypeError(f"{method.__name__}() got an unexpected keyword argument {unknown[0]!r}")
     device, merge = options.pop("device", "auto"), options.pop("merge", "max")
-    report = options.pop("report", None)
+    report, positions = options.pop("report", None), options.pop("positions", None)
+    if positions is not None and report is None:
+        raise ValueError("positions are only for a report; give report a path")
     settings = community_options(resolution, **options)  # type: ignore[misc]
-    with start(device, graph, options.get("initial")) as job:
+    with start(device, graph, options.get("initial"), positions) as job:
         check_report_path(job, report)
         csr = undirected(job, graph, merge)
         found = method(job.context, csr, settings)
         if report is not None:
             both_ways = _core.symmetrize(job.context, csr, _core.Merge.max)
-            write_report(job, report, graph, method.__name__.title(), both_ways, found)
+            view = report_positions(job, both_ways, positions, options.get("seed", 0))
+            name = method.__name__.title()
+            write_report(job, report, graph, name, both_ways, found, positions=view)
         partitions = [fetch_partition(job, each) for each in found.each_resolution]
     return partitions if resolution is not None and np.ndim(resolution) else partitions[0]
 
@@ -150,6 +149,8 @@ def louvain(
     max_levels: makes one run, of at most so many levels.
     keep_levels: fills the result's `levels`.
     report: a path at which to write a page of HTML about the result, or the first of a list.
+    positions: 2 or 3 coordinates for each vertex, at which the report draws it. The default is the
+        graph's `layout` with this seed.
     device: a `Device` or its name; "auto" by default.
     """
     return detect(_core.louvain, graph, resolution, options)

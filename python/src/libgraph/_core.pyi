@@ -540,6 +540,7 @@ def write_report(
     cols: Table | None,
     features: Matrix | None,
     pipeline: Pipeline | None,
+    positions: View | None,
     /,
 ) -> None: ...
 def check_text_path(context: Context, path: bytes, /) -> None: ...

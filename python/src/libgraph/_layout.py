@@ -5,6 +5,7 @@ from ._arguments import real, whole
 from ._arrays import Array
 from ._devices import Device
 from ._job import lend, start, start_on_host
+from ._merge import undirected
 
 
 def layout_options(
@@ -32,6 +33,7 @@ def layout(
     spread: float = 1.0,
     epochs: int | None = None,
     seed: int = 0,
+    merge: str = "max",
     device: Device | str = "auto",
 ) -> Array:
     """A row of 2 or 3 float32 coordinates for each vertex of a graph, which is taken as undirected.
@@ -41,10 +43,11 @@ def layout(
     min_dist: how close neighbours may lie, from 0 to `spread`. Less gives tighter clumps.
     spread: the scale of the distances between neighbours.
     epochs: by default 500 for up to 10,000 vertices, and otherwise 200.
+    merge: as for `louvain`.
     """
     options = layout_options(min_dist, spread, epochs, seed)
     with start(device, graph) as job:
-        csr = job.csr("graph", graph)
+        csr = undirected(job, graph, merge)
         positions, view = job.new((csr.rows, check_dimensions(dimensions)), "float32")
         _core.layout(job.context, csr, options, view)
         return positions

@@ -8,11 +8,12 @@ import numpy.typing as npt
 
 from . import _core
 from ._arguments import FilePath, file_name, whole
-from ._arrays import Array, NumPy, family_of, to_numpy
-from ._communities import undirected
+from ._arrays import Array, NumPy
 from ._devices import Device
-from ._files import Names, names_of
-from ._job import Job, check_dimensions, lend, start, start_on_host
+from ._files import Names, names_of, own_names
+from ._job import Job, lend, start, start_on_host
+from ._labels import AnyLabels, label_names, number_labels
+from ._merge import undirected
 from ._outputs import grouped
 
 Vector: TypeAlias = npt.NDArray[Any]
@@ -38,6 +39,7 @@ class Members:
     _offsets: Vector = dataclasses.field(repr=False)
     _ranked: Vector = dataclasses.field(repr=False)
     _found: _core.Members = dataclasses.field(repr=False)
+    _rows: _core.Table | None = dataclasses.field(repr=False)
 
     def of(self, community: object) -> Vector:
         """The rows of the community that has this label, in the order of their ranks."""
@@ -66,49 +68,23 @@ class Bridges:
     shares: Vector
     communities: Vector
     _found: _core.Bridges = dataclasses.field(repr=False)
-
-
-def is_label(value: object) -> bool:
-    if isinstance(value, str):
-        return value != ""
-    if value is None or type(value).__name__ == "NAType":  # pandas is not imported here
-        return False
-    if not isinstance(value, int | float | np.number | np.bool_):
-        raise TypeError(f"labels holds {value!r}; give numbers or strings")
-    return bool(value >= 0)
-
-
-def number_labels(labels: Array) -> tuple[Vector, _core.View]:
-    """The distinct labels, and each vertex's position among them or -1."""
-    if family_of(labels).gpu is not None:
-        labels = to_numpy(labels)
-    given = np.asarray(labels)
-    if given.dtype.kind in "UT" or given.dtype == object:
-        given = np.asarray(labels, dtype=object)
-    check_dimensions("labels", given, 1)
-    if given.dtype.kind not in "Obiuf":
-        raise TypeError(f"labels holds {given.dtype}; give numbers or strings")
-    known = np.fromiter(map(is_label, given), bool) if given.dtype == object else given >= 0
-    distinct, positions = np.unique(given[known], return_inverse=True)
-    numbers = np.full(len(given), -1, np.int32)
-    numbers[known] = positions
-    return distinct, lend("labels", numbers)
+    _rows: _core.Table | None = dataclasses.field(repr=False)
 
 
 def members(
-    graph: Array, labels: Array, *, merge: str = "max", device: Device | str = "auto"
+    graph: Array, labels: AnyLabels, *, merge: str = "max", device: Device | str = "auto"
 ) -> Members:
     """Measures each vertex's place in its community, in the undirected graph.
 
-    labels: a number or a string for each vertex. One that is negative, NaN, None or "" means no
-        community, and then the vertex's edges count only towards degrees, PageRank and its own
-        participation.
+    labels: a number or a string for each vertex, or a result that has them, as from `leiden` or
+        `read_labels`. One that is negative, NaN, None or "" means no community, and then the
+        vertex's edges count only towards degrees, PageRank and its own participation.
     merge: as for `louvain`.
     """
     communities, numbers = number_labels(labels)
     with start(device, graph) as job:
         csr = undirected(job, graph, merge)
-        found = _core.members(job.context, csr, numbers, len(communities))
+        found = _core.members(job.context, csr, lend("labels", numbers), len(communities))
         fetch = Job(job.context, NumPy()).fetch_vector
         return Members(
             degrees=fetch(found.degrees),
@@ -120,12 +96,13 @@ def members(
             _offsets=fetch(found.offsets),
             _ranked=fetch(found.vertices),
             _found=found,
+            _rows=own_names(job, graph)[0],
         )
 
 
 def bridges(
     graph: Array,
-    labels: Array,
+    labels: AnyLabels,
     *,
     top: int | None = None,
     carriers: int = 3,
@@ -142,7 +119,7 @@ def bridges(
     communities, numbers = number_labels(labels)
     with start(device, graph) as job:
         csr = undirected(job, graph, merge)
-        found = _core.bridges(job.context, csr, numbers, len(communities), *limits)
+        found = _core.bridges(job.context, csr, lend("labels", numbers), len(communities), *limits)
         fetch = Job(job.context, NumPy()).fetch_vector
         counts = np.diff(fetch(found.offsets))
         sides = np.repeat(np.arange(len(counts)), counts)
@@ -155,7 +132,16 @@ def bridges(
             shares=fetch(found.shares),
             communities=communities,
             _found=found,
+            _rows=own_names(job, graph)[0],
         )
+
+
+def table_names(
+    job: Job, found: Members | Bridges, rows: Names | None
+) -> tuple[_core.Table | None, _core.Table | None]:
+    """What a written table calls the vertices, and the communities."""
+    vertices = found._rows if rows is None else names_of(job, "rows", rows)
+    return vertices, names_of(job, "communities", label_names(found.communities))
 
 
 def write_members(
@@ -163,14 +149,15 @@ def write_members(
 ) -> None:
     """Writes the table of `graphtool members`, as CSV if the name says so and else as TSV.
 
-    rows: the table that has the vertices' ids and names, or an id for each; by default from 0.
+    rows: the table that has the vertices' ids and names, or an id for each. The default is those
+        of the graph if it was a table, and otherwise the numbers from 0.
     top: writes only this many leading members of each community, by community and rank.
     """
     if not isinstance(found, Members):
         raise TypeError("found is not a result of members; give one")
     count = 0 if top is None else whole("top", top, 1)
     with start_on_host() as job, grouped(job.context):
-        names = names_of(job, "rows", rows), names_of(job, "communities", [*found.communities])
+        names = table_names(job, found, rows)
         _core.write_members(job.context, file_name(path), found._found, *names, count)
 
 
@@ -179,5 +166,5 @@ def write_bridges(path: FilePath, found: Bridges, *, rows: Names | None = None) 
     if not isinstance(found, Bridges):
         raise TypeError("found is not a result of bridges; give one")
     with start_on_host() as job, grouped(job.context):
-        names = names_of(job, "rows", rows), names_of(job, "communities", [*found.communities])
+        names = table_names(job, found, rows)
         _core.write_bridges(job.context, file_name(path), found._found, *names, 0)

@@ -4,9 +4,10 @@ import dataclasses
 
 from . import _core
 from ._arrays import Array
-from ._communities import resolution_or_default, undirected
+from ._communities import resolution_or_default
 from ._devices import Device
 from ._job import lend, start
+from ._merge import undirected
 
 
 @dataclasses.dataclass(frozen=True, eq=False)

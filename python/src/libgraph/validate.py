@@ -22,9 +22,10 @@ from ._arrays import Array, CsrArrays, family_of
 from ._centrality import Betweenness, PageRank, betweenness_options, pagerank_options, strengths_if
 from ._cohesion import Cores, Triangles
 from ._columns import follow_columns, pick_if_places
-from ._communities import Components, Partition, resolution_or_default, undirected
+from ._communities import Components, Partition, resolution_or_default
 from ._core import Weighting
 from ._job import lend, start_on_host
+from ._merge import undirected
 from ._neighbors import Neighbors, knn_options, line_up_search, radius_limits
 from ._network import Analysis, Network, analyse, ignoring_direction
 from ._paths import Hops, Paths, lengths_if
