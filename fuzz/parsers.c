@@ -109,7 +109,8 @@ static void check_attributes(graph_context *context, const graph_table *graph) {
             char text[1 << 14] = "0";
             char *end = NULL;
             graph_attributes_value(graph, index, row, text, sizeof text);
-            require(isfinite(strtod(text, &end)) && end > text && !*end, context, "a number reads as one");
+            require(isfinite(strtod(text, &end)) && end > text && !*end, context,
+                    "a number reads as one");
         }
     }
     graph_table *labels = NULL;

@@ -6,8 +6,8 @@
  *
  * `labels` gives each vertex a community from 0 to `communities` - 1, or a negative number if it
  * has none. The edges of a vertex with no community count towards degrees, PageRank and its own
- * participation, and towards nothing else. A label that is too large, a negative weight and a graph of distances are
- * GRAPH_ERROR_DATA.
+ * participation, and towards nothing else. A label that is too large, a negative weight and a graph
+ * of distances are GRAPH_ERROR_DATA.
  *
  * The results are immutable and lie on the host. Their accessors give read-only vectors of adjacent
  * elements, which last as long as the result. They take NULL, and then give 0 or an empty view. */

@@ -1,5 +1,5 @@
 /* A page of HTML about a graph's communities. It opens with a picture of the graph, and then gives
- * each community's leading members, what sets it apart, and its bridges to the others.
+ * each community's hubs, what sets it apart, and its bridges to the others.
  *
  * The page has no script and loads nothing. It shows the 400 largest communities, draws the graph
  * as picture.h describes, and shortens long names, so that it stays under 3 MB. */

@@ -61,7 +61,9 @@ FOLDED_RULE void add_forces(similarity_curve curve, int dimensions, bool attract
             gaps[axis] = lanes->own[axis][lane] - lanes->other[axis][lane];
             square += gaps[axis] * gaps[axis];
         }
-        float factor = attracts ? attraction(curve, square) : repulsion(curve, square, lanes->own_volume[lane], lanes->other_volume[lane]);
+        float factor =
+            attracts ? attraction(curve, square)
+                     : repulsion(curve, square, lanes->own_volume[lane], lanes->other_volume[lane]);
         for (int axis = 0; axis < dimensions; axis++) {
             float force = clip_force(factor * gaps[axis]);
             lanes->move[axis][lane] = attracts ? force : lanes->move[axis][lane] + force;

@@ -8,7 +8,8 @@ enum {
     SHUFFLING_BITS = 16
 };
 
-static graph_status order_vertices(scope *keep, scope *scratch, const csr_view *graph, uint64_t seed, layout_hierarchy *out) {
+static graph_status order_vertices(scope *keep, scope *scratch, const csr_view *graph,
+                                   uint64_t seed, layout_hierarchy *out) {
     graph_context *context = keep->context;
     const primitives_ops *primitives = context->backend->primitives;
     int64_t vertices = graph->rows;
@@ -21,13 +22,13 @@ static graph_status order_vertices(scope *keep, scope *scratch, const csr_view *
 
     int bits = bits_for(components.count) + bits_for(vertices);
     int hash_bits = (int)min64(SHUFFLING_BITS, 64 - bits);
-    ordering_job job = {bits_for(vertices), hash_bits, seed, components.labels, .starts = out->starts};
+    ordering_job job = {bits_for(vertices), hash_bits, seed, components.labels,
+                        .starts = out->starts};
     TRY(NEW(scratch, &job.keys, vertices));
     TRY(NEW(keep, &job.numbers, vertices));
     TRY(NEW(keep, &job.components, vertices));
     TRY(context->backend->layout->key_by_component(context, &job, vertices));
-    segmented_keys list = {job.keys, vertices, bits + hash_bits,
-                           .segments = 1};
+    segmented_keys list = {job.keys, vertices, bits + hash_bits, .segments = 1};
     TRY(primitives->sort_keys(scratch, &list));
     job.keys = list.keys;
     out->numbers = job.numbers;
@@ -78,7 +79,8 @@ static graph_status add_level(scope *keep, scope *scratch, uint64_t seed, csr_vi
                     groups, graph);
 }
 
-static graph_status renumber(scope *keep, scope *scratch, const csr_view *graph, float heaviest, uint64_t seed, layout_hierarchy *hierarchy, csr_view *finest) {
+static graph_status renumber(scope *keep, scope *scratch, const csr_view *graph, float heaviest,
+                             uint64_t seed, layout_hierarchy *hierarchy, csr_view *finest) {
     TRY(order_vertices(keep, scratch, graph, seed, hierarchy));
     /* With weights of at most 1, no sum of them overflows. */
     regroup_job job = {.groups = hierarchy->numbers, .scale = 1.0 / heaviest};
@@ -88,7 +90,7 @@ static graph_status renumber(scope *keep, scope *scratch, const csr_view *graph,
 graph_status layout_coarsen(scope *keep, const csr_view *graph, float heaviest, uint64_t seed,
                             layout_hierarchy *out) {
     *out = (layout_hierarchy){0};
-    csr_view current;
+    csr_view current = {0};
     scope scratch = scope_open(keep->context);
     TRY(scope_finish(&scratch, renumber(keep, &scratch, graph, heaviest, seed, out, &current)));
     while (current.entries > 0) {

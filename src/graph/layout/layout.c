@@ -12,7 +12,8 @@ enum {
     SMALL_GRAPH = 10000,
     SMALL_EPOCHS = 500,
     LARGE_EPOCHS = 200,
-    /* A coarse level only adds detail, but the smallest decide the whole shape, and cost little. */
+    /* Most coarse levels only add detail, and get few epochs. The smallest ones decide the whole
+     * shape and cost little, so they get more. */
     COARSE_EPOCHS = 40,
     SMALL_LEVEL = 2000,
     SMALL_LEVEL_EPOCHS = 200

@@ -40,8 +40,8 @@ static double size_of(const placed_components *components, int64_t component) {
     return (double)(components->starts[component + 1] - components->starts[component]);
 }
 
-/* The largest component seldom fills its box, and small ones do. So the smallest get half of the
- * width that their share of the vertices would give them. */
+/* A component's width goes with the square root of its size. The largest component seldom fills its
+ * box, whereas small ones do, so the smallest are shrunk by up to half again. */
 static void scale_boxes(const placed_components *components, box *boxes) {
     const double margin = 0.1; /* of a box's longer side */
     double widest = fmax(longer_side(&boxes[0]), 1);

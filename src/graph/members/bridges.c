@@ -137,8 +137,8 @@ static void mark_partners(const bridges_job *job, int32_t community, bool set, u
 }
 
 /* Inserts a vertex into a side's sorted list, behind earlier ones of the same share. */
-static void offer_carrier(const graph_bridges *bridges, int64_t side, int32_t vertex,
-                          double weight) {
+static void insert_carrier(const graph_bridges *bridges, int64_t side, int32_t vertex,
+                           double weight) {
     /* The bridge's weight was summed in another order, so rounding could put a share above 1. */
     double share = fmin(weight / bridges->weights[side / 2], 1);
     int64_t begin = bridges->offsets[side];
@@ -169,7 +169,7 @@ static void visit_carriers(const void *state, int32_t community, thread_space *s
         for (const int32_t *other = sums->listed; other < sums->listed + sums->count; other++) {
             int64_t side = 2 * ((int64_t)space->marks[*other] - 1) + (community > *other);
             if (side >= 0 && bridges->shares) {
-                offer_carrier(bridges, side, graph->members[at], sums->weights[*other]);
+                insert_carrier(bridges, side, graph->members[at], sums->weights[*other]);
             } else if (side >= 0 && bridges->offsets[side + 1] < job->most_carriers) {
                 bridges->offsets[side + 1]++;
             }

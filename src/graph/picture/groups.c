@@ -1,8 +1,8 @@
 /* Finds the largest groups of a drawing, and gives each a colour and a centre for its label.
  *
  * Both come from a coarse map that counts each group's vertices in each square. From the largest
- * on, each group takes the colour that is rarest around it, and the first ones may not share any.
- */
+ * on, each group takes the colour that is rarest around it, and the twelve largest all get
+ * different ones. */
 #include "graph/picture/drawing.h"
 
 #include <math.h>

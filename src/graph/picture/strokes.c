@@ -16,7 +16,7 @@ enum {
     LEAST_CELL = 6,
     MOST_STROKES = 130000, /* of dots and edges together */
     LEAST_EDGES = 15000,   /* The sample has room for this many, however many dots there are. */
-    BAND = 8               /* Strokes are sorted along bands of this height, for short moves. */
+    BAND = 8 /* Sorting strokes along bands of this height keeps the paths' text short. */
 };
 
 /* The sample of edges is at most this long in all, which would cover the frame about once. */

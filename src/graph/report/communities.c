@@ -91,11 +91,11 @@ static void write_gist(FILE *page, const report_facts *facts, int32_t index) {
     }
 }
 
-static void write_leaders(FILE *page, const report_facts *facts, const community_facts *community,
-                          int first) {
+static void write_hubs(FILE *page, const report_facts *facts, const community_facts *community,
+                       int first) {
     for (int at = first; at < first + LINE_MEMBERS && at < community->size; at++) {
         fputs(at > first ? ", " : "", page);
-        write_vertex(page, facts, community->leaders[at], LINE_CHARACTERS);
+        write_vertex(page, facts, community->hubs[at], LINE_CHARACTERS);
     }
 }
 
@@ -123,10 +123,10 @@ void write_legend(FILE *page, const report_facts *facts) {
         if (facts->higher || community->values[0].score > 0 || community->words[0].score > 0) {
             write_gist(page, facts, index);
         } else {
-            /* Without traits, a caption is the first leader's name. */
+            /* Without traits, a caption is the first hub's name. */
             bool is_named = community->caption[0] && community->size > 1;
-            fputs(is_named ? "with " : "led by ", page);
-            write_leaders(page, facts, community, is_named);
+            fputs(is_named ? "with " : "around ", page);
+            write_hubs(page, facts, community, is_named);
         }
         fputs("</small></a>\n", page);
         listed += community->size;
@@ -196,11 +196,11 @@ static void write_columns(FILE *page, const report_facts *facts, const graph_con
 }
 
 static void write_members(FILE *page, const report_facts *facts, const community_facts *community) {
-    int count = facts->has_features ? LINE_MEMBERS : LISTED_LEADERS;
+    int count = facts->has_features ? LINE_MEMBERS : LISTED_HUBS;
     fputs("<dt>Members</dt><dd class='chips'>", page);
     for (int at = 0; at < count && at < community->size; at++) {
         fputs("<span>", page);
-        write_vertex(page, facts, community->leaders[at], CARD_CHARACTERS);
+        write_vertex(page, facts, community->hubs[at], CARD_CHARACTERS);
         fputs("</span>", page);
     }
     fputs("</dd>\n", page);
@@ -301,7 +301,7 @@ void write_smaller_communities(FILE *page, const report_facts *facts) {
         write_size(page, facts, community->size);
         fputs("</span><span>", page);
         if (facts->has_members) {
-            write_leaders(page, facts, community, 0);
+            write_hubs(page, facts, community, 0);
         }
         fputs(" <small>", page);
         write_gist(page, facts, index);

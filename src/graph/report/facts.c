@@ -31,17 +31,18 @@ const char *source_name(const report_facts *facts, const trait *one) {
     return one->source >= 0 ? graph_attributes_name(facts->options.table, one->source) : "label";
 }
 
-/* Considers the member after the first `seen`. Of equal degrees, the better rank stays ahead. */
-static void keep_leader(community_facts *community, int64_t seen, const double *degrees) {
+/* Inserts member number `seen` into the sorted hubs, if its degree is high enough. Of equal
+ * degrees, the better rank stays ahead. */
+static void keep_hub(community_facts *community, int64_t seen, const double *degrees) {
     int32_t vertex = community->members[seen];
-    int64_t at = seen < LISTED_LEADERS ? seen : LISTED_LEADERS;
-    for (; at > 0 && degrees[community->leaders[at - 1]] < degrees[vertex]; at--) {
-        if (at < LISTED_LEADERS) {
-            community->leaders[at] = community->leaders[at - 1];
+    int64_t at = seen < LISTED_HUBS ? seen : LISTED_HUBS;
+    for (; at > 0 && degrees[community->hubs[at - 1]] < degrees[vertex]; at--) {
+        if (at < LISTED_HUBS) {
+            community->hubs[at] = community->hubs[at - 1];
         }
     }
-    if (at < LISTED_LEADERS) {
-        community->leaders[at] = vertex;
+    if (at < LISTED_HUBS) {
+        community->hubs[at] = vertex;
     }
 }
 
@@ -58,7 +59,7 @@ static graph_status gather_members(scope *keep, report_facts *facts) {
         *community = (community_facts){.size = offsets[index + 1] - offsets[index],
                                        .members = vertices + offsets[index]};
         for (int64_t at = offsets[index]; at < offsets[index + 1]; at++) {
-            keep_leader(community, at - offsets[index], degrees);
+            keep_hub(community, at - offsets[index], degrees);
             community->inside += inside[vertices[at]];
             community->leaving += degrees[vertices[at]] - inside[vertices[at]];
         }
@@ -140,7 +141,7 @@ static void caption_by_columns(const report_facts *facts, int32_t index, char *c
 }
 
 /* A community of rows is called by the label that most of them have, or else by its higher columns.
- * One of vertices is called by its leading member, or else by a value that most members have. Mere
+ * One of vertices is called by its first hub, or else by a value that most members have. Mere
  * numbers are passed over, since they would read as a second label. */
 static void choose_caption(report_facts *facts, int32_t index) {
     community_facts *community = &facts->communities[index];
@@ -148,7 +149,7 @@ static void choose_caption(report_facts *facts, int32_t index) {
     bool is_shared = first->score > 0 && !first->is_mean && first->inside > 0.5;
     char *caption = community->caption;
     if (!facts->has_features) {
-        drawing_vertex_name(&facts->picture, community->leaders[0], caption);
+        drawing_vertex_name(&facts->picture, community->hubs[0], caption);
     }
     if (!has_letter(caption) && is_shared && has_letter(first->value)) {
         memcpy(caption, first->value, NAME_SIZE);
@@ -161,7 +162,7 @@ static void choose_caption(report_facts *facts, int32_t index) {
     if (!caption[0] && facts->higher) {
         caption_by_columns(facts, index, caption);
     }
-    /* The picture of a small graph names the leading members anyway. Its groups are the first
+    /* The picture of a small graph names the hubs anyway. Its groups are the first
      * communities, in the same order. */
     if (caption[0] && index < MOST_CAPTIONS && !names_every_vertex(&facts->picture)) {
         facts->picture.groups[index].caption = caption;

@@ -10,7 +10,7 @@
 enum {
     MOST_SHOWN = MOST_GROUPS, /* Only this many communities are shown, which are the largest. */
     MOST_CARDS = 30,          /* This many are described in full, and the others in a line each. */
-    LISTED_LEADERS = 8,
+    LISTED_HUBS = 8,
     LISTED_BRIDGES = 3,
     LISTED_COLUMNS = 8,
     LISTED_TRAITS = 6
@@ -36,9 +36,9 @@ typedef struct trait {
 typedef struct community_facts {
     int64_t size;
     const int32_t *members;
-    int32_t leaders[LISTED_LEADERS]; /* the members with the highest degrees, highest first */
-    double inside;                   /* the weight of its own edges, counted at both ends */
-    double leaving;                  /* the weight of its edges to other communities */
+    int32_t hubs[LISTED_HUBS]; /* the members with the highest degrees, highest first */
+    double inside;             /* the weight of its own edges, counted at both ends */
+    double leaving;            /* the weight of its edges to other communities */
     int bridge_count;
     int64_t sides[LISTED_BRIDGES]; /* its own side of each of its heaviest bridges */
     trait values[LISTED_TRAITS];   /* of the labels and the attributes */

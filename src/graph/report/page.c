@@ -104,16 +104,19 @@ static void write_communities(FILE *page, const report_facts *facts) {
     }
     fprintf(page,
             "<section id='communities'><h2>%s</h2><p><em>Inside</em> is the share of a community's "
-            "edge weight that stays within it.%s%s%s A link has its share of the weight that "
-            "leaves%s.</p>\n",
+            "edge weight that stays within it.%s%s%s Beside a link is its share of the weight that "
+            "leaves the community%s.</p>\n",
             facts->has_features ? "What sets each community apart" : "Who is in each community",
-            has_traits ? " A value or a word has the share of the members that have it." : "",
+            has_traits ? " Beside a value or a word is the share of the members that have it." : "",
             facts->higher ? " Columns are ranked by Welch's t against all other rows; point at one "
                             "for its means."
                           : "",
-            facts->has_members ? " The members listed have the highest degrees." : "",
-            facts->has_features ? ""
-                                : ". Below it are its main carriers on this side and on the other");
+            facts->has_members ? " The members listed have the highest degrees, counting edges to "
+                                 "other communities too."
+                               : "",
+            facts->has_features
+                ? ""
+                : ", and below it is the vertex on each side that carries the largest part");
     write_cards(page, facts);
     fputs("</section>\n", page);
 }

@@ -193,7 +193,8 @@ static double score_term(const term_lists *lists, term_count count, double size,
     if (share < (lists->source == FROM_WORDS ? LEAST_WORD_SHARE : LEAST_VALUE_SHARE)) {
         return 0;
     }
-    /* The caller's labels are there to be compared with the communities, so they always lead. */
+    /* The caller's labels are there to be compared with the communities, so they always come first,
+     * by a score that no other trait reaches. */
     if (lists->source == FROM_LABELS) {
         return 100 + share;
     }
@@ -275,7 +276,8 @@ static graph_status find_means(term_lists *lists) {
         double outside = all.mean + (all.mean - own.mean) * own.count / others;
         double effect = fabs(own.mean - outside) / sqrt(all.squares / all.count);
         if (effect > LEAST_EFFECT && effect > LEAST_Z * sqrt(1 / own.count + 1 / others)) {
-            /* This is the divergence of two normal laws, as a term's score is part of one. */
+            /* The Kullback-Leibler divergence of two normal distributions. A term's score is a
+             * part of such a divergence too, so the two can be ranked together. */
             trait found = {effect * effect / 2, lists->source, true, own.mean, outside, ""};
             keep_best(facts->communities[index].values, &found);
         }

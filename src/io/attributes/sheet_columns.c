@@ -35,7 +35,7 @@ static graph_status find_chosen(const sheet *source, const char *option, const c
 typedef struct id_candidate {
     int32_t *vertices; /* for each distinct value, its vertex or NO_NAME */
     int64_t matches;   /* the values that have a vertex */
-    bool is_named;     /* as a column of ids is */
+    bool is_named;     /* whether the header is one for ids, such as "user_id" */
 } id_candidate;
 
 static graph_status match_values(sheet *source, int32_t index, id_candidate *candidate) {
@@ -156,8 +156,7 @@ graph_status sheet_find_ids(sheet *source, int32_t *column, int32_t *vertices) {
     return GRAPH_OK;
 }
 
-/* Whether an attribute is text, and over half of its values are distinct, unlike those of a class.
- */
+/* Whether an attribute is text and over half of its values are distinct, as names are. */
 static bool tells_vertices_apart(const sheet *source, const attribute *column) {
     int64_t present = 0;
     for (int64_t vertex = 0; vertex < source->vertices.ids.count; vertex++) {

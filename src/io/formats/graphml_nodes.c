@@ -12,7 +12,7 @@
 static const char RESERVED_NAMES[] = "id label nodelabel x y z xpos ypos zpos size r g b color";
 static const char RENAMING_PREFIX[] = "nodes_";
 
-/* The first text that XML cannot hold as it is, or the number of texts. */
+/* The index of the first text that XML cannot hold, or the number of texts if there is none. */
 static int64_t find_unfit(const id_list *texts) {
     int64_t index = 0;
     while (index < texts->count && (!texts->offsets || xml_can_hold(id_text(texts, index, NULL)))) {
@@ -21,8 +21,7 @@ static int64_t find_unfit(const id_list *texts) {
     return index;
 }
 
-/* A changed id or class could become the same as another, so these are refused if they are unfit.
- */
+/* Refuses an id or a class that XML cannot hold, since changing it could make it equal another. */
 static graph_status escape_exactly(writing *job, const id_list *ids, escaped_ids *out) {
     int64_t unfit = find_unfit(ids);
     if (unfit < ids->count) {
