@@ -1,6 +1,6 @@
 /* The search of sparse rows on the CPU, by an inverted index (rules/postings.h). A thread sums one
  * query against one tile, with a fixed-point accumulator for each of the tile's rows. It then reads
- * the accumulators in runs, and skips the runs that no posting reached. */
+ * the accumulators in runs, and skips those that no posting reached or whose sums are too low. */
 #include "cpu/search/ops.h"
 #include "graph/primitives/host_sort.h"
 
@@ -16,9 +16,18 @@ enum {
     /* A bucket this long is summed with SIMD. It reaches most runs, so all are marked reached. */
     LONG_BUCKET = TILE_RUNS / 4,
     GROUP_POSTINGS = 256,
+    SHORT_QUERY = 40, /* entries, as the trigrams of a name have */
     /* A dense result is written in blocks of this many, and only a block with a NaN is reread. */
     WRITTEN_ACCUMULATORS = 512
 };
+
+/* One shared column is much of a short query's product, so if skipped buckets may account for more
+ * than this share, estimating the rows that they let through costs more than their postings. */
+static const float SHORT_SKIPPED_SHARE = 0.7F;
+
+/* A bit for each run of a tile. */
+__extension__ typedef unsigned __int128 run_set;
+_Static_assert(TILE_RUNS == 8 * sizeof(run_set), "a run_set has a bit for each run");
 
 /* One thread's workspace. The sums are all 0 between tiles. */
 typedef struct tile_sums {
@@ -113,7 +122,11 @@ static void choose_skipped(const sparse_stage *stage, tile_query *at, int64_t ti
         __builtin_prefetch(stage->index.entries + matched.begin);
         add_heavy(&stage->index, matched.length, matched.value, squares);
     }
-    skip_heavy(stage, at, tile, squares, query.count);
+    sparse_stage limited = *stage;
+    if (query.count <= SHORT_QUERY) {
+        limited.skipped_share = fminf(stage->skipped_share, SHORT_SKIPPED_SHARE);
+    }
+    skip_heavy(&limited, at, tile, squares, query.count);
 }
 
 static void sum_tile(const sparse_stage *stage, const tile_query *at, int64_t tile,
@@ -134,17 +147,57 @@ static void sum_tile(const sparse_stage *stage, const tile_query *at, int64_t ti
     }
 }
 
-static void clear_sums(tile_sums *own) {
-    if (!memchr(own->reached, false, sizeof own->reached)) {
-        memset(own->sums, 0, sizeof own->sums);
-        memset(own->reached, false, sizeof own->reached);
-        return;
+/* Turns the marks of the reached runs into bits, and clears them. */
+static run_set take_reached(tile_sums *own) {
+    static const uint64_t gathers_low_bits = 0x0102040810204080; /* of 8 bytes, into the top one */
+    run_set runs = 0;
+    for (int run = 0; run < TILE_RUNS; run += 8) {
+        uint64_t marks = 0;
+        memcpy(&marks, own->reached + run, sizeof marks);
+        runs |= (run_set)(marks * gathers_low_bits >> 56) << run;
     }
-    for (int64_t run = 0; run < TILE_RUNS; run++) {
-        if (own->reached[run]) {
-            memset(own->sums + run * RUN_ACCUMULATORS, 0, RUN_ACCUMULATORS * sizeof *own->sums);
-            own->reached[run] = false;
+    memset(own->reached, false, sizeof own->reached);
+    return runs;
+}
+
+/* The first accumulator of the first run in a set that is not empty. */
+static inline int64_t first_of_runs(run_set runs) {
+    int run = (uint64_t)runs ? __builtin_ctzll((uint64_t)runs)
+                             : 64 + __builtin_ctzll((uint64_t)(runs >> 64));
+    return (int64_t)run * RUN_ACCUMULATORS;
+}
+
+/* Compilers make a call or a slow string instruction of one memset of this size. */
+FOLDED_RULE void clear_run(int32_t *sums) {
+#pragma GCC unroll 8
+    for (int at = 0; at < RUN_ACCUMULATORS; at += 8) {
+        memset(sums + at, 0, 8 * sizeof *sums);
+    }
+}
+
+/* Clears the runs in which every sum is below `least`, and returns the others. Among short rows
+ * nearly all are, and this test costs a small part of screen_run's. */
+VECTORISED static run_set clear_runs_below(int32_t *all_sums, run_set runs, int32_t least) {
+    run_set kept = 0;
+    for (; runs != 0; runs &= runs - 1) {
+        int32_t *sums = all_sums + first_of_runs(runs);
+        int32_t largest = INT32_MIN;
+#pragma omp simd reduction(max : largest)
+        for (int at = 0; at < RUN_ACCUMULATORS; at++) {
+            largest = sums[at] > largest ? sums[at] : largest;
         }
+        if (largest >= least) {
+            kept |= runs & -runs;
+        } else {
+            clear_run(sums);
+        }
+    }
+    return kept;
+}
+
+VECTORISED static void clear_runs(int32_t *sums, run_set runs) {
+    for (; runs != 0; runs &= runs - 1) {
+        clear_run(sums + first_of_runs(runs));
     }
 }
 
@@ -199,18 +252,27 @@ static inline int64_t lower_bound_to_top(const sparse_stage *stage, tile_query *
     return top;
 }
 
+/* The runs within the first `accumulators`. Unless a sum of 0 may pass, only the reached ones. */
+static run_set runs_to_screen(const tile_query *at, run_set reached, int64_t accumulators) {
+    int64_t count = divide_up(accumulators, RUN_ACCUMULATORS);
+    run_set within = count < TILE_RUNS ? ((run_set)1 << count) - 1 : ~(run_set)0;
+    return sum_may_pass(at, 0, 0) ? within : within & reached;
+}
+
 /* Lists the accumulators that may pass, and lowers the bound as it goes. Among a hub's neighbours
  * most rows tie with the bound. Ties go to the smaller index, so once one such row is rejected, all
  * later rows that tie with it are rejected without an estimate. */
-static int64_t list_passing(const sparse_stage *stage, tile_query *at, tile_sums *own) {
+static int64_t list_passing(const sparse_stage *stage, tile_query *at, run_set reached,
+                            tile_sums *own) {
     bool counts = sums_counts(&stage->held.how, &stage->held.queries.stats[at->member]);
     tie rejected = {0, -1};
     int64_t top = stage->held.wanted.top <= CPU_BOUNDED_TOP ? stage->held.wanted.top : 0;
     int64_t accumulators = tested_accumulators(stage, (int)tile_accumulators(stage, at));
     int64_t count = 0;
     int64_t keys = 0;
-    for (int64_t first = 0; first < accumulators; first += RUN_ACCUMULATORS) {
-        if (!own->reached[first / RUN_ACCUMULATORS] && !sum_may_pass(at, (int32_t)first, 0)) {
+    for (run_set runs = runs_to_screen(at, reached, accumulators); runs != 0; runs &= runs - 1) {
+        int64_t first = first_of_runs(runs);
+        if (!(reached & runs & -runs) && !sum_may_pass(at, (int32_t)first, 0)) {
             continue;
         }
         for (uint64_t bits = screen_run(stage, at, own->sums, (int32_t)first,
@@ -252,13 +314,15 @@ static void filter_tile(const sparse_stage *stage, int64_t buffer, int64_t tile,
         choose_skipped(stage, &at, tile);
     }
     sum_tile(stage, &at, tile, own);
-    int64_t count = list_passing(stage, &at, own);
+    run_set reached = take_reached(own);
+    reached = at.least > 0 ? clear_runs_below(own->sums, reached, at.least) : reached;
+    int64_t count = list_passing(stage, &at, reached, own);
     for (int64_t item = 0; item < count; item++) {
         if (range_may_pass(&at, (score_range){own->lows[item], NAN})) {
             emit_accumulator(stage, &at, own->passed[item], own->sums[own->passed[item]]);
         }
     }
-    clear_sums(own);
+    clear_runs(own->sums, reached);
 }
 
 /* Writes `count` estimates, with NaN for any that is not accurate enough. True if none is NaN. */
@@ -315,7 +379,7 @@ static void fill_tile(const sparse_stage *stage, int64_t buffer, int64_t tile, t
     if (self >= 0) {
         values[self] = exact_element(true, held, at.member, at.first_row + self, own->sums[self]);
     }
-    clear_sums(own);
+    clear_runs(own->sums, take_reached(own));
 }
 
 /* Visits each tile with each query. It fills `out`, or emits candidates if that is NULL. */
@@ -330,8 +394,8 @@ static graph_status visit_tiles(scope *scratch, const sparse_stage *stage, const
 #pragma omp parallel num_threads(threads)
     {
         tile_sums *own = &all[omp_get_thread_num()];
-        memset(own->reached, true, sizeof own->reached);
-        clear_sums(own);
+        memset(own->reached, false, sizeof own->reached);
+        memset(own->sums, 0, sizeof own->sums);
 #pragma omp for schedule(dynamic, min64(CHUNK_QUERIES, cpu_chunk_rows(items, threads)))
         for (int64_t item = 0; item < items; item++) {
             if (context_cancelled(context)) {
