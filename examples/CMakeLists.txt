@@ -27,6 +27,7 @@ add_example(innermost_core "core: 10 vertices, 22 triangles, transitivity 0.6286
 add_example(layout "<svg.*>Valjean<.*</svg>" lesmis.tsv)
 add_example(louvain "modularity 0.41" karate.mtx)
 add_example(markers "lower: petal_(length|width) " iris.csv)
+add_example(match_names "Mueller Maschinenbau GmbH -> M[^u]+ller Maschinenbau GmbH" suppliers.csv name)
 add_example(members "Valjean leads community.*Valjean carries [0-9]+% of the bridge" lesmis.tsv)
 add_example(nearby_places "metres\nAmsterdam\tBrussels\t17[0-9.]+\nBrussels\t" cities.csv)
 add_example(near_duplicates

@@ -10,7 +10,7 @@ if(GRAPH_FUZZ)
                                 PROPERTIES COMPILE_OPTIONS -O0)
 
     add_custom_target(fuzzers)
-    foreach(parser any attributes edges fvecs ids labels metis model mtx npy npz svmlight table vertices)
+    foreach(parser any attributes edges fvecs ids labels metis model mtx npy npz records svmlight table vertices)
         add_executable(fuzz_${parser})
         target_link_libraries(fuzz_${parser} PRIVATE fuzz_harness graph_objects)
         target_link_options(fuzz_${parser} PRIVATE

@@ -140,6 +140,44 @@ static void read_attributes(graph_context *context, const char *path, const char
     graph_table_destroy(graph);
 }
 
+static void match_records(graph_context *context, const graph_records *records,
+                          const char *tokens) {
+    graph_matches_options options;
+    graph_matches_options_init(&options, sizeof options);
+    options.tokens = tokens;
+    options.top = 1;
+    graph_matches *matches = NULL;
+    require(graph_context_set_device(context, "cpu") == GRAPH_OK, context, "the CPU is chosen");
+    graph_status status = graph_matches_find(context, records, NULL, &options, &matches);
+    if (status == GRAPH_OK) {
+        require(graph_matches_write(context, "/dev/null", matches) == GRAPH_OK &&
+                    graph_matches_write_groups(context, "/dev/null", matches) == GRAPH_OK,
+                context, "any texts can be written");
+    } else {
+        check_refusal(context, status);
+    }
+    graph_matches_destroy(matches);
+}
+
+static void read_records(graph_context *context, const char *path, const char *format,
+                         unsigned choice) {
+    static const char *const columns[] = {"name", "name", "last", "1"};
+    static const char *const ids[] = {NULL, NULL, "none", "1"};
+    static const char *const tokens[] = {"word", "char:1", "char:3", "char:64"};
+    (void)format;
+    graph_records_options options = {
+        .size = sizeof options, .id_column = ids[choice >> 16 & 3], .header = (choice >> 22) % 3};
+    graph_records *records = NULL;
+    graph_status status =
+        graph_records_read(context, path, columns[choice >> 18 & 3], &options, &records);
+    if (status == GRAPH_OK) {
+        match_records(context, records, tokens[choice >> 20 & 3]);
+    } else {
+        check_refusal(context, status);
+    }
+    graph_records_destroy(records);
+}
+
 static void read_model(graph_context *context, const char *path, const char *format,
                        unsigned choice) {
     (void)format;
@@ -182,6 +220,7 @@ FUZZ_TARGET(model, read_model, NULL)
 FUZZ_TARGET(mtx, read_matrix, "mtx")
 FUZZ_TARGET(npy, read_matrix, "npy")
 FUZZ_TARGET(npz, read_matrix, "npz")
+FUZZ_TARGET(records, read_records, NULL)
 FUZZ_TARGET(svmlight, read_matrix, "svmlight")
 FUZZ_TARGET(table, read_matrix, "table")
 FUZZ_TARGET(vertices, read_vertices, NULL)

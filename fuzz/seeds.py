@@ -116,6 +116,11 @@ SEEDS = {
         npz("csr", True),
         written(lambda stream: np.savez(stream, x=DENSE, y=DENSE[0])),
     ],
+    "records": [
+        b'Title\nid,name\n1,"a ""b""\nc"\n2,=a b\n3,\n4,\xc4\xb0\xce\xa3.\n',
+        b"name;sku\r\n#1 Ann;x\r\n# note\r\nAnne;y\r\n;\r\n",
+        b'name\nAnn, Bo\n""\nAnn Bo\n',
+    ],
     "svmlight": [b"+1 qid:3 1:0.5 3:2 # note\n-1\n1,2 2:1e3 2:1\n", b"0:1 1:2\n1:3\n"],
     "table": [
         b'Title\nid,u,v,label\na,0.5,2,x\n"b,c",-3,TRUE,y\n',

@@ -15,6 +15,7 @@ nanobind_add_module(_core STABLE_ABI NB_SUPPRESS_WARNINGS
     binding/context.cpp
     binding/files.cpp
     binding/interrupt.cpp
+    binding/matches.cpp
     binding/members.cpp
     binding/module.cpp
     binding/network.cpp

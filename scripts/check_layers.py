@@ -29,6 +29,7 @@ LAYERS = {
     "members": 6,
     "neighbors": 6,
     "layout": 6,
+    "matches": 7,
     "pipeline": 7,
     "report": 7,
     "validate": 7,

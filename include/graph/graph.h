@@ -21,6 +21,7 @@
 #include <graph/label_file.h>
 #include <graph/layout.h>
 #include <graph/lists.h>
+#include <graph/matches.h>
 #include <graph/matrix.h>
 #include <graph/members.h>
 #include <graph/metric.h>
@@ -34,6 +35,7 @@
 #include <graph/pca.h>
 #include <graph/picture.h>
 #include <graph/pipeline.h>
+#include <graph/records.h>
 #include <graph/report.h>
 #include <graph/score.h>
 #include <graph/share.h>

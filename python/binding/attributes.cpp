@@ -5,7 +5,6 @@
 #include <nanobind/stl/tuple.h>
 #include <nanobind/stl/vector.h>
 
-#include <cstring>
 #include <vector>
 
 namespace {
@@ -15,15 +14,6 @@ using Choice = const std::optional<nb::bytes> &;
 // A column's name, and then either its texts, each followed by a NUL, or its numbers with a byte
 // for each that says whether it is missing.
 using Column = std::tuple<nb::bytes, nb::bytes, std::optional<View>>;
-
-std::vector<const char *> split_at_nuls(const nb::bytes &texts) {
-    std::vector<const char *> starts;
-    for (const char *at = texts.c_str(); at < texts.c_str() + texts.size();
-         at += std::strlen(at) + 1) {
-        starts.push_back(at);
-    }
-    return starts;
-}
 
 graph_attributes_options options_of(Choice id_column, Choice name_column) {
     graph_attributes_options options;

@@ -8,7 +8,9 @@
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/string.h>
 
+#include <cstring>
 #include <memory>
+#include <vector>
 
 namespace nb = nanobind;
 
@@ -72,6 +74,16 @@ inline const graph_array *or_null(const std::optional<View> &view) {
 
 inline const char *or_null(const std::optional<std::string> &text) {
     return text ? text->c_str() : nullptr;
+}
+
+// The starts of texts that are each followed by a NUL.
+inline std::vector<const char *> split_at_nuls(const nb::bytes &texts) {
+    std::vector<const char *> starts;
+    for (const char *at = texts.c_str(); at < texts.c_str() + texts.size();
+         at += std::strlen(at) + 1) {
+        starts.push_back(at);
+    }
+    return starts;
 }
 
 // Each of these turns one of the library's accessors into the getter of a property.

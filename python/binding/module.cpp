@@ -11,6 +11,7 @@ NB_MODULE(_core, module) {
     bind_view(module);
     bind_store(module);
     bind_community(module);
+    bind_matches(module);
     bind_members(module);
     bind_network(module);
     bind_analytics(module);

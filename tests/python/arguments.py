@@ -22,8 +22,11 @@ NUMBERS = {
 PATHS = {
     "graph_attributes": "nodes.csv",
     "graph_pca": "model.npz",
+    "graph_picture": "picture.svg",
     "graph_bridges": "bridges.tsv",
+    "graph_matches": "matches.tsv",
     "graph_members": "members.tsv",
+    "graph_records": "nodes.csv",
     "graph_labels": "labels.tsv",
     "graph_results": "results.tsv",
     "graph_vertices": "vertices.csv",
@@ -122,7 +125,7 @@ def sized_struct(name: str) -> Any:
     struct.size = ctypes.sizeof(struct)
     if name.endswith("_options"):
         getattr(LIBRARY, f"{name}_init")(ctypes.byref(struct), struct.size)
-    if name == "graph_similarity_options":
+    if name in ("graph_similarity_options", "graph_matches_options"):
         struct.top = 2
     return struct
 
@@ -158,6 +161,8 @@ class World:
         (self.folder / PATHS["graph_attributes"]).write_text(f"id,kind\n{rows}")
         self.joined = self.require("graph_generate_planted")["out"]
         self.require("graph_attributes_read")
+        self.make("graph_records_read")
+        self.make("graph_matches_find")
 
     def close(self) -> None:
         LIBRARY.graph_table_destroy(self.weights)
@@ -190,7 +195,8 @@ class World:
                 assert LIBRARY.graph_dense_writer_append(writer, ctypes.byref(rows)) == 0
         arrays = arrays_for(call)
         given = {it.name: self.argument(call, it, arrays) for it in PARAMETERS[call]}
-        if "options" in given and hasattr(given["options"], "top") and "lists" not in call:
+        lists_pairs = "lists" in call or "matches" in call
+        if "options" in given and hasattr(given["options"], "top") and not lists_pairs:
             given["options"].top = 0
         if call == "graph_feature_weights_arrange":
             given["table"] = self.weights.value
@@ -212,7 +218,7 @@ class World:
         if not parameter.stars:
             return NUMBERS.get(name, 0)
         if parameter.stars == 2:
-            return ctypes.c_void_p()
+            return (ctypes.c_char_p * 1)(b"text") if base == "char" else ctypes.c_void_p()
         if name == "path" and call.endswith("_folder"):
             return bytes(self.folder)
         if name == "path":
@@ -220,6 +226,8 @@ class World:
             return bytes(self.folder / ("scores.tsv" if "scores" in call else file))
         if name == "id":
             return b"1.0"
+        if name == "tokens":
+            return b"word"
         if name == "column":
             return b"kind"
         if base == "graph_attribute":

@@ -35,6 +35,7 @@ MAY_BE_NULL_IN = {
     "graph_pca_create": {"names"},
     "graph_pca_write": {"fitted"},
     "graph_picture_write": {"graph"},
+    "graph_records_create": {"ids"},
     "graph_results_write": {"table"},
     "graph_shortest_paths": {"distances", "parents", "reached"},
     "graph_triangles": {"counts", "clustering", "totals"},

@@ -260,6 +260,7 @@ class Failures(Ranks):
             ("knn dense.npy -k 3 --ids -", "standard input is not shared"),
             ("knn dense.npy -k 3 --graph snn", "--graph"),
             ("similarity dense.npy --dense", "--dense"),
+            ("similarity names.csv --text-column name --top 1", "--text-column is not shared"),
         ):
             self.assert_fails(self.command(2, line), 2, words)
 

@@ -53,6 +53,9 @@ static graph_status run_similarity(team *ranks, similarity_command *command) {
 }
 
 static void check_usage(const char *command, const similarity_options *options) {
+    if (options->text.column) {
+        refuse_option(command, "--text-column", "use graphtool");
+    }
     if (options->form != FORM_LISTS) {
         refuse_option(command, "a result of --dense, --pairs or --edges",
                       "give --top or --threshold, or use graphtool");

@@ -24,6 +24,7 @@ from ._devices import Device, Gpu, devices, free_memory
 from ._files import read_graph, read_labels, read_matrix, write_labels, write_matrix
 from ._generate import generate_planted, generate_points, generate_rmat
 from ._layout import layout, place
+from ._matches import Matches, Records, match_texts, read_records, write_groups, write_matches
 from ._members import Bridges, Members, bridges, members, write_bridges, write_members
 from ._neighbors import (
     Classification,
@@ -73,6 +74,7 @@ __all__ = [
     "Index",
     "Labels",
     "Lists",
+    "Matches",
     "Members",
     "Neighbors",
     "Network",
@@ -82,6 +84,7 @@ __all__ = [
     "Paths",
     "PcaModel",
     "PipelineResult",
+    "Records",
     "Scores",
     "Subgraph",
     "Table",
@@ -107,6 +110,7 @@ __all__ = [
     "layout",
     "leiden",
     "louvain",
+    "match_texts",
     "members",
     "neighbor_graph",
     "neighborhood",
@@ -122,6 +126,7 @@ __all__ = [
     "read_matrix",
     "read_network",
     "read_pca",
+    "read_records",
     "read_vertices",
     "score",
     "shortest_paths",
@@ -139,7 +144,9 @@ __all__ = [
     "write_bridges",
     "write_graph",
     "write_graphml",
+    "write_groups",
     "write_labels",
+    "write_matches",
     "write_matrix",
     "write_members",
     "write_picture",

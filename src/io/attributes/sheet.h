@@ -4,6 +4,7 @@
 #pragma once
 
 #include "io/attributes/attribute_set.h"
+#include "io/detect/attribute_layout.h"
 #include "io/read/reading.h"
 #include "io/table/id_index.h"
 
@@ -44,6 +45,17 @@ MUST_USE graph_status sheet_add(const sheet *source, sheet_column *column, span 
 
 /* Fills the sheet from the job's open file, with every column as text. */
 MUST_USE graph_status sheet_read(sheet *source);
+
+/* The steps of sheet_read, for a reader that finds the layout and chooses the lines itself. They
+ * name the columns, add a line that has been split into `fields`, and end the reading. */
+MUST_USE graph_status sheet_begin_file(sheet *source, const attribute_layout *layout);
+MUST_USE graph_status sheet_add_line(sheet *source, span line, const field_row *fields,
+                                     char separator);
+MUST_USE graph_status sheet_finish(sheet *source, const attribute_layout *layout);
+
+/* Finds the column that the caller chose with `option`, or NO_COLUMN for "none". */
+MUST_USE graph_status sheet_find_chosen(const sheet *source, const char *option, const char *choice,
+                                        int32_t *column);
 
 MUST_USE graph_status sheet_copy(sheet *source, const graph_attribute *columns, int32_t count,
                                  int64_t rows);

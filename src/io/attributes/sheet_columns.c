@@ -14,8 +14,8 @@ static excerpt show_column(const sheet *source, int32_t index) {
     return shown;
 }
 
-static graph_status find_chosen(const sheet *source, const char *option, const char *choice,
-                                int32_t *column) {
+graph_status sheet_find_chosen(const sheet *source, const char *option, const char *choice,
+                               int32_t *column) {
     text_field *names = NULL;
     TRY(NEW_HOST(source->job->scratch, &names, source->count));
     for (int32_t index = 0; index < source->count; index++) {
@@ -128,7 +128,7 @@ static graph_status take_in_order(const sheet *source, int32_t *vertices) {
 
 graph_status sheet_find_ids(sheet *source, int32_t *column, int32_t *vertices) {
     const char *choice = source->options.id_column;
-    TRY(choice ? find_chosen(source, "--nodes-id", choice, column) : GRAPH_OK);
+    TRY(choice ? sheet_find_chosen(source, "--nodes-id", choice, column) : GRAPH_OK);
     if (choice && *column == NO_COLUMN) {
         return take_in_order(source, vertices);
     }
@@ -223,7 +223,7 @@ graph_status sheet_find_names(const sheet *source, attribute_set *set) {
         return ids_are_names ? GRAPH_OK : choose_names(source, set);
     }
     int32_t position = NO_COLUMN;
-    TRY(find_chosen(source, "--nodes-name", choice, &position));
+    TRY(sheet_find_chosen(source, "--nodes-name", choice, &position));
     set->name_column = attribute_at_position(set, position);
     return GRAPH_OK;
 }

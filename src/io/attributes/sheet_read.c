@@ -17,7 +17,8 @@ static graph_status restore_field(scope *owner, text_field field, span *text) {
     return GRAPH_OK;
 }
 
-static graph_status name_columns(sheet *source, const attribute_layout *layout) {
+graph_status sheet_begin_file(sheet *source, const attribute_layout *layout) {
+    TRY(sheet_begin(source, layout->columns));
     field_cursor cursor = {.rest = layout->header, .separator = layout->separator};
     for (int32_t index = layout->lacks_first_name; index < source->count; index++) {
         text_field name;
@@ -51,6 +52,20 @@ static graph_status add_row(sheet *source, span line, char separator) {
     return context_poll(job->scratch->context);
 }
 
+graph_status sheet_add_line(sheet *source, span line, const field_row *fields, char separator) {
+    const text_reader *text = &source->job->text;
+    if (fields->open_quote) {
+        return TEXT_FAIL(text, text->line, OPEN_QUOTE_FAULT);
+    }
+    if (fields->count > source->count) {
+        return TEXT_FAIL(text, text->line,
+                         "there are %d columns here and %d above; make them agree, and quote a "
+                         "value that has the separator in it",
+                         fields->count, source->count);
+    }
+    return add_row(source, line, separator);
+}
+
 /* A line with a comment mark is a row if it starts with a vertex's id, such as #tag, or if it has a
  * field for every column and a separator other than blanks. */
 static graph_status is_comment(sheet *source, const field_row *fields, char separator,
@@ -74,16 +89,17 @@ static graph_status read_line(sheet *source, const attribute_layout *layout, spa
     if (comment || fields.count == 0 || span_equal(trimmed, span_trim(layout->header))) {
         return GRAPH_OK;
     }
-    if (fields.open_quote) {
-        return TEXT_FAIL(text, text->line, OPEN_QUOTE_FAULT);
+    return sheet_add_line(source, line, &fields, layout->separator);
+}
+
+graph_status sheet_finish(sheet *source, const attribute_layout *layout) {
+    if (source->rows == 0) {
+        return READ_FAIL(source->job, "has no rows; check the export that made it");
     }
-    if (fields.count > source->count) {
-        return TEXT_FAIL(text, text->line,
-                         "there are %d columns here and %d above; make them agree, and quote a "
-                         "value that has the separator in it",
-                         fields.count, source->count);
+    for (int32_t index = 0; index < source->count; index++) {
+        TRY(spellings_unguard(&source->columns[index].values, layout->separator));
     }
-    return add_row(source, line, layout->separator);
+    return GRAPH_OK;
 }
 
 graph_status sheet_read(sheet *source) {
@@ -91,8 +107,7 @@ graph_status sheet_read(sheet *source) {
     attribute_layout layout;
     TRY(detect_attribute_layout(source->job, &source->vertices, &layout));
     source->decimal_commas = layout.separator == ';';
-    TRY(sheet_begin(source, layout.columns));
-    TRY(name_columns(source, &layout));
+    TRY(sheet_begin_file(source, &layout));
     for (;; text_skip_line(text)) {
         span line;
         TRY(text_peek_line(text, &line));
@@ -101,11 +116,5 @@ graph_status sheet_read(sheet *source) {
         }
         TRY(read_line(source, &layout, line));
     }
-    if (source->rows == 0) {
-        return READ_FAIL(source->job, "has no rows; check the export that made it");
-    }
-    for (int32_t index = 0; index < source->count; index++) {
-        TRY(spellings_unguard(&source->columns[index].values, layout.separator));
-    }
-    return GRAPH_OK;
+    return sheet_finish(source, &layout);
 }

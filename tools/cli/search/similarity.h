@@ -3,6 +3,7 @@
 
 #include "cli/search/search_input.h"
 #include "cli/search/search_output.h"
+#include "cli/search/text_options.h"
 
 typedef enum similarity_form {
     FORM_NONE,
@@ -15,6 +16,7 @@ typedef enum similarity_form {
 typedef struct similarity_options {
     search_options search;
     search_output output;
+    text_options text;
     similarity_form form;
     graph_similarity_options library;
     bool has_range;

@@ -84,6 +84,7 @@ static void check_combination(const struct argp_state *state, const similarity_o
 
 static void check_arguments(const struct argp_state *state, similarity_options *options) {
     search_options *search = &options->search;
+    text_options_check(state, options);
     check_combination(state, options);
     const char *partial = options->library.upper ? "--upper" : NULL;
     partial = options->has_range ? "--rows" : partial;
@@ -109,6 +110,7 @@ static error_t parse_option(int key, char *argument, struct argp_state *state) {
         options->search.metric = GRAPH_METRIC_COSINE;
         state->child_inputs[0] = &options->search;
         state->child_inputs[1] = &options->output;
+        state->child_inputs[2] = &options->text;
         return 0;
     case KEY_TOP:
         choose_form(state, options, FORM_LISTS);
@@ -146,6 +148,7 @@ static error_t parse_option(int key, char *argument, struct argp_state *state) {
 static const struct argp_child CHILDREN[] = {
     {&SEARCH_OPTIONS, 0, NULL, 0},
     {&SEARCH_OUTPUT_OPTIONS, 0, NULL, 0},
+    {&TEXT_OPTIONS, 0, "Comparing texts:", 1},
     {0},
 };
 

@@ -2,6 +2,7 @@
 #include "cli/input/graph_input.h"
 #include "graphtool/commands/commands.h"
 #include "graphtool/commands/similarity_dense.h"
+#include "graphtool/commands/similarity_text.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -169,6 +170,9 @@ static double estimate_seconds(const similarity_command *command) {
 static graph_status run_similarity(job *run, similarity_command *command) {
     TRY(job_begin(run, &command->options.search.common));
     similarity_options *options = &command->options;
+    if (options->text.column) {
+        return similarity_of_texts(run, options);
+    }
     TRY(options->form == FORM_DENSE
             ? output_check_dense(run, &options->inputs, &options->output.file)
             : output_check_matrix(run, &options->inputs, &options->output.file));

@@ -1,0 +1,2 @@
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+target_sources(graph_tests PRIVATE ${sources})
