@@ -186,7 +186,9 @@ static graph_status make_attributes(call *frame, const graph_table *table, sheet
                                     const graph_attributes_options *options, graph_table *notes) {
     REQUIRE(frame->context, table);
     reading job = {.scratch = &frame->scratch, .keep = &frame->result, .table = notes};
-    joining join = {.source = {.job = &job, .vertices = {job.scratch, table->ids, table}}};
+    joining join = {
+        .source = {.job = &job,
+                   .vertices = {.memory = job.scratch, .ids = table->ids, .table = table}}};
     TRY(sized_struct_read(frame->context, options, &join.source.options,
                           sizeof join.source.options));
     TRY(NEW_RESULT(frame, &join.set));
