@@ -3,10 +3,12 @@
     python3 bench/names.py build/release/graphtool
     python3 bench/names.py build/release/graphtool --file places.csv
 
-It makes its names with Faker, unless --file gives a CSV with the columns id and name. Each side
-goes from that file to a CSV of pairs with their texts, on the CPU. Ours is the whole command, and
-the peer's time leaves out starting Python and its imports. They take turns, and the best run
-counts. It exits with 1 if their similarities differ.
+It needs pandas, scikit-learn, sparse_dot_topn and Faker. Faker makes the names, unless --file gives
+a CSV with the columns id and name. Each side goes from that file to a CSV of pairs with their
+texts, on the CPU. Ours is the whole command, and the peer's time leaves out starting Python and its
+imports. They take turns, and the best run counts.
+
+It exits with 1 if their similarities differ.
 """
 
 import argparse

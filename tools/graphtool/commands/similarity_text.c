@@ -4,7 +4,7 @@
 
 /* One CPU thread compares about this many pairs of names a second, and a GPU as many as this number
  * of threads. */
-static const double PAIR_RATE = 2e9;
+static const double PAIR_RATE = 1.5e9;
 static const double GPU_THREADS = 500;
 
 typedef struct text_command {
