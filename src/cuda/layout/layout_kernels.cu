@@ -13,7 +13,8 @@ DEVICE void add_force(const epoch_job &job, const float *own, float own_volume, 
         gaps[axis] = own[axis] - position[axis];
         square += gaps[axis] * gaps[axis];
     }
-    float factor = attracts ? attraction(job.curve, square) : repulsion(job.curve, square, own_volume, job.level.volumes[other]);
+    float factor = attracts ? attraction(job.curve, square)
+                            : repulsion(job.curve, square, own_volume, job.level.volumes[other]);
     for (int axis = 0; axis < DIMENSIONS; axis++) {
         float force = clip_force(factor * gaps[axis]);
         move[axis] = attracts ? force : move[axis] + force;

@@ -135,7 +135,6 @@ RULE void inherit_position(const inherit_job *job, int64_t vertex) {
     for (int axis = 0; axis < floats; axis++) {
         int64_t at = vertex * floats + axis;
         float offset = jitter * (hashed_fraction(mix64(job->seed + (uint64_t)at)) - 0.5F);
-        job->to[at] =
-            job->from[(int64_t)job->groups[vertex] * floats + axis] * growth + offset;
+        job->to[at] = job->from[(int64_t)job->groups[vertex] * floats + axis] * growth + offset;
     }
 }
