@@ -36,14 +36,14 @@ GPU_TEST(launcher, a_kernel_too_greedy_for_1024_threads_fails_there_and_runs_whe
 
 Test(launcher_cuda, every_kernel_has_a_plan_within_the_caps) {
     setenv("GRAPH_MAX_BLOCK", "96", 1);
-    setenv("GRAPH_MAX_SHARED", "16K", 1);
+    setenv("GRAPH_MAX_SHARED", "20K", 1); /* one warp of a tiled product needs 17 KiB */
     graph_context *context = open_context("cuda");
     cr_assert_leq(graph_kernel_count(), MAX_KERNELS);
     for (int32_t index = 0; index < graph_kernel_count(); index++) {
         graph_kernel_info info = {.size = sizeof info};
         ASSERT_OK(context, graph_kernel_describe(context, index, &info));
         cr_expect(info.block >= 32 && info.block <= 96, "%s has %d", info.name, info.block);
-        cr_expect_leq(info.shared_bytes, 16384, "%s", info.name);
+        cr_expect_leq(info.shared_bytes, 20480, "%s", info.name);
         cr_expect(info.registers > 0 && info.occupancy > 0 && info.occupancy <= 1, "%s", info.name);
     }
     close_context(context);
