@@ -88,3 +88,23 @@ def test_files_arrive_together_or_not_at_all(tmp_path: Path, points: Host, karat
     assert libgraph.read_pca(tmp_path / "model.npz").rows == 120
     libgraph.write_matrix(tmp_path / "later.npy", points)
     assert (tmp_path / "later.npy").exists()
+
+
+def test_a_series_of_labels_is_matched_to_the_vertices_by_id(tmp_path: Path) -> None:
+    """Two triangles that one edge joins have the modularity 5/14."""
+    (tmp_path / "g.txt").write_text("a b\nb c\nc a\nc d\nd e\ne f\nf d\n")
+    graph = libgraph.read_graph(tmp_path / "g.txt")
+    sides = pd.Series({"f": 1, "a": 0, "absent": 2, "e": 1, "b": 0, "d": 1, "c": 0})
+    assert libgraph.score(graph, sides).modularity == pytest.approx(5 / 14)
+    assert libgraph.louvain(graph, initial=sides).modularity == pytest.approx(5 / 14)
+    assert_array_equal(libgraph.contract(graph, sides, 2).toarray(), [[3, 1], [1, 3]])
+    assert_array_equal(libgraph.members(graph, sides).inside_degrees, [2] * 6)
+    assert_array_equal(libgraph.bridges(graph, sides).weights, [1])
+    libgraph.write_labels(tmp_path / "sides.tsv", sides, rows=graph)
+    assert_array_equal(
+        libgraph.read_labels(tmp_path / "sides.tsv", graph).labels, [0, 0, 0, 1, 1, 1]
+    )
+    libgraph.write_graphml(tmp_path / "a.graphml", graph, columns={"side": sides}, directed=False)
+    in_order = {"side": np.array([0, 0, 0, 1, 1, 1])}
+    libgraph.write_graphml(tmp_path / "b.graphml", graph, columns=in_order, directed=False)
+    assert (tmp_path / "a.graphml").read_text() == (tmp_path / "b.graphml").read_text()

@@ -17,6 +17,7 @@ from ._job import Job, lend, start_on_host
 from ._network import direction_of
 from ._outputs import grouped
 from ._table import Labels, Table
+from ._vertex_order import in_vertex_order
 
 # The library's messages name the command's options, and these are the same choices in Python.
 KEYWORDS = {
@@ -149,7 +150,7 @@ def write_graphml(
             file_name(path),
             table._entries.load(job.context, table.matrix)[0],
             direction_of(directed),
-            [lend(name, vector) for name, vector in columns.items()],
+            [lend(name, in_vertex_order(vector, graph)) for name, vector in columns.items()],
             names,
             None if positions is None else lend("positions", positions, 2),
         )

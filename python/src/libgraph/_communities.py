@@ -16,6 +16,7 @@ from ._merge import undirected
 from ._network import Network, analyse
 from ._report import check_report_path, report_positions, write_report
 from ._table import matrix_of
+from ._vertex_order import in_vertex_order
 
 
 @dataclasses.dataclass(frozen=True, eq=False)
@@ -107,6 +108,7 @@ def detect(
     report, positions = options.pop("report", None), options.pop("positions", None)
     if positions is not None and report is None:
         raise ValueError("positions are only for a report; give report a path")
+    options["initial"] = in_vertex_order(options.get("initial"), graph)
     settings = community_options(resolution, **options)  # type: ignore[misc]
     with start(device, graph, options.get("initial"), positions) as job:
         check_report_path(job, report)
@@ -211,6 +213,7 @@ def symmetrize(graph: Array, merge: str = "max", *, device: Device | str = "auto
 
 def contract(graph: Array, labels: Array, groups: int, *, device: Device | str = "auto") -> Array:
     """The graph of the groups 0 to `groups` - 1, whose self-loops hold the weight inside each."""
+    labels = in_vertex_order(labels, graph)
     with start(device, graph, labels) as job:
         csr = job.csr("graph", graph)
         return job.fetch_csr(

@@ -16,6 +16,7 @@ from ._frames import column_names, is_frame, row_names
 from ._job import Job, lend, start, start_on_host
 from ._outputs import grouped
 from ._table import Labels, Table
+from ._vertex_order import in_vertex_order
 
 # A column by its name or its number from 1, and a list of them. A list may also be one string
 # with commas between the columns, as on the command line.
@@ -312,6 +313,7 @@ def write_labels(
     path: FilePath, labels: Array, *, format: str | None = None, rows: Names | None = None
 ) -> None:
     """Writes a vector of integers as "tsv", "csv" or "npy", beside the ids of `rows` or from 0."""
+    labels = in_vertex_order(labels, rows)
     with start_on_host(labels) as job, grouped(job.context):
         ids = names_of(job, "rows", rows)
         _core.write_labels(job.context, file_name(path), lend("labels", labels), format, ids)

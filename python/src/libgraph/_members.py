@@ -15,6 +15,7 @@ from ._job import Job, lend, start, start_on_host
 from ._labels import AnyLabels, label_names, number_labels
 from ._merge import undirected
 from ._outputs import grouped
+from ._vertex_order import in_vertex_order
 
 Vector: TypeAlias = npt.NDArray[Any]
 
@@ -81,7 +82,7 @@ def members(
         vertex's edges count only towards degrees, PageRank and its own participation.
     merge: as for `louvain`.
     """
-    communities, numbers = number_labels(labels)
+    communities, numbers = number_labels(in_vertex_order(labels, graph))
     with start(device, graph) as job:
         csr = undirected(job, graph, merge)
         found = _core.members(job.context, csr, lend("labels", numbers), len(communities))
@@ -116,7 +117,7 @@ def bridges(
     labels, merge: as for `members`.
     """
     limits = 0 if top is None else whole("top", top, 1), whole("carriers", carriers, 1)
-    communities, numbers = number_labels(labels)
+    communities, numbers = number_labels(in_vertex_order(labels, graph))
     with start(device, graph) as job:
         csr = undirected(job, graph, merge)
         found = _core.bridges(job.context, csr, lend("labels", numbers), len(communities), *limits)

@@ -8,6 +8,7 @@ from ._files import Names, names_of, own_names
 from ._job import lend, start_on_host
 from ._labels import AnyLabels, label_names, number_labels
 from ._outputs import grouped
+from ._vertex_order import in_vertex_order
 
 
 def write_picture(
@@ -24,6 +25,7 @@ def write_picture(
     labels: colour the vertices, and are as for `members`. A vertex without a label is grey.
     rows: a table or a list that names the vertices.
     """
+    labels = in_vertex_order(labels, graph if rows is None else rows)
     classes, numbers = (None, None) if labels is None else number_labels(labels)
     with start_on_host(positions, graph) as job, grouped(job.context):
         names = None if classes is None else Columns("labels", label_names(classes))

@@ -8,6 +8,7 @@ from ._communities import resolution_or_default
 from ._devices import Device
 from ._job import lend, start
 from ._merge import undirected
+from ._vertex_order import in_vertex_order
 
 
 @dataclasses.dataclass(frozen=True, eq=False)
@@ -50,6 +51,7 @@ def score(
     device: Device | str = "auto",
 ) -> Scores:
     """Scores an integer label for each vertex as communities. Keywords are as for `louvain`."""
+    labels = in_vertex_order(labels, graph)
     with start(device, graph, labels) as job:
         csr = undirected(job, graph, merge)
         found = _core.score(

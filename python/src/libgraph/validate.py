@@ -34,6 +34,7 @@ from ._scores import Scores
 from ._similarity import Lists, list_options, matrices, similarity_options
 from ._subgraph import Subgraph
 from ._table import matrix_of
+from ._vertex_order import in_vertex_order
 from ._vertices import Vertex, Vertices, row_of
 
 
@@ -112,6 +113,7 @@ def score(
     merge: str = "max",
 ) -> Validation:
     """Checks the modularity and the CPM."""
+    labels = in_vertex_order(labels, graph)
     with start_on_host(graph, labels) as job:
         given = job.context, undirected(job, graph, merge), lend("labels", labels)
         return _combine(
@@ -237,6 +239,7 @@ def symmetrize(result: Array, graph: Array, merge: str = "max") -> Validation:
 
 def contract(result: Array, graph: Array, labels: Array, groups: int) -> Validation:
     """Checks every entry of the graph of the groups."""
+    labels = in_vertex_order(labels, graph)
     with start_on_host(graph, labels, result) as job:
         given = job.csr("graph", graph), lend("labels", labels), whole("groups", groups)
         return _combine(_core.validate_contraction(job.context, *given, *_lend_csr(result)))
