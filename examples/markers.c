@@ -1,5 +1,6 @@
 /* Runs the pipeline on a 10x folder or any feature table, and prints the columns that best
- * distinguish each community from the other rows. For cells, these are the marker genes.
+ * distinguish each community from the other rows. For cells, these are the marker genes, and
+ * empty droplets are dropped first.
  *
  *     ./markers datasets/iris.csv
  */
@@ -57,6 +58,7 @@ int main(int argc, char **argv) {
     graph_table *table = NULL;
     graph_csr *store = NULL;
     graph_matrix *rows = NULL;
+    graph_cells *cells = NULL;
     graph_pipeline *result = NULL;
     graph_pipeline_options options;
     graph_pipeline_options_init(&options, sizeof options);
@@ -71,13 +73,15 @@ int main(int argc, char **argv) {
     options.preparation = holds_counts ? GRAPH_PREPARE_COUNTS : GRAPH_PREPARE_STANDARDIZE;
     failed = failed || graph_table_to_csr(context, table, &store) ||
              graph_matrix_wrap_csr(context, store, &rows) ||
-             graph_pipeline_run(context, rows, &options, &result) ||
+             graph_cells_select(context, rows, table, NULL, &cells) ||
+             graph_pipeline_run(context, graph_cells_matrix(cells), &options, &result) ||
              print_markers(context, table, result);
     if (failed) {
         fprintf(stderr, "%s\n", graph_context_error(context));
     }
 
     graph_pipeline_destroy(result);
+    graph_cells_destroy(cells);
     graph_matrix_destroy(rows);
     graph_csr_destroy(store);
     graph_table_destroy(table);

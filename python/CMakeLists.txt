@@ -11,10 +11,12 @@ find_package(nanobind CONFIG REQUIRED)
 nanobind_add_module(_core STABLE_ABI NB_SUPPRESS_WARNINGS
     binding/analytics.cpp
     binding/attributes.cpp
+    binding/cells.cpp
     binding/community.cpp
     binding/context.cpp
     binding/files.cpp
     binding/interrupt.cpp
+    binding/layout.cpp
     binding/matches.cpp
     binding/members.cpp
     binding/module.cpp

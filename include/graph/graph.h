@@ -4,6 +4,7 @@
 
 #include <graph/array.h>
 #include <graph/attributes.h>
+#include <graph/cells.h>
 #include <graph/centrality.h>
 #include <graph/classify.h>
 #include <graph/clean.h>

@@ -1,7 +1,7 @@
 /* From rows of features to their communities in one call, on the context's device throughout:
  * preparation, PCA, nearest neighbours, a graph of them, Leiden, and if asked, a layout. Each step
  * gives what its own call would. The defaults are scanpy's, whose 15 neighbours include the row
- * itself. */
+ * itself. Every row is kept: cells.h drops empty droplets and poor cells beforehand. */
 #ifndef GRAPH_PIPELINE_H
 #define GRAPH_PIPELINE_H
 

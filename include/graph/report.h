@@ -6,6 +6,7 @@
 #ifndef GRAPH_REPORT_H
 #define GRAPH_REPORT_H
 
+#include <graph/cells.h>
 #include <graph/pipeline.h>
 #include <graph/table.h>
 
@@ -46,6 +47,8 @@ typedef struct graph_report_options {
     /* The layout, as for graph_picture_write. The default is the pipeline's if it has one, and
      * otherwise that of graph_layout with its default options. */
     const graph_array *positions;
+    /* The selection whose kept rows are the vertices. The page says how many went, and why. */
+    const graph_cells *cells;
 } graph_report_options;
 
 /* Sets the defaults. Call it as graph_report_options_init(&options, sizeof options). */

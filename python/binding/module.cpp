@@ -18,6 +18,7 @@ NB_MODULE(_core, module) {
     bind_layout(module);
     bind_search(module);
     bind_pca(module);
+    bind_cells(module);
     bind_files(module);
     bind_vertex_files(module);
     bind_attributes(module);

@@ -5,6 +5,7 @@
 
 void bind_analytics(nanobind::module_ &module);
 void bind_attributes(nanobind::module_ &module);
+void bind_cells(nanobind::module_ &module);
 void bind_community(nanobind::module_ &module);
 void bind_context(nanobind::module_ &module);
 void bind_files(nanobind::module_ &module);

@@ -70,3 +70,56 @@ Test(cli_cells, options_override_each_choice) {
     result = PIPELINE(scratch_path(""), "--feature-types", "all");
     cr_assert_eq(summary_number(result, "cols"), GENES + 1);
 }
+
+/* Three empty droplets, with one count of each gene, come before each cell. */
+static void write_raw_experiment(void) {
+    static char matrix[16384];
+    char barcodes[2048] = "";
+    int length = sprintf(matrix, "%%%%MatrixMarket matrix coordinate integer general\n%d %d %d\n",
+                         GENES, 4 * CELLS, 4 * CELLS * GENES);
+    for (int row = 0; row < 4 * CELLS; row++) {
+        int cell = row / 4;
+        bool is_cell = row % 4 == 3;
+        sprintf(barcodes + strlen(barcodes), is_cell ? "cell%d\n" : "empty%d\n",
+                is_cell ? cell : row);
+        for (int gene = 0; gene < GENES; gene++) {
+            int level = ((gene < 3) == (cell % 2 == 0) ? 50 : 1) + (cell * 7 + gene * 3) % 5;
+            length +=
+                sprintf(matrix + length, "%d %d %d\n", gene + 1, row + 1, is_cell ? level : 1);
+        }
+    }
+    write_text("matrix.mtx", matrix);
+    write_text("barcodes.tsv", barcodes);
+    write_text("genes.tsv", "G1\tmt-A\nG2\tMT-B\nG3\tMT-C\nG4\tMTD\nG5\tE\nG6\tF\n");
+}
+
+static bool output_has(const char *file, const char *text) {
+    return strstr(read_bytes(scratch_path(file), NULL), text) != NULL;
+}
+
+Test(cli_cells, empty_droplets_are_dropped_unless_they_are_asked_for) {
+    write_raw_experiment();
+    outcome result = CLUSTER(scratch_path(""), "--validate");
+    cr_assert_eq(summary_number(result, "cells"), CELLS);
+    cr_assert_eq(summary_number(result, "empty_droplets"), 3 * CELLS);
+    cr_assert(output_has("out/communities.tsv", "community\ncell0\t0\ncell1\t1\ncell2\t0\n"));
+    cr_assert(output_has("out/cells.tsv", "status\nempty0\t6\t6\t0.5\tempty_droplet\n"));
+    cr_assert(output_has("out/report.html", "40 of the 160 barcodes were kept"));
+    cr_assert_not(output_has("out/layout.tsv", "empty"));
+    write_text("start.tsv", read_bytes(scratch_path("out/communities.tsv"), NULL));
+    result = PIPELINE(scratch_path(""), "--initial", scratch_path("start.tsv"));
+    cr_assert_eq(summary_number(result, "vertices"), CELLS);
+    result = PIPELINE(scratch_path(""), "--empty-droplets", "keep");
+    cr_assert_eq(summary_number(result, "vertices"), 4 * CELLS);
+}
+
+Test(cli_cells, a_limit_drops_cells_and_says_why) {
+    write_raw_experiment();
+    outcome result = PIPELINE(scratch_path(""), "--max-mito-share", "0.5");
+    cr_assert_eq(summary_number(result, "outside_limits"), CELLS / 2.0);
+    cr_assert(output_has("out/cells.tsv", "\thigh_mito\nempty4\t"));
+    cr_assert(output_has("out/communities.tsv", "community\ncell1\t"));
+    assert_outcome(
+        GRAPHTOOL("pipeline", scratch_path(""), "--min-genes", "200", "-o", scratch_path("none")),
+        1, "no cell is within the limits");
+}

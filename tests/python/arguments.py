@@ -24,6 +24,7 @@ PATHS = {
     "graph_pca": "model.npz",
     "graph_picture": "picture.svg",
     "graph_bridges": "bridges.tsv",
+    "graph_cells": "cells.tsv",
     "graph_matches": "matches.tsv",
     "graph_members": "members.tsv",
     "graph_records": "nodes.csv",
@@ -161,6 +162,9 @@ class World:
         (self.folder / PATHS["graph_attributes"]).write_text(f"id,kind\n{rows}")
         self.joined = self.require("graph_generate_planted")["out"]
         self.require("graph_attributes_read")
+        measuring = sized_struct("graph_cells_options")
+        measuring.min_genes = 1
+        self.make("graph_cells_select", options=measuring)
         self.make("graph_records_read")
         self.make("graph_matches_find")
 

@@ -22,6 +22,8 @@ MAY_BE_NULL_IN = {
     "graph_attributes_labels": {"missing"},
     "graph_betweenness": {"sources"},
     "graph_breadth_first": {"hops", "parents", "reached"},
+    "graph_cells_select": {"table"},
+    "graph_cells_write": {"table"},
     "graph_columns_create": {"names"},
     "graph_cores": {"cores", "max_core"},
     "graph_csr_degrees": {"counts", "weights"},

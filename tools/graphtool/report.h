@@ -4,7 +4,7 @@
 #include "cli/job.h"
 
 enum {
-    MOST_TIMINGS = 8
+    MOST_TIMINGS = 12
 };
 
 typedef struct run_record {

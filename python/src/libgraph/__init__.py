@@ -7,6 +7,7 @@ estimators.
 
 from . import _core, validate
 from ._attributes import attribute_labels, with_attributes, write_graphml
+from ._cells import Cells, select_cells
 from ._centrality import Betweenness, PageRank, betweenness, pagerank, top_scores
 from ._clean import Description, clean, describe
 from ._cohesion import Cores, Triangles, cores, triangles
@@ -63,6 +64,7 @@ __all__ = [
     "Agreement",
     "Betweenness",
     "Bridges",
+    "Cells",
     "Classification",
     "CommunityOptions",
     "Components",
@@ -129,6 +131,7 @@ __all__ = [
     "read_records",
     "read_vertices",
     "score",
+    "select_cells",
     "shortest_paths",
     "similarity",
     "similarity_edges",

@@ -414,6 +414,39 @@ def place(
     context: Context, positions: View, neighbors: View, distances: View, out: View, /
 ) -> None: ...
 
+class Droplets(enum.Enum):
+    auto = 0
+    drop = 1
+    keep = 2
+
+class Cells:
+    measured: bool
+    counts: View
+    genes: View
+    mito_shares: View
+    statuses: View
+    kept: View
+    matrix: Matrix
+    names: Table | None
+    empty_below: float
+
+cell_statuses: list[str]
+
+def select_cells(
+    context: Context,
+    counts: Matrix,
+    rows: Table | None,
+    columns: Table | None,
+    empty_droplets: Droplets,
+    min_counts: float,
+    max_counts: float,
+    min_genes: int,
+    max_genes: int,
+    max_mito_share: float,
+    /,
+) -> Cells: ...
+def write_cells(context: Context, path: bytes, cells: Cells, rows: Table | None, /) -> None: ...
+
 class Pipeline:
     columns: View
     model: Pca | None
@@ -577,6 +610,7 @@ def write_report(
     features: Matrix | None,
     pipeline: Pipeline | None,
     positions: View | None,
+    cells: Cells | None,
     /,
 ) -> None: ...
 def check_text_path(context: Context, path: bytes, /) -> None: ...

@@ -3,8 +3,9 @@
 import dataclasses
 
 from . import _core
-from ._arguments import FilePath, choose, whole
+from ._arguments import FilePath, choose, warn_caller, whole
 from ._arrays import Array
+from ._cells import Cells, Selection, fetch_cells, refuse_genes_by_cells
 from ._columns import pick_if_places
 from ._communities import Partition, community_options, fetch_partition, resolution_or_default
 from ._devices import Device
@@ -23,6 +24,8 @@ class PipelineResult:
     columns: the variable columns that "counts" kept, in ascending order. The model has just those.
     seconds: the time of each step, by its name.
     prepare: the preparation that was used.
+    cells: the measures of all rows, if they were taken for cells. The other results then have only
+        the rows `cells.kept`, in that order.
     """
 
     columns: Array | None
@@ -34,9 +37,10 @@ class PipelineResult:
     seconds: dict[str, float]
     prepare: str
     layout: Array | None
+    cells: Cells | None = None
 
 
-def fetch_result(job: Job, run: _core.Pipeline, rows: Array) -> PipelineResult:
+def fetch_result(job: Job, run: _core.Pipeline, rows: Array, cells: _core.Cells) -> PipelineResult:
     # A model of prepared rows gets no column names, or `transform` would pick the columns with
     # those names out of unprepared rows and silently give wrong scores.
     names = names_of_columns(rows) if run.preparation is _core.Preparation.none else None
@@ -51,12 +55,19 @@ def fetch_result(job: Job, run: _core.Pipeline, rows: Array) -> PipelineResult:
         seconds=run.seconds,
         prepare=run.preparation.name,
         layout=job.fetch_dense(run.layout) if run.layout.rows > 0 else None,
+        cells=fetch_cells(job, cells) if cells.measured else None,
     )
 
 
 def pipeline(
     rows: Array,
     *,
+    empty_droplets: str = "auto",
+    min_counts: int | None = None,
+    max_counts: int | None = None,
+    min_genes: int | None = None,
+    max_genes: int | None = None,
+    max_mito_share: float | None = None,
     prepare: str | None = None,
     variable_columns: int = 2000,
     components: int | None = None,
@@ -81,6 +92,9 @@ def pipeline(
 ) -> PipelineResult:
     """Runs `prepare`, `pca`, `neighbor_graph` and `leiden` on one device, with scanpy's defaults.
 
+    empty_droplets: "auto" drops them from a raw 10x table, with a warning that the results have
+        fewer rows. "drop" does so for any raw counts and without a warning, and "keep" never does.
+    min_counts to max_mito_share: the limits of `select_cells`.
     prepare: a method of `prepare`. The default is "counts" for a 10x table, and for a sparse matrix
         of whole numbers from 0 up that are not all 0 or 1. Otherwise it is "none".
     variable_columns: the number that "counts" keeps; 0 keeps all.
@@ -91,11 +105,10 @@ def pipeline(
     report: a path at which to write a page of HTML about the communities and their features.
     The other keywords go to their steps.
     """
-    if isinstance(rows, Table) and rows._is_bare_10x:
-        raise ValueError(
-            "rows is the matrix.mtx of a 10x folder, which is stored as genes by cells; read it "
-            "with format='10x' for the cells, or with format='mtx' to take it as it is"
-        )
+    refuse_genes_by_cells(rows)
+    selection = Selection(
+        empty_droplets, min_counts, max_counts, min_genes, max_genes, max_mito_share
+    )
     if prepare is None and isinstance(rows, Table) and rows.format == "10x":
         prepare = "counts"
     leiden = community_options(
@@ -103,7 +116,14 @@ def pipeline(
     )
     with start(device, rows) as job:
         check_report_path(job, report)
-        matrix = job.matrix("rows", pick_if_places("rows", rows, metric))
+        cells = selection.apply(job, rows, job.matrix("rows", pick_if_places("rows", rows, metric)))
+        if selection == Selection() and cells.empty_below > 0:
+            warn_caller(
+                f"empty droplets were dropped, so the results have {cells.kept.rows} of the "
+                f"{cells.counts.rows} rows; `cells.kept` of the result lists them, and "
+                "empty_droplets='drop' or 'keep' ends this warning"
+            )
+        matrix = cells.matrix
         run = _core.run_pipeline(
             job.context,
             matrix,
@@ -120,5 +140,7 @@ def pipeline(
             layout_options(min_dist, spread, epochs, seed),
         )
         if report is not None:
-            write_report(job, report, rows, "Leiden", run.graph, run.communities, matrix, run)
-        return fetch_result(job, run, rows)
+            write_report(
+                job, report, rows, "Leiden", run.graph, run.communities, matrix, run, cells=cells
+            )
+        return fetch_result(job, run, rows, cells)

@@ -36,10 +36,12 @@ def write_report(
     features: _core.Matrix | None = None,
     pipeline: _core.Pipeline | None = None,
     positions: _core.View | None = None,
+    cells: _core.Cells | None = None,
 ) -> None:
     """`given` is the caller's input, which may name the rows, their classes and the columns."""
     columns = None if features is None else Columns.of("rows", given)
-    names = own_names(job, given)[0], columns.table(job.context) if columns else None
+    rows = (cells and cells.names) or own_names(job, given)[0]
+    names = rows, columns.table(job.context) if columns else None
     with grouped(job.context):
         _core.write_report(
             job.context,
@@ -51,4 +53,5 @@ def write_report(
             features,
             pipeline,
             positions,
+            cells,
         )

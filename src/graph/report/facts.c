@@ -206,6 +206,8 @@ static graph_status check_arguments(graph_context *context, const report_facts *
     TRY(check_vertex_rows(context, rows, options->features, graph_matrix_rows(options->features),
                           "features"));
     TRY(check_vertex_rows(context, rows, piped, graph_csr_rows(piped), "pipeline"));
+    TRY(check_vertex_rows(context, rows, options->cells,
+                          graph_cells_count(options->cells, GRAPH_CELL_KEPT), "cells"));
     return check_vertex_rows(context, rows, true, placed, "positions");
 }
 

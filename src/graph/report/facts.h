@@ -86,6 +86,7 @@ void write_page(FILE *page, const void *subject);
 /* The parts of the page. */
 void write_style(FILE *page);
 void write_legend(FILE *page, const report_facts *facts);
+void write_dropped_cells(FILE *page, const graph_cells *cells);
 void write_cards(FILE *page, const report_facts *facts);
 void write_smaller_communities(FILE *page, const report_facts *facts);
 

@@ -214,6 +214,9 @@ static void write_summary(FILE *page, const report_facts *facts) {
 
 static void write_run(FILE *page, const report_facts *facts) {
     fputs("<div class='pair'><div>", page);
+    if (graph_cells_measured(facts->options.cells)) {
+        write_dropped_cells(page, facts->options.cells);
+    }
     if (facts->model) {
         write_variances(page, facts->model);
     }

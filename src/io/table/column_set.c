@@ -178,6 +178,9 @@ static graph_status select_columns(call *frame, const graph_table *table) {
     result->dense = table->dense;
     result->open_ended = table->open_ended;
     result->base = table->base;
+    if (table->symbols.given) {
+        TRY(ids_select(&frame->result, &table->symbols, NULL, table->cols, &result->symbols));
+    }
     return ids_select(&frame->result, &set.names, NULL, table->cols, &result->col_ids);
 }
 

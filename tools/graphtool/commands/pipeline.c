@@ -36,16 +36,31 @@ static void show_step(void *user, const char *step, double done) {
     }
 }
 
+/* The labels of --initial are those of the kept rows. They are read once, even if the steps start
+ * again on another device. */
+static graph_status read_initial(job *run, pipeline_run *command) {
+    method_options *method = &command->options.method;
+    graph_status status = method->initial
+                              ? GRAPH_OK
+                              : method_read_initial(run, method, graph_cells_names(command->cells));
+    command->options.library.leiden = method_for_library(method);
+    return status == GRAPH_ERROR_DATA
+               ? job_fail(run, status, "%s", graph_context_error(run->context))
+               : status;
+}
+
 static graph_status take_steps(job *run, void *state) {
     pipeline_run *command = state;
     double began = seconds_now();
     TRY(matrix_input_store(run, &command->input, graph_table_cols(command->input.file.table)));
     record_seconds(&command->record, "load", seconds_now() - began);
+    TRY(pipeline_select_cells(run, command));
+    TRY(read_initial(run, command));
     command->display = (step_display){run, isatty(STDERR_FILENO), .began = seconds_now()};
     TRY(graph_context_set_progress(run->context, run->options.quiet ? NULL : show_step,
                                    &command->display));
-    TRY(graph_pipeline_run(run->context, command->input.matrix, &command->options.library,
-                           &command->result));
+    TRY(graph_pipeline_run(run->context, graph_cells_matrix(command->cells),
+                           &command->options.library, &command->result));
     TRY(job_show_progress(run));
     return pipeline_summarize(run, command);
 }
@@ -54,6 +69,8 @@ static void discard_results(void *state) {
     pipeline_run *command = state;
     graph_pipeline_destroy(command->result);
     command->result = NULL;
+    graph_cells_destroy(command->cells);
+    command->cells = NULL;
     matrix_input_discard(&command->input);
 }
 
@@ -86,7 +103,7 @@ static graph_status validate(job *run, const pipeline_run *command) {
     const pipeline_options *options = &command->options;
     const graph_pipeline *result = command->result;
     const graph_matrix *prepared = graph_pipeline_prepared(result);
-    const graph_matrix *rows = prepared ? prepared : command->input.matrix;
+    const graph_matrix *rows = prepared ? prepared : graph_cells_matrix(command->cells);
     TRY(reduction_validate(run, rows, graph_pipeline_model(result), true,
                            graph_pipeline_scores(result)));
     const graph_lists *lists = graph_pipeline_neighbors(result);
@@ -123,7 +140,6 @@ static graph_status run_pipeline(job *run, pipeline_run *command) {
     TRY(job_open_named_device(run));
     double began = seconds_now();
     TRY(read_rows(run, command));
-    TRY(method_read_initial(run, &options->method, command->input.file.table));
     record_seconds(&command->record, "read", seconds_now() - began);
     pipeline_options_settle(options, command->input.file.table);
     TRY(compute(run, command));

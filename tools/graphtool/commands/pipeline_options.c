@@ -83,6 +83,7 @@ static error_t parse_option(int key, char *argument, struct argp_state *state) {
         state->child_inputs[0] = &options->search;
         state->child_inputs[1] = &options->method;
         state->child_inputs[2] = &options->layout;
+        state->child_inputs[3] = &options->cells;
         return 0;
     case KEY_VARIABLE_COLUMNS:
         options->chose_columns = true;
@@ -120,6 +121,7 @@ static const struct argp_child CHILDREN[] = {
     {&SEARCH_OPTIONS, 0, NULL, 0},
     {&METHOD_OPTIONS, 0, NULL, 0},
     {&LAYOUT_OPTIONS, 0, NULL, 0},
+    {&CELL_OPTIONS, 0, NULL, 0},
     {0},
 };
 
@@ -131,7 +133,8 @@ const struct argp PIPELINE_OPTIONS = {
     .doc = "Go from features to communities: prepare the rows, take their principal components, "
            "join each to its nearest neighbours, run Leiden and lay them out, with scanpy's "
            "defaults. X is a dense or sparse matrix in any format, or a 10x folder. FOLDER gets "
-           "communities.tsv, layout.tsv, scores.npy, graph.npz, summary.json and report.html.\v"
+           "communities.tsv, layout.tsv, scores.npy, graph.npz, summary.json and report.html, "
+           "and for cells also cells.tsv, which says which were dropped and why.\v"
            "Example:\n  graphtool pipeline datasets/iris.csv --prepare standardize -o iris"};
 
 void pipeline_options_settle(pipeline_options *options, const graph_table *table) {
@@ -150,5 +153,4 @@ void pipeline_options_settle(pipeline_options *options, const graph_table *table
     options->library.layout = &options->layout.library;
     options->library.pca = &options->pca;
     options->library.knn = &options->knn;
-    options->library.leiden = method_for_library(&options->method);
 }

@@ -17,12 +17,14 @@ enum {
     GRAPH_FILE,
     REPORT_FILE,
     SUMMARY_FILE,
+    CELLS_FILE, /* Unlike those above, it is not always written. */
     FILE_COUNT,
     LONGEST_FOLDER = PATH_MAX - 128 /* This leaves room for a file's name. */
 };
 
 static const char *const FILES[FILE_COUNT] = {"communities.tsv", "layout.tsv",  "scores.npy",
-                                              "graph.npz",       "report.html", "summary.json"};
+                                              "graph.npz",       "report.html", "summary.json",
+                                              "cells.tsv"};
 
 /* `path` has PATH_MAX bytes, and is returned. */
 static const char *file_path(const char *folder, int file, char *path) {
@@ -30,10 +32,10 @@ static const char *file_path(const char *folder, int file, char *path) {
     return path;
 }
 
-static graph_status check_files(job *run, const char *folder, const input_list *inputs,
-                                graph_outputs *trial) {
+static graph_status check_files(job *run, const char *folder, const input_list *inputs, int first,
+                                int end, graph_outputs *trial) {
     TRY(graph_outputs_make_folder(run->context, trial, folder));
-    for (int file = 0; file < FILE_COUNT; file++) {
+    for (int file = first; file < end; file++) {
         char path[PATH_MAX];
         TRY(inputs_protect(run, inputs, file_path(folder, file, path)));
         TRY(graph_text_check_path(run->context, path));
@@ -41,7 +43,7 @@ static graph_status check_files(job *run, const char *folder, const input_list *
     return GRAPH_OK;
 }
 
-graph_status pipeline_check_folder(job *run, const pipeline_options *options) {
+static graph_status check_folder(job *run, const pipeline_options *options, int first, int end) {
     const char *folder = options->search.result.path;
     if (strlen(folder) > LONGEST_FOLDER) {
         return job_fail(run, GRAPH_ERROR_IO, "%.1024s: cannot write in it: %s; give a shorter path",
@@ -50,9 +52,17 @@ graph_status pipeline_check_folder(job *run, const pipeline_options *options) {
     /* Destroying a group of outputs without committing it removes the folder that it made. */
     graph_outputs *trial = NULL;
     TRY(graph_outputs_create(run->context, &trial));
-    graph_status status = check_files(run, folder, &options->inputs, trial);
+    graph_status status = check_files(run, folder, &options->inputs, first, end, trial);
     graph_outputs_destroy(trial);
     return status;
+}
+
+graph_status pipeline_check_folder(job *run, const pipeline_options *options) {
+    return check_folder(run, options, 0, CELLS_FILE);
+}
+
+graph_status pipeline_check_cells_file(job *run, const pipeline_options *options) {
+    return check_folder(run, options, CELLS_FILE, FILE_COUNT);
 }
 
 static void summarize_reduction(json_t *summary, const pipeline_run *done) {
@@ -94,8 +104,10 @@ graph_status pipeline_summarize(job *run, pipeline_run *done) {
 }
 
 static graph_status write_report(job *run, const pipeline_run *done, const char *path) {
-    graph_report_options subject = {.table = done->input.file.table,
-                                    .features = done->input.matrix,
+    graph_report_options subject = {.table = graph_cells_names(done->cells),
+                                    .columns = done->input.file.table,
+                                    .cells = done->cells,
+                                    .features = graph_cells_matrix(done->cells),
                                     .pipeline = done->result,
                                     .title = shown_input(done->input.file.path),
                                     .method = "Leiden"};
@@ -146,20 +158,22 @@ static graph_status write_summary(job *run, const pipeline_run *done, json_t *su
 graph_status pipeline_write(job *run, const pipeline_run *done) {
     const char *folder = done->options.search.result.path;
     char path[PATH_MAX];
-    graph_write_options named = {.size = sizeof named,
-                                 .rows = done->input.file.table,
-                                 .keep_numbering = 1,
-                                 .no_side_files = 1};
+    const graph_table *names = graph_cells_names(done->cells);
+    graph_write_options named = {
+        .size = sizeof named, .rows = names, .keep_numbering = 1, .no_side_files = 1};
     TRY(graph_outputs_make_folder(run->context, run->outputs, folder));
     TRY(communities_write(run, &done->options.method, graph_pipeline_communities(done->result),
-                          done->input.file.table, file_path(folder, COMMUNITIES_FILE, path)));
+                          names, file_path(folder, COMMUNITIES_FILE, path)));
     graph_array positions = graph_pipeline_layout(done->result);
-    TRY(layout_write(run, file_path(folder, LAYOUT_FILE, path), done->input.file.table,
-                     &positions));
+    TRY(layout_write(run, file_path(folder, LAYOUT_FILE, path), names, &positions));
     TRY(reduction_write_scores(run, graph_pipeline_scores(done->result),
                                file_path(folder, SCORES_FILE, path), &named));
     TRY(graph_csr_write(run->context, file_path(folder, GRAPH_FILE, path),
                         graph_pipeline_graph(done->result), &named));
+    if (graph_cells_measured(done->cells)) {
+        TRY(graph_cells_write(run->context, file_path(folder, CELLS_FILE, path), done->cells,
+                              done->input.file.table));
+    }
     TRY(write_report(run, done, file_path(folder, REPORT_FILE, path)));
     summary_text(run->summary, "folder", folder);
     json_t *summary = run->options.json ? json_incref(run->summary) : json_copy(run->summary);

@@ -1,6 +1,7 @@
 /* The steps of this topic. runtime/rules/step.h says what a step is. */
 #pragma once
 
+#include "graph/preprocess/rules/cells.h"
 #include "graph/preprocess/rules/column_moments.h"
 #include "graph/preprocess/rules/prepare.h"
 #include "graph/runtime/rules/step.h"
@@ -14,6 +15,9 @@
     X(standardize_element, standardize_job, ENTRY_WORK)                                            \
     X(standardize_row, standardize_job, ROW_WORK)                                                  \
     X(scale_entry, standardize_job, ENTRY_WORK)                                                    \
+    X(measure_cell, cells_job, ROW_WORK)                                                           \
+    X(size_kept_cell, cells_job, ENTRY_WORK)                                                       \
+    X(copy_kept_cell, cells_job, ROW_WORK)                                                         \
     X(total_row, counts_job, ROW_WORK)                                                             \
     X(find_row_factor, counts_job, ENTRY_WORK)                                                     \
     X(count_kept, counts_job, ROW_WORK)                                                            \
