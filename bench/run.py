@@ -28,6 +28,7 @@ import devices
 import index
 import knn
 import layout
+import markers
 import members
 import options
 import pca
@@ -51,6 +52,7 @@ JOBS = {
     "layout": layout.JOB,
     "pca": pca.JOB,
     "pipeline": pipeline.JOB,
+    "markers": markers.JOB,
 }
 
 

@@ -17,6 +17,7 @@ nanobind_add_module(_core STABLE_ABI NB_SUPPRESS_WARNINGS
     binding/files.cpp
     binding/interrupt.cpp
     binding/layout.cpp
+    binding/markers.cpp
     binding/matches.cpp
     binding/members.cpp
     binding/module.cpp

@@ -22,6 +22,7 @@
 #include <graph/label_file.h>
 #include <graph/layout.h>
 #include <graph/lists.h>
+#include <graph/markers.h>
 #include <graph/matches.h>
 #include <graph/matrix.h>
 #include <graph/members.h>

@@ -49,6 +49,8 @@ typedef struct graph_label_read_options {
     /* Not 0: a row whose id the file lacks gets a class of its own, as a new vertex should in a
      * warm start. A file that has none of the ids is still an error. */
     int64_t new_rows_alone;
+    /* Not 0: such a row gets the label -1 instead, and is in no class. */
+    int64_t allow_missing;
 } graph_label_read_options;
 
 /* Sets the defaults. Call it as graph_label_read_options_init(&options, sizeof options). */

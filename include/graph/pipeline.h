@@ -8,6 +8,7 @@
 #include <graph/community.h>
 #include <graph/knn.h>
 #include <graph/layout.h>
+#include <graph/markers.h>
 #include <graph/neighbor_graph.h>
 #include <graph/pca.h>
 
@@ -86,5 +87,13 @@ GRAPH_API graph_array graph_pipeline_layout(const graph_pipeline *pipeline);
 
 /* The wall-clock time that a step took. */
 GRAPH_API double graph_pipeline_seconds(const graph_pipeline *pipeline, graph_step step);
+
+/* graph_markers_find for the pipeline's communities, by Wilcoxon's test over all the columns of
+ * `counts`, which is the matrix that it was run on. If the table would exceed 2^22 rows, each
+ * community lists its equal part of them. The caller destroys `out`. */
+GRAPH_CALL graph_status graph_pipeline_find_markers(graph_context *context,
+                                                    const graph_pipeline *pipeline,
+                                                    const graph_matrix *counts,
+                                                    graph_markers **out);
 
 #endif

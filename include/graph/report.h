@@ -33,7 +33,7 @@ typedef struct graph_report_options {
     /* A row for each vertex. The page lists the columns that set each community apart. */
     const graph_matrix *features;
     /* The pipeline that was run on `features`. The page ranks the columns as it prepared them,
-     * unless it only standardised them. */
+     * unless it only standardised them. For counts, it shows graph_pipeline_find_markers. */
     const graph_pipeline *pipeline;
 
     const char *title;                  /* what the graph is called, such as its file's name */
@@ -49,6 +49,9 @@ typedef struct graph_report_options {
     const graph_array *positions;
     /* The selection whose kept rows are the vertices. The page says how many went, and why. */
     const graph_cells *cells;
+    /* The markers of these communities in `features`, which the page then shows and need not find.
+     */
+    const graph_markers *markers;
 } graph_report_options;
 
 /* Sets the defaults. Call it as graph_report_options_init(&options, sizeof options). */
@@ -57,8 +60,8 @@ GRAPH_API void graph_report_options_init(graph_report_options *options, size_t s
 /* Writes the page. `path` and its failures are as for graph_text_write, and `options` may be NULL.
  * Communities, a table, features, a pipeline or positions of another number of rows than the graph
  * has are GRAPH_ERROR_ARGUMENT. Costs a graph_layout unless there are positions, a
- * graph_members_find and a graph_bridges_find, a graph_contrast_groups if there are features, and a
- * pass over each attribute. */
+ * graph_members_find and a graph_bridges_find, a graph_contrast_groups or the markers if there are
+ * features, and a pass over each attribute. */
 GRAPH_CALL graph_status graph_report_write(graph_context *context, const char *path,
                                            const graph_csr *graph,
                                            const graph_partition *communities,

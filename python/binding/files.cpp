@@ -128,6 +128,7 @@ void bind_reading(nb::module_ &module) {
         .def_prop_ro("ids", names_of(graph_table_rows, graph_table_row_id))
         .def_prop_ro("names", names_of(graph_table_rows, graph_table_row_name))
         .def_prop_ro("column_ids", names_of(graph_table_cols, graph_table_col_id))
+        .def_prop_ro("column_symbols", names_of(graph_table_cols, graph_table_col_symbol))
         .def_prop_ro("classes", names_of(graph_table_class_count, graph_table_class_name))
         .def_prop_ro("warnings", warnings_of);
 

@@ -12,6 +12,7 @@ NB_MODULE(_core, module) {
     bind_store(module);
     bind_community(module);
     bind_matches(module);
+    bind_markers(module);
     bind_members(module);
     bind_network(module);
     bind_analytics(module);

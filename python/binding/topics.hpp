@@ -11,6 +11,7 @@ void bind_context(nanobind::module_ &module);
 void bind_files(nanobind::module_ &module);
 void bind_layout(nanobind::module_ &module);
 void bind_matches(nanobind::module_ &module);
+void bind_markers(nanobind::module_ &module);
 void bind_members(nanobind::module_ &module);
 void bind_network(nanobind::module_ &module);
 void bind_outputs(nanobind::module_ &module);

@@ -25,6 +25,7 @@ PATHS = {
     "graph_picture": "picture.svg",
     "graph_bridges": "bridges.tsv",
     "graph_cells": "cells.tsv",
+    "graph_markers": "markers.tsv",
     "graph_matches": "matches.tsv",
     "graph_members": "members.tsv",
     "graph_records": "nodes.csv",
@@ -149,7 +150,7 @@ class World:
         for maker in ("csr_create", "coo_create", "matrix_wrap_array", "generate_planted", "knn",
                       "index_create", "classify", "pca_fit", "score",
                       "outputs_create", "louvain", "numbering_create",
-                      "members_find", "bridges_find"):  # fmt: skip
+                      "pipeline_run", "markers_find", "members_find", "bridges_find"):  # fmt: skip
             self.make(f"graph_{maker}")
         # Without weights, a network suits both PageRank and paths.
         self.make("graph_network_create", weights=None)
@@ -208,6 +209,8 @@ class World:
             given["table"] = self.places.value
         if call.startswith("graph_attributes_"):
             given["table"] = self.joined.value
+        if call == "graph_markers_write":
+            given["communities"] = None
         if call == "graph_attributes_set":
             given["count"] = 2
         if call == "graph_graphml_write":

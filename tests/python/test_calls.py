@@ -28,6 +28,7 @@ MAY_BE_NULL_IN = {
     "graph_cores": {"cores", "max_core"},
     "graph_csr_degrees": {"counts", "weights"},
     "graph_labels_write": {"table"},
+    "graph_markers_write": {"communities"},
     "graph_matrix_prepare": {"corpus"},
     "graph_matrix_prepare_variable": {"columns"},
     "graph_network_create": {"weights"},

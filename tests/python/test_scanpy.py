@@ -71,12 +71,14 @@ class Scanpy(ToolTest):
         import scanpy
 
         self.pipeline()
-        self.cells.obs["ours"] = pandas.Categorical(self.communities().astype(str))
-        scanpy.tl.rank_genes_groups(self.cells, "ours", method="t-test", n_genes=8)
+        genes = self.logs.copy()
+        genes.X = genes.X.astype(numpy.float32)
+        genes.obs["ours"] = pandas.Categorical(self.communities().astype(str))
+        scanpy.tl.rank_genes_groups(genes, "ours", method="wilcoxon", n_genes=8)
         lists = re.findall(" up'>(.*?)</dd>", (self.folder / "out/report.html").read_text())
         self.assertEqual(len(lists), self.communities().nunique())
         for community, listed in enumerate(lists):
-            expected = self.cells.uns["rank_genes_groups"]["names"][str(community)]
+            expected = genes.uns["rank_genes_groups"]["names"][str(community)]
             self.assertEqual(re.findall(r">(\d+)</bdi>", listed), expected.tolist())
 
     def test_the_communities_match_the_cell_types_as_well_as_scanpy_s(self) -> None:

@@ -13,17 +13,10 @@ typedef int64_t trial(graph_context *context, const operation *call, const opera
                       const snapshot *expected);
 
 static void try_every_call(graph_context *context, trial *put_through) {
-    const operation *const lists[] = {STORE_OPERATIONS,
-                                      COMMUNITY_OPERATIONS,
-                                      SEARCH_OPERATIONS,
-                                      NEIGHBOR_OPERATIONS,
-                                      PCA_OPERATIONS,
-                                      PIPELINE_OPERATIONS,
-                                      NETWORK_OPERATIONS,
-                                      ANALYTICS_OPERATIONS,
-                                      LAYOUT_OPERATIONS,
-                                      MATCH_OPERATIONS,
-                                      NULL};
+    const operation *const lists[] = {
+        STORE_OPERATIONS,  COMMUNITY_OPERATIONS, SEARCH_OPERATIONS,  NEIGHBOR_OPERATIONS,
+        PCA_OPERATIONS,    PIPELINE_OPERATIONS,  NETWORK_OPERATIONS, ANALYTICS_OPERATIONS,
+        LAYOUT_OPERATIONS, MARKER_OPERATIONS,    MATCH_OPERATIONS,   NULL};
     edge_list edges = edges_generate(&SMALL_GRAPH);
     operands given = operands_new(context, &edges);
     operands_search(context, &given);

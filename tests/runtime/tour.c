@@ -1,6 +1,6 @@
 /* Launches every kernel and takes every size-dependent path, in few enough launches for racecheck.
  * tests/run-on-gpu fails if a kernel is missed. The suite `tour` has more cases in network/tour.c,
- * layout/same_bytes.c, pca/paths.c and preprocess/columns.c. */
+ * layout/same_bytes.c, pca/paths.c, preprocess/markers.c and preprocess/columns.c. */
 #include "search/trial.h"
 #include "support/paths.h"
 #include "support/snapshot.h"

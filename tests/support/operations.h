@@ -52,6 +52,7 @@ extern const operation SEARCH_OPERATIONS[];
 extern const operation COMMUNITY_OPERATIONS[];
 extern const operation QUICK_COMMUNITY_OPERATIONS[]; /* the same kernels, in few launches */
 extern const operation LAYOUT_OPERATIONS[];
+extern const operation MARKER_OPERATIONS[];
 extern const operation MATCH_OPERATIONS[];
 extern const operation PCA_OPERATIONS[];
 extern const operation NEIGHBOR_OPERATIONS[]; /* these need operands_search */

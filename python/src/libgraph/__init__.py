@@ -25,6 +25,7 @@ from ._devices import Device, Gpu, devices, free_memory
 from ._files import read_graph, read_labels, read_matrix, write_labels, write_matrix
 from ._generate import generate_planted, generate_points, generate_rmat
 from ._layout import layout, place
+from ._markers import Markers, markers, write_markers
 from ._matches import Matches, Records, match_texts, read_records, write_groups, write_matches
 from ._members import Bridges, Members, bridges, members, write_bridges, write_members
 from ._neighbors import (
@@ -76,6 +77,7 @@ __all__ = [
     "Index",
     "Labels",
     "Lists",
+    "Markers",
     "Matches",
     "Members",
     "Neighbors",
@@ -112,6 +114,7 @@ __all__ = [
     "layout",
     "leiden",
     "louvain",
+    "markers",
     "match_texts",
     "members",
     "neighbor_graph",
@@ -149,6 +152,7 @@ __all__ = [
     "write_graphml",
     "write_groups",
     "write_labels",
+    "write_markers",
     "write_matches",
     "write_matrix",
     "write_members",

@@ -181,6 +181,44 @@ def find_matches(
 def write_matches(context: Context, path: bytes, matches: Matches, /) -> None: ...
 def write_groups(context: Context, path: bytes, matches: Matches, /) -> None: ...
 
+class MarkerTest(enum.Enum):
+    wilcoxon = 0
+    t = 1
+
+class MarkerInput(enum.Enum):
+    whole_counts = 0
+    counts = 1
+    logs = 2
+
+class Markers:
+    communities: View
+    features: View
+    scores: View
+    fold_changes: View
+    shares_in: View
+    shares_out: View
+    p_adjusted: View
+
+def markers(
+    context: Context,
+    matrix: Matrix,
+    labels: View,
+    communities: int,
+    test: MarkerTest,
+    input: MarkerInput,
+    top: int,
+    /,
+) -> Markers: ...
+def pipeline_markers(context: Context, pipeline: Pipeline, counts: Matrix, /) -> Markers: ...
+def write_markers(
+    context: Context,
+    path: bytes,
+    markers: Markers,
+    features: Table | None,
+    communities: Table | None,
+    /,
+) -> None: ...
+
 class Members:
     degrees: View
     inside_degrees: View
@@ -500,6 +538,7 @@ class Table:
     ids: list[str]
     names: list[str]
     column_ids: list[str]
+    column_symbols: list[str]
     classes: list[str]
     warnings: list[str]
 

@@ -2,6 +2,8 @@
 
 import dataclasses
 
+import numpy as np
+
 from . import _core
 from ._arguments import FilePath, choose, warn_caller, whole
 from ._arrays import Array
@@ -11,6 +13,7 @@ from ._communities import Partition, community_options, fetch_partition, resolut
 from ._devices import Device
 from ._job import Job, start
 from ._layout import check_dimensions, layout_options
+from ._markers import Markers, fetch_markers
 from ._neighbors import Neighbors, fetch_neighbors, knn_options
 from ._pca import PcaModel, fetch_model, names_of_columns
 from ._report import check_report_path, write_report
@@ -38,6 +41,7 @@ class PipelineResult:
     prepare: str
     layout: Array | None
     cells: Cells | None = None
+    markers: Markers | None = None
 
 
 def fetch_result(job: Job, run: _core.Pipeline, rows: Array, cells: _core.Cells) -> PipelineResult:
@@ -87,6 +91,7 @@ def pipeline(
     spread: float = 1.0,
     epochs: int | None = None,
     seed: int = 0,
+    markers: bool = False,
     report: FilePath | None = None,
     device: Device | str = "auto",
 ) -> PipelineResult:
@@ -102,6 +107,7 @@ def pipeline(
     search_rows: searches the prepared rows, and not their scores.
     k: by default 14, or as many as there are. scanpy's 15 count the row itself.
     layout: also runs `layout` on the graph, as a report does.
+    markers: also finds each community's `markers` among all the columns, taking them as counts.
     report: a path at which to write a page of HTML about the communities and their features.
     The other keywords go to their steps.
     """
@@ -143,4 +149,9 @@ def pipeline(
             write_report(
                 job, report, rows, "Leiden", run.graph, run.communities, matrix, run, cells=cells
             )
-        return fetch_result(job, run, rows, cells)
+        result = fetch_result(job, run, rows, cells)
+        if not markers:
+            return result
+        found = _core.pipeline_markers(job.context, run, matrix)
+        labels = np.arange(result.communities.count)
+        return dataclasses.replace(result, markers=fetch_markers(job, found, rows, labels))

@@ -1,6 +1,7 @@
 /* Finds each group's most distinctive columns, by Welch's t-test against all other rows. The rows
  * are copied to the host in chunks, where one thread sums them in order. Each pass over the entries
  * serves as many groups as have room for their sums. */
+#include "graph/preprocess/significance.h"
 #include "graph/preprocess/thresholds.h"
 #include "graph/runtime/array_transfer.h"
 #include "graph/sparse/matrix_state.h"
@@ -8,13 +9,6 @@
 #include <graph/contrast.h>
 
 #include <math.h>
-
-/* A column that is constant inside a group and outside it would score infinity. So the squared
- * error is at least this fraction of the squared difference, which caps a score at a million. */
-static const double MIN_ERROR = 1e-12;
-
-/* Means whose relative difference is below this are equal up to rounding. */
-static const double MIN_DIFFERENCE = 1e-10;
 
 typedef struct sums {
     double values;
@@ -92,21 +86,11 @@ static graph_status add_sparse(graph_context *context, const group_sums *state) 
     return GRAPH_OK;
 }
 
-/* The variance of the mean of `count` values. */
-static double squared_error(sums of, double count) {
-    double spread = fmax(0, of.squares - of.values * of.values / count);
-    return count > 1 ? spread / (count - 1) / count : 0;
-}
-
-static graph_contrast compare(int64_t col, sums inside, sums all, double size, double rows) {
-    sums outside = {all.values - inside.values, all.squares - inside.squares};
-    graph_contrast result = {col, 0, inside.values / size, outside.values / (rows - size)};
-    double difference = result.mean_inside - result.mean_outside;
-    if (fabs(difference) > MIN_DIFFERENCE * fabs(result.mean_inside)) {
-        double error = squared_error(inside, size) + squared_error(outside, rows - size);
-        result.score = difference / sqrt(fmax(error, MIN_ERROR * difference * difference));
-    }
-    return result;
+static graph_contrast compare(int64_t col, sums own, sums all, double size, double rows) {
+    sample_sums inside = {size, own.values, own.squares};
+    sample_sums outside = {rows - size, all.values - own.values, all.squares - own.squares};
+    return (graph_contrast){col, welch_score(inside, outside), inside.values / inside.count,
+                            outside.values / outside.count};
 }
 
 /* Inserts into a list sorted by descending |score|. Unused places score 0, so no 0 is listed. */

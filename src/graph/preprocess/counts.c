@@ -56,8 +56,7 @@ static graph_status find_median(scope *scratch, row_totals totals, int64_t rows,
     return GRAPH_OK;
 }
 
-/* Fills the job's `factors`. The median comes from `training`, or with NULL from the matrix. */
-static graph_status scale_rows(scope *scratch, const training_data *training, counts_job *job) {
+graph_status scale_rows(scope *scratch, const training_data *training, counts_job *job) {
     if (training) {
         row_totals training_totals = {0};
         TRY(NEW(scratch, &training_totals.keys, training->rows));

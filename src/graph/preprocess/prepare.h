@@ -47,6 +47,9 @@ typedef struct column_moments {
 MUST_USE graph_status measure_columns(scope *keep, const training_data *training,
                                       const double *factors, column_moments *moments);
 
+/* Fills the job's `factors`. The median comes from `training`, or with NULL from the matrix. */
+MUST_USE graph_status scale_rows(scope *scratch, const training_data *training, counts_job *job);
+
 /* Each makes the call's result, and expects checked arguments. With `stay_sparse`, a sparse matrix
  * is scaled but not centred. */
 MUST_USE graph_status prepare_counts(call *frame, const graph_matrix *matrix,

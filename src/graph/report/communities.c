@@ -187,8 +187,9 @@ static void write_columns(FILE *page, const report_facts *facts, const graph_con
     for (int at = 0; at < count && list[at].column >= 0; at++) {
         char name[NAME_SIZE];
         column_name(facts, list[at].column, name);
-        fprintf(page, "<span title='mean %.4g here, %.4g elsewhere; t = %.1f'>",
-                list[at].mean_inside, list[at].mean_outside, list[at].score);
+        fprintf(page, "<span title='mean %.4g here, %.4g elsewhere; %c = %.1f'>",
+                list[at].mean_inside, list[at].mean_outside, facts->by_wilcoxon ? 'z' : 't',
+                list[at].score);
         write_text(page, name, CARD_CHARACTERS);
         fputs("</span>", page);
     }

@@ -3,6 +3,8 @@
  */
 #include "graph/report/facts.h"
 
+#include "graph/preprocess/markers_state.h"
+
 #include <graph/attributes.h>
 #include <graph/layout.h>
 
@@ -19,7 +21,7 @@ static const graph_report_options DEFAULTS = {.size = sizeof DEFAULTS};
 
 void column_name(const report_facts *facts, int64_t column, char name[NAME_SIZE]) {
     const graph_report_options *options = &facts->options;
-    const int32_t *kept = graph_pipeline_columns(options->pipeline).data;
+    const int32_t *kept = options->markers ? NULL : graph_pipeline_columns(options->pipeline).data;
     int64_t index = kept ? kept[column] : column;
     const graph_table *names = options->columns ? options->columns : options->table;
     if (graph_table_col_symbol(names, index, name, NAME_SIZE) < 0) {
@@ -98,7 +100,31 @@ static const graph_matrix *features_to_rank(const graph_report_options *options)
     return !prepared || (standardized && options->features) ? options->features : prepared;
 }
 
-static graph_status gather_columns(scope *keep, report_facts *facts, const graph_matrix *features) {
+static graph_status gather_columns(scope *keep, report_facts *facts) {
+    graph_report_options *options = &facts->options;
+    if (!options->markers && options->features &&
+        graph_pipeline_preparation(options->pipeline) == GRAPH_PREPARE_COUNTS) {
+        TRY(graph_pipeline_find_markers(keep->context, options->pipeline, options->features,
+                                        &facts->own_markers));
+        options->markers = facts->own_markers;
+    }
+    if (options->markers) {
+        _Static_assert((int)MARKER_EXTREMES == (int)LISTED_COLUMNS, "the lists have one layout");
+        if (options->markers->community_count != facts->count) {
+            return FAIL(keep->context, GRAPH_ERROR_ARGUMENT,
+                        "the markers are those of %lld communities, and there are %lld; give the "
+                        "markers of these",
+                        (long long)options->markers->community_count, (long long)facts->count);
+        }
+        facts->higher = options->markers->higher;
+        facts->lower = options->markers->lower;
+        facts->by_wilcoxon = options->markers->test == GRAPH_MARKERS_WILCOXON;
+        return GRAPH_OK;
+    }
+    const graph_matrix *features = features_to_rank(options);
+    if (!features) {
+        return GRAPH_OK;
+    }
     graph_array labels = graph_members_labels(facts->members);
     TRY(NEW_HOST(keep, &facts->higher, (int64_t)facts->shown * LISTED_COLUMNS));
     TRY(NEW_HOST(keep, &facts->lower, (int64_t)facts->shown * LISTED_COLUMNS));
@@ -182,10 +208,9 @@ static graph_status gather(scope *keep, report_facts *facts) {
     if (facts->rows == 0) {
         return GRAPH_OK;
     }
-    const graph_matrix *features = features_to_rank(options);
     TRY(gather_members(keep, facts));
     TRY(gather_bridges(keep, facts));
-    TRY(features ? gather_columns(keep, facts, features) : GRAPH_OK);
+    TRY(gather_columns(keep, facts));
     TRY(find_traits(keep->context, facts));
     TRY(plan_picture(keep, facts));
     for (int32_t index = 0; index < facts->cards; index++) {
@@ -225,6 +250,7 @@ static graph_status write_report(call *frame, const char *path, const graph_csr 
     if (status == GRAPH_OK) {
         status = markup_write(context, path, write_page, &facts);
     }
+    graph_markers_destroy(facts.own_markers);
     graph_bridges_destroy(facts.bridges);
     graph_members_destroy(facts.members);
     return status;

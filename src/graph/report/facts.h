@@ -65,6 +65,8 @@ typedef struct report_facts {
     community_facts *communities; /* one for each community that is shown */
     graph_contrast *higher;       /* LISTED_COLUMNS columns for each of them, or NULL */
     graph_contrast *lower;
+    bool by_wilcoxon;           /* whether their scores are Wilcoxon's z, or else Welch's t */
+    graph_markers *own_markers; /* those that the report found, if it was given none */
     drawing picture;
 } report_facts;
 

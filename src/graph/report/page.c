@@ -102,15 +102,17 @@ static void write_communities(FILE *page, const report_facts *facts) {
         const community_facts *community = &facts->communities[index];
         has_traits |= community->values[0].score > 0 || community->words[0].score > 0;
     }
+    char ranking[128];
+    snprintf(ranking, sizeof ranking,
+             " Columns are ranked by %s against all other rows; point at one for its means.",
+             facts->by_wilcoxon ? "Wilcoxon's z" : "Welch's t");
     fprintf(page,
             "<section id='communities'><h2>%s</h2><p><em>Inside</em> is the share of a community's "
             "edge weight that stays within it.%s%s%s Beside a link is its share of the weight that "
             "leaves the community%s.</p>\n",
             facts->has_features ? "What sets each community apart" : "Who is in each community",
             has_traits ? " Beside a value or a word is the share of the members that have it." : "",
-            facts->higher ? " Columns are ranked by Welch's t against all other rows; point at one "
-                            "for its means."
-                          : "",
+            facts->higher ? ranking : "",
             facts->has_members ? " The members listed have the highest degrees, counting edges to "
                                  "other communities too."
                                : "",

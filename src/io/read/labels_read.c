@@ -19,7 +19,8 @@ typedef struct label_reader {
     label_layout layout;
     name_column labels; /* in the order of the lines, and at the end in that of the rows */
     name_column ids;
-    int64_t *lines; /* of each id */
+    int64_t *lines;          /* of each id */
+    const int32_t *row_keys; /* if the file has ids, each row's label, or UNLABELLED */
 } label_reader;
 
 static graph_status add_record(label_reader *reader, const field_row *fields) {
@@ -98,7 +99,7 @@ static graph_status match_records(label_reader *reader, int32_t *keys) {
                      reader->graph->name, (long long)unknown_ids);
     }
     if (unknown_ids == reader->ids.count) {
-        reader->options.new_rows_alone = 0;
+        reader->options.new_rows_alone = reader->options.allow_missing = 0;
     }
     return GRAPH_OK;
 }
@@ -112,18 +113,25 @@ static graph_status order_by_row(label_reader *reader) {
     TRY(NEW_HOST(job->scratch, &keys, graph->rows));
     memset(keys, UNLABELLED, (size_t)graph->rows * sizeof *keys);
     TRY(match_records(reader, keys));
+    reader->row_keys = keys;
+    /* Until the classes are numbered, a row that may lack a label borrows that of another. */
+    int32_t stand_in = UNLABELLED;
+    for (int64_t row = 0; reader->options.allow_missing && row < graph->rows; row++) {
+        stand_in = keys[row] == UNLABELLED ? stand_in : keys[row];
+    }
     dictionary names = reader->labels.names;
     reader->labels = (name_column){.names = {.memory = job->scratch}};
     for (int64_t row = 0; row < graph->rows; row++) {
         char text[sizeof alone + NUMBER_BYTES];
-        bool is_new = names.count == 0 || keys[row] == UNLABELLED;
+        int32_t key = keys[row] == UNLABELLED ? stand_in : keys[row];
+        bool is_new = names.count == 0 || key == UNLABELLED;
         if (is_new && !reader->options.new_rows_alone) {
             return READ_FAIL(job,
                              "there is no label for '%s'; give one for each id, spelled as in %s",
                              span_excerpt(id_text(&graph->ids, row, text)).text, graph->name);
         }
         span name = is_new ? (span){text, format_integer(stpcpy(text, alone), row)}
-                           : dictionary_name(&names, ~keys[row]);
+                           : dictionary_name(&names, ~key);
         TRY(name_column_add(job, &reader->labels, plain_field(name), 0));
     }
     return GRAPH_OK;
@@ -216,7 +224,13 @@ static graph_status read_labels(reading *job, void *state) {
     }
     job->table->format = "labels";
     job->table->rows = reader->labels.count;
-    return name_column_make_labels(job, &reader->labels);
+    TRY(name_column_make_labels(job, &reader->labels));
+    for (int64_t row = 0;
+         reader->options.allow_missing && reader->row_keys && row < reader->graph->rows; row++) {
+        job->table->labels[row] =
+            reader->row_keys[row] == UNLABELLED ? -1 : job->table->labels[row];
+    }
+    return GRAPH_OK;
 }
 
 static graph_status open_and_read(call *frame, const char *path, const graph_table *table,

@@ -113,3 +113,12 @@ graph_status file_input_labels(job *run, const file_input *input, const char *co
     job_warn_of_table(run, *labels);
     return GRAPH_OK;
 }
+
+void file_input_cells_as_rows(file_input *file) {
+    graph_read_options *options = &file->options;
+    if (!options->format && !options->ids && !options->column_ids &&
+        graph_tenx_is_matrix(file->path)) {
+        options->format = "10x";
+        options->transpose = 0;
+    }
+}

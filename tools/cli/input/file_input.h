@@ -28,3 +28,8 @@ graph_status file_input_clean(job *run, file_input *input, const graph_clean_opt
 /* Makes labels, which the caller destroys, of an attribute that every vertex must have. */
 graph_status file_input_labels(job *run, const file_input *input, const char *column,
                                graph_table **labels);
+
+/* The matrix of a 10x folder is stored as genes by cells. It is the cells that have communities, so
+ * they become the rows, with or without --transpose. If the user gives a format or files of names,
+ * the matrix is read as it is stored. */
+void file_input_cells_as_rows(file_input *file);

@@ -19,6 +19,7 @@
     COMMAND(leiden, "Find better communities, in more time")                                       \
     COMMAND(score, "Measure how good any communities are")                                         \
     COMMAND(members, "List who leads any communities, and who joins them")                         \
+    COMMAND(markers, "Find the marker genes of any communities of cells")                          \
     COMMAND(layout, "Place the vertices of a graph, or draw it")                                   \
     COMMAND(similarity, "Compare the rows of a matrix, or of two")                                 \
     COMMAND(knn, "Find each row's nearest neighbours, or make a graph of them")                    \

@@ -3,9 +3,8 @@
 #include "cli/input/graph_input.h"
 #include "cli/input/network_input.h"
 #include "graphtool/commands/commands.h"
+#include "graphtool/communities_file.h"
 #include "graphtool/member_tables.h"
-
-#include <stdlib.h>
 
 /* Roughly how often PageRank visits each edge, which is most of the work. */
 static const double PASSES = 40;
@@ -14,17 +13,14 @@ typedef struct members_command {
     graph_arguments given;
     member_tables tables;
     const char *labels_path;
-    const char *label_column;
     input_list inputs;
 
-    graph_table *classes;
-    graph_table *class_names;
-    int32_t *labels; /* those of `classes`, but -1 for a vertex that has none */
+    communities_file labels;
     graph_csr *graph;
 } members_command;
 
 static const struct argp_option OPTIONS[] = {
-    {"label-column", STORED_IN(members_command, label_column), "COLUMN", 0,
+    {"label-column", STORED_IN(members_command, labels.options.label_column), "COLUMN", 0,
      "The column of LABELS, or without that of --nodes, that has the communities: a name, a number "
      "from 1, or last",
      0},
@@ -33,7 +29,8 @@ static const struct argp_option OPTIONS[] = {
 
 static void check_arguments(const struct argp_state *state, members_command *command) {
     const graph_arguments *given = &command->given;
-    if (!command->labels_path && !(command->label_column && given->input.file.nodes_path)) {
+    if (!command->labels_path &&
+        !(command->labels.options.label_column && given->input.file.nodes_path)) {
         usage_error(state, "no labels were given; name their file after the graph's, or choose a "
                            "column of --nodes with --label-column");
     }
@@ -88,46 +85,11 @@ static const struct argp PARSER = {
            "  graphtool members datasets/lesmis.tsv labels.tsv --top-members 3 --bridges "
            "bridges.tsv"};
 
-/* The vertices that have no value in a column of --nodes get the class whose name is empty. */
-static graph_status read_classes(job *run, members_command *command) {
-    const graph_table *table = command->given.input.file.table;
-    graph_label_read_options options = {
-        .size = sizeof options, .label_column = command->label_column, .strict = 1};
-    TRY(command->labels_path ? graph_labels_read_with(run->context, command->labels_path, table,
-                                                      &options, &command->classes)
-                             : graph_attributes_labels(run->context, table, command->label_column,
-                                                       "", &command->classes));
-    job_warn_of_table(run, command->classes);
-    return graph_names_select(run->context, command->classes, GRAPH_AXIS_CLASSES, 0,
-                              graph_table_class_count(command->classes), &command->class_names);
-}
-
-static graph_status mark_unlabelled(job *run, members_command *command) {
-    graph_array classes = graph_table_labels(command->classes);
-    TRY(JOB_NEW(run, &command->labels, classes.rows));
-    int64_t unlabelled = 0;
-    for (int64_t vertex = 0; vertex < classes.rows; vertex++) {
-        int32_t label = ((const int32_t *)classes.data)[vertex];
-        bool is_none = graph_table_class_name(command->classes, label, NULL, 0) == 0;
-        command->labels[vertex] = is_none ? -1 : label;
-        unlabelled += is_none;
-    }
-    summary_count(run->summary, "communities",
-                  graph_table_class_count(command->classes) - (unlabelled > 0));
-    summary_count(run->summary, "unlabelled", unlabelled);
-    return GRAPH_OK;
-}
-
-static graph_array labels_of(const members_command *command) {
-    return graph_array_vector(command->labels, graph_table_rows(command->given.input.file.table),
-                              GRAPH_INT32, GRAPH_HOST);
-}
-
 static graph_status find_members(job *run, void *state) {
     members_command *command = state;
     member_tables *tables = &command->tables;
-    graph_array labels = labels_of(command);
-    int64_t communities = graph_table_class_count(command->classes);
+    graph_array labels = command->labels.labels;
+    int64_t communities = graph_table_rows(command->labels.names);
     TRY(graph_input_store(run, &command->given.input, &command->graph));
     TRY(member_tables_find(run, tables, command->graph, labels, communities));
     return command->given.result.validate && !tables->members
@@ -161,13 +123,12 @@ static graph_status run_members(job *run, members_command *command) {
     TRY(job_open_named_device(run));
     TRY(graph_input_read(run, &command->given.input));
     const graph_table *table = command->given.input.file.table;
-    TRY(read_classes(run, command));
-    TRY(mark_unlabelled(run, command));
+    TRY(communities_file_read(run, command->labels_path, table, &command->labels));
     TRY(network_compute(run, table, PASSES, command, find_members, discard_members));
     TRY(command->given.result.validate ? validate(run, command) : GRAPH_OK);
     return run->mismatched
                ? GRAPH_OK
-               : member_tables_write(run, &command->tables, table, command->class_names);
+               : member_tables_write(run, &command->tables, table, command->labels.names);
 }
 
 int members_main(int argc, char **argv) {
@@ -176,9 +137,7 @@ int members_main(int argc, char **argv) {
     job run;
     graph_status status = run_members(&run, &command);
     discard_members(&command);
-    free(command.labels);
-    graph_table_destroy(command.class_names);
-    graph_table_destroy(command.classes);
+    communities_file_free(&command.labels);
     graph_table_destroy(command.given.input.file.table);
     return job_end(&run, status);
 }

@@ -49,6 +49,16 @@ static graph_status read_initial(job *run, pipeline_run *command) {
                : status;
 }
 
+static graph_status find_markers(job *run, pipeline_run *command) {
+    if (graph_pipeline_preparation(command->result) == GRAPH_PREPARE_COUNTS) {
+        double began = seconds_now();
+        TRY(graph_pipeline_find_markers(run->context, command->result,
+                                        graph_cells_matrix(command->cells), &command->markers));
+        record_seconds(&command->record, "markers", seconds_now() - began);
+    }
+    return GRAPH_OK;
+}
+
 static graph_status take_steps(job *run, void *state) {
     pipeline_run *command = state;
     double began = seconds_now();
@@ -62,11 +72,14 @@ static graph_status take_steps(job *run, void *state) {
     TRY(graph_pipeline_run(run->context, graph_cells_matrix(command->cells),
                            &command->options.library, &command->result));
     TRY(job_show_progress(run));
-    return pipeline_summarize(run, command);
+    TRY(pipeline_summarize(run, command));
+    return find_markers(run, command);
 }
 
 static void discard_results(void *state) {
     pipeline_run *command = state;
+    graph_markers_destroy(command->markers);
+    command->markers = NULL;
     graph_pipeline_destroy(command->result);
     command->result = NULL;
     graph_cells_destroy(command->cells);

@@ -43,6 +43,7 @@ typedef struct pipeline_run {
     matrix_input input;
     graph_cells *cells; /* the rows of `input` that the result describes, and their names */
     graph_pipeline *result;
+    graph_markers *markers; /* NULL unless the rows were prepared as counts */
 } pipeline_run;
 
 /* Fails now if the files could not be written in the folder of -o, or if one of them is an input.

@@ -41,18 +41,6 @@ static void set_defaults(pipeline_options *options) {
     options->search.result.output_help = "The folder for the results, which is made if need be";
 }
 
-/* The matrix of a 10x folder is stored as genes by cells. It is the cells that have communities, so
- * they become the rows, with or without --transpose. If the user gives a format or files of names,
- * the matrix is read as it is stored. */
-static void read_cells_as_rows(file_input *file) {
-    graph_read_options *options = &file->options;
-    if (!options->format && !options->ids && !options->column_ids &&
-        graph_tenx_is_matrix(file->path)) {
-        options->format = "10x";
-        options->transpose = 0;
-    }
-}
-
 static void check_arguments(const struct argp_state *state, pipeline_options *options) {
     search_options *search = &options->search;
     const char *folder = search->result.path;
@@ -69,7 +57,7 @@ static void check_arguments(const struct argp_state *state, pipeline_options *op
     graph_context *context = parsing_context();
     refuse_unless(state, "--graph", context,
                   graph_kind_check(context, (graph_kind)options->library.kind, search->metric));
-    read_cells_as_rows(&search->first.file);
+    file_input_cells_as_rows(&search->first.file);
     options->inputs =
         inputs_settle(state, INPUTS_OF(search->first.file, options->method.initial_path));
 }
@@ -134,7 +122,8 @@ const struct argp PIPELINE_OPTIONS = {
            "join each to its nearest neighbours, run Leiden and lay them out, with scanpy's "
            "defaults. X is a dense or sparse matrix in any format, or a 10x folder. FOLDER gets "
            "communities.tsv, layout.tsv, scores.npy, graph.npz, summary.json and report.html, "
-           "and for cells also cells.tsv, which says which were dropped and why.\v"
+           "for counts also markers.tsv, and for cells also cells.tsv, which says which were "
+           "dropped and why.\v"
            "Example:\n  graphtool pipeline datasets/iris.csv --prepare standardize -o iris"};
 
 void pipeline_options_settle(pipeline_options *options, const graph_table *table) {

@@ -15,16 +15,17 @@ enum {
     LAYOUT_FILE,
     SCORES_FILE,
     GRAPH_FILE,
+    MARKERS_FILE,
     REPORT_FILE,
     SUMMARY_FILE,
-    CELLS_FILE, /* Unlike those above, it is not always written. */
+    CELLS_FILE, /* Unlike those above, it is checked only once the input is read. */
     FILE_COUNT,
     LONGEST_FOLDER = PATH_MAX - 128 /* This leaves room for a file's name. */
 };
 
 static const char *const FILES[FILE_COUNT] = {"communities.tsv", "layout.tsv",  "scores.npy",
-                                              "graph.npz",       "report.html", "summary.json",
-                                              "cells.tsv"};
+                                              "graph.npz",       "markers.tsv", "report.html",
+                                              "summary.json",    "cells.tsv"};
 
 /* `path` has PATH_MAX bytes, and is returned. */
 static const char *file_path(const char *folder, int file, char *path) {
@@ -109,6 +110,7 @@ static graph_status write_report(job *run, const pipeline_run *done, const char 
                                     .cells = done->cells,
                                     .features = graph_cells_matrix(done->cells),
                                     .pipeline = done->result,
+                                    .markers = done->markers,
                                     .title = shown_input(done->input.file.path),
                                     .method = "Leiden"};
     return report_write(run, &done->record, path, graph_pipeline_graph(done->result),
@@ -173,6 +175,10 @@ graph_status pipeline_write(job *run, const pipeline_run *done) {
     if (graph_cells_measured(done->cells)) {
         TRY(graph_cells_write(run->context, file_path(folder, CELLS_FILE, path), done->cells,
                               done->input.file.table));
+    }
+    if (done->markers) {
+        TRY(graph_markers_write(run->context, file_path(folder, MARKERS_FILE, path), done->markers,
+                                done->input.file.table, NULL));
     }
     TRY(write_report(run, done, file_path(folder, REPORT_FILE, path)));
     summary_text(run->summary, "folder", folder);

@@ -121,13 +121,15 @@ typedef struct counts_job {
     double *factors; /* each row's total, until find_row_factor makes it the row's factor */
     uint64_t *keys;  /* the totals' bits, which sort as they do */
     counts_survey *survey;
+    const int32_t *labels;      /* if not NULL, a row with a negative label counts as empty */
     double target;              /* the total that rows are scaled to */
     const int32_t *new_columns; /* each column's index in `out`, or -1; NULL keeps all */
     csr_view out; /* has the matrix's form; may be the matrix if all columns are kept */
 } counts_job;
 
 RULE void total_row(const counts_job *job, int64_t row) {
-    int64_t end = prepare_row_begin(&job->matrix, row + 1);
+    bool is_left_out = job->labels && job->labels[row] < 0;
+    int64_t end = prepare_row_begin(&job->matrix, is_left_out ? row : row + 1);
     double total = 0;
     bool negative = false;
     for (int64_t entry = prepare_row_begin(&job->matrix, row); entry < end; entry++) {

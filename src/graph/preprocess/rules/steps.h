@@ -3,6 +3,7 @@
 
 #include "graph/preprocess/rules/cells.h"
 #include "graph/preprocess/rules/column_moments.h"
+#include "graph/preprocess/rules/markers.h"
 #include "graph/preprocess/rules/prepare.h"
 #include "graph/runtime/rules/step.h"
 
@@ -10,6 +11,10 @@
     X(weigh_column, prepare_job, ENTRY_WORK)                                                       \
     X(normalize_row, prepare_job, ROW_WORK)                                                        \
     X(binarize_entry, prepare_job, ENTRY_WORK)                                                     \
+    X(survey_marker_row, markers_job, ROW_WORK)                                                    \
+    X(find_marker_peak, markers_job, ENTRY_WORK)                                                   \
+    X(list_marker_keys, markers_job, ROW_WORK)                                                     \
+    X(sum_marker_keys, markers_job, ROW_WORK)                                                      \
     X(sum_slice, column_sums_job, ROW_WORK * 64L)                                                  \
     X(reduce_column, column_sums_job, ROW_WORK)                                                    \
     X(standardize_element, standardize_job, ENTRY_WORK)                                            \
