@@ -55,9 +55,10 @@ def run_libgraph(
     row, context = Row("libgraph", device), open_context(device, settings.threads)
     parts = graph.indptr.astype("int64"), graph.indices, graph.data
     arrays = [devices.place(part, device) for part in parts]
+    vertices = graph.shape[0]
     offsets, indices, values = map(view, arrays)
-    csr = _core.wrap_csr(context, *graph.shape, offsets, indices, values, False)
-    positions = devices.empty((graph.shape[0], 2), "float32", device)
+    csr = _core.wrap_csr(context, vertices, vertices, offsets, indices, values, False)
+    positions = devices.empty((vertices, 2), "float32", device)
     call = partial(_core.layout, context, csr, layout_options(epochs=EPOCHS), view(positions))
     row.seconds, _ = measure(call, settings.repeats)
     row.peak_bytes = peak_with_input(context, arrays)
@@ -71,13 +72,25 @@ def run_umap_learn(graph: scipy.sparse.csr_matrix, rows: Array, row: Row) -> Non
     """Times the step that scanpy calls, with a seed. A small run first lets Numba compile it."""
     from umap.umap_ import find_ab_params, simplicial_set_embedding
 
+    a, b = find_ab_params(1, 0.5)
+    forces = {"initial_alpha": 1.0, "a": a, "b": b, "gamma": 1.0, "negative_sample_rate": 5}
+
     def embed(count: int) -> Array:
-        part, random = graph[:count, :count], numpy.random.RandomState(0)
-        forces = 1.0, *find_ab_params(1, 0.5), 1.0, 5
-        start = "spectral", random, "euclidean", {}
-        return simplicial_set_embedding(
-            rows[:count], part, 2, *forces, EPOCHS, *start, False, {}, False
-        )[0]
+        positions, _ = simplicial_set_embedding(
+            rows[:count],
+            graph[:count, :count],
+            n_components=2,
+            n_epochs=EPOCHS,
+            init="spectral",
+            random_state=numpy.random.RandomState(0),
+            metric="euclidean",
+            metric_kwds={},
+            densmap=False,
+            densmap_kwds={},
+            output_dens=False,
+            **forces,
+        )
+        return positions
 
     embed(min(len(rows), 500))
     row.seconds, positions = measure(partial(embed, len(rows)), 0)

@@ -60,6 +60,14 @@ Test(cli_pipeline, hands_each_step_its_options) {
                      "vertex\tcommunity_0.5\tcommunity_2\n"));
 }
 
+Test(cli_pipeline, says_that_an_earlier_run_s_markers_are_not_its_own) {
+    const char *folder = scratch_path("out");
+    assert_outcome(GRAPHTOOL("pipeline", IRIS, "--prepare", "counts", "-o", folder), 0, "");
+    assert_outcome(GRAPHTOOL("pipeline", IRIS, "-o", folder), 0,
+                   "markers.tsv is not from this run");
+    cr_assert_eq(access(scratch_path("out/markers.tsv"), F_OK), 0);
+}
+
 Test(cli_pipeline, a_failure_leaves_no_folder_or_the_earlier_results) {
     const char *input = write_text("rows.csv", ROWS);
     const char *folder = scratch_path("out");

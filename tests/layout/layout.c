@@ -236,7 +236,7 @@ BACKEND_TEST(layout, places_new_points_at_the_median_of_their_neighbours) {
     const point corners[] = {{0, 0}, {4, 0}, {0, 4}, {4, 4}};
     int32_t lists[3][4] = {{0, 1, 2, 3}, {1, 0, 2, 3}, {0, 3, 1, 2}};
     const double lengths[3][4] = {{2, 2, 2, 2}, {1, 3, 3, 3}, {1, 0, 0, 1}};
-    point placed[3];
+    point placed[3] = {0};
     graph_array positions = graph_array_matrix(corners, 4, 2, GRAPH_FLOAT64, GRAPH_HOST);
     graph_array neighbors = graph_array_matrix(lists, 3, 4, GRAPH_INT32, GRAPH_HOST);
     graph_array distances = graph_array_matrix(lengths, 3, 4, GRAPH_FLOAT64, GRAPH_HOST);

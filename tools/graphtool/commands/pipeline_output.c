@@ -9,6 +9,7 @@
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 enum {
     COMMUNITIES_FILE,
@@ -157,6 +158,16 @@ static graph_status write_summary(job *run, const pipeline_run *done, json_t *su
     return status;
 }
 
+/* A file that only some runs write may be an earlier run's or the user's own, so it stays. */
+static void warn_if_left_over(job *run, const char *path) {
+    if (access(path, F_OK) == 0) {
+        char warning[ERROR_BYTES];
+        snprintf(warning, sizeof warning,
+                 "%.1024s is not from this run, and does not describe its results", path);
+        job_warn(run, warning);
+    }
+}
+
 graph_status pipeline_write(job *run, const pipeline_run *done) {
     const char *folder = done->options.search.result.path;
     char path[PATH_MAX];
@@ -175,10 +186,14 @@ graph_status pipeline_write(job *run, const pipeline_run *done) {
     if (graph_cells_measured(done->cells)) {
         TRY(graph_cells_write(run->context, file_path(folder, CELLS_FILE, path), done->cells,
                               done->input.file.table));
+    } else {
+        warn_if_left_over(run, file_path(folder, CELLS_FILE, path));
     }
     if (done->markers) {
         TRY(graph_markers_write(run->context, file_path(folder, MARKERS_FILE, path), done->markers,
                                 done->input.file.table, NULL));
+    } else {
+        warn_if_left_over(run, file_path(folder, MARKERS_FILE, path));
     }
     TRY(write_report(run, done, file_path(folder, REPORT_FILE, path)));
     summary_text(run->summary, "folder", folder);
