@@ -28,7 +28,7 @@ add_example(layout "<svg.*>Valjean<.*</svg>" lesmis.tsv)
 add_example(louvain "modularity 0.41" karate.mtx)
 add_example(markers "community 0.* petal_length +z = " iris.csv)
 add_example(match_names "Mueller Maschinenbau GmbH -> M[^u]+ller Maschinenbau GmbH" suppliers.csv name)
-add_example(members "Valjean leads community.*Valjean carries [0-9]+% of the bridge" lesmis.tsv)
+add_example(members "Valjean leads community.*Marius carries 73% of the bridge from 0 to 1" lesmis.tsv)
 add_example(nearby_places "metres\nAmsterdam\tBrussels\t17[0-9.]+\nBrussels\t" cities.csv)
 add_example(near_duplicates
             "similarity\nstorm\tstorm_update\t0.9[0-9]+\nbudget\tbudget_copy\t1(.0)?\n$" notices.csv)

@@ -123,7 +123,8 @@ def assert_analytics_agree(graph: Array, edges: Edges, **options: Array) -> dict
     chosen = np.unique(np.random.default_rng(0).choice(edges.sources, 3))
     assert_paths_agree(graph, lengths, chosen, options)
     strong = libgraph.components(graph, strong=True, **options)
-    count, labels = scipy.sparse.csgraph.connected_components(lengths, connection="strong")
+    joins = edges.merged(np.maximum, np.maximum) > 0  # a weight of 0 joins nothing
+    count, labels = scipy.sparse.csgraph.connected_components(joins, connection="strong")
     assert strong.count == count == len(set(zip(strong.labels, labels, strict=True)))
     errors = pagerank_errors(graph, edges, chosen, options) | cohesion_errors(graph, theirs)
     if edges.vertices <= EXACT_BETWEENNESS_VERTICES:

@@ -56,6 +56,11 @@ def test_equal_rows_get_distinct_finite_positions(copies: int) -> None:
     assert len(np.unique(positions, axis=0)) == copies
 
 
+def test_one_component_keeps_the_order_of_a_line() -> None:
+    along = UMAP(n_components=1).fit_transform(np.arange(60.0).reshape(-1, 1))
+    assert abs(np.corrcoef(along[:, 0], np.arange(60))[0, 1]) > 0.9
+
+
 def test_bad_arguments_are_named(points: Host) -> None:
     with pytest.raises(ValueError, match="2 or 3 dimensions"):
         libgraph.layout(scipy.sparse.eye(3), 4)

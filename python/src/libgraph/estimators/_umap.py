@@ -10,6 +10,7 @@ from .._arrays import Array
 from .._devices import Device
 from .._layout import layout, place
 from .._neighbors import knn, neighbor_graph
+from .._pca import pca
 from ._base import Estimator, RandomState, Transformer, device_of, metric_of, seed_of
 
 
@@ -19,7 +20,7 @@ class UMAP(Transformer, Estimator):
     defaults. Positions are float32.
 
     n_neighbors: counts the row itself, as in umap-learn.
-    n_components: 2 or 3.
+    n_components: 2 or 3, or 1 for the first principal axis of a layout in the plane.
     recall: the least share of the true neighbours to find; 1 is exact.
 
     A fit has `embedding_` and `graph_`. `transform` gives `libgraph.place` of new rows.
@@ -54,15 +55,17 @@ class UMAP(Transformer, Estimator):
             seed=seed,
             device=device,
         )
-        self.embedding_ = layout(
+        self._positions = layout(
             self.graph_,
-            self.n_components,
+            2 if self.n_components == 1 else self.n_components,
             min_dist=self.min_dist,
             spread=self.spread,
             epochs=self.n_epochs,
             seed=seed,
             device=device,
         )
+        self._axis = pca(self._positions, 1, device=device) if self.n_components == 1 else None
+        self.embedding_ = self._project(self._positions)
         self._fitted_rows, self._count, self._n_features_out = X, count, self.n_components
         return self
 
@@ -75,4 +78,9 @@ class UMAP(Transformer, Estimator):
         metric, p = metric_of(self.metric, self.p)
         device = device_of(self.device, self.n_jobs)
         nearest = knn(self._fitted_rows, self._count, queries, metric=metric, p=p, device=device)
-        return place(self.embedding_, nearest.indices, nearest.distances)
+        return self._project(place(self._positions, nearest.indices, nearest.distances))
+
+    def _project(self, positions: Array) -> Array:
+        return (
+            positions if self._axis is None else self._axis.transform(positions, device=self.device)
+        )
