@@ -1,7 +1,7 @@
 /* A multilevel layout by UMAP's method. The graph is coarsened until each component is one vertex.
  * Then each level starts from the positions of the coarser one, and runs epochs of
- * rules/forces.h. The coarse levels take the place of UMAP's spectral start, which fails to
- * converge on roads and collapses graphs with hubs. Last, the components are packed. */
+ * rules/forces.h. The coarse levels take the place of UMAP's spectral start, so that no
+ * eigenvectors are needed. Last, the components are packed. */
 #include "graph/layout/layout.h"
 
 #include "graph/layout/options.h"

@@ -24,9 +24,8 @@ typedef struct match_output {
     escaped_set b; /* the same as `a`, if there is only one set */
 } match_output;
 
-static graph_status choose_separator(graph_context *context, const char *path, char *separator) {
-    return row_output_choose_separator(context, path, "records with their texts", separator);
-}
+/* What the tables hold, for messages. */
+static const char CONTENTS[] = "records with their texts";
 
 static graph_status escape_set(scope *scratch, const graph_records *records, char separator,
                                escaped_set *out) {
@@ -128,7 +127,7 @@ static graph_status write_table(scope *scratch, const char *path, const graph_ma
                                 bool of_groups) {
     REQUIRE(scratch->context, matches);
     match_output output = {.matches = matches, .a.letter = 'A', .b.letter = 'B'};
-    TRY(choose_separator(scratch->context, path, &output.separator));
+    TRY(row_output_choose_separator(scratch->context, path, CONTENTS, &output.separator));
     TRY(escape_set(scratch, matches->a, output.separator, &output.a));
     if (matches->b) {
         TRY(escape_set(scratch, matches->b, output.separator, &output.b));
@@ -155,9 +154,5 @@ graph_status graph_matches_write_groups(graph_context *context, const char *path
 }
 
 graph_status graph_matches_check_path(graph_context *context, const char *path) {
-    call frame;
-    TRY(call_begin_host(context, &frame));
-    char separator = 0;
-    graph_status status = choose_separator(context, path, &separator);
-    return call_end(&frame, status == GRAPH_OK ? sink_check(context, path) : status);
+    return row_output_check_text_path(context, path, CONTENTS);
 }

@@ -105,9 +105,5 @@ graph_status graph_markers_write(graph_context *context, const char *path,
 }
 
 graph_status graph_markers_check_path(graph_context *context, const char *path) {
-    call frame;
-    TRY(call_begin_host(context, &frame));
-    char separator = 0;
-    graph_status status = row_output_choose_separator(context, path, "markers", &separator);
-    return call_end(&frame, status == GRAPH_OK ? sink_check(context, path) : status);
+    return row_output_check_text_path(context, path, "markers");
 }

@@ -17,9 +17,8 @@ void graph_members_write_options_init(graph_members_write_options *options, size
     sized_struct_write(options, size, &defaults, sizeof defaults);
 }
 
-static graph_status choose_separator(graph_context *context, const char *path, char *separator) {
-    return row_output_choose_separator(context, path, "members and bridges", separator);
-}
+/* What the tables hold, for messages. */
+static const char CONTENTS[] = "members and bridges";
 
 static graph_status check_rows(graph_context *context, const graph_table *table, int64_t count,
                                const char *option, const char *things) {
@@ -42,7 +41,7 @@ static graph_status prepare(scope *scratch, const char *path,
                     "`top` is negative; give a number, or 0 for all");
     }
     output->top = options.top;
-    TRY(choose_separator(context, path, &output->rows.separator));
+    TRY(row_output_choose_separator(context, path, CONTENTS, &output->rows.separator));
     TRY(check_rows(context, options.table, vertices, "table", "vertices"));
     TRY(check_rows(context, options.communities, communities, "communities", "communities"));
     TRY(row_output_name_rows(scratch, options.table, vertices, &output->rows));
@@ -164,9 +163,5 @@ graph_status graph_bridges_write(graph_context *context, const char *path,
 }
 
 graph_status graph_members_check_path(graph_context *context, const char *path) {
-    call frame;
-    TRY(call_begin_host(context, &frame));
-    char separator = 0;
-    graph_status status = choose_separator(context, path, &separator);
-    return call_end(&frame, status == GRAPH_OK ? sink_check(context, path) : status);
+    return row_output_check_text_path(context, path, CONTENTS);
 }

@@ -44,6 +44,15 @@ graph_status row_output_choose_separator(graph_context *context, const char *pat
     return GRAPH_OK;
 }
 
+graph_status row_output_check_text_path(graph_context *context, const char *path,
+                                        const char *things) {
+    call frame;
+    TRY(call_begin_host(context, &frame));
+    char separator = 0;
+    graph_status status = row_output_choose_separator(context, path, things, &separator);
+    return call_end(&frame, status == GRAPH_OK ? sink_check(context, path) : status);
+}
+
 graph_status row_output_name_rows(scope *scratch, const graph_table *table, int64_t rows,
                                   row_output *output) {
     id_list ids = table ? table->ids : (id_list){.count = rows};

@@ -34,6 +34,10 @@ MUST_USE graph_status row_output_choose_format(graph_context *context, const cha
 MUST_USE graph_status row_output_choose_separator(graph_context *context, const char *path,
                                                   const char *things, char *separator);
 
+/* A whole public call, which checks in advance that such a table can be written to `path`. */
+MUST_USE graph_status row_output_check_text_path(graph_context *context, const char *path,
+                                                 const char *things);
+
 /* Takes the ids and names of `table`, or if that is NULL, the positions of so many `rows`. */
 MUST_USE graph_status row_output_name_rows(scope *scratch, const graph_table *table, int64_t rows,
                                            row_output *output);
