@@ -188,7 +188,8 @@ void write_report(Context &context, const nb::bytes &path, const std::string &me
                   const Csr &graph, const Partition &communities, Names rows, Names cols,
                   const std::optional<Matrix> &features, const std::optional<Pipeline> &pipeline,
                   const std::optional<View> &positions,
-                  const std::optional<Handle<graph_cells>> &cells) {
+                  const std::optional<Handle<graph_cells>> &cells,
+                  const std::optional<Handle<graph_markers>> &markers) {
     std::vector<graph_report_timing> timings;
     for (int number = 0; pipeline && number <= GRAPH_STEP_LAYOUT; number++) {
         auto step = static_cast<graph_step>(number);
@@ -204,6 +205,7 @@ void write_report(Context &context, const nb::bytes &path, const std::string &me
     options.pipeline = or_null(pipeline);
     options.positions = or_null(positions);
     options.cells = or_null(cells);
+    options.markers = or_null(markers);
     options.timings = pipeline ? timings.data() : nullptr;
     context.call(graph_report_write, path.c_str(), graph.get(), communities.get(), &options);
 }

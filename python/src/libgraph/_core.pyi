@@ -650,6 +650,7 @@ def write_report(
     pipeline: Pipeline | None,
     positions: View | None,
     cells: Cells | None,
+    markers: Markers | None,
     /,
 ) -> None: ...
 def check_text_path(context: Context, path: bytes, /) -> None: ...

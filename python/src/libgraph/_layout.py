@@ -19,7 +19,7 @@ def layout_options(
     )
 
 
-def check_dimensions(dimensions: int) -> int:
+def layout_dimensions(dimensions: int) -> int:
     if whole("dimensions", dimensions) not in (2, 3):
         raise ValueError(f"a layout has 2 or 3 dimensions, not {dimensions}")
     return int(dimensions)
@@ -48,7 +48,7 @@ def layout(
     options = layout_options(min_dist, spread, epochs, seed)
     with start(device, graph) as job:
         csr = undirected(job, graph, merge)
-        positions, view = job.new((csr.rows, check_dimensions(dimensions)), "float32")
+        positions, view = job.new((csr.rows, layout_dimensions(dimensions)), "float32")
         _core.layout(job.context, csr, options, view)
         return positions
 

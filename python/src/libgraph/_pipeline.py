@@ -12,7 +12,7 @@ from ._columns import pick_if_places
 from ._communities import Partition, community_options, fetch_partition, resolution_or_default
 from ._devices import Device
 from ._job import Job, start
-from ._layout import check_dimensions, layout_options
+from ._layout import layout_dimensions, layout_options
 from ._markers import Markers, fetch_markers
 from ._neighbors import Neighbors, fetch_neighbors, knn_options
 from ._pca import PcaModel, fetch_model, names_of_columns
@@ -142,16 +142,27 @@ def pipeline(
             knn_options(job, metric, p, None, False, recall, seed),
             choose("kind", kind, _core.Kind),
             leiden,
-            check_dimensions(dimensions) if layout or report is not None else 0,
+            layout_dimensions(dimensions) if layout or report is not None else 0,
             layout_options(min_dist, spread, epochs, seed),
         )
+        found = _core.pipeline_markers(job.context, run, matrix) if markers else None
         if report is not None:
+            # Only a report of counts shows markers, which it would otherwise find again.
+            shown = found if run.preparation is _core.Preparation.counts else None
             write_report(
-                job, report, rows, "Leiden", run.graph, run.communities, matrix, run, cells=cells
+                job,
+                report,
+                rows,
+                "Leiden",
+                run.graph,
+                run.communities,
+                matrix,
+                run,
+                cells=cells,
+                markers=shown,
             )
         result = fetch_result(job, run, rows, cells)
-        if not markers:
+        if found is None:
             return result
-        found = _core.pipeline_markers(job.context, run, matrix)
         labels = np.arange(result.communities.count)
         return dataclasses.replace(result, markers=fetch_markers(job, found, rows, labels))

@@ -37,6 +37,7 @@ def write_report(
     pipeline: _core.Pipeline | None = None,
     positions: _core.View | None = None,
     cells: _core.Cells | None = None,
+    markers: _core.Markers | None = None,
 ) -> None:
     """`given` is the caller's input, which may name the rows, their classes and the columns."""
     columns = None if features is None else Columns.of("rows", given)
@@ -54,4 +55,5 @@ def write_report(
             pipeline,
             positions,
             cells,
+            markers,
         )
