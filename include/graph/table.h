@@ -85,8 +85,8 @@ typedef struct graph_read_options {
     const char *columns;      /* of a feature table: the only features to keep, as "A,B,C" */
     const char *drop_columns; /* likewise, the columns to leave out */
     const char *decimal;      /* "point" or "comma"; the other mark may then group thousands */
-    /* Of a 10x folder: the types of feature to keep, with commas between them, or "all". The
-     * default is "Gene Expression", or the only type that there is. */
+    /* Of 10x data or an .h5ad: the types of feature to keep, with commas between them, or "all".
+     * The default is "Gene Expression", or the only type that there is. */
     const char *feature_types;
     int64_t comments; /* a graph_comments */
     /* Not 0: an edge list's column of distances is read even where a graph is expected. */
@@ -98,6 +98,10 @@ typedef struct graph_read_options {
      * graph_columns_find_places, latitude first, which need not be named as those of `like` are.
      * `columns` chooses them as "LAT,LON" where their names do not show them. */
     int64_t places;
+    /* Of an .h5ad: "X", "raw", the name of a layer, or a path such as "obsm/X_pca" or
+     * "obsp/distances". The default is "obsp/connectivities" if a graph is expected, or else X. */
+    const char *layer;
+    const char *genome; /* of a 10x .h5: the only genome whose features to keep */
 } graph_read_options;
 
 /* Sets the defaults. Call it as graph_read_options_init(&options, sizeof options). */

@@ -54,6 +54,8 @@ constexpr struct {
     {"drop_columns", &graph_read_options::drop_columns},
     {"decimal", &graph_read_options::decimal},
     {"feature_types", &graph_read_options::feature_types},
+    {"layer", &graph_read_options::layer},
+    {"genome", &graph_read_options::genome},
 };
 
 Table read_table(Context &context, const nb::bytes &path, graph_expectation expect,

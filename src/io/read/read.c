@@ -225,6 +225,28 @@ static graph_status settle_sides(reading *job, const graph_table *like) {
     return like ? GRAPH_OK : table_join_sides(job);
 }
 
+/* Fails if the caller chose among layers, genomes or types of feature in a file that has none. */
+static graph_status check_cell_options(const reading *job) {
+    const struct {
+        const char *choice;
+        const char *option;
+        const char *formats;
+        const char *fault;
+    } choices[] = {
+        {job->options.feature_types, "--feature-types", "10x h5ad",
+         "is not a 10x folder, so its features have no types"},
+        {job->options.layer, "--layer", "h5ad", "is not an .h5ad, so it has no layers"},
+        {job->options.genome, "--genome", "10x", "is not a 10x .h5, so it names no genomes"},
+    };
+    for (size_t i = 0; i < sizeof choices / sizeof *choices; i++) {
+        if (choices[i].choice && !span_is_one_of(span_of(job->table->format), choices[i].formats)) {
+            return FAIL(job->keep->context, GRAPH_ERROR_DATA, "%s: %s; leave out %s",
+                        job->table->name, choices[i].fault, choices[i].option);
+        }
+    }
+    return GRAPH_OK;
+}
+
 static graph_status read_table(call *frame, const char *path, const graph_read_options *options) {
     reading job = {0};
     TRY(sized_struct_read(frame->context, options, &job.options, sizeof job.options));
@@ -234,12 +256,7 @@ static graph_status read_table(call *frame, const char *path, const graph_read_o
     const graph_table *like = job.options.like;
     job.options.like = job.options.transpose ? NULL : like;
     TRY(read_matrix(&job, path));
-    if (job.options.feature_types && !like && strcmp(job.table->format, "10x") != 0) {
-        return FAIL(frame->context, GRAPH_ERROR_DATA,
-                    "%s: is not a 10x folder, so its features have no types; leave out "
-                    "--feature-types",
-                    job.table->name);
-    }
+    TRY(like ? GRAPH_OK : check_cell_options(&job));
     if (job.options.ids) {
         TRY(names_read_file(&job, job.options.ids, NULL, GRAPH_AXIS_ROWS));
     }

@@ -28,6 +28,10 @@ static const struct argp_option OPTIONS[] = {
      "The columns that list a sparse matrix whose rows and columns have ids of their own, as users "
      "and movies do",
      0},
+    {"layer", STORED_IN(file_input, options.layer), "NAME", 0,
+     "The matrix of an .h5ad: X, raw, a layer, obsm/NAME or obsp/NAME (default: X, or for a graph "
+     "obsp/connectivities)",
+     0},
     {"ids", STORED_IN(file_input, options.ids), "FILE", 0,
      "Name the rows after this file's lines, as in OUT.ids", 0},
     {0},

@@ -15,9 +15,11 @@ static const struct argp_option OPTIONS[] = {
     {"drop-columns", STORED_IN(matrix_input, file.options.drop_columns), "A,B", 0,
      "Its columns to leave out, likewise", 0},
     {"feature-types", STORED_IN(matrix_input, file.options.feature_types), "A,B", 0,
-     "The types of feature to read from a 10x folder, such as 'Antibody Capture', or all (default: "
+     "The types of feature to read from 10x data, such as 'Antibody Capture', or all (default: "
      "Gene Expression, or the only type that it has)",
      0},
+    {"genome", STORED_IN(matrix_input, file.options.genome), "NAME", 0,
+     "The only genome to read from a 10x .h5", 0},
     {"column-ids", STORED_IN(matrix_input, file.options.column_ids), "FILE", 0,
      "Name the columns after this file's lines, as in OUT.columns", 0},
     {"transpose", FLAG_IN(matrix_input, file.options.transpose), NULL, 0,

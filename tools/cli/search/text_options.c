@@ -50,6 +50,8 @@ static const char *option_for_matrices(const similarity_options *options) {
         {read->columns, "--columns"},
         {read->drop_columns, "--drop-columns"},
         {read->feature_types, "--feature-types"},
+        {read->layer, "--layer"},
+        {read->genome, "--genome"},
         {read->column_ids, "--column-ids"},
         {read->transpose, "--transpose"},
     };
