@@ -24,7 +24,7 @@
 
 PRESET := release
 BUILD_PACKAGES := build-essential cmake ninja-build pkg-config zlib1g-dev libarchive-dev \
-	libzstd-dev libutf8proc-dev libjansson-dev libgraphblas-dev libcriterion-dev libopenblas-dev \
+	libzstd-dev libexpat1-dev libutf8proc-dev libjansson-dev libgraphblas-dev libcriterion-dev libopenblas-dev \
 	locales
 TEST_PACKAGES := libopenmpi-dev openmpi-bin python3
 BROWSER_PACKAGES := chromium-headless-shell fonts-dejavu-core

@@ -10,7 +10,8 @@ if(GRAPH_FUZZ)
                                 PROPERTIES COMPILE_OPTIONS -O0)
 
     add_custom_target(fuzzers)
-    foreach(parser any attributes edges fvecs ids labels metis model mtx npy npz records svmlight table vertices)
+    foreach(parser adjlist any attributes dimacs edges fvecs gml graphml ids labels metis model mtx
+                   npy npz pajek records svmlight table vertices word2vec)
         add_executable(fuzz_${parser})
         target_link_libraries(fuzz_${parser} PRIVATE fuzz_harness graph_objects)
         target_link_options(fuzz_${parser} PRIVATE

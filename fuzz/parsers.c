@@ -119,8 +119,6 @@ static void check_attributes(graph_context *context, const graph_table *graph) {
         check_refusal(context, status);
     }
     graph_table_destroy(labels);
-    require(graph_graphml_write(context, "/dev/null", graph, NULL) == GRAPH_OK, context,
-            "any attributes can be written");
 }
 
 static void read_attributes(graph_context *context, const char *path, const char *format,
@@ -133,6 +131,29 @@ static void read_attributes(graph_context *context, const char *path, const char
     graph_table *graph = read_triangle(context);
     graph_status status = graph_attributes_read(context, path, graph, &options);
     if (status == GRAPH_OK) {
+        check_attributes(context, graph);
+        graph_graphml_options writing = {.size = sizeof writing, .direction = GRAPH_DIRECTED};
+        require(graph_graphml_write(context, "/dev/null", graph, &writing) == GRAPH_OK, context,
+                "any attributes can be written");
+    } else {
+        check_refusal(context, status);
+    }
+    graph_table_destroy(graph);
+}
+
+/* For the formats whose files have attributes of their own. */
+static void read_graph(graph_context *context, const char *path, const char *format,
+                       unsigned choice) {
+    static const char *const weights[] = {NULL, NULL, NULL, NULL, "count", "none", "abs", "3"};
+    graph_read_options options = {.size = sizeof options,
+                                  .format = format,
+                                  .weights = weights[choice >> 16 & 7],
+                                  .prefer_lengths = choice >> 19 & 1,
+                                  .expect = (choice >> 28) % 3};
+    graph_table *graph = NULL;
+    graph_status status = graph_table_read(context, path, &options, &graph);
+    if (status == GRAPH_OK) {
+        check_table(context, graph, choice);
         check_attributes(context, graph);
     } else {
         check_refusal(context, status);
@@ -224,3 +245,10 @@ FUZZ_TARGET(records, read_records, NULL)
 FUZZ_TARGET(svmlight, read_matrix, "svmlight")
 FUZZ_TARGET(table, read_matrix, "table")
 FUZZ_TARGET(vertices, read_vertices, NULL)
+FUZZ_TARGET(word2vec, read_matrix, "word2vec")
+
+FUZZ_TARGET(adjlist, read_graph, "adjlist")
+FUZZ_TARGET(dimacs, read_graph, "dimacs")
+FUZZ_TARGET(gml, read_graph, "gml")
+FUZZ_TARGET(graphml, read_graph, "graphml")
+FUZZ_TARGET(pajek, read_graph, "pajek")

@@ -58,11 +58,21 @@ def zipped(name: str, data: bytes) -> bytes:
 
 
 SEEDS = {
+    "adjlist": [
+        b"#x\n# GMT y\n#\n1 2 3 # z\n2\n",
+        b'a: "b,c", d\nd:\n',
+        b"a b 2\nc {'weight': 0.5, 'k': ('x', \"y\")}\nd {}\nc 0\n",
+    ],
     "attributes": [
         b'Title\nid,name,age,x\n1,"a ""b""\nc",7,0.5\n2,=d,NA,1e3\na,\xc3\xa9\n',
         b"node;share;share\r\na;1,5;\r\n1.0;-;x\r\n9;2;y\r\n",
         b"# id label\n1 x\n2 y\n1 x\n",
         b'"u"\t"v"\n"1"\t1\ta\n"2"\t2\t1\n',
+    ],
+    "dimacs": [
+        b"c note\np sp 3 2\na 1 2 7\na 2 1 0.5\n",
+        b"p max 2 1\nn 1 s\nn 2 t\na 1 2 7\n",
+        b"p edge 3 2\nn 3 9\ne 1 2\ne 2 1\n",
     ],
     "edges": [
         b"# FromNodeId\tToNodeId\n1\t2\n2\t30\n30\t1\n",
@@ -72,6 +82,19 @@ SEEDS = {
         b"a b {'weight': 4}\nb c {}\n",
     ],
     "fvecs": [struct.pack("<i2fi2f", 2, 1, -2, 2, 0, 0.5)],
+    "gml": [
+        b'Creator "x"\ngraph [ directed 1 node [ id 7 label "a&#233;&uuml;" p 1 p 2 x 0.5 ]\n'
+        b'node [ id 2 label "b" name "c\nd" graphics [ w 1 ] ] # note\n'
+        b"edge [ source 7 target 2 value 2 directed 0 ] edge [ source 2 target 2 length 3 ] ]",
+    ],
+    "graphml": [
+        b'<graphml><key id="k" attr.name="weight" attr.type="double"><default>2</default></key>'
+        b'<key id="b" for="node" attr.type="boolean"/><graph edgedefault="undirected">'
+        b'<node id="a"><data key="b">1</data><data key="g"><y:S><y:NodeLabel>x</y:NodeLabel></y:S>'
+        b'</data><graph><node id="c"/></graph></node><edge source="a" target="b"/>'
+        b'<edge source="c" target="a" directed="true"><data key="k">0.5</data></edge>'
+        b"</graph></graphml>",
+    ],
     "ids": [b'x\n"y\t""z"\n7\n', b"0\tname\n1\tname\n2\tname\n"],
     "labels": [
         b"vertex,community\n1,x\na,y\n2,x\n9,z\n",
@@ -116,6 +139,11 @@ SEEDS = {
         npz("csr", True),
         written(lambda stream: np.savez(stream, x=DENSE, y=DENSE[0])),
     ],
+    "pajek": [
+        b'*Network n\n*Vertices 2\n1 "a &#34;" 0.1 0.2 box ic Red [1-2]\n2 b\n*Arcs\n1 2 3 c Blue\n'
+        b"*Edgeslist\n1 2 1\n*Partition p.clu\n*Vertices 2\n1\n2\n",
+        b"*Vertices 3 1\n*Matrix\n0 2\n*Edges 1\n1 2\n",
+    ],
     "records": [
         b'Title\nid,name\n1,"a ""b""\nc"\n2,=a b\n3,\n4,\xc4\xb0\xce\xa3.\n',
         b"name;sku\r\n#1 Ann;x\r\n# note\r\nAnne;y\r\n;\r\n",
@@ -134,9 +162,15 @@ SEEDS = {
         b"a;1,5\n2;2\n",
         b"1 2 a\n",
     ],
+    "word2vec": [
+        b"3 2\na 0.5 1\n. . 2 3 \na 4 5\n",
+        b"the 0.5 1\n, 2 3\n",
+        b"3 1\n" + struct.pack("<2sf3sf2sf", b"a ", 1, b"\nb ", -2, b"a ", 0.5),
+    ],
 }
 SEEDS["any"] = [
     *(seed for parser in ("edges", "table", "svmlight") for seed in SEEDS[parser]),
+    *(SEEDS[parser][0] for parser in ("adjlist", "dimacs", "gml", "graphml", "pajek", "word2vec")),
     *(compress(MATRIX) for compress in (gzip.compress, bz2.compress, lzma.compress)),
     b"\x28\xb5\x2f\xfd\x20\x04\x21\x00\x001 2\n",  # zstd, with one raw block
     tar({"g/README": b"x", "g/g.mtx": MATRIX}),

@@ -73,8 +73,7 @@ Test(guessing, a_word_is_whatever_stands_before_its_vector) {
     static const reading_case cases[] = {
         {"a 0.5 1\n\" 0.25 2\n. . . 0.75 3\nb 1.5 4\n", values, .rows = "a \" . . . b"},
         {". . . 0.5 1\n\"\" 0.25 2\nb 0.75 3\n\"b\" 1.5 4\n", values, .rows = ". . . \"\" b \"b\""},
-        {"4 2\n, 0.5 1 \n1 0.25 2 \nat a@b 0.75 3 \nb 1.5 4 \n", values, "title",
-         .rows = ", 1 at a@b b"},
+        {"4 2\n, 0.5 1 \n1 0.25 2 \nat a@b 0.75 3 \nb 1.5 4 \n", values, .rows = ", 1 at a@b b"},
         {"a 0.5 1\nb 0.25 2 7\nc 0.75 3\n", .words = ":2: there are 4 columns here and 3"},
     };
     ASSERT_READINGS("vectors.txt", cases);

@@ -68,6 +68,16 @@ Test(limits, formats_that_cannot_be_read_are_named_with_a_way_out) {
         {"x.parquet", "", "pandas.read_parquet"},
         {"x.csv", "PAR1\x15", "this is Parquet"},
         {"x.XLSX", "", "save the sheet as CSV"},
+        {"x.gexf", "", "GEXF, which cannot be read; export it as GraphML"},
+        {"x.graphml", "<?xml version='1.0'?>\n<gexf/>", "this is GEXF"},
+        {"x.xml", "<?xml version='1.0'?>\n<osm/>", "this is XML, with the root <osm>"},
+        {"x.graphml", "<!DOCTYPE html>\n<html lang=en>", "this is a web page"},
+        {"x.txt", "strict digraph {\na -> b;\n}\n", "this is Graphviz's DOT"},
+        {"x.txt", "{\r\n  \"nodes\": []\r\n}", "this is JSON"},
+        {"x.txt", "DL N=2\nformat = edgelist1\ndata:\n1 2\n", "this is UCINET's DL"},
+        {"x.csv", "nodedef>name VARCHAR\na\n", "this is GDF"},
+        {"x.bin", "\xBA\x16\x4F\x2F\x0C", "this is a fastText model"},
+        {"x.model", "\x80\x04\x95", "this is a Python pickle"},
     };
     graph_context *context = open_context("cpu");
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {

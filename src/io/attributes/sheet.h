@@ -67,6 +67,9 @@ MUST_USE graph_status sheet_find_ids(sheet *source, int32_t *column, int32_t *ve
 /* Sets the `name_column` of attributes that were joined from the sheet. */
 MUST_USE graph_status sheet_find_names(const sheet *source, attribute_set *set);
 
+/* The same for attributes that came with the graph. Of two likely ones, it takes the first. */
+void attributes_guess_names(attribute_set *set, const id_list *ids);
+
 /* Whether an attribute's text shows it to hold numbers. Marks such as NA may stand among them. */
 graph_attribute_type attribute_detect_type(const attribute *column, bool decimal_commas);
 

@@ -157,13 +157,13 @@ graph_status sheet_find_ids(sheet *source, int32_t *column, int32_t *vertices) {
 }
 
 /* Whether an attribute is text and over half of its values are distinct, as names are. */
-static bool tells_vertices_apart(const sheet *source, const attribute *column) {
+static bool tells_vertices_apart(const attribute *column, int64_t vertices, bool decimal_commas) {
     int64_t present = 0;
-    for (int64_t vertex = 0; vertex < source->vertices.ids.count; vertex++) {
+    for (int64_t vertex = 0; vertex < vertices; vertex++) {
         present += column->codes[vertex] != MISSING_VALUE;
     }
     return 2 * column->values.count > present &&
-           attribute_detect_type(column, source->decimal_commas) == GRAPH_ATTRIBUTE_TEXT;
+           attribute_detect_type(column, decimal_commas) == GRAPH_ATTRIBUTE_TEXT;
 }
 
 typedef enum name_evidence {
@@ -174,28 +174,34 @@ typedef enum name_evidence {
     NAMES_CERTAIN   /* "name" */
 } name_evidence;
 
-static name_evidence judge_names(const sheet *source, span header, const attribute_set *set,
-                                 int32_t index) {
+static name_evidence judge_names(span header, const attribute_set *set, int32_t index,
+                                 const id_list *ids, bool decimal_commas) {
     if (span_is(header, "name")) {
         return NAMES_CERTAIN;
     }
-    if (!tells_vertices_apart(source, &set->columns[index])) {
+    if (!tells_vertices_apart(&set->columns[index], ids->count, decimal_commas)) {
         return NAMES_UNLIKELY;
     }
     if (header_means_name(header)) {
         return span_is(header, "label") ? NAMES_LABELLED : NAMES_LIKELY;
     }
-    bool ids_are_names = source->vertices.ids.offsets != NULL;
+    bool ids_are_names = ids->offsets != NULL;
     return !ids_are_names && (set->count == 1 || span_length(header) == 0) ? NAMES_POSSIBLE
                                                                            : NAMES_UNLIKELY;
 }
 
-static graph_status choose_names(const sheet *source, attribute_set *set) {
+/* Takes the likeliest attribute for the names, and returns another that is as likely, or NO_COLUMN.
+ * `source` is NULL if the attributes came with the graph, where being the only one shows nothing.
+ */
+static int32_t rank_names(const sheet *source, const id_list *ids, attribute_set *set) {
     name_evidence best = NAMES_UNLIKELY;
     int32_t rival = NO_COLUMN;
     for (int32_t index = 0; index < set->count; index++) {
-        span header = source->columns[attribute_position(set, index)].name;
-        name_evidence evidence = judge_names(source, header, set, index);
+        span header = source ? source->columns[attribute_position(set, index)].name
+                             : span_of(set->columns[index].name);
+        name_evidence evidence =
+            judge_names(header, set, index, ids, source && source->decimal_commas);
+        evidence = source || evidence > NAMES_POSSIBLE ? evidence : NAMES_UNLIKELY;
         if (evidence > best) {
             best = evidence;
             set->name_column = index;
@@ -204,6 +210,16 @@ static graph_status choose_names(const sheet *source, attribute_set *set) {
             rival = index;
         }
     }
+    return rival;
+}
+
+void attributes_guess_names(attribute_set *set, const id_list *ids) {
+    set->name_column = NO_COLUMN;
+    rank_names(NULL, ids, set);
+}
+
+static graph_status choose_names(const sheet *source, attribute_set *set) {
+    int32_t rival = rank_names(source, &source->vertices.ids, set);
     if (rival == NO_COLUMN) {
         return GRAPH_OK;
     }

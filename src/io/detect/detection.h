@@ -3,6 +3,10 @@
 
 #include "io/detect/layout.h"
 
+#define CHOOSE_WEIGHTS "choose with --weights COLUMN or --weights none"
+#define MAY_HOLD_LENGTHS                                                                           \
+    "may hold the lengths; choose with --weights COLUMN, or count hops with --weights none"
+
 typedef struct column_votes {
     int numbers;
     int words;

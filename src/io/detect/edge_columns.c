@@ -4,8 +4,6 @@
 
 #include <string.h>
 
-#define CHOOSE_WEIGHTS "choose with --weights COLUMN or --weights none"
-
 /* Finds the columns of a list such as "user,movie,rating", and gives their number. */
 static graph_status find_listed(const detection *found, const char *option, const char *list,
                                 int most, int *columns, int *count) {
@@ -167,9 +165,7 @@ static void note_unused_lengths(const detection *found, const edge_layout *edges
                          !column_has_only(found, column, is_unix_time));
         if (could_be && column != edges->weight && !is_end(edges, column)) {
             found->job->table->lost_lengths = true;
-            reading_note_length_fault(found->job, 0,
-                                      "column %d, '%s', may hold the lengths; choose with "
-                                      "--weights COLUMN, or count hops with --weights none",
+            reading_note_length_fault(found->job, 0, "column %d, '%s', " MAY_HOLD_LENGTHS,
                                       column + 1, span_excerpt(name).text);
         }
     }

@@ -9,6 +9,10 @@ static bool is_pair(span word) {
 }
 
 bool svmlight_recognise(const byte_source *source) {
+    /* An adjacency list with weights looks the same, but its first number is no label. */
+    if (span_is(path_extension(source_inner_name(source)), "adjlist")) {
+        return false;
+    }
     /* The first INDEX:VALUE pair decides. Rows may be empty, so several lines are tried. */
     span rest = text_head(source);
     for (int seen = 0; seen < SAMPLE_ROWS && rest.at < rest.end;) {

@@ -224,15 +224,8 @@ static graph_status settle_weights(reading *job, edge_reader *edges) {
         return GRAPH_OK;
     }
     review_weights(job, &edges->notes);
-    table->holds_distances = layout->weight_is_length;
-    /* Only shortest paths read lengths, and they take any that is not negative. */
     if (layout->weight_is_length) {
-        edges->notes.huge_line = edges->notes.tiny_line = 0;
-    }
-    if (layout->weight_is_length && edges->notes.negative_line &&
-        !reading_wants_weights(job, "abs")) {
-        reading_note_length_fault(job, edges->notes.negative_line, NEGATIVE_LENGTH);
-        edges->notes.negative_line = 0;
+        values_mark_lengths(job, &edges->notes);
     }
     char origin[WEIGHTS_BYTES];
     excerpt name = span_excerpt(span_of(graph_table_column_name(table, layout->weight)));
@@ -276,7 +269,7 @@ static graph_status parse_edges(reading *job, edge_reader *edges) {
 }
 
 /* A log that is declared undirected may name a pair in either order. */
-static graph_status count_lines(reading *job) {
+graph_status edge_list_count_lines(reading *job) {
     graph_table *table = job->table;
     table->counts_lines = true;
     snprintf(table->weights, sizeof table->weights, "count of lines");
@@ -306,5 +299,5 @@ graph_status edge_list_read(reading *job) {
         reading_warn(job, 0, "has no edges");
     }
     TRY(edges.layout.konect.present ? konect_apply(job) : GRAPH_OK);
-    return edges.layout.edges.counts_lines ? count_lines(job) : GRAPH_OK;
+    return edges.layout.edges.counts_lines ? edge_list_count_lines(job) : GRAPH_OK;
 }

@@ -9,6 +9,12 @@ MUST_USE graph_status format_find_named(graph_context *context, const char *name
                                         const char *(*name_of)(int32_t index), int32_t *index);
 
 /* Whether a file's first bytes show the format. */
+bool adjacency_list_recognise(const byte_source *source);
+bool dimacs_recognise(const byte_source *source);
+bool gml_recognise(const byte_source *source);
+bool graphml_recognise(const byte_source *source);
+bool pajek_recognise(const byte_source *source);
+bool word_vectors_recognise(const byte_source *source);
 bool matrix_market_recognise(const byte_source *source);
 bool npy_recognise(const byte_source *source);
 bool npz_recognise(const byte_source *source);
@@ -23,6 +29,16 @@ MUST_USE graph_status metis_read(reading *job);
 MUST_USE graph_status npy_read(reading *job);
 MUST_USE graph_status npz_read(reading *job);
 MUST_USE graph_status svmlight_read(reading *job);
+
+MUST_USE graph_status adjacency_list_read(reading *job);
+MUST_USE graph_status dimacs_read(reading *job);
+MUST_USE graph_status gml_read(reading *job);
+MUST_USE graph_status graphml_read(reading *job);
+MUST_USE graph_status pajek_read(reading *job);
+MUST_USE graph_status word_vectors_read(reading *job);
+
+/* Makes the number of times that each edge of a pattern is listed its weight. */
+MUST_USE graph_status edge_list_count_lines(reading *job);
 
 /* tenx_read takes a 10x matrix that is already open, and tenx_read_folder a folder on disk. */
 MUST_USE graph_status tenx_read(reading *job);

@@ -2,13 +2,21 @@
 
 #include "io/detect/spellings.h"
 
+bool name_is_one_line(span name) {
+    return !span_has(name, '\0') && !span_has(name, '\r') && !span_has(name, '\n');
+}
+
+graph_status name_check(const reading *job, span name, int64_t line) {
+    return name_is_one_line(name)
+               ? GRAPH_OK
+               : TEXT_FAIL(&job->text, line, "the name '%s' has a NUL or a line break; remove it",
+                           span_excerpt(name).text);
+}
+
 graph_status name_column_add(const reading *job, name_column *column, text_field name,
                              int64_t line) {
     dictionary *names = &column->names;
-    if (span_has(name.text, '\0') || span_has(name.text, '\r') || span_has(name.text, '\n')) {
-        return TEXT_FAIL(&job->text, line, "the name '%s' has a NUL or a line break; remove it",
-                         span_excerpt(name.text).text);
-    }
+    TRY(name_check(job, name.text, line));
     TRY(reading_check_shape(job, line, column->count + 1, 1));
     TRY(grow_to_hold(names->memory, &column->keys, column->count, column->count + 1,
                      sizeof *column->keys));

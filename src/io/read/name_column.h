@@ -14,7 +14,11 @@ typedef struct name_column {
     int64_t repeated;    /* that name's number in `names` */
 } name_column;
 
-/* Appends a name. Fails if it has a NUL or a line break. */
+/* An id or a label must have no NUL and no line break. The second fails if it has. */
+bool name_is_one_line(span name);
+MUST_USE graph_status name_check(const reading *job, span name, int64_t line);
+
+/* Checks a name, and appends it. */
 MUST_USE graph_status name_column_add(const reading *job, name_column *column, text_field name,
                                       int64_t line);
 

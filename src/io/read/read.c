@@ -32,16 +32,25 @@ static const input_format FORMATS[] = {
     {"npy", "npy", npy_recognise, npy_read},
     {"svmlight", "svm svmlight libsvm", svmlight_recognise, svmlight_read},
     {"fvecs", "fvecs", NULL, fvecs_read},
+    {"graphml", "graphml graphmlz", graphml_recognise, graphml_read},
+    {"gml", "gml", gml_recognise, gml_read},
+    {"pajek", "net paj pajek", pajek_recognise, pajek_read},
+    {"dimacs", "gr col clq dimacs", dimacs_recognise, dimacs_read},
+    {"adjlist", "adjlist", adjacency_list_recognise, adjacency_list_read},
+    {"word2vec", "", word_vectors_recognise, word_vectors_read},
 };
 
 enum {
     FORMAT_COUNT = sizeof FORMATS / sizeof *FORMATS
 };
 
+#define AS_GRAPHML "export it as GraphML"
+#define WITH_NETWORKX "read it with NetworkX, and write GraphML"
+
 /* Formats that cannot be read. They are recognised so that they are never misread as text. */
 static const struct {
     const char *extensions;
-    const char *magic; /* may be NULL */
+    const char *magic; /* how it may begin, with | between the ways; may be NULL */
     const char *title;
     const char *remedy;
 } FOREIGN_FORMATS[] = {
@@ -55,8 +64,28 @@ static const struct {
      "folder"},
     {"mat", "MATLAB 5.0", "a MATLAB file",
      "export it with scipy.io.mmwrite(OUT, scipy.io.loadmat(IN)[NAME])"},
-    {"graphml gml gexf dot net json", "<?xml ", "a graph description",
-     "export it with networkx.write_edgelist, or if it is an edge list, use --from edges"},
+    {"gexf", NULL, "GEXF", AS_GRAPHML},
+    {"xgmml", NULL, "XGMML", AS_GRAPHML},
+    {"gdf", "nodedef>", "GDF", AS_GRAPHML},
+    {"gt", "\xE2\x9B\xBE gt", "a file of graph-tool", AS_GRAPHML},
+    {"tlp", "(tlp ", "a file of Tulip", "export it as GML"},
+    {"dot gv", "digraph |digraph{|strict digraph|strict graph|graph {|graph{|graph G {|graph \"",
+     "Graphviz's DOT", "convert it with gv2gml"},
+    {"json jsonl cyjs", "{\"|{\n|{\r|[{|[\n|[\r", "JSON",
+     AS_GRAPHML ", or if it is an edge list, use --from edges"},
+    {"", "dl n=|dl n =|dl\n|dl\r", "UCINET's DL", "export it for Pajek"},
+    {"g6 s6", ">>graph6<<|>>sparse6<<", "graph6 or sparse6", WITH_NETWORKX},
+    {"", "LEDA.GRAPH", "a graph of LEDA", WITH_NETWORKX},
+    {"lgl", NULL, "LGL", "read it with igraph, and write GraphML"},
+    {"", "AdjacencyGraph|WeightedAdjacencyGraph", "Ligra's list of offsets", "write an edge list"},
+    {"pkl pickle gpickle", "\x80\x02\x63|\x80\x03\x63|\x80\x04\x95|\x80\x05\x95", "a Python pickle",
+     "export a graph with networkx.write_graphml, an array with numpy.save, or word vectors with "
+     "gensim's save_word2vec_format"},
+    {"rds rda rdata", NULL, "a file of R",
+     "export it with write.csv, Matrix::writeMM or "
+     "igraph::write_graph"},
+    {"feather arrow", "ARROW1", "Arrow", "export it with pandas.read_feather(IN).to_csv(OUT)"},
+    {"ftz", "\xBA\x16\x4F\x2F", "a fastText model", "use the .vec file of its word vectors"},
 };
 
 void graph_read_options_init(graph_read_options *options, size_t size) {
@@ -68,13 +97,23 @@ const char *graph_read_format_name(int32_t index) {
     return index >= 0 && index < FORMAT_COUNT ? FORMATS[index].name : NULL;
 }
 
+static bool has_magic(span head, const char *magic) {
+    for (const char *end = NULL; magic; magic = *end ? end + 1 : NULL) {
+        end = strchrnul(magic, '|');
+        span start = {head.at, head.at + min64(span_length(head), end - magic)};
+        if (span_equal_any_case(start, (span){magic, end})) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static graph_status refuse_foreign(graph_context *context, const char *shown, span name,
                                    span head) {
     span extension = path_extension(path_without(name, COMPRESSED_EXTENSIONS));
     for (size_t i = 0; i < sizeof FOREIGN_FORMATS / sizeof *FOREIGN_FORMATS; i++) {
         bool by_name = span_is_one_of(extension, FOREIGN_FORMATS[i].extensions);
-        const char *magic = FOREIGN_FORMATS[i].magic;
-        if (by_name || (magic && span_starts_with(head, magic))) {
+        if (by_name || has_magic(head, FOREIGN_FORMATS[i].magic)) {
             return FAIL(context, GRAPH_ERROR_UNSUPPORTED, "%s: %s %s, which cannot be read; %s",
                         shown, by_name ? "by its name this is" : "this is",
                         FOREIGN_FORMATS[i].title, FOREIGN_FORMATS[i].remedy);
@@ -107,7 +146,7 @@ static bool is_often_misnamed(const input_format *format) {
 static graph_status detect(reading *job, const input_format **format) {
     const byte_source *source = &job->source;
     span name = source_inner_name(source);
-    TRY(refuse_foreign(job->keep->context, source->name, name, source_head(source)));
+    TRY(refuse_foreign(job->keep->context, source->name, name, text_head(source)));
     for (*format = FORMATS; *format < FORMATS + FORMAT_COUNT; ++*format) {
         if ((*format)->recognise && (*format)->recognise(source)) {
             return GRAPH_OK;

@@ -42,6 +42,7 @@ static graph_status cut_names(scope *keep, row_range shard, graph_table *table) 
     ids->numbers = ids->numbers ? ids->numbers + shard.first : NULL;
     ids->offsets = ids->offsets ? ids->offsets + shard.first : NULL;
     table->labels = table->labels ? table->labels + shard.first : NULL;
+    table->attributes = NULL;
     return GRAPH_OK;
 }
 

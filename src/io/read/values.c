@@ -214,6 +214,15 @@ graph_status values_judge_tiny(reading *job, int64_t line, double largest) {
     return GRAPH_OK;
 }
 
+void values_mark_lengths(reading *job, value_notes *notes) {
+    job->table->holds_distances = true;
+    notes->huge_line = notes->tiny_line = 0;
+    if (notes->negative_line && !reading_wants_weights(job, "abs")) {
+        reading_note_length_fault(job, notes->negative_line, NEGATIVE_LENGTH);
+        notes->negative_line = 0;
+    }
+}
+
 graph_status values_finish(reading *job, value_notes *notes, stored_value *column, int64_t count,
                            const char *origin) {
     graph_table *table = job->table;

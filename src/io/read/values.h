@@ -107,6 +107,10 @@ static inline const char *values_put_word(value_notes *notes, stored_value *colu
 void values_merge(value_notes *all, const value_notes *notes, stored_value *column,
                   const text_chunk *chunk, int64_t records);
 
+/* Says, before values_finish, that the values are lengths. Only shortest paths read those, and they
+ * take any that is not negative. */
+void values_mark_lengths(reading *job, value_notes *notes);
+
 /* Makes the column the table's values, and records any ambiguity that its notes show. If the caller
  * asked, the values are made absolute, or dropped, which leaves ones for the non-zeros of a dense
  * table. `origin` describes the values for graph_table_weights. */

@@ -157,7 +157,7 @@ static void warn_of_unused_columns(writing *job) {
                      *name ? "')" : "");
         }
     }
-    if (names[0] && !table->counts_lines && strcmp(table->format, "edges") == 0) {
+    if (names[0] && !table->counts_lines && table_lists_edges(table)) {
         char warning[sizeof names + 128];
         snprintf(warning, sizeof warning,
                  "an edge keeps only the one value that --weights chooses, so these columns of the "

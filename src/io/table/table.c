@@ -62,6 +62,10 @@ graph_direction graph_table_direction(const graph_table *table) {
     return table->symmetry == GRAPH_GENERAL ? table->direction : GRAPH_UNDIRECTED;
 }
 
+bool table_lists_edges(const graph_table *table) {
+    return span_is_one_of(span_of(table->format), "edges graphml gml pajek dimacs adjlist");
+}
+
 graph_merge graph_table_merge_rule(const graph_table *table) {
     return table && table->counts_lines && table->values.data ? GRAPH_MERGE_SUM : GRAPH_MERGE_MAX;
 }

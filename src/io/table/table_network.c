@@ -25,7 +25,7 @@ static graph_status check_values(graph_context *context, const graph_table *tabl
     if (table->ambiguity[0] && !table->beyond_float32) {
         return refuse(context, table->ambiguity);
     }
-    if (!lengths && table->holds_distances && strcmp(table->format, "edges") != 0) {
+    if (!lengths && table->holds_distances && !table_lists_edges(table)) {
         return FAIL(context, GRAPH_ERROR_DATA,
                     "%s: the values are distances, and would count as strengths; use --weights "
                     "none, or write a graph of similarities",

@@ -79,6 +79,9 @@ id_list table_col_ids(const graph_table *table);
 /* Whether both lists have the same ids, byte for byte, in the same order. */
 bool ids_are_equal(const id_list *left, const id_list *right);
 
+/* Whether its file lists edges, whose values are optional, and is not a matrix. */
+bool table_lists_edges(const graph_table *table);
+
 /* The type of the table's values. A pattern's implicit ones count as float32. */
 graph_type table_value_type(const graph_table *table);
 

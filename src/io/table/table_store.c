@@ -58,7 +58,7 @@ static graph_status make_graph(call *frame, const graph_table *table, graph_merg
     }
     graph_table view = *table;
     /* The distances in an edge list are not weights, so its graph is unweighted. */
-    if (view.holds_distances && strcmp(view.format, "edges") == 0) {
+    if (view.holds_distances && table_lists_edges(&view)) {
         view.values = (graph_array){0};
         view.holds_distances = view.repeats_sum = false;
     }

@@ -28,6 +28,16 @@ span span_trim(span text) {
     return text;
 }
 
+span span_trim_lines(span text) {
+    while (text.at < text.end && ends_word(text.at)) {
+        text.at++;
+    }
+    while (text.at < text.end && ends_word(text.end - 1)) {
+        text.end--;
+    }
+    return text;
+}
+
 bool span_has(span text, char byte) {
     return text.at < text.end && memchr(text.at, byte, (size_t)span_length(text));
 }

@@ -50,6 +50,7 @@ span word_at(const char *at);
 
 span span_of(const char *text);
 span span_trim(span text);
+span span_trim_lines(span text); /* also of newlines */
 bool span_has(span text, char byte);
 bool span_equal(span left, span right);
 bool span_is_utf8(span text);

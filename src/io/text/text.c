@@ -6,7 +6,6 @@
 
 /* Large enough that waking the threads costs nothing, and small enough to stay in the cache. */
 static const int64_t BLOCK_BYTES = (int64_t)8 << 20;
-static const int64_t MAX_LINE_BYTES = (int64_t)256 << 20;
 
 void text_format_message(const text_reader *text, int64_t line, char *message, const char *format,
                          va_list arguments) {
@@ -114,7 +113,7 @@ static graph_status check_is_text(const text_reader *text, span head) {
         }
         if (number == 1 &&
             (span_starts_with(line, "<!doctype") || span_starts_with(line, "<html"))) {
-            return TEXT_FAIL(text, number, "this is a web page, not data; download the file again");
+            return TEXT_FAIL(text, number, WEB_PAGE_FAULT);
         }
     }
     return GRAPH_OK;

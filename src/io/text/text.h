@@ -9,7 +9,10 @@
 /* Fails with "FILE:LINE: " before the message, or "FILE: " if the line is 0. */
 #define TEXT_FAIL(text, line, ...) (text_record_error(text, line, __VA_ARGS__), GRAPH_ERROR_DATA)
 
+#define WEB_PAGE_FAULT "this is a web page, not data; download the file again"
+
 enum {
+    MAX_LINE_BYTES = 256 << 20,
     TEXT_SLACK_BYTES = 128 /* after a block's text, so that a parser may look past a line's end */
 };
 

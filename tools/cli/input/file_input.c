@@ -9,8 +9,8 @@ enum {
 
 static const struct argp_option OPTIONS[] = {
     {"from", KEY_FROM, "FORMAT", 0,
-     "edges, table, 10x, mtx, metis, npz, npy, svmlight or fvecs (default: by the contents and the "
-     "name)",
+     "edges, table, 10x, mtx, metis, npz, npy, svmlight, fvecs, graphml, gml, pajek, dimacs, "
+     "adjlist or word2vec (default: by the contents and the name)",
      0},
     {"weights", STORED_IN(file_input, options.weights), "WHICH", 0,
      "none, abs, a column's name or number from 1, or count for the number of an edge's lines "
@@ -88,18 +88,21 @@ static error_t parse_nodes_option(int key, char *argument, struct argp_state *st
 
 const struct argp NODES_OPTIONS = {.options = NODES_FLAGS, .parser = parse_nodes_option};
 
-static graph_status join_nodes(job *run, file_input *input) {
-    TRY(graph_attributes_read(run->context, input->nodes_path, input->table, &input->nodes));
+static void summarize_attributes(job *run, const file_input *input) {
     int32_t names = graph_attributes_name_column(input->table);
     summary_count(run->summary, "attributes", graph_attributes_count(input->table));
     summary_text(run->summary, "names",
                  names < 0 ? "none" : graph_attributes_name(input->table, names));
-    return GRAPH_OK;
 }
 
 graph_status file_input_read(job *run, file_input *input) {
     TRY(graph_table_read(run->context, input->path, &input->options, &input->table));
-    graph_status status = input->nodes_path ? join_nodes(run, input) : GRAPH_OK;
+    graph_status status = input->nodes_path ? graph_attributes_read(run->context, input->nodes_path,
+                                                                    input->table, &input->nodes)
+                                            : GRAPH_OK;
+    if (input->nodes_path || graph_attributes_count(input->table) > 0) {
+        summarize_attributes(run, input);
+    }
     job_warn_of_table(run, input->table);
     return status;
 }

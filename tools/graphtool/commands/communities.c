@@ -70,7 +70,7 @@ static const struct argp_option OPTIONS[] = {
     {"report", STORED_IN(community_options, report_path), "FILE", 0,
      "Also write a page of HTML about the communities", 0},
     {"truth-column", STORED_IN(community_options, truth_column), "COLUMN", 0,
-     "Compare the communities with this column of --nodes, by ARI and NMI", 0},
+     "Compare the communities with this attribute of the vertices, by ARI and NMI", 0},
     {0},
 };
 
@@ -100,9 +100,6 @@ static void check_arguments(const struct argp_state *state, community_options *o
     }
     if (options->method.initial_column && !options->method.initial_path) {
         usage_error(state, "--label-column chooses a column of --initial; give that file too");
-    }
-    if (options->truth_column && !options->given.input.file.nodes_path) {
-        usage_error(state, "--truth-column chooses a column of --nodes; give that file too");
     }
     if (options->direction != GRAPH_DIRECTION_AUTO && !writes_graphml(options)) {
         usage_error(state, "communities ignore direction, so --directed and --undirected are only "

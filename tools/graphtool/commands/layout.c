@@ -32,7 +32,7 @@ static const struct argp_option OPTIONS[] = {
     {"labels", STORED_IN(layout_command, labels_path), "FILE", 0,
      "Colour the picture by these labels, such as communities", 0},
     {"label-column", STORED_IN(layout_command, label_column), "COLUMN", 0,
-     "Colour it by this column of --labels, or without that, of --nodes", 0},
+     "Colour it by this column of --labels, or without that, this attribute", 0},
     {"seed", KEY_SEED, "N", 0, "Another seed gives another layout (default: 0)", 0},
     {0},
 };
@@ -47,9 +47,6 @@ static void check_arguments(const struct argp_state *state, layout_command *comm
     const file_input *file = &command->given.input.file;
     if ((command->labels_path || command->label_column) && !draws(command)) {
         usage_error(state, "labels only colour a picture; name one, as in -o graph.svg");
-    }
-    if (command->label_column && !command->labels_path && !file->nodes_path) {
-        usage_error(state, "--label-column chooses a column of --labels or --nodes; give one");
     }
     command->inputs = inputs_settle(state, INPUTS_OF(*file, command->labels_path));
 }

@@ -21,7 +21,8 @@ typedef struct members_command {
 
 static const struct argp_option OPTIONS[] = {
     {"label-column", STORED_IN(members_command, labels.options.label_column), "COLUMN", 0,
-     "The column of LABELS, or without that of --nodes, that has the communities: a name, a number "
+     "The column of LABELS, or without that the attribute, that has the communities: a name, a "
+     "number "
      "from 1, or last",
      0},
     {0},
@@ -29,10 +30,9 @@ static const struct argp_option OPTIONS[] = {
 
 static void check_arguments(const struct argp_state *state, members_command *command) {
     const graph_arguments *given = &command->given;
-    if (!command->labels_path &&
-        !(command->labels.options.label_column && given->input.file.nodes_path)) {
-        usage_error(state, "no labels were given; name their file after the graph's, or choose a "
-                           "column of --nodes with --label-column");
+    if (!command->labels_path && !command->labels.options.label_column) {
+        usage_error(state, "no labels were given; name their file after the graph's, or choose an "
+                           "attribute with --label-column");
     }
     command->inputs = inputs_settle(state, INPUTS_OF(given->input.file, command->labels_path));
     command->tables.members_path = given->result.path;

@@ -29,7 +29,7 @@ static const struct argp_option OPTIONS[] = {
     {"truth", STORED_IN(score_command, truth_path), "LABELS", 0,
      "Compare with these labels, by ARI and NMI", 0},
     {"truth-column", STORED_IN(score_command, truth_column), "COLUMN", 0,
-     "Compare with this column of --truth, or without that, of --nodes", 0},
+     "Compare with this column of --truth, or without that, this attribute", 0},
     {"label-column", STORED_IN(score_command, label_column), "COLUMN", 0,
      "The column to read where a file of labels has several: a name, a number from 1, or last", 0},
     {"resolution", KEY_RESOLUTION, "R", 0,
@@ -62,10 +62,6 @@ static error_t parse_option(int key, char *argument, struct argp_state *state) {
     case ARGP_KEY_SUCCESS:
         if (!command->labels_path) {
             usage_error(state, "no labels were given; name their file after the graph's");
-        }
-        if (command->truth_column && !command->truth_path &&
-            !command->given.input.file.nodes_path) {
-            usage_error(state, "--truth-column chooses a column of --nodes or --truth; give one");
         }
         command->inputs = inputs_settle(
             state, INPUTS_OF(command->given.input.file, command->labels_path, command->truth_path));
