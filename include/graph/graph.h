@@ -46,6 +46,7 @@
 #include <graph/store.h>
 #include <graph/subgraph.h>
 #include <graph/table.h>
+#include <graph/table_create.h>
 #include <graph/tenx.h>
 #include <graph/text_file.h>
 #include <graph/validate.h>

@@ -4,6 +4,7 @@
 #define GRAPH_NEIGHBOR_GRAPH_H
 
 #include <graph/lists.h>
+#include <graph/matrix.h>
 
 /* Connectivity, similarity and distance are directed: each list becomes a row, and any lists will
  * do. The other three are undirected, and need a self-join of all rows without `upper`. */
@@ -25,6 +26,18 @@ GRAPH_API const char *graph_kind_name(graph_kind kind);
  * before a long search. Opens no device. */
 GRAPH_CALL graph_status graph_kind_check(graph_context *context, graph_kind kind,
                                          graph_metric metric);
+
+/* Makes lists of distances that the caller has computed, with a row of `matrix` for each query. The
+ * candidates are all the elements of a dense row, or those that a sparse row stores. A list has the
+ * nearest `k` of them that are within `radius`, compared in float32. A `k` of 0 is no limit, nor is
+ * a radius of INFINITY, with which a row of fewer than `k` candidates is GRAPH_ERROR_DATA. So is a
+ * negative distance. Unless `self_join` is 0, the matrix must be square and its diagonal is left
+ * out. The lists' metric is euclidean. The caller destroys `out`. Runs on the host, on a copy of
+ * the values, and costs up to `k` steps for each. */
+GRAPH_CALL graph_status graph_lists_from_distances(graph_context *context,
+                                                   const graph_matrix *matrix, int64_t k,
+                                                   double radius, int32_t self_join,
+                                                   graph_lists **out);
 
 /* Builds the graph of the given kind from a search's lists. Costs a sort of the listed pairs. The
  * kind snn also costs a step each time that two lists have a row in common, but works in batches,

@@ -39,6 +39,14 @@ nb::list warnings_of(const Table &table) {
     return warnings;
 }
 
+nb::list column_roles(const Table &table) {
+    nb::list roles;
+    for (int64_t index = 0; index < graph_table_column_count(table.get()); index++) {
+        roles.append(graph_table_column_role(table.get(), index));
+    }
+    return roles;
+}
+
 // The reading options whose values are strings, with their keywords in Python.
 constexpr struct {
     const char *key;
@@ -110,7 +118,16 @@ void bind_reading(nb::module_ &module) {
         .value("any", GRAPH_EXPECT_ANY)
         .value("graph", GRAPH_EXPECT_GRAPH)
         .value("features", GRAPH_EXPECT_FEATURES);
+    nb::enum_<graph_column_role>(module, "Role")
+        .value("unused", GRAPH_COLUMN_UNUSED)
+        .value("source", GRAPH_COLUMN_SOURCE)
+        .value("target", GRAPH_COLUMN_TARGET)
+        .value("weight", GRAPH_COLUMN_WEIGHT)
+        .value("feature", GRAPH_COLUMN_FEATURE)
+        .value("id", GRAPH_COLUMN_ID)
+        .value("label", GRAPH_COLUMN_LABEL);
     nb::class_<Table>(module, "Table")
+        .def_prop_ro("roles", column_roles)
         .def_prop_ro("format", value_of(graph_table_format))
         .def_prop_ro("cols", value_of(graph_table_cols))
         .def_prop_ro("is_dense", value_of(graph_table_is_dense))

@@ -148,6 +148,11 @@ void bind_knn(nb::module_ &module) {
         return context.make(graph_lists_destroy, graph_radius_search, rows.get(), or_null(queries),
                             radius, k, &options.fields);
     });
+    module.def("lists_from_distances", [](Context &context, const Matrix &distances, int64_t k,
+                                          double radius, bool self_join) {
+        return context.make(graph_lists_destroy, graph_lists_from_distances, distances.get(), k,
+                            radius, self_join);
+    });
     module.def("index_radius_search",
                [](Context &context, const Index &index, Queries queries, double radius, int64_t k) {
                    return context.make(graph_lists_destroy, graph_index_radius_search, index.get(),

@@ -1,8 +1,32 @@
-// Binds the calls that work on tables in memory: columns.h, describe.h, clean.h and generate.h.
+// Binds the calls that work on tables in memory: table_create.h, columns.h, describe.h, clean.h and
+// generate.h.
 #include "context.hpp"
 #include "topics.hpp"
 
 namespace {
+
+// Each holds the bytes of its names, with a NUL after each.
+using Names = const std::optional<nb::bytes> &;
+
+Table create_table(Context &context, const nb::bytes &title, int64_t rows, int64_t cols,
+                   const View &row_indices, const View &col_indices,
+                   const std::optional<View> &values, Names row_ids, Names col_ids,
+                   graph_direction direction, bool symmetric, bool distances, bool counts_repeats,
+                   const std::optional<View> &labels, Names classes) {
+    graph_table_options options;
+    graph_table_options_init(&options, sizeof options);
+    options.title = title.c_str();
+    options.row_ids = row_ids ? row_ids->c_str() : nullptr;
+    options.col_ids = col_ids ? col_ids->c_str() : nullptr;
+    options.direction = direction;
+    options.symmetric = symmetric;
+    options.distances = distances;
+    options.counts_repeats = counts_repeats;
+    options.labels = or_null(labels);
+    options.classes = classes ? classes->c_str() : nullptr;
+    return context.make(graph_table_destroy, graph_table_create, rows, cols, &row_indices.array,
+                        &col_indices.array, or_null(values), &options);
+}
 
 // `names` holds the bytes of each name, followed by a NUL.
 Table create_columns(Context &context, const nb::bytes &title,
@@ -63,6 +87,7 @@ auto generator(Function generate) {
 } // namespace
 
 void bind_tables(nb::module_ &module) {
+    module.def("create_table", create_table);
     module.def("create_columns", create_columns);
     module.def("select_columns", [](Context &context, const Table &table) {
         return context.make(graph_table_destroy, graph_columns_select, table.get());

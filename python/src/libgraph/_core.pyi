@@ -414,6 +414,9 @@ def radius_search(
     options: KnnOptions,
     /,
 ) -> Lists: ...
+def lists_from_distances(
+    context: Context, distances: Matrix, k: int, radius: float, self_join: bool, /
+) -> Lists: ...
 def index_radius_search(
     context: Context, index: Index, queries: Matrix | None, radius: float, k: int, /
 ) -> Lists: ...
@@ -518,7 +521,17 @@ class Expect(enum.Enum):
     graph = 1
     features = 2
 
+class Role(enum.Enum):
+    unused = 0
+    source = 1
+    target = 2
+    weight = 3
+    feature = 4
+    id = 5
+    label = 6
+
 class Table:
+    roles: list[Role]
     format: str
     cols: int
     is_dense: bool
@@ -661,6 +674,24 @@ class Outputs:
 
 def set_outputs(context: Context, outputs: Outputs | None, /) -> None: ...
 def commit_outputs(context: Context, outputs: Outputs, /) -> None: ...
+def create_table(
+    context: Context,
+    title: bytes,
+    rows: int,
+    cols: int,
+    row_indices: View,
+    col_indices: View,
+    values: View | None,
+    row_ids: bytes | None,
+    col_ids: bytes | None,
+    direction: Direction,
+    symmetric: bool,
+    distances: bool,
+    counts_repeats: bool,
+    labels: View | None,
+    classes: bytes | None,
+    /,
+) -> Table: ...
 def create_columns(context: Context, title: bytes, names: bytes | None, count: int, /) -> Table: ...
 def select_columns(context: Context, table: Table, /) -> Table: ...
 def match_columns(

@@ -1,15 +1,21 @@
-"""Lists the edges of a NetworkX graph. NetworkX is not imported here."""
+"""Lists the edges and the attributes of a graph of NetworkX or igraph, neither of which is imported
+here."""
 
 import decimal
 import itertools
 import numbers
 import operator
 import sys
-from collections.abc import Hashable, Mapping
-from typing import Any, NamedTuple
+from collections.abc import Hashable, Iterator, Mapping
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 import numpy.typing as npt
+
+from ._arguments import warn_caller
+from ._frame_columns import NamedColumn
+
+GraphObject: TypeAlias = Any
 
 
 class Edges(NamedTuple):
@@ -30,6 +36,31 @@ class Edges(NamedTuple):
         values = list(map(operator.methodcaller("get", name, default), self.attributes))
         return as_weights(name, values)
 
+    def attribute_names(self) -> list[Hashable]:
+        return list(dict.fromkeys(itertools.chain.from_iterable(self.attributes)))
+
+    def values(self, name: Hashable) -> Iterator[object]:
+        return (edge[name] for edge in self.attributes if name in edge)
+
+
+class IgraphEdges(NamedTuple):
+    """The same for igraph, whose vertices may have no names, and whose `es` has the attributes."""
+
+    nodes: list[Hashable] | None
+    sources: npt.NDArray[np.int32]
+    targets: npt.NDArray[np.int32]
+    es: Any
+    directed: bool
+
+    def weights(self, name: Hashable) -> npt.NDArray[Any]:
+        return as_weights(name, self.es[name])
+
+    def attribute_names(self) -> list[Hashable]:
+        return list(self.es.attribute_names())
+
+    def values(self, name: Hashable) -> Iterator[object]:
+        return (value for value in self.es[name] if value is not None)
+
 
 def as_weights(name: Hashable, values: list[Any]) -> npt.NDArray[Any]:
     for kind in set(map(type, values)):
@@ -45,7 +76,16 @@ def is_networkx(value: object) -> bool:
     return networkx is not None and isinstance(value, networkx.Graph)
 
 
-def networkx_edges(graph: Any) -> Edges:
+def is_igraph(value: object) -> bool:
+    igraph = sys.modules.get("igraph")
+    return igraph is not None and isinstance(value, igraph.Graph)
+
+
+def is_graph_object(value: object) -> bool:
+    return is_networkx(value) or is_igraph(value)
+
+
+def networkx_edges(graph: GraphObject) -> Edges:
     """The edges of any kind of NetworkX graph or view, with its nodes in their own order."""
     flatten, values_of = itertools.chain.from_iterable, operator.methodcaller("values")
     nodes = list(graph)
@@ -64,3 +104,23 @@ def networkx_edges(graph: Any) -> Edges:
         sources, targets = np.repeat(sources, repeats), np.repeat(targets, repeats)
         attributes = list(flatten(map(values_of, attributes)))
     return Edges(nodes, sources, targets, attributes, graph.is_directed())
+
+
+def igraph_edges(graph: GraphObject) -> IgraphEdges:
+    names = graph.vs["name"] if graph.is_named() else None
+    if names is not None and len(set(names) - {None}) < len(names):
+        warn_caller("some vertices lack a name or share one, so vertices go by their indices")
+        names = None
+    ends = itertools.chain.from_iterable(graph.get_edgelist())
+    pairs = np.fromiter(ends, np.int32, 2 * graph.ecount())
+    return IgraphEdges(names, pairs[::2], pairs[1::2], graph.es, graph.is_directed())
+
+
+def vertex_attributes(graph: GraphObject, *, is_named: bool) -> list[NamedColumn]:
+    """Lists with a value or None for each vertex. igraph's names are left out if they are ids."""
+    if is_igraph(graph):
+        names = [it for it in graph.vs.attribute_names() if it != "name" or not is_named]
+        return [NamedColumn(name, graph.vs[name]) for name in names]
+    rows = [attributes for _, attributes in graph.nodes(data=True)]
+    keys = dict.fromkeys(itertools.chain.from_iterable(rows))
+    return [NamedColumn(str(key), [row.get(key) for row in rows]) for key in keys]

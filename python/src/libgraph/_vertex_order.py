@@ -1,15 +1,97 @@
-"""Matches a pandas Series to a graph's vertices by its index."""
+"""Puts labels, scores or positions that come with names in the order of a graph's vertices."""
 
-from collections.abc import Sequence
+import dataclasses
+import itertools
+import numbers
+from collections.abc import Mapping, Sequence, Set
+from typing import Any
+
+import numpy as np
 
 from ._arrays import Array
-from ._frames import is_frame, row_names
-from ._table import Table
+from ._frame_columns import as_list
+from ._frames import has_default_index, is_frame, row_names
+from ._keys import ByName, Keys
+from ._table import Table, keys_of
 
 
-def in_vertex_order(values: Array, graph: Array | Sequence[str] | None) -> Array:
-    """Reorders a Series whose index has each of the graph's ids once, and drops its other rows.
-    Anything else goes by position, and is returned as it is. `graph` may be the ids themselves."""
+def as_vector(values: list[Any]) -> Array:
+    """Numbers and rows of coordinates become a numeric array, and anything else stays objects."""
+    kinds = set(map(type, values))
+    is_numeric = all(issubclass(it, numbers.Real | np.ndarray | list | tuple) for it in kinds)
+    return np.array(values) if is_numeric else np.fromiter(values, object, len(values))
+
+
+def labels_of_groups(groups: Sequence[Set[Any]]) -> dict[Any, int]:
+    """NetworkX gives communities as sets."""
+    labels: dict[Any, int] = {}
+    for label, group in enumerate(groups):
+        labels.update(zip(group, itertools.repeat(label)))
+    if len(labels) < sum(map(len, groups)):
+        raise ValueError("a vertex is in several of the sets; give each one community")
+    return labels
+
+
+def plain_labels(values: Array) -> Array:
+    """Unwraps our own results, igraph's clusterings and NetworkX's lists of sets."""
+    if dataclasses.is_dataclass(values) and isinstance(getattr(values, "labels", None), ByName):
+        return vars(values)["labels"]
+    if hasattr(type(values), "membership"):
+        return values.membership
+    if isinstance(values, list | tuple) and values and isinstance(values[0], Set):
+        return labels_of_groups(values)
+    return values
+
+
+def match_mapping(values: Mapping[Any, Any], keys: Keys) -> Array:
+    if isinstance(values, ByName) and values._keys.names == keys.names:
+        return values.array
+    try:
+        listed = list(map(values.__getitem__, keys.names))
+    except KeyError as error:
+        raise ValueError(f"the vertex {error.args[0]!r} has no value; give one for each") from None
+    if isinstance(values, ByName) and values._holds_vertices:
+        return np.array([keys.rows.get(it, -1) for it in listed], np.int32)
+    return as_vector(listed)
+
+
+def match_index(values: Array, keys: Keys) -> Array:
+    """The caller never chose the order of these vertices, so an index must name them all."""
+    index = Keys(as_list(values.index))
+    names_all = len(index.rows) == len(index) and index.rows.keys() >= keys.rows.keys()
+    if has_default_index(values):
+        if names_all and len(index) == len(keys) and index.names != keys.names:
+            raise ValueError(
+                "the default index 0, 1, 2 could be the vertices' names or their positions; give "
+                "to_dict() for names, or to_numpy() for positions"
+            )
+        if not names_all:
+            return values
+    if not names_all:
+        lacks = next((repr(it) for it in keys.names if it not in index), None)
+        fault = "repeats a vertex" if lacks is None else f"lacks the vertex {lacks}"
+        raise ValueError(f"the index {fault}; give each vertex once, or to_numpy() for positions")
+    return values.iloc[index.find("the index", keys.names)]
+
+
+def keys_for_mapping(graph: Array | Keys | None, count: int) -> Keys:
+    if isinstance(graph, Table):
+        return Keys(graph.ids if graph._row_names.has_ids or graph.ids[:1] != ["0"] else range(count))
+    if is_frame(graph) and row_names(graph) is not None:
+        return Keys(as_list(graph.index))
+    return Keys(graph if isinstance(graph, list | tuple) else range(count))
+
+
+def in_vertex_order(values: Array, graph: Array | Keys | None) -> Array:
+    """Matches a mapping by its keys, and a Series by an index that has each of the graph's ids
+    once. Anything else goes by position, and is returned as it is. `graph` may be the ids."""
+    values, keys = plain_labels(values), graph if isinstance(graph, Keys) else keys_of(graph)
+    if isinstance(values, ByName) and keys is None and not isinstance(graph, Table | list | tuple):
+        return values.array
+    if isinstance(values, Mapping):
+        return match_mapping(values, keys_for_mapping(graph, len(values)) if keys is None else keys)
+    if keys is not None and hasattr(type(values), "iloc") and getattr(graph, "_is_graph", True):
+        return match_index(values, keys)
     index = None if is_frame(values) else row_names(values)
     if index is None:
         return values
@@ -22,3 +104,11 @@ def in_vertex_order(values: Array, graph: Array | Sequence[str] | None) -> Array
     if len(places) < len(index) or not places.keys() >= set(ids):
         return values
     return values.iloc[[places[name] for name in ids]]
+
+
+def own_keys(*values: Array) -> Keys | None:
+    """The names of the first of these that is a mapping."""
+    for given in map(plain_labels, values):
+        if isinstance(given, Mapping):
+            return given._keys if isinstance(given, ByName) else Keys(list(given))
+    return None

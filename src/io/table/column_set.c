@@ -28,6 +28,17 @@ static span spell_listed(const void *names, int64_t index, char *digits) {
     return span_of(((const char *const *)names)[index]);
 }
 
+graph_status names_split(scope *keep, scope *scratch, const char *names, int64_t count,
+                         id_list *out) {
+    const char **starts = NULL;
+    TRY(NEW_HOST(scratch, &starts, count));
+    for (int64_t at = 0; at < count; at++) {
+        starts[at] = names;
+        names += strlen(names) + 1;
+    }
+    return names_gather(keep, spell_listed, starts, count, out);
+}
+
 /* Whether the columns have ids of their own. A shard of a dense square table only repeats the ids
  * of all rows as the ids of its columns. */
 static bool has_own_ids(const graph_table *table) {
@@ -130,14 +141,8 @@ static graph_status create_columns(call *frame, const char *title, const char *n
     if (!names) {
         return GRAPH_OK;
     }
-    const char **starts = NULL;
-    TRY(NEW_HOST(&frame->scratch, &starts, count));
-    for (int64_t at = 0; at < count; at++) {
-        starts[at] = names;
-        names += strlen(names) + 1;
-    }
     id_list *ids = &result->col_ids;
-    TRY(names_gather(&frame->result, spell_listed, starts, count, ids));
+    TRY(names_split(&frame->result, &frame->scratch, names, count, ids));
     /* The names "0:", "1:" or "1:", "2:" are how graph_pca_write records svmlight columns. */
     for (int64_t base = 0; base <= 1 && count > 0 && ids->given; base++) {
         if (count_from(ids, "", base, ":")) {

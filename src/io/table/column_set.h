@@ -25,3 +25,7 @@ typedef span name_getter(const void *source, int64_t index, char *digits);
 /* Copies `count` names into `keep`. */
 MUST_USE graph_status names_gather(scope *keep, name_getter *spell, const void *source,
                                    int64_t count, id_list *out);
+
+/* Copies `count` strings that follow one another, each ended by a NUL, into `keep`. */
+MUST_USE graph_status names_split(scope *keep, scope *scratch, const char *names, int64_t count,
+                                  id_list *out);

@@ -1,0 +1,89 @@
+"""Takes the matrices, the names and the graphs of an AnnData. anndata is not imported here."""
+
+import dataclasses
+import sys
+from collections.abc import Hashable
+from typing import Any, TypeAlias
+
+from ._arrays import Array, family_of
+from ._core import Direction, Weighting
+from ._edge_list import EdgeList, matrix_edges
+from ._feature_frames import distinct_keys, features_table
+from ._table import Origin, Table
+
+AnnData: TypeAlias = Any
+
+# The columns of `var` in which scanpy, CELLxGENE and others keep the genes' symbols.
+SYMBOL_COLUMNS = ("gene_symbols", "gene_symbol", "feature_name", "gene_name", "symbol")
+
+
+def is_anndata(value: object) -> bool:
+    anndata = sys.modules.get("anndata")
+    return anndata is not None and isinstance(value, anndata.AnnData)
+
+
+def in_memory(matrix: Array) -> Array:
+    """Reads the sparse or dense dataset of a backed object."""
+    if hasattr(matrix, "to_memory"):
+        return matrix.to_memory()
+    family = family_of(matrix)
+    return matrix if family.is_sparse(matrix) else family.dense(matrix)
+
+
+def layer_names(adata: AnnData) -> list[str]:
+    """The matrices of genes besides X."""
+    layers = [name for name in adata.layers if name is not None]
+    return layers if adata.raw is None or "raw" in layers else [*layers, "raw"]
+
+
+def is_raw(adata: AnnData, layer: str | None) -> bool:
+    return layer == "raw" and layer not in adata.layers and adata.raw is not None
+
+
+def layer_matrix(adata: AnnData, layer: str | None) -> Array:
+    if layer in (None, "X") and (matrix := adata.X) is not None:
+        return in_memory(matrix)
+    if is_raw(adata, layer):
+        return in_memory(adata.raw.X)
+    for place in (adata.layers, adata.obsm):
+        if layer is not None and layer in place:
+            return in_memory(place[layer])
+    names = ", ".join(map(repr, [*layer_names(adata), *adata.obsm])) or "none"
+    raise ValueError(f"the AnnData has no {layer or 'X'!r}; give layer as one that it has: {names}")
+
+
+def has_genes(adata: AnnData, layer: str | None) -> bool:
+    return layer in (None, "X", *layer_names(adata))
+
+
+def anndata_table(title: str, adata: AnnData, layer: str | None) -> Table:
+    matrix, keys = layer_matrix(adata, layer), distinct_keys(adata.obs_names.tolist())
+    if not has_genes(adata, layer):
+        return features_table(title, matrix, Origin(keys), None)
+    var = adata.raw.var if is_raw(adata, layer) else adata.var
+    symbols = next((list(map(str, var[it])) for it in SYMBOL_COLUMNS if it in var), None)
+    return features_table(title, matrix, Origin(keys, symbols=symbols), list(map(str, var.index)))
+
+
+def anndata_edges(
+    adata: AnnData, weighting: Weighting | None, weights: Hashable | None
+) -> EdgeList:
+    """The graph of `scanpy.pp.neighbors`: its connectivities, or for lengths its distances."""
+    kind = "distances" if weighting is Weighting.lengths else "connectivities"
+    usual = adata.uns.get("neighbors", {}).get(f"{kind}_key", kind)
+    key = usual if weights in (None, "none", "abs") else weights
+    if key not in adata.obsp:
+        raise ValueError(
+            f"the AnnData has no obsp[{key!r}]; run pipeline or scanpy.pp.neighbors on it, or name "
+            "another of its graphs with weights, in libgraph.as_graph"
+        )
+    keys, distances = distinct_keys(adata.obs_names.tolist()), "distances" in str(key)
+    edges = matrix_edges("graph", in_memory(adata.obsp[key]), keys, distances=distances)
+    if weighting is Weighting.none or weights == "none":
+        return dataclasses.replace(edges, values=None)
+    if distances:
+        # Each cell lists its nearest, and a distance is the same both ways.
+        return dataclasses.replace(edges, direction=Direction.undirected)
+    fault = "connectivities are no lengths; give weights='distances', in libgraph.as_graph"
+    edges = dataclasses.replace(edges, origin=Origin(keys, length_fault="" if weights else fault))
+    return edges.absolute() if weights == "abs" else edges
