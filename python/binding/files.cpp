@@ -196,10 +196,11 @@ nb::str write_table(Context &context, const nb::bytes &path, const Table &table)
 }
 
 void write_labels(Context &context, const nb::bytes &path, const View &labels, Text format,
-                  Names rows) {
+                  Names rows, Names classes) {
     graph_labels_options options;
     graph_labels_options_init(&options, sizeof options);
     options.format = or_null(format);
+    options.classes = or_null(classes);
     context.call(graph_labels_write, path.c_str(), or_null(rows), &labels.array, 1, &options);
 }
 

@@ -61,13 +61,10 @@ def test_a_missing_column_is_named_and_an_extra_one_left_out(frame: Framer, poin
     assert_array_equal(found.indices.ravel(), np.arange(120))
 
 
-def test_an_extra_column_may_be_text() -> None:
+def test_a_column_of_text_names_the_rows() -> None:
     rows = pd.DataFrame({"x": [3, 0], "y": [0.0, 12.0], "on": [True, False]})
     queries = pd.DataFrame({"note": ["new"], "on": [True], "y": [1], "x": [4]})
-    with pytest.warns(UserWarning, match="'note'"):
-        assert libgraph.knn(rows, 2, queries, p=1).distances.tolist() == [[2, 16]]
-    with pytest.raises(TypeError, match="'note'"):
-        libgraph.knn(queries, 1)
+    assert libgraph.knn(rows, 2, queries, p=1).by_name() == {"new": {0: 2, 1: 16}}
 
 
 def test_without_names_on_either_side_positions_decide(points: Host) -> None:

@@ -1,4 +1,4 @@
-#include "io/readings.h"
+#include "support/arrays.h"
 
 #include <math.h>
 
@@ -33,7 +33,10 @@ BACKEND_TEST(table_create, counts_repeats) {
     graph_table *table = NULL;
     graph_table_options options = {.counts_repeats = 1};
     ASSERT_OK(context, create(context, NUMBERS(0, 1, 0), NUMBERS(1, 0, 1), NULL, options, &table));
-    assert_numbers(context, "values", graph_table_values(table), NUMBERS(2, 1));
+    graph_csr *csr = NULL;
+    ASSERT_OK(context, graph_table_to_csr(context, table, &csr));
+    assert_numbers(context, "values", graph_csr_values(csr), NUMBERS(2, 1));
+    graph_csr_destroy(csr);
     cr_assert_eq(graph_table_merge_rule(table), GRAPH_MERGE_SUM);
     graph_table_destroy(table);
 }
@@ -45,5 +48,5 @@ BACKEND_TEST(table_create, refuses_bad_entries) {
     ASSERT_FAILS(context, create(context, NUMBERS(0, 1), NUMBERS(1, 3), NULL, options, &table),
                  GRAPH_ERROR_DATA, "`col_indices` has 3 at position 1");
     ASSERT_FAILS(context, create(context, NUMBERS(0, 1), NUMBERS(1, 2), &values, options, &table),
-                 GRAPH_ERROR_DATA, "values");
+                 GRAPH_ERROR_DATA, "position 1 is not finite");
 }

@@ -1,8 +1,9 @@
 """Graph analytics with the same results on the GPU and the CPU.
 
 Functions take the dense and sparse arrays of NumPy, SciPy, CuPy and PyTorch, and return arrays of
-the same library. `libgraph.validate` checks results, and `libgraph.estimators` has scikit-learn
-estimators.
+the same library. They also take graphs of NetworkX and igraph, data frames and AnnData, and answer
+under the vertices' own names. `libgraph.validate` checks results, and `libgraph.estimators` has
+scikit-learn estimators.
 """
 
 from . import _core, validate
@@ -22,8 +23,10 @@ from ._communities import (
     symmetrize,
 )
 from ._devices import Device, Gpu, devices, free_memory
-from ._files import read_graph, read_labels, read_matrix, write_labels, write_matrix
+from ._files import read_graph, read_matrix
 from ._generate import generate_planted, generate_points, generate_rmat
+from ._inputs import as_graph, as_matrix, to_edges
+from ._keys import ByName
 from ._layout import layout, place
 from ._markers import Markers, markers, write_markers
 from ._matches import Matches, Records, match_texts, read_records, write_groups, write_matches
@@ -44,6 +47,7 @@ from ._pca import PcaModel, pca, read_pca
 from ._picture import write_picture
 from ._pipeline import PipelineResult, pipeline
 from ._prepare import prepare
+from ._row_files import read_labels, write_labels, write_matrix
 from ._scores import Agreement, Scores, compare_labels, score
 from ._similarity import (
     Lists,
@@ -65,6 +69,7 @@ __all__ = [
     "Agreement",
     "Betweenness",
     "Bridges",
+    "ByName",
     "Cells",
     "Classification",
     "CommunityOptions",
@@ -94,6 +99,8 @@ __all__ = [
     "Table",
     "Triangles",
     "VertexList",
+    "as_graph",
+    "as_matrix",
     "attribute_labels",
     "betweenness",
     "breadth_first",
@@ -143,6 +150,7 @@ __all__ = [
     "similarity_tiles",
     "subgraph",
     "symmetrize",
+    "to_edges",
     "top_scores",
     "triangles",
     "validate",

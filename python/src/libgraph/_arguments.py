@@ -10,6 +10,10 @@ import warnings
 from collections.abc import Sequence
 from typing import TypeAlias, TypeVar
 
+import numpy as np
+
+from ._core import Direction
+
 FilePath: TypeAlias = str | bytes | os.PathLike[str] | os.PathLike[bytes]
 Choice = TypeVar("Choice", bound=enum.Enum)
 
@@ -45,6 +49,14 @@ def choose(name: str, value: str, choices: type[Choice]) -> Choice:
     if text(name, value) not in choices.__members__:
         raise ValueError(f"{name} is {value!r}; give one of {', '.join(choices.__members__)}")
     return choices[value]
+
+
+def direction_of(directed: bool | None, default: Direction = Direction.auto) -> Direction:
+    if directed is None:
+        return default
+    if not isinstance(directed, bool | np.bool_):
+        raise TypeError(f"directed is {directed!r}; give True, False or None")
+    return Direction.directed if directed else Direction.undirected
 
 
 def settle_metric(metric: str | None, p: float | None, default: str) -> tuple[str, float]:

@@ -8,19 +8,12 @@ import numpy as np
 
 from . import _core
 from ._arguments import join_names
+from ._frame_columns import as_list, is_missing
 from ._frames import Frame, column_names, is_frame, row_names
 from ._job import lend
 
 NamedColumns: TypeAlias = list[tuple[str, list[Any]]]
 EncodedColumn: TypeAlias = tuple[bytes, bytes, _core.View | None]
-
-
-def as_list(column: Iterable[Any]) -> list[Any]:
-    """Python's own values keep an integer exact beside a missing one, which NumPy's would not."""
-    for method in ("to_pylist", "to_list", "tolist"):
-        if hasattr(column, method):
-            return list(getattr(column, method)())
-    return list(column)
 
 
 def frame_columns(frame: Frame, *, wants_ids: bool) -> NamedColumns:
@@ -62,11 +55,6 @@ def columns_of(nodes: object, *, wants_ids: bool) -> NamedColumns:
     if len(lengths) != 1:
         raise ValueError(f"nodes has columns of the lengths {sorted(lengths)}; give one length")
     return columns
-
-
-def is_missing(value: object) -> bool:
-    """NaN and NaT differ from themselves, and pandas' NA refuses to be compared."""
-    return value is None or type(value).__name__ == "NAType" or bool(np.any(value != value))
 
 
 def number_type(values: list[Any]) -> type | None:

@@ -7,16 +7,16 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from . import _core
-from ._arguments import FilePath, file_name, join_names, text, warn_caller
+from ._arguments import FilePath, direction_of, file_name, join_names, text, warn_caller
 from ._arrays import Array
 from ._attribute_columns import columns_of, encode_column
 from ._clean import graph_as_core_table
 from ._files import Column, encode_option, fetch_file
 from ._frames import Frame
+from ._inputs import graph_input
 from ._job import Job, lend, start_on_host
-from ._network import direction_of
 from ._outputs import grouped
-from ._table import Labels, Table
+from ._table import Labels, Table, origin_of
 from ._vertex_order import in_vertex_order
 
 # The library's messages name the command's options, and these are the same choices in Python.
@@ -46,12 +46,14 @@ def start_naming_keywords(*inputs: Array | None) -> Iterator[Job]:
 
 def as_table(graph: Array) -> Table:
     """A table that has the entries of its graph, unless it is one of features."""
+    graph = graph_input(graph, None)
     if isinstance(graph, Table) and (graph._entries or not graph._is_graph):
         return graph
     table = graph_as_core_table(graph)
     with start_on_host() as job:
         made = fetch_file(job, table, None)
-    return dataclasses.replace(made, format=graph.format if isinstance(graph, Table) else "")
+    form = graph.format if isinstance(graph, Table) else ""
+    return dataclasses.replace(made, format=form, _origin=origin_of(graph))
 
 
 def join(
@@ -105,11 +107,12 @@ def with_attributes(
     return dataclasses.replace(table, _row_names=names, _entries=entries)
 
 
-def attribute_labels(table: Table, column: Column, *, missing: str | None = None) -> Labels:
+def attribute_labels(table: Array, column: Column, *, missing: str | None = None) -> Labels:
     """An attribute as labels, with a class for each distinct value, as `compare_labels` takes them.
 
     missing: the class of the vertices that have no value, which are otherwise an error.
     """
+    table = graph_input(table, None)
     if not isinstance(table, Table):
         raise TypeError("table has no attributes; give the result of with_attributes")
     name = None if missing is None else encode_option("missing", text("missing", missing))
@@ -141,7 +144,9 @@ def write_graphml(
     if not isinstance(columns, Mapping):
         raise TypeError("columns names no vector; give a mapping such as {'community': labels}")
     names = join_names("columns", [text("a column's name", name) for name in columns])
-    table = as_table(graph)
+    graph = graph_input(graph, None)
+    table, positions = as_table(graph), in_vertex_order(positions, graph)
+    directed = table._origin.directed if directed is None else directed
     if table._entries is None:
         raise ValueError("graph is a table whose columns are not its rows; read it with read_graph")
     with start_naming_keywords(*columns.values(), positions) as job, grouped(job.context):

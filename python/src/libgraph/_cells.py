@@ -11,9 +11,10 @@ from ._arrays import Array, NumPy
 from ._columns import Columns
 from ._devices import Device
 from ._files import own_names
+from ._inputs import matrix_input
 from ._job import Job, start
 from ._outputs import grouped
-from ._table import Table
+from ._table import Table, origin_of
 
 
 @dataclasses.dataclass(frozen=True, eq=False)
@@ -52,6 +53,8 @@ class Selection:
         # A data frame's names are costly to copy, so they are read only on request.
         is_named = isinstance(given, Table) or self != Selection()
         columns = Columns.of("rows", given) if is_named else None
+        if (symbols := origin_of(given).symbols) is not None:
+            columns = Columns("rows", symbols)
         return _core.select_cells(
             job.context,
             matrix,
@@ -103,6 +106,7 @@ def select_cells(
     droplets = "drop" if drop_empty else "keep"
     selection = Selection(droplets, min_counts, max_counts, min_genes, max_genes, max_mito_share)
     refuse_genes_by_cells(rows)
+    rows = matrix_input("rows", rows)
     with start(device, rows) as job:
         cells = selection.apply(job, rows, job.matrix("rows", rows))
         if output is not None:

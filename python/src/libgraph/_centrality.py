@@ -11,7 +11,9 @@ from ._arrays import Array
 from ._core import Weighting
 from ._devices import Device
 from ._job import lend, start_on_host
+from ._keys import as_names, by_name
 from ._network import Analysis, Network, analyse
+from ._vertex_order import in_vertex_order, own_keys
 from ._vertices import Vertex, Vertices, rows_of
 
 
@@ -92,7 +94,8 @@ def pagerank(
     with analyse(graph, device, directed, strengths_if(weighted), sources, source_weights) as call:
         options = pagerank_options(call, damping, iterations, sources, source_weights)
         scores, view = call.new("float64")
-        return PageRank(scores, _core.pagerank(call.job.context, call.network, options, view))
+        iterations = _core.pagerank(call.job.context, call.network, options, view)
+        return PageRank(by_name(call.ids, scores), iterations)
 
 
 def betweenness_options(
@@ -130,16 +133,19 @@ def betweenness(
     with analyse(graph, device, directed, None, sources) as call:
         options = betweenness_options(call, samples, sources, seed, normalized)
         scores, view = call.new("float64")
-        return Betweenness(scores, _core.betweenness(call.job.context, call.network, options, view))
+        count = _core.betweenness(call.job.context, call.network, options, view)
+        return Betweenness(by_name(call.ids, scores), count)
 
 
 def top_scores(scores: Array, count: int) -> Array:
     """The positions of the `count` highest scores, or of all if there are fewer, best first.
 
-    Ties go to the earlier position.
+    Ties go to the earlier position. A mapping of scores gives a list of its keys.
     """
+    keys = own_keys(scores)
+    scores = in_vertex_order(scores, keys)
     with start_on_host(scores) as job:
         given = lend("scores", scores)
         positions, view = job.new((min(whole("count", count), given.rows),), "int64")
         _core.top_scores(job.context, given, view)
-        return positions
+        return as_names(keys, positions)

@@ -9,9 +9,13 @@ from . import _core
 from ._arguments import FilePath, choose
 from ._arrays import Array
 from ._file_entries import losses_of, mark_losses
-from ._files import fetch_table, read_table, with_entries, write_with_names
+from ._files import fetch_table, read_table, with_entries
 from ._frames import is_frame, row_names
+from ._graph_objects import is_graph_object
+from ._inputs import graph_input, matrix_input
 from ._job import Job, start_on_host
+from ._keys import Keys
+from ._row_files import write_with_names
 from ._table import Table, matrix_of
 
 
@@ -79,6 +83,9 @@ def describe(matrix: Array | FilePath) -> Description:
         with start_on_host() as job:
             table = read_table(job, matrix, _core.Expect.any)
             return Description(*_core.describe_table(job.context, table))
+    if is_graph_object(matrix):
+        matrix = graph_input(matrix, None)
+    matrix = matrix_input("matrix", matrix)
     with start_on_host(matrix) as job:
         table = as_core_table(job, matrix, job.matrix("matrix", matrix))
         return Description(*_core.describe_table(job.context, table))
@@ -110,6 +117,7 @@ def clean(
     merge: makes the graph undirected, by one of the rules of `symmetrize`.
     largest_component: keeps only the largest connected component, whatever the edges' directions.
     """
+    graph = graph_input(graph, None)
     if isinstance(graph, Table) and not graph._is_graph:
         raise ValueError("graph is a table whose columns are not its rows; read it with read_graph")
     rule = None if merge is None else choose("merge", merge, _core.Merge)
@@ -126,4 +134,9 @@ def clean(
         is_rounded = isinstance(graph, Table) and graph.matrix.dtype != "float32"
         lost_lengths = (lost_lengths or is_rounded) and not drop_values
         mark_losses(cleaned.matrix, lost_direction and merge is None, lost_lengths)
-    return dataclasses.replace(cleaned, format=graph.format if isinstance(graph, Table) else "")
+    if not isinstance(graph, Table):
+        return dataclasses.replace(cleaned, format="")
+    origin = graph._origin if merge is None else dataclasses.replace(graph._origin, directed=None)
+    if origin.keys is not None:
+        origin = origin.select(Keys(graph.ids).find("graph", cleaned.ids))
+    return dataclasses.replace(cleaned, format=graph.format, _origin=origin)

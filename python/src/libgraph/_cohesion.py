@@ -5,6 +5,7 @@ import dataclasses
 from . import _core
 from ._arrays import Array
 from ._devices import Device
+from ._keys import by_name
 from ._network import Network, analyse, ignoring_direction
 
 
@@ -40,7 +41,8 @@ def cores(graph: Array | Network, *, device: Device | str = "auto") -> Cores:
     k. Direction, weights and self-loops are ignored."""
     with analyse(graph, device, ignoring_direction(graph)) as call:
         numbers, view = call.new("int32")
-        return Cores(numbers, _core.cores(call.job.context, call.network, view))
+        max_core = _core.cores(call.job.context, call.network, view)
+        return Cores(by_name(call.ids, numbers), max_core)
 
 
 def triangles(graph: Array | Network, *, device: Device | str = "auto") -> Triangles:
@@ -48,4 +50,4 @@ def triangles(graph: Array | Network, *, device: Device | str = "auto") -> Trian
     with analyse(graph, device, ignoring_direction(graph)) as call:
         (counts, counts_view), (clustering, view) = call.new("int64"), call.new("float64")
         totals = _core.triangles(call.job.context, call.network, counts_view, view)
-        return Triangles(counts, clustering, *totals)
+        return Triangles(by_name(call.ids, counts), by_name(call.ids, clustering), *totals)

@@ -11,11 +11,14 @@ from ._arguments import FilePath, choose, real, whole
 from ._arrays import Array
 from ._devices import Device
 from ._file_entries import losses_of, mark_losses
+from ._inputs import graph_input, joining_edges, with_matrix
 from ._job import Job, lend, start
-from ._merge import undirected
+from ._keys import Keys, by_name
+from ._labels import integer_labels
+from ._merge import as_listed, undirected
 from ._network import Network, analyse
 from ._report import check_report_path, report_positions, write_report
-from ._table import matrix_of
+from ._table import keys_of, matrix_of
 from ._vertex_order import in_vertex_order
 
 
@@ -89,8 +92,8 @@ def community_options(
     )
 
 
-def fetch_partition(job: Job, found: _core.Partition) -> Partition:
-    levels = tuple(job.fetch_vector(level) for level in found.levels)
+def fetch_partition(job: Job, found: _core.Partition, keys: Keys | None = None) -> Partition:
+    levels = tuple(by_name(keys, job.fetch_vector(level)) for level in found.levels)
     return Partition(
         levels[-1], found.count, found.modularity, found.quality, found.resolution, levels
     )
@@ -108,7 +111,10 @@ def detect(
     report, positions = options.pop("report", None), options.pop("positions", None)
     if positions is not None and report is None:
         raise ValueError("positions are only for a report; give report a path")
-    options["initial"] = in_vertex_order(options.get("initial"), graph)
+    graph = graph_input(graph)
+    positions = in_vertex_order(positions, graph)
+    if (initial := options.get("initial")) is not None:
+        options["initial"] = integer_labels("initial", in_vertex_order(initial, graph)).numbers
     settings = community_options(resolution, **options)  # type: ignore[misc]
     with start(device, graph, options.get("initial"), positions) as job:
         check_report_path(job, report)
@@ -119,7 +125,7 @@ def detect(
             view = report_positions(job, both_ways, positions, options.get("seed", 0))
             name = method.__name__.title()
             write_report(job, report, graph, name, both_ways, found, positions=view)
-        partitions = [fetch_partition(job, each) for each in found.each_resolution]
+        partitions = [fetch_partition(job, each, keys_of(graph)) for each in found.each_resolution]
     return partitions if resolution is not None and np.ndim(resolution) else partitions[0]
 
 
@@ -196,24 +202,28 @@ def components(
                 found = _core.strong_components(call.job.context, call.network)
             else:
                 found = _core.components(call.job.context, call.pattern())
-            return Components(call.job.fetch_vector(found.labels), found.count)
+            return Components(by_name(call.ids, call.job.fetch_vector(found.labels)), found.count)
+    graph = joining_edges(graph)
     with start(device, graph) as job:
         found = _core.components(job.context, job.csr("graph", graph))
-        return Components(job.fetch_vector(found.labels), found.count)
+        return Components(by_name(keys_of(graph), job.fetch_vector(found.labels)), found.count)
 
 
 def symmetrize(graph: Array, merge: str = "max", *, device: Device | str = "auto") -> Array:
-    """The undirected graph of a square matrix, as a CSR. `merge` ignores entries that are 0."""
-    rule = choose("merge", merge, _core.Merge)
+    """The undirected graph of a square matrix, as a CSR, or as a `Table` if its vertices have names
+    of their own. `merge` ignores entries that are 0."""
+    rule, graph = choose("merge", merge, _core.Merge), graph_input(graph)
     with start(device, graph) as job:
-        merged = job.fetch_csr(_core.symmetrize(job.context, job.csr("graph", graph), rule))
+        merged = job.fetch_csr(_core.symmetrize(job.context, as_listed(job, graph, rule), rule))
     mark_losses(merged, False, losses_of(matrix_of(graph))[1])
-    return merged
+    return with_matrix(graph, merged)
 
 
 def contract(graph: Array, labels: Array, groups: int, *, device: Device | str = "auto") -> Array:
-    """The graph of the groups 0 to `groups` - 1, whose self-loops hold the weight inside each."""
-    labels = in_vertex_order(labels, graph)
+    """The graph of the groups 0 to `groups` - 1, whose self-loops hold the weight inside each.
+    Labels that are strings are numbered in ascending order."""
+    graph = graph_input(graph)
+    labels = integer_labels("labels", in_vertex_order(labels, graph)).numbers
     with start(device, graph, labels) as job:
         csr = job.csr("graph", graph)
         return job.fetch_csr(

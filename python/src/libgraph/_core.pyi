@@ -639,7 +639,13 @@ def write_results(
     /,
 ) -> None: ...
 def write_labels(
-    context: Context, path: bytes, labels: View, format: _Text, rows: Table | None, /
+    context: Context,
+    path: bytes,
+    labels: View,
+    format: _Text,
+    rows: Table | None,
+    classes: Table | None,
+    /,
 ) -> None: ...
 def write_picture(
     context: Context,

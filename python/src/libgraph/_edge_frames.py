@@ -6,7 +6,6 @@ import decimal
 import itertools
 import numbers
 import re
-from collections.abc import Hashable
 from typing import Any
 
 import numpy as np
@@ -72,13 +71,13 @@ def is_adjacency(frame: Frame) -> bool:
         return True
 
 
-def in_id_order(names: list[Hashable]) -> list[Any]:
+def in_id_order(names: list[Any]) -> list[Any]:
     """As in a file: by value if all are whole numbers, and else as text."""
     kinds = set(map(type, names))
     if kinds == {str}:
         texts = sorted(map(str, names))
         return sorted(texts, key=int) if all(map(INTEGER.fullmatch, texts)) else texts
-    return sorted(names, key=None if kinds == {int} else str)  # type: ignore[type-var, arg-type]
+    return sorted(names, key=None if kinds == {int} else str)
 
 
 def number_ends(title: str, *ends: Factors) -> tuple[Keys, list[npt.NDArray[np.int32]]]:

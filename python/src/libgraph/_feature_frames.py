@@ -1,4 +1,4 @@
-"""Takes a data frame as rows of features, with its ids and labels, as `read_matrix` takes a file."""
+"""Takes a data frame as rows of features, with ids and labels, as `read_matrix` takes a file."""
 
 from collections.abc import Sequence
 
@@ -81,7 +81,9 @@ def dense_table(frame: Frame, sample: Sample, read: _core.Table, choices: Choice
             f"too; choose with columns=[{sample.names[vectors[0]]!r}], in libgraph.as_matrix"
         )
     keys = distinct_keys(as_list(frame.index)) if row_names(frame) is not None else None
-    labels = next((column_labels(title, columns[at]) for at in columns_with(read, Role.label)), None)
+    labels = next(
+        (column_labels(title, columns[at]) for at in columns_with(read, Role.label)), None
+    )
     for at in columns_with(read, Role.id):
         codes, distinct = complete_factors(title, columns[at])
         if len(distinct) == len(codes):

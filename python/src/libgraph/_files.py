@@ -1,4 +1,4 @@
-"""Reads and writes the formats that graphtool does. Reading gives NumPy and SciPy arrays."""
+"""Reads the formats that graphtool does, as tables that hold NumPy and SciPy arrays."""
 
 import dataclasses
 import os
@@ -10,19 +10,17 @@ from ._arguments import FilePath, choose, file_name, warn_caller
 from ._arrays import Array, family_of
 from ._columns import Columns
 from ._devices import Device
-from ._distance_mark import holds_distances
 from ._file_entries import FileEntries
 from ._frames import column_names, is_frame, row_names
-from ._job import Job, lend, start, start_on_host
-from ._outputs import grouped
-from ._table import Labels, Table
-from ._vertex_order import in_vertex_order
+from ._job import Job, start
+from ._keys import Keys
+from ._table import Table
 
 # A column by its name or its number from 1, and a list of them. A list may also be one string
 # with commas between the columns, as on the command line.
 Column: TypeAlias = str | int
 ColumnList: TypeAlias = str | Sequence[Column]
-Names: TypeAlias = Table | Iterable[object]
+Names: TypeAlias = Table | Keys | Iterable[object]
 
 
 def quote_column(item: Column) -> str:
@@ -195,45 +193,12 @@ def read_matrix(
         return fetch_file(job, table, None, is_bare_10x=is_bare_10x and not table.is_dense)
 
 
-def read_labels(
-    path: FilePath,
-    table: Table,
-    *,
-    label_column: Column | None = None,
-    id_column: Column | None = None,
-    strict: bool = False,
-    new_rows_alone: bool = False,
-) -> Labels:
-    """Reads a label for each of the table's rows: beside its id, or alone and in their order.
-
-    label_column, id_column: a column by its name, its number from 1 or "last", where the file
-        leaves that open. The id column may be "none".
-    strict: makes an id that the table lacks an error, and not a warning.
-    new_rows_alone: gives each row that the file lacks a class of its own, as `initial` needs for a
-        graph that has grown.
-    """
-    columns = {"label_column": label_column, "id_column": id_column}
-    encoded = [None if it is None else encode_option(name, it) for name, it in columns.items()]
-    with start("cpu") as job:
-        found = _core.read_labels(
-            job.context,
-            file_name(path),
-            table._row_names,
-            encoded[0],
-            encoded[1],
-            bool(strict),
-            bool(new_rows_alone),
-        )
-        warn_caller(*found.warnings)
-        return Labels(job.fetch_vector(found.labels), found.classes)
-
-
 def names_of(job: Job, title: str, given: Names | None) -> _core.Table | None:
     if given is None or isinstance(given, Table):
         return None if given is None else given._row_names
     if isinstance(given, str | bytes):
         raise TypeError(f"{title} is {given!r}; give a table, or a name for each")
-    names = [str(name) for name in given]
+    names = given.texts if isinstance(given, Keys) else [str(name) for name in given]
     for name in names:
         if "\n" in name or "\r" in name:
             raise ValueError(f"{title} has the name {name!r}; remove its line break")
@@ -255,65 +220,3 @@ def own_names(job: Job, matrix: Array) -> tuple[_core.Table | None, _core.Table 
     has_own = not matrix._is_graph if is_sparse else matrix._columns.names_columns
     is_named_apart = matrix._columns.names_columns and matrix.column_ids != matrix.ids
     return matrix._row_names, matrix._column_names if has_own or is_named_apart else None
-
-
-def write_with_names(
-    job: Job,
-    path: FilePath,
-    given: Array,
-    matrix: _core.Matrix,
-    format: str | None = None,
-    rows: Names | None = None,
-    cols: Names | None = None,
-) -> str:
-    """Writes `matrix`, which was made of `given`, and returns the writer's warning or ""."""
-    own_rows, own_cols = own_names(job, given)
-    row_ids = names_of(job, "rows", rows) or own_rows
-    same_side = cols is not None and cols is rows
-    col_ids = row_ids if same_side else names_of(job, "cols", cols) or own_cols
-    labels = own_rows if isinstance(given, Table) and given.labels is not None else None
-    return _core.write_matrix(
-        job.context,
-        file_name(path),
-        matrix,
-        format,
-        row_ids,
-        col_ids,
-        labels,
-        holds_distances(given),
-    )
-
-
-def write_matrix(
-    path: FilePath,
-    matrix: Array,
-    *,
-    format: str | None = None,
-    rows: Names | None = None,
-    cols: Names | None = None,
-) -> None:
-    """Writes a matrix, with the names and labels that it has if it is a table or a data frame.
-
-    Values are float32, or float64 for a dense matrix that needs it. The file appears only when it
-    is whole.
-
-    format: by default the extension decides, and .gz or .zst after it compresses.
-    rows, cols: names for the rows and the columns, or tables whose rows' ids are those names. For a
-        square sparse matrix, `cols` is `rows` by default.
-    """
-    if isinstance(rows, Table) and matrix is rows.matrix:
-        matrix = rows
-    with start_on_host(matrix) as job, grouped(job.context):
-        written = job.matrix("matrix", matrix)
-        warning = write_with_names(job, path, matrix, written, format, rows, cols)
-    warn_caller(warning)
-
-
-def write_labels(
-    path: FilePath, labels: Array, *, format: str | None = None, rows: Names | None = None
-) -> None:
-    """Writes a vector of integers as "tsv", "csv" or "npy", beside the ids of `rows` or from 0."""
-    labels = in_vertex_order(labels, rows)
-    with start_on_host(labels) as job, grouped(job.context):
-        ids = names_of(job, "rows", rows)
-        _core.write_labels(job.context, file_name(path), lend("labels", labels), format, ids)

@@ -41,10 +41,6 @@ def named_columns(frame: Frame) -> list[NamedColumn]:
     return [NamedColumn(name, column_at(frame, at)) for at, name in enumerate(column_names(frame))]
 
 
-def first_values(column: Series, count: int) -> list[Any]:
-    return as_list(getattr(column, "iloc", column)[:count])
-
-
 def library_factors(column: Series) -> Factors:
     if hasattr(type(column), "factorize"):
         codes, distinct = column.factorize()

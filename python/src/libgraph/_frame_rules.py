@@ -11,14 +11,14 @@ import re
 import tempfile
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from . import _core
 from ._arguments import file_name
 from ._files import Column, ColumnList, encode_option
-from ._frame_columns import NamedColumn, first_values, is_missing
+from ._frame_columns import NamedColumn, as_list, is_missing
+from ._frames import first_rows
 from ._job import start_on_host
 
 SAMPLE_ROWS = 64
@@ -68,7 +68,7 @@ class Sample:
     def __init__(self, title: str, converter: str, columns: Sequence[NamedColumn]) -> None:
         self.title, self.converter = title, converter
         self.names = [column.name for column in columns]
-        self.values: list[list[Any]] = [first_values(it.values, SAMPLE_ROWS) for it in columns]
+        self.values = [as_list(first_rows(it.values, SAMPLE_ROWS)) for it in columns]
 
     @contextlib.contextmanager
     def naming_keywords(self) -> Iterator[None]:

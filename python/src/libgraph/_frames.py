@@ -1,6 +1,7 @@
 """The names and the values of a data frame of pandas, Polars or PyArrow, none of which is imported
 here."""
 
+import decimal
 import numbers
 from collections.abc import Sequence
 from typing import Any, TypeAlias
@@ -21,24 +22,52 @@ def column_names(frame: Frame) -> list[str]:
     return [str(name) for name in (frame.column_names if is_arrow else frame.columns)]
 
 
+def has_default_index(frame: Frame) -> bool:
+    return (getattr(frame.index, "start", None), getattr(frame.index, "step", None)) == (0, 1)
+
+
 def row_names(frame: Frame) -> list[str] | None:
     """Only pandas names rows. Its default index 0, 1, 2 does not count as names."""
-    if not hasattr(type(frame), "iloc"):
+    if not hasattr(type(frame), "iloc") or has_default_index(frame):
         return None
-    names = [str(name) for name in frame.index]
+    names = list(map(str, frame.index.tolist()))
     return None if all(name == str(row) for row, name in enumerate(names)) else names
 
 
-def column_values(frame: Frame, position: int) -> npt.NDArray[Any]:
+def column_at(frame: Frame, position: int) -> Frame:
     if hasattr(type(frame), "iloc"):
-        values = np.asarray(frame.iloc[:, position])
-    elif hasattr(type(frame), "to_series"):
-        values = np.asarray(frame.to_series(position))
-    else:
-        values = np.asarray(frame.column(position))
-    # A column of Python objects may still hold only numbers.
-    are_numbers = values.dtype == object and all(isinstance(it, numbers.Real) for it in values)
-    return np.array(values.tolist()) if are_numbers else values
+        return frame.iloc[:, position]
+    is_polars = hasattr(type(frame), "to_series")
+    return frame.to_series(position) if is_polars else frame.column(position)
+
+
+def first_rows(given: Frame, count: int) -> Frame:
+    """Of a frame or of one column."""
+    return (given.iloc if hasattr(type(given), "iloc") else given)[:count]
+
+
+def are_numbers(values: npt.NDArray[Any]) -> bool:
+    """A column of Python objects may still hold only numbers."""
+    if values.dtype != object or values.ndim > 1:
+        return values.dtype.kind in "biuf" and values.ndim == 1
+    return all(issubclass(it, numbers.Real | decimal.Decimal) for it in set(map(type, values)))
+
+
+def numbers_of(column: Frame) -> npt.NDArray[Any]:
+    values = np.asarray(column)
+    if values.dtype != object or not are_numbers(values):
+        return values
+    values = np.array(values.tolist())
+    return values.astype(np.float64) if values.dtype == object else values
+
+
+def has_text(frame: Frame) -> bool:
+    """Whether the first rows hold anything but numbers, such as text, dates or vectors."""
+    kinds = [getattr(it, "kind", "O") for it in getattr(frame, "dtypes", ())]
+    if kinds and set(kinds) <= set("biuf"):
+        return False
+    head, width = first_rows(frame, 64), len(column_names(frame))
+    return not all(are_numbers(np.asarray(column_at(head, at))) for at in range(width))
 
 
 def is_held_exactly(column: npt.NDArray[Any], dtype: np.dtype[Any]) -> bool:
@@ -56,9 +85,9 @@ def frame_values(frame: Frame, positions: Sequence[int] | None = None) -> npt.ND
         return whole if positions is None else whole[:, positions]
     names = column_names(frame)
     chosen = range(len(names)) if positions is None else positions
-    columns = [column_values(frame, position) for position in chosen]
+    columns = [numbers_of(column_at(frame, position)) for position in chosen]
     for position, column in zip(chosen, columns, strict=True):
-        if column.dtype.kind not in "biuf":
+        if column.dtype.kind not in "biuf" or column.ndim > 1:
             raise TypeError(
                 f"the column {names[position]!r} holds {column.dtype}; give integers or floats, "
                 "or drop it"

@@ -28,6 +28,7 @@ from ._job import start_on_host
 from ._keys import Keys
 from ._object_weights import object_edges
 from ._table import Origin, Table
+from ._vertex_order import own_keys
 
 
 def refuse_unread(title: str, given: object) -> None:
@@ -47,7 +48,9 @@ def list_edges(
         edges = object_edges(graph, weighting, weights)
     elif is_anndata(graph):
         edges = anndata_edges(graph, weighting, weights)
-    elif is_frame(graph) and (any(it is not None for it in choices.values()) or not is_adjacency(graph)):
+    elif is_frame(graph) and (
+        any(it is not None for it in choices.values()) or not is_adjacency(graph)
+    ):
         edges = frame_edges(graph, weighting, choices)
     else:
         refuse_unread("graph", graph)
@@ -69,7 +72,7 @@ def joining_edges(graph: Array) -> Array:
 
 
 def with_vertex_attributes(table: Table, graph: GraphObject) -> Table:
-    columns = vertex_attributes(graph, is_named=table.keys is not None)
+    columns = vertex_attributes(graph, is_named=table.own_ids is not None)
     if not columns or table._entries is None:
         return table
     encoded, size = [encode_column(*it) for it in columns], table.matrix.shape[0]
@@ -210,7 +213,7 @@ def to_edges(graph: Array) -> dict[str, npt.NDArray[Any]]:
     A graph that was read, converted or cut out by `subgraph` gives its edges as it lists them. Any
     other gives each entry of its matrix, and so an undirected edge in both directions.
     """
-    table = as_graph(graph) if not isinstance(graph, Table) or graph.keys is None else graph
+    table = as_graph(graph) if not isinstance(graph, Table) or graph.own_ids is None else graph
     if not table._is_graph:
         raise ValueError("graph is a table whose columns are not its rows; read it with read_graph")
     with start_on_host() as job:
@@ -221,23 +224,33 @@ def to_edges(graph: Array) -> dict[str, npt.NDArray[Any]]:
             views = entries.row_indices, entries.col_indices, entries.values
             sources, targets = (job.fetch(it, (it.rows,), "int32") for it in views[:2])
             values = job.fetch_vector(views[2]) if views[2].rows > 0 else None
-    if table.keys is not None:
-        are_integers = set(map(type, table.keys)) == {int}
-        names = np.array(table.keys) if are_integers else np.fromiter(table.keys, object)
+    if table.own_ids is not None:
+        are_integers = set(map(type, table.own_ids)) == {int}
+        names = np.array(table.own_ids) if are_integers else np.fromiter(table.own_ids, object)
         sources, targets = names[sources], names[targets]
     return {"source": sources, "target": targets} | ({} if values is None else {"weight": values})
+
+
+def named_rows(rows: Array | None, *vectors: Array) -> Array | None:
+    """The `rows` of a writer, which by default are the names that its vectors come under."""
+    if rows is None:
+        return own_keys(*vectors)
+    if is_anndata(rows):
+        return distinct_keys(rows.obs_names.tolist())
+    edges = list_edges(rows, Weighting.none)
+    return rows if edges is None else edges.origin.keys
 
 
 def names_of_rows(given: Array) -> Array | None:
     """What a search's results call the rows of one input, or None if they are only numbers."""
     if isinstance(given, Table):
-        return given.ids if given.keys is None else given.keys
+        return given.ids if given.own_ids is None else given.own_ids
     return given.index if is_frame(given) and hasattr(type(given), "iloc") else None
 
 
 def with_matrix(graph: Array, matrix: Array) -> Array:
     """A new graph on the same vertices, which stays a bare matrix unless those have keys."""
-    if not isinstance(graph, Table) or graph.keys is None:
+    if not isinstance(graph, Table) or graph.own_ids is None:
         return matrix
     return dataclasses.replace(
         graph,

@@ -1,55 +1,91 @@
 """Numbers a caller's labels, which may be numbers or strings, and may be missing."""
 
-from typing import Any, TypeAlias
+import dataclasses
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 import numpy.typing as npt
 
-from ._arrays import Array, family_of, to_numpy
-from ._communities import Partition
+from ._arrays import Array, NumPy, family_of, to_numpy
+from ._frame_columns import factorize
 from ._job import check_dimensions
 from ._table import Labels
 
-AnyLabels: TypeAlias = Array | Labels | Partition
+# A vector, a mapping, a list of sets, or a result that has `labels`.
+AnyLabels: TypeAlias = Array
 
 
 def is_label(value: object) -> bool:
     if isinstance(value, str):
-        return value != ""
-    if value is None or type(value).__name__ == "NAType":  # pandas is not imported here
-        return False
+        return True
     if not isinstance(value, int | float | np.number | np.bool_):
         raise TypeError(f"labels holds {value!r}; give numbers or strings")
     return bool(value >= 0)
 
 
-def label_vector(labels: AnyLabels) -> npt.NDArray[Any]:
-    if isinstance(labels, Labels):
-        return np.array(labels.classes, dtype=object)[labels.labels]
-    vector = labels.labels if isinstance(labels, Partition) else labels
-    given = np.asarray(vector if family_of(vector).gpu is None else to_numpy(vector))
-    if given.dtype.kind in "UT":
-        # NumPy would turn a NaN among strings into the string "nan".
-        given = np.asarray(vector, dtype=object)
-    check_dimensions("labels", given, 1)
-    if given.dtype.kind not in "Obiuf":
-        raise TypeError(f"labels holds {given.dtype}; give numbers or strings")
-    return given
+def vector_of(labels: AnyLabels) -> Array:
+    return vars(labels)["labels"] if dataclasses.is_dataclass(labels) else labels
+
+
+def holds_text(labels: AnyLabels) -> bool:
+    """Anything else is passed to the library as it is."""
+    vector = vector_of(labels)
+    family = family_of(vector)
+    if isinstance(labels, Labels) or not isinstance(family, NumPy) or family.is_sparse(vector):
+        return isinstance(labels, Labels)
+    return np.asarray(vector).dtype.kind in "OUT"
+
+
+def number_texts(vector: Array) -> tuple[npt.NDArray[Any], npt.NDArray[np.int32]]:
+    codes, found = factorize(vector)
+    known = np.fromiter(map(is_label, found), bool, len(found))
+    distinct, positions = np.unique(np.array(found, object)[known], return_inverse=True)
+    places = np.full(len(found) + 1, -1, np.int32)
+    places[:-1][known] = positions
+    return distinct, places[codes]
 
 
 def number_labels(labels: AnyLabels) -> tuple[npt.NDArray[Any], npt.NDArray[np.int32]]:
     """The distinct labels in ascending order, and each vertex's position among them or -1."""
-    given = label_vector(labels)
-    known = np.fromiter(map(is_label, given), bool) if given.dtype == object else given >= 0
     if isinstance(labels, Labels):
         # The classes are already in order, which is numeric if they all are integers.
+        classes = np.array(labels.classes, object)
+        known = (classes != "")[labels.labels]
         used, positions = np.unique(labels.labels[known], return_inverse=True)
-        distinct = np.array(labels.classes, dtype=object)[used]
+        distinct = classes[used]
     else:
+        vector = vector_of(labels)
+        given = to_numpy(vector)
+        check_dimensions("labels", given, 1)
+        if given.dtype.kind in "OUT":
+            return number_texts(vector)
+        if given.dtype.kind not in "biuf":
+            raise TypeError(f"labels holds {given.dtype}; give numbers or strings")
+        known = given >= 0
         distinct, positions = np.unique(given[known], return_inverse=True)
-    numbers = np.full(len(given), -1, np.int32)
+    numbers = np.full(len(known), -1, np.int32)
     numbers[known] = positions
     return distinct, numbers
+
+
+class Classes(NamedTuple):
+    """Labels as the library takes them, and if they were strings, the one for each number."""
+
+    numbers: Array
+    names: npt.NDArray[Any] | None
+
+    def name(self, numbers: Array) -> Array:
+        return numbers if self.names is None else self.names[to_numpy(numbers)]
+
+
+def integer_labels(title: str, labels: AnyLabels) -> Classes:
+    """For the calls that need a label for every row. Strings are numbered in ascending order."""
+    if not holds_text(labels):
+        return Classes(vector_of(labels), None)
+    names, numbers = number_labels(labels)
+    if (numbers < 0).any():
+        raise ValueError(f"{title} has no value for row {numbers.argmin()}; give each a label")
+    return Classes(numbers, names)
 
 
 def label_names(distinct: npt.NDArray[Any]) -> list[str]:

@@ -4,8 +4,11 @@ from . import _core
 from ._arguments import real, whole
 from ._arrays import Array
 from ._devices import Device
+from ._inputs import graph_input
 from ._job import lend, start, start_on_host
+from ._keys import by_name
 from ._merge import undirected
+from ._table import keys_of
 
 
 def layout_options(
@@ -46,11 +49,12 @@ def layout(
     merge: as for `louvain`.
     """
     options = layout_options(min_dist, spread, epochs, seed)
+    graph = graph_input(graph)
     with start(device, graph) as job:
         csr = undirected(job, graph, merge)
         positions, view = job.new((csr.rows, layout_dimensions(dimensions)), "float32")
         _core.layout(job.context, csr, options, view)
-        return positions
+        return by_name(keys_of(graph), positions)
 
 
 def place(positions: Array, neighbors: Array, distances: Array) -> Array:

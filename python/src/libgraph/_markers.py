@@ -1,6 +1,7 @@
 """The marker genes of communities of cells."""
 
 import dataclasses
+from collections.abc import Mapping
 
 import numpy as np
 
@@ -11,6 +12,8 @@ from ._cells import refuse_genes_by_cells
 from ._columns import Columns
 from ._devices import Device
 from ._files import names_of
+from ._frames import is_frame
+from ._inputs import matrix_input
 from ._job import Job, lend, start, start_on_host
 from ._labels import AnyLabels, label_names, number_labels
 from ._members import Vector
@@ -87,7 +90,9 @@ def markers(
     refuse_genes_by_cells(counts)
     choices = choose("test", test, _core.MarkerTest), choose("input", input, _core.MarkerInput)
     kept = 0 if top is None else whole("top", top, 1)
-    distinct, numbers = number_labels(in_vertex_order(labels, counts))
+    given, counts = counts, matrix_input("counts", counts)
+    by_index = is_frame(given) and not isinstance(labels, Mapping)
+    distinct, numbers = number_labels(in_vertex_order(labels, given if by_index else counts))
     with start(device, counts) as job:
         matrix, rows = job.matrix("counts", counts), lend("labels", numbers)
         found = _core.markers(job.context, matrix, rows, len(distinct), *choices, kept)

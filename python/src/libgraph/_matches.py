@@ -9,8 +9,8 @@ import numpy.typing as npt
 
 from . import _core
 from ._arguments import FilePath, file_name, join_names
-from ._attribute_columns import as_list, is_missing
 from ._devices import Device
+from ._frame_columns import as_list, is_missing
 from ._frames import is_frame
 from ._job import Job, start, start_on_host
 from ._outputs import grouped

@@ -11,10 +11,13 @@ from ._arguments import FilePath, file_name, whole
 from ._arrays import Array, NumPy
 from ._devices import Device
 from ._files import Names, names_of, own_names
+from ._inputs import graph_input, named_rows
 from ._job import Job, lend, start, start_on_host
+from ._keys import as_names, by_name
 from ._labels import AnyLabels, label_names, number_labels
 from ._merge import undirected
 from ._outputs import grouped
+from ._table import keys_of
 from ._vertex_order import in_vertex_order
 
 Vector: TypeAlias = npt.NDArray[Any]
@@ -31,19 +34,19 @@ class Members:
     ranks: from 1, by inside degree, then by PageRank, and then by row; 0 if it has no label.
     """
 
-    degrees: Vector
-    inside_degrees: Vector
-    pageranks: Vector
-    participations: Vector
-    ranks: Vector
+    degrees: Array
+    inside_degrees: Array
+    pageranks: Array
+    participations: Array
+    ranks: Array
     communities: Vector
     _offsets: Vector = dataclasses.field(repr=False)
-    _ranked: Vector = dataclasses.field(repr=False)
+    _ranked: Array = dataclasses.field(repr=False)
     _found: _core.Members = dataclasses.field(repr=False)
     _rows: _core.Table | None = dataclasses.field(repr=False)
 
-    def of(self, community: object) -> Vector:
-        """The rows of the community that has this label, in the order of their ranks."""
+    def of(self, community: object) -> Array:
+        """The vertices of the community that has this label, in the order of their ranks."""
         matches = np.flatnonzero(self.communities == community)
         if len(matches) == 0:
             raise ValueError(f"no vertex has the label {community!r}")
@@ -55,7 +58,7 @@ class Bridges:
     """NumPy arrays of the bridges between communities, heaviest first, and of their carriers.
 
     pairs, weights: each bridge's two labels, the lower first, and the weight of all its edges.
-    carriers: the rows that carry most of each bridge, side after side and largest share first.
+    carriers: the vertices that carry most of each bridge, side after side and largest share first.
     bridges, sides: for each carrier, its bridge, and the column of `pairs` that is its community.
     shares: for each carrier, the part of its bridge's weight that its own edges have.
     communities: the distinct labels, in ascending order.
@@ -63,7 +66,7 @@ class Bridges:
 
     pairs: Vector
     weights: Vector
-    carriers: Vector
+    carriers: Array
     bridges: Vector
     sides: Vector
     shares: Vector
@@ -82,20 +85,22 @@ def members(
         vertex's edges count only towards degrees, PageRank and its own participation.
     merge: as for `louvain`.
     """
+    graph = graph_input(graph)
+    keys = keys_of(graph)
     communities, numbers = number_labels(in_vertex_order(labels, graph))
     with start(device, graph) as job:
         csr = undirected(job, graph, merge)
         found = _core.members(job.context, csr, lend("labels", numbers), len(communities))
         fetch = Job(job.context, NumPy()).fetch_vector
         return Members(
-            degrees=fetch(found.degrees),
-            inside_degrees=fetch(found.inside_degrees),
-            pageranks=fetch(found.pageranks),
-            participations=fetch(found.participations),
-            ranks=fetch(found.ranks),
+            degrees=by_name(keys, fetch(found.degrees)),
+            inside_degrees=by_name(keys, fetch(found.inside_degrees)),
+            pageranks=by_name(keys, fetch(found.pageranks)),
+            participations=by_name(keys, fetch(found.participations)),
+            ranks=by_name(keys, fetch(found.ranks)),
             communities=communities,
             _offsets=fetch(found.offsets),
-            _ranked=fetch(found.vertices),
+            _ranked=as_names(keys, fetch(found.vertices)),
             _found=found,
             _rows=own_names(job, graph)[0],
         )
@@ -117,6 +122,8 @@ def bridges(
     labels, merge: as for `members`.
     """
     limits = 0 if top is None else whole("top", top, 1), whole("carriers", carriers, 1)
+    graph = graph_input(graph)
+    keys = keys_of(graph)
     communities, numbers = number_labels(in_vertex_order(labels, graph))
     with start(device, graph) as job:
         csr = undirected(job, graph, merge)
@@ -127,7 +134,7 @@ def bridges(
         return Bridges(
             pairs=communities[fetch(found.communities)].reshape(-1, 2),
             weights=fetch(found.weights),
-            carriers=fetch(found.carriers),
+            carriers=as_names(keys, fetch(found.carriers)),
             bridges=sides // 2,
             sides=(sides % 2).astype(np.int8),
             shares=fetch(found.shares),
@@ -141,7 +148,7 @@ def table_names(
     job: Job, found: Members | Bridges, rows: Names | None
 ) -> tuple[_core.Table | None, _core.Table | None]:
     """What a written table calls the vertices, and the communities."""
-    vertices = found._rows if rows is None else names_of(job, "rows", rows)
+    vertices = found._rows if rows is None else names_of(job, "rows", named_rows(rows))
     return vertices, names_of(job, "communities", label_names(found.communities))
 
 

@@ -3,16 +3,20 @@
 import contextlib
 import dataclasses
 import functools
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from typing import Any
 
 from . import _core
 from ._arguments import choose, real, settle_metric, whole
 from ._arrays import Array
 from ._columns import Columns, follow_columns, line_up, order_weights, pick_if_places
 from ._devices import Device, as_device
+from ._inputs import matrix_input
 from ._job import Job, lend, start
-from ._similarity import Lists, fetch_lists
+from ._labels import Classes, integer_labels
+from ._similarity import Lists, PairNames, fetch_lists, lists_by_name, named_pair
 from ._table import Table
+from ._vertex_order import in_vertex_order
 
 
 @dataclasses.dataclass(frozen=True, eq=False)
@@ -25,11 +29,18 @@ class Neighbors:
     indices: Array
     distances: Array
     recall: float
+    _names: PairNames = dataclasses.field(default=(None, None), repr=False)
+
+    def by_name(self) -> dict[Any, dict[Any, float]]:
+        """For each query's name, its neighbours' names and distances, nearest first."""
+        count, k = self.indices.shape
+        flat = self.indices.reshape(-1), self.distances.reshape(-1)
+        return lists_by_name(self._names, range(0, count * k + 1, k), *flat)
 
 
 @dataclasses.dataclass(frozen=True, eq=False)
 class Classification:
-    """Each query's label, and the distinct labels of all rows in ascending order, as int64.
+    """Each query's label, and all the distinct labels in ascending order. Numbers are int64.
 
     probabilities: if asked for, each class's share of each query's vote.
     """
@@ -61,15 +72,18 @@ def knn_options(
 def line_up_search(
     rows: Array, queries: Array | None, feature_weights: Array | None, metric: str | None
 ) -> tuple[Array, Array | None, Array | None]:
+    rows, queries = matrix_input("rows", rows, metric), matrix_input("queries", queries, metric)
     pair = line_up("rows", rows, "queries", queries, metric)
     return pair.first, pair.second, order_weights(pair.columns, feature_weights)
 
 
-def fetch_neighbors(job: Job, lists: _core.Lists, k: int) -> Neighbors:
+def fetch_neighbors(
+    job: Job, lists: _core.Lists, k: int, names: PairNames = (None, None)
+) -> Neighbors:
     indices, distances = (
         job.fetch_vector(view).reshape(lists.rows, k) for view in (lists.indices, lists.values)
     )
-    return Neighbors(indices, distances, lists.recall)
+    return Neighbors(indices, distances, lists.recall, names)
 
 
 def radius_limits(radius: float, k: int | None) -> tuple[float, int]:
@@ -88,6 +102,12 @@ def check_graph_kind(job: Job, kind: str, metric: str | None, p: float | None) -
     return chosen
 
 
+def row_classes(labels: Array, rows: Array) -> Classes:
+    """A vector or a Series goes by position, as in scikit-learn, and only a mapping by name."""
+    is_named = isinstance(labels, Mapping)
+    return integer_labels("labels", in_vertex_order(labels, rows) if is_named else labels)
+
+
 def lend_labels(labels: Array, rows: int) -> _core.View:
     """Checks the length now, because the library would check it only after the search."""
     view = lend("labels", labels)
@@ -97,14 +117,20 @@ def lend_labels(labels: Array, rows: int) -> _core.View:
 
 
 def count_votes(
-    job: Job, lists: _core.Lists, labels: _core.View, vote: _core.Vote, probabilities: bool
+    job: Job,
+    lists: _core.Lists,
+    labels: _core.View,
+    classes: Classes,
+    vote: _core.Vote,
+    probabilities: bool,
 ) -> Classification:
     votes = _core.classify(job.context, lists, labels, vote)
     shares = None
     if probabilities:
         shares, target = job.new((lists.rows, votes.classes.rows), "float32")
         _core.copy_probabilities(job.context, votes, target)
-    return Classification(job.fetch_vector(votes.labels), job.fetch_vector(votes.classes), shares)
+    chosen, distinct = (classes.name(job.fetch_vector(it)) for it in (votes.labels, votes.classes))
+    return Classification(chosen, distinct, shares)
 
 
 def knn(
@@ -133,11 +159,13 @@ def knn(
     seed: the seed of that approximate search.
     """
     k = whole("k", k, 1)
+    rows, queries, names = named_pair("rows", rows, "queries", queries, metric)
     rows, queries, feature_weights = line_up_search(rows, queries, feature_weights, metric)
     with start(device, queries, rows, feature_weights) as job:
         options = knn_options(job, metric, p, feature_weights, include_self, recall, seed)
         row_matrix, query_matrix = job.matrix("rows", rows), job.optional_matrix("queries", queries)
-        return fetch_neighbors(job, _core.knn(job.context, row_matrix, query_matrix, k, options), k)
+        lists = _core.knn(job.context, row_matrix, query_matrix, k, options)
+        return fetch_neighbors(job, lists, k, names[::-1])
 
 
 def radius_neighbors(
@@ -158,11 +186,13 @@ def radius_neighbors(
     The other arguments are those of `knn`.
     """
     limits = radius_limits(radius, k)
+    rows, queries, names = named_pair("rows", rows, "queries", queries, metric)
     rows, queries, feature_weights = line_up_search(rows, queries, feature_weights, metric)
     with start(device, queries, rows, feature_weights) as job:
         options = knn_options(job, metric, p, feature_weights, include_self, 1.0, 0)
         given = job.matrix("rows", rows), job.optional_matrix("queries", queries)
-        return fetch_lists(job, _core.radius_search(job.context, *given, *limits, options))
+        lists = _core.radius_search(job.context, *given, *limits, options)
+        return fetch_lists(job, lists, names[::-1])
 
 
 def neighbor_graph(
@@ -214,18 +244,21 @@ def classify(
 ) -> Classification:
     """Lets the rows that `knn` finds vote with their labels. A tie goes to the smallest label.
 
-    labels: an integer for each row.
+    labels: an integer or a string for each row. Strings give NumPy arrays of strings.
     queries: by default the rows themselves, each classified by the others.
     vote: "uniform", or "distance" for weights of 1 / distance.
     """
     k, rule = whole("k", k, 1), choose("vote", vote, _core.Vote)
+    rows = matrix_input("rows", rows, metric)
+    classes = row_classes(labels, rows)
+    labels = classes.numbers
     rows, queries, feature_weights = line_up_search(rows, queries, feature_weights, metric)
     with start(device, queries, rows, labels, feature_weights) as job:
         options = knn_options(job, metric, p, feature_weights, False, recall, seed)
         row_matrix, query_matrix = job.matrix("rows", rows), job.optional_matrix("queries", queries)
         voters = lend_labels(labels, row_matrix.rows)
         lists = _core.knn(job.context, row_matrix, query_matrix, k, options)
-        return count_votes(job, lists, voters, rule, probabilities)
+        return count_votes(job, lists, voters, classes, rule, probabilities)
 
 
 class Index:
@@ -250,7 +283,8 @@ class Index:
     ) -> None:
         self.rows = rows
         self._metric = metric, p
-        rows = pick_if_places("rows", rows, metric)
+        self._given = matrix_input("rows", rows, metric)
+        rows = pick_if_places("rows", self._given, metric)
         self._columns = Columns.of("rows", rows)
         self._remake = functools.partial(
             Index,
@@ -266,6 +300,7 @@ class Index:
         with start(device, rows, feature_weights) as job:
             options = knn_options(job, metric, p, feature_weights, include_self, recall, seed)
             self._matrix = job.matrix("rows", rows)
+            self._count = self._matrix.rows
             self._index = _core.make_index(job.context, self._matrix, options)
             self._device = dataclasses.replace(as_device(device), name=job.context.device)
 
@@ -279,15 +314,18 @@ class Index:
 
     def search(self, k: int, queries: Array | None = None) -> Neighbors:
         """Gives what `knn` would, or lists of the same recall."""
+        _, queries, names = named_pair("rows", self._given, "queries", queries, self._metric[0])
         with self._start(queries) as job:
-            return fetch_neighbors(job, self._search(job, k, queries), k)
+            return fetch_neighbors(job, self._search(job, k, queries), k, names[::-1])
 
     def radius_neighbors(
         self, radius: float, queries: Array | None = None, *, k: int | None = None
     ) -> Lists:
         """Gives what `radius_neighbors` would."""
+        _, queries, names = named_pair("rows", self._given, "queries", queries, self._metric[0])
         with self._start(queries) as job:
-            return fetch_lists(job, self._search(job, k, queries, real("radius", radius)))
+            lists = self._search(job, k, queries, real("radius", radius))
+            return fetch_lists(job, lists, names[::-1])
 
     def graph(
         self,
@@ -313,9 +351,11 @@ class Index:
         probabilities: bool = False,
     ) -> Classification:
         """Gives what `classify` would."""
-        rule, voters = choose("vote", vote, _core.Vote), lend_labels(labels, self._matrix.rows)
+        rule, classes = choose("vote", vote, _core.Vote), row_classes(labels, self._given)
+        voters = lend_labels(classes.numbers, self._count)
         with self._start(queries) as job:
-            return count_votes(job, self._search(job, k, queries), voters, rule, probabilities)
+            lists = self._search(job, k, queries)
+            return count_votes(job, lists, voters, classes, rule, probabilities)
 
     def _start(self, queries: Array | None) -> contextlib.AbstractContextManager[Job]:
         return start(self._device, queries, self.rows)
@@ -323,6 +363,7 @@ class Index:
     def _search(
         self, job: Job, k: int | None, queries: Array | None, radius: float | None = None
     ) -> _core.Lists:
+        queries = matrix_input("queries", queries, self._metric[0])
         queries = pick_if_places("queries", queries, self._metric[0])
         lined_up = follow_columns(self._columns, "queries", queries)
         if (

@@ -5,21 +5,21 @@ import dataclasses
 import functools
 import re
 from collections.abc import Iterator
-from typing import Self
-
-import numpy as np
+from typing import Any, Self
 
 from . import _core
-from ._arguments import FilePath, choose, whole
+from ._arguments import FilePath, choose, direction_of, whole
 from ._arrays import Array, family_of
 from ._core import Direction, Weighting
 from ._devices import Device, as_device
 from ._distance_mark import holds_distances
 from ._file_entries import check_bare_matrix
 from ._files import Column, ColumnList, read_table
+from ._inputs import joining_edges, list_edges
 from ._job import Job, lend, start
-from ._table import Table, matrix_of
-from ._vertices import ids_of
+from ._keys import Keys
+from ._table import Table, matrix_of, origin_of
+from ._vertices import Ids, ids_of
 
 # The library's messages name the command's options, and these are the same choices in Python.
 KEYWORDS = {
@@ -38,14 +38,6 @@ def naming_keywords() -> Iterator[None]:
         for option, keyword in KEYWORDS.items():
             message = re.sub(option, keyword, message)
         raise ValueError(message) from None
-
-
-def direction_of(directed: bool | None, default: Direction = Direction.auto) -> Direction:
-    if directed is None:
-        return default
-    if not isinstance(directed, bool | np.bool_):
-        raise TypeError(f"directed is {directed!r}; give True, False or None")
-    return Direction.directed if directed else Direction.undirected
 
 
 def square_matrix(job: Job, graph: Array) -> Array:
@@ -100,6 +92,10 @@ def from_matrix(
 def make_network(
     job: Job, graph: Array, directed: bool | None, weighting: Weighting
 ) -> _core.Network:
+    origin = origin_of(graph)
+    directed = origin.directed if directed is None else directed
+    if origin.length_fault and weighting is Weighting.lengths:
+        raise ValueError(origin.length_fault)
     if not isinstance(graph, Table) or graph._entries is None:
         return from_matrix(job, graph, directed, weighting)
     table, lost_lengths = graph._entries.load(job.context, graph.matrix)
@@ -112,8 +108,22 @@ def make_network(
         return _core.table_to_network(job.context, table, direction_of(directed), weighting)
 
 
+def network_of(
+    job: Job, graph: Array, directed: bool | None, weighting: Weighting
+) -> tuple[_core.Network, Ids]:
+    """Another library's graph goes straight to its network, since that needs no matrix."""
+    edges = list_edges(graph, weighting)
+    if edges is None:
+        return make_network(job, graph, directed, weighting), ids_of(job, graph)
+    options = direction_of(directed, edges.direction), weighting
+    with naming_keywords():
+        table = edges.core(job, named=False)
+        return _core.table_to_network(job.context, table, *options), edges.origin.keys
+
+
 def nonzero_network(job: Job, graph: Array, directed: bool | None) -> _core.Network:
     """The edges that join components: those whose repeats add up to anything but 0."""
+    directed = origin_of(graph).directed if directed is None else directed
     if isinstance(graph, Table) and graph._entries is not None:
         table, _ = graph._entries.load(job.context, graph.matrix)
         if table.values.rows > 0:
@@ -136,7 +146,8 @@ class Network:
 
     It owns a copy of the graph, on the device. Results are arrays of the graph's library.
 
-    graph: a square matrix, whose entry (i, j) is an edge from i to j, or a table from a file.
+    graph: a square matrix, whose entry (i, j) is an edge from i to j, a table from a file, or
+        anything that `as_graph` takes.
     directed: True follows the edges as they are listed, and False takes each both ways. By default
         a matrix is directed unless it is symmetric, and a file is what it says or shows. A file
         that says nothing and lists no pair both ways is an error.
@@ -155,11 +166,9 @@ class Network:
     ) -> None:
         meaning = choose("weighting", weighting, Weighting)
         with start(device, graph) as job:
-            self._hold(job, device, make_network(job, graph, directed, meaning), ids_of(job, graph))
+            self._hold(job, device, *network_of(job, graph, directed, meaning))
 
-    def _hold(
-        self, job: Job, device: Device | str, network: _core.Network, ids: _core.Table | None
-    ) -> Self:
+    def _hold(self, job: Job, device: Device | str, network: _core.Network, ids: Ids) -> Self:
         self._network, self._ids, self._family = network, ids, job.family
         self._device = dataclasses.replace(as_device(device), name=job.context.device)
         return self
@@ -221,8 +230,10 @@ class Network:
         return self._device.name
 
     @functools.cached_property
-    def ids(self) -> list[str] | None:
-        """Each vertex's id, or None if the graph had none."""
+    def ids(self) -> list[Any] | None:
+        """Each vertex's id or its own name, or None if the graph had none."""
+        if isinstance(self._ids, Keys):
+            return list(self._ids.names)
         return None if self._ids is None else self._ids.ids
 
     def __repr__(self) -> str:
@@ -274,7 +285,7 @@ class Analysis:
 
     job: Job
     network: _core.Network
-    ids: _core.Table | None
+    ids: Ids
 
     def new(self, dtype: str) -> tuple[Array, _core.View]:
         """A result with an element for each vertex."""
@@ -311,14 +322,12 @@ def analyse(
     """Begins a call on the graph's network. With no `weighting`, any weights are ignored, except
     that `drops_zeros` leaves out the entries of a matrix or a table that are 0."""
     if not isinstance(graph, Network):
+        graph = joining_edges(graph) if drops_zeros else graph
         with start(device, graph, *others) as job:
-            meaning = Weighting.none if weighting is None else weighting
-            network = (
-                nonzero_network(job, graph, directed)
-                if drops_zeros
-                else make_network(job, graph, directed, meaning)
-            )
-            yield Analysis(job, network, ids_of(job, graph))
+            if drops_zeros:
+                yield Analysis(job, nonzero_network(job, graph, directed), ids_of(job, graph))
+            else:
+                yield Analysis(job, *network_of(job, graph, directed, weighting or Weighting.none))
         return
     check_network(graph, directed, weighting)
     settings = graph._device if device == "auto" else as_device(device)

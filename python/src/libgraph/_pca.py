@@ -12,6 +12,7 @@ from ._arguments import FilePath, file_name, whole
 from ._arrays import Array, to_numpy
 from ._columns import Columns, follow_columns
 from ._devices import Device
+from ._inputs import matrix_input
 from ._job import Job, start
 from ._outputs import grouped
 
@@ -44,7 +45,7 @@ class PcaModel:
 
     def transform(self, rows: Array, *, device: Device | str = "auto") -> Array:
         """The scores of rows that have the model's columns, as a dense float32 matrix."""
-        rows = follow_columns(self._columns(), "rows", rows)
+        rows = follow_columns(self._columns(), "rows", matrix_input("rows", rows))
         with start(device, rows) as job:
             matrix = job.matrix("rows", rows)
             return job.fetch_matrix(_core.project(job.context, self._model(job), matrix))
@@ -102,7 +103,7 @@ def pca(
     rows: Array, components: int, *, whiten: bool = False, device: Device | str = "auto"
 ) -> PcaModel:
     """Finds the axes of the largest variance. Columns are centred, and sparse rows stay sparse."""
-    count = whole("components", components, 1)
+    count, rows = whole("components", components, 1), matrix_input("rows", rows)
     with start(device, rows) as job:
         matrix = job.matrix("rows", rows)
         fitted = _core.fit_pca(job.context, matrix, count, bool(whiten))

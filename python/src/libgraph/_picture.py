@@ -5,6 +5,7 @@ from ._arguments import FilePath, file_name
 from ._arrays import Array
 from ._columns import Columns
 from ._files import Names, names_of, own_names
+from ._inputs import graph_input, named_rows
 from ._job import lend, start_on_host
 from ._labels import AnyLabels, label_names, number_labels
 from ._outputs import grouped
@@ -25,7 +26,11 @@ def write_picture(
     labels: colour the vertices, and are as for `members`. A vertex without a label is grey.
     rows: a table or a list that names the vertices.
     """
-    labels = in_vertex_order(labels, graph if rows is None else rows)
+    graph = graph_input(graph)
+    rows = named_rows(rows) if graph is not None else named_rows(rows, positions, labels)
+    positions, labels = (
+        in_vertex_order(it, graph if rows is None else rows) for it in (positions, labels)
+    )
     classes, numbers = (None, None) if labels is None else number_labels(labels)
     with start_on_host(positions, graph) as job, grouped(job.context):
         names = None if classes is None else Columns("labels", label_names(classes))

@@ -1,22 +1,27 @@
 """From rows of features to their communities in one call."""
 
 import dataclasses
+import functools
 
 import numpy as np
 
 from . import _core
-from ._arguments import FilePath, choose, warn_caller, whole
+from ._anndata import AnnData, is_anndata
+from ._arguments import FilePath, choose, settle_metric, warn_caller, whole
 from ._arrays import Array
 from ._cells import Cells, Selection, fetch_cells, refuse_genes_by_cells
 from ._columns import pick_if_places
 from ._communities import Partition, community_options, fetch_partition, resolution_or_default
 from ._devices import Device
+from ._inputs import matrix_input
 from ._job import Job, start
 from ._layout import layout_dimensions, layout_options
 from ._markers import Markers, fetch_markers
 from ._neighbors import Neighbors, fetch_neighbors, knn_options
 from ._pca import PcaModel, fetch_model, names_of_columns
 from ._report import check_report_path, write_report
+from ._scanpy_input import cell_input
+from ._scanpy_results import Annotation
 from ._table import Table
 
 
@@ -42,6 +47,15 @@ class PipelineResult:
     layout: Array | None
     cells: Cells | None = None
     markers: Markers | None = None
+    _adata: AnnData | None = dataclasses.field(default=None, repr=False)
+
+    @functools.cached_property
+    def adata(self) -> AnnData | None:
+        """The AnnData that was filled, or if cells were dropped, a copy with only the others."""
+        whole = self._adata
+        if whole is None or self.cells is None or len(self.cells.kept) == len(self.cells.status):
+            return whole
+        return whole[self.cells.kept].to_memory(copy=True)
 
 
 def fetch_result(job: Job, run: _core.Pipeline, rows: Array, cells: _core.Cells) -> PipelineResult:
@@ -61,6 +75,13 @@ def fetch_result(job: Job, run: _core.Pipeline, rows: Array, cells: _core.Cells)
         layout=job.fetch_dense(run.layout) if run.layout.rows > 0 else None,
         cells=fetch_cells(job, cells) if cells.measured else None,
     )
+
+
+def find_markers(job: Job, run: _core.Pipeline, matrix: _core.Matrix, input: str) -> _core.Markers:
+    if input != "logs":
+        return _core.pipeline_markers(job.context, run, matrix)
+    found, choices = run.communities, (_core.MarkerTest.wilcoxon, _core.MarkerInput.logs)
+    return _core.markers(job.context, matrix, found.levels[-1], found.count, *choices, 0)
 
 
 def pipeline(
@@ -85,17 +106,23 @@ def pipeline(
     resolution: float | None = None,
     objective: str = "modularity",
     effort: str = "default",
-    layout: bool = False,
+    layout: bool | None = None,
     dimensions: int = 2,
     min_dist: float = 0.5,
     spread: float = 1.0,
     epochs: int | None = None,
     seed: int = 0,
-    markers: bool = False,
+    markers: bool | None = None,
     report: FilePath | None = None,
+    layer: str | None = None,
+    suffix: str = "",
+    overwrite: bool = False,
     device: Device | str = "auto",
 ) -> PipelineResult:
     """Runs `prepare`, `pca`, `neighbor_graph` and `leiden` on one device, with scanpy's defaults.
+
+    An AnnData also gets the results, under scanpy's keys, and by default the layout and the markers
+    too. It keeps its X and all its cells: one that is dropped has no label, position or edge.
 
     empty_droplets: "auto" drops them from a raw 10x table, with a warning that the results have
         fewer rows. "drop" does so for any raw counts and without a warning, and "keep" never does.
@@ -109,12 +136,30 @@ def pipeline(
     layout: also runs `layout` on the graph, as a report does.
     markers: also finds each community's `markers` among all the columns, taking them as counts.
     report: a path at which to write a page of HTML about the communities and their features.
+    layer: an AnnData's matrix to use in place of X, as for `as_matrix`.
+    suffix: ends each key that an AnnData gets, as in obs["leiden_2"].
+    overwrite: lets results replace what an AnnData has under their keys. Otherwise that is an
+        error, unless it is an earlier run's unchanged result.
     The other keywords go to their steps.
     """
     refuse_genes_by_cells(rows)
     selection = Selection(
         empty_droplets, min_counts, max_counts, min_genes, max_genes, max_mito_share
     )
+    annotation, marker_input = None, "counts"
+    if is_anndata(rows):
+        annotation, given = Annotation(rows, layer, suffix), cell_input(rows, layer, prepare)
+        rows, prepare, marker_input = given.table, given.prepare, given.marker_input or "counts"
+        layout = layout is None or layout
+        markers = given.marker_input is not None if markers is None else markers
+        if not overwrite:
+            genes = prepare == "counts" and variable_columns != 0
+            annotation.check(
+                pca=components != 0, genes=genes, layout=layout, markers=markers, cells=False
+            )
+    elif layer is not None or suffix or overwrite:
+        raise TypeError("layer, suffix and overwrite are only for an AnnData; leave them out")
+    rows = matrix_input("rows", rows, metric)
     if prepare is None and isinstance(rows, Table) and rows.format == "10x":
         prepare = "counts"
     leiden = community_options(
@@ -126,7 +171,8 @@ def pipeline(
         if selection == Selection() and cells.empty_below > 0:
             warn_caller(
                 f"empty droplets were dropped, so the results have {cells.kept.rows} of the "
-                f"{cells.counts.rows} rows; `cells.kept` of the result lists them, and "
+                f"{cells.counts.rows} rows; `{'cells.kept' if annotation is None else 'adata'}` of "
+                "the result lists them, and "
                 "empty_droplets='drop' or 'keep' ends this warning"
             )
         matrix = cells.matrix
@@ -145,7 +191,7 @@ def pipeline(
             layout_dimensions(dimensions) if layout or report is not None else 0,
             layout_options(min_dist, spread, epochs, seed),
         )
-        found = _core.pipeline_markers(job.context, run, matrix) if markers else None
+        found = find_markers(job, run, matrix, marker_input) if markers else None
         if report is not None:
             # Only a report of counts shows markers, which it would otherwise find again.
             shown = found if run.preparation is _core.Preparation.counts else None
@@ -162,7 +208,12 @@ def pipeline(
                 markers=shown,
             )
         result = fetch_result(job, run, rows, cells)
-        if found is None:
-            return result
-        labels = np.arange(result.communities.count)
-        return dataclasses.replace(result, markers=fetch_markers(job, found, rows, labels))
+        if found is not None:
+            labels = np.arange(result.communities.count)
+            result = dataclasses.replace(result, markers=fetch_markers(job, found, rows, labels))
+    if annotation is None:
+        return result
+    name = settle_metric(metric, p, "euclidean")[0]
+    params = {"method": kind, "metric": name, "random_state": seed}
+    annotation.fill(result, params, overwrite=overwrite)
+    return dataclasses.replace(result, _adata=annotation.adata)

@@ -5,6 +5,7 @@ from ._arguments import choose
 from ._arrays import Array
 from ._columns import line_up
 from ._devices import Device
+from ._inputs import matrix_input
 from ._job import start
 
 
@@ -19,6 +20,7 @@ def prepare(
         If both name their columns, the result has those of the corpus, in its order.
     """
     chosen = choose("method", method, _core.Preparation)
+    rows, corpus = matrix_input("rows", rows), matrix_input("corpus", corpus)
     if corpus is not None:
         pair = line_up("corpus", corpus, "rows", rows)
         corpus, rows = pair.first, pair.second

@@ -6,9 +6,11 @@ from . import _core
 from ._arrays import Array
 from ._communities import resolution_or_default
 from ._devices import Device
+from ._inputs import graph_input
 from ._job import lend, start
+from ._labels import integer_labels
 from ._merge import undirected
-from ._vertex_order import in_vertex_order
+from ._vertex_order import in_vertex_order, own_keys
 
 
 @dataclasses.dataclass(frozen=True, eq=False)
@@ -50,8 +52,10 @@ def score(
     merge: str = "max",
     device: Device | str = "auto",
 ) -> Scores:
-    """Scores an integer label for each vertex as communities. Keywords are as for `louvain`."""
-    labels = in_vertex_order(labels, graph)
+    """Scores an integer or a string for each vertex as communities. Keywords are `louvain`'s."""
+    graph = graph_input(graph)
+    classes = integer_labels("labels", in_vertex_order(labels, graph))
+    labels = classes.numbers
     with start(device, graph, labels) as job:
         csr = undirected(job, graph, merge)
         found = _core.score(
@@ -61,7 +65,7 @@ def score(
             modularity=found.modularity,
             cpm=found.cpm,
             coverage=found.coverage,
-            labels=job.fetch_vector(found.labels),
+            labels=classes.name(job.fetch_vector(found.labels)),
             sizes=job.fetch_vector(found.sizes),
             internal_weights=job.fetch_vector(found.internal_weights),
             volumes=job.fetch_vector(found.volumes),
@@ -72,7 +76,11 @@ def score(
 
 
 def compare_labels(labels: Array, truth: Array) -> Agreement:
-    """How well two vectors of integers agree as groupings. Both measures are 1 for equal ones."""
+    """How well two vectors of integers or strings agree as groupings. Both measures are 1 for equal
+    ones. If either is a mapping, the other is matched to its keys."""
+    keys = own_keys(labels, truth)
+    labels = integer_labels("labels", in_vertex_order(labels, keys)).numbers
+    truth = integer_labels("truth", in_vertex_order(truth, keys)).numbers
     with start("auto", labels, truth) as job:
         views = lend("labels", labels), lend("truth", truth)
         return Agreement(*_core.compare_labels(job.context, *views))

@@ -1,19 +1,51 @@
 """Compares the rows of `a` with those of `b`, or without `b` with each other."""
 
 import dataclasses
+import itertools
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from typing import Any, TypeAlias
 
 import numpy as np
 import numpy.typing as npt
 
 from . import _core
 from ._arguments import real, settle_metric, whole
-from ._arrays import Array, CsrArrays, family_of
+from ._arrays import Array, CsrArrays, family_of, to_numpy
 from ._columns import line_up, pick_if_places
 from ._devices import Device
+from ._frame_columns import as_list
+from ._inputs import graph_input, matrix_input, names_of_rows, with_matrix
 from ._job import Job, check_dimensions, lend, start
-from ._table import Table
+from ._table import Table, keys_of
+from ._vertex_order import in_vertex_order
+
+# The names of the rows that own the lists, and of those that are listed. None stands for numbers.
+PairNames: TypeAlias = tuple[Array | None, Array | None]
+
+
+def named_pair(
+    first_title: str, first: Array, second_title: str, second: Array | None, metric: str | None
+) -> tuple[Array, Array | None, PairNames]:
+    """Two inputs as the library takes them, and the names of each one's rows."""
+    first = matrix_input(first_title, first, metric)
+    second = matrix_input(second_title, second, metric)
+    return first, second, (names_of_rows(first), names_of_rows(first if second is None else second))
+
+
+def lists_by_name(
+    names: PairNames, offsets: Sequence[int], indices: Array, values: Array
+) -> dict[Any, dict[Any, float]]:
+    owners, listed = (None if it is None else as_list(it) for it in names)
+    if any(it is not None and len(set(it)) < len(it) for it in (owners, listed)):
+        raise ValueError("two rows have the same name; give each its own, or use the indices")
+    rows, numbers = to_numpy(indices).tolist(), to_numpy(values).tolist()
+    others = rows if listed is None else [listed[row] for row in rows]
+    lists = [
+        dict(zip(others[start:end], numbers[start:end], strict=True))
+        for start, end in itertools.pairwise(offsets)
+    ]
+    return dict(enumerate(lists) if owners is None else zip(owners, lists, strict=True))
 
 
 @dataclasses.dataclass(frozen=True, eq=False)
@@ -28,6 +60,13 @@ class Lists:
     values: Array
     shape: tuple[int, int]
     hold_similarities: bool
+    _names: PairNames = dataclasses.field(default=(None, None), repr=False)
+
+    def by_name(self) -> dict[Any, dict[Any, float]]:
+        """For each row's name, the names and the values of its pairs, best first."""
+        return lists_by_name(
+            self._names, to_numpy(self.offsets).tolist(), self.indices, self.values
+        )
 
     def to_csr(self, *, device: Device | str = "auto") -> Array:
         """The same pairs as a sparse matrix, in the order of their columns. Zeros stay stored."""
@@ -38,8 +77,9 @@ class Lists:
             )
 
 
-def fetch_lists(job: Job, lists: _core.Lists) -> Lists:
-    return Lists(*job.fetch_csr_arrays(lists), (lists.rows, lists.cols), lists.hold_similarities)
+def fetch_lists(job: Job, lists: _core.Lists, names: PairNames = (None, None)) -> Lists:
+    shape = lists.rows, lists.cols
+    return Lists(*job.fetch_csr_arrays(lists), shape, lists.hold_similarities, names)
 
 
 def similarity_options(
@@ -70,7 +110,7 @@ def list_options(
 def matrices(
     job: Job, a: Array, b: Array | None, metric: str | None
 ) -> tuple[_core.Matrix, _core.Matrix | None]:
-    pair = line_up("a", a, "b", b, metric)
+    pair = line_up("a", matrix_input("a", a, metric), "b", matrix_input("b", b, metric), metric)
     return job.matrix("a", pair.first), job.optional_matrix("b", pair.second)
 
 
@@ -160,11 +200,15 @@ def similarity_lists(
     upper: lists each pair of `a` with itself once, under its smaller row.
     The other keywords are those of `similarity`.
     """
+    a, b, names = named_pair("a", a, "b", b, metric)
     with start(device, a, b) as job:
         options = similarity_options(job, metric, distance, p, rows)
         options = list_options(options, top, threshold, upper)
         left, right = matrices(job, a, b, metric)
-        return fetch_lists(job, _core.similarity_lists(job.context, left, right, options))
+        lists = _core.similarity_lists(job.context, left, right, options)
+        if rows is not None and names[0] is not None:
+            names = names[0][rows.start : rows.stop], names[1]
+        return fetch_lists(job, lists, names)
 
 
 def similarity_pairs(
@@ -188,12 +232,20 @@ def similarity_pairs(
     return values
 
 
-def check_same_rows(graph: Array, features: Array | None) -> None:
+def vertex_features(graph: Array, features: Array | None, metric: str | None) -> Array | None:
+    """A row for each vertex, in order."""
+    keys = keys_of(graph)
+    features = matrix_input("features", features, metric)
+    if keys is not None and (own := keys_of(features)) is not None and own.names != keys.names:
+        features = features.matrix[own.find("features", keys.names)]
+    elif keys is not None:
+        features = in_vertex_order(features, keys)
     named = [it.ids for it in (graph, features) if isinstance(it, Table) and it._row_names.has_ids]
     if len(named) == 2 and named[0] != named[1]:
         raise ValueError(
             "the ids of features are not those of graph; give a row for each vertex, in order"
         )
+    return pick_if_places("features", features, metric)
 
 
 def similarity_edges(
@@ -208,11 +260,13 @@ def similarity_edges(
     """A CSR copy of `graph` in which each entry has the value of its two ends' rows.
 
     The rows are those of `features`, or else of the graph itself, where "jaccard" compares
-    neighbourhoods. The keywords are those of `similarity`.
+    neighbourhoods. The keywords are those of `similarity`. Where the vertices have names of their
+    own, the result is a `Table`, which `to_edges` lists.
     """
-    check_same_rows(graph, features)
-    features = pick_if_places("features", features, metric)
+    graph = graph_input(graph)
+    features = vertex_features(graph, features, metric)
     with start(device, graph, features) as job:
         options = similarity_options(job, metric, distance, p)
         csr, rows = job.csr("graph", graph), job.optional_matrix("features", features)
-        return job.fetch_csr(_core.similarity_edges(job.context, csr, rows, options))
+        found = _core.similarity_edges(job.context, csr, rows, options)
+        return with_matrix(graph, job.fetch_csr(found))

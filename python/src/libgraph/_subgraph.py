@@ -5,24 +5,26 @@ import dataclasses
 import numpy as np
 
 from . import _core
-from ._arguments import warn_caller
+from ._arguments import direction_of, warn_caller
 from ._arrays import Array, CsrArrays, NumPy, family_of, to_numpy
 from ._core import Direction, Weighting
 from ._devices import Device
 from ._distance_mark import holds_distances, mark_distances
+from ._edge_list import matrix_edges
 from ._file_entries import FileEntries, losses_of, mark_losses
 from ._files import fetch_table, names_of, with_entries
+from ._inputs import graph_input
 from ._job import Job, lend, start, start_on_host
+from ._keys import Keys, as_names
 from ._network import (
     Analysis,
     Network,
     analyse,
     canonical_pattern,
-    direction_of,
     square_matrix,
 )
 from ._paths import rows_around
-from ._table import Table, matrix_of
+from ._table import Table, keys_of, matrix_of
 from ._vertices import Vertex, Vertices, ids_of, rows_of
 
 # The bits of the normal, positive float32 numbers.
@@ -33,9 +35,9 @@ FIRST_TAG, TAG_COUNT = 0x0080_0000, 0x7F00_0000
 class Subgraph:
     """Some vertices, and the edges among them.
 
-    graph: a `Network` or a file's `Table`, with its ids, if that was given. Otherwise it is a CSR,
-        whose values are float64 unless they were float32.
-    vertices: the row that each vertex had in the whole graph, in ascending order.
+    graph: a `Network` of a network, and a `Table` of a table or of another library's graph, with
+        its ids. Otherwise it is a CSR, whose values are float64 unless they were float32.
+    vertices: the row that each vertex had in the whole graph, in ascending order, or its name.
     """
 
     graph: Array
@@ -99,8 +101,9 @@ def of_network(call: Analysis, whole: Network, rows: Array) -> Network:
     weights = lend("graph", tagged_values(job, part, network.weights)) if has_weights else None
     direction = Direction.directed if network.is_directed else Direction.as_listed
     made = _core.network_from_csr(job.context, part, weights, direction, network.weighting)
-    ids = whole.ids and [whole.ids[row] for row in np.unique(to_numpy(rows)).tolist()]
-    return Network.__new__(Network)._hold(job, whole._device, made, names_of(job, "rows", ids))
+    kept = None if whole.ids is None else Keys(whole.ids).select(np.unique(to_numpy(rows)))
+    ids = kept if isinstance(whole._ids, Keys) else names_of(job, "rows", kept)
+    return Network.__new__(Network)._hold(job, whole._device, made, ids)
 
 
 def of_file(
@@ -150,13 +153,15 @@ def subgraph(
     if (vertices is None) == (around is None) or (around is None) != (hops is None):
         raise TypeError("give either vertices, or around and hops")
     follows = direction_of(directed) is Direction.directed
-    rows = None
+    graph, rows = graph_input(graph, None), None
     if around is not None and hops is not None:
         rows = find_near(graph, around, hops, follows, device)
     if isinstance(graph, Network):
         with analyse(graph, device, None) as call:
             rows = rows_of(call.job, "vertices", call.ids, vertices) if rows is None else rows
-            return Subgraph(of_network(call, graph, rows), distinct(call.job, rows))
+            return Subgraph(
+                of_network(call, graph, rows), as_names(call.ids, distinct(call.job, rows))
+            )
     entries = graph._entries if isinstance(graph, Table) else None
     with start_on_host(graph, vertices) if entries else start(device, graph, vertices) as job:
         rows = rows_of(job, "vertices", ids_of(job, graph), vertices) if rows is None else rows
@@ -165,4 +170,12 @@ def subgraph(
         else:
             part = of_matrix(job, graph, lend("vertices", rows))
             mark_losses(part, *losses_of(matrix_of(graph)))
-        return Subgraph(part, distinct(job, rows))
+        kept = distinct(job, rows)
+    if isinstance(graph, Table) and (entries or graph.own_ids is not None):
+        origin = graph._origin.select(kept)
+        origin = origin if directed is None else dataclasses.replace(origin, directed=directed)
+        if not entries:
+            edges = matrix_edges("graph", part, origin.keys, distances=holds_distances(part))
+            part = edges.table(undirected=False)
+        part = dataclasses.replace(part, _origin=origin)
+    return Subgraph(part, as_names(keys_of(graph), kept))

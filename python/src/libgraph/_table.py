@@ -2,6 +2,8 @@
 
 import dataclasses
 import functools
+from collections.abc import Hashable, Sequence
+from typing import Any
 
 import numpy as np
 import numpy.typing as npt
@@ -9,11 +11,31 @@ import numpy.typing as npt
 from . import _core
 from ._arrays import Array
 from ._file_entries import FileEntries
+from ._keys import Keys
+
+
+@dataclasses.dataclass(frozen=True)
+class Origin:
+    """What a table remembers of the object that it was converted from.
+
+    directed: the direction that the object or the caller declared, if either did.
+    length_fault: why shortest paths cannot use the table's values, or "".
+    symbols: each column's gene symbol, where the columns' names are other ids.
+    """
+
+    keys: Keys | None = None
+    directed: bool | None = None
+    length_fault: str = ""
+    symbols: list[str] | None = None
+
+    def select(self, rows: npt.NDArray[Any]) -> "Origin":
+        return self if self.keys is None else dataclasses.replace(self, keys=self.keys.select(rows))
 
 
 @dataclasses.dataclass(frozen=True, eq=False)
 class Table:
-    """What a file holds. Any function takes it in place of its matrix, and then uses its names.
+    """What a file holds, or what `as_graph` or `as_matrix` made. Any function takes it in place of
+    its matrix, and then uses its names.
 
     The table of a graph also keeps the edges as its file lists them, with their direction and their
     exact values. PageRank, paths and the other analytics use those.
@@ -36,6 +58,12 @@ class Table:
     # True if this is the matrix.mtx of a 10x folder, read by itself and with no `format` given.
     _is_bare_10x: bool = dataclasses.field(default=False, repr=False)
     _entries: FileEntries | None = dataclasses.field(default=None, repr=False)
+    _origin: Origin = dataclasses.field(default=Origin(), repr=False)
+
+    @property
+    def own_ids(self) -> Sequence[Hashable] | None:
+        """Each row's name in the object that was converted, or None. `ids` has them as text."""
+        return None if self._origin.keys is None else self._origin.keys.names
 
     @functools.cached_property
     def ids(self) -> list[str]:
@@ -68,3 +96,11 @@ class Labels:
 
 def matrix_of(given: Array) -> Array:
     return given.matrix if isinstance(given, Table) else given
+
+
+def origin_of(given: Array) -> Origin:
+    return given._origin if isinstance(given, Table) else Origin()
+
+
+def keys_of(given: Array) -> Keys | None:
+    return given if isinstance(given, Keys) else origin_of(given).keys

@@ -2,6 +2,7 @@
 
 import dataclasses
 from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 import numpy.typing as npt
@@ -9,28 +10,35 @@ import numpy.typing as npt
 from . import _core
 from ._arguments import FilePath, file_name, join_names, text, warn_caller
 from ._arrays import Array
+from ._core import Weighting
 from ._files import Column, Names, encode_option, names_of
+from ._frame_columns import as_list
+from ._inputs import graph_input, named_rows, names_of_rows
 from ._job import Job, lend, start_on_host
+from ._keys import Keys
 from ._network import Network, naming_keywords
 from ._outputs import grouped
-from ._table import Table
+from ._table import Table, keys_of
+from ._vertex_order import in_vertex_order
 
 
 @dataclasses.dataclass(frozen=True, eq=False)
 class VertexList:
     """The vertices that a file lists, in its order, and their weights if it has them."""
 
-    ids: list[str]
+    ids: list[Any]
     weights: npt.NDArray[np.float64] | None
 
 
 def ids_table(job: Job, rows: Names | Network | None) -> _core.Table | None:
-    return rows._ids if isinstance(rows, Network) else names_of(job, "rows", rows)
+    if not isinstance(rows, Network):
+        return names_of(job, "rows", rows)
+    return names_of(job, "rows", rows._ids) if isinstance(rows._ids, Keys) else rows._ids
 
 
 def read_vertices(
     path: FilePath,
-    graph: Table | Network,
+    graph: Array | Network,
     *,
     id_column: Column | None = None,
     weights: Column | None = None,
@@ -40,17 +48,20 @@ def read_vertices(
     id_column, weights: a column by its name, its number from 1 or "last", where the file leaves
         that open. The weights may be "none".
     """
-    known = graph._row_names if isinstance(graph, Table) else getattr(graph, "_ids", None)
-    if known is None or graph.ids is None:
+    graph = graph_input(graph, Weighting.none)
+    ids = graph.ids if isinstance(graph, Network) else names_of_rows(graph)
+    if ids is None or not isinstance(graph, Table | Network):
         raise TypeError("graph has no ids; give a table or a network that was read from a file")
     columns = {"id_column": id_column, "weights": weights}
     encoded = [None if it is None else encode_option(name, it) for name, it in columns.items()]
     with start_on_host() as job, naming_keywords():
+        known = ids_table(job, graph)
+        assert known is not None
         found = _core.read_vertices(job.context, file_name(path), known, encoded[0], encoded[1])
         warn_caller(*found.warnings)
         count = found.values.rows
         return VertexList(
-            [graph.ids[row] for row in job.fetch_vector(found.row_indices).tolist()],
+            [ids[row] for row in job.fetch_vector(found.row_indices).tolist()],
             job.fetch(found.values, (count,), "float64") if count > 0 else None,
         )
 
@@ -67,7 +78,7 @@ def write_results(
     """Writes vectors with an element for each vertex as "tsv", "csv" or "npy", under their names.
 
     rows: the table or the network whose ids come first, or a name for each row; by default from 0.
-    only: the row numbers to write, in this order, as `top_scores` and `path_to` give them.
+    only: the rows to write, in this order, as `top_scores` and `path_to` give them.
     vertex_column: the name of a column that holds vertices, such as parents, to write as ids.
     """
     if not isinstance(columns, Mapping) or not columns:
@@ -75,6 +86,11 @@ def write_results(
     names = [text("a column's name", name) for name in columns]
     if vertex_column is not None and vertex_column not in names:
         raise ValueError(f"vertex_column is {vertex_column!r}; give one of {', '.join(names)}")
+    rows = named_rows(rows, *columns.values())
+    named = rows._ids if isinstance(rows, Network) else rows
+    columns = {name: in_vertex_order(vector, named) for name, vector in columns.items()}
+    if only is not None and (keys := keys_of(named)) is not None:
+        only = keys.find("only", as_list(only))
     with start_on_host(*columns.values(), only) as job, grouped(job.context):
         _core.write_results(
             job.context,
@@ -88,11 +104,12 @@ def write_results(
         )
 
 
-def write_graph(path: FilePath, graph: Table) -> None:
-    """Writes a graph that was read, or its `subgraph`, in the format of the path's extension.
+def write_graph(path: FilePath, graph: Array) -> None:
+    """Writes a graph that was read or converted, or its `subgraph`, in its extension's format.
 
     Unlike `write_matrix`, it keeps the direction and the exact values that the file had.
     """
+    graph = graph_input(graph, None)
     if not isinstance(graph, Table) or graph._entries is None:
         raise TypeError("graph is not the table of a graph's file; use write_matrix")
     with start_on_host() as job, grouped(job.context):

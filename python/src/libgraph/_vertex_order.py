@@ -74,31 +74,30 @@ def match_index(values: Array, keys: Keys) -> Array:
     return values.iloc[index.find("the index", keys.names)]
 
 
-def keys_for_mapping(graph: Array | Keys | None, count: int) -> Keys:
-    if isinstance(graph, Table):
-        return Keys(graph.ids if graph._row_names.has_ids or graph.ids[:1] != ["0"] else range(count))
-    if is_frame(graph) and row_names(graph) is not None:
-        return Keys(as_list(graph.index))
-    return Keys(graph if isinstance(graph, list | tuple) else range(count))
+def text_ids(graph: Array) -> Sequence[str] | None:
+    ids = graph.ids if isinstance(graph, Table) else row_names(graph) if is_frame(graph) else graph
+    are_texts = isinstance(ids, list | tuple) and all(isinstance(it, str) for it in ids)
+    return ids if are_texts else None
+
+
+def match_to_ids(values: Mapping[Any, Any], graph: Array) -> Array:
+    """A file's ids are text. The vertices of a bare matrix are its row numbers."""
+    if (ids := text_ids(graph)) is not None:
+        return match_mapping(dict(zip(map(str, values), values.values(), strict=True)), Keys(ids))
+    is_ordered = isinstance(values, ByName)
+    return np.asarray(values) if is_ordered else match_mapping(values, Keys(range(len(values))))
 
 
 def in_vertex_order(values: Array, graph: Array | Keys | None) -> Array:
     """Matches a mapping by its keys, and a Series by an index that has each of the graph's ids
     once. Anything else goes by position, and is returned as it is. `graph` may be the ids."""
-    values, keys = plain_labels(values), graph if isinstance(graph, Keys) else keys_of(graph)
-    if isinstance(values, ByName) and keys is None and not isinstance(graph, Table | list | tuple):
-        return values.array
+    values, keys = plain_labels(values), keys_of(graph)
     if isinstance(values, Mapping):
-        return match_mapping(values, keys_for_mapping(graph, len(values)) if keys is None else keys)
+        return match_to_ids(values, graph) if keys is None else match_mapping(values, keys)
     if keys is not None and hasattr(type(values), "iloc") and getattr(graph, "_is_graph", True):
         return match_index(values, keys)
     index = None if is_frame(values) else row_names(values)
-    if index is None:
-        return values
-    if isinstance(graph, Table):
-        graph = graph.ids
-    ids = row_names(graph) if is_frame(graph) else graph
-    if not isinstance(ids, list | tuple) or not all(isinstance(it, str) for it in ids):
+    if index is None or (ids := text_ids(graph)) is None:
         return values
     places = {name: place for place, name in enumerate(index)}
     if len(places) < len(index) or not places.keys() >= set(ids):

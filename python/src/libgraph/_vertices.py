@@ -1,7 +1,7 @@
 """Turns the vertices that a caller names into row numbers."""
 
 import numbers
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from typing import TypeAlias
 
 import numpy as np
@@ -11,18 +11,21 @@ from ._arguments import whole
 from ._arrays import Array, family_of
 from ._columns import Columns
 from ._files import names_of
+from ._frame_columns import as_list
 from ._frames import is_frame, row_names
 from ._job import Job, lend
+from ._keys import Keys
 from ._table import Table
 
-# A string is an id, and a whole number is a row.
-Vertex: TypeAlias = int | str
+# A converted graph's own name for a vertex. In any other, a string is an id and a number a row.
+Vertex: TypeAlias = Hashable
+Ids: TypeAlias = Keys | _core.Table | None
 Vertices: TypeAlias = Array | Iterable[Vertex]
 
 
-def ids_of(job: Job, graph: Array) -> _core.Table | None:
+def ids_of(job: Job, graph: Array) -> Ids:
     if isinstance(graph, Table):
-        return graph._row_names
+        return graph._row_names if graph._origin.keys is None else graph._origin.keys
     return names_of(job, "rows", row_names(graph)) if is_frame(graph) else None
 
 
@@ -45,16 +48,22 @@ def check_numbers_are_rows(name: str, ids: _core.Table | None) -> None:
         )
 
 
-def row_of(job: Job, name: str, ids: _core.Table | None, vertex: Vertex) -> int:
+def row_of(job: Job, name: str, ids: Ids, vertex: Vertex) -> int:
+    if isinstance(ids, Keys):
+        return int(ids.find(name, [vertex])[0])
     if isinstance(vertex, str):
         return int(find_ids(job, name, ids, [vertex])[0])
-    row = whole(name, vertex)
+    row = whole(name, vertex)  # type: ignore[arg-type]
     check_numbers_are_rows(name, ids)
     return row
 
 
-def rows_of(job: Job, name: str, ids: _core.Table | None, vertices: Vertices) -> Array:
+def rows_of(job: Job, name: str, ids: Ids, vertices: Vertices) -> Array:
     """A vector of integers. One vertex counts as a list of one."""
+    if isinstance(ids, Keys):
+        is_one = vertices in ids or isinstance(vertices, str) or not isinstance(vertices, Iterable)
+        listed: Array = [vertices] if is_one else vertices
+        return ids.find(name, as_list(listed))
     if isinstance(vertices, str | numbers.Integral):
         vertices = [vertices]
     dtype = getattr(vertices, "dtype", None)

@@ -21,19 +21,21 @@ from ._arguments import choose, whole
 from ._arrays import Array, CsrArrays, family_of
 from ._centrality import Betweenness, PageRank, betweenness_options, pagerank_options, strengths_if
 from ._cohesion import Cores, Triangles
-from ._columns import follow_columns, pick_if_places
+from ._columns import follow_columns
 from ._communities import Components, Partition, resolution_or_default
 from ._core import Weighting
+from ._inputs import graph_input, joining_edges, matrix_input
 from ._job import lend, start_on_host
-from ._merge import undirected
+from ._labels import integer_labels
+from ._merge import as_listed, undirected
 from ._neighbors import Neighbors, knn_options, line_up_search, radius_limits
 from ._network import Analysis, Network, analyse, ignoring_direction
 from ._paths import Hops, Paths, lengths_if
 from ._pca import PcaModel
 from ._scores import Scores
-from ._similarity import Lists, list_options, matrices, similarity_options
+from ._similarity import Lists, list_options, matrices, similarity_options, vertex_features
 from ._subgraph import Subgraph
-from ._table import matrix_of
+from ._table import keys_of, matrix_of
 from ._vertex_order import in_vertex_order
 from ._vertices import Vertex, Vertices, row_of
 
@@ -63,6 +65,7 @@ def _combine(*reports: tuple[int, int, float, str]) -> Validation:
 
 def _lend_csr(result: Array) -> tuple[_core.View, _core.View, _core.View]:
     """Lends the arrays as they are. A store would sort them, and so hide a wrong order."""
+    result = matrix_of(result)
     if isinstance(result, Lists):
         result = CsrArrays(result.offsets, result.indices, result.values)
     arrays = result if isinstance(result, CsrArrays) else family_of(result).csr_arrays(result)
@@ -94,6 +97,7 @@ def communities(
     size, and that it states their modularity and quality correctly."""
     is_cpm = choose("objective", objective, _core.Objective) is _core.Objective.cpm
     check = _core.validate_cpm_communities if is_cpm else _core.validate_communities
+    graph = graph_input(graph)
     with start_on_host(graph, result.labels) as job:
         given = job.context, undirected(job, graph, merge), lend("labels", result.labels)
         return _combine(
@@ -113,7 +117,8 @@ def score(
     merge: str = "max",
 ) -> Validation:
     """Checks the modularity and the CPM."""
-    labels = in_vertex_order(labels, graph)
+    graph = graph_input(graph)
+    labels = integer_labels("labels", in_vertex_order(labels, graph)).numbers
     with start_on_host(graph, labels) as job:
         given = job.context, undirected(job, graph, merge), lend("labels", labels)
         return _combine(
@@ -137,6 +142,7 @@ def components(
             if strong:
                 return _combine(_core.validate_strong_components(context, call.network, *stated))
             return _combine(_core.validate_components(context, call.pattern(), *stated))
+    graph = joining_edges(graph)
     with start_on_host(graph, result.labels) as job:
         return _combine(_core.validate_components(job.context, job.csr("graph", graph), *stated))
 
@@ -222,24 +228,28 @@ def subgraph(result: Subgraph, graph: Array) -> Validation:
     are compared in float32."""
     if isinstance(graph, Network):
         raise TypeError("graph is a Network; check the subgraph of its matrix or its table")
-    part = matrix_of(result.graph)
+    graph, part = graph_input(graph, None), matrix_of(result.graph)
+    keys = keys_of(graph)
+    vertices = result.vertices if keys is None else keys.find("vertices", result.vertices)
     with start_on_host(graph, part) as job:
         offsets, indices, values = _lend_csr(part)
         rounded = lend("result", job.fetch(values, (values.rows,), "float32"))
-        given = job.csr("graph", graph), lend("vertices", result.vertices)
+        given = job.csr("graph", graph), lend("vertices", vertices)
         return _combine(_core.validate_subgraph(job.context, *given, offsets, indices, rounded))
 
 
 def symmetrize(result: Array, graph: Array, merge: str = "max") -> Validation:
     """Checks every entry of the undirected graph."""
+    graph, rule = graph_input(graph), choose("merge", merge, _core.Merge)
     with start_on_host(graph, result) as job:
-        given = job.csr("graph", graph), choose("merge", merge, _core.Merge)
+        given = as_listed(job, graph, rule), rule
         return _combine(_core.validate_symmetrize(job.context, *given, *_lend_csr(result)))
 
 
 def contract(result: Array, graph: Array, labels: Array, groups: int) -> Validation:
     """Checks every entry of the graph of the groups."""
-    labels = in_vertex_order(labels, graph)
+    graph = graph_input(graph)
+    labels = integer_labels("labels", in_vertex_order(labels, graph)).numbers
     with start_on_host(graph, labels, result) as job:
         given = job.csr("graph", graph), lend("labels", labels), whole("groups", groups)
         return _combine(_core.validate_contraction(job.context, *given, *_lend_csr(result)))
@@ -248,7 +258,7 @@ def contract(result: Array, graph: Array, labels: Array, groups: int) -> Validat
 def pca(result: PcaModel, rows: Array) -> Validation:
     """Checks the means, that the axes are orthonormal eigenvectors with the stated variances, and
     that the power method finds no larger variance outside them."""
-    rows = follow_columns(result._columns(), "rows", rows)
+    rows = follow_columns(result._columns(), "rows", matrix_input("rows", rows))
     with start_on_host(rows, result.components) as job:
         axes = lend("mean", result.mean), lend("components", result.components, 2)
         variances = lend("explained_variance", result.explained_variance)
@@ -257,7 +267,7 @@ def pca(result: PcaModel, rows: Array) -> Validation:
 
 def transform(result: Array, model: PcaModel, rows: Array) -> Validation:
     """Checks every score that `model.transform(rows)` gave."""
-    rows = follow_columns(model._columns(), "rows", rows)
+    rows = follow_columns(model._columns(), "rows", matrix_input("rows", rows))
     with start_on_host(rows, model.components, result) as job:
         axes = lend("mean", model.mean), lend("components", model.components, 2)
         variances = lend("explained_variance", model.explained_variance) if model.whiten else None
@@ -389,7 +399,8 @@ def similarity_edges(
     seed: int = 0,
 ) -> Validation:
     """Checks that the result has the graph's entries, and the value of each."""
-    features = pick_if_places("features", features, metric)
+    graph = graph_input(graph)
+    features = vertex_features(graph, features, metric)
     with start_on_host(graph, features, result) as job:
         options = similarity_options(job, metric, distance, p)
         given = job.csr("graph", graph), job.optional_matrix("features", features), options

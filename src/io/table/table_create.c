@@ -6,6 +6,7 @@
 
 #include <graph/table_create.h>
 
+#include <math.h>
 #include <stdio.h>
 
 void graph_table_options_init(graph_table_options *options, size_t size) {
@@ -55,6 +56,13 @@ static graph_status copy_values(scope *keep, const graph_array *values, graph_ta
     void *data = NULL;
     TRY(array_export(keep, values, type, "values", (void *)&data));
     table->values = graph_array_vector(data, table->entries, type, GRAPH_HOST);
+    for (int64_t at = 0; real && at < table->entries; at++) {
+        if (!isfinite(element_real(&table->values, at))) {
+            return FAIL(keep->context, GRAPH_ERROR_DATA,
+                        "%s: the value at position %lld is not finite; correct it", table->name,
+                        (long long)at);
+        }
+    }
     return GRAPH_OK;
 }
 
@@ -117,8 +125,8 @@ static graph_status create(call *frame, int64_t rows, int64_t cols, const graph_
     TRY(copy_indices(keep, row_indices, -1, rows, "row_indices", &table->row_indices));
     table->entries = row_indices->rows;
     TRY(copy_indices(keep, col_indices, table->entries, cols, "col_indices", &table->col_indices));
-    TRY(values ? copy_values(keep, values, table) : GRAPH_OK);
     TRY(copy_names(frame, &options, table));
+    TRY(values ? copy_values(keep, values, table) : GRAPH_OK);
     return settle_meaning(keep, &options, table);
 }
 

@@ -9,13 +9,16 @@ import numpy as np
 import scipy.sparse
 from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin
 from sklearn.utils import Tags, check_array, check_random_state
-from sklearn.utils.validation import validate_data
+from sklearn.utils.validation import check_non_negative, validate_data
 
 from .._arguments import settle_metric
 from .._arrays import Array, NumPy, family_of, scipy_to_csr
-from .._columns import Columns, compares_places, find_places, follow_columns
+from .._columns import Columns, adjacency_values, compares_places, find_places, follow_columns
 from .._devices import Device, as_device
-from .._frames import frame_values, is_frame
+from .._frames import frame_values, is_frame, row_names
+from .._inputs import matrix_input
+from .._table import Table, matrix_of
+from ._precomputed import is_precomputed
 
 RandomState = int | np.random.RandomState | None
 
@@ -34,21 +37,44 @@ class Estimator(BaseEstimator):
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.input_tags.sparse = True
+        if is_precomputed(getattr(self, "metric", None)):
+            tags.input_tags.pairwise = tags.input_tags.positive_only = True
         return tags
 
     def _rows(self, X: Array, *, fitting: bool, least: int = 1) -> Array:
         """Validates X. scikit-learn would convert a CuPy or PyTorch array to NumPy, so for those it
         only counts the columns, and the library checks the rest."""
+        if is_precomputed(getattr(self, "metric", None)):
+            return self._distances(X, fitting, least)
+        X = X if is_frame(X) else matrix_input("X", X)
         if fitting:
-            self._columns = Columns.of("the fit", X) if is_frame(X) else None
+            self._columns = Columns.of("the fit", X)
+            if isinstance(X, Table) and self._columns is not None:
+                # Names alone can be pickled.
+                names = self._columns.names
+                self._columns = None if names is None else Columns("the fit", names)
+        if isinstance(X, Table):
+            X = matrix_of(X if fitting else follow_columns(self._columns, "X", X))
         if is_frame(X):
             return check_array(self._frame(X, fitting), ensure_min_samples=least, estimator=self)
+        return self._array(X, fitting, least)
+
+    def _array(self, X: Array, fitting: bool, least: int) -> Array:
         if isinstance(family_of(X), NumPy):
             X = scipy_to_csr(X) if scipy.sparse.issparse(X) else X
             return validate_data(
                 self, X, reset=fitting, accept_sparse="csr", ensure_min_samples=least
             )
         return validate_data(self, X, reset=fitting, skip_check_array=True)
+
+    def _distances(self, X: Array, fitting: bool, least: int) -> Array:
+        """The columns are the fitted rows, in their order."""
+        self._columns = None
+        X = adjacency_values(X, row_names(X)) if is_frame(X) and fitting else matrix_of(X)
+        X = self._array(frame_values(X) if is_frame(X) else X, fitting, least)
+        if isinstance(family_of(X), NumPy):
+            check_non_negative(X, "a matrix of precomputed distances")
+        return X
 
     def _frame(self, X: Array, fitting: bool) -> Array:
         """After the fit, columns are matched by name, whereas scikit-learn requires one order."""

@@ -12,8 +12,11 @@ from .._communities import CommunityOptions, Partition, leiden, louvain, resolut
 from .._devices import Device
 from .._distance_mark import holds_distances
 from .._frames import is_frame
+from .._inputs import graph_input
 from .._neighbors import neighbor_graph
+from .._table import Table
 from ._base import Estimator, RandomState, device_of, metric_of, seed_of
+from ._precomputed import Distances, is_precomputed
 
 
 @dataclass(eq=False, repr=False)
@@ -33,7 +36,8 @@ class Communities(ClusterMixin, Estimator):
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
-        tags.input_tags.pairwise = tags.input_tags.positive_only = self.affinity == "precomputed"
+        if self.affinity == "precomputed":
+            tags.input_tags.pairwise = tags.input_tags.positive_only = True
         return tags
 
     def fit(self, X: Array, y: object = None) -> Self:
@@ -54,17 +58,23 @@ class Communities(ClusterMixin, Estimator):
 
     def _graph(self, X: Array, seed: int) -> Array:
         if self.affinity == "precomputed":
+            if isinstance(graph := graph_input(X), Table):
+                self.n_features_in_ = graph.matrix.shape[1]
+                return graph
             graph = self._rows(X, fitting=True)
             # Validation may give a copy, without the mark of distances or a frame's index.
             return X if holds_distances(X) or is_frame(X) else graph
         if self.affinity == "distance":
             raise ValueError("distances are not strengths; give another affinity, such as 'umap'")
         X = self._rows(X, fitting=True, least=2)
+        k = min(whole("n_neighbors", self.n_neighbors, 1), X.shape[0] - 1)
+        if is_precomputed(self.metric):
+            return Distances(X, device_of(self.device, self.n_jobs)).graph(k, kind=self.affinity)
         metric, p = metric_of(self.metric, self.p)
         self._check_places(metric)
         return neighbor_graph(
             X,
-            min(whole("n_neighbors", self.n_neighbors, 1), X.shape[0] - 1),
+            k,
             kind=self.affinity,
             metric=metric,
             p=p,
@@ -83,6 +93,7 @@ class Louvain(Communities):
     resolution: by default 1 for modularity, and the graph's weighted density for CPM.
     affinity: the graph's kind, or "precomputed" if X is a graph already.
     n_neighbors: the other rows that each is joined to, or all if there are fewer.
+    metric: as for `NearestNeighbors`, so "precomputed" if X holds distances.
 
     A fit has `labels_`, `n_clusters_`, `modularity_` and the graph, `affinity_matrix_`.
     """

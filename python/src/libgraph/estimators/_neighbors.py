@@ -18,6 +18,7 @@ from .._distance_mark import mark_distances
 from .._neighbors import Classification, Index, Neighbors, knn
 from .._similarity import Lists
 from ._base import Estimator, RandomState, Transformer, device_of, metric_of, seed_of
+from ._precomputed import Distances, is_precomputed
 
 ALGORITHMS = ("auto", "ball_tree", "kd_tree", "brute")
 
@@ -98,7 +99,14 @@ class Search(Estimator):
             )
         X = self._rows(X, fitting=True)
         self._seed = seed_of(self.random_state)
-        self.index_ = Index(X, **self._keywords())
+        self.index_: Index
+        if is_precomputed(self.metric):
+            if self.metric_params or self.feature_weights is not None:
+                raise ValueError("the distances are precomputed; give no weights or metric_params")
+            self.effective_metric_ = "precomputed"
+            self.index_ = Distances(X, device_of(self.device, self.n_jobs))
+        else:
+            self.index_ = Index(X, **self._keywords())
         self.n_samples_fit_: int = X.shape[0]
 
     def _keywords(self) -> dict[str, Any]:
@@ -136,7 +144,8 @@ class NearestNeighbors(Search):
     those of `libgraph.knn`.
 
     algorithm, leaf_size: never change scikit-learn's result, and here the library picks the method.
-    metric: "haversine" takes and gives radians, as in scikit-learn.
+    metric: "haversine" takes and gives radians, as in scikit-learn. With "precomputed", X has each
+        row's distances to the fitted rows, of which a sparse X need only store the nearest.
     metric_params: may have "p", and "w" for `feature_weights`.
     n_jobs: the CPU's threads, where -1 is all; by default those of `device`.
 
@@ -204,6 +213,8 @@ class KNeighborsTransformer(Transformer, Search):
     def fit_transform(self, X: Array, y: object = None) -> Array:
         """Unlike `transform`, puts each row ahead of its own duplicates."""
         self.fit(X)
+        if is_precomputed(self.metric):
+            return self.transform(self.index_.rows)
         found = knn(self.index_.rows, self._entries(), include_self=True, **self._keywords())
         return as_graph(found, self.n_samples_fit_, self.mode)
 

@@ -5,9 +5,10 @@ from dataclasses import KW_ONLY, dataclass, replace
 from typing import Any, Self
 
 import numpy as np
+from sklearn.utils import check_array
 from sklearn.utils.validation import check_is_fitted
 
-from .._arrays import Array, to_numpy
+from .._arrays import Array, family_of, to_numpy
 from .._devices import Device
 from .._pca import PcaModel, pca
 from ._base import Estimator, RandomState, Transformer
@@ -78,3 +79,17 @@ class PCA(Transformer, Estimator):
     def transform(self, X: Array) -> Array:
         check_is_fitted(self)
         return self.model_.transform(self._rows(X, fitting=False), device=self.device)
+
+    def inverse_transform(self, X: Array) -> Array:
+        """The rows that have these scores and lie in the span of the components, in float64."""
+        check_is_fitted(self)
+        family, model = family_of(X), self.model_
+        scores = check_array(to_numpy(family.dense(X)), dtype=np.float64)
+        if scores.shape[1] != self.n_components_:
+            raise ValueError(
+                f"X has {scores.shape[1]} columns; give one for each of the "
+                f"{self.n_components_} components"
+            )
+        if model.whiten:
+            scores = scores * to_numpy(model.explained_variance) ** 0.5
+        return family.from_numpy(scores @ to_numpy(model.components) + to_numpy(model.mean))
