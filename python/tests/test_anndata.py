@@ -63,7 +63,6 @@ def test_the_slots_hold_what_the_matrix_gives(adata: Array) -> None:
 
 def test_scanpy_goes_on_from_there(adata: Array) -> None:
     kept = libgraph.pipeline(adata, min_genes=5, **SMALL).adata
-    assert kept is not None
     ours = sc.get.rank_genes_groups_df(kept, "1").set_index("names")
     logs = logs_of(kept)
     sc.tl.rank_genes_groups(logs, "leiden", method="t-test_overestim_var", key_added="t")
@@ -79,7 +78,6 @@ def test_scanpy_goes_on_from_there(adata: Array) -> None:
 
 def test_dropped_cells_stay_without_results(adata: Array) -> None:
     kept = libgraph.pipeline(adata, min_genes=5, components=5).adata
-    assert kept is not None
     assert (adata.n_obs, list(kept.obs_names)) == (150, list(adata.obs_names[2:]))
     assert adata.obs["cell_status"].tolist()[:3] == ["few_genes", "few_genes", "kept"]
     assert adata.obs["leiden"].isna().tolist() == [True] * 2 + [False] * 148
@@ -141,7 +139,6 @@ def test_views_and_backed_objects(adata: Array, dense: bool, tmp_path: Path) -> 
     before = (tmp_path / "cells.h5ad").read_bytes()
     backed = anndata.read_h5ad(tmp_path / "cells.h5ad", backed="r")
     kept = libgraph.pipeline(backed, min_genes=5, components=5).adata
-    assert kept is not None
     assert_array_equal(kept.obsm["X_pca"], right)
     assert (tmp_path / "cells.h5ad").read_bytes() == before
     with pytest.raises(ValueError, match="to_memory"):

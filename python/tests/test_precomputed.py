@@ -26,8 +26,8 @@ def test_searches_agree_with_scikit_learn(points: Host) -> None:
     right.fit(among)
     for queries in (None, between, right.kneighbors_graph(between, 9, "distance")):
         assert_array_equal(ours.kneighbors(queries)[1], right.kneighbors(queries)[1])
-        graphs = (it.radius_neighbors_graph(queries, mode="distance") for it in (ours, right))
-        assert_allclose(*(it.toarray() for it in graphs), rtol=1e-6)
+        graphs = [it.radius_neighbors_graph(queries, mode="distance") for it in (ours, right)]
+        assert_allclose(graphs[0].toarray(), graphs[1].toarray(), rtol=1e-6)
     with pytest.raises(ValueError, match="of 2 neighbours, and 4 are wanted"):
         ours.kneighbors(right.kneighbors_graph(between, 2, "distance"))
     with pytest.raises(ValueError, match="square"):
@@ -61,7 +61,8 @@ def test_distances_give_the_graph_of_the_rows(points: Host) -> None:
 @pytest.mark.parametrize("whiten", [False, True])
 def test_pca_goes_back_as_scikit_learn_does(points: Host, whiten: bool) -> None:
     pair = estimators.PCA(3, whiten=whiten), sklearn.decomposition.PCA(3, whiten=whiten)
-    assert_allclose(*(it.inverse_transform(it.fit_transform(points)) for it in pair), atol=1e-3)
+    ours, right = (it.inverse_transform(it.fit_transform(points)) for it in pair)
+    assert_allclose(ours, right, atol=1e-3)
     with pytest.raises(ValueError, match="each of the 3 components"):
         pair[0].inverse_transform(points)
 

@@ -50,10 +50,11 @@ class PipelineResult:
     _adata: AnnData | None = dataclasses.field(default=None, repr=False)
 
     @functools.cached_property
-    def adata(self) -> AnnData | None:
+    def adata(self) -> AnnData:
         """The AnnData that was filled, or if cells were dropped, a copy with only the others."""
-        whole = self._adata
-        if whole is None or self.cells is None or len(self.cells.kept) == len(self.cells.status):
+        if (whole := self._adata) is None:
+            raise AttributeError("the rows were no AnnData, so the result has none")
+        if self.cells is None or len(self.cells.kept) == len(self.cells.status):
             return whole
         return whole[self.cells.kept].to_memory(copy=True)
 
