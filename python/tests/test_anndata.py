@@ -17,6 +17,7 @@ from .kinds import Array
 
 TYPES = np.arange(150) % 3
 SMALL: dict[str, Any] = {"components": 5, "resolution": 0.3}
+IGNORES_DROPPED = pytest.mark.filterwarnings("ignore:.*rows were dropped")
 
 
 @pytest.fixture
@@ -61,8 +62,9 @@ def test_the_slots_hold_what_the_matrix_gives(adata: Array) -> None:
     )
 
 
+@IGNORES_DROPPED
 def test_scanpy_goes_on_from_there(adata: Array) -> None:
-    kept = libgraph.pipeline(adata, min_genes=5, **SMALL).adata
+    kept = libgraph.pipeline(adata, min_genes=5, k=60, **SMALL).adata
     ours = sc.get.rank_genes_groups_df(kept, "1").set_index("names")
     logs = logs_of(kept)
     sc.tl.rank_genes_groups(logs, "leiden", method="t-test_overestim_var", key_added="t")
@@ -77,14 +79,17 @@ def test_scanpy_goes_on_from_there(adata: Array) -> None:
 
 
 def test_dropped_cells_stay_without_results(adata: Array) -> None:
-    kept = libgraph.pipeline(adata, min_genes=5, components=5).adata
+    with pytest.warns(UserWarning, match="2 of the 150 rows were dropped"):
+        kept = libgraph.pipeline(adata, min_genes=5, components=5).adata
     assert (adata.n_obs, list(kept.obs_names)) == (150, list(adata.obs_names[2:]))
     assert adata.obs["cell_status"].tolist()[:3] == ["few_genes", "few_genes", "kept"]
     assert adata.obs["leiden"].isna().tolist() == [True] * 2 + [False] * 148
     assert np.isnan(adata.obsm["X_umap"]).any(axis=1).sum() == 2
     right = libgraph.pipeline(adata.X[2:], components=5).graph
     assert (kept.obsp["connectivities"] != right).nnz == 0
-    assert adata.obsp["connectivities"].nnz == right.nnz
+    assert not adata.obsp
+    assert_array_equal(kept.obsm["X_umap"], adata.obsm["X_umap"][2:])
+    assert libgraph.pipeline(kept, components=4).adata is kept
 
 
 def test_only_our_own_unchanged_results_are_replaced(adata: Array, tmp_path: Path) -> None:
@@ -122,11 +127,14 @@ def test_an_x_that_is_not_counts(adata: Array) -> None:
     assert_array_equal(again.communities.labels, right.communities.labels)
     with pytest.raises(ValueError, match="prepare='counts'"):
         libgraph.pipeline(anndata.AnnData(adata.X * 10.1))
+    with pytest.raises(ValueError, match="selected by their counts"):
+        libgraph.pipeline(logs, prepare="none", min_counts=100)
     with pytest.raises(ValueError, match="has no 'spliced'"):
         libgraph.pipeline(logs, layer="spliced")
 
 
 @pytest.mark.parametrize("dense", [False, True])
+@IGNORES_DROPPED
 def test_views_and_backed_objects(adata: Array, dense: bool, tmp_path: Path) -> None:
     adata.X = adata.X.toarray() if dense else adata.X
     right = libgraph.pipeline(adata[2:].copy(), components=5).scores

@@ -1,7 +1,6 @@
 """From rows of features to their communities in one call."""
 
 import dataclasses
-import functools
 
 import numpy as np
 
@@ -20,7 +19,7 @@ from ._markers import Markers, fetch_markers
 from ._neighbors import Neighbors, fetch_neighbors, knn_options
 from ._pca import PcaModel, fetch_model, names_of_columns
 from ._report import check_report_path, write_report
-from ._scanpy_input import cell_input
+from ._scanpy_input import cell_input, refuse_limits_on_counts
 from ._scanpy_results import Annotation
 from ._table import Table
 
@@ -34,6 +33,7 @@ class PipelineResult:
     prepare: the preparation that was used.
     cells: the measures of all rows, if they were taken for cells. The other results then have only
         the rows `cells.kept`, in that order.
+    adata: the AnnData that was filled, or if it lost cells, a filled copy that has only the others.
     """
 
     columns: Array | None
@@ -47,16 +47,7 @@ class PipelineResult:
     layout: Array | None
     cells: Cells | None = None
     markers: Markers | None = None
-    _adata: AnnData | None = dataclasses.field(default=None, repr=False)
-
-    @functools.cached_property
-    def adata(self) -> AnnData:
-        """The AnnData that was filled, or if cells were dropped, a copy with only the others."""
-        if (whole := self._adata) is None:
-            raise AttributeError("the rows were no AnnData, so the result has none")
-        if self.cells is None or len(self.cells.kept) == len(self.cells.status):
-            return whole
-        return whole[self.cells.kept].to_memory(copy=True)
+    adata: AnnData = dataclasses.field(default=None, repr=False)
 
 
 def fetch_result(job: Job, run: _core.Pipeline, rows: Array, cells: _core.Cells) -> PipelineResult:
@@ -123,7 +114,7 @@ def pipeline(
     """Runs `prepare`, `pca`, `neighbor_graph` and `leiden` on one device, with scanpy's defaults.
 
     An AnnData also gets the results, under scanpy's keys, and by default the layout and the markers
-    too. It keeps its X and all its cells: one that is dropped has no label, position or edge.
+    too. It keeps its X and all its cells: if any are dropped, go on with the result's `adata`.
 
     empty_droplets: "auto" drops them from a raw 10x table, with a warning that the results have
         fewer rows. "drop" does so for any raw counts and without a warning, and "keep" never does.
@@ -147,9 +138,13 @@ def pipeline(
     selection = Selection(
         empty_droplets, min_counts, max_counts, min_genes, max_genes, max_mito_share
     )
-    annotation, marker_input = None, "counts"
+    annotation, marker_input, are_counts = None, "counts", True
     if is_anndata(rows):
         annotation, given = Annotation(rows, layer, suffix), cell_input(rows, layer, prepare)
+        are_counts = given.marker_input == "counts"
+        if not are_counts:
+            refuse_limits_on_counts(selection)
+            selection = Selection()
         rows, prepare, marker_input = given.table, given.prepare, given.marker_input or "counts"
         layout = layout is None or layout
         markers = given.marker_input is not None if markers is None else markers
@@ -168,12 +163,15 @@ def pipeline(
     )
     with start(device, rows) as job:
         check_report_path(job, report)
-        cells = selection.apply(job, rows, job.matrix("rows", pick_if_places("rows", rows, metric)))
-        if selection == Selection() and cells.empty_below > 0:
+        # Without their names, the rows are neither measured nor taken for droplets.
+        named = rows if are_counts else None
+        cells = selection.apply(
+            job, named, job.matrix("rows", pick_if_places("rows", rows, metric))
+        )
+        if annotation is None and selection == Selection() and cells.empty_below > 0:
             warn_caller(
                 f"empty droplets were dropped, so the results have {cells.kept.rows} of the "
-                f"{cells.counts.rows} rows; `{'cells.kept' if annotation is None else 'adata'}` of "
-                "the result lists them, and "
+                f"{cells.counts.rows} rows; `cells.kept` of the result lists them, and "
                 "empty_droplets='drop' or 'keep' ends this warning"
             )
         matrix = cells.matrix
@@ -216,5 +214,4 @@ def pipeline(
         return result
     name = settle_metric(metric, p, "euclidean")[0]
     params = {"method": kind, "metric": name, "random_state": seed}
-    annotation.fill(result, params, overwrite=overwrite)
-    return dataclasses.replace(result, _adata=annotation.adata)
+    return dataclasses.replace(result, adata=annotation.fill(result, params, overwrite=overwrite))

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from ._anndata import AnnData, anndata_table, has_genes, layer_matrix, layer_names
 from ._arrays import Array, family_of
+from ._cells import Selection
 from ._table import Table
 
 # The logarithm of a count stays far below this, even after scaling to a million counts a cell.
@@ -47,6 +48,14 @@ def refuse_other_counts(adata: AnnData) -> None:
                 f"X does not hold counts, and {name!r} does; give layer={name!r} to start from "
                 "those, or prepare='none' to take X as it is"
             )
+
+
+def refuse_limits_on_counts(selection: Selection) -> None:
+    if selection not in (Selection(), Selection("keep")):
+        raise ValueError(
+            "cells are selected by their counts, which this matrix does not hold; give the layer "
+            "that does, or leave out the limits"
+        )
 
 
 def cell_input(adata: AnnData, layer: str | None, prepare: str | None) -> CellInput:

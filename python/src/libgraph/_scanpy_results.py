@@ -1,4 +1,4 @@
-"""Lays out a pipeline's results as scanpy's own steps would, with a row for every cell."""
+"""Lays out a pipeline's results as scanpy's own steps would."""
 
 import dataclasses
 import sys
@@ -10,7 +10,7 @@ import scipy.sparse
 import scipy.special
 
 from ._anndata import AnnData, has_genes, is_raw
-from ._arguments import text
+from ._arguments import text, warn_caller
 from ._arrays import Array, family_of, to_numpy
 from ._cells import Cells
 from ._markers import Markers
@@ -38,15 +38,14 @@ def spread(values: Array, rows: Array, count: int, filler: float) -> Array:
     return whole
 
 
-def spread_graph(arrays: Iterable[Array], rows: Array, count: int) -> Array:
-    offsets, indices, values = map(to_numpy, arrays)
-    starts = np.concatenate([[0], np.cumsum(spread(np.diff(offsets), rows, count, 0))])
-    return scipy.sparse.csr_matrix((values.copy(), rows[indices], starts), (count, count))
+def host_csr(arrays: Iterable[Array], size: int) -> Array:
+    offsets, indices, values = (to_numpy(it).copy() for it in arrays)
+    return scipy.sparse.csr_matrix((values, indices, offsets), (size, size))
 
 
-def cell_columns(cells: Cells) -> list[Array]:
-    status = sys.modules["pandas"].Categorical(cells.status)
-    return [cells.counts, cells.genes, cells.mito_share, status]
+def cell_columns(cells: Cells, rows: Array) -> list[Array]:
+    status = sys.modules["pandas"].Categorical(cells.status[rows])
+    return [cells.counts[rows], cells.genes[rows], cells.mito_share[rows], status]
 
 
 def ranked_genes(found: Markers, genes: Array) -> dict[str, Any]:
@@ -96,7 +95,7 @@ class Annotation:
         labels = sys.modules["pandas"].Categorical.from_codes(codes, names)
         return [labels, {"params": params, "modularity": found.modularity}]
 
-    def _graph(self, result: "PipelineResult", kept: Array, params: dict[str, Any]) -> list[Any]:
+    def _graph(self, result: "PipelineResult", params: dict[str, Any]) -> list[Any]:
         size, near = self.adata.n_obs, result.neighbors
         indices, distances = to_numpy(near.indices), to_numpy(near.distances)
         offsets = np.arange(len(indices) + 1) * indices.shape[1]
@@ -107,8 +106,8 @@ class Annotation:
             params |= {"use_rep": "X" if has_genes(self.adata, self.layer) else self.layer}
         keys = {f"{it}_key": it + self.suffix for it in ("connectivities", "distances")}
         return [
-            spread_graph(family_of(result.graph).csr_arrays(result.graph), kept, size),
-            spread_graph((offsets, indices.ravel(), distances.ravel()), kept, size),
+            host_csr(family_of(result.graph).csr_arrays(result.graph), size),
+            host_csr((offsets, indices.ravel(), distances.ravel()), size),
             keys | {"params": params},
         ]
 
@@ -149,26 +148,47 @@ class Annotation:
         genes = (self.adata.raw if use_raw else self.adata).var_names
         return [{"params": params} | ranked_genes(found, np.asarray(genes, object))]
 
-    def fill(self, result: "PipelineResult", params: dict[str, Any], *, overwrite: bool) -> None:
-        """`params` are those of the search and the graph, under scanpy's names."""
-        size, cells, layout = self.adata.n_obs, result.cells, result.layout
-        kept = np.arange(size, dtype=np.int32) if cells is None else cells.kept
+    def _results(
+        self, result: "PipelineResult", params: dict[str, Any], rows: Array
+    ) -> dict[Slot, Any]:
+        """`rows` are the input's rows that the AnnData has. It gets the graph only if all of those
+        were kept, since scanpy's steps would count the others as cells, or crash on them."""
+        size, cells, layout = len(rows), result.cells, result.layout
+        kept = rows if cells is None else np.searchsorted(rows, cells.kept)
         steps = {
             "leiden": self._leiden(result, kept, params["random_state"]),
-            "graph": self._graph(result, kept, params),
+            "graph": self._graph(result, params) if len(kept) == size else None,
             "pca": self._pca(result, kept),
             "genes": self._genes(result),
             "layout": None if layout is None else [spread(to_numpy(layout), kept, size, np.nan)],
             "markers": self._markers(result.markers),
-            "cells": None if cells is None else cell_columns(cells),
+            "cells": None if cells is None else cell_columns(cells, rows),
         }
-        results = {
+        return {
             slot: value
             for step, values in steps.items()
             for slot, value in zip(self.slots(step), values or (), strict=False)
         }
-        if not overwrite:
-            refuse_to_replace(self.adata, results)
+
+    def _store(self, results: dict[Slot, Any]) -> None:
         store(self.adata, results, self.slots(*STEPS))
         # scanpy's plots would reuse this cache of the earlier communities' order.
         self.adata.uns.pop(f"dendrogram_leiden{self.suffix}", None)
+
+    def fill(self, result: "PipelineResult", params: dict[str, Any], *, overwrite: bool) -> AnnData:
+        """Returns the object to go on with. `params` are scanpy's for the search and the graph."""
+        size, cells = self.adata.n_obs, result.cells
+        results = self._results(result, params, np.arange(size))
+        if not overwrite:
+            refuse_to_replace(self.adata, results)
+        self._store(results)
+        if cells is None or len(cells.kept) == size:
+            return self.adata
+        part = dataclasses.replace(self, adata=self.adata[cells.kept].to_memory(copy=True))
+        part._store(part._results(result, params, cells.kept))
+        warn_caller(
+            f"{size - len(cells.kept)} of the {size} rows were dropped, as obs['cell_status"
+            f"{self.suffix}'] shows, so the AnnData has no label or position for those, and no "
+            "graph; go on with `adata` of the result, which has only the others"
+        )
+        return part.adata
