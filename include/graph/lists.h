@@ -22,6 +22,10 @@ GRAPH_API graph_array graph_lists_offsets(const graph_lists *lists);
 GRAPH_API graph_array graph_lists_indices(const graph_lists *lists);
 GRAPH_API graph_array graph_lists_values(const graph_lists *lists);
 
+/* After a search with `min_shared` or `shrink`, an int32 view of the number of columns that each
+ * pair shares. For other lists it is all zeros, with NULL for its data. */
+GRAPH_API graph_array graph_lists_shared(const graph_lists *lists);
+
 GRAPH_API graph_metric graph_lists_metric(const graph_lists *lists);
 
 /* Whether the values are similarities, listed largest first, or distances, listed smallest

@@ -24,6 +24,9 @@ typedef struct graph_similarity_options {
     int64_t upper;    /* not 0: a self-join lists each pair once, under its smaller row */
     const graph_share *share; /* if the searched rows are a shard; default NULL */
     uint64_t initialized;     /* set by graph_similarity_options_init */
+    int64_t
+        min_shared; /* the fewest columns that a listed pair shares; the default, 0, is no limit */
+    double shrink;  /* multiplies each value by shared / (shared + shrink); default 0 */
 } graph_similarity_options;
 
 /* Sets the defaults. Call it as graph_similarity_options_init(&options, sizeof options). */
@@ -32,7 +35,12 @@ GRAPH_API void graph_similarity_options_init(graph_similarity_options *options, 
 /* Lists each row's best pairs, by `top`, `threshold` or both. A self-join leaves out a row's pair
  * with itself. With `top`, a similarity lists only rows that share a column. With both `top` and
  * `upper`, a pair is listed if it is in the top of either row, and no range may be given. Memory
- * grows with the result, by 24 bytes a pair. The caller destroys `out`. */
+ * grows with the result, by 24 bytes a pair. The caller destroys `out`.
+ *
+ * Two rows share a column if neither has 0 in it. `min_shared` and `shrink` apply before `top` and
+ * `threshold`. With either, only rows that share a column are listed, graph_lists_shared gives
+ * their number, and both matrices must fit the device. They need a similarity, without `distance`
+ * or `share`, and the other calls refuse them. */
 GRAPH_CALL graph_status graph_similarity_lists(graph_context *context, const graph_matrix *a,
                                                const graph_matrix *b,
                                                const graph_similarity_options *options,

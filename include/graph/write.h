@@ -84,7 +84,8 @@ GRAPH_CALL graph_status graph_csr_write(graph_context *context, const char *path
                                         const graph_csr *csr, const graph_write_options *options);
 
 /* The same for lists, under `source target distance`, or `similarity` if they hold those. Edge
- * lists and Matrix Market keep the lists' order. */
+ * lists and Matrix Market keep the lists' order. An edge list also has any graph_lists_shared, and
+ * the names of both ends if the tables have any. */
 GRAPH_CALL graph_status graph_lists_write(graph_context *context, const char *path,
                                           const graph_lists *lists,
                                           const graph_write_options *options);

@@ -36,6 +36,7 @@ void bind_lists(nb::module_ &module) {
         .def_prop_ro("offsets", view_of(graph_lists_offsets))
         .def_prop_ro("indices", view_of(graph_lists_indices))
         .def_prop_ro("values", view_of(graph_lists_values))
+        .def_prop_ro("shared", view_of(graph_lists_shared))
         .def_prop_ro("hold_similarities", value_of(graph_lists_hold_similarities))
         .def_prop_ro("recall", value_of(graph_lists_recall));
 
@@ -81,6 +82,8 @@ void bind_similarity(nb::module_ &module) {
         .def_rw("row_count", &SimilarityOptions::row_count)
         .def_rw("top", &SimilarityOptions::top)
         .def_rw("threshold", &SimilarityOptions::threshold)
+        .def_rw("min_shared", &SimilarityOptions::min_shared)
+        .def_rw("shrink", &SimilarityOptions::shrink)
         .def_rw("upper", &SimilarityOptions::upper);
 
     module.def("similarity_lists",

@@ -1,6 +1,9 @@
+from functools import partial
+
 import networkx as nx
 import numpy as np
 import pytest
+import scipy.sparse
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy.spatial.distance import cdist
 from sklearn.feature_extraction.text import TfidfTransformer
@@ -42,6 +45,35 @@ def test_each_metric_is_that_of_scipy(documents: Array, metric: str) -> None:
     for given in (b, b.toarray()):
         found = libgraph.similarity(a, given, metric=metric, distance=True, p=3)
         assert_allclose(found, expected, rtol=1e-5, atol=1e-4)
+
+
+@pytest.mark.parametrize("metric", libgraph.METRICS[:7])
+def test_shared_columns_limit_and_shrink_the_top(kind: Kind, metric: str) -> None:
+    random = np.random.default_rng(5)
+    rated = random.random((90, 70)) < random.uniform(0.03, 0.5, (90, 1))
+    ratings = rated * random.integers(1, 11, rated.shape) / 2
+    shared = rated.astype(int) @ rated.T
+    plain = (metric != "dot") - distances(ratings, ratings, metric)
+    eligible = (shared >= 2) & ~np.eye(90, dtype=bool)
+    expected = np.where(eligible, plain * shared / (shared + 7.5), -np.inf)
+    best = -np.sort(-expected)[:, :5]
+
+    given = kind.sparse(scipy.sparse.csr_array(ratings.astype(np.float32)))
+    found = libgraph.similarity_lists(given, top=5, min_shared=2, shrink=7.5, metric=metric)
+    pairs = np.repeat(np.arange(90), np.diff(kind.host(found.offsets))), kind.host(found.indices)
+    assert_allclose(kind.host(found.values), best[best > -np.inf], rtol=1e-6)
+    assert_allclose(kind.host(found.values), expected[pairs], rtol=1e-6)
+    assert_array_equal(kind.host(found.shared), shared[pairs])
+    check = partial(
+        libgraph.validate.similarity_lists, found, given, top=5, metric=metric, sample=4
+    )
+    assert check(min_shared=2, shrink=7.5)
+    assert not check(min_shared=2, shrink=7)
+
+    found = libgraph.similarity_lists(
+        given, threshold=0.1234, min_shared=2, shrink=7.5, metric=metric
+    )
+    assert_array_equal(np.diff(kind.host(found.offsets)), (expected >= 0.1234).sum(axis=1))
 
 
 def test_a_range_of_rows_gives_those_rows(kind: Kind, documents: Array) -> None:

@@ -104,6 +104,8 @@ typedef struct reference_search {
     int64_t top;      /* the length of a list, or k; 0 is no limit */
     double threshold; /* NaN is none */
     double recall; /* if between 0 and 1, the share of true neighbours that the lists must have */
+    int64_t min_shared; /* the fewest columns that a listed pair shares */
+    double shrink;      /* a similarity is multiplied by shared / (shared + shrink) */
     bool upper;
     bool include_self;
     int64_t samples;

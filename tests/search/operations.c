@@ -155,6 +155,32 @@ static graph_status compare_pairs(graph_context *context, const operands *given,
     return status;
 }
 
+/* The outcome sums each list's values by their numbers of shared columns. */
+static graph_status search_by_support(graph_context *context, const operands *given, int variant,
+                                      outcome *made) {
+    (void)variant;
+    graph_similarity_options options;
+    graph_similarity_options_init(&options, sizeof options);
+    options.top = 3;
+    options.shrink = 2;
+    graph_matrix *rows = NULL;
+    graph_lists *lists = NULL;
+    graph_status status = graph_matrix_wrap_csr(context, given->csr, &rows);
+    if (status == GRAPH_OK) {
+        status = graph_similarity_lists(context, rows, NULL, &options, &lists);
+    }
+    if (status == GRAPH_OK) {
+        graph_array offsets = graph_lists_offsets(lists);
+        graph_array shared = graph_lists_shared(lists);
+        graph_array values = graph_lists_values(lists);
+        status = graph_csr_create(context, graph_lists_rows(lists), given->edges->cols + 1,
+                                  &offsets, &shared, &values, &made->csr);
+    }
+    graph_lists_destroy(lists);
+    graph_matrix_destroy(rows);
+    return status;
+}
+
 static graph_status weigh_edges(graph_context *context, const operands *given, int variant,
                                 outcome *made) {
     (void)variant;
@@ -209,6 +235,7 @@ const operation SEARCH_OPERATIONS[] = {
     {"a threshold through a tree", search_by_tree, 1},
     {"neighbours in two shards", search_shards, 0},
     {"folded lists of two shards", search_shards, 1},
+    {"the top of shrunk similarities", search_by_support, 0},
     {"listed pairs", compare_pairs, 0},
     {"edges", weigh_edges, 0},
     {0},

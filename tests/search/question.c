@@ -81,6 +81,8 @@ static void arguments_fill(const question *asked, const graph_matrix *a, const g
     options->top = asked->kind == LISTS ? asked->k : 0;
     options->threshold = asked->limited ? asked->threshold : NAN;
     options->upper = asked->upper;
+    options->min_shared = asked->min_shared;
+    options->shrink = asked->shrink;
     given->knn.recall = asked->recall;
     given->knn.seed = asked->seed;
     given->knn.include_self = asked->include_self;

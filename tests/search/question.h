@@ -36,6 +36,8 @@ typedef struct question {
     int64_t row_count; /* 0 is all */
     double recall;
     int64_t seed;
+    int64_t min_shared;
+    double shrink;
 } question;
 
 /* Lists and edges have all three arrays, and the others only values. */

@@ -56,6 +56,9 @@ static void check_usage(const char *command, const similarity_options *options) 
     if (options->text.column) {
         refuse_option(command, "--text-column", "use graphtool");
     }
+    if (options->library.min_shared > 0 || options->search.first.file.nodes_path) {
+        refuse_option(command, "--min-shared, --shrink or --nodes", "use graphtool");
+    }
     if (options->form != FORM_LISTS) {
         refuse_option(command, "a result of --dense, --pairs or --edges",
                       "give --top or --threshold, or use graphtool");

@@ -343,6 +343,7 @@ class Lists:
     offsets: View
     indices: View
     values: View
+    shared: View
     hold_similarities: bool
     recall: float
 
@@ -355,6 +356,8 @@ class SimilarityOptions:
     top: int
     threshold: float
     upper: int
+    min_shared: int
+    shrink: float
     def __init__(self, context: Context, metric: str, distance: bool, p: float, /) -> None: ...
 
 def similarity_lists(

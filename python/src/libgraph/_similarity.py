@@ -53,6 +53,7 @@ class Lists:
     """Each row's pairs, best first. Row i has those from `offsets[i]` to `offsets[i + 1]`.
 
     hold_similarities: whether `values` are similarities, and not distances.
+    shared: with `min_shared` or `shrink`, the number of columns that each pair shares.
     """
 
     offsets: Array
@@ -61,6 +62,7 @@ class Lists:
     shape: tuple[int, int]
     hold_similarities: bool
     _names: PairNames = dataclasses.field(default=(None, None), repr=False)
+    shared: Array | None = None
 
     def by_name(self) -> dict[Any, dict[Any, float]]:
         """For each row's name, the names and the values of its pairs, best first."""
@@ -104,6 +106,17 @@ def list_options(
         options.threshold = real("threshold", threshold)
         if math.isnan(options.threshold):
             raise ValueError("threshold is NaN; give a number, or None")
+    return options
+
+
+def support_options(
+    options: _core.SimilarityOptions, min_shared: int | None, shrink: float | None
+) -> _core.SimilarityOptions:
+    if shrink is not None:
+        options.shrink = real("shrink", shrink)
+        options.min_shared = 1
+    if min_shared is not None:
+        options.min_shared = whole("min_shared", min_shared, 1)
     return options
 
 
@@ -187,6 +200,8 @@ def similarity_lists(
     top: int | None = None,
     threshold: float | None = None,
     upper: bool = False,
+    min_shared: int | None = None,
+    shrink: float | None = None,
     metric: str | None = None,
     distance: bool = False,
     p: float | None = None,
@@ -198,17 +213,22 @@ def similarity_lists(
     top: the most pairs for a row. A similarity then lists only rows that share a column.
     threshold: the worst value to list. Give this, `top` or both.
     upper: lists each pair of `a` with itself once, under its smaller row.
+    min_shared: lists only pairs that share this many columns, such as users who rated both.
+    shrink: multiplies each value by shared / (shared + shrink). This and `min_shared` need a
+        similarity, apply before `top` and `threshold`, and give the result its `shared`.
     The other keywords are those of `similarity`.
     """
     a, b, names = named_pair("a", a, "b", b, metric)
     with start(device, a, b) as job:
         options = similarity_options(job, metric, distance, p, rows)
         options = list_options(options, top, threshold, upper)
+        options = support_options(options, min_shared, shrink)
         left, right = matrices(job, a, b, metric)
         lists = _core.similarity_lists(job.context, left, right, options)
         if rows is not None and names[0] is not None:
             names = names[0][rows.start : rows.stop], names[1]
-        return fetch_lists(job, lists, names)
+        shared = job.fetch_vector(lists.shared) if options.min_shared else None
+        return dataclasses.replace(fetch_lists(job, lists, names), shared=shared)
 
 
 def similarity_pairs(

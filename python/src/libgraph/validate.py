@@ -33,7 +33,14 @@ from ._network import Analysis, Network, analyse, ignoring_direction
 from ._paths import Hops, Paths, lengths_if
 from ._pca import PcaModel
 from ._scores import Scores
-from ._similarity import Lists, list_options, matrices, similarity_options, vertex_features
+from ._similarity import (
+    Lists,
+    list_options,
+    matrices,
+    similarity_options,
+    support_options,
+    vertex_features,
+)
 from ._subgraph import Subgraph
 from ._table import keys_of, matrix_of
 from ._vertex_order import in_vertex_order
@@ -351,6 +358,8 @@ def similarity_lists(
     top: int | None = None,
     threshold: float | None = None,
     upper: bool = False,
+    min_shared: int | None = None,
+    shrink: float | None = None,
     metric: str | None = None,
     distance: bool = False,
     p: float | None = None,
@@ -361,6 +370,7 @@ def similarity_lists(
     """Checks the values and their order, and that no pair is missing."""
     with start_on_host(a, b, result.values) as job:
         options = similarity_options(job, metric, distance, p, rows)
+        options = support_options(options, min_shared, shrink)
         given = *matrices(job, a, b, metric), list_options(options, top, threshold, upper)
         checked = *_lend_csr(result), *_sampling(sample, seed)
         return _combine(_core.validate_similarity_lists(job.context, *(given + checked)))

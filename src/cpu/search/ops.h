@@ -7,7 +7,8 @@
 enum {
     /* A tile's accumulators then take 32 KiB, and stay in the L1 cache. */
     CPU_TILE_ROWS = 8192,
-    CPU_BOUNDED_TOP = 1024, /* the largest `top` for which a tile finds a bound of its own */
+    CPU_SUPPORT_ROWS = 2048, /* likewise, since a search by support has 14 bytes for a row */
+    CPU_BOUNDED_TOP = 1024,  /* the largest `top` for which a tile finds a bound of its own */
     CPU_GROUP_PAIRS = SIMD_DOUBLES
 };
 
@@ -20,6 +21,7 @@ graph_status cpu_filter_mirrored(graph_context *context, const mirror_stage *sta
 graph_status cpu_filter_visits(graph_context *context, const probe_stage *stage);
 graph_status cpu_filter_direct(graph_context *context, const dense_stage *stage);
 graph_status cpu_filter_sparse(scope *scratch, const sparse_stage *stage);
+graph_status cpu_search_by_support(scope *scratch, const support_stage *stage);
 graph_status cpu_fill_sparse(scope *scratch, const sparse_stage *stage, result_tile out);
 
 /* A form of buffer_overflowed that is safe while other threads emit candidates. */

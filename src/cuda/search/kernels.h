@@ -24,6 +24,8 @@ enum {
     THREAD_ACCUMULATORS = 64,
     /* In a light visit, a thread has a byte for each of this many rows. */
     LIGHT_THREAD_ROWS = 256,
+    /* In a search by support, a warp has 12 bytes of shared memory for each of this many rows. */
+    GPU_SUPPORT_ROWS = 1024,
     /* A list of up to this many keys is sorted by counting the smaller keys for each. */
     MOST_COUNTED_KEYS = 128
 };
@@ -91,7 +93,7 @@ typedef struct fill_sparse_args {
     X(filter_entropy) X(filter_cube) X(filter_fourth) X(filter_power) X(filter_bray) \
     X(filter_tanimoto) \
     X(filter_light_visits) X(filter_sparse) X(evaluate) X(keep_best) X(find_lists) X(rank_keys) \
-    X(fill_dense) X(fill_sparse) \
+    X(fill_dense) X(fill_sparse) X(search_by_support) \
     X(pack_product_float64) X(filter_exact_float64) X(evaluate_float64) X(fill_dense_float64) \
     X(fill_sparse_float64) \
     X(filter_product_tiled) NARROW_COLUMNS(X, filter_mirrored) X(filter_mirrored_tiled) \

@@ -30,6 +30,7 @@ static graph_status shape(graph_context *context, search_shape *out) {
     *out = (search_shape){.batch_queries = 1 << 17,
                           .growth = 4,
                           .tile_rows = THREAD_ACCUMULATORS * block,
+                          .support_rows = GPU_SUPPORT_ROWS,
                           .bounded_top = block * 3 / 4,
                           .mirror_terms = 2e10 * multiprocessors,
                           .product_terms = 4e11 * multiprocessors,
@@ -123,6 +124,10 @@ static graph_status filter_sparse(scope *scratch, const sparse_stage *stage) {
     return LAUNCH(context, &filter_sparse_kernel, count_tiles(stage), stage);
 }
 
+static graph_status search_by_support(scope *scratch, const support_stage *stage) {
+    return LAUNCH(scratch->context, &search_by_support_kernel, stage->held.buffers, stage);
+}
+
 static graph_status refine(graph_context *context, const candidates *held) {
     int64_t warps = 0;
     const kernel *evaluate = PAIR_KERNEL_FOR(held, evaluate);
@@ -181,6 +186,7 @@ const search_ops cuda_search_ops = {.shape = shape,
                                     .filter_visits = filter_visits,
                                     .ivf = &cuda_ivf_ops,
                                     .filter_sparse = filter_sparse,
+                                    .search_by_support = search_by_support,
                                     .tree = &cuda_tree_ops,
                                     .refine = refine,
                                     .order = order,

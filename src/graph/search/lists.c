@@ -35,6 +35,12 @@ graph_array graph_lists_values(const graph_lists *lists) {
                  : (graph_array){0};
 }
 
+graph_array graph_lists_shared(const graph_lists *lists) {
+    return lists && lists->supports
+               ? array_view(lists->supports, lists->view.entries, GRAPH_INT32, lists->device)
+               : (graph_array){0};
+}
+
 graph_metric graph_lists_metric(const graph_lists *lists) {
     return lists ? lists->metric : GRAPH_METRIC_COSINE;
 }

@@ -8,7 +8,8 @@
 
 struct graph_lists {
     scope memory;
-    csr_view view; /* rows are best first, and not sorted by index */
+    csr_view view;     /* rows are best first, and not sorted by index */
+    int32_t *supports; /* of each pair, after a search by support, and else NULL */
     int32_t device;
     graph_metric metric;
     double p; /* `p` and `total_weight` are those of the search's comparison */

@@ -10,8 +10,9 @@
 /* Sizes that each back end chooses for its device. None of them changes a result. */
 typedef struct search_shape {
     int64_t batch_queries;
-    int64_t growth;    /* the factor by which the dense rows seen grow from stage to stage */
-    int64_t tile_rows; /* the most rows in a tile of postings; a multiple of PANEL_ROWS */
+    int64_t growth;       /* the factor by which the dense rows seen grow from stage to stage */
+    int64_t tile_rows;    /* the most rows in a tile of postings; a multiple of PANEL_ROWS */
+    int64_t support_rows; /* the same in a search by support */
     /* Up to this `top`, a tile emits few more than `top` candidates even without a bound. */
     int64_t bounded_top;
     /* How many terms (one column of one pair) each filter computes in well under a second. */
@@ -88,6 +89,8 @@ typedef struct search_ops {
     /* The product filter of the IVF search. It works without has_product too. */
     graph_status (*filter_visits)(graph_context *context, const probe_stage *stage);
     graph_status (*filter_sparse)(scope *scratch, const sparse_stage *stage);
+    /* Takes new buffers through all the tiles, and leaves each with its best keys or overflowed. */
+    graph_status (*search_by_support)(scope *scratch, const support_stage *stage);
     /* Runs the pair function on the candidates of each buffer that has not overflowed, and keeps
      * the best `top` keys in any order. If there are that many, the worst becomes the bound. */
     graph_status (*refine)(graph_context *context, const candidates *held);

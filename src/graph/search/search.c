@@ -81,6 +81,9 @@ static graph_status search_buffers(search_state *state, scope *scratch, const at
         TRY(probes_run_stages(scratch, state->job->ivf, part, held, &now->probes, now->growth));
     } else if (kind == FILTER_POSTINGS) {
         TRY(stages_run_sparse(scratch, part, held, now->fallback > 0));
+    } else if (kind == FILTER_SUPPORT) {
+        support_stage stage = {*held, part->index, state->job->support};
+        TRY(state->context->backend->search->search_by_support(scratch, &stage));
     } else if (kind == FILTER_BITMAPS) {
         TRY(part->bits.words ? bitmaps_run_stages(scratch, part, held, now->growth)
                              : stages_run_sparse(scratch, part, held, now->fallback > 0));
@@ -391,7 +394,9 @@ static graph_status search_adapted(scope *scratch, scope *keep, search *job, csr
         .filters =
             job->ivf ? (filter_chain){{FILTER_PRODUCT}, 1} : list_filters(context, &job->how),
         .results = {.memory = scope_open(context), .pairs.lists = job->query_count}};
-    if (shortcut_skips_filters(context, job)) {
+    if (job->support.least > 0) {
+        state.filters = (filter_chain){{FILTER_SUPPORT}, 1};
+    } else if (shortcut_skips_filters(context, job)) {
         state.filters = (filter_chain){{FILTER_EXACT}, 1};
     }
     /* A list holds up to `top` pairs from earlier segments, and as many from the current one. */

@@ -17,6 +17,7 @@ typedef struct search {
     int64_t query_count;
     int64_t top;      /* 0 means no limit; with `include_self`, the row itself counts */
     double threshold; /* NaN means no threshold */
+    support_options support;
     bool shared_only;
     bool upper;
     bool include_self;
@@ -53,8 +54,8 @@ MUST_USE graph_status search_run(call *frame, const search *job, graph_lists **o
 MUST_USE graph_status recall_run(call *frame, const search *job, double recall, uint64_t seed,
                                  graph_lists **out);
 
-/* Checks the arguments that all similarity calls have, and fills the job. The rows of `a` become
- * the queries, and those of `b` (or of `a`, if `b` is NULL) the rows to search. */
+/* Checks the arguments of a similarity call that gives no lists, and fills the job. The rows of `a`
+ * become the queries, and those of `b` (or of `a`, if `b` is NULL) the rows to search. */
 MUST_USE graph_status similarity_request(call *frame, const graph_matrix *a, const graph_matrix *b,
                                          const graph_similarity_options *options, search *job);
 

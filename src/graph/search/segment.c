@@ -126,14 +126,14 @@ graph_status segment_load(graph_context *context, const comparison *how, const g
     return block_load(&out->memory, how, matrix, first, count, &out->rows);
 }
 
-static graph_status index_rows(segment *part) {
+static graph_status index_rows(segment *part, comparison how, int64_t tile_rows) {
     scope *keep = &part->memory;
     graph_context *context = keep->context;
     const search_ops *steps = context->backend->search;
     int64_t rows = part->rows.rows;
-    index_job job = {part->how, part->rows, .lanes = context->backend->device->row_lanes};
+    index_job job = {how, part->rows, .lanes = context->backend->device->row_lanes};
     postings *index = &job.index;
-    index->tile_rows = part->shape.tile_rows;
+    index->tile_rows = tile_rows;
     index->tiles = divide_up(rows, index->tile_rows);
     index->column_bits = bits_for(part->rows.cols);
     int wanted_bits = (int)min64(MOST_BUCKET_BITS, bits_for(part->entries / index->tiles));
@@ -148,7 +148,7 @@ static graph_status index_rows(segment *part) {
     TRY(steps->place_postings(context, &job, items));
     TRY(NEW_ZEROED(keep, &index->own_terms, round_up(rows, PANEL_ROWS)));
     TRY(NEW_ZEROED(keep, &index->extremes, 1));
-    if (can_skip_buckets(&part->how)) {
+    if (can_skip_buckets(&how)) {
         TRY(NEW(keep, &index->heavy_lengths, rows * HEAVY_TIERS));
         TRY(NEW_ZEROED(keep, &index->heaviest, index->tiles * HEAVY_TIERS));
     }
@@ -213,10 +213,15 @@ static graph_status place_origin(segment *part) {
 graph_status segment_prepare(segment *part, filter_kind kind) {
     if (kind == FILTER_BITMAPS) {
         TRY(part->bits.words || part->index.offsets ? GRAPH_OK : bitmaps_build(part));
-        return part->bits.words || part->index.offsets ? GRAPH_OK : index_rows(part);
     }
-    if (kind == FILTER_POSTINGS) {
-        return part->index.offsets ? GRAPH_OK : index_rows(part);
+    if (kind == FILTER_BITMAPS || kind == FILTER_POSTINGS) {
+        return part->bits.words || part->index.offsets
+                   ? GRAPH_OK
+                   : index_rows(part, part->how, part->shape.tile_rows);
+    }
+    if (kind == FILTER_SUPPORT) {
+        int64_t tile_rows = min64(part->shape.tile_rows, part->shape.support_rows);
+        return part->index.offsets ? GRAPH_OK : index_rows(part, as_sets(), tile_rows);
     }
     packed_rows *packed = kind == FILTER_PRODUCT ? &part->product : &part->direct;
     if (kind == FILTER_EXACT || packed->values) {

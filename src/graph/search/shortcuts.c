@@ -181,8 +181,8 @@ static graph_status spread(scope *keep, const graph_matrix **matrix) {
 
 graph_status shortcut_dense_rows(scope *keep, search *job) {
     graph_context *context = keep->context;
-    if (!job->how.sparse || job->how.term == TERM_BOTH || job->rows->needs_float64 ||
-        job->queries->needs_float64 ||
+    if (!job->how.sparse || job->how.term == TERM_BOTH || job->support.least > 0 ||
+        job->rows->needs_float64 || job->queries->needs_float64 ||
         job->query_count < THRESHOLD(context, spread_least_queries) ||
         !dense_copies_pay(context, job)) {
         return GRAPH_OK;

@@ -29,8 +29,32 @@ static graph_status take_range(graph_context *context, const graph_similarity_op
     return GRAPH_OK;
 }
 
-graph_status similarity_request(call *frame, const graph_matrix *a, const graph_matrix *b,
-                                const graph_similarity_options *options, search *job) {
+static graph_status take_support(graph_context *context, const graph_similarity_options *options,
+                                 search *job) {
+    if (options->min_shared == 0 && options->shrink == 0) {
+        return GRAPH_OK;
+    }
+    if (options->min_shared < 0 || !(options->shrink >= 0 && options->shrink <= FLT_MAX)) {
+        return FAIL(context, GRAPH_ERROR_ARGUMENT,
+                    "`min_shared` is %lld and `shrink` is %g; give each a finite number from 0 up",
+                    (long long)options->min_shared, options->shrink);
+    }
+    if (!job->how.similarities) {
+        return FAIL(context, GRAPH_ERROR_ARGUMENT,
+                    "`min_shared` and `shrink` are for similarities, and these are distances; "
+                    "choose a metric such as cosine, without `distance`");
+    }
+    if (options->share) {
+        return FAIL(context, GRAPH_ERROR_ARGUMENT,
+                    "`min_shared` and `shrink` need all rows; leave them out, or `share`");
+    }
+    job->support = (support_options){max64(1, options->min_shared), options->shrink};
+    job->how.sparse = job->shared_only = true;
+    return GRAPH_OK;
+}
+
+static graph_status read_request(call *frame, const graph_matrix *a, const graph_matrix *b,
+                                 const graph_similarity_options *options, search *job) {
     graph_context *context = frame->context;
     graph_similarity_options ours = DEFAULTS;
     TRY(sized_struct_read(context, options, &ours, sizeof ours));
@@ -51,10 +75,21 @@ graph_status similarity_request(call *frame, const graph_matrix *a, const graph_
     TRY(comparison_fit(context, &job->how, a, b));
     job->how.similarities = is_similarity(job->metric) && !ours.distance;
     job->shared_only = is_similarity(job->metric) && job->top > 0;
+    TRY(take_support(context, &ours, job));
     TRY(take_range(context, &ours, job));
     TRY(shard_take(context, ours.share, job));
     TRY(comparison_check_rows(context, &job->how, a, "a"));
     return comparison_check_rows(context, &job->how, b, "b");
+}
+
+graph_status similarity_request(call *frame, const graph_matrix *a, const graph_matrix *b,
+                                const graph_similarity_options *options, search *job) {
+    TRY(read_request(frame, a, b, options, job));
+    if (job->support.least > 0) {
+        return FAIL(frame->context, GRAPH_ERROR_ARGUMENT,
+                    "`min_shared` and `shrink` are only for lists; leave them out");
+    }
+    return GRAPH_OK;
 }
 
 static graph_status refuse_range(graph_context *context, const search *job, const char *what) {
@@ -64,11 +99,34 @@ static graph_status refuse_range(graph_context *context, const search *job, cons
     return GRAPH_OK;
 }
 
+/* Counts the columns that each listed pair shares. */
+static graph_status count_supports(call *frame, const search *job, graph_lists *lists) {
+    graph_context *context = frame->context;
+    scope *scratch = &frame->scratch;
+    int64_t count = lists->view.entries;
+    coo_view ends;
+    TRY(csr_as_coo(scratch, &lists->view, &ends));
+    support_job counting = {
+        .pairs = {as_sets(), .a_rows = ends.row_indices, .b_rows = ends.col_indices, .stride = 1}};
+    pairs_job *pairs = &counting.pairs;
+    TRY(NEW(scratch, &pairs->values, count));
+    TRY(NEW(&frame->result, &lists->supports, count));
+    TRY(block_load(scratch, &pairs->how, job->rows, 0, job->rows->rows, &pairs->b));
+    pairs->a = pairs->b;
+    if (job->queries != job->rows || job->query_count != job->rows->rows) {
+        TRY(block_load(scratch, &pairs->how, job->queries, job->first_query, job->query_count,
+                       &pairs->a));
+    }
+    TRY(count > 0 ? partners_compare(scratch, pairs, count, false) : GRAPH_OK);
+    counting.supports = lists->supports;
+    return context->backend->search->write_support(context, &counting, count);
+}
+
 static graph_status list(call *frame, const graph_matrix *a, const graph_matrix *b,
                          const graph_similarity_options *options) {
     graph_context *context = frame->context;
     search job;
-    TRY(similarity_request(frame, a, b, options, &job));
+    TRY(read_request(frame, a, b, options, &job));
     if (job.top < 0 || (job.top == 0 && isnan(job.threshold))) {
         return FAIL(context, GRAPH_ERROR_ARGUMENT,
                     "`top` is %lld; give a `top` above 0, a `threshold`, or both",
@@ -81,7 +139,8 @@ static graph_status list(call *frame, const graph_matrix *a, const graph_matrix 
     TRY(job.upper && job.top > 0 ? refuse_range(context, &job, "`top` and `upper` together")
                                  : GRAPH_OK);
     graph_lists *lists = NULL;
-    return search_run(frame, &job, &lists);
+    TRY(search_run(frame, &job, &lists));
+    return job.support.least > 0 ? count_supports(frame, &job, lists) : GRAPH_OK;
 }
 
 graph_status graph_similarity_lists(graph_context *context, const graph_matrix *a,

@@ -195,6 +195,22 @@ static graph_status take_range(graph_context *context, int64_t first, int64_t co
     return GRAPH_OK;
 }
 
+static graph_status read_support(graph_context *context, const graph_similarity_options *options,
+                                 reference_topic topic, reference_search *search) {
+    search->min_shared = options->min_shared;
+    search->shrink = options->shrink;
+    bool allowed = topic == REFERENCE_SIMILARITY_LISTS && search->metric <= REFERENCE_TANIMOTO &&
+                   !search->distance && search->min_shared >= 0 && search->shrink >= 0 &&
+                   search->shrink <= FLT_MAX;
+    if (!allowed && (search->min_shared != 0 || search->shrink != 0)) {
+        return FAIL(
+            context, GRAPH_ERROR_ARGUMENT,
+            "no search takes this `min_shared` and `shrink`; give finite numbers from 0 up, "
+            "and only for lists of similarities");
+    }
+    return GRAPH_OK;
+}
+
 static graph_status read_similarity_options(graph_context *context, const call_args *given,
                                             reference_search *search) {
     graph_similarity_options options = {.p = 2, .row_count = -1, .threshold = NAN};
@@ -204,6 +220,7 @@ static graph_status read_similarity_options(graph_context *context, const call_a
     bool to_end = options.row_count == -1 && options.first_row >= 0;
     TRY(take_range(context, options.first_row,
                    to_end ? search->a.rows - options.first_row : options.row_count, search));
+    TRY(read_support(context, &options, given->topic, search));
     if (given->topic != REFERENCE_SIMILARITY_LISTS) {
         return GRAPH_OK;
     }

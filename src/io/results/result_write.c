@@ -20,6 +20,10 @@ static graph_status write_lists(call *frame, const char *path, const graph_lists
     writing job = begin_result(frame, rows.offsets.rows - 1, graph_lists_cols(lists));
     job.table.holds_distances = !graph_lists_hold_similarities(lists);
     job.value_name = job.table.holds_distances ? "distance" : "similarity";
+    job.shows_names = true;
+    graph_array shared = graph_lists_shared(lists);
+    TRY(shared.data ? array_fetch(&frame->scratch, &shared, GRAPH_INT32, "shared", &job.shared)
+                    : GRAPH_OK);
     TRY(piece_view(&frame->scratch, &rows, rows.values.data, 0, &job.table));
     return writing_run(&job, path, options);
 }

@@ -180,6 +180,10 @@ graph_status writing_run(writing *job, const char *path, const graph_write_optio
         writing_warn(job, "this format has no place for the vertices' attributes; write .graphml, "
                           "or give --nodes again when you read this file");
     }
+    if (job->shared.data && job->format->write != edge_list_write) {
+        writing_warn(job, "this format has no place for the numbers of shared columns; write .tsv "
+                          "or .csv to keep them");
+    }
     warn_of_unused_columns(job);
     job->report.entries = job->table.entries;
     if (status == GRAPH_OK && job->options.report && !job->pieces) {

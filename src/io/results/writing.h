@@ -63,6 +63,9 @@ struct writing {
     bool attributes_written; /* likewise */
     vertex_result *results;  /* for GraphML */
     int64_t result_count;
+    /* What an edge list of a search's lists has after each value. */
+    graph_array shared;  /* on the host; its data may be NULL */
+    bool shows_names;    /* of both ends, if the tables of the options have names */
     const char *warning; /* to give once the output is open; may be NULL */
     escaped_ids row_ids;
     escaped_ids classes;

@@ -27,7 +27,7 @@ typedef struct list_check {
     reference_verdict *verdict;
     comparison rows;
     bool descending;    /* the values are similarities */
-    bool must_share;    /* only rows that share a column are listed */
+    int64_t min_shared; /* only rows that share this many columns are listed */
     float worst_key;    /* the threshold, as the key of a rank */
     int64_t query;      /* the row of `a` whose list is being checked */
     estimate *right;    /* the true value of the query with each row of `b` */
@@ -73,7 +73,7 @@ static GrB_Info take_query(list_check *check, int64_t query) {
 
 static bool is_candidate(const list_check *check, int64_t row) {
     return !(check->search->self_join && row == check->query) &&
-           (!check->must_share || check->right[row].shares);
+           check->right[row].shared >= (double)check->min_shared;
 }
 
 static bool may_be_listed(const list_check *check, int64_t row) {
@@ -279,11 +279,12 @@ GrB_Info judge_lists(workspace *work, const reference_request *request,
     const reference_search *search = &request->search;
     bool neighbors = request->topic == REFERENCE_NEIGHBORS;
     bool similarity = metric_is_similarity(search->metric);
+    bool must_share = similarity && !neighbors && (search->top > 0 || search->shrink > 0);
     list_check check = {search,
                         &request->result,
                         verdict,
                         .descending = similarity && !search->distance,
-                        .must_share = similarity && search->top > 0 && !neighbors,
+                        .min_shared = search->min_shared > 0 ? search->min_shared : must_share,
                         .worst_key = INFINITY};
     if (!isnan(search->threshold)) {
         check.worst_key = (float)(check.descending ? -search->threshold : search->threshold);

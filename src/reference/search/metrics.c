@@ -189,6 +189,7 @@ GrB_Info measure_rows(workspace *work, const measure *how, const reference_matri
 typedef struct pair_sums {
     double *main;
     double *other;
+    double *shared; /* for a similarity, the number of products */
 } pair_sums;
 
 /* Sums for a similarity. `other` sums the products' magnitudes, which bounds the error of
@@ -202,6 +203,7 @@ static GrB_Info sum_products(workspace *work, const measure *how, const pair_bat
     TRY(how->search->metric == REFERENCE_CORRELATION
             ? sum_centred(work, how, pairs, &out->main)
             : reduce_rows(work, how, NULL, products, pairs->count, &out->main));
+    TRY(matrix_sum_rows(work, products, pairs->count, GxB_ONE_FP64, &out->shared));
     TRY(GrB_Matrix_apply(products, NULL, NULL, GrB_ABS_FP64, products, NULL));
     return reduce_rows(work, how, NULL, products, pairs->count, &out->other);
 }
@@ -283,11 +285,16 @@ static estimate finish_similarity(const measure *how, const pair_batch *pairs,
         /* Counts are exact, so only a quotient that is neither 0 nor 1 is rounded. */
         error = value == 0 || value == 1 ? 0 : DBL_EPSILON;
     }
+    if (how->search->shrink > 0) {
+        double factor = sums->shared[at] / (sums->shared[at] + how->search->shrink);
+        value *= factor;
+        error = error * factor + 4 * DBL_EPSILON * fabs(value);
+    }
     if (how->search->distance) {
         value = metric == REFERENCE_DOT ? -value : 1 - value;
     }
     return (estimate){value, (float)(value - error), (float)(value + error),
-                      metric == REFERENCE_DOT ? sqrt(xx) * sqrt(yy) : 1, sums->other[at] > 0};
+                      metric == REFERENCE_DOT ? sqrt(xx) * sqrt(yy) : 1, sums->shared[at]};
 }
 
 static estimate finish_distance(const measure *how, const pair_sums *sums, int64_t at,
@@ -341,7 +348,7 @@ GrB_Info measure_pairs(workspace *work, const measure *how, const pair_batch *pa
                              : finish_distance(how, &sums, at, rounding);
         if (search->self_join && a_row == b_row && search->metric != REFERENCE_DOT) {
             float own = similarity && !search->distance ? 1 : 0;
-            out[at] = (estimate){own, own, own, .shares = out[at].shares};
+            out[at] = (estimate){own, own, own, .shared = out[at].shared};
         }
     }
     return GrB_SUCCESS;

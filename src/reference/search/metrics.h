@@ -36,8 +36,8 @@ typedef struct estimate {
     double value;
     float low;
     float high;
-    double scale; /* the tolerance of a dense result is relative to this */
-    bool shares;  /* for a similarity: both rows have an entry in some column */
+    double scale;  /* the tolerance of a dense result is relative to this */
+    double shared; /* for a similarity: the number of columns in which both rows have an entry */
 } estimate;
 
 static inline bool metric_is_similarity(reference_metric metric) {

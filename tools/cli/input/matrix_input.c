@@ -52,7 +52,9 @@ graph_status matrix_input_read(job *run, matrix_input *input) {
 
 graph_status matrix_input_read_second(job *run, const matrix_input *first, const char *path,
                                       matrix_input *second) {
-    *second = (matrix_input){.file = {.path = path, .options = first->file.options}};
+    *second = (matrix_input){.file = first->file};
+    second->file.path = path;
+    second->file.table = NULL;
     graph_read_options *options = &second->file.options;
     options->ids = options->column_ids = NULL;
     options->like = first->file.table;

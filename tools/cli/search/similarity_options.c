@@ -7,6 +7,8 @@
 enum {
     KEY_TOP = FIRST_LONG_KEY,
     KEY_THRESHOLD,
+    KEY_MIN_SHARED,
+    KEY_SHRINK,
     KEY_DENSE,
     KEY_PAIRS,
     KEY_EDGES,
@@ -18,6 +20,12 @@ enum {
 static const struct argp_option OPTIONS[] = {
     {"top", KEY_TOP, "K", 0, "List each row's K best pairs", 0},
     {"threshold", KEY_THRESHOLD, "T", 0, "List the pairs whose value is T or better", 0},
+    {"min-shared", KEY_MIN_SHARED, "N", 0,
+     "List only pairs that share N columns, such as users who rated both, and add the column "
+     "shared",
+     0},
+    {"shrink", KEY_SHRINK, "S", 0,
+     "Multiply each similarity by shared / (shared + S), and add that column", 0},
     {"dense", KEY_DENSE, NULL, 0, "Write every pair, as a matrix of any size", 0},
     {"pairs", KEY_PAIRS, "FILE", 0, "Compare only the ids on each line of this edge list", 0},
     {"edges", KEY_EDGES, NULL, 0, "A is a graph: compare the neighbourhoods of each edge's ends",
@@ -82,10 +90,30 @@ static void check_combination(const struct argp_state *state, const similarity_o
               "--graph goes with --top or --threshold; leave it out");
 }
 
+static void check_ratings(const struct argp_state *state, const similarity_options *options) {
+    const search_options *search = &options->search;
+    refuse_if(state,
+              search->first.file.nodes_path &&
+                  (options->form != FORM_LISTS || options->output.makes_graph),
+              "--nodes names the pairs of --top or --threshold, without --graph; leave it out");
+    if (options->library.min_shared == 0) {
+        return;
+    }
+    refuse_if(state, options->form != FORM_LISTS,
+              "--min-shared and --shrink go with --top or --threshold; leave them out");
+    refuse_if(state, !graph_metric_is_similarity(search->metric) || options->library.distance,
+              "--min-shared and --shrink are for similarities, and these are distances; choose a "
+              "--metric such as cosine, without --distance");
+    refuse_if(state, search->preparation == GRAPH_PREPARE_STANDARDIZE,
+              "--prepare standardize fills in the zeros, so that rows share every column; leave it "
+              "out, or --min-shared and --shrink");
+}
+
 static void check_arguments(const struct argp_state *state, similarity_options *options) {
     search_options *search = &options->search;
     text_options_check(state, options);
     check_combination(state, options);
+    check_ratings(state, options);
     const char *partial = options->library.upper ? "--upper" : NULL;
     partial = options->has_range ? "--rows" : partial;
     search_output_settle(state, search, search->second_path ? "B" : partial, &options->output);
@@ -111,6 +139,7 @@ static error_t parse_option(int key, char *argument, struct argp_state *state) {
         state->child_inputs[0] = &options->search;
         state->child_inputs[1] = &options->output;
         state->child_inputs[2] = &options->text;
+        state->child_inputs[3] = &options->search.first.file;
         return 0;
     case KEY_TOP:
         choose_form(state, options, FORM_LISTS);
@@ -119,6 +148,14 @@ static error_t parse_option(int key, char *argument, struct argp_state *state) {
     case KEY_THRESHOLD:
         choose_form(state, options, FORM_LISTS);
         options->library.threshold = parse_real(state, "--threshold", argument, -FLT_MAX, FLT_MAX);
+        return 0;
+    case KEY_MIN_SHARED:
+        options->library.min_shared = parse_count(state, "--min-shared", argument);
+        return 0;
+    case KEY_SHRINK:
+        options->library.shrink = parse_real(state, "--shrink", argument, 0, FLT_MAX);
+        /* So that --shrink 0 gives the same columns as any other. */
+        options->library.min_shared += options->library.min_shared == 0;
         return 0;
     case KEY_DENSE:
         choose_form(state, options, FORM_DENSE);
@@ -149,6 +186,7 @@ static const struct argp_child CHILDREN[] = {
     {&SEARCH_OPTIONS, 0, NULL, 0},
     {&SEARCH_OUTPUT_OPTIONS, 0, NULL, 0},
     {&TEXT_OPTIONS, 0, "Comparing texts:", 1},
+    {&NODES_OPTIONS, 0, NULL, 0},
     {0},
 };
 

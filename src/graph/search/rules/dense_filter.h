@@ -26,6 +26,7 @@ typedef enum filter_kind {
     FILTER_EXACT, /* the pair function itself */
     FILTER_POSTINGS,
     FILTER_BITMAPS, /* or postings, in a segment that is too sparse for bitmaps */
+    FILTER_SUPPORT, /* see rules/support.h */
     FILTER_PRODUCT,
 #define X(kind) kind,
     DIRECT_FILTERS(X)

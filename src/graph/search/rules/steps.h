@@ -9,6 +9,7 @@
 #include "graph/search/rules/pruning.h"
 #include "graph/search/rules/results.h"
 #include "graph/search/rules/sparse_filter.h"
+#include "graph/search/rules/support.h"
 #include "graph/search/rules/survey.h"
 
 #define SEARCH_REDUCTIONS(X) X(count_overflow, candidates, ENTRY_WORK)
@@ -19,6 +20,7 @@
     X(place_on_sphere, places_job, ROW_WORK)                                                       \
     X(compare_pair, pairs_job, ROW_WORK)                                                           \
     X(compare_float64_pair, pairs_job, ROW_WORK)                                                   \
+    X(write_support, support_job, ENTRY_WORK)                                                      \
     X(open_buffer, candidates, ENTRY_WORK)                                                         \
     X(confirm_bound, candidates, ENTRY_WORK)                                                       \
     X(place_buffer, gather_job, ENTRY_WORK)                                                        \
