@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+import scanpy
 import scipy.io
 import scipy.sparse
 from numpy.testing import assert_allclose, assert_array_equal
@@ -28,13 +29,11 @@ def counts() -> scipy.sparse.csr_array:
 @pytest.mark.filterwarnings("ignore")
 @pytest.mark.parametrize(("test", "method"), [("wilcoxon", "wilcoxon"), ("t", "t-test")])
 def test_the_figures_are_scanpy_s(counts: scipy.sparse.csr_array, test: str, method: str) -> None:
-    scanpy = pytest.importorskip("scanpy")
-    cells = scanpy.AnnData(counts.toarray().astype(float))
+    cells = scanpy.AnnData(counts.toarray())
     cells.obs["type"] = pd.Categorical(TYPES)
     scanpy.pp.normalize_total(cells)
-    scanpy.pp.log1p(cells)
-    # Rounding restores the ties between equal shares that scanpy's division broke.
-    cells.X = cells.X.astype(np.float32).astype(float)
+    # NumPy's float32 log1p depends on the platform, so this takes the correctly rounded one.
+    cells.X = np.log1p(cells.X, dtype=float).astype(np.float32).astype(float)
     scanpy.tl.rank_genes_groups(cells, "type", method=method, pts=True)
     table = scanpy.get.rank_genes_groups_df(cells, None).set_index(["group", "names"])
     for found in (

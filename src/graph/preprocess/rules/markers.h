@@ -42,8 +42,18 @@ typedef struct markers_job {
     marker_sums *sums; /* for each column of each group */
 } markers_job;
 
+RULE double round_if_in_float32_range(double value) {
+    return value >= FLT_MIN && value <= FLT_MAX ? (float)value : value;
+}
+
+/* Divides a count by its row's size factor, with scanpy's roundings, which decide what ties. The
+ * factor's own rounding is too small to change that of its inverse. */
 RULE double scaled_count(const markers_job *job, int64_t row, int64_t entry) {
-    return (job->factors ? job->factors[row] : 1) * real_at(&job->matrix, entry);
+    double count = real_at(&job->matrix, entry);
+    if (!job->factors || count == 0) {
+        return count;
+    }
+    return round_if_in_float32_range(count / round_if_in_float32_range(1 / job->factors[row]));
 }
 
 RULE float marker_value(const markers_job *job, double scaled) {
