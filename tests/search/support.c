@@ -46,7 +46,7 @@ BACKEND_TEST(support, keeps_the_precision_of_float64_rows) {
 /* The rows fill more than one tile of either back end, and many of them tie. */
 BACKEND_TEST(support, of_one_column_gives_the_bytes_of_the_plain_search) {
     for (texture kind = PLAIN; kind <= FEW_VALUES; kind++) {
-        dataset data = dataset_generate(4200, 70, 15, kind, 3);
+        dataset data = dataset_generate(8300, 70, 15, kind, 3);
         held_rows rows = rows_hold(context, &data, SPARSE);
         for (graph_metric metric = 0; metric <= GRAPH_METRIC_TANIMOTO; metric++) {
             question asked = {LISTS, 7, metric, .first_row = 1020, .row_count = 10};

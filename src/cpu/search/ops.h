@@ -7,8 +7,7 @@
 enum {
     /* A tile's accumulators then take 32 KiB, and stay in the L1 cache. */
     CPU_TILE_ROWS = 8192,
-    CPU_SUPPORT_ROWS = 2048, /* likewise, since a search by support has 14 bytes for a row */
-    CPU_BOUNDED_TOP = 1024,  /* the largest `top` for which a tile finds a bound of its own */
+    CPU_BOUNDED_TOP = 1024, /* the largest `top` for which a tile finds a bound of its own */
     CPU_GROUP_PAIRS = SIMD_DOUBLES
 };
 

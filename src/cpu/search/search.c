@@ -20,7 +20,7 @@ static graph_status shape(graph_context *context, search_shape *out) {
     *out = (search_shape){.batch_queries = context_threads(context, INT64_MAX) > 1 ? 16384 : 8192,
                           .growth = 2,
                           .tile_rows = CPU_TILE_ROWS,
-                          .support_rows = CPU_SUPPORT_ROWS,
+                          .support_rows = CPU_TILE_ROWS,
                           .bounded_top = CPU_BOUNDED_TOP,
                           .mirror_terms = 2e10,
                           .product_terms = INFINITY,

@@ -9,14 +9,18 @@ enum {
     /* A thread takes this many queries at a time, which keeps a tile's postings in its cache. */
     CHUNK_QUERIES = 32,
     /* This many buckets are looked up together, so that their cache misses overlap. */
-    GROUP_POSTING_LISTS = 32
+    GROUP_POSTING_LISTS = 64,
+    /* A list is too short for the processor to prefetch, so its start is fetched this far ahead. */
+    LISTS_AHEAD = 3,
+    PREFETCHED_POSTINGS = 64,
+    LINE_POSTINGS = 8
 };
 
 /* One thread's workspace. The products and the supports are all 0 between tiles. */
 typedef struct tile_products {
-    double products[CPU_SUPPORT_ROWS];
-    int32_t supports[CPU_SUPPORT_ROWS];
-    uint16_t reached[CPU_SUPPORT_ROWS + 1];
+    double products[CPU_TILE_ROWS];
+    int32_t supports[CPU_TILE_ROWS];
+    uint16_t reached[CPU_TILE_ROWS + 1];
 } tile_products;
 
 /* Returns how many rows have been reached, which was `count` before. */
@@ -38,6 +42,12 @@ static int64_t add_posting_list(const support_stage *stage, int64_t first_row,
     return count;
 }
 
+static void prefetch_list(const postings *index, const posting_list *list) {
+    for (int at = 0; at < PREFETCHED_POSTINGS; at += LINE_POSTINGS) {
+        __builtin_prefetch(index->entries + list->begin + min64(at, list->length));
+    }
+}
+
 /* Returns the number of rows that it reached. */
 static int64_t multiply_tile(const support_stage *stage, const support_query *query, int64_t tile,
                              tile_products *own) {
@@ -50,6 +60,9 @@ static int64_t multiply_tile(const support_stage *stage, const support_query *qu
             __builtin_prefetch(stage->index.entries + group[at].begin);
         }
         for (int64_t at = 0; at < count; at++) {
+            if (at + LISTS_AHEAD < count) {
+                prefetch_list(&stage->index, &group[at + LISTS_AHEAD]);
+            }
             reached = add_posting_list(stage, tile * stage->index.tile_rows, &group[at],
                                        entry_at(&query->row, first + at), reached, own);
         }
