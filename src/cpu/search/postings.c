@@ -16,6 +16,9 @@ enum {
     /* A bucket this long is summed with SIMD. It reaches most runs, so all are marked reached. */
     LONG_BUCKET = TILE_RUNS / 4,
     GROUP_POSTINGS = 256,
+    /* Going over up to this many postings again costs less than reading the runs that they reach.
+     */
+    FEW_POSTINGS = 6 * TILE_RUNS,
     SHORT_QUERY = 40, /* entries, as the trigrams of a name have */
     /* A dense result is written in blocks of this many, and only a block with a NaN is reread. */
     WRITTEN_ACCUMULATORS = 512
@@ -33,6 +36,7 @@ _Static_assert(TILE_RUNS == 8 * sizeof(run_set), "a run_set has a bit for each r
 typedef struct tile_sums {
     int32_t sums[CPU_TILE_ROWS];
     bool reached[TILE_RUNS];
+    posting_list lists[SHORT_QUERY]; /* of a short query, as choose_skipped found them */
     /* The accumulators that passed the bound when they were tested, and their lowest scores. */
     int32_t passed[CPU_TILE_ROWS];
     float lows[CPU_TILE_ROWS];
@@ -40,9 +44,12 @@ typedef struct tile_sums {
 } tile_sums;
 
 /* Adds a fixed-point term. One that is not positive also sets bit 0 (see rules/estimate.h). */
+static int32_t add_to_sum(int32_t sum, int32_t steps) {
+    return (int32_t)((uint32_t)sum + (uint32_t)steps) | (steps <= 0);
+}
+
 static void add_steps(tile_sums *own, uint32_t accumulator, int32_t steps) {
-    own->sums[accumulator] =
-        (int32_t)((uint32_t)own->sums[accumulator] + (uint32_t)steps) | (steps <= 0);
+    own->sums[accumulator] = add_to_sum(own->sums[accumulator], steps);
     own->reached[accumulator / RUN_ACCUMULATORS] = true;
 }
 
@@ -114,19 +121,32 @@ static posting_list find_postings(const sparse_stage *stage, const tile_query *a
                              entry);
 }
 
-static void choose_skipped(const sparse_stage *stage, tile_query *at, int64_t tile) {
+/* Returns false if no row can pass, because the tile lacks too much of the query. By the
+ * Cauchy-Schwarz inequality, no product exceeds the query's norm over the columns that it has. */
+static bool choose_skipped(const sparse_stage *stage, tile_query *at, int64_t tile,
+                           tile_sums *own) {
     row_view query = row_at(&stage->held.queries, at->member);
     float squares[HEAVY_TIERS] = {0};
+    float present = 0;
     for (int64_t entry = 0; entry < query.count; entry++) {
         posting_list matched = find_postings(stage, at, &query, tile, entry);
         __builtin_prefetch(stage->index.entries + matched.begin);
         add_heavy(&stage->index, matched.length, matched.value, squares);
+        present += matched.length > 0 ? matched.value * matched.value : 0;
+        own->lists[min64(entry, SHORT_QUERY - 1)] = matched;
+    }
+    if (heavy_length(present, query.count) / FULL_SUM < needed_fraction(&stage->held.how, at)) {
+        return false;
+    }
+    if (squares[HEAVY_TIERS - 1] == 0) {
+        return true;
     }
     sparse_stage limited = *stage;
     if (query.count <= SHORT_QUERY) {
         limited.skipped_share = fminf(stage->skipped_share, SHORT_SKIPPED_SHARE);
     }
     skip_heavy(&limited, at, tile, squares, query.count);
+    return true;
 }
 
 static void sum_tile(const sparse_stage *stage, const tile_query *at, int64_t tile,
@@ -193,6 +213,67 @@ VECTORISED static run_set clear_runs_below(int32_t *all_sums, run_set runs, int3
         }
     }
     return kept;
+}
+
+/* Whether choose_skipped has kept all the query's lists, and few postings are left to sum. It
+ * empties the skipped lists. */
+static bool leaves_few_postings(const sparse_stage *stage, const tile_query *at, tile_sums *own) {
+    int64_t count = row_at(&stage->held.queries, at->member).count;
+    int64_t skipped = skipped_length(stage, at);
+    int64_t total = 0;
+    for (int64_t entry = 0; entry < min64(count, SHORT_QUERY); entry++) {
+        own->lists[entry].length *= own->lists[entry].length < skipped;
+        total += own->lists[entry].length;
+    }
+    return count <= SHORT_QUERY && total <= FEW_POSTINGS;
+}
+
+/* Sums those postings, and goes over them again to clear the sums below `least`. Returns the runs
+ * of the others. */
+static run_set sum_few_postings(const sparse_stage *stage, const tile_query *at, tile_sums *own) {
+    const posting_list *end = own->lists + row_at(&stage->held.queries, at->member).count;
+    for (const posting_list *next = own->lists; next < end; next++) {
+        const posting_list list = *next;
+        const posting *entries = stage->index.entries + list.begin;
+        for (int64_t entry = 0; entry < list.length; entry++) {
+            uint32_t accumulator = entries[entry].place ^ list.tag;
+            if (accumulator < MOST_TILE_ROWS) {
+                own->sums[accumulator] = add_to_sum(
+                    own->sums[accumulator], product_steps(list.value, entries[entry].value));
+            }
+        }
+    }
+    run_set kept = 0;
+    int32_t least = at->least;
+    for (const posting_list *list = own->lists; list < end; list++) {
+        const posting *entries = stage->index.entries + list->begin;
+        for (int64_t entry = 0; entry < list->length; entry++) {
+            uint32_t accumulator = entries[entry].place % MOST_TILE_ROWS;
+            if (own->sums[accumulator] < least) {
+                own->sums[accumulator] = 0;
+            } else {
+                kept |= (run_set)1 << accumulator / RUN_ACCUMULATORS;
+            }
+        }
+    }
+    return kept;
+}
+
+/* Sums a tile, and returns the runs that a posting reached, less those that are all below a
+ * positive `least`. The other runs are 0. */
+static run_set sum_reaching(const sparse_stage *stage, tile_query *at, int64_t tile,
+                            tile_sums *own) {
+    if (may_skip(stage, at)) {
+        if (!choose_skipped(stage, at, tile, own)) {
+            return 0;
+        }
+        if (at->least > 0 && leaves_few_postings(stage, at, own)) {
+            return sum_few_postings(stage, at, own);
+        }
+    }
+    sum_tile(stage, at, tile, own);
+    run_set reached = take_reached(own);
+    return at->least > 0 ? clear_runs_below(own->sums, reached, at->least) : reached;
 }
 
 VECTORISED static void clear_runs(int32_t *sums, run_set runs) {
@@ -310,12 +391,14 @@ static void filter_tile(const sparse_stage *stage, int64_t buffer, int64_t tile,
         return;
     }
     set_bound(stage, &at, stage->held.bounds[buffer]);
-    if (may_skip(stage, &at)) {
-        choose_skipped(stage, &at, tile);
+    if (buffer + 1 < stage->held.buffers) {
+        prefetch_buckets(&stage->index, tile, &stage->held.queries,
+                         buffer_query(&stage->held, buffer + 1));
     }
-    sum_tile(stage, &at, tile, own);
-    run_set reached = take_reached(own);
-    reached = at.least > 0 ? clear_runs_below(own->sums, reached, at.least) : reached;
+    run_set reached = sum_reaching(stage, &at, tile, own);
+    if (reached == 0 && at.least > 0) {
+        return;
+    }
     int64_t count = list_passing(stage, &at, reached, own);
     for (int64_t item = 0; item < count; item++) {
         if (range_may_pass(&at, (score_range){own->lows[item], NAN})) {

@@ -42,7 +42,7 @@ static int64_t add_posting_list(const support_stage *stage, int64_t first_row,
     return count;
 }
 
-static void prefetch_list(const postings *index, const posting_list *list) {
+FOLDED_RULE void prefetch_list(const postings *index, const posting_list *list) {
     for (int at = 0; at < PREFETCHED_POSTINGS; at += LINE_POSTINGS) {
         __builtin_prefetch(index->entries + list->begin + min64(at, list->length));
     }

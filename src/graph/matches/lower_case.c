@@ -64,6 +64,10 @@ static bool ends_a_word(const int32_t *before, int64_t count, span after) {
 int64_t decode_in_lower_case(span text, int32_t *out) {
     int64_t count = 0;
     while (text.at < text.end) {
+        if (*text.at >= 'a' && *text.at <= 'z') { /* Most text needs no table. */
+            out[count++] = (unsigned char)*text.at++;
+            continue;
+        }
         int32_t point = take_point(&text);
         bool is_final = point == CAPITAL_SIGMA && ends_a_word(out, count, text);
         out[count++] = is_final ? FINAL_SIGMA : utf8proc_tolower(point);

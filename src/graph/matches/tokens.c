@@ -30,6 +30,9 @@ graph_status tokens_parse(graph_context *context, const char *tokens, int64_t *l
 
 /* Python's \w: the letters, the numbers and the underscore, but no combining mark. */
 static bool is_word_character(int32_t point) {
+    if (point >= 'a' && point <= 'z') {
+        return true;
+    }
     utf8proc_category_t category = utf8proc_category(point);
     return (category >= UTF8PROC_CATEGORY_LU && category <= UTF8PROC_CATEGORY_LO) ||
            (category >= UTF8PROC_CATEGORY_ND && category <= UTF8PROC_CATEGORY_NO) || point == '_';

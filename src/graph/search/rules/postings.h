@@ -57,9 +57,9 @@ RULE bucket_address find_bucket(const postings *index, int64_t tile, int32_t col
 }
 
 /* On a CPU, prefetches the bucket offsets of row `at`, if there is one, since a tile's offsets do
- * not fit a core's own cache. */
-RULE void prefetch_buckets(const postings *index, int64_t tile, const row_block *block,
-                           int64_t at) {
+ * not fit a core's own cache. Unless it is inlined, GCC drops it as a function without effect. */
+FOLDED_RULE void prefetch_buckets(const postings *index, int64_t tile, const row_block *block,
+                                  int64_t at) {
 #ifndef __CUDA_ARCH__
     if (at < block->rows) {
         row_view row = row_at(block, at);
