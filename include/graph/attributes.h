@@ -29,9 +29,9 @@ typedef struct graph_attributes_options {
 /* Sets the defaults. Call it as graph_attributes_options_init(&options, sizeof options). */
 GRAPH_API void graph_attributes_options_init(graph_attributes_options *options, size_t size);
 
-/* Reads delimited text, which may be compressed, and makes its columns the attributes of `table`,
- * in place of any that it had. No other thread may use the table meanwhile, and a failure leaves it
- * unchanged. `options` may be NULL.
+/* Reads delimited text, which may be compressed, and makes its columns attributes of `table`. Any
+ * that it had follow them, unless a new one has the same name. No other thread may use the table
+ * meanwhile, and a failure leaves it unchanged. `options` may be NULL.
  *
  * A vertex that has no row gets missing values, and a row whose id is no vertex is left out. Each
  * adds a warning with their number to those of the table. It is GRAPH_ERROR_DATA if no id matches,

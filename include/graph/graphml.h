@@ -8,9 +8,8 @@
 /* Every default is 0 or NULL. Arrays have any type, and lie on the host or the context's GPU. */
 typedef struct graph_graphml_options {
     uint64_t size; /* set by graph_graphml_options_init */
-    /* A graph_direction, settled as graph_table_to_network does. But where that refuses, because
-     * the file says nothing and lists no pair both ways, the graph is undirected, with a warning.
-     */
+    /* A graph_direction, settled as graph_table_to_network does. So it must be given if the file
+     * says nothing and lists no pair both ways, which is otherwise GRAPH_ERROR_DATA. */
     int64_t direction;
     const graph_array *columns; /* `count` vectors, such as communities and scores */
     const char *const *names;   /* of the columns; may be NULL for one, "community" */
@@ -36,5 +35,11 @@ GRAPH_API bool graph_graphml_is_path(const char *path);
 GRAPH_CALL graph_status graph_graphml_write(graph_context *context, const char *path,
                                             const graph_table *table,
                                             const graph_graphml_options *options);
+
+/* Fails as graph_graphml_write would if the table's weights or direction are in doubt, so that a
+ * program can find that out before it computes the columns. Opens no device. Costs a sort if
+ * neither the caller nor the file gives the direction. */
+GRAPH_CALL graph_status graph_graphml_check(graph_context *context, const graph_table *table,
+                                            graph_direction direction);
 
 #endif

@@ -73,21 +73,31 @@ class Names(GephiTest):
 
 class GraphMl(GephiTest):
     def test_direction_follows_the_file(self) -> None:
-        for edges, options, directed, count, warns in (
-            ("0,1\n2,1\n", (), False, 2, True),
-            ("0,1\n2,1\n", ("--directed",), True, 2, False),
-            ("0,1\n1,0\n", (), False, 1, False),
-            ("0,1\n1,0\n1,2\n", (), True, 3, False),
-            ("0,1\n1,0\n1,2\n", ("--undirected",), False, 2, False),
-            ("0,1\n1,0\n1,2\n", ("--merge", "mutual"), False, 1, False),
-            ("0,1,2\n1,0,3\n", (), True, 2, False),
-            ("# Directed graph\n0 1\n2 1\n", (), True, 2, False),
-            ("# Undirected graph\n0 1\n1 0\n2 1\n", (), False, 2, False),
+        for edges, options, directed, count in (
+            ("0,1\n2,1\n", ("--undirected",), False, 2),
+            ("0,1\n2,1\n", ("--merge", "max"), False, 2),
+            ("0,1\n2,1\n", ("--directed",), True, 2),
+            ("0,1\n1,0\n", (), False, 1),
+            ("0,1\n1,0\n1,2\n", (), True, 3),
+            ("0,1\n1,0\n1,2\n", ("--undirected",), False, 2),
+            ("0,1\n1,0\n1,2\n", ("--merge", "mutual"), False, 1),
+            ("0,1,2\n1,0,3\n", (), True, 2),
+            ("# Directed graph\n0 1\n2 1\n", (), True, 2),
+            ("# Undirected graph\n0 1\n1 0\n2 1\n", (), False, 2),
         ):
             graph = self.graphml(edges, *options)
-            found = graph.is_directed(), len(graph.edges), bool(self.summary.get("warnings"))
-            self.assertEqual(found, (directed, count, warns), (edges, options))
+            found = graph.is_directed(), len(graph.edges), self.summary.get("warnings", [])
+            self.assertEqual(found, (directed, count, []), (edges, options))
             self.assertEqual(self.summary["direction"], "directed" if directed else "undirected")
+
+    def test_a_direction_that_is_open_is_refused(self) -> None:
+        arguments = "leiden", self.write("cites.csv", "citing,cited\n0,1\n2,1\n"), "-o", "x.graphml"
+        run = subprocess.run(
+            [GRAPHTOOL, *arguments], cwd=self.folder, capture_output=True, check=False
+        )
+        self.assertEqual(run.returncode, 1)
+        self.assertIn(b"add --directed", run.stderr)
+        self.assertFalse((self.folder / "x.graphml").exists())
 
     def test_weights_are_the_files_and_degrees_those_of_networkx(self) -> None:
         weights = {(0, 1): 0.1, (1, 0): 16777217.0, (1, 2): 0.25, (2, 2): 3.0}
@@ -104,7 +114,7 @@ class GraphMl(GephiTest):
             for name in ("community", "x", "nodes_x", "label", "Size", 'a "<b>')
         }
         nodes = self.write_nodes(name=NAMES, age=[7, "", 9, 9, 9, 9], share=[0.5] * 6, **columns)
-        graph = self.graphml(RING, "--nodes", nodes)
+        graph = self.graphml(RING, "--nodes", nodes, "--undirected")
         self.assertEqual([label for _, label in graph.nodes(data="label")], NAMES)
         first = graph.nodes[0]
         renamed = "nodes_community", "nodes_nodes_x", "nodes_x", "nodes_label", "nodes_Size"
@@ -113,7 +123,7 @@ class GraphMl(GephiTest):
         self.assertNotIn("age", graph.nodes[1])
 
     def test_positions_put_neighbours_close_together(self) -> None:
-        graph = self.graphml("".join(f"{vertex},{vertex + 1}\n" for vertex in range(99)))
+        graph = self.graphml("".join(f"{it},{it + 1}\n" for it in range(99)), "--undirected")
         places = {vertex: (it["x"], it["y"]) for vertex, it in graph.nodes(data=True)}
         self.assertAlmostEqual(max(abs(it) for place in places.values() for it in place), 400)
         self.assertLess(max(math.dist(places[u], places[v]) for u, v in graph.edges), 100)
@@ -123,6 +133,23 @@ class GraphMl(GephiTest):
         graph = self.graphml(RING, "--nodes", nodes, "--undirected")
         self.assertEqual(graph.nodes[0]["label"], "a\ufffdb")
         self.assertIn("U+FFFD", self.summary["warnings"][0])
+
+    def test_a_graph_file_brings_its_own_attributes(self) -> None:
+        karate = networkx.karate_club_graph()
+        karate.add_node(34, club="none")
+        networkx.set_node_attributes(karate, {it: f"member {it}" for it in karate}, "name")
+        networkx.write_gml(karate, self.folder / "karate.gml")
+        ages = self.write("ages.csv", "id,age\n" + "".join(f"{it},{it + 40}\n" for it in karate))
+        arguments = "karate.gml", "--truth-column", "club", "-o", "out.graphml"
+        for more in ((), ("--nodes", ages)):
+            found = self.graphtool("leiden", *arguments, *more)
+            ours = networkx.read_graphml(self.folder / "out.graphml", node_type=int)
+            self.assertTrue(networkx.utils.edges_equal(ours.edges.data(), karate.edges.data()))
+            self.assertEqual(list(ours.nodes(data="club")), list(karate.nodes(data="club")))
+            self.assertEqual(list(ours.nodes(data="label")), list(karate.nodes(data="name")))
+            pairs = [(it["club"], it["community"]) for it in ours.nodes.values()]
+            self.assertAlmostEqual(found["ari"], adjusted_rand_score(*zip(*pairs, strict=True)))
+        self.assertEqual(ours.nodes[34]["age"], 74)
 
 
 class Counts(GephiTest):
@@ -159,5 +186,7 @@ class Counts(GephiTest):
             self.assertAlmostEqual(ranks[vertex], rank)
 
     def test_a_column_called_count_is_still_that_column(self) -> None:
-        graph = self.graphml("source,target,count,weight\n0,1,5,9\n", "--weights", "count")
+        graph = self.graphml(
+            "source,target,count,weight\n0,1,5,9\n", "--weights", "count", "--directed"
+        )
         self.assertEqual(graph.edges[0, 1]["weight"], 5)

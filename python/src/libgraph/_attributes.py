@@ -79,7 +79,7 @@ def with_attributes(
     id_column: Column | None = None,
     name_column: Column | None = None,
 ) -> Table:
-    """The graph's table, with attributes joined to its vertices by id, in place of any that it had.
+    """The graph's table, with attributes joined to its vertices by id, before any that it had.
 
     Results that are written with this table as their `rows` get a column of names, and so do its
     reports and its GraphML. A vertex without a row gets missing values, and a row without a vertex
@@ -137,8 +137,8 @@ def write_graphml(
     graph: a table, which keeps its file's direction and exact weights, or a square matrix.
     columns: vectors with an element for each vertex, such as {"community": labels}.
     positions: a row of 2 or 3 coordinates for each vertex, as from `layout`.
-    directed: by default, what the file says or shows. If that leaves it open, the graph is
-        undirected, with a warning.
+    directed: by default, what the file says or shows. It must be given if the file says nothing
+        and lists no pair both ways.
     """
     columns = {} if columns is None else columns
     if not isinstance(columns, Mapping):

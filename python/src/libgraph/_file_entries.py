@@ -16,6 +16,9 @@ ATTRIBUTE = "_libgraph_from_file"
 # The keywords of `clean`, in their order.
 CleaningSteps = tuple[bool, bool, bool, _core.Merge | None, bool]
 
+# A file in one of these formats may have lengths that were not read.
+LISTS_OF_EDGES = "edges", "graphml", "gml", "pajek", "dimacs", "adjlist"
+
 
 def fingerprint(csr: Array) -> tuple[int, int | None] | None:
     is_csr = getattr(csr, "format", None) == "csr"
@@ -45,7 +48,7 @@ class FileEntries:
         lost_direction = (
             self.merge is not None and table.direction is not _core.Direction.undirected
         )
-        mark_losses(csr, lost_direction, table.values.rows > 0 or table.format == "edges")
+        mark_losses(csr, lost_direction, table.values.rows > 0 or table.format in LISTS_OF_EDGES)
         return dataclasses.replace(self, fingerprint=fingerprint(csr))
 
     def describes(self, csr: Array) -> bool:

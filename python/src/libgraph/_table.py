@@ -72,12 +72,12 @@ class Table:
 
     @functools.cached_property
     def names(self) -> list[str]:
-        """What to call each row: its name from `with_attributes` if it has one, or else its id."""
+        """What to call each row: its name among the `attributes` if it has one, or else its id."""
         return self._row_names.names
 
     @functools.cached_property
     def attributes(self) -> dict[str, list[str | int | float | None]]:
-        """The columns from `with_attributes`, with a value or None for each row."""
+        """The columns from the file or `with_attributes`, with a value or None for each row."""
         return _core.attributes_of(self._row_names)
 
     @functools.cached_property

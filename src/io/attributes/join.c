@@ -182,6 +182,35 @@ typedef struct sheet_origin {
     int64_t rows;
 } sheet_origin;
 
+static bool has_attribute(const attribute_set *set, const char *name) {
+    for (int32_t index = 0; index < set->count; index++) {
+        if (strcmp(set->columns[index].name, name) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Appends the attributes that the table had, except those that the sheet has replaced. */
+static graph_status keep_earlier(scope *keep, const graph_table *table, joining *join) {
+    attribute_set *set = join->set;
+    attribute_set *earlier = table->attributes;
+    if (!earlier) {
+        return GRAPH_OK;
+    }
+    TRY(attributes_select(keep, &earlier, NULL, table->rows));
+    TRY(RESIZE_HOST(keep, &set->columns, set->count + earlier->count));
+    bool needs_names = set->name_column == NO_COLUMN && !join->source.options.name_column;
+    for (int32_t index = 0; index < earlier->count; index++) {
+        if (!has_attribute(set, earlier->columns[index].name)) {
+            set->name_column =
+                needs_names && index == earlier->name_column ? set->count : set->name_column;
+            set->columns[set->count++] = earlier->columns[index];
+        }
+    }
+    return GRAPH_OK;
+}
+
 static graph_status make_attributes(call *frame, const graph_table *table, sheet_origin origin,
                                     const graph_attributes_options *options, graph_table *notes) {
     REQUIRE(frame->context, table);
@@ -195,11 +224,13 @@ static graph_status make_attributes(call *frame, const graph_table *table, sheet
     if (origin.is_file) {
         const char *path = origin.path;
         REQUIRE(frame->context, path);
-        return reading_run(&job, path, NULL, read_and_join, &join);
+        TRY(reading_run(&job, path, NULL, read_and_join, &join));
+    } else {
+        reading_without_file(&job, "the attributes");
+        TRY(sheet_copy(&join.source, origin.columns, origin.count, origin.rows));
+        TRY(join_sheet(&join));
     }
-    reading_without_file(&job, "the attributes");
-    TRY(sheet_copy(&join.source, origin.columns, origin.count, origin.rows));
-    return join_sheet(&join);
+    return keep_earlier(job.keep, table, &join);
 }
 
 /* The table is changed only once nothing can fail. */

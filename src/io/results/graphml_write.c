@@ -45,13 +45,20 @@ static bool equals_its_transpose(const graph_table *table) {
 
 /* Leaves the table with each edge of the file once. An undirected edge that is listed once keeps
  * its source and target. */
-static graph_status settle_direction(writing *job, graph_direction direction, bool *is_assumed) {
+static graph_status settle_direction(writing *job, graph_direction direction) {
     graph_table *table = &job->table;
     direction = direction == GRAPH_DIRECTION_AUTO ? graph_table_direction(table) : direction;
     TRY(table_make_canonical(job->scratch, table));
     bool one_way = table_lists_one_way(table);
-    *is_assumed = direction == GRAPH_DIRECTION_AUTO && one_way;
-    bool undirected = *is_assumed || direction == GRAPH_UNDIRECTED ||
+    if (direction == GRAPH_DIRECTION_AUTO && one_way) {
+        return FAIL(
+            job->scratch->context, GRAPH_ERROR_DATA,
+            "%s: GraphML must say whether edges have a direction, and this file neither says "
+            "so nor lists any edge both ways; add --directed, as for citations, or "
+            "--undirected, as for friendships",
+            table->name);
+    }
+    bool undirected = direction == GRAPH_UNDIRECTED ||
                       (direction != GRAPH_DIRECTED && equals_its_transpose(table));
     table->direction = undirected ? GRAPH_UNDIRECTED : GRAPH_DIRECTED;
     return undirected && !one_way
@@ -188,17 +195,13 @@ static graph_status write_graph(call *frame, const char *path, const graph_table
                                 const graph_graphml_options *options) {
     TRY(check_arguments(frame->context, table, options));
     writing job = {.scratch = &frame->scratch, .table = *table};
-    bool is_assumed = false;
     /* The table's own labels would be called `community` too. */
     job.table.labels = options->count > 0 ? NULL : table->labels;
-    TRY(settle_direction(&job, (graph_direction)options->direction, &is_assumed));
+    TRY(settle_direction(&job, (graph_direction)options->direction));
     TRY(NEW_HOST(job.scratch, &job.results, options->count + MOST_OWN_RESULTS));
     TRY(add_columns(&job, options));
     TRY(add_degrees(&job));
     TRY(options->positions ? add_positions(&job, options->positions) : GRAPH_OK);
-    job.warning = is_assumed ? "the graph's file does not say whether its edges have a direction, "
-                               "so they are undirected here; choose with --directed or --undirected"
-                             : NULL;
     graph_write_options writing_options = {
         .size = sizeof writing_options, .format = "graphml", .report = options->report};
     TRY(writing_run(&job, path, &writing_options));
@@ -226,4 +229,20 @@ graph_status graph_graphml_write(graph_context *context, const char *path, const
     call frame;
     TRY(call_begin_for(context, &frame, on_device));
     return call_end(&frame, write_graph(&frame, path, table, &ours));
+}
+
+static graph_status check_graph(call *frame, const graph_table *table, graph_direction direction) {
+    TRY(check_arguments(frame->context, table, &(graph_graphml_options){.direction = direction}));
+    if (direction != GRAPH_DIRECTION_AUTO || graph_table_direction(table) != GRAPH_DIRECTION_AUTO) {
+        return GRAPH_OK;
+    }
+    writing job = {.scratch = &frame->scratch, .table = *table};
+    return settle_direction(&job, direction);
+}
+
+graph_status graph_graphml_check(graph_context *context, const graph_table *table,
+                                 graph_direction direction) {
+    call frame;
+    TRY(call_begin_host(context, &frame));
+    return call_end(&frame, check_graph(&frame, table, direction));
 }

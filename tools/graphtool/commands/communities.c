@@ -267,6 +267,9 @@ static graph_status read_inputs(job *run, community_command *command) {
     file_input *file = &options->given.input.file;
     double began = seconds_now();
     TRY(graph_input_read(run, &options->given.input));
+    if (writes_graphml(options) && !options->given.input.has_merge) {
+        TRY(graph_graphml_check(run->context, file->table, options->direction));
+    }
     TRY(method_read_initial(run, &options->method, file->table));
     if (options->truth_column) {
         TRY(file_input_labels(run, file, options->truth_column, &command->truth));
