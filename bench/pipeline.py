@@ -16,7 +16,7 @@ from library import fetch, fetch_csr, open_context, peak_with_input, sparse_matr
 from timing import measure
 from workloads import CSR_PARTS, Workload, xp
 
-STEPS = ("prepare", "pca", "knn", "graph", "leiden")
+STEPS = ("prepare", "pca", "knn", "graph", "leiden", "layout")
 VARIABLE_COLUMNS = 2000
 
 
@@ -25,6 +25,7 @@ class Task:
     preparation: str = "none"
     components: int = 0  # no PCA
     k: int = 15
+    whole_job: bool = False  # also the cells' measures, the layout and the markers
 
 
 def check(row: Row, context: _core.Context, result: _core.Pipeline, data: Workload) -> None:
@@ -51,18 +52,25 @@ def run_libgraph(task: Task, settings: Settings, data: Workload, device: str) ->
     knn = _core.KnnOptions(context, "euclidean", 2, None, False, _core.pipeline_recall, 0)
     reduction = _core.Preparation[task.preparation], VARIABLE_COLUMNS, task.components, False
     clustering = False, task.k, knn, _core.Kind.umap, community_options(None)
-    no_layout = 0, layout_options()
+    drawing = 2 if task.whole_job else 0, layout_options()
+    no_limits = 0, 0, 0, 0, 0
 
     def call() -> _core.Pipeline:
         if "x" in data:
             rows = _core.dense_matrix(context, views[0])
         else:
             rows = sparse_matrix(context, shape, views)
-        return _core.run_pipeline(context, rows, *(reduction + clustering + no_layout))
+        if task.whole_job:
+            cells = _core.select_cells(context, rows, None, None, _core.Droplets.drop, *no_limits)
+            rows = cells.matrix
+        result = _core.run_pipeline(context, rows, *(reduction + clustering + drawing))
+        if task.whole_job:
+            _core.pipeline_markers(context, result, rows)
+        return result
 
     row.seconds, result = measure(call, settings.repeats)
     row.peak_bytes = peak_with_input(context, arrays)
-    row.figures |= {f"{step} ms": f"{1000 * result.seconds[step]:,.1f}" for step in STEPS}
+    row.figures |= {f"{step} ms": f"{1000 * taken:,.1f}" for step, taken in result.seconds.items()}
     check(row, context, result, data)
     return row
 
@@ -75,6 +83,8 @@ def run(task: Task, settings: Settings, data: Workload) -> Iterator[Row]:
 CASES = {
     "cells": Case("cells", partial(run, Task())),
     "embeddings-standardize": Case("embeddings", partial(run, Task("standardize", 50, 14))),
+    "counts": Case("counts", partial(run, Task("counts", 50, 14))),
+    "counts-whole-job": Case("counts", partial(run, Task("counts", 50, 14, whole_job=True))),
     "ratings-counts": Case("ratings", partial(run, Task("counts", 50, 14))),
 }
 COLUMNS = (*(f"{step} ms" for step in STEPS), "recall", "modularity", "communities")

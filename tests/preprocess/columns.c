@@ -38,6 +38,12 @@ static double *standardize_plainly(const double *cells) {
     return out;
 }
 
+/* With no width for the slices, a GPU takes every sparse row for a long one. */
+static void slice_columns(graph_context *context, int64_t width) {
+    ASSERT_OK(context, graph_testing_set(context, "moment_slice", width));
+    ASSERT_OK(context, graph_testing_set(context, "moment_long_row", width ? INT32_MAX : 0));
+}
+
 BACKEND_TEST(tour, of_columns_that_standardise_to_the_same_bytes_in_any_form_and_slices) {
     graph_array counts = grouped_counts(ROWS, COLS);
     graph_context *cpu = open_context("cpu");
@@ -50,7 +56,7 @@ BACKEND_TEST(tour, of_columns_that_standardise_to_the_same_bytes_in_any_form_and
     for (form how = DENSE; how <= WITH_STORED_ZEROS; how++) {
         held_matrix held = hold(context, counts, how);
         for (int64_t at = 0; at < COUNT(SLICES); at++) {
-            ASSERT_OK(context, graph_testing_set(context, "moment_slice", SLICES[at]));
+            slice_columns(context, SLICES[at]);
             double *cells = prepare_cells(context, held.matrix, GRAPH_PREPARE_STANDARDIZE);
             assert_near("in slices", cells, expected, 0);
             free(cells);
@@ -72,7 +78,7 @@ BACKEND_TEST(tour, of_variable_columns_which_are_scanpy_s) {
         held_matrix held = hold(context, counts, how);
         double *all = prepare_cells(context, held.matrix, GRAPH_PREPARE_COUNTS);
         for (int64_t at = 0; at < COUNT(SLICES); at++) {
-            ASSERT_OK(context, graph_testing_set(context, "moment_slice", SLICES[at]));
+            slice_columns(context, SLICES[at]);
             int32_t columns[WANTED];
             graph_matrix *result = NULL;
             ASSERT_OK(context, graph_matrix_prepare_variable(context, held.matrix, WANTED, columns,

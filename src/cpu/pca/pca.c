@@ -272,6 +272,11 @@ static graph_status householder_qr(scope *scratch, double *vectors, int64_t leng
     return context_poll(scratch->context);
 }
 
+static void sum_sparse_column(const moments_job *job, int64_t col) {
+    keep_column_sums(job, col, sum_column_entries(job, col, 0, 1));
+}
+
+CPU_STEP(sum_sparse_column, moments_job, ROW_WORK)
 PCA_COMMON_STEPS(CPU_STEP)
 
 const pca_ops cpu_pca_ops = {.panel_elements = 1 << 23,
@@ -285,6 +290,7 @@ const pca_ops cpu_pca_ops = {.panel_elements = 1 << 23,
                              .multiply_centred = cpu_multiply_centred,
                              .add_gram_parts = cpu_add_gram_parts,
                              .sum_column_part = cpu_sum_column_part,
+                             .sum_sparse_column = run_sum_sparse_column,
                              .project_out = cpu_project_out,
                              .sparse_gram = sparse_gram,
                              .diagonalize = diagonalize,

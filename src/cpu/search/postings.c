@@ -401,8 +401,10 @@ static void filter_tile(const sparse_stage *stage, int64_t buffer, int64_t tile,
     }
     int64_t count = list_passing(stage, &at, reached, own);
     for (int64_t item = 0; item < count; item++) {
-        if (range_may_pass(&at, (score_range){own->lows[item], NAN})) {
-            emit_accumulator(stage, &at, own->passed[item], own->sums[own->passed[item]]);
+        int64_t accumulator = own->passed[item];
+        if (range_may_pass(&at, (score_range){own->lows[item], NAN}) &&
+            is_candidate(stage, &at, accumulator, own->sums[accumulator])) {
+            emit_candidate(&stage->held, at.buffer, at.first_row + accumulator);
         }
     }
     clear_runs(own->sums, reached);

@@ -18,7 +18,10 @@ typedef struct sparse_gram_args {
     double *gram;   /* holds integers until it is unscaled */
 } sparse_gram_args;
 
-#define PCA_KERNELS(X) X(multiply_sparse) X(scale_gram_columns) X(add_gram_pairs) X(unscale_gram)
+#define PCA_KERNELS(X)                                                                             \
+    X(sum_sparse_column)                                                                           \
+    X(multiply_sparse)                                                                             \
+    X(multiply_sparse_vector) X(scale_gram_columns) X(add_gram_pairs) X(unscale_gram)
 
 PCA_KERNELS(DECLARE_KERNEL)
 PCA_STEPS(DECLARE_STEP_KERNEL)

@@ -169,11 +169,17 @@ static graph_status multiply(scope *scratch, const matrix_product *product) {
     return launch_check(context, "gemm", cudaSuccess);
 }
 
+static graph_status sum_sparse_column(graph_context *context, const moments_job *job,
+                                      int64_t cols) {
+    return LAUNCH(context, &sum_sparse_column_kernel, cols, job);
+}
+
 /* NOLINTBEGIN(readability-non-const-parameter): the kernels write there. */
 static graph_status multiply_sparse(graph_context *context, const shifted_csr *matrix,
                                     const double *dense, int64_t width, double *out) {
     sparse_product_args args = {*matrix, dense, width, out};
-    return LAUNCH(context, &multiply_sparse_kernel, matrix->csr.rows * width, &args);
+    const kernel *chosen = width == 1 ? &multiply_sparse_vector_kernel : &multiply_sparse_kernel;
+    return LAUNCH(context, chosen, matrix->csr.rows * width, &args);
 }
 
 static graph_status sparse_gram(scope *scratch, const shifted_csr *matrix,
@@ -290,6 +296,7 @@ const pca_ops cuda_pca_ops = {.panel_elements = 1 << 25,
                               .low_precision_type = GRAPH_FLOAT16,
                               .low_precision_error = 2e-4,
                               .begin = begin,
+                              .sum_sparse_column = sum_sparse_column,
                               .multiply = multiply,
                               .multiply_sparse = multiply_sparse,
                               .sparse_gram = sparse_gram,

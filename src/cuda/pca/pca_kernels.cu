@@ -6,6 +6,16 @@
 
 PCA_STEPS(STEP_KERNEL)
 
+SHAPED_KERNEL(sum_sparse_column, moments_job, WARP_THREADS, ANY_BLOCK, 0) {
+    FOR_EACH_WARP_ITEM(col, args.cols) {
+        column_sums own = sum_column_entries(&args, col, lane(), WARP_THREADS);
+        column_sums all = {own.shift, warp_sum(own.sum), warp_sum(own.square)};
+        if (lane() == 0) {
+            keep_column_sums(&args, col, all);
+        }
+    }
+}
+
 /* One thread computes each element, so adjacent lanes read adjacent values of a dense row. */
 KERNEL(multiply_sparse, sparse_product_args) {
     const csr_view &rows = args.matrix.csr;
@@ -20,6 +30,23 @@ KERNEL(multiply_sparse, sparse_product_args) {
                 shifted_value(&args.matrix, row, entry) * column[rows.indices[entry] * args.width];
         }
         args.out[at] = sum;
+    }
+}
+
+/* A product of one column has too few elements for that, so a warp computes each. */
+SHAPED_KERNEL(multiply_sparse_vector, sparse_product_args, WARP_THREADS, ANY_BLOCK, 0) {
+    const csr_view &rows = args.matrix.csr;
+    FOR_EACH_WARP_ITEM(row, rows.rows) {
+        int64_t end = rows.offsets[row + 1];
+        double sum = 0;
+#pragma unroll 8
+        for (int64_t entry = rows.offsets[row] + lane(); entry < end; entry += WARP_THREADS) {
+            sum += shifted_value(&args.matrix, row, entry) * args.dense[rows.indices[entry]];
+        }
+        sum = warp_sum(sum);
+        if (lane() == 0) {
+            args.out[row] = sum;
+        }
     }
 }
 

@@ -4,7 +4,7 @@
 #include "cuda/runtime/kernel.h"
 #include "graph/preprocess/rules/steps.h"
 
-#define PREPROCESS_KERNELS(X) X(count_occurrences)
+#define PREPROCESS_KERNELS(X) X(count_occurrences) X(sum_long_rows)
 
 PREPROCESS_KERNELS(DECLARE_KERNEL)
 PREPROCESS_STEPS(DECLARE_STEP_KERNEL)

@@ -142,7 +142,7 @@ DEVICE void write_exact(const sparse_stage &stage, const tile_query &at, const t
 }
 
 template <bool FLOAT64>
-DEVICE void write_tile(const sparse_stage &stage, const visit &current, result_tile out) {
+INLINED void write_tile(const sparse_stage &stage, const visit &current, result_tile out) {
     float *values = out.values + current.at.buffer * out.pitch + current.at.first_row;
     int head = min(current.accumulators, (int)(-(uintptr_t)values / sizeof *values % WARP_THREADS));
     int in_runs = (current.accumulators - head) / RUN_ACCUMULATORS * RUN_ACCUMULATORS;
@@ -156,10 +156,11 @@ DEVICE void write_tile(const sparse_stage &stage, const visit &current, result_t
 }
 
 template <bool FLOAT64>
-DEVICE void fill_sparse(const fill_sparse_args &args) {
-    visit_tiles(
-        args.stage, [&](visit *current) { write_tile<FLOAT64>(args.stage, *current, args.out); },
-        [](const visit &) {});
+INLINED void fill_sparse(const fill_sparse_args &args) {
+    auto write = [&](visit * current) __attribute__((always_inline)) {
+        write_tile<FLOAT64>(args.stage, *current, args.out);
+    };
+    visit_tiles(args.stage, write, [](const visit &) {});
 }
 
 TILE_KERNEL(fill_sparse, fill_sparse_args) {

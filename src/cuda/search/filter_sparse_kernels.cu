@@ -106,10 +106,18 @@ DEVICE void lower_visit_bound(const sparse_stage &stage, visit *current, int acc
     __syncthreads();
 }
 
-static __device__ __noinline__ void emit_if_passing(const sparse_stage &stage, const tile_query &at,
-                                                    listed_accumulator entry) {
-    if (range_may_pass(&at, range_of_accumulator(&stage, &at, entry.accumulator, entry.sum))) {
-        emit_accumulator(&stage, &at, entry.accumulator, entry.sum);
+/* It returns its verdict because the early exits of a void function become returns on two
+ * predicates, which synccheck miscounts. It then reports every later barrier as divergent. */
+static __device__ __noinline__ bool passes(const sparse_stage &stage, const tile_query &at,
+                                           listed_accumulator entry) {
+    return range_may_pass(&at, range_of_accumulator(&stage, &at, entry.accumulator, entry.sum)) &&
+           is_candidate(&stage, &at, entry.accumulator, entry.sum);
+}
+
+DEVICE void emit_if_passing(const sparse_stage &stage, const tile_query &at,
+                            listed_accumulator entry) {
+    if (passes(stage, at, entry)) {
+        emit_candidate(&stage.held, at.buffer, at.first_row + entry.accumulator);
     }
 }
 

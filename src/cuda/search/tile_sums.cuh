@@ -299,24 +299,28 @@ DEVICE void prepare_item(const sparse_stage &stage, int64_t item, visit *out) {
     prepare_visit(stage, item / tiles, stage.begin + first_tile + item % tiles, out);
 }
 
+/* Left to itself, nvcc would make a call of a function as large as a whole visit. */
+#define INLINED static __forceinline__ __device__
+
 /* Makes every visit of a stage. Once a visit is summed, the whole block calls use(visit), which
  * must clear the accumulators. Later, the warp that prepared it calls finish(visit). */
 template <typename Use, typename Finish>
-DEVICE void visit_tiles(const sparse_stage &stage, Use use, Finish finish) {
+INLINED void visit_tiles(const sparse_stage &stage, Use use, Finish finish) {
     visit *visits = (visit *)(tile_sums() + THREAD_ACCUMULATORS * blockDim.x);
     int warp = threadIdx.x / WARP_THREADS;
+    int warps = blockDim.x / WARP_THREADS;
     int64_t items =
         stage.deferred ? stage.deferred[0] : stage.held.buffers * (stage.end - stage.begin);
     for (int group = 0; group < THREAD_ACCUMULATORS / 4; group++) {
         group_sums(group) = {0, 0, 0, 0};
     }
-    for (int64_t item = grid_thread() / WARP_THREADS; item - warp < items;
-         item += grid_threads() / WARP_THREADS) {
-        if (item < items) {
-            prepare_item(stage, item, &visits[warp]);
+    for (int64_t first = (int64_t)blockIdx.x * warps; first < items;
+         first += (int64_t)gridDim.x * warps) {
+        int count = (int)min64(warps, items - first);
+        if (warp < count) {
+            prepare_item(stage, first + warp, &visits[warp]);
         }
         __syncthreads();
-        int count = (int)min64(blockDim.x / WARP_THREADS, items - (item - warp));
         for (int nth = 0; nth < count; nth++) {
             if (visits[nth].accumulators > 0) {
                 sum_tile(stage, visits[nth]);
@@ -325,7 +329,7 @@ DEVICE void visit_tiles(const sparse_stage &stage, Use use, Finish finish) {
             }
             __syncthreads();
         }
-        if (item < items) {
+        if (warp < count) {
             finish(visits[warp]);
         }
         __syncwarp();

@@ -83,6 +83,8 @@ typedef struct pca_ops {
                                 bool *factored);
     /* Makes `count` vectors orthonormal. Each has `length` adjacent elements. */
     graph_status (*householder_qr)(scope *scratch, double *vectors, int64_t length, int64_t count);
+    /* Fills the job's shift, sum and square for each of `cols` sparse columns. */
+    graph_status (*sum_sparse_column)(graph_context *context, const moments_job *job, int64_t cols);
     PCA_STEPS(STEP_OPERATION)
 } pca_ops;
 

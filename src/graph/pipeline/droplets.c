@@ -6,9 +6,8 @@
  * The cost is a sort of the rows' counts, and for a gene panel a few passes over the entries. */
 #include "graph/pipeline/droplets.h"
 
+#include "graph/primitives/host_sort.h"
 #include "graph/runtime/array_transfer.h"
-
-#include <stdlib.h>
 
 enum {
     WINDOWS = 64,             /* Each spans a factor of 2, and overlaps half of the next. */
@@ -33,10 +32,17 @@ typedef struct barcode_ranks {
     int64_t empty; /* So many of the first are known to be empty. */
 } barcode_ranks;
 
-static int compare_counts(const void *left, const void *right) {
-    double a = *(const double *)left;
-    double b = *(const double *)right;
-    return (a > b) - (a < b);
+/* The counts are not negative, so their bits sort as they do. */
+static graph_status sort_counts(scope *scratch, barcode_ranks *ranks) {
+    uint64_t *keys = NULL;
+    TRY(NEW_HOST(scratch, &keys, 2 * ranks->rows));
+    TRY(NEW_HOST(scratch, &ranks->counts, ranks->rows));
+    for (int64_t row = 0; row < ranks->rows; row++) {
+        keys[row] = double_bits(ranks->measures[row].counts);
+    }
+    host_sort((sort_buffer){keys, NULL}, (sort_buffer){keys + ranks->rows, NULL}, ranks->rows);
+    memcpy(ranks->counts, keys, (size_t)ranks->rows * sizeof *keys);
+    return GRAPH_OK;
 }
 
 static int64_t rows_below(const barcode_ranks *ranks, double counts) {
@@ -174,11 +180,7 @@ static double cut_without_valley(const barcode_ranks *ranks) {
 graph_status find_empty_limit(scope *scratch, const graph_matrix *counts,
                               const cell_measures *measures, double *limit) {
     barcode_ranks ranks = {counts, measures, .rows = counts->rows};
-    TRY(NEW_HOST(scratch, &ranks.counts, ranks.rows));
-    for (int64_t row = 0; row < ranks.rows; row++) {
-        ranks.counts[row] = measures[row].counts;
-    }
-    qsort(ranks.counts, (size_t)ranks.rows, sizeof *ranks.counts, compare_counts);
+    TRY(sort_counts(scratch, &ranks));
     *limit = 0;
     TRY(cut_at_valleys(scratch, &ranks, limit));
     *limit = fmax(*limit, cut_without_valley(&ranks));

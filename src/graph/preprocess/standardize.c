@@ -24,6 +24,18 @@ static int64_t choose_slice(const graph_context *context, const column_sums_job 
     return max64(on_gpu ? 1 : CPU_MIN_SLICE, divide_up(job->matrix.cols, slices));
 }
 
+static graph_status sum_strips(graph_context *context, column_sums_job *job) {
+    const preprocess_ops *steps = context->backend->preprocess;
+    const csr_view *rows = &job->matrix;
+    if (steps->sum_long_rows && rows->offsets &&
+        rows->entries >= THRESHOLD(context, moment_long_row) * rows->rows) {
+        return steps->sum_long_rows(context, job);
+    }
+    job->slice_cols = choose_slice(context, job);
+    job->slices = divide_up(rows->cols, job->slice_cols);
+    return steps->sum_slice(context, job, job->strips * job->slices);
+}
+
 typedef struct column_pass {
     column_sums_job job;
     column_part *carried; /* the sums of the unfinished strip at the end of the previous visit */
@@ -42,13 +54,11 @@ static graph_status sum_rows(scope *scratch, const csr_view *rows, int64_t first
     job.rows_before = first_row % job.strip_rows;
     job.strips = (job.rows_before + rows->rows) / job.strip_rows + 1;
     job.is_last = first_row + rows->rows == job.all_rows;
-    job.slice_cols = choose_slice(context, &job);
-    job.slices = divide_up(rows->cols, job.slice_cols);
     TRY(NEW_ZEROED(scratch, &job.parts, job.strips * rows->cols));
     if (job.rows_before > 0) {
         TRY(ops->device->copy(context, job.parts, sums->carried, strip_bytes));
     }
-    TRY(ops->preprocess->sum_slice(context, &job, job.strips * job.slices));
+    TRY(sum_strips(context, &job));
     TRY(ops->preprocess->reduce_column(context, &job, rows->cols));
     column_part *last = job.parts + (job.strips - 1) * rows->cols;
     return job.is_last ? GRAPH_OK : ops->device->copy(context, sums->carried, last, strip_bytes);

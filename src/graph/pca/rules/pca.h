@@ -57,20 +57,30 @@ RULE void add_column_parts(const moments_job *job, int64_t col) {
     }
 }
 
-RULE void sum_sparse_column(const moments_job *job, int64_t col) {
+typedef struct column_sums {
+    double shift;
+    double sum;
+    double square;
+} column_sums;
+
+/* Sums one in `lanes` of a sparse column's entries, from its entry `lane` on. */
+RULE column_sums sum_column_entries(const moments_job *job, int64_t col, int lane, int lanes) {
     int64_t begin = job->columns.offsets[col];
     int64_t end = job->columns.offsets[col + 1];
     double shift = end - begin == job->all_rows ? value_at(job->columns.values, begin) : 0;
-    double sum = 0;
-    double square = 0;
-    for (int64_t entry = begin; entry < end; entry++) {
+    column_sums sums = {shift, 0, 0};
+    for (int64_t entry = begin + lane; entry < end; entry += lanes) {
         double shifted = value_at(job->columns.values, entry) - shift;
-        sum += shifted;
-        square += shifted * shifted;
+        sums.sum += shifted;
+        sums.square += shifted * shifted;
     }
-    job->shifts[col] = shift;
-    job->sums[col] = sum;
-    job->squares[col] = square;
+    return sums;
+}
+
+RULE void keep_column_sums(const moments_job *job, int64_t col, column_sums sums) {
+    job->shifts[col] = sums.shift;
+    job->sums[col] = sums.sum;
+    job->squares[col] = sums.square;
 }
 
 RULE void finish_moments(const moments_job *job, int64_t col) {

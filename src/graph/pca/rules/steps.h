@@ -9,7 +9,6 @@
 
 #define PCA_COMMON_STEPS(X)                                                                        \
     X(add_column_parts, moments_job, ROW_WORK)                                                     \
-    X(sum_sparse_column, moments_job, ROW_WORK)                                                    \
     X(finish_moments, moments_job, ENTRY_WORK)                                                     \
     X(centre_row, centring_job, ROW_WORK)                                                          \
     X(mirror_element, mirror_job, ENTRY_WORK)                                                      \

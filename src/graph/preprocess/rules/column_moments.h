@@ -43,10 +43,23 @@ RULE int64_t rows_per_strip(int64_t cols) {
     return max64(256, cols / 8);
 }
 
-RULE void add_to_part(const column_sums_job *job, int64_t col, double value, column_part *part) {
-    double deviation = job->pass == PASS_MEANS ? value : value - job->means[col];
-    part->sum += job->pass == PASS_VARIANCES ? deviation * deviation : deviation;
-    part->non_zeros++;
+/* The first of a strip's rows in the current chunk, and so the end of the strip before. */
+RULE int64_t strip_begin(const column_sums_job *job, int64_t strip) {
+    return min64(job->matrix.rows, max64(0, strip * job->strip_rows - job->rows_before));
+}
+
+RULE double row_factor(const column_sums_job *job, int64_t row) {
+    return job->factors ? job->factors[row] : 1;
+}
+
+RULE void add_to_strip(const column_sums_job *job, int64_t strip, int64_t col, double factor,
+                       double value) {
+    if (value != 0) {
+        column_part *part = &job->parts[strip * job->matrix.cols + col];
+        double deviation = factor * value - (job->pass == PASS_MEANS ? 0 : job->means[col]);
+        part->sum += job->pass == PASS_VARIANCES ? deviation * deviation : deviation;
+        part->non_zeros++;
+    }
 }
 
 /* Sums one slice of the columns over one strip. No other item writes those sums. */
@@ -55,19 +68,16 @@ RULE void sum_slice(const column_sums_job *job, int64_t item) {
     int64_t strip = item / job->slices;
     int64_t first_col = item % job->slices * job->slice_cols;
     int64_t end_col = min64(matrix->cols, first_col + job->slice_cols);
-    int64_t end_row = min64(matrix->rows, (strip + 1) * job->strip_rows - job->rows_before);
-    for (int64_t row = max64(0, strip * job->strip_rows - job->rows_before); row < end_row; row++) {
+    int64_t end_row = strip_begin(job, strip + 1);
+    for (int64_t row = strip_begin(job, strip); row < end_row; row++) {
         int64_t begin = prepare_row_begin(matrix, row);
         int64_t end = prepare_row_begin(matrix, row + 1);
-        double factor = job->factors ? job->factors[row] : 1;
+        double factor = row_factor(job, row);
         int64_t entry =
             matrix->offsets ? csr_lower_bound(matrix, row, first_col) : begin + first_col;
         for (; entry < end && entry_column(matrix, begin, entry) < end_col; entry++) {
-            int64_t col = entry_column(matrix, begin, entry);
-            double value = real_at(matrix, entry);
-            if (value != 0) {
-                add_to_part(job, col, factor * value, &job->parts[strip * matrix->cols + col]);
-            }
+            add_to_strip(job, strip, entry_column(matrix, begin, entry), factor,
+                         real_at(matrix, entry));
         }
     }
 }

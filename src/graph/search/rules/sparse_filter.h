@@ -282,22 +282,20 @@ RULE uint64_t worst_key(const sparse_stage *stage, const tile_query *at, int64_t
     return isnan(range.high) ? NO_KEY : make_key(range.high, stage->held.rows.first + row);
 }
 
-/* Emits a row whose range may pass, unless its exact key is known and is worse than the bound. */
-RULE void emit_accumulator(const sparse_stage *stage, const tile_query *at, int64_t accumulator,
-                           int32_t sum) {
+/* A row whose range may pass is a candidate, unless its exact key is known and past the bound. */
+RULE bool is_candidate(const sparse_stage *stage, const tile_query *at, int64_t accumulator,
+                       int32_t sum) {
     int64_t row = at->first_row + accumulator;
     if (row < stage->first_emitted || (stage->end_emitted > 0 && row >= stage->end_emitted)) {
-        return;
+        return false;
     }
     if (sums_shares(&stage->held.how) &&
         !shares_may_pass(stage->held.how.metric, at, (int32_t)accumulator, sum,
                          stage->index.own_terms[row])) {
-        return;
+        return false;
     }
-    if (!accumulator_is_settled(stage, at, sum) ||
-        settled_key(&stage->held, at->member, row, sum) <= at->bound) {
-        emit_candidate(&stage->held, at->buffer, row);
-    }
+    return !accumulator_is_settled(stage, at, sum) ||
+           settled_key(&stage->held, at->member, row, sum) <= at->bound;
 }
 
 /* The accumulator of the query's own row in a self-join, or -1 if the tile does not have it. */
