@@ -43,9 +43,12 @@ GRAPH_API const char *graph_context_device_note(const graph_context *context);
  * starts on the context's own stream. The default is NULL, CUDA's default stream. */
 GRAPH_CALL graph_status graph_context_set_stream(graph_context *context, void *stream);
 
-/* Sets the number of CPU threads, up to 1024. The default, 0, is OpenMP's choice. Results do not
- * depend on it. */
+/* Sets the number of CPU threads, up to 1024. The default, 0, is OpenMP's choice, but no more
+ * than a container's CPU quota. Results do not depend on it. */
 GRAPH_CALL graph_status graph_context_set_threads(graph_context *context, int threads);
+
+/* The number of CPU threads that a large job will use; 0 for NULL. */
+GRAPH_API int graph_context_threads(const graph_context *context);
 
 /* Caps the bytes that matrices, results and workspace may hold at once in the device's memory (host
  * memory for "cpu"). Tables read from files are not capped. The default, 0, is no cap. */

@@ -9,6 +9,7 @@ target_include_directories(launcher_tests PRIVATE ..)
 target_link_libraries(launcher_tests PRIVATE graph_objects graph_occupancy greedy_kernel
                       PkgConfig::CRITERION)
 add_test(NAME launcher COMMAND launcher_tests --jobs 1 WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+add_test(NAME architectures COMMAND ${CMAKE_COMMAND} -P ${CMAKE_CURRENT_LIST_DIR}/architectures.cmake)
 
 # cuda_occupancy.h is C++, and runs on the host.
 add_library(graph_occupancy OBJECT occupancy.cpp)

@@ -102,6 +102,8 @@ static void check_options(graph_context *context, const graph_csr *graph) {
 
     ASSERT_REFUSED(graph_context_set_threads(context, -1), "threads");
     ASSERT_REFUSED(graph_context_set_threads(context, 1025), "threads");
+    ASSERT_OK(context, graph_context_set_threads(context, 3));
+    cr_assert_eq(graph_context_threads(context), 3);
     ASSERT_REFUSED(graph_context_set_memory_limit(context, -1), "negative");
 }
 

@@ -4,7 +4,6 @@
 
 #include <errno.h>
 #include <math.h>
-#include <omp.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
@@ -86,10 +85,6 @@ void job_warn_of_table(job *run, const graph_table *table) {
     }
 }
 
-int job_threads(const job *run) {
-    return run->options.threads > 0 ? run->options.threads : omp_get_max_threads();
-}
-
 bool job_chooses_device(const job *run) {
     return strcmp(run->options.device, "auto") == 0;
 }
@@ -114,7 +109,7 @@ graph_status job_compute(job *run, double cpu_seconds, double gpu_seconds, void 
                          job_step *compute, job_discard *discard) {
     const char *note = "";
     if (job_chooses_device(run) &&
-        cpu_seconds / job_threads(run) <= GPU_OPENING_SECONDS + gpu_seconds) {
+        cpu_seconds / graph_context_threads(run->context) <= GPU_OPENING_SECONDS + gpu_seconds) {
         TRY(graph_context_set_device(run->context, "cpu"));
         note = "the job is too small to repay opening a GPU";
     }

@@ -60,8 +60,6 @@ graph_status job_new(job *run, void *pointer, int64_t count, size_t size);
 void job_warn(job *run, const char *warning);
 void job_warn_of_table(job *run, const graph_table *table);
 
-int job_threads(const job *run);
-
 /* These say whether --device is "auto", and whether the open device is a GPU. */
 bool job_chooses_device(const job *run);
 bool job_is_on_gpu(const job *run);

@@ -136,8 +136,9 @@ static graph_status multiply(scope *scratch, const matrix_product *product) {
     }
     int64_t tasks = cut.down * cut.across * cut.parts;
     double terms = (double)(out->rows * out->cols) * (double)product->left.cols;
+    int threads = cpu_blas_threads(context, tasks, terms);
     blas_enter();
-#pragma omp parallel for num_threads(cpu_blas_threads(context, tasks, terms)) schedule(dynamic)
+#pragma omp parallel for num_threads(threads) schedule(dynamic)
     for (int64_t index = 0; index < tasks; index++) {
         if (!context_cancelled(context)) {
             multiply_tile(product, &cut, index);
@@ -240,12 +241,12 @@ static graph_status cholesky_qr(scope *scratch, double *gram, const graph_array 
                                 bool *factored) {
     int width = (int)vectors->cols;
     int info = 0;
+    int threads = cpu_blas_threads(scratch->context, divide_up(vectors->rows, TILE),
+                                   (double)vectors->rows * width * width);
     blas_enter();
     blas.dpotrf("U", &width, gram, &width, &info, 1);
     *factored = info == 0;
-    int64_t tasks = divide_up(vectors->rows, TILE);
-    double terms = (double)vectors->rows * width * width;
-#pragma omp parallel for num_threads(cpu_blas_threads(scratch->context, tasks, terms))
+#pragma omp parallel for num_threads(threads)
     for (int64_t row = 0; row < (info == 0 ? vectors->rows : 0); row += TILE) {
         blas.cblas_dtrsm(CblasRowMajor, CblasRight, CblasLower, CblasTrans, CblasNonUnit,
                          (int)min64(TILE, vectors->rows - row), width, 1, gram, width,

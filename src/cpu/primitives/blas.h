@@ -49,6 +49,7 @@ bool blas_load(void);
 int blas_most_callers(void);
 
 /* Every call of OpenBLAS goes between these two. They set its process-wide thread count to 1, and
- * restore it. With the serial build they hold a lock instead, so other contexts wait. */
+ * restore it. With the serial build they hold a lock instead, so other contexts wait. The OpenMP
+ * build sets OpenMP's count too, so choose a loop's threads beforehand. */
 void blas_enter(void);
 void blas_leave(void);

@@ -1,5 +1,6 @@
 /* The CPU as a device: its memory is the host's, and its work is done when a function returns. */
 #include "cpu/runtime/loops.h"
+#include "graph/runtime/host_limits.h"
 #include "graph/runtime/rules/convert.h"
 
 #include <stdlib.h>
@@ -32,7 +33,8 @@ static void release(graph_context *context, void *data, size_t bytes) {
 }
 
 static int64_t room(graph_context *context, int64_t wanted) {
-    return min64(wanted, sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE) - context->memory_used);
+    int64_t all = min64(host_own_limits().bytes, sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
+    return min64(wanted, all - context->memory_used);
 }
 
 static graph_status copy(graph_context *context, void *to, const void *from, size_t bytes) {

@@ -1,6 +1,8 @@
-/* Opens a GPU for a context, and looks after its stream and its memory. */
+/* Opens a GPU for a context, and looks after its stream. */
 #include "cuda/runtime/convert.h"
+#include "cuda/runtime/current.h"
 #include "cuda/runtime/launch.h"
+#include "cuda/runtime/memory.h"
 #include "graph/runtime/letter_case.h"
 
 #include <stdlib.h>
@@ -59,16 +61,16 @@ static graph_status read_limits(graph_context *context) {
     return read_setting(context, "GRAPH_MAX_SHARED", &limits->shared_cap);
 }
 
-/* Makes the context's GPU the current device, and returns the previous one in `before`. */
-static cudaError_t switch_to(const gpu *device, int *before) {
-    cudaError_t error = cudaGetDevice(before);
-    return error != cudaSuccess ? error : cudaSetDevice(device->index);
-}
-
-static void switch_back(const gpu *device, int before) {
-    if (before != device->index) {
-        cudaSetDevice(before);
-    }
+/* Some virtual GPUs have no memory pools. */
+static graph_status set_up_memory(graph_context *context) {
+    int has_pools = 0;
+    int is_integrated = 0;
+    int64_t no_pool = 0;
+    TRY(read_attribute(context, cudaDevAttrMemoryPoolsSupported, &has_pools));
+    TRY(read_attribute(context, cudaDevAttrIntegrated, &is_integrated));
+    TRY(read_setting(context, "GRAPH_NO_POOL", &no_pool));
+    context->gpu->is_integrated = is_integrated;
+    return has_pools && !no_pool ? gpu_create_pool(context) : GRAPH_OK;
 }
 
 static graph_status create_resources(graph_context *context) {
@@ -77,14 +79,7 @@ static graph_status create_resources(graph_context *context) {
                    "create a stream"));
     TRY(cuda_check(context, cudaEventCreateWithFlags(&device->callers_work, cudaEventDisableTiming),
                    "create an event"));
-    struct cudaMemPoolProps properties = {
-        .allocType = cudaMemAllocationTypePinned,
-        .location = {.type = cudaMemLocationTypeDevice, .id = device->index}};
-    TRY(cuda_check(context, cudaMemPoolCreate(&device->pool, &properties), "create a memory pool"));
-    uint64_t keep_all = UINT64_MAX; /* freed memory stays in the pool until a trim */
-    TRY(cuda_check(
-        context, cudaMemPoolSetAttribute(device->pool, cudaMemPoolAttrReleaseThreshold, &keep_all),
-        "set up a memory pool"));
+    TRY(set_up_memory(context));
     /* Planning a kernel reveals a build with no code for this GPU now, and not in mid-job. */
     launch_plan probe;
     return launch_prepare(context, &convert_kernel, &probe);
@@ -92,8 +87,8 @@ static graph_status create_resources(graph_context *context) {
 
 static void close_gpu(graph_context *context) {
     gpu *device = context->gpu;
-    int before = 0;
-    if (device->stream && switch_to(device, &before) == cudaSuccess) {
+    void *before = NULL;
+    if (device->stream && gpu_make_current(device->index, &before) == cudaSuccess) {
         cudaStreamSynchronize(device->stream);
         if (device->close_cusparse) {
             device->close_cusparse(device);
@@ -109,7 +104,7 @@ static void close_gpu(graph_context *context) {
             cudaEventDestroy(device->callers_work);
         }
         cudaStreamDestroy(device->stream);
-        switch_back(device, before);
+        gpu_restore_current(before);
     }
     free(device);
     context->gpu = NULL;
@@ -117,10 +112,10 @@ static void close_gpu(graph_context *context) {
 
 static graph_status set_up(graph_context *context) {
     TRY(read_limits(context));
-    int before = 0;
-    TRY(cuda_check(context, switch_to(context->gpu, &before), "open the GPU"));
+    void *before = NULL;
+    TRY(cuda_check(context, gpu_make_current(context->gpu->index, &before), "open the GPU"));
     graph_status status = create_resources(context);
-    switch_back(context->gpu, before);
+    gpu_restore_current(before);
     return status;
 }
 
@@ -139,13 +134,14 @@ static graph_status open_gpu(graph_context *context, int32_t device) {
 
 static graph_status enter(graph_context *context) {
     gpu *device = context->gpu;
-    TRY(cuda_check(context, switch_to(device, &device->callers_index), "use the GPU"));
+    TRY(cuda_check(context, gpu_make_current(device->index, &device->callers_context),
+                   "use the GPU"));
     cudaError_t error = cudaEventRecord(device->callers_work, context->caller_stream);
     if (error == cudaSuccess) {
         error = cudaStreamWaitEvent(device->stream, device->callers_work, 0);
     }
     if (error != cudaSuccess) {
-        switch_back(device, device->callers_index);
+        gpu_restore_current(device->callers_context);
     }
     return cuda_check(context, error, "wait for the caller's stream");
 }
@@ -153,52 +149,12 @@ static graph_status enter(graph_context *context) {
 static graph_status leave(graph_context *context) {
     gpu *device = context->gpu;
     cudaError_t error = cudaStreamSynchronize(device->stream);
-    switch_back(device, device->callers_index);
+    gpu_restore_current(device->callers_context);
     return cuda_check(context, error, "finish on the GPU");
 }
 
 static void *own_stream(graph_context *context) {
     return context->gpu->stream;
-}
-
-static void *allocate(graph_context *context, size_t bytes) {
-    void *data = NULL;
-    cudaError_t error =
-        cudaMallocFromPoolAsync(&data, bytes, context->gpu->pool, context->gpu->stream);
-    if (error == cudaErrorMemoryAllocation) {
-        cudaGetLastError(); /* memory.c reports this, with a better message */
-        return NULL;
-    }
-    return cuda_check(context, error, "allocate on the GPU") == GRAPH_OK ? data : NULL;
-}
-
-static void release(graph_context *context, void *data, size_t bytes) {
-    (void)bytes;
-    int before = 0;
-    if (switch_to(context->gpu, &before) == cudaSuccess) {
-        cudaFreeAsync(data, context->gpu->stream);
-        switch_back(context->gpu, before);
-    }
-}
-
-static graph_status trim(graph_context *context) {
-    TRY(cuda_check(context, cudaStreamSynchronize(context->gpu->stream), "finish on the GPU"));
-    gpu_unpin(context->gpu);
-    return cuda_check(context, cudaMemPoolTrimTo(context->gpu->pool, 0), "trim the memory pool");
-}
-
-/* The pool is asked first, since asking the driver can take longer than a small job. */
-static int64_t room(graph_context *context, int64_t wanted) {
-    uint64_t reserved = 0;
-    uint64_t used = 0;
-    size_t unreserved = 0;
-    size_t total = 0;
-    cudaMemPoolGetAttribute(context->gpu->pool, cudaMemPoolAttrReservedMemCurrent, &reserved);
-    cudaMemPoolGetAttribute(context->gpu->pool, cudaMemPoolAttrUsedMemCurrent, &used);
-    if ((int64_t)(reserved - used) < wanted) {
-        cudaMemGetInfo(&unreserved, &total);
-    }
-    return min64(wanted, (int64_t)(reserved - used + unreserved));
 }
 
 graph_status gpu_fill(graph_context *context, void *data, int byte, size_t bytes) {
@@ -225,7 +181,11 @@ graph_status cuda_convert(scope *scratch, const graph_array *from, const graph_a
 static graph_status check_location(graph_context *context, const graph_array *array,
                                    const char *name) {
     struct cudaPointerAttributes found;
-    TRY(cuda_check(context, cudaPointerGetAttributes(&found, array->data), "locate an array"));
+    void *before = NULL;
+    TRY(cuda_check(context, gpu_make_current(context->gpu->index, &before), "use the GPU"));
+    cudaError_t error = cudaPointerGetAttributes(&found, array->data);
+    gpu_restore_current(before);
+    TRY(cuda_check(context, error, "locate an array"));
     bool on_gpu = found.type == cudaMemoryTypeDevice;
     bool right = array->device == GRAPH_HOST
                      ? !on_gpu
@@ -247,10 +207,10 @@ const device_ops cuda_device_ops = {
     .enter = enter,
     .leave = leave,
     .stream = own_stream,
-    .allocate = allocate,
-    .release = release,
-    .trim = trim,
-    .room = room,
+    .allocate = gpu_allocate,
+    .release = gpu_release,
+    .trim = gpu_trim,
+    .room = gpu_room,
     .copy = gpu_copy,
     .fill = gpu_fill,
     .check_location = check_location,

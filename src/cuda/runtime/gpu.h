@@ -18,10 +18,11 @@ enum {
 
 typedef struct gpu {
     int index;
-    int callers_index; /* the caller's current device, during a call */
+    void *callers_context; /* the driver's context that was current before a call */
     cudaStream_t stream;
     cudaEvent_t callers_work;
-    cudaMemPool_t pool;
+    cudaMemPool_t pool; /* may be NULL */
+    bool is_integrated;
     char *pinned; /* two buffers of `chunk_bytes` on the host for large copies, or NULL */
     int64_t chunk_bytes;
     int64_t large_bytes; /* of the large copies since the last trim */

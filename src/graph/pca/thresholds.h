@@ -8,8 +8,9 @@
     X(pca_panel_elements, INT32_MAX)                                                               \
     /* The largest order of a Gram matrix that is solved directly, without iteration. */           \
     X(pca_direct_order, 1024)                                                                      \
-    /* The largest order of a Gram matrix that is formed at all, and of one of sparse rows. */     \
-    X(pca_gram_order, 1 << 15)                                                                     \
+    /* The largest order of a Gram matrix that is formed at all, and of one of sparse rows. Above  \
+     * about 25,000, the workspace of cuSOLVER's syevd overflows its 32-bit size. */               \
+    X(pca_gram_order, 24576)                                                                       \
     X(pca_sparse_order, 4096)                                                                      \
     /* The least order at which the direct solver tries a float32 Gram matrix first, on the CPU.   \
      */                                                                                            \

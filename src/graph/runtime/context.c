@@ -1,6 +1,7 @@
 /* Creates a context, chooses its back end, and keeps its settings, error and cancellation. */
 #include "graph/runtime/address_space.h"
 #include "graph/runtime/backend.h"
+#include "graph/runtime/host_limits.h"
 
 #include <graph/failure.h>
 #include <graph/outputs.h>
@@ -193,12 +194,21 @@ graph_status graph_context_set_threads(graph_context *context, int threads) {
     return GRAPH_OK;
 }
 
+/* Threads beyond a container's CPU quota are stopped in turns, while the others wait for them. */
+static int default_threads(void) {
+    return (int)min64(omp_get_max_threads(), host_own_limits().cores);
+}
+
 int context_threads(const graph_context *context, int64_t work) {
     if (work < THRESHOLD(context, parallel_work)) {
         return 1;
     }
-    int wanted = context->threads > 0 ? context->threads : omp_get_max_threads();
+    int wanted = context->threads > 0 ? context->threads : default_threads();
     return context->thread_cap > 0 && context->thread_cap < wanted ? context->thread_cap : wanted;
+}
+
+int graph_context_threads(const graph_context *context) {
+    return context ? context_threads(context, INT64_MAX) : 0;
 }
 
 graph_status graph_context_set_memory_limit(graph_context *context, int64_t bytes) {

@@ -106,9 +106,9 @@ static graph_status list_devices(job *run, bool kernels) {
     const char *device = graph_context_device(run->context);
     const char *note = graph_context_device_note(run->context);
     summary_text(run->summary, "device", device);
-    summary_count(run->summary, "threads", job_threads(run));
+    summary_count(run->summary, "threads", graph_context_threads(run->context));
     if (!run->options.json) {
-        printf("%-8s %d threads\n", "cpu", job_threads(run));
+        printf("%-8s %d threads\n", "cpu", graph_context_threads(run->context));
     }
     int32_t count = 0;
     graph_status counted = graph_device_count(run->context, &count);

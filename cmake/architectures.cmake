@@ -1,0 +1,21 @@
+# Chooses the architectures to build from what nvidia-smi and `nvcc --list-gpu-code` print: the local
+# GPUs that this nvcc knows, or without any, Hopper. The PTX runs on whatever else is new enough.
+# Only whole lines count, because nvidia-smi prints its errors, with their version numbers, there too.
+function(choose_architectures result local_gpus known_codes)
+    string(REGEX MATCHALL "[^\n]+" lines "${local_gpus}")
+    string(REGEX MATCHALL "sm_[0-9]+" known "${known_codes}")
+    set(chosen)
+    foreach(line IN LISTS lines)
+        if(line MATCHES "^([0-9]+)\\.([0-9])$")
+            set(capability ${CMAKE_MATCH_1}${CMAKE_MATCH_2})
+            if(capability GREATER_EQUAL 75 AND "sm_${capability}" IN_LIST known)
+                list(APPEND chosen ${capability}-real)
+            endif()
+        endif()
+    endforeach()
+    if(NOT chosen)
+        set(chosen 90-real)
+    endif()
+    list(REMOVE_DUPLICATES chosen)
+    set(${result} ${chosen} 75-virtual PARENT_SCOPE)
+endfunction()
