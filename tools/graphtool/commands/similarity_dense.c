@@ -63,7 +63,8 @@ static graph_status open_writer(dense_stream *stream, const similarity_command *
     if (graph_context_create(&stream->host) != GRAPH_OK) {
         return job_fail(stream->run, GRAPH_ERROR_IO, "out of memory; free some");
     }
-    TRY(writer_status(stream, graph_context_set_threads(stream->host, job_threads(stream->run))));
+    TRY(writer_status(stream, graph_context_set_threads(
+                                  stream->host, graph_context_threads(stream->run->context))));
     TRY(writer_status(stream, graph_context_set_outputs(stream->host, stream->run->outputs)));
     graph_write_options options = file->options;
     options.value_name = command->result.value_name;
