@@ -120,7 +120,7 @@ graph_status team_begin(team *ranks, const common_options *options) {
     placement place = placement_on_host();
     TRY(job_begin(&ranks->run, options));
     summary_count(ranks->run.summary, "ranks", ranks->size);
-    if (options->threads == 0 && place.cores < job_threads(&ranks->run)) {
+    if (options->threads == 0 && place.cores < graph_context_threads(ranks->run.context)) {
         TRY(graph_context_set_threads(ranks->run.context, place.cores));
     }
     TRY(open_device(&ranks->run, place.rank));
