@@ -1,4 +1,4 @@
-"""Holds docs/python.md to the package."""
+"""Holds docs/python.md and docs/networkx.md to the package."""
 
 import importlib.metadata
 import re
@@ -12,7 +12,8 @@ import libgraph
 from .kinds import DATASETS
 
 MANUAL = (DATASETS.parent / "docs/python.md").read_text()
-EXAMPLES = re.findall(r"^```python\n(.*?)^```$", MANUAL, re.MULTILINE | re.DOTALL)
+BACK_END = (DATASETS.parent / "docs/networkx.md").read_text()
+EXAMPLES = re.findall(r"^```python\n(.*?)^```$", MANUAL + BACK_END, re.MULTILINE | re.DOTALL)
 # What every Linux with glibc has, and the package's own library.
 TAKEN_FOR_GRANTED = re.compile(r"ld-linux|lib(c|m|dl|rt|pthread|gcc_s|graph)\.so")
 
