@@ -59,7 +59,7 @@ def zipped(name: str, data: bytes) -> bytes:
 
 SEEDS = {
     "adjlist": [
-        b"#x\n# GMT y\n#\n1 2 3 # z\n2\n",
+        b"#x\n# GMT y\n#\n1 2 3 # z\n2\n3\n",
         b'a: "b,c", d\nd:\n',
         b"a b 2\nc {'weight': 0.5, 'k': ('x', \"y\")}\nd {}\nc 0\n",
     ],

@@ -16,10 +16,14 @@ Test(adjacency_list, reads_each_way_of_separating_neighbors) {
     ASSERT_READINGS("g.adjlist", cases);
 }
 
+#define COMMENTS "#run.py\n# GMT Thu Jan  1 00:00:00 2026\n# \n"
+
 Test(adjacency_list, is_known_by_the_comments_of_networkx) {
     static const reading_case cases[] = {
-        {"#run.py\n# GMT Thu Jan  1 00:00:00 2026\n# \n0 1 2\n1 2 3\n",
-         .entries = "0>1 0>2 1>2 1>3"},
+        {COMMENTS "0 1 2\n1 2\n2\n", .entries = "0>1 0>2 1>2"},
+        {COMMENTS "#a #b\n# note\n#b\n", .entries = "#a>#b"},
+        {COMMENTS "0 1 2\n1 2\n", .words = "'2', which lacks the line that NetworkX gives"},
+        {COMMENTS "New York Boston\nBoston\n", .words = "'York', which lacks the line"},
     };
     ASSERT_READINGS("g.txt", cases);
 }
@@ -31,6 +35,7 @@ Test(adjacency_list, refuses_what_it_would_misread) {
         {"1: [2, 3]\n", .words = ":1: '[2' is not one vertex"},
         {"node neighbors\n1 2\n", .words = "choose with --header"},
         {"a,\"b\n", .words = ":1: a quote opens"},
+        {"#a b\nb #a\n", .words = ":2: '#a' is a vertex, so the lines"},
         {"a 2\nb {}\n", .words = "ends before 1 neighbours"},
         {"a 2\nb {}\nb 0\n", .words = ":3: the vertex above has more neighbours"},
         {"a b {}\n", .words = "use --from edges"},

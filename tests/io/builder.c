@@ -75,7 +75,7 @@ Test(builder, a_failed_allocation_leaks_nothing) {
         GML,
         "*Vertices 2\n1 a 0 0\n2 b\n*Edges\n1 2 3\n*Partition p\n*Vertices 2\n1\n2\n",
         "p max 2 1\nn 1 s\na 1 2 7\n",
-        "#\n# GMT x\n#\na 1\nb {'weight': 2}\n",
+        "#\n# GMT x\n#\na 1\nb {'weight': 2}\nb 0\n",
         "2 2\na 0.5 1\na 2 3\n",
         "1 1\nx \x01\x01\x80\x3F",
     };

@@ -1,5 +1,7 @@
 #include "io/readings.h"
 
+#include <stdio.h>
+
 TestSuite(word_vectors, .fini = scratch_remove);
 
 /* 1 and -2 as float32. */
@@ -28,6 +30,16 @@ Test(word_vectors, refuses_text_that_does_not_match_its_first_line) {
         {"2000000000 2000000000\na 0.5 1\n", .words = ":2: 'a' has fewer than 2000000000"},
     };
     ASSERT_READINGS("words.vec", cases);
+}
+
+Test(word_vectors, a_repeat_in_glove_does_not_turn_the_words_into_labels) {
+    char text[2048];
+    char *end = text;
+    for (int row = 0; row <= 70; row++) {
+        end += sprintf(end, "w%d 0.5 1.5 %d.25\n", row % 70, row);
+    }
+    const reading_case cases[] = {{text, .words = ":71: the word 'w0' is above too; use --from"}};
+    ASSERT_READINGS("glove.txt", cases);
 }
 
 #define ASSERT_BINARY(bytes, ...)                                                                  \

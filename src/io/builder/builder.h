@@ -32,7 +32,8 @@ typedef struct graph_builder {
     graph_direction direction; /* of the edges that have none of their own */
     int64_t numbered;          /* the number of vertices if they are 1, 2, ...; else NOT_NUMBERED */
     bool labels_are_ids;       /* provided that every vertex has a `label` of its own */
-    bool lists_every_vertex;   /* an edge may not bring in a new one */
+    /* If every vertex must have a record, what to say of one that only an edge mentions. */
+    const char *unlisted_fault;
 
     dictionary ids;
     int32_t *listed; /* each record's vertex */

@@ -49,9 +49,10 @@ static graph_status order_rows(graph_builder *builder) {
         give_row(&order, rows, builder->listed[record]);
     }
     for (int32_t vertex = 0; vertex < count; vertex++) {
-        if (rows[vertex] == NO_ROW && builder->lists_every_vertex) {
-            return READ_FAIL(job, "an edge ends at '%s', which is no node's id; correct the edge",
-                             span_excerpt(dictionary_name(&builder->ids, vertex)).text);
+        if (rows[vertex] == NO_ROW && builder->unlisted_fault) {
+            return READ_FAIL(job, "an edge ends at '%s', which %s",
+                             span_excerpt(dictionary_name(&builder->ids, vertex)).text,
+                             builder->unlisted_fault);
         }
         give_row(&order, rows, vertex);
     }

@@ -35,6 +35,13 @@ static graph_status find_vertex(adjacency_reader *reader, text_field field, int3
                          "in an edge list",
                          span_excerpt(field.text).text);
     }
+    if (reader->layout.comments == GRAPH_COMMENTS_AUTO && span_length(field.text) > 0 &&
+        adjacency_line_is_skipped(&reader->layout, field.text)) {
+        return LIST_FAIL(reader,
+                         "'%s' is a vertex, so the lines that start like it may not be "
+                         "comments; choose with --comments yes or --comments no",
+                         span_excerpt(field.text).text);
+    }
     span id;
     TRY(field_unescape(reader->text->memory, field, &id));
     return builder_find_vertex(&reader->builder, id, vertex);
@@ -116,7 +123,7 @@ static graph_status read_degree(adjacency_reader *reader, span line) {
 }
 
 static graph_status read_line(adjacency_reader *reader, span line) {
-    if (adjacency_line_is_skipped(reader->builder.job, line)) {
+    if (adjacency_line_is_skipped(&reader->layout, line)) {
         return GRAPH_OK;
     }
     if (reader->layout.has_header) {
@@ -134,6 +141,11 @@ graph_status adjacency_list_read(reading *job) {
     TRY(reading_open_text(job));
     TRY(builder_begin(job, &reader.builder));
     TRY(adjacency_layout_detect(job, &reader.layout));
+    if (reader.layout.is_from_networkx) {
+        reader.builder.unlisted_fault =
+            "lacks the line that NetworkX gives every vertex; the file is cut short, or its names "
+            "have the separator in them and need GraphML";
+    }
     span line;
     TRY(text_peek_line(reader.text, &line));
     while (span_length(line) > 0) {

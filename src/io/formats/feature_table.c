@@ -6,6 +6,10 @@
 #include "io/read/name_column.h"
 #include "io/read/values.h"
 
+enum {
+    ROWS_PER_REPEATED_WORD = 50
+};
+
 typedef struct row_names {
     text_field id;
     text_field label;
@@ -207,6 +211,20 @@ static void settle_guess(reading *job, feature_reader *reader) {
     }
 }
 
+/* Some of GloVe's files repeat a word or two. Labels would repeat far more often. */
+static graph_status check_repeated_words(const reading *job, const feature_reader *reader) {
+    const name_column *words = &reader->ids;
+    int64_t repeats = words->count - words->names.count;
+    if (!reader->layout.features.word_vectors || repeats == 0 ||
+        repeats * ROWS_PER_REPEATED_WORD > words->count) {
+        return GRAPH_OK;
+    }
+    return TEXT_FAIL(&job->text, words->repeat_line,
+                     "the word '%s' is above too; use --from word2vec to keep its first vector, or "
+                     "--label-column 1 if the words are labels",
+                     span_excerpt(dictionary_name(&words->names, words->repeated)).text);
+}
+
 static bool is_default_name(span name, int64_t feature) {
     int64_t number = 0;
     name.at += span_starts_with(name, FEATURE_STEM) ? strlen(FEATURE_STEM) : 0;
@@ -256,6 +274,7 @@ static graph_status fill_table(reading *job, feature_reader *reader, int64_t cou
         TRY(name_features(job, reader));
     }
     if (layout->id_is_guess) {
+        TRY(check_repeated_words(job, reader));
         settle_guess(job, reader);
     }
     TRY(layout->id_column == NO_COLUMN ? GRAPH_OK : name_column_make_ids(job, &reader->ids));

@@ -238,7 +238,8 @@ graph_status gml_read(reading *job) {
     TRY(reading_open_text(job));
     TRY(builder_begin(job, &reader.builder));
     reader.builder.direction = GRAPH_UNDIRECTED;
-    reader.builder.labels_are_ids = reader.builder.lists_every_vertex = true;
+    reader.builder.labels_are_ids = true;
+    reader.builder.unlisted_fault = "is no node's id; correct the edge";
     bool has_graph = false;
     TRY(read_pair(&reader, true));
     while (reader.kind != TOKEN_CLOSE) {

@@ -258,6 +258,7 @@ static graph_status read_binary(vector_reader *reader, int64_t header_bytes) {
     TRY(reading_check_shape(job, 1, reader->shape.rows, cols));
     TRY(source_skip(&job->source, header_bytes, &header_bytes));
     binary_rows rows = {0};
+    TRY(RESIZE_HOST(job->keep, &rows.bytes, 0));
     for (bool ended = false; !ended;) {
         TRY(take_binary_row(reader, &rows, &ended));
     }
