@@ -31,6 +31,8 @@ from timing import measure
 from workloads import Array, Workload, row_of_entry, xp
 
 TOP = 10
+MIN_SHARED = 2
+SHRINK = 10
 DENSE_TOLERANCE = 1e-5
 
 # The matrix of `texts` is that of this share of its rows, which is 40,000 of them at full size.
@@ -77,6 +79,12 @@ class Oracle:
         cosines[query] = 0
         rows = least(numpy.where(cosines > 0, -cosines, numpy.inf), TOP)
         return rows, cosines[rows]
+
+
+class ShrunkOracle(Oracle):
+    def cosines(self, query: int) -> Array:
+        shared = self.sum_rows((self.values * self.spread(query) != 0).astype(xp.float64))
+        return super().cosines(query) * (shared >= MIN_SHARED) * shared / (shared + SHRINK)
 
 
 def arrays_of(matrix: Workload, device: str) -> list[Array]:
@@ -145,6 +153,8 @@ def time_top(
     context, views = open_context(device, settings.threads), [view(array) for array in arrays]
     options = _core.SimilarityOptions(context, "cosine", False, 2)
     options.top = TOP
+    if isinstance(oracle, ShrunkOracle):
+        options.min_shared, options.shrink = MIN_SHARED, SHRINK
 
     def search() -> _core.Lists:
         rows = sparse_matrix(context, (oracle.rows, oracle.cols), views)
@@ -182,10 +192,16 @@ def run_top(settings: Settings, matrix: Workload) -> Iterator[Row]:
         yield from run_peers(settings, device, peers, oracle.rows, oracle.most_similar(0)[1])
 
 
+def run_shrunk(settings: Settings, matrix: Workload) -> Iterator[Row]:
+    """The top of shrunk cosines, which none of the peers computes."""
+    yield from run_ours(settings, partial(time_top, settings, matrix, ShrunkOracle(matrix)))
+
+
 CASES = {
     "ratings-cosine": Case("ratings", partial(run_dense, "cosine")),
     "ratings-manhattan": Case("ratings", partial(run_dense, "manhattan")),
     "ratings-top10": Case("ratings", run_top),
+    "ratings-shrunk": Case("ratings", run_shrunk),
     "documents-top10": Case("documents", run_top),
     "texts-cosine": Case("texts", partial(run_texts, "cosine")),
     "texts-euclidean": Case("texts", partial(run_texts, "euclidean")),

@@ -35,6 +35,7 @@ add_example(near_duplicates
 add_example(own_arrays "^0 0 0 1 1 1 with modularity 0.3571\n")
 add_example(own_ids "^-7\t0.5\n42\tinf\n1000000000000\t0.75\n9007199254740993\t0\n$")
 add_example(pca "\n0\t-2.684[0-9]*\t0.319.*0.9246 and 0.0531" iris.csv)
+add_example(recommend "\n6\t4\t0.16168[0-9]*\t2\tNosferatu .1922.\tAlien" ratings.csv movies.csv)
 add_example(report "<b>4</b>.nbsp.communities.*</html>.*>34</text>.*</svg>" karate.mtx - -)
 add_example(shortest_path
             "^Anzelma\t0\nMmeThenardier\t[0-9]\nFantine\t[0-9]\nZephine\t7\n$" lesmis.tsv)

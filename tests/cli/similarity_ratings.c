@@ -28,6 +28,15 @@ Test(cli_similarity_ratings, lists_the_number_shared_and_the_titles) {
                    "no place for the numbers of shared");
 }
 
+Test(cli_similarity_ratings, gives_no_user_a_movie_s_title) {
+    assert_outcome(GRAPHTOOL("similarity", "datasets/ratings.csv", "--top", "1", "--nodes",
+                             "datasets/movies.csv"),
+                   1, "give --transpose");
+    assert_outcome(
+        COMPARE("--top", "1", "--nodes", write_text("users.csv", "userId,name\n10,Ann\n")), 1,
+        "leave out --transpose");
+}
+
 Test(cli_similarity_ratings, refuses_what_has_no_meaning) {
     assert_outcome(COMPARE("--dense", "--shrink", "1"), 2, "go with --top");
     assert_outcome(COMPARE("--top", "1", "--shrink", "1", "--metric", "l1"), 2, "are distances");

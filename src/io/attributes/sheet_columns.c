@@ -126,6 +126,24 @@ static graph_status take_in_order(const sheet *source, int32_t *vertices) {
     return GRAPH_OK;
 }
 
+/* Users and movies are both numbered from 1, so only the header shows whose ids these are. */
+static graph_status refuse_ids_of_columns(const sheet *source, span header) {
+    const graph_table *table = source->vertices.table;
+    graph_column_role of_columns = table->transposed ? GRAPH_COLUMN_SOURCE : GRAPH_COLUMN_TARGET;
+    for (int64_t at = 0; table->cols_apart == TWO_SIDES && at < table->column_count; at++) {
+        span name = span_of(graph_table_column_name(table, at));
+        if (table->columns[at].role == of_columns && span_length(name) > 0 &&
+            span_equal_any_case(name, header)) {
+            return READ_FAIL(source->job,
+                             "its ids are under '%s', which are the columns of %s and not the "
+                             "rows; %s --transpose",
+                             span_excerpt(header).text, table->name,
+                             table->transposed ? "leave out" : "give");
+        }
+    }
+    return GRAPH_OK;
+}
+
 graph_status sheet_find_ids(sheet *source, int32_t *column, int32_t *vertices) {
     const char *choice = source->options.id_column;
     TRY(choice ? sheet_find_chosen(source, "--nodes-id", choice, column) : GRAPH_OK);
@@ -150,6 +168,7 @@ graph_status sheet_find_ids(sheet *source, int32_t *column, int32_t *vertices) {
                          source->vertices.table->name,
                          span_excerpt(ids->count > 0 ? id_text(ids, 0, digits) : span_of("")).text);
     }
+    TRY(refuse_ids_of_columns(source, source->columns[*column].name));
     for (int64_t row = 0; row < source->rows; row++) {
         vertices[row] = vertex_of(source, candidates, *column, row);
     }

@@ -64,6 +64,7 @@ graph_status table_transpose(scope *owner, graph_table *view) {
         view->ids = col_ids;
         view->rows = view->ids.count;
         view->cols = view->col_ids.count;
+        view->transposed = !view->transposed;
         view->labels = NULL;
         view->attributes = NULL;
         view->classes = view->symbols = (id_list){0};

@@ -43,6 +43,7 @@ struct graph_table {
     bool lost_lengths;      /* its values are sums of repeats, or were read in place of lengths */
     bool open_ended;        /* the file does not say how many columns there are */
     bool longitude_first;   /* it was read as places, and the file has them in that order */
+    bool transposed;        /* its rows are its file's columns, or the targets of its edges */
     const char *cols_apart; /* NULL, or why its columns are not its rows, for messages */
     graph_symmetry symmetry;
     graph_direction direction; /* see graph_table_direction, which puts `symmetry` first */
