@@ -14,7 +14,7 @@ typedef struct graph_cells graph_cells;
 
 typedef enum graph_droplets {
     /* Drops them if the names show that the rows are cells: the columns have the gene symbols of a
-     * 10x folder, or the first row's id holds a barcode of 12 bases or more. */
+     * 10x folder, or the first row's id holds a barcode of 12 to 60 bases. */
     GRAPH_DROPLETS_AUTO = 0,
     GRAPH_DROPLETS_DROP = 1, /* whatever the names are; a filtered matrix still loses no row */
     GRAPH_DROPLETS_KEEP = 2

@@ -3,6 +3,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+import scanpy
 import scipy.io
 import scipy.sparse
 from numpy.testing import assert_allclose, assert_array_equal
@@ -41,7 +42,6 @@ CELLS = np.arange(3900, 4050)
 
 
 def test_the_measures_are_scanpy_s(tmp_path: Path) -> None:
-    scanpy = pytest.importorskip("scanpy")
     theirs = scanpy.AnnData(RAW.astype(float))
     theirs.var["mt"] = [symbol.upper().startswith("MT-") for symbol in SYMBOLS]
     expected = scanpy.pp.calculate_qc_metrics(theirs, qc_vars=["mt"], percent_top=None)[0]
@@ -49,6 +49,15 @@ def test_the_measures_are_scanpy_s(tmp_path: Path) -> None:
     assert_array_equal(cells.counts, expected["total_counts"])
     assert_array_equal(cells.genes, expected["n_genes_by_counts"])
     assert_allclose(100 * cells.mito_share, expected["pct_counts_mt"].fillna(0))
+
+
+@pytest.mark.filterwarnings("ignore:.*empty droplets")
+@pytest.mark.parametrize(("bases", "kept"), [(16, len(CELLS)), (250, len(RAW))])
+def test_barcodes_show_cells_and_amplicons_do_not(tmp_path: Path, bases: int, kept: int) -> None:
+    letters = np.random.default_rng(0).choice(list("ACGT"), (len(RAW), bases))
+    table = pd.DataFrame(RAW, ["s1_" + "".join(row) for row in letters], SYMBOLS)
+    table.to_csv(tmp_path / "counts.csv")
+    assert len(libgraph.pipeline(libgraph.read_matrix(tmp_path / "counts.csv")).communities) == kept
 
 
 def test_stray_barcodes_and_ambient_droplets_are_dropped(kind: Kind) -> None:

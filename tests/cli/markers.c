@@ -34,7 +34,10 @@ Test(cli_markers, gives_the_pipeline_s_table_for_the_rows_that_it_kept) {
                    0, "");
     outcome found = GRAPHTOOL("markers", IRIS, scratch_path("out/communities.tsv"),
                               "--only-labelled", "--input", "counts");
-    assert_outcome(GRAPHTOOL("markers", IRIS, scratch_path("out/communities.tsv")), 1, "no label");
+    assert_outcome(GRAPHTOOL("markers", IRIS, scratch_path("out/communities.tsv")), 1,
+                   "--only-labelled");
+    assert_outcome(GRAPHTOOL("markers", IRIS, scratch_path("out/cells.tsv")), 1,
+                   "--community-column");
     cr_assert(strstr(found.out, "sepal_length"));
     cr_assert_str_eq(found.out, read_bytes(scratch_path("out/markers.tsv"), NULL));
 }

@@ -12,7 +12,8 @@
 
 enum {
     STATUS_COUNT = GRAPH_CELL_HIGH_MITO + 1,
-    BARCODE_BASES = 12 /* Drop-seq's barcodes have 12, and 10x Genomics' 14 or 16. */
+    LEAST_BARCODE_BASES = 12, /* Drop-seq's barcodes have 12, and 10x Genomics' 14 or 16. */
+    MOST_BARCODE_BASES = 60 /* A longer id is a sequence, as in a table of amplicons by samples. */
 };
 
 static const char *const STATUS_NAMES[STATUS_COUNT] = {
@@ -65,10 +66,12 @@ static graph_status read_limits(graph_context *context, const graph_cells_option
 static bool names_show_cells(const graph_table *table, const graph_table *columns) {
     char id[256] = "";
     graph_table_row_id(table, 0, id, sizeof id);
-    for (const char *at = id; *at; at++) {
-        if (strspn(at, "ACGT") >= BARCODE_BASES) {
+    for (const char *at = id; *at; at += strcspn(at, "ACGT")) {
+        size_t bases = strspn(at, "ACGT");
+        if (bases >= LEAST_BARCODE_BASES && bases <= MOST_BARCODE_BASES) {
             return true;
         }
+        at += bases;
     }
     return columns && columns->symbols.given;
 }

@@ -8,6 +8,8 @@
 #include "graphtool/communities_file.h"
 #include "graphtool/reduction.h"
 
+#include <string.h>
+
 enum {
     KEY_TEST = FIRST_LONG_KEY,
     KEY_INPUT,
@@ -123,6 +125,23 @@ static void discard_markers(void *state) {
     matrix_input_discard(&command->input);
 }
 
+/* Names this command's options in the library's messages. Here --label-column belongs to X. */
+static graph_status read_labels(job *run, markers_command *command) {
+    static const char option[] = "--label-column";
+    graph_status status = communities_file_read(run, command->labels_path,
+                                                command->input.file.table, &command->labels);
+    const char *message = status == GRAPH_OK ? "" : graph_context_error(run->context);
+    const char *named = strstr(message, option);
+    if (named) {
+        return job_fail(run, status, "%.*s--community-column%s", (int)(named - message), message,
+                        named + strlen(option));
+    }
+    if (!command->labels.options.allow_missing && strstr(message, "there is no label for")) {
+        return job_fail(run, status, "%s, or leave out such rows with --only-labelled", message);
+    }
+    return status;
+}
+
 static graph_status run_markers(job *run, markers_command *command) {
     TRY(job_begin(run, &command->common));
     if (command->path) {
@@ -132,7 +151,7 @@ static graph_status run_markers(job *run, markers_command *command) {
     TRY(job_open_named_device(run));
     TRY(matrix_input_read(run, &command->input));
     const graph_table *table = command->input.file.table;
-    TRY(communities_file_read(run, command->labels_path, table, &command->labels));
+    TRY(read_labels(run, command));
     if (summary_get_count(run->summary, "communities") < 2) {
         return job_fail(run, GRAPH_ERROR_DATA,
                         "%s: there are no other rows to compare a community with; give two "
