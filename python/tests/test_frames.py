@@ -74,6 +74,8 @@ def test_any_storage_of_the_edges_gives_the_same_graph(edges: Array) -> None:
             {"ends": ["p", "q"], "weights": "abs"},
         ),
         ({"source": [1, 2, 3], "target": [2, 3, 1], "weight": [1, 2, 3]}, {}),
+        ({"u": [1, 2, 3], "v": [2, 3, 4], "weight": [1, 2, 3]}, {}),
+        ({"id_1": [1, 2], "id_2": [4, 3]}, {}),
     ],
 )
 def test_a_frame_is_read_as_its_file_is(
@@ -92,9 +94,12 @@ def test_a_frame_is_read_as_its_file_is(
     ("columns", "words"),
     [
         ({"source": [1, 2], "target": [2, 3]}, "directed=True"),
-        ({"source": [1, 2], "target": [2, 1], "x": [3, 4]}, "weights=3 or weights='none', in lib"),
+        (
+            {"source": [1, 2], "target": [2, 1], "x": [3, 4]},
+            "weights='x' or weights='none', in lib",
+        ),
         ({"from": [1, 2], "to": [2, 1], "count": [3, 4], "score": [1, 2]}, "'count' or 'score'"),
-        ({"shop_id": [1, 2, 3], "town_id": [2, 1, 1]}, r"ends=\[1, 2\].*triplets=\[1, 2\]"),
+        ({"shop_id": [1, 2, 3], "town_id": [2, 1, 1]}, r"triplets=\['shop_id', 'town_id'\]"),
         ({"x": [0.5, 1.5, 2.5], "y": [0.1, 0.2, 0.3]}, r"ends=\[SOURCE, TARGET\]"),
         ({"source": ["a"] * 99 + [None], "target": ["b"] * 100}, "'source' has no value.*row 99"),
         ({"source": [1] * 100, "target": [2] * 99 + [None]}, "'target' has no value.*row 99"),
@@ -123,11 +128,30 @@ def test_lengths_are_for_paths_and_not_for_communities(frame: Framer) -> None:
     assert libgraph.components(frame(ends | {"weight": [1, 0, 0, 0]})).count == 2
 
 
+def test_a_number_chooses_the_column_that_has_that_label() -> None:
+    edges = pd.DataFrame([[9, 5, 6, 2], [9, 6, 7, 3]])
+    listed = libgraph.to_edges(libgraph.as_graph(edges, ends=[1, 2], weights=3))
+    assert pd.DataFrame(listed).to_numpy().tolist() == [[5, 6, 2], [6, 7, 3]]
+
+
+def test_edges_are_described_and_compared_by_name(frame: Framer) -> None:
+    about = libgraph.describe(frame(CALLS))
+    assert (about.shape, about.duplicates, about.is_symmetric) == ((4, 4), 1, False)
+    graph = libgraph.as_graph(frame(CALLS), weights="none")
+    shared = libgraph.similarity_pairs(graph, a_rows=["d"], b_rows=["b"], metric="jaccard")
+    assert shared.tolist() == [0.5]
+    columns = frame(CALLS)["source"], frame(CALLS)["target"]
+    network = libgraph.Network.from_edges(*columns, directed=True)
+    assert libgraph.breadth_first(network, "c").path_to("d") == [*"cbad"]
+
+
 def test_a_frame_of_numbers_is_still_an_array(frame: Framer) -> None:
     columns = {"id": [0, 1, 50], "a": [1, 0, 1], "b": [2, 1, 0]}
     values = np.array(list(columns.values())).T
     assert_array_equal(libgraph.knn(frame(columns), 1).distances, libgraph.knn(values, 1).distances)
     assert_array_equal(libgraph.louvain(frame(columns)).labels, libgraph.louvain(values).labels)
+    square = frame(dict(zip(["node1", "node2", "node3"], columns.values(), strict=True)))
+    assert_array_equal(libgraph.louvain(square).labels, libgraph.louvain(values).labels)
     assert libgraph.as_matrix(frame(columns)).column_ids == ["a", "b"]
 
 

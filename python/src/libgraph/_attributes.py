@@ -15,6 +15,7 @@ from ._files import Column, encode_option, fetch_file
 from ._frames import Frame
 from ._inputs import graph_input
 from ._job import Job, lend, start_on_host
+from ._labels import lend_numbers
 from ._outputs import grouped
 from ._table import Labels, Table, origin_of
 from ._vertex_order import in_vertex_order
@@ -155,7 +156,10 @@ def write_graphml(
             file_name(path),
             table._entries.load(job.context, table.matrix)[0],
             direction_of(directed),
-            [lend(name, in_vertex_order(vector, graph)) for name, vector in columns.items()],
+            [
+                lend_numbers(name, in_vertex_order(vector, graph), "with_attributes")
+                for name, vector in columns.items()
+            ],
             names,
             None if positions is None else lend("positions", positions, 2),
         )

@@ -8,11 +8,12 @@ from pathlib import Path
 from . import _core
 from ._arguments import FilePath, choose
 from ._arrays import Array
+from ._edge_frames import lists_edges
 from ._file_entries import losses_of, mark_losses
 from ._files import fetch_table, read_table, with_entries
 from ._frames import is_frame, row_names
 from ._graph_objects import is_graph_object
-from ._inputs import graph_input, matrix_input
+from ._inputs import graph_input, list_edges, matrix_input
 from ._job import Job, start_on_host
 from ._keys import Keys
 from ._row_files import write_with_names
@@ -77,14 +78,17 @@ def graph_as_core_table(graph: Array) -> _core.Table:
 def describe(matrix: Array | FilePath) -> Description:
     """Counts the entries, degrees and components of a matrix, or of the file at a path.
 
-    A square matrix is taken for a graph, unless it is a data frame or a table of features.
+    A square matrix is taken for a graph, unless it is a data frame or a table of features. A frame
+    is a list of edges if its file would be one.
     """
     if isinstance(matrix, str | bytes | os.PathLike):
         with start_on_host() as job:
             table = read_table(job, matrix, _core.Expect.any)
             return Description(*_core.describe_table(job.context, table))
-    if is_graph_object(matrix):
-        matrix = graph_input(matrix, None)
+    is_graph = is_graph_object(matrix) or (is_frame(matrix) and lists_edges(matrix))
+    if is_graph and (edges := list_edges(matrix, None)) is not None:
+        with start_on_host() as job:
+            return Description(*_core.describe_table(job.context, edges.core(job, named=False)))
     matrix = matrix_input("matrix", matrix)
     with start_on_host(matrix) as job:
         table = as_core_table(job, matrix, job.matrix("matrix", matrix))

@@ -6,6 +6,7 @@ import decimal
 import itertools
 import numbers
 import re
+import string
 from typing import Any
 
 import numpy as np
@@ -22,7 +23,7 @@ from ._frame_columns import (
     named_columns,
 )
 from ._frame_rules import Choices, Sample, columns_with
-from ._frames import Frame, column_names, has_text, row_names
+from ._frames import Frame, column_names, frame_values, has_text, row_names
 from ._keys import Keys
 from ._table import Origin
 
@@ -55,20 +56,42 @@ def without_signs(sample: Sample) -> Sample:
     return sample
 
 
+def header_lists_edges(frame: Frame, values: list[float]) -> bool:
+    sample = Sample("graph", "as_graph", named_columns(frame))
+    sample.values = [values] * len(sample.names)
+    try:
+        return sample.read(Expect.features, {}).format == "edges"
+    except ValueError:
+        return False
+
+
 def is_adjacency(frame: Frame) -> bool:
-    """A square of numbers is a matrix, unless its header names the two ends of an edge."""
+    """A square of numbers is a matrix, unless its header is that of a list of edges."""
     names = column_names(frame)
     if len(frame) != len(names) or has_text(frame):
         return False
     if not 1 < len(names) <= WIDEST_LIST or sorted(row_names(frame) or ()) == sorted(names):
         return True
-    # Among fractions, only a header that leaves no doubt makes a list of edges.
-    sample = Sample("graph", "as_graph", named_columns(frame))
-    sample.values = [[0.5, 1.5]] * len(names)
-    try:
-        return sample.read(Expect.features, {}).format != "edges"
-    except ValueError:
+    # Above fractions, only a header such as "source, target" lists edges.
+    if header_lists_edges(frame, [0.5, 1.5]):
+        return False
+    values = frame_values(frame)
+    are_numbered = len(names) > 2 and len({name.rstrip(string.digits) for name in names}) == 1
+    if are_numbered or np.array_equal(values, values.T):
         return True
+    return not (header_lists_edges(frame, [1, 2]) or "weight" in map(str.lower, names))
+
+
+def lists_edges(frame: Frame) -> bool:
+    """Whether `graphtool info` would take the frame's file for a list of edges."""
+    if len(column_names(frame)) > WIDEST_LIST or is_adjacency(frame):
+        return False
+    try:
+        return (
+            Sample("matrix", "as_graph", edge_columns(frame)).read(Expect.any, {}).format == "edges"
+        )
+    except ValueError:
+        return False
 
 
 def in_id_order(names: list[Any]) -> list[Any]:

@@ -88,9 +88,10 @@ def frame_values(frame: Frame, positions: Sequence[int] | None = None) -> npt.ND
     columns = [numbers_of(column_at(frame, position)) for position in chosen]
     for position, column in zip(chosen, columns, strict=True):
         if column.dtype.kind not in "biuf" or column.ndim > 1:
+            lacks = {"NoneType", "NAType"} & {it.__name__ for it in set(map(type, column))}
+            held = "a missing value" if lacks else column.dtype
             raise TypeError(
-                f"the column {names[position]!r} holds {column.dtype}; give integers or floats, "
-                "or drop it"
+                f"the column {names[position]!r} holds {held}; give integers or floats, or drop it"
             )
     dtype = np.result_type(bool, *{column.dtype for column in columns})
     values = np.empty((len(frame), len(columns)), dtype, order="F")

@@ -225,8 +225,9 @@ def to_edges(graph: Array) -> dict[str, npt.NDArray[Any]]:
             sources, targets = (job.fetch(it, (it.rows,), "int32") for it in views[:2])
             values = job.fetch_vector(views[2]) if views[2].rows > 0 else None
     if table.own_ids is not None:
-        are_integers = set(map(type, table.own_ids)) == {int}
-        names = np.array(table.own_ids) if are_integers else np.fromiter(table.own_ids, object)
+        names = np.fromiter(table.own_ids, object)
+        if set(map(type, names)) == {int} and abs(names).max() < 2**63:
+            names = names.astype(np.int64)
         sources, targets = names[sources], names[targets]
     return {"source": sources, "target": targets} | ({} if values is None else {"weight": values})
 
@@ -244,7 +245,8 @@ def named_rows(rows: Array | None, *vectors: Array) -> Array | None:
 def names_of_rows(given: Array) -> Array | None:
     """What a search's results call the rows of one input, or None if they are only numbers."""
     if isinstance(given, Table):
-        return given.ids if given.own_ids is None else given.own_ids
+        has_ids = given.format or given._row_names.has_ids
+        return given.ids if given.own_ids is None and has_ids else given.own_ids
     return given.index if is_frame(given) and hasattr(type(given), "iloc") else None
 
 

@@ -6,9 +6,10 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 import numpy.typing as npt
 
+from . import _core
 from ._arrays import Array, NumPy, family_of, to_numpy
 from ._frame_columns import factorize
-from ._job import check_dimensions
+from ._job import check_dimensions, lend
 from ._table import Labels
 
 # A vector, a mapping, a list of sets, or a result that has `labels`.
@@ -86,6 +87,12 @@ def integer_labels(title: str, labels: AnyLabels) -> Classes:
     if (numbers < 0).any():
         raise ValueError(f"{title} has no value for row {numbers.argmin()}; give each a label")
     return Classes(numbers, names)
+
+
+def lend_numbers(name: str, vector: Array, remedy: str) -> _core.View:
+    if holds_text(vector):
+        raise TypeError(f"the column {name!r} holds text; give numbers, or use {remedy} for it")
+    return lend(name, vector)
 
 
 def label_names(distinct: npt.NDArray[Any]) -> list[str]:

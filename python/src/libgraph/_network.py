@@ -13,11 +13,14 @@ from ._arrays import Array, family_of
 from ._core import Direction, Weighting
 from ._devices import Device, as_device
 from ._distance_mark import holds_distances
+from ._edge_frames import number_ends
 from ._file_entries import check_bare_matrix
 from ._files import Column, ColumnList, read_table
+from ._frame_columns import NamedColumn, complete_factors
 from ._inputs import joining_edges, list_edges
 from ._job import Job, lend, start
 from ._keys import Keys
+from ._labels import holds_text
 from ._table import Table, matrix_of, origin_of
 from ._vertices import Ids, ids_of
 
@@ -185,13 +188,20 @@ class Network:
         weighting: str = "strengths",
         device: Device | str = "auto",
     ) -> Self:
-        """The network of a list of edges, in any order, between vertices that count from 0.
+        """The network of a list of edges, in any order, between vertices that count from 0, or
+        that are named by strings.
 
         vertices: their number; by default the largest that is listed, plus 1.
         directed: by default the edges are undirected if each is listed both ways, and directed if
             only some are. If none is, that is an error.
         """
         options = direction_of(directed), choose("weighting", weighting, Weighting)
+        keys = None
+        if vertices is None and (holds_text(sources) or holds_text(targets)):
+            named = NamedColumn("sources", sources), NamedColumn("targets", targets)
+            keys, (sources, targets) = number_ends(
+                "edges", *(complete_factors("edges", it) for it in named)
+            )
         ends = [family_of(it).dense(it) for it in (sources, targets)]
         views = lend("sources", ends[0]), lend("targets", ends[1])
         values = None if weights is None else lend("weights", weights)
@@ -200,7 +210,7 @@ class Network:
         count = whole("vertices", vertices)
         with start(device, sources, targets, weights) as job, naming_keywords():
             network = _core.network_from_edges(job.context, count, *views, values, *options)
-            return cls.__new__(cls)._hold(job, device, network, None)
+            return cls.__new__(cls)._hold(job, device, network, keys)
 
     @property
     def vertices(self) -> int:

@@ -17,6 +17,7 @@ from ._devices import Device
 from ._frame_columns import as_list
 from ._inputs import graph_input, matrix_input, names_of_rows, with_matrix
 from ._job import Job, check_dimensions, lend, start
+from ._labels import holds_text
 from ._table import Table, keys_of
 from ._vertex_order import in_vertex_order
 
@@ -231,6 +232,21 @@ def similarity_lists(
         return dataclasses.replace(fetch_lists(job, lists, names), shared=shared)
 
 
+def pair_rows(
+    a: Array, b: Array | None, a_rows: Array, b_rows: Array, metric: str | None
+) -> tuple[Array, Array | None, Array, Array]:
+    """The two inputs, and the pairs' ends as rows. Numbers are rows unless they can be names."""
+
+    def find(title: str, given: Array, listed: Array) -> Array:
+        keys = keys_of(given)
+        if keys is None or (set(map(type, keys.names)) == {str} and not holds_text(listed)):
+            return listed
+        return keys.find(title, as_list(listed))
+
+    a, b = matrix_input("a", a, metric), matrix_input("b", b, metric)
+    return a, b, find("a_rows", a, a_rows), find("b_rows", a if b is None else b, b_rows)
+
+
 def similarity_pairs(
     a: Array,
     b: Array | None = None,
@@ -242,7 +258,11 @@ def similarity_pairs(
     p: float | None = None,
     device: Device | str = "auto",
 ) -> Array:
-    """A vector with the value of each pair (a_rows[i], b_rows[i]). See `similarity`."""
+    """A vector with the value of each pair (a_rows[i], b_rows[i]). See `similarity`.
+
+    a_rows, b_rows: row numbers, or the rows' own names if their input was converted.
+    """
+    a, b, a_rows, b_rows = pair_rows(a, b, a_rows, b_rows, metric)
     with start(device, a, b, a_rows, b_rows) as job:
         options = similarity_options(job, metric, distance, p)
         left, right = matrices(job, a, b, metric)

@@ -10,12 +10,14 @@ import numpy.typing as npt
 from . import _core
 from ._arguments import FilePath, file_name, join_names, text, warn_caller
 from ._arrays import Array
+from ._attributes import in_python_terms
 from ._core import Weighting
 from ._files import Column, Names, encode_option, names_of
 from ._frame_columns import as_list
-from ._inputs import graph_input, named_rows, names_of_rows
+from ._inputs import graph_input, named_rows
 from ._job import Job, lend, start_on_host
 from ._keys import Keys
+from ._labels import lend_numbers
 from ._network import Network, naming_keywords
 from ._outputs import grouped
 from ._table import Table, keys_of
@@ -49,7 +51,9 @@ def read_vertices(
         that open. The weights may be "none".
     """
     graph = graph_input(graph, Weighting.none)
-    ids = graph.ids if isinstance(graph, Network) else names_of_rows(graph)
+    ids = graph.ids if isinstance(graph, Network) else None
+    if isinstance(graph, Table):
+        ids = graph.ids if graph.own_ids is None else list(graph.own_ids)
     if ids is None or not isinstance(graph, Table | Network):
         raise TypeError("graph has no ids; give a table or a network that was read from a file")
     columns = {"id_column": id_column, "weights": weights}
@@ -95,7 +99,7 @@ def write_results(
         _core.write_results(
             job.context,
             file_name(path),
-            [lend(name, vector) for name, vector in columns.items()],
+            [lend_numbers(name, vector, "write_labels") for name, vector in columns.items()],
             join_names("columns", names),
             format,
             ids_table(job, rows),
@@ -115,4 +119,4 @@ def write_graph(path: FilePath, graph: Array) -> None:
     with start_on_host() as job, grouped(job.context):
         table, _ = graph._entries.load(job.context, graph.matrix)
         warning = _core.write_table(job.context, file_name(path), table)
-    warn_caller(warning)
+    warn_caller(in_python_terms(warning))

@@ -37,6 +37,7 @@ from ._similarity import (
     Lists,
     list_options,
     matrices,
+    pair_rows,
     similarity_options,
     support_options,
     vertex_features,
@@ -390,6 +391,7 @@ def similarity_pairs(
     seed: int = 0,
 ) -> Validation:
     """Checks the value of each pair."""
+    a, b, a_rows, b_rows = pair_rows(a, b, a_rows, b_rows, metric)
     with start_on_host(a, b, a_rows, b_rows, result) as job:
         given = *matrices(job, a, b, metric), similarity_options(job, metric, distance, p)
         pairs = lend("a_rows", a_rows), lend("b_rows", b_rows)
