@@ -57,7 +57,8 @@ def test_barcodes_show_cells_and_amplicons_do_not(tmp_path: Path, bases: int, ke
     letters = np.random.default_rng(0).choice(list("ACGT"), (len(RAW), bases))
     table = pd.DataFrame(RAW, ["s1_" + "".join(row) for row in letters], SYMBOLS)
     table.to_csv(tmp_path / "counts.csv")
-    assert len(libgraph.pipeline(libgraph.read_matrix(tmp_path / "counts.csv")).communities) == kept
+    result = libgraph.pipeline(libgraph.read_matrix(tmp_path / "counts.csv"))
+    assert len(result.communities.labels) == kept
 
 
 def test_stray_barcodes_and_ambient_droplets_are_dropped(kind: Kind) -> None:
