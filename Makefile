@@ -24,16 +24,16 @@
 
 PRESET := release
 BUILD_PACKAGES := build-essential cmake ninja-build pkg-config zlib1g-dev libarchive-dev \
-	libzstd-dev libexpat1-dev libutf8proc-dev libjansson-dev libgraphblas-dev libcriterion-dev libopenblas-dev \
-	locales
-TEST_PACKAGES := libopenmpi-dev openmpi-bin python3
+	libzstd-dev libexpat1-dev libutf8proc-dev libjansson-dev libgraphblas-dev libcriterion-dev \
+	libopenblas-dev libdeflate-dev locales
+TEST_PACKAGES := libhdf5-dev libopenmpi-dev openmpi-bin python3
 BROWSER_PACKAGES := chromium-headless-shell fonts-dejavu-core
 PACKING_PACKAGES := dpkg-dev file
 INSTALL_TEST_PACKAGES := $(PACKING_PACKAGES) git man-db
 ABI_PACKAGES := abigail-tools python3
 # clang-tidy cannot read GCC's omp.h, so it needs LLVM's.
 LINT_PACKAGES := git clang-format clang-tidy libomp-dev libopenmpi-dev python3-venv
-FUZZ_PACKAGES := clang libclang-rt-dev libomp-dev
+FUZZ_PACKAGES := clang libclang-rt-dev libhdf5-dev libomp-dev
 FUZZ_SECONDS := 600
 VENV := build/venv
 TEST_SCRIPTS := PYTHONPATH=$(CURDIR)/scripts python3 -m unittest discover -s tests/scripts

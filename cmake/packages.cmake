@@ -17,6 +17,7 @@ set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
 # It is loaded on first use, so dpkg-shlibdeps cannot see it.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS libopenblas0)
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libarchive-dev, libexpat1-dev, libutf8proc-dev, libzstd-dev, zlib1g-dev")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS
+    "libarchive-dev, libdeflate-dev, libexpat1-dev, libhdf5-dev, libutf8proc-dev, libzstd-dev, zlib1g-dev")
 
 include(CPack)

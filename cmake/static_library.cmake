@@ -28,4 +28,4 @@ endif()
 
 # By name, so that the installed package and graph.pc hold no path of the building machine.
 target_link_libraries(graph_static INTERFACE
-    archive expat utf8proc zstd z ${OpenMP_C_LIB_NAMES} stdc++ m rt ${CMAKE_DL_LIBS})
+    archive deflate expat utf8proc zstd z ${OpenMP_C_LIB_NAMES} stdc++ m rt ${CMAKE_DL_LIBS})

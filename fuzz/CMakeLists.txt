@@ -10,8 +10,8 @@ if(GRAPH_FUZZ)
                                 PROPERTIES COMPILE_OPTIONS -O0)
 
     add_custom_target(fuzzers)
-    foreach(parser adjlist any attributes dimacs edges fvecs gml graphml ids labels metis model mtx
-                   npy npz pajek records svmlight table vertices word2vec)
+    foreach(parser adjlist any attributes counts dimacs edges fvecs gml graphml hdf5 ids labels
+                   metis model mtx npy npz pajek records svmlight table vertices word2vec)
         add_executable(fuzz_${parser})
         target_link_libraries(fuzz_${parser} PRIVATE fuzz_harness graph_objects)
         target_link_options(fuzz_${parser} PRIVATE

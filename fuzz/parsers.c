@@ -5,11 +5,25 @@
 #include <graph/testing.h>
 
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 #include <zlib.h>
 
 typedef void fuzz_step(graph_context *context, const char *path, const char *format,
                        unsigned choice);
+
+static void read_with(graph_context *context, const char *path, const graph_read_options *options,
+                      unsigned choice) {
+    graph_table *table = NULL;
+    graph_status status = graph_table_read(context, path, options, &table);
+    if (status == GRAPH_OK) {
+        check_table(context, table, choice);
+    } else {
+        check_refusal(context, status);
+    }
+    graph_table_destroy(table);
+}
 
 static void read_matrix(graph_context *context, const char *path, const char *format,
                         unsigned choice) {
@@ -23,14 +37,46 @@ static void read_matrix(graph_context *context, const char *path, const char *fo
     options.id_column = format ? columns[choice >> 22 & 7] : NULL;
     options.header = choice >> 25 & 1 ? GRAPH_HEADER_AUTO : (choice >> 26 & 3) % 3;
     options.expect = (choice >> 28) % 3;
-    graph_table *table = NULL;
-    graph_status status = graph_table_read(context, path, &options, &table);
-    if (status == GRAPH_OK) {
-        check_table(context, table, choice);
-    } else {
-        check_refusal(context, status);
+    read_with(context, path, &options, choice);
+}
+
+static void read_hdf5(graph_context *context, const char *path, const char *format,
+                      unsigned choice) {
+    static const char *const layers[] = {NULL, NULL,  NULL,    NULL,
+                                         NULL, "raw", "dense", "obsp/distances"};
+    (void)format;
+    graph_read_options options = {.size = sizeof options,
+                                  .format = "h5ad",
+                                  .layer = layers[choice >> 16 & 7],
+                                  .genome = choice >> 19 & 7 ? NULL : "hg19",
+                                  .label_column = choice >> 22 & 7 ? NULL : "1"};
+    read_with(context, path, &options, choice);
+}
+
+/* The input is each list of names in turn, beside a matrix of three cells and three features. */
+static void read_count_folder(graph_context *context, const char *path, const char *format,
+                              unsigned choice) {
+    static const char matrix[] = "%%MatrixMarket matrix coordinate pattern general\n3 3 1\n1 2\n";
+    static const char *const layouts[][4] = {
+        {"matrix.mtx", "barcodes.tsv", "features.tsv"},
+        {"matrix.mtx", "barcodes.tsv", "peaks.bed"},
+        {"x.mtx", "x.barcodes.txt", "x.genes.txt", "x.genes.names.txt"}};
+    (void)format;
+    const char *const *names = layouts[(choice >> 16) % 3];
+    char folder[] = "counts-XXXXXX";
+    char links[4][64];
+    require(mkdtemp(folder), context, "a folder is made");
+    int count = names[3] ? 4 : 3;
+    for (int at = 0; at < count; at++) {
+        snprintf(links[at], sizeof *links, "%s/%s", folder, names[at]);
+        require(symlink(at > 0 ? path : memory_file(1, matrix, sizeof matrix - 1), links[at]) == 0,
+                context, "a link is made");
     }
-    graph_table_destroy(table);
+    read_with(context, folder, NULL, choice);
+    for (int at = 0; at < count; at++) {
+        unlink(links[at]);
+    }
+    rmdir(folder);
 }
 
 static const char TRIANGLE[] = "1 2\n2 a\na 1\n";
@@ -49,15 +95,7 @@ static void read_ids(graph_context *context, const char *path, const char *forma
     graph_read_options_init(&options, sizeof options);
     options.format = format;
     *(choice >> 16 & 1 ? &options.ids : &options.column_ids) = path;
-    graph_table *table = NULL;
-    graph_status status =
-        graph_table_read(context, memory_file(1, TRIANGLE, sizeof TRIANGLE - 1), &options, &table);
-    if (status == GRAPH_OK) {
-        check_table(context, table, choice);
-    } else {
-        check_refusal(context, status);
-    }
-    graph_table_destroy(table);
+    read_with(context, memory_file(1, TRIANGLE, sizeof TRIANGLE - 1), &options, choice);
 }
 
 static void read_labels(graph_context *context, const char *path, const char *format,
@@ -234,6 +272,7 @@ FUZZ_TARGET(any, read_matrix, NULL)
 FUZZ_TARGET(attributes, read_attributes, NULL)
 FUZZ_TARGET(edges, read_matrix, "edges")
 FUZZ_TARGET(fvecs, read_matrix, "fvecs")
+FUZZ_TARGET(hdf5, read_hdf5, NULL)
 FUZZ_TARGET(ids, read_ids, "edges")
 FUZZ_TARGET(labels, read_labels, NULL)
 FUZZ_TARGET(metis, read_matrix, "metis")
@@ -248,6 +287,7 @@ FUZZ_TARGET(vertices, read_vertices, NULL)
 FUZZ_TARGET(word2vec, read_matrix, "word2vec")
 
 FUZZ_TARGET(adjlist, read_graph, "adjlist")
+FUZZ_TARGET(counts, read_count_folder, NULL)
 FUZZ_TARGET(dimacs, read_graph, "dimacs")
 FUZZ_TARGET(gml, read_graph, "gml")
 FUZZ_TARGET(graphml, read_graph, "graphml")

@@ -10,7 +10,9 @@ import tarfile
 import zipfile
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
+import h5py
 import numpy as np
 import scipy.sparse
 
@@ -57,7 +59,75 @@ def zipped(name: str, data: bytes) -> bytes:
     return stream.getvalue()
 
 
+def hdf5(elements: dict[str, Any], attributes: dict[str, dict[str, Any]]) -> bytes:
+    """Its format is the oldest, which has no checksums to stop a mutation."""
+    stream = io.BytesIO()
+    with h5py.File(stream, "w") as file:
+        for name, values in elements.items():
+            packs = name.endswith(("data", "dense"))
+            file.create_dataset(
+                name, data=values, shuffle=packs, compression="gzip" if packs else None
+            )
+        for name, given in attributes.items():
+            file[name].attrs.update(given)
+    return stream.getvalue()
+
+
+def csr_parts(group: str) -> dict[str, Any]:
+    matrix = scipy.sparse.csr_array(abs(DENSE))
+    return {f"{group}/{part}": getattr(matrix, part) for part in ("data", "indices", "indptr")}
+
+
+def encoded(kind: str, version: str, **more: object) -> dict[str, Any]:
+    return {"encoding-type": kind, "encoding-version": version, **more}
+
+
+def frame(*columns: str) -> dict[str, Any]:
+    return encoded("dataframe", "0.2.0", _index="i") | {"column-order": columns}
+
+
+NAMES = np.array([b"a", b"b", b"a"])
+CSR = encoded("csr_matrix", "0.1.0", shape=[3, 3])
+HDF5 = [
+    hdf5(
+        csr_parts("X")
+        | {"obs/i": NAMES, "obs/c/codes": [0, -1, 1], "obs/c/categories": ["x", "y"]}
+        | {"obs/n/values": [1, 2, 3], "obs/n/mask": [False, True, False]}
+        | {"var/i": NAMES, "var/symbol": NAMES, "layers/dense": DENSE},
+        {
+            "X": CSR,
+            "obs": frame("c", "n"),
+            "obs/c": encoded("categorical", "0.2.0"),
+            "obs/n": encoded("nullable-integer", "0.1.0"),
+            "var": frame("symbol"),
+        },
+    ),
+    hdf5(
+        csr_parts("obsp/distances")
+        | {"X": DENSE / 2, "raw/X": DENSE, "raw/var/i": NAMES, "var/i": NAMES}
+        | {"obs/i": NAMES, "obs/c": [0, 1, 1], "obs/__categories/c": [0.5, 2]},
+        {"obs": frame("c") | {"encoding-version": "0.1.0"}, "obsp/distances": CSR}
+        | {"var": frame(), "raw/var": frame()},
+    ),
+    hdf5(
+        csr_parts("matrix")
+        | {"matrix/shape": [3, 3], "matrix/barcodes": NAMES}
+        | {f"matrix/features/{it}": NAMES for it in ("id", "name")}
+        | {"matrix/features/feature_type": ["", "Peaks", ""]}
+        | {"matrix/features/genome": ["hg19", "", "mm10"]},
+        {},
+    ),
+    hdf5(
+        csr_parts("hg19")
+        | {"hg19/shape": [3, 3]}
+        | {f"hg19/{it}": NAMES for it in ("barcodes", "genes", "gene_names")},
+        {},
+    ),
+]
+
 SEEDS = {
+    "counts": [b"a\t1\t2\nb\t3\t4\nc\t5\t6\n", b'a\tA\tPeaks\nb\n"c"\t\tGene Expression\r\n'],
+    "hdf5": HDF5,
     "adjlist": [
         b"#x\n# GMT y\n#\n1 2 3 # z\n2\n3\n",
         b'a: "b,c", d\nd:\n',

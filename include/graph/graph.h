@@ -18,6 +18,7 @@
 #include <graph/failure.h>
 #include <graph/generate.h>
 #include <graph/graphml.h>
+#include <graph/h5ad.h>
 #include <graph/knn.h>
 #include <graph/label_file.h>
 #include <graph/layout.h>

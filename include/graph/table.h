@@ -99,7 +99,8 @@ typedef struct graph_read_options {
      * `columns` chooses them as "LAT,LON" where their names do not show them. */
     int64_t places;
     /* Of an .h5ad: "X", "raw", the name of a layer, or a path such as "obsm/X_pca" or
-     * "obsp/distances". The default is "obsp/connectivities" if a graph is expected, or else X. */
+     * "obsp/distances". The default is X, or where a graph is expected, "obsp/connectivities", or
+     * with `prefer_lengths`, "obsp/distances". */
     const char *layer;
     const char *genome; /* of a 10x .h5: the only genome whose features to keep */
 } graph_read_options;

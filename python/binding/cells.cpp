@@ -1,4 +1,4 @@
-// Binds cells.h.
+// Binds cells.h and h5ad.h.
 #include "context.hpp"
 #include "topics.hpp"
 
@@ -6,10 +6,8 @@ namespace {
 
 using Cells = Handle<graph_cells>;
 
-Cells select_cells(Context &context, const Matrix &counts, const std::optional<Table> &rows,
-                   const std::optional<Table> &columns, graph_droplets empty_droplets,
-                   double min_counts, double max_counts, int64_t min_genes, int64_t max_genes,
-                   double max_mito_share) {
+graph_cells_options limits_of(graph_droplets empty_droplets, double min_counts, double max_counts,
+                              int64_t min_genes, int64_t max_genes, double max_mito_share) {
     graph_cells_options options;
     graph_cells_options_init(&options, sizeof options);
     options.empty_droplets = empty_droplets;
@@ -18,6 +16,35 @@ Cells select_cells(Context &context, const Matrix &counts, const std::optional<T
     options.min_genes = min_genes;
     options.max_genes = max_genes;
     options.max_mito_share = max_mito_share;
+    return options;
+}
+
+nb::tuple suit_table(Context &context, const Table &table,
+                     std::optional<graph_preparation> preparation, graph_droplets empty_droplets,
+                     double min_counts, double max_counts, int64_t min_genes, int64_t max_genes,
+                     double max_mito_share) {
+    graph_cells_options options =
+        limits_of(empty_droplets, min_counts, max_counts, min_genes, max_genes, max_mito_share);
+    int32_t chosen = preparation ? *preparation : GRAPH_PIPELINE_DEFAULT;
+    context.call(graph_pipeline_suit_table, table.get(), &chosen, &options);
+    if (chosen != GRAPH_PIPELINE_DEFAULT) {
+        preparation = static_cast<graph_preparation>(chosen);
+    }
+    return nb::make_tuple(preparation, static_cast<graph_droplets>(options.empty_droplets));
+}
+
+void write_h5ad(Context &context, const nb::bytes &path, const Table &table, const Cells &cells,
+                const Pipeline &pipeline, const std::optional<Handle<graph_markers>> &markers) {
+    context.call(graph_h5ad_write, path.c_str(), table.get(), cells.get(), pipeline.get(),
+                 or_null(markers));
+}
+
+Cells select_cells(Context &context, const Matrix &counts, const std::optional<Table> &rows,
+                   const std::optional<Table> &columns, graph_droplets empty_droplets,
+                   double min_counts, double max_counts, int64_t min_genes, int64_t max_genes,
+                   double max_mito_share) {
+    graph_cells_options options =
+        limits_of(empty_droplets, min_counts, max_counts, min_genes, max_genes, max_mito_share);
     options.columns = or_null(columns);
     Owner borrowed = std::make_shared<std::pair<Matrix, std::optional<Table>>>(counts, rows);
     return context.make_borrowing(borrowed, graph_cells_destroy, graph_cells_select, counts.get(),
@@ -53,6 +80,11 @@ void bind_cells(nb::module_ &module) {
         });
     module.attr("cell_statuses") = status_names();
     module.def("select_cells", select_cells);
+    module.def("suit_table", suit_table);
+    module.def("write_h5ad", write_h5ad);
+    module.def("check_h5ad_path", [](Context &context, const nb::bytes &path, const Table &table) {
+        context.call(graph_h5ad_check_path, path.c_str(), table.get());
+    });
     module.def("write_cells", [](Context &context, const nb::bytes &path, const Cells &cells,
                                  const std::optional<Table> &rows) {
         context.call(graph_cells_write, path.c_str(), cells.get(), or_null(rows));

@@ -62,9 +62,6 @@ Test(limits, layers_have_one) {
 
 Test(limits, formats_that_cannot_be_read_are_named_with_a_way_out) {
     static const char *const cases[][3] = {
-        {"x.h5", "", "HDF5, which cannot be read; export"},
-        {"x.h5ad", "\x89HDF\r\n", "anndata.read_h5ad"},
-        {"x.txt", "\x89HDF\r\n", "h5py"},
         {"x.parquet", "", "pandas.read_parquet"},
         {"x.csv", "PAR1\x15", "this is Parquet"},
         {"x.XLSX", "", "save the sheet as CSV"},

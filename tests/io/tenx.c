@@ -111,3 +111,57 @@ Test(tenx, a_matrix_may_be_read_with_the_files_of_its_own_sample) {
     assert_reading(context, matrix, &expected);
     close_context(context);
 }
+
+Test(tenx, an_atac_folder_names_its_peaks_by_their_places) {
+    const member files[] = {
+        FILES[0],
+        {.name = "GSM1_peaks.bed",
+         .text = "# id=x\nchr1\t10\t20\nchr1\t30\t45\tname\r\nchrX\t5\t6\n"},
+        FILES[2]};
+    const reading_case peaks = {.entries = "AAC-1>chrX:5-6=7 AAG-1>chr1:10-20=9"};
+    graph_context *context = open_context("cpu");
+    assert_reading(context, write_archive("x.tar", "ustar", NULL, files, 3), &peaks);
+    for (int at = 0; at < 3; at++) {
+        write_text(files[at].name, files[at].text);
+    }
+    assert_reading(context, scratch_path(""), &peaks);
+    write_text(files[1].name, "chr1\t10\t20\nchr1\t30\n");
+    assert_reading(context, scratch_path(""), &(reading_case){.words = ":2: this is not a peak"});
+    close_context(context);
+}
+
+Test(tenx, starsolo_s_other_matrices_share_its_names) {
+    graph_context *context = open_context("cpu");
+    reading_case named = CELLS_BY_GENES;
+    named.format = "10x";
+    write_text("barcodes.tsv", FILES[0].text);
+    write_text("features.tsv", FILES[1].text);
+    write_text("spliced.mtx", "%%MatrixMarket matrix coordinate integer general\n3 2 0\n");
+    assert_reading(context, write_text("unspliced.mtx", FILES[2].text), &named);
+    assert_reading(context, scratch_path(""), &(reading_case){.words = "with 2 matrices"});
+    write_text("matrix.mtx", FILES[2].text);
+    assert_reading(context, scratch_path(""), &CELLS_BY_GENES);
+    close_context(context);
+}
+
+Test(tenx, kallisto_stores_cells_by_genes_and_its_symbols_apart) {
+    static const char matrix[] =
+        "%%MatrixMarket matrix coordinate real general\n%\n%\n2 3 2\n1 3 7\n2 1 9\n";
+    graph_context *context = open_context("cpu");
+    write_text("cells_x_genes.mtx", matrix);
+    write_text("cells_x_genes.barcodes.txt", FILES[0].text);
+    write_text("cells_x_genes.genes.txt", "ENSG1\nENSG2\nENSG3\n");
+    assert_reading(context, scratch_path(""), &CELLS_BY_GENES);
+    write_text("cells_x_genes.genes.names.txt", "\nMDM2\n\n");
+    assert_column(context, NULL, 0, "ENSG1", "ENSG1");
+    assert_column(context, NULL, 1, "ENSG2", "MDM2");
+    assert_column(context, NULL, 2, "ENSG3", "ENSG3");
+    write_text("cells_x_genes.genes.names.txt", "TP53\nMDM2\n");
+    assert_reading(context, scratch_path(""), &(reading_case){.words = "fit the 3 columns"});
+    write_text("cells_x_genes.genes.names.txt", "TP53\nMDM2\nMDM2");
+    reading_case named = CELLS_BY_GENES;
+    named.format = "10x";
+    assert_reading(context, write_text("cells_x_genes.nascent.mtx", matrix), &named);
+    assert_reading(context, scratch_path(""), &(reading_case){.words = "with 2 matrices"});
+    close_context(context);
+}

@@ -25,6 +25,7 @@ PATHS = {
     "graph_picture": "picture.svg",
     "graph_bridges": "bridges.tsv",
     "graph_cells": "cells.tsv",
+    "graph_h5ad": "cells.h5ad",
     "graph_markers": "markers.tsv",
     "graph_matches": "matches.tsv",
     "graph_members": "members.tsv",
@@ -211,6 +212,8 @@ class World:
             given["table"] = self.joined.value
         if call == "graph_markers_write":
             given["communities"] = None
+        if call == "graph_h5ad_write":
+            given |= {"cells": None, "markers": None}
         if call == "graph_attributes_set":
             given["count"] = 2
         if call == "graph_graphml_write":

@@ -27,6 +27,8 @@ MAY_BE_NULL_IN = {
     "graph_columns_create": {"names"},
     "graph_cores": {"cores", "max_core"},
     "graph_csr_degrees": {"counts", "weights"},
+    "graph_h5ad_check_path": {"table"},
+    "graph_h5ad_write": {"cells", "markers"},
     "graph_labels_write": {"table"},
     "graph_markers_write": {"communities"},
     "graph_matrix_prepare": {"corpus"},

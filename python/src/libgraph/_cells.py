@@ -14,7 +14,7 @@ from ._files import own_names
 from ._inputs import matrix_input
 from ._job import Job, start
 from ._outputs import grouped
-from ._table import Table, origin_of
+from ._table import Table, cells_file_of, origin_of
 
 
 @dataclasses.dataclass(frozen=True, eq=False)
@@ -47,9 +47,29 @@ class Selection:
     max_genes: int | None = None
     max_mito_share: float | None = None
 
-    def apply(self, job: Job, given: Array, matrix: _core.Matrix) -> _core.Cells:
+    def _limits(self) -> tuple[_core.Droplets, int, int, int, int, float]:
         if self.max_mito_share == 0:
             raise ValueError("max_mito_share is 0; give a share above 0, or None for no limit")
+        return (
+            choose("empty_droplets", self.empty_droplets, _core.Droplets),
+            0 if self.min_counts is None else whole("min_counts", self.min_counts),
+            0 if self.max_counts is None else whole("max_counts", self.max_counts, 1),
+            0 if self.min_genes is None else whole("min_genes", self.min_genes),
+            0 if self.max_genes is None else whole("max_genes", self.max_genes, 1),
+            0 if self.max_mito_share is None else float(self.max_mito_share),
+        )
+
+    def suited_to(
+        self, job: Job, given: Array, prepare: str | None
+    ) -> tuple["Selection", _core.Preparation | None]:
+        """Completes the selection and the preparation from what a file shows its values to be."""
+        chosen = None if prepare is None else choose("prepare", prepare, _core.Preparation)
+        if (table := cells_file_of(given)) is None:
+            return self, chosen
+        chosen, droplets = _core.suit_table(job.context, table, chosen, *self._limits())
+        return dataclasses.replace(self, empty_droplets=droplets.name), chosen
+
+    def apply(self, job: Job, given: Array, matrix: _core.Matrix) -> _core.Cells:
         # A data frame's names are costly to copy, so they are read only on request.
         is_named = isinstance(given, Table) or self != Selection()
         columns = Columns.of("rows", given) if is_named else None
@@ -60,12 +80,7 @@ class Selection:
             matrix,
             own_names(job, given)[0] if is_named else None,
             columns.table(job.context) if columns else None,
-            choose("empty_droplets", self.empty_droplets, _core.Droplets),
-            0 if self.min_counts is None else whole("min_counts", self.min_counts),
-            0 if self.max_counts is None else whole("max_counts", self.max_counts, 1),
-            0 if self.min_genes is None else whole("min_genes", self.min_genes),
-            0 if self.max_genes is None else whole("max_genes", self.max_genes, 1),
-            0 if self.max_mito_share is None else float(self.max_mito_share),
+            *self._limits(),
         )
 
 
@@ -118,6 +133,6 @@ def select_cells(
 def refuse_genes_by_cells(rows: Array) -> None:
     if isinstance(rows, Table) and rows._is_bare_10x:
         raise ValueError(
-            "rows is the matrix.mtx of a 10x folder, which is stored as genes by cells; read it "
+            "rows is the bare matrix of a count folder, which may be genes by cells; read it "
             "with format='10x' for the cells, or with format='mtx' to take it as it is"
         )

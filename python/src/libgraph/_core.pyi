@@ -489,6 +489,28 @@ def select_cells(
     max_mito_share: float,
     /,
 ) -> Cells: ...
+def suit_table(
+    context: Context,
+    table: Table,
+    preparation: Preparation | None,
+    empty_droplets: Droplets,
+    min_counts: float,
+    max_counts: float,
+    min_genes: int,
+    max_genes: int,
+    max_mito_share: float,
+    /,
+) -> tuple[Preparation | None, Droplets]: ...
+def check_h5ad_path(context: Context, path: bytes, table: Table, /) -> None: ...
+def write_h5ad(
+    context: Context,
+    path: bytes,
+    table: Table,
+    cells: Cells,
+    pipeline: Pipeline,
+    markers: Markers | None,
+    /,
+) -> None: ...
 def write_cells(context: Context, path: bytes, cells: Cells, rows: Table | None, /) -> None: ...
 
 class Pipeline:

@@ -88,6 +88,8 @@ def fetch_file(
     """A table that keeps its entries if it is a graph. `merge` makes its matrix undirected."""
     graph = None if merge is None else _core.table_to_graph(job.context, table, merge)
     fetched = fetch_table(job, table, graph, is_bare_10x=is_bare_10x)
+    if graph is None and table.format in ("10x", "h5ad"):
+        fetched = dataclasses.replace(fetched, _cells_file=table)
     if graph is None and (table.is_dense or not table.is_graph):
         return fetched
     entries = FileEntries(table, merge)
@@ -107,6 +109,7 @@ def read_graph(
     ends: ColumnList | None = None,
     decimal: str | None = None,
     merge: str | None = None,
+    layer: str | None = None,
     threads: int | None = None,
 ) -> Table:
     """Reads a square matrix or an edge list as an undirected graph.
@@ -122,6 +125,7 @@ def read_graph(
     ends: an edge list's two columns of vertices, such as ["follower", "followee"].
     decimal: "point" or "comma", where the text leaves that open.
     merge: as for `louvain`. The default is "max", or "sum" for weights that count lines.
+    layer: the graph of an .h5ad; by default "obsp/connectivities".
     """
     rule = None if merge is None else choose("merge", merge, _core.Merge)
     with start(Device("cpu", threads)) as job:
@@ -135,6 +139,7 @@ def read_graph(
             weights=weights,
             ends=ends,
             decimal=decimal,
+            layer=layer,
         )
         return fetch_file(job, table, table.merge_rule if rule is None else rule)
 
@@ -154,6 +159,8 @@ def read_matrix(
     drop_columns: ColumnList | None = None,
     triplets: ColumnList | None = None,
     feature_types: str | Sequence[str] | None = None,
+    layer: str | None = None,
+    genome: str | None = None,
     transpose: bool = False,
     threads: int | None = None,
 ) -> Table:
@@ -164,7 +171,9 @@ def read_matrix(
     columns, drop_columns: a feature table's only features, or its columns to leave out.
     triplets: the columns that hold each entry's row, its column and perhaps its value, such as
         ["userId", "movieId", "rating"].
-    feature_types: those to read from a 10x folder, or "all"; by default "Gene Expression".
+    feature_types: those to read from 10x data or an .h5ad, or "all"; by default "Gene Expression".
+    layer: the matrix of an .h5ad: "X", "raw", a layer's name, or a path such as "obsm/X_pca".
+    genome: the only one to read from a 10x .h5.
     transpose: takes the file's columns as the rows.
     The other keywords are those of `read_graph`.
     """
@@ -186,6 +195,8 @@ def read_matrix(
             drop_columns=drop_columns,
             triplets=triplets,
             feature_types=feature_types,
+            layer=layer,
+            genome=genome,
         )
         if table.imaginary.rows > 0:
             raise ValueError(f"{os.fsdecode(path)}: the values are complex; give weights='abs'")

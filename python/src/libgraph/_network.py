@@ -262,6 +262,7 @@ def read_network(
     weights: Column | None = None,
     ends: ColumnList | None = None,
     decimal: str | None = None,
+    layer: str | None = None,
     device: Device | str = "auto",
 ) -> Network:
     """Reads a graph as the commands of the analytics do, without making a matrix of it.
@@ -282,6 +283,7 @@ def read_network(
             weights="none" if weights is None and options[1] is Weighting.none else weights,
             ends=ends,
             decimal=decimal,
+            layer=layer,
         )
         network = _core.table_to_network(job.context, table, *options)
         return Network.__new__(Network)._hold(

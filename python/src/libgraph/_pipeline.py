@@ -6,7 +6,7 @@ import numpy as np
 
 from . import _core
 from ._anndata import AnnData, is_anndata
-from ._arguments import FilePath, choose, settle_metric, warn_caller, whole
+from ._arguments import FilePath, choose, file_name, settle_metric, warn_caller, whole
 from ._arrays import Array
 from ._cells import Cells, Selection, fetch_cells, refuse_genes_by_cells
 from ._columns import pick_if_places
@@ -21,7 +21,7 @@ from ._pca import PcaModel, fetch_model, names_of_columns
 from ._report import check_report_path, write_report
 from ._scanpy_input import cell_input, refuse_limits_on_counts
 from ._scanpy_results import Annotation
-from ._table import Table
+from ._table import cells_file_of
 
 
 @dataclasses.dataclass(frozen=True, eq=False)
@@ -106,6 +106,7 @@ def pipeline(
     seed: int = 0,
     markers: bool | None = None,
     report: FilePath | None = None,
+    output: FilePath | None = None,
     layer: str | None = None,
     suffix: str = "",
     overwrite: bool = False,
@@ -120,7 +121,8 @@ def pipeline(
         fewer rows. "drop" does so for any raw counts and without a warning, and "keep" never does.
     min_counts to max_mito_share: the limits of `select_cells`.
     prepare: a method of `prepare`. The default is "counts" for a 10x table, and for a sparse matrix
-        of whole numbers from 0 up that are not all 0 or 1. Otherwise it is "none".
+        of whole numbers from 0 up that are not all 0 or 1. Otherwise it is "none". The table of an
+        .h5ad needs a choice if it has fractions and no negative value.
     variable_columns: the number that "counts" keeps; 0 keeps all.
     components: by default 50, or as many as there are; 0 skips PCA.
     search_rows: searches the prepared rows, and not their scores.
@@ -128,6 +130,8 @@ def pipeline(
     layout: also runs `layout` on the graph, as a report does.
     markers: also finds each community's `markers` among all the columns, taking them as counts.
     report: a path at which to write a page of HTML about the communities and their features.
+    output: an .h5ad in which to write the results, with the layout and any markers, and with all
+        the annotations of the 10x data or the .h5ad that `read_matrix` read.
     layer: an AnnData's matrix to use in place of X, as for `as_matrix`.
     suffix: ends each key that an AnnData gets, as in obs["leiden_2"].
     overwrite: lets results replace what an AnnData has under their keys. Otherwise that is an
@@ -156,18 +160,23 @@ def pipeline(
     elif layer is not None or suffix or overwrite:
         raise TypeError("layer, suffix and overwrite are only for an AnnData; leave them out")
     rows = matrix_input("rows", rows, metric)
-    if prepare is None and isinstance(rows, Table) and rows.format == "10x":
-        prepare = "counts"
+    source = cells_file_of(rows)
+    if output is not None and source is None:
+        raise TypeError(
+            "output is for a table that read_matrix gave from 10x data or an .h5ad; an AnnData "
+            "gets the results itself, and has write_h5ad"
+        )
     leiden = community_options(
         resolution_or_default(resolution), seed=seed, objective=objective, effort=effort
     )
     with start(device, rows) as job:
         check_report_path(job, report)
+        if output is not None and source is not None:
+            _core.check_h5ad_path(job.context, file_name(output), source)
+        suited, preparation = selection.suited_to(job, rows, prepare)
         # Without their names, the rows are neither measured nor taken for droplets.
         named = rows if are_counts else None
-        cells = selection.apply(
-            job, named, job.matrix("rows", pick_if_places("rows", rows, metric))
-        )
+        cells = suited.apply(job, named, job.matrix("rows", pick_if_places("rows", rows, metric)))
         if annotation is None and selection == Selection() and cells.empty_below > 0:
             warn_caller(
                 f"empty droplets were dropped, so the results have {cells.kept.rows} of the "
@@ -178,7 +187,7 @@ def pipeline(
         run = _core.run_pipeline(
             job.context,
             matrix,
-            None if prepare is None else choose("prepare", prepare, _core.Preparation),
+            preparation,
             whole("variable_columns", variable_columns),
             None if components is None else whole("components", components),
             bool(whiten),
@@ -187,10 +196,14 @@ def pipeline(
             knn_options(job, metric, p, None, False, recall, seed),
             choose("kind", kind, _core.Kind),
             leiden,
-            layout_dimensions(dimensions) if layout or report is not None else 0,
+            layout_dimensions(dimensions) if layout or (report, output) != (None, None) else 0,
             layout_options(min_dist, spread, epochs, seed),
         )
+        if markers is None and output is not None:
+            markers = preparation is _core.Preparation.counts
         found = find_markers(job, run, matrix, marker_input) if markers else None
+        if output is not None and source is not None:
+            _core.write_h5ad(job.context, file_name(output), source, cells, run, found)
         if report is not None:
             # Only a report of counts shows markers, which it would otherwise find again.
             shown = found if run.preparation is _core.Preparation.counts else None

@@ -58,6 +58,8 @@ class Table:
     # True if this is the matrix.mtx of a 10x folder, read by itself and with no `format` given.
     _is_bare_10x: bool = dataclasses.field(default=False, repr=False)
     _entries: FileEntries | None = dataclasses.field(default=None, repr=False)
+    # What was read from 10x data or an .h5ad, which `pipeline` consults and can write again.
+    _cells_file: _core.Table | None = dataclasses.field(default=None, repr=False)
     _origin: Origin = dataclasses.field(default=Origin(), repr=False)
 
     @property
@@ -100,6 +102,10 @@ def matrix_of(given: Array) -> Array:
 
 def origin_of(given: Array) -> Origin:
     return given._origin if isinstance(given, Table) else Origin()
+
+
+def cells_file_of(given: Array) -> _core.Table | None:
+    return given._cells_file if isinstance(given, Table) else None
 
 
 def keys_of(given: Array) -> Keys | None:

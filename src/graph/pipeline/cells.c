@@ -248,7 +248,9 @@ static graph_status select_cells(call *frame, const graph_matrix *counts, const 
     options.columns = options.columns ? options.columns : table;
     bool asked = options.empty_droplets != GRAPH_DROPLETS_AUTO;
     TRY(read_limits(context, &options, cells->limits, &asked));
-    return asked || names_show_cells(table, options.columns)
+    /* Sums of normalised values say nothing of a cell's quality. */
+    bool may_count = !table || table->cell_values < VALUES_FRACTIONS;
+    return asked || (may_count && names_show_cells(table, options.columns))
                ? measure_and_select(frame, &options, asked, cells)
                : GRAPH_OK;
 }

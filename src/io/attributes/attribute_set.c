@@ -1,6 +1,10 @@
 /* The public accessors of a table's attributes, and their copies for derived tables. */
 #include "io/attributes/attribute_set.h"
 
+#include "io/table/element.h"
+
+#include <math.h>
+
 static const attribute *find_attribute(const graph_table *table, int32_t index) {
     return index >= 0 && index < graph_attributes_count(table) ? &table->attributes->columns[index]
                                                                : NULL;
@@ -40,6 +44,17 @@ int64_t graph_table_row_name(const graph_table *table, int64_t row, char *text, 
     int64_t length =
         graph_attributes_value(table, graph_attributes_name_column(table), row, text, size);
     return length >= 0 ? length : graph_table_row_id(table, row, text, size);
+}
+
+span attribute_number_text(const graph_array *numbers, int64_t row, char *digits) {
+    double value = element_real(numbers, row);
+    if (isnan(value)) {
+        return span_of("");
+    }
+    if (isinf(value)) {
+        return span_of(value > 0 ? "Infinity" : "-Infinity");
+    }
+    return (span){digits, format_element(digits, numbers, row, false)};
 }
 
 static graph_status select_column(scope *keep, const attribute *from, const int32_t *positions,

@@ -46,6 +46,9 @@ static inline span attribute_text(const attribute *column, int64_t row) {
     return code == MISSING_VALUE ? span_of("") : id_text(&column->values, code, NULL);
 }
 
+/* A number as an attribute holds it; empty for NaN. `digits` has NUMBER_BYTES. */
+span attribute_number_text(const graph_array *numbers, int64_t row, char *digits);
+
 /* Replaces `*set`, unless it is NULL, by a copy in `keep` of its rows at `count` positions; with
  * NULL for `positions`, of the first ones. */
 MUST_USE graph_status attributes_select(scope *keep, attribute_set **set, const int32_t *positions,

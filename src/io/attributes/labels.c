@@ -1,5 +1,5 @@
-/* Makes labels of an attribute. */
-#include "io/attributes/attribute_set.h"
+#include "io/attributes/labels.h"
+
 #include "io/detect/detection.h"
 #include "io/read/name_column.h"
 
@@ -13,15 +13,18 @@ static graph_status refuse_choice(const reading *job, const graph_table *table,
         snprintf(known + length, sizeof known - length, "%s%s", index > 0 ? ", " : "",
                  span_excerpt(span_of(graph_attributes_name(table, index))).text);
     }
+    if (!choice) {
+        return READ_FAIL(job, "any column could hold the labels; choose one of: %s", known);
+    }
     return READ_FAIL(job, "the vertices have no attribute '%s'; %s%s",
                      span_excerpt(span_of(choice)).text,
                      known[0] ? "choose one of: " : "join a table of them with --nodes", known);
 }
 
-static graph_status find_attribute(const reading *job, const graph_table *table, const char *choice,
-                                   int32_t *index) {
+graph_status attributes_find_chosen(const reading *job, const graph_table *table,
+                                    const char *choice, int32_t *index) {
     const attribute_set *set = table->attributes;
-    if (!set) {
+    if (!set || !choice) {
         return refuse_choice(job, table, choice);
     }
     int positions = set->count + (set->id_column != NO_COLUMN);
@@ -35,23 +38,18 @@ static graph_status find_attribute(const reading *job, const graph_table *table,
     return *index == NO_COLUMN ? refuse_choice(job, table, choice) : GRAPH_OK;
 }
 
-static graph_status make_labels(call *frame, const graph_table *table, const char *column,
-                                const char *missing) {
-    REQUIRE(frame->context, table);
-    REQUIRE(frame->context, column);
-    reading job = {0};
+graph_status attributes_make_labels(reading *job, const graph_table *table, const char *column,
+                                    const char *missing) {
     int32_t index = 0;
-    TRY(reading_begin(frame, table->name, &job));
-    reading_without_file(&job, table->name);
-    TRY(find_attribute(&job, table, column, &index));
+    TRY(attributes_find_chosen(job, table, column, &index));
     const attribute *chosen = &table->attributes->columns[index];
-    name_column labels = {.names.memory = job.scratch, .count = table->rows};
-    TRY(NEW_HOST(job.scratch, &labels.keys, table->rows));
+    name_column labels = {.names.memory = job->scratch, .count = table->rows};
+    TRY(NEW_HOST(job->scratch, &labels.keys, table->rows));
     for (int64_t row = 0, number = 0; row < table->rows; row++) {
         span value = attribute_text(chosen, row);
         if (span_length(value) == 0 && !missing) {
             char digits[NUMBER_BYTES];
-            return READ_FAIL(&job, "the vertex '%s' has no '%s'; give each vertex one",
+            return READ_FAIL(job, "the vertex '%s' has no '%s'; give each vertex one",
                              span_excerpt(id_text(&table->ids, row, digits)).text,
                              span_excerpt(span_of(chosen->name)).text);
         }
@@ -59,9 +57,19 @@ static graph_status make_labels(call *frame, const graph_table *table, const cha
                            &number));
         labels.keys[row] = (int32_t)~number;
     }
+    return name_column_make_labels(job, &labels);
+}
+
+static graph_status make_labels(call *frame, const graph_table *table, const char *column,
+                                const char *missing) {
+    REQUIRE(frame->context, table);
+    REQUIRE(frame->context, column);
+    reading job = {0};
+    TRY(reading_begin(frame, table->name, &job));
+    reading_without_file(&job, table->name);
     job.table->format = "labels";
     job.table->rows = table->rows;
-    return name_column_make_labels(&job, &labels);
+    return attributes_make_labels(&job, table, column, missing);
 }
 
 graph_status graph_attributes_labels(graph_context *context, const graph_table *table,

@@ -3,8 +3,6 @@
 #include "io/attributes/sheet.h"
 #include "io/table/element.h"
 
-#include <math.h>
-
 static graph_status describe_column(const sheet *source, const graph_attribute *given, int64_t rows,
                                     sheet_column *column, graph_array *numbers) {
     scope *scratch = source->job->scratch;
@@ -35,14 +33,7 @@ static span value_text(const graph_attribute *given, const graph_array *numbers,
     if (given->texts) {
         return span_of(given->texts[row] ? given->texts[row] : "");
     }
-    double value = element_real(numbers, row);
-    if (isnan(value)) {
-        return span_of("");
-    }
-    if (isinf(value)) {
-        return span_of(value > 0 ? "Infinity" : "-Infinity");
-    }
-    return (span){digits, format_element(digits, numbers, row, false)};
+    return attribute_number_text(numbers, row, digits);
 }
 
 graph_status sheet_copy(sheet *source, const graph_attribute *columns, int32_t count,

@@ -1,7 +1,9 @@
-/* Fills a sheet from delimited text. */
+/* Fills a sheet from delimited text, or from the obs of an .h5ad. */
+#include "io/anndata/h5ad.h"
 #include "io/attributes/sheet.h"
 #include "io/detect/attribute_layout.h"
 #include "io/detect/spellings.h"
+#include "io/formats/formats.h"
 
 /* Gives a field's text as its writer meant it: with single quotes, and with the line breaks that
  * quoted_lines_join took out. */
@@ -102,7 +104,31 @@ graph_status sheet_finish(sheet *source, const attribute_layout *layout) {
     return GRAPH_OK;
 }
 
+/* The index of obs is the first column. */
+static graph_status read_obs(sheet *source) {
+    graph_table obs;
+    TRY(h5ad_read_obs(source->job, &obs));
+    TRY(sheet_begin(source, 1 + obs.attributes->count));
+    for (int32_t index = 0; index < source->count; index++) {
+        const attribute *from = index > 0 ? &obs.attributes->columns[index - 1] : NULL;
+        source->columns[index].name = span_of(from ? from->name : "id");
+        for (source->rows = 0; source->rows < obs.rows; source->rows++) {
+            char digits[NUMBER_BYTES];
+            TRY(sheet_add(source, &source->columns[index],
+                          from ? attribute_text(from, source->rows)
+                               : id_text(&obs.ids, source->rows, digits)));
+        }
+    }
+    source->options.id_column = source->options.id_column ? source->options.id_column : "1";
+    source->options.name_column =
+        source->options.name_column ? source->options.name_column : "none";
+    return GRAPH_OK;
+}
+
 graph_status sheet_read(sheet *source) {
+    if (hdf5_recognise(&source->job->source)) {
+        return read_obs(source);
+    }
     text_reader *text = &source->job->text;
     attribute_layout layout;
     TRY(detect_attribute_layout(source->job, &source->vertices, &layout));

@@ -15,6 +15,7 @@ bool gml_recognise(const byte_source *source);
 bool graphml_recognise(const byte_source *source);
 bool pajek_recognise(const byte_source *source);
 bool word_vectors_recognise(const byte_source *source);
+bool hdf5_recognise(const byte_source *source);
 bool matrix_market_recognise(const byte_source *source);
 bool npy_recognise(const byte_source *source);
 bool npz_recognise(const byte_source *source);
@@ -44,8 +45,17 @@ MUST_USE graph_status edge_list_count_lines(reading *job);
 MUST_USE graph_status tenx_read(reading *job);
 MUST_USE graph_status tenx_read_folder(reading *job, const char *folder);
 
-/* Reads a 10x features.tsv or genes.tsv, and keeps the columns of the chosen feature types. */
+/* Names the columns from a features.tsv, a list of genes or a peaks.bed, and keeps those of the
+ * chosen feature types. */
 MUST_USE graph_status tenx_read_features(const reading *job, const char *path, const char *member);
+
+/* Gives the columns the symbols in a file that has one on each line. */
+MUST_USE graph_status tenx_read_symbols(const reading *job, const char *path);
+
+#define NO_GENOMES "is not a 10x .h5, so it names no genomes"
+
+/* Reads an .h5ad or a 10x .h5, whichever the contents show, and sets the table's format. */
+MUST_USE graph_status hdf5_read(reading *job);
 
 /* An undirected KONECT network becomes a symmetric table. Repeated lines add up unless the network
  * is unweighted, and in a dynamic one only the edges that were added more often than removed stay.

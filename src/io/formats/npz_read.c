@@ -3,6 +3,7 @@
 #include "io/formats/formats.h"
 #include "io/formats/npy.h"
 #include "io/metadata/metadata.h"
+#include "io/read/indices.h"
 #include "io/read/values.h"
 
 enum {
@@ -98,65 +99,14 @@ static graph_status check_part(const reading *job, const bundle *found, int part
     return GRAPH_OK;
 }
 
-/* Checks and converts a vector of indices, or row `which` of the two in 'coords'. */
-static graph_status load_indices(reading *job, const graph_array *array, int which, int64_t limit,
-                                 int32_t **indices) {
-    int64_t count = job->table->entries;
-    bool paired = array->rows * array->cols != count;
-    bool in_place = array->type == GRAPH_INT32 && !paired;
-    if (in_place) {
-        *indices = array->data;
-        scope_move(job->scratch, job->keep, array->data);
-    } else {
-        TRY(NEW_HOST(job->keep, indices, count));
-    }
-    int64_t first_bad = INT64_MAX;
-#pragma omp parallel for num_threads(context_threads(job->keep->context, count))                   \
-    reduction(min                                                                                  \
-              : first_bad)
-    for (int64_t at = 0; at < count; at++) {
-        int64_t index = element_count(array, paired ? element_place(array, which, at) : at);
-        first_bad = min64(first_bad, index < 0 || index >= limit ? at : INT64_MAX);
-        (*indices)[at] = (int32_t)index;
-    }
-    if (first_bad != INT64_MAX) {
-        return READ_FAIL(job, "entry %lld has an index outside 0 to %lld; write the matrix again",
-                         (long long)first_bad, (long long)limit - 1);
-    }
-    if (!in_place && !paired) {
-        scope_free(job->scratch, array->data);
-    }
-    return GRAPH_OK;
-}
-
-static graph_status expand_offsets(reading *job, const graph_array *offsets, int32_t **indices) {
-    int64_t lists = offsets->rows * offsets->cols - 1;
-    int64_t entries = job->table->entries;
-    TRY(NEW_HOST(job->keep, indices, entries));
-    int64_t at = 0;
-    for (int64_t list = 0; list <= lists; list++) {
-        int64_t end = element_count(offsets, list);
-        if (end < at || end > (list > 0 ? entries : 0) || (list == lists && end != entries)) {
-            return READ_FAIL(job,
-                             "'indptr' must rise from 0 to %lld, and offset %lld does not; if it "
-                             "overflowed int32, build the matrix again with int64 indices",
-                             (long long)entries, (long long)list);
-        }
-        for (; at < end; at++) {
-            (*indices)[at] = (int32_t)(list - 1);
-        }
-    }
-    return GRAPH_OK;
-}
-
 static graph_status fill_compressed(reading *job, const bundle *found, bool by_rows) {
     graph_table *table = job->table;
     TRY(check_part(job, found, INDICES, table->entries));
     TRY(check_part(job, found, INDPTR, (by_rows ? table->rows : table->cols) + 1));
-    TRY(load_indices(job, &found->parts[INDICES].values, 0, by_rows ? table->cols : table->rows,
+    TRY(indices_load(job, &found->parts[INDICES].values, 0, by_rows ? table->cols : table->rows,
                      by_rows ? &table->col_indices : &table->row_indices));
-    return expand_offsets(job, &found->parts[INDPTR].values,
-                          by_rows ? &table->row_indices : &table->col_indices);
+    return indices_from_offsets(job, &found->parts[INDPTR].values,
+                                by_rows ? &table->row_indices : &table->col_indices);
 }
 
 static graph_status fill_coordinates(reading *job, const bundle *found) {
@@ -164,9 +114,9 @@ static graph_status fill_coordinates(reading *job, const bundle *found) {
     bool paired = found->parts[COORDS].values.data && found->parts[COORDS].values.rows == 2;
     TRY(check_part(job, found, paired ? COORDS : ROW, (1 + paired) * table->entries));
     TRY(paired ? GRAPH_OK : check_part(job, found, COL, table->entries));
-    TRY(load_indices(job, &found->parts[paired ? COORDS : ROW].values, 0, table->rows,
+    TRY(indices_load(job, &found->parts[paired ? COORDS : ROW].values, 0, table->rows,
                      &table->row_indices));
-    return load_indices(job, &found->parts[paired ? COORDS : COL].values, 1, table->cols,
+    return indices_load(job, &found->parts[paired ? COORDS : COL].values, 1, table->cols,
                         &table->col_indices);
 }
 

@@ -1,5 +1,7 @@
-/* Reads a file of labels: text with ids, which are looked up among a table's, or text or .npy with
- * labels alone, in the order of the rows. */
+/* Reads a file of labels: text or an .h5ad with ids, which are looked up among a table's, or text
+ * or .npy with labels alone, in the order of the rows. */
+#include "io/anndata/h5ad.h"
+#include "io/attributes/labels.h"
 #include "io/detect/label_columns.h"
 #include "io/detect/spellings.h"
 #include "io/formats/formats.h"
@@ -140,8 +142,6 @@ static graph_status order_by_row(label_reader *reader) {
 static graph_status read_text(label_reader *reader) {
     reading *job = reader->job;
     const label_layout *layout = &reader->layout;
-    reader->rows =
-        (id_index){.memory = job->scratch, .ids = reader->graph->ids, .table = reader->graph};
     TRY(detect_label_layout(job, &reader->options, &reader->rows, &reader->layout));
     TRY(read_records(reader));
     if (layout->has_header) {
@@ -153,6 +153,31 @@ static graph_status read_text(label_reader *reader) {
     }
     return layout->has_header ? GRAPH_OK
                               : review_bare_labels(job, layout, reader->graph, &reader->labels);
+}
+
+/* A cell that has no value in the column is taken as one that the file does not list. */
+static graph_status read_obs(label_reader *reader) {
+    reading *job = reader->job;
+    const char *id_column = reader->options.id_column;
+    bool in_order = id_column && span_is(span_of(id_column), "none");
+    graph_table obs;
+    int32_t index = 0;
+    TRY(h5ad_read_obs(job, &obs));
+    TRY(attributes_find_chosen(job, &obs, reader->options.label_column, &index));
+    TRY(id_column && !in_order
+            ? READ_FAIL(job, "has its ids in the index of obs; leave out --id-column, or give none")
+            : GRAPH_OK);
+    TRY(NEW_HOST(job->scratch, &reader->lines, obs.rows));
+    memset(reader->lines, 0, (size_t)obs.rows * sizeof *reader->lines);
+    for (int64_t row = 0; row < obs.rows; row++) {
+        char digits[NUMBER_BYTES];
+        span label = attribute_text(&obs.attributes->columns[index], row);
+        if (span_length(label) > 0) {
+            TRY(name_column_add(job, &reader->ids, plain_field(id_text(&obs.ids, row, digits)), 0));
+            TRY(name_column_add(job, &reader->labels, plain_field(label), 0));
+        }
+    }
+    return in_order ? GRAPH_OK : order_by_row(reader);
 }
 
 /* NumPy pads strings with zeros, and keeps 'U' as UTF-32. `name` has as much room as `item`. */
@@ -214,7 +239,13 @@ static graph_status read_labels(reading *job, void *state) {
     label_reader *reader = state;
     reader->job = job;
     reader->labels = reader->ids = (name_column){.names = {.memory = job->scratch}};
-    TRY(npy_recognise(&job->source) ? read_array(reader) : read_text(reader));
+    reader->rows =
+        (id_index){.memory = job->scratch, .ids = reader->graph->ids, .table = reader->graph};
+    if (hdf5_recognise(&job->source)) {
+        TRY(read_obs(reader));
+    } else {
+        TRY(npy_recognise(&job->source) ? read_array(reader) : read_text(reader));
+    }
     if (reader->labels.count != reader->graph->rows) {
         return READ_FAIL(job,
                          "has %lld labels for the %lld rows of %s; give one for each, or an id and "

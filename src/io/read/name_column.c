@@ -59,6 +59,69 @@ graph_status name_column_list(reading *job, const name_column *column, id_list *
     return ids_select(job->keep, &names, numbers, column->count, ids);
 }
 
+graph_status names_from_texts(reading *job, const id_list *texts, id_list *ids) {
+    name_column column = {.names = {.memory = job->scratch}};
+    for (int64_t at = 0; at < texts->count; at++) {
+        TRY(name_column_add(job, &column, plain_field(id_text(texts, at, NULL)), 0));
+    }
+    return name_column_list(job, &column, ids);
+}
+
+/* Adds the name with the next suffix after `*suffix` that makes it new, and gives its number. */
+static graph_status add_with_suffix(dictionary *names, span name, int64_t *suffix,
+                                    int64_t *number) {
+    char *text = NULL;
+    TRY(NEW_HOST(names->memory, &text, span_length(name) + 1 + NUMBER_BYTES));
+    char *digits = span_copy(span_copy(text, name), span_of("-"));
+    do {
+        name = (span){text, format_integer(digits, ++*suffix)};
+    } while (dictionary_find(names, name) != NO_NAME);
+    TRY(dictionary_add(names, name, number));
+    scope_free(names->memory, text);
+    return GRAPH_OK;
+}
+
+graph_status names_make_distinct(scope *owner, const id_list *ids, id_list *distinct,
+                                 int64_t *repeats) {
+    dictionary names = {.memory = owner};
+    char digits[NUMBER_BYTES];
+    int32_t *numbers = NULL;
+    int64_t *suffixes = NULL; /* for each name, the last that it was given, or -1 until it occurs */
+    TRY(NEW_HOST(owner, &numbers, ids->count));
+    TRY(NEW_HOST(owner, &suffixes, ids->count));
+    for (int64_t at = 0, number = 0; at < ids->count; at++) {
+        TRY(dictionary_add(&names, id_text(ids, at, digits), &number));
+        numbers[at] = (int32_t)number;
+        suffixes[number] = -1;
+    }
+    *repeats = ids->count - names.count;
+    for (int64_t at = 0; at < ids->count; at++) {
+        int64_t number = numbers[at];
+        if (suffixes[number] < 0) {
+            suffixes[number] = 0;
+        } else {
+            TRY(add_with_suffix(&names, id_text(ids, at, digits), &suffixes[number], &number));
+            numbers[at] = (int32_t)number;
+        }
+    }
+    id_list texts = {.offsets = names.offsets, .text = names.text, .given = true};
+    return ids_select(owner, &texts, numbers, ids->count, distinct);
+}
+
+graph_status names_make_row_ids(reading *job, const id_list *texts) {
+    id_list distinct;
+    int64_t repeats = 0;
+    TRY(names_make_distinct(job->scratch, texts, &distinct, &repeats));
+    if (repeats > 0) {
+        reading_warn(
+            job, 0,
+            "%lld rows have the name of an earlier row, so they get -1, -2 and so on after "
+            "it",
+            (long long)repeats);
+    }
+    return names_from_texts(job, &distinct, &job->table->ids);
+}
+
 graph_status name_column_make_ids(reading *job, const name_column *column) {
     if (column->repeat_line) {
         return TEXT_FAIL(&job->text, column->repeat_line,

@@ -25,6 +25,17 @@ MUST_USE graph_status name_column_add(const reading *job, name_column *column, t
 /* Lists the names in the order of the rows, in the table's memory. */
 MUST_USE graph_status name_column_list(reading *job, const name_column *column, id_list *ids);
 
+/* name_column_list for a list of texts. */
+MUST_USE graph_status names_from_texts(reading *job, const id_list *texts, id_list *ids);
+
+/* Lists the ids as texts, in `owner`, with -1, -2 and so on after the repeats of an id, as
+ * anndata's obs_names_make_unique does. `repeats` gets their number. */
+MUST_USE graph_status names_make_distinct(scope *owner, const id_list *ids, id_list *distinct,
+                                          int64_t *repeats);
+
+/* Names the table's rows by texts, which are made distinct, with a warning. */
+MUST_USE graph_status names_make_row_ids(reading *job, const id_list *texts);
+
 /* These consume the column, and make it the table's ids, which must be distinct, or its labels. */
 MUST_USE graph_status name_column_make_ids(reading *job, const name_column *column);
 MUST_USE graph_status name_column_make_labels(reading *job, name_column *column);

@@ -26,6 +26,7 @@ static const input_format FORMATS[] = {
     [FORMAT_EDGES] = {"edges", "edges edgelist el konect", NULL, edge_list_read},
     [FORMAT_TABLE] = {"table", "", NULL, feature_table_read},
     [FORMAT_TENX] = {"10x", "", tenx_recognise, tenx_read},
+    {"h5ad", "h5ad h5 hdf5 hdf loom", hdf5_recognise, hdf5_read},
     {"mtx", "mtx mm", matrix_market_recognise, matrix_market_read},
     {"metis", "graph metis mgraph", NULL, metis_read},
     {"npz", "npz", npz_recognise, npz_read},
@@ -57,11 +58,6 @@ static const struct {
     {"xlsx xlsm xls ods", "\xD0\xCF\x11\xE0", "a spreadsheet (xlsx, xls or ods)",
      "save the sheet as CSV"},
     {"parquet pq", "PAR1\x15", "Parquet", "export it with pandas.read_parquet(IN).to_csv(OUT)"},
-    {"h5ad", NULL, "h5ad (AnnData in HDF5)",
-     "export it with scipy.io.mmwrite(OUT, anndata.read_h5ad(IN).X)"},
-    {"h5 hdf5 hdf loom", "\x89HDF\r\n", "HDF5",
-     "export an array with numpy.save(OUT, h5py.File(IN)[NAME][:]), or for 10x data, use its "
-     "folder"},
     {"mat", "MATLAB 5.0", "a MATLAB file",
      "export it with scipy.io.mmwrite(OUT, scipy.io.loadmat(IN)[NAME])"},
     {"gexf", NULL, "GEXF", AS_GRAPHML},
@@ -273,9 +269,9 @@ static graph_status check_cell_options(const reading *job) {
         const char *fault;
     } choices[] = {
         {job->options.feature_types, "--feature-types", "10x h5ad",
-         "is not a 10x folder, so its features have no types"},
+         "is neither 10x data nor an .h5ad, so its features have no types"},
         {job->options.layer, "--layer", "h5ad", "is not an .h5ad, so it has no layers"},
-        {job->options.genome, "--genome", "10x", "is not a 10x .h5, so it names no genomes"},
+        {job->options.genome, "--genome", "10x", NO_GENOMES},
     };
     for (size_t i = 0; i < sizeof choices / sizeof *choices; i++) {
         if (choices[i].choice && !span_is_one_of(span_of(job->table->format), choices[i].formats)) {

@@ -34,6 +34,7 @@ static graph_status cut_names(scope *keep, row_range shard, graph_table *table) 
     memcpy(table->whole->name, table->name, sizeof table->name);
     table->col_ids = table_col_ids(table);
     table->base = table->col_ids.given ? table->base : table->col_ids.first;
+    table->origin = NULL;
     table->cols_apart = "this is only a share of its rows";
     table->first_row = shard.first;
     id_list *ids = &table->ids;

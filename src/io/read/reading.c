@@ -114,7 +114,7 @@ graph_status reading_check_column_options(reading *job) {
         const char *option;
         const char *format;
     } choices[] = {
-        {options->label_column, "--label-column", "table"},
+        {strcmp(format, "h5ad") == 0 ? NULL : options->label_column, "--label-column", "table"},
         {options->id_column, "--id-column", "table"},
         {options->columns, "--columns", "table"},
         {options->drop_columns, "--drop-columns", "table"},

@@ -175,6 +175,8 @@ typedef struct contents {
     int64_t matrices; /* of 10x folders */
     char matrix[SHOWN_NAME_BYTES];
     bool has_barcodes;
+    bool has_features;
+    bool has_peaks;
 } contents;
 
 /* Notes a member in `seen`, and says whether it is the one to read. */
@@ -186,7 +188,12 @@ static bool consider(byte_source *source, const char *path, contents *seen) {
     seen->data_files++;
     snprintf(seen->last, sizeof seen->last, "%s", path);
     seen->has_barcodes = seen->has_barcodes || span_ends_with(unpacked(path), TENX_BARCODES);
-    source->has_genes = source->has_genes || span_ends_with(unpacked(path), TENX_GENES);
+    if (span_ends_with(unpacked(path), TENX_GENES)) {
+        source->other_features = TENX_GENES;
+    } else if (span_ends_with(unpacked(path), TENX_PEAKS)) {
+        seen->has_peaks = true;
+    }
+    seen->has_features = seen->has_features || span_ends_with(unpacked(path), TENX_FEATURES);
     if (span_ends_with(unpacked(path), TENX_MATRIX)) {
         seen->matrices++;
         snprintf(seen->matrix, sizeof seen->matrix, "%s", path);
@@ -220,6 +227,9 @@ static graph_status find_member(source_layer *layer) {
                     source->name, span_excerpt(span_of(source->member)).text);
     }
     source->has_barcodes = seen.has_barcodes && seen.matrices == 1;
+    if (seen.has_peaks && !seen.has_features && !source->other_features) {
+        source->other_features = TENX_PEAKS;
+    }
     if (seen.data_files != 1 && !source->has_barcodes) {
         return FAIL(context, GRAPH_ERROR_DATA,
                     "%s: the archive has %lld data files, and none is named as the main one; "

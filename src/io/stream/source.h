@@ -13,6 +13,7 @@
 #define TENX_BARCODES "barcodes.tsv"
 #define TENX_FEATURES "features.tsv"
 #define TENX_GENES "genes.tsv"
+#define TENX_PEAKS "peaks.bed"
 
 enum {
     HEAD_BYTES = 1 << 16,
@@ -47,7 +48,7 @@ struct byte_source {
     bool start_again;              /* `member` was chosen after the archive had gone past it */
     bool is_bundle;                /* an .npz, whose members source_next_array goes through */
     bool has_barcodes;             /* `member` is the matrix of a 10x folder */
-    bool has_genes;                /* that folder has genes.tsv in place of features.tsv */
+    const char *other_features;    /* what that folder has in place of features.tsv, or NULL */
     bool sound;                    /* the last read succeeded, so reading may continue */
     int descriptor;
     int64_t size; /* of a regular file, and else 0 */

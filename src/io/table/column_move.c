@@ -26,6 +26,7 @@ static graph_status move_dense(scope *owner, graph_array *array, const int32_t *
 
 graph_status table_move_columns(scope *owner, graph_table *view, const int32_t *places,
                                 int64_t cols) {
+    view->origin = NULL;
     if (view->dense) {
         TRY(move_dense(owner, &view->values, places, cols));
         TRY(move_dense(owner, &view->imaginary, places, cols));
@@ -67,6 +68,7 @@ graph_status table_transpose(scope *owner, graph_table *view) {
         view->transposed = !view->transposed;
         view->labels = NULL;
         view->attributes = NULL;
+        view->origin = NULL;
         view->classes = view->symbols = (id_list){0};
         view->open_ended = false;
     }

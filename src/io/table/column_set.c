@@ -101,9 +101,10 @@ bool graph_columns_have_names(const graph_table *table) {
 }
 
 graph_status column_set_of(scope *scratch, const graph_table *table, column_set *set) {
-    *set = (column_set){.table = table,
-                        .names = {.count = table->cols, .first = table->base},
-                        .open = !table->dense && strcmp(table->format, "10x") != 0};
+    *set =
+        (column_set){.table = table,
+                     .names = {.count = table->cols, .first = table->base},
+                     .open = !table->dense && !span_is_one_of(span_of(table->format), "10x h5ad")};
     if (!graph_columns_have_names(table)) {
         return GRAPH_OK;
     }

@@ -9,6 +9,7 @@ graph_status derived_begin(call *frame, const graph_table *original, graph_table
     (*view)->memory = memory;
     (*view)->first_row = 0;
     (*view)->whole = NULL;
+    (*view)->origin = NULL;
     return GRAPH_OK;
 }
 

@@ -35,6 +35,7 @@ static graph_status select_range(call *frame, const graph_table *table, graph_ax
     memcpy(result->name, table->name, sizeof result->name);
     result->format = "names";
     result->rows = count;
+    result->cell_values = table->cell_values;
     TRY(ids_select(&frame->result, &names, positions, count, &result->ids));
     result->attributes = axis == GRAPH_AXIS_ROWS ? table->attributes : NULL;
     TRY(attributes_select(&frame->result, &result->attributes, positions, count));

@@ -23,6 +23,14 @@ typedef struct table_column {
     graph_column_role role;
 } table_column;
 
+/* What the values of a matrix of cells appear to be. */
+typedef enum cell_values {
+    VALUES_UNKNOWN, /* The format does not say that the rows are cells. */
+    VALUES_COUNTS,
+    VALUES_FRACTIONS, /* normalised, or counts that share reads among genes */
+    VALUES_PROCESSED  /* scaled, or an embedding */
+} cell_values;
+
 struct graph_table {
     scope memory;
     char name[SHOWN_NAME_BYTES]; /* of the file, for messages */
@@ -62,6 +70,8 @@ struct graph_table {
     int32_t *labels;
     id_list classes;
     struct attribute_set *attributes; /* of the rows; may be NULL */
+    struct h5ad_origin *origin;       /* NULL unless it is just as it was read from an .h5ad */
+    cell_values cell_values;
     table_column *columns;
     int64_t column_count;
     char *column_names; /* each with a NUL */

@@ -9,8 +9,8 @@ enum {
 
 static const struct argp_option OPTIONS[] = {
     {"from", KEY_FROM, "FORMAT", 0,
-     "edges, table, 10x, mtx, metis, npz, npy, svmlight, fvecs, graphml, gml, pajek, dimacs, "
-     "adjlist or word2vec (default: by the contents and the name)",
+     "edges, table, 10x, h5ad, mtx, metis, npz, npy, svmlight, fvecs, graphml, gml, pajek, "
+     "dimacs, adjlist or word2vec (default: by the contents and the name)",
      0},
     {"weights", STORED_IN(file_input, options.weights), "WHICH", 0,
      "none, abs, a column's name or number from 1, or count for the number of an edge's lines "

@@ -1,4 +1,5 @@
-/* graphtool pipeline: from a matrix's file to a folder with its communities and a report. */
+/* graphtool pipeline: from a matrix's file to a folder with its communities and a report, or to
+ * an .h5ad. */
 #include "graphtool/commands/pipeline.h"
 #include "cli/paths.h"
 #include "cli/search/search_input.h"
@@ -149,12 +150,16 @@ static graph_status read_rows(job *run, pipeline_run *command) {
 static graph_status run_pipeline(job *run, pipeline_run *command) {
     pipeline_options *options = &command->options;
     TRY(job_begin(run, &options->search.common));
-    TRY(pipeline_check_folder(run, options));
+    TRY(pipeline_check_output(run, options));
     TRY(job_open_named_device(run));
     double began = seconds_now();
     TRY(read_rows(run, command));
     record_seconds(&command->record, "read", seconds_now() - began);
-    pipeline_options_settle(options, command->input.file.table);
+    const graph_table *table = command->input.file.table;
+    TRY(options->writes_h5ad
+            ? graph_h5ad_check_path(run->context, options->search.result.path, table)
+            : GRAPH_OK);
+    TRY(pipeline_options_settle(run, options, table));
     TRY(compute(run, command));
     communities_warn_if_all_alone(run, &options->method,
                                   graph_pipeline_communities(command->result));

@@ -17,6 +17,7 @@ typedef struct pipeline_options {
     graph_pca_options pca;
     graph_knn_options knn;
     bool chose_columns;
+    bool writes_h5ad; /* in place of a folder */
     input_list inputs;
 } pipeline_options;
 
@@ -27,7 +28,7 @@ extern const struct argp PIPELINE_OPTIONS;
 extern const struct argp CELL_OPTIONS;
 
 /* Completes `library`, whose preparation may depend on what was read. */
-void pipeline_options_settle(pipeline_options *options, const graph_table *table);
+graph_status pipeline_options_settle(job *run, pipeline_options *options, const graph_table *table);
 
 typedef struct step_display {
     job *run;
@@ -46,9 +47,9 @@ typedef struct pipeline_run {
     graph_markers *markers; /* NULL unless the rows were prepared as counts */
 } pipeline_run;
 
-/* Fails now if the files could not be written in the folder of -o, or if one of them is an input.
- * It leaves nothing behind. */
-graph_status pipeline_check_folder(job *run, const pipeline_options *options);
+/* Fails now if the files of -o could not be written, or if one of them is an input. It leaves
+ * nothing behind. */
+graph_status pipeline_check_output(job *run, const pipeline_options *options);
 
 /* The same for the table of cells, which only some runs write. */
 graph_status pipeline_check_cells_file(job *run, const pipeline_options *options);

@@ -2,6 +2,7 @@
 #include "graphtool/commands/pipeline.h"
 
 #include <string.h>
+#include <strings.h>
 
 enum {
     KEY_VARIABLE_COLUMNS = FIRST_LONG_KEY,
@@ -38,7 +39,8 @@ static void set_defaults(pipeline_options *options) {
     options->knn.recall = GRAPH_PIPELINE_RECALL;
     options->search.metric = GRAPH_METRIC_EUCLIDEAN;
     options->search.preparation = UNCHOSEN;
-    options->search.result.output_help = "The folder for the results, which is made if need be";
+    options->search.result.output_help =
+        "The folder for the results, which is made if need be, or an .h5ad for scanpy";
 }
 
 static void check_arguments(const struct argp_state *state, pipeline_options *options) {
@@ -46,6 +48,12 @@ static void check_arguments(const struct argp_state *state, pipeline_options *op
     const char *folder = search->result.path;
     if (!folder || folder[0] == '-' || !folder[0]) {
         usage_error(state, "the results need a folder; name one, as in -o results");
+    }
+    const char *extension = strrchr(folder, '.');
+    options->writes_h5ad = extension && strcasecmp(extension, ".h5ad") == 0;
+    if (options->writes_h5ad && options->method.library.keep_levels) {
+        usage_error(state,
+                    "an .h5ad has no place for levels; leave out --levels, or name a folder");
     }
     if (options->chose_columns && search->preparation == UNCHOSEN) {
         search->preparation = GRAPH_PREPARE_COUNTS;
@@ -116,23 +124,19 @@ static const struct argp_child CHILDREN[] = {
 const struct argp PIPELINE_OPTIONS = {
     .options = OPTIONS,
     .parser = parse_option,
-    .args_doc = "X -o FOLDER",
+    .args_doc = "X -o FOLDER\nX -o FILE.h5ad",
     .children = CHILDREN,
     .doc = "Go from features to communities: prepare the rows, take their principal components, "
            "join each to its nearest neighbours, run Leiden and lay them out, with scanpy's "
            "defaults. X is a dense or sparse matrix in any format, or a 10x folder. FOLDER gets "
            "communities.tsv, layout.tsv, scores.npy, graph.npz, summary.json and report.html, "
            "for counts also markers.tsv, and for cells also cells.tsv, which says which were "
-           "dropped and why.\v"
+           "dropped and why. An .h5ad gets the results and the input's annotations instead.\v"
            "Example:\n  graphtool pipeline datasets/iris.csv --prepare standardize -o iris"};
 
-void pipeline_options_settle(pipeline_options *options, const graph_table *table) {
+graph_status pipeline_options_settle(job *run, pipeline_options *options,
+                                     const graph_table *table) {
     search_options *search = &options->search;
-    /* A 10x folder holds counts even if they are not whole, since some programs divide a sequencing
-     * read among several genes. */
-    if (search->preparation == UNCHOSEN && strcmp(graph_table_format(table), "10x") == 0) {
-        search->preparation = GRAPH_PREPARE_COUNTS;
-    }
     options->knn.metric = (int32_t)search->metric;
     options->knn.p = search->p;
     options->knn.seed = options->method.library.seed;
@@ -142,4 +146,6 @@ void pipeline_options_settle(pipeline_options *options, const graph_table *table
     options->library.layout = &options->layout.library;
     options->library.pca = &options->pca;
     options->library.knn = &options->knn;
+    return graph_pipeline_suit_table(run->context, table, &options->library.preparation,
+                                     &options->cells);
 }

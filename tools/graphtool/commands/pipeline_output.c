@@ -1,4 +1,4 @@
-/* Checks and writes the output folder of graphtool pipeline, and fills its summary. */
+/* Checks and writes the output of graphtool pipeline, and fills its summary. */
 #include "graphtool/commands/pipeline.h"
 
 #include "cli/input/graph_input.h"
@@ -59,12 +59,16 @@ static graph_status check_folder(job *run, const pipeline_options *options, int 
     return status;
 }
 
-graph_status pipeline_check_folder(job *run, const pipeline_options *options) {
+graph_status pipeline_check_output(job *run, const pipeline_options *options) {
+    if (options->writes_h5ad) {
+        TRY(inputs_protect(run, &options->inputs, options->search.result.path));
+        return graph_h5ad_check_path(run->context, options->search.result.path, NULL);
+    }
     return check_folder(run, options, 0, CELLS_FILE);
 }
 
 graph_status pipeline_check_cells_file(job *run, const pipeline_options *options) {
-    return check_folder(run, options, CELLS_FILE, FILE_COUNT);
+    return options->writes_h5ad ? GRAPH_OK : check_folder(run, options, CELLS_FILE, FILE_COUNT);
 }
 
 static void summarize_reduction(json_t *summary, const pipeline_run *done) {
@@ -168,7 +172,7 @@ static void warn_if_left_over(job *run, const char *path) {
     }
 }
 
-graph_status pipeline_write(job *run, const pipeline_run *done) {
+static graph_status write_folder(job *run, const pipeline_run *done) {
     const char *folder = done->options.search.result.path;
     char path[PATH_MAX];
     const graph_table *names = graph_cells_names(done->cells);
@@ -201,4 +205,12 @@ graph_status pipeline_write(job *run, const pipeline_run *done) {
     graph_status status = write_summary(run, done, summary, file_path(folder, SUMMARY_FILE, path));
     json_decref(summary);
     return status;
+}
+
+graph_status pipeline_write(job *run, const pipeline_run *done) {
+    if (!done->options.writes_h5ad) {
+        return write_folder(run, done);
+    }
+    return graph_h5ad_write(run->context, done->options.search.result.path, done->input.file.table,
+                            done->cells, done->result, done->markers);
 }

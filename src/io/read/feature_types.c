@@ -1,51 +1,15 @@
-/* Reads the features.tsv or genes.tsv of a 10x folder. Each line has an id, and perhaps a symbol
- * and a type, such as Gene Expression, Antibody Capture or Peaks. */
-#include "io/formats/formats.h"
+#include "io/read/feature_types.h"
 
-#include "io/read/name_column.h"
 #include "io/table/table_entries.h"
 
 #include <stdio.h>
 
-/* Cell Ranger lists no types before its version 3, when it counted nothing else. */
 #define GENE_EXPRESSION "Gene Expression"
 
-typedef struct feature_list {
-    name_column ids;
-    name_column symbols;
-    name_column types;
-} feature_list;
-
-static graph_status read_line(reading *job, span line, feature_list *features) {
-    field_cursor cursor = {.rest = line, .separator = '\t'};
-    text_field id;
-    text_field symbol;
-    text_field type;
-    field_next(&cursor, &id);
-    field_next(&cursor, &symbol);
-    field_next(&cursor, &type);
-    symbol = span_length(symbol.text) > 0 ? symbol : id;
+/* Cell Ranger lists no types before its version 3, when it counted nothing else. */
+graph_status feature_types_add(const reading *job, name_column *types, text_field type) {
     type = span_length(type.text) > 0 ? type : plain_field(span_of(GENE_EXPRESSION));
-    TRY(name_column_add(job, &features->ids, id, job->text.line));
-    TRY(name_column_add(job, &features->symbols, symbol, job->text.line));
-    return name_column_add(job, &features->types, type, job->text.line);
-}
-
-static graph_status read_lines(reading *job, feature_list *features) {
-    TRY(reading_open_text(job));
-    span line;
-    TRY(text_peek_line(&job->text, &line));
-    while (span_length(line) > 0) {
-        TRY(read_line(job, line, features));
-        text_skip_line(&job->text);
-        TRY(text_peek_line(&job->text, &line));
-    }
-    if (features->ids.count != job->table->cols) {
-        return READ_FAIL(
-            job, "has %lld names for the %lld columns of %s; give one a line, with no header",
-            (long long)features->ids.count, (long long)job->table->cols, job->table->name);
-    }
-    return GRAPH_OK;
+    return name_column_add(job, types, type, job->text.line);
 }
 
 typedef struct shown_types {
@@ -115,38 +79,26 @@ static graph_status choose_types(reading *job, const dictionary *types, bool *ch
     return GRAPH_OK;
 }
 
-static graph_status keep_chosen_types(reading *job, const name_column *types) {
+graph_status feature_types_select(reading *job, const name_column *types, const bool *eligible,
+                                  int32_t **kept) {
     graph_table *table = job->table;
     bool *chosen = NULL;
     int32_t *places = NULL;
-    int32_t *kept = NULL;
     TRY(NEW_HOST(job->scratch, &chosen, types->names.count));
     TRY(NEW_HOST(job->scratch, &places, table->cols));
-    TRY(NEW_HOST(job->scratch, &kept, table->cols));
+    TRY(NEW_HOST(job->scratch, kept, table->cols));
     TRY(choose_types(job, &types->names, chosen));
     int32_t count = 0;
     for (int32_t col = 0; col < types->count; col++) {
-        kept[count] = col;
-        places[col] = chosen[~types->keys[col]] ? count++ : DROPPED;
+        (*kept)[count] = col;
+        places[col] = chosen[~types->keys[col]] && (!eligible || eligible[col]) ? count++ : DROPPED;
     }
     if (count == table->cols) {
         return GRAPH_OK;
     }
-    TRY(ids_select(job->keep, &table->col_ids, kept, count, &table->col_ids));
-    TRY(ids_select(job->keep, &table->symbols, kept, count, &table->symbols));
+    TRY(ids_select(job->keep, &table->col_ids, *kept, count, &table->col_ids));
+    if (table->symbols.given) {
+        TRY(ids_select(job->keep, &table->symbols, *kept, count, &table->symbols));
+    }
     return table_move_columns(job->keep, table, places, count);
-}
-
-static graph_status read_features(reading *job, void *unused) {
-    (void)unused;
-    name_column empty = {.names = {.memory = job->scratch}};
-    feature_list features = {empty, empty, empty};
-    TRY(read_lines(job, &features));
-    TRY(name_column_list(job, &features.ids, &job->table->col_ids));
-    TRY(name_column_list(job, &features.symbols, &job->table->symbols));
-    return keep_chosen_types(job, &features.types);
-}
-
-graph_status tenx_read_features(const reading *job, const char *path, const char *member) {
-    return reading_run(job, path, member, read_features, NULL);
 }
