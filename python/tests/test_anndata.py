@@ -126,7 +126,7 @@ def test_an_x_that_is_not_counts(adata: Array) -> None:
     again = libgraph.pipeline(logs, layer="X_pca", components=0, suffix="_2")
     assert_array_equal(again.communities.labels, right.communities.labels)
     with pytest.raises(ValueError, match="prepare='counts'"):
-        libgraph.pipeline(anndata.AnnData(adata.X * 10.1))
+        libgraph.pipeline(anndata.AnnData(adata.X * 0.1))
     with pytest.raises(ValueError, match="selected by their counts"):
         libgraph.pipeline(logs, prepare="none", min_counts=100)
     with pytest.raises(ValueError, match="has no 'spliced'"):

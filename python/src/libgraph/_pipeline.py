@@ -19,7 +19,7 @@ from ._markers import Markers, fetch_markers
 from ._neighbors import Neighbors, fetch_neighbors, knn_options
 from ._pca import PcaModel, fetch_model, names_of_columns
 from ._report import check_report_path, write_report
-from ._scanpy_input import cell_input, refuse_limits_on_counts
+from ._scanpy_input import cell_input
 from ._scanpy_results import Annotation
 from ._table import cells_file_of
 
@@ -69,7 +69,9 @@ def fetch_result(job: Job, run: _core.Pipeline, rows: Array, cells: _core.Cells)
     )
 
 
-def find_markers(job: Job, run: _core.Pipeline, matrix: _core.Matrix, input: str) -> _core.Markers:
+def find_markers(
+    job: Job, run: _core.Pipeline, matrix: _core.Matrix, input: str | None
+) -> _core.Markers:
     if input != "logs":
         return _core.pipeline_markers(job.context, run, matrix)
     found, choices = run.communities, (_core.MarkerTest.wilcoxon, _core.MarkerInput.logs)
@@ -142,16 +144,16 @@ def pipeline(
     selection = Selection(
         empty_droplets, min_counts, max_counts, min_genes, max_genes, max_mito_share
     )
-    annotation, marker_input, are_counts = None, "counts", True
+    annotation = None
+    marker_input: str | None = "counts"
     if is_anndata(rows):
-        annotation, given = Annotation(rows, layer, suffix), cell_input(rows, layer, prepare)
-        are_counts = given.marker_input == "counts"
-        if not are_counts:
-            refuse_limits_on_counts(selection)
-            selection = Selection()
-        rows, prepare, marker_input = given.table, given.prepare, given.marker_input or "counts"
+        annotation, given = (
+            Annotation(rows, layer, suffix),
+            cell_input(rows, layer, prepare, selection),
+        )
+        rows, prepare, marker_input, selection = given
         layout = layout is None or layout
-        markers = given.marker_input is not None if markers is None else markers
+        markers = marker_input is not None if markers is None else markers
         if not overwrite:
             genes = prepare == "counts" and variable_columns != 0
             annotation.check(
@@ -175,7 +177,7 @@ def pipeline(
             _core.check_h5ad_path(job.context, file_name(output), source)
         suited, preparation = selection.suited_to(job, rows, prepare)
         # Without their names, the rows are neither measured nor taken for droplets.
-        named = rows if are_counts else None
+        named = rows if marker_input == "counts" else None
         cells = suited.apply(job, named, job.matrix("rows", pick_if_places("rows", rows, metric)))
         if annotation is None and selection == Selection() and cells.empty_below > 0:
             warn_caller(
