@@ -8,8 +8,9 @@ static const int64_t VERTICES_PER_LINE = 16;
 
 static graph_status number_rows(graph_builder *builder) {
     reading *job = builder->job;
-    if (builder->numbered >
-        FREE_VERTICES + VERTICES_PER_LINE * (builder->records + builder->edges)) {
+    int64_t columns = max64(1, min64(builder->vertex_names.count, MAX_FIELDS));
+    int64_t lines = builder->records + builder->edges;
+    if (builder->numbered > FREE_VERTICES / columns + VERTICES_PER_LINE * lines) {
         return READ_FAIL(job,
                          "declares %lld vertices, but lists only %lld of them and %lld edges; "
                          "correct the number, or download the file again",
