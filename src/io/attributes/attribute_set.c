@@ -57,8 +57,8 @@ span attribute_number_text(const graph_array *numbers, int64_t row, char *digits
     return (span){digits, format_element(digits, numbers, row, false)};
 }
 
-static graph_status select_column(scope *keep, const attribute *from, const int32_t *positions,
-                                  int64_t count, attribute *to) {
+graph_status attribute_select(scope *keep, const attribute *from, const int32_t *positions,
+                              int64_t count, attribute *to) {
     *to = (attribute){.type = from->type};
     size_t name_bytes = strlen(from->name) + 1;
     TRY(NEW_HOST(keep, &to->name, (int64_t)name_bytes));
@@ -82,7 +82,7 @@ graph_status attributes_select(scope *keep, attribute_set **set, const int32_t *
     to->memory = scope_open(keep->context);
     TRY(NEW_HOST(keep, &to->columns, from->count));
     for (int32_t index = 0; index < from->count; index++) {
-        TRY(select_column(keep, &from->columns[index], positions, count, &to->columns[index]));
+        TRY(attribute_select(keep, &from->columns[index], positions, count, &to->columns[index]));
     }
     *set = to;
     return GRAPH_OK;

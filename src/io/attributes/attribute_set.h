@@ -53,3 +53,7 @@ span attribute_number_text(const graph_array *numbers, int64_t row, char *digits
  * NULL for `positions`, of the first ones. */
 MUST_USE graph_status attributes_select(scope *keep, attribute_set **set, const int32_t *positions,
                                         int64_t count);
+
+/* The same for one attribute. */
+MUST_USE graph_status attribute_select(scope *keep, const attribute *from, const int32_t *positions,
+                                       int64_t count, attribute *to);

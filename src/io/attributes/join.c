@@ -194,19 +194,17 @@ static bool has_attribute(const attribute_set *set, const char *name) {
 /* Appends the attributes that the table had, except those that the sheet has replaced. */
 static graph_status keep_earlier(scope *keep, const graph_table *table, joining *join) {
     attribute_set *set = join->set;
-    attribute_set *earlier = table->attributes;
-    if (!earlier) {
-        return GRAPH_OK;
-    }
-    TRY(attributes_select(keep, &earlier, NULL, table->rows));
-    TRY(RESIZE_HOST(keep, &set->columns, set->count + earlier->count));
     bool needs_names = set->name_column == NO_COLUMN && !join->source.options.name_column;
-    for (int32_t index = 0; index < earlier->count; index++) {
-        if (!has_attribute(set, earlier->columns[index].name)) {
-            set->name_column =
-                needs_names && index == earlier->name_column ? set->count : set->name_column;
-            set->columns[set->count++] = earlier->columns[index];
+    for (int32_t index = 0; index < graph_attributes_count(table); index++) {
+        const attribute *earlier = &table->attributes->columns[index];
+        if (has_attribute(set, earlier->name)) {
+            continue;
         }
+        if (needs_names && earlier == table_names(table)) {
+            set->name_column = set->count;
+        }
+        TRY(RESIZE_HOST(keep, &set->columns, set->count + 1));
+        TRY(attribute_select(keep, earlier, NULL, table->rows, &set->columns[set->count++]));
     }
     return GRAPH_OK;
 }
