@@ -152,6 +152,34 @@ def run_from_host(settings: Settings, graph: Workload) -> Iterator[Row]:
         yield row
 
 
+def run_streamed(settings: Settings, graph: Workload) -> Iterator[Row]:
+    """Louvain on the device, and then from the host under a limit of a quarter of that peak."""
+    device = settings.devices[0]
+    resident, expected = run_libgraph(settings, graph, device, "louvain", "default")
+    yield resident
+    if resident.seconds is None or resident.peak_bytes is None:
+        return
+    host, context = open_context("cpu", settings.threads), open_context(device, settings.threads)
+    offsets, indices = (view(place(graph[part], "cpu")) for part in ("indptr", "indices"))
+    values = weights_of(graph, "cpu")
+    weights = None if values is None else view(values)
+    store = _core.wrap_csr(host, *shape_of(graph), offsets, indices, weights, False)
+    row = Row("libgraph Louvain, streamed", device, wrong=not _core.is_symmetric(host, store))
+    context.set_limits(settings.threads, resident.peak_bytes // 4)
+    find = partial(_core.louvain, context, store, community_options(None))
+    row.seconds, partition = measure(find, settings.repeats)
+    row.peak_bytes = context.memory_peak
+    labels = place(fetch(context, partition.labels), "cpu")
+    score(row, graph, labels)
+    row.wrong |= labels.tobytes() + numpy.float64(partition.modularity).tobytes() != expected
+    verdict = "WRONG: not the same" if row.wrong else "the same"
+    row.note = f"{verdict} bytes, in {row.seconds / resident.seconds:.1f} times the time"
+    yield row
+
+
+STREAMED_JOB = graph_job(
+    "Louvain in a quarter of its memory", ("effort", "modularity", "communities"), run_streamed
+)
 HOST_JOB = Job(
     "Leiden from SciPy to NumPy",
     {"social": Case("social", run_from_host)},

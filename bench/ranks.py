@@ -1,6 +1,6 @@
 """Prints how graphtool-mpi's time and memory change with its ranks, each on one thread.
 
-    python3 bench/ranks.py cells documents --scale 0.2 --ranks 1 4 8
+    python3 bench/ranks.py cells documents social --scale 0.2 --ranks 1 4 8
 
 A time is the summary's, in the median run: it has the reading and the writing, and not MPI's own
 start. Memory is the most that any rank had resident. It exits with 1 if two runs write different
@@ -21,9 +21,13 @@ import numpy
 
 import devices
 from table import print_cells, print_header
-from workloads import WORKLOADS
+from workloads import WORKLOADS, Array
 
-JOBS = {"cells": "knn cells.npy -k 15", "documents": "similarity documents.npz --top 10"}
+JOBS = {
+    "cells": "knn cells.npy -k 15 -o out.npz",
+    "documents": "similarity documents.npz --top 10 -o out.npz",
+    "social": "louvain social.txt -o out.tsv",
+}
 # Each rank runs as a child of this small program, which records the child's peak memory.
 WATCHER = """import os, sys
 _, status, usage = os.wait4(os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ), 0)
@@ -33,11 +37,22 @@ TITLES = ("input", "ranks", "seconds", "efficiency", "peak MiB", "of the first's
 WIDTHS = (-9, *map(len, TITLES[1:]))
 
 
+def save_edges(path: Path, offsets: Array, targets: Array) -> None:
+    """An edge list that has each edge of a symmetric matrix once."""
+    sources = numpy.repeat(numpy.arange(len(offsets) - 1), numpy.diff(offsets))
+    pairs = numpy.column_stack((sources, targets))[sources < targets]
+    with path.open("w") as file:
+        for part in numpy.array_split(pairs, len(pairs) // 100_000 + 1):
+            file.write("%d %d\n" * len(part) % tuple(part.ravel().tolist()))
+
+
 def save_input(folder: Path, name: str, scale: float) -> None:
     arrays = {key: devices.place(array, "cpu") for key, array in WORKLOADS[name](scale).items()}
     devices.free_pools()
     if "x" in arrays:
         numpy.save(folder / f"{name}.npy", arrays["x"])
+    elif f"{name}.txt" in JOBS[name]:
+        save_edges(folder / f"{name}.txt", arrays["indptr"], arrays["indices"])
     else:
         numpy.savez(folder / f"{name}.npz", format="csr", **arrays)
 
@@ -46,7 +61,7 @@ def run_ranks(
     folder: Path, name: str, ranks: int, arguments: argparse.Namespace
 ) -> tuple[float, float, bytes]:
     """The seconds, the peak in MiB, and a digest of the result."""
-    job = f"{JOBS[name]} --device {arguments.device} --threads 1 --json -o out.npz"
+    job = f"{JOBS[name]} --device {arguments.device} --threads 1 --json"
     launch = ["mpirun", "-n", str(ranks), sys.executable, "-S", "-c", WATCHER]
     run = subprocess.run(
         [*launch, arguments.program.resolve(), *job.split()],
@@ -57,7 +72,7 @@ def run_ranks(
     )
     peak = max(map(int, (folder / "peaks").read_text().split())) / 1024
     (folder / "peaks").unlink()
-    digest = hashlib.sha256((folder / "out.npz").read_bytes()).digest()
+    digest = hashlib.sha256((folder / JOBS[name].split()[-1]).read_bytes()).digest()
     return json.loads(run.stdout)["seconds"], peak, digest
 
 
@@ -79,7 +94,7 @@ def main() -> None:
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     add = parser.add_argument
-    add("names", nargs="+", choices=JOBS, metavar="INPUT", help=" or ".join(JOBS))
+    add("names", nargs="+", choices=JOBS, metavar="INPUT", help=", ".join(JOBS))
     add("--scale", type=float, default=1.0, help="the share of an input's full size; default 1")
     add("--ranks", type=int, nargs="+", default=[1, 4, 8], help="default: 1 4 8")
     add("--repeats", type=int, default=1, help="the runs on each number of ranks; default 1")

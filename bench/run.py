@@ -49,6 +49,7 @@ JOBS = {
     "knn": knn.JOB,
     "index": index.JOB,
     "from-host": communities.HOST_JOB,
+    "streamed": communities.STREAMED_JOB,
     "layout": layout.JOB,
     "pca": pca.JOB,
     "pipeline": pipeline.JOB,

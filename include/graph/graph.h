@@ -48,6 +48,7 @@
 #include <graph/subgraph.h>
 #include <graph/table.h>
 #include <graph/table_create.h>
+#include <graph/team.h>
 #include <graph/tenx.h>
 #include <graph/text_file.h>
 #include <graph/validate.h>

@@ -124,3 +124,14 @@ def test_cpm_is_at_the_density_of_the_graph_by_default(karate: Array) -> None:
     assert (scores.cpm, scores.cpm_resolution) == pytest.approx((found.quality, density))
     clusters = libgraph.estimators.Leiden(affinity="precomputed", objective="cpm").fit(karate)
     assert_array_equal(clusters.labels_, found.labels)
+
+
+def test_a_graph_beyond_the_memory_limit_gives_the_same_communities() -> None:
+    graph = scipy.sparse.random_array((3000, 3000), density=0.02, rng=np.random.default_rng(0))
+    limited = libgraph.Device(threads=1, memory_limit=graph.nnz * 4)
+    with pytest.raises(MemoryError):
+        libgraph.contract(graph, np.arange(3000) % 2, 2, device=limited)
+    expected = libgraph.louvain(graph, effort="fast", merge="sum")
+    found = libgraph.louvain(graph, effort="fast", merge="sum", device=limited)
+    assert found.modularity == expected.modularity
+    assert np.array_equal(found.labels, expected.labels)

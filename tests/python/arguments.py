@@ -130,6 +130,8 @@ def sized_struct(name: str) -> Any:
         getattr(LIBRARY, f"{name}_init")(ctypes.byref(struct), struct.size)
     if name in ("graph_similarity_options", "graph_matches_options"):
         struct.top = 2
+    if name == "graph_team":
+        struct.ranks = 1
     return struct
 
 
@@ -153,6 +155,7 @@ class World:
                       "outputs_create", "louvain", "numbering_create",
                       "pipeline_run", "markers_find", "members_find", "bridges_find"):  # fmt: skip
             self.make(f"graph_{maker}")
+        self.make("graph_table_to_shard")
         # Without weights, a network suits both PageRank and paths.
         self.make("graph_network_create", weights=None)
         (self.folder / PATHS["graph_vertices"]).write_text("id,weight\n1.0,2\n3,0.5\n")

@@ -158,7 +158,7 @@ GPU_TEST(misuse, memory_on_the_wrong_device_is_refused) {
     graph_csr *on_cpu = edges_consume(cpu, edges_two_triangles());
     graph_csr *on_gpu = edges_consume(context, edges_two_triangles());
     graph_partition *found = NULL;
-    ASSERT_REFUSED(graph_louvain(context, on_cpu, NULL, &found), "another device");
+    ASSERT_REFUSED(graph_components(context, on_cpu, &found), "another device");
     ASSERT_FAILS(cpu, graph_louvain(cpu, on_gpu, NULL, &found), GRAPH_ERROR_ARGUMENT,
                  "another device");
 

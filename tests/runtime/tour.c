@@ -36,6 +36,11 @@ BACKEND_TEST(tour, of_communities_mixed_in_64_bits) {
     expect_cpu_bytes(context, &WIDE_SUMS, QUICK_COMMUNITY_OPERATIONS, &MIXED, 1);
 }
 
+BACKEND_TEST(tour, of_communities_in_chunks) {
+    ASSERT_OK(context, graph_testing_set(context, "chunk_entries", 300));
+    expect_cpu_bytes(context, &WIDE_SUMS, QUICK_COMMUNITY_OPERATIONS, &MIXED, 1);
+}
+
 BACKEND_TEST(tour, of_graphs_and_votes) {
     ASSERT_OK(context, graph_testing_set(context, "snn_wedges", 2000));
     ASSERT_OK(context, graph_testing_set(context, "probability_elements", 500));

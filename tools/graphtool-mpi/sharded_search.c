@@ -5,11 +5,6 @@
 
 #include <string.h>
 
-void refuse_option(const char *command, const char *option, const char *remedy) {
-    usage_error(&(struct argp_state){.name = (char *)command}, "%s is not shared among ranks; %s",
-                option, remedy);
-}
-
 void sharded_search_check_usage(const char *command, const search_options *options,
                                 const search_output *output, const input_list *inputs) {
     if (inputs_count_standard(inputs) > 0) {
@@ -26,19 +21,11 @@ void sharded_search_check_usage(const char *command, const search_options *optio
 
 static graph_status check_alike(team *ranks, const search_options *options,
                                 const search_output *output, const char *own) {
-    char ours[2 * OWN_OPTIONS_BYTES] = "";
+    char ours[OPTIONS_BYTES];
     snprintf(ours, sizeof ours, "%s %d %a %d %d %d %d %d", own, (int)options->metric, options->p,
              (int)options->preparation, options->second_path != NULL, output->file.path != NULL,
              output->makes_graph, (int)output->kind);
-    char first[sizeof ours];
-    memcpy(first, ours, sizeof first);
-    TRY(team_broadcast(ranks, 0, first, sizeof first));
-    if (strcmp(ours, first) != 0) {
-        return job_fail(&ranks->run, GRAPH_ERROR_ARGUMENT,
-                        "the options are not those of rank 0; let the ranks differ only in paths, "
-                        "--device, --threads and --memory-limit");
-    }
-    return GRAPH_OK;
+    return team_check_options(ranks, ours);
 }
 
 static graph_status check_output(team *ranks, const search_output *output,

@@ -25,8 +25,7 @@ enum {
     OWN_OPTIONS_BYTES = 160
 };
 
-/* Fails unless all ranks were asked for the same search. A launcher can give each its own
- * arguments, and they would then deadlock or mix results. `own` is the command's own options as
+/* Fails unless all ranks were asked for the same search. `own` is the command's own options as
  * text. Then checks the output on rank 0, refusing a format that needs the whole result in memory,
  * and sets the options to read only this rank's shard of each file. */
 graph_status sharded_search_begin(team *ranks, search_options *options, const search_output *output,
@@ -35,9 +34,6 @@ graph_status sharded_search_begin(team *ranks, search_options *options, const se
 /* Loads an input that has been read, and finds the lists of this rank's queries among all rows. The
  * caller destroys `lists`, even after a failure. */
 graph_status sharded_search_run(team *ranks, const sharded_search *search, graph_lists **lists);
-
-/* A usage error for an option that graphtool alone has. */
-_Noreturn void refuse_option(const char *command, const char *option, const char *remedy);
 
 /* Turns the lists, which start at `first_row`, into the graph of --graph if that was given. Then
  * summarizes the results of all ranks, and writes them as one file. */

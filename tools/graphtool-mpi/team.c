@@ -8,7 +8,7 @@
 
 static bool has_joined;
 
-/* Every rank's first collective call, which it makes whether it goes on to search or exits early.
+/* Every rank's first collective call, which it makes whether it goes on to work or exits early.
  * Returns the lowest rank that exits, or INT_MAX. */
 static int join_ranks(bool goes_on) {
     int first = INT_MAX;
@@ -27,6 +27,11 @@ static void finish_mpi(void) {
         join_ranks(false);
     }
     MPI_Finalize();
+}
+
+void refuse_option(const char *command, const char *option, const char *remedy) {
+    usage_error(&(struct argp_state){.name = (char *)command}, "%s is not shared among ranks; %s",
+                option, remedy);
 }
 
 void team_start(int *argc, char ***argv) {
@@ -89,7 +94,7 @@ static graph_status open_device(job *run, int rank) {
     return graph_context_open(run->context);
 }
 
-/* A rank without a GPU slows the whole ring, and the summary shows only rank 0's device. */
+/* A rank without a GPU slows all the others, and the summary shows only rank 0's device. */
 static graph_status warn_of_missed_gpus(team *ranks) {
     job *run = &ranks->run;
     int64_t on_gpus = job_is_on_gpu(run);
@@ -110,7 +115,7 @@ graph_status team_begin(team *ranks, const common_options *options) {
     int ended = join_ranks(true);
     if (ended != INT_MAX) {
         fprintf(stderr,
-                "graphtool: the arguments of rank %d start no search; run it alone to see why\n",
+                "graphtool: the arguments of rank %d start no job; run it alone to see why\n",
                 ended);
         exit(EXIT_USAGE);
     }
@@ -143,12 +148,18 @@ static void spell_failure(team *ranks, graph_status status) {
     }
 }
 
-static graph_status agree(team *ranks, graph_status own) {
-    int first = own == GRAPH_OK ? ranks->size : ranks->rank;
-    MPI_Allreduce(MPI_IN_PLACE, &first, 1, MPI_INT, MPI_MIN, MPI_COMM_WORLD);
-    if (first == ranks->size) {
+static graph_status agree(team *ranks, graph_status own, uint64_t balance) {
+    uint64_t sums[] = {own != GRAPH_OK, balance};
+    MPI_Allreduce(MPI_IN_PLACE, sums, 2, MPI_UINT64_T, MPI_SUM, MPI_COMM_WORLD);
+    if (sums[0] == 0 && sums[1] == 0) {
         return GRAPH_OK;
     }
+    if (sums[0] == 0) {
+        own = job_fail(&ranks->run, GRAPH_ERROR_DATA,
+                       "the ranks are out of step; give them all the same files and options");
+    }
+    int first = own == GRAPH_OK ? ranks->size : ranks->rank;
+    MPI_Allreduce(MPI_IN_PLACE, &first, 1, MPI_INT, MPI_MIN, MPI_COMM_WORLD);
     if (first == ranks->rank) {
         spell_failure(ranks, own);
     }
@@ -160,16 +171,32 @@ static graph_status agree(team *ranks, graph_status own) {
 }
 
 graph_status team_check(team *ranks) {
-    return agree(ranks, GRAPH_OK);
+    return agree(ranks, GRAPH_OK, 0);
+}
+
+graph_status team_check_balance(team *ranks, uint64_t balance) {
+    return agree(ranks, GRAPH_OK, balance);
 }
 
 int team_end(team *ranks, graph_status status) {
-    return job_end(&ranks->run, ranks->stopped ? status : agree(ranks, status));
+    return job_end(&ranks->run, ranks->stopped ? status : agree(ranks, status, 0));
 }
 
 graph_status team_broadcast(team *ranks, int root, void *bytes, int size) {
     TRY(team_check(ranks));
     MPI_Bcast(bytes, size, MPI_BYTE, root, MPI_COMM_WORLD);
+    return GRAPH_OK;
+}
+
+graph_status team_check_options(team *ranks, const char *ours) {
+    char first[OPTIONS_BYTES] = "";
+    snprintf(first, sizeof first, "%s", ours);
+    TRY(team_broadcast(ranks, 0, first, sizeof first));
+    if (strcmp(ours, first) != 0) {
+        return job_fail(&ranks->run, GRAPH_ERROR_ARGUMENT,
+                        "the options are not those of rank 0; let the ranks differ only in paths, "
+                        "--device, --threads and --memory-limit");
+    }
     return GRAPH_OK;
 }
 

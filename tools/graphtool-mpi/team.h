@@ -15,6 +15,19 @@ typedef struct team {
     bool stopped; /* whether all ranks know of a failure */
 } team;
 
+enum {
+    MESSAGE_BYTES = 1 << 30, /* MPI's counts are ints, so larger arrays go in several messages */
+    OPTIONS_BYTES = 1024
+};
+
+/* The size of the message that starts at byte `at` of an array. */
+static inline int message_at(int64_t bytes, int64_t at) {
+    return (int)(bytes - at < MESSAGE_BYTES ? bytes - at : MESSAGE_BYTES);
+}
+
+/* A usage error for an option that graphtool alone has. */
+_Noreturn void refuse_option(const char *command, const char *option, const char *remedy);
+
 /* Starts MPI, which ends when the process does, and silences all ranks but the first. */
 void team_start(int *argc, char ***argv);
 
@@ -25,6 +38,13 @@ graph_status team_begin(team *ranks, const common_options *options);
 /* Fails if any rank has failed, with that rank's message. */
 graph_status team_check(team *ranks);
 
+/* The same, and fails too unless the ranks' balances add up to 0. Ranks whose inputs differ may
+ * come to different exchanges, and would otherwise wait for each other for ever. */
+graph_status team_check_balance(team *ranks, uint64_t balance);
+
+/* The team for the calls of graph/team.h. Its exchanges each begin with team_check_balance. */
+graph_team team_for_library(team *ranks);
+
 /* job_end, with the status of the lowest rank that failed. */
 int team_end(team *ranks, graph_status status);
 
@@ -32,6 +52,10 @@ int team_end(team *ranks, graph_status status);
 
 /* Gives every rank the `size` bytes that `root` has. */
 graph_status team_broadcast(team *ranks, int root, void *bytes, int size);
+
+/* Fails unless this text of the options is that of rank 0. A launcher can give each rank its own
+ * arguments, and they would then deadlock or mix results. */
+graph_status team_check_options(team *ranks, const char *ours);
 
 /* Replaces a count by the sum of all ranks'. */
 graph_status team_add(team *ranks, int64_t *count);

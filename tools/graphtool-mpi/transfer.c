@@ -2,13 +2,6 @@
 
 #include <mpi.h>
 
-/* MPI's counts are ints, so larger arrays go in several messages. */
-static const int64_t MESSAGE_BYTES = (int64_t)1 << 30;
-
-static int message_at(int64_t bytes, int64_t at) {
-    return (int)(bytes - at < MESSAGE_BYTES ? bytes - at : MESSAGE_BYTES);
-}
-
 static bool is_sender(const transfer *move) {
     int rank = 0;
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);

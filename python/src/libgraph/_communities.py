@@ -99,8 +99,24 @@ def fetch_partition(job: Job, found: _core.Partition, keys: Keys | None = None) 
     )
 
 
+Method = Callable[[_core.Context, _core.Csr, _core.CommunityOptions], _core.Partition]
+
+
+def search_anywhere(
+    job: Job, method: Method, graph: Array, merge: str, settings: _core.CommunityOptions
+) -> _core.Partition:
+    """A graph that the device has no room for stays on the host, and the library streams it."""
+    try:
+        return method(job.context, undirected(job, graph, merge), settings)
+    except MemoryError:
+        if job.family.gpu is not None:
+            raise
+    with start("cpu", graph) as host:
+        return method(job.context, undirected(host, graph, merge), settings)
+
+
 def detect(
-    method: Callable[[_core.Context, _core.Csr, _core.CommunityOptions], _core.Partition],
+    method: Method,
     graph: Array,
     resolution: float | Sequence[float] | None,
     options: CommunityOptions,
@@ -118,9 +134,11 @@ def detect(
     settings = community_options(resolution, **options)  # type: ignore[misc]
     with start(device, graph, options.get("initial"), positions) as job:
         check_report_path(job, report)
-        csr = undirected(job, graph, merge)
-        found = method(job.context, csr, settings)
-        if report is not None:
+        if report is None:
+            found = search_anywhere(job, method, graph, merge, settings)
+        else:
+            csr = undirected(job, graph, merge)
+            found = method(job.context, csr, settings)
             both_ways = _core.symmetrize(job.context, csr, _core.Merge.max)
             view = report_positions(job, both_ways, positions, options.get("seed", 0))
             name = method.__name__.title()

@@ -8,7 +8,7 @@
 typedef struct contraction {
     graph_context *context;
     const level *fine;
-    const int32_t *labels;
+    contraction_labels labels;
     int threads;
     int32_t *first_member; /* by group: where it starts in `members`, with one more for the end */
     int32_t *members;
@@ -24,15 +24,15 @@ static graph_status group_members(scope *scratch, contraction *job, int64_t grou
     TRY(NEW_ZEROED(scratch, &job->places, groups));
     TRY(NEW(scratch, &job->members, fine->vertices));
     for (int64_t vertex = 0; vertex < fine->vertices; vertex++) {
-        job->first_member[job->labels[vertex]]++;
-        job->places[job->labels[vertex]] += fine->offsets[vertex + 1] - fine->offsets[vertex];
+        job->first_member[job->labels.rows[vertex]]++;
+        job->places[job->labels.rows[vertex]] += fine->offsets[vertex + 1] - fine->offsets[vertex];
     }
     for (int64_t group = 0; group < groups; group++) {
         job->first_member[group + 1] += job->first_member[group];
         job->places[group] = min64(job->places[group], groups);
     }
     for (int64_t vertex = fine->vertices - 1; vertex >= 0; vertex--) {
-        job->members[--job->first_member[job->labels[vertex]]] = (int32_t)vertex;
+        job->members[--job->first_member[job->labels.rows[vertex]]] = (int32_t)vertex;
     }
     return GRAPH_OK;
 }
@@ -41,7 +41,8 @@ INLINED void sum_members(const level *fine, const contraction *job, int64_t grou
                          label_sums *table) {
     enum {
         BOUNDS_AHEAD = 8,
-        ENTRIES_AHEAD = 4
+        ENTRIES_AHEAD = 4,
+        NO_VERTEX = -1 /* a loop is inside its group, and so needs no test of its own */
     };
     label_sums_begin(table, job->places[group]);
     for (int64_t at = job->first_member[group]; at < job->first_member[group + 1]; at++) {
@@ -50,7 +51,8 @@ INLINED void sum_members(const level *fine, const contraction *job, int64_t grou
             prefetch_row(fine, job->members[at + ENTRIES_AHEAD]);
         }
         int32_t row = job->members[at];
-        label_sums_add_row(table, fine, job->labels, row, fine->offsets[row], (int32_t)group);
+        label_sums_add_row(table, fine, job->labels.cols, row, NO_VERTEX, fine->offsets[row],
+                           (int32_t)group);
     }
 }
 
@@ -93,7 +95,7 @@ static graph_status stage_all(scope *scratch, contraction *job, int64_t groups, 
     return context_poll(job->context);
 }
 
-graph_status cpu_contract(scope *scratch, scope *keep, const level *fine, const int32_t *labels,
+graph_status cpu_contract(scope *scratch, scope *keep, const level *fine, contraction_labels labels,
                           level *coarse) {
     contraction job = {.context = scratch->context,
                        .fine = fine,

@@ -80,13 +80,13 @@ INLINED void label_sums_add(label_sums *table, const neighbor_batch *batch, weig
 }
 
 /* Adds a row's weights, from entry `begin` on, by the neighbours' labels. The weight to the label
- * `own` is returned instead. */
+ * `own` is returned instead, without that of a loop, whose column is `self`. */
 INLINED int64_t label_sums_add_row(label_sums *table, const level *graph, const int32_t *labels,
-                                   int32_t row, int64_t begin, int32_t own) {
+                                   int32_t row, int32_t self, int64_t begin, int32_t own) {
     int64_t own_weight = 0;
     for (; begin < graph->offsets[row + 1]; begin += BATCH_ENTRIES) {
         neighbor_batch batch;
-        neighbor_batch_read(&batch, graph, labels, row, begin, own);
+        neighbor_batch_read(&batch, graph, labels, row, self, begin, own);
         label_sums_add(table, &batch, graph->kind);
         own_weight += batch.own_weight;
     }

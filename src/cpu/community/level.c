@@ -1,4 +1,4 @@
-/* Sums over the entries of a level on the CPU. */
+/* Sums over the entries of a level on the CPU, and the table of its operations for communities. */
 #include "cpu/community/neighbor_batch.h"
 #include "cpu/community/ops.h"
 
@@ -82,12 +82,38 @@ static graph_status list_entries(scope *scratch, const level *coarse, const coo_
     return GRAPH_OK;
 }
 
-const community_ops cpu_community_ops = {
-    .sum_volumes = sum_volumes,
-    .sum_inside = sum_inside,
-    .sum_squares = sum_squares,
-    .begin_sweep = cpu_begin_sweep,
-    .run_pass = cpu_run_pass,
-    .contract = cpu_contract,
-    .list_entries = list_entries,
-};
+static graph_status upload(scope *scratch, void *to, byte_maker from, int64_t bytes) {
+    make_bytes(from, to, 0, bytes, context_threads(scratch->context, bytes));
+    return GRAPH_OK;
+}
+
+COMMUNITY_STEPS(CPU_STEP)
+
+/* Every rank makes all ranks' moves, so this does not shrink with more ranks. A rank often has one
+ * thread, which needs no atomic additions, and their cache misses can then overlap. */
+static graph_status commit(graph_context *context, const moves_job *job, int64_t count) {
+    if (job->step.review_moves || context_threads(context, count) > 1) {
+        return run_commit_listed_move(context, job, count);
+    }
+    const clustering state = job->state;
+    for (int64_t item = 0; item < count; item++) {
+        move made = job->moves[item].made;
+        int64_t volume = job->graph.volumes[made.vertex];
+        state.volumes[state.labels[made.vertex]] -= volume;
+        state.volumes[made.target] += volume;
+        state.labels[made.vertex] = made.target;
+    }
+    return context_poll(context);
+}
+
+const community_ops cpu_community_ops = {.sum_volumes = sum_volumes,
+                                         .sum_inside = sum_inside,
+                                         .sum_squares = sum_squares,
+                                         .begin_sweep = cpu_begin_sweep,
+                                         .run_pass = cpu_run_pass,
+                                         .decide = cpu_decide,
+                                         .commit = commit,
+                                         .upload = upload,
+                                         .contract = cpu_contract,
+                                         .list_entries = list_entries,
+                                         COMMUNITY_STEPS(STEP_ENTRY)};

@@ -179,10 +179,10 @@ INLINED choice find_best(const level *graph, const clustering *state, const pass
     int64_t begin = graph->offsets[vertex];
     int64_t length = graph->offsets[vertex + 1] - begin;
     neighbor_batch first;
-    neighbor_batch_read(&first, graph, state->labels, vertex, begin, who->own);
+    neighbor_batch_read(&first, graph, state->labels, vertex, vertex, begin, who->own);
     label_sums_begin(table, length);
-    int64_t later_weight =
-        label_sums_add_row(table, graph, state->labels, vertex, begin + BATCH_ENTRIES, who->own);
+    int64_t later_weight = label_sums_add_row(table, graph, state->labels, vertex, vertex,
+                                              begin + BATCH_ENTRIES, who->own);
     mover_score_staying(who, step, first.own_weight + later_weight, length);
     /* The first batch is added last, since often even its whole weight cannot beat staying. */
     if (table->count == 0 && !weight_can_beat(choice_stay(who), first.other_weight)) {
@@ -265,6 +265,10 @@ INLINED int64_t decide_chunk(const level *graph, const sweep *self, pass step, i
     return gain;
 }
 
+static int64_t decide_any_chunk(const sweep *self, const pass *step, int64_t chunk) {
+    return BY_KIND(&self->graph, decide_chunk, self, *step, chunk);
+}
+
 static void review_chunk(const sweep *self, const pass *step, int64_t chunk) {
     int64_t first = chunk * self->chunk_size;
     for (int64_t item = first; item < first + self->lengths[chunk]; item++) {
@@ -294,7 +298,7 @@ graph_status cpu_run_pass(sweep *moves, const pass *step, int64_t *gain) {
         if (round < ROUNDS) {
 #pragma omp for schedule(dynamic)
             for (int64_t chunk = 0; chunk < moves->chunk_count; chunk++) {
-                sum += BY_KIND(&moves->graph, decide_chunk, moves, *step, chunk);
+                sum += decide_any_chunk(moves, step, chunk);
             }
         }
         if (round < ROUNDS && step->review_moves) {
@@ -306,4 +310,31 @@ graph_status cpu_run_pass(sweep *moves, const pass *step, int64_t *gain) {
     }
     *gain = sum;
     return context_poll(moves->context);
+}
+
+graph_status cpu_decide(sweep *moves, const pass *step, const round_list *list,
+                        round_outcome *out) {
+    sweep self = *moves;
+    self.active = list->activated;
+    self.chunk_size = max64(1, divide_up(list->count, moves->chunk_count));
+    self.chunk_count = divide_up(list->count, self.chunk_size);
+    int64_t gain = 0;
+#pragma omp parallel for num_threads(self.threads) schedule(dynamic) reduction(+ : gain)
+    for (int64_t chunk = 0; chunk < self.chunk_count; chunk++) {
+        int64_t first = chunk * self.chunk_size;
+        self.lengths[chunk] = (int32_t)min64(self.chunk_size, list->count - first);
+        for (int64_t item = first; item < first + self.lengths[chunk]; item++) {
+            self.moves[item].vertex = list->vertices[item];
+        }
+        gain += decide_any_chunk(&self, step, chunk);
+    }
+    *out = (round_outcome){.gain = gain};
+    for (int64_t chunk = 0; chunk < self.chunk_count; chunk++) {
+        int64_t first = chunk * self.chunk_size;
+        for (int64_t item = first; item < first + self.lengths[chunk]; item++) {
+            list->moves[out->moves++] =
+                (listed_move){self.moves[item], step->review_moves ? self.proposed.slack[item] : 0};
+        }
+    }
+    return context_poll(self.context);
 }

@@ -64,9 +64,10 @@ INLINED batch_reader *widest_batch_reader(void) {
 }
 
 /* Reads up to BATCH_ENTRIES of a row's entries from `begin` on. No branch depends on a label, so
- * the cache misses of loading the labels overlap. `own` is the row's label. */
+ * the cache misses of loading the labels overlap. `own` is the row's label, and `self` its column.
+ */
 INLINED void neighbor_batch_read(neighbor_batch *out, const level *graph, const int32_t *labels,
-                                 int32_t row, int64_t begin, int32_t own) {
+                                 int32_t row, int32_t self, int64_t begin, int32_t own) {
     int length = (int)min64(BATCH_ENTRIES, graph->offsets[row + 1] - begin);
     const int32_t *neighbours = graph->indices + begin;
     weight_kind kind = graph->kind;
@@ -75,7 +76,7 @@ INLINED void neighbor_batch_read(neighbor_batch *out, const level *graph, const 
     if (reader) {
         reader(out, neighbours,
                kind == WEIGHTS_32 ? (const uint32_t *)graph->weights + begin : NULL, length, labels,
-               row, own);
+               self, own);
         return;
     }
     int64_t count = 0;
@@ -93,7 +94,7 @@ INLINED void neighbor_batch_read(neighbor_batch *out, const level *graph, const 
         int64_t other = label != own;
         count += other;
         other_weight += weight & -other;
-        total += neighbours[index] != row ? weight : 0;
+        total += neighbours[index] != self ? weight : 0;
     }
     out->count = count;
     out->other_weight = other_weight;

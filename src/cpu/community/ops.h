@@ -7,5 +7,6 @@
 graph_status cpu_begin_sweep(scope *scratch, const level *graph, const clustering *state,
                              bool review_moves, sweep **out);
 graph_status cpu_run_pass(sweep *moves, const pass *step, int64_t *gain);
-graph_status cpu_contract(scope *scratch, scope *keep, const level *fine, const int32_t *labels,
+graph_status cpu_decide(sweep *moves, const pass *step, const round_list *list, round_outcome *out);
+graph_status cpu_contract(scope *scratch, scope *keep, const level *fine, contraction_labels labels,
                           level *coarse);

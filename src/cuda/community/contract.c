@@ -68,12 +68,13 @@ static graph_status write_hubs(graph_context *context, const row_kernels *kernel
     return GRAPH_OK;
 }
 
-graph_status cuda_contract(scope *scratch, scope *keep, const level *fine, const int32_t *labels,
-                           level *coarse) {
+graph_status cuda_contract(scope *scratch, scope *keep, const level *fine,
+                           contraction_labels labels, level *coarse) {
     graph_context *context = scratch->context;
     const row_kernels *kernels = &KERNELS[level_is_wide(fine)];
     TRY(NEW_ZEROED(keep, &coarse->offsets, coarse->vertices + 1));
-    contract_args args = {.fine = *fine, .labels = labels, .coarse = *coarse};
+    contract_args args = {
+        .fine = *fine, .row_labels = labels.rows, .labels = labels.cols, .coarse = *coarse};
     TRY(join_member_rows(scratch, &args));
     args.lists = (row_lists){.offsets = args.members.group_offsets,
                              .rows = coarse->vertices,

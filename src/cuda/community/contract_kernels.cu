@@ -6,7 +6,8 @@
 
 KERNEL(key_members, contract_args) {
     FOR_EACH_ITEM(vertex, args.fine.vertices) {
-        args.members.keys[vertex] = entry_key(MEMBER_BITS, args.labels[vertex], (int32_t)vertex);
+        args.members.keys[vertex] =
+            entry_key(MEMBER_BITS, args.row_labels[vertex], (int32_t)vertex);
     }
 }
 

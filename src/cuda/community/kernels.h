@@ -3,6 +3,7 @@
 
 #include "cuda/community/rows_kernels.h"
 #include "cuda/runtime/kernel.h"
+#include "graph/community/rules/steps.h"
 #include "graph/sparse/rules/sparse.h"
 
 /* clang-format off */
@@ -12,6 +13,7 @@
 #define COMMUNITY_KERNELS(X) \
     X(sum_volumes) X(sum_inside) X(sum_squares) X(list_edges) X(list_loops) \
     X(classify_rows) X(list_all_rows) X(next_round) X(review_moves) \
+    X(mark_vertices) X(collect_moves) \
     BOTH_WIDTHS(X, move_thread) BOTH_WIDTHS(X, move_lanes) BOTH_WIDTHS(X, move_warp) \
     BOTH_WIDTHS(X, move_block) BOTH_WIDTHS(X, move_large) BOTH_WIDTHS(X, move_mixed) \
     BOTH_WIDTHS(X, move_hub_gather) BOTH_WIDTHS(X, move_hub_choose) X(move_hub_activate) \
@@ -22,6 +24,7 @@
 /* clang-format on */
 
 COMMUNITY_KERNELS(DECLARE_KERNEL)
+COMMUNITY_STEPS(DECLARE_STEP_KERNEL)
 
 typedef struct level_sum_args {
     level graph;
@@ -49,6 +52,13 @@ typedef struct move_args {
     int64_t *gain;
 } move_args;
 
+/* For the kernels before and after those that decide for a list of vertices. */
+typedef struct decide_args {
+    move_args moving;
+    round_list list;
+    int64_t *move_count;
+} decide_args;
+
 /* The fine vertices, or members, sorted by group. Think of their rows as laid end to end: the
  * joined row of a group is then one range of positions. */
 typedef struct member_rows {
@@ -65,7 +75,8 @@ enum {
 
 typedef struct contract_args {
     level fine;
-    const int32_t *labels;
+    const int32_t *row_labels;
+    const int32_t *labels; /* of the columns */
     member_rows members;
     row_lists lists;
     int64_t wave_slots; /* a wave has the hubs whose tables start this near to lists.first_slot */

@@ -37,14 +37,19 @@ static graph_status list_entries(scope *scratch, const level *coarse, const coo_
     return LAUNCH(scratch->context, &list_loops_kernel, coarse->vertices, &args);
 }
 
-const community_ops cuda_community_ops = {
-    .sum_volumes = sum_volumes,
-    .sum_inside = sum_inside,
-    .sum_squares = sum_squares,
-    .begin_sweep = cuda_begin_sweep,
-    .run_pass = cuda_run_pass,
-    .contract = cuda_contract,
-    .list_entries = list_entries,
-};
+COMMUNITY_STEPS(CUDA_STEP)
 
-const kernel *const community_kernels[] = {COMMUNITY_KERNELS(KERNEL_ENTRY) NULL};
+const community_ops cuda_community_ops = {.sum_volumes = sum_volumes,
+                                          .sum_inside = sum_inside,
+                                          .sum_squares = sum_squares,
+                                          .begin_sweep = cuda_begin_sweep,
+                                          .run_pass = cuda_run_pass,
+                                          .decide = cuda_decide,
+                                          .commit = run_commit_listed_move,
+                                          .upload = gpu_upload_made,
+                                          .contract = cuda_contract,
+                                          .list_entries = list_entries,
+                                          COMMUNITY_STEPS(STEP_ENTRY)};
+
+const kernel *const community_kernels[] = {COMMUNITY_KERNELS(KERNEL_ENTRY)
+                                               COMMUNITY_STEPS(STEP_KERNEL_ENTRY) NULL};

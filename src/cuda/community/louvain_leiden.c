@@ -9,7 +9,7 @@ static const row_kernels KERNELS[] = {
 
 typedef struct pass_counters {
     row_counts rounds[ROUNDS];
-    int64_t gain;
+    round_outcome outcome; /* only cuda_decide counts the moves */
 } pass_counters;
 
 struct sweep {
@@ -72,12 +72,11 @@ graph_status cuda_begin_sweep(scope *scratch, const level *graph, const clusteri
     }
     TRY(NEW_ZEROED(scratch, &args->active, graph->vertices));
     TRY(NEW(scratch, &self->counters, 1));
-    args->gain = &self->counters->gain;
+    args->gain = &self->counters->outcome.gain;
     return GRAPH_OK;
 }
 
-static graph_status decide(const sweep *self) {
-    const move_args *args = &self->args;
+static graph_status decide(const sweep *self, const move_args *args) {
     TRY(LAUNCH(self->context, self->kernels.by_class[ROWS_BLOCK], self->mixed_blocks, args));
     for (int kind = self->mixed_blocks ? ROWS_LARGE : 0; kind < ROWS_HUB; kind++) {
         TRY(LAUNCH(self->context, self->kernels.by_class[kind],
@@ -86,9 +85,7 @@ static graph_status decide(const sweep *self) {
     int64_t chunks = self->totals.chunks;
     TRY(LAUNCH(self->context, self->kernels.by_class[ROWS_HUB], chunks, args));
     TRY(LAUNCH(self->context, self->kernels.hub_tables, chunks, args));
-    TRY(LAUNCH(self->context, &move_hub_activate_kernel, args->step.activate ? chunks : 0, args));
-    return LAUNCH(self->context, &review_moves_kernel,
-                  args->step.review_moves ? round_share(self->listed) : 0, args);
+    return LAUNCH(self->context, &move_hub_activate_kernel, args->step.activate ? chunks : 0, args);
 }
 
 graph_status cuda_run_pass(sweep *moves, const pass *step, int64_t *gain) {
@@ -103,8 +100,31 @@ graph_status cuda_run_pass(sweep *moves, const pass *step, int64_t *gain) {
         args->lists.counts = round < ROUNDS ? &rounds[round] : NULL;
         TRY(LAUNCH(context, &next_round_kernel, round_share(args->graph.vertices), args));
         if (round < ROUNDS) {
-            TRY(decide(moves));
+            TRY(decide(moves, args));
+            TRY(LAUNCH(context, &review_moves_kernel,
+                       step->review_moves ? round_share(moves->listed) : 0, args));
         }
     }
     return DOWNLOAD(context, gain, args->gain);
+}
+
+/* The sweep's own flags say which vertices to list, and next_round clears them again. */
+graph_status cuda_decide(sweep *moves, const pass *step, const round_list *list,
+                         round_outcome *out) {
+    graph_context *context = moves->context;
+    pass_counters *counters = moves->counters;
+    decide_args args = {moves->args, *list, &counters->outcome.moves};
+    move_args *moving = &args.moving;
+    moving->step = *step;
+    moving->step.visit_all = false;
+    moving->round = list->round;
+    moving->done = NULL;
+    moving->lists.counts = counters->rounds;
+    TRY(gpu_fill(context, counters, 0, sizeof *counters));
+    TRY(LAUNCH(context, &mark_vertices_kernel, list->count, &args));
+    TRY(LAUNCH(context, &next_round_kernel, round_share(moving->graph.vertices), moving));
+    moving->active = list->activated;
+    TRY(decide(moves, moving));
+    TRY(LAUNCH(context, &collect_moves_kernel, list->count, &args));
+    return DOWNLOAD(context, out, &counters->outcome);
 }

@@ -23,6 +23,23 @@ KERNEL(review_moves, move_args) {
     });
 }
 
+KERNEL(mark_vertices, decide_args) {
+    FOR_EACH_ITEM(item, args.list.count) {
+        args.moving.active[args.list.vertices[item]] = 1;
+    }
+}
+
+KERNEL(collect_moves, decide_args) {
+    const move_args &moving = args.moving;
+    for_each_listed(moving.lists, *moving.lists.counts, [&](int64_t item) {
+        listed_move found = {moving.moves[item], 0};
+        if (found.made.target != STAY) {
+            found.slack = moving.step.review_moves ? moving.proposed.slack[item] : 0;
+            args.list.moves[atomic_add64(args.move_count, 1)] = found;
+        }
+    });
+}
+
 /* Selects those of ROWS_PER_LISTER vertices that take part in this round, and deactivates them.
  * Returns a byte mask, as list_rows expects. */
 DEVICE uint64_t choose_for_round(const move_args &args, int64_t group) {

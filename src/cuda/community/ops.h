@@ -9,8 +9,10 @@
 graph_status cuda_begin_sweep(scope *scratch, const level *graph, const clustering *state,
                               bool review_moves, sweep **out);
 graph_status cuda_run_pass(sweep *moves, const pass *step, int64_t *gain);
-graph_status cuda_contract(scope *scratch, scope *keep, const level *fine, const int32_t *labels,
-                           level *coarse);
+graph_status cuda_decide(sweep *moves, const pass *step, const round_list *list,
+                         round_outcome *out);
+graph_status cuda_contract(scope *scratch, scope *keep, const level *fine,
+                           contraction_labels labels, level *coarse);
 
 /* The kernels that sum rows by label, for one operation and one width of sums. */
 typedef struct row_kernels {

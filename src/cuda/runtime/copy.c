@@ -12,9 +12,7 @@ enum {
     MOST_COPYING_THREADS = 12,
     /* Pinning the buffers takes as long as the driver does to copy this many chunks. So they are
      * made only once the large copies of a context add up to that. */
-    CHUNKS_TO_REPAY_PINNING = 12,
-    /* The threads take pieces of this size as they come, so that a late one delays no other. */
-    PIECE_BYTES = 1 << 17
+    CHUNKS_TO_REPAY_PINNING = 12
 };
 
 typedef struct transfer {
@@ -34,11 +32,9 @@ static graph_status wait_for_copies(graph_context *context) {
     return cuda_check(context, cudaStreamSynchronize(context->gpu->stream), "finish on the GPU");
 }
 
-static void copy_on_host(char *to, const char *from, int64_t bytes, int threads) {
-#pragma omp parallel for num_threads(threads) schedule(dynamic)
-    for (int64_t at = 0; at < bytes; at += PIECE_BYTES) {
-        memcpy(to + at, from + at, (size_t)min64(PIECE_BYTES, bytes - at));
-    }
+/* The `make` of a byte_maker whose state is the bytes themselves. */
+static void copy_bytes(const void *from, char *to, int64_t at, int64_t bytes) {
+    memcpy(to, (const char *)from + at, (size_t)bytes);
 }
 
 /* The pinned buffer for the chunk that starts at byte `at` of a copy. */
@@ -46,11 +42,11 @@ static char *buffer_for(const gpu *device, int64_t at) {
     return device->pinned + at / device->chunk_bytes % 2 * device->chunk_bytes;
 }
 
-static graph_status upload(graph_context *context, const transfer *job) {
+static graph_status upload(graph_context *context, const transfer *job, byte_maker from) {
     const gpu *device = context->gpu;
     for (int64_t at = 0; at < job->bytes; at += device->chunk_bytes) {
         int64_t bytes = min64(device->chunk_bytes, job->bytes - at);
-        copy_on_host(buffer_for(device, at), job->from + at, bytes, job->threads);
+        make_bytes(from, buffer_for(device, at), at, bytes, job->threads);
         TRY(wait_for_copies(context));
         TRY(queue_copy(context, job->to + at, buffer_for(device, at), bytes));
     }
@@ -68,8 +64,8 @@ static graph_status download(graph_context *context, const transfer *job) {
             TRY(queue_copy(context, buffer_for(device, next), job->from + next,
                            min64(chunk, job->bytes - next)));
         }
-        copy_on_host(job->to + at, buffer_for(device, at), min64(chunk, job->bytes - at),
-                     job->threads);
+        make_bytes((byte_maker){copy_bytes, buffer_for(device, at)}, job->to + at, 0,
+                   min64(chunk, job->bytes - at), job->threads);
     }
     return GRAPH_OK;
 }
@@ -119,9 +115,23 @@ graph_status gpu_copy(graph_context *context, void *to, const void *from, size_t
         bool uploads = is_pageable_and_device(from, to);
         if ((uploads || is_pageable_and_device(to, from)) &&
             have_buffers(context->gpu, chunk_bytes, job.bytes)) {
-            return uploads ? upload(context, &job) : download(context, &job);
+            return uploads ? upload(context, &job, (byte_maker){copy_bytes, from})
+                           : download(context, &job);
         }
     }
     TRY(queue_copy(context, to, from, job.bytes));
+    return wait_for_copies(context);
+}
+
+graph_status gpu_upload_made(scope *scratch, void *to, byte_maker from, int64_t bytes) {
+    graph_context *context = scratch->context;
+    transfer job = {.to = to, .bytes = bytes, .threads = context_threads(context, bytes)};
+    if (have_buffers(context->gpu, max64(1, THRESHOLD(context, pinned_chunk)), bytes)) {
+        return upload(context, &job, from);
+    }
+    char *made = NULL;
+    TRY(NEW_HOST(scratch, &made, bytes));
+    make_bytes(from, made, 0, bytes, job.threads);
+    TRY(queue_copy(context, to, made, bytes));
     return wait_for_copies(context);
 }

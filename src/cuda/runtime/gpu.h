@@ -3,6 +3,7 @@
 
 #include "cuda/runtime/plan.h"
 #include "graph/runtime/backend.h"
+#include "graph/runtime/byte_maker.h"
 
 #include <cuda_runtime_api.h>
 
@@ -48,6 +49,9 @@ MUST_USE graph_status cuda_check(graph_context *context, cudaError_t error, cons
 /* These implement device_ops.copy, which waits for all earlier work, and device_ops.fill. */
 MUST_USE graph_status gpu_copy(graph_context *context, void *to, const void *from, size_t bytes);
 MUST_USE graph_status gpu_fill(graph_context *context, void *data, int byte, size_t bytes);
+
+/* Copies bytes that are made on the way, and waits for them. */
+MUST_USE graph_status gpu_upload_made(scope *scratch, void *to, byte_maker from, int64_t bytes);
 
 /* Frees the pinned buffers of gpu_copy, which makes them again when it needs them. */
 void gpu_unpin(gpu *device);

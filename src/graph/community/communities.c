@@ -3,10 +3,15 @@
  * resolution. louvain_leiden.c describes the method. */
 #include "graph/community/effort.h"
 #include "graph/community/isolated.h"
+#include "graph/community/level_shard.h"
 #include "graph/community/resolution.h"
+#include "graph/community/thresholds.h"
 #include "graph/runtime/array_transfer.h"
 
 typedef struct request {
+    const graph_csr *store; /* the graph is one of these two */
+    const graph_shard *shard;
+    bool from_host; /* the store is kept on the host, unless the device has ample room */
     graph_community_options options;
     bool refine;
     double *resolutions;
@@ -75,10 +80,12 @@ static graph_status survey_volumes(scope *scratch, const level *whole, value_sur
     return csr_survey(scratch, &list, survey);
 }
 
-static graph_status read_graph(scope *keep, const graph_csr *graph, request *asked) {
+static graph_status read_graph(scope *keep, request *asked) {
     /* A vertex with more than this share of the total volume is a hub. */
     static const double hub_share = 1.0 / 32;
-    TRY(level_from_store(keep, graph, &asked->whole));
+    TRY(asked->shard       ? level_from_shard(keep, asked->shard, &asked->whole)
+        : asked->from_host ? level_from_store_on_host(keep, asked->store, &asked->whole)
+                           : level_from_store(keep, asked->store, &asked->whole));
     value_survey survey;
     scope scratch = scope_open(keep->context);
     TRY(scope_finish(&scratch, survey_volumes(&scratch, &asked->whole, &survey)));
@@ -91,11 +98,10 @@ static graph_status read_graph(scope *keep, const graph_csr *graph, request *ask
  * dropped. */
 static graph_status add_lower_levels(scope *keep, const level *finest, const hierarchy *record,
                                      labelling top, graph_partition *partition) {
-    csr_view pattern = level_pattern(finest);
     int64_t count_below = INT64_MAX;
     for (int32_t depth = 0; depth + 1 < record->count; depth++) {
         labelling cut;
-        TRY(labels_connect(keep, &pattern, true, top.labels, record->merged[depth], &cut));
+        TRY(level_components(keep, finest, top.labels, record->merged[depth], &cut));
         if (cut.count < count_below && cut.count > top.count) {
             partition->levels[partition->level_count++] = cut;
             count_below = cut.count;
@@ -114,7 +120,7 @@ static graph_status score_partition(scope *scratch, const level *graph, const lo
     if (run->objective == GRAPH_OBJECTIVE_MODULARITY) {
         return GRAPH_OK;
     }
-    if (run->finest->weights != graph->weights) {
+    if (run->finest->weights != graph->weights || run->finest->shard != graph->shard) {
         level by_sizes = *graph;
         by_sizes.volumes = run->finest->volumes;
         TRY(level_quality(scratch->context, &by_sizes, best.communities, GRAPH_OBJECTIVE_CPM,
@@ -156,13 +162,8 @@ static graph_status fill_partition(scope *scratch, scope *keep, const request *a
     return GRAPH_OK;
 }
 
-static graph_status find_communities(call *frame, const graph_csr *graph,
-                                     const graph_community_options *options, bool refine) {
-    scope *shared = &frame->scratch;
-    request asked = {.refine = refine};
-    TRY(read_options(frame->context, options, &asked.options));
-    TRY(read_resolutions(shared, &asked));
-    TRY(read_graph(shared, graph, &asked));
+static graph_status partition_graph(call *frame, scope *shared, request asked) {
+    TRY(read_graph(shared, &asked));
     int64_t vertices = asked.whole.vertices;
     if (asked.options.initial) {
         TRY(labels_import(shared, asked.options.initial, vertices, "initial", &asked.initial));
@@ -180,7 +181,53 @@ static graph_status find_communities(call *frame, const graph_csr *graph,
         TRY(scope_finish(&scratch,
                          fill_partition(&scratch, &frame->result, &asked, index, partition)));
     }
-    return context_progress(frame->context, refine ? "leiden" : "louvain", 1);
+    return context_progress(frame->context, asked.refine ? "leiden" : "louvain", 1);
+}
+
+static graph_status attempt(call *frame, const request *asked) {
+    scope shared = scope_open(frame->context);
+    return scope_finish(&shared, partition_graph(frame, &shared, *asked));
+}
+
+/* Whether a search that ran out of memory may have filled the device, and not only the host. */
+static bool may_fill_device(graph_context *context, const csr_view *graph) {
+    enum {
+        MOST_ENTRY_BYTES = 256,
+        MOST_VERTEX_BYTES = 1024
+    };
+    int64_t most = graph->entries * MOST_ENTRY_BYTES + graph->rows * MOST_VERTEX_BYTES;
+    return memory_room(context, most) < most;
+}
+
+/* The size of the coarser levels is not known in advance. So a store on the device is first
+ * searched there, at full speed, and only if that runs out of memory from the host. */
+static graph_status find_communities(call *frame, request asked,
+                                     const graph_community_options *options) {
+    graph_context *context = frame->context;
+    TRY(read_options(context, options, &asked.options));
+    TRY(read_resolutions(&frame->scratch, &asked));
+    if (!asked.store) {
+        return attempt(frame, &asked);
+    }
+    asked.from_host =
+        asked.store->device != context->device || THRESHOLD(context, chunk_entries) > 0;
+    graph_status status = attempt(frame, &asked);
+    if (status != GRAPH_ERROR_MEMORY || asked.from_host) {
+        return status;
+    }
+    scope_close(&frame->result);
+    if (!may_fill_device(context, &asked.store->view)) {
+        return status;
+    }
+    context_clear_error(context);
+    asked.from_host = true;
+    return attempt(frame, &asked);
+}
+
+static graph_status find_in_shard(call *frame, const graph_shard *shard,
+                                  const graph_community_options *options, bool refine) {
+    REQUIRE(frame->context, shard);
+    return find_communities(frame, (request){.shard = shard, .refine = refine}, options);
 }
 
 void graph_community_options_init(graph_community_options *options, size_t size) {
@@ -192,12 +239,27 @@ graph_status graph_louvain(graph_context *context, const graph_csr *graph,
                            const graph_community_options *options, graph_partition **out) {
     call frame;
     TRY(call_begin_making(context, &frame, out));
-    return call_end(&frame, find_communities(&frame, graph, options, false));
+    return call_end(&frame, find_communities(&frame, (request){.store = graph}, options));
 }
 
 graph_status graph_leiden(graph_context *context, const graph_csr *graph,
                           const graph_community_options *options, graph_partition **out) {
     call frame;
     TRY(call_begin_making(context, &frame, out));
-    return call_end(&frame, find_communities(&frame, graph, options, true));
+    return call_end(&frame,
+                    find_communities(&frame, (request){.store = graph, .refine = true}, options));
+}
+
+graph_status graph_shard_louvain(graph_context *context, const graph_shard *shard,
+                                 const graph_community_options *options, graph_partition **out) {
+    call frame;
+    TRY(call_begin_making(context, &frame, out));
+    return call_end(&frame, find_in_shard(&frame, shard, options, false));
+}
+
+graph_status graph_shard_leiden(graph_context *context, const graph_shard *shard,
+                                const graph_community_options *options, graph_partition **out) {
+    call frame;
+    TRY(call_begin_making(context, &frame, out));
+    return call_end(&frame, find_in_shard(&frame, shard, options, true));
 }

@@ -104,8 +104,7 @@ static graph_status connect_and_score(const evolution *self, const int32_t *labe
         return level_quality_from_inside(self->keep->context, run->finest, out->communities, inside,
                                          run->objective, run->resolution, &out->quality);
     }
-    csr_view pattern = level_pattern(run->finest);
-    TRY(labels_connect(self->keep, &pattern, true, labels, NULL, &out->communities));
+    TRY(level_components(self->keep, run->finest, labels, NULL, &out->communities));
     return level_quality(self->keep->context, run->finest, out->communities, run->objective,
                          run->resolution, &out->quality);
 }
@@ -152,10 +151,9 @@ static graph_status recombine(evolution *self, const budget *plan, outcome *indi
         *individual = (outcome){0};
         return iterate(self, 1 + plan->follow_ups, individual);
     }
-    csr_view pattern = level_pattern(self->run.finest);
     louvain_start start = {0};
-    TRY(labels_connect(self->keep, &pattern, true, individual->communities.labels,
-                       mate->communities.labels, &start.cores));
+    TRY(level_components(self->keep, self->run.finest, individual->communities.labels,
+                         mate->communities.labels, &start.cores));
     outcome child;
     TRY(make_run(self, start, &child));
     scope_free(self->keep, start.cores.labels);

@@ -2,6 +2,7 @@
  * that occur as a column index, so compacting the indices renumbers them. Takes linear time. */
 #include "graph/community/isolated.h"
 
+#include "graph/community/level_shard.h"
 #include "graph/components/ops.h"
 #include "graph/primitives/ops.h"
 #include "graph/sparse/ops.h"
@@ -54,13 +55,52 @@ static graph_status renumber(scope *scratch, scope *keep, const level *whole, su
     return gather_rows(scratch, keep, whole, out);
 }
 
+/* The same for a level that has a shard, whose isolated vertices are known by their volumes. */
+static graph_status renumber_shard(scope *scratch, scope *keep, const level *whole, subgraph *out) {
+    graph_context *context = keep->context;
+    const graph_team *team = whole->shard->team;
+    const level old = shard_rows(whole);
+    level rows = old;
+    int64_t *volumes = NULL;
+    int32_t *numbers = NULL;
+    int32_t *originals = NULL;
+    int64_t *starts = NULL;
+    TRY(NEW_HOST_COPY(scratch, &volumes, whole->volumes, old.vertices));
+    TRY(NEW_HOST(scratch, &numbers, old.vertices));
+    TRY(NEW_HOST(scratch, &originals, old.vertices));
+    TRY(NEW_HOST(scratch, &starts, team->ranks + 1));
+    TRY(NEW_HOST(keep, &rows.offsets, old.vertices + 1));
+    TRY(NEW_HOST(keep, &rows.indices, old.entries));
+    rows.vertices = rows.offsets[0] = starts[0] = 0;
+    for (int64_t rank = 0, vertex = 0; rank < team->ranks; starts[++rank] = rows.vertices) {
+        for (; vertex < whole->shard->starts[rank + 1]; vertex++) {
+            numbers[vertex] = volumes[vertex] > 0 ? (int32_t)rows.vertices : 0;
+            if (volumes[vertex] > 0) {
+                originals[rows.vertices] = (int32_t)vertex;
+                volumes[rows.vertices] = volumes[vertex];
+                rows.offsets[++rows.vertices] = old.offsets[vertex + 1];
+            }
+        }
+    }
+    TRY(cpu_backend.primitives->gather(context, numbers, old.indices, old.entries, rows.indices));
+    out->graph.vertices = rows.vertices;
+    TRY(NEW(keep, &out->numbers, old.vertices));
+    TRY(NEW(keep, &out->originals, rows.vertices));
+    TRY(NEW(keep, &out->graph.volumes, rows.vertices));
+    TRY(COPY_ELEMENTS(context, out->numbers, numbers, old.vertices));
+    TRY(COPY_ELEMENTS(context, out->originals, originals, rows.vertices));
+    TRY(COPY_ELEMENTS(context, out->graph.volumes, volumes, rows.vertices));
+    return level_take_shard(keep, team, starts, &rows, &out->graph);
+}
+
 graph_status drop_isolated(scope *keep, const level *whole, int64_t isolated, subgraph *out) {
     *out = (subgraph){.graph = *whole};
     if (whole->entries == 0 || isolated < fewest_worth_dropping(whole)) {
         return GRAPH_OK;
     }
     scope scratch = scope_open(keep->context);
-    return scope_finish(&scratch, renumber(&scratch, keep, whole, out));
+    return scope_finish(&scratch,
+                        (whole->shard ? renumber_shard : renumber)(&scratch, keep, whole, out));
 }
 
 graph_status subgraph_restrict(scope *keep, const subgraph *part, const level *whole,
@@ -89,8 +129,7 @@ graph_status subgraph_extend(scope *keep, const subgraph *part, const level *who
                                                    part->numbers, whole->vertices, labels));
     scope_free(keep, communities->labels);
     /* Isolated vertices now have the label of vertex 0. Splitting into components frees them. */
-    csr_view pattern = level_pattern(whole);
-    TRY(labels_connect(keep, &pattern, true, labels, NULL, communities));
+    TRY(level_components(keep, whole, labels, NULL, communities));
     scope_free(keep, labels);
     return GRAPH_OK;
 }

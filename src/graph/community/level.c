@@ -5,12 +5,20 @@
  * at most about 2^-61 of the total. Scaling a graph by a power of two gives the same integers. */
 #include "graph/community/level.h"
 
+#include "graph/community/level_shard.h"
 #include "graph/components/ops.h"
 #include "graph/primitives/ops.h"
+#include "graph/runtime/host_work.h"
+#include "graph/sparse/shard.h"
 
 enum {
     TOTAL_BITS = 62
 };
+
+static graph_status sum_volumes(scope *scratch, const level *graph, int64_t *total) {
+    return graph->shard ? shard_sum_volumes(scratch->context, graph, total)
+                        : scratch->context->backend->community->sum_volumes(scratch, graph, total);
+}
 
 static graph_status choose_scale(scope *scratch, value_survey survey, level *graph) {
     int exact = -survey.finest_bit;
@@ -20,7 +28,7 @@ static graph_status choose_scale(scope *scratch, value_survey survey, level *gra
     if (safe < exact) {
         graph->scale = ldexp(1, safe);
         int64_t total = 0;
-        TRY(scratch->context->backend->community->sum_volumes(scratch, graph, &total));
+        TRY(sum_volumes(scratch, graph, &total));
         safe += TOTAL_BITS - bits_for(total + 1);
     }
     graph->scale = ldexp(1, safe < exact ? safe : exact);
@@ -30,26 +38,44 @@ static graph_status choose_scale(scope *scratch, value_survey survey, level *gra
     return GRAPH_OK;
 }
 
-graph_status level_from_view(scope *keep, const csr_view *matrix, value_survey survey, level *out) {
-    *out = (level){.vertices = matrix->rows,
+level level_of_view(const csr_view *matrix) {
+    return (level){.vertices = matrix->rows,
                    .entries = matrix->entries,
                    .offsets = matrix->offsets,
                    .indices = matrix->indices,
                    .weights = matrix->values,
                    .scale = 1,
                    .kind = matrix->values ? WEIGHTS_FLOAT : WEIGHTS_UNIT};
-    if (matrix->values && matrix->entries > 0) {
-        TRY(choose_scale(keep, survey, out));
+}
+
+graph_status level_weigh(scope *keep, value_survey survey, level *graph) {
+    graph->volumes = NULL;
+    if (graph->kind == WEIGHTS_FLOAT && graph->entries > 0) {
+        TRY(choose_scale(keep, survey, graph));
     }
-    TRY(NEW(keep, &out->volumes, out->vertices));
-    return keep->context->backend->community->sum_volumes(keep, out, &out->total);
+    TRY(NEW(keep, &graph->volumes, graph->vertices));
+    return sum_volumes(keep, graph, &graph->total);
 }
 
 graph_status level_from_store(scope *keep, const graph_csr *graph, level *out) {
     value_survey survey;
     csr_view matrix;
-    TRY(csr_as_strengths(keep, graph, "communities need", &survey, &matrix));
-    return level_from_view(keep, &matrix, survey, out);
+    TRY(csr_as_strengths(keep, graph, COMMUNITIES_NEED, &survey, &matrix));
+    *out = level_of_view(&matrix);
+    return level_weigh(keep, survey, out);
+}
+
+graph_status level_survey(scope *scratch, const level *graph, value_survey *survey) {
+    level rows = graph->shard ? shard_rows(graph) : *graph;
+    csr_view matrix = level_pattern(&rows);
+    matrix.values = rows.weights;
+    if (!graph->shard) {
+        return csr_survey(scratch, &matrix, survey);
+    }
+    scope host;
+    TRY(host_open(scratch->context, &host));
+    return host_finish(scratch->context, &host,
+                       shard_survey(&host, graph->shard->team, &matrix, survey));
 }
 
 graph_status level_is_rounded(scope *scratch, const level *graph, bool *rounded) {
@@ -57,21 +83,28 @@ graph_status level_is_rounded(scope *scratch, const level *graph, bool *rounded)
     if (graph->kind != WEIGHTS_FLOAT || graph->entries == 0) {
         return GRAPH_OK;
     }
-    csr_view matrix = level_pattern(graph);
-    matrix.values = graph->weights;
     value_survey survey;
-    TRY(csr_survey(scratch, &matrix, &survey));
+    TRY(level_survey(scratch, graph, &survey));
     *rounded = ldexp(graph->scale, survey.finest_bit) < 1;
     return GRAPH_OK;
 }
 
-graph_status level_copy_to_host(scope *keep, const level *graph, level *out) {
+graph_status level_rows_to_host(scope *keep, const level *graph, level *out) {
+    if (graph->shard) {
+        *out = shard_rows(graph);
+        return GRAPH_OK;
+    }
     *out = *graph;
+    out->volumes = NULL;
     TRY(NEW_HOST_COPY(keep, &out->offsets, graph->offsets, graph->vertices + 1));
     TRY(NEW_HOST_COPY(keep, &out->indices, graph->indices, graph->entries));
-    TRY(NEW_HOST_COPY(keep, &out->volumes, graph->volumes, graph->vertices));
     return scope_new_host_copy(keep, (void *)&out->weights, graph->weights, graph->entries,
                                level_weight_bytes(graph));
+}
+
+graph_status level_copy_to_host(scope *keep, const level *graph, level *out) {
+    TRY(graph->shard ? shard_join_rows(keep, graph, out) : level_rows_to_host(keep, graph, out));
+    return NEW_HOST_COPY(keep, &out->volumes, graph->volumes, graph->vertices);
 }
 
 csr_view level_pattern(const level *graph) {
@@ -80,6 +113,33 @@ csr_view level_pattern(const level *graph) {
                       .entries = graph->entries,
                       .offsets = graph->offsets,
                       .indices = graph->indices};
+}
+
+graph_status level_sum_inside(scope *scratch, const level *graph, const int32_t *labels,
+                              int64_t *inside) {
+    graph_context *context = scratch->context;
+    return graph->shard ? shard_sum_inside(context, graph, labels, inside)
+                        : context->backend->community->sum_inside(scratch, graph, labels, inside);
+}
+
+graph_status level_connect(graph_context *context, const level *graph, bool symmetric,
+                           const int32_t *labels, const int32_t *other_labels, int32_t *roots) {
+    if (graph->shard) {
+        return shard_connect_level(context, graph, symmetric, labels, other_labels, roots);
+    }
+    csr_view pattern = level_pattern(graph);
+    return context->backend->components->connect(context, &pattern, symmetric, labels, other_labels,
+                                                 roots);
+}
+
+graph_status level_components(scope *keep, const level *graph, const int32_t *labels,
+                              const int32_t *other_labels, labelling *out) {
+    graph_context *context = keep->context;
+    TRY(NEW(keep, &out->labels, graph->vertices));
+    TRY(level_connect(context, graph, true, labels, other_labels, out->labels));
+    scope scratch = scope_open(context);
+    return scope_finish(&scratch, context->backend->components->rank(&scratch, out->labels,
+                                                                     graph->vertices, &out->count));
 }
 
 graph_status singleton_labels(scope *keep, int64_t count, int32_t **labels) {
@@ -100,10 +160,17 @@ graph_status level_contract(scope *keep, const level *fine, labelling groups, le
                       .volumes = state.volumes,
                       .total = fine->total,
                       .scale = fine->scale,
-                      .kind = level_is_wide(fine) ? WEIGHTS_64 : WEIGHTS_32};
-    scope scratch = scope_open(keep->context);
-    return scope_finish(&scratch, keep->context->backend->community->contract(
-                                      &scratch, keep, fine, groups.labels, coarse));
+                      .kind = level_is_wide(fine) ? WEIGHTS_64 : WEIGHTS_32,
+                      .is_placed = fine->is_placed};
+    if (fine->shard) {
+        TRY(shard_contract(keep, fine, groups.labels, coarse));
+    } else {
+        contraction_labels labels = {groups.labels, groups.labels};
+        scope scratch = scope_open(keep->context);
+        TRY(scope_finish(&scratch, keep->context->backend->community->contract(&scratch, keep, fine,
+                                                                               labels, coarse)));
+    }
+    return coarse->is_placed ? level_place(keep, coarse) : GRAPH_OK;
 }
 
 graph_status level_by_sizes(scope *keep, const level *graph, level *out) {
@@ -157,8 +224,7 @@ graph_status level_quality(graph_context *context, const level *graph, labelling
     }
     int64_t inside = 0;
     scope scratch = scope_open(context);
-    TRY(scope_finish(&scratch, context->backend->community->sum_inside(&scratch, graph,
-                                                                       groups.labels, &inside)));
+    TRY(scope_finish(&scratch, level_sum_inside(&scratch, graph, groups.labels, &inside)));
     return level_quality_from_inside(context, graph, groups, inside, objective, resolution,
                                      quality);
 }
@@ -169,7 +235,7 @@ graph_status level_contracted_quality(scope *scratch, const level *coarse, int64
     level edges = *coarse;
     edges.volumes = NULL;
     int64_t between = 0;
-    TRY(scratch->context->backend->community->sum_volumes(scratch, &edges, &between));
+    TRY(sum_volumes(scratch, &edges, &between));
     clustering alone = {.volumes = coarse->volumes, .label_count = coarse->vertices};
     return score_sums(scratch, coarse, &alone, coarse->total - between, vertices, objective,
                       resolution, quality);

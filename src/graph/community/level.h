@@ -15,18 +15,38 @@
 /* The finest level of a caller's graph. What it does not share with the store goes in `keep`. */
 MUST_USE graph_status level_from_store(scope *keep, const graph_csr *graph, level *out);
 
-/* The finest level of a symmetric matrix of positive values, which `survey` describes. */
-MUST_USE graph_status level_from_view(scope *keep, const csr_view *matrix, value_survey survey,
-                                      level *out);
+/* How a message that refuses a graph's weights names us. */
+#define COMMUNITIES_NEED "communities need"
+
+/* A finest level is made in two steps from a symmetric matrix of positive values. The second, which
+ * needs a survey of those, sets its scale, volumes and total. */
+level level_of_view(const csr_view *matrix);
+MUST_USE graph_status level_weigh(scope *keep, value_survey survey, level *graph);
+
+/* Surveys the weights of a level of WEIGHTS_FLOAT. */
+MUST_USE graph_status level_survey(scope *scratch, const level *graph, value_survey *survey);
 
 /* Whether some weight of a finest level was rounded to make it an integer. */
 MUST_USE graph_status level_is_rounded(scope *scratch, const level *graph, bool *rounded);
 
-/* Copies a level that has an array of weights into host memory in `keep`. */
+/* These put a level on the host, in `keep`. The first gives only this rank's rows, and no volumes.
+ * Rows that are on the host already are not copied. */
+MUST_USE graph_status level_rows_to_host(scope *keep, const level *graph, level *out);
 MUST_USE graph_status level_copy_to_host(scope *keep, const level *graph, level *out);
 
-/* A level's entries without their weights. */
+/* The entries of a level that has no shard, without their weights. */
 csr_view level_pattern(const level *graph);
+
+/* The back end's sum_inside and connect, for any level. Only a finest level is `symmetric`. */
+MUST_USE graph_status level_sum_inside(scope *scratch, const level *graph, const int32_t *labels,
+                                       int64_t *inside);
+MUST_USE graph_status level_connect(graph_context *context, const level *graph, bool symmetric,
+                                    const int32_t *labels, const int32_t *other_labels,
+                                    int32_t *roots);
+
+/* labels_connect for a finest level. */
+MUST_USE graph_status level_components(scope *keep, const level *graph, const int32_t *labels,
+                                       const int32_t *other_labels, labelling *out);
 
 /* Allocates the labels 0 to `count` - 1, which put each vertex in a community of its own. */
 MUST_USE graph_status singleton_labels(scope *keep, int64_t count, int32_t **labels);

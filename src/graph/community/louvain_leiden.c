@@ -103,10 +103,8 @@ static graph_status leiden_refine(scope *keep, const louvain_run *run, const lev
         LEAST_MERGED * (double)(graph->vertices - communities->label_count)) {
         return GRAPH_OK;
     }
-    csr_view pattern = level_pattern(graph);
     parts->label_count = graph->vertices;
-    TRY(keep->context->backend->components->connect(keep->context, &pattern, depth == 0,
-                                                    communities->labels, NULL, parts->labels));
+    TRY(level_connect(keep->context, graph, depth == 0, communities->labels, NULL, parts->labels));
     return close_gaps(keep, graph, parts);
 }
 

@@ -156,10 +156,9 @@ static graph_status merge(scope *scratch, const level *graph, const int32_t *lab
                           labelling *out, int64_t *inside) {
     graph_context *context = scratch->context;
     const backend *ops = context->backend;
-    csr_view pattern = level_pattern(graph);
     int32_t *firsts = NULL;
     TRY(NEW(scratch, &firsts, graph->vertices));
-    TRY(ops->components->connect(context, &pattern, true, labels, NULL, firsts));
+    TRY(level_connect(context, graph, true, labels, NULL, firsts));
     TRY(COPY_ELEMENTS(context, out->labels, firsts, graph->vertices));
     scope step = scope_open(context);
     TRY(scope_finish(&step,

@@ -1,12 +1,24 @@
 /* The operations that Louvain and Leiden ask of a back end. */
 #pragma once
 
-#include "graph/community/rules/louvain_leiden.h"
+#include "graph/community/rules/steps.h"
 #include "graph/runtime/backend.h"
+#include "graph/runtime/byte_maker.h"
 #include "graph/sparse/rules/sparse.h"
 
 /* What a back end keeps between the passes over one level, such as which vertices are active. */
 typedef struct sweep sweep;
+
+typedef struct round_outcome {
+    int64_t moves;
+    int64_t gain; /* the sum of mover_gain */
+} round_outcome;
+
+/* The groups of a level's rows and of its columns. They differ only if it has some of the rows. */
+typedef struct contraction_labels {
+    const int32_t *rows;
+    const int32_t *cols;
+} contraction_labels;
 
 typedef struct community_ops {
     /* Sums level_entry_volume over all entries, and by row into `graph->volumes` unless NULL. */
@@ -22,12 +34,21 @@ typedef struct community_ops {
                                 bool review_moves, sweep **out);
     /* Makes one pass, which deactivates the vertices that it visits. `gain` sums mover_gain. */
     graph_status (*run_pass)(sweep *moves, const pass *step, int64_t *gain);
+    /* In place of run_pass: decides for the vertices of a list, and makes none of their moves. It
+     * lists them in any order, before any review. */
+    graph_status (*decide)(sweep *moves, const pass *step, const round_list *list,
+                           round_outcome *out);
+    /* Does what the step commit_listed_move does. */
+    graph_status (*commit)(graph_context *context, const moves_job *job, int64_t count);
+    /* Fills `bytes` of the back end's memory with those that `from` makes. */
+    graph_status (*upload)(scope *scratch, void *to, byte_maker from, int64_t bytes);
     /* Fills the entries, offsets, indices and weights of `coarse`, whose other fields are set.
      * Entries inside a group are dropped, and a row is in any order. */
-    graph_status (*contract)(scope *scratch, scope *keep, const level *fine, const int32_t *labels,
-                             level *coarse);
+    graph_status (*contract)(scope *scratch, scope *keep, const level *fine,
+                             contraction_labels labels, level *coarse);
     /* Writes a contracted level as a COO: its entries, and then a self-loop for each vertex. */
     graph_status (*list_entries)(scope *scratch, const level *coarse, const coo_view *out);
+    COMMUNITY_STEPS(STEP_OPERATION)
 } community_ops;
 
 static inline size_t level_weight_bytes(const level *coarse) {

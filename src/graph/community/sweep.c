@@ -1,6 +1,7 @@
 /* The local moving phase of Louvain and Leiden: a series of passes over one level. Greedy passes
  * make only moves that gain. Annealing passes also accept small losses, as in simulated annealing.
  * After the first passes only active vertices are visited, which are those near a recent move. */
+#include "graph/community/level_shard.h"
 #include "graph/community/louvain_leiden.h"
 
 /* Gains are summed in fixed point, in which this is the graph's whole weight. mover_gain caps one
@@ -23,6 +24,7 @@ typedef struct sweeper {
     graph_context *context;
     const sweep_plan *plan;
     sweep *moves;
+    shard_sweep *shard; /* in place of `moves`, if the level has a shard */
     double gain_unit;
     int made;       /* the number of passes so far */
     double gain;    /* of the last pass, as a share of the graph's weight */
@@ -41,7 +43,8 @@ static graph_status make_pass(sweeper *self, double temperature, bool visit_all,
     step.visit_all = visit_all;
     step.activate = activate;
     int64_t gain = 0;
-    TRY(self->context->backend->community->run_pass(self->moves, &step, &gain));
+    TRY(self->shard ? shard_run_pass(self->shard, &step, &gain)
+                    : self->context->backend->community->run_pass(self->moves, &step, &gain));
     self->earlier = self->gain;
     self->gain = (double)gain / WHOLE_GAIN;
     return GRAPH_OK;
@@ -64,8 +67,10 @@ static graph_status run_passes(scope *scratch, const level *graph, const cluster
     sweeper self = {.context = scratch->context,
                     .plan = plan,
                     .gain_unit = 2 * WHOLE_GAIN / (double)graph->total};
-    TRY(self.context->backend->community->begin_sweep(scratch, graph, state,
-                                                      plan->rules.review_moves, &self.moves));
+    bool review = plan->rules.review_moves;
+    TRY(graph->shard ? shard_begin_sweep(scratch, graph, state, review, &self.shard)
+                     : self.context->backend->community->begin_sweep(scratch, graph, state, review,
+                                                                     &self.moves));
     int annealing = plan->annealing_passes;
     if (annealing == 0) {
         return make_greedy_passes(&self, plan->greedy_passes, plan->full_passes, true);

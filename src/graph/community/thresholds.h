@@ -19,7 +19,11 @@
     /* A cap on the entries in one chunk of a hub's row, which one block sums. */                  \
     X(hub_chunk, INT32_MAX)                                                                        \
     /* The size of the buffer for the hubs' tables in a contraction, in slots per 100 entries. */  \
-    X(hub_wave_percent, 40)
+    X(hub_wave_percent, 40)                                                                        \
+    /* If not 0, a level of more entries is streamed in chunks of this size, even if it fits. */   \
+    X(chunk_entries, 0)                                                                            \
+    /* Every rank solves a level of up to this many entries itself, to save the exchanges. */      \
+    X(shared_entries, 1 << 16)
 
 enum {
     COMMUNITY_THRESHOLDS(THRESHOLD_DEFAULT)

@@ -1,5 +1,6 @@
 #include "graph/runtime/address_space.h"
 #include "graph/runtime/backend.h"
+#include "graph/runtime/host_work.h"
 
 #include <malloc.h>
 #include <math.h>
@@ -240,6 +241,18 @@ void scope_move(scope *from, scope *to, const void *data) {
     allocation *entry = detach(from, data);
     if (entry) {
         adopt(to, entry);
+    }
+}
+
+/* The CPU's device memory is the C library's, so it can be freed as host memory. */
+void host_hand_over(scope *host, scope *keep, const void *data) {
+    allocation *entry = detach(host, data);
+    if (entry) {
+        atomic_fetch_sub(&host->context->memory_used, entry->on_device ? entry->bytes : 0);
+        entry->on_device = false;
+        atomic_fetch_add(&keep->context->references, 1);
+        adopt(keep, entry);
+        context_release(host->context);
     }
 }
 

@@ -6,21 +6,23 @@
 #include "graph/sparse/ops.h"
 #include "graph/sparse/sparse_store.h"
 
-static graph_status assemble(scope *scratch, scope *keep, const coo_view *entries, assembly how,
-                             csr_view *out) {
-    graph_context *context = scratch->context;
-    const sparse_ops *store = context->backend->sparse;
-    TRY(store->assemble(scratch, keep, entries, how, out));
-    int64_t overflow = NOWHERE; /* only sums can overflow, so only they are checked */
-    if (out->values &&
-        (how.mirror ? how.merge == GRAPH_MERGE_SUM : out->entries < entries->entries)) {
-        TRY(store->find_bad_value(scratch, out->values, out->entries, &overflow));
-    }
+graph_status csr_check_sums(scope *scratch, const csr_view *matrix) {
+    int64_t overflow = NOWHERE;
+    TRY(scratch->context->backend->sparse->find_bad_value(scratch, matrix->values, matrix->entries,
+                                                          &overflow));
     if (overflow != NOWHERE) {
-        return FAIL(context, GRAPH_ERROR_DATA,
+        return FAIL(scratch->context, GRAPH_ERROR_DATA,
                     "merged entries sum to more than float32 holds; scale the values down");
     }
     return GRAPH_OK;
+}
+
+static graph_status assemble(scope *scratch, scope *keep, const coo_view *entries, assembly how,
+                             csr_view *out) {
+    TRY(scratch->context->backend->sparse->assemble(scratch, keep, entries, how, out));
+    /* Only sums can overflow, so only they are checked. */
+    bool has_sums = how.mirror ? how.merge == GRAPH_MERGE_SUM : out->entries < entries->entries;
+    return out->values && has_sums ? csr_check_sums(scratch, out) : GRAPH_OK;
 }
 
 graph_status csr_assemble(scope *keep, const coo_view *entries, assembly how, csr_view *out) {

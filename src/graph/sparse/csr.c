@@ -118,13 +118,18 @@ graph_status graph_csr_transpose(graph_context *context, const graph_csr *csr, g
     return call_end(&frame, transpose(&frame, csr));
 }
 
+graph_status check_merge(graph_context *context, graph_merge merge) {
+    if ((unsigned)merge > GRAPH_MERGE_MUTUAL) {
+        return FAIL(context, GRAPH_ERROR_ARGUMENT, "there is no merge %d; give a graph_merge",
+                    (int)merge);
+    }
+    return GRAPH_OK;
+}
+
 static graph_status symmetrize(call *frame, const graph_csr *csr, graph_merge merge) {
     REQUIRE(frame->context, csr);
     TRY(csr_check_graph(frame->context, csr));
-    if ((unsigned)merge > GRAPH_MERGE_MUTUAL) {
-        return FAIL(frame->context, GRAPH_ERROR_ARGUMENT,
-                    "there is no merge %d; give a graph_merge", (int)merge);
-    }
+    TRY(check_merge(frame->context, merge));
     graph_csr *result = NULL;
     TRY(csr_new(frame, &result));
     result->holds_distances = csr->holds_distances;

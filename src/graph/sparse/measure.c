@@ -41,24 +41,29 @@ static graph_status csr_as_undirected(scope *scratch, const graph_csr *graph, va
     return csr_survey(scratch, out, survey);
 }
 
-graph_status csr_as_strengths(scope *scratch, const graph_csr *graph, const char *who_needs,
-                              value_survey *survey, csr_view *out) {
-    graph_context *context = scratch->context;
-    TRY(csr_check_graph(context, graph));
-    if (graph->holds_distances) {
+graph_status check_strengths(graph_context *context, bool holds_distances,
+                             const value_survey *survey, const char *who_needs) {
+    if (holds_distances) {
         return FAIL(context, GRAPH_ERROR_ARGUMENT,
                     "the graph holds distances, and %s strengths; make a graph of the kind "
                     "connectivity, mutual, snn, umap or similarity, or count each edge as 1 with "
                     "--weights none",
                     who_needs);
     }
-    TRY(csr_survey(scratch, &graph->view, survey));
     if (survey->first_negative != NOWHERE) {
         return FAIL(context, GRAPH_ERROR_DATA,
                     "entry %lld has a negative weight, and %s strengths from 0 up; drop the "
                     "weights, or take their absolute values",
                     (long long)survey->first_negative, who_needs);
     }
+    return GRAPH_OK;
+}
+
+graph_status csr_as_strengths(scope *scratch, const graph_csr *graph, const char *who_needs,
+                              value_survey *survey, csr_view *out) {
+    TRY(csr_check_graph(scratch->context, graph));
+    TRY(csr_survey(scratch, &graph->view, survey));
+    TRY(check_strengths(scratch->context, graph->holds_distances, survey, who_needs));
     return csr_as_undirected(scratch, graph, survey, out);
 }
 

@@ -36,6 +36,8 @@ MUST_USE graph_status store_check_device(graph_context *context, int32_t device)
 MUST_USE graph_status csr_check(graph_context *context, const graph_csr *csr);
 MUST_USE graph_status csr_check_graph(graph_context *context, const graph_csr *graph);
 
+MUST_USE graph_status check_merge(graph_context *context, graph_merge merge);
+
 /* These check a caller's shape, indices and values. Arrays that are copied go in `keep`. */
 MUST_USE graph_status store_check_shape(graph_context *context, int64_t rows, int64_t cols);
 MUST_USE graph_status store_import_indices(scope *keep, const graph_array *array, int64_t limit,
@@ -54,6 +56,9 @@ MUST_USE graph_status csr_canonicalize(scope *keep, scope *scratch, csr_view *ma
 /* Sorts and merges entries into `keep`, and refuses a sum beyond float32. */
 MUST_USE graph_status csr_assemble(scope *keep, const coo_view *entries, assembly how,
                                    csr_view *out);
+
+/* Refuses a matrix in which merging has made a value infinite. */
+MUST_USE graph_status csr_check_sums(scope *scratch, const csr_view *matrix);
 
 /* Like csr_assemble, for the entries of a CSR, which need not be canonical. */
 MUST_USE graph_status csr_reassemble(scope *keep, const csr_view *matrix, assembly how,
@@ -78,6 +83,10 @@ MUST_USE graph_status csr_survey(scope *scratch, const csr_view *matrix, value_s
  * such as "communities need". */
 MUST_USE graph_status csr_as_strengths(scope *scratch, const graph_csr *graph,
                                        const char *who_needs, value_survey *survey, csr_view *out);
+
+/* The refusals of csr_as_strengths, for values that have been surveyed. */
+MUST_USE graph_status check_strengths(graph_context *context, bool holds_distances,
+                                      const value_survey *survey, const char *who_needs);
 
 /* Makes an empty frontier in `graph`, on which every vertex is waiting. Unless `rules_defer` is
  * set, no rule may send a vertex to the waiting list. */

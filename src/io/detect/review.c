@@ -1,5 +1,7 @@
 #include "io/detect/review.h"
 
+#include "graph/runtime/team.h"
+
 enum {
     MAX_STRAYS = 3 /* more names than this among integers are ids in their own right */
 };
@@ -9,6 +11,14 @@ enum {
     AS_TARGET = 2,
     AGAIN = 4
 };
+
+static void add_occurrences(void *into, const void *other, int64_t count) {
+    uint8_t *seen = into;
+    const uint8_t *elsewhere = other;
+    for (int64_t vertex = 0; vertex < count; vertex++) {
+        seen[vertex] |= elsewhere[vertex] | (seen[vertex] && elsewhere[vertex] ? AGAIN : 0);
+    }
+}
 
 static graph_status list_occurrences(reading *job, uint8_t **occurrences) {
     const graph_table *table = job->table;
@@ -23,7 +33,10 @@ static graph_status list_occurrences(reading *job, uint8_t **occurrences) {
         uint8_t *target = &seen[table->col_indices[entry]];
         *target |= AS_TARGET | (*target ? AGAIN : 0);
     }
-    return context_poll(job->scratch->context);
+    graph_context *context = job->scratch->context;
+    TRY(job->team ? team_fold(context, job->team, seen, table->rows, 1, add_occurrences)
+                  : GRAPH_OK);
+    return context_poll(context);
 }
 
 static graph_status review_comments(reading *job, const dictionary *names,
@@ -47,11 +60,16 @@ static graph_status review_comments(reading *job, const dictionary *names,
 static graph_status review_first_row(reading *job, uint8_t **occurrences) {
     const graph_table *table = job->table;
     int64_t line = job->layout->edges.ambiguous_line;
-    if (!line || table->entries < 2) {
+    if (!line) {
         return GRAPH_OK;
     }
+    const graph_team *team = job->team ? job->team : &SOLO;
+    int64_t *starts = NULL;
+    TRY(team_starts(job->scratch, team, table->entries, &starts));
     TRY(list_occurrences(job, occurrences));
-    if (((*occurrences)[table->row_indices[0]] | (*occurrences)[table->col_indices[0]]) & AGAIN) {
+    /* Of a team, the lowest rank that has an entry has the first. */
+    if (starts[team->ranks] < 2 || table->entries == 0 || starts[team->rank] > 0 ||
+        ((*occurrences)[table->row_indices[0]] | (*occurrences)[table->col_indices[0]]) & AGAIN) {
         return GRAPH_OK;
     }
     return TEXT_FAIL(&job->text, line,

@@ -5,6 +5,7 @@
 #include "io/detect/review.h"
 #include "io/detect/spellings.h"
 #include "io/formats/formats.h"
+#include "io/read/read_part.h"
 #include "io/table/table_entries.h"
 #include "io/text/plain_line.h"
 
@@ -264,8 +265,13 @@ static graph_status parse_edges(reading *job, edge_reader *edges) {
                           .notes_size = sizeof(edge_notes),
                           .arrays = {RECORD_ARRAY(edges->ends.keys[0]),
                                      RECORD_ARRAY(edges->ends.keys[1]),
-                                     weighted ? RECORD_ARRAY(edges->weights) : (record_array){0}}};
-    return text_parse(&job->text, job->scratch, &parser, &edges->ends.length);
+                                     weighted ? RECORD_ARRAY(edges->weights) : (record_array){0}},
+                          .team = job->team};
+    TRY(text_parse(&job->text, job->scratch, &parser, &edges->ends.length));
+    TRY(reading_share_values(job, &edges->notes, edges->weights, edges->ends.length));
+    TRY(reading_share_line(job, &edges->ambiguous.name_line));
+    TRY(dictionary_share(&edges->ambiguous.targets, job->team));
+    return dictionary_share(&edges->names, job->team);
 }
 
 /* A log that is declared undirected may name a pair in either order. */
@@ -279,14 +285,15 @@ graph_status edge_list_count_lines(reading *job) {
         table_fold(table);
     }
     TRY(table_give_ones(job->keep, table));
-    return table_make_distinct(job->keep, table);
+    /* An edge's lines may be on several ranks, and are added up when the shards are made. */
+    return job->team ? GRAPH_OK : table_make_distinct(job->keep, table);
 }
 
 graph_status edge_list_read(reading *job) {
     TRY(detect_layout(job, TEXT_EDGES));
     edge_reader edges = {.layout = *job->layout,
                          .names = {.memory = job->scratch},
-                         .ends = {.count = 2},
+                         .ends = {.count = 2, .team = job->team},
                          .ambiguous = {.targets = {.memory = job->scratch}}};
     job->table->direction = edges.layout.direction;
     TRY(parse_edges(job, &edges));
@@ -294,8 +301,9 @@ graph_status edge_list_read(reading *job) {
     TRY(number_vertices(job, &edges));
     bool two_sides = false;
     TRY(review_edges(job, &edges.names, &edges.ambiguous, &two_sides));
+    TRY(two_sides || edges.layout.konect.dynamic ? reading_make_whole(job) : GRAPH_OK);
     TRY(two_sides ? table_split_sides(job->keep, job->table) : GRAPH_OK);
-    if (job->table->entries == 0) {
+    if (job->table->rows == 0) {
         reading_warn(job, 0, "has no edges");
     }
     TRY(edges.layout.konect.present ? konect_apply(job) : GRAPH_OK);

@@ -2,6 +2,7 @@
  * and symmetry. Memory grows with the entries that are there, never with those declared. */
 #include "io/formats/formats.h"
 #include "io/formats/matrix_market_header.h"
+#include "io/read/read_part.h"
 #include "io/table/table_entries.h"
 #include "io/text/plain_line.h"
 
@@ -16,6 +17,7 @@ typedef struct matrix_notes {
 typedef struct matrix_reader {
     matrix_header header;
     bool keeps_values;
+    int64_t count; /* of the entries that this rank has read */
     int32_t *rows;
     int32_t *cols;
     stored_value *values;
@@ -184,7 +186,8 @@ static graph_status read_entries(reading *job, matrix_reader *matrix) {
                           .merge = merge_entries,
                           .notes_size = sizeof(matrix_notes),
                           .max_records = header->entries,
-                          .too_many = too_many};
+                          .too_many = too_many,
+                          .team = job->team};
     if (!header->dense) {
         parser.parse_plain = parse_plain;
         parser.arrays[0] = RECORD_ARRAY(matrix->rows);
@@ -196,8 +199,12 @@ static graph_status read_entries(reading *job, matrix_reader *matrix) {
     if (matrix->keeps_values && header->field == FIELD_COMPLEX) {
         parser.arrays[3] = RECORD_ARRAY(matrix->imaginary);
     }
-    int64_t entries = 0;
-    TRY(text_parse(&job->text, job->keep, &parser, &entries));
+    TRY(text_parse(&job->text, job->keep, &parser, &matrix->count));
+    TRY(reading_share_values(job, &matrix->notes.values, matrix->values, matrix->count));
+    TRY(reading_share_line(job, &matrix->notes.upper_line));
+    TRY(reading_share_line(job, &matrix->notes.lower_line));
+    int64_t entries = matrix->count;
+    TRY(job->team ? team_sum(job->keep->context, job->team, &entries, 1) : GRAPH_OK);
     if (entries < header->entries) {
         return TEXT_FAIL(&job->text, job->text.line - 1,
                          "the file ends after %lld of the %lld entries that line %lld declares; "
@@ -210,7 +217,7 @@ static graph_status read_entries(reading *job, matrix_reader *matrix) {
 
 /* Puts the modulus in place of each complex value. */
 static void drop_imaginary(reading *job, matrix_reader *matrix) {
-    for (int64_t at = 0; at < matrix->header.entries; at++) {
+    for (int64_t at = 0; at < matrix->count; at++) {
         matrix->values[at].real = hypot(matrix->values[at].real, matrix->imaginary[at].real);
     }
     scope_free(job->keep, matrix->imaginary);
@@ -241,9 +248,9 @@ static graph_status settle_values(reading *job, matrix_reader *matrix) {
     }
     if (matrix->imaginary) {
         table->imaginary =
-            graph_array_vector(matrix->imaginary, header->entries, GRAPH_FLOAT64, GRAPH_HOST);
+            graph_array_vector(matrix->imaginary, matrix->count, GRAPH_FLOAT64, GRAPH_HOST);
     }
-    return values_finish(job, notes, matrix->values, header->entries, MATRIX_VALUES);
+    return values_finish(job, notes, matrix->values, matrix->count, MATRIX_VALUES);
 }
 
 /* Mirrors a lower triangle, packed by columns, into a whole matrix. */
@@ -333,7 +340,7 @@ static graph_status fill_table(reading *job, matrix_reader *matrix) {
     const matrix_header *header = &matrix->header;
     table->rows = header->rows;
     table->cols = header->cols;
-    table->entries = header->dense ? header->rows * header->cols : header->entries;
+    table->entries = header->dense ? header->rows * header->cols : matrix->count;
     table->dense = header->dense;
     table->repeats_sum = !reading_wants_weights(job, "none");
     table->symmetry = header->symmetry;
@@ -344,6 +351,7 @@ static graph_status fill_table(reading *job, matrix_reader *matrix) {
     table->base = 1;
     TRY(settle_values(job, matrix));
     if (matrix->notes.upper_line && matrix->notes.lower_line && table->repeats_sum) {
+        TRY(reading_make_whole(job));
         TRY(settle_both_triangles(job, matrix->notes.upper_line));
     }
     if (header->dense) {
@@ -374,6 +382,7 @@ graph_status matrix_market_read(reading *job) {
     matrix_reader matrix = {0};
     metadata found = {0};
     TRY(matrix_header_read(job, &matrix.header, &found));
+    job->team = matrix.header.dense ? NULL : job->team;
     bool has_values = matrix.header.field != FIELD_PATTERN;
     bool unweighted = reading_wants_weights(job, "none");
     TRY(has_values && reading_wants_weights(job, "3") ? GRAPH_OK : values_refuse_choice(job));

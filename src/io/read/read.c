@@ -1,7 +1,9 @@
 /* Chooses a file's format, and runs its reader. */
+#include "graph/runtime/team.h"
 #include "io/detect/layout.h"
 #include "io/formats/formats.h"
 #include "io/metadata/metadata.h"
+#include "io/read/read_part.h"
 #include "io/table/places.h"
 #include "io/table/table_entries.h"
 
@@ -166,8 +168,21 @@ static bool is_read_otherwise(const graph_read_options *options, const char *for
            span_is_one_of(span_of(format), "edges table");
 }
 
-static graph_status run_reader(reading *job, void *chosen) {
-    const input_format *format = *(const input_format **)chosen;
+typedef struct read_plan {
+    const input_format *format; /* NULL unless the caller chose one */
+    const graph_team *team;     /* NULL unless several ranks read the file */
+    bool is_divided;            /* the reader has given each rank only its part */
+} read_plan;
+
+static bool can_divide(const input_format *format, const graph_read_options *options) {
+    return (format->read == edge_list_read || format->read == matrix_market_read) &&
+           !options->like && !options->places;
+}
+
+static graph_status run_reader(reading *job, void *state) {
+    read_plan *plan = state;
+    const input_format *format = plan->format;
+    TRY(plan->team ? reading_check_same_file(job, plan->team) : GRAPH_OK);
     metadata described = {0};
     excerpt written_as;
     TRY(metadata_file_read(job, &described, &written_as));
@@ -188,7 +203,9 @@ static graph_status run_reader(reading *job, void *chosen) {
     TRY(reading_check_column_options(job));
     /* An edge list's reader, and metadata, may say otherwise. */
     job->table->direction = format_direction(format->name);
+    job->team = can_divide(format, &job->options) ? plan->team : NULL;
     TRY(format->read(job));
+    plan->is_divided = job->team != NULL;
     return job->is_ours ? metadata_apply(job, &described) : GRAPH_OK;
 }
 
@@ -210,7 +227,7 @@ static graph_status check_options(graph_context *context, const graph_read_optio
     return GRAPH_OK;
 }
 
-static graph_status read_matrix(reading *job, const char *path) {
+static graph_status read_matrix(reading *job, const char *path, read_plan *plan) {
     graph_context *context = job->keep->context;
     const input_format *format = NULL;
     if (job->options.format) {
@@ -226,7 +243,8 @@ static graph_status read_matrix(reading *job, const char *path) {
     }
     /* Check the file's own name first, since some unsupported formats are zip archives. */
     TRY(format ? GRAPH_OK : refuse_foreign(context, path, span_of(path), span_of("")));
-    return reading_run(job, path, NULL, run_reader, &format);
+    plan->format = format;
+    return reading_run(job, path, NULL, run_reader, plan);
 }
 
 graph_direction format_direction(const char *name) {
@@ -282,7 +300,8 @@ static graph_status check_cell_options(const reading *job) {
     return GRAPH_OK;
 }
 
-static graph_status read_table(call *frame, const char *path, const graph_read_options *options) {
+static graph_status read_table(call *frame, const char *path, const graph_read_options *options,
+                               const graph_team *team) {
     reading job = {0};
     TRY(sized_struct_read(frame->context, options, &job.options, sizeof job.options));
     TRY(check_options(frame->context, &job.options));
@@ -290,7 +309,8 @@ static graph_status read_table(call *frame, const char *path, const graph_read_o
     /* Before a transposition, the file's columns are not those that `like` has. */
     const graph_table *like = job.options.like;
     job.options.like = job.options.transpose ? NULL : like;
-    TRY(read_matrix(&job, path));
+    read_plan plan = {.team = team->ranks > 1 ? team : NULL};
+    TRY(read_matrix(&job, path, &plan));
     TRY(like ? GRAPH_OK : check_cell_options(&job));
     if (job.options.ids) {
         TRY(names_read_file(&job, job.options.ids, NULL, GRAPH_AXIS_ROWS));
@@ -300,6 +320,7 @@ static graph_status read_table(call *frame, const char *path, const graph_read_o
     }
     TRY(job.options.transpose ? table_transpose(job.keep, job.table) : GRAPH_OK);
     TRY(settle_sides(&job, like));
+    TRY(plan.team && !plan.is_divided ? table_keep_part(job.keep, team, job.table) : GRAPH_OK);
     return job.options.shares > 1 ? reading_keep_shard(&job) : GRAPH_OK;
 }
 
@@ -307,5 +328,16 @@ graph_status graph_table_read(graph_context *context, const char *path,
                               const graph_read_options *options, graph_table **out) {
     call frame;
     TRY(call_begin_making_host(context, &frame, out));
-    return call_end(&frame, read_table(&frame, path, options));
+    return call_end(&frame, read_table(&frame, path, options, &SOLO));
+}
+
+graph_status graph_table_read_part(graph_context *context, const char *path,
+                                   const graph_read_options *options, const graph_team *team,
+                                   graph_table **out) {
+    call frame;
+    TRY(call_begin_making_host(context, &frame, out));
+    graph_team ranks;
+    graph_status status = team_import(context, team, &ranks);
+    return call_end(&frame,
+                    status == GRAPH_OK ? read_table(&frame, path, options, &ranks) : status);
 }

@@ -13,6 +13,8 @@ typedef struct reading {
     text_reader text;           /* opened by the formats that are text */
     struct text_layout *layout; /* for delimited text: what io/detect found */
     bool is_ours; /* metadata shows that we wrote the file, so its names need no merging */
+    /* Not NULL while the table has only this rank's part of the entries. See read_part.h. */
+    const struct graph_team *team;
 } reading;
 
 /* Fails with the file's name before the message. */

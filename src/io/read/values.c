@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-static void values_make_real(stored_value *values, int64_t count) {
+void values_make_real(stored_value *values, int64_t count) {
     for (int64_t at = 0; at < count; at++) {
         values[at].real = (double)values[at].integer;
     }
@@ -142,6 +142,22 @@ bool values_put_field(value_notes *notes, stored_value *column, text_chunk *chun
     return true;
 }
 
+void value_notes_add(value_notes *all, const value_notes *notes) {
+    if (!notes->first_line) {
+        return;
+    }
+    all->real = all->real || notes->real;
+    all->least = all->first_line ? fmin(all->least, notes->least) : notes->least;
+    all->most = all->first_line ? fmax(all->most, notes->most) : notes->most;
+    all->first_line = earlier_line(all->first_line, notes->first_line);
+    all->negative_line = earlier_line(all->negative_line, notes->negative_line);
+    all->huge_line = earlier_line(all->huge_line, notes->huge_line);
+    all->tiny_line = earlier_line(all->tiny_line, notes->tiny_line);
+    all->comma_line = earlier_line(all->comma_line, notes->comma_line);
+    all->point_line = earlier_line(all->point_line, notes->point_line);
+    all->point_is_decimal = all->point_is_decimal || notes->point_is_decimal;
+}
+
 void values_merge(value_notes *all, const value_notes *notes, stored_value *column,
                   const text_chunk *chunk, int64_t records) {
     if (chunk->count == 0) {
@@ -149,19 +165,10 @@ void values_merge(value_notes *all, const value_notes *notes, stored_value *colu
     }
     if (notes->real && !all->real) {
         values_make_real(column, records);
-        all->real = true;
     } else if (all->real && !notes->real) {
         values_make_real(column + chunk->first, chunk->count);
     }
-    all->least = all->first_line ? fmin(all->least, notes->least) : notes->least;
-    all->most = all->first_line ? fmax(all->most, notes->most) : notes->most;
-    note_line(&all->first_line, notes->first_line);
-    note_line(&all->negative_line, notes->negative_line);
-    note_line(&all->huge_line, notes->huge_line);
-    note_line(&all->tiny_line, notes->tiny_line);
-    note_line(&all->comma_line, notes->comma_line);
-    note_line(&all->point_line, notes->point_line);
-    all->point_is_decimal = all->point_is_decimal || notes->point_is_decimal;
+    value_notes_add(all, notes);
 }
 
 bool values_make_absolute(stored_value *values, int64_t count, bool real) {

@@ -37,6 +37,11 @@ static inline void note_line(int64_t *first, int64_t line) {
     *first = *first ? *first : line;
 }
 
+/* The earlier of two lines, either of which may be 0 for none. */
+static inline int64_t earlier_line(int64_t one, int64_t other) {
+    return one && other ? min64(one, other) : one + other;
+}
+
 static inline bool is_tiny(double value) {
     return fabs(value) <= FLT_TRUE_MIN / 2.0 && value != 0;
 }
@@ -57,6 +62,9 @@ static inline const char *scan_value(const char *at, const char *end, bool real,
     }
     return scan_real(at, end, &value->real);
 }
+
+/* Converts integers to float64, in place. */
+void values_make_real(stored_value *values, int64_t count);
 
 /* Returns whether the values are real afterwards, as they must be if one was -2^63. */
 bool values_make_absolute(stored_value *values, int64_t count, bool real);
@@ -102,6 +110,9 @@ static inline const char *values_put_word(value_notes *notes, stored_value *colu
     values_put(notes, column, chunk, value);
     return skip_blanks(stop);
 }
+
+/* Adds the notes of some values to those of others. */
+void value_notes_add(value_notes *all, const value_notes *notes);
 
 /* Converts the first `records` values and the chunk's to a common type, and merges the notes. */
 void values_merge(value_notes *all, const value_notes *notes, stored_value *column,

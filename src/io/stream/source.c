@@ -66,6 +66,7 @@ static bool read_in_slices(const byte_source *source, char *bytes, int64_t room,
 
 static graph_status read_file(source_layer *layer, char *bytes, int64_t room, int64_t *count) {
     byte_source *source = layer->source;
+    room = source->is_range ? min64(room, source->size - layer->given) : room;
     if (read_in_slices(source, bytes, room, count)) {
         return GRAPH_OK;
     }
@@ -277,6 +278,33 @@ graph_status source_skip(byte_source *source, int64_t wanted, int64_t *count) {
         }
     }
     return GRAPH_OK;
+}
+
+graph_status source_read_at(const byte_source *source, int64_t position, char *bytes,
+                            int64_t count) {
+    for (int64_t done = 0; done < count;) {
+        TRY(context_poll(source->memory.context));
+        int64_t more =
+            pread(source->descriptor, bytes + done, (size_t)(count - done), position + done);
+        if (more == 0) {
+            return FAIL(source->memory.context, GRAPH_ERROR_IO,
+                        "%s: became shorter while it was read; wait until it is written",
+                        source->name);
+        }
+        TRY(more < 0 && errno != EINTR ? cannot(source, "read") : GRAPH_OK);
+        done += max64(0, more);
+    }
+    return GRAPH_OK;
+}
+
+graph_status source_keep_range(byte_source *source, int64_t begin, int64_t end) {
+    source_layer *file = source->layers;
+    file->head_used = file->head_count;
+    file->given = begin;
+    file->ended = false;
+    source->size = end;
+    source->is_range = true;
+    return lseek(source->descriptor, begin, SEEK_SET) < 0 ? cannot(source, "read") : GRAPH_OK;
 }
 
 double source_progress(const byte_source *source) {

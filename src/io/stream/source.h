@@ -51,7 +51,8 @@ struct byte_source {
     const char *other_features;    /* what that folder has in place of features.tsv, or NULL */
     bool sound;                    /* the last read succeeded, so reading may continue */
     int descriptor;
-    int64_t size; /* of a regular file, and else 0 */
+    int64_t size;  /* of a regular file, and else 0 */
+    bool is_range; /* source_keep_range has made `size` the end of a range */
     source_layer layers[MAX_LAYERS];
     int depth;
 };
@@ -82,6 +83,12 @@ MUST_USE graph_status source_read(byte_source *source, char *bytes, int64_t room
 
 /* Skips `wanted` bytes, by seeking if the file is not compressed. */
 MUST_USE graph_status source_skip(byte_source *source, int64_t wanted, int64_t *count);
+
+/* These are for a regular file that is not compressed. The first reads `count` bytes at a position,
+ * without moving on. After the second, source_read gives the bytes from `begin` to before `end`. */
+MUST_USE graph_status source_read_at(const byte_source *source, int64_t position, char *bytes,
+                                     int64_t count);
+MUST_USE graph_status source_keep_range(byte_source *source, int64_t begin, int64_t end);
 
 /* The fraction of the file that has been read, or 0 for a pipe. */
 double source_progress(const byte_source *source);

@@ -4,6 +4,7 @@
 #include "io/table/ids.h"
 
 #include "graph/primitives/host_sort.h"
+#include "graph/runtime/team.h"
 
 #include <stdlib.h>
 
@@ -157,6 +158,8 @@ static graph_status rank_numbers(scope *scratch, scope *keep, const key_columns 
     TRY(NEW_HOST(scratch, &ranks->present, ranks->words));
     TRY(NEW_HOST(scratch, &ranks->before, ranks->words));
     mark_present(columns, ranks, context_threads(keep->context, columns->length));
+    TRY(columns->team ? team_unite(keep->context, columns->team, ranks->present, ranks->words)
+                      : GRAPH_OK);
     *ids = (id_list){.first = ranks->least};
     for (int64_t word = 0; word < ranks->words; word++) {
         ranks->before[word] = (int32_t)ids->count;
@@ -308,6 +311,7 @@ static graph_status sort_names(dictionary *names, uint32_t **sorted) {
 }
 
 graph_status ids_name_keys(dictionary *names, const key_columns *columns) {
+    int64_t before = names->count;
     for (int column = 0; column < columns->count; column++) {
         for (int64_t start = 0; start < columns->length; start += STRIPE_KEYS) {
             int64_t left = columns->length - start;
@@ -315,7 +319,9 @@ graph_status ids_name_keys(dictionary *names, const key_columns *columns) {
                              left < STRIPE_KEYS ? left : STRIPE_KEYS));
         }
     }
-    return GRAPH_OK;
+    int64_t added = names->count - before;
+    TRY(columns->team ? team_sum(names->memory->context, columns->team, &added, 1) : GRAPH_OK);
+    return added > 0 ? dictionary_share(names, columns->team) : GRAPH_OK;
 }
 
 static graph_status rank_names(scope *keep, dictionary *names, const key_columns *columns,
@@ -332,10 +338,25 @@ static graph_status rank_names(scope *keep, dictionary *names, const key_columns
                         (const int32_t *)sorted, ids);
 }
 
+typedef struct key_range {
+    int64_t length;
+    int32_t least;
+    int32_t most;
+} key_range;
+
+static void widen_range(void *into, const void *other, int64_t count) {
+    key_range *range = into;
+    for (const key_range *part = other; count-- > 0; range++, part++) {
+        range->length += part->length;
+        range->least = part->least < range->least ? part->least : range->least;
+        range->most = part->most > range->most ? part->most : range->most;
+    }
+}
+
 graph_status ids_from_keys(scope *keep, dictionary *names, const key_columns *columns,
                            id_list *ids) {
     int threads = context_threads(keep->context, columns->length);
-    int32_t least = columns->length > 0 ? INT32_MAX : 0;
+    int32_t least = INT32_MAX;
     int32_t most = -1;
     for (int column = 0; column < columns->count; column++) {
         const int32_t *keys = columns->keys[column];
@@ -345,9 +366,12 @@ graph_status ids_from_keys(scope *keep, dictionary *names, const key_columns *co
             most = keys[at] > most ? keys[at] : most;
         }
     }
-    ranking ranks = {.least = least};
-    if (least >= 0 && (int64_t)most - least < BITS_PER_ENTRY * columns->length + FREE_BITS) {
-        TRY(rank_numbers(names->memory, keep, columns, (int64_t)most - least + 1, &ranks, ids));
+    key_range all = {columns->length, least, most};
+    TRY(columns->team ? team_fold(keep->context, columns->team, &all, 1, sizeof all, widen_range)
+                      : GRAPH_OK);
+    ranking ranks = {.least = all.length > 0 ? all.least : 0};
+    if (ranks.least >= 0 && all.most - ranks.least < BITS_PER_ENTRY * all.length + FREE_BITS) {
+        TRY(rank_numbers(names->memory, keep, columns, all.most - ranks.least + 1, &ranks, ids));
     } else {
         TRY(rank_names(keep, names, columns, &ranks, ids));
     }

@@ -44,6 +44,8 @@ typedef struct key_columns {
     int count;
     int64_t length;
     int32_t *keys[2];
+    /* If not NULL, the ids are those of all ranks' keys, and the ranks have shared their names. */
+    const struct graph_team *team;
 } key_columns;
 
 /* Puts the plain numbers in the dictionary too, so that every key is that of a name. */

@@ -1,5 +1,6 @@
-/* Converts a table to a CSR matrix or graph on the context's device. */
-#include "graph/sparse/sparse_store.h"
+/* Converts a table to a CSR matrix or graph on the context's device, or to a shard of a graph. */
+#include "graph/runtime/host_work.h"
+#include "graph/sparse/shard.h"
 #include "io/table/table_entries.h"
 
 static graph_status merge_repeats(graph_context *context, const graph_table *view,
@@ -48,9 +49,9 @@ graph_status graph_table_to_csr(graph_context *context, const graph_table *table
     return call_end(&frame, make_matrix(&frame, table, out));
 }
 
-static graph_status make_graph(call *frame, const graph_table *table, graph_merge merge,
-                               graph_csr **out) {
-    graph_context *context = frame->context;
+/* Checks that a table can be a graph, and gives a view that has values only if they are weights. */
+static graph_status view_as_graph(graph_context *context, const graph_table *table,
+                                  graph_table *out) {
     REQUIRE(context, table);
     TRY(table_check_square(context, table, "a graph"));
     if (table->ambiguity[0]) {
@@ -62,6 +63,15 @@ static graph_status make_graph(call *frame, const graph_table *table, graph_merg
         view.values = (graph_array){0};
         view.holds_distances = view.repeats_sum = false;
     }
+    *out = view;
+    return GRAPH_OK;
+}
+
+static graph_status make_graph(call *frame, const graph_table *table, graph_merge merge,
+                               graph_csr **out) {
+    graph_context *context = frame->context;
+    graph_table view;
+    TRY(view_as_graph(context, table, &view));
     graph_csr *directed = NULL;
     TRY(store_entries(&frame->scratch, &view, &directed));
     graph_status status = graph_csr_symmetrize(
@@ -75,4 +85,58 @@ graph_status graph_table_to_graph(graph_context *context, const graph_table *tab
     call frame;
     TRY(call_begin_making_host(context, &frame, out));
     return call_end(&frame, make_graph(&frame, table, merge, out));
+}
+
+static graph_status check_alike(scope *host, const graph_team *team, const graph_table *view,
+                                graph_merge merge) {
+    const int64_t own[] = {view->rows, view->values.data != NULL, view->repeats_sum, merge};
+    int64_t *all = NULL;
+    TRY(team_collect(host, team, own, sizeof own, (void *)&all));
+    if (memcmp(own, all, sizeof own) != 0) {
+        return FAIL(host->context, GRAPH_ERROR_DATA,
+                    "%s: differs from rank 0's table in its size, weights or merge; give all ranks "
+                    "parts of one graph",
+                    view->name);
+    }
+    return GRAPH_OK;
+}
+
+static graph_status fill_shard(scope *host, scope *keep, graph_table *view, graph_merge merge,
+                               graph_shard *shard) {
+    TRY(check_alike(host, &shard->team, view, merge));
+    TRY(table_make_sparse(host, view));
+    coo_view entries = {view->rows,        view->cols,        view->entries,
+                        view->row_indices, view->col_indices, NULL};
+    if (view->values.data) {
+        TRY(store_import_values(host, &view->values, view->entries, true, &entries.values));
+    }
+    TRY(shard_assemble(host, entries, view->repeats_sum, merge, shard));
+    host_hand_over(host, keep, shard->starts);
+    host_hand_over(host, keep, shard->view.offsets);
+    host_hand_over(host, keep, shard->view.indices);
+    host_hand_over(host, keep, shard->view.values);
+    return GRAPH_OK;
+}
+
+static graph_status make_shard(call *frame, const graph_table *table, graph_merge merge,
+                               const graph_team *team) {
+    graph_context *context = frame->context;
+    graph_table view;
+    TRY(view_as_graph(context, table, &view));
+    TRY(check_merge(context, merge));
+    graph_shard *shard = NULL;
+    TRY(NEW_RESULT(frame, &shard));
+    TRY(team_import(context, team, &shard->team));
+    shard->holds_distances = view.holds_distances;
+    merge = table->symmetry == GRAPH_GENERAL ? merge : GRAPH_MERGE_MAX;
+    scope host;
+    TRY(host_open(context, &host));
+    return host_finish(context, &host, fill_shard(&host, &frame->result, &view, merge, shard));
+}
+
+graph_status graph_table_to_shard(graph_context *context, const graph_table *table,
+                                  graph_merge merge, const graph_team *team, graph_shard **out) {
+    call frame;
+    TRY(call_begin_making_host(context, &frame, out));
+    return call_end(&frame, make_shard(&frame, table, merge, team));
 }

@@ -1,6 +1,8 @@
 /* A hash table with open addressing and linear probing, kept at most half full. */
 #include "io/text/dictionary.h"
 
+#include "graph/runtime/team.h"
+
 static const int64_t FIRST_SLOTS = 1024;
 
 static uint64_t mix(uint64_t state) {
@@ -101,4 +103,35 @@ graph_status dictionary_add_field(dictionary *names, text_field name, int64_t *n
     graph_status status = field_unescape(&scratch, name, &text);
     return scope_finish(&scratch,
                         status == GRAPH_OK ? dictionary_add(names, text, number) : status);
+}
+
+static graph_status add_names_ahead(scope *scratch, dictionary *names, const graph_team *team,
+                                    int64_t distance) {
+    graph_context *context = scratch->context;
+    int64_t ours[2] = {names->count, names->count > 0 ? names->offsets[names->count] : 0};
+    int64_t sizes[2];
+    TRY(team_shift(context, team, distance, (graph_parcel){ours, sizeof ours},
+                   (graph_parcel){sizes, sizeof sizes}));
+    dictionary theirs = {.count = sizes[0]};
+    TRY(NEW_HOST(scratch, &theirs.offsets, theirs.count + 1));
+    TRY(NEW_HOST(scratch, &theirs.text, sizes[1]));
+    theirs.offsets[0] = 0;
+    const int64_t width = sizeof *theirs.offsets;
+    TRY(team_shift(context, team, distance,
+                   (graph_parcel){ours[0] > 0 ? names->offsets + 1 : NULL, ours[0] * width},
+                   (graph_parcel){theirs.offsets + 1, sizes[0] * width}));
+    TRY(team_shift(context, team, distance, (graph_parcel){names->text, ours[1]},
+                   (graph_parcel){theirs.text, sizes[1]}));
+    for (int64_t number = 0, added = 0; number < theirs.count; number++) {
+        TRY(dictionary_add(names, dictionary_name(&theirs, number), &added));
+    }
+    return context_poll(context);
+}
+
+graph_status dictionary_share(dictionary *names, const graph_team *team) {
+    for (int64_t distance = 1; team && distance < team->ranks; distance *= 2) {
+        scope scratch = scope_open(names->memory->context);
+        TRY(scope_finish(&scratch, add_names_ahead(&scratch, names, team, distance)));
+    }
+    return GRAPH_OK;
 }

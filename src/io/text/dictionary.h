@@ -27,6 +27,11 @@ MUST_USE graph_status dictionary_add(dictionary *names, span name, int64_t *numb
 /* Like dictionary_add, for a field whose doubled quotes must first be undone. */
 MUST_USE graph_status dictionary_add_field(dictionary *names, text_field name, int64_t *number);
 
+/* Adds the names of all other ranks of a team, which may be NULL. Those that it has keep their
+ * numbers. */
+struct graph_team;
+MUST_USE graph_status dictionary_share(dictionary *names, const struct graph_team *team);
+
 static inline span dictionary_name(const dictionary *names, int64_t number) {
     return (span){names->text + names->offsets[number], names->text + names->offsets[number + 1]};
 }

@@ -72,6 +72,7 @@ graph_status text_read_ahead(text_reader *text) {
     int64_t head = span_length(source_head(text->source));
     int64_t wanted = head < HEAD_BYTES ? head + 1 : BLOCK_BYTES;
     TRY(reserve(text, next, current->capacity > wanted ? current->capacity : wanted));
+    next->start = current->start + current->whole;
     next->filled = current->filled - current->whole;
     if (next->filled > 0) {
         memcpy(next->bytes, current->bytes + current->whole, (size_t)next->filled);
@@ -166,6 +167,24 @@ void text_join_quoted(text_reader *text) {
 void text_unjoin_quoted(text_reader *text) {
     quoted_lines_restore(unread_bytes(text), span_length(text->rest));
     text->joins_quoted = false;
+}
+
+int64_t count_newlines(span text) {
+    enum {
+        RUN = 240 /* an 8-bit counter cannot overflow in a run, and vectorises best */
+    };
+    int64_t lines = 0;
+    for (; span_length(text) >= RUN; text.at += RUN) {
+        unsigned char found = 0;
+        for (int at = 0; at < RUN; at++) {
+            found += text.at[at] == '\n';
+        }
+        lines += found;
+    }
+    for (; text.at < text.end; text.at++) {
+        lines += *text.at == '\n';
+    }
+    return lines;
 }
 
 int64_t text_lines_in(const text_reader *text, span line) {

@@ -18,6 +18,7 @@ enum {
 
 typedef struct text_block {
     char *bytes;
+    int64_t start; /* the position of its first byte in the source */
     int64_t capacity;
     int64_t filled;
     int64_t whole; /* the bytes up to the last newline */
@@ -53,6 +54,8 @@ void text_skip_line(text_reader *text);
  * them before the next block is read ahead. */
 void text_join_quoted(text_reader *text);
 void text_unjoin_quoted(text_reader *text);
+
+int64_t count_newlines(span text);
 
 /* Counts the lines of the file that were joined to make `line`. */
 int64_t text_lines_in(const text_reader *text, span line);

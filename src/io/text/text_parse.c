@@ -1,5 +1,7 @@
 #include "io/text/text_parse.h"
 
+#include "io/text/text_range.h"
+
 #include <math.h>
 #include <stdio.h>
 
@@ -17,6 +19,7 @@ typedef struct parse_job {
     size_t notes_stride;
     int64_t records;
     int64_t capacity;
+    int64_t bad_line; /* or 0 */
 } parse_job;
 
 void chunk_record_fault(text_chunk *chunk, const char *format, ...) {
@@ -38,24 +41,6 @@ bool chunk_append(text_chunk *chunk, const void *item, size_t size) {
         memcpy((char *)list->items + (size_t)list->count++ * size, item, size);
     }
     return chunk->status == GRAPH_OK;
-}
-
-static int64_t count_lines(span text) {
-    enum {
-        RUN = 240 /* an 8-bit counter cannot overflow in a run, and vectorises best */
-    };
-    int64_t lines = 0;
-    for (; span_length(text) >= RUN; text.at += RUN) {
-        unsigned char found = 0;
-        for (int at = 0; at < RUN; at++) {
-            found += text.at[at] == '\n';
-        }
-        lines += found;
-    }
-    for (; text.at < text.end; text.at++) {
-        lines += *text.at == '\n';
-    }
-    return lines;
 }
 
 static graph_status resize_arrays(parse_job *job, int64_t capacity) {
@@ -103,7 +88,7 @@ static graph_status cut_block(parse_job *job, int threads) {
 #pragma omp parallel for num_threads(threads)
     for (int index = 0; index < CHUNKS; index++) {
         span chunk = job->chunks[index].text;
-        lines[index] = count_lines(chunk) + text_lines_in(text, chunk) - 1;
+        lines[index] = count_newlines(chunk) + text_lines_in(text, chunk) - 1;
     }
     int64_t needed = job->records;
     for (int index = 0; index < CHUNKS; index++) {
@@ -136,7 +121,7 @@ static void parse_chunk(const parse_job *job, text_chunk *chunk, int64_t room) {
 static graph_status merge_chunk(parse_job *job, text_chunk *chunk, int64_t first_line) {
     const text_parser *parser = job->parser;
     int64_t room = parser->max_records - job->records;
-    if (parser->too_many && chunk->count > room) {
+    if (parser->too_many && !parser->team && chunk->count > room) {
         /* The chunk has too many records, so parse it again to find the first line in excess. */
         chunk->line = first_line;
         chunk->count = 0;
@@ -144,6 +129,7 @@ static graph_status merge_chunk(parse_job *job, text_chunk *chunk, int64_t first
         return TEXT_FAIL(job->text, chunk->line, "%s", parser->too_many);
     }
     if (chunk->status == GRAPH_ERROR_DATA) {
+        job->bad_line = chunk->line;
         return TEXT_FAIL(job->text, chunk->line, "%s", chunk->fault);
     }
     TRY(chunk->status);
@@ -186,17 +172,68 @@ static graph_status parse_block(parse_job *job) {
     return status;
 }
 
+/* Parses one block in every `stride`, from number `turn` on, and counts the lines of the others. */
+static graph_status parse_blocks(parse_job *job, int64_t turn, int64_t stride) {
+    text_reader *text = job->text;
+    TRY(text_refill(text));
+    for (int64_t block = 0; span_length(text->rest) > 0; block++) {
+        if (block % stride == turn) {
+            TRY(parse_block(job));
+        } else {
+            text->line += count_newlines(text->rest) + text_lines_in(text, text->rest) - 1;
+            text->rest.at = text->rest.end;
+        }
+        TRY(text_refill(text));
+    }
+    return GRAPH_OK;
+}
+
+/* Gives all ranks the message of the one that met the earliest bad line, if any did. */
+static graph_status fail_on_first_bad_line(const parse_job *job) {
+    graph_context *context = job->keep->context;
+    const graph_team *team = job->parser->team;
+    struct fault {
+        int64_t line;
+        char message[MESSAGE_BYTES];
+    } own = {.line = job->bad_line ? job->bad_line : INT64_MAX}, *all = NULL;
+    memcpy(own.message, context->error, sizeof own.message);
+    context_clear_error(context);
+    TRY(team_collect(job->text->memory, team, &own, sizeof own, (void *)&all));
+    const struct fault *first = all;
+    for (int64_t rank = 1; rank < team->ranks; rank++) {
+        first = all[rank].line < first->line ? &all[rank] : first;
+    }
+    return first->line < INT64_MAX ? FAIL(context, GRAPH_ERROR_DATA, "%s", first->message)
+                                   : GRAPH_OK;
+}
+
+/* A rank takes one range of a file in which it can seek. Any other file it reads from the start,
+ * and the ranks take turns to parse a block. */
+static graph_status parse_part(parse_job *job) {
+    const text_parser *parser = job->parser;
+    const graph_team *team = parser->team;
+    text_range range;
+    TRY(text_take_range(job->text, team, &range));
+    TRY(resize_arrays(job, range.lines));
+    graph_status status =
+        range.is_taken ? parse_blocks(job, 0, 1) : parse_blocks(job, team->rank, team->ranks);
+    TRY(job->bad_line ? GRAPH_OK : status);
+    TRY(fail_on_first_bad_line(job));
+    job->text->line = range.is_taken ? range.end_line : job->text->line;
+    int64_t records = job->records;
+    TRY(team_sum(job->keep->context, team, &records, 1));
+    return parser->too_many && records > parser->max_records
+               ? TEXT_FAIL(job->text, 0, "%s", parser->too_many)
+               : GRAPH_OK;
+}
+
 graph_status text_parse(text_reader *text, scope *keep, const text_parser *parser,
                         int64_t *records) {
     parse_job job = {.text = text, .parser = parser, .keep = keep};
     job.notes_stride = (parser->notes_size / CACHE_LINE_BYTES + 2) * CACHE_LINE_BYTES;
     TRY(NEW_HOST(text->memory, &job.chunks, CHUNKS));
     TRY(scope_new_host(text->memory, &job.notes, CHUNKS, job.notes_stride));
-    TRY(text_refill(text));
-    while (span_length(text->rest) > 0) {
-        TRY(parse_block(&job));
-        TRY(text_refill(text));
-    }
+    TRY(parser->team ? parse_part(&job) : parse_blocks(&job, 0, 1));
     *records = job.records;
     return resize_arrays(&job, job.records);
 }

@@ -8,6 +8,8 @@
 #include "io/text/number.h"
 #include "io/text/text.h"
 
+struct graph_team;
+
 enum {
     MAX_RECORD_ARRAYS = 4,
     FAULT_BYTES = 400
@@ -59,6 +61,9 @@ typedef struct text_parser {
     int64_t record_bytes;
     int64_t max_records;
     const char *too_many; /* the message for exceeding `max_records`; NULL for no limit */
+    /* If not NULL, this rank parses only its part of the lines, of one record each at most. All
+     * ranks then fail on the first bad line of any. */
+    const struct graph_team *team;
 } text_parser;
 
 /* The parser's arrays, NULL at first, grow in `keep`, and end up `*records` long. */

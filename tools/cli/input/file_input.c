@@ -96,7 +96,9 @@ static void summarize_attributes(job *run, const file_input *input) {
 }
 
 graph_status file_input_read(job *run, file_input *input) {
-    TRY(graph_table_read(run->context, input->path, &input->options, &input->table));
+    TRY(input->team ? graph_table_read_part(run->context, input->path, &input->options, input->team,
+                                            &input->table)
+                    : graph_table_read(run->context, input->path, &input->options, &input->table));
     graph_status status = input->nodes_path ? graph_attributes_read(run->context, input->nodes_path,
                                                                     input->table, &input->nodes)
                                             : GRAPH_OK;

@@ -8,6 +8,7 @@ typedef struct file_input {
     graph_read_options options;
     const char *nodes_path; /* the attributes to join to the rows, or NULL */
     graph_attributes_options nodes;
+    const graph_team *team; /* if not NULL, the table gets only this rank's part of the entries */
     graph_table *table;
 } file_input;
 

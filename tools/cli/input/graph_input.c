@@ -1,5 +1,7 @@
 #include "cli/input/graph_input.h"
 
+#include "cli/interrupts.h"
+
 enum {
     KEY_MERGE = FIRST_LONG_KEY
 };
@@ -88,23 +90,60 @@ graph_status graph_input_read(job *run, graph_input *input) {
     return GRAPH_OK;
 }
 
-graph_status graph_summarize(job *run, const graph_csr *graph) {
+void summarize_graph_counts(job *run, int64_t vertices, int64_t edges, int64_t self_loops,
+                            int64_t components) {
+    summary_count(run->summary, "vertices", vertices);
+    summary_count(run->summary, "edges", edges);
+    summary_count(run->summary, "self_loops", self_loops);
+    summary_count(run->summary, "components", components);
+}
+
+static graph_status summarize_with(job *run, graph_context *context, const graph_csr *graph) {
     int64_t edges = 0;
     int64_t self_loops = 0;
     graph_partition *components = NULL;
-    TRY(graph_csr_count_edges(run->context, graph, &edges, &self_loops));
-    TRY(graph_components(run->context, graph, &components));
-    summary_count(run->summary, "vertices", graph_csr_rows(graph));
-    summary_count(run->summary, "edges", edges);
-    summary_count(run->summary, "self_loops", self_loops);
-    summary_count(run->summary, "components", graph_partition_count(components));
+    TRY(graph_csr_count_edges(context, graph, &edges, &self_loops));
+    TRY(graph_components(context, graph, &components));
+    summarize_graph_counts(run, graph_csr_rows(graph), edges, self_loops,
+                           graph_partition_count(components));
     graph_partition_destroy(components);
     return GRAPH_OK;
 }
 
+graph_status graph_summarize(job *run, const graph_csr *graph) {
+    return summarize_with(run, run->context, graph);
+}
+
+static graph_status store_with(job *run, graph_context *context, const graph_input *input,
+                               graph_csr **graph) {
+    TRY(graph_table_to_graph(context, input->file.table, input->merge, graph));
+    return summarize_with(run, context, *graph);
+}
+
 graph_status graph_input_store(job *run, const graph_input *input, graph_csr **graph) {
-    TRY(graph_table_to_graph(run->context, input->file.table, input->merge, graph));
-    return graph_summarize(run, *graph);
+    return store_with(run, run->context, input, graph);
+}
+
+static graph_status store_on_cpu(job *run, graph_context *host, const graph_input *input,
+                                 graph_csr **graph) {
+    TRY(graph_context_set_device(host, "cpu"));
+    TRY(graph_context_set_threads(host, run->options.threads));
+    return store_with(run, host, input, graph);
+}
+
+graph_status graph_input_store_on_host(job *run, const graph_input *input, graph_csr **graph) {
+    graph_context *host = NULL;
+    if (graph_context_create(&host) != GRAPH_OK) {
+        return job_fail(run, GRAPH_ERROR_MEMORY, "out of memory; free some");
+    }
+    interrupts_watch(host);
+    graph_status status = store_on_cpu(run, host, input, graph);
+    interrupts_watch(run->context);
+    if (status != GRAPH_OK) {
+        status = graph_context_fail(run->context, status, graph_context_error(host));
+    }
+    graph_context_destroy(host);
+    return status;
 }
 
 graph_status graph_input_compute(job *run, const graph_input *input, void *state, job_step *compute,

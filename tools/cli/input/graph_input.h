@@ -33,12 +33,17 @@ graph_status graph_input_read(job *run, graph_input *input);
 /* Makes the store and adds its counts to the summary. The caller destroys it even on failure. */
 graph_status graph_input_store(job *run, const graph_input *input, graph_csr **graph);
 
+/* The same, but the store is on the host, where the memory limit does not count it. */
+graph_status graph_input_store_on_host(job *run, const graph_input *input, graph_csr **graph);
+
 /* job_compute, for work that costs little more than making the store. */
 graph_status graph_input_compute(job *run, const graph_input *input, void *state, job_step *compute,
                                  job_discard *discard);
 
 /* Adds a graph's `vertices`, `edges`, `self_loops` and `components` to the summary. */
 graph_status graph_summarize(job *run, const graph_csr *graph);
+void summarize_graph_counts(job *run, int64_t vertices, int64_t edges, int64_t self_loops,
+                            int64_t components);
 
 /* Checks those counts against the reference. */
 graph_status graph_input_validate(job *run, const graph_csr *graph);

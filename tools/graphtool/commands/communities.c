@@ -1,9 +1,9 @@
 /* graphtool louvain and graphtool leiden: from a graph's file to each vertex's community. */
+#include "cli/community/community.h"
 #include "cli/input/network_input.h"
 #include "cli/output.h"
 #include "cli/paths.h"
 #include "graphtool/commands/commands.h"
-#include "graphtool/community.h"
 #include "graphtool/layout.h"
 #include "graphtool/member_tables.h"
 #include "graphtool/report.h"
@@ -98,9 +98,7 @@ static void check_arguments(const struct argp_state *state, community_options *o
         options->method.resolutions.count > 1) {
         usage_error(state, "--members and --bridges describe one result; give one --resolution");
     }
-    if (options->method.initial_column && !options->method.initial_path) {
-        usage_error(state, "--label-column chooses a column of --initial; give that file too");
-    }
+    method_check_usage(state, &options->method);
     if (options->direction != GRAPH_DIRECTION_AUTO && !writes_graphml(options)) {
         usage_error(state, "communities ignore direction, so --directed and --undirected are only "
                            "for an output of GraphML; leave them out");
@@ -158,16 +156,36 @@ static graph_status find_positions(job *run, community_command *command) {
     return GRAPH_OK;
 }
 
-static graph_status find_communities(job *run, void *state) {
-    community_command *command = state;
+typedef graph_status graph_storer(job *run, const graph_input *input, graph_csr **graph);
+
+static graph_status store_and_search(job *run, community_command *command, graph_storer *store) {
     community_options *options = &command->options;
     double began = seconds_now();
-    TRY(graph_input_store(run, &options->given.input, &command->graph));
+    TRY(store(run, &options->given.input, &command->graph));
     record_seconds(&command->record, "graph", seconds_now() - began);
     began = seconds_now();
     TRY(command->method->find(run->context, command->graph, method_for_library(&options->method),
                               &command->communities));
     record_seconds(&command->record, command->method->step, seconds_now() - began);
+    return GRAPH_OK;
+}
+
+/* The search can take a graph that is on the host, but these other jobs cannot. */
+static bool needs_graph_on_device(const community_options *options) {
+    return needs_layout(options) || options->tables.members_path || options->tables.bridges_path ||
+           options->community_graph_path || options->given.result.validate;
+}
+
+static graph_status find_communities(job *run, void *state) {
+    community_command *command = state;
+    community_options *options = &command->options;
+    graph_status status = store_and_search(run, command, graph_input_store);
+    if (status == GRAPH_ERROR_MEMORY && !needs_graph_on_device(options)) {
+        graph_csr_destroy(command->graph);
+        command->graph = NULL;
+        status = store_and_search(run, command, graph_input_store_on_host);
+    }
+    TRY(status);
     communities_summarize(run, &options->method, command->communities);
     TRY(needs_layout(options) ? find_positions(run, command) : GRAPH_OK);
     graph_array labels = graph_partition_labels(command->communities);

@@ -2,9 +2,9 @@
  * (pipeline_cells.c) and its files (pipeline_output.c). */
 #pragma once
 
+#include "cli/community/community.h"
 #include "cli/input/input_list.h"
 #include "cli/search/search_options.h"
-#include "graphtool/community.h"
 #include "graphtool/layout.h"
 #include "graphtool/report.h"
 

@@ -1,8 +1,8 @@
 /* graphtool score: from a graph's file and labels to the quality of each community, and of all. */
+#include "cli/community/community.h"
 #include "cli/input/graph_input.h"
 #include "cli/input/input_list.h"
 #include "graphtool/commands/commands.h"
-#include "graphtool/community.h"
 
 #include <math.h>
 

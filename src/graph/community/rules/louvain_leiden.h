@@ -28,6 +28,9 @@ typedef struct level {
     int64_t total;    /* the sum of the weighted degrees, 2m, which is below 2^62 */
     double scale;     /* the power of two that turns a store's value into a weight */
     weight_kind kind;
+    /* These two are for the driver, which level_shard.h describes. */
+    bool is_placed;                  /* whether level_place chooses where coarser levels go */
+    const struct level_shard *shard; /* NULL, or where the offsets, indices and weights are */
 } level;
 
 /* Whether sums of a level's weights need more than 32 bits. */

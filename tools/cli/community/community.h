@@ -31,6 +31,9 @@ typedef struct method_options {
 /* A child parser, whose input is a method_options. */
 extern const struct argp METHOD_OPTIONS;
 
+/* Exits with a usage error if the options do not go together. */
+void method_check_usage(const struct argp_state *state, const method_options *options);
+
 /* Reads the labels of --initial, if it was given, for the rows of `table`. A row that the file
  * lacks starts alone. */
 graph_status method_read_initial(job *run, method_options *options, const graph_table *table);

@@ -1,5 +1,5 @@
 /* Summarises, validates and writes the communities that a command has found. */
-#include "graphtool/community.h"
+#include "cli/community/community.h"
 
 #include <stdlib.h>
 

@@ -1,5 +1,5 @@
 /* The options of Louvain and Leiden, the file of --initial, and an estimate of a run's time. */
-#include "graphtool/community.h"
+#include "cli/community/community.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -101,6 +101,12 @@ static error_t parse_option(int key, char *argument, struct argp_state *state) {
 }
 
 const struct argp METHOD_OPTIONS = {.options = OPTIONS, .parser = parse_option};
+
+void method_check_usage(const struct argp_state *state, const method_options *options) {
+    if (options->initial_column && !options->initial_path) {
+        usage_error(state, "--label-column chooses a column of --initial; give that file too");
+    }
+}
 
 graph_status method_read_initial(job *run, method_options *options, const graph_table *table) {
     if (options->initial_path) {
