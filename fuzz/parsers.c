@@ -146,7 +146,8 @@ static const int64_t CHECKED_ROWS = 1000;
 static void check_attributes(graph_context *context, const graph_table *graph) {
     for (int32_t index = 0; index < graph_attributes_count(graph); index++) {
         bool is_text = graph_attributes_type(graph, index) == GRAPH_ATTRIBUTE_TEXT;
-        for (int64_t row = 0; row < graph_table_rows(graph) && row < CHECKED_ROWS && !is_text; row++) {
+        for (int64_t row = 0; row < graph_table_rows(graph) && row < CHECKED_ROWS && !is_text;
+             row++) {
             char text[1 << 14] = "0";
             char *end = NULL;
             graph_attributes_value(graph, index, row, text, sizeof text);

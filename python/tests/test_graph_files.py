@@ -207,3 +207,12 @@ def test_the_files_of_the_corpus() -> None:
         ours = libgraph.read_matrix(path)
         assert ours.ids == [row[0] for row in rows]
         assert_array_equal(ours.matrix, np.array([row[1:] for row in rows], float))
+
+
+def test_graphml_is_not_written_with_a_guessed_direction(tmp_path: Path) -> None:
+    (tmp_path / "cites.txt").write_text("2 1\n3 1\n")
+    graph = libgraph.read_graph(tmp_path / "cites.txt")
+    with pytest.raises(ValueError, match="directed=True"):
+        libgraph.write_graphml(tmp_path / "out.graphml", graph)
+    libgraph.write_graphml(tmp_path / "out.graphml", graph, directed=True)
+    assert list(nx.read_graphml(tmp_path / "out.graphml").edges) == [("2", "1"), ("3", "1")]

@@ -96,7 +96,7 @@ class GraphMl(GephiTest):
             [GRAPHTOOL, *arguments], cwd=self.folder, capture_output=True, check=False
         )
         self.assertEqual(run.returncode, 1)
-        self.assertIn(b"add --directed", run.stderr)
+        self.assertIn(b"choose with --directed or --undirected", run.stderr)
         self.assertFalse((self.folder / "x.graphml").exists())
 
     def test_weights_are_the_files_and_degrees_those_of_networkx(self) -> None:

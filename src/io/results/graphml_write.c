@@ -51,12 +51,11 @@ static graph_status settle_direction(writing *job, graph_direction direction) {
     TRY(table_make_canonical(job->scratch, table));
     bool one_way = table_lists_one_way(table);
     if (direction == GRAPH_DIRECTION_AUTO && one_way) {
-        return FAIL(
-            job->scratch->context, GRAPH_ERROR_DATA,
-            "%s: GraphML must say whether edges have a direction, and this file neither says "
-            "so nor lists any edge both ways; add --directed, as for citations, or "
-            "--undirected, as for friendships",
-            table->name);
+        return FAIL(job->scratch->context, GRAPH_ERROR_DATA,
+                    "%s: no edge is listed both ways, so the graph may be directed, as citations "
+                    "are, or undirected, as friendships are; GraphML must say which, so choose "
+                    "with --directed or --undirected",
+                    table->name);
     }
     bool undirected = direction == GRAPH_UNDIRECTED ||
                       (direction != GRAPH_DIRECTED && equals_its_transpose(table));
