@@ -56,8 +56,8 @@ static void *run_rank(void *user) {
 int team_run(graph_context *const *contexts, int ranks, rank_work *work, void *state,
              graph_status *status) {
     meeting all = {.work = work, .state = state};
-    member members[MOST_RANKS];
-    pthread_t threads[MOST_RANKS];
+    member members[MOST_RANKS] = {0};
+    pthread_t threads[MOST_RANKS] = {0};
     cr_assert_eq(pthread_barrier_init(&all.barrier, NULL, (unsigned)ranks), 0);
     for (int rank = 0; rank < ranks; rank++) {
         members[rank] =

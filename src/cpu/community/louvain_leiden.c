@@ -265,10 +265,6 @@ INLINED int64_t decide_chunk(const level *graph, const sweep *self, pass step, i
     return gain;
 }
 
-static int64_t decide_any_chunk(const sweep *self, const pass *step, int64_t chunk) {
-    return BY_KIND(&self->graph, decide_chunk, self, *step, chunk);
-}
-
 static void review_chunk(const sweep *self, const pass *step, int64_t chunk) {
     int64_t first = chunk * self->chunk_size;
     for (int64_t item = first; item < first + self->lengths[chunk]; item++) {
@@ -298,7 +294,7 @@ graph_status cpu_run_pass(sweep *moves, const pass *step, int64_t *gain) {
         if (round < ROUNDS) {
 #pragma omp for schedule(dynamic)
             for (int64_t chunk = 0; chunk < moves->chunk_count; chunk++) {
-                sum += decide_any_chunk(moves, step, chunk);
+                sum += BY_KIND(&moves->graph, decide_chunk, moves, *step, chunk);
             }
         }
         if (round < ROUNDS && step->review_moves) {
@@ -326,7 +322,7 @@ graph_status cpu_decide(sweep *moves, const pass *step, const round_list *list,
         for (int64_t item = first; item < first + self.lengths[chunk]; item++) {
             self.moves[item].vertex = list->vertices[item];
         }
-        gain += decide_any_chunk(&self, step, chunk);
+        gain += BY_KIND(&self.graph, decide_chunk, &self, *step, chunk);
     }
     *out = (round_outcome){.gain = gain};
     for (int64_t chunk = 0; chunk < self.chunk_count; chunk++) {

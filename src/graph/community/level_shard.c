@@ -25,7 +25,7 @@ graph_status level_take_shard(scope *keep, const graph_team *team, const int64_t
     *shard = (level_shard){team, NULL, rows->offsets, rows->indices, rows->weights};
     TRY(NEW_HOST(keep, &shard->starts, team->ranks + 1));
     const int64_t all[] = {0, rows->vertices};
-    memcpy(shard->starts, team->ranks > 1 ? starts : all, (size_t)(team->ranks + 1) * sizeof *all);
+    memcpy(shard->starts, starts ? starts : all, (size_t)(team->ranks + 1) * sizeof *all);
     graph->entries = rows->entries;
     graph->offsets = NULL;
     graph->indices = NULL;
@@ -67,8 +67,8 @@ static graph_status fetch_strengths(scope *host, scope *keep, const graph_csr *g
 
 graph_status level_from_store_on_host(scope *keep, const graph_csr *graph, level *out) {
     TRY(graph->device == GRAPH_HOST ? GRAPH_OK : csr_check(keep->context, graph));
-    value_survey survey;
-    csr_view matrix;
+    value_survey survey = value_survey_empty();
+    csr_view matrix = {0};
     scope host;
     TRY(host_open(keep->context, &host));
     TRY(host_finish(keep->context, &host, fetch_strengths(&host, keep, graph, &survey, &matrix)));
@@ -77,7 +77,7 @@ graph_status level_from_store_on_host(scope *keep, const graph_csr *graph, level
 
 graph_status level_from_shard(scope *keep, const graph_shard *shard, level *out) {
     graph_context *context = keep->context;
-    value_survey survey;
+    value_survey survey = value_survey_empty();
     scope host;
     TRY(host_open(context, &host));
     TRY(host_finish(context, &host, shard_survey(&host, &shard->team, &shard->view, &survey)));
@@ -168,7 +168,7 @@ static bool fits_device(graph_context *context, const level *graph) {
     if (chunk_entries > 0 && graph->entries > chunk_entries) {
         return false;
     }
-    int64_t entry_bytes = sizeof(int32_t) + (level_is_wide(graph) ? 8 : 4);
+    int64_t entry_bytes = level_is_wide(graph) ? 12 : 8;
     int64_t bytes = graph->entries * entry_bytes + graph->vertices * VERTEX_BYTES;
     int64_t wanted = bytes * (graph->shard ? SHARES : SHARES - 1);
     return memory_room(context, wanted) == wanted;

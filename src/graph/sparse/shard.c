@@ -207,7 +207,7 @@ graph_status shard_assemble(scope *host, coo_view entries, bool repeats_sum, gra
                             graph_shard *shard) {
     assembler job = {.host = host, .shard = shard};
     TRY(divide_rows(&job, &entries, shard));
-    csr_view ways[2];
+    csr_view ways[2] = {0};
     TRY(gather_own(&job, entries, &ways[0]));
     TRY(repeats_sum && !entries.values ? count_repeats(&job, &entries, &ways[0]) : GRAPH_OK);
     coo_view mirrors = entries;
