@@ -8,13 +8,14 @@ static const path BY_CLASS = {"every class in chunks", 3, {2, 4, 7, 12, 20}, 7, 
 
 BACKEND_TEST(same_bytes, when_streamed_in_chunks) {
     static const recipe plans[] = {
-        {"unweighted", 420, 1100, UNWEIGHTED, {300, 64}},
-        {"reals", 300, 900, REALS, {260, 21}},
-        {"many isolated vertices", 900, 400, SMALL_INTEGERS, {0}},
+        {"unweighted", 420, 1100, UNWEIGHTED, {90, 40}},
+        {"reals", 300, 900, REALS, {60, 21}},
+        {"a row that exceeds a chunk", 700, 300, EIGHTHS, {650}},
+        {"many isolated vertices", 900, 500, SMALL_INTEGERS, {0}},
         {"no vertices", 0, 0, UNWEIGHTED, {0}},
         {"no edges", 5, 0, REALS, {0}},
     };
-    ASSERT_OK(context, graph_testing_set(context, "chunk_entries", 250));
+    ASSERT_OK(context, graph_testing_set(context, "chunk_entries", 600));
     for (int64_t at = 0; at < COUNT(plans); at++) {
         expect_cpu_bytes(context, &plans[at], COMMUNITY_OPERATIONS, at == 1 ? &BY_CLASS : &PLAIN,
                          1);
@@ -23,8 +24,8 @@ BACKEND_TEST(same_bytes, when_streamed_in_chunks) {
 
 /* The chunks then pass through the pinned buffers, in pieces that end inside an entry. */
 GPU_TEST(same_bytes, when_streamed_through_small_buffers) {
-    static const recipe plan = {"reals", 420, 1100, REALS, {300, 64}};
-    ASSERT_OK(context, graph_testing_set(context, "chunk_entries", 500));
+    static const recipe plan = {"reals", 420, 1100, REALS, {90, 40}};
+    ASSERT_OK(context, graph_testing_set(context, "chunk_entries", 600));
     ASSERT_OK(context, graph_testing_set(context, "pinned_chunk", 333));
     expect_cpu_bytes(context, &plan, QUICK_COMMUNITY_OPERATIONS, &BY_CLASS, 1);
 }

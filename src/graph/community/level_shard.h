@@ -2,9 +2,8 @@
  *
  * Such a level has a shard in place of its arrays of entries: this rank's rows, on the host. All
  * that is kept by vertex or by label stays on the device, and is the same on every rank. So the
- * driver treats the level like any other, and only the work on its entries differs. The passes run
- * on the device (shard_sweep.c). The work that is done once for a level runs on the host's CPU.
- * Either way it is the back end's usual operation, on a level whose other rows are empty. */
+ * driver treats the level like any other, and only the work on its entries differs. That work is
+ * the back end's usual operation, on some of the rows: see shard_sweep.c and shard_operations.c. */
 #pragma once
 
 #include "graph/community/level.h"

@@ -2,7 +2,6 @@
  * copies each row at most once, and after the first passes only the rows near recent moves. */
 #include "graph/community/round_rows.h"
 
-#include "graph/community/thresholds.h"
 #include "graph/primitives/ops.h"
 #include "graph/runtime/array_transfer.h"
 
@@ -26,14 +25,14 @@ static int64_t own_words(const round_rows *self) {
 
 graph_status round_rows_open(scope *keep, const level *graph, round_rows *out) {
     const int64_t *range = graph->shard->starts + graph->shard->team->rank;
-    *out = (round_rows){.rows = shard_rows(graph), .first = range[0], .end = range[1]};
+    *out = (round_rows){.list.rows = shard_rows(graph), .first = range[0], .end = range[1]};
     int64_t words = divide_up(graph->vertices, WORD_BITS);
     TRY(NEW_HOST(keep, &out->active, words));
     memset(out->active, 0, (size_t)words * sizeof *out->active);
     TRY(NEW_HOST(keep, &out->due, own_words(out)));
     TRY(NEW_HOST(keep, &out->blocks, divide_up(own_words(out), BLOCK_WORDS) + 1));
-    TRY(NEW_HOST(keep, &out->vertices, out->end - out->first));
-    return NEW_HOST(keep, &out->positions, out->end - out->first + 1);
+    TRY(NEW_HOST(keep, &out->list.vertices, out->end - out->first));
+    return NEW_HOST(keep, &out->list.positions, out->end - out->first + 1);
 }
 
 /* The bits of a word's vertices that are below `limit`. */
@@ -47,7 +46,7 @@ static uint64_t own_bits(const round_rows *self, int64_t word) {
 }
 
 static int64_t row_length(const round_rows *self, int64_t vertex) {
-    return self->rows.offsets[vertex + 1] - self->rows.offsets[vertex];
+    return self->list.rows.offsets[vertex + 1] - self->list.rows.offsets[vertex];
 }
 
 static block_total choose_block(const round_rows *self, const pass *step, int round,
@@ -78,8 +77,8 @@ static void list_block(const round_rows *self, int64_t block) {
     for (int64_t index = block * BLOCK_WORDS; index < end; index++) {
         for (uint64_t left = self->due[index]; left != 0; left &= left - 1) {
             int64_t vertex = (self->first / WORD_BITS + index) * WORD_BITS + __builtin_ctzll(left);
-            self->vertices[at.rows] = (int32_t)vertex;
-            self->positions[at.rows++] = at.entries;
+            self->list.vertices[at.rows] = (int32_t)vertex;
+            self->list.positions[at.rows++] = at.entries;
             at.entries += row_length(self, vertex);
         }
     }
@@ -102,8 +101,8 @@ void round_rows_list(graph_context *context, round_rows *self, const pass *step,
     for (int64_t block = 0; block < blocks; block++) {
         list_block(self, block);
     }
-    self->count = before[blocks].rows;
-    self->positions[self->count] = before[blocks].entries;
+    self->list.count = before[blocks].rows;
+    self->list.positions[self->list.count] = before[blocks].entries;
 }
 
 /* Packs 64 flags of 0 or 1 into bits. The product moves each of eight flags to the top byte. */
@@ -119,7 +118,7 @@ static uint64_t pack_flags(const uint8_t *flags) {
 
 graph_status round_rows_activate(graph_context *context, const graph_team *team,
                                  const round_rows *self, const uint8_t *flags) {
-    int64_t words = divide_up(self->rows.vertices, WORD_BITS);
+    int64_t words = divide_up(self->list.rows.vertices, WORD_BITS);
 #pragma omp parallel for num_threads(context_threads(context, words))
     for (int64_t word = 0; word < words; word++) {
         self->active[word] =
@@ -132,38 +131,35 @@ graph_status round_rows_load_vertices(scope *keep, const round_rows *self, int64
                                       int64_t end, round_list *list) {
     list->count = end - begin;
     graph_array vertices =
-        graph_array_vector(self->vertices + begin, list->count, GRAPH_INT32, GRAPH_HOST);
+        graph_array_vector(self->list.vertices + begin, list->count, GRAPH_INT32, GRAPH_HOST);
     return array_import(keep, &vertices, GRAPH_INT32, true, "vertices", (void *)&list->vertices);
 }
 
 static int64_t bytes_of(const round_rows *self, int64_t rows, int64_t entries) {
-    size_t weight_bytes = self->rows.kind == WEIGHTS_UNIT ? 0 : level_weight_bytes(&self->rows);
-    return rows * ROW_BYTES + entries * (int64_t)(sizeof(int32_t) + weight_bytes);
-}
-
-static int64_t most_entries(graph_context *context) {
-    return THRESHOLD(context, chunk_entries) > 0 ? THRESHOLD(context, chunk_entries) : INT64_MAX;
+    return rows * ROW_BYTES + entries * level_entry_bytes(&self->list.rows);
 }
 
 bool round_rows_fit(graph_context *context, const round_rows *self) {
-    int64_t bytes = bytes_of(self, self->end - self->first, self->rows.entries) +
-                    self->rows.vertices * (int64_t)sizeof *self->rows.offsets;
-    return self->rows.entries <= most_entries(context) &&
+    int64_t bytes = bytes_of(self, self->end - self->first, self->list.rows.entries) +
+                    self->list.rows.vertices * (int64_t)sizeof *self->list.rows.offsets;
+    return self->list.rows.entries <= most_chunk_entries(context) &&
            memory_room(context, ROOM_SHARES * bytes) == ROOM_SHARES * bytes;
 }
 
 /* Each chunk costs a pass over the vertices, so it has at least a byte for each. If there is no
  * room for that, the call fails, where it would otherwise crawl. */
 static int64_t end_of_chunk(graph_context *context, const round_rows *self, int64_t begin) {
-    const int64_t *positions = self->positions;
-    int64_t rest = bytes_of(self, self->count - begin, positions[self->count] - positions[begin]);
+    const int64_t *positions = self->list.positions;
+    int64_t rest =
+        bytes_of(self, self->list.count - begin, positions[self->list.count] - positions[begin]);
     int64_t bytes =
-        max64(self->rows.vertices, memory_room(context, ROOM_SHARES * rest) / ROOM_SHARES);
+        max64(self->list.rows.vertices, memory_room(context, ROOM_SHARES * rest) / ROOM_SHARES);
     int64_t low = begin + 1;
-    for (int64_t high = self->count; low < high;) {
+    for (int64_t high = self->list.count; low < high;) {
         int64_t middle = high - (high - low) / 2;
         int64_t entries = positions[middle] - positions[begin];
-        if (entries <= most_entries(context) && bytes_of(self, middle - begin, entries) <= bytes) {
+        if (entries <= most_chunk_entries(context) &&
+            bytes_of(self, middle - begin, entries) <= bytes) {
             low = middle;
         } else {
             high = middle - 1;
@@ -172,66 +168,18 @@ static int64_t end_of_chunk(graph_context *context, const round_rows *self, int6
     return low;
 }
 
-/* One array of the entries, as the bytes of the listed rows from `begin` on. */
-typedef struct row_gather {
-    const round_rows *list;
-    int64_t begin;
-    const char *array;
-    int64_t size;
-} row_gather;
-
-/* The `make` of a byte_maker. */
-static void gather_rows(const void *state, char *to, int64_t at, int64_t bytes) {
-    enum {
-        ROWS_AHEAD = 16,
-        LINE_BYTES = 64
-    };
-    const row_gather job = *(const row_gather *)state;
-    const int64_t *offsets = job.list->rows.offsets;
-    const int64_t *positions = job.list->positions;
-    const int32_t *vertices = job.list->vertices;
-    int64_t last = job.list->count - 1;
-    at += positions[job.begin] * job.size;
-    int64_t end = at + bytes;
-    for (int64_t item = row_of(positions, 0, (int32_t)last, at / job.size); at < end; item++) {
-        const char *ahead =
-            job.array + offsets[vertices[min64(last, item + ROWS_AHEAD)]] * job.size;
-        __builtin_prefetch(ahead);
-        __builtin_prefetch(ahead + LINE_BYTES);
-        int64_t length = min64(end, positions[item + 1] * job.size) - at;
-        memcpy(to, job.array + ((offsets[vertices[item]] - positions[item]) * job.size + at),
-               (size_t)length);
-        to += length;
-        at += length;
-    }
-}
-
-static graph_status load_array(scope *keep, row_gather job, int64_t entries, void *pointer) {
-    void *array = NULL;
-    TRY(scope_new(keep, &array, entries, (size_t)job.size));
-    memcpy(pointer, &array, sizeof array);
-    return keep->context->backend->community->upload(keep, array, (byte_maker){gather_rows, &job},
-                                                     entries * job.size);
-}
-
 graph_status round_rows_load_chunk(scope *keep, const round_rows *self, int64_t begin, level *chunk,
                                    round_list *list) {
     graph_context *context = keep->context;
-    const level *rows = &self->rows;
+    const level *rows = &self->list.rows;
     TRY(NEW_ZEROED(keep, &chunk->offsets, rows->vertices + 1));
     int64_t end = end_of_chunk(context, self, begin);
-    chunk->entries = self->positions[end] - self->positions[begin];
     TRY(round_rows_load_vertices(keep, self, begin, end, list));
     chunk_job job = {.vertices = list->vertices, .offsets = chunk->offsets};
     graph_array positions =
-        graph_array_vector(self->positions + begin, list->count + 1, GRAPH_INT64, GRAPH_HOST);
+        graph_array_vector(self->list.positions + begin, list->count + 1, GRAPH_INT64, GRAPH_HOST);
     TRY(array_import(keep, &positions, GRAPH_INT64, true, "positions", (void *)&job.positions));
     TRY(context->backend->community->set_row_length(context, &job, list->count));
     TRY(context->backend->primitives->sum_lengths(keep, chunk->offsets, rows->vertices, NULL));
-    row_gather indices = {self, begin, (const char *)rows->indices, sizeof *rows->indices};
-    row_gather weights = {self, begin, rows->weights, (int64_t)level_weight_bytes(rows)};
-    TRY(load_array(keep, indices, chunk->entries, (void *)&chunk->indices));
-    return rows->kind == WEIGHTS_UNIT
-               ? GRAPH_OK
-               : load_array(keep, weights, chunk->entries, (void *)&chunk->weights);
+    return row_list_load(keep, &self->list, begin, end, chunk);
 }

@@ -1,20 +1,17 @@
 /* The rows of a shard that take part in one round, and how they reach the device in chunks. */
 #pragma once
 
-#include "graph/community/level_shard.h"
+#include "graph/community/row_list.h"
 
 /* Everything here is on the host. */
 typedef struct round_rows {
-    level rows; /* the shard's */
+    row_list list; /* the round's vertices, in ascending order */
     int64_t first;
     int64_t end;
     /* A bit for each vertex of the level. Only those from `first` to before `end` are kept up. */
     uint64_t *active;
     uint64_t *due; /* the bits of the round's vertices, from the word of `first` on */
     struct block_total *blocks;
-    int64_t count;
-    int32_t *vertices;  /* of the round, in ascending order */
-    int64_t *positions; /* of their rows if laid end to end, with one more for the end */
 } round_rows;
 
 /* Sets up the lists, with no vertex active. */

@@ -1,7 +1,10 @@
-/* Sums, connects and contracts a level that has a shard. Each rank runs the CPU's operation on its
- * own rows, and the ranks then combine their results. */
+/* Sums, connects and contracts a level that has a shard. Each rank runs the usual operation on its
+ * own rows, and the ranks then combine their results. Only a contraction repays sending the rows to
+ * a GPU, so the rest runs on the host. */
 #include "graph/community/level_shard.h"
 
+#include "graph/community/row_list.h"
+#include "graph/community/thresholds.h"
 #include "graph/components/shard_components.h"
 #include "graph/primitives/ops.h"
 #include "graph/runtime/host_work.h"
@@ -138,17 +141,29 @@ static graph_status sum_partial_rows(scope *host, const graph_team *team, level 
     return contract_rows(host, &parts, (contraction_labels){groups, themselves}, rows);
 }
 
+static graph_status contract_own(graph_context *context, scope *host, const level *fine,
+                                 const int32_t *labels, level *rows) {
+    const int32_t *on_host = NULL;
+    TRY(HOST_VIEW(context, host, &on_host, labels, fine->vertices));
+    if (context->backend != &cpu_backend || THRESHOLD(context, chunk_entries) > 0) {
+        TRY(contract_in_chunks(context, host, fine, labels, on_host, rows));
+    }
+    if (rows->offsets) {
+        return GRAPH_OK;
+    }
+    const int64_t *range = fine->shard->starts + fine->shard->team->rank;
+    level own = shard_rows(fine);
+    own.offsets += range[0];
+    own.vertices = range[1] - range[0];
+    return contract_rows(host, &own, (contraction_labels){on_host + range[0], on_host}, rows);
+}
+
 static graph_status contract(scope *host, scope *keep, const level *fine, const int32_t *labels,
                              level *coarse) {
     const graph_team *team = fine->shard->team;
-    int64_t first = fine->shard->starts[team->rank];
-    level own = shard_rows(fine);
-    own.offsets += first;
-    own.vertices = fine->shard->starts[team->rank + 1] - first;
-    TRY(HOST_VIEW(keep->context, host, &labels, labels, fine->vertices));
     level rows = *coarse;
     rows.volumes = NULL;
-    TRY(contract_rows(host, &own, (contraction_labels){labels + first, labels}, &rows));
+    TRY(contract_own(keep->context, host, fine, labels, &rows));
     int64_t *starts = NULL;
     TRY(team->ranks > 1 ? sum_partial_rows(host, team, &rows, &starts) : GRAPH_OK);
     host_hand_over(host, keep, rows.offsets);

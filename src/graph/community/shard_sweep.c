@@ -10,7 +10,7 @@ struct shard_sweep {
     const graph_team *team;
     level graph; /* without entries */
     clustering state;
-    round_rows listed;
+    round_rows chosen;
     sweep *resident;    /* NULL if the rows come in chunks */
     int64_t flag_count; /* the vertices, rounded up to whole words of bits */
     uint8_t *activated; /* by vertex, on the device; all 0 between rounds */
@@ -29,16 +29,16 @@ graph_status shard_begin_sweep(scope *scratch, const level *graph, const cluster
                           .state = *state,
                           .flag_count = round_up(graph->vertices, 64)};
     self->graph.shard = NULL;
-    TRY(round_rows_open(scratch, graph, &self->listed));
+    TRY(round_rows_open(scratch, graph, &self->chosen));
     TRY(NEW_ZEROED(scratch, &self->activated, self->flag_count));
     self->fetched = self->activated;
     TRY(context->backend == &cpu_backend ? GRAPH_OK
                                          : NEW_HOST(scratch, &self->fetched, self->flag_count));
     TRY(review_moves ? NEW_ZEROED(scratch, &self->inflows, state->label_count) : GRAPH_OK);
-    if (!round_rows_fit(context, &self->listed)) {
+    if (!round_rows_fit(context, &self->chosen)) {
         return GRAPH_OK;
     }
-    level rows = self->listed.rows;
+    level rows = self->chosen.list.rows;
     rows.volumes = graph->volumes;
     TRY(rows_to_device(scratch, &rows));
     return context->backend->community->begin_sweep(scratch, &rows, state, review_moves,
@@ -51,10 +51,11 @@ static graph_status decide_next(scope *scratch, const shard_sweep *self, const p
     const community_ops *ops = self->context->backend->community;
     sweep *rows = self->resident;
     if (rows) {
-        TRY(round_rows_load_vertices(scratch, &self->listed, *next, self->listed.count, &list));
+        TRY(round_rows_load_vertices(scratch, &self->chosen, *next, self->chosen.list.count,
+                                     &list));
     } else {
         level chunk = self->graph;
-        TRY(round_rows_load_chunk(scratch, &self->listed, *next, &chunk, &list));
+        TRY(round_rows_load_chunk(scratch, &self->chosen, *next, &chunk, &list));
         TRY(ops->begin_sweep(scratch, &chunk, &self->state, step->review_moves, &rows));
     }
     list.moves += total->moves;
@@ -96,17 +97,17 @@ static graph_status note_activated(const shard_sweep *self) {
     if (self->fetched != self->activated) {
         TRY(COPY_ELEMENTS(context, self->fetched, self->activated, self->flag_count));
     }
-    TRY(round_rows_activate(context, self->team, &self->listed, self->fetched));
+    TRY(round_rows_activate(context, self->team, &self->chosen, self->fetched));
     return context->backend->device->fill(context, self->activated, 0, (size_t)self->flag_count);
 }
 
 static graph_status run_round(scope *scratch, shard_sweep *self, const pass *step, int round,
                               int64_t *gain) {
-    round_rows_list(self->context, &self->listed, step, round);
+    round_rows_list(self->context, &self->chosen, step, round);
     round_list list = {.round = round, .activated = self->activated};
     round_outcome total = {0};
-    TRY(NEW(scratch, &list.moves, self->listed.count));
-    for (int64_t next = 0; next < self->listed.count;) {
+    TRY(NEW(scratch, &list.moves, self->chosen.list.count));
+    for (int64_t next = 0; next < self->chosen.list.count;) {
         scope chunk = scope_open(self->context);
         TRY(scope_finish(&chunk, decide_next(&chunk, self, step, list, &next, &total)));
     }
