@@ -60,7 +60,7 @@ GRAPH_API void graph_community_options_init(graph_community_options *options, si
  * destroys `out`. Visits each entry about ten times, and needs about twice the graph's memory.
  *
  * If the device or the memory limit has no room for that, the edges are streamed from the host, and
- * the device needs about 45 bytes a vertex. `graph` may also be a store on the host whatever the
+ * the device needs 50 to 110 bytes a vertex. `graph` may also be a store on the host whatever the
  * context's device is, which suits a graph that the device cannot hold. The result is the same. */
 GRAPH_CALL graph_status graph_louvain(graph_context *context, const graph_csr *graph,
                                       const graph_community_options *options,

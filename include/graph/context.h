@@ -51,7 +51,7 @@ GRAPH_CALL graph_status graph_context_set_threads(graph_context *context, int th
 GRAPH_API int graph_context_threads(const graph_context *context);
 
 /* Caps the bytes that matrices, results and workspace may hold at once in the device's memory (host
- * memory for "cpu"). Tables read from files are not capped. The default, 0, is no cap. */
+ * memory for "cpu"). Tables and streamed edges are not capped. The default, 0, is no cap. */
 GRAPH_CALL graph_status graph_context_set_memory_limit(graph_context *context, int64_t bytes);
 
 /* Bytes of the device's memory in use now, and the most since the last reset. */

@@ -340,8 +340,8 @@ class Communities(Graphs):
         for name, groups in (("a", 1), ("b", 90)):
             rows = "".join(f"{vertex},{vertex % groups}\n" for vertex in range(4500))
             (self.folder / f"{name}.csv").write_text(f"vertex,community\n{rows}")
-        first, last = (self.command(1, f"{line} --initial {name}.csv") for name in "ab")
-        self.assert_fails([*first, ":", *last[len(LAUNCHER) :]], 1, "b.csv: is not the file")
+        one, other = (self.command(1, f"{line} --initial {name}.csv") for name in "ab")
+        self.assert_fails([*one, ":", *other[len(LAUNCHER) :]], 1, "b.csv: is not the file")
         # A rank that lacks a file's metadata examines the names, and the others do not.
         (self.folder / "names.mtx").write_text(
             "%%MatrixMarket matrix coordinate pattern general\n3 3 1\n1 2\n"
@@ -349,8 +349,8 @@ class Communities(Graphs):
         (self.folder / "ids.txt").write_text("a\nB\nalone\n")
         self.convert("names.mtx", "ours.tsv", "--ids", "ids.txt")
         (self.folder / "copy.tsv").write_bytes((self.folder / "ours.tsv").read_bytes())
-        first, last = (self.command(1, f"louvain {name}.tsv") for name in ("ours", "copy"))
-        self.assert_fails([*first, ":", *last[len(LAUNCHER) :]], 1, "out of step")
+        one, other = (self.command(1, f"louvain {name}.tsv") for name in ("ours", "copy"))
+        self.assert_fails([*one, ":", *other[len(LAUNCHER) :]], 1, "out of step")
         self.assert_fails(self.command(2, "louvain planted.txt -o /dev/full"), 1, "No space")
         self.assert_fails(self.command(2, "louvain -"), 2, "standard input is not shared")
 
