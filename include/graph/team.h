@@ -9,6 +9,7 @@
 #define GRAPH_TEAM_H
 
 #include <graph/community.h>
+#include <graph/neighbor_graph.h>
 #include <graph/table.h>
 
 /* Bytes on the host. `bytes` may be 0, and it may exceed 2^31. */
@@ -70,5 +71,13 @@ GRAPH_CALL graph_status graph_shard_louvain(graph_context *context, const graph_
 GRAPH_CALL graph_status graph_shard_leiden(graph_context *context, const graph_shard *shard,
                                            const graph_community_options *options,
                                            graph_partition **out);
+
+/* graph_csr_from_lists for the kinds mutual and umap, where each rank has the finished lists of one
+ * shard of a self-join (see graph_share), in the order of the ranks. `out` has the same rows of the
+ * graph, with all their edges. The caller destroys it. Sends each listed pair once, and sorts those
+ * of the shard on the host. */
+GRAPH_CALL graph_status graph_csr_from_team_lists(graph_context *context, const graph_lists *lists,
+                                                  graph_kind kind, const graph_team *team,
+                                                  graph_csr **out);
 
 #endif

@@ -8,6 +8,7 @@ from headers import LIBRARY, PARAMETERS, STRUCTS, Variable
 
 SIZE = 12
 GROUPS = 3
+UMAP = 3  # a graph_kind
 TYPES = {ctypes.c_int32: 5, ctypes.c_int64: 7, ctypes.c_float: 10, ctypes.c_double: 11}
 TILE_FUNCTION = ctypes.CFUNCTYPE(ctypes.c_int, ctypes.c_void_p, ctypes.c_int64, ctypes.c_void_p)
 RING = [
@@ -213,6 +214,8 @@ class World:
             given["table"] = self.places.value
         if call.startswith("graph_attributes_"):
             given["table"] = self.joined.value
+        if call == "graph_csr_from_team_lists":
+            given["kind"] = UMAP
         if call == "graph_markers_write":
             given["communities"] = None
         if call == "graph_h5ad_write":

@@ -160,6 +160,16 @@ class SameBytes(Ranks):
         ):
             self.assert_same(line)
 
+    def test_undirected_graphs(self) -> None:
+        np.save(self.folder / "few.npy", self.rows[:2])
+        for line, output in (
+            ("knn dense.npy -k 5 --graph umap", "a.mtx"),
+            ("knn dense.npy -k 6 --graph umap --include-self", "a.npz"),
+            ("knn few.npy -k 1 --graph umap", "a.tsv"),
+            ("similarity sparse.npz --top 3 --graph mutual", "a.tsv"),
+        ):
+            self.assert_same(line, output)
+
     def test_where_shares_differ_in_kind(self) -> None:
         """Only the last share of the pattern has a repeat, and so values; some have no pairs."""
         cells = [f"{row + 1} {col + 1}\n" for row, col in np.argwhere(self.sparse.toarray())]
@@ -381,6 +391,7 @@ class OnCuda(Ranks):
         for line in (
             "knn long.npy -k 15 --prepare standardize",
             f"knn dense.npy -k {ROWS} --include-self --graph distance",
+            "knn dense.npy -k 5 --graph umap",
             "similarity words.npz --top 10 --upper --prepare l2",
             "similarity sparse_queries.mtx sparse.npz --threshold 0.2 --metric jaccard",
         ):

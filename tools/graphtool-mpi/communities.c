@@ -14,7 +14,6 @@ typedef struct community_command {
     graph_arguments given;
     method_options method;
 
-    graph_team members;
     graph_shard *shard;
     graph_partition *communities;
 } community_command;
@@ -99,12 +98,12 @@ static graph_status check_same_start(team *ranks, const method_options *method) 
 static graph_status make_shard(team *ranks, community_command *command) {
     job *run = &ranks->run;
     graph_input *input = &command->given.input;
-    input->file.team = &command->members;
+    input->file.team = &ranks->for_library;
     TRY(graph_input_read(run, input));
     const graph_table *table = input->file.table;
     TRY(method_read_initial(run, &command->method, table));
     TRY(check_same_start(ranks, &command->method));
-    TRY(graph_table_to_shard(run->context, table, input->merge, &command->members,
+    TRY(graph_table_to_shard(run->context, table, input->merge, &ranks->for_library,
                              &command->shard));
     int64_t edges = 0;
     int64_t self_loops = 0;
@@ -120,7 +119,6 @@ static graph_status run_method(team *ranks, community_command *command) {
     const char *path = ranks->rank == 0 ? command->given.result.path : NULL;
     TRY(check_alike(ranks, command));
     TRY(output_check_labels(run, &INPUTS_OF(*file, NULL), path));
-    command->members = team_for_library(ranks);
     TRY(make_shard(ranks, command));
     TRY(command->find(run->context, command->shard, method_for_library(&command->method),
                       &command->communities));

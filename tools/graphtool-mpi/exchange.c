@@ -36,7 +36,7 @@ static uint64_t parcel_mark(const team *ranks, int from, int to, int64_t bytes) 
     return (uint64_t)bytes * (route * 0x9e3779b97f4a7c15U | 1);
 }
 
-static graph_status exchange(void *user, const graph_parcel *sent, const graph_parcel *received) {
+graph_status team_exchange(void *user, const graph_parcel *sent, const graph_parcel *received) {
     team *ranks = user;
     int64_t count = count_messages(ranks, sent) + count_messages(ranks, received);
     uint64_t balance = 0;
@@ -53,8 +53,4 @@ static graph_status exchange(void *user, const graph_parcel *sent, const graph_p
     }
     free((void *)requests);
     return status;
-}
-
-graph_team team_for_library(team *ranks) {
-    return (graph_team){sizeof(graph_team), ranks->rank, ranks->size, exchange, ranks};
 }

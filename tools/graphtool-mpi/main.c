@@ -20,6 +20,6 @@ int main(int argc, char **argv) {
         "Example:\n  mpirun -n 2 graphtool-mpi knn datasets/iris.csv -k 15 -o graph.npz\n\n"
         "'graphtool-mpi COMMAND --help' gives a command's options. Those that need all rows, "
         "lists or edges in one place are refused: --validate, --dense, --pairs, --edges, and "
-        "--graph mutual, snn or umap."};
+        "--graph snn."};
     return program_run(&tool, argc, argv);
 }

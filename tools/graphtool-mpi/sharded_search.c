@@ -13,9 +13,8 @@ void sharded_search_check_usage(const char *command, const search_options *optio
     if (options->result.validate) {
         refuse_option(command, "--validate", "validate a part of the rows with graphtool");
     }
-    if (output->makes_graph && search_kind_is_undirected(output->kind)) {
-        refuse_option(command, "an undirected --graph",
-                      "choose connectivity, similarity or distance, or use graphtool");
+    if (output->makes_graph && output->kind == GRAPH_KIND_SNN) {
+        refuse_option(command, "--graph snn", "choose umap or mutual, or use graphtool");
     }
 }
 
@@ -181,6 +180,7 @@ static graph_status write_block(team *ranks, const block *own, const matrix_outp
 graph_status sharded_output_write(team *ranks, search_result *result, int64_t first_row,
                                   const graph_table *rows, const graph_table *cols,
                                   search_output *output) {
+    result->team = &ranks->for_library;
     TRY(search_result_finish_lists(&ranks->run, output, false, result));
     graph_write_options options =
         search_result_options(result, graph_table_whole(rows), graph_table_whole(cols), output);

@@ -122,6 +122,8 @@ graph_status team_begin(team *ranks, const common_options *options) {
     *ranks = (team){0};
     MPI_Comm_rank(MPI_COMM_WORLD, &ranks->rank);
     MPI_Comm_size(MPI_COMM_WORLD, &ranks->size);
+    ranks->for_library =
+        (graph_team){sizeof(graph_team), ranks->rank, ranks->size, team_exchange, ranks};
     placement place = placement_on_host();
     TRY(job_begin(&ranks->run, options));
     summary_count(ranks->run.summary, "ranks", ranks->size);

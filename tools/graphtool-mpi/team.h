@@ -12,7 +12,8 @@ typedef struct team {
     job run; /* only rank 0's messages and summary are shown */
     int rank;
     int size;
-    bool stopped; /* whether all ranks know of a failure */
+    graph_team for_library; /* for the calls of graph/team.h */
+    bool stopped;           /* whether all ranks know of a failure */
 } team;
 
 enum {
@@ -42,8 +43,8 @@ graph_status team_check(team *ranks);
  * come to different exchanges, and would otherwise wait for each other for ever. */
 graph_status team_check_balance(team *ranks, uint64_t balance);
 
-/* The team for the calls of graph/team.h. Its exchanges each begin with team_check_balance. */
-graph_team team_for_library(team *ranks);
+/* The `exchange` of `for_library`, which begins with team_check_balance. */
+graph_exchange_function team_exchange;
 
 /* job_end, with the status of the lowest rank that failed. */
 int team_end(team *ranks, graph_status status);

@@ -61,9 +61,18 @@ static graph_status check_shape(graph_context *context, const graph_lists *lists
     return GRAPH_OK;
 }
 
-/* Gives each listed pair its weight, in `scratch`, or leaves `*weights` NULL if all are 1. */
-static graph_status weigh(scope *scratch, const graph_lists *lists, graph_kind kind,
-                          float **weights) {
+graph_status lists_check_kind(graph_context *context, const graph_lists *lists, graph_kind kind) {
+    REQUIRE(context, lists);
+    TRY(store_check_device(context, lists->device));
+    return check_kind(context, kind, lists->metric);
+}
+
+assembly kind_assembly(graph_kind kind) {
+    return KINDS[kind].how;
+}
+
+graph_status lists_weigh(scope *scratch, const graph_lists *lists, graph_kind kind,
+                         float **weights) {
     graph_context *context = scratch->context;
     const csr_view *view = &lists->view;
     *weights = NULL;
@@ -88,9 +97,7 @@ static graph_status weigh(scope *scratch, const graph_lists *lists, graph_kind k
 
 static graph_status from_lists(call *frame, const graph_lists *lists, graph_kind kind) {
     graph_context *context = frame->context;
-    REQUIRE(context, lists);
-    TRY(store_check_device(context, lists->device));
-    TRY(check_kind(context, kind, lists->metric));
+    TRY(lists_check_kind(context, lists, kind));
     TRY(check_shape(context, lists, kind));
     graph_csr *graph = NULL;
     TRY(csr_new(frame, &graph));
@@ -101,7 +108,7 @@ static graph_status from_lists(call *frame, const graph_lists *lists, graph_kind
         return snn_build(&frame->scratch, &frame->result, &lists->view, &graph->view);
     }
     csr_view pairs = lists->view;
-    TRY(weigh(&frame->scratch, lists, kind, &pairs.values));
+    TRY(lists_weigh(&frame->scratch, lists, kind, &pairs.values));
     return csr_reassemble(&frame->result, &pairs, KINDS[kind].how, &graph->view);
 }
 

@@ -77,6 +77,10 @@ graph_status reading_make_whole(reading *job) {
 }
 
 graph_status table_keep_part(scope *keep, const graph_team *team, graph_table *table) {
+    /* Such a table will be refused, in words that depend on how it was stored. */
+    if (!graph_table_is_graph(table)) {
+        return GRAPH_OK;
+    }
     TRY(table_make_sparse(keep, table));
     int64_t share = divide_up(table->entries, team->ranks);
     int64_t first = min64(table->entries, share * team->rank);

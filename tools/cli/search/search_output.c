@@ -60,10 +60,14 @@ void search_output_settle(const struct argp_state *state, const search_options *
 
 graph_status search_result_finish_lists(job *run, const search_output *output, bool among_rows,
                                         search_result *result) {
+    const graph_team *team = result->team;
     if (!output->makes_graph) {
         return GRAPH_OK;
     }
-    TRY(graph_csr_from_lists(run->context, result->lists, output->kind, &result->store));
+    TRY(team && search_kind_is_undirected(output->kind)
+            ? graph_csr_from_team_lists(run->context, result->lists, output->kind, team,
+                                        &result->store)
+            : graph_csr_from_lists(run->context, result->lists, output->kind, &result->store));
     const char *kind = graph_kind_name(output->kind);
     bool is_listed = output->kind == GRAPH_KIND_SIMILARITY || output->kind == GRAPH_KIND_DISTANCE;
     result->value_name = is_listed ? kind : "weight";

@@ -26,6 +26,7 @@ typedef struct search_result {
     graph_lists *lists;
     graph_csr *store;
     const char *value_name; /* of the store */
+    const graph_team *team; /* not NULL if other ranks have the lists of the other rows */
 } search_result;
 
 /* Turns the lists into the graph of --graph, if that was given. `among_rows` says that the rows and
