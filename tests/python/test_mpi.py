@@ -374,7 +374,7 @@ class CommunitiesOnCuda(Graphs):
         for line in (
             "louvain planted.txt --levels",
             "leiden planted.txt --effort fast --objective cpm",
-            "louvain planted.txt --memory-limit 700K",
+            "louvain planted.txt --memory-limit 700K --threads 1",
         ):
             self.assert_same(line, "labels.tsv", counts=(2,))
 

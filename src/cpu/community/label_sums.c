@@ -12,6 +12,10 @@ graph_status label_sums_create(scope *keep, int threads, const level *graph, int
         LINE_GAP = 32    /* padding that keeps threads off each other's cache lines */
     };
     bool direct = !level_is_wide(graph) && label_count <= THRESHOLD(keep->context, direct_labels);
+    if (direct && graph->is_placed) { /* memory is short, and the hash tables need less */
+        int64_t wanted = 2 * label_count * threads * (int64_t)sizeof(uint32_t);
+        direct = memory_room(keep->context, wanted) == wanted;
+    }
     int64_t most_labels = min64(longest, label_count);
     int bits = (int)max64(bits_for(2 * most_labels), ROOMY_BITS);
     int64_t slot_count = (int64_t)1 << bits;
