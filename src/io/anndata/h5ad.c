@@ -152,10 +152,24 @@ static graph_status read_var(hdf5_file *file, const hdf5_node *matrix, h5ad_orig
     return select_types(file, node_child(var, "feature_types"), origin);
 }
 
+/* The usual case, in SIMD. Adding 2^23 rounds a smaller float32 to a whole number. */
+static bool are_small_counts(graph_context *context, const float *values, int64_t count) {
+    int others = 0;
+#pragma omp parallel for simd num_threads(context_threads(context, count)) reduction(| : others)
+    for (int64_t at = 0; at < count; at++) {
+        others |= (values[at] < 0) | (values[at] + 0x1p23F - 0x1p23F != values[at]);
+    }
+    return !others;
+}
+
 static cell_values judge_values(graph_context *context, const graph_table *table) {
     bool has_negative = false;
     bool has_fraction = false;
     int64_t count = table->values.data ? table->entries : 0;
+    if (table->values.type == GRAPH_FLOAT32 &&
+        are_small_counts(context, table->values.data, count)) {
+        return VALUES_COUNTS;
+    }
 #pragma omp parallel for num_threads(context_threads(context, count))                              \
     reduction(||                                                                                   \
               : has_negative, has_fraction)

@@ -124,14 +124,8 @@ graph_status put_table(scope *owner, hdf5_node *group, const char *name, graph_t
         TRY(table_make_canonical(owner, view));
     }
     TRY(view->values.data ? GRAPH_OK : table_give_ones(owner, view));
-    int64_t *offsets = NULL;
-    TRY(NEW_HOST(owner, &offsets, view->rows + 1));
-    for (int64_t row = 0; row <= view->rows; row++) {
-        offsets[row] = row < view->rows ? table_find_entry(view, (int32_t)row, 0) : view->entries;
-    }
-    const graph_array parts[] = {
-        graph_array_vector(offsets, view->rows + 1, GRAPH_INT64, GRAPH_HOST),
-        graph_table_col_indices(view), view->values};
+    graph_array parts[] = {{0}, graph_table_col_indices(view), view->values};
+    TRY(table_row_offsets(owner, view, &parts[0]));
     return put_parts(owner, group, name, view->cols, parts, true);
 }
 

@@ -14,7 +14,8 @@ static graph_status refuse_choice(const reading *job, const graph_table *table,
                  span_excerpt(span_of(graph_attributes_name(table, index))).text);
     }
     if (!choice) {
-        return READ_FAIL(job, "any column could hold the labels; choose one of: %s", known);
+        return READ_FAIL(job, "any column could hold the labels; give --label-column one of: %s",
+                         known);
     }
     return READ_FAIL(job, "the vertices have no attribute '%s'; %s%s",
                      span_excerpt(span_of(choice)).text,

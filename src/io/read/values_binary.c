@@ -9,12 +9,28 @@ typedef struct binary_notes {
     int64_t not_finite;
     int64_t negative;
     int64_t huge;
-    bool has_tiny; /* a value that is 0 only in float32 */
-    double largest;
+    bool has_tiny;  /* a value that is 0 only in float32 */
+    double largest; /* needed only with `has_tiny` */
 } binary_notes;
+
+/* As unsigned integers, the bits of just those floats are below the bits of infinity. */
+static bool are_finite_from_zero(graph_context *context, const float *values, int64_t count) {
+    static const uint32_t infinity = 0x7F800000;
+    int beyond = 0;
+#pragma omp parallel for simd num_threads(context_threads(context, count)) reduction(| : beyond)
+    for (int64_t at = 0; at < count; at++) {
+        uint32_t bits = 0;
+        memcpy(&bits, &values[at], sizeof bits);
+        beyond |= bits >= infinity;
+    }
+    return !beyond;
+}
 
 static binary_notes survey(graph_context *context, const graph_array *values) {
     int64_t count = values->rows * values->cols;
+    if (values->type == GRAPH_FLOAT32 && are_finite_from_zero(context, values->data, count)) {
+        return (binary_notes){INT64_MAX, INT64_MAX, INT64_MAX, .has_tiny = false};
+    }
     int64_t not_finite = INT64_MAX;
     int64_t negative = INT64_MAX;
     int64_t huge = INT64_MAX;

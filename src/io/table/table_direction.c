@@ -39,6 +39,17 @@ static bool has_entry(const graph_table *table, int32_t row, int32_t col) {
 
 /* Only the entries on the emptier side of the diagonal are looked up. An undirected graph that is
  * listed once usually has none there. */
+graph_status table_row_offsets(scope *owner, const graph_table *table, graph_array *offsets) {
+    int64_t *starts = NULL;
+    TRY(NEW_HOST(owner, &starts, table->rows + 1));
+#pragma omp parallel for num_threads(context_threads(owner->context, table->entries))
+    for (int64_t row = 0; row <= table->rows; row++) {
+        starts[row] = table_find_entry(table, (int32_t)row, 0);
+    }
+    *offsets = graph_array_vector(starts, table->rows + 1, GRAPH_INT64, GRAPH_HOST);
+    return GRAPH_OK;
+}
+
 bool table_lists_one_way(const graph_table *table) {
     int64_t above = 0;
     int64_t below = 0;

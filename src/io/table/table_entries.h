@@ -112,6 +112,10 @@ bool table_is_sorted(const graph_table *table);
 /* Where an entry is in a sorted table, or where it would go. */
 int64_t table_find_entry(const graph_table *table, int32_t row, int32_t col);
 
+/* Makes the int64 offsets of a sorted table's rows, as a CSR has them. */
+MUST_USE graph_status table_row_offsets(scope *owner, const graph_table *table,
+                                        graph_array *offsets);
+
 /* Whether a square table that is sorted has entries off its diagonal, and none with a mirror. Such
  * a list could be of directed edges or of undirected ones. */
 bool table_lists_one_way(const graph_table *table);

@@ -3,6 +3,39 @@
 #include "graph/sparse/shard.h"
 #include "io/table/table_entries.h"
 
+enum {
+    CHECKED_AT_ONCE = 1 << 16 /* entries, so that an unsorted table shows it at once */
+};
+
+/* Whether the entries are in order of row and column, with no duplicates, as those of a CSR are. */
+static bool is_canonical(graph_context *context, const graph_table *view) {
+    const int32_t *rows = view->row_indices;
+    const int32_t *cols = view->col_indices;
+    _Atomic bool rises = true;
+#pragma omp parallel for num_threads(context_threads(context, view->entries))
+    for (int64_t first = 1; first < view->entries; first += CHECKED_AT_ONCE) {
+        int64_t end = rises ? min64(first + CHECKED_AT_ONCE, view->entries) : first;
+        int falls = 0;
+#pragma omp simd reduction(| : falls)
+        for (int64_t at = first; at < end; at++) {
+            falls |= (rows[at] < rows[at - 1]) |
+                     ((rows[at] == rows[at - 1]) & (cols[at] <= cols[at - 1]));
+        }
+        if (falls) {
+            rises = false;
+        }
+    }
+    return rises;
+}
+
+static graph_status copy_canonical(scope *scratch, const graph_table *view, graph_csr **out) {
+    graph_array offsets;
+    graph_array cols = graph_table_col_indices(view);
+    TRY(table_row_offsets(scratch, view, &offsets));
+    return graph_csr_create(scratch->context, view->rows, view->cols, &offsets, &cols,
+                            view->values.data ? &view->values : NULL, out);
+}
+
 static graph_status merge_repeats(graph_context *context, const graph_table *view,
                                   graph_csr **out) {
     graph_array rows = graph_table_row_indices(view);
@@ -12,16 +45,22 @@ static graph_status merge_repeats(graph_context *context, const graph_table *vie
                        view->values.data ? &view->values : NULL, &coo));
     graph_status status = graph_csr_from_coo(context, coo, out);
     graph_coo_destroy(coo);
-    if (status == GRAPH_OK) {
-        (*out)->holds_distances = view->holds_distances;
-    }
     return status;
+}
+
+/* The offsets of very many empty rows are made on the device, where the memory limit applies. */
+static graph_status store_once(scope *scratch, const graph_table *view, graph_csr **out) {
+    TRY(view->entries > view->rows && is_canonical(scratch->context, view)
+            ? copy_canonical(scratch, view, out)
+            : merge_repeats(scratch->context, view, out));
+    (*out)->holds_distances = view->holds_distances;
+    return GRAPH_OK;
 }
 
 /* Stores the entries as they are listed, which for a symmetric table is one triangle. */
 static graph_status store_entries(scope *scratch, graph_table *view, graph_csr **out) {
     TRY(table_make_sparse(scratch, view));
-    TRY(merge_repeats(scratch->context, view, out));
+    TRY(store_once(scratch, view, out));
     if (view->values.data || !view->repeats_sum || graph_csr_entries(*out) == view->entries) {
         return GRAPH_OK;
     }
@@ -29,7 +68,7 @@ static graph_status store_entries(scope *scratch, graph_table *view, graph_csr *
     graph_csr_destroy(*out);
     *out = NULL;
     TRY(table_give_ones(scratch, view));
-    return merge_repeats(scratch->context, view, out);
+    return store_once(scratch, view, out);
 }
 
 static graph_status make_matrix(call *frame, const graph_table *table, graph_csr **out) {
