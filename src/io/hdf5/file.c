@@ -154,13 +154,15 @@ graph_status hdf5_read_with(reading *job, hdf5_reader *read, void *state) {
         return READ_FAIL(job, "does not begin as an HDF5 file does; download or write it again, or "
                               "name its format with --from");
     }
-    hdf5_file file = {.job = job,
-                      .stored = {source->descriptor, source->size},
-                      .worker = {.context = job->scratch->context,
-                                 .name = source->name,
-                                 .blame = GRAPH_ERROR_DATA,
-                                 .verdict = "the HDF5 file is cut short or damaged",
-                                 .remedy = "download or write it again"}};
+    hdf5_file file = {
+        .job = job,
+        .stored = {source->descriptor, source->size},
+        .worker = {.context = job->scratch->context,
+                   .name = source->name,
+                   .blame = GRAPH_ERROR_DATA,
+                   .verdict = "the HDF5 file is cut short or damaged",
+                   .remedy =
+                       "download or write it again, or if a newer libhdf5 wrote it, install that"}};
     bool needs_copy = source->depth > 1 || source->size == 0;
     if (needs_copy) {
         file.stored = (served_file){memfd_create("hdf5", MFD_CLOEXEC), 0};
