@@ -56,7 +56,8 @@ def run(
 ) -> tuple[Any, Array]:
     adata.write_h5ad(folder / "in.h5ad", compression="gzip")
     table = libgraph.read_matrix(folder / "in.h5ad", layer=layer)
-    result = libgraph.pipeline(table, output=folder / "out.h5ad", **SMALL | options)
+    chosen: dict[str, Any] = SMALL | options
+    result = libgraph.pipeline(table, output=folder / "out.h5ad", **chosen)
     return result, anndata.read_h5ad(folder / "out.h5ad")
 
 
