@@ -20,6 +20,11 @@ typedef struct graph_pca_options {
 /* Sets the defaults. Call it as graph_pca_options_init(&options, sizeof options). */
 GRAPH_API void graph_pca_options_init(graph_pca_options *options, size_t size);
 
+/* Opens the device, and loads the libraries that PCA needs on it: OpenBLAS, or cuBLAS and cuSOLVER.
+ * If one is missing, it is GRAPH_ERROR_UNSUPPORTED. The calls below load them too, so this serves
+ * only to choose another device before any work is done. */
+GRAPH_CALL graph_status graph_pca_load_libraries(graph_context *context);
+
 /* Finds the `components` axes of the largest variance. Each variance is right to 1e-4 of itself, or
  * 1e-12 of the largest. Fewer than 2 rows, or `components` outside 1 to min(rows, cols), is
  * GRAPH_ERROR_ARGUMENT, and a solver that does not converge is GRAPH_ERROR_DATA. Without OpenBLAS,

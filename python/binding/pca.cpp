@@ -30,6 +30,8 @@ void bind_model(nb::module_ &module) {
         .def_prop_ro("axes", view_of(graph_pca_axes))
         .def_prop_ro("column_names", column_names);
 
+    module.def("load_pca_libraries",
+               [](Context &context) { context.call(graph_pca_load_libraries); });
     module.def("fit_pca", [](Context &context, const Matrix &matrix, int64_t components,
                              bool whiten) {
         graph_pca_options options = pca_options(whiten);

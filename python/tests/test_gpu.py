@@ -1,7 +1,11 @@
 """What only a GPU can show. The other files also run most of their cases on a GPU's arrays."""
 
 import dataclasses
+import os
 import pickle
+import subprocess
+import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -136,3 +140,22 @@ def test_free_memory_gives_back_what_a_call_left() -> None:
     libgraph.free_memory()
     after, _ = cupy.cuda.runtime.memGetInfo()
     assert after - before >= rows.nbytes // 2
+
+
+WITHOUT_CUBLAS = """
+import libgraph, pytest
+rows = [[0.0, 0.0], [2.0, 0.0], [4.0, 0.0]]
+model = libgraph.pca(rows, 1)
+assert model.transform(rows).ravel().tolist() == pytest.approx([-2, 0, 2])
+with pytest.raises(NotImplementedError, match="cuBLAS"):
+    libgraph.pca(rows, 1, device="cuda")
+"""
+
+
+def test_auto_uses_the_cpu_if_cublas_cannot_be_loaded(tmp_path: Path) -> None:
+    need_gpu()
+    for major in (12, 13):
+        (tmp_path / f"libcublas.so.{major}").touch()
+    folders = f"{tmp_path}:{os.environ.get('LD_LIBRARY_PATH', '')}"
+    environment = os.environ | {"LD_LIBRARY_PATH": folders}
+    subprocess.run([sys.executable, "-c", WITHOUT_CUBLAS], env=environment, check=True)

@@ -72,3 +72,16 @@ Test(plan, the_grid_covers_small_work_and_is_bounded_for_any) {
     int64_t grid = plan_grid(&PLAIN, &plan, limits, (int64_t)1 << 50);
     cr_expect(grid >= resident && grid <= 8 * resident);
 }
+
+Test(plan, slower_devices_get_less_work_in_a_launch) {
+    const device_speed h100 = {.float64_ratio = 2};
+    cr_expect_eq(plan_launch_share(&h100, false), 1);
+    cr_expect_eq(plan_launch_share(&h100, true), 1);
+    const device_speed rtx_3090 = {.float64_ratio = 64};
+    cr_expect_eq(plan_launch_share(&rtx_3090, false), 1);
+    cr_expect_eq(plan_launch_share(&rtx_3090, true), 1.0 / 32);
+    const device_speed with_display = {.float64_ratio = 64, .has_watchdog = true};
+    cr_expect_eq(plan_launch_share(&with_display, true), 1.0 / 128);
+    const device_speed debugged = {.float64_ratio = 2, .debug_kernels = true};
+    cr_expect_eq(plan_launch_share(&debugged, false), 1.0 / 16);
+}

@@ -1,7 +1,10 @@
 """`graphtool pca` agrees with NumPy's SVD and scikit-learn, and NumPy can read and make models."""
 
+import os
 import subprocess
+import unittest
 from typing import Any
+from unittest import mock
 
 import numpy
 import pandas
@@ -89,3 +92,19 @@ class ForeignModel(ToolTest):
             )
             self.assertEqual((run.returncode, run.stdout), (1, ""), name)
             self.assertIn(words, run.stderr)
+
+
+@unittest.skipUnless(os.environ.get("GRAPH_REQUIRE_GPU") == "1", "GRAPH_REQUIRE_GPU is not 1")
+class OnCuda(ToolTest):
+    def test_auto_uses_the_cpu_if_cublas_cannot_be_loaded(self) -> None:
+        rows = numpy.random.default_rng(1).normal(size=(30000, 1000)).astype(numpy.float32)
+        numpy.save(self.folder / "x.npy", rows)
+        line = ["pca", "x.npy", "--components", "200", "--threads", "1"]
+        self.assertEqual(self.graphtool(*line)["device"], "cuda:0")
+        for major in (12, 13):
+            (self.folder / f"libcublas.so.{major}").touch()
+        folders = f"{self.folder}:{os.environ.get('LD_LIBRARY_PATH', '')}"
+        with mock.patch.dict(os.environ, LD_LIBRARY_PATH=folders):
+            summary = self.graphtool(*line)
+        self.assertEqual(summary["device"], "cpu")
+        self.assertIn("cuBLAS", summary["device_note"])

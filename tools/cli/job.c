@@ -105,6 +105,10 @@ void job_summarize_device(job *run, const char *note) {
     }
 }
 
+static bool chose_gpu(const job *run) {
+    return job_chooses_device(run) && job_is_on_gpu(run);
+}
+
 graph_status job_compute(job *run, double cpu_seconds, double gpu_seconds, void *state,
                          job_step *compute, job_discard *discard) {
     const char *note = "";
@@ -114,8 +118,13 @@ graph_status job_compute(job *run, double cpu_seconds, double gpu_seconds, void 
         note = "the job is too small to repay opening a GPU";
     }
     TRY(graph_context_open(run->context));
+    if (run->needs_pca && chose_gpu(run) && graph_pca_load_libraries(run->context) != GRAPH_OK) {
+        TRY(make_context(run, "cpu"));
+        TRY(graph_context_open(run->context));
+        note = "PCA on a GPU needs cuBLAS and cuSOLVER, which were not found";
+    }
     graph_status status = compute(run, state);
-    if (status == GRAPH_ERROR_MEMORY && job_is_on_gpu(run) && job_chooses_device(run)) {
+    if (status == GRAPH_ERROR_MEMORY && chose_gpu(run)) {
         discard(state);
         TRY(graph_context_trim(run->context));
         TRY(make_context(run, "cpu"));

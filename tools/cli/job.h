@@ -28,6 +28,7 @@ typedef struct job {
     progress_bar bar;
     double started;
     graph_validation validation; /* for job_validated */
+    bool needs_pca;              /* so "auto" takes a GPU only if PCA can run there */
     bool summary_is_result;      /* print it on standard output, even with --quiet */
     bool mismatched;             /* --validate found the result wrong */
     char error[ERROR_BYTES];     /* if empty, the context has the message */

@@ -15,7 +15,7 @@ class Device:
     """Where a call runs, and with what. Any `device` argument takes one, or just its name.
 
     name: "cpu", "cuda", "cuda:N", or "auto": the GPU that the input lies on, or else the first GPU
-        if it opens, or else the CPU.
+        if it opens, or else the CPU. PCA also needs cuBLAS and cuSOLVER to take the first GPU.
     threads: on the CPU; by default OpenMP's choice. Results do not depend on it.
     memory_limit: the most bytes of the device's memory that a call may hold at once, besides the
         caller's arrays and the arrays that it returns.

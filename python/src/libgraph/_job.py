@@ -116,6 +116,19 @@ def start(device: Device | str, *inputs: Array | None) -> Iterator[Job]:
         yield Job(context, families[0] if families else family_of(None))
 
 
+def start_pca(device: Device | str, rows: Array) -> contextlib.AbstractContextManager[Job]:
+    """Begins a call that needs PCA. For rows on the host, "auto" becomes the CPU if the GPU's
+    libraries are missing."""
+    settings = as_device(device)
+    if settings.name == "auto" and family_of(rows).gpu is None:
+        try:
+            with borrow_context(settings) as context:
+                _core.load_pca_libraries(context)
+        except NotImplementedError:
+            settings = dataclasses.replace(settings, name="cpu")
+    return start(settings, rows)
+
+
 def start_on_host(*inputs: Array | None) -> contextlib.AbstractContextManager[Job]:
     """Begins a call that works on the host. It opens a GPU only to read an input that is on one."""
     on_gpu = any(family_of(array).gpu is not None for array in inputs)

@@ -13,7 +13,7 @@ from ._arrays import Array, to_numpy
 from ._columns import Columns, follow_columns
 from ._devices import Device
 from ._inputs import matrix_input
-from ._job import Job, start
+from ._job import Job, start, start_pca
 from ._outputs import grouped
 
 
@@ -46,7 +46,7 @@ class PcaModel:
     def transform(self, rows: Array, *, device: Device | str = "auto") -> Array:
         """The scores of rows that have the model's columns, as a dense float32 matrix."""
         rows = follow_columns(self._columns(), "rows", matrix_input("rows", rows))
-        with start(device, rows) as job:
+        with start_pca(device, rows) as job:
             matrix = job.matrix("rows", rows)
             return job.fetch_matrix(_core.project(job.context, self._model(job), matrix))
 
@@ -104,7 +104,7 @@ def pca(
 ) -> PcaModel:
     """Finds the axes of the largest variance. Columns are centred, and sparse rows stay sparse."""
     count, rows = whole("components", components, 1), matrix_input("rows", rows)
-    with start(device, rows) as job:
+    with start_pca(device, rows) as job:
         matrix = job.matrix("rows", rows)
         fitted = _core.fit_pca(job.context, matrix, count, bool(whiten))
         return fetch_model(job, fitted, names_of_columns(rows))

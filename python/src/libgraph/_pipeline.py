@@ -13,7 +13,7 @@ from ._columns import pick_if_places
 from ._communities import Partition, community_options, fetch_partition, resolution_or_default
 from ._devices import Device
 from ._inputs import matrix_input
-from ._job import Job, start
+from ._job import Job, start, start_pca
 from ._layout import layout_dimensions, layout_options
 from ._markers import Markers, fetch_markers
 from ._neighbors import Neighbors, fetch_neighbors, knn_options
@@ -171,7 +171,8 @@ def pipeline(
     leiden = community_options(
         resolution_or_default(resolution), seed=seed, objective=objective, effort=effort
     )
-    with start(device, rows) as job:
+    begin = start if components == 0 else start_pca
+    with begin(device, rows) as job:
         check_report_path(job, report)
         if output is not None and source is not None:
             _core.check_h5ad_path(job.context, file_name(output), source)

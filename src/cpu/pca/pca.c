@@ -20,14 +20,18 @@ enum {
     SYEVR_INTEGERS = 10
 };
 
-static graph_status begin(scope *scratch, int64_t bytes) {
-    (void)bytes;
+static graph_status load_libraries(graph_context *context) {
     if (!blas_load()) {
-        return FAIL(scratch->context, GRAPH_ERROR_UNSUPPORTED,
+        return FAIL(context, GRAPH_ERROR_UNSUPPORTED,
                     "PCA on the CPU needs libopenblas.so.0 with LAPACK, which cannot be loaded; "
                     "install OpenBLAS (the package libopenblas0)");
     }
     return GRAPH_OK;
+}
+
+static graph_status begin(scope *scratch, int64_t bytes) {
+    (void)bytes;
+    return load_libraries(scratch->context);
 }
 
 int cpu_blas_threads(const graph_context *context, int64_t tasks, double terms) {
@@ -284,6 +288,7 @@ const pca_ops cpu_pca_ops = {.panel_elements = 1 << 23,
                              .low_precision_type = GRAPH_FLOAT32,
                              .low_precision_error = 3e-8,
 
+                             .load_libraries = load_libraries,
                              .begin = begin,
                              .multiply = multiply,
                              .multiply_sparse = cpu_multiply_sparse,

@@ -80,11 +80,23 @@ static graph_status cannot_load(graph_context *context) {
                 cause ? cause : "a function is missing");
 }
 
+/* The libraries are never unloaded. */
+static void *load_cublas(void) {
+    return dlopen(LIBRARY_FILE("cublas", CUBLAS_VER_MAJOR), RTLD_NOW | RTLD_LOCAL);
+}
+
+static void *load_cusolver(void) {
+    return dlopen(LIBRARY_FILE("cusolver", CUSOLVER_VER_MAJOR), RTLD_NOW | RTLD_LOCAL);
+}
+
+static graph_status load_libraries(graph_context *context) {
+    return load_cublas() && load_cusolver() ? GRAPH_OK : cannot_load(context);
+}
+
 #define FIND(name) ready = ready && find_function(library, #name, &api->name);
 
-/* The libraries are never unloaded. */
 static graph_status open_blas(graph_context *context, algebra_state *api) {
-    void *library = dlopen(LIBRARY_FILE("cublas", CUBLAS_VER_MAJOR), RTLD_NOW | RTLD_LOCAL);
+    void *library = load_cublas();
     bool ready = library != NULL;
     CUBLAS_FUNCTIONS(FIND)
     cublasHandle_t handle = NULL;
@@ -94,7 +106,7 @@ static graph_status open_blas(graph_context *context, algebra_state *api) {
 }
 
 static graph_status open_solver(graph_context *context, algebra_state *api) {
-    void *library = dlopen(LIBRARY_FILE("cusolver", CUSOLVER_VER_MAJOR), RTLD_NOW | RTLD_LOCAL);
+    void *library = load_cusolver();
     bool ready = library != NULL;
     CUSOLVER_FUNCTIONS(FIND)
     cusolverDnHandle_t handle = NULL;
@@ -295,6 +307,7 @@ PCA_STEPS(CUDA_STEP)
 const pca_ops cuda_pca_ops = {.panel_elements = 1 << 25,
                               .low_precision_type = GRAPH_FLOAT16,
                               .low_precision_error = 2e-4,
+                              .load_libraries = load_libraries,
                               .begin = begin,
                               .sum_sparse_column = sum_sparse_column,
                               .multiply = multiply,

@@ -61,6 +61,16 @@ static graph_status read_limits(graph_context *context) {
     return read_setting(context, "GRAPH_MAX_SHARED", &limits->shared_cap);
 }
 
+static graph_status read_speed(graph_context *context) {
+    device_speed *speed = &context->gpu->speed;
+    int has_watchdog = 0;
+    TRY(read_attribute(context, cudaDevAttrKernelExecTimeout, &has_watchdog));
+    speed->has_watchdog = has_watchdog != 0;
+    speed->debug_kernels = GRAPH_DEBUG_KERNELS;
+    return read_attribute(context, cudaDevAttrSingleToDoublePrecisionPerfRatio,
+                          &speed->float64_ratio);
+}
+
 /* Some virtual GPUs have no memory pools. */
 static graph_status set_up_memory(graph_context *context) {
     int has_pools = 0;
@@ -112,6 +122,7 @@ static void close_gpu(graph_context *context) {
 
 static graph_status set_up(graph_context *context) {
     TRY(read_limits(context));
+    TRY(read_speed(context));
     void *before = NULL;
     TRY(cuda_check(context, gpu_make_current(context->gpu->index, &before), "open the GPU"));
     graph_status status = create_resources(context);

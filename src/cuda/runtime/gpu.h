@@ -28,6 +28,7 @@ typedef struct gpu {
     int64_t chunk_bytes;
     int64_t large_bytes; /* of the large copies since the last trim */
     device_limits limits;
+    device_speed speed;
     bool wait_after_launch;
     planned_kernel plans[PLAN_SLOTS]; /* a hash table, keyed by the address of the descriptor */
     /* The vendor's libraries, which a topic loads on first use, and how to close each. */

@@ -78,3 +78,18 @@ int64_t plan_grid(const kernel *subject, const launch_plan *plan, const device_l
     return min64(divide_up(items, per_block),
                  (int64_t)WAVES * plan->resident_blocks * limits->multiprocessors);
 }
+
+double plan_launch_share(const device_speed *speed, bool is_float64) {
+    enum {
+        H100_FLOAT64_RATIO = 2,
+        DEBUG_SLOWDOWN = 16,
+        /* A display also freezes while a launch runs. */
+        WATCHDOG_MARGIN = 4
+    };
+    double slowdown = speed->debug_kernels ? DEBUG_SLOWDOWN : 1;
+    slowdown *= speed->has_watchdog ? WATCHDOG_MARGIN : 1;
+    if (is_float64 && speed->float64_ratio > H100_FLOAT64_RATIO) {
+        slowdown *= (double)speed->float64_ratio / H100_FLOAT64_RATIO;
+    }
+    return 1 / slowdown;
+}

@@ -15,6 +15,13 @@ typedef struct device_limits {
     int64_t shared_cap;
 } device_limits;
 
+/* What makes a multiprocessor slower than an H100's, or a long launch harmful. */
+typedef struct device_speed {
+    int float64_ratio;  /* how many times slower float64 is than float32 */
+    bool has_watchdog;  /* the GPU drives a display, so a launch is ended after a few seconds */
+    bool debug_kernels; /* they were compiled with -G */
+} device_speed;
+
 /* What the driver reports of a compiled kernel. */
 typedef struct kernel_needs {
     int registers;
@@ -41,3 +48,6 @@ bool plan_choose(const kernel *subject, kernel_needs needs, const device_limits 
 /* The blocks to launch for `items` of work. */
 int64_t plan_grid(const kernel *subject, const launch_plan *plan, const device_limits *limits,
                   int64_t items);
+
+/* The share of the work that suits one launch on an H100 which suits one on this device. */
+double plan_launch_share(const device_speed *speed, bool is_float64);

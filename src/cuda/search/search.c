@@ -27,15 +27,17 @@ static graph_status shape(graph_context *context, search_shape *out) {
     TRY(launch_prepare(context, &fill_sparse_float64_kernel, &fill_float64));
     int64_t block = min64(filter.block, min64(fill.block, fill_float64.block));
     double multiprocessors = context->gpu->limits.multiprocessors;
+    double float32_work = multiprocessors * plan_launch_share(&context->gpu->speed, false);
+    double float64_work = multiprocessors * plan_launch_share(&context->gpu->speed, true);
     *out = (search_shape){.batch_queries = 1 << 17,
                           .growth = 4,
                           .tile_rows = THREAD_ACCUMULATORS * block,
                           .support_rows = GPU_SUPPORT_ROWS,
                           .bounded_top = block * 3 / 4,
                           .mirror_terms = 2e10 * multiprocessors,
-                          .product_terms = 4e11 * multiprocessors,
-                          .direct_terms = 1e10 * multiprocessors,
-                          .exact_terms = 2e9 * multiprocessors,
+                          .product_terms = 4e11 * float32_work,
+                          .direct_terms = 1e10 * float32_work,
+                          .exact_terms = 2e9 * float64_work,
                           .product_rounding = 0x1p-11};
     return GRAPH_OK;
 }

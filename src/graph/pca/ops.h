@@ -46,7 +46,8 @@ typedef struct pca_ops {
     /* The type that this back end multiplies fastest, and its typical relative rounding error. */
     graph_type low_precision_type;
     double low_precision_error;
-    /* Loads the libraries. They may take a workspace of `bytes` from `scratch`, which must stay
+    graph_status (*load_libraries)(graph_context *context);
+    /* Readies the libraries. They may take a workspace of `bytes` from `scratch`, which must stay
      * open while the operations below are used. */
     graph_status (*begin)(scope *scratch, int64_t bytes);
     graph_status (*multiply)(scope *scratch, const matrix_product *product);

@@ -267,6 +267,11 @@ static graph_status fit(call *frame, const graph_matrix *matrix, int64_t compone
     return fill_model(&frame->scratch, &rows, &space, model);
 }
 
+graph_status graph_pca_load_libraries(graph_context *context) {
+    TRY(graph_context_open(context));
+    return context->backend->pca->load_libraries(context);
+}
+
 graph_status graph_pca_fit(graph_context *context, const graph_matrix *matrix, int64_t components,
                            const graph_pca_options *options, graph_pca **out) {
     call frame;

@@ -185,6 +185,7 @@ static graph_status run_pca(job *run, pca_command *command) {
     TRY(job_open_named_device(run));
     TRY(matrix_input_read(run, &command->input));
     double seconds = cpu_seconds(command);
+    run->needs_pca = true;
     TRY(job_compute(run, seconds, GPU_LOADING_SECONDS + seconds / GPU_SPEEDUP, command, find_scores,
                     discard_scores));
     job_warn_of_table(run, command->aligned.file.table);

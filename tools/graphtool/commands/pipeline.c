@@ -104,6 +104,7 @@ static double cpu_seconds(const pipeline_run *command) {
 
 static graph_status compute(job *run, pipeline_run *command) {
     double seconds = cpu_seconds(command);
+    run->needs_pca = command->options.library.components != 0;
     graph_status status = job_compute(run, seconds, GPU_LOADING_SECONDS + seconds / GPU_THREADS,
                                       command, take_steps, discard_results);
     if (status == GRAPH_ERROR_DATA && !run->error[0]) {
