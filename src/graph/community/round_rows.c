@@ -10,8 +10,9 @@ enum {
     BLOCK_WORDS = 64, /* a thread lists the vertices of this many words at a time */
     /* A listed row needs its vertex and position, and a place in the back end's lists of moves. */
     ROW_BYTES = 28,
-    /* Rows may take one in this many bytes of the room. The rest is for the back end's tables. */
-    ROOM_SHARES = 3
+    /* Rows may take one in this many bytes of the room. The rest is for the back end's tables, and
+     * on a GPU a hub's table takes up to three times as much as its row. */
+    ROOM_SHARES = 5
 };
 
 typedef struct block_total {
