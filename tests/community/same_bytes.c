@@ -59,6 +59,31 @@ BACKEND_TEST(same_bytes, on_empty_tiny_sparse_and_dense_graphs) {
     }
 }
 
+static graph_status leiden_from_components(graph_context *context, const operands *given,
+                                           int variant, outcome *made) {
+    static const int32_t undivided[8] = {0};
+    graph_array initial = HOST_VECTOR(undivided, GRAPH_INT32);
+    graph_community_options options;
+    graph_community_options_init(&options, sizeof options);
+    options.effort = GRAPH_EFFORT_FAST;
+    options.resolution = 1.68;
+    options.initial = &initial;
+    options.seed = (uint64_t)variant;
+    return graph_leiden(context, given->csr, &options, &made->partition);
+}
+
+/* Vertices of two components can leave for the same spare label. With this seed a whole component
+ * follows, and is contracted to a vertex that has no edges and is not alone in its community. */
+BACKEND_TEST(same_bytes, when_a_contracted_component_shares_a_community) {
+    static const edge two_paths[] = {{2, 0, 1}, {0, 1, 1}, {1, 1, 1}, {1, 3, 1},
+                                     {4, 6, 1}, {6, 5, 1}, {5, 7, 1}};
+    static const operation calls[] = {{"graph_leiden", leiden_from_components, 6}, {0}};
+    edge_list edges = edges_listed(8, false, two_paths, COUNT(two_paths));
+    expect_cpu_bytes_on(context, "two paths", &edges, calls,
+                        is_on_cpu(context) ? CPU_PATHS : GPU_PATHS, 2);
+    edges_free(&edges);
+}
+
 /* A row at and just past the limit of each kernel, and one that no shared memory holds. */
 #define EVERY_CLASS                                                                                \
     { 41000, 16385, 16000, 8193, 4096, 2049, 2048, 1025, 257, 256, 33, 32, 9, 8 }

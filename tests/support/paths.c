@@ -21,13 +21,12 @@ static void take_path(graph_context *context, const path *way) {
     }
 }
 
-void expect_cpu_bytes(graph_context *context, const recipe *plan, const operation *calls,
-                      const path *paths, int64_t path_count) {
+void expect_cpu_bytes_on(graph_context *context, const char *name, const edge_list *edges,
+                         const operation *calls, const path *paths, int64_t path_count) {
     graph_context *cpu = open_context("cpu");
     ASSERT_OK(cpu, graph_context_set_threads(cpu, 1));
-    edge_list edges = edges_generate(plan);
-    operands on_cpu = operands_new(cpu, &edges);
-    operands on_device = operands_new(context, &edges);
+    operands on_cpu = operands_new(cpu, edges);
+    operands on_device = operands_new(context, edges);
     if (calls == NEIGHBOR_OPERATIONS) {
         operands_search(cpu, &on_cpu);
         operands_search(context, &on_device);
@@ -37,10 +36,10 @@ void expect_cpu_bytes(graph_context *context, const recipe *plan, const operatio
         operands_connect(context, &on_device);
     }
     for (const operation *call = calls; call->name; call++) {
-        snapshot expected = snapshot_of(cpu, call, &on_cpu, plan->name);
+        snapshot expected = snapshot_of(cpu, call, &on_cpu, name);
         for (int64_t at = 0; at < path_count; at++) {
             char circumstance[160];
-            snprintf(circumstance, sizeof circumstance, "graph \"%s\", path \"%s\"", plan->name,
+            snprintf(circumstance, sizeof circumstance, "graph \"%s\", path \"%s\"", name,
                      paths[at].name);
             take_path(context, &paths[at]);
             expect_same_bytes(&expected, snapshot_of(context, call, &on_device, circumstance),
@@ -50,6 +49,12 @@ void expect_cpu_bytes(graph_context *context, const recipe *plan, const operatio
     }
     operands_free(&on_device);
     operands_free(&on_cpu);
-    edges_free(&edges);
     close_context(cpu);
+}
+
+void expect_cpu_bytes(graph_context *context, const recipe *plan, const operation *calls,
+                      const path *paths, int64_t path_count) {
+    edge_list edges = edges_generate(plan);
+    expect_cpu_bytes_on(context, plan->name, &edges, calls, paths, path_count);
+    edges_free(&edges);
 }

@@ -21,3 +21,7 @@ typedef struct path {
 /* Runs each operation on the recipe's graph along each path. */
 void expect_cpu_bytes(graph_context *context, const recipe *plan, const operation *calls,
                       const path *paths, int64_t path_count);
+
+/* The same for a given graph, which `name` stands for in the log. */
+void expect_cpu_bytes_on(graph_context *context, const char *name, const edge_list *edges,
+                         const operation *calls, const path *paths, int64_t path_count);

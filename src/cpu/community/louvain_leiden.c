@@ -198,7 +198,8 @@ INLINED int64_t decide(const level *graph, const clustering *state, const sweep 
     int32_t vertex = decision->vertex;
     decision->target = STAY;
     mover who = mover_load(graph, state, vertex);
-    if (!mover_may_move(state, &who)) {
+    /* A GPU lists no empty rows, so a whole component that shares a community stays in it. */
+    if (graph->offsets[vertex] == graph->offsets[vertex + 1] || !mover_may_move(state, &who)) {
         return 0;
     }
     choice best = find_best(graph, state, step, table, &who);
