@@ -1,15 +1,13 @@
-"""Marker genes, against scanpy's."""
+"""Marker genes. test_scanpy.py compares their figures with scanpy's."""
 
 import re
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
 import pytest
-import scanpy
 import scipy.io
 import scipy.sparse
-from numpy.testing import assert_allclose, assert_array_equal
+from numpy.testing import assert_array_equal
 
 import libgraph
 
@@ -24,29 +22,6 @@ def counts() -> scipy.sparse.csr_array:
     means = np.tile(random.gamma(0.6, 2, GENES), (CELLS, 1))
     means[:, 0], means[:, -1] = np.where(TYPES == "T", 9, 0.1), 0
     return scipy.sparse.csr_array(random.poisson(means).astype(np.float32))
-
-
-@pytest.mark.filterwarnings("ignore")
-@pytest.mark.parametrize(("test", "method"), [("wilcoxon", "wilcoxon"), ("t", "t-test")])
-def test_the_figures_are_scanpy_s(counts: scipy.sparse.csr_array, test: str, method: str) -> None:
-    cells = scanpy.AnnData(counts.toarray())
-    cells.obs["type"] = pd.Categorical(TYPES)
-    scanpy.pp.normalize_total(cells)
-    # NumPy's float32 log1p depends on the platform, so this takes the correctly rounded one.
-    cells.X = np.log1p(cells.X, dtype=float).astype(np.float32).astype(float)
-    scanpy.tl.rank_genes_groups(cells, "type", method=method, pts=True)
-    table = scanpy.get.rank_genes_groups_df(cells, None).set_index(["group", "names"])
-    for found in (
-        libgraph.markers(counts, TYPES, test=test),
-        libgraph.markers(cells.X, TYPES, test=test, input="logs"),
-    ):
-        assert len(found.scores) == len(table)
-        theirs = table.loc[list(zip(found.communities, map(str, found.columns), strict=True))]
-        assert_allclose(found.scores, theirs["scores"], 1e-5, 1e-9)
-        assert_allclose(found.log2_fold_changes, theirs["logfoldchanges"], 1e-5, 1e-9)
-        assert_allclose(found.p_adjusted, theirs["pvals_adj"], 1e-5)
-        assert_allclose(found.shares_in, theirs["pct_nz_group"])
-        assert_allclose(found.shares_out, theirs["pct_nz_reference"])
 
 
 def test_top_keeps_the_best_with_their_p_values_among_all(counts: scipy.sparse.csr_array) -> None:
