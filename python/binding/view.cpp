@@ -41,25 +41,27 @@ const char *type_name(const View &view) {
     return "";
 }
 
-int32_t device_of(const Tensor &tensor) {
+// DLPack gives managed memory the index 0, so the array's owner names its GPU, or -1 for the host.
+int32_t device_of(const Tensor &tensor, int owner_gpu) {
     switch (tensor.device_type()) {
     case nb::device::cpu::value:
     case nb::device::cuda_host::value:
         return GRAPH_HOST;
     case nb::device::cuda::value:
-    case nb::device::cuda_managed::value:
         return GRAPH_CUDA(tensor.device_id());
+    case nb::device::cuda_managed::value:
+        return owner_gpu < 0 ? GRAPH_HOST : GRAPH_CUDA(owner_gpu);
     default:
         throw nb::value_error("the array is neither on the host nor on a CUDA GPU; move it there");
     }
 }
 
-void make_view(View *view, const Tensor &tensor) {
+void make_view(View *view, const Tensor &tensor, int owner_gpu) {
     if (tensor.ndim() != 1 && tensor.ndim() != 2) {
         throw nb::value_error("the array must have 1 or 2 dimensions");
     }
     graph_array array = graph_array_vector(tensor.data(), tensor.shape_ptr()[0],
-                                           type_of(tensor.dtype()), device_of(tensor));
+                                           type_of(tensor.dtype()), device_of(tensor, owner_gpu));
     array.row_stride = tensor.stride(0);
     if (tensor.ndim() == 2) {
         array.cols = tensor.shape_ptr()[1];

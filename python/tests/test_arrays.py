@@ -1,6 +1,10 @@
 """What the package takes, what it borrows, and what it gives back."""
 
+import contextlib
+import ctypes
 import gc
+import sys
+import types
 import weakref
 from collections.abc import Callable
 
@@ -11,6 +15,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy.spatial.distance import cdist
 
 import libgraph
+from libgraph._arrays import family_of
 from libgraph._job import start
 
 from .kinds import Array, Host, Kind, torch_kind
@@ -150,3 +155,27 @@ def test_a_dense_graph_is_its_non_zeros(kind: Kind, karate: Array) -> None:
     found = kind.host_csr(libgraph.symmetrize(kind.dense(karate.toarray())))
     assert found.nnz == 156
     assert_array_equal(found.toarray(), karate.toarray())
+
+
+class ManagedArray:
+    """Stands in for a CuPy array in managed memory that belongs to the second GPU. DLPack labels
+    such memory with the device type 13 and the index 0."""
+
+    device = types.SimpleNamespace(id=1)
+
+    def __dlpack__(self, stream: int) -> object:
+        capsule = np.zeros(3, np.float32).__dlpack__()
+        signature = ctypes.PYFUNCTYPE(ctypes.c_void_p, ctypes.py_object, ctypes.c_char_p)
+        tensor = signature(("PyCapsule_GetPointer", ctypes.pythonapi))(capsule, b"dltensor")
+        device = (ctypes.c_int32 * 2).from_address(tensor + ctypes.sizeof(ctypes.c_void_p))
+        device[:] = [13, 0]
+        return capsule
+
+
+def test_managed_memory_is_on_the_gpu_of_its_array(monkeypatch: pytest.MonkeyPatch) -> None:
+    cuda = types.SimpleNamespace(Device=contextlib.nullcontext)
+    monkeypatch.setitem(sys.modules, "cupy", types.SimpleNamespace(ndarray=ManagedArray, cuda=cuda))
+    array = ManagedArray()
+    view = family_of(array).lend(array)
+    with start("cpu") as job, pytest.raises(ValueError, match="is on cuda:1 and the context"):
+        libgraph._core.copy(job.context, view, view)

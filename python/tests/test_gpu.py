@@ -78,6 +78,17 @@ def test_pinned_tensors_are_on_the_host(points: Host) -> None:
     assert_allclose(found, cdist(points, points, "cityblock"), rtol=1e-5)
 
 
+def test_cupy_may_give_managed_memory_on_any_gpu(points: Host) -> None:
+    need_gpu("cupy")
+    import cupy
+
+    for gpu in range(cupy.cuda.runtime.getDeviceCount()):
+        with cupy.cuda.Device(gpu), cupy.cuda.using_allocator(cupy.cuda.malloc_managed):
+            found = distances(cupy.asarray(points))
+        assert found.device.id == gpu
+        assert_allclose(found.get(), cdist(points, points, "cityblock"), rtol=1e-5)
+
+
 def test_cupy_may_give_any_sparse_format(documents: Array) -> None:
     kind = cupy_kind()
     expected = cdist(documents.toarray(), documents.toarray(), "cityblock")

@@ -21,6 +21,7 @@ Shape: TypeAlias = tuple[int, ...]
 # DLPack's number for CUDA's default stream. A producer makes the stream that it is given wait for
 # its own current one, and each call of the library waits for the default stream.
 DEFAULT_STREAM = 1
+NO_GPU = -1
 
 
 class CsrArrays(NamedTuple):
@@ -120,7 +121,7 @@ class NumPy(Family):
 
     def lend(self, array: Array) -> _core.View:
         # Only DLPack 1.0 can lend a read-only array.
-        return _core.View(array.__dlpack__(max_version=(1, 0)))
+        return _core.View(array.__dlpack__(max_version=(1, 0)), NO_GPU)
 
     def csr_arrays(self, array: Array) -> CsrArrays:
         if self.is_sparse(array):
@@ -181,7 +182,7 @@ class CuPy(Family):
 
     def lend(self, array: Array) -> _core.View:
         with self.place():
-            return _core.View(array.__dlpack__(stream=DEFAULT_STREAM))
+            return _core.View(array.__dlpack__(stream=DEFAULT_STREAM), array.device.id)
 
     def csr_arrays(self, array: Array) -> CsrArrays:
         import cupyx.scipy.sparse
@@ -264,9 +265,9 @@ class PyTorch(Family):
 
     def lend(self, array: Array) -> _core.View:
         if self.gpu is None:
-            return _core.View(array.__dlpack__())
+            return _core.View(array.__dlpack__(), NO_GPU)
         with self.torch.cuda.device(self.gpu):
-            return _core.View(array.__dlpack__(stream=DEFAULT_STREAM))
+            return _core.View(array.__dlpack__(stream=DEFAULT_STREAM), self.gpu)
 
     def csr_arrays(self, array: Array) -> CsrArrays:
         array = array.detach()
