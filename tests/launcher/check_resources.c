@@ -1,7 +1,8 @@
-/* Reads ptxas's report on standard input, and checks that each of the library's kernels has a plan
- * on the modelled GPU of the given compute capability.
+/* Reads cuobjdump's report of one architecture on standard input, and checks each kernel on the
+ * modelled GPU of that compute capability. Our kernels must have a launch plan. CUB chooses its own
+ * blocks, so each of its kernels must fit in the block that it was compiled for.
  *
- *     nvcc -G -arch=sm_75 -Xptxas=-v ... 2>&1 | check_resources 75
+ *     cuobjdump -arch sm_75 -res-usage -elf libgraph.so | check_resources 75
  */
 #include "modelled_gpu.h"
 
@@ -11,68 +12,110 @@
 #include <stdlib.h>
 #include <string.h>
 
-static kernel_needs reported[MAX_KERNELS];
+enum {
+    NAME_BYTES = 1024,
+    /* CUB's few kernels without launch bounds have at most a thread for each 8-bit digit. */
+    CUB_UNBOUNDED_BLOCK = 256
+};
 
-/* The kernel that a line such as "Compiling entry function 'NAME' for 'sm_75'" names. */
-static kernel_needs *find_kernel(const char *line, int capability) {
-    for (int index = 0; kernel_at(index); index++) {
-        char wanted[256];
-        snprintf(wanted, sizeof wanted, "'kernel_%s' for 'sm_%d'", kernel_at(index)->name,
-                 capability);
-        if (strstr(line, wanted)) {
+typedef struct compiled_kernel {
+    char symbol[NAME_BYTES];
+    kernel_needs needs; /* max_block is 0 if the kernel has no launch bounds */
+} compiled_kernel;
+
+static compiled_kernel reported[2 * MAX_KERNELS];
+static int reported_count;
+
+/* The entry for a symbol, which is added if it is new. */
+static compiled_kernel *entry_of(const char *symbol) {
+    for (int index = 0; index < reported_count; index++) {
+        if (strcmp(reported[index].symbol, symbol) == 0) {
             return &reported[index];
         }
     }
-    return NULL;
-}
-
-/* The number that stands before `unit`, or 0. */
-static long number_before(const char *line, const char *unit) {
-    const char *at = strstr(line, unit);
-    while (at && at > line && at[-1] != ' ') {
-        at--;
+    if (reported_count == 2 * MAX_KERNELS) {
+        fputs("check_resources: the report has too many kernels\n", stderr);
+        exit(1);
     }
-    return at ? strtol(at, NULL, 10) : 0;
+    snprintf(reported[reported_count].symbol, NAME_BYTES, "%s", symbol);
+    return &reported[reported_count++];
 }
 
-static void read_report(int capability) {
-    kernel_needs *current = NULL;
-    char line[4096];
-    while (fgets(line, sizeof line, stdin)) {
-        if (strstr(line, "Compiling entry function")) {
-            current = find_kernel(line, capability);
-        } else if (current && strstr(line, " registers")) {
-            /* The occupancy calculator refuses the blocks that have too many registers. */
-            *current = (kernel_needs){.registers = (int)number_before(line, " registers"),
-                                      .max_block = MAX_BLOCK_THREADS,
-                                      .static_shared = number_before(line, " bytes smem")};
-            current = NULL;
+static long number_after(const char *line, const char *label) {
+    const char *at = strstr(line, label);
+    return at ? strtol(at + strlen(label), NULL, 0) : 0;
+}
+
+/* "Function SYMBOL:" is followed by the resources, and the section ".nv.info.SYMBOL" has the launch
+ * bounds. With -G, device functions are listed too, but only a kernel has arguments in bank 0. */
+static void read_report(void) {
+    char symbol[NAME_BYTES] = "";
+    bool in_bounds = false;
+    char *line = NULL;
+    size_t capacity = 0;
+    while (getline(&line, &capacity, stdin) > 0) {
+        if (sscanf(line, " Function %1023[^:]", symbol) == 1 ||
+            sscanf(line, ".nv.info.%1023s", symbol) == 1) {
+            continue;
+        }
+        if (strstr(line, " REG:") && strstr(line, "CONSTANT[0]:")) {
+            entry_of(symbol)->needs.registers = (int)number_after(line, "REG:");
+            entry_of(symbol)->needs.static_shared = number_after(line, "SHARED:");
+        } else if (strstr(line, "Attribute:")) {
+            in_bounds = strstr(line, "EIATTR_MAX_THREADS") != NULL;
+        } else if (in_bounds && strstr(line, "Value:")) {
+            entry_of(symbol)->needs.max_block = (int)number_after(line, "Value:");
         }
     }
+    free(line);
+}
+
+static bool has_plan(const modelled_gpu *gpu, const kernel *subject) {
+    char symbol[NAME_BYTES];
+    snprintf(symbol, sizeof symbol, "kernel_%s", subject->name);
+    kernel_needs needs = entry_of(symbol)->needs;
+    /* The occupancy calculator refuses the blocks that have too many registers. */
+    needs.max_block = MAX_BLOCK_THREADS;
+    launch_plan plan;
+    return needs.registers > 0 &&
+           plan_choose(subject, needs, &gpu->limits, modelled_occupancy, gpu, &plan);
+}
+
+static bool fits_its_block(const modelled_gpu *gpu, kernel_needs needs) {
+    needs.max_block = needs.max_block > 0 ? needs.max_block : CUB_UNBOUNDED_BLOCK;
+    launch_plan plan = {.block = needs.max_block, .needs = needs};
+    return needs.registers > 0 && modelled_occupancy(gpu, &plan) > 0;
 }
 
 int main(int argc, char **argv) {
     const modelled_gpu *gpu = argc == 2 ? modelled_gpu_find((int)strtol(argv[1], NULL, 10)) : NULL;
     if (!gpu) {
-        fputs("usage: check_resources 75|86|90 <REPORT\n", stderr);
+        fputs("usage: check_resources 75|80|86|89|90|120 <REPORT\n", stderr);
         return 2;
     }
-    read_report(gpu->capability);
-    int failures = 0;
-    int most_registers = 0;
+    read_report();
+    int planned = 0;
     for (int index = 0; kernel_at(index); index++) {
-        launch_plan plan;
-        if (!plan_choose(kernel_at(index), reported[index], &gpu->limits, modelled_occupancy, gpu,
-                         &plan) ||
-            plan.needs.registers == 0) {
-            printf("sm_%d: %s is not in the report, or has no plan\n", gpu->capability,
-                   kernel_at(index)->name);
-            failures++;
-        } else if (plan.needs.registers > most_registers) {
-            most_registers = plan.needs.registers;
+        if (has_plan(gpu, kernel_at(index))) {
+            planned++;
+        } else {
+            printf("%s is not in the report, or has no plan\n", kernel_at(index)->name);
         }
     }
-    printf("sm_%d: %d of %d kernels have a plan; the most registers are %d\n", gpu->capability,
-           graph_kernel_count() - failures, graph_kernel_count(), most_registers);
-    return failures > 0;
+    int cub_count = 0;
+    int cub_fitting = 0;
+    for (int index = 0; index < reported_count; index++) {
+        if (strncmp(reported[index].symbol, "_ZN3cub", strlen("_ZN3cub")) != 0) {
+            continue;
+        }
+        cub_count++;
+        if (fits_its_block(gpu, reported[index].needs)) {
+            cub_fitting++;
+        } else {
+            printf("%s does not fit its block\n", reported[index].symbol);
+        }
+    }
+    printf("sm_%d: %d of our %d kernels have a plan, and %d of CUB's %d fit\n", gpu->capability,
+           planned, graph_kernel_count(), cub_fitting, cub_count);
+    return planned < graph_kernel_count() || cub_fitting < cub_count || cub_count == 0;
 }

@@ -14,7 +14,7 @@ typedef struct modelled_gpu {
 extern "C" {
 #endif
 
-/* For sm_75, sm_86 and sm_90; else NULL. */
+/* For each of the wheel's architectures; else NULL. */
 const modelled_gpu *modelled_gpu_find(int capability);
 
 /* An occupancy_function whose `user` is a modelled_gpu. */
