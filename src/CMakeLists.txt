@@ -19,5 +19,14 @@ target_link_options(graph PRIVATE
 set_target_properties(graph PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0
                       LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 
+# cuBLAS, cuSOLVER and cuSPARSE are opened by name, so the library searches the toolkit that built
+# it, and then the usual one. The links are resolved, since conda's lib/ has other libraries too.
+if(GRAPH_HAS_CUDA)
+    find_package(CUDAToolkit REQUIRED)
+    file(REAL_PATH ${CUDA_CUDART} cudart)
+    cmake_path(GET cudart PARENT_PATH toolkit_libraries)
+    target_link_options(graph PRIVATE LINKER:-rpath,${toolkit_libraries}:/usr/local/cuda/lib64)
+endif()
+
 include(${PROJECT_SOURCE_DIR}/cmake/static_library.cmake)
 add_subdirectory(reference)
