@@ -3,13 +3,16 @@
 #   make               build the library, graphtool and the tests in build/release
 #   make demo          find the communities of a small real graph
 #   make packages      pack a .deb and a tarball in build/release/packages
+#   make wheel         write a manylinux wheel to dist/, with micromamba and CUDA 13
 #   make test          run the tests and the examples
 #   make sanitize      run them under AddressSanitizer and UndefinedBehaviorSanitizer
 #   make test-python   test misuse, limits, Ctrl-C and downloads, and results against Python's
 #   make test-browser  open reports and pictures in Debian's headless Chromium
 #   make test-install  install by each route outside the checkout, and run Louvain there
+#   make test-wheel    install that wheel in an otherwise empty root, and run the manual's Python
 #   make test-abi      check that the ABI, the flags and the JSON keys keep the records in abi/
 #   make test-docs     run the manual's commands, and check its links and that docs/api.md is fresh
+#   make test-kernels  check that each kernel fits six architectures, in the wheel and with -G
 #   make test-gpu      run every part of tests/run-on-gpu, in Release, with -G and from PTX
 #   make coverage      run both suites on the CPU, and fail below 90% of the lines
 #   make fuzz          fuzz each parser for FUZZ_SECONDS, by default 600
@@ -37,6 +40,7 @@ FUZZ_PACKAGES := clang libclang-rt-dev libhdf5-dev libomp-dev
 FUZZ_SECONDS := 600
 VENV := build/venv
 TEST_SCRIPTS := PYTHONPATH=$(CURDIR)/scripts python3 -m unittest discover -s tests/scripts
+WHEEL_ARCHITECTURES := 75 80 86 89 90 120
 GPU_SUITE := tour small large-graphs large-search large-faults full-size
 GPU_SANITIZERS := memcheck racecheck initcheck synccheck \
 	memcheck-search memcheck-graphs memcheck-pca
@@ -45,7 +49,7 @@ GPU_SANITIZERS := memcheck racecheck initcheck synccheck \
 .NOTPARALLEL:
 .PHONY: all configure demo packages test test-packages test-python test-install test-abi test-docs \
 	test-browser test-gpu coverage sanitize fuzz lint lint-layers lint-c lint-python lint-packages format \
-	abi-build records api clean
+	abi-build records api wheel test-wheel test-kernels clean
 
 all: configure
 	cmake --build --preset $(PRESET)
@@ -62,6 +66,9 @@ packages: configure
 	@scripts/install-packages $(PACKING_PACKAGES)
 	cmake --build --preset $(PRESET) --target graph_static graphtool_man_page
 	cpack --config build/$(PRESET)/CPackConfig.cmake
+
+wheel:
+	python/wheel/build
 
 test-packages:
 	@scripts/install-packages $(TEST_PACKAGES)
@@ -80,6 +87,9 @@ test-browser: test-packages all
 test-install: test-packages all
 	@scripts/install-packages $(INSTALL_TEST_PACKAGES)
 	tests/install/check build/$(PRESET)
+
+test-wheel:
+	python/wheel/check dist/libgraph-*.whl
 
 abi-build:
 	@scripts/install-packages $(ABI_PACKAGES)
@@ -100,6 +110,12 @@ test-docs: test-packages all
 
 api:
 	scripts/api_reference.py >docs/api.md
+
+test-kernels: all $(VENV)/installed
+	python3 -m zipfile --extract dist/libgraph-*.whl build/wheel/extracted
+	for capability in $(WHEEL_ARCHITECTURES); do tests/launcher/check-resources $$capability \
+		build/wheel/extracted/libgraph/libgraph.so.0 || exit; done
+	tests/launcher/check-debug-resources $(WHEEL_ARCHITECTURES)
 
 test-gpu:
 	@for preset in release debug-kernels ptx; do \

@@ -1,7 +1,11 @@
-# The Python package's extension. pip runs this through ../pyproject.toml.
+# The Python package's extension, with the library and graphtool. pip runs this through ../pyproject.toml.
 cmake_minimum_required(VERSION 3.26)
 project(libgraph_python LANGUAGES C CXX)
 
+# An RPATH, unlike a RUNPATH, comes before LD_LIBRARY_PATH, so the package loads its own library.
+add_link_options(LINKER:--disable-new-dtags)
+
+set(GRAPH_TOOL ON)
 add_subdirectory(.. libgraph EXCLUDE_FROM_ALL)
 
 find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module
@@ -34,14 +38,19 @@ nanobind_add_module(_core STABLE_ABI NB_SUPPRESS_WARNINGS
 target_compile_options(_core PRIVATE -Wall -Wextra)
 target_link_libraries(_core PRIVATE graph::graph)
 
-# An RPATH, unlike a RUNPATH, comes before LD_LIBRARY_PATH, so the package loads its own library.
 set_target_properties(_core PROPERTIES INSTALL_RPATH $ORIGIN)
-target_link_options(_core PRIVATE LINKER:--disable-new-dtags)
-
-# A wheel cannot hold links, so the library goes in once, under its soname.
 install(TARGETS _core LIBRARY DESTINATION libgraph)
+
+# The library opens some of its dependencies by name, on first use. wheel/build puts OpenBLAS and
+# libhdf5 beside it, and the extra `cuda` installs NVIDIA's libraries beside the package.
+target_link_options(graph BEFORE PRIVATE "LINKER:-rpath,$ORIGIN:$ORIGIN/../nvidia/cu13/lib")
+# A wheel cannot hold links, so the library goes in once, under its soname.
 install(PROGRAMS $<TARGET_FILE:graph::graph> DESTINATION libgraph
         RENAME $<TARGET_SONAME_FILE_NAME:graph::graph>)
+
+set_target_properties(graphtool PROPERTIES EXCLUDE_FROM_ALL OFF)
+install(PROGRAMS $<TARGET_FILE:graphtool> DESTINATION libgraph)
+
 # The reference for validation is built if GraphBLAS is found. The library loads it from its folder.
 if(TARGET graph_reference)
     install(PROGRAMS $<TARGET_FILE:graph_reference> DESTINATION libgraph)

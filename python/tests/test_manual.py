@@ -1,8 +1,9 @@
-"""Holds docs/python.md and docs/networkx.md to the package."""
+"""Holds docs/python.md, docs/networkx.md and the Python manual of release 0.1 to the package."""
 
 import importlib.metadata
 import re
 import subprocess
+import tarfile
 from pathlib import Path
 
 import pytest
@@ -13,9 +14,13 @@ from .kinds import DATASETS
 
 MANUAL = (DATASETS.parent / "docs/python.md").read_text()
 BACK_END = (DATASETS.parent / "docs/networkx.md").read_text()
-EXAMPLES = re.findall(r"^```python\n(.*?)^```$", MANUAL + BACK_END, re.MULTILINE | re.DOTALL)
-# What every Linux with glibc has, and the package's own library.
-TAKEN_FOR_GRANTED = re.compile(r"ld-linux|lib(c|m|dl|rt|pthread|gcc_s|graph)\.so")
+with tarfile.open(DATASETS.parent / "tests/install/release-0.1/sources.tar.gz") as release:
+    page = release.extractfile("docs/python.md")
+    assert page
+    RELEASED = page.read().decode()
+EXAMPLES = re.findall(r"^```python\n(.*?)^```$", MANUAL + BACK_END + RELEASED, re.M | re.DOTALL)
+# What every Linux with glibc has.
+TAKEN_FOR_GRANTED = re.compile(r"ld-linux|lib(c|m|dl|rt|pthread|gcc_s)\.so")
 
 
 @pytest.mark.parametrize("example", EXAMPLES, ids=lambda code: code.splitlines()[-1][:40])
@@ -42,10 +47,11 @@ def test_the_manual_names_every_function() -> None:
 
 def test_the_wheel_names_the_libraries_that_it_needs() -> None:
     folder = Path(libgraph._core.__file__).parent
-    binaries = [*folder.glob("_core*.so"), folder / "libgraph.so.0"]
+    binaries = [*folder.glob("_core*.so"), folder / "libgraph.so.0", folder / "graphtool"]
     sections = subprocess.check_output(["readelf", "--dynamic", *binaries], text=True)
     needed = set(re.findall(r"\(NEEDED\).*\[(.*)\]", sections))
     assert "libgraph.so.0" in needed
+    needed -= {file.name for file in importlib.metadata.files("libgraph") or []}
     description = importlib.metadata.metadata("libgraph")["Description"]
     unnamed = [name for name in needed if f"`{name}`" not in description]
     assert [name for name in unnamed if not TAKEN_FOR_GRANTED.match(name)] == []

@@ -32,7 +32,7 @@ static void *open_library(void) {
         CPU_SET(sched_getcpu(), &one);
         sched_setaffinity(0, sizeof one, &one);
     }
-    void *library = dlopen("libopenblas.so.0", RTLD_NOW | RTLD_LOCAL);
+    void *library = dlopen(BLAS_FILE, RTLD_NOW | RTLD_LOCAL);
     if (pinned) {
         sched_setaffinity(0, sizeof allowed, &allowed);
     }
@@ -47,15 +47,15 @@ static void unlock_state(void) {
     pthread_mutex_unlock(&state.lock);
 }
 
+#define EXPANDED_TEXT_OF(macro) TEXT_OF(macro)
+#define FIND(name, field) find_function(library, EXPANDED_TEXT_OF(BLAS_NAME(name)), &blas.field)
+
 static void load(void) {
     void *library = open_library();
     pthread_atfork(lock_state, unlock_state, unlock_state);
-    bool ready = library && find_function(library, "dsyevd_", &blas.dsyevd) &&
-                 find_function(library, "dsyevr_", &blas.dsyevr) &&
-                 find_function(library, "dpotrf_", &blas.dpotrf) &&
-                 find_function(library, "dgeqrf_", &blas.dgeqrf) &&
-                 find_function(library, "dorgqr_", &blas.dorgqr);
-#define X(name) ready = ready && find_function(library, #name, &blas.name);
+    bool ready = library && FIND(dsyevd_, dsyevd) && FIND(dsyevr_, dsyevr) &&
+                 FIND(dpotrf_, dpotrf) && FIND(dgeqrf_, dgeqrf) && FIND(dorgqr_, dorgqr);
+#define X(name) ready = ready && FIND(name, name);
     CBLAS_FUNCTIONS(X)
 #undef X
     state.loaded = ready;

@@ -6,6 +6,15 @@
 #include <cblas.h>
 #include <stdbool.h>
 
+/* The wheel holds SciPy's build of OpenBLAS, in which every name has a prefix. */
+#ifdef GRAPH_WHEEL
+#define BLAS_FILE "libscipy_openblas.so"
+#define BLAS_NAME(name) scipy_##name
+#else
+#define BLAS_FILE "libopenblas.so.0"
+#define BLAS_NAME(name) name
+#endif
+
 #define CBLAS_FUNCTIONS(X)                                                                         \
     X(cblas_sgemm)                                                                                 \
     X(cblas_dgemm)                                                                                 \
@@ -17,7 +26,7 @@
     X(openblas_set_num_threads)
 
 typedef struct blas_functions {
-#define X(name) __typeof__(name) *(name);
+#define X(name) __typeof__(BLAS_NAME(name)) *(name);
     CBLAS_FUNCTIONS(X)
 #undef X
     /* LAPACK, for which OpenBLAS has no header. Fortran takes each string's length last. */

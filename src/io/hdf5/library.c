@@ -7,11 +7,16 @@
 
 #define LIBRARY_VARIABLE "GRAPH_HDF5_LIBRARY"
 
+#ifdef GRAPH_WHEEL
+/* The wheel's copy has a name of its own, so that h5py is never linked to it. */
+static const char *const SONAMES[] = {"libgraph_hdf5.so"};
+#else
 /* Releases 2, 1.14, 1.12 and 1.10, as Debian and as everyone else names them. */
 static const char *const SONAMES[] = {
     "libhdf5_serial.so.320", "libhdf5.so.320", "libhdf5_serial.so.310",
     "libhdf5.so.310",        "libhdf5.so.200", "libhdf5_serial.so.103",
     "libhdf5.so.103",        "libhdf5.so",     "libhdf5_serial.so"};
+#endif
 
 static const char *const NATIVE_TYPES[GRAPH_FLOAT64 + 1] = {
     [GRAPH_INT8] = "H5T_NATIVE_INT8_g",     [GRAPH_UINT8] = "H5T_NATIVE_UINT8_g",
