@@ -113,11 +113,10 @@ Test(tenx, a_matrix_may_be_read_with_the_files_of_its_own_sample) {
 }
 
 Test(tenx, an_atac_folder_names_its_peaks_by_their_places) {
-    const member files[] = {
-        FILES[0],
-        {.name = "GSM1_peaks.bed",
-         .text = "# id=x\nchr1\t10\t20\nchr1\t30\t45\tname\r\nchrX\t5\t6\n"},
-        FILES[2]};
+    const member files[] = {FILES[0],
+                            {.name = "GSM1_peaks.bed",
+                             .text = "# id=x\nchr1\t10\t20\nchr1\t30\t45\tname\r\nchrX\t5\t6\n"},
+                            FILES[2]};
     const reading_case peaks = {.entries = "AAC-1>chrX:5-6=7 AAG-1>chr1:10-20=9"};
     graph_context *context = open_context("cpu");
     assert_reading(context, write_archive("x.tar", "ustar", NULL, files, 3), &peaks);

@@ -26,8 +26,9 @@ typedef struct node_form {
     int32_t rank;
     int64_t shape[MAX_RANK];
     int64_t count;
-    int64_t bytes;           /* of all its elements in the file, before compression */
-    char fault[NODE_FAULT_BYTES]; /* why it can be neither loaded nor copied, and what to do; or "" */
+    int64_t bytes; /* of all its elements in the file, before compression */
+    /* Why it can be neither loaded nor copied, and what to do; or "". */
+    char fault[NODE_FAULT_BYTES];
 } node_form;
 
 typedef struct node_list {

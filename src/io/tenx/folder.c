@@ -2,9 +2,9 @@
  * Ranger and STARsolo store features x cells, and kallisto cells x genes. The table is cells x
  * features. An archive may stand for a folder of Cell Ranger's layout. */
 #include "io/formats/formats.h"
-#include "io/tenx/files.h"
 #include "io/read/name_column.h"
 #include "io/table/table_entries.h"
+#include "io/tenx/files.h"
 
 #include <stdio.h>
 
