@@ -28,10 +28,10 @@ GRAPH_CALL graph_status graph_pipeline_suit_table(graph_context *context, const 
  * GRAPH_ERROR_ARGUMENT.
  *
  * If `table` is as graph_table_read gave it from an .h5ad, that file is read again, and all its
- * elements are kept but those that the results replace. It is an error if the file has changed, was
- * a pipe, or is `path`. Any other table gives X, obs and var. The file appears only when it is
- * whole, and the same results give the same bytes. Linear time. Memory holds a copy of the results,
- * and if cells were dropped, of all the matrices. */
+ * elements are kept. One whose key a result needs gets "_input" after that key. It is an error if
+ * the file has changed, was a pipe, or is `path`. Any other table gives X, obs and var. The file
+ * appears only when it is whole, and the same results give the same bytes. Linear time. Memory
+ * holds a copy of the results, and if cells were dropped, of all the matrices. */
 GRAPH_CALL graph_status graph_h5ad_write(graph_context *context, const char *path,
                                          const graph_table *table, const graph_cells *cells,
                                          const graph_pipeline *pipeline,

@@ -76,6 +76,38 @@ def test_the_input_s_elements_are_kept(adata: Array, tmp_path: Path, min_genes: 
         assert_array_equal(dense(ours), dense(theirs))
     assert (out.uns["title"], out.uns["nested"]["sizes"].tolist()) == ("blood", [1, 2])
     assert "leiden_colors" not in out.uns
+    assert out.uns["leiden_input_colors"].tolist() == ["red"]
+
+
+def test_an_earlier_analysis_is_set_aside_whole(adata: Array, tmp_path: Path) -> None:
+    adata.obs["cell_counts"], adata.var["highly_variable"] = range(150), np.arange(60) < 5
+    adata.obsm["X_pca"], adata.varm["PCs"] = adata.obsm["X_umap"] + 1, adata.varm["weights"]
+    adata.obsp["connectivities"], adata.obsp["distances"] = (
+        adata.obsp["near"],
+        adata.obsp["near"] * 2,
+    )
+    adata.layers["seen"] = adata.X > 0
+    keys = {f"{it}_key": it for it in ("connectivities", "distances")}
+    adata.uns["neighbors"] = keys | {"params": {"use_rep": "X_pca"}}
+    adata.uns["rank_genes_groups"] = {"params": {"groupby": "leiden"}}
+    adata.uns["paga"], adata.uns["pca_input"], adata.uns["pca"] = {"groups": "kind"}, "older", "old"
+    _, out = run(adata, tmp_path, min_genes=10)
+    kept = adata[out.obs_names]
+    slots = {"obs": ["cell_counts"], "var": ["highly_variable"], "obsm": ["X_pca"], "varm": ["PCs"]}
+    for place, names in (slots | {"obsp": keys.values()}).items():
+        for name in names:
+            ours, theirs = getattr(out, place)[f"{name}_input"], getattr(kept, place)[name]
+            assert_array_equal(dense(ours), dense(theirs))
+    assert out.uns["neighbors_input"] == {
+        "connectivities_key": "connectivities_input",
+        "distances_key": "distances_input",
+        "params": {"use_rep": "X_pca_input"},
+    }
+    assert out.uns["neighbors"]["params"]["use_rep"] == "X_pca"
+    assert out.uns["rank_genes_groups_input"] == {"params": {"groupby": "leiden_input"}}
+    assert out.uns["paga"] == {"groups": "kind"}
+    assert (out.uns["pca_input"], out.uns["pca_input2"]) == ("older", "old")
+    assert out.layers["seen"].dtype == bool
 
 
 def test_the_results_are_where_scanpy_looks(adata: Array, tmp_path: Path) -> None:

@@ -5,8 +5,6 @@
 
 #include <graph/h5ad.h>
 
-#include <stdio.h>
-
 #define COMMUNITIES_KEY "leiden"
 
 typedef struct results {
@@ -23,42 +21,10 @@ static int32_t position_of(const h5ad_document *document, int32_t col) {
 static graph_status put_step(h5ad_document *document, const char *name, hdf5_node **step,
                              hdf5_node **params) {
     hdf5_node *uns = NULL;
+    TRY(h5ad_set_aside(document, "uns", name));
     TRY(put_dict_unless_there(document->memory, document->root, "uns", &uns));
     TRY(element_put(document->memory, uns, name, ENCODING_DICT, step));
     return element_put(document->memory, *step, "params", ENCODING_DICT, params);
-}
-
-static void remove_element(const h5ad_document *document, const char *group, const char *name) {
-    hdf5_node *found = node_child(document->root, group);
-    if (found) {
-        nodes_remove(&found->children, name);
-    }
-}
-
-/* Removes an element of uns if its text at `path` is the given one. */
-static graph_status remove_if_about(const h5ad_document *document, const char *name,
-                                    const char *path, const char *text) {
-    hdf5_node *node = node_child(node_child(node_child(document->root, "uns"), name), path);
-    if (node && node->form.kind == NODE_TEXTS && node->form.count == 1) {
-        TRY(hdf5_load(document->source, node));
-        if (span_equal(id_text(&node->texts, 0, NULL), span_of(text))) {
-            remove_element(document, "uns", name);
-        }
-    }
-    return GRAPH_OK;
-}
-
-/* What scanpy derived from an earlier column of this name would be taken to describe the new one.
- */
-static graph_status remove_derived(const h5ad_document *document, const char *key) {
-    static const char *const names[][2] = {{"", "_colors"}, {"", "_sizes"}, {"dendrogram_", ""}};
-    for (size_t at = 0; at < sizeof names / sizeof *names; at++) {
-        char name[MAX_NAME_BYTES];
-        snprintf(name, sizeof name, "%s%s%s", names[at][0], key, names[at][1]);
-        remove_element(document, "uns", name);
-    }
-    TRY(remove_if_about(document, "paga", "groups", key));
-    return remove_if_about(document, "rank_genes_groups", "params/groupby", key);
 }
 
 static graph_status put_partition(h5ad_document *document, const char *key,
@@ -66,8 +32,7 @@ static graph_status put_partition(h5ad_document *document, const char *key,
     scope *owner = document->memory;
     hdf5_node *step = NULL;
     hdf5_node *params = NULL;
-    TRY(remove_derived(document, key));
-    TRY(element_set_aside(owner, document->obs, key));
+    TRY(h5ad_set_aside(document, "obs", key));
     TRY(put_categorical(owner, document->obs, key, graph_partition_labels(partition),
                         (id_list){.count = graph_partition_count(partition)}));
     TRY(frame_list_column(owner, document->obs, key));
@@ -96,6 +61,7 @@ static graph_status put_measure(h5ad_document *document, const char *name, graph
     for (int64_t row = 0; row < kept.rows; row++) {
         element_copy(values.data, row, measures.data, ((const int32_t *)kept.data)[row], size);
     }
+    TRY(h5ad_set_aside(document, "obs", name));
     TRY(put_array(document->memory, document->obs, name, values, 1));
     return frame_list_column(document->memory, document->obs, name);
 }
@@ -116,6 +82,7 @@ static graph_status put_variable_columns(h5ad_document *document, graph_array co
     for (int64_t at = 0; at < columns.rows; at++) {
         marks[position_of(document, ((const int32_t *)columns.data)[at])] = 1;
     }
+    TRY(h5ad_set_aside(document, "var", name));
     TRY(put_array(document->memory, document->var, name,
                   graph_array_vector(marks, count, GRAPH_UINT8, GRAPH_HOST), 1));
     node_child(document->var, name)->form.kind = NODE_BOOLEANS;
@@ -150,12 +117,13 @@ static graph_status put_reduction(h5ad_document *document, const graph_pipeline 
     const graph_pca *model = graph_pipeline_model(pipeline);
     hdf5_node *step = NULL;
     hdf5_node *params = NULL;
+    TRY(h5ad_set_aside(document, "obsm", "X_pca"));
     TRY(put_array(owner, obsm, "X_pca", graph_matrix_array(graph_pipeline_scores(pipeline)), 2));
     TRY(put_step(document, "pca", &step, &params));
     TRY(put_boolean(owner, params, "zero_center", true));
     TRY(put_array(owner, step, "variance", graph_pca_variances(model), 1));
     TRY(put_array(owner, step, "variance_ratio", graph_pca_ratios(model), 1));
-    remove_element(document, "varm", "PCs");
+    TRY(h5ad_set_aside(document, "varm", "PCs"));
     return document->columns == COLUMNS_OF_VAR
                ? put_loadings(document, model, graph_pipeline_columns(pipeline).data)
                : GRAPH_OK;
@@ -168,6 +136,8 @@ static graph_status put_neighbors(h5ad_document *document, const graph_pipeline 
     int64_t rows = graph_lists_rows(lists);
     hdf5_node *obsp = NULL;
     TRY(put_dict_unless_there(owner, document->root, "obsp", &obsp));
+    TRY(h5ad_set_aside(document, "obsp", "distances"));
+    TRY(h5ad_set_aside(document, "obsp", "connectivities"));
     TRY(put_csr(owner, obsp, "distances", rows, graph_lists_offsets(lists),
                 graph_lists_indices(lists), graph_lists_values(lists)));
     TRY(put_csr(owner, obsp, "connectivities", rows, graph_csr_offsets(graph),
@@ -258,8 +228,8 @@ static graph_status put_results(h5ad_document *document, const void *state) {
     TRY(graph_pipeline_model(pipeline) ? put_reduction(document, pipeline, obsm) : GRAPH_OK);
     TRY(put_neighbors(document, pipeline));
     if (layout.data) {
-        remove_element(document, "uns", "umap");
-        TRY(element_set_aside(document->memory, obsm, "X_umap"));
+        TRY(h5ad_set_aside(document, "uns", "umap"));
+        TRY(h5ad_set_aside(document, "obsm", "X_umap"));
         TRY(put_array(document->memory, obsm, "X_umap", layout, 2));
     }
     bool has_markers = graph_markers_features(found->markers).rows > 0 && document->names.count > 0;

@@ -35,6 +35,12 @@ MUST_USE graph_status places_of_kept(scope *owner, int64_t rows, graph_array kep
 /* Drops the other rows from every element of a file that has one for each of `rows` cells. */
 MUST_USE graph_status h5ad_keep_rows(hdf5_file *file, int64_t rows, graph_array kept);
 
+/* Renames any element `key` of a top group, such as "obsm", to KEY_input, or if that is taken, to
+ * KEY_input2 and so on. What refers to it in uns follows it. In obs and var, the caller must then
+ * put another column in its place. */
+MUST_USE graph_status h5ad_set_aside(const h5ad_document *document, const char *group,
+                                     const char *key);
+
 /* The functions below put an element in a group, in the place of any of that name. They copy
  * arrays, which may be on the context's device. */
 
@@ -72,7 +78,3 @@ MUST_USE graph_status put_frame(scope *owner, hdf5_node *group, const char *name
 
 /* Lists a child of a data frame among its columns, unless it is there. */
 MUST_USE graph_status frame_list_column(scope *owner, hdf5_node *frame, const char *name);
-
-/* Keeps any element of that name as NAME_input, or if that is taken, as NAME_input2 and so on. The
- * caller then puts another in its place. */
-MUST_USE graph_status element_set_aside(scope *owner, hdf5_node *group, const char *name);

@@ -70,7 +70,10 @@ static graph_status choose_matrix(const hdf5_file *file, hdf5_node **matrix, h5a
         return READ_FAIL(file->job, "has both raw and a layer of that name; give --layer raw/X or "
                                     "--layer layers/raw");
     }
-    *matrix = layer && !(*matrix && strcmp(name, "X") == 0) ? layer : *matrix;
+    /* A layer goes by its bare name, unless that is X and the file has its own X. */
+    if (layer && !(*matrix && strcmp(name, "X") == 0)) {
+        *matrix = layer;
+    }
     for (size_t at = 0; *matrix && at < sizeof places / sizeof *places; at++) {
         if (span_starts_with(span_of((*matrix)->path + 1), places[at].prefix)) {
             origin->columns = places[at].columns;
@@ -152,7 +155,8 @@ static graph_status read_var(hdf5_file *file, const hdf5_node *matrix, h5ad_orig
     return select_types(file, node_child(var, "feature_types"), origin);
 }
 
-/* The usual case, in SIMD. Adding 2^23 rounds a smaller float32 to a whole number. */
+/* Tests the usual case, counts in float32, with SIMD. Adding 2^23 rounds a smaller float32 to a
+ * whole number. */
 static bool are_small_counts(graph_context *context, const float *values, int64_t count) {
     int others = 0;
 #pragma omp parallel for simd num_threads(context_threads(context, count)) reduction(| : others)

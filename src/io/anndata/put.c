@@ -3,8 +3,6 @@
 #include "io/anndata/document.h"
 #include "io/table/table_entries.h"
 
-#define ASIDE "_input"
-
 graph_status put_dict_unless_there(scope *owner, hdf5_node *group, const char *name,
                                    hdf5_node **dict) {
     *dict = node_child(group, name);
@@ -85,8 +83,9 @@ graph_status put_categorical(scope *owner, hdf5_node *group, const char *name, g
     return put_texts(owner, node, "categories", categories);
 }
 
-static graph_status put_parts(scope *owner, hdf5_node *group, const char *name, int64_t cols,
-                              const graph_array parts[3], bool borrow) {
+/* `parts` are the offsets, the indices and the values. */
+static graph_status put_csr_parts(scope *owner, hdf5_node *group, const char *name, int64_t cols,
+                                  const graph_array parts[3], bool borrow) {
     hdf5_node *node = NULL;
     hdf5_node *shape = NULL;
     int64_t *sizes = NULL;
@@ -113,7 +112,8 @@ graph_status put_csr(scope *owner, hdf5_node *group, const char *name, int64_t c
         }
         values = graph_array_vector(ones, indices.rows, GRAPH_FLOAT32, GRAPH_HOST);
     }
-    return put_parts(owner, group, name, cols, (graph_array[]){offsets, indices, values}, false);
+    return put_csr_parts(owner, group, name, cols, (graph_array[]){offsets, indices, values},
+                         false);
 }
 
 graph_status put_table(scope *owner, hdf5_node *group, const char *name, graph_table *view) {
@@ -126,7 +126,7 @@ graph_status put_table(scope *owner, hdf5_node *group, const char *name, graph_t
     TRY(view->values.data ? GRAPH_OK : table_give_ones(owner, view));
     graph_array parts[] = {{0}, graph_table_col_indices(view), view->values};
     TRY(table_row_offsets(owner, view, &parts[0]));
-    return put_parts(owner, group, name, view->cols, parts, true);
+    return put_csr_parts(owner, group, name, view->cols, parts, true);
 }
 
 graph_status put_frame(scope *owner, hdf5_node *group, const char *name, id_list index,
@@ -152,20 +152,4 @@ graph_status frame_list_column(scope *owner, hdf5_node *frame, const char *name)
     node_set_texts(order,
                    (id_list){.count = names.count, .offsets = names.offsets, .text = names.text});
     return GRAPH_OK;
-}
-
-graph_status element_set_aside(scope *owner, hdf5_node *group, const char *name) {
-    hdf5_node *node = node_child(group, name);
-    if (!node) {
-        return GRAPH_OK;
-    }
-    char *other = NULL;
-    TRY(NEW_HOST(owner, &other, (int64_t)(strlen(name) + sizeof ASIDE) + NUMBER_BYTES));
-    char *end = stpcpy(stpcpy(other, name), ASIDE);
-    for (int64_t number = 2; node_child(group, other); number++) {
-        *format_integer(end, number) = '\0';
-    }
-    node->name = other;
-    return node_attribute(group, "column-order") ? frame_list_column(owner, group, other)
-                                                 : GRAPH_OK;
 }

@@ -47,6 +47,8 @@ static graph_status subset_matrix(const subsetting *job, hdf5_node *group, hdf5_
                                   bool is_pairwise) {
     scope *scratch = job->file->job->scratch;
     graph_table *table = job->file->job->table;
+    const hdf5_node *values = node->form.kind == NODE_GROUP ? node_child(node, "data") : node;
+    bool holds_booleans = values && values->form.kind == NODE_BOOLEANS;
     *table = (graph_table){.repeats_sum = true};
     TRY(element_load_matrix(job->file, node));
     TRY(check_rows(job, node, table->rows));
@@ -57,6 +59,10 @@ static graph_status subset_matrix(const subsetting *job, hdf5_node *group, hdf5_
     table->rows = table->ids.count = job->count;
     table->cols = is_pairwise ? job->count : table->cols;
     TRY(put_table(scratch, group, node->name, table));
+    node_form *written = &node_child(node_child(group, node->name), "data")->form;
+    if (holds_booleans && written->type == GRAPH_UINT8) {
+        written->kind = NODE_BOOLEANS;
+    }
     scope_free(scratch, table->row_indices);
     return GRAPH_OK;
 }
