@@ -11,6 +11,9 @@ Test(pajek, reads_every_kind_of_section) {
         {"*Vertices 3\n1 a\n*Arcs\n1 2 4\n*Edges 1\n2 3 5\n", "1>2=4 2>3=5 3>2=5", .rows = "1 2 3"},
         {"*Vertices 3\n*Arcslist\n1 2 3\n2\n*Edgeslist\n3 2\n", .entries = "1>2 1>3 3>2 2>3"},
         {"*Vertices 2\n*Matrix\n0 2\n3\n0.0\n", .entries = "1>2=2 2>1=3"},
+        {"*Vertices 3\n*Arcs\n1 2\n2 3", .entries = "1>2 2>3"},
+        {"*Vertices 3\n*Arcs\n1 2 4\n2 3 5", .entries = "1>2=4 2>3=5"},
+        {"*Vertices 3\n*Arcs\n1 2 4\n2 3\n", .entries = "1>2=4 2>3=1"},
         {"*Vertices 3 1\n*Matrix\n4 5\n", .entries = "2>1=4 3>1=5"},
     };
     ASSERT_READINGS("g.net", cases);
@@ -28,6 +31,8 @@ Test(pajek, refuses_bad_input_with_its_line) {
         {"*Vertices 3\n*Edges\n1\n", .words = ":3: a vertex's id is missing"},
         {"*Vertices 3\n*Edges\n1 2 0,5\n", .words = ":3: the edge's 'weight' is not one finite"},
         {"*Vertices 3\n*Edges 2\n1 2\n", .words = "has 1 entries, and should have 2"},
+        {"*Vertices 30\n*Edges\n1 2 1.0\n3 2", .words = ":4: the file ends within this line"},
+        {"*Vertices 3\n*Arcs", .words = ":2: the file ends within this line"},
         {"*Vertices 2\n*Matrix\n0 1\n1\n", .words = "has 3 entries, and should have 4"},
         {"*Vertices 1\n*Matrix\n0 1\n", .words = ":3: the section has more than its 1 values"},
         {"*Vertices 2\n*Edges\n*Network b\n*Vertices 2\n", .words = ":4: these vertices are not"},

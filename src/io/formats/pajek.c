@@ -19,6 +19,7 @@ struct pajek_reader {
     int64_t items;      /* that the section has had: edges, or the numbers of a matrix or vector */
     int64_t promised;   /* how many it must have, or UNCOUNTED */
     int64_t first_mode; /* of a two-mode network, the number of vertices in the first; else 0 */
+    int64_t weighted;   /* the section's edges that have had a weight */
     bool has_edge_section;
     text_buffer vector_name; /* empty outside a partition or a vector */
     text_buffer value;
@@ -108,6 +109,13 @@ static graph_status read_vertex(pajek_reader *reader, span line) {
     return builder_add_vertex(&reader->builder, vertex);
 }
 
+/* Whether the current line is the file's last, and has no line break after it. */
+static bool is_unfinished(const text_reader *text) {
+    span rest = text->rest;
+    span_next_line(&rest);
+    return text->current.added_newline && span_length(rest) == 0;
+}
+
 /* SOURCE TARGET [WEIGHT] [KEY VALUE]... */
 static graph_status read_edge(pajek_reader *reader, span line) {
     int32_t ends[2];
@@ -119,6 +127,11 @@ static graph_status read_edge(pajek_reader *reader, span line) {
     span weight = span_next_word(&line);
     if (is_odd || span_is_number(weight)) {
         TRY(builder_edge_value(&reader->builder, span_of("weight"), weight));
+        reader->weighted++;
+    } else if (reader->items > 0 && reader->weighted == reader->items &&
+               is_unfinished(reader->text)) {
+        return PAJEK_FAIL(reader, "the file ends within this line, before the weight that the "
+                                  "edges above have; download or write it again");
     }
     reader->items++;
     return builder_add_edge(&reader->builder, ends[0], ends[1], reader->direction);
@@ -198,6 +211,10 @@ static graph_status open_edges(pajek_reader *reader, span name, span line) {
         return PAJEK_FAIL(reader,
                           "there is no *Vertices above this line; add it, with their number");
     }
+    if (!reader->has_edge_section && is_unfinished(reader->text)) {
+        return PAJEK_FAIL(
+            reader, "the file ends within this line, before any edge; download or write it again");
+    }
     reader->direction = span_starts_with(name, "*edges") ? GRAPH_UNDIRECTED : GRAPH_DIRECTED;
     if (span_is(name, "*matrix")) {
         reader->read_line = read_matrix_line;
@@ -227,6 +244,7 @@ static graph_status close_section(pajek_reader *reader) {
     }
     reader->read_line = NULL;
     reader->items = 0;
+    reader->weighted = 0;
     reader->promised = UNCOUNTED;
     return GRAPH_OK;
 }

@@ -51,7 +51,9 @@ static graph_status read_more(text_reader *text, text_block *block) {
     }
     block->filled += count;
     block->last = block->filled < block->capacity;
-    if (block->last && block->filled > 0 && block->bytes[block->filled - 1] != '\n') {
+    block->added_newline =
+        block->last && block->filled > 0 && block->bytes[block->filled - 1] != '\n';
+    if (block->added_newline) {
         block->bytes[block->filled++] = '\n';
     }
     memset(block->bytes + block->filled, 0, TEXT_SLACK_BYTES);

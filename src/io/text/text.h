@@ -23,6 +23,7 @@ typedef struct text_block {
     int64_t filled;
     int64_t whole; /* the bytes up to the last newline */
     bool last;
+    bool added_newline; /* to a last line that lacked one */
 } text_block;
 
 typedef struct text_reader {
