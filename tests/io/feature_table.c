@@ -58,6 +58,7 @@ Test(feature_table, refuses_bad_input_with_its_line) {
         {"u,v\n0.5,1\n0.5,\n0.5,1\n", .words = ":3: the value is missing"},
         {"u,v\n0.5,1\n0.5,NaN\n0.5,1\n", .words = ":3: the value 'NaN' is not a finite"},
         {"u,v\n0.5,1\n0.5,12%\n0.5,1\n", .words = "correct it (column 2, 'v')"},
+        {"u,v,w,x\n0.5,1,2,3\n0.5,1,,\n", .words = "(column 3, 'w')"},
         {"u,v\n0.5,1\n0.5,1,5\n0.5,1\n", .words = ":3: there are 3 columns here and 2"},
         {"u,v\n0.5,1\n0.5,\"1,5\"\n0.5,1\n", .words = ":3: the value '1,5' has a comma"},
         {"0.5,1\n#DIV/0!,1\n0.5,1\n", .words = ":2: the value '#DIV/0!' is not a number"},

@@ -75,6 +75,16 @@ static bool holds_no_data(const feature_reader *reader, span line) {
     return true;
 }
 
+/* Empty cells at the end of a row are missing values, and do not make it short. */
+static bool is_short(const feature_reader *reader, span line) {
+    field_cursor cursor = {.rest = line, .separator = reader->layout.separator};
+    int64_t cells = 0;
+    for (text_field found; field_next(&cursor, &found);) {
+        cells++;
+    }
+    return cells < reader->job->table->column_count - 1;
+}
+
 /* The true cause of a fault in a row is often its width or an open quote. */
 static bool check_row(const feature_reader *reader, text_chunk *chunk, span line) {
     int64_t width = reader->job->table->column_count;
@@ -83,7 +93,7 @@ static bool check_row(const feature_reader *reader, text_chunk *chunk, span line
     if (row.open_quote) {
         chunk->fault[0] = '\0';
         chunk_record_fault(chunk, OPEN_QUOTE_FAULT);
-    } else if (row.count > width || (chunk->fault[0] && row.count < width - 1)) {
+    } else if (row.count > width || (chunk->fault[0] && is_short(reader, line))) {
         chunk->fault[0] = '\0';
         chunk_record_fault(chunk,
                            "there are %d columns here and %lld elsewhere; make them agree, and "
