@@ -214,6 +214,8 @@ static int list_attribute(hid_t owner, const char *name, const void *about, void
     return 0;
 }
 
+/* Sends an object's header, its attributes and its children, and closes both lists. `about` is
+ * libhdf5's H5L_info_t, which starts with the link's type, or NULL for the root. */
 static int list_link(hid_t group, const char *name, const void *about, void *state) {
     listing *list = state;
     node_form form = {NODE_OTHER, .fault = "is a link, which is never followed; write a file that "
@@ -262,6 +264,8 @@ static void send_places(chunk_plan plan, chunk_place *places) {
     free(places);
 }
 
+/* This and send_chunks tell the caller where in the file to read the values. They return false,
+ * having sent nothing, if libhdf5 must read them. */
 static bool send_slices(const open_array *array, const node_form *form) {
     int64_t offset = (int64_t)h5.H5Dget_offset(array->id);
     require_written(form->count == 0 || (offset >= 0 && offset < INT64_MAX - form->bytes));

@@ -89,8 +89,7 @@ graph_status tenx_find_in_folder(graph_context *context, const char *folder, ten
     return status;
 }
 
-/* Finds the file, perhaps compressed, whose path is `prefix` and then `ending`, or else gives "".
- */
+/* Finds the file, perhaps compressed, named `prefix` and `ending`. Without one, `path` is "". */
 static bool find_file(span prefix, const char *ending, char *path) {
     int length = (int)span_length(prefix);
     snprintf(path, PATH_MAX, "%.*s%s", length, prefix.at, ending);
