@@ -20,9 +20,11 @@
 
 /* A dense table without rows, which stands for the columns of an array in memory. `names` has
  * `count` strings one after another, each ended by a NUL, or is NULL if the columns have no names.
- * Messages call the table `title`. */
+ * `symbols` has the columns' gene symbols in the same form, or is NULL. Messages call the table
+ * `title`. */
 GRAPH_CALL graph_status graph_columns_create(graph_context *context, const char *title,
-                                             const char *names, int64_t count, graph_table **out);
+                                             const char *names, const char *symbols, int64_t count,
+                                             graph_table **out);
 
 /* Copies only the columns of `table` into a table without rows, which can be passed as `like`. */
 GRAPH_CALL graph_status graph_columns_select(graph_context *context, const graph_table *table,

@@ -30,9 +30,11 @@ Table create_table(Context &context, const nb::bytes &title, int64_t rows, int64
 
 // `names` holds the bytes of each name, followed by a NUL.
 Table create_columns(Context &context, const nb::bytes &title,
-                     const std::optional<nb::bytes> &names, int64_t count) {
+                     const std::optional<nb::bytes> &names, const std::optional<nb::bytes> &symbols,
+                     int64_t count) {
     return context.make(graph_table_destroy, graph_columns_create, title.c_str(),
-                        names ? names->c_str() : nullptr, count);
+                        names ? names->c_str() : nullptr, symbols ? symbols->c_str() : nullptr,
+                        count);
 }
 
 // Fills `places`, which must be a contiguous int32 vector on the host. Returns the number of common

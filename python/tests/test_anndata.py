@@ -12,6 +12,7 @@ import scipy.sparse
 from numpy.testing import assert_allclose, assert_array_equal
 
 import libgraph
+from libgraph._anndata import SYMBOL_COLUMNS
 
 from .kinds import Array
 
@@ -164,3 +165,50 @@ def test_other_functions_take_its_matrix_and_its_names(adata: Array) -> None:
     assert shares[5] == pytest.approx(adata.X[5, :10].sum() / adata.X[5].sum())
     with pytest.raises(ValueError, match="no obsp"):
         libgraph.leiden(adata)
+
+
+@pytest.mark.parametrize("column", [*SYMBOL_COLUMNS, "Symbol"])
+def test_markers_have_the_symbols_that_the_file_gives(
+    adata: Array, column: str, tmp_path: Path
+) -> None:
+    adata.var[column] = pd.Categorical([None if col % 2 else f"S{col // 4}" for col in range(60)])
+    adata.write(tmp_path / "cells.h5ad")
+    for name, cells in {
+        "object": adata,
+        "file": libgraph.read_matrix(tmp_path / "cells.h5ad"),
+    }.items():
+        found = libgraph.markers(cells, TYPES)
+        right = [f"gene{col}" if col % 2 else f"S{col // 4}" for col in found.columns]
+        assert found.features is not None
+        assert found.features.tolist() == right
+        libgraph.write_markers(tmp_path / name, found)
+    assert (tmp_path / "object").read_text() == (tmp_path / "file").read_text()
+
+
+def test_antibodies_are_not_counted_among_the_genes(adata: Array) -> None:
+    genes = adata[2:, 5:].copy()
+    adata = adata[2:].copy()
+    adata.var["feature_types"] = ["Antibody Capture"] * 5 + ["Gene Expression"] * 55
+    with pytest.warns(UserWarning, match="only the 55 features of Gene Expression"):
+        libgraph.pipeline(adata, variable_columns=40, layout=False, **SMALL)
+    libgraph.pipeline(genes, variable_columns=40, layout=False, **SMALL)
+    assert_array_equal(adata.obsm["X_pca"], genes.obsm["X_pca"])
+    assert_array_equal(adata.varm["PCs"], np.pad(genes.varm["PCs"], ((5, 0), (0, 0))))
+    assert_array_equal(adata.var["highly_variable"], np.pad(genes.var["highly_variable"], (5, 0)))
+    assert_array_equal(*(it.uns["rank_genes_groups"]["names"] for it in (adata, genes)))
+    adata.var["feature_types"] = ["Antibody Capture"] * 5 + ["Peaks"] * 55
+    with pytest.raises(ValueError, match="Peaks, and no Gene Expression"):
+        libgraph.select_cells(adata)
+
+
+def test_labels_follow_the_names_of_the_cells(adata: Array, tmp_path: Path) -> None:
+    adata.write(tmp_path / "cells.h5ad")
+    labels = pd.Series(TYPES, adata.obs_names)
+    shuffled = labels.sample(frac=1, random_state=0)
+    assert libgraph.compare_labels(labels, shuffled).ari == 1
+    for cells in (adata, libgraph.read_matrix(tmp_path / "cells.h5ad")):
+        assert_array_equal(np.asarray(libgraph.classify(cells, shuffled, 5).labels)[2:], TYPES[2:])
+        with pytest.raises(ValueError, match="the index lacks the vertex 'cell0'"):
+            libgraph.markers(cells, shuffled.add_suffix("-1"))
+    with pytest.raises(TypeError, match=r"such as obs\['donor'\]"):
+        libgraph.markers(adata, "donor")

@@ -171,6 +171,14 @@ def test_features_with_ids_and_labels(frame: Framer, tmp_path: Path) -> None:
     assert (back.ids, back.classes) == (names, sorted(set(iris["species"])))
 
 
+def test_numeric_ratings_are_not_taken_for_features(frame: Framer) -> None:
+    ratings = frame({"userId": [2, 2, 1, 1], "movieId": [7, 9, 7, 9], "rating": [3, 4, 4, 3]})
+    with pytest.raises(ValueError, match=r"as_matrix\(\) of it"):
+        libgraph.similarity_lists(ratings, top=1)
+    lists = libgraph.similarity_lists(libgraph.as_matrix(ratings), top=1).by_name()
+    assert lists[1] == {2: pytest.approx(0.96)}
+
+
 def test_ratings_and_embeddings(frame: Framer) -> None:
     ratings = frame({"user": [*"bbaac"], "movie": [*"XYXYZ"], "rating": [3, 4, 4, 3, 1]})
     lists = libgraph.similarity_lists(ratings, top=1).by_name()

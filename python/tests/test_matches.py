@@ -119,3 +119,14 @@ def test_records_go_from_a_file_to_both_tables(tmp_path: Path) -> None:
 def test_bad_texts_are_refused(texts: Array, error: type[Exception], words: str) -> None:
     with pytest.raises(error, match=words):
         libgraph.match_texts(texts, top=1)
+
+
+@pytest.mark.parametrize(("index", "ids"), [([7, 0, 1], [7, 0, 1]), ([7, 7, 1], [0, 1, 2])])
+def test_a_series_is_written_under_its_index(
+    index: list[int], ids: list[int], tmp_path: Path
+) -> None:
+    found = libgraph.match_texts(pd.Series(["Acme", "Zenith", "ACME"], index), threshold=0.9)
+    libgraph.write_groups(tmp_path / "groups.csv", found)
+    groups = pd.read_csv(tmp_path / "groups.csv")
+    assert groups["id"].tolist() == ids
+    assert groups["representative"].tolist() == [ids[0], ids[1], ids[0]]

@@ -6,8 +6,8 @@ Test(column_match, gives_each_column_its_place) {
     graph_context *context = open_context("cpu");
     graph_table *like = NULL;
     graph_table *table = NULL;
-    ASSERT_OK(context, graph_columns_create(context, "the fit", "x\0y", 2, &like));
-    ASSERT_OK(context, graph_columns_create(context, "the rest", "y\0z\0x", 3, &table));
+    ASSERT_OK(context, graph_columns_create(context, "the fit", "x\0y", NULL, 2, &like));
+    ASSERT_OK(context, graph_columns_create(context, "the rest", "y\0z\0x", NULL, 3, &table));
     int32_t places[3];
     graph_column_match match = {.size = sizeof match};
     ASSERT_OK(context, graph_columns_match(context, like, table, places, &match));
@@ -70,7 +70,8 @@ Test(column_match, a_feature_that_is_read_as_the_ids_is_not_called_missing) {
     graph_context *context = open_context("cpu");
     graph_table *like = NULL;
     graph_table *table = NULL;
-    ASSERT_OK(context, graph_columns_create(context, "the fit", "customer_id\0age", 2, &like));
+    ASSERT_OK(context,
+              graph_columns_create(context, "the fit", "customer_id\0age", NULL, 2, &like));
     const char *path = write_text("new.csv", "customer_id,age\n7,31.5\n9,40.5\n");
     graph_read_options options;
     graph_read_options_init(&options, sizeof options);

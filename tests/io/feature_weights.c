@@ -8,7 +8,7 @@ static graph_status arrange(graph_context *context, const char *text, double *we
     graph_read_options options = {.size = sizeof options, .expect = GRAPH_EXPECT_FEATURES};
     graph_table *like = NULL;
     graph_table *table = NULL;
-    ASSERT_OK(context, graph_columns_create(context, "X", "age\0height\0mass", 3, &like));
+    ASSERT_OK(context, graph_columns_create(context, "X", "age\0height\0mass", NULL, 3, &like));
     ASSERT_OK(context, graph_table_read(context, write_text("w.csv", text), &options, &table));
     graph_status status = graph_feature_weights_arrange(context, like, table, weights);
     graph_table_destroy(table);

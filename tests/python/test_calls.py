@@ -24,7 +24,7 @@ MAY_BE_NULL_IN = {
     "graph_breadth_first": {"hops", "parents", "reached"},
     "graph_cells_select": {"table"},
     "graph_cells_write": {"table"},
-    "graph_columns_create": {"names"},
+    "graph_columns_create": {"names", "symbols"},
     "graph_cores": {"cores", "max_core"},
     "graph_csr_degrees": {"counts", "weights"},
     "graph_h5ad_check_path": {"table"},

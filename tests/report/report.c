@@ -63,7 +63,7 @@ BACKEND_TEST(report_call, plots_a_pipeline_and_refuses_parts_of_another_size) {
     graph_matrix *features = NULL;
     graph_pipeline *pipeline = NULL;
     ASSERT_OK(context, graph_generate_points(context, 60, 2, 3, 0.1, 0, &points));
-    ASSERT_OK(context, graph_columns_create(context, "names", "width\0height", 2, &names));
+    ASSERT_OK(context, graph_columns_create(context, "names", "width\0height", NULL, 2, &names));
     graph_array values = graph_table_values(points);
     ASSERT_OK(context, graph_matrix_wrap_array(context, &values, &features));
     ASSERT_OK(context, graph_pipeline_run(context, features, NULL, &pipeline));

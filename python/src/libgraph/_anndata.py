@@ -1,20 +1,36 @@
 """Takes the matrices, the names and the graphs of an AnnData. anndata is not imported here."""
 
 import dataclasses
+import itertools
 import sys
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from typing import Any, TypeAlias
 
+import numpy as np
+import numpy.typing as npt
+
+from ._arguments import warn_caller
 from ._arrays import Array, family_of
 from ._core import Direction, Weighting
 from ._edge_list import EdgeList, matrix_edges
 from ._feature_frames import distinct_keys, features_table
+from ._frame_columns import Series, as_list, is_missing
+from ._frames import Frame
 from ._table import Origin, Table
 
 AnnData: TypeAlias = Any
 
-# The columns of `var` in which scanpy, CELLxGENE and others keep the genes' symbols.
-SYMBOL_COLUMNS = ("gene_symbols", "gene_symbol", "feature_name", "gene_name", "symbol")
+# The columns of `var` that may have the genes' symbols, in the .h5ad reader's order of preference.
+SYMBOL_COLUMNS = (
+    "feature_name",
+    "gene_symbols",
+    "gene_symbol",
+    "gene_names",
+    "gene_name",
+    "symbols",
+    "symbol",
+)
+GENE_EXPRESSION = "Gene Expression"
 
 
 def is_anndata(value: object) -> bool:
@@ -56,13 +72,52 @@ def has_genes(adata: AnnData, layer: str | None) -> bool:
     return layer in (None, "X", *layer_names(adata))
 
 
+def var_of(adata: AnnData, layer: str | None) -> Frame:
+    return adata.raw.var if is_raw(adata, layer) else adata.var
+
+
+def texts_or(column: Series, fallbacks: Iterable[str]) -> list[str]:
+    pairs = zip(as_list(column), fallbacks, strict=False)
+    return [other if is_missing(it) or it == "" else str(it) for it, other in pairs]
+
+
+def gene_symbols(var: Frame) -> list[str] | None:
+    """A gene that has no symbol goes by its id."""
+    names = {str(name).lower(): name for name in var.columns}
+    column = next((var[names[it]] for it in SYMBOL_COLUMNS if it in names), None)
+    return None if column is None else texts_or(column, map(str, var.index))
+
+
+def expression_columns(var: Frame) -> npt.NDArray[np.intp]:
+    """The positions in `var` of the features to use. As in a file, those of other types than gene
+    expression are left out, since antibodies or peaks are counted on other scales."""
+    listed = var.get("feature_types", ())
+    types = np.array(texts_or(listed, itertools.repeat(GENE_EXPRESSION)), str)
+    if len(set(np.char.lower(types))) <= 1:
+        return np.arange(len(var))
+    columns = np.flatnonzero(np.char.lower(types) == GENE_EXPRESSION.lower())
+    if len(columns) == 0:
+        raise ValueError(
+            f"var['feature_types'] has {', '.join(sorted(set(types)))}, and no {GENE_EXPRESSION}; "
+            "give an AnnData of one type"
+        )
+    return columns
+
+
 def anndata_table(title: str, adata: AnnData, layer: str | None) -> Table:
-    matrix, keys = layer_matrix(adata, layer), distinct_keys(adata.obs_names.tolist())
+    matrix = layer_matrix(adata, layer)
+    origin = Origin(distinct_keys(adata.obs_names.tolist()), are_cells=True)
     if not has_genes(adata, layer):
-        return features_table(title, matrix, Origin(keys), None)
-    var = adata.raw.var if is_raw(adata, layer) else adata.var
-    symbols = next((list(map(str, var[it])) for it in SYMBOL_COLUMNS if it in var), None)
-    return features_table(title, matrix, Origin(keys, symbols=symbols), list(map(str, var.index)))
+        return features_table(title, matrix, origin, None)
+    var = var_of(adata, layer)
+    if len(columns := expression_columns(var)) < len(var):
+        warn_caller(
+            f"{title}: only the {len(columns)} features of {GENE_EXPRESSION} are used; for others, "
+            "give an AnnData of their type, or one without var['feature_types']"
+        )
+        matrix, var = matrix[:, columns], var.iloc[columns]
+    ids = list(map(str, var.index))
+    return features_table(title, matrix, origin, ids, symbols=gene_symbols(var))
 
 
 def anndata_edges(

@@ -14,7 +14,7 @@ from ._files import own_names
 from ._inputs import matrix_input
 from ._job import Job, start
 from ._outputs import grouped
-from ._table import Table, cells_file_of, origin_of
+from ._table import Table, cells_file_of
 
 
 @dataclasses.dataclass(frozen=True, eq=False)
@@ -73,8 +73,6 @@ class Selection:
         # A data frame's names are costly to copy, so they are read only on request.
         is_named = isinstance(given, Table) or self != Selection()
         columns = Columns.of("rows", given) if is_named else None
-        if (symbols := origin_of(given).symbols) is not None:
-            columns = Columns("rows", symbols)
         return _core.select_cells(
             job.context,
             matrix,

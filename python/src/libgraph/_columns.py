@@ -25,6 +25,7 @@ class Columns:
 
     title: str
     source: Sequence[str] | _core.Table
+    symbols: Sequence[str] | None = None
 
     @classmethod
     def of(cls, title: str, given: Array) -> Self | None:
@@ -43,7 +44,8 @@ class Columns:
         if isinstance(self.source, _core.Table):
             return self.source
         names = join_names(self.title, self.source)
-        return _core.create_columns(context, self.title.encode(), names, len(self.source))
+        symbols = None if self.symbols is None else join_names(self.title, self.symbols)
+        return _core.create_columns(context, self.title.encode(), names, symbols, len(self.source))
 
 
 @dataclasses.dataclass(frozen=True)

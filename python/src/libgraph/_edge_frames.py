@@ -30,6 +30,8 @@ from ._table import Origin
 INTEGER = re.compile(r"[+-]?\d{1,18}")
 # No list of edges is wider, since the reader looks at no more columns.
 WIDEST_LIST = 256
+# Ratings have few columns, and asking the reader about a wide frame would slow down every search.
+WIDEST_RATINGS = 16
 
 
 def edge_columns(frame: Frame) -> list[NamedColumn]:
@@ -63,6 +65,12 @@ def header_lists_edges(frame: Frame, values: list[float]) -> bool:
         return sample.read(Expect.features, {}).format == "edges"
     except ValueError:
         return False
+
+
+def lists_entries(frame: Frame) -> bool:
+    """Whether a frame of numbers has a header such as "userId, movieId, rating" above its ids."""
+    is_narrow = 1 < len(column_names(frame)) <= WIDEST_RATINGS
+    return is_narrow and header_lists_edges(frame, [1, 2]) and lists_edges(frame)
 
 
 def is_adjacency(frame: Frame) -> bool:

@@ -25,13 +25,14 @@ def features_table(
     origin: Origin,
     column_names: Sequence[str] | None,
     labels: Labels | None = None,
+    symbols: Sequence[str] | None = None,
 ) -> Table:
     """A table around a matrix, which is not copied."""
     with start_on_host() as job:
         columns = (
-            _core.create_columns(job.context, title.encode(), None, matrix.shape[1])
+            _core.create_columns(job.context, title.encode(), None, None, matrix.shape[1])
             if column_names is None
-            else Columns(title, column_names).table(job.context)
+            else Columns(title, column_names, symbols).table(job.context)
         )
         return Table(
             matrix,

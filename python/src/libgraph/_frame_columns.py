@@ -26,7 +26,7 @@ class Factors(NamedTuple):
 
 def as_list(column: Iterable[Any]) -> list[Any]:
     """Python's own values keep an integer exact beside a missing one, which NumPy's would not."""
-    for method in ("to_pylist", "to_list", "tolist"):
+    for method in ("to_pylist", "tolist", "to_list"):
         if hasattr(column, method):
             return list(getattr(column, method)())
     return list(column)

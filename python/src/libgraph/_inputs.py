@@ -15,7 +15,7 @@ from ._attribute_columns import encode_column
 from ._columns import compares_places
 from ._core import Direction, Weighting
 from ._distance_mark import holds_distances
-from ._edge_frames import frame_edges, is_adjacency
+from ._edge_frames import frame_edges, is_adjacency, lists_entries
 from ._edge_list import EdgeList, matrix_edges
 from ._feature_frames import distinct_keys, frame_table
 from ._file_entries import check_bare_matrix
@@ -99,9 +99,14 @@ def graph_input(graph: Array, weighting: Weighting | None = Weighting.strengths)
 def matrix_input(title: str, given: Array, metric: str | None = None) -> Array:
     """What a function goes on with in place of its rows. A frame of numbers alone is an array, and
     of a frame of places, haversine picks its own two columns."""
-    is_mixed = is_frame(given) and not compares_places(metric) and has_text(given)
-    if is_mixed:
-        return frame_table(title, given, {})
+    if is_frame(given) and not compares_places(metric):
+        if has_text(given):
+            return frame_table(title, given, {})
+        if lists_entries(given):
+            raise ValueError(
+                f"{title} has the header of a list of entries, such as ratings; give "
+                "libgraph.as_matrix() of it for their matrix, or its to_numpy() for features"
+            )
     if is_anndata(given):
         return anndata_table(title, given, None)
     if is_graph_object(given):
@@ -184,7 +189,8 @@ def as_matrix(
     Every function does so itself, except for a frame that holds only numbers, all of whose columns
     it takes as features.
 
-    layer: one of an AnnData's `layers` or `obsm`, or "raw"; by default its X. It is not copied.
+    layer: one of an AnnData's `layers` or `obsm`, or "raw"; by default its X. It is copied only to
+        leave out features of other types than gene expression.
     The other keywords are those of `read_matrix`, and choose among a frame's columns.
     """
     choices: Choices = {

@@ -55,6 +55,8 @@ def number_labels(labels: AnyLabels) -> tuple[npt.NDArray[Any], npt.NDArray[np.i
         used, positions = np.unique(labels.labels[known], return_inverse=True)
         distinct = classes[used]
     else:
+        if isinstance(labels, str):
+            raise TypeError(f"labels is a string; give the column itself, such as obs[{labels!r}]")
         vector = vector_of(labels)
         given = to_numpy(vector)
         check_dimensions("labels", given, 1)

@@ -11,7 +11,7 @@ from . import _core
 from ._arguments import FilePath, file_name, join_names
 from ._devices import Device
 from ._frame_columns import as_list, is_missing
-from ._frames import is_frame
+from ._frames import is_frame, row_names
 from ._job import Job, start, start_on_host
 from ._outputs import grouped
 from ._similarity import list_options, similarity_options
@@ -81,8 +81,14 @@ def encode_column(name: str, column: Column, *, takes_numbers: bool) -> bytes:
     return join_names(name, [str(it) for it in values])
 
 
+def index_ids(column: Column) -> list[str] | None:
+    """The index of a pandas Series, unless it only counts the records or repeats a value."""
+    names = row_names(column)
+    return names if names is not None and len(set(names) - {""}) == len(names) else None
+
+
 def records_of(job: Job, name: str, given: Records | Column) -> _core.Records:
-    records = given if isinstance(given, Records) else Records(given)
+    records = given if isinstance(given, Records) else Records(given, index_ids(given))
     texts = encode_column(name, records.texts, takes_numbers=False)
     ids = None if records.ids is None else encode_column("ids", records.ids, takes_numbers=True)
     return _core.create_records(job.context, texts, ids)
@@ -101,7 +107,8 @@ def match_texts(
     """Each text's best matches in `b`, or among the others of `a`, by the cosine of TF-IDF vectors.
 
     a, b: strings, as a list, a column of pandas, Polars or PyArrow, or `Records`. A missing value
-        is an empty text. One vocabulary and one set of document frequencies cover both.
+        is an empty text. One vocabulary and one set of document frequencies cover both. The index
+        of a pandas Series gives the ids that are written.
     tokens: "word" or "char:N", which are scikit-learn's analysers `word` and `char_wb`.
     top, threshold, upper: as for `similarity_lists`.
     """

@@ -16,7 +16,7 @@ from ._job import Job, lend, start
 from ._labels import Classes, integer_labels
 from ._similarity import Lists, PairNames, fetch_lists, lists_by_name, named_pair
 from ._table import Table
-from ._vertex_order import in_vertex_order
+from ._vertex_order import has_text_index, in_vertex_order
 
 
 @dataclasses.dataclass(frozen=True, eq=False)
@@ -103,8 +103,9 @@ def check_graph_kind(job: Job, kind: str, metric: str | None, p: float | None) -
 
 
 def row_classes(labels: Array, rows: Array) -> Classes:
-    """A vector or a Series goes by position, as in scikit-learn, and only a mapping by name."""
-    is_named = isinstance(labels, Mapping)
+    """A mapping goes by name, and so does a Series that names a table's rows by strings. Any other
+    Series goes by position, as in scikit-learn."""
+    is_named = isinstance(labels, Mapping) or (isinstance(rows, Table) and has_text_index(labels))
     return integer_labels("labels", in_vertex_order(labels, rows) if is_named else labels)
 
 

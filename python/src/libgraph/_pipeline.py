@@ -147,11 +147,8 @@ def pipeline(
     annotation = None
     marker_input: str | None = "counts"
     if is_anndata(rows):
-        annotation, given = (
-            Annotation(rows, layer, suffix),
-            cell_input(rows, layer, prepare, selection),
-        )
-        rows, prepare, marker_input, selection = given
+        annotation = Annotation(rows, layer, suffix)
+        rows, prepare, marker_input, selection = cell_input(rows, layer, prepare, selection)
         layout = layout is None or layout
         markers = marker_input is not None if markers is None else markers
         if not overwrite:

@@ -9,7 +9,7 @@ import numpy as np
 import scipy.sparse
 import scipy.special
 
-from ._anndata import AnnData, has_genes, is_raw
+from ._anndata import AnnData, expression_columns, has_genes, is_raw, var_of
 from ._arguments import text, warn_caller
 from ._arrays import Array, family_of, to_numpy
 from ._cells import Cells
@@ -72,20 +72,28 @@ class Annotation:
     layer: str | None
     suffix: str
 
-    def slots(self, *steps: str) -> list[Slot]:
+    @property
+    def _fills_var(self) -> bool:
         """Genes get no results unless the matrix's columns are those of `var`."""
-        fills_var = has_genes(self.adata, self.layer) and not is_raw(self.adata, self.layer)
+        return has_genes(self.adata, self.layer) and not is_raw(self.adata, self.layer)
+
+    def slots(self, *steps: str) -> list[Slot]:
         return [
             Slot(place, key + text("suffix", self.suffix))
             for step in steps
             for place, key in STEPS[step]
-            if fills_var or not place.startswith("var")
+            if self._fills_var or not place.startswith("var")
         ]
 
     def check(self, **runs: bool) -> None:
         """Fails before the work starts if a step that runs would replace something."""
         steps = [step for step in STEPS if runs.get(step, True)]
         refuse_to_replace(self.adata, self.slots(*steps))
+
+    def _var_rows(self, columns: Array | None) -> Array:
+        """The positions in `var` of these columns of the pipeline's input, or of all of them."""
+        used = expression_columns(var_of(self.adata, self.layer))
+        return used if columns is None else used[to_numpy(columns)]
 
     def _leiden(self, result: "PipelineResult", kept: Array, seed: int) -> list[Any]:
         found = result.communities
@@ -114,26 +122,25 @@ class Annotation:
     def _pca(self, result: "PipelineResult", kept: Array) -> list[Any] | None:
         if (model := result.model) is None:
             return None
-        axes, variable = to_numpy(model.components).T, result.columns is not None
-        width = self.adata.raw.n_vars if is_raw(self.adata, self.layer) else self.adata.n_vars
+        variable = result.columns is not None
         about = {
             "params": {"zero_center": True, "use_highly_variable": variable},
             "variance": to_numpy(model.explained_variance),
             "variance_ratio": to_numpy(model.explained_variance_ratio),
         }
-        return [
-            spread(to_numpy(result.scores), kept, self.adata.n_obs, np.nan),
-            about,
-            spread(axes, to_numpy(result.columns), width, 0) if variable else axes.copy(),
-        ]
+        scores = spread(to_numpy(result.scores), kept, self.adata.n_obs, np.nan)
+        if not self._fills_var:
+            return [scores, about]
+        axes = to_numpy(model.components).T
+        return [scores, about, spread(axes, self._var_rows(result.columns), self.adata.n_vars, 0)]
 
     def _genes(self, result: "PipelineResult") -> list[Any] | None:
-        if result.columns is None:
+        if result.columns is None or not self._fills_var:
             return None
-        return [np.isin(np.arange(self.adata.n_vars), to_numpy(result.columns))]
+        return [np.isin(np.arange(self.adata.n_vars), self._var_rows(result.columns))]
 
     def _markers(self, found: Markers | None) -> list[Any] | None:
-        if found is None or found.ids is None or len(found.scores) == 0:
+        if found is None or len(found.scores) == 0 or not has_genes(self.adata, self.layer):
             return None
         use_raw = is_raw(self.adata, self.layer)
         params = {
@@ -145,7 +152,7 @@ class Annotation:
         }
         if not use_raw and self.layer not in (None, "X"):
             params["layer"] = self.layer
-        genes = (self.adata.raw if use_raw else self.adata).var_names
+        genes = var_of(self.adata, self.layer).index[self._var_rows(None)]
         return [{"params": params} | ranked_genes(found, np.asarray(genes, object))]
 
     def _results(

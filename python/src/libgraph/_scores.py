@@ -8,9 +8,10 @@ from ._communities import resolution_or_default
 from ._devices import Device
 from ._inputs import graph_input
 from ._job import lend, start
+from ._keys import Keys
 from ._labels import integer_labels
 from ._merge import undirected
-from ._vertex_order import in_vertex_order, own_keys
+from ._vertex_order import has_text_index, in_vertex_order, own_keys
 
 
 @dataclasses.dataclass(frozen=True, eq=False)
@@ -77,8 +78,11 @@ def score(
 
 def compare_labels(labels: Array, truth: Array) -> Agreement:
     """How well two vectors of integers or strings agree as groupings. Both measures are 1 for equal
-    ones. If either is a mapping, the other is matched to its keys."""
+    ones. If either is a mapping, the other is matched to its keys. Two Series whose indices hold
+    strings are matched by those."""
     keys = own_keys(labels, truth)
+    if has_text_index(labels) and has_text_index(truth) and not labels.index.equals(truth.index):
+        keys = Keys(labels.index.tolist())
     labels = integer_labels("labels", in_vertex_order(labels, keys)).numbers
     truth = integer_labels("truth", in_vertex_order(truth, keys)).numbers
     with start("auto", labels, truth) as job:

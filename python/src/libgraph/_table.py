@@ -20,13 +20,13 @@ class Origin:
 
     directed: the direction that the object or the caller declared, if either did.
     length_fault: why shortest paths cannot use the table's values, or "".
-    symbols: each column's gene symbol, where the columns' names are other ids.
+    are_cells: whether the rows are those of an AnnData.
     """
 
     keys: Keys | None = None
     directed: bool | None = None
     length_fault: str = ""
-    symbols: list[str] | None = None
+    are_cells: bool = False
 
     def select(self, rows: npt.NDArray[Any]) -> "Origin":
         return self if self.keys is None else dataclasses.replace(self, keys=self.keys.select(rows))

@@ -12,7 +12,7 @@ from ._arrays import Array
 from ._frame_columns import as_list
 from ._frames import has_default_index, is_frame, row_names
 from ._keys import ByName, Keys
-from ._table import Table, keys_of
+from ._table import Table, cells_file_of, keys_of, origin_of
 
 
 def as_vector(values: list[Any]) -> Array:
@@ -74,6 +74,18 @@ def match_index(values: Array, keys: Keys) -> Array:
     return values.iloc[index.find("the index", keys.names)]
 
 
+def has_text_index(values: Array) -> bool:
+    """Whether this is a Series whose index holds strings, which cannot be meant as positions."""
+    return hasattr(type(values), "iloc") and values.index.inferred_type == "string"
+
+
+def cell_keys(rows: Array) -> Keys | None:
+    """The names of the cells of an AnnData or of a file of cells, if they are distinct."""
+    if origin_of(rows).are_cells:
+        return keys_of(rows)
+    return None if cells_file_of(rows) is None else Keys(rows.ids)
+
+
 def text_ids(graph: Array) -> Sequence[str] | None:
     ids = graph.ids if isinstance(graph, Table) else row_names(graph) if is_frame(graph) else graph
     are_texts = isinstance(ids, list | tuple) and all(isinstance(it, str) for it in ids)
@@ -90,12 +102,15 @@ def match_to_ids(values: Mapping[Any, Any], graph: Array) -> Array:
 
 def in_vertex_order(values: Array, graph: Array | Keys | None) -> Array:
     """Matches a mapping by its keys, and a Series by an index that has each of the graph's ids
-    once. Anything else goes by position, and is returned as it is. `graph` may be the ids."""
+    once. An index of strings must have those of cells. Anything else goes by position, and is
+    returned as it is. `graph` may be the ids."""
     values, keys = plain_labels(values), keys_of(graph)
     if isinstance(values, Mapping):
         return match_to_ids(values, graph) if keys is None else match_mapping(values, keys)
     if keys is not None and hasattr(type(values), "iloc") and getattr(graph, "_is_graph", True):
         return match_index(values, keys)
+    if has_text_index(values) and (cells := cell_keys(graph)) is not None:
+        return match_index(values, cells)
     index = None if is_frame(values) else row_names(values)
     if index is None or (ids := text_ids(graph)) is None:
         return values

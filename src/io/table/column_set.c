@@ -131,7 +131,7 @@ static graph_status columns_new(call *frame, const char *title, int64_t count, g
 }
 
 static graph_status create_columns(call *frame, const char *title, const char *names,
-                                   int64_t count) {
+                                   const char *symbols, int64_t count) {
     if (count < 0 || count > INT32_MAX) {
         return FAIL(frame->context, GRAPH_ERROR_ARGUMENT, "`count` is %lld; give 0 to 2^31 - 1",
                     (long long)count);
@@ -139,6 +139,9 @@ static graph_status create_columns(call *frame, const char *title, const char *n
     REQUIRE(frame->context, title);
     graph_table *result = NULL;
     TRY(columns_new(frame, title, count, &result));
+    if (symbols) {
+        TRY(names_split(&frame->result, &frame->scratch, symbols, count, &result->symbols));
+    }
     if (!names) {
         return GRAPH_OK;
     }
@@ -156,15 +159,16 @@ static graph_status create_columns(call *frame, const char *title, const char *n
 }
 
 graph_status graph_columns_create(graph_context *context, const char *title, const char *names,
-                                  int64_t count, graph_table **out) {
+                                  const char *symbols, int64_t count, graph_table **out) {
     call frame;
     TRY(call_begin_making_host(context, &frame, out));
-    return call_end(&frame, create_columns(&frame, title, names, count));
+    return call_end(&frame, create_columns(&frame, title, names, symbols, count));
 }
 
 static graph_status list_model_columns(call *frame, const char *title, const graph_pca *model) {
     REQUIRE(frame->context, model);
-    return create_columns(frame, title, graph_pca_col_names(model).data, graph_pca_cols(model));
+    return create_columns(frame, title, graph_pca_col_names(model).data, NULL,
+                          graph_pca_cols(model));
 }
 
 graph_status graph_columns_of_pca(graph_context *context, const char *title, const graph_pca *model,

@@ -28,7 +28,7 @@ static graph_status rows_as_columns(scope *scratch, const graph_table *table, gr
             at += spell_name(table, row, names + at, (size_t)(bytes - at)) + 1;
         }
     }
-    return graph_columns_create(scratch->context, table->name, names, table->rows, out);
+    return graph_columns_create(scratch->context, table->name, names, NULL, table->rows, out);
 }
 
 static graph_status check_shape(graph_context *context, const graph_table *table, int64_t count) {
