@@ -258,8 +258,8 @@ Test(cli_communities, wrong_usage_exits_with_2) {
     }
 }
 
-/* Opening a GPU takes 0.3 s, in which one thread runs Louvain on 7.5 million entries. The graph has
- * about 32,000, which the best effort, Leiden and two resolutions make count 300 times. */
+/* Opening a GPU takes 0.3 s, in which one thread runs Louvain on 2.4 million entries. The graph has
+ * 10,000, which the best effort, Leiden and two resolutions make count 300 times. */
 Test(cli_communities, auto_counts_the_method_the_effort_and_the_resolutions) {
     static const struct {
         const char *method;
@@ -274,7 +274,7 @@ Test(cli_communities, auto_counts_the_method_the_effort_and_the_resolutions) {
     const char *input = scratch_path("graph.txt");
     FILE *file = fopen(input, "w");
     cr_assert(file);
-    for (int line = 0; line < 16000; line++) {
+    for (int line = 0; line < 5000; line++) {
         fputs("1 2\n", file);
     }
     cr_assert_eq(fclose(file), 0);

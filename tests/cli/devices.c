@@ -15,6 +15,15 @@ Test(cli_devices, says_so_when_there_is_no_gpu, .fini = scratch_remove) {
     assert_outcome(GRAPHTOOL("devices", "--device", "cuda"), 1, "graphtool: ");
 }
 
+/* The GPU is opened on another thread, whose failure cancels the reading. */
+Test(cli_devices, a_missing_gpu_is_the_error_whatever_the_input, .fini = scratch_remove) {
+    cr_assert_eq(setenv("CUDA_VISIBLE_DEVICES", "", 1), 0);
+    const char *inputs[] = {write_text("good.txt", "1 2\n2 3\n"), scratch_path("absent.txt")};
+    for (size_t at = 0; at < sizeof inputs / sizeof *inputs; at++) {
+        assert_outcome(GRAPHTOOL("louvain", inputs[at], "--device", "cuda"), 1, "the device cpu");
+    }
+}
+
 Test(cli_devices_cuda, lists_a_plan_for_each_kernel, .fini = scratch_remove) {
     close_context(open_context("cuda"));
     outcome result = GRAPHTOOL("devices", "--kernels", "--json");

@@ -105,6 +105,11 @@ void job_summarize_device(job *run, const char *note) {
     }
 }
 
+bool job_repays_gpu(const job *run, double cpu_seconds, double gpu_seconds) {
+    double opening = run->gpu_is_open ? 0 : GPU_OPENING_SECONDS;
+    return cpu_seconds / graph_context_threads(run->context) > opening + gpu_seconds;
+}
+
 static bool chose_gpu(const job *run) {
     return job_chooses_device(run) && job_is_on_gpu(run);
 }
@@ -112,8 +117,7 @@ static bool chose_gpu(const job *run) {
 graph_status job_compute(job *run, double cpu_seconds, double gpu_seconds, void *state,
                          job_step *compute, job_discard *discard) {
     const char *note = "";
-    if (job_chooses_device(run) &&
-        cpu_seconds / graph_context_threads(run->context) <= GPU_OPENING_SECONDS + gpu_seconds) {
+    if (job_chooses_device(run) && !job_repays_gpu(run, cpu_seconds, gpu_seconds)) {
         TRY(graph_context_set_device(run->context, "cpu"));
         note = "the job is too small to repay opening a GPU";
     }

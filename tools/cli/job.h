@@ -29,6 +29,7 @@ typedef struct job {
     double started;
     graph_validation validation; /* for job_validated */
     bool needs_pca;              /* so "auto" takes a GPU only if PCA can run there */
+    bool gpu_is_open;            /* by read_while_gpu_opens */
     bool summary_is_result;      /* print it on standard output, even with --quiet */
     bool mismatched;             /* --validate found the result wrong */
     char error[ERROR_BYTES];     /* if empty, the context has the message */
@@ -73,10 +74,13 @@ typedef void job_discard(void *state);
 /* Opens the device now if the user named one, so that its absence shows before a long read. */
 graph_status job_open_named_device(job *run);
 
-/* Runs `compute` on the device of --device. For "auto" it chooses by the estimates, which are for
- * one CPU thread and for a GPU that is already open. If the GPU then runs out of memory, it
- * discards the work, replaces the context and starts again on the CPU. The summary says which
- * device was used, and why. */
+/* Whether a GPU would save more time than it takes to open. The estimates are for one CPU thread,
+ * and for a GPU that is already open. */
+bool job_repays_gpu(const job *run, double cpu_seconds, double gpu_seconds);
+
+/* Runs `compute` on the device of --device. For "auto" it chooses by job_repays_gpu. If the GPU
+ * then runs out of memory, it discards the work, replaces the context and starts again on the CPU.
+ * The summary says which device was used, and why. */
 graph_status job_compute(job *run, double cpu_seconds, double gpu_seconds, void *state,
                          job_step *compute, job_discard *discard);
 

@@ -12,7 +12,7 @@ enum {
 };
 
 /* Louvain handles about this many stored entries a second on one CPU thread. */
-static const double CPU_RATE = 25e6;
+static const double CPU_RATE = 8e6;
 static const double BEST_EFFORT_COST = 50;
 
 static const struct argp_option OPTIONS[] = {

@@ -1,5 +1,6 @@
 /* graphtool louvain and graphtool leiden: from a graph's file to each vertex's community. */
 #include "cli/community/community.h"
+#include "cli/early_gpu.h"
 #include "cli/input/network_input.h"
 #include "cli/output.h"
 #include "cli/paths.h"
@@ -10,9 +11,10 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 /* A GPU is as fast as about this many CPU threads. */
-static const double GPU_THREADS = 40;
+static const double GPU_THREADS = 125;
 
 typedef struct method {
     graph_status (*find)(graph_context *context, const graph_csr *graph,
@@ -280,7 +282,8 @@ static graph_status write_report(job *run, const community_command *command) {
     return GRAPH_OK;
 }
 
-static graph_status read_inputs(job *run, community_command *command) {
+static graph_status read_inputs(job *run, void *state) {
+    community_command *command = state;
     community_options *options = &command->options;
     file_input *file = &options->given.input.file;
     double began = seconds_now();
@@ -320,16 +323,26 @@ static graph_status write_outputs(job *run, const community_command *command) {
     return options->report_path ? write_report(run, command) : GRAPH_OK;
 }
 
+/* One CPU thread's time for the search, from the size of the file, which has not been read yet. */
+static double guess_seconds(const community_command *command) {
+    /* A line of an edge list has about 16 bytes, and makes two entries. */
+    static const double entry_bytes = 8;
+    const community_options *options = &command->options;
+    struct stat file;
+    double bytes = stat(options->given.input.file.path, &file) == 0 ? (double)file.st_size : 0;
+    return command->method->cost * method_seconds(&options->method, bytes / entry_bytes);
+}
+
 static graph_status run_method(job *run, community_command *command) {
     community_options *options = &command->options;
     TRY(job_begin(run, &options->given.common));
     TRY(check_outputs(run, options));
-    TRY(job_open_named_device(run));
-    TRY(read_inputs(run, command));
+    double seconds = guess_seconds(command);
+    TRY(read_while_gpu_opens(run, seconds, seconds / GPU_THREADS, command, read_inputs));
     const graph_table *table = options->given.input.file.table;
     /* The store has each edge in both directions. */
     double entries = 2 * (double)graph_table_entries(table);
-    double seconds = command->method->cost * method_seconds(&options->method, entries);
+    seconds = command->method->cost * method_seconds(&options->method, entries);
     if (needs_layout(options)) {
         seconds +=
             layout_seconds(&options->layout.library, (double)graph_table_rows(table), entries);
