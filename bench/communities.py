@@ -1,5 +1,6 @@
 """Louvain and Leiden, on a graph that is already built and known to be symmetric."""
 
+import math
 from collections.abc import Iterator
 from functools import partial
 
@@ -7,7 +8,7 @@ import numpy
 
 import libgraph
 from devices import place
-from job import Case, Job, Row, Settings, graph_job, run_peer, shape_of
+from job import Case, Job, Row, Settings, graph_job, run_peer, shape_of, size_of
 from libgraph import _core
 from libgraph._communities import community_options
 from library import fetch, open_context, peak_with_input, view
@@ -17,6 +18,9 @@ from workloads import Array, Workload, row_of_entry, xp
 
 # The library sums weights in fixed point and the check sums them in float64; both err far less.
 MODULARITY_TOLERANCE = 1e-8
+
+CPM_RESOLUTION = 0.01
+COPIES = 30  # of `social`, which then has over 2^31 entries
 
 METHODS = ("louvain", "leiden")
 EFFORTS = ("fast", "default", "best")
@@ -177,6 +181,74 @@ def run_streamed(settings: Settings, graph: Workload) -> Iterator[Row]:
     yield row
 
 
+def unweighted_store(context: _core.Context, offsets: Array, indices: Array) -> _core.Csr:
+    vertices = len(offsets) - 1
+    store = _core.wrap_csr(context, vertices, vertices, view(offsets), view(indices), None, False)
+    if not _core.is_symmetric(context, store):
+        raise RuntimeError("a symmetric graph was found not to be")
+    return store
+
+
+def run_cpm(settings: Settings, graph: Workload) -> Iterator[Row]:
+    """Leiden with CPM, on an unweighted graph without loops."""
+    row = Row(f"libgraph Leiden, CPM at {CPM_RESOLUTION}", settings.devices[0])
+    arrays = [place(graph[part], row.device) for part in ("indptr", "indices")]
+    context = open_context(row.device, settings.threads)
+    options = community_options(CPM_RESOLUTION, objective="cpm")
+    find = partial(_core.leiden, context, unweighted_store(context, *arrays), options)
+    row.seconds, partition = measure(find, settings.repeats)
+    row.peak_bytes = peak_with_input(context, arrays)
+    labels = xp.asarray(fetch(context, partition.labels))
+    sizes = xp.bincount(labels)
+    inside = int((labels[row_of_entry(graph)] == labels[graph["indices"]]).sum()) / 2
+    quality = inside - CPM_RESOLUTION * int((sizes * (sizes - 1)).sum()) / 2
+    row.figures |= {"quality": f"{quality:,.0f}", "communities": f"{len(sizes):,}"}
+    if not math.isclose(quality, partition.quality, rel_tol=MODULARITY_TOLERANCE):
+        row.wrong, row.note = True, f"WRONG: it reports a quality of {partition.quality!r}"
+    yield row
+
+
+def side_by_side(graph: Workload) -> tuple[Array, Array]:
+    """The offsets and indices of COPIES copies of a graph."""
+    vertices, entries = size_of(graph)
+    copies = xp.arange(COPIES, dtype=xp.int64)[:, None]
+    starts = (graph["indptr"][:-1] + copies * entries).ravel()
+    indices = graph["indices"] + (copies * vertices).astype(xp.int32)
+    return xp.concatenate([starts, xp.asarray([COPIES * entries])]), indices.ravel()
+
+
+def modularity_of_copies(graph: Workload, labels: Array) -> float:
+    """It counts the inner entries copy by copy, so that no temporary array has all the entries."""
+    total, sources = COPIES * size_of(graph)[1], row_of_entry(graph)
+    inside = sum(
+        int((part[sources] == part[graph["indices"]]).sum()) for part in labels.reshape(COPIES, -1)
+    )
+    volumes = xp.bincount(labels, weights=xp.tile(xp.diff(graph["indptr"]), COPIES).astype(float))
+    return inside / total - float(((volumes / total) ** 2).sum())
+
+
+def run_copies(settings: Settings, graph: Workload) -> Iterator[Row]:
+    row = Row(f"libgraph Louvain, {COPIES} copies", settings.devices[0])
+    arrays = [place(array, row.device) for array in side_by_side(graph)]
+    context = open_context(row.device, settings.threads)
+    store = unweighted_store(context, *arrays)
+    find = partial(_core.louvain, context, store, community_options(None))
+    row.seconds, partition = measure(find, settings.repeats)
+    row.peak_bytes = peak_with_input(context, arrays)
+    labels = xp.asarray(fetch(context, partition.labels))
+    value = modularity_of_copies(graph, labels)
+    row.figures |= {"modularity": f"{value:.6f}", "communities": f"{int(labels.max()) + 1:,}"}
+    if not abs(value - partition.modularity) <= MODULARITY_TOLERANCE:
+        row.wrong, row.note = True, f"WRONG: it reports a modularity of {partition.modularity!r}"
+    yield row
+
+
+CPM_JOB = Job("Leiden with CPM", {"social": Case("social", run_cpm)}, ("quality", "communities"))
+COPIES_JOB = Job(
+    "Louvain of copies side by side",
+    {"social": Case("social", run_copies)},
+    ("modularity", "communities"),
+)
 STREAMED_JOB = graph_job(
     "Louvain in a quarter of its memory", ("effort", "modularity", "communities"), run_streamed
 )

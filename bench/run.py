@@ -49,6 +49,8 @@ JOBS = {
     "knn": knn.JOB,
     "index": index.JOB,
     "from-host": communities.HOST_JOB,
+    "cpm": communities.CPM_JOB,
+    "copies": communities.COPIES_JOB,
     "streamed": communities.STREAMED_JOB,
     "layout": layout.JOB,
     "pca": pca.JOB,
