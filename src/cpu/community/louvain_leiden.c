@@ -9,6 +9,10 @@
 
 #include <omp.h>
 
+enum {
+    LONE_CHUNK_ROWS = 4096 /* one thread needs chunks only to notice a cancellation */
+};
+
 struct sweep {
     graph_context *context;
     level graph;
@@ -28,11 +32,12 @@ graph_status cpu_begin_sweep(scope *scratch, const level *graph, const clusterin
     TRY(NEW_HOST(scratch, out, 1));
     sweep *self = *out;
     int threads = context_threads(scratch->context, graph->entries);
+    int64_t chunk_rows = threads > 1 ? cpu_chunk_rows(graph->vertices, threads) : LONE_CHUNK_ROWS;
     *self = (sweep){.context = scratch->context,
                     .graph = *graph,
                     .state = *state,
                     .threads = threads,
-                    .chunk_size = cpu_chunk_rows(graph->vertices, threads) * ROUNDS};
+                    .chunk_size = chunk_rows * ROUNDS};
     self->chunk_count = divide_up(graph->vertices, self->chunk_size);
     int64_t longest = 0;
 #pragma omp parallel for num_threads(threads) reduction(max : longest)
@@ -247,8 +252,9 @@ INLINED void prefetch_ahead(const level *graph, const clustering *state, const m
 }
 
 /* Decides for a chunk's listed vertices, replaces the list by their moves, and returns the gain. */
-INLINED int64_t decide_chunk(const level *graph, const sweep *self, pass step, int64_t chunk) {
-    label_sums table = self->tables[omp_get_thread_num()];
+INLINED int64_t decide_chunk(const level *graph, const sweep *self, pass step, int64_t chunk,
+                             int thread) {
+    label_sums table = self->tables[thread];
     clustering state = self->state;
     move *list = self->moves + chunk * self->chunk_size;
     int32_t length = context_cancelled(self->context) ? 0 : self->lengths[chunk];
@@ -281,7 +287,27 @@ static void commit_chunk(const sweep *self, const pass *step, int64_t chunk) {
     self->lengths[chunk] = 0;
 }
 
-graph_status cpu_run_pass(sweep *moves, const pass *step, int64_t *gain) {
+/* On a small level, OpenMP's barriers would take a lone thread as long as the pass itself. */
+static int64_t pass_alone(const sweep *moves, const pass *step) {
+    int64_t sum = 0;
+    for (int round = 0; round < ROUNDS; round++) {
+        for (int64_t chunk = 0; chunk < moves->chunk_count; chunk++) {
+            list_chunk(moves, step, round, chunk);
+        }
+        for (int64_t chunk = 0; chunk < moves->chunk_count; chunk++) {
+            sum += BY_KIND(&moves->graph, decide_chunk, moves, *step, chunk, 0);
+        }
+        for (int64_t chunk = 0; step->review_moves && chunk < moves->chunk_count; chunk++) {
+            review_chunk(moves, step, chunk);
+        }
+        for (int64_t chunk = 0; chunk < moves->chunk_count; chunk++) {
+            commit_chunk(moves, step, chunk);
+        }
+    }
+    return sum;
+}
+
+static int64_t pass_in_parallel(const sweep *moves, const pass *step) {
     int64_t sum = 0;
 #pragma omp parallel num_threads(moves->threads) reduction(+ : sum)
     for (int round = 0; round <= ROUNDS; round++) {
@@ -295,7 +321,8 @@ graph_status cpu_run_pass(sweep *moves, const pass *step, int64_t *gain) {
         if (round < ROUNDS) {
 #pragma omp for schedule(dynamic)
             for (int64_t chunk = 0; chunk < moves->chunk_count; chunk++) {
-                sum += BY_KIND(&moves->graph, decide_chunk, moves, *step, chunk);
+                sum +=
+                    BY_KIND(&moves->graph, decide_chunk, moves, *step, chunk, omp_get_thread_num());
             }
         }
         if (round < ROUNDS && step->review_moves) {
@@ -305,7 +332,11 @@ graph_status cpu_run_pass(sweep *moves, const pass *step, int64_t *gain) {
             }
         }
     }
-    *gain = sum;
+    return sum;
+}
+
+graph_status cpu_run_pass(sweep *moves, const pass *step, int64_t *gain) {
+    *gain = moves->threads > 1 ? pass_in_parallel(moves, step) : pass_alone(moves, step);
     return context_poll(moves->context);
 }
 
@@ -323,7 +354,7 @@ graph_status cpu_decide(sweep *moves, const pass *step, const round_list *list,
         for (int64_t item = first; item < first + self.lengths[chunk]; item++) {
             self.moves[item].vertex = list->vertices[item];
         }
-        gain += BY_KIND(&self.graph, decide_chunk, &self, *step, chunk);
+        gain += BY_KIND(&self.graph, decide_chunk, &self, *step, chunk, omp_get_thread_num());
     }
     *out = (round_outcome){.gain = gain};
     for (int64_t chunk = 0; chunk < self.chunk_count; chunk++) {
