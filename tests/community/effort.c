@@ -100,9 +100,22 @@ static void check_efforts(graph_context *context, edge_list edges, int efforts, 
 /* A cycle of n vertices in k equal arcs has the modularity 1 - k/n - 1/k, which is at most
  * 1 - 2/sqrt(n). A path has one cut fewer. */
 BACKEND_TEST(effort, never_loses_on_paths_cycles_and_wheels) {
-    check_efforts(context, path(1000), 3, 1 - 2 / sqrt(1000));
-    check_efforts(context, cycle(2000), 3, 1 - 2 / sqrt(2000) - 0.0005);
+    check_efforts(context, path(1000), 2, 1 - 2 / sqrt(1000));
+    check_efforts(context, cycle(2000), 2, 1 - 2 / sqrt(2000) - 0.0005);
     check_efforts(context, wheel(300, 1), 3, 0);
+}
+
+/* Runs over the whole cycle leave some arcs too long, and solving regions again evens them out. */
+BACKEND_TEST(effort, at_its_best_cuts_a_cycle_into_nearly_equal_arcs) {
+    enum {
+        ARCS = 30
+    };
+    graph_csr *graph = edges_consume(context, cycle((int64_t)ARCS * ARCS));
+    graph_partition *found = find(context, graph_leiden, graph, GRAPH_EFFORT_BEST, 0);
+    cr_expect_eq(graph_partition_count(found), ARCS);
+    cr_expect_float_eq(graph_partition_modularity(found), 1 - 2.0 / ARCS, 1e-4);
+    graph_partition_destroy(found);
+    graph_csr_destroy(graph);
 }
 
 BACKEND_TEST(large_effort, falls_back_to_the_fast_run_where_annealing_loses) {

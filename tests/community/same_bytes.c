@@ -84,6 +84,22 @@ BACKEND_TEST(same_bytes, when_a_contracted_component_shares_a_community) {
     edges_free(&edges);
 }
 
+static graph_status louvain_at_its_best(graph_context *context, const operands *given, int variant,
+                                        outcome *made) {
+    (void)variant;
+    graph_community_options options;
+    graph_community_options_init(&options, sizeof options);
+    options.effort = GRAPH_EFFORT_BEST;
+    return graph_louvain(context, given->csr, &options, &made->partition);
+}
+
+/* The graph has several regions, so that threads solve them side by side. */
+BACKEND_TEST(large_same_bytes, when_regions_are_solved_again) {
+    static const recipe plan = {"reals", 400, 600, REALS, {0}};
+    static const operation calls[] = {{"graph_louvain, best", louvain_at_its_best, 0}, {0}};
+    expect_cpu_bytes(context, &plan, calls, (is_on_cpu(context) ? CPU_PATHS : GPU_PATHS) + 1, 1);
+}
+
 /* A row at and just past the limit of each kernel, and one that no shared memory holds. */
 #define EVERY_CLASS                                                                                \
     { 41000, 16385, 16000, 8193, 4096, 2049, 2048, 1025, 257, 256, 33, 32, 9, 8 }

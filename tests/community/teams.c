@@ -9,6 +9,8 @@
 
 TestSuite(teams_cpu, .fini = scratch_remove);
 TestSuite(teams_cuda, .fini = scratch_remove);
+TestSuite(large_teams_cpu, .fini = scratch_remove);
+TestSuite(large_teams_cuda, .fini = scratch_remove);
 
 typedef struct job {
     const char *path;
@@ -183,6 +185,12 @@ BACKEND_TEST(teams, of_any_size_find_the_same_communities) {
     work.options.effort = GRAPH_EFFORT_DEFAULT;
     work.chunk_entries = 100;
     expect_as_alone(context, work, 3, NULL);
+}
+
+BACKEND_TEST(large_teams, solve_regions_as_one_process_does) {
+    job work = job_for(write_edges("small.txt", &SMALL, "", "%d %d %g\n", ""));
+    work.options.effort = GRAPH_EFFORT_BEST;
+    expect_as_alone(context, work, 2, NULL);
 }
 
 BACKEND_TEST(teams, find_the_same_communities_by_cpm) {

@@ -2,7 +2,7 @@
  * best partition has a few equal parts, but a run stops at many unequal ones, because each merge
  * loses until the borders have moved. So greedy bin packing by volume puts up to MOST_PACKED
  * communities into PARTS parts, at a cost linear in the vertices. */
-#include "graph/community/effort.h"
+#include "graph/community/evolution.h"
 
 #include "graph/primitives/ops.h"
 

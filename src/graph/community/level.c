@@ -98,8 +98,9 @@ graph_status level_rows_to_host(scope *keep, const level *graph, level *out) {
     out->volumes = NULL;
     TRY(NEW_HOST_COPY(keep, &out->offsets, graph->offsets, graph->vertices + 1));
     TRY(NEW_HOST_COPY(keep, &out->indices, graph->indices, graph->entries));
-    return scope_new_host_copy(keep, (void *)&out->weights, graph->weights, graph->entries,
-                               level_weight_bytes(graph));
+    return graph->weights ? scope_new_host_copy(keep, (void *)&out->weights, graph->weights,
+                                                graph->entries, level_weight_bytes(graph))
+                          : GRAPH_OK;
 }
 
 graph_status level_copy_to_host(scope *keep, const level *graph, level *out) {

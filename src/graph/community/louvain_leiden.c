@@ -37,7 +37,7 @@ static double progress_at(const louvain_run *run, phase now, double depth) {
     return run->progress_from + done * (run->progress_to - run->progress_from);
 }
 
-static const char *step_name(const louvain_run *run) {
+const char *louvain_step_name(const louvain_run *run) {
     return run->refine ? "leiden" : "louvain";
 }
 
@@ -59,7 +59,7 @@ static graph_status move_vertices(graph_context *context, const louvain_run *run
         /* From singletons nearly every vertex moves, so tracking the active ones saves nothing. */
         .full_passes = state->labels_are_vertices ? 2 : 1,
         .seed = mix64(run->seed + (uint64_t)depth * (UNCOARSENING + 1) + now),
-        .step = step_name(run),
+        .step = louvain_step_name(run),
         .progress_from = progress_at(run, now, depth + (now != COARSENING)),
         .progress_to = progress_at(run, now, depth + (now != UNCOARSENING))};
     plan.rules.penalty = louvain_penalty(run);
@@ -200,7 +200,8 @@ static graph_status optimize(scope *keep, const louvain_run *run, const level *g
     if (run->record || !level_suits_host(keep->context, graph)) {
         return optimize_here(keep, run, graph, depth, state);
     }
-    TRY(context_progress(keep->context, step_name(run), progress_at(run, COARSENING, depth)));
+    TRY(context_progress(keep->context, louvain_step_name(run),
+                         progress_at(run, COARSENING, depth)));
     return level_solve_on_host(keep, run, graph, depth, state, optimize_here);
 }
 

@@ -49,6 +49,9 @@ typedef struct louvain_start {
     labelling cores; /* groups to contract at once, which start the next level as singletons */
 } louvain_start;
 
+/* The name under which a run reports its progress. */
+const char *louvain_step_name(const louvain_run *run);
+
 /* The objective's penalty for joining two communities is this factor times the product of their
  * volumes, in the units of the integer weights. */
 double louvain_penalty(const louvain_run *run);
