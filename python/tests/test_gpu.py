@@ -165,6 +165,8 @@ with pytest.raises(NotImplementedError, match="cuBLAS"):
 
 def test_auto_uses_the_cpu_if_cublas_cannot_be_loaded(tmp_path: Path) -> None:
     need_gpu()
+    if (Path(libgraph.__file__).parents[1] / "nvidia").exists():
+        pytest.skip("NVIDIA's wheels beside the package come first, and cannot be hidden")
     for major in (12, 13):
         (tmp_path / f"libcublas.so.{major}").touch()
     folders = f"{tmp_path}:{os.environ.get('LD_LIBRARY_PATH', '')}"

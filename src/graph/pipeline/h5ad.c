@@ -1,5 +1,6 @@
 /* Puts a pipeline's results in an .h5ad, where scanpy's own functions would have left them. */
 #include "graph/preprocess/significance.h"
+#include "graph/runtime/array_transfer.h"
 #include "io/anndata/document.h"
 #include "io/table/element.h"
 
@@ -94,6 +95,8 @@ static graph_status put_loadings(h5ad_document *document, const graph_pca *model
                                  const int32_t *columns) {
     scope *owner = document->memory;
     graph_array axes = graph_pca_axes(model);
+    double *on_host = NULL;
+    TRY(array_export(owner, &axes, GRAPH_FLOAT64, "axes", &on_host));
     graph_array loadings =
         graph_array_matrix(NULL, document->names.count, axes.rows, GRAPH_FLOAT64, GRAPH_HOST);
     double *values = NULL;
@@ -102,7 +105,7 @@ static graph_status put_loadings(h5ad_document *document, const graph_pca *model
     for (int32_t col = 0; col < axes.cols; col++) {
         int64_t gene = position_of(document, columns ? columns[col] : col);
         for (int64_t axis = 0; axis < axes.rows; axis++) {
-            values[gene * axes.rows + axis] = element_real(&axes, element_place(&axes, axis, col));
+            values[gene * axes.rows + axis] = on_host[axis * axes.cols + col];
         }
     }
     loadings.data = values;
