@@ -72,3 +72,15 @@ Test(two_sides, are_a_bipartite_graph_whose_sides_share_no_vertex) {
     };
     ASSERT_READINGS("pairs.csv", cases);
 }
+
+Test(two_sides, repeats_are_merged_whichever_side_is_larger) {
+    static const reading_case cases[] = {
+        {"userId,movieId\n1,5\n1,3\n1,5\n1,1\n1,4\n1,2\n1,5\n", "1>1=1 1>2=1 1>3=1 1>4=1 1>5=3",
+         FEATURES, .weights = "count"},
+        {"userId,movieId\n5,1\n3,1\n5,1\n1,1\n4,1\n2,1\n5,1\n", "1>1=1 2>1=1 3>1=1 4>1=1 5>1=3",
+         FEATURES, .weights = "count"},
+        {"% bip dynamic\n1 5 1\n1 3 1\n1 4 1\n1 2 1\n1 1 1\n1 5 -1\n", "1>1 1>2 1>3 1>4",
+         .rows = "1"},
+    };
+    ASSERT_READINGS("log.csv", cases);
+}

@@ -123,7 +123,10 @@ graph_status table_sort(scope *owner, graph_table *view, entry_order order) {
                     .order = order,
                     .mirror = order == ORDER_BY_ROW && view->symmetry != GRAPH_GENERAL,
                     .col_bits = bits_for(view->cols)};
-    int key_bits = bits_for(view->rows) + sort.col_bits + (order == ORDER_BY_PAIR);
+    /* A pair's key starts with its larger index, which may be a column's. */
+    int key_bits =
+        sort.col_bits + (order == ORDER_BY_PAIR ? bits_for(max64(view->rows, view->cols)) + 1
+                                                : bits_for(view->rows));
     sort.pass = buckets_plan(owner->context, view->entries, key_bits);
     TRY(NEW_HOST(owner, &sort.pass.cursors, sort.pass.threads * sort.pass.count));
     int64_t total = buckets_count(&sort.pass, view->entries, visit_entries, &sort);
