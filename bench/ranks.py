@@ -23,8 +23,10 @@ import devices
 from table import print_cells, print_header
 from workloads import WORKLOADS, Array
 
+# The name of each job's input is that of its workload.
 JOBS = {
     "cells": "knn cells.npy -k 15 -o out.npz",
+    "recall": "knn cells.npy -k 15 --recall 0.95 -o out.npz",
     "documents": "similarity documents.npz --top 10 -o out.npz",
     "social": "louvain social.txt -o out.tsv",
 }
@@ -33,7 +35,7 @@ WATCHER = """import os, sys
 _, status, usage = os.wait4(os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ), 0)
 print(usage.ru_maxrss, file=open("peaks", "a"))
 sys.exit(os.waitstatus_to_exitcode(status))"""
-TITLES = ("input", "ranks", "seconds", "efficiency", "peak MiB", "of the first's")
+TITLES = ("job", "ranks", "seconds", "efficiency", "peak MiB", "of the first's")
 WIDTHS = (-9, *map(len, TITLES[1:]))
 
 
@@ -46,15 +48,16 @@ def save_edges(path: Path, offsets: Array, targets: Array) -> None:
             file.write("%d %d\n" * len(part) % tuple(part.ravel().tolist()))
 
 
-def save_input(folder: Path, name: str, scale: float) -> None:
-    arrays = {key: devices.place(array, "cpu") for key, array in WORKLOADS[name](scale).items()}
+def save_input(path: Path, scale: float) -> None:
+    workload = WORKLOADS[path.stem](scale)
+    arrays = {key: devices.place(array, "cpu") for key, array in workload.items()}
     devices.free_pools()
-    if "x" in arrays:
-        numpy.save(folder / f"{name}.npy", arrays["x"])
-    elif f"{name}.txt" in JOBS[name]:
-        save_edges(folder / f"{name}.txt", arrays["indptr"], arrays["indices"])
+    if path.suffix == ".npy":
+        numpy.save(path, arrays["x"])
+    elif path.suffix == ".txt":
+        save_edges(path, arrays["indptr"], arrays["indices"])
     else:
-        numpy.savez(folder / f"{name}.npz", format="csr", **arrays)
+        numpy.savez(path, format="csr", **arrays)
 
 
 def run_ranks(
@@ -77,7 +80,7 @@ def run_ranks(
 
 
 def print_job(folder: Path, name: str, arguments: argparse.Namespace) -> None:
-    save_input(folder, name, arguments.scale)
+    save_input(folder / JOBS[name].split()[1], arguments.scale)
     first = None
     for ranks in arguments.ranks:
         runs = [run_ranks(folder, name, ranks, arguments) for _ in range(arguments.repeats)]
@@ -94,7 +97,7 @@ def main() -> None:
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     add = parser.add_argument
-    add("names", nargs="+", choices=JOBS, metavar="INPUT", help=", ".join(JOBS))
+    add("names", nargs="+", choices=JOBS, metavar="JOB", help=", ".join(JOBS))
     add("--scale", type=float, default=1.0, help="the share of an input's full size; default 1")
     add("--ranks", type=int, nargs="+", default=[1, 4, 8], help="default: 1 4 8")
     add("--repeats", type=int, default=1, help="the runs on each number of ranks; default 1")

@@ -40,6 +40,13 @@ add_example(report "<b>4</b>.nbsp.communities.*</html>.*>34</text>.*</svg>" kara
 add_example(shortest_path
             "^Anzelma\t0\nMmeThenardier\t[0-9]\nFantine\t[0-9]\nZephine\t7\n$" lesmis.tsv)
 
+# tests/python/test_mpi.py runs this one.
+if(TARGET graphtool-mpi)
+    find_package(MPI REQUIRED COMPONENTS C)
+    add_executable(example_mpi_louvain mpi/louvain.c)
+    target_link_libraries(example_mpi_louvain PRIVATE graph MPI::MPI_C)
+endif()
+
 if(GRAPH_HAS_CUDA)
     find_package(CUDAToolkit REQUIRED)
     foreach(name device_arrays device_arrays_static)

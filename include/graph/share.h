@@ -23,8 +23,9 @@
  *     }
  *
  * If the queries are themselves a shard, search that shard first, as a self-join. If that has
- * `upper`, shards that precede the queries add nothing. A sharded search is exact at any `recall`.
- * It cannot have both `top` and `upper`; graph_lists_fold gives that result. */
+ * `upper`, shards that precede the queries add nothing. Such a search is exact at any `recall`,
+ * unlike graph_team_knn. It cannot have both `top` and `upper`; graph_lists_fold gives that result.
+ */
 typedef struct graph_share {
     uint64_t size;              /* the caller sets it to sizeof the struct */
     int64_t first_row;          /* the shard's first row in the whole matrix */

@@ -1,6 +1,7 @@
-/* Calls for a graph that is too large for one process. A team is a group of processes, its ranks,
- * and each rank holds a shard of the graph: the edges of one range of vertices. The results are
- * those of one process, byte for byte, and every rank gets all of them.
+/* Calls for a graph or a matrix that is too large for one process. A team is a group of processes,
+ * its ranks, and each rank holds a shard: the edges of one range of vertices, or a range of rows.
+ * The results are those of one process, byte for byte. Every rank gets all the communities, but
+ * only its own rows of a search's lists or their graph.
  *
  * The library does no networking. The caller supplies one function that moves bytes, as
  * graphtool-mpi does with MPI. All ranks must make the same calls with the same options, but each
@@ -9,6 +10,7 @@
 #define GRAPH_TEAM_H
 
 #include <graph/community.h>
+#include <graph/knn.h>
 #include <graph/neighbor_graph.h>
 #include <graph/table.h>
 
@@ -72,10 +74,21 @@ GRAPH_CALL graph_status graph_shard_leiden(graph_context *context, const graph_s
                                            const graph_community_options *options,
                                            graph_partition **out);
 
+/* graph_knn, at any `recall`, for dense matrices whose rows are divided among the ranks, in the
+ * ranks' order. A rank may have none. `out` has the lists of this rank's `queries`, or of its
+ * `rows` if those are NULL, and the caller destroys it. Sparse rows are GRAPH_ERROR_UNSUPPORTED;
+ * search them by graph_share. Shards of different widths are GRAPH_ERROR_DATA. Each rank receives
+ * every row once, or twice at a recall, which also takes 8 bytes for every row of the whole matrix.
+ */
+GRAPH_CALL graph_status graph_team_knn(graph_context *context, const graph_matrix *rows,
+                                       const graph_matrix *queries, int64_t k,
+                                       const graph_knn_options *options, const graph_team *team,
+                                       graph_lists **out);
+
 /* graph_csr_from_lists for the kinds mutual and umap, where each rank has the finished lists of one
- * shard of a self-join (see graph_share), in the order of the ranks. `out` has the same rows of the
- * graph, with all their edges. The caller destroys it. Sends each listed pair once, and sorts those
- * of the shard on the host. */
+ * shard of a self-join (see graph_team_knn and graph_share), in the order of the ranks. `out` has
+ * the same rows of the graph, with all their edges. The caller destroys it. Sends each listed pair
+ * once, and sorts those of the shard on the host. */
 GRAPH_CALL graph_status graph_csr_from_team_lists(graph_context *context, const graph_lists *lists,
                                                   graph_kind kind, const graph_team *team,
                                                   graph_csr **out);

@@ -160,6 +160,17 @@ class SameBytes(Ranks):
         ):
             self.assert_same(line)
 
+    def test_at_a_recall(self) -> None:
+        points = np.random.default_rng(4).normal(size=(40_000, 8))
+        np.save(self.folder / "points.npy", points)
+        scipy.sparse.save_npz(self.folder / "sparse_rows.npz", scipy.sparse.csr_array(self.rows))
+        line = "knn points.npy -k 5 --recall 0.8 --seed 3"
+        self.assert_same(line, "a.npz", counts=(2, 3))
+        self.assert_same(f"{line} --graph umap --prepare standardize", "a.npz")
+        summary, _ = self.outcome(self.command(2, f"{line} -o out/a.npz"))
+        self.assertTrue(0.8 < summary["recall"] < 0.99, summary)
+        self.assert_same("knn dense.npy -k 4 --queries sparse_rows.npz --recall 0.8")
+
     def test_undirected_graphs(self) -> None:
         np.save(self.folder / "few.npy", self.rows[:2])
         for line, output in (
@@ -335,6 +346,11 @@ class Communities(Graphs):
         (self.folder / "bad.txt.gz").write_bytes(gzip.compress("".join(lines).encode(), 1))
         self.assert_fails_as_alone("louvain bad.txt.gz", "bad.txt.gz:4001: an edge", "out.tsv")
 
+    def test_the_example_finds_the_best_known_modularity(self) -> None:
+        example = GRAPHTOOL.with_name("example_mpi_louvain")
+        run = self.launch([*LAUNCHER, "-n", "3", example, ROOT / "datasets/lesmis.tsv"])
+        self.assertEqual(run.stdout, b"6 communities with modularity 0.5667, on 3 ranks\n")
+
     def test_one_rank_stops_all(self) -> None:
         self.write_planted()
         (self.folder / "other.txt").write_text("1 2\n")
@@ -386,10 +402,12 @@ class OnCuda(Ranks):
     def test_two_ranks_share_a_gpu(self) -> None:
         random = np.random.default_rng(5)
         np.save(self.folder / "long.npy", random.normal(size=(20000, 30)).astype("float32"))
+        np.save(self.folder / "narrow.npy", random.normal(size=(40000, 8)))
         words = scipy.sparse.random_array((20000, 3000), density=0.005, rng=random)
         scipy.sparse.save_npz(self.folder / "words.npz", words)
         for line in (
             "knn long.npy -k 15 --prepare standardize",
+            "knn narrow.npy -k 5 --recall 0.8",
             f"knn dense.npy -k {ROWS} --include-self --graph distance",
             "knn dense.npy -k 5 --graph umap",
             "similarity words.npz --top 10 --upper --prepare l2",

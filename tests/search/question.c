@@ -109,9 +109,11 @@ static answer answer_of_arrays(graph_context *context, csr_arrays arrays) {
 }
 
 answer answer_of_lists(graph_context *context, const graph_lists *lists) {
-    return answer_of_arrays(context,
-                            (csr_arrays){graph_lists_offsets(lists), graph_lists_indices(lists),
-                                         graph_lists_values(lists)});
+    csr_arrays arrays = {graph_lists_offsets(lists), graph_lists_indices(lists),
+                         graph_lists_values(lists)};
+    answer given = answer_of_arrays(context, arrays);
+    given.recall = graph_lists_recall(lists);
+    return given;
 }
 
 static graph_status ask_lists(graph_context *context, const question *asked, const arguments *given,
@@ -146,7 +148,6 @@ static graph_status ask_lists(graph_context *context, const question *asked, con
                       graph_lists_hold_similarities(lists) == falling,
                   "%s: the lists misdescribe themselves", question_describe(asked));
         *out = answer_of_lists(context, lists);
-        out->recall = graph_lists_recall(lists);
     }
     graph_lists_destroy(lists);
     return status;

@@ -92,7 +92,7 @@ static graph_status prepare_side(team *ranks, const sharded_search *search, matr
                : status;
 }
 
-static graph_status load(team *ranks, const sharded_search *search) {
+graph_status sharded_search_load(team *ranks, const sharded_search *search) {
     TRY(check_same_file(ranks, search->rows));
     TRY(check_same_file(ranks, search->queries));
     TRY(search_input_store(&ranks->run, search->input));
@@ -137,13 +137,11 @@ static graph_status search_block(job *run, const block *rows, bool is_own, void 
 }
 
 graph_status sharded_search_run(team *ranks, const sharded_search *search, graph_lists **lists) {
-    TRY(load(ranks, search));
     block own = {0};
     partial_result partial = {.search = search};
     graph_status status = block_of_side(&ranks->run, search->rows, &own);
     status = status == GRAPH_OK ? ring_pass(ranks, &own, search_block, &partial) : status;
     block_free(&own);
-    search_input_unload(search->input);
     *lists = partial.lists;
     return status;
 }

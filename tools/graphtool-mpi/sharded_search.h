@@ -31,8 +31,11 @@ enum {
 graph_status sharded_search_begin(team *ranks, search_options *options, const search_output *output,
                                   const input_list *inputs, const char *own);
 
-/* Loads an input that has been read, and finds the lists of this rank's queries among all rows. The
- * caller destroys `lists`, even after a failure. */
+/* Stores and prepares an input that has been read. */
+graph_status sharded_search_load(team *ranks, const sharded_search *search);
+
+/* Finds the lists of this rank's queries among all rows. The caller destroys `lists`, even after a
+ * failure. */
 graph_status sharded_search_run(team *ranks, const sharded_search *search, graph_lists **lists);
 
 /* Turns the lists, which start at `first_row`, into the graph of --graph if that was given. Then

@@ -45,7 +45,9 @@ static graph_status run_similarity(team *ranks, similarity_command *command) {
         input,         options->search.second_path ? &input->second : &input->first,
         &input->first, options->library.upper && !folds(options),
         search_shard,  command};
+    TRY(sharded_search_load(ranks, &search));
     TRY(sharded_search_run(ranks, &search, &command->result.lists));
+    search_input_unload(input);
     int64_t first_row = graph_table_first_row(search_first_table(input));
     TRY(folds(options) ? fold_lists(ranks, first_row, &command->result.lists) : GRAPH_OK);
     return sharded_output_write(ranks, &command->result, first_row, similarity_rows(command),

@@ -4,6 +4,7 @@
 #include "graph/search/tree/tree.h"
 
 #include <graph/knn.h>
+#include <graph/team.h>
 
 struct graph_index {
     scope memory;
@@ -141,6 +142,32 @@ graph_status graph_radius_search(graph_context *context, const graph_matrix *row
     call frame;
     TRY(call_begin_making(context, &frame, out));
     return call_end(&frame, search_once(&frame, rows, queries, k, &radius, options));
+}
+
+static graph_status search_as_team(call *frame, const graph_matrix *rows,
+                                   const graph_matrix *queries, int64_t k,
+                                   const graph_knn_options *options, const graph_team *team) {
+    scope *scratch = &frame->scratch;
+    graph_index index = {0};
+    TRY(describe_index(scratch, rows, options, &index));
+    if (index.share) {
+        return FAIL(frame->context, GRAPH_ERROR_ARGUMENT,
+                    "a team takes no `share`, since it places its own shards; leave it out");
+    }
+    graph_matrix shards[2];
+    TRY(team_divide_rows(scratch, team, rows, "rows", &shards[0]));
+    TRY(queries ? team_divide_rows(scratch, team, queries, "queries", &shards[1]) : GRAPH_OK);
+    index.rows = &shards[0];
+    return search_index(frame, &index, queries ? &shards[1] : NULL, k, NULL);
+}
+
+graph_status graph_team_knn(graph_context *context, const graph_matrix *rows,
+                            const graph_matrix *queries, int64_t k,
+                            const graph_knn_options *options, const graph_team *team,
+                            graph_lists **out) {
+    call frame;
+    TRY(call_begin_making(context, &frame, out));
+    return call_end(&frame, search_as_team(&frame, rows, queries, k, options, team));
 }
 
 /* An index takes up to half of the memory that is left, so that its searches have the rest. */

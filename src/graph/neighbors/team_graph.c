@@ -118,13 +118,8 @@ static graph_status find_range(scope *scratch, const graph_lists *lists, divided
  */
 static graph_status weigh_in_place(scope *scratch, const graph_lists *lists, graph_kind kind,
                                    divided_lists *own) {
-    graph_context *context = scratch->context;
     graph_lists placed = *lists;
-    placed.view.rows = own->end;
-    TRY(NEW_ZEROED(scratch, &placed.view.offsets, own->end + 1));
-    TRY(context->backend->device->copy(
-        context, placed.view.offsets + own->first, lists->view.offsets,
-        (size_t)(lists->view.rows + 1) * sizeof *lists->view.offsets));
+    TRY(lists_place_at(scratch, &lists->view, own->first, &placed.view));
     own->pairs = placed.view;
     return lists_weigh(scratch, &placed, kind, &own->pairs.values);
 }

@@ -1,5 +1,6 @@
 #include "graph/runtime/team.h"
 
+#include "graph/runtime/backend.h"
 #include "graph/runtime/call.h"
 
 #include <string.h>
@@ -218,4 +219,50 @@ static void unite_words(void *into, const void *other, int64_t count) {
 graph_status team_unite(graph_context *context, const graph_team *team, uint64_t *words,
                         int64_t count) {
     return team_fold(context, team, words, count, sizeof *words, unite_words);
+}
+
+static void keep_larger(void *into, const void *other, int64_t count) {
+    for (int64_t at = 0; at < count; at++) {
+        ((int64_t *)into)[at] = max64(((int64_t *)into)[at], ((const int64_t *)other)[at]);
+    }
+}
+
+graph_status team_max(graph_context *context, const graph_team *team, int64_t *value) {
+    return team_fold(context, team, value, 1, sizeof *value, keep_larger);
+}
+
+static graph_status sum_through_host(scope *scratch, const graph_team *team, int64_t *values,
+                                     int64_t count) {
+    graph_context *context = scratch->context;
+    int64_t *sums = NULL;
+    TRY(NEW_HOST_COPY(scratch, &sums, values, count));
+    TRY(team_sum(context, team, sums, count));
+    return context->backend->device->copy(context, values, sums, (size_t)count * sizeof *sums);
+}
+
+graph_status team_sum_on_device(graph_context *context, const graph_team *team, int64_t *values,
+                                int64_t count) {
+    if (team->ranks == 1) {
+        return GRAPH_OK;
+    }
+    scope scratch = scope_open(context);
+    return scope_finish(&scratch, sum_through_host(&scratch, team, values, count));
+}
+
+static graph_status complete_through_host(scope *scratch, const graph_team *team, char *array,
+                                          const int64_t *starts, size_t size) {
+    graph_context *context = scratch->context;
+    char *own = NULL;
+    char *all = NULL;
+    int64_t count = starts[team->rank + 1] - starts[team->rank];
+    TRY(scope_new_host_copy(scratch, &own, array + (size_t)starts[team->rank] * size, count, size));
+    TRY(scope_new_host(scratch, &all, starts[team->ranks], size));
+    TRY(broadcast(scratch, team, parcel_of(own, 0, count, size), all, starts, size));
+    return context->backend->device->copy(context, array, all, (size_t)starts[team->ranks] * size);
+}
+
+graph_status team_complete_on_device(graph_context *context, const graph_team *team, void *array,
+                                     const int64_t *starts, size_t size) {
+    scope scratch = scope_open(context);
+    return scope_finish(&scratch, complete_through_host(&scratch, team, array, starts, size));
 }

@@ -1,5 +1,5 @@
 /* The collective operations of a team, built on its one function that exchanges bytes. All ranks
- * make each call together, and all arrays are on the host. */
+ * make each call together. Arrays are on the host, unless a function's name says otherwise. */
 #pragma once
 
 #include "graph/runtime/memory.h"
@@ -52,3 +52,12 @@ MUST_USE graph_status team_sum(graph_context *context, const graph_team *team, i
                                int64_t count);
 MUST_USE graph_status team_unite(graph_context *context, const graph_team *team, uint64_t *words,
                                  int64_t count);
+
+/* Replaces `*value` by the largest of all ranks' values. */
+MUST_USE graph_status team_max(graph_context *context, const graph_team *team, int64_t *value);
+
+/* team_sum and team_complete for arrays in the back end's memory. */
+MUST_USE graph_status team_sum_on_device(graph_context *context, const graph_team *team,
+                                         int64_t *values, int64_t count);
+MUST_USE graph_status team_complete_on_device(graph_context *context, const graph_team *team,
+                                              void *array, const int64_t *starts, size_t size);

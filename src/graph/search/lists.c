@@ -1,5 +1,6 @@
-/* The accessors of graph_lists. */
+/* The accessors and views of graph_lists. */
 #include "graph/runtime/array_transfer.h"
+#include "graph/runtime/backend.h"
 #include "graph/search/lists_state.h"
 
 void graph_lists_destroy(graph_lists *lists) {
@@ -51,4 +52,16 @@ bool graph_lists_hold_similarities(const graph_lists *lists) {
 
 double graph_lists_recall(const graph_lists *lists) {
     return lists ? 1 - lists->missed : 0;
+}
+
+graph_status lists_place_at(scope *keep, const csr_view *lists, int64_t first_row, csr_view *out) {
+    *out = *lists;
+    if (first_row == 0) {
+        return GRAPH_OK;
+    }
+    out->rows += first_row;
+    TRY(NEW_ZEROED(keep, &out->offsets, out->rows + 1));
+    return keep->context->backend->device->copy(keep->context, out->offsets + first_row,
+                                                lists->offsets,
+                                                (size_t)(lists->rows + 1) * sizeof *lists->offsets);
 }

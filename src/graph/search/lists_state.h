@@ -24,3 +24,7 @@ struct graph_lists {
     int64_t k;     /* the length of every list after a kNN search, and else 0 */
     double missed; /* 1 minus the measured recall */
 };
+
+/* Views a shard's lists at their rows in the whole matrix, after `first_row` empty lists. */
+MUST_USE graph_status lists_place_at(scope *keep, const csr_view *lists, int64_t first_row,
+                                     csr_view *out);

@@ -216,7 +216,11 @@ static graph_status search_batch(search_state *state, scope *batch, int64_t firs
         bool wide = false;
         TRY(ivf_is_wide(state->context, state->part.space.width, &wide));
         now.deferrals = wide ? DEFERRALS : 0;
-        TRY(probes_choose(batch, job->ivf, &now.queries, state->wanted.top, &now.probes));
+        if (job->probes.ivf_lists) {
+            now.probes.ivf_lists = probes_of(&job->probes, first);
+        } else {
+            TRY(probes_choose(batch, job->ivf, &now.queries, state->wanted.top, &now.probes));
+        }
         TRY(probes_arrange_queries(batch, job->ivf, &now.probes, count, &now.members));
     }
     plan_first_attempt(state, &now);
@@ -411,6 +415,9 @@ static graph_status search_adapted(scope *scratch, scope *keep, search *job, csr
 }
 
 graph_status search_lists(scope *keep, const search *job, csr_view *lists) {
+    if (job->rows->division) {
+        return team_search_lists(keep, job, lists);
+    }
     search adapted = *job;
     scope scratch = scope_open(keep->context);
     return scope_finish(&scratch, search_adapted(&scratch, keep, &adapted, lists));
@@ -431,7 +438,8 @@ graph_status search_new_lists(call *frame, const search *job, graph_lists **out)
     lists->self_join = earlier ? earlier->self_join : job->how.self_join;
     lists->include_self = search_lead(job);
     lists->upper = earlier ? earlier->upper : job->upper;
-    lists->first_row = earlier ? earlier->first_row : job->shard.first_row + job->first_query;
+    int64_t first_row = job->shard.first_row + matrix_first_row(job->queries) + job->first_query;
+    lists->first_row = earlier ? earlier->first_row : first_row;
     return GRAPH_OK;
 }
 

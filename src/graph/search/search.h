@@ -23,8 +23,8 @@ typedef struct search {
     bool include_self;
     bool silent; /* report no progress */
     /* If `ivf` is set, each query searches only its nearest IVF lists, in a table with the settings
-     * of `probes`. That needs a `top`, no threshold, and `prepared` NULL or ordered by those lists.
-     */
+     * of `probes`, or in that table if it is filled already. That needs a `top`, no threshold, and
+     * `prepared` NULL or ordered by those lists. */
     const ivf_index *ivf;
     probe_table probes;
     const struct kept_ivf *kept; /* what an index keeps for searches at its recall, or NULL */
@@ -32,7 +32,11 @@ typedef struct search {
 } search;
 
 static inline int64_t search_all_rows(const search *job) {
-    return job->shard.size > 0 ? job->shard.all_rows : job->rows->rows;
+    return job->shard.size > 0 ? job->shard.all_rows : matrix_all_rows(job->rows);
+}
+
+static inline int64_t search_all_queries(const search *job) {
+    return job->queries->division ? matrix_all_rows(job->queries) : job->query_count;
 }
 
 /* Returns 1 if each list begins with its own row, and else 0. */
@@ -40,7 +44,8 @@ static inline int64_t search_lead(const search *job) {
     return job->shard.earlier ? job->shard.earlier->include_self : job->include_self;
 }
 
-/* Runs the search, and allocates the arrays of `lists` in `keep`. */
+/* Runs the search, and allocates the arrays of `lists` in `keep`. If the rows are divided among a
+ * team, all its ranks must call it together. */
 MUST_USE graph_status search_lists(scope *keep, const search *job, csr_view *lists);
 
 /* Makes the call's result, with everything about the job's lists but their `view`. */
@@ -61,6 +66,14 @@ MUST_USE graph_status similarity_request(call *frame, const graph_matrix *a, con
 
 /* Checks the caller's shard, which may be NULL, and adds it to a job that is otherwise filled. */
 MUST_USE graph_status shard_take(graph_context *context, const graph_share *given, search *job);
+
+/* Makes `out` the same dense rows, as this rank's shard of the team's matrix. */
+MUST_USE graph_status team_divide_rows(scope *keep, const graph_team *team,
+                                       const graph_matrix *matrix, const char *name,
+                                       graph_matrix *out);
+
+/* search_lists for rows that are divided among a team. */
+MUST_USE graph_status team_search_lists(scope *keep, const search *job, csr_view *lists);
 
 /* Whether only pairs with later rows are wanted, and the shard's rows precede all queries. */
 bool shard_is_below_diagonal(const search *job);

@@ -1,22 +1,43 @@
 /* The fields of a graph_matrix, and helpers for dense rows. */
 #pragma once
 
+#include "graph/runtime/team.h"
 #include "graph/sparse/rules/precision.h"
 #include "graph/sparse/sparse_store.h"
 
 #include <graph/matrix.h>
+
+/* How the rows of a matrix are divided among the ranks of a team. */
+typedef struct row_division {
+    graph_team team;
+    int64_t *starts; /* by rank: its first row, with one more for the end */
+} row_division;
 
 struct graph_matrix {
     scope memory;
     int64_t rows;
     int64_t cols;
     int32_t device;
-    const graph_csr *csr; /* NULL if dense, and else a borrowed CSR or `own` */
-    graph_csr own;        /* its arrays are in `memory` */
-    graph_array dense;    /* finite, of any type and layout, and perhaps on the host */
-    bool needs_float64;   /* it is dense, and float32 would round some of its values */
-    bool is_tiny;         /* it needs float64, and every value is below FLT_MIN */
+    const graph_csr *csr;         /* NULL if dense, and else a borrowed CSR or `own` */
+    graph_csr own;                /* its arrays are in `memory` */
+    graph_array dense;            /* finite, of any type and layout, and perhaps on the host */
+    bool needs_float64;           /* it is dense, and float32 would round some of its values */
+    bool is_tiny;                 /* it needs float64, and every value is below FLT_MIN */
+    const row_division *division; /* NULL unless these rows are one rank's shard */
 };
+
+static inline const graph_team *matrix_team(const graph_matrix *matrix) {
+    return matrix->division ? &matrix->division->team : &SOLO;
+}
+
+/* The place of a shard's first row in the whole matrix, and the number of rows that this has. */
+static inline int64_t matrix_first_row(const graph_matrix *matrix) {
+    return matrix->division ? matrix->division->starts[matrix_team(matrix)->rank] : 0;
+}
+
+static inline int64_t matrix_all_rows(const graph_matrix *matrix) {
+    return matrix->division ? matrix->division->starts[matrix_team(matrix)->ranks] : matrix->rows;
+}
 
 /* The type in which a dense matrix's values are read. */
 static inline graph_type matrix_value_type(const graph_matrix *matrix) {

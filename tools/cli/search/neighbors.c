@@ -102,6 +102,12 @@ static graph_knn_options library_options(const neighbor_search *search, graph_ar
     return options;
 }
 
+static void summarize_recall(job *run, const neighbor_search *search, const graph_lists *lists) {
+    if (search->options->recall > 0) {
+        summary_real(run->summary, "recall", graph_lists_recall(lists));
+    }
+}
+
 graph_status neighbors_search(job *run, const neighbor_search *search, const graph_matrix *rows,
                               const graph_matrix *queries, const graph_share *shard,
                               graph_lists **lists) {
@@ -112,9 +118,19 @@ graph_status neighbors_search(job *run, const neighbor_search *search, const gra
     TRY(asked->has_radius ? graph_radius_search(run->context, rows, queries, asked->radius,
                                                 asked->k, &options, lists)
                           : graph_knn(run->context, rows, queries, asked->k, &options, lists));
-    if (options.recall > 0) {
-        summary_real(run->summary, "recall", graph_lists_recall(*lists));
-    }
+    summarize_recall(run, search, *lists);
+    return GRAPH_OK;
+}
+
+graph_status neighbors_search_as_team(job *run, const neighbor_search *search,
+                                      const graph_team *ranks, graph_lists **lists) {
+    const search_input *input = &search->input;
+    graph_array weights;
+    graph_knn_options options = library_options(search, &weights);
+    TRY(search_input_explain(run, input,
+                             graph_team_knn(run->context, input->first.matrix, input->second.matrix,
+                                            search->options->k, &options, ranks, lists)));
+    summarize_recall(run, search, *lists);
     return GRAPH_OK;
 }
 

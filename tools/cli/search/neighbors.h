@@ -36,6 +36,10 @@ graph_status neighbors_search(job *run, const neighbor_search *search, const gra
                               const graph_matrix *queries, const graph_share *shard,
                               graph_lists **lists);
 
+/* graph_team_knn with the command's options, for an input of which this rank's shard is loaded. */
+graph_status neighbors_search_as_team(job *run, const neighbor_search *search,
+                                      const graph_team *ranks, graph_lists **lists);
+
 /* Loads the input, and searches it. The caller destroys `lists`. */
 graph_status neighbors_find(job *run, neighbor_search *search, graph_lists **lists);
 

@@ -34,8 +34,8 @@ static int64_t count_sampled(int64_t queries, double recall) {
 
 calibration calibration_begin(const search *job, double recall, uint64_t seed, int64_t fewest) {
     calibration state = {*job, recall, .others = job->top - job->include_self};
-    state.ivf = (ivf_index){job->how, .count = count_ivf_lists(job->rows->rows, state.others)};
-    int64_t sampled = max64(fewest, count_sampled(job->query_count, recall));
+    state.ivf = (ivf_index){job->how, .count = count_ivf_lists(search_all_rows(job), state.others)};
+    int64_t sampled = max64(fewest, count_sampled(search_all_queries(job), recall));
     state.sample = sample_begin(job->queries, sampled, seed, SAMPLE_PURPOSE);
     return state;
 }
@@ -52,8 +52,8 @@ bool can_probe(const graph_context *context, const calibration *state) {
     }
     return !job->how.sparse && has_transform(&job->how) && job->how.metric != GRAPH_METRIC_DOT &&
            !measures_arcs(job->how.metric) && job->rows->cols > 0 &&
-           job->rows->cols <= MOST_LATTICE_COLUMNS && job->query_count > 0 && state->others > 0 &&
-           state->ivf.count > 0;
+           job->rows->cols <= MOST_LATTICE_COLUMNS && search_all_queries(job) > 0 &&
+           state->others > 0 && state->ivf.count > 0;
 }
 
 /* Solves part of the sample exactly, and notes which probe finds each true neighbour. In a
@@ -72,6 +72,9 @@ static graph_status calibrate_queries(scope *scratch, const calibration *state, 
     exact.top = rules.top;
     exact.silent = true;
     TRY(search_lists(scratch, &exact, &rules.truth));
+    if (count == 0) {
+        return GRAPH_OK;
+    }
     row_block block;
     TRY(block_load(scratch, &exact.how, &sampled, 0, count, &block));
     int64_t pitch = rules.probes.count + 1;
@@ -87,6 +90,26 @@ static graph_status calibrate_queries(scope *scratch, const calibration *state, 
     }
     return context->backend->device->copy(context, state->ranks + first * rules.top, rules.ranks,
                                           (size_t)(count * rules.top) * sizeof *rules.ranks);
+}
+
+/* Solves the queries that this process has. A team searches together, so all its ranks make as many
+ * chunks as the one that needs the most. */
+static graph_status calibrate_own_queries(graph_context *context, const calibration *state,
+                                          sample_range own) {
+    const recall_job *rules = &state->rules;
+    int64_t row_words = state->job.rows->cols * (state->job.queries->needs_float64 ? 2 : 1);
+    int64_t words = row_words + 2 * rules->probes.count + 8 * rules->top;
+    int64_t chunks =
+        divide_up(own.count, items_at_once(context, own.count, words * (int64_t)sizeof(float)));
+    TRY(team_max(context, matrix_team(state->job.rows), &chunks));
+    for (int64_t chunk = 0; chunk < chunks; chunk++) {
+        int64_t begin = own.count * chunk / chunks;
+        int64_t end = own.count * (chunk + 1) / chunks;
+        scope scratch = scope_open(context);
+        TRY(scope_finish(&scratch,
+                         calibrate_queries(&scratch, state, own.first + begin, end - begin)));
+    }
+    return GRAPH_OK;
 }
 
 graph_status calibrate(scope *keep, calibration *state) {
@@ -105,15 +128,14 @@ graph_status calibrate(scope *keep, calibration *state) {
     TRY(NEW_HOST(keep, &state->ranks, sampled * rules->top));
     TRY(state->by_reach ? NEW_HOST(keep, &state->keys, sampled * (rules->probes.count + 1))
                         : GRAPH_OK);
-    int64_t row_words = state->job.rows->cols * (state->job.queries->needs_float64 ? 2 : 1);
-    int64_t words = row_words + 2 * rules->probes.count + 8 * rules->top;
-    int64_t step = items_at_once(context, sampled, words * (int64_t)sizeof(float));
-    for (int64_t first = 0; first < sampled; first += step) {
-        scope scratch = scope_open(context);
-        TRY(scope_finish(&scratch,
-                         calibrate_queries(&scratch, state, first, min64(step, sampled - first))));
-    }
-    return GRAPH_OK;
+    const graph_team *team = matrix_team(state->job.rows);
+    sample_range own = sample_own_range(state->job.queries, &state->sample);
+    int64_t *starts = NULL;
+    TRY(calibrate_own_queries(context, state, own));
+    TRY(team_starts(keep, team, own.count, &starts));
+    TRY(team_complete(context, team, state->ranks, starts,
+                      (size_t)rules->top * sizeof *state->ranks));
+    return team_sum_on_device(context, team, rules->costs, rules->probes.count);
 }
 
 /* Whether this many probes reach the recall on the sample, with the margin. The estimate is low if

@@ -19,11 +19,11 @@ typedef struct calibration {
     recall_job rules;
     int32_t *ranks; /* a host copy of recall_job.ranks for the whole sample */
     uint32_t *keys; /* a host copy of probe_table.keys for the whole sample, or NULL */
-    float *radii;
+    float *radii;   /* set only for the queries that this process has */
 } calibration;
 
 static inline int64_t crowded_size(const calibration *state) {
-    return CROWDING * state->job.rows->rows / state->ivf.count;
+    return CROWDING * search_all_rows(&state->job) / state->ivf.count;
 }
 
 /* The number of IVF lists for queries that want `others` rows, not counting themselves. */

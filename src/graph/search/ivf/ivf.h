@@ -1,6 +1,7 @@
 /* The inverted file (IVF) index behind approximate search. k-means divides dense rows into lists,
  * and a query searches only its probes, which are the lists with the nearest centres. The index
- * depends on the rows, the metric and the seed, and on no device or memory limit. */
+ * depends on the rows, the metric and the seed, and on no device or memory limit. If the rows are
+ * divided among a team, the ranks build it together, and each gets all of it. */
 #pragma once
 
 #include "graph/search/segment.h"
@@ -54,6 +55,11 @@ static inline nearest_job nearest_for_probes(const probe_table *probes) {
 MUST_USE graph_status probes_choose(scope *keep, const ivf_index *ivf, const row_block *queries,
                                     int64_t top, probe_table *probes);
 
+/* The same for all rows of a matrix of queries, which may be too large to load at once. */
+MUST_USE graph_status probes_choose_all(scope *keep, const ivf_index *ivf,
+                                        const graph_matrix *queries, int64_t top,
+                                        probe_table *probes);
+
 /* Orders the queries by their nearest list, so that those which read the same rows run together. */
 MUST_USE graph_status probes_arrange_queries(scope *keep, const ivf_index *ivf,
                                              const probe_table *probes, int64_t queries,
@@ -72,13 +78,27 @@ MUST_USE graph_status probes_run_deferred(scope *scratch, const ivf_index *ivf, 
 /* Defines a sample of `count` rows, or of all if there are fewer. Each `purpose` gives another. */
 row_sample sample_begin(const graph_matrix *matrix, int64_t count, uint64_t seed, uint64_t purpose);
 
+/* Some consecutive items of a sample. */
+typedef struct sample_range {
+    int64_t first;
+    int64_t count;
+} sample_range;
+
+/* The items whose rows this process has, which are all of them unless the matrix is a shard. */
+sample_range sample_own_range(const graph_matrix *matrix, const row_sample *sample);
+
 /* How many of `count` items to process at a time, if each needs `item_bytes` of scratch memory. */
 int64_t items_at_once(graph_context *context, int64_t count, int64_t item_bytes);
 
-/* Copies `count` of the sample's rows, from its `first`, into a new matrix in `keep`. */
+/* Copies `count` of the sample's rows, from its `first`, into a new matrix in `keep`. They must be
+ * within sample_own_range. */
 MUST_USE graph_status sample_copy_rows(scope *keep, const graph_matrix *matrix,
                                        const row_sample *sample, int64_t first, int64_t count,
                                        graph_matrix *out);
+
+/* Copies the whole sample, with the rows that other ranks have. */
+MUST_USE graph_status sample_copy_all(scope *keep, const graph_matrix *matrix,
+                                      const row_sample *sample, graph_matrix *out);
 
 /* Copies a dense matrix into `keep` if the back end cannot read it in place and there is room, so
  * that later passes need not copy it. Otherwise `out` is the same matrix. */

@@ -1,7 +1,7 @@
 /* Builds the IVF index by k-means: Lloyd's iteration, on a fresh sample of the rows in each round.
  * Points lie on the integer lattice of rules/ivf/kmeans.h, so all sums are exact and every device
- * gets the same centres. It costs ivf_build_points x lists dot products, and waits for the device
- * only at the end. */
+ * gets the same centres. So does a team, whose ranks add up the sums of their own points. It costs
+ * ivf_build_points x lists dot products, and one process waits for the device only at the end. */
 #include "graph/search/ivf/ivf.h"
 
 #include "graph/primitives/ops.h"
@@ -33,7 +33,7 @@ int64_t ivf_build_points(int64_t rows, int64_t ivf_lists) {
 }
 
 row_sample ivf_last_sample(const graph_matrix *rows, int64_t ivf_lists, uint64_t seed) {
-    return sample_begin(rows, round_points(rows->rows, ivf_lists), seed, KMEANS_ROUNDS);
+    return sample_begin(rows, round_points(matrix_all_rows(rows), ivf_lists), seed, KMEANS_ROUNDS);
 }
 
 static pack_job lattice_points(const ivf_index *ivf, const row_block *block) {
@@ -108,13 +108,15 @@ static graph_status add_sample(graph_context *context, const training *state,
     int64_t row_bytes =
         state->rows->cols * (int64_t)graph_type_size(matrix_value_type(state->rows)) +
         2 * (int64_t)sizeof(row_stats);
-    int64_t step = items_at_once(context, sample->count, row_bytes);
-    for (int64_t first = 0; first < sample->count; first += step) {
+    sample_range own = sample_own_range(state->rows, sample);
+    int64_t step = items_at_once(context, own.count, row_bytes);
+    for (int64_t done = 0; done < own.count; done += step) {
         scope scratch = scope_open(context);
-        TRY(scope_finish(&scratch, add_points(&scratch, state, sample, first,
-                                              min64(step, sample->count - first))));
+        TRY(scope_finish(&scratch, add_points(&scratch, state, sample, own.first + done,
+                                              min64(step, own.count - done))));
     }
-    return GRAPH_OK;
+    return team_sum_on_device(context, matrix_team(state->rows), state->job.sums,
+                              state->ivf->count * (state->ivf->lattice.width + 1));
 }
 
 /* Moves each centre to the mean of its points. A centre with fewer than two points restarts from a
@@ -146,7 +148,7 @@ static graph_status begin_training(scope *scratch, scope *keep, uint64_t seed, t
     int64_t width = state->rows->cols;
     row_sample sample = sample_begin(state->rows, ivf->count, seed, 0);
     graph_matrix seeds;
-    TRY(sample_copy_rows(scratch, state->rows, &sample, 0, ivf->count, &seeds));
+    TRY(sample_copy_all(scratch, state->rows, &sample, &seeds));
     TRY(block_load(scratch, &ivf->how, &seeds, 0, ivf->count, &state->seeds));
     ivf->lattice =
         (transform){.width = width, .edge = (float)floor(LATTICE_RADIUS / sqrt((double)width))};
@@ -163,7 +165,7 @@ static graph_status begin_training(scope *scratch, scope *keep, uint64_t seed, t
 }
 
 static graph_status train(scope *scratch, scope *keep, uint64_t seed, training *state) {
-    int64_t points = round_points(state->rows->rows, state->ivf->count);
+    int64_t points = round_points(matrix_all_rows(state->rows), state->ivf->count);
     TRY(begin_training(scratch, keep, seed, state));
     TRY(move_centres(keep, state));
     for (int round = 1; round <= KMEANS_ROUNDS; round++) {
@@ -180,7 +182,8 @@ static graph_status assign_rows(scope *scratch, const graph_matrix *rows, int64_
                                 int64_t count, const ivf_index *ivf) {
     row_block block;
     TRY(block_load(scratch, &ivf->how, rows, first, count, &block));
-    nearest_job job = {.count = 1, .nearest = ivf->assignments + first, .pitch = 1};
+    int32_t *assignments = ivf->assignments + matrix_first_row(rows) + first;
+    nearest_job job = {.count = 1, .nearest = assignments, .pitch = 1};
     return ivf_find_nearest(scratch->context, ivf, &block, job);
 }
 
@@ -206,13 +209,17 @@ graph_status ivf_build(scope *keep, const graph_matrix *rows, uint64_t seed, ivf
     training state = {.rows = rows, .ivf = ivf};
     scope scratch = scope_open(context);
     TRY(scope_finish(&scratch, train(&scratch, keep, seed, &state)));
-    TRY(NEW(keep, &ivf->assignments, rows->rows));
+    TRY(NEW(keep, &ivf->assignments, matrix_all_rows(rows)));
     int64_t step = items_at_once(context, rows->rows, block_row_bytes(context, rows));
     for (int64_t first = 0; first < rows->rows; first += step) {
         scratch = scope_open(context);
         TRY(scope_finish(&scratch,
                          assign_rows(&scratch, rows, first, min64(step, rows->rows - first), ivf)));
     }
-    TRY(measure_ivf_lists(keep, rows->rows, ivf));
+    if (rows->division) {
+        TRY(team_complete_on_device(context, matrix_team(rows), ivf->assignments,
+                                    rows->division->starts, sizeof *ivf->assignments));
+    }
+    TRY(measure_ivf_lists(keep, matrix_all_rows(rows), ivf));
     return context_progress(context, "k-means", 1);
 }

@@ -30,14 +30,41 @@ graph_status probes_arrange_rows(const ivf_index *ivf, segment *part) {
     return GRAPH_OK;
 }
 
-graph_status probes_choose(scope *keep, const ivf_index *ivf, const row_block *queries, int64_t top,
-                           probe_table *probes) {
-    graph_context *context = keep->context;
-    int64_t pitch = probes->count + 1;
-    TRY(NEW(keep, &probes->ivf_lists, queries->rows * pitch));
+static graph_status fill_table(graph_context *context, const ivf_index *ivf,
+                               const row_block *queries, int64_t top, const probe_table *probes) {
     TRY(ivf_find_nearest(context, ivf, queries, nearest_for_probes(probes)));
     spare_job job = {*probes, ivf->sizes, ivf->largest, top};
     return context->backend->search->choose_spare(context, &job, queries->rows);
+}
+
+graph_status probes_choose(scope *keep, const ivf_index *ivf, const row_block *queries, int64_t top,
+                           probe_table *probes) {
+    TRY(NEW(keep, &probes->ivf_lists, queries->rows * (probes->count + 1)));
+    return fill_table(keep->context, ivf, queries, top, probes);
+}
+
+static graph_status choose_for_chunk(scope *scratch, const ivf_index *ivf,
+                                     const graph_matrix *queries, int64_t first, int64_t count,
+                                     int64_t top, const probe_table *all) {
+    row_block block;
+    probe_table chunk = *all;
+    chunk.ivf_lists = probes_of(all, first);
+    TRY(block_load(scratch, &ivf->how, queries, first, count, &block));
+    return fill_table(scratch->context, ivf, &block, top, &chunk);
+}
+
+graph_status probes_choose_all(scope *keep, const ivf_index *ivf, const graph_matrix *queries,
+                               int64_t top, probe_table *probes) {
+    graph_context *context = keep->context;
+    TRY(NEW(keep, &probes->ivf_lists, queries->rows * (probes->count + 1)));
+    int64_t step = items_at_once(context, queries->rows, block_row_bytes(context, queries));
+    for (int64_t first = 0; first < queries->rows; first += step) {
+        int64_t count = min64(step, queries->rows - first);
+        scope scratch = scope_open(context);
+        TRY(scope_finish(&scratch,
+                         choose_for_chunk(&scratch, ivf, queries, first, count, top, probes)));
+    }
+    return GRAPH_OK;
 }
 
 graph_status probes_arrange_queries(scope *keep, const ivf_index *ivf, const probe_table *probes,
@@ -115,6 +142,10 @@ graph_status probes_run_stages(scope *scratch, const ivf_index *ivf, const segme
                                const candidates *held, const probe_table *probes, int64_t growth) {
     probe_stage stage;
     TRY(begin_stages(scratch, part, held, probes, &stage));
+    if (held->wanted.bounded) {
+        /* The earlier shards have given as good a bound as the first stages would. */
+        return visit_others(scratch, ivf, stage, 0, probes->count + 1);
+    }
     TRY(visit_nearest_lists(scratch, ivf, stage, growth));
     /* The last stage also takes the spare probe, and any remainder too small for its own stage. */
     for (int64_t first = 1, end = 0; first <= probes->count; first = end) {

@@ -8,12 +8,12 @@
 /* The index and the sample may be wasted, so they may cost at most half of the exact search. */
 static bool worth_calibrating(const graph_context *context, const calibration *state) {
     const search *job = &state->job;
-    int64_t rows = job->rows->rows;
-    double points = (double)(ivf_build_points(rows, state->ivf.count) + job->query_count);
+    int64_t rows = search_all_rows(job);
+    int64_t queries = search_all_queries(job);
+    double points = (double)(ivf_build_points(rows, state->ivf.count) + queries);
     double cost = CENTRE_COST * points * (double)state->ivf.count +
                   (double)state->sample.count * (double)rows;
-    return THRESHOLD(context, recall_at_any_cost) ||
-           2 * cost < (double)job->query_count * (double)rows;
+    return THRESHOLD(context, recall_at_any_cost) || 2 * cost < (double)queries * (double)rows;
 }
 
 /* Leaves `*probes` 0 if the exact search is needed or cheaper. */
@@ -31,7 +31,7 @@ static graph_status choose_probes(graph_context *context, const calibration *sta
     for (int64_t rank = 0; rank < enough; rank++) {
         cost += (double)costs[rank] / (double)state->sample.count;
     }
-    if (THRESHOLD(context, recall_at_any_cost) || cost < (double)state->job.rows->rows) {
+    if (THRESHOLD(context, recall_at_any_cost) || cost < (double)search_all_rows(&state->job)) {
         *probes = enough;
     }
     return GRAPH_OK;
@@ -39,11 +39,15 @@ static graph_status choose_probes(graph_context *context, const calibration *sta
 
 static graph_status measure_recall(scope *scratch, const calibration *state, graph_lists *lists) {
     graph_context *context = scratch->context;
-    misses_job job = {state->sample, state->radii, .lists = lists->view};
+    const graph_matrix *queries = state->job.queries;
+    sample_range own = sample_own_range(queries, &state->sample);
+    misses_job job = {state->sample, .radii = state->radii};
     int64_t misses = 0;
+    TRY(lists_place_at(scratch, &lists->view, matrix_first_row(queries), &job.lists));
     TRY(NEW_ZEROED(scratch, &job.misses, 1));
-    TRY(context->backend->search->count_misses(context, &job, job.sample.count));
+    TRY(context->backend->search->count_misses(context, &job, own.first + own.count));
     TRY(context->backend->device->copy(context, &misses, job.misses, sizeof misses));
+    TRY(team_sum(context, matrix_team(queries), &misses, 1));
     lists->missed = (double)misses / (double)(job.sample.count * state->job.top);
     return GRAPH_OK;
 }
