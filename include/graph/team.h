@@ -78,8 +78,8 @@ GRAPH_CALL graph_status graph_shard_leiden(graph_context *context, const graph_s
  * ranks' order. A rank may have none. `out` has the lists of this rank's `queries`, or of its
  * `rows` if those are NULL, and the caller destroys it. Sparse rows are GRAPH_ERROR_UNSUPPORTED;
  * search them by graph_share. Shards of different widths are GRAPH_ERROR_DATA. Each rank receives
- * every row once, or twice at a recall, which also takes 8 bytes for every row of the whole matrix.
- */
+ * every row once. A recall takes at least one more such round, and up to 12 bytes for every row of
+ * the whole matrix. */
 GRAPH_CALL graph_status graph_team_knn(graph_context *context, const graph_matrix *rows,
                                        const graph_matrix *queries, int64_t k,
                                        const graph_knn_options *options, const graph_team *team,

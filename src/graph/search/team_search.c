@@ -56,10 +56,10 @@ graph_status team_divide_rows(scope *keep, const graph_team *team, const graph_m
 
 typedef struct team_search {
     const search *whole;
-    search block;     /* the same search, of the rows of one block */
+    search of_block;  /* the same search, for the rows of one block */
     scope memory;     /* of the lists so far */
     graph_lists best; /* those lists, as the next block's `earlier` */
-    int64_t laps;     /* the blocks of each shard */
+    int64_t blocks_per_shard;
 } team_search;
 
 typedef struct row_range {
@@ -67,15 +67,15 @@ typedef struct row_range {
     int64_t count;
 } row_range;
 
-static row_range block_of_rank(const team_search *state, int64_t rank, int64_t lap) {
+static row_range block_of_rank(const team_search *state, int64_t rank, int64_t block) {
     const int64_t *starts = state->whole->rows->division->starts;
     int64_t rows = starts[rank + 1] - starts[rank];
-    int64_t first = rows * lap / state->laps;
-    return (row_range){starts[rank] + first, rows * (lap + 1) / state->laps - first};
+    int64_t first = rows * block / state->blocks_per_shard;
+    return (row_range){starts[rank] + first, rows * (block + 1) / state->blocks_per_shard - first};
 }
 
 static graph_status search_block(team_search *state, graph_matrix rows, int64_t first_row) {
-    search job = state->block;
+    search job = state->of_block;
     rows.division = NULL;
     job.rows = &rows;
     job.queries = job.how.self_join ? &rows : job.queries;
@@ -94,16 +94,15 @@ static graph_status search_block(team_search *state, graph_matrix rows, int64_t 
     return GRAPH_OK;
 }
 
-/* Sends a block to the rank that is `distance` behind, and searches that of the one as far ahead.
- */
+/* Sends a block to rank - distance, and searches the one received from rank + distance. */
 static graph_status swap_and_search(scope *scratch, team_search *state, int64_t distance,
-                                    int64_t lap) {
+                                    int64_t block) {
     const graph_matrix *own = state->whole->rows;
     const graph_team *team = matrix_team(own);
     graph_type type = matrix_value_type(own);
     int64_t row_bytes = own->cols * (int64_t)graph_type_size(type);
-    row_range leaving = block_of_rank(state, team->rank, lap);
-    row_range coming = block_of_rank(state, (team->rank + distance) % team->ranks, lap);
+    row_range leaving = block_of_rank(state, team->rank, block);
+    row_range coming = block_of_rank(state, (team->rank + distance) % team->ranks, block);
     graph_array rows =
         array_rows(&own->dense, leaving.first - matrix_first_row(own), leaving.count);
     graph_parcel sent = {.bytes = leaving.count * row_bytes};
@@ -112,46 +111,50 @@ static graph_status swap_and_search(scope *scratch, team_search *state, int64_t 
     TRY(scope_new_host(scratch, &received.data, received.bytes, 1));
     TRY(team_shift(scratch->context, team, distance, sent, received));
     scope_free(scratch, sent.data);
-    graph_matrix block = *own;
-    block.rows = coming.count;
-    block.dense = graph_array_matrix(received.data, block.rows, block.cols, type, GRAPH_HOST);
-    return block.rows > 0 ? search_block(state, block, coming.first) : GRAPH_OK;
+    graph_matrix theirs = *own;
+    theirs.rows = coming.count;
+    theirs.dense = graph_array_matrix(received.data, theirs.rows, theirs.cols, type, GRAPH_HOST);
+    return theirs.rows > 0 ? search_block(state, theirs, coming.first) : GRAPH_OK;
 }
 
-static graph_status report_rows(const team_search *state, double shards) {
+static graph_status report_progress(const team_search *state, double shards_done) {
     graph_context *context = state->memory.context;
     double ranks = (double)matrix_team(state->whole->rows)->ranks;
-    return state->whole->silent ? GRAPH_OK : context_progress(context, "search", shards / ranks);
+    return state->whole->silent ? GRAPH_OK
+                                : context_progress(context, "search", shards_done / ranks);
 }
 
 static graph_status search_all_shards(scope *scratch, team_search *state) {
     const search *whole = state->whole;
-    search *block = &state->block;
-    TRY(report_rows(state, 0));
+    search *of_block = &state->of_block;
+    TRY(report_progress(state, 0));
     if (whole->ivf) {
         TRY(probes_choose_all(scratch, whole->ivf, whole->queries, whole->top - whole->include_self,
-                              &block->probes));
+                              &of_block->probes));
     }
     TRY(search_block(state, *whole->rows, matrix_first_row(whole->rows)));
-    block->how.self_join = block->include_self = false;
-    block->shard.earlier = &state->best;
-    int64_t blocks = state->laps * (matrix_team(whole->rows)->ranks - 1);
+    /* The other shards do not hold the queries, and each list already has its own row. */
+    of_block->how.self_join = of_block->include_self = false;
+    of_block->shard.earlier = &state->best;
+    int64_t blocks = state->blocks_per_shard * (matrix_team(whole->rows)->ranks - 1);
     for (int64_t at = 0; at < blocks; at++) {
-        TRY(report_rows(state, 1 + (double)at / (double)state->laps));
+        TRY(report_progress(state, 1 + (double)at / (double)state->blocks_per_shard));
         scope transfer = scope_open(scratch->context);
-        TRY(scope_finish(
-            &transfer, swap_and_search(&transfer, state, 1 + at / state->laps, at % state->laps)));
+        TRY(scope_finish(&transfer,
+                         swap_and_search(&transfer, state, 1 + at / state->blocks_per_shard,
+                                         at % state->blocks_per_shard)));
     }
-    return report_rows(state, 1 + (double)blocks / (double)state->laps);
+    return report_progress(state, 1 + (double)blocks / (double)state->blocks_per_shard);
 }
 
 graph_status team_search_lists(scope *keep, const search *job, csr_view *lists) {
     team_search state = {
         job, *job, scope_open(keep->context),
         .best = {.include_self = job->include_self, .first_row = matrix_first_row(job->rows)},
-        .laps = divide_up(LEAST_BLOCKS, matrix_team(job->rows)->ranks)};
-    state.block.silent = true;
-    state.block.shard = (graph_share){sizeof(graph_share), .all_rows = matrix_all_rows(job->rows)};
+        .blocks_per_shard = divide_up(LEAST_BLOCKS, matrix_team(job->rows)->ranks)};
+    state.of_block.silent = true;
+    state.of_block.shard =
+        (graph_share){sizeof(graph_share), .all_rows = matrix_all_rows(job->rows)};
     scope scratch = scope_open(keep->context);
     graph_status status = scope_finish(&scratch, search_all_shards(&scratch, &state));
     scope_move_all(&state.memory, keep);

@@ -30,11 +30,12 @@ static inline const graph_team *matrix_team(const graph_matrix *matrix) {
     return matrix->division ? &matrix->division->team : &SOLO;
 }
 
-/* The place of a shard's first row in the whole matrix, and the number of rows that this has. */
+/* The place of a shard's first row in the whole matrix. */
 static inline int64_t matrix_first_row(const graph_matrix *matrix) {
     return matrix->division ? matrix->division->starts[matrix_team(matrix)->rank] : 0;
 }
 
+/* The rows of all shards together. */
 static inline int64_t matrix_all_rows(const graph_matrix *matrix) {
     return matrix->division ? matrix->division->starts[matrix_team(matrix)->ranks] : matrix->rows;
 }

@@ -71,6 +71,7 @@ static graph_status calibrate_queries(scope *scratch, const calibration *state, 
     exact.query_count = count;
     exact.top = rules.top;
     exact.silent = true;
+    /* A rank that has no queries must still take part, since the others need its rows. */
     TRY(search_lists(scratch, &exact, &rules.truth));
     if (count == 0) {
         return GRAPH_OK;

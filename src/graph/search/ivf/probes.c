@@ -110,10 +110,15 @@ static graph_status visit_nearest_lists(scope *scratch, const ivf_index *ivf, pr
     graph_context *context = scratch->context;
     dense_stage *dense = &stage.dense;
     dense->end = round_up(2 * dense->held.wanted.top, FIRST_ROWS);
-    TRY(context->backend->search->emit_nearest_list_row(context, &stage,
-                                                        dense->held.buffers * dense->end));
-    TRY(context->backend->search->refine(context, &dense->held));
+    /* The first rows need a filter only if earlier shards have given a bound. */
+    bool bounded = dense->held.wanted.bounded;
+    if (!bounded) {
+        TRY(context->backend->search->emit_nearest_list_row(context, &stage,
+                                                            dense->held.buffers * dense->end));
+        TRY(context->backend->search->refine(context, &dense->held));
+    }
     TRY(plan_visits(scratch, ivf, 0, 1, &stage));
+    TRY(bounded ? run_stage(context, &stage) : GRAPH_OK);
     while (dense->end < min64(ivf->largest_size, dense->held.rows.rows)) {
         dense->begin = dense->end;
         dense->end *= growth;
@@ -142,10 +147,6 @@ graph_status probes_run_stages(scope *scratch, const ivf_index *ivf, const segme
                                const candidates *held, const probe_table *probes, int64_t growth) {
     probe_stage stage;
     TRY(begin_stages(scratch, part, held, probes, &stage));
-    if (held->wanted.bounded) {
-        /* The earlier shards have given as good a bound as the first stages would. */
-        return visit_others(scratch, ivf, stage, 0, probes->count + 1);
-    }
     TRY(visit_nearest_lists(scratch, ivf, stage, growth));
     /* The last stage also takes the spare probe, and any remainder too small for its own stage. */
     for (int64_t first = 1, end = 0; first <= probes->count; first = end) {
@@ -174,7 +175,8 @@ graph_status probes_run_deferred(scope *scratch, const ivf_index *ivf, const seg
     const search_ops *steps = context->backend->search;
     probe_stage stage;
     TRY(begin_stages(scratch, part, held, probes, &stage));
-    TRY(steps->ivf->open_limit(context, &stage.dense, held->buffers));
+    TRY(held->wanted.bounded ? steps->set_limit(context, &stage.dense, held->buffers)
+                             : steps->ivf->open_limit(context, &stage.dense, held->buffers));
     int64_t middle = min64(THRESHOLD(context, ivf_last_stage), probes->count + 1);
     bool roomy = held->capacity >= ROOMY_LISTS * ivf->largest_size;
     middle = roomy ? min64(middle, held->capacity / ivf->largest_size) : middle;

@@ -43,6 +43,7 @@ static graph_status measure_recall(scope *scratch, const calibration *state, gra
     sample_range own = sample_own_range(queries, &state->sample);
     misses_job job = {state->sample, .radii = state->radii};
     int64_t misses = 0;
+    /* The queries of earlier ranks get empty lists, and so add no misses here. */
     TRY(lists_place_at(scratch, &lists->view, matrix_first_row(queries), &job.lists));
     TRY(NEW_ZEROED(scratch, &job.misses, 1));
     TRY(context->backend->search->count_misses(context, &job, own.first + own.count));
