@@ -52,7 +52,9 @@ static graph_status connect(graph_context *context, scope *host, const level *gr
     TRY(HOST_VIEW(context, host, &labels, labels, rows.vertices));
     TRY(HOST_VIEW(context, host, &other_labels, other_labels, rows.vertices));
     TRY(NEW(host, &found, rows.vertices));
-    TRY(shard_connect(host, graph->shard->team, &pattern, symmetric, labels, other_labels, found));
+    shard_edges edges = {graph->shard->team, graph->shard->starts, &pattern, symmetric, labels,
+                         other_labels};
+    TRY(shard_connect(host, &edges, found));
     return COPY_ELEMENTS(context, roots, found, rows.vertices);
 }
 

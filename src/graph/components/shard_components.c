@@ -1,7 +1,10 @@
-/* Each rank joins the ends of its own edges in a union-find over all vertices, and the ranks then
- * merge their forests. As in Afforest (Sutton, Ben-Nun and Barak, 2018), a few edges of each vertex
- * come first, after which most rows can be skipped. A tree's root is its smallest member, so the
- * order of the unions does not show. */
+/* Finds connected components in two steps, so that little of the work is repeated on every rank.
+ *
+ * First each vertex is hooked to a smaller neighbour. That needs no unions, and leaves several
+ * times fewer trees than vertices. Then each rank joins those trees along its own edges, in a
+ * union-find, and the ranks merge their forests. As in Afforest (Sutton, Ben-Nun and Barak, 2018),
+ * one edge of each vertex comes first, after which most rows can be skipped. Trees are numbered in
+ * the order of their smallest vertices, so the order of the unions does not show. */
 #include "graph/components/shard_components.h"
 
 #include "graph/components/ops.h"
@@ -10,25 +13,76 @@
 #include "graph/runtime/host_work.h"
 
 enum {
-    SAMPLED_EDGES = 2,
     ROWS_AT_ONCE = 1024
 };
 
 typedef struct forest {
     graph_context *context;
-    const graph_team *team;
-    const csr_view *rows;
-    const int32_t *labels;
-    const int32_t *other_labels;
+    shard_edges edges;
+    int threads;
+    int32_t first; /* this rank's rows */
+    int32_t end;
+    int32_t *tree_of; /* by vertex */
+    int32_t trees;
+    /* The rest are by tree. */
+    int32_t *smallest; /* its smallest vertex */
     int32_t *parents;
-    int32_t *spare; /* by vertex: another rank's parents, or by label: the tree to skip */
+    int32_t *received; /* another rank's parents */
 } forest;
 
+static bool connects(const shard_edges *edges, int32_t row, int64_t entry) {
+    return entry_connects(edges->rows, row, entry, edges->labels, edges->other_labels);
+}
+
+/* The first connected neighbour that is smaller than a vertex, or the vertex if it has none. */
+static int32_t smaller_neighbour(const shard_edges *edges, int32_t row) {
+    const csr_view *rows = edges->rows;
+    for (int64_t entry = rows->offsets[row]; entry < rows->offsets[row + 1]; entry++) {
+        bool smaller = rows->indices[entry] < row;
+        if (smaller ? connects(edges, row, entry) : edges->is_sorted) {
+            return smaller ? rows->indices[entry] : row;
+        }
+    }
+    return row;
+}
+
+static graph_status grow_trees(scope *host, forest *self) {
+    int32_t *tree_of = self->tree_of;
+    int64_t vertices = self->edges.rows->rows;
+#pragma omp parallel for num_threads(self->threads) schedule(dynamic, ROWS_AT_ONCE)
+    for (int32_t row = self->first; row < self->end; row++) {
+        tree_of[row] = smaller_neighbour(&self->edges, row);
+    }
+    TRY(team_complete(self->context, self->edges.team, tree_of, self->edges.starts,
+                      sizeof *tree_of));
+    int32_t trees = 0;
+    for (int32_t vertex = 0; vertex < vertices; vertex++) {
+        trees += tree_of[vertex] == vertex;
+    }
+    TRY(NEW(host, &self->smallest, trees + (int64_t)1));
+    TRY(NEW(host, &self->parents, trees));
+    TRY(NEW(host, &self->received, trees));
+    /* A parent precedes its children, so it already has its tree's number. Roots are too common for
+     * a branch, so every vertex is first written down as the root of the next tree. */
+    int32_t next = 0;
+    for (int32_t vertex = 0; vertex < vertices; vertex++) {
+        int32_t parent = tree_of[vertex];
+        self->smallest[next] = vertex;
+        tree_of[vertex] = next;
+        tree_of[vertex] = tree_of[parent];
+        next += parent == vertex;
+    }
+    self->trees = trees;
+    return cpu_backend.primitives->gather(self->context, NULL, NULL, trees, self->parents);
+}
+
+/* Joins along a row's last `most` edges, since its first may be the one that it is hooked by. */
 static void join_row(const forest *self, int32_t row, int64_t most) {
-    const csr_view *rows = self->rows;
-    for (int64_t entry = rows->offsets[row]; entry < rows->offsets[row + 1] && most > 0; entry++) {
-        if (entry_connects(rows, row, entry, self->labels, self->other_labels)) {
-            union_find_join(self->parents, row, rows->indices[entry]);
+    const csr_view *rows = self->edges.rows;
+    for (int64_t entry = rows->offsets[row + 1] - 1; entry >= rows->offsets[row] && most > 0;
+         entry--) {
+        if (connects(&self->edges, row, entry)) {
+            union_find_join(self->parents, self->tree_of[row], self->tree_of[rows->indices[entry]]);
             most--;
         }
     }
@@ -36,65 +90,87 @@ static void join_row(const forest *self, int32_t row, int64_t most) {
 
 /* Merges the forests of the ranks 1, 2, 4 and so on places ahead. All then have the same roots. */
 static graph_status merge_forests(const forest *self) {
-    int64_t vertices = self->rows->rows;
-    int64_t bytes = vertices * (int64_t)sizeof *self->parents;
-    for (int64_t distance = 1; distance < self->team->ranks; distance *= 2) {
-        TRY(team_shift(self->context, self->team, distance, (graph_parcel){self->parents, bytes},
-                       (graph_parcel){self->spare, bytes}));
-#pragma omp parallel for num_threads(context_threads(self->context, vertices))
-        for (int32_t vertex = 0; vertex < vertices; vertex++) {
-            int32_t theirs = self->spare[vertex];
-            if (theirs != vertex && theirs != union_find_parent(self->parents, vertex)) {
-                union_find_join(self->parents, vertex, theirs);
+    const graph_team *team = self->edges.team;
+    int64_t bytes = self->trees * (int64_t)sizeof *self->parents;
+    for (int64_t distance = 1; distance < team->ranks; distance *= 2) {
+        union_find_flatten(self->parents, self->trees);
+        TRY(team_shift(self->context, team, distance, (graph_parcel){self->parents, bytes},
+                       (graph_parcel){self->received, bytes}));
+#pragma omp parallel for num_threads(context_threads(self->context, self->trees))
+        for (int32_t tree = 0; tree < self->trees; tree++) {
+            int32_t theirs = self->received[tree];
+            if (theirs != tree && theirs != union_find_parent(self->parents, tree)) {
+                union_find_join(self->parents, tree, theirs);
             }
         }
     }
-    union_find_flatten(self->parents, vertices);
+    union_find_flatten(self->parents, self->trees);
     return GRAPH_OK;
 }
 
 static int32_t label_of(const forest *self, int32_t vertex) {
-    return self->labels ? self->labels[vertex] : 0;
+    return self->edges.labels ? self->edges.labels[vertex] : 0;
 }
 
-/* An edge between two trees is stored at both of its ends, so the rows of one tree of each label
- * can be skipped, if all ranks choose the same. That of any member but a root is probably the
- * largest. */
-static void join_other_rows(const forest *self, int threads) {
-    int64_t vertices = self->rows->rows;
-    int32_t *skipped = memset(self->spare, 0xff, (size_t)vertices * sizeof *skipped);
-    for (int32_t vertex = 0; vertex < vertices; vertex++) {
-        if (self->parents[vertex] != vertex) {
-            skipped[label_of(self, vertex)] = self->parents[vertex];
-        }
+/* The state of Boyer and Moore's majority vote. */
+typedef struct vote {
+    int32_t leader;
+    int32_t lead;
+} vote;
+
+/* Finds for each label the root that most of its trees have, if there is a majority. */
+static graph_status elect_roots(scope *host, const forest *self, vote **votes) {
+    int64_t labels = 0;
+    for (int32_t tree = 0; tree < self->trees; tree++) {
+        labels = max64(labels, label_of(self, self->smallest[tree]) + (int64_t)1);
     }
-#pragma omp parallel for num_threads(threads) schedule(dynamic, ROWS_AT_ONCE)
-    for (int32_t row = 0; row < vertices; row++) {
-        if (csr_degree(self->rows, row) > 0 &&
-            union_find_parent(self->parents, row) != skipped[label_of(self, row)]) {
+    TRY(NEW_ZEROED(host, votes, labels));
+    for (int32_t tree = 0; tree < self->trees; tree++) {
+        vote *own = *votes + label_of(self, self->smallest[tree]);
+        own->leader = own->lead == 0 ? self->parents[tree] : own->leader;
+        own->lead += own->leader == self->parents[tree] ? 1 : -1;
+    }
+    return GRAPH_OK;
+}
+
+/* An edge between two sets of trees is stored at both of its ends, so the rows of one set of each
+ * label can be skipped, if all ranks choose the same. */
+static graph_status join_other_rows(scope *host, const forest *self) {
+    vote *skipped = NULL;
+    TRY(elect_roots(host, self, &skipped));
+#pragma omp parallel for num_threads(self->threads) schedule(dynamic, ROWS_AT_ONCE)
+    for (int32_t row = self->first; row < self->end; row++) {
+        if (union_find_parent(self->parents, self->tree_of[row]) !=
+            skipped[label_of(self, row)].leader) {
             join_row(self, row, INT64_MAX);
         }
     }
+    return merge_forests(self);
 }
 
-graph_status shard_connect(scope *host, const graph_team *team, const csr_view *rows,
-                           bool is_sorted, const int32_t *labels, const int32_t *other_labels,
-                           int32_t *roots) {
+graph_status shard_connect(scope *host, const shard_edges *edges, int32_t *roots) {
     graph_context *cpu = host->context;
-    if (team->ranks == 1) {
-        return cpu_backend.components->connect(cpu, rows, is_sorted, labels, other_labels, roots);
+    const primitives_ops *primitives = cpu_backend.primitives;
+    if (edges->team->ranks == 1) {
+        return cpu_backend.components->connect(cpu, edges->rows, edges->is_sorted, edges->labels,
+                                               edges->other_labels, roots);
     }
-    forest self = {cpu, team, rows, labels, other_labels, roots, NULL};
-    int threads = context_threads(cpu, rows->entries);
-    TRY(NEW(host, &self.spare, rows->rows));
-    TRY(cpu_backend.primitives->gather(cpu, NULL, NULL, rows->rows, roots));
-#pragma omp parallel for num_threads(threads) schedule(dynamic, ROWS_AT_ONCE)
-    for (int32_t row = 0; row < rows->rows; row++) {
-        join_row(&self, row, SAMPLED_EDGES);
+    const int64_t *range = edges->starts + edges->team->rank;
+    forest self = {cpu,
+                   *edges,
+                   context_threads(cpu, edges->rows->entries),
+                   .first = (int32_t)range[0],
+                   .end = (int32_t)range[1],
+                   .tree_of = roots};
+    TRY(grow_trees(host, &self));
+#pragma omp parallel for num_threads(self.threads) schedule(dynamic, ROWS_AT_ONCE)
+    for (int32_t row = self.first; row < self.end; row++) {
+        join_row(&self, row, 1);
     }
     TRY(merge_forests(&self));
-    join_other_rows(&self, threads);
-    return merge_forests(&self);
+    TRY(join_other_rows(host, &self));
+    TRY(primitives->gather(cpu, self.smallest, self.parents, self.trees, self.parents));
+    return primitives->gather(cpu, self.parents, self.tree_of, edges->rows->rows, roots);
 }
 
 static graph_status count_on_host(scope *host, const graph_shard *shard, int64_t *edges,
@@ -105,7 +181,8 @@ static graph_status count_on_host(scope *host, const graph_shard *shard, int64_t
     TRY(team_sum(host->context, &shard->team, counts, 2));
     int32_t *roots = NULL;
     TRY(NEW(host, &roots, rows->rows));
-    TRY(shard_connect(host, &shard->team, rows, true, NULL, NULL, roots));
+    shard_edges all = {&shard->team, shard->starts, rows, .is_sorted = true};
+    TRY(shard_connect(host, &all, roots));
     *edges = (counts[0] + counts[1]) / 2;
     *self_loops = counts[1];
     *components = 0;

@@ -67,83 +67,104 @@ static graph_status divide_rows(assembler *job, const coo_view *entries, graph_s
     return GRAPH_OK;
 }
 
-/* Sends one of the entries' arrays, whose elements have four bytes, to the owners of `rows`. */
-static graph_status send_array(scope *scratch, const assembler *job, const int32_t *rows,
-                               const int64_t *cuts, const void *array, void *pointer,
-                               int64_t *arrived) {
-    const graph_team *team = &job->shard->team;
-    int64_t count = cuts[team->ranks];
-    int64_t *places = NULL;
-    uint32_t *sorted = NULL;
-    TRY(NEW(scratch, &places, team->ranks));
-    TRY(NEW(scratch, &sorted, count));
-    memcpy(places, cuts, (size_t)team->ranks * sizeof *places);
-    for (int64_t entry = 0; entry < count; entry++) {
-        memcpy(&sorted[places[job->owners[rows[entry] >> job->shift]]++],
-               (const uint32_t *)array + entry, sizeof *sorted);
+static int32_t owner_of(const assembler *job, int32_t row) {
+    return job->owners[row >> job->shift];
+}
+
+/* A counting sort of the entries by the owners of their rows, which it counts from the owner's
+ * first. Those for rank r are then from cuts[r] to before cuts[r + 1]. */
+static graph_status group_by_owner(scope *keep, const assembler *job, coo_view *entries,
+                                   int64_t **cuts) {
+    const coo_view given = *entries;
+    const int64_t *starts = job->shard->starts;
+    int64_t ranks = job->shard->team.ranks;
+    TRY(NEW_ZEROED(keep, cuts, ranks + 2));
+    int64_t *places = *cuts + 1;
+    for (int64_t entry = 0; entry < given.entries; entry++) {
+        places[owner_of(job, given.row_indices[entry]) + 1]++;
     }
-    TRY(team_deal(scratch, team, sorted, cuts, sizeof *sorted, pointer, arrived));
-    scope_free(scratch, sorted);
+    TRY(cpu_backend.primitives->sum_lengths(keep, places, ranks, NULL));
+    TRY(NEW(keep, &entries->row_indices, given.entries));
+    TRY(NEW(keep, &entries->col_indices, given.entries));
+    TRY(given.values ? NEW(keep, &entries->values, given.entries) : GRAPH_OK);
+    const coo_view grouped = *entries;
+    for (int64_t entry = 0; entry < given.entries; entry++) {
+        int32_t owner = owner_of(job, given.row_indices[entry]);
+        int64_t place = places[owner]++;
+        grouped.row_indices[place] = given.row_indices[entry] - (int32_t)starts[owner];
+        grouped.col_indices[place] = given.col_indices[entry];
+        if (given.values) {
+            grouped.values[place] = given.values[entry];
+        }
+    }
     return GRAPH_OK;
 }
 
-/* Replaces the entries by those of this rank's rows. */
-static graph_status send_entries(scope *scratch, const assembler *job, coo_view *entries) {
-    int64_t ranks = job->shard->team.ranks;
-    const coo_view sent = *entries;
-    const int32_t *rows = sent.row_indices;
+/* Replaces the entries by those of this rank's rows, which are counted from 0. */
+static graph_status send_entries(scope *keep, const assembler *job, coo_view *entries) {
+    const graph_team *team = &job->shard->team;
+    if (team->ranks == 1) {
+        return GRAPH_OK;
+    }
     int64_t *cuts = NULL;
-    TRY(NEW_ZEROED(scratch, &cuts, ranks + 1));
-    for (int64_t entry = 0; entry < sent.entries; entry++) {
-        cuts[job->owners[rows[entry] >> job->shift] + 1]++;
-    }
-    TRY(cpu_backend.primitives->sum_lengths(scratch, cuts, ranks, NULL));
+    TRY(group_by_owner(keep, job, entries, &cuts));
+    const coo_view sent = *entries;
     int64_t *count = &entries->entries;
-    TRY(send_array(scratch, job, rows, cuts, rows, &entries->row_indices, count));
-    TRY(send_array(scratch, job, rows, cuts, sent.col_indices, &entries->col_indices, count));
-    return sent.values ? send_array(scratch, job, rows, cuts, sent.values, &entries->values, count)
-                       : GRAPH_OK;
+    entries->rows = job->shard->starts[team->rank + 1] - job->shard->starts[team->rank];
+    TRY(team_deal(keep, team, sent.row_indices, cuts, sizeof(int32_t), &entries->row_indices,
+                  count));
+    scope_free(keep, sent.row_indices);
+    TRY(team_deal(keep, team, sent.col_indices, cuts, sizeof(int32_t), &entries->col_indices,
+                  count));
+    scope_free(keep, sent.col_indices);
+    TRY(sent.values
+            ? team_deal(keep, team, sent.values, cuts, sizeof(float), &entries->values, count)
+            : GRAPH_OK);
+    scope_free(keep, sent.values);
+    return GRAPH_OK;
 }
 
-/* Makes the CSR of this rank's rows alone, which are counted from 0. */
-static graph_status sort_own(scope *scratch, const assembler *job, coo_view entries,
-                             csr_view *out) {
-    const graph_shard *shard = job->shard;
-    if (shard->team.ranks > 1) {
-        TRY(send_entries(scratch, job, &entries));
-        int64_t first = shard->starts[shard->team.rank];
-        entries.rows = shard->starts[shard->team.rank + 1] - first;
-        for (int64_t entry = 0; entry < entries.entries; entry++) {
-            entries.row_indices[entry] -= (int32_t)first;
-        }
+/* In a list that has each edge once, the first rank gets most of the entries and the last most of
+ * their mirrors. So both are sent before either is sorted, or each rank would wait for the other.
+ */
+static graph_status send_and_sort(scope *scratch, const assembler *job, coo_view entries,
+                                  csr_view *ways) {
+    coo_view lists[2] = {entries, entries};
+    lists[1].row_indices = entries.col_indices;
+    lists[1].col_indices = entries.row_indices;
+    TRY(send_entries(scratch, job, &lists[0]));
+    TRY(send_entries(scratch, job, &lists[1]));
+    for (int way = 0; way < 2; way++) {
+        TRY(csr_assemble(job->host, &lists[way], (assembly){0}, &ways[way]));
+        scope_free(scratch, lists[way].row_indices);
+        scope_free(scratch, lists[way].col_indices);
+        scope_free(scratch, lists[way].values);
     }
-    return csr_assemble(job->host, &entries, (assembly){0}, out);
+    return GRAPH_OK;
 }
 
-static graph_status gather_own(const assembler *job, coo_view entries, csr_view *out) {
+/* Makes two CSRs of this rank's rows alone: of the entries, and of their mirrors. */
+static graph_status sort_both_ways(const assembler *job, coo_view entries, csr_view *ways) {
     scope scratch = scope_open(job->host->context);
-    return scope_finish(&scratch, sort_own(&scratch, job, entries, out));
-}
-
-static void free_rows(scope *host, const csr_view *rows) {
-    scope_free(host, rows->offsets);
-    scope_free(host, rows->indices);
-    scope_free(host, rows->values);
+    return scope_finish(&scratch, send_and_sort(&scratch, job, entries, ways));
 }
 
 /* If a pattern had duplicates on any rank, gives its entries the value 1, and sorts them again. */
-static graph_status count_repeats(const assembler *job, coo_view *entries, csr_view *rows) {
-    int64_t repeats = entries->entries - rows->entries;
+static graph_status count_repeats(const assembler *job, coo_view *entries, csr_view *ways) {
+    int64_t repeats = entries->entries - ways[0].entries;
     TRY(team_sum(job->host->context, &job->shard->team, &repeats, 1));
     if (repeats == 0) {
         return GRAPH_OK;
     }
-    free_rows(job->host, rows);
+    for (int way = 0; way < 2; way++) {
+        scope_free(job->host, ways[way].offsets);
+        scope_free(job->host, ways[way].indices);
+    }
     TRY(NEW(job->host, &entries->values, entries->entries));
     for (int64_t entry = 0; entry < entries->entries; entry++) {
         entries->values[entry] = 1;
     }
-    return gather_own(job, *entries, rows);
+    return sort_both_ways(job, *entries, ways);
 }
 
 /* Merges the two directions of a vertex's edges, which are row `row` of both `ways`, and returns
@@ -208,12 +229,8 @@ graph_status shard_assemble(scope *host, coo_view entries, bool repeats_sum, gra
     assembler job = {.host = host, .shard = shard};
     TRY(divide_rows(&job, &entries, shard));
     csr_view ways[2] = {0};
-    TRY(gather_own(&job, entries, &ways[0]));
-    TRY(repeats_sum && !entries.values ? count_repeats(&job, &entries, &ways[0]) : GRAPH_OK);
-    coo_view mirrors = entries;
-    mirrors.row_indices = entries.col_indices;
-    mirrors.col_indices = entries.row_indices;
-    TRY(gather_own(&job, mirrors, &ways[1]));
+    TRY(sort_both_ways(&job, entries, ways));
+    TRY(repeats_sum && !entries.values ? count_repeats(&job, &entries, ways) : GRAPH_OK);
     scope_free(host, entries.values);
     return merge_ways(host, ways, merge, shard->starts[shard->team.rank], &shard->view);
 }
