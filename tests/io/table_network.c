@@ -125,12 +125,13 @@ Test(table_network, graphml_keeps_a_declared_direction, .fini = scratch_remove) 
 }
 
 BACKEND_TEST(table_network, survives_conversion_to_any_format) {
-    static const char *const names[] = {"g.tsv", "g.edges", "g.mtx", "g.npz", "g.npy"};
+    static const char *const names[] = {"g.tsv", "g.edges", "g.mtx", "g.npz", "g.npy", "g.graphml"};
     static const network_case cases[] = {
         {.text = "a b 1\nb c 1\n", .words = ASKS},
         {.text = "# Directed graph\na b 1\nb c 1\n", .edges = "a>b b>c"},
         {.text = "# Undirected graph\na b 1\nb a 1\nb c 1\n", .edges = "a-b b-c"},
         {.text = "% sym positive\na b 1\nb c 1\n", .edges = "a-b b-c"},
+        {.text = "# Undirected graph\nsource,target,km\na,b,5\nb,a,3\n", .edges = "a-b=3"},
         {.text = "source,target,km\na,b,5\na,b,2\nb,a,3\n", .edges = "a>b=2 b>a=3"},
     };
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {

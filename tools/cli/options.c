@@ -11,7 +11,7 @@ static const uint64_t MAX_THREADS = 1024;
 static const struct argp_option OPTIONS[] = {
     {"device", KEY_DEVICE, "DEVICE", 0,
      "auto (the default: a GPU if the job repays opening it, and fits), cpu, cuda or cuda:N", 0},
-    {"threads", KEY_THREADS, "N", 0, "CPU threads (default: all cores)", 0},
+    {"threads", KEY_THREADS, "N", 0, "CPU threads (default: all cores, within any CPU quota)", 0},
     {"memory-limit", KEY_MEMORY_LIMIT, "SIZE", 0, "Cap the device's memory, as in 64M or 2G", 0},
     {"quiet", 'q', NULL, 0, "Print no summary and no progress", 0},
     {"json", FLAG_IN(common_options, json), NULL, 0,

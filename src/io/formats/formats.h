@@ -86,3 +86,7 @@ extern const tile_format NPY_TILES;
 /* How a sparse table in the format of this name is taken, if its file declares no direction. A list
  * may have each undirected edge once, whereas a matrix has it both ways. */
 graph_direction format_direction(const char *name);
+
+/* GraphML must give a direction, so the edges of a file that gave none are written as directed,
+ * after a processing instruction with this text. Other programs ignore it. */
+#define UNKNOWN_DIRECTION "direction unknown"

@@ -1,5 +1,5 @@
-/* Writes GraphML, for Gephi, Cytoscape and NetworkX: undirected if the table is symmetric, with
- * each edge's weight if there is one. */
+/* Writes GraphML, for Gephi, Cytoscape and NetworkX: undirected if the table is symmetric or
+ * says so, with each edge's weight if there is one. */
 #include "io/formats/graphml.h"
 
 #include "io/formats/formats.h"
@@ -57,7 +57,10 @@ static graph_status write_opening(writing *job, const graphml_nodes *nodes) {
                       type_is_real(table->values.type) ? "double" : "long"));
     }
     bool undirected = table->symmetry == GRAPH_SYMMETRIC || job->is_undirected ||
-                      (table->direction == GRAPH_UNDIRECTED && table_lists_one_way(table));
+                      table->direction == GRAPH_UNDIRECTED;
+    if (!undirected && table->direction == GRAPH_DIRECTION_AUTO && table_lists_one_way(table)) {
+        TRY(sink_write_text(&job->sink, "  <?libgraph " UNKNOWN_DIRECTION "?>\n"));
+    }
     return sink_write_text(&job->sink, undirected ? "  <graph edgedefault=\"undirected\">\n"
                                                   : "  <graph edgedefault=\"directed\">\n");
 }
@@ -68,6 +71,12 @@ graph_status graphml_write(writing *job) {
     bool undirected = table->symmetry == GRAPH_SYMMETRIC && !table->dense;
     TRY(undirected ? table_make_distinct(job->scratch, table)
                    : table_make_canonical(job->scratch, table));
+    /* A pair that is listed both ways would be two edges, whose weights a reader adds up. Of two
+     * lengths it takes the shorter, which is right. */
+    if (!undirected && table->direction == GRAPH_UNDIRECTED && !table->holds_distances &&
+        !table_lists_one_way(table)) {
+        TRY(table_symmetrize(job->scratch, table, graph_table_merge_rule(table)));
+    }
     graphml_writer graph = {.table = table, .skips_upper = job->is_undirected};
     TRY(graphml_nodes_prepare(job, &graph.nodes));
     job->labels_written = job->attributes_written = true;

@@ -56,6 +56,7 @@ typedef struct graphml_reader {
     int64_t labelled;   /* the last record that took its label from a drawing */
     bool has_label_key; /* the nodes have an attribute of that name besides */
     bool has_graph;
+    bool direction_is_unknown;
 } graphml_reader;
 
 #define XML_FAIL(reader, ...) TEXT_FAIL(&(reader)->job->text, (reader)->job->text.line, __VA_ARGS__)
@@ -144,6 +145,9 @@ static graph_status open_graph(graphml_reader *reader, const char **attributes, 
     } else if (span_length(direction) > 0) {
         return XML_FAIL(reader, "edgedefault is '%s'; give directed or undirected",
                         span_excerpt(direction).text);
+    }
+    if (reader->direction_is_unknown && graph->direction == GRAPH_DIRECTED) {
+        graph->direction = GRAPH_DIRECTION_AUTO;
     }
     reader->builder.direction = is_outermost ? graph->direction : reader->builder.direction;
     reader->has_graph = true;
@@ -322,6 +326,12 @@ static void on_text(void *state, const char *text, int length) {
     }
 }
 
+static void on_instruction(void *state, const char *target, const char *text) {
+    graphml_reader *reader = state;
+    reader->direction_is_unknown |=
+        span_is(span_of(target), "libgraph") && span_is(span_of(text), UNKNOWN_DIRECTION);
+}
+
 static void on_doctype(void *state, const char *name, const char *system_id, const char *public_id,
                        int has_declarations) {
     graphml_reader *reader = state;
@@ -407,6 +417,7 @@ graph_status graphml_read(reading *job) {
     XML_SetUserData(reader.parser, &reader);
     XML_SetElementHandler(reader.parser, on_open, on_close);
     XML_SetCharacterDataHandler(reader.parser, on_text);
+    XML_SetProcessingInstructionHandler(reader.parser, on_instruction);
     XML_SetStartDoctypeDeclHandler(reader.parser, on_doctype);
     XML_SetSkippedEntityHandler(reader.parser, on_skipped_entity);
     graph_status status = parse_document(&reader);
