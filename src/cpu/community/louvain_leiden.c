@@ -234,8 +234,7 @@ INLINED void prefetch_ahead(const level *graph, const clustering *state, const m
     enum {
         BOUNDS_AHEAD = 8,
         ENTRIES_AHEAD = 4,
-        LABELS_AHEAD = 2,
-        MAX_LABELS = 32
+        LABELS_AHEAD = 2
     };
     if (at + BOUNDS_AHEAD >= length) {
         return;
@@ -244,11 +243,7 @@ INLINED void prefetch_ahead(const level *graph, const clustering *state, const m
     __builtin_prefetch(&graph->volumes[list[at + BOUNDS_AHEAD].vertex]);
     __builtin_prefetch(&state->volumes[labels[list[at + ENTRIES_AHEAD].vertex]]);
     prefetch_row(graph, list[at + ENTRIES_AHEAD].vertex);
-    const int64_t *bounds = &graph->offsets[list[at + LABELS_AHEAD].vertex];
-    int64_t end = bounds[1] - bounds[0] <= MAX_LABELS ? bounds[1] : 0;
-    for (int64_t entry = bounds[0]; entry < end; entry++) {
-        __builtin_prefetch(&labels[graph->indices[entry]]);
-    }
+    prefetch_labels(graph, labels, list[at + LABELS_AHEAD].vertex);
 }
 
 /* Decides for a chunk's listed vertices, replaces the list by their moves, and returns the gain. */

@@ -117,3 +117,15 @@ INLINED void prefetch_row(const level *graph, int32_t row) {
         }
     }
 }
+
+/* Prefetches the labels of a short row's neighbours. A long row's loads overlap by themselves. */
+INLINED void prefetch_labels(const level *graph, const int32_t *labels, int32_t row) {
+    enum {
+        MOST_LABELS = 32
+    };
+    const int64_t *bounds = &graph->offsets[row];
+    int64_t end = bounds[1] - bounds[0] <= MOST_LABELS ? bounds[1] : 0;
+    for (int64_t entry = bounds[0]; entry < end; entry++) {
+        __builtin_prefetch(&labels[graph->indices[entry]]);
+    }
+}

@@ -1,6 +1,7 @@
 /* Connected components and the renumbering of labels, on the CPU. Components come from a lock-free
  * union-find, in nearly linear time. A dense graph that is split by labels first samples a few
  * edges of each vertex, as in Afforest (Sutton, Ben-Nun and Barak, 2018). */
+#include "cpu/primitives/by_label.h"
 #include "cpu/sparse/frontier.h"
 #include "graph/components/ops.h"
 #include "graph/primitives/host_sort.h"
@@ -47,13 +48,19 @@ static graph_status connect_dense(scope *scratch, const csr_view *graph, const i
                                   int threads, int32_t *roots) {
     graph_context *context = scratch->context;
     int32_t *skipped = NULL;
-    TRY(NEW(scratch, &skipped, graph->rows));
+    TRY(NEW_ZEROED(scratch, &skipped, graph->rows));
 #pragma omp parallel for num_threads(threads) ROW_SCHEDULE(graph->rows, threads)
     for (int64_t row = 0; row < graph->rows; row++) {
         connect_sample(graph, (int32_t)row, labels, roots);
     }
     union_find_flatten(roots, graph->rows);
-    TRY(cpu_backend.primitives->scatter(context, skipped, labels, graph->rows, roots));
+#pragma omp parallel for num_threads(threads)
+    for (int64_t row = 0; row < graph->rows; row++) {
+        /* Reading first keeps the threads from contending for the place of a large community. */
+        if (__atomic_load_n(&skipped[labels[row]], __ATOMIC_RELAXED) != roots[row]) {
+            __atomic_store_n(&skipped[labels[row]], roots[row], __ATOMIC_RELAXED);
+        }
+    }
 #pragma omp parallel for num_threads(threads) ROW_SCHEDULE(graph->rows, threads)
     for (int64_t row = 0; row < graph->rows; row++) {
         if (union_find_parent(roots, (int32_t)row) != skipped[labels[row]] &&
@@ -109,12 +116,27 @@ static graph_status find_roots(scope *scratch, const int64_t *labels, int64_t ve
     return GRAPH_OK;
 }
 
+typedef struct census {
+    const int32_t *labels;
+    int32_t *sizes; /* by label */
+} census;
+
+static void count_vertices(const void *state, const int32_t *vertices, int count) {
+    const census job = *(const census *)state;
+    for (int at = 0; at < count; at++) {
+        job.sizes[job.labels[vertices[at]]]++;
+    }
+}
+
 static graph_status rank(scope *scratch, int32_t *labels, int64_t vertices, int64_t *count) {
     int32_t *sizes = NULL;
     TRY(NEW_ZEROED(scratch, &sizes, vertices));
+    cpu_visit_by_label(scratch->context, labels, vertices, count_vertices,
+                       &(census){labels, sizes});
     int64_t groups = 0;
-    for (int64_t vertex = 0; vertex < vertices; vertex++) {
-        groups += sizes[labels[vertex]]++ == 0;
+#pragma omp parallel for num_threads(context_threads(scratch->context, vertices)) reduction(+ : groups)
+    for (int64_t root = 0; root < vertices; root++) {
+        groups += sizes[root] > 0;
     }
     sort_buffer data;
     sort_buffer spare;
@@ -137,12 +159,11 @@ static graph_status rank(scope *scratch, int32_t *labels, int64_t vertices, int6
 static graph_status compact(scope *scratch, int32_t *labels, int64_t vertices, int64_t *count) {
     int32_t *numbers = NULL;
     TRY(NEW_ZEROED(scratch, &numbers, *count));
-    for (int64_t vertex = 0; vertex < vertices; vertex++) {
-        numbers[labels[vertex]] = 1;
-    }
+    cpu_visit_by_label(scratch->context, labels, vertices, count_vertices,
+                       &(census){labels, numbers});
     int32_t next = 0;
     for (int64_t label = 0; label < *count; label++) {
-        next += numbers[label];
+        next += numbers[label] > 0;
         numbers[label] = next - 1;
     }
     *count = next;

@@ -1,4 +1,5 @@
 /* Sorts, prefix sums, gathers and scatters on the CPU. */
+#include "cpu/primitives/by_label.h"
 #include "cpu/runtime/loops.h"
 #include "graph/primitives/host_sort.h"
 #include "graph/primitives/ops.h"
@@ -51,11 +52,23 @@ static graph_status scatter(graph_context *context, int32_t *table, const int32_
     return GRAPH_OK;
 }
 
+typedef struct histogram {
+    const int32_t *labels;
+    const int64_t *amounts;
+    int64_t *sums;
+} histogram;
+
+static void add_amounts(const void *state, const int32_t *vertices, int count) {
+    const histogram job = *(const histogram *)state;
+    for (int at = 0; at < count; at++) {
+        job.sums[job.labels[vertices[at]]] += job.amounts ? job.amounts[vertices[at]] : 1;
+    }
+}
+
+/* NOLINTNEXTLINE(readability-non-const-parameter): the check does not follow the initialiser. */
 static graph_status sum_by_label(graph_context *context, const int32_t *labels,
                                  const int64_t *amounts, int64_t vertices, int64_t *sums) {
-    for (int64_t vertex = 0; vertex < vertices; vertex++) {
-        sums[labels[vertex]] += amounts ? amounts[vertex] : 1;
-    }
+    cpu_visit_by_label(context, labels, vertices, add_amounts, &(histogram){labels, amounts, sums});
     return context_poll(context);
 }
 
