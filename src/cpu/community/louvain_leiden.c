@@ -339,7 +339,9 @@ graph_status cpu_decide(sweep *moves, const pass *step, const round_list *list,
                         round_outcome *out) {
     sweep self = *moves;
     self.active = list->activated;
-    self.chunk_size = max64(1, divide_up(list->count, moves->chunk_count));
+    /* Prefetching starts anew in each chunk, so they are no smaller than the threads need. */
+    self.chunk_size = max64(cpu_chunk_rows(list->count, self.threads) * ROUNDS,
+                            divide_up(list->count, moves->chunk_count));
     self.chunk_count = divide_up(list->count, self.chunk_size);
     int64_t gain = 0;
 #pragma omp parallel for num_threads(self.threads) schedule(dynamic) reduction(+ : gain)
