@@ -40,7 +40,7 @@ add_example(report "<b>4</b>.nbsp.communities.*</html>.*>34</text>.*</svg>" kara
 add_example(shortest_path
             "^Anzelma\t0\nMmeThenardier\t[0-9]\nFantine\t[0-9]\nZephine\t7\n$" lesmis.tsv)
 
-# tests/python/test_mpi.py runs this one.
+# tests/python/test_mpi_communities.py runs this one.
 if(TARGET graphtool-mpi)
     find_package(MPI REQUIRED COMPONENTS C)
     add_executable(example_mpi_louvain mpi/louvain.c)

@@ -5,7 +5,7 @@ import subprocess
 import numpy as np
 from scipy.spatial import cKDTree
 
-import test_mpi
+import mpi_ranks
 from tool import ToolTest
 
 
@@ -54,7 +54,7 @@ class Precision(ToolTest):
         self.assertEqual([line.split()[1] for line in lines_out], ["b", "a"])
 
     def test_ranks_pass_rows_on_unrounded(self) -> None:
-        if not test_mpi.GRAPHTOOL_MPI.exists():
+        if not mpi_ranks.GRAPHTOOL_MPI.exists():
             self.skipTest("graphtool-mpi was not built, for want of MPI")
         points = self.inputs["map"]
         for file, preparation, rows in (
@@ -63,12 +63,12 @@ class Precision(ToolTest):
             ("map.npy", "standardize", (points - points.mean(0)) / points.std(0, ddof=1)),
         ):
             line = f"knn {file} -k 1 --prepare {preparation} --device cpu -o out.tsv"
-            command = [*test_mpi.LAUNCHER, "-n", "3", str(test_mpi.GRAPHTOOL_MPI), *line.split()]
+            command = [*mpi_ranks.LAUNCHER, "-n", "3", str(test_mpi.GRAPHTOOL_MPI), *line.split()]
             subprocess.run(
                 command,
                 cwd=self.folder,
                 capture_output=True,
-                timeout=test_mpi.HUNG_SECONDS,
+                timeout=mpi_ranks.HUNG_SECONDS,
                 check=True,
             )
             self.assert_nearest(rows)

@@ -76,7 +76,7 @@ static graph_status cannot_load(graph_context *context) {
     const char *cause = dlerror();
     return FAIL(context, GRAPH_ERROR_UNSUPPORTED,
                 "PCA on a GPU needs cuBLAS and cuSOLVER (%s); put the CUDA toolkit's libraries on "
-                "LD_LIBRARY_PATH, or use the device cpu",
+                "LD_LIBRARY_PATH, install the Python package's extra [cuda], or use the device cpu",
                 cause ? cause : "a function is missing");
 }
 

@@ -1,7 +1,7 @@
 /* Searches an IVF index with uncompressed rows, known as IVF-Flat. Each query gets exactly the best
  * rows of the lists that it probes, so its result depends on the index alone.
  *
- * Stages grow as in search.c: first through the query's nearest list, and then through more and
+ * Stages grow as in batch.c: first through the query's nearest list, and then through more and
  * more of the others. Within a stage, the queries that probe a list are multiplied with its rows a
  * panel at a time. The cost is the total size of each query's probes.
  *
