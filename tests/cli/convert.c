@@ -80,7 +80,8 @@ Test(cli_convert, never_lets_paths_take_summed_repeats_for_lengths) {
     static const char PATHS[] = "vertex\tdistance\tparent\n1\t0\t\n2\t3\t1\n";
     const char *input = write_text("roads.txt", "1 2 5\n1 2 3\n2 1 8\n");
     cr_assert_str_eq(GRAPHTOOL("paths", input, "--source", "1").out, PATHS);
-    static const char *const summed[] = {"out.csv", "out.npz", "out.npy", "out.graph"};
+    static const char *const summed[] = {"out.csv", "out.npz", "out.npy", "out.graph",
+                                         "out.graphml"};
     const char *again = scratch_path("again.mtx");
     for (size_t at = 0; at < sizeof summed / sizeof *summed; at++) {
         const char *output = scratch_path(summed[at]);
@@ -95,4 +96,20 @@ Test(cli_convert, never_lets_paths_take_summed_repeats_for_lengths) {
     cr_assert_str_eq(GRAPHTOOL("paths", again, "--source", "1").out, PATHS);
     assert_outcome(GRAPHTOOL("convert", input, again, "--symmetrize"), 0, "");
     assert_outcome(GRAPHTOOL("paths", again, "--source", "1"), 1, "sums of repeated edges");
+}
+
+Test(cli_convert, never_lets_paths_take_the_weights_of_graphml_for_lost_lengths) {
+    static const char *const lossy[] = {"source,target,weight,length\n1,2,1,7\n2,1,1,7\n",
+                                        "# Undirected graph\n1 2 5\n2 1 3\n"};
+    const char *output = scratch_path("out.graphml");
+    for (size_t at = 0; at < 2 * sizeof lossy / sizeof *lossy; at++) {
+        const char *input = write_text("roads.txt", lossy[at / 2]);
+        assert_outcome(GRAPHTOOL(at % 2 ? "leiden" : "convert", input, "-o", output), 0, "");
+        assert_outcome(GRAPHTOOL("paths", output, "--source", "1"), 1, "in place of a column");
+        assert_outcome(GRAPHTOOL("pagerank", output), 0, "");
+    }
+    const char *input = write_text("roads.txt", "1 2 5\n2 1 5\n");
+    assert_outcome(GRAPHTOOL("leiden", input, "-o", output), 0, "");
+    cr_assert_str_eq(GRAPHTOOL("paths", output, "--source", "1").out,
+                     "vertex\tdistance\tparent\n1\t0\t\n2\t5\t1\n");
 }

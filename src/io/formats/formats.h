@@ -90,3 +90,6 @@ graph_direction format_direction(const char *name);
 /* GraphML must give a direction, so the edges of a file that gave none are written as directed,
  * after a processing instruction with this text. Other programs ignore it. */
 #define UNKNOWN_DIRECTION "direction unknown"
+
+/* The instruction for weights that shortest paths must not take as lengths. */
+#define ONLY_STRENGTHS "values strengths"

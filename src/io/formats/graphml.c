@@ -3,6 +3,7 @@
 #include "io/formats/graphml.h"
 
 #include "io/formats/formats.h"
+#include "io/metadata/metadata.h"
 #include "io/table/table_entries.h"
 #include "io/text/xml_text.h"
 
@@ -61,6 +62,9 @@ static graph_status write_opening(writing *job, const graphml_nodes *nodes) {
     if (!undirected && table->direction == GRAPH_DIRECTION_AUTO && table_lists_one_way(table)) {
         TRY(sink_write_text(&job->sink, "  <?libgraph " UNKNOWN_DIRECTION "?>\n"));
     }
+    if (metadata_marks_strengths(job)) {
+        TRY(sink_write_text(&job->sink, "  <?libgraph " ONLY_STRENGTHS "?>\n"));
+    }
     return sink_write_text(&job->sink, undirected ? "  <graph edgedefault=\"undirected\">\n"
                                                   : "  <graph edgedefault=\"directed\">\n");
 }
@@ -75,7 +79,7 @@ graph_status graphml_write(writing *job) {
      * lengths it takes the shorter, which is right. */
     if (!undirected && table->direction == GRAPH_UNDIRECTED && !table->holds_distances &&
         !table_lists_one_way(table)) {
-        TRY(table_symmetrize(job->scratch, table, graph_table_merge_rule(table)));
+        TRY(table_list_pairs_once(job->scratch, table));
     }
     graphml_writer graph = {.table = table, .skips_upper = job->is_undirected};
     TRY(graphml_nodes_prepare(job, &graph.nodes));

@@ -328,8 +328,11 @@ static void on_text(void *state, const char *text, int length) {
 
 static void on_instruction(void *state, const char *target, const char *text) {
     graphml_reader *reader = state;
-    reader->direction_is_unknown |=
-        span_is(span_of(target), "libgraph") && span_is(span_of(text), UNKNOWN_DIRECTION);
+    if (span_is(span_of(target), "libgraph")) {
+        reader->direction_is_unknown |= span_is(span_of(text), UNKNOWN_DIRECTION);
+        reader->job->table->lost_lengths |=
+            span_is(span_of(text), ONLY_STRENGTHS) && !reading_chose_weights(reader->job);
+    }
 }
 
 static void on_doctype(void *state, const char *name, const char *system_id, const char *public_id,

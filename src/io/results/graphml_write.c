@@ -60,9 +60,7 @@ static graph_status settle_direction(writing *job, graph_direction direction) {
     bool undirected = direction == GRAPH_UNDIRECTED ||
                       (direction != GRAPH_DIRECTED && equals_its_transpose(table));
     table->direction = undirected ? GRAPH_UNDIRECTED : GRAPH_DIRECTED;
-    return undirected && !one_way
-               ? table_symmetrize(job->scratch, table, graph_table_merge_rule(table))
-               : GRAPH_OK;
+    return undirected && !one_way ? table_list_pairs_once(job->scratch, table) : GRAPH_OK;
 }
 
 /* Adds a column of zeros, and points `*pointer` at them. */

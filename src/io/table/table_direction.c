@@ -77,3 +77,26 @@ void table_fold(graph_table *table) {
     }
     table->symmetry = GRAPH_SYMMETRIC;
 }
+
+/* Whether a canonical table lists some pair both ways, with two different values. */
+static bool has_unequal_pair(const graph_table *table) {
+    for (int64_t entry = 0; entry < table->entries; entry++) {
+        int32_t row = table->row_indices[entry];
+        int32_t col = table->col_indices[entry];
+        if (row < col && has_entry(table, col, row) &&
+            element_real(&table->values, table_find_entry(table, col, row)) !=
+                element_real(&table->values, entry)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+graph_status table_list_pairs_once(scope *owner, graph_table *view) {
+    if (view->holds_distances) {
+        return table_symmetrize(owner, view, GRAPH_MERGE_MIN);
+    }
+    /* A path would have taken the smaller of two values, which the merge does not keep. */
+    view->lost_lengths |= has_unequal_pair(view);
+    return table_symmetrize(owner, view, graph_table_merge_rule(view));
+}

@@ -120,6 +120,9 @@ MUST_USE graph_status table_row_offsets(scope *owner, const graph_table *table,
  * a list could be of directed edges or of undirected ones. */
 bool table_lists_one_way(const graph_table *table);
 
+/* Merges the two directions of each pair in a canonical view, as an undirected network does. */
+MUST_USE graph_status table_list_pairs_once(scope *owner, graph_table *view);
+
 /* Moves each entry of a sparse table below the diagonal, in place, and marks it symmetric. */
 void table_fold(graph_table *table);
 

@@ -18,8 +18,8 @@ static graph_status check_values(graph_context *context, const graph_table *tabl
     if (lengths && table->lost_lengths && table->values.data) {
         return FAIL(context, GRAPH_ERROR_DATA,
                     "%s: the values are sums of repeated edges, or were kept in place of a column "
-                    "of lengths; use the original file, or convert it with the lengths as its only "
-                    "values, under the name 'distance'",
+                    "of lengths; use the original file, or convert that to .mtx, with --weights "
+                    "COLUMN if it has several",
                     table->name);
     }
     if (table->ambiguity[0] && !table->beyond_float32) {
