@@ -113,3 +113,11 @@ Test(cli_convert, never_lets_paths_take_the_weights_of_graphml_for_lost_lengths)
     cr_assert_str_eq(GRAPHTOOL("paths", output, "--source", "1").out,
                      "vertex\tdistance\tparent\n1\t0\t\n2\t5\t1\n");
 }
+
+Test(cli_convert, reads_a_graph_for_a_format_that_holds_only_graphs) {
+    const char *input = write_text("ratings.csv", "user,item,rating\n1,1,3\n1,2,5\n");
+    const char *output = scratch_path("out.graphml");
+    assert_outcome(GRAPHTOOL("convert", input, output), 0, "");
+    cr_assert_str_eq(GRAPHTOOL("convert", output, "-").out,
+                     "source\ttarget\tweight\nuser:1\titem:1\t3\nuser:1\titem:2\t5\n");
+}

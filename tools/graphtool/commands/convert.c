@@ -88,11 +88,16 @@ static const struct argp PARSER = {
         "beside it. No GPU is opened.\v"
         "Example:\n  graphtool convert datasets/lesmis.tsv lesmis.mtx.gz --symmetrize"};
 
+static bool holds_only_graphs(const char *format) {
+    return strcmp(format, "graphml") == 0 || strcmp(format, "metis") == 0;
+}
+
 static graph_status read_and_clean(job *run, convert_command *command) {
     file_input *file = &command->input.file;
     graph_clean_options *cleaning = &command->cleaning;
     bool cleans = cleaning->symmetrize || cleaning->drop_loops || cleaning->largest_component;
-    file->options.expect = cleans ? GRAPH_EXPECT_GRAPH : GRAPH_EXPECT_ANY;
+    bool needs_graph = cleans || holds_only_graphs(command->output.report.format);
+    file->options.expect = needs_graph ? GRAPH_EXPECT_GRAPH : GRAPH_EXPECT_ANY;
     file->options.keep_distances = 1;
     graph_label_read_options labelling = {.size = sizeof labelling};
     /* "none" still means that the matrix has no labels of its own. */
