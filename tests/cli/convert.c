@@ -121,3 +121,13 @@ Test(cli_convert, reads_a_graph_for_a_format_that_holds_only_graphs) {
     cr_assert_str_eq(GRAPHTOOL("convert", output, "-").out,
                      "source\ttarget\tweight\nuser:1\titem:1\t3\nuser:1\titem:2\t5\n");
 }
+
+Test(cli_convert, reads_any_number_of_the_dictionaries_that_networkx_writes) {
+    const char *input = write_text("g.edgelist", "a b {'kind': 'x, y', 'capacity': 3}\n"
+                                                 "b c {'capacity': 4, 'cost': 2}\n");
+    assert_outcome(GRAPHTOOL("convert", input, "-"), 0, "read it with --weights capacity");
+    cr_assert_str_eq(GRAPHTOOL("convert", input, "-", "--weights", "capacity").out,
+                     "source\ttarget\tweight\na\tb\t3\nb\tc\t4\n");
+    assert_outcome(GRAPHTOOL("convert", input, "-", "--weights", "cost"), 1,
+                   ":1: the edge has no 'cost'");
+}

@@ -86,6 +86,10 @@ BACKEND_TEST(table_network, keeps_the_shortest_of_lengths) {
         {.text = "source,target,length,cost\n1,2,3,4\n", .words = "'cost', may hold the lengths"},
         {.text = "source,target,km\n1,2,3 km\n2,1,4 km\n", .words = "'km', may hold the lengths"},
         {.text = "source,target,km\n1,2,3\n2,1,-4\n", .words = ":3: the length is negative"},
+        {.text = "1 2 {'length': 3}\n2 1 {'length': 3}\n", .words = "--weights length"},
+        {.text = "1 2 {'weight': 1, 'km': 3}\n2 1 {}\n", .words = "--weights km"},
+        {.text = "1 2 {'to': {'weight': 9}, 'weight': np.float64(2.5)}\n2 1 {}\n",
+         .edges = "1>2=2.5 2>1=1"},
         {.text = "1 2 3\n2 1 -4\n", .words = ":2: the length is negative"},
         {.text = "1 2 1500000000\n2 1 1500000001\n", .words = "Unix times"},
     };

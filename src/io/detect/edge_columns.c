@@ -1,6 +1,7 @@
 /* Finds an edge list's two columns of ids, and its weights. */
 #include "io/detect/detection.h"
 #include "io/formats/formats.h"
+#include "io/text/python_dictionary.h"
 
 #include <string.h>
 
@@ -69,9 +70,57 @@ static bool is_end(const edge_layout *edges, int column) {
     return column == edges->ends[0] || column == edges->ends[1];
 }
 
-static graph_status find_chosen_weight(const detection *found, edge_layout *edges) {
+/* The sample's dictionary in that place, as NetworkX writes an edge's attributes, or else "". */
+static span dictionary_at(const detection *found, int row, int column) {
+    span text = sample_field(found->sample, row, column);
+    return span_starts_with(text, "{") ? text : span_of("");
+}
+
+static bool column_has_key(const detection *found, int column, span key) {
+    span value;
+    for (int row = found->first_data; row < found->sample->count; row++) {
+        if (python_find_item(dictionary_at(found, row, column), key, &value)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Only a dictionary's "weight" is read by default, so says which other numbers could be meant. */
+static void note_unused_keys(const detection *found, int column) {
+    reading *job = found->job;
+    bool must_warn = !column_has_key(found, column, span_of("weight"));
+    for (int row = found->first_data; row < found->sample->count; row++) {
+        span items = dictionary_at(found, row, column);
+        for (span key, value; python_next_item(&items, &key, &value);) {
+            column_meaning meaning = header_meaning(key);
+            excerpt name = span_excerpt(key);
+            if (!span_is_number(value) || span_is(key, "weight") || meaning == MEANS_ATTRIBUTE) {
+                continue;
+            }
+            if (meaning == MEANS_LENGTH) {
+                job->table->lost_lengths = true;
+                reading_note_length_fault(job, 0,
+                                          "the edges' '%s' may hold the lengths; choose with "
+                                          "--weights %s, or count hops with --weights none",
+                                          name.text, name.text);
+            }
+            if (must_warn && !(meaning == MEANS_LENGTH && job->options.prefer_lengths)) {
+                reading_warn(job, 0, "the edges' '%s' is left out; read it with --weights %s",
+                             name.text, name.text);
+                must_warn = false;
+            }
+        }
+    }
+}
+
+static graph_status find_chosen_weight(const detection *found, edge_layout *edges, int third) {
     span choice = span_of(found->job->options.weights);
     edges->weight = column_find_chosen(found->names, found->width, choice);
+    if (edges->weight == NO_COLUMN && column_has_key(found, third, choice)) {
+        edges->weight = third;
+        edges->weight_key = found->job->options.weights;
+    }
     edges->weight_is_certain = true;
     edges->counts_lines = edges->weight == NO_COLUMN && span_is(choice, "count");
     if (edges->counts_lines) {
@@ -121,6 +170,7 @@ static graph_status find_unnamed_weight(const detection *found, edge_layout *edg
     }
     edges->weight = third;
     edges->weight_is_certain = konect->present;
+    note_unused_keys(found, third);
     for (int column = third + 1; column < found->width && !konect->present; column++) {
         if (holds_numbers(found, column) && !column_has_only(found, column, is_unix_time)) {
             return reading_note_ambiguous_column(
@@ -222,7 +272,7 @@ static graph_status find_weight(const detection *found, edge_layout *edges) {
         return GRAPH_OK;
     }
     if (reading_chose_weights(job)) {
-        return find_chosen_weight(found, edges);
+        return find_chosen_weight(found, edges, third);
     }
     if (edges->weight != NO_COLUMN) {
         return GRAPH_OK;

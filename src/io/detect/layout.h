@@ -31,8 +31,9 @@ typedef enum decimal_mark {
 } decimal_mark;
 
 typedef struct edge_layout {
-    int ends[2]; /* the columns of the source and the target */
-    int weight;  /* may be NO_COLUMN */
+    int ends[2];            /* the columns of the source and the target */
+    int weight;             /* may be NO_COLUMN */
+    const char *weight_key; /* the caller's choice within NetworkX's dictionaries, or NULL */
     bool weight_is_certain;
     bool weight_is_length;
     bool counts_lines;     /* in place of a column of weights */

@@ -3,6 +3,7 @@
 #include "io/builder/builder.h"
 #include "io/detect/adjacency_layout.h"
 #include "io/formats/formats.h"
+#include "io/text/python_dictionary.h"
 
 typedef struct adjacency_reader {
     text_reader *text;
@@ -70,26 +71,6 @@ static graph_status read_neighbors(adjacency_reader *reader, span line) {
     return cursor.open_quote ? LIST_FAIL(reader, OPEN_QUOTE_FAULT) : GRAPH_OK;
 }
 
-/* Takes Python's text up to the first `stop` outside quotes and brackets, without its quotes. */
-static span next_literal(span *rest, char stop) {
-    span taken = {rest->at, rest->at};
-    char quote = 0;
-    for (int64_t depth = 0; taken.end < rest->end && (quote || depth > 0 || *taken.end != stop);) {
-        char byte = *taken.end++;
-        if (quote) {
-            taken.end += byte == '\\' && taken.end < rest->end;
-            quote = (char)(byte == quote ? 0 : quote);
-        } else {
-            quote = (char)(byte == '\'' || byte == '"' ? byte : 0);
-            depth += span_has(span_of("([{"), byte) - span_has(span_of(")]}"), byte);
-        }
-    }
-    rest->at = taken.end + (taken.end < rest->end);
-    taken = span_trim(taken);
-    bool is_quoted = span_length(taken) > 1 && *taken.at == '\'' && taken.end[-1] == '\'';
-    return (span){taken.at + is_quoted, taken.end - is_quoted};
-}
-
 /* NEIGHBOUR {'KEY': VALUE, ...} */
 static graph_status read_edge(adjacency_reader *reader, span line) {
     const char *brace = memchr(line.at, '{', (size_t)span_length(line));
@@ -97,9 +78,8 @@ static graph_status read_edge(adjacency_reader *reader, span line) {
         return LIST_FAIL(reader, "the vertex above has more neighbours to come, each with { } "
                                  "after it; correct their number, or complete the line");
     }
-    for (span values = {brace + 1, line.end - 1}; values.at < values.end;) {
-        span name = next_literal(&values, ':');
-        TRY(builder_edge_value(&reader->builder, name, next_literal(&values, ',')));
+    for (span items = {brace, line.end}, name, value; python_next_item(&items, &name, &value);) {
+        TRY(builder_edge_value(&reader->builder, name, value));
     }
     int32_t neighbor = 0;
     TRY(builder_find_vertex(&reader->builder, (span){line.at, brace - (brace > line.at)},

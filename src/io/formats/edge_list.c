@@ -8,6 +8,7 @@
 #include "io/read/read_part.h"
 #include "io/table/table_entries.h"
 #include "io/text/plain_line.h"
+#include "io/text/python_dictionary.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -117,24 +118,17 @@ static bool parse_id(const edge_reader *edges, text_chunk *chunk, const field_ro
            chunk_append(chunk, &(new_name){key, row->fields[column]}, sizeof(new_name));
 }
 
-/* The weight in NetworkX's "{'weight': 4}", which is 1 if there is none. */
-static span weight_attribute(span attributes) {
-    static const char key[] = "'weight':";
-    const char *found = memmem(attributes.at, (size_t)span_length(attributes), key, strlen(key));
-    if (!found) {
-        return span_of("1");
-    }
-    span value = {found + strlen(key), found + strlen(key)};
-    while (value.end < attributes.end && *value.end != ',' && *value.end != '}') {
-        value.end++;
-    }
-    return span_trim(value);
-}
-
 static bool parse_weight(const edge_reader *edges, text_chunk *chunk, span text) {
     edge_notes *notes = chunk->notes;
-    if (span_starts_with(text, "{")) {
-        text = weight_attribute(text);
+    const char *chosen = edges->layout.edges.weight_key;
+    span key = span_of(chosen ? chosen : "weight");
+    if (span_starts_with(text, "{") && !python_find_item(text, key, &text)) {
+        if (!span_is(key, "weight")) {
+            chunk_record_fault(chunk, "the edge has no '%s'; give it one, or use --weights none",
+                               span_excerpt(key).text);
+            return false;
+        }
+        text = span_of("1"); /* as in NetworkX */
     }
     if (!values_put_field(&notes->values, edges->weights, chunk, text, edges->layout.decimal)) {
         chunk_record_fault(chunk, ", or if column %d is not the weight, use --weights none|COLUMN",
@@ -229,7 +223,9 @@ static graph_status settle_weights(reading *job, edge_reader *edges) {
         values_mark_lengths(job, &edges->notes);
     }
     char origin[WEIGHTS_BYTES];
-    excerpt name = span_excerpt(span_of(graph_table_column_name(table, layout->weight)));
+    const char *key = layout->weight_key;
+    excerpt name =
+        span_excerpt(span_of(key ? key : graph_table_column_name(table, layout->weight)));
     snprintf(origin, sizeof origin, name.text[0] ? "column %d (%s)" : "column %d%s",
              layout->weight + 1, name.text);
     return values_finish(job, &edges->notes, edges->weights, edges->ends.length, origin);
