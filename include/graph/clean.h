@@ -9,7 +9,7 @@
 typedef struct graph_clean_options {
     uint64_t size;             /* set by graph_clean_options_init */
     int64_t transpose;         /* swaps rows and columns; a feature table loses its labels */
-    int64_t drop_values;       /* sums duplicates, drops zeros, and then drops the values */
+    int64_t drop_values;       /* sums duplicates, drops weights of 0, and then the values */
     int64_t drop_loops;        /* removes the diagonal */
     int64_t symmetrize;        /* sums duplicates, then merges the two directions of each pair */
     int64_t merge;             /* a graph_merge, for `symmetrize` */

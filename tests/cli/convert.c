@@ -131,3 +131,16 @@ Test(cli_convert, reads_any_number_of_the_dictionaries_that_networkx_writes) {
     assert_outcome(GRAPHTOOL("convert", input, "-", "--weights", "cost"), 1,
                    ":1: the edge has no 'cost'");
 }
+
+Test(cli_convert, keeps_an_edge_of_length_zero_or_warns) {
+    static const char JOINED[] = "vertex\tcomponent\n1\t0\n2\t0\n3\t0\n";
+    const char *input = write_text("roads.csv", "source,target,km\n1,2,0\n2,3,4\n");
+    const char *output = scratch_path("out.mtx");
+    assert_outcome(GRAPHTOOL("convert", input, output, "--largest-component"), 0, "");
+    cr_assert_str_eq(GRAPHTOOL("components", output).out, JOINED);
+    cr_assert_str_eq(GRAPHTOOL("components", output, "--strong", "--undirected").out, JOINED);
+    cr_assert(strstr(GRAPHTOOL("info", output, "--json").out, "\"edges\": 2"));
+    assert_outcome(GRAPHTOOL("convert", input, scratch_path("out.npy")), 0, "whose value is 0");
+    assert_outcome(GRAPHTOOL("convert", input, scratch_path("out.graph"), "--symmetrize"), 0,
+                   "whose value is 0");
+}

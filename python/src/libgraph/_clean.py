@@ -117,7 +117,7 @@ def clean(
     Vertices keep their ids, labels and attributes. The ids of a bare matrix are its row numbers,
     so the result's `ids` say which vertices were kept.
 
-    drop_values: gives every non-zero entry the value 1, and drops the others.
+    drop_values: gives every non-zero entry or distance the value 1, and drops the others.
     merge: makes the graph undirected, by one of the rules of `symmetrize`.
     largest_component: keeps only the largest connected component, whatever the edges' directions.
     """

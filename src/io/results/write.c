@@ -167,6 +167,22 @@ static void warn_of_unused_columns(writing *job) {
     }
 }
 
+/* METIS and the dense formats cannot tell an edge of 0 from no edge, and shortest paths can. */
+static void warn_of_lost_zeros(writing *job) {
+    const graph_table *table = &job->table;
+    bool loses_zeros = !job->format->write || job->format->write == metis_write;
+    if (!loses_zeros || job->is_result || table->dense || !graph_table_is_graph(table)) {
+        return;
+    }
+    for (int64_t entry = 0; entry < table->entries; entry++) {
+        if (table_is_zero(table, entry)) {
+            writing_warn(job, "this format has no place for the edges whose value is 0; for "
+                              "shortest paths, write .mtx or .npz");
+            return;
+        }
+    }
+}
+
 graph_status writing_run(writing *job, const char *path, const graph_write_options *options) {
     TRY(writing_prepare(job, path, options));
     graph_status status = sink_open(job->scratch->context, path, &job->sink);
@@ -185,6 +201,7 @@ graph_status writing_run(writing *job, const char *path, const graph_write_optio
                           "or .csv to keep them");
     }
     warn_of_unused_columns(job);
+    warn_of_lost_zeros(job);
     job->report.entries = job->table.entries;
     if (status == GRAPH_OK && job->options.report && !job->pieces) {
         value_totals totals = table_totals(job->scratch->context, &job->table);

@@ -34,12 +34,12 @@ static graph_status merge_pairs(graph_context *context, graph_table *view, graph
         int32_t row = view->row_indices[at];
         int32_t col = view->col_indices[at];
         last = table_end_of_pair(view, at);
-        bool both = last > at && !table_is_zero(view, at) && !table_is_zero(view, last);
+        bool both = last > at && table_is_edge(view, at) && table_is_edge(view, last);
         if (merge == GRAPH_MERGE_MUTUAL && !both && row != col) {
             continue;
         }
         if (values) {
-            stored_value value = values[table_is_zero(view, at) ? last : at];
+            stored_value value = values[table_is_edge(view, at) ? at : last];
             if (both &&
                 !merge_values(merge, view->values.type == GRAPH_FLOAT64, &value, values[last])) {
                 return table_refuse_sum(context, view, at);
@@ -100,9 +100,9 @@ static graph_status keep_largest_component(scope *owner, graph_table *view) {
 }
 
 static graph_status drop_values(scope *owner, graph_table *view) {
-    view->holds_distances = false;
     TRY(table_make_distinct(owner, view));
-    TRY(table_filter(owner, view, (entry_filter){.drops_zeros = true}));
+    TRY(table_filter(owner, view, (entry_filter){.drops_zeros = !view->holds_distances}));
+    view->holds_distances = false;
     table_drop_values(owner, view);
     view->symmetry = view->symmetry == GRAPH_GENERAL ? GRAPH_GENERAL : GRAPH_SYMMETRIC;
     table_forget_ambiguity(view);

@@ -96,7 +96,7 @@ static graph_status describe_graph(scope *scratch, graph_table *view, graph_desc
         last = table_end_of_pair(view, at);
         about->is_symmetric =
             about->is_symmetric && (row == col || is_symmetric_pair(view, at, last));
-        if (!table_is_zero(view, at) || !table_is_zero(view, last)) {
+        if (table_is_edge(view, at) || table_is_edge(view, last)) {
             about->edges++;
             about->self_loops += row == col;
             degrees[row]++;

@@ -39,7 +39,7 @@ graph_status table_find_components(scope *owner, const graph_table *table, compo
     }
     for (int64_t at = 0; at < table->entries; at++) {
         TRY(at % POLL_ENTRIES == 0 ? context_poll(owner->context) : GRAPH_OK);
-        if (!table_is_zero(table, at)) {
+        if (table_is_edge(table, at)) {
             union_find_join(parent, table->row_indices[at], table->col_indices[at]);
         }
     }

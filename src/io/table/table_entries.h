@@ -15,6 +15,12 @@ static inline bool table_is_zero(const graph_table *table, int64_t place) {
            (!table->imaginary.data || element_real(&table->imaginary, place) == 0);
 }
 
+/* Whether a sparse table's entry joins its ends. A weight of 0 does not, but a distance of 0 does.
+ */
+static inline bool table_is_edge(const graph_table *table, int64_t entry) {
+    return table->holds_distances || !table_is_zero(table, entry);
+}
+
 /* Whether entry `second` exists and has the row and column of entry `first`. */
 static inline bool table_same_position(const graph_table *table, int64_t first, int64_t second) {
     return second < table->entries && table->row_indices[first] == table->row_indices[second] &&
