@@ -139,3 +139,10 @@ Test(cli_analytics, validation_stops_a_wrong_result) {
                    "differs from the reference");
     cr_assert_str_eq(read_bytes(output, NULL), "old");
 }
+
+Test(cli_analytics, a_name_in_place_of_an_id_is_answered_with_the_id) {
+    const char *graph = write_text("g.txt", "n0 n1\nn1 n0\n");
+    const char *nodes = write_text("nodes.csv", "id,name\nn0,Ann\nn1,Bob\n");
+    assert_outcome(GRAPHTOOL("paths", graph, "--nodes", nodes, "--source", "Bob"), 1,
+                   "the vertex of that name has the id 'n1'");
+}

@@ -1,4 +1,5 @@
 /* Finds vertices by their ids: one that a caller names, or those that a text lists. */
+#include "io/attributes/attribute_set.h"
 #include "io/detect/review.h"
 #include "io/detect/vertex_columns.h"
 #include "io/formats/formats.h"
@@ -20,10 +21,20 @@ typedef struct id_example {
     char text[2 * sizeof(excerpt) + 64];
 } id_example;
 
-/* Shows what a table's ids look like, since an unknown one is often counted from the wrong base. */
-static id_example describe_ids(const id_list *ids) {
+/* An unknown id is often a vertex's name, or is counted from the wrong base. So this gives the id
+ * that has the name, or else shows what the table's ids look like. */
+static id_example describe_ids(const graph_table *table, span unknown) {
+    const id_list *ids = &table->ids;
+    const attribute *names = table_names(table);
     char digits[2][NUMBER_BYTES];
     id_example example = {"it has no vertices"};
+    for (int64_t row = 0; names && span_length(unknown) > 0 && row < ids->count; row++) {
+        if (span_equal(attribute_text(names, row), unknown)) {
+            snprintf(example.text, sizeof example.text, "the vertex of that name has the id '%s'",
+                     span_excerpt(id_text(ids, row, digits[0])).text);
+            return example;
+        }
+    }
     if (ids->count > 0) {
         snprintf(example.text, sizeof example.text, "its first is '%s' and its last '%s'",
                  span_excerpt(id_text(ids, 0, digits[0])).text,
@@ -51,7 +62,7 @@ static graph_status find_id(call *frame, const graph_table *table, const char *i
     if (*vertex == NO_NAME) {
         return FAIL(context, GRAPH_ERROR_DATA,
                     "%s: no vertex has the id '%s'; spell it as the file does (%s)", table->name,
-                    span_excerpt(wanted).text, describe_ids(&table->ids).text);
+                    span_excerpt(wanted).text, describe_ids(table, wanted).text);
     }
     return GRAPH_OK;
 }
@@ -73,7 +84,7 @@ static graph_status add_vertex(vertex_reader *reader, text_field id) {
         return TEXT_FAIL(&job->text, job->text.line,
                          "the id '%s' is not in %s; spell it as it is there (%s), or remove it%s",
                          span_excerpt(id.text).text, reader->graph->name,
-                         describe_ids(&reader->graph->ids).text,
+                         describe_ids(reader->graph, id.text).text,
                          job->text.line == reader->layout.doubtful_line
                              ? ", or if it is a header, call it 'vertex'"
                              : "");
