@@ -217,3 +217,14 @@ def test_pandas_needs_no_pyarrow() -> None:
     )
     output = subprocess.check_output([sys.executable, "-c", code], text=True)
     assert output == "{'a': 2, 'b': 2, 'c': 2, 'd': 1}\n"
+
+
+@pytest.mark.parametrize("name", ["value", "rating", "plays", "clicks", "price"])
+def test_numeric_entries_are_never_taken_for_features(frame: Framer, name: str) -> None:
+    entries = frame({"user": [1, 1, 2, 3], "item": [7, 8, 7, 8], name: [4, 3, 5, 1]})
+    with pytest.raises(ValueError, match="as_matrix"):
+        libgraph.knn(entries, 1)
+    matrix = libgraph.as_matrix(entries, weights=name).matrix
+    assert matrix.toarray().tolist() == [[4, 3], [5, 0], [0, 1]]
+    features = frame({"user": [1, 2, 3, 4], "item": [7, 8, 7, 8], "height": [1, 2, 8, 9]})
+    assert libgraph.knn(features, 1).indices.ravel().tolist() == [1, 0, 3, 2]

@@ -58,19 +58,27 @@ def without_signs(sample: Sample) -> Sample:
     return sample
 
 
+def reads_as_edges(sample: Sample, expect: Expect) -> bool:
+    """Which column holds the weights may be left open."""
+    try:
+        return sample.read(expect, {"weights": "none"}).format == "edges"
+    except ValueError:
+        return False
+
+
 def header_lists_edges(frame: Frame, values: list[float]) -> bool:
     sample = Sample("graph", "as_graph", named_columns(frame))
     sample.values = [values] * len(sample.names)
-    try:
-        return sample.read(Expect.features, {}).format == "edges"
-    except ValueError:
-        return False
+    return reads_as_edges(sample, Expect.features)
 
 
 def lists_entries(frame: Frame) -> bool:
     """Whether a frame of numbers has a header such as "userId, movieId, rating" above its ids."""
     is_narrow = 1 < len(column_names(frame)) <= WIDEST_RATINGS
-    return is_narrow and header_lists_edges(frame, [1, 2]) and lists_edges(frame)
+    # Beside a column such as "clicks", the header lists entries only if the first id repeats.
+    if not is_narrow or not header_lists_edges(frame, [1, 1, 2]):
+        return False
+    return lists_edges(frame, Expect.features)
 
 
 def is_adjacency(frame: Frame) -> bool:
@@ -90,16 +98,11 @@ def is_adjacency(frame: Frame) -> bool:
     return not (header_lists_edges(frame, [1, 2]) or "weight" in map(str.lower, names))
 
 
-def lists_edges(frame: Frame) -> bool:
-    """Whether `graphtool info` would take the frame's file for a list of edges."""
+def lists_edges(frame: Frame, expect: Expect = Expect.any) -> bool:
+    """Whether the reader would take the frame's file for a list of edges."""
     if len(column_names(frame)) > WIDEST_LIST or is_adjacency(frame):
         return False
-    try:
-        return (
-            Sample("matrix", "as_graph", edge_columns(frame)).read(Expect.any, {}).format == "edges"
-        )
-    except ValueError:
-        return False
+    return reads_as_edges(Sample("matrix", "as_graph", edge_columns(frame)), expect)
 
 
 def in_id_order(names: list[Any]) -> list[Any]:
