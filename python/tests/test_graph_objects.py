@@ -193,3 +193,11 @@ def test_importing_the_package_imports_none_of_them() -> None:
     others = {"networkx", "igraph", "pandas", "polars", "pyarrow", "anndata", "sklearn"}
     code = f"import sys, libgraph; print({others} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
+
+
+def test_parents_are_written_by_name(tmp_path: Path) -> None:
+    parents = libgraph.breadth_first(nx.path_graph([2, 0, 1]), 2).parents
+    libgraph.write_results(tmp_path / "tree.csv", {"parent": parents})
+    assert (tmp_path / "tree.csv").read_text() == "vertex,parent\n2,\n0,2\n1,0\n"
+    with pytest.raises(ValueError, match="both hold vertices"):
+        libgraph.write_results(tmp_path / "tree.csv", {"a": parents, "b": parents})

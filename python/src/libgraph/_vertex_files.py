@@ -16,7 +16,7 @@ from ._files import Column, Names, encode_option, names_of
 from ._frame_columns import as_list
 from ._inputs import graph_input, named_rows
 from ._job import Job, lend, start_on_host
-from ._keys import Keys
+from ._keys import ByName, Keys
 from ._labels import lend_numbers
 from ._network import Network, naming_keywords
 from ._outputs import grouped
@@ -84,12 +84,20 @@ def write_results(
     rows: the table or the network whose ids come first, or a name for each row; by default from 0.
     only: the rows to write, in this order, as `top_scores` and `path_to` give them.
     vertex_column: the name of a column that holds vertices, such as parents, to write as ids.
+        Parents that come under the vertices' own names do not need it.
     """
     if not isinstance(columns, Mapping) or not columns:
         raise TypeError("columns names no vector; give a mapping such as {'pagerank': scores}")
     names = [text("a column's name", name) for name in columns]
     if vertex_column is not None and vertex_column not in names:
         raise ValueError(f"vertex_column is {vertex_column!r}; give one of {', '.join(names)}")
+    for name, vector in columns.items():
+        if isinstance(vector, ByName) and vector._holds_vertices:
+            if vertex_column not in (None, name):
+                raise ValueError(
+                    f"{vertex_column!r} and {name!r} both hold vertices; write each to its own file"
+                )
+            vertex_column = name
     rows = named_rows(rows, *columns.values())
     named = rows._ids if isinstance(rows, Network) else rows
     columns = {name: in_vertex_order(vector, named) for name, vector in columns.items()}
