@@ -228,3 +228,13 @@ def test_numeric_entries_are_never_taken_for_features(frame: Framer, name: str) 
     assert matrix.toarray().tolist() == [[4, 3], [5, 0], [0, 1]]
     features = frame({"user": [1, 2, 3, 4], "item": [7, 8, 7, 8], "height": [1, 2, 8, 9]})
     assert libgraph.knn(features, 1).indices.ravel().tolist() == [1, 0, 3, 2]
+
+
+def test_lengths_stay_lengths(frame: Framer, tmp_path: Path) -> None:
+    roads = frame({"source": [*"ab"], "target": [*"bc"], "km": [0.0, 4.0]})
+    table = libgraph.as_graph(roads, directed=False)
+    assert libgraph.to_edges(table)["distance"].tolist() == [0, 4]
+    libgraph.write_graph(tmp_path / "roads.mtx", table)
+    for graph in roads, table, libgraph.read_graph(tmp_path / "roads.mtx"):
+        assert libgraph.components(graph).count == 1
+        assert libgraph.components(graph, strong=True, directed=False).count == 1

@@ -1,5 +1,6 @@
 """The one way in for other libraries' objects. Each becomes a `Table`, and arrays pass through."""
 
+import contextlib
 import dataclasses
 from collections.abc import Hashable
 from typing import Any
@@ -19,7 +20,7 @@ from ._edge_frames import frame_edges, is_adjacency, lists_entries
 from ._edge_list import EdgeList, matrix_edges
 from ._feature_frames import distinct_keys, frame_table
 from ._file_entries import check_bare_matrix
-from ._files import Column, ColumnList
+from ._files import Column, ColumnList, fetch_file
 from ._frame_columns import as_list
 from ._frame_rules import Choices
 from ._frames import has_text, is_frame, row_names
@@ -62,13 +63,18 @@ def list_edges(
 
 def joining_edges(graph: Array) -> Array:
     """A graph for its components. As in a file, a row of weight 0 joins nothing, and weights that
-    are in question are left out. NetworkX and igraph join by every edge."""
+    are in question are left out. NetworkX, igraph and tables of distances join by every edge."""
     if is_frame(graph):
-        try:
-            return graph_input(graph, None)
-        except (TypeError, ValueError):
-            pass
-    return graph_input(graph, Weighting.none)
+        with contextlib.suppress(TypeError, ValueError):
+            graph = graph_input(graph, None)
+    graph = graph_input(graph, Weighting.none)
+    entries = graph._entries if isinstance(graph, Table) and graph.holds_distances else None
+    if entries is None or not entries.describes(graph.matrix):
+        return graph
+    with start_on_host() as job:
+        without_values = entries.cleaned((False, True, False, None, False))
+        pattern = fetch_file(job, without_values.load(job.context, graph.matrix)[0], entries.merge)
+    return dataclasses.replace(pattern, _origin=graph._origin)
 
 
 def with_vertex_attributes(table: Table, graph: GraphObject) -> Table:
@@ -213,8 +219,8 @@ def as_matrix(
 
 
 def to_edges(graph: Array) -> dict[str, npt.NDArray[Any]]:
-    """The columns `source`, `target` and, if it has any, `weight` of a graph, under its vertices'
-    own names. pandas, Polars and PyArrow each make a frame of them.
+    """The columns `source`, `target` and, if it has any, `weight` or `distance` of a graph, under
+    its vertices' own names. pandas, Polars and PyArrow each make a frame of them.
 
     A graph that was read, converted or cut out by `subgraph` gives its edges as it lists them. Any
     other gives each entry of its matrix, and so an undirected edge in both directions.
@@ -235,7 +241,8 @@ def to_edges(graph: Array) -> dict[str, npt.NDArray[Any]]:
         if set(map(type, names)) == {int} and abs(names).max() < 2**63:
             names = names.astype(np.int64)
         sources, targets = names[sources], names[targets]
-    return {"source": sources, "target": targets} | ({} if values is None else {"weight": values})
+    name = "distance" if table.holds_distances else "weight"
+    return {"source": sources, "target": targets} | ({} if values is None else {name: values})
 
 
 def named_rows(rows: Array | None, *vectors: Array) -> Array | None:
