@@ -201,3 +201,12 @@ def test_parents_are_written_by_name(tmp_path: Path) -> None:
     assert (tmp_path / "tree.csv").read_text() == "vertex,parent\n2,\n0,2\n1,0\n"
     with pytest.raises(ValueError, match="both hold vertices"):
         libgraph.write_results(tmp_path / "tree.csv", {"a": parents, "b": parents})
+
+
+@pytest.mark.parametrize("write", [libgraph.write_graph, libgraph.write_graphml])
+def test_writers_name_the_attributes_that_they_leave_out(write: Array, tmp_path: Path) -> None:
+    roads = nx.Graph([("a", "b", {"weight": 2, "length": 5}), ("b", "c", {"length": 7})])
+    edges = libgraph.as_graph(nx.to_pandas_edgelist(roads).fillna(1), directed=False)
+    for graph in roads, edges, libgraph.subgraph(libgraph.as_graph(roads), ["a", "b"]).graph:
+        with pytest.warns(UserWarning, match="lacks 'length'$"):
+            write(tmp_path / "roads.graphml", graph)

@@ -163,4 +163,4 @@ def write_graphml(
             names,
             None if positions is None else lend("positions", positions, 2),
         )
-    warn_caller(in_python_terms(warning))
+    warn_caller(in_python_terms(warning), table._origin.losses())

@@ -231,4 +231,7 @@ def frame_edges(frame: Frame, weighting: Weighting | None, choices: Choices) -> 
     if weighting is None:
         reading, fault = with_lengths(reading)
     edges = reading.edges(Expect.graph)
-    return dataclasses.replace(edges, origin=Origin(edges.origin.keys, length_fault=fault))
+    unused = columns_with(reading.read, Role.unused)
+    left_out = () if edges.counts_repeats else tuple(columns[at].name for at in unused)
+    origin = Origin(edges.origin.keys, length_fault=fault, left_out=left_out)
+    return dataclasses.replace(edges, origin=origin)

@@ -83,10 +83,11 @@ def object_edges(
         has_repeats = graph.has_multiple() if is_igraph(graph) else graph.is_multigraph()
         values = np.ones(len(edges.sources), np.int8) if has_repeats else None
     keys = None if edges.nodes is None else Keys(edges.nodes)
+    left_out = () if weights == "count" else tuple(it for it in names if it != name)
     listed_edges = EdgeList(
         "graph",
         graph.vcount() if keys is None else len(keys),
-        Origin(keys, directed=edges.directed, length_fault=fault),
+        Origin(keys, directed=edges.directed, length_fault=fault, left_out=left_out),
         edges.sources,
         edges.targets,
         values,

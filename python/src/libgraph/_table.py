@@ -20,13 +20,23 @@ class Origin:
 
     directed: the direction that the object or the caller declared, if either did.
     length_fault: why shortest paths cannot use the table's values, or "".
+    left_out: the attributes of the edges that the table does not keep.
     are_cells: whether the rows are those of an AnnData.
     """
 
     keys: Keys | None = None
     directed: bool | None = None
     length_fault: str = ""
+    left_out: tuple[Hashable, ...] = ()
     are_cells: bool = False
+
+    def losses(self) -> str:
+        """The warning for a writer of the graph, or ""."""
+        names = ", ".join(map(repr, self.left_out))
+        return names and (
+            "an edge keeps only the one value that weights chooses in libgraph.as_graph, so the "
+            f"file lacks {names}"
+        )
 
     def select(self, rows: npt.NDArray[Any]) -> "Origin":
         return self if self.keys is None else dataclasses.replace(self, keys=self.keys.select(rows))

@@ -127,4 +127,4 @@ def write_graph(path: FilePath, graph: Array) -> None:
     with start_on_host() as job, grouped(job.context):
         table, _ = graph._entries.load(job.context, graph.matrix)
         warning = _core.write_table(job.context, file_name(path), table)
-    warn_caller(in_python_terms(warning))
+    warn_caller(in_python_terms(warning), graph._origin.losses())
