@@ -35,7 +35,7 @@ CASES: list[tuple[type[Exception], str, Callable[[], object]]] = [
     (ValueError, r"graph has the shape \(1, 4, 4\)", lambda: louvain(EYE[None])),
     (ValueError, r"graph has the shape \(4,\)", lambda: louvain(scipy.sparse.coo_array(EYE[0]))),
     (TypeError, "holds object", lambda: knn(None, 1)),
-    (TypeError, "holds <U", lambda: louvain("graph.mtx")),
+    (TypeError, "holds <U", lambda: louvain([["a"]])),
     (ValueError, "masked", lambda: knn(np.ma.masked_equal(EYE, 1), 1)),
     (ValueError, "columns", lambda: similarity(EYE, EYE[:, :3])),
     (TypeError, "labels is sparse", lambda: libgraph.score(EYE, scipy.sparse.csr_array(EYE))),

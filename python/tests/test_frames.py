@@ -238,3 +238,10 @@ def test_lengths_stay_lengths(frame: Framer, tmp_path: Path) -> None:
     for graph in roads, table, libgraph.read_graph(tmp_path / "roads.mtx"):
         assert libgraph.components(graph).count == 1
         assert libgraph.components(graph, strong=True, directed=False).count == 1
+
+
+def test_a_path_in_place_of_a_table_names_the_readers() -> None:
+    with pytest.raises(TypeError, match="graph is a path; read the file with read_graph"):
+        libgraph.pagerank(DATASETS / "karate.mtx")
+    with pytest.raises(TypeError, match="read_matrix"):
+        libgraph.knn("iris.csv", 1)

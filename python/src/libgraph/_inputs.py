@@ -2,6 +2,7 @@
 
 import contextlib
 import dataclasses
+import os
 from collections.abc import Hashable
 from typing import Any
 
@@ -33,6 +34,8 @@ from ._vertex_order import own_keys
 
 
 def refuse_unread(title: str, given: object) -> None:
+    if isinstance(given, str | os.PathLike):
+        raise TypeError(f"{title} is a path; read the file with read_graph or read_matrix")
     if hasattr(type(given), "collect_schema") and not is_frame(given):
         raise TypeError(f"{title} is a lazy frame; give the result of its collect()")
     if hasattr(type(given), "__arrow_c_stream__") and not hasattr(type(given), "__array__"):
