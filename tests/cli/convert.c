@@ -144,3 +144,17 @@ Test(cli_convert, keeps_an_edge_of_length_zero_or_warns) {
     assert_outcome(GRAPHTOOL("convert", input, scratch_path("out.graph"), "--symmetrize"), 0,
                    "whose value is 0");
 }
+
+Test(cli_convert, a_graph_file_serves_as_labels_and_as_nodes) {
+    const char *edges = write_text("g.txt", "a b\nb a\nc d\nd c\n");
+    const char *nodes = write_text("nodes.csv", "id,name\nd,Di\nc,Cy\nb,Bo\na,Ann\n");
+    const char *found = scratch_path("found.graphml");
+    assert_outcome(GRAPHTOOL("leiden", edges, "--nodes", nodes, "-o", found), 0, "");
+    assert_outcome(GRAPHTOOL("score", edges, found), 1, "--label-column one of");
+    outcome scored = GRAPHTOOL("score", edges, found, "--label-column", "community", "--json");
+    cr_assert(strstr(scored.out, "\"modularity\": 0.5"), "%s", scored.err);
+    cr_assert_str_eq(GRAPHTOOL("cores", edges, "--nodes", found, "--top", "1").out,
+                     "vertex\tcore\tname\na\t1\tAnn\n");
+    const char *bare = write_text("bare.gml", "graph [ node [ id 1 ] ]");
+    assert_outcome(GRAPHTOOL("cores", edges, "--nodes", bare), 1, "have no attributes");
+}

@@ -249,14 +249,7 @@ static graph_status open_and_read_obs(hdf5_file *file, void *unused) {
     return read_obs(file);
 }
 
-graph_status h5ad_read_obs(reading *job, graph_table *obs) {
-    graph_table *table = job->table;
-    scope *keep = job->keep;
-    *obs = (graph_table){.format = "h5ad"};
-    job->table = obs;
-    job->keep = job->scratch;
-    graph_status status = hdf5_read_with(job, open_and_read_obs, NULL);
-    job->table = table;
-    job->keep = keep;
-    return status;
+graph_status h5ad_read_obs(reading *job) {
+    job->table->format = "h5ad";
+    return hdf5_read_with(job, open_and_read_obs, NULL);
 }

@@ -32,6 +32,5 @@ typedef struct h5ad_origin {
 /* Reads the chosen matrix, with its names and with obs, into the job's table. */
 MUST_USE graph_status h5ad_read(hdf5_file *file);
 
-/* Reads only obs from the job's open source, as the ids and the attributes of `obs`, which lies in
- * the job's scratch. */
-MUST_USE graph_status h5ad_read_obs(reading *job, graph_table *obs);
+/* Reads only obs from the job's open source, as the ids and the attributes of its table. */
+MUST_USE graph_status h5ad_read_obs(reading *job);

@@ -1,9 +1,9 @@
-/* Fills a sheet from delimited text, or from the obs of an .h5ad. */
-#include "io/anndata/h5ad.h"
+/* Fills a sheet from delimited text, or from the attributes of an .h5ad or a graph file. */
 #include "io/attributes/sheet.h"
 #include "io/detect/attribute_layout.h"
 #include "io/detect/spellings.h"
 #include "io/formats/formats.h"
+#include "io/read/row_attributes.h"
 
 /* Gives a field's text as its writer meant it: with single quotes, and with the line breaks that
  * quoted_lines_join took out. */
@@ -104,30 +104,31 @@ graph_status sheet_finish(sheet *source, const attribute_layout *layout) {
     return GRAPH_OK;
 }
 
-/* The index of obs is the first column. */
-static graph_status read_obs(sheet *source) {
-    graph_table obs;
-    TRY(h5ad_read_obs(source->job, &obs));
-    TRY(sheet_begin(source, 1 + obs.attributes->count));
+/* The ids are the first column. */
+static graph_status read_attributes(sheet *source) {
+    graph_table own;
+    TRY(row_attributes_read(source->job, &own));
+    TRY(sheet_begin(source, 1 + own.attributes->count));
     for (int32_t index = 0; index < source->count; index++) {
-        const attribute *from = index > 0 ? &obs.attributes->columns[index - 1] : NULL;
+        const attribute *from = index > 0 ? &own.attributes->columns[index - 1] : NULL;
         source->columns[index].name = span_of(from ? from->name : "id");
-        for (source->rows = 0; source->rows < obs.rows; source->rows++) {
+        for (source->rows = 0; source->rows < own.rows; source->rows++) {
             char digits[NUMBER_BYTES];
             TRY(sheet_add(source, &source->columns[index],
                           from ? attribute_text(from, source->rows)
-                               : id_text(&obs.ids, source->rows, digits)));
+                               : id_text(&own.ids, source->rows, digits)));
         }
     }
     source->options.id_column = source->options.id_column ? source->options.id_column : "1";
-    source->options.name_column =
-        source->options.name_column ? source->options.name_column : "none";
+    if (!source->options.name_column) {
+        source->options.name_column = table_names(&own) ? table_names(&own)->name : "none";
+    }
     return GRAPH_OK;
 }
 
 graph_status sheet_read(sheet *source) {
-    if (hdf5_recognise(&source->job->source)) {
-        return read_obs(source);
+    if (row_attributes_recognise(&source->job->source)) {
+        return read_attributes(source);
     }
     text_reader *text = &source->job->text;
     attribute_layout layout;

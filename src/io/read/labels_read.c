@@ -1,11 +1,11 @@
-/* Reads a file of labels: text or an .h5ad with ids, which are looked up among a table's, or text
- * or .npy with labels alone, in the order of the rows. */
-#include "io/anndata/h5ad.h"
+/* Reads a file of labels: text, an .h5ad or a graph with ids, which are looked up among a table's,
+ * or text or .npy with labels alone, in the order of the rows. */
 #include "io/attributes/labels.h"
 #include "io/detect/label_columns.h"
 #include "io/detect/spellings.h"
 #include "io/formats/formats.h"
 #include "io/formats/npy.h"
+#include "io/read/row_attributes.h"
 #include "io/table/element.h"
 
 #include <iconv.h>
@@ -155,25 +155,25 @@ static graph_status read_text(label_reader *reader) {
                               : review_bare_labels(job, layout, reader->graph, &reader->labels);
 }
 
-/* A cell that has no value in the column is taken as one that the file does not list. */
-static graph_status read_obs(label_reader *reader) {
+/* A row that has no value in the column is taken as one that the file does not list. */
+static graph_status read_attributes(label_reader *reader) {
     reading *job = reader->job;
     const char *id_column = reader->options.id_column;
     bool in_order = id_column && span_is(span_of(id_column), "none");
-    graph_table obs;
+    graph_table own;
     int32_t index = 0;
-    TRY(h5ad_read_obs(job, &obs));
-    TRY(attributes_find_chosen(job, &obs, reader->options.label_column, &index));
+    TRY(row_attributes_read(job, &own));
+    TRY(attributes_find_chosen(job, &own, reader->options.label_column, &index));
     TRY(id_column && !in_order
-            ? READ_FAIL(job, "has its ids in the index of obs; leave out --id-column, or give none")
+            ? READ_FAIL(job, "has ids of its own; leave out --id-column, or give none")
             : GRAPH_OK);
-    TRY(NEW_HOST(job->scratch, &reader->lines, obs.rows));
-    memset(reader->lines, 0, (size_t)obs.rows * sizeof *reader->lines);
-    for (int64_t row = 0; row < obs.rows; row++) {
+    TRY(NEW_HOST(job->scratch, &reader->lines, own.rows));
+    memset(reader->lines, 0, (size_t)own.rows * sizeof *reader->lines);
+    for (int64_t row = 0; row < own.rows; row++) {
         char digits[NUMBER_BYTES];
-        span label = attribute_text(&obs.attributes->columns[index], row);
+        span label = attribute_text(&own.attributes->columns[index], row);
         if (span_length(label) > 0) {
-            TRY(name_column_add(job, &reader->ids, plain_field(id_text(&obs.ids, row, digits)), 0));
+            TRY(name_column_add(job, &reader->ids, plain_field(id_text(&own.ids, row, digits)), 0));
             TRY(name_column_add(job, &reader->labels, plain_field(label), 0));
         }
     }
@@ -241,8 +241,8 @@ static graph_status read_labels(reading *job, void *state) {
     reader->labels = reader->ids = (name_column){.names = {.memory = job->scratch}};
     reader->rows =
         (id_index){.memory = job->scratch, .ids = reader->graph->ids, .table = reader->graph};
-    if (hdf5_recognise(&job->source)) {
-        TRY(read_obs(reader));
+    if (row_attributes_recognise(&job->source)) {
+        TRY(read_attributes(reader));
     } else {
         TRY(npy_recognise(&job->source) ? read_array(reader) : read_text(reader));
     }
