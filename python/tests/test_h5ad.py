@@ -104,6 +104,9 @@ def test_layers_raw_embeddings_and_graphs_are_chosen_by_name(path: Path) -> None
     assert libgraph.read_graph(path, layer="obsp/distances").holds_distances
     paths = libgraph.shortest_paths(libgraph.read_network(path, weighting="lengths"), "cell0")
     assert_array_equal(paths.distances, 2 * np.minimum(np.arange(90), 90 - np.arange(90)))
+    libgraph.write_graph(path.with_suffix(".graphml"), libgraph.read_graph(path))
+    with pytest.raises(ValueError, match="in place of a column of lengths"):
+        libgraph.read_network(path.with_suffix(".graphml"), weighting="lengths")
     with pytest.raises(ValueError, match="one of: twice, raw, X, obsm/X_pca, obsp/connectivities"):
         libgraph.read_matrix(path, layer="counts")
 

@@ -194,6 +194,7 @@ static void describe_graph(reading *job, const hdf5_node *matrix) {
         table->direction =
             job->options.expect == GRAPH_EXPECT_GRAPH ? GRAPH_UNDIRECTED : table->direction;
     } else if (strcasestr(matrix->name, "connectivities") && !reading_wants_weights(job, "none")) {
+        table->lost_lengths = true;
         reading_note_length_fault(job, 0,
                                   "connectivities are not lengths; give --layer obsp/distances, "
                                   "or count the edges with --weights none");
