@@ -56,6 +56,7 @@ typedef struct graph_pieces {
     int64_t pattern; /* needed only for writing; not 0 if the pieces have no values */
     graph_piece_function *fetch;
     void *user;
+    int64_t shows_names; /* for writing; not 0 to add the names of both ends to an edge list */
 } graph_pieces;
 
 /* Like graph_matrix_prepare, but the training data, `corpus`, is fetched in chunks. Nothing is

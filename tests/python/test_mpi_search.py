@@ -42,6 +42,16 @@ class SameBytes(Ranks):
             _, files = self.outcome(self.command(2, f"{line} -o out/{output}"))
             self.assertIn(words, b"".join(files.values()))
 
+    def test_with_the_names_that_a_graph_file_gives(self) -> None:
+        nodes = "".join(f'node [ id {at} label "v{at}" name "Name {at}" ]\n' for at in range(5))
+        edges = "".join(f"edge [ source {at} target {(at + 1) % 5} ]\n" for at in range(5))
+        (self.folder / "ring.gml").write_text(f"graph [\n{nodes}{edges}]\n")
+        line = "similarity ring.gml --top 1"
+        for command in line, f"{line} --graph mutual", "knn ring.gml -k 1":
+            self.assert_same(command, counts=(2,))
+        _, files = self.outcome(self.command(2, f"{line} -o out/lists.tsv"))
+        self.assertIn(b"\tName 0\tName 2\n", files["lists.tsv"])
+
     def test_in_every_metric(self) -> None:
         for index, metric in enumerate(METRICS):
             forms = ("dense.npy", "sparse.npz")

@@ -63,7 +63,7 @@ class Precision(ToolTest):
             ("map.npy", "standardize", (points - points.mean(0)) / points.std(0, ddof=1)),
         ):
             line = f"knn {file} -k 1 --prepare {preparation} --device cpu -o out.tsv"
-            command = [*mpi_ranks.LAUNCHER, "-n", "3", str(test_mpi.GRAPHTOOL_MPI), *line.split()]
+            command = [*mpi_ranks.LAUNCHER, "-n", "3", str(mpi_ranks.GRAPHTOOL_MPI), *line.split()]
             subprocess.run(
                 command,
                 cwd=self.folder,

@@ -63,7 +63,8 @@ static graph_status describe(chunk_source *from, graph_piece_function *fetch,
     TRY(team_add(ranks, &entries));
     TRY(team_add(ranks, &valued));
     *chunks = (graph_pieces){
-        sizeof *chunks, from->starts[ranks->size], own->cols, entries, valued == 0, fetch, from};
+        sizeof *chunks, from->starts[ranks->size], own->cols, entries, valued == 0, .fetch = fetch,
+        .user = from};
     return GRAPH_OK;
 }
 
@@ -96,11 +97,12 @@ static graph_status fetch_for_writer(void *user, int64_t first_row, graph_piece 
     return deliver(from, first_row, 0, chunk);
 }
 
-static graph_status write_or_serve(chunk_source *from, const char *path,
+static graph_status write_or_serve(chunk_source *from, bool shows_names, const char *path,
                                    const graph_write_options *options) {
     team *ranks = from->ranks;
     graph_pieces chunks;
     TRY(describe(from, fetch_for_writer, &chunks));
+    chunks.shows_names = shows_names;
     TRY(ranks->rank == 0 ? graph_pieces_write(ranks->run.context, path, &chunks, options)
                          : GRAPH_OK);
     for (;;) {
@@ -114,8 +116,8 @@ static graph_status write_or_serve(chunk_source *from, const char *path,
     }
 }
 
-graph_status chunks_write(team *ranks, const block *own, const char *path,
+graph_status chunks_write(team *ranks, const block *own, bool shows_names, const char *path,
                           const graph_write_options *options) {
     chunk_source from = {.ranks = ranks, .own = own};
-    return finish(&from, write_or_serve(&from, path, options));
+    return finish(&from, write_or_serve(&from, shows_names, path, options));
 }

@@ -10,6 +10,7 @@
 graph_status chunks_prepare(team *ranks, const block *own, const graph_matrix *matrix,
                             graph_preparation preparation, graph_matrix **out);
 
-/* Rank 0 writes the whole matrix to `path`, and the others send it their chunks on request. */
-graph_status chunks_write(team *ranks, const block *own, const char *path,
+/* Rank 0 writes the whole matrix to `path`, and the others send it their chunks on request. An
+ * edge list of a search's lists, unlike that of a graph, `shows_names`. */
+graph_status chunks_write(team *ranks, const block *own, bool shows_names, const char *path,
                           const graph_write_options *options);

@@ -163,14 +163,14 @@ static graph_status summarize(team *ranks, const block *own) {
     return GRAPH_OK;
 }
 
-static graph_status write_block(team *ranks, const block *own, const matrix_output *file,
-                                graph_write_options options) {
+static graph_status write_block(team *ranks, const block *own, bool is_graph,
+                                const matrix_output *file, graph_write_options options) {
     TRY(summarize(ranks, own));
     if (!file->path) {
         return GRAPH_OK;
     }
     progress_erase(&ranks->run.bar);
-    TRY(chunks_write(ranks, own, file->path, &options));
+    TRY(chunks_write(ranks, own, !is_graph, file->path, &options));
     matrix_output_report(&ranks->run, file);
     return GRAPH_OK;
 }
@@ -185,7 +185,9 @@ graph_status sharded_output_write(team *ranks, search_result *result, int64_t fi
     block own = {0};
     graph_status status = block_of_piece(&ranks->run, search_result_arrays(result),
                                          graph_lists_cols(result->lists), first_row, &own);
-    status = status == GRAPH_OK ? write_block(ranks, &own, &output->file, options) : status;
+    status = status == GRAPH_OK
+                 ? write_block(ranks, &own, result->store != NULL, &output->file, options)
+                 : status;
     block_free(&own);
     return status;
 }

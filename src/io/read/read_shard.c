@@ -30,7 +30,8 @@ static graph_status cut_array(scope *keep, row_range shard, graph_array *array) 
 /* The shard's ids and labels point into those of all rows. */
 static graph_status cut_names(scope *keep, row_range shard, graph_table *table) {
     TRY(NEW_HOST(keep, &table->whole, 1));
-    *table->whole = (graph_table){.format = "names", .rows = table->rows, .ids = table->ids};
+    *table->whole = (graph_table){
+        .format = "names", .rows = table->rows, .ids = table->ids, .attributes = table->attributes};
     memcpy(table->whole->name, table->name, sizeof table->name);
     table->col_ids = table_col_ids(table);
     table->base = table->col_ids.given ? table->base : table->col_ids.first;

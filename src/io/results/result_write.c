@@ -65,6 +65,7 @@ static graph_status write_pieces(call *frame, const char *path, const graph_piec
     }
     writing job = begin_result(frame, imported.rows, imported.cols);
     job.pieces = &imported;
+    job.shows_names = imported.shows_names != 0;
     job.table.entries = imported.entries;
     if (!imported.pattern) {
         job.table.values = graph_array_vector(&some_value, 0, GRAPH_FLOAT32, GRAPH_HOST);
