@@ -44,8 +44,9 @@ GRAPH_API graph_array graph_partition_labels_at_level(const graph_partition *par
                                                       int32_t index);
 GRAPH_API int64_t graph_partition_count_at_level(const graph_partition *partition, int32_t index);
 
-/* The connected components of a square matrix, whatever the direction of its entries. The caller
- * destroys `out`. Nearly linear time. */
+/* The connected components of a square matrix, whatever the direction of its entries. An entry of
+ * 0 joins nothing, unless the store holds distances. The caller destroys `out`. Nearly linear time.
+ */
 GRAPH_CALL graph_status graph_components(graph_context *context, const graph_csr *graph,
                                          graph_partition **out);
 

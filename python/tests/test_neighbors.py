@@ -89,3 +89,11 @@ def test_threads_may_share_an_index(points: Host) -> None:
     with ThreadPoolExecutor(4) as threads:
         for k, found in enumerate(threads.map(index.search, range(1, 60)), 1):
             assert_array_equal(found.indices, nearest[:, 1 : k + 1])
+
+
+def test_identical_rows_are_one_component_of_their_distance_graph(kind: Kind) -> None:
+    rows = kind.dense(np.array([[0, 0], [0, 0], [5, 5], [5, 5]], np.float32))
+    graph = libgraph.neighbor_graph(rows, 1, kind="distance")
+    for strong in (False, True):
+        assert kind.host(libgraph.components(graph, strong=strong).labels).tolist() == [0, 0, 1, 1]
+    assert libgraph.validate.components(libgraph.components(graph), graph)

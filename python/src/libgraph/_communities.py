@@ -209,8 +209,8 @@ def components(
 ) -> Components:
     """The connected components of a square matrix, whatever the direction of its entries.
 
-    A stored 0 joins nothing, weakly or strongly, except among the distances of a file's table or of
-    a data frame. A `Network` has already settled its edges.
+    A stored 0 joins nothing, weakly or strongly, unless the matrix is one of distances. A `Network`
+    has already settled its edges.
 
     strong: finds the strong components, in which each vertex has a path to every other.
     directed: as for `Network`. It matters only to strong components.

@@ -21,7 +21,7 @@ from ._edge_frames import frame_edges, is_adjacency, lists_entries
 from ._edge_list import EdgeList, matrix_edges
 from ._feature_frames import distinct_keys, frame_table
 from ._file_entries import check_bare_matrix
-from ._files import Column, ColumnList, fetch_file
+from ._files import Column, ColumnList
 from ._frame_columns import as_list
 from ._frame_rules import Choices
 from ._frames import has_text, is_frame, row_names
@@ -66,18 +66,11 @@ def list_edges(
 
 def joining_edges(graph: Array) -> Array:
     """A graph for its components. As in a file, a row of weight 0 joins nothing, and weights that
-    are in question are left out. NetworkX, igraph and tables of distances join by every edge."""
+    are in question are left out. NetworkX and igraph join by every edge."""
     if is_frame(graph):
         with contextlib.suppress(TypeError, ValueError):
-            graph = graph_input(graph, None)
-    graph = graph_input(graph, Weighting.none)
-    entries = graph._entries if isinstance(graph, Table) and graph.holds_distances else None
-    if entries is None or not entries.describes(graph.matrix):
-        return graph
-    with start_on_host() as job:
-        without_values = entries.cleaned((False, True, False, None, False))
-        pattern = fetch_file(job, without_values.load(job.context, graph.matrix)[0], entries.merge)
-    return dataclasses.replace(pattern, _origin=graph._origin)
+            return graph_input(graph, None)
+    return graph_input(graph, Weighting.none)
 
 
 def with_vertex_attributes(table: Table, graph: GraphObject) -> Table:

@@ -125,7 +125,7 @@ def network_of(
 
 
 def nonzero_network(job: Job, graph: Array, directed: bool | None) -> _core.Network:
-    """The edges that join components: those whose repeats add up to anything but 0."""
+    """The edges that join components: distances, and those whose repeats do not add up to 0."""
     directed = origin_of(graph).directed if directed is None else directed
     if isinstance(graph, Table) and graph._entries is not None:
         table, _ = graph._entries.load(job.context, graph.matrix)
@@ -140,6 +140,8 @@ def nonzero_network(job: Job, graph: Array, directed: bool | None) -> _core.Netw
         matrix_of(graph), needs_direction=direction is not Direction.undirected, needs_lengths=False
     )
     csr = job.csr("graph", square_matrix(job, graph))
+    if csr.holds_distances:
+        return _core.network_from_csr(job.context, csr, None, direction, Weighting.none)
     sizes = lend("graph", abs(job.fetch_vector(csr.values))) if csr.values.rows > 0 else None
     return _core.network_from_csr(job.context, csr, sizes, direction, Weighting.strengths)
 

@@ -19,7 +19,10 @@ static graph_status components(call *frame, const graph_csr *graph) {
     graph_partition *partition = NULL;
     TRY(partition_new(frame, graph->view.rows, &partition));
     partition->level_count = 1;
-    return labels_connect(&frame->result, &graph->view, graph->symmetry == SYMMETRY_YES, NULL, NULL,
+    /* A distance of 0, as between identical rows, is an edge like any other. */
+    csr_view edges = graph->view;
+    edges.values = graph->holds_distances ? NULL : edges.values;
+    return labels_connect(&frame->result, &edges, graph->symmetry == SYMMETRY_YES, NULL, NULL,
                           &partition->levels[0]);
 }
 

@@ -99,7 +99,9 @@ static graph_status read_request(scope *scratch, const void *args, reference_req
     case REFERENCE_COMMUNITIES:
         return fetch_communities(scratch, given, out);
     case REFERENCE_COMPONENTS:
-        return fetch_labelled_graph(scratch, given, out);
+        TRY(fetch_labelled_graph(scratch, given, out));
+        out->input.values = given->csr->holds_distances ? NULL : out->input.values;
+        return GRAPH_OK;
     case REFERENCE_DEGREES:
         return fetch_degrees(scratch, given, out);
     case REFERENCE_EDGE_COUNT:
