@@ -121,7 +121,7 @@ BACKEND_TEST(team_search, of_any_size_misses_the_neighbours_that_one_process_mis
     for (int64_t at = 0; at < COUNT(divisions); at++) {
         memcpy(job.ends, divisions[at], sizeof job.ends);
         job.options.seed = (uint64_t)at;
-        job.options.include_self = at % 2;
+        job.options.include_self = at % 2 == 1;
         job.options.metric = at < 2 ? GRAPH_METRIC_EUCLIDEAN : GRAPH_METRIC_COSINE;
         cr_expect_lt(expect_as_alone(context, job, "plain rows"), 1);
     }
