@@ -20,6 +20,9 @@ typedef struct graph_table_options {
     int64_t counts_repeats;
     const graph_array *labels; /* each row's class, as an index into `classes` */
     const char *classes;       /* their names, up to that of the highest label */
+    /* Not 0: the edges have lengths that are not in `values`, so shortest paths refuse the table
+     * and the files that are written from it. */
+    int64_t lost_lengths;
 } graph_table_options;
 
 /* Sets the defaults. Call it as graph_table_options_init(&options, sizeof options). */

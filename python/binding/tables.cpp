@@ -11,8 +11,8 @@ using Names = const std::optional<nb::bytes> &;
 Table create_table(Context &context, const nb::bytes &title, int64_t rows, int64_t cols,
                    const View &row_indices, const View &col_indices,
                    const std::optional<View> &values, Names row_ids, Names col_ids,
-                   graph_direction direction, bool symmetric, bool distances, bool counts_repeats,
-                   const std::optional<View> &labels, Names classes) {
+                   graph_direction direction, bool symmetric, bool distances, bool lost_lengths,
+                   bool counts_repeats, const std::optional<View> &labels, Names classes) {
     graph_table_options options;
     graph_table_options_init(&options, sizeof options);
     options.title = title.c_str();
@@ -21,6 +21,7 @@ Table create_table(Context &context, const nb::bytes &title, int64_t rows, int64
     options.direction = direction;
     options.symmetric = symmetric;
     options.distances = distances;
+    options.lost_lengths = lost_lengths;
     options.counts_repeats = counts_repeats;
     options.labels = or_null(labels);
     options.classes = classes ? classes->c_str() : nullptr;

@@ -210,3 +210,14 @@ def test_writers_name_the_attributes_that_they_leave_out(write: Array, tmp_path:
     for graph in roads, edges, libgraph.subgraph(libgraph.as_graph(roads), ["a", "b"]).graph:
         with pytest.warns(UserWarning, match="lacks 'length'$"):
             write(tmp_path / "roads.graphml", graph)
+
+
+@pytest.mark.parametrize("others", [{}, {"weight": 2}])
+def test_a_file_says_that_the_lengths_were_left_out(others: dict[str, int], tmp_path: Path) -> None:
+    roads, path = nx.Graph([("a", "b", {"length": 7, **others})]), tmp_path / "roads.graphml"
+    with pytest.warns(UserWarning, match="length"):
+        libgraph.write_graph(path, roads)
+    with pytest.raises(ValueError, match="use the original file"):
+        libgraph.read_network(path, weighting="lengths")
+    hops = libgraph.shortest_paths(libgraph.read_graph(path), "a", weighted=False)
+    assert list(hops.distances) == [0, 1]

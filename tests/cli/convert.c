@@ -1,5 +1,6 @@
 #include "cli/process.h"
 
+#include <stdio.h>
 #include <string.h>
 
 TestSuite(cli_convert, .fini = scratch_remove);
@@ -112,6 +113,27 @@ Test(cli_convert, never_lets_paths_take_the_weights_of_graphml_for_lost_lengths)
     assert_outcome(GRAPHTOOL("leiden", input, "-o", output), 0, "");
     cr_assert_str_eq(GRAPHTOOL("paths", output, "--source", "1").out,
                      "vertex\tdistance\tparent\n1\t0\t\n2\t5\t1\n");
+}
+
+Test(cli_convert, never_lets_paths_count_hops_in_place_of_lost_lengths) {
+    static const char HOPS[] = "vertex\tdistance\tparent\n1\t0\t\n2\t1\t1\n";
+    static const char *const runs[][3] = {{"leiden", "km", "out.graphml"},
+                                          {"convert", "time", "out.graphml"},
+                                          {"convert", "time", "out.csv"},
+                                          {"convert", "time", "out.mtx"},
+                                          {"convert", "time", "out.npz"}};
+    for (size_t at = 0; at < sizeof runs / sizeof *runs; at++) {
+        char text[64];
+        snprintf(text, sizeof text, "from,to,%s\n1,2,7\n2,1,7\n", runs[at][1]);
+        const char *input = write_text("roads.csv", text);
+        const char *output = scratch_path(runs[at][2]);
+        assert_outcome(GRAPHTOOL(runs[at][0], input, "-o", output), 0, "left out");
+        assert_outcome(GRAPHTOOL("paths", output, "--source", "1"), 1, "use the original file");
+        cr_assert_str_eq(GRAPHTOOL("paths", output, "--source", "1", "--weights", "none").out,
+                         HOPS);
+        assert_outcome(GRAPHTOOL(runs[at][0], input, "-o", output, "--weights", "none"), 0, "");
+        cr_assert_str_eq(GRAPHTOOL("paths", output, "--source", "1").out, HOPS);
+    }
 }
 
 Test(cli_convert, reads_a_graph_for_a_format_that_holds_only_graphs) {

@@ -719,6 +719,7 @@ def create_table(
     direction: Direction,
     symmetric: bool,
     distances: bool,
+    lost_lengths: bool,
     counts_repeats: bool,
     labels: View | None,
     classes: bytes | None,

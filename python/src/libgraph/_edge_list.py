@@ -57,6 +57,7 @@ class EdgeList:
             self.direction,
             self.symmetric,
             self.distances,
+            bool(self.origin.length_fault),
             self.counts_repeats,
             None if labels is None else lend("labels", labels.labels),
             encode_names("labels", None if labels is None else labels.classes),

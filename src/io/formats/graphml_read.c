@@ -331,7 +331,7 @@ static void on_instruction(void *state, const char *target, const char *text) {
     if (span_is(span_of(target), "libgraph")) {
         reader->direction_is_unknown |= span_is(span_of(text), UNKNOWN_DIRECTION);
         reader->job->table->lost_lengths |=
-            span_is(span_of(text), ONLY_STRENGTHS) && !reading_chose_weights(reader->job);
+            span_is(span_of(text), ONLY_STRENGTHS) && reading_wants_values_as_written(reader->job);
     }
 }
 

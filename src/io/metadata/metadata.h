@@ -43,7 +43,7 @@ MUST_USE graph_status metadata_format(writing *job, const char *prefix, span *te
 /* Writes the metadata to the job's sink as comments that start with '%', if it is needed. */
 MUST_USE graph_status metadata_write_comments(writing *job);
 
-/* Whether shortest paths would read other lengths from the output than from its source. */
+/* Whether shortest paths would read other lengths from the output than from its source, or none. */
 bool metadata_marks_strengths(const writing *job);
 
 /* What has been read so far. Starts zeroed. */

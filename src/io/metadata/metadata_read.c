@@ -184,7 +184,7 @@ graph_status metadata_apply(reading *job, metadata *found) {
     if (found->has_direction) {
         table->direction = found->direction;
     }
-    bool as_written = !job->options.weights || reading_wants_weights(job, "abs");
+    bool as_written = reading_wants_values_as_written(job);
     table->lost_lengths |= found->lost_lengths && as_written;
     table->holds_distances |= found->holds_distances && as_written && table->values.data;
     return GRAPH_OK;

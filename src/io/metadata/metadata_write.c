@@ -110,7 +110,7 @@ static bool loses_direction(const writing *job) {
 }
 
 bool metadata_marks_strengths(const writing *job) {
-    return job->table.lost_lengths && job->table.values.data && !job->table.holds_distances;
+    return job->table.lost_lengths && !job->table.holds_distances;
 }
 
 bool metadata_is_needed(const writing *job) {

@@ -200,6 +200,10 @@ bool reading_chose_weights(const reading *job) {
     return job->options.weights && !span_is_one_of(span_of(job->options.weights), "none abs");
 }
 
+bool reading_wants_values_as_written(const reading *job) {
+    return !job->options.weights || reading_wants_weights(job, "abs");
+}
+
 bool reading_wants_weights(const reading *job, const char *word) {
     return job->options.weights && span_is(span_of(job->options.weights), word);
 }

@@ -87,6 +87,9 @@ MUST_USE graph_status reading_note_ambiguous_column(reading *job, const char *fo
 /* Whether the caller chose a column for the weights. */
 bool reading_chose_weights(const reading *job);
 
+/* Whether a file's marks, which say what its values mean, apply to the values that are read. */
+bool reading_wants_values_as_written(const reading *job);
+
 /* Whether the caller's choice of weights is `word`. */
 bool reading_wants_weights(const reading *job, const char *word);
 

@@ -96,7 +96,8 @@ static void warn_of_losses(writing *job) {
         writing_warn(job, "an edge list does not keep isolated vertices; write to a file, and they "
                           "go beside it");
     }
-    if (metadata_marks_strengths(job) && !job->format->holds_metadata && !job->table.counts_lines) {
+    if (metadata_marks_strengths(job) && job->table.values.data && !job->format->holds_metadata &&
+        !job->table.counts_lines) {
         writing_warn(job,
                      "the values are sums of repeated edges, or were kept in place of lengths, and "
                      "a pipe cannot say so; for shortest paths, use the original file");

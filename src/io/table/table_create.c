@@ -97,6 +97,7 @@ static graph_status settle_meaning(scope *keep, const graph_table_options *optio
     table->format = "edges";
     table->direction = options->direction == GRAPH_DIRECTED ? GRAPH_AS_LISTED : options->direction;
     table->holds_distances = options->distances && table->values.data;
+    table->lost_lengths = options->lost_lengths;
     table->counts_lines = options->counts_repeats;
     /* The values may be lengths, whose repeats a writer must not add up. */
     table->keeps_repeats = !table->counts_lines;

@@ -15,7 +15,13 @@ static graph_status check_values(graph_context *context, const graph_table *tabl
     if (lengths && table->length_fault[0]) {
         return refuse(context, table->length_fault);
     }
-    if (lengths && table->lost_lengths && table->values.data) {
+    if (lengths && table->lost_lengths && !table->values.data) {
+        return FAIL(context, GRAPH_ERROR_DATA,
+                    "%s: was written without a column of its source that may hold the lengths; use "
+                    "the original file, or count hops with --weights none",
+                    table->name);
+    }
+    if (lengths && table->lost_lengths) {
         return FAIL(context, GRAPH_ERROR_DATA,
                     "%s: the values are sums of repeated edges, or were kept in place of a column "
                     "of lengths; use the original file, or convert that to .mtx, with --weights "

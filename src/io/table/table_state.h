@@ -48,7 +48,7 @@ struct graph_table {
     bool weights_ambiguous; /* `ambiguity` is about whether the column is the weights at all */
     bool beyond_float32;    /* `ambiguity` is only that float32 cannot hold the values */
     bool keeps_repeats;     /* its values may be lengths, so an edge list must not sum duplicates */
-    bool lost_lengths;      /* its values are sums of repeats, or were read in place of lengths */
+    bool lost_lengths;      /* its values are sums of repeats, or its lengths were left out */
     bool open_ended;        /* the file does not say how many columns there are */
     bool longitude_first;   /* it was read as places, and the file has them in that order */
     bool transposed;        /* its rows are its file's columns, or the targets of its edges */
