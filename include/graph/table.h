@@ -89,7 +89,8 @@ typedef struct graph_read_options {
      * The default is "Gene Expression", or the only type that there is. */
     const char *feature_types;
     int64_t comments; /* a graph_comments */
-    /* Not 0: an edge list's column of distances is read even where a graph is expected. */
+    /* Not 0: an edge list's column of distances is read even where a graph is expected, and a
+     * column such as "length" or "km" is marked as distances even if `weights` chose it. */
     int64_t keep_distances;
     /* Not 0: the graph is read for shortest paths. This implies `keep_distances`, and a column with
      * a name such as "distance" or "length" is read in preference to one of weights. */

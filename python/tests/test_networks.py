@@ -247,7 +247,8 @@ def test_a_subgraph_keeps_lengths(kind: Kind) -> None:
 def test_the_subgraph_of_a_file_keeps_its_ids_direction_and_lengths(tmp_path: Path) -> None:
     table = libgraph.read_graph(written(tmp_path, ROADS, "roads.csv"), weights="length")
     part = libgraph.subgraph(table, ["c", "b"]).graph
-    libgraph.write_graph(tmp_path / "part.csv", part)
+    with pytest.warns(UserWarning, match="'length' is written as weights"):
+        libgraph.write_graph(tmp_path / "part.csv", part)
     again = libgraph.read_network(tmp_path / "part.csv", weighting="lengths")
     of_network = libgraph.subgraph(Network(table, weighting="lengths"), ["c", "b"]).graph
     for graph in part, again, of_network:

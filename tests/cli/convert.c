@@ -136,6 +136,27 @@ Test(cli_convert, never_lets_paths_count_hops_in_place_of_lost_lengths) {
     }
 }
 
+Test(cli_convert, keeps_chosen_lengths_as_lengths) {
+    static const char *const roads[] = {
+        "from,to,cost,length\n1,2,90,7\n1,2,80,5\n",
+        "1 2 {'cost': 90, 'length': 7}\n1 2 {'cost': 80, 'length': 5}\n",
+        "graph [ directed 1 node [ id 1 ] node [ id 2 ] edge [ source 1 target 2 cost 90 length 7 ]"
+        " edge [ source 1 target 2 cost 80 length 5 ] ]"};
+    static const char SHORTEST[] = "source\ttarget\tdistance\n1\t2\t5\n";
+    for (size_t at = 0; at < sizeof roads / sizeof *roads; at++) {
+        const char *input = write_text("roads", roads[at]);
+        cr_assert_str_eq(GRAPHTOOL("convert", input, "-", "--weights", "length").out, SHORTEST);
+    }
+    const char *input = write_text("roads", roads[0]);
+    cr_assert_str_eq(GRAPHTOOL("convert", input, "-").out, SHORTEST);
+    outcome costs = GRAPHTOOL("convert", input, "-", "--weights", "cost");
+    assert_outcome(costs, 0, "'cost' is written as weights");
+    cr_assert_str_eq(costs.out, "source\ttarget\tweight\n1\t2\t170\n");
+    input = write_text("gap.gml", "graph [ node [ id 1 ] node [ id 2 ] edge [ source 1 target 2 ]"
+                                  " edge [ source 1 target 2 km 5 ] ]");
+    assert_outcome(GRAPHTOOL("paths", input, "--source", "1", "--weights", "km"), 1, "has no 'km'");
+}
+
 Test(cli_convert, reads_a_graph_for_a_format_that_holds_only_graphs) {
     const char *input = write_text("ratings.csv", "user,item,rating\n1,1,3\n1,2,5\n");
     const char *output = scratch_path("out.graphml");

@@ -39,6 +39,13 @@ MUST_USE graph_status detect_feature_columns(detection *found);
 MUST_USE graph_status detect_place_columns(const detection *found, graph_column_role *roles,
                                            bool *chosen);
 
+/* Whether the column that --weights chose is marked as distances, which it is for shortest paths,
+ * and where it is copied to another file under a name that can mean nothing else. */
+static inline bool is_chosen_length(const graph_read_options *options, span name) {
+    return options->prefer_lengths ? header_meaning(name) == MEANS_LENGTH
+                                   : options->keep_distances && header_excludes_strength(name);
+}
+
 static inline span column_name(const detection *found, int column) {
     return column >= 0 && column < found->width ? found->names[column].text : span_of("");
 }

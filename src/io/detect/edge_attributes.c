@@ -143,6 +143,10 @@ graph_status edge_attributes_choose(reading *job, const edge_attributes *all, in
     *choice = (weight_choice){.column = NO_COLUMN};
     if (reading_chose_weights(job)) {
         TRY(find_chosen(job, all, choice));
+        if (choice->column != NO_COLUMN &&
+            is_chosen_length(&job->options, name_of(all, choice->column))) {
+            take_length(job, all, choice->column, edges, choice);
+        }
     } else if (!reading_wants_weights(job, "none")) {
         TRY(guess(job, all, edges, choice));
         note_unused_lengths(job, all, choice->column);

@@ -132,6 +132,8 @@ static graph_status find_chosen_weight(const detection *found, edge_layout *edge
                          "--weights none, abs, count, a name from the header, or a number from 1",
                          found->width, span_excerpt(choice).text);
     }
+    edges->weight_is_length = is_chosen_length(
+        &found->job->options, edges->weight_key ? choice : column_name(found, edges->weight));
     return GRAPH_OK;
 }
 
@@ -182,10 +184,21 @@ static graph_status find_unnamed_weight(const detection *found, edge_layout *edg
     return GRAPH_OK;
 }
 
+/* Of several lengths, one that is called "length" or "distance" comes first. */
+static int find_best_length(const detection *found, const edge_layout *edges) {
+    int first = find_values(found, edges, NO_COLUMN, MEANS_LENGTH);
+    for (int at = first; at != NO_COLUMN; at = find_values(found, edges, at, MEANS_LENGTH)) {
+        if (header_says_length(column_name(found, at))) {
+            return at;
+        }
+    }
+    return first;
+}
+
 /* Takes a column of lengths as the values, unless a graph is wanted without `keep_distances`. */
 static void find_length(const detection *found, edge_layout *edges) {
     const graph_read_options *options = &found->job->options;
-    int length = find_values(found, edges, NO_COLUMN, MEANS_LENGTH);
+    int length = find_best_length(found, edges);
     bool wanted =
         options->expect != GRAPH_EXPECT_GRAPH || options->keep_distances || options->prefer_lengths;
     /* For shortest paths, a value that is no number must be an error that names its line. */

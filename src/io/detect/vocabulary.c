@@ -158,6 +158,13 @@ bool header_says_length(span name) {
     return false;
 }
 
+bool header_excludes_strength(span name) {
+    name_words words = split_words(name);
+    return span_is_one_of(words_between(&words, 0, 1),
+                          "distance distances dist dissimilarity length len km kilometers "
+                          "kilometres meters metres miles");
+}
+
 bool header_ends_in_time(span name) {
     name_words words = split_words(name);
     return span_is(last_word(&words), "time");

@@ -26,6 +26,10 @@ column_meaning header_meaning(span name);
 /* Whether a name has a word such as "distance" or "length", and not only a unit or "cost". */
 bool header_says_length(span name);
 
+/* Whether a name starts with a word such as "length" or "km". Other lengths, such as "duration" and
+ * "call_length", may serve as strengths. */
+bool header_excludes_strength(span name);
+
 /* Whether a name's last word is "time", which may be a moment or a duration. */
 bool header_ends_in_time(span name);
 

@@ -1,4 +1,5 @@
 /* Chooses an output's format, and runs its writer. */
+#include "io/detect/vocabulary.h"
 #include "io/formats/formats.h"
 #include "io/table/table_entries.h"
 
@@ -167,6 +168,23 @@ static void warn_of_unused_columns(writing *job) {
     }
 }
 
+/* The column loses its name, which would have kept it from being read as strengths. */
+static void warn_of_lengths_as_weights(writing *job) {
+    const graph_table *table = &job->table;
+    for (int64_t at = 0; at < table->column_count && !table->holds_distances; at++) {
+        span name = span_of(table->column_names + table->columns[at].name);
+        if (table->columns[at].role == GRAPH_COLUMN_WEIGHT && table->values.data &&
+            header_meaning(name) == MEANS_LENGTH) {
+            char warning[MESSAGE_BYTES];
+            snprintf(warning, sizeof warning,
+                     "'%s' is written as weights, so communities and PageRank will take a larger "
+                     "value as a stronger tie",
+                     span_excerpt(name).text);
+            writing_warn(job, warning);
+        }
+    }
+}
+
 /* METIS and the dense formats cannot tell an edge of 0 from no edge, and shortest paths can. */
 static void warn_of_lost_zeros(writing *job) {
     const graph_table *table = &job->table;
@@ -201,6 +219,7 @@ graph_status writing_run(writing *job, const char *path, const graph_write_optio
                           "or .csv to keep them");
     }
     warn_of_unused_columns(job);
+    warn_of_lengths_as_weights(job);
     warn_of_lost_zeros(job);
     job->report.entries = job->table.entries;
     if (status == GRAPH_OK && job->options.report && !job->pieces) {
