@@ -90,6 +90,11 @@ BACKEND_TEST(table_network, keeps_the_shortest_of_lengths) {
         {.text = "1 2 {'weight': 1, 'km': 3}\n2 1 {}\n", .words = "--weights km"},
         {.text = "1 2 {'to': {'weight': 9}, 'weight': np.float64(2.5)}\n2 1 {}\n",
          .edges = "1>2=2.5 2>1=1"},
+        {.text = "source,target,combined_score\n1,2,900\n", .words = "larger for closer ties"},
+        {.text = "graph [ node [ id 1 ] edge [ source 1 target 1 similarity 0.9 ] ]",
+         .words = "'similarity' is larger for closer ties"},
+        {.text = "source,target,score,length\n1,2,9,4\n2,1,9,4\n", .edges = "1-2=4"},
+        {.text = "source,target,value\n1,2,9\n2,1,9\n", .edges = "1-2=9"},
         {.text = "1 2 3\n2 1 -4\n", .words = ":2: the length is negative"},
         {.text = "1 2 1500000000\n2 1 1500000001\n", .words = "Unix times"},
     };

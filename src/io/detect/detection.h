@@ -6,6 +6,9 @@
 #define CHOOSE_WEIGHTS "choose with --weights COLUMN or --weights none"
 #define MAY_HOLD_LENGTHS                                                                           \
     "may hold the lengths; choose with --weights COLUMN, or count hops with --weights none"
+#define HOLDS_STRENGTHS                                                                            \
+    "is larger for closer ties, unlike a length; count hops with --weights none, or to use it "    \
+    "anyway, name it with --weights"
 
 typedef struct column_votes {
     int numbers;

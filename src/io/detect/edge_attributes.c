@@ -150,6 +150,10 @@ graph_status edge_attributes_choose(reading *job, const edge_attributes *all, in
     } else if (!reading_wants_weights(job, "none")) {
         TRY(guess(job, all, edges, choice));
         note_unused_lengths(job, all, choice->column);
+        if (choice->column != NO_COLUMN && header_excludes_length(name_of(all, choice->column))) {
+            reading_note_length_fault(job, 0, "the edges' '%s' " HOLDS_STRENGTHS,
+                                      span_excerpt(name_of(all, choice->column)).text);
+        }
     }
     TRY(reading_add_column(job, plain_field(span_of("source")), GRAPH_COLUMN_SOURCE));
     TRY(reading_add_column(job, plain_field(span_of("target")), GRAPH_COLUMN_TARGET));

@@ -300,6 +300,11 @@ static graph_status find_weight(const detection *found, edge_layout *edges) {
     }
     TRY(find_named_weight(found, edges, third));
     note_unused_lengths(found, edges);
+    span name = column_name(found, edges->weight);
+    if (header_excludes_length(name)) {
+        reading_note_length_fault(job, 0, "column %d, '%s', " HOLDS_STRENGTHS, edges->weight + 1,
+                                  span_excerpt(name).text);
+    }
     return GRAPH_OK;
 }
 

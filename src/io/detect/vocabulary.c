@@ -165,6 +165,13 @@ bool header_excludes_strength(span name) {
                           "kilometres meters metres miles");
 }
 
+bool header_excludes_length(span name) {
+    name_words words = split_words(name);
+    return header_meaning(name) != MEANS_LENGTH &&
+           span_is_one_of(last_word(&words), "similarity strength score count frequency freq "
+                                             "rating probability correlation confidence");
+}
+
 bool header_ends_in_time(span name) {
     name_words words = split_words(name);
     return span_is(last_word(&words), "time");

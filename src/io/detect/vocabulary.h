@@ -30,6 +30,10 @@ bool header_says_length(span name);
  * "call_length", may serve as strengths. */
 bool header_excludes_strength(span name);
 
+/* Whether a name ends in a word such as "similarity" or "count", which grow as two things get
+ * closer, and has no word for a length. */
+bool header_excludes_length(span name);
+
 /* Whether a name's last word is "time", which may be a moment or a duration. */
 bool header_ends_in_time(span name);
 
