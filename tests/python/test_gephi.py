@@ -122,6 +122,24 @@ class GraphMl(GephiTest):
         self.assertEqual([repr(first["age"]), repr(first["share"])], ["7", "0.5"])
         self.assertNotIn("age", graph.nodes[1])
 
+    def test_a_copy_is_drawn_as_the_original_was(self) -> None:
+        drawn = {"x": 1.5, "y": "2.5", "z": 0.5, "size": 9.0, "r": 153, "label": "A", "name": "Ann"}
+        original = networkx.Graph([("a", "b")])
+        original.nodes["a"].update(drawn)
+        networkx.write_graphml(original, self.folder / "in.graphml")
+
+        def first(*arguments: str) -> dict[str, object]:
+            self.graphtool(*arguments, "-o", "out.graphml")
+            return dict(networkx.read_graphml(self.folder / "out.graphml").nodes["a"])
+
+        self.assertEqual(first("convert", "in.graphml"), drawn)
+        self.assertEqual(first("subgraph", "in.graphml", "--around", "a", "--hops", "1"), drawn)
+        placed = first("leiden", "in.graphml")
+        self.assertEqual((placed["nodes_x"], placed["nodes_z"], placed["size"]), (1.5, 0.5, 9.0))
+        nodes = self.write("nodes.csv", "id,x,y,size\na,3,4,5000\nb,5,6,7\n")
+        joined = first("convert", self.write("edges.txt", "a b\nb a\n"), "--nodes", nodes)
+        self.assertEqual(joined, {"x": 3, "y": 4, "nodes_size": 5000})
+
     def test_positions_put_neighbours_close_together(self) -> None:
         graph = self.graphml("".join(f"{it},{it + 1}\n" for it in range(99)), "--undirected")
         places = {vertex: (it["x"], it["y"]) for vertex, it in graph.nodes(data=True)}

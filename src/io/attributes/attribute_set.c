@@ -59,7 +59,7 @@ span attribute_number_text(const graph_array *numbers, int64_t row, char *digits
 
 graph_status attribute_select(scope *keep, const attribute *from, const int32_t *positions,
                               int64_t count, attribute *to) {
-    *to = (attribute){.type = from->type};
+    *to = (attribute){.type = from->type, .from_graphml = from->from_graphml};
     size_t name_bytes = strlen(from->name) + 1;
     TRY(NEW_HOST(keep, &to->name, (int64_t)name_bytes));
     memcpy(to->name, from->name, name_bytes);

@@ -13,6 +13,7 @@ enum {
 typedef struct attribute {
     char *name;
     graph_attribute_type type;
+    bool from_graphml; /* it came with the graph, where a name such as "size" says how to draw */
     id_list values;
     int32_t *codes; /* for each row, the position of its value, or MISSING_VALUE */
 } attribute;

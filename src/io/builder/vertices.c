@@ -146,7 +146,8 @@ static graph_status add_attribute(const graph_builder *builder, int64_t index, a
     const vertex_attribute *from = &builder->vertex_attributes[index];
     span name = dictionary_name(&builder->vertex_names, index);
     attribute *column = &set->columns[set->count];
-    *column = (attribute){.type = GRAPH_ATTRIBUTE_TEXT};
+    *column = (attribute){.type = GRAPH_ATTRIBUTE_TEXT,
+                          .from_graphml = strcmp(job->table->format, "graphml") == 0};
     TRY(copy_name(job->keep, name, &column->name));
     TRY(gather(builder, from, column));
     bool is_kept = true;

@@ -23,6 +23,7 @@ typedef struct graphml_nodes {
     escaped_ids ids;
     node_key *keys;
     int32_t count;
+    bool has_layout; /* the results include positions */
 } graphml_nodes;
 
 /* Lists the vertices' names, labels, results and attributes, under names that are all different. */

@@ -9,7 +9,8 @@
 
 /* Gephi takes a key with one of these names for how the node is drawn, and makes no column of it.
  * igraph keeps the nodes' ids under "id". */
-static const char RESERVED_NAMES[] = "id label nodelabel x y z xpos ypos zpos size r g b color";
+static const char RESERVED_NAMES[] = "id label nodelabel size r g b color";
+static const char POSITION_NAMES[] = "x y z xpos ypos zpos";
 static const char RENAMING_PREFIX[] = "nodes_";
 
 /* The index of the first text that XML cannot hold, or the number of texts if there is none. */
@@ -85,25 +86,50 @@ static graph_status add_result(writing *job, const vertex_result *result, graphm
     return GRAPH_OK;
 }
 
-static bool has_attribute(const graph_table *table, span name) {
+static const attribute *find_attribute(const graph_table *table, span name) {
     for (int32_t index = 0; index < graph_attributes_count(table); index++) {
         if (span_equal(span_of(graph_attributes_name(table, index)), name)) {
-            return true;
+            return &table->attributes->columns[index];
         }
     }
-    return false;
+    return NULL;
+}
+
+static bool has_numbers(const graph_table *table, span name) {
+    const attribute *column = find_attribute(table, name);
+    return column && column->type != GRAPH_ATTRIBUTE_TEXT;
+}
+
+/* Whether Gephi would draw by an attribute that is not meant for that. Those of a GraphML file are
+ * meant as they were there, and numbers called x and y are positions, unless we have a layout. */
+static bool is_reserved(const graph_table *table, bool has_layout, const attribute *column) {
+    span name = span_trim(span_of(column->name));
+    if (!span_is_one_of(name, POSITION_NAMES)) {
+        return span_is_one_of(name, RESERVED_NAMES) && !column->from_graphml;
+    }
+    bool is_position = has_numbers(table, span_of("x")) && has_numbers(table, span_of("y")) &&
+                       has_numbers(table, name);
+    return has_layout || !(column->from_graphml || is_position);
 }
 
 /* An attribute whose name is taken gets a prefix, as often as it needs one. */
-static graph_status free_name(writing *job, const graphml_nodes *nodes, span *name) {
-    bool taken = span_is_one_of(span_trim(*name), RESERVED_NAMES) || has_key(nodes, *name);
+static graph_status free_name(writing *job, const graphml_nodes *nodes, const attribute *column,
+                              span *name) {
+    bool taken = is_reserved(&job->table, nodes->has_layout, column) || has_key(nodes, *name);
     while (taken) {
         char *longer = NULL;
         TRY(NEW_HOST(job->scratch, &longer, span_length(*name) + (int64_t)sizeof RENAMING_PREFIX));
         *name = (span){longer, span_copy(stpcpy(longer, RENAMING_PREFIX), *name)};
-        taken = has_key(nodes, *name) || has_attribute(&job->table, *name);
+        taken = has_key(nodes, *name) || find_attribute(&job->table, *name);
     }
     return GRAPH_OK;
+}
+
+/* The attribute that Gephi is to show, or NULL. A GraphML file that had labels keeps them. */
+static const attribute *shown_names(const graph_table *table) {
+    const attribute *names = table_names(table);
+    const attribute *labels = find_attribute(table, span_of("label"));
+    return names && names->from_graphml && labels && labels->from_graphml ? labels : names;
 }
 
 static graph_status take_values(writing *job, const attribute *column, node_key *key) {
@@ -120,10 +146,10 @@ static graph_status add_attribute(writing *job, const attribute *column, graphml
                                         [GRAPH_ATTRIBUTE_INTEGER] = "long",
                                         [GRAPH_ATTRIBUTE_REAL] = "double"};
     span name = span_of(column->name);
-    if (column == table_names(&job->table) && span_is(name, "label")) {
+    if (column == shown_names(&job->table) && span_is(name, "label")) {
         return GRAPH_OK;
     }
-    TRY(free_name(job, nodes, &name));
+    TRY(free_name(job, nodes, column, &name));
     return take_values(job, column, add_key(nodes, name, types[column->type]));
 }
 
@@ -133,15 +159,16 @@ graph_status graphml_nodes_prepare(writing *job, graphml_nodes *nodes) {
     *nodes = (graphml_nodes){0};
     TRY(escape_exactly(job, &table->ids, &nodes->ids));
     TRY(NEW_HOST(job->scratch, &nodes->keys, 2 + job->result_count + attributes));
-    if (table_names(table)) {
+    if (shown_names(table)) {
         node_key *key = add_key(nodes, span_of("label"), "string");
         key->falls_back_to_id = true;
-        TRY(take_values(job, table_names(table), key));
+        TRY(take_values(job, shown_names(table), key));
     }
     TRY(table->labels ? add_labels(job, nodes) : GRAPH_OK);
     for (int64_t index = 0; index < job->result_count; index++) {
         TRY(add_result(job, &job->results[index], nodes));
     }
+    nodes->has_layout = has_key(nodes, span_of("x"));
     for (int32_t index = 0; index < attributes; index++) {
         TRY(add_attribute(job, &table->attributes->columns[index], nodes));
     }
