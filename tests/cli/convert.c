@@ -193,8 +193,10 @@ Test(cli_convert, a_graph_file_serves_as_labels_and_as_nodes) {
     const char *nodes = write_text("nodes.csv", "id,name\nd,Di\nc,Cy\nb,Bo\na,Ann\n");
     const char *found = scratch_path("found.graphml");
     assert_outcome(GRAPHTOOL("leiden", edges, "--nodes", nodes, "-o", found), 0, "");
-    assert_outcome(GRAPHTOOL("score", edges, found), 1, "--label-column one of");
-    outcome scored = GRAPHTOOL("score", edges, found, "--label-column", "community", "--json");
+    const char *named = scratch_path("named.graphml");
+    assert_outcome(GRAPHTOOL("convert", edges, named, "--nodes", nodes), 0, "");
+    assert_outcome(GRAPHTOOL("score", edges, named), 1, "--label-column one of");
+    outcome scored = GRAPHTOOL("score", edges, found, "--json");
     cr_assert(strstr(scored.out, "\"modularity\": 0.5"), "%s", scored.err);
     cr_assert_str_eq(GRAPHTOOL("cores", edges, "--nodes", found, "--top", "1").out,
                      "vertex\tcore\tname\na\t1\tAnn\n");

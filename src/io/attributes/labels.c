@@ -25,7 +25,7 @@ static graph_status refuse_choice(const reading *job, const graph_table *table,
 graph_status attributes_find_chosen(const reading *job, const graph_table *table,
                                     const char *choice, int32_t *index) {
     const attribute_set *set = table->attributes;
-    if (!set || !choice) {
+    if (!set) {
         return refuse_choice(job, table, choice);
     }
     int positions = set->count + (set->id_column != NO_COLUMN);
@@ -35,7 +35,8 @@ graph_status attributes_find_chosen(const reading *job, const graph_table *table
         names[position] = plain_field(
             span_of(graph_attributes_name(table, attribute_at_position(set, position))));
     }
-    *index = attribute_at_position(set, column_find_chosen(names, positions, span_of(choice)));
+    span wanted = span_of(choice ? choice : "community");
+    *index = attribute_at_position(set, column_find_chosen(names, positions, wanted));
     return *index == NO_COLUMN ? refuse_choice(job, table, choice) : GRAPH_OK;
 }
 

@@ -4,7 +4,8 @@
 #include "io/attributes/attribute_set.h"
 #include "io/read/reading.h"
 
-/* Finds the attribute that `choice` names, or fails with those that there are, as for NULL. */
+/* Finds the attribute that `choice` names, or "community" for NULL, or fails with those that there
+ * are. */
 MUST_USE graph_status attributes_find_chosen(const reading *job, const graph_table *table,
                                              const char *choice, int32_t *index);
 
