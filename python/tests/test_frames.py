@@ -245,3 +245,10 @@ def test_a_path_in_place_of_a_table_names_the_readers() -> None:
         libgraph.pagerank(DATASETS / "karate.mtx")
     with pytest.raises(TypeError, match="read_matrix"):
         libgraph.knn("iris.csv", 1)
+
+
+def test_gephis_column_type_gives_the_direction() -> None:
+    ring = pd.DataFrame({"Source": [0, 1, 2, 2], "Target": [1, 2, 0, 1], "Type": "Undirected"})
+    assert list(libgraph.pagerank(ring).scores.values()) == pytest.approx([1 / 3] * 3)
+    chain = pd.DataFrame({"Source": [0, 1], "Target": [1, 2], "Type": "Directed"})
+    assert libgraph.breadth_first(chain, 1).reached == 2

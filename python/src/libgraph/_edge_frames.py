@@ -13,7 +13,7 @@ import numpy as np
 import numpy.typing as npt
 
 from . import _core
-from ._core import Direction, Expect, Role, Weighting
+from ._core import Expect, Role, Weighting
 from ._edge_list import EdgeList
 from ._frame_columns import (
     Factors,
@@ -180,7 +180,7 @@ class EdgeFrame:
             sources,
             targets,
             None if weights is None else complete_numbers(title, weights),
-            Direction.auto,
+            self.read.direction,
             distances=self.read.holds_distances,
             counts_repeats=self.read.merge_rule is _core.Merge.sum,
             columns=columns,

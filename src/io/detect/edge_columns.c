@@ -378,6 +378,27 @@ static graph_status settle_top_rows(detection *found) {
     return GRAPH_OK;
 }
 
+static bool says_directed(span value) {
+    return span_is(value, "directed");
+}
+
+static bool says_undirected(span value) {
+    return span_is(value, "undirected");
+}
+
+/* Gephi's tables of edges give the direction in a column "Type". */
+static void find_direction(const detection *found) {
+    int column = column_find_chosen(found->names, found->width, span_of("type"));
+    if (column == NO_COLUMN || !holds_text(found, column)) {
+        return;
+    }
+    if (column_has_only(found, column, says_directed)) {
+        found->layout->direction = GRAPH_AS_LISTED;
+    } else if (column_has_only(found, column, says_undirected)) {
+        found->layout->direction = GRAPH_UNDIRECTED;
+    }
+}
+
 graph_status detect_edge_columns(detection *found) {
     edge_layout *edges = &found->layout->edges;
     edges->weight = NO_COLUMN;
@@ -385,6 +406,7 @@ graph_status detect_edge_columns(detection *found) {
     TRY(find_ends(found, edges));
     TRY(find_weight(found, edges));
     inspect_ids(found, edges);
+    find_direction(found);
     for (int column = 0; column < found->width && column < MAX_FIELDS; column++) {
         graph_column_role role =
             column == edges->weight ? GRAPH_COLUMN_WEIGHT : GRAPH_COLUMN_UNUSED;

@@ -35,7 +35,6 @@ static graph_status describe(const detection *found) {
     scope *scratch = found->job->scratch;
     layout->columns = found->width;
     layout->konect = sample->konect;
-    layout->direction = sample->direction;
     layout->marks_start_names = sample->marks_start_names || found->header != NO_ROW;
     TRY(NEW_HOST(scratch, &layout->holds_numbers, found->width));
     for (int column = 0; column < found->width; column++) {
@@ -92,8 +91,10 @@ graph_status detect_layout(reading *job, text_kind kind) {
     TRY(sample_read(&job->text, comments, &sample));
     TRY(check_sample(job, sample));
     TRY(NEW_HOST(job->scratch, &job->layout, 1));
-    *job->layout =
-        (text_layout){.kind = kind, .separator = sample->separator, .comments = comments};
+    *job->layout = (text_layout){.kind = kind,
+                                 .separator = sample->separator,
+                                 .comments = comments,
+                                 .direction = sample->direction};
     detection found = {.job = job, .sample = sample, .layout = job->layout};
     TRY(detect_header(&found));
     TRY(choose_decimal(&found));

@@ -63,7 +63,7 @@ typedef struct text_layout {
     int64_t name_line;   /* of the header or the comment that names the columns, or 0 */
     span header;         /* a copy, since joined files repeat it; empty if there is none */
     konect_mark konect;
-    graph_direction direction; /* as a comment above the data declares it */
+    graph_direction direction; /* as a comment above the data, or a column, declares it */
     edge_layout edges;
     feature_layout features;
 } text_layout;
