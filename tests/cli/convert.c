@@ -157,6 +157,17 @@ Test(cli_convert, keeps_chosen_lengths_as_lengths) {
     assert_outcome(GRAPHTOOL("paths", input, "--source", "1", "--weights", "km"), 1, "has no 'km'");
 }
 
+Test(cli_convert, never_takes_the_relation_of_a_triple_for_a_vertex) {
+    const char *input = write_text("facts.tsv", "A\tbinds\tB\nB\tbinds\tC\n");
+    assert_outcome(GRAPHTOOL("cores", input), 1, "--ends 1,3");
+    cr_assert_str_eq(GRAPHTOOL("convert", input, "-", "--ends", "1,3").out,
+                     "source\ttarget\nA\tB\nB\tC\n");
+    assert_outcome(GRAPHTOOL("cores", write_text("star.sif", "A\tpp\tB\nA\tpp\tC\n")), 1,
+                   "--ends 1,3");
+    input = write_text("typed.tsv", "A\tB\tbinds\nA\tC\tbinds\n");
+    cr_assert_str_eq(GRAPHTOOL("convert", input, "-").out, "source\ttarget\nA\tB\nA\tC\n");
+}
+
 Test(cli_convert, reads_a_graph_for_a_format_that_holds_only_graphs) {
     const char *input = write_text("ratings.csv", "user,item,rating\n1,1,3\n1,2,5\n");
     const char *output = scratch_path("out.graphml");

@@ -46,6 +46,30 @@ static graph_status find_chosen_ends(const detection *found, edge_layout *edges)
     return GRAPH_OK;
 }
 
+/* Whether any value of a column, in the sample, is also in another column. */
+static bool shares_values(const detection *found, int column, int other) {
+    const text_sample *sample = found->sample;
+    for (int row = found->first_data; row < sample->count; row++) {
+        for (int peer = found->first_data; peer < sample->count; peer++) {
+            if (span_equal(sample_field(sample, row, column), sample_field(sample, peer, other))) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+/* Cytoscape's SIF and the triples of a knowledge graph have the kind of edge between its ends. */
+static bool has_relation_between_ends(const detection *found) {
+    int first = found->start;
+    if (!holds_text(found, first + 1) || first + 2 >= found->width ||
+        shares_values(found, first + 1, first)) {
+        return false;
+    }
+    return span_ends_with(source_inner_name(&found->job->source), ".sif") ||
+           (holds_text(found, first) && shares_values(found, first + 2, first));
+}
+
 static graph_status find_ends(const detection *found, edge_layout *edges) {
     reading *job = found->job;
     if (job->options.ends || job->options.triplets) {
@@ -59,6 +83,13 @@ static graph_status find_ends(const detection *found, edge_layout *edges) {
                              "the header does not show which two columns are the vertices; name "
                              "them with --ends SOURCE,TARGET");
         }
+    }
+    if (edges->sides == PAIR_NONE && has_relation_between_ends(found)) {
+        int first = found->start + 1;
+        return READ_FAIL(job,
+                         "column %d may be the kind of edge, between its two ends; choose with "
+                         "--ends %d,%d or --ends %d,%d",
+                         first + 1, first, first + 2, first, first + 1);
     }
     if (found->sample->konect.present) {
         edges->sides = found->sample->konect.bipartite ? PAIR_DECLARED_SETS : PAIR_SOURCE_TARGET;
