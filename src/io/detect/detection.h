@@ -37,6 +37,9 @@ MUST_USE graph_status detect_kind(detection *found);
 MUST_USE graph_status detect_edge_columns(detection *found);
 MUST_USE graph_status detect_feature_columns(detection *found);
 
+/* Finds the column of an edge list's weights or lengths, once its ends are known. */
+MUST_USE graph_status detect_edge_weight(const detection *found, edge_layout *edges);
+
 /* Makes features of the latitude and the longitude, if the options or their names show them, and
  * says in `chosen` whether it did. Columns whose role is GRAPH_COLUMN_UNUSED are passed over. */
 MUST_USE graph_status detect_place_columns(const detection *found, graph_column_role *roles,
@@ -47,6 +50,10 @@ MUST_USE graph_status detect_place_columns(const detection *found, graph_column_
 static inline bool is_chosen_length(const graph_read_options *options, span name) {
     return options->prefer_lengths ? header_meaning(name) == MEANS_LENGTH
                                    : options->keep_distances && header_excludes_strength(name);
+}
+
+static inline bool is_end(const edge_layout *edges, int column) {
+    return column == edges->ends[0] || column == edges->ends[1];
 }
 
 static inline span column_name(const detection *found, int column) {
