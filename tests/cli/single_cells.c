@@ -123,3 +123,19 @@ Test(cli_cells, a_limit_drops_cells_and_says_why) {
         GRAPHTOOL("pipeline", scratch_path(""), "--min-genes", "200", "-o", scratch_path("none")),
         1, "no cell is within the limits");
 }
+
+Test(cli_cells, the_json_of_an_h5ad_has_the_details_of_a_folder) {
+    write_experiment();
+    outcome result =
+        GRAPHTOOL("pipeline", scratch_path(""), "-o", scratch_path("out.h5ad"), "--json");
+    static const char *const parts[] = {"\"explained_variance\"",
+                                        "\"explained_variance_ratio\"",
+                                        "\"variable_column_names\"",
+                                        "\"G6\"",
+                                        "\"step_seconds\"",
+                                        "\"command\"",
+                                        "\"version\""};
+    for (size_t i = 0; i < sizeof parts / sizeof *parts; i++) {
+        cr_assert_not_null(strstr(result.out, parts[i]), "%s%s", result.out, result.err);
+    }
+}

@@ -138,9 +138,8 @@ static graph_status list_variable_columns(job *run, const pipeline_run *done, js
     return GRAPH_OK;
 }
 
-/* Writes summary.json, which also has the lists that are too long to print on a terminal. */
-static graph_status write_summary(job *run, const pipeline_run *done, json_t *summary,
-                                  const char *path) {
+/* Adds the keys that only JSON has, such as the lists that are too long to print on a terminal. */
+static graph_status add_details(job *run, const pipeline_run *done, json_t *summary) {
     summary_text(summary, "command", done->record.command ? done->record.command : "");
     summary_text(summary, "version", graph_version());
     summary_real(summary, "seconds", seconds_now() - run->started);
@@ -150,8 +149,13 @@ static graph_status write_summary(job *run, const pipeline_run *done, json_t *su
     }
     json_object_set_new(summary, "step_seconds", steps);
     reduction_summarize(summary, graph_pipeline_model(done->result));
-    TRY(graph_pipeline_columns(done->result).data ? list_variable_columns(run, done, summary)
-                                                  : GRAPH_OK);
+    return graph_pipeline_columns(done->result).data ? list_variable_columns(run, done, summary)
+                                                     : GRAPH_OK;
+}
+
+static graph_status write_summary(job *run, const pipeline_run *done, json_t *summary,
+                                  const char *path) {
+    TRY(add_details(run, done, summary));
     char *object = json_dumps(summary, JSON_INDENT(2));
     char *text = NULL;
     bool spelled = object && asprintf(&text, "%s\n", object) >= 0;
@@ -211,6 +215,7 @@ graph_status pipeline_write(job *run, const pipeline_run *done) {
     if (!done->options.writes_h5ad) {
         return write_folder(run, done);
     }
-    return graph_h5ad_write(run->context, done->options.search.result.path, done->input.file.table,
-                            done->cells, done->result, done->markers);
+    TRY(graph_h5ad_write(run->context, done->options.search.result.path, done->input.file.table,
+                         done->cells, done->result, done->markers));
+    return run->options.json ? add_details(run, done, run->summary) : GRAPH_OK;
 }
