@@ -62,6 +62,15 @@ GRAPH_CALL graph_status graph_columns_align(graph_context *context, const graph_
 GRAPH_CALL graph_status graph_columns_find_places(graph_context *context, const graph_table *table,
                                                   int32_t *columns);
 
+/* Ranks a column of an AnnData's `var`, by its name, as the source of the genes' symbols. The .h5ad
+ * reader takes the first column of the highest rank. The rank is 0 for NULL, and for a column that
+ * holds no symbols. */
+GRAPH_API int32_t graph_columns_symbol_rank(const char *name);
+
+/* Whether a feature of this type is a gene, which the readers of cells prefer to other features.
+ * The type is "Gene Expression" in any case, or it is empty or NULL. */
+GRAPH_API bool graph_columns_type_is_gene(const char *type);
+
 /* Puts a file's feature weights in the order of a matrix's columns, as graph_knn takes them.
  * `table` is one row or one column of real numbers. A row's names are its header, and a column's
  * are its ids or else its labels. They are matched to the columns of `like` by the rules

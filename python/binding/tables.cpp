@@ -101,6 +101,10 @@ void bind_tables(nb::module_ &module) {
         context.call(graph_columns_find_places, table.get(), &columns[0]);
         return nb::make_tuple(columns[0], columns[1]);
     });
+    module.def("symbol_rank",
+               [](const nb::bytes &name) { return graph_columns_symbol_rank(name.c_str()); });
+    module.def("type_is_gene",
+               [](const nb::bytes &type) { return graph_columns_type_is_gene(type.c_str()); });
     module.def("describe_table", describe_table);
     module.def("clean_table", clean_table);
     module.def("generate_rmat", generator<int32_t, int64_t>(graph_generate_rmat));

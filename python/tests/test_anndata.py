@@ -12,7 +12,6 @@ import scipy.sparse
 from numpy.testing import assert_allclose, assert_array_equal
 
 import libgraph
-from libgraph._anndata import SYMBOL_COLUMNS
 
 from .kinds import Array
 
@@ -167,7 +166,7 @@ def test_other_functions_take_its_matrix_and_its_names(adata: Array) -> None:
         libgraph.leiden(adata)
 
 
-@pytest.mark.parametrize("column", [*SYMBOL_COLUMNS, "Symbol"])
+@pytest.mark.parametrize("column", ["feature_name", "gene_symbols", "gene_name", "Symbol"])
 def test_markers_have_the_symbols_that_the_file_gives(
     adata: Array, column: str, tmp_path: Path
 ) -> None:

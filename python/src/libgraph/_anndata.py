@@ -11,7 +11,7 @@ import numpy.typing as npt
 
 from ._arguments import warn_caller
 from ._arrays import Array, family_of
-from ._core import Direction, Weighting
+from ._core import Direction, Weighting, symbol_rank, type_is_gene
 from ._edge_list import EdgeList, matrix_edges
 from ._feature_frames import distinct_keys, features_table
 from ._frame_columns import Series, as_list, is_missing
@@ -19,18 +19,6 @@ from ._frames import Frame
 from ._table import Origin, Table
 
 AnnData: TypeAlias = Any
-
-# The columns of `var` that may have the genes' symbols, in the .h5ad reader's order of preference.
-SYMBOL_COLUMNS = (
-    "feature_name",
-    "gene_symbols",
-    "gene_symbol",
-    "gene_names",
-    "gene_name",
-    "symbols",
-    "symbol",
-)
-GENE_EXPRESSION = "Gene Expression"
 
 
 def is_anndata(value: object) -> bool:
@@ -83,22 +71,20 @@ def texts_or(column: Series, fallbacks: Iterable[str]) -> list[str]:
 
 def gene_symbols(var: Frame) -> list[str] | None:
     """A gene that has no symbol goes by its id."""
-    names = {str(name).lower(): name for name in var.columns}
-    column = next((var[names[it]] for it in SYMBOL_COLUMNS if it in names), None)
-    return None if column is None else texts_or(column, map(str, var.index))
+    ranks = [symbol_rank(str(name).encode(errors="replace")) for name in var.columns]
+    return texts_or(var.iloc[:, np.argmax(ranks)], map(str, var.index)) if any(ranks) else None
 
 
 def expression_columns(var: Frame) -> npt.NDArray[np.intp]:
     """The positions in `var` of the features to use. As in a file, those of other types than gene
     expression are left out, since antibodies or peaks are counted on other scales."""
-    listed = var.get("feature_types", ())
-    types = np.array(texts_or(listed, itertools.repeat(GENE_EXPRESSION)), str)
-    if len(set(np.char.lower(types))) <= 1:
+    types = texts_or(var.get("feature_types", ()), itertools.repeat(""))
+    if len(set(types)) <= 1:
         return np.arange(len(var))
-    columns = np.flatnonzero(np.char.lower(types) == GENE_EXPRESSION.lower())
+    columns = np.flatnonzero([type_is_gene(it.encode(errors="replace")) for it in types])
     if len(columns) == 0:
         raise ValueError(
-            f"var['feature_types'] has {', '.join(sorted(set(types)))}, and no {GENE_EXPRESSION}; "
+            f"var['feature_types'] has {', '.join(sorted(set(types)))}, and no Gene Expression; "
             "give an AnnData of one type"
         )
     return columns
@@ -112,7 +98,7 @@ def anndata_table(title: str, adata: AnnData, layer: str | None) -> Table:
     var = var_of(adata, layer)
     if len(columns := expression_columns(var)) < len(var):
         warn_caller(
-            f"{title}: only the {len(columns)} features of {GENE_EXPRESSION} are used; for others, "
+            f"{title}: only the {len(columns)} features of Gene Expression are used; for others, "
             "give an AnnData of their type, or one without var['feature_types']"
         )
         matrix, var = matrix[:, columns], var.iloc[columns]

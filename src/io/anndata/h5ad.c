@@ -6,13 +6,15 @@
 #include "io/read/values.h"
 #include "io/table/element.h"
 
+#include <graph/columns.h>
+
 #include <stdio.h>
 #include <stdlib.h>
 
 /* Where the index of var has the genes' ids, these columns have their symbols, by the conventions
- * of CELLxGENE, scanpy, kb-python and Bioconductor. */
+ * of CELLxGENE, scanpy, kb-python and Bioconductor. A later one is preferred. */
 static const char SYMBOL_COLUMNS[] =
-    "feature_name gene_symbols gene_symbol gene_names gene_name symbols symbol";
+    "symbol symbols gene_name gene_names gene_symbol gene_symbols feature_name";
 
 static void append_name(char *text, size_t size, const char *name) {
     size_t length = strlen(text);
@@ -94,16 +96,25 @@ static graph_status read_obs(hdf5_file *file) {
     return frame_load_attributes(file, obs);
 }
 
-static hdf5_node *find_symbols(const hdf5_node *var) {
-    for (span rest = span_of(SYMBOL_COLUMNS); span_length(rest) > 0;) {
-        span name = span_next_word(&rest);
-        FOR_EACH_NODE (column, var->children) {
-            if (span_equal_any_case(span_of(column->name), name)) {
-                return column;
-            }
+int32_t graph_columns_symbol_rank(const char *name) {
+    int32_t rank = 1;
+    for (span rest = span_of(SYMBOL_COLUMNS); name && span_length(rest) > 0; rank++) {
+        if (span_equal_any_case(span_of(name), span_next_word(&rest))) {
+            return rank;
         }
     }
-    return NULL;
+    return 0;
+}
+
+static hdf5_node *find_symbols(const hdf5_node *var) {
+    hdf5_node *best = NULL;
+    FOR_EACH_NODE (column, var->children) {
+        if (graph_columns_symbol_rank(column->name) >
+            graph_columns_symbol_rank(best ? best->name : NULL)) {
+            best = column;
+        }
+    }
+    return best;
 }
 
 /* A gene that has no symbol goes by its id. */

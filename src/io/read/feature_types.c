@@ -2,13 +2,23 @@
 
 #include "io/table/table_entries.h"
 
+#include <graph/columns.h>
+
 #include <stdio.h>
 
 #define GENE_EXPRESSION "Gene Expression"
 
 /* Cell Ranger lists no types before its version 3, when it counted nothing else. */
+static bool is_gene(span type) {
+    return span_length(type) == 0 || span_equal_any_case(type, span_of(GENE_EXPRESSION));
+}
+
+bool graph_columns_type_is_gene(const char *type) {
+    return !type || is_gene(span_of(type));
+}
+
 graph_status feature_types_add(const reading *job, name_column *types, text_field type) {
-    type = span_length(type.text) > 0 ? type : plain_field(span_of(GENE_EXPRESSION));
+    type = is_gene(type.text) ? plain_field(span_of(GENE_EXPRESSION)) : type;
     return name_column_add(job, types, type, job->text.line);
 }
 
