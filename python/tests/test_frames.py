@@ -252,3 +252,11 @@ def test_gephis_column_type_gives_the_direction() -> None:
     assert list(libgraph.pagerank(ring).scores.values()) == pytest.approx([1 / 3] * 3)
     chain = pd.DataFrame({"Source": [0, 1], "Target": [1, 2], "Type": "Directed"})
     assert libgraph.breadth_first(chain, 1).reached == 2
+
+
+def test_labels_that_name_the_rows_of_a_frame_of_numbers_are_matched_by_name() -> None:
+    rows = pd.DataFrame({"x": [0.0, 1, 10, 11]}, [*"abcd"])
+    labels = pd.Series(["low", "high", "low", "high"], [*"acbd"])
+    expected = ["low", "low", "high", "high"]
+    assert libgraph.classify(rows, labels, 1).labels.tolist() == expected
+    assert libgraph.Index(rows).classify(labels, 1).labels.tolist() == expected

@@ -103,9 +103,9 @@ def check_graph_kind(job: Job, kind: str, metric: str | None, p: float | None) -
 
 
 def row_classes(labels: Array, rows: Array) -> Classes:
-    """A mapping goes by name, and so does a Series that names a table's rows by strings. Any other
+    """A mapping goes by name, and so does a Series that names the rows by strings. Any other
     Series goes by position, as in scikit-learn."""
-    is_named = isinstance(labels, Mapping) or (isinstance(rows, Table) and has_text_index(labels))
+    is_named = isinstance(labels, Mapping) or has_text_index(labels)
     return integer_labels("labels", in_vertex_order(labels, rows) if is_named else labels)
 
 
