@@ -160,3 +160,47 @@ Test(label_files, match_a_name_however_its_accents_are_composed) {
     graph_table_destroy(graph);
     close_context(context);
 }
+
+Test(label_files, may_have_the_short_header_of_r) {
+    graph_context *context = open_context("cpu");
+    graph_table *graph = table_of(context, "graph.txt", "a b\nb c\n");
+    static const char *const texts[] = {
+        "\"batch\"\t\"team\"\n\"c\"\t1\t\"blue\"\n\"a\"\t0\t\"red\"\n\"b\"\t1\t\"blue\"\n",
+        "team batch\nc blue 1\na red 0\nb blue 1\n",
+        "id,batch,team\n1,c,1,blue\n2,a,0,red\n3,b,1,blue\n",
+        "batch,team\n1,0,red\n2,1,blue\n3,1,blue\n",
+        "person,team,\nc,blue,x\na,red,y\nb,blue,z\n",
+    };
+    graph_label_read_options team = {.label_column = "team"};
+    for (size_t i = 0; i < sizeof texts / sizeof *texts; i++) {
+        ASSERT_OK(context, read_with(context, texts[i], graph, team, NUMBERS(1, 0, 0)));
+    }
+    graph_table_destroy(graph);
+    close_context(context);
+}
+
+Test(label_files, with_other_names_do_not_go_by_position) {
+    static const char text[] = ",batch,team\ns1_c,1,blue\ns1_a,0,red\ns1_b,1,blue\n";
+    graph_context *context = open_context("cpu");
+    graph_table *graph = table_of(context, "graph.txt", "a b\nb c\n");
+    graph_label_read_options team = {.label_column = "team"};
+    ASSERT_FAILS(context, read_with(context, text, graph, team, NUMBERS(0)), GRAPH_ERROR_DATA,
+                 "no label for 'a'");
+    team.id_column = "none";
+    ASSERT_OK(context, read_with(context, text, graph, team, NUMBERS(0, 1, 0)));
+    graph_table_destroy(graph);
+    close_context(context);
+}
+
+Test(label_files, may_leave_a_label_empty_where_rows_may_lack_one) {
+    graph_context *context = open_context("cpu");
+    graph_table *graph = table_of(context, "graph.txt", "a b\nb c\n");
+    graph_label_read_options team = {.label_column = "team", .allow_missing = 1};
+    static const char *const texts[] = {",team,batch\na,,0\nb,red,1\nc,blue,1\n",
+                                        ",batch,team\na,0,\nb,1,red\nc,1,blue\n"};
+    for (size_t i = 0; i < sizeof texts / sizeof *texts; i++) {
+        ASSERT_OK(context, read_with(context, texts[i], graph, team, NUMBERS(-1, 1, 0)));
+    }
+    graph_table_destroy(graph);
+    close_context(context);
+}

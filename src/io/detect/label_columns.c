@@ -67,6 +67,41 @@ static graph_status find_chosen(const label_search *search, const char *option, 
     return GRAPH_OK;
 }
 
+/* R's write.table puts no name above the rows' ids. This gives such a header an empty first name,
+ * so that each name stands above its own column. */
+static graph_status complete_header(const label_search *search, field_row *top) {
+    int next = search->top_row + 1;
+    bool ends_unnamed =
+        search->sample->rows[search->top_row].text.end[-1] == search->sample->separator;
+    if (top->count + 1 != search->sample->width || next >= search->sample->count || ends_unnamed) {
+        return GRAPH_OK;
+    }
+    const char *choice = search->options->label_column;
+    bool names_choice = choice && span_is(field_text(top, find_among(top, choice)), choice);
+    bool names_ids = header_means_id(field_text(top, 0));
+    bool is_data = false;
+    bool has_ids_below = false;
+    TRY(is_known(search, search->top_row, 0, &is_data));
+    TRY(is_known(search, next, names_ids ? 1 : 0, &has_ids_below));
+    if (!is_data && (has_ids_below || (names_choice && !names_ids))) {
+        memmove(top->fields + 1, top->fields, (MAX_FIELDS - 1) * sizeof *top->fields);
+        top->fields[0] = plain_field(span_of(""));
+        top->count++;
+    }
+    return GRAPH_OK;
+}
+
+/* Whether the table's rows have names, and the first column has names under a header for ids. If
+ * the two do not match, as when barcodes have gained a prefix, their order may differ too. */
+static bool opens_with_names(const label_search *search) {
+    span name = field_text(search->top, 0);
+    int next = search->top_row + 1;
+    return search->rows->ids.offsets && next < search->sample->count &&
+           find_among(search->top, search->options->label_column) > 0 &&
+           (header_means_id(name) || header_ends_in_id(name) || header_suits_ids(name)) &&
+           !span_is_number(sample_field(search->sample, next, 0));
+}
+
 static graph_status find_id_column(const label_search *search, label_layout *layout) {
     const char *choice = search->options->id_column;
     int count = 0;
@@ -87,8 +122,10 @@ static graph_status find_id_column(const label_search *search, label_layout *lay
     }
     /* With blanks between them, words may be one label, unless the first is an id. */
     TRY(find_known_ids(search, has_blanks ? 1 : search->top->count, &layout->id_column));
-    if (layout->id_column == NO_COLUMN && !has_blanks && !search->options->label_column &&
-        !header_means_label(field_text(search->top, 0))) {
+    bool is_first = search->options->label_column
+                        ? opens_with_names(search)
+                        : !has_blanks && !header_means_label(field_text(search->top, 0));
+    if (layout->id_column == NO_COLUMN && is_first) {
         layout->id_column = 0;
     }
     return GRAPH_OK;
@@ -194,6 +231,7 @@ graph_status detect_label_layout(reading *job, const graph_label_read_options *o
     }
     label_search search = {job, options, sample, rows, .top_row = count_title_rows(sample)};
     search.top = &sample->rows[search.top_row].fields;
+    TRY(complete_header(&search, &sample->rows[search.top_row].fields));
     layout->first_line = sample->rows[search.top_row].line;
     layout->columns = search.top->count > sample->width ? search.top->count : sample->width;
     bool is_chosen =

@@ -33,8 +33,11 @@ static graph_status add_record(label_reader *reader, const field_row *fields) {
     if (fields->open_quote) {
         return TEXT_FAIL(&job->text, line, OPEN_QUOTE_FAULT);
     }
-    if (span_length(field_text(fields, layout->label_column)) == 0 ||
-        (has_id && span_length(field_text(fields, layout->id_column)) == 0)) {
+    bool has_label = span_length(field_text(fields, layout->label_column)) > 0;
+    if (!has_label && has_id && reader->options.allow_missing) {
+        return GRAPH_OK;
+    }
+    if (!has_label || (has_id && span_length(field_text(fields, layout->id_column)) == 0)) {
         return TEXT_FAIL(&job->text, line, "the id or the label is missing; fill it in");
     }
     if (fields->count > layout->columns) {
