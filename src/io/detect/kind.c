@@ -137,17 +137,24 @@ static bool comes_in_runs(const detection *found) {
            !header_means_label(column_name(found, found->start));
 }
 
+/* Whether the rows look like a log of ratings: two ids, a value and a Unix time. */
+static bool is_timed_log(const detection *found) {
+    int start = found->start;
+    return found->width - start == WIDEST_EDGE && holds_numbers(found, start + 2) &&
+           column_has_only(found, start + 3, is_unix_time) && could_be_ids(found, start) &&
+           !has_fractions(found, start + 1) && !header_means_axis(column_name(found, start));
+}
+
 /* Whether narrow rows of numbers may as well list the entries of a sparse matrix. */
 static bool could_list_entries(const detection *found) {
     int start = found->start;
     int width = found->width - start;
-    bool is_timed = width == WIDEST_EDGE && column_has_only(found, start + 3, is_unix_time);
     bool has_shape = width == 2 ? !holds_text(found, start) && !holds_text(found, start + 1)
-                                : (width == 3 || is_timed) && holds_numbers(found, start + 2);
+                                : width == 3 && holds_numbers(found, start + 2);
     bool is_long = found->sample->count == SAMPLE_ROWS;
     bool is_suggested =
         found->header == NO_ROW
-            ? ids_recur(found) || (is_long && !holds_text(found, start)) || is_timed
+            ? ids_recur(found) || (is_long && !holds_text(found, start))
             : width > 2 && ids_recur(found) &&
                   (has_weight_name(found) || (holds_numbers(found, start) && comes_in_runs(found)));
     return has_shape && is_suggested && could_be_ids(found, start) &&
@@ -166,6 +173,9 @@ static graph_status ask_about_entries(const detection *found) {
  * name in each row, as in "city,country,population". */
 static graph_status choose_for_features(const detection *found, text_kind *kind) {
     *kind = TEXT_FEATURES;
+    if (!found->job->options.like && is_timed_log(found)) {
+        return ask_about_entries(found);
+    }
     if (has_two_names(found)) {
         bool names_rows = found->header != NO_ROW && data_rows(found) > 2 &&
                           column_repeats(found, found->start, found->start + 1) == 0;
@@ -213,7 +223,9 @@ static graph_status choose_by_pair(const detection *found, pair_meaning pair, co
     bool is_list = measurements == 0 || (measurements == 1 && (has_values || first_repeats)) ||
                    (has_values && first_repeats && pair == PAIR_TWO_SETS);
     *kind = expect == GRAPH_EXPECT_GRAPH || (is_list && !are_amounts) ? TEXT_EDGES : TEXT_FEATURES;
-    if (*kind == TEXT_FEATURES && measurements > 1 && has_values && first_repeats) {
+    bool may_be_list = (measurements > 1 && has_values && first_repeats) ||
+                       (!found->job->options.like && is_timed_log(found));
+    if (*kind == TEXT_FEATURES && may_be_list) {
         return ask_about_entries(found);
     }
     return GRAPH_OK;

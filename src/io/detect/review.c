@@ -101,10 +101,14 @@ static graph_status review_strays(reading *job, uint8_t **occurrences) {
     if (!missing && (!stray.at || words > MAX_STRAYS)) {
         return GRAPH_OK;
     }
+    /* --ends would make one set of the users and the items. */
+    bool has_sides = edges->sides == PAIR_TWO_SETS || edges->sides == PAIR_DECLARED_SETS ||
+                     (edges->sides == PAIR_UNSURE && job->options.expect == GRAPH_EXPECT_FEATURES);
     return READ_FAIL(job,
                      "the ids are integers, and '%s' is not; correct or remove its line, or if it "
-                     "is a vertex, use --ends %d,%d",
-                     span_excerpt(stray).text, edges->ends[0] + 1, edges->ends[1] + 1);
+                     "is a vertex, use %s %d,%d",
+                     span_excerpt(stray).text, has_sides ? "--triplets" : "--ends",
+                     edges->ends[0] + 1, edges->ends[1] + 1);
 }
 
 /* Counts the vertices that are targets, and those of them that are sources too. */

@@ -1,7 +1,9 @@
 /* Reads what similarity compares: the matrices, the range of --rows and the file of --pairs. */
+#include "cli/paths.h"
 #include "cli/search/similarity.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     SHOWN_ID_BYTES = 128 /* A message shortens an id to this length. */
@@ -75,9 +77,29 @@ static graph_status select_range(job *run, similarity_command *command) {
                               library->row_count, &command->range);
 }
 
+/* --min-shared and --shrink are for ratings. So a long table of up to three columns is probably a
+ * list of ratings whose header, or lack of one, did not tell the reader so. */
+static graph_status refuse_unread_ratings(job *run, const file_input *file) {
+    static const int64_t MOST_COLUMNS = 3;
+    static const int64_t FEWEST_LINES = 16;
+    bool turned = file->options.transpose;
+    int64_t lines = turned ? graph_table_cols(file->table) : graph_table_rows(file->table);
+    int64_t columns = turned ? graph_table_rows(file->table) : graph_table_cols(file->table);
+    if (file->options.format || file->options.columns || columns > MOST_COLUMNS ||
+        lines < FEWEST_LINES || strcmp(graph_table_format(file->table), "table") != 0) {
+        return GRAPH_OK;
+    }
+    return job_fail(run, GRAPH_ERROR_DATA,
+                    "%s: each line may be a rating, or a row of features; choose with --triplets "
+                    "USER,ITEM,RATING or --from table",
+                    shown_input(file->path));
+}
+
 graph_status similarity_read(job *run, similarity_command *command) {
     const similarity_options *options = &command->options;
     TRY(search_input_read(run, &options->search, &command->input));
+    TRY(options->library.min_shared > 0 ? refuse_unread_ratings(run, &command->input.first.file)
+                                        : GRAPH_OK);
     TRY(options->has_range ? select_range(run, command) : GRAPH_OK);
     return options->form == FORM_PAIRS ? read_pairs_file(run, command) : GRAPH_OK;
 }
