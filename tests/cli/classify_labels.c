@@ -43,3 +43,15 @@ Test(cli_classify_labels, a_true_label_may_be_spelled_as_another_number) {
                                write_text("truth.txt", "1.0\n1.0\n2.0\n2.0\n"), "--json");
     cr_assert_eq(summary_number(result, "accuracy"), 1);
 }
+
+Test(cli_classify_labels, queries_may_leave_their_column_of_labels_empty) {
+    static const char *const texts[][2] = {
+        {"id,x,team\nann,0,red\nbob,2,red\ncy,9,blue\n", "id,x,team\neve,8,\nfay,1,\n"},
+        {"id,x,team,y\nann,0,red,0\ncy,9,blue,9\n", "id,x,team,y\neve,8,,8\nfay,1,,1\n"},
+    };
+    for (size_t at = 0; at < sizeof texts / sizeof *texts; at++) {
+        outcome result = GRAPHTOOL("classify", write_text("rows.csv", texts[at][0]), "-k1",
+                                   "--queries", write_text("new.csv", texts[at][1]));
+        cr_assert_str_eq(result.out, "row\tlabel\neve\tblue\nfay\tred\n", "%s", result.err);
+    }
+}

@@ -278,6 +278,18 @@ static void settle_the_rest(const role_search *search) {
     }
 }
 
+/* New rows may keep an empty column for the labels that are yet to be predicted. */
+static void leave_out_empty_labels(const role_search *search) {
+    const detection *found = search->found;
+    int column = find_role(search, GRAPH_COLUMN_LABEL);
+    if (column != NO_COLUMN && found->first_data < found->sample->count &&
+        !column_has_any(found, column, is_filled)) {
+        search->roles[column] = GRAPH_COLUMN_UNUSED;
+        reading_warn(found->job, 0, "column %d has no labels in its first rows, and is left out",
+                     column + 1);
+    }
+}
+
 /* A column that counts the rows is their ids, unless the table is so narrow that it may be one
  * coordinate of points. */
 static graph_status take_counter(const role_search *search, int column) {
@@ -409,6 +421,7 @@ graph_status detect_feature_columns(detection *found) {
     find_ids(&search);
     find_text_labels(&search);
     settle_the_rest(&search);
+    leave_out_empty_labels(&search);
     TRY(check_for_ids(&search));
     return list_columns(&search);
 }
