@@ -152,6 +152,7 @@ static graph_status join_sheet(joining *join) {
     dictionary names = {.memory = job->scratch};
     for (int32_t index = 0; index < set->count; index++) {
         int32_t position = attribute_position(set, index);
+        set->columns[index] = (attribute){.type = GRAPH_ATTRIBUTE_TEXT};
         TRY(name_attribute(source, position, &names, &set->columns[index].name));
         TRY(gather_values(join, &source->columns[position], &set->columns[index]));
     }

@@ -220,7 +220,9 @@ graph_status writing_run(writing *job, const char *path, const graph_write_optio
     }
     warn_of_unused_columns(job);
     warn_of_lengths_as_weights(job);
-    warn_of_lost_zeros(job);
+    if (status == GRAPH_OK) { /* a writer that failed may have left the entries half changed */
+        warn_of_lost_zeros(job);
+    }
     job->report.entries = job->table.entries;
     if (status == GRAPH_OK && job->options.report && !job->pieces) {
         value_totals totals = table_totals(job->scratch->context, &job->table);
