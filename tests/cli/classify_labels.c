@@ -1,6 +1,9 @@
 /* Which column classify takes its labels from. */
 #include "cli/process.h"
 
+#include <stdio.h>
+#include <string.h>
+
 TestSuite(cli_classify_labels, .fini = scratch_remove);
 
 static const char ROWS[] = "id,x,y\nann,0,0\nbob,0,1\ncy,9,9\ndee,9,8\n";
@@ -54,4 +57,17 @@ Test(cli_classify_labels, queries_may_leave_their_column_of_labels_empty) {
                                    "--queries", write_text("new.csv", texts[at][1]));
         cr_assert_str_eq(result.out, "row\tlabel\neve\tblue\nfay\tred\n", "%s", result.err);
     }
+}
+
+Test(cli_classify_labels, labels_that_begin_late_are_not_dropped) {
+    char text[4096] = "id,x,label\n";
+    for (int row = 0; row < 200; row++) {
+        size_t used = strlen(text);
+        snprintf(text + used, sizeof text - used, "r%d,%d.5,%s\n", row, row % 7,
+                 row < 150 ? "" : "red");
+    }
+    const char *rows = write_text("rows.csv", text);
+    assert_outcome(GRAPHTOOL("knn", rows, "-k1"), 1, "rows.csv:152: column 3 has a label here");
+    outcome result = GRAPHTOOL("knn", rows, "-k1", "--drop-columns", "3", "--json");
+    cr_assert_eq(summary_number(result, "features"), 1);
 }

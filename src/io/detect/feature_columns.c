@@ -282,11 +282,12 @@ static void settle_the_rest(const role_search *search) {
 static void leave_out_empty_labels(const role_search *search) {
     const detection *found = search->found;
     int column = find_role(search, GRAPH_COLUMN_LABEL);
+    search->layout->empty_label_column = NO_COLUMN;
     if (column != NO_COLUMN && found->first_data < found->sample->count &&
         !column_has_any(found, column, is_filled)) {
+        search->layout->empty_label_column = column;
         search->roles[column] = GRAPH_COLUMN_UNUSED;
-        reading_warn(found->job, 0, "column %d has no labels in its first rows, and is left out",
-                     column + 1);
+        reading_warn(found->job, 0, "column %d has no labels, and is left out", column + 1);
     }
 }
 

@@ -45,11 +45,12 @@ typedef struct edge_layout {
 
 typedef struct feature_layout {
     int count;
-    int id_column; /* either may be NO_COLUMN */
+    int id_column; /* each of these three may be NO_COLUMN */
     int label_column;
-    bool id_is_guess;      /* if a value repeats, the id column does not hold ids after all */
-    bool id_may_be_labels; /* a guessed id column with repeats holds the labels */
-    bool word_vectors;     /* an id is whatever stands before the numbers, quotes and spaces too */
+    int empty_label_column; /* left out, so it must be empty in every row */
+    bool id_is_guess;       /* if a value repeats, the id column does not hold ids after all */
+    bool id_may_be_labels;  /* a guessed id column with repeats holds the labels */
+    bool word_vectors;      /* an id is whatever stands before the numbers, quotes and spaces too */
 } feature_layout;
 
 typedef struct text_layout {

@@ -141,6 +141,13 @@ static bool parse_fields(const feature_reader *reader, text_chunk *chunk, field_
         } else {
             field_next(cursor, &found);
         }
+        if (column == reader->layout.features.empty_label_column && span_length(found.text) > 0) {
+            chunk_record_fault(chunk,
+                               "column %d has a label here, but none in the first rows; fill those "
+                               "in, or use --drop-columns %d",
+                               column + 1, column + 1);
+            return false;
+        }
         if (role == GRAPH_COLUMN_UNUSED) {
             continue;
         }
