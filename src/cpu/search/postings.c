@@ -106,7 +106,7 @@ static void add_posting_list(const sparse_stage *stage, const tile_query *at,
         }
         return;
     }
-    double scale = weight_at(how, matched->col) * at->query.terms.factor;
+    float scale = column_scale(how->term, how, &at->query.terms, matched->col);
     for (; entries < end; entries++) {
         if ((entries->place ^ tag) < MOST_TILE_ROWS) {
             add_steps(own, entries->place ^ tag,

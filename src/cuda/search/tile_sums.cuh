@@ -171,7 +171,7 @@ DEVICE void add_postings(const sparse_stage &stage, const tile_query &at,
             TERM == TERM_PRODUCT
                 ? product_steps(part.value, y)
                 : shared_steps(TERM, part.value, y,
-                               weight_at(&stage.held.how, part.col) * at.query.terms.factor);
+                               column_scale(TERM, &stage.held.how, &at.query.terms, part.col));
         atomicAdd(&tile_sums()[counts ? posting_words.x : lane()], counts ? steps : 0);
         marks |= counts && steps <= 0 ? 1U << line : 0;
     }

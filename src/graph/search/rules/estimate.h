@@ -42,10 +42,18 @@ RULE float unit_value(const comparison *how, float value, int32_t col, double fa
     return (float)((how->weights ? scaled * sqrt(how->weights[col]) : scaled) * factor);
 }
 
+/* Whether a term grows with the values, so that a column's weight can be applied to those. */
+RULE bool weighs_values(term_kind kind) {
+    return kind == TERM_ABSOLUTE || kind == TERM_BRAY;
+}
+
 /* A value in the form that the terms take. */
 RULE float posted_value(const comparison *how, float value, int32_t col, double factor) {
     if (sums_products(how)) {
         return unit_value(how, value, col, factor);
+    }
+    if (how->weights && weighs_values(how->term)) {
+        return (float)(value * how->weights[col]);
     }
     return sums_shares(how) ? share_of_value(how, value, factor) : value;
 }
@@ -62,8 +70,8 @@ RULE float own_term(const comparison *how, const row_stats *stats) {
 
 /* What the estimates of one query have in common. */
 typedef struct query_terms {
-    /* Converts the query's values or terms to fixed-point steps. With NaN, no shares are summed. */
-    double factor;
+    double factor;        /* for posted_value */
+    float steps_per_term; /* for shared_steps. With NaN, no shares are summed */
     float step;
     float slack; /* the sum's error over FULL_SUM, with room for float32 rounding */
     float own;
@@ -73,7 +81,11 @@ typedef struct query_terms {
 } query_terms;
 
 RULE query_terms terms_of_query(const comparison *how, const row_stats *stats) {
-    query_terms terms = {2, 0.5F, 0x1p-21F, own_term(how, stats),
+    query_terms terms = {1,
+                         2,
+                         0.5F,
+                         0x1p-21F,
+                         own_term(how, stats),
                          how->total_weight < 0x1p40 ? (float)how->total_weight : NAN};
     if (sums_products(how)) {
         terms.factor = FULL_SUM * unit_factor(how, stats);
@@ -82,12 +94,15 @@ RULE query_terms terms_of_query(const comparison *how, const row_stats *stats) {
     } else if (sums_shares(how)) {
         bool known = shares_are_known(how, stats->count);
         terms.factor = known ? unit_factor(how, stats) : NAN;
+        terms.steps_per_term = known ? 1 : NAN;
         terms.parameter = !known ? NAN : how->term == TERM_POWER ? (float)how->p : INFINITY;
     } else if (!sums_counts(how, stats)) {
         /* A shared column subtracts at most twice what it adds to the query's own term. */
-        terms.factor = stats->size > 0 ? FULL_SUM / (2 * stats->size) : 0;
+        terms.steps_per_term = terms.own > 0 ? (float)(FULL_SUM / (2 * stats->size)) : 0;
         terms.step = 2 * terms.own / FULL_SUM;
-        terms.slack += 0x1p-28F * (float)stats->count;
+        /* A term is rounded to float32 up to eight times for canberra, and four times otherwise. */
+        terms.slack +=
+            (how->term == TERM_CANBERRA ? 0x1p-21F : 0x1p-22F) + 0x1p-28F * (float)stats->count;
     }
     return terms;
 }
@@ -98,11 +113,20 @@ RULE int32_t product_steps(float x, float y) {
     return (steps < 0 ? steps : steps | 2) & ~1;
 }
 
-/* One term of any other metric, in steps. `scale` is the column's weight times query's factor. */
-FOLDED_RULE int32_t shared_steps(term_kind kind, float x, float y, double scale) {
+/* The steps in a term of 1 in this column. */
+FOLDED_RULE float column_scale(term_kind kind, const comparison *how, const query_terms *query,
+                               int32_t col) {
+    bool is_weighed =
+        how->weights && (kind == TERM_BOTH || kind == TERM_UNEQUAL || kind == TERM_CANBERRA);
+    return is_weighed ? (float)how->weights[col] * query->steps_per_term : query->steps_per_term;
+}
+
+/* One term of any other metric, in steps, with the `scale` of column_scale. It runs for every
+ * posting, and so avoids float64, which many GPUs compute at 1/64 of the rate of float32. */
+FOLDED_RULE int32_t shared_steps(term_kind kind, float x, float y, float scale) {
     bool same_sign = (x > 0) == (y > 0);
-    double near = fabsf(x) < fabsf(y) ? fabsf(x) : fabsf(y);
-    double term = 0;
+    float near = fabsf(x) < fabsf(y) ? fabsf(x) : fabsf(y);
+    float term = 0;
     switch (kind) {
     case TERM_BOTH:
         term = 1;
@@ -110,9 +134,12 @@ FOLDED_RULE int32_t shared_steps(term_kind kind, float x, float y, double scale)
     case TERM_UNEQUAL:
         term = x == y ? 2 : 1;
         break;
-    case TERM_CANBERRA:
-        term = same_sign ? 1 + 2 * near / fabs((double)x + y) : 1;
+    case TERM_CANBERRA: {
+        /* The sum of the two values could overflow, and their ratio cannot. */
+        float ratio = near / (fabsf(x) < fabsf(y) ? fabsf(y) : fabsf(x));
+        term = same_sign ? 1 + 2 * ratio / (1 + ratio) : 1;
         break;
+    }
     case TERM_ABSOLUTE:
     case TERM_BRAY:
         term = same_sign ? 2 * near : 0;
@@ -123,7 +150,7 @@ FOLDED_RULE int32_t shared_steps(term_kind kind, float x, float y, double scale)
     default:
         break;
     }
-    int32_t steps = (int32_t)(term * scale) & ~1;
+    int32_t steps = scale > 0 ? (int32_t)(term * scale) & ~1 : 0;
     return term > 0 && steps == 0 ? 2 : steps;
 }
 
