@@ -2,7 +2,7 @@
  * the coarse row to a staging area; once the lengths are known, the rows are copied into place. */
 #include "cpu/community/label_sums.h"
 #include "cpu/community/ops.h"
-#include "cpu/primitives/by_label.h"
+#include "graph/primitives/by_label.h"
 #include "graph/primitives/ops.h"
 
 #include <omp.h>
@@ -43,12 +43,12 @@ static graph_status group_members(scope *scratch, contraction *job, int64_t grou
     TRY(NEW_ZEROED(scratch, &job->first_member, groups + 2));
     TRY(NEW_ZEROED(scratch, &job->places, groups));
     TRY(NEW(scratch, &job->members, fine->vertices));
-    cpu_visit_by_label(job->context, job->labels.rows, fine->vertices, count_members, job);
+    visit_by_label(job->context, job->labels.rows, fine->vertices, count_members, job);
     for (int64_t group = 0, members = 0; group < groups; group++) {
         members += job->first_member[group + 2];
         job->first_member[group + 2] = (int32_t)members;
     }
-    cpu_visit_by_label(job->context, job->labels.rows, fine->vertices, place_members, job);
+    visit_by_label(job->context, job->labels.rows, fine->vertices, place_members, job);
     return GRAPH_OK;
 }
 

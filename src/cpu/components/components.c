@@ -1,17 +1,12 @@
 /* Connected components and the renumbering of labels, on the CPU. Components come from a lock-free
- * union-find, in nearly linear time. A dense graph that is split by labels first samples a few
- * edges of each vertex, as in Afforest (Sutton, Ben-Nun and Barak, 2018). */
-#include "cpu/primitives/by_label.h"
+ * union-find, in nearly linear time. */
 #include "cpu/sparse/frontier.h"
 #include "graph/components/ops.h"
+#include "graph/components/rules/sampling.h"
+#include "graph/primitives/by_label.h"
 #include "graph/primitives/host_sort.h"
 #include "graph/primitives/ops.h"
 #include "graph/primitives/union_find.h"
-
-enum {
-    SAMPLED_EDGES = 2, /* of each vertex, which is enough to join most of a dense community */
-    DENSE_ROW = 10     /* sampling is used if the mean row is longer than this */
-};
 
 static void connect_row(const csr_view *graph, int32_t row, bool symmetric, const int32_t *labels,
                         const int32_t *other_labels, int32_t *parents) {
@@ -41,11 +36,8 @@ static void connect_sample(const csr_view *graph, int32_t row, const int32_t *la
     }
 }
 
-/* After sampling, most vertices of a label are in one large tree. An edge between two trees is
- * stored at both of its ends, so the rows of one tree of each label can be skipped. The tree of an
- * arbitrary member is chosen, since that is probably the large one. */
-static graph_status connect_dense(scope *scratch, const csr_view *graph, const int32_t *labels,
-                                  int threads, int32_t *roots) {
+static graph_status connect_by_sampling(scope *scratch, const csr_view *graph,
+                                        const int32_t *labels, int threads, int32_t *roots) {
     graph_context *context = scratch->context;
     int32_t *skipped = NULL;
     TRY(NEW_ZEROED(scratch, &skipped, graph->rows));
@@ -75,9 +67,9 @@ static graph_status connect(graph_context *context, const csr_view *graph, bool 
                             const int32_t *labels, const int32_t *other_labels, int32_t *roots) {
     TRY(cpu_backend.primitives->gather(context, NULL, NULL, graph->rows, roots));
     int threads = context_threads(context, graph->entries);
-    if (symmetric && labels && !other_labels && graph->entries > DENSE_ROW * graph->rows) {
+    if (sampling_pays(graph, symmetric, labels, other_labels)) {
         scope scratch = scope_open(context);
-        TRY(scope_finish(&scratch, connect_dense(&scratch, graph, labels, threads, roots)));
+        TRY(scope_finish(&scratch, connect_by_sampling(&scratch, graph, labels, threads, roots)));
     } else {
 #pragma omp parallel for num_threads(threads) ROW_SCHEDULE(graph->rows, threads)
         for (int64_t row = 0; row < graph->rows; row++) {
@@ -131,8 +123,7 @@ static void count_vertices(const void *state, const int32_t *vertices, int count
 static graph_status rank(scope *scratch, int32_t *labels, int64_t vertices, int64_t *count) {
     int32_t *sizes = NULL;
     TRY(NEW_ZEROED(scratch, &sizes, vertices));
-    cpu_visit_by_label(scratch->context, labels, vertices, count_vertices,
-                       &(census){labels, sizes});
+    visit_by_label(scratch->context, labels, vertices, count_vertices, &(census){labels, sizes});
     int64_t groups = 0;
 #pragma omp parallel for num_threads(context_threads(scratch->context, vertices)) reduction(+ : groups)
     for (int64_t root = 0; root < vertices; root++) {
@@ -159,8 +150,7 @@ static graph_status rank(scope *scratch, int32_t *labels, int64_t vertices, int6
 static graph_status compact(scope *scratch, int32_t *labels, int64_t vertices, int64_t *count) {
     int32_t *numbers = NULL;
     TRY(NEW_ZEROED(scratch, &numbers, *count));
-    cpu_visit_by_label(scratch->context, labels, vertices, count_vertices,
-                       &(census){labels, numbers});
+    visit_by_label(scratch->context, labels, vertices, count_vertices, &(census){labels, numbers});
     int32_t next = 0;
     for (int64_t label = 0; label < *count; label++) {
         next += numbers[label] > 0;

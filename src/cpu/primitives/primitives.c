@@ -1,6 +1,6 @@
 /* Sorts, prefix sums, gathers and scatters on the CPU. */
-#include "cpu/primitives/by_label.h"
 #include "cpu/runtime/loops.h"
+#include "graph/primitives/by_label.h"
 #include "graph/primitives/host_sort.h"
 #include "graph/primitives/ops.h"
 
@@ -68,7 +68,7 @@ static void add_amounts(const void *state, const int32_t *vertices, int count) {
 /* NOLINTNEXTLINE(readability-non-const-parameter): the check does not follow the initialiser. */
 static graph_status sum_by_label(graph_context *context, const int32_t *labels,
                                  const int64_t *amounts, int64_t vertices, int64_t *sums) {
-    cpu_visit_by_label(context, labels, vertices, add_amounts, &(histogram){labels, amounts, sums});
+    visit_by_label(context, labels, vertices, add_amounts, &(histogram){labels, amounts, sums});
     return context_poll(context);
 }
 

@@ -1,19 +1,10 @@
-/* What the CPU's loops share: SIMD dispatch, OpenMP schedules, and the loop that runs a step. */
+/* What the CPU's loops share: OpenMP schedules, and the loop that runs a step. */
 #pragma once
 
 #include "graph/runtime/backend.h"
+#include "graph/runtime/vectorised.h"
 
 extern const device_ops cpu_device_ops;
-
-/* Compiles a function for each SIMD width, and picks one when the library loads. Clang 14 exports
- * the resolver even of a static function, so no two such functions may share a name. The
- * sanitizers' checks keep loops scalar, so there the copies would only treble the time to compile.
- */
-#if defined(__x86_64__) && !defined(GRAPH_SANITIZE)
-#define VECTORISED __attribute__((target_clones("avx512f", "avx2", "default")))
-#else
-#define VECTORISED
-#endif
 
 enum {
     SIMD_DOUBLES = 8 /* the float64 values in the widest SIMD register */

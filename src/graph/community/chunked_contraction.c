@@ -3,6 +3,7 @@
  * back complete, and in order. Each entry travels to the device once. */
 #include "graph/community/row_list.h"
 
+#include "graph/primitives/by_label.h"
 #include "graph/runtime/array_transfer.h"
 
 enum {
@@ -29,27 +30,32 @@ typedef struct chunker {
     level *coarse;
 } chunker;
 
-/* Moves the cursor of each vertex's group past it, and lists the vertex there if `placing`. A
- * thread reads all labels and takes a range of the groups, so that it needs no atomics. */
-static void pass_over_members(const chunker *job, const int64_t *range, const int32_t *labels,
-                              group_start *cursors, bool placing) {
-    const row_list list = job->members;
-    int threads = context_threads(job->context, list.count);
-    int64_t share = divide_up(job->coarse->vertices, threads);
-#pragma omp parallel for num_threads(threads)
-    for (int part = 0; part < threads; part++) {
-        for (int64_t vertex = range[0]; vertex < range[1]; vertex++) {
-            if ((uint64_t)(labels[vertex] - part * share) >= (uint64_t)share) {
-                continue;
-            }
-            group_start *cursor = &cursors[labels[vertex]];
-            if (placing) {
-                list.vertices[cursor->item] = (int32_t)vertex;
-                list.positions[cursor->item] = cursor->position;
-            }
-            cursor->item++;
-            cursor->position += list.rows.offsets[vertex + 1] - list.rows.offsets[vertex];
+/* The vertices of this pass, and its labels, are numbered from `first_vertex`. */
+typedef struct member_pass {
+    row_list list;
+    int64_t first_vertex;
+    const int32_t *labels;
+    group_start *cursors; /* by group */
+    bool placing;
+} member_pass;
+
+/* Moves the cursor of each vertex's group past it, and lists the vertex there if `placing`. */
+static void advance_cursors(const void *state, const int32_t *vertices, int count) {
+    const member_pass job = *(const member_pass *)state;
+    const int64_t *offsets = job.list.rows.offsets + job.first_vertex;
+    for (int at = 0; at < count; at++) {
+        __builtin_prefetch(&job.cursors[job.labels[vertices[at]]]);
+        __builtin_prefetch(&offsets[vertices[at]]);
+    }
+    for (int at = 0; at < count; at++) {
+        int32_t vertex = vertices[at];
+        group_start *cursor = &job.cursors[job.labels[vertex]];
+        if (job.placing) {
+            job.list.vertices[cursor->item] = (int32_t)(job.first_vertex + vertex);
+            job.list.positions[cursor->item] = cursor->position;
         }
+        cursor->item++;
+        cursor->position += offsets[vertex + 1] - offsets[vertex];
     }
 }
 
@@ -62,12 +68,15 @@ static graph_status sort_members(scope *host, chunker *job, const int64_t *range
     TRY(NEW_ZEROED(host, &job->starts, groups + 2));
     TRY(NEW(host, &list->vertices, list->count));
     TRY(NEW(host, &list->positions, list->count + 1));
-    pass_over_members(job, range, labels, job->starts + 2, false);
+    member_pass members = {*list, range[0], labels + range[0], job->starts + 2, false};
+    visit_by_label(job->context, members.labels, list->count, advance_cursors, &members);
     for (int64_t at = 2; at < groups + 2; at++) {
         job->starts[at].item += job->starts[at - 1].item;
         job->starts[at].position += job->starts[at - 1].position;
     }
-    pass_over_members(job, range, labels, job->starts + 1, true);
+    members.cursors = job->starts + 1;
+    members.placing = true;
+    visit_by_label(job->context, members.labels, list->count, advance_cursors, &members);
     list->positions[list->count] = list->rows.entries;
     return GRAPH_OK;
 }

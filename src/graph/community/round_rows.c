@@ -4,6 +4,7 @@
 
 #include "graph/primitives/ops.h"
 #include "graph/runtime/array_transfer.h"
+#include "graph/runtime/vectorised.h"
 
 enum {
     WORD_BITS = 64,
@@ -50,21 +51,37 @@ static int64_t row_length(const round_rows *self, int64_t vertex) {
     return self->list.rows.offsets[vertex + 1] - self->list.rows.offsets[vertex];
 }
 
-static block_total choose_block(const round_rows *self, const pass *step, int round,
-                                int64_t block) {
+/* Packs 64 flags of 0 or 1 into bits. The product moves each of eight flags to the top byte. */
+static uint64_t pack_flags(const uint8_t *flags) {
+    uint64_t bits = 0;
+    for (int at = 0; at < WORD_BITS; at += 8) {
+        uint64_t eight = 0;
+        memcpy(&eight, flags + at, sizeof eight);
+        bits |= eight * 0x0102040810204080 >> 56 << at;
+    }
+    return bits;
+}
+
+/* The bits of a word's vertices that the pass deals into this round. */
+static inline uint64_t bits_of_round(uint32_t salt, int round, int64_t word) {
+    uint8_t flags[WORD_BITS];
+    for (int bit = 0; bit < WORD_BITS; bit++) {
+        flags[bit] = vertex_round(salt, word * WORD_BITS + bit) == round;
+    }
+    return pack_flags(flags);
+}
+
+VECTORISED static block_total choose_round_block(const round_rows *self, const pass *step,
+                                                 int round, int64_t block) {
     block_total total = {0};
     int64_t end = min64(own_words(self), (block + 1) * BLOCK_WORDS);
     for (int64_t index = block * BLOCK_WORDS; index < end; index++) {
         int64_t word = self->first / WORD_BITS + index;
-        uint64_t left = own_bits(self, word) & (step->visit_all ? UINT64_MAX : self->active[word]);
-        uint64_t due = 0;
-        for (; left != 0; left &= left - 1) {
-            int bit = __builtin_ctzll(left);
-            int64_t vertex = word * WORD_BITS + bit;
-            int64_t now = vertex_round(step->salt, vertex) == round;
-            due |= (uint64_t)now << bit;
-            total.rows += now;
-            total.entries += now * row_length(self, vertex);
+        uint64_t due = own_bits(self, word) & (step->visit_all ? UINT64_MAX : self->active[word]);
+        due &= due != 0 ? bits_of_round(step->salt, round, word) : 0;
+        for (uint64_t left = due; left != 0; left &= left - 1) {
+            total.rows++;
+            total.entries += row_length(self, word * WORD_BITS + __builtin_ctzll(left));
         }
         self->due[index] = due;
         self->active[word] &= ~due;
@@ -91,7 +108,7 @@ void round_rows_list(graph_context *context, round_rows *self, const pass *step,
     block_total *before = self->blocks;
 #pragma omp parallel for num_threads(threads)
     for (int64_t block = 0; block < blocks; block++) {
-        before[block + 1] = choose_block(self, step, round, block);
+        before[block + 1] = choose_round_block(self, step, round, block);
     }
     before[0] = (block_total){0};
     for (int64_t block = 0; block < blocks; block++) {
@@ -104,17 +121,6 @@ void round_rows_list(graph_context *context, round_rows *self, const pass *step,
     }
     self->list.count = before[blocks].rows;
     self->list.positions[self->list.count] = before[blocks].entries;
-}
-
-/* Packs 64 flags of 0 or 1 into bits. The product moves each of eight flags to the top byte. */
-static uint64_t pack_flags(const uint8_t *flags) {
-    uint64_t bits = 0;
-    for (int at = 0; at < WORD_BITS; at += 8) {
-        uint64_t eight = 0;
-        memcpy(&eight, flags + at, sizeof eight);
-        bits |= eight * 0x0102040810204080 >> 56 << at;
-    }
-    return bits;
 }
 
 graph_status round_rows_activate(graph_context *context, const graph_team *team,

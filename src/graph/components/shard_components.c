@@ -38,9 +38,11 @@ static bool connects(const shard_edges *edges, int32_t row, int64_t entry) {
 static int32_t smaller_neighbour(const shard_edges *edges, int32_t row) {
     const csr_view *rows = edges->rows;
     for (int64_t entry = rows->offsets[row]; entry < rows->offsets[row + 1]; entry++) {
-        bool smaller = rows->indices[entry] < row;
-        if (smaller ? connects(edges, row, entry) : edges->is_sorted) {
-            return smaller ? rows->indices[entry] : row;
+        if (rows->indices[entry] >= row && edges->is_sorted) {
+            break;
+        }
+        if (rows->indices[entry] < row && connects(edges, row, entry)) {
+            return rows->indices[entry];
         }
     }
     return row;

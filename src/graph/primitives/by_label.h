@@ -8,5 +8,5 @@
 typedef void vertex_visitor(const void *job, const int32_t *vertices, int count);
 
 /* No label may be negative. */
-void cpu_visit_by_label(graph_context *context, const int32_t *labels, int64_t vertices,
-                        vertex_visitor *visit, const void *job);
+void visit_by_label(graph_context *context, const int32_t *labels, int64_t vertices,
+                    vertex_visitor *visit, const void *job);

@@ -1,9 +1,10 @@
 /* Each thread takes a range of the labels, and picks its vertices out of all. Where nearby vertices
  * have nearby labels, as in roads and meshes, it skips most blocks of vertices by their extremes.
  */
-#include "cpu/primitives/by_label.h"
+#include "graph/primitives/by_label.h"
 
-#include "cpu/runtime/loops.h"
+#include "graph/runtime/rules/rule.h"
+#include "graph/runtime/vectorised.h"
 
 enum {
     BLOCKS = 1024,
@@ -56,8 +57,8 @@ VECTORISED static label_range find_extremes(const int32_t *labels, int64_t begin
     return range;
 }
 
-void cpu_visit_by_label(graph_context *context, const int32_t *labels, int64_t vertices,
-                        vertex_visitor *visit, const void *job) {
+void visit_by_label(graph_context *context, const int32_t *labels, int64_t vertices,
+                    vertex_visitor *visit, const void *job) {
     const visit_plan plan = {labels, visit, job};
     int threads = context_threads(context, vertices);
     if (threads == 1) {
