@@ -143,3 +143,73 @@ BACKEND_TEST(effort, is_never_below_one_community) {
     }
     graph_csr_destroy(graph);
 }
+
+enum {
+    RING_VERTICES = 40000,
+    RING_RESOLUTION = 2
+};
+
+/* A large graph whose edges are too light for CPM. They join each even vertex to later even ones.
+ */
+static edge_list light_ring(void) {
+    enum {
+        LIGHT_EDGES = 16
+    };
+    edge_list edges = edges_new(RING_VERTICES, true);
+    for (int64_t first = 0; first < RING_VERTICES; first += 2) {
+        for (int64_t nth = 0; nth < LIGHT_EDGES; nth++) {
+            edges_add(&edges, first, (first + 4 + 2 * nth) % RING_VERTICES, 1);
+        }
+    }
+    return edges;
+}
+
+static void expect_ring_cpm(graph_context *context, edge_list edges, int64_t count,
+                            double quality) {
+    graph_csr *graph = edges_consume(context, edges);
+    graph_community_options options;
+    graph_community_options_init(&options, sizeof options);
+    options.objective = GRAPH_OBJECTIVE_CPM;
+    options.resolution = RING_RESOLUTION;
+    for (int64_t method = 0; method < COUNT(METHODS); method++) {
+        graph_partition *found = NULL;
+        ASSERT_OK(context, METHODS[method](context, graph, &options, &found));
+        cr_expect_eq(graph_partition_count(found), count);
+        cr_expect_eq(graph_partition_quality(found), quality);
+        graph_partition_destroy(found);
+    }
+    graph_csr_destroy(graph);
+}
+
+/* Vertices 2i and 2i + 1 form a pair, and only a few pairs gain, very little, by merging. */
+BACKEND_TEST(large_effort, keeps_the_last_merges_of_a_level_that_hardly_shrinks) {
+    enum {
+        PAIRS = RING_VERTICES / 2,
+        MERGES = 5
+    };
+    edge_list edges = light_ring();
+    for (int64_t pair = 0; pair < PAIRS; pair++) {
+        edges_add(&edges, 2 * pair, 2 * pair + 1, RING_RESOLUTION + 100);
+    }
+    for (int64_t merge = 0; merge < MERGES; merge++) {
+        edges_add(&edges, 1000 * merge, 1000 * merge + 2, 4 * RING_RESOLUTION + 1);
+    }
+    expect_ring_cpm(context, edges, PAIRS - MERGES, 100.0 * PAIRS + MERGES);
+}
+
+/* As with near duplicates, a few small cliques are all the quality that there is to find. */
+BACKEND_TEST(large_effort, goes_on_coarsening_while_few_merges_are_all_that_there_are) {
+    enum {
+        CLIQUES = 40,
+        SIZE = 5
+    };
+    static const double gain = 0x1p-10;
+    edge_list edges = light_ring();
+    for (int64_t one = 0; one < (int64_t)CLIQUES * SIZE; one++) {
+        for (int64_t other = one - one % SIZE; other < one; other++) {
+            edges_add(&edges, 2 * one + 1, 2 * other + 1, RING_RESOLUTION + gain);
+        }
+    }
+    expect_ring_cpm(context, edges, RING_VERTICES - CLIQUES * (SIZE - 1),
+                    gain * CLIQUES * SIZE * (SIZE - 1) / 2);
+}

@@ -47,8 +47,8 @@ double louvain_penalty(const louvain_run *run) {
 }
 
 static graph_status move_vertices(graph_context *context, const louvain_run *run,
-                                  const level *graph, int depth, phase now,
-                                  const clustering *state) {
+                                  const level *graph, int depth, phase now, const clustering *state,
+                                  bool *settled) {
     const level_passes *most = depth == 0 ? &run->passes.finest : &run->passes.above;
     const int greedy_passes[] = {most->coarsening, most->refining, most->greedy};
     sweep_plan plan = {
@@ -63,7 +63,7 @@ static graph_status move_vertices(graph_context *context, const louvain_run *run
         .progress_from = progress_at(run, now, depth + (now != COARSENING)),
         .progress_to = progress_at(run, now, depth + (now != UNCOARSENING))};
     plan.rules.penalty = louvain_penalty(run);
-    return sweep_level(context, graph, state, &plan);
+    return sweep_level(context, graph, state, &plan, settled);
 }
 
 /* Doubles the number of labels, so that a vertex can leave for an empty community, and sums the
@@ -97,7 +97,7 @@ static graph_status leiden_refine(scope *keep, const louvain_run *run, const lev
                                   int depth, const clustering *communities, clustering *parts) {
     TRY(start_from_singletons(keep, graph, parts));
     parts->enclosing = communities->labels;
-    TRY(move_vertices(keep->context, run, graph, depth, REFINING, parts));
+    TRY(move_vertices(keep->context, run, graph, depth, REFINING, parts, NULL));
     TRY(close_gaps(keep, graph, parts));
     if ((double)(graph->vertices - parts->label_count) >=
         LEAST_MERGED * (double)(graph->vertices - communities->label_count)) {
@@ -168,8 +168,24 @@ static graph_status group_and_merge(scope *scratch, const louvain_run *run, cons
 static graph_status move_again(scope *keep, const louvain_run *run, const level *graph, int depth,
                                clustering *state) {
     TRY(add_spare_labels(keep, graph, state));
-    TRY(move_vertices(keep->context, run, graph, depth, UNCOARSENING, state));
+    TRY(move_vertices(keep->context, run, graph, depth, UNCOARSENING, state, NULL));
     return close_gaps(keep, graph, state);
+}
+
+/* Coarsening ends when nothing merges. Small communities, such as CPM's, can leave a large level on
+ * which a few vertices go on merging. Each further level would cost as much as that one. So it is
+ * the last if its merges gain next to nothing, and are few beside those of the finer levels too. */
+static bool is_coarsest(const louvain_run *run, const level *graph, const clustering *state,
+                        bool settled) {
+    enum {
+        LARGE_LEVEL = 1 << 19,
+        VERTICES_PER_MERGE = 100,
+        EARLIER_PER_MERGE = 1000
+    };
+    int64_t merges = graph->vertices - state->label_count;
+    bool are_few = merges * VERTICES_PER_MERGE < graph->vertices &&
+                   merges * EARLIER_PER_MERGE < run->finest->vertices - graph->vertices;
+    return merges == 0 || (settled && are_few && graph->entries > LARGE_LEVEL);
 }
 
 static graph_status optimize_here(scope *keep, const louvain_run *run, const level *graph,
@@ -181,9 +197,10 @@ static graph_status optimize_here(scope *keep, const louvain_run *run, const lev
     if (!state->labels_are_vertices || run->objective == GRAPH_OBJECTIVE_CPM) {
         TRY(add_spare_labels(keep, graph, state));
     }
-    TRY(move_vertices(keep->context, run, graph, depth, COARSENING, state));
+    bool settled = false;
+    TRY(move_vertices(keep->context, run, graph, depth, COARSENING, state, &settled));
     TRY(close_gaps(keep, graph, state));
-    if (state->label_count == graph->vertices) {
+    if (is_coarsest(run, graph, state, settled)) {
         return run->top_quality && depth > 0
                    ? level_contracted_quality(keep, graph, run->finest->vertices, run->objective,
                                               run->resolution, run->top_quality)

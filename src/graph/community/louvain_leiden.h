@@ -35,8 +35,8 @@ typedef struct louvain_run {
     uint64_t seed;
     hierarchy *record; /* may be NULL */
     /* If not NULL, receives the quality at the coarsest level, before uncoarsening. It is left
-     * alone if coarsening ends on the finest level, or on one whose vertices are not all
-     * singletons. */
+     * alone if coarsening ends on the finest level, or because refinement merges
+     * nothing. */
     double *top_quality;
     double progress_from;
     double progress_to;
@@ -76,9 +76,10 @@ typedef struct sweep_plan {
     double progress_to;
 } sweep_plan;
 
-/* Makes the passes of `plan`, which change the labels and volumes of `state`. */
+/* Makes the passes of `plan`, which change the labels and volumes of `state`. Unless it is NULL,
+ * `settled` says whether the first pass gained too little to make another. */
 MUST_USE graph_status sweep_level(graph_context *context, const level *graph,
-                                  const clustering *state, const sweep_plan *plan);
+                                  const clustering *state, const sweep_plan *plan, bool *settled);
 
 /* Improves `state` on a level and all coarser ones. Its labels are in `keep`, or are NULL for
  * singletons. It has no volumes before or after. */

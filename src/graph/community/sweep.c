@@ -63,39 +63,42 @@ static graph_status make_greedy_passes(sweeper *self, int passes, int full, bool
 }
 
 static graph_status run_passes(scope *scratch, const level *graph, const clustering *state,
-                               const sweep_plan *plan) {
-    sweeper self = {.context = scratch->context,
-                    .plan = plan,
-                    .gain_unit = 2 * WHOLE_GAIN / (double)graph->total};
+                               sweeper *self) {
+    const sweep_plan *plan = self->plan;
     bool review = plan->rules.review_moves;
-    TRY(graph->shard ? shard_begin_sweep(scratch, graph, state, review, &self.shard)
-                     : self.context->backend->community->begin_sweep(scratch, graph, state, review,
-                                                                     &self.moves));
+    TRY(graph->shard ? shard_begin_sweep(scratch, graph, state, review, &self->shard)
+                     : self->context->backend->community->begin_sweep(scratch, graph, state, review,
+                                                                      &self->moves));
     int annealing = plan->annealing_passes;
     if (annealing == 0) {
-        return make_greedy_passes(&self, plan->greedy_passes, plan->full_passes, true);
+        return make_greedy_passes(self, plan->greedy_passes, plan->full_passes, true);
     }
     if (plan->probe) {
-        TRY(make_greedy_passes(&self, PROBES, plan->full_passes, false));
-        if (self.gain < TOLERANCE) {
+        TRY(make_greedy_passes(self, PROBES, plan->full_passes, false));
+        if (self->gain < TOLERANCE) {
             return GRAPH_OK;
         }
-        annealing = self.gain >= ANNEAL_MIN_GAIN && self.gain >= ANNEAL_MIN_RATIO * self.earlier
+        annealing = self->gain >= ANNEAL_MIN_GAIN && self->gain >= ANNEAL_MIN_RATIO * self->earlier
                         ? annealing
                         : 0;
     }
     for (int made = 0; made < annealing; made++) {
-        TRY(make_pass(&self, plan->rules.temperature * (annealing - made) / annealing, made == 0,
+        TRY(make_pass(self, plan->rules.temperature * (annealing - made) / annealing, made == 0,
                       true));
     }
-    return make_greedy_passes(&self, plan->greedy_passes, 0, true);
+    return make_greedy_passes(self, plan->greedy_passes, 0, true);
 }
 
 graph_status sweep_level(graph_context *context, const level *graph, const clustering *state,
-                         const sweep_plan *plan) {
-    if (graph->entries == 0) {
-        return GRAPH_OK;
+                         const sweep_plan *plan, bool *settled) {
+    sweeper self = {.context = context, .plan = plan};
+    if (graph->entries > 0) {
+        self.gain_unit = 2 * WHOLE_GAIN / (double)graph->total;
+        scope scratch = scope_open(context);
+        TRY(scope_finish(&scratch, run_passes(&scratch, graph, state, &self)));
     }
-    scope scratch = scope_open(context);
-    return scope_finish(&scratch, run_passes(&scratch, graph, state, plan));
+    if (settled) {
+        *settled = self.made <= 1 && self.gain < TOLERANCE;
+    }
+    return GRAPH_OK;
 }
