@@ -188,10 +188,11 @@ INLINED choice find_best(const level *graph, const clustering *state, const pass
     label_sums_begin(table, length);
     int64_t later_weight = label_sums_add_row(table, graph, state->labels, vertex, vertex,
                                               begin + BATCH_ENTRIES, who->own);
-    mover_score_staying(who, step, first.own_weight + later_weight, length);
+    mover_prepare(who, step, length);
+    mover_score_staying(who, first.own_weight + later_weight);
     /* The first batch is added last, since often even its whole weight cannot beat staying. */
-    if (table->count == 0 && !weight_can_beat(choice_stay(who), first.other_weight)) {
-        return choice_stay(who);
+    if (table->count == 0 && !weight_can_beat(who, choice_stay(who), first.other_weight)) {
+        return choice_or_singleton(state, who, choice_stay(who));
     }
     label_sums_add(table, &first, graph->kind);
     return choice_or_singleton(state, who, choose(graph, state, step, who, table));

@@ -4,8 +4,8 @@
 #include "cuda/primitives/primitives.h"
 #include "graph/community/thresholds.h"
 
-static const row_kernels KERNELS[] = {ROW_KERNEL_TABLE(contract, 32, NULL, hub_write),
-                                      ROW_KERNEL_TABLE(contract, 64, NULL, hub_write)};
+static const row_kernels KERNELS[] = {ROW_KERNEL_TABLE(contract, 32, hub_write),
+                                      ROW_KERNEL_TABLE(contract, 64, hub_write)};
 
 static graph_status join_member_rows(scope *scratch, contract_args *args) {
     graph_context *context = scratch->context;
@@ -33,10 +33,12 @@ static graph_status join_member_rows(scope *scratch, contract_args *args) {
 
 static graph_status sum_groups(graph_context *context, const row_kernels *kernels,
                                const row_counts *totals, const contract_args *args) {
-    for (int kind = ROWS_LANES; kind < ROWS_HUB; kind++) {
-        TRY(LAUNCH(context, kernels->by_class[kind], totals->rows[kind], args));
+    queued_kernel launches[ROWS_HUB];
+    for (row_class kind = 0; kind < ROWS_HUB; kind++) {
+        launches[ROWS_LARGE - kind] =
+            (queued_kernel){kernels->by_class[kind], totals->rows[kind], class_stream(kind)};
     }
-    return GRAPH_OK;
+    return launch_side_by_side(context, launches, ROWS_HUB, args, sizeof *args);
 }
 
 /* All hubs' tables together could be larger than both levels, so hubs are taken in waves that share

@@ -2,7 +2,7 @@
  * Each kernel runs twice, to count and then to write, so that the result is allocated exactly. */
 #include "cuda/sparse/csr_entries.cuh"
 
-#include "cuda/community/label_table.cuh"
+#include "cuda/community/neighbor_batch.cuh"
 
 KERNEL(key_members, contract_args) {
     FOR_EACH_ITEM(vertex, args.fine.vertices) {
@@ -29,67 +29,130 @@ KERNEL(measure_groups, contract_args) {
     }
 }
 
-/* Sums a range of a group's joined row, which lies within the members `low` to `high`. Returns the
- * number of labels that this thread added to the table. */
-template <int LANES, bool WIDE>
-DEVICE int gather_members(const contract_args &args, int32_t group, entry_range range, int32_t low,
-                          int32_t high, bool weigh, const label_table<WIDE> &table) {
-    const member_rows &members = args.members;
-    auto entry_at = [&](int64_t position) {
-        int32_t member = row_of(members.offsets, low, high, position);
-        return members.fine_offsets[member] + position - members.offsets[member];
-    };
-    constexpr int32_t NO_VERTEX = -1;
-    return gather<LANES>(args.fine, args.labels, range, entry_at, NO_VERTEX, group, weigh, table)
-        .new_labels;
-}
+/* Up to COUNT consecutive positions of a joined row, as entries of the fine level. */
+template <int COUNT>
+struct joined_batch {
+    int64_t entries[COUNT];
+    int length;
 
-template <int LANES, bool WIDE>
-DEVICE int count_my_slots(const label_table<WIDE> &table) {
-    int used = 0;
-    for (uint32_t slot = team_rank<LANES>(); slot < table.slots; slot += team_size<LANES>()) {
-        used += table.is_used(slot);
+    /* The positions lie within the members `low` to `high`. */
+    __device__ joined_batch(const member_rows &members, entry_range range, int32_t low,
+                            int32_t high)
+        : length(range.length) {
+        int32_t member = row_of(members.offsets, low, high, range.begin);
+#pragma unroll
+        for (int index = 0; index < COUNT; index++) {
+            entries[index] = 0;
+            if (index < length) {
+                int64_t position = range.begin + index;
+                /* The next member has the position, unless its row is empty. */
+                if (members.offsets[member + 1] <= position &&
+                    members.offsets[++member + 1] <= position) {
+                    member = row_of(members.offsets, member, high, position);
+                }
+                entries[index] = members.fine_offsets[member] + position - members.offsets[member];
+            }
+        }
     }
-    return used;
+
+    template <typename T>
+    __device__ T load(const T *values, int index, T otherwise) const {
+        return index < length ? values[entries[index]] : otherwise;
+    }
+};
+
+template <bool WIDE, int COUNT>
+DEVICE neighbor_batch<COUNT, WIDE> read_members(const contract_args &args, entry_range range,
+                                                int32_t low, int32_t high, bool weigh) {
+    constexpr int32_t NO_VERTEX = -1;
+    return read_neighbours<WIDE, COUNT>(args.fine, args.labels,
+                                        joined_batch<COUNT>(args.members, range, low, high),
+                                        NO_VERTEX, weigh);
 }
 
-/* Empties this thread's slots, and writes them from `entry` on unless this run only counts. */
+DEVICE void write_entry(const level &coarse, int64_t entry, int32_t label, int64_t weight) {
+    coarse.indices[entry] = label;
+    level_set_weight(&coarse, entry, weight);
+}
+
+template <bool WIDE>
+DEVICE void contract_by_threads(const contract_args &args) {
+    const int32_t *first_of_group = args.members.first_of_group;
+    bool writing = args.coarse.indices != nullptr;
+    FOR_EACH_ITEM(item, args.lists.counts->rows[ROWS_THREAD]) {
+        int32_t group = args.lists.items[item];
+        auto row = read_members<WIDE, THREAD_ROW_ENTRIES>(args, row_range(args.lists, group, true),
+                                                          first_of_group[group],
+                                                          first_of_group[group + 1] - 1, writing);
+        row.merge(group);
+        int64_t entry = writing ? args.coarse.offsets[group] : 0;
+#pragma unroll
+        for (int index = 0; index < THREAD_ROW_ENTRIES; index++) {
+            if (writing && row.labels[index] != STAY) {
+                write_entry(args.coarse, entry, row.labels[index], (int64_t)row.weights[index]);
+            }
+            entry += row.labels[index] != STAY;
+        }
+        if (!writing) {
+            args.coarse.offsets[group + 1] = entry;
+        }
+    }
+}
+
+KERNEL(contract_thread_32, contract_args) {
+    contract_by_threads<false>(args);
+}
+
+KERNEL(contract_thread_64, contract_args) {
+    contract_by_threads<true>(args);
+}
+
+/* Sums a range of a group's joined row, which lies within the members `low` to `high`. A thread
+ * takes runs of consecutive positions, so that one search for a member serves a whole batch. */
 template <int LANES, bool WIDE>
-DEVICE void write_my_slots(const level &coarse, const label_table<WIDE> &table, int64_t entry) {
-    for (uint32_t slot = team_rank<LANES>(); slot < table.slots; slot += team_size<LANES>()) {
-        weight_sum<WIDE> sum = 0;
-        int32_t label = table.take(slot, &sum);
-        if (label != STAY && coarse.indices) {
-            coarse.indices[entry] = label;
-            level_set_weight(&coarse, entry++, (int64_t)sum);
+DEVICE void gather_members(const contract_args &args, int32_t group, entry_range range, int32_t low,
+                           int32_t high, bool weigh, team_table<WIDE> &table) {
+    int size = team_size<LANES>();
+    int share = (range.length + size - 1) / size;
+    for (int done = 0; done < share; done += BATCH) {
+        int run = min(BATCH, share - done);
+        int first = done * size + team_rank<LANES>() * run;
+        if (first < range.length) {
+            entry_range mine = {range.begin + first, min(run, range.length - first)};
+            read_members<WIDE, BATCH>(args, mine, low, high, weigh).add_to(table, group, weigh);
         }
     }
 }
 
 template <int LANES, bool WIDE>
-DEVICE void contract_by_teams(const contract_args &args, int slots_per_thread, row_class kind) {
+DEVICE void contract_by_teams(const contract_args &args, int entries_per_thread, row_class kind) {
     const row_lists &lists = args.lists;
     const int32_t *first_of_group = args.members.first_of_group;
     bool writing = args.coarse.indices != nullptr;
-    label_table<WIDE> whole = team_table<LANES, WIDE>(slots_per_thread, CONTRACTION_HASH);
+    team_table<WIDE> table = empty_team_table<LANES, WIDE>(entries_per_thread, CONTRACTION_HASH);
     for_each_team_item<LANES>(lists.counts->rows[kind], [&](int64_t index, bool valid) {
         int32_t group = valid ? lists.items[lists.starts[kind] + index] : 0;
-        entry_range range = row_range(lists, group, valid);
-        label_table<WIDE> table = whole.fitted(range.length, lists.label_count);
-        int length =
-            team_sum<LANES>(gather_members<LANES>(args, group, range, first_of_group[group],
-                                                  first_of_group[group + 1] - 1, writing, table));
-        int64_t entry = 0;
-        if (writing) {
-            entry =
-                args.coarse.offsets[group] + team_sum_before<LANES>(count_my_slots<LANES>(table));
-        } else if (valid && team_rank<LANES>() == 0) {
-            args.coarse.offsets[group + 1] = length;
+        int64_t entry = writing ? args.coarse.offsets[group] : 0;
+        gather_members<LANES>(args, group, row_range(lists, group, valid), first_of_group[group],
+                              first_of_group[group + 1] - 1, writing, table);
+        entry += team_sum_before<LANES>(table.claimed_count);
+        for (; table.claimed_count > 0; entry++) {
+            weight_sum<WIDE> sum = 0;
+            int32_t label = table.take(&sum);
+            if (writing) {
+                write_entry(args.coarse, entry, label, (int64_t)sum);
+            }
         }
-        write_my_slots<LANES>(args.coarse, table, entry);
+        if (!writing && valid && team_rank<LANES>() == team_size<LANES>() - 1) {
+            args.coarse.offsets[group + 1] = entry;
+        }
         team_sync<LANES>();
     });
 }
+
+/* This takes nearly all of Hopper's shared memory, and keeps the hubs' tables few. */
+static constexpr int LARGE_ENTRIES = 16;
+ROW_KERNELS(contract, contract_args, SUMMING_REGISTERS, LARGE_ENTRIES, contract_by_teams)
 
 DEVICE bool is_in_wave(const contract_args &args, const hub_chunk &chunk) {
     int64_t slot = chunk.table - args.lists.first_slot;
@@ -98,10 +161,10 @@ DEVICE bool is_in_wave(const contract_args &args, const hub_chunk &chunk) {
 
 /* Sums each chunk of this wave's hubs in shared memory, and adds that to its hub's table. */
 template <int LANES, bool WIDE>
-DEVICE void gather_hubs(const contract_args &args, int slots_per_thread, row_class) {
+DEVICE void gather_hubs(const contract_args &args, int entries_per_thread, row_class) {
     const row_lists &lists = args.lists;
     const member_rows &members = args.members;
-    label_table<WIDE> whole = team_table<LANES, WIDE>(slots_per_thread, CONTRACTION_HASH);
+    team_table<WIDE> table = empty_team_table<LANES, WIDE>(entries_per_thread, CONTRACTION_HASH);
     for_each_team_item<LANES>(lists.counts->chunks, [&](int64_t index, bool) {
         const hub_chunk &chunk = lists.chunks[index];
         if (!is_in_wave(args, chunk)) {
@@ -111,7 +174,6 @@ DEVICE void gather_hubs(const contract_args &args, int slots_per_thread, row_cla
         int32_t high = members.first_of_group[chunk.row + 1] - 1;
         int32_t low = row_of(members.offsets, members.first_of_group[chunk.row], high, range.begin);
         high = row_of(members.offsets, low, high, range.begin + range.length - 1);
-        label_table<WIDE> table = whole.fitted(range.length, lists.label_count);
         gather_members<LANES>(args, chunk.row, range, low, high, true, table);
         __syncthreads();
         int added = flush_to_hub(table, hub_table<WIDE>(lists, chunk, CONTRACTION_HASH));
@@ -121,7 +183,7 @@ DEVICE void gather_hubs(const contract_args &args, int slots_per_thread, row_cla
     });
 }
 
-ROW_KERNELS(contract, contract_args, contract_by_teams, gather_hubs)
+HUB_KERNELS(contract, contract_args, gather_hubs)
 
 /* Each block writes its part of a hub's table. Its warps reserve entries with an atomic add. */
 template <bool WIDE>
@@ -133,13 +195,23 @@ DEVICE void write_hubs(const contract_args &args) {
             return;
         }
         label_table<WIDE> share = hub_table_share<WIDE>(lists, *chunk);
-        int used = count_my_slots<WHOLE_BLOCK>(share);
+        int used = 0;
+        for (uint32_t slot = threadIdx.x; slot < share.slots; slot += blockDim.x) {
+            used += share.is_used(slot);
+        }
         int through = warp_prefix_sum(used);
         int64_t place = lane() == WARP_THREADS - 1 && through > 0
                             ? atomic_add64(&chunk[-chunk->part].counter, through)
                             : 0;
         place = __shfl_sync(ALL_LANES, place, WARP_THREADS - 1) + through - used;
-        write_my_slots<WHOLE_BLOCK>(args.coarse, share, args.coarse.offsets[chunk->row] + place);
+        int64_t entry = args.coarse.offsets[chunk->row] + place;
+        for (uint32_t slot = threadIdx.x; slot < share.slots; slot += blockDim.x) {
+            weight_sum<WIDE> sum = 0;
+            int32_t label = share.take(slot, &sum);
+            if (label != STAY) {
+                write_entry(args.coarse, entry++, label, (int64_t)sum);
+            }
+        }
     });
 }
 

@@ -11,14 +11,14 @@
 #define BOTH_WIDTHS(X, name) X(name##_32) X(name##_64)
 
 #define COMMUNITY_KERNELS(X) \
-    X(sum_volumes) X(sum_inside) X(sum_squares) X(list_edges) X(list_loops) \
+    X(sum_volumes) X(sum_degrees) X(sum_inside) X(sum_squares) X(list_edges) X(list_loops) \
     X(classify_rows) X(list_all_rows) X(next_round) X(review_moves) \
     X(mark_vertices) X(collect_moves) \
     BOTH_WIDTHS(X, move_thread) BOTH_WIDTHS(X, move_lanes) BOTH_WIDTHS(X, move_warp) \
     BOTH_WIDTHS(X, move_block) BOTH_WIDTHS(X, move_large) BOTH_WIDTHS(X, move_mixed) \
     BOTH_WIDTHS(X, move_hub_gather) BOTH_WIDTHS(X, move_hub_choose) X(move_hub_activate) \
     X(key_members) X(measure_members) X(measure_groups) \
-    BOTH_WIDTHS(X, contract_lanes) BOTH_WIDTHS(X, contract_warp) \
+    BOTH_WIDTHS(X, contract_thread) BOTH_WIDTHS(X, contract_lanes) BOTH_WIDTHS(X, contract_warp) \
     BOTH_WIDTHS(X, contract_block) BOTH_WIDTHS(X, contract_large) \
     BOTH_WIDTHS(X, contract_hub_gather) BOTH_WIDTHS(X, contract_hub_write)
 /* clang-format on */
@@ -38,25 +38,30 @@ typedef struct level_list_args {
     coo_view out;
 } level_list_args;
 
+typedef struct pass_counters {
+    row_counts rounds[ROUNDS]; /* the lengths of each round's lists */
+    round_outcome outcome;     /* only cuda_decide counts the moves */
+    uint32_t arrivals;         /* see grid_barrier */
+} pass_counters;
+
 typedef struct move_args {
     level graph;
     clustering state;
     pass step;
-    int round;                         /* ROUNDS means: only make the last round's moves */
-    row_lists lists;                   /* the vertices of this round */
-    const row_counts *done;            /* the lengths of the previous round's lists, or NULL */
+    int round;       /* ROUNDS means: only make the last round's moves */
+    row_lists lists; /* the vertices of this round, without their counts */
+    pass_counters *counters;
     move *moves;                       /* one for each item of the lists */
     uint32_t class_blocks[ROWS_LARGE]; /* the blocks that move_mixed gives to each class */
     proposals proposed;
     uint8_t *active;
-    int64_t *gain;
+    bool whole_pass; /* whether move_mixed makes all rounds, in a cooperative launch */
 } move_args;
 
 /* For the kernels before and after those that decide for a list of vertices. */
 typedef struct decide_args {
     move_args moving;
     round_list list;
-    int64_t *move_count;
 } decide_args;
 
 /* The fine vertices, or members, sorted by group. Think of their rows as laid end to end: the

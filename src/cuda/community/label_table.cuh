@@ -8,39 +8,45 @@
 template <bool WIDE>
 using weight_sum = std::conditional_t<WIDE, uint64_t, uint32_t>;
 
-/* The slots in shared memory for each thread of a team. The first two sizes allow full occupancy. A
- * block of ROWS_LARGE takes nearly all the shared memory that Hopper has. */
-static constexpr int LANES_SLOTS = 6;
-static constexpr int WARP_SLOTS = 12;
-template <bool WIDE>
-static constexpr int LARGE_SLOTS = WIDE ? 18 : 27;
+/* The entries that a table in shared memory holds for each thread of its team. These numbers must
+ * be even. Larger tables are slower, since what they take is lost to the L1 cache. */
+static constexpr int LANES_ENTRIES = 4;
+static constexpr int WARP_ENTRIES = 8;
+static constexpr int WIDE_LARGE_ENTRIES = 10;
 
 static constexpr int TABLE_BLOCK = 256;
 
-/* The number of loads that a thread issues before it uses the first, to hide their latency. */
-static constexpr int BATCH = 4;
+/* Summing rows by label needs no more registers than this. Choosing a move needs more. */
+static constexpr int SUMMING_REGISTERS = 40;
 
-/* TABLE_KERNELS defines name_32 and name_64, which call body<LANES, WIDE>(args, slots, kind). */
-#define TABLE_KERNEL_OF_WIDTH(name, WIDE, args_type, LANES, block, slots, body, ...)               \
-    SHAPED_KERNEL(name, args_type, LANES, block, (slots) * (WIDE ? 12 : 8)) {                      \
-        body<LANES, WIDE>(args, slots, __VA_ARGS__);                                               \
+/* TABLE_KERNELS defines name_32 and name_64, which call body<LANES, WIDE>(args, entries, kind). */
+#define TABLE_KERNEL_OF_WIDTH(name, WIDE, args_type, registers, LANES, block, entries, body, kind) \
+    LEAN_KERNEL(registers, name, args_type, LANES, block, (entries)*TABLE_ENTRY_BYTES(WIDE)) {     \
+        body<LANES, WIDE>(args, entries, kind);                                                    \
     }
-#define TABLE_KERNELS(name, args_type, LANES, block, slots_32, slots_64, body, kind)               \
-    TABLE_KERNEL_OF_WIDTH(name##_32, false, args_type, LANES, block, slots_32, body, kind)         \
-    TABLE_KERNEL_OF_WIDTH(name##_64, true, args_type, LANES, block, slots_64, body, kind)
+#define TABLE_KERNELS(name, args_type, registers, LANES, block, entries_32, entries_64, body,      \
+                      kind)                                                                        \
+    TABLE_KERNEL_OF_WIDTH(name##_32, false, args_type, registers, LANES, block, entries_32, body,  \
+                          kind)                                                                    \
+    TABLE_KERNEL_OF_WIDTH(name##_64, true, args_type, registers, LANES, block, entries_64, body,   \
+                          kind)
 
-/* Defines the kernels of every class that has a table. Hubs get `hub_body`, and others `body`. */
-#define ROW_KERNELS(name, args_type, body, hub_body)                                               \
-    TABLE_KERNELS(name##_lanes, args_type, FEW_LANES, ANY_BLOCK, LANES_SLOTS, LANES_SLOTS, body,   \
-                  ROWS_LANES)                                                                      \
-    TABLE_KERNELS(name##_warp, args_type, WARP_THREADS, ANY_BLOCK, WARP_SLOTS, WARP_SLOTS, body,   \
-                  ROWS_WARP)                                                                       \
-    TABLE_KERNELS(name##_block, args_type, WHOLE_BLOCK, TABLE_BLOCK, WARP_SLOTS, WARP_SLOTS, body, \
-                  ROWS_BLOCK)                                                                      \
-    TABLE_KERNELS(name##_large, args_type, WHOLE_BLOCK, MAX_BLOCK_THREADS, LARGE_SLOTS<false>,     \
-                  LARGE_SLOTS<true>, body, ROWS_LARGE)                                             \
-    TABLE_KERNELS(name##_hub_gather, args_type, WHOLE_BLOCK, TABLE_BLOCK, WARP_SLOTS, WARP_SLOTS,  \
-                  hub_body, ROWS_HUB)
+/* Defines the kernels of every class whose rows fit one table. `large_entries` is for ROWS_LARGE
+ * with 32-bit sums. */
+#define ROW_KERNELS(name, args_type, registers, large_entries, body)                               \
+    TABLE_KERNELS(name##_lanes, args_type, registers, FEW_LANES, ANY_BLOCK, LANES_ENTRIES,         \
+                  LANES_ENTRIES, body, ROWS_LANES)                                                 \
+    TABLE_KERNELS(name##_warp, args_type, registers, WARP_THREADS, ANY_BLOCK, WARP_ENTRIES,        \
+                  WARP_ENTRIES, body, ROWS_WARP)                                                   \
+    TABLE_KERNELS(name##_block, args_type, registers, WHOLE_BLOCK, TABLE_BLOCK, WARP_ENTRIES,      \
+                  WARP_ENTRIES, body, ROWS_BLOCK)                                                  \
+    TABLE_KERNELS(name##_large, args_type, registers, WHOLE_BLOCK, MAX_BLOCK_THREADS,              \
+                  large_entries, WIDE_LARGE_ENTRIES, body, ROWS_LARGE)
+
+/* Defines the kernels that sum the chunks of hubs. */
+#define HUB_KERNELS(name, args_type, body)                                                         \
+    TABLE_KERNELS(name##_hub_gather, args_type, SUMMING_REGISTERS, WHOLE_BLOCK, TABLE_BLOCK,       \
+                  WARP_ENTRIES, WARP_ENTRIES, body, ROWS_HUB)
 
 /* A contracted row is in the order of its table's hash. If moving used the same hash function,
  * consecutive neighbours would collide in a few slots. */
@@ -64,13 +70,13 @@ struct label_table {
         return words + (size_t)slot * slot_step + index * word_step;
     }
 
-    /* Finds or inserts the label by linear probing, and adds 1 to `taken` if it was new. */
-    __device__ uint32_t place(int32_t label, int *taken) const {
+    /* Finds or inserts the label by linear probing, and says whether it was new. */
+    __device__ uint32_t place(int32_t label, bool *is_new) const {
         uint32_t key = (uint32_t)label + 1;
         for (uint32_t slot = __umulhi(key * multiplier, slots);;) {
             uint32_t holder = atomicCAS(word(slot, 0), 0, key);
             if (holder == 0 || holder == key) {
-                *taken += holder == 0;
+                *is_new = holder == 0;
                 return slot;
             }
             slot = slot + 1 < slots ? slot + 1 : 0;
@@ -95,37 +101,61 @@ struct label_table {
         }
     }
 
-    /* Frees a slot, and gives its label and sum; STAY if it was free. */
-    __device__ int32_t take(uint32_t slot, weight_sum<WIDE> *sum) const {
+    /* Frees a slot that is in use, and gives its label and sum. */
+    __device__ int32_t take_used(uint32_t slot, weight_sum<WIDE> *sum) const {
         int32_t label = (int32_t)(*word(slot, 0) - 1);
-        if (label != STAY) {
-            *sum = *word(slot, 1);
-            if constexpr (WIDE) {
-                *sum |= (uint64_t)*word(slot, 2) << 32;
-            }
-            clear(slot);
+        *sum = *word(slot, 1);
+        if constexpr (WIDE) {
+            *sum |= (uint64_t)*word(slot, 2) << 32;
         }
+        clear(slot);
         return label;
     }
 
-    /* The first slots of the table, as many as a row needs, so that a short row is read quickly. */
-    __device__ label_table fitted(int64_t length, int64_t label_count) const {
-        return {words, (uint32_t)min64(slots, 2 * min64(length, label_count)), slot_step, word_step,
-                multiplier};
+    /* The same for any slot. It gives STAY for one that is free, or past the end. */
+    __device__ int32_t take(uint32_t slot, weight_sum<WIDE> *sum) const {
+        return slot < slots && is_used(slot) ? take_used(slot, sum) : STAY;
     }
 };
 
-/* The team's table in shared memory, empty. */
+/* A team's table in shared memory. Each thread lists the slots that it was the first to use, and
+ * later empties those, so that nobody reads the free slots. */
+template <bool WIDE>
+struct team_table {
+    label_table<WIDE> slots;
+    uint16_t *claimed; /* the block's lists are interleaved */
+    int claimed_count;
+
+    /* If `weigh` is false, the label is inserted without its weight. */
+    __device__ void add(int32_t label, weight_sum<WIDE> weight, bool weigh) {
+        bool is_new = false;
+        uint32_t slot = slots.place(label, &is_new);
+        if (is_new) {
+            claimed[claimed_count++ * blockDim.x] = (uint16_t)slot;
+        }
+        if (weigh) {
+            slots.add(slot, weight);
+        }
+    }
+
+    /* Frees one of this thread's slots, and gives its label and sum; STAY if it has none left. */
+    __device__ int32_t take(weight_sum<WIDE> *sum) {
+        return claimed_count > 0 ? slots.take_used(claimed[--claimed_count * blockDim.x], sum)
+                                 : STAY;
+    }
+};
+
 template <int LANES, bool WIDE>
-DEVICE label_table<WIDE> team_table(int slots_per_thread, table_hash hash) {
+DEVICE team_table<WIDE> empty_team_table(int entries_per_thread, table_hash hash) {
+    uint32_t slots_per_thread = entries_per_thread * 3 / 2;
+    uint32_t block_slots = blockDim.x * slots_per_thread;
     label_table<WIDE> table = {shared_words + (threadIdx.x - team_rank<LANES>()) * slots_per_thread,
-                               (uint32_t)(team_size<LANES>() * slots_per_thread), 1,
-                               blockDim.x * slots_per_thread, hash};
+                               team_size<LANES>() * slots_per_thread, 1, block_slots, hash};
     for (uint32_t slot = team_rank<LANES>(); slot < table.slots; slot += team_size<LANES>()) {
         table.clear(slot);
     }
     team_sync<LANES>();
-    return table;
+    return {table, (uint16_t *)(shared_words + block_slots * slot_words(WIDE)) + threadIdx.x, 0};
 }
 
 template <bool WIDE>
@@ -146,90 +176,16 @@ DEVICE label_table<WIDE> hub_table_share(const row_lists &lists, const hub_chunk
     return table;
 }
 
-/* The entries of a row, or of one chunk of a hub's row. */
-struct entry_range {
-    int64_t begin;
-    int length;
-};
-
-DEVICE entry_range row_range(const row_lists &lists, int32_t row, bool valid) {
-    int64_t begin = lists.offsets[row];
-    return {begin, valid ? (int)(lists.offsets[row + 1] - begin) : 0};
-}
-
-DEVICE entry_range chunk_range(const row_lists &lists, const hub_chunk &chunk) {
-    int64_t begin = lists.offsets[chunk.row] + chunk.part * lists.chunk_entries;
-    return {begin, (int)min64(lists.chunk_entries, lists.offsets[chunk.row + 1] - begin)};
-}
-
-/* What a thread found while its team summed a range. */
-template <bool WIDE>
-struct gathered {
-    weight_sum<WIDE> own_weight;
-    int new_labels;
-};
-
-/* Adds a batch of weights to the table, or to `own_weight` for the label `own`. */
-template <bool WIDE>
-DEVICE void add_batch(const int32_t (&labels)[BATCH], const weight_sum<WIDE> (&weights)[BATCH],
-                      int32_t own, bool weigh, const label_table<WIDE> &table,
-                      gathered<WIDE> *found) {
-#pragma unroll
-    for (int index = 0; index < BATCH; index++) {
-        if (labels[index] == own) {
-            found->own_weight += weights[index];
-        } else if (labels[index] != STAY) {
-            uint32_t slot = table.place(labels[index], &found->new_labels);
-            if (weigh) {
-                table.add(slot, weights[index]);
-            }
-        }
-    }
-}
-
-/* Sums a range of entries into the table by their neighbours' labels, apart from the label `own`.
- * entry_at(position) maps the range to entries of `graph`. Entries to `vertex` are skipped. If
- * `weigh` is false, labels are inserted without their weights. */
-template <int LANES, bool WIDE, typename EntryAt>
-DEVICE gathered<WIDE> gather(const level &graph, const int32_t *labels, entry_range range,
-                             EntryAt entry_at, int32_t vertex, int32_t own, bool weigh,
-                             const label_table<WIDE> &table) {
-    gathered<WIDE> found = {};
-    int size = team_size<LANES>();
-    for (int first = team_rank<LANES>(); first < range.length; first += BATCH * size) {
-        int32_t neighbours[BATCH];
-        weight_sum<WIDE> weights[BATCH];
-#pragma unroll
-        for (int index = 0; index < BATCH; index++) {
-            neighbours[index] = vertex;
-            weights[index] = 0;
-            if (first + index * size < range.length) {
-                int64_t entry = entry_at(range.begin + first + index * size);
-                neighbours[index] = __ldcs(&graph.indices[entry]);
-                weights[index] = weigh ? (weight_sum<WIDE>)level_weight(&graph, entry) : 0;
-            }
-        }
-        int32_t found_labels[BATCH];
-#pragma unroll
-        for (int index = 0; index < BATCH; index++) {
-            found_labels[index] =
-                neighbours[index] != vertex ? __ldg(&labels[neighbours[index]]) : STAY;
-        }
-        add_batch(found_labels, weights, own, weigh, table, &found);
-    }
-    return found;
-}
-
 /* Empties a block's table into the hub's, and counts the labels that were new there. */
 template <bool WIDE>
-DEVICE int flush_to_hub(const label_table<WIDE> &table, const label_table<WIDE> &hub) {
+DEVICE int flush_to_hub(team_table<WIDE> &table, const label_table<WIDE> &hub) {
     int new_labels = 0;
-    for (uint32_t slot = threadIdx.x; slot < table.slots; slot += blockDim.x) {
+    while (table.claimed_count > 0) {
         weight_sum<WIDE> sum = 0;
-        int32_t label = table.take(slot, &sum);
-        if (label != STAY) {
-            hub.add(hub.place(label, &new_labels), sum);
-        }
+        bool is_new = false;
+        uint32_t slot = hub.place(table.take(&sum), &is_new);
+        hub.add(slot, sum);
+        new_labels += is_new;
     }
     __syncthreads();
     return new_labels;

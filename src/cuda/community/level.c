@@ -9,12 +9,15 @@ static graph_status sum_with(scope *scratch, const kernel *subject, int64_t item
 }
 
 static graph_status sum_volumes(scope *scratch, const level *graph, int64_t *total) {
+    level_sum_args args = {.graph = *graph};
+    if (graph->kind == WEIGHTS_UNIT) {
+        return sum_with(scratch, &sum_degrees_kernel, graph->vertices, args, total);
+    }
     if (graph->volumes) {
         TRY(gpu_fill(scratch->context, graph->volumes, 0,
                      (size_t)graph->vertices * sizeof *graph->volumes));
     }
-    return sum_with(scratch, &sum_volumes_kernel, graph->entries, (level_sum_args){.graph = *graph},
-                    total);
+    return sum_with(scratch, &sum_volumes_kernel, graph->entries, args, total);
 }
 
 static graph_status sum_inside(scope *scratch, const level *graph, const int32_t *labels,

@@ -17,6 +17,23 @@ KERNEL(sum_volumes, level_sum_args) {
     publish_sum(args.sum, total);
 }
 
+/* sum_volumes for WEIGHTS_UNIT. Only a finest level has those, so the rows are sorted. */
+KERNEL(sum_degrees, level_sum_args) {
+    const level &graph = args.graph;
+    int64_t total = 0;
+    FOR_EACH_ITEM(row, graph.vertices) {
+        const int32_t *neighbours = graph.indices + graph.offsets[row];
+        int64_t length = graph.offsets[row + 1] - graph.offsets[row];
+        int64_t loop = lower_bound(neighbours, length, (int32_t)row);
+        int64_t volume = length + (loop < length && neighbours[loop] == row);
+        total += volume;
+        if (graph.volumes) {
+            graph.volumes[row] = volume;
+        }
+    }
+    publish_sum(args.sum, total);
+}
+
 /* An edge is read only at its higher end, and counted twice. */
 KERNEL(sum_inside, level_sum_args) {
     const level &graph = args.graph;

@@ -1,16 +1,10 @@
 /* Launches the kernels of one local moving pass of Louvain or Leiden. The lengths of the lists of
- * vertices stay on the device, so the host waits only once a pass, to read the gain. */
+ * vertices stay on the device, so the host waits at most once a pass, to read the gain. */
 #include "cuda/community/ops.h"
 #include "graph/community/thresholds.h"
 
-static const row_kernels KERNELS[] = {
-    ROW_KERNEL_TABLE(move, 32, &move_thread_32_kernel, hub_choose),
-    ROW_KERNEL_TABLE(move, 64, &move_thread_64_kernel, hub_choose)};
-
-typedef struct pass_counters {
-    row_counts rounds[ROUNDS];
-    round_outcome outcome; /* only cuda_decide counts the moves */
-} pass_counters;
+static const row_kernels KERNELS[] = {ROW_KERNEL_TABLE(move, 32, hub_choose),
+                                      ROW_KERNEL_TABLE(move, 64, hub_choose)};
 
 struct sweep {
     graph_context *context;
@@ -20,7 +14,6 @@ struct sweep {
     move_args args;
     row_counts totals;
     int64_t listed;
-    pass_counters *counters;
 };
 
 /* The items to launch a round for: its expected share of `total`, with a margin for chance. */
@@ -71,60 +64,84 @@ graph_status cuda_begin_sweep(scope *scratch, const level *graph, const clusteri
         TRY(NEW(scratch, &args->proposed.slack, self->listed));
     }
     TRY(NEW_ZEROED(scratch, &args->active, graph->vertices));
-    TRY(NEW(scratch, &self->counters, 1));
-    args->gain = &self->counters->outcome.gain;
-    return GRAPH_OK;
+    return NEW(scratch, &args->counters, 1);
 }
 
+static queued_kernel launch_of_class(const sweep *self, row_class kind) {
+    queued_kernel alone = {self->kernels.by_class[kind], round_share(self->totals.rows[kind]),
+                           class_stream(kind)};
+    queued_kernel mixed = {alone.subject, kind == ROWS_BLOCK ? self->mixed_blocks : 0, 0};
+    return self->mixed_blocks > 0 && kind < ROWS_LARGE ? mixed : alone;
+}
+
+/* The longest rows start first. */
 static graph_status decide(const sweep *self, const move_args *args) {
-    TRY(LAUNCH(self->context, self->kernels.by_class[ROWS_BLOCK], self->mixed_blocks, args));
-    for (int kind = self->mixed_blocks ? ROWS_LARGE : 0; kind < ROWS_HUB; kind++) {
-        TRY(LAUNCH(self->context, self->kernels.by_class[kind],
-                   round_share(self->totals.rows[kind]), args));
-    }
     int64_t chunks = self->totals.chunks;
-    TRY(LAUNCH(self->context, self->kernels.by_class[ROWS_HUB], chunks, args));
-    TRY(LAUNCH(self->context, self->kernels.hub_tables, chunks, args));
-    return LAUNCH(self->context, &move_hub_activate_kernel, args->step.activate ? chunks : 0, args);
+    int hubs = class_stream(ROWS_HUB);
+    const queued_kernel launches[] = {
+        {self->kernels.by_class[ROWS_HUB], chunks, hubs},
+        launch_of_class(self, ROWS_LARGE),
+        launch_of_class(self, ROWS_BLOCK),
+        launch_of_class(self, ROWS_WARP),
+        launch_of_class(self, ROWS_LANES),
+        launch_of_class(self, ROWS_THREAD),
+        {self->kernels.hub_tables, chunks, hubs},
+        {&move_hub_activate_kernel, args->step.activate ? chunks : 0, hubs}};
+    return launch_side_by_side(self->context, launches, sizeof launches / sizeof *launches, args,
+                               sizeof *args);
+}
+
+/* The blocks of a whole pass also list the vertices, of which most may have no edge. */
+static graph_status run_in_one_kernel(const sweep *self, const move_args *args) {
+    enum {
+        BLOCK_VERTICES = 256 * ROWS_PER_LISTER
+    };
+    int64_t blocks = max64(self->mixed_blocks, divide_up(args->graph.vertices, BLOCK_VERTICES));
+    return launch_cooperative(self->context, self->kernels.by_class[ROWS_BLOCK], blocks, args,
+                              sizeof *args);
+}
+
+static graph_status run_rounds(const sweep *self, move_args args) {
+    graph_context *context = self->context;
+    for (args.round = 0; args.round <= ROUNDS; args.round++) {
+        TRY(LAUNCH(context, &next_round_kernel, round_share(args.graph.vertices), &args));
+        if (args.round < ROUNDS) {
+            TRY(decide(self, &args));
+            TRY(LAUNCH(context, &review_moves_kernel,
+                       args.step.review_moves ? round_share(self->listed) : 0, &args));
+        }
+    }
+    return GRAPH_OK;
 }
 
 graph_status cuda_run_pass(sweep *moves, const pass *step, int64_t *gain) {
     graph_context *context = moves->context;
-    move_args *args = &moves->args;
-    row_counts *rounds = moves->counters->rounds;
-    args->step = *step;
-    TRY(gpu_fill(context, moves->counters, 0, sizeof *moves->counters));
-    for (int round = 0; round <= ROUNDS; round++) {
-        args->round = round;
-        args->done = round > 0 ? &rounds[round - 1] : NULL;
-        args->lists.counts = round < ROUNDS ? &rounds[round] : NULL;
-        TRY(LAUNCH(context, &next_round_kernel, round_share(args->graph.vertices), args));
-        if (round < ROUNDS) {
-            TRY(decide(moves, args));
-            TRY(LAUNCH(context, &review_moves_kernel,
-                       step->review_moves ? round_share(moves->listed) : 0, args));
-        }
-    }
-    return DOWNLOAD(context, gain, args->gain);
+    move_args args = moves->args;
+    args.step = *step;
+    args.whole_pass = moves->mixed_blocks > 0 && moves->listed == args.lists.starts[ROWS_LARGE];
+    TRY(gpu_fill(context, args.counters, 0, sizeof *args.counters));
+    TRY(args.whole_pass ? run_in_one_kernel(moves, &args) : run_rounds(moves, args));
+    /* After a long pass the host waits anyway, so that it can notice a cancellation. */
+    return step->temperature > 0 && moves->mixed_blocks > 0
+               ? GRAPH_OK
+               : DOWNLOAD(context, gain, &args.counters->outcome.gain);
 }
 
-/* The sweep's own flags say which vertices to list, and next_round clears them again. */
+/* The sweep's own flags say which vertices to list, and next_round clears them again. It finds no
+ * moves to make, since the counts of the other rounds are 0. */
 graph_status cuda_decide(sweep *moves, const pass *step, const round_list *list,
                          round_outcome *out) {
     graph_context *context = moves->context;
-    pass_counters *counters = moves->counters;
-    decide_args args = {moves->args, *list, &counters->outcome.moves};
+    decide_args args = {moves->args, *list};
     move_args *moving = &args.moving;
     moving->step = *step;
     moving->step.visit_all = false;
     moving->round = list->round;
-    moving->done = NULL;
-    moving->lists.counts = counters->rounds;
-    TRY(gpu_fill(context, counters, 0, sizeof *counters));
+    TRY(gpu_fill(context, moving->counters, 0, sizeof *moving->counters));
     TRY(LAUNCH(context, &mark_vertices_kernel, list->count, &args));
     TRY(LAUNCH(context, &next_round_kernel, round_share(moving->graph.vertices), moving));
     moving->active = list->activated;
     TRY(decide(moves, moving));
     TRY(LAUNCH(context, &collect_moves_kernel, list->count, &args));
-    return DOWNLOAD(context, out, &counters->outcome);
+    return DOWNLOAD(context, out, &moving->counters->outcome);
 }

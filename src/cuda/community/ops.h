@@ -16,20 +16,22 @@ graph_status cuda_contract(scope *scratch, scope *keep, const level *fine,
 
 /* The kernels that sum rows by label, for one operation and one width of sums. */
 typedef struct row_kernels {
-    const kernel *by_class[ROW_CLASSES]; /* if ROWS_THREAD has none, that class stays empty */
-    const kernel *hub_tables;            /* reads the tables that the kernel of ROWS_HUB fills */
+    const kernel *by_class[ROW_CLASSES];
+    const kernel *hub_tables; /* reads the tables that the kernel of ROWS_HUB fills */
     bool wide;
 } row_kernels;
 
-/* Initialises row_kernels with the kernels that ROW_KERNELS defines for `name`. */
-#define ROW_KERNEL_TABLE(name, width, thread_kernel, hub_step)                                     \
+/* A class of few long rows leaves most of the GPU idle, so each has a stream of its own. */
+static inline int class_stream(row_class kind) {
+    return kind > ROWS_LANES ? (int)kind - ROWS_LANES : 0;
+}
+
+/* Initialises row_kernels with the kernels whose names start with `name`. */
+#define ROW_KERNEL_TABLE(name, width, hub_step)                                                    \
     {                                                                                              \
-        {thread_kernel,                                                                            \
-         &name##_lanes_##width##_kernel,                                                           \
-         &name##_warp_##width##_kernel,                                                            \
-         &name##_block_##width##_kernel,                                                           \
-         &name##_large_##width##_kernel,                                                           \
-         &name##_hub_gather_##width##_kernel},                                                     \
+        {&name##_thread_##width##_kernel, &name##_lanes_##width##_kernel,                          \
+         &name##_warp_##width##_kernel,   &name##_block_##width##_kernel,                          \
+         &name##_large_##width##_kernel,  &name##_hub_gather_##width##_kernel},                    \
             &name##_##hub_step##_##width##_kernel, (width) == 64                                   \
     }
 

@@ -9,8 +9,7 @@ static graph_status table_capacity(graph_context *context, const kernel *subject
     launch_plan plan;
     TRY(launch_prepare(context, subject, &plan));
     int threads = subject->threads_per_item == WHOLE_BLOCK ? plan.block : subject->threads_per_item;
-    int slots_per_thread = subject->shared_per_thread / (slot_words(wide) * (int)sizeof(uint32_t));
-    *entries = entries_for_slots((int64_t)threads * slots_per_thread);
+    *entries = (int64_t)threads * (subject->shared_per_thread / TABLE_ENTRY_BYTES(wide));
     return GRAPH_OK;
 }
 
@@ -20,8 +19,7 @@ static graph_status set_bounds(graph_context *context, const row_kernels *kernel
         THRESHOLD(context, thread_row), THRESHOLD(context, lanes_row),
         THRESHOLD(context, warp_row),   THRESHOLD(context, block_row),
         THRESHOLD(context, large_row),  max64(1, THRESHOLD(context, hub_chunk))};
-    lists->longest[ROWS_THREAD] =
-        kernels->by_class[ROWS_THREAD] ? min64(THREAD_ROW_ENTRIES, cap[ROWS_THREAD]) : 0;
+    lists->longest[ROWS_THREAD] = min64(THREAD_ROW_ENTRIES, cap[ROWS_THREAD]);
     for (int kind = ROWS_LANES; kind < ROW_CLASSES; kind++) {
         int64_t capacity = 0;
         TRY(table_capacity(context, kernels->by_class[kind], kernels->wide, &capacity));

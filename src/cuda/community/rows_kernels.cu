@@ -29,5 +29,5 @@ KERNEL(classify_rows, row_lists) {
 }
 
 KERNEL(list_all_rows, row_lists) {
-    list_rows(args, [](int64_t) { return UINT64_MAX; });
+    list_rows(args, args.counts, [](int64_t) { return UINT64_MAX; });
 }

@@ -28,10 +28,9 @@ RULE int slot_words(bool wide) {
     return wide ? 3 : 2;
 }
 
-/* A table is at most two thirds full. */
-RULE int64_t entries_for_slots(int64_t slots) {
-    return slots * 2 / 3;
-}
+/* A table is at most two thirds full. So in shared memory an entry of a row takes a slot and a
+ * half, and two bytes in the list of the slots that its thread has claimed. */
+#define TABLE_ENTRY_BYTES(wide) ((wide) ? 20 : 14)
 
 RULE int64_t hub_slots(int64_t length, int64_t label_count) {
     return min64(length, label_count) * 3 / 2 + 1;
@@ -69,5 +68,5 @@ typedef struct row_lists {
     hub_chunk *chunks;
     uint32_t *hub_tables; /* every slot is free between uses */
     int64_t first_slot;   /* the number of the slot at the start of `hub_tables` */
-    row_counts *counts;   /* the lengths of the lists */
+    row_counts *counts;   /* the lengths of the lists, unless each round of a pass has its own */
 } row_lists;

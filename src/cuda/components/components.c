@@ -6,12 +6,30 @@
 #include "graph/components/ops.h"
 #include "graph/primitives/ops.h"
 
+static graph_status link_and_flatten(graph_context *context, const kernel *linker, int64_t items,
+                                     const connect_args *args) {
+    TRY(LAUNCH(context, linker, items, args));
+    return LAUNCH(context, &flatten_trees_kernel, args->graph.rows, args);
+}
+
+static graph_status connect_by_sampling(scope *scratch, connect_args args) {
+    graph_context *context = scratch->context;
+    TRY(NEW_ZEROED(scratch, &args.skipped, args.graph.rows));
+    TRY(link_and_flatten(context, &link_samples_kernel, args.graph.rows, &args));
+    TRY(LAUNCH(context, &choose_skipped_kernel, args.graph.rows, &args));
+    args.symmetric = false;
+    return link_and_flatten(context, &link_entries_kernel, args.graph.entries, &args);
+}
+
 static graph_status connect(graph_context *context, const csr_view *graph, bool symmetric,
                             const int32_t *labels, const int32_t *other_labels, int32_t *roots) {
-    connect_args args = {*graph, symmetric, labels, other_labels, roots};
+    connect_args args = {*graph, symmetric, labels, other_labels, roots, NULL};
     TRY(cuda_backend.primitives->gather(context, NULL, NULL, graph->rows, roots));
-    TRY(LAUNCH(context, &link_entries_kernel, graph->entries, &args));
-    return LAUNCH(context, &flatten_trees_kernel, graph->rows, &args);
+    if (!sampling_pays(graph, symmetric, labels, other_labels)) {
+        return link_and_flatten(context, &link_entries_kernel, graph->entries, &args);
+    }
+    scope scratch = scope_open(context);
+    return scope_finish(&scratch, connect_by_sampling(&scratch, args));
 }
 
 static graph_status find_roots(scope *scratch, const int64_t *labels, int64_t vertices,

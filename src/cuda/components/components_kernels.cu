@@ -3,11 +3,13 @@
 #include "cuda/components/kernels.h"
 #include "cuda/sparse/csr_entries.cuh"
 
-/* A parent is never larger than its child, so threads may halve paths while others walk them. */
-DEVICE int32_t find_root(volatile int32_t *parents, int32_t vertex) {
+/* A parent is never larger than its child, so threads may halve paths while others walk them. Any
+ * parent that a vertex has had is in its tree, so parents are read through the L1 cache, where the
+ * root of a large tree is not contended for. The result may then no longer be a root. */
+DEVICE int32_t find_root(int32_t *parents, int32_t vertex) {
     for (;;) {
-        int32_t parent = parents[vertex];
-        int32_t above = parents[parent];
+        int32_t parent = __ldca(&parents[vertex]);
+        int32_t above = __ldca(&parents[parent]);
         if (above == parent) {
             return parent;
         }
@@ -16,35 +18,73 @@ DEVICE int32_t find_root(volatile int32_t *parents, int32_t vertex) {
     }
 }
 
+/* If the larger of the two was no root, the compare-and-swap gives its true parent. */
 DEVICE void unite(int32_t *parents, int32_t a, int32_t b) {
     for (;;) {
         a = find_root(parents, a);
         b = find_root(parents, b);
-        if (a == b || atomicCAS(&parents[max(a, b)], max(a, b), min(a, b)) == max(a, b)) {
+        int32_t high = max(a, b);
+        int32_t low = min(a, b);
+        int32_t parent = high == low ? high : atomicCAS(&parents[high], high, low);
+        if (parent == high) {
             return;
+        }
+        a = parent;
+        b = low;
+    }
+}
+
+/* Joins a row to its first few neighbours that have the same label. A thread gives up on a long
+ * row, since it would hold up its warp. */
+KERNEL(link_samples, connect_args) {
+    constexpr int MOST_TRIED = 32;
+    const csr_view &graph = args.graph;
+    FOR_EACH_ITEM(row, graph.rows) {
+        int64_t entry = graph.offsets[row];
+        int64_t end = min64(graph.offsets[row + 1], entry + MOST_TRIED);
+        for (int sample = 0; sample < SAMPLED_EDGES; sample++, entry++) {
+            while (entry < end && !entry_connects(&graph, row, entry, args.labels, NULL)) {
+                entry++;
+            }
+            if (entry < end) {
+                unite(args.parents, (int32_t)row, graph.indices[entry]);
+            }
+        }
+    }
+}
+
+/* Reading first keeps the threads from contending for the place of a large community. */
+KERNEL(choose_skipped, connect_args) {
+    FOR_EACH_ITEM(row, args.graph.rows) {
+        if (args.skipped[args.labels[row]] != args.parents[row]) {
+            args.skipped[args.labels[row]] = args.parents[row];
         }
     }
 }
 
 KERNEL(link_entries, connect_args) {
     const csr_view &graph = args.graph;
-    const volatile int32_t *parents = args.parents;
-    for_each_entry(graph.offsets, graph.rows, graph.entries,
-                   [&](int32_t row, int64_t entry, bool valid) {
-                       int32_t col = valid ? graph.indices[entry] : row;
-                       if ((args.symmetric ? col < row : col != row) &&
-                           entry_connects(&graph, row, entry, args.labels, args.other_labels) &&
-                           parents[row] != parents[col]) {
-                           unite(args.parents, row, col);
-                       }
-                   });
+    const int32_t *parents = args.parents;
+    for_each_entry(
+        graph.offsets, graph.rows, graph.entries, [&](int32_t row, int64_t entry, bool valid) {
+            if (!valid || (args.skipped && parents[row] == args.skipped[args.labels[row]])) {
+                return;
+            }
+            int32_t col = graph.indices[entry];
+            if ((args.symmetric ? col < row : col != row) &&
+                entry_connects(&graph, row, entry, args.labels, args.other_labels) &&
+                parents[row] != parents[col]) {
+                unite(args.parents, row, col);
+            }
+        });
 }
 
 /* Only a vertex's own thread writes its parent here, so the last write is the root. */
 KERNEL(flatten_trees, connect_args) {
-    volatile int32_t *parents = args.parents;
+    int32_t *parents = args.parents;
     FOR_EACH_ITEM(vertex, args.graph.rows) {
-        for (int32_t parent = parents[vertex], above; (above = parents[parent]) != parent;) {
+        for (int32_t parent = parents[vertex], above;
+             (above = __ldca(&parents[parent])) != parent;) {
             parents[vertex] = parent = above;
         }
     }
@@ -85,9 +125,13 @@ KERNEL(first_of_runs, roots_args) {
     }
 }
 
+/* Stores to a frequent label would contend, so a mark is read first. */
 KERNEL(mark_labels, compact_args) {
     FOR_EACH_ITEM(vertex, args.vertices) {
-        args.numbers[args.labels[vertex] + 1] = 1;
+        int64_t *mark = &args.numbers[args.labels[vertex] + 1];
+        if (*mark == 0) {
+            *mark = 1;
+        }
     }
 }
 

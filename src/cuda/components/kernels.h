@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cuda/sparse/frontier.h"
+#include "graph/components/rules/sampling.h"
 #include "graph/components/rules/steps.h"
 
 typedef struct connect_args {
@@ -10,6 +11,7 @@ typedef struct connect_args {
     const int32_t *labels;
     const int32_t *other_labels;
     int32_t *parents;
+    int32_t *skipped; /* by label: the root of a tree whose rows need no visit; or NULL */
 } connect_args;
 
 typedef struct rank_args {
@@ -37,7 +39,7 @@ typedef struct compact_args {
 
 /* clang-format off */
 #define COMPONENTS_KERNELS(X) \
-    X(link_entries) X(flatten_trees) X(list_roots) X(rank_roots) \
+    X(link_samples) X(choose_skipped) X(link_entries) X(flatten_trees) X(list_roots) X(rank_roots) \
     X(pair_labels) X(first_of_runs) X(mark_labels) X(renumber_labels)
 /* clang-format on */
 

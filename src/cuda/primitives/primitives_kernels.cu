@@ -14,6 +14,15 @@ KERNEL(scatter, scatter_args) {
     }
 }
 
+/* The last lane of each run of lanes with the same label gets the run's sum, and the others 0. */
+DEVICE int64_t sum_runs(int32_t label, int64_t amount) {
+    bool ends = __shfl_down_sync(ALL_LANES, label, 1) != label || lane() == WARP_THREADS - 1;
+    unsigned ends_below = __ballot_sync(ALL_LANES, ends) & ((1U << lane()) - 1);
+    int64_t through = warp_prefix_sum(amount);
+    int64_t before = __shfl_sync(ALL_LANES, through, WARP_THREADS - 1 - __clz(ends_below));
+    return ends ? through - (ends_below ? before : 0) : 0;
+}
+
 /* Global atomics on a few frequent labels would contend. So each block sums in shared memory for
  * the first labels that it sees, which very probably include the frequent ones. */
 KERNEL(sum_by_label, sum_by_label_args) {
@@ -26,9 +35,13 @@ KERNEL(sum_by_label, sum_by_label_args) {
         cached_sums[slot] = 0;
     }
     __syncthreads();
-    FOR_EACH_ITEM(vertex, args.vertices) {
-        int32_t label = args.labels[vertex];
-        int64_t amount = args.amounts ? args.amounts[vertex] : 1;
+    FOR_EACH_ITEM_IN_LOCKSTEP(vertex, args.vertices) {
+        bool valid = vertex < args.vertices;
+        int32_t label = valid ? args.labels[vertex] : FREE;
+        int64_t amount = sum_runs(label, valid && args.amounts ? args.amounts[vertex] : valid);
+        if (amount == 0) {
+            continue;
+        }
         uint32_t slot = (uint32_t)label * 0x9e3779b1U >> (32 - CACHE_BITS);
         int32_t holder = atomicCAS(&cached_labels[slot], FREE, label);
         if (holder == FREE || holder == label) {

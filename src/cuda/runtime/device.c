@@ -87,7 +87,7 @@ static graph_status create_resources(graph_context *context) {
     gpu *device = context->gpu;
     TRY(cuda_check(context, cudaStreamCreateWithFlags(&device->stream, cudaStreamNonBlocking),
                    "create a stream"));
-    TRY(cuda_check(context, cudaEventCreateWithFlags(&device->callers_work, cudaEventDisableTiming),
+    TRY(cuda_check(context, cudaEventCreateWithFlags(&device->handover, cudaEventDisableTiming),
                    "create an event"));
     TRY(set_up_memory(context));
     /* Planning a kernel reveals a build with no code for this GPU now, and not in mid-job. */
@@ -110,8 +110,13 @@ static void close_gpu(graph_context *context) {
         if (device->pool) {
             cudaMemPoolDestroy(device->pool);
         }
-        if (device->callers_work) {
-            cudaEventDestroy(device->callers_work);
+        if (device->handover) {
+            cudaEventDestroy(device->handover);
+        }
+        for (int side = 0; side < SIDE_STREAMS; side++) {
+            if (device->side_streams[side]) {
+                cudaStreamDestroy(device->side_streams[side]);
+            }
         }
         cudaStreamDestroy(device->stream);
         gpu_restore_current(before);
@@ -143,14 +148,16 @@ static graph_status open_gpu(graph_context *context, int32_t device) {
     return status;
 }
 
+cudaError_t stream_wait(const gpu *device, cudaStream_t waiting, cudaStream_t awaited) {
+    cudaError_t error = cudaEventRecord(device->handover, awaited);
+    return error == cudaSuccess ? cudaStreamWaitEvent(waiting, device->handover, 0) : error;
+}
+
 static graph_status enter(graph_context *context) {
     gpu *device = context->gpu;
     TRY(cuda_check(context, gpu_make_current(device->index, &device->callers_context),
                    "use the GPU"));
-    cudaError_t error = cudaEventRecord(device->callers_work, context->caller_stream);
-    if (error == cudaSuccess) {
-        error = cudaStreamWaitEvent(device->stream, device->callers_work, 0);
-    }
+    cudaError_t error = stream_wait(device, device->stream, context->caller_stream);
     if (error != cudaSuccess) {
         gpu_restore_current(device->callers_context);
     }

@@ -14,15 +14,18 @@ typedef struct planned_kernel {
 } planned_kernel;
 
 enum {
-    PLAN_SLOTS = 2 * MAX_KERNELS
+    PLAN_SLOTS = 2 * MAX_KERNELS,
+    SIDE_STREAMS = 4
 };
 
 typedef struct gpu {
     int index;
     void *callers_context; /* the driver's context that was current before a call */
     cudaStream_t stream;
-    cudaEvent_t callers_work;
-    cudaMemPool_t pool; /* may be NULL */
+    cudaEvent_t handover; /* for stream_wait */
+    cudaStream_t
+        side_streams[SIDE_STREAMS]; /* see launch_side_by_side; each is made on first use */
+    cudaMemPool_t pool;             /* may be NULL */
     bool is_integrated;
     char *pinned; /* two buffers of `chunk_bytes` on the host for large copies, or NULL */
     int64_t chunk_bytes;
@@ -46,6 +49,9 @@ graph_status cuda_convert(scope *scratch, const graph_array *from, const graph_a
 
 /* Turns CUDA's error into ours. `doing` completes "cannot ...". */
 MUST_USE graph_status cuda_check(graph_context *context, cudaError_t error, const char *doing);
+
+/* Makes the later work of one stream wait for the work that another has now. */
+cudaError_t stream_wait(const gpu *device, cudaStream_t waiting, cudaStream_t awaited);
 
 /* These implement device_ops.copy, which waits for all earlier work, and device_ops.fill. */
 MUST_USE graph_status gpu_copy(graph_context *context, void *to, const void *from, size_t bytes);

@@ -43,6 +43,26 @@ DEVICE int64_t grid_threads() {
     for (int64_t item = grid_thread() / WARP_THREADS; item < (count);                              \
          item += grid_threads() / WARP_THREADS)
 
+/* A barrier for all threads of a cooperative launch, after which each sees what the others wrote.
+ * `arrivals` starts at 0. The grid.sync() of cooperative groups does not serve: built with -G by
+ * CUDA 13.0, it let blocks pass early, or hang, if the lanes of a warp arrived at different times.
+ */
+DEVICE void grid_barrier(uint32_t *arrivals) {
+    __syncthreads();
+    if (threadIdx.x == 0) {
+        uint32_t seen = 0;
+        asm volatile("atom.add.release.gpu.u32 %0, [%1], 1;"
+                     : "=r"(seen)
+                     : "l"(arrivals)
+                     : "memory");
+        uint32_t everyone = (seen / gridDim.x + 1) * gridDim.x;
+        do {
+            asm volatile("ld.acquire.gpu.u32 %0, [%1];" : "=r"(seen) : "l"(arrivals) : "memory");
+        } while (seen < everyone);
+    }
+    __syncthreads();
+}
+
 /* Adds to a 64-bit sum in shared memory, which has no native 64-bit atomic addition. Two 32-bit
  * additions with a carry beat a compare-and-swap loop. Read the sum only after all threads are
  * done. */
@@ -62,6 +82,13 @@ DEVICE T warp_sum(T value) {
     }
     return value;
 }
+
+#if __CUDA_ARCH__ >= 800
+template <>
+inline __device__ uint32_t warp_sum<WARP_THREADS>(uint32_t value) {
+    return __reduce_add_sync(ALL_LANES, value);
+}
+#endif
 
 /* The sum over a group's lanes up to and including this one. */
 template <int WIDTH = WARP_THREADS, typename T>

@@ -79,8 +79,8 @@ graph_status launch_check(graph_context *context, const char *name, cudaError_t 
                : GRAPH_OK;
 }
 
-static graph_status queue(graph_context *context, const kernel *subject, int64_t items,
-                          const void *args, size_t bytes, bool cooperative) {
+static graph_status queue(graph_context *context, cudaStream_t stream, const kernel *subject,
+                          int64_t items, const void *args, size_t bytes, bool cooperative) {
     if (bytes != subject->argument_bytes) {
         return check_for(context, "pass arguments to", subject->name, cudaErrorInvalidValue);
     }
@@ -99,19 +99,61 @@ static graph_status queue(graph_context *context, const kernel *subject, int64_t
     dim3 block = {(unsigned)plan.block, 1, 1};
     void *parameters[] = {(void *)args};
     return launch_check(context, subject->name,
-                        (cooperative ? cudaLaunchCooperativeKernel : cudaLaunchKernel)(
-                            subject->entry, grid, block, parameters, (size_t)plan.dynamic_shared,
-                            context->gpu->stream));
+                        (cooperative ? cudaLaunchCooperativeKernel
+                                     : cudaLaunchKernel)(subject->entry, grid, block, parameters,
+                                                         (size_t)plan.dynamic_shared, stream));
 }
 
 graph_status launch(graph_context *context, const kernel *subject, int64_t items, const void *args,
                     size_t bytes) {
-    return queue(context, subject, items, args, bytes, false);
+    return queue(context, context->gpu->stream, subject, items, args, bytes, false);
 }
 
 graph_status launch_cooperative(graph_context *context, const kernel *subject, int64_t items,
                                 const void *args, size_t bytes) {
-    return queue(context, subject, items, args, bytes, true);
+    return queue(context, context->gpu->stream, subject, items, args, bytes, true);
+}
+
+/* Lets a side stream start after the context's work so far. */
+static graph_status fork_stream(graph_context *context, cudaStream_t *side) {
+    cudaError_t error =
+        *side ? cudaSuccess : cudaStreamCreateWithFlags(side, cudaStreamNonBlocking);
+    error = error == cudaSuccess ? stream_wait(context->gpu, *side, context->gpu->stream) : error;
+    return cuda_check(context, error, "start a second stream");
+}
+
+/* `streams` has the context's own first, and gets each side stream that is used. */
+static graph_status queue_on_streams(graph_context *context, const queued_kernel *launches,
+                                     int count, const void *args, size_t bytes,
+                                     cudaStream_t *streams) {
+    gpu *device = context->gpu;
+    /* GRAPH_SYNC waits only for the context's own stream. */
+    bool forks = !device->wait_after_launch;
+    for (const queued_kernel *next = launches; forks && next < launches + count; next++) {
+        if (next->items > 0 && !streams[next->stream]) {
+            TRY(fork_stream(context, &device->side_streams[next->stream - 1]));
+            streams[next->stream] = device->side_streams[next->stream - 1];
+        }
+    }
+    for (const queued_kernel *next = launches; next < launches + count; next++) {
+        TRY(queue(context, streams[forks ? next->stream : 0], next->subject, next->items, args,
+                  bytes, false));
+    }
+    return GRAPH_OK;
+}
+
+/* The streams are joined after a failure too, since the caller then frees what they use. */
+graph_status launch_side_by_side(graph_context *context, const queued_kernel *launches, int count,
+                                 const void *args, size_t bytes) {
+    cudaStream_t streams[1 + SIDE_STREAMS] = {context->gpu->stream};
+    graph_status status = queue_on_streams(context, launches, count, args, bytes, streams);
+    for (int side = 1; side <= SIDE_STREAMS; side++) {
+        cudaError_t error =
+            streams[side] ? stream_wait(context->gpu, streams[0], streams[side]) : cudaSuccess;
+        status =
+            status == GRAPH_OK ? cuda_check(context, error, "wait for a second stream") : status;
+    }
+    return status;
 }
 
 graph_status launch_counting(launch_function *launcher, graph_context *context,

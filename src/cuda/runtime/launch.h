@@ -19,6 +19,17 @@ MUST_USE graph_status launch(graph_context *context, const kernel *subject, int6
 MUST_USE graph_status launch_cooperative(graph_context *context, const kernel *subject,
                                          int64_t items, const void *args, size_t bytes);
 
+typedef struct queued_kernel {
+    const kernel *subject;
+    int64_t items;
+    int stream; /* 0 for the context's own, or 1 to SIDE_STREAMS */
+} queued_kernel;
+
+/* Queues kernels that take the same arguments. Those of different streams may run at the same time.
+ * All come after the context's earlier work, and before its later work. */
+MUST_USE graph_status launch_side_by_side(graph_context *context, const queued_kernel *launches,
+                                          int count, const void *args, size_t bytes);
+
 /* Points `args->counters` at a zeroed struct on the device, launches the kernel by one of the two
  * functions above, and then copies that struct to `*result`. */
 #define LAUNCH_COUNTING(launcher, context, subject, items, args, result)                           \

@@ -8,26 +8,6 @@
 #include "cuda/runtime/grid.cuh"
 #include "cuda/sparse/frontier.h"
 
-/* A barrier for all threads of a cooperative launch, after which each sees what the others wrote.
- * `arrivals` starts at 0. The grid.sync() of cooperative groups does not serve: built with -G by
- * CUDA 13.0, it let blocks pass early, or hang, if the lanes of a warp arrived at different times.
- */
-DEVICE void grid_barrier(uint32_t *arrivals) {
-    __syncthreads();
-    if (threadIdx.x == 0) {
-        uint32_t seen = 0;
-        asm volatile("atom.add.release.gpu.u32 %0, [%1], 1;"
-                     : "=r"(seen)
-                     : "l"(arrivals)
-                     : "memory");
-        uint32_t everyone = (seen / gridDim.x + 1) * gridDim.x;
-        do {
-            asm volatile("ld.acquire.gpu.u32 %0, [%1];" : "=r"(seen) : "l"(arrivals) : "memory");
-        } while (seen < everyone);
-    }
-    __syncthreads();
-}
-
 /* A warp gathers vertices in shared memory, so that one atomic appends many to a list. */
 constexpr int BUFFER_VERTICES = 4 * WARP_THREADS;
 constexpr int WRITER_BYTES_PER_THREAD = 2 * BUFFER_VERTICES * sizeof(int32_t) / WARP_THREADS;

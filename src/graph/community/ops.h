@@ -9,11 +9,6 @@
 /* What a back end keeps between the passes over one level, such as which vertices are active. */
 typedef struct sweep sweep;
 
-typedef struct round_outcome {
-    int64_t moves;
-    int64_t gain; /* the sum of mover_gain */
-} round_outcome;
-
 /* The groups of a level's rows and of its columns. They differ only if it has some of the rows. */
 typedef struct contraction_labels {
     const int32_t *rows;
@@ -32,7 +27,8 @@ typedef struct community_ops {
     /* Prepares for passes, which must all have this `review_moves`. No vertex is active yet. */
     graph_status (*begin_sweep)(scope *scratch, const level *graph, const clustering *state,
                                 bool review_moves, sweep **out);
-    /* Makes one pass, which deactivates the vertices that it visits. `gain` sums mover_gain. */
+    /* Makes one pass, which deactivates the vertices that it visits. `gain` sums mover_gain, but an
+     * annealing pass need not set it. */
     graph_status (*run_pass)(sweep *moves, const pass *step, int64_t *gain);
     /* In place of run_pass: decides for the vertices of a list, and makes none of their moves. It
      * lists them in any order, before any review. */

@@ -7,7 +7,7 @@
     /* Up to this many labels, a CPU thread keeps a sum for each in place of a hash table. */      \
     X(direct_labels, 1 << 21)                                                                      \
     /* A GPU hands a level of up to this many entries and vertices to one CPU thread. */           \
-    X(host_level, 1 << 13)                                                                         \
+    X(host_level, 20000)                                                                           \
     /* Up to this many entries, one kernel takes all classes of rows but the two longest. */       \
     X(mixed_entries, 1 << 22)                                                                      \
     /* Caps on the row length of each GPU class. By default its kernel's table is the limit. */    \

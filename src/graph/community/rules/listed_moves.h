@@ -18,6 +18,11 @@ typedef struct round_list {
     listed_move *moves; /* with room for `count` */
 } round_list;
 
+typedef struct round_outcome {
+    int64_t moves;
+    int64_t gain; /* the sum of mover_gain */
+} round_outcome;
+
 typedef struct moves_job {
     level graph; /* only its volumes are read */
     clustering state;

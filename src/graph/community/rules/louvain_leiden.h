@@ -103,8 +103,8 @@ enum {
 typedef struct pass {
     double penalty;      /* the cost of joining two communities, per product of their volumes */
     double gain_unit;    /* turns a difference of scores into fixed point */
-    double temperature;  /* 0 in a greedy pass; see mover_allowed_loss */
-    double size_damping; /* see mover_allowed_loss */
+    double temperature;  /* 0 in a greedy pass; see mover_loss_share */
+    double size_damping; /* see mover_loss_share */
     uint32_t salt;
     bool visit_all; /* visit all vertices, not only the active ones */
     bool activate;  /* a moving vertex activates itself and its neighbours in other communities */
@@ -118,7 +118,7 @@ RULE uint32_t mix32(uint32_t value, uint32_t salt) {
 }
 
 RULE int vertex_round(uint32_t salt, int64_t vertex) {
-    return (int)((uint64_t)mix32((uint32_t)vertex, salt) * ROUNDS >> 32);
+    return (int)(mix32((uint32_t)vertex, salt) / (UINT32_MAX / ROUNDS + 1));
 }
 
 /* A community that a vertex could be in. Up to a constant, the score is the quality that the
@@ -142,6 +142,8 @@ typedef struct mover {
     int64_t volume;
     int64_t own_volume; /* of its community, itself included */
     double penalty;     /* the cost of joining a community, per unit of its volume */
+    double own_cost;    /* of being in its own community */
+    double loss_share;  /* see mover_loss_share */
     double own_score;
     double allowed_loss; /* the most that a move may lower the score */
     int32_t vertex;
@@ -155,7 +157,7 @@ RULE double community_score(double penalty, int64_t weight, int64_t volume) {
 /* Only loads from memory, so that a GPU can overlap the loads with summing the row. */
 RULE mover mover_load(const level *graph, const clustering *state, int32_t vertex) {
     int32_t own = state->labels[vertex];
-    mover self = {graph->volumes[vertex], state->volumes[own], 0, 0, 0, vertex, own};
+    mover self = {graph->volumes[vertex], state->volumes[own], 0, 0, 0, 0, 0, vertex, own};
     return self;
 }
 
@@ -163,22 +165,26 @@ RULE mover mover_load(const level *graph, const clustering *state, int32_t verte
  * loss is at most a share of the weight to its own community. The share is smaller for a long row,
  * whose weights to two communities differ relatively less, and for a vertex that is a large part of
  * its community, which might break apart without it. */
-RULE double mover_allowed_loss(const mover *self, const pass *step, int64_t own_weight,
-                               int64_t length) {
+RULE double mover_loss_share(const mover *self, const pass *step, int64_t length) {
     enum {
         LONG_ROW = 32
     };
     double damping = 1 - step->size_damping * (double)self->volume / (double)self->own_volume;
     double share = step->temperature * damping * sqrt(LONG_ROW / (double)(LONG_ROW + length));
-    return share > 0 ? share * (double)own_weight : 0;
+    return share > 0 ? share : 0;
 }
 
-/* Scores staying. `own_weight` joins the vertex to its community, and `length` is its degree. */
-RULE void mover_score_staying(mover *self, const pass *step, int64_t own_weight, int64_t length) {
+/* Computes all that does not depend on the neighbours' labels. `length` is the vertex's degree. */
+RULE void mover_prepare(mover *self, const pass *step, int64_t length) {
     self->penalty = step->penalty * (double)self->volume;
-    self->own_score = community_score(self->penalty, own_weight, self->own_volume - self->volume);
-    self->allowed_loss =
-        step->temperature > 0 ? mover_allowed_loss(self, step, own_weight, length) : 0;
+    self->own_cost = self->penalty * (double)(self->own_volume - self->volume);
+    self->loss_share = step->temperature > 0 ? mover_loss_share(self, step, length) : 0;
+}
+
+/* Scores staying, for a prepared vertex that `own_weight` joins to its community. */
+RULE void mover_score_staying(mover *self, int64_t own_weight) {
+    self->own_score = (double)own_weight - self->own_cost;
+    self->allowed_loss = self->loss_share * (double)own_weight;
 }
 
 RULE choice choice_stay(const mover *self) {
@@ -197,9 +203,10 @@ RULE choice choice_better(choice a, choice b, uint32_t salt) {
     return mix32((uint32_t)a.label, ~salt) < mix32((uint32_t)b.label, ~salt) ? a : b;
 }
 
-/* A score is at most its weight, so most candidates are rejected before their volume is loaded. */
-RULE bool weight_can_beat(choice best, int64_t weight) {
-    return (double)weight >= best.score;
+/* A neighbour's community has a volume of at least 1. That bounds its score, so most candidates are
+ * rejected before their volume is loaded. */
+RULE bool weight_can_beat(const mover *self, choice best, int64_t weight) {
+    return community_score(self->penalty, weight, 1) >= best.score;
 }
 
 /* In Leiden's refinement, only singletons may move. */
