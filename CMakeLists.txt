@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(libgraph VERSION 0.1.0 LANGUAGES C CXX
+project(libgraph VERSION 0.2.0 LANGUAGES C CXX
         DESCRIPTION "Graph analytics with the same results on the GPU and the CPU")
 
 set(GRAPH_CUDA AUTO CACHE STRING "Build the CUDA back end: ON, OFF, or AUTO (if nvcc is found)")
