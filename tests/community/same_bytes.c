@@ -102,7 +102,7 @@ BACKEND_TEST(large_same_bytes, when_regions_are_solved_again) {
 
 /* A row at and just past the limit of each kernel, and one that no shared memory holds. */
 #define EVERY_CLASS                                                                                \
-    { 41000, 16385, 16000, 8193, 4096, 2049, 2048, 1025, 257, 256, 33, 32, 9, 8 }
+    { 41000, 16385, 12289, 12288, 10241, 10240, 2049, 2048, 257, 256, 33, 32, 9, 8 }
 
 BACKEND_TEST(large_same_bytes, with_rows_in_every_degree_class) {
     static const recipe plans[] = {

@@ -1,5 +1,6 @@
 /* A call that fails part-way makes nothing, leaks nothing and leaves the context usable. */
 #include "support/arrays.h"
+#include "support/paths.h"
 #include "support/snapshot.h"
 
 #include <pthread.h>
@@ -104,6 +105,25 @@ GPU_TEST(large_faults, each_launch_may_fail) {
 GPU_TEST(faults, each_of_the_first_launches_may_fail) {
     ASSERT_OK(context, graph_testing_set(context, "host_level", 0));
     try_every_call(context, fail_first_launches);
+}
+
+/* The classes of rows run on side streams here, and the communities are connected from samples. */
+BACKEND_TEST(large_faults, may_come_while_the_classes_of_rows_run_side_by_side) {
+    static const path by_class = {"every class", 0, {2, 8, 12, 16, 20}, 7, UNCAPPED, 0, 0};
+    static const recipe dense = {"dense", 60, 500, UNWEIGHTED, {50}};
+    take_path(context, &by_class);
+    edge_list edges = edges_generate(&dense);
+    operands given = operands_new(context, &edges);
+    const operation *call = QUICK_COMMUNITY_OPERATIONS;
+    while (strcmp(call->name, "graph_louvain, fast") != 0) {
+        call++;
+    }
+    snapshot expected = snapshot_of(context, call, &given, "before any failure");
+    cr_assert_gt(fail_allocations(context, call, &given, &expected), 0);
+    cr_assert(is_on_cpu(context) || fail_launches(context, call, &given, &expected) > 0);
+    snapshot_free(&expected);
+    operands_free(&given);
+    edges_free(&edges);
 }
 
 static int64_t tighten_limit(graph_context *context, const operation *call, const operands *given,

@@ -36,12 +36,13 @@ BACKEND_TEST(tour, of_communities_mixed_in_64_bits) {
     expect_cpu_bytes(context, &WIDE_SUMS, QUICK_COMMUNITY_OPERATIONS, &MIXED, 1);
 }
 
-/* Every row fits one kernel here, and the communities are connected from samples. */
-BACKEND_TEST(tour, of_communities_in_a_dense_graph) {
+/* Every row fits one kernel here, and the dense graph's communities are connected from samples. */
+BACKEND_TEST(tour, of_communities_with_a_pass_in_one_kernel) {
     static const path one_kernel = {
         "a pass in one kernel", 2, {8, 16, 24, UNCAPPED, UNCAPPED}, UNCAPPED, 0, 0, UNCAPPED};
     static const recipe dense = {"dense and unweighted", 80, 600, UNWEIGHTED, {50}};
     expect_cpu_bytes(context, &dense, QUICK_COMMUNITY_OPERATIONS, &one_kernel, 1);
+    expect_cpu_bytes(context, &WIDE_SUMS, QUICK_COMMUNITY_OPERATIONS, &one_kernel, 1);
 }
 
 BACKEND_TEST(tour, of_communities_in_chunks) {

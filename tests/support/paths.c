@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-static void take_path(graph_context *context, const path *way) {
+void take_path(graph_context *context, const path *way) {
     static const char *const row_caps[] = {"thread_row", "lanes_row", "warp_row", "block_row",
                                            "large_row"};
     for (int64_t at = 0; at < COUNT(row_caps); at++) {

@@ -18,6 +18,8 @@ typedef struct path {
 #define UNCAPPED_ROWS                                                                              \
     { UNCAPPED, UNCAPPED, UNCAPPED, UNCAPPED, UNCAPPED }
 
+void take_path(graph_context *context, const path *way);
+
 /* Runs each operation on the recipe's graph along each path. */
 void expect_cpu_bytes(graph_context *context, const recipe *plan, const operation *calls,
                       const path *paths, int64_t path_count);

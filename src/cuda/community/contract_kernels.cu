@@ -151,8 +151,8 @@ DEVICE void contract_by_teams(const contract_args &args, int entries_per_thread,
 }
 
 /* This takes nearly all of Hopper's shared memory, and keeps the hubs' tables few. */
-static constexpr int LARGE_ENTRIES = 16;
-ROW_KERNELS(contract, contract_args, SUMMING_REGISTERS, LARGE_ENTRIES, contract_by_teams)
+static constexpr int CONTRACT_LARGE_ENTRIES = 16;
+ROW_KERNELS(contract, contract_args, SUMMING_REGISTERS, CONTRACT_LARGE_ENTRIES, contract_by_teams)
 
 DEVICE bool is_in_wave(const contract_args &args, const hub_chunk &chunk) {
     int64_t slot = chunk.table - args.lists.first_slot;

@@ -82,7 +82,7 @@ DEVICE void choose_for_hubs(const move_args &args) {
         }
         best = team_best<WHOLE_BLOCK>(best, args.step.salt);
         record_decision(args, who, best, chunk->item, threadIdx.x == 0, &gain);
-        __syncthreads();
+        __syncthreads(); /* the next chunk reuses the shared memory of team_best */
     });
     publish_sum(&args.counters->outcome.gain, gain);
 }

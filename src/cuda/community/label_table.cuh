@@ -8,13 +8,12 @@
 template <bool WIDE>
 using weight_sum = std::conditional_t<WIDE, uint64_t, uint32_t>;
 
-/* The entries that a table in shared memory holds for each thread of its team. These numbers must
- * be even. Larger tables are slower, since what they take is lost to the L1 cache. */
+/* The entries that a table in shared memory holds for each thread of its team. The numbers are
+ * even, since each entry gets a slot and a half. Larger tables are slower: what they take is lost
+ * to the L1 cache. */
 static constexpr int LANES_ENTRIES = 4;
 static constexpr int WARP_ENTRIES = 8;
 static constexpr int WIDE_LARGE_ENTRIES = 10;
-
-static constexpr int TABLE_BLOCK = 256;
 
 /* Summing rows by label needs no more registers than this. Choosing a move needs more. */
 static constexpr int SUMMING_REGISTERS = 40;

@@ -93,10 +93,8 @@ static graph_status decide(const sweep *self, const move_args *args) {
 
 /* The blocks of a whole pass also list the vertices, of which most may have no edge. */
 static graph_status run_in_one_kernel(const sweep *self, const move_args *args) {
-    enum {
-        BLOCK_VERTICES = 256 * ROWS_PER_LISTER
-    };
-    int64_t blocks = max64(self->mixed_blocks, divide_up(args->graph.vertices, BLOCK_VERTICES));
+    int64_t listers = divide_up(args->graph.vertices, ROWS_PER_LISTER);
+    int64_t blocks = max64(self->mixed_blocks, divide_up(listers, TABLE_BLOCK));
     return launch_cooperative(self->context, self->kernels.by_class[ROWS_BLOCK], blocks, args,
                               sizeof *args);
 }
@@ -121,7 +119,8 @@ graph_status cuda_run_pass(sweep *moves, const pass *step, int64_t *gain) {
     args.whole_pass = moves->mixed_blocks > 0 && moves->listed == args.lists.starts[ROWS_LARGE];
     TRY(gpu_fill(context, args.counters, 0, sizeof *args.counters));
     TRY(args.whole_pass ? run_in_one_kernel(moves, &args) : run_rounds(moves, args));
-    /* After a long pass the host waits anyway, so that it can notice a cancellation. */
+    /* An annealing pass needs no gain, so on a small level the host does not wait. On a large one
+     * it waits, so that it can notice a cancellation. */
     return step->temperature > 0 && moves->mixed_blocks > 0
                ? GRAPH_OK
                : DOWNLOAD(context, gain, &args.counters->outcome.gain);

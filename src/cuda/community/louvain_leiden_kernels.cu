@@ -3,7 +3,7 @@
  * A round begins with next_round, which makes the previous round's moves and lists this round's
  * vertices. Then a kernel for each class of rows decides their moves (for hubs, in hub_kernels.cu).
  * Those kernels only read labels and volumes and only set `active`, so the order of threads cannot
- * change the result. */
+ * change the result. On most small levels, move_mixed does all this for a whole pass. */
 
 #include "cuda/community/decision.cuh"
 #include "cuda/community/rows.cuh"
@@ -132,10 +132,11 @@ DEVICE choice choose_from(const move_args &args, const mover &who, team_table<WI
     return team_best<LANES>(best, args.step.salt);
 }
 
-/* Each lane has a prepared vertex, and gets its best choice. The team sums their rows in turn. */
+/* Each lane has a prepared vertex, and gets its best choice. The team sums their rows one by one.
+ */
 template <int LANES, bool WIDE>
-DEVICE choice choose_in_turns(const move_args &args, mover *mine, entry_range range,
-                              team_table<WIDE> &table) {
+DEVICE choice choose_row_by_row(const move_args &args, mover *mine, entry_range range,
+                                team_table<WIDE> &table) {
     constexpr int WIDTH = TEAM_LANES<LANES>;
     weight_sum<WIDE> my_own_weight = 0;
     choice my_best = {0, STAY};
@@ -162,7 +163,7 @@ DEVICE choice choose_in_turns(const move_args &args, mover *mine, entry_range ra
 }
 
 template <int LANES>
-DEVICE void activate_in_turns(const move_args &args, entry_range range, int32_t target) {
+DEVICE void activate_row_by_row(const move_args &args, entry_range range, int32_t target) {
     constexpr int WIDTH = TEAM_LANES<LANES>;
     for (uint32_t waiting = lanes_where<WIDTH>(target != STAY && args.step.activate); waiting != 0;
          waiting &= waiting - 1) {
@@ -192,10 +193,10 @@ DEVICE void move_by_teams(const move_args &args, int entries_per_thread, row_cla
             entry_range range =
                 row_range(lists, who.vertex, valid && mover_may_move(&args.state, &who));
             mover_prepare(&who, &args.step, range.length);
-            choice best = choose_in_turns<LANES>(args, &who, range, table);
+            choice best = choose_row_by_row<LANES>(args, &who, range, table);
             bool leader = valid && team_rank<LANES>() < WARP_THREADS;
-            activate_in_turns<LANES>(args, range,
-                                     record_decision(args, who, best, item, leader, &gain));
+            activate_row_by_row<LANES>(args, range,
+                                       record_decision(args, who, best, item, leader, &gain));
         },
         group);
     publish_sum(&args.counters->outcome.gain, gain);
@@ -207,8 +208,8 @@ DEVICE void move_one_class(const move_args &args, int entries_per_thread, row_cl
 }
 
 static constexpr int MOVE_REGISTERS = 64; /* the most that a block of 1,024 threads may have */
-static constexpr int LARGE_ENTRIES = 12;
-ROW_KERNELS(move, move_args, MOVE_REGISTERS, LARGE_ENTRIES, move_one_class)
+static constexpr int MOVE_LARGE_ENTRIES = 12;
+ROW_KERNELS(move, move_args, MOVE_REGISTERS, MOVE_LARGE_ENTRIES, move_one_class)
 
 /* On a small level the kernels are bound by latency, so running the classes side by side takes no
  * longer than one of them. Each class gets a range of the blocks, the slowest class first. */
@@ -260,5 +261,7 @@ DEVICE void move_small_level(const move_args &args, int, row_class) {
     }
 }
 
-TABLE_KERNELS(move_mixed, move_args, 2 * MOVE_REGISTERS, WHOLE_BLOCK, TABLE_BLOCK, WARP_ENTRIES,
+/* It holds the code of four classes, and has too few blocks for occupancy to matter. */
+static constexpr int MIXED_REGISTERS = 128;
+TABLE_KERNELS(move_mixed, move_args, MIXED_REGISTERS, WHOLE_BLOCK, TABLE_BLOCK, WARP_ENTRIES,
               WARP_ENTRIES, move_small_level, ROWS_BLOCK)

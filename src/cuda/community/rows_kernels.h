@@ -20,6 +20,7 @@ typedef enum row_class {
 enum {
     THREAD_ROW_ENTRIES = 8, /* a thread compares all pairs, which is cheap only up to here */
     FEW_LANES = 8,
+    TABLE_BLOCK = 256,  /* the threads that share a row of ROWS_BLOCK, or a chunk of a hub */
     ROWS_PER_LISTER = 8 /* a thread that lists rows reads this many one-byte flags as a word */
 };
 
@@ -30,7 +31,8 @@ RULE int slot_words(bool wide) {
 
 /* A table is at most two thirds full. So in shared memory an entry of a row takes a slot and a
  * half, and two bytes in the list of the slots that its thread has claimed. */
-#define TABLE_ENTRY_BYTES(wide) ((wide) ? 20 : 14)
+#define TABLE_ENTRY_BYTES(wide)                                                                    \
+    (((wide) ? 3 : 2) * (int)sizeof(uint32_t) * 3 / 2 + (int)sizeof(uint16_t))
 
 RULE int64_t hub_slots(int64_t length, int64_t label_count) {
     return min64(length, label_count) * 3 / 2 + 1;

@@ -1,5 +1,5 @@
-/* Connected components by union-find on the GPU, in one pass over the entries, and the renumbering
- * of labels. graph/components/ops.h says what each operation does. */
+/* Connected components by union-find on the GPU, and the renumbering of labels.
+ * graph/components/ops.h says what each operation does. */
 #include "cuda/components/kernels.h"
 #include "cuda/primitives/primitives.h"
 #include "cuda/sparse/ops.h"
@@ -17,7 +17,7 @@ static graph_status connect_by_sampling(scope *scratch, connect_args args) {
     TRY(NEW_ZEROED(scratch, &args.skipped, args.graph.rows));
     TRY(link_and_flatten(context, &link_samples_kernel, args.graph.rows, &args));
     TRY(LAUNCH(context, &choose_skipped_kernel, args.graph.rows, &args));
-    args.symmetric = false;
+    args.symmetric = false; /* the other end of an edge may be a row that is skipped */
     return link_and_flatten(context, &link_entries_kernel, args.graph.entries, &args);
 }
 

@@ -1,5 +1,6 @@
 /* The kernels for components and labels. The union-find is that of graph/primitives/union_find.h,
- * with one thread for each entry. */
+ * with one thread for each entry. Where it pays, a few entries of each row are linked first (see
+ * rules/sampling.h). */
 #include "cuda/components/kernels.h"
 #include "cuda/sparse/csr_entries.cuh"
 

@@ -81,12 +81,12 @@ typedef struct query_terms {
 } query_terms;
 
 RULE query_terms terms_of_query(const comparison *how, const row_stats *stats) {
-    query_terms terms = {1,
-                         2,
-                         0.5F,
-                         0x1p-21F,
-                         own_term(how, stats),
-                         how->total_weight < 0x1p40 ? (float)how->total_weight : NAN};
+    query_terms terms = {.factor = 1,
+                         .steps_per_term = 2,
+                         .step = 0.5F,
+                         .slack = 0x1p-21F,
+                         .own = own_term(how, stats),
+                         .parameter = how->total_weight < 0x1p40 ? (float)how->total_weight : NAN};
     if (sums_products(how)) {
         terms.factor = FULL_SUM * unit_factor(how, stats);
         terms.step = 1 / FULL_SUM;
@@ -150,6 +150,7 @@ FOLDED_RULE int32_t shared_steps(term_kind kind, float x, float y, float scale) 
     default:
         break;
     }
+    /* A query beyond the range of own_term has a scale of 0, and may have an infinite term. */
     int32_t steps = scale > 0 ? (int32_t)(term * scale) & ~1 : 0;
     return term > 0 && steps == 0 ? 2 : steps;
 }
