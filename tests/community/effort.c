@@ -203,7 +203,7 @@ BACKEND_TEST(large_effort, goes_on_coarsening_while_few_merges_are_all_that_ther
         CLIQUES = 40,
         SIZE = 5
     };
-    static const double gain = 0x1p-10;
+    static const float gain = 0x1p-10F;
     edge_list edges = light_ring();
     for (int64_t one = 0; one < (int64_t)CLIQUES * SIZE; one++) {
         for (int64_t other = one - one % SIZE; other < one; other++) {
