@@ -111,6 +111,8 @@ Test(cli_pipeline, refuses_wrong_usage_and_a_folder_that_would_lose_something) {
     const char *folder = scratch_path("out");
     assert_outcome(GRAPHTOOL("pipeline", input), 2, "need a folder");
     assert_outcome(GRAPHTOOL("pipeline", input, "--json"), 2, "need a folder");
+    assert_outcome(GRAPHTOOL("pipeline", input, "-o", scratch_path("out.h5ad.gz")), 2,
+                   "leave out the .gz");
     assert_outcome(GRAPHTOOL("pipeline", input, "-o", folder, "--graph", "similarity"), 2,
                    "has no similarity");
     assert_outcome(

@@ -1,6 +1,7 @@
 /* Parses the options of graphtool pipeline, and settles those that depend on the input. */
 #include "graphtool/commands/pipeline.h"
 
+#include <fnmatch.h>
 #include <string.h>
 #include <strings.h>
 
@@ -51,6 +52,9 @@ static void check_arguments(const struct argp_state *state, pipeline_options *op
     }
     const char *extension = strrchr(folder, '.');
     options->writes_h5ad = extension && strcasecmp(extension, ".h5ad") == 0;
+    if (fnmatch("*.h5ad.gz", folder, FNM_CASEFOLD) == 0) {
+        usage_error(state, "scanpy cannot open a gzipped .h5ad; leave out the .gz");
+    }
     if (options->writes_h5ad && options->method.library.keep_levels) {
         usage_error(state,
                     "an .h5ad has no place for levels; leave out --levels, or name a folder");
